@@ -1,0 +1,2 @@
+export { runCheck } from './run.ts';
+export { setUp } from './set-up.ts';

@@ -1,0 +1,40 @@
+import { resolve } from 'node:path';
+import type { ExecutorContext } from '@nx/devkit';
+import { errorDocument, type Mode } from '@oguard/model';
+import { compact, errorText, safeText, verdictText } from '@oguard/report';
+import { writeAtomically } from '@oguard/system';
+import { runCheck } from '../run.ts';
+
+interface Options {
+  mode?: Mode;
+  contract?: string;
+  base?: string;
+  outputFile?: string;
+  affected?: boolean;
+}
+
+/** Fails on a block, an error or an incomplete verdict. Nx has no exit code for a warning. */
+export default async function checkExecutor(options: Options, context: ExecutorContext): Promise<{ success: boolean }> {
+  const interrupt = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort());
+  const base = options.base ?? (options.affected ? baseOfAffected(context) : undefined);
+  const request = {
+    cwd: context.root,
+    mode: options.mode ?? 'fast',
+    contract: options.contract,
+    base,
+    budgetMs: Infinity,
+    cache: true,
+    signal: interrupt.signal,
+  };
+  const outcome = await runCheck(request).catch(errorDocument);
+  if (options.outputFile) writeAtomically(resolve(context.root, options.outputFile), `${JSON.stringify(outcome, null, 2)}\n`);
+  console.log(safeText(outcome.status === 'error' ? errorText(outcome) : verdictText(compact(outcome))));
+  return { success: outcome.status !== 'error' && outcome.status !== 'block' && outcome.complete };
+}
+
+/** In the order in which `nx affected` looks. */
+function baseOfAffected({ nxJsonConfiguration: config }: ExecutorContext): string {
+  const older = (config as { affected?: { defaultBase?: string } }).affected;
+  return process.env.OGUARD_NX_BASE || process.env.NX_BASE || (config.defaultBase ?? older?.defaultBase ?? 'main');
+}

@@ -1,0 +1,39 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parseEnv, stripVTControlCharacters } from 'node:util';
+import { shellQuote, type RunEvidence, type RunSpec } from '@oguard/model';
+import { assetsDir, maskSecrets, parseJson, readText, removeDir, runShell, scriptEnvironment } from '@oguard/system';
+
+const REQUIRES_TIMEOUT_MS = 30_000;
+
+export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSignal): Promise<RunEvidence> {
+  const cwd = join(spec.dir, spec.cwd);
+  const reportPath = join(scratch, 'report.json');
+  mkdirSync(scratch, { recursive: true });
+  const fromFiles = spec.envFiles.toReversed().map((file) => parseEnv(readText(join(spec.dir, file)) ?? ''));
+  const env: NodeJS.ProcessEnv = Object.assign({}, ...fromFiles, scriptEnvironment(cwd, spec.env)) as NodeJS.ProcessEnv;
+  const portable = (text: string): string =>
+    maskSecrets(text.replaceAll(pathToFileURL(spec.dir).href, '{root}').replaceAll(spec.dir, '{root}'), env);
+  const started = performance.now();
+
+  const precondition =
+    spec.requires === undefined ? undefined : await runShell(spec.requires, { cwd, env, signal, timeoutMs: REQUIRES_TIMEOUT_MS });
+  const unmet = precondition?.exitCode === 0 ? undefined : precondition;
+  const places: Record<string, string> = { report: reportPath, scratch, assets: assetsDir(), root: spec.dir };
+  const line = spec.line.replace(/(?<!\$)\{(report|scratch|assets|root)\}/g, (_, name: string) => shellQuote(places[name]!));
+  const run = unmet ?? (await runShell(line, { cwd, env, signal, timeoutMs: spec.timeoutSeconds * 1000 }));
+  const report = readText(reportPath);
+  removeDir(scratch);
+  return {
+    ending: unmet && unmet.ending !== 'cancelled' ? 'unmet' : run.ending,
+    exitCode: run.exitCode,
+    output: portable(stripVTControlCharacters(run.output)),
+    truncated: run.truncated,
+    // A report that was cut short is no report.
+    ...(report !== undefined && parseJson(report) !== undefined ? { report: portable(report) } : {}),
+    moved: [],
+    steady: true,
+    durationMs: Math.round(performance.now() - started),
+  };
+}

@@ -1,0 +1,41 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { RunEvidence, RunSpec } from '@oguard/model';
+import { readJson, writeAtomically } from '@oguard/system';
+import { runCommand } from './command.ts';
+import { runWatched } from './watch.ts';
+
+const POLL_MS = 100;
+
+type Spec = RunSpec & { owner: number; nxVariables: string[] };
+
+/** Succeeds, and so is cached by Nx, only for a finished, passing run whose inputs did not move. */
+export default async function runCheck(options: { key: string }, context: { root: string }): Promise<{ success: boolean }> {
+  const specPath = join(context.root, 'specs', `${options.key}.json`);
+  const spec = readJson(specPath) as Spec | undefined;
+  if (!spec) return { success: false };
+  for (const name of Object.keys(process.env)) {
+    // They describe our workspace, and would mislead a command that itself calls Nx.
+    if (name === 'LERNA_PACKAGE_NAME' || (name.startsWith('NX_') && !spec.nxVariables.includes(name))) delete process.env[name];
+  }
+  const cancel = new AbortController();
+  const poll = setInterval(() => {
+    if (!existsSync(specPath) || !isAlive(spec.owner)) cancel.abort();
+  }, POLL_MS);
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => cancel.abort());
+
+  const out = join(context.root, 'out', options.key);
+  const run = (): Promise<RunEvidence> => runCommand(spec, join(out, 'scratch'), cancel.signal);
+  const evidence = await (spec.watch ? runWatched(spec.dir, spec.watch, run) : run()).finally(() => clearInterval(poll));
+  writeAtomically(join(out, 'evidence.json'), JSON.stringify(evidence));
+  const reported = evidence.report !== undefined || !spec.line.includes('{report}');
+  return { success: evidence.ending === 'exited' && evidence.exitCode === 0 && evidence.steady && reported };
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,75 @@
+import { isAbsolute, join, posix } from 'node:path';
+import { baseName, isInside, shellJoin, type Alias, type Command } from '@oguard/model';
+import { pathWithin } from '@oguard/system';
+import { splitArguments } from '../arguments.ts';
+import { askRunner, type Layout, type Place } from '../tests/layout.ts';
+import { JEST, jestWords } from './provider.ts';
+
+interface ProjectConfig {
+  rootDir: string;
+  roots: string[];
+  moduleNameMapper: [string, string | string[]][];
+  modulePaths?: string[];
+  moduleDirectories: string[];
+  globalSetup?: string;
+}
+
+interface Shown {
+  configs: ProjectConfig[];
+  globalConfig: { globalSetup?: string; globalTeardown?: string };
+}
+
+export async function jestLayout(place: Place, command: Command): Promise<Layout> {
+  const jest = `${shellJoin(jestWords(command, []))} --watchman=false`;
+  const line = `${jest} --showConfig > $OGUARD_OUT/config.json & ${jest} --listTests --json > $OGUARD_OUT/tests.json; wait`;
+  const [{ configs, globalConfig }, tests] = (await askRunner(place, command, line, ['config.json', 'tests.json'])) as [
+    Shown,
+    string[],
+  ];
+  const { valuesOf } = splitArguments(command.args, JEST);
+
+  // Jest does not say which file its config came from.
+  const candidates = [...place.tree.files.keys()].filter((path) => /^jest\.config\.\w+$/.test(baseName(path)));
+  const at = (folder: string): string[] => candidates.filter((path) => posix.dirname(path) === folder);
+  const named = valuesOf(/^(-c|--config)$/).map((path) => posix.join(command.cwd, path));
+  const loadedBy = ({ moduleNameMapper: _mapped, ...config }: ProjectConfig): string[] => [
+    ...pathsIn(config),
+    ...at(pathWithin(place.dir, config.rootDir) ?? ''),
+  ];
+  return {
+    tests,
+    configFiles: [
+      ...(named.length > 0 ? named : at(command.cwd)),
+      ...pathsIn([globalConfig.globalSetup, globalConfig.globalTeardown]),
+    ],
+    setup: configs.map((config) => ({
+      files: loadedBy(config),
+      tests: tests.filter((test) => config.roots.some((root) => isInside(test, root))),
+    })),
+    aliases: configs.flatMap(aliasesOf),
+    conditions: [],
+    sequential:
+      valuesOf(/^(-i|--run-?in-?band)$/i).length > 0 ||
+      valuesOf(/^(-w|--max-?workers)$/i)[0] === '1' ||
+      [globalConfig, ...configs].some((config) => config.globalSetup),
+  };
+}
+
+/** Setup files, transforms, environments and resolvers all stand in the config as absolute paths. */
+function pathsIn(value: unknown): string[] {
+  if (typeof value === 'string') return isAbsolute(value) ? [value] : [];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(pathsIn) : [];
+}
+
+function aliasesOf(config: ProjectConfig): Alias[] {
+  const folders = [
+    ...(config.modulePaths ?? []),
+    ...config.moduleDirectories
+      .filter((folder) => folder !== 'node_modules')
+      .map((folder) => (isAbsolute(folder) ? folder : join(config.rootDir, folder))),
+  ];
+  return [
+    ...config.moduleNameMapper.map(([pattern, replacements]) => ({ pattern, replacements: [replacements].flat(), whole: true })),
+    ...folders.map((folder) => ({ pattern: '^([^.].*)$', replacements: [`${folder}/$1`], whole: true })),
+  ];
+}

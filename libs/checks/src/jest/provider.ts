@@ -1,0 +1,75 @@
+import { shellJoin, type CheckProvider, type Command } from '@oguard/model';
+import { parseJson } from '@oguard/system';
+import { fromCwd, splitArguments, type Grammar } from '../arguments.ts';
+import { readTests } from '../tests/read.ts';
+import type { FileReport, TestReport } from '../tests/report.ts';
+
+export const JEST: Grammar = {
+  valued:
+    /^(-[ctw]|--(config|root-?dir|roots|env|test-?(environment|name-?pattern|path-?patterns?|path-?ignore-?patterns|match|regex|timeout|runner|sequencer)|max-?(workers|concurrency)|reporters|output-?file|(select|ignore)?-?projects|shard|seed|preset|changed-?since|cache-?directory|setup-?files(-?after-?env)?|coverage-?\w+|collect-?coverage-?from|worker-?idle-?memory-?limit))$/i,
+  dropped:
+    /^(-[obf]|--((no-)?(collect-?)?coverage.*|json|output-?file|reporters|shard|bail|ci|only-?(changed|failures)|last-?commit|changed-?since|pass-?with-?no-?tests|run-?tests-?by-?path|find-?related-?tests|test-?path-?patterns?|watch.*|colors?))$/i,
+};
+
+interface JestReport {
+  testResults: {
+    name: string;
+    status: string;
+    message: string;
+    startTime: number;
+    endTime: number;
+    assertionResults: {
+      ancestorTitles: string[];
+      title: string;
+      status: string;
+      failureMessages: string[] | null;
+      location?: { line: number } | null;
+    }[];
+  }[];
+}
+
+/** The command as the repository wrote it, less what the guard sets itself. */
+export function jestWords(command: Command, files: string[]): string[] {
+  const { flags, positionals, valuesOf } = splitArguments(command.args, JEST);
+  const chosen =
+    files.length > 0
+      ? ['--runTestsByPath', ...files.map((file) => fromCwd(command, file))]
+      : [...positionals, ...valuesOf(/^--test-?path-?patterns?$/i)];
+  return [...command.launcher, ...flags, '--coverage=false', '--ci=true', ...chosen];
+}
+
+function convert(report: JestReport): TestReport {
+  const files = report.testResults.map(({ name, status, message, startTime, endTime, assertionResults }): FileReport => {
+    const tests = assertionResults.map((test) => ({
+      path: [...test.ancestorTitles, test.title],
+      status: test.status === 'passed' || test.status === 'failed' ? (test.status as 'passed' | 'failed') : ('skipped' as const),
+      line: test.location?.line,
+      errors: (test.failureMessages ?? []).map((text) => ({ message: text, stack: text })),
+    }));
+    // ts-jest reports a type error this way too: as a suite that failed with no tests.
+    const broken = message.indexOf('Test suite failed to run');
+    const cause =
+      broken >= 0
+        ? message.slice(broken).replace(/^.*\s*/, '')
+        : status === 'failed' && !tests.some((test) => test.status === 'failed')
+          ? message
+          : undefined;
+    const errors = cause === undefined ? [] : [{ message: withoutCodeFrame(cause), stack: cause }];
+    return { file: name, tests, errors, durationMs: endTime - startTime };
+  });
+  return { files, errors: [] };
+}
+
+/** Jest's long advice on syntax errors comes before the error itself. */
+const withoutCodeFrame = (text: string): string =>
+  text.replace(/^Jest encountered an unexpected token[^]*?Details:\s*/, '').replace(/^.*\d* \| .*\n?/gm, '');
+
+export const jest: CheckProvider = {
+  line: (command, files) =>
+    `${shellJoin(jestWords(command, files))} --bail=0 --watchman=false --testLocationInResults --json --outputFile={report}`,
+  plainWords: jestWords,
+  read(command, units, evidence) {
+    const report = parseJson(evidence.report) as JestReport | undefined;
+    return readTests(command, units, evidence, Array.isArray(report?.testResults) ? convert(report) : undefined);
+  },
+};

@@ -1,0 +1,47 @@
+// usage: REPORT FILE... -- COMMAND...   With `-` before the files, they go to one process.
+// Node's events name the file that called `test`, which may be a helper, so each test file gets a process of its own.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import type { FileReport, TestReport } from '../../tests/report.ts';
+
+const [out, ...rest] = process.argv.slice(2);
+const files = rest.slice(0, rest.indexOf('--'));
+const [program, ...flags] = rest.slice(rest.indexOf('--') + 1);
+const groups = files[0] === '-' ? [files.slice(1)] : files.map((file) => [file]);
+const reporter = new URL('node-test-reporter.mjs', import.meta.url).href;
+const report: TestReport = { files: [], errors: [] };
+
+async function run(group: string[], index: number): Promise<void> {
+  const part = `${out}.${index}`;
+  const started = performance.now();
+  const reporting = [
+    `--test-reporter=${reporter}`,
+    `--test-reporter-destination=${part}`,
+    '--test-reporter=spec',
+    '--test-reporter-destination=stdout',
+  ];
+  const [code] = (await once(spawn(program!, [...flags, ...reporting, ...group], { stdio: 'inherit' }), 'exit')) as [
+    number | null,
+  ];
+  if (code !== 0) process.exitCode = code ?? 1;
+  const file = group[0] ?? '.';
+  try {
+    const found = JSON.parse(readFileSync(part, 'utf8')) as Omit<FileReport, 'file'>;
+    report.files.push({ ...found, file, durationMs: performance.now() - started });
+    if (code !== 0 && found.errors.length === 0 && !found.tests.some((test) => test.status === 'failed'))
+      report.errors.push({ file, message: `node --test exited with ${code}` });
+  } catch {
+    // The file is left out of the report, and so counts as not run.
+  }
+  rmSync(part, { force: true });
+}
+
+const queue = groups.entries();
+const alone = /--test-(concurrency[= ]1\b|global-setup)/.test(flags.join(' '));
+const drain = async (): Promise<void> => {
+  for (const [index, group] of queue) await run(group, index);
+};
+await Promise.all(Array.from({ length: alone ? 1 : Math.max(1, availableParallelism() - 1) }, drain));
+writeFileSync(out!, JSON.stringify(report));

@@ -1,0 +1,21 @@
+import type { CheckProvider, Command, Tool } from '@oguard/model';
+import { wholeCommand } from './command/provider.ts';
+import { jest } from './jest/provider.ts';
+import { biome, oxlint } from './lint/annotations.ts';
+import { eslint } from './lint/eslint.ts';
+import { nodeTest } from './node-test/provider.ts';
+import { tsc } from './typecheck/provider.ts';
+import { vitest } from './vitest/provider.ts';
+
+const PROVIDERS: Record<Tool, CheckProvider> = {
+  vitest,
+  jest,
+  'node-test': nodeTest,
+  tsc,
+  eslint,
+  oxlint,
+  biome,
+  other: wholeCommand,
+};
+
+export const providerOf = (command: Command): CheckProvider => PROVIDERS[command.tool];

@@ -1,0 +1,42 @@
+import { clip, listed, type Command, type Obstacle, type Reading, type RunEvidence } from '@oguard/model';
+import { providerOf } from './providers.ts';
+
+export function readEvidence(command: Command, units: string[][], evidence: RunEvidence): Reading[] {
+  const obstacle = obstacleIn(command, evidence);
+  return obstacle
+    ? units.map(() => ({ status: 'unknown', tests: [], failures: [], obstacle }))
+    : providerOf(command).read(command, units, evidence);
+}
+
+/** Ways for a run to say nothing about the code, whatever the tool. */
+function obstacleIn(command: Command, { ending, exitCode, output, moved }: RunEvidence): Obstacle | undefined {
+  const name = `\`${clip(command.line, 60)}\``;
+  const lastLine = clip(output.trim().split('\n').at(-1) ?? '', 160);
+  if (ending === 'moved') {
+    return {
+      reason: `${listed(moved)} changed while ${name} ran, so its evidence is void`,
+      nextAction:
+        'Check again once editing has stopped. If the command wrote the file, restore it and stop the command from doing so.',
+      file: moved[0],
+    };
+  }
+  if (ending === 'timeout') {
+    return {
+      reason: `${name} did not finish within its time limit of ${command.timeoutSeconds} s`,
+      nextAction: "Look for a hang in the change, or raise the check's `timeout` in .oguard/policy.yaml.",
+    };
+  }
+  if (ending === 'unmet')
+    return {
+      reason: `${command.id} requires \`${command.requires}\`, which failed`,
+      nextAction: `Make \`${command.requires}\` succeed, then check again.`,
+    };
+  if (ending === 'cancelled' || exitCode === null || exitCode === 137 || exitCode === 143)
+    return { reason: `${name} was ended by a signal`, nextAction: 'Check again.' };
+  if (exitCode === 126 || exitCode === 127)
+    return {
+      reason: `${name} could not start: ${lastLine}`,
+      nextAction: 'Install the dependencies and the program that it names.',
+    };
+  return undefined;
+}

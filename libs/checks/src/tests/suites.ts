@@ -1,0 +1,121 @@
+import { isAbsolute, posix } from 'node:path';
+import {
+  baseName,
+  isCode,
+  isInside,
+  isNamedAsTest,
+  isToolConfig,
+  messageOf,
+  unique,
+  type Command,
+  type RepositoryModel,
+  type Skipped,
+  type Suite,
+  type Tool,
+} from '@oguard/model';
+import type { Store } from '@oguard/store';
+import { buildId, digest, mapInParallel, pathWithin } from '@oguard/system';
+import { jestLayout } from '../jest/layout.ts';
+import { nodeTestLayout } from '../node-test/layout.ts';
+import { vitestLayout } from '../vitest/layout.ts';
+import type { Layout, Place } from './layout.ts';
+
+const LAYOUTS: Partial<Record<Tool, (place: Place, command: Command) => Promise<Layout>>> = {
+  vitest: vitestLayout,
+  jest: jestLayout,
+  'node-test': nodeTestLayout,
+};
+const NO_LAYOUT: Layout = { tests: [], configFiles: [], setup: [], aliases: [], conditions: [], sequential: false };
+
+export interface SuiteSetting extends Place {
+  model: RepositoryModel;
+  store: Store;
+  /** A digest of the packages installed for a command. */
+  installed(command: Command): string;
+}
+
+/** Asks each runner which files are its tests and what it loads for them. Only a config, a manifest or a new file makes it ask again. */
+export async function describeSuites(
+  setting: SuiteSetting,
+  commands: Command[],
+): Promise<{ suites: Suite[]; skipped: Skipped[] }> {
+  const described = await mapInParallel(commands, (command) => describe(setting, command));
+  const empty = commands.filter((_, index) => !described[index]);
+  return {
+    suites: described.filter((suite) => suite !== undefined),
+    skipped: empty.map(({ id, project }) => ({ id, kind: 'test', project, files: [], reason: 'its runner finds no test files' })),
+  };
+}
+
+async function describe(setting: SuiteSetting, command: Command): Promise<Suite | undefined> {
+  const { tree, model } = setting;
+  const steps = command.needs.flatMap((id) => model.builds[id] ?? []).filter((build) => build.project === command.project);
+  const scripts = [...steps, ...(command.tool === 'other' ? [command] : [])]
+    .flatMap((step) => step.line.split(/[\s='"()]+/).map((word) => posix.join(step.cwd, word)))
+    .filter((path) => tree.files.has(path));
+  if (!LAYOUTS[command.tool]) return { ...NO_LAYOUT, command, configFiles: scripts };
+  try {
+    const layout = await layoutOf(setting, command);
+    const tests = layout.tests.filter((path) => tree.files.has(path));
+    // Tests that only exist once they are compiled leave nothing to choose from, so the command runs whole.
+    const compiled =
+      steps.length > 0 && [...tree.files.keys()].some((path) => isInside(path, command.cwd) && isNamedAsTest(path));
+    if (layout.tests.length === 0 && !compiled) return undefined;
+    return { ...layout, command, tests, configFiles: [...layout.configFiles, ...scripts] };
+  } catch (error) {
+    const project = model.projects.find(({ name }) => name === command.project)!;
+    const paths = [...tree.files.keys()];
+    return {
+      ...NO_LAYOUT,
+      command,
+      tests: paths.filter((path) => isInside(path, project.root) && isCode(path) && /\.(test|spec)\.|__tests__\//.test(path)),
+      configFiles: paths.filter(
+        (path) => /^(vite|vitest|jest)\./.test(baseName(path)) && isInside(project.root, posix.dirname(path)),
+      ),
+      doubt: `The configuration of ${command.id} could not be read, so its tests are guessed from their names: ${messageOf(error)}`,
+    };
+  }
+}
+
+async function layoutOf(setting: SuiteSetting, command: Command): Promise<Layout> {
+  const { tree, store, dir } = setting;
+  const configures = (path: string): boolean =>
+    isToolConfig(path) || /^(package|(vitest|jest|tsconfig).*)\.json$/.test(baseName(path));
+  const inputsOf = (layout: Layout): string => {
+    const folder = layout.tests.every((path) => isInside(path, command.cwd)) ? command.cwd : '.';
+    const loaded = new Set([...layout.configFiles, ...layout.setup.flatMap(({ files }) => files)]);
+    const near = [...tree.files].filter(
+      ([path]) =>
+        loaded.has(path) ||
+        (isInside(path, folder) ? isCode(path) || configures(path) : configures(path) && isInside(folder, posix.dirname(path))),
+    );
+    return digest(
+      near.map(([path, blob]) => (layout.byContent || loaded.has(path) || configures(path) ? `${path} ${blob}` : path)),
+    );
+  };
+  const stamp = digest(buildId(), command, setting.installed(command), process.version);
+  const memo = store.memos.get('suites', command.id, stamp) as { layout: Layout; inputs: string } | undefined;
+  if (memo && memo.inputs === inputsOf(memo.layout)) return memo.layout;
+
+  const raw = await LAYOUTS[command.tool]!(setting, command);
+  const local = (paths: string[]): string[] =>
+    unique(paths.flatMap((path) => (isAbsolute(path) ? (pathWithin(dir, path) ?? []) : path))).filter(
+      (path) => !path.includes('node_modules/'),
+    );
+  const tracked = (paths: string[]): string[] => local(paths).filter((path) => tree.files.has(path));
+  const layout: Layout = {
+    ...raw,
+    tests: local(raw.tests).toSorted(),
+    configFiles: tracked(raw.configFiles),
+    setup: raw.setup.map(({ files, tests }) => ({
+      files: tracked(files),
+      tests: tests && raw.setup.length > 1 ? local(tests) : undefined,
+    })),
+    aliases: raw.aliases.map((alias) => ({
+      ...alias,
+      replacements: alias.replacements.map((path) => path.replace(dir, '{root}')),
+    })),
+  };
+  store.memos.put('suites', command.id, stamp, { layout, inputs: inputsOf(layout) });
+  return layout;
+}

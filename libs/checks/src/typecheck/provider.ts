@@ -1,0 +1,26 @@
+import { shellJoin, type CheckProvider } from '@oguard/model';
+import { byExitStatus } from '../command/provider.ts';
+import { typeErrorsIn } from './diagnostics.ts';
+
+// After a syntax or configuration error the compiler does not look at types.
+const STOPS_EARLY = /^TS(1(00[2359]|01[0-2]|109|110|12[68]|13[1-6]|16[01]|43[45])|2688|2318|5\d{3}|6053|630[456]|1800[23]):/;
+
+export const tsc: CheckProvider = {
+  line(command) {
+    // A config that was not written for `--noEmit` may keep build information beside the sources.
+    const own = command.inferred ? ' --incremental --tsBuildInfoFile {scratch}/types.tsbuildinfo' : '';
+    return `${shellJoin([...command.launcher, ...command.args, '--pretty', 'false'])}${own}`;
+  },
+  plainWords: (command) => [...command.launcher, ...command.args],
+  read(command, units, evidence) {
+    const reading = byExitStatus(command, evidence, typeErrorsIn(command, evidence.output));
+    const fatal = reading.failures.find((failure) => STOPS_EARLY.test(failure.message));
+    const obstacle = fatal && {
+      reason: `\`${command.line}\` stops before it checks types, as on the baseline: ${fatal.message}`,
+      nextAction: 'Mend that error.',
+      file: fatal.file,
+      line: fatal.line,
+    };
+    return units.map(() => ({ ...reading, obstacle: obstacle ?? reading.obstacle }));
+  },
+};

@@ -1,0 +1,41 @@
+import { openRepository } from '@oguard/engine';
+import { GuardError } from '@oguard/model';
+import type { Command } from 'commander';
+import { example } from '../options.ts';
+import { show } from '../output.ts';
+
+export const approve = (program: Command): void => register(program, 'approve', 'approved');
+
+export const reject = (program: Command): void => register(program, 'reject', 'rejected');
+
+function register(program: Command, name: string, decision: 'approved' | 'rejected'): void {
+  const command = program
+    .command(name)
+    .description(`for a person, at a terminal: ${name} a finding that waits for one`)
+    .argument('<id>', "the finding's id")
+    .action((id: string) => {
+      // An agent's shell has no terminal, which keeps it from deciding for itself by a slip.
+      if (!process.stdin.isTTY)
+        throw new GuardError(
+          'needs-person',
+          `Only a person at a terminal can ${name} a finding.`,
+          `Ask the user to run: oguard ${name} ${id}`,
+        );
+      const { findings } = openRepository(process.cwd()).store;
+      const finding = findings.get(id);
+      if (!finding)
+        throw new GuardError(
+          'unknown-finding',
+          `No verdict has shown a finding ${id}.`,
+          'Run `oguard check`, and use the id in its next action.',
+        );
+      if (!finding.needs_approval && !findings.decisions().has(id))
+        throw new GuardError('not-approvable', `${finding.rule_id} does not wait for a person.`, finding.next_action);
+      findings.decide(id, decision);
+      show(
+        { id, decision, rule_id: finding.rule_id, message: finding.message },
+        () => `${finding.rule_id} is ${decision}: ${finding.message}`,
+      );
+    });
+  example(command, `oguard ${name} 3f9a1c07be52`);
+}

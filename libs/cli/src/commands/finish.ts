@@ -1,0 +1,42 @@
+import { closeSession, requireSession } from '@oguard/contract';
+import { openRepository } from '@oguard/engine';
+import { compact, verdictText } from '@oguard/report';
+import type { Command } from 'commander';
+import { verdictFor } from '../judging.ts';
+import { example } from '../options.ts';
+import { show } from '../output.ts';
+
+export function finish(program: Command): void {
+  const command = program
+    .command('finish')
+    .description('run the final check, and close the session if nothing blocks')
+    .option('--abandon', 'close it unproven, without a check')
+    .action(run);
+  example(command, 'oguard finish');
+}
+
+async function run({ abandon }: { abandon?: boolean }): Promise<void> {
+  const { root, store } = openRepository(process.cwd());
+  const { id } = requireSession(root, store);
+  // It is read again, since another command may have changed it during the check.
+  const close = (state: 'finished' | 'abandoned'): void =>
+    store.transaction(() =>
+      store.sessions
+        .open()
+        .filter((session) => session.id === id)
+        .forEach((session) => closeSession(store, session, state)),
+    );
+  if (abandon) {
+    close('abandoned');
+    show({ session: id, state: 'abandoned' }, () => `Abandoned ${id}. Its objective is not proven.`);
+    return;
+  }
+  const verdict = compact(await verdictFor({ mode: 'final', cache: true }));
+  const blocked = verdict.status === 'block';
+  if (!blocked) close('finished');
+  show(
+    { ...verdict, state: blocked ? 'open' : 'finished' },
+    () => `${verdictText(verdict)}\n${blocked ? `${id} stays open.` : `Finished ${id}.`}`,
+  );
+  process.exitCode = blocked ? 2 : 0;
+}

@@ -1,0 +1,17 @@
+import { describePlan, openRepository } from '@oguard/engine';
+import { planText } from '@oguard/report';
+import type { Command } from 'commander';
+import { example, withCheckFlags, type CheckFlags } from '../options.ts';
+import { show } from '../output.ts';
+
+export function plan(program: Command): void {
+  example(
+    withCheckFlags(program.command('plan').description('show what check would run and skip, and why')).action(run),
+    'oguard plan --mode final',
+  );
+}
+
+async function run(flags: CheckFlags): Promise<void> {
+  const document = await describePlan(openRepository(process.cwd()), { ...flags, cwd: process.cwd() });
+  show(document, () => planText(document));
+}

@@ -1,0 +1,55 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { bindEvidence, requireSession } from '@oguard/contract';
+import { openRepository, undefinedChecks } from '@oguard/engine';
+import { isGuardFile } from '@oguard/model';
+import { pathWithin } from '@oguard/system';
+import type { Command } from 'commander';
+import { example, repeated } from '../options.ts';
+import { show } from '../output.ts';
+import { sessionDocument, sessionLines, undefinedLines } from '../session-view.ts';
+
+interface Flags {
+  test?: string[];
+  check?: string[];
+  notApplicable?: string;
+  untestable?: string;
+}
+
+export function prove(program: Command): void {
+  const command = program
+    .command('prove')
+    .description('bind evidence to a criterion; check then runs it')
+    .argument('<id>', "a criterion's id, or `reproduction`")
+    .option('--test <ref>', 'FILE::TITLE, FILE, or PROJECT.words_of_title; repeatable', repeated)
+    .option('--check <id>', 'a check of the policy, a root script, or test, typecheck or lint; repeatable', repeated)
+    .option('--not-applicable <reason>', 'why the criterion does not apply')
+    .option('--untestable <reason>', 'for `reproduction`: why no test can show the bug')
+    .action(run);
+  example(command, "oguard prove ac-1 --test 'src/checkout.test.ts::ignores an expired coupon'");
+}
+
+async function run(id: string, flags: Flags): Promise<void> {
+  const repository = openRepository(process.cwd());
+  const { root, store, trees } = repository;
+  const binding = { ...flags, tests: (flags.test ?? []).map((ref) => fromRoot(root, ref)), checks: flags.check ?? [] };
+  const worktree = trees.worktree();
+  const session = store.transaction(() => {
+    const open = requireSession(root, store);
+    const begun = trees.changes(open.baseline.tree, worktree).some(({ path }) => !isGuardFile(path));
+    const bound = { ...open, contract: bindEvidence(open, id, binding, begun) };
+    store.sessions.save(bound, 'proved', { id, ...binding });
+    return bound;
+  });
+  const unknown = await undefinedChecks(repository, session.contract);
+  show({ id, ...sessionDocument(session), undefined_checks: unknown }, () =>
+    [...sessionLines(session), ...undefinedLines(unknown), `Bound to ${id}. To run it: oguard check`].join('\n'),
+  );
+}
+
+/** A test's path may be given from the current folder, or in full. */
+function fromRoot(root: string, ref: string): string {
+  const [path = '', ...title] = ref.split('::');
+  const here = path !== '' && !existsSync(join(root, path)) && existsSync(path) ? pathWithin(root, resolve(path)) : undefined;
+  return [here ?? path, ...title].join('::');
+}

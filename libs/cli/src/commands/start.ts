@@ -1,0 +1,62 @@
+import { resolve } from 'node:path';
+import { contractFromFlags, openSession, readContract, resolveBaseline, type ContractFlags } from '@oguard/contract';
+import { openRepository, undefinedChecks } from '@oguard/engine';
+import { TASK_KINDS } from '@oguard/model';
+import { Option, type Command } from 'commander';
+import { example, repeated } from '../options.ts';
+import { show } from '../output.ts';
+import { sessionDocument, sessionLines, undefinedLines } from '../session-view.ts';
+
+export function start(program: Command): void {
+  const command = program
+    .command('start')
+    .description('declare an objective and open a session')
+    .option('--goal <text>', 'what the change is for')
+    .option('--kind <kind>', `${TASK_KINDS.join(', ')} (the default)`)
+    .option('--acceptance <text>', 'a criterion that needs evidence; repeatable', repeated)
+    .option('--constraint <text>', 'a constraint in prose, shown as unverified; repeatable', repeated)
+    .option('--scope <glob>', 'where the change is expected, from the repository root; repeatable', repeated)
+    .option('--sensitive <glob>', 'where a change needs a person; repeatable', repeated)
+    .option('--baseline <rev>', 'compare with this revision, or with the `worktree` as it is now (default: HEAD)')
+    .addOption(
+      new Option('--contract <file>', 'read all of this from a YAML contract').conflicts([
+        'goal',
+        'kind',
+        'acceptance',
+        'constraint',
+        'scope',
+        'sensitive',
+      ]),
+    )
+    .option('--replace', 'close the open session although it has blocks')
+    .action(run);
+  example(
+    command,
+    'oguard start --kind bugfix --goal "Fix checkout when a coupon is expired" \\',
+    '  --acceptance "Checkout continues without applying the coupon"',
+  );
+}
+
+async function run(flags: ContractFlags & { contract?: string; replace?: boolean }): Promise<void> {
+  const repository = openRepository(process.cwd());
+  const declared =
+    flags.contract === undefined ? contractFromFlags(flags) : await readContract(resolve(flags.contract), flags.contract);
+  // All that can fail comes first, so that a bad start leaves the open session as it was.
+  const baseline = resolveBaseline(repository.trees, flags.baseline ?? declared.baseline);
+  const unknown = await undefinedChecks(repository, declared.contract);
+  const { session, replaced } = openSession(
+    repository.root,
+    repository.store,
+    declared.contract,
+    baseline,
+    flags.replace ?? false,
+  );
+  show({ ...sessionDocument(session), undefined_checks: unknown, replaced: replaced?.id ?? null }, () =>
+    [
+      ...(replaced ? [`Closed ${replaced.id}: ${replaced.contract.goal}`] : []),
+      ...sessionLines(session),
+      ...undefinedLines(unknown),
+      'After each edit, run: oguard check',
+    ].join('\n'),
+  );
+}

@@ -1,0 +1,63 @@
+import { activeSession } from '@oguard/contract';
+import { openRepository } from '@oguard/engine';
+import { counted, type Criterion } from '@oguard/model';
+import type { Command } from 'commander';
+import { example } from '../options.ts';
+import { show } from '../output.ts';
+import { sessionDocument, sessionLines } from '../session-view.ts';
+
+export function status(program: Command): void {
+  example(
+    program.command('status').description('show the session and its last verdict, running nothing').action(run),
+    'oguard status',
+  );
+}
+
+function run(): void {
+  const { root, store, trees } = openRepository(process.cwd());
+  const session = activeSession(root, store);
+  const suspended = store.sessions
+    .open()
+    .filter(({ id }) => id !== session?.id)
+    .map(({ id, branch, contract }) => ({ session: id, branch, goal: contract.goal }));
+  const suspendedLines = suspended.map(({ branch, goal }) => `Suspended on ${branch ?? 'a detached HEAD'}: ${goal}`);
+  if (!session) {
+    show({ session: null, suspended }, () =>
+      ['No session is open on this branch. Open one with: oguard start --goal TEXT', ...suspendedLines].join('\n'),
+    );
+    return;
+  }
+  const verdict = store.sessions.lastVerdict(session.id);
+  // Evidence is for the code and the bindings that it was taken on.
+  const stale = verdict?.tree !== trees.worktree() || store.sessions.changedSinceVerdict(session.id);
+  const standing = ({ id, notApplicable }: Criterion): { state: string; evidence?: string } =>
+    (stale ? undefined : verdict.acceptance.find((each) => each.id === id)) ??
+    (notApplicable ? { state: 'not_applicable', evidence: notApplicable.reason } : { state: 'unknown' });
+  const last = verdict && {
+    status: verdict.status,
+    mode: verdict.mode,
+    complete: verdict.complete,
+    stale,
+    violations: verdict.violations
+      .slice(0, 10)
+      .map(({ id, rule_id, severity, file, line, message }) => ({ id, rule_id, severity, file, line, message })),
+  };
+  const acceptance = session.contract.acceptance.map((criterion) => ({
+    id: criterion.id,
+    statement: criterion.statement,
+    require: criterion.require,
+    ...standing(criterion),
+  }));
+  show({ ...sessionDocument(session), acceptance, last_verdict: last ?? null, suspended }, () =>
+    [
+      ...sessionLines(session, (criterion) => ` (${standing(criterion).state})`),
+      verdict
+        ? `Last verdict: ${verdict.status} in ${verdict.mode} mode, with ${counted(verdict.violations.length, 'finding')}${stale ? '. It is out of date; run: oguard check' : ''}`
+        : 'Not checked yet.',
+      ...(last?.violations ?? []).map(
+        ({ severity, rule_id, file, line, message }) => `  ${severity} ${rule_id}  ${file}:${line}  ${message}`,
+      ),
+      ...suspendedLines,
+    ].join('\n'),
+  );
+}

@@ -1,0 +1,53 @@
+#!/usr/bin/env node
+import { errorDocument, GuardError } from '@oguard/model';
+import { errorText } from '@oguard/report';
+import { packageVersion } from '@oguard/system';
+import { Command, CommanderError } from 'commander';
+import { check } from './commands/check.ts';
+import { approve, reject } from './commands/decide.ts';
+import { finish } from './commands/finish.ts';
+import { init } from './commands/init.ts';
+import { plan } from './commands/plan.ts';
+import { prove } from './commands/prove.ts';
+import { start } from './commands/start.ts';
+import { status } from './commands/status.ts';
+import { formatOption, show } from './output.ts';
+
+const COMMANDS = [start, check, prove, status, finish, plan, init, approve, reject];
+
+async function main(): Promise<void> {
+  const program = new Command('oguard')
+    .description('Tells a coding agent what its change broke and what is left to prove.')
+    .version(packageVersion())
+    .addOption(formatOption())
+    .configureHelp({ showGlobalOptions: true })
+    // Errors are printed once, below, in the format that was asked for.
+    .configureOutput({ outputError: () => {} })
+    .exitOverride()
+    .addHelpText(
+      'after',
+      '\nExample:\n  oguard start --kind bugfix --goal "Fix checkout when a coupon is expired"\n  oguard check\n  oguard finish\n\nExit codes: 0 pass, 1 error, 2 block, 3 warn.',
+    );
+  for (const register of COMMANDS) register(program);
+  await program.parseAsync();
+}
+
+function usageError({ code, message }: CommanderError): GuardError {
+  const [problem = '', suggestion] = message.replace(/^error: /, '').split('\n');
+  return new GuardError(
+    'usage',
+    code === 'commander.help' ? 'No command was given.' : problem,
+    suggestion?.replace(/^\(|\)$/g, '') ?? 'Run `oguard --help`, or `oguard COMMAND --help`.',
+  );
+}
+
+// A reader that stops early, such as `head`, is no fault.
+process.stdout.on('error', () => {});
+
+main().catch((error: unknown) => {
+  if (error instanceof CommanderError && error.exitCode === 0) return;
+  if (process.env.OGUARD_DEBUG) console.error(error);
+  const document = errorDocument(error instanceof CommanderError ? usageError(error) : error);
+  show(document, () => errorText(document), process.stderr);
+  process.exitCode = 1;
+});

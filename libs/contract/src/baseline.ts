@@ -1,0 +1,47 @@
+import { GuardError, type Baseline, type Session, type TreeId } from '@oguard/model';
+import { head, isCi, mergeBase, resolveRevision, type Trees } from '@oguard/system';
+
+/** A baseline as a contract or `--baseline` writes it. */
+export function resolveBaseline(trees: Trees, written = 'HEAD'): Baseline {
+  const revision = written.replace(/^git:\s*/, '');
+  return revision === 'worktree' ? { ...head(trees.root), tree: trees.worktree() } : resolveRevision(trees.root, revision);
+}
+
+export interface BaselineSources {
+  base: string | undefined;
+  session: Session | undefined;
+  contract: string | undefined;
+}
+
+/** The first of: `--base` or NX_BASE, as a merge base; the session's; the contract's; HEAD. */
+export function baselineFor(
+  trees: Trees,
+  { base = process.env.NX_BASE, session, contract }: BaselineSources,
+  subject: TreeId,
+): Baseline {
+  if (base) return mergeBase(trees.root, base);
+  if (session) {
+    if (trees.exists(session.baseline.tree)) return session.baseline;
+    throw new GuardError(
+      'baseline-lost',
+      `The baseline of session ${session.id} is no longer in this repository.`,
+      'Check with --base REV, or start again with --replace.',
+    );
+  }
+  if (/^(git:\s*)?worktree$/.test(contract ?? '')) {
+    throw new GuardError(
+      'usage',
+      'A `worktree` baseline would compare the tree with itself.',
+      'Open a session before editing, with `oguard start --contract FILE`, or give --base REV.',
+    );
+  }
+  const baseline = resolveBaseline(trees, contract);
+  if (isCi() && baseline.tree === subject && /^(git:\s*)?HEAD$/.test(contract ?? 'HEAD')) {
+    throw new GuardError(
+      'no-baseline',
+      'In CI the tree is clean and no base was given, so there would be nothing to check.',
+      'Name the branch that this change goes into: oguard check --mode final --base origin/main',
+    );
+  }
+  return baseline;
+}

@@ -1,0 +1,104 @@
+import { GuardError, messageOf, nearest, type SchemaError, type Validator } from '@oguard/model';
+import { isMap, isNode, LineCounter, parseDocument, visit, type Document } from 'yaml';
+
+const MOST_ALIASES = 1000;
+
+/** Reads YAML that people wrote, and says where and how it is wrong. `name` is the file's path, as it should be shown. */
+export function readDocument<T>(text: string, name: string, code: string, validate: Validator<T>): T {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    logLevel: 'error',
+  });
+  const fail = (offset: number, problem: string, nextAction: string): never => {
+    throw new GuardError(code, `${name}:${Math.max(1, lineCounter.linePos(offset).line)}: ${problem}`, nextAction);
+  };
+  const [syntax] = document.errors;
+  if (syntax)
+    fail(
+      syntax.pos[0],
+      `not valid YAML: ${syntax.message}`,
+      `Mend the YAML in ${name}. Indent with spaces, and quote text that holds a colon or starts with a star.`,
+    );
+  visit(document, {
+    Alias(_key, alias) {
+      if (!alias.resolve(document))
+        fail(
+          alias.range?.[0] ?? 0,
+          `*${alias.source} is read as a YAML alias`,
+          'Put quotes around a value that starts with a star.',
+        );
+    },
+  });
+
+  let value: unknown;
+  try {
+    value = withoutEmptyKeys(document.toJS({ maxAliasCount: MOST_ALIASES }) ?? {});
+  } catch (error) {
+    fail(0, messageOf(error), `Simplify ${name}.`);
+  }
+  while (!validate(value)) {
+    const error = validate.errors![0]!;
+    const path = error.instancePath
+      .split('/')
+      .slice(1)
+      .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+    if (!mend(value, path, error)) fail(offsetOf(document, path, error.params.additionalProperty), ...explain(error, path, name));
+  }
+  return value;
+}
+
+/** `key:` with nothing after it means that the key is left out. */
+function withoutEmptyKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutEmptyKeys);
+  if (typeof value !== 'object' || value === null) return value;
+  return Object.fromEntries(
+    Object.entries(value)
+      .filter(([, inner]) => inner !== null)
+      .map(([key, inner]) => [key, withoutEmptyKeys(inner)]),
+  );
+}
+
+/** Corrects what can mean only one thing: a value's letter case, or one item where a list belongs. */
+function mend(root: unknown, path: string[], error: SchemaError): boolean {
+  const { data, keyword, params } = error;
+  const lower = typeof data === 'string' ? data.trim().toLowerCase() : undefined;
+  const isItem = keyword === 'type' && params.type === 'array' && typeof data === 'object';
+  const better = keyword === 'enum' && params.allowedValues?.includes(lower) ? lower : isItem ? [data] : undefined;
+  if (better === undefined || path.length === 0) return false;
+  const holder = path.slice(0, -1).reduce((inner, step) => (inner as Record<string, unknown>)[step], root);
+  (holder as Record<string, unknown>)[path.at(-1)!] = better;
+  return true;
+}
+
+function offsetOf(document: Document, path: string[], key: string | undefined): number {
+  const node = document.getIn(path, true);
+  const keyNode = isMap(node) ? node.items.find((pair) => String(pair.key) === key)?.key : undefined;
+  const found = [keyNode, node].find(isNode);
+  return found?.range?.[0] ?? (path.length > 0 ? offsetOf(document, path.slice(0, -1), undefined) : 0);
+}
+
+function explain({ keyword, params, parentSchema, data, message }: SchemaError, path: string[], name: string): [string, string] {
+  const where = path.length > 0 ? path.join('.') : 'the file';
+  const choose = (given: string, valid: string[]): string => {
+    const close = nearest(given, valid);
+    return close ? `Did you mean ${close}?` : `Use one of: ${valid.join(', ')}.`;
+  };
+  if (keyword === 'additionalProperties')
+    return [
+      `${where} has an unknown key, ${params.additionalProperty}`,
+      choose(params.additionalProperty!, Object.keys(parentSchema.properties ?? {})),
+    ];
+  if (keyword === 'enum')
+    return [`${where} cannot be ${JSON.stringify(data)}`, choose(String(data), params.allowedValues!.map(String))];
+  if (keyword === 'required')
+    return [
+      `${where} lacks the key ${params.missingProperty}`,
+      `Add ${params.missingProperty === 'version' ? '`version: 1`' : params.missingProperty} to ${name}.`,
+    ];
+  if (keyword.endsWith('Properties'))
+    return [`${where} must have exactly one key`, `Give it one of: ${Object.keys(parentSchema.properties ?? {}).join(', ')}.`];
+  return [`${where} ${keyword === 'pattern' ? 'must not be empty' : message}`, `Correct it in ${name}.`];
+}

@@ -1,0 +1,40 @@
+import { unique, type Review, type Verdict } from '@oguard/model';
+import { review } from '@oguard/planner';
+import { judge } from '@oguard/verdict';
+import { reviewContext } from './context.ts';
+import { settledFacts } from './facts.ts';
+import { inspect, type Question } from './inspect.ts';
+import { Ledger } from './ledger.ts';
+import { makePlan } from './plan.ts';
+import type { Repository } from './repository.ts';
+import { runUntilSettled, type Waiting } from './run.ts';
+
+export type CheckRequest = Question & Waiting;
+
+/** Inspect the change, plan its checks, run until nothing is new, then judge. */
+export async function check(repository: Repository, request: CheckRequest): Promise<Verdict> {
+  const started = Date.now();
+  const inspection = await inspect(repository, request);
+  const plan = await makePlan(inspection);
+  const ledger = new Ledger(repository.store, request.mode, request.cache);
+  const context = reviewContext(inspection, plan, ledger);
+  const facts = settledFacts(inspection, plan, request);
+  const skipped = plan.skipped.reduce((sum, { files }) => sum + Math.max(1, files.length), 0);
+
+  const verdictOn = (reviewed: Review, moved: string[] = []): Verdict => {
+    const pending = unique([...ledger.missing.values()].map((trial) => trial.check.id));
+    return judge(
+      { ...facts, ...reviewed, moved },
+      { tree: inspection.subject.id, pending, skipped, since: ledger.since, durationMs: Date.now() - started },
+    );
+  };
+  const reviewed = await runUntilSettled(inspection, ledger, request, () => review(context), verdictOn);
+  const drift = request.staged ? undefined : repository.trees.drift(inspection.worktree);
+  const verdict = verdictOn(reviewed, drift ? [...drift.moved, ...drift.appeared] : []);
+
+  repository.store.transaction(() => {
+    repository.store.findings.note(verdict.violations);
+    if (inspection.session) repository.store.sessions.saveVerdict(inspection.session.id, verdict);
+  });
+  return verdict;
+}

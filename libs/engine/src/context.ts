@@ -1,0 +1,52 @@
+import { isCode, isInside, type TreeId } from '@oguard/model';
+import type { ReviewContext } from '@oguard/planner';
+import { digest } from '@oguard/system';
+import type { Inspection } from './inspect.ts';
+import type { Ledger } from './ledger.ts';
+import type { Plan } from './plan.ts';
+
+const TYPE_TEST_NAME = /[.-](test|spec)-d\.|\.tst\.|types?[.-]?(test|spec)|(^|\/)(test-d|type-?tests?)\//i;
+const TYPE_ASSERTION =
+  /\b(expectTypeOf|assertType|expect(Type|Error|Assignable|NotAssignable)|satisfies)\b|@ts-expect-error|\b(Expect|Assert\w*)</;
+
+/** A review is repeated with every new result, so whatever it reads from git is remembered. */
+export function reviewContext(
+  { mode, contract, analysis, trees, subject, baseline }: Inspection,
+  plan: Plan,
+  ledger: Ledger,
+): ReviewContext {
+  const before = trees.list(baseline.tree).files;
+  const overlay = (base: TreeId, other: TreeId): ((paths: string[]) => TreeId) =>
+    remembered((paths) => trees.overlay(base, other, paths));
+  return {
+    mode,
+    contract,
+    checks: plan.checks,
+    changes: analysis.changes,
+    postponed: new Map(plan.postponed.flatMap(({ id, kind, when }) => [id, kind].map((name) => [name, when] as const))),
+    referenced: plan.referenced,
+    testSide: new Set(analysis.testSideChanges(plan.suites)),
+    ask: (trial) => ledger.ask(trial),
+    peek: (key) => ledger.peek(key),
+    derive: digest,
+    subject: subject.id,
+    baseline: baseline.tree,
+    baselineWith: overlay(baseline.tree, subject.id),
+    subjectWithOld: overlay(subject.id, baseline.tree),
+    baselineHas: remembered((path) => before.has(path) || [...before.keys()].some((file) => isInside(file, path))),
+    testsUsingNewExports: remembered((file) => analysis.testsUsingNewExports(file)),
+    isTypeTest: remembered(
+      (file) =>
+        isCode(file) && subject.files.has(file) && (TYPE_TEST_NAME.test(file) || TYPE_ASSERTION.test(analysis.read([file])[0]!)),
+    ),
+  };
+}
+
+function remembered<A extends string | string[], R>(compute: (argument: A) => R): (argument: A) => R {
+  const known = new Map<string, R>();
+  return (argument) => {
+    const key = JSON.stringify(argument);
+    if (!known.has(key)) known.set(key, compute(argument));
+    return known.get(key)!;
+  };
+}

@@ -1,0 +1,57 @@
+import { reproduceLine } from '@oguard/checks';
+import { groupBy, listed, type PlanDocument } from '@oguard/model';
+import { inspect, type Question } from './inspect.ts';
+import { makePlan } from './plan.ts';
+import type { Repository } from './repository.ts';
+
+/** What a check would run and skip, and why. */
+export async function describePlan(repository: Repository, question: Question): Promise<PlanDocument> {
+  const inspection = await inspect(repository, question);
+  const { checks, skipped, impact } = await makePlan(inspection);
+  const needs = groupBy(
+    checks.flatMap((check) => check.builds.map((build) => ({ check, ...build }))),
+    ({ command }) => command.id,
+  );
+  const builds = [...needs.values()].map((users) => {
+    const { command, check, key } = users[0];
+    const reason = `${listed(users.map((user) => user.check.id))} must run on its fresh output`;
+    return {
+      id: command.id,
+      kind: command.kind,
+      project: command.project,
+      files: [],
+      reason,
+      command: reproduceLine(repository.root, check, command.id),
+      input_hash: key,
+    };
+  });
+  return {
+    schema_version: 1,
+    mode: question.mode,
+    session: inspection.session?.id ?? null,
+    baseline: inspection.baseline.commit,
+    impact: {
+      risk: impact.risk,
+      modules: impact.modules,
+      public_boundaries: impact.publicBoundaries,
+      confidence: impact.confidence,
+      uncertainty: impact.uncertainty,
+    },
+    changes: impact.changes.map(({ path, status, from, project, symbols }) => ({ path, status, from, project, symbols })),
+    checks: [
+      ...builds,
+      ...checks.map((check) => ({
+        id: check.id,
+        kind: check.command.kind,
+        project:
+          check.command.kind === 'test' && check.files[0] ? inspection.analysis.ownerOf(check.files[0]) : check.command.project,
+        files: check.files,
+        reason: check.reason,
+        command: reproduceLine(repository.root, check),
+        input_hash: check.key,
+        cannot_run: check.obstacle?.reason,
+      })),
+    ],
+    skipped,
+  };
+}

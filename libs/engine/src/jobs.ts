@@ -1,0 +1,45 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { providerOf } from '@oguard/checks';
+import { LOCKFILES, unique, type Job, type Trial, type TreeId } from '@oguard/model';
+import { batchTrials } from '@oguard/planner';
+import { cores, digest } from '@oguard/system';
+import type { Inspection } from './inspect.ts';
+
+export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean): Job[] {
+  const { store, mode, subject, worktree } = inspection;
+  return batchTrials(trials, mode, cores(), (id) => store.results.lastDuration(id)).map(({ trials: batch, priority }) => {
+    const { check, repeat } = batch[0];
+    const tree = batch[0].tree ?? (subject.id === worktree ? undefined : subject.id);
+    const units = batch.map(({ key, files, check: { id } }) => ({ key, files, checkId: id }));
+    return {
+      key: digest(units.map((unit) => unit.key).toSorted()),
+      command: check.command,
+      line: providerOf(check.command).line(
+        check.command,
+        units.flatMap((unit) => unit.files),
+      ),
+      units,
+      builds: check.builds,
+      worktree,
+      copy: tree && {
+        tree,
+        ignored: unique(batch.flatMap((trial) => trial.check.footprint.ignored)),
+        borrowsPackages: canBorrow(inspection, tree),
+      },
+      cache: cache && !repeat,
+      reuseBuilds: cache,
+      priority,
+      group: check.sequential ? check.command.id : undefined,
+    };
+  });
+}
+
+/** The installed packages stand for a tree's own only while its lockfile is the working tree's. */
+function canBorrow({ trees, worktree, root }: Inspection, tree: TreeId): boolean {
+  const [installed, wanted] = [trees.list(worktree).files, trees.list(tree).files];
+  return (
+    !existsSync(join(root, '.pnp.cjs')) &&
+    LOCKFILES.every((name) => !wanted.has(name) || wanted.get(name) === installed.get(name))
+  );
+}

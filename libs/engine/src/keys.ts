@@ -1,0 +1,154 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import {
+  isGuardFile,
+  unique,
+  type Build,
+  type Command,
+  type Footprint,
+  type Key,
+  type PlannedCheck,
+  type Proposal,
+  type Tree,
+} from '@oguard/model';
+import { buildsFor } from '@oguard/planner';
+import { buildId, digest, matcher, scriptEnvironment } from '@oguard/system';
+import type { Inspection } from './inspect.ts';
+
+const VARIABLES = ['TZ', 'NODE_ENV', 'NODE_OPTIONS'];
+const RUNTIME_INPUT_TIMEOUT_MS = 10_000;
+
+/** Gives each proposal its builds and its key: a digest of everything that can select it or change its result. */
+export class Keys {
+  private readonly perCommand = new Map<Command, { setting: Key; inputs: string[] }>();
+  private readonly buildFootprints = new Map<string, Footprint>();
+  private readonly buildKeys = new Map<string, Key>();
+  private readonly machine = digest(
+    buildId(),
+    nodeVersion(),
+    process.platform,
+    process.arch,
+    VARIABLES.map((name) => process.env[name]),
+  );
+
+  constructor(private readonly inspection: Inspection) {}
+
+  plan(proposal: Proposal): PlannedCheck {
+    const { analysis, adapter, subject, trees, baseline } = this.inspection;
+    const { command, footprint, files, seenAs } = proposal;
+    const needed = this.buildsFor(command, footprint.outputs);
+    const builds = needed.builds.map((build): Build => ({ command: build, key: this.buildKey(build) }));
+    const ignored = footprint.ignored.map((path) => [path, this.onDisk(path)]);
+    const setting = digest(
+      this.describe(command).setting,
+      ignored,
+      needed.builds.map((build) => this.describe(build).setting),
+    );
+    // What a build reads, the check reads through it.
+    const inputs = unique([
+      ...footprint.files,
+      ...[command, ...needed.builds].flatMap((each) => this.describe(each).inputs),
+      ...needed.builds.flatMap((build) => (footprint.outputs.length > 0 && !seenAs ? this.footprintOf(build).files : [])),
+    ]).toSorted();
+    const keyOn = (tree: Tree, standIns?: ReadonlyMap<string, string>): Key =>
+      digest(
+        setting,
+        files,
+        inputs.map((path) => `${path} ${standIns?.get(path) ?? tree.files.get(path)}`),
+      );
+    const projectOf = (each: Command): (typeof analysis.model.projects)[number] => analysis.graph.projects.get(each.project)!;
+    const obstacle =
+      [command, ...needed.builds].map((each) => adapter.obstacleTo(each, projectOf(each))).find(Boolean) ?? needed.obstacle;
+    return {
+      ...proposal,
+      setting,
+      builds,
+      obstacle,
+      key: keyOn(subject, seenAs),
+      keyAtBaseline: keyOn(trees.list(baseline.tree)),
+    };
+  }
+
+  private buildsFor(command: Command, outputs: Footprint['outputs']): ReturnType<typeof buildsFor> {
+    return buildsFor(command, outputs, this.inspection.analysis.model, (project) => this.footprintOf({ project }).outputs);
+  }
+
+  private footprintOf({ project }: { project: string }): Footprint {
+    if (!this.buildFootprints.has(project)) this.buildFootprints.set(project, this.inspection.analysis.footprintOfBuild(project));
+    return this.buildFootprints.get(project)!;
+  }
+
+  private buildKey(build: Command): Key {
+    if (!this.buildKeys.has(build.id)) {
+      const { analysis, subject } = this.inspection;
+      const { setting, inputs } = this.describe(build);
+      // A step before a runner may compile the tests too.
+      const tests = build.id.startsWith('pre') ? analysis.filesUnder(build.project) : [];
+      const upstream = this.buildsFor(build, this.footprintOf(build).outputs).builds.flatMap(
+        (each) => this.footprintOf(each).files,
+      );
+      const files = unique([...this.footprintOf(build).files, ...upstream, ...inputs, ...tests]).toSorted();
+      this.buildKeys.set(
+        build.id,
+        digest(
+          setting,
+          files.map((path) => `${path} ${subject.files.get(path)}`),
+        ),
+      );
+    }
+    return this.buildKeys.get(build.id)!;
+  }
+
+  private describe(command: Command): { setting: Key; inputs: string[] } {
+    let known = this.perCommand.get(command);
+    if (!known) {
+      const { analysis, adapter, subject, root } = this.inspection;
+      const envFiles = unique(['.', command.cwd]).flatMap((folder) =>
+        (existsSync(join(root, folder)) ? readdirSync(join(root, folder)) : [])
+          .filter((name) => /^\.env|\.env$/.test(name))
+          .map((name) => `${folder}/${name}`),
+      );
+      const { globs, variables, commands } = command.inputs;
+      const printed = commands.map(
+        (line) =>
+          spawnSync(line, {
+            shell: true,
+            cwd: root,
+            env: scriptEnvironment(root),
+            encoding: 'utf8',
+            timeout: RUNTIME_INPUT_TIMEOUT_MS,
+          }).stdout,
+      );
+      known = {
+        setting: digest(
+          this.machine,
+          command,
+          adapter.installed(analysis.graph.projects.get(command.project)!),
+          envFiles.toSorted().map((path) => [path, this.onDisk(path)]),
+          variables.map((name) => process.env[name]),
+          printed,
+        ),
+        inputs: globs.length > 0 ? [...subject.files.keys()].filter(matcher(globs)).filter((path) => !isGuardFile(path)) : [],
+      };
+      this.perCommand.set(command, known);
+    }
+    return known;
+  }
+
+  private onDisk(path: string): string | undefined {
+    const full = join(this.inspection.root, path);
+    return statSync(full, { throwIfNoEntry: false })?.isFile() ? digest(readFileSync(full, 'latin1')) : undefined;
+  }
+}
+
+/** That of the `node` which commands will find, which need not be the one that runs the guard. */
+function nodeVersion(): string {
+  const found = (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, 'node'))
+    .find((path) => existsSync(path));
+  return found === undefined || realpathSync(found) === process.execPath
+    ? process.version
+    : spawnSync(found, ['--version'], { encoding: 'utf8' }).stdout?.trim();
+}

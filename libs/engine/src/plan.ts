@@ -1,0 +1,90 @@
+import { describeSuites, proposeLint, proposeNamed, proposeTests, proposeTypechecks } from '@oguard/checks';
+import { selectTests, suitesToDescribe, summarise } from '@oguard/impact';
+import {
+  isCode,
+  isNamedAsTest,
+  isTestSide,
+  unique,
+  type FactSet,
+  type ImpactSet,
+  type PlannedCheck,
+  type Proposal,
+  type Skipped,
+  type Suite,
+} from '@oguard/model';
+import { checksNamedBy, testFilesFor } from '@oguard/planner';
+import { isCi } from '@oguard/system';
+import type { Inspection } from './inspect.ts';
+import { Keys } from './keys.ts';
+
+export interface Plan {
+  impact: ImpactSet;
+  checks: PlannedCheck[];
+  skipped: Skipped[];
+  postponed: FactSet['postponed'];
+  suites: Suite[];
+  referenced: Map<string, string[]>;
+}
+
+export async function makePlan(inspection: Inspection): Promise<Plan> {
+  const { analysis, adapter, subject: tree, store, dir, mode, contract } = inspection;
+  const { model, graph } = analysis;
+  const findBound = (files: string[]): ReturnType<typeof testFilesFor> =>
+    testFilesFor(contract, {
+      projects: model.projects,
+      files,
+      has: (path) => tree.files.has(path),
+      read: (paths) => analysis.read(paths),
+    });
+
+  // The contract's tests are first looked for by name, to know which runners to ask; then among what those really run.
+  const byName = [...tree.files.keys()].filter((path) => isNamedAsTest(path) || (isCode(path) && isTestSide(path)));
+  const guessed = findBound(byName);
+  const commands = suitesToDescribe(analysis, unique([...guessed.reasons.keys()].map((path) => analysis.ownerOf(path))));
+  const described = await describeSuites(
+    { dir, tree, model, store, stateDir: store.dir, installed: ({ project }) => adapter.installed(graph.projects.get(project)!) },
+    commands,
+  );
+  const bound = findBound(unique(described.suites.flatMap((suite) => suite.tests)));
+  const tests = selectTests(analysis, described.suites, mode, bound.reasons);
+
+  const context = { mode, model, tree, radius: analysis };
+  const others = [proposeLint(context), proposeTypechecks(context)];
+  const proposals = [
+    ...proposeTests(tests.selected),
+    ...others.flatMap(({ proposed }) => proposed),
+    ...proposeNamed(context, checksNamedBy(contract)),
+  ];
+  const isLater = ({ command: { when } }: Proposal): boolean =>
+    (when === 'ci' && !isCi()) || (when === 'final' && mode === 'fast');
+  const later = proposals.filter(isLater);
+  const keys = new Keys(inspection);
+  return {
+    impact: summarise(analysis, tests.doubts),
+    checks: proposals.filter((proposal) => !isLater(proposal)).map((proposal) => keys.plan(proposal)),
+    skipped: [
+      ...tests.skipped,
+      ...described.skipped,
+      ...others.flatMap(({ skipped }) => skipped),
+      ...later.map(({ id, command, files }) => ({
+        id,
+        kind: command.kind,
+        project: command.project,
+        files,
+        reason: `it runs only in ${command.when === 'ci' ? 'CI' : 'final mode'}`,
+      })),
+      ...model.projects.flatMap((project) =>
+        project.refused.map(({ kind, name, reason }) => ({
+          id: `${name}:${project.name}`,
+          kind,
+          project: project.name,
+          files: [],
+          reason: `${name} is never run, because ${reason}`,
+        })),
+      ),
+    ],
+    postponed: later.map(({ id, command }) => ({ id, kind: command.kind, when: command.when as 'final' | 'ci' })),
+    suites: described.suites,
+    referenced: bound.referenced,
+  };
+}

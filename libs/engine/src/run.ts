@@ -1,0 +1,64 @@
+import { GuardError, type Key, type Review, type Verdict } from '@oguard/model';
+import { Dispatcher } from '@oguard/runner';
+import type { Inspection } from './inspect.ts';
+import { jobsFor } from './jobs.ts';
+import type { Ledger } from './ledger.ts';
+
+export interface Waiting {
+  /** How long to wait for commands. What is left then goes on in the worker. */
+  budgetMs: number;
+  cache: boolean;
+  signal?: AbortSignal;
+  onProgress?(finished: number, planned: number): void;
+}
+
+/** Reviews the evidence and runs what the review lacks, until it lacks nothing, a fast check is blocked, or time is up. */
+export async function runUntilSettled(
+  inspection: Inspection,
+  ledger: Ledger,
+  waiting: Waiting,
+  review: () => Review,
+  verdictOn: (reviewed: Review) => Verdict,
+): Promise<Review> {
+  const { root, store, trees, mode, worktree } = inspection;
+  const dispatcher = new Dispatcher(root, store, mode);
+  const deadline = Date.now() + waiting.budgetMs;
+  const isBlocked = (reviewed: Review): boolean => verdictOn(reviewed).next === 'correct';
+
+  for (let first = true; ; first = false) {
+    const revision = store.jobs.revision();
+    // One transaction, so that two callers never queue the same work, and no result slips in between.
+    const { reviewed, blocked } = store.transaction(() => {
+      ledger.absorb();
+      ledger.missing = new Map();
+      const round = { reviewed: review(), blocked: false };
+      round.blocked = mode === 'fast' && ledger.missing.size > 0 && hasFailure(round.reviewed) && isBlocked(round.reviewed);
+      // A block that was given at once is still confirmed afterwards.
+      const wanted = new Set<Key>(
+        [...ledger.missing.values()].filter((trial) => !round.blocked || trial.repeat).map((trial) => trial.key),
+      );
+      if (first) dispatcher.supersede(worktree, wanted, (tree) => !trees.exists(tree) || trees.drift(tree).moved.length > 0);
+      if (round.blocked) dispatcher.cancelFast(wanted);
+      dispatcher.submit(wanted, (keys) =>
+        jobsFor(
+          inspection,
+          [...keys].map((key) => ledger.missing.get(key)!),
+          waiting.cache,
+        ),
+      );
+      return round;
+    });
+    if (ledger.missing.size === 0) return reviewed;
+    dispatcher.ensureWorker();
+    if (blocked || Date.now() >= deadline) return reviewed;
+
+    waiting.onProgress?.(reviewed.standings.filter(({ pending }) => !pending).length, reviewed.standings.length);
+    await dispatcher.waitForNews(revision, deadline);
+    if (waiting.signal?.aborted) {
+      dispatcher.cancelOwn();
+      throw new GuardError('interrupted', 'The check was interrupted, and its commands were stopped.', 'Run it again.');
+    }
+  }
+}
+
+const hasFailure = ({ standings }: Review): boolean => standings.some(({ introduced }) => introduced.length > 0);

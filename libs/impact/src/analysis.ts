@@ -1,0 +1,205 @@
+import {
+  baseName,
+  isGuardFile,
+  isInside,
+  isProse,
+  isTestSide,
+  unique,
+  type Change,
+  type ChangedFile,
+  type Command,
+  type Footprint,
+  type Radius,
+  type RepositoryAdapter,
+  type RepositoryModel,
+  type Suite,
+  type Tree,
+} from '@oguard/model';
+import type { Store } from '@oguard/store';
+import { digest, matcher, type Trees } from '@oguard/system';
+import { describeChanges } from './changes.ts';
+import { Graph } from './imports/graph.ts';
+import { loadModules } from './imports/modules.ts';
+import { Walker, type Reach } from './imports/reach.ts';
+import { isRelative, Resolver } from './imports/resolver.ts';
+import { testsUsing } from './syntax/uses.ts';
+import { findUpgrades } from './upgrades.ts';
+
+export interface AnalysisSetting {
+  /** Where the tree is on disk. */
+  dir: string;
+  tree: Tree;
+  baseline: Tree;
+  changes: Change[];
+  trees: Trees;
+  store: Store;
+  adapter: RepositoryAdapter;
+}
+
+/** A change, set in the repository's import graph and project graph. */
+export class Analysis implements Radius {
+  readonly changes: ChangedFile[];
+  upgraded: ReadonlyMap<string, string> = new Map();
+  affected: ReadonlySet<string> = new Set();
+  doubts: string[] = [];
+  private readonly importers = new Map<string, string[]>();
+
+  private constructor(
+    private readonly setting: AnalysisSetting,
+    readonly model: RepositoryModel,
+    readonly graph: Graph,
+    private readonly resolver: Resolver,
+  ) {
+    this.changes = describeChanges(setting.changes, setting.baseline, graph, setting.trees, setting.store);
+  }
+
+  static async of(setting: AnalysisSetting): Promise<Analysis> {
+    const { dir, tree, trees, store, adapter } = setting;
+    const model = await adapter.discover();
+    const resolver = new Resolver(dir, tree, model);
+    const installed = digest(
+      adapter.installed(model.projects.find((project) => project.root === '.')!),
+      model.projects.map((project) => [project.name, project.root]),
+    );
+    const graph = new Graph(tree, loadModules(tree, trees, store, resolver, installed), model);
+    if (adapter.noteCrossImports(digest([...graph.imported].map(([name, imported]) => [name, [...imported].toSorted()]))))
+      return Analysis.of(setting);
+
+    const analysis = new Analysis(setting, model, graph, resolver);
+    const paths = analysis.changes.filter((change) => !['prose', 'guard', 'lockfile'].includes(change.role)).flatMap(pathsOf);
+    // Nx reads the root manifest against the lockfile, which is asked about apart.
+    const [byNx, upgrades] = await Promise.all([
+      adapter.affectedUnits(paths.filter((path) => path !== 'package.json')),
+      findUpgrades(analysis.changes, graph, adapter, setting.baseline.id),
+    ]);
+    const owners = [...paths, ...graph.dependantsOf(paths)].map((path) => graph.ownerOf(path).name);
+    const everything = analysis.changes.some((change) => change.role === 'unplaced' && change.project === graph.root.name);
+    analysis.affected = new Set([
+      ...graph.withDependants([...owners, ...byNx]),
+      ...upgrades.projects.keys(),
+      ...(everything ? graph.projects.keys() : []),
+    ]);
+    analysis.upgraded = upgrades.projects;
+    analysis.doubts = [...model.doubts, ...upgrades.doubts];
+    return analysis;
+  }
+
+  walker(suite?: Suite): Walker {
+    return new Walker(this.graph, this.resolver, suite);
+  }
+
+  read(paths: string[]): string[] {
+    return this.setting.trees.readBlobs(paths.map((path) => this.graph.tree.files.get(path)!));
+  }
+
+  ownerOf(path: string): string {
+    return this.graph.ownerOf(path).name;
+  }
+
+  importersOf(path: string): string[] {
+    if (!this.importers.has(path)) this.importers.set(path, this.graph.importersOf(path));
+    return this.importers.get(path)!;
+  }
+
+  dependantsOf(paths: string[]): Set<string> {
+    return this.graph.dependantsOf(paths);
+  }
+
+  inputsChanged(command: Command): string[] {
+    const matches = matcher(
+      [command, ...command.needs.flatMap((id) => this.model.builds[id] ?? [])].flatMap((each) => each.inputs.globs),
+    );
+    return this.changes.flatMap(pathsOf).filter((path) => matches(path) && !isGuardFile(path));
+  }
+
+  footprintOfFiles(project: string, files: string[]): Footprint {
+    return this.footprint(project, this.walker().from(files), false);
+  }
+
+  footprintOfProject(project: string): Footprint {
+    return this.footprint(project, this.walker().from(this.filesUnder(project)), false);
+  }
+
+  footprintOfBuild(project: string): Footprint {
+    return this.footprint(
+      project,
+      this.walker().from(this.graph.filesOf(project).filter((path) => this.graph.isBuildInput(path))),
+      false,
+    );
+  }
+
+  /** What a command run from a project's folder can take in, nested projects included. */
+  filesUnder(project: string): string[] {
+    const { root } = this.graph.projects.get(project)!;
+    return [...this.graph.projects.values()]
+      .filter((each) => isInside(each.root, root))
+      .flatMap((each) => this.graph.filesOf(each.name))
+      .filter((path) => !isProse(path));
+  }
+
+  /** With `blind`, the check may read any file of the projects that it depends on. */
+  footprint(project: string, reach: Reach, blind: boolean): Footprint {
+    const { graph } = this;
+    const near = [...graph.withDependencies([project]), graph.root.name];
+    const lost = reach.unresolved.some(({ specifier }) => !isRelative(specifier));
+    const seenWhole = lost
+      ? [...graph.projects.keys()]
+      : blind
+        ? near
+        : [...graph.withDependencies(graph.implicitDependenciesOf(project))];
+    const prose =
+      reach.opaque && reach.prose.size > 0
+        ? [...graph.tree.files.keys()].filter((path) => isProse(path) && this.readsProse(project, reach, path))
+        : [];
+    return {
+      files: unique([
+        ...reach.files.keys(),
+        ...near.flatMap((name) => graph.unplacedIn(name)),
+        ...seenWhole.flatMap((name) => graph.filesOf(name)).filter((path) => !isProse(path)),
+        ...prose,
+      ]),
+      ignored: [...reach.ignored],
+      outputs: [...reach.outputs].map(([name, certain]) => ({ project: name, certain })),
+      opaque: reach.opaque !== undefined,
+    };
+  }
+
+  /** It reaches the file system, and names the file, its extension, or lists folders of the file's project. */
+  readsProse(project: string, reach: Reach, path: string): boolean {
+    if (!reach.opaque) return false;
+    const own = this.ownerOf(path) === project;
+    return [...reach.prose].some((name) =>
+      name === '*' ? own : name.startsWith('.') ? path.endsWith(name) : baseName(path).endsWith(name),
+    );
+  }
+
+  /** The changed tests with their helpers, fixtures and snapshots. */
+  testSideChanges(suites: Suite[]): string[] {
+    const tests = new Set(
+      suites.flatMap((suite) => [
+        ...suite.tests.filter((path) => this.importersOf(path).length === 0),
+        ...suite.setup.flatMap((setup) => setup.files),
+      ]),
+    );
+    const side = new Set(this.changes.flatMap(pathsOf).filter((path) => isTestSide(path) || tests.has(path)));
+    // A new file that only tests import is a helper, wherever it lives.
+    for (const { path } of this.changes.filter(
+      (change) => change.status === 'added' && /test|spec|mock|fixture|factor|fake|stub|helper/i.test(change.path),
+    )) {
+      const importers = this.importersOf(path);
+      if (importers.length > 0 && importers.every((importer) => side.has(importer))) side.add(path);
+    }
+    return [...side];
+  }
+
+  /** The line ranges of a file's tests that use an export which the baseline lacks. */
+  testsUsingNewExports(file: string): [number, number][] {
+    const source = this.changes.filter((change) => change.role === 'source');
+    const moved = new Set(source.flatMap((change) => change.changedExports));
+    const names = new Set(source.flatMap((change) => change.newExports).filter((name) => !moved.has(name) && name !== 'default'));
+    return names.size === 0 ? [] : testsUsing(file, this.read([file])[0]!, names);
+  }
+}
+
+/** A moved file is a change in both places. */
+export const pathsOf = (change: Change): string[] => (change.from === undefined ? [change.path] : [change.path, change.from]);

@@ -1,0 +1,39 @@
+import { posix } from 'node:path';
+import { isInside, type Command } from '@oguard/model';
+import { pathsOf, type Analysis } from './analysis.ts';
+import { isRunnerConfig } from './imports/graph.ts';
+import { isRelative, stemOf } from './imports/resolver.ts';
+
+/**
+ * The test commands whose configuration must be read. Reading one starts its runner, so it is left out for
+ * a project that has no way to see the change. `wanted` holds the projects that the contract names.
+ */
+export function suitesToDescribe(analysis: Analysis, wanted: string[]): Command[] {
+  const { graph } = analysis;
+  const changed = analysis.changes.filter((change) => change.role !== 'guard').flatMap(pathsOf);
+  const prose = analysis.changes.some((change) => change.role === 'prose');
+  const code = analysis.changes.some((change) => change.role !== 'prose' && change.role !== 'guard');
+  const touched = [...changed, ...graph.dependantsOf(changed)];
+  const projects = new Set([...analysis.affected, ...wanted]);
+
+  for (const [path, module] of graph.modules) {
+    const hinted = module.hints?.some((hint) => {
+      const target = posix.join(posix.dirname(path), hint).replace(/\/$/, '');
+      return target !== '.' && touched.some((file) => isInside(file, target) || stemOf(file) === stemOf(target));
+    });
+    // An import that nothing here resolves may be one of the runner's aliases.
+    const aliased = code && module.links.some((link) => link.unresolved && !isRelative(link.specifier));
+    const readsProse = prose && module.prose !== undefined;
+    if (hinted || aliased || readsProse) for (const name of graph.withDependants([graph.ownerOf(path).name])) projects.add(name);
+  }
+  // Runners look upwards for their config, and a shared setup file is named in ways that no scan can follow.
+  const shared = touched.filter((path) => isRunnerConfig(path) || (graph.ownerOf(path) === graph.root && /setup/i.test(path)));
+  const roots = [...projects].map((name) => graph.projects.get(name)!.root);
+  return [...graph.projects.values()].flatMap((project) => {
+    const above = roots.some((root) => isInside(root, project.root));
+    const below = shared.some((path) => !isRunnerConfig(path) || isInside(project.root, posix.dirname(path)));
+    return project.commands.filter(
+      (command) => command.kind === 'test' && (above || below || analysis.inputsChanged(command).length > 0),
+    );
+  });
+}

@@ -1,0 +1,56 @@
+import type { ChangedFile, Mode } from '@oguard/model';
+import { pathsOf, type Analysis } from './analysis.ts';
+
+/** The changes that can select a test in one mode, and the projects that they make run whole. */
+export interface Causes {
+  /** Changes that reach tests through imports, by the file at which a test meets them. */
+  byFile: Map<string, { change: ChangedFile; gone?: string }[]>;
+  /** Changes that count in this mode. */
+  effective: ChangedFile[];
+  /** Projects that own or depend on one of them. */
+  touched: ReadonlySet<string>;
+  whole: Map<string, string>;
+}
+
+export function findCauses(analysis: Analysis, mode: Mode): Causes {
+  const { graph } = analysis;
+  const effective = analysis.changes.filter(
+    (change) => change.role !== 'guard' && change.role !== 'prose' && !(mode === 'fast' && change.cosmetic),
+  );
+  const byFile: Causes['byFile'] = new Map();
+  const meet = (file: string, cause: { change: ChangedFile; gone?: string }): unknown =>
+    byFile.set(file, [...(byFile.get(file) ?? []), cause]);
+  const whole = new Map<string, string>();
+  const runWhole = (projects: Iterable<string>, reason: string): void => {
+    for (const project of projects) if (!whole.has(project)) whole.set(project, reason);
+  };
+
+  const files = effective.filter((change) => change.role !== 'lockfile');
+  for (const change of files) {
+    meet(change.path, { change });
+    const gone = change.status === 'deleted' ? change.path : change.from;
+    for (const importer of gone === undefined ? [] : analysis.importersOf(gone)) meet(importer, { change, gone });
+
+    const owners = pathsOf(change).map((path) => analysis.ownerOf(path));
+    if (owners.length === 2 && owners[0] !== owners[1] && change.role === 'source') {
+      runWhole(graph.withDependants(owners), `${change.from} moved from ${owners[1]} to ${owners[0]}`);
+    }
+    for (const path of pathsOf(change).filter((each) => graph.isUnplaced(each))) {
+      const owner = analysis.ownerOf(path);
+      const reason = `${path} changed, and no import shows which tests use it`;
+      runWhole([owner], `${reason}, so all of ${owner} runs`);
+      if (owner === graph.root.name) runWhole(graph.projects.keys(), `${reason}; no project owns it, so everything runs`);
+      else if (mode === 'final') runWhole(graph.withDependants([owner]), `${reason}, so the dependants of ${owner} run`);
+    }
+  }
+  for (const [project, reason] of analysis.upgraded) runWhole([project], reason);
+
+  const paths = files.flatMap(pathsOf);
+  const owners = [...paths, ...graph.dependantsOf(paths)].map((path) => analysis.ownerOf(path));
+  const touched = mode === 'final' ? analysis.affected : graph.withDependants(owners);
+  for (const project of touched) {
+    const through = graph.implicitDependenciesOf(project).find((dependency) => touched.has(dependency));
+    if (through) runWhole([project], `it depends on ${through} by an edge that no import explains (an implicit dependency)`);
+  }
+  return { byFile, effective, touched, whole };
+}

@@ -1,0 +1,69 @@
+import {
+  isCode,
+  isGuardFile,
+  isLockfile,
+  isProse,
+  isTestSide,
+  unique,
+  type Change,
+  type ChangedFile,
+  type ChangeRole,
+  type Tree,
+} from '@oguard/model';
+import type { Store } from '@oguard/store';
+import { buildId, type Trees } from '@oguard/system';
+import type { Graph } from './imports/graph.ts';
+import { outlineFile, type Outline } from './syntax/outline.ts';
+
+/** Says of each change what kind of file it is in, and how deep it goes. */
+export function describeChanges(changes: Change[], baseline: Tree, graph: Graph, trees: Trees, store: Store): ChangedFile[] {
+  const outline = (tree: Tree, path: string, side: string): Outline | undefined => {
+    const blob = tree.files.get(path);
+    if (blob === undefined || !isCode(path)) return undefined;
+    const stamp = `${buildId()} ${blob}`;
+    let found = store.memos.get(side, path, stamp) as Outline | undefined;
+    if (!found) store.memos.put(side, path, stamp, (found = outlineFile(path, trees.readBlobs([blob])[0]!)));
+    return found;
+  };
+  return changes.map((change) => {
+    const before = outline(baseline, change.from ?? change.path, 'outline-before');
+    const after = outline(graph.tree, change.path, 'outline-after');
+    const role = roleOf(change.path, graph);
+    const same = (view: 'code' | 'runtime' | 'declarations'): boolean =>
+      change.status === 'modified' && before !== undefined && before[view] === after?.[view];
+    // What the baseline could not parse either is in a dialect that we do not know.
+    const error = role === 'unplaced' && isTestSide(change.path) ? undefined : before?.error ? undefined : after?.error;
+    const readable = !before?.error && !after?.error;
+    const differing = (view: 'symbols' | 'exports'): string[] => {
+      const [old, now] = [new Map(Object.entries(before?.[view] ?? {})), new Map(Object.entries(after?.[view] ?? {}))];
+      return readable ? unique([...now.keys(), ...old.keys()]).filter((name) => old.get(name) !== now.get(name)) : [];
+    };
+    const existed = (name: string): boolean => Object.hasOwn(before?.exports ?? {}, name);
+    return {
+      ...change,
+      role,
+      project: graph.ownerOf(change.path).name,
+      cosmetic: role !== 'unplaced' && same('code'),
+      runtime: !isCode(change.path) || (before?.runtime ?? '') !== (after?.runtime ?? ''),
+      declarations: !same('declarations'),
+      declarationDigest: after?.declarations,
+      symbols: differing('symbols'),
+      changedExports: differing('exports').filter(existed),
+      newExports: differing('exports').filter((name) => !existed(name)),
+      syntaxError: error && {
+        reason: `Syntax error: ${error.message}`,
+        nextAction: `Mend the syntax at ${change.path}:${error.line}.`,
+        file: change.path,
+        line: error.line,
+      },
+    };
+  });
+}
+
+function roleOf(path: string, graph: Graph): ChangeRole {
+  if (isGuardFile(path)) return 'guard';
+  if (isLockfile(path)) return 'lockfile';
+  if (isProse(path) && graph.importersOf(path).length === 0) return 'prose';
+  if (graph.isUnplaced(path)) return 'unplaced';
+  return isTestSide(path) ? 'test' : 'source';
+}

@@ -1,0 +1,174 @@
+import { posix } from 'node:path';
+import {
+  baseName,
+  folderLookup,
+  groupBy,
+  isCode,
+  isFixture,
+  isGuardFile,
+  isLockfile,
+  isNamedAsTest,
+  isProse,
+  isTestSide,
+  isToolConfig,
+  unique,
+  type Project,
+  type RepositoryModel,
+  type Tree,
+} from '@oguard/model';
+import type { Link, Module } from './modules.ts';
+import { isRelative, stemOf } from './resolver.ts';
+
+export const isRunnerConfig = (path: string): boolean =>
+  /(^|\/)(vite|vitest|jest)\.([\w-]+\.)?(config|workspace|projects)(\.[\w-]+)?\.([cm]?[jt]s|json)$/.test(path);
+
+/** Jest and Vitest keep a test's snapshots in a folder beside it; node:test keeps them next to it. */
+export const snapshotsOf = (test: string): string[] => [
+  posix.join(posix.dirname(test), '__snapshots__', `${baseName(test)}.snap`),
+  `${test}.snapshot`,
+];
+
+/** Files, projects and the imports between them, as any tool might see them. */
+export class Graph {
+  readonly projects: ReadonlyMap<string, Project>;
+  readonly root: Project;
+  readonly ownerOf: (path: string) => Project;
+  /** For each project, the projects that its files import. */
+  readonly imported = new Map<string, Set<string>>();
+  private readonly importers = new Map<string, string[]>();
+  private readonly outputUsers = new Map<string, string[]>();
+  private readonly owned: Map<string, string[]>;
+  private readonly unplaced = new Map<string, string[]>();
+
+  constructor(
+    readonly tree: Tree,
+    readonly modules: ReadonlyMap<string, Module>,
+    model: RepositoryModel,
+  ) {
+    this.projects = new Map(model.projects.map((project) => [project.name, project]));
+    this.ownerOf = folderLookup(model.projects.map((project) => [project.root, project])) as (path: string) => Project;
+    this.root = this.ownerOf('.');
+    this.owned = groupBy(
+      [...tree.files.keys()].filter((path) => !isGuardFile(path)),
+      (path) => this.ownerOf(path).name,
+    );
+    for (const project of model.projects) this.imported.set(project.name, new Set());
+    for (const [path, { links }] of modules) {
+      const owner = this.ownerOf(path).name;
+      const imported = this.imported.get(owner)!;
+      for (const { files, output } of links) {
+        for (const file of files) {
+          append(this.importers, file, path);
+          imported.add(this.ownerOf(file).name);
+        }
+        if (output) imported.add(output.project);
+        if (output?.certain) append(this.outputUsers, output.project, path);
+      }
+      imported.delete(owner);
+    }
+  }
+
+  filesOf(project: string): string[] {
+    return this.owned.get(project) ?? [];
+  }
+
+  /** A file that a project's build may read. */
+  isBuildInput(path: string): boolean {
+    return !isTestSide(path) && !isProse(path) && !/(^|\/)(vitest|jest|eslint|prettier)\.[^/]*$/.test(path);
+  }
+
+  /** For a file that is gone: the files whose imports named it. */
+  importersOf(path: string): string[] {
+    const throughOutput = this.isBuildInput(path) ? (this.outputUsers.get(this.ownerOf(path).name) ?? []) : [];
+    if (this.tree.files.has(path)) return unique([...(this.importers.get(path) ?? []), ...throughOutput]);
+    const named = [...this.modules]
+      .filter(([from, { links }]) => links.some((link) => this.named(from, link, path)))
+      .map(([from]) => from);
+    return unique([...named, ...throughOutput]);
+  }
+
+  dependantsOf(paths: string[]): Set<string> {
+    const found = new Set(paths.flatMap((path) => this.importersOf(path)));
+    for (const path of found) for (const importer of this.importersOf(path)) found.add(importer);
+    return found;
+  }
+
+  /** A file that can matter to a test in ways that no import shows. */
+  isUnplaced(path: string): boolean {
+    if (isGuardFile(path) || isProse(path)) return false;
+    if (isRunnerConfig(path)) return !this.tree.files.has(path);
+    if (
+      isLockfile(path) ||
+      isToolConfig(path) ||
+      path.includes('__mocks__/') ||
+      /^(package|project|[tj]sconfig.*)\.json$/.test(baseName(path))
+    )
+      return true;
+    if (this.tree.files.has(path.replace(/__snapshots__\/([^/]+)\.snap$|\.snapshot$/, '$1')) && /\.snap(shot)?$/.test(path))
+      return false;
+    const ordinarySource = isCode(path) && !/\.d\.[cm]?ts$/.test(path) && (isNamedAsTest(path) || !isFixture(path));
+    return !ordinarySource && !(this.tree.files.has(path) ? this.importers.has(path) : this.importersOf(path).length > 0);
+  }
+
+  unplacedIn(project: string): string[] {
+    if (!this.unplaced.has(project))
+      this.unplaced.set(
+        project,
+        this.filesOf(project).filter((path) => this.isUnplaced(path)),
+      );
+    return this.unplaced.get(project)!;
+  }
+
+  /** The projects, and all that they depend on by Nx's graph or by an import. */
+  withDependencies(projects: Iterable<string>): Set<string> {
+    const found = new Set(projects);
+    for (const name of found) for (const dependency of this.dependenciesOf(name)) found.add(dependency);
+    return found;
+  }
+
+  withDependants(projects: Iterable<string>): Set<string> {
+    const edges = [...this.projects.keys()].flatMap((name) =>
+      this.dependenciesOf(name).map((dependency) => ({ name, dependency })),
+    );
+    const users = groupBy(edges, (edge) => edge.dependency);
+    const found = new Set(projects);
+    for (const name of found) for (const user of users.get(name) ?? []) found.add(user.name);
+    return found;
+  }
+
+  /** Dependencies in Nx's graph that no import explains. */
+  implicitDependenciesOf(project: string): string[] {
+    return this.projects.get(project)!.dependencies.filter((dependency) => !this.imported.get(project)!.has(dependency));
+  }
+
+  private dependenciesOf(project: string): string[] {
+    // A shared config at the root does not make a project depend on all that the root declares.
+    const imported = [...this.imported.get(project)!].filter((name) => name !== this.root.name);
+    return [...this.projects.get(project)!.dependencies, ...imported];
+  }
+
+  /** Whether an import could have led to a file that is gone. Its importer is unchanged, or selected anyway. */
+  private named(from: string, link: Link, gone: string): boolean {
+    const specifier = link.specifier.replace(/(?<=.)\?.*$/, '');
+    const names = [gone, stemOf(gone), gone.replace(/\.\w+$/, ''), stemOf(gone).replace(/(^|\/)index$/, '') || '.'];
+    if (isRelative(specifier)) {
+      const path = posix.join(posix.dirname(from), specifier);
+      return link.kind === 'prefix'
+        ? gone.startsWith(path.replace(/^\.\/?$/, ''))
+        : names.includes(stemOf(path).replace(/\/$/, ''));
+    }
+    const member = this.ownerOf(gone).manifest?.name;
+    if (link.unresolved && member !== undefined && `${specifier}/`.startsWith(`${member}/`)) return true;
+    return (
+      link.package === undefined &&
+      (link.unresolved || link.files.length > 0) &&
+      names.some((name) => baseName(name) === baseName(stemOf(specifier)))
+    );
+  }
+}
+
+function append(map: Map<string, string[]>, key: string, value: string): void {
+  const list = map.get(key);
+  if (list) list.push(value);
+  else map.set(key, [value]);
+}

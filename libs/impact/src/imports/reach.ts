@@ -1,0 +1,100 @@
+import { posix } from 'node:path';
+import { isToolConfig, type Alias, type Suite } from '@oguard/model';
+import type { Graph } from './graph.ts';
+import type { Link } from './modules.ts';
+import { isRelative, type Resolver } from './resolver.ts';
+
+/** All that some files can reach through imports. */
+export interface Reach {
+  /** Each file, with the number of imports that lead to it. */
+  files: Map<string, number>;
+  outputs: Map<string, boolean>;
+  ignored: Set<string>;
+  unresolved: { file: string; line: number; specifier: string }[];
+  opaque?: { file: string; how: string };
+  prose: Set<string>;
+}
+
+/** Follows imports as one runner would, with its aliases and export conditions. */
+export class Walker {
+  private readonly links = new Map<string, Link[]>();
+  private readonly aliases: (Alias & { expression: RegExp })[];
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly resolver: Resolver,
+    private readonly suite?: Pick<Suite, 'aliases' | 'conditions'>,
+  ) {
+    this.aliases = (suite?.aliases ?? []).map((alias) => ({ ...alias, expression: new RegExp(alias.pattern) }));
+  }
+
+  from(starts: string[]): Reach {
+    const reach: Reach = {
+      files: new Map(starts.map((file) => [file, 0])),
+      outputs: new Map(),
+      ignored: new Set(),
+      unresolved: [],
+      prose: new Set(),
+    };
+    for (const [file, depth] of reach.files) {
+      const module = this.graph.modules.get(file);
+      if (!module) continue;
+      // A config reads manifests and the like, which are in every key already.
+      if (!isToolConfig(file)) {
+        if (module.opaque) reach.opaque ??= { file, how: module.opaque };
+        for (const name of module.prose ?? []) reach.prose.add(name);
+      }
+      const visit = (next: string): void => {
+        if (!reach.files.has(next)) reach.files.set(next, depth + 1);
+      };
+      for (const { files, output, ignored, unresolved, line, specifier } of this.linksOf(file)) {
+        files.forEach(visit);
+        if (ignored) reach.ignored.add(ignored);
+        if (unresolved) reach.unresolved.push({ file, line, specifier });
+        if (!output || reach.outputs.get(output.project)) continue;
+        reach.outputs.set(output.project, output.certain);
+        // A build may put any of its inputs into any of its outputs.
+        if (output.certain)
+          this.graph
+            .filesOf(output.project)
+            .filter((path) => this.graph.isBuildInput(path))
+            .forEach(visit);
+      }
+    }
+    return reach;
+  }
+
+  private linksOf(file: string): Link[] {
+    const { links } = this.graph.modules.get(file)!;
+    if (!this.suite || this.aliases.length + this.suite.conditions.length === 0) return links;
+    if (!this.links.has(file))
+      this.links.set(
+        file,
+        links.map((link) => this.asRunnerSees(file, link)),
+      );
+    return this.links.get(file)!;
+  }
+
+  private asRunnerSees(file: string, link: Link): Link {
+    const { specifier, line, kind } = link;
+    // A runner's projects may give one alias different meanings, and each counts.
+    const targets = (kind === 'prefix' ? [] : this.aliases).flatMap(({ expression, replacements, whole }) => {
+      const groups = expression.exec(specifier);
+      return (groups ? replacements : []).flatMap((replacement) => {
+        const path = whole
+          ? replacement.replace(/\$(\d)/g, (_, group: string) => groups![Number(group)] ?? '')
+          : specifier.replace(expression, replacement);
+        const target = path.startsWith('{root}')
+          ? this.resolver.resolvePath(file, posix.join('.', path.slice('{root}'.length)))
+          : this.resolver.resolve(file, { specifier: path, line });
+        return target.unresolved ? [] : [target];
+      });
+    });
+    // The type checker still follows a relative import to its own file.
+    const files = [...targets.flatMap((target) => target.files), ...(isRelative(specifier) ? link.files : [])];
+    if (targets.length > 0) return { specifier, line, ...targets[0], files };
+    return link.conditions?.some((condition) => this.suite!.conditions.includes(condition))
+      ? { ...link, output: undefined }
+      : link;
+  }
+}

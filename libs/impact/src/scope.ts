@@ -1,0 +1,29 @@
+import { posix } from 'node:path';
+import type { ChangedFile, Contract, FactSet } from '@oguard/model';
+import { matcher } from '@oguard/system';
+import { pathsOf, type Analysis } from './analysis.ts';
+
+/** Sorts the changed files against the contract's scope. */
+export function scopeFacts(analysis: Analysis, scope: Contract['scope']): FactSet['scope'] {
+  const changes = analysis.changes.filter((change) => change.role !== 'guard' && change.role !== 'prose');
+  const sensitive = changes.flatMap(pathsOf).filter(matcher(scope.sensitive));
+  if (scope.expected.length === 0) return { outside: [], unrelated: [], sensitive };
+
+  const expected = matcher(scope.expected);
+  const inside = changes.flatMap(pathsOf).filter(expected);
+  const users = analysis.dependantsOf(inside);
+  const manifests = analysis.model.projects.map((project) => posix.join(project.root, 'package.json'));
+  const isCompanion = ({ path, role }: ChangedFile): boolean => {
+    if (role === 'lockfile') return manifests.some(expected);
+    // A helper or snapshot goes with the tests that use it.
+    const tests = [path, path.replace(/__snapshots__\/([^/]+)\.snap$/, '$1'), ...analysis.importersOf(path)];
+    return path.startsWith('.changeset/') || (role === 'test' && tests.some((test) => users.has(test)));
+  };
+  const outside = changes
+    .filter((change) => !isCompanion(change))
+    .flatMap(pathsOf)
+    .filter((path) => !expected(path));
+  const related = (path: string): boolean =>
+    users.has(path) || [...analysis.dependantsOf([path])].some((user) => inside.includes(user));
+  return { outside, unrelated: outside.filter((path) => !related(path)), sensitive };
+}

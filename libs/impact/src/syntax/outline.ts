@@ -1,0 +1,97 @@
+import { isTypeScript } from '@oguard/model';
+import { digest } from '@oguard/system';
+import { child, children, dottedName, isComponent, parseFile, type Node, type Parsed } from './parse.ts';
+import { codeDigest, declarationDigest, isErased, runtimeDigest } from './views.ts';
+
+/** Digests by which two versions of a file are compared. */
+export interface Outline {
+  code: string;
+  /** Empty when the file emits nothing. */
+  runtime: string;
+  declarations: string;
+  symbols: Record<string, string>;
+  exports: Record<string, string>;
+  error?: { line: number; message: string };
+}
+
+// Comments that a compiler, runner, bundler or linter acts on.
+const PRAGMA =
+  /@(ts-|vitest-|jest-|jsx|vite-|flow|module-tag|internal)|[@#]__[A-Z_]+__|<(reference|amd)|\b(eslint|oxlint|biome-ignore|webpack[A-Z])|\b(istanbul|[cv]8) ignore/;
+
+export function outlineFile(path: string, text: string): Outline {
+  const parsed = parseFile(path, text);
+  const whole = digest(text);
+  if (parsed.error || isComponent(path)) {
+    return {
+      code: whole,
+      runtime: whole,
+      declarations: whole,
+      symbols: {},
+      exports: {},
+      error: isComponent(path) ? undefined : parsed.error,
+    };
+  }
+  const program = parsed.result.program as unknown as Node;
+  const body = children(program, 'body');
+  const lines = text.split('\n');
+  // A pragma applies to the line after it, so it changes when it moves.
+  const pragmas = parsed.result.comments
+    .filter((comment) => PRAGMA.test(comment.value))
+    .map((comment) => [comment.value.trim(), lines[parsed.lineAt(comment.end)]?.trim()]);
+  const declared = body.flatMap(declarationsIn);
+  const symbols: Record<string, string> = Object.create(null) as Record<string, string>;
+  for (const [name, node] of declared.flatMap(membersOf)) symbols[name] = digest(symbols[name], codeDigest(node));
+  return {
+    code: digest(codeDigest(body), pragmas, child(program, 'hashbang')?.value),
+    runtime: /\.d\.[cm]?ts$/.test(path) || body.every(isErased) ? '' : runtimeDigest(body),
+    // JavaScript's types come from its comments and its bodies.
+    declarations: isTypeScript(path)
+      ? digest(
+          declarationDigest(body),
+          pragmas.filter(([comment]) => /<reference|@internal/.test(comment!)),
+        )
+      : whole,
+    symbols,
+    exports: exportsOf(parsed, body, declared),
+  };
+}
+
+function declarationsIn(statement: Node): [string, Node][] {
+  const node = child(statement, 'declaration') ?? statement;
+  if (node.type === 'VariableDeclaration')
+    return children(node, 'declarations').map((each) => [dottedName(child(each, 'id')) || '(pattern)', each]);
+  const assigned = dottedName(child(child(node, 'expression'), 'left'));
+  const name = dottedName(child(node, 'id')) || assigned || (statement.type === 'ExportDefaultDeclaration' ? 'default' : '');
+  return name ? [[name, node]] : [];
+}
+
+function membersOf([name, node]: [string, Node]): [string, unknown][] {
+  if (node.type !== 'ClassDeclaration') return [[name, node]];
+  const members = children(child(node, 'body'), 'body').map((member): [string, Node] => [
+    `${name}.${dottedName(child(member, 'key')) || 'static'}`,
+    member,
+  ]);
+  return [[name, { ...node, body: undefined }], ...members];
+}
+
+function exportsOf(parsed: Parsed, body: Node[], declared: [string, Node][]): Record<string, string> {
+  const shapeOf = (local: string | null): string =>
+    declarationDigest(declared.filter(([name]) => name === local).map(([, node]) => node));
+  const entries = parsed.result.module.staticExports.flatMap((statement) => statement.entries);
+  const modern = entries.map(({ exportName, localName, moduleRequest }) => [
+    exportName.name ?? (moduleRequest ? `* from ${moduleRequest.value}` : 'default'),
+    shapeOf(localName.name ?? 'default'),
+  ]);
+  const common = body.flatMap((statement) => {
+    const target = dottedName(child(child(statement, 'expression'), 'left'));
+    const one = /^(?:module\.)?exports\.(\w+)$/.exec(target)?.[1];
+    const all =
+      target === 'module.exports'
+        ? children(child(child(statement, 'expression'), 'right'), 'properties').map((property) =>
+            dottedName(child(property, 'key')),
+          )
+        : [];
+    return (one ? [one] : all).map((name) => [name, '']);
+  });
+  return Object.fromEntries([...modern, ...common]) as Record<string, string>;
+}

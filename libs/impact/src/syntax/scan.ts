@@ -1,0 +1,115 @@
+import { isToolConfig, unique } from '@oguard/model';
+import { child, children, dottedName, isComponent, parseFile, walk, type Node, type Parsed } from './parse.ts';
+
+export interface Import {
+  specifier: string;
+  line: number;
+  /** `prefix`: the fixed start of a computed path. `optional`: a path that need not name a module. */
+  kind?: 'reexport' | 'prefix' | 'optional';
+}
+
+/** What the index keeps of one file. */
+export interface Scan {
+  imports: Import[];
+  /** How it can reach files that it does not import. */
+  opaque?: string;
+  /** Names of prose files in its strings; a bare extension stands for all. */
+  prose?: string[];
+  /** Paths outside its folder that a tool's config names. */
+  hints?: string[];
+  error?: { line: number; message: string };
+}
+
+const FILE_SYSTEM = /^(node:)?(fs(\/promises)?|fs-extra|graceful-fs|glob|globby|fast-glob|tinyglobby)$/;
+const PROCESSES = /^(node:)?(child_process|worker_threads|cluster|execa|tinyexec|nano-spawn|zx|cross-spawn|shelljs|bun)$/;
+// The module record has static imports only. Walking the tree for the rest costs more, so it is done on a sign of them.
+const NEEDS_WALK =
+  /\b(require|createRequire)\b|\bimport\s*\(|import\.meta\.|\b(vi|vitest|jest|mock)\s*\.\s*\w*([mM]ock|Actual|[mM]odule)|export\s*(type\s*)?\{\s*\}\s*from/;
+const LOADS = /^(require|module\.require|createRequire\(\)|(vi|vitest|jest)\.(import|require)(Actual|Mock))$/;
+const NAMES =
+  /^(require\.resolve|import\.meta\.resolve|URL|mock\.module|(vi|vitest|jest)\.(mock|doMock|unstable_mockModule|createMockFromModule))$/;
+
+export function scanFile(path: string, text: string): Scan {
+  const parsed = parseFile(path, text);
+  const { source, lineAt, error } = parsed;
+  const scan: Scan = { imports: [] };
+  if (error) {
+    // A broken file has an empty tree, which must not read as "imports nothing".
+    for (const match of source.matchAll(/\b(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]/g))
+      scan.imports.push({ specifier: match[1]!, line: lineAt(match.index) });
+    if (!isComponent(path)) scan.error = error;
+  } else {
+    addStaticImports(parsed, scan);
+    if (NEEDS_WALK.test(source)) walk(parsed.result.program, (node) => addCalledImport(node, lineAt, scan));
+  }
+  for (const match of source.matchAll(/^\/\/\/\s*<reference\s+path=["']([^"']+)/gm)) {
+    scan.imports.push({ specifier: `./${match[1]}`, line: lineAt(match.index), kind: 'optional' });
+  }
+  const loads = (pattern: RegExp): boolean =>
+    scan.imports.some(({ specifier, kind }) => kind !== 'optional' && pattern.test(specifier));
+  if (loads(PROCESSES)) scan.opaque = 'a child process';
+  if (loads(FILE_SYSTEM) || /\b(toMatchFileSnapshot|getBuiltinModule)\b/.test(source)) scan.opaque = 'the file system';
+
+  const prose = Array.from(
+    source.matchAll(/([\w-]*\.(?:mdx?|markdown|rst|adoc)|LICEN[CS]E)(?=['"`]|\$\/)/g),
+    (match) => match[1]!,
+  );
+  if (/\b(readdir|opendir|glob|globby)(Sync)?\s*\(/.test(source)) prose.push('*');
+  if (prose.length > 0) scan.prose = unique(prose);
+  if (isToolConfig(path))
+    scan.hints = unique(
+      Array.from(source.matchAll(/['"`](?:<rootDir>\/|\$\{\w+\}\/)?(\.\.\/[^'"`$*\n]*)/g), (match) => match[1]!),
+    );
+  return scan;
+}
+
+function addStaticImports({ result, lineAt }: Parsed, scan: Scan): void {
+  for (const { moduleRequest, entries } of result.module.staticImports) {
+    const builtInType =
+      entries.length > 0 &&
+      entries.every((entry) => entry.isType) &&
+      (FILE_SYSTEM.test(moduleRequest.value) || PROCESSES.test(moduleRequest.value));
+    if (!builtInType) scan.imports.push({ specifier: moduleRequest.value, line: lineAt(moduleRequest.start) });
+  }
+  const reexports = new Map(
+    result.module.staticExports.flatMap(({ entries }) =>
+      entries.flatMap(({ moduleRequest }) => (moduleRequest ? [[moduleRequest.value, moduleRequest.start] as const] : [])),
+    ),
+  );
+  for (const [specifier, start] of reexports) scan.imports.push({ specifier, line: lineAt(start), kind: 'reexport' });
+}
+
+function addCalledImport(node: Node, lineAt: Parsed['lineAt'], scan: Scan): void {
+  const add = (argument: Node | undefined, kind?: 'optional'): void => addPath(fixedStart(argument), kind);
+  const addPath = ({ text, whole }: ReturnType<typeof fixedStart>, kind?: 'optional'): void => {
+    const line = lineAt(node.start);
+    if (whole) scan.imports.push({ specifier: text, line, kind });
+    if (whole || kind) return;
+    scan.opaque ??= 'a computed import';
+    if (/^\.\.?\//.test(text)) scan.imports.push({ specifier: text, line, kind: 'prefix' });
+  };
+  if (node.type === 'ImportExpression' || node.type === 'TSImportType')
+    add(child(node, 'source') ?? child(child(node, 'argument'), 'literal'));
+  else if (node.type === 'TSExternalModuleReference') add(child(node, 'expression'));
+  else if (node.type === 'ExportNamedDeclaration' && node.source && children(node, 'specifiers').length === 0)
+    add(child(node, 'source'));
+  if (node.type !== 'CallExpression' && node.type !== 'NewExpression') return;
+
+  const name = dottedName(child(node, 'callee'));
+  const [first] = children(node, 'arguments');
+  if (LOADS.test(name)) add(first);
+  else if (NAMES.test(name)) add(first, 'optional');
+  else if (name === 'import.meta.glob' || name === 'require.context') {
+    for (const pattern of first?.type === 'ArrayExpression' ? children(first, 'elements') : [first]) {
+      addPath({ text: fixedStart(pattern).text.replace(/[*{[(].*/, ''), whole: false });
+    }
+  }
+}
+
+function fixedStart(node: Node | undefined): { text: string; whole: boolean } {
+  if (node?.type === 'Literal' && typeof node.value === 'string') return { text: node.value, whole: true };
+  if (node?.type === 'BinaryExpression') return { text: fixedStart(child(node, 'left')).text, whole: false };
+  if (node?.type !== 'TemplateLiteral') return { text: '', whole: false };
+  const quasis = children(node, 'quasis');
+  return { text: (quasis[0]!.value as { cooked: string }).cooked, whole: quasis.length === 1 };
+}

@@ -1,0 +1,64 @@
+import { listed, type ChangedFile, type Project, type RepositoryAdapter, type TreeId } from '@oguard/model';
+import type { Graph } from './imports/graph.ts';
+
+// These act on code that never imports them.
+const TOOLS = /^(vite|vitest|jest|ts-jest|babel-jest|jsdom|happy-dom|typescript|tsx|ts-node|eslint|oxlint|prettier|@types\/.*)$/;
+
+export interface Upgrades {
+  projects: Map<string, string>;
+  doubts: string[];
+}
+
+/** The projects that a change to a lockfile can affect, each with the reason. */
+export async function findUpgrades(
+  changes: ChangedFile[],
+  graph: Graph,
+  adapter: RepositoryAdapter,
+  baseline: TreeId,
+): Promise<Upgrades> {
+  const upgrades: Upgrades = { projects: new Map(), doubts: [] };
+  const mark = (projects: Iterable<string>, reason: string): void => {
+    for (const project of graph.withDependants(projects)) upgrades.projects.set(project, reason);
+  };
+  for (const { path, project } of changes.filter((change) => change.role === 'lockfile')) {
+    if (graph.projects.size === 1 || project !== graph.root.name) {
+      mark([project], `${path} changed`);
+      continue;
+    }
+    const packages = (await adapter.lockfileImpact(path, baseline))?.packages;
+    const explained = changes.some((change) => change.path.endsWith('package.json'));
+    if (!packages || (packages.length === 0 && !explained)) {
+      upgrades.doubts.push(`The change to ${path} cannot be traced to packages, so every project is checked.`);
+      mark(graph.projects.keys(), `${path} changed in a way that cannot be traced to packages`);
+      continue;
+    }
+    const importers = importersOf(packages, graph);
+    const declares = (name: string, each: Project): boolean => each.manifest?.dependencies[name] !== undefined;
+    const shared = packages.filter(
+      (name) =>
+        importers.get(name)!.has(graph.root) ||
+        (declares(name, graph.root) && (TOOLS.test(name) || importers.get(name)!.size === 0)),
+    );
+    for (const name of packages) {
+      const users = [...graph.projects.values()].filter(
+        (each) => each !== graph.root && (declares(name, each) || importers.get(name)!.has(each)),
+      );
+      if (users.length > 0)
+        mark(
+          users.map((user) => user.name),
+          `${path} changed ${name}, which it uses directly or through a dependency`,
+        );
+    }
+    if (shared.length > 0)
+      mark(graph.projects.keys(), `${path} changed ${listed(shared)}, which the root installs for all projects`);
+  }
+  return upgrades;
+}
+
+function importersOf(packages: string[], graph: Graph): Map<string, Set<Project>> {
+  const importers = new Map(packages.map((name) => [name, new Set<Project>()]));
+  for (const [path, { links }] of graph.modules) {
+    for (const link of links) importers.get(link.package ?? '')?.add(graph.ownerOf(path));
+  }
+  return importers;
+}

@@ -1,0 +1,117 @@
+import type { Reading, RunEvidence } from './evidence.ts';
+import type { Footprint, Mode, Radius } from './impact.ts';
+import type { CheckKind, Command, Obstacle, RepositoryModel, Tree, TreeId } from './repository.ts';
+
+/** A digest of everything that can change a result. */
+export type Key = string & { readonly brand: 'key' };
+
+/** A provider's wish to run something. For tests, one file; otherwise one command. */
+export interface Proposal {
+  id: string;
+  command: Command;
+  /** What the command is pointed at. Empty when it runs whole. */
+  files: string[];
+  reason: string;
+  distance: number;
+  /** The changed files that it can see. */
+  covers: string[];
+  footprint: Footprint;
+  /** Digests that stand in the key for the content of some files. */
+  seenAs?: ReadonlyMap<string, string>;
+  sequential?: boolean;
+}
+
+export interface Build {
+  command: Command;
+  key: Key;
+}
+
+export interface PlannedCheck extends Proposal {
+  key: Key;
+  /** The key that it had when the tree was the baseline, if its imports were the same. */
+  keyAtBaseline: Key;
+  /** The part of the key that no tracked file enters. */
+  setting: Key;
+  /** In the order in which they must run. */
+  builds: Build[];
+  obstacle?: Obstacle;
+}
+
+export interface Skipped {
+  id: string;
+  kind: CheckKind;
+  project: string;
+  files: string[];
+  reason: string;
+}
+
+export interface CheckContext {
+  mode: Mode;
+  model: RepositoryModel;
+  tree: Tree;
+  radius: Radius;
+}
+
+export interface Proposals {
+  proposed: Proposal[];
+  skipped: Skipped[];
+}
+
+/** The port for a tool: how to point it at files, and how to read what it says. */
+export interface CheckProvider {
+  /** Shell text for the guard to run. The executor fills in `{root}`, `{report}`, `{scratch}` and `{assets}`. */
+  line(command: Command, files: string[]): string;
+  /** The words that a person would run to see the same. Undefined means the command as it stands. */
+  plainWords(command: Command, files: string[]): string[] | undefined;
+  /** One reading for each unit, where a unit is the files of one check. */
+  read(command: Command, units: string[][], evidence: RunEvidence): Reading[];
+}
+
+/** One run of one check, on the tree under judgement or on a copy of another. */
+export interface Trial {
+  check: PlannedCheck;
+  /** Where its result is stored. */
+  key: Key;
+  files: string[];
+  /** The tree to copy and run on. Undefined for the tree under judgement. */
+  tree?: TreeId;
+  /** Runs past both caches. */
+  repeat?: boolean;
+  /** A finding waits for it. */
+  urgent?: boolean;
+}
+
+/** What `oguard:run-check` is given. */
+export interface RunSpec {
+  /** The repository, or a copy of it. */
+  dir: string;
+  cwd: string;
+  line: string;
+  env: Record<string, string>;
+  envFiles: string[];
+  requires?: string;
+  timeoutSeconds: number;
+  /** Set when `dir` is the user's working tree: the content that it is expected to hold. */
+  watch?: { tree: TreeId; rewritesAllowed: boolean };
+}
+
+/** Trials of one command that run in one process. */
+export interface Job {
+  key: Key;
+  command: Command;
+  line: string;
+  units: { key: Key; checkId: string; files: string[] }[];
+  builds: Build[];
+  /** The working tree when the job was planned. */
+  worktree: TreeId;
+  /** Set when the job runs on a copy. */
+  copy?: { tree: TreeId; ignored: string[]; borrowsPackages: boolean };
+  /** Nx may answer from its cache. */
+  cache: boolean;
+  /** A build that is up to date may be left out. */
+  reuseBuilds: boolean;
+  /** Lower goes first. */
+  priority: number;
+  /** Jobs of one group never overlap. */
+  group?: string;
+}

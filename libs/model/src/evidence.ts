@@ -1,0 +1,69 @@
+import type { Obstacle } from './repository.ts';
+
+/** What one command did. Paths in it start with `{root}`, so that it means the same in any checkout. */
+export interface RunEvidence {
+  ending: 'exited' | 'timeout' | 'cancelled' | 'unmet' | 'moved';
+  exitCode: number | null;
+  output: string;
+  /** The output was too long, and its middle is missing. */
+  truncated: boolean;
+  report?: string;
+  /** Files that changed while it ran. */
+  moved: string[];
+  /** Nothing in the tree stirred, so the result may serve later checks too. */
+  steady: boolean;
+  durationMs: number;
+}
+
+export interface NxRecord {
+  hash: string;
+  hit: boolean;
+}
+
+export type JobOutcome =
+  | {
+      evidence: RunEvidence;
+      nx: NxRecord;
+      /** Set when the evidence is that of a build that failed. */ build?: string;
+      built: string[];
+    }
+  | { obstacle: Obstacle };
+
+export interface TestCase {
+  /** The titles of its suites, then its own. */
+  path: string[];
+  status: 'passed' | 'failed' | 'skipped';
+  line?: number;
+}
+
+export interface Failure {
+  /** `test`: one test; `load`: a file or a hook; `run`: the process; `diagnostic`: a compiler or linter message; `output`: an unread command. */
+  level: 'test' | 'load' | 'run' | 'diagnostic' | 'output';
+  title?: string;
+  file?: string;
+  line?: number;
+  message: string;
+}
+
+/** What a provider makes of evidence. */
+export interface Reading {
+  status: 'passed' | 'failed' | 'unknown';
+  tests: TestCase[];
+  failures: Failure[];
+  /** For a failure: why it also kept the rest from being checked. */
+  obstacle?: Obstacle;
+  durationMs?: number;
+}
+
+export interface Result extends Reading {
+  /** Set when the check did not run because this build failed. */
+  failedBuild?: string;
+  /** Builds that ran for it. */
+  built: string[];
+  /** `never` still serves the callers that were waiting for it. */
+  reuse: 'always' | 'fast' | 'never';
+  nx?: NxRecord;
+  /** The command's output, from the repository root. */
+  log?: string;
+  finishedAt: number;
+}

@@ -1,0 +1,99 @@
+import type { Change, Command, Obstacle } from './repository.ts';
+
+export type Mode = 'fast' | 'final';
+export type Level = 'low' | 'medium' | 'high';
+
+export type ChangeRole = 'source' | 'test' | 'prose' | 'unplaced' | 'lockfile' | 'guard';
+
+export interface ChangedFile extends Change {
+  role: ChangeRole;
+  project: string;
+  /** Only comments or layout differ. */
+  cosmetic: boolean;
+  /** The JavaScript that it emits differs. */
+  runtime: boolean;
+  /** What a consumer's type checker can see of it may differ. */
+  declarations: boolean;
+  /** A digest of what a consumer's type checker can see of it. */
+  declarationDigest?: string;
+  symbols: string[];
+  /** Exports whose declaration changed or went. */
+  changedExports: string[];
+  newExports: string[];
+  syntaxError?: Obstacle;
+}
+
+export interface Alias {
+  /** The source of a regular expression. */
+  pattern: string;
+  /** Paths that start with `{root}` are inside the repository. */
+  replacements: string[];
+  /** Jest replaces the whole specifier, Vite only the match. */
+  whole: boolean;
+}
+
+/** A test command with what its runner's configuration says. */
+export interface Suite {
+  command: Command;
+  /** Empty when the command can only be run whole. */
+  tests: string[];
+  configFiles: string[];
+  /** Setup files, by the test files that they apply to; none listed means all. */
+  setup: { files: string[]; tests?: string[] }[];
+  aliases: Alias[];
+  conditions: string[];
+  /** Its files must not run side by side. */
+  sequential: boolean;
+  doubt?: string;
+}
+
+/** Everything that can change a check's result, and so belongs in its key. */
+export interface Footprint {
+  files: string[];
+  /** Ignored files that it imports. */
+  ignored: string[];
+  /** Projects whose build output it imports. If `certain`, it cannot be trusted without a build. */
+  outputs: { project: string; certain: boolean }[];
+  /** It reaches the file system, a child process or a computed import. */
+  opaque: boolean;
+}
+
+export interface SelectedTest {
+  suite: Suite;
+  /** Undefined for a suite that runs whole. */
+  file: string | undefined;
+  reason: string;
+  /** Imports between it and the nearest change. */
+  distance: number;
+  /** The changed files that it can see. */
+  covers: string[];
+  footprint: Footprint;
+}
+
+export interface ImpactSet {
+  changes: ChangedFile[];
+  /** Projects that own a change, then their dependants. */
+  modules: string[];
+  publicBoundaries: string[];
+  risk: Level;
+  confidence: Level;
+  uncertainty: string[];
+}
+
+/** What check providers may ask about the change. */
+export interface Radius {
+  changes: ChangedFile[];
+  /** Projects whose installed packages may differ, with the reason. */
+  upgraded: ReadonlyMap<string, string>;
+  /** Projects that own a change or depend on one. */
+  affected: ReadonlySet<string>;
+  ownerOf(path: string): string;
+  /** Files that import the path, or did before it was deleted. */
+  importersOf(path: string): string[];
+  /** The same, however indirectly. */
+  dependantsOf(paths: string[]): Set<string>;
+  footprintOfFiles(project: string, files: string[]): Footprint;
+  footprintOfProject(project: string): Footprint;
+  /** The changed files that a command's Nx target declares as inputs. */
+  inputsChanged(command: Command): string[];
+}

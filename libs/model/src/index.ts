@@ -1,0 +1,11 @@
+export type * from './check.ts';
+export * from './contract.ts';
+export * from './error.ts';
+export type * from './evidence.ts';
+export * from './files.ts';
+export type * from './impact.ts';
+export type * from './repository.ts';
+export type * from './review.ts';
+export * from './text.ts';
+export * from './validators.ts';
+export type * from './verdict.ts';

@@ -1,0 +1,124 @@
+/** The id of a git tree. The working tree has one too, kept outside `.git`. */
+export type TreeId = string & { readonly brand: 'tree' };
+
+export interface Tree {
+  id: TreeId;
+  /** Blob ids by path from the repository root. */
+  files: ReadonlyMap<string, string>;
+}
+
+export interface Baseline {
+  commit: string;
+  /** Differs from the commit's tree when the baseline is a working tree. */
+  tree: TreeId;
+}
+
+export interface Change {
+  path: string;
+  status: 'added' | 'modified' | 'deleted' | 'renamed';
+  /** The baseline's path of a renamed file. */
+  from?: string;
+  /** The first changed line. */
+  line: number;
+  changedLines: number;
+}
+
+export type CheckKind = 'test' | 'typecheck' | 'lint' | 'build' | 'command';
+
+export type Tool = 'vitest' | 'jest' | 'node-test' | 'tsc' | 'eslint' | 'oxlint' | 'biome' | 'other';
+
+/** Why something has no result, and what would give it one. */
+export interface Obstacle {
+  reason: string;
+  nextAction: string;
+  file?: string;
+  line?: number;
+}
+
+/** A command of the repository's own, taken apart far enough to be pointed at chosen files. */
+export interface Command {
+  id: string;
+  kind: CheckKind;
+  project: string;
+  /** From the repository root; `.` is the root. */
+  cwd: string;
+  tool: Tool;
+  /** The whole command as shell text, without `env`. */
+  line: string;
+  /** For a known tool: the words up to and including its name, and those after. */
+  launcher: string[];
+  args: string[];
+  env: Record<string, string>;
+  /** Files whose variables Nx would give this command, strongest first. */
+  envFiles: string[];
+  /** Where it was found, for people. */
+  origin: string;
+  /** Not declared by the repository, but implied by its configuration. */
+  inferred?: boolean;
+  /** Ids of the builds that it is declared to need. */
+  needs: string[];
+  /** What its Nx target declares beyond the project's own files. Globs are from the repository root. */
+  inputs: { globs: string[]; variables: string[]; commands: string[] };
+  /** Paths that a build is declared to write. */
+  outputs: string[];
+  timeoutSeconds: number;
+  when?: 'fast' | 'final' | 'ci';
+  requires?: string;
+  noBaseline?: boolean;
+  serial?: boolean;
+  obstacle?: Obstacle;
+}
+
+export interface Manifest {
+  name?: string;
+  /** Every declared dependency, with its range. */
+  dependencies: Record<string, string>;
+  /** The files that `exports`, `main` and their like point at, from the repository root. */
+  entries: string[];
+}
+
+export interface Project {
+  name: string;
+  /** From the repository root; `.` is the root. */
+  root: string;
+  manifest?: Manifest;
+  /** Names of the projects that it depends on. */
+  dependencies: string[];
+  commands: Command[];
+  /** Targets that look like checks but must not be run. */
+  refused: { kind: CheckKind; name: string; reason: string }[];
+}
+
+export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'bun';
+
+export interface RepositoryModel {
+  packageManager: PackageManager;
+  usesNx: boolean;
+  /** Always holds one rooted at `.`. */
+  projects: Project[];
+  /** Builds and other steps that a check may need first, by id. */
+  builds: Record<string, Command>;
+  /** Commands that a contract may name, by name. */
+  named: Record<string, Command>;
+  doubts: string[];
+}
+
+export interface LockfileImpact {
+  /** Changed packages, and the packages that depend on them. */
+  packages: string[];
+}
+
+/** The port for an ecosystem. */
+export interface RepositoryAdapter {
+  discover(): Promise<RepositoryModel>;
+  /** Reports the imports that cross projects. True when that outdated the model, which must be discovered again. */
+  noteCrossImports(digest: string): boolean;
+  /** The projects that own, depend on or declare as an input any of the paths. */
+  affectedUnits(paths: string[]): Promise<string[]>;
+  /** Undefined when the lockfile cannot be read. */
+  lockfileImpact(path: string, baseline: TreeId): Promise<LockfileImpact | undefined>;
+  /** A digest of the packages that are installed for a project. */
+  installed(project: Project): string;
+  /** What keeps a command from running on this machine. */
+  obstacleTo(command: Command, project: Project): Obstacle | undefined;
+}

@@ -1,0 +1,79 @@
+import type { PlannedCheck } from './check.ts';
+import type { Contract, Criterion } from './contract.ts';
+import type { Failure, Result } from './evidence.ts';
+import type { ImpactSet, Mode } from './impact.ts';
+import type { Baseline, CheckKind, Obstacle } from './repository.ts';
+
+/** Where one check stands, once its runs are put side by side. */
+export interface Standing {
+  check: PlannedCheck;
+  result: Result | undefined;
+  /** A run that could still change the standing has not finished. */
+  pending: boolean;
+  obstacle?: Obstacle;
+  /** Failures that this change brought. */
+  introduced: Failure[];
+  /** Failures that await their second run or the baseline's. */
+  suspected: Failure[];
+  inherited: Failure[];
+  flaky: Failure[];
+  /** Why the introduced failures could not be compared with the baseline. */
+  doubt?: string;
+  /** The check fails on the baseline too, in whatever way. */
+  baselineFails?: boolean;
+}
+
+export type CriterionState = 'proven' | 'violated' | 'unknown' | 'not_applicable';
+
+/** A place in a check's result. */
+export interface Witness {
+  check: PlannedCheck;
+  file?: string | undefined;
+  line?: number | undefined;
+}
+
+export interface CriterionStanding {
+  criterion: Criterion;
+  state: CriterionState;
+  evidence: string;
+  witness?: Witness;
+}
+
+export interface Reproduction {
+  state: 'proven' | 'missing' | 'pending' | 'untestable';
+  evidence: string;
+  witness?: Witness;
+}
+
+export interface Review {
+  standings: Standing[];
+  criteria: CriterionStanding[];
+  invariants: { id: string; standings: Standing[]; obstacle?: Obstacle }[];
+  /** Undefined unless the task is a bugfix. */
+  reproduction?: Reproduction;
+}
+
+/** All that the rules may look at. */
+export interface FactSet extends Review {
+  mode: Mode;
+  session: string | null;
+  contract: Contract;
+  baseline: Baseline;
+  impact: ImpactSet;
+  /** Changed files, by how they stand to the declared scope. */
+  scope: { outside: string[]; unrelated: string[]; sensitive: string[] };
+  newDependencies: { file: string; name: string }[];
+  /** The working tree's policy drops or alters these checks of the baseline's. */
+  loosenedChecks: { name: string; identity: string }[];
+  /** Checks that the policy leaves to a later mode or to CI. */
+  postponed: { id: string; kind: CheckKind; when: 'final' | 'ci' }[];
+  exists(path: string): boolean;
+  /** Files that changed while the verdict was being reached. */
+  moved: string[];
+  /** A person's decisions, by finding id. */
+  decisions: ReadonlyMap<string, 'approved' | 'rejected'>;
+  /** How this guard is called from the repository root, and the flags that repeat this check. */
+  guard: { program: string; flags: string };
+  /** Shell text that runs a check, or one of its builds, by hand. */
+  reproduce(check: PlannedCheck, build?: string): string;
+}

@@ -1,0 +1,23 @@
+import { validate as contract } from './generated/contract-validator.ts';
+import type { ContractFile } from './generated/contract.ts';
+import { validate as policy } from './generated/policy-validator.ts';
+import type { PolicyCheck, PolicyFile } from './generated/policy.ts';
+
+export type { ContractFile, PolicyCheck, PolicyFile };
+
+export interface SchemaError {
+  keyword: string;
+  instancePath: string;
+  message?: string;
+  data: unknown;
+  params: { additionalProperty?: string; missingProperty?: string; type?: string; allowedValues?: unknown[] };
+  parentSchema: { properties?: Record<string, unknown> };
+}
+
+export interface Validator<T> {
+  (value: unknown): value is T;
+  errors?: SchemaError[] | null;
+}
+
+export const validateContract = contract as unknown as Validator<ContractFile>;
+export const validatePolicy = policy as unknown as Validator<PolicyFile>;

@@ -1,0 +1,119 @@
+import type { TaskKind } from './contract.ts';
+import type { Level, Mode } from './impact.ts';
+import type { Skipped } from './check.ts';
+import type { Change, CheckKind } from './repository.ts';
+import type { CriterionState, FactSet } from './review.ts';
+
+export type Severity = 'warn' | 'block';
+
+/** What a rule observed. Whether it blocks is decided elsewhere. */
+export interface Finding {
+  rule: string;
+  basis: 'fact' | 'inference';
+  /** What tells it from other findings of its rule, with nothing that varies between runs or machines. */
+  identity: string;
+  file: string;
+  line: number;
+  message: string;
+  evidence: string;
+  reproduce: string;
+  nextAction: string;
+  /** Replaces the rule's default, where the case is milder than the rule. */
+  severity?: Severity;
+  /** Only a person can settle it. */
+  needsPerson?: boolean;
+  /** The check that it came from, and that check's key. */
+  source?: { command: string; key: string };
+}
+
+/** The port for a rule: a pure function of facts. */
+export type PolicyRule = (facts: FactSet) => Finding[];
+
+export interface Violation {
+  id: string;
+  rule_id: string;
+  rule_version: number;
+  severity: Severity;
+  basis: 'fact' | 'inference';
+  file: string;
+  line: number;
+  message: string;
+  evidence: string;
+  reproduce: string;
+  next_action: string;
+  needs_approval?: true;
+  baseline: string;
+  command: string;
+  input_hash: string;
+}
+
+export interface CheckRecord {
+  id: string;
+  kind: CheckKind;
+  project: string;
+  status: 'passed' | 'failed' | 'inherited' | 'flaky' | 'unknown' | 'pending';
+  cached: boolean;
+  rule_version: number;
+  baseline: string;
+  command: string;
+  input_hash: string;
+  nx_hash?: string;
+  nx_cache_hit?: boolean;
+  duration_ms?: number;
+  log?: string;
+}
+
+export interface Verdict {
+  schema_version: 1;
+  status: 'pass' | 'warn' | 'block';
+  mode: Mode;
+  session: string | null;
+  kind: TaskKind;
+  baseline: string;
+  /** The git tree that was judged. */
+  tree: string;
+  next: 'continue' | 'correct' | 'ask_human';
+  complete: boolean;
+  impact: {
+    risk: Level;
+    modules: string[];
+    public_boundaries: string[];
+    confidence: Level;
+    uncertainty: string[];
+    files: string[];
+    symbols: string[];
+  };
+  violations: Violation[];
+  acceptance: { id: string; state: CriterionState; evidence: string }[];
+  reproduction?: { state: 'proven' | 'unknown'; evidence: string };
+  unverified_constraints: string[];
+  drift: {
+    scope_expansion: number;
+    public_boundary_changes: number;
+    unrelated_files: number;
+    new_dependencies: number;
+    criteria_without_evidence: number;
+    cumulative_risk: Level;
+  };
+  inherited: { rule_id: string; file: string; line: number; message: string }[];
+  pending: string[];
+  deferred_to_ci: string[];
+  checks: CheckRecord[];
+  checks_run: number;
+  checks_cached: number;
+  checks_skipped: number;
+  duration_ms: number;
+  /** How many entries were cut from each list. */
+  omitted?: Record<string, number>;
+}
+
+export interface PlanDocument {
+  schema_version: 1;
+  mode: Mode;
+  session: string | null;
+  baseline: string;
+  impact: Omit<Verdict['impact'], 'files' | 'symbols'>;
+  changes: (Pick<Change, 'path' | 'status' | 'from'> & { project: string; symbols: string[] })[];
+  checks: (Skipped & { command: string; input_hash: string; cannot_run?: string })[];
+  skipped: Skipped[];
+}

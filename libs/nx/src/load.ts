@@ -1,0 +1,112 @@
+import Module, { createRequire } from 'node:module';
+import { join } from 'node:path';
+import type { NxJsonConfiguration, ProjectGraph, Task, TaskGraph } from '@nx/devkit';
+
+interface TaskResult {
+  task: Task;
+  status: string;
+  terminalOutput?: string;
+}
+
+/** Every inner module of Nx that we use. Each has this shape in Nx 21 to 24, unless it says otherwise. */
+interface Internals {
+  'config/nx-json': { readNxJson(this: void, root?: string): NxJsonConfiguration };
+  'project-graph/project-graph': { createProjectGraphAsync(options: { exitOnError: boolean }): Promise<ProjectGraph> };
+  'project-graph/file-utils': {
+    WholeFileChange: new () => unknown;
+    DeletedFileChange: new () => unknown;
+    /** Nx 24 only. */
+    LockFileChange: new (before: string, after: string) => unknown;
+  };
+  'project-graph/affected/affected-project-graph': {
+    filterAffected(graph: ProjectGraph, changes: unknown[]): Promise<ProjectGraph>;
+  };
+  /** Nx 24 only. */
+  'plugins/js/project-graph/affected/lock-file-changes': {
+    lockFileDependencyChanges(
+      changes: unknown[],
+      nodes: unknown,
+      nxJson: unknown,
+      manifest: unknown,
+      graph: ProjectGraph,
+    ): { externals: string[]; changedExternalTypes: string[] };
+  };
+  'tasks-runner/create-task-graph': {
+    createTaskGraph(
+      graph: ProjectGraph,
+      extra: object,
+      projects: string[],
+      targets: string[],
+      configuration: undefined,
+      overrides: object,
+      excludeDependencies?: boolean,
+    ): TaskGraph;
+  };
+  'tasks-runner/init-tasks-runner': {
+    runDiscreteTasks(
+      this: void,
+      tasks: Task[],
+      graph: ProjectGraph,
+      taskGraph: TaskGraph,
+      nxJson: object,
+      lifeCycle: object,
+    ): Promise<Promise<TaskResult[]>[]>;
+  };
+  'command-line/run/run': {
+    run(
+      cwd: string,
+      root: string,
+      target: { project: string; target: string },
+      overrides: object,
+      verbose: boolean,
+      taskGraph: TaskGraph,
+    ): Promise<number>;
+  };
+}
+
+export type Nx = <Name extends keyof Internals>(name: Name) => Internals[Name];
+
+export function loadNx(dir: string): Nx {
+  const load = createRequire(join(dir, 'package.json'));
+  redirectTypeScript();
+  return (name) => load(join('nx/src', name).replaceAll('\\', '/')) as never;
+}
+
+/** Nx needs the compiler API, which TypeScript 7 lacks; then, or with none installed, it gets ours. */
+function redirectTypeScript(): void {
+  const own = createRequire(import.meta.filename);
+  const ours = own.resolve('typescript');
+  const loader = Module as unknown as { _resolveFilename(this: void, request: string, ...rest: unknown[]): string };
+  const resolve = loader._resolveFilename;
+  loader._resolveFilename = (request, ...rest) => {
+    if (request !== 'typescript') return resolve(request, ...rest);
+    try {
+      const { version } = own(resolve('typescript/package.json', ...rest)) as { version: string };
+      return Number.parseInt(version) < 7 ? resolve(request, ...rest) : ours;
+    } catch {
+      return ours;
+    }
+  };
+}
+
+/** Changes what Nx believes nx.json to say, without touching the file. */
+export function adjustNxJson(nx: Nx, adjust: (config: NxJsonConfiguration) => NxJsonConfiguration): void {
+  const module = nx('config/nx-json');
+  const read = module.readNxJson;
+  module.readNxJson = (root) => adjust(read(root));
+}
+
+export function runScript(main: () => Promise<number | void>): void {
+  main().then(
+    (code) => process.exit(code ?? 0),
+    (error: unknown) => {
+      console.error(describe(error));
+      process.exit(1);
+    },
+  );
+}
+
+export function describe(error: unknown): string {
+  const inner = (error as { getErrors?(): Error[] }).getErrors?.()[0] ?? error;
+  return (inner instanceof Error ? inner.message : String(inner)).replace(/\n\s+at .*/g, '');
+}

@@ -1,0 +1,30 @@
+import type { TaskReply, TaskRequest } from '../protocol.ts';
+import { describe, loadNx } from '../load.ts';
+
+const nx = loadNx(process.argv[2]!);
+const ready = nx('project-graph/project-graph').createProjectGraphAsync({ exitOnError: false });
+const { runDiscreteTasks } = nx('tasks-runner/init-tasks-runner');
+
+async function run({ key, cache }: TaskRequest): Promise<TaskReply> {
+  const graph = await ready;
+  const planned = nx('tasks-runner/create-task-graph').createTaskGraph(graph, {}, ['checks'], ['run'], undefined, {
+    key,
+    __overrides_unparsed__: [],
+  });
+  // Nx tracks tasks by id, and several of this one target run at once.
+  const id = `checks:run:${key}`;
+  const task = { ...Object.values(planned.tasks)[0]!, id, cache };
+  const tasks = { roots: [id], tasks: { [id]: task }, dependencies: { [id]: [] }, continuousDependencies: { [id]: [] } };
+  const [result] = (await Promise.all(await runDiscreteTasks([task], graph, tasks, {}, {}))).flat();
+  return { key, hash: result!.task.hash ?? '', hit: result!.status.includes('cache'), output: result!.terminalOutput ?? '' };
+}
+
+process.on('message', (request: TaskRequest) => {
+  void run(request)
+    .catch((error: unknown): TaskReply => ({ key: request.key, error: describe(error) }))
+    .then((reply) => process.send?.(reply));
+});
+// Nx ends its running tasks on this signal.
+process.on('disconnect', () => process.kill(process.pid, 'SIGTERM'));
+// A failure to start is reported with the first task.
+ready.catch(() => {});

@@ -1,0 +1,44 @@
+import type { Command, Footprint, Obstacle, RepositoryModel } from '@oguard/model';
+
+/**
+ * The builds that must run before a command, in order: those declared for it, and those whose output it imports.
+ * `importsOf` gives the outputs that a project's own build imports.
+ */
+export function buildsFor(
+  command: Command,
+  outputs: Footprint['outputs'],
+  model: RepositoryModel,
+  importsOf: (project: string) => Footprint['outputs'],
+): { builds: Command[]; obstacle?: Obstacle } {
+  const builds: Command[] = [];
+  const seen = new Set<string>();
+  let obstacle: Obstacle | undefined;
+
+  const visit = (needs: string[], imported: Footprint['outputs']): void => {
+    const declared = needs.flatMap((id) => model.builds[id] ?? []);
+    const implied = imported.flatMap(({ project: name, certain }) => {
+      if (declared.some((build) => build.project === name)) return [];
+      const project = model.projects.find((each) => each.name === name)!;
+      const build = project.commands.find(({ kind }) => kind === 'build');
+      if (!build && certain) {
+        obstacle ??= {
+          reason: `An import leads into the build output of ${name}, which has no build to run, so that output may be stale`,
+          nextAction: `Give ${name} a \`build\` script, or point its exports at its source.`,
+          file: project.root === '.' ? 'package.json' : `${project.root}/package.json`,
+        };
+      }
+      return build ?? [];
+    });
+    for (const build of [...implied, ...declared]) {
+      if (seen.has(build.id)) continue;
+      seen.add(build.id);
+      visit(
+        build.needs,
+        importsOf(build.project).filter(({ project }) => project !== build.project),
+      );
+      builds.push(build);
+    }
+  };
+  visit(command.needs, outputs);
+  return { builds, obstacle };
+}

@@ -1,0 +1,46 @@
+import type { ChangedFile, Contract, Key, Mode, PlannedCheck, Result, Trial, TreeId } from '@oguard/model';
+
+/**
+ * What a review may know. It reads results through `ask`, and each trial that has none yet is by that
+ * fact the next thing to run. So what is run and what is concluded cannot drift apart.
+ */
+export interface ReviewContext {
+  mode: Mode;
+  contract: Contract;
+  checks: PlannedCheck[];
+  changes: ChangedFile[];
+  /** Named checks that the policy leaves to a later mode or to CI. */
+  postponed: ReadonlyMap<string, 'final' | 'ci'>;
+  /** The test files that each test reference of the contract can mean. */
+  referenced: ReadonlyMap<string, string[]>;
+  /** The changed tests with their helpers, fixtures and snapshots. */
+  testSide: ReadonlySet<string>;
+  ask(trial: Trial): Result | undefined;
+  /** A stored result, without asking for a run. */
+  peek(key: Key): Result | undefined;
+  derive(...parts: unknown[]): Key;
+  subject: TreeId;
+  baseline: TreeId;
+  /** The baseline with these paths as they are now. */
+  baselineWith(paths: string[]): TreeId;
+  /** The tree under judgement with these paths as the baseline has them. */
+  subjectWithOld(paths: string[]): TreeId;
+  /** True for a file, or a folder that holds one. */
+  baselineHas(path: string): boolean;
+  testsUsingNewExports(file: string): [number, number][];
+  isTypeTest(file: string): boolean;
+}
+
+/** A run on a copy depends on that tree alone, so its result outlives later edits. */
+export function trialOn(context: ReviewContext, check: PlannedCheck, tree: TreeId, files = check.files): Trial {
+  return { check, tree, files, urgent: true, key: context.derive(check.setting, tree, files) };
+}
+
+/** The same trial once more. Its key is tied to the first result, so an old second run never confirms a new first. */
+export function repeatOf(context: ReviewContext, trial: Trial, first: Result): Trial {
+  return { ...trial, repeat: true, urgent: true, key: context.derive(trial.key, first.finishedAt) };
+}
+
+export function baselinePathOf(context: ReviewContext, path: string): string {
+  return context.changes.find((change) => change.path === path)?.from ?? path;
+}

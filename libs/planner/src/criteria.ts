@@ -1,0 +1,174 @@
+import {
+  clip,
+  counted,
+  type Criterion,
+  type CriterionStanding,
+  type CriterionState,
+  type Failure,
+  type PlannedCheck,
+  type Result,
+  type Standing,
+  type TestCase,
+  type Witness,
+} from '@oguard/model';
+import { baselinePathOf, trialOn, type ReviewContext } from './context.ts';
+import { hasTitle, parseTestRef, testsMatching } from './references.ts';
+
+type Judgement = Omit<CriterionStanding, 'criterion'>;
+
+const WORST_FIRST: CriterionState[] = ['violated', 'unknown', 'proven'];
+const unknown = (evidence: string, witness?: Witness): Judgement => ({ state: 'unknown', evidence, witness });
+export const titleOf = (test: TestCase): string => test.path.join(' > ');
+
+export const answersTo = (check: PlannedCheck, name: string): boolean =>
+  [check.id, check.command.id, check.command.kind].includes(name);
+
+/** Whether a failure is that of a test or command which a criterion rests on. */
+export function isBound(context: ReviewContext, check: PlannedCheck, failure: Failure, result: Result): boolean {
+  return context.contract.acceptance.some(({ statement, require, notApplicable }) => {
+    if (notApplicable || result.failedBuild) return false;
+    if (require.some((requirement) => 'check' in requirement && answersTo(check, requirement.check))) return true;
+    const refs = require.flatMap((requirement) =>
+      'test' in requirement && context.referenced.get(requirement.test)?.includes(check.files[0] ?? '')
+        ? [parseTestRef(requirement.test)]
+        : [],
+    );
+    if (failure.level !== 'test') return refs.some((ref) => 'file' in ref);
+    return [
+      ...refs.flatMap((ref) => testsMatching(ref, result.tests)),
+      ...result.tests.filter((test) => hasTitle(test, statement)),
+    ].some((test) => titleOf(test) === failure.title);
+  });
+}
+
+export function judgeCriterion(context: ReviewContext, criterion: Criterion, standings: Standing[]): CriterionStanding {
+  if (criterion.notApplicable) return { criterion, state: 'not_applicable', evidence: criterion.notApplicable.reason };
+  const tests = standings.filter(({ check }) => check.command.kind === 'test');
+  const titled = tests.flatMap((standing) =>
+    judgeTests(
+      context,
+      standing,
+      (standing.result?.tests ?? []).filter((test) => hasTitle(test, criterion.statement)),
+    ),
+  );
+  const required = criterion.require.flatMap((requirement) =>
+    'test' in requirement ? judgeReference(context, requirement.test, tests) : judgeNamed(context, requirement.check, standings),
+  );
+  const all = [...required, ...titled];
+  if (all.length === 0)
+    return {
+      criterion,
+      ...unknown(
+        tests.some(({ pending }) => pending)
+          ? 'No evidence yet: tests are still running.'
+          : 'No evidence is bound to it, and no test has its statement as a title.',
+      ),
+    };
+  const [worst] = all.toSorted((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state));
+  const more = worst!.state === 'proven' && all.length > 1 ? ` (and ${counted(all.length - 1, 'other')})` : '';
+  return { criterion, ...worst!, evidence: worst!.evidence + more };
+}
+
+function judgeReference(context: ReviewContext, text: string, tests: Standing[]): Judgement[] {
+  const ref = parseTestRef(text);
+  const files = context.referenced.get(text) ?? [];
+  const standings = tests.filter(({ check }) => files.includes(check.files[0] ?? ''));
+  if (standings.length === 0) {
+    return [
+      unknown(
+        files.length === 0
+          ? `No test file matches ${text}.`
+          : `No runner with a result for each test runs ${files[0]}. Bind a command with --check instead.`,
+      ),
+    ];
+  }
+  const judgements = standings.flatMap((standing) => {
+    const { check, result, introduced } = standing;
+    const broken = introduced.find((failure) => failure.level === 'load');
+    if (broken && 'file' in ref && !result?.failedBuild) return [violated(check, broken)];
+    const unseen = whyUnseen(standing) ?? (broken && `${check.files[0]} does not load: ${clip(broken.message, 120)}`);
+    return unseen ? [unknown(unseen, { check })] : judgeTests(context, standing, testsMatching(ref, result!.tests));
+  });
+  return judgements.length > 0 ? judgements : [unknown(`No test matches ${text}.`, { check: standings[0]!.check })];
+}
+
+function whyUnseen({ check, result, obstacle }: Standing): string | undefined {
+  if (obstacle) return `${obstacle.reason}.`;
+  if (!result) return `${check.id} has not finished.`;
+  return result.failedBuild && `${result.failedBuild} failed, so ${check.id} did not run.`;
+}
+
+const violated = (check: PlannedCheck, failure: Failure): Judgement => ({
+  state: 'violated',
+  evidence: `${failure.title ?? check.id} fails: ${clip(failure.message.split('\n')[0]!, 200)}`,
+  witness: { check, file: failure.file, line: failure.line },
+});
+
+function judgeTests(context: ReviewContext, standing: Standing, tests: TestCase[]): Judgement[] {
+  const { check } = standing;
+  return tests.map((test) => {
+    const name = `${check.files[0] ?? check.id}::${titleOf(test)}`;
+    const witness = { check, file: check.files[0], line: test.line };
+    const among = (failures: Failure[]): Failure | undefined => failures.find((failure) => failure.title === titleOf(test));
+    const failure = among(standing.introduced);
+    if (failure) return violated(check, failure);
+    if (among(standing.flaky)) return unknown(`${name} is flaky, and so proves nothing.`, witness);
+    if (test.status !== 'passed')
+      return unknown(test.status === 'skipped' ? `${name} is skipped.` : `${name} failed once, and is being run again.`, witness);
+    if ([...standing.introduced, ...standing.suspected, ...standing.flaky].some(({ level }) => level !== 'test'))
+      return unknown(`${name} passed in a run that failed as a whole.`, witness);
+    const edited = passesOnlyByEdit(context, check, test);
+    return edited ? unknown(`${name} ${edited}`, witness) : { state: 'proven', evidence: `${name} passes`, witness };
+  });
+}
+
+/** Runs the baseline's version of a test, with its own fixtures and snapshots, on the new code. */
+function passesOnlyByEdit(context: ReviewContext, check: PlannedCheck, test: TestCase): string | undefined {
+  const [file] = check.files;
+  const old = file === undefined ? undefined : baselinePathOf(context, file);
+  const edited = context.changes.some(
+    ({ path, status, cosmetic }) =>
+      status !== 'added' && !cosmetic && context.testSide.has(path) && check.footprint.files.includes(path),
+  );
+  if (old === undefined || !context.baselineHas(old) || !edited || check.command.noBaseline) return undefined;
+  const result = context.ask(trialOn(context, check, context.subjectWithOld([...context.testSide]), [old]));
+  if (!result) return 'passes, and is being compared with its version in the baseline.';
+  if (result.status === 'unknown' || result.failedBuild)
+    return `was edited, and its old version could not be run: ${result.obstacle?.reason ?? `${result.failedBuild} failed`}.`;
+  return result.failures.some((failure) => failure.title === titleOf(test))
+    ? 'passes only because it was edited: its version in the baseline fails on this code. Prove the criterion with a new test.'
+    : undefined;
+}
+
+export function whyNoCheck(context: ReviewContext, name: string): string {
+  const when = context.postponed.get(name);
+  if (when) return `${name} runs only in ${when === 'ci' ? 'CI' : 'final mode'}`;
+  if (name === 'api-diff') return 'api-diff is not available in this version';
+  return /^(test|typecheck|lint)(:|$)/.test(name)
+    ? `No ${name} check is affected by this change`
+    : `The check ${name} is not defined`;
+}
+
+function judgeNamed(context: ReviewContext, name: string, standings: Standing[]): Judgement[] {
+  const named = standings.filter(({ check }) => answersTo(check, name));
+  if (named.length === 0) return [unknown(`${whyNoCheck(context, name)}.`)];
+  const ranNothing = named.every(
+    ({ check, result }) =>
+      check.command.kind === 'test' &&
+      check.command.tool !== 'other' &&
+      result?.status === 'passed' &&
+      !result.tests.some((test) => test.status === 'passed'),
+  );
+  if (ranNothing) return [unknown(`${name} ran no test.`)];
+  return named.map((standing) => {
+    const { check, introduced, result } = standing;
+    const unseen = whyUnseen(standing);
+    if (unseen) return unknown(unseen, { check });
+    // A command's failure is its own evidence, whatever the baseline does.
+    const failure = introduced[0] ?? (check.command.kind === 'test' ? undefined : result!.failures[0]);
+    if (failure) return violated(check, failure);
+    return result!.status === 'passed'
+      ? { state: 'proven', evidence: `${check.id} passes`, witness: { check } }
+      : unknown(`${check.id} failed once, which proves nothing.`, { check });
+  });
+}

@@ -1,0 +1,93 @@
+import { baseName, isInside, unique, wordsOf, type Contract, type Project, type TestCase } from '@oguard/model';
+
+export type TestRef = { file: string; title?: string } | { project: string; words: string[] };
+
+/** `path/to/file.test.ts::title`, a file alone, or `project.words_of_title`. */
+export function parseTestRef(ref: string): TestRef {
+  const [path = '', ...title] = ref.split('::');
+  const file = path.replaceAll('\\', '/').replace(/^\.\//, '');
+  if (title.length > 0) return { file, title: title.join('::') };
+  const dot = ref.lastIndexOf('.');
+  return dot < 0 || /\.[cm]?[jt]sx?$/.test(ref) ? { file } : { project: ref.slice(0, dot), words: wordsOf(ref.slice(dot + 1)) };
+}
+
+const plain = (text: string): string => wordsOf(text).join(' ');
+
+export const hasTitle = (test: TestCase, statement: string): boolean =>
+  plain(statement) !== '' && [test.path.at(-1)!, test.path.join(' ')].some((title) => plain(title) === plain(statement));
+
+export function testsMatching(ref: TestRef, tests: TestCase[]): TestCase[] {
+  if ('words' in ref) return tests.filter((test) => holdsWords(test.path.join(' '), ref.words));
+  const { title } = ref;
+  if (title === undefined) return tests;
+  // From the strictest reading to the loosest: `a < b` and `a > b` differ in punctuation alone.
+  const readings = [
+    (test: TestCase): boolean => test.path.includes(title) || test.path.join(' > ') === title,
+    (test: TestCase): boolean => hasTitle(test, title),
+    (test: TestCase): boolean => plain(title) !== '' && ` ${plain(test.path.join(' '))} `.includes(` ${plain(title)} `),
+  ];
+  return readings.map((matches) => tests.filter(matches)).find((found) => found.length > 0) ?? [];
+}
+
+function holdsWords(text: string, words: string[]): boolean {
+  const present = new Set(wordsOf(text));
+  return words.length > 0 && words.every((word) => present.has(word) || present.has(`${word}s`) || present.has(`${word}es`));
+}
+
+export interface TestCorpus {
+  projects: Project[];
+  /** The files that may be tests. */
+  files: string[];
+  has(path: string): boolean;
+  read(paths: string[]): string[];
+}
+
+/** The files in which the contract's evidence may be: for each test reference, and for tests titled like a criterion. */
+export function testFilesFor(
+  contract: Contract,
+  corpus: TestCorpus,
+): { referenced: Map<string, string[]>; reasons: Map<string, string> } {
+  const referenced = new Map<string, string[]>();
+  const reasons = new Map<string, string>();
+  const criteria = contract.acceptance.filter((criterion) => !criterion.notApplicable);
+  const texts = new Map(
+    corpus.read(criteria.length > 0 ? corpus.files : []).map((text, index) => [corpus.files[index]!, plain(text)]),
+  );
+  for (const { id, statement, require } of criteria) {
+    for (const [file, text] of texts)
+      if (plain(statement) !== '' && text.includes(plain(statement))) reasons.set(file, `it may hold a test titled like ${id}`);
+    for (const ref of require.flatMap((requirement) => ('test' in requirement ? [requirement.test] : []))) {
+      const parsed = parseTestRef(ref);
+      const within = 'file' in parsed ? [parsed.file].filter((file) => corpus.has(file)) : filesOfProject(parsed.project, corpus);
+      // Titles may be generated, so with no file that spells the words, all are run.
+      const likely = 'words' in parsed ? within.filter((file) => holdsWords(texts.get(file) ?? '', parsed.words)) : [];
+      referenced.set(ref, within);
+      for (const file of likely.length > 0 ? likely : within) reasons.set(file, `it is bound to ${id}`);
+    }
+  }
+  return { referenced, reasons };
+}
+
+/** In a single package, the name may be that of a folder or a test file. */
+function filesOfProject(name: string, { projects, files }: TestCorpus): string[] {
+  const project =
+    projects.find((each) => each.name === name) ??
+    projects.find((each) => [baseName(each.name), baseName(each.root)].includes(name));
+  return files.filter((file) => (project ? isInside(file, project.root) : file.split(/[/.]/).includes(name)));
+}
+
+/** The checks that a contract asks for by name, each with the reason. */
+export function checksNamedBy(contract: Contract): Map<string, string> {
+  const reasons = [
+    ...contract.acceptance.flatMap(({ id, require, notApplicable }) =>
+      require.flatMap((requirement) =>
+        'check' in requirement && !notApplicable ? [[requirement.check, `it is bound to ${id}`] as const] : [],
+      ),
+    ),
+    ...contract.invariants.map(({ id, check }) => [check, `it holds the invariant ${id}`] as const),
+    ...(contract.reproduction && 'check' in contract.reproduction
+      ? [[contract.reproduction.check, 'it is the reproduction'] as const]
+      : []),
+  ];
+  return new Map(unique(reasons));
+}

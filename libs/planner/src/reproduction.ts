@@ -1,0 +1,142 @@
+import { clip, type Failure, type Reproduction, type Result, type Standing, type TreeId } from '@oguard/model';
+import { repeatOf, trialOn, type ReviewContext } from './context.ts';
+import { answersTo, titleOf, whyNoCheck } from './criteria.ts';
+
+const MISSING_IMPORT =
+  /Cannot find (module|package)|Could not locate module|Failed to (load url|resolve (import|entry))|(ERR_)?MODULE_NOT_FOUND|ERR_PACKAGE_(PATH|IMPORT)|Missing "[^"]*" specifier|does not provide an export named|Named export '.*' not found|has no exported member|TS(2305|2307|2459|2614|2724)\b|Missing script/;
+
+const PENDING: Reproduction = { state: 'pending', evidence: 'The run on the baseline has not finished.' };
+const missing = (evidence: string): Reproduction => ({ state: 'missing', evidence });
+
+/** Looks for something that fails on the baseline, with the changed tests laid over it, and passes now. */
+export function findReproduction(context: ReviewContext, standings: Standing[]): Reproduction {
+  const { reproduction } = context.contract;
+  if (reproduction && 'untestable' in reproduction) return { state: 'untestable', evidence: reproduction.untestable };
+  if (context.mode === 'fast') return { state: 'pending', evidence: 'Final mode looks for it.' };
+
+  const named = standings.filter(({ check }) => reproduction && answersTo(check, reproduction.check));
+  // A new script that the command names is part of the test, not of the fix.
+  const scripts = context.changes
+    .filter(({ status, path }) => status === 'added' && named.some(({ check }) => check.command.line.includes(path)))
+    .map(({ path }) => path);
+  const before = context.baselineWith([...context.testSide, ...scripts]);
+  if (before === context.subject)
+    return missing(context.testSide.size > 0 ? 'Only tests changed, so there is no fix to show.' : 'Nothing changed.');
+
+  const tests = standings.filter(({ check }) => check.command.kind === 'test');
+  const touched = tests.filter(({ check }) =>
+    check.footprint.files.some(
+      (path) => context.testSide.has(path) && (check.covers.includes(path) || check.files.includes(path)),
+    ),
+  );
+  const typeTests = [...context.testSide].filter((path) => context.isTypeTest(path));
+  const compilers = standings.filter(
+    ({ check }) => check.command.kind === 'typecheck' && typeTests.some((path) => check.footprint.files.includes(path)),
+  );
+  // A test that was failing all along reproduces the bug as well as a new one.
+  const older = tests.filter(
+    (standing) =>
+      !touched.includes(standing) &&
+      standing.check.covers.length > 0 &&
+      context.peek(standing.check.keyAtBaseline)?.status !== 'passed',
+  );
+
+  const notes: Reproduction[] =
+    reproduction && named.length === 0 ? [missing(`${whyNoCheck(context, reproduction.check)}.`)] : [];
+  for (const stage of [named, touched, compilers, older]) {
+    const outcomes = stage.map((standing) => attempt(context, standing, before, typeTests));
+    const settled = outcomes.find(({ state }) => state === 'proven') ?? outcomes.find(({ state }) => state === 'pending');
+    if (settled) return settled;
+    if (stage !== older) notes.push(...outcomes);
+  }
+  return (
+    notes.find(({ witness }) => witness?.line) ??
+    notes[0] ??
+    missing('No test was added or changed, and no test that reaches the change fails on the baseline.')
+  );
+}
+
+function attempt(context: ReviewContext, standing: Standing, before: TreeId, typeTests: string[]): Reproduction {
+  const { check, result: now } = standing;
+  const name = check.files[0] ?? check.id;
+  const no = (why: string, failure?: Failure): Reproduction => ({
+    ...missing(`${name} ${why}`),
+    witness: { check, file: failure?.file ?? check.files[0], line: failure?.line },
+  });
+  if (!now) return standing.pending ? PENDING : no(`could not run: ${standing.obstacle?.reason}.`);
+  if (now.status === 'unknown' || now.failedBuild)
+    return no(`could not run: ${now.obstacle?.reason ?? `${now.failedBuild} failed`}.`);
+  if (check.command.noBaseline) return no('may not run on the baseline.');
+
+  const trial = trialOn(context, check, before);
+  const old = context.ask(trial);
+  if (!old) return PENDING;
+  if (old.status === 'unknown' || old.failedBuild)
+    return no(`could not run on the baseline: ${old.obstacle?.reason ?? `${old.failedBuild} failed`}.`);
+  if (old.status === 'passed')
+    return no(
+      now.status === 'passed'
+        ? 'passes on the baseline too, so it does not show the bug.'
+        : 'fails now, and passes on the baseline.',
+    );
+
+  const mended = old.failures.filter((failure) => isMended(failure, now, typeTests));
+  const shown = mended.filter((failure) => !needsNewImport(context, standing, failure));
+  if (mended.length === 0) return no('fails with the change as well as without it.', old.failures[0]);
+  if (shown.length === 0)
+    return no(
+      `fails on the baseline only where it imports something that the baseline lacks: ${clip(mended[0]!.message.split('\n')[0]!, 120)}`,
+      mended[0],
+    );
+
+  const again = check.command.kind === 'typecheck' ? old : context.ask(repeatOf(context, trial, old));
+  // Code that looks at its surroundings may fail in any copy, so it has to pass in a copy of the fix.
+  const control =
+    check.footprint.opaque && check.command.kind !== 'typecheck' ? context.ask(trialOn(context, check, context.subject)) : now;
+  if (!again || !control) return PENDING;
+  const steady = shown.filter((failure) =>
+    again.failures.some((other) => other.level === failure.level && other.title === failure.title),
+  );
+  if (steady.length === 0) return no('is flaky on the baseline, and so proves nothing.', shown[0]);
+  const proof = steady.find((failure) => control.status !== 'unknown' && isMended(failure, control, typeTests));
+  if (!proof)
+    return no('fails in any copy of the repository, fixed or not, so its failure on the baseline shows nothing.', steady[0]);
+  const subject = proof.title
+    ? `${name}::${proof.title}`
+    : proof.level === 'diagnostic'
+      ? `The type test at ${proof.file}:${proof.line}`
+      : name;
+  return {
+    state: 'proven',
+    evidence: `${subject} fails on the baseline and passes now`,
+    witness: { check, file: proof.file, line: proof.line },
+  };
+}
+
+function isMended(failure: Failure, now: Result, typeTests: string[]): boolean {
+  if (now.failedBuild) return false;
+  if (failure.level === 'diagnostic')
+    return (
+      typeTests.includes(failure.file ?? '') &&
+      now.failures.every((other) => other.level === 'diagnostic' && other.file !== failure.file)
+    );
+  if (failure.level === 'output') return now.status === 'passed';
+  // Vitest's type checker also reports plain tests that do not compile, which shows nothing about behaviour.
+  if (failure.level === 'run' && failure.message.startsWith('TypeCheckError') && !typeTests.includes(failure.file ?? ''))
+    return false;
+  if (failure.level !== 'test') return now.status === 'passed' && now.tests.some((test) => test.status === 'passed');
+  const same = now.tests.filter((test) => titleOf(test) === failure.title);
+  return same.length > 0 && same.every((test) => test.status === 'passed');
+}
+
+function needsNewImport(context: ReviewContext, { check, result }: Standing, failure: Failure): boolean {
+  const file = failure.level === 'diagnostic' ? failure.file : check.files[0];
+  const added = context.changes.flatMap((change) => (change.role === 'source' ? change.newExports : []));
+  const unknownName = /(\w+)\)? is not (a function|a constructor|defined)/.exec(failure.message)?.[1];
+  if (MISSING_IMPORT.test(failure.message) || added.includes(unknownName ?? '')) return true;
+  if (file === undefined || (failure.level !== 'test' && failure.level !== 'diagnostic')) return false;
+  const lines = [failure.line, result?.tests.find((test) => titleOf(test) === failure.title)?.line];
+  return context
+    .testsUsingNewExports(file)
+    .some(([first, last]) => lines.some((line) => line !== undefined && line >= first && line <= last));
+}

@@ -1,0 +1,66 @@
+import type { Failure, PlannedCheck, Result, Standing, Trial } from '@oguard/model';
+import { inheritedAmong, recurs } from './compare.ts';
+import { baselinePathOf, repeatOf, trialOn, type ReviewContext } from './context.ts';
+
+/** Runs a check and, if it fails, tells new failures from flaky and inherited ones. A bound failure is never inherited. */
+export function standingOf(
+  context: ReviewContext,
+  check: PlannedCheck,
+  isBound: (failure: Failure, result: Result) => boolean,
+): Standing {
+  const blank: Standing = { check, result: undefined, pending: false, introduced: [], suspected: [], inherited: [], flaky: [] };
+  if (check.obstacle) return { ...blank, obstacle: check.obstacle };
+  const trial: Trial = { check, key: check.key, files: check.files };
+  const result = context.ask(trial);
+  if (!result) return { ...blank, pending: true };
+  if (result.status !== 'failed') return { ...blank, result, obstacle: result.obstacle };
+
+  const second = check.command.kind === 'test' && !result.failedBuild ? context.ask(repeatOf(context, trial, result)) : result;
+  const again = second?.status === 'unknown' || second?.failedBuild ? result : second;
+  const persistent = again ? result.failures.filter((failure) => recurs(failure, again.failures)) : result.failures;
+  const standing = { ...blank, result, flaky: result.failures.filter((failure) => !persistent.includes(failure)) };
+  if (persistent.length === 0) return standing;
+
+  const before = baselineOf(context, check, result);
+  const onRecord = before !== 'pending' && before.passes && context.mode === 'fast';
+  if (!again || before === 'pending')
+    return { ...standing, pending: true, ...(onRecord ? { introduced: persistent } : { suspected: persistent }) };
+
+  const renames = context.changes.flatMap(({ from, path }): [string, string][] => (from ? [[from, path]] : []));
+  const inherited = inheritedAmong(
+    persistent.filter((failure) => !isBound(failure, result)),
+    before.failures,
+    again.failures,
+    renames,
+  );
+  const introduced = persistent.filter((failure) => !inherited.includes(failure));
+  return {
+    ...standing,
+    inherited,
+    introduced,
+    doubt: before.doubt,
+    baselineFails: before.failures.length > 0,
+    obstacle: introduced.length === 0 ? result.obstacle : undefined,
+  };
+}
+
+interface Before {
+  passes?: boolean;
+  failures: Failure[];
+  doubt?: string;
+}
+
+function baselineOf(context: ReviewContext, check: PlannedCheck, now: Result): Before | 'pending' {
+  const files = check.files.map((file) => baselinePathOf(context, file)).filter((file) => context.baselineHas(file));
+  if (check.files.length > 0 ? files.length === 0 : !context.baselineHas(check.command.cwd)) return { failures: [] };
+  if (check.keyAtBaseline !== check.key && context.peek(check.keyAtBaseline)?.status === 'passed')
+    return { passes: true, failures: [] };
+  if (check.command.noBaseline) return { failures: [], doubt: 'the policy keeps it from running on the baseline' };
+
+  const result = context.ask(trialOn(context, check, context.baseline, files));
+  if (!result) return 'pending';
+  if (result.status === 'unknown') return { failures: [], doubt: result.obstacle?.reason };
+  if (result.failedBuild && result.failedBuild !== now.failedBuild)
+    return { failures: [], doubt: `${result.failedBuild} fails on the baseline` };
+  return { passes: result.status === 'passed', failures: result.failedBuild === now.failedBuild ? result.failures : [] };
+}

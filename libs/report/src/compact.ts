@@ -1,0 +1,44 @@
+import { clip, type CheckRecord, type Verdict } from '@oguard/model';
+
+const LIMIT = 7900;
+const WORST_FIRST: CheckRecord['status'][] = ['failed', 'unknown', 'flaky', 'pending', 'inherited', 'passed'];
+const STATES = ['violated', 'unknown', 'not_applicable', 'proven'];
+
+/** A verdict of under 8 kB, since an agent pays for each byte. Lists are cut from their least important end. */
+export function compact(full: Verdict): Verdict {
+  const fits = (verdict: Verdict): boolean => Buffer.byteLength(JSON.stringify(verdict)) <= LIMIT;
+  if (fits(full)) return full;
+  const verdict = structuredClone(full);
+  const omitted: Record<string, number> = (verdict.omitted = {});
+  verdict.checks.sort((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status));
+  const { impact } = verdict;
+  // Least important first, each with the length that it keeps while a later one can still give way.
+  const lists: [string, unknown[], number][] = [
+    ['checks', verdict.checks, 2],
+    ['impact.files', impact.files, 10],
+    ['impact.symbols', impact.symbols, 10],
+    ['pending', verdict.pending, 5],
+    ['inherited', verdict.inherited, 3],
+    ['impact.uncertainty', impact.uncertainty, 3],
+    ['impact.public_boundaries', impact.public_boundaries, 10],
+    ['impact.modules', impact.modules, 20],
+    ['deferred_to_ci', verdict.deferred_to_ci, 5],
+    ['unverified_constraints', verdict.unverified_constraints, 3],
+    ['violations', verdict.violations, 2],
+    ['acceptance', verdict.acceptance, 100],
+  ];
+  for (const spare of [true, false]) {
+    if (!spare) verdict.acceptance.sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
+    for (const [name, list, kept] of lists) {
+      const floor = spare ? kept : name === 'violations' ? 1 : 0;
+      while (list.length > floor && !fits(verdict)) {
+        const cut = list.splice(list.length > 200 ? 200 : -1).length;
+        omitted[name] = (omitted[name] ?? 0) + cut;
+      }
+    }
+  }
+  // Only a command for hundreds of files can be this long, and the guard repeats it in few words.
+  for (const violation of fits(verdict) ? [] : verdict.violations)
+    Object.assign(violation, { reproduce: `oguard check --mode ${verdict.mode}`, command: clip(violation.command, 200) });
+  return verdict;
+}

@@ -1,0 +1,4 @@
+export { compact } from './compact.ts';
+export { planText } from './plan-text.ts';
+export { errorText, safeText } from './terminal.ts';
+export { verdictText } from './verdict-text.ts';

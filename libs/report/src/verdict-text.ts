@@ -1,0 +1,43 @@
+import { listed, type Verdict, type Violation } from '@oguard/model';
+import { indent, section } from './terminal.ts';
+
+const EVIDENCE_LINES = 8;
+
+function violationText({ severity, rule_id, file, line, message, evidence, reproduce, next_action }: Violation): string[] {
+  const shown = evidence
+    .split('\n')
+    .filter((text) => text.trim() !== '')
+    .slice(0, EVIDENCE_LINES)
+    .join('\n');
+  const body = [message, ...(shown === message ? [] : [indent(shown, 2)]), `reproduce: ${reproduce}`, `next: ${next_action}`];
+  return section(`${severity} ${rule_id}  ${file}:${line}`, body);
+}
+
+export function verdictText(verdict: Verdict): string {
+  const { impact, reproduction, omitted = {} } = verdict;
+  const more = (name: string): string[] => (omitted[name] ? [`and ${omitted[name]} more; --full shows them`] : []);
+  const proofs = [...verdict.acceptance, ...(reproduction ? [{ id: 'reproduction', ...reproduction }] : [])];
+  return [
+    `${verdict.status.toUpperCase()}  ${verdict.kind}, ${verdict.mode} mode${verdict.complete ? '' : ', incomplete'}${verdict.next === 'ask_human' ? ', waiting for a person' : ''}`,
+    impact.files.length === 0 ? 'Nothing differs from the baseline.' : `Changed: ${listed(impact.files)}`,
+    ...(impact.modules.length > 0
+      ? [`Affects: ${listed(impact.modules, 6)} (risk ${impact.risk}, confidence ${impact.confidence})`]
+      : []),
+    ...verdict.violations.flatMap(violationText),
+    ...more('violations').flatMap((line) => ['', line]),
+    ...section('Proof', [
+      ...proofs.map(({ id, state, evidence }) => `${state.padEnd(8)} ${id}: ${evidence}`),
+      ...more('acceptance'),
+    ]),
+    ...section('Constraints that no check verifies', verdict.unverified_constraints),
+    ...section('Inherited from the baseline', [
+      ...verdict.inherited.map(({ file, line, message }) => `${file}:${line}  ${message}`),
+      ...more('inherited'),
+    ]),
+    ...section('Doubts', [...impact.uncertainty, ...more('impact.uncertainty')]),
+    ...section('Not finished', verdict.pending.length > 0 ? [listed(verdict.pending), ...more('pending')] : []),
+    ...section('Left to CI', verdict.deferred_to_ci),
+    '',
+    `Checks: ${verdict.checks_run} run, ${verdict.checks_cached} cached, ${verdict.checks_skipped} skipped, in ${(verdict.duration_ms / 1000).toFixed(1)} s`,
+  ].join('\n');
+}

@@ -1,0 +1,21 @@
+import { lstatSync, readdirSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { isBuildFolder, type Command } from '@oguard/model';
+import { digest, ignoredIn } from '@oguard/system';
+
+const NOT_OUTPUT = /(^|\/)(node_modules|coverage|\.oguard|\.nx|\.turbo|\.cache|\.env[^/]*)(\/|$)|\.log$/;
+
+/** Changes when anything that a build wrote is edited, replaced or removed. Undefined when no output can be found. */
+export function stampOutputs(root: string, build: Command): string | undefined {
+  const ignored = ignoredIn(root, build.cwd).filter((path) => !NOT_OUTPUT.test(path));
+  const likely = ignored.filter((path) => isBuildFolder(posix.relative(build.cwd, path)));
+  const stamps = [...build.outputs, ...(likely.length > 0 ? likely : ignored)].flatMap((path) => stampsUnder(root, path));
+  return stamps.length > 0 ? digest(stamps) : undefined;
+}
+
+function stampsUnder(root: string, path: string): string[] {
+  const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
+  if (!stats || NOT_OUTPUT.test(path)) return [];
+  if (!stats.isDirectory()) return [`${path} ${stats.size} ${stats.ctimeMs}`];
+  return readdirSync(join(root, path)).flatMap((name) => stampsUnder(root, posix.join(path, name)));
+}

@@ -1,0 +1,104 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, type Build, type Command, type Job, type JobOutcome, type Key, type RunSpec } from '@oguard/model';
+import { TaskHost } from '@oguard/nx';
+import type { Store } from '@oguard/store';
+import { digest, Trees } from '@oguard/system';
+import { Copies } from './copies.ts';
+import { stampOutputs } from './outputs.ts';
+
+type Run = Awaited<ReturnType<TaskHost['run']>>;
+
+const passed = ({ evidence }: Run): boolean => evidence.ending === 'exited' && evidence.exitCode === 0;
+
+/** Carries out one job: its copy, its builds, then its command. */
+export class Performer {
+  private readonly host: TaskHost;
+  private readonly copies: Copies;
+  /** Builds under way or done, so that jobs share them. Undefined stands for one that was up to date. */
+  private readonly builds = new Map<string, { inPlace: boolean; run: Promise<Run | undefined> }>();
+
+  constructor(
+    private readonly root: string,
+    private readonly store: Store,
+  ) {
+    this.host = new TaskHost(root, store.dir);
+    this.copies = new Copies(new Trees(root));
+    this.copies.removeAll();
+  }
+
+  async perform(job: Job, signal: AbortSignal): Promise<JobOutcome> {
+    try {
+      const dir = job.copy ? await this.copies.dirFor(job.copy) : this.root;
+      const built: string[] = [];
+      // A project that this tree lacks has nothing to build.
+      for (const build of job.builds.filter(({ command }) => existsSync(join(dir, command.cwd)))) {
+        const run = await this.build(build, job, dir, signal);
+        if (run && !passed(run)) return { ...run, build: build.command.id, built };
+        if (run) built.push(build.command.id);
+      }
+      if (!existsSync(join(dir, job.command.cwd))) throw new Error(`${job.command.cwd} does not exist there`);
+      return { ...(await this.host.run(job.key, specOf(job.command, job.line, job, dir), job.cache, signal)), built };
+    } catch (error) {
+      return {
+        obstacle: {
+          reason: job.copy ? messageOf(error) : `${job.command.id} could not be run: ${messageOf(error)}`,
+          nextAction: 'Check again.',
+        },
+      };
+    }
+  }
+
+  /** While no job runs, anything may happen to the working tree's build outputs. */
+  rest(): void {
+    for (const [name, { inPlace }] of this.builds) if (inPlace) this.builds.delete(name);
+  }
+
+  close(): void {
+    this.host.stop();
+    this.copies.removeAll();
+  }
+
+  private async build(build: Build, job: Job, dir: string, signal: AbortSignal): Promise<Run | undefined> {
+    const name = job.copy ? digest(dir, build.command.id) : digest(build.key, job.worktree);
+    const shared = this.builds.get(name) ?? { inPlace: !job.copy, run: this.startBuild(build, name, job, dir, signal) };
+    this.builds.set(name, shared);
+    const run = await shared.run;
+    if (run?.evidence.ending !== 'cancelled') return run;
+    // The job that started it was cancelled, but this one still needs it.
+    if (this.builds.get(name) === shared) this.builds.delete(name);
+    return signal.aborted ? run : this.build(build, job, dir, signal);
+  }
+
+  /** A build is skipped only if its inputs and its outputs are both as it left them. Nx does not cache it, as its outputs may be undeclared. */
+  private async startBuild(
+    { command, key }: Build,
+    name: Key,
+    job: Job,
+    dir: string,
+    signal: AbortSignal,
+  ): Promise<Run | undefined> {
+    const { memos } = this.store;
+    if (!job.copy) {
+      const stamp = stampOutputs(dir, command);
+      if (job.reuseBuilds && stamp !== undefined && memos.get('builds', command.id, key) === stamp) return undefined;
+      memos.put('builds', command.id, key, 'started');
+    }
+    const run = await this.host.run(name, specOf(command, command.line, job, dir), false, signal);
+    if (!job.copy && passed(run)) memos.put('builds', command.id, key, stampOutputs(dir, command) ?? 'none');
+    return run;
+  }
+}
+
+function specOf({ cwd, env, envFiles, requires, timeoutSeconds, kind }: Command, line: string, job: Job, dir: string): RunSpec {
+  return {
+    dir,
+    cwd,
+    line,
+    env,
+    envFiles,
+    requires,
+    timeoutSeconds,
+    watch: job.copy ? undefined : { tree: job.worktree, rewritesAllowed: kind === 'build' },
+  };
+}

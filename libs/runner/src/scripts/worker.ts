@@ -1,0 +1,25 @@
+import { existsSync } from 'node:fs';
+import { Lock, Store } from '@oguard/store';
+import { stateDirOf } from '@oguard/system';
+import { presenceOf } from '../locks.ts';
+import { Worker } from '../worker.ts';
+
+/** A caller holds the lock for an instant to see whether a worker is there. */
+const PROBE_MS = 200;
+
+async function main(root: string, environment: string): Promise<void> {
+  if (!existsSync(stateDirOf(root))) return;
+  const store = new Store(stateDirOf(root));
+  const worker = new Worker(root, store, environment);
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => worker.stop());
+  // The queue is read once more after letting go: a caller may have seen the lock held just before.
+  while (worker.hasWork()) {
+    const presence = Lock.take(store.dir, presenceOf(environment), PROBE_MS);
+    if (!presence) break;
+    await worker.serve();
+    presence.release();
+  }
+  store.close();
+}
+
+void main(process.argv[2]!, process.argv[3]!).then(() => process.exit(0));

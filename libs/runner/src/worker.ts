@@ -1,0 +1,88 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Lock, type JobRow, type Store } from '@oguard/store';
+import { cores } from '@oguard/system';
+import { RUNNING } from './locks.ts';
+import { Performer } from './performer.ts';
+import { nextJob } from './scheduler.ts';
+
+const POLL_MS = 15;
+/** Long enough for a caller to ask for the next stage without Nx being loaded again. */
+const IDLE_MS = 2000;
+/** After a failure the caller asks for a second run and the baseline's, which should get the free core. */
+const FOLLOW_UP_MS = 250;
+
+/** Runs the jobs of one environment until none is left. */
+export class Worker {
+  private readonly running = new Map<number, { row: JobRow; cancel: AbortController }>();
+  private holdUntil = 0;
+  private stopping = false;
+
+  constructor(
+    private readonly root: string,
+    private readonly store: Store,
+    private readonly environment: string,
+  ) {}
+
+  stop(): void {
+    this.stopping = true;
+  }
+
+  hasWork(): boolean {
+    return this.isWanted() && this.store.jobs.live().some((row) => row.environment === this.environment);
+  }
+
+  async serve(): Promise<void> {
+    let lock: Lock | undefined;
+    while (this.hasWork() && !(lock = Lock.take(this.store.dir, RUNNING))) await sleep(50);
+    if (!lock) return;
+    const performer = new Performer(this.root, this.store);
+    try {
+      this.store.jobs.requeueRunning();
+      await this.loop(performer);
+    } finally {
+      performer.close();
+      lock.release();
+    }
+  }
+
+  private isWanted(): boolean {
+    return !this.stopping && existsSync(this.store.dir);
+  }
+
+  private async loop(performer: Performer): Promise<void> {
+    let rows: JobRow[] = [];
+    let revision = -1;
+    for (let busyAt = Date.now(); ; await sleep(POLL_MS)) {
+      const wanted = this.isWanted();
+      if (!wanted) rows = [];
+      else if (revision !== (revision = this.store.jobs.revision())) rows = this.store.jobs.live();
+      for (const [id, { cancel }] of this.running) if (!rows.some((row) => row.id === id)) cancel.abort();
+
+      const own = (): JobRow[] => rows.filter((row) => row.state === 'queued' && row.environment === this.environment);
+      for (
+        let row;
+        (row = nextJob(
+          own().filter(({ job }) => job.priority < 0 || Date.now() >= this.holdUntil),
+          [...this.running.values()].map((each) => each.row),
+          cores(),
+        ));
+      ) {
+        row.state = 'running';
+        if (this.store.jobs.claim(row.id, this.environment)) void this.start(performer, row);
+      }
+      if (this.running.size > 0 || own().length > 0) busyAt = Date.now();
+      else if (!wanted || Date.now() - busyAt > IDLE_MS || rows.some((row) => row.state === 'queued')) return;
+      else performer.rest();
+    }
+  }
+
+  private async start(performer: Performer, row: JobRow): Promise<void> {
+    const cancel = new AbortController();
+    this.running.set(row.id, { row, cancel });
+    const outcome = await performer.perform(row.job, cancel.signal);
+    if (!cancel.signal.aborted) this.store.jobs.finish(row.id, outcome);
+    if ('evidence' in outcome && outcome.evidence.exitCode) this.holdUntil = Date.now() + FOLLOW_UP_MS;
+    this.running.delete(row.id);
+  }
+}

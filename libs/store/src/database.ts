@@ -1,0 +1,27 @@
+import { createRequire } from 'node:module';
+import { GuardError, messageOf } from '@oguard/model';
+import type Sqlite from 'better-sqlite3';
+
+export type Database = Sqlite.Database;
+
+export function openDatabase(path: string, timeout: number): Database {
+  try {
+    const Driver = createRequire(import.meta.filename)('better-sqlite3') as typeof Sqlite;
+    return new Driver(path, { timeout });
+  } catch (error) {
+    const detail = messageOf(error).split('\n')[0];
+    if (codeOf(error).startsWith('SQLITE'))
+      throw new GuardError(
+        'state-unreadable',
+        `Cannot open the guard's state: ${detail}`,
+        'Make .oguard/state readable and writable.',
+      );
+    throw new GuardError(
+      'sqlite-binding',
+      `better-sqlite3 has no working binding for Node ${process.versions.node}: ${detail}`,
+      'Run `npm rebuild better-sqlite3` where oguard is installed, with install scripts allowed (pnpm: `pnpm approve-builds`).',
+    );
+  }
+}
+
+export const codeOf = (error: unknown): string => (error as { code?: string }).code ?? '';

@@ -1,0 +1,31 @@
+import type { Violation } from '@oguard/model';
+import type { Database } from './database.ts';
+
+type Decision = 'approved' | 'rejected';
+
+/** Every finding that a verdict showed, by its fingerprint, with what a person made of it. */
+export class Findings {
+  constructor(private readonly db: Database) {}
+
+  note(violations: Violation[]): void {
+    const upsert = this.db.prepare(
+      'INSERT INTO findings (id, data, first_seen, last_seen) VALUES (@id, @data, @now, @now) ON CONFLICT (id) DO UPDATE SET data = @data, last_seen = @now',
+    );
+    for (const violation of violations) upsert.run({ id: violation.id, data: JSON.stringify(violation), now: Date.now() });
+  }
+
+  get(id: string): Violation | undefined {
+    const data = this.db.prepare<[string], string>('SELECT data FROM findings WHERE id = ?').pluck().get(id);
+    return data === undefined ? undefined : (JSON.parse(data) as Violation);
+  }
+
+  decide(id: string, decision: Decision): void {
+    this.db.prepare('UPDATE findings SET decision = ?, decided_at = ? WHERE id = ?').run(decision, Date.now(), id);
+  }
+
+  decisions(): Map<string, Decision> {
+    return new Map(
+      this.db.prepare<[], [string, Decision]>('SELECT id, decision FROM findings WHERE decision IS NOT NULL').raw().all(),
+    );
+  }
+}

@@ -1,0 +1,80 @@
+import type { Job, JobOutcome, Mode } from '@oguard/model';
+import type { Database } from './database.ts';
+
+export interface JobRow {
+  id: number;
+  state: 'queued' | 'running';
+  /** Only a worker that was started with this environment may run it. */
+  environment: string;
+  /** `final` once a final check waits for it, which keeps a fast one from cancelling it. */
+  mode: Mode;
+  job: Job;
+}
+
+/** The queue between callers and the worker. A job is cancelled by deleting its row. */
+export class Jobs {
+  constructor(private readonly db: Database) {}
+
+  add(job: Job, environment: string, mode: Mode): void {
+    this.db
+      .prepare("INSERT INTO jobs (state, environment, mode, data) VALUES ('queued', ?, ?, ?)")
+      .run(environment, mode, JSON.stringify(job));
+  }
+
+  live(): JobRow[] {
+    const rows = this.db
+      .prepare<[], Omit<JobRow, 'job'> & { data: string }>(
+        "SELECT id, state, environment, mode, data FROM jobs WHERE state != 'done' ORDER BY id",
+      )
+      .all();
+    return rows.map(({ data, ...row }) => ({ ...row, job: JSON.parse(data) as Job }));
+  }
+
+  /** False when the job was cancelled or taken over meanwhile. */
+  claim(id: number, environment: string): boolean {
+    return (
+      this.db
+        .prepare("UPDATE jobs SET state = 'running' WHERE id = ? AND state = 'queued' AND environment = ?")
+        .run(id, environment).changes === 1
+    );
+  }
+
+  /** For a new worker: whatever counts as running was left by one that died. */
+  requeueRunning(): void {
+    this.db.prepare("UPDATE jobs SET state = 'queued' WHERE state = 'running'").run();
+  }
+
+  keepForFinal(id: number): void {
+    this.db.prepare("UPDATE jobs SET mode = 'final' WHERE id = ?").run(id);
+  }
+
+  finish(id: number, outcome: JobOutcome): void {
+    this.db
+      .prepare("UPDATE jobs SET state = 'done', outcome = ?, finished_at = ? WHERE id = ?")
+      .run(JSON.stringify(outcome), Date.now(), id);
+  }
+
+  /** Finished jobs that nobody has read yet. */
+  done(): { id: number; job: Job; outcome: JobOutcome; finishedAt: number }[] {
+    const rows = this.db
+      .prepare<[], { id: number; data: string; outcome: string; finished_at: number }>(
+        "SELECT * FROM jobs WHERE state = 'done' ORDER BY finished_at",
+      )
+      .all();
+    return rows.map((row) => ({
+      id: row.id,
+      job: JSON.parse(row.data) as Job,
+      outcome: JSON.parse(row.outcome) as JobOutcome,
+      finishedAt: row.finished_at,
+    }));
+  }
+
+  remove(id: number): void {
+    this.db.prepare('DELETE FROM jobs WHERE id = ?').run(id);
+  }
+
+  /** Changes whenever another process has written to the store. */
+  revision(): number {
+    return this.db.pragma('data_version', { simple: true }) as number;
+  }
+}

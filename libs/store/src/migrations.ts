@@ -1,0 +1,31 @@
+import { GuardError } from '@oguard/model';
+import type { Database } from './database.ts';
+
+/** Entry N takes the state from version N to N + 1. A released entry is never edited. */
+const MIGRATIONS = [
+  `
+  CREATE TABLE sessions (id TEXT PRIMARY KEY, state TEXT NOT NULL, data TEXT NOT NULL, verdict TEXT, verdict_at INTEGER);
+  CREATE TABLE session_events (session TEXT NOT NULL, at INTEGER NOT NULL, type TEXT NOT NULL, data TEXT NOT NULL);
+  CREATE TABLE findings (id TEXT PRIMARY KEY, data TEXT NOT NULL, first_seen INTEGER NOT NULL, last_seen INTEGER NOT NULL, decision TEXT, decided_at INTEGER);
+  CREATE TABLE results (key TEXT PRIMARY KEY, check_id TEXT NOT NULL, finished_at INTEGER NOT NULL, duration_ms INTEGER, data TEXT NOT NULL);
+  CREATE INDEX results_by_check ON results (check_id, finished_at);
+  CREATE TABLE jobs (id INTEGER PRIMARY KEY AUTOINCREMENT, state TEXT NOT NULL, environment TEXT NOT NULL, mode TEXT NOT NULL, data TEXT NOT NULL, outcome TEXT, finished_at INTEGER);
+  CREATE TABLE memos (shelf TEXT NOT NULL, name TEXT NOT NULL, stamp TEXT NOT NULL, data TEXT NOT NULL, PRIMARY KEY (shelf, name));
+  `,
+];
+
+export function migrate(db: Database): void {
+  const version = (): number => db.pragma('user_version', { simple: true }) as number;
+  if (version() === MIGRATIONS.length) return;
+  db.transaction(() => {
+    if (version() > MIGRATIONS.length) {
+      throw new GuardError(
+        'state-too-new',
+        `The state in .oguard/state has format ${version()}, and this oguard reads up to ${MIGRATIONS.length}.`,
+        'Upgrade oguard.',
+      );
+    }
+    for (const step of MIGRATIONS.slice(version())) db.exec(step);
+    db.pragma(`user_version = ${MIGRATIONS.length}`);
+  }).immediate();
+}

@@ -1,0 +1,42 @@
+import type { Session, Verdict } from '@oguard/model';
+import type { Database } from './database.ts';
+
+export class Sessions {
+  constructor(private readonly db: Database) {}
+
+  /** Newest first. */
+  open(): Session[] {
+    const rows = this.db.prepare<[], string>("SELECT data FROM sessions WHERE state = 'open' ORDER BY rowid DESC").pluck().all();
+    return rows.map((data) => JSON.parse(data) as Session);
+  }
+
+  /** Every change to a session is saved with the event that explains it. */
+  save(session: Session, type: string, detail: object = {}): void {
+    this.db.transaction(() => {
+      this.db
+        .prepare(
+          'INSERT INTO sessions (id, state, data) VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET state = excluded.state, data = excluded.data',
+        )
+        .run(session.id, session.state, JSON.stringify(session));
+      this.db.prepare('INSERT INTO session_events VALUES (?, ?, ?, ?)').run(session.id, Date.now(), type, JSON.stringify(detail));
+    })();
+  }
+
+  changedSinceVerdict(id: string): boolean {
+    return (
+      this.db.prepare('SELECT 1 FROM sessions JOIN session_events ON session = id WHERE id = ? AND at > verdict_at').get(id) !==
+      undefined
+    );
+  }
+
+  saveVerdict(id: string, verdict: Verdict): void {
+    this.db
+      .prepare('UPDATE sessions SET verdict = ?, verdict_at = ? WHERE id = ?')
+      .run(JSON.stringify(verdict), Date.now() - verdict.duration_ms, id);
+  }
+
+  lastVerdict(id: string): Verdict | undefined {
+    const data = this.db.prepare<[string], string | null>('SELECT verdict FROM sessions WHERE id = ?').pluck().get(id);
+    return data ? (JSON.parse(data) as Verdict) : undefined;
+  }
+}

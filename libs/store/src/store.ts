@@ -1,0 +1,73 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { GuardError, messageOf } from '@oguard/model';
+import { codeOf, openDatabase, type Database } from './database.ts';
+import { Findings } from './findings.ts';
+import { Jobs } from './jobs.ts';
+import { Memos } from './memos.ts';
+import { migrate } from './migrations.ts';
+import { Results } from './results.ts';
+import { Sessions } from './sessions.ts';
+
+const BUSY_MS = 30_000;
+
+export class Store {
+  readonly sessions: Sessions;
+  readonly findings: Findings;
+  readonly results: Results;
+  readonly jobs: Jobs;
+  readonly memos: Memos;
+  private readonly db: Database;
+
+  constructor(readonly dir: string) {
+    this.db = openDatabase(join(dir, 'state.db'), BUSY_MS);
+    try {
+      useWriteAheadLog(this.db);
+      migrate(this.db);
+    } catch (error) {
+      if (error instanceof GuardError) throw error;
+      throw new GuardError(
+        'state-unreadable',
+        `Cannot read .oguard/state/state.db: ${messageOf(error)}`,
+        'Free some disk space, or move that file away and start the session again.',
+      );
+    }
+    this.sessions = new Sessions(this.db);
+    this.findings = new Findings(this.db);
+    this.results = new Results(this.db);
+    this.jobs = new Jobs(this.db);
+    this.memos = new Memos(this.db);
+  }
+
+  /** Takes the write lock first, so that what is read inside stays true until the end. */
+  transaction<T>(work: () => T): T {
+    return this.db.transaction(work).immediate();
+  }
+
+  /** Stores text by its content, and returns its path from the state folder. */
+  putBlob(text: string): string {
+    const path = `blobs/${createHash('sha256').update(text).digest('hex').slice(0, 16)}.log`;
+    mkdirSync(join(this.dir, 'blobs'), { recursive: true });
+    writeFileSync(join(this.dir, path), text);
+    return path;
+  }
+
+  close(): void {
+    this.db.close();
+  }
+}
+
+/** Changing the journal mode ignores the busy timeout, so two first runs have to take turns by hand. */
+function useWriteAheadLog(db: Database): void {
+  for (const deadline = Date.now() + BUSY_MS; ;) {
+    try {
+      db.pragma('journal_mode = WAL');
+      db.pragma('synchronous = NORMAL');
+      return;
+    } catch (error) {
+      if (!codeOf(error).startsWith('SQLITE_BUSY') || Date.now() > deadline) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    }
+  }
+}

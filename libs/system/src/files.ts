@@ -1,0 +1,73 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { GuardError, messageOf } from '@oguard/model';
+
+/** Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark. */
+export function decodeText(bytes: Buffer): string {
+  const littleEndian = (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] !== 0 && bytes[1] === 0);
+  const bigEndian = (bytes[0] === 0xfe && bytes[1] === 0xff) || (bytes[0] === 0 && bytes[1] !== 0);
+  return new TextDecoder(littleEndian ? 'utf-16le' : bigEndian ? 'utf-16be' : 'utf-8').decode(bytes);
+}
+
+/** Undefined when there is no such file. */
+export function readText(path: string): string | undefined {
+  try {
+    return decodeText(readFileSync(path));
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    throw error;
+  }
+}
+
+/** Undefined when the file is missing or is not JSON. */
+export function readJson(path: string): unknown {
+  return parseJson(readText(path));
+}
+
+export function parseJson(text: string | undefined): unknown {
+  try {
+    return JSON.parse(text ?? '');
+  } catch {
+    return undefined;
+  }
+}
+
+/** A reader sees the old content or the new, never half of it. */
+export function writeAtomically(path: string, content: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const draft = `${path}.${process.pid}.tmp`;
+  writeFileSync(draft, content);
+  renameSync(draft, path);
+}
+
+/** The path from a folder, with forward slashes; undefined when it lies outside. */
+export function pathWithin(folder: string, path: string): string | undefined {
+  const inner = relative(folder, path).split(sep).join('/');
+  return inner === '..' || inner.startsWith('../') || isAbsolute(inner) ? undefined : inner || '.';
+}
+
+/** A folder and those above it, nearest first. */
+export function ancestors(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}
+
+/** The path of something in the nearest `node_modules` that has it. */
+export function findInstalled(from: string, name: string): string | undefined {
+  return ancestors(from)
+    .map((folder) => join(folder, 'node_modules', name))
+    .find((path) => existsSync(path));
+}
+
+export const stateDirOf = (root: string): string => join(root, '.oguard', 'state');
+
+/** Makes the state folder, which ignores itself so that it never shows as a change. */
+export function ensureStateDir(root: string): string {
+  const dir = stateDirOf(root);
+  try {
+    if (!existsSync(join(dir, '.gitignore'))) writeAtomically(join(dir, '.gitignore'), '*\n');
+  } catch (error) {
+    throw new GuardError('state-unwritable', `Cannot write to .oguard/state: ${messageOf(error)}`, 'Make that folder writable.');
+  }
+  return dir;
+}

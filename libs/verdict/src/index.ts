@@ -1,0 +1,2 @@
+export { findingId } from './decide.ts';
+export { judge } from './judge.ts';

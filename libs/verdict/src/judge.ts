@@ -1,0 +1,134 @@
+import {
+  clip,
+  unique,
+  type CheckRecord,
+  type FactSet,
+  type PolicyRule,
+  type Standing,
+  type Verdict,
+  type Violation,
+} from '@oguard/model';
+import { decide, RULE_VERSION } from './decide.ts';
+import { dependencies, loosening, scope } from './rules/contract.ts';
+import { failures, headlineOf, ruleOf } from './rules/failures.ts';
+import { placeOf } from './rules/places.ts';
+import { acceptance, bugfix } from './rules/proof.ts';
+import { pendingChecks, unknownChecks, untestedChanges } from './rules/unknowns.ts';
+
+/** In the order in which an agent should deal with their findings. */
+const RULES: PolicyRule[] = [failures, unknownChecks, acceptance, bugfix, loosening, scope, untestedChanges, dependencies];
+
+/** What the run knows about itself. */
+export interface Tally {
+  tree: string;
+  /** The checks with a run that has not finished. */
+  pending: string[];
+  skipped: number;
+  /** Results older than this came from the cache. */
+  since: number;
+  durationMs: number;
+}
+
+export function judge(facts: FactSet, tally: Tally): Verdict {
+  const decided = (findings: ReturnType<PolicyRule>): Violation[] =>
+    findings.flatMap((finding) => decide(finding, facts, tally.tree) ?? []);
+  const found = decided(RULES.flatMap((rule) => rule(facts)));
+  // After a block, the rest was cancelled rather than late.
+  const cancelled =
+    facts.mode === 'fast' && found.some((violation) => violation.severity === 'block' && !violation.needs_approval);
+  const violations = worstFirst([...found, ...(cancelled ? [] : decided(pendingChecks(facts, tally.pending)))]);
+  const blocks = violations.filter((violation) => violation.severity === 'block');
+  const checks = facts.standings.map((standing) => recordOf(facts, standing, tally));
+  const finished = checks.filter((_, index) => facts.standings[index]!.result);
+  const built = unique(facts.standings.flatMap(({ result }) => (result && result.finishedAt >= tally.since ? result.built : [])));
+  const { impact, reproduction } = facts;
+
+  return {
+    schema_version: 1,
+    status: blocks.length > 0 ? 'block' : violations.length > 0 ? 'warn' : 'pass',
+    mode: facts.mode,
+    session: facts.session,
+    kind: facts.contract.kind,
+    baseline: facts.baseline.commit,
+    tree: tally.tree,
+    next: blocks.length === 0 ? 'continue' : blocks.every((violation) => violation.needs_approval) ? 'ask_human' : 'correct',
+    complete: tally.pending.length === 0 && !violations.some((violation) => violation.rule_id === 'check.unknown'),
+    impact: {
+      risk: facts.scope.sensitive.length > 0 ? 'high' : impact.risk,
+      modules: impact.modules,
+      public_boundaries: impact.publicBoundaries,
+      confidence: impact.confidence,
+      uncertainty: impact.uncertainty,
+      files: impact.changes.map((change) => change.path),
+      symbols: unique(impact.changes.flatMap((change) => (change.role === 'source' ? change.symbols : []))),
+    },
+    violations,
+    acceptance: facts.criteria.map(({ criterion, state, evidence }) => ({
+      id: criterion.id,
+      state,
+      evidence: clip(evidence, 300),
+    })),
+    ...(reproduction
+      ? {
+          reproduction: {
+            state: reproduction.state === 'proven' ? 'proven' : 'unknown',
+            evidence: clip(reproduction.evidence, 300),
+          },
+        }
+      : {}),
+    unverified_constraints: facts.contract.constraints,
+    drift: {
+      scope_expansion: facts.scope.outside.length,
+      public_boundary_changes: impact.publicBoundaries.length,
+      unrelated_files: facts.scope.unrelated.length,
+      new_dependencies: facts.newDependencies.length,
+      criteria_without_evidence: facts.criteria.filter(({ state }) => state === 'unknown').length,
+      cumulative_risk: impact.risk,
+    },
+    inherited: facts.standings.flatMap((standing) =>
+      standing.inherited.map((failure) => ({
+        rule_id: ruleOf(facts, standing) ?? standing.check.id,
+        ...placeOf(facts, { check: standing.check, ...failure }),
+        message: clip(headlineOf(standing, failure), 200),
+      })),
+    ),
+    pending: tally.pending,
+    deferred_to_ci: facts.postponed.filter(({ when }) => when === 'ci').map(({ id }) => id),
+    checks,
+    checks_run: finished.filter((check) => !check.cached).length + built.length,
+    checks_cached: finished.filter((check) => check.cached).length,
+    checks_skipped: tally.skipped,
+    duration_ms: tally.durationMs,
+  };
+}
+
+function worstFirst(violations: Violation[]): Violation[] {
+  const sorted = violations.toSorted((a, b) => Number(b.severity === 'block') - Number(a.severity === 'block'));
+  const seen = new Set<string>();
+  return sorted.filter(({ id }) => !seen.has(id) && seen.add(id));
+}
+
+function statusOf({ result, pending, obstacle, introduced, flaky, inherited }: Standing): CheckRecord['status'] {
+  if (obstacle || result?.failedBuild) return 'unknown';
+  if (introduced.length > 0) return 'failed';
+  return pending ? 'pending' : flaky.length > 0 ? 'flaky' : inherited.length > 0 ? 'inherited' : 'passed';
+}
+
+function recordOf(facts: FactSet, standing: Standing, { since }: Tally): CheckRecord {
+  const { check, result } = standing;
+  return {
+    id: check.id,
+    kind: check.command.kind,
+    project: check.command.project,
+    status: statusOf(standing),
+    cached: result !== undefined && (result.finishedAt < since || result.nx?.hit === true),
+    rule_version: RULE_VERSION,
+    baseline: facts.baseline.commit,
+    command: check.command.line,
+    input_hash: check.key,
+    nx_hash: result?.nx?.hash,
+    nx_cache_hit: result?.nx?.hit,
+    duration_ms: result?.durationMs,
+    log: result?.log,
+  };
+}

@@ -1,0 +1,90 @@
+import { clip, type FactSet, type Failure, type Finding, type PolicyRule, type Standing } from '@oguard/model';
+import { placeOf, viaCheck } from './places.ts';
+
+/** Undefined for a named command that only a criterion or the reproduction rests on: those report it themselves. */
+export function ruleOf(facts: FactSet, standing: Standing): string | undefined {
+  if (standing.result?.failedBuild) return 'build.failed';
+  const { kind } = standing.check.command;
+  return kind === 'command' ? facts.invariants.find(({ standings }) => standings.includes(standing))?.id : `${kind}.failed`;
+}
+
+export function headlineOf({ check, result }: Standing, failure: Failure): string {
+  const first = failure.message.split('\n')[0]!;
+  if (failure.level === 'test') return `Test failed: ${failure.title}`;
+  if (failure.level === 'diagnostic') return first;
+  if (failure.level === 'load') return `${check.files[0] ?? check.id} fails outside its tests: ${first}`;
+  return failure.level === 'run'
+    ? `The run of ${check.command.id} failed, though no test did.`
+    : `${result?.failedBuild ?? check.id} failed.`;
+}
+
+/** Of unread output, the lines that look like the fault, or else its end. */
+function excerpt({ level, message }: Failure): string {
+  const text = message.replaceAll('{root}/', '');
+  if (text.length <= 400 || (level !== 'output' && level !== 'run')) return clip(text, 400);
+  const start = text.search(/^.*(\w*Error\b|\bFAIL|failing|not ok|✖)/m);
+  return start >= 0 ? clip(text.slice(start), 400) : `…${text.slice(-400)}`;
+}
+
+function findingsFor(facts: FactSet, standing: Standing, failures: Failure[], rule: string): Finding[] {
+  const { check, result } = standing;
+  const counts = new Map<string, number>();
+  return failures.map((failure) => {
+    // One broken module fails every file that loads it, and several compilers report one error: each is one finding.
+    const what =
+      failure.level === 'test'
+        ? `${check.id} ${failure.title}`
+        : failure.level === 'output' || failure.level === 'run'
+          ? `${result?.failedBuild ?? check.command.id} ${failure.level === 'run' ? failure.message.split('\n')[0] : ''}`
+          : `${failure.level === 'load' ? '' : failure.file} ${failure.message}`;
+    const count = counts.set(what, (counts.get(what) ?? 0) + 1).get(what);
+    return {
+      rule,
+      basis: 'fact',
+      identity: `${what} ${count}`,
+      ...placeOf(facts, {
+        check,
+        file: failure.file !== undefined && facts.exists(failure.file) ? failure.file : undefined,
+        line: failure.line,
+      }),
+      message: headlineOf(standing, failure).replaceAll('{root}/', ''),
+      evidence: excerpt(failure),
+      ...viaCheck(facts, check, result?.failedBuild),
+      nextAction:
+        failure.level === 'test'
+          ? 'Mend the code so that this test passes.'
+          : failure.level === 'diagnostic'
+            ? 'Mend the error at this line.'
+            : 'Run the reproduce command and mend what it reports.',
+    };
+  });
+}
+
+export const failures: PolicyRule = (facts) =>
+  facts.standings.flatMap((standing) => {
+    const rule = ruleOf(facts, standing);
+    if (rule === undefined) return [];
+    const { check, doubt, baselineFails } = standing;
+    const each = (list: Failure[], adjust: (finding: Finding) => Partial<Finding>): Finding[] =>
+      findingsFor(facts, standing, list, rule).map((finding) => ({ ...finding, ...adjust(finding) }));
+    return [
+      ...each(standing.introduced, ({ evidence }) => {
+        // The repository never asked for this check and does not keep it clean.
+        if (check.command.inferred && baselineFails)
+          return {
+            basis: 'inference',
+            evidence: `${evidence}\nNo script runs this check, and the baseline has other errors under it.`,
+          };
+        return doubt ? { evidence: `It may be inherited, as the baseline could not be run: ${doubt}.\n${evidence}` } : {};
+      }),
+      ...each(standing.suspected, () => ({
+        severity: 'warn',
+        nextAction: 'Look into it now, or check again: it is not yet known whether it is new.',
+      })),
+      ...each(standing.flaky, ({ message }) => ({
+        rule: 'test.flaky',
+        message: `${message} (it passed when run again)`,
+        nextAction: 'Make the test deterministic. Until then it proves nothing.',
+      })),
+    ];
+  });

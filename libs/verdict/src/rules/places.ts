@@ -1,0 +1,26 @@
+import type { FactSet, Finding, PlannedCheck, Witness } from '@oguard/model';
+
+type Place = Pick<Finding, 'file' | 'line'>;
+
+/** For a finding about the change as a whole: its first changed line of source. */
+export function placeOfChange({ impact: { changes } }: FactSet, near: string[] = []): Place {
+  const present = changes.filter((change) => change.status !== 'deleted');
+  const change =
+    present.find(({ path }) => near.includes(path)) ?? present.find(({ role }) => role === 'source') ?? present[0] ?? changes[0];
+  return { file: change?.path ?? 'package.json', line: change?.line ?? 1 };
+}
+
+export function placeOf(facts: FactSet, witness: Partial<Witness> | undefined): Place {
+  const file = witness?.file ?? witness?.check?.files[0];
+  return file === undefined ? placeOfChange(facts, witness?.check?.covers) : { file, line: witness?.line ?? 1 };
+}
+
+export const viaCheck = (facts: FactSet, check: PlannedCheck, build?: string): Pick<Finding, 'reproduce' | 'source'> => ({
+  reproduce: facts.reproduce(check, build),
+  source: { command: (check.builds.find(({ command }) => command.id === build) ?? check).command.line, key: check.key },
+});
+
+/** For a finding that only the guard can see. */
+export const viaGuard = ({ guard }: FactSet): Pick<Finding, 'reproduce'> => ({
+  reproduce: `${guard.program} check ${guard.flags}`.trim(),
+});

@@ -1,0 +1,1 @@
+export { JavaScriptAdapter } from './javascript/adapter.ts';

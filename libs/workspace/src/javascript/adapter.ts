@@ -1,0 +1,145 @@
+import {
+  baseName,
+  folderLookup,
+  isLockfile,
+  isToolConfig,
+  unique,
+  type Command,
+  type LockfileImpact,
+  type Obstacle,
+  type PolicyFile,
+  type Project,
+  type RepositoryAdapter,
+  type RepositoryModel,
+  type Tree,
+  type TreeId,
+} from '@oguard/model';
+import { changedPackages, locateNx, queryAffected, queryGraph } from '@oguard/nx';
+import type { Store } from '@oguard/store';
+import { digest, buildId, type Trees } from '@oguard/system';
+import { Installed } from './installed.ts';
+import { readPackageJson } from './manifests.ts';
+
+const GRAPH_FILES = /^((package|project|nx|lerna|angular|[tj]sconfig.*)\.json|pnpm-workspace\.yaml|\.nxignore|\.eslintrc.*)$/;
+
+interface Snapshot {
+  model: RepositoryModel;
+  /** The imports that crossed projects when Nx made the graph; unset until they are first indexed. */
+  crossImports?: string;
+  /** Nx had to do without some of the repository's plugins. */
+  degraded: boolean;
+}
+
+export interface AdapterSetting {
+  /** Where the tree is on disk. */
+  dir: string;
+  tree: Tree;
+  trees: Trees;
+  store: Store;
+  policy: PolicyFile;
+}
+
+/** JavaScript and TypeScript repositories, with or without Nx. */
+export class JavaScriptAdapter implements RepositoryAdapter {
+  private readonly packages: Installed;
+  private readonly stamp: string;
+  private readonly place: { dir: string; stateDir: string };
+  private snapshot: Snapshot | undefined;
+
+  constructor(private readonly setting: AdapterSetting) {
+    const { dir, tree, store, policy } = setting;
+    this.packages = new Installed(dir);
+    this.place = { dir, stateDir: store.dir };
+    // Nx's plugins make targets out of tools' configuration.
+    const shapes = (path: string): boolean =>
+      GRAPH_FILES.test(baseName(path)) || isLockfile(path) || (tree.files.has('nx.json') && isToolConfig(path));
+    this.stamp = digest(
+      buildId(),
+      this.packages.digestFor('.'),
+      policy,
+      [...tree.files].filter(([path]) => shapes(path)),
+    );
+    this.snapshot = store.memos.get('workspace', 'snapshot', this.stamp) as Snapshot | undefined;
+  }
+
+  async discover(): Promise<RepositoryModel> {
+    if (this.snapshot) return this.snapshot.model;
+    const { dir, tree, policy } = this.setting;
+    // The shell parser is needed only here, so an unchanged workspace does not load it.
+    const { describeRepository } = await import('./projects.ts');
+    const graph = this.hasMembers() ? await queryGraph(this.place, this.stamp) : { projects: [] };
+    const model = describeRepository(dir, tree, graph.projects, policy);
+    if (graph.problem) model.doubts.push(graph.problem);
+    if (model.usesNx && !locateNx(dir).own)
+      model.doubts.push('The repository has no installed Nx 21 to 24, so targets that its plugins add are not seen.');
+    this.save({ model, degraded: graph.problem !== undefined });
+    return model;
+  }
+
+  noteCrossImports(crossImports: string): boolean {
+    const snapshot = this.snapshot!;
+    if (snapshot.crossImports === crossImports) return false;
+    // Without an nx.json, Nx reads manifests only.
+    const outdated = snapshot.crossImports !== undefined && snapshot.model.usesNx;
+    if (outdated) this.snapshot = undefined;
+    else this.save({ ...snapshot, crossImports });
+    return outdated;
+  }
+
+  async affectedUnits(paths: string[]): Promise<string[]> {
+    const { model, crossImports, degraded } = this.snapshot!;
+    if (paths.length === 0 || model.projects.length === 1) return paths.length === 0 ? [] : [model.projects[0]!.name];
+    const ownerOf = folderLookup(model.projects.map((project) => [project.root, project]));
+    // Without an nx.json no target has inputs, so one answer serves every file of a project.
+    const members = paths.map((path) => ownerOf(path)!).filter((project) => project.root !== '.' && project.manifest);
+    const asked = unique(model.usesNx ? paths : members.map((project) => `${project.root}/package.json`)).toSorted();
+    const name = digest(asked.map((path) => [path, this.setting.tree.files.has(path)]));
+    const stamp = digest(this.stamp, crossImports);
+    const { memos } = this.setting.store;
+    let affected = asked.length === 0 || !this.hasMembers() ? [] : (memos.get('affected', name, stamp) as string[] | undefined);
+    if (!affected) {
+      affected = await queryAffected(this.place, this.stamp, asked, !degraded);
+      memos.put('affected', name, stamp, affected);
+    }
+    return unique([
+      ...paths.map((path) => ownerOf(path)!.name),
+      ...affected.filter((each) => model.projects.some((project) => project.name === each)),
+    ]);
+  }
+
+  async lockfileImpact(path: string, baseline: TreeId): Promise<LockfileImpact | undefined> {
+    const { trees, store, tree } = this.setting;
+    const blob = trees.list(baseline).files.get(path);
+    if (blob === undefined || !tree.files.has(path) || path.includes('/') || path.endsWith('.lockb')) return undefined;
+    const stamp = digest(this.stamp, blob);
+    let memo = store.memos.get('lockfile', path, stamp) as { packages?: string[] } | undefined;
+    if (!memo) {
+      memo = { packages: await changedPackages(this.place, path, trees.readBlobs([blob])[0]!) };
+      store.memos.put('lockfile', path, stamp, memo);
+    }
+    return memo.packages && { packages: memo.packages };
+  }
+
+  installed(project: Project): string {
+    return this.packages.digestFor(project.root);
+  }
+
+  obstacleTo(command: Command, project: Project): Obstacle | undefined {
+    const { packageManager, projects } = this.snapshot!.model;
+    return this.packages.obstacleTo(command, project, packageManager, new Set(projects.map((each) => each.manifest?.name)));
+  }
+
+  /** A single package is its own graph, and needs no Nx to say so. */
+  private hasMembers(): boolean {
+    const { dir, tree } = this.setting;
+    return (
+      ['nx.json', 'pnpm-workspace.yaml', 'lerna.json'].some((name) => tree.files.has(name)) ||
+      readPackageJson(dir, '.')?.workspaces !== undefined
+    );
+  }
+
+  private save(snapshot: Snapshot): void {
+    this.snapshot = snapshot;
+    this.setting.store.memos.put('workspace', 'snapshot', this.stamp, snapshot);
+  }
+}

@@ -1,0 +1,41 @@
+import { join, posix } from 'node:path';
+import { shellJoin, type Command, type Tree } from '@oguard/model';
+import { findInstalled, readText } from '@oguard/system';
+import { parse } from 'jsonc-parser';
+import { blankCommand } from './commands.ts';
+
+interface Tsconfig {
+  files?: string[];
+  include?: string[];
+  references?: { path: string }[];
+}
+
+/** A type check for a project that has a tsconfig.json and a compiler, but no script for them. */
+export function inferTypecheck(dir: string, tree: Tree, project: { name: string; root: string }): Command[] {
+  const read = (path: string): Tsconfig | undefined =>
+    tree.files.has(path) ? (parse(readText(join(dir, path)) ?? '') as Tsconfig | undefined) : undefined;
+  const main = posix.join(project.root, 'tsconfig.json');
+  const config = read(main);
+  if (!config || !findInstalled(join(dir, project.root), '.bin/tsc')) return [];
+  // A config that only lists others checks nothing by itself.
+  const listsOnly = config.files?.length === 0 && !config.include?.length;
+  const parts = (config.references ?? [])
+    .map(({ path }) => posix.join(project.root, path))
+    .filter((path) => posix.dirname(path) === project.root && read(path));
+  return (
+    (listsOnly ? parts : [main])
+      // Referenced projects must be built first, which only the repository's own script may do.
+      .filter((path) => !read(path)?.references?.length)
+      .map((path, index) => {
+        const args = ['--noEmit', '-p', posix.basename(path)];
+        const command = blankCommand(
+          `typecheck:${project.name}${index > 0 ? `#${index + 1}` : ''}`,
+          'typecheck',
+          project,
+          shellJoin(['tsc', ...args]),
+          posix.basename(path),
+        );
+        return { ...command, tool: 'tsc', launcher: ['tsc'], args, inferred: true };
+      })
+  );
+}

@@ -1,0 +1,88 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { listed, type Command, type Obstacle, type PackageManager, type Project } from '@oguard/model';
+import { digest, findInstalled, readJson, readText } from '@oguard/system';
+import { readPackageJson } from './manifests.ts';
+
+/** Where each package manager records what it installed. */
+const RECORDS = [
+  'node_modules/.package-lock.json',
+  'node_modules/.pnpm/lock.yaml',
+  'node_modules/.yarn-integrity',
+  'node_modules/.yarn-state.yml',
+  '.pnp.cjs',
+];
+
+/** What is on disk, which need not be what the lockfile says. */
+export class Installed {
+  private readonly versions = new Map<string, [string, string | undefined][]>();
+  private records: string | undefined;
+
+  constructor(private readonly dir: string) {}
+
+  /** Changes when anything is installed at the root. */
+  stamp(): string {
+    return (this.records ??= digest(
+      existsSync(join(this.dir, 'node_modules')),
+      RECORDS.map((path) => readText(join(this.dir, path))),
+    ));
+  }
+
+  digestFor(folder: string): string {
+    return digest(this.stamp(), this.versionsIn('.'), this.versionsIn(folder));
+  }
+
+  obstacleTo(
+    command: Command,
+    project: Project,
+    manager: PackageManager,
+    workspace: Set<string | undefined>,
+  ): Obstacle | undefined {
+    const install = `Install the dependencies: ${manager} install`;
+    const file = join(project.root, 'package.json');
+    if (existsSync(join(this.dir, '.pnp.cjs'))) return undefined;
+    const program = command.launcher[0];
+    const cwd = join(this.dir, command.cwd);
+    const onPath = (name: string): boolean =>
+      (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, name)));
+    // For another tool, the word may be the shell's own, and exit status 127 tells soon enough.
+    if (
+      command.tool !== 'other' &&
+      program &&
+      program !== 'node' &&
+      !program.includes('/') &&
+      !findInstalled(cwd, `.bin/${program}`) &&
+      !onPath(program)
+    ) {
+      const declared = [project.root, '.'].some((folder) => this.versionsIn(folder).some(([, version]) => version === undefined));
+      return {
+        reason: `${program} is not installed`,
+        nextAction: declared ? install : `Add ${program} to devDependencies and install it.`,
+        file,
+      };
+    }
+    const missing = this.versionsIn(project.root)
+      .filter(([name, version]) => version === undefined && !workspace.has(name))
+      .map(([name]) => name);
+    return missing.length > 0
+      ? { reason: `Dependencies are not installed: ${listed(missing)}`, nextAction: install, file }
+      : undefined;
+  }
+
+  private versionsIn(folder: string): [string, string | undefined][] {
+    let found = this.versions.get(folder);
+    if (!found) {
+      const json = readPackageJson(this.dir, folder);
+      const optional = (json?.optionalDependencies ?? {}) as object;
+      const names = Object.keys({ ...(json?.dependencies as object), ...(json?.devDependencies as object) }).filter(
+        (name) => !(name in optional),
+      );
+      found = names.map((name) => {
+        const path = findInstalled(join(this.dir, folder), name);
+        return [name, path && ((readJson(join(path, 'package.json')) as { version?: string } | undefined)?.version ?? '')];
+      });
+      this.versions.set(folder, found);
+    }
+    return found;
+  }
+}

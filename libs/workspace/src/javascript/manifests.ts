@@ -1,0 +1,52 @@
+import { posix } from 'node:path';
+import { GuardError, messageOf, unique, type Manifest, type PackageManager, type Tree } from '@oguard/model';
+import { readText } from '@oguard/system';
+
+export interface PackageJson {
+  name?: string;
+  version?: string;
+  packageManager?: string;
+  workspaces?: unknown;
+  scripts?: Record<string, string>;
+  [field: string]: unknown;
+}
+
+export function readPackageJson(dir: string, folder: string): PackageJson | undefined {
+  const path = posix.join(folder, 'package.json');
+  const text = readText(posix.join(dir, path));
+  try {
+    return text === undefined ? undefined : ((JSON.parse(text) as PackageJson | null) ?? {});
+  } catch (error) {
+    throw new GuardError('invalid-manifest', `${path} is not valid JSON: ${messageOf(error)}`, `Mend ${path}.`);
+  }
+}
+
+export function manifestOf(json: PackageJson, folder: string): Manifest {
+  const fields = ['optionalDependencies', 'peerDependencies', 'devDependencies', 'dependencies'];
+  const strings = (value: unknown): string[] =>
+    typeof value === 'string' ? [value] : value && typeof value === 'object' ? Object.values(value).flatMap(strings) : [];
+  return {
+    name: json.name,
+    dependencies: Object.assign({}, ...fields.map((field) => json[field])) as Record<string, string>,
+    entries: unique(
+      strings([json.exports, json.main, json.module, json.types, json.typings, json.bin]).map((entry) =>
+        posix.join(folder, entry),
+      ),
+    ),
+  };
+}
+
+export function detectPackageManager(root: PackageJson | undefined, tree: Tree): PackageManager {
+  const declared = /^(npm|pnpm|yarn|bun)@/.exec(root?.packageManager ?? '')?.[1] as PackageManager | undefined;
+  const has = (...names: string[]): boolean => names.some((name) => tree.files.has(name));
+  return (
+    declared ??
+    (has('pnpm-lock.yaml', 'pnpm-workspace.yaml')
+      ? 'pnpm'
+      : has('yarn.lock')
+        ? 'yarn'
+        : has('bun.lock', 'bun.lockb')
+          ? 'bun'
+          : 'npm')
+  );
+}

@@ -1,0 +1,110 @@
+import { baseName, type CheckKind, type Tool } from '@oguard/model';
+import type { Segment } from './script.ts';
+
+/** What a script's command turns out to be. */
+export interface Recognised {
+  /** `delegate` hands the work to other projects' scripts; `noise` does nothing that could fail a change. */
+  role: CheckKind | 'delegate' | 'noise' | 'unknown';
+  tool: Tool;
+  launcher: string[];
+  args: string[];
+  /** Set when it watches or fixes, and cannot be made not to. */
+  danger?: string;
+}
+
+const TOOLS: Record<string, [CheckKind, Tool]> = {
+  vitest: ['test', 'vitest'],
+  jest: ['test', 'jest'],
+  tsc: ['typecheck', 'tsc'],
+  tsgo: ['typecheck', 'tsc'],
+  'vue-tsc': ['typecheck', 'tsc'],
+  eslint: ['lint', 'eslint'],
+  oxlint: ['lint', 'oxlint'],
+  biome: ['lint', 'biome'],
+};
+const OTHER_LINTERS = /^(prettier|oxfmt|dprint|xo|standard|ts-standard|stylelint|markdownlint(-cli2)?|tslint|jshint)$/;
+const OTHER_RUNNERS = /^(mocha|_mocha|ava|tap|tape|uvu|jasmine|karma|qunit|borp|tsd|tstyche)$/;
+const FIXES =
+  /^--(fix(-dangerously|-suggestions)?|write|apply(-unsafe)?|unsafe|update(-snapshots?|Snapshot)?|test-update-snapshots)(=(?!false).*)?$/;
+const WATCHES = /^--(watch(All|-all)?|ui|open)(=true)?$/;
+
+export function recognise(segment: Segment): Recognised {
+  const words = unwrap(segment.words);
+  const at = programIndex(words);
+  const name = baseName(words[at] ?? '').replace(/\.[cm]?js$/, '');
+  const args = words.slice(at + 1);
+  const other = (role: Recognised['role']): Recognised => ({
+    role,
+    tool: 'other',
+    launcher: words,
+    args: [],
+    danger: dangerIn(name, words),
+  });
+
+  if (/^(echo|true|exit|:)$/.test(name) && (segment.literal || !/[&|;]/.test(segment.text))) return other('noise');
+  if (delegates(words)) return other('delegate');
+  const test = words.indexOf('--test');
+  const known =
+    TOOLS[name] ?? (test > 0 && /^(node|tsx)$/.test(baseName(words[0]!)) ? (['test', 'node-test'] as const) : undefined);
+  if (!known) return other(OTHER_LINTERS.test(name) ? 'lint' : OTHER_RUNNERS.test(name) ? 'test' : 'unknown');
+  const [role, tool] = known;
+  if (!segment.literal || (tool === 'vitest' && /^(bench|typecheck)$/.test(args[0] ?? ''))) return other(role);
+  const split = tool === 'node-test' ? 1 : at + 1;
+  // To Jest, `-w` is the number of workers.
+  const short = tool === 'vitest' ? /^(-[wu]|--no-run)$/ : tool === 'jest' ? /^-u$/ : tool === 'tsc' ? /^-w$/ : /^$/;
+  const safe = words.slice(split).filter((word) => !FIXES.test(word) && !WATCHES.test(word) && !short.test(word));
+  return { role, tool, launcher: words.slice(0, split), args: safe };
+}
+
+/** Why a command must never be run by the guard. */
+export function dangerOf(segment: Segment): string | undefined {
+  const words = unwrap(segment.words);
+  return dangerIn(baseName(words[programIndex(words)] ?? ''), words);
+}
+
+function dangerIn(name: string, words: string[]): string | undefined {
+  const has = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
+  const shortWatch = has(/^-w$/) && has(/^(mocha|ava|tap|tsc|vue-tsc|vitest|rollup|vite|webpack|babel)$/);
+  if (has(WATCHES) || shortWatch || has(/^(nodemon|chokidar|onchange|tsc-watch)$/) || words[1] === 'watch') return 'it watches';
+  const formats =
+    (name === 'prettier' && has(/^-w$/)) ||
+    (name === 'oxfmt' && !has(/^--(check|list-different)$/)) ||
+    (name === 'dprint' && has(/^fmt$/));
+  return has(FIXES) || formats || (has(/^(ava|jest|vitest)$/) && has(/^-u$/)) ? 'it edits files' : undefined;
+}
+
+/** Drops package runners, whose job the PATH does, and coverage wrappers, whose thresholds a subset cannot meet. */
+function unwrap(words: string[]): string[] {
+  const [first = '', second = ''] = words;
+  const afterFlags = (from: number): string[] =>
+    words.slice(
+      from +
+        Math.max(
+          0,
+          words.slice(from).findIndex((word) => !word.startsWith('-')),
+        ),
+    );
+  if (/^(npx|bunx)$/.test(first)) return unwrap(afterFlags(1));
+  if (/^(npm|pnpm|yarn)$/.test(first) && second === 'exec') return unwrap(afterFlags(2));
+  if (/^(pnpm|yarn|bun)$/.test(first) && (second in TOOLS || OTHER_LINTERS.test(second) || OTHER_RUNNERS.test(second)))
+    return words.slice(1);
+  const wrapped = /^(c8|nyc)$/.test(first) ? words.findIndex((word) => /^(node|tsx|jest|vitest)$/.test(word)) : -1;
+  return wrapped > 0 ? words.slice(wrapped) : words;
+}
+
+/** Looks past `node path/to/tool` and `dotenv ... -- tool`. */
+function programIndex(words: string[]): number {
+  if (words[0] === 'node')
+    return Math.max(
+      0,
+      words.findIndex((word) => word.includes('node_modules/') && !word.startsWith('-')),
+    );
+  return /^(dotenvx?|env-cmd)$/.test(words[0] ?? '') ? words.indexOf('--') + 1 : 0;
+}
+
+function delegates([program = '', ...args]: string[]): boolean {
+  if (/^(nx|turbo|lerna|moon|rush|lage|wsrun|oguard)$/.test(program)) return true;
+  const spreads =
+    /^(-r|--recursive|-F|--filter(=.*)?|-ws|--ws|--workspaces?(=.*)?|workspaces?|nx|turbo|lerna|-C|--dir|--prefix(=.*)?|--cwd)$/;
+  return /^(npm|pnpm|yarn|bun)$/.test(program) && args.some((arg) => spreads.test(arg) || (program === 'npm' && arg === '-w'));
+}

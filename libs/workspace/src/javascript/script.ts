@@ -1,0 +1,153 @@
+import { posix } from 'node:path';
+import { shellJoin, shellQuote } from '@oguard/model';
+import { parse, type AndOr, type Command, type PipelineNode, type Word } from 'unbash';
+
+/** One simple command of a script, after calls to other scripts are followed. */
+export interface Segment {
+  /** Shell text, without `env`. */
+  text: string;
+  words: string[];
+  /** False when only a shell can tell what the words are. */
+  literal: boolean;
+  env: Record<string, string>;
+  cwd: string;
+  /** The script that it stands in. */
+  script: string;
+}
+
+export interface ScriptScope {
+  cwd: string;
+  env: Record<string, string>;
+  scripts: Record<string, string>;
+  /** The scripts being followed, innermost last. */
+  trail: string[];
+}
+
+const EXPANSION = /Expansion$|^ProcessSubstitution$/;
+
+/** Splits a script into its commands. Running these ourselves keeps package managers, which may install or download, out of a check. */
+export function segmentsOf(line: string, scope: ScriptScope): Segment[] {
+  const script = scope.trail.at(-1) ?? '';
+  const parsed = parse(line);
+  const flat = parsed.commands.map((statement) => (statement.background ? undefined : flatten(statement.command)));
+  const whole = [{ text: line, words: line.trim().split(/\s+/), literal: false, env: scope.env, cwd: scope.cwd, script }];
+  if (parsed.errors?.length || flat.includes(undefined)) return whole;
+
+  let { cwd, env } = scope;
+  const segments: Segment[] = [];
+  for (const command of flat.flatMap((commands) => commands ?? [])) {
+    const parts = [
+      ...command.prefix.filter((part) => part.type === 'Assignment'),
+      ...(command.name ? [command.name] : []),
+      ...command.args,
+    ];
+    const literal = parts.every((part) => isLiteral(part.type === 'Word' ? part : part.value));
+    const values = parts.map((part) =>
+      part.type === 'Word' ? part.value : `${part.name}=${part.value.type === 'Word' ? part.value.value : ''}`,
+    );
+    const start = values.findIndex((value) => !/^(\w+=|(cross-env|env|export)$)/.test(value));
+    const words = start < 0 ? [] : values.slice(start);
+    const own = Object.fromEntries(
+      (start < 0 ? values : values.slice(0, start)).filter((value) => value.includes('=')).map(splitAssignment),
+    );
+    if (words.length === 0 || words[0] === 'cd') {
+      if (!literal) return whole;
+      env = { ...env, ...own };
+      cwd = posix.join(cwd, words[1] ?? '.');
+    } else if (!literal) {
+      segments.push({ text: line.slice(command.pos, command.end), words, literal, env, cwd, script });
+    } else {
+      const inner = { ...scope, cwd, env: { ...env, ...own } };
+      const followed = cwd === scope.cwd ? followCall(words, inner) : undefined;
+      segments.push(
+        ...(followed ?? [{ text: line.slice(parts[start]!.pos, command.end), words, literal, env: inner.env, cwd, script }]),
+      );
+    }
+  }
+  return segments;
+}
+
+/** A script with its `pre` script, as a package manager would run it. */
+export function scriptSegments(name: string, scope: ScriptScope, args: string[] = []): Segment[] {
+  return [`pre${name}`, name].flatMap((script) => {
+    const body = scope.scripts[script];
+    if (typeof body !== 'string' || scope.trail.includes(script)) return [];
+    return segmentsOf(script === name && args.length > 0 ? `${body} ${shellJoin(args)}` : body, {
+      ...scope,
+      trail: [...scope.trail, script],
+    });
+  });
+}
+
+/** Segments as one line, to be run from `cwd`. */
+export function joinSegments(segments: Segment[], cwd: string): string {
+  return segments
+    .map((segment) => {
+      const setUp = [
+        ...(segment.cwd === cwd ? [] : [`cd ${shellQuote(posix.relative(`/${cwd}`, `/${segment.cwd}`))}`]),
+        ...Object.entries(segment.env).map(([name, value]) => `export ${name}=${shellQuote(value)}`),
+      ];
+      return setUp.length > 0 || (!segment.literal && segments.length > 1)
+        ? `(${[...setUp, segment.text].join(' && ')})`
+        : segment.text;
+    })
+    .join(' && ');
+}
+
+function splitAssignment(text: string): [string, string] {
+  return [text.slice(0, text.indexOf('=')), text.slice(text.indexOf('=') + 1)];
+}
+
+function isLiteral(word: Word | { type: 'ArrayValue' }): boolean {
+  if (word.type !== 'Word') return false;
+  const parts = (word.parts ?? []).flatMap((part) => (part.type === 'DoubleQuoted' ? [...part.parts] : [part]));
+  return parts.every((part) => part.type === 'BraceExpansion' || !EXPANSION.test(part.type));
+}
+
+/** `a && b` as its commands. What only hides an exit status, such as `|| true` or `| tee`, is dropped. */
+function flatten(node: PipelineNode | AndOr): Command[] | undefined {
+  if (node.type === 'Command') return [node];
+  if (node.type !== 'AndOr' && node.type !== 'Pipeline') return undefined;
+  if (node.type === 'Pipeline' && node.prefixes.length > 0) return undefined;
+  const commands: Command[] = [];
+  for (const [index, child] of node.commands.entries()) {
+    const joined = index === 0 || node.operators[index - 1] === '&&';
+    if (!joined && child.type === 'Command' && /^(true|:|exit|echo|tee|cat|tail|tap-\w+|faucet)$/.test(child.name?.value ?? ''))
+      continue;
+    const inner = joined ? flatten(child) : undefined;
+    if (!inner) return undefined;
+    commands.push(...inner);
+  }
+  return commands;
+}
+
+function followCall(words: string[], scope: ScriptScope): Segment[] | undefined {
+  const [program = '', ...rest] = words.filter((word, index) => index > 3 || !/^(-s|--silent|--if-present)$/.test(word));
+  const names = Object.keys(scope.scripts);
+  const all = (matches: (name: string) => boolean): Segment[] =>
+    names.filter(matches).flatMap((name) => scriptSegments(name, scope));
+
+  if (/^(run-s|run-p|npm-run-all2?)$/.test(program)) {
+    const patterns = rest.filter((word) => !word.startsWith('-'));
+    if (patterns.some((pattern) => !/^[\w:*-]+$/.test(pattern))) return undefined;
+    return patterns.flatMap((pattern) =>
+      all((name) => new RegExp(`^${pattern.replace(/\*\*?/g, (stars) => (stars === '*' ? '[^:]*' : '.*'))}$`).test(name)),
+    );
+  }
+  const explicit = program === 'node' ? rest[0] === '--run' : /^run(-script)?$/.test(rest[0] ?? '');
+  const [name = '', ...args] = explicit ? rest.slice(1) : rest;
+  const implicit = /^(pnpm|yarn)$/.test(program) || (program === 'npm' && name === 'test');
+  if (!/^(npm|pnpm|yarn|bun|node)$/.test(program) || !(explicit || implicit)) return undefined;
+  if (program === 'pnpm' && /^\/.+\/$/.test(name)) return all((candidate) => matchesSafely(name.slice(1, -1), candidate));
+  // npm keeps flags before `--` for itself, and they may aim the call at other packages.
+  const forNpm = program === 'npm' && args.length > 0 && args[0] !== '--' && args[0]!.startsWith('-');
+  return names.includes(name) && !forNpm ? scriptSegments(name, scope, args[0] === '--' ? args.slice(1) : args) : undefined;
+}
+
+function matchesSafely(pattern: string, text: string): boolean {
+  try {
+    return new RegExp(pattern).test(text);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,143 @@
+import { posix } from 'node:path';
+import { shellJoin, unique, type Command } from '@oguard/model';
+import { targetLine, type GraphProject, type GraphTarget } from '@oguard/nx';
+import { scriptSegments, segmentsOf, type Segment } from './script.ts';
+
+/** A package script or an Nx target, in one shape. */
+export interface Target {
+  name: string;
+  origin: string;
+  segments: Segment[];
+  /** The targets that must run first. */
+  needs: { project: string; target: string }[];
+  inputs: Command['inputs'];
+  outputs: string[];
+  envFiles: string[];
+}
+
+export const NO_INPUTS: Command['inputs'] = { globs: [], variables: [], commands: [] };
+
+export interface TargetSource {
+  node: GraphProject;
+  scripts: Record<string, string>;
+  usesNx: boolean;
+}
+
+export function targetOf({ node, scripts, usesNx }: TargetSource, name: string): Target | undefined {
+  const config = usesNx ? node.targets[name] : undefined;
+  const scope = { cwd: node.root, env: {}, scripts, trail: [] };
+  if (!config) {
+    if (typeof scripts[name] !== 'string') return undefined;
+    return {
+      name,
+      origin: `script ${name}`,
+      segments: scriptSegments(name, scope),
+      needs: [],
+      inputs: NO_INPUTS,
+      outputs: [],
+      envFiles: [],
+    };
+  }
+  const script = config.executor === 'nx:run-script' ? text(config.options?.script) : undefined;
+  const fill = (path: string): string =>
+    posix.normalize(
+      path
+        .replace('{workspaceRoot}/', '')
+        .replace('{projectRoot}', node.root)
+        .replace('{projectName}', node.name)
+        .replace(/\{options\.(\w+)\}/, (_, key: string) => text(config.options?.[key]) ?? '{}'),
+    );
+  return {
+    name,
+    origin: script ? `script ${script}` : `Nx target ${name}`,
+    segments: script ? scriptSegments(script, scope) : executorSegments(node, name, config, scripts),
+    needs: (config.dependsOn ?? []).flatMap((need) => resolveNeed(node, need)),
+    inputs: declaredInputs(config),
+    outputs: (config.outputs ?? []).map(fill).filter((path) => !/[{!]/.test(path)),
+    envFiles: unique([node.root, '.']).flatMap((folder) =>
+      [`.env.${name}.local`, `.env.${name}`, `.${name}.env`, '.env.local', '.local.env', '.env'].map((file) =>
+        posix.join(folder, file),
+      ),
+    ),
+  };
+}
+
+const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+
+function executorSegments(node: GraphProject, name: string, config: GraphTarget, scripts: Record<string, string>): Segment[] {
+  const options = config.options ?? {};
+  const from = (cwd: string, line: string, env = {}): Segment[] =>
+    segmentsOf(line, { cwd, env, scripts: cwd === node.root ? scripts : {}, trail: [`target ${name}`] });
+  const configFlag = (key: string, cwd: string): string[] => {
+    const path = text(options[key]);
+    return path ? ['--config', posix.relative(`/${cwd}`, `/${path}`)] : [];
+  };
+  const watch = config.continuous || options.watch === true ? ' --watch' : '';
+  switch (config.executor?.replace('@nrwl/', '@nx/')) {
+    case undefined:
+    case 'nx:noop':
+      return [];
+    case 'nx:run-commands': {
+      const commands = [options.command ?? options.commands ?? []].flat() as (string | { command: string })[];
+      const args = [options.args ?? []]
+        .flat()
+        .map((arg) => text(arg))
+        .join(' ');
+      const lines = commands.map((command) =>
+        `${typeof command === 'string' ? command : command.command} ${args}${watch}`.replace(/\{args(\.\w+)?\}/g, ''),
+      );
+      return lines.flatMap((line) => from(posix.join('.', text(options.cwd) ?? '.'), line, options.env ?? {}));
+    }
+    case '@nx/jest:jest':
+      return from('.', shellJoin(['jest', ...configFlag('jestConfig', '.'), ...(options.runInBand ? ['--runInBand'] : [])]));
+    case '@nx/vite:test':
+    case '@nx/vitest:test':
+      return from(
+        node.root,
+        shellJoin(['vitest', 'run', ...configFlag('configFile', node.root), ...configFlag('config', node.root)]),
+      );
+    case '@nx/eslint:lint': {
+      const own = [options.lintFilePatterns ?? node.root].flat().map((pattern) => String(text(pattern)));
+      return from('.', shellJoin(['eslint', ...configFlag('eslintConfig', '.'), ...own]));
+    }
+    default: {
+      const unsafe = `${watch}${options.fix === true ? ' --fix' : ''}`.split(' ').filter(Boolean);
+      return [
+        {
+          text: targetLine(node.name, name),
+          words: ['node', 'nx-target', ...unsafe],
+          literal: true,
+          env: {},
+          cwd: '.',
+          script: name,
+        },
+      ];
+    }
+  }
+}
+
+function resolveNeed(node: GraphProject, need: NonNullable<GraphTarget['dependsOn']>[number]): Target['needs'] {
+  if (typeof need === 'string') {
+    if (need.startsWith('^')) return [{ project: `^${node.name}`, target: need.slice(1) }];
+    const colon = need.indexOf(':');
+    return colon < 0 || need in node.targets
+      ? [{ project: node.name, target: need }]
+      : [{ project: need.slice(0, colon), target: need.slice(colon + 1) }];
+  }
+  const projects = need.dependencies ? ['dependencies'] : [need.projects ?? 'self'].flat();
+  return projects.map((project) => ({
+    project: project === 'self' ? node.name : project === 'dependencies' ? `^${node.name}` : project,
+    target: need.target,
+  }));
+}
+
+/** A project's own files are left out: the import graph accounts for those more finely. */
+function declaredInputs(config: GraphTarget): Command['inputs'] {
+  const inputs = (config.inputs ?? []).map((input) => (typeof input === 'string' ? { fileset: input } : input));
+  const prefix = '{workspaceRoot}/';
+  return {
+    globs: unique(inputs.flatMap(({ fileset }) => (fileset?.startsWith(prefix) ? [fileset.slice(prefix.length)] : []))),
+    variables: unique(inputs.flatMap((input) => input.env ?? [])),
+    commands: unique(inputs.flatMap((input) => input.runtime ?? [])),
+  };
+}

@@ -1,0 +1,51 @@
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const sources = ['libs', 'executors']
+  .flatMap((top) => readdirSync(top, { recursive: true }).map((path) => `${top}/${path.replaceAll('\\', '/')}`))
+  .filter((path) => /\/src\/.*\.ts$/.test(path))
+  .toSorted();
+const build = sources
+  .reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256'))
+  .digest('hex')
+  .slice(0, 12);
+
+// A file in a `scripts` folder is the entry of a process, or of a tool's plug-in.
+const scripts = sources.filter((path) => path.includes('/scripts/'));
+const entries = (paths) => Object.fromEntries(paths.map((path) => [basename(path, '.ts'), path]));
+const insideRunner = (path) => path.startsWith('libs/checks/');
+
+const shared = {
+  platform: 'node',
+  tsconfig: 'tsconfig.json',
+  external: Object.keys(dependencies),
+  resolve: { mainFields: ['module', 'main'] },
+  transform: { define: { 'process.env.OGUARD_BUILD': JSON.stringify(build) } },
+};
+
+export default [
+  {
+    ...shared,
+    input: {
+      cli: 'libs/cli/src/index.ts',
+      'run-check': 'executors/run-check/src/index.ts',
+      ...entries(scripts.filter((path) => !insideRunner(path))),
+    },
+    output: {
+      dir: 'dist',
+      cleanDir: true,
+      format: 'cjs',
+      exports: 'named',
+      entryFileNames: '[name].cjs',
+      chunkFileNames: 'chunk-[name].cjs',
+    },
+  },
+  // Test runners load these as ES modules.
+  {
+    ...shared,
+    input: entries(scripts.filter(insideRunner)),
+    output: { dir: 'dist', format: 'esm', entryFileNames: '[name].mjs' },
+  },
+];
