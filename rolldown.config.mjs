@@ -35,7 +35,7 @@ export default [
     },
     output: {
       dir: 'dist',
-      cleanDir: true,
+
       format: 'cjs',
       exports: 'named',
       entryFileNames: '[name].cjs',

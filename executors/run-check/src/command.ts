@@ -3,7 +3,16 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseEnv, stripVTControlCharacters } from 'node:util';
 import { shellQuote, type RunEvidence, type RunSpec } from '@oguard/model';
-import { assetsDir, maskSecrets, parseJson, readText, removeDir, runShell, scriptEnvironment } from '@oguard/system';
+import {
+  assetsDir,
+  maskSecrets,
+  parseJson,
+  readText,
+  removeDir,
+  runShell,
+  scriptEnvironment,
+  withPackages,
+} from '@oguard/system';
 
 const REQUIRES_TIMEOUT_MS = 30_000;
 
@@ -22,7 +31,8 @@ export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSi
   const unmet = precondition?.exitCode === 0 ? undefined : precondition;
   const places: Record<string, string> = { report: reportPath, scratch, assets: assetsDir(), root: spec.dir };
   const line = spec.line.replace(/(?<!\$)\{(report|scratch|assets|root)\}/g, (_, name: string) => shellQuote(places[name]!));
-  const run = unmet ?? (await runShell(line, { cwd, env, signal, timeoutMs: spec.timeoutSeconds * 1000 }));
+  const run =
+    unmet ?? (await runShell(withPackages(spec.dir, line), { cwd, env, signal, timeoutMs: spec.timeoutSeconds * 1000 }));
   const report = readText(reportPath);
   removeDir(scratch);
   return {

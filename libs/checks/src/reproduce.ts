@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { shellJoin, shellQuote, unique, type Command, type PlannedCheck } from '@oguard/model';
+import { usesPlugAndPlay, withPackages } from '@oguard/system';
 import { providerOf } from './providers.ts';
 
 /** Shell text, run from the repository root, that shows a check's result without the guard. With `until`, it stops at that build. */
@@ -25,6 +26,8 @@ function stepLine(root: string, command: Command, files: string[]): string {
   );
   const enter = command.cwd === '.' ? [] : [`cd ${shellQuote(command.cwd.startsWith('-') ? `./${command.cwd}` : command.cwd)}`];
   const words = providerOf(command).plainWords(command, files);
+  if (usesPlugAndPlay(root))
+    return [...enter, [...env, withPackages(root, words ? shellJoin(words) : command.line)].join(' ')].join(' && ');
   if (words) {
     const bin = bins.find((folder) => existsSync(join(root, command.cwd, folder, words[0]!)));
     return [...enter, [...env, shellJoin([posix.join(bin ?? '', words[0]!), ...words.slice(1)])].join(' ')].join(' && ');

@@ -23,6 +23,10 @@ export function readDocument<T>(text: string, name: string, code: string, valida
       `Mend the YAML in ${name}. Indent with spaces, and quote text that holds a colon or starts with a star.`,
     );
   visit(document, {
+    // `0123456` may be a commit. The schema turns text into a number where one belongs.
+    Scalar(_key, scalar) {
+      if (typeof scalar.value === 'number') scalar.value = scalar.source;
+    },
     Alias(_key, alias) {
       if (!alias.resolve(document))
         fail(

@@ -1,9 +1,7 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { providerOf } from '@oguard/checks';
 import { LOCKFILES, unique, type Job, type Trial, type TreeId } from '@oguard/model';
 import { batchTrials } from '@oguard/planner';
-import { cores, digest } from '@oguard/system';
+import { cores, digest, usesPlugAndPlay } from '@oguard/system';
 import type { Inspection } from './inspect.ts';
 
 export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean): Job[] {
@@ -38,8 +36,5 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
 /** The installed packages stand for a tree's own only while its lockfile is the working tree's. */
 function canBorrow({ trees, worktree, root }: Inspection, tree: TreeId): boolean {
   const [installed, wanted] = [trees.list(worktree).files, trees.list(tree).files];
-  return (
-    !existsSync(join(root, '.pnp.cjs')) &&
-    LOCKFILES.every((name) => !wanted.has(name) || wanted.get(name) === installed.get(name))
-  );
+  return !usesPlugAndPlay(root) && LOCKFILES.every((name) => !wanted.has(name) || wanted.get(name) === installed.get(name));
 }

@@ -3,7 +3,6 @@ import type { Failure } from '@oguard/model';
 /** A message without what differs between two runs of the same fault. */
 function steady(message: string): string {
   return message
-    .replace(/\d+(\.\d+)? ?(ms|s)\b/g, '')
     .replace(/(\.[cm]?[jt]sx?)[:(]\d+([:,]\d+)?\)?/g, '$1')
     .replace(/[ \t]+/g, ' ')
     .trim();
@@ -11,12 +10,12 @@ function steady(message: string): string {
 
 /** The lines of unread output that could describe a fault. */
 function tellingLines(output: string): string[] {
-  const lines = steady(output)
+  const lines = steady(output.replace(/(?<![\w'"])\d+(\.\d+)? ?(ms|s)\b(?!['"])/g, ''))
     .split('\n')
     .map((line) => line.trim().replace(/^\d+[):]\d* ?/, ''));
   return lines.filter(
     (line) =>
-      /\p{L}/u.test(line) &&
+      /[\p{L}\d]/u.test(line) &&
       !/^(✓|✔|√|ok \d|at |# (tests|pass|duration)|duration_ms|\d+ (passing|passed)|Start at|Duration|Time:)/.test(line),
   );
 }

@@ -1,8 +1,9 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+import { shellQuote } from '@oguard/model';
 import { ancestors } from './files.ts';
 import { withoutGitLocation } from './git.ts';
 
@@ -57,6 +58,12 @@ export function scriptEnvironment(cwd: string, own: Record<string, string> = {})
     CI: 'true',
   };
 }
+
+/** Under Yarn's Plug'n'Play there is no `node_modules`, and only Yarn can find a package. */
+export const usesPlugAndPlay = (dir: string): boolean => existsSync(join(dir, '.pnp.cjs'));
+
+export const withPackages = (dir: string, line: string): string =>
+  usesPlugAndPlay(dir) ? `yarn exec sh -c ${shellQuote(line)}` : line;
 
 /** Runs shell text. However it ends, nothing that it started is left running. */
 export function runShell(line: string, options: ProcessOptions): Promise<ProcessResult> {

@@ -7,7 +7,7 @@ import { VITEST } from './provider.ts';
 
 export async function vitestLayout(place: Place, command: Command): Promise<Layout> {
   const { flags, positionals } = splitArguments(command.args, VITEST);
-  const node = shellJoin([...(command.launcher[0] === 'yarn' ? ['yarn'] : []), 'node', join(assetsDir(), 'vitest-layout.mjs')]);
+  const node = shellJoin(['node', join(assetsDir(), 'vitest-layout.mjs')]);
   const [layout] = await askRunner(place, command, `${node} $OGUARD_OUT/layout.json ${shellJoin([...flags, ...positionals])}`, [
     'layout.json',
   ]);

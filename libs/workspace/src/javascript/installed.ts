@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { listed, type Command, type Obstacle, type PackageManager, type Project } from '@oguard/model';
-import { digest, findInstalled, readJson, readText } from '@oguard/system';
+import { digest, findInstalled, readJson, readText, usesPlugAndPlay } from '@oguard/system';
 import { readPackageJson } from './manifests.ts';
 
 /** Where each package manager records what it installed. */
@@ -40,7 +40,7 @@ export class Installed {
   ): Obstacle | undefined {
     const install = `Install the dependencies: ${manager} install`;
     const file = join(project.root, 'package.json');
-    if (existsSync(join(this.dir, '.pnp.cjs'))) return undefined;
+    if (usesPlugAndPlay(this.dir)) return undefined;
     const program = command.launcher[0];
     const cwd = join(this.dir, command.cwd);
     const onPath = (name: string): boolean =>

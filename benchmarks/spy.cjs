@@ -1,0 +1,12 @@
+// Loaded into every Node process of a measured run. Notes its peak memory, and whether it loaded Nx.
+if (require('node:worker_threads').isMainThread) {
+  process.on('exit', () => {
+    const nx = Object.keys(require.cache).some((path) => /node_modules[\\/]nx[\\/]/.test(path));
+    const line = {
+      script: require('node:path').basename(process.argv[1] ?? ''),
+      megabytes: process.resourceUsage().maxRSS / 1024,
+      nx,
+    };
+    require('node:fs').appendFileSync(process.env.BENCH_LOG, `${JSON.stringify(line)}\n`);
+  });
+}

@@ -1,0 +1,92 @@
+import { expect, test } from 'vitest';
+import { Repo, rules } from './support/repo.ts';
+import { BUILT, manifest, nodeTest, TAX, TESTS, WORKSPACE } from './support/sources.ts';
+
+// Only `api` can notice what `core` does.
+const UNSEEN = { ...BUILT, [TESTS.tax]: nodeTest("import './tax.js';", { loads: 'assert.ok(true)' }) };
+const build = (repo) => repo.sh(`cd packages/core && ${BUILT['packages/core/package.json'].scripts.build}`);
+
+test('an import into a build output runs that build first, so a stale one cannot pass', async () => {
+  const repo = Repo.of(UNSEEN);
+  await build(repo);
+  repo.edit(TAX, '0.25', '0.5');
+  expect(await repo.planned('fast', 'build')).toEqual(['build:core']);
+  const verdict = await repo.final();
+  expect(verdict.violations).toMatchObject([{ rule_id: 'test.failed', file: TESTS.gross }]);
+  repo.write({ 'packages/core/dist': null });
+  expect((await repo.sh(verdict.violations[0].reproduce)).stdout).toContain('150 !== 125');
+});
+
+test('a build is reused while its inputs and outputs are as it left them', async () => {
+  const repo = Repo.of(UNSEEN);
+  const builds = async (step) => {
+    expect((await repo.append(TESTS.gross, `globalThis.step = ${step};\n`).final()).status).toBe('pass');
+    return repo.launches().filter((line) => line.includes('dist/tax.js')).length;
+  };
+  expect([await builds(1), await builds(2)]).toEqual([1, 0]);
+  repo.write({ 'packages/core/dist/tax.js': 'export const tax = () => 0;\n' });
+  expect(await builds(3)).toBe(1);
+});
+
+test('with no build to run, the dependent check is unknown', async () => {
+  const repo = Repo.of(UNSEEN);
+  await build(repo);
+  repo
+    .write({
+      'packages/core/package.json': manifest('core', {
+        exports: './dist/index.js',
+        scripts: { test: 'node --test src/*.test.js' },
+      }),
+    })
+    .commit()
+    .edit(TAX, '0.25', '0.5');
+  const verdict = await repo.final();
+  expect(verdict).toMatchObject({
+    complete: false,
+    violations: [{ rule_id: 'check.unknown', severity: 'block', file: 'packages/core/package.json' }],
+  });
+});
+
+test('a failed build blocks, and leaves the dependent check unknown', async () => {
+  const repo = Repo.of(UNSEEN)
+    .edit('packages/core/package.json', 'mkdir -p dist', 'node guard.js && mkdir -p dist')
+    .write({ 'packages/core/guard.js': '' })
+    .commit();
+  const verdict = await repo.write({ 'packages/core/guard.js': "throw new Error('cannot build');\n" }).final();
+  expect(rules(verdict)).toEqual(['block build.failed', 'block check.unknown']);
+  expect(verdict.violations[0]).toMatchObject({
+    file: 'packages/core/guard.js',
+    line: 1,
+    evidence: expect.stringContaining('cannot build'),
+  });
+  expect((await repo.sh(verdict.violations[0].reproduce)).exit).toBe(1);
+});
+
+test('a build that Nx declares runs first, through its own executor', async () => {
+  const files = {
+    'nx.json': { targetDefaults: { test: { dependsOn: ['^build'] } } },
+    'packages/core/project.json': { name: 'core', targets: { build: { executor: 'maker:touch' } } },
+    'node_modules/maker/package.json': { name: 'maker', executors: './executors.json' },
+    'node_modules/maker/executors.json': { executors: { touch: { implementation: './touch.js', schema: './schema.json' } } },
+    'node_modules/maker/schema.json': { version: 2, type: 'object', properties: {} },
+    'node_modules/maker/touch.js':
+      "module.exports = async ({}, { root }) => (require('fs').mkdirSync(root + '/packages/core/dist'), { success: true });",
+  };
+  const repo = Repo.of({ ...WORKSPACE, ...files }, ['nx']).edit('packages/api/src/index.js', 'net + tax(net)', 'tax(net) + net');
+  expect(await repo.final()).toMatchObject({ status: 'pass', checks_run: 2 });
+  expect(repo.has('packages/core/dist')).toBe(true);
+});
+
+test('tests that exist only once compiled run whole, after the step that makes them', async () => {
+  const repo = Repo.of({
+    'package.json': manifest('compiled', {
+      scripts: { pretest: 'mkdir -p dist && cp src/* dist/', test: 'node --test dist/*.test.js' },
+    }),
+    'src/one.js': 'export const one = 1;\n',
+    'src/one.test.js': nodeTest("import { one } from './one.js';", { 'is one': 'assert.equal(one, 1)' }),
+  });
+  expect((await repo.edit('src/one.js', '1', '2 - 1').final()).status).toBe('pass');
+  expect((await repo.edit('src/one.js', '2 - 1', '2').final()).violations).toMatchObject([
+    { rule_id: 'test.failed', message: 'Test failed: is one' },
+  ]);
+});

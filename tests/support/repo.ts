@@ -1,0 +1,159 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { onTestFinished } from 'vitest';
+import { CLI, commitAll, git, linkPackage, linkWorkspaces, makeShop, ROOT } from '../../tools/scratch.mjs';
+
+// Loaded into every Node process that a test starts, to count launches without making any test file opaque.
+const SPY = `require('fs').appendFileSync(__dirname + '/launches', process.argv.slice(1).join(' ') + '\\n');`;
+
+/** A real git repository in a folder with a space in its name, and the built CLI to run in it. */
+export class Repo {
+  outside = realpathSync(mkdtempSync(join(tmpdir(), 'og-test-')));
+  dir = join(this.outside, 'my repo');
+  env = {
+    ...Object.fromEntries(
+      Object.entries(process.env).filter(([name]) => !/^(CI$|NX_|VITEST|NODE_|GIT_|TEST$|npm_(?!config))/.test(name)),
+    ),
+    // Only what a repository links is to be found, not our own tools.
+    PATH: process.env.PATH.split(':')
+      .filter((folder) => !folder.includes('node_modules'))
+      .join(':'),
+    NODE_OPTIONS: `--require ${join(this.outside, 'spy.cjs')}`,
+    TMPDIR: join(this.outside, 'tmp'),
+    NX_DAEMON: 'false',
+  };
+
+  constructor() {
+    for (const folder of [this.dir, this.env.TMPDIR]) mkdirSync(folder);
+    writeFileSync(join(this.outside, 'spy.cjs'), SPY);
+    onTestFinished(() => rmSync(this.outside, { recursive: true, force: true, maxRetries: 10 }));
+  }
+
+  /** `tools` name installed packages: ours, or `toolchain:name` from fixtures/toolchains. */
+  static of(files, tools = []) {
+    const repo = new Repo().write({ '.gitignore': 'node_modules\ndist\n.nx\n', ...files }).install(...tools);
+    repo.git('init', '--quiet', '--initial-branch=main');
+    return repo.commit();
+  }
+
+  static shop() {
+    const repo = new Repo();
+    makeShop(repo.dir);
+    return repo;
+  }
+
+  install(...tools) {
+    linkWorkspaces(this.dir);
+    for (const tool of tools) linkPackage(this.dir, toolPath(tool));
+    return this;
+  }
+
+  /** An object is written as JSON, and null removes the file. */
+  write(files) {
+    for (const [path, content] of Object.entries(files)) {
+      const full = join(this.dir, path);
+      mkdirSync(dirname(full), { recursive: true });
+      if (content === null) rmSync(full, { recursive: true, force: true });
+      else
+        writeFileSync(full, typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content, null, 2));
+    }
+    return this;
+  }
+
+  read(path) {
+    return readFileSync(join(this.dir, path), 'utf8');
+  }
+
+  has(path) {
+    return existsSync(join(this.dir, path));
+  }
+
+  edit(path, before, after) {
+    if (!this.read(path).includes(before)) throw new Error(`${path} does not hold ${before}`);
+    return this.write({ [path]: this.read(path).replace(before, () => after) });
+  }
+
+  append(path, text) {
+    return this.write({ [path]: this.read(path) + text });
+  }
+
+  git(...args) {
+    return git(this.dir, ...args);
+  }
+
+  commit() {
+    commitAll(this.dir);
+    return this;
+  }
+
+  start(program, args, { cwd = '.', env = {} } = {}) {
+    const child = spawn(program, args, {
+      cwd: join(this.dir, cwd),
+      env: { ...this.env, ...env },
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
+    const text = { stdout: '', stderr: '' };
+    for (const name of ['stdout', 'stderr']) child[name].on('data', (chunk) => (text[name] += chunk));
+    return { child, ended: once(child, 'close').then(([exit]) => ({ exit, ...text })) };
+  }
+
+  sh(line, options = {}) {
+    return this.start('sh', ['-c', line], options).ended;
+  }
+
+  /** The one JSON document that the CLI printed, with its `exit` code and `stderr`. A last argument may hold `cwd` and `env`. */
+  async run(...args) {
+    const options = typeof args.at(-1) === 'object' ? args.pop() : {};
+    const { exit, stdout, stderr } = await this.start(process.execPath, [CLI, ...args], options).ended;
+    return { ...JSON.parse(stdout), exit, stderr };
+  }
+
+  /** Fast mode, with time enough for a busy machine. */
+  fast(...args) {
+    return this.run('check', '--budget', '200', ...args);
+  }
+
+  final(...args) {
+    return this.run('check', '--mode', 'final', ...args);
+  }
+
+  /** What the plan would run of one kind: test files, or the ids of other checks. */
+  async planned(mode = 'fast', kind = 'test') {
+    const plan = await this.run('plan', '--mode', mode);
+    if (plan.error) throw new Error(plan.error.message);
+    const checks = plan.checks.filter((check) => check.kind === kind);
+    return checks.map((check) => (kind === 'test' && check.files[0]) || check.id).toSorted((a, b) => (a < b ? -1 : 1));
+  }
+
+  /** The Node processes started since the last call, as their arguments. */
+  launches() {
+    const path = join(this.outside, 'launches');
+    const lines = existsSync(path) ? readFileSync(path, 'utf8').trim().split('\n') : [];
+    rmSync(path, { force: true });
+    return lines;
+  }
+}
+
+export function toolPath(tool) {
+  const [name, toolchain] = tool.split(':').toReversed();
+  return join(ROOT, toolchain ? `fixtures/toolchains/${toolchain}` : '', 'node_modules', name);
+}
+
+export const rules = (verdict) => verdict.violations.map(({ severity, rule_id }) => `${severity} ${rule_id}`);
+
+export async function until(condition) {
+  while (!(await condition())) await sleep(50);
+}
+
+export function isRunning(pid) {
+  const status = existsSync(`/proc/${pid}/stat`) ? readFileSync(`/proc/${pid}/stat`, 'utf8') : '';
+  try {
+    return !/\) Z /.test(status) && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
