@@ -46,7 +46,8 @@ test.each([
   const repo = Repo.of(SINGLE);
   expect((await repo.run('check')).status).toBe('pass');
   repo.write({ '.oguard/state/state.db-wal': null, [path]: content });
-  expect(await repo.run('check')).toEqual(refusal(code, message));
+  // Node itself reads the manifest in order to preload the spy.
+  expect(await repo.run('check', { env: { NODE_OPTIONS: '' } })).toEqual(refusal(code, message));
   expect(JSON.parse(repo.read('.oguard/state/verdict.json')).status).toBe('error');
   expect(repo.read(path)).toBe(content);
 });

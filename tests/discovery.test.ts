@@ -113,6 +113,7 @@ test.each([
     { test: 'run-s test:*', 'test:a': 'node --test', 'test:types': 'pnpm run "/^ts\\d/"', ts4: 'tsc -p a', ts5: 'tsc -p b' },
     ['test node --test', 'typecheck tsc -p a', 'typecheck tsc -p b'],
   ],
+  [{ test: 'ng test' }, ['test ng test --watch=false']],
   [{ test: 'tsc && mocha lib' }, ['test tsc && mocha lib']],
   [{ test: 'echo "Error: no test specified" && exit 1', build: 'tsc --watch' }, []],
   [{ test: 'tsc && mocha --watch', lint: 'prettier -w .' }, []],
@@ -130,4 +131,13 @@ test('a script that watches is named in the plan and never run', async () => {
   );
   expect((await repo.run('plan')).skipped).toMatchObject([{ kind: 'test', reason: 'test is never run, because it watches' }]);
   expect(rules(await repo.final())).toEqual(['warn test.missing']);
+});
+
+test("a scaffold's test script is left alone until its project has a test", async () => {
+  const repo = Repo.of({
+    ...WORKSPACE,
+    'packages/demo/package.json': manifest('demo', { scripts: { test: 'ng test' }, dependencies: { core: '1.0.0' } }),
+  }).edit(TAX, '0.25', '0.2');
+  expect(await repo.planned()).toEqual([TESTS.gross, TESTS.tax]);
+  expect(await repo.write({ 'packages/demo/src/app.spec.ts': '' }).planned()).toContain('test:demo');
 });

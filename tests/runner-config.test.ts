@@ -78,7 +78,13 @@ test('packages with no scripts run under one root config', async () => {
   const repo = Repo.of({ ...ON_VITEST, ...files }, ['vitest']).edit(TAX, '0.25', '0.2');
   expect(await repo.planned()).toEqual([gross, tax]);
   expect((await repo.final()).violations.map(({ file }) => file).toSorted()).toEqual([gross, tax]);
-  expect(await repo.commit().append('vitest.config.js', 'export const a = 1;\n').planned()).toEqual([gross, ping, round, tax]);
+  expect(await repo.commit().append('vitest.config.js', 'export const a = 1;\n').planned()).toEqual([
+    gross,
+    ping,
+    round,
+    tax,
+    title,
+  ]);
 });
 
 test('a snapshot file belongs to its test', async () => {

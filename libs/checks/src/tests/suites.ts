@@ -4,6 +4,7 @@ import {
   isCode,
   isInside,
   isNamedAsTest,
+  isTestSide,
   isToolConfig,
   messageOf,
   unique,
@@ -25,6 +26,7 @@ const LAYOUTS: Partial<Record<Tool, (place: Place, command: Command) => Promise<
   jest: jestLayout,
   'node-test': nodeTestLayout,
 };
+const SEARCHING_RUNNERS = /^(ng|karma|react-scripts|vue-cli-service|craco)$/;
 const NO_LAYOUT: Layout = { tests: [], configFiles: [], setup: [], aliases: [], conditions: [], sequential: false };
 
 export interface SuiteSetting extends Place {
@@ -53,17 +55,22 @@ async function describe(setting: SuiteSetting, command: Command): Promise<Suite 
   const scripts = [...steps, ...(command.tool === 'other' ? [command] : [])]
     .flatMap((step) => step.line.split(/[\s='"()]+/).map((word) => posix.join(step.cwd, word)))
     .filter((path) => tree.files.has(path));
-  if (!LAYOUTS[command.tool]) return { ...NO_LAYOUT, command, configFiles: scripts };
+  const project = model.projects.find(({ name }) => name === command.project)!;
+  const holds = (wanted: (path: string) => boolean): boolean =>
+    [...tree.files.keys()].some((path) => isInside(path, project.root) && wanted(posix.relative(project.root, path)));
+  if (!LAYOUTS[command.tool]) {
+    // Scaffolds leave a test script in projects that never get a test.
+    const scaffold = SEARCHING_RUNNERS.test(command.launcher[0] ?? '') && scripts.length === 0 && !holds(isTestSide);
+    return scaffold ? undefined : { ...NO_LAYOUT, command, configFiles: scripts };
+  }
   try {
     const layout = await layoutOf(setting, command);
     const tests = layout.tests.filter((path) => tree.files.has(path));
     // Tests that only exist once they are compiled leave nothing to choose from, so the command runs whole.
-    const compiled =
-      steps.length > 0 && [...tree.files.keys()].some((path) => isInside(path, command.cwd) && isNamedAsTest(path));
+    const compiled = steps.length > 0 && holds(isTestSide);
     if (layout.tests.length === 0 && !compiled) return undefined;
     return { ...layout, command, tests, configFiles: [...layout.configFiles, ...scripts] };
   } catch (error) {
-    const project = model.projects.find(({ name }) => name === command.project)!;
     const paths = [...tree.files.keys()];
     return {
       ...NO_LAYOUT,

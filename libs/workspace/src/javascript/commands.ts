@@ -1,5 +1,5 @@
 import { shellJoin, type CheckKind, type Command, type Project } from '@oguard/model';
-import { recognise, type Recognised } from './programs.ts';
+import { recognise, runningOnce, type Recognised } from './programs.ts';
 import { joinSegments, type Segment } from './script.ts';
 import { NO_INPUTS, type Target } from './targets.ts';
 
@@ -91,7 +91,7 @@ export function blankCommand(
 export function wholeCommand(id: string, kind: CheckKind, target: Target, segments: Segment[], context: CommandContext): Command {
   const cwd = segments[0]?.cwd ?? context.project.root;
   return {
-    ...blankCommand(id, kind, context.project, joinSegments(segments, cwd), target.origin),
+    ...blankCommand(id, kind, context.project, joinSegments(segments.map(runningOnce), cwd), target.origin),
     cwd,
     launcher: segments[0]?.literal ? recognise(segments[0]).launcher : [],
     envFiles: target.envFiles,

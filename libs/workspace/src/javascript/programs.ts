@@ -56,6 +56,12 @@ export function recognise(segment: Segment): Recognised {
   return { role, tool, launcher: words.slice(0, split), args: safe };
 }
 
+/** Runners that watch unless told not to, even in CI. */
+export function runningOnce(segment: Segment): Segment {
+  const flag = { 'ng test': '--watch=false', 'karma start': '--single-run' }[unwrap(segment.words).slice(0, 2).join(' ')];
+  return flag && !/--(no-)?(watch|single-run)/.test(segment.text) ? { ...segment, text: `${segment.text} ${flag}` } : segment;
+}
+
 /** Why a command must never be run by the guard. */
 export function dangerOf(segment: Segment): string | undefined {
   const words = unwrap(segment.words);
