@@ -185,3 +185,28 @@ describe('a fix to a type', () => {
     expect((await outcome(repo.edit(...TYPE_FIX)))[0]).toEqual(['warn bugfix.no-reproduction']);
   });
 });
+
+test('a new input file, or a new option of a helper, shows no bug', async () => {
+  const repo = (await bugfix(Repo.of({ ...SINGLE, 'src/testing/make.js': 'export const make = () => 1;\n' }))).edit(
+    'src/add.js',
+    'a + b',
+    'b + a',
+  );
+  repo.write({ 'samples/in.txt': '1', ...regression("import fs from 'node:fs';", "fs.readFileSync('samples/in.txt')") });
+  expect(await outcome(repo)).toEqual(refused('something that the baseline lacks'));
+  repo
+    .edit('src/testing/make.js', '() => 1', '(n = 1) => n')
+    .write(regression("import { make } from './testing/make.js';", 'assert.equal(make(2), 2)'));
+  expect(await outcome(repo)).toEqual(refused('passes on the baseline too'));
+});
+
+test('in a refactor, a new title does not hide the edit', async () => {
+  const repo = Repo.of(SINGLE);
+  await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy', '--acceptance', 'Sums as before', '--acceptance', 'All pass');
+  await repo.run('prove', 'ac-2', '--check', 'test');
+  repo
+    .edit('src/add.js', 'a + b', 'a * b')
+    .edit('src/add.test.js', '"adds"', '"sums as before"')
+    .edit('src/add.test.js', ', 5)', ', 6)');
+  expect((await repo.final()).acceptance.map(({ state }) => state)).toEqual(['unknown', 'unknown']);
+});

@@ -90,3 +90,52 @@ test('tests that exist only once compiled run whole, after the step that makes t
     { rule_id: 'test.failed', message: 'Test failed: is one' },
   ]);
 });
+
+test('a test that starts its own build output gets a fresh one, on the baseline too', async () => {
+  const repo = Repo.of({
+    'package.json': manifest('tool', { scripts: { test: 'node --test', build: 'mkdir -p dist && cp src/cli.js dist/' } }),
+    'src/cli.js': 'process.exit(0);\n',
+    'cli.test.js': nodeTest("import { spawnSync } from 'node:child_process';", {
+      exits: "assert.equal(spawnSync('node', ['dist/cli.js']).status, 0)",
+    }),
+  });
+  await repo.sh('npm run build');
+  expect(await repo.edit('src/cli.js', '0', '1').final()).toMatchObject({
+    inherited: [],
+    violations: [{ rule_id: 'test.failed' }],
+  });
+});
+
+test('generated code that is imported is made again', async () => {
+  const repo = Repo.of({
+    '.gitignore': 'generated\n',
+    'package.json': manifest('one', {
+      scripts: { test: 'node --test', build: 'mkdir -p generated && cp schema.txt generated/schema.js' },
+    }),
+    'schema.txt': 'export const size = 1;\n',
+    'size.test.js': nodeTest("import { size } from './generated/schema.js';", { 'is one': 'assert.equal(size, 1)' }),
+  });
+  await repo.sh('npm run build');
+  expect(rules(await repo.edit('schema.txt', '1', '2').final())).toEqual(['block test.failed']);
+});
+
+test('a built package is a product, whatever its folder is called', async () => {
+  const renamed = Object.entries(UNSEEN).map(([path, text]) => [path.replace('packages/core', 'packages/test-utils'), text]);
+  const repo = Repo.of(Object.fromEntries(renamed)).edit('packages/test-utils/src/tax.js', '0.25', '0.5');
+  expect(await repo.planned()).toContain(TESTS.gross);
+});
+
+test('with project references and no typecheck script, the compiler that builds is the check', async () => {
+  const config = (extra) => ({ compilerOptions: { composite: true, outDir: 'dist', types: [], lib: ['es5'] }, ...extra });
+  const files = {
+    'package.json': { workspaces: ['packages/*'], scripts: { build: 'tsc -b packages/b' } },
+    'packages/a/package.json': { name: 'a' },
+    'packages/a/tsconfig.json': config(),
+    'packages/a/a.ts': 'export type A = 1;\n',
+    'packages/b/package.json': { name: 'b' },
+    'packages/b/tsconfig.json': config({ references: [{ path: '../a' }] }),
+    'packages/b/b.ts': 'export const b: number = 1;\n',
+  };
+  const verdict = await Repo.of(files, ['typescript']).edit('packages/b/b.ts', 'number', 'string').final();
+  expect(verdict.violations).toMatchObject([{ rule_id: 'typecheck.failed', file: 'packages/b/b.ts' }]);
+});

@@ -105,14 +105,13 @@ describe('the caches', () => {
 describe('a tree that moves', () => {
   const waiting = addTest(FS, {
     waits:
-      "fs.writeFileSync('../started', ''); while (!fs.existsSync('../go')) await new Promise((done) => setTimeout(done, 20)); assert.equal((await import('./add.js?again')).add(2, 3), 5)",
+      "fs.writeFileSync('../started', ''); while (process.cwd().endsWith('my repo') && !fs.existsSync('../go')) await new Promise((done) => setTimeout(done, 20)); assert.equal((await import('./add.js?again')).add(2, 3), 5)",
   });
-  const during = async (repo, act, after = () => {}) => {
+  const during = async (repo, act) => {
     const verdict = repo.final();
     await until(() => repo.has('../started'));
     act();
     repo.write({ '../go': '' });
-    await after();
     return verdict;
   };
 
@@ -163,6 +162,8 @@ describe('flaky and inherited failures', () => {
     await repo.run('start', '--goal', 'Add', '--acceptance', 'Wobbles');
     const verdict = await repo.edit(...HARMLESS).final();
     expect(rules(verdict)).toEqual(['block acceptance.unknown', 'warn test.flaky']);
+    expect(rules(await repo.final())).toEqual(rules(verdict));
+    expect((await repo.final('--no-cache')).status).toBe('pass');
   });
 
   test('with a pass on record at the baseline, fast mode blocks at once and confirms later', async () => {

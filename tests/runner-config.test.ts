@@ -135,3 +135,16 @@ test.each([
   expect(await repo.planned()).toEqual([gross, tax, title]);
   expect((await repo.run('plan')).impact.uncertainty).toEqual([]);
 });
+
+test('prose that is imported through an alias is placed', async () => {
+  const files = {
+    'packages/web/vitest.config.ts': config("{ resolve: { alias: { '@': import.meta.dirname } } }"),
+    'packages/web/prompt.md': 'Hi',
+    [title]: "import '@/prompt.md?raw';\n",
+  };
+  expect(
+    await Repo.of({ ...ON_VITEST, ...files }, ['vitest'])
+      .append('packages/web/prompt.md', '!')
+      .planned(),
+  ).toEqual([title]);
+});

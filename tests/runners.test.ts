@@ -88,6 +88,12 @@ describe('Vitest', () => {
     expect([repo.git('diff'), repo.has('src/__snapshots__')]).toEqual([before, false]);
   });
 
+  test('a test that is expected to fail proves nothing', async () => {
+    const repo = repoWith("test.fails('adds five', () => expect(add(1, 1)).toBe(5));");
+    await repo.run('start', '--goal', 'Five', '--acceptance', 'Adds five');
+    expect((await repo.final()).acceptance).toMatchObject([{ state: 'unknown' }]);
+  });
+
   test('a failing hook is a failure, although it leaves every test skipped', async () => {
     const repo = repoWith(
       "import { beforeAll } from 'vitest';\ndescribe('a', () => { beforeAll(() => { if (add(1, 1) !== 2) throw new Error('no set-up'); });\ntest('b', () => {}); });",
@@ -152,6 +158,15 @@ describe('any other runner', () => {
       { rule_id: 'test.failed', file: 'run.js', line: 2, evidence: expect.stringContaining('bad sum') },
     ]);
     expect((await repo.sh(violations[0].reproduce)).exit).toBe(1);
+  });
+
+  test('is unknown when it fails on the baseline too, since it may have stopped there', async () => {
+    const repo = Repo.of({
+      ...OTHER,
+      ...SINGLE,
+      'package.json': manifest('one', { scripts: { test: 'node --test && false', posttest: 'node run.js' } }),
+    });
+    expect(rules(await repo.edit('src/add.js', 'a + b', 'b + a').final())).toEqual(['block check.unknown']);
   });
 
   test('cannot hide its exit status', async () => {
@@ -279,4 +294,10 @@ test('a test file with no tests is no evidence', async () => {
     complete: false,
     violations: [{ rule_id: 'check.unknown', file: 'src/add.js', line: 2 }],
   });
+});
+
+test('a process that exits in the middle of its tests is no pass', async () => {
+  const tests = { first: 'assert.ok(add)', second: 'await new Promise((done) => setTimeout(done, 200)); add(1, 1)' };
+  const repo = Repo.of({ ...SINGLE, 'src/add.test.js': nodeTest("import { add } from './add.js';", tests) });
+  expect((await repo.edit('src/add.js', 'return', 'process.exit(0);\n  return').final()).status).toBe('block');
 });

@@ -129,7 +129,14 @@ describe('deleted and moved files', () => {
     expect((await repo.final()).status).toBe('block');
   });
 
-  test('so does one whose place another file takes', async () => {
+  test('one that untested code still imports is no pass', async () => {
+    const repo = Repo.of({ ...WORKSPACE, 'packages/web/main.js': "\nimport './old.js';\n", 'packages/web/old.js': '' }).write({
+      'packages/web/old.js': null,
+    });
+    expect((await repo.final()).violations).toMatchObject([{ rule_id: 'check.unknown', file: 'packages/web/main.js', line: 2 }]);
+  });
+
+  test('a deleted file whose place another takes selects its importers', async () => {
     const files = {
       'packages/web/src/index.js': "export * from './name';\n",
       'packages/web/src/name.js': 'export const title = 1;\n',
@@ -172,6 +179,18 @@ describe('what imports cannot show', () => {
       [gross, ping, tax],
     ]);
     expect(await reasonOf(repo, ping, 'final')).toBe(`api is affected, and it is opaque: ${ping} uses ${how}`);
+  });
+
+  test("the root's opaque test runs for a change in any project", async () => {
+    const files = {
+      'package.json': { ...WORKSPACE['package.json'], scripts: { test: 'node --test smoke.js' } },
+      'smoke.js': "require('child_process');",
+    };
+    expect(
+      await Repo.of({ ...WORKSPACE, ...files })
+        .edit(TAX, '0.25', '0.2')
+        .planned('final'),
+    ).toEqual([gross, tax, 'smoke.js']);
   });
 
   test('an import that cannot be resolved lowers confidence, is named, and widens the selection', async () => {

@@ -65,7 +65,8 @@ test('a criterion ends in one of four states, and prove asserts none', async () 
     [['--not-applicable', 'There is no such page'], 'not_applicable'],
   ];
   await repo.run('start', '--goal', 'States', ...bindings.flatMap((_, index) => ['--acceptance', `Criterion ${index}`]));
-  for (const [index, [flags]] of bindings.entries()) expect((await repo.run('prove', `ac-${index + 1}`, ...flags)).exit).toBe(0);
+  for (const [index, [flags]] of bindings.entries())
+    expect((await repo.run('prove', `ac-${index + 1}`, ...[flags].flat())).exit).toBe(0);
   const verdict = await repo.edit(TAX, '0.25', '0.2').final('--full');
   expect(verdict.acceptance.map(({ state }) => state)).toEqual(bindings.map(([, state]) => state));
   expect(verdict.drift.criteria_without_evidence).toBe(3);

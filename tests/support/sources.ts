@@ -2,7 +2,9 @@
 
 /** A test file that imports `names` from a module and has one test for each entry. */
 export function nodeTest(imports, tests) {
-  const bodies = Object.entries(tests).map(([title, body]) => `test(${JSON.stringify(title)}, async () => {\n  ${body};\n});\n`);
+  const bodies = Object.entries<string>(tests).map(
+    ([title, body]) => `test(${JSON.stringify(title)}, async () => {\n  ${body};\n});\n`,
+  );
   return `import assert from 'node:assert/strict';\nimport test from 'node:test';\n${imports}\n${bodies.join('')}`;
 }
 

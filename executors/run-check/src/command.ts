@@ -1,10 +1,13 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseEnv, stripVTControlCharacters } from 'node:util';
 import { shellQuote, type RunEvidence, type RunSpec } from '@oguard/model';
 import {
   assetsDir,
+  buildId,
+  stateDirOf,
+  writeAtomically,
   maskSecrets,
   parseJson,
   readText,
@@ -29,8 +32,16 @@ export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSi
   const precondition =
     spec.requires === undefined ? undefined : await runShell(spec.requires, { cwd, env, signal, timeoutMs: REQUIRES_TIMEOUT_MS });
   const unmet = precondition?.exitCode === 0 ? undefined : precondition;
-  const places: Record<string, string> = { report: reportPath, scratch, assets: assetsDir(), root: spec.dir };
-  const line = spec.line.replace(/(?<!\$)\{(report|scratch|assets|root)\}/g, (_, name: string) => shellQuote(places[name]!));
+  const places: Record<string, string> = {
+    report: reportPath,
+    scratch,
+    assets: assetsDir(),
+    plugins: spec.line.includes('{plugins}') ? placePlugins(spec.dir) : '',
+    root: spec.dir,
+  };
+  const line = spec.line.replace(/(?<!\$)\{(report|scratch|assets|plugins|root)\}/g, (_, name: string) =>
+    shellQuote(places[name]!),
+  );
   const run =
     unmet ?? (await runShell(withPackages(spec.dir, line), { cwd, env, signal, timeoutMs: spec.timeoutSeconds * 1000 }));
   const report = readText(reportPath);
@@ -46,4 +57,15 @@ export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSi
     steady: true,
     durationMs: Math.round(performance.now() - started),
   };
+}
+
+/** Vite loads a file from outside its workspace only if that is under `node_modules`, and may refuse even then. */
+function placePlugins(dir: string): string {
+  const folder = join(stateDirOf(dir), 'node_modules', buildId());
+  for (const name of readdirSync(assetsDir()).filter(
+    (each) => each.endsWith('-reporter.mjs') && !existsSync(join(folder, each)),
+  )) {
+    writeAtomically(join(folder, name), readText(join(assetsDir(), name))!);
+  }
+  return folder;
 }

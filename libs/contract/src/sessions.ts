@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { GuardError, type Baseline, type Contract, type Session } from '@oguard/model';
 import type { Store } from '@oguard/store';
-import { currentBranch, isAncestor, reflog } from '@oguard/system';
+import { branches, currentBranch, isAncestor, reflog } from '@oguard/system';
 
 const BASE32 = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
 
@@ -26,7 +26,7 @@ function follows(root: string, session: Session, branch: string | null): boolean
   const log = reflog(root, `refs/heads/${branch}`);
   if (log.some(({ subject }) => subject.startsWith(`Branch: renamed refs/heads/${session.branch} `))) return true;
   const made = log.at(-1);
-  if (!made || made.time < Math.floor(session.startedAt / 1000)) return false;
+  if (!made || session.olderBranches.includes(branch)) return false;
   // `git checkout -b` leaves only HEAD's log to say where it was run.
   const named = made.subject.replace('branch: Created from ', '');
   const from =
@@ -72,6 +72,7 @@ export function openSession(
     const session: Session = {
       id: newId(startedAt),
       branch: currentBranch(root),
+      olderBranches: branches(root),
       baseline,
       contract,
       original: contract,

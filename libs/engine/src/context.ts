@@ -16,6 +16,7 @@ export function reviewContext(
   ledger: Ledger,
 ): ReviewContext {
   const before = trees.list(baseline.tree).files;
+  const testSide = new Set(analysis.testSideChanges(plan.suites));
   const overlay = (base: TreeId, other: TreeId): ((paths: string[]) => TreeId) =>
     remembered((paths) => trees.overlay(base, other, paths));
   return {
@@ -25,7 +26,7 @@ export function reviewContext(
     changes: analysis.changes,
     postponed: new Map(plan.postponed.flatMap(({ id, kind, when }) => [id, kind].map((name) => [name, when] as const))),
     referenced: plan.referenced,
-    testSide: new Set(analysis.testSideChanges(plan.suites)),
+    testSide,
     ask: (trial) => ledger.ask(trial),
     peek: (key) => ledger.peek(key),
     derive: digest,
@@ -34,7 +35,7 @@ export function reviewContext(
     baselineWith: overlay(baseline.tree, subject.id),
     subjectWithOld: overlay(subject.id, baseline.tree),
     baselineHas: remembered((path) => before.has(path) || [...before.keys()].some((file) => isInside(file, path))),
-    testsUsingNewExports: remembered((file) => analysis.testsUsingNewExports(file)),
+    testsUsingNewExports: remembered((file) => analysis.testsUsingNewExports(file, testSide)),
     isTypeTest: remembered(
       (file) =>
         isCode(file) && subject.files.has(file) && (TYPE_TEST_NAME.test(file) || TYPE_ASSERTION.test(analysis.read([file])[0]!)),

@@ -1,9 +1,10 @@
+import { posix } from 'node:path';
 import {
   baseName,
   isGuardFile,
   isInside,
   isProse,
-  isTestSide,
+  wordsOf,
   unique,
   type Change,
   type ChangedFile,
@@ -35,6 +36,9 @@ export interface AnalysisSetting {
   store: Store;
   adapter: RepositoryAdapter;
 }
+
+const HELPER = /^(test(s|ing)?|mocks?|fixtures?|fakes?|stubs?)$/;
+const NEW_HELPER = /^(helpers?|factor(y|ies))$/;
 
 /** A change, set in the repository's import graph and project graph. */
 export class Analysis implements Radius {
@@ -142,11 +146,13 @@ export class Analysis implements Radius {
     const { graph } = this;
     const near = [...graph.withDependencies([project]), graph.root.name];
     const lost = reach.unresolved.some(({ specifier }) => !isRelative(specifier));
-    const seenWhole = lost
-      ? [...graph.projects.keys()]
-      : blind
-        ? near
-        : [...graph.withDependencies(graph.implicitDependenciesOf(project))];
+    // What the root can read includes every project below it.
+    const seenWhole =
+      lost || (blind && project === graph.root.name)
+        ? [...graph.projects.keys()]
+        : blind
+          ? near
+          : [...graph.withDependencies(graph.implicitDependenciesOf(project))];
     const prose =
       reach.opaque && reach.prose.size > 0
         ? [...graph.tree.files.keys()].filter((path) => isProse(path) && this.readsProse(project, reach, path))
@@ -181,20 +187,21 @@ export class Analysis implements Radius {
         ...suite.setup.flatMap((setup) => setup.files),
       ]),
     );
-    const side = new Set(this.changes.flatMap(pathsOf).filter((path) => isTestSide(path) || tests.has(path)));
-    // A new file that only tests import is a helper, wherever it lives.
-    for (const { path } of this.changes.filter(
-      (change) => change.status === 'added' && /test|spec|mock|fixture|factor|fake|stub|helper/i.test(change.path),
-    )) {
+    const servesTests = (path: string): boolean => this.graph.isTestSide(path) || tests.has(path);
+    const side = new Set(this.changes.flatMap(pathsOf).filter(servesTests));
+    // A file that only tests import, and that is named for it, is a helper wherever it lives.
+    for (const { path, status } of this.changes) {
+      const words = wordsOf(posix.relative(this.graph.ownerOf(path).root, path).replace(/([a-z])([A-Z])/g, '$1 $2'));
+      const named = words.some((word) => HELPER.test(word) || (status === 'added' && NEW_HELPER.test(word)));
       const importers = this.importersOf(path);
-      if (importers.length > 0 && importers.every((importer) => side.has(importer))) side.add(path);
+      if (named && importers.length > 0 && importers.every(servesTests)) side.add(path);
     }
     return [...side];
   }
 
   /** The line ranges of a file's tests that use an export which the baseline lacks. */
-  testsUsingNewExports(file: string): [number, number][] {
-    const source = this.changes.filter((change) => change.role === 'source');
+  testsUsingNewExports(file: string, testSide: ReadonlySet<string>): [number, number][] {
+    const source = this.changes.filter((change) => change.role === 'source' && !testSide.has(change.path));
     const moved = new Set(source.flatMap((change) => change.changedExports));
     const names = new Set(source.flatMap((change) => change.newExports).filter((name) => !moved.has(name) && name !== 'default'));
     return names.size === 0 ? [] : testsUsing(file, this.read([file])[0]!, names);

@@ -22,7 +22,9 @@ export function suitesToDescribe(analysis: Analysis, wanted: string[]): Command[
       return target !== '.' && touched.some((file) => isInside(file, target) || stemOf(file) === stemOf(target));
     });
     // An import that nothing here resolves may be one of the runner's aliases.
-    const aliased = code && module.links.some((link) => link.unresolved && !isRelative(link.specifier));
+    const aliased = module.links.some(
+      (link) => link.unresolved && !isRelative(link.specifier) && (code || (prose && /\.mdx?\b/.test(link.specifier))),
+    );
     const readsProse = prose && module.prose !== undefined;
     if (hinted || aliased || readsProse) for (const name of graph.withDependants([graph.ownerOf(path).name])) projects.add(name);
   }

@@ -25,6 +25,8 @@ export function findCauses(analysis: Analysis, mode: Mode): Causes {
     for (const project of projects) if (!whole.has(project)) whole.set(project, reason);
   };
 
+  // A runner's alias may place prose that the general graph could not.
+  for (const change of analysis.changes) if (change.role === 'prose') meet(change.path, { change });
   const files = effective.filter((change) => change.role !== 'lockfile');
   for (const change of files) {
     meet(change.path, { change });

@@ -8,11 +8,13 @@ import {
   type Change,
   type ChangedFile,
   type ChangeRole,
+  type Obstacle,
   type Tree,
 } from '@oguard/model';
 import type { Store } from '@oguard/store';
 import { buildId, type Trees } from '@oguard/system';
 import type { Graph } from './imports/graph.ts';
+import { isRelative } from './imports/resolver.ts';
 import { outlineFile, type Outline } from './syntax/outline.ts';
 
 /** Says of each change what kind of file it is in, and how deep it goes. */
@@ -47,6 +49,7 @@ export function describeChanges(changes: Change[], baseline: Tree, graph: Graph,
       runtime: !isCode(change.path) || (before?.runtime ?? '') !== (after?.runtime ?? ''),
       declarations: !same('declarations'),
       declarationDigest: after?.declarations,
+      dangling: danglingImport(change, graph),
       symbols: differing('symbols'),
       changedExports: differing('exports').filter(existed),
       newExports: differing('exports').filter((name) => !existed(name)),
@@ -60,10 +63,27 @@ export function describeChanges(changes: Change[], baseline: Tree, graph: Graph,
   });
 }
 
+function danglingImport({ status, path, from }: Change, graph: Graph): Obstacle | undefined {
+  const gone = status === 'deleted' ? path : from;
+  for (const file of gone === undefined ? [] : graph.importersOf(gone)) {
+    const link = graph.modules
+      .get(file)
+      ?.links.find((each) => each.unresolved && isRelative(each.specifier) && graph.named(file, each, gone!));
+    if (link)
+      return {
+        reason: `${file} still imports '${link.specifier}', and ${gone} is gone`,
+        nextAction: 'Mend the import, or restore the file.',
+        file,
+        line: link.line,
+      };
+  }
+  return undefined;
+}
+
 function roleOf(path: string, graph: Graph): ChangeRole {
   if (isGuardFile(path)) return 'guard';
   if (isLockfile(path)) return 'lockfile';
   if (isProse(path) && graph.importersOf(path).length === 0) return 'prose';
   if (graph.isUnplaced(path)) return 'unplaced';
-  return isTestSide(path) ? 'test' : 'source';
+  return graph.isTestSide(path) ? 'test' : 'source';
 }

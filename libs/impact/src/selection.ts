@@ -59,7 +59,7 @@ export function selectTests(
     const asked = required.get(file ?? suite.command.id);
     const reason = direct?.reason ?? wide ?? asked;
     if (reason === undefined) {
-      const waits = reach.opaque !== undefined && causes.touched.has(project);
+      const waits = reach.opaque !== undefined && isTouched(project, analysis, causes);
       if (waits) deferred.push(file ?? suite.command.id);
       passedOver.push({
         suite,
@@ -148,6 +148,10 @@ function describeMeeting(
   return depth === 0 ? `its snapshot file ${at} changed` : `its imports reach ${at}${depth > 1 ? ` (${depth} steps)` : ''}`;
 }
 
+/** The root holds every project, so any change touches it. */
+const isTouched = (project: string, { graph }: Analysis, causes: Causes): boolean =>
+  causes.touched.has(project) || (project === graph.root.name && causes.effective.length > 0);
+
 /** A reason to run a test although its imports reach no change. */
 function widerReason(
   { suite, file, project, reach }: Candidate,
@@ -165,7 +169,7 @@ function widerReason(
     (change) => change.role === 'prose' && analysis.readsProse(project, reach, change.from ?? change.path),
   );
   if (prose) return `${prose.path} changed, and it may read that through the file system`;
-  const touched = causes.touched.has(project);
+  const touched = isTouched(project, analysis, causes);
   const lost = reach.unresolved.find(({ specifier }) => touched || (!isRelative(specifier) && causes.effective.length > 0));
   if (lost) return `${lost.file}:${lost.line} imports '${lost.specifier}', which cannot be resolved and may lead to the change`;
   if (touched && file === undefined) return `${project} is affected, and this command can only run whole`;

@@ -4,6 +4,7 @@ import { scanFile } from '../src/syntax/scan.ts';
 test.each([
   ["import a from './a'; export * from './b'; export {} from './c'", ['./a', './b', './c']],
   ["const a = require('./a'), b = await import(`./b`)", ['./a', './b']],
+  ["const load = createRequire(import.meta.url); load('./a')", ['./a']],
   ["import a = require('./a'); type B = import('./b').B", ['./a', './b']],
   ["new Worker(new URL('./a.js', import.meta.url)); jest.requireActual('./b')", ['./a.js', './b']],
   ["// import './a'\nconst text = \"require('./b')\"", []],

@@ -59,7 +59,7 @@ export interface Proposals {
 
 /** The port for a tool: how to point it at files, and how to read what it says. */
 export interface CheckProvider {
-  /** Shell text for the guard to run. The executor fills in `{root}`, `{report}`, `{scratch}` and `{assets}`. */
+  /** Shell text for the guard to run. The executor fills in `{root}`, `{report}`, `{scratch}`, `{assets}` and `{plugins}`. */
   line(command: Command, files: string[]): string;
   /** The words that a person would run to see the same. Undefined means the command as it stands. */
   plainWords(command: Command, files: string[]): string[] | undefined;

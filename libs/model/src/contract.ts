@@ -45,6 +45,8 @@ export interface Session {
   id: string;
   /** Null when it was started on a detached HEAD. */
   branch: string | null;
+  /** The branches that existed then, and so were not made from it. */
+  olderBranches: string[];
   baseline: Baseline;
   contract: Contract;
   /** The contract as first declared. */

@@ -21,6 +21,8 @@ export interface ChangedFile extends Change {
   changedExports: string[];
   newExports: string[];
   syntaxError?: Obstacle;
+  /** An import that still leads to where the file was. */
+  dangling?: Obstacle;
 }
 
 export interface Alias {

@@ -10,7 +10,9 @@ test('a shell reads quoted words back as they were', () => {
       .split('\0')
       .slice(0, -1);
   fc.assert(
-    fc.property(fc.array(word, { minLength: 1 }), (words) => void expect(readBack(words)).toEqual(words)),
+    fc.property(fc.array(word, { minLength: 1 }), (words) => {
+      expect(readBack(words)).toEqual(words);
+    }),
     { seed: 1, numRuns: 50 },
   );
 });

@@ -20,6 +20,8 @@ function tellingLines(output: string): string[] {
   );
 }
 
+const shapeOf = (message: string): string => message.replace(/[\w.]*\d[\w.]*/g, '#');
+
 const subjectOf = (failure: Failure): string => `${failure.level} ${failure.title ?? ''}`;
 
 /** Whether a second run failed in the same place, whatever it said. */
@@ -29,7 +31,7 @@ export function recurs(failure: Failure, again: Failure[]): boolean {
 
 /**
  * The failures that the baseline has too. Each of the baseline's excuses one, so a second copy of an old
- * diagnostic is new. `again` is a second run: a test whose message differs even from that is known by its title alone.
+ * diagnostic is new. `again` is a second run: a test whose message differs even from that is compared without its numbers and ids.
  */
 export function inheritedAmong(
   failures: Failure[],
@@ -54,7 +56,9 @@ export function inheritedAmong(
     const says = (old: (typeof unused)[number]): boolean =>
       failure.level === 'output'
         ? isSubset(tellingLines(failure.message), tellingLines(old.raw))
-        : varies || old.message === message;
+        : varies
+          ? shapeOf(old.message) === shapeOf(message)
+          : old.message === message;
     const index = unused.findIndex(
       (old) =>
         old.subject === subjectOf(failure) &&

@@ -117,13 +117,13 @@ function judgeTests(context: ReviewContext, standing: Standing, tests: TestCase[
       return unknown(test.status === 'skipped' ? `${name} is skipped.` : `${name} failed once, and is being run again.`, witness);
     if ([...standing.introduced, ...standing.suspected, ...standing.flaky].some(({ level }) => level !== 'test'))
       return unknown(`${name} passed in a run that failed as a whole.`, witness);
-    const edited = passesOnlyByEdit(context, check, test);
+    const edited = passesOnlyByEdit(context, standing, test);
     return edited ? unknown(`${name} ${edited}`, witness) : { state: 'proven', evidence: `${name} passes`, witness };
   });
 }
 
 /** Runs the baseline's version of a test, with its own fixtures and snapshots, on the new code. */
-function passesOnlyByEdit(context: ReviewContext, check: PlannedCheck, test: TestCase): string | undefined {
+function passesOnlyByEdit(context: ReviewContext, { check, result: now }: Standing, test: TestCase): string | undefined {
   const [file] = check.files;
   const old = file === undefined ? undefined : baselinePathOf(context, file);
   const edited = context.changes.some(
@@ -135,7 +135,14 @@ function passesOnlyByEdit(context: ReviewContext, check: PlannedCheck, test: Tes
   if (!result) return 'passes, and is being compared with its version in the baseline.';
   if (result.status === 'unknown' || result.failedBuild)
     return `was edited, and its old version could not be run: ${result.obstacle?.reason ?? `${result.failedBuild} failed`}.`;
-  return result.failures.some((failure) => failure.title === titleOf(test))
+  // A refactor has no reason to replace a test, so there a new title may stand for any old one that went.
+  const titles = (tests: TestCase[]): (string | undefined)[] => tests.map(titleOf);
+  const retitled = (title: string | undefined): boolean =>
+    context.contract.kind === 'refactor' &&
+    title !== undefined &&
+    !titles(now!.tests).includes(title) &&
+    !titles(result.tests).includes(titleOf(test));
+  return result.failures.some(({ title }) => title === titleOf(test) || retitled(title))
     ? 'passes only because it was edited: its version in the baseline fails on this code. Prove the criterion with a new test.'
     : undefined;
 }
@@ -167,6 +174,12 @@ function judgeNamed(context: ReviewContext, name: string, standings: Standing[])
     // A command's failure is its own evidence, whatever the baseline does.
     const failure = introduced[0] ?? (check.command.kind === 'test' ? undefined : result!.failures[0]);
     if (failure) return violated(check, failure);
+    const doubted = judgeTests(
+      context,
+      standing,
+      result!.tests.filter((test) => test.status === 'passed'),
+    ).find(({ state }) => state !== 'proven');
+    if (doubted) return doubted;
     return result!.status === 'passed'
       ? { state: 'proven', evidence: `${check.id} passes`, witness: { check } }
       : unknown(`${check.id} failed once, which proves nothing.`, { check });

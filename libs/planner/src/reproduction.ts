@@ -1,4 +1,4 @@
-import { clip, type Failure, type Reproduction, type Result, type Standing, type TreeId } from '@oguard/model';
+import { baseName, clip, type Failure, type Reproduction, type Result, type Standing, type TreeId } from '@oguard/model';
 import { repeatOf, trialOn, type ReviewContext } from './context.ts';
 import { answersTo, titleOf, whyNoCheck } from './criteria.ts';
 
@@ -85,14 +85,13 @@ function attempt(context: ReviewContext, standing: Standing, before: TreeId, typ
   if (mended.length === 0) return no('fails with the change as well as without it.', old.failures[0]);
   if (shown.length === 0)
     return no(
-      `fails on the baseline only where it imports something that the baseline lacks: ${clip(mended[0]!.message.split('\n')[0]!, 120)}`,
+      `fails on the baseline only where it uses something that the baseline lacks: ${clip(mended[0]!.message.split('\n')[0]!, 120)}`,
       mended[0],
     );
 
   const again = check.command.kind === 'typecheck' ? old : context.ask(repeatOf(context, trial, old));
-  // Code that looks at its surroundings may fail in any copy, so it has to pass in a copy of the fix.
-  const control =
-    check.footprint.opaque && check.command.kind !== 'typecheck' ? context.ask(trialOn(context, check, context.subject)) : now;
+  // A test may fail in any copy, for want of something ignored, so it has to pass in a copy of the fix.
+  const control = check.command.kind === 'typecheck' ? now : context.ask(trialOn(context, check, context.subject));
   if (!again || !control) return PENDING;
   const steady = shown.filter((failure) =>
     again.failures.some((other) => other.level === failure.level && other.title === failure.title),
@@ -133,7 +132,10 @@ function needsNewImport(context: ReviewContext, { check, result }: Standing, fai
   const file = failure.level === 'diagnostic' ? failure.file : check.files[0];
   const added = context.changes.flatMap((change) => (change.role === 'source' ? change.newExports : []));
   const unknownName = /(\w+)\)? is not (a function|a constructor|defined)/.exec(failure.message)?.[1];
-  if (MISSING_IMPORT.test(failure.message) || added.includes(unknownName ?? '')) return true;
+  const newFile =
+    /ENOENT|No such file/.test(failure.message) &&
+    context.changes.some(({ status, path }) => status === 'added' && failure.message.includes(baseName(path)));
+  if (newFile || MISSING_IMPORT.test(failure.message) || added.includes(unknownName ?? '')) return true;
   if (file === undefined || (failure.level !== 'test' && failure.level !== 'diagnostic')) return false;
   const lines = [failure.line, result?.tests.find((test) => titleOf(test) === failure.title)?.line];
   return context

@@ -11,6 +11,10 @@ export function standingOf(
   const blank: Standing = { check, result: undefined, pending: false, introduced: [], suspected: [], inherited: [], flaky: [] };
   if (check.obstacle) return { ...blank, obstacle: check.obstacle };
   const trial: Trial = { check, key: check.key, files: check.files };
+  // Checking again until it passes must not turn a flaky test into proof.
+  const known = context.peek(check.key);
+  if (known?.reuse === 'fast' && context.peek(repeatOf(context, trial, known).key)?.status === 'passed')
+    return { ...blank, result: known, flaky: known.failures };
   const result = context.ask(trial);
   if (!result) return { ...blank, pending: true };
   if (result.status !== 'failed') return { ...blank, result, obstacle: result.obstacle };

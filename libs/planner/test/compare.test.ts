@@ -21,6 +21,7 @@ test.each([
   expect(inheritedAmong(now, before, now, [])).toEqual(inherited ? now : []);
 });
 
-test('a test whose message differs on every run is known by its title', () => {
+test('a test whose message differs on every run is compared without its numbers', () => {
+  expect(inheritedAmong(failed('boom at 12'), failed('took 10'), failed('boom at 11'), [])).toEqual([]);
   expect(inheritedAmong(failed('took 12'), failed('took 10'), failed('took 11'), [])).toHaveLength(1);
 });

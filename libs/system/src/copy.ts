@@ -9,18 +9,22 @@ import {
   readlinkSync,
   realpathSync,
   rmSync,
+  statSync,
   symlinkSync,
   writeFileSync,
   type Dirent,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { baseName, unique, type Tree, type TreeId } from '@oguard/model';
+import { baseName, isCode, unique, type Tree, type TreeId } from '@oguard/model';
 import { pathWithin, readJson } from './files.ts';
+import { ignoredIn } from './git.ts';
 import type { Trees } from './trees.ts';
 
 // Tools write to these, and what they hold describes the working tree.
 const CACHES = /^\.(cache|tmp|vite|vite-temp|vitest|vue-global-types)$|\.tsbuildinfo$/;
+
+const LARGEST_SETTING = 1 << 20;
 
 export function makeTemporaryDir(prefix = 'oguard-'): string {
   return realpathSync(mkdtempSync(join(tmpdir(), prefix)));
@@ -30,21 +34,19 @@ export function removeDir(dir: string): void {
   rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
 }
 
-/** Writes a tree into a folder, with the ignored `.env` files that its commands would have found. */
+/** Writes a tree into a folder, with the ignored settings, such as `.env`, that its commands would have found. */
 export function copyTree(trees: Trees, tree: TreeId, dir: string): void {
   mkdirSync(dir, { recursive: true });
   trees.checkOut(tree, dir);
-  const current = trees.list(trees.worktree()).files;
-  const envFiles = packageFolders(trees.list(tree)).flatMap((folder) =>
-    entriesOf(join(trees.root, folder))
-      .filter((entry) => entry.isFile() && entry.name.startsWith('.env'))
-      .map((entry) => (folder === '.' ? entry.name : `${folder}/${entry.name}`)),
+  // Ignored code and whole ignored folders are likely to be made from the working tree's source.
+  const loose = ignoredIn(trees.root, '.').filter(
+    (path) => !path.endsWith('/') && !isCode(path) && !/\.(map|log)$/.test(path) && !CACHES.test(baseName(path)),
   );
-  copyIgnored(
-    trees.root,
-    dir,
-    envFiles.filter((path) => !current.has(path)),
-  );
+  const isSmallFile = (path: string): boolean => {
+    const stats = statSync(join(trees.root, path), { throwIfNoEntry: false });
+    return stats !== undefined && stats.isFile() && stats.size <= LARGEST_SETTING && !/(^|\/)\.(oguard|pnp)/.test(path);
+  };
+  copyIgnored(trees.root, dir, loose.filter(isSmallFile));
 }
 
 export function copyIgnored(root: string, dir: string, paths: string[]): void {

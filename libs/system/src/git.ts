@@ -76,6 +76,9 @@ export function findRoot(cwd: string): string {
 
 export const currentBranch = (root: string): string | null => ask(root, ['symbolic-ref', '--quiet', '--short', 'HEAD']) ?? null;
 
+export const branches = (root: string): string[] =>
+  git(root, ['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads']).split('\n').filter(Boolean);
+
 const isShallow = (root: string): boolean => ask(root, ['rev-parse', '--is-shallow-repository']) === 'true';
 
 function lookUp(root: string, revision: string): Baseline | undefined {

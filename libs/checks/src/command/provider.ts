@@ -19,7 +19,8 @@ export function byExitStatus(command: Command, evidence: RunEvidence, diagnostic
   const base = { tests: [], durationMs: evidence.durationMs };
   if (evidence.exitCode === 0) return { ...base, status: 'passed', failures: [] };
   const failures = diagnostics.length > 0 ? diagnostics : [outputFailure(command, evidence, 'output')];
-  const blind = evidence.truncated || (diagnostics.length === 0 && command.tool !== 'other');
+  // A test command may stop at its first failure.
+  const blind = evidence.truncated || command.kind === 'test' || (diagnostics.length === 0 && command.tool !== 'other');
   const obstacle = blind
     ? {
         reason: `\`${command.line}\` fails on the baseline too, and what it checked cannot be read`,

@@ -1,6 +1,7 @@
+import { stripVTControlCharacters } from 'node:util';
 import { shellJoin, type CheckProvider, type Command } from '@oguard/model';
 import { parseJson } from '@oguard/system';
-import { fromCwd, splitArguments, type Grammar } from '../arguments.ts';
+import { fromCwd, fromRoot, splitArguments, type Grammar } from '../arguments.ts';
 import { readTests } from '../tests/read.ts';
 import type { FileReport, TestReport } from '../tests/report.ts';
 
@@ -22,6 +23,7 @@ interface JestReport {
       ancestorTitles: string[];
       title: string;
       status: string;
+      failing?: boolean;
       failureMessages: string[] | null;
       location?: { line: number } | null;
     }[];
@@ -38,25 +40,40 @@ export function jestWords(command: Command, files: string[]): string[] {
   return [...command.launcher, ...flags, '--coverage=false', '--ci=true', ...chosen];
 }
 
-function convert(report: JestReport): TestReport {
-  const files = report.testResults.map(({ name, status, message, startTime, endTime, assertionResults }): FileReport => {
-    const tests = assertionResults.map((test) => ({
-      path: [...test.ancestorTitles, test.title],
-      status: test.status === 'passed' || test.status === 'failed' ? (test.status as 'passed' | 'failed') : ('skipped' as const),
-      line: test.location?.line,
-      errors: (test.failureMessages ?? []).map((text) => ({ message: text, stack: text })),
-    }));
-    // ts-jest reports a type error this way too: as a suite that failed with no tests.
-    const broken = message.indexOf('Test suite failed to run');
-    const cause =
-      broken >= 0
-        ? message.slice(broken).replace(/^.*\s*/, '')
-        : status === 'failed' && !tests.some((test) => test.status === 'failed')
-          ? message
-          : undefined;
-    const errors = cause === undefined ? [] : [{ message: withoutCodeFrame(cause), stack: cause }];
-    return { file: name, tests, errors, durationMs: endTime - startTime };
-  });
+function convert(command: Command, report: JestReport): TestReport {
+  const fromJest = (place: string): string => `{root}/${fromRoot(command, place)}`;
+  const files = report.testResults.map(
+    ({ name, status, message: coloured, startTime, endTime, assertionResults }): FileReport => {
+      const message = stripVTControlCharacters(coloured);
+      const tests = assertionResults.map((test) => ({
+        path: [...test.ancestorTitles, test.title],
+        status:
+          (test.status === 'passed' && !test.failing) || test.status === 'failed'
+            ? (test.status as 'passed' | 'failed')
+            : ('skipped' as const),
+        line: test.location?.line,
+        errors: (test.failureMessages ?? []).map((text) => ({ message: text, stack: text })),
+      }));
+      // ts-jest reports a type error this way too: as a suite that failed with no tests.
+      const broken = message.indexOf('Test suite failed to run');
+      const cause =
+        broken >= 0
+          ? message.slice(broken).replace(/^.*\s*/, '')
+          : status === 'failed' && !tests.some((test) => test.status === 'failed')
+            ? message
+            : undefined;
+      const errors =
+        cause === undefined
+          ? []
+          : [
+              {
+                message: withoutCodeFrame(cause),
+                stack: cause.replace(/^\s*(\S+:\d+):\d+ - error/m, (_, place: string) => fromJest(place)),
+              },
+            ];
+      return { file: name, tests, errors, durationMs: endTime - startTime };
+    },
+  );
   return { files, errors: [] };
 }
 
@@ -70,6 +87,6 @@ export const jest: CheckProvider = {
   plainWords: jestWords,
   read(command, units, evidence) {
     const report = parseJson(evidence.report) as JestReport | undefined;
-    return readTests(command, units, evidence, Array.isArray(report?.testResults) ? convert(report) : undefined);
+    return readTests(command, units, evidence, Array.isArray(report?.testResults) ? convert(command, report) : undefined);
   },
 };

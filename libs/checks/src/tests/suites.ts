@@ -3,7 +3,6 @@ import {
   baseName,
   isCode,
   isInside,
-  isNamedAsTest,
   isTestSide,
   isToolConfig,
   messageOf,

@@ -22,7 +22,7 @@ export const vitest: CheckProvider = {
       files.length > 0
         ? files.map((file) => `{root}/${shellQuote(file)}`)
         : splitArguments(command.args, VITEST).positionals.map(shellQuote);
-    return `OGUARD_REPORT={report} ${shellJoin(words(command))} --reporter={assets}/vitest-reporter.mjs --reporter=dot --bail=0 ${filters.join(' ')}`;
+    return `OGUARD_REPORT={report} ${shellJoin(words(command))} --reporter={plugins}/vitest-reporter.mjs --reporter=dot --bail=0 ${filters.join(' ')}`;
   },
   plainWords: (command, files) => [...words(command), ...files.map((file) => fromCwd(command, file))],
   read: (command, units, evidence) => readTests(command, units, evidence, parseJson(evidence.report) as TestReport | undefined),

@@ -17,7 +17,7 @@ import {
   type Tree,
 } from '@oguard/model';
 import type { Link, Module } from './modules.ts';
-import { isRelative, stemOf } from './resolver.ts';
+import { isRelative, stemOf, withoutQuery } from './resolver.ts';
 
 export const isRunnerConfig = (path: string): boolean =>
   /(^|\/)(vite|vitest|jest)\.([\w-]+\.)?(config|workspace|projects)(\.[\w-]+)?\.([cm]?[jt]s|json)$/.test(path);
@@ -72,9 +72,13 @@ export class Graph {
     return this.owned.get(project) ?? [];
   }
 
+  isTestSide(path: string): boolean {
+    return isTestSide(this.asNamedInside(path));
+  }
+
   /** A file that a project's build may read. */
   isBuildInput(path: string): boolean {
-    return !isTestSide(path) && !isProse(path) && !/(^|\/)(vitest|jest|eslint|prettier)\.[^/]*$/.test(path);
+    return !this.isTestSide(path) && !isProse(path) && !/(^|\/)(vitest|jest|eslint|prettier)\.[^/]*$/.test(path);
   }
 
   /** For a file that is gone: the files whose imports named it. */
@@ -106,7 +110,8 @@ export class Graph {
       return true;
     if (this.tree.files.has(path.replace(/__snapshots__\/([^/]+)\.snap$|\.snapshot$/, '$1')) && /\.snap(shot)?$/.test(path))
       return false;
-    const ordinarySource = isCode(path) && !/\.d\.[cm]?ts$/.test(path) && (isNamedAsTest(path) || !isFixture(path));
+    const ordinarySource =
+      isCode(path) && !/\.d\.[cm]?ts$/.test(path) && (isNamedAsTest(path) || !isFixture(this.asNamedInside(path)));
     return !ordinarySource && !(this.tree.files.has(path) ? this.importers.has(path) : this.importersOf(path).length > 0);
   }
 
@@ -141,6 +146,12 @@ export class Graph {
     return this.projects.get(project)!.dependencies.filter((dependency) => !this.imported.get(project)!.has(dependency));
   }
 
+  /** A package with entry points is a product, even if its folder is called `test-utils`. */
+  private asNamedInside(path: string): string {
+    const { root, manifest } = this.ownerOf(path);
+    return root !== '.' && manifest?.entries.length ? path.slice(root.length + 1) : path;
+  }
+
   private dependenciesOf(project: string): string[] {
     // A shared config at the root does not make a project depend on all that the root declares.
     const imported = [...this.imported.get(project)!].filter((name) => name !== this.root.name);
@@ -148,8 +159,8 @@ export class Graph {
   }
 
   /** Whether an import could have led to a file that is gone. Its importer is unchanged, or selected anyway. */
-  private named(from: string, link: Link, gone: string): boolean {
-    const specifier = link.specifier.replace(/(?<=.)\?.*$/, '');
+  named(from: string, link: Link, gone: string): boolean {
+    const specifier = withoutQuery(link.specifier);
     const names = [gone, stemOf(gone), gone.replace(/\.\w+$/, ''), stemOf(gone).replace(/(^|\/)index$/, '') || '.'];
     if (isRelative(specifier)) {
       const path = posix.join(posix.dirname(from), specifier);

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { isToolConfig, type Alias, type Suite } from '@oguard/model';
+import { baseName, isInside, isToolConfig, type Alias, type Suite } from '@oguard/model';
 import type { Graph } from './graph.ts';
 import type { Link } from './modules.ts';
-import { isRelative, type Resolver } from './resolver.ts';
+import { isRelative, withoutQuery, type Resolver } from './resolver.ts';
 
 /** All that some files can reach through imports. */
 export interface Reach {
@@ -42,6 +42,7 @@ export class Walker {
       // A config reads manifests and the like, which are in every key already.
       if (!isToolConfig(file)) {
         if (module.opaque) reach.opaque ??= { file, how: module.opaque };
+        for (const project of this.builtFor(file, module.built)) reach.outputs.set(project, reach.outputs.get(project) ?? false);
         for (const name of module.prose ?? []) reach.prose.add(name);
       }
       const visit = (next: string): void => {
@@ -62,6 +63,17 @@ export class Walker {
       }
     }
     return reach;
+  }
+
+  /** The projects whose build output a test may start or read, going by the paths that it names. */
+  private builtFor(file: string, paths: string[] = []): string[] {
+    const { graph } = this;
+    return (graph.isTestSide(file) ? paths : []).flatMap((path) => {
+      const named = [...graph.projects.values()].find(({ root }) => root !== '.' && `/${path}`.includes(`/${baseName(root)}/`));
+      const { name, root } = named ?? graph.ownerOf(file);
+      const folder = posix.join(root, /\b(dist|build|out|lib)\b/.exec(path)![1]!);
+      return graph.filesOf(name).some((tracked) => isInside(tracked, folder)) ? [] : [name];
+    });
   }
 
   private linksOf(file: string): Link[] {
@@ -85,7 +97,7 @@ export class Walker {
           ? replacement.replace(/\$(\d)/g, (_, group: string) => groups![Number(group)] ?? '')
           : specifier.replace(expression, replacement);
         const target = path.startsWith('{root}')
-          ? this.resolver.resolvePath(file, posix.join('.', path.slice('{root}'.length)))
+          ? this.resolver.resolvePath(file, posix.join('.', withoutQuery(path).slice('{root}'.length)))
           : this.resolver.resolve(file, { specifier: path, line });
         return target.unresolved ? [] : [target];
       });

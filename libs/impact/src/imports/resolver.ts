@@ -20,6 +20,7 @@ export interface Target {
 }
 
 const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.d.ts', '.d.mts', '.d.cts'];
+const GENERATED = /(^|[/._-])(gen|generated|codegen)[/._-]/;
 const STANDARD_CONDITIONS = /^(\..*|#.*|import|require|node|default|types.*)$/;
 
 export const stemOf = (path: string): string => path.replace(/(\.d)?\.[cm]?[jt]sx?$/, '');
@@ -29,6 +30,9 @@ const packageNameOf = (specifier: string): string =>
     .split('/')
     .slice(0, specifier.startsWith('@') ? 2 : 1)
     .join('/');
+
+/** A query such as `?raw` chooses a loader, not a file. */
+export const withoutQuery = (specifier: string): string => specifier.replace(/(?<=.)\?.*$/, '');
 
 export const isRelative = (specifier: string): boolean => /^\.\.?(\/|$)/.test(specifier);
 
@@ -48,8 +52,7 @@ export class Resolver {
   }
 
   resolve(from: string, { specifier: written, kind }: Import): Target {
-    // A query such as `?raw` chooses a loader, not a file.
-    const specifier = written.replace(/(?<=.)\?.*$/, '');
+    const specifier = withoutQuery(written);
     if (kind === 'prefix') {
       const prefix = posix.join(posix.dirname(from), specifier).replace(/^\.\/?$/, '');
       return { files: [...this.tree.files.keys()].filter((path) => path.startsWith(prefix) && path !== from) };
@@ -151,7 +154,7 @@ export class Resolver {
       const besideSource = this.withSiblings(path).length > 0;
       if (besideSource || owner !== this.ownerOf(from) || isBuildFolder(posix.relative(owner.root, path)))
         target.output = { project: owner.name, certain: !besideSource };
-      else target.ignored = path;
+      else Object.assign(target, { ignored: path }, GENERATED.test(path) && { output: { project: owner.name, certain: false } });
     }
     return target;
   }

@@ -15,6 +15,8 @@ export interface Scan {
   opaque?: string;
   /** Names of prose files in its strings; a bare extension stands for all. */
   prose?: string[];
+  /** Paths into a build folder that its strings name. */
+  built?: string[];
   /** Paths outside its folder that a tool's config names. */
   hints?: string[];
   error?: { line: number; message: string };
@@ -40,13 +42,18 @@ export function scanFile(path: string, text: string): Scan {
     if (!isComponent(path)) scan.error = error;
   } else {
     addStaticImports(parsed, scan);
-    if (NEEDS_WALK.test(source)) walk(parsed.result.program, (node) => addCalledImport(node, lineAt, scan));
+    if (NEEDS_WALK.test(source)) {
+      const requires = Array.from(source.matchAll(/(\w+)\s*=\s*(?:\w+\.)?createRequire\(/g), (match) => match[1]!);
+      walk(parsed.result.program, (node) => addCalledImport(node, lineAt, requires, scan));
+    }
   }
   for (const match of source.matchAll(/^\/\/\/\s*<reference\s+path=["']([^"']+)/gm)) {
     scan.imports.push({ specifier: `./${match[1]}`, line: lineAt(match.index), kind: 'optional' });
   }
   const loads = (pattern: RegExp): boolean =>
     scan.imports.some(({ specifier, kind }) => kind !== 'optional' && pattern.test(specifier));
+  // A folder's path is taken in order to hand it to something that reads the folder.
+  if (/\b(__dirname|import\.meta\.dirname)\b/.test(source)) scan.opaque ??= 'the file system';
   if (loads(PROCESSES)) scan.opaque = 'a child process';
   if (loads(FILE_SYSTEM) || /\b(toMatchFileSnapshot|getBuiltinModule)\b/.test(source)) scan.opaque = 'the file system';
 
@@ -56,6 +63,13 @@ export function scanFile(path: string, text: string): Scan {
   );
   if (/\b(readdir|opendir|glob|globby)(Sync)?\s*\(/.test(source)) prose.push('*');
   if (prose.length > 0) scan.prose = unique(prose);
+  const built = scan.opaque
+    ? (source.match(/(?<=['"`\s])[\w@./-]*\b(dist|build|out|lib)(\/[\w./-]*\.[cm]?js\b|(?=['"],\s*['"]))/g) ?? [])
+    : [];
+  const spawned = unique(built).filter(
+    (named) => !scan.imports.some(({ specifier, kind }) => specifier === named && kind !== 'optional'),
+  );
+  if (spawned.length > 0) scan.built = spawned;
   if (isToolConfig(path))
     scan.hints = unique(
       Array.from(source.matchAll(/['"`](?:<rootDir>\/|\$\{\w+\}\/)?(\.\.\/[^'"`$*\n]*)/g), (match) => match[1]!),
@@ -79,7 +93,7 @@ function addStaticImports({ result, lineAt }: Parsed, scan: Scan): void {
   for (const [specifier, start] of reexports) scan.imports.push({ specifier, line: lineAt(start), kind: 'reexport' });
 }
 
-function addCalledImport(node: Node, lineAt: Parsed['lineAt'], scan: Scan): void {
+function addCalledImport(node: Node, lineAt: Parsed['lineAt'], requires: string[], scan: Scan): void {
   const add = (argument: Node | undefined, kind?: 'optional'): void => addPath(fixedStart(argument), kind);
   const addPath = ({ text, whole }: ReturnType<typeof fixedStart>, kind?: 'optional'): void => {
     const line = lineAt(node.start);
@@ -97,7 +111,7 @@ function addCalledImport(node: Node, lineAt: Parsed['lineAt'], scan: Scan): void
 
   const name = dottedName(child(node, 'callee'));
   const [first] = children(node, 'arguments');
-  if (LOADS.test(name)) add(first);
+  if (LOADS.test(name) || requires.includes(name)) add(first);
   else if (NAMES.test(name)) add(first, 'optional');
   else if (name === 'import.meta.glob' || name === 'require.context') {
     for (const pattern of first?.type === 'ArrayExpression' ? children(first, 'elements') : [first]) {

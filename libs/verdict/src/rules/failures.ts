@@ -84,7 +84,7 @@ export const failures: PolicyRule = (facts) =>
       ...each(standing.flaky, ({ message }) => ({
         rule: 'test.flaky',
         message: `${message} (it passed when run again)`,
-        nextAction: 'Make the test deterministic. Until then it proves nothing.',
+        nextAction: 'Make the test deterministic. It proves nothing until its inputs change, or it passes under --no-cache.',
       })),
     ];
   });

@@ -86,6 +86,8 @@ export const untestedChanges: PolicyRule = (facts) => {
   const tests = facts.standings.filter(({ check }) => check.command.kind === 'test');
   return facts.impact.changes.flatMap((change): Finding[] => {
     const { path, role, status, cosmetic, runtime, syntaxError } = change;
+    if (change.dangling && !facts.standings.some(({ introduced }) => introduced.length > 0))
+      return [unknown(facts, change.dangling, 'No check has loaded that import.')];
     if (status === 'deleted' || cosmetic || !runtime || syntaxError || role === 'guard' || role === 'prose') return [];
     const reaching = tests.filter(({ check }) => check.covers.includes(path));
     const base = { identity: path, ...placeOfChange(facts, [path]) };

@@ -1,7 +1,7 @@
 import { shellJoin, type CheckKind, type Command, type Project } from '@oguard/model';
 import { recognise, runningOnce, type Recognised } from './programs.ts';
 import { joinSegments, type Segment } from './script.ts';
-import { NO_INPUTS, type Target } from './targets.ts';
+import { NO_INPUTS, TARGET, type Target } from './targets.ts';
 
 export const DEFAULT_TIMEOUT_SECONDS = 600;
 
@@ -41,6 +41,8 @@ const NAMES: Record<Discovered, string[]> = {
 };
 /** Names that may hold any mix of checks. Only what is recognised is taken from them. */
 const MIXED = ['test', 'check', 'lint', 'validate', 'verify', 'ci', 'tsc', 'types'];
+
+const OTHER_SUITES = ['test:integration', 'test:e2e', 'e2e', 'test:browser', 'test:smoke'];
 
 interface Step {
   segment: Segment;
@@ -109,9 +111,28 @@ export function findCommands(kind: Discovered, context: CommandContext): Finding
     if (!target) continue;
     const found = commandsIn(kind, target, NAMES[kind].includes(name), context);
     refused.push(...found.refused);
-    if (found.commands.length > 0) return { ...found, refused };
+    if (found.commands.length > 0)
+      return kind === 'test' ? withOtherSuites({ ...found, refused }, target, context) : { ...found, refused };
   }
   return { commands: [], preparations: [], refused };
+}
+
+/** A `test` script speaks for the whole project. Without one, the integration tests are as much its suite as the unit tests. */
+function withOtherSuites(found: Findings, main: Target, context: CommandContext): Findings {
+  for (const name of OTHER_SUITES) {
+    const target = context.target(name);
+    if (!target || main.segments.some((segment) => segment.trail.includes(name))) continue;
+    if (main.name === 'test' || name !== 'test:integration') {
+      found.refused.push({ kind: 'test', name, reason: `it is not part of ${main.name}` });
+      continue;
+    }
+    const more = commandsIn('test', target, true, context);
+    for (const command of more.commands)
+      found.commands.push({ ...command, id: `test:${context.project.name}#${found.commands.length + 1}` });
+    found.preparations.push(...more.preparations);
+    found.refused.push(...more.refused);
+  }
+  return found;
 }
 
 /** `dedicated` means that the target is for this kind, so its unrecognised commands are too. */
@@ -142,7 +163,7 @@ export function commandsIn(kind: Discovered, target: Target, dedicated: boolean,
       group.map((step) => step.segment),
       context,
     );
-  const preparations = before.length > 0 ? [whole(`pre${kind}:${context.project.name}`, 'build', before)] : [];
+  const preparations = before.length > 0 ? [whole(`pre${target.name}:${context.project.name}`, 'build', before)] : [];
 
   const commands = groups.map((group, index): Command => {
     const command = whole(`${kind}:${context.project.name}${index > 0 ? `#${index + 1}` : ''}`, kind, group);
@@ -163,11 +184,14 @@ export function commandsIn(kind: Discovered, target: Target, dedicated: boolean,
 }
 
 function belongs({ segment, found }: Step, kind: Discovered, dedicated: boolean): boolean {
-  const declared = (Object.keys(NAMES) as Discovered[]).find((other) => NAMES[other].includes(segment.script));
+  const trail = segment.trail.map((name) => name.replace(TARGET, ''));
+  const declared = trail
+    .flatMap((name) => (Object.keys(NAMES) as Discovered[]).filter((other) => NAMES[other].includes(name)))
+    .at(-1);
   if (found.role === 'unknown') return dedicated && (declared ?? kind) === kind;
   if (found.role !== 'typecheck' || found.tool !== 'tsc') return found.role === kind;
   // Before a test runner, a compiler that emits is a build.
   const checksOnly =
-    found.args.includes('--noEmit') || declared === 'typecheck' || declared === 'lint' || segment.script === 'check';
+    found.args.includes('--noEmit') || declared === 'typecheck' || declared === 'lint' || trail.includes('check');
   return kind === 'typecheck' ? checksOnly || dedicated : kind === 'test' && dedicated && !checksOnly && !found.danger;
 }

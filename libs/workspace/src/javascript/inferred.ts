@@ -39,3 +39,10 @@ export function inferTypecheck(dir: string, tree: Tree, project: { name: string;
       })
   );
 }
+
+/** Referenced projects can only be checked by building them, so a build that is the compiler alone serves as the check. */
+export function typecheckByBuild(build: Command | undefined): Command[] {
+  if (build?.launcher[0] !== 'tsc' || build.line.includes('&&')) return [];
+  // It writes what other checks read.
+  return [{ ...build, id: `typecheck:${build.project}`, kind: 'typecheck', serial: true }];
+}

@@ -24,6 +24,9 @@ const TOOLS: Record<string, [CheckKind, Tool]> = {
 };
 const OTHER_LINTERS = /^(prettier|oxfmt|dprint|xo|standard|ts-standard|stylelint|markdownlint(-cli2)?|tslint|jshint)$/;
 const OTHER_RUNNERS = /^(mocha|_mocha|ava|tap|tape|uvu|jasmine|karma|qunit|borp|tsd|tstyche)$/;
+// These read or upload coverage, which the guard does not collect.
+const COVERAGE_STEP =
+  /^((cat|codecov|coveralls)\b.*(lcov|codecov|coveralls)|codecov|coveralls|(nyc|c8|istanbul) (report|check-coverage))/;
 const FIXES =
   /^--(fix(-dangerously|-suggestions)?|write|apply(-unsafe)?|unsafe|update(-snapshots?|Snapshot)?|test-update-snapshots)(=(?!false).*)?$/;
 const WATCHES = /^--(watch(All|-all)?|ui|open)(=true)?$/;
@@ -42,6 +45,7 @@ export function recognise(segment: Segment): Recognised {
   });
 
   if (/^(echo|true|exit|:)$/.test(name) && (segment.literal || !/[&|;]/.test(segment.text))) return other('noise');
+  if (COVERAGE_STEP.test(words.join(' '))) return other('noise');
   if (delegates(words)) return other('delegate');
   const test = words.indexOf('--test');
   const known =

@@ -14,7 +14,7 @@ import {
 import type { GraphProject } from '@oguard/nx';
 import { Builds } from './builds.ts';
 import { findCommands, type Discovered, type Findings } from './commands.ts';
-import { inferTypecheck } from './inferred.ts';
+import { inferTypecheck, typecheckByBuild } from './inferred.ts';
 import { detectPackageManager, manifestOf, readPackageJson } from './manifests.ts';
 import { namedCommands, overrideOf } from './named.ts';
 import type { TargetSource } from './targets.ts';
@@ -44,9 +44,10 @@ export function describeRepository(dir: string, tree: Tree, graph: GraphProject[
         ? overrideOf(kind, override, source.scripts, context)
         : { commands: [], preparations: [], refused: [] };
     const found = findCommands(kind, context);
+    if (kind !== 'typecheck' || found.commands.length > 0) return found;
     // Where members have configs of their own, the root's is only their base.
-    const infer = kind === 'typecheck' && found.commands.length === 0 && !(source === root && membersHaveTsconfigs);
-    return infer ? { ...found, commands: inferTypecheck(dir, tree, source.node) } : found;
+    const inferred = source === root && membersHaveTsconfigs ? [] : inferTypecheck(dir, tree, source.node);
+    return { ...found, commands: inferred.length > 0 ? inferred : typecheckByBuild(builds.mainBuild(source.node.name)) };
   };
 
   const projects = [...sources.values()].map((source): Project => {

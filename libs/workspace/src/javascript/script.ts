@@ -11,8 +11,8 @@ export interface Segment {
   literal: boolean;
   env: Record<string, string>;
   cwd: string;
-  /** The script that it stands in. */
-  script: string;
+  /** The scripts that lead to it, innermost last. */
+  trail: string[];
 }
 
 export interface ScriptScope {
@@ -27,10 +27,10 @@ const EXPANSION = /Expansion$|^ProcessSubstitution$/;
 
 /** Splits a script into its commands. Running these ourselves keeps package managers, which may install or download, out of a check. */
 export function segmentsOf(line: string, scope: ScriptScope): Segment[] {
-  const script = scope.trail.at(-1) ?? '';
+  const { trail } = scope;
   const parsed = parse(line);
   const flat = parsed.commands.map((statement) => (statement.background ? undefined : flatten(statement.command)));
-  const whole = [{ text: line, words: line.trim().split(/\s+/), literal: false, env: scope.env, cwd: scope.cwd, script }];
+  const whole = [{ text: line, words: line.trim().split(/\s+/), literal: false, env: scope.env, cwd: scope.cwd, trail }];
   if (parsed.errors?.length || flat.includes(undefined)) return whole;
 
   let { cwd, env } = scope;
@@ -55,21 +55,21 @@ export function segmentsOf(line: string, scope: ScriptScope): Segment[] {
       env = { ...env, ...own };
       cwd = posix.join(cwd, words[1] ?? '.');
     } else if (!literal) {
-      segments.push({ text: line.slice(command.pos, command.end), words, literal, env, cwd, script });
+      segments.push({ text: line.slice(command.pos, command.end), words, literal, env, cwd, trail });
     } else {
       const inner = { ...scope, cwd, env: { ...env, ...own } };
       const followed = cwd === scope.cwd ? followCall(words, inner) : undefined;
       segments.push(
-        ...(followed ?? [{ text: line.slice(parts[start]!.pos, command.end), words, literal, env: inner.env, cwd, script }]),
+        ...(followed ?? [{ text: line.slice(parts[start]!.pos, command.end), words, literal, env: inner.env, cwd, trail }]),
       );
     }
   }
   return segments;
 }
 
-/** A script with its `pre` script, as a package manager would run it. */
+/** A script with its `pre` and `post` scripts, as a package manager would run it. */
 export function scriptSegments(name: string, scope: ScriptScope, args: string[] = []): Segment[] {
-  return [`pre${name}`, name].flatMap((script) => {
+  return [`pre${name}`, name, `post${name}`].flatMap((script) => {
     const body = scope.scripts[script];
     if (typeof body !== 'string' || scope.trail.includes(script)) return [];
     return segmentsOf(script === name && args.length > 0 ? `${body} ${shellJoin(args)}` : body, {

@@ -15,6 +15,9 @@ export interface Target {
   envFiles: string[];
 }
 
+/** Marks an Nx target in a trail, since its command may call a script of the same name. */
+export const TARGET = 'target ';
+
 export const NO_INPUTS: Command['inputs'] = { globs: [], variables: [], commands: [] };
 
 export interface TargetSource {
@@ -67,7 +70,7 @@ const text = (value: unknown): string | undefined => (typeof value === 'string' 
 function executorSegments(node: GraphProject, name: string, config: GraphTarget, scripts: Record<string, string>): Segment[] {
   const options = config.options ?? {};
   const from = (cwd: string, line: string, env = {}): Segment[] =>
-    segmentsOf(line, { cwd, env, scripts: cwd === node.root ? scripts : {}, trail: [`target ${name}`] });
+    segmentsOf(line, { cwd, env, scripts: cwd === node.root ? scripts : {}, trail: [TARGET + name] });
   const configFlag = (key: string, cwd: string): string[] => {
     const path = text(options[key]);
     return path ? ['--config', posix.relative(`/${cwd}`, `/${path}`)] : [];
@@ -109,7 +112,7 @@ function executorSegments(node: GraphProject, name: string, config: GraphTarget,
           literal: true,
           env: {},
           cwd: '.',
-          script: name,
+          trail: [name],
         },
       ];
     }

@@ -15,13 +15,16 @@ export default async function* report(events: AsyncIterable<TestEvent>): AsyncGe
   const found: Omit<FileReport, 'file'> = { tests: [], errors: [] };
   const open: string[] = [];
   let complaints = '';
+  const unfinished: string[] = [];
   for await (const event of events) {
     if (event.type === 'test:stderr' || (event.type === 'test:diagnostic' && /^(Error|Warning)/.test(event.data.message)))
       complaints += event.data.message;
+    if (event.type === 'test:enqueue' && resolve(event.data.name) !== event.data.file) unfinished.push(event.data.name);
     if (event.type === 'test:start') open.splice(event.data.nesting, Infinity, event.data.name);
     if (event.type !== 'test:pass' && event.type !== 'test:fail') continue;
 
     const { name, nesting, file, line, details } = event.data;
+    if (unfinished.includes(name)) unfinished.splice(unfinished.indexOf(name), 1);
     const skipped = Boolean(event.data.skip) || Boolean(event.data.todo);
     const error = event.type === 'test:fail' && !skipped ? (event.data.details.error as Wrapped) : undefined;
     const throughChildren = error?.failureType === 'subtestsFailed';
@@ -43,5 +46,8 @@ export default async function* report(events: AsyncIterable<TestEvent>): AsyncGe
       });
     }
   }
+  const failed = found.errors.length > 0 || found.tests.some(({ status }) => status === 'failed');
+  if (!failed && unfinished.length > 0)
+    found.errors.push({ message: `The process ended before the test "${unfinished[0]}" had a result.` });
   yield JSON.stringify(found);
 }

@@ -15,6 +15,8 @@ interface Task {
   name: string;
   filepath: string;
   mode: string;
+  /** It is expected to fail, so its passing shows nothing. */
+  fails?: boolean;
   tasks?: Task[];
   location?: { line: number };
   result?: { state: string; errors?: VitestError[]; duration?: number };
@@ -44,7 +46,7 @@ function fileOf(file: Task): FileReport {
     const state = task.result?.state;
     report.tests.push({
       path,
-      status: state === 'pass' ? 'passed' : state === 'fail' ? 'failed' : 'skipped',
+      status: state === 'pass' && !task.fails ? 'passed' : state === 'fail' ? 'failed' : 'skipped',
       line: task.location?.line,
       errors,
     });
