@@ -85,9 +85,12 @@ test('tests that exist only once compiled run whole, after the step that makes t
     'src/one.js': 'export const one = 1;\n',
     'src/one.test.js': nodeTest("import { one } from './one.js';", { 'is one': 'assert.equal(one, 1)' }),
   });
+  await repo.run('start', '--goal', 'One', '--acceptance', 'It counts');
+  await repo.run('prove', 'ac-1', '--test', 'src/one.test.js::is one');
   expect((await repo.edit('src/one.js', '1', '2 - 1').final()).status).toBe('pass');
   expect((await repo.edit('src/one.js', '2 - 1', '2').final()).violations).toMatchObject([
     { rule_id: 'test.failed', message: 'Test failed: is one' },
+    { rule_id: 'acceptance.violated' },
   ]);
 });
 
@@ -138,4 +141,30 @@ test('with project references and no typecheck script, the compiler that builds 
   };
   const verdict = await Repo.of(files, ['typescript']).edit('packages/b/b.ts', 'number', 'string').final();
   expect(verdict.violations).toMatchObject([{ rule_id: 'typecheck.failed', file: 'packages/b/b.ts' }]);
+});
+
+test("packages with no scripts are built by the root's tsc -b", async () => {
+  const config = (extra) => ({
+    compilerOptions: { composite: true, outDir: 'dist', module: 'nodenext', types: [], lib: ['es5'] },
+    files: ['index.ts'],
+    ...extra,
+  });
+  const repo = Repo.of(
+    {
+      'package.json': {
+        type: 'module',
+        workspaces: ['packages/*'],
+        scripts: { build: 'tsc -b', typecheck: 'tsc -b', test: 'node --test' },
+      },
+      'tsconfig.json': { files: [], references: [{ path: 'packages/a' }] },
+      'packages/a/package.json': { name: 'a', type: 'module', exports: './dist/index.js' },
+      'packages/a/tsconfig.json': config(),
+      'packages/a/index.ts': 'export const one = 1;\n',
+      'packages/b/package.json': { name: 'b', type: 'module' },
+      'packages/b/b.test.js': nodeTest("import { one } from 'a';", { 'is one': 'assert.equal(one, 1)' }),
+    },
+    ['typescript'],
+  );
+  expect((await repo.edit('packages/a/index.ts', '1', '2 - 1').final()).status).toBe('pass');
+  expect(rules(await repo.edit('packages/a/index.ts', '2 - 1', '2').final())).toEqual(['block test.failed']);
 });

@@ -66,12 +66,16 @@ test.each(['older:typescript', 'newer:typescript'])('Nx reads a workspace of tsc
   expect((await repo.run('plan')).impact.modules).toEqual(['a', 'b', 'c']);
 });
 
-test('an Nx plugin that does not load is a doubt, not the end', async () => {
+test('an Nx plugin that does not load is a doubt, and no pass', async () => {
   const repo = Repo.of({ ...WORKSPACE, 'nx.json': { plugins: ['no-such-plugin'] } }, ['nx']).edit(TAX, '0.25', '0.2');
   expect(await repo.planned()).toEqual([TESTS.gross, TESTS.tax]);
   expect((await repo.run('plan')).impact).toMatchObject({
     confidence: 'low',
     uncertainty: [expect.stringContaining('no-such-plugin')],
+  });
+  expect(await repo.edit(TAX, 'net * 0.2', 'net / 4').final()).toMatchObject({
+    complete: false,
+    violations: [{ rule_id: 'check.unknown', file: 'nx.json' }],
   });
 });
 
@@ -144,4 +148,21 @@ test("a scaffold's test script is left alone until its project has a test", asyn
   }).edit(TAX, '0.25', '0.2');
   expect(await repo.planned()).toEqual([TESTS.gross, TESTS.tax]);
   expect(await repo.write({ 'packages/demo/src/app.spec.ts': '' }).planned()).toContain('test:demo');
+});
+
+test("Nx's own test and lint executors become the tools' commands", async () => {
+  const targets = {
+    test: { executor: '@nx/jest:jest', options: { jestConfig: 'libs/a/jest.config.ts' } },
+    lint: { executor: '@nx/eslint:lint' },
+    build: { executor: '@nx/js:tsc' },
+  };
+  const { projects } = await Repo.of(
+    { 'package.json': {}, 'nx.json': {}, 'libs/a/project.json': { name: 'a', targets }, 'libs/a/eslint.config.mjs': '' },
+    ['nx'],
+  ).run('init');
+  expect(projects[1].commands.map(({ command }) => command)).toEqual([
+    'jest --config libs/a/jest.config.ts',
+    'eslint --config libs/a/eslint.config.mjs libs/a',
+    'nx run a:build',
+  ]);
 });

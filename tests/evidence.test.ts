@@ -193,6 +193,16 @@ describe('flaky and inherited failures', () => {
     });
   });
 
+  test("a borrowed package's path does not make an old failure new", async () => {
+    const tests = addTest("import broken from 'broken';", { adds: 'assert.equal(add(2, 0), 2)', 'was broken': 'broken()' });
+    const repo = Repo.of({
+      ...SINGLE,
+      ...tests,
+      'node_modules/broken/index.js': 'module.exports = () => { throw new Error(__filename); };',
+    });
+    expect(await repo.edit(...HARMLESS).final()).toMatchObject({ status: 'pass', inherited: [{}] });
+  });
+
   test('another message is a new failure', async () => {
     expect(
       await Repo.of(WITH_OLD_FAILURE)

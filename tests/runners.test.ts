@@ -169,6 +169,14 @@ describe('any other runner', () => {
     expect(rules(await repo.edit('src/add.js', 'a + b', 'b + a').final())).toEqual(['block check.unknown']);
   });
 
+  test('gives advice for a criterion that can be followed', async () => {
+    const repo = Repo.of(OTHER).edit('src/add.js', 'a + b', 'b + a');
+    await repo.run('start', '--goal', 'Add', '--acceptance', 'It adds');
+    const [advice] = /prove .*/.exec((await repo.final()).violations[0].next_action);
+    await repo.run(...advice.split(' '));
+    expect((await repo.final()).status).toBe('pass');
+  });
+
   test('cannot hide its exit status', async () => {
     const repo = Repo.of({ ...OTHER, 'package.json': manifest('one', { scripts: { test: 'node run.js | tail -n 8 || true' } }) });
     expect(rules(await repo.edit('src/add.js', 'a + b', 'a - b').final())).toEqual(['block test.failed']);
@@ -225,6 +233,13 @@ describe('typecheck', () => {
       { severity: 'warn', basis: 'inference' },
     ]);
     expect(repo.git('status', '--short')).toBe('M src/types.ts');
+  });
+
+  test("an inferred check ignores a tool's config", async () => {
+    const repo = Repo.of({ ...TYPED, 'package.json': manifest('one', { scripts: {} }) }, ['typescript']).write({
+      'src/vite.config.ts': 'export default missing;\n',
+    });
+    expect(await repo.final()).toMatchObject({ status: 'pass', checks_run: 1 });
   });
 
   test('consumers are checked only when what they can see changed, inferred types included', async () => {

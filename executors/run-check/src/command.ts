@@ -25,8 +25,15 @@ export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSi
   mkdirSync(scratch, { recursive: true });
   const fromFiles = spec.envFiles.toReversed().map((file) => parseEnv(readText(join(spec.dir, file)) ?? ''));
   const env: NodeJS.ProcessEnv = Object.assign({}, ...fromFiles, scriptEnvironment(cwd, spec.env)) as NodeJS.ProcessEnv;
+  // A short root such as /app is also the start of other words.
+  const roots = [spec.dir, spec.home]
+    .flatMap((dir) => [pathToFileURL(dir).href, dir])
+    .map((dir) => new RegExp(`(?<=^|[^\\w.}-]|\\\\[nt]|\\dm)${dir.replace(/\W/g, '\\$&')}(?![\\w-])`, 'g'));
   const portable = (text: string): string =>
-    maskSecrets(text.replaceAll(pathToFileURL(spec.dir).href, '{root}').replaceAll(spec.dir, '{root}'), env);
+    maskSecrets(
+      roots.reduce((result, root) => result.replace(root, '{root}'), text),
+      env,
+    );
   const started = performance.now();
 
   const precondition =

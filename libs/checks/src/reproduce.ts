@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { shellJoin, shellQuote, unique, type Command, type PlannedCheck } from '@oguard/model';
+import { shellJoin, shellQuote, shownLine, unique, type Command, type PlannedCheck } from '@oguard/model';
 import { usesPlugAndPlay, withPackages } from '@oguard/system';
 import { providerOf } from './providers.ts';
 
@@ -42,7 +42,7 @@ function stepLine(root: string, command: Command, files: string[]): string {
         ]
       : []),
   ];
-  const line = command.line.replace(/node \{assets\}\/nx-target\.cjs (\S+) (\S+)/g, 'nx run $1:$2');
+  const line = shownLine(command);
   return [
     ...enter,
     ...(exported.length > 0 ? [`export ${exported.join(' ')}`] : []),

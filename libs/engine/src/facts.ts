@@ -28,6 +28,7 @@ export function settledFacts(inspection: Inspection, plan: Plan, question: Quest
     newDependencies: newDependencies(inspection),
     loosenedChecks: loosened,
     postponed: plan.postponed,
+    undiscovered: analysis.affected.size > 0 ? analysis.model.obstacle : undefined,
     decisions,
     exists: (path) => subject.files.has(path),
     guard: { program: guardProgram(root), flags: shellJoin(flags) },

@@ -83,8 +83,9 @@ export class Keys {
     if (!this.buildKeys.has(build.id)) {
       const { analysis, subject } = this.inspection;
       const { setting, inputs } = this.describe(build);
-      // A step before a runner may compile the tests too.
-      const tests = build.id.startsWith('pre') ? analysis.filesUnder(build.project) : [];
+      // A step before a runner may compile the tests too, and the root's build any project.
+      const tests =
+        build.id.startsWith('pre') || build.project === analysis.graph.root.name ? analysis.filesUnder(build.project) : [];
       const upstream = this.buildsFor(build, this.footprintOf(build).outputs).builds.flatMap(
         (each) => this.footprintOf(each).files,
       );

@@ -2,6 +2,7 @@ import { describeSuites, proposeLint, proposeNamed, proposeTests, proposeTypeche
 import { selectTests, suitesToDescribe, summarise } from '@oguard/impact';
 import {
   isCode,
+  isInside,
   isNamedAsTest,
   isTestSide,
   unique,
@@ -46,7 +47,13 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
     commands,
   );
   const bound = findBound(unique(described.suites.flatMap((suite) => suite.tests)));
-  const tests = selectTests(analysis, described.suites, mode, bound.reasons);
+  // A suite that runs whole stands for each test file under it.
+  const wholes = described.suites
+    .filter((suite) => suite.tests.length === 0)
+    .flatMap(({ command }) =>
+      [...guessed.reasons].filter(([path]) => isInside(path, command.cwd)).map(([, reason]) => [command.id, reason] as const),
+    );
+  const tests = selectTests(analysis, described.suites, mode, new Map([...bound.reasons, ...wholes]));
 
   const context = { mode, model, tree, radius: analysis };
   const others = [proposeLint(context), proposeTypechecks(context)];

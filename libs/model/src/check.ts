@@ -85,6 +85,8 @@ export interface Trial {
 export interface RunSpec {
   /** The repository, or a copy of it. */
   dir: string;
+  /** The repository itself, where a copy's borrowed packages really are. */
+  home: string;
   cwd: string;
   line: string;
   env: Record<string, string>;

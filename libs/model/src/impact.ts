@@ -16,6 +16,8 @@ export interface ChangedFile extends Change {
   declarations: boolean;
   /** A digest of what a consumer's type checker can see of it. */
   declarationDigest?: string;
+  /** It only passes on other modules' exports. */
+  barrel: boolean;
   symbols: string[];
   /** Exports whose declaration changed or went. */
   changedExports: string[];

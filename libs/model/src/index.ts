@@ -4,7 +4,7 @@ export * from './error.ts';
 export type * from './evidence.ts';
 export * from './files.ts';
 export type * from './impact.ts';
-export type * from './repository.ts';
+export * from './repository.ts';
 export type * from './review.ts';
 export * from './text.ts';
 export * from './validators.ts';

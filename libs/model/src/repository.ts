@@ -101,6 +101,8 @@ export interface RepositoryModel {
   /** Commands that a contract may name, by name. */
   named: Record<string, Command>;
   doubts: string[];
+  /** Set when some checks may not have been found. */
+  obstacle?: Obstacle;
 }
 
 export interface LockfileImpact {
@@ -122,3 +124,10 @@ export interface RepositoryAdapter {
   /** What keeps a command from running on this machine. */
   obstacleTo(command: Command, project: Project): Obstacle | undefined;
 }
+
+/** `tsc -b` builds, and so writes, the projects that its config refers to. */
+export const buildsReferences = ({ line }: Pick<Command, 'line'>): boolean => /\btsc (-b|--build)\b/.test(line);
+
+/** A command as a person would type it. */
+export const shownLine = ({ line }: Pick<Command, 'line'>): string =>
+  line.replace(/node \{assets\}\/nx-target\.cjs (\S+) (\S+)/g, 'nx run $1:$2');

@@ -36,6 +36,8 @@ export interface CriterionStanding {
   criterion: Criterion;
   state: CriterionState;
   evidence: string;
+  /** For an unknown one: what is missing, if it is not a test. */
+  lacks?: 'runner' | 'result';
   witness?: Witness;
 }
 
@@ -67,6 +69,8 @@ export interface FactSet extends Review {
   loosenedChecks: { name: string; identity: string }[];
   /** Checks that the policy leaves to a later mode or to CI. */
   postponed: { id: string; kind: CheckKind; when: 'final' | 'ci' }[];
+  /** Why some checks may not have been found. */
+  undiscovered: Obstacle | undefined;
   exists(path: string): boolean;
   /** Files that changed while the verdict was being reached. */
   moved: string[];

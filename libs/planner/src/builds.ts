@@ -1,4 +1,4 @@
-import type { Command, Footprint, Obstacle, RepositoryModel } from '@oguard/model';
+import { buildsReferences, type Command, type Footprint, type Obstacle, type RepositoryModel } from '@oguard/model';
 
 /**
  * The builds that must run before a command, in order: those declared for it, and those whose output it imports.
@@ -12,6 +12,7 @@ export function buildsFor(
 ): { builds: Command[]; obstacle?: Obstacle } {
   const builds: Command[] = [];
   const seen = new Set<string>();
+  const root = model.projects.find((project) => project.root === '.')!;
   let obstacle: Obstacle | undefined;
 
   const visit = (needs: string[], imported: Footprint['outputs']): void => {
@@ -19,7 +20,11 @@ export function buildsFor(
     const implied = imported.flatMap(({ project: name, certain }) => {
       if (declared.some((build) => build.project === name)) return [];
       const project = model.projects.find((each) => each.name === name)!;
-      const build = project.commands.find(({ kind }) => kind === 'build');
+      const build =
+        project.commands.find(({ kind }) => kind === 'build') ??
+        [...declared, ...root.commands].find(
+          (each) => each.kind === 'build' && each.project === root.name && buildsReferences(each),
+        );
       if (!build && certain) {
         obstacle ??= {
           reason: `An import leads into the build output of ${name}, which has no build to run, so that output may be stale`,
@@ -27,7 +32,8 @@ export function buildsFor(
           file: project.root === '.' ? 'package.json' : `${project.root}/package.json`,
         };
       }
-      return build ?? [];
+      // A type check that is that very build needs nothing before it.
+      return build && (build.line !== command.line || build.cwd !== command.cwd) ? build : [];
     });
     for (const build of [...implied, ...declared]) {
       if (seen.has(build.id)) continue;

@@ -3,6 +3,7 @@ import type { Failure } from '@oguard/model';
 /** A message without what differs between two runs of the same fault. */
 function steady(message: string): string {
   return message
+    .replace(/\n\s+at .*/g, '')
     .replace(/(\.[cm]?[jt]sx?)[:(]\d+([:,]\d+)?\)?/g, '$1')
     .replace(/[ \t]+/g, ' ')
     .trim();

@@ -55,31 +55,38 @@ export function judgeCriterion(context: ReviewContext, criterion: Criterion, sta
     'test' in requirement ? judgeReference(context, requirement.test, tests) : judgeNamed(context, requirement.check, standings),
   );
   const all = [...required, ...titled];
-  if (all.length === 0)
-    return {
-      criterion,
-      ...unknown(
-        tests.some(({ pending }) => pending)
-          ? 'No evidence yet: tests are still running.'
-          : 'No evidence is bound to it, and no test has its statement as a title.',
-      ),
-    };
+  if (all.length === 0) return { criterion, ...unbound(tests) };
   const [worst] = all.toSorted((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state));
   const more = worst!.state === 'proven' && all.length > 1 ? ` (and ${counted(all.length - 1, 'other')})` : '';
   return { criterion, ...worst!, evidence: worst!.evidence + more };
 }
 
+function unbound(tests: Standing[]): Judgement {
+  const unseen = tests.map(whyUnseen).find(Boolean);
+  if (unseen) return { ...unknown(`No evidence yet. ${unseen}`), lacks: 'result' };
+  const unread = tests.length > 0 && tests.every(({ check }) => check.command.tool === 'other');
+  return unread
+    ? { ...unknown("No evidence is bound to it, and this runner's test titles cannot be read."), lacks: 'runner' }
+    : unknown('No evidence is bound to it, and no test that ran has its statement as a title.');
+}
+
 function judgeReference(context: ReviewContext, text: string, tests: Standing[]): Judgement[] {
   const ref = parseTestRef(text);
   const files = context.referenced.get(text) ?? [];
-  const standings = tests.filter(({ check }) => files.includes(check.files[0] ?? ''));
+  // Tests that are compiled first are reported under other paths, and so are known by title alone.
+  const runsWhole = ({ check }: Standing): boolean =>
+    check.files.length === 0 &&
+    'file' in ref &&
+    ref.title !== undefined &&
+    check.command.tool !== 'other' &&
+    check.footprint.files.includes(ref.file);
+  const standings = tests.filter((standing) => files.includes(standing.check.files[0] ?? '') || runsWhole(standing));
   if (standings.length === 0) {
+    const whole = tests.some(({ check }) => check.files.length === 0);
     return [
-      unknown(
-        files.length === 0
-          ? `No test file matches ${text}.`
-          : `No runner with a result for each test runs ${files[0]}. Bind a command with --check instead.`,
-      ),
+      files.length === 0 && !whole
+        ? unknown(`No test file matches ${text}.`)
+        : { ...unknown(`No runner with a result for each test runs ${files[0] ?? text}.`), lacks: 'runner' },
     ];
   }
   const judgements = standings.flatMap((standing) => {
@@ -87,7 +94,9 @@ function judgeReference(context: ReviewContext, text: string, tests: Standing[])
     const broken = introduced.find((failure) => failure.level === 'load');
     if (broken && 'file' in ref && !result?.failedBuild) return [violated(check, broken)];
     const unseen = whyUnseen(standing) ?? (broken && `${check.files[0]} does not load: ${clip(broken.message, 120)}`);
-    return unseen ? [unknown(unseen, { check })] : judgeTests(context, standing, testsMatching(ref, result!.tests));
+    return unseen
+      ? [{ ...unknown(unseen, { check }), lacks: 'result' as const }]
+      : judgeTests(context, standing, testsMatching(ref, result!.tests));
   });
   return judgements.length > 0 ? judgements : [unknown(`No test matches ${text}.`, { check: standings[0]!.check })];
 }
@@ -170,7 +179,7 @@ function judgeNamed(context: ReviewContext, name: string, standings: Standing[])
   return named.map((standing) => {
     const { check, introduced, result } = standing;
     const unseen = whyUnseen(standing);
-    if (unseen) return unknown(unseen, { check });
+    if (unseen) return { ...unknown(unseen, { check }), lacks: 'result' };
     // A command's failure is its own evidence, whatever the baseline does.
     const failure = introduced[0] ?? (check.command.kind === 'test' ? undefined : result!.failures[0]);
     if (failure) return violated(check, failure);

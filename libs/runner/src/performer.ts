@@ -38,7 +38,7 @@ export class Performer {
         if (run) built.push(build.command.id);
       }
       if (!existsSync(join(dir, job.command.cwd))) throw new Error(`${job.command.cwd} does not exist there`);
-      return { ...(await this.host.run(job.key, specOf(job.command, job.line, job, dir), job.cache, signal)), built };
+      return { ...(await this.host.run(job.key, specOf(job.command, job.line, job, dir, this.root), job.cache, signal)), built };
     } catch (error) {
       return {
         obstacle: {
@@ -84,15 +84,22 @@ export class Performer {
       if (job.reuseBuilds && stamp !== undefined && memos.get('builds', command.id, key) === stamp) return undefined;
       memos.put('builds', command.id, key, 'started');
     }
-    const run = await this.host.run(name, specOf(command, command.line, job, dir), false, signal);
+    const run = await this.host.run(name, specOf(command, command.line, job, dir, this.root), false, signal);
     if (!job.copy && passed(run)) memos.put('builds', command.id, key, stampOutputs(dir, command) ?? 'none');
     return run;
   }
 }
 
-function specOf({ cwd, env, envFiles, requires, timeoutSeconds, kind }: Command, line: string, job: Job, dir: string): RunSpec {
+function specOf(
+  { cwd, env, envFiles, requires, timeoutSeconds, kind }: Command,
+  line: string,
+  job: Job,
+  dir: string,
+  home: string,
+): RunSpec {
   return {
     dir,
+    home,
     cwd,
     line,
     env,

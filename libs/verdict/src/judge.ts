@@ -1,5 +1,6 @@
 import {
   clip,
+  shownLine,
   unique,
   type CheckRecord,
   type FactSet,
@@ -124,7 +125,7 @@ function recordOf(facts: FactSet, standing: Standing, { since }: Tally): CheckRe
     cached: result !== undefined && (result.finishedAt < since || result.nx?.hit === true),
     rule_version: RULE_VERSION,
     baseline: facts.baseline.commit,
-    command: check.command.line,
+    command: shownLine(check.command),
     input_hash: check.key,
     nx_hash: result?.nx?.hash,
     nx_cache_hit: result?.nx?.hit,

@@ -1,4 +1,4 @@
-import { shellJoin, type CheckProvider } from '@oguard/model';
+import { isToolConfig, shellJoin, type CheckProvider } from '@oguard/model';
 import { byExitStatus } from '../command/provider.ts';
 import { typeErrorsIn } from './diagnostics.ts';
 
@@ -13,7 +13,14 @@ export const tsc: CheckProvider = {
   },
   plainWords: (command) => [...command.launcher, ...command.args],
   read(command, units, evidence) {
-    const reading = byExitStatus(command, evidence, typeErrorsIn(command, evidence.output));
+    const errors = typeErrorsIn(command, evidence.output);
+    // Tools load their configs by their own rules, which a tsconfig that nobody runs need not match.
+    const counted = errors.filter(({ file }) => !(command.inferred && isToolConfig(file ?? '')));
+    const reading = byExitStatus(
+      command,
+      errors.length > 0 && counted.length === 0 ? { ...evidence, exitCode: 0 } : evidence,
+      counted,
+    );
     const fatal = reading.failures.find((failure) => STOPS_EARLY.test(failure.message));
     const obstacle = fatal && {
       reason: `\`${command.line}\` stops before it checks types, as on the baseline: ${fatal.message}`,

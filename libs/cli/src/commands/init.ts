@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setUp } from '@oguard/check-executor';
 import { discover, openRepository } from '@oguard/engine';
+import { shownLine } from '@oguard/model';
 import { findInstalled, readText } from '@oguard/system';
 import type { Command } from 'commander';
 import { example } from '../options.ts';
@@ -31,7 +32,13 @@ async function run(): Promise<void> {
   const projects = model.projects.map(({ name, root: folder, commands, refused }) => ({
     name,
     root: folder,
-    commands: commands.map(({ id, kind, tool, line, origin }) => ({ id, kind, tool, command: line, from: origin })),
+    commands: commands.map(({ id, kind, tool, line, origin }) => ({
+      id,
+      kind,
+      tool,
+      command: shownLine({ line }),
+      from: origin,
+    })),
     refused,
   }));
   const notes = [

@@ -9,6 +9,7 @@ export interface Outline {
   /** Empty when the file emits nothing. */
   runtime: string;
   declarations: string;
+  barrel?: boolean;
   symbols: Record<string, string>;
   exports: Record<string, string>;
   error?: { line: number; message: string };
@@ -51,6 +52,7 @@ export function outlineFile(path: string, text: string): Outline {
           pragmas.filter(([comment]) => /<reference|@internal/.test(comment!)),
         )
       : whole,
+    barrel: body.every((statement) => statement.type.startsWith('Export') && statement.source),
     symbols,
     exports: exportsOf(parsed, body, declared),
   };

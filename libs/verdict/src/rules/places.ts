@@ -1,4 +1,4 @@
-import type { FactSet, Finding, PlannedCheck, Witness } from '@oguard/model';
+import { shownLine, type FactSet, type Finding, type PlannedCheck, type Witness } from '@oguard/model';
 
 type Place = Pick<Finding, 'file' | 'line'>;
 
@@ -17,7 +17,7 @@ export function placeOf(facts: FactSet, witness: Partial<Witness> | undefined): 
 
 export const viaCheck = (facts: FactSet, check: PlannedCheck, build?: string): Pick<Finding, 'reproduce' | 'source'> => ({
   reproduce: facts.reproduce(check, build),
-  source: { command: (check.builds.find(({ command }) => command.id === build) ?? check).command.line, key: check.key },
+  source: { command: shownLine((check.builds.find(({ command }) => command.id === build) ?? check).command), key: check.key },
 });
 
 /** For a finding that only the guard can see. */

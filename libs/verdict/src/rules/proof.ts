@@ -2,7 +2,7 @@ import type { Finding, PolicyRule } from '@oguard/model';
 import { placeOf, placeOfChange, viaCheck, viaGuard } from './places.ts';
 
 export const acceptance: PolicyRule = (facts) =>
-  facts.criteria.flatMap(({ criterion: { id, statement }, state, evidence, witness }): Finding[] => {
+  facts.criteria.flatMap(({ criterion: { id, statement }, state, evidence, witness, lacks }): Finding[] => {
     const base = { basis: 'fact' as const, identity: `${id} ${statement}`, ...placeOf(facts, witness), evidence };
     if (state === 'violated') {
       return [
@@ -15,7 +15,11 @@ export const acceptance: PolicyRule = (facts) =>
         },
       ];
     }
-    const nextAction = `Write a passing test for it, and bind it: oguard prove ${id} --test 'FILE::TITLE'`;
+    const nextAction = {
+      test: `Write a passing test for it, and bind it: oguard prove ${id} --test 'FILE::TITLE'`,
+      runner: `Bind the whole command that tests it: oguard prove ${id} --check test`,
+      result: 'Remove what keeps its check from giving a result, then check again.',
+    }[lacks ?? ('test' as const)];
     return state === 'unknown'
       ? [{ ...base, rule: 'acceptance.unknown', message: `${id} is not proven: ${statement}`, ...viaGuard(facts), nextAction }]
       : [];
@@ -48,7 +52,7 @@ export const bugfix: PolicyRule = (facts) => {
       message: 'No test fails on the baseline and passes now, so the fix is not proven.',
       nextAction: typesOnly
         ? 'The fix leaves the emitted JavaScript as it was. Add a type test if it can have one.'
-        : 'Add a regression test that fails without the fix, using only imports that the baseline has.',
+        : 'Add a regression test that fails without the fix, using only imports that the baseline has. Any command that does so will do too: oguard prove reproduction --check ID',
       severity: typesOnly ? 'warn' : undefined,
     },
   ];

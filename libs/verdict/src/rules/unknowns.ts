@@ -2,6 +2,7 @@ import {
   counted,
   isCode,
   isNamedAsTest,
+  isToolConfig,
   listed,
   type FactSet,
   type Finding,
@@ -49,6 +50,7 @@ export const unknownChecks: PolicyRule = (facts) => {
     ...[...first].flatMap(([reason, standing]) =>
       reason === undefined ? [] : [unknown(facts, obstacleOf(standing)!, `No result for ${listed(sharing(reason))}.`, standing)],
     ),
+    ...(facts.undiscovered ? [unknown(facts, facts.undiscovered, 'Checks may be missing from the plan.')] : []),
     ...facts.invariants.flatMap(({ id, obstacle }) =>
       obstacle ? [unknown(facts, obstacle, `The contract names the invariant ${id}.`)] : [],
     ),
@@ -92,7 +94,14 @@ export const untestedChanges: PolicyRule = (facts) => {
     const reaching = tests.filter(({ check }) => check.covers.includes(path));
     const base = { identity: path, ...placeOfChange(facts, [path]) };
     if (reaching.length === 0) {
-      if (!isCode(path) || !(role === 'source' || isNamedAsTest(path)) || facts.postponed.some(({ kind }) => kind === 'test'))
+      if (
+        !isCode(path) ||
+        change.barrel ||
+        isToolConfig(path) ||
+        facts.undiscovered ||
+        !(role === 'source' || isNamedAsTest(path)) ||
+        facts.postponed.some(({ kind }) => kind === 'test')
+      )
         return [];
       const message = role === 'source' ? `No test reaches ${path}.` : `No test command runs ${path}.`;
       return [
@@ -103,7 +112,7 @@ export const untestedChanges: PolicyRule = (facts) => {
           message,
           evidence:
             role === 'source'
-              ? 'No test file imports it, directly or not.'
+              ? 'No test that a discovered command runs imports it, directly or not.'
               : 'No runner that was found counts it among its tests.',
           reproduce: `${facts.guard.program} plan ${facts.guard.flags}`.trim(),
           nextAction: role === 'source' ? 'Add a test that imports it.' : 'Run it yourself, or add it to a test script.',

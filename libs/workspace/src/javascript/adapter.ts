@@ -72,6 +72,17 @@ export class JavaScriptAdapter implements RepositoryAdapter {
     if (graph.problem) model.doubts.push(graph.problem);
     if (model.usesNx && !locateNx(dir).own)
       model.doubts.push('The repository has no installed Nx 21 to 24, so targets that its plugins add are not seen.');
+    const blind =
+      graph.problem ??
+      (/"plugins"\s*:\s*\[\s*(?!"oguard[^"]*"\s*\])["{]/.test(this.setting.trees.read(tree.id, 'nx.json') ?? '')
+        ? model.doubts[0]
+        : undefined);
+    if (blind)
+      model.obstacle = {
+        reason: blind,
+        nextAction: 'Install the dependencies, and mend what `nx show projects` reports.',
+        file: model.usesNx ? 'nx.json' : 'package.json',
+      };
     this.save({ model, degraded: graph.problem !== undefined });
     return model;
   }

@@ -1,4 +1,4 @@
-import { shellJoin, type CheckKind, type Command, type Project } from '@oguard/model';
+import { buildsReferences, shellJoin, type CheckKind, type Command, type Project } from '@oguard/model';
 import { recognise, runningOnce, type Recognised } from './programs.ts';
 import { joinSegments, type Segment } from './script.ts';
 import { NO_INPUTS, TARGET, type Target } from './targets.ts';
@@ -173,6 +173,7 @@ export function commandsIn(kind: Discovered, target: Target, dedicated: boolean,
     return {
       ...command,
       needs,
+      serial: (context.project.root === '.' && buildsReferences({ line: segment.text })) || undefined,
       tool: found.tool,
       launcher: found.launcher,
       args: found.args,

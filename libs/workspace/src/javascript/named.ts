@@ -19,7 +19,7 @@ function withSettings(command: Command, check: PolicyCheck): Command {
     when: check.when,
     requires: check.requires,
     noBaseline: check.baseline === false,
-    serial: check.serial,
+    serial: check.serial ?? command.serial,
   };
 }
 

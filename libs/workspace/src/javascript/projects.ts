@@ -30,7 +30,10 @@ export function describeRepository(dir: string, tree: Tree, graph: GraphProject[
   );
   const manifests = new Map(nodes.map((node) => [node.name, readPackageJson(dir, node.root)]));
   const sources = new Map(
-    nodes.map((node): [string, TargetSource] => [node.name, { node, scripts: manifests.get(node.name)?.scripts ?? {}, usesNx }]),
+    nodes.map((node): [string, TargetSource] => [
+      node.name,
+      { node, scripts: manifests.get(node.name)?.scripts ?? {}, usesNx, has: (path) => tree.files.has(path) },
+    ]),
   );
   const builds = new Builds(sources);
   const root = [...sources.values()].find((source) => source.node.root === '.')!;

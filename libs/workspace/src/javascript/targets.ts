@@ -24,9 +24,11 @@ export interface TargetSource {
   node: GraphProject;
   scripts: Record<string, string>;
   usesNx: boolean;
+  has(this: void, path: string): boolean;
 }
 
-export function targetOf({ node, scripts, usesNx }: TargetSource, name: string): Target | undefined {
+export function targetOf(source: TargetSource, name: string): Target | undefined {
+  const { node, scripts, usesNx } = source;
   const config = usesNx ? node.targets[name] : undefined;
   const scope = { cwd: node.root, env: {}, scripts, trail: [] };
   if (!config) {
@@ -53,7 +55,7 @@ export function targetOf({ node, scripts, usesNx }: TargetSource, name: string):
   return {
     name,
     origin: script ? `script ${script}` : `Nx target ${name}`,
-    segments: script ? scriptSegments(script, scope) : executorSegments(node, name, config, scripts),
+    segments: script ? scriptSegments(script, scope) : executorSegments(source, name, config),
     needs: (config.dependsOn ?? []).flatMap((need) => resolveNeed(node, need)),
     inputs: declaredInputs(config),
     outputs: (config.outputs ?? []).map(fill).filter((path) => !/[{!]/.test(path)),
@@ -67,7 +69,7 @@ export function targetOf({ node, scripts, usesNx }: TargetSource, name: string):
 
 const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
-function executorSegments(node: GraphProject, name: string, config: GraphTarget, scripts: Record<string, string>): Segment[] {
+function executorSegments({ node, scripts, has }: TargetSource, name: string, config: GraphTarget): Segment[] {
   const options = config.options ?? {};
   const from = (cwd: string, line: string, env = {}): Segment[] =>
     segmentsOf(line, { cwd, env, scripts: cwd === node.root ? scripts : {}, trail: [TARGET + name] });
@@ -101,7 +103,11 @@ function executorSegments(node: GraphProject, name: string, config: GraphTarget,
       );
     case '@nx/eslint:lint': {
       const own = [options.lintFilePatterns ?? node.root].flat().map((pattern) => String(text(pattern)));
-      return from('.', shellJoin(['eslint', ...configFlag('eslintConfig', '.'), ...own]));
+      // The executor prefers the project's flat config, which ESLint 9 would not find from the root.
+      const flat =
+        text(options.eslintConfig) ??
+        ['js', 'mjs', 'cjs', 'ts'].map((extension) => `${node.root}/eslint.config.${extension}`).find(has);
+      return from('.', shellJoin(['eslint', ...(flat ? ['--config', flat] : []), ...own]));
     }
     default: {
       const unsafe = `${watch}${options.fix === true ? ' --fix' : ''}`.split(' ').filter(Boolean);
