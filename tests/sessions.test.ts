@@ -130,6 +130,26 @@ describe('the baseline', () => {
     expect(await changed(repo.edit('src/shout.js', 'toUpperCase', 'toLocaleUpperCase').commit())).toEqual(['src/shout.js']);
   });
 
+  test.each(['merge', 'rebase'])(
+    "leaves out what a %s brings from upstream, but not the session's own pushed commit",
+    async (how) => {
+      const repo = Repo.of(SINGLE);
+      const upstream = new Repo();
+      upstream.git('clone', repo.dir, '.');
+      const pull = () => repo.git('pull', `--rebase=${how === 'rebase'}`, '--no-edit', upstream.dir, 'main');
+      repo.write({ 'before.js': '' }).commit();
+      await repo.run('start', '--goal', 'One');
+      repo.edit(...HARMLESS).commit();
+      upstream.write({ 'theirs.js': '1' }).commit();
+      pull();
+      expect(await changed(repo)).toEqual(['src/add.js']);
+      upstream.git('pull', repo.dir, 'main');
+      upstream.write({ 'theirs.js': '2' }).commit();
+      pull();
+      expect(await changed(repo)).toEqual(['src/add.js']);
+    },
+  );
+
   test('is the merge base with --base or NX_BASE, before all else', async () => {
     const repo = Repo.of(SINGLE);
     repo.git('checkout', '-b', 'topic');

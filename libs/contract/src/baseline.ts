@@ -1,5 +1,6 @@
 import { GuardError, type Baseline, type Session, type TreeId } from '@oguard/model';
 import { head, isCi, mergeBase, resolveRevision, type Trees } from '@oguard/system';
+import { withUpstream } from './upstream.ts';
 
 /** A baseline as a contract or `--baseline` writes it. */
 export function resolveBaseline(trees: Trees, written = 'HEAD'): Baseline {
@@ -21,7 +22,7 @@ export function baselineFor(
 ): Baseline {
   if (base) return mergeBase(trees.root, base);
   if (session) {
-    if (trees.exists(session.baseline.tree)) return session.baseline;
+    if (trees.exists(session.baseline.tree)) return withUpstream(trees, session);
     throw new GuardError(
       'baseline-lost',
       `The baseline of session ${session.id} is no longer in this repository.`,

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { GuardError, type Baseline, type Contract, type Session } from '@oguard/model';
 import type { Store } from '@oguard/store';
-import { branches, currentBranch, isAncestor, reflog } from '@oguard/system';
+import { branches, currentBranch, head, isAncestor, reflog } from '@oguard/system';
 
 const BASE32 = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
 
@@ -20,9 +20,9 @@ export function activeSession(root: string, store: Store): Session | undefined {
 }
 
 function follows(root: string, session: Session, branch: string | null): boolean {
-  if (!isAncestor(root, session.baseline.commit, 'HEAD')) return false;
-  // HEAD is detached during a rebase.
-  if (branch === null) return true;
+  // HEAD is detached during a rebase, too.
+  if (branch === null)
+    return isAncestor(root, session.head, 'HEAD') || /^(rebase|pull)/.test(reflog(root, 'HEAD')[0]?.subject ?? '');
   const log = reflog(root, `refs/heads/${branch}`);
   if (log.some(({ subject }) => subject.startsWith(`Branch: renamed refs/heads/${session.branch} `))) return true;
   const made = log.at(-1);
@@ -73,6 +73,7 @@ export function openSession(
       id: newId(startedAt),
       branch: currentBranch(root),
       olderBranches: branches(root),
+      head: head(root).commit,
       baseline,
       contract,
       original: contract,

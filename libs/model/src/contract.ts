@@ -47,6 +47,8 @@ export interface Session {
   branch: string | null;
   /** The branches that existed then, and so were not made from it. */
   olderBranches: string[];
+  /** HEAD when it was started. */
+  head: string;
   baseline: Baseline;
   contract: Contract;
   /** The contract as first declared. */

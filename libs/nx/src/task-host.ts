@@ -55,7 +55,7 @@ export class TaskHost {
   }
 
   stop(): void {
-    this.child?.kill();
+    if (this.child?.connected) this.child.disconnect();
   }
 
   private start(): ChildProcess {

@@ -115,10 +115,26 @@ function fetchAdvice(root: string, revision: string): string {
   return `Check the spelling, or fetch it: ${fetch} ${shellQuote(refspec)}`;
 }
 
+export function commonAncestor(root: string, one: string, other: string): Baseline | undefined {
+  const common = ask(root, ['merge-base', one, other]);
+  return common ? lookUp(root, common) : undefined;
+}
+
+/** The history of a commit, less that of others. Children come before their parents. */
+export const commitsIn = (root: string, tip: string, without: string[]): string[] =>
+  (ask(root, ['rev-list', '--topo-order', tip, '--not', ...without, '--']) ?? '').split('\n').filter(Boolean);
+
+export const pathsChangedBy = (root: string, commits: string[]): string[] =>
+  git(root, ['diff-tree', '--stdin', '-r', '-z', '--name-only', '--no-commit-id'], {
+    input: commits.map((commit) => `${commit}\n`).join(''),
+  })
+    .split('\0')
+    .filter(Boolean);
+
 /** Where HEAD's history left that of a revision. */
 export function mergeBase(root: string, revision: string): Baseline {
-  const common = ask(root, ['merge-base', resolveRevision(root, revision).commit, head(root).commit]);
-  if (common) return resolveRevision(root, common);
+  const common = commonAncestor(root, resolveRevision(root, revision).commit, head(root).commit);
+  if (common) return common;
   const advice = isShallow(root)
     ? 'Fetch the history between them: git fetch --unshallow'
     : 'Name a base that this branch was made from.';

@@ -24,7 +24,7 @@ process.on('message', (request: TaskRequest) => {
     .catch((error: unknown): TaskReply => ({ key: request.key, error: describe(error) }))
     .then((reply) => process.send?.(reply));
 });
-// Nx ends its running tasks on this signal.
-process.on('disconnect', () => process.kill(process.pid, 'SIGTERM'));
+// A task that is still running stops by itself, once its spec or its owner is gone.
+process.on('disconnect', () => process.exit(0));
 // A failure to start is reported with the first task.
 ready.catch(() => {});
