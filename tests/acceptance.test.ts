@@ -91,3 +91,14 @@ test('a block names the test, and its reproduce command fails until the code is 
   repo.git('checkout', '.');
   expect((await repo.sh(reproduce)).exit).toBe(0);
 });
+
+test('a refactor that moves a helper and its tests passes, and is asked for no failing test', async () => {
+  const repo = Repo.shop();
+  await repo.run('start', '--kind', 'refactor', '--goal', 'Give slug a file of its own');
+  for (const ending of ['ts', 'test.ts'])
+    repo.git('mv', `packages/catalog/src/catalog.${ending}`, `packages/catalog/src/slug.${ending}`);
+  repo
+    .edit('packages/catalog/src/slug.test.ts', './catalog', './slug')
+    .write({ 'packages/catalog/src/catalog.ts': "export { slug } from './slug';\n" });
+  expect(await repo.run('finish')).toMatchObject({ status: 'pass', violations: [], state: 'finished', checks_run: 2 });
+});

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { CLI } from '../tools/scratch.mjs';
 import { Repo, rules } from './support/repo.ts';
-import { HARMLESS, manifest, SINGLE } from './support/sources.ts';
+import { HARMLESS, manifest, SINGLE, TAX, WORKSPACE } from './support/sources.ts';
 
 const refusal = (code, message) => ({
   status: 'error',
@@ -56,13 +56,18 @@ test.each([
   ['a missing runner', { scripts: { test: 'vitest' } }, 'vitest is not installed', 'Add vitest'],
   [
     'dependencies that are not installed',
-    { devDependencies: { chai: '5' } },
+    { devDependencies: { chai: '5', typescript: '5' }, scripts: { test: 'node --test', typecheck: 'tsc' } },
     'Dependencies are not installed: chai',
     'npm install',
   ],
   ['a missing program', { scripts: { test: 'no-such-runner' } }, 'could not start', 'Install'],
 ])('%s gets one message and no pass', async (_what, extra, message, next) => {
-  const repo = Repo.of({ ...SINGLE, 'package.json': manifest('single', extra) })
+  const repo = Repo.of({
+    ...SINGLE,
+    'package.json': manifest('single', extra),
+    'src/shout.js': `import 'chai';\n${SINGLE['src/shout.js']}`,
+    'src/add.js': `import 'chai';\n${SINGLE['src/add.js']}`,
+  })
     .edit(...HARMLESS)
     .edit('src/shout.js', 'toUpperCase', 'toLocaleUpperCase');
   expect(await repo.final()).toMatchObject({
@@ -107,4 +112,13 @@ test('every command has help with an example', async () => {
       exit: 0,
       stdout: expect.stringContaining(`Example:\n  oguard ${command}`),
     });
+});
+
+test('a package that is not installed stops only the checks that import it', async () => {
+  const repo = Repo.of({ ...WORKSPACE, 'packages/core/package.json': manifest('core', { dependencies: { unused: '1' } }) }).write(
+    { node_modules: null },
+  );
+  const verdict = await repo.edit(TAX, 'net * 0.25', 'net / 4').final();
+  expect(verdict).toMatchObject({ checks_run: 1, violations: [{ message: 'Dependencies are not installed: core.' }] });
+  expect((await repo.install().final()).status).toBe('pass');
 });

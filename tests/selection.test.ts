@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { Repo, rules } from './support/repo.ts';
 import { manifest, nodeTest, TAX, TESTS, WORKSPACE } from './support/sources.ts';
@@ -41,6 +43,17 @@ describe('source', () => {
       'modified packages/web/src/index.js',
       'added packages/web/src/é new.js',
     ]);
+  });
+
+  test('is indexed again only where it changed', async () => {
+    const repo = Repo.of(WORKSPACE);
+    await repo.planned();
+    const db = new Database(join(repo.dir, '.oguard/state/state.db'));
+    const rows = () => db.prepare("SELECT name, rowid FROM memos WHERE shelf = 'modules'").all();
+    const before = new Set(rows().map((row) => JSON.stringify(row)));
+    await repo.edit(TAX, '0.25', '0.2').planned();
+    expect(rows().filter((row) => !before.has(JSON.stringify(row)))).toMatchObject([{ name: TAX }]);
+    db.close();
   });
 
   test('sees an edit that git was told to overlook', async () => {

@@ -59,7 +59,8 @@ export class Keys {
       );
     const projectOf = (each: Command): (typeof analysis.model.projects)[number] => analysis.graph.projects.get(each.project)!;
     const obstacle =
-      [command, ...needed.builds].map((each) => adapter.obstacleTo(each, projectOf(each))).find(Boolean) ?? needed.obstacle;
+      [command, ...needed.builds].map((each) => adapter.obstacleTo(each, projectOf(each), footprint.missing)).find(Boolean) ??
+      needed.obstacle;
     return {
       ...proposal,
       setting,

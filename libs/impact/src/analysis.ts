@@ -165,6 +165,7 @@ export class Analysis implements Radius {
         ...prose,
       ]),
       ignored: [...reach.ignored],
+      missing: [...reach.missing].toSorted(),
       outputs: [...reach.outputs].map(([name, certain]) => ({ project: name, certain })),
       opaque: reach.opaque !== undefined,
     };

@@ -56,6 +56,8 @@ export interface Footprint {
   files: string[];
   /** Ignored files that it imports. */
   ignored: string[];
+  /** Declared packages that it imports and that are not installed. */
+  missing: string[];
   /** Projects whose build output it imports. If `certain`, it cannot be trusted without a build. */
   outputs: { project: string; certain: boolean }[];
   /** It reaches the file system, a child process or a computed import. */

@@ -31,6 +31,8 @@ export type Tool = 'vitest' | 'jest' | 'node-test' | 'tsc' | 'eslint' | 'oxlint'
 export interface Obstacle {
   reason: string;
   nextAction: string;
+  /** Obstacles with one cause are reported once. Without it, the reason is the cause. */
+  cause?: string;
   file?: string;
   line?: number;
 }
@@ -73,6 +75,8 @@ export interface Manifest {
   name?: string;
   /** Every declared dependency, with its range. */
   dependencies: Record<string, string>;
+  /** Those that an install may leave out. */
+  optional: string[];
   /** The files that `exports`, `main` and their like point at, from the repository root. */
   entries: string[];
 }
@@ -121,8 +125,8 @@ export interface RepositoryAdapter {
   lockfileImpact(path: string, baseline: TreeId): Promise<LockfileImpact | undefined>;
   /** A digest of the packages that are installed for a project. */
   installed(project: Project): string;
-  /** What keeps a command from running on this machine. */
-  obstacleTo(command: Command, project: Project): Obstacle | undefined;
+  /** What keeps a command from running on this machine. `missing` are the packages that it imports and that are not installed. */
+  obstacleTo(command: Command, project: Project, missing: string[]): Obstacle | undefined;
 }
 
 /** `tsc -b` builds, and so writes, the projects that its config refers to. */

@@ -8,6 +8,7 @@ export function proposeNamed({ model, tree, radius }: CheckContext, wanted: Read
     const footprint = {
       ...radius.footprintOfProject(command.project),
       files: [...tree.files.keys()].filter((path) => !isGuardFile(path)),
+      missing: [],
       opaque: true,
     };
     return [{ id: name, command, files: [], reason, distance: 0, covers: [], footprint }];

@@ -19,6 +19,9 @@ interface Row {
 
 const BATCH = 200;
 
+/** An ignored file or a package can appear without the tree changing. */
+const isSettled = (target: Target): boolean => !target.unresolved && !target.missing;
+
 /** The imports of every code file. A file is parsed again only when its content changed, and resolved again when the layout did. */
 export function loadModules(tree: Tree, trees: Trees, store: Store, resolver: Resolver, installed: string): Map<string, Module> {
   const configures = (path: string): boolean => /^(package|project|[tj]sconfig.*)\.json$/.test(baseName(path));
@@ -47,9 +50,8 @@ export function loadModules(tree: Tree, trees: Trees, store: Store, resolver: Re
   for (const path of paths) {
     const row = rows.get(path)!;
     const { imports, ...facts } = row.scan;
-    // An ignored file can appear without the tree changing.
     const targets = imports.map((entry, index) =>
-      row.layout === layout && !row.targets[index]!.unresolved ? row.targets[index]! : resolver.resolve(path, entry),
+      row.layout === layout && isSettled(row.targets[index]!) ? row.targets[index]! : resolver.resolve(path, entry),
     );
     if (row.layout !== layout) updated.push({ name: path, stamp: stampOf(path), value: { scan: row.scan, layout, targets } });
     modules.set(path, { ...facts, links: imports.map((entry, index) => Object.assign(targets[index]!, entry)) });

@@ -10,6 +10,7 @@ export interface Reach {
   files: Map<string, number>;
   outputs: Map<string, boolean>;
   ignored: Set<string>;
+  missing: Set<string>;
   unresolved: { file: string; line: number; specifier: string }[];
   opaque?: { file: string; how: string };
   prose: Set<string>;
@@ -33,6 +34,7 @@ export class Walker {
       files: new Map(starts.map((file) => [file, 0])),
       outputs: new Map(),
       ignored: new Set(),
+      missing: new Set(),
       unresolved: [],
       prose: new Set(),
     };
@@ -48,9 +50,10 @@ export class Walker {
       const visit = (next: string): void => {
         if (!reach.files.has(next)) reach.files.set(next, depth + 1);
       };
-      for (const { files, output, ignored, unresolved, line, specifier } of this.linksOf(file)) {
+      for (const { files, output, ignored, missing, unresolved, line, specifier } of this.linksOf(file)) {
         files.forEach(visit);
         if (ignored) reach.ignored.add(ignored);
+        if (missing) reach.missing.add(missing);
         if (unresolved) reach.unresolved.push({ file, line, specifier });
         if (!output || reach.outputs.get(output.project)) continue;
         reach.outputs.set(output.project, output.certain);

@@ -16,6 +16,8 @@ export interface Target {
   /** The custom export conditions under which it leads to source. */
   conditions?: string[];
   ignored?: string;
+  /** A package that an install would bring. */
+  missing?: string;
   unresolved?: true;
 }
 
@@ -84,14 +86,16 @@ export class Resolver {
     // pnpm copies an injected or `file:` workspace package into its store.
     const member = !isExternal || link.includes('@file+') ? this.members.get(name) : undefined;
     const folder = specifier.startsWith('#') ? this.ownerOf(from)!.root : (member?.root ?? (isExternal ? undefined : local));
-    if (folder !== undefined) return this.resolveInPackage(from, folder, specifier, mapped);
-
-    const declared = [this.ownerOf(from), this.ownerOf('.')].some(
-      (project) => project?.manifest?.dependencies[name] !== undefined,
+    const declaring = [this.ownerOf(from)?.manifest, this.ownerOf('.')?.manifest].find(
+      (manifest) => manifest?.dependencies[name] !== undefined,
     );
+    const missing =
+      link === undefined && mapped.length === 0 && declaring && !declaring.optional.includes(name) ? { missing: name } : {};
+    if (folder !== undefined) return { ...this.resolveInPackage(from, folder, specifier, mapped), ...missing };
+
     const typesOnly = (): boolean =>
       this.installedAt(posix.dirname(from), `@types/${name.replace(/^@(.*)\//, '$1__')}`) !== undefined;
-    if (isExternal || declared || (mapped.length === 0 && typesOnly())) return { files: mapped, package: name };
+    if (isExternal || declaring || (mapped.length === 0 && typesOnly())) return { files: mapped, package: name, ...missing };
     return mapped.length > 0 ? { files: mapped } : (this.mappedOutput(from, specifier) ?? { files: [], unresolved: true });
   }
 

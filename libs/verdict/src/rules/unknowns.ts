@@ -1,5 +1,6 @@
 import {
   counted,
+  groupBy,
   isCode,
   isNamedAsTest,
   isToolConfig,
@@ -38,17 +39,16 @@ function obstacleOf({ obstacle, result }: Standing): Obstacle | undefined {
 export const unknownChecks: PolicyRule = (facts) => {
   const voided = facts.standings.flatMap(({ obstacle }) => obstacle?.file ?? []);
   const moved = facts.moved.filter((path) => !voided.includes(path));
-  const sharing = (reason: string): string[] =>
-    facts.standings.filter((other) => obstacleOf(other)?.reason === reason).map(({ check }) => check.id);
-  const first = new Map(facts.standings.toReversed().map((standing) => [obstacleOf(standing)?.reason, standing]));
+  const stopped = facts.standings.filter(obstacleOf);
+  const byCause = groupBy(stopped, (standing) => obstacleOf(standing)!.cause ?? obstacleOf(standing)!.reason);
   return [
     ...facts.impact.changes.flatMap(({ syntaxError }) =>
       syntaxError
         ? [{ ...unknown(facts, syntaxError, `${syntaxError.file} does not parse.`), identity: `syntax ${syntaxError.file}` }]
         : [],
     ),
-    ...[...first].flatMap(([reason, standing]) =>
-      reason === undefined ? [] : [unknown(facts, obstacleOf(standing)!, `No result for ${listed(sharing(reason))}.`, standing)],
+    ...[...byCause.values()].map((group) =>
+      unknown(facts, obstacleOf(group[0])!, `No result for ${listed(group.map(({ check }) => check.id))}.`, group[0]),
     ),
     ...(facts.undiscovered ? [unknown(facts, facts.undiscovered, 'Checks may be missing from the plan.')] : []),
     ...facts.invariants.flatMap(({ id, obstacle }) =>

@@ -135,9 +135,8 @@ export class JavaScriptAdapter implements RepositoryAdapter {
     return this.packages.digestFor(project.root);
   }
 
-  obstacleTo(command: Command, project: Project): Obstacle | undefined {
-    const { packageManager, projects } = this.snapshot!.model;
-    return this.packages.obstacleTo(command, project, packageManager, new Set(projects.map((each) => each.manifest?.name)));
+  obstacleTo(command: Command, project: Project, missing: string[]): Obstacle | undefined {
+    return this.packages.obstacleTo(command, project, this.snapshot!.model.packageManager, missing);
   }
 
   /** A single package is its own graph, and needs no Nx to say so. */

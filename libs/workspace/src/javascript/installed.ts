@@ -32,12 +32,7 @@ export class Installed {
     return digest(this.stamp(), this.versionsIn('.'), this.versionsIn(folder));
   }
 
-  obstacleTo(
-    command: Command,
-    project: Project,
-    manager: PackageManager,
-    workspace: Set<string | undefined>,
-  ): Obstacle | undefined {
+  obstacleTo(command: Command, project: Project, manager: PackageManager, missing: string[]): Obstacle | undefined {
     const install = `Install the dependencies: ${manager} install`;
     const file = join(project.root, 'package.json');
     if (usesPlugAndPlay(this.dir)) return undefined;
@@ -57,15 +52,14 @@ export class Installed {
       const declared = [project.root, '.'].some((folder) => this.versionsIn(folder).some(([, version]) => version === undefined));
       return {
         reason: `${program} is not installed`,
+        cause: declared ? install : undefined,
         nextAction: declared ? install : `Add ${program} to devDependencies and install it.`,
         file,
       };
     }
-    const missing = this.versionsIn(project.root)
-      .filter(([name, version]) => version === undefined && !workspace.has(name))
-      .map(([name]) => name);
+
     return missing.length > 0
-      ? { reason: `Dependencies are not installed: ${listed(missing)}`, nextAction: install, file }
+      ? { reason: `Dependencies are not installed: ${listed(missing)}`, nextAction: install, cause: install, file }
       : undefined;
   }
 

@@ -23,11 +23,16 @@ export function readPackageJson(dir: string, folder: string): PackageJson | unde
 
 export function manifestOf(json: PackageJson, folder: string): Manifest {
   const fields = ['optionalDependencies', 'peerDependencies', 'devDependencies', 'dependencies'];
+  const keysOf = (field: string): string[] => Object.keys(json[field] ?? {});
   const strings = (value: unknown): string[] =>
     typeof value === 'string' ? [value] : value && typeof value === 'object' ? Object.values(value).flatMap(strings) : [];
   return {
     name: json.name,
     dependencies: Object.assign({}, ...fields.map((field) => json[field])) as Record<string, string>,
+    optional: [
+      ...keysOf('optionalDependencies'),
+      ...keysOf('peerDependencies').filter((name) => ![...keysOf('dependencies'), ...keysOf('devDependencies')].includes(name)),
+    ],
     entries: unique(
       strings([json.exports, json.main, json.module, json.types, json.typings, json.bin]).map((entry) =>
         posix.join(folder, entry),
