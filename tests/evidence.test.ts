@@ -166,6 +166,13 @@ describe('flaky and inherited failures', () => {
     expect((await repo.final('--no-cache')).status).toBe('pass');
   });
 
+  test('with nothing on record, fast mode waits for the second run, however soon the baseline passes', async () => {
+    const body =
+      "if (!process.cwd().endsWith('my repo')) return; const again = fs.existsSync('../ran'); fs.writeFileSync('../ran', ''); if (again) await new Promise((done) => setTimeout(done, 3000)); assert.ok(again)";
+    const repo = Repo.of({ ...SINGLE, ...addTest(FS, { wobbles: body }) }).edit(...HARMLESS);
+    expect(rules(await repo.fast())).toEqual(['warn test.flaky']);
+  });
+
   test('with a pass on record at the baseline, fast mode blocks at once and confirms later', async () => {
     const slow = addTest(FS, {
       adds: "if (add(2, 3) !== 5) { const again = fs.existsSync('../ran'); fs.writeFileSync('../ran', ''); while (again && !fs.existsSync('../go')) await new Promise((done) => setTimeout(done, 20)); assert.ok(again); }",

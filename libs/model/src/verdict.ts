@@ -20,6 +20,8 @@ export interface Finding {
   nextAction: string;
   /** Replaces the rule's default, where the case is milder than the rule. */
   severity?: Severity;
+  /** It awaits a run that may withdraw it. */
+  provisional?: boolean;
   /** Only a person can settle it. */
   needsPerson?: boolean;
   /** The check that it came from, and that check's key. */

@@ -49,6 +49,7 @@ export function standingOf(
 }
 
 interface Before {
+  /** It was known to pass there before this failure was seen. */
   passes?: boolean;
   failures: Failure[];
   doubt?: string;
@@ -66,5 +67,8 @@ function baselineOf(context: ReviewContext, check: PlannedCheck, now: Result): B
   if (result.status === 'unknown') return { failures: [], doubt: result.obstacle?.reason };
   if (result.failedBuild && result.failedBuild !== now.failedBuild)
     return { failures: [], doubt: `${result.failedBuild} fails on the baseline` };
-  return { passes: result.status === 'passed', failures: result.failedBuild === now.failedBuild ? result.failures : [] };
+  return {
+    passes: result.status === 'passed' && result.finishedAt < now.finishedAt,
+    failures: result.failedBuild === now.failedBuild ? result.failures : [],
+  };
 }

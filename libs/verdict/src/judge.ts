@@ -31,13 +31,17 @@ export interface Tally {
 }
 
 export function judge(facts: FactSet, tally: Tally): Verdict {
-  const decided = (findings: ReturnType<PolicyRule>): Violation[] =>
-    findings.flatMap((finding) => decide(finding, facts, tally.tree) ?? []);
-  const found = decided(RULES.flatMap((rule) => rule(facts)));
-  // After a block, the rest was cancelled rather than late.
+  const decided = (some: ReturnType<PolicyRule>): Violation[] =>
+    some.flatMap((finding) => decide(finding, facts, tally.tree) ?? []);
+  const findings = RULES.flatMap((rule) => rule(facts));
+  const settled = decided(findings.filter(({ provisional }) => !provisional));
+  // After a block the rest is cancelled, and how far it had come would only make the verdict vary.
   const cancelled =
-    facts.mode === 'fast' && found.some((violation) => violation.severity === 'block' && !violation.needs_approval);
-  const violations = worstFirst([...found, ...(cancelled ? [] : decided(pendingChecks(facts, tally.pending)))]);
+    facts.mode === 'fast' && settled.some((violation) => violation.severity === 'block' && !violation.needs_approval);
+  const unsettled = cancelled
+    ? []
+    : decided([...findings.filter(({ provisional }) => provisional), ...pendingChecks(facts, tally.pending)]);
+  const violations = worstFirst([...settled, ...unsettled]);
   const blocks = violations.filter((violation) => violation.severity === 'block');
   const checks = facts.standings.map((standing) => recordOf(facts, standing, tally));
   const finished = checks.filter((_, index) => facts.standings[index]!.result);

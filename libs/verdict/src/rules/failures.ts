@@ -79,6 +79,7 @@ export const failures: PolicyRule = (facts) =>
       }),
       ...each(standing.suspected, () => ({
         severity: 'warn',
+        provisional: true,
         nextAction: 'Look into it now, or check again: it is not yet known whether it is new.',
       })),
       ...each(standing.flaky, ({ message }) => ({
