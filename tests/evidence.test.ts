@@ -10,7 +10,6 @@ const forgetRows = (repo) =>
   readdirSync(join(repo.dir, '.oguard/state'))
     .filter((name) => name.startsWith('state.db'))
     .forEach((name) => rmSync(join(repo.dir, '.oguard/state', name)));
-const workerHasLeft = (repo) => until(async () => (await repo.sh(`pgrep -f "[w]orker.cjs ${repo.dir}"`)).exit !== 0);
 
 test('each thing that can select or change a check is in its key, and nothing else', async () => {
   const inputs = [
@@ -72,7 +71,7 @@ describe('the caches', () => {
     const repo = Repo.of(SINGLE);
     const twice = async () => {
       const first = await repo.final();
-      await workerHasLeft(repo);
+      await until(() => repo.workers().length === 0);
       forgetRows(repo);
       repo.launches();
       return [

@@ -106,7 +106,7 @@ test('a killed worker is replaced, and leaves nothing running', async () => {
   const repo = slowRepo().edit(...HARMLESS);
   const verdict = repo.final();
   await until(() => pids(repo).length === 1);
-  process.kill(Number((await repo.sh(`pgrep -f "[w]orker.cjs ${repo.dir}"`)).stdout), 'SIGKILL');
+  process.kill(repo.workers()[0], 'SIGKILL');
   await until(() => pids(repo).length === 2 && !isRunning(pids(repo)[0]));
   repo.write({ '../go': '' });
   expect((await verdict).status).toBe('pass');

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -30,7 +30,20 @@ export class Repo {
   constructor() {
     for (const folder of [this.dir, this.env.TMPDIR]) mkdirSync(folder);
     writeFileSync(join(this.outside, 'spy.cjs'), SPY);
-    onTestFinished(() => rmSync(this.outside, { recursive: true, force: true, maxRetries: 10 }));
+    onTestFinished(async () => {
+      // A worker that is still at work would write into the folder while it is being removed.
+      for (const pid of this.workers()) spawnSync('kill', [String(pid)]);
+      await until(() => this.workers().length === 0);
+      rmSync(this.outside, { recursive: true, force: true, maxRetries: 10 });
+    });
+  }
+
+  /** The process ids of this repository's workers. */
+  workers() {
+    return spawnSync('pgrep', ['-f', `worker.cjs ${this.dir}`], { encoding: 'utf8' })
+      .stdout.split('\n')
+      .filter(Boolean)
+      .map(Number);
   }
 
   /** `tools` name installed packages: ours, or `toolchain:name` from fixtures/toolchains. */

@@ -32,6 +32,7 @@ export async function runWatched(
       };
     }
     const evidence = await run();
+    if (evidence.ending === 'cancelled') return { evidence, rewritten: [] };
     const late = trees.drift(watch.tree);
     if (late.moved.length > 0)
       return { evidence: { ...evidence, ending: 'moved', moved: late.moved, steady: false }, rewritten: [] };
