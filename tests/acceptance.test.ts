@@ -13,9 +13,9 @@ test('a bugfix cannot finish without regression evidence, and can with it', asyn
     '--kind',
     'bugfix',
     '--goal',
-    'Fix checkout',
+    'Stop the crash',
     '--acceptance',
-    'Checkout continues without an expired coupon.',
+    'An expired coupon leaves the total alone.',
   );
   repo.edit(...SHOP_FIX);
   expect(await repo.fast()).toMatchObject({ status: 'pass', exit: 0, session, acceptance: [{ id: 'ac-1', state: 'unknown' }] });

@@ -23,9 +23,9 @@ try {
     '--kind',
     'bugfix',
     '--goal',
-    'Fix checkout when a coupon is expired',
+    'Stop the crash on old coupons',
     '--acceptance',
-    'Checkout continues without an expired coupon',
+    'An expired coupon leaves the total alone',
   );
 
   console.log('\n# The agent mends pricing and tries to finish. Every test passes, but none shows the bug.');

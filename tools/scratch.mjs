@@ -52,7 +52,7 @@ export function makeShop(dir) {
 export const SHOP_FIX = ['packages/pricing/src/pricing.ts', "throw new Error('coupon expired')", 'return 0'];
 
 export const SHOP_REGRESSION_TEST = `
-test('checkout continues without an expired coupon', () => {
+test('an expired coupon leaves the total alone', () => {
   expect(checkout([60, 40], now, { percent: 10, expires: new Date('2020-01-01') })).toBe(100);
 });
 `;

@@ -9,7 +9,7 @@ const POLL_MS = 100;
 
 type Spec = RunSpec & { owner: number; nxVariables: string[] };
 
-/** Succeeds, and so is cached by Nx, only for a finished, passing run whose inputs did not move. */
+/** Nx caches whatever succeeds, so anything short of a clean pass on a still tree is reported as failure. */
 export default async function runCheck(options: { key: string }, context: { root: string }): Promise<{ success: boolean }> {
   const specPath = join(context.root, 'specs', `${options.key}.json`);
   const spec = readJson(specPath) as Spec | undefined;

@@ -26,7 +26,7 @@ async function main(): Promise<void> {
     .exitOverride()
     .addHelpText(
       'after',
-      '\nExample:\n  oguard start --kind bugfix --goal "Fix checkout when a coupon is expired"\n  oguard check\n  oguard finish\n\nExit codes: 0 pass, 1 error, 2 block, 3 warn.',
+      '\nExample:\n  oguard start --kind bugfix --goal "Stop the crash on old coupons"\n  oguard check\n  oguard finish\n\nExit codes: 0 pass, 1 error, 2 block, 3 warn.',
     );
   for (const register of COMMANDS) register(program);
   await program.parseAsync();

@@ -14,7 +14,7 @@ export interface BaselineSources {
   contract: string | undefined;
 }
 
-/** The first of: `--base` or NX_BASE, as a merge base; the session's; the contract's; HEAD. */
+/** The more explicit source wins. */
 export function baselineFor(
   trees: Trees,
   { base = process.env.NX_BASE, session, contract }: BaselineSources,

@@ -11,7 +11,7 @@ function newId(now: number): string {
   return `og_${[...time, ...Array.from(randomBytes(16), (byte) => BASE32[byte % 32])].join('')}`;
 }
 
-/** A session belongs to its branch, and follows a branch made from it. On any other it is suspended. */
+/** The session begun on this branch, or on one that this branch was cut from. */
 export function activeSession(root: string, store: Store): Session | undefined {
   const open = store.sessions.open();
   if (open.length === 0) return undefined;

@@ -35,7 +35,7 @@ test.each([
   ['acceptance:', 'acceptence:', 'c.yaml:7: the file has an unknown key, acceptence', 'Did you mean acceptance?'],
   ['bugfix', 'bugfx', 'c.yaml:3: session.kind cannot be "bugfx"', 'Did you mean bugfix?'],
   ['version: 1', 'version: 2', 'c.yaml:1: version cannot be 2', '1'],
-  ['  goal: Fix checkout when coupon is expired\n', '', 'c.yaml:3: session lacks the key goal', 'Add goal'],
+  ['  goal: Stop the crash on old coupons\n', '', 'c.yaml:3: session lacks the key goal', 'Add goal'],
   ['packages/tax/**', '**/tax', 'c.yaml:24: **/tax is read as a YAML alias', 'quotes'],
   ['id: valid-coupon', 'id: expired-coupon', 'c.yaml: the criterion id expired-coupon is taken.', 'id of its own'],
 ])('%j written as %j is located and explained', async (before, after, message, next) => {

@@ -131,7 +131,7 @@ function judgeTests(context: ReviewContext, standing: Standing, tests: TestCase[
   });
 }
 
-/** Runs the baseline's version of a test, with its own fixtures and snapshots, on the new code. */
+/** Puts the whole test side back as it was, and runs that against the new code. */
 function passesOnlyByEdit(context: ReviewContext, { check, result: now }: Standing, test: TestCase): string | undefined {
   const [file] = check.files;
   const old = file === undefined ? undefined : baselinePathOf(context, file);

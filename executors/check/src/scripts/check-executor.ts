@@ -13,7 +13,7 @@ interface Options {
   affected?: boolean;
 }
 
-/** Fails on a block, an error or an incomplete verdict. Nx has no exit code for a warning. */
+/** Nx has no exit code for a warning, so a complete one counts as success. */
 export default async function checkExecutor(options: Options, context: ExecutorContext): Promise<{ success: boolean }> {
   const interrupt = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interrupt.abort());

@@ -32,8 +32,8 @@ export function start(program: Command): void {
     .action(run);
   example(
     command,
-    'oguard start --kind bugfix --goal "Fix checkout when a coupon is expired" \\',
-    '  --acceptance "Checkout continues without applying the coupon"',
+    'oguard start --kind bugfix --goal "Stop the crash on old coupons" \\',
+    '  --acceptance "An expired coupon leaves the total alone"',
   );
 }
 
