@@ -1,3 +1,4 @@
+export type * from './boundary.ts';
 export type * from './check.ts';
 export * from './contract.ts';
 export * from './error.ts';
