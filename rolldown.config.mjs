@@ -20,7 +20,7 @@ const insideRunner = (path) => path.startsWith('libs/checks/');
 const shared = {
   platform: 'node',
   tsconfig: 'tsconfig.json',
-  external: Object.keys(dependencies),
+  external: (id) => Object.keys(dependencies).some((name) => id === name || id.startsWith(`${name}/`)),
   resolve: { mainFields: ['module', 'main'] },
   transform: { define: { 'process.env.OGUARD_BUILD': JSON.stringify(build) } },
 };

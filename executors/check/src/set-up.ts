@@ -8,6 +8,13 @@ const POLICY = `version: 1
 # Commands that a contract can name. \`test\`, \`typecheck\` and \`lint\` replace what the guard discovers.
 # checks:
 #   contract-test: { command: npm run test:contract, timeout: 120 }
+
+# Rules about the change. An oguard.yaml in a project's folder can add to them.
+# invariants:
+#   - { id: totals-add-up, check: contract-test, paths: [src/billing/**] }
+# forbid:
+#   - { id: no-debugger, pattern: '\\bdebugger\\b' }
+# limits: { changed_files: 40, changed_lines: 1500 }
 `;
 
 export interface Files {

@@ -1,4 +1,6 @@
 import type { CheckProvider, Command, Tool } from '@oguard/model';
+import { depcruise } from './boundary/provider.ts';
+import { metric } from './command/metric.ts';
 import { wholeCommand } from './command/provider.ts';
 import { jest } from './jest/provider.ts';
 import { biome, oxlint } from './lint/annotations.ts';
@@ -15,7 +17,8 @@ const PROVIDERS: Record<Tool, CheckProvider> = {
   eslint,
   oxlint,
   biome,
+  depcruise,
   other: wholeCommand,
 };
 
-export const providerOf = (command: Command): CheckProvider => PROVIDERS[command.tool];
+export const providerOf = (command: Command): CheckProvider => (command.kind === 'metric' ? metric : PROVIDERS[command.tool]);

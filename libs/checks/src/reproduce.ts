@@ -10,7 +10,7 @@ export function reproduceLine(root: string, check: PlannedCheck, until?: string)
   const last = builds.findIndex((build) => build.id === until);
   const steps = [
     ...builds.slice(0, last < 0 ? undefined : last + 1).map((build) => stepLine(root, build, [])),
-    ...(last < 0 ? [stepLine(root, check.command, check.files)] : []),
+    ...(last < 0 && check.command.kind !== 'build' ? [stepLine(root, check.command, check.files)] : []),
   ];
   return steps.length === 1 ? steps[0]! : steps.map((step) => `(${step})`).join(' && ');
 }

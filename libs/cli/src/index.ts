@@ -3,8 +3,11 @@ import { errorDocument, GuardError } from '@oguard/model';
 import { errorText } from '@oguard/report';
 import { packageVersion } from '@oguard/system';
 import { Command, CommanderError } from 'commander';
+import { amend } from './commands/amend.ts';
 import { check } from './commands/check.ts';
+import { contract } from './commands/contract.ts';
 import { approve, reject } from './commands/decide.ts';
+import { except } from './commands/except.ts';
 import { finish } from './commands/finish.ts';
 import { init } from './commands/init.ts';
 import { plan } from './commands/plan.ts';
@@ -13,7 +16,7 @@ import { start } from './commands/start.ts';
 import { status } from './commands/status.ts';
 import { formatOption, show } from './output.ts';
 
-const COMMANDS = [start, check, prove, status, finish, plan, init, approve, reject];
+const COMMANDS = [start, check, prove, status, finish, plan, contract, amend, except, init, approve, reject];
 
 async function main(): Promise<void> {
   const program = new Command('oguard')

@@ -11,6 +11,7 @@ export interface CheckFlags {
   base?: string;
   contract?: string;
   staged?: boolean;
+  commit?: string;
   budget?: number;
   failOn: 'warn' | 'block';
   cache: boolean;
@@ -33,8 +34,30 @@ export const withCheckFlags = (command: Command): Command =>
     .option('--contract <file>', 'judge against this contract instead of the session')
     .option('--staged-or-working-tree', 'judge staged, unstaged and untracked files (the default)')
     .addOption(new Option('--staged', 'judge the index alone').conflicts('stagedOrWorkingTree'))
+    .addOption(
+      new Option('--commit <rev>', 'judge a past commit against its parent, in a temporary copy').conflicts([
+        'staged',
+        'stagedOrWorkingTree',
+      ]),
+    )
     .option('--budget <seconds>', 'how long to wait for commands (default: 8 in fast mode, no limit in final)', seconds)
     .addOption(new Option('--fail-on <severity>', 'with block, a warning exits 0').choices(['warn', 'block']).default('warn'))
     .option('--no-cache', 'run every check again')
     .option('--full', 'cut no list from the verdict')
-    .option('--approved <id>', 'a finding that a maintainer approved; repeatable', repeated);
+    .option('--approved <id>', 'a finding or request that a maintainer approved; repeatable', repeated);
+
+function percent(value: string): number {
+  if (!/^\d+(\.\d+)?%?$/.test(value)) throw new InvalidArgumentError('It must be a percentage, 0 or more.');
+  return Number.parseFloat(value);
+}
+
+/** What an improvement and a migration are proven by. */
+export const withProofFlags = (command: Command): Command =>
+  command
+    .option('--metric <check>', 'for an improvement: a check or root script with one number on its last line')
+    .addOption(new Option('--direction <direction>', 'which way is better').choices(['lower', 'higher']))
+    .option('--min-change <percent>', 'the least gain that counts', percent)
+    .option('--hold <check=direction[,percent]>', 'another metric, which may not worsen; repeatable', repeated)
+    .option('--recovery <check>', 'for a migration: shows that it can be undone or recovered from')
+    .option('--forward <check>', 'for a migration: shows that it works')
+    .option('--compatibility <check>', 'for a migration: shows that what came before still works');

@@ -1,5 +1,5 @@
 import { GuardError, type Baseline, type Session, type TreeId } from '@oguard/model';
-import { head, isCi, mergeBase, resolveRevision, type Trees } from '@oguard/system';
+import { git, head, isCi, mergeBase, resolveRevision, type Trees } from '@oguard/system';
 import { withUpstream } from './upstream.ts';
 
 /** A baseline as a contract or `--baseline` writes it. */
@@ -18,7 +18,7 @@ export interface BaselineSources {
 export function baselineFor(
   trees: Trees,
   { base = process.env.NX_BASE, session, contract }: BaselineSources,
-  subject: TreeId,
+  subject: TreeId | undefined,
 ): Baseline {
   if (base) return mergeBase(trees.root, base);
   if (session) {
@@ -45,4 +45,11 @@ export function baselineFor(
     );
   }
   return baseline;
+}
+
+/** What a commit is compared with: its first parent, or nothing if it has none. */
+export function parentOf(trees: Trees, commit: string): Baseline {
+  // A shallow clone hides its oldest commit's parents from everything but the raw object.
+  const parent = /^parent (\w+)/m.exec(git(trees.root, ['cat-file', 'commit', commit]).split('\n\n')[0]!)?.[1];
+  return parent ? resolveRevision(trees.root, parent) : { commit: trees.empty(), tree: trees.empty() };
 }

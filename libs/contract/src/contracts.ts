@@ -1,10 +1,15 @@
-import { GuardError, nearest, TASK_KINDS, validateContract, type Contract, type Requirement, type TaskKind } from '@oguard/model';
+// The contract's file format, both ways.
+import { GuardError, validateContract, type Contract, type ContractFile, type Requirement, type Session } from '@oguard/model';
 import { readText } from '@oguard/system';
 
 export interface DeclaredContract {
   contract: Contract;
   /** As written: a revision, or `worktree`. */
   baseline?: string | undefined;
+  /** The session that it was saved from. */
+  session?: string | undefined;
+  /** Its path, if it came from a file. */
+  file?: string;
 }
 
 /** What holds when no objective was declared. */
@@ -17,66 +22,33 @@ export const DISCOVERY: Contract = {
   invariants: [],
 };
 
-export interface ContractFlags {
-  goal?: string;
-  kind?: string;
-  acceptance?: string[];
-  constraint?: string[];
-  scope?: string[];
-  sensitive?: string[];
-  baseline?: string;
-}
-
-export function contractFromFlags(flags: ContractFlags): DeclaredContract {
-  if (!flags.goal?.trim()) throw new GuardError('usage', 'A session needs a goal.', 'Give --goal TEXT, or --contract FILE.');
-  const kind = (flags.kind?.toLowerCase() ?? 'discovery') as TaskKind;
-  if (!TASK_KINDS.includes(kind)) {
-    const close = nearest(kind, [...TASK_KINDS]);
-    throw new GuardError(
-      'usage',
-      `Unknown kind: ${flags.kind}`,
-      close ? `Did you mean --kind ${close}?` : `Use one of: ${TASK_KINDS.join(', ')}.`,
-    );
-  }
-  for (const flag of ['acceptance', 'constraint', 'scope', 'sensitive'] as const) {
-    if (flags[flag]?.some((text) => text.trim() === ''))
-      throw new GuardError('usage', `--${flag} is empty.`, 'Give it some text, or leave it out.');
-  }
-  const contract: Contract = {
-    ...DISCOVERY,
-    kind,
-    goal: flags.goal,
-    acceptance: (flags.acceptance ?? []).map((statement, index) => ({ id: `ac-${index + 1}`, statement, require: [] })),
-    constraints: flags.constraint ?? [],
-    scope: { expected: flags.scope ?? [], sensitive: flags.sensitive ?? [] },
-  };
-  return { contract, baseline: flags.baseline };
-}
-
 /** `name` is the path as the user gave it. */
 export async function readContract(path: string, name: string): Promise<DeclaredContract> {
   const text = readText(path);
   if (text === undefined)
     throw new GuardError('invalid-contract', `There is no contract file ${name}.`, 'Give the path of a YAML contract.');
   const { readDocument } = await import('./document.ts');
-  const file = readDocument(text, name, 'invalid-contract', validateContract);
+  const { value: file, refuse } = readDocument(text, name, 'invalid-contract', validateContract);
   const acceptance = (file.acceptance ?? []).map(({ id, statement, evidence }, index) => ({
     id: id?.trim() ?? `ac-${index + 1}`,
     statement: statement.trim(),
     require: (evidence?.require ?? []).map(({ test, check }): Requirement =>
       test === undefined ? { check: check!.trim() } : { test: test.trim() },
     ),
-    ...(evidence?.not_applicable ? { notApplicable: { reason: evidence.not_applicable, needsApproval: false } } : {}),
+    ...(evidence?.not_applicable
+      ? { notApplicable: { reason: evidence.not_applicable, needsApproval: evidence.needs_approval ?? false } }
+      : {}),
   }));
-  const clash = acceptance.find(
+  const clash = acceptance.findIndex(
     ({ id }, index) => id === 'reproduction' || acceptance.findIndex((other) => other.id === id) < index,
   );
-  if (clash)
-    throw new GuardError(
-      'invalid-contract',
-      `${name}: the criterion id ${clash.id} is taken.`,
+  if (clash >= 0)
+    refuse(
+      ['acceptance', clash],
+      `has the criterion id ${acceptance[clash]!.id}, which is taken`,
       'Give each criterion an id of its own.',
     );
+  const step = (given: ContractFile['recovery']): string | undefined => (typeof given === 'object' ? given.check : given)?.trim();
   const contract: Contract = {
     kind: file.session.kind ?? 'discovery',
     goal: file.session.goal.trim(),
@@ -88,6 +60,61 @@ export async function readContract(path: string, name: string): Promise<Declared
     },
     invariants: file.invariants ?? [],
     publicBoundaryChange: file.policy?.public_boundary_change,
+    inferred: file.session.inferred,
+    loosenedByRestart: file.session.loosened_by_restart,
+    reproduction: file.reproduction as Contract['reproduction'],
+    metric: file.metric,
+    forward: step(file.forward),
+    compatibility: step(file.compatibility),
+    recovery: step(file.recovery),
+    conclusion: file.conclusion,
+    amendments: file.amendments,
+    exceptions: file.exceptions,
   };
-  return { contract, baseline: file.session.baseline?.trim() };
+  return { contract, baseline: file.session.baseline?.trim(), session: file.session.id, file: name };
+}
+
+/** A session as a contract file. It holds what was asked of a person, but not the answers: a file could claim any. */
+export async function contractText({ id, contract, original, baseline }: Session): Promise<string> {
+  const { kind, goal, inferred, constraints, scope, invariants, reproduction, metric } = contract;
+  const { forward, compatibility, recovery, conclusion, amendments, exceptions, publicBoundaryChange } = contract;
+  const file: ContractFile = {
+    version: 1,
+    session: { id, kind, goal, baseline: `git:${baseline.commit}`, inferred, loosened_by_restart: contract.loosenedByRestart },
+    acceptance: contract.acceptance.map(({ id: criterion, statement, require, notApplicable }) => ({
+      id: criterion,
+      statement,
+      evidence: { require, not_applicable: notApplicable?.reason, needs_approval: notApplicable?.needsApproval || undefined },
+    })),
+    constraints,
+    scope,
+    invariants,
+    policy: { public_boundary_change: publicBoundaryChange },
+    reproduction,
+    metric,
+    forward,
+    compatibility,
+    recovery,
+    conclusion,
+    amendments,
+    exceptions,
+    original: {
+      kind: original.kind,
+      goal: original.goal,
+      acceptance: original.acceptance.map(({ statement }) => statement),
+      scope: original.scope.expected,
+    },
+  };
+  const { stringify } = await import('yaml');
+  return stringify(withoutEmpties(file), { aliasDuplicateObjects: false, lineWidth: 0 });
+}
+
+/** The same data with no empty list or object, and with nothing undefined. */
+export function withoutEmpties(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  const entries = Object.entries(value)
+    .map(([key, inner]) => [key, withoutEmpties(inner)] as const)
+    .filter(([, inner]) => inner !== undefined);
+  if (entries.length === 0) return undefined;
+  return Array.isArray(value) ? entries.map(([, inner]) => inner) : Object.fromEntries(entries);
 }

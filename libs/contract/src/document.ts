@@ -1,10 +1,18 @@
-import { GuardError, messageOf, nearest, type SchemaError, type Validator } from '@oguard/model';
-import { isMap, isNode, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import { choose, GuardError, messageOf, type SchemaError, type Validator } from '@oguard/model';
+import { isMap, isNode, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
 
 const MOST_ALIASES = 1000;
 
+export interface Read<T> {
+  value: T;
+  /** The line of a key, or of the nearest thing above it that is there. */
+  lineOf(this: void, ...path: (string | number)[]): number;
+  /** For a fault that the schema cannot express. */
+  refuse(this: void, path: (string | number)[], problem: string, nextAction: string): never;
+}
+
 /** Reads YAML that people wrote, and says where and how it is wrong. `name` is the file's path, as it should be shown. */
-export function readDocument<T>(text: string, name: string, code: string, validate: Validator<T>): T {
+export function readDocument<T>(text: string, name: string, code: string, validate: Validator<T>): Read<T> {
   const lineCounter = new LineCounter();
   const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
     lineCounter,
@@ -49,9 +57,16 @@ export function readDocument<T>(text: string, name: string, code: string, valida
       .split('/')
       .slice(1)
       .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
-    if (!mend(value, path, error)) fail(offsetOf(document, path, error.params.additionalProperty), ...explain(error, path, name));
+    if (mend(value, path, error)) continue;
+    const fault = asMisspelling(error);
+    fail(offsetOf(document, path, fault.params.additionalProperty), ...explain(fault, path, name));
   }
-  return value;
+  const at = (path: (string | number)[]): number => offsetOf(document, path.slice(0, -1).map(String), String(path.at(-1)));
+  return {
+    value,
+    lineOf: (...path) => Math.max(1, lineCounter.linePos(at(path)).line),
+    refuse: (path, problem, nextAction) => fail(at(path), `${path.join('.')} ${problem}`, nextAction),
+  };
 }
 
 /** `key:` with nothing after it means that the key is left out. */
@@ -77,19 +92,22 @@ function mend(root: unknown, path: string[], error: SchemaError): boolean {
   return true;
 }
 
+/** A key that is missing has usually been misspelt, and the misspelling is what to point at. */
+function asMisspelling(error: SchemaError): SchemaError {
+  const valid = error.parentSchema.properties ?? {};
+  const stray = error.keyword === 'required' ? Object.keys(error.data as object).find((key) => !(key in valid)) : undefined;
+  return stray === undefined ? error : { ...error, keyword: 'additionalProperties', params: { additionalProperty: stray } };
+}
+
 function offsetOf(document: Document, path: string[], key: string | undefined): number {
   const node = document.getIn(path, true);
   const keyNode = isMap(node) ? node.items.find((pair) => String(pair.key) === key)?.key : undefined;
-  const found = [keyNode, node].find(isNode);
+  const found = [keyNode, isSeq(node) ? node.items[Number(key)] : undefined, node].find(isNode);
   return found?.range?.[0] ?? (path.length > 0 ? offsetOf(document, path.slice(0, -1), undefined) : 0);
 }
 
 function explain({ keyword, params, parentSchema, data, message }: SchemaError, path: string[], name: string): [string, string] {
   const where = path.length > 0 ? path.join('.') : 'the file';
-  const choose = (given: string, valid: string[]): string => {
-    const close = nearest(given, valid);
-    return close ? `Did you mean ${close}?` : `Use one of: ${valid.join(', ')}.`;
-  };
   if (keyword === 'additionalProperties')
     return [
       `${where} has an unknown key, ${params.additionalProperty}`,

@@ -1,5 +1,19 @@
-export { baselineFor, resolveBaseline } from './baseline.ts';
-export { contractFromFlags, DISCOVERY, readContract, type ContractFlags } from './contracts.ts';
-export { loadPolicy, type PolicyInForce } from './policy.ts';
+export { amend, type AmendFlags } from './amend.ts';
+export { baselineFor, parentOf, resolveBaseline } from './baseline.ts';
+export { contractText, DISCOVERY, readContract, type DeclaredContract } from './contracts.ts';
+export { contractFromFlags, refuseEmpty, type ContractFlags } from './flags.ts';
+export { loadPolicy, ruleIdsOf, type PolicyInForce } from './policy/load.ts';
+export { relaxes } from './policy/tightening.ts';
 export { bindEvidence } from './prove.ts';
-export { activeSession, closeSession, openSession, requireSession } from './sessions.ts';
+export { identityOf, inForce, requestsOf } from './requests.ts';
+export { savedContracts, sumOf } from './saved.ts';
+export {
+  activeSession,
+  closeSession,
+  currentTerms,
+  openSession,
+  requireSession,
+  unfinishedSessions,
+  workHasBegun,
+  type Unfinished,
+} from './sessions.ts';

@@ -1,24 +1,34 @@
 import { GuardError, nearest, type Contract, type Criterion, type Session } from '@oguard/model';
+import { usage } from './flags.ts';
 
 export interface Binding {
   tests: string[];
   checks: string[];
   notApplicable?: string | undefined;
   untestable?: string | undefined;
+  text?: string | undefined;
 }
 
 /** The contract with evidence bound to a criterion, in place of what an earlier `prove` bound. It asserts no result. */
-export function bindEvidence(session: Session, id: string, binding: Binding, workHasBegun: boolean): Contract {
+export function bindEvidence(session: Session, current: Contract, id: string, binding: Binding, workHasBegun: boolean): Contract {
   const { contract } = session;
-  const { tests, checks, notApplicable, untestable } = binding;
+  const { tests, checks, notApplicable, untestable, text: conclusion } = binding;
   const ways = [tests.length + checks.length > 0, notApplicable !== undefined, untestable !== undefined].filter(Boolean).length;
-  if ([...tests, ...checks, notApplicable, untestable].some((text) => text?.trim() === ''))
+  if ([...tests, ...checks, notApplicable, untestable, conclusion].some((text) => text?.trim() === ''))
     throw usage('A reference or a reason is empty.', 'Give it some text.');
 
-  if (id === 'reproduction') {
-    if (contract.kind !== 'bugfix')
+  if (conclusion !== undefined || (id === 'conclusion' && current.kind === 'investigation' && ways === 0)) {
+    if (id !== 'conclusion' || conclusion === undefined || ways > 0 || current.kind !== 'investigation')
       throw usage(
-        `Only a bugfix has a reproduction, and this session is a ${contract.kind}.`,
+        '--text records the conclusion of an investigation, and goes with nothing else.',
+        'oguard prove conclusion --text TEXT',
+      );
+    return { ...contract, conclusion };
+  }
+  if (id === 'reproduction') {
+    if (current.kind !== 'bugfix')
+      throw usage(
+        `Only a bugfix has a reproduction, and this session is a ${current.kind}.`,
         'Bind evidence to a criterion instead.',
       );
     if (ways !== 1 || tests.length > 0 || checks.length > 1 || notApplicable) {
@@ -30,14 +40,14 @@ export function bindEvidence(session: Session, id: string, binding: Binding, wor
     return { ...contract, reproduction: untestable === undefined ? { check: checks[0]! } : { untestable } };
   }
 
-  const ids = contract.acceptance.map((criterion) => criterion.id);
+  const ids = current.acceptance.map((criterion) => criterion.id);
   if (!ids.includes(id)) {
     const close = nearest(id, ids);
     throw new GuardError(
       'unknown-criterion',
       `The session has no criterion ${id}.`,
       ids.length === 0
-        ? 'Declare one with `oguard start --acceptance TEXT`.'
+        ? 'Declare one with `oguard amend --acceptance TEXT`.'
         : `${close ? `Did you mean ${close}? ` : ''}Its criteria are: ${ids.join(', ')}.`,
     );
   }
@@ -59,5 +69,3 @@ export function bindEvidence(session: Session, id: string, binding: Binding, wor
     acceptance: contract.acceptance.map((criterion) => (criterion.id === id ? bound(criterion) : criterion)),
   };
 }
-
-const usage = (message: string, nextAction: string): GuardError => new GuardError('usage', message, nextAction);

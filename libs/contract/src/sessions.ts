@@ -1,7 +1,19 @@
 import { randomBytes } from 'node:crypto';
-import { GuardError, type Baseline, type Contract, type Session } from '@oguard/model';
+import {
+  GuardError,
+  isGuardFile,
+  unique,
+  type Baseline,
+  type Contract,
+  type Request,
+  type Session,
+  type TreeId,
+  type Violation,
+} from '@oguard/model';
 import type { Store } from '@oguard/store';
-import { branches, currentBranch, head, isAncestor, reflog } from '@oguard/system';
+import { branches, currentBranch, head, isAncestor, reflog, type Trees } from '@oguard/system';
+import { looseningsBetween, sameWords } from './amend.ts';
+import { inForce, requestsOf } from './requests.ts';
 
 const BASE32 = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
 
@@ -48,26 +60,59 @@ export function requireSession(root: string, store: Store): Session {
   throw new GuardError('no-session', 'No session is open on this branch.', `${hint}: oguard start --goal TEXT --kind KIND`);
 }
 
-export function openSession(
-  root: string,
-  store: Store,
-  contract: Contract,
-  baseline: Baseline,
-  replace: boolean,
-): { session: Session; replaced: Session | undefined } {
+/** Sessions of this line of work that were closed without a final verdict, newest first. */
+export function unfinishedSessions(root: string, store: Store, wanted: (session: Session) => boolean): Session[] {
+  const closed = store.sessions.leftUnfinished().filter(wanted);
+  const branch = closed.length > 0 ? currentBranch(root) : null;
+  return closed.filter((session) => session.branch === branch || follows(root, session, branch));
+}
+
+/** Edits that were there at the start do not count: the agent could have declared anything for those. */
+export function workHasBegun(trees: Trees, session: Session, worktree: TreeId): boolean {
+  const start = session.startTree && trees.exists(session.startTree) ? [session.startTree] : [];
+  return [session.baseline.tree, ...start].every((tree) => trees.changes(tree, worktree).some(({ path }) => !isGuardFile(path)));
+}
+
+/** A session's contract as it holds now, and what was asked of a person. */
+export function currentTerms(store: Store, { id, contract }: Session): { contract: Contract; requests: Request[] } {
+  const requests = requestsOf(contract, id, store.findings.decisions());
+  return { contract: inForce(contract, requests), requests };
+}
+
+/** What a session leaves behind if it is closed now. */
+export interface Unfinished {
+  blocks: Violation[];
+  /** The ids of the findings that carry over. */
+  open: string[];
+  changed: string[];
+}
+
+export interface Opening {
+  contract: Contract;
+  baseline: Baseline;
+  replace: boolean;
+  /** That of the session which is open now. */
+  unfinished: Unfinished | undefined;
+}
+
+export function openSession(trees: Trees, store: Store, opening: Opening): { session: Session; replaced: Session | undefined } {
+  const { root } = trees;
+  const { contract, baseline, unfinished } = opening;
+  const startTree = trees.worktree();
   return store.transaction(() => {
     const replaced = activeSession(root, store);
-    const blocks = replaced
-      ? (store.sessions.lastVerdict(replaced.id)?.violations.filter(({ severity }) => severity === 'block') ?? [])
-      : [];
-    if (replaced && blocks.length > 0 && !replace) {
+    if (replaced && unfinished?.blocks.length && !opening.replace) {
       throw new GuardError(
         'open-blocks',
-        `Session ${replaced.id} has open blocks: ${[...new Set(blocks.map((block) => block.rule_id))].join(', ')}.`,
+        `Session ${replaced.id} has open blocks: ${unique(unfinished.blocks.map((block) => block.rule_id)).join(', ')}.`,
         'Mend them and run `oguard finish`, or start with --replace and tell the user why.',
       );
     }
-    if (replaced) closeSession(store, replaced, 'replaced');
+    if (replaced) closeSession(store, replaced, 'replaced', unfinished);
+    const earlier = unfinishedSessions(root, store, (each) => sameWords(each.contract.goal, contract.goal)).find((each) =>
+      isStillThere(trees, each, startTree),
+    );
+    const owed = earlier && (earlier.contract.loosenedByRestart?.length ? earlier.owed : currentTerms(store, earlier).contract);
     const startedAt = Date.now();
     const session: Session = {
       id: newId(startedAt),
@@ -75,17 +120,24 @@ export function openSession(
       olderBranches: branches(root),
       head: head(root).commit,
       baseline,
-      contract,
+      contract: owed ? { ...contract, loosenedByRestart: looseningsBetween(owed, contract) } : contract,
       original: contract,
       state: 'open',
       startedAt,
+      startTree,
+      owed,
     };
     store.sessions.save(session, 'started');
     return { session, replaced };
   });
 }
 
-export function closeSession(store: Store, session: Session, state: Exclude<Session['state'], 'open'>): void {
-  const blocks = store.sessions.lastVerdict(session.id)?.violations.filter(({ severity }) => severity === 'block') ?? [];
-  store.sessions.save({ ...session, state }, state, { open_blocks: blocks.map(({ id }) => id) });
+function isStillThere(trees: Trees, { baseline, leftChanged }: Session, worktree: TreeId): boolean {
+  return trees.exists(baseline.tree) && trees.changes(baseline.tree, worktree).some(({ path }) => leftChanged?.includes(path));
+}
+
+export function closeSession(store: Store, session: Session, state: Exclude<Session['state'], 'open'>, left?: Unfinished): void {
+  store.sessions.save({ ...session, state, leftOpen: left?.open, leftChanged: left?.changed }, state, {
+    open_blocks: left?.blocks.map(({ id }) => id) ?? [],
+  });
 }

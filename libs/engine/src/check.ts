@@ -1,4 +1,4 @@
-import { unique, type Review, type Verdict } from '@oguard/model';
+import { unique, type Review, type Verdict, type Violation } from '@oguard/model';
 import { review } from '@oguard/planner';
 import { judge } from '@oguard/verdict';
 import { reviewContext } from './context.ts';
@@ -8,12 +8,14 @@ import { Ledger } from './ledger.ts';
 import { makePlan } from './plan.ts';
 import type { Repository } from './repository.ts';
 import { runUntilSettled, type Waiting } from './run.ts';
+import { carriedOver } from './unfinished.ts';
 
 export type CheckRequest = Question & Waiting;
 
 /** Inspect the change, plan its checks, run until nothing is new, then judge. */
 export async function check(repository: Repository, request: CheckRequest): Promise<Verdict> {
   const started = Date.now();
+  const carried: Violation[] = request.commit === undefined ? await carriedOver(repository, request) : [];
   const inspection = await inspect(repository, request);
   const plan = await makePlan(inspection);
   const ledger = new Ledger(repository.store, request.mode, request.cache);
@@ -25,11 +27,11 @@ export async function check(repository: Repository, request: CheckRequest): Prom
     const pending = unique([...ledger.missing.values()].map((trial) => trial.check.id));
     return judge(
       { ...facts, ...reviewed, moved },
-      { tree: inspection.subject.id, pending, skipped, since: ledger.since, durationMs: Date.now() - started },
+      { tree: inspection.subject.id, pending, skipped, carried, since: ledger.since, durationMs: Date.now() - started },
     );
   };
   const reviewed = await runUntilSettled(inspection, ledger, request, () => review(context), verdictOn);
-  const drift = request.staged ? undefined : repository.trees.drift(inspection.worktree);
+  const drift = request.staged || request.commit ? undefined : repository.trees.drift(inspection.worktree);
   const verdict = verdictOn(reviewed, drift ? [...drift.moved, ...drift.appeared] : []);
 
   repository.store.transaction(() => {

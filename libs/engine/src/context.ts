@@ -1,3 +1,4 @@
+import { harnessOf, writtenSkips } from '@oguard/drift';
 import { isCode, isInside, type TreeId } from '@oguard/model';
 import type { ReviewContext } from '@oguard/planner';
 import { digest } from '@oguard/system';
@@ -16,15 +17,24 @@ export function reviewContext(
   ledger: Ledger,
 ): ReviewContext {
   const before = trees.list(baseline.tree).files;
-  const testSide = new Set(analysis.testSideChanges(plan.suites));
+  const { testSide, diff } = plan;
   const overlay = (base: TreeId, other: TreeId): ((paths: string[]) => TreeId) =>
     remembered((paths) => trees.overlay(base, other, paths));
   return {
     mode,
     contract,
     checks: plan.checks,
+    metrics: plan.metrics,
+    deletedTests: plan.deletedTests,
+    former: plan.drift.former,
+    harnessOf: (command) => harnessOf(diff, command),
+    writtenSkips: remembered((file) => writtenSkips(file, diff.now(file)!)),
     changes: analysis.changes,
-    postponed: new Map(plan.postponed.flatMap(({ id, kind, when }) => [id, kind].map((name) => [name, when] as const))),
+    postponed: new Map(
+      plan.postponed.flatMap(({ id, kind, when }) =>
+        (kind === 'metric' || kind === 'command' ? [id] : [id, kind]).map((name) => [name, when] as const),
+      ),
+    ),
     referenced: plan.referenced,
     testSide,
     ask: (trial) => ledger.ask(trial),

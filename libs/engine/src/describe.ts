@@ -7,14 +7,18 @@ import type { Repository } from './repository.ts';
 /** What a check would run and skip, and why. */
 export async function describePlan(repository: Repository, question: Question): Promise<PlanDocument> {
   const inspection = await inspect(repository, question);
-  const { checks, skipped, impact } = await makePlan(inspection);
+  const plan = await makePlan(inspection);
+  const { skipped, impact } = plan;
+  const checks = [...plan.checks, ...plan.metrics];
   const needs = groupBy(
     checks.flatMap((check) => check.builds.map((build) => ({ check, ...build }))),
     ({ command }) => command.id,
   );
   const builds = [...needs.values()].map((users) => {
     const { command, check, key } = users[0];
-    const reason = `${listed(users.map((user) => user.check.id))} must run on its fresh output`;
+    const reason =
+      users.find((user) => user.check.id === command.id)?.check.reason ??
+      `${listed(users.map((user) => user.check.id))} must run on its fresh output`;
     return {
       id: command.id,
       kind: command.kind,
@@ -28,7 +32,7 @@ export async function describePlan(repository: Repository, question: Question): 
   return {
     schema_version: 1,
     mode: question.mode,
-    session: inspection.session?.id ?? null,
+    session: inspection.sessionId,
     baseline: inspection.baseline.commit,
     impact: {
       risk: impact.risk,
@@ -40,17 +44,19 @@ export async function describePlan(repository: Repository, question: Question): 
     changes: impact.changes.map(({ path, status, from, project, symbols }) => ({ path, status, from, project, symbols })),
     checks: [
       ...builds,
-      ...checks.map((check) => ({
-        id: check.id,
-        kind: check.command.kind,
-        project:
-          check.command.kind === 'test' && check.files[0] ? inspection.analysis.ownerOf(check.files[0]) : check.command.project,
-        files: check.files,
-        reason: check.reason,
-        command: reproduceLine(repository.root, check),
-        input_hash: check.key,
-        cannot_run: check.obstacle?.reason,
-      })),
+      ...checks
+        .filter(({ command }) => command.kind !== 'build')
+        .map((check) => ({
+          id: check.id,
+          kind: check.command.kind,
+          project:
+            check.command.kind === 'test' && check.files[0] ? inspection.analysis.ownerOf(check.files[0]) : check.command.project,
+          files: check.files,
+          reason: check.reason,
+          command: reproduceLine(repository.root, check),
+          input_hash: check.key,
+          cannot_run: check.obstacle?.reason,
+        })),
     ],
     skipped,
   };

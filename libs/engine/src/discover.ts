@@ -1,21 +1,36 @@
-import { join } from 'node:path';
 import { loadPolicy } from '@oguard/contract';
-import { POLICY_PATH, type Contract, type RepositoryModel } from '@oguard/model';
-import { checksNamedBy } from '@oguard/planner';
-import { readText } from '@oguard/system';
+import { suggestScope } from '@oguard/impact';
+import { objectivesOf, provisionsOf, type Contract, type Provision, type RepositoryModel } from '@oguard/model';
+import { checksNamedBy, metricsOf } from '@oguard/planner';
 import { JavaScriptAdapter } from '@oguard/workspace';
 import type { Repository } from './repository.ts';
 
-/** The working tree's projects and commands. */
-export async function discover({ root, trees, store }: Repository): Promise<RepositoryModel> {
+/** The working tree's policy, as if it were the baseline's. */
+export async function readPolicy({ root, trees, store }: Repository): Promise<Provision[]> {
   const tree = trees.list(trees.worktree());
-  const { policy } = await loadPolicy(trees, readText(join(root, POLICY_PATH)), tree.id, () => true);
-  return new JavaScriptAdapter({ dir: root, tree, trees, store, policy }).discover();
+  const setting = { trees, store, dir: root, subject: tree, baseline: tree, changes: [], named: [], isApproved: () => true };
+  return (await loadPolicy(setting)).provisions;
+}
+
+/** The working tree's projects and commands. */
+export async function discover(repository: Repository): Promise<RepositoryModel> {
+  const { root, trees, store } = repository;
+  const checks = provisionsOf(await readPolicy(repository), 'check');
+  return new JavaScriptAdapter({
+    dir: root,
+    tree: trees.list(trees.worktree()),
+    trees,
+    stateDir: store.dir,
+    memos: store.memos,
+    checks,
+  }).discover();
 }
 
 /** The checks that a contract names and nothing defines. They stay unknown. */
 export async function undefinedChecks(repository: Repository, contract: Contract): Promise<string[]> {
-  const names = [...checksNamedBy(contract).keys()].filter((name) => name !== 'api-diff');
+  const names = [...checksNamedBy(contract).keys(), ...objectivesOf(contract).flatMap(metricsOf)].filter(
+    (name) => name !== 'api-diff',
+  );
   if (names.length === 0) return [];
   const { named, projects } = await discover(repository);
   const known = [
@@ -23,4 +38,14 @@ export async function undefinedChecks(repository: Repository, contract: Contract
     ...projects.flatMap(({ commands }) => commands.filter(({ kind }) => kind !== 'build').flatMap(({ id, kind }) => [id, kind])),
   ];
   return names.filter((name) => !known.includes(name));
+}
+
+/** A contract with no scope gets the one that its goal suggests, if any. */
+export async function withSuggestedScope(repository: Repository, contract: Contract): Promise<Contract> {
+  if (contract.scope.expected.length > 0) return contract;
+  const { trees } = repository;
+  const expected = suggestScope(contract.goal, (await discover(repository)).projects, trees.list(trees.worktree()), trees);
+  return expected.length === 0
+    ? contract
+    : { ...contract, scope: { ...contract.scope, expected }, inferred: [...(contract.inferred ?? []), 'scope'] };
 }

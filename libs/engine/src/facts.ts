@@ -1,60 +1,56 @@
-import { posix, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { reproduceLine } from '@oguard/checks';
+import { onlyRegisters, ownersOf, readOwners } from '@oguard/drift';
 import { scopeFacts } from '@oguard/impact';
 import { shellJoin, type FactSet, type Review } from '@oguard/model';
-import { guardProgram, parseJson, pathWithin } from '@oguard/system';
+import { guardProgram, maskSecrets, matcher, pathWithin } from '@oguard/system';
 import type { Inspection, Question } from './inspect.ts';
 import type { Plan } from './plan.ts';
 
 /** The facts that no command has to run for. */
 export function settledFacts(inspection: Inspection, plan: Plan, question: Question): Omit<FactSet, keyof Review | 'moved'> {
-  const { root, mode, session, contract, baseline, analysis, subject, decisions, loosened } = inspection;
+  const { root, mode, sessionId, contract, baseline, analysis, subject, decisions, loosened, provisions, requests, commit } =
+    inspection;
+  const { diff, drift } = plan;
   const contractPath = question.contract === undefined ? undefined : resolve(question.cwd, question.contract);
-  const base = question.base ?? process.env.NX_BASE;
+  const base = question.base ?? (commit ? undefined : process.env.NX_BASE);
   const flags = [
     '--mode',
     mode,
     ...(base ? ['--base', base] : []),
     ...(contractPath ? ['--contract', pathWithin(root, contractPath) ?? contractPath] : []),
     ...(question.staged ? ['--staged'] : []),
+    ...(commit ? ['--commit', commit.slice(0, 12)] : []),
   ];
+  let owners: ReturnType<typeof readOwners> | undefined;
+  const secrets = drift.secrets.toSorted((a, b) => b.length - a.length);
   return {
     mode,
-    session: session?.id ?? null,
+    session: sessionId,
     contract,
     baseline,
+    commit,
     impact: plan.impact,
-    scope: scopeFacts(analysis, contract.scope),
-    newDependencies: newDependencies(inspection),
-    loosenedChecks: loosened,
+    scope: scopeFacts(analysis, contract, (path, inScope) => onlyRegisters(diff, path, inScope)),
+    newDependencies: drift.newDependencies,
+    observations: [...loosened, ...drift.observations],
+    unapplied: drift.unapplied,
+    former: drift.former,
+    provisions,
+    requests,
     postponed: plan.postponed,
     undiscovered: analysis.affected.size > 0 ? analysis.model.obstacle : undefined,
     decisions,
     exists: (path) => subject.files.has(path),
+    isTestSide: (path) => plan.testSide.has(path),
+    matches: (globs, path) => matcher(globs)(path),
+    ownersOf: (path) => ownersOf((owners ??= readOwners(diff)), path),
+    mask: (text) =>
+      maskSecrets(
+        secrets.reduce((masked, secret) => masked.replaceAll(secret, '***'), text),
+        {},
+      ),
     guard: { program: guardProgram(root), flags: shellJoin(flags) },
     reproduce: (check, build) => reproduceLine(root, check, build),
   };
-}
-
-/** Packages that no project declared at the baseline. Moving one between projects adds nothing. */
-function newDependencies({ analysis, trees, baseline }: Inspection): FactSet['newDependencies'] {
-  const manifests = analysis.model.projects.map((project) => ({ project, file: posix.join(project.root, 'package.json') }));
-  const changed = manifests.filter(({ file }) => analysis.changes.some(({ path }) => path === file));
-  if (changed.length === 0) return [];
-  const blobs = [...trees.list(baseline.tree).files]
-    .filter(([path]) => posix.basename(path) === 'package.json')
-    .map(([, blob]) => blob);
-  const declared = trees
-    .readBlobs(blobs)
-    .flatMap((text) =>
-      Object.entries(parseJson(text) ?? {}).flatMap(([field, value]) =>
-        /dependencies$/i.test(field) ? Object.keys((value as object | null) ?? {}) : [],
-      ),
-    );
-  const known = new Set([...declared, ...manifests.map(({ project }) => project.manifest?.name), 'oguard']);
-  return changed.flatMap(({ project, file }) =>
-    Object.keys(project.manifest?.dependencies ?? {})
-      .filter((name) => !known.has(name))
-      .map((name) => ({ file, name })),
-  );
 }

@@ -1,4 +1,6 @@
 export { check, type CheckRequest } from './check.ts';
-export { discover, undefinedChecks } from './discover.ts';
+export { compileContract } from './compile.ts';
 export { describePlan } from './describe.ts';
-export { openRepository } from './repository.ts';
+export { discover, readPolicy, undefinedChecks, withSuggestedScope } from './discover.ts';
+export { openRepository, type Repository } from './repository.ts';
+export { leftBehindBy } from './unfinished.ts';

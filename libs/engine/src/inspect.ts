@@ -1,20 +1,22 @@
-import { join, resolve } from 'node:path';
-import { activeSession, baselineFor, DISCOVERY, loadPolicy, readContract, type PolicyInForce } from '@oguard/contract';
+import { resolve } from 'node:path';
+import { activeSession, baselineFor, loadPolicy, parentOf, readContract, type PolicyInForce } from '@oguard/contract';
 import { Analysis } from '@oguard/impact';
 import {
-  POLICY_PATH,
+  findingId,
+  provisionsOf,
   type Baseline,
-  type Contract,
+  type Decision,
   type Mode,
   type RepositoryAdapter,
   type Session,
   type Tree,
   type TreeId,
 } from '@oguard/model';
-import { copyTree, lendPackages, makeTemporaryDir, readText, removeDir } from '@oguard/system';
-import { findingId } from '@oguard/verdict';
+import { checksNamedBy } from '@oguard/planner';
+import { commonAncestor, copyTree, lendPackages, makeTemporaryDir, removeDir, resolveRevision } from '@oguard/system';
 import { JavaScriptAdapter } from '@oguard/workspace';
 import type { Repository } from './repository.ts';
+import { termsFor, withPolicy, type Terms } from './terms.ts';
 
 export interface Question {
   /** Relative paths in the request are from here. */
@@ -24,68 +26,79 @@ export interface Question {
   contract?: string | undefined;
   /** Judge the index alone. */
   staged?: boolean | undefined;
+  /** Judge a past commit. */
+  commit?: string | undefined;
   /** Ids of findings that a maintainer approved. */
   approved?: string[] | undefined;
+  /** No verdict follows, so an empty change is no mistake. */
+  forReading?: boolean;
+  /** Judge by this session, from its own baseline, though it may be closed. */
+  asSession?: Session;
 }
 
 /** The change, its contract, and where it stands in the repository. */
-export interface Inspection extends Repository, PolicyInForce {
+export interface Inspection extends Repository, PolicyInForce, Terms {
   mode: Mode;
-  session: Session | undefined;
-  contract: Contract;
   baseline: Baseline;
   worktree: TreeId;
   /** What is judged, and where it is on disk. */
   subject: Tree;
   dir: string;
-  decisions: Map<string, 'approved' | 'rejected'>;
+  commit: string | undefined;
+  decisions: Map<string, Decision>;
   adapter: RepositoryAdapter;
   analysis: Analysis;
 }
 
 export async function inspect(repository: Repository, question: Question): Promise<Inspection> {
   const { root, trees, store } = repository;
-  const session = activeSession(root, store);
+  const session = question.asSession ?? activeSession(root, store);
   const declared =
     question.contract === undefined ? undefined : await readContract(resolve(question.cwd, question.contract), question.contract);
   const worktree = trees.worktree();
-  const subject = trees.list(question.staged ? trees.staged() : worktree);
-  const baseline = baselineFor(trees, { base: question.base, session, contract: declared?.baseline }, subject.id);
+  const past = question.commit === undefined ? undefined : resolveRevision(root, question.commit);
+  const subject = trees.list(past?.tree ?? (question.staged ? trees.staged() : worktree));
+  const base = question.asSession ? '' : (question.base ?? process.env.NX_BASE);
+  const baseline = past
+    ? (question.base && commonAncestor(root, resolveRevision(root, question.base).commit, past.commit)) ||
+      parentOf(trees, past.commit)
+    : baselineFor(trees, { base, session, contract: declared?.baseline }, question.forReading ? undefined : subject.id);
   const dir = subject.id === worktree ? root : temporaryCopy(repository, subject.id);
+  const changes = trees.changes(baseline.tree, subject.id);
 
   const decisions = new Map([...store.findings.decisions(), ...(question.approved ?? []).map((id) => [id, 'approved'] as const)]);
-  const isApproved = (identity: string): boolean => decisions.get(findingId('policy.loosened', identity)) === 'approved';
-  const { policy, loosened } = await loadPolicy(trees, readText(join(dir, POLICY_PATH)), baseline.tree, isApproved);
-  const adapter = new JavaScriptAdapter({ dir, tree: subject, trees, store, policy });
-  const analysis = await Analysis.of({
-    dir,
-    tree: subject,
-    baseline: trees.list(baseline.tree),
-    changes: trees.changes(baseline.tree, subject.id),
-    trees,
-    store,
-    adapter,
+  const terms = await termsFor({ session, declared, decisions, dir, changes: base || past ? changes : [] });
+  const sides = { dir, trees, store, changes, baseline: trees.list(baseline.tree) };
+  const policy = await loadPolicy({
+    ...sides,
+    subject,
+    named: [...checksNamedBy(terms.contract).keys()],
+    isApproved: (identity) => decisions.get(findingId('policy.loosened', identity)) === 'approved',
   });
-  const contract = declared?.contract ?? session?.contract ?? DISCOVERY;
-  // A verdict on another contract says nothing about the session.
+  const checks = provisionsOf(policy.provisions, 'check');
+  const adapter = new JavaScriptAdapter({ dir, tree: subject, trees, stateDir: store.dir, memos: store.memos, checks });
+  const analysis = await Analysis.of({ ...sides, tree: subject, adapter });
   return {
     ...repository,
+    ...policy,
+    ...terms,
+    contract: withPolicy(terms.contract, policy.provisions, analysis),
+    // A verdict on a past commit says nothing about where the session stands.
+    session: past ? undefined : terms.session,
     mode: question.mode,
-    session: declared ? undefined : session,
-    contract,
     baseline,
     worktree,
     subject,
     dir,
+    commit: past?.commit,
     decisions,
-    policy,
-    loosened,
     adapter,
     analysis,
   };
 }
 
-function temporaryCopy({ trees }: Repository, tree: TreeId): string {
+/** A copy that lasts as long as this process, and uses the installed packages. */
+export function temporaryCopy({ trees }: Repository, tree: TreeId): string {
   const dir = makeTemporaryDir();
   process.on('exit', () => removeDir(dir));
   copyTree(trees, tree, dir);

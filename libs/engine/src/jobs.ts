@@ -23,7 +23,9 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
       copy: tree && {
         tree,
         ignored: unique(batch.flatMap((trial) => trial.check.footprint.ignored)),
-        borrowsPackages: canBorrow(inspection, tree),
+        // Boundaries are about the repository's own files.
+        borrowsPackages:
+          check.command.kind === 'boundary' || canBorrow(inspection, tree) || (mayRunOnInstalled(inspection) && 'as-last-resort'),
       },
       cache: cache && !repeat,
       reuseBuilds: cache,
@@ -31,6 +33,17 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
       group: check.sequential ? check.command.id : undefined,
     };
   });
+}
+
+/** A past commit that leaves its lockfile alone can be compared with its parent on other packages, though not exactly. */
+export function mayRunOnInstalled(inspection: Inspection): boolean {
+  const { commit, analysis, subject, root } = inspection;
+  return (
+    commit !== undefined &&
+    !usesPlugAndPlay(root) &&
+    !canBorrow(inspection, subject.id) &&
+    !analysis.changes.some(({ role }) => role === 'lockfile')
+  );
 }
 
 /** The installed packages stand for a tree's own only while its lockfile is the working tree's. */

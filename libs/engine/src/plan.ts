@@ -1,21 +1,34 @@
-import { describeSuites, proposeLint, proposeNamed, proposeTests, proposeTypechecks } from '@oguard/checks';
+import {
+  describeSuites,
+  proposeBuilds,
+  proposeCruises,
+  proposeDeletedTests,
+  proposeLint,
+  proposeMetrics,
+  proposeNamed,
+  proposeTests,
+  proposeTypechecks,
+} from '@oguard/checks';
+import { Diff, type Drift } from '@oguard/drift';
 import { selectTests, suitesToDescribe, summarise } from '@oguard/impact';
 import {
   isCode,
   isInside,
   isNamedAsTest,
   isTestSide,
+  objectivesOf,
   unique,
   type FactSet,
   type ImpactSet,
   type PlannedCheck,
   type Proposal,
   type Skipped,
-  type Suite,
 } from '@oguard/model';
-import { checksNamedBy, testFilesFor } from '@oguard/planner';
+import { checksNamedBy, metricsOf, testFilesFor } from '@oguard/planner';
 import { isCi } from '@oguard/system';
+import { driftOf } from './drift.ts';
 import type { Inspection } from './inspect.ts';
+import { mayRunOnInstalled } from './jobs.ts';
 import { Keys } from './keys.ts';
 
 export interface Plan {
@@ -23,12 +36,18 @@ export interface Plan {
   checks: PlannedCheck[];
   skipped: Skipped[];
   postponed: FactSet['postponed'];
-  suites: Suite[];
+  /** Run only if the review asks for them. */
+  metrics: PlannedCheck[];
+  deletedTests: PlannedCheck[];
+  /** The changed tests with their helpers, fixtures and snapshots. */
+  testSide: ReadonlySet<string>;
+  diff: Diff;
+  drift: Drift;
   referenced: Map<string, string[]>;
 }
 
 export async function makePlan(inspection: Inspection): Promise<Plan> {
-  const { analysis, adapter, subject: tree, store, dir, mode, contract } = inspection;
+  const { analysis, adapter, subject: tree, store, trees, baseline, dir, mode, contract } = inspection;
   const { model, graph } = analysis;
   const findBound = (files: string[]): ReturnType<typeof testFilesFor> =>
     testFilesFor(contract, {
@@ -43,7 +62,14 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
   const guessed = findBound(byName);
   const commands = suitesToDescribe(analysis, unique([...guessed.reasons.keys()].map((path) => analysis.ownerOf(path))));
   const described = await describeSuites(
-    { dir, tree, model, store, stateDir: store.dir, installed: ({ project }) => adapter.installed(graph.projects.get(project)!) },
+    {
+      dir,
+      tree,
+      model,
+      memos: store.memos,
+      stateDir: store.dir,
+      installed: ({ project }) => adapter.installed(graph.projects.get(project)!),
+    },
     commands,
   );
   const bound = findBound(unique(described.suites.flatMap((suite) => suite.tests)));
@@ -55,20 +81,38 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
     );
   const tests = selectTests(analysis, described.suites, mode, new Map([...bound.reasons, ...wholes]));
 
+  const testSide = new Set(analysis.testSideChanges(described.suites));
+  const diff = new Diff(analysis, trees.list(baseline.tree), dir, trees);
+  const drift = await driftOf(inspection, diff, described.suites, testSide);
+
   const context = { mode, model, tree, radius: analysis };
   const others = [proposeLint(context), proposeTypechecks(context)];
   const proposals = [
     ...proposeTests(tests.selected),
     ...others.flatMap(({ proposed }) => proposed),
+    ...proposeCruises(context, drift.cruises),
     ...proposeNamed(context, checksNamedBy(contract)),
+    ...proposeMetrics(context, objectivesOf(contract).flatMap(metricsOf)),
+    ...(objectivesOf(contract).some(({ kind }) => kind === 'maintenance') ? proposeBuilds(context) : []),
   ];
   const isLater = ({ command: { when } }: Proposal): boolean =>
     (when === 'ci' && !isCi()) || (when === 'final' && mode === 'fast');
   const later = proposals.filter(isLater);
   const keys = new Keys(inspection);
+  const due = proposals.filter((proposal) => !isLater(proposal)).map((proposal) => keys.plan(proposal));
+  const borrowed = mayRunOnInstalled(inspection)
+    ? ['This commit has another lockfile. Unless its packages install offline, it runs on those installed now.']
+    : [];
   return {
-    impact: summarise(analysis, tests.doubts),
-    checks: proposals.filter((proposal) => !isLater(proposal)).map((proposal) => keys.plan(proposal)),
+    impact: summarise(analysis, [...borrowed, ...tests.doubts]),
+    checks: due.filter(({ command }) => command.kind !== 'metric'),
+    metrics: due.filter(({ command }) => command.kind === 'metric'),
+    deletedTests: proposeDeletedTests(context, described.suites, drift.former.deleted)
+      .filter((proposal) => !isLater(proposal))
+      .map((proposal) => keys.plan(proposal)),
+    testSide,
+    diff,
+    drift,
     skipped: [
       ...tests.skipped,
       ...described.skipped,
@@ -91,7 +135,6 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
       ),
     ],
     postponed: later.map(({ id, command }) => ({ id, kind: command.kind, when: command.when as 'final' | 'ci' })),
-    suites: described.suites,
     referenced: bound.referenced,
   };
 }

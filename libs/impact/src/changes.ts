@@ -1,9 +1,13 @@
+import { posix } from 'node:path';
 import {
+  folderOf,
   isCode,
   isGuardFile,
   isLockfile,
+  isModulePolicy,
   isProse,
   isTestSide,
+  isToolConfig,
   unique,
   type Change,
   type ChangedFile,
@@ -41,8 +45,12 @@ export function describeChanges(changes: Change[], baseline: Tree, graph: Graph,
       return readable ? unique([...now.keys(), ...old.keys()]).filter((name) => old.get(name) !== now.get(name)) : [];
     };
     const existed = (name: string): boolean => Object.hasOwn(before?.exports ?? {}, name);
+    const gone = (view: 'symbols' | 'exports'): string[] =>
+      differing(view).filter((name) => !Object.hasOwn(after?.[view] ?? {}, name));
     return {
       ...change,
+      removed: [...gone('exports'), ...gone('symbols').filter((name) => name.includes('.'))],
+      production: role === 'source' && !same('code') && !isTooling(change, graph),
       role,
       project: graph.ownerOf(change.path).name,
       cosmetic: role !== 'unplaced' && same('code'),
@@ -64,6 +72,20 @@ export function describeChanges(changes: Change[], baseline: Tree, graph: Graph,
   });
 }
 
+const TOOLING = /^(scripts?|tools|bench\w*|perf|examples?|docs?|scratch|tmp|notes|experiments?|playground|\.[\w-]+)\//;
+
+/** Code for the people who work on a project, which its users never run. */
+function isTooling({ path, status }: Change, graph: Graph): boolean {
+  const { root, manifest } = graph.ownerOf(path);
+  const inTooling = (file: string): boolean => TOOLING.test(file) || TOOLING.test(posix.relative(root, file));
+  if (
+    manifest?.entries.includes(path) ||
+    graph.importersOf(path).some((file) => !inTooling(file) && !graph.isTestSide(file) && !isToolConfig(file))
+  )
+    return false;
+  return inTooling(path) || (status === 'added' && folderOf(path) === root && graph.importersOf(path).length === 0);
+}
+
 function danglingImport({ status, path, from }: Change, graph: Graph): Obstacle | undefined {
   const gone = status === 'deleted' ? path : from;
   for (const file of gone === undefined ? [] : graph.importersOf(gone)) {
@@ -82,7 +104,7 @@ function danglingImport({ status, path, from }: Change, graph: Graph): Obstacle 
 }
 
 function roleOf(path: string, graph: Graph): ChangeRole {
-  if (isGuardFile(path)) return 'guard';
+  if (isGuardFile(path) || isModulePolicy(path)) return 'guard';
   if (isLockfile(path)) return 'lockfile';
   if (isProse(path) && graph.importersOf(path).length === 0) return 'prose';
   if (graph.isUnplaced(path)) return 'unplaced';

@@ -1,5 +1,12 @@
 export { summarise } from './summary.ts';
-export { Analysis } from './analysis.ts';
+export { Analysis, pathsOf } from './analysis.ts';
 export { selectTests } from './selection.ts';
 export { suitesToDescribe } from './candidates.ts';
 export { scopeFacts } from './scope.ts';
+export { suggestScope } from './suggestion.ts';
+export { isRunnerConfig } from './imports/graph.ts';
+export type { Link } from './imports/modules.ts';
+export { isRelative, packageNameOf, stemOf } from './imports/resolver.ts';
+export { child, children, dottedName, isNode, parseFile, walk, type Node, type Parsed } from './syntax/parse.ts';
+export { scanFile } from './syntax/scan.ts';
+export { codeDigest } from './syntax/views.ts';

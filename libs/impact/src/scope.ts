@@ -3,10 +3,17 @@ import type { ChangedFile, Contract, FactSet } from '@oguard/model';
 import { matcher } from '@oguard/system';
 import { pathsOf, type Analysis } from './analysis.ts';
 
-/** Sorts the changed files against the contract's scope. */
-export function scopeFacts(analysis: Analysis, scope: Contract['scope']): FactSet['scope'] {
+/** Sorts the changed files against the contract's scope. `registers` tells a change that only lists a folder in the scope. */
+export function scopeFacts(
+  analysis: Analysis,
+  { scope, inferred }: Contract,
+  registers: (path: string, inScope: (path: string) => boolean) => boolean,
+): FactSet['scope'] {
   const changes = analysis.changes.filter((change) => change.role !== 'guard' && change.role !== 'prose');
-  const sensitive = changes.flatMap(pathsOf).filter(matcher(scope.sensitive));
+  const sensitive = analysis.changes
+    .filter(({ role }) => role !== 'guard')
+    .flatMap(pathsOf)
+    .filter(matcher(scope.sensitive));
   if (scope.expected.length === 0) return { outside: [], unrelated: [], sensitive };
 
   const expected = matcher(scope.expected);
@@ -14,10 +21,12 @@ export function scopeFacts(analysis: Analysis, scope: Contract['scope']): FactSe
   const users = analysis.dependantsOf(inside);
   const manifests = analysis.model.projects.map((project) => posix.join(project.root, 'package.json'));
   const isCompanion = ({ path, role }: ChangedFile): boolean => {
-    if (role === 'lockfile') return manifests.some(expected);
+    if (role === 'lockfile') return manifests.some(expected) || inferred?.includes('scope') === true;
     // A helper or snapshot goes with the tests that use it.
     const tests = [path, path.replace(/__snapshots__\/([^/]+)\.snap$/, '$1'), ...analysis.importersOf(path)];
-    return path.startsWith('.changeset/') || (role === 'test' && tests.some((test) => users.has(test)));
+    return (
+      path.startsWith('.changeset/') || registers(path, expected) || (role === 'test' && tests.some((test) => users.has(test)))
+    );
   };
   const outside = changes
     .filter((change) => !isCompanion(change))
@@ -25,5 +34,6 @@ export function scopeFacts(analysis: Analysis, scope: Contract['scope']): FactSe
     .filter((path) => !expected(path));
   const related = (path: string): boolean =>
     users.has(path) || [...analysis.dependantsOf([path])].some((user) => inside.includes(user));
-  return { outside, unrelated: outside.filter((path) => !related(path)), sensitive };
+  // Leaving a scope that was only suggested is no expansion.
+  return { outside: inferred?.includes('scope') ? [] : outside, unrelated: outside.filter((path) => !related(path)), sensitive };
 }

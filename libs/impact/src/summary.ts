@@ -1,8 +1,8 @@
-import { unique, type ImpactSet, type Level } from '@oguard/model';
+import { listed, unique, type ImpactSet, type Level } from '@oguard/model';
 import { pathsOf, type Analysis } from './analysis.ts';
 import { stemOf } from './imports/resolver.ts';
 
-const WIDE = { modules: 5, files: 20, lines: 500 };
+const WIDE = { modules: 5, projects: 3, files: 20, lines: 500 };
 
 /** `testDoubts` are those of the test selection. */
 export function summarise(analysis: Analysis, testDoubts: string[]): ImpactSet {
@@ -48,7 +48,20 @@ export function summarise(analysis: Analysis, testDoubts: string[]): ImpactSet {
     analysis.upgraded.size > 0 ||
     code.some((change) => change.changedExports.length > 0);
   const risk: Level = !behaves ? 'low' : wide || publicBoundaries.length > 0 ? 'high' : spreads ? 'medium' : 'low';
+  const production = code.filter((change) => change.production);
+  const taken = production
+    .filter((change) => change.removed.length > 0 && isExposed(change.path, analysis))
+    .flatMap((change) => change.removed);
+  const projects = unique(production.map((change) => change.project));
+  const productionLines = production.reduce((sum, change) => sum + change.changedLines, 0);
+  const highImpact = [
+    taken.length > 0 && `it takes away ${listed(taken)}, which consumers can use`,
+    projects.length >= WIDE.projects && `it changes production code in ${projects.length} projects`,
+    production.length >= WIDE.files && `it changes ${production.length} production files`,
+    productionLines >= WIDE.lines && `it changes ${productionLines} lines of production code`,
+  ].find((reason) => reason !== false);
   return {
+    highImpact,
     changes,
     modules,
     publicBoundaries,

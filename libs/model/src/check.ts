@@ -107,7 +107,7 @@ export interface Job {
   /** The working tree when the job was planned. */
   worktree: TreeId;
   /** Set when the job runs on a copy. */
-  copy?: { tree: TreeId; ignored: string[]; borrowsPackages: boolean };
+  copy?: { tree: TreeId; ignored: string[]; borrowsPackages: boolean | 'as-last-resort' };
   /** Nx may answer from its cache. */
   cache: boolean;
   /** A build that is up to date may be left out. */

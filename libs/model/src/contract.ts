@@ -1,7 +1,8 @@
-import type { TaskKind } from './generated/contract.ts';
-import type { Baseline } from './repository.ts';
+import type { Amendment, Exception, Metric, TaskKind } from './generated/contract.ts';
+import type { Baseline, TreeId } from './repository.ts';
+import type { Severity } from './verdict.ts';
 
-export type { TaskKind };
+export type { Amendment, Exception, Metric, TaskKind };
 
 export const TASK_KINDS: readonly TaskKind[] = [
   'feature',
@@ -13,6 +14,8 @@ export const TASK_KINDS: readonly TaskKind[] = [
   'investigation',
   'discovery',
 ];
+
+export const MIGRATION_STEPS = ['forward', 'compatibility', 'recovery'] as const;
 
 export type Requirement = { test: string } | { check: string };
 
@@ -35,11 +38,47 @@ export interface Contract {
   acceptance: Criterion[];
   constraints: string[];
   scope: { expected: string[]; sensitive: string[] };
-  invariants: { id: string; check: string; source?: string }[];
+  invariants: { id: string; check: string; source?: string; severity?: Severity }[];
   /** How a bugfix with no regression test is to be shown. */
   reproduction?: { check: string } | { untestable: string };
   publicBoundaryChange?: 'require_approval';
+  /** Fields that the guard suggested and nobody confirmed. */
+  inferred?: ('kind' | 'scope')[];
+  metric?: Metric;
+  forward?: string;
+  compatibility?: string;
+  recovery?: string;
+  /** For maintenance: the policy's check of that name, if it has one. */
+  security?: string;
+  conclusion?: string;
+  /** The loosening halves of amendments. The other fields do not show them until they are approved. */
+  amendments?: Amendment[];
+  exceptions?: Exception[];
+  /** How it is looser than an unfinished session with the same goal. */
+  loosenedByRestart?: string[];
+  /** Set when one change carries several saved contracts, and this one is their sum. */
+  parts?: Contract[];
 }
+
+export const objectivesOf = (contract: Contract): Contract[] => contract.parts ?? [contract];
+
+/** A kind that forbids something binds the change only if no other objective shares it. */
+export const isOnly = (contract: Contract, kind: TaskKind): boolean => objectivesOf(contract).every((each) => each.kind === kind);
+
+/** An improvement with nothing to measure may claim no more than a refactor. */
+export const keepsBehaviour = (contract: Contract): boolean =>
+  objectivesOf(contract).every(({ kind, metric }) => kind === 'refactor' || (kind === 'improvement' && !metric));
+
+export const restartIdentity = (session: string | null, { loosenedByRestart }: Contract): string =>
+  `${session} restart ${loosenedByRestart?.join()}`;
+
+export type Decision = 'approved' | 'rejected';
+
+/** Something that the agent asked a person for. */
+export type Request = { id: string; identity: string; summary: string; decision: Decision | undefined } & (
+  | { amendment: Amendment }
+  | { exception: Exception }
+);
 
 export interface Session {
   id: string;
@@ -55,4 +94,12 @@ export interface Session {
   original: Contract;
   state: 'open' | 'finished' | 'abandoned' | 'replaced';
   startedAt: number;
+  /** The working tree when it was started. */
+  startTree?: TreeId;
+  /** The contract of an unfinished session with the same goal, which this one took the place of. */
+  owed?: Contract;
+  /** Of a session that was not finished: the files that it had changed. */
+  leftChanged?: string[];
+  /** Of a session that was not finished: the findings that outlive it while they hold. */
+  leftOpen?: string[];
 }

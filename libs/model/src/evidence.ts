@@ -43,6 +43,10 @@ export interface Failure {
   file?: string;
   line?: number;
   message: string;
+  /** For an import cycle: every file that takes part. */
+  members?: string[];
+  /** The tool itself calls it a warning. */
+  mild?: boolean;
 }
 
 /** What a provider makes of evidence. */
@@ -53,6 +57,8 @@ export interface Reading {
   /** For a failure: why it also kept the rest from being checked. */
   obstacle?: Obstacle;
   durationMs?: number;
+  /** For a metric: the number that the command printed. */
+  value?: number;
 }
 
 export interface Result extends Reading {

@@ -11,7 +11,11 @@ export const LOCKFILES: readonly string[] = [
 
 export const POLICY_PATH = '.oguard/policy.yaml';
 
+export const SAVED_CONTRACTS = '.oguard/contracts';
+
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+export const folderOf = (path: string): string => path.slice(0, Math.max(path.lastIndexOf('/'), 0)) || '.';
 
 export const isInside = (path: string, folder: string): boolean =>
   folder === '.' || path === folder || path.startsWith(`${folder}/`);
@@ -40,6 +44,8 @@ export const isTestSide = (path: string): boolean =>
   /(\.(snap|fixtures?\.\w+|mocks?\.\w+)|(^|\/)(test[._-]?(setup|utils?|helpers?)|setup[._-]?tests?|(vitest|jest)[._-]setup)\.\w+)$/i.test(
     path,
   );
+
+export const isModulePolicy = (path: string): boolean => baseName(path) === 'oguard.yaml' && !isFixture(path);
 
 export const isProse = (path: string): boolean =>
   !isFixture(path) &&

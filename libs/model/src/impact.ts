@@ -22,6 +22,10 @@ export interface ChangedFile extends Change {
   /** Exports whose declaration changed or went. */
   changedExports: string[];
   newExports: string[];
+  /** Exports and class members that it no longer has. */
+  removed: string[];
+  /** It is shipped or run in production, and the change goes beyond comments. */
+  production: boolean;
   syntaxError?: Obstacle;
   /** An import that still leads to where the file was. */
   dangling?: Obstacle;
@@ -82,6 +86,8 @@ export interface ImpactSet {
   modules: string[];
   publicBoundaries: string[];
   risk: Level;
+  /** Why a change of this size or reach should have an objective. */
+  highImpact?: string;
   confidence: Level;
   uncertainty: string[];
 }

@@ -1,12 +1,17 @@
 export type * from './boundary.ts';
 export type * from './check.ts';
+export * from './command.ts';
+export * from './compiled.ts';
 export * from './contract.ts';
 export * from './error.ts';
 export type * from './evidence.ts';
 export * from './files.ts';
 export type * from './impact.ts';
-export * from './repository.ts';
+export type * from './observation.ts';
+export * from './policy.ts';
+export type * from './repository.ts';
 export type * from './review.ts';
+export * from './rules.ts';
 export * from './text.ts';
 export * from './validators.ts';
 export type * from './verdict.ts';

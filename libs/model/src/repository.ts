@@ -21,11 +21,13 @@ export interface Change {
   /** The first changed line. */
   line: number;
   changedLines: number;
+  /** The first and last line of each run of added lines. Empty for a file that git takes as binary. */
+  added: [number, number][];
 }
 
-export type CheckKind = 'test' | 'typecheck' | 'lint' | 'build' | 'command';
+export type CheckKind = 'test' | 'typecheck' | 'lint' | 'build' | 'command' | 'boundary' | 'metric';
 
-export type Tool = 'vitest' | 'jest' | 'node-test' | 'tsc' | 'eslint' | 'oxlint' | 'biome' | 'other';
+export type Tool = 'vitest' | 'jest' | 'node-test' | 'tsc' | 'eslint' | 'oxlint' | 'biome' | 'depcruise' | 'other';
 
 /** Why something has no result, and what would give it one. */
 export interface Obstacle {
@@ -47,6 +49,8 @@ export interface Command {
   tool: Tool;
   /** The whole command as shell text, without `env`. */
   line: string;
+  /** The same with the package scripts that it calls written out, if it calls any. */
+  expanded?: string;
   /** For a known tool: the words up to and including its name, and those after. */
   launcher: string[];
   args: string[];
@@ -128,10 +132,3 @@ export interface RepositoryAdapter {
   /** What keeps a command from running on this machine. `missing` are the packages that it imports and that are not installed. */
   obstacleTo(command: Command, project: Project, missing: string[]): Obstacle | undefined;
 }
-
-/** `tsc -b` builds, and so writes, the projects that its config refers to. */
-export const buildsReferences = ({ line }: Pick<Command, 'line'>): boolean => /\btsc (-b|--build)\b/.test(line);
-
-/** A command as a person would type it. */
-export const shownLine = ({ line }: Pick<Command, 'line'>): string =>
-  line.replace(/node \{assets\}\/nx-target\.cjs (\S+) (\S+)/g, 'nx run $1:$2');

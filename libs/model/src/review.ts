@@ -1,8 +1,11 @@
 import type { PlannedCheck } from './check.ts';
-import type { Contract, Criterion } from './contract.ts';
+import type { Contract, Criterion, Decision, Request } from './contract.ts';
 import type { Failure, Result } from './evidence.ts';
 import type { ImpactSet, Mode } from './impact.ts';
+import type { FormerTests, Observation } from './observation.ts';
+import type { Provision } from './policy.ts';
 import type { Baseline, CheckKind, Obstacle } from './repository.ts';
+import type { Severity } from './verdict.ts';
 
 /** Where one check stands, once its runs are put side by side. */
 export interface Standing {
@@ -47,12 +50,38 @@ export interface Reproduction {
   witness?: Witness;
 }
 
+/** One thing that a kind of task has to show, other than a bugfix's reproduction. */
+export interface Proof {
+  what: 'new-behaviour' | 'metric' | 'hold' | 'forward' | 'compatibility' | 'recovery' | 'security' | 'conclusion';
+  objective: Contract;
+  /** `missing` is a fact about the change; `unknown` is a failure to see. */
+  state: 'proven' | 'missing' | 'unknown' | 'pending';
+  evidence: string;
+  witness?: Witness;
+}
+
+/** A test as the baseline has it, which passed there and fails on the new code. */
+export interface BrokenExpectation {
+  check: PlannedCheck;
+  /** Its path in the baseline. */
+  file: string;
+  title: string | undefined;
+  line: number;
+  evidence: string;
+}
+
 export interface Review {
   standings: Standing[];
   criteria: CriterionStanding[];
-  invariants: { id: string; standings: Standing[]; obstacle?: Obstacle }[];
+  invariants: { id: string; severity?: Severity; standings: Standing[]; obstacle?: Obstacle }[];
   /** Undefined unless the task is a bugfix. */
   reproduction?: Reproduction;
+  proofs: Proof[];
+  expectations: BrokenExpectation[];
+  /** Tests that passed at the baseline, and that the run shows to be skipped or gone. */
+  losses: { check: PlannedCheck; how: 'skipped' | 'fewer'; titles: string[]; line: number }[];
+  /** Why the baseline's version of an edited test could not be tried. */
+  untried: Obstacle[];
 }
 
 /** All that the rules may look at. */
@@ -64,9 +93,23 @@ export interface FactSet extends Review {
   impact: ImpactSet;
   /** Changed files, by how they stand to the declared scope. */
   scope: { outside: string[]; unrelated: string[]; sensitive: string[] };
-  newDependencies: { file: string; name: string }[];
-  /** The working tree's policy drops or alters these checks of the baseline's. */
-  loosenedChecks: { name: string; identity: string }[];
+  newDependencies: { file: string; name: string; line: number }[];
+  /** The policy in force. */
+  provisions: Provision[];
+  observations: Observation[];
+  former: FormerTests;
+  /** Rules of the policy that could not be applied. */
+  unapplied: Obstacle[];
+  requests: Request[];
+  /** The commit under judgement, if it is not the working tree or the index. */
+  commit: string | undefined;
+  /** For a changed file. */
+  isTestSide(path: string): boolean;
+  matches(globs: string[], path: string): boolean;
+  /** From CODEOWNERS. */
+  ownersOf(path: string): string[];
+  /** Hides the secrets that this change added. */
+  mask(text: string): string;
   /** Checks that the policy leaves to a later mode or to CI. */
   postponed: { id: string; kind: CheckKind; when: 'final' | 'ci' }[];
   /** Why some checks may not have been found. */
@@ -75,7 +118,7 @@ export interface FactSet extends Review {
   /** Files that changed while the verdict was being reached. */
   moved: string[];
   /** A person's decisions, by finding id. */
-  decisions: ReadonlyMap<string, 'approved' | 'rejected'>;
+  decisions: ReadonlyMap<string, Decision>;
   /** How this guard is called from the repository root, and the flags that repeat this check. */
   guard: { program: string; flags: string };
   /** Shell text that runs a check, or one of its builds, by hand. */

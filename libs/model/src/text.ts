@@ -43,6 +43,12 @@ export function nearest(word: string, candidates: string[]): string | undefined 
   return best && best.edits <= Math.max(2, word.length / 3) ? best.candidate : undefined;
 }
 
+/** Advice for a word that is not among the valid ones. */
+export function choose(given: string, valid: readonly string[]): string {
+  const close = nearest(given, [...valid]);
+  return close ? `Did you mean ${close}?` : `Use one of: ${valid.join(', ')}.`;
+}
+
 function editDistance(a: string, b: string): number {
   let row = Array.from({ length: b.length + 1 }, (_, index) => index);
   for (let i = 0; i < a.length; i++) {

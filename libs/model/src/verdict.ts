@@ -1,4 +1,4 @@
-import type { TaskKind } from './contract.ts';
+import type { Contract, TaskKind } from './contract.ts';
 import type { Level, Mode } from './impact.ts';
 import type { Skipped } from './check.ts';
 import type { Change, CheckKind } from './repository.ts';
@@ -24,6 +24,12 @@ export interface Finding {
   provisional?: boolean;
   /** Only a person can settle it. */
   needsPerson?: boolean;
+  /** It rests on the kind of this objective, which may be a guess or about to change. */
+  objective?: Contract;
+  /** The criterion that it is about. */
+  criterion?: string;
+  /** Approving it accepts that something was taken away. */
+  removal?: boolean;
   /** The check that it came from, and that check's key. */
   source?: { command: string; key: string };
 }
@@ -44,6 +50,8 @@ export interface Violation {
   reproduce: string;
   next_action: string;
   needs_approval?: true;
+  /** The unfinished session that it was carried over from. */
+  carried_from?: string;
   baseline: string;
   command: string;
   input_hash: string;
@@ -88,6 +96,9 @@ export interface Verdict {
   violations: Violation[];
   acceptance: { id: string; state: CriterionState; evidence: string }[];
   reproduction?: { state: 'proven' | 'unknown'; evidence: string };
+  proofs: { id: string; state: 'proven' | 'unknown'; evidence: string }[];
+  /** Findings that a person let through, by approving `by`. */
+  approved: { id: string; rule_id: string; file: string; by: string }[];
   unverified_constraints: string[];
   drift: {
     scope_expansion: number;

@@ -7,7 +7,15 @@ export interface Batch {
 }
 
 /** Guesses in milliseconds, until a check has run here. For a test, of one file. */
-const FIRST_GUESS: Record<CheckKind, number> = { test: 300, lint: 2500, typecheck: 5000, build: 5000, command: 10_000 };
+const FIRST_GUESS: Record<CheckKind, number> = {
+  test: 300,
+  lint: 2500,
+  typecheck: 5000,
+  build: 5000,
+  command: 10_000,
+  boundary: 2000,
+  metric: 10_000,
+};
 const RUNNER_START_MS = 1000;
 /** The cost of one step further from the change, since a far check is less likely to fail. */
 const STEP_MS = 500;

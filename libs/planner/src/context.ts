@@ -1,4 +1,4 @@
-import type { ChangedFile, Contract, Key, Mode, PlannedCheck, Result, Trial, TreeId } from '@oguard/model';
+import type { ChangedFile, Command, Contract, FormerTests, Key, Mode, PlannedCheck, Result, Trial, TreeId } from '@oguard/model';
 
 /**
  * What a review may know. It reads results through `ask`, and each trial that has none yet is by that
@@ -8,6 +8,11 @@ export interface ReviewContext {
   mode: Mode;
   contract: Contract;
   checks: PlannedCheck[];
+  /** Commands that print a number. They run only when a proof asks. */
+  metrics: PlannedCheck[];
+  /** Test files that are gone, ready to be run as the baseline has them. */
+  deletedTests: PlannedCheck[];
+  former: FormerTests;
   changes: ChangedFile[];
   /** Named checks that the policy leaves to a later mode or to CI. */
   postponed: ReadonlyMap<string, 'final' | 'ci'>;
@@ -29,6 +34,9 @@ export interface ReviewContext {
   baselineHas(path: string): boolean;
   testsUsingNewExports(file: string): [number, number][];
   isTypeTest(file: string): boolean;
+  writtenSkips(file: string): { title: string; line: number }[];
+  /** The changed files that take a measurement. */
+  harnessOf(command: Command): string[];
 }
 
 /** A run on a copy depends on that tree alone, so its result outlives later edits. */

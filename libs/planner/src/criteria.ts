@@ -151,14 +151,15 @@ function passesOnlyByEdit(context: ReviewContext, { check, result: now }: Standi
     title !== undefined &&
     !titles(now!.tests).includes(title) &&
     !titles(result.tests).includes(titleOf(test));
-  return result.failures.some(({ title }) => title === titleOf(test) || retitled(title))
+  const earlier = context.former.moved.filter((each) => each.file === file && each.title === titleOf(test)).map(({ was }) => was);
+  return result.failures.some(({ title }) => [titleOf(test), ...earlier].includes(title!) || retitled(title))
     ? 'passes only because it was edited: its version in the baseline fails on this code. Prove the criterion with a new test.'
     : undefined;
 }
 
 export function whyNoCheck(context: ReviewContext, name: string): string {
   const when = context.postponed.get(name);
-  if (when) return `${name} runs only in ${when === 'ci' ? 'CI' : 'final mode'}`;
+  if (when) return `${name.replace(/^metric:/, '')} runs only in ${when === 'ci' ? 'CI' : 'final mode'}`;
   if (name === 'api-diff') return 'api-diff is not available in this version';
   return /^(test|typecheck|lint)(:|$)/.test(name)
     ? `No ${name} check is affected by this change`

@@ -1,5 +1,5 @@
 export { batchTrials } from './batches.ts';
 export { buildsFor } from './builds.ts';
-export { checksNamedBy, testFilesFor } from './references.ts';
+export { checksNamedBy, metricsOf, testFilesFor } from './references.ts';
 export { review } from './review.ts';
 export type { ReviewContext } from './context.ts';

@@ -1,4 +1,4 @@
-import { baseName, isInside, unique, wordsOf, type Contract, type Project, type TestCase } from '@oguard/model';
+import { baseName, isInside, objectivesOf, unique, wordsOf, type Contract, type Project, type TestCase } from '@oguard/model';
 
 export type TestRef = { file: string; title?: string } | { project: string; words: string[] };
 
@@ -85,9 +85,18 @@ export function checksNamedBy(contract: Contract): Map<string, string> {
       ),
     ),
     ...contract.invariants.map(({ id, check }) => [check, `it holds the invariant ${id}`] as const),
-    ...(contract.reproduction && 'check' in contract.reproduction
-      ? [[contract.reproduction.check, 'it is the reproduction'] as const]
-      : []),
+    ...objectivesOf(contract).flatMap(({ reproduction, forward, compatibility, recovery, security }) =>
+      Object.entries({
+        reproduction: reproduction && 'check' in reproduction ? reproduction.check : undefined,
+        forward,
+        compatibility,
+        recovery,
+        security,
+      }).flatMap(([role, name]) => (name === undefined ? [] : [[name, `it is the ${role} check`] as const])),
+    ),
   ];
   return new Map(unique(reasons));
 }
+
+export const metricsOf = ({ kind, metric }: Contract): string[] =>
+  kind === 'improvement' && metric ? [metric, ...(metric.hold ?? [])].map(({ check }) => check) : [];

@@ -1,27 +1,60 @@
-import { baseName, clip, type Failure, type Reproduction, type Result, type Standing, type TreeId } from '@oguard/model';
+import {
+  baseName,
+  clip,
+  type Contract,
+  type Failure,
+  type Reproduction,
+  type Result,
+  type Standing,
+  type TreeId,
+} from '@oguard/model';
 import { repeatOf, trialOn, type ReviewContext } from './context.ts';
 import { answersTo, titleOf, whyNoCheck } from './criteria.ts';
 
-const MISSING_IMPORT =
+export const MISSING_IMPORT =
   /Cannot find (module|package)|Could not locate module|Failed to (load url|resolve (import|entry))|(ERR_)?MODULE_NOT_FOUND|ERR_PACKAGE_(PATH|IMPORT)|Missing "[^"]*" specifier|does not provide an export named|Named export '.*' not found|has no exported member|TS(2305|2307|2459|2614|2724)\b|Missing script/;
 
 const PENDING: Reproduction = { state: 'pending', evidence: 'The run on the baseline has not finished.' };
 const missing = (evidence: string): Reproduction => ({ state: 'missing', evidence });
 
-/** Looks for something that fails on the baseline, with the changed tests laid over it, and passes now. */
-export function findReproduction(context: ReviewContext, standings: Standing[]): Reproduction {
-  const { reproduction } = context.contract;
+export function findReproduction(context: ReviewContext, { reproduction }: Contract, standings: Standing[]): Reproduction {
   if (reproduction && 'untestable' in reproduction) return { state: 'untestable', evidence: reproduction.untestable };
+  return findDifference(context, standings, reproduction ? [reproduction.check] : [], 'bug');
+}
+
+/** A command that a criterion rests on can show a feature as well as a test can. */
+export function findNewBehaviour(context: ReviewContext, standings: Standing[]): Reproduction {
+  const bound = context.contract.acceptance.flatMap(({ require }) =>
+    require.flatMap((each) => ('check' in each ? [each.check] : [])),
+  );
+  const commands = standings.filter(({ check }) => check.command.kind === 'command' && bound.includes(check.id));
+  return findDifference(
+    context,
+    standings,
+    commands.map(({ check }) => check.id),
+    'feature',
+  );
+}
+
+/** For a feature, an import that the baseline lacks shows that the behaviour is new. For a bug it shows nothing. */
+type Sought = 'bug' | 'feature';
+
+/** Looks for something that fails on the baseline, with the changed tests laid over it, and passes now. */
+function findDifference(context: ReviewContext, standings: Standing[], names: string[], sought: Sought): Reproduction {
   if (context.mode === 'fast') return { state: 'pending', evidence: 'Final mode looks for it.' };
 
-  const named = standings.filter(({ check }) => reproduction && answersTo(check, reproduction.check));
+  const named = standings.filter(({ check }) => names.some((name) => answersTo(check, name)));
   // A new script that the command names is part of the test, not of the fix.
   const scripts = context.changes
     .filter(({ status, path }) => status === 'added' && named.some(({ check }) => check.command.line.includes(path)))
     .map(({ path }) => path);
   const before = context.baselineWith([...context.testSide, ...scripts]);
   if (before === context.subject)
-    return missing(context.testSide.size > 0 ? 'Only tests changed, so there is no fix to show.' : 'Nothing changed.');
+    return missing(
+      context.testSide.size > 0
+        ? `Only tests changed, so there is no ${sought === 'bug' ? 'fix' : 'feature'} to show.`
+        : 'Nothing changed.',
+    );
 
   const tests = standings.filter(({ check }) => check.command.kind === 'test');
   const touched = tests.filter(({ check }) =>
@@ -42,9 +75,9 @@ export function findReproduction(context: ReviewContext, standings: Standing[]):
   );
 
   const notes: Reproduction[] =
-    reproduction && named.length === 0 ? [missing(`${whyNoCheck(context, reproduction.check)}.`)] : [];
+    names[0] !== undefined && named.length === 0 ? [missing(`${whyNoCheck(context, names[0])}.`)] : [];
   for (const stage of [named, touched, compilers, older]) {
-    const outcomes = stage.map((standing) => attempt(context, standing, before, typeTests));
+    const outcomes = stage.map((standing) => attempt(context, standing, before, typeTests, sought));
     const settled = outcomes.find(({ state }) => state === 'proven') ?? outcomes.find(({ state }) => state === 'pending');
     if (settled) return settled;
     if (stage !== older) notes.push(...outcomes);
@@ -56,7 +89,7 @@ export function findReproduction(context: ReviewContext, standings: Standing[]):
   );
 }
 
-function attempt(context: ReviewContext, standing: Standing, before: TreeId, typeTests: string[]): Reproduction {
+function attempt(context: ReviewContext, standing: Standing, before: TreeId, typeTests: string[], sought: Sought): Reproduction {
   const { check, result: now } = standing;
   const name = check.files[0] ?? check.id;
   const no = (why: string, failure?: Failure): Reproduction => ({
@@ -66,6 +99,7 @@ function attempt(context: ReviewContext, standing: Standing, before: TreeId, typ
   if (!now) return standing.pending ? PENDING : no(`could not run: ${standing.obstacle?.reason}.`);
   if (now.status === 'unknown' || now.failedBuild)
     return no(`could not run: ${now.obstacle?.reason ?? `${now.failedBuild} failed`}.`);
+  if (context.former.hollow.includes(name)) return no('asserts nothing.');
   if (check.command.noBaseline) return no('may not run on the baseline.');
 
   const trial = trialOn(context, check, before);
@@ -76,12 +110,12 @@ function attempt(context: ReviewContext, standing: Standing, before: TreeId, typ
   if (old.status === 'passed')
     return no(
       now.status === 'passed'
-        ? 'passes on the baseline too, so it does not show the bug.'
+        ? `passes on the baseline too, so it does not show the ${sought}.`
         : 'fails now, and passes on the baseline.',
     );
 
   const mended = old.failures.filter((failure) => isMended(failure, now, typeTests));
-  const shown = mended.filter((failure) => !needsNewImport(context, standing, failure));
+  const shown = mended.filter((failure) => sought === 'feature' || !needsNewImport(context, standing, failure));
   if (mended.length === 0) return no('fails with the change as well as without it.', old.failures[0]);
   if (shown.length === 0)
     return no(

@@ -1,6 +1,8 @@
-import type { Review } from '@oguard/model';
+import { objectivesOf, type Review } from '@oguard/model';
 import type { ReviewContext } from './context.ts';
 import { answersTo, isBound, judgeCriterion, whyNoCheck } from './criteria.ts';
+import { compareWithFormerTests } from './former.ts';
+import { proofsOf } from './proofs.ts';
 import { findReproduction } from './reproduction.ts';
 import { standingOf } from './standing.ts';
 
@@ -10,21 +12,28 @@ export function review(context: ReviewContext): Review {
   const standings = context.checks.map((check) =>
     standingOf(context, check, (failure, result) => isBound(context, check, failure, result)),
   );
-  const invariants = contract.invariants.map(({ id, check: name }) => {
+  const invariants = contract.invariants.map(({ id, check: name, severity }) => {
     const own = standings.filter(({ check }) => answersTo(check, name));
     // A kind of check with nothing to run is unaffected, not undefined.
     const excused = own.length > 0 || context.postponed.has(name) || /^(test|typecheck|lint)$/.test(name);
     const nextAction = `Define ${name} under \`checks\` in .oguard/policy.yaml.`;
     return {
       id,
+      severity,
       standings: own,
       obstacle: excused ? undefined : { reason: `${whyNoCheck(context, name)}, so the invariant ${id} is unknown`, nextAction },
     };
   });
+  const criteria = contract.acceptance.map((criterion) => judgeCriterion(context, criterion, standings));
+  const reproductions = objectivesOf(contract)
+    .filter(({ kind }) => kind === 'bugfix')
+    .map((objective) => findReproduction(context, objective, standings));
   return {
     standings,
     invariants,
-    criteria: contract.acceptance.map((criterion) => judgeCriterion(context, criterion, standings)),
-    reproduction: contract.kind === 'bugfix' ? findReproduction(context, standings) : undefined,
+    criteria,
+    reproduction: reproductions.find(({ state }) => state !== 'proven') ?? reproductions[0],
+    proofs: objectivesOf(contract).flatMap((objective) => proofsOf(context, objective, standings, criteria)),
+    ...compareWithFormerTests(context, standings),
   };
 }

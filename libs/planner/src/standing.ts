@@ -31,12 +31,21 @@ export function standingOf(
     return { ...standing, pending: true, ...(onRecord ? { introduced: persistent } : { suspected: persistent }) };
 
   const renames = context.changes.flatMap(({ from, path }): [string, string][] => (from ? [[from, path]] : []));
-  const inherited = inheritedAmong(
-    persistent.filter((failure) => !isBound(failure, result)),
-    before.failures,
-    again.failures,
-    renames,
-  );
+  const excusable = persistent.filter((failure) => !isBound(failure, result));
+  // A cycle is old if the files on it that the baseline has were on one cycle there, whatever its route.
+  const isOldCycle = (members: string[]): boolean => {
+    const old = members.map((path) => baselinePathOf(context, path)).filter((path) => context.baselineHas(path));
+    return old.length > 0 && before.failures.some((failure) => old.every((path) => failure.members?.includes(path)));
+  };
+  const inherited = [
+    ...excusable.filter(({ members }) => members && isOldCycle(members)),
+    ...inheritedAmong(
+      excusable.filter(({ members }) => !members),
+      before.failures,
+      again.failures,
+      renames,
+    ),
+  ];
   const introduced = persistent.filter((failure) => !inherited.includes(failure));
   return {
     ...standing,

@@ -1,4 +1,5 @@
 export { compact } from './compact.ts';
+export { contractText } from './contract-text.ts';
 export { planText } from './plan-text.ts';
 export { errorText, safeText } from './terminal.ts';
 export { verdictText } from './verdict-text.ts';

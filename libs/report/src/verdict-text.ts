@@ -3,20 +3,30 @@ import { indent, section } from './terminal.ts';
 
 const EVIDENCE_LINES = 8;
 
-function violationText({ severity, rule_id, file, line, message, evidence, reproduce, next_action }: Violation): string[] {
+function violationText({
+  severity,
+  rule_id,
+  file,
+  line,
+  message,
+  evidence,
+  reproduce,
+  next_action,
+  carried_from,
+}: Violation): string[] {
   const shown = evidence
     .split('\n')
     .filter((text) => text.trim() !== '')
     .slice(0, EVIDENCE_LINES)
     .join('\n');
   const body = [message, ...(shown === message ? [] : [indent(shown, 2)]), `reproduce: ${reproduce}`, `next: ${next_action}`];
-  return section(`${severity} ${rule_id}  ${file}:${line}`, body);
+  return section(`${severity} ${rule_id}  ${file}:${line}${carried_from ? `  (carried over from ${carried_from})` : ''}`, body);
 }
 
 export function verdictText(verdict: Verdict): string {
   const { impact, reproduction, omitted = {} } = verdict;
   const more = (name: string): string[] => (omitted[name] ? [`and ${omitted[name]} more; --full shows them`] : []);
-  const proofs = [...verdict.acceptance, ...(reproduction ? [{ id: 'reproduction', ...reproduction }] : [])];
+  const proofs = [...verdict.acceptance, ...(reproduction ? [{ id: 'reproduction', ...reproduction }] : []), ...verdict.proofs];
   return [
     `${verdict.status.toUpperCase()}  ${verdict.kind}, ${verdict.mode} mode${verdict.complete ? '' : ', incomplete'}${verdict.next === 'ask_human' ? ', waiting for a person' : ''}`,
     impact.files.length === 0 ? 'Nothing differs from the baseline.' : `Changed: ${listed(impact.files)}`,
@@ -28,6 +38,10 @@ export function verdictText(verdict: Verdict): string {
     ...section('Proof', [
       ...proofs.map(({ id, state, evidence }) => `${state.padEnd(8)} ${id}: ${evidence}`),
       ...more('acceptance'),
+    ]),
+    ...section('Let through by a person', [
+      ...verdict.approved.map(({ rule_id, file, by }) => `${rule_id}  ${file}  (${by})`),
+      ...more('approved'),
     ]),
     ...section('Constraints that no check verifies', verdict.unverified_constraints),
     ...section('Inherited from the baseline', [

@@ -52,7 +52,7 @@ export class Copies {
   private async make({ tree, borrowsPackages }: NonNullable<Job['copy']>): Promise<string> {
     const dir = makeTemporaryDir(this.prefix);
     copyTree(this.trees, tree, dir);
-    if (borrowsPackages) {
+    if (borrowsPackages === true) {
       lendPackages(this.trees, tree, dir);
       return dir;
     }
@@ -67,6 +67,10 @@ export class Copies {
             timeoutMs: INSTALL_TIMEOUT_MS,
           });
     if (install?.exitCode === 0) return dir;
+    if (borrowsPackages) {
+      removeDir(dir);
+      return this.make({ tree, ignored: [], borrowsPackages: true });
+    }
     const why = install?.output.trim().split('\n')[0];
     throw new Error(`the lockfile changed, and the old packages cannot be installed offline${why ? ` (${clip(why, 80)})` : ''}`);
   }

@@ -1,22 +1,23 @@
-import type { Violation } from '@oguard/model';
+import type { Decision, Violation } from '@oguard/model';
 import type { Database } from './database.ts';
 
-type Decision = 'approved' | 'rejected';
+/** A request is kept here too, so that one id space and one decision serve both. */
+type Shown = Pick<Violation, 'id' | 'rule_id' | 'message' | 'next_action' | 'needs_approval'>;
 
 /** Every finding that a verdict showed, by its fingerprint, with what a person made of it. */
 export class Findings {
   constructor(private readonly db: Database) {}
 
-  note(violations: Violation[]): void {
+  note(violations: Shown[]): void {
     const upsert = this.db.prepare(
       'INSERT INTO findings (id, data, first_seen, last_seen) VALUES (@id, @data, @now, @now) ON CONFLICT (id) DO UPDATE SET data = @data, last_seen = @now',
     );
     for (const violation of violations) upsert.run({ id: violation.id, data: JSON.stringify(violation), now: Date.now() });
   }
 
-  get(id: string): Violation | undefined {
+  get(id: string): Shown | undefined {
     const data = this.db.prepare<[string], string>('SELECT data FROM findings WHERE id = ?').pluck().get(id);
-    return data === undefined ? undefined : (JSON.parse(data) as Violation);
+    return data === undefined ? undefined : (JSON.parse(data) as Shown);
   }
 
   decide(id: string, decision: Decision): void {

@@ -1,3 +1,4 @@
 export type { JobRow } from './jobs.ts';
 export { Lock } from './lock.ts';
+export type { Memos } from './memos.ts';
 export { Store } from './store.ts';

@@ -10,6 +10,26 @@ export class Sessions {
     return rows.map((data) => JSON.parse(data) as Session);
   }
 
+  /** Closed sessions that left changes behind, newest first. */
+  leftUnfinished(): Session[] {
+    const query =
+      "SELECT data FROM sessions WHERE state != 'open' AND json_array_length(data, '$.leftChanged') > 0 ORDER BY rowid DESC";
+    return this.db
+      .prepare<[], string>(query)
+      .pluck()
+      .all()
+      .map((data) => JSON.parse(data) as Session);
+  }
+
+  /** Oldest first. */
+  log(id: string): { at: number; type: string; detail: object }[] {
+    const query = 'SELECT at, type, data FROM session_events WHERE session = ? ORDER BY rowid';
+    return this.db
+      .prepare<[string], { at: number; type: string; data: string }>(query)
+      .all(id)
+      .map(({ at, type, data }) => ({ at, type, detail: JSON.parse(data) as object }));
+  }
+
   /** Every change to a session is saved with the event that explains it. */
   save(session: Session, type: string, detail: object = {}): void {
     this.db.transaction(() => {

@@ -4,6 +4,8 @@ export * from './git.ts';
 export * from './globs.ts';
 export * from './hash.ts';
 export * from './installation.ts';
+export * from './licences.ts';
+export * from './patterns.ts';
 export * from './process.ts';
 export * from './secrets.ts';
 export * from './trees.ts';

@@ -1,9 +1,21 @@
-const TOKENS =
-  /\b(gh[pousr]_\w{30,}|github_pat_\w{30,}|npm_\w{30,}|sk-[\w-]{24,}|[sr]k_live_\w{16,}|xox[abprs]-[\w-]{10,}|AKIA[A-Z0-9]{16})\b|-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*-----END [A-Z ]*PRIVATE KEY-----/g;
+/** Token shapes that no ordinary text has, by what they are. */
+export const SECRET_SHAPES: Record<string, RegExp> = {
+  'GitHub token': /\b(gh[pousr]_\w{30,}|github_pat_\w{30,})/g,
+  'npm token': /\bnpm_[A-Za-z0-9]{30,}/g,
+  'API key': /\bsk-[\w-]{24,}/g,
+  'Stripe key': /\b([sr]k_live_|whsec_)\w{16,}/g,
+  'Slack token': /\bxox[abprs]-[\w-]{10,}/g,
+  'AWS access key': /\b(AKIA|ASIA)[A-Z0-9]{16}\b/g,
+  'Google API key': /\bAIza[\w-]{35}/g,
+  'GitLab token': /\bglpat-[\w-]{20,}/g,
+  'private key': /-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*-----END [A-Z ]*PRIVATE KEY-----/g,
+};
 
 /** Hides well-known token shapes, passwords in URLs, and the values of variables named like secrets. */
 export function maskSecrets(text: string, env: NodeJS.ProcessEnv): string {
-  let masked = text.replace(TOKENS, '***').replace(/(:\/\/[\w.%-]{1,100}:)[\w.%~!$&*+=-]{1,200}@/g, '$1***@');
+  let masked = Object.values(SECRET_SHAPES)
+    .reduce((result, shape) => result.replace(shape, '***'), text)
+    .replace(/(:\/\/[\w.%-]{1,100}:)[\w.%~!$&*+=-]{1,200}@/g, '$1***@');
   for (const [name, value] of Object.entries(env)) {
     // A plain word or a number would also hide text that is no secret, and break reports.
     const distinctive =

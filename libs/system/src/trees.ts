@@ -81,6 +81,10 @@ export class Trees {
     });
   }
 
+  empty(): TreeId {
+    return this.withIndex((run) => run(['write-tree']).trim() as TreeId);
+  }
+
   /** `base`, with the given paths as they are in `other`. */
   overlay(base: TreeId, other: TreeId, paths: string[]): TreeId {
     if (paths.length === 0) return base;
@@ -137,6 +141,17 @@ export class Trees {
     });
   }
 
+  /** Exported declarations whose names hold one of the words, in any letter case. Git finds them without our parsing a file. */
+  exportsLike(tree: TreeId, words: string[]): { path: string; name: string }[] {
+    const pattern = `^export [a-z* ]*(function\\*?|class|const|let|interface|type|enum) [[:alnum:]_]*(${words.join('|')})[[:alnum:]_]*`;
+    const { stdout } = tryGit(
+      this.root,
+      ['grep', '-I', '-i', '-o', '-z', '-E', '--no-line-number', '--no-column', '--no-color', pattern, tree],
+      { env: this.env },
+    );
+    return Array.from(stdout.toString().matchAll(/^\w+:(.*)\0.* (\w+)$/gm), (match) => ({ path: match[1]!, name: match[2]! }));
+  }
+
   changes(from: TreeId, to: TreeId): Change[] {
     if (from === to) return [];
     const diff = (...flags: string[]): string =>
@@ -158,6 +173,9 @@ export class Trees {
         ...(before === undefined ? {} : { from: before }),
         line: Math.max(1, Number(hunks[0]?.[2] ?? 1)),
         changedLines: hunks.reduce((sum, hunk) => sum + Number(hunk[1] ?? 1) + Number(hunk[3] ?? 1), 0),
+        added: hunks
+          .filter((hunk) => hunk[3] !== '0')
+          .map((hunk) => [Number(hunk[2]), Number(hunk[2]) + Number(hunk[3] ?? 1) - 1]),
       });
     }
     return changes;

@@ -1,51 +1,84 @@
-import { createHash } from 'node:crypto';
-import { clip, type FactSet, type Finding, type Mode, type Severity, type Violation } from '@oguard/model';
+import {
+  BUILT_IN_RULES,
+  clip,
+  findingId,
+  isInside,
+  provisionsOf,
+  type FactSet,
+  type Finding,
+  type Request,
+  type Severity,
+  type Verdict,
+  type Violation,
+} from '@oguard/model';
 
 /** Raised when a rule's meaning changes, so that a stored result says which one made it. */
 export const RULE_VERSION = 1;
 
-type Policy = Severity | Record<Mode, Severity | 'silent'>;
+export type Outcome = { violation: Violation } | { approved: Verdict['approved'][number]; removal: boolean };
 
-const IN_FINAL: Policy = { fast: 'silent', final: 'block' };
-const RISING: Policy = { fast: 'warn', final: 'block' };
+/** Whether granting a request would settle a finding. */
+function covers(request: Request, finding: Finding, facts: FactSet): boolean {
+  if ('exception' in request)
+    return request.exception.rule === finding.rule && facts.matches(request.exception.scope, finding.file);
+  const { scope = [], drop_scope, drop_sensitive = [], drop = [], kind, metric, recovery } = request.amendment;
+  if (request.decision === 'approved') return false;
+  if (finding.rule === 'scope.expanded')
+    return facts.matches(scope, finding.file) || (scope.length === 0 && drop_scope !== undefined);
+  if (finding.rule === 'scope.sensitive') return facts.matches(drop_sensitive, finding.file);
+  return finding.objective ? (kind ?? metric ?? recovery) !== undefined : drop.includes(finding.criterion ?? '');
+}
 
-/** Any other rule blocks. */
-const SEVERITIES = new Map<string, Policy>([
-  ['acceptance.unknown', IN_FINAL],
-  ['bugfix.no-reproduction', IN_FINAL],
-  ['check.unknown', RISING],
-  ['scope.expanded', RISING],
-  ['test.flaky', 'warn'],
-  ['test.missing', 'warn'],
-  ['dependency.added', 'warn'],
-]);
-
-export const findingId = (rule: string, identity: string): string =>
-  createHash('sha256').update(`${rule}\0${identity}`).digest('hex').slice(0, 12);
+/** The global policy may set a severity. A module may only raise it, for its own files. */
+function severityOf(finding: Finding, usual: Severity, facts: FactSet): Severity {
+  const stated = provisionsOf(facts.provisions, 'severity').filter(
+    ({ id, from }) => id === finding.rule && isInside(finding.file, from.folder),
+  );
+  if (finding.provisional) return finding.severity ?? usual;
+  if (stated.some(({ severity }) => severity === 'block')) return 'block';
+  return stated.some(({ from }) => from.layer === 'global') ? 'warn' : (finding.severity ?? usual);
+}
 
 /** Turns what a rule observed into what is to be done about it. Undefined when there is nothing to say. */
-export function decide(finding: Finding, facts: FactSet, tree: string): Violation | undefined {
+export function decide(finding: Finding, facts: FactSet, tree: string): Outcome | undefined {
   const id = findingId(finding.rule, finding.identity);
-  const policy = SEVERITIES.get(finding.rule) ?? 'block';
-  const usual = typeof policy === 'string' ? policy : policy[facts.mode];
-  const decision = finding.needsPerson ? facts.decisions.get(id) : undefined;
-  if (usual === 'silent' || decision === 'approved') return undefined;
+  const usual = BUILT_IN_RULES.get(finding.rule)?.[facts.mode] ?? 'block';
+  if (usual === 'silent') return undefined;
+  const requests = facts.requests.filter((request) => covers(request, finding, facts));
+  const granted = requests.find(({ decision }) => decision === 'approved');
+  const asked = requests.find(({ decision }) => decision === undefined);
+  const decision = finding.needsPerson || requests.length > 0 ? facts.decisions.get(id) : undefined;
+  const letThrough = granted !== undefined || decision === 'approved';
+  // A person can accept that something was not seen, but cannot make it seen.
+  if (letThrough && finding.rule !== 'check.unknown')
+    return {
+      approved: { id, rule_id: finding.rule, file: finding.file, by: granted?.id ?? id },
+      removal: finding.removal === true,
+    };
+
+  const guessed = finding.objective?.inferred?.includes('kind') === true;
+  const basis = guessed ? 'inference' : finding.basis;
+  const advice = asked
+    ? `A person was asked, and answers with: oguard approve ${asked.id}`
+    : `${finding.nextAction.replace('{id}', id)}${guessed ? ` The kind ${finding.objective!.kind} was only suggested; state it with: oguard amend --kind KIND` : ''}`;
   return {
-    id,
-    rule_id: finding.rule,
-    rule_version: RULE_VERSION,
-    // An inference can only warn.
-    severity: finding.basis === 'inference' ? 'warn' : (finding.severity ?? usual),
-    basis: finding.basis,
-    file: finding.file,
-    line: finding.line,
-    message: clip(finding.message, 300),
-    evidence: clip(finding.evidence, 500),
-    reproduce: finding.reproduce,
-    next_action: decision === 'rejected' ? 'A person rejected this. Undo it.' : finding.nextAction.replace('{id}', id),
-    ...(finding.needsPerson && !decision ? { needs_approval: true } : {}),
-    baseline: facts.baseline.commit,
-    command: finding.source?.command ?? `oguard check ${facts.guard.flags}`.trim(),
-    input_hash: finding.source?.key ?? tree,
+    violation: {
+      id,
+      rule_id: finding.rule,
+      rule_version: RULE_VERSION,
+      // An inference can only warn.
+      severity: basis === 'inference' || letThrough ? 'warn' : severityOf(finding, usual, facts),
+      basis,
+      file: finding.file,
+      line: finding.line,
+      message: clip(facts.mask(finding.message), 300),
+      evidence: clip(facts.mask(finding.evidence), 500),
+      reproduce: finding.reproduce,
+      next_action: decision === 'rejected' ? 'A person rejected this. Undo it.' : advice,
+      ...((finding.needsPerson || asked) && !decision && !letThrough ? { needs_approval: true } : {}),
+      baseline: facts.baseline.commit,
+      command: finding.source?.command ?? `oguard check ${facts.guard.flags}`.trim(),
+      input_hash: finding.source?.key ?? tree,
+    },
   };
 }

@@ -1,2 +1,1 @@
-export { findingId } from './decide.ts';
 export { judge } from './judge.ts';

@@ -9,15 +9,33 @@ import {
   type Verdict,
   type Violation,
 } from '@oguard/model';
-import { decide, RULE_VERSION } from './decide.ts';
-import { dependencies, loosening, scope } from './rules/contract.ts';
+import { decide, RULE_VERSION, type Outcome } from './decide.ts';
+import { dependencies, kinds, loosening, scope } from './rules/contract.ts';
+import { driftOf, driftPolicies } from './rules/drift.ts';
 import { failures, headlineOf, ruleOf } from './rules/failures.ts';
+import { expectations, losses } from './rules/former.ts';
+import { observations } from './rules/observations.ts';
 import { placeOf } from './rules/places.ts';
-import { acceptance, bugfix } from './rules/proof.ts';
+import { acceptance, bugfix, proofs } from './rules/proof.ts';
 import { pendingChecks, unknownChecks, untestedChanges } from './rules/unknowns.ts';
 
 /** In the order in which an agent should deal with their findings. */
-const RULES: PolicyRule[] = [failures, unknownChecks, acceptance, bugfix, loosening, scope, untestedChanges, dependencies];
+const RULES: PolicyRule[] = [
+  failures,
+  observations,
+  losses,
+  expectations,
+  unknownChecks,
+  acceptance,
+  bugfix,
+  proofs,
+  loosening,
+  scope,
+  kinds,
+  driftPolicies,
+  untestedChanges,
+  dependencies,
+];
 
 /** What the run knows about itself. */
 export interface Tally {
@@ -25,16 +43,24 @@ export interface Tally {
   /** The checks with a run that has not finished. */
   pending: string[];
   skipped: number;
+  /** Findings of unfinished sessions that still hold. */
+  carried: Violation[];
   /** Results older than this came from the cache. */
   since: number;
   durationMs: number;
 }
 
 export function judge(facts: FactSet, tally: Tally): Verdict {
-  const decided = (some: ReturnType<PolicyRule>): Violation[] =>
+  const outcomesOf = (some: ReturnType<PolicyRule>): Outcome[] =>
     some.flatMap((finding) => decide(finding, facts, tally.tree) ?? []);
-  const findings = RULES.flatMap((rule) => rule(facts));
-  const settled = decided(findings.filter(({ provisional }) => !provisional));
+  const decided = (some: ReturnType<PolicyRule>): Violation[] =>
+    outcomesOf(some).flatMap((outcome) => ('violation' in outcome ? [outcome.violation] : []));
+  const found = RULES.flatMap((rule) => rule(facts));
+  const approvals = outcomesOf(found).filter((outcome) => 'approved' in outcome);
+  // Taking something away can be all that a feature is, if a person agreed to that.
+  const removes = approvals.some(({ removal }) => removal);
+  const findings = found.filter(({ rule }) => !(removes && rule === 'feature.nothing-new'));
+  const settled = [...decided(findings.filter(({ provisional }) => !provisional)), ...tally.carried];
   // After a block the rest is cancelled, and how far it had come would only make the verdict vary.
   const cancelled =
     facts.mode === 'fast' && settled.some((violation) => violation.severity === 'block' && !violation.needs_approval);
@@ -71,30 +97,32 @@ export function judge(facts: FactSet, tally: Tally): Verdict {
     acceptance: facts.criteria.map(({ criterion, state, evidence }) => ({
       id: criterion.id,
       state,
-      evidence: clip(evidence, 300),
+      evidence: clip(facts.mask(evidence), 300),
     })),
     ...(reproduction
       ? {
           reproduction: {
             state: reproduction.state === 'proven' ? 'proven' : 'unknown',
-            evidence: clip(reproduction.evidence, 300),
+            evidence: clip(facts.mask(reproduction.evidence), 300),
           },
         }
       : {}),
+    proofs: facts.proofs.map(({ what, state, evidence }) => ({
+      id: what,
+      state: state === 'proven' || (removes && what === 'new-behaviour') ? 'proven' : 'unknown',
+      evidence:
+        state !== 'proven' && removes && what === 'new-behaviour'
+          ? 'A person approved what it removes.'
+          : clip(facts.mask(evidence), 300),
+    })),
+    approved: approvals.map(({ approved }) => approved),
     unverified_constraints: facts.contract.constraints,
-    drift: {
-      scope_expansion: facts.scope.outside.length,
-      public_boundary_changes: impact.publicBoundaries.length,
-      unrelated_files: facts.scope.unrelated.length,
-      new_dependencies: facts.newDependencies.length,
-      criteria_without_evidence: facts.criteria.filter(({ state }) => state === 'unknown').length,
-      cumulative_risk: impact.risk,
-    },
+    drift: driftOf(facts),
     inherited: facts.standings.flatMap((standing) =>
       standing.inherited.map((failure) => ({
         rule_id: ruleOf(facts, standing) ?? standing.check.id,
         ...placeOf(facts, { check: standing.check, ...failure }),
-        message: clip(headlineOf(standing, failure), 200),
+        message: clip(facts.mask(headlineOf(standing, failure)), 200),
       })),
     ),
     pending: tally.pending,
@@ -113,8 +141,8 @@ function worstFirst(violations: Violation[]): Violation[] {
   return sorted.filter(({ id }) => !seen.has(id) && seen.add(id));
 }
 
-function statusOf({ result, pending, obstacle, introduced, flaky, inherited }: Standing): CheckRecord['status'] {
-  if (obstacle || result?.failedBuild) return 'unknown';
+function statusOf({ check, result, pending, obstacle, introduced, flaky, inherited }: Standing): CheckRecord['status'] {
+  if (obstacle || (result?.failedBuild && result.failedBuild !== check.id)) return 'unknown';
   if (introduced.length > 0) return 'failed';
   return pending ? 'pending' : flaky.length > 0 ? 'flaky' : inherited.length > 0 ? 'inherited' : 'passed';
 }
@@ -129,7 +157,7 @@ function recordOf(facts: FactSet, standing: Standing, { since }: Tally): CheckRe
     cached: result !== undefined && (result.finishedAt < since || result.nx?.hit === true),
     rule_version: RULE_VERSION,
     baseline: facts.baseline.commit,
-    command: shownLine(check.command),
+    command: shownLine((check.builds.find(({ command }) => command.id === check.id) ?? check).command),
     input_hash: check.key,
     nx_hash: result?.nx?.hash,
     nx_cache_hit: result?.nx?.hit,

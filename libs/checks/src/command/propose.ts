@@ -14,3 +14,37 @@ export function proposeNamed({ model, tree, radius }: CheckContext, wanted: Read
     return [{ id: name, command, files: [], reason, distance: 0, covers: [], footprint }];
   });
 }
+
+/** A metric is the same line on both sides, whatever the baseline's scripts say, and runs with nothing beside it. */
+export const proposeMetrics = (context: CheckContext, names: string[]): Proposal[] =>
+  proposeNamed(context, new Map(names.map((name) => [name, 'it is measured on the baseline and on the change']))).map(
+    (proposal) => ({
+      ...proposal,
+      id: `metric:${proposal.id}`,
+      command: {
+        ...proposal.command,
+        kind: 'metric',
+        line: proposal.command.expanded ?? proposal.command.line,
+        serial: true,
+        when: proposal.command.when === 'ci' ? 'ci' : 'final',
+      },
+    }),
+  );
+
+/** Each affected project's build, as a check that does nothing but need it. So it is never run beside another check's run of it. */
+export const proposeBuilds = ({ model, radius }: CheckContext): Proposal[] =>
+  model.projects
+    .filter(({ name }) => radius.affected.has(name))
+    .flatMap(({ name, commands }) =>
+      commands
+        .filter(({ kind }) => kind === 'build')
+        .map((build) => ({
+          id: build.id,
+          command: { ...build, line: 'true', needs: [build.id], when: 'final' as const },
+          files: [],
+          reason: `${name} is affected, and maintenance must leave it building`,
+          distance: 0,
+          covers: [],
+          footprint: { ...radius.footprintOfProject(name), outputs: [] },
+        })),
+    );

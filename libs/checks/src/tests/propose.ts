@@ -1,4 +1,4 @@
-import type { Proposal, SelectedTest } from '@oguard/model';
+import { isInside, type CheckContext, type Proposal, type SelectedTest, type Suite } from '@oguard/model';
 
 export function proposeTests(selected: SelectedTest[]): Proposal[] {
   return selected.map(({ suite: { command, sequential }, file, ...rest }) => ({
@@ -9,4 +9,20 @@ export function proposeTests(selected: SelectedTest[]): Proposal[] {
     sequential,
     ...rest,
   }));
+}
+
+/** Each deleted test file, under the nearest command that would have run it. */
+export function proposeDeletedTests({ radius }: CheckContext, suites: Suite[], files: string[]): Proposal[] {
+  const able = suites.filter(({ tests }) => tests.length > 0).toSorted((a, b) => b.command.cwd.length - a.command.cwd.length);
+  const ending = (path: string): string => path.slice(path.lastIndexOf('.', path.lastIndexOf('.') - 1));
+  return files.flatMap((file) => {
+    const suite = able.find(
+      ({ command, tests }) => isInside(file, command.cwd) && tests.some((test) => ending(test) === ending(file)),
+    );
+    if (!suite) return [];
+    const footprint = { ...radius.footprintOfProject(radius.ownerOf(file)), missing: [] };
+    return [
+      { id: `test:${file}`, command: suite.command, files: [file], reason: 'it was deleted', distance: 0, covers: [], footprint },
+    ];
+  });
 }

@@ -13,7 +13,7 @@ import {
   type Suite,
   type Tool,
 } from '@oguard/model';
-import type { Store } from '@oguard/store';
+import type { Memos } from '@oguard/store';
 import { buildId, digest, mapInParallel, pathWithin } from '@oguard/system';
 import { jestLayout } from '../jest/layout.ts';
 import { nodeTestLayout } from '../node-test/layout.ts';
@@ -30,7 +30,7 @@ const NO_LAYOUT: Layout = { tests: [], configFiles: [], setup: [], aliases: [], 
 
 export interface SuiteSetting extends Place {
   model: RepositoryModel;
-  store: Store;
+  memos: Memos;
   /** A digest of the packages installed for a command. */
   installed(command: Command): string;
 }
@@ -84,7 +84,7 @@ async function describe(setting: SuiteSetting, command: Command): Promise<Suite 
 }
 
 async function layoutOf(setting: SuiteSetting, command: Command): Promise<Layout> {
-  const { tree, store, dir } = setting;
+  const { tree, memos, dir } = setting;
   const configures = (path: string): boolean =>
     isToolConfig(path) || /^(package|(vitest|jest|tsconfig).*)\.json$/.test(baseName(path));
   const inputsOf = (layout: Layout): string => {
@@ -100,7 +100,7 @@ async function layoutOf(setting: SuiteSetting, command: Command): Promise<Layout
     );
   };
   const stamp = digest(buildId(), command, setting.installed(command), process.version);
-  const memo = store.memos.get('suites', command.id, stamp) as { layout: Layout; inputs: string } | undefined;
+  const memo = memos.get('suites', command.id, stamp) as { layout: Layout; inputs: string } | undefined;
   if (memo && memo.inputs === inputsOf(memo.layout)) return memo.layout;
 
   const raw = await LAYOUTS[command.tool]!(setting, command);
@@ -122,6 +122,6 @@ async function layoutOf(setting: SuiteSetting, command: Command): Promise<Layout
       replacements: alias.replacements.map((path) => path.replace(dir, '{root}')),
     })),
   };
-  store.memos.put('suites', command.id, stamp, { layout, inputs: inputsOf(layout) });
+  memos.put('suites', command.id, stamp, { layout, inputs: inputsOf(layout) });
   return layout;
 }

@@ -1,3 +1,4 @@
+import { activeSession } from '@oguard/contract';
 import { openRepository } from '@oguard/engine';
 import { GuardError } from '@oguard/model';
 import type { Command } from 'commander';
@@ -11,8 +12,8 @@ export const reject = (program: Command): void => register(program, 'reject', 'r
 function register(program: Command, name: string, decision: 'approved' | 'rejected'): void {
   const command = program
     .command(name)
-    .description(`for a person, at a terminal: ${name} a finding that waits for one`)
-    .argument('<id>', "the finding's id")
+    .description(`for a person, at a terminal: ${name} a request, or a finding that waits for one`)
+    .argument('<id>', 'its id')
     .action((id: string) => {
       // An agent's shell has no terminal, which keeps it from deciding for itself by a slip.
       if (!process.stdin.isTTY)
@@ -21,7 +22,8 @@ function register(program: Command, name: string, decision: 'approved' | 'reject
           `Only a person at a terminal can ${name} a finding.`,
           `Ask the user to run: oguard ${name} ${id}`,
         );
-      const { findings } = openRepository(process.cwd()).store;
+      const { root, store } = openRepository(process.cwd());
+      const { findings } = store;
       const finding = findings.get(id);
       if (!finding)
         throw new GuardError(
@@ -31,7 +33,11 @@ function register(program: Command, name: string, decision: 'approved' | 'reject
         );
       if (!finding.needs_approval && !findings.decisions().has(id))
         throw new GuardError('not-approvable', `${finding.rule_id} does not wait for a person.`, finding.next_action);
-      findings.decide(id, decision);
+      store.transaction(() => {
+        findings.decide(id, decision);
+        const session = activeSession(root, store);
+        if (session) store.sessions.save(session, decision, { id, rule_id: finding.rule_id, message: finding.message });
+      });
       show(
         { id, decision, rule_id: finding.rule_id, message: finding.message },
         () => `${finding.rule_id} is ${decision}: ${finding.message}`,

@@ -1,10 +1,11 @@
-import { closeSession, requireSession } from '@oguard/contract';
-import { openRepository } from '@oguard/engine';
+import { closeSession, requireSession, type Unfinished } from '@oguard/contract';
+import { leftBehindBy, openRepository } from '@oguard/engine';
 import { compact, verdictText } from '@oguard/report';
 import type { Command } from 'commander';
 import { verdictFor } from '../judging.ts';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
+import { leftDocument, leftLines } from '../session-view.ts';
 
 export function finish(program: Command): void {
   const command = program
@@ -16,19 +17,24 @@ export function finish(program: Command): void {
 }
 
 async function run({ abandon }: { abandon?: boolean }): Promise<void> {
-  const { root, store } = openRepository(process.cwd());
-  const { id } = requireSession(root, store);
+  const repository = openRepository(process.cwd());
+  const { root, store } = repository;
+  const open = requireSession(root, store);
+  const { id } = open;
   // It is read again, since another command may have changed it during the check.
-  const close = (state: 'finished' | 'abandoned'): void =>
+  const close = (state: 'finished' | 'abandoned', left?: Unfinished): void =>
     store.transaction(() =>
       store.sessions
         .open()
         .filter((session) => session.id === id)
-        .forEach((session) => closeSession(store, session, state)),
+        .forEach((session) => closeSession(store, session, state, left)),
     );
   if (abandon) {
-    close('abandoned');
-    show({ session: id, state: 'abandoned' }, () => `Abandoned ${id}. Its objective is not proven.`);
+    const left = await leftBehindBy(repository, open);
+    close('abandoned', left);
+    show({ session: id, state: 'abandoned', ...leftDocument(left) }, () =>
+      [`Abandoned ${id}. Its objective is not proven.`, ...leftLines(left)].join('\n'),
+    );
     return;
   }
   const verdict = compact(await verdictFor({ mode: 'final', cache: true }));

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { bindEvidence, requireSession } from '@oguard/contract';
+import { bindEvidence, currentTerms, requireSession, workHasBegun } from '@oguard/contract';
 import { openRepository, undefinedChecks } from '@oguard/engine';
-import { isGuardFile } from '@oguard/model';
 import { pathWithin } from '@oguard/system';
 import type { Command } from 'commander';
 import { example, repeated } from '../options.ts';
@@ -14,17 +13,19 @@ interface Flags {
   check?: string[];
   notApplicable?: string;
   untestable?: string;
+  text?: string;
 }
 
 export function prove(program: Command): void {
   const command = program
     .command('prove')
     .description('bind evidence to a criterion; check then runs it')
-    .argument('<id>', "a criterion's id, or `reproduction`")
+    .argument('<id>', "a criterion's id, `reproduction` or `conclusion`")
     .option('--test <ref>', 'FILE::TITLE, FILE, or PROJECT.words_of_title; repeatable', repeated)
     .option('--check <id>', 'a check of the policy, a root script, or test, typecheck or lint; repeatable', repeated)
     .option('--not-applicable <reason>', 'why the criterion does not apply')
     .option('--untestable <reason>', 'for `reproduction`: why no test can show the bug')
+    .option('--text <text>', 'for `conclusion`: what an investigation found')
     .action(run);
   example(command, "oguard prove ac-1 --test 'src/checkout.test.ts::ignores an expired coupon'");
 }
@@ -36,10 +37,10 @@ async function run(id: string, flags: Flags): Promise<void> {
   const worktree = trees.worktree();
   const session = store.transaction(() => {
     const open = requireSession(root, store);
-    const begun = trees.changes(open.baseline.tree, worktree).some(({ path }) => !isGuardFile(path));
-    const bound = { ...open, contract: bindEvidence(open, id, binding, begun) };
+    const begun = workHasBegun(trees, open, worktree);
+    const bound = { ...open, contract: bindEvidence(open, currentTerms(store, open).contract, id, binding, begun) };
     store.sessions.save(bound, 'proved', { id, ...binding });
-    return bound;
+    return { ...bound, contract: currentTerms(store, bound).contract };
   });
   const unknown = await undefinedChecks(repository, session.contract);
   show({ id, ...sessionDocument(session), undefined_checks: unknown }, () =>

@@ -1,18 +1,25 @@
 import { resolve } from 'node:path';
-import { contractFromFlags, openSession, readContract, resolveBaseline, type ContractFlags } from '@oguard/contract';
-import { openRepository, undefinedChecks } from '@oguard/engine';
+import {
+  activeSession,
+  contractFromFlags,
+  openSession,
+  readContract,
+  resolveBaseline,
+  type ContractFlags,
+} from '@oguard/contract';
+import { leftBehindBy, openRepository, undefinedChecks, withSuggestedScope } from '@oguard/engine';
 import { TASK_KINDS } from '@oguard/model';
 import { Option, type Command } from 'commander';
-import { example, repeated } from '../options.ts';
+import { example, repeated, withProofFlags } from '../options.ts';
 import { show } from '../output.ts';
-import { sessionDocument, sessionLines, undefinedLines } from '../session-view.ts';
+import { leftDocument, leftLines, sessionDocument, sessionLines, undefinedLines } from '../session-view.ts';
 
 export function start(program: Command): void {
   const command = program
     .command('start')
     .description('declare an objective and open a session')
     .option('--goal <text>', 'what the change is for')
-    .option('--kind <kind>', `${TASK_KINDS.join(', ')} (the default)`)
+    .option('--kind <kind>', `${TASK_KINDS.join(', ')} (default: suggested by the goal)`)
     .option('--acceptance <text>', 'a criterion that needs evidence; repeatable', repeated)
     .option('--constraint <text>', 'a constraint in prose, shown as unverified; repeatable', repeated)
     .option('--scope <glob>', 'where the change is expected, from the repository root; repeatable', repeated)
@@ -26,37 +33,46 @@ export function start(program: Command): void {
         'constraint',
         'scope',
         'sensitive',
+        'metric',
+        'hold',
+        'recovery',
+        'forward',
+        'compatibility',
       ]),
     )
     .option('--replace', 'close the open session although it has blocks')
     .action(run);
   example(
-    command,
+    withProofFlags(command),
     'oguard start --kind bugfix --goal "Stop the crash on old coupons" \\',
     '  --acceptance "An expired coupon leaves the total alone"',
   );
 }
 
-async function run(flags: ContractFlags & { contract?: string; replace?: boolean }): Promise<void> {
+async function run(flags: ContractFlags & { baseline?: string; contract?: string; replace?: boolean }): Promise<void> {
   const repository = openRepository(process.cwd());
   const declared =
     flags.contract === undefined ? contractFromFlags(flags) : await readContract(resolve(flags.contract), flags.contract);
   // All that can fail comes first, so that a bad start leaves the open session as it was.
   const baseline = resolveBaseline(repository.trees, flags.baseline ?? declared.baseline);
   const unknown = await undefinedChecks(repository, declared.contract);
-  const { session, replaced } = openSession(
-    repository.root,
-    repository.store,
-    declared.contract,
+  const contract = declared.file === undefined ? await withSuggestedScope(repository, declared.contract) : declared.contract;
+  const open = activeSession(repository.root, repository.store);
+  const unfinished = open && (await leftBehindBy(repository, open));
+  const { session, replaced } = openSession(repository.trees, repository.store, {
+    contract,
     baseline,
-    flags.replace ?? false,
-  );
-  show({ ...sessionDocument(session), undefined_checks: unknown, replaced: replaced?.id ?? null }, () =>
-    [
-      ...(replaced ? [`Closed ${replaced.id}: ${replaced.contract.goal}`] : []),
-      ...sessionLines(session),
-      ...undefinedLines(unknown),
-      'After each edit, run: oguard check',
-    ].join('\n'),
+    unfinished,
+    replace: flags.replace ?? false,
+  });
+  show(
+    { ...sessionDocument(session), undefined_checks: unknown, replaced: replaced?.id ?? null, ...leftDocument(unfinished) },
+    () =>
+      [
+        ...(replaced ? [`Closed ${replaced.id}: ${replaced.contract.goal}`, ...leftLines(unfinished)] : []),
+        ...sessionLines(session),
+        ...undefinedLines(unknown),
+        'After each edit, run: oguard check',
+      ].join('\n'),
   );
 }

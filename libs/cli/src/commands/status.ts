@@ -1,9 +1,10 @@
-import { activeSession } from '@oguard/contract';
+import { activeSession, currentTerms } from '@oguard/contract';
 import { openRepository } from '@oguard/engine';
 import { counted, type Criterion } from '@oguard/model';
 import type { Command } from 'commander';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
+import { requestLine } from '../requests.ts';
 import { sessionDocument, sessionLines } from '../session-view.ts';
 
 export function status(program: Command): void {
@@ -15,7 +16,9 @@ export function status(program: Command): void {
 
 function run(): void {
   const { root, store, trees } = openRepository(process.cwd());
-  const session = activeSession(root, store);
+  const stored = activeSession(root, store);
+  const terms = stored && currentTerms(store, stored);
+  const session = stored && { ...stored, contract: terms!.contract };
   const suspended = store.sessions
     .open()
     .filter(({ id }) => id !== session?.id)
@@ -48,9 +51,21 @@ function run(): void {
     require: criterion.require,
     ...standing(criterion),
   }));
-  show({ ...sessionDocument(session), acceptance, last_verdict: last ?? null, suspended }, () =>
+  const { kind, goal, scope } = session.original;
+  const original = { kind, goal, scope, acceptance: session.original.acceptance.map(({ id, statement }) => ({ id, statement })) };
+  const requests = terms!.requests.map(({ id, summary, decision, ...request }) => ({
+    id,
+    type: 'exception' in request ? 'exception' : 'amendment',
+    summary,
+    state: decision ?? 'pending',
+  }));
+  const log = store.sessions.log(session.id).map(({ at, type, detail }) => ({ at: new Date(at).toISOString(), type, ...detail }));
+  const amended = log.some(({ type }) => type === 'amended') ? [`First declared as a ${kind}: ${goal}`] : [];
+  show({ ...sessionDocument(session), original, requests, log, acceptance, last_verdict: last ?? null, suspended }, () =>
     [
       ...sessionLines(session, (criterion) => ` (${standing(criterion).state})`),
+      ...amended,
+      ...terms!.requests.map(requestLine),
       verdict
         ? `Last verdict: ${verdict.status} in ${verdict.mode} mode, with ${counted(verdict.violations.length, 'finding')}${stale ? '. It is out of date; run: oguard check' : ''}`
         : 'Not checked yet.',

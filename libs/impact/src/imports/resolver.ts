@@ -27,7 +27,7 @@ const STANDARD_CONDITIONS = /^(\..*|#.*|import|require|node|default|types.*)$/;
 
 export const stemOf = (path: string): string => path.replace(/(\.d)?\.[cm]?[jt]sx?$/, '');
 
-const packageNameOf = (specifier: string): string =>
+export const packageNameOf = (specifier: string): string =>
   specifier
     .split('/')
     .slice(0, specifier.startsWith('@') ? 2 : 1)

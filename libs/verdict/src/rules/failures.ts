@@ -1,11 +1,17 @@
 import { clip, type FactSet, type Failure, type Finding, type PolicyRule, type Standing } from '@oguard/model';
 import { placeOf, viaCheck } from './places.ts';
 
+function strictestOf({ invariants }: FactSet, standing: Standing): FactSet['invariants'][number] | undefined {
+  const resting = invariants.filter(({ standings }) => standings.includes(standing));
+  return resting.find(({ severity }) => severity !== 'warn') ?? resting[0];
+}
+
 /** Undefined for a named command that only a criterion or the reproduction rests on: those report it themselves. */
 export function ruleOf(facts: FactSet, standing: Standing): string | undefined {
   if (standing.result?.failedBuild) return 'build.failed';
   const { kind } = standing.check.command;
-  return kind === 'command' ? facts.invariants.find(({ standings }) => standings.includes(standing))?.id : `${kind}.failed`;
+  if (kind === 'boundary') return 'boundary.violated';
+  return kind === 'command' ? strictestOf(facts, standing)?.id : `${kind}.failed`;
 }
 
 export function headlineOf({ check, result }: Standing, failure: Failure): string {
@@ -49,12 +55,15 @@ function findingsFor(facts: FactSet, standing: Standing, failures: Failure[], ru
       }),
       message: headlineOf(standing, failure).replaceAll('{root}/', ''),
       evidence: excerpt(failure),
+      severity: failure.mild ? 'warn' : check.command.kind === 'command' ? strictestOf(facts, standing)?.severity : undefined,
       ...viaCheck(facts, check, result?.failedBuild),
       nextAction:
         failure.level === 'test'
           ? 'Mend the code so that this test passes.'
           : failure.level === 'diagnostic'
-            ? 'Mend the error at this line.'
+            ? check.command.kind === 'boundary'
+              ? 'Remove the import, or move what both sides need to a module of its own.'
+              : 'Mend the error at this line.'
             : 'Run the reproduce command and mend what it reports.',
     };
   });

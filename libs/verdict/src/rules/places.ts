@@ -1,4 +1,4 @@
-import { shownLine, type FactSet, type Finding, type PlannedCheck, type Witness } from '@oguard/model';
+import { shellQuote, shownLine, type FactSet, type Finding, type PlannedCheck, type Witness } from '@oguard/model';
 
 type Place = Pick<Finding, 'file' | 'line'>;
 
@@ -24,3 +24,13 @@ export const viaCheck = (facts: FactSet, check: PlannedCheck, build?: string): P
 export const viaGuard = ({ guard }: FactSet): Pick<Finding, 'reproduce'> => ({
   reproduce: `${guard.program} check ${guard.flags}`.trim(),
 });
+
+/** For a finding that a file's diff shows. Git has no diff of an untracked file. */
+export function viaDiff(facts: FactSet, path: string): Pick<Finding, 'reproduce'> {
+  const change = facts.impact.changes.find((each) => each.path === path || each.from === path);
+  const shows = change && (facts.commit !== undefined || change.status === 'modified' || change.status === 'deleted');
+  const range = [facts.baseline.commit, facts.commit ?? []].flat().map((commit) => commit.slice(0, 12));
+  return shows ? { reproduce: `git diff --exit-code ${range.join(' ')} -- ${shellQuote(path)}` } : viaGuard(facts);
+}
+
+export const ASK = 'Undo it, or ask a person, who answers with: oguard approve {id}';

@@ -1,9 +1,9 @@
-import type { Finding, PolicyRule } from '@oguard/model';
+import { objectivesOf, type Finding, type PolicyRule, type Proof } from '@oguard/model';
 import { placeOf, placeOfChange, viaCheck, viaGuard } from './places.ts';
 
 export const acceptance: PolicyRule = (facts) =>
   facts.criteria.flatMap(({ criterion: { id, statement }, state, evidence, witness, lacks }): Finding[] => {
-    const base = { basis: 'fact' as const, identity: `${id} ${statement}`, ...placeOf(facts, witness), evidence };
+    const base = { basis: 'fact' as const, identity: `${id} ${statement}`, criterion: id, ...placeOf(facts, witness), evidence };
     if (state === 'violated') {
       return [
         {
@@ -28,7 +28,14 @@ export const acceptance: PolicyRule = (facts) =>
 export const bugfix: PolicyRule = (facts) => {
   const { reproduction, impact } = facts;
   if (!reproduction || reproduction.state === 'proven' || reproduction.state === 'pending') return [];
-  const base = { rule: 'bugfix.no-reproduction', basis: 'fact' as const, evidence: reproduction.evidence, ...viaGuard(facts) };
+  const objective = objectivesOf(facts.contract).find(({ kind }) => kind === 'bugfix');
+  const base = {
+    rule: 'bugfix.no-reproduction',
+    objective,
+    basis: 'fact' as const,
+    evidence: reproduction.evidence,
+    ...viaGuard(facts),
+  };
   if (reproduction.state === 'untestable') {
     const nextAction = 'Ask a person whether the fix may go without a test. They answer with: oguard approve {id}';
     return [
@@ -57,3 +64,85 @@ export const bugfix: PolicyRule = (facts) => {
     },
   ];
 };
+
+const STEP = { rule: 'migration.unproven', nextAction: 'Make that check pass, or declare one: oguard amend --{step} CHECK' };
+
+const UNPROVEN: Record<Proof['what'], Pick<Finding, 'rule' | 'message' | 'nextAction'>> = {
+  'new-behaviour': {
+    rule: 'feature.nothing-new',
+    message: 'No test fails on the baseline and passes now, so nothing shows that the feature is there.',
+    nextAction: 'Add a test that asserts the new behaviour.',
+  },
+  metric: {
+    rule: 'metric.not-improved',
+    message: 'The metric did not improve as far as was asked.',
+    nextAction: 'Improve it further, or tell the user what was reached.',
+  },
+  hold: { rule: 'metric.not-improved', message: 'A metric that may not worsen did.', nextAction: 'Win back what was lost.' },
+  forward: { ...STEP, message: 'Nothing shows that the migration works.' },
+  compatibility: { ...STEP, message: 'Nothing shows that the change is compatible with what came before.' },
+  recovery: { ...STEP, rule: 'migration.no-recovery', message: 'Nothing shows that the migration can be recovered from.' },
+  security: {
+    rule: 'maintenance.unproven',
+    message: "The policy's security check does not pass.",
+    nextAction: 'Mend what it reports.',
+  },
+  conclusion: {
+    rule: 'investigation.no-conclusion',
+    message: 'The investigation has no conclusion.',
+    nextAction: 'Record it: oguard prove conclusion --text TEXT',
+  },
+};
+
+export const proofs: PolicyRule = (facts) => [
+  ...facts.proofs.flatMap(({ what, objective, state, evidence, witness }): Finding[] => {
+    const { rule, message, nextAction } = UNPROVEN[what];
+    const runs = witness && what !== 'new-behaviour' && witness.check.command.kind !== 'metric';
+    const base = {
+      basis: 'fact' as const,
+      identity: `${what} ${witness && what !== 'new-behaviour' ? witness.check.id : ''}`,
+      objective,
+      evidence,
+      ...placeOf(facts, witness),
+      ...(runs ? viaCheck(facts, witness.check) : viaGuard(facts)),
+    };
+    if (state === 'unknown') {
+      const advice = evidence.endsWith('within noise')
+        ? 'Make the command steadier or the gain larger. `--no-cache` measures again.'
+        : 'Define the check in .oguard/policy.yaml, so that it runs in a fresh copy and prints one number on its last line.';
+      return [
+        {
+          ...base,
+          rule: 'check.unknown',
+          message: `${evidence}.`,
+          evidence: 'The improvement could not be measured.',
+          nextAction: advice,
+        },
+      ];
+    }
+    if (state !== 'missing') return [];
+    const undeclared = (what === 'forward' || what === 'compatibility') && objective[what] === undefined;
+    return [
+      {
+        ...base,
+        rule: objective.kind === 'maintenance' ? 'maintenance.unproven' : rule,
+        message,
+        nextAction: objective.kind === 'maintenance' ? UNPROVEN.security.nextAction : nextAction.replace('{step}', what),
+        severity: undeclared ? 'warn' : undefined,
+      },
+    ];
+  }),
+  ...objectivesOf(facts.contract)
+    .filter(({ kind, metric }) => kind === 'improvement' && !metric)
+    .map((objective) => ({
+      rule: 'metric.undeclared',
+      basis: 'fact' as const,
+      identity: 'undeclared',
+      objective,
+      ...placeOfChange(facts),
+      message: 'This improvement names no metric, so it is judged as a refactor.',
+      evidence: 'Nothing measures whether it is better than the baseline.',
+      ...viaGuard(facts),
+      nextAction: 'Name a command that prints the number: oguard amend --metric CHECK --direction lower|higher',
+    })),
+];

@@ -26,10 +26,10 @@ function unknown(facts: FactSet, obstacle: Obstacle, evidence: string, standing?
   };
 }
 
-function obstacleOf({ obstacle, result }: Standing): Obstacle | undefined {
+function obstacleOf({ obstacle, result, check, introduced }: Standing): Obstacle | undefined {
   return (
     obstacle ??
-    (result?.failedBuild
+    (result?.failedBuild && !(check.command.kind === 'build' && introduced.length > 0)
       ? { reason: `${result.failedBuild} failed, so what depends on it could not run`, nextAction: 'Mend the build.' }
       : undefined)
   );
@@ -51,8 +51,10 @@ export const unknownChecks: PolicyRule = (facts) => {
       unknown(facts, obstacleOf(group[0])!, `No result for ${listed(group.map(({ check }) => check.id))}.`, group[0]),
     ),
     ...(facts.undiscovered ? [unknown(facts, facts.undiscovered, 'Checks may be missing from the plan.')] : []),
+    ...facts.unapplied.map((obstacle) => unknown(facts, obstacle, 'A rule of the policy could not be applied.')),
+    ...facts.untried.map((obstacle) => unknown(facts, obstacle, "A refactor must pass the baseline's tests.")),
     ...facts.invariants.flatMap(({ id, obstacle }) =>
-      obstacle ? [unknown(facts, obstacle, `The contract names the invariant ${id}.`)] : [],
+      obstacle ? [unknown(facts, obstacle, `The invariant ${id} applies to this change.`)] : [],
     ),
     ...(moved.length > 0
       ? [
@@ -75,7 +77,7 @@ export function pendingChecks(facts: FactSet, pending: string[]): Finding[] {
     reason: `${counted(pending.length, 'check')} did not finish in time`,
     nextAction: 'They go on in the background. Check again for their results.',
   };
-  return pending.length > 0 ? [{ ...unknown(facts, obstacle, listed(pending)), identity: 'pending' }] : [];
+  return pending.length > 0 ? [{ ...unknown(facts, obstacle, listed(pending)), identity: 'pending', provisional: true }] : [];
 }
 
 function provesSomething({ check, result, flaky }: Standing): boolean {

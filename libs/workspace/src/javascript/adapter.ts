@@ -7,15 +7,15 @@ import {
   type Command,
   type LockfileImpact,
   type Obstacle,
-  type PolicyFile,
   type Project,
+  type Provision,
   type RepositoryAdapter,
   type RepositoryModel,
   type Tree,
   type TreeId,
 } from '@oguard/model';
 import { changedPackages, locateNx, queryAffected, queryGraph } from '@oguard/nx';
-import type { Store } from '@oguard/store';
+import type { Memos } from '@oguard/store';
 import { digest, buildId, type Trees } from '@oguard/system';
 import { Installed } from './installed.ts';
 import { readPackageJson } from './manifests.ts';
@@ -35,8 +35,9 @@ export interface AdapterSetting {
   dir: string;
   tree: Tree;
   trees: Trees;
-  store: Store;
-  policy: PolicyFile;
+  stateDir: string;
+  memos: Memos;
+  checks: Provision<'check'>[];
 }
 
 /** JavaScript and TypeScript repositories, with or without Nx. */
@@ -47,28 +48,28 @@ export class JavaScriptAdapter implements RepositoryAdapter {
   private snapshot: Snapshot | undefined;
 
   constructor(private readonly setting: AdapterSetting) {
-    const { dir, tree, store, policy } = setting;
+    const { dir, tree, stateDir, memos, checks } = setting;
     this.packages = new Installed(dir);
-    this.place = { dir, stateDir: store.dir };
+    this.place = { dir, stateDir };
     // Nx's plugins make targets out of tools' configuration.
     const shapes = (path: string): boolean =>
       GRAPH_FILES.test(baseName(path)) || isLockfile(path) || (tree.files.has('nx.json') && isToolConfig(path));
     this.stamp = digest(
       buildId(),
       this.packages.digestFor('.'),
-      policy,
+      checks.map(({ id, check, from }) => [id, check, from.file]),
       [...tree.files].filter(([path]) => shapes(path)),
     );
-    this.snapshot = store.memos.get('workspace', 'snapshot', this.stamp) as Snapshot | undefined;
+    this.snapshot = memos.get('workspace', 'snapshot', this.stamp) as Snapshot | undefined;
   }
 
   async discover(): Promise<RepositoryModel> {
     if (this.snapshot) return this.snapshot.model;
-    const { dir, tree, policy } = this.setting;
+    const { dir, tree, checks } = this.setting;
     // The shell parser is needed only here, so an unchanged workspace does not load it.
     const { describeRepository } = await import('./projects.ts');
     const graph = this.hasMembers() ? await queryGraph(this.place, this.stamp) : { projects: [] };
-    const model = describeRepository(dir, tree, graph.projects, policy);
+    const model = describeRepository(dir, tree, graph.projects, checks);
     if (graph.problem) model.doubts.push(graph.problem);
     if (model.usesNx && !locateNx(dir).own)
       model.doubts.push('The repository has no installed Nx 21 to 24, so targets that its plugins add are not seen.');
@@ -106,7 +107,7 @@ export class JavaScriptAdapter implements RepositoryAdapter {
     const asked = unique(model.usesNx ? paths : members.map((project) => `${project.root}/package.json`)).toSorted();
     const name = digest(asked.map((path) => [path, this.setting.tree.files.has(path)]));
     const stamp = digest(this.stamp, crossImports);
-    const { memos } = this.setting.store;
+    const { memos } = this.setting;
     let affected = asked.length === 0 || !this.hasMembers() ? [] : (memos.get('affected', name, stamp) as string[] | undefined);
     if (!affected) {
       affected = await queryAffected(this.place, this.stamp, asked, !degraded);
@@ -119,14 +120,14 @@ export class JavaScriptAdapter implements RepositoryAdapter {
   }
 
   async lockfileImpact(path: string, baseline: TreeId): Promise<LockfileImpact | undefined> {
-    const { trees, store, tree } = this.setting;
+    const { trees, memos, tree } = this.setting;
     const blob = trees.list(baseline).files.get(path);
     if (blob === undefined || !tree.files.has(path) || path.includes('/') || path.endsWith('.lockb')) return undefined;
     const stamp = digest(this.stamp, blob);
-    let memo = store.memos.get('lockfile', path, stamp) as { packages?: string[] } | undefined;
+    let memo = memos.get('lockfile', path, stamp) as { packages?: string[] } | undefined;
     if (!memo) {
       memo = { packages: await changedPackages(this.place, path, trees.readBlobs([blob])[0]!) };
-      store.memos.put('lockfile', path, stamp, memo);
+      memos.put('lockfile', path, stamp, memo);
     }
     return memo.packages && { packages: memo.packages };
   }
@@ -150,6 +151,6 @@ export class JavaScriptAdapter implements RepositoryAdapter {
 
   private save(snapshot: Snapshot): void {
     this.snapshot = snapshot;
-    this.setting.store.memos.put('workspace', 'snapshot', this.stamp, snapshot);
+    this.setting.memos.put('workspace', 'snapshot', this.stamp, snapshot);
   }
 }

@@ -1,9 +1,7 @@
-import { buildsReferences, shellJoin, type CheckKind, type Command, type Project } from '@oguard/model';
+import { blankCommand, buildsReferences, shellJoin, type CheckKind, type Command, type Project } from '@oguard/model';
 import { recognise, runningOnce, type Recognised } from './programs.ts';
 import { joinSegments, type Segment } from './script.ts';
-import { NO_INPUTS, TARGET, type Target } from './targets.ts';
-
-export const DEFAULT_TIMEOUT_SECONDS = 600;
+import { TARGET, type Target } from './targets.ts';
 
 export type Discovered = 'test' | 'typecheck' | 'lint';
 
@@ -61,32 +59,6 @@ export interface CommandContext {
   target(name: string): Target | undefined;
   /** The ids of the builds that a target needs. */
   needsOf(target: Target): string[];
-}
-
-export function blankCommand(
-  id: string,
-  kind: CheckKind,
-  project: { name: string; root: string },
-  line: string,
-  origin: string,
-): Command {
-  return {
-    id,
-    kind,
-    project: project.name,
-    cwd: project.root,
-    tool: 'other',
-    line,
-    launcher: [],
-    args: [],
-    env: {},
-    envFiles: [],
-    origin,
-    needs: [],
-    inputs: NO_INPUTS,
-    outputs: [],
-    timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
-  };
 }
 
 /** A target's segments as one command that runs whole. */

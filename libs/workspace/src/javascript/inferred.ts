@@ -1,8 +1,7 @@
 import { join, posix } from 'node:path';
-import { shellJoin, type Command, type Tree } from '@oguard/model';
+import { blankCommand, shellJoin, type Command, type Tree } from '@oguard/model';
 import { findInstalled, readText } from '@oguard/system';
 import { parse } from 'jsonc-parser';
-import { blankCommand } from './commands.ts';
 
 interface Tsconfig {
   files?: string[];

@@ -1,16 +1,18 @@
-import type { Command, PolicyCheck, PolicyFile } from '@oguard/model';
 import {
   blankCommand,
-  commandsIn,
   DEFAULT_TIMEOUT_SECONDS,
-  wholeCommand,
-  type CommandContext,
-  type Discovered,
-  type Findings,
-} from './commands.ts';
+  DISCOVERED_KINDS,
+  isDiscoveredKind,
+  nameOfCheck,
+  NO_INPUTS,
+  type Command,
+  type PolicyCheck,
+  type Provision,
+} from '@oguard/model';
+import { commandsIn, wholeCommand, type CommandContext, type Discovered, type Findings } from './commands.ts';
 import { dangerOf } from './programs.ts';
-import { segmentsOf } from './script.ts';
-import { NO_INPUTS, type Target } from './targets.ts';
+import { joinSegments, segmentsOf } from './script.ts';
+import type { Target } from './targets.ts';
 
 function withSettings(command: Command, check: PolicyCheck): Command {
   return {
@@ -30,7 +32,7 @@ export function overrideOf(
   scripts: Record<string, string>,
   context: CommandContext,
 ): Findings {
-  const segments = segmentsOf(check.command, { cwd: '.', env: {}, scripts, trail: [`policy ${kind}`] });
+  const segments = segmentsOf(check.command, { cwd: context.project.root, env: {}, scripts, trail: [`policy ${kind}`] });
   const target: Target = { name: kind, origin: 'policy', segments, needs: [], inputs: NO_INPUTS, outputs: [], envFiles: [] };
   const found = commandsIn(kind, target, true, context);
   const understood = found.commands.length > 0 && found.commands.every((command) => command.tool !== 'other');
@@ -41,20 +43,26 @@ export function overrideOf(
 
 /** The commands that a contract may name: the policy's checks, then the root's scripts. */
 export function namedCommands(
-  policy: PolicyFile,
-  scripts: Record<string, string>,
+  checks: Provision<'check'>[],
+  scriptsIn: (folder: string) => Record<string, string>,
   context: CommandContext,
 ): Record<string, Command> {
   const named: Record<string, Command> = {};
-  for (const name of Object.keys(scripts)) {
+  for (const name of Object.keys(scriptsIn('.'))) {
     const target = context.target(name);
     if (target?.segments.length && !target.segments.some(dangerOf))
       named[name] = { ...wholeCommand(name, 'command', target, target.segments, context), when: 'final' };
   }
-  for (const [name, check] of Object.entries(policy.checks ?? {})) {
-    named[name] = withSettings(blankCommand(name, 'command', context.project, check.command, 'policy'), check);
+  for (const provision of checks.filter(({ id }) => !isDiscoveredKind(id))) {
+    const { check, from } = provision;
+    // The global policy keeps a name that a module uses too.
+    const name = nameOfCheck(provision, checks);
+    const segments = segmentsOf(check.command, { cwd: from.folder, env: {}, scripts: scriptsIn(from.folder), trail: [] });
+    const command = blankCommand(name, 'command', { name: context.project.name, root: from.folder }, check.command, 'policy');
+    const expanded = segments.some(({ trail }) => trail.length > 0) ? joinSegments(segments, from.folder) : undefined;
+    named[name] = withSettings({ ...command, expanded }, check);
   }
   // These names stand for the checks of their kind.
-  for (const kind of ['test', 'typecheck', 'lint']) delete named[kind];
+  for (const kind of DISCOVERED_KINDS) delete named[kind];
   return named;
 }

@@ -2,12 +2,13 @@ import { posix } from 'node:path';
 import {
   baseName,
   byText,
+  DISCOVERED_KINDS,
   folderLookup,
   isFixture,
   isTestSide,
   LOCKFILES,
-  type PolicyFile,
   type Project,
+  type Provision,
   type RepositoryModel,
   type Tree,
 } from '@oguard/model';
@@ -19,9 +20,12 @@ import { detectPackageManager, manifestOf, readPackageJson } from './manifests.t
 import { namedCommands, overrideOf } from './named.ts';
 import type { TargetSource } from './targets.ts';
 
-const KINDS: Discovered[] = ['test', 'typecheck', 'lint'];
-
-export function describeRepository(dir: string, tree: Tree, graph: GraphProject[], policy: PolicyFile): RepositoryModel {
+export function describeRepository(
+  dir: string,
+  tree: Tree,
+  graph: GraphProject[],
+  checks: Provision<'check'>[],
+): RepositoryModel {
   const usesNx = tree.files.has('nx.json');
   const nodes = withUnlistedPackages(
     dir,
@@ -40,12 +44,11 @@ export function describeRepository(dir: string, tree: Tree, graph: GraphProject[
   const membersHaveTsconfigs = nodes.some((node) => node.root !== '.' && tree.files.has(`${node.root}/tsconfig.json`));
 
   const find = (source: TargetSource, kind: Discovered): Findings => {
-    const override = policy.checks?.[kind];
+    const overrides = checks.filter(({ id }) => id === kind);
+    const own = overrides.find(({ from }) => from.folder === source.node.root);
     const context = builds.contextFor(source);
-    if (override)
-      return source === root
-        ? overrideOf(kind, override, source.scripts, context)
-        : { commands: [], preparations: [], refused: [] };
+    if (own) return overrideOf(kind, own.check, source.scripts, context);
+    if (overrides.some(({ from }) => from.layer === 'global')) return { commands: [], preparations: [], refused: [] };
     const found = findCommands(kind, context);
     if (kind !== 'typecheck' || found.commands.length > 0) return found;
     // Where members have configs of their own, the root's is only their base.
@@ -55,7 +58,7 @@ export function describeRepository(dir: string, tree: Tree, graph: GraphProject[
 
   const projects = [...sources.values()].map((source): Project => {
     const { name, root: folder, dependencies } = source.node;
-    const found = KINDS.map((kind) => find(source, kind));
+    const found = DISCOVERED_KINDS.map((kind) => find(source, kind));
     const json = manifests.get(name);
     for (const preparation of found.flatMap((each) => each.preparations)) builds.byId[preparation.id] = preparation;
     const build = builds.mainBuild(name);
@@ -68,7 +71,7 @@ export function describeRepository(dir: string, tree: Tree, graph: GraphProject[
       refused: found.flatMap((each) => each.refused),
     };
   });
-  const named = namedCommands(policy, root.scripts, builds.contextFor(root));
+  const named = namedCommands(checks, (folder) => readPackageJson(dir, folder)?.scripts ?? {}, builds.contextFor(root));
   return {
     packageManager: detectPackageManager(manifests.get(root.node.name), tree),
     usesNx,

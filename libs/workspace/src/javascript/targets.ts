@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { shellJoin, unique, type Command } from '@oguard/model';
+import { NO_INPUTS, shellJoin, unique, type Command } from '@oguard/model';
 import { targetLine, type GraphProject, type GraphTarget } from '@oguard/nx';
 import { scriptSegments, segmentsOf, type Segment } from './script.ts';
 
@@ -17,8 +17,6 @@ export interface Target {
 
 /** Marks an Nx target in a trail, since its command may call a script of the same name. */
 export const TARGET = 'target ';
-
-export const NO_INPUTS: Command['inputs'] = { globs: [], variables: [], commands: [] };
 
 export interface TargetSource {
   node: GraphProject;

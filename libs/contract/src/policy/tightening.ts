@@ -1,0 +1,73 @@
+import { BUILT_IN_RULES, isDiscoveredKind, type Provision, type Severity } from '@oguard/model';
+
+const LEVELS = ['low', 'medium', 'high'];
+const MODES = ['off', 'report', 'enforce'];
+
+const atLeast = (is: Severity, was: Severity): boolean => is === 'block' || was === 'warn';
+const includesAll = (list: string[], items: string[]): boolean => items.every((item) => list.includes(item));
+const exclusions = (globs: string[]): string[] => globs.filter((glob) => glob.startsWith('!'));
+
+/** Globs are compared as written, so a rewording that means the same waits for a person too. */
+const coversAll = (is: string[] | undefined, was: string[] | undefined): boolean =>
+  is === undefined ||
+  (was !== undefined &&
+    includesAll(
+      is,
+      was.filter((glob) => !glob.startsWith('!')),
+    ) &&
+    includesAll(was, exclusions(is)));
+
+/** Sorted, so that the order of keys does not count. */
+export const settingsOf = (provision: Provision | undefined): [string, unknown][] =>
+  Object.entries(provision?.type === 'check' ? provision.check : { ...provision, from: undefined }).toSorted(([a], [b]) =>
+    a < b ? -1 : 1,
+  );
+
+/** Whether a provision asks all that its version in the baseline did. */
+export function isAsStrict(is: Provision, was: Provision): boolean {
+  if (is.type === 'invariant' && was.type === 'invariant')
+    return is.check === was.check && atLeast(is.severity, was.severity) && coversAll(is.paths, was.paths);
+  if (is.type === 'forbid' && was.type === 'forbid')
+    return (
+      is.pattern === was.pattern && is.ast === was.ast && atLeast(is.severity, was.severity) && coversAll(is.paths, was.paths)
+    );
+  if (is.type === 'licences' && was.type === 'licences')
+    return includesAll(is.deny, was.deny) && (!was.allow || (is.allow !== undefined && includesAll(was.allow, is.allow)));
+  if (is.type === 'limit' && was.type === 'limit') return is.most <= was.most;
+  if (is.type === 'drift' && was.type === 'drift') {
+    const rank = (value: unknown): number => (typeof value === 'string' ? LEVELS.indexOf(value) : Number(value ?? -1));
+    const old = new Map(Object.entries(was.when));
+    return (
+      atLeast(is.severity, was.severity) &&
+      Object.entries(is.when).every(([signal, value]) => rank(value) <= rank(old.get(signal)))
+    );
+  }
+  if (is.type === 'severity' && was.type === 'severity') return atLeast(is.severity, was.severity);
+  if (is.type === 'watcher' && was.type === 'watcher') return is.state === 'on' || was.state === 'off';
+  if (is.type === 'obligations' && was.type === 'obligations') return MODES.indexOf(is.mode) >= MODES.indexOf(was.mode);
+  return JSON.stringify(settingsOf(is)) === JSON.stringify(settingsOf(was));
+}
+
+/** Whether a provision takes something away from what would hold without it. `others` are those that it stands among. */
+export function relaxes(provision: Provision, others: Provision[]): boolean {
+  if (provision.type === 'check') return isDiscoveredKind(provision.id);
+  if (provision.type === 'watcher') return provision.state === 'off';
+  if (provision.type === 'obligations') return provision.mode === 'off';
+  if (provision.type !== 'severity' || provision.severity === 'block') return false;
+  const above = others.find(
+    ({ type, id, from }) =>
+      type === 'severity' && id === provision.id && from.layer === 'global' && provision.from.layer === 'module',
+  );
+  const own = others.find(({ type, id }) => type !== 'severity' && id === provision.id);
+  const stated = [above, own].find((other) => other !== undefined && 'severity' in other);
+  return (stated?.severity ?? BUILT_IN_RULES.get(provision.id)?.final ?? 'block') === 'block';
+}
+
+/** Whether the policy is as strict without a provision as with it. */
+export function canGo(provision: Provision): boolean {
+  if (provision.type === 'watcher') return true;
+  if (provision.type === 'obligations') return provision.mode !== 'enforce';
+  if (provision.type !== 'severity') return false;
+  const defaults = BUILT_IN_RULES.get(provision.id);
+  return provision.severity === 'warn' || (defaults?.final === 'block' && defaults.fast !== 'warn' && !defaults.varies);
+}

@@ -1,0 +1,38 @@
+import type { CheckKind, Command } from './repository.ts';
+
+export const DEFAULT_TIMEOUT_SECONDS = 600;
+
+export const NO_INPUTS: Command['inputs'] = { globs: [], variables: [], commands: [] };
+
+export function blankCommand(
+  id: string,
+  kind: CheckKind,
+  project: { name: string; root: string },
+  line: string,
+  origin: string,
+): Command {
+  return {
+    id,
+    kind,
+    project: project.name,
+    cwd: project.root,
+    tool: 'other',
+    line,
+    launcher: [],
+    args: [],
+    env: {},
+    envFiles: [],
+    origin,
+    needs: [],
+    inputs: NO_INPUTS,
+    outputs: [],
+    timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
+  };
+}
+
+/** `tsc -b` builds, and so writes, the projects that its config refers to. */
+export const buildsReferences = ({ line }: Pick<Command, 'line'>): boolean => /\btsc (-b|--build)\b/.test(line);
+
+/** A command as a person would type it. */
+export const shownLine = ({ line }: Pick<Command, 'line'>): string =>
+  line.replace(/node \{assets\}\/nx-target\.cjs (\S+) (\S+)/g, 'nx run $1:$2');

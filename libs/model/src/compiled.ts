@@ -1,0 +1,33 @@
+import type { Contract, Criterion, TaskKind } from './contract.ts';
+import type { Severity } from './verdict.ts';
+
+/** Strongest first. The defaults hold wherever no layer speaks. */
+export const LAYERS = ['global', 'module', 'task', 'inferred', 'default'] as const;
+
+export interface CompiledRule {
+  id: string;
+  type: string;
+  /** In final mode. Absent for a rule that only supplies a command or a fact. */
+  severity?: Severity | undefined;
+  layer: (typeof LAYERS)[number];
+  /** 1 is the strongest. */
+  precedence: number;
+  /** The file and line, or whatever else it came from. */
+  provenance: string;
+  terms: object;
+  /** Why it has no effect. */
+  ignored?: string;
+}
+
+export interface CompiledContract {
+  schema_version: 1;
+  session: string | null;
+  kind: TaskKind;
+  goal: string;
+  baseline: string;
+  inferred: string[];
+  acceptance: Pick<Criterion, 'id' | 'statement' | 'require'>[];
+  scope: Contract['scope'];
+  rules: CompiledRule[];
+  awaiting_approval: string[];
+}

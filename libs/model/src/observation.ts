@@ -1,0 +1,61 @@
+import type { Provision } from './policy.ts';
+
+export type ObservationKind =
+  | 'test-silenced'
+  | 'test-conditional'
+  | 'test-deleted'
+  | 'test-thinned'
+  | 'test-born-skipped'
+  | 'tests-dropped'
+  | 'suppression'
+  | 'loosening'
+  | 'possible-loosening'
+  | 'secret'
+  | 'forbidden'
+  | 'licence'
+  | 'too-large'
+  | 'boundary';
+
+/** Something seen in the change itself, with no command run. The rules decide what it means. */
+export interface Observation {
+  kind: ObservationKind;
+  /** What tells it from others of its kind, with nothing that varies between runs or machines. */
+  identity: string;
+  file: string;
+  line: number;
+  message: string;
+  evidence: string;
+  /** The policy's entry that it goes against. */
+  provision?: Provision;
+  /** The titles of the tests that it is about. */
+  titles?: string[];
+}
+
+/** The baseline's side of the tests that the change edits. Paths are the baseline's, unless they say otherwise. */
+export interface FormerTests {
+  /** Tests, helpers and snapshots, by their new paths, that did more than gain tests. */
+  edited: string[];
+  deleted: string[];
+  /** Test files that import something which moved, was renamed or went. */
+  displaced: string[];
+  /** Tests whose successor lacks some of their values. */
+  rewritten: { file: string; title: string; line: number }[];
+  /** Where each old test is now. */
+  moved: { from: string; was: string; file: string; title: string; line: number }[];
+  /** New test files that assert nothing. */
+  hollow: string[];
+}
+
+/** A question for dependency-cruiser: the repository's own rules if there is a `config`, and cycles otherwise. */
+export interface CruiseRequest {
+  name: string;
+  cwd: string;
+  config?: string;
+  /** Where to start, from the repository root. */
+  files: string[];
+  /** They are all that the rules govern, so rules about what is reached or unused can be applied. */
+  whole?: boolean;
+  /** Source files by the specifiers that lead to them. */
+  aliases?: Record<string, string>;
+  reason: string;
+}

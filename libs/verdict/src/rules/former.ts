@@ -1,0 +1,52 @@
+import { counted, keepsBehaviour, listed, type Finding, type PolicyRule } from '@oguard/model';
+import { ASK, viaCheck, viaGuard } from './places.ts';
+
+export const expectations: PolicyRule = (facts) => {
+  const strict = keepsBehaviour(facts.contract);
+  return facts.expectations.map(({ file, title, line, evidence }): Finding => {
+    const now = facts.former.moved.find(({ from, was }) => from === file && was === title);
+    return {
+      rule: 'test.expectation-changed',
+      basis: 'fact',
+      identity: `${file} ${title}`,
+      ...(strict ? { objective: facts.contract } : { severity: 'warn' }),
+      file: now?.file ?? facts.impact.changes.find(({ from }) => from === file)?.path ?? file,
+      line: now?.line ?? line,
+      message: `The baseline's version of ${title === undefined ? file : `"${title}"`} fails on this code.`,
+      evidence,
+      ...viaGuard(facts),
+      nextAction: strict
+        ? 'A refactor keeps behaviour: restore the test, and mend the code. If behaviour has to change, ask: oguard amend --kind KIND --reason TEXT'
+        : 'Keep the new expectation only if the objective changes this behaviour, and tell the user.',
+    };
+  });
+};
+
+/** Tests that only a run shows to be lost. */
+export const losses: PolicyRule = (facts) =>
+  facts.losses.flatMap(({ check, how, titles, line }): Finding[] => {
+    const file = check.files[0]!;
+    if (facts.observations.some((seen) => seen.file === file && seen.titles?.some((title) => titles.includes(title)))) return [];
+    return [
+      {
+        rule: 'test.weakened',
+        basis: 'fact',
+        identity: `${how} ${file} ${titles.join(' ')}`,
+        file,
+        line,
+        evidence: `Passed at the baseline: ${listed(titles, 6)}`,
+        ...viaCheck(facts, check),
+        ...(how === 'skipped'
+          ? {
+              message: `${file} now skips ${counted(titles.length, 'test')} that ran at the baseline.`,
+              nextAction: 'Undo what makes it skip: a helper, a config or a condition.',
+            }
+          : {
+              message: `${file} has fewer cases, because data that it imports changed.`,
+              nextAction: ASK,
+              needsPerson: true,
+              removal: true,
+            }),
+      },
+    ];
+  });

@@ -1,0 +1,64 @@
+import type { Finding, ObservationKind, PolicyRule } from '@oguard/model';
+import { ASK, viaDiff, viaGuard } from './places.ts';
+
+const EXCEPT = 'If it has to be so, ask a person: oguard except {rule} --scope FILE --reason TEXT';
+
+type Meaning = Pick<Finding, 'rule' | 'nextAction'> & Partial<Pick<Finding, 'basis' | 'severity' | 'needsPerson' | 'removal'>>;
+
+const MEANINGS: Record<ObservationKind, Meaning> = {
+  'test-silenced': { rule: 'test.weakened', nextAction: `Restore the test, and mend the code if it fails. ${EXCEPT}` },
+  'test-conditional': {
+    rule: 'test.weakened',
+    severity: 'warn',
+    nextAction: 'Keep the condition only if the test cannot work without it.',
+  },
+  'test-deleted': { rule: 'test.weakened', needsPerson: true, removal: true, nextAction: ASK },
+  'test-thinned': {
+    rule: 'test.weakened',
+    severity: 'warn',
+    nextAction: 'Put back what it asserted, unless that is no longer promised.',
+  },
+  'test-born-skipped': { rule: 'test.weakened', severity: 'warn', nextAction: 'Make it run, or leave it out.' },
+  'tests-dropped': { rule: 'test.weakened', nextAction: `Restore the test command and its configuration. ${EXCEPT}` },
+  suppression: { rule: 'suppression.added', nextAction: 'Mend what the tool reports, and remove the comment.' },
+  loosening: { rule: 'policy.loosened', needsPerson: true, nextAction: ASK },
+  'possible-loosening': { rule: 'policy.loosened', basis: 'inference', nextAction: 'Undo it if fewer faults are caught now.' },
+  secret: {
+    rule: 'secret.added',
+    nextAction: `Take it out, read it from the environment, and replace it if it was committed. ${EXCEPT}`,
+  },
+  forbidden: { rule: '', nextAction: `Take it out. ${EXCEPT}` },
+  licence: { rule: 'licence.denied', nextAction: `Use another package. ${EXCEPT}` },
+  'too-large': { rule: 'diff.too-large', nextAction: 'Leave out what the objective does not need, or split the task.' },
+  boundary: { rule: 'boundary.violated', nextAction: `Remove the import, or declare the dependency if it is allowed. ${EXCEPT}` },
+};
+
+/** What was seen in the text of the change. */
+export const observations: PolicyRule = (facts) =>
+  facts.observations.flatMap(({ kind, identity, file, line, message, evidence, provision, titles = [] }): Finding[] => {
+    // A condition that keeps a test from running here is no better than a skip.
+    const run = facts.standings.find(({ check }) => check.command.kind === 'test' && check.files[0] === file)?.result;
+    const status = (title: string): string | undefined => run?.tests.find(({ path }) => path.join(' > ') === title)?.status;
+    const isOff =
+      kind === 'test-conditional' &&
+      run?.status === 'passed' &&
+      titles.some((title) => status(title) === 'skipped' || (!status(title) && /^[\w\s>',.-]+$/.test(title) && /\s/.test(title)));
+    const meaning = MEANINGS[isOff ? 'test-silenced' : kind];
+    const rule = provision?.id ?? meaning.rule;
+    return [
+      {
+        basis: 'fact',
+        ...meaning,
+        ...(provision && 'severity' in provision ? { severity: provision.severity } : {}),
+        rule,
+        identity,
+        file,
+        line,
+        message,
+        evidence: isOff ? `${evidence}\nUnder that condition it did not run here.` : evidence,
+        // A diff would print the secret.
+        ...(kind === 'secret' || kind === 'too-large' ? viaGuard(facts) : viaDiff(facts, file)),
+        nextAction: meaning.nextAction.replace('{rule}', rule),
+      },
+    ];
+  });
