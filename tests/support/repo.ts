@@ -27,10 +27,10 @@ export class Repo {
     NX_DAEMON: 'false',
   };
 
-  constructor() {
+  constructor(whenDone = onTestFinished) {
     for (const folder of [this.dir, this.env.TMPDIR]) mkdirSync(folder);
     writeFileSync(join(this.outside, 'spy.cjs'), SPY);
-    onTestFinished(async () => {
+    whenDone(async () => {
       // A worker that is still at work would write into the folder while it is being removed.
       for (const pid of this.workers()) spawnSync('kill', [String(pid)]);
       await until(() => this.workers().length === 0);
@@ -47,8 +47,8 @@ export class Repo {
   }
 
   /** `tools` name installed packages: ours, or `toolchain:name` from fixtures/toolchains. */
-  static of(files, tools = []) {
-    const repo = new Repo().write({ '.gitignore': 'node_modules\ndist\n.nx\n', ...files }).install(...tools);
+  static of(files, tools = [], whenDone = onTestFinished) {
+    const repo = new Repo(whenDone).write({ '.gitignore': 'node_modules\ndist\n.nx\n', ...files }).install(...tools);
     repo.git('init', '--quiet', '--initial-branch=main');
     return repo.commit();
   }
@@ -116,6 +116,11 @@ export class Repo {
 
   sh(line, options = {}) {
     return this.start('sh', ['-c', line], options).ended;
+  }
+
+  /** Runs the CLI as a person at a terminal would. */
+  atTerminal(...args) {
+    return this.start('python3', ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', process.execPath, CLI, ...args]).ended;
   }
 
   /** The one JSON document that the CLI printed, with its `exit` code and `stderr`. A last argument may hold `cwd` and `env`. */

@@ -62,11 +62,15 @@ export async function observe(diff: Diff, setting: DriftSetting): Promise<Drift>
     file,
     line,
   }));
+  const dropped = before ? droppedTests(diff, before.suites, suites) : [];
+  // A test file that was renamed out of its runner's sight is reported as that, and not as deleted too.
+  const weakened = weakenedTests(history).filter(({ file }) => !dropped.some(({ files }) => files?.includes(file)));
   return {
     observations: [
       ...secrets.observations,
-      ...weakenedTests(history),
-      ...(before ? [...droppedTests(diff, before.suites, suites), ...loosenedCommands(diff, before.model, setting.inUse)] : []),
+      ...weakened,
+      ...dropped,
+      ...(before ? loosenedCommands(diff, before.model, setting.inUse) : []),
       ...loosenedTsconfigs(diff),
       ...(await loosenedLint(diff)),
       ...(await loweredCoverage(diff)),

@@ -162,15 +162,13 @@ async function fromEvidence({ contract, analysis, trees, baseline, subject, dir 
       provenance: `${file}:${line}`,
       terms,
     })),
-    ...[...subject.files.keys()]
-      .filter(isCruiserConfig)
-      .map((file) => ({
-        id: 'boundary.violated',
-        type: 'dependency-cruiser',
-        severity: 'block' as const,
-        provenance: file,
-        terms: {},
-      })),
+    ...[...subject.files.keys()].filter(isCruiserConfig).map((file) => ({
+      id: 'boundary.violated',
+      type: 'dependency-cruiser',
+      severity: 'block' as const,
+      provenance: file,
+      terms: {},
+    })),
     ...readOwners(diff).map(({ pattern, owners, file, line }) => ({
       id: `owners:${pattern}`,
       type: 'owners',

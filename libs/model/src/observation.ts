@@ -29,6 +29,10 @@ export interface Observation {
   provision?: Provision;
   /** The titles of the tests that it is about. */
   titles?: string[];
+  /** The test files that are no longer run. */
+  files?: string[];
+  /** For each deleted test, the names in its body. */
+  uses?: string[][];
 }
 
 /** The baseline's side of the tests that the change edits. Paths are the baseline's, unless they say otherwise. */

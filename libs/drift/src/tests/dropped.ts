@@ -62,6 +62,7 @@ export function droppedTests(diff: Diff, before: Suite[], now: Suite[]): Observa
     const lines = `Was: ${shownLine(was.command)}\nNow: ${is ? shownLine(is.command) : 'no test is run'}`;
     const observe = (message: string, evidence: string): Observation => ({
       kind: 'tests-dropped',
+      files: dropped,
       identity: `${was.command.id} ${message} ${evidence}`,
       ...place,
       message,

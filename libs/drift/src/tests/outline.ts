@@ -141,7 +141,7 @@ class Outliner {
       if (this.tests.length === before && !place.inTest && statement.type !== 'ImportDeclaration')
         this.surroundings.push({
           digest: `${place.path.join(' ')} ${codeDigest(statement)}`,
-          acts: !/Declaration$/.test(statement.type),
+          acts: !statement.type.endsWith('Declaration'),
         });
       if (endsBlock(statement)) place = this.hindered(place, statement, 'cut off by an early exit', true);
       else if (statement.type === 'IfStatement' && endsBlock(child(statement, 'consequent')))
@@ -238,7 +238,7 @@ class Outliner {
     const note = (node: Node): void => {
       if (node.type === 'Literal') values.add(String(node.value));
       if (node.type === 'TemplateElement') values.add((node.value as { raw: string }).raw.trim());
-      if (!/Identifier$/.test(node.type) || names.has(dottedName(node))) return;
+      if (!node.type.endsWith('Identifier') || names.has(dottedName(node))) return;
       names.add(dottedName(node));
       const meant = scope.resolve(node);
       if (meant !== node && !isFunction(meant)) walk(meant, note);

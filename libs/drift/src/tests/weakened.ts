@@ -108,6 +108,7 @@ function deletions(
     const whole = tests.every((test) => gone.includes(test));
     return {
       kind: 'test-deleted',
+      uses: tests.map(({ names }) => [...names]),
       identity: `deleted ${path} ${tests.map((test) => `${test.body} ${successors.get(test)?.cases}`).join(' ')}`,
       file: change.path,
       line: successors.get(tests[0])?.line ?? (change.status === 'deleted' ? tests[0].line : change.line),
