@@ -39,17 +39,27 @@ function judge([name, from, to, label], index) {
   const { changes, unknowns } = JSON.parse(readFileSync(`${dir}.json`, 'utf8'))['.'];
   const [breaking, suspected] = ['breaking', 'suspected'].map((effect) => changes.filter((change) => change.effect === effect));
   if (process.argv.includes('--verbose'))
-    for (const change of [...breaking, ...suspected, ...unknowns]) console.log(change.effect ?? 'unknown', change.message ?? change.reason);
+    for (const change of [...breaking, ...suspected, ...unknowns])
+      console.log(change.effect ?? 'unknown', change.message ?? change.reason);
 
   // The first break's command must fail on the new version, and pass on the old.
-  const passes = () => spawnSync('sh', ['-c', breaking[0].reproduce.replace('{assets}', '"$0"'), assets], { cwd: dir }).status === 0;
+  const passes = () =>
+    spawnSync('sh', ['-c', breaking[0].reproduce.replace('{assets}', '"$0"'), assets], { cwd: dir }).status === 0;
   let right = breaking.length === 0 && unknowns.length === 0;
   if (label === 'breaking') {
     right = breaking.length > 0 && !passes();
     git(dir, 'checkout', '--quiet', 'HEAD~');
     right &&= passes();
   }
-  return { pair: `${name} ${from} to ${to}`, label, breaking: breaking.length, suspected: suspected.length, unknown: unknowns.length, seconds, right };
+  return {
+    pair: `${name} ${from} to ${to}`,
+    label,
+    breaking: breaking.length,
+    suspected: suspected.length,
+    unknown: unknowns.length,
+    seconds,
+    right,
+  };
 }
 
 try {

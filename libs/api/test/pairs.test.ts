@@ -22,7 +22,10 @@ describe('the comparison', () => {
   });
 
   test.each(PAIRS)('is silent on comments alone: $title', ({ now }) => {
-    const commented = Object.entries(now).map(([path, text]) => [path, /\.[cm]?[jt]s$/.test(path) ? text.replaceAll('(', '(/**/') : text]);
+    const commented = Object.entries(now).map(([path, text]) => [
+      path,
+      /\.[cm]?[jt]s$/.test(path) ? text.replaceAll('(', '(/**/') : text,
+    ]);
     expect(compare(now, Object.fromEntries(commented)).changes).toEqual([]);
   });
 });
@@ -31,7 +34,8 @@ describe('the comparison', () => {
 describe('the compiler confirms the label', () => {
   const confirmable = PAIRS.filter(({ label }) => label !== 'unknown').map((pair, index) => ({ ...pair, index }));
   const dir = mkdtempSync(join(tmpdir(), 'og-api-'));
-  const consumerOf = ({ index, consumer }, side) => join(dir, `${side}${index}`, consumer.includes('require(') ? 'use.cts' : 'use.mts');
+  const consumerOf = ({ index, consumer }, side) =>
+    join(dir, `${side}${index}`, consumer.includes('require(') ? 'use.cts' : 'use.mts');
   const programs = new Map();
 
   beforeAll(() => {
@@ -42,7 +46,8 @@ describe('the compiler confirms the label', () => {
     // What is tagged is left out of the declarations that a package ships.
     const shipped = (text) =>
       /@(internal|private)/.test(text)
-        ? ts.transpileDeclaration(text.replaceAll('@private', '@internal'), { compilerOptions: { stripInternal: true } }).outputText
+        ? ts.transpileDeclaration(text.replaceAll('@private', '@internal'), { compilerOptions: { stripInternal: true } })
+            .outputText
         : text;
     for (const pair of confirmable) {
       for (const side of ['before', 'now']) {
@@ -51,7 +56,15 @@ describe('the compiler confirms the label', () => {
         for (const [path, text] of Object.entries(pair[side])) write(join(dirname(use), 'node_modules/pkg', path), shipped(text));
       }
     }
-    const settings = { strict: true, module: 'preserve', lib: ['es2022'], types: [], allowJs: true, maxNodeModuleJsDepth: 5, noEmit: true };
+    const settings = {
+      strict: true,
+      module: 'preserve',
+      lib: ['es2022'],
+      types: [],
+      allowJs: true,
+      maxNodeModuleJsDepth: 5,
+      noEmit: true,
+    };
     const compile = (roots) => {
       const program = ts.createProgram(roots, ts.convertCompilerOptionsFromJson(settings, dir).options);
       for (const root of roots) programs.set(root, program);
@@ -72,7 +85,7 @@ describe('the compiler confirms the label', () => {
       return diagnostics.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, ' '));
     };
     expect(pair.consumer).not.toBe('');
-    expect(errorsOn('before').join()).toBe('');
+    expect(errorsOn('before'), errorsOn('before').join()).toEqual([]);
     expect(errorsOn('now').length > 0, errorsOn('now').join()).toBe(pair.label === 'breaking' || pair.label === 'suspected');
   });
 });

@@ -22,7 +22,9 @@ function parsePair(block) {
     const [mark, text] = [line[0], `${line.slice(2)}\n`];
     if (mark === '@') path = text.trim();
     else if (mark === '>') pair.consumer += text;
-    else for (const side of [mark !== '+' && pair.before, mark !== '-' && pair.now]) if (side) side[path] = (side[path] ?? '') + text;
+    else
+      for (const side of [mark !== '+' && pair.before, mark !== '-' && pair.now])
+        if (side) side[path] = (side[path] ?? '') + text;
   }
   return { ...pair, before: { ...USUAL, ...pair.before }, now: { ...USUAL, ...pair.now } };
 }

@@ -6,7 +6,10 @@ import { withoutLayout } from '../surface/sameness.ts';
 
 export function placeOf(side: Side, node: ts.Node, position = node.getStart()): { file: string; line: number } {
   const file = node.getSourceFile();
-  return { file: side.workspace.own(file.fileName) ?? file.fileName, line: file.getLineAndCharacterOfPosition(position).line + 1 };
+  return {
+    file: side.workspace.own(file.fileName) ?? file.fileName,
+    line: file.getLineAndCharacterOfPosition(position).line + 1,
+  };
 }
 
 export function syntaxErrorIn(side: Side, file: ts.SourceFile, when: 'now' | 'before'): Obstacle | undefined {
@@ -31,7 +34,8 @@ export interface Construct {
 /** `export *` from what cannot be found, computed CommonJS exports, and additions to globals or to other modules. */
 export function constructsIn(checker: ts.TypeChecker, files: ts.SourceFile[]): Construct[] {
   const found: Construct[] = [];
-  const add = (kind: Construct['kind'], node: ts.Node, text = withoutLayout(node.getText())): number => found.push({ kind, text, node });
+  const add = (kind: Construct['kind'], node: ts.Node, text = withoutLayout(node.getText())): number =>
+    found.push({ kind, text, node });
   const exporting = new Set(files.slice(0, 1));
   for (const file of exporting) {
     for (const statement of file.statements) {
@@ -47,19 +51,25 @@ export function constructsIn(checker: ts.TypeChecker, files: ts.SourceFile[]): C
     if (/\.[cm]?jsx?$/.test(file.fileName) && !ts.isExternalModule(file)) visit(file);
   }
   for (const statement of files.flatMap((file) => [...file.statements]).filter(ts.isModuleDeclaration)) {
-    const isAugmentation = ts.isExternalModule(statement.getSourceFile()) && (statement.flags & ts.NodeFlags.GlobalAugmentation || ts.isStringLiteral(statement.name));
+    const isAugmentation =
+      ts.isExternalModule(statement.getSourceFile()) &&
+      (statement.flags & ts.NodeFlags.GlobalAugmentation || ts.isStringLiteral(statement.name));
     if (!isAugmentation || !statement.body || !ts.isModuleBlock(statement.body) || statement.name.text.startsWith('.')) continue;
     for (const inner of statement.body.statements)
-      for (const node of ts.isInterfaceDeclaration(inner) ? inner.members : [inner]) add('augmentation', node, `${statement.name.text}: ${withoutLayout(node.getText())}`);
+      for (const node of ts.isInterfaceDeclaration(inner) ? inner.members : [inner])
+        add('augmentation', node, `${statement.name.text}: ${withoutLayout(node.getText())}`);
   }
   return found;
 }
 
 function isComputedExport(checker: ts.TypeChecker, node: ts.Node): boolean {
   const isExports = (each: ts.Node | undefined): boolean =>
-    each !== undefined && (ts.isIdentifier(each) || ts.isPropertyAccessExpression(each)) && /^(module\.)?exports$/.test(each.getText());
+    each !== undefined &&
+    (ts.isIdentifier(each) || ts.isPropertyAccessExpression(each)) &&
+    /^(module\.)?exports$/.test(each.getText());
   if (ts.isElementAccessExpression(node)) return isExports(node.expression) && !ts.isStringLiteralLike(node.argumentExpression);
-  if (ts.isCallExpression(node)) return node.arguments.some(isExports) && !(node.arguments[1] && ts.isStringLiteralLike(node.arguments[1]));
+  if (ts.isCallExpression(node))
+    return node.arguments.some(isExports) && !(node.arguments[1] && ts.isStringLiteralLike(node.arguments[1]));
   const isAssigned = ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken && isExports(node.left);
   return isAssigned && (checker.getTypeAtLocation(node.right).flags & ts.TypeFlags.Any) !== 0;
 }

@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { remembered } from '../compiler/workspace.ts';
 import { relateRoots, type Root } from '../relate/roots.ts';
-import type { Context, Difference, Draft, Flow } from '../relate/task.ts';
+import type { Context, Difference, Draft, Flow, Site } from '../relate/task.ts';
 import type { Export, Surface } from '../surface/exports.ts';
 import { originOf } from '../surface/outlines.ts';
 import { ASSIGNED } from '../witness/writer.ts';
@@ -9,9 +9,12 @@ import { ASSIGNED } from '../witness/writer.ts';
 /** What does not depend on the entry point. */
 export type Shared = Pick<Context, 'before' | 'now' | 'sameness' | 'isOwn' | 'infersNull'>;
 
-export const contextFor = (shared: Shared, names: Context['names']): Context => ({
+export const contextFor = (shared: Shared, names: Context['names'], now?: Surface): Context => ({
   ...shared,
   names,
+  successors: new Map(
+    [...names].flatMap(([symbol, name]) => (now?.exports.has(name) ? [[symbol, now.exports.get(name)!.symbol]] : [])),
+  ),
   parameters: new Map(),
   bindings: new Map(),
   flows: new Map(),
@@ -38,13 +41,28 @@ export function compareSurfaces(context: Context, before: Surface, now: Surface,
   const differences: Difference[] = [];
   const roots: Root[] = [];
   const file = now.module?.declarations?.[0];
-  const note = (name: string, effect: Difference['effect'], detail: string, drafts: Draft[] = [], state?: Difference['state']): void => {
+  const note = (
+    name: string,
+    effect: Difference['effect'],
+    detail: string,
+    drafts: Draft[] = [],
+    state?: Difference['state'],
+  ): void => {
     const [old, item] = [before.exports.get(name), now.exports.get(name)];
     const node = item?.symbol.declarations?.[0] ?? item?.node;
     // Through a namespace, the same declaration is often offered again under a longer name.
-    const twin = [...(old ? before : now).exports].find(([, other]) => other.symbol === (old ?? item)?.symbol && other.path.length === 1 && other.path[0] === name.split('.').at(-1));
-    if (twin && twin[0] !== name && before.exports.has(twin[0]) === Boolean(old) && now.exports.has(twin[0]) === Boolean(item)) return;
-    const site = { name, origin: old?.symbol.declarations?.[0], node: node && context.isOwn(node) ? node : (item?.node ?? file), open: false };
+    const twin = [...(old ? before : now).exports].find(
+      ([, other]) =>
+        other.symbol === (old ?? item)?.symbol && other.path.length === 1 && other.path[0] === name.split('.').at(-1),
+    );
+    if (twin && twin[0] !== name && before.exports.has(twin[0]) === Boolean(old) && now.exports.has(twin[0]) === Boolean(item))
+      return;
+    const site: Site = {
+      name,
+      symbols: old && [old.symbol],
+      node: node && context.isOwn(node) ? node : (item?.node ?? file),
+      open: false,
+    };
     differences.push({ effect, site, from: name, detail, drafts, state });
   };
   const parentOf = ({ path }: Export): string => path.slice(0, -1).join('.');
@@ -54,9 +72,22 @@ export function compareSurfaces(context: Context, before: Surface, now: Surface,
     const { assigned } = before;
     const isType = Boolean(now.assigned && assigned.flags & now.assigned.flags & ts.SymbolFlags.Type);
     roots.push({ name: ASSIGNED, before: assigned, now: now.assigned ?? now.module, isValue: true, isType });
-  } else if (before.assigned && isCallable(context.before, before.assigned) && !(now.assigned && isCallable(context.now, now.assigned))) {
-    const use = (prefix: string, count: number): Draft => (writer) => `${prefix}${writer.exported(ASSIGNED)}(${Array<string>(count).fill(writer.anything).join(', ')});`;
-    note(ASSIGNED, 'break', 'the module can no longer be called', [use('', 0), use('new ', 0), (writer) => `const run: Function = ${writer.exported(ASSIGNED)};`], 'removed');
+  } else if (
+    before.assigned &&
+    isCallable(context.before, before.assigned) &&
+    !(now.assigned && isCallable(context.now, now.assigned))
+  ) {
+    const use =
+      (prefix: string, count: number): Draft =>
+      (writer) =>
+        `${prefix}${writer.exported(ASSIGNED)}(${Array<string>(count).fill(writer.anything).join(', ')});`;
+    note(
+      ASSIGNED,
+      'break',
+      'the module can no longer be called',
+      [use('', 0), use('new ', 0), (writer) => `const run: Function = ${writer.exported(ASSIGNED)};`],
+      'removed',
+    );
   }
 
   for (const [name, old] of before.exports) {
@@ -73,25 +104,42 @@ export function compareSurfaces(context: Context, before: Surface, now: Surface,
       const drafts = [...(old.isValue ? [asValue] : []), ...(old.isType ? [asType] : []), asAlias];
       note(name, 'break', item ? 'it is now tagged as internal' : 'it is no longer exported', drafts, 'removed');
     } else if (old.unresolved || item.unresolved) {
-      const [from, to] = [old.unresolved && originOf(old.symbol, context.before), item.unresolved && originOf(item.symbol, context.now)];
+      const [from, to] = [
+        old.unresolved && originOf(old.symbol, context.before),
+        item.unresolved && originOf(item.symbol, context.now),
+      ];
       if (from !== to) note(name, 'unknown', `it changed, and ${to || from} cannot be found`);
     } else {
       if (old.isValue && !item.isValue) note(name, 'break', 'it is now only a type', [asValue], 'removed');
       else if (old.isType && !item.isType && !byNames) note(name, 'break', 'it is no longer a type', [asType], 'removed');
-      else if (!byNames && (old.isValue !== item.isValue || old.isType !== item.isType)) note(name, 'compatible', `it is now also a ${old.isValue ? 'type' : 'value'}`);
-      const isRepeat = roots.some((root) => root.before === old.symbol && root.now === item.symbol && (root.isValue || !old.isValue));
+      else if (!byNames && (old.isValue !== item.isValue || old.isType !== item.isType))
+        note(name, 'compatible', `it is now also a ${old.isValue ? 'type' : 'value'}`);
+      const isRepeat = roots.some(
+        (root) => root.before === old.symbol && root.now === item.symbol && (root.isValue || !old.isValue),
+      );
       if (byNames || isRepeat || context.sameness.unchanged(old.symbol, item.symbol)) continue;
       const shortest = context.names.get(old.symbol) ?? name;
       const isValue = old.isValue && item.isValue;
-      const isShortest = now.exports.get(shortest)?.symbol === item.symbol && before.exports.get(shortest)?.isValue === old.isValue;
-      roots.push({ name: isShortest ? shortest : name, before: old.symbol, now: item.symbol, isValue, isType: old.isType && item.isType });
+      const isShortest =
+        now.exports.get(shortest)?.symbol === item.symbol && before.exports.get(shortest)?.isValue === old.isValue;
+      roots.push({
+        name: isShortest ? shortest : name,
+        before: old.symbol,
+        now: item.symbol,
+        isValue,
+        isType: old.isType && item.isType,
+      });
     }
   }
   for (const [name, item] of now.exports)
-    if (!item.internal && !isOffered(before, name) && isOffered(before, parentOf(item))) note(name, 'compatible', 'it is a new export', [], 'added');
+    if (!item.internal && !isOffered(before, name) && isOffered(before, parentOf(item)))
+      note(name, 'compatible', 'it is a new export', [], 'added');
 
   const related = relateRoots(context, roots);
-  return { differences: [...differences, ...related.differences], roots: roots.map((root) => ({ ...root, flows: related.flowsOf(root) })) };
+  return {
+    differences: [...differences, ...related.differences],
+    roots: roots.map((root) => ({ ...root, flows: related.flowsOf(root) })),
+  };
 }
 
 function isCallable(checker: ts.TypeChecker, symbol: ts.Symbol): boolean {

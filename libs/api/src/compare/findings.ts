@@ -1,4 +1,4 @@
-import { byText, clip, groupBy, listed, shellJoin, unique, type BoundaryChange, type BoundaryReport, type Obstacle } from '@oguard/model';
+import { byText, clip, groupBy, shellJoin, unique, type BoundaryChange, type BoundaryReport, type Obstacle } from '@oguard/model';
 import { digest } from '@oguard/system';
 import type { Side } from '../compiler/side.ts';
 import type { Difference } from '../relate/task.ts';
@@ -9,6 +9,8 @@ export interface Finding extends Pick<Difference, 'effect' | 'detail' | 'state'>
   name: string;
   /** Equal for all that is laid to one declaration. */
   cause: string;
+  /** The only edited declaration that can have caused it. */
+  culprit?: { key: string; isElsewhere: boolean };
   file: string;
   line: number;
   specifier: string;
@@ -27,9 +29,12 @@ export function reproduction(before: Side, now: Side, ...rest: string[]): string
 
 /** One change for each cause. It is breaking if some witness compiles against the baseline and not against the new tree. */
 export function judge(before: Side, now: Side, findings: Finding[]): BoundaryReport {
-  const groups = [...groupBy(findings.filter(({ effect }) => effect !== 'unknown'), ({ cause }) => cause).values()];
+  const groups = byCause(findings.filter(({ effect }) => effect !== 'unknown'));
   const candidates = groups.map((group) => {
-    const lists = group.filter(({ effect }) => effect === 'break').slice(0, MOST_WITNESSES).map((finding) => finding.witnesses().map((text, rank) => ({ finding, text, rank })));
+    const lists = group
+      .filter(({ effect }) => effect === 'break')
+      .slice(0, MOST_WITNESSES)
+      .map((finding) => finding.witnesses().map((text, rank) => ({ finding, text, rank })));
     // Each finding's first try comes before any finding's second, and a short witness before a long one.
     const sorted = lists.flat().toSorted((a, b) => a.rank - b.rank || a.text.length - b.text.length);
     return [...groupBy(sorted, ({ text }) => text).values()].map(([first]) => first).slice(0, MOST_WITNESSES);
@@ -40,8 +45,11 @@ export function judge(before: Side, now: Side, findings: Finding[]): BoundaryRep
     const proof = candidates[index]!.find(({ text }) => proves(text));
     const serious = group.filter(({ effect }) => effect !== 'compatible');
     const told = serious.length > 0 ? serious : group;
-    const { name, file, line, specifier, from, state, detail } = proof?.finding ?? told[0]!;
-    const details = unique([detail, ...told.map((finding) => finding.detail)]);
+    const lead = proof?.finding.cause === told[0]!.cause ? proof.finding : told[0]!;
+    const { name, file, line, specifier, from, state } = lead;
+    const details = unique(
+      [lead, ...told].map((finding) => (finding.name === name ? finding.detail : `${finding.name}: ${finding.detail}`)),
+    );
     // Taking an export from one more entry point is one more break.
     const entries = state ? unique(told.map((finding) => finding.specifier)).toSorted(byText) : [];
     return {
@@ -51,25 +59,54 @@ export function judge(before: Side, now: Side, findings: Finding[]): BoundaryRep
       identity: digest(before.package.name ?? before.folder, name, details.toSorted(byText), entries),
       file,
       line,
-      message: `${name}${name === specifier ? '' : ` in ${specifier}`}: ${listed(details.map((text) => clip(text, 160)), 2)}.`,
+      message: `${name}${from === '*' && name.startsWith(specifier.split('/')[0]!) ? '' : ` in ${specifier}`}: ${summary(details)}.`,
       evidence: proof?.text ?? clip(details.join('; '), 450),
       ...(proof ? { reproduce: reproduction(before, now, proof.text) } : {}),
       imported: { specifier, name: from, state: state ?? 'changed' },
     };
   });
-  const unknowns = [...groupBy(findings.filter(({ effect }) => effect === 'unknown'), ({ cause }) => cause).values()].map(
-    ([{ name, detail, file, line }]): Obstacle => ({
-      reason: `${name} could not be compared: ${clip(detail, 200)}.`,
-      nextAction: detail.includes('cannot be found') ? 'Install or generate what is missing, or mend the import.' : 'Have a person review this change to the API.',
-      file,
-      line,
-    }),
-  );
+  const unknowns = [
+    ...groupBy(
+      findings.filter(({ effect }) => effect === 'unknown'),
+      ({ cause }) => cause,
+    ).values(),
+  ].map(([{ name, detail, file, line }]): Obstacle => ({
+    cause: detail.slice(detail.lastIndexOf(': ') + 1).trim(),
+    reason: `${name} could not be compared: ${clip(detail, 200)}.`,
+    nextAction: detail.includes('cannot be found')
+      ? 'Install or generate what is missing, or mend the import.'
+      : 'Have a person review this change to the API.',
+    file,
+    line,
+  }));
   const rank = ({ effect }: BoundaryChange): number => ['breaking', 'suspected', 'compatible'].indexOf(effect);
   // Two conditions may each have a declaration file of their own, changed alike.
-  const distinct = [...groupBy(changes.toSorted((a, b) => rank(a) - rank(b)), ({ identity }) => identity).values()];
+  const distinct = [
+    ...groupBy(
+      changes.toSorted((a, b) => rank(a) - rank(b)),
+      ({ identity }) => identity,
+    ).values(),
+  ];
   return { changes: distinct.map(([first]) => first), unknowns };
 }
+
+/** What only follows from an edit to another declaration is told with the first difference that this edit made. */
+function byCause(findings: Finding[]): Finding[][] {
+  const follows = (finding: Finding): number => Number(finding.culprit?.isElsewhere ?? false);
+  const sorted = findings.toSorted(
+    (a, b) => follows(a) - follows(b) || Number(a.effect === 'compatible') - Number(b.effect === 'compatible'),
+  );
+  const edits = groupBy(sorted, ({ culprit }) => culprit?.key ?? '');
+  const causeOf = (finding: Finding): string => (follows(finding) ? edits.get(finding.culprit!.key)![0] : finding).cause;
+  return [...groupBy(sorted, causeOf).values()];
+}
+
+const summary = ([first, ...rest]: string[]): string =>
+  [
+    clip(first!, 200),
+    ...rest.slice(0, 1).map((text) => clip(text, 100)),
+    ...(rest.length > 1 ? [`and ${rest.length - 1} more`] : []),
+  ].join('; ');
 
 /** All witnesses share one program on each side, but each is checked only when it is asked about. */
 function prover(before: Side, now: Side, texts: string[]): (text: string) => boolean {
@@ -77,6 +114,8 @@ function prover(before: Side, now: Side, texts: string[]): (text: string) => boo
   const [old, current] = [before.compile([], texts), now.compile([], texts)];
   return (text) => {
     const index = texts.indexOf(text);
-    return errorsIn(current.program, current.consumers[index]!).length > 0 && errorsIn(old.program, old.consumers[index]!).length === 0;
+    return (
+      errorsIn(current.program, current.consumers[index]!).length > 0 && errorsIn(old.program, old.consumers[index]!).length === 0
+    );
   };
 }

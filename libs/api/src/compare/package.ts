@@ -10,7 +10,9 @@ import { compareViews, type View } from './views.ts';
 
 /** Compares the public API of one package in two states of a repository. */
 export function comparePackage(before: Side, now: Side): PackageReport {
-  const isScript = (entry: EntryPoint): boolean => entry.kind === 'module' && Object.entries(entry.views).some(([view, source]) => view !== 'runtime' && source && !isTypeScript(source));
+  const isScript = (entry: EntryPoint): boolean =>
+    entry.kind === 'module' &&
+    Object.entries(entry.views).some(([view, source]) => view !== 'runtime' && source && !isTypeScript(source));
   const confidence = [...before.package.entries, ...now.package.entries].some(isScript) ? 'low' : 'high';
   const obstacle = now.package.obstacle ?? before.package.obstacle;
   if (obstacle) return { changes: [], unknowns: [obstacle], confidence };
@@ -36,7 +38,11 @@ const declaringFile = (before: Side, now: Side, { declaredIn }: EntryPoint): str
 
 function hasChanged(before: Side, now: Side, test: (path: string) => boolean): boolean {
   const versions = ({ workspace: { files }, folder }: Side): string =>
-    digest([...files.paths].filter((path) => isInside(path, folder) && test(posix.relative(folder, path))).map((path) => files.version(path)));
+    digest(
+      [...files.paths]
+        .filter((path) => isInside(path, folder) && test(posix.relative(folder, path)))
+        .map((path) => files.version(path)),
+    );
   return versions(before) !== versions(now);
 }
 
@@ -49,9 +55,28 @@ function compareEntries(before: Side, now: Side): { findings: Finding[]; unknown
     const file = declaringFile(before, now, entry);
     const line = lineOf(now, file, specifier.replace(now.package.name ?? '', '.'), specifier, 'exports');
     const quoted = JSON.stringify(specifier);
-    const use = view === 'require' ? `import api = require(${quoted});` : entry.kind === 'asset' ? `import ${quoted};` : `import * as api from ${quoted};`;
+    const use =
+      view === 'require'
+        ? `import api = require(${quoted});`
+        : entry.kind === 'asset'
+          ? `import ${quoted};`
+          : `import * as api from ${quoted};`;
     const effect = state === 'added' ? 'compatible' : 'break';
-    result.findings.push({ effect, state, detail, name: specifier, cause: specifier, file, line, specifier, from: '*', witnesses: () => [consumerHeader(view) + use] });
+    // A pattern that came or went is one change, however many files it offers.
+    const others = [...(state === 'added' ? oldEntries : newEntries).values()];
+    const name = entry.pattern && !others.some(({ pattern }) => pattern === entry.pattern) ? entry.pattern : specifier;
+    result.findings.push({
+      effect,
+      state,
+      detail,
+      name,
+      cause: name,
+      file,
+      line,
+      specifier,
+      from: '*',
+      witnesses: () => [consumerHeader(view) + use],
+    });
   };
   for (const entry of newEntries.values()) if (!oldEntries.has(entry.specifier)) note(entry, 'added', 'it is a new entry point');
 
@@ -59,13 +84,18 @@ function compareEntries(before: Side, now: Side): { findings: Finding[]; unknown
     const entry = newEntries.get(specifier);
     const firstView = Object.keys(old.views)[0];
     if (!entry) note(old, 'removed', 'the entry point is gone', firstView);
-    else if (old.kind !== 'asset' && old.untraced.length + entry.untraced.length > 0 && !Object.values(entry.views).some(Boolean)) {
+    else if (
+      old.kind !== 'asset' &&
+      old.untraced.length + entry.untraced.length > 0 &&
+      !Object.values(entry.views).some(Boolean)
+    ) {
       // With the same build, an entry point whose source is deleted is not built any more.
       const isDeleted = old.sources.length > 0 && old.sources.every((source) => !now.workspace.files.paths.has(source));
       const isRebuilt = hasChanged(before, now, (path) => isBuildConfig(path) || path === 'package.json');
       const isDangling = old.sources.length > 0 && entry.untraced.every((target) => /(^|\/)src\//.test(target));
       if ((isDeleted && !isRebuilt) || isDangling) note(old, 'removed', 'the source of the entry point is gone', firstView);
-      else if (old.sources.length > 0 || hasChanged(before, now, (path) => isCode(path) && !isTestSide(path))) result.unknowns.push(untraced(now, entry));
+      else if (old.sources.length > 0 || hasChanged(before, now, (path) => isCode(path) && !isTestSide(path)))
+        result.unknowns.push(untraced(now, entry));
     } else {
       for (const [view, source] of Object.entries(old.views)) {
         const isStandard = view === 'import' || view === 'require';
@@ -73,9 +103,13 @@ function compareEntries(before: Side, now: Side): { findings: Finding[]; unknown
         if (target === undefined && isStandard) note(old, 'removed', `it can no longer be loaded by ${view}`, view);
         else if (old.kind === 'asset' || target === undefined) continue;
         else if (source && target) {
-          const isRepeat = result.views.some((each) => each.specifier === specifier && each.before === source && each.now === target);
-          if (!isRepeat) result.views.push({ specifier, view, before: source, now: target });
-        } else if (hasChanged(before, now, (path) => isCode(path) && !isTestSide(path))) result.unknowns.push(untraced(now, source ? entry : old));
+          // JavaScript that has gained declarations is still compared with JavaScript.
+          const script = isTypeScript(source) || old.views.import !== source ? undefined : entry.views.runtime;
+          const pair = { specifier, view: script ? 'runtime' : view, before: source, now: script ?? target };
+          if (!result.views.some((each) => each.specifier === specifier && each.before === source && each.now === pair.now))
+            result.views.push(pair);
+        } else if (hasChanged(before, now, (path) => isCode(path) && !isTestSide(path)))
+          result.unknowns.push(untraced(now, source ? entry : old));
       }
     }
   }
@@ -93,7 +127,9 @@ function untraced(side: Side, { specifier, untraced: targets, declaredIn }: Entr
 
 /** A command counts as long as the manifest names it, and the file that it was traced to has not gone. */
 export const offersBin = (side: Side, command: string, traced: boolean): boolean =>
-  side.package.entries.some(({ kind, specifier, sources }) => kind === 'bin' && specifier === command && (!traced || sources.length > 0));
+  side.package.entries.some(
+    ({ kind, specifier, sources }) => kind === 'bin' && specifier === command && (!traced || sources.length > 0),
+  );
 
 function compareBins(before: Side, now: Side): BoundaryChange[] {
   const binsOf = (side: Side): EntryPoint[] => side.package.entries.filter(({ kind }) => kind === 'bin');
@@ -101,7 +137,16 @@ function compareBins(before: Side, now: Side): BoundaryChange[] {
     const file = declaringFile(before, now, entry);
     const message = `The command ${entry.specifier} ${detail}.`;
     const identity = digest(before.package.name ?? before.folder, 'bin', entry.specifier, detail);
-    return { kind: 'api', effect, name: entry.specifier, identity, file, line: lineOf(now, file, 'bin'), message, evidence: `npx ${entry.specifier}` };
+    return {
+      kind: 'api',
+      effect,
+      name: entry.specifier,
+      identity,
+      file,
+      line: lineOf(now, file, 'bin'),
+      message,
+      evidence: `npx ${entry.specifier}`,
+    };
   };
   const isRebuilt = (): boolean => hasChanged(before, now, (path) => isBuildConfig(path) || path === 'package.json');
   const removed = binsOf(before).flatMap((entry) => {

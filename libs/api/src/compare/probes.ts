@@ -2,19 +2,28 @@
 import type ts from 'typescript';
 import { computationOf, constraintOf, partsOf, typeParametersOf } from '../relate/kinds.ts';
 import { routeTo } from '../relate/roots.ts';
-import type { Context, Difference, Draft, Flow } from '../relate/task.ts';
+import type { Context, Difference, Draft, Flow, Route } from '../relate/task.ts';
 import { Walk } from '../relate/walk.ts';
 import { Writer, type Subject } from '../witness/writer.ts';
 import type { EntryDifferences } from './entry.ts';
 
-const SAMPLES = ['string', 'number', '{ a: string; b?: number; readonly c: { d: boolean[] } }', 'string[]', '"a" | 1 | undefined', '() => string', 'Promise<string>', 'null'];
+const SAMPLES = [
+  'string',
+  'number',
+  '{ a: string; b?: number; readonly c: { d: boolean[] } }',
+  'string[]',
+  '"a" | 1 | undefined',
+  '() => string',
+  'Promise<string>',
+  'null',
+];
 
 export interface Probe {
   /** The differences that it may explain. */
   doubts: Difference[];
   flows: Flow[];
-  /** Writes the instantiated type. */
-  type: Draft;
+  /** Leads to a value of the instantiated type. */
+  route: (flow: Flow) => Route;
   /** A consumer whose last statement is an alias of it. */
   text: string;
 }
@@ -31,19 +40,39 @@ export function probesFor(subject: Subject, { differences, roots }: EntryDiffere
     const tested = testedIn(declared ?? signature!.getReturnType(), checker);
     const limit = constraintOf(parameters[0]!, checker);
     const firsts: Draft[] = [
-      ...[...tested, ...(limit ? partsOf(limit) : [])].slice(0, 6).map((type): Draft => (writer) => writer.typeOfValue(writer.exactly(type))),
+      ...[...tested, ...(limit ? partsOf(limit) : [])].slice(0, 6).map(
+        (type): Draft =>
+          (writer) =>
+            writer.typeOfValue(writer.exactly(type)),
+      ),
       ...SAMPLES.map((sample) => () => sample),
     ];
     const required = parameters.findLastIndex((parameter) => !parameter.getDefault()) + 1;
     const prefix = declared ? '' : 'typeof ';
-    const withArguments = (first: Draft, rest: string): Draft => (writer) =>
-      `${prefix}${writer.exported(root.name)}<${[first(writer), ...parameters.slice(1, required).map(() => rest)].join(', ')}>`;
+    const withArguments =
+      (first: Draft, rest: string): Draft =>
+      (writer) =>
+        `${prefix}${writer.exported(root.name)}<${[first(writer), ...parameters.slice(1, required).map(() => rest)].join(', ')}>`;
     const bare: Draft = (writer) => writer.exportedType(root.name);
-    const types = [...(declared ? [bare] : []), ...(required > 1 ? ['any', '"a"'] : ['any']).flatMap((rest) => firsts.map((first) => withArguments(first, rest)))];
-    return types.map((type): Probe => {
+    const types = [
+      ...(declared ? [bare] : []),
+      ...(required > 1 ? ['any', '"a"'] : ['any']).flatMap((rest) => firsts.map((first) => withArguments(first, rest))),
+    ];
+    const probes = types.map((type): Probe => {
       const writer = new Writer(subject, 'plain');
-      return { doubts, flows: declared ? root.flows : ['out'], type, text: writer.finish(`type Probe = ${type(writer)};`) };
+      return {
+        doubts,
+        flows: declared ? root.flows : ['out'],
+        route: (flow) => routeTo(flow, type),
+        text: writer.finish(`type Probe = ${type(writer)};`),
+      };
     });
+    if (!signature) return probes;
+    // A call with no type arguments shows a function's defaults.
+    const call: Draft = (writer) => writer.call(writer.exported(root.name), signature, 'call', { typeArguments: '' });
+    const writer = new Writer(subject, 'plain');
+    const text = writer.finish(`const probed = ${call(writer)};\ntype Probe = typeof probed;`);
+    return [{ doubts, flows: ['out'], route: () => (each, fill) => fill(call(each)), text }, ...probes];
   });
 }
 
@@ -63,8 +92,10 @@ export function applyProbe(context: Context, probe: Probe, before: ts.SourceFile
   for (const flow of probe.flows) {
     const types = { before: typeIn(before, context.before), now: typeIn(now, context.now) };
     // The instance is looked into at once: as a named type, it would be laid to its declaration again.
-    const opened = [types.before.aliasSymbol ?? [], types.before.symbol ?? []].flat();
-    walk.visit({ ...types, flow, site, from, place: [], opened, depth: 1, route: routeTo(flow, probe.type) });
+    const opened = [types.before.aliasSymbol ?? [], types.before.symbol ?? []]
+      .flat()
+      .filter(({ declarations }) => declarations?.some((node) => context.isOwn(node)));
+    walk.visit({ ...types, flow, site, from, place: [], opened, depth: 1, route: probe.route(flow) });
   }
   const breaks = walk.run().filter(({ effect }) => effect === 'break');
   for (const doubt of probe.doubts.filter(({ drafts }) => breaks.length > 0 && drafts.length < 12)) {

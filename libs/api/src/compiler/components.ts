@@ -23,7 +23,9 @@ export function componentModule(path: string, text: string): string {
   const declaring = file.statements
     .filter((each) => !ts.isFunctionDeclaration(each))
     .map((each) => each.getText())
-    .filter((each) => /^(export )?(type|interface) |^export (let|default)|\$props\b|\bdefine(Props|Emits|Model|Expose|Slots)\b/.test(each));
+    .filter((each) =>
+      /^(export )?(type|interface) |^export (let|default)|\$props\b|\bdefine(Props|Emits|Model|Expose|Slots)\b/.test(each),
+    );
   const kind = path.slice(path.lastIndexOf('.') + 1);
   const type = `${kind}_component_${digest(declaring.join().replace(/\s+/g, '')).slice(0, 8)}`;
   return `${script.replace(/\bexport default\b/, 'void')}\ndeclare const _component: ${type};\nexport default _component;\n`;

@@ -13,7 +13,11 @@ export interface FileSet {
 }
 
 export function filesInMemory(texts: Record<string, string>): FileSet {
-  return { paths: new Set(Object.keys(texts)), read: (paths) => paths.map((path) => texts[path]!), version: (path) => texts[path] };
+  return {
+    paths: new Set(Object.keys(texts)),
+    read: (paths) => paths.map((path) => texts[path]!),
+    version: (path) => texts[path],
+  };
 }
 
 /** The first look at a package's code fetches all of it, so that git starts once for it. `texts` is by blob. */

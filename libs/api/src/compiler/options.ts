@@ -26,7 +26,8 @@ export function ownOptions(workspace: Workspace, folder: string): ts.CompilerOpt
   if (config === undefined) return folder === '.' ? {} : workspace.optionsIn(posix.dirname(folder));
   const host = { ...workspace.disk, useCaseSensitiveFileNames: true, readDirectory: () => [] };
   const path = workspace.absolute(config);
-  return ts.parseJsonConfigFileContent(ts.readConfigFile(path, host.readFile).config ?? {}, host, posix.dirname(path), {}, path).options;
+  return ts.parseJsonConfigFileContent(ts.readConfigFile(path, host.readFile).config ?? {}, host, posix.dirname(path), {}, path)
+    .options;
 }
 
 /** A strict consumer's options, with those of the package that decide what its types are. */

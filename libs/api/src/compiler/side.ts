@@ -80,7 +80,10 @@ export class Side {
           const entry = this.package.entries.find((each) => each.kind === 'asset' && each.specifier === literal.text);
           return entry ? asset : workspace.entrySource(this.folder, literal.text, viewOf(file.text));
         });
-        this.imports.set(from, targets.filter((target) => target !== undefined));
+        this.imports.set(
+          from,
+          targets.filter((target) => target !== undefined),
+        );
         return targets.map((target) => {
           const extension = EXTENSION.exec(target ?? '')?.[0];
           return { resolvedModule: extension === undefined ? undefined : { resolvedFileName: target!, extension } };
@@ -95,7 +98,9 @@ export class Side {
   reach(program: ts.Program, source: string): ts.SourceFile[] {
     const reached = new Set([source, ...this.ambient]);
     for (const path of reached) {
-      const referenced = program.getSourceFile(path)?.referencedFiles.map(({ fileName }) => ts.resolveTripleslashReference(fileName, path));
+      const referenced = program
+        .getSourceFile(path)
+        ?.referencedFiles.map(({ fileName }) => ts.resolveTripleslashReference(fileName, path));
       for (const next of [...(this.imports.get(path) ?? []), ...(referenced ?? [])])
         if (this.workspace.own(next) !== undefined) reached.add(next);
     }

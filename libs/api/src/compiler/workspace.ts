@@ -91,7 +91,17 @@ export class Workspace {
       const own = this.own(from);
       const { paths, baseUrl, pathsBasePath, rootDirs, customConditions, outDir, rootDir, configFilePath } =
         own === undefined ? CONSUMER_OPTIONS : this.optionsIn(posix.dirname(own));
-      const options = { ...CONSUMER_OPTIONS, paths, baseUrl, pathsBasePath, rootDirs, customConditions, outDir, rootDir, configFilePath };
+      const options = {
+        ...CONSUMER_OPTIONS,
+        paths,
+        baseUrl,
+        pathsBasePath,
+        rootDirs,
+        customConditions,
+        outDir,
+        rootDir,
+        configFilePath,
+      };
       const member = specifier.startsWith('.') ? undefined : this.memberFor(specifier, from);
       const source = member && (this.entrySource(member, specifier, 'import') ?? this.entrySource(member, specifier, 'require'));
       if (source) return source;

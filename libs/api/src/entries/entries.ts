@@ -1,7 +1,17 @@
 import { posix } from 'node:path';
 import { isBuildFolder, isInside, isTestSide, isToolConfig, isTypeScript, unique, type Obstacle } from '@oguard/model';
 import { parseJson } from '@oguard/system';
-import { binsOf, conditionsIn, decidingKey, isObject, starIn, stringsIn, subpathsOf, targetUnder, type Json } from './manifest.ts';
+import {
+  binsOf,
+  conditionsIn,
+  decidingKey,
+  isObject,
+  starIn,
+  stringsIn,
+  subpathsOf,
+  targetUnder,
+  type Json,
+} from './manifest.ts';
 import { isAsset, isBuildConfig, Tracer } from './trace.ts';
 import { layoutOf } from './tsconfig.ts';
 
@@ -12,6 +22,8 @@ export interface EntryPoint {
   kind: 'module' | 'asset' | 'bin';
   /** What a consumer imports; for a `bin`, the command. */
   specifier: string;
+  /** The pattern that offers it, such as `pkg/locales/*`. */
+  pattern?: string;
   /** The file that declares it. */
   declaredIn: string;
   /** Tracked files, from the repository root, under any condition. */
@@ -43,7 +55,9 @@ const STANDARD = /^(import|require|node|default|types.*|typings|module|module-sy
 export function packageEntries(paths: Iterable<string>, readFiles: ReadFiles, folder: string): PackageEntries {
   const files = paths instanceof Set ? (paths as Set<string>) : new Set(paths);
   const manifestPath = posix.join(folder, 'package.json');
-  const buildConfigs = [...files].filter((path) => isInside(path, folder) && posix.dirname(path) === folder && isBuildConfig(path));
+  const buildConfigs = [...files].filter(
+    (path) => isInside(path, folder) && posix.dirname(path) === folder && isBuildConfig(path),
+  );
   const first = unique([manifestPath, ...buildConfigs, ...ROOT_CONFIGS]).filter((path) => files.has(path));
   const texts = new Map(readFiles(first).map((text, index) => [first[index]!, text]));
   const read = (path: string): string | undefined => {
@@ -54,7 +68,12 @@ export function packageEntries(paths: Iterable<string>, readFiles: ReadFiles, fo
   const manifest = files.has(manifestPath) ? parseJson(read(manifestPath)) : { private: true };
   if (!isObject(manifest)) {
     const reason = `${manifestPath} is not valid JSON, so its entry points are not known.`;
-    return { private: false, entries: [], configs: first, obstacle: { reason, nextAction: 'Mend the file.', file: manifestPath, line: 1 } };
+    return {
+      private: false,
+      entries: [],
+      configs: first,
+      obstacle: { reason, nextAction: 'Mend the file.', file: manifestPath, line: 1 },
+    };
   }
   const tracer = new Tracer(files, folder, buildConfigs, read);
   const [name] = stringsIn(manifest.name);
@@ -62,27 +81,61 @@ export function packageEntries(paths: Iterable<string>, readFiles: ReadFiles, fo
   const stated = subpathsOf(manifest);
   const bins = binsOf(manifest).map(([command, target]): EntryPoint => {
     const sources = tracer.sourcesOf(target);
-    return { kind: 'bin', specifier: command, declaredIn: manifestPath, sources, untraced: sources.length > 0 ? [] : [target], views: {} };
+    return {
+      kind: 'bin',
+      specifier: command,
+      declaredIn: manifestPath,
+      sources,
+      untraced: sources.length > 0 ? [] : [target],
+      views: {},
+    };
   });
   if (files.has(manifestPath) && manifest.exports === undefined && !('.' in stated)) {
     // A program's `src/index` is no library, and an alias says better where a library starts.
     const implied = ['index.js', ...(bins.length + aliases.length > 0 ? [] : ['src/index'])];
-    const target = implied.find((each) => tracer.sourcesOf(each).some((source) => each !== 'index.js' || posix.dirname(source) === folder));
+    const target = implied.find((each) =>
+      tracer.sourcesOf(each).some((source) => each !== 'index.js' || posix.dirname(source) === folder),
+    );
     if (target) stated['.'] = target;
   }
-  const own = expand(stated, manifest, tracer).flatMap(([subpath, value]) =>
-    entryOf(posix.join(name ?? posix.basename(folder === '.' ? 'package' : folder), subpath), manifestPath, value, tracer, subpath),
+  const specifierOf = (subpath: string): string =>
+    posix.join(name ?? posix.basename(folder === '.' ? 'package' : folder), subpath);
+  const own = expand(stated, manifest, tracer).flatMap(([subpath, value, key]) =>
+    entryOf(specifierOf(subpath), manifestPath, value, tracer, subpath).map((entry) =>
+      key === subpath ? entry : { ...entry, pattern: specifierOf(key) },
+    ),
   );
+  const [types] = [...stringsIn([manifest.types, manifest.typings]), 'index.d.ts'].filter((path) =>
+    files.has(posix.join(folder, path)),
+  );
+  const main = own.find(({ specifier }) => specifier === specifierOf('.'));
+  if (main && types) describeBy(main, posix.join(folder, types));
   const entries = [...own, ...aliases.filter((alias) => !own.some((entry) => entry.specifier === alias.specifier)), ...bins];
   return { ...(name ? { name } : {}), private: manifest.private === true, entries, configs: [...texts.keys()] };
 }
 
+/** JavaScript with no types of its own is described by the package's main declaration file. */
+function describeBy(entry: EntryPoint, types: string): void {
+  const scripts = Object.entries(entry.views).filter(([view, source]) => view !== 'runtime' && source && !isTypeScript(source));
+  for (const [view, source] of scripts) {
+    entry.views[view] = types;
+    if (view === 'import' && !isBundled(source!)) entry.views.runtime = source;
+  }
+  if (scripts.length > 0) entry.sources = unique([types, ...entry.sources]);
+}
+
+const isBundled = (path: string): boolean => /(^|\/)(dist|build)\//.test(path);
+
+type Subpath = [subpath: string, value: unknown, key: string];
+
 /** Subpaths with their patterns filled in from the files that exist. */
-function expand(subpaths: Json, manifest: Json, tracer: Tracer): [string, unknown][] {
+function expand(subpaths: Json, manifest: Json, tracer: Tracer): Subpath[] {
   const shipped = stringsIn(manifest.files).map((each) => posix.join(each.replace(/\/?\*.*/, '') || '.', '.'));
-  return Object.entries(subpaths).flatMap(([key, value]): [string, unknown][] => {
-    if (!key.includes('*')) return key.endsWith('/') ? [] : [[key, value]];
-    const targets = unique(['import', ...conditionsIn(value)].flatMap((each) => targetUnder(value, [each, 'import', 'node']) ?? []));
+  return Object.entries(subpaths).flatMap(([key, value]): Subpath[] => {
+    if (!key.includes('*')) return key.endsWith('/') ? [] : [[key, value, key]];
+    const targets = unique(
+      ['import', ...conditionsIn(value)].flatMap((each) => targetUnder(value, [each, 'import', 'node']) ?? []),
+    );
     const stars = targets.flatMap((target) => {
       const found = tracer.starsOf(target);
       return found.stars.filter((star) => {
@@ -93,7 +146,11 @@ function expand(subpaths: Json, manifest: Json, tracer: Tracer): [string, unknow
     });
     return unique(stars)
       .filter((star) => decidingKey(subpaths, key.replace('*', star)) === key)
-      .map((star) => [key.replace('*', star), JSON.parse(JSON.stringify(value).replaceAll('*', () => JSON.stringify(star).slice(1, -1)))]);
+      .map((star) => [
+        key.replace('*', star),
+        JSON.parse(JSON.stringify(value).replaceAll('*', () => JSON.stringify(star).slice(1, -1))),
+        key,
+      ]);
   });
 }
 
@@ -115,10 +172,12 @@ function entryOf(specifier: string, declaredIn: string, value: unknown, tracer: 
     if (targets.length === 0) continue;
     if (targets.every(isAsset)) entry.kind = 'asset';
     const found = unique(
-      targets.flatMap((target) => (stated && isBuildFolder(target) && !isSource(target) ? stated : tracer.sourcesOf(target, subpath))),
+      targets.flatMap((target) =>
+        stated && isBuildFolder(target) && !isSource(target) ? stated : tracer.sourcesOf(target, subpath),
+      ),
     );
     const source = found.find(isTypeScript) ?? found[0] ?? stated;
-    const script = found.find((file) => !isTypeScript(file) && !/(^|\/)(dist|build)\//.test(file));
+    const script = found.find((file) => !isTypeScript(file) && !isBundled(file));
     entry.views[view] = source ?? null;
     if (view === 'import' && script && source?.includes('.d.')) entry.views.runtime = script;
     entry.sources.push(...found, ...stringsIn(source));
@@ -126,11 +185,18 @@ function entryOf(specifier: string, declaredIn: string, value: unknown, tracer: 
     if (source === undefined && custom.includes(view) && entry.views.import) delete entry.views[view];
     else if (source === undefined) entry.untraced.push(...targets);
   }
-  return Object.keys(entry.views).length > 0 ? [{ ...entry, sources: unique(entry.sources), untraced: unique(entry.untraced) }] : [];
+  return Object.keys(entry.views).length > 0
+    ? [{ ...entry, sources: unique(entry.sources), untraced: unique(entry.untraced) }]
+    : [];
 }
 
 /** The repository's tsconfig `paths` that lead into a project, which is how Nx libraries are imported. */
-function aliasEntries(files: Set<string>, read: (path: string) => string | undefined, tracer: Tracer, folder: string): EntryPoint[] {
+function aliasEntries(
+  files: Set<string>,
+  read: (path: string) => string | undefined,
+  tracer: Tracer,
+  folder: string,
+): EntryPoint[] {
   const config = ROOT_CONFIGS.find((path) => files.has(path) && layoutOf(path, read).paths);
   const { paths, baseUrl } = config ? layoutOf(config, read) : {};
   if (!config || !paths) return [];

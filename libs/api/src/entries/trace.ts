@@ -36,7 +36,9 @@ export class Tracer {
     // Such configs are programs, which are never run: only their literal paths are read.
     this.bundled = configs
       .filter((path) => !isTsconfig(path))
-      .flatMap((path) => [...(read(path) ?? '').matchAll(/(?:([\w./-]+)['"]?\s*:\s*(?:[\w.]+\([^'"\n]*)?)?['"]([\w./-]*\/[\w./-]+)['"]/g)])
+      .flatMap((path) => [
+        ...(read(path) ?? '').matchAll(/(?:([\w./-]+)['"]?\s*:\s*(?:[\w.]+\([^'"\n]*)?)?['"]([\w./-]*\/[\w./-]+)['"]/g),
+      ])
       .flatMap(([, name, path]) => this.fileAt(posix.join(folder, path!), false).map((source) => ({ name, source })));
   }
 
@@ -79,7 +81,9 @@ export class Tracer {
     if (stem === path && !this.files.has(path)) return this.fileAt(path).flatMap((file) => this.trackedAt(file));
     if (flavour === undefined) {
       // A declaration file may be the output of the source beside it.
-      return [...(path.includes('.d.') ? [`${stem}.ts`, `${stem}.tsx`] : []), path].filter((file) => this.files.has(file)).slice(0, 1);
+      return [...(path.includes('.d.') ? [`${stem}.ts`, `${stem}.tsx`] : []), path]
+        .filter((file) => this.files.has(file))
+        .slice(0, 1);
     }
     const source = [`${stem}.${flavour}ts`, `${stem}.tsx`].find((file) => this.files.has(file));
     if (source) return [source];
@@ -99,14 +103,16 @@ export class Tracer {
   private namesOf(path: string): string[] {
     const segments = stemOf(posix.relative(this.folder, path)).split('/');
     const names = [segments.join('/')];
-    while (segments.length > 1 && OUTPUT_SEGMENT.test(segments.shift()!)) names.push(segments.join("/"));
+    while (segments.length > 1 && OUTPUT_SEGMENT.test(segments.shift()!)) names.push(segments.join('/'));
     return unique([...names, ...names.map((name) => name.replace(FLAVOUR, ''))]);
   }
 
   /** Where the source of an output may be, without its extension, likeliest first. */
   private stemsBehind(path: string): string[] {
     const names = this.namesOf(path);
-    const named = this.bundled.filter(({ name }) => name !== undefined && names.includes(name)).map(({ source }) => stemOf(source));
+    const named = this.bundled
+      .filter(({ name }) => name !== undefined && names.includes(name))
+      .map(({ source }) => stemOf(source));
     const compiled = this.layouts.flatMap(({ outDir, declarationDir, rootDir }) =>
       [outDir ?? [], declarationDir ?? []]
         .flat()
@@ -118,7 +124,12 @@ export class Tracer {
         ),
     );
     const under = (root: string, some: string[]): string[] => some.map((name) => posix.join(this.folder, root, name));
-    const usual = [...under('src', names), ...under('source', names), ...under('lib', names.slice(1)), ...under('.', names.slice(1))];
+    const usual = [
+      ...under('src', names),
+      ...under('source', names),
+      ...under('lib', names.slice(1)),
+      ...under('.', names.slice(1)),
+    ];
     return [...named, ...compiled, ...usual].filter((stem) => stem !== stemOf(path));
   }
 

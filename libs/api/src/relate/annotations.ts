@@ -29,7 +29,11 @@ export function mentionsIn(annotation: ts.Node, checker: ts.TypeChecker): Mentio
   const mentions: Mentions = { direct: [], all: [], missing: [] };
   const visit = (node: ts.Node, direct: boolean): void => {
     if (ts.isTypeLiteralNode(node) || ts.isFunctionLike(node)) return;
-    const name = ts.isTypeReferenceNode(node) ? node.typeName : ts.isExpressionWithTypeArguments(node) ? node.expression : undefined;
+    const name = ts.isTypeReferenceNode(node)
+      ? node.typeName
+      : ts.isExpressionWithTypeArguments(node)
+        ? node.expression
+        : undefined;
     const found = name && checker.getSymbolAtLocation(name);
     const symbol = found && resolveAlias(found, checker);
     if (name && !symbol?.declarations?.length) {
@@ -58,7 +62,9 @@ export function readAnnotations(walker: Walker, task: Task): Task | undefined {
   const [oldNode, newNode] = task.holders?.map(annotationOf) ?? [];
   if (!oldNode || !newNode || !context.isOwn(oldNode) || walker.isTrial) return task;
   const [before, now] = [mentionsIn(oldNode, context.before), mentionsIn(newNode, context.now)];
-  const swapped = [...before.missing, ...now.missing].filter((name) => before.missing.includes(name) !== now.missing.includes(name));
+  const swapped = [...before.missing, ...now.missing].filter(
+    (name) => before.missing.includes(name) !== now.missing.includes(name),
+  );
   if (swapped.length > 0) {
     if (!acceptsAll(task)) walker.note(task, 'unknown', `it changed, and ${listed(unique(swapped))} cannot be found`);
     return undefined;
@@ -68,7 +74,13 @@ export function readAnnotations(walker: Walker, task: Task): Task | undefined {
   return isCause ? { ...task, site: { ...siteOf(context, ...causes[0]!), open: false }, place: [] } : task;
 }
 
-function causesBehind(walker: Walker, task: Task, before: Mentions, now: Mentions, seen: Set<ts.Symbol>): [ts.Symbol, ts.Symbol][] {
+function causesBehind(
+  walker: Walker,
+  task: Task,
+  before: Mentions,
+  now: Mentions,
+  seen: Set<ts.Symbol>,
+): [ts.Symbol, ts.Symbol][] {
   const { context } = walker;
   return before.direct.flatMap((old): [ts.Symbol, ts.Symbol][] => {
     const symbol = now.direct.find((each) => isSameName(context, old, each));
@@ -83,7 +95,8 @@ function causesBehind(walker: Walker, task: Task, before: Mentions, now: Mention
 }
 
 /** An input that now takes anything is safe, whatever it took before. */
-const acceptsAll = ({ flow, now }: Task): boolean => flow === 'in' && is(now, ts.TypeFlags.Any | ts.TypeFlags.Unknown) && !isMissing(now);
+const acceptsAll = ({ flow, now }: Task): boolean =>
+  flow === 'in' && is(now, ts.TypeFlags.Any | ts.TypeFlags.Unknown) && !isMissing(now);
 
 /** A type that cannot be found matters only where its declaration changed. */
 export function relateMissing(walker: Walker, task: Task): void {
@@ -92,11 +105,16 @@ export function relateMissing(walker: Walker, task: Task): void {
   const pair = counterparts(context, task.before, task.now);
   const [before, now] = task.holders?.map((holder) => annotationOf(holder) ?? holder) ?? [];
   const sameText = !before || !now || withoutLayout(before.getText()) === withoutLayout(now.getText());
-  const same = isMissing(task.before) && isMissing(task.now) && (pair ? surveyArguments(context, pair).different.length === 0 || sameText : sameText && !task.before.aliasSymbol);
+  const same =
+    isMissing(task.before) &&
+    isMissing(task.now) &&
+    (pair ? surveyArguments(context, pair).different.length === 0 || sameText : sameText && !task.before.aliasSymbol);
   if (!same) {
     const name = [task.now, task.before].find(isMissing)?.aliasSymbol?.name ?? (now && mentionsIn(now, context.now).missing[0]);
     const component = /^(\w+)_component_/.exec(name ?? '')?.[1];
-    const why = component ? `the props of a .${component} component are not understood` : `${name ?? 'a type that it is built from'} cannot be found`;
+    const why = component
+      ? `the props of a .${component} component are not understood`
+      : `${name ?? 'a type that it is built from'} cannot be found`;
     return walker.note(task, 'unknown', `it changed, and ${why}`);
   }
   if (!before || !now) return;

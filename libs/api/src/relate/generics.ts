@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { computationOf, constraintOf, is, primitiveOf, shown } from './kinds.ts';
-import { noteCompatible, noteMismatch, sourceAndTarget } from './leaves.ts';
+import { isNew, isOfFunction, noteCompatible, noteMismatch, sourceAndTarget } from './leaves.ts';
 import { pairParameters, survey } from './survey.ts';
 import { below, idOf, type Route, type Task, type Walker } from './task.ts';
 import type { Writer } from '../witness/writer.ts';
@@ -55,9 +55,9 @@ export function relateParameterLists(
 export function relateParameter(walker: Walker, task: Task): boolean {
   const { context } = walker;
   const { now } = task;
-  if (now.isTypeParameter() && isNew(walker, now)) {
+  if (isNew(walker, now)) {
     // A caller's argument decides a new parameter of a function. Anywhere else, its default does.
-    const ofFunction = ts.isFunctionLike(now.symbol.declarations?.[0]?.parent);
+    const ofFunction = isOfFunction(now);
     const limit = constraintOf(now, context.now) ?? context.now.getUnknownType();
     if (task.flow === 'in' && ofFunction) context.bindings.set(now.symbol, task.before);
     else if (context.bindings.get(now.symbol) === task.before) return true;
@@ -75,9 +75,6 @@ export function relateParameter(walker: Walker, task: Task): boolean {
   return true;
 }
 
-const isNew = ({ context }: Walker, parameter: ts.Type): boolean =>
-  (parameter.symbol.flags & ts.SymbolFlags.TypeParameter) !== 0 && !context.parameters.has(parameter.symbol);
-
 /** Conditional, mapped and other types that wait for their arguments: they must be computed alike, from like parts. */
 export function relateComputed(walker: Walker, task: Task): boolean {
   const { context } = walker;
@@ -87,10 +84,13 @@ export function relateComputed(walker: Walker, task: Task): boolean {
   if (before && now) pairParameters(context, before.parameters, now.parameters);
   if (!before || before.form !== now?.form || before.operands.length !== now.operands.length) {
     if (!walker.first(`unlike ${idOf(task.before)} ${idOf(task.now)} ${task.flow} ${task.site.name}`)) return true;
-    if ([source, target].some((type) => is(type, ts.TypeFlags.TemplateLiteral)) && primitiveOf(source) && primitiveOf(target)) return false;
+    if ([source, target].some((type) => is(type, ts.TypeFlags.TemplateLiteral)) && primitiveOf(source) && primitiveOf(target))
+      return false;
     const limit = (task.flow === 'out' ? context.now : context.before).getBaseConstraintOfType(source);
     const loosened = limit && limit !== source && (task.flow === 'out' ? below(task, target, limit) : below(task, limit, target));
-    const pieces = source.isIntersection() ? source.types.map((piece) => (task.flow === 'out' ? below(task, target, piece) : below(task, piece, target))) : [];
+    const pieces = source.isIntersection()
+      ? source.types.map((piece) => (task.flow === 'out' ? below(task, target, piece) : below(task, piece, target)))
+      : [];
     if ([...pieces, ...(loosened ? [loosened] : [])].some((each) => walker.fit(each) !== 'breaks')) noteCompatible(walker, task);
     else noteMismatch(walker, task, [], true);
     return true;
@@ -104,7 +104,8 @@ export function relateComputed(walker: Walker, task: Task): boolean {
     noteMismatch(walker, task, [], true);
     return true;
   }
-  for (const result of results) walker.visit({ ...result, route: before.form.startsWith('conditional') ? task.route : undefined });
+  for (const result of results)
+    walker.visit({ ...result, route: before.form.startsWith('conditional') ? task.route : undefined });
   return true;
 }
 
@@ -119,7 +120,7 @@ function relateGenericIntersections(walker: Walker, task: Task): boolean {
     const pairs = sources.map((source) => (task.flow === 'out' ? below(task, target, source) : below(task, source, target)));
     const match = pairs.find((pair) => walker.fit(pair) === 'same') ?? pairs.find((pair) => walker.fit(pair) === 'fits');
     if (match) walker.visit(match);
-    else if (!(task.flow === 'in' && target.isTypeParameter() && isNew(walker, target))) noteMismatch(walker, task, [], true);
+    else if (!(task.flow === 'in' && isNew(walker, target))) noteMismatch(walker, task, [], true);
   }
   return false;
 }

@@ -16,7 +16,8 @@ export const isNullish = (type: ts.Type): boolean => is(type, Flags.Null | Flags
 const intrinsicName = (type: ts.Type): string | undefined => (type as { intrinsicName?: string }).intrinsicName;
 
 /** The `any` that the compiler gives to what it cannot find. */
-export const isMissing = (type: ts.Type): boolean => is(type, Flags.Any) && /^(error|unresolved)$/.test(intrinsicName(type) ?? '');
+export const isMissing = (type: ts.Type): boolean =>
+  is(type, Flags.Any) && /^(error|unresolved)$/.test(intrinsicName(type) ?? '');
 
 export const withoutSubstitution = (type: ts.Type): ts.Type =>
   is(type, Flags.Substitution) ? withoutSubstitution((type as ts.SubstitutionType).baseType) : type;
@@ -96,7 +97,9 @@ export function computationOf(type: ts.Type, checker: ts.TypeChecker): Computati
   const { constraintType, templateType } = type as { constraintType?: ts.Type; templateType?: ts.Type };
   const keys = constraintType ?? at(node.typeParameter.constraint)[0];
   if (!keys || !isGeneric(keys)) return undefined;
-  const modifiers = [node.readonlyToken, node.questionToken].map((token) => token && (token.kind === ts.SyntaxKind.MinusToken ? '-' : '+'));
+  const modifiers = [node.readonlyToken, node.questionToken].map(
+    (token) => token && (token.kind === ts.SyntaxKind.MinusToken ? '-' : '+'),
+  );
   return {
     form: `mapped ${modifiers.join()}`,
     operands: [keys, ...at(node.nameType)],
@@ -117,10 +120,14 @@ export interface Named {
 
 /** The alias that a type goes by, then the class or interface that it is an instance of. */
 export function namesOf(type: ts.Type, checker: ts.TypeChecker): Named[] {
-  const names: Named[] = type.aliasSymbol && !enumOf(type) ? [{ symbol: type.aliasSymbol, args: type.aliasTypeArguments ?? [] }] : [];
+  const names: Named[] =
+    type.aliasSymbol && !enumOf(type) ? [{ symbol: type.aliasSymbol, args: type.aliasTypeArguments ?? [] }] : [];
   if (!hasObjectFlag(type, ObjectFlags.ClassOrInterface | ObjectFlags.Reference) || !type.symbol) return names;
   const count = (type as ts.TypeReference).target?.typeParameters?.length ?? 0;
-  return [...names, { symbol: type.symbol, args: count > 0 ? checker.getTypeArguments(type as ts.TypeReference).slice(0, count) : [] }];
+  return [
+    ...names,
+    { symbol: type.symbol, args: count > 0 ? checker.getTypeArguments(type as ts.TypeReference).slice(0, count) : [] },
+  ];
 }
 
 export function typeParametersOf(symbol: ts.Symbol, checker: ts.TypeChecker): ts.TypeParameter[] {
@@ -148,7 +155,10 @@ export const isOptional = (symbol: ts.Symbol): boolean => (symbol.flags & ts.Sym
 export function shown(type: ts.Type, checker: ts.TypeChecker): string {
   const expand = type.aliasSymbol && !type.aliasTypeArguments?.some((each) => !each.isTypeParameter()) && !isMissing(type);
   const flags = ts.TypeFormatFlags.NoTruncation | (expand ? ts.TypeFormatFlags.InTypeAlias : 0);
-  const parts = type.isUnion() && !enumOf(type) ? type.types.map((part) => checker.typeToString(part, undefined, ts.TypeFormatFlags.NoTruncation)) : [checker.typeToString(type, undefined, flags)];
+  const parts =
+    type.isUnion() && !enumOf(type)
+      ? type.types.map((part) => checker.typeToString(part, undefined, ts.TypeFormatFlags.NoTruncation))
+      : [checker.typeToString(type, undefined, flags)];
   const whole = parts.includes('true') && parts.includes('false');
   return unique(parts.map((part) => (whole ? part.replace(/^(true|false)$/, 'boolean') : part)))
     .toSorted(byText)

@@ -35,7 +35,8 @@ export function relateLists(walker: Walker, task: Task): boolean {
     noteMismatch(walker, task);
     return true;
   }
-  if (source.readonly !== target.readonly || source.fewest !== target.fewest || source.most !== target.most) noteCompatible(walker, task);
+  if (source.readonly !== target.readonly || source.fewest !== target.fewest || source.most !== target.most)
+    noteCompatible(walker, task);
   const count = Math.min(Math.max(before.elements.length, now.elements.length), before.most, now.most);
   for (let index = 0; index < count; index++) {
     const at = ({ elements }: List): ts.Type => elements[index] ?? elements.at(-1)!;
@@ -44,7 +45,12 @@ export function relateLists(walker: Walker, task: Task): boolean {
       const length = Math.max(before.fewest, index + 1);
       return `[${Array.from({ length }, (_, place) => (place === index ? fill('') : writer.anything)).join(', ')}]`;
     });
-    walker.visit(below(task, at(before), at(now), { route, place: [...task.place, before.most === Infinity ? 'an element' : `element ${index}`] }));
+    walker.visit(
+      below(task, at(before), at(now), {
+        route,
+        place: [...task.place, before.most === Infinity ? 'an element' : `element ${index}`],
+      }),
+    );
   }
   return true;
 }

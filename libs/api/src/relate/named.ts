@@ -6,7 +6,7 @@ import { allMarks, counterparts, pairParameters, surveyArguments } from './surve
 import { below, idOf, onward, type Context, type Flow, type Site, type Task, type Walker } from './task.ts';
 
 export function siteOf(context: Context, before: ts.Symbol, now: ts.Symbol): Site {
-  return { name: context.names.get(before) ?? before.name, origin: before.declarations?.[0], node: now.declarations?.[0], open: true };
+  return { name: context.names.get(before) ?? before.name, symbols: [before, now], node: now.declarations?.[0], open: true };
 }
 
 export const declaredKey = (before: ts.Symbol, now: ts.Symbol, flow: Flow, hasRoute: boolean): string =>
@@ -23,7 +23,9 @@ export function visitDeclared(walker: Walker, task: Task, before: ts.Symbol, now
   if (!walker.first(declaredKey(before, now, flow, route !== undefined))) return;
   pairParameters(context, typeParametersOf(before, context.before), typeParametersOf(now, context.now));
   const holders: Task['holders'] = [before.declarations![0]!, now.declarations![0]!];
-  walker.visit(below(task, a, b, { flow, route, site: siteOf(context, before, now), place: [], holders, opened: [before], depth: 0 }));
+  walker.visit(
+    below(task, a, b, { flow, route, site: siteOf(context, before, now), place: [], holders, opened: [before], depth: 0 }),
+  );
 }
 
 /** Deals with instances of named types. False when their structure is still to be compared. */
@@ -40,14 +42,22 @@ export function relateNamed(walker: Walker, task: Task): boolean {
   if (before.args.length + now.args.length === 0 || !walker.meet(before.symbol, task.flow)) return true;
   if (context.before.isArrayType(task.before) && !task.before.aliasSymbol) return false;
   if (relateContainers(walker, task, pair)) return true;
-  if (task.flow === 'in' && isClass(task.before) && task.before.symbol === before.symbol) return relatePassedBack(walker, task, pair);
+  if (task.flow === 'in' && isClass(task.before) && task.before.symbol === before.symbol)
+    return relatePassedBack(walker, task, pair);
 
   // Instances with the same marks would show the same differences, and a generic type can make endless instances.
   const own = alike && marks.unnamed.length === 0;
   const key = `instance ${idOf(before.symbol)} ${task.flow} ${task.bound} ${!task.route} ${unique(allMarks(marks)).join()} ${alike ? '' : task.site.name}`;
   if (!walker.first(key) || (own && marks.named.length === 0 && computationOf(task.before, context.before))) return true;
-  const place = own && changed ? { site: siteOf(context, before.symbol, now.symbol), place: [] } : { site: { ...task.site, open: false } };
-  walker.visit({ ...task, ...place, opened: [...task.opened, before.symbol], depth: own ? 0 : task.depth, bound: boundOf(context, task, pair) });
+  const place =
+    own && changed ? { site: siteOf(context, before.symbol, now.symbol), place: [] } : { site: { ...task.site, open: false } };
+  walker.visit({
+    ...task,
+    ...place,
+    opened: [...task.opened, before.symbol],
+    depth: own ? 0 : task.depth,
+    bound: boundOf(context, task, pair),
+  });
   return true;
 }
 
@@ -57,7 +67,9 @@ function isRepeated(walker: Walker, task: Task): boolean {
   const [now] = namesOf(task.now, walker.context.now);
   if (!before || !now) return false;
   const marks = unique(allMarks(surveyArguments(walker.context, [before, now])));
-  return !walker.first(`renamed ${idOf(before.symbol)} ${idOf(now.symbol)} ${task.flow} ${!task.route} ${marks.join()} ${task.site.name}`);
+  return !walker.first(
+    `renamed ${idOf(before.symbol)} ${idOf(now.symbol)} ${task.flow} ${!task.route} ${marks.join()} ${task.site.name}`,
+  );
 }
 
 function relatePassedBack(walker: Walker, task: Task, [before, now]: [Named, Named]): true {
@@ -71,7 +83,8 @@ function relatePassedBack(walker: Walker, task: Task, [before, now]: [Named, Nam
 export function ownerOf(member: ts.Symbol | undefined, checker: ts.TypeChecker): ts.Symbol | undefined {
   const declaration = member?.declarations?.[0];
   let node = declaration && ts.isParameter(declaration) ? declaration.parent.parent : declaration?.parent;
-  while (node && (ts.isTypeLiteralNode(node) || ts.isIntersectionTypeNode(node) || ts.isParenthesizedTypeNode(node))) node = node.parent;
+  while (node && (ts.isTypeLiteralNode(node) || ts.isIntersectionTypeNode(node) || ts.isParenthesizedTypeNode(node)))
+    node = node.parent;
   const isNamed = node && (ts.isClassDeclaration(node) || ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node));
   const name = isNamed ? ts.getNameOfDeclaration(node as ts.Declaration) : undefined;
   return name && checker.getSymbolAtLocation(name);

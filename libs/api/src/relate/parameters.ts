@@ -20,7 +20,11 @@ export function parametersOf(signature: ts.Signature, checker: ts.TypeChecker): 
   for (const [index, symbol] of signature.parameters.entries()) {
     const declaration = symbol.valueDeclaration && ts.isParameter(symbol.valueDeclaration) ? symbol.valueDeclaration : undefined;
     if (!declaration?.dotDotDotToken) {
-      add(signature.getTypeParameterAtPosition(index), declaration, declaration !== undefined && !checker.isOptionalParameter(declaration));
+      add(
+        signature.getTypeParameterAtPosition(index),
+        declaration,
+        declaration !== undefined && !checker.isOptionalParameter(declaration),
+      );
       continue;
     }
     const type = checker.getTypeOfSymbol(symbol);

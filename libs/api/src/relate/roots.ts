@@ -40,8 +40,12 @@ export function relateRoots(context: Context, roots: Root[]): { differences: Dif
   const types = new Walk(context, false, settled);
   const named = roots.filter((root) => root.isType && !isClass(root) && !isEnum(root));
   for (const root of named) for (const flow of flowsOf(root)) visitType(types, root, flow);
-  const gained = new Set(named.filter((root) => !settled.has(root.before) && hasOnlyGained(types, root)).map((root) => root.name));
-  const softened = types.run().map((each): Difference => (gained.has(each.site.name) && each.effect === 'break' ? { ...each, effect: 'doubt' } : each));
+  const gained = new Set(
+    named.filter((root) => !settled.has(root.before) && hasOnlyGained(types, root)).map((root) => root.name),
+  );
+  const softened = types
+    .run()
+    .map((each): Difference => (gained.has(each.site.name) && each.effect === 'break' ? { ...each, effect: 'doubt' } : each));
   return { differences: [...differences, ...softened], flowsOf };
 }
 
@@ -71,8 +75,12 @@ function visitType(walk: Walk, root: Root, flow: Flow): void {
   const { context } = walk;
   const { before, now, name } = root;
   const constructors = context.before.getTypeOfSymbol(before).getConstructSignatures();
-  const isExtensible = has(before, ts.SymbolFlags.Class) && root.isValue && !constructors.some(({ declaration }) => hasModifier(declaration, ts.ModifierFlags.Private));
-  const subclass: Route = (writer, fill) => `abstract class ${writer.local('Derived')} extends ${writer.exportedType(name)} { witness() { ${fill('this')} } }`;
+  const isExtensible =
+    has(before, ts.SymbolFlags.Class) &&
+    root.isValue &&
+    !constructors.some(({ declaration }) => hasModifier(declaration, ts.ModifierFlags.Private));
+  const subclass: Route = (writer, fill) =>
+    `abstract class ${writer.local('Derived')} extends ${writer.exportedType(name)} { witness() { ${fill('this')} } }`;
   const task: Task = {
     ...taskFor(context, root, context.before.getDeclaredTypeOfSymbol(before), context.now.getDeclaredTypeOfSymbol(now)),
     flow,
@@ -83,7 +91,12 @@ function visitType(walk: Walk, root: Root, flow: Flow): void {
   for (const hasRoute of [true, false]) walk.first(declaredKey(before, now, flow, hasRoute));
   if (walk.first(`parameters ${name}`)) {
     const lists = [typeParametersOf(before, context.before), typeParametersOf(now, context.now)] as const;
-    relateParameterLists(walk, task, ...lists, (writer, given) => `type ${writer.local('Used')} = ${writer.exported(name)}${given};`);
+    relateParameterLists(
+      walk,
+      task,
+      ...lists,
+      (writer, given) => `type ${writer.local('Used')} = ${writer.exported(name)}${given};`,
+    );
   }
   walk.visit(task);
 }
@@ -91,7 +104,12 @@ function visitType(walk: Walk, root: Root, flow: Flow): void {
 /** A union that nothing in the package takes or gives, and that only has more parts, is much like an enum that grew. */
 function hasOnlyGained(walk: Walk, root: Root): boolean {
   const { context } = walk;
-  const task = taskFor(context, root, context.before.getDeclaredTypeOfSymbol(root.before), context.now.getDeclaredTypeOfSymbol(root.now));
+  const task = taskFor(
+    context,
+    root,
+    context.before.getDeclaredTypeOfSymbol(root.before),
+    context.now.getDeclaredTypeOfSymbol(root.now),
+  );
   const [before, now] = [partsOf(task.before), partsOf(task.now)];
   const isKept = (part: ts.Type): boolean => now.some((other) => walk.fit({ ...task, before: part, now: other }) === 'same');
   const isOfLiterals = now.every((part) => is(part, ts.TypeFlags.Literal));
@@ -102,7 +120,11 @@ function relateEnums(walk: Walk, root: Root): void {
   const { context } = walk;
   const task = taskFor(context, root, context.before.getAnyType(), context.now.getAnyType());
   const membersOf = (symbol: ts.Symbol): Map<string, ts.EnumMember> =>
-    new Map([...(symbol.exports?.values() ?? [])].flatMap((member) => (isInternal(member) ? [] : (member.declarations ?? []).filter(ts.isEnumMember).map((node) => [member.name, node] as const))));
+    new Map(
+      [...(symbol.exports?.values() ?? [])].flatMap((member) =>
+        isInternal(member) ? [] : (member.declarations ?? []).filter(ts.isEnumMember).map((node) => [member.name, node] as const),
+      ),
+    );
   const [before, now] = [membersOf(root.before), membersOf(root.now)];
   for (const key of new Set([...before.keys(), ...now.keys()])) {
     const [old, member] = [before.get(key), now.get(key)];
@@ -110,12 +132,21 @@ function relateEnums(walk: Walk, root: Root): void {
     const [oldValue, value] = [old && context.before.getConstantValue(old), member && context.now.getConstantValue(member)];
     const path = propertyKey(key) === key ? `.${key}` : `[${propertyKey(key)}]`;
     if (!old) walk.note(at, 'compatible', 'it is new');
-    else if (!member) walk.note(at, 'break', 'it is gone', [(writer) => `${writer.exported(root.name)}${path};`, (writer) => `type Used = ${writer.exported(root.name)}${path};`]);
+    else if (!member)
+      walk.note(at, 'break', 'it is gone', [
+        (writer) => `${writer.exported(root.name)}${path};`,
+        (writer) => `type Used = ${writer.exported(root.name)}${path};`,
+      ]);
     else if (oldValue !== value) {
       const detail = `its value was ${JSON.stringify(oldValue)}, is ${JSON.stringify(value)}`;
-      walk.note(at, 'break', detail, [(writer) => `const ${writer.local('stored')}: \`\${${writer.exported(root.name)}${path}}\` = ${JSON.stringify(`${oldValue}`)};`]);
+      walk.note(at, 'break', detail, [
+        (writer) =>
+          `const ${writer.local('stored')}: \`\${${writer.exported(root.name)}${path}}\` = ${JSON.stringify(`${oldValue}`)};`,
+      ]);
     }
   }
   if (has(root.now, ts.SymbolFlags.ConstEnum) && !has(root.before, ts.SymbolFlags.ConstEnum))
-    walk.note(task, 'break', 'it is now a const enum, with no object', [(writer) => `Object.keys(${writer.exported(root.name)});`]);
+    walk.note(task, 'break', 'it is now a const enum, with no object', [
+      (writer) => `Object.keys(${writer.exported(root.name)});`,
+    ]);
 }

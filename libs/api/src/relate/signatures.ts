@@ -20,7 +20,10 @@ function signaturesOf(type: ts.Type, kind: ts.SignatureKind, checker: ts.TypeChe
 /** Whether `new` may be used outside a subclass. */
 function isOpen(type: ts.Type, { declaration }: ts.Signature): boolean {
   const owner = type.symbol?.valueDeclaration;
-  const isAbstract = owner && ts.isClassLike(owner) ? hasModifier(owner, ts.ModifierFlags.Abstract) : hasModifier(declaration, ts.ModifierFlags.Abstract) && ts.isConstructorTypeNode(declaration!);
+  const isAbstract =
+    owner && ts.isClassLike(owner)
+      ? hasModifier(owner, ts.ModifierFlags.Abstract)
+      : hasModifier(declaration, ts.ModifierFlags.Abstract) && ts.isConstructorTypeNode(declaration!);
   return !isAbstract && !hasModifier(declaration, ts.ModifierFlags.Protected);
 }
 
@@ -34,7 +37,8 @@ export function relateSignatures(walker: Walker, outer: Task, kind: ts.Signature
   const task = { ...outer, site: { ...outer.site, name, open: false }, exported: undefined };
   const out = task.flow === 'out';
   const how = (old: ts.Signature): Call => (!constructs ? 'call' : isOpen(task.before, old) ? 'new' : 'super');
-  const use = (old: ts.Signature): ReturnType<typeof ending> => ending(task.route, (writer, callee) => `${writer.call(callee, old, how(old))};`);
+  const use = (old: ts.Signature): ReturnType<typeof ending> =>
+    ending(task.route, (writer, callee) => `${writer.call(callee, old, how(old))};`);
 
   if (before.length === 0 || now.length === 0) {
     const detail = `it can ${before.length > 0 ? 'no longer' : 'now'} be ${constructs ? 'constructed' : 'called'}`;
@@ -47,7 +51,10 @@ export function relateSignatures(walker: Walker, outer: Task, kind: ts.Signature
   for (const [index, old] of before.entries()) {
     const match = now.length === 1 ? now[0]! : overloadFor(walker, task, before, index, now);
     taken.add(match);
-    const site = { ...task.site, node: match.declaration && context.isOwn(match.declaration) ? match.declaration : task.site.node };
+    const site = {
+      ...task.site,
+      node: match.declaration && context.isOwn(match.declaration) ? match.declaration : task.site.node,
+    };
     const place = before.length > 1 ? [...task.place, `overload ${index + 1}`] : task.place;
     if (constructs && out && isOpen(task.before, old) && !isOpen(task.now, match))
       walker.note({ ...task, site }, 'break', 'it can now be constructed only by a subclass', [use(old)]);
@@ -83,10 +90,16 @@ function overloadFor(walker: Walker, task: Task, before: ts.Signature[], index: 
     return { inputs: inputs ?? worst(), whole: worst() };
   };
   const fits = now.map((candidate) => fitOf(before[index]!, candidate));
-  const wasAhead = (candidate: ts.Signature): boolean => before.slice(0, index).some((old) => fitOf(old, candidate).inputs === 'same');
+  const wasAhead = (candidate: ts.Signature): boolean =>
+    before.slice(0, index).some((old) => fitOf(old, candidate).inputs === 'same');
   const sameCount = now.length === before.length;
   // Where nothing was added, an overload that is still in its place is its own match.
-  if (sameCount && fits[index]!.inputs === 'same' && before.slice(0, index).every((old, at) => fitOf(old, now[at]!).inputs === 'same')) return now[index]!;
+  if (
+    sameCount &&
+    fits[index]!.inputs === 'same' &&
+    before.slice(0, index).every((old, at) => fitOf(old, now[at]!).inputs === 'same')
+  )
+    return now[index]!;
   const arity = (signature: ts.Signature): number => signature.parameters.length;
   return (
     now.find((candidate, at) => fits[at]!.inputs !== 'breaks' && !wasAhead(candidate)) ??
@@ -103,7 +116,13 @@ function relatePair(walker: Walker, task: Task, pair: Pair, how: Call): void {
   const lists = [before.typeParameters ?? [], now.typeParameters ?? []] as const;
   const { route } = task;
   if (!out || how !== 'call' || task.bound) pairParameters(context, ...lists);
-  else relateParameterLists(walker, task, ...lists, route && ((writer, given) => route(writer, (callee) => `${writer.call(callee, before, how, { typeArguments: given })};`)));
+  else
+    relateParameterLists(
+      walker,
+      task,
+      ...lists,
+      route && ((writer, given) => route(writer, (callee) => `${writer.call(callee, before, how, { typeArguments: given })};`)),
+    );
   relateInputs(walker, task, pair, how);
   relatePredicates(walker, task, pair);
   const holders: Task['holders'] = before.declaration && now.declaration && [before.declaration, now.declaration];
@@ -116,10 +135,13 @@ function relateInputs(walker: Walker, task: Task, [oldSignature, newSignature]: 
   const { context } = walker;
   const out = task.flow === 'out';
   const [before, now] = [parametersOf(oldSignature, context.before), parametersOf(newSignature, context.now)];
-  const span = ({ fewest, most }: typeof before): string => (fewest === most ? `${most}` : `${fewest} ${most === Infinity ? 'or more' : `to ${most}`}`);
+  const span = ({ fewest, most }: typeof before): string =>
+    fewest === most ? `${most}` : `${fewest} ${most === Infinity ? 'or more' : `to ${most}`}`;
   const counts = `its arguments were ${span(before)}, and are ${span(now)}`;
   const calledWith = (count: number): ReturnType<typeof ending> =>
-    ending(task.route, (writer, callee) => (out ? `${writer.call(callee, oldSignature, how, { count })};` : writer.callback(count)));
+    ending(task.route, (writer, callee) =>
+      out ? `${writer.call(callee, oldSignature, how, { count })};` : writer.callback(count),
+    );
   if (out && now.fewest > before.fewest) walker.note(task, 'break', counts, [calledWith(before.fewest)]);
   else if (now.most < before.most) walker.note(task, 'break', counts, [calledWith(now.most + 1)]);
   else if (span(before) !== span(now)) walker.note(task, 'compatible', counts);
@@ -131,10 +153,16 @@ function relateInputs(walker: Walker, task: Task, [oldSignature, newSignature]: 
       out ? `${writer.call(callee, oldSignature, how, { at: [index, () => fill('')] })};` : writer.callback(index + 1, fill),
     );
     const holders: Task['holders'] = old.node && parameter.node && [old.node, parameter.node];
-    const input = below(task, old.type, parameter.type, { flow: flipped(task.flow), route, holders, place: [...task.place, `parameter ${index + 1}`] });
+    const input = below(task, old.type, parameter.type, {
+      flow: flipped(task.flow),
+      route,
+      holders,
+      place: [...task.place, `parameter ${index + 1}`],
+    });
     // The compiler lets a method's parameters vary both ways, which is how `Map<K, V>` can follow its `V`.
     const declaration = oldSignature.declaration;
-    const isForeignMethod = declaration && !context.isOwn(declaration) && (ts.isMethodSignature(declaration) || ts.isMethodDeclaration(declaration));
+    const isForeignMethod =
+      declaration && !context.isOwn(declaration) && (ts.isMethodSignature(declaration) || ts.isMethodDeclaration(declaration));
     const isCallback = context.before.getNonNullableType(old.type).getCallSignatures().length > 0;
     const fitsEitherWay = (): boolean => [input, { ...input, flow: task.flow }].some((each) => walker.fit(each) !== 'breaks');
     if (!isForeignMethod || isCallback || !fitsEitherWay()) walker.visit(input);
@@ -142,20 +170,37 @@ function relateInputs(walker: Walker, task: Task, [oldSignature, newSignature]: 
   const [oldThis, newThis] = [oldSignature.thisParameter, newSignature.thisParameter];
   if (oldThis && newThis) {
     const types = [context.before.getTypeOfSymbol(oldThis), context.now.getTypeOfSymbol(newThis)] as const;
-    const route = out ? onward(task.route, (writer, callee, fill) => `${callee}.call(${[fill(''), ...Array<string>(before.fewest).fill(writer.anything)].join(', ')});`) : undefined;
+    const route = out
+      ? onward(
+          task.route,
+          (writer, callee, fill) =>
+            `${callee}.call(${[fill(''), ...Array<string>(before.fewest).fill(writer.anything)].join(', ')});`,
+        )
+      : undefined;
     walker.visit(below(task, ...types, { flow: flipped(task.flow), route, holders: undefined, place: [...task.place, 'this'] }));
-  } else if (out && newThis && !(context.now.getTypeOfSymbol(newThis).flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.Void))) {
-    walker.note(task, 'break', () => `it now needs a this of ${shown(context.now.getTypeOfSymbol(newThis), context.now)}`, [calledWith(before.fewest)]);
+  } else if (
+    out &&
+    newThis &&
+    !(context.now.getTypeOfSymbol(newThis).flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.Void))
+  ) {
+    walker.note(task, 'break', () => `it now needs a this of ${shown(context.now.getTypeOfSymbol(newThis), context.now)}`, [
+      calledWith(before.fewest),
+    ]);
   }
 }
 
 /** `value is T` and `asserts value is T`. */
 function relatePredicates(walker: Walker, task: Task, [oldSignature, newSignature]: Pair): void {
   const { context } = walker;
-  const [before, now] = [context.before.getTypePredicateOfSignature(oldSignature), context.now.getTypePredicateOfSignature(newSignature)];
+  const [before, now] = [
+    context.before.getTypePredicateOfSignature(oldSignature),
+    context.now.getTypePredicateOfSignature(newSignature),
+  ];
   if (!before && !now) return;
-  if (task.flow === 'in' && !before) return walker.note(task, 'break', 'it must now be a type guard', [ending(task.route, () => '() => true')]);
-  if (!before || (task.flow === 'in' && !now)) return walker.note(task, 'compatible', `it is ${now ? 'now' : 'no longer'} a type guard`);
+  if (task.flow === 'in' && !before)
+    return walker.note(task, 'break', 'it must now be a type guard', [ending(task.route, () => '() => true')]);
+  if (!before || (task.flow === 'in' && !now))
+    return walker.note(task, 'compatible', `it is ${now ? 'now' : 'no longer'} a type guard`);
   const { parameterIndex } = before;
   const route =
     task.flow === 'in' || parameterIndex === undefined
@@ -170,5 +215,8 @@ function relatePredicates(walker: Walker, task: Task, [oldSignature, newSignatur
     // A guard that the compiler only inferred was never promised.
     const isDeclared = (oldSignature.declaration as ts.SignatureDeclaration | undefined)?.type !== undefined;
     walker.note(task, isDeclared ? 'break' : 'doubt', 'it no longer narrows its argument', [draft]);
-  } else if (before.type) walker.visit(below(task, before.type, now.type!, { route, holders: undefined, place: [...task.place, 'what it narrows to'] }));
+  } else if (before.type)
+    walker.visit(
+      below(task, before.type, now.type!, { route, holders: undefined, place: [...task.place, 'what it narrows to'] }),
+    );
 }

@@ -1,6 +1,15 @@
 import ts from 'typescript';
 import { remembered } from '../compiler/workspace.ts';
-import { atomOf, computationOf, hasObjectFlag, isMissing, namesOf, typeParametersOf, withoutSubstitution, type Named } from './kinds.ts';
+import {
+  atomOf,
+  computationOf,
+  hasObjectFlag,
+  isMissing,
+  namesOf,
+  typeParametersOf,
+  withoutSubstitution,
+  type Named,
+} from './kinds.ts';
 import { idOf, type Context } from './task.ts';
 
 /** Where two types may differ, seen without looking into any object. With no marks at all, they are the same. */
@@ -40,7 +49,12 @@ export function arePaired(context: Context, before: ts.Type, now: ts.Type): bool
 }
 
 /** The two types as instances of one declaration. */
-export function counterparts(context: Context, before: ts.Type, now: ts.Type, opened: ts.Symbol[] = []): [Named, Named] | undefined {
+export function counterparts(
+  context: Context,
+  before: ts.Type,
+  now: ts.Type,
+  opened: ts.Symbol[] = [],
+): [Named, Named] | undefined {
   const candidates = namesOf(now, context.now);
   for (const old of namesOf(before, context.before).filter(({ symbol }) => !opened.includes(symbol))) {
     const match = candidates.find(({ symbol }) => isSameName(context, old.symbol, symbol));
@@ -51,6 +65,7 @@ export function counterparts(context: Context, before: ts.Type, now: ts.Type, op
 
 export function isSameName(context: Context, before: ts.Symbol, now: ts.Symbol): boolean {
   const [a, b] = [before.declarations?.[0], now.declarations?.[0]];
+  if (context.successors.get(before) === now && before.flags & now.flags & ts.SymbolFlags.Class) return true;
   return before.name === now.name && (a === b || (a !== undefined && b !== undefined && context.isOwn(a) && context.isOwn(b)));
 }
 
@@ -99,7 +114,9 @@ function correspond(context: Context, before: ts.Type, now: ts.Type, marks: Mark
     const left = new Set(now.types);
     const atoms = new Map(now.types.map((part) => [atomOf(part), part]));
     const take = (part: ts.Type): boolean => {
-      const match = atomOf(part) ? atoms.get(atomOf(part)) : [...left].find((other) => survey(context, part, other).different.length === 0);
+      const match = atomOf(part)
+        ? atoms.get(atomOf(part))
+        : [...left].find((other) => survey(context, part, other).different.length === 0);
       return match !== undefined && left.delete(match) && each([part], [match]);
     };
     return before.isUnion() === now.isUnion() && before.types.length === now.types.length && before.types.every(take);
@@ -112,8 +129,11 @@ function correspond(context: Context, before: ts.Type, now: ts.Type, marks: Mark
   if (before.flags & now.flags & ts.TypeFlags.Object) {
     if (!before.symbol || !now.symbol) return !before.symbol && !now.symbol && marks.unnamed.push(`${at} bare`) > 0;
     if (before.symbol.name !== now.symbol.name || context.sameness.rewritten(before.symbol, now.symbol)) return false;
-    const instantiated = [before, now].some((type) => hasObjectFlag(type, ts.ObjectFlags.Instantiated | ts.ObjectFlags.ObjectLiteral));
-    if (instantiated || !context.sameness.unchanged(before.symbol, now.symbol)) marks.unnamed.push(`${at} ${idOf(before.symbol)}`);
+    const instantiated = [before, now].some((type) =>
+      hasObjectFlag(type, ts.ObjectFlags.Instantiated | ts.ObjectFlags.ObjectLiteral),
+    );
+    if (instantiated || !before.symbol.declarations || !context.sameness.unchanged(before.symbol, now.symbol))
+      marks.unnamed.push(`${at} ${idOf(before.symbol)}`);
     return true;
   }
   const [a, b] = [computationOf(before, context.before), computationOf(now, context.now)];

@@ -17,8 +17,8 @@ export type Route = (writer: Writer, fill: (expression: string) => string) => st
 /** The declaration that a difference is laid to. */
 export interface Site {
   name: string;
-  /** The baseline's declaration, which tells apart two of one name. */
-  origin?: ts.Node;
+  /** The top-level declaration that it is part of, before and now. It tells apart two sites of one name. */
+  symbols?: [before: ts.Symbol, now?: ts.Symbol];
   /** The nearest thing to it now. */
   node?: ts.Node;
   /** Its members are sites of their own. Past a signature they are not. */
@@ -67,6 +67,8 @@ export interface Context {
   sameness: Sameness;
   /** The baseline's exports, by their declarations. */
   names: ReadonlyMap<ts.Symbol, string>;
+  /** What each of those names stands for now, which may be a declaration of another name. */
+  successors: ReadonlyMap<ts.Symbol, ts.Symbol>;
   isOwn(node: ts.Node): boolean;
   infersNull: boolean;
   /** The baseline's type parameters that each new one stands in place of. */
@@ -86,7 +88,13 @@ export interface Walker {
   /** A trial only answers whether types fit, and leaves what changed inside a named type to the main walk. */
   readonly isTrial: boolean;
   visit(task: Task): void;
-  note(task: Task, effect: Difference['effect'], detail: string | (() => string), drafts?: (Draft | undefined)[], computed?: boolean): void;
+  note(
+    task: Task,
+    effect: Difference['effect'],
+    detail: string | (() => string),
+    drafts?: (Draft | undefined)[],
+    computed?: boolean,
+  ): void;
   fit(task: Task): Fit;
   /** True the first time that it is asked. */
   first(key: string): boolean;
@@ -101,7 +109,10 @@ export function below(task: Task, before: ts.Type, now: ts.Type, changes: Partia
 }
 
 /** A route that goes on from another. */
-export function onward(route: Route | undefined, step: (writer: Writer, expression: string, fill: (expression: string) => string) => string): Route | undefined {
+export function onward(
+  route: Route | undefined,
+  step: (writer: Writer, expression: string, fill: (expression: string) => string) => string,
+): Route | undefined {
   return route && ((writer, fill) => route(writer, (expression) => step(writer, expression, fill)));
 }
 

@@ -33,15 +33,17 @@ export function relateUnions(walker: Walker, task: Task): boolean {
 
   const refused: ts.Type[] = [];
   let widened = false;
+  const objects = [...unused].filter(isStructured);
   const restObjects = rest.filter(isStructured);
   for (const source of rest) {
-    const objects = [...unused].filter(isStructured);
     const kin = isStructured(source)
       ? (objects.find((target) => areKin(context, pair(source, target))) ??
-        (objects.length === 1 && restObjects.length === 1 ? objects[0] : undefined))
+        (objects.length === 1 && (out || restObjects.length === 1) ? objects[0] : undefined))
       : undefined;
     // Two literals that differ never fit, and a union may have thousands.
-    const others = targets.filter((target) => !literalOf(target) || (enumOf(source) && literalOf(source) === literalOf(target)) || !atomOf(source));
+    const others = targets.filter(
+      (target) => !literalOf(target) || (enumOf(source) && literalOf(source) === literalOf(target)) || !atomOf(source),
+    );
     const match = [...(kin ? [kin] : []), ...others].find((target) => walker.fit(pair(source, target)) !== 'breaks') ?? kin;
     if (!match) refused.push(source);
     else if (!isStructured(source) || !isStructured(match)) widened = true;
@@ -51,8 +53,15 @@ export function relateUnions(walker: Walker, task: Task): boolean {
     }
   }
   const isConstant = out && task.site.open && isInferred(task) && oldParts.every((part) => literalOf(part));
-  const isGrownConstant = isConstant && refused.every((part) => literalOf(part) && primitiveOf(part) === primitiveOf(oldParts[0]!));
-  if (refused.length > 0 && !isGrownConstant) noteMismatch(walker, task, refused, [...sources, ...targets].some((part) => is(part, ts.TypeFlags.Instantiable)));
+  const isGrownConstant =
+    isConstant && refused.every((part) => literalOf(part) && primitiveOf(part) === primitiveOf(oldParts[0]!));
+  if (refused.length > 0 && !isGrownConstant)
+    noteMismatch(
+      walker,
+      task,
+      refused,
+      [...sources, ...targets].some((part) => is(part, ts.TypeFlags.Instantiable)),
+    );
   else if (widened || unused.size + refused.length > 0) noteCompatible(walker, task);
   return true;
 }
@@ -68,7 +77,9 @@ function isTwin(walker: Walker, task: Task): boolean {
 function withoutSharedEnums(context: Context, before: readonly ts.Type[], now: readonly ts.Type[]): [ts.Type[], ts.Type[]] {
   const wholeIn = (parts: readonly ts.Type[], checker: ts.TypeChecker): Set<string> => {
     const bases = new Set(parts.filter((part) => enumOf(part)).map((part) => checker.getBaseTypeOfLiteralType(part)));
-    const whole = [...bases].filter((base) => partsOf(base).every((member) => parts.some((part) => part.symbol === member.symbol)));
+    const whole = [...bases].filter((base) =>
+      partsOf(base).every((member) => parts.some((part) => part.symbol === member.symbol)),
+    );
     return new Set(whole.map((base) => enumOf(base)?.name.text ?? ''));
   };
   const [a, b] = [wholeIn(before, context.before), wholeIn(now, context.now)];
@@ -82,7 +93,9 @@ function withoutSharedEnums(context: Context, before: readonly ts.Type[], now: r
 /** The members of an object type that have one possible value. */
 function tagsOf(type: ts.Type, checker: ts.TypeChecker): Map<string, ts.Type> {
   const members = checker.getPropertiesOfType(type).filter(({ flags }) => flags & ts.SymbolFlags.Property);
-  return new Map(members.map((member) => [member.name, checker.getTypeOfSymbol(member)] as const).filter(([, value]) => literalOf(value)));
+  return new Map(
+    members.map((member) => [member.name, checker.getTypeOfSymbol(member)] as const).filter(([, value]) => literalOf(value)),
+  );
 }
 
 /** Whether two parts are one thing before and after a change: they share a name or a tag. */
@@ -106,7 +119,10 @@ function narrowed(context: Context, task: Task, part: ts.Type): Route | undefine
     const tag = [...tagsOf(part, checker)].find(([key]) => others.every((other) => primitiveOf(other) ?? other.getProperty(key)));
     const own = members.find(({ name }) => others.every((other) => primitiveOf(other) ?? !other.getProperty(name)));
     const isObject = others.some((other) => primitiveOf(other)) ? `typeof ${value} === "object"` : undefined;
-    let tests = [isObject, tag ? `${writer.member(value, tag[0])} === ${writer.exactly(tag[1])}` : own && `"${own.name}" in ${value}`];
+    let tests = [
+      isObject,
+      tag ? `${writer.member(value, tag[0])} === ${writer.exactly(tag[1])}` : own && `"${own.name}" in ${value}`,
+    ];
     if (others.every((other) => primitiveOf(other))) tests = [isObject];
     if (part.getCallSignatures().length > 0) tests = [`typeof ${value} === "function"`];
     if (checker.isArrayLikeType(part)) tests = [`Array.isArray(${value})`];

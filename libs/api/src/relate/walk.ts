@@ -50,11 +50,24 @@ export class Walk implements Walker {
     this.queue.push(task);
   }
 
-  note(task: Task, effect: Difference['effect'], detail: string | (() => string), drafts: (Draft | undefined)[] = [], computed?: boolean): void {
+  note(
+    task: Task,
+    effect: Difference['effect'],
+    detail: string | (() => string),
+    drafts: (Draft | undefined)[] = [],
+    computed?: boolean,
+  ): void {
     const text = this.isTrial ? '' : typeof detail === 'string' ? detail : detail();
     const place = task.place.length > 0 ? `${task.place.join(' > ')}: ` : '';
     const { site, from } = task;
-    this.differences.push({ effect, site, from, detail: place + text, drafts: drafts.filter((draft) => draft !== undefined), computed });
+    this.differences.push({
+      effect,
+      site,
+      from,
+      detail: place + text,
+      drafts: drafts.filter((draft) => draft !== undefined),
+      computed: computed || (effect === 'break' && !task.route),
+    });
   }
 
   fit(task: Task): Fit {
@@ -83,7 +96,11 @@ export class Walk implements Walker {
   }
 
   private relate(given: Task): void {
-    const bounded = withinBound(this.context, { ...given, before: withoutSubstitution(given.before), now: withoutSubstitution(given.now) });
+    const bounded = withinBound(this.context, {
+      ...given,
+      before: withoutSubstitution(given.before),
+      now: withoutSubstitution(given.now),
+    });
     const task = bounded && readAnnotations(this, bounded);
     if (!task) return;
     const { before, now } = task;

@@ -63,7 +63,12 @@ export function surfaceOf(checker: ts.TypeChecker, file: ts.SourceFile, specifie
   const isPlainObject = assignedType && assignedType.flags & ts.TypeFlags.Object && !checker.isArrayLikeType(assignedType);
   const isScript = /\.[cm]?jsx?$/.test(file.fileName);
   const properties = isPlainObject && isScript ? checker.getPropertiesOfType(assignedType) : [];
-  collect(assigned ?? module, [...properties, ...checker.getExportsOfModule(module).filter((each) => isScript || isModuleMember(each))], [], [module]);
+  collect(
+    assigned ?? module,
+    [...properties, ...checker.getExportsOfModule(module).filter((each) => isScript || isModuleMember(each))],
+    [],
+    [module],
+  );
   return { module, assigned, exports };
 }
 

@@ -41,9 +41,12 @@ export class Outlines {
     if (isScript(file)) outline.text += file.text;
     let position = root.getStart(file);
     outline.text += `${isTagged(root)} ${ts.getCombinedNodeFlags(root) & ts.NodeFlags.BlockScoped} `;
-    if (ts.isTypeParameterDeclaration(root)) outline.text += `${(root.parent as ts.SignatureDeclaration).typeParameters?.indexOf(root)} `;
+    if (ts.isTypeParameterDeclaration(root))
+      outline.text += `${(root.parent as ts.SignatureDeclaration).typeParameters?.indexOf(root)} `;
     const refer = (symbol: ts.Symbol | undefined): void => {
-      const isLocal = symbol?.declarations?.every((node) => node.getSourceFile() === file && node.pos >= root.pos && node.end <= root.end);
+      const isLocal = symbol?.declarations?.every(
+        (node) => node.getSourceFile() === file && node.pos >= root.pos && node.end <= root.end,
+      );
       if (symbol && !isLocal) this.refer(symbol, outline);
     };
     const visit = (node: ts.Node): void => {
@@ -59,7 +62,8 @@ export class Outlines {
         if (member) refer(member);
         else visit(left);
       } else if (ts.isStringLiteral(node)) {
-        if (ts.isImportTypeNode(node.parent.parent) || ts.isCallExpression(node.parent)) refer(this.checker.getSymbolAtLocation(node));
+        if (ts.isImportTypeNode(node.parent.parent) || ts.isCallExpression(node.parent))
+          refer(this.checker.getSymbolAtLocation(node));
       } else if ([ts.SyntaxKind.ThisKeyword, ts.SyntaxKind.SuperKeyword, ts.SyntaxKind.ThisType].includes(node.kind)) {
         const owner = ts.findAncestor(node, (each) => ts.isClassLike(each) || ts.isInterfaceDeclaration(each));
         if (owner) refer(this.checker.getTypeAtLocation(owner).symbol);
@@ -91,7 +95,8 @@ export function originOf(symbol: ts.Symbol, checker: ts.TypeChecker): string {
   }
   const node = [...chain].at(-1)!.declarations?.[0];
   const statement = ts.findAncestor(node, (each) => ts.isImportDeclaration(each) || ts.isExportDeclaration(each));
-  const name = node && (ts.isImportSpecifier(node) || ts.isExportSpecifier(node)) ? (node.propertyName ?? node.name).text : 'default';
+  const name =
+    node && (ts.isImportSpecifier(node) || ts.isExportSpecifier(node)) ? (node.propertyName ?? node.name).text : 'default';
   return statement?.moduleSpecifier ? `${name} from ${statement.moduleSpecifier.getText().slice(1, -1)}` : symbol.name;
 }
 
@@ -109,10 +114,15 @@ function statementsOf(declaration: ts.Declaration): ts.Node[] {
   if (!ts.isFunctionDeclaration(declaration) && !ts.isVariableDeclaration(declaration)) return [declaration];
   const scope = ts.isFunctionDeclaration(declaration) ? declaration.parent : declaration.parent.parent.parent;
   const name = declaration.name?.getText();
-  const assignments = (scope && (ts.isSourceFile(scope) || ts.isModuleBlock(scope)) ? [...scope.statements] : []).filter((statement) => {
-    const left = ts.isExpressionStatement(statement) && ts.isBinaryExpression(statement.expression) && statement.expression.left;
-    return left && (ts.isPropertyAccessExpression(left) || ts.isElementAccessExpression(left)) && left.expression.getText() === name;
-  });
+  const assignments = (scope && (ts.isSourceFile(scope) || ts.isModuleBlock(scope)) ? [...scope.statements] : []).filter(
+    (statement) => {
+      const left =
+        ts.isExpressionStatement(statement) && ts.isBinaryExpression(statement.expression) && statement.expression.left;
+      return (
+        left && (ts.isPropertyAccessExpression(left) || ts.isElementAccessExpression(left)) && left.expression.getText() === name
+      );
+    },
+  );
   return [declaration, ...assignments];
 }
 
@@ -123,5 +133,9 @@ function isIrrelevant(node: ts.Node): boolean {
     if (!ts.isConstructorDeclaration(parent)) return parent.type !== undefined || ts.isSetAccessor(parent);
     return !parent.parent.members.some((member) => ts.isPropertyDeclaration(member) && !member.type && !member.initializer);
   }
-  return (ts.isVariableDeclaration(parent) || ts.isPropertyDeclaration(parent)) && parent.initializer === node && parent.type !== undefined;
+  return (
+    (ts.isVariableDeclaration(parent) || ts.isPropertyDeclaration(parent)) &&
+    parent.initializer === node &&
+    parent.type !== undefined
+  );
 }

@@ -7,6 +7,8 @@ interface Pair {
   now: ts.Symbol;
   changed: boolean;
   referrers: Pair[];
+  /** Absent when its own text differs. */
+  references?: Pair[];
 }
 
 export const withoutLayout = (text: string): string =>
@@ -27,19 +29,25 @@ export class Sameness {
   unchanged(before: ts.Symbol, now: ts.Symbol): boolean {
     const fresh: Pair[] = [];
     const pairOf = (a: ts.Symbol, b: ts.Symbol): Pair =>
-      remembered(remembered(this.pairs, a, () => new Map()), b, () => {
-        fresh.push({ before: a, now: b, changed: false, referrers: [] });
-        return fresh.at(-1)!;
-      });
+      remembered(
+        remembered(this.pairs, a, () => new Map()),
+        b,
+        () => {
+          fresh.push({ before: a, now: b, changed: false, referrers: [] });
+          return fresh.at(-1)!;
+        },
+      );
     const asked = pairOf(before, now);
     const changed = new Set<Pair>();
     for (const pair of fresh) {
       const [a, b] = [this.before.of(pair.before), this.now.of(pair.now)];
       if (a.text !== b.text || a.references.length !== b.references.length) changed.add(pair);
       else {
+        pair.references = [];
         for (const [index, reference] of a.references.entries()) {
           const next = pairOf(reference, b.references[index]!);
           next.referrers.push(pair);
+          pair.references.push(next);
           if (next.changed) changed.add(pair);
         }
       }
@@ -50,6 +58,15 @@ export class Sameness {
       for (const referrer of pair.referrers) changed.add(referrer);
     }
     return !asked.changed;
+  }
+
+  /** The one declaration, of this and all that it names, whose own text differs. Undefined unless there is just one. */
+  culprit(before: ts.Symbol, now: ts.Symbol): ts.Symbol | undefined {
+    if (this.unchanged(before, now)) return undefined;
+    const reached = new Set([this.pairs.get(before)!.get(now)!]);
+    for (const pair of reached) for (const next of pair.references ?? []) if (next.changed) reached.add(next);
+    const [first, second] = [...reached].filter(({ references }) => !references);
+    return second ? undefined : first?.before;
   }
 
   /** The declaration's own text differs, in more than comments and layout. */

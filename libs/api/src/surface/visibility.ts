@@ -19,7 +19,7 @@ export function isTagged(node: ts.Node): boolean {
 }
 
 /** Tagged as not public. One tagged overload hides only itself, and an implementation is no overload. */
-export function isInternal(symbol: Pick<ts.Symbol, "declarations">): boolean {
+export function isInternal(symbol: Pick<ts.Symbol, 'declarations'>): boolean {
   const all = (symbol.declarations ?? []).filter((node) => !ts.isSourceFile(node));
   if (all.some(ts.isAccessor)) return all.some((node) => ts.isGetAccessor(node) && isTagged(node));
   const overloads = all.filter((node) => !((ts.isFunctionDeclaration(node) || ts.isMethodDeclaration(node)) && node.body));

@@ -1,6 +1,17 @@
 import { unique } from '@oguard/model';
 import ts from 'typescript';
-import { atomOf, constraintOf, enumOf, is, isClass, isMissing, isOptional, literalOf, namesOf, partsOf } from '../relate/kinds.ts';
+import {
+  atomOf,
+  constraintOf,
+  enumOf,
+  is,
+  isClass,
+  isMissing,
+  isOptional,
+  literalOf,
+  namesOf,
+  partsOf,
+} from '../relate/kinds.ts';
 import { parametersOf } from '../relate/parameters.ts';
 import { elementsOf } from '../relate/survey.ts';
 import { visibilityOf } from '../surface/visibility.ts';
@@ -53,7 +64,11 @@ export function printType(type: ts.Type, words: Vocabulary, depth = 0): string {
     const { target } = type as ts.TupleTypeReference;
     const elements = elementsOf(type as ts.TupleTypeReference, checker).map((element, index) => {
       const flags = target.elementFlags[index]!;
-      return flags & ts.ElementFlags.Variable ? `...(${print(element)})[]` : flags & ts.ElementFlags.Optional ? `(${print(element)})?` : print(element);
+      return flags & ts.ElementFlags.Variable
+        ? `...(${print(element)})[]`
+        : flags & ts.ElementFlags.Optional
+          ? `(${print(element)})?`
+          : print(element);
     });
     return `${target.readonly ? 'readonly ' : ''}[${elements.join(', ')}]`;
   }
@@ -75,12 +90,16 @@ function printObject(type: ts.Type, words: Vocabulary, depth: number): string {
     const parameters = list.slice(0, fewest).map((parameter, index) => `p${index + 1}: ${print(parameter.type)}`);
     return `((${parameters.join(', ')}) => ${print(signature.getReturnType())})`;
   }
-  const all = checker.getPropertiesOfType(type).filter((member) => visibilityOf(member) !== 'private' && !member.name.startsWith('__@'));
+  const all = checker
+    .getPropertiesOfType(type)
+    .filter((member) => visibilityOf(member) !== 'private' && !member.name.startsWith('__@'));
   const members = (all.length > 6 ? all.filter((member) => !isOptional(member)) : all).map((member) => {
     const value = checker.getTypeOfSymbol(member);
     const isBrief = all.length <= 6 || partsOf(value).every((part) => literalOf(part));
     return `${propertyKey(member.name)}${isOptional(member) ? '?' : ''}: ${isBrief ? print(value) : 'any'}`;
   });
-  const indexes = checker.getIndexInfosOfType(type).map((info) => `[key: ${printType(info.keyType, words)}]: ${print(info.type)}`);
+  const indexes = checker
+    .getIndexInfosOfType(type)
+    .map((info) => `[key: ${printType(info.keyType, words)}]: ${print(info.type)}`);
   return members.length > 12 ? 'object' : `{ ${[...members, ...indexes].join('; ')} }`;
 }

@@ -1,6 +1,18 @@
 import ts from 'typescript';
 import { consumerHeader } from '../compiler/side.ts';
-import { atomOf, constraintOf, enumOf, is, isNullish, isOptional, literalOf, namesOf, partsOf, primitiveOf, typeParametersOf } from '../relate/kinds.ts';
+import {
+  atomOf,
+  constraintOf,
+  enumOf,
+  is,
+  isNullish,
+  isOptional,
+  literalOf,
+  namesOf,
+  partsOf,
+  primitiveOf,
+  typeParametersOf,
+} from '../relate/kinds.ts';
 import { keyOf } from '../relate/members.ts';
 import { parametersOf } from '../relate/parameters.ts';
 import type { Call } from '../relate/signatures.ts';
@@ -33,7 +45,8 @@ interface CallOptions {
 export const ASSIGNED = 'export=';
 
 const SAMPLES: Record<string, string> = { string: '"text"', number: '1', bigint: '1n', null: 'null', undefined: 'undefined' };
-const RESERVED = /^(default|null|undefined|void|any|never|unknown|string|number|boolean|object|symbol|bigint|function|class|enum|new|delete|catch|in|instanceof|typeof|if|for|do|with|switch|try|throw|true|false|return|await|import|export)$/;
+const RESERVED =
+  /^(default|null|undefined|void|any|never|unknown|string|number|boolean|object|symbol|bigint|function|class|enum|new|delete|catch|in|instanceof|typeof|if|for|do|with|switch|try|throw|true|false|return|await|import|export)$/;
 
 /** Writes one witness: a few lines of consumer code, with the imports and declarations that they turn out to need. */
 export class Writer {
@@ -55,11 +68,15 @@ export class Writer {
 
   finish(body: string): string {
     const isUsed = (name: string, text: string): boolean => text.split(/[^\w$]+/).includes(name);
-    const declarations = [...this.declared].filter(([name]) => isUsed(name, body)).map(([name, type]) => `declare const ${name}: ${type};`);
+    const declarations = [...this.declared]
+      .filter(([name]) => isUsed(name, body))
+      .map(([name, type]) => `declare const ${name}: ${type};`);
     const code = [...declarations, body].join('\n');
     const from = JSON.stringify(this.subject.specifier);
     const used = [...this.imports].filter(([, local]) => isUsed(local, code));
-    const named = used.filter(([name]) => name !== ASSIGNED).map(([name, local]) => (name === local ? name : `${propertyKey(name)} as ${local}`));
+    const named = used
+      .filter(([name]) => name !== ASSIGNED)
+      .map(([name, local]) => (name === local ? name : `${propertyKey(name)} as ${local}`));
     const whole = used.filter(([name]) => name === ASSIGNED).map(([, local]) => `import ${local} = require(${from});\n`);
     return `${consumerHeader(this.subject.view)}${whole.join('')}${named.length > 0 ? `import { ${named.join(', ')} } from ${from};\n` : ''}${code}`;
   }
@@ -77,7 +94,8 @@ export class Writer {
     const { exports, assigned } = this.subject.surface;
     const path = exports.get(name)?.path ?? [name];
     const [head, ...rest] = assigned && name !== ASSIGNED ? [ASSIGNED, ...path] : path;
-    if (!this.imports.has(head!)) this.imports.set(head!, propertyKey(head!) === head && !RESERVED.test(head) ? head : this.local('api'));
+    if (!this.imports.has(head!))
+      this.imports.set(head!, propertyKey(head!) === head && !RESERVED.test(head) ? head : this.local('api'));
     return rest.reduce((expression, key) => this.member(expression, key), this.imports.get(head!)!);
   }
 
@@ -116,13 +134,20 @@ export class Writer {
 
   /** The type of a value that `exactly` or `object` gave. */
   typeOfValue(value: string): string {
-    return this.declared.get(value) ?? (value.startsWith('{') ? value.replace(/\b(anything|given)\d*\b/g, (name) => this.declared.get(name) ?? name) : value);
+    return (
+      this.declared.get(value) ??
+      (value.startsWith('{') ? value.replace(/\b(anything|given)\d*\b/g, (name) => this.declared.get(name) ?? name) : value)
+    );
   }
 
   /** A statement that counts on a value having this type. */
   keep(expression: string, type: ts.Type): string {
-    const coarse = (part: ts.Type): string => (isNullish(part) ? printType(part, this.words) : (primitiveOf(part) ?? (is(part, ts.TypeFlags.Instantiable) ? '{}' : 'object')));
-    const text = this.style === 'coarse' ? [...new Set(partsOf(type).map(coarse))].join(' | ') || 'never' : printType(type, this.words);
+    const coarse = (part: ts.Type): string =>
+      isNullish(part)
+        ? printType(part, this.words)
+        : (primitiveOf(part) ?? (is(part, ts.TypeFlags.Instantiable) ? '{}' : 'object'));
+    const text =
+      this.style === 'coarse' ? [...new Set(partsOf(type).map(coarse))].join(' | ') || 'never' : printType(type, this.words);
     return `const ${this.local('kept')}: ${text} = ${expression};`;
   }
 
@@ -168,7 +193,9 @@ export class Writer {
     const types = options.typeArguments ?? (this.style === 'plain' && how !== 'super' ? '' : this.typeArguments(parameters));
     const [place = -1, argument] = options.at ?? [];
     const length = options.count ?? Math.max(fewest, place + 1);
-    const args = Array.from({ length }, (_, index) => (index === place ? argument!() : this.sample((list[index] ?? list.at(-1)!).type)));
+    const args = Array.from({ length }, (_, index) =>
+      index === place ? argument!() : this.sample((list[index] ?? list.at(-1)!).type),
+    );
     if (how !== 'super') return `${how === 'new' ? 'new ' : ''}${callee}${types}(${args.join(', ')})`;
     return `abstract class ${this.local('Derived')} extends ${callee}${types} { constructor() { super(${args.join(', ')}); } }`;
   }
