@@ -54,6 +54,8 @@ describe('the compiler confirms the label', () => {
         const use = consumerOf(pair, side);
         write(use, pair.consumer.includes('import ') ? pair.consumer : `import * as p from 'pkg';\n${pair.consumer}`);
         for (const [path, text] of Object.entries(pair[side])) write(join(dirname(use), 'node_modules/pkg', path), shipped(text));
+        for (const [output, source] of pair.built)
+          write(join(dirname(use), 'node_modules/pkg', output), ts.transpileDeclaration(pair[side][source], {}).outputText);
       }
     }
     const settings = {

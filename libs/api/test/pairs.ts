@@ -16,11 +16,12 @@ const USUAL = {
 function parsePair(block) {
   const [header, ...lines] = block.trimEnd().split('\n');
   const [, label, names, title] = /^(\w+) ?(.*?) \| (.*)$/.exec(header);
-  const pair = { title, label, names: names ? names.split(', ') : [], before: {}, now: {}, consumer: '' };
+  const pair = { title, label, names: names ? names.split(', ') : [], before: {}, now: {}, built: [], consumer: '' };
   let path = 'index.ts';
   for (const line of lines) {
     const [mark, text] = [line[0], `${line.slice(2)}\n`];
     if (mark === '@') path = text.trim();
+    else if (mark === '%') pair.built.push(text.trim().split(' '));
     else if (mark === '>') pair.consumer += text;
     else
       for (const side of [mark !== '+' && pair.before, mark !== '-' && pair.now])

@@ -62,6 +62,14 @@ export function constructsIn(checker: ts.TypeChecker, files: ts.SourceFile[]): C
   return found;
 }
 
+/** An `export *` whose file the baseline had is understood: what it exported is gone. */
+export function hasLostItsFile({ kind, node, text }: Construct, checker: ts.TypeChecker, baseline: ts.SourceFile[]): boolean {
+  const statements = baseline.find(({ fileName }) => fileName === node.getSourceFile().fileName)?.statements ?? [];
+  const old = kind === 'wildcard' ? [...statements].find((each) => withoutLayout(each.getText()) === text) : undefined;
+  const specifier = (old as ts.ExportDeclaration | undefined)?.moduleSpecifier as ts.StringLiteral | undefined;
+  return specifier !== undefined && specifier.text.startsWith('.') && checker.getSymbolAtLocation(specifier) !== undefined;
+}
+
 function isComputedExport(checker: ts.TypeChecker, node: ts.Node): boolean {
   const isExports = (each: ts.Node | undefined): boolean =>
     each !== undefined &&

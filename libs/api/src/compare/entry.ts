@@ -3,7 +3,7 @@ import { remembered } from '../compiler/workspace.ts';
 import { relateRoots, type Root } from '../relate/roots.ts';
 import type { Context, Difference, Draft, Flow, Site } from '../relate/task.ts';
 import type { Export, Surface } from '../surface/exports.ts';
-import { originOf } from '../surface/outlines.ts';
+import { chainOf, deadEndOf, originOf, specifierOf } from '../surface/aliases.ts';
 import { ASSIGNED } from '../witness/writer.ts';
 
 /** What does not depend on the entry point. */
@@ -49,7 +49,8 @@ export function compareSurfaces(context: Context, before: Surface, now: Surface,
     state?: Difference['state'],
   ): void => {
     const [old, item] = [before.exports.get(name), now.exports.get(name)];
-    const node = item?.symbol.declarations?.[0] ?? item?.node;
+    const exportedAt = item?.member.declarations?.[0];
+    const node = item?.symbol.declarations?.[0] ?? exportedAt;
     // Through a namespace, the same declaration is often offered again under a longer name.
     const twin = [...(old ? before : now).exports].find(
       ([, other]) =>
@@ -60,7 +61,7 @@ export function compareSurfaces(context: Context, before: Surface, now: Surface,
     const site: Site = {
       name,
       symbols: old && [old.symbol],
-      node: node && context.isOwn(node) ? node : (item?.node ?? file),
+      node: node && context.isOwn(node) ? node : (exportedAt ?? file),
       open: false,
     };
     differences.push({ effect, site, from: name, detail, drafts, state });
@@ -100,9 +101,15 @@ export function compareSurfaces(context: Context, before: Surface, now: Surface,
     // A namespace may have become an object, or the reverse, and then their types are compared.
     const container = parent?.symbol ?? now.assigned;
     if (!item && old.isValue && container && context.now.getTypeOfSymbol(container).getProperty(old.path.at(-1)!)) continue;
-    if (!item || item.internal) {
+    if (!item || item.internal || isLeftDangling(context, old, item)) {
       const drafts = [...(old.isValue ? [asValue] : []), ...(old.isType ? [asType] : []), asAlias];
-      note(name, 'break', item ? 'it is now tagged as internal' : 'it is no longer exported', drafts, 'removed');
+      note(
+        name,
+        'break',
+        !item ? 'it is no longer exported' : item.internal ? 'it is now tagged as internal' : 'what it re-exports is gone',
+        drafts,
+        'removed',
+      );
     } else if (old.unresolved || item.unresolved) {
       const [from, to] = [
         old.unresolved && originOf(old.symbol, context.before),
@@ -140,6 +147,12 @@ export function compareSurfaces(context: Context, before: Surface, now: Surface,
     differences: [...differences, ...related.differences],
     roots: roots.map((root) => ({ ...root, flows: related.flowsOf(root) })),
   };
+}
+
+/** A path that is new and leads nowhere may be that of a generated file, so it shows nothing. */
+function isLeftDangling(context: Context, before: Export, now: Export): boolean {
+  const end = before.unresolved ? undefined : deadEndOf(now.member, context.now);
+  return end !== undefined && chainOf(before.member, context.before).some((link) => specifierOf(link)?.text === end.text);
 }
 
 function isCallable(checker: ts.TypeChecker, symbol: ts.Symbol): boolean {

@@ -1,8 +1,10 @@
 // A conditional or mapped type, or a default, shows what it does only once it is given arguments.
-import type ts from 'typescript';
-import { computationOf, constraintOf, partsOf, typeParametersOf } from '../relate/kinds.ts';
+
+import ts from 'typescript';
+import { computationOf } from '../relate/computations.ts';
+import { constraintOf, partsOf, typeParametersOf } from '../relate/kinds.ts';
 import { routeTo } from '../relate/roots.ts';
-import type { Context, Difference, Draft, Flow, Route } from '../relate/task.ts';
+import type { Context, Difference, Draft, Flow, GenericCall, Route } from '../relate/task.ts';
 import { Walk } from '../relate/walk.ts';
 import { Writer, type Subject } from '../witness/writer.ts';
 import type { EntryDifferences } from './entry.ts';
@@ -16,7 +18,11 @@ const SAMPLES = [
   '() => string',
   'Promise<string>',
   'null',
+  '[string, number]',
+  '(a: string) => number',
 ];
+
+const MOST_CALLS = 20;
 
 export interface Probe {
   /** The differences that it may explain. */
@@ -24,56 +30,97 @@ export interface Probe {
   flows: Flow[];
   /** Leads to a value of the instantiated type. */
   route: (flow: Flow) => Route;
-  /** A consumer whose last statement is an alias of it. */
+  /** A consumer with an alias of it, named `Probe`. */
   text: string;
 }
 
 export function probesFor(subject: Subject, { differences, roots }: EntryDifferences): Probe[] {
-  const { checker } = subject;
-  return roots.flatMap((root) => {
-    const doubts = differences.filter((each) => each.computed && each.from === root.name);
-    if (doubts.length === 0) return [];
-    const declared = root.isType ? checker.getDeclaredTypeOfSymbol(root.before) : undefined;
-    const signature = declared ? undefined : checker.getTypeOfSymbol(root.before).getCallSignatures()[0];
-    const parameters = signature?.typeParameters ?? typeParametersOf(root.before, checker);
-    if (parameters.length === 0) return [];
-    const tested = testedIn(declared ?? signature!.getReturnType(), checker);
-    const limit = constraintOf(parameters[0]!, checker);
-    const firsts: Draft[] = [
-      ...[...tested, ...(limit ? partsOf(limit) : [])].slice(0, 6).map(
-        (type): Draft =>
-          (writer) =>
-            writer.typeOfValue(writer.exactly(type)),
+  const computed = differences.filter((each) => each.computed);
+  const calls = [...new Set(computed.flatMap(({ generic }) => generic ?? []))].slice(0, MOST_CALLS);
+  return [
+    ...roots
+      .filter(({ isType }) => isType)
+      .flatMap((root) =>
+        typeProbes(
+          subject,
+          root,
+          computed.filter(({ from }) => from === root.name),
+        ),
       ),
-      ...SAMPLES.map((sample) => () => sample),
-    ];
-    const required = parameters.findLastIndex((parameter) => !parameter.getDefault()) + 1;
-    const prefix = declared ? '' : 'typeof ';
-    const withArguments =
-      (first: Draft, rest: string): Draft =>
-      (writer) =>
-        `${prefix}${writer.exported(root.name)}<${[first(writer), ...parameters.slice(1, required).map(() => rest)].join(', ')}>`;
-    const bare: Draft = (writer) => writer.exportedType(root.name);
-    const types = [
-      ...(declared ? [bare] : []),
-      ...(required > 1 ? ['any', '"a"'] : ['any']).flatMap((rest) => firsts.map((first) => withArguments(first, rest))),
-    ];
-    const probes = types.map((type): Probe => {
-      const writer = new Writer(subject, 'plain');
-      return {
-        doubts,
-        flows: declared ? root.flows : ['out'],
-        route: (flow) => routeTo(flow, type),
-        text: writer.finish(`type Probe = ${type(writer)};`),
-      };
-    });
-    if (!signature) return probes;
-    // A call with no type arguments shows a function's defaults.
-    const call: Draft = (writer) => writer.call(writer.exported(root.name), signature, 'call', { typeArguments: '' });
+    ...calls.flatMap((call) =>
+      callProbes(
+        subject,
+        call,
+        computed.filter(({ generic }) => generic === call),
+      ),
+    ),
+  ];
+}
+
+function typeProbes(subject: Subject, root: EntryDifferences['roots'][number], doubts: Difference[]): Probe[] {
+  const { checker } = subject;
+  const parameters = typeParametersOf(root.before, checker);
+  if (doubts.length === 0 || parameters.length === 0) return [];
+  const lists = argumentLists(parameters, checker.getDeclaredTypeOfSymbol(root.before), checker);
+  const bare: Draft = (writer) => writer.exportedType(root.name);
+  return [
+    bare,
+    ...lists.map(
+      (list): Draft =>
+        (writer) =>
+          writer.exported(root.name) + list(writer),
+    ),
+  ].map((type) => {
     const writer = new Writer(subject, 'plain');
-    const text = writer.finish(`const probed = ${call(writer)};\ntype Probe = typeof probed;`);
-    return [{ doubts, flows: ['out'], route: () => (each, fill) => fill(call(each)), text }, ...probes];
+    return {
+      doubts,
+      flows: root.flows,
+      route: (flow) => routeTo(flow, type),
+      text: writer.finish(`type Probe = ${type(writer)};`),
+    };
   });
+}
+
+function callProbes(subject: Subject, { signature, callee }: GenericCall, doubts: Difference[]): Probe[] {
+  const probe = (route: Route): Probe => {
+    const writer = new Writer(subject, 'plain');
+    const text = writer.finish(route(writer, (value) => `const probed = ${value};\ntype Probe = typeof probed;`));
+    return { doubts, flows: ['out'], route: () => route, text };
+  };
+  // A call with no type arguments shows a function's defaults. Given some and not called, it shows its inputs too.
+  const called: Route = (writer, fill) =>
+    callee(writer, (name) => fill(writer.call(name, signature, 'call', { typeArguments: '' })));
+  const lists = argumentLists(signature.typeParameters!, signature.getReturnType(), subject.checker);
+  return [
+    called,
+    ...lists.map(
+      (list): Route =>
+        (writer, fill) =>
+          callee(writer, (name) => fill(`(${name}${list(writer)})`)),
+    ),
+  ].map(probe);
+}
+
+/** Type arguments to try: first those that the type itself tests for or is limited to. */
+function argumentLists(parameters: readonly ts.TypeParameter[], type: ts.Type, checker: ts.TypeChecker): Draft[] {
+  const limit = constraintOf(parameters[0]!, checker);
+  const known = [...testedIn(type, checker), ...(limit ? partsOf(limit) : [])].slice(0, 6);
+  const firsts: Draft[] = [
+    ...known.map(
+      (each): Draft =>
+        (writer) =>
+          writer.typeOfValue(writer.exactly(each)),
+    ),
+    ...SAMPLES.map((sample) => () => sample),
+  ];
+  const required = parameters.findLastIndex((parameter) => !parameter.getDefault()) + 1;
+  return (required > 1 ? ['any', '"a"'] : ['any']).flatMap((rest) =>
+    firsts.map(
+      (first): Draft =>
+        (writer) =>
+          `<${[first(writer), ...parameters.slice(1, required).map(() => rest)].join(', ')}>`,
+    ),
+  );
 }
 
 /** What a conditional type tests for, down its chain of alternatives. */
@@ -85,8 +132,7 @@ function testedIn(type: ts.Type, checker: ts.TypeChecker, depth = 0): ts.Type[] 
 
 /** Adds what a probe shows to the drafts of the differences that it may explain. */
 export function applyProbe(context: Context, probe: Probe, before: ts.SourceFile, now: ts.SourceFile): void {
-  const typeIn = (file: ts.SourceFile, checker: ts.TypeChecker): ts.Type =>
-    checker.getTypeFromTypeNode((file.statements.at(-1) as ts.TypeAliasDeclaration).type);
+  const typeIn = (file: ts.SourceFile, checker: ts.TypeChecker): ts.Type => checker.getTypeFromTypeNode(aliasIn(file)!.type);
   const [{ site, from }] = probe.doubts as [Difference];
   const walk = new Walk(context);
   for (const flow of probe.flows) {
@@ -103,3 +149,6 @@ export function applyProbe(context: Context, probe: Probe, before: ts.SourceFile
     doubt.drafts.push(...breaks.slice(0, 2).flatMap(({ drafts }) => drafts.slice(0, 1)));
   }
 }
+
+const aliasIn = (node: ts.Node): ts.TypeAliasDeclaration | undefined =>
+  ts.isTypeAliasDeclaration(node) ? node : ts.forEachChild(node, aliasIn);

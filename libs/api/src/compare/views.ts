@@ -7,7 +7,7 @@ import { Outlines } from '../surface/outlines.ts';
 import { Sameness } from '../surface/sameness.ts';
 import { errorsIn } from '../witness/errors.ts';
 import { ASSIGNED, STYLES, Writer, type Subject } from '../witness/writer.ts';
-import { constructsIn, placeOf, syntaxErrorIn, type Construct } from './constructs.ts';
+import { constructsIn, hasLostItsFile, placeOf, syntaxErrorIn, type Construct } from './constructs.ts';
 import { compareSurfaces, contextFor, keptNames, type Shared } from './entry.ts';
 import type { Finding } from './findings.ts';
 import { applyProbe, probesFor, type Probe } from './probes.ts';
@@ -93,7 +93,7 @@ export function compareViews(before: Side, now: Side, views: View[]): { findings
     const differences = withConstructs(
       result.differences,
       constructsIn(shared.before, oldFiles),
-      constructsIn(shared.now, newFiles),
+      constructsIn(shared.now, newFiles).filter((construct) => !hasLostItsFile(construct, shared!.before, oldFiles)),
       newFiles[0]!,
       oldFiles[0]!,
     );

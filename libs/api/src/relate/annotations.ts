@@ -1,8 +1,7 @@
 // The checker forgets an alias of a primitive, and a union with a missing part. The annotations still have both.
 import { listed, unique } from '@oguard/model';
 import ts from 'typescript';
-import { resolveAlias } from '../surface/exports.ts';
-import { originOf } from '../surface/outlines.ts';
+import { originOf, resolveAlias } from '../surface/aliases.ts';
 import { withoutLayout } from '../surface/sameness.ts';
 import { is, isMissing } from './kinds.ts';
 import { siteOf, visitDeclared } from './named.ts';

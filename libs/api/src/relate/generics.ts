@@ -1,7 +1,8 @@
 import ts from 'typescript';
-import { computationOf, constraintOf, is, primitiveOf, shown } from './kinds.ts';
+import { computationOf } from './computations.ts';
+import { constraintOf, is, namesOf, primitiveOf, shown } from './kinds.ts';
 import { isNew, isOfFunction, noteCompatible, noteMismatch, sourceAndTarget } from './leaves.ts';
-import { pairParameters, survey } from './survey.ts';
+import { arePaired, pairParameters, survey } from './survey.ts';
 import { below, idOf, type Route, type Task, type Walker } from './task.ts';
 import type { Writer } from '../witness/writer.ts';
 
@@ -66,6 +67,11 @@ export function relateParameter(walker: Walker, task: Task): boolean {
   }
   const [source, target] = sourceAndTarget(task);
   if (!source.isTypeParameter() || target.isUnion() || is(target, ts.TypeFlags.Any | ts.TypeFlags.Unknown)) return false;
+  const [wrapped] = /^(Partial|Readonly)$/.test(target.aliasSymbol?.name ?? '') ? (target.aliasTypeArguments ?? []) : [];
+  if (wrapped && (task.flow === 'out' ? arePaired(context, wrapped, source) : arePaired(context, source, wrapped))) {
+    noteCompatible(walker, task);
+    return true;
+  }
   const limit = constraintOf(source, task.flow === 'out' ? context.now : context.before);
   if (!limit || target.isTypeParameter()) noteMismatch(walker, task, [], true);
   else {
@@ -82,7 +88,12 @@ export function relateComputed(walker: Walker, task: Task): boolean {
   const [source, target] = sourceAndTarget(task);
   if (!before && !now && !target.isTypeParameter()) return relateGenericIntersections(walker, task);
   if (before && now) pairParameters(context, before.parameters, now.parameters);
-  if (!before || before.form !== now?.form || before.operands.length !== now.operands.length) {
+  if (
+    !before ||
+    before.form !== now?.form ||
+    before.operands.length !== now.operands.length ||
+    before.given.length !== now.given.length
+  ) {
     if (!walker.first(`unlike ${idOf(task.before)} ${idOf(task.now)} ${task.flow} ${task.site.name}`)) return true;
     if ([source, target].some((type) => is(type, ts.TypeFlags.TemplateLiteral)) && primitiveOf(source) && primitiveOf(target))
       return false;
@@ -98,12 +109,27 @@ export function relateComputed(walker: Walker, task: Task): boolean {
   if (!walker.first(`computed ${idOf(task.before)} ${idOf(task.now)} ${task.flow} ${!task.route}`)) return true;
   const site = { ...task.site, open: false };
   const operands = before.operands.map((type, index) => below(task, type, now.operands[index]!, { site, route: undefined }));
-  const results = before.results.map((type, index) => below(task, type, now.results[index]!, { site }));
+  const given = before.given.map((type, index) => below(task, type, now.given[index]!, { site, route: undefined }));
+  // A hole for a string takes whatever a template can hold.
+  const isOpenHole = (each: Task): boolean =>
+    is(target, ts.TypeFlags.TemplateLiteral) && is(sourceAndTarget(each)[1], ts.TypeFlags.String);
+  const all = before.results.map((type, index) => below(task, type, now.results[index]!, { site }));
+  const results = all.filter((each) => !isOpenHole(each));
+  if (all.some((each) => isOpenHole(each) && walker.fit(each) !== 'same')) noteCompatible(walker, task);
   // No consumer code is known to reach one result, so a result that differs is a difference of the whole.
-  if (operands.some((each) => walker.fit(each) !== 'same') || results.some((each) => walker.fit(each) === 'breaks')) {
+  if (
+    [...operands, ...given].some((each) => walker.fit(each) !== 'same') ||
+    results.some((each) => walker.fit(each) === 'breaks')
+  ) {
     noteMismatch(walker, task, [], true);
     return true;
   }
+  // What passed a test must still pass it. An exported type is judged by how the package takes and gives it.
+  const tested = before.form.startsWith('conditional') ? operands[1] : undefined;
+  const [name] = tested ? namesOf(tested.before, context.before) : [];
+  if (tested && name?.args.length === 0 && !context.names.has(name.symbol) && !walker.isTrial)
+    walker.visit({ ...tested, flow: 'in' });
+  for (const each of given) walker.visit(each);
   for (const result of results)
     walker.visit({ ...result, route: before.form.startsWith('conditional') ? task.route : undefined });
   return true;

@@ -53,66 +53,6 @@ export function atomOf(type: ts.Type): string | undefined {
   return is(type, Flags.UniqueESSymbol) ? `typeof ${type.symbol.name}` : (literalOf(type) ?? intrinsicName(type));
 }
 
-function mappedNode(type: ts.Type): ts.MappedTypeNode | undefined {
-  return hasObjectFlag(type, ObjectFlags.Mapped) ? type.symbol.declarations?.find(ts.isMappedTypeNode) : undefined;
-}
-
-/** A type that is not worked out until its type arguments are known. */
-export interface Computation {
-  /** Equal for two that are computed in the same way. */
-  form: string;
-  operands: ts.Type[];
-  results: ts.Type[];
-  parameters: readonly ts.Type[];
-}
-
-export function computationOf(type: ts.Type, checker: ts.TypeChecker): Computation | undefined {
-  const at = (node: ts.TypeNode | undefined): ts.Type[] => (node ? [checker.getTypeFromTypeNode(node)] : []);
-  const plain = (form: string, operands: readonly ts.Type[], results: ts.Type[] = []): Computation => ({
-    form,
-    operands: [...operands],
-    results,
-    parameters: [],
-  });
-  if (is(type, Flags.Conditional)) {
-    const { root, checkType, extendsType } = type as ts.ConditionalType;
-    const results = [...at(root.node.trueType), ...at(root.node.falseType)];
-    const parameters = root.inferTypeParameters ?? [];
-    return { form: `conditional ${root.isDistributive}`, operands: [checkType, extendsType], results, parameters };
-  }
-  if (is(type, Flags.IndexedAccess)) {
-    const { objectType, indexType } = type as ts.IndexedAccessType;
-    return plain('access', [indexType], [objectType]);
-  }
-  if (is(type, Flags.Index)) return plain('keyof', [(type as ts.IndexType).type]);
-  if (is(type, Flags.StringMapping)) return plain(type.symbol.name, [(type as ts.StringMappingType).type]);
-  if (is(type, Flags.TemplateLiteral)) {
-    const { texts, types } = type as ts.TemplateLiteralType;
-    return plain(JSON.stringify(texts), types);
-  }
-  const node = mappedNode(type);
-  if (!node) return undefined;
-  // Asking for the members makes the checker fill in the instantiated keys and template.
-  checker.getPropertiesOfType(type);
-  const { constraintType, templateType } = type as { constraintType?: ts.Type; templateType?: ts.Type };
-  const keys = constraintType ?? at(node.typeParameter.constraint)[0];
-  if (!keys || !isGeneric(keys)) return undefined;
-  const modifiers = [node.readonlyToken, node.questionToken].map(
-    (token) => token && (token.kind === ts.SyntaxKind.MinusToken ? '-' : '+'),
-  );
-  return {
-    form: `mapped ${modifiers.join()}`,
-    operands: [keys, ...at(node.nameType)],
-    results: templateType && !node.questionToken ? [templateType] : at(node.type),
-    parameters: [checker.getDeclaredTypeOfSymbol(checker.getSymbolAtLocation(node.typeParameter.name)!)],
-  };
-}
-
-function isGeneric(type: ts.Type): boolean {
-  if (is(type, Flags.TemplateLiteral)) return (type as ts.TemplateLiteralType).types.some(isGeneric);
-  return type.isUnionOrIntersection() ? type.types.some(isGeneric) : is(type, Flags.InstantiableNonPrimitive | Flags.Index);
-}
-
 export interface Named {
   symbol: ts.Symbol;
   args: readonly ts.Type[];
@@ -165,3 +105,7 @@ export function shown(type: ts.Type, checker: ts.TypeChecker): string {
     .join(' | ')
     .replace(/import\("[^"]*\/([^"/]*)"[^)]*\)/g, 'import("$1")');
 }
+
+/** Every program has types of its own, which no other checker recognises. */
+export const checkerOf = (thing: ts.Type | ts.Signature): ts.TypeChecker =>
+  (thing as unknown as { checker: ts.TypeChecker }).checker;

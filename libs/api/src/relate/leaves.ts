@@ -74,6 +74,12 @@ export function relateAtoms(walker: Walker, task: Task): void {
   const [from, to] = [atomOf(source), atomOf(target)];
   let fits: boolean;
   if (isNullish(source)) fits = is(source, Flags.Undefined) && is(target, Flags.Void);
+  else if (
+    is(target, Flags.NonPrimitive) &&
+    task.flow === 'in' &&
+    context.before.isTypeAssignableTo(context.before.getNumberType(), source)
+  )
+    return noteMismatch(walker, task, [context.before.getNumberType()]);
   else if (is(target, Flags.NonPrimitive)) fits = primitive === undefined;
   else if (is(target, Flags.TemplateLiteral))
     fits = source.isStringLiteral() && patternOf(target as ts.TemplateLiteralType).test(source.value);

@@ -22,6 +22,7 @@ function isReadonly(member: ts.Symbol): boolean {
   // Mapped types and `as const` keep this in the checker's own flags, where 8 is Readonly.
   if (member.flags & ts.SymbolFlags.Transient && ((member as { links?: { checkFlags?: number } }).links?.checkFlags ?? 0) & 8)
     return true;
+  if (member.flags & ts.SymbolFlags.EnumMember) return true;
   if (member.flags & ts.SymbolFlags.Accessor) return !(member.flags & ts.SymbolFlags.SetAccessor);
   return hasModifier(member.valueDeclaration, ts.ModifierFlags.Readonly);
 }

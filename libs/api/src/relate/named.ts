@@ -1,12 +1,19 @@
 import { unique } from '@oguard/model';
 import ts from 'typescript';
 import { boundOf, relateContainers } from './foreign.ts';
-import { computationOf, isClass, namesOf, typeParametersOf, type Named } from './kinds.ts';
+import { computationOf } from './computations.ts';
+import { isClass, namesOf, typeParametersOf, type Named } from './kinds.ts';
 import { allMarks, counterparts, pairParameters, surveyArguments } from './survey.ts';
 import { below, idOf, onward, type Context, type Flow, type Site, type Task, type Walker } from './task.ts';
 
 export function siteOf(context: Context, before: ts.Symbol, now: ts.Symbol): Site {
-  return { name: context.names.get(before) ?? before.name, symbols: [before, now], node: now.declarations?.[0], open: true };
+  const holder = before.name === '__class' ? ts.getNameOfDeclaration(before.valueDeclaration)?.getText() : undefined;
+  return {
+    name: context.names.get(before) ?? holder ?? before.name,
+    symbols: [before, now],
+    node: now.declarations?.[0],
+    open: true,
+  };
 }
 
 export const declaredKey = (before: ts.Symbol, now: ts.Symbol, flow: Flow, hasRoute: boolean): string =>

@@ -29,6 +29,7 @@ export function relateObjects(walker: Walker, given: Task): void {
   )
     return;
   relateMembers(walker, task);
+  relateBases(walker, task);
   relateSignatures(walker, task, ts.SignatureKind.Call);
   relateSignatures(walker, task, ts.SignatureKind.Construct);
   relateIndexes(walker, task);
@@ -62,7 +63,7 @@ function relateUnlike(walker: Walker, task: Task): boolean {
     !type.symbol?.declarations?.some((node) => context.isOwn(node));
   if (task.exported || (before.symbol && now.symbol && isSameName(context, before.symbol, now.symbol))) return false;
   const [source, target] = task.flow === 'out' ? [now, before] : [before, now];
-  const isNominal = isClass(target) && target.getProperties().some((member) => /^pr/.test(visibilityOf(member)));
+  const isNominal = hasHiddenMembers(target);
   if (isNominal && descendsFrom(source, target.symbol.name)) noteCompatible(walker, task);
   else if (
     isNominal &&
@@ -78,6 +79,23 @@ function relateUnlike(walker: Walker, task: Task): boolean {
     return isForeign(before) && isForeign(now);
   }
   return true;
+}
+
+const hasHiddenMembers = (type: ts.Type): boolean =>
+  isClass(type) && type.getProperties().some((member) => /^pr/.test(visibilityOf(member)));
+
+/** Only a descendant passes for a class with private members, so leaving such a base shows in no public member. */
+function relateBases(walker: Walker, task: Task): void {
+  if (!task.exported || task.flow !== 'out') return;
+  const bases = new Set(task.before.getBaseTypes());
+  for (const base of bases) {
+    for (const next of ((base as ts.TypeReference).target ?? base).getBaseTypes() ?? []) bases.add(next);
+    const successor = walker.context.successors.get(base.symbol);
+    if (successor && hasHiddenMembers(base) && !descendsFrom(task.now, successor.name))
+      walker.note(task, 'break', `it no longer extends ${base.symbol.name}`, [
+        ending(task.route, (writer, value) => writer.keep(value, base)),
+      ]);
+  }
 }
 
 /** Whether consumers know a class by a name that it had in the baseline too. Otherwise it may just have been renamed. */

@@ -39,7 +39,7 @@ export function relateRoots(context: Context, roots: Root[]): { differences: Dif
   const flowsOf = (root: Root): Flow[] => (isClass(root) ? ['out'] : (settled.get(root.before) ?? ['out', 'in']));
   const types = new Walk(context, false, settled);
   const named = roots.filter((root) => root.isType && !isClass(root) && !isEnum(root));
-  for (const root of named) for (const flow of flowsOf(root)) visitType(types, root, flow);
+  for (const root of named) for (const flow of flowsOf(root)) visitType(types, root, flow, !settled.has(root.before));
   const gained = new Set(
     named.filter((root) => !settled.has(root.before) && hasOnlyGained(types, root)).map((root) => root.name),
   );
@@ -62,7 +62,21 @@ export function valueTask(context: Context, root: Root): Task {
   const holders: Task['holders'] = a && b && !ts.isFunctionLike(a) && !ts.isFunctionLike(b) ? [a, b] : undefined;
   // What is left of a module that loses its `export =` is one difference, however many members it had.
   const open = !has(root.now, ts.SymbolFlags.ValueModule) || !root.now.declarations?.some(ts.isSourceFile);
-  return { ...task, holders, site: { ...task.site, open }, route: (writer, fill) => fill(writer.exported(root.name)) };
+  const route: Route = (writer, fill) => fill(writer.exported(root.name));
+  const exported =
+    has(root.before, ts.SymbolFlags.Class) && root.isType
+      ? { instance: route, subclass: subclassOf(context, root, 'static ') }
+      : undefined;
+  return { ...task, holders, site: { ...task.site, open }, route, exported };
+}
+
+/** The route to `this` in a method of a subclass, if consumers can write one. */
+function subclassOf(context: Context, { before, name, isValue }: Root, modifier: '' | 'static '): Route | undefined {
+  const constructors = context.before.getTypeOfSymbol(before).getConstructSignatures();
+  const isSealed = constructors.some(({ declaration }) => hasModifier(declaration, ts.ModifierFlags.Private));
+  if (!has(before, ts.SymbolFlags.Class) || !isValue || isSealed) return undefined;
+  return (writer, fill) =>
+    `abstract class ${writer.local('Derived')} extends ${writer.exportedType(name)} { ${modifier}witness() { ${fill('this')} } }`;
 }
 
 /** The routes to a value of a type that a consumer writes out. */
@@ -71,22 +85,16 @@ export const routeTo = (flow: Flow, type: Draft): Route =>
     ? (writer, fill) => fill(writer.declare('received', type(writer)))
     : (writer, fill) => `const ${writer.local('made')}: ${type(writer)} = ${fill('')};`;
 
-function visitType(walk: Walk, root: Root, flow: Flow): void {
+function visitType(walk: Walk, root: Root, flow: Flow, isGuessed = false): void {
   const { context } = walk;
   const { before, now, name } = root;
-  const constructors = context.before.getTypeOfSymbol(before).getConstructSignatures();
-  const isExtensible =
-    has(before, ts.SymbolFlags.Class) &&
-    root.isValue &&
-    !constructors.some(({ declaration }) => hasModifier(declaration, ts.ModifierFlags.Private));
-  const subclass: Route = (writer, fill) =>
-    `abstract class ${writer.local('Derived')} extends ${writer.exportedType(name)} { witness() { ${fill('this')} } }`;
   const task: Task = {
     ...taskFor(context, root, context.before.getDeclaredTypeOfSymbol(before), context.now.getDeclaredTypeOfSymbol(now)),
     flow,
     route: routeTo(flow, (writer) => writer.exportedType(name)),
     opened: [before],
-    exported: { instance: routeTo('out', (writer) => writer.exportedType(name)), subclass: isExtensible ? subclass : undefined },
+    isGuessed,
+    exported: { instance: routeTo('out', (writer) => writer.exportedType(name)), subclass: subclassOf(context, root, '') },
   };
   for (const hasRoute of [true, false]) walk.first(declaredKey(before, now, flow, hasRoute));
   if (walk.first(`parameters ${name}`)) {

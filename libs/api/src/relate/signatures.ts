@@ -1,12 +1,15 @@
 import ts from 'typescript';
 import { hasModifier, isTagged } from '../surface/visibility.ts';
 import { relateParameterLists } from './generics.ts';
-import { shown } from './kinds.ts';
+import { is, shown } from './kinds.ts';
+import { wasAndIs } from './leaves.ts';
+import { relateConstness, relateShadowing } from './resolution.ts';
 import { parametersOf } from './parameters.ts';
 import { pairParameters } from './survey.ts';
-import { below, ending, flipped, onward, type Fit, type Task, type Walker } from './task.ts';
+import { below, ending, flipped, onward, type Draft, type Fit, type Task, type Walker } from './task.ts';
 
-type Pair = [before: ts.Signature, now: ts.Signature];
+/** With a `count`, only the calls that pass just so many arguments are meant. */
+type Pair = [before: ts.Signature, now: ts.Signature, count?: number];
 
 function signaturesOf(type: ts.Type, kind: ts.SignatureKind, checker: ts.TypeChecker): ts.Signature[] {
   const all = checker.getSignaturesOfType(type, kind);
@@ -47,10 +50,17 @@ export function relateSignatures(walker: Walker, outer: Task, kind: ts.Signature
     const stillTaken = !out && now.length === 0 && context.now.getPropertiesOfType(task.now).length === 0;
     return walker.note(task, (out && before.length === 0) || stillTaken ? 'compatible' : 'break', detail, [draft]);
   }
-  const taken = new Set<ts.Signature>();
-  for (const [index, old] of before.entries()) {
-    const match = now.length === 1 ? now[0]! : overloadFor(walker, task, before, index, now);
-    taken.add(match);
+
+  const pairs = before.flatMap((old, index) =>
+    countsToTry(walker, old, out ? now : []).map((count): Pair => [
+      old,
+      now.length === 1 ? now[0]! : overloadFor(walker, task, before, index, now, count),
+      count,
+    ]),
+  );
+  const taken = new Set(pairs.map(([, match]) => match));
+  for (const [old, match, count] of pairs) {
+    const index = before.indexOf(old);
     const site = {
       ...task.site,
       node: match.declaration && context.isOwn(match.declaration) ? match.declaration : task.site.node,
@@ -58,15 +68,36 @@ export function relateSignatures(walker: Walker, outer: Task, kind: ts.Signature
     const place = before.length > 1 ? [...task.place, `overload ${index + 1}`] : task.place;
     if (constructs && out && isOpen(task.before, old) && !isOpen(task.now, match))
       walker.note({ ...task, site }, 'break', 'it can now be constructed only by a subclass', [use(old)]);
-    relatePair(walker, { ...task, site, place }, [old, match], how(old));
+    else if (constructs && out && !isOpen(task.before, old) && isOpen(task.now, match))
+      walker.note({ ...task, site }, 'compatible', 'anyone can now construct it');
+    relatePair(walker, { ...task, site, place }, [old, match, count], how(old));
+    for (const ahead of out && !constructs ? now.slice(0, now.indexOf(match)) : [])
+      if (!taken.has(ahead)) relateShadowing(walker, { ...task, site, place }, old, ahead);
   }
   if (taken.size < now.length) walker.note(task, 'compatible', `it has ${now.length - taken.size} more overloads`);
 }
 
 export type Call = 'call' | 'new' | 'super';
 
+/** A signature with optional parameters may have been split into an overload for each number of arguments. */
+function countsToTry({ context }: Walker, old: ts.Signature, now: ts.Signature[]): (number | undefined)[] {
+  const { fewest, most } = parametersOf(old, context.before);
+  const spans = now.map((each) => parametersOf(each, context.now));
+  const covers = (from: number, to: number): boolean => spans.some((span) => span.fewest <= from && span.most >= to);
+  if (most === Infinity || covers(fewest, most)) return [undefined];
+  const counts = Array.from({ length: most - fewest + 1 }, (_, index) => fewest + index);
+  return counts.every((count) => covers(count, count)) ? counts : [undefined];
+}
+
 /** The overload that a call written for an old one now resolves to, or failing that the one most like it. */
-function overloadFor(walker: Walker, task: Task, before: ts.Signature[], index: number, now: ts.Signature[]): ts.Signature {
+function overloadFor(
+  walker: Walker,
+  task: Task,
+  before: ts.Signature[],
+  index: number,
+  now: ts.Signature[],
+  count?: number,
+): ts.Signature {
   const fitOf = (old: ts.Signature, candidate: ts.Signature): { inputs: Fit; whole: Fit } => {
     const fits: Fit[] = [];
     let inputs: Fit | undefined;
@@ -85,7 +116,7 @@ function overloadFor(walker: Walker, task: Task, before: ts.Signature[], index: 
     };
     // A pairing that is only tried must not make a new type parameter look like an old one.
     const fresh = (candidate.typeParameters ?? []).filter(({ symbol }) => !walker.context.parameters.has(symbol));
-    relatePair(trial, task, [old, candidate], 'call');
+    relatePair(trial, task, [old, candidate, old === before[index] ? count : undefined], 'call');
     for (const { symbol } of fresh) walker.context.parameters.delete(symbol);
     return { inputs: inputs ?? worst(), whole: worst() };
   };
@@ -104,14 +135,17 @@ function overloadFor(walker: Walker, task: Task, before: ts.Signature[], index: 
   return (
     now.find((candidate, at) => fits[at]!.inputs !== 'breaks' && !wasAhead(candidate)) ??
     now.find((_, at) => fits[at]!.inputs !== 'breaks') ??
+    now.find((candidate) => count !== undefined && arity(candidate) === count) ??
     (sameCount ? now[index] : now.find((candidate) => arity(candidate) === arity(before[index]!))) ??
     now.at(-1)!
   );
 }
 
-function relatePair(walker: Walker, task: Task, pair: Pair, how: Call): void {
+function relatePair(walker: Walker, outer: Task, pair: Pair, how: Call): void {
   const { context } = walker;
   const [before, now] = pair;
+  const isProbeable = before.typeParameters && outer.route && outer.flow === 'out' && how === 'call';
+  const task = isProbeable ? { ...outer, generic: { signature: before, callee: outer.route! } } : outer;
   const out = task.flow === 'out';
   const lists = [before.typeParameters ?? [], now.typeParameters ?? []] as const;
   const { route } = task;
@@ -123,6 +157,7 @@ function relatePair(walker: Walker, task: Task, pair: Pair, how: Call): void {
       ...lists,
       route && ((writer, given) => route(writer, (callee) => `${writer.call(callee, before, how, { typeArguments: given })};`)),
     );
+  if (out && how === 'call') relateConstness(walker, task, before, now);
   relateInputs(walker, task, pair, how);
   relatePredicates(walker, task, pair);
   const holders: Task['holders'] = before.declaration && now.declaration && [before.declaration, now.declaration];
@@ -131,10 +166,11 @@ function relatePair(walker: Walker, task: Task, pair: Pair, how: Call): void {
   walker.visit(below(task, before.getReturnType(), now.getReturnType(), changes));
 }
 
-function relateInputs(walker: Walker, task: Task, [oldSignature, newSignature]: Pair, how: Call): void {
+function relateInputs(walker: Walker, task: Task, [oldSignature, newSignature, only]: Pair, how: Call): void {
   const { context } = walker;
   const out = task.flow === 'out';
   const [before, now] = [parametersOf(oldSignature, context.before), parametersOf(newSignature, context.now)];
+  if (only !== undefined) before.fewest = before.most = only;
   const span = ({ fewest, most }: typeof before): string =>
     fewest === most ? `${most}` : `${fewest} ${most === Infinity ? 'or more' : `to ${most}`}`;
   const counts = `its arguments were ${span(before)}, and are ${span(now)}`;
@@ -143,7 +179,11 @@ function relateInputs(walker: Walker, task: Task, [oldSignature, newSignature]: 
       out ? `${writer.call(callee, oldSignature, how, { count })};` : writer.callback(count),
     );
   if (out && now.fewest > before.fewest) walker.note(task, 'break', counts, [calledWith(before.fewest)]);
-  else if (now.most < before.most) walker.note(task, 'break', counts, [calledWith(now.most + 1)]);
+  else if (now.most < before.most)
+    walker.note(task, 'break', counts, [
+      calledWith(now.most + 1),
+      out ? undefined : ending(task.route, (writer) => writer.exactly(task.before)),
+    ]);
   else if (span(before) !== span(now)) walker.note(task, 'compatible', counts);
 
   const count = Math.min(Math.max(before.list.length, now.list.length), before.most, now.most);
@@ -165,28 +205,35 @@ function relateInputs(walker: Walker, task: Task, [oldSignature, newSignature]: 
       declaration && !context.isOwn(declaration) && (ts.isMethodSignature(declaration) || ts.isMethodDeclaration(declaration));
     const isCallback = context.before.getNonNullableType(old.type).getCallSignatures().length > 0;
     const fitsEitherWay = (): boolean => [input, { ...input, flow: task.flow }].some((each) => walker.fit(each) !== 'breaks');
-    if (!isForeignMethod || isCallback || !fitsEitherWay()) walker.visit(input);
+    // The same leniency keeps most implementations of a method compiling, and there may be none.
+    const isLenient =
+      !out && task.isGuessed && declaration && ts.isMethodSignature(declaration) && !isCallback && !walker.isTrial;
+    if (isLenient && walker.fit(input) === 'breaks' && fitsEitherWay())
+      walker.note(input, 'doubt', () => wasAndIs(context, input));
+    else if (!isForeignMethod || isCallback || !fitsEitherWay()) walker.visit(input);
   }
-  const [oldThis, newThis] = [oldSignature.thisParameter, newSignature.thisParameter];
-  if (oldThis && newThis) {
-    const types = [context.before.getTypeOfSymbol(oldThis), context.now.getTypeOfSymbol(newThis)] as const;
-    const route = out
-      ? onward(
-          task.route,
-          (writer, callee, fill) =>
-            `${callee}.call(${[fill(''), ...Array<string>(before.fewest).fill(writer.anything)].join(', ')});`,
-        )
-      : undefined;
-    walker.visit(below(task, ...types, { flow: flipped(task.flow), route, holders: undefined, place: [...task.place, 'this'] }));
-  } else if (
-    out &&
-    newThis &&
-    !(context.now.getTypeOfSymbol(newThis).flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.Void))
-  ) {
-    walker.note(task, 'break', () => `it now needs a this of ${shown(context.now.getTypeOfSymbol(newThis), context.now)}`, [
-      calledWith(before.fewest),
-    ]);
-  }
+  relateThis(walker, task, [oldSignature, newSignature], calledWith(before.fewest));
+}
+
+function relateThis(walker: Walker, task: Task, [oldSignature, newSignature]: Pair, plainCall: Draft | undefined): void {
+  const { context } = walker;
+  const out = task.flow === 'out';
+  const before = oldSignature.thisParameter && context.before.getTypeOfSymbol(oldSignature.thisParameter);
+  const now = newSignature.thisParameter && context.now.getTypeOfSymbol(newSignature.thisParameter);
+  const matters = (type: ts.Type): boolean => !is(type, ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.Void);
+  const route = onward(task.route, (writer, callee, fill) => {
+    if (!out) return `function () { ${fill('this')} return ${writer.anything}; }`;
+    const rest = Array<string>(parametersOf(oldSignature, context.before).fewest).fill(writer.anything);
+    return `${callee}.call(${[fill(''), ...rest].join(', ')});`;
+  });
+  if (before && now)
+    walker.visit(
+      below(task, before, now, { flow: flipped(task.flow), route, holders: undefined, place: [...task.place, 'this'] }),
+    );
+  else if (out && now && matters(now))
+    walker.note(task, 'break', () => `it now needs a this of ${shown(now, context.now)}`, [plainCall]);
+  else if (!out && before && matters(before))
+    walker.note(task, 'break', 'it is no longer given a this', [ending(route, (writer, self) => writer.keep(self, before))]);
 }
 
 /** `value is T` and `asserts value is T`. */
@@ -203,15 +250,24 @@ function relatePredicates(walker: Walker, task: Task, [oldSignature, newSignatur
     return walker.note(task, 'compatible', `it is ${now ? 'now' : 'no longer'} a type guard`);
   const { parameterIndex } = before;
   const route =
-    task.flow === 'in' || parameterIndex === undefined
+    task.flow === 'in'
       ? undefined
       : onward(task.route, (writer, callee, fill) => {
+          if (parameterIndex === undefined) {
+            // `this is T` narrows what the method is called on.
+            const [self, dot] = [writer.local('self'), callee.lastIndexOf('.')];
+            return `const ${self} = ${callee.slice(0, dot)};\nif (${writer.call(self + callee.slice(dot), oldSignature, 'call')}) { ${fill(self)} }`;
+          }
           const value = writer.exactly(parametersOf(oldSignature, context.before).list[parameterIndex]!.type, true);
           const call = writer.call(callee, oldSignature, 'call', { at: [parameterIndex, () => value] });
           return before.kind === ts.TypePredicateKind.Identifier ? `if (${call}) { ${fill(value)} }` : `${call};\n${fill(value)}`;
         });
   if (now?.kind !== before.kind || now.parameterIndex !== parameterIndex || !now.type !== !before.type) {
-    const draft = before.type && ending(route, (writer, value) => writer.keep(value, before.type!));
+    const asserted = ending(task.route, (writer, callee) => {
+      const value = writer.declare('given', 'true | undefined');
+      return `${writer.call(callee, oldSignature, 'call', { at: [parameterIndex ?? 0, () => value] })};\nconst ${writer.local('kept')}: true = ${value};`;
+    });
+    const draft = before.type ? ending(route, (writer, value) => writer.keep(value, before.type!)) : asserted;
     // A guard that the compiler only inferred was never promised.
     const isDeclared = (oldSignature.declaration as ts.SignatureDeclaration | undefined)?.type !== undefined;
     walker.note(task, isDeclared ? 'break' : 'doubt', 'it no longer narrows its argument', [draft]);

@@ -1,15 +1,7 @@
 import ts from 'typescript';
 import { remembered } from '../compiler/workspace.ts';
-import {
-  atomOf,
-  computationOf,
-  hasObjectFlag,
-  isMissing,
-  namesOf,
-  typeParametersOf,
-  withoutSubstitution,
-  type Named,
-} from './kinds.ts';
+import { computationOf } from './computations.ts';
+import { atomOf, hasObjectFlag, isMissing, namesOf, typeParametersOf, withoutSubstitution, type Named } from './kinds.ts';
 import { idOf, type Context } from './task.ts';
 
 /** Where two types may differ, seen without looking into any object. With no marks at all, they are the same. */
@@ -89,7 +81,8 @@ export function survey(context: Context, oldType: ts.Type, newType: ts.Type, mar
   surveying.add(before);
   try {
     // A generic type makes ever new instances of an unnamed one, so those are told apart by their declarations.
-    const key = (type: ts.Type): number => idOf(hasObjectFlag(type, ts.ObjectFlags.Instantiated) ? (type.symbol ?? type) : type);
+    const key = (type: ts.Type): number =>
+      idOf(type.isTypeParameter() || hasObjectFlag(type, ts.ObjectFlags.Instantiated) ? (type.symbol ?? type) : type);
     if (!correspond(context, before, now, marks, at)) marks.different.push(`${at} ${key(before)} ${key(now)}`);
     return marks;
   } finally {
@@ -139,7 +132,7 @@ function correspond(context: Context, before: ts.Type, now: ts.Type, marks: Mark
   const [a, b] = [computationOf(before, context.before), computationOf(now, context.now)];
   if (!a || a.form !== b?.form) return false;
   pairParameters(context, a.parameters, b.parameters);
-  return each([...a.operands, ...a.results], [...b.operands, ...b.results]);
+  return each([...a.operands, ...a.results, ...a.given], [...b.operands, ...b.results, ...b.given]);
 }
 
 export const elementsOf = (tuple: ts.TupleTypeReference, checker: ts.TypeChecker): readonly ts.Type[] =>

@@ -45,7 +45,17 @@ export interface Task {
   exported?: { instance: Route; subclass?: Route };
   /** Inside a foreign generic type: the only flow in which its arguments count. */
   bound?: Flow;
+  /** Nothing in the package takes or gives the exported type that leads here, so either side may supply it. */
+  isGuessed?: boolean;
+  /** The nearest call on the way here whose type arguments decide the types. */
+  generic?: GenericCall;
   depth: number;
+}
+
+export interface GenericCall {
+  signature: ts.Signature;
+  /** Leads to what is called. */
+  callee: Route;
 }
 
 export interface Difference {
@@ -58,6 +68,7 @@ export interface Difference {
   state?: 'added' | 'removed';
   /** It lies in a type that is computed from type arguments, so it may show once some are given. */
   computed?: boolean;
+  generic?: GenericCall;
 }
 
 /** What every walk over one pair of programs shares. */

@@ -75,16 +75,24 @@ function isTwin(walker: Walker, task: Task): boolean {
 
 /** An enum that is there whole on both sides is compared as an export, where a new member is no break. */
 function withoutSharedEnums(context: Context, before: readonly ts.Type[], now: readonly ts.Type[]): [ts.Type[], ts.Type[]] {
+  const nameOf = (type: ts.Type): string | undefined => {
+    const name = enumOf(type)?.name;
+    if (!name) return undefined;
+    // An enum that was renamed, and is still exported as it was, goes by its old name.
+    const isNow = !before.some((part) => enumOf(part) === name.parent);
+    const old = isNow ? [...context.successors].find(([, symbol]) => symbol.valueDeclaration === name.parent)?.[0] : undefined;
+    return old?.name ?? name.text;
+  };
   const wholeIn = (parts: readonly ts.Type[], checker: ts.TypeChecker): Set<string> => {
     const bases = new Set(parts.filter((part) => enumOf(part)).map((part) => checker.getBaseTypeOfLiteralType(part)));
     const whole = [...bases].filter((base) =>
       partsOf(base).every((member) => parts.some((part) => part.symbol === member.symbol)),
     );
-    return new Set(whole.map((base) => enumOf(base)?.name.text ?? ''));
+    return new Set(whole.map((base) => nameOf(base) ?? ''));
   };
   const [a, b] = [wholeIn(before, context.before), wholeIn(now, context.now)];
   const isKept = (part: ts.Type): boolean => {
-    const name = enumOf(part)?.name.text;
+    const name = nameOf(part);
     return name === undefined || !a.has(name) || !b.has(name);
   };
   return [before.filter(isKept), now.filter(isKept)];

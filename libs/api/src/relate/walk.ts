@@ -59,11 +59,12 @@ export class Walk implements Walker {
   ): void {
     const text = this.isTrial ? '' : typeof detail === 'string' ? detail : detail();
     const place = task.place.length > 0 ? `${task.place.join(' > ')}: ` : '';
-    const { site, from } = task;
+    const { site, from, generic } = task;
     this.differences.push({
       effect,
       site,
       from,
+      generic,
       detail: place + text,
       drafts: drafts.filter((draft) => draft !== undefined),
       computed: computed || (effect === 'break' && !task.route),

@@ -1,13 +1,14 @@
 import ts from 'typescript';
-import { isInternalExport } from './visibility.ts';
+import { resolveAlias } from './aliases.ts';
+import { isBehindTag, isInternalExport } from './visibility.ts';
 
 export interface Export {
   /** `['util', 'clamp']` for a member of an exported namespace. */
   path: string[];
   /** The declaration, past any re-exports. */
   symbol: ts.Symbol;
-  /** Where it is exported. */
-  node?: ts.Node;
+  /** As it is exported. */
+  member: ts.Symbol;
   isValue: boolean;
   isType: boolean;
   internal: boolean;
@@ -24,9 +25,6 @@ export interface Surface {
   exports: Map<string, Export>;
 }
 
-export const resolveAlias = (symbol: ts.Symbol, checker: ts.TypeChecker): ts.Symbol =>
-  symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
-
 /** A namespace and nothing else, whose exports say all there is to say about it. */
 export const isOnlyNamespace = ({ flags }: ts.Symbol): boolean =>
   (flags & ts.SymbolFlags.Module) !== 0 && (flags & (ts.SymbolFlags.Value | ts.SymbolFlags.Type) & ~ts.SymbolFlags.Module) === 0;
@@ -42,6 +40,7 @@ export function surfaceOf(checker: ts.TypeChecker, file: ts.SourceFile, specifie
   const assignment = module.exports?.get(ts.InternalSymbolName.ExportEquals);
   const assigned = assignment && resolveAlias(assignment, checker);
 
+  const isScript = /\.[cm]?jsx?$/.test(file.fileName);
   const collect = (container: ts.Symbol, members: ts.Symbol[], above: string[], open: ts.Symbol[]): void => {
     const type = checker.getTypeOfSymbol(container);
     for (const member of members) {
@@ -49,19 +48,22 @@ export function surfaceOf(checker: ts.TypeChecker, file: ts.SourceFile, specifie
       const symbol = resolveAlias(member, checker);
       const path = [...above, member.name];
       const unresolved = checker.isUnknownSymbol(symbol);
-      const internal = isInternalExport(member, checker);
+      const internal = isInternalExport(member, checker) || isBehindTag(container, member.name, checker);
       // A type-only export is no property of the module's object.
-      const isValue = unresolved || checker.getPropertyOfType(type, member.name) !== undefined;
+      const isValue =
+        unresolved ||
+        checker.getPropertyOfType(type, member.name) !== undefined ||
+        (isScript && (symbol.flags & ts.SymbolFlags.Value) !== 0);
       const isType = (symbol.flags & ts.SymbolFlags.Type) !== 0;
-      const node = member.declarations?.[0];
-      exports.set(path.join('.'), { path, symbol: unresolved ? member : symbol, node, isValue, isType, internal, unresolved });
+
+      exports.set(path.join('.'), { path, symbol: unresolved ? member : symbol, member, isValue, isType, internal, unresolved });
       if (symbol.flags & ts.SymbolFlags.Module && !internal && !open.includes(symbol))
         collect(symbol, checker.getExportsOfModule(symbol).filter(isModuleMember), path, [...open, symbol]);
     }
   };
   const assignedType = assigned && checker.getTypeOfSymbol(assigned);
   const isPlainObject = assignedType && assignedType.flags & ts.TypeFlags.Object && !checker.isArrayLikeType(assignedType);
-  const isScript = /\.[cm]?jsx?$/.test(file.fileName);
+
   const properties = isPlainObject && isScript ? checker.getPropertiesOfType(assignedType) : [];
   collect(
     assigned ?? module,

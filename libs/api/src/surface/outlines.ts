@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import { remembered } from '../compiler/workspace.ts';
-import { isOnlyNamespace, resolveAlias } from './exports.ts';
+import { originOf, resolveAlias } from './aliases.ts';
+import { isOnlyNamespace } from './exports.ts';
 import { isTagged } from './visibility.ts';
 
 /** A declaration's text, less what cannot affect its type, and the declarations that this text names. */
@@ -86,20 +87,6 @@ export class Outlines {
   }
 }
 
-/** For a name from a module that cannot be found: that module and the name that it has there. */
-export function originOf(symbol: ts.Symbol, checker: ts.TypeChecker): string {
-  const chain = new Set([symbol]);
-  for (const link of chain) {
-    const next = link.flags & ts.SymbolFlags.Alias ? checker.getImmediateAliasedSymbol(link) : undefined;
-    if (next && !checker.isUnknownSymbol(next)) chain.add(next);
-  }
-  const node = [...chain].at(-1)!.declarations?.[0];
-  const statement = ts.findAncestor(node, (each) => ts.isImportDeclaration(each) || ts.isExportDeclaration(each));
-  const name =
-    node && (ts.isImportSpecifier(node) || ts.isExportSpecifier(node)) ? (node.propertyName ?? node.name).text : 'default';
-  return statement?.moduleSpecifier ? `${name} from ${statement.moduleSpecifier.getText().slice(1, -1)}` : symbol.name;
-}
-
 const isScript = (file: ts.SourceFile): boolean => /\.([cm]?jsx?|json)$/.test(file.fileName);
 
 function isDeclaredName(node: ts.Identifier): boolean {
@@ -133,9 +120,8 @@ function isIrrelevant(node: ts.Node): boolean {
     if (!ts.isConstructorDeclaration(parent)) return parent.type !== undefined || ts.isSetAccessor(parent);
     return !parent.parent.members.some((member) => ts.isPropertyDeclaration(member) && !member.type && !member.initializer);
   }
-  return (
-    (ts.isVariableDeclaration(parent) || ts.isPropertyDeclaration(parent)) &&
-    parent.initializer === node &&
-    parent.type !== undefined
-  );
+  if (!(ts.isVariableDeclaration(parent) || ts.isPropertyDeclaration(parent)) || parent.initializer !== node || !parent.type)
+    return false;
+  // What is assigned to a variable narrows it for the code that follows.
+  return ts.isPropertyDeclaration(parent) || !(ts.isUnionTypeNode(parent.type) || ts.findAncestor(parent, ts.isFunctionLike));
 }

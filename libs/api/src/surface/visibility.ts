@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { chainOf } from './aliases.ts';
 
 export const hasModifier = (node: ts.Declaration | undefined, flag: ts.ModifierFlags): boolean =>
   node !== undefined && (ts.getCombinedModifierFlags(node) & flag) !== 0;
@@ -27,13 +28,18 @@ export function isInternal(symbol: Pick<ts.Symbol, 'declarations'>): boolean {
 }
 
 /** An export is hidden by a tag on its declaration, or on any re-export on the way there. */
-export function isInternalExport(symbol: ts.Symbol, checker: ts.TypeChecker): boolean {
-  const chain = new Set([symbol]);
-  for (const link of chain) {
-    const next = link.flags & ts.SymbolFlags.Alias ? checker.getImmediateAliasedSymbol(link) : undefined;
-    if (next) chain.add(next);
-  }
-  return [...chain].some(isInternal);
+export const isInternalExport = (symbol: ts.Symbol, checker: ts.TypeChecker): boolean =>
+  chainOf(symbol, checker).some(isInternal);
+
+/** A module has this name only through an `export *` that is tagged. */
+export function isBehindTag(module: ts.Symbol, name: string, checker: ts.TypeChecker, open: ts.Symbol[] = []): boolean {
+  if (module.exports?.has(ts.escapeLeadingUnderscores(name))) return false;
+  const ways = (module.exports?.get(ts.InternalSymbolName.ExportStar)?.declarations ?? []).flatMap((star) => {
+    const target = checker.getSymbolAtLocation((star as ts.ExportDeclaration).moduleSpecifier!);
+    if (!target || !checker.tryGetMemberInModuleExports(name, target) || open.includes(target)) return [];
+    return isTagged(star) || isBehindTag(target, name, checker, [...open, module]);
+  });
+  return ways.length > 0 && ways.every(Boolean);
 }
 
 export type Visibility = 'public' | 'protected' | 'private' | 'internal';

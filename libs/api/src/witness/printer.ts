@@ -2,6 +2,7 @@ import { unique } from '@oguard/model';
 import ts from 'typescript';
 import {
   atomOf,
+  checkerOf,
   constraintOf,
   enumOf,
   is,
@@ -17,7 +18,6 @@ import { elementsOf } from '../relate/survey.ts';
 import { visibilityOf } from '../surface/visibility.ts';
 
 export interface Vocabulary {
-  checker: ts.TypeChecker;
   /** How a consumer writes an export, if it can. */
   nameOf(symbol: ts.Symbol): string | undefined;
   /** What the witness has put in place of type parameters. */
@@ -30,7 +30,7 @@ export const propertyKey = (name: string): string => (/^([A-Za-z_$][\w$]*|\d+)$/
 
 /** A type of the baseline as a consumer can write it, with `any` for what it cannot or need not. */
 export function printType(type: ts.Type, words: Vocabulary, depth = 0): string {
-  const { checker } = words;
+  const checker = checkerOf(type);
   const print = (inner: ts.Type): string => printType(inner, words, depth + 1);
   if (isMissing(type)) return 'any';
   const owner = enumOf(type);
@@ -82,13 +82,14 @@ export function printType(type: ts.Type, words: Vocabulary, depth = 0): string {
 }
 
 function printObject(type: ts.Type, words: Vocabulary, depth: number): string {
-  const { checker } = words;
+  const checker = checkerOf(type);
   const print = (inner: ts.Type): string => (depth < 2 ? printType(inner, words, depth + 1) : 'any');
-  const [signature] = type.getCallSignatures();
+  const [called] = type.getCallSignatures();
+  const signature = called ?? type.getConstructSignatures()[0];
   if (signature) {
     const { list, fewest } = parametersOf(signature, checker);
     const parameters = list.slice(0, fewest).map((parameter, index) => `p${index + 1}: ${print(parameter.type)}`);
-    return `((${parameters.join(', ')}) => ${print(signature.getReturnType())})`;
+    return `(${called ? '' : 'new '}(${parameters.join(', ')}) => ${print(signature.getReturnType())})`;
   }
   const all = checker
     .getPropertiesOfType(type)

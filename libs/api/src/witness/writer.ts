@@ -2,6 +2,7 @@ import ts from 'typescript';
 import { consumerHeader } from '../compiler/side.ts';
 import {
   atomOf,
+  checkerOf,
   constraintOf,
   enumOf,
   is,
@@ -63,7 +64,7 @@ export class Writer {
       const name = subject.names.get(symbol);
       return name && this.exported(name);
     };
-    this.words = { checker: subject.checker, nameOf, standIns: new Map(), spellsOut: style === 'spelled' || style === 'coarse' };
+    this.words = { nameOf, standIns: new Map(), spellsOut: style === 'spelled' || style === 'coarse' };
   }
 
   finish(body: string): string {
@@ -158,7 +159,7 @@ export class Writer {
 
   /** An object literal with what the type requires. */
   object(type: ts.Type, options: { with?: [ts.Symbol, () => string]; without?: string; extra?: string }): string {
-    const { checker } = this.subject;
+    const checker = checkerOf(type);
     const [chosen, value] = options.with ?? [];
     const required = checker.getPropertiesOfType(type).filter((member) => !isOptional(member) && member !== chosen);
     const extra = [...(chosen ? [`${this.key(chosen)}: ${value!()}`] : []), ...(options.extra ? [options.extra] : [])];
@@ -179,8 +180,8 @@ export class Writer {
     const required = parameters.findLastIndex((parameter) => !parameter.getDefault()) + 1;
     const list = parameters.slice(0, count ?? (this.style === 'plain' ? required : undefined)).map((parameter, index) => {
       if (index === place || this.style === 'plain') return index === place ? given! : 'any';
-      const limit = constraintOf(parameter, this.subject.checker);
-      const printed = limit ? printType(limit, this.words) : `{ t${index + 1}: true }`;
+      const limit = constraintOf(parameter, checkerOf(parameter));
+      const printed = limit ? printType(limit, this.words) : `{ t${this.words.standIns.size + 1}: true }`;
       this.words.standIns.set(parameter.symbol, printed.length > 60 ? 'any' : printed);
       return this.words.standIns.get(parameter.symbol)!;
     });
@@ -188,7 +189,7 @@ export class Writer {
   }
 
   call(callee: string, signature: ts.Signature, how: Call, options: CallOptions = {}): string {
-    const { list, fewest } = parametersOf(signature, this.subject.checker);
+    const { list, fewest } = parametersOf(signature, checkerOf(signature));
     const parameters = signature.typeParameters ?? [];
     const types = options.typeArguments ?? (this.style === 'plain' && how !== 'super' ? '' : this.typeArguments(parameters));
     const [place = -1, argument] = options.at ?? [];
