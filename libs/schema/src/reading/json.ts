@@ -1,0 +1,38 @@
+import { parse, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import { unreadable, type Parsed } from './parsed.ts';
+
+export function parseJson(text: string, allowsComments: boolean): Parsed {
+  // Positions cost several times what the value does, and most files never need them.
+  let tree: Node | undefined;
+  const offsetOf = (steps: string[]): number => locate((tree ??= parseTree(text)), steps);
+  try {
+    return { value: JSON.parse(text), offsetOf };
+  } catch {
+    const [value, fault] = attempt(text, true);
+    if (fault) return unreadable(fault.offset, fault.message);
+    return { value, offsetOf, fault: allowsComments ? undefined : attempt(text, false)[1] };
+  }
+}
+
+function attempt(text: string, forgiving: boolean): [unknown, Parsed['fault']] {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: forgiving, disallowComments: !forgiving });
+  const [first] = errors;
+  const words = first && printParseErrorCode(first.error).replace(/(?<=.)[A-Z]/g, ' $&');
+  return [value, first && { offset: first.offset, message: `not valid JSON: ${words!.toLowerCase()}` }];
+}
+
+function locate(root: Node | undefined, steps: string[]): number {
+  let node = root;
+  let offset = root?.offset ?? 0;
+  for (const step of steps) {
+    const isList = node?.type === 'array';
+    const entry = isList
+      ? node?.children?.[Number(step)]
+      : node?.children?.findLast((pair) => pair.children?.[0]?.value === step);
+    if (!entry) break;
+    offset = entry.offset;
+    node = isList ? entry : entry.children?.[1];
+  }
+  return offset;
+}

@@ -1,0 +1,14 @@
+export interface Parsed {
+  /** Undefined when nothing could be read. */
+  value: unknown;
+  /** With a value as well, the text is JSON only to a reader that forgives comments and trailing commas. */
+  fault?: { offset: number; message: string };
+  /** Where the deepest of these steps that exists is written. */
+  offsetOf(steps: string[]): number;
+}
+
+export const unreadable = (offset: number, message: string): Parsed => ({
+  value: undefined,
+  fault: { offset, message },
+  offsetOf: () => offset,
+});

@@ -1,0 +1,52 @@
+// Cheap guesses from a path or from raw text. They may say yes too often; parsing decides.
+import { baseName, isFixture, isGuardFile, isLockfile, isTestSide } from '@oguard/model';
+
+const TOOL_FILE = /^(package\.json|[tj]sconfig(\.[\w.-]+)?\.json)$/;
+
+export function mayHoldSchema(path: string): boolean {
+  if (!/\.(jsonc?|ya?ml|(json-?)?schema|openapi|oas3?)$|(^|\/)(openapi|swagger|schema)$/i.test(path)) return false;
+  if (isGuardFile(path) || /(^|\/)(node_modules|\.github\/(workflows|actions))\//.test(path)) return false;
+  return /(^|\/)schemas?\/[^/]+$/.test(path) || !(isLockfile(path) || TOOL_FILE.test(baseName(path)));
+}
+
+export function isPublic(path: string): boolean {
+  // A folder named `spec` holds an API's specification as often as it holds tests.
+  const rest = path.replace(/(^|\/)specs?\/(?!support\/|factories\/)/gi, '$1');
+  return !isTestSide(rest) && !isFixture(rest) && !/(^|\/)node_modules\//.test(path);
+}
+
+const entry = (keys: string, value: string): string => String.raw`(?:^|[\s"'{,])(?:${keys})["']?\s{0,9}:\s*${value}`;
+
+const DECLARATION = new RegExp(
+  [
+    entry('openapi|swagger', String.raw`["']?\d`),
+    entry(String.raw`\$schema`, String.raw`["']?https?:[\\/]+json-schema\.org`),
+  ].join('|'),
+);
+
+const SCHEMA_PART = new RegExp(
+  [
+    entry(
+      'type',
+      String.raw`(?:[[-]\s*)?["']?(?:object|array|string|number|integer|boolean|null|apiKey|http|oauth2|openIdConnect)\b`,
+    ),
+    entry(String.raw`\$ref|\$defs|\$anchor|const|operationId|requestBody|additionalProperties|nullable|uniqueItems`, ''),
+    entry('enum|required|allOf|anyOf|oneOf|prefixItems|parameters|security', '[[&*#-]'),
+    entry('properties|patternProperties|definitions|responses|content|schema|items|not', String.raw`(?:[{&*#]|(?<=\n *)[^\s-])`),
+    entry('(?:min|max)(?:imum|Length|Items|Properties)|exclusiveM(?:in|ax)imum|multipleOf', String.raw`-?\d`),
+    entry('in', String.raw`["']?(?:query|header|path|cookie)\b`),
+    entry('pattern', String.raw`["']?\^`),
+    entry('format', String.raw`["']?(?:date|time|uuid|email|uri|int32|int64)\b`),
+  ].join('|'),
+);
+
+/** The text says that it is an OpenAPI document or a JSON Schema. */
+export const declaresSchema = (text: string): boolean => DECLARATION.test(text);
+
+/** The text could be a document, or a piece that a document refers to. */
+export const resemblesSchema = (text: string): boolean => declaresSchema(text) || SCHEMA_PART.test(text);
+
+export const refersToOtherFiles = (text: string): boolean => /\$ref["']?\s*:\s*["']?[^\s"'#]|\bmapping["']?\s*:/.test(text);
+
+export const isEventPath = (path: string): boolean =>
+  /(^|\/)([\w.]+[_-])?(cloud)?events?([_-](schemas?|contracts?))?\/|[._-]events?([._-]v\d+)?(\.schema)?\.\w+$/i.test(path);

@@ -1,0 +1,97 @@
+import type { Effect, Findings } from '../findings.ts';
+import { canonical, type Node } from '../reading/node.ts';
+import { Sameness } from '../reading/sameness.ts';
+import { Inclusion } from './inclusion.ts';
+import type { Loss } from './loss.ts';
+import { Shapes, type Dialect } from './shape.ts';
+
+/** Consumers write a `request` or a `document`, read a `response`, and do both with an `event`. */
+export type Role = 'request' | 'response' | 'document' | 'event';
+
+export interface Use {
+  /** The operation or the document. */
+  name: string;
+  /** Which part of it, such as `request body`. */
+  part?: string;
+  role: Role;
+  /** Set when nothing shows that anyone relies on it. */
+  doubtful?: boolean;
+}
+
+type Effects = Partial<Record<Loss['kind'], Effect>>;
+
+const WRITTEN: Effects = { refused: 'breaking', required: 'breaking', closed: 'breaking' };
+
+/** What a loss does when the old schema's values do not fit the new, and when the new one's do not fit the old. */
+const EFFECTS: Record<Role, { narrowed: Effects; widened: Effects }> = {
+  document: { narrowed: WRITTEN, widened: {} },
+  request: { narrowed: { ...WRITTEN, undeclared: 'suspected', default: 'suspected' }, widened: {} },
+  response: { narrowed: {}, widened: { refused: 'breaking', required: 'breaking', declared: 'breaking', closed: 'suspected' } },
+  event: {
+    narrowed: WRITTEN,
+    widened: { refused: 'suspected', required: 'breaking', declared: 'breaking', closed: 'suspected' },
+  },
+};
+
+const HIDDEN: Partial<Record<Role, string>> = { request: 'readOnly', response: 'writeOnly' };
+
+/** Compares the schemas of one document with their earlier selves. */
+export class Judge {
+  private readonly shapes: Shapes;
+  private readonly text = new Sameness();
+  private readonly inclusions = new Map<string | undefined, Inclusion>();
+
+  constructor(
+    readonly findings: Findings,
+    private readonly before: Dialect,
+    private readonly after: Dialect,
+  ) {
+    this.shapes = new Shapes((node) => (node.isNew ? after : before));
+  }
+
+  compare(old: Node, now: Node, use: Use): void {
+    const inclusion = this.inclusionFor(HIDDEN[use.role]);
+    const { narrowed, widened } = EFFECTS[use.role];
+    for (const [from, to, effects] of [[old, now, narrowed] as const, [now, old, widened] as const])
+      for (const { loss, path } of inclusion.losses(inclusion.schemas([from], [to]))) this.report(loss, path, effects, use);
+  }
+
+  /** Whether a schema may hold a list or an object. */
+  isCompound(schema: Node): boolean {
+    return this.shapes
+      .of([schema])
+      .some(({ atoms }) =>
+        atoms.some((atom) => /array|object/.test(canonical(atom.get('type'))) || atom.has('items') || atom.has('properties')),
+      );
+  }
+
+  private inclusionFor(hides: string | undefined): Inclusion {
+    const inclusion =
+      this.inclusions.get(hides) ??
+      new Inclusion(this.shapes, this.before === this.after ? this.text : undefined, hides, this.text);
+    this.inclusions.set(hides, inclusion);
+    return inclusion;
+  }
+
+  private report(loss: Loss, path: string, effects: Effects, use: Use): void {
+    const isForward = loss.to.isNew;
+    const at = isForward ? loss.to : loss.from;
+    const shown = loss.shown ?? [canonical(loss.from.value), canonical(loss.to.value)];
+    const [was, is] = isForward ? shown : [shown[1], shown[0]];
+    const sentence = typeof loss.says === 'string' ? undefined : loss.says[isForward ? 0 : 1];
+    if (loss.kind === 'unknown') return this.findings.unknown(at, sentence!);
+    const effect = effects[loss.kind] ?? 'compatible';
+    this.findings.add(
+      {
+        effect: loss.doubtful && effect === 'breaking' ? 'suspected' : effect,
+        at,
+        was,
+        is,
+        path,
+        cause: loss.cause,
+        ...(sentence ? { sentence } : { keyword: loss.says as string }),
+      },
+      use,
+    );
+  }
+}
