@@ -16,6 +16,17 @@ import { TooComplex } from './values/shape.ts';
 const useOf = (source: Source): Use => ({ name: source.path, role: isEvent(source) ? 'event' : 'document' });
 
 export function compareDocuments(files: Files): BoundaryReport {
+  try {
+    return compareAll(files);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    const file = files.schemas('after').find((path) => files.changed.has(path));
+    const reason = 'A schema is nested too deeply to be compared';
+    return { changes: [], unknowns: [{ reason, nextAction: 'Have a person review the change to the schemas.', file, line: 1 }] };
+  }
+}
+
+function compareAll(files: Files): BoundaryReport {
   const findings = new Findings();
   const after = new State('after', files);
   const before = new State('before', files, after);

@@ -4,6 +4,7 @@ import type { Files } from './files.ts';
 import { declaresDraft, isEvent, kindOf, type Kind, type SchemaDocument } from './kinds.ts';
 import { reachOf } from './reading/reach.ts';
 import { idOf } from './reading/references.ts';
+import { Sameness } from './reading/sameness.ts';
 import { State, type Source } from './reading/source.ts';
 import { isPublic, refersToOtherFiles } from './sniff.ts';
 
@@ -69,15 +70,13 @@ export function successorOf(old: Document, added: Document[]): Document | undefi
     .map((document) => {
       const traits = traitsOf(document);
       const shared = [...own].filter((trait) => traits.has(trait)).length;
-      const isCopy =
-        own.size === 0 &&
-        traits.size === 0 &&
-        document.source.root.keys.toSorted().join() === old.source.root.keys.toSorted().join();
-      const overlap = isCopy ? 0.5 : shared / Math.max(own.size, traits.size, 1);
+      const isCopy = own.size + traits.size === 0 && new Sameness(true).holds(old.source.root, document.source.root);
+      const overlap = isCopy ? 1 : shared / Math.max(own.size, traits.size, 1);
       const named = marks(document).filter((mark, index) => mark !== undefined && mark === ownMarks[index]).length;
-      return { document, score: named + overlap, isNear: folder(document) === folder(old) };
+      const isNear = folder(document) === folder(old);
+      // Unrelated documents share a name such as `schema`, or a few properties such as `id`.
+      const fits = overlap >= 0.8 || named > 1 || (named > 0 && (isNear || overlap >= 0.3));
+      return { document, fits, score: named + overlap + Number(isNear) / 10 };
     });
-  return scored
-    .filter(({ score }) => score >= 0.5)
-    .toSorted((a, b) => b.score - a.score || Number(b.isNear) - Number(a.isNear))[0]?.document;
+  return scored.filter(({ fits }) => fits).toSorted((a, b) => b.score - a.score)[0]?.document;
 }

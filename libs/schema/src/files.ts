@@ -1,5 +1,5 @@
 import { unique, type Change } from '@oguard/model';
-import { isPublic, mayHoldSchema, resemblesSchema } from './sniff.ts';
+import { isAmongSchemas, isPublic, mayHoldSchema, resemblesSchema } from './sniff.ts';
 
 export interface FileTree {
   paths: Iterable<string>;
@@ -52,7 +52,7 @@ export class Files {
   private changedSchemas(side: Side): string[] {
     const paths = [...this.changed].filter((path) => mayHoldSchema(path) && this.trees[side].has(path));
     this.load(side, paths);
-    return paths.filter((path) => resemblesSchema(this.texts[side].get(path)!));
+    return paths.filter((path) => isAmongSchemas(path) || resemblesSchema(this.texts[side].get(path)!));
   }
 
   private search(): string[] {

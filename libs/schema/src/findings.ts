@@ -27,12 +27,11 @@ const RANK: Record<Effect, number> = { breaking: 0, suspected: 1, compatible: 2 
 export class Findings {
   private readonly found = new Map<string, { difference: Difference; uses: Use[] }>();
   private readonly obstacles = new Map<string, Obstacle>();
-  private readonly places = new Map<Node, string>();
 
   add(given: Difference, use: Use): void {
     const difference: Difference = use.doubtful && given.effect === 'breaking' ? { ...given, effect: 'suspected' } : given;
     const { at, cause, sentence, keyword, was, is, effect } = difference;
-    const key = cause ? `${cause.isNew} ${this.placeOf(cause)}` : [this.placeOf(at), sentence ?? keyword, was, is].join('\n');
+    const key = cause ? `${cause.isNew} ${placeOf(cause)}` : [placeOf(at), sentence ?? keyword, was, is].join('\n');
     const known = this.found.get(key);
     if (!known || RANK[effect] < RANK[known.difference.effect]) this.found.set(key, { difference, uses: [use] });
     else if (effect === known.difference.effect) known.uses.push(use);
@@ -44,7 +43,7 @@ export class Findings {
   }
 
   unknown(at: Node, reason: string, nextAction = 'Have a person review this change to the schema, or undo it.'): void {
-    this.obstacle(this.placeOf(at), {
+    this.obstacle(placeOf(at), {
       reason: `${at.source.path}#${at.pointer}: ${reason}`,
       nextAction,
       file: at.source.path,
@@ -67,13 +66,11 @@ export class Findings {
       unknowns: [...this.obstacles.values()].toSorted(byPlace),
     };
   }
+}
 
-  /** By position rather than by pointer, because YAML aliases give one piece of text many pointers. */
-  private placeOf(node: Node): string {
-    let place = this.places.get(node);
-    if (place === undefined) this.places.set(node, (place = `${node.source.path} ${offsetOf(node)} ${node.key}`));
-    return place;
-  }
+function placeOf(node: Node): string {
+  const { path, parsed } = node.source;
+  return `${path} ${parsed.repeats ? `${offsetOf(node)} ${node.steps.at(-1)}` : node.pointer}`;
 }
 
 function describe({ effect, at, was, is, sentence, keyword, path }: Difference, uses: Use[]): BoundaryChange {
@@ -84,7 +81,13 @@ function describe({ effect, at, was, is, sentence, keyword, path }: Difference, 
   const others = names.length > 1 ? ` It also reaches ${listed(names.slice(1), 5)}.` : '';
   const { pointer } = at;
   // A position in a list moves with its neighbours, and prose is no part of a change.
-  const stable = [pointer.replace(/\/\d{1,2}(?=\/|$)/g, '/-'), sentence ?? keyword, withoutProse(was), withoutProse(is), effect];
+  const stable = [
+    pointer.replace(/(?<=\/(?:required|enum|parameters)\/)\d+/g, '-'),
+    sentence ?? keyword,
+    withoutProse(was),
+    withoutProse(is),
+    effect,
+  ];
   const reached = unique(uses.map(({ name, part }) => `${name} ${part}`)).toSorted();
   const digest = createHash('sha256')
     .update(JSON.stringify([stable, reached]))

@@ -38,6 +38,8 @@ const isSchemaLike = (node: Node): boolean =>
   hasType(node) || ['$ref', 'enum', 'const', 'allOf', 'anyOf', 'oneOf', 'properties'].some((key) => node.has(key));
 
 function holdsSchemas({ children }: Node): boolean {
+  // A search index's mapping has the same form, with types of its own.
+  if (children.some((child) => typeof child.get('type') === 'string' && !hasType(child))) return false;
   return children.some(isSchemaLike) && children.every(({ value }) => isObject(value) || typeof value === 'boolean');
 }
 

@@ -5,7 +5,7 @@ const TOOL_FILE = /^(package\.json|[tj]sconfig(\.[\w.-]+)?\.json)$/;
 
 export function mayHoldSchema(path: string): boolean {
   if (!/\.(jsonc?|ya?ml|(json-?)?schema|openapi|oas3?)$|(^|\/)(openapi|swagger|schema)$/i.test(path)) return false;
-  if (isGuardFile(path) || /(^|\/)(node_modules|\.github\/(workflows|actions))\//.test(path)) return false;
+  if (isGuardFile(path) || /(^|\/)(node_modules|\.github\/(workflows|actions|ISSUE_TEMPLATE))\//.test(path)) return false;
   return /(^|\/)schemas?\/[^/]+$/.test(path) || !(isLockfile(path) || TOOL_FILE.test(baseName(path)));
 }
 
@@ -32,10 +32,14 @@ const SCHEMA_PART = new RegExp(
     ),
     entry(String.raw`\$ref|\$defs|\$anchor|const|operationId|requestBody|additionalProperties|nullable|uniqueItems`, ''),
     entry('enum|required|allOf|anyOf|oneOf|prefixItems|parameters|security', '[[&*#-]'),
-    entry('properties|patternProperties|definitions|responses|content|schema|items|not', String.raw`(?:[{&*#]|(?<=\n *)[^\s-])`),
+    entry('properties|patternProperties', String.raw`(?:[{&*#]|(?<=\n *)[^\s-])`),
     entry('(?:min|max)(?:imum|Length|Items|Properties)|exclusiveM(?:in|ax)imum|multipleOf', String.raw`-?\d`),
+    entry('responses', String.raw`(?:\{\s*)?["']?[1-5][\dX]{2}`),
+    entry('(?:application|text|image|multipart)/[\\w.+*-]{1,60}', String.raw`(?:\{|(?<=\n *)schema)`),
     entry('in', String.raw`["']?(?:query|header|path|cookie)\b`),
-    entry('pattern', String.raw`["']?\^`),
+    entry('pattern', String.raw`["']?[^\s"']{0,40}[\\^$[]`),
+    entry('readOnly|writeOnly|required|explode', '(?:true|false)'),
+    String.raw`^\s*(?:\{\s*)?["']?(?:pattern|format|default|url)["']?\s*:[^\n]*\s*\}?\s*$`,
     entry('format', String.raw`["']?(?:date|time|uuid|email|uri|int32|int64)\b`),
   ].join('|'),
 );
@@ -45,6 +49,9 @@ export const declaresSchema = (text: string): boolean => DECLARATION.test(text);
 
 /** The text could be a document, or a piece that a document refers to. */
 export const resemblesSchema = (text: string): boolean => declaresSchema(text) || SCHEMA_PART.test(text);
+
+/** A fragment there may be no more than a list of values. */
+export const isAmongSchemas = (path: string): boolean => /(^|\/)([\w.-]*schemas?|openapi|swagger|oas)\//i.test(path);
 
 export const refersToOtherFiles = (text: string): boolean => /\$ref["']?\s*:\s*["']?[^\s"'#]|\bmapping["']?\s*:/.test(text);
 

@@ -14,7 +14,8 @@ function readPair(text: string) {
   let [from, path] = ['', ''];
   for (const line of lines.filter(Boolean)) {
     const witness = /^(lost|gained) (#\S*) (.*)/.exec(line);
-    if (witness) witnesses.push({ from, path, isLost: witness[1] === 'lost', pointer: witness[2]!, value: JSON.parse(witness[3]!) });
+    if (witness)
+      witnesses.push({ from, path, isLost: witness[1] === 'lost', pointer: witness[2]!, value: JSON.parse(witness[3]!) });
     else if (line.startsWith('--- ')) {
       [from = '', path = from] = line.slice(4).split(' -> ');
       if (from !== path) pair.renames[path] = from;
@@ -31,7 +32,7 @@ function readPair(text: string) {
 
 function accepts(text: string, pointer: string, value: unknown) {
   const { $schema: _, ...document } = parse(text, { merge: true });
-  const ajv = new Ajv2020({ strict: false, validateSchema: false, validateFormats: false });
+  const ajv = new Ajv2020({ strict: false, ownProperties: true, validateSchema: false, validateFormats: false });
   return ajv.addSchema(document, 'document').validate({ $ref: `document${pointer}` }, value);
 }
 
@@ -41,7 +42,8 @@ function reworded(text: string) {
     if (typeof value !== 'object' || value === null || ['enum', 'const', 'default', 'security'].includes(key)) return value;
     if (Array.isArray(value)) return value.map((item) => visit(item));
     const entries = Object.entries(value).map(([name, inner]) => [name, visit(inner, name)]);
-    const isSchema = key !== 'properties' && ['type', 'properties', 'enum', 'allOf', 'oneOf', 'anyOf'].some((name) => name in value);
+    const isSchema =
+      key !== 'properties' && ['type', 'properties', 'enum', 'allOf', 'oneOf', 'anyOf'].some((name) => name in value);
     return Object.fromEntries([...entries.toReversed(), ...(isSchema ? [['$comment', 'reworded']] : [])]);
   };
   return JSON.stringify(visit(parse(text, { merge: true })));
@@ -50,19 +52,22 @@ function reworded(text: string) {
 describe.each(readdirSync(FOLDER).filter((name) => name.endsWith('.pairs')))('%s', (name) => {
   const pairs = readFileSync(join(FOLDER, name), 'utf8').split(/^=== /m).slice(1).map(readPair);
 
-  test.each(pairs.map((pair) => [pair.title, pair] as const))('%s', async (_, { before, after, renames, expected, witnesses }) => {
-    const { changes, unknowns } = await compare(before, after, renames);
-    const found = [
-      ...changes.map(({ file, line, effect, evidence }) => `${file}:${line} ${effect} ${evidence.split(': was ')[0]}`),
-      ...unknowns.map(({ file, line }) => `${file}:${line} unknown`),
-    ];
-    expect(found.toSorted()).toEqual(expected.toSorted());
-    for (const { from, path, isLost, pointer, value } of witnesses)
-      expect([accepts(before[from]!, pointer, value), accepts(after[path]!, pointer, value)]).toEqual([isLost, !isLost]);
+  test.each(pairs.map((pair) => [pair.title, pair] as const))(
+    '%s',
+    async (_, { before, after, renames, expected, witnesses }) => {
+      const { changes, unknowns } = await compare(before, after, renames);
+      const found = [
+        ...changes.map(({ file, line, effect, evidence }) => `${file}:${line} ${effect} ${evidence.split(': was ')[0]}`),
+        ...unknowns.map(({ file, line }) => `${file}:${line} unknown`),
+      ];
+      expect(found.toSorted()).toEqual(expected.toSorted());
+      for (const { from, path, isLost, pointer, value } of witnesses)
+        expect([accepts(before[from]!, pointer, value), accepts(after[path]!, pointer, value)]).toEqual([isLost, !isLost]);
 
-    for (const state of expected.some((mark) => mark.endsWith('unknown')) ? [] : [before, after]) {
-      const copy = Object.fromEntries(Object.entries(state).map(([path, text]) => [path, reworded(text)]));
-      expect(await compare(state, copy)).toEqual({ changes: [], unknowns: [] });
-    }
-  });
+      for (const state of expected.some((mark) => mark.endsWith('unknown')) ? [] : [before, after]) {
+        const copy = Object.fromEntries(Object.entries(state).map(([path, text]) => [path, reworded(text)]));
+        expect(await compare(state, copy)).toEqual({ changes: [], unknowns: [] });
+      }
+    },
+  );
 });

@@ -108,8 +108,9 @@ function compareField(judge: Judge, had: Field, has: Field, outer: Use): void {
     const effect = key !== 'deprecated' && (old.get(key) === true) === isSent ? 'breaking' : 'compatible';
     findings.add({ effect, at: now.at(key), keyword: key, was: canonical(old.get(key)), is: canonical(now.get(key)) }, use);
   }
-  const isCompound = judge.isCompound(schemaOf(old)) && judge.isCompound(schemaOf(now));
-  const [was, is] = [old, now].map((field) => spellingOf(field, has.place, isCompound)) as [string, string];
+  const current = judge.containersIn(schemaOf(now));
+  const containers = [...judge.containersIn(schemaOf(old))].filter((type) => current.has(type));
+  const [was, is] = [old, now].map((field) => spellingOf(field, has.place, containers)) as [string, string];
   if (was !== is) {
     const key = ['style', 'explode', 'content'].find((one) => canonical(old.get(one)) !== canonical(now.get(one)))!;
     findings.add(
@@ -121,14 +122,13 @@ function compareField(judge: Judge, had: Field, has: Field, outer: Use): void {
 }
 
 /** How a value is written into a URL or a header. Most settings matter only for lists and objects. */
-function spellingOf(field: Node, place: string, isCompound: boolean): string {
+function spellingOf(field: Node, place: string, containers: string[]): string {
   const [media] = field.at('content').keys;
   if (media !== undefined) return media;
   const usual = place === 'query' || place === 'cookie' ? 'form' : 'simple';
   const style = field.at('style').text ?? usual;
-  if (!isCompound) return style === 'label' || style === 'matrix' ? style : usual;
+  if (containers.length === 0) return style === 'label' || style === 'matrix' ? style : usual;
   const isExploded = style === 'deepObject' || (field.get('explode') ?? style === 'form') === true;
-  const isList = schemaOf(field).get('type') === 'array';
-  if (isList && style === 'simple') return style;
+  if (style === 'simple' && !containers.includes('object')) return style;
   return isExploded ? `exploded ${style.endsWith('Delimited') ? 'form' : style}` : style;
 }

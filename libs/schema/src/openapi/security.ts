@@ -74,7 +74,9 @@ export function compareSecurity({ judge: { findings }, name, isFlipped }: Exchan
     if (!other) continue;
     const addresses = [[own.scheme.at('openIdConnectUrl'), other.scheme.at('openIdConnectUrl')] as const];
     for (const flow of own.scheme.at('flows').children.filter(({ key }) => !key!.startsWith('x-'))) {
-      const twin = (peers.find(({ scheme }) => scheme.at('flows').has(flow.key!)) ?? other).scheme.at('flows').at(flow.key!);
+      const twin = ([other, ...peers].find(({ scheme }) => scheme.at('flows').has(flow.key!)) ?? other).scheme
+        .at('flows')
+        .at(flow.key!);
       if (twin.exists)
         addresses.push(...['authorizationUrl', 'tokenUrl', 'refreshUrl'].map((key) => [flow.at(key), twin.at(key)] as const));
       else findings.note('breaking', flow, twin, `the OAuth flow ${flow.key} was removed`, use);

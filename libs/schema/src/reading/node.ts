@@ -5,9 +5,19 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
 
 /** Text that is the same for equal JSON values. */
 export const canonical = (value: unknown): string =>
-  JSON.stringify(value, (_key, inner: unknown) =>
-    isObject(inner) ? Object.fromEntries(Object.entries(inner).toSorted(([a], [b]) => (a < b ? -1 : 1))) : inner,
-  ) ?? 'absent';
+  (typeof value === 'object' ? JSON.stringify(value, sorted) : JSON.stringify(value)) ?? 'absent';
+
+const sorted = (_key: string, inner: unknown): unknown =>
+  isObject(inner) ? Object.fromEntries(Object.entries(inner).toSorted(([a], [b]) => (a < b ? -1 : 1))) : inner;
+
+/** Remembers a function's result for as long as its argument lives. */
+export function remembered<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const results = new WeakMap<K, V>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key) as V;
+  };
+}
 
 let made = 0;
 

@@ -3,6 +3,8 @@ export interface Parsed {
   value: unknown;
   /** With a value as well, the text is JSON only to a reader that forgives comments and trailing commas. */
   fault?: { offset: number; message: string };
+  /** Set when one piece of text may have several pointers, as with YAML's aliases. */
+  repeats?: boolean;
   /** Where the deepest of these steps that exists is written. */
   offsetOf(steps: string[]): number;
 }

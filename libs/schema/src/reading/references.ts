@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { Node } from './node.ts';
+import { Node, remembered } from './node.ts';
 import type { Source, State } from './source.ts';
 import { partsIn, type Part } from './structure.ts';
 
@@ -48,7 +48,7 @@ export function follow(start: Node): Resolution {
 function look(at: Node, written: string): Resolution {
   const [address = '', fragment = ''] = written.split(/#(.*)/s);
   const scope = scopeOf(at);
-  const url = urlOf(address, scope.url);
+  const url = address === '' ? scope.url : urlOf(address, scope.url);
   const resource = address === '' ? scope.root : findResource(at.source, address, url);
   if (!resource) {
     const isRemote = !url.startsWith('file:///') || /^file:/i.test(address);
@@ -100,11 +100,11 @@ export function idOf(node: Node): string | undefined {
 }
 
 /** The nearest schema with an id, against which references are read. */
-function scopeOf(node: Node): { root: Node; url: string } {
+const scopeOf = remembered((node: Node): { root: Node; url: string } => {
   const outer = node.parent ? scopeOf(node.parent) : { root: node, url: urlOf(encodeURI(node.source.path), 'file:///') };
   const id = idOf(node);
   return id === undefined || id.startsWith('#') ? outer : { root: node, url: urlOf(id, outer.url) };
-}
+});
 
 /** A file's schemas by id and by anchor. */
 function indexOf(source: Source): Map<string, Node> {

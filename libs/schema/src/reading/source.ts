@@ -20,7 +20,13 @@ export class Source {
 
   lineAt(offset: number): number {
     this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
-    return this.lineStarts.findLastIndex((start) => start <= offset) + 1;
+    let [low, high] = [0, this.lineStarts.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.lineStarts[middle]! <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 }
 

@@ -28,6 +28,7 @@ export type Part = 'object' | 'names' | 'data' | 'prose';
 export function partAt(holder: Part, key: string): Part {
   if (holder === 'names') return 'object';
   if (holder !== 'object') return holder;
+  if (key === 'x-webhooks') return 'names';
   if (PROSE.has(key) || key.startsWith('x-')) return 'prose';
   return DATA.has(key) ? 'data' : NAME_MAPS.has(key) ? 'names' : 'object';
 }

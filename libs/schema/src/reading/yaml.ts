@@ -30,7 +30,7 @@ export function parseYaml(text: string): Parsed {
   if (second) return unreadable(startOf(second), 'it holds more than one YAML document');
   try {
     const root = new Builder(text.length + MOST_REPEATED).build(first);
-    return { value: root.value, offsetOf: (steps) => locate(root, startOf(first), steps) };
+    return { value: root.value, repeats: true, offsetOf: (steps) => locate(root, startOf(first), steps) };
   } catch (thrown) {
     if (thrown instanceof Fault) return unreadable(thrown.offset, thrown.message);
     throw thrown;

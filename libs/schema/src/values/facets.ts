@@ -1,7 +1,7 @@
 // What one alternative says, gathered from its atoms.
 import { unique } from '@oguard/model';
 import { createContext, Script } from 'node:vm';
-import { canonical, isObject, type Node } from '../reading/node.ts';
+import { canonical, isObject, remembered, type Node } from '../reading/node.ts';
 import { COMPARED, TYPE_NAMES } from './keywords.ts';
 import { TooComplex, type Alternative } from './shape.ts';
 
@@ -36,7 +36,7 @@ export function typeOf(value: unknown): Type {
 }
 
 /** YAML reads an unquoted `null` in a list of types as a value. */
-export const typeNames = (keyword: Node): string[] => [keyword.value].flat().map(String);
+export const typeNames = remembered((keyword: Node): string[] => [keyword.value].flat().map(String));
 
 export function namesType(keyword: Node, type: Type): boolean {
   const names = typeNames(keyword);
@@ -44,36 +44,32 @@ export function namesType(keyword: Node, type: Type): boolean {
   return names.includes(type) || (names.includes('number') && (type === 'integer' || type === 'fraction'));
 }
 
-export function typesOf(one: Alternative): Type[] {
+export const typesOf = remembered((one: Alternative): Type[] => {
   const keywords = keywordsOf(one, 'type');
   const isWhole = keywordsOf(one, 'multipleOf').some(({ value }) => Number.isInteger(value));
   return TYPES.filter((type) => keywords.every((keyword) => namesType(keyword, type)) && !(isWhole && type === 'fraction'));
-}
+});
 
-export const listsOf = (one: Alternative): Node[] => [
+export const listsOf = remembered((one: Alternative): Node[] => [
   ...keywordsOf(one, 'enum').filter(({ value }) => Array.isArray(value)),
   ...keywordsOf(one, 'const'),
-];
-
-const lists = new WeakMap<Node, Map<string, Node>>();
+]);
 
 /** The values of an `enum` or `const`, by their canonical text. */
-export function entriesOf(list: Node): Map<string, Node> {
-  let entries = lists.get(list);
-  if (!entries) {
-    entries = new Map((list.key === 'const' ? [list] : list.children).map((entry) => [canonical(entry.value), entry]));
-    lists.set(list, entries);
-  }
-  return entries;
-}
+export const entriesOf = remembered(
+  (list: Node): Map<string, Node> =>
+    new Map((list.key === 'const' ? [list] : list.children).map((entry) => [canonical(entry.value), entry])),
+);
 
 export const namesOf = (one: Alternative): string[] => unique(keywordsOf(one, 'properties').flatMap(({ keys }) => keys));
 
 export const declarationsOf = (one: Alternative, name: string): Node[] =>
   keywordsOf(one, 'properties').flatMap((map) => (map.has(name) ? [map.at(name)] : []));
 
-export const requiredOf = (one: Alternative): Map<string, Node> =>
-  new Map(keywordsOf(one, 'required').flatMap((list) => list.children.map((entry) => [String(entry.value), entry] as const)));
+export const requiredOf = remembered(
+  (one: Alternative): Map<string, Node> =>
+    new Map(keywordsOf(one, 'required').flatMap((list) => list.children.map((entry) => [String(entry.value), entry] as const))),
+);
 
 /** The schemas that a property's value must satisfy. With no name: those of a property that nothing names or matches. */
 export function schemasFor(one: Alternative, name?: string): Node[] {

@@ -1,6 +1,8 @@
 import type { Effect, Findings } from '../findings.ts';
+import { reportUnresolved } from '../obstacles.ts';
 import { canonical, type Node } from '../reading/node.ts';
 import { Sameness } from '../reading/sameness.ts';
+import { keywordsOf, typesOf, type Type } from './facets.ts';
 import { Inclusion } from './inclusion.ts';
 import type { Loss } from './loss.ts';
 import { Shapes, type Dialect } from './shape.ts';
@@ -56,13 +58,12 @@ export class Judge {
       for (const { loss, path } of inclusion.losses(inclusion.schemas([from], [to]))) this.report(loss, path, effects, use);
   }
 
-  /** Whether a schema may hold a list or an object. */
-  isCompound(schema: Node): boolean {
-    return this.shapes
+  /** Which of a list and an object a schema says that it holds. */
+  containersIn(schema: Node): Set<Type> {
+    const described = this.shapes
       .of([schema])
-      .some(({ atoms }) =>
-        atoms.some((atom) => /array|object/.test(canonical(atom.get('type'))) || atom.has('items') || atom.has('properties')),
-      );
+      .filter((one) => ['type', 'items', 'properties'].some((key) => keywordsOf(one, key).length > 0));
+    return new Set(described.flatMap(typesOf).filter((type) => type === 'array' || type === 'object'));
   }
 
   private inclusionFor(hides: string | undefined): Inclusion {
@@ -79,6 +80,7 @@ export class Judge {
     const shown = loss.shown ?? [canonical(loss.from.value), canonical(loss.to.value)];
     const [was, is] = isForward ? shown : [shown[1], shown[0]];
     const sentence = typeof loss.says === 'string' ? undefined : loss.says[isForward ? 0 : 1];
+    if (loss.unresolved) return reportUnresolved(this.findings, loss.unresolved);
     if (loss.kind === 'unknown') return this.findings.unknown(at, sentence!);
     const effect = effects[loss.kind] ?? 'compatible';
     this.findings.add(

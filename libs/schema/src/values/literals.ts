@@ -5,11 +5,18 @@ import { entriesOf, keywordsOf, listsOf, matches, namesType, requiredOf, schemas
 import type { Alternative, Shapes } from './shape.ts';
 
 const MOST_DEPTH = 24;
+const allowed = new WeakMap<Alternative, Node[]>();
 
 /** The entries of its `enum` or `const` that its other keywords allow. Undefined when it has neither. */
 export function literalsOf(shapes: Shapes, one: Alternative): Node[] | undefined {
   const [list] = listsOf(one);
-  return list && [...entriesOf(list).values()].filter(({ value }) => !refusal(shapes, one, value));
+  if (!list) return undefined;
+  if (!allowed.has(one))
+    allowed.set(
+      one,
+      [...entriesOf(list).values()].filter(({ value }) => !refusal(shapes, one, value)),
+    );
+  return allowed.get(one);
 }
 
 /** The keyword that refuses a value, if any does. Formats are not tested. */

@@ -1,4 +1,5 @@
 import type { Node } from '../reading/node.ts';
+import type { Unresolved } from '../reading/references.ts';
 import type { Type } from './facets.ts';
 import type { Alternative, Shapes } from './shape.ts';
 
@@ -23,6 +24,8 @@ export interface Loss {
   says: string | [string, string];
   /** Losses with the same cause are reported as one. */
   cause?: Node;
+  /** For an `unknown`: the reference in the new state that leads nowhere. */
+  unresolved?: Unresolved;
 }
 
 export interface Link {
@@ -52,6 +55,16 @@ export interface Inquirer {
   alternatives(from: Alternative, to: Alternative, type: Type, plain?: boolean): Inquiry;
   /** Whether no value is lost. With `exact`, naming an optional property counts as a loss. */
   holds(inquiry: Inquiry, exact: boolean): boolean;
+}
+
+export interface Sides {
+  inquirer: Inquirer;
+  from: Alternative[];
+  to: Alternative[];
+  /** The schemas as they are written. */
+  fromAt: Node;
+  toAt: Node;
+  out: Inquiry;
 }
 
 export interface Pairing {

@@ -1,5 +1,5 @@
 // How two alternatives relate, judged from their surface.
-import { canonical } from '../reading/node.ts';
+import { canonical, type Node } from '../reading/node.ts';
 import { boundOf, LIMITS } from './bounds.ts';
 import { declarationsOf, keywordsOf, namesOf, requiredOf, schemasFor, typesOf, type Type } from './facets.ts';
 import { literalsOf, refusal } from './literals.ts';
@@ -21,7 +21,7 @@ export function areDisjoint(shapes: Shapes, a: Alternative, b: Alternative, type
 }
 
 /** No value of this property suits both. */
-export function clash(shapes: Shapes, a: Alternative, b: Alternative, name: string, depth = 0): boolean {
+function clash(shapes: Shapes, a: Alternative, b: Alternative, name: string, depth = 0): boolean {
   const others = shapes.of(schemasFor(b, name));
   return shapes
     .of(schemasFor(a, name))
@@ -33,6 +33,12 @@ export function mayTake(shapes: Shapes, other: Alternative, one: Alternative, ty
   const required = requiredOf(one);
   if (type === 'object' && [...requiredOf(other).keys()].some((name) => !required.has(name))) return false;
   return !areDisjoint(shapes, one, other, type);
+}
+
+/** Whether `other` could take some value of `one` that has only the properties which `one` names. */
+export function mayShare(shapes: Shapes, other: Alternative, one: Alternative, type: Type): boolean {
+  const isNamed = (name: string): boolean => requiredOf(one).has(name) || declarationsOf(one, name).length > 0;
+  return (type !== 'object' || [...requiredOf(other).keys()].every(isNamed)) && !areDisjoint(shapes, one, other, type);
 }
 
 const traits = new WeakMap<Alternative, Map<string, number>>();
@@ -69,3 +75,16 @@ export function likeness(shapes: Shapes, a: Alternative, b: Alternative): number
   shapes.spend();
   return shared / (all || 1);
 }
+
+/** The list of branches in which the alternatives of a schema part. */
+export const unionOf = (alternatives: Alternative[]): Node | undefined =>
+  alternatives.find((one) => one.branches[0])?.branches[0]!.parent;
+
+/** Whether two alternatives come from different members of one `oneOf`, which no value may satisfy both of. */
+export const compete = (a: Alternative, b: Alternative): boolean =>
+  a.branches.some(
+    (mine) =>
+      mine.parent!.key === 'oneOf' &&
+      !mine.parent!.parent!.has('discriminator') &&
+      b.branches.some((theirs) => theirs !== mine && theirs.parent === mine.parent),
+  );

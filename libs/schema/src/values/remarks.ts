@@ -4,20 +4,24 @@ import { canonical, isObject, Node } from '../reading/node.ts';
 import { branchesOf, variantsOf } from '../reading/variants.ts';
 import { keywordsOf, placeFor, typeNames } from './facets.ts';
 import { isUnderstood, TYPE_NAMES } from './keywords.ts';
-import { removedOrAdded } from './loss.ts';
+import { removedOrAdded, type Sides } from './loss.ts';
 import type { Alternative } from './shape.ts';
-import type { Sides } from './unions.ts';
 
 /** True when the two sides rest on different references that lead nowhere, so that nothing more can be said. */
 export function findBlindSpots({ from, to, fromAt, toAt, out }: Sides): boolean {
   const [had, has] = [from, to].map((side) => side.flatMap(({ unresolved }) => unresolved));
   const odd = [...had!, ...has!].filter(({ target }) => ![had!, has!].every((side) => side.some((one) => one.target === target)));
-  // One in the new state is reported by the survey of the whole document, with its own cause.
   const first = odd.find(({ at }) => at.isNew) ?? odd[0];
   if (!first) return false;
   const says = `the reference ${first.at.text} cannot be followed, so what it stood for cannot be compared`;
   const [fromPlace, toPlace] = [fromAt, toAt].map((place) => (first.at.isNew === place.isNew ? first.at : place));
-  out.losses.push({ kind: 'unknown', says: [says, says], from: fromPlace!, to: toPlace! });
+  out.losses.push({
+    kind: 'unknown',
+    says: [says, says],
+    from: fromPlace!,
+    to: toPlace!,
+    unresolved: first.at.isNew ? first : undefined,
+  });
   return true;
 }
 

@@ -1,7 +1,7 @@
 // A schema as a flat list of alternatives, so that references and composition leave no trace in what is compared.
 import { unique } from '@oguard/model';
 import { isObject, Node } from '../reading/node.ts';
-import { referenceIn, resolve, type Unresolved } from '../reading/references.ts';
+import { follow, referenceIn, resolve, type Unresolved } from '../reading/references.ts';
 import { targetOf } from '../reading/variants.ts';
 import { isInert } from './keywords.ts';
 
@@ -53,6 +53,7 @@ export function settle(start: Node): Node {
 
 export class Shapes {
   private readonly known = new Map<Node, Alternative[]>();
+  private readonly combined = new Map<string, Alternative[]>();
   private readonly open = new Set<Node>();
   private loops = 0;
   private steps = 0;
@@ -66,7 +67,10 @@ export class Shapes {
 
   /** What satisfies all of the schemas. A place that holds nothing allows any value. */
   of(nodes: Node[]): Alternative[] {
-    return this.combine(nodes.map((node) => [node, this.expand(node)]));
+    const key = nodes.map(({ id }) => id).join();
+    const alternatives = this.combined.get(key) ?? this.combine(nodes.map((node) => [node, this.expand(node)]));
+    this.combined.set(key, alternatives);
+    return alternatives;
   }
 
   private expand(written: Node): Alternative[] {
@@ -107,7 +111,8 @@ export class Shapes {
     const marks = { readOnly: node.get('readOnly'), writeOnly: node.get('writeOnly') };
     const parts: [Node, Alternative[]][] = [[node, [{ ...ANYTHING, atoms: [ignoresSiblings ? node.standIn(marks) : node] }]]];
     if (at) {
-      const target = resolve(at);
+      // A bare reference is left unsettled only when it leads nowhere, or back to itself.
+      const target = isBareReference(node) ? follow(node) : resolve(at);
       parts.push(target instanceof Node ? [target, this.expand(target)] : [node, [{ ...ANYTHING, unresolved: [target] }]]);
     }
     if (!ignoresSiblings && isObject(node.value)) {

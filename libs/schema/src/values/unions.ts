@@ -1,22 +1,13 @@
-// Finds, for each alternative of one schema, the alternative of the other that takes its values.
+// Sorts the values of one schema by type, and sees what the other offers for each.
 import { groupBy, listed, unique } from '@oguard/model';
 import { canonical, type Node } from '../reading/node.ts';
 import { boundOf } from './bounds.ts';
 import { allowsAnything, keywordsOf, listsOf, placeFor, typeOf, TYPES, typesOf, type Type } from './facets.ts';
 import { literalsOf, refusal } from './literals.ts';
-import { removedOrAdded, type Inquirer, type Inquiry } from './loss.ts';
-import { likeness, mayTake } from './overlap.ts';
-import { settle, type Alternative } from './shape.ts';
-
-export interface Sides {
-  inquirer: Inquirer;
-  from: Alternative[];
-  to: Alternative[];
-  /** The schemas as they are written. */
-  fromAt: Node;
-  toAt: Node;
-  out: Inquiry;
-}
+import type { Sides } from './loss.ts';
+import { match } from './matching.ts';
+import { compete, unionOf } from './overlap.ts';
+import type { Alternative } from './shape.ts';
 
 interface Value {
   value: unknown;
@@ -87,10 +78,6 @@ function shownTypes({ inquirer }: Sides, alternatives: Alternative[]): string {
   return names.toReversed().join(' or ').replace('fraction', 'number') || 'nothing';
 }
 
-/** The list of branches in which the alternatives of a schema part. */
-const unionOf = (alternatives: Alternative[]): Node | undefined =>
-  alternatives.find((one) => one.branches[0])?.branches[0]!.parent;
-
 function loseTypes(sides: Sides, lost: Map<Type, Alternative>): void {
   const { inquirer, from, to, toAt, out } = sides;
   const one = [...lost.values()].find(({ nullable }) => !nullable) ?? [...lost.values()][0]!;
@@ -135,15 +122,6 @@ function loseToList({ out }: Sides, one: Alternative, other: Alternative): void 
   });
 }
 
-/** Whether two alternatives come from different members of one `oneOf`, which no value may satisfy both of. */
-const compete = (a: Alternative, b: Alternative): boolean =>
-  a.branches.some(
-    (mine) =>
-      mine.parent!.key === 'oneOf' &&
-      !mine.parent!.parent!.has('discriminator') &&
-      b.branches.some((theirs) => theirs !== mine && theirs.parent === mine.parent),
-  );
-
 function compareValues(
   { inquirer: { shapes }, from, to, out }: Sides,
   values: Value[],
@@ -173,76 +151,4 @@ function compareValues(
     const shown: [string, string] = [`with ${texts.join(', ')}`, `without ${texts.length === 1 ? 'it' : 'them'}`];
     out.losses.push({ kind: 'refused', says: [`${subject} removed`, `${subject} added`], from: at, to: by, shown, doubtful });
   }
-}
-
-function match(sides: Sides, one: Alternative, type: Type, candidates: Alternative[]): void {
-  const { inquirer, from, out } = sides;
-  const { shapes } = inquirer;
-  const peers = from.filter((other) => typesOf(other).includes(type) && listsOf(other).length === 0);
-  const ask = (other: Alternative): Inquiry => inquirer.alternatives(one, other, type);
-  if (candidates.length === 1 && peers.length === 1) {
-    out.links.push({ to: ask(candidates[0]!) });
-    return;
-  }
-  const ranked = (target: Alternative, all: Alternative[]): Alternative[] =>
-    all
-      .map((other) => ({ other, score: likeness(shapes, target, other) }))
-      .toSorted((a, b) => b.score - a.score)
-      .map(({ other }) => other);
-  const [best, ...rest] = ranked(one, candidates) as [Alternative, ...Alternative[]];
-  const isCounterpart = (peer: Alternative, other: Alternative): boolean =>
-    likeness(shapes, peer, other) >= likeness(shapes, ranked(other, peers)[0]!, other);
-  const isPaired = isCounterpart(one, best);
-  const taker = inquirer.holds(ask(best), !isPaired)
-    ? best
-    : rest.find((other) => mayTake(shapes, other, one, type) && inquirer.holds(ask(other), true));
-  if (taker) {
-    // The link stays even so: inside a cycle, the answer rests on questions that are still open.
-    out.links.push({ to: ask(taker) });
-    findAmbiguity(sides, one, type, taker, peers, candidates);
-    return;
-  }
-  // Its values may have been shared out among several new alternatives.
-  const isFresh = (other: Alternative): boolean => ranked(ranked(other, peers)[0]!, candidates)[0] !== other;
-  const doubtful = rest.some((other) => mayTake(shapes, other, one, type) && isFresh(other));
-  const branch = one.branches.findLast((taken) => peers.some((peer) => !peer.branches.includes(taken)));
-  if (isPaired || !branch) out.links.push({ doubtful, to: ask(best) });
-  else {
-    const name = settle(branch) === branch ? undefined : (settle(branch).key ?? settle(branch).source.path);
-    const says = removedOrAdded(name === undefined ? 'an alternative' : `the alternative \`${name}\``);
-    const list = best.branches.find(({ parent }) => parent!.pointer === branch.parent!.pointer)?.parent ?? unionOf(sides.to);
-    const shown: [string, string] = [canonical(settle(branch).value), 'absent'];
-    out.losses.push({ kind: 'refused', says, from: branch, to: list ?? sides.toAt, shown, doubtful });
-  }
-}
-
-/** A value that now satisfies two members of a `oneOf` is refused. */
-function findAmbiguity(
-  sides: Sides,
-  one: Alternative,
-  type: Type,
-  taker: Alternative,
-  peers: Alternative[],
-  candidates: Alternative[],
-): void {
-  const { inquirer, fromAt, toAt, out } = sides;
-  if (!toAt.isNew) return;
-  const rivalsOf = (own: Alternative, all: Alternative[]): Alternative[] =>
-    all.filter((other) => compete(own, other) && mayTake(inquirer.shapes, other, one, type));
-  const rivals = rivalsOf(taker, candidates);
-  if (rivals.length === 0) return;
-  const earlier = rivalsOf(one, peers);
-  if (rivals.length <= earlier.length) return;
-  const certain =
-    earlier.length > 0 ? undefined : rivals.find((other) => inquirer.holds(inquirer.alternatives(one, other, type), true));
-  const list = (certain ?? rivals[0]!).branches.find(({ parent }) => parent!.key === 'oneOf')!.parent!;
-  const says = 'a value may now match two members of `oneOf`, which refuses it';
-  out.losses.push({
-    kind: 'refused',
-    says: [says, says],
-    from: unionOf(peers) ?? fromAt,
-    to: list,
-    doubtful: !certain,
-    cause: list,
-  });
 }
