@@ -9,6 +9,7 @@ import { isObject, type Node } from './reading/node.ts';
 import { idOf } from './reading/references.ts';
 import { Sameness } from './reading/sameness.ts';
 import { State, type Source } from './reading/source.ts';
+import { reproducer } from './reproduce.ts';
 import { declaresSchema, isPublic } from './sniff.ts';
 import { Judge, type Use } from './values/judge.ts';
 import { TooComplex } from './values/shape.ts';
@@ -41,6 +42,7 @@ function compareAll(files: Files): BoundaryReport {
     const successor = kept && isPublic(kept.path) ? undefined : successorOf(old, [...added]);
     if (successor) added.delete(successor);
     const now = successor?.source ?? (kept && isPublic(kept.path) ? kept : undefined);
+    findings.reproduce = reproducer(old.source, now);
     if (!now) reportDeleted(findings, old);
     else if (isTouched(old.source) || isTouched(now)) guarded(findings, now, () => compare(findings, old, now));
   }
@@ -109,8 +111,19 @@ function compare(findings: Findings, old: Document, now: Source): void {
   if (kind === 'json-schema') judge.compare(old.source.root, now.root, { ...use, name: now.path, doubtful });
   else compareApis(judge, old.source.root, now.root);
 
+  if (kind === 'json-schema') compareOverrides(judge, old.source, now, use);
+
   const library = old.users.length === 0 ? libraryOf(old.source, old.kind) : undefined;
   if (library) compareLibrary(judge, library, now, kind === 'json-schema' ? use : { ...use, role: 'event', doubtful: true });
+}
+
+/** A definition with a dynamic anchor may be in use though no reference names it. */
+function compareOverrides(judge: Judge, old: Source, now: Source, use: Use): void {
+  const [olds, news] = [old, now].map(({ root }) => root.at('$defs').children.filter((one) => one.has('$dynamicAnchor')));
+  for (const override of news!) {
+    const twin = olds!.find((one) => one.get('$dynamicAnchor') === override.get('$dynamicAnchor'));
+    if (twin) judge.compare(twin, override, { ...use, part: `definition ${override.key}`, doubtful: true });
+  }
 }
 
 function compareLibrary(judge: Judge, lists: Node[], { root }: Source, use: Use): void {

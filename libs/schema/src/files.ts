@@ -1,5 +1,13 @@
 import { unique, type Change } from '@oguard/model';
-import { isAmongSchemas, isPublic, mayHoldSchema, resemblesSchema } from './sniff.ts';
+import {
+  declaresSchema,
+  isAmongSchemas,
+  isNamedAsApi,
+  isPublic,
+  mayHoldSchema,
+  refersToOtherFiles,
+  resemblesSchema,
+} from './sniff.ts';
 
 export interface FileTree {
   paths: Iterable<string>;
@@ -12,6 +20,8 @@ export interface Revision {
   before: FileTree;
   after: FileTree;
   changes: Change[];
+  /** Shell text that shows how these files changed. It becomes the `reproduce` of each break. */
+  showChange?: (paths: string[]) => string;
 }
 
 export type Side = 'before' | 'after';
@@ -22,18 +32,28 @@ const FILES_PER_READ = 2000;
 export class Files {
   readonly changes: Change[];
   readonly changed: ReadonlySet<string>;
+  readonly showChange: Revision['showChange'];
   private readonly trees: Record<Side, FileTree>;
   private readonly texts = { before: new Map<string, string>(), after: new Map<string, string>() };
   private unchangedSchemas: string[] | undefined;
 
-  constructor({ before, after, changes }: Revision) {
+  constructor({ before, after, changes, showChange }: Revision) {
+    this.showChange = showChange;
     this.trees = { before, after };
     this.changes = changes;
     this.changed = new Set(changes.flatMap(({ path, from }) => (from === undefined ? [path] : [from, path])));
   }
 
   mayTouchSchema(): boolean {
-    return this.changedSchemas('after').length > 0 || this.changedSchemas('before').length > 0;
+    return this.changedSchemas('after').length > 0 || this.changedSchemas('before').length > 0 || this.mayTouchSplitApi();
+  }
+
+  /** A fragment may have no telltale keyword, so where an API is spread over files, any changed data may be a part of it. */
+  private mayTouchSplitApi(): boolean {
+    if (![...this.changed].some(mayHoldSchema)) return false;
+    const apis = [...this.trees.after.paths].filter((path) => mayHoldSchema(path) && isNamedAsApi(path) && isPublic(path));
+    this.load('after', apis);
+    return apis.map((path) => this.texts.after.get(path)!).some((text) => declaresSchema(text) && refersToOtherFiles(text));
   }
 
   text(side: Side, path: string): string | undefined {

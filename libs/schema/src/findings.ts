@@ -25,15 +25,23 @@ const RANK: Record<Effect, number> = { breaking: 0, suspected: 1, compatible: 2 
 
 /** Gathers differences so that each is told once, with its worst effect and the uses that suffer it. */
 export class Findings {
-  private readonly found = new Map<string, { difference: Difference; uses: Use[] }>();
+  private readonly found = new Map<string, { difference: Difference; uses: Use[]; reproduce?: string }>();
   private readonly obstacles = new Map<string, Obstacle>();
+
+  /** Shows the change to the document that is being compared, given the file of a finding. */
+  reproduce: ((file: string) => string) | undefined;
 
   add(given: Difference, use: Use): void {
     const difference: Difference = use.doubtful && given.effect === 'breaking' ? { ...given, effect: 'suspected' } : given;
     const { at, cause, sentence, keyword, was, is, effect } = difference;
     const key = cause ? `${cause.isNew} ${placeOf(cause)}` : [placeOf(at), sentence ?? keyword, was, is].join('\n');
     const known = this.found.get(key);
-    if (!known || RANK[effect] < RANK[known.difference.effect]) this.found.set(key, { difference, uses: [use] });
+    if (!known || RANK[effect] < RANK[known.difference.effect])
+      this.found.set(key, {
+        difference,
+        uses: [use],
+        reproduce: effect === 'breaking' ? this.reproduce?.(at.source.path) : undefined,
+      });
     else if (effect === known.difference.effect) known.uses.push(use);
   }
 
@@ -58,7 +66,10 @@ export class Findings {
 
   report(): BoundaryReport {
     const byPlace = (a: { file?: string; line?: number }, b: typeof a): number => byText(a.file!, b.file!) || a.line! - b.line!;
-    const changes = [...this.found.values()].map(({ difference, uses }) => describe(difference, uses));
+    const changes = [...this.found.values()].map(({ difference, uses, reproduce }) => ({
+      ...describe(difference, uses),
+      ...(reproduce && { reproduce }),
+    }));
     return {
       changes: [...new Map(changes.map((change) => [change.identity, change])).values()].toSorted(
         (a, b) => RANK[a.effect] - RANK[b.effect] || byPlace(a, b) || byText(a.identity, b.identity),

@@ -38,6 +38,8 @@ const SCHEMA_PART = new RegExp(
     entry('(?:application|text|image|multipart)/[\\w.+*-]{1,60}', String.raw`(?:\{|(?<=\n *)schema)`),
     entry('in', String.raw`["']?(?:query|header|path|cookie)\b`),
     entry('pattern', String.raw`["']?[^\s"']{0,40}[\\^$[]`),
+    String.raw`(?:^|\n|^\s*\{\s*)["']?(?:get|put|post|delete|patch)["']?\s{0,9}:\s*(?:\{|(?<=\n +)\S)`,
+    entry('schema', String.raw`\{`),
     entry('readOnly|writeOnly|required|explode', '(?:true|false)'),
     String.raw`^\s*(?:\{\s*)?["']?(?:pattern|format|default|url)["']?\s*:[^\n]*\s*\}?\s*$`,
     entry('format', String.raw`["']?(?:date|time|uuid|email|uri|int32|int64)\b`),
@@ -52,6 +54,8 @@ export const resemblesSchema = (text: string): boolean => declaresSchema(text) |
 
 /** A fragment there may be no more than a list of values. */
 export const isAmongSchemas = (path: string): boolean => /(^|\/)([\w.-]*schemas?|openapi|swagger|oas)\//i.test(path);
+
+export const isNamedAsApi = (path: string): boolean => /openapi|swagger|(^|[._-])(api|oas)[._-]/i.test(baseName(path));
 
 export const refersToOtherFiles = (text: string): boolean => /\$ref["']?\s*:\s*["']?[^\s"'#]|\bmapping["']?\s*:/.test(text);
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { listSchemas } from '../src/index.ts';
+import { compareSchemas, listSchemas } from '../src/index.ts';
 import { compare, schemaFile, treeOf } from './support.ts';
 
 const DRAFT = '$schema: https://json-schema.org/draft/2020-12/schema\n';
@@ -118,6 +118,34 @@ test('one cause names every operation that it breaks, and no other', async () =>
       evidence: '#/components/schemas/Order/properties/lines/items/properties/sku/maxLength: was 9, is 5',
     },
   ]);
+});
+
+test('a break is reproduced by the changed files of its document, even where its own file is unchanged', async () => {
+  const state = (target: string) =>
+    treeOf({
+      'a.yaml': `${DRAFT}$ref: ${target}`,
+      'long.yaml': 'maxLength: 9',
+      'short.yaml': 'maxLength: 3',
+      'other.yaml': target,
+    });
+  const { changes } = await compareSchemas({
+    before: state('long.yaml'),
+    after: state('short.yaml'),
+    changes: ['a.yaml', 'other.yaml'].map((path) => ({ path, status: 'modified', line: 1, changedLines: 1 })),
+    showChange: (paths) => `show ${paths.join(' ')}`,
+  });
+  expect(changes).toMatchObject([{ effect: 'breaking', file: 'short.yaml', reproduce: 'show a.yaml' }]);
+});
+
+test('beside an API in one file, changed data costs one more read', async () => {
+  const state = (word: string) => ({
+    ...schemaFile({}),
+    'openapi.yaml': 'openapi: 3.1.0\npaths: {}',
+    'en.yaml': `hello: ${word}`,
+  });
+  const reads: string[][] = [];
+  expect(await compare(state('Hi'), state('Hello'), {}, reads)).toEqual({ changes: [], unknowns: [] });
+  expect(reads).toEqual([['en.yaml'], ['en.yaml'], ['openapi.yaml']]);
 });
 
 test('an identity follows what changed and how, not where it is written', async () => {

@@ -1,11 +1,12 @@
 import { groupBy } from '@oguard/model';
 import { canonical, isObject, Node } from '../reading/node.ts';
-import { follow, type Resolution } from '../reading/references.ts';
+import { behind, follow, type Resolution } from '../reading/references.ts';
 import type { Judge, Use } from '../values/judge.ts';
 import { compareRequestBodies, compareResponses } from './bodies.ts';
 import { entriesIn, followBoth, isExtension, isObscured, type Exchange } from './objects.ts';
 import { compareParameters } from './parameters.ts';
 import { compareSecurity } from './security.ts';
+import { compareServers, fullPathOf, type Address } from './servers.ts';
 
 const METHODS = ['get', 'put', 'post', 'delete', 'options', 'head', 'patch', 'trace'];
 
@@ -65,16 +66,15 @@ const operationsIn = (routes: Route[]): Operation[] =>
     );
   });
 
-function serversOf(root: Node, operation: Operation): Node {
-  return [operation.node.at('servers'), fieldOf(operation, 'servers')].find(({ keys }) => keys.length > 0) ?? root.at('servers');
-}
+/** Bundlers let an operation be a reference too, and lay its own fields over the target's. */
+const holderOf = ({ node }: Operation, key: string): Node => (node.has(key) ? node : behind(node));
 
-const urlsOf = (servers: Node): string[] =>
-  servers.children.map((server) =>
-    (server.at('url').text ?? '')
-      .replace(/\{([^}]*)\}/g, (whole, name: string) => server.at('variables').at(name).at('default').text ?? whole)
-      .replace(/\/$/, ''),
-  );
+const partOf = (operation: Operation, key: string): Node => holderOf(operation, key).at(key);
+
+function addressOf(root: Node, operation: Operation): Address {
+  const own = [partOf(operation, 'servers'), fieldOf(operation, 'servers')].find(({ keys }) => keys.length > 0);
+  return { servers: behind(own ?? root.at('servers')), path: withoutNames(operation.entry.key!) };
+}
 
 const withoutNames = (template: string): string => template.replace(/\{[^}]*\}/g, '{}');
 
@@ -93,8 +93,7 @@ function compareRoutes(scope: Scope, oldRoutes: Route[], newRoutes: Route[], map
   const left = new Set(news);
   const twins = new Map<Operation, Operation>();
   // A prefix may move between the paths and the servers without moving any URL.
-  const fullPath = (one: Operation): string =>
-    (urlsOf(serversOf(roots[Number(one.node.isNew)]!, one))[0] ?? '').replace(/^(\w+:)?\/\/[^/]*/, '') + routeKey(one);
+  const fullPath = (one: Operation): string => fullPathOf(addressOf(roots[Number(one.node.isNew)]!, one));
   for (const keyOf of [({ entry }: Operation): string => entry.key!, routeKey, ...(hasUrls ? [fullPath] : [])]) {
     const groups = groupBy(left, (one) => `${one.method} ${keyOf(one)}`);
     for (const old of olds!.filter((one) => !twins.has(one))) {
@@ -124,32 +123,28 @@ function compareRoutes(scope: Scope, oldRoutes: Route[], newRoutes: Route[], map
 
 function compareOperation(scope: Scope, old: Operation, now: Operation): void {
   const { judge, roots, isFlipped, hasUrls } = scope;
+  if (!followBoth(judge, old.node, now.node)) return;
   const exchange: Exchange = { judge, name: scope.nameOf(now), isFlipped };
   const use: Use = { name: exchange.name, role: isFlipped ? 'response' : 'request' };
   const [had, has] = [old, now].map((one) => ({
     template: one.entry.key!,
-    lists: [fieldOf(one, 'parameters'), one.node.at('parameters')],
+    lists: [fieldOf(one, 'parameters'), partOf(one, 'parameters')],
   }));
   compareParameters(judge, had!, has!, use);
-  compareRequestBodies(exchange, old.node.at('requestBody'), now.node.at('requestBody'));
-  compareResponses(exchange, old.node.at('responses'), now.node.at('responses'));
-  compareSecurity(exchange, { root: roots[0], operation: old.node }, { root: roots[1], operation: now.node });
-  if (hasUrls) compareServers(scope, old, now, use);
+  compareRequestBodies(exchange, partOf(old, 'requestBody'), partOf(now, 'requestBody'));
+  compareResponses(exchange, partOf(old, 'responses'), partOf(now, 'responses'));
+  compareSecurity(
+    exchange,
+    { root: roots[0], operation: holderOf(old, 'security') },
+    { root: roots[1], operation: holderOf(now, 'security') },
+  );
+  if (hasUrls) compareServers(judge.findings, addressOf(roots[0], old), addressOf(roots[1], now), use);
   for (const keyword of ['operationId', 'deprecated']) {
-    const [was, is] = [old, now].map(({ node }) => canonical(node.get(keyword) || undefined)) as [string, string];
-    if (was !== is) judge.findings.add({ effect: 'compatible', at: now.node.at(keyword), keyword, was, is }, use);
+    const [was, is] = [old, now].map((one) => canonical(partOf(one, keyword).value || undefined)) as [string, string];
+    if (was !== is) judge.findings.add({ effect: 'compatible', at: partOf(now, keyword), keyword, was, is }, use);
   }
-  if (!scope.open.includes(old.node)) compareCallbacks(scope, old.node, now.node, exchange.name);
-}
-
-function compareServers({ judge, roots }: Scope, old: Operation, now: Operation, use: Use): void {
-  const [had, has] = [serversOf(roots[0], old), serversOf(roots[1], now)];
-  const current = urlsOf(has).map((url) => url + withoutNames(now.entry.key!));
-  // Where a service is deployed is often described late or loosely, so a lost address is no proof.
-  const lost = urlsOf(had).filter((url) => !current.includes(url + withoutNames(old.entry.key!)));
-  if (lost.length === 0) return;
-  const [was, is] = [had, has].map((servers) => urlsOf(servers).join(', ') || 'absent') as [string, string];
-  judge.findings.add({ effect: 'suspected', at: has, was, is, sentence: `it is no longer served at ${lost.join(', ')}` }, use);
+  const [caller, twin] = [holderOf(old, 'callbacks'), holderOf(now, 'callbacks')];
+  if (!scope.open.includes(caller)) compareCallbacks(scope, caller, twin, exchange.name);
 }
 
 /** A callback is known by the expression that gives its URL; its name never travels. */

@@ -2,7 +2,7 @@
 import { canonical, Node } from '../reading/node.ts';
 import { follow } from '../reading/references.ts';
 import type { Judge, Use } from '../values/judge.ts';
-import { followBoth, isObscured } from './objects.ts';
+import { entriesIn, followBoth, isObscured } from './objects.ts';
 
 interface Field {
   /** Its entry in a list or map, which may be a reference. */
@@ -21,7 +21,7 @@ export interface ParameterLists {
 function parametersOf({ template, lists }: ParameterLists): Map<string, Field> {
   const variables = Array.from(template.matchAll(/\{([^}]*)\}/g), ([, name]) => name!);
   const fields = new Map<string, Field>();
-  for (const entry of lists.flatMap(({ children }) => children)) {
+  for (const entry of lists.flatMap(entriesIn)) {
     const node = follow(entry);
     if (!(node instanceof Node)) continue;
     const [place, name] = [String(node.get('in')), String(node.get('name'))];
@@ -34,7 +34,7 @@ function parametersOf({ template, lists }: ParameterLists): Map<string, Field> {
 }
 
 export function compareParameters(judge: Judge, old: ParameterLists, now: ParameterLists, use: Use): void {
-  const [had, has] = [old, now].map(({ lists }) => lists.flatMap(({ children }) => children).map(follow));
+  const [had, has] = [old, now].map(({ lists }) => [...lists, ...lists.flatMap(entriesIn)].map(follow));
   const isPartial = isObscured(judge, had!, has!, now.lists.at(-1)!);
   const gap = ({ entry }: Field): Node => now.lists[old.lists.indexOf(entry.parent!)] ?? now.lists.at(-1)!;
   compareFields(judge, parametersOf(old), parametersOf(now), use, isPartial ? undefined : gap);
@@ -81,7 +81,9 @@ function compareFields(
     if (olds.has(key) || !gap || now.place === 'path') continue;
     const sentence = `the ${isRequired(now) ? 'required ' : ''}${now.label} was added`;
     const effect = isSent && isRequired(now) ? 'breaking' : 'compatible';
-    judge.findings.add({ effect, at: now.entry, was: 'absent', is: canonical(now.node.value), sentence }, use);
+    // OpenAPI says to ignore these as parameters, and callers send them already.
+    const doubtful = use.doubtful || key === 'header content-type' || key === 'header accept';
+    judge.findings.add({ effect, at: now.entry, was: 'absent', is: canonical(now.node.value), sentence }, { ...use, doubtful });
   }
 }
 

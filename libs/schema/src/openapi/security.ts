@@ -1,5 +1,5 @@
 import { canonical, Node } from '../reading/node.ts';
-import { follow } from '../reading/references.ts';
+import { behind, follow } from '../reading/references.ts';
 import type { Use } from '../values/judge.ts';
 import type { Exchange } from './objects.ts';
 
@@ -23,11 +23,11 @@ function formOf(scheme: Node, name: string): string {
   return `a key in ${text('in')} ${text('in') === 'header' ? text('name').toLowerCase() : text('name')}`;
 }
 
-const listOf = ({ root, operation }: Guarded): Node => (operation.has('security') ? operation : root).at('security');
+const listOf = ({ root, operation }: Guarded): Node => behind((operation.has('security') ? operation : root).at('security'));
 
 /** Any one of these sets of credentials lets a caller in. */
 function optionsOf(guarded: Guarded): Credential[][] {
-  const schemes = follow(guarded.root.at('components').at('securitySchemes'));
+  const schemes = follow(behind(guarded.root.at('components')).at('securitySchemes'));
   const options = listOf(guarded).children.map(({ children }) =>
     children.map(({ key, children: scopes }) => {
       const target = schemes instanceof Node ? follow(schemes.at(key!)) : schemes;

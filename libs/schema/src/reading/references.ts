@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import { isInside } from '@oguard/model';
+import { declaresSchema, refersToOtherFiles } from '../sniff.ts';
 import { Node, remembered } from './node.ts';
 import type { Source, State } from './source.ts';
 import { partsIn, type Part } from './structure.ts';
@@ -28,9 +30,12 @@ export function referenceIn(node: Node): Node | undefined {
 
 /** `at` holds a URI reference. Nothing is fetched. */
 export function resolve(at: Node): Resolution {
-  let result = resolved.get(at);
-  if (!result) resolved.set(at, (result = look(at, at.text ?? '')));
-  return result;
+  if (!resolved.has(at)) {
+    // A pointer may lead through the very reference that is being resolved.
+    resolved.set(at, { problem: 'dangling', at, target: at.text ?? '' });
+    resolved.set(at, look(at, at.text ?? ''));
+  }
+  return resolved.get(at)!;
 }
 
 /** The end of a chain of references. */
@@ -45,7 +50,15 @@ export function follow(start: Node): Resolution {
   }
 }
 
+/** What a node refers to; or the node itself, where that cannot be followed. */
+export function behind(node: Node): Node {
+  const target = follow(node);
+  return target instanceof Node ? target : node;
+}
+
 function look(at: Node, written: string): Resolution {
+  const anchored = at.key === '$recursiveRef' ? recursiveAnchorOf(at) : undefined;
+  if (anchored) return anchored;
   const [address = '', fragment = ''] = written.split(/#(.*)/s);
   const scope = scopeOf(at);
   const url = address === '' ? scope.url : urlOf(address, scope.url);
@@ -59,10 +72,14 @@ function look(at: Node, written: string): Resolution {
   const name = decoded(fragment);
   const found =
     name === '' || name.startsWith('/')
-      ? (descend(resource, name) ?? descend(source.root, name))
+      ? (descend(resource, name) ?? descend(source.root, name) ?? (address === '' ? inEnclosingApi(source, name) : undefined))
       : indexOf(source).get(`${scopeOf(resource).url}#${name}`);
   return found ?? { problem: 'dangling', at, target: written, source };
 }
+
+/** In an OpenAPI document, the `#` of a recursive reference is meant as the component and not as the file. */
+const recursiveAnchorOf = (node: Node): Node | undefined =>
+  node.get('$recursiveAnchor') === true ? node : node.parent && recursiveAnchorOf(node.parent);
 
 function findResource(from: Source, address: string, url: string): Node | undefined {
   const { state } = from;
@@ -88,9 +105,24 @@ function ownerOf(state: State, url: string): Node | undefined {
   return known.get(url);
 }
 
+/** Some tools paste a fragment into its document first, so that its `#/components` are the document's. */
+function inEnclosingApi({ state, path, root }: Source, pointer: string): Node | undefined {
+  if (!pointer.startsWith('/components/') || root.has('components') || root.has('openapi')) return undefined;
+  const enclosing = state.files.schemas(state.side).filter((other) => {
+    const text = state.files.text(state.side, other)!;
+    return isInside(path, posix.dirname(other)) && declaresSchema(text) && refersToOtherFiles(text);
+  });
+  const found = enclosing.toSorted((a, b) => b.split('/').length - a.split('/').length);
+  return found.map((other) => descend(state.source(other)!.root, pointer)).find(Boolean);
+}
+
+/** Bundlers let a pointer pass through a reference, as when `components` is a file of its own. */
 function descend(root: Node, pointer: string): Node | undefined {
   let node = root;
-  for (const step of pointer.split('/').slice(1)) node = node.at(step.replaceAll('~1', '/').replaceAll('~0', '~'));
+  for (const step of pointer.split('/').slice(1)) {
+    const key = step.replaceAll('~1', '/').replaceAll('~0', '~');
+    node = (node.has(key) ? node : behind(node)).at(key);
+  }
   return node.exists ? node : undefined;
 }
 

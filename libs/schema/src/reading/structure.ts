@@ -1,5 +1,5 @@
 // What the keys of an object are, without knowing which kind of object it is.
-import type { Node } from './node.ts';
+import { isObject, type Node } from './node.ts';
 
 /** Their keys are names that an author chose, so `description` or `enum` there is no keyword. */
 const NAME_MAPS = new Set(
@@ -36,7 +36,8 @@ export function partAt(holder: Part, key: string): Part {
 /** The objects and lists in a node that may hold schemas or references. */
 export function partsIn(node: Node, part: Part): [Node, Part][] {
   return node.keys.flatMap((key): [Node, Part][] => {
-    const inner = partAt(part, key);
+    // An `enum` that is no list can only be a reference to one.
+    const inner = key === 'enum' && isObject(node.get(key)) ? 'object' : partAt(part, key);
     return typeof node.get(key) === 'object' && (inner === 'object' || inner === 'names') ? [[node.at(key), inner]] : [];
   });
 }
