@@ -1,6 +1,6 @@
 // Finds, for an alternative of one schema, the alternative of the other that takes its values.
 import { canonical } from '../reading/node.ts';
-import { listsOf, requiredOf, schemasFor, typesOf, type Type } from './facets.ts';
+import { listsOf, namesOf, requiredOf, schemasFor, typesOf, type Type } from './facets.ts';
 import { literalsOf } from './literals.ts';
 import { removedOrAdded, type Inquiry, type Sides } from './loss.ts';
 import { areDisjoint, compete, likeness, mayShare, mayTake, unionOf } from './overlap.ts';
@@ -28,8 +28,11 @@ export function match(sides: Sides, one: Alternative, type: Type, candidates: Al
     ? best
     : rest.find((other) => mayTake(shapes, other, one, type) && inquirer.holds(ask(other), true));
   if (taker) {
-    // The link stays even so: inside a cycle, the answer rests on questions that are still open.
-    out.links.push({ to: ask(taker) });
+    // An API's client reads a value as the member that it was written for, though a vaguer member lets it through.
+    const isVaguer = isPaired && taker !== best && namesOf(one).some((name) => !namesOf(taker).includes(name));
+    const isMasked = isVaguer && shapes.dialectOf(sides.toAt) !== 'json-schema';
+    // A link stays even where nothing is lost: inside a cycle, the answer rests on questions that are still open.
+    out.links.push({ doubtful: isMasked, to: ask(isMasked ? best : taker) });
     findAmbiguity(sides, one, type, taker, peers, candidates);
     return;
   }
