@@ -31,13 +31,21 @@ const SCALARS = [
 ];
 const VALUES = [
   ...SCALARS,
-  ...[[], {}, { z: 1 }, [1, 2, 3], ['a', 'a', 'a']],
+  [],
+  {},
+  { z: 1 },
+  [1, 2, 3],
+  ['a', 'a', 'a'],
   ...[...SCALARS, [], {}].flatMap((one) => [
     [one],
     [one, one],
     [one, one, one],
     ...[...SCALARS, [], {}].flatMap((other) => [[one, other], { a: one, b: other }]),
-    ...[{ a: one }, { b: one }, { a: one, z: 1 }, { b: one, z: 1 }, { a: one, b: one, z: 1 }],
+    { a: one },
+    { b: one },
+    { a: one, z: 1 },
+    { b: one, z: 1 },
+    { a: one, b: one, z: 1 },
   ]),
 ];
 

@@ -56,7 +56,7 @@ describe.each(readdirSync(FOLDER).filter((name) => name.endsWith('.pairs')))('%s
     '%s',
     async (_, { before, after, renames, expected, witnesses }) => {
       const { changes, unknowns } = await compare(before, after, renames);
-      const found = [
+      const found: string[] = [
         ...changes.map(({ file, line, effect, evidence }) => `${file}:${line} ${effect} ${evidence.split(': was ')[0]}`),
         ...unknowns.map(({ file, line }) => `${file}:${line} unknown`),
       ];

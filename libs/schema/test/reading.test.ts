@@ -72,7 +72,7 @@ test('aliases that multiply without bound are refused', async () => {
 
 const ladder = (depth: number, rung: (next: object) => object, end: object) => ({
   $ref: '#/$defs/0',
-  $defs: { ...range(depth).map((n) => rung({ $ref: `#/$defs/${n + 1}` })), [depth]: end },
+  $defs: Object.fromEntries([...range(depth).map((n) => rung({ $ref: `#/$defs/${n + 1}` })), end].entries()),
 });
 
 test.each([
