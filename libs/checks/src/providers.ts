@@ -1,4 +1,5 @@
 import type { CheckProvider, Command, Tool } from '@oguard/model';
+import { apiDiff } from './api/provider.ts';
 import { depcruise } from './boundary/provider.ts';
 import { metric } from './command/metric.ts';
 import { wholeCommand } from './command/provider.ts';
@@ -18,6 +19,7 @@ const PROVIDERS: Record<Tool, CheckProvider> = {
   oxlint,
   biome,
   depcruise,
+  'api-diff': apiDiff,
   other: wholeCommand,
 };
 

@@ -2,7 +2,7 @@ import { unique, type Review, type Verdict, type Violation } from '@oguard/model
 import { review } from '@oguard/planner';
 import { judge } from '@oguard/verdict';
 import { reviewContext } from './context.ts';
-import { settledFacts } from './facts.ts';
+import { factsFor } from './facts.ts';
 import { inspect, type Question } from './inspect.ts';
 import { Ledger } from './ledger.ts';
 import { makePlan } from './plan.ts';
@@ -20,13 +20,13 @@ export async function check(repository: Repository, request: CheckRequest): Prom
   const plan = await makePlan(inspection);
   const ledger = new Ledger(repository.store, request.mode, request.cache);
   const context = reviewContext(inspection, plan, ledger);
-  const facts = settledFacts(inspection, plan, request);
+  const factsOn = factsFor(inspection, plan, request);
   const skipped = plan.skipped.reduce((sum, { files }) => sum + Math.max(1, files.length), 0);
 
   const verdictOn = (reviewed: Review, moved: string[] = []): Verdict => {
     const pending = unique([...ledger.missing.values()].map((trial) => trial.check.id));
     return judge(
-      { ...facts, ...reviewed, moved },
+      factsOn(reviewed, moved),
       { tree: inspection.subject.id, pending, skipped, carried, since: ledger.since, durationMs: Date.now() - started },
     );
   };

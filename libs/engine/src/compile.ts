@@ -13,6 +13,9 @@ import {
   type CompiledRule,
   type Provision,
 } from '@oguard/model';
+import { listSchemas } from '@oguard/schema';
+import { entriesIn } from './boundaries/packages.ts';
+import { fileTree } from './boundaries/plan.ts';
 import { inspect, type Inspection, type Question } from './inspect.ts';
 import type { Repository } from './repository.ts';
 
@@ -128,6 +131,7 @@ async function fromEvidence({ contract, analysis, trees, baseline, subject, dir 
       const { name, root, manifest, commands } = project;
       const provenance =
         ['package.json', 'project.json'].map((file) => posix.join(root, file)).find((path) => subject.files.has(path)) ?? root;
+      const { entries } = entriesIn(diff, subject, root);
       const tags = tagsOf(diff, subject, project).filter((tag) => !tag.startsWith('npm:'));
       return [
         ...commands
@@ -149,12 +153,11 @@ async function fromEvidence({ contract, analysis, trees, baseline, subject, dir 
               },
             ]
           : []),
-        ...(manifest?.entries.length
-          ? [{ id: `exports:${name}`, type: 'exports', provenance, terms: { entries: manifest.entries } }]
-          : []),
+        ...(entries.length > 0 ? [{ id: `exports:${name}`, type: 'exports', severity: 'block' as const, provenance: entries[0]!.declaredIn, terms: { entries: entries.map(({ specifier }) => specifier) } }] : []),
         ...(tags.length > 0 ? [{ id: `tags:${name}`, type: 'tags', provenance, terms: { tags } }] : []),
       ];
     }),
+    ...(await listSchemas(fileTree(diff, subject))).map(({ path, kind }) => ({ id: `schema:${path}`, type: 'schema', severity: 'block' as const, provenance: path, terms: { kind } })),
     ...(await tagConstraints(diff, subject)).map(({ file, line, terms }) => ({
       id: 'boundary.violated',
       type: 'tag-constraint',

@@ -27,6 +27,7 @@ export function reviewContext(
     metrics: plan.metrics,
     deletedTests: plan.deletedTests,
     former: plan.drift.former,
+    settledBoundaries: plan.boundaries.settled,
     harnessOf: (command) => harnessOf(diff, command),
     writtenSkips: remembered((file) => writtenSkips(file, diff.now(file)!)),
     changes: analysis.changes,

@@ -1,5 +1,7 @@
 import { reproduceLine } from '@oguard/checks';
 import { groupBy, listed, type PlanDocument } from '@oguard/model';
+import { boundariesOf } from '@oguard/planner';
+import { withBoundaries } from './boundaries/facts.ts';
 import { inspect, type Question } from './inspect.ts';
 import { makePlan } from './plan.ts';
 import type { Repository } from './repository.ts';
@@ -8,7 +10,9 @@ import type { Repository } from './repository.ts';
 export async function describePlan(repository: Repository, question: Question): Promise<PlanDocument> {
   const inspection = await inspect(repository, question);
   const plan = await makePlan(inspection);
-  const { skipped, impact } = plan;
+  const { skipped, boundaries } = plan;
+  const compared = boundaries.check && repository.store.results.get(boundaries.check.key);
+  const impact = withBoundaries(plan.impact, boundaries, boundariesOf(boundaries.settled, boundaries.check !== undefined, compared));
   const checks = [...plan.checks, ...plan.metrics];
   const needs = groupBy(
     checks.flatMap((check) => check.builds.map((build) => ({ check, ...build }))),

@@ -1,6 +1,6 @@
 import { loadPolicy } from '@oguard/contract';
 import { suggestScope } from '@oguard/impact';
-import { objectivesOf, provisionsOf, type Contract, type Provision, type RepositoryModel } from '@oguard/model';
+import { API_DIFF, objectivesOf, provisionsOf, type Contract, type Provision, type RepositoryModel } from '@oguard/model';
 import { checksNamedBy, metricsOf } from '@oguard/planner';
 import { JavaScriptAdapter } from '@oguard/workspace';
 import type { Repository } from './repository.ts';
@@ -29,7 +29,7 @@ export async function discover(repository: Repository): Promise<RepositoryModel>
 /** The checks that a contract names and nothing defines. They stay unknown. */
 export async function undefinedChecks(repository: Repository, contract: Contract): Promise<string[]> {
   const names = [...checksNamedBy(contract).keys(), ...objectivesOf(contract).flatMap(metricsOf)].filter(
-    (name) => name !== 'api-diff',
+    (name) => name !== API_DIFF,
   );
   if (names.length === 0) return [];
   const { named, projects } = await discover(repository);

@@ -2,13 +2,19 @@ import { resolve } from 'node:path';
 import { reproduceLine } from '@oguard/checks';
 import { onlyRegisters, ownersOf, readOwners } from '@oguard/drift';
 import { scopeFacts } from '@oguard/impact';
-import { shellJoin, type FactSet, type Review } from '@oguard/model';
-import { guardProgram, maskSecrets, matcher, pathWithin } from '@oguard/system';
+import { shellJoin, shellQuote, type FactSet, type Review } from '@oguard/model';
+import { assetsDir, guardProgram, maskSecrets, matcher, pathWithin } from '@oguard/system';
+import { consumersOf, withBoundaries } from './boundaries/facts.ts';
 import type { Inspection, Question } from './inspect.ts';
 import type { Plan } from './plan.ts';
 
-/** The facts that no command has to run for. */
-export function settledFacts(inspection: Inspection, plan: Plan, question: Question): Omit<FactSet, keyof Review | 'moved'> {
+/** Gives all the facts for a review. Those that no command has to run for are worked out once. */
+export function factsFor(inspection: Inspection, plan: Plan, question: Question): (reviewed: Review, moved?: string[]) => FactSet {
+  const settled = settledFacts(inspection, plan, question);
+  return (reviewed, moved = []) => ({ ...settled, ...reviewed, moved, impact: withBoundaries(plan.impact, plan.boundaries, reviewed.boundaries) });
+}
+
+function settledFacts(inspection: Inspection, plan: Plan, question: Question): Omit<FactSet, keyof Review | 'moved' | 'impact'> {
   const { root, mode, sessionId, contract, baseline, analysis, subject, decisions, loosened, provisions, requests, commit } =
     inspection;
   const { diff, drift } = plan;
@@ -30,7 +36,6 @@ export function settledFacts(inspection: Inspection, plan: Plan, question: Quest
     contract,
     baseline,
     commit,
-    impact: plan.impact,
     scope: scopeFacts(analysis, contract, (path, inScope) => onlyRegisters(diff, path, inScope)),
     newDependencies: drift.newDependencies,
     observations: [...loosened, ...drift.observations],
@@ -44,13 +49,15 @@ export function settledFacts(inspection: Inspection, plan: Plan, question: Quest
     exists: (path) => subject.files.has(path),
     isTestSide: (path) => plan.testSide.has(path),
     matches: (globs, path) => matcher(globs)(path),
+    isPrivate: (folder) => plan.boundaries.packages.some((each) => each.folder === folder && each.private),
+    consumersOf: (change) => consumersOf(diff, change),
     ownersOf: (path) => ownersOf((owners ??= readOwners(diff)), path),
     mask: (text) =>
       maskSecrets(
         secrets.reduce((masked, secret) => masked.replaceAll(secret, '***'), text),
         {},
       ),
-    guard: { program: guardProgram(root), flags: shellJoin(flags) },
+    guard: { program: guardProgram(root), flags: shellJoin(flags), assets: shellQuote(pathWithin(root, assetsDir()) ?? assetsDir()) },
     reproduce: (check, build) => reproduceLine(root, check, build),
   };
 }

@@ -8,7 +8,8 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
   const { store, mode, subject, worktree } = inspection;
   return batchTrials(trials, mode, cores(), (id) => store.results.lastDuration(id)).map(({ trials: batch, priority }) => {
     const { check, repeat } = batch[0];
-    const tree = batch[0].tree ?? (subject.id === worktree ? undefined : subject.id);
+    // APIs are compared in git's objects, and need no copy.
+    const tree = batch[0].tree ?? (subject.id === worktree || check.command.kind === 'api' ? undefined : subject.id);
     const units = batch.map(({ key, files, check: { id } }) => ({ key, files, checkId: id }));
     return {
       key: digest(units.map((unit) => unit.key).toSorted()),

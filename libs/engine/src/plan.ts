@@ -26,6 +26,7 @@ import {
 } from '@oguard/model';
 import { checksNamedBy, metricsOf, testFilesFor } from '@oguard/planner';
 import { isCi } from '@oguard/system';
+import { planBoundaries, type BoundaryPlan } from './boundaries/plan.ts';
 import { driftOf } from './drift.ts';
 import type { Inspection } from './inspect.ts';
 import { mayRunOnInstalled } from './jobs.ts';
@@ -43,6 +44,7 @@ export interface Plan {
   testSide: ReadonlySet<string>;
   diff: Diff;
   drift: Drift;
+  boundaries: BoundaryPlan;
   referenced: Map<string, string[]>;
 }
 
@@ -84,6 +86,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
   const testSide = new Set(analysis.testSideChanges(described.suites));
   const diff = new Diff(analysis, trees.list(baseline.tree), dir, trees);
   const drift = await driftOf(inspection, diff, described.suites, testSide);
+  const boundaries = await planBoundaries(inspection, diff);
 
   const context = { mode, model, tree, radius: analysis };
   const others = [proposeLint(context), proposeTypechecks(context)];
@@ -105,7 +108,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
     : [];
   return {
     impact: summarise(analysis, [...borrowed, ...tests.doubts]),
-    checks: due.filter(({ command }) => command.kind !== 'metric'),
+    checks: [...due.filter(({ command }) => command.kind !== 'metric'), ...(boundaries.check ? [boundaries.check] : [])],
     metrics: due.filter(({ command }) => command.kind === 'metric'),
     deletedTests: proposeDeletedTests(context, described.suites, drift.former.deleted)
       .filter((proposal) => !isLater(proposal))
@@ -113,6 +116,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
     testSide,
     diff,
     drift,
+    boundaries,
     skipped: [
       ...tests.skipped,
       ...described.skipped,

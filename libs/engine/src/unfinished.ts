@@ -14,7 +14,7 @@ import {
 import { review } from '@oguard/planner';
 import { judge } from '@oguard/verdict';
 import { reviewContext } from './context.ts';
-import { settledFacts } from './facts.ts';
+import { factsFor } from './facts.ts';
 import { inspect, type Question } from './inspect.ts';
 import { Ledger } from './ledger.ts';
 import { makePlan } from './plan.ts';
@@ -35,7 +35,7 @@ async function judgeAtRest(repository: Repository, session: Session, question: P
   const reviewed = review(reviewContext(inspection, plan, ledger));
   const pending = [...ledger.missing.values()].map((trial) => trial.check.id);
   return judge(
-    { ...settledFacts(inspection, plan, asked), ...reviewed, moved: [] },
+    factsFor(inspection, plan, asked)(reviewed),
     { tree: inspection.subject.id, pending, skipped: 0, carried: [], since: 0, durationMs: 0 },
   );
 }

@@ -47,7 +47,7 @@ export function summarise(analysis: Analysis, testDoubts: string[]): ImpactSet {
     unplaced.length > 0 ||
     analysis.upgraded.size > 0 ||
     code.some((change) => change.changedExports.length > 0);
-  const risk: Level = !behaves ? 'low' : wide || publicBoundaries.length > 0 ? 'high' : spreads ? 'medium' : 'low';
+  const risk: Level = !behaves ? 'low' : wide ? 'high' : spreads ? 'medium' : 'low';
   const production = code.filter((change) => change.production);
   const taken = production
     .filter((change) => change.removed.length > 0 && isExposed(change.path, analysis))

@@ -17,6 +17,8 @@ export interface BoundaryChange {
   evidence: string;
   /** Shell text, run from the repository root, that fails because of the change. */
   reproduce?: string;
+  /** It takes something away, as against altering it. */
+  removes?: boolean;
   /** For an API: the specifier that a consumer imports, and the export. `*` stands for a whole entry point. */
   imported?: { specifier: string; name: string; state: 'added' | 'changed' | 'removed' };
 }
@@ -25,4 +27,31 @@ export interface BoundaryReport {
   changes: BoundaryChange[];
   /** What could not be compared, each with its place. */
   unknowns: Obstacle[];
+}
+
+export interface PackageReport extends BoundaryReport {
+  /** `low` when an entry point is plain JavaScript, of which only the names are compared. */
+  confidence: 'high' | 'low';
+}
+
+/** A report for each package, by the folder that it has now. */
+export type ApiReport = Record<string, PackageReport>;
+
+/** The built-in check that compares public contracts. */
+export const API_DIFF = 'api-diff';
+
+/** What the change does to every public contract, as far as is known. */
+export interface Boundaries extends BoundaryReport {
+  /** `folder` is that of the package, for a change to an API. */
+  changes: (BoundaryChange & { folder?: string })[];
+  /** Packages' exports have yet to be compared, or could not be. */
+  unseen: boolean;
+  /** Folders of the packages whose exports were compared by name alone. */
+  byName: string[];
+}
+
+/** A file of another project that imports what changed. */
+export interface Consumer {
+  file: string;
+  line: number;
 }

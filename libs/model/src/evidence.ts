@@ -1,3 +1,4 @@
+import type { ApiReport } from './boundary.ts';
 import type { Obstacle } from './repository.ts';
 
 /** What one command did. Paths in it start with `{root}`, so that it means the same in any checkout. */
@@ -59,6 +60,7 @@ export interface Reading {
   durationMs?: number;
   /** For a metric: the number that the command printed. */
   value?: number;
+  apis?: ApiReport;
 }
 
 export interface Result extends Reading {

@@ -84,6 +84,7 @@ export interface ImpactSet {
   changes: ChangedFile[];
   /** Projects that own a change, then their dependants. */
   modules: string[];
+  /** Until packages' exports are compared, a guess from syntax stands in for them. */
   publicBoundaries: string[];
   risk: Level;
   /** Why a change of this size or reach should have an objective. */

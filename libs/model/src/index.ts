@@ -1,4 +1,4 @@
-export type * from './boundary.ts';
+export * from './boundary.ts';
 export type * from './check.ts';
 export * from './command.ts';
 export * from './compiled.ts';

@@ -25,9 +25,9 @@ export interface Change {
   added: [number, number][];
 }
 
-export type CheckKind = 'test' | 'typecheck' | 'lint' | 'build' | 'command' | 'boundary' | 'metric';
+export type CheckKind = 'test' | 'typecheck' | 'lint' | 'build' | 'command' | 'boundary' | 'metric' | 'api';
 
-export type Tool = 'vitest' | 'jest' | 'node-test' | 'tsc' | 'eslint' | 'oxlint' | 'biome' | 'depcruise' | 'other';
+export type Tool = 'vitest' | 'jest' | 'node-test' | 'tsc' | 'eslint' | 'oxlint' | 'biome' | 'depcruise' | 'api-diff' | 'other';
 
 /** Why something has no result, and what would give it one. */
 export interface Obstacle {

@@ -1,3 +1,4 @@
+import type { Boundaries, BoundaryChange, Consumer } from './boundary.ts';
 import type { PlannedCheck } from './check.ts';
 import type { Contract, Criterion, Decision, Request } from './contract.ts';
 import type { Failure, Result } from './evidence.ts';
@@ -77,6 +78,7 @@ export interface Review {
   /** Undefined unless the task is a bugfix. */
   reproduction?: Reproduction;
   proofs: Proof[];
+  boundaries: Boundaries;
   expectations: BrokenExpectation[];
   /** Tests that passed at the baseline, and that the run shows to be skipped or gone. */
   losses: { check: PlannedCheck; how: 'skipped' | 'fewer'; titles: string[]; line: number }[];
@@ -106,6 +108,9 @@ export interface FactSet extends Review {
   /** For a changed file. */
   isTestSide(path: string): boolean;
   matches(globs: string[], path: string): boolean;
+  /** Of a package that was compared: it is private, and was so at the baseline. */
+  isPrivate(folder: string): boolean;
+  consumersOf(change: BoundaryChange): Consumer[];
   /** From CODEOWNERS. */
   ownersOf(path: string): string[];
   /** Hides the secrets that this change added. */
@@ -120,7 +125,7 @@ export interface FactSet extends Review {
   /** A person's decisions, by finding id. */
   decisions: ReadonlyMap<string, Decision>;
   /** How this guard is called from the repository root, and the flags that repeat this check. */
-  guard: { program: string; flags: string };
+  guard: { program: string; flags: string; assets: string };
   /** Shell text that runs a check, or one of its builds, by hand. */
   reproduce(check: PlannedCheck, build?: string): string;
 }

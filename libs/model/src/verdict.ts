@@ -26,6 +26,8 @@ export interface Finding {
   needsPerson?: boolean;
   /** It rests on the kind of this objective, which may be a guess or about to change. */
   objective?: Contract;
+  /** Where the workspace imports what it is about. */
+  consumers?: string[];
   /** The criterion that it is about. */
   criterion?: string;
   /** Approving it accepts that something was taken away. */
@@ -50,6 +52,7 @@ export interface Violation {
   reproduce: string;
   next_action: string;
   needs_approval?: true;
+  consumers?: string[];
   /** The unfinished session that it was carried over from. */
   carried_from?: string;
   baseline: string;

@@ -1,4 +1,4 @@
-import type { ChangedFile, Command, Contract, FormerTests, Key, Mode, PlannedCheck, Result, Trial, TreeId } from '@oguard/model';
+import type { BoundaryReport, ChangedFile, Command, Contract, FormerTests, Key, Mode, PlannedCheck, Result, Trial, TreeId } from '@oguard/model';
 
 /**
  * What a review may know. It reads results through `ask`, and each trial that has none yet is by that
@@ -13,6 +13,8 @@ export interface ReviewContext {
   /** Test files that are gone, ready to be run as the baseline has them. */
   deletedTests: PlannedCheck[];
   former: FormerTests;
+  /** Changes to public contracts that needed no command to find. */
+  settledBoundaries: BoundaryReport;
   changes: ChangedFile[];
   /** Named checks that the policy leaves to a later mode or to CI. */
   postponed: ReadonlyMap<string, 'final' | 'ci'>;

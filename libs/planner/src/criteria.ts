@@ -1,4 +1,5 @@
 import {
+  API_DIFF,
   clip,
   counted,
   type Criterion,
@@ -11,6 +12,7 @@ import {
   type TestCase,
   type Witness,
 } from '@oguard/model';
+import { boundariesAmong } from './boundaries.ts';
 import { baselinePathOf, trialOn, type ReviewContext } from './context.ts';
 import { hasTitle, parseTestRef, testsMatching } from './references.ts';
 
@@ -160,13 +162,21 @@ function passesOnlyByEdit(context: ReviewContext, { check, result: now }: Standi
 export function whyNoCheck(context: ReviewContext, name: string): string {
   const when = context.postponed.get(name);
   if (when) return `${name.replace(/^metric:/, '')} runs only in ${when === 'ci' ? 'CI' : 'final mode'}`;
-  if (name === 'api-diff') return 'api-diff is not available in this version';
   return /^(test|typecheck|lint)(:|$)/.test(name)
     ? `No ${name} check is affected by this change`
     : `The check ${name} is not defined`;
 }
 
+function judgeCompatibility(context: ReviewContext, standings: Standing[]): Judgement {
+  const { changes, unknowns, unseen } = boundariesAmong(context, standings);
+  const [broken, suspected] = ['breaking', 'suspected'].map((effect) => changes.find((change) => change.effect === effect));
+  if (broken) return { state: 'violated', evidence: broken.message };
+  const doubt = unseen ? `${API_DIFF} has no result.` : (unknowns[0]?.reason ?? suspected?.message);
+  return doubt ? { ...unknown(doubt), lacks: 'result' } : { state: 'proven', evidence: 'No public contract breaks' };
+}
+
 function judgeNamed(context: ReviewContext, name: string, standings: Standing[]): Judgement[] {
+  if (name === API_DIFF) return [judgeCompatibility(context, standings)];
   const named = standings.filter(({ check }) => answersTo(check, name));
   if (named.length === 0) return [unknown(`${whyNoCheck(context, name)}.`)];
   const ranNothing = named.every(

@@ -1,4 +1,5 @@
 export { batchTrials } from './batches.ts';
+export { boundariesOf } from './boundaries.ts';
 export { buildsFor } from './builds.ts';
 export { checksNamedBy, metricsOf, testFilesFor } from './references.ts';
 export { review } from './review.ts';

@@ -1,4 +1,5 @@
 import { objectivesOf, type Review } from '@oguard/model';
+import { boundariesAmong } from './boundaries.ts';
 import type { ReviewContext } from './context.ts';
 import { answersTo, isBound, judgeCriterion, whyNoCheck } from './criteria.ts';
 import { compareWithFormerTests } from './former.ts';
@@ -15,7 +16,7 @@ export function review(context: ReviewContext): Review {
   const invariants = contract.invariants.map(({ id, check: name, severity }) => {
     const own = standings.filter(({ check }) => answersTo(check, name));
     // A kind of check with nothing to run is unaffected, not undefined.
-    const excused = own.length > 0 || context.postponed.has(name) || /^(test|typecheck|lint)$/.test(name);
+    const excused = own.length > 0 || context.postponed.has(name) || /^(test|typecheck|lint|api-diff)$/.test(name);
     const nextAction = `Define ${name} under \`checks\` in .oguard/policy.yaml.`;
     return {
       id,
@@ -32,6 +33,7 @@ export function review(context: ReviewContext): Review {
     standings,
     invariants,
     criteria,
+    boundaries: boundariesAmong(context, standings),
     reproduction: reproductions.find(({ state }) => state !== 'proven') ?? reproductions[0],
     proofs: objectivesOf(contract).flatMap((objective) => proofsOf(context, objective, standings, criteria)),
     ...compareWithFormerTests(context, standings),

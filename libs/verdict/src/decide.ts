@@ -15,6 +15,8 @@ import {
 /** Raised when a rule's meaning changes, so that a stored result says which one made it. */
 export const RULE_VERSION = 1;
 
+const MOST_CONSUMERS = 10;
+
 export type Outcome = { violation: Violation } | { approved: Verdict['approved'][number]; removal: boolean };
 
 /** Whether granting a request would settle a finding. */
@@ -72,10 +74,12 @@ export function decide(finding: Finding, facts: FactSet, tree: string): Outcome 
       file: finding.file,
       line: finding.line,
       message: clip(facts.mask(finding.message), 300),
-      evidence: clip(facts.mask(finding.evidence), 500),
+      // A witness that is cut no longer compiles.
+      evidence: clip(facts.mask(finding.evidence), finding.rule === 'api.breaking' ? 2000 : 500),
       reproduce: finding.reproduce,
       next_action: decision === 'rejected' ? 'A person rejected this. Undo it.' : advice,
       ...((finding.needsPerson || asked) && !decision && !letThrough ? { needs_approval: true } : {}),
+      ...(finding.consumers?.length ? { consumers: finding.consumers.slice(0, MOST_CONSUMERS) } : {}),
       baseline: facts.baseline.commit,
       command: finding.source?.command ?? `oguard check ${facts.guard.flags}`.trim(),
       input_hash: finding.source?.key ?? tree,

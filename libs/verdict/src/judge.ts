@@ -10,6 +10,7 @@ import {
   type Violation,
 } from '@oguard/model';
 import { decide, RULE_VERSION, type Outcome } from './decide.ts';
+import { boundaries } from './rules/boundaries.ts';
 import { dependencies, kinds, loosening, scope } from './rules/contract.ts';
 import { driftOf, driftPolicies } from './rules/drift.ts';
 import { failures, headlineOf, ruleOf } from './rules/failures.ts';
@@ -24,6 +25,7 @@ const RULES: PolicyRule[] = [
   failures,
   observations,
   losses,
+  boundaries,
   expectations,
   unknownChecks,
   acceptance,
@@ -143,7 +145,9 @@ function worstFirst(violations: Violation[]): Violation[] {
 
 function statusOf({ check, result, pending, obstacle, introduced, flaky, inherited }: Standing): CheckRecord['status'] {
   if (obstacle || (result?.failedBuild && result.failedBuild !== check.id)) return 'unknown';
-  if (introduced.length > 0) return 'failed';
+  const reports = Object.values(result?.apis ?? {});
+  if (introduced.length > 0 || reports.some(({ changes }) => changes.some(({ effect }) => effect === 'breaking'))) return 'failed';
+  if (reports.some(({ unknowns }) => unknowns.length > 0)) return 'unknown';
   return pending ? 'pending' : flaky.length > 0 ? 'flaky' : inherited.length > 0 ? 'inherited' : 'passed';
 }
 

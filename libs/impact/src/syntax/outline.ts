@@ -17,7 +17,7 @@ export interface Outline {
 
 // Comments that a compiler, runner, bundler or linter acts on.
 const PRAGMA =
-  /@(ts-|vitest-|jest-|jsx|vite-|flow|module-tag|internal)|[@#]__[A-Z_]+__|<(reference|amd)|\b(eslint|oxlint|biome-ignore|webpack[A-Z])|\b(istanbul|[cv]8) ignore/;
+  /@(ts-|vitest-|jest-|jsx|vite-|flow|module-tag|internal|private)|[@#]__[A-Z_]+__|<(reference|amd)|\b(eslint|oxlint|biome-ignore|webpack[A-Z])|\b(istanbul|[cv]8) ignore/;
 
 export function outlineFile(path: string, text: string): Outline {
   const parsed = parseFile(path, text);
@@ -49,7 +49,7 @@ export function outlineFile(path: string, text: string): Outline {
     declarations: isTypeScript(path)
       ? digest(
           declarationDigest(body),
-          pragmas.filter(([comment]) => /<reference|@internal/.test(comment!)),
+          pragmas.filter(([comment]) => /<reference|@internal|@private/.test(comment!)),
         )
       : whole,
     barrel: body.every((statement) => statement.type.startsWith('Export') && statement.source),

@@ -1,4 +1,5 @@
 import type { Finding, ObservationKind, PolicyRule } from '@oguard/model';
+import { approvedBreaks } from './boundaries.ts';
 import { ASK, viaDiff, viaGuard } from './places.ts';
 
 const EXCEPT = 'If it has to be so, ask a person: oguard except {rule} --scope FILE --reason TEXT';
@@ -35,7 +36,9 @@ const MEANINGS: Record<ObservationKind, Meaning> = {
 
 /** What was seen in the text of the change. */
 export const observations: PolicyRule = (facts) =>
-  facts.observations.flatMap(({ kind, identity, file, line, message, evidence, provision, titles = [] }): Finding[] => {
+  facts.observations.flatMap(({ kind, identity, file, line, message, evidence, provision, titles = [], uses }): Finding[] => {
+    // An approved removal covers the tests that went with it.
+    if (uses?.every((names) => approvedBreaks(facts).some((name) => names.includes(name)))) return [];
     // A condition that keeps a test from running here is no better than a skip.
     const run = facts.standings.find(({ check }) => check.command.kind === 'test' && check.files[0] === file)?.result;
     const status = (title: string): string | undefined => run?.tests.find(({ path }) => path.join(' > ') === title)?.status;

@@ -10,7 +10,7 @@ export const acceptance: PolicyRule = (facts) =>
           ...base,
           rule: 'acceptance.violated',
           message: `${id} is violated: ${statement}`,
-          ...viaCheck(facts, witness!.check),
+          ...(witness ? viaCheck(facts, witness.check) : viaGuard(facts)),
           nextAction: 'Change the code until its evidence passes.',
         },
       ];

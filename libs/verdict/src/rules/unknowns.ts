@@ -52,6 +52,10 @@ export const unknownChecks: PolicyRule = (facts) => {
     ),
     ...(facts.undiscovered ? [unknown(facts, facts.undiscovered, 'Checks may be missing from the plan.')] : []),
     ...facts.unapplied.map((obstacle) => unknown(facts, obstacle, 'A rule of the policy could not be applied.')),
+    // A syntax error is reported above.
+    ...facts.boundaries.unknowns
+      .filter(({ file }) => !facts.impact.changes.some(({ path, syntaxError }) => path === file && syntaxError))
+      .map((obstacle) => unknown(facts, obstacle, 'A public contract could not be compared with the baseline.')),
     ...facts.untried.map((obstacle) => unknown(facts, obstacle, "A refactor must pass the baseline's tests.")),
     ...facts.invariants.flatMap(({ id, obstacle }) =>
       obstacle ? [unknown(facts, obstacle, `The invariant ${id} applies to this change.`)] : [],

@@ -1,0 +1,18 @@
+import type { Boundaries, BoundaryReport, Result, Standing } from '@oguard/model';
+import type { ReviewContext } from './context.ts';
+
+/** `planned` says whether packages' exports had to be compared, and `result` is that comparison's. */
+export function boundariesOf(settled: BoundaryReport, planned: boolean, result: Result | undefined): Boundaries {
+  const reports = Object.entries(result?.apis ?? {});
+  return {
+    changes: [...reports.flatMap(([folder, { changes }]) => changes.map((change) => ({ ...change, folder }))), ...settled.changes],
+    unknowns: [...reports.flatMap(([, { unknowns }]) => unknowns), ...settled.unknowns],
+    unseen: planned && !result?.apis,
+    byName: reports.filter(([, { confidence }]) => confidence === 'low').map(([folder]) => folder),
+  };
+}
+
+export function boundariesAmong({ settledBoundaries }: ReviewContext, standings: Standing[]): Boundaries {
+  const comparison = standings.find(({ check }) => check.command.kind === 'api');
+  return boundariesOf(settledBoundaries, comparison !== undefined, comparison?.result);
+}

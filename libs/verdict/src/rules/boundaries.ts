@@ -1,0 +1,58 @@
+import { API_DIFF, findingId, keepsBehaviour, listed, type Boundaries, type Consumer, type FactSet, type Finding, type PolicyRule } from '@oguard/model';
+import { viaDiff } from './places.ts';
+
+type Change = Boundaries['changes'][number];
+
+const KEEP = 'Keep the old form working beside the new one, or ask a person, who answers with: oguard approve {id}';
+
+/** The names of what a person agreed to break. */
+export const approvedBreaks = ({ boundaries, decisions, requests, ...facts }: FactSet): string[] =>
+  boundaries.changes
+    .filter(
+      ({ effect, kind, identity, file }) =>
+        effect === 'breaking' &&
+        (decisions.get(findingId(`${kind}.breaking`, identity)) === 'approved' ||
+          requests.some((each) => 'exception' in each && each.decision === 'approved' && each.exception.rule === `${kind}.breaking` && facts.matches(each.exception.scope, file))),
+    )
+    .map(({ name }) => name.split('.').at(-1)!);
+
+/** Whether nobody outside the workspace can be hurt, and the compiler shows that nobody inside is. */
+function containment(facts: FactSet, { folder }: Change, consumers: Consumer[]): 'contained' | 'pending' | 'open' {
+  const { publicBoundaryChange, invariants } = facts.contract;
+  if (folder === undefined || !facts.isPrivate(folder) || publicBoundaryChange || invariants.some(({ check }) => check === API_DIFF)) return 'open';
+  const compilers = facts.standings.filter(({ check }) => check.command.kind === 'typecheck');
+  const seeing = consumers.map(({ file }) => compilers.filter(({ check }) => check.footprint.files.includes(file)));
+  if (seeing.flat().some(({ introduced, obstacle }) => introduced.length > 0 || obstacle)) return 'open';
+  if (seeing.some((each) => each.length === 0) && !facts.postponed.some(({ kind }) => kind === 'typecheck')) return 'open';
+  return seeing.flat().some(({ pending }) => pending) ? 'pending' : 'contained';
+}
+
+export const boundaries: PolicyRule = (facts) =>
+  facts.boundaries.changes.flatMap((change): Finding[] => {
+    const { kind, effect, identity, file, line, message, evidence, reproduce, imported } = change;
+    const base = { identity, file, line, message, evidence, ...(reproduce ? { reproduce: reproduce.replace('{assets}', () => facts.guard.assets) } : viaDiff(facts, file)) };
+    if (effect === 'compatible') {
+      const nextAction = 'A refactor leaves public contracts as they are. Undo it, unless the objective needs it.';
+      return keepsBehaviour(facts.contract) ? [{ ...base, rule: 'api.changed', basis: 'fact', nextAction }] : [];
+    }
+    const consumers = facts.consumersOf(change);
+    const named = {
+      ...base,
+      rule: `${kind}.breaking`,
+      consumers: consumers.map((each) => `${each.file}:${each.line}`),
+      message: consumers.length > 0 ? `${message} Used by ${listed(consumers.map((each) => each.file), 2)}.` : message,
+    };
+    if (effect === 'suspected') return [{ ...named, basis: 'inference', nextAction: 'Nothing proves that a consumer breaks. Make sure that none does.' }];
+    const state = containment(facts, change, consumers);
+    return [
+      state === 'open'
+        ? { ...named, basis: 'fact', nextAction: KEEP, needsPerson: true, removal: imported?.state === 'removed' || change.removes === true }
+        : {
+            ...named,
+            basis: 'fact',
+            severity: 'warn',
+            provisional: state === 'pending',
+            nextAction: `The package is private, and ${state === 'pending' ? 'its consumers are still being typechecked' : 'no consumer in the workspace fails to typecheck'}. Keep it if the objective needs it.`,
+          },
+    ];
+  });
