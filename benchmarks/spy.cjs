@@ -1,4 +1,4 @@
-// Loaded into every Node process of a measured run. Notes its peak memory, and whether it loaded Nx.
+// Loaded into every Node process of a measured run. Notes its peak memory, and whether it loaded Nx or the guard's TypeScript.
 if (require('node:worker_threads').isMainThread) {
   process.on('exit', () => {
     const nx = Object.keys(require.cache).some((path) => /node_modules[\\/]nx[\\/]/.test(path));
@@ -6,6 +6,7 @@ if (require('node:worker_threads').isMainThread) {
       script: require('node:path').basename(process.argv[1] ?? ''),
       megabytes: process.resourceUsage().maxRSS / 1024,
       nx,
+      typescript: require.resolve('typescript') in require.cache,
     };
     require('node:fs').appendFileSync(process.env.BENCH_LOG, `${JSON.stringify(line)}\n`);
   });

@@ -13,7 +13,7 @@ checks:
  * One test for each `[name, before, after, findings]`. They share a repository, whose state stays warm: `before` is
  * committed over its files, and `after` written over that. Every finding counts, but for those on tests that are missing or still running.
  */
-export function eachChange(files, cases, { tools = [], flags = ['--budget', '0'] } = {}) {
+export function eachChange(files, cases, { tools = [], flags = ['--budget', '0'], ignored = [] } = {}) {
   let repo, cleanUp, base;
   beforeAll(() => {
     repo = Repo.of(files, tools, (work) => (cleanUp = work));
@@ -27,7 +27,7 @@ export function eachChange(files, cases, { tools = [], flags = ['--budget', '0']
     const verdict = await repo.write(after).run('check', '--full', ...flags);
     expect(verdict.error).toBeUndefined();
     const violations = verdict.violations.filter(
-      ({ rule_id, message }) => rule_id !== 'test.missing' && !message.includes('did not finish in time'),
+      ({ rule_id, message }) => !['test.missing', ...ignored].includes(rule_id) && !message.includes('did not finish in time'),
     );
     const asked = violations.map(({ needs_approval }) => needs_approval);
     const shown = rules({ violations }).map((rule, index) => (asked[index] ? rule.replace('block', 'ask') : rule));

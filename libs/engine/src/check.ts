@@ -25,10 +25,14 @@ export async function check(repository: Repository, request: CheckRequest): Prom
 
   const verdictOn = (reviewed: Review, moved: string[] = []): Verdict => {
     const pending = unique([...ledger.missing.values()].map((trial) => trial.check.id));
-    return judge(
-      factsOn(reviewed, moved),
-      { tree: inspection.subject.id, pending, skipped, carried, since: ledger.since, durationMs: Date.now() - started },
-    );
+    return judge(factsOn(reviewed, moved), {
+      tree: inspection.subject.id,
+      pending,
+      skipped,
+      carried,
+      since: ledger.since,
+      durationMs: Date.now() - started,
+    });
   };
   const reviewed = await runUntilSettled(inspection, ledger, request, () => review(context), verdictOn);
   const drift = request.staged || request.commit ? undefined : repository.trees.drift(inspection.worktree);

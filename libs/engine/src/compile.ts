@@ -153,11 +153,27 @@ async function fromEvidence({ contract, analysis, trees, baseline, subject, dir 
               },
             ]
           : []),
-        ...(entries.length > 0 ? [{ id: `exports:${name}`, type: 'exports', severity: 'block' as const, provenance: entries[0]!.declaredIn, terms: { entries: entries.map(({ specifier }) => specifier) } }] : []),
+        ...(entries.length > 0
+          ? [
+              {
+                id: `exports:${name}`,
+                type: 'exports',
+                severity: 'block' as const,
+                provenance: entries[0]!.declaredIn,
+                terms: { entries: entries.map(({ specifier }) => specifier) },
+              },
+            ]
+          : []),
         ...(tags.length > 0 ? [{ id: `tags:${name}`, type: 'tags', provenance, terms: { tags } }] : []),
       ];
     }),
-    ...(await listSchemas(fileTree(diff, subject))).map(({ path, kind }) => ({ id: `schema:${path}`, type: 'schema', severity: 'block' as const, provenance: path, terms: { kind } })),
+    ...(await listSchemas(fileTree(diff, subject))).map(({ path, kind }) => ({
+      id: `schema:${path}`,
+      type: 'schema',
+      severity: 'block' as const,
+      provenance: path,
+      terms: { kind },
+    })),
     ...(await tagConstraints(diff, subject)).map(({ file, line, terms }) => ({
       id: 'boundary.violated',
       type: 'tag-constraint',

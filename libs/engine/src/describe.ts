@@ -12,7 +12,11 @@ export async function describePlan(repository: Repository, question: Question): 
   const plan = await makePlan(inspection);
   const { skipped, boundaries } = plan;
   const compared = boundaries.check && repository.store.results.get(boundaries.check.key);
-  const impact = withBoundaries(plan.impact, boundaries, boundariesOf(boundaries.settled, boundaries.check !== undefined, compared));
+  const impact = withBoundaries(
+    plan.impact,
+    boundaries,
+    boundariesOf(boundaries.settled, boundaries.check !== undefined, compared),
+  );
   const checks = [...plan.checks, ...plan.metrics];
   const needs = groupBy(
     checks.flatMap((check) => check.builds.map((build) => ({ check, ...build }))),

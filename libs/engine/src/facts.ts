@@ -4,14 +4,24 @@ import { onlyRegisters, ownersOf, readOwners } from '@oguard/drift';
 import { scopeFacts } from '@oguard/impact';
 import { shellJoin, shellQuote, type FactSet, type Review } from '@oguard/model';
 import { assetsDir, guardProgram, maskSecrets, matcher, pathWithin } from '@oguard/system';
-import { consumersOf, withBoundaries } from './boundaries/facts.ts';
+import { consumersOf, relocated, withBoundaries } from './boundaries/facts.ts';
 import type { Inspection, Question } from './inspect.ts';
 import type { Plan } from './plan.ts';
 
 /** Gives all the facts for a review. Those that no command has to run for are worked out once. */
-export function factsFor(inspection: Inspection, plan: Plan, question: Question): (reviewed: Review, moved?: string[]) => FactSet {
+export function factsFor(
+  inspection: Inspection,
+  plan: Plan,
+  question: Question,
+): (reviewed: Review, moved?: string[]) => FactSet {
   const settled = settledFacts(inspection, plan, question);
-  return (reviewed, moved = []) => ({ ...settled, ...reviewed, moved, impact: withBoundaries(plan.impact, plan.boundaries, reviewed.boundaries) });
+  return (reviewed, moved = []) => ({
+    ...settled,
+    ...reviewed,
+    moved,
+    boundaries: relocated(plan.diff, reviewed.boundaries),
+    impact: withBoundaries(plan.impact, plan.boundaries, reviewed.boundaries),
+  });
 }
 
 function settledFacts(inspection: Inspection, plan: Plan, question: Question): Omit<FactSet, keyof Review | 'moved' | 'impact'> {
@@ -57,7 +67,11 @@ function settledFacts(inspection: Inspection, plan: Plan, question: Question): O
         secrets.reduce((masked, secret) => masked.replaceAll(secret, '***'), text),
         {},
       ),
-    guard: { program: guardProgram(root), flags: shellJoin(flags), assets: shellQuote(pathWithin(root, assetsDir()) ?? assetsDir()) },
+    guard: {
+      program: guardProgram(root),
+      flags: shellJoin(flags),
+      assets: shellQuote(pathWithin(root, assetsDir()) ?? assetsDir()),
+    },
     reproduce: (check, build) => reproduceLine(root, check, build),
   };
 }

@@ -34,10 +34,14 @@ async function judgeAtRest(repository: Repository, session: Session, question: P
   const ledger = new Ledger(repository.store, 'fast', true);
   const reviewed = review(reviewContext(inspection, plan, ledger));
   const pending = [...ledger.missing.values()].map((trial) => trial.check.id);
-  return judge(
-    factsFor(inspection, plan, asked)(reviewed),
-    { tree: inspection.subject.id, pending, skipped: 0, carried: [], since: 0, durationMs: 0 },
-  );
+  return judge(factsFor(inspection, plan, asked)(reviewed), {
+    tree: inspection.subject.id,
+    pending,
+    skipped: 0,
+    carried: [],
+    since: 0,
+    durationMs: 0,
+  });
 }
 
 /** Looks at the tree as well as the last verdict, since the agent may not have checked since its last edit. */

@@ -12,6 +12,8 @@ export interface BoundaryChange {
   /** From the repository root. For something that is gone: the file that should still offer it. */
   file: string;
   line: number;
+  /** That line's text, by which it is found again once edits inside function bodies have moved it. */
+  anchor?: string;
   message: string;
   /** For a break of types, its witness; for a schema, the pointer with what it was and is. */
   evidence: string;

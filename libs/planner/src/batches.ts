@@ -14,7 +14,8 @@ const FIRST_GUESS: Record<CheckKind, number> = {
   build: 5000,
   command: 10_000,
   boundary: 2000,
-  metric: 10_000, api: 1500,
+  metric: 10_000,
+  api: 1500,
 };
 const RUNNER_START_MS = 1000;
 /** The cost of one step further from the change, since a far check is less likely to fail. */

@@ -5,7 +5,10 @@ import type { ReviewContext } from './context.ts';
 export function boundariesOf(settled: BoundaryReport, planned: boolean, result: Result | undefined): Boundaries {
   const reports = Object.entries(result?.apis ?? {});
   return {
-    changes: [...reports.flatMap(([folder, { changes }]) => changes.map((change) => ({ ...change, folder }))), ...settled.changes],
+    changes: [
+      ...reports.flatMap(([folder, { changes }]) => changes.map((change) => ({ ...change, folder }))),
+      ...settled.changes,
+    ],
     unknowns: [...reports.flatMap(([, { unknowns }]) => unknowns), ...settled.unknowns],
     unseen: planned && !result?.apis,
     byName: reports.filter(([, { confidence }]) => confidence === 'low').map(([folder]) => folder),

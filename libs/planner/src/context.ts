@@ -1,4 +1,16 @@
-import type { BoundaryReport, ChangedFile, Command, Contract, FormerTests, Key, Mode, PlannedCheck, Result, Trial, TreeId } from '@oguard/model';
+import type {
+  BoundaryReport,
+  ChangedFile,
+  Command,
+  Contract,
+  FormerTests,
+  Key,
+  Mode,
+  PlannedCheck,
+  Result,
+  Trial,
+  TreeId,
+} from '@oguard/model';
 
 /**
  * What a review may know. It reads results through `ask`, and each trial that has none yet is by that

@@ -106,6 +106,7 @@ function describe({ effect, at, was, is, sentence, keyword, path }: Difference, 
   return {
     kind: 'schema',
     effect,
+    ...(effect === 'breaking' && /\bremoved\b/.test(what) ? { removes: true } : {}),
     name: first.name,
     identity: `${at.source.path}:${digest.slice(0, 20)}`,
     file: at.source.path,

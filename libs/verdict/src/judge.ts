@@ -146,7 +146,8 @@ function worstFirst(violations: Violation[]): Violation[] {
 function statusOf({ check, result, pending, obstacle, introduced, flaky, inherited }: Standing): CheckRecord['status'] {
   if (obstacle || (result?.failedBuild && result.failedBuild !== check.id)) return 'unknown';
   const reports = Object.values(result?.apis ?? {});
-  if (introduced.length > 0 || reports.some(({ changes }) => changes.some(({ effect }) => effect === 'breaking'))) return 'failed';
+  if (introduced.length > 0 || reports.some(({ changes }) => changes.some(({ effect }) => effect === 'breaking')))
+    return 'failed';
   if (reports.some(({ unknowns }) => unknowns.length > 0)) return 'unknown';
   return pending ? 'pending' : flaky.length > 0 ? 'flaky' : inherited.length > 0 ? 'inherited' : 'passed';
 }

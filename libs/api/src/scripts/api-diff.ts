@@ -23,7 +23,13 @@ function main([root, oldTree, newTree, reportPath, ...packages]: string[]): numb
   for (const argument of packages) {
     const [from, to] = foldersIn(argument, (folder) => before.hasFolder(folder) || now.hasFolder(folder));
     try {
-      report[to] = comparePackage(new Side(before, from, parsed), new Side(now, to, parsed));
+      const found = comparePackage(new Side(before, from, parsed), new Side(now, to, parsed));
+      const textAt = (file: string, line: number): string | undefined =>
+        now.disk.readFile(now.absolute(file))?.split('\n')[line - 1]?.trim();
+      report[to] = {
+        ...found,
+        changes: found.changes.map((change) => ({ ...change, anchor: textAt(change.file, change.line) })),
+      };
     } catch (error) {
       // One package that defeats the compiler must not cost the others their reports.
       const reason = `The API of ${to} could not be compared: ${messageOf(error)}`;

@@ -11,6 +11,10 @@ export const apiDiff: CheckProvider = {
       reason: `The comparison of public APIs gave no answer: ${clip(/^.*Error.*/im.exec(output)?.[0] ?? output.trim(), 160)}`,
       nextAction: 'Check again. If it recurs, have a person review the exports.',
     };
-    return units.map(() => ({ tests: [], failures: [], ...(apis ? { status: 'passed', apis, durationMs } : { status: 'unknown', obstacle }) }));
+    return units.map(() => ({
+      tests: [],
+      failures: [],
+      ...(apis ? { status: 'passed', apis, durationMs } : { status: 'unknown', obstacle }),
+    }));
   },
 };

@@ -3,7 +3,19 @@ import { posix } from 'node:path';
 import { packageEntries, type PackageEntries } from '@oguard/api';
 import type { Diff } from '@oguard/drift';
 import { pathsOf } from '@oguard/impact';
-import { baseName, folderOf, isCode, isFixture, isInside, isTestSide, isToolConfig, isTypeScript, unique, type ChangedFile, type Tree } from '@oguard/model';
+import {
+  baseName,
+  folderOf,
+  isCode,
+  isFixture,
+  isInside,
+  isTestSide,
+  isToolConfig,
+  isTypeScript,
+  unique,
+  type ChangedFile,
+  type Tree,
+} from '@oguard/model';
 
 export interface Exposure {
   /** `from` is the folder that it had at the baseline. */
@@ -33,9 +45,13 @@ export function exposedPackages(diff: Diff): Exposure {
     if (!known.has(key)) known.set(key, entriesIn(diff, tree, folder));
     return known.get(key)!;
   };
-  const manifests = diff.work.filter(({ path }) => /^(package|project)\.json$/.test(baseName(path)) && !isFixture(path) && !isTestSide(path));
-  const oldFolderOf = (folder: string): string => folderOf(manifests.find(({ path, from }) => from && folderOf(path) === folder)?.from ?? posix.join(folder, '_'));
-  const isPrivate = (folder: string): boolean => entries(diff.baseline, oldFolderOf(folder)).private && entries(diff.tree, folder).private;
+  const manifests = diff.work.filter(
+    ({ path }) => /^(package|project)\.json$/.test(baseName(path)) && !isFixture(path) && !isTestSide(path),
+  );
+  const oldFolderOf = (folder: string): string =>
+    folderOf(manifests.find(({ path, from }) => from && folderOf(path) === folder)?.from ?? posix.join(folder, '_'));
+  const isPrivate = (folder: string): boolean =>
+    entries(diff.baseline, oldFolderOf(folder)).private && entries(diff.tree, folder).private;
 
   const visible = diff.work.filter((change) => isVisible(diff, change));
   const reached = visible.flatMap((change) => {
@@ -44,23 +60,31 @@ export function exposedPackages(diff: Diff): Exposure {
     const owner = graph.ownerOf(change.path).root;
     const offers = (folder: string): boolean =>
       entries(diff.tree, folder).entries.some(
-        ({ kind, sources }) => kind === 'module' && (sources.some((source) => users.has(source)) || (folder === owner && /\.d\.[cm]?ts$/.test(change.path))),
+        ({ kind, sources }) =>
+          kind === 'module' &&
+          (sources.some((source) => users.has(source)) || (folder === owner && /\.d\.[cm]?ts$/.test(change.path))),
       );
     // A break in a published package is reported there, and not again in each one that passes its exports on.
     if (offers(owner) && !isPrivate(owner)) return [owner];
     return unique([...users].map((path) => graph.ownerOf(path).root)).filter(offers);
   });
 
-  const reshaping = diff.work.filter(({ path, status }) => status !== 'modified' || isToolConfig(path) || /^(package|project|tsconfig.*)\.json$/.test(baseName(path)));
+  const reshaping = diff.work.filter(
+    ({ path, status }) =>
+      status !== 'modified' || isToolConfig(path) || /^(package|project|tsconfig.*)\.json$/.test(baseName(path)),
+  );
   const candidates = reshaping.some(({ path }) => /^tsconfig(\.base)?\.json$/.test(path))
     ? model.projects.map(({ root }) => root)
     : reshaping.flatMap(pathsOf).map((path) => graph.ownerOf(path).root);
-  const shape = (tree: Tree, folder: string): string => JSON.stringify({ ...entries(tree, folder), configs: undefined, private: undefined });
-  const reshaped = unique([...candidates, ...manifests.filter(({ status }) => status === 'deleted').map(({ path }) => folderOf(path))]).filter(
-    (folder) => shape(diff.baseline, oldFolderOf(folder)) !== shape(diff.tree, folder),
-  );
+  const shape = (tree: Tree, folder: string): string =>
+    JSON.stringify({ ...entries(tree, folder), configs: undefined, private: undefined });
+  const reshaped = unique([
+    ...candidates,
+    ...manifests.filter(({ status }) => status === 'deleted').map(({ path }) => folderOf(path)),
+  ]).filter((folder) => shape(diff.baseline, oldFolderOf(folder)) !== shape(diff.tree, folder));
 
-  const existed = (folder: string): boolean => [...diff.baseline.files.keys()].some((path) => isInside(path, oldFolderOf(folder)));
+  const existed = (folder: string): boolean =>
+    [...diff.baseline.files.keys()].some((path) => isInside(path, oldFolderOf(folder)));
   const owners = unique(visible.filter(({ role }) => role === 'source').map(({ path }) => graph.ownerOf(path).root));
   return {
     packages: unique([...reached, ...reshaped])

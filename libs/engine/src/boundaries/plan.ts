@@ -1,6 +1,16 @@
 import type { Diff } from '@oguard/drift';
 import { pathsOf } from '@oguard/impact';
-import { API_DIFF, blankCommand, isCode, listed, type BoundaryReport, type Obstacle, type PlannedCheck, type Tree } from '@oguard/model';
+import {
+  API_DIFF,
+  blankCommand,
+  isCode,
+  listed,
+  shellJoin,
+  type BoundaryReport,
+  type Obstacle,
+  type PlannedCheck,
+  type Tree,
+} from '@oguard/model';
 import { checksNamedBy } from '@oguard/planner';
 import { compareSchemas, namedBoundary, needsContent, type FileTree } from '@oguard/schema';
 import { buildId, digest } from '@oguard/system';
@@ -41,7 +51,9 @@ export async function planBoundaries(inspection: Inspection, diff: Diff): Promis
     settled: { ...schemas, unknowns: [...schemas.unknowns, ...(isAsked ? obstacles : [])] },
     named: diff.work
       .filter(({ cosmetic }) => !cosmetic)
-      .flatMap(({ path }) => namedBoundary(path, needsContent(path) ? (diff.now(path) ?? diff.before(path)) : undefined)?.name ?? []),
+      .flatMap(
+        ({ path }) => namedBoundary(path, needsContent(path) ? (diff.now(path) ?? diff.before(path)) : undefined)?.name ?? [],
+      ),
     doubts: obstacles.map(({ reason }) => reason),
   };
 }
@@ -49,16 +61,27 @@ export async function planBoundaries(inspection: Inspection, diff: Diff): Promis
 function comparison({ analysis, adapter, baseline, subject }: Inspection, packages: Exposure['packages']): PlannedCheck {
   const { graph } = analysis;
   const folders = packages.map(({ folder, from }) => (from === folder ? folder : `${from}=${folder}`));
-  const installed = [graph.root, ...packages.map(({ folder }) => graph.ownerOf(`${folder}/package.json`))].map((project) => adapter.installed(project));
+  const installed = [graph.root, ...packages.map(({ folder }) => graph.ownerOf(`${folder}/package.json`))].map((project) =>
+    adapter.installed(project),
+  );
   const setting = digest(buildId(), baseline.tree, folders, installed);
   // Only declarations enter the key, so the report outlives edits inside function bodies.
   const seen = analysis.changes
-    .filter(({ path, role, declarations }) => declarations && role !== 'test' && role !== 'guard' && (isCode(path) || path.endsWith('.json')))
+    .filter(
+      ({ path, role, declarations }) =>
+        declarations && role !== 'test' && role !== 'guard' && (isCode(path) || path.endsWith('.json')),
+    )
     .map((change) => [pathsOf(change), change.declarationDigest ?? subject.files.get(change.path)]);
-  const shape = analysis.changes.filter(({ status, role }) => status !== 'modified' && role !== 'test' && role !== 'guard').map(pathsOf);
+  const shape = analysis.changes
+    .filter(({ status, role }) => status !== 'modified' && role !== 'test' && role !== 'guard')
+    .map(pathsOf);
   return {
     id: API_DIFF,
-    command: { ...blankCommand(API_DIFF, 'api', graph.root, API_DIFF, 'built in'), tool: API_DIFF, args: [baseline.tree, subject.id, ...folders] },
+    command: {
+      ...blankCommand(API_DIFF, 'api', graph.root, API_DIFF, 'built in'),
+      tool: API_DIFF,
+      args: [baseline.tree, subject.id, ...folders],
+    },
     files: [],
     reason: `the exports of ${listed(packages.map(({ folder }) => (folder === '.' ? graph.root.name : folder)))} may have changed`,
     distance: 0,
@@ -71,13 +94,24 @@ function comparison({ analysis, adapter, baseline, subject }: Inspection, packag
   };
 }
 
-async function schemaReport({ store, baseline, subject }: Inspection, diff: Diff): Promise<BoundaryReport> {
+async function schemaReport({ store, baseline, subject, commit }: Inspection, diff: Diff): Promise<BoundaryReport> {
   const changes = diff.work.filter((change) => pathsOf(change).some((path) => /\.(json|ya?ml)$/i.test(path)));
   if (changes.length === 0) return { changes: [], unknowns: [] };
-  const stamp = digest(buildId(), baseline.tree, changes.map((change) => [pathsOf(change), subject.files.get(change.path)]));
+  const stamp = digest(
+    buildId(),
+    baseline,
+    commit,
+    changes.map((change) => [pathsOf(change), subject.files.get(change.path)]),
+  );
+  const range = [baseline.commit, commit ?? []].flat().map((each) => each.slice(0, 12));
+  // Git has no diff of an untracked file, so the rule falls back on the guard for that.
+  const showChange = (paths: string[]): string =>
+    commit || paths.some((path) => diff.baseline.files.has(path))
+      ? shellJoin(['git', 'diff', '--exit-code', ...range, '--', ...paths])
+      : '';
   let report = store.memos.get('schemas', 'report', stamp) as BoundaryReport | undefined;
   if (!report) {
-    report = await compareSchemas({ before: fileTree(diff, diff.baseline), after: fileTree(diff, subject), changes });
+    report = await compareSchemas({ before: fileTree(diff, diff.baseline), after: fileTree(diff, subject), changes, showChange });
     store.memos.put('schemas', 'report', stamp, report);
   }
   return report;

@@ -1,4 +1,14 @@
-import { API_DIFF, findingId, keepsBehaviour, listed, type Boundaries, type Consumer, type FactSet, type Finding, type PolicyRule } from '@oguard/model';
+import {
+  API_DIFF,
+  findingId,
+  keepsBehaviour,
+  listed,
+  type Boundaries,
+  type Consumer,
+  type FactSet,
+  type Finding,
+  type PolicyRule,
+} from '@oguard/model';
 import { viaDiff } from './places.ts';
 
 type Change = Boundaries['changes'][number];
@@ -12,14 +22,26 @@ export const approvedBreaks = ({ boundaries, decisions, requests, ...facts }: Fa
       ({ effect, kind, identity, file }) =>
         effect === 'breaking' &&
         (decisions.get(findingId(`${kind}.breaking`, identity)) === 'approved' ||
-          requests.some((each) => 'exception' in each && each.decision === 'approved' && each.exception.rule === `${kind}.breaking` && facts.matches(each.exception.scope, file))),
+          requests.some(
+            (each) =>
+              'exception' in each &&
+              each.decision === 'approved' &&
+              each.exception.rule === `${kind}.breaking` &&
+              facts.matches(each.exception.scope, file),
+          )),
     )
     .map(({ name }) => name.split('.').at(-1)!);
 
 /** Whether nobody outside the workspace can be hurt, and the compiler shows that nobody inside is. */
 function containment(facts: FactSet, { folder }: Change, consumers: Consumer[]): 'contained' | 'pending' | 'open' {
   const { publicBoundaryChange, invariants } = facts.contract;
-  if (folder === undefined || !facts.isPrivate(folder) || publicBoundaryChange || invariants.some(({ check }) => check === API_DIFF)) return 'open';
+  if (
+    folder === undefined ||
+    !facts.isPrivate(folder) ||
+    publicBoundaryChange ||
+    invariants.some(({ check }) => check === API_DIFF)
+  )
+    return 'open';
   const compilers = facts.standings.filter(({ check }) => check.command.kind === 'typecheck');
   const seeing = consumers.map(({ file }) => compilers.filter(({ check }) => check.footprint.files.includes(file)));
   if (seeing.flat().some(({ introduced, obstacle }) => introduced.length > 0 || obstacle)) return 'open';
@@ -30,7 +52,14 @@ function containment(facts: FactSet, { folder }: Change, consumers: Consumer[]):
 export const boundaries: PolicyRule = (facts) =>
   facts.boundaries.changes.flatMap((change): Finding[] => {
     const { kind, effect, identity, file, line, message, evidence, reproduce, imported } = change;
-    const base = { identity, file, line, message, evidence, ...(reproduce ? { reproduce: reproduce.replace('{assets}', () => facts.guard.assets) } : viaDiff(facts, file)) };
+    const base = {
+      identity,
+      file,
+      line,
+      message,
+      evidence,
+      ...(reproduce ? { reproduce: reproduce.replace('{assets}', () => facts.guard.assets) } : viaDiff(facts, file)),
+    };
     if (effect === 'compatible') {
       const nextAction = 'A refactor leaves public contracts as they are. Undo it, unless the objective needs it.';
       return keepsBehaviour(facts.contract) ? [{ ...base, rule: 'api.changed', basis: 'fact', nextAction }] : [];
@@ -40,13 +69,26 @@ export const boundaries: PolicyRule = (facts) =>
       ...base,
       rule: `${kind}.breaking`,
       consumers: consumers.map((each) => `${each.file}:${each.line}`),
-      message: consumers.length > 0 ? `${message} Used by ${listed(consumers.map((each) => each.file), 2)}.` : message,
+      message:
+        consumers.length > 0
+          ? `${message} Used by ${listed(
+              consumers.map((each) => each.file),
+              2,
+            )}.`
+          : message,
     };
-    if (effect === 'suspected') return [{ ...named, basis: 'inference', nextAction: 'Nothing proves that a consumer breaks. Make sure that none does.' }];
+    if (effect === 'suspected')
+      return [{ ...named, basis: 'inference', nextAction: 'Nothing proves that a consumer breaks. Make sure that none does.' }];
     const state = containment(facts, change, consumers);
     return [
       state === 'open'
-        ? { ...named, basis: 'fact', nextAction: KEEP, needsPerson: true, removal: imported?.state === 'removed' || change.removes === true }
+        ? {
+            ...named,
+            basis: 'fact',
+            nextAction: KEEP,
+            needsPerson: true,
+            removal: imported?.state === 'removed' || change.removes === true,
+          }
         : {
             ...named,
             basis: 'fact',
