@@ -36,7 +36,7 @@ test('a feature that breaks a public export waits for a person, with a witness t
     impact: { risk: 'high', public_boundaries: ['price'] },
     drift: { public_boundary_changes: 1 },
   });
-  expect(verdict.violations).toMatchObject([
+  expect(about(verdict)).toMatchObject([
     {
       rule_id: 'api.breaking',
       basis: 'fact',
@@ -50,7 +50,7 @@ test('a feature that breaks a public export waits for a person, with a witness t
   expect((await repo.sh(reproduce)).exit).toBe(1);
 
   await repo.atTerminal('approve', id);
-  expect(await repo.fast()).toMatchObject({ status: 'pass', approved: [{ id }] });
+  expect(await repo.fast()).toMatchObject({ next: 'continue', approved: [{ id }] });
   expect((await repo.edit(CORE, 'net: number', 'net: 1 | 2').fast()).next).toBe('ask_human');
   repo.git('checkout', '.');
   expect((await repo.sh(reproduce)).exit).toBe(0);
@@ -59,15 +59,15 @@ test('a feature that breaks a public export waits for a person, with a witness t
 test('the compiler is loaded only for declarations that it has not compared, and lines stay right', async () => {
   const repo = Repo.of({ ...workspace(), ...QUIET }, ['typescript']);
   expect(await repo.edit(CORE, 'net * 1.25', '1.25 * net').fast()).toMatchObject({
-    status: 'pass',
+    complete: true,
     impact: { public_boundaries: [] },
   });
   expect(compares(repo)).toBe(false);
-  expect((await repo.edit(CORE, 'CURRENCY: string', 'CURRENCY: string | null').fast()).violations).toMatchObject([
+  expect(about(await repo.edit(CORE, 'CURRENCY: string', 'CURRENCY: string | null').fast())).toMatchObject([
     { rule_id: 'api.breaking', line: 4 },
   ]);
   expect(compares(repo)).toBe(true);
-  expect((await repo.edit(CORE, '  return', '  void 0;\n  return').fast()).violations).toMatchObject([
+  expect(about(await repo.edit(CORE, '  return', '  void 0;\n  return').fast())).toMatchObject([
     { rule_id: 'api.breaking', line: 5 },
   ]);
   expect(compares(repo)).toBe(false);
@@ -142,8 +142,8 @@ describe('what is compared', () => {
       ['a file that does not parse', {}, { [CORE]: 'export function (' }, ['warn check.unknown']],
       [
         'a `main` that leads nowhere',
-        { ...core({ exports: undefined, main: 'nowhere.js' }) },
-        { [CORE]: SOURCE.replace(...REQUIRED) },
+        { ...core({ exports: undefined, main: 'nowhere.js' }), [CORE]: null, [INTERNAL]: PRICE },
+        { [INTERNAL]: PRICE.replace(...REQUIRED) },
         [],
       ],
     ],
@@ -156,10 +156,10 @@ test('a compatible change is noted in a refactor alone, and a criterion can rest
   await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy', '--acceptance', 'Nobody breaks');
   await repo.run('prove', 'ac-1', '--check', 'api-diff');
   const verdict = await repo.append(CORE, 'export const ZERO: number = 0;\n').final();
-  expect(verdict).toMatchObject({
-    acceptance: [{ state: 'proven' }],
-    violations: [{ rule_id: 'api.changed', severity: 'warn' }],
-  });
+  expect([verdict.acceptance, about(verdict)]).toMatchObject([
+    [{ state: 'proven' }],
+    [{ rule_id: 'api.changed', severity: 'warn' }],
+  ]);
   expect(await repo.edit(CORE, ...REQUIRED).final()).toMatchObject({ acceptance: [{ state: 'violated' }] });
 });
 

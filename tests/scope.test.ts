@@ -43,7 +43,9 @@ test('companions are in scope, but only those of the scoped change', async () =>
     'packages/core/package.json': manifest('core'),
     'packages/web/src/more.test.js': nodeTest("import './index.js';", { loads: 'assert.ok(1)' }),
   });
-  expect(await outside()).toEqual(['package-lock.json', 'packages/web/src/more.test.js']);
+  expect(await outside()).toEqual(['packages/web/src/more.test.js']);
+  await repo.run('amend', '--scope', '!packages/core/package.json');
+  expect(await outside()).toContain('package-lock.json');
 });
 
 test("a scope suggested by the goal's words only warns, and only of what is unrelated", async () => {

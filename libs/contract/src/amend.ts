@@ -36,7 +36,11 @@ export function amend(
       const held = loose[key as keyof Amendment];
       return [
         key,
-        held === undefined ? value : Array.isArray(held) ? (value as string[]).filter((item) => !held.includes(item)) : undefined,
+        held === undefined
+          ? value
+          : Array.isArray(held)
+            ? (value as string[] | undefined)?.filter((item) => !held.includes(item))
+            : undefined,
       ];
     }),
   ) as Amendment;

@@ -37,7 +37,12 @@ test.each([
   ['version: 1', 'version: 2', 'c.yaml:1: version cannot be 2', '1'],
   ['  goal: Stop the crash on old coupons\n', '', 'c.yaml:3: session lacks the key goal', 'Add goal'],
   ['packages/tax/**', '**/tax', 'c.yaml:24: **/tax is read as a YAML alias', 'quotes'],
-  ['id: valid-coupon', 'id: expired-coupon', 'c.yaml: the criterion id expired-coupon is taken.', 'id of its own'],
+  [
+    'id: valid-coupon',
+    'id: expired-coupon',
+    'c.yaml:13: acceptance.1 has the criterion id expired-coupon, which is taken',
+    'id of its own',
+  ],
 ])('%j written as %j is located and explained', async (before, after, message, next) => {
   await expect(read(EXAMPLE.replace(before, after))).rejects.toMatchObject({
     code: 'invalid-contract',
