@@ -210,3 +210,8 @@ test('in a refactor, a new title does not hide the edit', async () => {
     .edit('src/add.test.js', ', 5)', ', 6)');
   expect((await repo.final()).acceptance.map(({ state }) => state)).toEqual(['unknown', 'unknown']);
 });
+
+test('a test with no assertion reproduces a crash', async () => {
+  const repo = (await bugfix(Repo.of(SINGLE))).edit('src/shout.js', 'text.to', 'text?.to');
+  expect(await outcome(repo.write(regression("import { shout } from './shout.js';", 'shout(null)')))).toEqual(proven);
+});

@@ -158,7 +158,7 @@ describe('flaky and inherited failures', () => {
           "const first = !fs.existsSync('../ran'); if (process.cwd().endsWith('my repo')) fs.writeFileSync('../ran', ''); assert.ok(!first)",
       }),
     });
-    await repo.run('start', '--goal', 'Add', '--acceptance', 'Wobbles');
+    await repo.run('start', '--goal', 'Sums', '--acceptance', 'Wobbles');
     const verdict = await repo.edit(...HARMLESS).final();
     expect(rules(verdict)).toEqual(['block acceptance.unknown', 'warn test.flaky']);
     expect(rules(await repo.final())).toEqual(rules(verdict));
@@ -219,7 +219,7 @@ describe('flaky and inherited failures', () => {
 
   test('a test bound to a criterion is never inherited', async () => {
     const repo = Repo.of(WITH_OLD_FAILURE).edit(...HARMLESS);
-    await repo.run('start', '--goal', 'Add', '--acceptance', 'Was broken');
+    await repo.run('start', '--goal', 'Sums', '--acceptance', 'Was broken');
     const verdict = await repo.final();
     expect([rules(verdict), verdict.inherited]).toEqual([['block test.failed', 'block acceptance.violated'], []]);
   });

@@ -43,7 +43,7 @@ test.each([
     'src/other.test.js': "throw new Error('ran');\n",
   };
   const repo = Repo.of(files, tools);
-  await repo.run('start', '--goal', 'Add', '--acceptance', 'Keeps zero', '--acceptance', 'add adds two', '--acceptance', 'Waits');
+  await repo.run('start', '--goal', 'Sums', '--acceptance', 'Keeps zero', '--acceptance', 'add adds two', '--acceptance', 'Waits');
   const verdict = await repo.edit('src/add.js', 'a + b', 'a - b').final();
   expect(verdict.checks.map(({ id }) => id)).toEqual(['test:src/add.test.js']);
   expect(verdict.acceptance.map(({ state }) => state)).toEqual(['proven', 'violated', 'unknown']);
@@ -171,7 +171,7 @@ describe('any other runner', () => {
 
   test('gives advice for a criterion that can be followed', async () => {
     const repo = Repo.of(OTHER).edit('src/add.js', 'a + b', 'b + a');
-    await repo.run('start', '--goal', 'Add', '--acceptance', 'It adds');
+    await repo.run('start', '--goal', 'Sums', '--acceptance', 'It adds');
     const [advice] = /prove .*/.exec((await repo.final()).violations[0].next_action);
     await repo.run(...advice.split(' '));
     expect((await repo.final()).status).toBe('pass');

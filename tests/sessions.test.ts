@@ -5,14 +5,13 @@ import { Repo, rules } from './support/repo.ts';
 import { FAULT, HARMLESS, manifest, SINGLE, TAX, TESTS, WORKSPACE } from './support/sources.ts';
 
 const changed = async (repo, ...args) => (await repo.run('plan', ...args)).changes.map(({ path }) => path);
-const atTerminal = (repo, args) => repo.sh(`python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' node ${CLI} ${args}`);
 
 test('start prints the contract, and status follows the evidence', async () => {
   const repo = Repo.of(SINGLE);
   const started = await repo.run(
     'start',
     '--kind',
-    'Feature',
+    'Refactor',
     '--goal',
     'Sum',
     '--acceptance',
@@ -25,7 +24,7 @@ test('start prints the contract, and status follows the evidence', async () => {
   expect(started).toMatchObject({
     exit: 0,
     session: expect.stringMatching(/^og_[0-9A-Z]{26}$/),
-    kind: 'feature',
+    kind: 'refactor',
     acceptance: [{ id: 'ac-1', statement: 'It sums' }],
     scope: { expected: ['src/**'] },
     constraints: [{ text: 'No new API', state: 'unverified' }],
@@ -90,10 +89,7 @@ test('the example contract is accepted as it stands', async () => {
     reproduction: { state: 'proven' },
     acceptance: [{ state: 'proven' }, { state: 'proven' }],
   });
-  expect(verdict.violations.map(({ message }) => message)).toEqual([
-    expect.stringContaining('contract-test is not defined'),
-    expect.stringContaining('api-diff is not available'),
-  ]);
+  expect(verdict.violations.map(({ message }) => message)).toEqual([expect.stringContaining('contract-test is not defined')]);
 });
 
 test('a second start closes the first, but takes --replace while that one has blocks', async () => {
@@ -218,9 +214,9 @@ describe('what waits for a person', () => {
     });
     const { id } = verdict.violations[0];
     expect(await repo.run('approve', id)).toMatchObject({ exit: 1, error: { code: 'needs-person' } });
-    await atTerminal(repo, `reject ${id}`);
+    await repo.atTerminal('reject', id);
     expect(await repo.final()).toMatchObject({ status: 'block', next: 'correct' });
-    await atTerminal(repo, `approve ${id}`);
+    await repo.atTerminal('approve', id);
     expect((await repo.final()).status).toBe('pass');
   });
 

@@ -99,7 +99,6 @@ function attempt(context: ReviewContext, standing: Standing, before: TreeId, typ
   if (!now) return standing.pending ? PENDING : no(`could not run: ${standing.obstacle?.reason}.`);
   if (now.status === 'unknown' || now.failedBuild)
     return no(`could not run: ${now.obstacle?.reason ?? `${now.failedBuild} failed`}.`);
-  if (context.former.hollow.includes(name)) return no('asserts nothing.');
   if (check.command.noBaseline) return no('may not run on the baseline.');
 
   const trial = trialOn(context, check, before);
@@ -115,11 +114,13 @@ function attempt(context: ReviewContext, standing: Standing, before: TreeId, typ
     );
 
   const mended = old.failures.filter((failure) => isMended(failure, now, typeTests));
-  const shown = mended.filter((failure) => sought === 'feature' || !needsNewImport(context, standing, failure));
+  // A test with no assertion can show a crash, but its imports alone show no behaviour.
+  const importsCount = sought === 'feature' && !context.former.hollow.includes(name);
+  const shown = mended.filter((failure) => importsCount || !needsNewImport(context, standing, failure));
   if (mended.length === 0) return no('fails with the change as well as without it.', old.failures[0]);
   if (shown.length === 0)
     return no(
-      `fails on the baseline only where it uses something that the baseline lacks: ${clip(mended[0]!.message.split('\n')[0]!, 120)}`,
+      `${sought === 'feature' ? 'asserts nothing, and ' : ''}fails on the baseline only where it uses something that the baseline lacks: ${clip(mended[0]!.message.split('\n')[0]!, 120)}`,
       mended[0],
     );
 
