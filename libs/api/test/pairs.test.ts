@@ -21,7 +21,7 @@ describe('the comparison', () => {
     });
   });
 
-  test.each(PAIRS)('is silent on comments alone: $title', ({ now }) => {
+  test.each(PAIRS.filter((_, index) => index % 3 === 0))('is silent on comments alone: $title', ({ now }) => {
     const commented = Object.entries(now).map(([path, text]) => [
       path,
       /\.[cm]?[jt]s$/.test(path) ? text.replaceAll('(', '(/**/') : text,

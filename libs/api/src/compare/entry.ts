@@ -6,6 +6,9 @@ import type { Export, Surface } from '../surface/exports.ts';
 import { chainOf, deadEndOf, originOf, specifierOf } from '../surface/aliases.ts';
 import { ASSIGNED } from '../witness/writer.ts';
 
+const MOST_TASKS = 400_000;
+const MOST_INSTANCES = 40;
+
 /** What does not depend on the entry point. */
 export type Shared = Pick<Context, 'before' | 'now' | 'sameness' | 'isOwn' | 'infersNull'>;
 
@@ -19,6 +22,7 @@ export const contextFor = (shared: Shared, names: Context['names'], now?: Surfac
   bindings: new Map(),
   flows: new Map(),
   trials: new Map(),
+  left: { tasks: MOST_TASKS, instances: MOST_INSTANCES },
 });
 
 /** The shortest name of each export that both sides offer. */

@@ -23,6 +23,7 @@ const SAMPLES = [
 ];
 
 const MOST_CALLS = 20;
+const MOST_TASKS = 300;
 
 export interface Probe {
   /** The differences that it may explain. */
@@ -35,7 +36,13 @@ export interface Probe {
 }
 
 export function probesFor(subject: Subject, { differences, roots }: EntryDifferences): Probe[] {
-  const computed = differences.filter((each) => each.computed);
+  // Probes cost a program on each side, which is wasted on what has a plainer witness.
+  const plain = new Set(
+    differences
+      .filter(({ effect, computed: isComputed, drafts }) => effect === 'break' && !isComputed && drafts.length > 0)
+      .map(({ site }) => site.name),
+  );
+  const computed = differences.filter((each) => each.computed && !plain.has(each.site.name));
   const calls = [...new Set(computed.flatMap(({ generic }) => generic ?? []))].slice(0, MOST_CALLS);
   return [
     ...roots
@@ -134,7 +141,8 @@ function testedIn(type: ts.Type, checker: ts.TypeChecker, depth = 0): ts.Type[] 
 export function applyProbe(context: Context, probe: Probe, before: ts.SourceFile, now: ts.SourceFile): void {
   const typeIn = (file: ts.SourceFile, checker: ts.TypeChecker): ts.Type => checker.getTypeFromTypeNode(aliasIn(file)!.type);
   const [{ site, from }] = probe.doubts as [Difference];
-  const walk = new Walk(context);
+  // A probe only looks for evidence, so it may give up early.
+  const walk = new Walk({ ...context, left: { tasks: MOST_TASKS, instances: 0 }, trials: new Map() });
   for (const flow of probe.flows) {
     const types = { before: typeIn(before, context.before), now: typeIn(now, context.now) };
     // The instance is looked into at once: as a named type, it would be laid to its declaration again.

@@ -173,7 +173,11 @@ function findingOf(
     });
   const fileOf = (symbol: ts.Symbol | undefined): string | undefined => symbol?.declarations?.[0]?.getSourceFile().fileName;
   const [before, current] = site.symbols ?? [];
-  const cause = `${name}\0${fileOf(before) ?? place.file}`;
+  // Another entry point may offer the same declaration under a namespace.
+  const prefix = before && !state ? subject.names.get(before)?.replace(/[^.]*$/, '') : undefined;
+  const namespace = ts.findAncestor(before?.declarations?.[0]?.parent, ts.isModuleDeclaration)?.name.text;
+  const inner = prefix && name.startsWith(prefix) ? `${namespace ? `${namespace}.` : ''}${name.slice(prefix.length)}` : name;
+  const cause = `${inner}\0${fileOf(before) ?? place.file}`;
   const edited = before && current && effect !== 'unknown' ? sameness.culprit(before, current) : undefined;
   const culprit = edited && { key: `${edited.name}\0${fileOf(edited)}`, isElsewhere: edited !== before };
   const head = from === ASSIGNED ? '*' : (subject.surface.exports.get(from)?.path[0] ?? from.split('.')[0]!);

@@ -2,9 +2,11 @@ import { unique } from '@oguard/model';
 import ts from 'typescript';
 import { boundOf, relateContainers } from './foreign.ts';
 import { computationOf } from './computations.ts';
-import { isClass, namesOf, typeParametersOf, type Named } from './kinds.ts';
-import { allMarks, counterparts, pairParameters, surveyArguments } from './survey.ts';
+import { isClass, namesOf, partsOf, typeParametersOf, type Named } from './kinds.ts';
+import { allMarks, counterparts, pairParameters, survey, surveyArguments, type Marks } from './survey.ts';
 import { below, idOf, onward, type Context, type Flow, type Site, type Task, type Walker } from './task.ts';
+
+const MOST_NESTING = 2;
 
 export function siteOf(context: Context, before: ts.Symbol, now: ts.Symbol): Site {
   const holder = before.name === '__class' ? ts.getNameOfDeclaration(before.valueDeclaration)?.getText() : undefined;
@@ -31,7 +33,16 @@ export function visitDeclared(walker: Walker, task: Task, before: ts.Symbol, now
   pairParameters(context, typeParametersOf(before, context.before), typeParametersOf(now, context.now));
   const holders: Task['holders'] = [before.declarations![0]!, now.declarations![0]!];
   walker.visit(
-    below(task, a, b, { flow, route, site: siteOf(context, before, now), place: [], holders, opened: [before], depth: 0 }),
+    below(task, a, b, {
+      flow,
+      route,
+      site: siteOf(context, before, now),
+      place: [],
+      holders,
+      opened: [before],
+      depth: 0,
+      nesting: 0,
+    }),
   );
 }
 
@@ -52,20 +63,63 @@ export function relateNamed(walker: Walker, task: Task): boolean {
   if (task.flow === 'in' && isClass(task.before) && task.before.symbol === before.symbol)
     return relatePassedBack(walker, task, pair);
 
+  const isFamily = (before.symbol.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface)) !== 0;
+  // An instance that was an argument of the last one is smaller than it, and so no step towards growing.
+  const nesting = (task.nesting ?? 0) + Number(isFamily && !task.wrapped?.some((type) => partsOf(type).includes(task.before)));
+  if (isFamily && relateByArguments(walker, { ...task, nesting }, pair, marks)) return true;
+
   // Instances with the same marks would show the same differences, and a generic type can make endless instances.
   const own = alike && marks.unnamed.length === 0;
-  const key = `instance ${idOf(before.symbol)} ${task.flow} ${task.bound} ${!task.route} ${unique(allMarks(marks)).join()} ${alike ? '' : task.site.name}`;
+  const places = before.args
+    .map((type, index) => (now.args[index] ? Math.sign(allMarks(survey(context, type, now.args[index])).length) : 0))
+    .join('');
+  const key = `instance ${idOf(before.symbol)} ${task.flow} ${task.bound} ${!task.route} ${places} ${unique(allMarks(marks)).join()} ${alike ? '' : task.site.name}`;
   if (!walker.first(key) || (own && marks.named.length === 0 && computationOf(task.before, context.before))) return true;
+  if (own && isFamily && !isWorthOpening(walker, task, before.symbol, marks)) return true;
   const place =
     own && changed ? { site: siteOf(context, before.symbol, now.symbol), place: [] } : { site: { ...task.site, open: false } };
   walker.visit({
     ...task,
     ...place,
+    nesting: own ? 0 : nesting,
+    wrapped: before.args,
     opened: [...task.opened, before.symbol],
     depth: own ? 0 : task.depth,
     bound: boundOf(context, task, pair),
   });
   return true;
+}
+
+/**
+ * Methods that wrap their own type make instances without end. Where the arguments prove to be the same, or deep inside
+ * other instances, the arguments are compared in place of the members. False when the members are still to be compared.
+ */
+function relateByArguments(walker: Walker, task: Task, [before, now]: [Named, Named], { different, unnamed }: Marks): boolean {
+  if (different.length + unnamed.length === 0) return false;
+  const changes = { route: undefined, holders: undefined, site: { ...task.site, open: false } };
+  const args = before.args.slice(0, now.args.length).map((type, index) => below(task, type, now.args[index]!, changes));
+  const isSame = before.args.length === now.args.length && args.every((each) => walker.fit(each) === 'same');
+  if (isSame && walker.isTrial) return true;
+  if (task.nesting! <= MOST_NESTING && (!isSame || walker.context.left.instances-- > 0)) return false;
+  for (const each of args) walker.visit(each);
+  return true;
+}
+
+/**
+ * An instance whose arguments are the same named types as before only shows in which directions those are used.
+ * Where generic types all lead to each other there is no end of such instances, so past the nearest ones, one is
+ * opened only for an argument that was itself edited, or that nothing else leads to.
+ */
+function isWorthOpening(walker: Walker, task: Task, generic: ts.Symbol, { named }: Marks): boolean {
+  const { context } = walker;
+
+  const open = named.filter(([symbol]) => !(symbol.flags & ts.SymbolFlags.Class && context.names.has(symbol)));
+  if (open.length === 0) return false;
+  if (context.left.instances-- > 0) return true;
+  return open.some(([before, now]) => {
+    if (context.sameness.rewritten(before, now)) return walker.first(`argument ${idOf(generic)} ${idOf(before)} ${task.flow}`);
+    return !context.names.has(before) && !context.flows.has(before) && walker.first(`argument ${idOf(before)}`);
+  });
 }
 
 /** Two types of different names are compared by structure, once for each site. */

@@ -7,7 +7,7 @@ import { idOf, type Context } from './task.ts';
 /** Where two types may differ, seen without looking into any object. With no marks at all, they are the same. */
 export interface Marks {
   /** The same named type is on both sides, but it or something that it uses has changed. */
-  named: string[];
+  named: [before: ts.Symbol, now: ts.Symbol][];
   /** An unnamed type that reads the same on both sides, but may not be. */
   unnamed: string[];
   /** Different types. */
@@ -16,7 +16,11 @@ export interface Marks {
 
 export const noMarks = (): Marks => ({ named: [], unnamed: [], different: [] });
 
-export const allMarks = (marks: Marks): string[] => [...marks.named, ...marks.unnamed, ...marks.different];
+export const allMarks = (marks: Marks): string[] => [
+  ...marks.named.map(([symbol]) => `${idOf(symbol)}`),
+  ...marks.unnamed,
+  ...marks.different,
+];
 
 /** Makes type parameters correspond by position, so that their names mean nothing. */
 export function pairParameters(context: Context, before: readonly ts.Type[], now: readonly ts.Type[]): void {
@@ -98,7 +102,7 @@ function correspond(context: Context, before: ts.Type, now: ts.Type, marks: Mark
     a.length === b.length && a.every((type, index) => survey(context, type, b[index]!, marks, at));
   const named = counterparts(context, before, now);
   if (named) {
-    if (!context.sameness.unchanged(named[0].symbol, named[1].symbol)) marks.named.push(`${at} ${idOf(named[0].symbol)}`);
+    if (!context.sameness.unchanged(named[0].symbol, named[1].symbol)) marks.named.push([named[0].symbol, named[1].symbol]);
     surveyArguments(context, named, marks, at);
     return true;
   }

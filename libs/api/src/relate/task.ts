@@ -45,6 +45,10 @@ export interface Task {
   exported?: { instance: Route; subclass?: Route };
   /** Inside a foreign generic type: the only flow in which its arguments count. */
   bound?: Flow;
+  /** How many instances of generic classes and interfaces it lies in, since the last declaration. */
+  nesting?: number;
+  /** The baseline's type arguments of the last of those. */
+  wrapped?: readonly ts.Type[];
   /** Nothing in the package takes or gives the exported type that leads here, so either side may supply it. */
   isGuessed?: boolean;
   /** The nearest call on the way here whose type arguments decide the types. */
@@ -89,6 +93,8 @@ export interface Context {
   /** How each of the baseline's named types was met. `partly` is as an input, through a mapped type. */
   flows: Map<ts.Symbol, Set<Flow | 'partly'>>;
   trials: Map<string, Fit>;
+  /** The work that may still be done, by trials too. */
+  left: { tasks: number; instances: number };
 }
 
 export type Fit = 'same' | 'fits' | 'breaks';

@@ -14,7 +14,6 @@ import { relateUnions } from './unions.ts';
 
 // Counted from the last named type. Only a type that grows as it is expanded gets this far.
 const DEEPEST = 40;
-const MOST_TASKS = 400_000;
 
 /**
  * Goes through two types side by side, breadth first, so that each difference is found by its shortest route.
@@ -33,9 +32,9 @@ export class Walk implements Walker {
   ) {}
 
   run(): Difference[] {
-    for (const [count, task] of this.queue.entries()) {
+    for (const task of this.queue) {
       if (this.isTrial && this.differences.some(({ effect }) => effect !== 'compatible')) break;
-      if (count > MOST_TASKS) {
+      if (this.context.left.tasks-- < 0) {
         this.note(task, 'unknown', 'its types expand too far to be compared');
         break;
       }

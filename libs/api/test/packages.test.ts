@@ -1,0 +1,71 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { compare, compareSource } from './pairs.ts';
+
+const told = ({ changes, unknowns }) => [
+  ...changes.map(({ effect, name }) => `${effect} ${name}`),
+  ...unknowns.map(({ reason }) => reason),
+];
+const TSCONFIG = { 'tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"] } }' };
+
+test('a command counts by its name, wherever its file is', () => {
+  const files = (bin, source = 'src/cli.ts') => ({
+    'package.json': JSON.stringify({ name: '@x/tool', bin }),
+    [source]: 'run();',
+  });
+  const before = files('dist/cli.js');
+  expect(told(compare(before, files({ tool: 'dist/main.js' }, 'src/main.ts')))).toEqual([]);
+  expect(told(compare(before, files({ other: 'dist/cli.js' })))).toEqual(['breaking tool', 'compatible other']);
+  expect(told(compare(before, files('dist/cli.js', 'src/main.ts')))).toEqual(['breaking tool']);
+});
+
+test('a library with no manifest is known by its tsconfig paths', () => {
+  const files = (paths, source) => ({
+    'tsconfig.base.json': JSON.stringify({ compilerOptions: { lib: ['es2022'], paths } }),
+    'libs/tax/project.json': '{}',
+    'libs/tax/src/index.ts': source,
+  });
+  const paths = { '@shop/tax': ['libs/tax/src/index.ts'] };
+  const before = files(paths, 'export const a = 1, b = 2;');
+  expect(told(compare(before, files(paths, 'export const a = 1;'), 'libs/tax'))).toEqual(['breaking b']);
+  expect(told(compare(before, files({}, 'export const a = 1, b = 2;'), 'libs/tax'))).toEqual(['breaking @shop/tax']);
+});
+
+test('a type from another package of the workspace is read from its source', () => {
+  const files = (members) => ({
+    ...TSCONFIG,
+    'core/package.json': '{ "name": "core", "types": "dist/index.d.ts" }',
+    'core/src/index.ts': `export interface Order { ${members} }`,
+    'api/package.json': '{ "name": "api", "types": "dist/index.d.ts" }',
+    'api/src/index.ts': "import type { Order } from 'core'; export declare function find(): Order;",
+  });
+  expect(told(compare(files('id: 1; total: 2'), files('id: 1'), 'api'))).toEqual(['breaking Order.total']);
+});
+
+test('a declaration that two entry points offer under different namespaces is told once', () => {
+  const files = (parameters) => ({
+    ...TSCONFIG,
+    'package.json': '{ "name": "pkg", "exports": { ".": "./index.ts", "./core": "./core.ts" } }',
+    'index.ts': "export * as core from './core';",
+    'core.ts': `export function f(${parameters}): void {}`,
+  });
+  expect(told(compare(files(''), files('a: 1')))).toEqual(['breaking f']);
+});
+
+test('a file that does not parse is unknown at its line', () => {
+  const { changes, unknowns } = compareSource('export const a = 1;', 'export const a = 1;\nexport const = ;');
+  expect({ changes, unknowns }).toMatchObject({ changes: [], unknowns: [{ file: 'index.ts', line: 2 }] });
+});
+
+test('nothing that the entry of the library imports loads TypeScript', () => {
+  const reached = new Set([join(import.meta.dirname, '../src/index.ts')]);
+  const packages = new Set();
+  for (const path of reached) {
+    for (const [, specifier] of readFileSync(path, 'utf8').matchAll(/^(?:import|export) (?!type )[^;]*? from '(.*)';/gm)) {
+      if (specifier.startsWith('.')) reached.add(join(dirname(path), specifier));
+      else packages.add(specifier);
+    }
+  }
+  expect([...packages].toSorted()).toEqual(['@oguard/model', '@oguard/system', 'jsonc-parser', 'node:path']);
+});
