@@ -43,7 +43,17 @@ test.each([
     'src/other.test.js': "throw new Error('ran');\n",
   };
   const repo = Repo.of(files, tools);
-  await repo.run('start', '--goal', 'Sums', '--acceptance', 'Keeps zero', '--acceptance', 'add adds two', '--acceptance', 'Waits');
+  await repo.run(
+    'start',
+    '--goal',
+    'Sums',
+    '--acceptance',
+    'Keeps zero',
+    '--acceptance',
+    'add adds two',
+    '--acceptance',
+    'Waits',
+  );
   const verdict = await repo.edit('src/add.js', 'a + b', 'a - b').final();
   expect(verdict.checks.map(({ id }) => id)).toEqual(['test:src/add.test.js']);
   expect(verdict.acceptance.map(({ state }) => state)).toEqual(['proven', 'violated', 'unknown']);

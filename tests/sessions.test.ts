@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CLI, ROOT, SHOP_REGRESSION_TEST } from '../tools/scratch.mjs';
+import { ROOT, SHOP_REGRESSION_TEST } from '../tools/scratch.mjs';
 import { Repo, rules } from './support/repo.ts';
 import { FAULT, HARMLESS, manifest, SINGLE, TAX, TESTS, WORKSPACE } from './support/sources.ts';
 
