@@ -53,6 +53,20 @@ test('a declaration that two entry points offer under different namespaces is to
   expect(told(compare(files(''), files('a: 1')))).toEqual(['breaking f']);
 });
 
+test('a re-export that is left dangling is gone, and one from a new path that is not tracked is unknown', () => {
+  const files = (from, source) => ({
+    ...TSCONFIG,
+    'package.json': '{ "name": "pkg", "exports": "./index.ts" }',
+    'index.ts': `export { a } from './${from}';`,
+    'a.ts': source,
+  });
+  const before = files('a', 'export const a = 1;');
+  expect(told(compare(before, files('a', 'export const b = 1;')))).toEqual(['breaking a']);
+  expect(told(compare(before, files('generated', '')))).toEqual([
+    'a could not be compared: it changed, and a from ./generated cannot be found.',
+  ]);
+});
+
 test('a file that does not parse is unknown at its line', () => {
   const { changes, unknowns } = compareSource('export const a = 1;', 'export const a = 1;\nexport const = ;');
   expect({ changes, unknowns }).toMatchObject({ changes: [], unknowns: [{ file: 'index.ts', line: 2 }] });
@@ -67,5 +81,5 @@ test('nothing that the entry of the library imports loads TypeScript', () => {
       else packages.add(specifier);
     }
   }
-  expect([...packages].toSorted()).toEqual(['@oguard/model', '@oguard/system', 'jsonc-parser', 'node:path']);
+  expect(packages).toEqual(new Set(['@oguard/model', '@oguard/system', 'jsonc-parser', 'node:path']));
 });

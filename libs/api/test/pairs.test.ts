@@ -14,7 +14,7 @@ describe('the comparison', () => {
     const found = { label: unknowns.length > 0 && worst !== 'breaking' ? 'unknown' : worst, unknowns: unknowns.length > 0 };
     // Beside a break, a warning would be the same cause told twice.
     const told = changes.filter(({ effect }) => effect !== 'compatible' || label === 'compatible').map(({ name }) => name);
-    expect({ ...found, names: told.toSorted() }, JSON.stringify({ changes, unknowns }, null, 1)).toEqual({
+    expect({ ...found, names: told.toSorted() }, `Reported: ${JSON.stringify({ changes, unknowns }, null, 1)}`).toEqual({
       label,
       unknowns: label === 'unknown',
       names: names.toSorted(),
@@ -67,8 +67,23 @@ describe('the compiler confirms the label', () => {
       maxNodeModuleJsDepth: 5,
       noEmit: true,
     };
+    const { options } = ts.convertCompilerOptionsFromJson(settings, dir);
+    const host = ts.createCompilerHost(options);
+    // With its cache, the compiler would carry one pair's failure to find `pkg` over to the others.
+    host.resolveModuleNameLiterals = (literals, from, _reference, _options, file) =>
+      literals.map((literal) =>
+        ts.resolveModuleName(
+          literal.text,
+          from,
+          options,
+          host,
+          undefined,
+          undefined,
+          ts.getModeForUsageLocation(file, literal, options),
+        ),
+      );
     const compile = (roots) => {
-      const program = ts.createProgram(roots, ts.convertCompilerOptionsFromJson(settings, dir).options);
+      const program = ts.createProgram(roots, options, host);
       for (const root of roots) programs.set(root, program);
     };
     const consumersOf = (pair) => [consumerOf(pair, 'before'), consumerOf(pair, 'now')];
@@ -87,7 +102,9 @@ describe('the compiler confirms the label', () => {
       return diagnostics.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, ' '));
     };
     expect(pair.consumer).not.toBe('');
-    expect(errorsOn('before'), errorsOn('before').join()).toEqual([]);
-    expect(errorsOn('now').length > 0, errorsOn('now').join()).toBe(pair.label === 'breaking' || pair.label === 'suspected');
+    expect(errorsOn('before')).toEqual([]);
+    expect(errorsOn('now').length > 0, `Errors now: ${errorsOn('now').join()}`).toBe(
+      pair.label === 'breaking' || pair.label === 'suspected',
+    );
   });
 });

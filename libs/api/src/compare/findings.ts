@@ -48,7 +48,9 @@ export function judge(before: Side, now: Side, findings: Finding[]): BoundaryRep
     const lead = proof?.finding.cause === told[0]!.cause ? proof.finding : told[0]!;
     const { name, file, line, specifier, from, state } = lead;
     const details = unique(
-      [lead, ...told].map((finding) => (finding.name === name ? finding.detail : `${finding.name}: ${finding.detail}`)),
+      [lead, ...told].map((finding) =>
+        finding.name === name || finding.cause === lead.cause ? finding.detail : `${finding.name}: ${finding.detail}`,
+      ),
     );
     // Taking an export from one more entry point is one more break.
     const entries = state ? unique(told.map((finding) => finding.specifier)).toSorted(byText) : [];

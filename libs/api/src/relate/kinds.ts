@@ -109,3 +109,20 @@ export function shown(type: ts.Type, checker: ts.TypeChecker): string {
 /** Every program has types of its own, which no other checker recognises. */
 export const checkerOf = (thing: ts.Type | ts.Signature): ts.TypeChecker =>
   (thing as unknown as { checker: ts.TypeChecker }).checker;
+
+export function descendsFrom(type: ts.Type, name: string): boolean {
+  if (type.isIntersection()) return type.types.some((piece) => descendsFrom(piece, name));
+  const declared = (type as ts.TypeReference).target ?? type;
+  return type.symbol?.name === name || (declared.getBaseTypes() ?? []).some((base) => descendsFrom(base, name));
+}
+
+/** A class whose values come from `new`. One of bare public fields is a shape, which consumers also write out. */
+export function isInstanceOnly({ valueDeclaration: node }: ts.Symbol): boolean {
+  if (!node || !ts.isClassLike(node)) return false;
+  const isBare = (member: ts.ClassElement): boolean =>
+    ts.isPropertyDeclaration(member) &&
+    !member.initializer &&
+    !ts.isPrivateIdentifier(member.name) &&
+    !(ts.getCombinedModifierFlags(member) & (ts.ModifierFlags.NonPublicAccessibilityModifier | ts.ModifierFlags.Static));
+  return node.heritageClauses !== undefined || node.members.length === 0 || !node.members.every(isBare);
+}

@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { hasModifier, visibilityOf } from '../surface/visibility.ts';
 import { annotationOf } from './annotations.ts';
-import { atomOf, hasObjectFlag, isOptional, partsOf, shown } from './kinds.ts';
+import { atomOf, descendsFrom, hasObjectFlag, isInstanceOnly, isOptional, namesOf, partsOf, shown } from './kinds.ts';
 import { ownerOf, siteOf } from './named.ts';
 import { isSameName } from './survey.ts';
 import { below, ending, onward, type Context, type Route, type Task, type Walker } from './task.ts';
@@ -39,9 +39,7 @@ export function relateMembers(walker: Walker, task: Task): void {
   const isMapped = hasObjectFlag(task.before, ts.ObjectFlags.Mapped);
   // An instance of a class comes from the package, with whatever is mixed into it. Consumers only pass it back.
   const isPassedBack =
-    task.flow === 'in' &&
-    !isMapped &&
-    owners.some(([old]) => old.flags & ts.SymbolFlags.Class && context.isOwn(old.declarations![0]!));
+    task.flow === 'in' && !isMapped && owners.some(([old]) => isInstanceOnly(old) && context.isOwn(old.declarations![0]!));
   const settled = owners.filter(
     ([old]) => isPassedBack || !walker.meet(old, task.flow === 'in' && isMapped ? 'partly' : task.flow),
   );
@@ -138,7 +136,12 @@ function relateMember(walker: Walker, task: Task, before: ts.Symbol, now: ts.Sym
       !(keyOf(before).slice(1, -1) in Symbol) &&
       ![...context.names.values()].includes(keyOf(before).slice(1, -1));
     const isSurplus = !out && before.declarations?.some((node) => !context.isOwn(node) || ts.isClassElement(node));
-    if (isUnreachable || isSurplus || (!now && context.now.getPropertyOfType(task.now, before.name)))
+    if (
+      isUnreachable ||
+      isSurplus ||
+      isWidenedInput(context, task) ||
+      (!now && context.now.getPropertyOfType(task.now, before.name))
+    )
       return walker.note(task, 'compatible', 'it is no longer declared');
     const drafts = [
       ending(read, (_, expression) => `${expression};`),
@@ -178,6 +181,21 @@ function relateMember(walker: Walker, task: Task, before: ts.Symbol, now: ts.Sym
         below(task, oldWritten, newWritten, { flow: 'in', route: write, holders: undefined, place: ['what may be assigned'] }),
       );
   }
+}
+
+/** An input is now of a more general type that the baseline already had, which is not the same as losing an option. */
+function isWidenedInput(context: Context, { flow, before, now }: Task): boolean {
+  const [[old], [general]] = [namesOf(before, context.before), namesOf(now, context.now)];
+  if (flow === 'out' || !old || !general || old.symbol.name === general.symbol.name) return false;
+  if (descendsFrom(before, general.symbol.name)) return true;
+  const isKept = ({ name }: ts.Symbol): boolean => [...context.names.keys()].some((symbol) => symbol.name === name);
+  const members = now.getProperties();
+  return (
+    isKept(old.symbol) &&
+    isKept(general.symbol) &&
+    members.some((member) => !isOptional(member)) &&
+    members.every(({ name }) => before.getProperty(name))
+  );
 }
 
 /** In a class's own type `this` is the class, so only the annotations show that a chain no longer keeps the subclass. */

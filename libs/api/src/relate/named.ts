@@ -2,7 +2,7 @@ import { unique } from '@oguard/model';
 import ts from 'typescript';
 import { boundOf, relateContainers } from './foreign.ts';
 import { computationOf } from './computations.ts';
-import { isClass, namesOf, partsOf, typeParametersOf, type Named } from './kinds.ts';
+import { isClass, isInstanceOnly, namesOf, partsOf, typeParametersOf, type Named } from './kinds.ts';
 import { allMarks, counterparts, pairParameters, survey, surveyArguments, type Marks } from './survey.ts';
 import { below, idOf, onward, type Context, type Flow, type Site, type Task, type Walker } from './task.ts';
 
@@ -26,7 +26,7 @@ export function visitDeclared(walker: Walker, task: Task, before: ts.Symbol, now
   const { context } = walker;
   const [a, b] = [context.before.getDeclaredTypeOfSymbol(before), context.now.getDeclaredTypeOfSymbol(now)];
   // Consumers get instances of a class from the package, even when they pass them back to it.
-  const passedBack = task.flow === 'in' && isClass(a) && a.symbol === before;
+  const passedBack = task.flow === 'in' && isClass(a) && a.symbol === before && isInstanceOnly(before);
   const [flow, route] = passedBack ? (['out', undefined] as const) : [task.flow, task.route];
   if (walker.isTrial || !walker.meet(before, flow) || context.sameness.unchanged(before, now)) return;
   if (!walker.first(declaredKey(before, now, flow, route !== undefined))) return;
@@ -60,7 +60,7 @@ export function relateNamed(walker: Walker, task: Task): boolean {
   if (before.args.length + now.args.length === 0 || !walker.meet(before.symbol, task.flow)) return true;
   if (context.before.isArrayType(task.before) && !task.before.aliasSymbol) return false;
   if (relateContainers(walker, task, pair)) return true;
-  if (task.flow === 'in' && isClass(task.before) && task.before.symbol === before.symbol)
+  if (task.flow === 'in' && isInstanceOnly(before.symbol) && task.before.symbol === before.symbol)
     return relatePassedBack(walker, task, pair);
 
   const isFamily = (before.symbol.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface)) !== 0;
@@ -113,7 +113,7 @@ function relateByArguments(walker: Walker, task: Task, [before, now]: [Named, Na
 function isWorthOpening(walker: Walker, task: Task, generic: ts.Symbol, { named }: Marks): boolean {
   const { context } = walker;
 
-  const open = named.filter(([symbol]) => !(symbol.flags & ts.SymbolFlags.Class && context.names.has(symbol)));
+  const open = named.filter(([symbol]) => !(isInstanceOnly(symbol) && context.names.has(symbol)));
   if (open.length === 0) return false;
   if (context.left.instances-- > 0) return true;
   return open.some(([before, now]) => {

@@ -3,7 +3,7 @@ import ts from 'typescript';
 import { withoutLayout } from '../surface/sameness.ts';
 import { visibilityOf } from '../surface/visibility.ts';
 import { mentionsIn } from './annotations.ts';
-import { atomOf, hasObjectFlag, isClass, shown } from './kinds.ts';
+import { atomOf, descendsFrom, hasObjectFlag, isClass, shown } from './kinds.ts';
 import { noteCompatible, noteMismatch } from './leaves.ts';
 import { relateMembers } from './members.ts';
 import { relateSignatures } from './signatures.ts';
@@ -82,7 +82,7 @@ function relateUnlike(walker: Walker, task: Task): boolean {
 }
 
 const hasHiddenMembers = (type: ts.Type): boolean =>
-  isClass(type) && type.getProperties().some((member) => /^pr/.test(visibilityOf(member)));
+  isClass(type) && type.getProperties().some((member) => ['private', 'protected'].includes(visibilityOf(member)));
 
 /** Only a descendant passes for a class with private members, so leaving such a base shows in no public member. */
 function relateBases(walker: Walker, task: Task): void {
@@ -101,12 +101,6 @@ function relateBases(walker: Walker, task: Task): void {
 /** Whether consumers know a class by a name that it had in the baseline too. Otherwise it may just have been renamed. */
 const isKept = ({ context }: Walker, type: ts.Type): boolean =>
   [...context.names.keys()].some(({ name }) => name === type.symbol?.name);
-
-function descendsFrom(type: ts.Type, name: string): boolean {
-  if (type.isIntersection()) return type.types.some((piece) => descendsFrom(piece, name));
-  const declared = (type as ts.TypeReference).target ?? type;
-  return type.symbol?.name === name || (declared.getBaseTypes() ?? []).some((base) => descendsFrom(base, name));
-}
 
 function relateIndexes(walker: Walker, task: Task): void {
   const { context } = walker;
