@@ -42,6 +42,9 @@ export type ApiReport = Record<string, PackageReport>;
 /** The built-in check that compares public contracts. */
 export const API_DIFF = 'api-diff';
 
+/** The cause of an unknown about an entry point that the baseline could not trace to its source either. */
+export const NEVER_TRACED = 'never traced';
+
 /** What the change does to every public contract, as far as is known. */
 export interface Boundaries extends BoundaryReport {
   /** `folder` is that of the package, for a change to an API. */

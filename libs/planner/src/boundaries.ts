@@ -1,4 +1,4 @@
-import type { Boundaries, BoundaryReport, Result, Standing } from '@oguard/model';
+import { NEVER_TRACED, type Boundaries, type BoundaryReport, type Result, type Standing } from '@oguard/model';
 import type { ReviewContext } from './context.ts';
 
 /** `planned` says whether packages' exports had to be compared, and `result` is that comparison's. */
@@ -9,7 +9,11 @@ export function boundariesOf(settled: BoundaryReport, planned: boolean, result: 
       ...reports.flatMap(([folder, { changes }]) => changes.map((change) => ({ ...change, folder }))),
       ...settled.changes,
     ],
-    unknowns: [...reports.flatMap(([, { unknowns }]) => unknowns), ...settled.unknowns],
+    // The plan has decided what an entry point that was never traced means.
+    unknowns: [
+      ...reports.flatMap(([, { unknowns }]) => unknowns).filter(({ cause }) => cause !== NEVER_TRACED),
+      ...settled.unknowns,
+    ],
     unseen: planned && !result?.apis,
     byName: reports.filter(([, { confidence }]) => confidence === 'low').map(([folder]) => folder),
   };

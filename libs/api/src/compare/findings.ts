@@ -64,6 +64,7 @@ export function judge(before: Side, now: Side, findings: Finding[]): BoundaryRep
       message: `${name}${from === '*' && name.startsWith(specifier.split('/')[0]!) ? '' : ` in ${specifier}`}: ${summary(details)}.`,
       evidence: proof?.text ?? clip(details.join('; '), 450),
       ...(proof ? { reproduce: reproduction(before, now, proof.text) } : {}),
+      ...(proof && / is gone\b/.test(details.join()) ? { removes: true } : {}),
       imported: { specifier, name: from, state: state ?? 'changed' },
     };
   });

@@ -1,10 +1,20 @@
 import { posix } from 'node:path';
-import { groupBy, isCode, isInside, isTestSide, isTypeScript, listed, type BoundaryChange, type Obstacle } from '@oguard/model';
+import {
+  NEVER_TRACED,
+  groupBy,
+  isCode,
+  isInside,
+  isTestSide,
+  isTypeScript,
+  listed,
+  type BoundaryChange,
+  type Obstacle,
+  type PackageReport,
+} from '@oguard/model';
 import { digest } from '@oguard/system';
 import { consumerHeader, type Side } from '../compiler/side.ts';
 import type { EntryPoint } from '../entries/entries.ts';
 import { isBuildConfig } from '../entries/trace.ts';
-import type { PackageReport } from '../report.ts';
 import { judge, reproduction, type Finding } from './findings.ts';
 import { compareViews, type View } from './views.ts';
 
@@ -95,7 +105,7 @@ function compareEntries(before: Side, now: Side): { findings: Finding[]; unknown
       const isDangling = old.sources.length > 0 && entry.untraced.every((target) => /(^|\/)src\//.test(target));
       if ((isDeleted && !isRebuilt) || isDangling) note(old, 'removed', 'the source of the entry point is gone', firstView);
       else if (old.sources.length > 0 || hasChanged(before, now, (path) => isCode(path) && !isTestSide(path)))
-        result.unknowns.push(untraced(now, entry));
+        result.unknowns.push(untraced(now, entry, old.sources.length === 0));
     } else {
       for (const [view, source] of Object.entries(old.views)) {
         const isStandard = view === 'import' || view === 'require';
@@ -109,15 +119,16 @@ function compareEntries(before: Side, now: Side): { findings: Finding[]; unknown
           if (!result.views.some((each) => each.specifier === specifier && each.before === source && each.now === pair.now))
             result.views.push(pair);
         } else if (hasChanged(before, now, (path) => isCode(path) && !isTestSide(path)))
-          result.unknowns.push(untraced(now, source ? entry : old));
+          result.unknowns.push(untraced(now, source ? entry : old, !source));
       }
     }
   }
   return result;
 }
 
-function untraced(side: Side, { specifier, untraced: targets, declaredIn }: EntryPoint): Obstacle {
+function untraced(side: Side, { specifier, untraced: targets, declaredIn }: EntryPoint, always: boolean): Obstacle {
   return {
+    ...(always ? { cause: NEVER_TRACED } : {}),
     reason: `The entry point ${specifier} was not compared: ${listed(targets)} cannot be traced to a tracked source file.`,
     nextAction: 'Name its source in a `source` export condition, or set `outDir` and `rootDir` in the tsconfig.',
     file: declaredIn,

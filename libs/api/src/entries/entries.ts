@@ -91,12 +91,8 @@ export function packageEntries(paths: Iterable<string>, readFiles: ReadFiles, fo
     };
   });
   if (files.has(manifestPath) && manifest.exports === undefined && !('.' in stated)) {
-    // A program's `src/index` is no library, and an alias says better where a library starts.
-    const implied = ['index.js', ...(bins.length + aliases.length > 0 ? [] : ['src/index'])];
-    const target = implied.find((each) =>
-      tracer.sourcesOf(each).some((source) => each !== 'index.js' || posix.dirname(source) === folder),
-    );
-    if (target) stated['.'] = target;
+    // Node's own default is the only entry point that needs no declaring.
+    if (tracer.sourcesOf('index.js').some((source) => posix.dirname(source) === folder)) stated['.'] = 'index.js';
   }
   const specifierOf = (subpath: string): string =>
     posix.join(name ?? posix.basename(folder === '.' ? 'package' : folder), subpath);

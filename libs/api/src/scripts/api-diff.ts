@@ -1,13 +1,12 @@
 // node api-diff.cjs ROOT BASELINE_TREE NEW_TREE REPORT [BEFORE=]NOW...
 import { realpathSync } from 'node:fs';
-import { messageOf, type TreeId } from '@oguard/model';
+import { messageOf, type ApiReport, type TreeId } from '@oguard/model';
 import { Trees, writeAtomically } from '@oguard/system';
 import { foldersIn } from '../compare/folders.ts';
 import { comparePackage } from '../compare/package.ts';
 import { filesInTree } from '../compiler/file-set.ts';
 import { Side, type Parsed } from '../compiler/side.ts';
 import { Workspace } from '../compiler/workspace.ts';
-import type { ApiReport } from '../report.ts';
 
 function main([root, oldTree, newTree, reportPath, ...packages]: string[]): number {
   if (!root || !oldTree || !newTree || !reportPath || packages.length === 0) {

@@ -93,7 +93,7 @@ export function exposedPackages(diff: Diff): Exposure {
       .map((folder) => ({ folder, from: oldFolderOf(folder), private: isPrivate(folder) })),
     untraced: owners.flatMap((folder) =>
       entries(diff.tree, folder)
-        .entries.filter(({ kind, sources, untraced }) => kind === 'module' && sources.length === 0 && untraced.length > 0)
+        .entries.filter(({ kind, untraced }) => kind === 'module' && untraced.length > 0)
         .map(({ specifier, declaredIn: file }) => ({ specifier, file })),
     ),
   };

@@ -39,7 +39,7 @@ export async function planBoundaries(inspection: Inspection, diff: Diff): Promis
   const { packages, untraced } = exposedPackages(diff);
   const schemas = await schemaReport(inspection, diff);
   const obstacles = untraced.map(({ specifier, file }): Obstacle => ({
-    reason: `The entry point ${specifier} cannot be traced to its source, so its exports are not compared.`,
+    reason: `The entry point ${specifier} has a target that cannot be traced to its source, and so is not compared.`,
     nextAction: 'Name its source in a `source` export condition, or set `outDir` and `rootDir` in the tsconfig.',
     file,
   }));
