@@ -1,14 +1,15 @@
 // Lowest first. A library may import only from the layers before its own.
 const LAYERS = [
   ['libs/model'],
-  ['libs/planner', 'libs/verdict', 'libs/report'],
+  ['libs/planner', 'libs/verdict', 'libs/report', 'libs/watchers'],
   ['libs/system', 'libs/store'],
   ['libs/nx', 'libs/contract', 'executors/run-check'],
-  ['libs/workspace', 'libs/runner'],
+  ['libs/workspace', 'libs/runner', 'libs/hosts'],
   ['libs/impact', 'libs/checks', 'libs/api', 'libs/schema'],
   ['libs/drift'],
   ['libs/engine'],
   ['executors/check'],
+  ['libs/hooks'],
   ['libs/cli'],
 ];
 

@@ -15,6 +15,7 @@ const build = sources
 // A file in a `scripts` folder is the entry of a process, or of a tool's plug-in.
 const scripts = sources.filter((path) => path.includes('/scripts/'));
 const entries = (paths) => Object.fromEntries(paths.map((path) => [basename(path, '.ts'), path]));
+const isHook = (path) => path.endsWith('/scripts/hook.ts');
 const insideRunner = (path) => path.startsWith('libs/checks/');
 
 const shared = {
@@ -31,16 +32,22 @@ export default [
     input: {
       cli: 'libs/cli/src/index.ts',
       'run-check': 'executors/run-check/src/index.ts',
-      ...entries(scripts.filter((path) => !insideRunner(path))),
+      ...entries(scripts.filter((path) => !insideRunner(path) && !isHook(path))),
     },
     output: {
       dir: 'dist',
-
       format: 'cjs',
       exports: 'named',
       entryFileNames: '[name].cjs',
       chunkFileNames: 'chunk-[name].cjs',
     },
+  },
+  // Built apart, so that it shares no chunk with the rest, and loads only what an event needs.
+  {
+    ...shared,
+    input: entries(scripts.filter(isHook)),
+    treeshake: { moduleSideEffects: false },
+    output: { dir: 'dist', format: 'cjs', dynamicImportInCjs: false, entryFileNames: '[name].cjs', chunkFileNames: 'hook-[name].cjs' },
   },
   // Test runners load these as ES modules.
   {

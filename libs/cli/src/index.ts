@@ -3,12 +3,16 @@ import { errorDocument, GuardError } from '@oguard/model';
 import { errorText } from '@oguard/report';
 import { packageVersion } from '@oguard/system';
 import { Command, CommanderError } from 'commander';
+import { act } from './commands/act.ts';
 import { amend } from './commands/amend.ts';
 import { check } from './commands/check.ts';
 import { contract } from './commands/contract.ts';
 import { approve, reject } from './commands/decide.ts';
 import { except } from './commands/except.ts';
 import { finish } from './commands/finish.ts';
+import { hook } from './commands/hook.ts';
+import { instructions } from './commands/instructions.ts';
+import { stats } from './commands/stats.ts';
 import { init } from './commands/init.ts';
 import { plan } from './commands/plan.ts';
 import { prove } from './commands/prove.ts';
@@ -16,7 +20,7 @@ import { start } from './commands/start.ts';
 import { status } from './commands/status.ts';
 import { formatOption, show } from './output.ts';
 
-const COMMANDS = [start, check, prove, status, finish, plan, contract, amend, except, init, approve, reject];
+const COMMANDS = [start, check, prove, status, finish, plan, contract, amend, except, init, approve, reject, act, stats, instructions, hook];
 
 async function main(): Promise<void> {
   const program = new Command('oguard')

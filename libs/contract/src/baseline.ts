@@ -12,12 +12,14 @@ export interface BaselineSources {
   base: string | undefined;
   session: Session | undefined;
   contract: string | undefined;
+  /** Where a conversation with no session began. */
+  opening?: Baseline | undefined;
 }
 
 /** The more explicit source wins. */
 export function baselineFor(
   trees: Trees,
-  { base = process.env.NX_BASE, session, contract }: BaselineSources,
+  { base = process.env.NX_BASE, session, contract, opening }: BaselineSources,
   subject: TreeId | undefined,
 ): Baseline {
   if (base) return mergeBase(trees.root, base);
@@ -36,6 +38,7 @@ export function baselineFor(
       'Open a session before editing, with `oguard start --contract FILE`, or give --base REV.',
     );
   }
+  if (opening && contract === undefined) return opening;
   const baseline = resolveBaseline(trees, contract);
   if (isCi() && baseline.tree === subject && /^(git:\s*)?HEAD$/.test(contract ?? 'HEAD')) {
     throw new GuardError(

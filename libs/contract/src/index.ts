@@ -1,7 +1,10 @@
 export { amend, type AmendFlags } from './amend.ts';
 export { baselineFor, parentOf, resolveBaseline } from './baseline.ts';
 export { contractText, DISCOVERY, readContract, type DeclaredContract } from './contracts.ts';
+export { ACTIVE_MS, currentConversation, openingOf } from './conversations.ts';
+export { recordDecision } from './decisions.ts';
 export { contractFromFlags, refuseEmpty, type ContractFlags } from './flags.ts';
+export { hookSettings } from './policy/hook-settings.ts';
 export { loadPolicy, ruleIdsOf, type PolicyInForce } from './policy/load.ts';
 export { relaxes } from './policy/tightening.ts';
 export { bindEvidence } from './prove.ts';

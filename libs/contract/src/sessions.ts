@@ -91,6 +91,7 @@ export interface Opening {
   contract: Contract;
   baseline: Baseline;
   replace: boolean;
+  conversation: string | undefined;
   /** That of the session which is open now. */
   unfinished: Unfinished | undefined;
 }
@@ -126,6 +127,7 @@ export function openSession(trees: Trees, store: Store, opening: Opening): { ses
       startedAt,
       startTree,
       owed,
+      conversation: opening.conversation,
     };
     store.sessions.save(session, 'started');
     return { session, replaced };

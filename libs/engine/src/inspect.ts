@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { activeSession, baselineFor, loadPolicy, parentOf, readContract, type PolicyInForce } from '@oguard/contract';
+import { activeSession, baselineFor, loadPolicy, openingOf, parentOf, readContract, type PolicyInForce } from '@oguard/contract';
 import { Analysis } from '@oguard/impact';
 import {
   findingId,
@@ -30,6 +30,10 @@ export interface Question {
   commit?: string | undefined;
   /** Ids of findings that a maintainer approved. */
   approved?: string[] | undefined;
+  /** The conversation that a hook asks for. With no session, the change is what it did. */
+  conversation?: string | undefined;
+  /** Compare with this, whatever else would be the baseline. */
+  since?: Baseline;
   /** No verdict follows, so an empty change is no mistake. */
   forReading?: boolean;
   /** Judge by this session, from its own baseline, though it may be closed. */
@@ -59,10 +63,11 @@ export async function inspect(repository: Repository, question: Question): Promi
   const past = question.commit === undefined ? undefined : resolveRevision(root, question.commit);
   const subject = trees.list(past?.tree ?? (question.staged ? trees.staged() : worktree));
   const base = question.asSession ? '' : (question.base ?? process.env.NX_BASE);
+  const opening = question.conversation && !session ? openingOf(trees, store.conversations.get(question.conversation)) : undefined;
   const baseline = past
     ? (question.base && commonAncestor(root, resolveRevision(root, question.base).commit, past.commit)) ||
       parentOf(trees, past.commit)
-    : baselineFor(trees, { base, session, contract: declared?.baseline }, question.forReading ? undefined : subject.id);
+    : (question.since ?? baselineFor(trees, { base, session, contract: declared?.baseline, opening }, question.forReading || question.conversation ? undefined : subject.id));
   const dir = subject.id === worktree ? root : temporaryCopy(repository, subject.id);
   const changes = trees.changes(baseline.tree, subject.id);
 

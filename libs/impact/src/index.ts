@@ -10,3 +10,4 @@ export { isRelative, packageNameOf, stemOf } from './imports/resolver.ts';
 export { child, children, dottedName, isNode, parseFile, walk, type Node, type Parsed } from './syntax/parse.ts';
 export { scanFile } from './syntax/scan.ts';
 export { codeDigest } from './syntax/views.ts';
+export { differsInNamesAlone } from './syntax/renames.ts';

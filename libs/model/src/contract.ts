@@ -94,6 +94,8 @@ export interface Session {
   original: Contract;
   state: 'open' | 'finished' | 'abandoned' | 'replaced';
   startedAt: number;
+  /** The key of the conversation whose work it is, once that is known. */
+  conversation?: string | undefined;
   /** The working tree when it was started. */
   startTree?: TreeId;
   /** The contract of an unfinished session with the same goal, which this one took the place of. */

@@ -20,7 +20,8 @@ export class Findings {
     return data === undefined ? undefined : (JSON.parse(data) as Shown);
   }
 
-  decide(id: string, decision: Decision): void {
+  /** Null takes a decision back. */
+  decide(id: string, decision: Decision | null): void {
     this.db.prepare('UPDATE findings SET decision = ?, decided_at = ? WHERE id = ?').run(decision, Date.now(), id);
   }
 

@@ -69,6 +69,12 @@ export class Jobs {
     }));
   }
 
+  /** Some job has finished, or none is left to wait for. */
+  haveNews(): boolean {
+    const states = this.db.prepare<[], string>('SELECT DISTINCT state FROM jobs').pluck().all();
+    return states.length === 0 || states.includes('done');
+  }
+
   remove(id: number): void {
     this.db.prepare('DELETE FROM jobs WHERE id = ?').run(id);
   }

@@ -12,6 +12,11 @@ const MIGRATIONS = [
   CREATE TABLE jobs (id INTEGER PRIMARY KEY AUTOINCREMENT, state TEXT NOT NULL, environment TEXT NOT NULL, mode TEXT NOT NULL, data TEXT NOT NULL, outcome TEXT, finished_at INTEGER);
   CREATE TABLE memos (shelf TEXT NOT NULL, name TEXT NOT NULL, stamp TEXT NOT NULL, data TEXT NOT NULL, PRIMARY KEY (shelf, name));
   `,
+  `
+  CREATE TABLE conversations (key TEXT PRIMARY KEY, last_seen INTEGER NOT NULL, data TEXT NOT NULL);
+  CREATE TABLE homework (id INTEGER PRIMARY KEY, watcher TEXT NOT NULL, at INTEGER NOT NULL, duration_ms INTEGER NOT NULL, notified INTEGER NOT NULL);
+  CREATE TABLE actions (id TEXT PRIMARY KEY, conversation TEXT NOT NULL, at INTEGER NOT NULL, prompt TEXT NOT NULL);
+  `,
 ];
 
 export function migrate(db: Database): void {

@@ -2,8 +2,10 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { GuardError, messageOf } from '@oguard/model';
+import { Conversations } from './conversations.ts';
 import { codeOf, openDatabase, type Database } from './database.ts';
 import { Findings } from './findings.ts';
+import { Homework } from './homework.ts';
 import { Jobs } from './jobs.ts';
 import { Memos } from './memos.ts';
 import { migrate } from './migrations.ts';
@@ -18,12 +20,15 @@ export class Store {
   readonly results: Results;
   readonly jobs: Jobs;
   readonly memos: Memos;
+  readonly conversations: Conversations;
+  readonly homework: Homework;
   private readonly db: Database;
 
-  constructor(readonly dir: string) {
-    this.db = openDatabase(join(dir, 'state.db'), BUSY_MS);
+  /** `busyMs` is how long to wait for another process's lock. */
+  constructor(readonly dir: string, busyMs = BUSY_MS) {
+    this.db = openDatabase(join(dir, 'state.db'), busyMs);
     try {
-      useWriteAheadLog(this.db);
+      useWriteAheadLog(this.db, busyMs);
       migrate(this.db);
     } catch (error) {
       if (error instanceof GuardError) throw error;
@@ -38,6 +43,8 @@ export class Store {
     this.results = new Results(this.db);
     this.jobs = new Jobs(this.db);
     this.memos = new Memos(this.db);
+    this.conversations = new Conversations(this.db);
+    this.homework = new Homework(this.db);
   }
 
   /** Takes the write lock first, so that what is read inside stays true until the end. */
@@ -59,8 +66,8 @@ export class Store {
 }
 
 /** Changing the journal mode ignores the busy timeout, so two first runs have to take turns by hand. */
-function useWriteAheadLog(db: Database): void {
-  for (const deadline = Date.now() + BUSY_MS; ;) {
+function useWriteAheadLog(db: Database, busyMs: number): void {
+  for (const deadline = Date.now() + busyMs; ;) {
     try {
       db.pragma('journal_mode = WAL');
       db.pragma('synchronous = NORMAL');

@@ -9,3 +9,4 @@ export * from './patterns.ts';
 export * from './process.ts';
 export * from './secrets.ts';
 export * from './trees.ts';
+export * from './worktree.ts';

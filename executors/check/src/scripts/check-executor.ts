@@ -11,6 +11,8 @@ interface Options {
   base?: string;
   outputFile?: string;
   affected?: boolean;
+  budget?: number;
+  conversation?: string;
 }
 
 /** Nx has no exit code for a warning, so a complete one counts as success. */
@@ -23,7 +25,8 @@ export default async function checkExecutor(options: Options, context: ExecutorC
     mode: options.mode ?? 'fast',
     contract: options.contract,
     base,
-    budgetMs: Infinity,
+    conversation: options.conversation,
+    budgetMs: 1000 * (options.budget ?? Infinity),
     cache: true,
     signal: interrupt.signal,
   };

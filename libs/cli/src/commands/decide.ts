@@ -1,4 +1,4 @@
-import { activeSession } from '@oguard/contract';
+import { recordDecision } from '@oguard/contract';
 import { openRepository } from '@oguard/engine';
 import { GuardError } from '@oguard/model';
 import type { Command } from 'commander';
@@ -23,25 +23,8 @@ function register(program: Command, name: string, decision: 'approved' | 'reject
           `Ask the user to run: oguard ${name} ${id}`,
         );
       const { root, store } = openRepository(process.cwd());
-      const { findings } = store;
-      const finding = findings.get(id);
-      if (!finding)
-        throw new GuardError(
-          'unknown-finding',
-          `No verdict has shown a finding ${id}.`,
-          'Run `oguard check`, and use the id in its next action.',
-        );
-      if (!finding.needs_approval && !findings.decisions().has(id))
-        throw new GuardError('not-approvable', `${finding.rule_id} does not wait for a person.`, finding.next_action);
-      store.transaction(() => {
-        findings.decide(id, decision);
-        const session = activeSession(root, store);
-        if (session) store.sessions.save(session, decision, { id, rule_id: finding.rule_id, message: finding.message });
-      });
-      show(
-        { id, decision, rule_id: finding.rule_id, message: finding.message },
-        () => `${finding.rule_id} is ${decision}: ${finding.message}`,
-      );
+      const decided = recordDecision(root, store, id, decision);
+      show(decided, () => `${decided.rule_id} is ${decision}: ${decided.message}`);
     });
   example(command, `oguard ${name} 3f9a1c07be52`);
 }

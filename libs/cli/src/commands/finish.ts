@@ -1,4 +1,4 @@
-import { closeSession, requireSession, type Unfinished } from '@oguard/contract';
+import { closeSession, requireSession, resolveBaseline, type Unfinished } from '@oguard/contract';
 import { leftBehindBy, openRepository } from '@oguard/engine';
 import { compact, verdictText } from '@oguard/report';
 import type { Command } from 'commander';
@@ -39,7 +39,12 @@ async function run({ abandon }: { abandon?: boolean }): Promise<void> {
   }
   const verdict = compact(await verdictFor({ mode: 'final', cache: true }));
   const blocked = verdict.status === 'block';
-  if (!blocked) close('finished');
+  if (!blocked) {
+    close('finished');
+    // The conversation's next task begins here, whether or not this one gets committed.
+    const opening = { baseline: resolveBaseline(repository.trees, 'worktree'), at: Date.now() };
+    if (open.conversation) store.conversations.update(open.conversation, (conversation) => Object.assign(conversation, { opening }));
+  }
   show(
     { ...verdict, state: blocked ? 'open' : 'finished' },
     () => `${verdictText(verdict)}\n${blocked ? `${id} stays open.` : `Finished ${id}.`}`,

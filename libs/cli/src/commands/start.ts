@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import {
   activeSession,
-  contractFromFlags,
-  openSession,
+  contractFromFlags, currentConversation, openingOf, openSession,
   readContract,
   resolveBaseline,
   type ContractFlags,
@@ -24,7 +23,7 @@ export function start(program: Command): void {
     .option('--constraint <text>', 'a constraint in prose, shown as unverified; repeatable', repeated)
     .option('--scope <glob>', 'where the change is expected, from the repository root; repeatable', repeated)
     .option('--sensitive <glob>', 'where a change needs a person; repeatable', repeated)
-    .option('--baseline <rev>', 'compare with this revision, or with the `worktree` as it is now (default: HEAD)')
+    .option('--baseline <rev>', 'compare with this revision, or with the `worktree` as it is now (default: where the conversation began, or HEAD)')
     .addOption(
       new Option('--contract <file>', 'read all of this from a YAML contract').conflicts([
         'goal',
@@ -54,7 +53,9 @@ async function run(flags: ContractFlags & { baseline?: string; contract?: string
   const declared =
     flags.contract === undefined ? contractFromFlags(flags) : await readContract(resolve(flags.contract), flags.contract);
   // All that can fail comes first, so that a bad start leaves the open session as it was.
-  const baseline = resolveBaseline(repository.trees, flags.baseline ?? declared.baseline);
+  const conversation = currentConversation(repository.store);
+  const written = flags.baseline ?? declared.baseline;
+  const baseline = (written === undefined ? openingOf(repository.trees, conversation) : undefined) ?? resolveBaseline(repository.trees, written);
   const unknown = await undefinedChecks(repository, declared.contract);
   const contract = declared.file === undefined ? await withSuggestedScope(repository, declared.contract) : declared.contract;
   const open = activeSession(repository.root, repository.store);
@@ -63,7 +64,7 @@ async function run(flags: ContractFlags & { baseline?: string; contract?: string
     contract,
     baseline,
     unfinished,
-    replace: flags.replace ?? false,
+    replace: flags.replace ?? false, conversation: conversation?.key,
   });
   show(
     { ...sessionDocument(session), undefined_checks: unknown, replaced: replaced?.id ?? null, ...leftDocument(unfinished) },

@@ -2,6 +2,7 @@ import { activeSession, currentTerms } from '@oguard/contract';
 import { openRepository } from '@oguard/engine';
 import { counted, type Criterion } from '@oguard/model';
 import type { Command } from 'commander';
+import { coverageLine, coverageSince } from '../coverage.ts';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
 import { requestLine } from '../requests.ts';
@@ -15,7 +16,8 @@ export function status(program: Command): void {
 }
 
 function run(): void {
-  const { root, store, trees } = openRepository(process.cwd());
+  const repository = openRepository(process.cwd());
+  const { root, store, trees } = repository;
   const stored = activeSession(root, store);
   const terms = stored && currentTerms(store, stored);
   const session = stored && { ...stored, contract: terms!.contract };
@@ -23,10 +25,14 @@ function run(): void {
     .open()
     .filter(({ id }) => id !== session?.id)
     .map(({ id, branch, contract }) => ({ session: id, branch, goal: contract.goal }));
-  const suspendedLines = suspended.map(({ branch, goal }) => `Suspended on ${branch ?? 'a detached HEAD'}: ${goal}`);
+  const hooks = coverageSince(repository, Math.min(session?.startedAt ?? Infinity, new Date().setHours(0, 0, 0, 0)));
+  const closingLines = [
+    ...suspended.map(({ branch, goal }) => `Suspended on ${branch ?? 'a detached HEAD'}: ${goal}`),
+    ...(hooks.coverage === 'reduced' ? [coverageLine(hooks)] : []),
+  ];
   if (!session) {
-    show({ session: null, suspended }, () =>
-      ['No session is open on this branch. Open one with: oguard start --goal TEXT', ...suspendedLines].join('\n'),
+    show({ session: null, suspended, hooks }, () =>
+      ['No session is open on this branch. Open one with: oguard start --goal TEXT', ...closingLines].join('\n'),
     );
     return;
   }
@@ -61,7 +67,7 @@ function run(): void {
   }));
   const log = store.sessions.log(session.id).map(({ at, type, detail }) => ({ at: new Date(at).toISOString(), type, ...detail }));
   const amended = log.some(({ type }) => type === 'amended') ? [`First declared as a ${kind}: ${goal}`] : [];
-  show({ ...sessionDocument(session), original, requests, log, acceptance, last_verdict: last ?? null, suspended }, () =>
+  show({ ...sessionDocument(session), original, requests, log, acceptance, last_verdict: last ?? null, suspended, hooks }, () =>
     [
       ...sessionLines(session, (criterion) => ` (${standing(criterion).state})`),
       ...amended,
@@ -72,7 +78,7 @@ function run(): void {
       ...(last?.violations ?? []).map(
         ({ severity, rule_id, file, line, message }) => `  ${severity} ${rule_id}  ${file}:${line}  ${message}`,
       ),
-      ...suspendedLines,
+      ...closingLines,
     ].join('\n'),
   );
 }

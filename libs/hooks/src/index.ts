@@ -1,0 +1,3 @@
+export { act } from './act.ts';
+export { hookFaults } from './faults.ts';
+export { runHook } from './run.ts';

@@ -1,0 +1,69 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { listed, type Reply, type Verdict, type Violation } from '@oguard/model';
+import { findingsForAgent, findingsForUser } from '@oguard/report';
+import { digest } from '@oguard/system';
+import { newsIn, worthTelling } from '../feedback.ts';
+import { verdictFor } from '../judging.ts';
+import { ownSession } from '../ownership.ts';
+import { roundStart } from '../progress.ts';
+import { joined, type Scene } from '../scene.ts';
+import { observe } from '../watching.ts';
+
+const MOST_HOLDS = { sameFindings: 2, onePrompt: 5 };
+/** Homework that ends within this is shown with this stop, and not with the next prompt. */
+const HOMEWORK_MS = 4000;
+
+export async function atStop(scene: Scene): Promise<Reply> {
+  const tree = scene.tree();
+  if (tree.id === roundStart(scene)) return {};
+  const session = ownSession(scene);
+  const verdict = await verdictFor(scene, 'final');
+  newsIn(scene, verdict);
+  scene.update((conversation) => {
+    conversation.tree = tree;
+    if (hasVerified(verdict, session !== undefined)) conversation.round.verifiedTree = tree.id;
+  });
+
+  const mendable = worthTelling(verdict).filter(({ severity, needs_approval }) => severity === 'block' && !needs_approval);
+  const holds = session !== undefined && mendable.length > 0;
+  if (holds && takeHold(scene, mendable)) return { hold: findingsForAgent('oguard: The objective is not met yet. Mend this before you finish:', mendable, 'oguard check --mode final') };
+
+  const homework: Promise<unknown>[] = [];
+  const observed = await observe(scene, homework);
+  await Promise.race([Promise.all(homework), sleep(HOMEWORK_MS)]);
+  return joined({ notice: report(verdict, holds) }, observed);
+}
+
+/** The guard's own check verifies a change if it ran tests that reach all of it, or if it proved a declared objective. */
+function hasVerified({ checks, violations, complete, status }: Verdict, declared: boolean): boolean {
+  const tested = checks.some(({ kind, status: result }) => kind === 'test' && (result === 'passed' || result === 'failed'));
+  return status === 'block' || (declared && complete && checks.length > 0) || (tested && !violations.some(({ rule_id }) => rule_id === 'test.missing'));
+}
+
+/** A host may set no limit to holds, or lose count, so the count is ours. */
+function takeHold(scene: Scene, findings: Violation[]): boolean {
+  const key = digest(findings.map(({ id }) => id).toSorted());
+  return scene.update(({ round: { holds } }) => {
+    const [same, all] = [holds[key] ?? 0, Object.values(holds).reduce((sum, count) => sum + count, 0)];
+    if (same >= MOST_HOLDS.sameFindings || all >= MOST_HOLDS.onePrompt) return false;
+    holds[key] = same + 1;
+    return true;
+  });
+}
+
+function report(verdict: Verdict, letGo: boolean): string | undefined {
+  const violations = worthTelling(verdict);
+  const blocks = violations.filter(({ severity }) => severity === 'block');
+  const lead = letGo
+    ? 'The agent was held and did not mend this, so it was let go. It is unresolved, and no pass:'
+    : blocks.length === 0
+      ? 'This change has warnings:'
+      : blocks.every(({ needs_approval }) => needs_approval)
+        ? 'This waits for you:'
+        : 'This change is blocked:';
+  const lines = [
+    ...(violations.length > 0 ? [findingsForUser(`oguard: ${lead}`, violations)] : []),
+    ...(verdict.pending.length > 0 ? [`oguard: Not verified yet, as ${listed(verdict.pending)} did not finish in time. \`oguard check --mode final\` waits for the result.`] : []),
+  ];
+  return lines.join('\n') || undefined;
+}

@@ -1,0 +1,51 @@
+import { writeFileSync } from 'node:fs';
+import { HOSTS } from '@oguard/hosts';
+import { messageOf, type Reply } from '@oguard/model';
+import { worktreeAround } from '@oguard/system';
+import { dispatch } from './dispatch.ts';
+import { logFault } from './faults.ts';
+import { readPayload } from './payload.ts';
+import { Scene } from './scene.ts';
+
+/** Answers one hook call and ends the process. Whatever goes wrong, it exits 0, as any other status may stop the agent. */
+export async function runHook(hostName: string, args: string[]): Promise<never> {
+  let payload: Record<string, unknown> | undefined;
+  let scene: Scene | undefined;
+  const host = HOSTS.get(hostName);
+  const answer = (reply: Reply): never => {
+    const document = payload && host?.render(reply, payload);
+    try {
+      if (document) writeFileSync(1, `${JSON.stringify(document)}\n`);
+    } catch {
+      // The host has stopped listening.
+    }
+    return process.exit(0);
+  };
+  const fail = (error: unknown): never => {
+    if (scene) scene.log(error);
+    else logFault(worktreeAround(typeof payload?.cwd === 'string' ? payload.cwd : '.'), { host: hostName, event: 'unknown' }, error);
+    // At a stop, silence would be taken for a pass.
+    const notice = `oguard could not check this change, so it is not verified: ${messageOf(error).split('\n')[0]}`;
+    return answer(scene?.event.type === 'stop' ? { notice } : (scene?.settled ?? {}));
+  };
+  process.on('uncaughtException', fail);
+  try {
+    if (/^(off|0|false)$/i.test(process.env.OGUARD ?? '')) return drainAndLeave();
+    payload = readPayload();
+    if (!host) throw new Error(`There is no host ${hostName}; use one of ${[...HOSTS.keys()].join(', ')}`);
+    const event = host.parse(payload);
+    scene = event && new Scene(event, hostName, host, args.join('=').includes('--via=nx'));
+    return answer(scene ? await dispatch(scene) : {});
+  } catch (error) {
+    return fail(error);
+  }
+}
+
+function drainAndLeave(): never {
+  try {
+    readPayload();
+  } catch {
+    // Switched off, it has nothing to log.
+  }
+  return process.exit(0);
+}

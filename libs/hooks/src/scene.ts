@@ -1,0 +1,86 @@
+import type { Conversation, HookEvent, Host, Reply, TreeId } from '@oguard/model';
+import { Store } from '@oguard/store';
+import { ensureStateDir, guardProgram, Trees, worktreeAround, worktreeSign } from '@oguard/system';
+import { logFault } from './faults.ts';
+
+/** The agent waits for its hooks, so they give up on a lock long before a command would. */
+const BUSY_MS = 2000;
+
+/** One event in one worktree. Nothing is opened until it is needed. */
+export class Scene {
+  /** Undefined outside a repository, where only gates work. */
+  readonly worktree: string | undefined;
+  readonly key: string;
+  /** What is to be answered even if something fails later. */
+  settled: Reply = {};
+  private opened: { store?: Store; trees?: Trees; tree?: Conversation['tree'] } = {};
+
+  constructor(
+    readonly event: HookEvent,
+    readonly hostName: string,
+    readonly host: Host,
+    readonly viaNx: boolean,
+  ) {
+    this.worktree = worktreeAround(event.cwd);
+    this.key = `${hostName}:${event.conversation.slice(0, 200)}`;
+  }
+
+  get root(): string {
+    if (this.worktree === undefined) throw new Error('This folder is not in a git repository');
+    return this.worktree;
+  }
+
+  get store(): Store {
+    return (this.opened.store ??= new Store(ensureStateDir(this.root), BUSY_MS));
+  }
+
+  get trees(): Trees {
+    return (this.opened.trees ??= new Trees(this.root));
+  }
+
+  /** Shell text that starts the guard. */
+  get program(): string {
+    return guardProgram(this.root);
+  }
+
+  /** As it is stored now. */
+  get conversation(): Conversation {
+    return this.store.conversations.get(this.key);
+  }
+
+  update<T>(change: (conversation: Conversation) => T): T {
+    return this.store.conversations.update(this.key, (conversation) => change(Object.assign(conversation, { firstSeen: conversation.firstSeen ?? Date.now(), lastSeen: Date.now(), ended: false })));
+  }
+
+  /** True the first time that it is asked for a name in this conversation. */
+  isFirst(name: string): boolean {
+    return this.update(({ said }) => !said.includes(name) && said.push(name) > 0);
+  }
+
+  /** The working tree. With `trusting`, it is taken to be the one last seen if `git status` shows the same. */
+  tree(trusting = false): { id: TreeId; sign: string } {
+    if (!this.opened.tree) {
+      const sign = worktreeSign(this.root);
+      const last = trusting ? this.conversation.tree : undefined;
+      this.opened.tree = last?.sign === sign ? last : { sign, id: this.trees.worktree() };
+    }
+    return this.opened.tree;
+  }
+
+  log(error: unknown): void {
+    logFault(this.worktree, { host: this.hostName, event: this.event.type, conversation: this.key }, error);
+  }
+}
+
+/** Several answers as one. A refusal outranks a question. */
+export function joined(...replies: Reply[]): Reply {
+  const all = (field: 'hold' | 'context' | 'notice'): string | undefined => [...new Set(replies.flatMap((reply) => reply[field] ?? []))].join('\n') || undefined;
+  const gates = replies.flatMap(({ gate }) => gate ?? []);
+  const decision = gates.some((gate) => gate.decision === 'deny') ? 'deny' : 'ask';
+  return {
+    gate: gates.length > 0 ? { decision, reason: gates.map(({ reason }) => reason).join('\n') } : undefined,
+    hold: all('hold'),
+    context: all('context'),
+    notice: all('notice'),
+  };
+}

@@ -1,0 +1,46 @@
+// The hook format that Claude Code defined and Codex took over.
+import type { HookEvent, Reply, ToolUse } from '@oguard/model';
+import { objectAt, optionalText, textAt, unknownEvent, type Fields } from './fields.ts';
+
+const OF_NO_CONCERN =
+  /^(PermissionRequest|PermissionDenied|PostToolBatch|MessageDisplay|Notification|Subagent(Start|Stop)|(Pre|Post)Compact|Interrupt|StopFailure)$/;
+
+export function parseEvent(payload: Fields, toolOf: (name: string, input: Fields) => ToolUse): HookEvent | undefined {
+  const name = textAt(payload, 'hook_event_name');
+  if (OF_NO_CONCERN.test(name)) return undefined;
+  const base = { conversation: optionalText(payload, 'session_id') ?? 'unknown', cwd: optionalText(payload, 'cwd') ?? process.cwd() };
+  const tool = (): ToolUse => toolOf(textAt(payload, 'tool_name'), objectAt(payload, 'tool_input'));
+  switch (name) {
+    case 'SessionStart': {
+      const source = optionalText(payload, 'source') ?? 'startup';
+      return { ...base, type: 'session.start', source: /^(startup|clear)$/.test(source) ? 'new' : source === 'compact' ? source : 'resume' };
+    }
+    case 'UserPromptSubmit':
+      return { ...base, type: 'prompt', text: textAt(payload, 'prompt') };
+    case 'PreToolUse':
+      return { ...base, type: 'tool.before', tool: tool() };
+    case 'PostToolUse':
+    case 'PostToolUseFailure':
+      return { ...base, type: 'tool.after', tool: tool() };
+    case 'Stop':
+      return { ...base, type: 'stop', text: optionalText(payload, 'last_assistant_message') ?? '' };
+    case 'SessionEnd':
+      return { ...base, type: 'session.end' };
+    default:
+      throw unknownEvent(name);
+  }
+}
+
+/** It never says `allow`, which would skip the user's own permission prompt, and has no key that Codex would refuse. */
+export function renderReply({ gate, hold, context, notice }: Reply, payload: Fields): object | undefined {
+  const specific = {
+    ...(gate ? { permissionDecision: gate.decision, permissionDecisionReason: gate.reason } : {}),
+    ...(context && !hold ? { additionalContext: context } : {}),
+  };
+  const reply = {
+    ...(Object.keys(specific).length > 0 ? { hookSpecificOutput: { hookEventName: payload.hook_event_name, ...specific } } : {}),
+    ...(hold ? { decision: 'block', reason: [hold, context].filter(Boolean).join('\n') } : {}),
+    ...(notice ? { systemMessage: notice } : {}),
+  };
+  return Object.keys(reply).length > 0 ? reply : undefined;
+}

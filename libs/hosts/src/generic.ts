@@ -1,0 +1,40 @@
+// The event model itself as JSON, for any other agent program. docs/hooks.md describes it.
+import type { Host, Reply, ToolUse } from '@oguard/model';
+import { objectAt, optionalText, textAt, unknownEvent, type Fields } from './fields.ts';
+
+function toolOf(tool: Fields): ToolUse {
+  const kind = textAt(tool, 'kind');
+  const name = optionalText(tool, 'name') ?? kind;
+  if (kind === 'shell') return { kind, name, command: textAt(tool, 'command'), background: tool.background === true };
+  return { kind: kind === 'edit' || kind === 'read' ? kind : 'other', name };
+}
+
+export function renderPlainly({ gate, hold, context, notice }: Reply): object | undefined {
+  if (!(gate ?? hold ?? context ?? notice)) return undefined;
+  return { ...gate, ...(hold ? { decision: 'hold', reason: hold } : {}), context, notice };
+}
+
+export const generic: Host = {
+  // Nothing says that the caller has a user to ask.
+  canAsk: false,
+  parse(payload) {
+    const type = textAt(payload, 'event');
+    const base = { conversation: optionalText(payload, 'conversation') ?? 'unknown', cwd: optionalText(payload, 'cwd') ?? process.cwd() };
+    switch (type) {
+      case 'session.start':
+        return { ...base, type, source: payload.source === 'resume' || payload.source === 'compact' ? payload.source : 'new' };
+      case 'prompt':
+        return { ...base, type, text: textAt(payload, 'text') };
+      case 'tool.before':
+      case 'tool.after':
+        return { ...base, type, tool: toolOf(objectAt(payload, 'tool')) };
+      case 'stop':
+        return { ...base, type, text: optionalText(payload, 'text') ?? '' };
+      case 'session.end':
+        return { ...base, type };
+      default:
+        throw unknownEvent(type);
+    }
+  },
+  render: renderPlainly,
+};

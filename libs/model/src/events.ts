@@ -1,0 +1,45 @@
+// What happens in an agent program, in the same words for every host.
+
+export type ToolUse =
+  | { kind: 'shell'; name: string; command: string; background?: boolean }
+  | { kind: 'edit' | 'read' | 'other'; name: string };
+
+interface Moments {
+  /** Only with `new` is the tree known to be as the conversation found it. */
+  'session.start': { source: 'new' | 'resume' | 'compact' };
+  /** What a person typed. A host's own messages are no prompt. */
+  prompt: { text: string };
+  'tool.before': { tool: ToolUse };
+  'tool.after': { tool: ToolUse };
+  /** `text` is the agent's last message. */
+  stop: { text: string };
+  'session.end': object;
+}
+
+export type EventType = keyof Moments;
+
+export type HookEvent<T extends EventType = EventType> = {
+  [K in T]: { type: K; conversation: string; cwd: string } & Moments[K];
+}[T];
+
+/** All that the guard can answer. An empty one is silence. */
+export interface Reply {
+  /** Before a tool: ask the user, or refuse. */
+  gate?: { decision: 'ask' | 'deny'; reason: string };
+  /** At a stop: why the agent has to go on. */
+  hold?: string;
+  /** For the model. At a stop, this makes the turn go on too. */
+  context?: string;
+  /** For the user alone. */
+  notice?: string;
+}
+
+/** The port for an agent program. */
+export interface Host {
+  /** It can put a question to the user before a tool runs. */
+  canAsk: boolean;
+  /** Undefined for a payload that is understood and of no concern. It throws for one that is not understood. */
+  parse(payload: Record<string, unknown>): HookEvent | undefined;
+  /** Undefined prints nothing. */
+  render(reply: Reply, payload: Record<string, unknown>): object | undefined;
+}

@@ -1,0 +1,39 @@
+import type { Conversation } from '@oguard/model';
+import type { Database } from './database.ts';
+
+const KEPT = 200;
+
+export class Conversations {
+  constructor(private readonly db: Database) {}
+
+  /** One that was never seen is blank. */
+  get(key: string): Conversation {
+    const data = this.db.prepare<[string], string>('SELECT data FROM conversations WHERE key = ?').pluck().get(key);
+    if (data !== undefined) return JSON.parse(data) as Conversation;
+    return { key, lastSeen: 0, round: { holds: {}, injected: [] }, told: [], said: [], raised: {}, outbox: [] };
+  }
+
+  /** Hooks run side by side, so each change is made to what is stored at that moment. */
+  update<T>(key: string, change: (conversation: Conversation) => T): T {
+    return this.db
+      .transaction(() => {
+        const conversation = this.get(key);
+        const isNew = conversation.lastSeen === 0;
+        const result = change(conversation);
+        this.db.prepare('INSERT OR REPLACE INTO conversations VALUES (?, ?, ?)').run(key, conversation.lastSeen, JSON.stringify(conversation));
+        if (isNew) this.db.exec(`DELETE FROM conversations WHERE key IN (SELECT key FROM conversations ORDER BY last_seen DESC LIMIT -1 OFFSET ${KEPT})`);
+        return result;
+      })
+      .immediate();
+  }
+
+  lastSeen(): number {
+    return this.db.prepare<[], number | null>('SELECT max(last_seen) FROM conversations').pluck().get() ?? 0;
+  }
+
+  /** Those seen since then that have not ended, latest first. */
+  activeSince(time: number): Conversation[] {
+    const rows = this.db.prepare<[number], string>('SELECT data FROM conversations WHERE last_seen >= ? ORDER BY last_seen DESC').pluck().all(time);
+    return rows.map((data) => JSON.parse(data) as Conversation).filter(({ ended }) => !ended);
+  }
+}

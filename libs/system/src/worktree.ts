@@ -1,0 +1,24 @@
+// The cheapest ways to know where a hook is, and whether anything changed there.
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { ancestors } from './files.ts';
+import { git } from './git.ts';
+import { digest } from './hash.ts';
+
+/** The root of the worktree that holds a folder, found without starting git. The folder itself may be gone. */
+export function worktreeAround(folder: string): string | undefined {
+  const nearest = ancestors(resolve(folder)).find((each) => existsSync(each))!;
+  return ancestors(realpathSync(nearest)).find((each) => existsSync(join(each, '.git')));
+}
+
+/** Differs after any edit that `git status` can see. It takes one process, where a tree's id takes five. */
+export function worktreeSign(root: string): string {
+  const entries = git(root, ['status', '--porcelain=v2', '--branch', '--no-ahead-behind', '--no-renames', '--untracked-files=all', '--ignore-submodules=dirty', '-z']).split('\0');
+  return digest(
+    entries.map((entry) => {
+      const path = /^(?:\? |1 (?:\S+ ){7}|u (?:\S+ ){9})(.*)$/s.exec(entry)?.[1];
+      const stats = path === undefined || !existsSync(join(root, path)) ? undefined : lstatSync(join(root, path), { bigint: true, throwIfNoEntry: false });
+      return `${entry} ${stats?.size} ${stats?.ctimeNs}`;
+    }),
+  );
+}
