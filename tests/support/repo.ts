@@ -16,7 +16,7 @@ export class Repo {
   dir = join(this.outside, 'my repo');
   env = {
     ...Object.fromEntries(
-      Object.entries(process.env).filter(([name]) => !/^(CI$|NX_|VITEST|NODE_|GIT_|TEST$|npm_(?!config))/.test(name)),
+      Object.entries(process.env).filter(([name]) => !/^(CI$|CLAUDE|CODEX|OGUARD|NX_|VITEST|NODE_|GIT_|TEST$|npm_(?!config))/.test(name)),
     ),
     // Only what a repository links is to be found, not our own tools.
     PATH: process.env.PATH.split(':')
@@ -103,11 +103,11 @@ export class Repo {
     return this;
   }
 
-  start(program, args, { cwd = '.', env = {} } = {}) {
+  start(program, args, { cwd = '.', env = {}, input = false } = {}) {
     const child = spawn(program, args, {
       cwd: join(this.dir, cwd),
       env: { ...this.env, ...env },
-      stdio: ['ignore', 'pipe', 'pipe'],
+      stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'],
     });
     const text = { stdout: '', stderr: '' };
     for (const name of ['stdout', 'stderr']) child[name].on('data', (chunk) => (text[name] += chunk));

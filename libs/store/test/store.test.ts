@@ -17,7 +17,7 @@ test('state carries its format, and a newer one is refused untouched', () => {
   store.sessions.save({ id: 'og_1', state: 'open' }, 'started');
   store.close();
   const db = new Database(join(dir, 'state.db'));
-  expect(db.pragma('user_version', { simple: true })).toBe(1);
+  expect(db.pragma('user_version', { simple: true })).toBe(2);
   db.pragma('user_version = 99');
   expect(() => new Store(dir)).toThrow('has format 99');
   expect(db.prepare('SELECT id FROM sessions').pluck().all()).toEqual(['og_1']);
