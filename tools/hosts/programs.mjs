@@ -1,0 +1,69 @@
+// How each real agent program is set up, started, and told to use a tool.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+function write(path, content) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content));
+}
+
+const opencode = {
+  host: 'opencode',
+  spec: 'opencode-ai@1.19.5',
+  shell: (command) => ({ tool: 'bash', input: { command, description: 'A step' } }),
+  edit: (filePath, oldString, newString) => ({ tool: 'edit', input: { filePath, oldString, newString } }),
+  prepare({ dir, home, url }) {
+    const provider = { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${url}/v1`, apiKey: 'none' }, models: { scripted: {} } };
+    write(join(home, '.config/opencode/opencode.json'), { model: 'local/scripted', provider: { local: provider } });
+    // It would otherwise spend a minute trying to install its plugin package.
+    for (const folder of [join(dir, '.opencode'), join(home, '.config/opencode')]) {
+      const manifest = { dependencies: { '@opencode-ai/plugin': '*' } };
+      mkdirSync(join(folder, 'node_modules'), { recursive: true });
+      write(join(folder, 'package.json'), manifest);
+      write(join(folder, 'package-lock.json'), { packages: { '': manifest } });
+    }
+    return { PWD: dir, OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1', OPENCODE_DISABLE_LSP_DOWNLOAD: '1' };
+  },
+  command: (task) => ['opencode', 'run', '--format', 'json', task],
+};
+
+export const PROGRAMS = {
+  claude: {
+    host: 'claude',
+    spec: '@anthropic-ai/claude-code@2.1.358',
+    shell: (command) => ({ tool: 'Bash', input: { command } }),
+    read: (file_path) => ({ tool: 'Read', input: { file_path } }),
+    edit: (file_path, old_string, new_string) => ({ tool: 'Edit', input: { file_path, old_string, new_string } }),
+    prepare: ({ url }) => ({ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'none', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' }),
+    command: (task) => ['claude', '-p', task, '--model', 'sonnet', '--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'],
+  },
+  codex: {
+    host: 'codex',
+    spec: '@openai/codex@0.177.3',
+    shell: (cmd) => ({ tool: 'exec_command', input: { cmd } }),
+    edit: (file, before, after) => ({ tool: 'apply_patch', input: `*** Begin Patch\n*** Update File: ${file}\n@@\n-${before}\n+${after}\n*** End Patch\n` }),
+    prepare({ dir, home, url }) {
+      write(
+        join(home, '.codex/config.toml'),
+        `model = "gpt-5.5"
+model_provider = "local"
+check_for_update_on_startup = false
+analytics.enabled = false
+features.plugins = false
+model_providers.local = { name = "local", base_url = "${url}/v1", wire_api = "responses" }
+projects.${JSON.stringify(dir)}.trust_level = "trusted"
+`,
+      );
+      return {};
+    },
+    // These two flags are safe only because this is a scratch folder with no network.
+    command: (task) => ['codex', 'exec', '--sandbox', 'danger-full-access', '--dangerously-bypass-hook-trust', task],
+  },
+  opencode,
+  // Served, as under its terminal interface, a stop is an idle moment.
+  'opencode-served': {
+    ...opencode,
+    server: ['opencode', 'serve', '--port', '4096'],
+    command: (task) => [...opencode.command(task), '--attach', 'http://127.0.0.1:4096'],
+  },
+};
