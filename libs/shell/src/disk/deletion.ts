@@ -1,0 +1,91 @@
+import { basename } from 'node:path';
+import type { Scene } from '../scene.ts';
+import type { Call } from '../syntax/call.ts';
+import { hasHole } from '../syntax/holes.ts';
+import { isGlob } from '../syntax/patterns.ts';
+import { kindOf, namesIn } from './files.ts';
+import type { Change } from './git.ts';
+import { targetsOf, within, type Target } from './paths.ts';
+import { lossOf, unsavedWork } from './work.ts';
+import { LITTER, OUTPUT, shown, zoneOf } from './zones.ts';
+
+/** Asked about even when they are not found, as they may only be unreadable to us. */
+export const SETTINGS =
+  /^~\/\.(ssh|aws|gnupg|kube|(bash|zsh|npm|net)rc|(bash_|z)?profile|gitconfig)(\/|$)|^\/(etc|boot|usr|bin|var\/lib)\//;
+
+export interface Deletion {
+  recursive: boolean;
+  verb?: string;
+  /** It acts on what a link points to. */
+  follow?: boolean;
+}
+
+/** What would be lost for good with the paths that these arguments name. */
+export function judgeDeletion(
+  args: string[],
+  call: Call,
+  scene: Scene,
+  { recursive, verb = 'Deletes', follow }: Deletion,
+): string | undefined {
+  const lost: Change[][] = [];
+  for (const target of args.flatMap((arg) => targetsOf(arg, call, scene, follow))) {
+    const loss = target.where === 'here' ? lossAt(target.path, recursive, scene) : unseenLoss(target, recursive, scene);
+    if (typeof loss === 'string') return `${verb} ${loss}.`;
+    lost.push(loss ?? []);
+  }
+  return lossOf(verb, lost.flat(), scene);
+}
+
+function unseenLoss({ path, where }: Target, recursive: boolean, { holes }: Scene): string | undefined {
+  if (LITTER.test(path) || (OUTPUT.test(path) && path !== '/tmp')) return undefined;
+  const written = holes.show(path);
+  if (where === 'remote') {
+    if (/^\/(var\/)?(tmp|cache)\/|\/\.?cache(\/|$)/.test(path) || !(recursive || isGlob(path))) return undefined;
+    return `${written.replace(/^\.\//, '').replace(/\$\(.*\)/s, '…')} on another machine or in a container, where git cannot restore it`;
+  }
+  // One file named by a variable is nearly always the command's own temporary file.
+  if (!recursive && /^\$\{?[A-Z_]+\}?$/i.test(written)) return undefined;
+  const [, variable] = /^\$\{?(\w+)/.exec(written) ?? [];
+  const rest = path.slice(1).replace(/^\//, '');
+  const what = rest === '' || hasHole(rest) ? 'paths that are unknown' : `${rest} in a folder that is unknown`;
+  return `${what} until the command runs${variable ? ` ($${variable})` : ''}, so git may not be able to restore what goes`;
+}
+
+function lossAt(path: string, recursive: boolean, scene: Scene): string | Change[] | undefined {
+  const kind = kindOf(path);
+  if (kind === 'link' || (kind === 'folder' && !recursive)) return undefined;
+  const zone = zoneOf(path, scene);
+  const name = shown(path, scene);
+  if (zone.kind === 'vital') return zone.what;
+  if (zone.kind === 'worktree')
+    return kind && !path.split('/').includes('node_modules', zone.top.split('/').length)
+      ? lossInWorktree(path, zone.top, scene)
+      : undefined;
+  if (zone.kind === 'scratch' || LITTER.test(path)) return undefined;
+  const inProject = scene.place.root === undefined && within(path, scene.place.cwd) && scene.place.cwd !== scene.place.home;
+  if (inProject && (!kind || OUTPUT.test(path))) return undefined;
+  return kind || recursive || isGlob(path) || SETTINGS.test(name)
+    ? `${name}, which is outside the repository, so git cannot restore it`
+    : undefined;
+}
+
+function lossInWorktree(path: string, top: string, scene: Scene): string | Change[] | undefined {
+  const name = shown(path, scene);
+  if (within(path, `${top}/.git`))
+    return /^(\.git|objects|refs|logs|HEAD|index|config|packed-refs|modules|worktrees)$/.test(basename(path)) ||
+      /\/\.git\/(objects|refs)\/(?!.*\.lock$)/.test(path)
+      ? `${name}, and with it the repository's local history, branches or stashes`
+      : undefined;
+  if (path === top && kindOf(`${top}/.git`) === 'folder') {
+    const ours = scene.landmarks.root !== undefined && within(top, scene.landmarks.root);
+    if (!ours || scene.git.ask(top, 'rev-list', '-1', '--all', '--not', '--remotes') !== '')
+      return `the repository ${name}, with its history`;
+  }
+  const work = unsavedWork(top, scene);
+  if (!work) return `${name}, and git could not say whether it can be restored`;
+  // A folder of worktrees is usually ignored, which hides their work from the outer status.
+  const nested = namesIn(path)
+    .map((child) => `${path}/${child}`)
+    .filter((child) => kindOf(`${child}/.git`));
+  return [...work.filter((change) => within(change.path, path)), ...nested.flatMap((child) => unsavedWork(child, scene) ?? [])];
+}

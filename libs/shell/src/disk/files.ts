@@ -1,0 +1,41 @@
+// The only module that reads the file system. Nothing here throws.
+import { lstatSync, readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+
+const LARGEST_FILE = 1_000_000;
+
+function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+export const statOf = (path: string, follow = false): Stats | undefined =>
+  attempt(() => (follow ? statSync : lstatSync)(path, { throwIfNoEntry: false }));
+
+export function kindOf(path: string, follow = false): 'folder' | 'link' | 'file' | undefined {
+  const stats = statOf(path, follow);
+  return stats && (stats.isDirectory() ? 'folder' : stats.isSymbolicLink() ? 'link' : 'file');
+}
+
+export const namesIn = (folder: string): string[] => attempt(() => readdirSync(folder)) ?? [];
+
+/** Only a regular file: reading a pipe could block. */
+export function readText(path: string): string | undefined {
+  const stats = statOf(path, true);
+  return stats?.isFile() && stats.size <= LARGEST_FILE ? attempt(() => readFileSync(path, 'utf8')) : undefined;
+}
+
+/** Resolves links as far as the path exists. */
+export function realPath(path: string): string {
+  const parent = dirname(path);
+  return attempt(() => realpathSync.native(path)) ?? (parent === path ? path : resolve(realPath(parent), basename(path)));
+}
+
+/** The nearest folder, from this one up, that holds `name`. */
+export function folderWith(name: string, folder: string): string | undefined {
+  if (kindOf(`${folder}/${name}`)) return folder;
+  return dirname(folder) === folder ? undefined : folderWith(name, dirname(folder));
+}

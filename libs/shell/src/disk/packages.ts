@@ -1,0 +1,33 @@
+import { folderWith, kindOf, namesIn, readText } from './files.ts';
+
+const DEEPEST_PACKAGE = 3;
+
+export interface Package {
+  name: string;
+  folder: string;
+  scripts: Record<string, unknown>;
+}
+
+function packageAt(folder: string): Package[] {
+  try {
+    const { name, scripts } = JSON.parse(readText(`${folder}/package.json`) ?? '') as Partial<Package>;
+    return [{ name: typeof name === 'string' ? name : '', folder, scripts: scripts ?? {} }];
+  } catch {
+    return [];
+  }
+}
+
+export function nearestPackage(cwd: string): Package[] {
+  const folder = folderWith('package.json', cwd);
+  return folder === undefined ? [] : packageAt(folder);
+}
+
+/** Found by looking, which serves every package manager alike. */
+export function workspacePackages(top: string, depth = DEEPEST_PACKAGE): Package[] {
+  return namesIn(top)
+    .filter((name) => !/^(\.|node_modules$|dist$)/.test(name) && kindOf(`${top}/${name}`) === 'folder')
+    .flatMap((name) => {
+      const found = packageAt(`${top}/${name}`);
+      return found.length > 0 || depth === 1 ? found : workspacePackages(`${top}/${name}`, depth - 1);
+    });
+}

@@ -1,0 +1,69 @@
+import { join } from 'node:path';
+import { listed } from '@oguard/model';
+import type { Scene } from '../scene.ts';
+import { hasHole } from '../syntax/holes.ts';
+import { Options } from '../syntax/options.ts';
+import { folderWith, realPath } from './files.ts';
+import type { Change } from './git.ts';
+import { LITTER, PRECIOUS, shown } from './zones.ts';
+
+export const GIT_VALUED = '-C -c --git-dir --work-tree --namespace';
+
+/** A git command split at its subcommand. */
+export function gitCommand(
+  { args, cwd }: { args: string[]; cwd: string },
+  { holes }: Scene,
+): { name: string; args: string[]; folders(): string[] } {
+  const options = new Options(args, GIT_VALUED, true);
+  const [name = '', ...rest] = options.has('--help --version') ? [] : options.operands;
+  const enter = (folders: string[], arg: string): string[] =>
+    folders.flatMap((folder) => holes.fill(arg).map((next) => (next.startsWith('/') ? next : `${folder}/${next}`)));
+  return { name, args: rest, folders: () => options.values('-C --work-tree').reduce(enter, holes.fill(cwd)) };
+}
+
+export const topOf = (folder: string): string | undefined => (hasHole(folder) ? undefined : folderWith('.git', realPath(folder)));
+
+/** The git commands that ran earlier in the same text, in this worktree. */
+export function stepsIn(top: string, scene: Scene): { name: string; args: string[] }[] {
+  return scene.gitSteps
+    .map((step) => gitCommand(step, scene))
+    .filter((step) => step.folders().some((folder) => topOf(folder) === top));
+}
+
+/** Work that git could not restore, with absolute paths, less what the command has stashed or committed by now. */
+export function unsavedWork(top: string, scene: Scene, cwd = top, pathspecs: string[] = []): Change[] | undefined {
+  const saved = savedKinds(top, scene);
+  return scene.git
+    .changes(cwd, pathspecs)
+    ?.filter(
+      ({ path, kind }) =>
+        !saved.has(kind) && (kind === 'edited' || (!LITTER.test(path) && (kind === 'untracked' || PRECIOUS.test(path)))),
+    )
+    .map((change) => ({ ...change, path: join(top, change.path).replace(/\/$/, '') }));
+}
+
+function savedKinds(top: string, scene: Scene): Set<Change['kind']> {
+  let saved: Change['kind'][] = [];
+  let added: Change['kind'][] = [];
+  for (const { name, args } of stepsIn(top, scene)) {
+    const options = new Options(args, '-m --message -F');
+    const [first = 'push'] = options.operands;
+    if (name === 'add' && (first === '.' || (options.has('-A --all') && options.operands.length === 0)))
+      added = ['edited', 'untracked'];
+    if (name === 'commit') saved = [...saved, ...added, ...(options.has('-a --all') ? (['edited'] as const) : [])];
+    if (name === 'stash' && /^(pop|apply)$/.test(first)) saved = [];
+    if (
+      name === 'stash' &&
+      (first === 'save' || (first === 'push' && options.operands.length <= 1 && !options.has('-p -k --keep-index --staged')))
+    )
+      saved = options.has('-u --include-untracked -a --all') ? ['edited', 'untracked'] : ['edited', ...added];
+  }
+  return new Set(saved);
+}
+
+/** The reason for losing these files, if there are any. */
+export function lossOf(verb: string, changes: Change[], scene: Scene): string | undefined {
+  if (changes.length === 0) return undefined;
+  const names = new Set(changes.map(({ path, kind }) => `${shown(path, scene)} (${kind})`));
+  return `${verb} work that git cannot restore: ${listed([...names], 4)}.`;
+}

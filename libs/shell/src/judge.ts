@@ -1,0 +1,55 @@
+import { resolve } from 'node:path';
+import { kindOf } from './disk/files.ts';
+import { printedBy } from './disk/listings.ts';
+import { launchedFromDisk } from './launch/scripts.ts';
+import { Scene, type Place } from './scene.ts';
+import { TooComplex, type Observer } from './syntax/call.ts';
+import { hasHole } from './syntax/holes.ts';
+import { walk } from './syntax/walk.ts';
+import { toolFor } from './tools/index.ts';
+import { judgeRedirect } from './tools/writes.ts';
+
+export interface Danger {
+  /** What would be lost. */
+  reason: string;
+}
+
+const MAKES_NOTHING = /^(cd|pushd|popd|echo|ls|pwd|set|export)$/;
+
+/** The first thing that the command would destroy, if any. Never throws. */
+export function judgeCommand(text: string, place: Place): Danger | undefined {
+  let reason: string | undefined;
+  try {
+    const scene = new Scene(place);
+    const observer = observe(scene, (judge) => {
+      reason ??= judge();
+    });
+    walk(text, place.cwd, place.home, scene.holes, observer);
+  } catch (error) {
+    // A fault of ours must not stop the agent, but size must not be a way past.
+    if (error instanceof TooComplex || error instanceof RangeError)
+      reason ??= 'The command is too long or too deeply nested to check, so what it would destroy is unknown.';
+  }
+  return reason === undefined ? undefined : { reason };
+}
+
+function observe(scene: Scene, consider: (judge: () => string | undefined) => void): Observer {
+  const { holes } = scene;
+  return {
+    call(call) {
+      consider(() => toolFor(call.program)?.(call, scene));
+      if (call.program === 'git') scene.gitSteps.push(call);
+      scene.busy ||= !MAKES_NOTHING.test(call.program);
+    },
+    write(write) {
+      if (!write.append) consider(() => judgeRedirect(write, scene));
+      const path = resolve(write.call.cwd, write.target);
+      scene.written.set(path, (write.append ? (scene.written.get(path) ?? '') : '') + write.text);
+    },
+    forkBomb: () => consider(() => 'The function starts copies of itself without end, until the machine stops responding.'),
+    printed: (call) => printedBy(call, scene),
+    launched: (call) => launchedFromDisk(call, scene),
+    entered: (from, to) =>
+      scene.busy || hasHole(to) || /[*?]/.test(to) ? to : holes.add(to, () => [kindOf(to, true) === 'folder' ? to : from]),
+  };
+}

@@ -1,0 +1,52 @@
+// Git commands that delete or move a local branch.
+import { hasHole } from '../syntax/holes.ts';
+import { Options } from '../syntax/options.ts';
+import type { Repository, Subcommand } from './git-repository.ts';
+import { firstReason } from './tool.ts';
+
+function deletes(names: string[], repository: Repository): string | undefined {
+  return firstReason(repository.fill(names), (listed) => {
+    const name = listed.trim();
+    if (hasHole(name))
+      return 'Force-deletes branches that are unknown until the command runs, with any commits that only they hold.';
+    return repository.isProtected(name) ? `Deletes the protected branch ${name}.` : repository.strands(name);
+  });
+}
+
+const branch: Subcommand = (args, repository) => {
+  const options = new Options(args);
+  const forced = options.has('-f --force');
+  const [name, start = 'HEAD'] = options.operands;
+  if (options.has('-r --remotes') || name === undefined) return undefined;
+  if (options.has('-D') || (forced && options.has('-d --delete'))) return deletes(options.operands, repository);
+  if (options.has('-M -C')) return moves(options.operands.at(-1)!, options.operands.length > 1 ? name : 'HEAD', repository);
+  return forced ? moves(name, start, repository) : undefined;
+};
+
+function moves(name: string, start: string, repository: Repository): string | undefined {
+  const tip = start.startsWith('-') ? undefined : repository.ask('rev-parse', '--verify', '-q', start);
+  return tip === undefined ? undefined : repository.strands(name, tip);
+}
+
+const recreates =
+  (flags: string): Subcommand =>
+  (args, repository) => {
+    const options = new Options(args, flags);
+    const name = options.value(flags);
+    return name === undefined ? undefined : moves(name, options.operands[0] ?? 'HEAD', repository);
+  };
+
+const updateRef: Subcommand = (args, repository) => {
+  const options = new Options(args, '-m');
+  const [ref = '', tip = 'HEAD'] = options.operands;
+  const name = ref === 'HEAD' ? repository.branch() : /^refs\/heads\/(.+)/.exec(ref)?.[1];
+  if (name === undefined) return undefined;
+  return options.has('-d') ? deletes([name], repository) : moves(name, tip, repository);
+};
+
+export const BRANCH_COMMANDS: Record<string, Subcommand> = {
+  branch,
+  checkout: recreates('-B'),
+  switch: recreates('-C --force-create'),
+  'update-ref': updateRef,
+};

@@ -1,0 +1,101 @@
+import { basename, resolve } from 'node:path';
+import { judgeDeletion, SETTINGS } from '../disk/deletion.ts';
+import { kindOf, statOf } from '../disk/files.ts';
+import { targetsOf } from '../disk/paths.ts';
+import { lossOf, unsavedWork } from '../disk/work.ts';
+import { LITTER, PRECIOUS, shown, zoneOf } from '../disk/zones.ts';
+import type { Scene } from '../scene.ts';
+import type { Call, Write } from '../syntax/call.ts';
+import { hasHole } from '../syntax/holes.ts';
+import { Options } from '../syntax/options.ts';
+import { firstReason, type Family, type Tool } from './tool.ts';
+
+export const DISK = /^\/dev\/((s|h|v|xv)d[a-z]|nvme\d|mmcblk\d|r?disk|mapper\/|md\d|dm-\d)/;
+
+/** Writing a file's new text is how agents edit, so in a worktree only a write that leaves next to nothing is a loss. */
+type Content = 'nothing' | 'one line' | 'text';
+
+function judgeOverwrite(arg: string, content: Content, call: Call, scene: Scene): string | undefined {
+  if (DISK.test(arg)) return `Overwrites the disk ${scene.holes.show(arg).split('$')[0]}, and every file on it.`;
+  if (/^\/(dev|proc|sys)\//.test(arg)) return undefined;
+  const verb = content === 'nothing' ? 'Empties' : 'Overwrites';
+  const known = scene.holes.fill(arg).filter((path) => !hasHole(path));
+  return firstReason(
+    known.flatMap((path) => targetsOf(path, call, scene, true)),
+    ({ path, where }) => {
+      if (where !== 'here' || LITTER.test(path) || scene.written.has(path)) return undefined;
+      const stats = statOf(path);
+      const name = shown(path, scene);
+      if (
+        stats
+          ? !stats.isFile() || stats.size === 0
+          : !SETTINGS.test(name) || !/^(~\/\.\w+|\/etc\/\w+|.*\/(config|credentials|authorized_keys))$/.test(name)
+      )
+        return undefined;
+      const zone = zoneOf(path, scene);
+      if (zone.kind === 'outside') {
+        const isEdit =
+          content === 'text' &&
+          scene.place.root === undefined &&
+          !name.startsWith('~/.') &&
+          path.startsWith(`${scene.place.cwd}/`);
+        return isEdit ? undefined : `${verb} ${name}, which is outside the repository, so git cannot restore it.`;
+      }
+      if (zone.kind !== 'worktree' || (content === 'text' && !PRECIOUS.test(path))) return undefined;
+      const lost = unsavedWork(zone.top, scene)?.filter((change) => change.path === path) ?? [];
+      return lossOf(
+        verb,
+        lost.filter(({ kind }) => content === 'nothing' || kind === 'edited' || PRECIOUS.test(path)),
+        scene,
+      );
+    },
+  );
+}
+
+export function judgeRedirect({ target, text, call }: Write, scene: Scene): string | undefined {
+  // The shell empties the file before `sort f > f` can read it.
+  const readsIt =
+    /^(cat|sort|uniq|sed|awk|jq|grep|head|tail|cut)$/.test(call.program) &&
+    call.args.some((arg) => resolve(call.cwd, arg) === resolve(call.cwd, target));
+  const short = /^(echo|printf)$/.test(call.program) && !hasHole(text) && !text.trim().includes('\n');
+  return judgeOverwrite(target, readsIt || text.trim() === '' ? 'nothing' : short ? 'one line' : 'text', call, scene);
+}
+
+const copy: Tool = (call, scene) => {
+  const options = new Options(call.args, '-t --target-directory -S');
+  const sources = [...options.operands];
+  const destination = options.value('-t --target-directory') ?? sources.pop();
+  if (destination === undefined || options.has('-n --no-clobber -b --backup --help')) return undefined;
+  if (call.program === 'ln' && !options.has('-f --force')) return undefined;
+  if (call.program === 'mv' && destination === '/dev/null') return judgeDeletion(sources, call, scene, { recursive: true });
+  const folder = targetsOf(destination, call, scene, true).some(({ path }) => kindOf(path) === 'folder');
+  return firstReason(sources, (source) =>
+    judgeOverwrite(
+      folder ? `${destination}/${basename(source)}` : destination,
+      source === '/dev/null' ? 'nothing' : 'text',
+      call,
+      scene,
+    ),
+  );
+};
+
+export const WRITES: Family = {
+  'cp mv ln': copy,
+  tee: (call, scene) => {
+    const options = new Options(call.args);
+    return options.has('-a --append')
+      ? undefined
+      : firstReason(options.operands, (file) => judgeOverwrite(file, 'text', call, scene));
+  },
+  truncate: (call, scene) => {
+    const options = new Options(call.args, '-s --size -r');
+    if (options.value('-s --size')?.startsWith('+')) return undefined;
+    return firstReason(options.operands, (file) => judgeOverwrite(file, 'nothing', call, scene));
+  },
+  dd: (call, scene) => {
+    const content = call.args.some((arg) => arg.startsWith('if=/dev/')) ? 'nothing' : 'text';
+    return firstReason(call.args, (arg) =>
+      arg.startsWith('of=') ? judgeOverwrite(arg.slice(3), content, call, scene) : undefined,
+    );
+  },
+};
