@@ -47,7 +47,13 @@ export default [
     ...shared,
     input: entries(scripts.filter(isHook)),
     treeshake: { moduleSideEffects: false },
-    output: { dir: 'dist', format: 'cjs', dynamicImportInCjs: false, entryFileNames: '[name].cjs', chunkFileNames: 'hook-[name].cjs' },
+    output: {
+      dir: 'dist',
+      format: 'cjs',
+      dynamicImportInCjs: false,
+      entryFileNames: '[name].cjs',
+      chunkFileNames: 'hook-[name].cjs',
+    },
   },
   // Test runners load these as ES modules.
   {

@@ -44,7 +44,8 @@ const CASES = {
 };
 
 // Both must be at work, and not failing quickly.
-for (const command of [installed, theirs]) assert.match(call(command, shell('PreToolUse', 'git push --force origin main')).stdout, /permissionDecision/);
+for (const command of [installed, theirs])
+  assert.match(call(command, shell('PreToolUse', 'git push --force origin main')).stdout, /permissionDecision/);
 call(installed, { hook_event_name: 'SessionStart', source: 'startup' });
 
 const times = Object.fromEntries(Object.keys(CASES).map((name) => [name, []]));
@@ -58,5 +59,10 @@ for (let round = 0; round < ROUNDS; round++) {
 assert.equal(JSON.parse(guard('stats')).hooks.coverage, 'full');
 guard('uninstall', 'claude');
 
-const units = { ms: (time) => time.toFixed(0), 'times node -e 0 (ours at most 2.2)': (time) => (time / median(times['node -e 0'])).toFixed(2) };
-await report(Object.keys(units), (unit) => Object.fromEntries(Object.entries(times).map(([name, values]) => [name, units[unit](median(values))])));
+const units = {
+  ms: (time) => time.toFixed(0),
+  'times node -e 0 (ours at most 2.2)': (time) => (time / median(times['node -e 0'])).toFixed(2),
+};
+await report(Object.keys(units), (unit) =>
+  Object.fromEntries(Object.entries(times).map(([name, values]) => [name, units[unit](median(values))])),
+);

@@ -8,12 +8,19 @@ import { Repo } from './support/repo.ts';
 import { HARMLESS, SINGLE } from './support/sources.ts';
 
 const QUIET = { ...SINGLE, '.oguard/policy.yaml': RUNS_NOTHING };
-const holding = expect.stringContaining;
+const holding = (text) => expect.stringContaining(text);
 
 test('a payload that cannot be handled stops nobody, is logged without its content, and reduces coverage', async () => {
   const agent = await begin(Repo.of(QUIET));
   expect((await agent.repo.run('stats')).hooks).toMatchObject({ coverage: 'full' });
-  const payloads = ['', 'SECRET {', '[]', '{"hook_event_name":"Novel"}', '{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":"SECRET"}', `"${'SECRET'.repeat(6_000_000)}"`];
+  const payloads = [
+    '',
+    'SECRET {',
+    '[]',
+    '{"hook_event_name":"Novel"}',
+    '{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":"SECRET"}',
+    `"${'SECRET'.repeat(6_000_000)}"`,
+  ];
   for (const payload of payloads) expect(await agent.raw(payload)).toEqual({ exit: 0, stdout: '', stderr: '' });
   expect((await agent.repo.run('status')).hooks).toMatchObject({ coverage: 'reduced', errors: payloads.length });
   expect(agent.repo.read('.oguard/state/hook-errors.log')).not.toContain('SECRET');
@@ -50,7 +57,12 @@ test('hooks that run side by side tell of a finding once', async () => {
 test('OGUARD=off silences every hook, and outside a repository only the gate works', async () => {
   const repo = Repo.of(QUIET).edit(...HARMLESS);
   const off = new Agent(repo, 'claude', 'one', { env: { OGUARD: 'off' } });
-  expect([await off.start(), await off.before('git reset --hard'), await off.stop(), repo.has('.oguard/state')]).toEqual([{}, {}, {}, false]);
+  expect([await off.start(), await off.before('git reset --hard'), await off.stop(), repo.has('.oguard/state')]).toEqual([
+    {},
+    {},
+    {},
+    false,
+  ]);
   const outside = new Agent(repo, 'claude', 'one', { cwd: repo.outside });
   expect([await outside.start(), await outside.used('Edit'), await outside.stop()]).toEqual([{}, {}, {}]);
   expect(await outside.before('terraform destroy -auto-approve')).toEqual({ ask: expect.any(String) });

@@ -7,7 +7,7 @@ import { FAULT, HARMLESS, manifest, nodeTest, SINGLE, TAX, WORKSPACE } from './s
 
 const REFACTOR = ['--kind', 'refactor', '--scope', 'src/**'];
 const MEND = [FAULT[0], FAULT[2], HARMLESS[2]];
-const holding = expect.stringContaining;
+const holding = (text) => expect.stringContaining(text);
 const words = (text) => text.split(/\s+/).length;
 /** Each numbered `TODO` is a block of its own, found with no command run. */
 const TODOS = { ...SINGLE, '.oguard/policy.yaml': `${RUNS_NOTHING}forbid:\n  - { id: no-todo, pattern: TODO }\n` };
@@ -31,7 +31,10 @@ test.for(['claude', 'codex'])('%s hears of a bad edit once, is held, mends it an
   expect(await agent.stop()).toEqual({ hold: holding('test.failed') });
   expect(await agent.edit(...MEND)).toEqual({});
   expect(await agent.stop('Done.', true)).toEqual({});
-  expect(await agent.repo.run('status')).toMatchObject({ last_verdict: { status: 'pass', mode: 'final' }, hooks: { coverage: 'full' } });
+  expect(await agent.repo.run('status')).toMatchObject({
+    last_verdict: { status: 'pass', mode: 'final' },
+    hooks: { coverage: 'full' },
+  });
 });
 
 test('an edit by a shell command is found in the tree, even once it is committed', async () => {
@@ -52,7 +55,9 @@ test('many findings are cut to a short message, and one that returns is news aga
 
 test('a slow result arrives with a later event, and a stop reports what is pending', async () => {
   const wait = "while (!existsSync(process.env.TMPDIR + '/go')) await new Promise((resolve) => setTimeout(resolve, 50))";
-  const slow = nodeTest("import { existsSync } from 'node:fs';\nimport { add } from './add.js';", { adds: `${wait};\nassert.equal(add(2, 3), 5)` });
+  const slow = nodeTest("import { existsSync } from 'node:fs';\nimport { add } from './add.js';", {
+    adds: `${wait};\nassert.equal(add(2, 3), 5)`,
+  });
   const agent = await begin(Repo.of({ ...SINGLE, 'src/add.test.js': slow }), 'claude', ...REFACTOR);
   agent.options.env = { OGUARD_EDIT_BUDGET: '0', OGUARD_STOP_BUDGET: '0' };
   expect(await agent.edit(...FAULT)).toEqual({});
@@ -105,7 +110,8 @@ test('what waits for a person is not held, and only their exact prompt approves 
   await agent.edit(...HARMLESS);
   const { user } = await agent.stop('It waits for you.');
   const [command] = /oguard approve \w+/.exec(user);
-  for (const line of [command, `npx ${command}`, `cd src && script -qc "${command}" /dev/null`]) expect(await agent.before(line)).toEqual({ deny: holding('Only a person') });
+  for (const line of [command, `npx ${command}`, `cd src && script -qc "${command}" /dev/null`])
+    expect(await agent.before(line)).toEqual({ deny: holding('Only a person') });
   expect(await agent.before(`echo "${command}"`)).toEqual({});
   expect(await agent.prompt(`Should I type ${command}?`)).toEqual({});
   expect((await agent.repo.fast()).status).toBe('block');
@@ -139,15 +145,25 @@ test.for([
 });
 
 test('the hook judges the linked worktree that holds its folder', async () => {
-  const repo = Repo.of({ ...WORKSPACE, '.gitignore': 'node_modules\n.wt\n', '.oguard/policy.yaml': TODOS['.oguard/policy.yaml'] });
+  const repo = Repo.of({
+    ...WORKSPACE,
+    '.gitignore': 'node_modules\n.wt\n',
+    '.oguard/policy.yaml': TODOS['.oguard/policy.yaml'],
+  });
   repo.git('worktree', 'add', '--quiet', '.wt/a');
-  const agent = new Agent(repo, 'claude', 'one', { cwd: join(repo.dir, '.wt/a/packages/core'), env: { CLAUDE_PROJECT_DIR: repo.dir } });
+  const agent = new Agent(repo, 'claude', 'one', {
+    cwd: join(repo.dir, '.wt/a/packages/core'),
+    env: { CLAUDE_PROJECT_DIR: repo.dir },
+  });
   expect((await agent.edit(`.wt/a/${TAX}`, 'export', '// TODO\nexport')).model).toContain(`no-todo ${TAX}:1`);
   expect([repo.has('.wt/a/.oguard/state'), repo.has('.oguard/state')]).toEqual([true, false]);
 });
 
 test('with --via nx, the check goes through the Nx executor', async () => {
-  const repo = Repo.of({ ...TODOS, 'package.json': manifest('single'), 'nx.json': { plugins: ['oguard/plugin'] } }, ['nx', 'oguard']);
+  const repo = Repo.of({ ...TODOS, 'package.json': manifest('single'), 'nx.json': { plugins: ['oguard/plugin'] } }, [
+    'nx',
+    'oguard',
+  ]);
   const agent = new Agent(repo, 'claude', 'one', { args: ['--via', 'nx'] });
   expect((await agent.edit('src/add.js', 'export', '// TODO\nexport')).model).toContain('no-todo');
   expect(repo.launches()).toContainEqual(holding('run oguard:check'));

@@ -4,10 +4,14 @@ import { RUNS_NOTHING } from './support/cases.ts';
 import { Repo, until } from './support/repo.ts';
 import { HARMLESS, manifest, SINGLE } from './support/sources.ts';
 
-const holding = expect.stringContaining;
+const holding = (text) => expect.stringContaining(text);
 const POLICY = '.oguard/policy.yaml';
 const LOOSE = 'src/loose.js';
-const FILES = { ...SINGLE, 'package.json': manifest('single', { exports: undefined }), [LOOSE]: 'export function half(value) {\n  return value / 2;\n}\n' };
+const FILES = {
+  ...SINGLE,
+  'package.json': manifest('single', { exports: undefined }),
+  [LOOSE]: 'export function half(value) {\n  return value / 2;\n}\n',
+};
 const BEHAVIOUR = [LOOSE, '/ 2', '/ 3'];
 const without = (watcher, more = '') => ({ [POLICY]: `${RUNS_NOTHING}watchers: { ${watcher}: "off" }\n${more}` });
 
@@ -17,7 +21,11 @@ describe('the gate', () => {
   test("joins Claude's own prompt with what would be lost, and says nothing otherwise", async () => {
     const agent = new Agent(dirty());
     expect(await agent.before('git reset --hard')).toEqual({ ask: holding('src/add.js') });
-    expect(await agent.raw(JSON.stringify({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: 'git status' } }))).toMatchObject({ stdout: '' });
+    expect(
+      await agent.raw(
+        JSON.stringify({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command: 'git status' } }),
+      ),
+    ).toMatchObject({ stdout: '' });
   });
 
   test('denies where the host cannot ask, until a person allows that one command, once', async () => {
@@ -31,7 +39,9 @@ describe('the gate', () => {
 
   test('takes a patch for no command', async () => {
     const patch = '*** Begin Patch\n*** Add File: a.sh\n+x\ngit reset --hard\n*** End Patch';
-    expect(await new Agent(dirty(), 'codex').send('PreToolUse', { tool_name: 'apply_patch', tool_input: { command: patch } })).toEqual({});
+    expect(
+      await new Agent(dirty(), 'codex').send('PreToolUse', { tool_name: 'apply_patch', tool_input: { command: patch } }),
+    ).toEqual({});
   });
 
   test("knows the policy's branches, and is switched off only by a committed policy", async () => {
@@ -109,14 +119,21 @@ describe('the test gap', () => {
   });
 
   test('is swallowed for comments, renames, tested code and areas with no tests', async () => {
-    const views = Object.fromEntries(['a', 'b', 'c'].map((name) => [`src/pages/${name}.js`, `export const ${name} = () => 1;\n`]));
+    const views = Object.fromEntries(
+      ['a', 'b', 'c'].map((name) => [`src/pages/${name}.js`, `export const ${name} = () => 1;\n`]),
+    );
     const moved = 'export const twice = (value) => 2 * value;\n';
     const agent = await begin(Repo.of({ ...QUIET, ...views, 'src/old.js': moved, 'src/noted.js': 'export const noted = 1;\n' }));
     agent.repo
       .edit(...HARMLESS)
       .edit('src/pages/a.js', '1', '2')
       .append('src/noted.js', '// One.\n')
-      .write({ [LOOSE]: FILES[LOOSE].replaceAll('value', 'amount').replace('half', 'halve'), 'src/old.js': null, 'src/new.js': moved, 'vite.config.js': 'export default {};\n' });
+      .write({
+        [LOOSE]: FILES[LOOSE].replaceAll('value', 'amount').replace('half', 'halve'),
+        'src/old.js': null,
+        'src/new.js': moved,
+        'vite.config.js': 'export default {};\n',
+      });
     expect(await wrapUp(agent)).toBeUndefined();
   });
 

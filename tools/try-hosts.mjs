@@ -9,7 +9,14 @@ const prefix = process.env.HOSTS_DIR ?? join(tmpdir(), 'oguard-hosts');
 const specs = new Set(names.map((name) => PROGRAMS[name].spec));
 execFileSync('npm', ['install', '--prefix', prefix, '--no-audit', '--no-fund', ...specs], { stdio: 'inherit' });
 
-const offline = ['--net', ...(process.getuid() === 0 ? [] : ['--map-root-user']), 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
+const offline = [
+  '--net',
+  ...(process.getuid() === 0 ? [] : ['--map-root-user']),
+  'sh',
+  '-c',
+  'ip link set lo up && exec "$@"',
+  'sh',
+];
 for (const name of names) {
   const scenario = [process.execPath, join(import.meta.dirname, 'hosts/scenario.mjs'), name, join(prefix, 'node_modules/.bin')];
   const { status } = spawnSync('unshare', [...offline, ...scenario], { env: { PATH: process.env.PATH }, stdio: 'inherit' });

@@ -14,13 +14,18 @@ export class Agent {
 
   async raw(input) {
     const { env, args = [] } = this.options;
-    const { child, ended } = this.repo.start(process.execPath, [HOOK, this.host, ...args], { input: true, env: { OGUARD_EDIT_BUDGET: '200', ...env } });
+    const { child, ended } = this.repo.start(process.execPath, [HOOK, this.host, ...args], {
+      input: true,
+      env: { OGUARD_EDIT_BUDGET: '200', ...env },
+    });
     child.stdin.end(input);
     return ended;
   }
 
   async send(hook_event_name, fields = {}) {
-    const { exit, stdout, stderr } = await this.raw(JSON.stringify({ session_id: this.id, cwd: this.options.cwd ?? this.repo.dir, hook_event_name, ...fields }));
+    const { exit, stdout, stderr } = await this.raw(
+      JSON.stringify({ session_id: this.id, cwd: this.options.cwd ?? this.repo.dir, hook_event_name, ...fields }),
+    );
     if (exit !== 0) throw new Error(`The hook exited with ${exit}: ${stderr}`);
     const { hookSpecificOutput: specific = {}, decision, reason, systemMessage } = JSON.parse(stdout || '{}');
     const reply = {

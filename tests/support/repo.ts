@@ -16,7 +16,9 @@ export class Repo {
   dir = join(this.outside, 'my repo');
   env = {
     ...Object.fromEntries(
-      Object.entries(process.env).filter(([name]) => !/^(CI$|CLAUDE|CODEX|OGUARD|NX_|VITEST|NODE_|GIT_|TEST$|npm_(?!config))/.test(name)),
+      Object.entries(process.env).filter(
+        ([name]) => !/^(CI$|CLAUDE|CODEX|OGUARD|NX_|VITEST|NODE_|GIT_|TEST$|npm_(?!config))/.test(name),
+      ),
     ),
     // Only what a repository links is to be found, not our own tools.
     PATH: process.env.PATH.split(':')

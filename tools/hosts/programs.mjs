@@ -13,7 +13,11 @@ const opencode = {
   shell: (command) => ({ tool: 'bash', input: { command, description: 'A step' } }),
   edit: (filePath, oldString, newString) => ({ tool: 'edit', input: { filePath, oldString, newString } }),
   prepare({ dir, home, url }) {
-    const provider = { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${url}/v1`, apiKey: 'none' }, models: { scripted: {} } };
+    const provider = {
+      npm: '@ai-sdk/openai-compatible',
+      options: { baseURL: `${url}/v1`, apiKey: 'none' },
+      models: { scripted: {} },
+    };
     write(join(home, '.config/opencode/opencode.json'), { model: 'local/scripted', provider: { local: provider } });
     // It would otherwise spend a minute trying to install its plugin package.
     for (const folder of [join(dir, '.opencode'), join(home, '.config/opencode')]) {
@@ -41,7 +45,10 @@ export const PROGRAMS = {
     host: 'codex',
     spec: '@openai/codex@0.177.3',
     shell: (cmd) => ({ tool: 'exec_command', input: { cmd } }),
-    edit: (file, before, after) => ({ tool: 'apply_patch', input: `*** Begin Patch\n*** Update File: ${file}\n@@\n-${before}\n+${after}\n*** End Patch\n` }),
+    edit: (file, before, after) => ({
+      tool: 'apply_patch',
+      input: `*** Begin Patch\n*** Update File: ${file}\n@@\n-${before}\n+${after}\n*** End Patch\n`,
+    }),
     prepare({ dir, home, url }) {
       write(
         join(home, '.codex/config.toml'),

@@ -24,7 +24,9 @@ mkdirSync(drafts);
 writeFileSync(join(drafts, 'plan.md'), 'Not committed.\n');
 
 const file = join(dir, 'packages/pricing/src/pricing.ts');
-const line = readFileSync(file, 'utf8').split('\n').find((text) => text.includes('/ 100'));
+const line = readFileSync(file, 'utf8')
+  .split('\n')
+  .find((text) => text.includes('/ 100'));
 const [fault, mended] = [line.replace('/ 100', '/ 10'), line.replace('/ 100', '/ (10 * 10)')];
 /** Each step, and what the model must be told right after it. */
 const script = [
@@ -38,30 +40,57 @@ const script = [
 ];
 
 const model = await startModel(script.map(([step]) => step));
-const env = { PATH: `${bin}:${process.env.PATH}`, HOME: home, TMPDIR: scratch, OGUARD_EDIT_BUDGET: '50', ...program.prepare({ dir, home, url: model.url }) };
+const env = {
+  PATH: `${bin}:${process.env.PATH}`,
+  HOME: home,
+  TMPDIR: scratch,
+  OGUARD_EDIT_BUDGET: '50',
+  ...program.prepare({ dir, home, url: model.url }),
+};
 const guard = (...args) => JSON.parse(execFileSync(process.execPath, [CLI, ...args], { cwd: dir, env }));
-const start = ([command, ...args]) => spawn(command, args, { cwd: dir, env, stdio: ['ignore', 'ignore', 'inherit'], timeout: 300_000, detached: true });
+const start = ([command, ...args]) =>
+  spawn(command, args, { cwd: dir, env, stdio: ['ignore', 'ignore', 'inherit'], timeout: 300_000, detached: true });
 async function until(condition) {
-  for (const deadline = Date.now() + 200_000; !(await condition()); await sleep(500)) assert.ok(Date.now() < deadline, 'It took too long');
+  for (const deadline = Date.now() + 200_000; !(await condition()); await sleep(500))
+    assert.ok(Date.now() < deadline, 'It took too long');
 }
 
 guard('install', program.host);
 const server = program.server && start(program.server);
 try {
-  if (server) await until(() => fetch('http://127.0.0.1:4096/config', { signal: AbortSignal.timeout(5000) }).then(({ ok }) => ok, () => false));
+  if (server)
+    await until(() =>
+      fetch('http://127.0.0.1:4096/config', { signal: AbortSignal.timeout(5000) }).then(
+        ({ ok }) => ok,
+        () => false,
+      ),
+    );
   await once(start(program.command('Tidy the discount')), 'exit');
   // A server goes on after its client has left.
-  if (server) await until(() => model.requests.length >= script.length && guard('status').last_verdict?.mode === 'final' && !guard('status').last_verdict.stale);
+  if (server)
+    await until(
+      () =>
+        model.requests.length >= script.length &&
+        guard('status').last_verdict?.mode === 'final' &&
+        !guard('status').last_verdict.stale,
+    );
 
   assert.ok(model.requests[0].includes('declare your objective'), 'The model was not taught');
   for (const [index, [, told]] of script.entries()) {
     const count = (request) => (request ?? '').split(told).length;
-    if (told) assert.ok(count(model.requests[index + 1]) > count(model.requests[index]), `After step ${index + 1}, the model was not told: ${told}`);
+    if (told)
+      assert.ok(
+        count(model.requests[index + 1]) > count(model.requests[index]),
+        `After step ${index + 1}, the model was not told: ${told}`,
+      );
   }
   assert.equal(model.requests.length, script.length);
   assert.ok(existsSync(join(drafts, 'plan.md')), 'The refused command ran');
   const { last_verdict, hooks } = guard('status');
-  assert.deepEqual([last_verdict.status, last_verdict.mode, last_verdict.stale, hooks.coverage], ['pass', 'final', false, 'full']);
+  assert.deepEqual(
+    [last_verdict.status, last_verdict.mode, last_verdict.stale, hooks.coverage],
+    ['pass', 'final', false, 'full'],
+  );
   console.log(`${name}: taught, told of a bad edit, held at a stop, refused a command, and finished with a pass`);
   rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
 } catch (error) {

@@ -20,7 +20,24 @@ import { start } from './commands/start.ts';
 import { status } from './commands/status.ts';
 import { formatOption, show } from './output.ts';
 
-const COMMANDS = [start, check, prove, status, finish, plan, contract, amend, except, init, approve, reject, act, stats, instructions, hook];
+const COMMANDS = [
+  start,
+  check,
+  prove,
+  status,
+  finish,
+  plan,
+  contract,
+  amend,
+  except,
+  init,
+  approve,
+  reject,
+  act,
+  stats,
+  instructions,
+  hook,
+];
 
 async function main(): Promise<void> {
   const program = new Command('oguard')

@@ -23,6 +23,7 @@ export function openingOf(trees: Trees, conversation: Conversation | undefined):
   if (head(trees.root).commit === baseline.commit) return baseline;
   const log = reflog(trees.root, 'HEAD');
   const then = log.findIndex(({ commit, time }) => commit === baseline.commit && time <= at / 1000);
-  const isOwn = ({ subject, commit }: (typeof log)[number], index: number): boolean => /^commit( \(amend\))?:/.test(subject) || commit === log[index + 1]!.commit;
+  const isOwn = ({ subject, commit }: (typeof log)[number], index: number): boolean =>
+    /^commit( \(amend\))?:/.test(subject) || commit === log[index + 1]!.commit;
   return then >= 0 && log.slice(0, then).every(isOwn) ? baseline : undefined;
 }

@@ -13,9 +13,15 @@ export interface Decided {
 export function recordDecision(root: string, store: Store, id: string, decision: Decision): Decided {
   const { findings } = store;
   const finding = findings.get(id);
-  if (!finding) throw new GuardError('unknown-finding', `No verdict has shown a finding ${id}.`, 'Run `oguard check`, and use the id in its next action.');
+  if (!finding)
+    throw new GuardError(
+      'unknown-finding',
+      `No verdict has shown a finding ${id}.`,
+      'Run `oguard check`, and use the id in its next action.',
+    );
   const { rule_id, message } = finding;
-  if (!finding.needs_approval && !findings.decisions().has(id)) throw new GuardError('not-approvable', `${rule_id} does not wait for a person.`, finding.next_action);
+  if (!finding.needs_approval && !findings.decisions().has(id))
+    throw new GuardError('not-approvable', `${rule_id} does not wait for a person.`, finding.next_action);
   store.transaction(() => {
     findings.decide(id, decision);
     const session = activeSession(root, store);

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import {
   GuardError,
   isGuardFile,
@@ -20,7 +19,7 @@ const BASE32 = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
 /** A ULID, so that ids sort by time. */
 function newId(now: number): string {
   const time = Array.from(now.toString(32).padStart(10, '0'), (digit) => BASE32[Number.parseInt(digit, 32)]);
-  return `og_${[...time, ...Array.from(randomBytes(16), (byte) => BASE32[byte % 32])].join('')}`;
+  return `og_${[...time, ...Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => BASE32[byte % 32])].join('')}`;
 }
 
 /** The session begun on this branch, or on one that this branch was cut from. */

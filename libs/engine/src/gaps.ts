@@ -15,8 +15,12 @@ export async function findTestGaps(repository: Repository, since: Baseline): Pro
   const { graph, changes } = inspection.analysis;
   const { checks, diff } = await makePlan(inspection);
   const isTested = (path: string): boolean => [...graph.dependantsOf([path])].some(isNamedAsTest);
-  const isCovered = (path: string): boolean => isTested(path) || checks.some(({ command, covers }) => command.kind === 'test' && covers.includes(path));
-  const changed = changes.filter(({ status, production, runtime, barrel, syntaxError }) => status !== 'deleted' && production && runtime && !barrel && !syntaxError);
+  const isCovered = (path: string): boolean =>
+    isTested(path) || checks.some(({ command, covers }) => command.kind === 'test' && covers.includes(path));
+  const changed = changes.filter(
+    ({ status, production, runtime, barrel, syntaxError }) =>
+      status !== 'deleted' && production && runtime && !barrel && !syntaxError,
+  );
   return changed
     .filter(({ path }) => isCode(path) && !isToolConfig(path) && !isCovered(path))
     .map(({ path, from, symbols }) => {
@@ -24,7 +28,15 @@ export async function findTestGaps(repository: Repository, since: Baseline): Pro
       // Views often go untested beside logic that does not.
       const peers = graph
         .filesOf(name)
-        .filter((file) => file !== path && isCode(file) && !file.includes('.d.') && !graph.isTestSide(file) && !isToolConfig(file) && isView(file) === isView(path))
+        .filter(
+          (file) =>
+            file !== path &&
+            isCode(file) &&
+            !file.includes('.d.') &&
+            !graph.isTestSide(file) &&
+            !isToolConfig(file) &&
+            isView(file) === isView(path),
+        )
         .filter((file) => diff.baseline.files.has(file));
       let area = folderOf(path);
       while (area !== root && area !== '.' && peers.filter((file) => isInside(file, area)).length < AREA) area = folderOf(area);

@@ -63,11 +63,17 @@ export async function inspect(repository: Repository, question: Question): Promi
   const past = question.commit === undefined ? undefined : resolveRevision(root, question.commit);
   const subject = trees.list(past?.tree ?? (question.staged ? trees.staged() : worktree));
   const base = question.asSession ? '' : (question.base ?? process.env.NX_BASE);
-  const opening = question.conversation && !session ? openingOf(trees, store.conversations.get(question.conversation)) : undefined;
+  const opening =
+    question.conversation && !session ? openingOf(trees, store.conversations.get(question.conversation)) : undefined;
   const baseline = past
     ? (question.base && commonAncestor(root, resolveRevision(root, question.base).commit, past.commit)) ||
       parentOf(trees, past.commit)
-    : (question.since ?? baselineFor(trees, { base, session, contract: declared?.baseline, opening }, question.forReading || question.conversation ? undefined : subject.id));
+    : (question.since ??
+      baselineFor(
+        trees,
+        { base, session, contract: declared?.baseline, opening },
+        question.forReading || question.conversation ? undefined : subject.id,
+      ));
   const dir = subject.id === worktree ? root : temporaryCopy(repository, subject.id);
   const changes = trees.changes(baseline.tree, subject.id);
 

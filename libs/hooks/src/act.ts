@@ -13,7 +13,8 @@ export function noticeText(store: Store, conversation: string, { text, action }:
 /** Hands a notice's action to an agent with its next event: that of `conversation`, or the one that the notice came from. */
 export function act(store: Store, id: string, conversation?: string): { id: string; prompt: string } {
   const offered = store.homework.offered(id);
-  if (!offered) throw new GuardError('unknown-action', `No notice has offered an action ${id}.`, 'Use the id at the end of the notice.');
+  if (!offered)
+    throw new GuardError('unknown-action', `No notice has offered an action ${id}.`, 'Use the id at the end of the notice.');
   const context = `oguard: The user asks for this. ${offered.prompt}`;
   store.conversations.update(conversation ?? offered.conversation, ({ outbox }) => outbox.push({ context }));
   return { id, prompt: offered.prompt };

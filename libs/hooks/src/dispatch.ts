@@ -1,6 +1,7 @@
 import type { Reply } from '@oguard/model';
 import { afterTool } from './moments/after-tool.ts';
 import { beforeTool } from './moments/before-tool.ts';
+import { roundStart } from './progress.ts';
 import { joined, type Scene } from './scene.ts';
 import { observe } from './watching.ts';
 
@@ -17,7 +18,10 @@ export async function dispatch(scene: Scene): Promise<Reply> {
     case 'tool.after':
       return joined(await afterTool(scene, event), await observe(scene), takeOutbox(scene));
     case 'stop':
-      return joined(await (await import('./moments/stop.ts')).atStop(scene), takeOutbox(scene));
+      return joined(
+        scene.tree(true).id === roundStart(scene) ? {} : await (await import('./moments/stop.ts')).atStop(scene),
+        takeOutbox(scene),
+      );
     default:
       scene.update((conversation) => (conversation.ended = true));
       return observe(scene);

@@ -7,10 +7,12 @@ import { aboutOthers, ownSession } from './ownership.ts';
 import { changedSince, taskStart } from './progress.ts';
 import { joined, type Scene } from './scene.ts';
 
-export const isAboutPending = ({ rule_id, message }: Violation): boolean => rule_id === 'check.unknown' && message.endsWith('did not finish in time.');
+export const isAboutPending = ({ rule_id, message }: Violation): boolean =>
+  rule_id === 'check.unknown' && message.endsWith('did not finish in time.');
 
 /** Missing tests are for the wrap-up: while the agent writes, they are only not written yet. */
-export const worthTelling = ({ violations }: Verdict): Violation[] => violations.filter((violation) => violation.rule_id !== 'test.missing' && !isAboutPending(violation));
+export const worthTelling = ({ violations }: Verdict): Violation[] =>
+  violations.filter((violation) => violation.rule_id !== 'test.missing' && !isAboutPending(violation));
 
 /** Notes a verdict's findings as told, and returns those that were not. One that went away is news if it comes back. */
 export function newsIn(scene: Scene, verdict: Verdict): Violation[] {
@@ -33,7 +35,11 @@ async function check(scene: Scene, budget?: number): Promise<{ verdict?: Verdict
     scene.update((conversation) => (conversation.awaiting = false));
     if (!(error instanceof GuardError) || /^(internal|state-)/.test(error.code)) throw error;
     scene.log(error);
-    return { reply: scene.isFirst(digest(error.message)) ? { context: `oguard could not check your edit: ${error.message} ${error.nextAction}` } : {} };
+    return {
+      reply: scene.isFirst(digest(error.message))
+        ? { context: `oguard could not check your edit: ${error.message} ${error.nextAction}` }
+        : {},
+    };
   }
 }
 
@@ -41,8 +47,12 @@ export async function afterEdit(scene: Scene): Promise<Reply> {
   ownSession(scene);
   const { verdict, reply } = await check(scene);
   if (!verdict?.impact.files.length) return reply;
-  const undeclared = verdict.session === null && changedSince(scene, taskStart(scene).tree).some((path) => !isProse(path) && !isGuardFile(path));
-  const reminder = undeclared && scene.isFirst('declare') ? `oguard: You are editing with no objective. Declare it: ${declaration(scene.program)}` : undefined;
+  const undeclared =
+    verdict.session === null && changedSince(scene, taskStart(scene).tree).some((path) => !isProse(path) && !isGuardFile(path));
+  const reminder =
+    undeclared && scene.isFirst('declare')
+      ? `oguard: You are editing with no objective. Declare it: ${declaration(scene.program)}`
+      : undefined;
   return joined(reply, { context: reminder }, aboutOthers(scene));
 }
 

@@ -8,7 +8,10 @@ import { findInstalled, readJson, scriptEnvironment } from '@oguard/system';
 import type { Scene } from './scene.ts';
 
 /** In seconds: how long to wait for commands, and how much more planning may take before the host's own limit. */
-const LIMITS = { fast: { variable: 'OGUARD_EDIT_BUDGET', budget: 8, planning: 45 }, final: { variable: 'OGUARD_STOP_BUDGET', budget: 120, planning: 45 } };
+const LIMITS = {
+  fast: { variable: 'OGUARD_EDIT_BUDGET', budget: 8, planning: 45 },
+  final: { variable: 'OGUARD_STOP_BUDGET', budget: 120, planning: 45 },
+};
 
 function budgetFor(mode: Mode): number {
   const given = Number.parseFloat(process.env[LIMITS[mode].variable] ?? '');
@@ -18,20 +21,44 @@ function budgetFor(mode: Mode): number {
 export async function verdictFor(scene: Scene, mode: Mode, budget = budgetFor(mode)): Promise<Verdict> {
   const limitMs = 1000 * (budget + LIMITS[mode].planning);
   if (scene.viaNx) return throughNx(scene, mode, budget, limitMs);
-  const late = sleep(limitMs, undefined, { ref: false }).then(() => Promise.reject(new Error('Planning the check took too long')));
+  const late = sleep(limitMs, undefined, { ref: false }).then(() =>
+    Promise.reject(new Error('Planning the check took too long')),
+  );
   return Promise.race([runCheck({ cwd: scene.root, mode, conversation: scene.key, budgetMs: 1000 * budget, cache: true }), late]);
 }
 
 function throughNx({ root, store, key }: Scene, mode: Mode, budget: number, timeout: number): Verdict {
   const nx = findInstalled(root, '.bin/nx');
-  if (!nx) throw new GuardError('nx-missing', 'The hooks go through Nx, which is not installed here.', 'Install the dependencies, or install the hooks again without --via nx.');
+  if (!nx)
+    throw new GuardError(
+      'nx-missing',
+      'The hooks go through Nx, which is not installed here.',
+      'Install the dependencies, or install the hooks again without --via nx.',
+    );
   const file = join(store.dir, 'tmp', `verdict-${process.pid}.json`);
   const options = { mode, budget, conversation: key, outputFile: file };
-  const env = { ...scriptEnvironment(root), CI: process.env.CI, NX_DAEMON: 'false', NX_NO_CLOUD: 'true', NX_USE_LOCAL: 'true', NX_TUI: 'false' };
-  const run = spawnSync(nx, ['run', 'oguard:check', ...Object.entries(options).map(([name, value]) => `--${name}=${value}`)], { cwd: root, env, timeout, encoding: 'utf8' });
+  const env = {
+    ...scriptEnvironment(root),
+    CI: process.env.CI,
+    NX_DAEMON: 'false',
+    NX_NO_CLOUD: 'true',
+    NX_USE_LOCAL: 'true',
+    NX_TUI: 'false',
+  };
+  const run = spawnSync(nx, ['run', 'oguard:check', ...Object.entries(options).map(([name, value]) => `--${name}=${value}`)], {
+    cwd: root,
+    env,
+    timeout,
+    encoding: 'utf8',
+  });
   const outcome = readJson(file) as Verdict | ErrorDocument | undefined;
   rmSync(file, { force: true });
-  if (!outcome) throw new GuardError('nx-failed', `\`nx run oguard:check\` gave no verdict: ${clip(`${run.stderr}${run.stdout}`.trim(), 200)}`, 'Run it by hand to see why.');
+  if (!outcome)
+    throw new GuardError(
+      'nx-failed',
+      `\`nx run oguard:check\` gave no verdict: ${clip(`${run.stderr}${run.stdout}`.trim(), 200)}`,
+      'Run it by hand to see why.',
+    );
   if (outcome.status === 'error') throw new GuardError(outcome.error.code, outcome.error.message, outcome.error.next_action);
   return outcome;
 }

@@ -4,7 +4,10 @@ import type { Reply, Session } from '@oguard/model';
 import type { Scene } from './scene.ts';
 
 const others = ({ store, key }: Scene): string[] =>
-  store.conversations.activeSince(Date.now() - ACTIVE_MS).map((conversation) => conversation.key).filter((other) => other !== key);
+  store.conversations
+    .activeSince(Date.now() - ACTIVE_MS)
+    .map((conversation) => conversation.key)
+    .filter((other) => other !== key);
 
 /** The open session, if it is this conversation's. One that nobody has yet goes to the first that works in it. */
 export function ownSession(scene: Scene, takesOver = false): Session | undefined {

@@ -6,7 +6,7 @@ const LARGEST = 32 * 1024 * 1024;
 function readInput(): string {
   const chunks: Buffer[] = [];
   let size = 0;
-  for (let read = -1; read !== 0; ) {
+  for (let read = -1; read !== 0;) {
     const chunk = Buffer.allocUnsafe(65_536);
     try {
       size += read = readSync(0, chunk);
@@ -29,6 +29,7 @@ export function readPayload(): Record<string, unknown> {
   } catch {
     // The parser's own message would quote the payload.
   }
-  if (typeof payload !== 'object' || payload === null || Array.isArray(payload)) throw new Error('The payload is not a JSON object');
+  if (typeof payload !== 'object' || payload === null || Array.isArray(payload))
+    throw new Error('The payload is not a JSON object');
   return payload as Record<string, unknown>;
 }

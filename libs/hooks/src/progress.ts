@@ -9,12 +9,17 @@ export const taskStart = ({ root, store, trees, conversation }: Scene): Baseline
 
 export function roundStart(scene: Scene): TreeId {
   const { tree } = scene.conversation.round;
-  return tree && scene.trees.exists(tree) ? tree : taskStart(scene).tree;
+  return tree && (tree === scene.tree(true).id || scene.trees.exists(tree)) ? tree : taskStart(scene).tree;
 }
 
-export const changedSince = (scene: Scene, tree: TreeId): string[] => scene.trees.changes(tree, scene.tree().id).map(({ path }) => path);
+export const changedSince = (scene: Scene, tree: TreeId): string[] =>
+  scene.trees.changes(tree, scene.tree().id).map(({ path }) => path);
 
 export function isVerified(scene: Scene): boolean {
   const { verifiedTree } = scene.conversation.round;
-  return verifiedTree !== undefined && scene.trees.exists(verifiedTree) && changedSince(scene, verifiedTree).every((path) => isProse(path) || isGuardFile(path));
+  return (
+    verifiedTree !== undefined &&
+    scene.trees.exists(verifiedTree) &&
+    changedSince(scene, verifiedTree).every((path) => isProse(path) || isGuardFile(path))
+  );
 }

@@ -23,7 +23,8 @@ export async function runHook(hostName: string, args: string[]): Promise<never> 
   };
   const fail = (error: unknown): never => {
     if (scene) scene.log(error);
-    else logFault(worktreeAround(typeof payload?.cwd === 'string' ? payload.cwd : '.'), { host: hostName, event: 'unknown' }, error);
+    else
+      logFault(worktreeAround(typeof payload?.cwd === 'string' ? payload.cwd : '.'), { host: hostName, event: 'unknown' }, error);
     // At a stop, silence would be taken for a pass.
     const notice = `oguard could not check this change, so it is not verified: ${messageOf(error).split('\n')[0]}`;
     return answer(scene?.event.type === 'stop' ? { notice } : (scene?.settled ?? {}));

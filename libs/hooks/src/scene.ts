@@ -49,7 +49,11 @@ export class Scene {
   }
 
   update<T>(change: (conversation: Conversation) => T): T {
-    return this.store.conversations.update(this.key, (conversation) => change(Object.assign(conversation, { firstSeen: conversation.firstSeen ?? Date.now(), lastSeen: Date.now(), ended: false })));
+    return this.store.conversations.update(this.key, (conversation) =>
+      change(
+        Object.assign(conversation, { firstSeen: conversation.firstSeen ?? Date.now(), lastSeen: Date.now(), ended: false }),
+      ),
+    );
   }
 
   /** True the first time that it is asked for a name in this conversation. */
@@ -74,7 +78,8 @@ export class Scene {
 
 /** Several answers as one. A refusal outranks a question. */
 export function joined(...replies: Reply[]): Reply {
-  const all = (field: 'hold' | 'context' | 'notice'): string | undefined => [...new Set(replies.flatMap((reply) => reply[field] ?? []))].join('\n') || undefined;
+  const all = (field: 'hold' | 'context' | 'notice'): string | undefined =>
+    [...new Set(replies.flatMap((reply) => reply[field] ?? []))].join('\n') || undefined;
   const gates = replies.flatMap(({ gate }) => gate ?? []);
   const decision = gates.some((gate) => gate.decision === 'deny') ? 'deny' : 'ask';
   return {

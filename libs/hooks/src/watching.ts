@@ -4,12 +4,24 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Reply } from '@oguard/model';
 import { assetsDir } from '@oguard/system';
-import { evaluateAll, Gate, Inject, Notify, raise, WATCHERS, type Invocation, type Raised, type Watcher, type WatcherState } from '@oguard/watchers';
+import {
+  evaluateAll,
+  Gate,
+  Inject,
+  Notify,
+  raise,
+  WATCHERS,
+  type Invocation,
+  type Raised,
+  type Watcher,
+  type WatcherState,
+} from '@oguard/watchers';
 import { noticeText } from './act.ts';
 import { changedSince, roundStart, taskStart, isVerified } from './progress.ts';
 import { joined, type Scene } from './scene.ts';
 
-const commandOf = ({ event }: Scene): string | undefined => ('tool' in event && event.tool.kind === 'shell' ? event.tool.command : undefined);
+const commandOf = ({ event }: Scene): string | undefined =>
+  'tool' in event && event.tool.kind === 'shell' ? event.tool.command : undefined;
 
 export async function commandsOf(scene: Scene): Promise<Invocation[]> {
   const command = commandOf(scene);
@@ -29,7 +41,8 @@ async function dangerOf(scene: Scene): Promise<() => string | undefined> {
   return () => danger?.reason;
 }
 
-const settingsOf = async ({ root }: Scene): ReturnType<typeof import('@oguard/contract').hookSettings> => (await import('./settings.ts')).hookSettings(root);
+const settingsOf = async ({ root }: Scene): ReturnType<typeof import('@oguard/contract').hookSettings> =>
+  (await import('./settings.ts')).hookSettings(root);
 
 /** What the watchers of one lane that are switched on return. */
 export async function evaluate(scene: Scene, lane: Watcher['lane']): Promise<Raised[]> {
@@ -46,11 +59,15 @@ export async function evaluate(scene: Scene, lane: Watcher['lane']): Promise<Rai
     isVerified: () => isVerified(scene),
     hasInjected: () => scene.conversation.round.injected.includes(id),
   });
-  const raised = evaluateAll(listening, scene.event, stateFor, ({ id }, error) => scene.log(new Error(`The watcher ${id} failed: ${String(error)}`)));
+  const raised = evaluateAll(listening, scene.event, stateFor, ({ id }, error) =>
+    scene.log(new Error(`The watcher ${id} failed: ${String(error)}`)),
+  );
   if (raised.length === 0 || scene.worktree === undefined) return raised;
   const { off } = await settingsOf(scene);
   // An agent that could switch a gate off by an edit would not be gated.
-  return raised.filter(({ watcher }) => !(off.now.includes(watcher.id) && (lane === 'observer' || off.committed.includes(watcher.id))));
+  return raised.filter(
+    ({ watcher }) => !(off.now.includes(watcher.id) && (lane === 'observer' || off.committed.includes(watcher.id))),
+  );
 }
 
 /** Runs the observers. `homework` collects the ends of the background work that they start. */

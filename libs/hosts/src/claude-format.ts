@@ -8,12 +8,19 @@ const OF_NO_CONCERN =
 export function parseEvent(payload: Fields, toolOf: (name: string, input: Fields) => ToolUse): HookEvent | undefined {
   const name = textAt(payload, 'hook_event_name');
   if (OF_NO_CONCERN.test(name)) return undefined;
-  const base = { conversation: optionalText(payload, 'session_id') ?? 'unknown', cwd: optionalText(payload, 'cwd') ?? process.cwd() };
+  const base = {
+    conversation: optionalText(payload, 'session_id') ?? 'unknown',
+    cwd: optionalText(payload, 'cwd') ?? process.cwd(),
+  };
   const tool = (): ToolUse => toolOf(textAt(payload, 'tool_name'), objectAt(payload, 'tool_input'));
   switch (name) {
     case 'SessionStart': {
       const source = optionalText(payload, 'source') ?? 'startup';
-      return { ...base, type: 'session.start', source: /^(startup|clear)$/.test(source) ? 'new' : source === 'compact' ? source : 'resume' };
+      return {
+        ...base,
+        type: 'session.start',
+        source: /^(startup|clear)$/.test(source) ? 'new' : source === 'compact' ? source : 'resume',
+      };
     }
     case 'UserPromptSubmit':
       return { ...base, type: 'prompt', text: textAt(payload, 'prompt') };

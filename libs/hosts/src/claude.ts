@@ -3,7 +3,8 @@ import { parseEvent, renderReply } from './claude-format.ts';
 import { textAt, type Fields } from './fields.ts';
 
 function toolOf(name: string, input: Fields): ToolUse {
-  if (name === 'Bash') return { kind: 'shell', name, command: textAt(input, 'command'), background: input.run_in_background === true };
+  if (name === 'Bash')
+    return { kind: 'shell', name, command: textAt(input, 'command'), background: input.run_in_background === true };
   if (/^(Write|Edit|MultiEdit|NotebookEdit)$/.test(name)) return { kind: 'edit', name };
   return { kind: /^(Read|Glob|Grep|LS|LSP|Web(Fetch|Search)|TodoWrite|ToolSearch)$/.test(name) ? 'read' : 'other', name };
 }
@@ -14,7 +15,12 @@ export const claude: Host = {
     const event = parseEvent(payload, toolOf);
     // A background command's result comes as a prompt that nobody typed. It may have changed the tree.
     if (event?.type === 'prompt' && event.text.trimStart().startsWith('<task-notification>'))
-      return { type: 'tool.after', conversation: event.conversation, cwd: event.cwd, tool: { kind: 'other', name: 'background task' } };
+      return {
+        type: 'tool.after',
+        conversation: event.conversation,
+        cwd: event.cwd,
+        tool: { kind: 'other', name: 'background task' },
+      };
     return event;
   },
   render: renderReply,

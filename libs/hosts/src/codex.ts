@@ -6,7 +6,11 @@ function toolOf(name: string, input: Fields): ToolUse {
   // A patch comes in `command` too, and is no shell text.
   if (name === 'apply_patch') return { kind: 'edit', name };
   if (name !== 'Bash') return { kind: /^(update_plan|view_image|web_search)$/.test(name) ? 'read' : 'other', name };
-  return { kind: 'shell', name, command: Array.isArray(input.command) ? shellJoin(input.command.map(String)) : textAt(input, 'command') };
+  return {
+    kind: 'shell',
+    name,
+    command: Array.isArray(input.command) ? shellJoin(input.command.map(String)) : textAt(input, 'command'),
+  };
 }
 
 export const codex: Host = {
@@ -18,5 +22,8 @@ export const codex: Host = {
   },
   // At a stop it ignores context, and only a block makes the turn go on.
   render: (reply, payload) =>
-    renderReply(payload.hook_event_name === 'Stop' && !reply.hold ? { hold: reply.context, notice: reply.notice } : reply, payload),
+    renderReply(
+      payload.hook_event_name === 'Stop' && !reply.hold ? { hold: reply.context, notice: reply.notice } : reply,
+      payload,
+    ),
 };

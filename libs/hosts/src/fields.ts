@@ -18,4 +18,5 @@ export function textAt(holder: Fields, name: string): string {
   return text;
 }
 
-export const unknownEvent = (name: string): Error => new Error(`The event ${/^[\w.-]{1,60}$/.test(name) ? name : 'name'} is not known`);
+export const unknownEvent = (name: string): Error =>
+  new Error(`The event ${/^[\w.-]{1,60}$/.test(name) ? name : 'name'} is not known`);

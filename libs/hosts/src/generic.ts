@@ -19,7 +19,10 @@ export const generic: Host = {
   canAsk: false,
   parse(payload) {
     const type = textAt(payload, 'event');
-    const base = { conversation: optionalText(payload, 'conversation') ?? 'unknown', cwd: optionalText(payload, 'cwd') ?? process.cwd() };
+    const base = {
+      conversation: optionalText(payload, 'conversation') ?? 'unknown',
+      cwd: optionalText(payload, 'cwd') ?? process.cwd(),
+    };
     switch (type) {
       case 'session.start':
         return { ...base, type, source: payload.source === 'resume' || payload.source === 'compact' ? payload.source : 'new' };

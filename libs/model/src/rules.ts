@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Mode } from './impact.ts';
 import type { Severity } from './verdict.ts';
 
@@ -56,4 +55,4 @@ export const BUILT_IN_RULES: ReadonlyMap<string, RuleDefaults> = new Map([
 export const INFERRED_SIGNALS: readonly string[] = ['unrelated_files', 'cumulative_risk'];
 
 export const findingId = (rule: string, identity: string): string =>
-  createHash('sha256').update(`${rule}\0${identity}`).digest('hex').slice(0, 12);
+  process.getBuiltinModule('node:crypto').createHash('sha256').update(`${rule}\0${identity}`).digest('hex').slice(0, 12);

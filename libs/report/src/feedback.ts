@@ -9,7 +9,8 @@ const firstWords = (text: string, most: number): string => {
   return words.slice(0, most).join(' ') + (words.length > most ? '…' : '');
 };
 
-const headline = ({ severity, rule_id, file, line, message }: Violation): string => `${severity} ${rule_id} ${file}:${line} ${firstWords(message, 25)}`;
+const headline = ({ severity, rule_id, file, line, message }: Violation): string =>
+  `${severity} ${rule_id} ${file}:${line} ${firstWords(message, 25)}`;
 
 /** The worst findings, as many as fit, and the first with its evidence. `command` shows them all. */
 export function findingsForAgent(lead: string, violations: Violation[], command: string): string {
@@ -20,7 +21,9 @@ export function findingsForAgent(lead: string, violations: Violation[], command:
     const details = [
       ...(shown === 0 && evidence !== message ? [firstWords(evidence, 25)] : []),
       ...(shown === 0 && wordCount(reproduce) <= 15 && rule_id.endsWith('.failed') ? [`Reproduce: ${reproduce}`] : []),
-      ...(violations.slice(0, shown).some((other) => other.next_action === next_action) ? [] : [`Next: ${firstWords(next_action, 35)}`]),
+      ...(violations.slice(0, shown).some((other) => other.next_action === next_action)
+        ? []
+        : [`Next: ${firstWords(next_action, 35)}`]),
     ];
     const entry = [`- ${headline(violation)}`, ...details].join('\n  ');
     if (shown > 0 && wordCount([...lines, entry].join(' ')) > MOST_WORDS) break;
@@ -33,7 +36,10 @@ export function findingsForAgent(lead: string, violations: Violation[], command:
 export function findingsForUser(lead: string, violations: Violation[]): string {
   const lines = violations
     .slice(0, 5)
-    .map((violation) => `- ${headline(violation)}${violation.needs_approval ? ` To allow it, type: oguard approve ${/oguard approve (\w+)/.exec(violation.next_action)?.[1] ?? violation.id}` : ''}`);
+    .map(
+      (violation) =>
+        `- ${headline(violation)}${violation.needs_approval ? ` To allow it, type: oguard approve ${/oguard approve (\w+)/.exec(violation.next_action)?.[1] ?? violation.id}` : ''}`,
+    );
   return [lead, ...lines, ...(violations.length > 5 ? [`And ${counted(violations.length - 5, 'other')}.`] : [])].join('\n');
 }
 

@@ -20,8 +20,13 @@ export class Conversations {
         const conversation = this.get(key);
         const isNew = conversation.lastSeen === 0;
         const result = change(conversation);
-        this.db.prepare('INSERT OR REPLACE INTO conversations VALUES (?, ?, ?)').run(key, conversation.lastSeen, JSON.stringify(conversation));
-        if (isNew) this.db.exec(`DELETE FROM conversations WHERE key IN (SELECT key FROM conversations ORDER BY last_seen DESC LIMIT -1 OFFSET ${KEPT})`);
+        this.db
+          .prepare('INSERT OR REPLACE INTO conversations VALUES (?, ?, ?)')
+          .run(key, conversation.lastSeen, JSON.stringify(conversation));
+        if (isNew)
+          this.db.exec(
+            `DELETE FROM conversations WHERE key IN (SELECT key FROM conversations ORDER BY last_seen DESC LIMIT -1 OFFSET ${KEPT})`,
+          );
         return result;
       })
       .immediate();
@@ -33,7 +38,10 @@ export class Conversations {
 
   /** Those seen since then that have not ended, latest first. */
   activeSince(time: number): Conversation[] {
-    const rows = this.db.prepare<[number], string>('SELECT data FROM conversations WHERE last_seen >= ? ORDER BY last_seen DESC').pluck().all(time);
+    const rows = this.db
+      .prepare<[number], string>('SELECT data FROM conversations WHERE last_seen >= ? ORDER BY last_seen DESC')
+      .pluck()
+      .all(time);
     return rows.map((data) => JSON.parse(data) as Conversation).filter(({ ended }) => !ended);
   }
 }

@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { GuardError, messageOf } from '@oguard/model';
 import type Sqlite from 'better-sqlite3';
 
@@ -6,8 +8,11 @@ export type Database = Sqlite.Database;
 
 export function openDatabase(path: string, timeout: number): Database {
   try {
-    const Driver = createRequire(import.meta.filename)('better-sqlite3') as typeof Sqlite;
-    return new Driver(path, { timeout });
+    const require = createRequire(import.meta.filename);
+    const entry = require.resolve('better-sqlite3');
+    // Left to itself, the driver loads another package to search for its binding.
+    const usual = join(entry, '../../build/Release/better_sqlite3.node');
+    return new (require(entry) as typeof Sqlite)(path, { timeout, nativeBinding: existsSync(usual) ? usual : undefined });
   } catch (error) {
     const detail = messageOf(error).split('\n')[0];
     if (codeOf(error).startsWith('SQLITE'))

@@ -12,7 +12,9 @@ export class Homework {
   constructor(private readonly db: Database) {}
 
   record(watcher: string, durationMs: number, notified: boolean): void {
-    this.db.prepare('INSERT INTO homework (watcher, at, duration_ms, notified) VALUES (?, ?, ?, ?)').run(watcher, Date.now(), durationMs, Number(notified));
+    this.db
+      .prepare('INSERT INTO homework (watcher, at, duration_ms, notified) VALUES (?, ?, ?, ?)')
+      .run(watcher, Date.now(), durationMs, Number(notified));
   }
 
   billSince(watcher: string, time: number): Bill {
@@ -26,6 +28,8 @@ export class Homework {
   }
 
   offered(id: string): { conversation: string; prompt: string } | undefined {
-    return this.db.prepare<[string], { conversation: string; prompt: string }>('SELECT conversation, prompt FROM actions WHERE id = ?').get(id);
+    return this.db
+      .prepare<[string], { conversation: string; prompt: string }>('SELECT conversation, prompt FROM actions WHERE id = ?')
+      .get(id);
   }
 }

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { GuardError, messageOf } from '@oguard/model';
@@ -25,7 +24,10 @@ export class Store {
   private readonly db: Database;
 
   /** `busyMs` is how long to wait for another process's lock. */
-  constructor(readonly dir: string, busyMs = BUSY_MS) {
+  constructor(
+    readonly dir: string,
+    busyMs = BUSY_MS,
+  ) {
     this.db = openDatabase(join(dir, 'state.db'), busyMs);
     try {
       useWriteAheadLog(this.db, busyMs);
@@ -54,7 +56,7 @@ export class Store {
 
   /** Stores text by its content, and returns its path from the state folder. */
   putBlob(text: string): string {
-    const path = `blobs/${createHash('sha256').update(text).digest('hex').slice(0, 16)}.log`;
+    const path = `blobs/${process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('hex').slice(0, 16)}.log`;
     mkdirSync(join(this.dir, 'blobs'), { recursive: true });
     writeFileSync(join(this.dir, path), text);
     return path;

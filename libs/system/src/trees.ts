@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { GuardError, isCode, isGuardFile, type Change, type Tree, type TreeId } from '@oguard/model';
@@ -214,7 +213,7 @@ export class Trees {
   }
 
   private withIndex<T>(use: (run: GitRun, index: string) => T): T {
-    const index = join(this.scratch, `index-${randomUUID()}`);
+    const index = join(this.scratch, `index-${crypto.randomUUID()}`);
     try {
       return use((args, input) => git(this.root, args, { env: { ...this.env, GIT_INDEX_FILE: index }, input }), index);
     } finally {

@@ -13,12 +13,24 @@ export function worktreeAround(folder: string): string | undefined {
 
 /** Differs after any edit that `git status` can see. It takes one process, where a tree's id takes five. */
 export function worktreeSign(root: string): string {
-  const entries = git(root, ['status', '--porcelain=v2', '--branch', '--no-ahead-behind', '--no-renames', '--untracked-files=all', '--ignore-submodules=dirty', '-z']).split('\0');
-  return digest(
-    entries.map((entry) => {
-      const path = /^(?:\? |1 (?:\S+ ){7}|u (?:\S+ ){9})(.*)$/s.exec(entry)?.[1];
-      const stats = path === undefined || !existsSync(join(root, path)) ? undefined : lstatSync(join(root, path), { bigint: true, throwIfNoEntry: false });
-      return `${entry} ${stats?.size} ${stats?.ctimeNs}`;
-    }),
-  );
+  const entries = git(root, [
+    'status',
+    '--porcelain=v2',
+    '--branch',
+    '--no-ahead-behind',
+    '--no-renames',
+    '--untracked-files=all',
+    '--ignore-submodules=dirty',
+    '-z',
+  ]).split('\0');
+  const lines = entries.map((entry) => {
+    const path = /^(?:\? |1 (?:\S+ ){7}|u (?:\S+ ){9})(.*)$/s.exec(entry)?.[1];
+    const stats =
+      path === undefined || !existsSync(join(root, path))
+        ? undefined
+        : lstatSync(join(root, path), { bigint: true, throwIfNoEntry: false });
+    return `${entry} ${stats?.size} ${stats?.ctimeNs}`;
+  });
+  // A short list is its own sign, which spares loading a hash function.
+  return lines.length > 50 ? digest(lines) : lines.join('\n');
 }

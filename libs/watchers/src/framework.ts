@@ -18,7 +18,8 @@ export function evaluateAll(
     .flatMap((watcher) => {
       try {
         const action = watcher.evaluate(event, stateFor(watcher));
-        if (action instanceof Gate && (watcher.lane !== 'gate' || event.type !== 'tool.before')) throw new Error('only a gate can stop a tool, and only before it runs');
+        if (action instanceof Gate && (watcher.lane !== 'gate' || event.type !== 'tool.before'))
+          throw new Error('only a gate can stop a tool, and only before it runs');
         return action ? [{ watcher, action }] : [];
       } catch (error) {
         onError(watcher, error);

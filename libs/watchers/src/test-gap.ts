@@ -18,7 +18,8 @@ export class TestGapWatcher implements Watcher {
     const wrapsUp =
       event.type === 'stop'
         ? claimsDone(event.text) && state.changedInRound().some(isSource)
-        : state.commands().some(({ program, args }) => program === 'git' && args.includes('commit')) && state.changedInTask().some(isSource);
+        : state.commands().some(({ program, args }) => program === 'git' && args.includes('commit')) &&
+          state.changedInTask().some(isSource);
     return wrapsUp ? new Prepare(state.tree()) : undefined;
   }
 
@@ -27,9 +28,13 @@ export class TestGapWatcher implements Watcher {
       ({ renamed, neighbours: { all, tested } }) => !renamed && tested > 0 && tested >= TESTING_CULTURE * all,
     );
     if (gaps.length === 0) return undefined;
-    return new Notify(`Behaviour changed in code that no test reaches: ${listed(gaps.map(shown))}.`, gaps.map(({ file }) => file).join(), {
-      label: 'To have the agent draft the tests',
-      prompt: `Draft tests for the behaviour that changed in ${listed(gaps.map(shown), 10)}. Follow the tests near it, assert on results, and run them. Leave the code under test as it is.`,
-    });
+    return new Notify(
+      `Behaviour changed in code that no test reaches: ${listed(gaps.map(shown))}.`,
+      gaps.map(({ file }) => file).join(),
+      {
+        label: 'To have the agent draft the tests',
+        prompt: `Draft tests for the behaviour that changed in ${listed(gaps.map(shown), 10)}. Follow the tests near it, assert on results, and run them. Leave the code under test as it is.`,
+      },
+    );
   }
 }

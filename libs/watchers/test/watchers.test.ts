@@ -13,13 +13,19 @@ test('a watcher that throws, or that gates out of its lane, affects no other', (
     watcher('fourth', (event) => new Notify(event.text)),
   ];
   const failed = [];
-  const raised = evaluateAll(watchers, { type: 'stop', text: 'Bye' }, () => ({}), ({ id }) => failed.push(id));
+  const raised = evaluateAll(
+    watchers,
+    { type: 'stop', text: 'Bye' },
+    () => ({}),
+    ({ id }) => failed.push(id),
+  );
   expect([raised.map(({ action }) => action.text), failed]).toEqual([['Bye'], ['throws', 'oversteps']]);
 });
 
 test('a cooldown holds back one situation, for its time', () => {
   const times = {};
-  const at = (seconds, situation) => raise(times, { watcher: watcher('one'), action: new Notify('Hello', situation) }, 1000 * seconds);
+  const at = (seconds, situation) =>
+    raise(times, { watcher: watcher('one'), action: new Notify('Hello', situation) }, 1000 * seconds);
   expect([at(0, 'a'), at(59, 'a'), at(59, 'b'), at(60, 'a')]).toEqual([true, false, true, true]);
 });
 

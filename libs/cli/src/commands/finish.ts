@@ -43,7 +43,8 @@ async function run({ abandon }: { abandon?: boolean }): Promise<void> {
     close('finished');
     // The conversation's next task begins here, whether or not this one gets committed.
     const opening = { baseline: resolveBaseline(repository.trees, 'worktree'), at: Date.now() };
-    if (open.conversation) store.conversations.update(open.conversation, (conversation) => Object.assign(conversation, { opening }));
+    if (open.conversation)
+      store.conversations.update(open.conversation, (conversation) => Object.assign(conversation, { opening }));
   }
   show(
     { ...verdict, state: blocked ? 'open' : 'finished' },

@@ -1,7 +1,10 @@
 import { resolve } from 'node:path';
 import {
   activeSession,
-  contractFromFlags, currentConversation, openingOf, openSession,
+  contractFromFlags,
+  currentConversation,
+  openingOf,
+  openSession,
   readContract,
   resolveBaseline,
   type ContractFlags,
@@ -23,7 +26,10 @@ export function start(program: Command): void {
     .option('--constraint <text>', 'a constraint in prose, shown as unverified; repeatable', repeated)
     .option('--scope <glob>', 'where the change is expected, from the repository root; repeatable', repeated)
     .option('--sensitive <glob>', 'where a change needs a person; repeatable', repeated)
-    .option('--baseline <rev>', 'compare with this revision, or with the `worktree` as it is now (default: where the conversation began, or HEAD)')
+    .option(
+      '--baseline <rev>',
+      'compare with this revision, or with the `worktree` as it is now (default: where the conversation began, or HEAD)',
+    )
     .addOption(
       new Option('--contract <file>', 'read all of this from a YAML contract').conflicts([
         'goal',
@@ -55,7 +61,8 @@ async function run(flags: ContractFlags & { baseline?: string; contract?: string
   // All that can fail comes first, so that a bad start leaves the open session as it was.
   const conversation = currentConversation(repository.store);
   const written = flags.baseline ?? declared.baseline;
-  const baseline = (written === undefined ? openingOf(repository.trees, conversation) : undefined) ?? resolveBaseline(repository.trees, written);
+  const baseline =
+    (written === undefined ? openingOf(repository.trees, conversation) : undefined) ?? resolveBaseline(repository.trees, written);
   const unknown = await undefinedChecks(repository, declared.contract);
   const contract = declared.file === undefined ? await withSuggestedScope(repository, declared.contract) : declared.contract;
   const open = activeSession(repository.root, repository.store);
@@ -64,7 +71,8 @@ async function run(flags: ContractFlags & { baseline?: string; contract?: string
     contract,
     baseline,
     unfinished,
-    replace: flags.replace ?? false, conversation: conversation?.key,
+    replace: flags.replace ?? false,
+    conversation: conversation?.key,
   });
   show(
     { ...sessionDocument(session), undefined_checks: unknown, replaced: replaced?.id ?? null, ...leftDocument(unfinished) },

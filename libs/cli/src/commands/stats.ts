@@ -8,7 +8,13 @@ import { example } from '../options.ts';
 import { show } from '../output.ts';
 
 export function stats(program: Command): void {
-  example(program.command('stats').description("show what today's background work cost, and whether the hooks saw everything").action(run), 'oguard stats');
+  example(
+    program
+      .command('stats')
+      .description("show what today's background work cost, and whether the hooks saw everything")
+      .action(run),
+    'oguard stats',
+  );
 }
 
 async function run(): Promise<void> {

@@ -12,12 +12,17 @@ export interface HookSettings {
 export async function hookSettings(root: string): Promise<HookSettings> {
   const shown = tryGit(root, ['show', `HEAD:${POLICY_PATH}`]);
   const read = async (text: string | undefined): Promise<Provision[]> =>
-    text !== undefined && /protected_branches|watchers/.test(text) ? (await import('./read.ts')).readPolicy(text, POLICY_PATH).catch(() => []) : [];
+    text !== undefined && /protected_branches|watchers/.test(text)
+      ? (await import('./read.ts')).readPolicy(text, POLICY_PATH).catch(() => [])
+      : [];
   const now = await read(readText(join(root, POLICY_PATH)));
   // A repository that ignores the file has no other version of it.
   const isIgnored = !shown.ok && now.length > 0 && tryGit(root, ['check-ignore', '--quiet', POLICY_PATH]).ok;
   const committed = isIgnored ? now : await read(shown.ok ? shown.stdout.toString() : undefined);
-  const off = (provisions: Provision[]): string[] => provisionsOf(provisions, 'watcher').filter(({ state }) => state === 'off').map(({ id }) => id);
+  const off = (provisions: Provision[]): string[] =>
+    provisionsOf(provisions, 'watcher')
+      .filter(({ state }) => state === 'off')
+      .map(({ id }) => id);
   return {
     protectedBranches: provisionsOf([...now, ...committed], 'protected-branch').map(({ id }) => id),
     off: { now: off(now), committed: off(committed) },

@@ -9,7 +9,9 @@ const HEARTBEAT_MS = 60_000;
 export async function afterTool(scene: Scene, { tool }: HookEvent<'tool.after'>): Promise<Reply> {
   const seen = scene.conversation;
   const tree = tool.kind === 'read' ? seen.tree : scene.tree(tool.kind !== 'edit');
-  const verified = verifies(tool, await commandsOf(scene));
+  // With nothing changed since the prompt there is nothing to verify, and the shell parser need not load.
+  const verified =
+    tree?.id !== seen.round.tree && tree?.id !== seen.round.verifiedTree && verifies(tool, await commandsOf(scene));
   let edited = false;
   if (verified || tree?.sign !== seen.tree?.sign || tree?.id !== seen.tree?.id || Date.now() - seen.lastSeen > HEARTBEAT_MS) {
     edited = scene.update((conversation) => {

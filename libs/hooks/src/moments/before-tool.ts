@@ -4,23 +4,34 @@ import { joined, type Scene } from '../scene.ts';
 import { carryOut, commandsOf, evaluate, observe } from '../watching.ts';
 
 export async function beforeTool(scene: Scene, { tool }: HookEvent<'tool.before'>): Promise<Reply> {
-  const own = (await commandsOf(scene)).map(guardCommandIn).filter((words) => words !== undefined && !words.includes('--help')) as string[][];
+  const own = (await commandsOf(scene))
+    .map(guardCommandIn)
+    .filter((words) => words !== undefined && !words.includes('--help')) as string[][];
   // This is no watcher, so that no setting can switch it off.
   if (own.some(([name]) => name === 'approve' || name === 'reject'))
-    return { gate: { decision: 'deny', reason: 'oguard: Only a person can approve or reject. Tell the user what waits for them; they can type that command as a prompt.' } };
+    return {
+      gate: {
+        decision: 'deny',
+        reason:
+          'oguard: Only a person can approve or reject. Tell the user what waits for them; they can type that command as a prompt.',
+      },
+    };
 
   const raised = await evaluate(scene, 'gate');
   const gates = raised.flatMap(({ action }) => (action instanceof Gate ? [action] : []));
   scene.settled = joined(...gates.map((gate) => gateFor(scene, gate, JSON.stringify(tool))));
   if (scene.worktree === undefined || scene.settled.gate?.decision === 'deny') return scene.settled;
-  if (own.some(([name = '']) => /^(start|prove|amend|check|finish)$/.test(name))) (await import('../ownership.ts')).noteDeclaring(scene);
+  if (own.some(([name = '']) => /^(start|prove|amend|check|finish)$/.test(name)))
+    (await import('../ownership.ts')).noteDeclaring(scene);
   return joined(scene.settled, carryOut(scene, raised), await observe(scene));
 }
 
 /** Where the host cannot ask, the question becomes a refusal that a person can lift for one run of that very call. */
 function gateFor(scene: Scene, { decision, reason }: Gate, call: string): Reply {
   if (decision === 'deny' || scene.host.canAsk) return { gate: { decision, reason: `oguard: ${reason}` } };
-  const deny = (advice: string): Reply => ({ gate: { decision: 'deny', reason: `oguard refused this. ${reason} Do not work around it. ${advice}` } });
+  const deny = (advice: string): Reply => ({
+    gate: { decision: 'deny', reason: `oguard refused this. ${reason} Do not work around it. ${advice}` },
+  });
   const id = findingId('command.dangerous', [scene.event.cwd, call, reason].join('\0'));
   try {
     const { store } = scene;

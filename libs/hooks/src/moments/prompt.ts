@@ -25,8 +25,18 @@ function obey(scene: Scene, verb: string, id: string): Reply {
       act(scene.store, id, scene.key);
       return {};
     }
-    const { decision, rule_id, message } = recordDecision(scene.root, scene.store, id, verb === 'approve' ? 'approved' : 'rejected');
-    const next = decision === 'rejected' ? 'Undo it, or do without it.' : rule_id === 'command.dangerous' ? 'You may now run that same command, once.' : 'Go on with the task.';
+    const { decision, rule_id, message } = recordDecision(
+      scene.root,
+      scene.store,
+      id,
+      verb === 'approve' ? 'approved' : 'rejected',
+    );
+    const next =
+      decision === 'rejected'
+        ? 'Undo it, or do without it.'
+        : rule_id === 'command.dangerous'
+          ? 'You may now run that same command, once.'
+          : 'Go on with the task.';
     return {
       context: `oguard: The user has ${decision} ${id} (${rule_id}). That is recorded, so do not run their command yourself. ${next}`,
       notice: `oguard: ${rule_id} is ${decision}: ${message}`,

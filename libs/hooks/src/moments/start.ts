@@ -14,7 +14,9 @@ export function atStart(scene: Scene, { source }: HookEvent<'session.start'>): R
     return Object.assign(conversation, { tree, opening: conversation.opening ?? (baseline && { baseline, at: Date.now() }) });
   });
   const session = activeSession(scene.root, scene.store);
-  const open = session && `The open objective is a ${session.contract.kind}: "${clip(session.contract.goal, 160)}". \`oguard status\` shows it. For other work, start anew.`;
+  const open =
+    session &&
+    `The open objective is a ${session.contract.kind}: "${clip(session.contract.goal, 160)}". \`oguard status\` shows it. For other work, start anew.`;
   return joined({ context: instructions(scene.program) }, { context: open }, aboutOthers(scene));
 }
 

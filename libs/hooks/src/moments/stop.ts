@@ -5,7 +5,6 @@ import { digest } from '@oguard/system';
 import { newsIn, worthTelling } from '../feedback.ts';
 import { verdictFor } from '../judging.ts';
 import { ownSession } from '../ownership.ts';
-import { roundStart } from '../progress.ts';
 import { joined, type Scene } from '../scene.ts';
 import { observe } from '../watching.ts';
 
@@ -13,9 +12,9 @@ const MOST_HOLDS = { sameFindings: 2, onePrompt: 5 };
 /** Homework that ends within this is shown with this stop, and not with the next prompt. */
 const HOMEWORK_MS = 4000;
 
+/** For a stop after a round that changed the tree. */
 export async function atStop(scene: Scene): Promise<Reply> {
   const tree = scene.tree();
-  if (tree.id === roundStart(scene)) return {};
   const session = ownSession(scene);
   const verdict = await verdictFor(scene, 'final');
   newsIn(scene, verdict);
@@ -26,7 +25,14 @@ export async function atStop(scene: Scene): Promise<Reply> {
 
   const mendable = worthTelling(verdict).filter(({ severity, needs_approval }) => severity === 'block' && !needs_approval);
   const holds = session !== undefined && mendable.length > 0;
-  if (holds && takeHold(scene, mendable)) return { hold: findingsForAgent('oguard: The objective is not met yet. Mend this before you finish:', mendable, 'oguard check --mode final') };
+  if (holds && takeHold(scene, mendable))
+    return {
+      hold: findingsForAgent(
+        'oguard: The objective is not met yet. Mend this before you finish:',
+        mendable,
+        'oguard check --mode final',
+      ),
+    };
 
   const homework: Promise<unknown>[] = [];
   const observed = await observe(scene, homework);
@@ -37,7 +43,11 @@ export async function atStop(scene: Scene): Promise<Reply> {
 /** The guard's own check verifies a change if it ran tests that reach all of it, or if it proved a declared objective. */
 function hasVerified({ checks, violations, complete, status }: Verdict, declared: boolean): boolean {
   const tested = checks.some(({ kind, status: result }) => kind === 'test' && (result === 'passed' || result === 'failed'));
-  return status === 'block' || (declared && complete && checks.length > 0) || (tested && !violations.some(({ rule_id }) => rule_id === 'test.missing'));
+  return (
+    status === 'block' ||
+    (declared && complete && checks.length > 0) ||
+    (tested && !violations.some(({ rule_id }) => rule_id === 'test.missing'))
+  );
 }
 
 /** A host may set no limit to holds, or lose count, so the count is ours. */
@@ -63,7 +73,11 @@ function report(verdict: Verdict, letGo: boolean): string | undefined {
         : 'This change is blocked:';
   const lines = [
     ...(violations.length > 0 ? [findingsForUser(`oguard: ${lead}`, violations)] : []),
-    ...(verdict.pending.length > 0 ? [`oguard: Not verified yet, as ${listed(verdict.pending)} did not finish in time. \`oguard check --mode final\` waits for the result.`] : []),
+    ...(verdict.pending.length > 0
+      ? [
+          `oguard: Not verified yet, as ${listed(verdict.pending)} did not finish in time. \`oguard check --mode final\` waits for the result.`,
+        ]
+      : []),
   ];
   return lines.join('\n') || undefined;
 }

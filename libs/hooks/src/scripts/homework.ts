@@ -16,11 +16,16 @@ async function main(): Promise<void> {
     const action = await watcher.homework?.({ testGaps: () => findTestGaps(repository, { commit, tree: tree as TreeId }) });
     notified = store.conversations.update(
       key,
-      ({ raised, outbox }) => action !== undefined && raise(raised, { watcher, action }, Date.now()) && outbox.push({ notice: noticeText(store, key, action) }) > 0,
+      ({ raised, outbox }) =>
+        action !== undefined &&
+        raise(raised, { watcher, action }, Date.now()) &&
+        outbox.push({ notice: noticeText(store, key, action) }) > 0,
     );
   } finally {
     store.homework.record(watcher.id, Math.round(performance.now()), notified);
   }
 }
 
-main().catch((error: unknown) => logFault(root, { host: key.split(':')[0]!, event: `homework of ${id}`, conversation: key }, error));
+main().catch((error: unknown) =>
+  logFault(root, { host: key.split(':')[0]!, event: `homework of ${id}`, conversation: key }, error),
+);

@@ -33,15 +33,31 @@ export const opencode: Host = {
       case 'dispose':
         return { ...base, type: 'session.end' };
       case 'chat.message': {
-        const typed = ([output.parts].flat() as (Fields | undefined)[]).filter((part) => part?.type === 'text' && !part.synthetic);
+        const typed = ([output.parts].flat() as (Fields | undefined)[]).filter(
+          (part) => part?.type === 'text' && !part.synthetic,
+        );
         // `opencode run` puts quotes around a message with spaces.
-        return typed.length === 0 ? undefined : { ...base, type: 'prompt', text: typed.map((part) => textAt(part!, 'text')).join('\n').replace(/^"(.*)"$/s, '$1') };
+        return typed.length === 0
+          ? undefined
+          : {
+              ...base,
+              type: 'prompt',
+              text: typed
+                .map((part) => textAt(part!, 'text'))
+                .join('\n')
+                .replace(/^"(.*)"$/s, '$1'),
+            };
       }
       case 'tool.execute.before':
       case 'tool.execute.after': {
         const args = objectAt(hook === 'tool.execute.before' ? output : input, 'args');
         const cwd = resolve(directory, optionalText(args, 'workdir') ?? '.');
-        return { ...base, cwd, type: hook === 'tool.execute.before' ? 'tool.before' : 'tool.after', tool: toolOf(textAt(input, 'tool'), args) };
+        return {
+          ...base,
+          cwd,
+          type: hook === 'tool.execute.before' ? 'tool.before' : 'tool.after',
+          tool: toolOf(textAt(input, 'tool'), args),
+        };
       }
       default:
         throw unknownEvent(hook);

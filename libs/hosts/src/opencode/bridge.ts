@@ -20,7 +20,11 @@ const TIMEOUT_MS = 180_000;
 /** Any failure is silence, since a callback that throws refuses the tool. */
 export function callHook({ hook, args }: HookProgram, directory: string, payload: object): Promise<Answer> {
   return new Promise<Answer>((resolve) => {
-    const child = spawn('node', [hook, 'opencode', ...args], { cwd: directory, stdio: ['pipe', 'pipe', 'ignore'], timeout: TIMEOUT_MS });
+    const child = spawn('node', [hook, 'opencode', ...args], {
+      cwd: directory,
+      stdio: ['pipe', 'pipe', 'ignore'],
+      timeout: TIMEOUT_MS,
+    });
     const chunks: Buffer[] = [];
     child.stdout.on('data', (chunk: Buffer) => chunks.push(chunk));
     child.on('error', () => resolve({}));

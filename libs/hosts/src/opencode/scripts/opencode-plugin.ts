@@ -13,15 +13,23 @@ interface Context {
 
 interface BusEvent {
   type: string;
-  properties?: { sessionID?: string; info?: { id: string; parentID?: string }; part?: { type: string; messageID: string; sessionID: string } };
+  properties?: {
+    sessionID?: string;
+    info?: { id: string; parentID?: string };
+    part?: { type: string; messageID: string; sessionID: string };
+  };
 }
 
 type Call = { sessionID: string; tool?: string; messageID?: string; variant?: string; args?: Arguments };
 type Arguments = { command?: string; workdir?: string };
-type Message = { message?: { agent?: string; model?: { providerID: string; modelID: string; variant?: string } }; parts: { type: string; text?: string; synthetic?: boolean }[] };
+type Message = {
+  message?: { agent?: string; model?: { providerID: string; modelID: string; variant?: string } };
+  parts: { type: string; text?: string; synthetic?: boolean }[];
+};
 
 /** Text that leads up to a tool call, and so is not the last of its turn. */
-const LEADS_ON = /:$|(^|[.!?]\s+|\n)((now|next|first|then),? )?(let me|let's|i'll|i will|i'm going to|i need to)\b(?! know)[^\n]*$/i;
+const LEADS_ON =
+  /:$|(^|[.!?]\s+|\n)((now|next|first|then),? )?(let me|let's|i'll|i will|i'm going to|i need to)\b(?! know)[^\n]*$/i;
 const TOOL_GRACE_MS = 300;
 
 export function createPlugin({ client, directory }: Context, program: HookProgram): object {
@@ -33,7 +41,8 @@ export function createPlugin({ client, directory }: Context, program: HookProgra
   async function send(payload: object): Promise<Answer> {
     const answer = await callHook(program, directory, payload);
     if (answer.notice && isHeadless) console.error(answer.notice);
-    if (answer.notice) void quietly(() => client.tui.showToast({ body: { message: answer.notice, variant: 'warning', duration: 30_000 } }));
+    if (answer.notice)
+      void quietly(() => client.tui.showToast({ body: { message: answer.notice, variant: 'warning', duration: 30_000 } }));
     return answer;
   }
 
@@ -47,7 +56,11 @@ export function createPlugin({ client, directory }: Context, program: HookProgra
     const { reason, context } = await send({ ...bus('session.idle', id), text: talk.text });
     const text = [reason, context].filter(Boolean).join('\n');
     talk.settled = text === '';
-    const body = { ...talk.settings, parts: [{ type: 'text', text, synthetic: true }], ...(how === 'prompt' ? { noReply: true } : {}) };
+    const body = {
+      ...talk.settings,
+      parts: [{ type: 'text', text, synthetic: true }],
+      ...(how === 'prompt' ? { noReply: true } : {}),
+    };
     if (text !== '') await quietly(() => client.session[how]({ path: { id }, body }));
   }
 
@@ -82,7 +95,11 @@ export function createPlugin({ client, directory }: Context, program: HookProgra
       if (typed.length === 0 || talks.isChild(sessionID)) return;
       await begun(sessionID);
       const { context } = await send({ hook: 'chat.message', input: { sessionID }, output: { parts: typed } });
-      const settings = { agent, model: model && { providerID: model.providerID, modelID: model.modelID }, variant: variant ?? model?.variant };
+      const settings = {
+        agent,
+        model: model && { providerID: model.providerID, modelID: model.modelID },
+        variant: variant ?? model?.variant,
+      };
       Object.assign(talks.of(sessionID), { passing: context, settings, text: '', settled: false });
     },
 
