@@ -3,7 +3,7 @@ const LAYERS = [
   ['libs/model'],
   ['libs/planner', 'libs/verdict', 'libs/report'],
   ['libs/system', 'libs/store'],
-  ['libs/nx', 'libs/contract', 'executors/run-check'],
+  ['libs/nx', 'libs/contract', 'libs/installer', 'executors/run-check'],
   ['libs/workspace', 'libs/runner'],
   ['libs/impact', 'libs/checks', 'libs/api', 'libs/schema'],
   ['libs/drift'],

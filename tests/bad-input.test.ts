@@ -106,7 +106,20 @@ test('every command has help with an example', async () => {
   const commands = [...(await repo.sh(`node ${CLI} --help`)).stdout.matchAll(/^ {2}([a-z]+) (?:\[options\]|<id>| )/gm)].map(
     (match) => match[1],
   );
-  expect(commands).toEqual(['start', 'check', 'prove', 'status', 'finish', 'plan', 'init', 'approve', 'reject']);
+  expect(commands).toEqual([
+    'start',
+    'check',
+    'install',
+    'prove',
+    'status',
+    'finish',
+    'plan',
+    'init',
+    'approve',
+    'reject',
+    'doctor',
+    'uninstall',
+  ]);
   for (const command of commands)
     expect(await repo.sh(`node ${CLI} ${command} --help`)).toMatchObject({
       exit: 0,

@@ -7,16 +7,35 @@ import { amend } from './commands/amend.ts';
 import { check } from './commands/check.ts';
 import { contract } from './commands/contract.ts';
 import { approve, reject } from './commands/decide.ts';
+import { doctor } from './commands/doctor.ts';
 import { except } from './commands/except.ts';
 import { finish } from './commands/finish.ts';
 import { init } from './commands/init.ts';
+import { install } from './commands/install.ts';
 import { plan } from './commands/plan.ts';
 import { prove } from './commands/prove.ts';
 import { start } from './commands/start.ts';
 import { status } from './commands/status.ts';
+import { uninstall } from './commands/uninstall.ts';
 import { formatOption, show } from './output.ts';
 
-const COMMANDS = [start, check, prove, status, finish, plan, contract, amend, except, init, approve, reject];
+const COMMANDS = [
+  start,
+  check,
+  install,
+  prove,
+  status,
+  finish,
+  plan,
+  contract,
+  amend,
+  except,
+  init,
+  approve,
+  reject,
+  doctor,
+  uninstall,
+];
 
 async function main(): Promise<void> {
   const program = new Command('oguard')
