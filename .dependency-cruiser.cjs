@@ -4,7 +4,7 @@ const LAYERS = [
   ['libs/planner', 'libs/verdict', 'libs/report', 'libs/watchers'],
   ['libs/system', 'libs/store'],
   ['libs/shell'],
-  ['libs/nx', 'libs/contract', 'executors/run-check'],
+  ['libs/nx', 'libs/contract', 'libs/installer', 'executors/run-check'],
   ['libs/workspace', 'libs/runner', 'libs/hosts'],
   ['libs/impact', 'libs/checks', 'libs/api', 'libs/schema'],
   ['libs/drift'],

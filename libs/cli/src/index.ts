@@ -8,9 +8,11 @@ import { amend } from './commands/amend.ts';
 import { check } from './commands/check.ts';
 import { contract } from './commands/contract.ts';
 import { approve, reject } from './commands/decide.ts';
+import { doctor } from './commands/doctor.ts';
 import { except } from './commands/except.ts';
 import { finish } from './commands/finish.ts';
 import { hook } from './commands/hook.ts';
+import { install } from './commands/install.ts';
 import { instructions } from './commands/instructions.ts';
 import { stats } from './commands/stats.ts';
 import { init } from './commands/init.ts';
@@ -18,11 +20,13 @@ import { plan } from './commands/plan.ts';
 import { prove } from './commands/prove.ts';
 import { start } from './commands/start.ts';
 import { status } from './commands/status.ts';
+import { uninstall } from './commands/uninstall.ts';
 import { formatOption, show } from './output.ts';
 
 const COMMANDS = [
   start,
   check,
+  install,
   prove,
   status,
   finish,
@@ -36,6 +40,8 @@ const COMMANDS = [
   act,
   stats,
   instructions,
+  doctor,
+  uninstall,
   hook,
 ];
 
