@@ -1,6 +1,6 @@
 // Scratch repositories for the demo, the tests and the benchmarks.
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 
 export const ROOT = resolve(import.meta.dirname, '..');
@@ -28,6 +28,7 @@ export function linkPackage(dir, source) {
   const installed = join(dir, 'node_modules', name);
   link(source, installed);
   for (const [program, file] of Object.entries(typeof bin === 'string' ? { [name]: bin } : bin)) {
+    chmodSync(join(source, file), 0o755);
     link(join(installed, file), join(dir, 'node_modules/.bin', program));
   }
 }

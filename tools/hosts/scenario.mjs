@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, openSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { networkInterfaces, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -48,8 +48,9 @@ const env = {
   ...program.prepare({ dir, home, url: model.url }),
 };
 const guard = (...args) => JSON.parse(execFileSync(process.execPath, [CLI, ...args], { cwd: dir, env }));
+const log = openSync(join(scratch, 'output.log'), 'a');
 const start = ([command, ...args]) =>
-  spawn(command, args, { cwd: dir, env, stdio: ['ignore', 'ignore', 'inherit'], timeout: 300_000, detached: true });
+  spawn(command, args, { cwd: dir, env, stdio: ['ignore', log, log], timeout: 300_000, detached: true });
 async function until(condition) {
   for (const deadline = Date.now() + 200_000; !(await condition()); await sleep(500))
     assert.ok(Date.now() < deadline, 'It took too long');
@@ -95,7 +96,7 @@ try {
   rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
 } catch (error) {
   writeFileSync(join(scratch, 'requests.jsonl'), model.requests.join('\n'));
-  console.error(`The repository and the requests are in ${scratch}`);
+  console.error(`The repository, the requests and the output are in ${scratch}`);
   throw error;
 } finally {
   if (server) process.kill(-server.pid);
