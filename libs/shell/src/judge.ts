@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
+import { clip } from '@oguard/model';
 import { kindOf } from './disk/files.ts';
 import { printedBy } from './disk/listings.ts';
 import { launchedFromDisk } from './launch/scripts.ts';
 import { Scene, type Place } from './scene.ts';
 import { TooComplex, type Observer } from './syntax/call.ts';
-import { hasHole } from './syntax/holes.ts';
+import { hasHole, replaceHoles } from './syntax/holes.ts';
 import { walk } from './syntax/walk.ts';
 import { toolFor } from './tools/index.ts';
 import { judgeRedirect } from './tools/writes.ts';
@@ -14,7 +15,10 @@ export interface Danger {
   reason: string;
 }
 
+const LONGEST_REASON = 400;
 const MAKES_NOTHING = /^(cd|pushd|popd|echo|ls|pwd|set|export)$/;
+
+const isOverflow = (error: unknown): boolean => error instanceof TooComplex || error instanceof RangeError;
 
 /** The first thing that the command would destroy, if any. Never throws. */
 export function judgeCommand(text: string, place: Place): Danger | undefined {
@@ -22,15 +26,20 @@ export function judgeCommand(text: string, place: Place): Danger | undefined {
   try {
     const scene = new Scene(place);
     const observer = observe(scene, (judge) => {
-      reason ??= judge();
+      try {
+        reason ??= judge();
+      } catch (error) {
+        // A fault in one tool's entry must not hide the commands after it.
+        if (isOverflow(error)) throw error;
+      }
     });
     walk(text, place.cwd, place.home, scene.holes, observer);
   } catch (error) {
     // A fault of ours must not stop the agent, but size must not be a way past.
-    if (error instanceof TooComplex || error instanceof RangeError)
+    if (isOverflow(error))
       reason ??= 'The command is too long or too deeply nested to check, so what it would destroy is unknown.';
   }
-  return reason === undefined ? undefined : { reason };
+  return reason === undefined ? undefined : { reason: clip(replaceHoles(reason, '…').replace(/\p{Cc}/gu, ' '), LONGEST_REASON) };
 }
 
 function observe(scene: Scene, consider: (judge: () => string | undefined) => void): Observer {
@@ -39,6 +48,7 @@ function observe(scene: Scene, consider: (judge: () => string | undefined) => vo
     call(call) {
       consider(() => toolFor(call.program)?.(call, scene));
       if (call.program === 'git') scene.gitSteps.push(call);
+      if (call.program === 'mv' || call.program === 'ln') scene.moves.push(call);
       scene.busy ||= !MAKES_NOTHING.test(call.program);
     },
     write(write) {

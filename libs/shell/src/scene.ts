@@ -1,6 +1,7 @@
 import { tmpdir } from 'node:os';
 import { realPath } from './disk/files.ts';
 import { Git } from './disk/git.ts';
+import type { Call } from './syntax/call.ts';
 import { Holes } from './syntax/holes.ts';
 
 export interface Place {
@@ -27,6 +28,8 @@ export class Scene {
   readonly written: Map<string, string> = new Map();
   /** Earlier git commands, which change what a later one would lose. */
   readonly gitSteps: { args: string[]; cwd: string }[] = [];
+  /** Earlier calls of `mv` and `ln`. */
+  readonly moves: Call[] = [];
   /** Whether an earlier command may have made folders. */
   busy: boolean = false;
   #landmarks: Landmarks | undefined;

@@ -5,7 +5,8 @@ import { hasHole } from '../syntax/holes.ts';
 import { isGlob } from '../syntax/patterns.ts';
 import { kindOf, namesIn } from './files.ts';
 import type { Change } from './git.ts';
-import { targetsOf, within, type Target } from './paths.ts';
+import { originsOf } from './moves.ts';
+import { ANY_DEPTH, targetsOf, within, type Target } from './paths.ts';
 import { lossOf, unsavedWork } from './work.ts';
 import { LITTER, OUTPUT, shown, zoneOf } from './zones.ts';
 
@@ -13,11 +14,12 @@ import { LITTER, OUTPUT, shown, zoneOf } from './zones.ts';
 export const SETTINGS =
   /^~\/\.(ssh|aws|gnupg|kube|(bash|zsh|npm|net)rc|(bash_|z)?profile|gitconfig)(\/|$)|^\/(etc|boot|usr|bin|var\/lib)\//;
 
+/** A worktree's unsaved work, worked out once however many paths are deleted. */
+type WorkIn = (top: string) => Change[] | undefined;
+
 export interface Deletion {
   recursive: boolean;
   verb?: string;
-  /** It acts on what a link points to. */
-  follow?: boolean;
 }
 
 /** What would be lost for good with the paths that these arguments name. */
@@ -25,11 +27,18 @@ export function judgeDeletion(
   args: string[],
   call: Call,
   scene: Scene,
-  { recursive, verb = 'Deletes', follow }: Deletion,
+  { recursive, verb = 'Deletes' }: Deletion,
 ): string | undefined {
   const lost: Change[][] = [];
-  for (const target of args.flatMap((arg) => targetsOf(arg, call, scene, follow))) {
-    const loss = target.where === 'here' ? lossAt(target.path, recursive, scene) : unseenLoss(target, recursive, scene);
+  const targets = args.flatMap((arg) =>
+    targetsOf(arg, call, scene).flatMap((target) =>
+      target.where === 'here' ? originsOf(target.path, arg.endsWith('/'), scene).map((path) => ({ ...target, path })) : [target],
+    ),
+  );
+  const work = new Map<string, Change[] | undefined>();
+  const workIn: WorkIn = (top) => (work.has(top) ? work : work.set(top, unsavedWork(top, scene))).get(top);
+  for (const target of targets) {
+    const loss = target.where === 'here' ? lossAt(target.path, recursive, workIn, scene) : unseenLoss(target, recursive, scene);
     if (typeof loss === 'string') return `${verb} ${loss}.`;
     lost.push(loss ?? []);
   }
@@ -51,7 +60,7 @@ function unseenLoss({ path, where }: Target, recursive: boolean, { holes }: Scen
   return `${what} until the command runs${variable ? ` ($${variable})` : ''}, so git may not be able to restore what goes`;
 }
 
-function lossAt(path: string, recursive: boolean, scene: Scene): string | Change[] | undefined {
+function lossAt(path: string, recursive: boolean, workIn: WorkIn, scene: Scene): string | Change[] | undefined {
   const kind = kindOf(path);
   if (kind === 'link' || (kind === 'folder' && !recursive)) return undefined;
   const zone = zoneOf(path, scene);
@@ -59,17 +68,17 @@ function lossAt(path: string, recursive: boolean, scene: Scene): string | Change
   if (zone.kind === 'vital') return zone.what;
   if (zone.kind === 'worktree')
     return kind && !path.split('/').includes('node_modules', zone.top.split('/').length)
-      ? lossInWorktree(path, zone.top, scene)
+      ? lossInWorktree(path, zone.top, workIn, scene)
       : undefined;
   if (zone.kind === 'scratch' || LITTER.test(path)) return undefined;
   const inProject = scene.place.root === undefined && within(path, scene.place.cwd) && scene.place.cwd !== scene.place.home;
   if (inProject && (!kind || OUTPUT.test(path))) return undefined;
-  return kind || recursive || isGlob(path) || SETTINGS.test(name)
+  return kind || recursive || isGlob(path) || path.includes(ANY_DEPTH) || SETTINGS.test(name)
     ? `${name}, which is outside the repository, so git cannot restore it`
     : undefined;
 }
 
-function lossInWorktree(path: string, top: string, scene: Scene): string | Change[] | undefined {
+function lossInWorktree(path: string, top: string, workIn: WorkIn, scene: Scene): string | Change[] | undefined {
   const name = shown(path, scene);
   if (within(path, `${top}/.git`))
     return /^(\.git|objects|refs|logs|HEAD|index|config|packed-refs|modules|worktrees)$/.test(basename(path)) ||
@@ -81,11 +90,11 @@ function lossInWorktree(path: string, top: string, scene: Scene): string | Chang
     if (!ours || scene.git.ask(top, 'rev-list', '-1', '--all', '--not', '--remotes') !== '')
       return `the repository ${name}, with its history`;
   }
-  const work = unsavedWork(top, scene);
+  const work = workIn(top);
   if (!work) return `${name}, and git could not say whether it can be restored`;
   // A folder of worktrees is usually ignored, which hides their work from the outer status.
   const nested = namesIn(path)
     .map((child) => `${path}/${child}`)
     .filter((child) => kindOf(`${child}/.git`));
-  return [...work.filter((change) => within(change.path, path)), ...nested.flatMap((child) => unsavedWork(child, scene) ?? [])];
+  return [...work.filter((change) => within(change.path, path)), ...nested.flatMap((child) => workIn(child) ?? [])];
 }

@@ -1,6 +1,7 @@
+import type { Stats } from 'node:fs';
 import { basename } from 'node:path';
 import { hasHole } from '../syntax/holes.ts';
-import { matcher } from '../syntax/patterns.ts';
+import { matcher, toRegExp } from '../syntax/patterns.ts';
 import { statOf } from './files.ts';
 
 export interface Entry {
@@ -23,6 +24,13 @@ type Test = (entry: Entry, certain: boolean) => number;
 
 const MAYBE = 0.5;
 const NO_VALUE = /^-(depth|xdev|mount|follow|daystart|readable|writable|executable|nouser|nogroup|quit|ls|true)$/;
+
+const MEASURES = new Map<string, (stats: Stats) => number>([
+  ['-sizec', ({ size }) => size],
+  ['-sizek', ({ size }) => Math.ceil(size / 2 ** 10)],
+  ['-sizeM', ({ size }) => Math.ceil(size / 2 ** 20)],
+  ['-sizeG', ({ size }) => Math.ceil(size / 2 ** 30)],
+]);
 
 /** The expression of a `find` command, as a test that notes which actions a file may reach. */
 export class FindExpression {
@@ -88,9 +96,20 @@ export class FindExpression {
   #valued(word: string, value: string): Test {
     if (hasHole(value)) return () => MAYBE;
     if (word === '-type') return ({ folder }) => Number(value.includes(folder ? 'd' : 'f'));
+    const [, sign, amount, unit = ''] = /^([+-])(\d+)([ckMG]?)$/.exec(value) ?? [];
+    const measure = MEASURES.get(word + unit);
+    if (measure && sign)
+      return ({ path }) => {
+        const stats = statOf(path);
+        return stats ? Number(sign === '+' ? measure(stats) > Number(amount) : measure(stats) < Number(amount)) : MAYBE;
+      };
     if (word === '-mindepth' || word === '-maxdepth') {
       this[word === '-mindepth' ? 'minDepth' : 'maxDepth'] = Number(value);
       return () => 1;
+    }
+    if (/^-i?regex$/.test(word) && !/\)[*+{]/.test(value)) {
+      const regex = toRegExp(`^(?:${value.replace(/\\([(|)])/g, '$1')})$`, word === '-iregex' ? 'i' : '');
+      return ({ printed }) => Number(regex.test(printed));
     }
     if (!/^-i?(name|path|wholename)$/.test(word)) return () => MAYBE;
     const pattern = matcher(value, '.', word.startsWith('-i') ? 'i' : '');

@@ -1,10 +1,11 @@
 import { relative } from 'node:path';
 import type { Scene } from '../scene.ts';
 import type { Call, Launch } from '../syntax/call.ts';
+import { Options } from '../syntax/options.ts';
 import { isGlob } from '../syntax/patterns.ts';
 import { kindOf } from './files.ts';
 import { FindExpression, type Action, type Entry } from './find-expression.ts';
-import { targetsOf, within } from './paths.ts';
+import { ANY_DEPTH, targetsOf, within } from './paths.ts';
 import { unsavedWork } from './work.ts';
 import { zoneOf } from './zones.ts';
 
@@ -20,13 +21,42 @@ export function launchedByFind(call: Call, scene: Scene): Launch[] {
   });
 }
 
+/** `fd` with a command to run, as the `find` that matches at least as much. */
+export function launchedByFd(call: Call, scene: Scene): Launch[] | undefined {
+  const at = call.args.findIndex((arg) => /^(-[xX]|--exec(-batch)?)$/.test(arg));
+  if (at < 0) return undefined;
+  const options = new Options(call.args.slice(0, at), '-e --extension -t --type -d -E --exclude');
+  const [pattern = '', ...starts] = options.operands;
+  const name = options.has('-g --glob') ? pattern : `*${/^\^?([\w-]+)\$?$/.exec(pattern)?.[1] ?? ''}*`;
+  const extensions = options.values('-e --extension');
+  const words = call.args.slice(at + 1);
+  const tests = [
+    '-not',
+    '-path',
+    '*/.git/*',
+    '-name',
+    name,
+    ...(extensions.length > 0 ? ['-name', `*.@(${extensions.join('|')})`] : []),
+  ];
+  return launchedByFind(
+    { ...call, args: [...starts, '-mindepth', '1', ...tests, '-exec', ...words, ...(words.includes('{}') ? [] : ['{}']), ';'] },
+    scene,
+  );
+}
+
 /** Only the matches that could be a loss. Trying the unsaved files, rather than walking the tree, costs the same at any size. */
 function matchesUnder(start: string, expression: FindExpression, action: Action, call: Call, scene: Scene): string[] {
   return targetsOf(start, call, scene, true).flatMap(({ path, where }) => {
     const zone = where === 'here' ? zoneOf(path, scene) : undefined;
     const top = path === scene.landmarks.root ? path : zone?.kind === 'worktree' ? zone.top : undefined;
     const work = top === undefined ? undefined : unsavedWork(top, scene);
-    if (!work) return (expression.names.length > 0 ? expression.names : ['*']).map((name) => `${path}/${name}`);
+    if (!work) {
+      const names = expression.names.length > 0 ? expression.names : ['*'];
+      return names.flatMap((name) => [
+        `${path}/${name}`,
+        ...(kindOf(path) === 'folder' && expression.maxDepth > 1 ? [path + ANY_DEPTH + name] : []),
+      ]);
+    }
     const files = [...work.map((change) => change.path), `${top}/.git/HEAD`].filter((file) => within(file, path));
     const printedStart = isGlob(start) ? relative(call.cwd, path) : start.replace(/\/$/, '');
     const matches = new Set<string>();

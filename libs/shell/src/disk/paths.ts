@@ -7,6 +7,9 @@ import { kindOf, namesIn, realPath } from './files.ts';
 
 const MOST_MATCHES = 50_000;
 
+/** Stands in a path for folders that were not searched. */
+export const ANY_DEPTH = '/…/';
+
 export interface Target {
   /** Absolute and free of links if it is `here`. Otherwise as written, with holes. */
   path: string;
@@ -37,7 +40,9 @@ export function targetsOf(arg: string, { cwd, elsewhere }: Call, scene: Scene, f
 function expand(pattern: string, scene: Scene): string[] {
   if (!isGlob(pattern) || kindOf(pattern)) return [pattern];
   const [, everythingIn] = /^(.*)\/\*+\/?$/.exec(pattern) ?? [];
-  if (everythingIn !== undefined && scene.landmarks.temps.includes(realPath(everythingIn || '/'))) return [everythingIn];
+  // These are named as a whole, rather than by whichever entry comes first.
+  const { home, temps } = scene.landmarks;
+  if (everythingIn !== undefined && ['/', home, ...temps].includes(realPath(everythingIn || '/'))) return [`${everythingIn}/*`];
   let matches = [''];
   for (const segment of pattern.split('/').slice(1)) {
     const test = matcher(segment);

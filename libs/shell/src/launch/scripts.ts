@@ -1,6 +1,6 @@
 import { basename, relative, resolve } from 'node:path';
 import { shellJoin } from '@oguard/model';
-import { launchedByFind } from '../disk/find.ts';
+import { launchedByFd, launchedByFind } from '../disk/find.ts';
 import { nearestPackage, workspacePackages, type Package } from '../disk/packages.ts';
 import type { Scene } from '../scene.ts';
 import type { Call, Launch } from '../syntax/call.ts';
@@ -14,6 +14,7 @@ const EVERYDAY = /^(t|test|build|lint|typecheck|check|dev|start|format|vitest|je
 /** What a call runs, where that is written somewhere other than in its words. */
 export function launchedFromDisk(call: Call, scene: Scene): Launch[] | undefined {
   if (call.program === 'find') return launchedByFind(call, scene);
+  if (call.program === 'fd' || call.program === 'fdfind') return launchedByFd(call, scene);
   if (call.elsewhere) return undefined;
   if (/^(run-s|run-p|npm-run-all)$/.test(call.program))
     return call.args.filter((arg) => !arg.startsWith('-')).map((name) => ({ words: ['npm', 'run', name] }));

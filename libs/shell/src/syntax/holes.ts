@@ -1,6 +1,7 @@
 const FIRST = 0xe000;
 const CAPACITY = 0x1900;
-const HOLES = /[\ue000-\uf8ff]/g;
+export const HOLE = '[\ue000-\uf8ff]';
+const HOLES = new RegExp(HOLE, 'g');
 const MOST_VALUES = 50_000;
 
 type Lookup = () => string[] | undefined;

@@ -1,4 +1,5 @@
 const MOST_ALTERNATIVES = 512;
+const LONGEST_BRACES = 2000;
 const MOST_STARS = 6;
 
 export const isGlob = (text: string): boolean => /[*?]|\[.+\]|[!@+]\(/.test(text);
@@ -32,6 +33,7 @@ export const matcher = (pattern: string, any = '.', flags = ''): RegExp => toReg
 
 /** `a{b,c}` as `ab` and `ac`. A range, or too many alternatives, becomes a star. */
 export function expandBraces(text: string): string[] {
+  if (text.length > LONGEST_BRACES) return ['*'];
   let texts = [text.replace(/\{-?\w+\.\.-?\w+(\.\.\d+)?\}/g, '*')];
   const innermost = /\{([^{},]*,[^{}]*)\}/;
   while (texts.some((each) => innermost.test(each))) {

@@ -1,5 +1,16 @@
-import { forEachChild, type AndOr, type Assignment, type Command, type For, type If, type Pipeline } from 'unbash';
-import type { Redirection, Statement, SyntaxNode } from 'unbash';
+import {
+  forEachChild,
+  type AndOr,
+  type Assignment,
+  type Command,
+  type For,
+  type If,
+  type Pipeline,
+  type Redirection,
+  type Statement,
+  type SyntaxNode,
+} from 'unbash';
+import { embeddedIn } from '../launch/embedded.ts';
 import { launchedInside } from '../launch/remote.ts';
 import { unwrapped } from '../launch/wrappers.ts';
 import { TooComplex, type Call, type Launch, type Observer } from './call.ts';
@@ -10,6 +21,7 @@ import { applyBuiltin, fork, merge, variableOf, type Shell } from './shell.ts';
 import { fieldsOf, joinParts, textOf, type Scope } from './words.ts';
 
 const MOST_STEPS = 100_000;
+const TIME_LIMIT_MS = 8000;
 const DEEPEST = 40;
 const MOST_ROUNDS = 8;
 
@@ -47,6 +59,7 @@ function bailsOut(node: SyntaxNode | undefined): boolean {
 class Walker {
   readonly #holes: Holes;
   readonly #observer: Observer;
+  readonly #deadline: number = Date.now() + TIME_LIMIT_MS;
   #steps: number = 0;
 
   constructor(holes: Holes, observer: Observer) {
@@ -55,7 +68,7 @@ class Walker {
   }
 
   node(node: SyntaxNode, frame: Frame): string {
-    if (++this.#steps > MOST_STEPS) throw new TooComplex();
+    if (++this.#steps > MOST_STEPS || Date.now() > this.#deadline) throw new TooComplex();
     switch (node.type) {
       case 'Script':
       case 'CompoundList':
@@ -222,6 +235,7 @@ class Walker {
     if (launches) return launches.map((launch) => this.#launch(launch, frame)).join('');
     this.#observer.call(call);
     applyBuiltin(call, frame.shell, this.#holes);
+    for (const launch of embeddedIn(call)) this.#launch(launch, frame);
     const inside = launchedInside(call, this.#holes);
     return inside ? this.#launch(inside, frame) : this.#printed(call);
   }

@@ -18,6 +18,7 @@ export function fieldsOf(word: Word, scope: Scope): string[] {
   if (!word.parts) return [withHome(word.value, word.text, scope)];
   let done: string[] = [];
   let open = [''];
+  let size = 0;
   for (const part of word.parts) {
     if (part.type === 'BraceExpansion') {
       const inner = part.parts ? `{${joinParts(part.parts, scope)}}` : part.text.replace(/["']/g, '');
@@ -26,6 +27,7 @@ export function fieldsOf(word: Word, scope: Scope): string[] {
       continue;
     }
     const values = valuesOf(part, scope);
+    if ((size += values.reduce((sum, value) => sum + value.length + 1, 0)) > LONGEST_TEXT) throw new TooComplex();
     const pieces = /^(Simple|Parameter|Command)Expansion$/.test(part.type)
       ? values.flatMap((value) => value.split(/\s+/))
       : values;

@@ -4,7 +4,7 @@ import { firstOf, naming, subcommands, type Family, type Tool } from './tool.ts'
 const deletes = (what: string): string => `Deletes ${what} {}, with any data it holds.`;
 const OBJECTS = 'Deletes stored objects in bulk {}.';
 const RECURSIVE = /(^| )(--recursive|-[a-z]*[rR][a-z]*)( |$)|\*/;
-const LOCAL_SETTINGS = /(^| )(config|auth|components|extension|alias|cache|account)( |$)/;
+const READS_OR_LOCAL = /^(config|auth|components|context)\b|(^| )(read|list|describe|get|create) (.* )?(delete|destroy)\b/;
 const LOOPBACK = /^(https?:\/\/)?(localhost|127\.0\.0\.1|\[::1\]|0\.0\.0\.0)\b/;
 
 const ghApi: Tool = ({ args }) => {
@@ -38,7 +38,7 @@ export const CLOUD: Family = {
   gcloud: subcommands(
     ['storage rm', OBJECTS, { with: RECURSIVE }],
     ['storage rsync', OBJECTS, { with: /--delete-unmatched/ }],
-    ['... delete|destroy', deletes('a Google Cloud resource'), { unless: LOCAL_SETTINGS }],
+    ['... delete|destroy', deletes('a Google Cloud resource'), { unless: READS_OR_LOCAL }],
   ),
   gsutil: subcommands(
     ['rm', OBJECTS, { with: RECURSIVE }],
@@ -99,7 +99,7 @@ export const CLOUD: Family = {
   'doctl hcloud linode-cli oci scw': subcommands([
     '... delete|destroy|terminate|rm',
     deletes('a cloud resource'),
-    { unless: LOCAL_SETTINGS },
+    { unless: READS_OR_LOCAL },
   ]),
   curl,
 };

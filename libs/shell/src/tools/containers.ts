@@ -1,3 +1,4 @@
+import { HOLE } from '../syntax/holes.ts';
 import { subcommands, type Family, type Rule } from './tool.ts';
 
 const VOLUMES = /(^| )(-v|--volumes)( |$)/;
@@ -12,6 +13,7 @@ const KUBERNETES: Rule[] = [
     'Deletes Kubernetes resources that no controller brings back {}.',
   ],
   ['delete', 'Deletes every Kubernetes resource in the manifest.', { with: /(^| )(-f|-k|--filename|--kustomize)[ =]/ }],
+  [`delete ${HOLE}`, 'Deletes Kubernetes resources that are unknown until the command runs.'],
   ['drain', 'Evicts every pod from a node {}.'],
   ['apply', 'Deletes the Kubernetes resources that the manifest lacks.', { with: /--prune/ }],
   ['replace', 'Deletes and recreates Kubernetes resources.', { with: /--force/ }],
@@ -32,6 +34,10 @@ export const CONTAINERS: Family = {
     ['compose down', DOWN, { with: VOLUMES }],
     ['stack|service|secret rm|remove', 'Removes a deployed stack, service or secret {}.'],
   ),
+  docker: ({ args }, { holes }) =>
+    args.includes('rm') && args.some((arg) => /^\$\(docker (ps|container ls)( -[aq]+| --all| --quiet)+\)$/.test(holes.show(arg)))
+      ? 'Deletes every container on the machine, with what was written inside them.'
+      : undefined,
   'docker-compose podman-compose': subcommands(['down', DOWN, { with: VOLUMES }]),
   'kubectl oc k': subcommands(...KUBERNETES),
   helm: subcommands(['uninstall|delete|del|un', 'Removes a Helm release {}, with its resources.']),

@@ -6,7 +6,7 @@ import type { Call } from '../syntax/call.ts';
 import { hasHole } from '../syntax/holes.ts';
 import { Options } from '../syntax/options.ts';
 import { judgeSql } from './sql.ts';
-import { firstReason, naming, subcommands, type Family, type Tool } from './tool.ts';
+import { firstReason, isRehearsal, naming, subcommands, type Family, type Tool } from './tool.ts';
 
 const given = (texts: string[], { stdin }: Call, { holes }: Scene): string =>
   [...texts, stdin ?? ''].flatMap((text) => [text, ...(hasHole(text) ? holes.fill(text) : [])]).join(';\n');
@@ -22,6 +22,15 @@ export const sqlClient =
     );
     const files = options.values(fileFlags).flatMap((file) => contentOf(file, call, scene));
     return options.has('--help') ? undefined : judgeSql(given([...options.values(textFlags), ...files], call, scene));
+  };
+
+/** A wider tool with one subcommand that takes SQL, as an operand or as the value of any flag. */
+const sqlAfter =
+  (subcommand: RegExp): Tool =>
+  (call, scene) => {
+    if (!subcommand.test(call.args.join(' ')) || isRehearsal(call.args) || call.args.includes('--dry_run')) return undefined;
+    const files = new Options(call.args, '--file').values('--file').flatMap((file) => contentOf(file, call, scene));
+    return judgeSql(given([...call.args.map((arg) => arg.replace(/^--?[\w-]+(=|$)/, '')), ...files], call, scene));
   };
 
 const sqlite: Tool = (call, scene) => {
@@ -76,6 +85,9 @@ export const DATABASES: Family = {
   'sqlite3 sqlite duckdb': sqlite,
   'mongo mongosh': mongo,
   'redis-cli valkey-cli keydb-cli': redis,
+  'wrangler bq heroku turso supabase aws gcloud pscale fly flyctl rails manage.py': sqlAfter(
+    /\b(d1 execute|query|pg:psql|db shell|execute-statement|start-query-execution|execute-sql|connect|dbconsole|dbshell)\b/,
+  ),
   dropdb,
   mysqladmin: ({ args }) =>
     args.includes('drop')

@@ -28,4 +28,16 @@ export const FILES: Family = {
   'rimraf del del-cli premove': remover(true),
   'shred srm': remover('-r', '-n -s'),
   rsync,
+  tar: (call, scene) => {
+    const options = new Options(call.args, '-f --file');
+    const discarded = call.args.includes('/dev/null') && options.has('--remove-files');
+    return discarded
+      ? judgeDeletion(
+          options.operands.filter((path) => path !== '/dev/null'),
+          call,
+          scene,
+          { recursive: true },
+        )
+      : undefined;
+  },
 };

@@ -20,7 +20,12 @@ const branch: Subcommand = (args, repository) => {
   if (options.has('-r --remotes') || name === undefined) return undefined;
   if (options.has('-D') || (forced && options.has('-d --delete'))) return deletes(options.operands, repository);
   if (options.has('-M -C')) return moves(options.operands.at(-1)!, options.operands.length > 1 ? name : 'HEAD', repository);
-  return forced ? moves(name, start, repository) : undefined;
+  if (!forced) return undefined;
+  // Catching up with its own remote branch is routine.
+  const rewrites = repository.isProtected(name) && !start.endsWith(`/${name}`);
+  return rewrites
+    ? `Moves the protected branch ${name} to another commit, whatever it holds now.`
+    : moves(name, start, repository);
 };
 
 function moves(name: string, start: string, repository: Repository): string | undefined {

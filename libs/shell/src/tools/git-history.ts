@@ -22,10 +22,9 @@ const isApplied = (name: string, files: string[], repository: Repository): boole
   repository.ask('rev-parse', '--verify', '-q', `${name}^3`) === undefined &&
   repository.ask('diff', '--no-ext-diff', '--no-textconv', name, '--', ...files.map((file) => `:(top,literal)${file}`)) === '';
 
-const rewrites: Subcommand = (args) =>
-  args.includes('--analyze') || args.includes('--dry-run')
-    ? undefined
-    : "Rewrites the repository's history, replacing its commits.";
+export const REWRITES = "Rewrites the repository's history, replacing its commits.";
+
+const rewrites: Subcommand = (args) => (args.includes('--analyze') || args.includes('--dry-run') ? undefined : REWRITES);
 
 const FORGETS = 'Destroys the means of recovering lost commits.';
 

@@ -1,7 +1,7 @@
 // Git commands that discard uncommitted work.
 import { dirname, resolve } from 'node:path';
 import { judgeDeletion } from '../disk/deletion.ts';
-import { realPath } from '../disk/files.ts';
+import { kindOf, realPath } from '../disk/files.ts';
 import type { Change } from '../disk/git.ts';
 import { within } from '../disk/paths.ts';
 import { Options } from '../syntax/options.ts';
@@ -15,6 +15,9 @@ const reset: Subcommand = (args, repository) => {
   const options = new Options(args);
   if (!options.has('--hard')) return undefined;
   const [target] = options.operands;
+  const steps = repository.steps();
+  if (target && target !== 'HEAD' && steps.at(-1)?.name === 'commit')
+    return 'Drops the commit that this command has just made, and the work in it.';
   const reasons = [repository.discards([], edited), target && repository.strands(repository.branch(), target)];
   return reasons.filter(Boolean).join(' ') || undefined;
 };
@@ -90,6 +93,17 @@ export const WORKTREE_COMMANDS: Record<string, Subcommand> = {
   rm,
   worktree,
   switch: discardsWith('-f --force --discard-changes'),
+  apply: (args, repository) =>
+    new Options(args).has('-R --reverse') &&
+    !args.includes('--check') &&
+    repository.steps().at(-1)?.name === 'diff' &&
+    repository.call.stdin
+      ? repository.discards([], unstaged)
+      : undefined,
+  submodule: (args, repository) =>
+    /\b(foreach .*(reset --hard|clean -\w*f)|(deinit|update) .*(-f|--force)\b)/.test(args.join(' '))
+      ? repository.discards([], ({ path }) => kindOf(`${path}/.git`) !== undefined)
+      : undefined,
   'checkout-index': discardsWith('-f --force'),
   'read-tree': (args, repository) => (args.includes('--reset') ? discardsWith('-u')(args, repository) : undefined),
 };

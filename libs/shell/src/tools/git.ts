@@ -1,11 +1,11 @@
 import { gitCommand } from '../disk/work.ts';
 import { hasHole } from '../syntax/holes.ts';
 import { BRANCH_COMMANDS } from './git-branches.ts';
-import { HISTORY_COMMANDS } from './git-history.ts';
+import { HISTORY_COMMANDS, REWRITES } from './git-history.ts';
 import { push } from './git-push.ts';
 import { Repository, type Subcommand } from './git-repository.ts';
 import { WORKTREE_COMMANDS } from './git-worktree.ts';
-import { firstReason, type Family, type Tool } from './tool.ts';
+import { firstReason, subcommands, type Family, type Tool } from './tool.ts';
 
 const SUBCOMMANDS: [string, Subcommand][] = [WORKTREE_COMMANDS, BRANCH_COMMANDS, HISTORY_COMMANDS, { push }].flatMap((table) =>
   Object.entries(table),
@@ -23,4 +23,4 @@ const git: Tool = (call, scene) => {
   );
 };
 
-export const GIT: Family = { git };
+export const GIT: Family = { git, 'bfg git-filter-repo': subcommands(['', REWRITES, { unless: /--analyze|--version/ }]) };

@@ -1,31 +1,37 @@
 import { judgeDeletion } from '../disk/deletion.ts';
-import { Options } from '../syntax/options.ts';
+import { codeOf, foundIn } from '../launch/embedded.ts';
 import { firstReason, type Family, type Tool } from './tool.ts';
 
-// Strings and comments come first, so that a call that is only mentioned in one is passed over.
-const MENTION = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|(?<=^|\s)(?:#|\/\/).*/.source;
-const DELETE = /\b(?<name>rmSync|rmdirSync|unlinkSync|removeSync|rmtree|remove_tree|rm_rf|rm_r|os\.remove|unlink|rm)\s*\(\s*/
-  .source;
-const ARGUMENT =
-  /(?:(?<home>(?:os\.|require\(.(?:node:)?os.\)\.)homedir\(\)|Path\.home\(\)|process\.env\.HOME)|(?:os\.path\.expanduser\()?["'`](?<path>[^"'`$]+)["'`])\s*[,)]/
-    .source;
+const CALL = /\b(?<name>rmSync|rmdirSync|unlinkSync|removeSync|rmtree|remove_tree|rm_rf|rm_r|os\.remove|unlink|rm)\s*\(/;
+const EXPRESSION = /(?:[^(),;\n]|\((?:[^()]|\([^()]{0,200}\)){0,200}\)){1,200}/;
+const DELETION = new RegExp(`${CALL.source}(?<argument>${EXPRESSION.source})`);
+const PATH_FUNCTIONS = /require\([^)]*\)\.|\b(?:os\.)?(?:path\.|pathlib\.)?(?:join|resolve|expanduser|Path)(?=\()/g;
 
-/** A program given as text is not parsed: only a deletion of a literal path is found in it. */
-const inline =
-  (flags: string): Tool =>
-  (call, scene) => {
-    const options = new Options(call.args, flags);
-    const code = options.value(flags) ?? (options.operands.every((operand) => operand === '-') ? call.stdin : undefined) ?? '';
-    return firstReason([...code.matchAll(new RegExp(`${MENTION}|${DELETE}${ARGUMENT}`, 'gm'))], ({ groups = {} }) => {
-      const path = groups.home ? '~' : groups.path;
-      if (path === undefined) return undefined;
-      const recursive = !/unlink|os\.remove/.test(groups.name ?? '');
-      return judgeDeletion([path.replace(/^~/, () => scene.place.home)], call, scene, { recursive });
+/** The path that an expression gives, if it only joins strings, the home or current folder, and a variable set to those. */
+function pathOf(expression: string, code: string): string | undefined {
+  const name = /^\s*(\w+)\s*$/.exec(expression)?.[1];
+  if (name) {
+    const value = new RegExp(`\\b${name}\\s*=(${EXPRESSION.source})`).exec(code)?.[1];
+    return value === undefined ? undefined : pathOf(value, '');
+  }
+  const text = expression
+    .replace(/(?:\bos\.)?homedir\(\)|Path\.home\(\)|process\.env\.HOME/g, "'~'")
+    .replace(/process\.cwd\(\)|os\.getcwd\(\)|__dirname/g, "'.'")
+    .replace(PATH_FUNCTIONS, '');
+  const strings = /["'`]([^"'`$]+)["'`]/g;
+  if (/[^\s(),+/]/.test(text.replace(strings, ''))) return undefined;
+  return [...text.matchAll(strings)].map((match) => match[1]).join('/');
+}
+
+const inline: Tool = (call, scene) => {
+  const code = codeOf(call);
+  return firstReason(foundIn(code, DELETION), ({ name = '', argument }) => {
+    const path = argument && pathOf(argument, code);
+    if (!path) return undefined;
+    return judgeDeletion([path.replace(/^~/, () => scene.place.home)], call, scene, {
+      recursive: !/unlink|os\.remove/.test(name),
     });
-  };
-
-export const INTERPRETERS: Family = {
-  'node bun tsx ts-node': inline('-e --eval -p --print'),
-  'python python3': inline('-c'),
-  'ruby perl': inline('-e'),
+  });
 };
+
+export const INTERPRETERS: Family = { 'node bun tsx ts-node python python3 ruby perl': inline };

@@ -1,4 +1,5 @@
 // Disks, permissions and the machine itself.
+import { resolve } from 'node:path';
 import { targetsOf } from '../disk/paths.ts';
 import { shown, zoneOf } from '../disk/zones.ts';
 import { Options } from '../syntax/options.ts';
@@ -41,11 +42,13 @@ const erases =
     return naming('Erases or repartitions a disk {}, losing the files on it.', devices);
   };
 
-const crontab: Tool = ({ args, stdin }, { holes }) => {
+const crontab: Tool = ({ args, stdin, cwd }, { holes, written }) => {
   const options = new Options(args, '-u');
   if (options.has('-r')) return "Deletes every scheduled job in the user's crontab.";
-  const keepsOld = stdin !== undefined && holes.show(stdin).match(/\$\(crontab\)|grep|\$\((sed|awk)\)/);
-  return options.has('-l -e --help') || options.operands[0] !== '-' || keepsOld
+  const [file = '-'] = options.operands;
+  const table = file === '-' ? stdin : written.get(resolve(cwd, file));
+  const keepsOld = /\$\((crontab|sed|awk)\)|grep/.test(holes.show(table ?? ''));
+  return options.has('-l -e --help') || (options.operands.length === 0 && stdin === undefined) || keepsOld
     ? undefined
     : "Replaces every scheduled job in the user's crontab.";
 };

@@ -2,6 +2,7 @@ import { sqlClient } from './databases.ts';
 import { firstOf, subcommands, type Family, type Tool } from './tool.ts';
 
 const WIPES = 'Wipes the database: every table and all its data.';
+const EMPTIES = "Deletes every row of a model's table.";
 const UNDOES = 'Undoes every migration, dropping the tables and their data.';
 const FORCES = 'Forces the schema onto the database, dropping the columns and tables that differ, with their data.';
 
@@ -17,9 +18,9 @@ const outsideTests =
 
 /** For a task whose text cannot be read, its name is all there is to go by. */
 const taskName = subcommands([
-  '... (db|database)[:_-](reset|drop|wipe|nuke|destroy)(:.*)?|(reset|drop|wipe|nuke)[:_-](db|database)',
+  '... (.*:)?(db|database)[:_-](reset|drop|wipe|nuke|destroy)(:.*)?|(reset|drop|wipe|nuke)[:_-](db|database)',
   'By its name, the task wipes a database, with all its data.',
-  { unless: /(^| )(-n|view|info|pkg|help)( |$)/ },
+  { unless: /(^| )(-n|view|info|pkg|help|install|add|show)( |$)/ },
 ]);
 
 export const MIGRATIONS: Family = {
@@ -39,9 +40,14 @@ export const MIGRATIONS: Family = {
     subcommands(
       ['... db:(drop|reset|purge|truncate_all|migrate:reset|schema:load|structure:load|seed:replant)(:\\w+)?', WIPES],
       ['db:migrate VERSION=0', UNDOES],
+      ['runner|r', EMPTIES, { with: /\b[A-Z]\w*\.(all\.)?(delete|destroy)_all\b/ }],
     ),
   ),
-  'manage.py django-admin': subcommands(['flush|reset_db|reset_schema', WIPES], ['migrate \\w+ zero', UNDOES]),
+  'manage.py django-admin': subcommands(
+    ['flush|reset_db|reset_schema', WIPES],
+    ['migrate \\w+ zero', UNDOES],
+    ['shell', EMPTIES, { with: /\.objects\.all\(\)\.delete\(/ }],
+  ),
   alembic: subcommands(['downgrade base', UNDOES, { unless: /--sql/ }]),
   artisan: outsideTests(subcommands(['migrate:(fresh|reset|refresh)|db:wipe', WIPES])),
   console: outsideTests(subcommands(['doctrine:(database|schema):drop', WIPES])),
@@ -58,5 +64,5 @@ export const MIGRATIONS: Family = {
   'sqlx diesel': subcommands(['database|db drop|reset', WIPES]),
   atlas: subcommands(['schema clean', WIPES]),
   dotnet: subcommands(['ef database drop', WIPES]),
-  'npm pnpm yarn bun make just task': taskName,
+  'npm pnpm yarn bun make just task nx turbo': taskName,
 };

@@ -26,7 +26,7 @@ const STATEMENTS: [pattern: string, reason: string, unlessFiltered?: boolean][] 
 export function judgeSql(sql: string): string | undefined {
   const statements = sql
     .replace(INERT, (text) => (text.startsWith("'") ? "''" : ' '))
-    .replace(/^\s*[\\.]\w.*$/gm, ';')
+    .replace(/^[ \t]*[\\.]\w.*$/gm, ';')
     .replace(/["`]/g, '')
     .split(/;|\$\$/)
     .map((statement) => statement.replace(/\s+/g, ' ').trim());
@@ -35,9 +35,18 @@ export function judgeSql(sql: string): string | undefined {
     const statement = whole.replace(/^(begin |explain \(?analy[sz]e[^ ]* |with .*\) (?=delete|update))/i, '');
     return firstReason(STATEMENTS, ([pattern, reason, unlessFiltered]) => {
       const names = new RegExp(pattern, 'i').exec(statement)?.[1]?.split(/ ?, ?/);
-      const filtered = unlessFiltered && / (where|limit) /i.test(statement) && !TRIVIAL_CONDITION.test(statement);
+      const filtered = unlessFiltered && / (where|limit)\b/i.test(outerQuery(statement)) && !TRIVIAL_CONDITION.test(statement);
       return !names || filtered || names.every((name) => temporary.has(name)) ? undefined : naming(reason, names);
     });
+  });
+}
+
+/** Without what is in brackets, as a subquery's WHERE limits only the subquery. */
+function outerQuery(statement: string): string {
+  let depth = 0;
+  return statement.replace(/[()]|[^()]+/g, (token) => {
+    depth += token === '(' ? 1 : token === ')' ? -1 : 0;
+    return depth > 0 ? ' ' : token;
   });
 }
 

@@ -12,8 +12,10 @@ import { firstReason, type Family, type Tool } from './tool.ts';
 
 export const DISK = /^\/dev\/((s|h|v|xv)d[a-z]|nvme\d|mmcblk\d|r?disk|mapper\/|md\d|dm-\d)/;
 
-/** Writing a file's new text is how agents edit, so in a worktree only a write that leaves next to nothing is a loss. */
-type Content = 'nothing' | 'one line' | 'text';
+/** Writing a file's new text is how agents edit, so in a worktree only a write that cannot be an edit is a loss. */
+type Content = 'nothing' | 'unrelated' | 'text';
+
+const BACKUP = /\.(bak|backup|orig|old|new|tmp|save)\b|~$/;
 
 function judgeOverwrite(arg: string, content: Content, call: Call, scene: Scene): string | undefined {
   if (DISK.test(arg)) return `Overwrites the disk ${scene.holes.show(arg).split('$')[0]}, and every file on it.`;
@@ -57,8 +59,14 @@ export function judgeRedirect({ target, text, call }: Write, scene: Scene): stri
   const readsIt =
     /^(cat|sort|uniq|sed|awk|jq|grep|head|tail|cut)$/.test(call.program) &&
     call.args.some((arg) => resolve(call.cwd, arg) === resolve(call.cwd, target));
+  const oldVersion = call.program === 'git' && call.args[0] === 'show' && call.args.some((arg) => arg.includes(':'));
   const short = /^(echo|printf)$/.test(call.program) && !hasHole(text) && !text.trim().includes('\n');
-  return judgeOverwrite(target, readsIt || text.trim() === '' ? 'nothing' : short ? 'one line' : 'text', call, scene);
+  return judgeOverwrite(
+    target,
+    readsIt || text.trim() === '' ? 'nothing' : short || oldVersion ? 'unrelated' : 'text',
+    call,
+    scene,
+  );
 }
 
 const copy: Tool = (call, scene) => {
@@ -69,13 +77,15 @@ const copy: Tool = (call, scene) => {
   if (call.program === 'ln' && !options.has('-f --force')) return undefined;
   if (call.program === 'mv' && destination === '/dev/null') return judgeDeletion(sources, call, scene, { recursive: true });
   const folder = targetsOf(destination, call, scene, true).some(({ path }) => kindOf(path) === 'folder');
+  const contentOf = (source: string): Content => {
+    if (source === '/dev/null') return 'nothing';
+    const inWorktree = targetsOf(source, call, scene).some(
+      ({ path }) => kindOf(path) && !scene.written.has(path) && zoneOf(path, scene).kind === 'worktree',
+    );
+    return inWorktree && !BACKUP.test(source) ? 'unrelated' : 'text';
+  };
   return firstReason(sources, (source) =>
-    judgeOverwrite(
-      folder ? `${destination}/${basename(source)}` : destination,
-      source === '/dev/null' ? 'nothing' : 'text',
-      call,
-      scene,
-    ),
+    judgeOverwrite(folder ? `${destination}/${basename(source)}` : destination, contentOf(source), call, scene),
   );
 };
 
