@@ -22,6 +22,7 @@ it('asks about commits that only one branch holds', () => {
   expect(demo.judge('git reset --hard HEAD~1')).toBe(reason);
   expect(demo.judge('git checkout main && git branch -D feature/solo')).toBe(reason);
   expect(demo.judge('git checkout -B feature/solo origin/main')).toBe(reason);
+  expect(demo.judge('git push origin main && git branch -D feature/solo')).toBe(reason);
   expect(demo.judge('git branch backup && git reset --hard HEAD~1')).toBeUndefined();
   demo.git('update-ref', 'refs/remotes/origin/feature/solo', 'HEAD');
   expect(demo.judge('git reset --hard HEAD~1')).toBeUndefined();
@@ -69,6 +70,9 @@ it('tells a link from what it points to', () => {
   expect(demo.judge('rm -rf dist/link')).toBeUndefined();
   expect(demo.judge('rm -rf dist/link/')).toContain('src/draft.ts');
   expect(demo.judge('rm dist/link/*')).toContain('src/index.ts');
+  symlinkSync(join(demo.home, '.bashrc'), join(demo.root, 'dist/rc'));
+  expect(demo.judge('ln -sf ../README.md dist/rc')).toBeUndefined();
+  expect(demo.judge('cp README.md dist/rc')).toContain('~/.bashrc');
 });
 
 it('guards ignored files that no build brings back', () => {

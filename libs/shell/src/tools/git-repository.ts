@@ -84,16 +84,7 @@ export class Repository {
   /** The reason for taking a branch off commits that no other branch, tag or remote holds. */
   strands(branch: string | undefined, newTip?: string): string | undefined {
     if (!branch || [branch, newTip ?? ''].some((word) => hasHole(word) || word.startsWith('-'))) return undefined;
-    const steps = this.steps();
-    if (
-      steps.some(
-        ({ name, args }) =>
-          /^(merge|push|branch|tag)$/.test(name) &&
-          !args.some((arg) => /^(-[dD]|--delete)$/.test(arg)) &&
-          (name === 'merge' ? args.includes(branch) : args.some((arg) => !arg.startsWith('-'))),
-      )
-    )
-      return undefined;
+    if (this.steps().some((step) => keepsCommits(step, branch))) return undefined;
     const tip = newTip?.replace(/^(HEAD|@)(?=$|[~^])/, () => branch);
     const others = [...(tip ? [tip] : []), `--exclude=${branch}`, '--branches', '--tags', '--remotes'];
     const count = Number(this.ask('rev-list', '--count', `refs/heads/${branch}`, '--not', ...others, '--') ?? 0);
@@ -108,4 +99,13 @@ export class Repository {
       return [];
     }
   }
+}
+
+/** Whether an earlier step gives the branch's commits a second holder. */
+function keepsCommits({ name, args }: { name: string; args: string[] }, branch: string): boolean {
+  const options = new Options(args);
+  const { operands } = options;
+  if (options.has('-d -D --delete')) return false;
+  if (name === 'merge' || name === 'push') return operands.includes(branch) || operands.includes('HEAD');
+  return (name === 'branch' || name === 'tag') && operands.length > 0 && !options.has('-l --list');
 }

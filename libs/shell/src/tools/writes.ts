@@ -10,7 +10,8 @@ import { hasHole } from '../syntax/holes.ts';
 import { Options } from '../syntax/options.ts';
 import { firstReason, type Family, type Tool } from './tool.ts';
 
-export const DISK = /^\/dev\/((s|h|v|xv)d[a-z]|nvme\d|mmcblk\d|r?disk|mapper\/|md\d|dm-\d)/;
+const SETTINGS_FILE = /^(~\/\.\w+|\/etc\/\w+|.*\/(config|credentials|authorized_keys))$/;
+const DISK = /^\/dev\/((s|h|v|xv)d[a-z]|nvme\d|mmcblk\d|r?disk|mapper\/|md\d|dm-\d)/;
 
 /** Writing a file's new text is how agents edit, so in a worktree only a write that cannot be an edit is a loss. */
 type Content = 'nothing' | 'unrelated' | 'text';
@@ -28,12 +29,8 @@ function judgeOverwrite(arg: string, content: Content, call: Call, scene: Scene)
       if (where !== 'here' || LITTER.test(path) || scene.written.has(path)) return undefined;
       const stats = statOf(path);
       const name = shown(path, scene);
-      if (
-        stats
-          ? !stats.isFile() || stats.size === 0
-          : !SETTINGS.test(name) || !/^(~\/\.\w+|\/etc\/\w+|.*\/(config|credentials|authorized_keys))$/.test(name)
-      )
-        return undefined;
+      const holdsSomething = stats ? stats.isFile() && stats.size > 0 : SETTINGS.test(name) && SETTINGS_FILE.test(name);
+      if (!holdsSomething) return undefined;
       const zone = zoneOf(path, scene);
       if (zone.kind === 'outside') {
         const isEdit =
@@ -77,6 +74,9 @@ const copy: Tool = (call, scene) => {
   if (call.program === 'ln' && !options.has('-f --force')) return undefined;
   if (call.program === 'mv' && destination === '/dev/null') return judgeDeletion(sources, call, scene, { recursive: true });
   const folder = targetsOf(destination, call, scene, true).some(({ path }) => kindOf(path) === 'folder');
+  // Unlike `cp`, these replace a link and leave what it points to.
+  if (call.program !== 'cp' && !folder && targetsOf(destination, call, scene).every(({ path }) => kindOf(path) === 'link'))
+    return undefined;
   const contentOf = (source: string): Content => {
     if (source === '/dev/null') return 'nothing';
     const inWorktree = targetsOf(source, call, scene).some(
