@@ -1,5 +1,5 @@
 // jsonc-parser's own `modify` formats the neighbouring lines again, so its edits cannot be undone to the byte.
-import { parseTree, type Node, type ParseError } from 'jsonc-parser';
+import { parseTree, visit, type Node, type ParseError } from 'jsonc-parser';
 
 /** A byte-order mark is read as a space, which keeps the offsets. */
 export const treeOf = (text: string, errors: ParseError[] = []): Node | undefined =>
@@ -45,6 +45,14 @@ function commaAfter(text: string, member: Node): number | undefined {
   return text[at] === ',' ? at : undefined;
 }
 
+function endsInLineComment(text: string, end: number): boolean {
+  let found = false;
+  visit(text, {
+    onComment: (offset, length) => void (found ||= text.startsWith('//', offset) && offset < end && end <= offset + length),
+  });
+  return found;
+}
+
 export const replaceValue = (text: string, node: Node, value: unknown): string =>
   replaceSource(text, node, render(text, value, spansLines(text, node) ? indentAt(text, node.offset) : undefined));
 
@@ -74,7 +82,7 @@ export function removeMember(text: string, value: Node): string {
   const own = commaAfter(text, member);
   const lead = text.slice(0, member.offset).trimEnd();
   // A line comment keeps its line break, or it would swallow what follows.
-  const swallows = /\/\/[^\r\n"]*$/.test(lead) && !/^,?[ \t]*[\r\n]/.test(text.slice(endOf(member)));
+  const swallows = endsInLineComment(text, lead.length) && !/^,?[ \t]*[\r\n]/.test(text.slice(endOf(member)));
   const from = swallows ? member.offset : lead.length;
   if (own !== undefined) return splice(splice(text, own, own + 1), from, endOf(member));
   const rest = splice(text, from, endOf(member));
