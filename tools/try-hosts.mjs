@@ -1,10 +1,12 @@
-// Drives the real agent programs with a scripted model. It needs Linux, `unshare` and `ip`. usage: [NAME]...
+// Drives the real agent programs with a scripted model. It needs Linux, `unshare` and `ip`. usage: [--record] [NAME]...
 import { execFileSync, spawnSync } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { PROGRAMS } from './hosts/programs.mjs';
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PROGRAMS);
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { record: { type: 'boolean' } } });
+const names = positionals.length > 0 ? positionals : Object.keys(PROGRAMS);
 const prefix = process.env.HOSTS_DIR ?? join(tmpdir(), 'oguard-hosts');
 const specs = new Set(names.map((name) => PROGRAMS[name].spec));
 execFileSync('npm', ['install', '--prefix', prefix, '--no-audit', '--no-fund', ...specs], { stdio: 'inherit' });
@@ -18,7 +20,13 @@ const offline = [
   'sh',
 ];
 for (const name of names) {
-  const scenario = [process.execPath, join(import.meta.dirname, 'hosts/scenario.mjs'), name, join(prefix, 'node_modules/.bin')];
+  const scenario = [
+    process.execPath,
+    join(import.meta.dirname, 'hosts/scenario.mjs'),
+    name,
+    join(prefix, 'node_modules/.bin'),
+    ...(values.record ? ['--record'] : []),
+  ];
   const { status } = spawnSync('unshare', [...offline, ...scenario], { env: { PATH: process.env.PATH }, stdio: 'inherit' });
   if (status !== 0) process.exitCode = 1;
 }

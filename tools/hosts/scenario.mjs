@@ -1,4 +1,4 @@
-// One task in one real agent program. It runs in a network namespace that has loopback alone. usage: NAME BIN_FOLDER
+// One task in one real agent program. It runs in a network namespace that has loopback alone. usage: NAME BIN_FOLDER [--record]
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -11,7 +11,7 @@ import { startModel } from './model.mjs';
 import { PROGRAMS } from './programs.mjs';
 
 assert.deepEqual(Object.keys(networkInterfaces()), ['lo']);
-const [name, bin] = process.argv.slice(2);
+const [name, bin, record] = process.argv.slice(2);
 const program = PROGRAMS[name];
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'og-host-')));
 const [dir, home] = [join(scratch, 'My Shop'), join(scratch, 'home')];
@@ -47,6 +47,12 @@ const env = {
   OGUARD_EDIT_BUDGET: '50',
   ...program.prepare({ dir, home, url: model.url }),
 };
+const recording = join(scratch, 'payloads.jsonl');
+if (record)
+  Object.assign(env, {
+    RECORDING: recording,
+    NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, 'recorder.cjs'))}`,
+  });
 const guard = (...args) => JSON.parse(execFileSync(process.execPath, [CLI, ...args], { cwd: dir, env }));
 const log = openSync(join(scratch, 'output.log'), 'a');
 const start = ([command, ...args]) =>
@@ -93,6 +99,12 @@ try {
     ['pass', 'final', false, 'full'],
   );
   console.log(`${name}: taught, told of a bad edit, held at a stop, refused a command, and finished with a pass`);
+  if (record && !server) {
+    const payloads = readFileSync(recording, 'utf8')
+      .replaceAll(dir, '{root}')
+      .replace(/(?<=")[^"]*\/home\/[^"]*/g, 'a file of the host');
+    writeFileSync(join(ROOT, `fixtures/hosts/${name}.jsonl`), payloads);
+  }
   rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
 } catch (error) {
   writeFileSync(join(scratch, 'requests.jsonl'), model.requests.join('\n'));

@@ -33,7 +33,7 @@ async function dangerOf(scene: Scene): Promise<() => string | undefined> {
   const command = commandOf(scene);
   if (command === undefined || scene.event.type !== 'tool.before') return () => undefined;
   const { judgeCommand } = await import('@oguard/shell');
-  const place = { cwd: scene.event.cwd, home: homedir(), root: scene.worktree };
+  const place = { cwd: scene.event.cwd, home: homedir(), root: scene.worktree, onFault: (error: unknown) => scene.log(error) };
   let asked = false;
   let danger = judgeCommand(command, { ...place, protectedBranches: () => ((asked = true), []) });
   const branches = asked && scene.worktree ? (await settingsOf(scene)).protectedBranches : [];

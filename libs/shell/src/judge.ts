@@ -31,6 +31,7 @@ export function judgeCommand(text: string, place: Place): Danger | undefined {
       } catch (error) {
         // A fault in one tool's entry must not hide the commands after it.
         if (isOverflow(error)) throw error;
+        place.onFault?.(error);
       }
     });
     walk(text, place.cwd, place.home, scene.holes, observer);
@@ -38,6 +39,7 @@ export function judgeCommand(text: string, place: Place): Danger | undefined {
     // A fault of ours must not stop the agent, but size must not be a way past.
     if (isOverflow(error))
       reason ??= 'The command is too long or too deeply nested to check, so what it would destroy is unknown.';
+    else place.onFault?.(error);
   }
   return reason === undefined ? undefined : { reason: clip(replaceHoles(reason, '…').replace(/\p{Cc}/gu, ' '), LONGEST_REASON) };
 }

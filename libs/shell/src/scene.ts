@@ -5,6 +5,8 @@ import type { Call } from './syntax/call.ts';
 import { Holes } from './syntax/holes.ts';
 
 export interface Place {
+  /** Told of a fault of our own, after which the judgement goes on without that part. */
+  onFault?(error: unknown): void;
   cwd: string;
   home: string;
   /** The worktree. */
