@@ -46,14 +46,14 @@ function machine(files = {}) {
     repo,
     pkg,
     run,
-    link(to = 'node_modules/oguard') {
+    link: (to = 'node_modules/oguard') => {
       fs.mkdirSync(dirname(join(repo.dir, to)), { recursive: true });
       fs.symlinkSync(pkg, join(repo.dir, to));
     },
     /** Runs a file's last Stop hook as a host does. */
     fire: (file, options) =>
       repo.sh(`printf payload | sh -c ${shellQuote(parse(repo.read(file)).hooks.Stop.at(-1).hooks[0].command)}`, options),
-    async load(plugins, options) {
+    load: async (plugins, options) => {
       const args = ['--input-type=module', '-e', LOAD, ...plugins.map((file) => join(repo.dir, file))];
       return JSON.parse((await repo.start(process.execPath, args, options).ended).stdout);
     },
@@ -226,6 +226,12 @@ describe("other people's settings", () => {
     ]);
   });
 
+  test('a path of this machine in a file that git sees is pointed out', async () => {
+    const { repo, run } = machine();
+    repo.write({ [CODEX]: { hooks: { Stop: [THEIRS] } } });
+    expect((await run('install codex')).notes).toContainEqual(expect.stringContaining('do not commit it'));
+  });
+
   test('a file that cannot be edited safely is refused untouched', async () => {
     const { repo, run } = machine();
     for (const text of ['{"a": ', '[]', '{"hooks": []}', '{"hooks": {"Stop": {}}}', Buffer.from('{"a": "é"}', 'latin1')]) {
@@ -253,7 +259,9 @@ describe("other people's settings", () => {
     const object = (fields) =>
       container(
         '{',
-        fc.record(fields, { requiredKeys: [] }).map((chosen) => Object.entries(chosen).map(([key, text]) => `"${key}": ${text}`)),
+        fc
+          .record(fields, { requiredKeys: [] })
+          .map((chosen) => Object.entries(chosen).map(([key, text]) => `"${key}": ${String(text)}`)),
         '}',
       );
     const groups = container('[', fc.array(fc.constant(JSON.stringify(THEIRS)), { maxLength: 2 }), ']');

@@ -82,10 +82,11 @@ function forProject(host: Host, asked: Scope, via: 'nx' | undefined, place: Plac
 
   const [userFile] = pathsOf(installer, place, (scope) => scope === 'user');
   const outside = host === 'git-hook' && !locate(file, project) && pathWithin(project.gitDir, realPath(file)) === undefined;
+  const seen = locate(file, project) !== undefined && !isIgnored(file, project);
   const notes = [
-    tracked &&
+    seen &&
       asked === 'personal' &&
-      `git tracks ${file}, so the hook shows as a change. ${shared ? 'It is fit to commit.' : 'It holds a path of this machine: do not commit it.'}`,
+      `git sees ${file}, so the hook shows as a change. ${shared ? 'It is fit to commit.' : 'It holds a path of this machine: do not commit it.'}`,
     asked === 'shared' && isIgnored(file, project) && `git ignores ${file}. Add it with \`git add --force\`.`,
     asked === 'shared' && !locate(file, project) && `${file} is outside the working tree, so it cannot be committed.`,
     outside && `${file} is outside this repository. Every repository that takes its hooks from there is checked.`,
