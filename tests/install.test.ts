@@ -46,14 +46,14 @@ function machine(files = {}) {
     repo,
     pkg,
     run,
-    link(to = 'node_modules/oguard') {
+    link: (to = 'node_modules/oguard') => {
       fs.mkdirSync(dirname(join(repo.dir, to)), { recursive: true });
       fs.symlinkSync(pkg, join(repo.dir, to));
     },
     /** Runs a file's last Stop hook as a host does. */
     fire: (file, options) =>
       repo.sh(`printf payload | sh -c ${shellQuote(parse(repo.read(file)).hooks.Stop.at(-1).hooks[0].command)}`, options),
-    async load(plugins, options) {
+    load: async (plugins, options) => {
       const args = ['--input-type=module', '-e', LOAD, ...plugins.map((file) => join(repo.dir, file))];
       return JSON.parse((await repo.start(process.execPath, args, options).ended).stdout);
     },
@@ -82,7 +82,14 @@ describe('install', () => {
     await run('install git-hook');
     expect(await run('doctor')).toMatchObject({ exit: 0, status: 'ok', coverage: 'full', problems: [] });
     expect((await run('install codex')).notes).toContainEqual(expect.stringContaining('reviewed'));
-    const common = { SessionStart: [30], UserPromptSubmit: [30], PreToolUse: [30], PostToolUse: [60], Stop: [180] };
+    const common = {
+      SessionStart: [30],
+      UserPromptSubmit: [30],
+      PreToolUse: [30],
+      PostToolUse: [60],
+      Stop: [180],
+      SessionEnd: [3],
+    };
     expect(timeouts(repo.read(CODEX))).toEqual(common);
     expect(timeouts(repo.read(LOCAL))).toEqual({ ...common, PostToolUseFailure: [60] });
     expect(status(repo)).toBe('');
@@ -226,6 +233,12 @@ describe("other people's settings", () => {
     ]);
   });
 
+  test('a path of this machine in a file that git sees is pointed out', async () => {
+    const { repo, run } = machine();
+    repo.write({ [CODEX]: { hooks: { Stop: [THEIRS] } } });
+    expect((await run('install codex')).notes).toContainEqual(expect.stringContaining('do not commit it'));
+  });
+
   test('a file that cannot be edited safely is refused untouched', async () => {
     const { repo, run } = machine();
     for (const text of ['{"a": ', '[]', '{"hooks": []}', '{"hooks": {"Stop": {}}}', Buffer.from('{"a": "é"}', 'latin1')]) {
@@ -253,7 +266,9 @@ describe("other people's settings", () => {
     const object = (fields) =>
       container(
         '{',
-        fc.record(fields, { requiredKeys: [] }).map((chosen) => Object.entries(chosen).map(([key, text]) => `"${key}": ${text}`)),
+        fc
+          .record(fields, { requiredKeys: [] })
+          .map((chosen) => Object.entries(chosen).map(([key, text]) => `"${key}": ${String(text)}`)),
         '}',
       );
     const groups = container('[', fc.array(fc.constant(JSON.stringify(THEIRS)), { maxLength: 2 }), ']');

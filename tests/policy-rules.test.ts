@@ -197,7 +197,7 @@ test('a wrong policy is an error with its file, line, key and the nearest valid 
     ['severity:\n  test.missing: block', 3, 'inference', 'warn'],
   ];
   for (const [text, at, key, advice] of wrong) {
-    expect(await repo.write({ [POLICY]: `version: 1\n${text}\n` }).run('check'), text).toMatchObject({
+    expect(await repo.write({ [POLICY]: `version: 1\n${text}\n` }).run('check')).toMatchObject({
       exit: 1,
       error: {
         code: 'invalid-policy',

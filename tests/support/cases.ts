@@ -31,6 +31,6 @@ export function eachChange(files, cases, { tools = [], flags = ['--budget', '0']
     );
     const asked = violations.map(({ needs_approval }) => needs_approval);
     const shown = rules({ violations }).map((rule, index) => (asked[index] ? rule.replace('block', 'ask') : rule));
-    expect(shown, violations.map(({ message }) => message).join('\n')).toEqual(findings);
+    expect(shown).toEqual(findings);
   });
 }

@@ -8,6 +8,8 @@ const EVENTS: { name: string; timeout: number; only?: SettingsHost }[] = [
   { name: 'PostToolUse', timeout: 60 },
   { name: 'PostToolUseFailure', timeout: 60, only: 'claude' },
   { name: 'Stop', timeout: 180 },
+  // The most that Codex allows.
+  { name: 'SessionEnd', timeout: 3 },
 ];
 
 export const eventsOf = (host: SettingsHost): { name: string; timeout: number }[] =>

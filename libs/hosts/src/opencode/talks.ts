@@ -39,6 +39,6 @@ export class Talks {
   }
 
   get begun(): string[] {
-    return [...this.talks].filter(([, { begun }]) => begun).map(([id]) => id);
+    return [...this.talks].filter(([, { begun }]) => begun !== undefined).map(([id]) => id);
   }
 }
