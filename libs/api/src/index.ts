@@ -1,3 +1,3 @@
 // This entry is on the hot path, so nothing that it reaches may load TypeScript.
 export { packageEntries } from './entries/entries.ts';
-export type { EntryPoint, PackageEntries, ReadFiles } from './entries/entries.ts';
+export type { PackageEntries } from './entries/entries.ts';

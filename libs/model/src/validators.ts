@@ -1,9 +1,9 @@
 import { validate as contract } from './generated/contract-validator.ts';
 import type { ContractFile } from './generated/contract.ts';
 import { validate as policy } from './generated/policy-validator.ts';
-import type { DriftThresholds, PolicyCheck, PolicyFile } from './generated/policy.ts';
+import type { PolicyCheck, PolicyFile } from './generated/policy.ts';
 
-export type { ContractFile, DriftThresholds, PolicyCheck, PolicyFile };
+export type { ContractFile, PolicyCheck, PolicyFile };
 
 export interface SchemaError {
   keyword: string;

@@ -1,3 +1,2 @@
-export { commandsIn, type Invocation } from './invocations.ts';
-export { judgeCommand, type Danger } from './judge.ts';
-export type { Place } from './scene.ts';
+export { commandsIn } from './invocations.ts';
+export { judgeCommand } from './judge.ts';
