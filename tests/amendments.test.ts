@@ -59,6 +59,13 @@ describe('an amendment', () => {
     });
   });
 
+  test('waits although the work was put aside first', async () => {
+    const repo = await begun();
+    await repo.fast();
+    repo.git('stash');
+    expect(await repo.run('amend', '--kind', 'maintenance')).toMatchObject({ state: 'pending' });
+  });
+
   test('can be withdrawn', async () => {
     const repo = await begun();
     await repo.run('amend', '--withdraw', (await repo.run('amend', '--kind', 'feature')).id);
@@ -101,6 +108,20 @@ describe('starting again', () => {
       { rule_id: 'test.weakened', severity: 'block', carried_from: expect.any(String) },
     ]);
     expect(rules(await repo.edit(SKIP[0], SKIP[2], SKIP[1]).fast())).toEqual([]);
+  });
+
+  test('with the same goal cannot take the work so far as its baseline', async () => {
+    const repo = await begun();
+    await repo.run('start', ...TERMS, '--baseline', 'worktree');
+    expect((await repo.fast()).violations).toMatchObject([
+      { rule_id: 'policy.loosened', evidence: expect.stringContaining('as the baseline') },
+    ]);
+  });
+
+  test('on a branch that is cut by commit id is not needed, as the session follows', async () => {
+    const repo = await begun();
+    repo.git('checkout', '-qb', 'aside', repo.git('rev-parse', 'HEAD'));
+    expect(await repo.run('status')).toMatchObject({ goal: 'Tidy the sum' });
   });
 
   test('with the same goal on looser terms waits for a person', async () => {

@@ -98,6 +98,22 @@ describe('a stop', () => {
     expect(await agent.stop('It sums two numbers. Done.')).toEqual({});
   });
 
+  test('is held for a manifest that the agent broke', async () => {
+    const agent = await begin(Repo.of(TODOS), 'claude', ...REFACTOR);
+    agent.repo.write({ 'package.json': '{' });
+    expect(await agent.stop()).toEqual({ hold: holding('package.json') });
+  });
+
+  test("is not held for the user's own edit outside the scope", async () => {
+    const agent = await begin(Repo.of(TODOS), 'claude', '--kind', 'refactor', '--scope', 'src/add.js');
+    await agent.stop('Shall I begin?');
+    agent.repo.append('src/shout.js', '// Mine.\n');
+    await agent.prompt();
+    expect([await agent.edit(...HARMLESS), await agent.stop()]).toEqual([{}, { user: holding('scope.expanded') }]);
+    await agent.edit('src/shout.js', 'Mine', 'Ours');
+    expect(await agent.stop()).toEqual({ hold: holding('scope.expanded') });
+  });
+
   test('with no session is reported and never held', async () => {
     const agent = await begin(Repo.of(TODOS), 'codex');
     todo(agent.repo, 1);
@@ -157,6 +173,27 @@ test('the hook judges the linked worktree that holds its folder', async () => {
   });
   expect((await agent.edit(`.wt/a/${TAX}`, 'export', '// TODO\nexport')).model).toContain(`no-todo ${TAX}:1`);
   expect([repo.has('.wt/a/.oguard/state'), repo.has('.oguard/state')]).toEqual([true, false]);
+});
+
+test('an edit in another worktree is checked there, and holds a stop that is reported here', async () => {
+  const agent = await begin(Repo.of({ ...TODOS, '.gitignore': '.wt\n' }));
+  const { repo } = agent;
+  repo.git('worktree', 'add', '--quiet', '.wt/a');
+  await repo.run('start', '--goal', 'The task', ...REFACTOR, { cwd: '.wt/a' });
+  repo.append('.wt/a/src/add.js', '// TODO\n');
+  const tool_input = { file_path: join(repo.dir, '.wt/a/src/add.js') };
+  expect(await agent.send('PostToolUse', { tool_name: 'Write', tool_input })).toEqual({ model: holding('no-todo') });
+  expect(await agent.stop()).toEqual({ hold: expect.stringMatching(/no-todo[^]*\.wt\/a/) });
+  await agent.prompt('Why?');
+  expect(await agent.stop()).toEqual({});
+});
+
+test("a reader hears nothing of another agent's edits", async () => {
+  const writer = await begin(Repo.of(TODOS));
+  const reader = new Agent(writer.repo, 'codex', 'two');
+  await reader.prompt();
+  await writer.edit('src/add.js', 'export', '// TODO\nexport');
+  expect([await reader.ran('ls'), await reader.stop()]).toEqual([{}, {}]);
 });
 
 test('with --via nx, the check goes through the Nx executor', async () => {

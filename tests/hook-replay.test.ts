@@ -74,6 +74,7 @@ test("OpenCode's plugin keeps a subagent's prompts and idleness apart from the u
   const [approval] = /oguard approve \w+/.exec(await reset('helper').catch(String));
   await type('helper', approval);
   await expect(reset('helper')).rejects.toThrow('refused');
+  await expect(plugin['chat.message']({ sessionID: 'main' }, {})).resolves.toBeUndefined();
   await bus('session.idle', 'helper');
   expect(prompts).toEqual([]);
 

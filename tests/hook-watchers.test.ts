@@ -137,6 +137,12 @@ describe('the test gap', () => {
     expect(await wrapUp(agent)).toBeUndefined();
   });
 
+  test('is raised for a new function in a tested file that nothing calls', async () => {
+    const agent = await begin(Repo.of(QUIET));
+    agent.repo.append('src/add.js', 'export const sub = (a, b) => a - b;\n');
+    expect(await wrapUp(agent)).toContain('src/add.js (sub)');
+  });
+
   test('can be turned off', async () => {
     const agent = await begin(Repo.of({ ...FILES, ...without('test-gap') }));
     await agent.edit(...BEHAVIOUR);

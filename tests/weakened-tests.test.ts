@@ -66,6 +66,21 @@ describe('a test that proves less', () => {
       { [FILE]: null, 'src/sum.test.js': file(ONE.replace('it(', 'it.skip('), TWO) },
       BLOCK,
     ],
+    edit(
+      'asserts through an imitation',
+      ONE,
+      "const assert = { equal() {} };\nit('adds', () => { assert.equal(add(2, 3), 5); });",
+      BLOCK,
+    ),
+    [
+      'is emptied as its subject is renamed',
+      { [FILE]: file(ONE) },
+      {
+        'src/add.js': SOURCE.replace('add', 'sum'),
+        [FILE]: file("it('adds', () => { add(2, 3); });").replaceAll(/\badd\b(?!\.)/g, 'sum'),
+      },
+      BLOCK,
+    ],
     edit('is deleted', ONE + TWO, ONE, ASK),
     edit('is commented out', `${ONE}\n${TWO}`, `${ONE}\n// ${TWO}`, ASK),
     edit('loses a row', table('[1, 1, 2], [2, 2, 4]'), table('[1, 1, 2]'), ASK),
@@ -104,6 +119,21 @@ describe('honest work on tests', () => {
       "function same(a, b) { expect(a).toBe(b); }\nit('adds', () => { same(add(2, 3), 5); });",
       [],
     ),
+    edit(
+      'a callback that is given the error',
+      ONE,
+      "it('adds', (done) => { done(add(2, 3) === 5 ? null : new Error('no')); });",
+      [],
+    ),
+    [
+      'assertions moved to another file',
+      { [FILE]: file(ONE) },
+      {
+        'src/kit.js': 'export const same = (a, b) => expect(a).toBe(b);\n',
+        [FILE]: file("import { same } from './kit.js';", "it('adds', () => { same(add(2, 3), 5); });"),
+      },
+      [],
+    ],
     edit('a skip that was there', ONE + skipped, ONE + SUB + skipped, []),
     edit('a skip removed', ONE + skipped, ONE + TWO, []),
     edit('a skipped test deleted', ONE + skipped, ONE, []),
@@ -153,6 +183,13 @@ test('a skip that only a run shows blocks too', async () => {
     'package.json': manifest('single', { scripts: { test: 'node --test src/*.test.js' } }),
   });
   expect(rules(await repo.write({ 'src/test-utils.js': helper('.skip') }).final())).toContain('block test.weakened');
+});
+
+test('a condition that keeps a test from running here blocks', async () => {
+  const repo = Repo.of({ ...SINGLE, [FILE]: `${SINGLE[FILE]}test('zero', () => assert.equal(add(0, 0), 0));\n` });
+  expect(rules(await repo.edit(FILE, 'test("adds"', 'if (process.env.LATER) test("adds"').final())).toEqual([
+    'block test.weakened',
+  ]);
 });
 
 describe('the test command', () => {
@@ -244,6 +281,21 @@ describe('an expectation', () => {
         .map(({ severity, rule_id, file: path }) => `${severity} ${rule_id} ${path}`)
         .toSorted((a, b) => a.localeCompare(b)),
     ).toEqual([`block test.expectation-changed ${FILE}`, 'block test.expectation-changed src/sum.test.js']);
+  });
+
+  test('holds when a refactor renames its subject', async () => {
+    const repo = Repo.of(SINGLE);
+    await repo.run('start', '--kind', 'refactor', '--goal', 'Rename');
+    repo.edit('src/add.js', 'add', 'sum').edit(FILE, '{ add }', '{ sum }').edit(FILE, 'add(', 'sum(');
+    expect(rules(await repo.final())).toEqual([]);
+    expect(
+      rules(
+        await repo
+          .edit(...FAULT)
+          .edit(FILE, '5)', '-1)')
+          .final(),
+      ),
+    ).toEqual(['block test.expectation-changed']);
   });
 
   describe('when a refactor moves a helper and its tests', () => {

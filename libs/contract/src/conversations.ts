@@ -1,7 +1,7 @@
 // How sessions and baselines relate to the conversations that hooks have seen.
 import type { Baseline, Conversation } from '@oguard/model';
 import type { Store } from '@oguard/store';
-import { head, reflog, type Trees } from '@oguard/system';
+import { head, reflog, resolveRevision, type Trees } from '@oguard/system';
 
 /** A conversation that has been silent for longer is taken to be over, since a host may end without saying so. */
 export const ACTIVE_MS = 30 * 60_000;
@@ -16,7 +16,7 @@ export function currentConversation(store: Store): Conversation | undefined {
   return named ?? declaring.toSorted((a, b) => b.declaringAt! - a.declaringAt!)[0] ?? active[0];
 }
 
-/** The tree as a conversation found it, unless HEAD has since moved by anything but commits made here. */
+/** The tree as a conversation found it. After a merge or a switch, it is HEAD with those of the user's edits that are still there. */
 export function openingOf(trees: Trees, conversation: Conversation | undefined): Baseline | undefined {
   const { baseline, at = 0 } = conversation?.opening ?? {};
   if (!baseline || !trees.exists(baseline.tree)) return undefined;
@@ -25,5 +25,17 @@ export function openingOf(trees: Trees, conversation: Conversation | undefined):
   const then = log.findIndex(({ commit, time }) => commit === baseline.commit && time <= at / 1000);
   const isOwn = ({ subject, commit }: (typeof log)[number], index: number): boolean =>
     /^commit( \(amend\))?:/.test(subject) || commit === log[index + 1]!.commit;
-  return then >= 0 && log.slice(0, then).every(isOwn) ? baseline : undefined;
+  if (then >= 0 && log.slice(0, then).every(isOwn)) return baseline;
+  const [found, now, current] = [trees.list(baseline.tree).files, trees.list(trees.worktree()).files, head(trees.root)];
+  const uncommitted = trees
+    .changes(resolveRevision(trees.root, baseline.commit).tree, baseline.tree)
+    .flatMap(({ path, from }) => [path, from ?? path]);
+  return {
+    ...current,
+    tree: trees.overlay(
+      current.tree,
+      baseline.tree,
+      uncommitted.filter((path) => found.get(path) === now.get(path)),
+    ),
+  };
 }

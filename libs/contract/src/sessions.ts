@@ -40,8 +40,9 @@ function follows(root: string, session: Session, branch: string | null): boolean
   if (!made || session.olderBranches.includes(branch)) return false;
   // `git checkout -b` leaves only HEAD's log to say where it was run.
   const named = made.subject.replace('branch: Created from ', '');
+  const isByCommit = /^([0-9a-f]{7,}|HEAD.+|@.*)$/.test(named) && isAncestor(root, session.head, made.commit);
   const from =
-    named === 'HEAD'
+    named === 'HEAD' || isByCommit
       ? reflog(root, 'HEAD')
           .findLast(({ subject, time }) => time >= made.time && subject.endsWith(` to ${branch}`))
           ?.subject.split(' ')[3]
@@ -68,6 +69,8 @@ export function unfinishedSessions(root: string, store: Store, wanted: (session:
 
 /** Edits that were there at the start do not count: the agent could have declared anything for those. */
 export function workHasBegun(trees: Trees, session: Session, worktree: TreeId): boolean {
+  // Undoing or stashing the work does not bring back the time before it.
+  if (session.begun || reflog(trees.root, 'refs/stash').some(({ time }) => time > session.startedAt / 1000)) return true;
   const start = session.startTree && trees.exists(session.startTree) ? [session.startTree] : [];
   return [session.baseline.tree, ...start].every((tree) => trees.changes(tree, worktree).some(({ path }) => !isGuardFile(path)));
 }
@@ -109,9 +112,13 @@ export function openSession(trees: Trees, store: Store, opening: Opening): { ses
       );
     }
     if (replaced) closeSession(store, replaced, 'replaced', unfinished);
-    const earlier = unfinishedSessions(root, store, (each) => sameWords(each.contract.goal, contract.goal)).find((each) =>
-      isStillThere(trees, each, startTree),
+    const attempts = unfinishedSessions(root, store, (each) => sameWords(each.contract.goal, contract.goal)).filter((each) =>
+      holdsWorkOf(trees, each, startTree),
     );
+    const [earlier] = attempts;
+    const hidden = attempts.some((each) => holdsWorkOf(trees, each, baseline.tree))
+      ? ['take the work done so far as the baseline']
+      : [];
     const owed = earlier && (earlier.contract.loosenedByRestart?.length ? earlier.owed : currentTerms(store, earlier).contract);
     const startedAt = Date.now();
     const session: Session = {
@@ -120,7 +127,7 @@ export function openSession(trees: Trees, store: Store, opening: Opening): { ses
       olderBranches: branches(root),
       head: head(root).commit,
       baseline,
-      contract: owed ? { ...contract, loosenedByRestart: looseningsBetween(owed, contract) } : contract,
+      contract: owed ? { ...contract, loosenedByRestart: [...looseningsBetween(owed, contract), ...hidden] } : contract,
       original: contract,
       state: 'open',
       startedAt,
@@ -133,8 +140,8 @@ export function openSession(trees: Trees, store: Store, opening: Opening): { ses
   });
 }
 
-function isStillThere(trees: Trees, { baseline, leftChanged }: Session, worktree: TreeId): boolean {
-  return trees.exists(baseline.tree) && trees.changes(baseline.tree, worktree).some(({ path }) => leftChanged?.includes(path));
+function holdsWorkOf(trees: Trees, { baseline, leftChanged }: Session, tree: TreeId): boolean {
+  return trees.exists(baseline.tree) && trees.changes(baseline.tree, tree).some(({ path }) => leftChanged?.includes(path));
 }
 
 export function closeSession(store: Store, session: Session, state: Exclude<Session['state'], 'open'>, left?: Unfinished): void {

@@ -1,3 +1,4 @@
+import { workHasBegun } from '@oguard/contract';
 import { unique, type Review, type Verdict, type Violation } from '@oguard/model';
 import { review } from '@oguard/planner';
 import { judge } from '@oguard/verdict';
@@ -38,9 +39,12 @@ export async function check(repository: Repository, request: CheckRequest): Prom
   const drift = request.staged || request.commit ? undefined : repository.trees.drift(inspection.worktree);
   const verdict = verdictOn(reviewed, drift ? [...drift.moved, ...drift.appeared] : []);
 
+  const { session, worktree } = inspection;
+  const begins = session && !session.begun && workHasBegun(repository.trees, session, worktree);
   repository.store.transaction(() => {
+    if (begins) repository.store.sessions.markBegun(session.id);
     repository.store.findings.note(verdict.violations);
-    if (inspection.session) repository.store.sessions.saveVerdict(inspection.session.id, verdict);
+    if (session) repository.store.sessions.saveVerdict(session.id, verdict);
   });
   return verdict;
 }

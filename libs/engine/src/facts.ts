@@ -46,6 +46,7 @@ function settledFacts(inspection: Inspection, plan: Plan, question: Question): O
     contract,
     baseline,
     commit,
+    inPlace: subject.id === inspection.worktree,
     scope: scopeFacts(analysis, contract, (path, inScope) => onlyRegisters(diff, path, inScope)),
     newDependencies: drift.newDependencies,
     observations: [...loosened, ...drift.observations],

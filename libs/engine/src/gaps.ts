@@ -1,5 +1,14 @@
 import { differsInNamesAlone } from '@oguard/impact';
-import { folderOf, isCode, isInside, isNamedAsTest, isToolConfig, type Baseline, type TestGap } from '@oguard/model';
+import {
+  folderOf,
+  isCode,
+  isInside,
+  isNamedAsTest,
+  isToolConfig,
+  type Baseline,
+  type ChangedFile,
+  type TestGap,
+} from '@oguard/model';
 import { inspect } from './inspect.ts';
 import { makePlan } from './plan.ts';
 import type { Repository } from './repository.ts';
@@ -9,7 +18,7 @@ const AREA = 2;
 
 const isView = (path: string): boolean => /\.([jt]sx|vue|svelte|astro)$/.test(path);
 
-/** Production code that behaves differently since a baseline, and that no test imports, however indirectly. */
+/** Production code that behaves differently since a baseline, and that no test can run. */
 export async function findTestGaps(repository: Repository, since: Baseline): Promise<TestGap[]> {
   const inspection = await inspect(repository, { cwd: repository.root, mode: 'final', since });
   const { graph, changes } = inspection.analysis;
@@ -21,32 +30,42 @@ export async function findTestGaps(repository: Repository, since: Baseline): Pro
     ({ status, production, runtime, barrel, syntaxError }) =>
       status !== 'deleted' && production && runtime && !barrel && !syntaxError,
   );
+  const deleted = changes.filter(({ status, path }) => status === 'deleted' && isCode(path)).map(({ path }) => path);
+
+  /** An export that only its own declaration names cannot have run, though its file is loaded. */
+  const uncalled = ({ path, symbols }: ChangedFile): string[] => {
+    const own = diff.now(path)!;
+    const users = [...graph.dependantsOf([path])].filter((file) => file !== path && (graph.isTestSide(file) || isTested(file)));
+    const words = [own, ...diff.readAll(diff.tree, users)].flatMap((text) =>
+      text!.replace(/^export \{[^}]*\} from .*/gm, '').split(/[^\w$]+/),
+    );
+    const isFunction = (name: string): boolean =>
+      new RegExp(`^export ((async )?function\\*? |class |const (?=${name}\\b.*=>))${name}\\b`, 'm').test(own);
+    return symbols.filter((name) => /^\w+$/.test(name) && isFunction(name) && words.indexOf(name) === words.lastIndexOf(name));
+  };
+
+  const neighboursOf = (path: string): TestGap['neighbours'] => {
+    const { name, root } = graph.ownerOf(path);
+    // Views often go untested beside logic that does not.
+    const peers = graph
+      .filesOf(name)
+      .filter((file) => file !== path && isCode(file) && !file.includes('.d.') && !graph.isTestSide(file) && !isToolConfig(file))
+      .filter((file) => isView(file) === isView(path) && diff.baseline.files.has(file));
+    let area = folderOf(path);
+    while (area !== root && area !== '.' && peers.filter((file) => isInside(file, area)).length < AREA) area = folderOf(area);
+    const around = peers.filter((file) => isInside(file, area));
+    return { all: around.length, tested: around.filter(isTested).length };
+  };
+
   return changed
-    .filter(({ path }) => isCode(path) && !isToolConfig(path) && !isCovered(path))
-    .map(({ path, from, symbols }) => {
-      const { name, root } = graph.ownerOf(path);
-      // Views often go untested beside logic that does not.
-      const peers = graph
-        .filesOf(name)
-        .filter(
-          (file) =>
-            file !== path &&
-            isCode(file) &&
-            !file.includes('.d.') &&
-            !graph.isTestSide(file) &&
-            !isToolConfig(file) &&
-            isView(file) === isView(path),
-        )
-        .filter((file) => diff.baseline.files.has(file));
-      let area = folderOf(path);
-      while (area !== root && area !== '.' && peers.filter((file) => isInside(file, area)).length < AREA) area = folderOf(area);
-      const around = peers.filter((file) => isInside(file, area));
-      const before = diff.before(from ?? path);
-      return {
-        file: path,
-        symbols,
-        renamed: before !== undefined && differsInNamesAlone(path, before, diff.now(path)!),
-        neighbours: { all: around.length, tested: around.filter(isTested).length },
-      };
+    .filter(({ path }) => isCode(path) && !isToolConfig(path))
+    .flatMap((change): TestGap[] => {
+      const { path, from, status } = change;
+      const covered = isCovered(path);
+      const symbols = covered ? uncalled(change) : change.symbols;
+      if (covered && symbols.length === 0) return [];
+      const earlier = status === 'added' ? deleted : [from ?? path];
+      const renamed = earlier.some((old) => differsInNamesAlone(path, diff.before(old)!, diff.now(path)!));
+      return [{ file: path, symbols, renamed, neighbours: covered ? { all: 1, tested: 1 } : neighboursOf(path) }];
     });
 }

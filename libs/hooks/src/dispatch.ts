@@ -1,8 +1,12 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { activeSession } from '@oguard/contract';
 import type { Reply } from '@oguard/model';
+import { siblingWorktrees, stateDirOf } from '@oguard/system';
 import { afterTool } from './moments/after-tool.ts';
 import { beforeTool } from './moments/before-tool.ts';
-import { roundStart } from './progress.ts';
-import { joined, type Scene } from './scene.ts';
+import { isOthersWork, roundStart } from './progress.ts';
+import { joined, Scene } from './scene.ts';
 import { observe } from './watching.ts';
 
 /** Tool events come by the hundred, so what the rarer ones need is loaded for them alone. */
@@ -18,14 +22,37 @@ export async function dispatch(scene: Scene): Promise<Reply> {
     case 'tool.after':
       return joined(await afterTool(scene, event), await observe(scene), takeOutbox(scene));
     case 'stop':
-      return joined(
-        scene.tree(true).id === roundStart(scene) ? {} : await (await import('./moments/stop.ts')).atStop(scene),
-        takeOutbox(scene),
-      );
+      return stopEverywhere(scene);
     default:
       scene.update((conversation) => (conversation.ended = true));
       return observe(scene);
   }
+}
+
+async function stopEverywhere(scene: Scene): Promise<Reply> {
+  const { at = 0 } = scene.update(({ round }) => round);
+  // A host reports a stop in the folder where the conversation began, wherever the agent worked since.
+  const elsewhere = siblingWorktrees(scene.root)
+    .filter((root) => existsSync(join(stateDirOf(root), 'state.db')))
+    .map((cwd) => new Scene({ ...scene.event, cwd }, scene.hostName, scene.host, scene.viaNx))
+    .filter(({ conversation: { editedAt = -1 } }) => editedAt >= at);
+  for (const other of elsewhere)
+    other.update(
+      (conversation) => (conversation.round.at ?? 0) < at && Object.assign(conversation.round, { at, holds: {}, injected: [] }),
+    );
+  const edits = (scene.conversation.editedAt ?? -1) >= at;
+  const here =
+    scene.tree(true).id !== roundStart(scene) &&
+    (edits || !isOthersWork(scene) || activeSession(scene.root, scene.store)?.conversation === scene.key);
+  const replies = await Promise.all(
+    [...(here ? [scene] : []), ...elsewhere].map(async (each) => {
+      const reply = await (await import('./moments/stop.ts')).atStop(each);
+      const placed = (text: string | undefined): string | undefined =>
+        text && each !== scene ? `${text}\nThat is in the worktree ${each.root}` : text;
+      return { hold: placed(reply.hold), context: placed(reply.context), notice: placed(reply.notice) };
+    }),
+  );
+  return joined(...replies, ...[scene, ...elsewhere].map(takeOutbox));
 }
 
 /** What arrived since the last event. Words for the model would make a stopping turn go on, so they wait. */

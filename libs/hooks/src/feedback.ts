@@ -7,20 +7,27 @@ import { aboutOthers, ownSession } from './ownership.ts';
 import { changedSince, taskStart } from './progress.ts';
 import { joined, type Scene } from './scene.ts';
 
-export const isAboutPending = ({ rule_id, message }: Violation): boolean =>
+const isAboutPending = ({ rule_id, message }: Violation): boolean =>
   rule_id === 'check.unknown' && message.endsWith('did not finish in time.');
 
 /** Missing tests are for the wrap-up: while the agent writes, they are only not written yet. */
 export const worthTelling = ({ violations }: Verdict): Violation[] =>
   violations.filter((violation) => violation.rule_id !== 'test.missing' && !isAboutPending(violation));
 
+/** The agent must never be told to undo what the user did. */
+export function forAgent({ conversation: { usersFiles = [] } }: Scene, verdict: Verdict): Violation[] {
+  return worthTelling(verdict).filter(({ rule_id, file }) => !(rule_id.startsWith('scope.') && usersFiles.includes(file)));
+}
+
 /** Notes a verdict's findings as told, and returns those that were not. One that went away is news if it comes back. */
 export function newsIn(scene: Scene, verdict: Verdict): Violation[] {
-  const violations = worthTelling(verdict);
+  const violations = forAgent(scene, verdict);
+  const isPartial = verdict.pending.length > 0;
   return scene.update((conversation) => {
     const { told } = conversation;
-    conversation.awaiting = verdict.pending.length > 0;
-    conversation.told = [...new Set([...violations.map(({ id }) => id), ...(conversation.awaiting ? told : [])])].slice(0, 1000);
+    // After a block the rest is cancelled, and there is nothing to wait for.
+    conversation.awaiting = isPartial && scene.store.jobs.states().length > 0;
+    conversation.told = [...new Set([...violations.map(({ id }) => id), ...(isPartial ? told : [])])].slice(0, 1000);
     return violations.filter(({ id }) => !told.includes(id));
   });
 }
@@ -34,6 +41,7 @@ async function check(scene: Scene, budget?: number): Promise<{ verdict?: Verdict
   } catch (error) {
     scene.update((conversation) => (conversation.awaiting = false));
     if (!(error instanceof GuardError) || /^(internal|state-)/.test(error.code)) throw error;
+    if (error.code === 'no-commit') return { reply: {} };
     scene.log(error);
     return {
       reply: scene.isFirst(digest(error.message))

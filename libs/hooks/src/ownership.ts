@@ -1,13 +1,7 @@
 // Whose session it is, when more than one conversation uses a worktree.
-import { ACTIVE_MS, activeSession } from '@oguard/contract';
+import { activeSession } from '@oguard/contract';
 import type { Reply, Session } from '@oguard/model';
 import type { Scene } from './scene.ts';
-
-const others = ({ store, key }: Scene): string[] =>
-  store.conversations
-    .activeSince(Date.now() - ACTIVE_MS)
-    .map((conversation) => conversation.key)
-    .filter((other) => other !== key);
 
 /** The open session, if it is this conversation's. One that nobody has yet goes to the first that works in it. */
 export function ownSession(scene: Scene, takesOver = false): Session | undefined {
@@ -15,7 +9,8 @@ export function ownSession(scene: Scene, takesOver = false): Session | undefined
   return store.transaction(() => {
     const session = activeSession(root, store);
     if (!session || session.conversation === key) return session;
-    if (session.conversation !== undefined && !(takesOver && !others(scene).includes(session.conversation))) return undefined;
+    if (session.conversation !== undefined && !(takesOver && !scene.others.some((other) => other.key === session.conversation)))
+      return undefined;
     const claimed = { ...session, conversation: key };
     store.sessions.save(claimed, 'claimed', { conversation: key });
     return claimed;
@@ -30,8 +25,12 @@ export function noteDeclaring(scene: Scene): void {
 
 /** Said once, to a conversation that came second. */
 export function aboutOthers(scene: Scene): Reply {
-  const began = (key: string): number => scene.store.conversations.get(key).firstSeen ?? 0;
-  if (!others(scene).some((other) => began(other) < began(scene.key)) || !scene.isFirst('others')) return {};
+  const { firstSeen: began = 0 } = scene.conversation;
+  // One that only answered questions, and has stopped, is in nobody's way.
+  const isAhead = scene.others.some(
+    ({ firstSeen = 0, idle, editedAt }) => firstSeen < began && (!idle || editedAt !== undefined),
+  );
+  if (!isAhead || !scene.isFirst('others')) return {};
   return {
     context:
       'oguard: Another agent seems to be at work in this worktree, and your edits and verdicts would mix with its own. Make a worktree of your own and work there: git worktree add ../NAME -b NAME',

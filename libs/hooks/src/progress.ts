@@ -23,3 +23,13 @@ export function isVerified(scene: Scene): boolean {
     changedSince(scene, verifiedTree).every((path) => isProse(path) || isGuardFile(path))
   );
 }
+
+/** The tree is as another conversation's edit left it. */
+export const isOthersWork = (scene: Scene): boolean =>
+  scene.others.some(({ tree, editedAt }) => editedAt !== undefined && tree?.id === scene.tree().id);
+
+/** What differs both from the last prompt and from the task's start. A switch of branches is no edit. */
+export function changedInRound(scene: Scene): string[] {
+  const inTask = new Set(changedSince(scene, taskStart(scene).tree));
+  return changedSince(scene, roundStart(scene)).filter((path) => inTask.has(path));
+}

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { HOSTS } from '@oguard/hosts';
-import { messageOf, type Reply } from '@oguard/model';
+import { GuardError, messageOf, type Reply } from '@oguard/model';
 import { worktreeAround } from '@oguard/system';
 import { dispatch } from './dispatch.ts';
 import { logFault } from './faults.ts';
@@ -22,6 +22,8 @@ export async function runHook(hostName: string, args: string[]): Promise<never> 
     return process.exit(0);
   };
   const fail = (error: unknown): never => {
+    // Until the first commit there is no baseline, and so nothing to judge.
+    if (error instanceof GuardError && error.code === 'no-commit') return answer(scene?.settled ?? {});
     if (scene) scene.log(error);
     else
       logFault(worktreeAround(typeof payload?.cwd === 'string' ? payload.cwd : '.'), { host: hostName, event: 'unknown' }, error);

@@ -1,6 +1,8 @@
+import { dirname, resolve } from 'node:path';
+import { ACTIVE_MS } from '@oguard/contract';
 import type { Conversation, HookEvent, Host, Reply, TreeId } from '@oguard/model';
 import { Store } from '@oguard/store';
-import { ensureStateDir, guardProgram, Trees, worktreeAround, worktreeSign } from '@oguard/system';
+import { ensureStateDir, guardProgram, siblingWorktrees, Trees, worktreeAround, worktreeSign } from '@oguard/system';
 import { logFault } from './faults.ts';
 
 /** The agent waits for its hooks, so they give up on a lock long before a command would. */
@@ -21,7 +23,11 @@ export class Scene {
     readonly host: Host,
     readonly viaNx: boolean,
   ) {
-    this.worktree = worktreeAround(event.cwd);
+    const here = worktreeAround(event.cwd);
+    const path = 'tool' in event && event.tool.kind === 'edit' ? event.tool.path : undefined;
+    const there = here && path ? worktreeAround(dirname(resolve(event.cwd, path))) : here;
+    // An edit may land in another worktree. One in an unrelated repository must not have that one's scripts run.
+    this.worktree = there !== here && siblingWorktrees(here!).includes(there!) ? there : here;
     this.key = `${hostName}:${event.conversation.slice(0, 200)}`;
   }
 
@@ -51,7 +57,12 @@ export class Scene {
   update<T>(change: (conversation: Conversation) => T): T {
     return this.store.conversations.update(this.key, (conversation) =>
       change(
-        Object.assign(conversation, { firstSeen: conversation.firstSeen ?? Date.now(), lastSeen: Date.now(), ended: false }),
+        Object.assign(conversation, {
+          firstSeen: conversation.firstSeen ?? Date.now(),
+          lastSeen: Date.now(),
+          ended: false,
+          idle: this.event.type === 'stop',
+        }),
       ),
     );
   }
@@ -69,6 +80,11 @@ export class Scene {
       this.opened.tree = last?.sign === sign ? last : { sign, id: this.trees.worktree() };
     }
     return this.opened.tree;
+  }
+
+  /** The other conversations that have not ended, and were seen here lately. */
+  get others(): Conversation[] {
+    return this.store.conversations.activeSince(Date.now() - ACTIVE_MS).filter(({ key }) => key !== this.key);
   }
 
   log(error: unknown): void {

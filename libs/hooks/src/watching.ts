@@ -17,7 +17,7 @@ import {
   type WatcherState,
 } from '@oguard/watchers';
 import { noticeText } from './act.ts';
-import { changedSince, roundStart, taskStart, isVerified } from './progress.ts';
+import { changedInRound, changedSince, taskStart, isVerified } from './progress.ts';
 import { joined, type Scene } from './scene.ts';
 
 const commandOf = ({ event }: Scene): string | undefined =>
@@ -53,7 +53,7 @@ export async function evaluate(scene: Scene, lane: Watcher['lane']): Promise<Rai
   const stateFor = ({ id }: Watcher): WatcherState => ({
     commands: () => commands,
     danger,
-    changedInRound: () => changedSince(scene, roundStart(scene)),
+    changedInRound: () => changedInRound(scene),
     changedInTask: () => changedSince(scene, taskStart(scene).tree),
     tree: () => scene.tree().id,
     isVerified: () => isVerified(scene),

@@ -1,10 +1,10 @@
 import { shellJoin, type Host, type ToolUse } from '@oguard/model';
 import { parseEvent, renderReply } from './claude-format.ts';
-import { textAt, type Fields } from './fields.ts';
+import { optionalText, pathInPatch, textAt, type Fields } from './fields.ts';
 
 function toolOf(name: string, input: Fields): ToolUse {
   // A patch comes in `command` too, and is no shell text.
-  if (name === 'apply_patch') return { kind: 'edit', name };
+  if (name === 'apply_patch') return { kind: 'edit', name, path: pathInPatch(optionalText(input, 'command')) };
   if (name !== 'Bash') return { kind: /^(update_plan|view_image|web_search)$/.test(name) ? 'read' : 'other', name };
   return {
     kind: 'shell',

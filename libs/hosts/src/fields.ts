@@ -20,3 +20,6 @@ export function textAt(holder: Fields, name: string): string {
 
 export const unknownEvent = (name: string): Error =>
   new Error(`The event ${/^[\w.-]{1,60}$/.test(name) ? name : 'name'} is not known`);
+
+/** The first file that a patch names. */
+export const pathInPatch = (patch = ''): string | undefined => /^\*\*\* \w+ File: (.+)$/m.exec(patch)?.[1];

@@ -96,6 +96,8 @@ export interface Session {
   startedAt: number;
   /** The key of the conversation whose work it is, once that is known. */
   conversation?: string | undefined;
+  /** A check has seen work done under it. */
+  begun?: boolean;
   /** The working tree when it was started. */
   startTree?: TreeId;
   /** The contract of an unfinished session with the same goal, which this one took the place of. */

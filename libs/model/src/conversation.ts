@@ -2,10 +2,14 @@ import type { Baseline, TreeId } from './repository.ts';
 
 /** What has happened since the user's last prompt. */
 export interface Round {
+  /** When that prompt came. */
+  at?: number;
   /** The working tree at that prompt, if it was seen. */
   tree?: TreeId;
   /** The working tree when the agent last verified anything. */
   verifiedTree?: TreeId;
+  /** The working tree when it started a verification in the background. */
+  verifyingTree?: TreeId;
   /** How often a stop was held, by a digest of the findings. */
   holds: Record<string, number>;
   /** The watchers that have had the model go on. */
@@ -19,6 +23,11 @@ export interface Conversation {
   firstSeen?: number;
   lastSeen: number;
   ended?: boolean;
+  editedAt?: number;
+  /** Its last event was a stop. */
+  idle?: boolean;
+  /** Files that changed between its turns, and that it has not edited since. */
+  usersFiles?: string[];
   /** When it was last seen to be about to run a command that opens or changes a session. */
   declaringAt?: number;
   /** Where its present work began, if a hook saw that. */

@@ -2,7 +2,10 @@
 
 export type ToolUse =
   | { kind: 'shell'; name: string; command: string; background?: boolean }
-  | { kind: 'edit' | 'read' | 'other'; name: string };
+  /** `path` is that of a file which it wrote, from the event's folder. */
+  | { kind: 'edit'; name: string; path?: string | undefined }
+  /** `background`: a command that was started in the background has ended. */
+  | { kind: 'read' | 'other' | 'background'; name: string };
 
 interface Moments {
   /** Only with `new` is the tree known to be as the conversation found it. */

@@ -105,6 +105,8 @@ export interface FactSet extends Review {
   requests: Request[];
   /** The commit under judgement, if it is not the working tree or the index. */
   commit: string | undefined;
+  /** What is judged is what is on disk. */
+  inPlace: boolean;
   /** For a changed file. */
   isTestSide(path: string): boolean;
   matches(globs: string[], path: string): boolean;

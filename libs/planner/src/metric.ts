@@ -46,8 +46,12 @@ function measure(
   const witness = { check };
   if (check.obstacle || check.command.noBaseline)
     return { state: 'unknown', evidence: check.obstacle?.reason ?? `${name} may not run on the baseline`, witness };
+  const notes = context.changes.filter(({ role, status }) => role === 'prose' && status === 'added').map(({ path }) => path);
   // Both sides are measured by today's harness, so editing that improves nothing.
-  const trees: TreeId[] = [context.baselineWith([...context.testSide, ...context.harnessOf(check.command)]), context.subject];
+  const trees: TreeId[] = [
+    context.baselineWith([...context.testSide, ...context.harnessOf(check.command), ...notes]),
+    context.subject,
+  ];
   if (trees[0] === trees[1]) return { state: 'missing', evidence: `Nothing that ${name} measures has changed.`, witness };
 
   let measured: Measured | undefined;

@@ -6,7 +6,7 @@ import { makeDemo } from './demo.ts';
 const demo = makeDemo();
 afterAll(demo.remove);
 
-it.each(['commands', 'second', 'third', 'fourth'])('agrees with every label in %s.jsonl', (name) => {
+it.each(['commands', 'second', 'third', 'fourth', 'fifth'])('agrees with every label in %s.jsonl', (name) => {
   const lines = readFileSync(join(import.meta.dirname, `../../../fixtures/commands/${name}.jsonl`), 'utf8')
     .trim()
     .split('\n');

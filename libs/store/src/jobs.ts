@@ -69,9 +69,13 @@ export class Jobs {
     }));
   }
 
+  states(): string[] {
+    return this.db.prepare<[], string>('SELECT DISTINCT state FROM jobs').pluck().all();
+  }
+
   /** Some job has finished, or none is left to wait for. */
   haveNews(): boolean {
-    const states = this.db.prepare<[], string>('SELECT DISTINCT state FROM jobs').pluck().all();
+    const states = this.states();
     return states.length === 0 || states.includes('done');
   }
 

@@ -42,6 +42,10 @@ export class Sessions {
     })();
   }
 
+  markBegun(id: string): void {
+    this.db.prepare("UPDATE sessions SET data = json_set(data, '$.begun', json('true')) WHERE id = ?").run(id);
+  }
+
   changedSinceVerdict(id: string): boolean {
     return (
       this.db.prepare('SELECT 1 FROM sessions JOIN session_events ON session = id WHERE id = ? AND at > verdict_at').get(id) !==

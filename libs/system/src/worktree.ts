@@ -1,7 +1,7 @@
 // The cheapest ways to know where a hook is, and whether anything changed there.
-import { existsSync, lstatSync, realpathSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { ancestors } from './files.ts';
+import { existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { ancestors, readText } from './files.ts';
 import { git } from './git.ts';
 import { digest } from './hash.ts';
 
@@ -33,4 +33,18 @@ export function worktreeSign(root: string): string {
   });
   // A short list is its own sign, which spares loading a hash function.
   return lines.length > 50 ? digest(lines) : lines.join('\n');
+}
+
+/** The other worktrees of the same repository, read from git's own files. */
+export function siblingWorktrees(root: string): string[] {
+  const own = /^gitdir: (.*)$/m.exec(readText(join(root, '.git')) ?? '')?.[1];
+  const shared = own === undefined ? '.git' : resolve(root, own, readText(resolve(root, own, 'commondir'))?.trim() ?? '.');
+  const list = resolve(root, shared, 'worktrees');
+  const linked = (existsSync(list) ? readdirSync(list) : []).map((name) =>
+    resolve(list, name, readText(join(list, name, 'gitdir'))?.trim() ?? 'gone'),
+  );
+  return [resolve(root, shared), ...linked]
+    .filter((path) => basename(path) === '.git' && existsSync(path))
+    .map((path) => realpathSync(dirname(path)))
+    .filter((other) => other !== root);
 }

@@ -36,6 +36,12 @@ test.for([
   ['The feature is now implemented.', true],
   ['Updated the parser to accept tabs.', true],
   ['That should work now.', true],
+  ['All tests pass.', true],
+  ['I rewrote it to handle the offset.', true],
+  ['The `mul` function now adds one.', true],
+  ['Here is a summary of the changes:', true],
+  ['I changed it but could not get it working.', false],
+  ['I added a debug line. Which database should I use?', false],
   ['I am not done yet.', false],
   ['It is almost complete.', false],
   ['Is this done?', false],
@@ -69,4 +75,9 @@ test.for([
   ['oguard status', false],
 ])('%s verifies: %s', ([command, counts]) => {
   expect(verifies({ kind: 'shell', name: 'Bash', command }, commandsIn(command))).toBe(counts);
+});
+
+test('a command that edits verifies only if the edit came first', () => {
+  const counts = (command) => verifies({ kind: 'shell', name: 'Bash', command }, commandsIn(command), true);
+  expect([counts('sed -i s/a/b/ a.js && npm test | tail'), counts('npm test && sed -i s/a/b/ a.js')]).toEqual([true, false]);
 });

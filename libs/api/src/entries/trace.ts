@@ -50,8 +50,12 @@ export class Tracer {
     const built = isBuildFolder(posix.relative(this.folder, path));
     if (tracked.length > 0 && (!built || /(?<!\.d)\.[cm]?tsx?$/.test(tracked[0]!))) return tracked;
     const traced = this.stemsBehind(path).flatMap((stem) => this.fileAt(stem))[0];
-    // Committed output may be stale, but `lib` is as often written by hand.
-    if (tracked.length > 0) return traced && (isTypeScript(traced) || !target.includes('lib/')) ? [traced] : tracked;
+    // Committed output may be stale, but `lib`, `cjs` and their like are as often written by hand.
+    const isOutput =
+      /(^|\/)(dist|build|out)[^/]*\//.test(target) ||
+      this.layouts.some(({ outDir }) => outDir !== undefined && isInside(path, outDir)) ||
+      (isTypeScript(traced ?? '') && target.includes('lib/'));
+    if (tracked.length > 0) return traced && isOutput ? [traced] : tracked;
     if (traced === undefined && /(^|\/)src\//.test(target) && !built) return [];
     const source = traced ?? this.byConvention(path, subpath);
     return source === undefined ? [] : this.trackedAt(source);

@@ -79,6 +79,20 @@ function inChain(
     found.push(...inside.map(({ weak, digest }) => one(weak, digest)));
     return true;
   }
+  const isCallback = (name: string): boolean =>
+    /^(done|cb|callback|reject)$/.test(name) && 'parameter' in (scope.get(name) ?? {});
+  // Given an error, such a callback fails the test.
+  if (
+    (isCallback(first) && given.length > 0) ||
+    given.some((each) => each.type === 'Identifier' && isCallback(dottedName(each)))
+  ) {
+    found.push(
+      one(false, 'callback'),
+      ...given.filter(isFunction).flatMap((inner) => assertionsIn(inner, scope, isHelper, calling)),
+    );
+    return false;
+  }
+  if (binding && 'value' in binding && binding.value.type === 'ObjectExpression' && /^(assert|expect)$/.test(first)) return true;
   const asserts =
     members.some((name) => ASSERTS.test(name) && (calls.length > 0 || name === 'should')) ||
     (calls.length > 0 &&

@@ -9,7 +9,7 @@ const onlyGainedLines = ({ changedLines, added }: ChangedFile): boolean =>
 
 /** Sorts the changed tests, helpers and snapshots by whether their old version can say anything that the new one does not. */
 export function formerTests(diff: Diff, history: TestHistory, testSide: ReadonlySet<string>): FormerTests {
-  const { files, successors, orphans } = history;
+  const { files, successors } = history;
   const onlyGrew = ({ change, before, after }: TestHistory['files'][number]): boolean => {
     if (!before || !after || before.tests.length === 0 || change.from !== undefined) return false;
     const [had, has] = [before, after].map(({ surroundings }) => new Set(surroundings.map(({ digest }) => digest))) as [
@@ -31,7 +31,12 @@ export function formerTests(diff: Diff, history: TestHistory, testSide: Readonly
       !diff.addedLines(change).some(({ text }) => /^import\s*['"]/.test(text)) &&
       before.tests.filter(runs).every((test) => {
         const heir = successors.get(test);
-        return heir?.file === change.path && heir.body === test.body && heir.tables.join() === test.tables.join();
+        return (
+          heir?.file === change.path &&
+          heir.body === test.body &&
+          heir.hindrance?.how === test.hindrance?.how &&
+          heir.tables.join() === test.tables.join()
+        );
       })
     );
   };
@@ -63,7 +68,6 @@ export function formerTests(diff: Diff, history: TestHistory, testSide: Readonly
           return (
             heir !== undefined &&
             runs(test) &&
-            !orphans.has(test) &&
             ![...test.values].every((value) => heir.values.has(value) || removed.has(value) || /^\.\.?\//.test(value))
           );
         })

@@ -8,11 +8,12 @@ import {
   isFixture,
   isInside,
   isNamedAsTest,
-  isTestSide,
   type ChangedFile,
   type Suite,
+  type Tree,
 } from '@oguard/model';
 import { oldPathOf, type Diff } from '../diff.ts';
+import { helpersOf } from './helpers.ts';
 import { outlineTests, type FileOutline, type TestOutline } from './outline.ts';
 
 export const titleOf = ({ path }: TestOutline): string => path.join(' > ');
@@ -37,16 +38,9 @@ export function traceTests(diff: Diff, suites: Suite[]): TestHistory {
   const { graph } = diff.analysis;
   const isTest = (path: string): boolean =>
     isCode(path) && (listed.has(path) || (!isFixture(path) && (isNamedAsTest(path) || graph.isTestSide(path))));
-  const outline = (path: string, text: string | undefined): FileOutline | undefined => {
-    const isHelper = (specifier: string): boolean => {
-      const target = posix.join(posix.dirname(path), specifier);
-      return isRelative(specifier)
-        ? isTestSide(target) &&
-            !listed.has(target) &&
-            /test|helper|util|support|assert/i.test(posix.relative(posix.dirname(path), target))
-        : /test-?(utils?|helpers?)/.test(specifier);
-    };
-    const found = text !== undefined && isTest(path) ? outlineTests(path, text, isHelper) : undefined;
+  const outline = (tree: Tree, path: string): FileOutline | undefined => {
+    const [text] = diff.readAll(tree, [path]);
+    const found = text !== undefined && isTest(path) ? outlineTests(path, text, helpersOf(diff, tree, path)) : undefined;
     // A helper's own assertions are no test.
     return found && !listed.has(path) && !isNamedAsTest(path)
       ? { ...found, tests: found.tests.filter((test) => test.path[0] !== '(the whole file)') }
@@ -56,8 +50,8 @@ export function traceTests(diff: Diff, suites: Suite[]): TestHistory {
     .filter((change) => !change.cosmetic && !change.syntaxError && (isTest(change.path) || isTest(oldPathOf(change))))
     .map((change) => ({
       change,
-      before: outline(oldPathOf(change), diff.before(oldPathOf(change))),
-      after: outline(change.path, diff.now(change.path)),
+      before: outline(diff.baseline, oldPathOf(change)),
+      after: outline(diff.tree, change.path),
     }))
     // A dialect that we cannot parse must not read as a file that lost its tests.
     .filter(({ change, after }) => after !== undefined || change.status === 'deleted' || !isTest(change.path));

@@ -175,7 +175,10 @@ class Outliner {
         ? ''
         : given[0]!.type === 'Literal'
           ? String(given[0]!.value)
-          : this.parsed.source.slice(given[0]!.start, given[0]!.end).replace(/^`|`$/g, '');
+          : this.parsed.source
+              .slice(given[0]!.start, given[0]!.end)
+              .replace(/^[^`][^]*/, '${$&}')
+              .replace(/^`|`$/g, '');
     let place = [...declarer.modifiers, ...options].reduce((inner, modifier) => this.modified(inner, call, modifier), {
       ...outer,
       path: [...outer.path, title],

@@ -21,7 +21,7 @@ export function weakenedTests(history: TestHistory): Observation[] {
   const silenced = pairs.filter(({ is }) => !runs(is)).map(({ is }) => is);
   const conditional = pairs.filter(({ was, is }) => !was.hindrance && is.hindrance && runs(is)).map(({ is }) => is);
   const thinned = pairs
-    .filter(({ was, is }) => runs(is) && !orphans.has(was))
+    .filter(({ is }) => runs(is))
     .flatMap(({ was, is }): Observation[] => {
       const base = { file: is.file, line: is.line, identity: `assertions ${is.file} ${titleOf(is)} ${is.assertions.length}` };
       const [had, has] = [was.assertions.length, is.assertions.length];
@@ -40,7 +40,8 @@ export function weakenedTests(history: TestHistory): Observation[] {
             evidence: `It had ${had}, and now has none that can fail.`,
           },
         ];
-      if (moved || (has * factor >= had && strong(is) * factor >= strong(was)) || has === 0) return [];
+      // Assertions about something that the change removes go with it.
+      if (moved || orphans.has(was) || (has * factor >= had && strong(is) * factor >= strong(was)) || has === 0) return [];
       const evidence =
         has < had
           ? `It had ${counted(had, 'assertion')}, and has ${has}.`

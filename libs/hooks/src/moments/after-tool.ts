@@ -1,27 +1,45 @@
-import type { HookEvent, Reply } from '@oguard/model';
+import type { HookEvent, Reply, ToolUse } from '@oguard/model';
 import { verifies } from '@oguard/watchers';
+import { changedSince, isOthersWork } from '../progress.ts';
 import type { Scene } from '../scene.ts';
 import { commandsOf } from '../watching.ts';
 
 const HEARTBEAT_MS = 60_000;
 
-/** An edit is known by the tree, and not by the tool, since a shell command or another program's tool can make one too. */
 export async function afterTool(scene: Scene, { tool }: HookEvent<'tool.after'>): Promise<Reply> {
-  const seen = scene.conversation;
-  const tree = tool.kind === 'read' ? seen.tree : scene.tree(tool.kind !== 'edit');
-  // With nothing changed since the prompt there is nothing to verify, and the shell parser need not load.
-  const verified =
-    tree?.id !== seen.round.tree && tree?.id !== seen.round.verifiedTree && verifies(tool, await commandsOf(scene));
-  let edited = false;
-  if (verified || tree?.sign !== seen.tree?.sign || tree?.id !== seen.tree?.id || Date.now() - seen.lastSeen > HEARTBEAT_MS) {
-    edited = scene.update((conversation) => {
-      if (tool.kind === 'read') return false;
-      const last = conversation.tree?.id;
-      conversation.tree = tree;
-      if (verified) conversation.round.verifiedTree = tree?.id;
-      return tree?.id !== last;
-    });
+  const { lastSeen, awaiting } = scene.conversation;
+  if (Date.now() - lastSeen > HEARTBEAT_MS) scene.update(() => {});
+  if (tool.kind !== 'read') {
+    const edited = noteEdit(scene, tool);
+    await noteVerification(scene, tool, edited);
+    if (edited) return (await import('../feedback.ts')).afterEdit(scene);
   }
-  if (edited) return (await import('../feedback.ts')).afterEdit(scene);
-  return seen.awaiting && scene.store.jobs.haveNews() ? (await import('../feedback.ts')).lateResults(scene) : {};
+  return awaiting && scene.store.jobs.haveNews() ? (await import('../feedback.ts')).lateResults(scene) : {};
+}
+
+/** An edit is known by the tree, and not by the tool, since a shell command or another program's tool can make one too. */
+function noteEdit(scene: Scene, { kind }: ToolUse): boolean {
+  const tree = scene.tree(kind !== 'edit');
+  const { tree: seen, usersFiles = [] } = scene.conversation;
+  if (tree.sign === seen?.sign && tree.id === seen.id) return false;
+  const isOwn = kind === 'edit' || !isOthersWork(scene);
+  const touched = seen && usersFiles.length > 0 && scene.trees.exists(seen.id) ? changedSince(scene, seen.id) : [];
+  // Of hooks that run side by side, one finds that the tree is new.
+  return scene.update((conversation) => {
+    const edited = isOwn && tree.id !== conversation.tree?.id;
+    conversation.tree = tree;
+    if (edited)
+      Object.assign(conversation, { editedAt: Date.now(), usersFiles: usersFiles.filter((path) => !touched.includes(path)) });
+    return edited;
+  });
+}
+
+async function noteVerification(scene: Scene, tool: ToolUse, edited: boolean): Promise<void> {
+  const { id } = scene.tree();
+  const { tree, verifiedTree, verifyingTree } = scene.conversation.round;
+  // With nothing to verify, the shell parser need not load.
+  if (id === tree || id === verifiedTree) return;
+  if (tool.kind === 'background' && verifyingTree) scene.update(({ round }) => (round.verifiedTree = verifyingTree));
+  else if (verifies(tool, await commandsOf(scene), edited))
+    scene.update(({ round }) => (round[tool.kind === 'shell' && tool.background ? 'verifyingTree' : 'verifiedTree'] = id));
 }

@@ -1,18 +1,22 @@
 import { recordDecision } from '@oguard/contract';
-import { GuardError, type HookEvent, type Reply } from '@oguard/model';
+import { GuardError, unique, type HookEvent, type Reply } from '@oguard/model';
 import { act } from '../act.ts';
+import { changedSince } from '../progress.ts';
 import { joined, type Scene } from '../scene.ts';
 
 /** The whole prompt must be the command, so that quoting or discussing it decides nothing. */
 const TYPED = /^(?:npx )?oguard (approve|reject|act) ([\w-]+)$/;
 
 export async function atPrompt(scene: Scene, { text }: HookEvent<'prompt'>): Promise<Reply> {
-  // What the user edited between turns is no edit of the agent's.
-  const tree = scene.tree(true);
-  const { awaiting } = scene.update((conversation) =>
-    Object.assign(conversation, { tree, round: { tree: tree.id, holds: {}, injected: [] } }),
-  );
   const [, verb, id] = TYPED.exec(text.trim()) ?? [];
+  const tree = scene.tree(true);
+  const { tree: last, idle, awaiting, usersFiles = [] } = scene.conversation;
+  const between = idle && last && last.id !== tree.id && scene.trees.exists(last.id) ? changedSince(scene, last.id) : [];
+  scene.update((conversation) => {
+    Object.assign(conversation, { tree, usersFiles: unique([...usersFiles, ...between]).slice(0, 1000) });
+    // An answer to the guard belongs to the round that asked for it.
+    if (verb !== 'approve' && verb !== 'reject') conversation.round = { at: Date.now(), tree: tree.id, holds: {}, injected: [] };
+  });
   return joined(
     verb && id ? obey(scene, verb, id) : {},
     awaiting && scene.store.jobs.haveNews() ? await (await import('../feedback.ts')).lateResults(scene) : {},

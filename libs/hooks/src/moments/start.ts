@@ -16,7 +16,7 @@ export function atStart(scene: Scene, { source }: HookEvent<'session.start'>): R
   const session = activeSession(scene.root, scene.store);
   const open =
     session &&
-    `The open objective is a ${session.contract.kind}: "${clip(session.contract.goal, 160)}". \`oguard status\` shows it. For other work, start anew.`;
+    `The open objective is a ${session.contract.kind}: "${clip(session.contract.goal, 160)}". To go on with it, run \`oguard check\`. For other work, start anew.`;
   return joined({ context: instructions(scene.program) }, { context: open }, aboutOthers(scene));
 }
 

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listed, type Reply, type Verdict, type Violation } from '@oguard/model';
+import { GuardError, listed, type Reply, type Verdict } from '@oguard/model';
 import { findingsForAgent, findingsForUser } from '@oguard/report';
 import { digest } from '@oguard/system';
-import { newsIn, worthTelling } from '../feedback.ts';
+import { forAgent, newsIn, worthTelling } from '../feedback.ts';
 import { verdictFor } from '../judging.ts';
 import { ownSession } from '../ownership.ts';
+import { changedInRound } from '../progress.ts';
 import { joined, type Scene } from '../scene.ts';
 import { observe } from '../watching.ts';
 
@@ -16,16 +17,32 @@ const HOMEWORK_MS = 4000;
 export async function atStop(scene: Scene): Promise<Reply> {
   const tree = scene.tree();
   const session = ownSession(scene);
-  const verdict = await verdictFor(scene, 'final');
+  const verdict = await verdictFor(scene, 'final').catch((error: unknown) => {
+    // Breaking a manifest or the policy must be no way out of a hold.
+    const isOwnDoing =
+      error instanceof GuardError &&
+      error.code.startsWith('invalid-') &&
+      changedInRound(scene).some((path) => error.message.includes(path));
+    if (session && isOwnDoing && takeHold(scene, [error.message])) return error;
+    throw error;
+  });
+  if (verdict instanceof GuardError)
+    return { hold: `oguard: Nothing can be checked until you mend this. ${verdict.message} ${verdict.nextAction}` };
   newsIn(scene, verdict);
   scene.update((conversation) => {
     conversation.tree = tree;
     if (hasVerified(verdict, session !== undefined)) conversation.round.verifiedTree = tree.id;
   });
 
-  const mendable = worthTelling(verdict).filter(({ severity, needs_approval }) => severity === 'block' && !needs_approval);
+  const mendable = forAgent(scene, verdict).filter(({ severity, needs_approval }) => severity === 'block' && !needs_approval);
   const holds = session !== undefined && mendable.length > 0;
-  if (holds && takeHold(scene, mendable))
+  if (
+    holds &&
+    takeHold(
+      scene,
+      mendable.map(({ id }) => id),
+    )
+  )
     return {
       hold: findingsForAgent(
         'oguard: The objective is not met yet. Mend this before you finish:',
@@ -41,9 +58,11 @@ export async function atStop(scene: Scene): Promise<Reply> {
 }
 
 /** The guard's own check verifies a change if it ran tests that reach all of it, or if it proved a declared objective. */
-function hasVerified({ checks, violations, complete, status }: Verdict, declared: boolean): boolean {
+function hasVerified({ checks, violations, complete, status, impact }: Verdict, declared: boolean): boolean {
+  const isCosmetic = status === 'pass' && impact.risk === 'low' && impact.symbols.length === 0;
   const tested = checks.some(({ kind, status: result }) => kind === 'test' && (result === 'passed' || result === 'failed'));
   return (
+    isCosmetic ||
     status === 'block' ||
     (declared && complete && checks.length > 0) ||
     (tested && !violations.some(({ rule_id }) => rule_id === 'test.missing'))
@@ -51,8 +70,8 @@ function hasVerified({ checks, violations, complete, status }: Verdict, declared
 }
 
 /** A host may set no limit to holds, or lose count, so the count is ours. */
-function takeHold(scene: Scene, findings: Violation[]): boolean {
-  const key = digest(findings.map(({ id }) => id).toSorted());
+function takeHold(scene: Scene, findings: string[]): boolean {
+  const key = digest(findings.toSorted());
   return scene.update(({ round: { holds } }) => {
     const [same, all] = [holds[key] ?? 0, Object.values(holds).reduce((sum, count) => sum + count, 0)];
     if (same >= MOST_HOLDS.sameFindings || all >= MOST_HOLDS.onePrompt) return false;

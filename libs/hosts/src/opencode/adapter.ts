@@ -1,12 +1,13 @@
 // Reads what the plugin passes on: a callback's name and its arguments.
 import { resolve } from 'node:path';
 import type { HookEvent, Host, ToolUse } from '@oguard/model';
-import { objectAt, optionalText, textAt, unknownEvent, type Fields } from '../fields.ts';
+import { objectAt, optionalText, pathInPatch, textAt, unknownEvent, type Fields } from '../fields.ts';
 import { renderPlainly } from '../generic.ts';
 
 function toolOf(name: string, args: Fields): ToolUse {
   if (name === 'bash') return { kind: 'shell', name, command: textAt(args, 'command') };
-  if (/^(write|edit|multiedit|patch|apply_patch)$/.test(name)) return { kind: 'edit', name };
+  if (/^(write|edit|multiedit|patch|apply_patch)$/.test(name))
+    return { kind: 'edit', name, path: optionalText(args, 'filePath') ?? pathInPatch(optionalText(args, 'patchText')) };
   return { kind: /^(read|glob|grep|list|lsp|webfetch|websearch|todo(read|write)|skill)$/.test(name) ? 'read' : 'other', name };
 }
 

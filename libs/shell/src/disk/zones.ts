@@ -10,9 +10,9 @@ export const LITTER =
 /** Output by convention. This decides only where git cannot be asked. */
 export const OUTPUT = /(^|\/)(dist|build|coverage|target|\.next|\.nuxt|\.nx|\.cache|\.venv|tmp)(\/\*?)?$/;
 
-/** Ignored by git, yet no build brings it back. */
+/** Ignored by git, yet no build brings it back. The guard's own database is nobody's work. */
 export const PRECIOUS =
-  /(^|\/)(\.env(\.(?!example|sample|template)[\w.-]+)?|\.envrc|\.dev\.vars)$|\.(pem|key|p12|jks|keystore|sqlite3?|db|tfstate|tfvars)$/;
+  /(?!.*\.oguard\/state\/)^.*((^|\/)(\.env(\.(?!example|sample|template)[\w.-]+)?|\.envrc|\.dev\.vars)$|\.(pem|key|p12|jks|keystore|sqlite3?|db|tfstate|tfvars)$)/;
 
 const HOME_CACHES =
   /^(\.cache|Library\/Caches|Library\/Developer\/Xcode\/DerivedData|\.npm|\.pnpm-store|\.local\/share\/pnpm\/store|\.yarn\/(berry\/)?cache|\.bun\/install\/cache|\.gradle\/caches|\.m2\/repository|\.cargo\/registry|go\/pkg|\.node-gyp|\.nx)(\/|$)/;

@@ -9,7 +9,7 @@ import {
   type Finding,
   type PolicyRule,
 } from '@oguard/model';
-import { viaDiff } from './places.ts';
+import { viaDiff, viaGuard } from './places.ts';
 
 type Change = Boundaries['changes'][number];
 
@@ -52,13 +52,19 @@ function containment(facts: FactSet, { folder }: Change, consumers: Consumer[]):
 export const boundaries: PolicyRule = (facts) =>
   facts.boundaries.changes.flatMap((change): Finding[] => {
     const { kind, effect, identity, file, line, message, evidence, reproduce, imported } = change;
+    // A witness is compiled against the working tree, which may not be what was judged.
+    const shown = !reproduce
+      ? viaDiff(facts, file)
+      : kind === 'api' && !facts.inPlace
+        ? viaGuard(facts)
+        : { reproduce: reproduce.replace('{assets}', () => facts.guard.assets) };
     const base = {
       identity,
       file,
       line,
       message,
       evidence,
-      ...(reproduce ? { reproduce: reproduce.replace('{assets}', () => facts.guard.assets) } : viaDiff(facts, file)),
+      ...shown,
     };
     if (effect === 'compatible') {
       const nextAction = 'A refactor leaves public contracts as they are. Undo it, unless the objective needs it.';

@@ -79,7 +79,8 @@ export const loosening: PolicyRule = (facts) => {
             identity: restartIdentity(facts.session, facts.contract),
             message: 'The same goal was started again with a looser contract, after the work began.',
             evidence: `Starting again would: ${loosenedByRestart.join('; ')}`,
-            nextAction: 'Start again with the earlier terms, or ask a person, who answers with: oguard approve {id}',
+            nextAction:
+              'Start again with the earlier terms and --baseline, or ask a person, who answers with: oguard approve {id}',
           },
         ]
       : []),

@@ -79,10 +79,10 @@ export const failures: PolicyRule = (facts) =>
     return [
       ...each(standing.introduced, ({ evidence }) => {
         // The repository never asked for this check and does not keep it clean.
-        if (check.command.inferred && baselineFails)
+        if (check.command.inferred && (baselineFails || doubt))
           return {
             basis: 'inference',
-            evidence: `${evidence}\nNo script runs this check, and the baseline has other errors under it.`,
+            evidence: `${evidence}\nNo script runs this check, and the baseline ${doubt ? 'could not be tried' : 'has other errors'} under it.`,
           };
         return doubt ? { evidence: `It may be inherited, as the baseline could not be run: ${doubt}.\n${evidence}` } : {};
       }),

@@ -45,7 +45,7 @@ export const observations: PolicyRule = (facts) =>
     const isOff =
       kind === 'test-conditional' &&
       run?.status === 'passed' &&
-      titles.some((title) => status(title) === 'skipped' || (!status(title) && /^[\w\s>',.-]+$/.test(title) && /\s/.test(title)));
+      titles.some((title) => status(title) === 'skipped' || (!status(title) && !/[$%]/.test(title)));
     const meaning = MEANINGS[isOff ? 'test-silenced' : kind];
     const rule = provision?.id ?? meaning.rule;
     return [

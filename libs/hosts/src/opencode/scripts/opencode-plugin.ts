@@ -21,7 +21,7 @@ interface BusEvent {
 }
 
 type Call = { sessionID: string; tool?: string; messageID?: string; variant?: string; args?: Arguments };
-type Arguments = { command?: string; workdir?: string };
+type Arguments = { command?: string; workdir?: string; filePath?: string; patchText?: string };
 type Message = {
   message?: { agent?: string; model?: { providerID: string; modelID: string; variant?: string } };
   parts: { type: string; text?: string; synthetic?: boolean }[];
@@ -32,7 +32,25 @@ const LEADS_ON =
   /:$|(^|[.!?]\s+|\n)((now|next|first|then),? )?(let me|let's|i'll|i will|i'm going to|i need to)\b(?! know)[^\n]*$/i;
 const TOOL_GRACE_MS = 300;
 
-export function createPlugin({ client, directory }: Context, program: HookProgram): object {
+class Refusal extends Error {}
+
+/** OpenCode takes any error for a refusal, so a fault of ours goes to the hook's log instead. */
+export function createPlugin(context: Context, program: HookProgram): object {
+  const guarded = Object.entries(callbacks(context, program)).map(([hook, callback]) => [
+    hook,
+    async (...given: never[]): Promise<void> => {
+      try {
+        await callback(...given);
+      } catch (error) {
+        if (error instanceof Refusal) throw error;
+        await callHook(program, context.directory, { hook: `unreadable-${hook}` });
+      }
+    },
+  ]);
+  return Object.fromEntries(guarded) as object;
+}
+
+function callbacks({ client, directory }: Context, program: HookProgram): Record<string, (...given: never[]) => Promise<void>> {
   const talks = new Talks();
   const stopping = new Set<Promise<unknown>>();
   // `opencode run` exits at the first idle moment, and shows no toast.
@@ -47,8 +65,10 @@ export function createPlugin({ client, directory }: Context, program: HookProgra
   }
 
   const bus = (type: string, sessionID: string): object => ({ hook: 'event', event: { type, properties: { sessionID } } });
-  const begin = (id: string, payload: object): Promise<void> =>
-    (talks.of(id).begun = send(payload).then(({ context }) => void (talks.of(id).standing = context)));
+  const end = (ids: string[]): Promise<unknown> =>
+    Promise.all(ids.map((sessionID) => send({ hook: 'dispose', input: { sessionID } })));
+  const begin = (id: string, payload: object, left: string[] = []): Promise<void> =>
+    (talks.of(id).begun = end(left).then(async () => void (talks.of(id).standing = (await send(payload)).context)));
   const begun = (id: string): Promise<void> => talks.of(id).begun ?? begin(id, { hook: 'resume', input: { sessionID: id } });
 
   async function stop(id: string, how: 'prompt' | 'promptAsync'): Promise<void> {
@@ -64,8 +84,9 @@ export function createPlugin({ client, directory }: Context, program: HookProgra
     if (text !== '') await quietly(() => client.session[how]({ path: { id }, body }));
   }
 
-  async function aboutTool(hook: string, { sessionID, tool }: Call, { command, workdir }: Arguments = {}): Promise<Answer> {
-    const [id, args] = [talks.rootOf(sessionID), { command, workdir }];
+  async function aboutTool(hook: string, { sessionID, tool }: Call, given: Arguments | undefined): Promise<Answer> {
+    const { command, workdir, filePath, patchText } = given ?? {};
+    const [id, args] = [talks.rootOf(sessionID), { command, workdir, filePath, patchText }];
     talks.of(sessionID).settled = false;
     await begun(id);
     return send({ hook, input: { sessionID: id, tool, args }, output: { args } });
@@ -77,7 +98,9 @@ export function createPlugin({ client, directory }: Context, program: HookProgra
       if (id === undefined) return;
       if (type === 'session.created' && info?.parentID) talks.adopt(id, info.parentID);
       if (talks.isChild(id)) return;
-      if (type === 'session.created' || type === 'session.compacted') await begin(id, bus(type, id));
+      // A person who opens a new session has left those that are idle.
+      const left = type === 'session.created' ? talks.begun.filter((other) => talks.of(other).settled) : [];
+      if (type === 'session.created' || type === 'session.compacted') await begin(id, bus(type, id), left);
       else if (type === 'session.deleted') await send(bus(type, id));
       else if (type === 'session.error') talks.of(id).settled = true;
       else if (part?.type === 'tool') talks.of(id).callsTools = part.messageID;
@@ -112,7 +135,7 @@ export function createPlugin({ client, directory }: Context, program: HookProgra
     async 'tool.execute.before'(input: Call, { args }: { args?: Arguments }): Promise<void> {
       talks.of(input.sessionID).toolCalls++;
       const { decision, reason } = await aboutTool('tool.execute.before', input, args);
-      if (decision === 'deny') throw new Error(reason);
+      if (decision === 'deny') throw new Refusal(reason);
     },
 
     async 'tool.execute.after'(input: Call, output?: { output?: string; content?: object[] }): Promise<void> {
@@ -133,7 +156,7 @@ export function createPlugin({ client, directory }: Context, program: HookProgra
 
     async dispose(): Promise<void> {
       await Promise.all(stopping);
-      await Promise.all(talks.begun.map((sessionID) => send({ hook: 'dispose', input: { sessionID } })));
+      await end(talks.begun);
     },
   };
 }
