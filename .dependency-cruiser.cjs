@@ -1,11 +1,11 @@
 // Lowest first. A library may import only from the layers before its own.
 const LAYERS = [
   ['libs/model'],
-  ['libs/planner', 'libs/verdict', 'libs/report', 'libs/watchers'],
+  ['libs/planner', 'libs/verdict', 'libs/report', 'libs/watchers', 'libs/obligations'],
   ['libs/system', 'libs/store'],
   ['libs/shell'],
   ['libs/nx', 'libs/contract', 'libs/installer', 'executors/run-check'],
-  ['libs/workspace', 'libs/runner', 'libs/hosts'],
+  ['libs/workspace', 'libs/runner', 'libs/hosts', 'libs/ledgers'],
   ['libs/impact', 'libs/checks', 'libs/api', 'libs/schema'],
   ['libs/drift'],
   ['libs/engine'],

@@ -1,5 +1,5 @@
 import type { Repository } from '@oguard/engine';
-import { hookFaults } from '@oguard/hooks';
+import { hookFaults } from '@oguard/ledgers';
 import { counted } from '@oguard/model';
 
 export interface Coverage {

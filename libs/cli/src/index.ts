@@ -5,9 +5,11 @@ import { packageVersion } from '@oguard/system';
 import { Command, CommanderError } from 'commander';
 import { act } from './commands/act.ts';
 import { amend } from './commands/amend.ts';
+import { backfill } from './commands/backfill.ts';
 import { check } from './commands/check.ts';
 import { contract } from './commands/contract.ts';
 import { approve, reject } from './commands/decide.ts';
+import { defer } from './commands/defer.ts';
 import { doctor } from './commands/doctor.ts';
 import { except } from './commands/except.ts';
 import { finish } from './commands/finish.ts';
@@ -17,7 +19,9 @@ import { instructions } from './commands/instructions.ts';
 import { stats } from './commands/stats.ts';
 import { init } from './commands/init.ts';
 import { plan } from './commands/plan.ts';
+import { promise } from './commands/promise.ts';
 import { prove } from './commands/prove.ts';
+import { receipt } from './commands/receipt.ts';
 import { start } from './commands/start.ts';
 import { status } from './commands/status.ts';
 import { uninstall } from './commands/uninstall.ts';
@@ -37,6 +41,10 @@ const COMMANDS = [
   init,
   approve,
   reject,
+  promise,
+  defer,
+  receipt,
+  backfill,
   act,
   stats,
   instructions,

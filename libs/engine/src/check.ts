@@ -1,4 +1,5 @@
 import { workHasBegun } from '@oguard/contract';
+import { Ledgers, receiptFor } from '@oguard/ledgers';
 import { unique, type Review, type Verdict, type Violation } from '@oguard/model';
 import { review } from '@oguard/planner';
 import { judge } from '@oguard/verdict';
@@ -40,6 +41,13 @@ export async function check(repository: Repository, request: CheckRequest): Prom
   const verdict = verdictOn(reviewed, drift ? [...drift.moved, ...drift.appeared] : []);
 
   const { session, worktree } = inspection;
+  if (request.mode === 'final')
+    verdict.receipt = await receiptFor(
+      new Ledgers(repository.store),
+      repository.trees,
+      request.conversation ?? session?.conversation,
+      inspection.subject.id,
+    );
   const begins = session && !session.begun && workHasBegun(repository.trees, session, worktree);
   repository.store.transaction(() => {
     if (begins) repository.store.sessions.markBegun(session.id);

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { activeSession } from '@oguard/contract';
 import type { Reply } from '@oguard/model';
 import { siblingWorktrees, stateDirOf } from '@oguard/system';
+import { takeHold, type Owed } from './holds.ts';
 import { afterTool } from './moments/after-tool.ts';
 import { beforeTool } from './moments/before-tool.ts';
 import { isOthersWork, roundStart } from './progress.ts';
+import { listen } from './promises.ts';
 import { joined, Scene } from './scene.ts';
 import { observe } from './watching.ts';
 
@@ -14,9 +16,13 @@ export async function dispatch(scene: Scene): Promise<Reply> {
   const { event } = scene;
   if (event.type === 'tool.before') return beforeTool(scene, event);
   if (scene.worktree === undefined) return {};
+  // Promises come first, as this very event may keep one. A fault in their ledger must not cost the edit its check.
+  await listen(scene).catch((error: unknown) => scene.log(error));
   switch (event.type) {
+    case 'text':
+      return observe(scene);
     case 'session.start':
-      return joined((await import('./moments/start.ts')).atStart(scene, event), await observe(scene));
+      return joined(await (await import('./moments/start.ts')).atStart(scene, event), await observe(scene));
     case 'prompt':
       return joined(await (await import('./moments/prompt.ts')).atPrompt(scene, event), await observe(scene), takeOutbox(scene));
     case 'tool.after':
@@ -44,15 +50,31 @@ async function stopEverywhere(scene: Scene): Promise<Reply> {
   const here =
     scene.tree(true).id !== roundStart(scene) &&
     (edits || !isOthersWork(scene) || activeSession(scene.root, scene.store)?.conversation === scene.key);
+  const owed = await owedBy(scene, here);
+  const alone: Reply = here
+    ? {}
+    : owed.ids.length > 0 && takeHold(scene, owed.ids)
+      ? { hold: owed.hold }
+      : { notice: owed.notice };
   const replies = await Promise.all(
     [...(here ? [scene] : []), ...elsewhere].map(async (each) => {
-      const reply = await (await import('./moments/stop.ts')).atStop(each);
+      const reply = await (await import('./moments/stop.ts')).atStop(each, each === scene ? owed : { ids: [] });
       const placed = (text: string | undefined): string | undefined =>
         text && each !== scene ? `${text}\nThat is in the worktree ${each.root}` : text;
       return { hold: placed(reply.hold), context: placed(reply.context), notice: placed(reply.notice) };
     }),
   );
-  return joined(...replies, ...[scene, ...elsewhere].map(takeOutbox));
+  return joined(alone, ...replies, ...[scene, ...elsewhere].map(takeOutbox));
+}
+
+async function owedBy(scene: Scene, treeChanged: boolean): Promise<Owed> {
+  try {
+    if (scene.ledgers.get(scene.hostName, scene.session)?.obligations.length)
+      return await (await import('./owed.ts')).owedAtStop(scene, treeChanged);
+  } catch (error) {
+    scene.log(error);
+  }
+  return { ids: [] };
 }
 
 /** What arrived since the last event. Words for the model would make a stopping turn go on, so they wait. */

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { HOSTS } from '@oguard/hosts';
+import { logCall, logFault } from '@oguard/ledgers';
 import { GuardError, messageOf, type Reply } from '@oguard/model';
 import { worktreeAround } from '@oguard/system';
 import { dispatch } from './dispatch.ts';
-import { logFault } from './faults.ts';
 import { readPayload } from './payload.ts';
 import { Scene } from './scene.ts';
 
@@ -16,8 +16,9 @@ export async function runHook(hostName: string, args: string[]): Promise<never> 
     const document = payload && host?.render(reply, payload);
     try {
       if (document) writeFileSync(1, `${JSON.stringify(document)}\n`);
+      if (scene?.worktree) logCall(scene.worktree, scene.event.type, scene.call);
     } catch {
-      // The host has stopped listening.
+      // The host has stopped listening, or the log cannot be written.
     }
     return process.exit(0);
   };

@@ -1,9 +1,9 @@
 import { dirname, resolve } from 'node:path';
 import { ACTIVE_MS } from '@oguard/contract';
+import { Ledgers, logFault } from '@oguard/ledgers';
 import type { Conversation, HookEvent, Host, Reply, TreeId } from '@oguard/model';
 import { Store } from '@oguard/store';
 import { ensureStateDir, guardProgram, siblingWorktrees, Trees, worktreeAround, worktreeSign } from '@oguard/system';
-import { logFault } from './faults.ts';
 
 /** The agent waits for its hooks, so they give up on a lock long before a command would. */
 const BUSY_MS = 2000;
@@ -42,6 +42,20 @@ export class Scene {
 
   get trees(): Trees {
     return (this.opened.trees ??= new Trees(this.root));
+  }
+
+  get ledgers(): Ledgers {
+    return new Ledgers(this.store);
+  }
+
+  /** The host's id for the conversation. */
+  get session(): string {
+    return this.key.slice(this.hostName.length + 1);
+  }
+
+  /** What the event's tool call is known by. */
+  get call(): string | undefined {
+    return 'tool' in this.event && this.event.call ? `${this.key} ${this.event.call.slice(0, 100)}` : undefined;
   }
 
   /** Shell text that starts the guard. */

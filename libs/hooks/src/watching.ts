@@ -41,7 +41,7 @@ async function dangerOf(scene: Scene): Promise<() => string | undefined> {
   return () => danger?.reason;
 }
 
-const settingsOf = async ({ root }: Scene): ReturnType<typeof import('@oguard/contract').hookSettings> =>
+export const settingsOf = async ({ root }: Scene): ReturnType<typeof import('@oguard/contract').hookSettings> =>
   (await import('./settings.ts')).hookSettings(root);
 
 /** What the watchers of one lane that are switched on return. */

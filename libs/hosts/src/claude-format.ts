@@ -1,17 +1,27 @@
 // The hook format that Claude Code defined and Codex took over.
-import type { HookEvent, Reply, ToolUse } from '@oguard/model';
+import type { HookEvent, Reply, ToolResult, ToolUse } from '@oguard/model';
 import { objectAt, optionalText, textAt, unknownEvent, type Fields } from './fields.ts';
 
 const OF_NO_CONCERN =
-  /^(PermissionRequest|PermissionDenied|PostToolBatch|MessageDisplay|Notification|Subagent(Start|Stop)|(Pre|Post)Compact|Interrupt|StopFailure)$/;
+  /^(PermissionRequest|PermissionDenied|PostToolBatch|Notification|Subagent(Start|Stop)|(Pre|Post)Compact|Interrupt|StopFailure)$/;
 
-export function parseEvent(payload: Fields, toolOf: (name: string, input: Fields) => ToolUse): HookEvent | undefined {
+export function parseEvent(
+  payload: Fields,
+  toolOf: (name: string, input: Fields) => ToolUse,
+  resultOf: (payload: Fields) => ToolResult,
+): HookEvent | undefined {
   const name = textAt(payload, 'hook_event_name');
   if (OF_NO_CONCERN.test(name)) return undefined;
   const base = {
     conversation: optionalText(payload, 'session_id') ?? 'unknown',
     cwd: optionalText(payload, 'cwd') ?? process.cwd(),
+    transcript: optionalText(payload, 'transcript_path'),
+    // A subagent may be another model.
+    who: payload.agent_id
+      ? {}
+      : { model: optionalText(payload, 'model'), effort: optionalText(objectAt(payload, 'effort'), 'level') },
   };
+  const call = optionalText(payload, 'tool_use_id');
   const tool = (): ToolUse => toolOf(textAt(payload, 'tool_name'), objectAt(payload, 'tool_input'));
   switch (name) {
     case 'SessionStart': {
@@ -24,11 +34,16 @@ export function parseEvent(payload: Fields, toolOf: (name: string, input: Fields
     }
     case 'UserPromptSubmit':
       return { ...base, type: 'prompt', text: textAt(payload, 'prompt') };
+    case 'MessageDisplay':
+      // Of a message that comes in pieces, the history has the whole.
+      return payload.final === true && payload.index === 0
+        ? { ...base, type: 'text', text: textAt(payload, 'delta') }
+        : undefined;
     case 'PreToolUse':
-      return { ...base, type: 'tool.before', tool: tool() };
+      return { ...base, type: 'tool.before', tool: tool(), call };
     case 'PostToolUse':
     case 'PostToolUseFailure':
-      return { ...base, type: 'tool.after', tool: tool() };
+      return { ...base, type: 'tool.after', tool: tool(), call, result: () => resultOf(payload) };
     case 'Stop':
       return { ...base, type: 'stop', text: optionalText(payload, 'last_assistant_message') ?? '' };
     case 'SessionEnd':

@@ -1,20 +1,56 @@
-import type { Host, ToolUse } from '@oguard/model';
+import type { Host, ToolResult, ToolUse } from '@oguard/model';
 import { worktreeAround } from '@oguard/system';
 import { parseEvent, renderReply } from './claude-format.ts';
-import { optionalText, textAt, type Fields } from './fields.ts';
+import { claudeHistory, claudeSurface } from './claude-history.ts';
+import { blocksText, byExitCode, objectAt, objectsAt, optionalText, textAt, type Fields } from './fields.ts';
 
 function toolOf(name: string, input: Fields): ToolUse {
   if (name === 'Bash')
     return { kind: 'shell', name, command: textAt(input, 'command'), background: input.run_in_background === true };
   if (/^(Write|Edit|MultiEdit|NotebookEdit)$/.test(name))
     return { kind: 'edit', name, path: optionalText(input, 'file_path') ?? optionalText(input, 'notebook_path') };
-  return { kind: /^(Read|Glob|Grep|LS|LSP|Web(Fetch|Search)|TodoWrite|ToolSearch)$/.test(name) ? 'read' : 'other', name };
+  return {
+    kind: /^(Read|Glob|Grep|LS|LSP|Web(Fetch|Search)|TodoWrite|ToolSearch)$/.test(name) ? 'read' : 'other',
+    name,
+    path: optionalText(input, 'file_path'),
+  };
+}
+
+/** With any of these, a command was reported as a success though it did not exit with 0, or has not exited. */
+const NOT_AN_EXIT = ['interrupted', 'backgroundTaskId', 'timedOutAfterMs', 'returnCodeInterpretation', 'exitMeaning'];
+
+function resultOf(payload: Fields): ToolResult {
+  const isShell = payload.tool_name === 'Bash';
+  if (payload.hook_event_name === 'PostToolUseFailure') {
+    const output = optionalText(payload, 'error') ?? '';
+    const code = /^Exit code (\d+)/.exec(output)?.[1];
+    return isShell
+      ? byExitCode(code && !payload.is_interrupt ? Number(code) : undefined, output.replace(/^.*\n?/, ''))
+      : { succeeded: false, output };
+  }
+  const response = objectAt(payload, 'tool_response');
+  if (!isShell) {
+    const blocks = Array.isArray(response) ? objectsAt(payload, 'tool_response') : objectsAt(response, 'content');
+    const output =
+      optionalText(payload, 'tool_response') ??
+      optionalText(objectAt(response, 'file'), 'content') ??
+      (blocksText(blocks) || JSON.stringify(response));
+    return { succeeded: payload.tool_response === undefined ? undefined : response.isError !== true, output };
+  }
+  const output = [response.stdout, response.stderr].filter((text) => typeof text === 'string' && text !== '').join('\n');
+  const exited = typeof response.stdout === 'string' && !NOT_AN_EXIT.some((field) => response[field]);
+  return {
+    ...byExitCode(exited ? 0 : undefined, output),
+    partial: 'persistedOutputPath' in response || /\[\d+ \w+ truncated\]/.test(output),
+  };
 }
 
 export const claude: Host = {
   canAsk: true,
+  history: claudeHistory,
   parse(payload) {
-    const event = parseEvent(payload, toolOf);
+    const event = parseEvent(payload, toolOf, resultOf);
+    if (event) event.who = { ...event.who, surface: claudeSurface(process.env.CLAUDE_CODE_ENTRYPOINT) };
     // A background command's result comes as a prompt that nobody typed. It may have changed the tree.
     if (event?.type === 'prompt' && event.text.trimStart().startsWith('<task-notification>'))
       return {

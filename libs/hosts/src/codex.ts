@@ -1,6 +1,7 @@
-import { shellJoin, type Host, type ToolUse } from '@oguard/model';
+import { shellJoin, type Host, type ToolResult, type ToolUse } from '@oguard/model';
 import { parseEvent, renderReply } from './claude-format.ts';
-import { optionalText, pathInPatch, textAt, type Fields } from './fields.ts';
+import { codexHistory, commandRecord } from './codex-history.ts';
+import { blocksText, byExitCode, objectAt, objectsAt, optionalText, pathInPatch, textAt, type Fields } from './fields.ts';
 
 function toolOf(name: string, input: Fields): ToolUse {
   // A patch comes in `command` too, and is no shell text.
@@ -13,11 +14,31 @@ function toolOf(name: string, input: Fields): ToolUse {
   };
 }
 
+function resultOf(payload: Fields): ToolResult {
+  const text = optionalText(payload, 'tool_response');
+  if (payload.tool_name === 'Bash') {
+    const record = commandRecord(optionalText(payload, 'transcript_path'), optionalText(payload, 'tool_use_id')) ?? {};
+    const output = optionalText(record, 'aggregated_output') || (text ?? '');
+    return {
+      ...byExitCode(record.exit_code, output),
+      partial: /\d+ (tokens|chars|characters|bytes) (truncated|omitted)/.test(output),
+    };
+  }
+  if (payload.tool_name === 'apply_patch')
+    return { succeeded: text?.startsWith('Exit code: 0') || undefined, output: text ?? '' };
+  const response = objectAt(payload, 'tool_response');
+  return {
+    succeeded: payload.tool_response === undefined ? undefined : response.isError !== true,
+    output: text ?? blocksText(objectsAt(response, 'content')),
+  };
+}
+
 export const codex: Host = {
+  history: codexHistory,
   // Codex takes `ask` for a failure of the hook, and runs the command.
   canAsk: false,
   parse(payload) {
-    const event = parseEvent(payload, toolOf);
+    const event = parseEvent(payload, toolOf, resultOf);
     return event?.type === 'prompt' && event.text.trimStart().startsWith('<hook_prompt') ? undefined : event;
   },
   // At a stop it ignores context, and only a block makes the turn go on.

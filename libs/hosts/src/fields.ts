@@ -1,4 +1,5 @@
 // Reading a payload. An error names the field and never quotes a value, as it is logged.
+import type { ToolResult } from '@oguard/model';
 
 export type Fields = Record<string, unknown>;
 
@@ -23,3 +24,17 @@ export const unknownEvent = (name: string): Error =>
 
 /** The first file that a patch names. */
 export const pathInPatch = (patch = ''): string | undefined => /^\*\*\* \w+ File: (.+)$/m.exec(patch)?.[1];
+
+export const objectsAt = (holder: Fields, name: string): Fields[] =>
+  [holder[name]].flat().filter((value) => typeof value === 'object' && value !== null) as Fields[];
+
+/** The text of the blocks of one type. */
+export const blocksText = (blocks: Fields[], type = 'text'): string =>
+  blocks.flatMap((block) => (block.type === type ? (optionalText(block, 'text') ?? []) : [])).join('\n');
+
+export const byExitCode = (exitCode: unknown, output: string): ToolResult =>
+  typeof exitCode === 'number' ? { exitCode, succeeded: exitCode === 0, output } : { output };
+
+/** A marker that is in neither list is not guessed at. */
+export const surfaceOf = (marker: string | undefined, cli: RegExp, desktop: RegExp): string | undefined =>
+  marker === undefined ? undefined : cli.test(marker) ? 'cli' : desktop.test(marker) ? 'desktop' : 'unknown';

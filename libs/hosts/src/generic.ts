@@ -1,12 +1,21 @@
 // The event model itself as JSON, for any other agent program. docs/hooks.md describes it.
-import type { Host, Reply, ToolUse } from '@oguard/model';
-import { objectAt, optionalText, textAt, unknownEvent, type Fields } from './fields.ts';
+import type { Host, Reply, ToolResult, ToolUse } from '@oguard/model';
+import { byExitCode, objectAt, optionalText, textAt, unknownEvent, type Fields } from './fields.ts';
 
 function toolOf(tool: Fields): ToolUse {
   const kind = textAt(tool, 'kind');
   const name = optionalText(tool, 'name') ?? kind;
   if (kind === 'shell') return { kind, name, command: textAt(tool, 'command'), background: tool.background === true };
-  return { kind: kind === 'edit' || kind === 'read' ? kind : 'other', name };
+  return { kind: kind === 'edit' || kind === 'read' ? kind : 'other', name, path: optionalText(tool, 'path') };
+}
+
+function resultOf(result: Fields): ToolResult {
+  const said = typeof result.succeeded === 'boolean' ? result.succeeded : undefined;
+  return {
+    succeeded: said,
+    ...byExitCode(result.exit_code, optionalText(result, 'output') ?? ''),
+    partial: result.truncated === true,
+  };
 }
 
 export function renderPlainly({ gate, hold, context, notice }: Reply): object | undefined {
@@ -22,15 +31,25 @@ export const generic: Host = {
     const base = {
       conversation: optionalText(payload, 'conversation') ?? 'unknown',
       cwd: optionalText(payload, 'cwd') ?? process.cwd(),
+      who: Object.fromEntries(
+        ['provider', 'surface', 'model', 'effort'].map((key) => [key, optionalText(objectAt(payload, 'who'), key)]),
+      ),
     };
     switch (type) {
       case 'session.start':
         return { ...base, type, source: payload.source === 'resume' || payload.source === 'compact' ? payload.source : 'new' };
       case 'prompt':
+      case 'text':
         return { ...base, type, text: textAt(payload, 'text') };
       case 'tool.before':
       case 'tool.after':
-        return { ...base, type, tool: toolOf(objectAt(payload, 'tool')) };
+        return {
+          ...base,
+          type,
+          tool: toolOf(objectAt(payload, 'tool')),
+          call: optionalText(payload, 'call'),
+          result: () => resultOf(objectAt(payload, 'result')),
+        };
       case 'stop':
         return { ...base, type, text: optionalText(payload, 'text') ?? '' };
       case 'session.end':

@@ -1,19 +1,24 @@
 // What happens in an agent program, in the same words for every host.
+import type { History, ToolResult, Who } from './obligation.ts';
 
 export type ToolUse =
   | { kind: 'shell'; name: string; command: string; background?: boolean }
   /** `path` is that of a file which it wrote, from the event's folder. */
   | { kind: 'edit'; name: string; path?: string | undefined }
   /** `background`: a command that was started in the background has ended. */
-  | { kind: 'read' | 'other' | 'background'; name: string };
+  | { kind: 'read' | 'other' | 'background'; name: string; path?: string | undefined };
 
 interface Moments {
   /** Only with `new` is the tree known to be as the conversation found it. */
   'session.start': { source: 'new' | 'resume' | 'compact' };
   /** What a person typed. A host's own messages are no prompt. */
   prompt: { text: string };
-  'tool.before': { tool: ToolUse };
-  'tool.after': { tool: ToolUse };
+  /** Something that the agent showed to the user. */
+  text: { text: string };
+  /** `call` is the host's id for the call. */
+  'tool.before': { tool: ToolUse; call?: string | undefined };
+  /** `result` may have to read a file, so it is asked only when a promise turns on it. */
+  'tool.after': { tool: ToolUse; call?: string | undefined; result?: () => ToolResult };
   /** `text` is the agent's last message. */
   stop: { text: string };
   'session.end': object;
@@ -22,7 +27,7 @@ interface Moments {
 export type EventType = keyof Moments;
 
 export type HookEvent<T extends EventType = EventType> = {
-  [K in T]: { type: K; conversation: string; cwd: string } & Moments[K];
+  [K in T]: { type: K; conversation: string; cwd: string; who?: Who; transcript?: string | undefined } & Moments[K];
 }[T];
 
 /** All that the guard can answer. An empty one is silence. */
@@ -41,6 +46,7 @@ export interface Reply {
 export interface Host {
   /** It can put a question to the user before a tool runs. */
   canAsk: boolean;
+  history?: History;
   /** Undefined for a payload that is understood and of no concern. It throws for one that is not understood. */
   parse(payload: Record<string, unknown>): HookEvent | undefined;
   /** Undefined prints nothing. */

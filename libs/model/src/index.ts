@@ -9,6 +9,7 @@ export type * from './events.ts';
 export type * from './evidence.ts';
 export * from './files.ts';
 export type * from './impact.ts';
+export type * from './obligation.ts';
 export type * from './observation.ts';
 export * from './policy.ts';
 export type * from './repository.ts';

@@ -1,6 +1,7 @@
 import type { Contract, TaskKind } from './contract.ts';
 import type { Level, Mode } from './impact.ts';
 import type { Skipped } from './check.ts';
+import type { Receipt } from './obligation.ts';
 import type { Change, CheckKind } from './repository.ts';
 import type { CriterionState, FactSet } from './review.ts';
 
@@ -102,6 +103,8 @@ export interface Verdict {
   proofs: { id: string; state: 'proven' | 'unknown'; evidence: string }[];
   /** Findings that a person let through, by approving `by`. */
   approved: { id: string; rule_id: string; file: string; by: string }[];
+  /** In final mode: where the agent's own promises stand. */
+  receipt?: Receipt;
   unverified_constraints: string[];
   drift: {
     scope_expansion: number;

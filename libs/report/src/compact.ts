@@ -24,6 +24,8 @@ export function compact(full: Verdict): Verdict {
     ['impact.modules', impact.modules, 20],
     ['deferred_to_ci', verdict.deferred_to_ci, 5],
     ['unverified_constraints', verdict.unverified_constraints, 3],
+    ['receipt.limitations', verdict.receipt?.limitations ?? [], 3],
+    ['receipt.blockers', verdict.receipt?.blockers ?? [], 2],
     ['approved', verdict.approved, 5],
     ['proofs', verdict.proofs, 5],
     ['violations', verdict.violations, 2],

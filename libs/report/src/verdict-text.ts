@@ -1,4 +1,5 @@
 import { listed, type Verdict, type Violation } from '@oguard/model';
+import { receiptLines } from './receipt-text.ts';
 import { indent, section } from './terminal.ts';
 
 const EVIDENCE_LINES = 8;
@@ -43,6 +44,10 @@ export function verdictText(verdict: Verdict): string {
       ...verdict.approved.map(({ rule_id, file, by }) => `${rule_id}  ${file}  (${by})`),
       ...more('approved'),
     ]),
+    ...section(
+      "The agent's promises",
+      verdict.receipt && verdict.receipt.coverage !== 'none' ? receiptLines(verdict.receipt) : [],
+    ),
     ...section('Constraints that no check verifies', verdict.unverified_constraints),
     ...section('Inherited from the baseline', [
       ...verdict.inherited.map(({ file, line, message }) => `${file}:${line}  ${message}`),

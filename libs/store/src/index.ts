@@ -2,3 +2,4 @@ export type { JobRow } from './jobs.ts';
 export { Lock } from './lock.ts';
 export type { Memos } from './memos.ts';
 export { Store } from './store.ts';
+export { quarantined, quarantinePath } from './quarantine.ts';

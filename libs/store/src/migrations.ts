@@ -16,21 +16,28 @@ const MIGRATIONS = [
   CREATE TABLE conversations (key TEXT PRIMARY KEY, last_seen INTEGER NOT NULL, data TEXT NOT NULL);
   CREATE TABLE homework (id INTEGER PRIMARY KEY, watcher TEXT NOT NULL, at INTEGER NOT NULL, duration_ms INTEGER NOT NULL, notified INTEGER NOT NULL);
   CREATE TABLE actions (id TEXT PRIMARY KEY, conversation TEXT NOT NULL, at INTEGER NOT NULL, prompt TEXT NOT NULL);
+  CREATE TABLE ledgers (host TEXT NOT NULL, session TEXT NOT NULL, last_seen INTEGER NOT NULL, data TEXT NOT NULL, PRIMARY KEY (host, session));
+  CREATE TABLE imports (digest TEXT PRIMARY KEY);
   `,
 ];
 
+const versionOf = (db: Database): number => db.pragma('user_version', { simple: true }) as number;
+
+export function refuseNewer(db: Database): void {
+  const version = versionOf(db);
+  if (version <= MIGRATIONS.length) return;
+  throw new GuardError(
+    'state-too-new',
+    `The state in .oguard/state has format ${version}, and this oguard reads up to ${MIGRATIONS.length}.`,
+    'Upgrade oguard.',
+  );
+}
+
 export function migrate(db: Database): void {
-  const version = (): number => db.pragma('user_version', { simple: true }) as number;
-  if (version() === MIGRATIONS.length) return;
+  if (versionOf(db) === MIGRATIONS.length) return;
   db.transaction(() => {
-    if (version() > MIGRATIONS.length) {
-      throw new GuardError(
-        'state-too-new',
-        `The state in .oguard/state has format ${version()}, and this oguard reads up to ${MIGRATIONS.length}.`,
-        'Upgrade oguard.',
-      );
-    }
-    for (const step of MIGRATIONS.slice(version())) db.exec(step);
+    refuseNewer(db);
+    for (const step of MIGRATIONS.slice(versionOf(db))) db.exec(step);
     db.pragma(`user_version = ${MIGRATIONS.length}`);
   }).immediate();
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { GuardError, messageOf } from '@oguard/model';
 import { Conversations } from './conversations.ts';
@@ -6,8 +6,10 @@ import { codeOf, openDatabase, type Database } from './database.ts';
 import { Findings } from './findings.ts';
 import { Homework } from './homework.ts';
 import { Jobs } from './jobs.ts';
+import { LedgerRows } from './ledgers.ts';
 import { Memos } from './memos.ts';
-import { migrate } from './migrations.ts';
+import { migrate, refuseNewer } from './migrations.ts';
+import { quarantinePath } from './quarantine.ts';
 import { Results } from './results.ts';
 import { Sessions } from './sessions.ts';
 
@@ -21,6 +23,7 @@ export class Store {
   readonly memos: Memos;
   readonly conversations: Conversations;
   readonly homework: Homework;
+  readonly ledgers: LedgerRows;
   private readonly db: Database;
 
   /** `busyMs` is how long to wait for another process's lock. */
@@ -30,10 +33,13 @@ export class Store {
   ) {
     this.db = openDatabase(join(dir, 'state.db'), busyMs);
     try {
+      // This comes first, so that a newer release's file is refused before anything is written to it.
+      refuseNewer(this.db);
       useWriteAheadLog(this.db, busyMs);
       migrate(this.db);
     } catch (error) {
       if (error instanceof GuardError) throw error;
+      if (/^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error))) throw setAside(dir, error);
       throw new GuardError(
         'state-unreadable',
         `Cannot read .oguard/state/state.db: ${messageOf(error)}`,
@@ -47,6 +53,7 @@ export class Store {
     this.memos = new Memos(this.db);
     this.conversations = new Conversations(this.db);
     this.homework = new Homework(this.db);
+    this.ledgers = new LedgerRows(this.db);
   }
 
   /** Takes the write lock first, so that what is read inside stays true until the end. */
@@ -79,4 +86,16 @@ function useWriteAheadLog(db: Database, busyMs: number): void {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
     }
   }
+}
+
+/** The command that finds it fails, so that a lost session is never taken for none. The next one starts afresh. */
+function setAside(dir: string, error: unknown): GuardError {
+  const target = quarantinePath(dir, 'state.db');
+  for (const ending of ['', '-wal', '-shm'])
+    if (existsSync(join(dir, `state.db${ending}`))) renameSync(join(dir, `state.db${ending}`), target + ending);
+  return new GuardError(
+    'state-unreadable',
+    `Cannot read .oguard/state/state.db (${messageOf(error)}). It was moved to .oguard/state/quarantine, with its sessions and ledgers.`,
+    'Start the session again.',
+  );
 }

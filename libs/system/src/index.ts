@@ -5,6 +5,7 @@ export * from './globs.ts';
 export * from './hash.ts';
 export * from './installation.ts';
 export * from './licences.ts';
+export * from './lines.ts';
 export * from './patterns.ts';
 export * from './process.ts';
 export * from './secrets.ts';

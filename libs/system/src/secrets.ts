@@ -25,3 +25,9 @@ export function maskSecrets(text: string, env: NodeJS.ProcessEnv): string {
   }
   return masked;
 }
+
+/** The same, and what a command line gives as a secret by its name alone. For text that an agent wrote. */
+export const maskCredentials = (text: string): string =>
+  maskSecrets(text, {})
+    .replace(/\b(\w{0,40}(?:TOKEN|SECRET|PASSW(?:OR)?D|API_?KEY|CREDENTIAL)\w{0,40}=)("[^"]*"|'[^']*'|[^\s"']+)/gi, '$1***')
+    .replace(/(--(?:token|password|secret|api-?key)[= ]|\b(?:Bearer|Authorization: Basic) )[^\s"']+/gi, '$1***');

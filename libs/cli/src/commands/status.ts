@@ -1,8 +1,10 @@
 import { activeSession, currentTerms } from '@oguard/contract';
 import { openRepository } from '@oguard/engine';
+import { Ledgers, stateProblems } from '@oguard/ledgers';
 import { counted, type Criterion } from '@oguard/model';
 import type { Command } from 'commander';
 import { coverageLine, coverageSince } from '../coverage.ts';
+import { conversationsView } from '../ledger-view.ts';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
 import { requestLine } from '../requests.ts';
@@ -15,7 +17,7 @@ export function status(program: Command): void {
   );
 }
 
-function run(): void {
+async function run(): Promise<void> {
   const repository = openRepository(process.cwd());
   const { root, store, trees } = repository;
   const stored = activeSession(root, store);
@@ -26,13 +28,19 @@ function run(): void {
     .filter(({ id }) => id !== session?.id)
     .map(({ id, branch, contract }) => ({ session: id, branch, goal: contract.goal }));
   const hooks = coverageSince(repository, Math.min(session?.startedAt ?? Infinity, new Date().setHours(0, 0, 0, 0)));
+  const { documents: conversations, lines, problems } = await conversationsView(repository);
+  const state_problems = [...problems, ...(await stateProblems(new Ledgers(store), trees))];
   const closingLines = [
+    ...lines.slice(1).map((line) => `Earlier: ${line}`),
+    ...state_problems,
     ...suspended.map(({ branch, goal }) => `Suspended on ${branch ?? 'a detached HEAD'}: ${goal}`),
     ...(hooks.coverage === 'reduced' ? [coverageLine(hooks)] : []),
   ];
   if (!session) {
-    show({ session: null, suspended, hooks }, () =>
-      ['No session is open on this branch. Open one with: oguard start --goal TEXT', ...closingLines].join('\n'),
+    show({ conversations, session: null, suspended, hooks, state_problems }, () =>
+      [...lines.slice(0, 1), 'No session is open on this branch. Open one with: oguard start --goal TEXT', ...closingLines].join(
+        '\n',
+      ),
     );
     return;
   }
@@ -67,18 +75,32 @@ function run(): void {
   }));
   const log = store.sessions.log(session.id).map(({ at, type, detail }) => ({ at: new Date(at).toISOString(), type, ...detail }));
   const amended = log.some(({ type }) => type === 'amended') ? [`First declared as a ${kind}: ${goal}`] : [];
-  show({ ...sessionDocument(session), original, requests, log, acceptance, last_verdict: last ?? null, suspended, hooks }, () =>
-    [
-      ...sessionLines(session, (criterion) => ` (${standing(criterion).state})`),
-      ...amended,
-      ...terms!.requests.map(requestLine),
-      verdict
-        ? `Last verdict: ${verdict.status} in ${verdict.mode} mode, with ${counted(verdict.violations.length, 'finding')}${stale ? '. It is out of date; run: oguard check' : ''}`
-        : 'Not checked yet.',
-      ...(last?.violations ?? []).map(
-        ({ severity, rule_id, file, line, message }) => `  ${severity} ${rule_id}  ${file}:${line}  ${message}`,
-      ),
-      ...closingLines,
-    ].join('\n'),
+  show(
+    {
+      conversations,
+      ...sessionDocument(session),
+      original,
+      requests,
+      log,
+      acceptance,
+      last_verdict: last ?? null,
+      suspended,
+      hooks,
+      state_problems,
+    },
+    () =>
+      [
+        ...lines.slice(0, 1),
+        ...sessionLines(session, (criterion) => ` (${standing(criterion).state})`),
+        ...amended,
+        ...terms!.requests.map(requestLine),
+        verdict
+          ? `Last verdict: ${verdict.status} in ${verdict.mode} mode, with ${counted(verdict.violations.length, 'finding')}${stale ? '. It is out of date; run: oguard check' : ''}`
+          : 'Not checked yet.',
+        ...(last?.violations ?? []).map(
+          ({ severity, rule_id, file, line, message }) => `  ${severity} ${rule_id}  ${file}:${line}  ${message}`,
+        ),
+        ...closingLines,
+      ].join('\n'),
   );
 }

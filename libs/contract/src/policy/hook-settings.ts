@@ -1,9 +1,11 @@
 import { join } from 'node:path';
-import { POLICY_PATH, provisionsOf, type Provision } from '@oguard/model';
+import { POLICY_PATH, provisionsOf, type ObligationMode, type Provision } from '@oguard/model';
 import { readText, tryGit } from '@oguard/system';
 
 export interface HookSettings {
   protectedBranches: string[];
+  /** The stricter of the working tree's and HEAD's. */
+  mode: ObligationMode;
   /** The watchers that are off in the working tree's policy, and in HEAD's. */
   off: { now: string[]; committed: string[] };
 }
@@ -12,7 +14,7 @@ export interface HookSettings {
 export async function hookSettings(root: string): Promise<HookSettings> {
   const shown = tryGit(root, ['show', `HEAD:${POLICY_PATH}`]);
   const read = async (text: string | undefined): Promise<Provision[]> =>
-    text !== undefined && /protected_branches|watchers/.test(text)
+    text !== undefined && /protected_branches|watchers|obligations/.test(text)
       ? (await import('./read.ts')).readPolicy(text, POLICY_PATH).catch(() => [])
       : [];
   const now = await read(readText(join(root, POLICY_PATH)));
@@ -23,7 +25,9 @@ export async function hookSettings(root: string): Promise<HookSettings> {
     provisionsOf(provisions, 'watcher')
       .filter(({ state }) => state === 'off')
       .map(({ id }) => id);
+  const modes = [now, committed].map((provisions) => provisionsOf(provisions, 'obligations')[0]?.mode ?? 'report');
   return {
+    mode: modes.includes('enforce') ? 'enforce' : modes.includes('report') ? 'report' : 'off',
     protectedBranches: provisionsOf([...now, ...committed], 'protected-branch').map(({ id }) => id),
     off: { now: off(now), committed: off(committed) },
   };

@@ -1,19 +1,20 @@
 import type { HookEvent, Reply, ToolUse } from '@oguard/model';
 import { verifies } from '@oguard/watchers';
 import { changedSince, isOthersWork } from '../progress.ts';
+import { weighResult } from '../promises.ts';
 import type { Scene } from '../scene.ts';
 import { commandsOf } from '../watching.ts';
 
 const HEARTBEAT_MS = 60_000;
 
-export async function afterTool(scene: Scene, { tool }: HookEvent<'tool.after'>): Promise<Reply> {
-  const { lastSeen, awaiting } = scene.conversation;
+export async function afterTool(scene: Scene, event: HookEvent<'tool.after'>): Promise<Reply> {
+  const { tool } = event;
+  const { lastSeen, awaiting, editedAt = 0 } = scene.conversation;
   if (Date.now() - lastSeen > HEARTBEAT_MS) scene.update(() => {});
-  if (tool.kind !== 'read') {
-    const edited = noteEdit(scene, tool);
-    await noteVerification(scene, tool, edited);
-    if (edited) return (await import('../feedback.ts')).afterEdit(scene);
-  }
+  const edited = tool.kind !== 'read' && noteEdit(scene, tool);
+  if (tool.kind !== 'read') await noteVerification(scene, tool, edited);
+  await weighResult(scene, event, editedAt, edited).catch((error: unknown) => scene.log(error));
+  if (edited) return (await import('../feedback.ts')).afterEdit(scene);
   return awaiting && scene.store.jobs.haveNews() ? (await import('../feedback.ts')).lateResults(scene) : {};
 }
 

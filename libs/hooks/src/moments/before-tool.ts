@@ -21,7 +21,7 @@ export async function beforeTool(scene: Scene, { tool }: HookEvent<'tool.before'
   const gates = raised.flatMap(({ action }) => (action instanceof Gate ? [action] : []));
   scene.settled = joined(...gates.map((gate) => gateFor(scene, gate, JSON.stringify(tool))));
   if (scene.worktree === undefined || scene.settled.gate?.decision === 'deny') return scene.settled;
-  if (own.some(([name = '']) => /^(start|prove|amend|check|finish)$/.test(name)))
+  if (own.some(([name = '']) => /^(start|prove|amend|check|finish|promise|defer)$/.test(name)))
     (await import('../ownership.ts')).noteDeclaring(scene);
   return joined(scene.settled, carryOut(scene, raised), await observe(scene));
 }

@@ -1,11 +1,13 @@
 import { activeSession } from '@oguard/contract';
+import { importReport } from '@oguard/ledgers';
 import { clip, GuardError, type Baseline, type HookEvent, type Reply } from '@oguard/model';
 import { instructions } from '@oguard/report';
 import { head } from '@oguard/system';
 import { aboutOthers } from '../ownership.ts';
 import { joined, type Scene } from '../scene.ts';
 
-export function atStart(scene: Scene, { source }: HookEvent<'session.start'>): Reply {
+export async function atStart(scene: Scene, { source }: HookEvent<'session.start'>): Promise<Reply> {
+  await importReport(scene.ledgers, scene.trees);
   const tree = scene.tree();
   const baseline = source === 'new' ? baselineAt(scene) : undefined;
   scene.update((conversation) => {

@@ -1,20 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GuardError, listed, type Reply, type Verdict } from '@oguard/model';
 import { findingsForAgent, findingsForUser } from '@oguard/report';
-import { digest } from '@oguard/system';
 import { forAgent, newsIn, worthTelling } from '../feedback.ts';
+import { takeHold, type Owed } from '../holds.ts';
 import { verdictFor } from '../judging.ts';
 import { ownSession } from '../ownership.ts';
 import { changedInRound } from '../progress.ts';
 import { joined, type Scene } from '../scene.ts';
 import { observe } from '../watching.ts';
 
-const MOST_HOLDS = { sameFindings: 2, onePrompt: 5 };
 /** Homework that ends within this is shown with this stop, and not with the next prompt. */
 const HOMEWORK_MS = 4000;
 
 /** For a stop after a round that changed the tree. */
-export async function atStop(scene: Scene): Promise<Reply> {
+export async function atStop(scene: Scene, owed: Owed): Promise<Reply> {
   const tree = scene.tree();
   const session = ownSession(scene);
   const verdict = await verdictFor(scene, 'final').catch((error: unknown) => {
@@ -34,27 +33,28 @@ export async function atStop(scene: Scene): Promise<Reply> {
     if (hasVerified(verdict, session !== undefined)) conversation.round.verifiedTree = tree.id;
   });
 
-  const mendable = forAgent(scene, verdict).filter(({ severity, needs_approval }) => severity === 'block' && !needs_approval);
-  const holds = session !== undefined && mendable.length > 0;
-  if (
-    holds &&
-    takeHold(
-      scene,
-      mendable.map(({ id }) => id),
-    )
-  )
-    return {
-      hold: findingsForAgent(
-        'oguard: The objective is not met yet. Mend this before you finish:',
-        mendable,
-        'oguard check --mode final',
-      ),
-    };
+  const mendable = session
+    ? forAgent(scene, verdict).filter(({ severity, needs_approval }) => severity === 'block' && !needs_approval)
+    : [];
+  const holds = mendable.length > 0;
+  const findings = [...mendable.map(({ id }) => id), ...owed.ids];
+  if (findings.length > 0 && takeHold(scene, findings)) {
+    const lead = 'oguard: The objective is not met yet. Mend this before you finish:';
+    return joined(
+      { hold: holds ? findingsForAgent(lead, mendable, 'oguard check --mode final') : undefined },
+      { hold: owed.hold },
+    );
+  }
 
   const homework: Promise<unknown>[] = [];
   const observed = await observe(scene, homework);
   await Promise.race([Promise.all(homework), sleep(HOMEWORK_MS)]);
-  return joined({ notice: report(verdict, holds) }, observed);
+  // An agent that is let go is not nudged on by another route.
+  return joined(
+    { notice: report(verdict, holds) },
+    { notice: owed.notice },
+    findings.length > 0 ? { notice: observed.notice } : observed,
+  );
 }
 
 /** The guard's own check verifies a change if it ran tests that reach all of it, or if it proved a declared objective. */
@@ -67,17 +67,6 @@ function hasVerified({ checks, violations, complete, status, impact }: Verdict, 
     (declared && complete && checks.length > 0) ||
     (tested && !violations.some(({ rule_id }) => rule_id === 'test.missing'))
   );
-}
-
-/** A host may set no limit to holds, or lose count, so the count is ours. */
-function takeHold(scene: Scene, findings: string[]): boolean {
-  const key = digest(findings.toSorted());
-  return scene.update(({ round: { holds } }) => {
-    const [same, all] = [holds[key] ?? 0, Object.values(holds).reduce((sum, count) => sum + count, 0)];
-    if (same >= MOST_HOLDS.sameFindings || all >= MOST_HOLDS.onePrompt) return false;
-    holds[key] = same + 1;
-    return true;
-  });
 }
 
 function report(verdict: Verdict, letGo: boolean): string | undefined {

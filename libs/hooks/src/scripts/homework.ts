@@ -1,9 +1,9 @@
 // node homework.cjs ROOT CONVERSATION WATCHER COMMIT TREE. It only reads the repository, and calls no model.
 import { findTestGaps, openRepository } from '@oguard/engine';
+import { logFault } from '@oguard/ledgers';
 import type { TreeId } from '@oguard/model';
 import { raise, WATCHERS } from '@oguard/watchers';
 import { noticeText } from '../act.ts';
-import { logFault } from '../faults.ts';
 
 const [root = '', key = '', id, commit = '', tree = ''] = process.argv.slice(2);
 

@@ -1,19 +1,49 @@
 // Reads what the plugin passes on: a callback's name and its arguments.
 import { resolve } from 'node:path';
-import type { HookEvent, Host, ToolUse } from '@oguard/model';
-import { objectAt, optionalText, pathInPatch, textAt, unknownEvent, type Fields } from '../fields.ts';
+import type { HookEvent, Host, ToolResult, ToolUse, Who } from '@oguard/model';
+import {
+  blocksText,
+  byExitCode,
+  objectAt,
+  objectsAt,
+  optionalText,
+  pathInPatch,
+  surfaceOf,
+  textAt,
+  unknownEvent,
+  type Fields,
+} from '../fields.ts';
 import { renderPlainly } from '../generic.ts';
 
 function toolOf(name: string, args: Fields): ToolUse {
   if (name === 'bash') return { kind: 'shell', name, command: textAt(args, 'command') };
   if (/^(write|edit|multiedit|patch|apply_patch)$/.test(name))
     return { kind: 'edit', name, path: optionalText(args, 'filePath') ?? pathInPatch(optionalText(args, 'patchText')) };
-  return { kind: /^(read|glob|grep|list|lsp|webfetch|websearch|todo(read|write)|skill)$/.test(name) ? 'read' : 'other', name };
+  return {
+    kind: /^(read|glob|grep|list|lsp|webfetch|websearch|todo(read|write)|skill)$/.test(name) ? 'read' : 'other',
+    name,
+    path: optionalText(args, 'filePath'),
+  };
+}
+
+/** The callback comes only for a tool that did not fail, but a command may have, or may have timed out. */
+function resultOf(tool: string, output: Fields): ToolResult {
+  const { exit, truncated } = objectAt(output, 'metadata');
+  const text = optionalText(output, 'output') ?? blocksText(objectsAt(output, 'content'));
+  return {
+    ...(tool === 'bash' ? byExitCode(exit, text) : { succeeded: output.isError !== true, output: text }),
+    partial: truncated === true,
+  };
+}
+
+function whoOf(payload: Fields): Who {
+  const surface = surfaceOf(process.env.OPENCODE_CLIENT ?? 'cli', /^cli$/, /^desktop$/);
+  return { surface, model: optionalText(payload, 'model'), effort: optionalText(payload, 'variant') };
 }
 
 function fromBus(payload: Fields, cwd: string): HookEvent | undefined {
   const event = objectAt(payload, 'event');
-  const base = { conversation: optionalText(objectAt(event, 'properties'), 'sessionID') ?? 'unknown', cwd };
+  const base = { conversation: optionalText(objectAt(event, 'properties'), 'sessionID') ?? 'unknown', cwd, who: whoOf(payload) };
   if (event.type === 'session.created') return { ...base, type: 'session.start', source: 'new' };
   if (event.type === 'session.compacted') return { ...base, type: 'session.start', source: 'compact' };
   if (event.type === 'session.deleted') return { ...base, type: 'session.end' };
@@ -25,10 +55,12 @@ export const opencode: Host = {
   parse(payload) {
     const [hook, input, output] = [textAt(payload, 'hook'), objectAt(payload, 'input'), objectAt(payload, 'output')];
     const directory = optionalText(payload, 'directory') ?? process.cwd();
-    const base = { conversation: optionalText(input, 'sessionID') ?? 'unknown', cwd: directory };
+    const base = { conversation: optionalText(input, 'sessionID') ?? 'unknown', cwd: directory, who: whoOf(payload) };
     switch (hook) {
       case 'event':
         return fromBus(payload, directory);
+      case 'experimental.text.complete':
+        return { ...base, type: 'text', text: textAt(output, 'text') };
       case 'resume':
         return { ...base, type: 'session.start', source: 'resume' };
       case 'dispose':
@@ -58,6 +90,8 @@ export const opencode: Host = {
           cwd,
           type: hook === 'tool.execute.before' ? 'tool.before' : 'tool.after',
           tool: toolOf(textAt(input, 'tool'), args),
+          call: optionalText(input, 'callID'),
+          result: () => resultOf(textAt(input, 'tool'), output),
         };
       }
       default:

@@ -3,6 +3,9 @@
 export interface Talk {
   /** Resolves once the hook has seen the conversation begin or resume. */
   begun?: Promise<void>;
+  /** Resolves once the hook has heard the agent's latest text. */
+  heard?: Promise<unknown>;
+  who?: { model: string | undefined; variant: string };
   /** For the system prompt: what holds throughout, and what holds until the next prompt. */
   standing?: string | undefined;
   passing?: string | undefined;

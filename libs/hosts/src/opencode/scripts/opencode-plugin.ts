@@ -1,5 +1,6 @@
 // OpenCode has no stop hook, no way to ask, and no channel for context. Each is made here from what it does have.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { mayHoldPromise } from '@oguard/obligations';
 import { callHook, type Answer, type HookProgram } from '../bridge.ts';
 import { Talks } from '../talks.ts';
 
@@ -15,13 +16,19 @@ interface BusEvent {
   type: string;
   properties?: {
     sessionID?: string;
-    info?: { id: string; parentID?: string };
+    info?: { id: string; sessionID?: string; parentID?: string; role?: string; modelID?: string; variant?: string };
     part?: { type: string; messageID: string; sessionID: string };
   };
 }
 
-type Call = { sessionID: string; tool?: string; messageID?: string; variant?: string; args?: Arguments };
+type Call = { sessionID: string; tool?: string; callID?: string; messageID?: string; variant?: string; args?: Arguments };
 type Arguments = { command?: string; workdir?: string; filePath?: string; patchText?: string };
+type Result = {
+  output?: string;
+  content?: object[];
+  isError?: boolean;
+  metadata?: { exit?: number | null; truncated?: boolean };
+};
 type Message = {
   message?: { agent?: string; model?: { providerID: string; modelID: string; variant?: string } };
   parts: { type: string; text?: string; synthetic?: boolean }[];
@@ -73,7 +80,7 @@ function callbacks({ client, directory }: Context, program: HookProgram): Record
 
   async function stop(id: string, how: 'prompt' | 'promptAsync'): Promise<void> {
     const talk = talks.of(id);
-    const { reason, context } = await send({ ...bus('session.idle', id), text: talk.text });
+    const { reason, context } = await send({ ...bus('session.idle', id), text: talk.text, ...talk.who });
     const text = [reason, context].filter(Boolean).join('\n');
     talk.settled = text === '';
     const body = {
@@ -84,17 +91,30 @@ function callbacks({ client, directory }: Context, program: HookProgram): Record
     if (text !== '') await quietly(() => client.session[how]({ path: { id }, body }));
   }
 
-  async function aboutTool(hook: string, { sessionID, tool }: Call, given: Arguments | undefined): Promise<Answer> {
+  async function aboutTool(
+    hook: string,
+    { sessionID, tool, callID }: Call,
+    given: Arguments | undefined,
+    result?: Result,
+  ): Promise<Answer> {
     const { command, workdir, filePath, patchText } = given ?? {};
     const [id, args] = [talks.rootOf(sessionID), { command, workdir, filePath, patchText }];
     talks.of(sessionID).settled = false;
     await begun(id);
-    return send({ hook, input: { sessionID: id, tool, args }, output: { args } });
+    // A promise may be shown while its tool is already running.
+    await talks.of(id).heard;
+    const { output, content, isError, metadata: { exit, truncated } = {} } = result ?? {};
+    return send({
+      hook,
+      input: { sessionID: id, tool, callID, args },
+      output: { args, output, content, isError, metadata: { exit, truncated } },
+      ...talks.of(id).who,
+    });
   }
 
   return {
     async event({ event: { type, properties: { sessionID, info, part } = {} } }: { event: BusEvent }): Promise<void> {
-      const id = sessionID ?? part?.sessionID ?? info?.id;
+      const id = sessionID ?? part?.sessionID ?? info?.sessionID ?? info?.id;
       if (id === undefined) return;
       if (type === 'session.created' && info?.parentID) talks.adopt(id, info.parentID);
       if (talks.isChild(id)) return;
@@ -103,6 +123,7 @@ function callbacks({ client, directory }: Context, program: HookProgram): Record
       if (type === 'session.created' || type === 'session.compacted') await begin(id, bus(type, id), left);
       else if (type === 'session.deleted') await send(bus(type, id));
       else if (type === 'session.error') talks.of(id).settled = true;
+      else if (info?.role === 'assistant') talks.of(id).who = { model: info.modelID, variant: info.variant ?? 'unknown' };
       else if (part?.type === 'tool') talks.of(id).callsTools = part.messageID;
       else if (type === 'session.idle' && !talks.of(id).settled) {
         talks.of(id).settled = true;
@@ -138,8 +159,8 @@ function callbacks({ client, directory }: Context, program: HookProgram): Record
       if (decision === 'deny') throw new Refusal(reason);
     },
 
-    async 'tool.execute.after'(input: Call, output?: { output?: string; content?: object[] }): Promise<void> {
-      const { context } = await aboutTool('tool.execute.after', input, input.args);
+    async 'tool.execute.after'(input: Call, output?: Result): Promise<void> {
+      const { context } = await aboutTool('tool.execute.after', input, input.args, output);
       if (!context || !output) return;
       if (Array.isArray(output.content)) output.content.push({ type: 'text', text: context });
       else output.output = `${output.output ?? ''}\n\n${context}`;
@@ -148,6 +169,12 @@ function callbacks({ client, directory }: Context, program: HookProgram): Record
     // A message that is added while this runs makes the loop take another step, under `opencode run` too.
     async 'experimental.text.complete'({ sessionID, messageID }: Call, { text }: { text: string }): Promise<void> {
       const talk = Object.assign(talks.of(sessionID), { text });
+      if (!talks.isChild(sessionID) && mayHoldPromise(text)) {
+        const heard = begun(sessionID).then(() =>
+          send({ hook: 'experimental.text.complete', input: { sessionID }, output: { text } }),
+        );
+        await (talk.heard = heard);
+      }
       if (!isHeadless || talks.isChild(sessionID) || LEADS_ON.test(text.trim().slice(-500))) return;
       const calls = talk.toolCalls;
       await sleep(TOOL_GRACE_MS);

@@ -1,0 +1,49 @@
+import { buffer } from 'node:stream/consumers';
+import { currentConversation, hookSettings } from '@oguard/contract';
+import { openRepository } from '@oguard/engine';
+import { hearingAt, Ledgers, UNCLAIMED } from '@oguard/ledgers';
+import { GuardError } from '@oguard/model';
+import { promise as take } from '@oguard/obligations';
+import { decodeText } from '@oguard/system';
+import type { Command } from 'commander';
+import { conversationsFor, withChoiceFlags, type Choice } from '../ledger-view.ts';
+import { example } from '../options.ts';
+import { show } from '../output.ts';
+
+const EXAMPLE =
+  '{"version":1,"kind":"test","claim":"The tests pass","evidence":{"tool":"shell","command":"npm test"},"accept":[{"predicate":"exit_code","equals":0}],"blocking":"completion"}';
+
+export function promise(program: Command): void {
+  const command = program.command('promise').description('promise a check, given on stdin as a JSON directive').action(run);
+  example(withChoiceFlags(command), `echo '${EXAMPLE}' | oguard promise`);
+}
+
+async function run(choice: Choice): Promise<void> {
+  if (process.stdin.isTTY) throw new GuardError('usage', 'The directive comes on stdin.', `echo '${EXAMPLE}' | oguard promise`);
+  const json = decodeText(await buffer(process.stdin));
+  const repository = openRepository(process.cwd());
+  const { root, store } = repository;
+  if ((await hookSettings(root)).mode === 'off')
+    return show({ id: null, state: 'untracked' }, () => 'Promises are not tracked, as obligations.mode is off.');
+  const [likeliest] = await conversationsFor(repository, choice);
+  // A conversation that is over is not the one that promises.
+  const chosen = (choice.host ?? choice.session ?? currentConversation(store)) ? likeliest : undefined;
+  const { host, session } = chosen ?? (choice.host && choice.session ? (choice as Required<Choice>) : UNCLAIMED);
+  const hearing = { ...(await hearingAt(Date.now())), timely: true };
+  const taken = new Ledgers(store).update(host, session, (entry) =>
+    take(Object.assign(entry, { lastSeen: hearing.now }), json, hearing),
+  );
+  if ('problem' in taken)
+    throw new GuardError(
+      'invalid-directive',
+      `The directive was not accepted. ${taken.problem}`,
+      `Mend it, and promise again. For example: ${EXAMPLE}`,
+    );
+  const {
+    id,
+    directive: { claim, blocking },
+    cleared,
+    deferred,
+  } = taken.obligation;
+  show({ id, claim, blocking, state: deferred ? 'deferred' : cleared ? 'cleared' : 'open' }, () => `Promised: ${claim} (${id})`);
+}

@@ -1,0 +1,17 @@
+// State that cannot be read is set aside, and never deleted.
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** A free path in the quarantine folder. */
+export function quarantinePath(stateDir: string, name: string): string {
+  mkdirSync(join(stateDir, 'quarantine'), { recursive: true });
+  return join(stateDir, 'quarantine', `${Date.now()}-${name.replace(/[^\w.-]/g, '_').slice(0, 100)}`);
+}
+
+export function quarantined(stateDir: string): { path: string; at: number }[] {
+  const folder = join(stateDir, 'quarantine');
+  return (existsSync(folder) ? readdirSync(folder) : []).map((name) => ({
+    path: `.oguard/state/quarantine/${name}`,
+    at: Number.parseInt(name),
+  }));
+}
