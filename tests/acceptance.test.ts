@@ -100,5 +100,5 @@ test('a refactor that moves a helper and its tests passes, and is asked for no f
   repo
     .edit('packages/catalog/src/slug.test.ts', './catalog', './slug')
     .write({ 'packages/catalog/src/catalog.ts': "export { slug } from './slug';\n" });
-  expect(await repo.run('finish')).toMatchObject({ status: 'pass', violations: [], state: 'finished', checks_run: 2 });
+  expect(await repo.run('finish')).toMatchObject({ status: 'pass', violations: [], state: 'finished', checks_run: 3 });
 });

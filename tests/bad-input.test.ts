@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI } from '../tools/scratch.mjs';
 import { Repo, rules } from './support/repo.ts';
@@ -49,7 +51,8 @@ test.each([
   // Node itself reads the manifest in order to preload the spy.
   expect(await repo.run('check', { env: { NODE_OPTIONS: '' } })).toEqual(refusal(code, message));
   expect(JSON.parse(repo.read('.oguard/state/verdict.json')).status).toBe('error');
-  expect(repo.read(path)).toBe(content);
+  const [setAside] = code === 'state-unreadable' ? readdirSync(join(repo.dir, '.oguard/state/quarantine')) : [];
+  expect(repo.read(setAside ? `.oguard/state/quarantine/${setAside}` : path)).toBe(content);
 });
 
 test.each([
@@ -112,7 +115,7 @@ test('every command has help with an example', async () => {
   for (const command of commands)
     expect(await repo.sh(`node ${CLI} ${command} --help`)).toMatchObject({
       exit: 0,
-      stdout: expect.stringContaining(`Example:\n  oguard ${command}`),
+      stdout: expect.stringMatching(`Example:\n  (echo .*)?oguard ${command}`),
     });
 });
 

@@ -60,7 +60,7 @@ test.each(['older:typescript', 'newer:typescript'])('Nx reads a workspace of tsc
   ).edit('libs/a/index.ts', '1', '2');
   expect(await repo.run('plan')).toMatchObject({
     impact: { modules: ['a', 'b'], confidence: 'high' },
-    checks: [{ project: 'b', files: ['libs/b/b.test.ts'] }],
+    checks: [{ project: 'b', files: ['libs/b/b.test.ts'] }, { kind: 'api' }],
   });
   repo.write({ 'libs/c/c.test.ts': "import '@app/a';\n" }).commit().edit('libs/a/index.ts', '2', '3');
   expect((await repo.run('plan')).impact.modules).toEqual(['a', 'b', 'c']);

@@ -36,8 +36,9 @@ test('a locked or ruined database leaves the agent free, the gate on, and the us
   db.close();
   expect((await agent.repo.run('status')).hooks).toMatchObject({ coverage: 'reduced', last_error: holding('locked') });
   agent.repo.write({ '.oguard/state/state.db': 'not a database, by any means' });
-  expect(await agent.prompt()).toEqual({});
   expect(await new Agent(agent.repo, 'codex').before('git reset --hard')).toEqual({ deny: holding('ask the user to run it') });
+  expect(await agent.prompt()).toEqual({});
+  expect((await agent.repo.run('status')).state_problems).toEqual([holding('quarantine')]);
 });
 
 test('an invalid policy is told once, and is no pass', async () => {

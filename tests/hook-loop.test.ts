@@ -100,7 +100,8 @@ describe('a stop', () => {
 
   test('is held for a manifest that the agent broke', async () => {
     const agent = await begin(Repo.of(TODOS), 'claude', ...REFACTOR);
-    agent.repo.write({ 'package.json': '{' });
+    // Node cannot preload a script beside a broken manifest.
+    agent.repo.write({ 'package.json': '{' }).env.NODE_OPTIONS = '';
     expect(await agent.stop()).toEqual({ hold: holding('package.json') });
   });
 

@@ -69,6 +69,21 @@ const timeouts = (text) =>
   Object.fromEntries(Object.entries(parse(text).hooks).map(([event, groups]) => [event, groups.map((g) => g.hooks[0].timeout)]));
 
 describe('install', () => {
+  test.for([
+    ['claude', SHARED],
+    ['codex', CODEX],
+    ['opencode', PLUGIN],
+  ])("PRD-ACC-105: %s's file equals its template, also after an older one was there", async ([host, file]) => {
+    const { repo, run, link } = machine();
+    link();
+    await run(`install ${host} --shared`);
+    repo.write({
+      [file]: repo.read(file).replace(/"timeout": 30|catch \{/, (old) => (old === 'catch {' ? 'catch (old) {' : '"timeout": 1')),
+    });
+    await run(`install ${host} --shared`);
+    await expect(repo.read(file)).toMatchFileSnapshot(`../fixtures/installed/${host}.txt`);
+  });
+
   test('registers every event unseen by git, says what will run, and leaves nothing behind', async () => {
     const { repo, run, problems } = machine({ 'package.json': { name: 'app', scripts: { test: 'node --test' } } });
     const exclude = repo.read('.git/info/exclude');
@@ -398,6 +413,7 @@ describe('doctor', () => {
       pre_tool_use: 'cbb2654d2a0e38f271d107d89035525c1a02939c8d4638d9d2ab91308bf57a57',
       post_tool_use: 'e1e4ea94d170d79067fac62c1f89bd8623fda6e4841ae91dfec74f3ac2e960c8',
       session_start: '41101111790999b2129d6dda4e33283b2633135ef92019f396ef8f4b92c378bf',
+      session_end: 'ceaffd9a7da7f89c21f85827c09c0e016e88af028b6e3ea985f32bb039e5f772',
       user_prompt_submit: '1b19ced7c8dbf569d5e1e9f185844203a8557e4463a623c198ecf8ab3dbd2e86',
       stop: 'f51d991266f29c886804b7c00606daafec1a5d9b99768919fa004281140c6044',
     };

@@ -266,6 +266,7 @@ describe('typecheck', () => {
     ]);
     expect((await repo.final()).violations).toMatchObject([
       { rule_id: 'typecheck.failed', file: 'packages/checkout/src/checkout.ts' },
+      { rule_id: 'api.breaking', file: pricing },
     ]);
   });
 });

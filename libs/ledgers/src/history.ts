@@ -51,7 +51,7 @@ export function readOn(history: History, path: string, from: Cursor | undefined,
       if (typeof value !== 'object' || value === null) batch.faults.push('unreadable');
       const record = typeof value === 'object' && value !== null ? history.read(value as Record<string, unknown>) : {};
       if (record.text && (++batch.messages <= skip || !mayHoldPromise(record.text))) record.text = undefined;
-      if (record.text ?? record.calls?.length ?? record.who) batch.records.push(record);
+      if (record.text || record.calls?.length || record.who) batch.records.push(record);
       characters += record.text?.length ?? 0;
       batch.last =
         end >= size ||

@@ -45,7 +45,7 @@ export function kindsPromisedIn(prose: string): Directive['kind'][] {
   const pledges = sentences.flatMap((sentence) => {
     const match = PLEDGE.exec(sentence);
     // To check a test file is to read it.
-    return match && !(/ check$/.test(match[0]) && !/browser|pass/.test(sentence)) ? [sentence.slice(match.index)] : [];
+    return match && !(match[0].endsWith(' check') && !/browser|pass/.test(sentence)) ? [sentence.slice(match.index)] : [];
   });
   return SUBJECTS.filter(([, subject]) => pledges.some((pledge) => subject.test(pledge))).map(([kind]) => kind);
 }

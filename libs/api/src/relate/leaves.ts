@@ -86,7 +86,7 @@ export function relateAtoms(walker: Walker, task: Task): void {
   else if (to !== undefined || primitiveOf(target)) {
     const sameValue = !enumOf(target) && literalOf(source) !== undefined && literalOf(source) === literalOf(target);
     // The value of a constant, such as a version, is no part of its contract.
-    const isConstant = task.flow === 'out' && task.site.open && isInferred(task) && literalOf(source) && literalOf(target);
+    const isConstant = task.flow === 'out' && task.site.open && isInferred(task) && literalOf(target);
     fits = primitive === to || sameValue || Boolean(isConstant && primitive === primitiveOf(target));
   } else {
     const wanted = targetChecker.getPropertiesOfType(target);
