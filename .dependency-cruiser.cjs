@@ -2,7 +2,7 @@
 const LAYERS = [
   ['libs/model'],
   ['libs/planner', 'libs/verdict', 'libs/report', 'libs/watchers', 'libs/obligations'],
-  ['libs/system', 'libs/store'],
+  ['libs/system', 'libs/store', 'libs/records'],
   ['libs/shell'],
   ['libs/nx', 'libs/contract', 'libs/installer', 'executors/run-check'],
   ['libs/workspace', 'libs/runner', 'libs/hosts', 'libs/ledgers'],

@@ -55,10 +55,11 @@ export default [
       chunkFileNames: 'hook-[name].cjs',
     },
   },
-  // Test runners load these as ES modules.
-  {
+  // Test runners load these as ES modules. Each is one file, so that it can be copied alone.
+  ...scripts.filter(insideRunner).map((script) => ({
     ...shared,
-    input: entries(scripts.filter(insideRunner)),
+    input: entries([script]),
+    treeshake: { moduleSideEffects: false },
     output: { dir: 'dist', format: 'esm', entryFileNames: '[name].mjs' },
-  },
+  })),
 ];

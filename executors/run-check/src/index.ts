@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunEvidence, RunSpec } from '@oguard/model';
-import { readJson, writeAtomically } from '@oguard/system';
+import { readJson, Trees, writeAtomically } from '@oguard/system';
 import { runCommand } from './command.ts';
 import { runWatched } from './watch.ts';
+
+export { prepare } from './prepare.ts';
+export { runWatched };
 
 const POLL_MS = 100;
 
@@ -26,7 +29,9 @@ export default async function runCheck(options: { key: string }, context: { root
 
   const out = join(context.root, 'out', options.key);
   const run = (): Promise<RunEvidence> => runCommand(spec, join(out, 'scratch'), cancel.signal);
-  const evidence = await (spec.watch ? runWatched(spec.dir, spec.watch, run) : run()).finally(() => clearInterval(poll));
+  const evidence = await (spec.watch ? runWatched(new Trees(spec.dir), spec.watch, run) : run()).finally(() =>
+    clearInterval(poll),
+  );
   writeAtomically(join(out, 'evidence.json'), JSON.stringify(evidence));
   const reported = evidence.report !== undefined || !spec.line.includes('{report}');
   return { success: evidence.ending === 'exited' && evidence.exitCode === 0 && evidence.steady && reported };

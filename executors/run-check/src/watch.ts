@@ -1,15 +1,15 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { isGuardFile, type RunEvidence, type RunSpec } from '@oguard/model';
-import { Trees } from '@oguard/system';
+import type { Trees } from '@oguard/system';
 
 /** Runs a command on the working tree, and voids its evidence unless the tree held the planned content throughout. */
 export async function runWatched(
-  root: string,
+  trees: Trees,
   watch: NonNullable<RunSpec['watch']>,
   run: () => Promise<RunEvidence>,
 ): Promise<RunEvidence> {
-  const trees = new Trees(root);
+  const { root } = trees;
   const paths = watch.rewritesAllowed ? [] : [...trees.list(watch.tree).files.keys()].filter((path) => !isGuardFile(path));
   const stamps = (): (number | undefined)[] =>
     paths.map((path) => lstatSync(join(root, path), { throwIfNoEntry: false })?.ctimeMs);

@@ -20,7 +20,7 @@ export async function check(repository: Repository, request: CheckRequest): Prom
   const carried: Violation[] = request.commit === undefined ? await carriedOver(repository, request) : [];
   const inspection = await inspect(repository, request);
   const plan = await makePlan(inspection);
-  const ledger = new Ledger(repository.store, request.mode, request.cache);
+  const ledger = new Ledger(repository, request.mode, request.cache);
   const context = reviewContext(inspection, plan, ledger);
   const factsOn = factsFor(inspection, plan, request);
   const skipped = plan.skipped.reduce((sum, { files }) => sum + Math.max(1, files.length), 0);
@@ -36,7 +36,13 @@ export async function check(repository: Repository, request: CheckRequest): Prom
       durationMs: Date.now() - started,
     });
   };
-  const reviewed = await runUntilSettled(inspection, ledger, request, () => review(context), verdictOn);
+  const reviewed = await runUntilSettled(
+    inspection,
+    ledger,
+    request,
+    () => review(context),
+    (each) => verdictOn(each).next === 'correct',
+  );
   const drift = request.staged || request.commit ? undefined : repository.trees.drift(inspection.worktree);
   const verdict = verdictOn(reviewed, drift ? [...drift.moved, ...drift.appeared] : []);
 

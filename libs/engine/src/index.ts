@@ -5,3 +5,4 @@ export { discover, readPolicy, undefinedChecks, withSuggestedScope } from './dis
 export { findTestGaps } from './gaps.ts';
 export { openRepository, type Repository } from './repository.ts';
 export { leftBehindBy } from './unfinished.ts';
+export { learn } from './learn.ts';

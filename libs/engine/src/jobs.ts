@@ -1,39 +1,82 @@
 import { providerOf } from '@oguard/checks';
 import { LOCKFILES, unique, type Job, type Trial, type TreeId } from '@oguard/model';
 import { batchTrials } from '@oguard/planner';
-import { cores, digest, usesPlugAndPlay } from '@oguard/system';
+import { cores, digest, isCi, usesPlugAndPlay } from '@oguard/system';
 import type { Inspection } from './inspect.ts';
+
+/** A smaller suite gains little from a runner that holds memory for minutes, and its fresh results serve final mode too. */
+const FEWEST_FILES_TO_WARM = 10;
+
+const isOff = (variable: string): boolean => /^(off|0|false)$/i.test(process.env[variable] ?? '');
+
+const suitsWarmRunner = ({ tree, repeat, files, check: { suite, builds, command } }: Trial): boolean =>
+  !tree &&
+  !repeat &&
+  files.length > 0 &&
+  suite?.staysWarm === true &&
+  suite.tests.length >= FEWEST_FILES_TO_WARM &&
+  builds.length === 0 &&
+  command.launcher.join(' ') === 'vitest' &&
+  !command.requires &&
+  !command.serial;
 
 export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean): Job[] {
   const { store, mode, subject, worktree } = inspection;
-  return batchTrials(trials, mode, cores(), (id) => store.results.lastDuration(id)).map(({ trials: batch, priority }) => {
-    const { check, repeat } = batch[0];
-    // APIs are compared in git's objects, and need no copy.
-    const tree = batch[0].tree ?? (subject.id === worktree || check.command.kind === 'api' ? undefined : subject.id);
-    const units = batch.map(({ key, files, check: { id } }) => ({ key, files, checkId: id }));
-    return {
-      key: digest(units.map((unit) => unit.key).toSorted()),
-      command: check.command,
-      line: providerOf(check.command).line(
-        check.command,
-        units.flatMap((unit) => unit.files),
-      ),
-      units,
-      builds: check.builds,
-      worktree,
-      copy: tree && {
-        tree,
-        ignored: unique(batch.flatMap((trial) => trial.check.footprint.ignored)),
-        // Boundaries are about the repository's own files.
-        borrowsPackages:
-          check.command.kind === 'boundary' || canBorrow(inspection, tree) || (mayRunOnInstalled(inspection) && 'as-last-resort'),
-      },
-      cache: cache && !repeat,
-      reuseBuilds: cache,
-      priority,
-      group: check.sequential ? check.command.id : undefined,
-    };
-  });
+  const changed = new Set(inspection.analysis.changes.map(({ path }) => path));
+  const isDecisive = ({ check }: Trial): boolean =>
+    !changed.has(check.files[0]!) &&
+    check.keyAtBaseline !== check.key &&
+    store.results.get(check.keyAtBaseline)?.status === 'passed';
+  const mayBeWarm =
+    mode === 'fast' && cache && subject.id === worktree && !isCi() && !isOff('OGUARD_WARM') && !usesPlugAndPlay(inspection.root);
+  const isWarm = (trial: Trial): boolean => mayBeWarm && suitsWarmRunner(trial);
+  return batchTrials(trials, { mode, cores: cores(), isWarm, trackOf: (id) => store.records.track(id) }).map(
+    ({ trials: batch, priority, warm }) => {
+      const { check, repeat } = batch[0];
+      const provider = providerOf(check.command);
+      // APIs are compared in git's objects, and need no copy.
+      const tree = batch[0].tree ?? (subject.id === worktree || check.command.kind === 'api' ? undefined : subject.id);
+      const units = batch.map((trial) => ({
+        key: trial.key,
+        files: trial.files,
+        checkId: trial.check.id,
+        setting: trial.check.setting,
+        decisive: warm && isDecisive(trial),
+      }));
+      // Recording slows a run, which a second opinion on a failure must not be.
+      const records = !tree && !repeat && !isOff('OGUARD_RECORD') && (warm || batch.some((trial) => trial.check.needsRecord));
+      const recorder = records ? check.suite?.recorder : undefined;
+      return {
+        key: digest(units.map((unit) => unit.key).toSorted()),
+        command: check.command,
+        line: provider.line(
+          check.command,
+          units.flatMap((unit) => unit.files),
+          recorder,
+        ),
+        warm: warm
+          ? { line: provider.warmLine!(check.command, recorder), setting: check.setting, configFiles: check.suite!.configFiles }
+          : undefined,
+        units,
+        builds: check.builds,
+        worktree,
+        copy: tree && {
+          tree,
+          ignored: unique(batch.flatMap((trial) => trial.check.footprint.ignored)),
+          // Boundaries are about the repository's own files.
+          borrowsPackages:
+            check.command.kind === 'boundary' ||
+            canBorrow(inspection, tree) ||
+            (mayRunOnInstalled(inspection) && 'as-last-resort'),
+        },
+        cache: cache && !repeat,
+        reuseBuilds: cache,
+        priority,
+        // A warm runner uses every core.
+        group: warm ? 'warm' : check.suite?.sequential ? check.command.id : undefined,
+      };
+    },
+  );
 }
 
 /** A past commit that leaves its lockfile alone can be compared with its parent on other packages, though not exactly. */

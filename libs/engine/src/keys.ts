@@ -23,6 +23,7 @@ const RUNTIME_INPUT_TIMEOUT_MS = 10_000;
 export class Keys {
   private readonly perCommand = new Map<Command, { setting: Key; inputs: string[] }>();
   private readonly buildFootprints = new Map<string, Footprint>();
+  private readonly makers = new Map<Key, (standIns: ReadonlyMap<string, string>) => Key>();
   private readonly buildKeys = new Map<string, Key>();
   private readonly machine = digest(
     buildId(),
@@ -61,14 +62,21 @@ export class Keys {
     const obstacle =
       [command, ...needed.builds].map((each) => adapter.obstacleTo(each, projectOf(each), footprint.missing)).find(Boolean) ??
       needed.obstacle;
+    const key = keyOn(subject, seenAs);
+    this.makers.set(key, (standIns) => keyOn(subject, standIns));
     return {
       ...proposal,
       setting,
       builds,
       obstacle,
-      key: keyOn(subject, seenAs),
+      key,
       keyAtBaseline: keyOn(trees.list(baseline.tree)),
     };
+  }
+
+  /** The key that a check would have if some files held other blobs. */
+  keyWith({ key }: PlannedCheck, blobs: ReadonlyMap<string, string>): Key {
+    return this.makers.get(key)!(blobs);
   }
 
   private buildsFor(command: Command, outputs: Footprint['outputs']): ReturnType<typeof buildsFor> {

@@ -18,6 +18,7 @@ import {
   isTestSide,
   objectivesOf,
   unique,
+  type Command,
   type FactSet,
   type ImpactSet,
   type PlannedCheck,
@@ -31,6 +32,7 @@ import { driftOf } from './drift.ts';
 import type { Inspection } from './inspect.ts';
 import { mayRunOnInstalled } from './jobs.ts';
 import { Keys } from './keys.ts';
+import { narrowByRecords } from './narrow.ts';
 
 export interface Plan {
   impact: ImpactSet;
@@ -48,9 +50,17 @@ export interface Plan {
   referenced: Map<string, string[]>;
 }
 
+export function suitesOf(
+  { dir, subject, store, adapter, analysis: { model, graph } }: Inspection,
+  commands: Command[],
+): ReturnType<typeof describeSuites> {
+  const installed = ({ project }: Command): string => adapter.installed(graph.projects.get(project)!);
+  return describeSuites({ dir, tree: subject, model, memos: store.memos, stateDir: store.dir, installed }, commands);
+}
+
 export async function makePlan(inspection: Inspection): Promise<Plan> {
-  const { analysis, adapter, subject: tree, store, trees, baseline, dir, mode, contract } = inspection;
-  const { model, graph } = analysis;
+  const { analysis, subject: tree, trees, baseline, dir, mode, contract } = inspection;
+  const { model } = analysis;
   const findBound = (files: string[]): ReturnType<typeof testFilesFor> =>
     testFilesFor(contract, {
       projects: model.projects,
@@ -63,17 +73,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
   const byName = [...tree.files.keys()].filter((path) => isNamedAsTest(path) || (isCode(path) && isTestSide(path)));
   const guessed = findBound(byName);
   const commands = suitesToDescribe(analysis, unique([...guessed.reasons.keys()].map((path) => analysis.ownerOf(path))));
-  const described = await describeSuites(
-    {
-      dir,
-      tree,
-      model,
-      memos: store.memos,
-      stateDir: store.dir,
-      installed: ({ project }) => adapter.installed(graph.projects.get(project)!),
-    },
-    commands,
-  );
+  const described = await suitesOf(inspection, commands);
   const bound = findBound(unique(described.suites.flatMap((suite) => suite.tests)));
   // A suite that runs whole stands for each test file under it.
   const wholes = described.suites
@@ -102,7 +102,8 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
     (when === 'ci' && !isCi()) || (when === 'final' && mode === 'fast');
   const later = proposals.filter(isLater);
   const keys = new Keys(inspection);
-  const due = proposals.filter((proposal) => !isLater(proposal)).map((proposal) => keys.plan(proposal));
+  const planned = proposals.filter((proposal) => !isLater(proposal)).map((proposal) => keys.plan(proposal));
+  const { checks: due, skipped: idle } = narrowByRecords(inspection, keys, planned);
   const borrowed = mayRunOnInstalled(inspection)
     ? ['This commit has another lockfile. Unless its packages install offline, it runs on those installed now.']
     : [];
@@ -118,6 +119,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
     drift,
     boundaries,
     skipped: [
+      ...idle,
       ...tests.skipped,
       ...described.skipped,
       ...others.flatMap(({ skipped }) => skipped),

@@ -1,5 +1,6 @@
-import { GuardError, type Key, type Review, type Verdict } from '@oguard/model';
+import { GuardError, type Key, type Standing } from '@oguard/model';
 import { Dispatcher } from '@oguard/runner';
+import { absorb } from './absorb.ts';
 import type { Inspection } from './inspect.ts';
 import { jobsFor } from './jobs.ts';
 import type { Ledger } from './ledger.ts';
@@ -12,24 +13,27 @@ export interface Waiting {
   onProgress?(finished: number, planned: number): void;
 }
 
+interface Progress {
+  standings: Pick<Standing, 'pending' | 'introduced'>[];
+}
+
 /** Reviews the evidence and runs what the review lacks, until it lacks nothing, a fast check is blocked, or time is up. */
-export async function runUntilSettled(
+export async function runUntilSettled<R extends Progress>(
   inspection: Inspection,
   ledger: Ledger,
   waiting: Waiting,
-  review: () => Review,
-  verdictOn: (reviewed: Review) => Verdict,
-): Promise<Review> {
+  review: () => R,
+  isBlocked: (reviewed: R) => boolean,
+): Promise<R> {
   const { root, store, trees, mode, worktree } = inspection;
-  const dispatcher = new Dispatcher(root, store, mode);
+  const dispatcher = new Dispatcher(root, store, mode, mode === 'fast' && waiting.cache);
   const deadline = Date.now() + waiting.budgetMs;
-  const isBlocked = (reviewed: Review): boolean => verdictOn(reviewed).next === 'correct';
 
   for (let first = true; ; first = false) {
     const revision = store.jobs.revision();
     // One transaction, so that two callers never queue the same work, and no result slips in between.
     const { reviewed, blocked } = store.transaction(() => {
-      ledger.absorb();
+      absorb(inspection);
       ledger.missing = new Map();
       const round = { reviewed: review(), blocked: false };
       round.blocked = mode === 'fast' && ledger.missing.size > 0 && hasFailure(round.reviewed) && isBlocked(round.reviewed);
@@ -61,4 +65,4 @@ export async function runUntilSettled(
   }
 }
 
-const hasFailure = ({ standings }: Review): boolean => standings.some(({ introduced }) => introduced.length > 0);
+const hasFailure = ({ standings }: Progress): boolean => standings.some(({ introduced }) => introduced.length > 0);

@@ -31,7 +31,7 @@ async function judgeAtRest(repository: Repository, session: Session, question: P
   };
   const inspection = await inspect(repository, asked);
   const plan = await makePlan(inspection);
-  const ledger = new Ledger(repository.store, 'fast', true);
+  const ledger = new Ledger(repository, 'fast', true);
   const reviewed = review(reviewContext(inspection, plan, ledger));
   const pending = [...ledger.missing.values()].map((trial) => trial.check.id);
   return judge(factsFor(inspection, plan, asked)(reviewed), {

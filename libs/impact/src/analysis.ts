@@ -23,6 +23,7 @@ import { Graph } from './imports/graph.ts';
 import { loadModules } from './imports/modules.ts';
 import { Walker, type Reach } from './imports/reach.ts';
 import { isRelative, Resolver } from './imports/resolver.ts';
+import { Outlines } from './outlines.ts';
 import { testsUsing } from './syntax/uses.ts';
 import { findUpgrades } from './upgrades.ts';
 
@@ -43,6 +44,7 @@ const NEW_HELPER = /^(helpers?|factor(y|ies))$/;
 /** A change, set in the repository's import graph and project graph. */
 export class Analysis implements Radius {
   readonly changes: ChangedFile[];
+  readonly outlines: Outlines;
   upgraded: ReadonlyMap<string, string> = new Map();
   affected: ReadonlySet<string> = new Set();
   doubts: string[] = [];
@@ -54,7 +56,8 @@ export class Analysis implements Radius {
     readonly graph: Graph,
     private readonly resolver: Resolver,
   ) {
-    this.changes = describeChanges(setting.changes, setting.baseline, graph, setting.trees, setting.store);
+    this.outlines = new Outlines(setting.trees, setting.store.memos);
+    this.changes = describeChanges(setting.changes, setting.baseline, graph, this.outlines);
   }
 
   static async of(setting: AnalysisSetting): Promise<Analysis> {

@@ -15,25 +15,16 @@ import {
   type Obstacle,
   type Tree,
 } from '@oguard/model';
-import type { Store } from '@oguard/store';
-import { buildId, type Trees } from '@oguard/system';
 import type { Graph } from './imports/graph.ts';
 import { isRelative } from './imports/resolver.ts';
-import { outlineFile, type Outline } from './syntax/outline.ts';
+import type { Outlines } from './outlines.ts';
 
 /** Says of each change what kind of file it is in, and how deep it goes. */
-export function describeChanges(changes: Change[], baseline: Tree, graph: Graph, trees: Trees, store: Store): ChangedFile[] {
-  const outline = (tree: Tree, path: string, side: string): Outline | undefined => {
-    const blob = tree.files.get(path);
-    if (blob === undefined || !isCode(path)) return undefined;
-    const stamp = `${buildId()} ${blob}`;
-    let found = store.memos.get(side, path, stamp) as Outline | undefined;
-    if (!found) store.memos.put(side, path, stamp, (found = outlineFile(path, trees.readBlobs([blob])[0]!)));
-    return found;
-  };
+export function describeChanges(changes: Change[], baseline: Tree, graph: Graph, outlines: Outlines): ChangedFile[] {
   return changes.map((change) => {
-    const before = outline(baseline, change.from ?? change.path, 'outline-before');
-    const after = outline(graph.tree, change.path, 'outline-after');
+    const oldPath = change.from ?? change.path;
+    const before = outlines.of(oldPath, baseline.files.get(oldPath), 'before');
+    const after = outlines.of(change.path, graph.tree.files.get(change.path), 'after');
     const role = roleOf(change.path, graph);
     const same = (view: 'code' | 'runtime' | 'declarations'): boolean =>
       change.status === 'modified' && before !== undefined && before[view] === after?.[view];

@@ -1,6 +1,6 @@
 export { summarise } from './summary.ts';
 export { Analysis, pathsOf } from './analysis.ts';
-export { selectTests } from './selection.ts';
+export { everyTest, selectTests } from './selection.ts';
 export { suitesToDescribe } from './candidates.ts';
 export { scopeFacts } from './scope.ts';
 export { suggestScope } from './suggestion.ts';
@@ -11,3 +11,4 @@ export { child, children, dottedName, isNode, parseFile, walk, type Node, type P
 export { scanFile } from './syntax/scan.ts';
 export { codeDigest } from './syntax/views.ts';
 export { differsInNamesAlone } from './syntax/renames.ts';
+export { Execution } from './execution.ts';

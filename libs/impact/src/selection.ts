@@ -3,8 +3,10 @@ import {
   counted,
   groupBy,
   isNamedAsTest,
+  isToolConfig,
   listed,
   unique,
+  type ChangedFile,
   type Mode,
   type SelectedTest,
   type Skipped,
@@ -72,7 +74,7 @@ export function selectTests(
     }
     for (const { file: from, line, specifier } of reach.unresolved)
       doubts.push(`${from}:${line} imports '${specifier}', which cannot be resolved, so more tests were selected.`);
-    const blind = file === undefined || reach.opaque !== undefined || reach.unresolved.length > 0;
+    const blind = isBlind(candidate);
     const footprint = analysis.footprint(project, reach, blind);
     const seen = new Set(blind || wide ? footprint.files : []);
     const covers = unique([
@@ -81,7 +83,8 @@ export function selectTests(
         .filter((change) => seen.has(change.path) && (blind || change.role !== 'source'))
         .map((change) => change.path),
     ]);
-    selected.push({ suite, file, reason, distance: asked ? -1 : (direct?.distance ?? FAR), covers, footprint });
+    const byImportsAlone = !wide && !asked && reach.unresolved.length === 0 && !runsUnseen(analysis, reach, met);
+    selected.push({ suite, file, reason, distance: asked ? -1 : (direct?.distance ?? FAR), covers, footprint, byImportsAlone });
   }
   if (deferred.length > 0)
     doubts.push(
@@ -104,6 +107,28 @@ export function selectTests(
     skipped: [...skipped, ...undescribed(analysis, suites)],
     doubts: unique(doubts),
   };
+}
+
+export const everyTest = (analysis: Analysis, suites: Suite[]): SelectedTest[] =>
+  Array.from(candidatesOf(analysis, suites), (candidate) => {
+    const { suite, file, project, reach } = candidate;
+    const footprint = analysis.footprint(project, reach, isBlind(candidate));
+    return { suite, file, reason: 'every test was asked for', distance: 0, covers: [], footprint, byImportsAlone: false };
+  });
+
+const isBlind = ({ file, reach }: Candidate): boolean =>
+  file === undefined || reach.opaque !== undefined || reach.unresolved.length > 0;
+
+/** A record does not show code that is run from a build, in another process, or read as text. */
+function runsUnseen({ graph }: Analysis, reach: Reach, met: { change: ChangedFile }[]): boolean {
+  return (
+    met.some(({ change }) => reach.outputs.get(change.project) === true || change.status !== 'modified') ||
+    (reach.opaque !== undefined &&
+      [...reach.files.keys()].some((path) => {
+        const how = graph.modules.get(path)?.opaque;
+        return how !== undefined && !isToolConfig(path) && (how === 'a child process' || graph.isTestSide(path));
+      }))
+  );
 }
 
 function* candidatesOf(analysis: Analysis, suites: Suite[]): Generator<Candidate> {

@@ -1,5 +1,5 @@
 import type { Reading, RunEvidence } from './evidence.ts';
-import type { Footprint, Mode, Radius } from './impact.ts';
+import type { Footprint, Mode, Radius, Suite } from './impact.ts';
 import type { CheckKind, Command, Obstacle, RepositoryModel, Tree, TreeId } from './repository.ts';
 
 /** A digest of everything that can change a result. */
@@ -18,7 +18,9 @@ export interface Proposal {
   footprint: Footprint;
   /** Digests that stand in the key for the content of some files. */
   seenAs?: ReadonlyMap<string, string>;
-  sequential?: boolean;
+  /** For a test. */
+  suite?: Suite;
+  byImportsAlone?: boolean;
 }
 
 export interface Build {
@@ -35,6 +37,10 @@ export interface PlannedCheck extends Proposal {
   /** In the order in which they must run. */
   builds: Build[];
   obstacle?: Obstacle;
+  /** Its execution record is missing or out of date. */
+  needsRecord?: boolean;
+  /** For fast mode: the key of a pass on a tree that differs only in functions which it does not run. */
+  standIn?: Key | undefined;
 }
 
 export interface Skipped {
@@ -60,7 +66,9 @@ export interface Proposals {
 /** The port for a tool: how to point it at files, and how to read what it says. */
 export interface CheckProvider {
   /** Shell text for the guard to run. The executor fills in `{root}`, `{report}`, `{scratch}`, `{assets}` and `{plugins}`. */
-  line(command: Command, files: string[]): string;
+  line(command: Command, files: string[], recorder?: Suite['recorder']): string;
+  /** Shell text that starts a runner which takes `WarmRequest`s. */
+  warmLine?(command: Command, recorder?: Suite['recorder']): string;
   /** The words that a person would run to see the same. Undefined means the command as it stands. */
   plainWords(command: Command, files: string[]): string[] | undefined;
   /** One reading for each unit, where a unit is the files of one check. */
@@ -102,7 +110,10 @@ export interface Job {
   key: Key;
   command: Command;
   line: string;
-  units: { key: Key; checkId: string; files: string[] }[];
+  /** A `decisive` one passed at the baseline, so its first failure is all that a fast check needs. */
+  units: { key: Key; checkId: string; files: string[]; setting: Key; decisive?: boolean }[];
+  /** Set when a warm runner may run it. That must start anew when `setting` or one of the `configFiles` has changed. */
+  warm?: { line: string; setting: Key; configFiles: string[] } | undefined;
   builds: Build[];
   /** The working tree when the job was planned. */
   worktree: TreeId;
@@ -116,4 +127,15 @@ export interface Job {
   priority: number;
   /** Jobs of one group never overlap. */
   group?: string;
+}
+
+/** What a warm runner is told. Paths are absolute. */
+export type WarmRequest = { files: string[]; decisive: string[] } | { cancel: true };
+
+/** A `partial` reply comes at a decisive failure, and is followed by the run's last. */
+export interface WarmReply {
+  report?: string;
+  failed: boolean;
+  partial?: boolean;
+  megabytes: number;
 }

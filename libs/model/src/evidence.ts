@@ -1,6 +1,9 @@
 import type { ApiReport } from './boundary.ts';
 import type { Obstacle } from './repository.ts';
 
+/** By test file, then by each source file that it loaded: the stretches that ran. */
+export type Executed = Record<string, Record<string, string>>;
+
 /** What one command did. Paths in it start with `{root}`, so that it means the same in any checkout. */
 export interface RunEvidence {
   ending: 'exited' | 'timeout' | 'cancelled' | 'unmet' | 'moved';
@@ -9,6 +12,9 @@ export interface RunEvidence {
   /** The output was too long, and its middle is missing. */
   truncated: boolean;
   report?: string;
+  executed?: Executed | undefined;
+  /** It was ended at its first failure. */
+  partial?: boolean | undefined;
   /** Files that changed while it ran. */
   moved: string[];
   /** Nothing in the tree stirred, so the result may serve later checks too. */
@@ -24,7 +30,8 @@ export interface NxRecord {
 export type JobOutcome =
   | {
       evidence: RunEvidence;
-      nx: NxRecord;
+      /** Absent when a warm runner ran it. */
+      nx?: NxRecord;
       /** Set when the evidence is that of a build that failed. */ build?: string;
       built: string[];
     }
@@ -70,8 +77,27 @@ export interface Result extends Reading {
   built: string[];
   /** `never` still serves the callers that were waiting for it. */
   reuse: 'always' | 'fast' | 'never';
-  nx?: NxRecord;
+  /** It came from a runner that had run before, which final mode does not trust. */
+  warm?: boolean | undefined;
+  /** The file was not run to its end. */
+  partial?: boolean | undefined;
+  nx?: NxRecord | undefined;
   /** The command's output, from the repository root. */
   log?: string;
   finishedAt: number;
+}
+
+/** What one test file executed, when it last ran to its end. */
+export interface ExecutionRecord {
+  /** The key of that run. */
+  key: string;
+  passed: boolean;
+  files: Record<string, [blob: string, spans: string]>;
+}
+
+/** How a check has fared here. */
+export interface TrackRecord {
+  runs: number;
+  failures: number;
+  durationMs?: number | undefined;
 }

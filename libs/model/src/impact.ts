@@ -52,6 +52,10 @@ export interface Suite {
   conditions: string[];
   /** Its files must not run side by side. */
   sequential: boolean;
+  /** Set when what each file executes can be recorded. `wraps` is the runner's own part that the recorder stands in for. */
+  recorder?: { wraps?: string } | undefined;
+  /** One process of its runner can serve run after run. */
+  staysWarm?: boolean;
   doubt?: string;
 }
 
@@ -78,6 +82,8 @@ export interface SelectedTest {
   /** The changed files that it can see. */
   covers: string[];
   footprint: Footprint;
+  /** Only its imports chose it, and it has no way to run them unrecorded. */
+  byImportsAlone: boolean;
 }
 
 export interface ImpactSet {

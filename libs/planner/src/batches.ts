@@ -1,9 +1,17 @@
-import { groupBy, type CheckKind, type Mode, type Trial } from '@oguard/model';
+import { groupBy, type CheckKind, type Mode, type TrackRecord, type Trial } from '@oguard/model';
 
 /** Trials of one command on one tree, to be run in one process. */
 export interface Batch {
   trials: [Trial, ...Trial[]];
   priority: number;
+  warm: boolean;
+}
+
+export interface Batching {
+  mode: Mode;
+  cores: number;
+  trackOf(this: void, checkId: string): TrackRecord;
+  isWarm(this: void, trial: Trial): boolean;
 }
 
 /** Guesses in milliseconds, until a check has run here. For a test, of one file. */
@@ -17,38 +25,51 @@ const FIRST_GUESS: Record<CheckKind, number> = {
   metric: 10_000,
   api: 1500,
 };
-const RUNNER_START_MS = 1000;
-/** The cost of one step further from the change, since a far check is less likely to fail. */
-const STEP_MS = 500;
+/** What loading a test file adds to its tests' own time. */
+const LOAD_MS = 400;
+/** How many runs the distance from the change weighs as much as. */
+const PRIOR_RUNS = 10;
 const FIRST_BATCH = 3;
 const MOST_FILES = 300;
 
-/** Cheap and near checks go first. A runner's start-up is costly, so batches grow: a small one for a quick answer, then larger ones. */
-export function batchTrials(
-  trials: Trial[],
-  mode: Mode,
-  cores: number,
-  lastDuration: (checkId: string) => number | undefined,
-): Batch[] {
-  const costOf = ({ check }: Trial): number => lastDuration(check.id) ?? FIRST_GUESS[check.command.kind];
-  const groups = groupBy(trials, ({ check, tree, repeat, urgent, key }) => {
+/** The likeliest failure for the least time goes first. A runner's start-up is costly, so batches grow: a small one for a quick answer, then larger ones. */
+export function batchTrials(trials: Trial[], { mode, cores, trackOf, isWarm }: Batching): Batch[] {
+  const msPerFailure = new Map(
+    trials.map((trial) => {
+      const { id, command, distance } = trial.check;
+      const { runs, failures, durationMs = FIRST_GUESS[command.kind] } = trackOf(id);
+      const isTest = command.kind === 'test';
+      const prior = (isTest ? 1 : 0.25) / (2 + distance) ** 2;
+      return [trial, (durationMs + (isTest ? LOAD_MS : 0)) / ((failures + PRIOR_RUNS * prior) / (runs + PRIOR_RUNS))];
+    }),
+  );
+  const groups = groupBy(trials, (trial) => {
+    const { check, tree, repeat, urgent, key } = trial;
     const shares = check.command.kind === 'test' && check.files.length > 0;
-    return JSON.stringify([shares ? check.command.id : key, tree, repeat, urgent, check.builds.map((build) => build.key)]);
+    return JSON.stringify([
+      shares ? check.command.id : key,
+      tree,
+      repeat,
+      urgent,
+      isWarm(trial),
+      check.builds.map((build) => build.key),
+    ]);
   });
   return [...groups.values()].flatMap((group) => {
-    const queue = group.toSorted((a, b) => a.check.distance - b.check.distance);
+    const queue = group.toSorted((a, b) => msPerFailure.get(a)! - msPerFailure.get(b)!);
     const { urgent, check } = group[0];
+    const warm = isWarm(group[0]);
     const batches: Batch[] = [];
-    let spent = check.command.kind === 'test' ? RUNNER_START_MS : 0;
     // A final verdict waits for everything, so it splits only to keep two processes busy.
     let size =
       mode === 'fast' && !urgent
-        ? FIRST_BATCH
-        : Math.max(2 * FIRST_BATCH, Math.ceil(queue.length / (check.sequential || cores > 2 ? 1 : cores)));
+        ? warm
+          ? 2 * cores
+          : FIRST_BATCH
+        : Math.max(2 * FIRST_BATCH, Math.ceil(queue.length / (check.suite?.sequential || cores > 2 ? 1 : cores)));
     while (queue.length > 0) {
       const taken = queue.splice(0, Math.min(MOST_FILES, queue.length < size * 1.5 ? queue.length : size)) as Batch['trials'];
-      spent += taken.reduce((sum, trial) => sum + costOf(trial), 0);
-      batches.push({ trials: taken, priority: urgent ? -1 : spent + STEP_MS * taken[0].check.distance });
+      batches.push({ trials: taken, warm, priority: urgent ? -1 : msPerFailure.get(taken[0])! });
       if (mode === 'fast') size *= 3;
     }
     return batches;

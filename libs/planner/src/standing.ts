@@ -15,8 +15,11 @@ export function standingOf(
   const known = context.peek(check.key);
   if (known?.reuse === 'fast' && context.peek(repeatOf(context, trial, known).key)?.status === 'passed')
     return { ...blank, result: known, flaky: known.failures };
-  const result = context.ask(trial);
-  if (!result) return { ...blank, pending: true };
+  const first = context.ask(trial);
+  if (!first) return { ...blank, pending: true };
+  // A run that stopped at its first failure gives way to the whole one that confirms it.
+  const whole = first.partial ? context.ask(repeatOf(context, trial, first)) : undefined;
+  const result = whole?.status === 'failed' ? whole : first;
   if (result.status !== 'failed') return { ...blank, result, obstacle: result.obstacle };
 
   const second = check.command.kind === 'test' && !result.failedBuild ? context.ask(repeatOf(context, trial, result)) : result;

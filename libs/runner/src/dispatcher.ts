@@ -27,6 +27,7 @@ export class Dispatcher {
     private readonly root: string,
     private readonly store: Store,
     private readonly mode: Mode,
+    private readonly trustsWarm: boolean,
   ) {}
 
   /** Cancels work that was planned for other content: its evidence would be void, or of no use. */
@@ -41,7 +42,7 @@ export class Dispatcher {
   submit(wanted: ReadonlySet<Key>, jobsFor: (keys: Set<Key>) => Job[]): void {
     const uncovered = new Set(wanted);
     for (const row of this.store.jobs.live()) {
-      if (!row.job.units.some((unit) => wanted.has(unit.key))) continue;
+      if (!row.job.units.some((unit) => wanted.has(unit.key)) || (row.job.warm && !this.trustsWarm)) continue;
       if (row.environment !== this.environment && !this.isPresent(row.environment)) {
         this.store.jobs.remove(row.id);
         continue;

@@ -6,6 +6,7 @@ import type { Store } from '@oguard/store';
 import { digest, Trees } from '@oguard/system';
 import { Copies } from './copies.ts';
 import { stampOutputs } from './outputs.ts';
+import type { WarmRunners } from './warm-runners.ts';
 
 type Run = Awaited<ReturnType<TaskHost['run']>>;
 
@@ -21,6 +22,7 @@ export class Performer {
   constructor(
     private readonly root: string,
     private readonly store: Store,
+    private readonly warm: WarmRunners,
   ) {
     this.host = new TaskHost(root, store.dir);
     this.copies = new Copies(new Trees(root));
@@ -38,7 +40,9 @@ export class Performer {
         if (run) built.push(build.command.id);
       }
       if (!existsSync(join(dir, job.command.cwd))) throw new Error(`${job.command.cwd} does not exist there`);
-      return { ...(await this.host.run(job.key, specOf(job.command, job.line, job, dir, this.root), job.cache, signal)), built };
+      const spec = specOf(job.command, job.line, job, dir, this.root);
+      const evidence = job.warm && (await this.warm.run(job, spec, signal));
+      return { ...(evidence ? { evidence } : await this.host.run(job.key, spec, job.cache, signal)), built };
     } catch (error) {
       return {
         obstacle: {

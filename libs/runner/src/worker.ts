@@ -5,6 +5,7 @@ import { cores } from '@oguard/system';
 import { RUNNING } from './locks.ts';
 import { Performer } from './performer.ts';
 import { nextJob } from './scheduler.ts';
+import { WarmRunners } from './warm-runners.ts';
 
 const POLL_MS = 15;
 /** Long enough for a caller to ask for the next stage without Nx being loaded again. */
@@ -15,6 +16,7 @@ const FOLLOW_UP_MS = 250;
 /** Runs the jobs of one environment until none is left. */
 export class Worker {
   private readonly running = new Map<number, { row: JobRow; cancel: AbortController }>();
+  private readonly warm: WarmRunners;
   private holdUntil = 0;
   private stopping = false;
 
@@ -22,7 +24,9 @@ export class Worker {
     private readonly root: string,
     private readonly store: Store,
     private readonly environment: string,
-  ) {}
+  ) {
+    this.warm = new WarmRunners(root);
+  }
 
   stop(): void {
     this.stopping = true;
@@ -32,11 +36,20 @@ export class Worker {
     return this.isWanted() && this.store.jobs.live().some((row) => row.environment === this.environment);
   }
 
+  /** Between edits it stays for its warm runners, and leaves the queue to other workers. */
   async serve(): Promise<void> {
+    do {
+      if (this.hasWork()) await this.takeTurn();
+      else await sleep(POLL_MS);
+    } while (this.isWanted() && this.warm.tidy());
+    await this.warm.close();
+  }
+
+  private async takeTurn(): Promise<void> {
     let lock: Lock | undefined;
     while (this.hasWork() && !(lock = Lock.take(this.store.dir, RUNNING))) await sleep(50);
     if (!lock) return;
-    const performer = new Performer(this.root, this.store);
+    const performer = new Performer(this.root, this.store, this.warm);
     try {
       this.store.jobs.requeueRunning();
       await this.loop(performer);

@@ -10,6 +10,7 @@ import { LedgerRows } from './ledgers.ts';
 import { Memos } from './memos.ts';
 import { migrate, refuseNewer } from './migrations.ts';
 import { quarantinePath } from './quarantine.ts';
+import { Records } from './records.ts';
 import { Results } from './results.ts';
 import { Sessions } from './sessions.ts';
 
@@ -21,6 +22,7 @@ export class Store {
   readonly results: Results;
   readonly jobs: Jobs;
   readonly memos: Memos;
+  readonly records: Records;
   readonly conversations: Conversations;
   readonly homework: Homework;
   readonly ledgers: LedgerRows;
@@ -51,6 +53,7 @@ export class Store {
     this.results = new Results(this.db);
     this.jobs = new Jobs(this.db);
     this.memos = new Memos(this.db);
+    this.records = new Records(this.memos);
     this.conversations = new Conversations(this.db);
     this.homework = new Homework(this.db);
     this.ledgers = new LedgerRows(this.db);

@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
@@ -20,6 +20,8 @@ export interface ProcessOptions {
   env: NodeJS.ProcessEnv;
   timeoutMs: number;
   signal?: AbortSignal;
+  /** Given the process, with a channel for messages to the Node program that it starts. */
+  talk?(child: ChildProcess): void;
 }
 
 export interface ProcessResult {
@@ -73,8 +75,9 @@ export function runShell(line: string, options: ProcessOptions): Promise<Process
     cwd: options.cwd,
     env: { ...options.env, [MARK]: `${options.env[MARK] ?? ''}${mark};` },
     detached: process.platform !== 'win32',
-    stdio: ['ignore', 'pipe', 'pipe'],
+    stdio: ['ignore', 'pipe', 'pipe', ...(options.talk ? (['ipc'] as const) : [])],
   });
+  options.talk?.(child);
   let start = '';
   let end = '';
   let truncated = false;
@@ -83,7 +86,7 @@ export function runShell(line: string, options: ProcessOptions): Promise<Process
     else end += text;
     if (end.length > OUTPUT_LIMIT) [end, truncated] = [end.slice(-OUTPUT_LIMIT / 2), true];
   };
-  for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', collect);
+  for (const stream of [child.stdout, child.stderr]) stream!.setEncoding('utf8').on('data', collect);
 
   let ending: ProcessResult['ending'] = 'exited';
   const kill = (): void => endTree(child.pid, mark, 'SIGKILL');
@@ -104,7 +107,7 @@ export function runShell(line: string, options: ProcessOptions): Promise<Process
       timers.forEach(clearTimeout);
       options.signal?.removeEventListener('abort', cancel);
       process.off('exit', kill);
-      for (const stream of [child.stdout, child.stderr]) stream.destroy();
+      for (const stream of [child.stdout, child.stderr]) stream!.destroy();
       resolve({ ending, exitCode, output: start + (truncated ? '\n[output cut]\n' : '') + end, truncated });
     };
     child.on('error', (error) => {

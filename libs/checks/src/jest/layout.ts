@@ -12,6 +12,8 @@ interface ProjectConfig {
   modulePaths?: string[];
   moduleDirectories: string[];
   globalSetup?: string;
+  runner: string;
+  testRunner: string;
 }
 
 interface Shown {
@@ -36,7 +38,11 @@ export async function jestLayout(place: Place, command: Command): Promise<Layout
     ...pathsIn(config),
     ...at(pathWithin(place.dir, config.rootDir) ?? ''),
   ];
+  const wraps = configs[0]?.testRunner;
+  const isUsual = ({ runner, testRunner }: ProjectConfig): boolean =>
+    testRunner === wraps && /jest-circus/.test(wraps) && /jest-runner[\\/]/.test(runner);
   return {
+    recorder: wraps && configs.every(isUsual) && valuesOf(/^--test-?runner$/i).length === 0 ? { wraps } : undefined,
     tests,
     configFiles: [
       ...(named.length > 0 ? named : at(command.cwd)),

@@ -3,6 +3,7 @@ import { shellJoin, type CheckProvider, type Command } from '@oguard/model';
 import { parseJson } from '@oguard/system';
 import { fromCwd, fromRoot, splitArguments, type Grammar } from '../arguments.ts';
 import { readTests } from '../tests/read.ts';
+import { RECORDING } from '../tests/recording.ts';
 import type { FileReport, TestReport } from '../tests/report.ts';
 
 export const JEST: Grammar = {
@@ -82,8 +83,12 @@ const withoutCodeFrame = (text: string): string =>
   text.replace(/^Jest encountered an unexpected token[^]*?Details:\s*/, '').replace(/^.*\d* \| .*\n?/gm, '');
 
 export const jest: CheckProvider = {
-  line: (command, files) =>
-    `${shellJoin(jestWords(command, files))} --bail=0 --watchman=false --testLocationInResults --json --outputFile={report}`,
+  line(command, files, recorder) {
+    const line = `${shellJoin(jestWords(command, files))} --bail=0 --watchman=false --testLocationInResults --json --outputFile={report}`;
+    return recorder
+      ? `${RECORDING} OGUARD_JEST_RUNNER=${shellJoin([recorder.wraps!])} ${line} --testRunner={plugins}/jest-recorder.mjs`
+      : line;
+  },
   plainWords: jestWords,
   read(command, units, evidence) {
     const report = parseJson(evidence.report) as JestReport | undefined;

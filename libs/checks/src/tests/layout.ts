@@ -7,7 +7,10 @@ import { readJson, removeDir, runShell, scriptEnvironment, withPackages } from '
 const TIMEOUT_MS = 120_000;
 
 /** What a runner says of its own configuration. Paths are absolute, or from the repository root. */
-export type Layout = Pick<Suite, 'tests' | 'configFiles' | 'setup' | 'aliases' | 'conditions' | 'sequential'> & {
+export type Layout = Pick<
+  Suite,
+  'tests' | 'configFiles' | 'setup' | 'aliases' | 'conditions' | 'sequential' | 'recorder' | 'staysWarm'
+> & {
   /** Which files are tests depends on what is in them. */
   byContent?: boolean;
 };

@@ -1,12 +1,11 @@
 import { isInside, type CheckContext, type Proposal, type SelectedTest, type Suite } from '@oguard/model';
 
 export function proposeTests(selected: SelectedTest[]): Proposal[] {
-  return selected.map(({ suite: { command, sequential }, file, ...rest }) => ({
+  return selected.map(({ file, ...rest }) => ({
     // A second command of one project may run the same file under another config.
-    id: file === undefined ? command.id : `test:${file}${/#\d+$/.exec(command.id)?.[0] ?? ''}`,
-    command,
+    id: file === undefined ? rest.suite.command.id : `test:${file}${/#\d+$/.exec(rest.suite.command.id)?.[0] ?? ''}`,
+    command: rest.suite.command,
     files: file === undefined ? [] : [file],
-    sequential,
     ...rest,
   }));
 }

@@ -1,7 +1,24 @@
-import { isCode, isInside, listed, type ChangedFile, type CheckContext, type Project, type Proposals } from '@oguard/model';
+import {
+  isCode,
+  isInside,
+  listed,
+  type ChangedFile,
+  type CheckContext,
+  type Command,
+  type Project,
+  type Proposals,
+} from '@oguard/model';
 
 const bearsOnTypes = ({ path, from, role }: ChangedFile): boolean =>
   role !== 'guard' && role !== 'lockfile' && (isCode(path) || isCode(from ?? '') || path.endsWith('.json'));
+
+/** Below this many files the whole check is about as quick, and serves final mode too. */
+const LARGE_PROJECT = 100;
+
+const checksFilesApart = ({ launcher, args, inferred }: Command): boolean =>
+  launcher.join(' ') === 'tsc' &&
+  (inferred === true || args.includes('--noEmit')) &&
+  !args.some((arg) => /^(-b|--build)$|\.[cm]?tsx?$/.test(arg));
 
 export function proposeTypechecks(context: CheckContext): Proposals {
   const { model, radius } = context;
@@ -28,12 +45,18 @@ export function proposeTypechecks(context: CheckContext): Proposals {
     const seenAs = new Map(
       internal.filter((change) => !holds(change.path)).map((change) => [change.path, change.declarationDigest!]),
     );
+    // An edit that no other file can see gives no error in another file. Final mode takes that on nobody's word.
+    const isLocal =
+      context.mode === 'fast' &&
+      (footprint?.files.length ?? 0) >= LARGE_PROJECT &&
+      radius.changes.every((change) => !bearsOnTypes(change) || !change.declarations) &&
+      !radius.upgraded.has(project.name);
     for (const command of project.commands.filter(({ kind }) => kind === 'typecheck')) {
       if (footprint && reason)
         proposals.proposed.push({
           id: command.id,
           command,
-          files: [],
+          files: isLocal && checksFilesApart(command) ? own.map((change) => change.path) : [],
           reason,
           distance: own.length > 0 ? 0 : 1,
           covers: [],

@@ -2,6 +2,7 @@ import { shellJoin, shellQuote, type CheckProvider, type Command } from '@oguard
 import { parseJson } from '@oguard/system';
 import { fromCwd, splitArguments, type Grammar } from '../arguments.ts';
 import { readTests } from '../tests/read.ts';
+import { RECORDING } from '../tests/recording.ts';
 import type { TestReport } from '../tests/report.ts';
 
 export const VITEST: Grammar = {
@@ -11,19 +12,32 @@ export const VITEST: Grammar = {
   subcommands: /^(run|watch|dev|related)$/,
 };
 
-function words(command: Command): string[] {
-  return [...command.launcher, 'run', ...splitArguments(command.args, VITEST).flags, '--coverage.enabled=false'];
-}
+const NO_COVERAGE = '--coverage.enabled=false';
+const RECORDER = '--coverage.enabled --coverage.provider=custom --coverage.customProviderModule={plugins}/vitest-recorder.mjs';
+
+const flagsOf = (command: Command): string[] => splitArguments(command.args, VITEST).flags;
+
+/** `program`, with the repository's flags and ours. */
+const started = (program: string, command: Command, records: boolean): string =>
+  [records ? RECORDING : '', program, shellJoin(flagsOf(command)), records ? RECORDER : NO_COVERAGE, '--bail=0'].join(' ');
 
 export const vitest: CheckProvider = {
-  line(command, files) {
+  line(command, files, recorder) {
     // Vitest takes a file argument as a substring, which an absolute path narrows to the file.
     const filters =
       files.length > 0
         ? files.map((file) => `{root}/${shellQuote(file)}`)
         : splitArguments(command.args, VITEST).positionals.map(shellQuote);
-    return `OGUARD_REPORT={report} ${shellJoin(words(command))} --reporter={plugins}/vitest-reporter.mjs --reporter=dot --bail=0 ${filters.join(' ')}`;
+    const line = started(shellJoin([...command.launcher, 'run']), command, recorder !== undefined);
+    return `OGUARD_REPORT={report} ${line} --reporter={plugins}/vitest-reporter.mjs --reporter=dot ${filters.join(' ')}`;
   },
-  plainWords: (command, files) => [...words(command), ...files.map((file) => fromCwd(command, file))],
+  warmLine: (command, recorder) => started('node {assets}/vitest-warm.mjs', command, recorder !== undefined),
+  plainWords: (command, files) => [
+    ...command.launcher,
+    'run',
+    ...flagsOf(command),
+    NO_COVERAGE,
+    ...files.map((file) => fromCwd(command, file)),
+  ],
   read: (command, units, evidence) => readTests(command, units, evidence, parseJson(evidence.report) as TestReport | undefined),
 };

@@ -1,5 +1,6 @@
 import { isTypeScript } from '@oguard/model';
 import { digest } from '@oguard/system';
+import { bodiesOf, type Body } from './bodies.ts';
 import { child, children, dottedName, isComponent, parseFile, type Node, type Parsed } from './parse.ts';
 import { codeDigest, declarationDigest, isErased, runtimeDigest } from './views.ts';
 
@@ -12,6 +13,7 @@ export interface Outline {
   barrel?: boolean;
   symbols: Record<string, string>;
   exports: Record<string, string>;
+  bodies?: Body;
   error?: { line: number; message: string };
 }
 
@@ -54,6 +56,7 @@ export function outlineFile(path: string, text: string): Outline {
       : whole,
     barrel: body.every((statement) => statement.type.startsWith('Export') && statement.source),
     symbols,
+    bodies: bodiesOf(parsed, (comment) => PRAGMA.test(comment)),
     exports: exportsOf(parsed, body, declared),
   };
 }

@@ -54,8 +54,8 @@ export function scanFile(path: string, text: string): Scan {
     scan.imports.some(({ specifier, kind }) => kind !== 'optional' && pattern.test(specifier));
   // A folder's path is taken in order to hand it to something that reads the folder.
   if (/\b(__dirname|import\.meta\.dirname)\b/.test(source)) scan.opaque ??= 'the file system';
-  if (loads(PROCESSES)) scan.opaque = 'a child process';
   if (loads(FILE_SYSTEM) || /\b(toMatchFileSnapshot|getBuiltinModule)\b/.test(source)) scan.opaque = 'the file system';
+  if (loads(PROCESSES)) scan.opaque = 'a child process';
 
   const prose = Array.from(
     source.matchAll(/([\w-]*\.(?:mdx?|markdown|rst|adoc)|LICEN[CS]E)(?=['"`]|\$\/)/g),

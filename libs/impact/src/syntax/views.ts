@@ -50,7 +50,8 @@ export const runtimeDigest = (root: unknown): string =>
     return inner;
   });
 
-const isFunction = (node: Node): boolean => /^(FunctionDeclaration|FunctionExpression|ArrowFunctionExpression)$/.test(node.type);
+export const isFunction = (node: Node): boolean =>
+  /^(FunctionDeclaration|FunctionExpression|ArrowFunctionExpression)$/.test(node.type);
 
 /** The same for two trees that a consumer's type checker cannot tell apart. A body counts when a type is inferred from it. */
 export function declarationDigest(root: unknown): string {

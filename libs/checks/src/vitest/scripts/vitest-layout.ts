@@ -1,66 +1,16 @@
-// Loads the repository's own Vitest (1 to 4) far enough to resolve its config, and runs no test.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+// Loads Vitest far enough to resolve its config, and runs no test.
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Alias } from '@oguard/model';
 import type { Layout } from '../../tests/layout.ts';
-
-interface ViteConfig {
-  configFile?: string;
-  configFileDependencies: string[];
-  resolve: { alias: { find: string | RegExp; replacement: string }[]; conditions: string[] };
-  ssr: { resolve?: { conditions?: string[] } };
-  environments?: object;
-}
-
-interface Project {
-  config: Record<string, unknown> & {
-    root: string;
-    includeSource?: string[];
-    poolOptions?: Record<string, { singleThread?: boolean; singleFork?: boolean }>;
-  };
-  vite?: { config: ViteConfig };
-  server: { config: ViteConfig };
-}
-
-type Spec = { project: Project; moduleId: string } | [Project, string];
-
-interface Vitest extends Project {
-  projects: Project[];
-  globTestSpecifications?(filters: string[]): Promise<Spec[]>;
-  globTestFiles(filters: string[]): Promise<Spec[]>;
-}
-
-interface Api {
-  parseCLI(argv: string[]): { filter: string[]; options: Record<string, unknown> };
-  createVitest(mode: 'test', options: object): Promise<Vitest>;
-}
+import { createVitest, serverOf, type Project, type ViteConfig } from '../instance.ts';
 
 const [out, ...args] = process.argv.slice(2);
-const manifestPath = createRequire(join(process.cwd(), 'package.json')).resolve('vitest/package.json');
-const entry = (JSON.parse(readFileSync(manifestPath, 'utf8')) as { exports: Record<string, { default: string }> }).exports[
-  './node'
-]!.default;
-const api = (await import(pathToFileURL(join(dirname(manifestPath), entry)).href)) as Api;
-
-Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
-const { filter, options } = api.parseCLI(['vitest', 'run', ...args]);
-const { exclude: cliExclude, typecheck, ...rest } = options;
-const vitest = await api.createVitest('test', {
-  ...rest,
-  ...(cliExclude ? { cliExclude: [cliExclude].flat() } : {}),
-  ...(typecheck === undefined
-    ? {}
-    : { typecheck: typeof typecheck === 'object' ? { enabled: true, ...typecheck } : { enabled: typecheck } }),
-  watch: false,
-  api: false,
-  coverage: { enabled: false },
-});
+const { vitest, filter } = await createVitest(args, { coverage: { enabled: false } });
 const found = await (vitest.globTestSpecifications?.(filter) ?? vitest.globTestFiles(filter));
 const specs = found.map((spec) => ('moduleId' in spec ? spec : { project: spec[0], moduleId: spec[1] }));
 
-const viteOf = (project: Project): ViteConfig => (project.vite ?? project.server).config;
+const viteOf = (project: Project): ViteConfig => serverOf(project).config;
 const configsOf = (project: Project): string[] =>
   [viteOf(project).configFile ?? [], viteOf(project).configFileDependencies].flat();
 const loadedBy = ({ config }: Project): string[] =>
@@ -95,7 +45,16 @@ const isSequential = ({ config }: Project): boolean =>
   Object.values(config.poolOptions ?? {}).some((pool) => pool.singleThread ?? pool.singleFork) ||
   Number(config.maxWorkers) === 1;
 
+/** Each file runs in a Node process or thread of its own, so what it executes is its own doing. */
+const isIsolated = ({ config }: Project): boolean =>
+  config.isolate !== false &&
+  /^(forks|threads|vmForks|vmThreads)$/.test(String(config.pool)) &&
+  !config.browser?.enabled &&
+  !config.poolMatchGlobs?.length &&
+  !Object.values(config.poolOptions ?? {}).some((pool) => pool.singleThread || pool.singleFork || pool.isolate === false);
+
 const { projects } = vitest;
+const all = [vitest, ...projects];
 const lists = readdirSync(vitest.config.root).filter((name) => /^vitest\.(workspace|projects)\./.test(name));
 const layout: Layout = {
   tests: specs.map((spec) => spec.moduleId),
@@ -110,7 +69,9 @@ const layout: Layout = {
   })),
   aliases: projects.flatMap(aliasesOf),
   conditions: projects.map(conditionsOf).reduce((common, own) => common.filter((condition) => own.includes(condition))),
-  sequential: [vitest, ...projects].some(isSequential),
+  sequential: all.some(isSequential),
+  recorder: all.every(isIsolated) ? {} : undefined,
+  staysWarm: all.every((project) => isIsolated(project) && !isSequential(project) && !project.config.typecheck?.enabled),
   byContent: projects.some((project) => project.config.includeSource?.length),
 };
 writeFileSync(out!, JSON.stringify(layout));

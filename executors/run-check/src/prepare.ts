@@ -1,0 +1,47 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parseEnv } from 'node:util';
+import { shellQuote, type RunSpec } from '@oguard/model';
+import { assetsDir, buildId, maskSecrets, readText, scriptEnvironment, stateDirOf, writeAtomically } from '@oguard/system';
+
+export interface Prepared {
+  env: NodeJS.ProcessEnv;
+  line: string;
+  /** Takes this machine's paths and secrets out of what the command says. */
+  portable(this: void, text: string): string;
+}
+
+export function prepare(spec: RunSpec, scratch: string): Prepared {
+  const fromFiles = spec.envFiles.toReversed().map((file) => parseEnv(readText(join(spec.dir, file)) ?? ''));
+  const env = Object.assign({}, ...fromFiles, scriptEnvironment(join(spec.dir, spec.cwd), spec.env)) as NodeJS.ProcessEnv;
+  // A short root such as /app is also the start of other words.
+  const roots = [spec.dir, spec.home]
+    .flatMap((dir) => [pathToFileURL(dir).href, dir])
+    .map((dir) => new RegExp(`(?<=^|[^\\w.}-]|\\\\[nt]|\\dm)${dir.replace(/\W/g, '\\$&')}(?![\\w-])`, 'g'));
+  const places: Record<string, string> = {
+    report: join(scratch, 'report.json'),
+    scratch,
+    assets: assetsDir(),
+    plugins: spec.line.includes('{plugins}') ? placePlugins(spec.dir) : '',
+    root: spec.dir,
+  };
+  return {
+    env,
+    line: spec.line.replace(/(?<!\$)\{(report|scratch|assets|plugins|root)\}/g, (_, name: string) => shellQuote(places[name]!)),
+    portable: (text) =>
+      maskSecrets(
+        roots.reduce((result, root) => result.replace(root, '{root}'), text),
+        env,
+      ),
+  };
+}
+
+/** Vite loads a file from outside its workspace only if that is under `node_modules`, and may refuse even then. */
+function placePlugins(dir: string): string {
+  const folder = join(stateDirOf(dir), 'node_modules', buildId());
+  for (const name of readdirSync(assetsDir()))
+    if (/-(reporter|recorder)\.mjs$/.test(name) && !existsSync(join(folder, name)))
+      writeAtomically(join(folder, name), readText(join(assetsDir(), name))!);
+  return folder;
+}

@@ -1,0 +1,95 @@
+// Keeps Vitest's config and transformed modules between runs. Each test file still gets a new process or thread.
+import { statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import type { WarmReply, WarmRequest } from '@oguard/model';
+import type { TestReport } from '../../tests/report.ts';
+import { createVitest, serverOf, type Spec } from '../instance.ts';
+import { fileOf, Reporter, type Task } from '../reporter.ts';
+
+/** Some file systems count time in steps of this size. */
+const COARSEST_CLOCK_MS = 2000;
+
+let current: { files: string[]; decisive: string[]; report?: TestReport; stopped?: boolean } = { files: [], decisive: [] };
+
+function reply(report: TestReport | undefined, more: Pick<WarmReply, 'failed' | 'partial'>): void {
+  process.send!({
+    report: report && JSON.stringify(report),
+    megabytes: process.memoryUsage.rss() / 2 ** 20,
+    ...more,
+  } satisfies WarmReply);
+}
+
+function stop(): void {
+  current.stopped = true;
+  void ready.then((vitest) => vitest.cancelCurrentRun('keyboard-input'));
+}
+
+class LiveReporter extends Reporter {
+  async onTaskUpdate(packs: [id: string, result: Task['result']][]): Promise<void> {
+    const { state } = await ready;
+    // Until it has a duration, a test may be tried again, or be one that is meant to fail.
+    const ended = packs.filter(([, result]) => result?.state === 'fail' && result.duration !== undefined);
+    const failed = ended
+      .map(([id]) => state.idMap.get(id) as Task)
+      .map((task) => task.file ?? task)
+      .find(({ filepath }) => current.decisive.includes(filepath));
+    if (!failed || current.stopped) return;
+    const file = fileOf(failed);
+    reply(
+      { files: [{ ...file, tests: file.tests.filter(({ status }) => status !== 'skipped') }], errors: [] },
+      { failed: true, partial: true },
+    );
+    stop();
+  }
+
+  protected deliver(report: TestReport): void {
+    current.report = report;
+  }
+}
+
+/** The guard has put the likeliest failure first. */
+class InGivenOrder {
+  sort(specs: Spec[]): Spec[] {
+    const place = (spec: Spec): number => current.files.indexOf('moduleId' in spec ? spec.moduleId : spec[1]);
+    return specs.toSorted((a, b) => place(a) - place(b));
+  }
+}
+
+const ready = createVitest(process.argv.slice(2), { reporters: [new LiveReporter()] }).then(({ vitest }) => {
+  Object.assign(vitest.config.sequence as object, { sequencer: InGivenOrder });
+  // Left to itself, Vitest keeps a core free for transforming, which a warm runner hardly does.
+  vitest.config.maxWorkers ??= availableParallelism();
+  vitest.config.minWorkers ??= vitest.config.maxWorkers;
+  return vitest;
+});
+
+let lastRunAt = 0;
+const stamps = new Map<string, number | undefined>();
+
+async function run(): Promise<void> {
+  const vitest = await ready;
+  const servers = new Set([vitest, ...vitest.projects].map(serverOf));
+  const graphs = [...servers].flatMap((server) =>
+    Object.values(server.environments ?? { server }).map(({ moduleGraph }) => moduleGraph),
+  );
+  const since = lastRunAt - COARSEST_CLOCK_MS;
+  lastRunAt = Date.now();
+  for (const file of new Set(graphs.flatMap((graph) => [...graph.fileToModulesMap.keys()]))) {
+    const stamp = file.includes('\0') ? undefined : statSync(file, { throwIfNoEntry: false })?.ctimeMs;
+    if ((stamp ?? 0) >= since || (stamps.has(file) && stamps.get(file) !== stamp))
+      for (const graph of graphs) graph.onFileChange(file);
+    stamps.set(file, stamp);
+  }
+  process.exitCode = 0;
+  if (!current.stopped) await vitest.start(current.files);
+}
+
+process.on('message', (request: WarmRequest) => {
+  if ('cancel' in request) return stop();
+  current = request;
+  run().then(
+    () => reply(current.stopped ? undefined : current.report, { failed: Boolean(process.exitCode) }),
+    () => process.exit(1),
+  );
+});
+process.on('disconnect', () => process.exit(0));

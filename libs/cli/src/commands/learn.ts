@@ -1,0 +1,27 @@
+import { learn as record, openRepository } from '@oguard/engine';
+import { counted, listed } from '@oguard/model';
+import type { Command } from 'commander';
+import { withProgress } from '../judging.ts';
+import { example } from '../options.ts';
+import { show } from '../output.ts';
+
+export function learn(program: Command): void {
+  const command = program
+    .command('learn')
+    .description('record which functions each test file executes, so that fast checks run fewer')
+    .option('--no-cache', 'record again what is up to date')
+    .action(run);
+  example(command, 'oguard learn');
+}
+
+async function run({ cache }: { cache: boolean }): Promise<void> {
+  const learned = await withProgress((waiting) => record(openRepository(process.cwd()), { ...waiting, cache }));
+  const { recorded, up_to_date, failing, unrecorded } = learned;
+  show(learned, () =>
+    [
+      `Recorded ${counted(recorded, 'test file')}${up_to_date > 0 ? `, and ${up_to_date} more had a record already` : ''}.`,
+      ...(failing.length > 0 ? [`Failing: ${listed(failing)}`] : []),
+      ...unrecorded.slice(0, 20).map(({ id, reason }) => `Chosen by imports, with no record: ${id} (${reason})`),
+    ].join('\n'),
+  );
+}

@@ -1,0 +1,84 @@
+import { readEvidence } from '@oguard/checks';
+import type { Job, JobOutcome, Reading, Result } from '@oguard/model';
+import type { Store } from '@oguard/store';
+import type { Repository } from './repository.ts';
+
+/** Turns finished jobs, whoever asked for them, into one result for each test file. */
+export function absorb(repository: Repository): void {
+  const { store } = repository;
+  for (const { id, job, outcome, finishedAt } of store.jobs.done()) {
+    const evidence = 'evidence' in outcome ? outcome.evidence : undefined;
+    // An edit during an earlier check is that check's news, not ours.
+    const when = evidence?.ending === 'moved' ? finishedAt : Date.now();
+    resultsOf(store, job, outcome).forEach((result, index) => {
+      const unit = job.units[index]!;
+      // The files that a run did not get to are asked for again.
+      if (evidence?.partial && result.status !== 'failed') return;
+      // A final check may have run it afresh meanwhile.
+      const known = result.warm && store.results.get(unit.key);
+      if (!(known && known.reuse === 'always' && !known.warm && result.status === 'passed'))
+        store.results.put(unit.key, unit.checkId, { ...result, finishedAt: when });
+      if (job.copy || result.reuse === 'never' || result.failedBuild) return;
+      store.records.noteRun(unit.checkId, result.status === 'failed', result.partial ? undefined : result.durationMs);
+      const executed = evidence?.executed?.[unit.files[0] ?? ''];
+      if (executed) keepRecord(repository, job, unit, result, executed);
+    });
+    store.jobs.remove(id);
+  }
+}
+
+function keepRecord(
+  { store, trees }: Repository,
+  job: Job,
+  { checkId, setting, key }: Job['units'][0],
+  { status, failures }: Reading,
+  executed: Record<string, string>,
+): void {
+  const passed = status === 'passed';
+  // A failure is usually mended, and the record from before it then holds again.
+  if (!passed && (failures.some(({ level }) => level !== 'test') || store.records.execution(checkId, setting)?.passed)) return;
+  const blobs = trees.list(job.worktree).files;
+  const files = Object.entries(executed).flatMap(([path, spans]) =>
+    blobs.has(path) ? [[path, [blobs.get(path)!, spans] as [string, string]] as const] : [],
+  );
+  store.records.putExecution(checkId, setting, { key, passed, files: Object.fromEntries(files) });
+}
+
+function resultsOf(store: Store, job: Job, outcome: JobOutcome): Omit<Result, 'finishedAt'>[] {
+  if ('obstacle' in outcome)
+    return job.units.map(() => ({
+      status: 'unknown',
+      tests: [],
+      failures: [],
+      obstacle: outcome.obstacle,
+      built: [],
+      reuse: 'never',
+    }));
+  const { evidence, nx, built } = outcome;
+  const build = job.builds.find(({ command }) => command.id === outcome.build)?.command;
+  const readings = readEvidence(
+    build ?? job.command,
+    job.units.map((unit) => unit.files),
+    evidence,
+  );
+  const log =
+    readings.some(({ status }) => status !== 'passed') && evidence.output !== ''
+      ? `.oguard/state/${store.putBlob(evidence.output)}`
+      : undefined;
+  const disagrees = job.command.kind === 'test' && evidence.exitCode === 0 && readings.some(({ status }) => status === 'failed');
+  const reuseOf = ({ status, failures }: Reading): Result['reuse'] => {
+    // A failure of the whole run may be the doing of another file in it.
+    if (status === 'unknown' || !evidence.steady || disagrees || failures.some(({ level }) => level === 'run')) return 'never';
+    return status === 'passed' ? 'always' : 'fast';
+  };
+  return readings.map((reading) => ({
+    ...reading,
+    nx,
+    warm: nx ? undefined : true,
+    partial: evidence.partial,
+    built,
+    reuse: reuseOf(reading),
+    log: reading.status === 'passed' ? undefined : log,
+    failedBuild: reading.status === 'failed' ? build?.id : undefined,
+  }));
+}

@@ -1,0 +1,65 @@
+import { proposeTests } from '@oguard/checks';
+import { everyTest } from '@oguard/impact';
+import { isCi } from '@oguard/system';
+import { inspect } from './inspect.ts';
+import { Keys } from './keys.ts';
+import { Ledger } from './ledger.ts';
+import { narrowByRecords } from './narrow.ts';
+import { suitesOf } from './plan.ts';
+import type { Repository } from './repository.ts';
+import { runUntilSettled, type Waiting } from './run.ts';
+
+export interface Learned {
+  /** Test files that were run and recorded now, and those whose record still held. */
+  recorded: number;
+  up_to_date: number;
+  failing: string[];
+  unrecorded: { id: string; reason: string }[];
+}
+
+/** Runs every test file whose execution record is missing or out of date. */
+export async function learn(repository: Repository, waiting: Omit<Waiting, 'budgetMs'>): Promise<Learned> {
+  const { root, store } = repository;
+  const inspection = await inspect(repository, { cwd: root, mode: 'final', forReading: true });
+  const { analysis } = inspection;
+  const commands = analysis.model.projects
+    .flatMap((project) => project.commands)
+    .filter(({ kind, when }) => kind === 'test' && (when !== 'ci' || isCi()));
+  const { suites } = await suitesOf(inspection, commands);
+  const keys = new Keys(inspection);
+  const planned = proposeTests(everyTest(analysis, suites)).map((proposal) => keys.plan(proposal));
+  const able = planned.filter((check) => check.suite?.recorder && !check.obstacle);
+  const due = narrowByRecords(inspection, keys, able).checks.flatMap((check) =>
+    check.needsRecord || !waiting.cache ? { ...check, needsRecord: true } : [],
+  );
+
+  // A stored result says nothing of what ran.
+  const ledger = new Ledger(repository, 'final', false);
+  const ask = (): { standings: { pending: boolean; introduced: [] }[] } => ({
+    standings: due.map((check) => ({ pending: !ledger.ask({ check, key: check.key, files: check.files }), introduced: [] })),
+  });
+  await runUntilSettled(inspection, ledger, { ...waiting, cache: false, budgetMs: Infinity }, ask, () => false);
+  const missed = due.filter(({ id, setting, key }) => store.records.execution(id, setting)?.key !== key);
+  const whyNot = (key: (typeof due)[0]['key']): string => {
+    const result = store.results.get(key);
+    return (
+      result?.obstacle?.reason ??
+      (result?.status === 'failed' ? 'it fails' : 'its runner left no record, or the tree changed meanwhile')
+    );
+  };
+  const unable = planned.filter((check) => !able.includes(check));
+  return {
+    recorded: due.length - missed.length,
+    up_to_date: able.length - due.length,
+    failing: due.filter(({ key }) => store.results.get(key)?.status === 'failed').flatMap(({ files }) => files),
+    unrecorded: [
+      ...new Map(
+        unable.map(({ command: { id }, obstacle }) => [
+          id,
+          { id, reason: obstacle?.reason ?? 'only Jest, and Vitest with each file isolated in Node, can be recorded' },
+        ]),
+      ).values(),
+      ...missed.map(({ id, key }) => ({ id, reason: whyNot(key) })),
+    ],
+  };
+}

@@ -1,0 +1,98 @@
+import type { ChildProcess } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { RunEvidence, RunSpec, WarmReply, WarmRequest } from '@oguard/model';
+import { readCaptures } from '@oguard/records';
+import { prepare } from '@oguard/run-check';
+import { removeDir, runShell, stateDirOf } from '@oguard/system';
+
+const LIFETIME_MS = 3_600_000;
+const MOST_MEGABYTES = 1024;
+/** A cancelled run lets its tests finish. One that hangs is ended with its runner. */
+const WIND_DOWN_MS = 2000;
+
+/** One process of a test runner that serves run after run. */
+export class WarmRunner {
+  private readonly end = new AbortController();
+  private readonly scratch: string;
+  private readonly portable: (text: string) => string;
+  private child!: ChildProcess;
+  private listener: ((reply: WarmReply | undefined) => void) | undefined;
+  private idle: Promise<unknown> = Promise.resolve();
+  readonly ended: Promise<unknown>;
+
+  constructor(private readonly spec: RunSpec) {
+    this.scratch = join(stateDirOf(spec.dir), 'tmp', `warm-${randomUUID()}`);
+    const { env, line, portable } = prepare(spec, this.scratch);
+    this.portable = portable;
+    const talk = (child: ChildProcess): unknown =>
+      (this.child = child.on('message', (reply: WarmReply) => this.listener?.(reply)));
+    this.ended = runShell(line, {
+      cwd: join(spec.dir, spec.cwd),
+      env,
+      timeoutMs: LIFETIME_MS,
+      signal: this.end.signal,
+      talk,
+    }).then(() => {
+      this.stop();
+      this.listener?.(undefined);
+      removeDir(this.scratch);
+    });
+  }
+
+  get alive(): boolean {
+    return !this.end.signal.aborted;
+  }
+
+  stop(): void {
+    this.end.abort();
+  }
+
+  /** Resolves once the last run has wound down. */
+  async rested(): Promise<void> {
+    await this.idle;
+  }
+
+  /** Undefined when the runner gave no report. */
+  async run(request: WarmRequest, signal: AbortSignal): Promise<RunEvidence | undefined> {
+    const [captures, started] = [join(this.scratch, 'captures'), performance.now()];
+    if (!this.alive) return undefined;
+    removeDir(captures);
+    const limit = AbortSignal.timeout(this.spec.timeoutSeconds * 1000);
+    let answer!: (reply: WarmReply | undefined) => void;
+    const answered = new Promise<WarmReply | undefined>((resolve) => (answer = resolve));
+    const finished = new Promise<true>((resolve) => {
+      this.listener = (reply) => {
+        answer(reply);
+        if (!reply?.partial) resolve(true);
+        if (reply && reply.megabytes > MOST_MEGABYTES) this.stop();
+      };
+    });
+    const cancel = (): void => (this.send({ cancel: true }), answer(undefined));
+    for (const each of [signal, limit]) each.addEventListener('abort', cancel);
+    this.send(request);
+    const reply = await answered;
+    for (const each of [signal, limit]) each.removeEventListener('abort', cancel);
+    this.idle = Promise.race([finished, sleep(WIND_DOWN_MS)]).then((done) => done ?? this.stop());
+
+    const ending = signal.aborted ? 'cancelled' : limit.aborted ? 'timeout' : 'exited';
+    if (ending === 'exited' && reply?.report === undefined) return undefined;
+    return {
+      ending,
+      exitCode: reply ? Number(reply.failed) : null,
+      output: '',
+      truncated: false,
+      report: reply?.report && this.portable(reply.report),
+      partial: reply?.partial,
+      executed: reply && !reply.partial ? readCaptures(captures, this.spec.dir) : undefined,
+      moved: [],
+      steady: true,
+      durationMs: Math.round(performance.now() - started),
+    };
+  }
+
+  private send(request: WarmRequest): void {
+    this.child.send(request, () => {});
+  }
+}

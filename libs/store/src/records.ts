@@ -1,0 +1,30 @@
+import type { ExecutionRecord, Key, TrackRecord } from '@oguard/model';
+import type { Memos } from './memos.ts';
+
+/** What past runs showed of each check, beside its result. */
+export class Records {
+  constructor(private readonly memos: Memos) {}
+
+  /** A record holds only under the setting that it was taken in. */
+  execution(checkId: string, setting: Key): ExecutionRecord | undefined {
+    return this.memos.get('executed', checkId, setting) as ExecutionRecord | undefined;
+  }
+
+  putExecution(checkId: string, setting: Key, record: ExecutionRecord): void {
+    this.memos.put('executed', checkId, setting, record);
+  }
+
+  track(checkId: string): TrackRecord {
+    return (this.memos.get('track', checkId, '') as TrackRecord | undefined) ?? { runs: 0, failures: 0 };
+  }
+
+  noteRun(checkId: string, failed: boolean, durationMs: number | undefined): void {
+    const known = this.track(checkId);
+    const record = {
+      runs: known.runs + 1,
+      failures: known.failures + Number(failed),
+      durationMs: durationMs ?? known.durationMs,
+    };
+    this.memos.put('track', checkId, '', record satisfies TrackRecord);
+  }
+}
