@@ -5,14 +5,21 @@ import { review } from '@oguard/planner';
 import { judge } from '@oguard/verdict';
 import { reviewContext } from './context.ts';
 import { factsFor } from './facts.ts';
-import { inspect, type Question } from './inspect.ts';
+import { inspect, type Inspection, type Question } from './inspect.ts';
 import { Ledger } from './ledger.ts';
-import { makePlan } from './plan.ts';
+import { makePlan, type Plan } from './plan.ts';
 import type { Repository } from './repository.ts';
 import { runUntilSettled, type Waiting } from './run.ts';
 import { carriedOver } from './unfinished.ts';
 
-export type CheckRequest = Question & Waiting;
+/** What a verdict was reached from. */
+export interface Workings {
+  inspection: Inspection;
+  plan: Plan;
+  reviewed: Review;
+}
+
+export type CheckRequest = Question & Waiting & { onJudged?(workings: Workings): void };
 
 /** Inspect the change, plan its checks, run until nothing is new, then judge. */
 export async function check(repository: Repository, request: CheckRequest): Promise<Verdict> {
@@ -54,5 +61,6 @@ export async function check(repository: Repository, request: CheckRequest): Prom
     repository.store.findings.note(verdict.violations);
     if (session) repository.store.sessions.saveVerdict(session.id, verdict);
   });
+  request.onJudged?.({ inspection, plan, reviewed });
   return verdict;
 }

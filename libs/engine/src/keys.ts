@@ -19,18 +19,22 @@ import type { Inspection } from './inspect.ts';
 const VARIABLES = ['TZ', 'NODE_ENV', 'NODE_OPTIONS'];
 const RUNTIME_INPUT_TIMEOUT_MS = 10_000;
 
+interface Described {
+  setting: Key;
+  parts: Record<string, unknown>;
+  inputs: string[];
+}
+
 /** Gives each proposal its builds and its key: a digest of everything that can select it or change its result. */
 export class Keys {
-  private readonly perCommand = new Map<Command, { setting: Key; inputs: string[] }>();
+  private readonly perCommand = new Map<Command, Described>();
   private readonly buildFootprints = new Map<string, Footprint>();
   private readonly buildKeys = new Map<string, Key>();
-  private readonly machine = digest(
-    buildId(),
-    nodeVersion(),
-    process.platform,
-    process.arch,
-    VARIABLES.map((name) => process.env[name]),
-  );
+  private readonly machine = {
+    "oguard's version": buildId(),
+    "Node's version": nodeVersion(),
+    'the platform': [process.platform, process.arch],
+  };
 
   constructor(private readonly inspection: Inspection) {}
 
@@ -68,6 +72,14 @@ export class Keys {
       obstacle,
       key: keyOn(subject, seenAs),
       keyAtBaseline: keyOn(trees.list(baseline.tree)),
+      ingredients: {
+        files: inputs,
+        parts: () => ({
+          ...this.describe(command).parts,
+          ...Object.fromEntries(ignored.map(([path, content]) => [`the ignored file ${path}`, content])),
+          ...Object.fromEntries(needed.builds.map((build) => [`the setting of ${build.id}`, this.describe(build).setting])),
+        }),
+      },
     };
   }
 
@@ -102,7 +114,7 @@ export class Keys {
     return this.buildKeys.get(build.id)!;
   }
 
-  private describe(command: Command): { setting: Key; inputs: string[] } {
+  private describe(command: Command): Described {
     let known = this.perCommand.get(command);
     if (!known) {
       const { analysis, adapter, subject, root } = this.inspection;
@@ -122,15 +134,19 @@ export class Keys {
             timeout: RUNTIME_INPUT_TIMEOUT_MS,
           }).stdout,
       );
+      const parts = {
+        ...this.machine,
+        'the command': command,
+        'the installed packages': adapter.installed(analysis.graph.projects.get(command.project)!),
+        ...Object.fromEntries([
+          ...envFiles.toSorted().map((path) => [`the file ${path}`, this.onDisk(path) ?? null]),
+          ...[...VARIABLES, ...variables].map((name) => [`the variable ${name}`, process.env[name]]),
+          ...commands.map((line, index) => [`the output of ${line}`, printed[index]]),
+        ]),
+      };
       known = {
-        setting: digest(
-          this.machine,
-          command,
-          adapter.installed(analysis.graph.projects.get(command.project)!),
-          envFiles.toSorted().map((path) => [path, this.onDisk(path)]),
-          variables.map((name) => process.env[name]),
-          printed,
-        ),
+        setting: digest(parts),
+        parts,
         inputs: globs.length > 0 ? [...subject.files.keys()].filter(matcher(globs)).filter((path) => !isGuardFile(path)) : [],
       };
       this.perCommand.set(command, known);

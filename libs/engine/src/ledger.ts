@@ -43,8 +43,9 @@ export class Ledger {
     for (const { id, job, outcome, finishedAt } of done) {
       // An edit during an earlier check is that check's news, not ours.
       const when = 'evidence' in outcome && outcome.evidence.ending === 'moved' ? finishedAt : Date.now();
+      const span: Result['span'] = 'evidence' in outcome ? [finishedAt - outcome.evidence.durationMs, finishedAt] : undefined;
       this.resultsOf(job, outcome).forEach((result, index) =>
-        this.store.results.put(job.units[index]!.key, job.units[index]!.checkId, { ...result, finishedAt: when }),
+        this.store.results.put(job.units[index]!.key, job.units[index]!.checkId, { ...result, finishedAt: when, span }),
       );
       this.store.jobs.remove(id);
     }

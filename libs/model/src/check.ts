@@ -35,6 +35,8 @@ export interface PlannedCheck extends Proposal {
   /** In the order in which they must run. */
   builds: Build[];
   obstacle?: Obstacle;
+  /** What went into the key, to say why it changed: the tracked files, and the setting's parts by their names for people. */
+  ingredients?: { files: string[]; parts(): Record<string, unknown> };
 }
 
 export interface Skipped {

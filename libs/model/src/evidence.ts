@@ -74,4 +74,6 @@ export interface Result extends Reading {
   /** The command's output, from the repository root. */
   log?: string;
   finishedAt: number;
+  /** When the process that gave it began and ended. */
+  span?: [number, number] | undefined;
 }
