@@ -316,6 +316,16 @@ describe('git-hook', () => {
   });
 
   test.each([
+    ['a warning', { 'src/a.js': '// @ts-ignore\nexport const a = 1;\n' }, 'suppression.added'],
+    ['an error', { '.oguard/policy.yaml': 'version: 1\ncheks: {}\n' }, 'invalid-policy'],
+  ])('shows %s and lets the commit through', async (_, files, shown) => {
+    const { repo, run, commit } = machine({ 'package.json': { name: 'app' } });
+    await run('install git-hook');
+    repo.write(files);
+    expect(await commit()).toMatchObject({ exit: 0, stderr: expect.stringContaining(shown) });
+  });
+
+  test.each([
     ['a shell script', '#!/usr/bin/env bash\nset -eu\necho theirs\nexit 1'],
     ['another language', '#!/usr/bin/env node\nconsole.log("theirs");\nprocess.exitCode = 1;\n'],
   ])('runs before %s in core.hooksPath, which an uninstall restores', async (_, script) => {

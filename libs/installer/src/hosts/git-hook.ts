@@ -29,10 +29,10 @@ function hookFile(root: string): string {
 
 function block(launch: Launch): string {
   const args = ['check', '--staged', '--fail-on', 'block'];
-  // A first commit has no baseline to be judged against.
+  // A first commit has no baseline to be judged against. Exit 2 is a block; a fault of the guard's must not stop a commit.
   return `# oguard: begin (OGUARD=off skips this)
 if [ "\${OGUARD:-}" != off ] && git rev-parse --quiet --verify HEAD >/dev/null; then
-  ${commandLine(launch, { entry: 'cli.cjs', args, from: '$PWD', program: 'oguard', idle: 'exit 0' })} || exit
+  ${commandLine(launch, { entry: 'cli.cjs', args, from: '$PWD', program: 'oguard', idle: 'exit 0' })} || [ $? != 2 ] || exit 2
 fi
 # oguard: end
 `;
@@ -53,7 +53,7 @@ export const gitHook: Installer = {
   read(path) {
     const found = BLOCK.exec(readText(path) ?? '')?.[0];
     if (!found) return undefined;
-    const launch = launchOf(/^ *(sh -c .*) \|\| exit$/m.exec(found)?.[1] ?? '');
+    const launch = launchOf(/^ *(sh -c .*?)(?: \|\| \[ \$\? != 2 \])? \|\| exit(?: 2)?$/m.exec(found)?.[1] ?? '');
     return { path, launch, faults: launch && found === block(launch) ? [] : ['the hook is outdated or was edited'] };
   },
   add(path, launch) {
