@@ -1,9 +1,18 @@
 // Lowest first. A library may import only from the layers before its own.
 const LAYERS = [
   ['libs/model'],
-  ['libs/planner', 'libs/verdict', 'libs/report', 'libs/watchers', 'libs/obligations'],
+  [
+    'libs/planner',
+    'libs/verdict',
+    'libs/report',
+    'libs/formats',
+    'libs/stats',
+    'libs/page-view',
+    'libs/watchers',
+    'libs/obligations',
+  ],
   ['libs/system', 'libs/store'],
-  ['libs/shell'],
+  ['libs/shell', 'libs/page'],
   ['libs/nx', 'libs/contract', 'libs/installer', 'executors/run-check'],
   ['libs/workspace', 'libs/runner', 'libs/hosts', 'libs/ledgers'],
   ['libs/impact', 'libs/checks', 'libs/api', 'libs/schema'],

@@ -55,6 +55,26 @@ export default [
       chunkFileNames: 'hook-[name].cjs',
     },
   },
+  // The page's script and style, which `libs/page` puts into one document.
+  {
+    platform: 'browser',
+    tsconfig: 'libs/page-view/tsconfig.json',
+    input: { page: 'libs/page-view/src/main.tsx' },
+    treeshake: { moduleSideEffects: false },
+    output: { dir: 'dist', format: 'iife', minify: true, entryFileNames: '[name].js' },
+    plugins: [
+      {
+        name: 'style',
+        generateBundle() {
+          const folder = 'libs/page-view/src/style';
+          const sheets = readdirSync(folder)
+            .toSorted()
+            .map((name) => readFileSync(`${folder}/${name}`, 'utf8'));
+          this.emitFile({ type: 'asset', fileName: 'page.css', source: sheets.join('').replaceAll('\r\n', '\n') });
+        },
+      },
+    ],
+  },
   // Test runners load these as ES modules.
   {
     ...shared,

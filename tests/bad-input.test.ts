@@ -107,7 +107,7 @@ test('every command has help with an example', async () => {
     (match) => match[1],
   );
   expect(commands.join(' ')).toBe(
-    'start check install prove status finish plan contract amend except init approve reject promise defer receipt backfill act stats instructions doctor uninstall hook',
+    'start check install prove status finish plan explain ui report contract amend except init approve reject promise defer receipt backfill act stats instructions doctor uninstall hook',
   );
   for (const command of commands)
     expect(await repo.sh(`node ${CLI} ${command} --help`)).toMatchObject({

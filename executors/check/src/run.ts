@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import { check, openRepository, type CheckRequest } from '@oguard/engine';
+import { check, openRepository, type CheckRequest, type Workings } from '@oguard/engine';
 import { errorDocument, type Verdict } from '@oguard/model';
 import { findRoot, ensureStateDir, writeAtomically } from '@oguard/system';
+import { record } from './record.ts';
 
 /** The one function behind every door. It leaves the whole verdict, or the error, in `.oguard/state/verdict.json`. */
 export async function runCheck(request: CheckRequest): Promise<Verdict> {
@@ -9,7 +10,10 @@ export async function runCheck(request: CheckRequest): Promise<Verdict> {
   const leave = (document: object): void =>
     writeAtomically(join(ensureStateDir(root), 'verdict.json'), `${JSON.stringify(document, null, 2)}\n`);
   try {
-    const verdict = await check(openRepository(root), request);
+    const repository = openRepository(root);
+    let workings: Workings | undefined;
+    const verdict = await check(repository, { ...request, onJudged: (given) => (workings = given) });
+    record(repository, request, verdict, workings);
     leave(verdict);
     return verdict;
   } catch (error) {

@@ -1,6 +1,5 @@
 #!/usr/bin/env node
-import { errorDocument, GuardError } from '@oguard/model';
-import { errorText } from '@oguard/report';
+import { choose, GuardError } from '@oguard/model';
 import { packageVersion } from '@oguard/system';
 import { Command, CommanderError } from 'commander';
 import { act } from './commands/act.ts';
@@ -12,6 +11,7 @@ import { approve, reject } from './commands/decide.ts';
 import { defer } from './commands/defer.ts';
 import { doctor } from './commands/doctor.ts';
 import { except } from './commands/except.ts';
+import { explain } from './commands/explain.ts';
 import { finish } from './commands/finish.ts';
 import { hook } from './commands/hook.ts';
 import { install } from './commands/install.ts';
@@ -22,10 +22,12 @@ import { plan } from './commands/plan.ts';
 import { promise } from './commands/promise.ts';
 import { prove } from './commands/prove.ts';
 import { receipt } from './commands/receipt.ts';
+import { report } from './commands/report.ts';
 import { start } from './commands/start.ts';
 import { status } from './commands/status.ts';
+import { ui } from './commands/ui.ts';
 import { uninstall } from './commands/uninstall.ts';
-import { formatOption, show } from './output.ts';
+import { formatOption, prepareOutput, refuseCiFormat, showError } from './output.ts';
 
 const COMMANDS = [
   start,
@@ -35,6 +37,9 @@ const COMMANDS = [
   status,
   finish,
   plan,
+  explain,
+  ui,
+  report,
   contract,
   amend,
   except,
@@ -62,16 +67,20 @@ async function main(): Promise<void> {
     // Errors are printed once, below, in the format that was asked for.
     .configureOutput({ outputError: () => {} })
     .exitOverride()
+    .hook('preAction', (_program, command) => refuseCiFormat(command.name()))
     .addHelpText(
       'after',
       '\nExample:\n  oguard start --kind bugfix --goal "Stop the crash on old coupons"\n  oguard check\n  oguard finish\n\nExit codes: 0 pass, 1 error, 2 block, 3 warn.',
     );
   for (const register of COMMANDS) register(program);
+  await prepareOutput();
   await program.parseAsync();
 }
 
 function usageError({ code, message }: CommanderError): GuardError {
   const [problem = '', suggestion] = message.replace(/^error: /, '').split('\n');
+  const [, given, choices] = /argument '(.*)' is invalid\. Allowed choices are (.*)\.$/.exec(problem) ?? [];
+  if (given && choices) return new GuardError('usage', problem, choose(given, choices.split(', ')));
   return new GuardError(
     'usage',
     code === 'commander.help' ? 'No command was given.' : problem,
@@ -82,10 +91,9 @@ function usageError({ code, message }: CommanderError): GuardError {
 // A reader that stops early, such as `head`, is no fault.
 process.stdout.on('error', () => {});
 
-main().catch((error: unknown) => {
+main().catch(async (error: unknown) => {
   if (error instanceof CommanderError && error.exitCode === 0) return;
   if (process.env.OGUARD_DEBUG) console.error(error);
-  const document = errorDocument(error instanceof CommanderError ? usageError(error) : error);
-  show(document, () => errorText(document), process.stderr);
   process.exitCode = 1;
+  await showError(error instanceof CommanderError ? usageError(error) : error);
 });

@@ -1,7 +1,7 @@
 import { currentConversation } from '@oguard/contract';
 import type { Repository } from '@oguard/engine';
 import { circumstancesOf, importReport, Ledgers } from '@oguard/ledgers';
-import { GuardError, type LedgerEntry, type Receipt } from '@oguard/model';
+import { GuardError, type LedgerEntry, type Receipt, type TreeId } from '@oguard/model';
 import { receiptOf, stateOf } from '@oguard/obligations';
 import { Option, type Command } from 'commander';
 
@@ -60,8 +60,12 @@ export interface LedgerView {
   diagnostics: { code: string; message: string; count: number; active: boolean; first_seen: string; last_seen: string }[];
 }
 
-export async function viewOf({ store, trees }: Repository, entry: LedgerEntry | undefined): Promise<LedgerView> {
-  const circumstances = await circumstancesOf(new Ledgers(store), trees, entry, () => trees.worktree());
+export async function viewOf(
+  { store, trees }: Repository,
+  entry: LedgerEntry | undefined,
+  current = (): TreeId => trees.worktree(),
+): Promise<LedgerView> {
+  const circumstances = await circumstancesOf(new Ledgers(store), trees, entry, current);
   return {
     receipt: receiptOf(entry, circumstances),
     obligations: (entry?.obligations ?? []).map((obligation) => {

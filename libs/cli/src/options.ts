@@ -24,8 +24,8 @@ function seconds(value: string): number {
   return Number(value);
 }
 
-/** `check` and `plan` take the same flags, so that one can be swapped for the other. */
-export const withCheckFlags = (command: Command): Command =>
+/** Which change is meant, and by what it is judged. */
+export const withChangeFlags = (command: Command): Command =>
   command
     .addOption(
       new Option('--mode <mode>', 'fast after an edit; final before finishing').choices(['fast', 'final']).default('fast'),
@@ -39,7 +39,11 @@ export const withCheckFlags = (command: Command): Command =>
         'staged',
         'stagedOrWorkingTree',
       ]),
-    )
+    );
+
+/** `check` and `plan` take the same flags, so that one can be swapped for the other. */
+export const withCheckFlags = (command: Command): Command =>
+  withChangeFlags(command)
     .option('--budget <seconds>', 'how long to wait for commands (default: 8 in fast mode, no limit in final)', seconds)
     .addOption(new Option('--fail-on <severity>', 'with block, a warning exits 0').choices(['warn', 'block']).default('warn'))
     .option('--no-cache', 'run every check again')

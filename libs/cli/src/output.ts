@@ -1,26 +1,58 @@
-import { safeText } from '@oguard/report';
+import { errorDocument, GuardError } from '@oguard/model';
+import { errorText, safeText } from '@oguard/report';
+import { packageVersion } from '@oguard/system';
 import { Option } from 'commander';
+import type { forTerminal } from './terminal.ts';
+
+const CI_FORMATS = ['sarif', 'markdown', 'github'] as const;
+const GIVE_VERDICTS = ['check', 'finish', 'report'];
 
 export const formatOption = (): Option =>
-  new Option('--format <format>', 'default: text on a terminal, json otherwise').choices(['text', 'json']);
+  new Option('--format <format>', 'default: text on a terminal, json otherwise; the last three are for a verdict').choices([
+    'text',
+    'json',
+    ...CI_FORMATS,
+  ]);
 
 /** Read from the raw arguments, so that it holds for a usage error too. */
-function wantsText(): boolean {
+function givenFormat(): string | undefined {
   const words = process.argv.flatMap((word) => (word.startsWith('--format=') ? word.split('=') : [word]));
-  const given = words[words.lastIndexOf('--format') + 1];
-  return given === 'text' || (given !== 'json' && process.stdout.isTTY);
+  return words[words.lastIndexOf('--format') + 1];
+}
+
+export const ciFormat = (): (typeof CI_FORMATS)[number] | undefined => CI_FORMATS.find((each) => each === givenFormat());
+
+export const wantsText = (): boolean => givenFormat() === 'text' || (givenFormat() !== 'json' && process.stdout.isTTY);
+
+export function refuseCiFormat(command: string): void {
+  if (ciFormat() && !GIVE_VERDICTS.includes(command))
+    throw new GuardError(
+      'usage',
+      `${command} has no ${ciFormat()} format.`,
+      `Use text or json. The others are for: ${GIVE_VERDICTS.join(', ')}.`,
+    );
+}
+
+let dress: typeof forTerminal = (text) => text;
+
+/** Colour and wrapping are loaded only where someone will see them. */
+export async function prepareOutput(): Promise<void> {
+  if (wantsText() && (process.stdout.isTTY || process.stderr.isTTY || process.env.FORCE_COLOR))
+    dress = (await import('./terminal.ts')).forTerminal;
 }
 
 /** Prints a command's one result. JSON always goes to stdout. */
 export function show(document: object, text: () => string, textStream: NodeJS.WriteStream = process.stdout): void {
-  if (wantsText()) textStream.write(`${safeText(text())}\n`);
-  else process.stdout.write(`${JSON.stringify(document)}\n`);
+  if (wantsText()) textStream.write(`${dress(safeText(text()), textStream)}\n`);
+  // JSON escapes only the first 32 control characters, and a terminal obeys the others too.
+  else process.stdout.write(`${JSON.stringify(document).replace(/\p{Cc}/gu, safeText)}\n`);
 }
 
-/** A line on a terminal that says how far the checks are, and leaves no trace. */
-export function progressLine(): { update(this: void, finished: number, planned: number): void; clear(): void } {
-  const write = (text: string): void => {
-    if (process.stderr.isTTY) process.stderr.write(`\r\u001B[K${text}`);
-  };
-  return { update: (finished, planned) => write(`Checking: ${finished} of ${planned} done`), clear: () => write('') };
+export async function showError(error: unknown): Promise<void> {
+  const document = errorDocument(error);
+  const format = ciFormat();
+  if (!format) return show(document, () => errorText(document), process.stderr);
+  process.stdout.write(`${(await import('@oguard/formats')).FORMATS[format](document, packageVersion())}\n`);
+  // These formats are mostly sent to a file, and the log must say why the step failed.
+  if (format !== 'github') process.stderr.write(`${safeText(errorText(document).replace(/\n(?!next: )/g, ' '))}\n`);
 }

@@ -1,7 +1,11 @@
-export { check, type CheckRequest } from './check.ts';
+export { check, type CheckRequest, type Workings } from './check.ts';
 export { compileContract } from './compile.ts';
 export { describePlan } from './describe.ts';
 export { discover, readPolicy, undefinedChecks, withSuggestedScope } from './discover.ts';
+export { codeFrames } from './frames.ts';
 export { findTestGaps } from './gaps.ts';
+export { lastVerdict, outdatedBy, type LastVerdict } from './last-verdict.ts';
+export { explain } from './explain/lazy.ts';
 export { openRepository, type Repository } from './repository.ts';
+export { keepTrace } from './trace.ts';
 export { leftBehindBy } from './unfinished.ts';

@@ -9,7 +9,7 @@ const TITLES = {
   default: 'Built in',
 };
 
-function ruleText({ id, type, severity, provenance, terms, ignored }: CompiledRule): string {
+export function ruleText({ id, type, severity, provenance, terms, ignored }: CompiledRule): string {
   const details = Object.entries(terms)
     .filter(([, value]) => value !== undefined && !(Array.isArray(value) && value.length === 0))
     .map(([key, value]) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`);

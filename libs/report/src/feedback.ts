@@ -1,5 +1,5 @@
 // What a hook says. An agent pays for each word, and reads past what it has heard before.
-import { clip, counted, type Violation } from '@oguard/model';
+import { approvalIdOf, clip, counted, type Violation } from '@oguard/model';
 
 const MOST_WORDS = 130;
 
@@ -38,7 +38,7 @@ export function findingsForUser(lead: string, violations: Violation[]): string {
     .slice(0, 5)
     .map(
       (violation) =>
-        `- ${headline(violation)}${violation.needs_approval ? ` To allow it, type: oguard approve ${/oguard approve (\w+)/.exec(violation.next_action)?.[1] ?? violation.id}` : ''}`,
+        `- ${headline(violation)}${violation.needs_approval ? ` To allow it, type: oguard approve ${approvalIdOf(violation)}` : ''}`,
     );
   return [lead, ...lines, ...(violations.length > 5 ? [`And ${counted(violations.length - 5, 'other')}.`] : [])].join('\n');
 }

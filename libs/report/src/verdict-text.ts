@@ -1,40 +1,37 @@
-import { listed, type Verdict, type Violation } from '@oguard/model';
+import { listed, oneLine, pastable, type CodeFrame, type Verdict, type Violation } from '@oguard/model';
 import { receiptLines } from './receipt-text.ts';
-import { indent, section } from './terminal.ts';
+import { frameLines, indent, section } from './terminal.ts';
 
 const EVIDENCE_LINES = 8;
 
-function violationText({
-  severity,
-  rule_id,
-  file,
-  line,
-  message,
-  evidence,
-  reproduce,
-  next_action,
-  carried_from,
-}: Violation): string[] {
+function violationText(violation: Violation, frame: CodeFrame | undefined): string[] {
+  const { severity, rule_id, file, line, message, evidence, reproduce, next_action, carried_from } = violation;
   const shown = evidence
     .split('\n')
     .filter((text) => text.trim() !== '')
     .slice(0, EVIDENCE_LINES)
     .join('\n');
-  const body = [message, ...(shown === message ? [] : [indent(shown, 2)]), `reproduce: ${reproduce}`, `next: ${next_action}`];
+  const body = [
+    message,
+    ...(shown === message ? [] : [indent(shown, 2)]),
+    ...(frame ? frameLines(frame, line) : []),
+    `reproduce: ${pastable(reproduce)}`,
+    `next: ${next_action}`,
+  ];
   return section(`${severity} ${rule_id}  ${file}:${line}${carried_from ? `  (carried over from ${carried_from})` : ''}`, body);
 }
 
-export function verdictText(verdict: Verdict): string {
+export function verdictText(verdict: Verdict, frames: Record<string, CodeFrame> = {}): string {
   const { impact, reproduction, omitted = {} } = verdict;
   const more = (name: string): string[] => (omitted[name] ? [`and ${omitted[name]} more; --full shows them`] : []);
   const proofs = [...verdict.acceptance, ...(reproduction ? [{ id: 'reproduction', ...reproduction }] : []), ...verdict.proofs];
   return [
     `${verdict.status.toUpperCase()}  ${verdict.kind}, ${verdict.mode} mode${verdict.complete ? '' : ', incomplete'}${verdict.next === 'ask_human' ? ', waiting for a person' : ''}`,
-    impact.files.length === 0 ? 'Nothing differs from the baseline.' : `Changed: ${listed(impact.files)}`,
+    impact.files.length === 0 ? 'Nothing differs from the baseline.' : `Changed: ${oneLine(listed(impact.files))}`,
     ...(impact.modules.length > 0
-      ? [`Affects: ${listed(impact.modules, 6)} (risk ${impact.risk}, confidence ${impact.confidence})`]
+      ? [`Affects: ${oneLine(listed(impact.modules, 6))} (risk ${impact.risk}, confidence ${impact.confidence})`]
       : []),
-    ...verdict.violations.flatMap(violationText),
+    ...verdict.violations.flatMap((violation) => violationText(violation, frames[violation.id])),
     ...more('violations').flatMap((line) => ['', line]),
     ...section('Proof', [
       ...proofs.map(({ id, state, evidence }) => `${state.padEnd(8)} ${id}: ${evidence}`),

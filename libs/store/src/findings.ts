@@ -25,6 +25,13 @@ export class Findings {
     this.db.prepare('UPDATE findings SET decision = ?, decided_at = ? WHERE id = ?').run(decision, Date.now(), id);
   }
 
+  /** How many different findings each rule has had. A request has no severity, and is none. */
+  countsByRule(): Map<string, number> {
+    const query =
+      "SELECT data ->> 'rule_id', count(*) FROM findings WHERE data ->> 'severity' IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1";
+    return new Map(this.db.prepare<[], [string, number]>(query).raw().all());
+  }
+
   decisions(): Map<string, Decision> {
     return new Map(
       this.db.prepare<[], [string, Decision]>('SELECT id, decision FROM findings WHERE decision IS NOT NULL').raw().all(),

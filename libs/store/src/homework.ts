@@ -27,6 +27,15 @@ export class Homework {
     this.db.prepare('INSERT OR REPLACE INTO actions VALUES (?, ?, ?, ?)').run(id, conversation, Date.now(), prompt);
   }
 
+  /** Latest first. */
+  offeredSince(time: number): { id: string; at: number; prompt: string }[] {
+    return this.db
+      .prepare<[number], { id: string; at: number; prompt: string }>(
+        'SELECT id, at, prompt FROM actions WHERE at >= ? ORDER BY at DESC',
+      )
+      .all(time);
+  }
+
   offered(id: string): { conversation: string; prompt: string } | undefined {
     return this.db
       .prepare<[string], { conversation: string; prompt: string }>('SELECT conversation, prompt FROM actions WHERE id = ?')

@@ -18,6 +18,8 @@ const MIGRATIONS = [
   CREATE TABLE actions (id TEXT PRIMARY KEY, conversation TEXT NOT NULL, at INTEGER NOT NULL, prompt TEXT NOT NULL);
   CREATE TABLE ledgers (host TEXT NOT NULL, session TEXT NOT NULL, last_seen INTEGER NOT NULL, data TEXT NOT NULL, PRIMARY KEY (host, session));
   CREATE TABLE imports (digest TEXT PRIMARY KEY);
+  CREATE TABLE verdicts (id INTEGER PRIMARY KEY, data TEXT NOT NULL);
+  CREATE TABLE traces (id INTEGER PRIMARY KEY, name TEXT NOT NULL, stamp TEXT NOT NULL, data TEXT NOT NULL);
   `,
 ];
 

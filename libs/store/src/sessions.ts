@@ -10,6 +10,13 @@ export class Sessions {
     return rows.map((data) => JSON.parse(data) as Session);
   }
 
+  /** Newest first. */
+  closed(most: number): Session[] {
+    const query = "SELECT data FROM sessions WHERE state != 'open' ORDER BY rowid DESC LIMIT ?";
+    const rows = this.db.prepare<[number], string>(query).pluck().all(most);
+    return rows.map((data) => JSON.parse(data) as Session);
+  }
+
   /** Closed sessions that left changes behind, newest first. */
   leftUnfinished(): Session[] {
     const query =

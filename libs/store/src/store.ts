@@ -4,6 +4,7 @@ import { GuardError, messageOf } from '@oguard/model';
 import { Conversations } from './conversations.ts';
 import { codeOf, openDatabase, type Database } from './database.ts';
 import { Findings } from './findings.ts';
+import { History } from './history.ts';
 import { Homework } from './homework.ts';
 import { Jobs } from './jobs.ts';
 import { LedgerRows } from './ledgers.ts';
@@ -24,6 +25,7 @@ export class Store {
   readonly conversations: Conversations;
   readonly homework: Homework;
   readonly ledgers: LedgerRows;
+  readonly history: History;
   private readonly db: Database;
 
   /** `busyMs` is how long to wait for another process's lock. */
@@ -54,6 +56,7 @@ export class Store {
     this.conversations = new Conversations(this.db);
     this.homework = new Homework(this.db);
     this.ledgers = new LedgerRows(this.db);
+    this.history = new History(this.db);
   }
 
   /** Takes the write lock first, so that what is read inside stays true until the end. */

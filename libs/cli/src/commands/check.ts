@@ -1,8 +1,7 @@
-import { compact, verdictText } from '@oguard/report';
 import type { Command } from 'commander';
 import { exitCodeOf, verdictFor } from '../judging.ts';
 import { example, withCheckFlags, type CheckFlags } from '../options.ts';
-import { show } from '../output.ts';
+import { showVerdict } from '../verdict-view.ts';
 
 export function check(program: Command): void {
   const command = withCheckFlags(
@@ -12,8 +11,7 @@ export function check(program: Command): void {
 }
 
 async function run(flags: CheckFlags): Promise<void> {
-  const full = await verdictFor(flags);
-  const verdict = flags.full ? full : compact(full);
-  show(verdict, () => verdictText(verdict));
+  const verdict = await verdictFor(flags);
+  await showVerdict(verdict, { full: flags.full });
   process.exitCode = exitCodeOf(verdict, flags.failOn);
 }

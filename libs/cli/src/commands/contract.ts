@@ -6,6 +6,7 @@ import { SAVED_CONTRACTS, wordsOf, type Session } from '@oguard/model';
 import { contractText } from '@oguard/report';
 import { writeAtomically } from '@oguard/system';
 import { Option, type Command } from 'commander';
+import { longWork } from '../long-work.ts';
 import { example, repeated } from '../options.ts';
 import { show } from '../output.ts';
 
@@ -32,7 +33,9 @@ async function run(flags: Flags): Promise<void> {
   const repository = openRepository(process.cwd());
   const { root, store } = repository;
   const session = flags.save ? requireSession(root, store) : undefined;
-  const compiled = await compileContract(repository, { ...flags, cwd: process.cwd(), mode: 'final', forReading: true });
+  const compiled = await longWork(() =>
+    compileContract(repository, { ...flags, cwd: process.cwd(), mode: 'final', forReading: true }),
+  );
   const saved = session && pathFor(root, session);
   if (saved) writeAtomically(join(root, saved), await fileText(session));
   show({ ...compiled, saved }, () =>

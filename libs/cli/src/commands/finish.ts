@@ -1,11 +1,11 @@
 import { closeSession, requireSession, resolveBaseline, type Unfinished } from '@oguard/contract';
 import { leftBehindBy, openRepository } from '@oguard/engine';
-import { compact, verdictText } from '@oguard/report';
 import type { Command } from 'commander';
 import { verdictFor } from '../judging.ts';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
 import { leftDocument, leftLines } from '../session-view.ts';
+import { showVerdict } from '../verdict-view.ts';
 
 export function finish(program: Command): void {
   const command = program
@@ -37,7 +37,7 @@ async function run({ abandon }: { abandon?: boolean }): Promise<void> {
     );
     return;
   }
-  const verdict = compact(await verdictFor({ mode: 'final', cache: true }));
+  const verdict = await verdictFor({ mode: 'final', cache: true });
   const blocked = verdict.status === 'block';
   if (!blocked) {
     close('finished');
@@ -46,9 +46,9 @@ async function run({ abandon }: { abandon?: boolean }): Promise<void> {
     if (open.conversation)
       store.conversations.update(open.conversation, (conversation) => Object.assign(conversation, { opening }));
   }
-  show(
-    { ...verdict, state: blocked ? 'open' : 'finished' },
-    () => `${verdictText(verdict)}\n${blocked ? `${id} stays open.` : `Finished ${id}.`}`,
-  );
+  await showVerdict(verdict, {
+    fields: { state: blocked ? 'open' : 'finished' },
+    lastLine: blocked ? `${id} stays open.` : `Finished ${id}.`,
+  });
   process.exitCode = blocked ? 2 : 0;
 }

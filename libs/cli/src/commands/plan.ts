@@ -1,6 +1,7 @@
 import { describePlan, openRepository } from '@oguard/engine';
 import { planText } from '@oguard/report';
 import type { Command } from 'commander';
+import { longWork } from '../long-work.ts';
 import { example, withCheckFlags, type CheckFlags } from '../options.ts';
 import { show } from '../output.ts';
 
@@ -12,6 +13,6 @@ export function plan(program: Command): void {
 }
 
 async function run(flags: CheckFlags): Promise<void> {
-  const document = await describePlan(openRepository(process.cwd()), { ...flags, cwd: process.cwd() });
+  const document = await longWork(() => describePlan(openRepository(process.cwd()), { ...flags, cwd: process.cwd() }));
   show(document, () => planText(document));
 }

@@ -1,0 +1,40 @@
+import { baseName, clip, type CodeFrame, type TreeId, type Verdict, type Violation } from '@oguard/model';
+import { maskCredentials } from '@oguard/system';
+import type { Repository } from './repository.ts';
+
+const AROUND = 2;
+const WIDEST = 200;
+const MOST_FRAMES = 100;
+
+const keepsSecrets = (path: string): boolean => /^\.(env|npmrc|netrc)|\.(env|pem|key)$|secret|credential/i.test(baseName(path));
+
+/** The code at each finding, by the finding's id, as the tree that was judged has it. */
+export function codeFrames({ trees }: Repository, verdict: Verdict, shown = verdict.violations): Record<string, CodeFrame> {
+  if (shown.length === 0 || !trees.exists(verdict.tree as TreeId)) return {};
+  const { files } = trees.list(verdict.tree as TreeId);
+  // Only the check knew which text was the secret, so no line of such a file is shown.
+  const withheld = new Set(
+    [...verdict.violations, ...verdict.approved].filter(({ rule_id }) => rule_id === 'secret.added').map(({ file }) => file),
+  );
+  const framed = shown.filter(({ file }) => files.has(file) && !withheld.has(file) && !keepsSecrets(file)).slice(0, MOST_FRAMES);
+  const paths = [...new Set(framed.map(({ file }) => file))];
+  const texts = new Map(trees.readBlobs(paths.map((path) => files.get(path)!)).map((text, index) => [paths[index], text]));
+  return Object.fromEntries(
+    framed.flatMap((violation) => {
+      const frame = frameOf(texts.get(violation.file)!, violation);
+      return frame ? [[violation.id, frame]] : [];
+    }),
+  );
+}
+
+function frameOf(text: string, { line }: Violation): CodeFrame | undefined {
+  const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
+  if (text === '' || text.includes('\0') || text.includes('PRIVATE KEY-----') || line < 1 || line > lines.length)
+    return undefined;
+  const start = Math.max(1, line - AROUND);
+  return {
+    start,
+    // A line is cut after it is masked, since half a token no longer looks like one.
+    lines: lines.slice(start - 1, line + AROUND).map((each) => clip(maskCredentials(each.slice(0, 10 * WIDEST)), WIDEST)),
+  };
+}

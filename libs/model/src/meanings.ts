@@ -1,0 +1,50 @@
+const MEANINGS: Record<string, string> = {
+  'test.failed': 'A test fails that does not fail the same way on the baseline.',
+  'typecheck.failed': 'The compiler reports an error that the baseline lacks.',
+  'lint.failed': 'The linter reports an error that the baseline lacks.',
+  'build.failed': 'A build that a check needs fails.',
+  'acceptance.violated': 'Evidence that is bound to a criterion fails.',
+  'secret.added': 'An added line holds a key, a token or a password.',
+  'boundary.violated': "An import makes a cycle, or goes against the repository's rules for imports.",
+  'licence.denied': "The policy does not allow a new dependency's licence.",
+  'investigation.production-change': 'An investigation changes production code.',
+  'test.weakened': 'A test proves less than it did on the baseline.',
+  'test.expectation-changed': "The baseline's version of a test fails on the new code.",
+  'scope.sensitive': 'A file in a sensitive area changed.',
+  'policy.loosened': "The contract, the policy or a tool's settings ask less than they did.",
+  'api.breaking': "A package's exports no longer serve its consumers.",
+  'schema.breaking': 'An OpenAPI document or a JSON Schema no longer serves its consumers.',
+  'acceptance.unknown': 'A criterion has no passing evidence.',
+  'bugfix.no-reproduction': 'A bugfix has nothing that fails before it and passes after it.',
+  'feature.nothing-new': 'A feature has no test that shows new behaviour.',
+  'metric.not-improved': "An improvement's metric is not better by as much as it claims.",
+  'migration.no-recovery': 'A migration has no passing check that it can be undone or recovered from.',
+  'migration.unproven': 'A migration has no passing check that it works, or that what came before still does.',
+  'maintenance.unproven': 'Maintenance lacks a check that the policy keeps for it.',
+  'investigation.no-conclusion': 'An investigation states no conclusion.',
+  'check.unknown': 'Something that the verdict needs was not seen.',
+  'scope.expanded': 'A file outside the declared scope changed.',
+  'test.flaky': 'A test failed, then passed.',
+  'diff.too-large': 'The change is over a limit of the policy.',
+  'dependency.added': 'A manifest gains a package that the baseline did not declare.',
+  'suppression.added': 'A new comment silences the compiler, a linter or coverage.',
+  'api.changed': 'A refactor changes a public contract, though compatibly.',
+  'kind.mismatch': 'Maintenance changes what production code does.',
+  'metric.undeclared': 'An improvement names no metric.',
+  'test.missing': 'No test reaches changed code, or no runner runs a changed test.',
+  'scope.unrelated': 'A changed file seems to have nothing to do with the goal.',
+  'discovery.high-impact': 'A wide change has no declared objective.',
+};
+
+/** What it means when a rule fires, in one sentence. */
+export const meaningOf = (rule: string): string =>
+  Object.hasOwn(MEANINGS, rule) ? MEANINGS[rule]! : "The change goes against one of the repository's own rules.";
+
+export const DRIFT_SIGNALS = [
+  ['scope_expansion', 'Files outside the scope'],
+  ['unrelated_files', 'Unrelated files'],
+  ['public_boundary_changes', 'Public boundary changes'],
+  ['new_dependencies', 'New dependencies'],
+  ['criteria_without_evidence', 'Criteria without evidence'],
+  ['cumulative_risk', 'Cumulative risk'],
+] as const;

@@ -1,0 +1,7 @@
+import type { PageData } from '@oguard/model';
+import { render } from 'preact';
+import { App } from './app.tsx';
+
+const data = JSON.parse(document.getElementById('data')!.textContent) as PageData;
+
+render(<App data={data} />, document.getElementById('page')!);

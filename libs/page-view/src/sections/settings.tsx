@@ -1,0 +1,52 @@
+import { meaningOf, type SettingsView } from '@oguard/model';
+import type { JSX } from 'preact';
+import { Badge, Empty, Facts, Fold, Section, Some } from '../parts.tsx';
+
+const Rules = ({ rules }: Pick<SettingsView, 'rules'>): JSX.Element => (
+  <table>
+    <thead>
+      <tr>
+        {['Rule', 'Fast', 'Final', 'Fires when'].map((name) => (
+          <th scope="col">{name}</th>
+        ))}
+      </tr>
+    </thead>
+    <tbody>
+      {rules.map(({ id, fast, final, source }) => (
+        <tr>
+          <th scope="row">{id}</th>
+          {[fast, final].map((severity) => (
+            <td>
+              <Badge word={severity} />
+            </td>
+          ))}
+          <td>
+            {meaningOf(id)} {source && <span class="id">set by {source}</span>}
+          </td>
+        </tr>
+      ))}
+    </tbody>
+  </table>
+);
+
+export const Settings = ({ settings: { hooks, policy, rules } }: { settings: SettingsView }): JSX.Element => (
+  <Section id="settings" title="Settings in force">
+    <div class="wide-facts">
+      <Facts rows={hooks} />
+    </div>
+    <h3>Policy</h3>
+    {policy.length === 0 && <Empty text="No policy adds to the built-in rules. `oguard init` starts one." />}
+    <Some items={policy} first={10}>
+      {({ type, id, terms, source }) => (
+        <li class="marked">
+          <Badge word={type} tone="plain" />
+          <p class="grow">
+            {id} <span class="quiet">{terms}</span>
+          </p>
+          <span class="id">{source}</span>
+        </li>
+      )}
+    </Some>
+    <Fold summary={`Built-in rules (${rules.length})`}>{() => <Rules rules={rules} />}</Fold>
+  </Section>
+);

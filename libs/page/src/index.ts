@@ -1,0 +1,2 @@
+export { pageDocument } from './document.ts';
+export { startServer, type Source } from './server.ts';
