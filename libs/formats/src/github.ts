@@ -19,7 +19,7 @@ function annotation(violation: Violation): string {
       ...(evidence === message ? [] : [evidence]),
       `Reproduce: ${pastable(reproduce)}`,
       `Next: ${next_action}`,
-      ...(needs_approval ? [`A maintainer lets it through with: --approved ${approvalIdOf(violation)}`] : []),
+      ...(needs_approval ? [`Id for --approved: ${approvalIdOf(violation)}`] : []),
     ].join('\n'),
   );
 }

@@ -34,7 +34,7 @@ export function markdown(outcome: Judged | ErrorDocument): string {
       'For a maintainer to decide',
       violations
         .filter(({ needs_approval }) => needs_approval)
-        .map((each) => `${code(`--approved ${approvalIdOf(each)}`)} lets this through: ${prose(each.message)}`),
+        .map((each) => `${prose(each.message)} To allow it: ${code(`oguard approve ${approvalIdOf(each)}`)}`),
     ),
     ...list(
       'Proof',

@@ -1,17 +1,18 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { PageData } from '@oguard/model';
+import { visible, type PageData } from '@oguard/model';
 import { assetsDir } from '@oguard/system';
+
+const asset = (name: string): string => readFileSync(join(assetsDir(), name), 'utf8');
 
 const allowed = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 
 /** The whole page in one piece. Its policy lets nothing run but its own script, and lets a file load nothing at all. */
 export function pageDocument(data: PageData): string {
-  const [script, style] = ['page.js', 'page.css'].map((name) => readFileSync(join(assetsDir(), name), 'utf8')) as [
-    string,
-    string,
-  ];
+  // The minifier leaves control characters in strings as they are, and HTML would change them.
+  const script = visible(asset('page.js'));
+  const style = asset('page.css');
   const policy = [
     "default-src 'none'",
     `script-src ${allowed(script)}`,
