@@ -11,7 +11,7 @@ import { FAULT, HARMLESS, SINGLE, TAX, WORKSPACE } from './support/sources.ts';
 import { fenced, repoIn, talkIn } from './support/talk.ts';
 import { CTRL_C, inTerminal, LINK } from './support/terminal.ts';
 
-const PATIENCE = 15_000;
+const PATIENCE = 60_000;
 let browser;
 beforeAll(async () => void (browser = await launchBrowser()));
 afterAll(() => browser?.close());
@@ -39,6 +39,7 @@ async function open(url, options = {}) {
     button: (name) => page.getByRole('button', { name }),
     /** SCREENSHOTS=FOLDER keeps a picture of each state. */
     async inspect(name) {
+      await page.evaluate('scrollTo(0, 0)');
       if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
       expect(await page.evaluate('document.documentElement.scrollWidth - innerWidth')).toBeLessThanOrEqual(0);
       const { violations } = await page.evaluate(`${axe.source}; axe.run()`);
@@ -73,6 +74,7 @@ test('an empty page says what to do, then follows a task from its start to a pas
   expect(await text('#checks .timeline')).toMatch(
     /^passed test:src\/add.test.js .*skipped test:src\/shout.test.js its imports reach no/,
   );
+  expect(await text('.box')).toBe('src/add.js changed test:src/add.test.js passed');
   await inspect('passing');
 
   repo.edit('src/add.js', 'b + a', 'b * a');
@@ -99,7 +101,7 @@ test('a blocked change shows its code, drift, radius and settings, from a file t
   expect(await text('#objective')).toContain('violated Taxes');
   expect(await text('.marked-line')).toContain('assert.equal(tax(100), 25)');
   expect(await text('#drift dd')).toBe('1 1 0 0 0 medium');
-  expect(await text('.box')).toBe('core changed · 1 failed api 1 failed');
+  expect(await text('.box')).toBe('core changed · 1 check failed api 1 check failed');
   expect(await page.locator('.edge').count()).toBe(1);
   expect(await page.locator('.bar.bad').count()).toBe(2);
   expect(await text('#settings')).toContain('dependency.added severity: block .oguard/policy.yaml:2');

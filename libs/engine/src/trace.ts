@@ -5,6 +5,7 @@ import type { Workings } from './check.ts';
 import type { Inspection } from './inspect.ts';
 
 const SKIPPED_FILES_KEPT = 5;
+const COVERS_KEPT = 10;
 
 /** A check with nothing new costs one look-up here. */
 export function keepTrace(workings: Workings, verdict: Verdict): void {
@@ -29,6 +30,7 @@ const otherThanWorktree = ({ commit, subject, worktree }: Inspection): string | 
 function traceOf({ inspection, plan, reviewed }: Workings): Trace {
   const { analysis, subject, baseline, mode, contract, provisions } = inspection;
   const bySetting = new Map(reviewed.standings.map(({ check }) => [check.setting, check]));
+  const places = new Map(plan.impact.changes.map(({ path }, index) => [path, index]));
   return {
     tree: subject.id,
     baselineTree: baseline.tree,
@@ -38,12 +40,13 @@ function traceOf({ inspection, plan, reviewed }: Workings): Trace {
     provisions,
     changes: plan.impact.changes.map(({ path, status, from, project, symbols }) => ({ path, status, from, project, symbols })),
     ...projectsOf(inspection, plan.impact.modules),
-    checks: reviewed.standings.map(({ check: { id, command, files, reason, key, setting }, result }) => ({
+    checks: reviewed.standings.map(({ check: { id, command, files, reason, key, setting, covers }, result }) => ({
       id,
       project: command.kind === 'test' && files[0] ? analysis.ownerOf(files[0]) : command.project,
       reason,
       key,
       setting,
+      covers: covers.slice(0, COVERS_KEPT).flatMap((path) => places.get(path) ?? []),
       finishedAt: result?.finishedAt,
       span: result?.span,
     })),

@@ -26,6 +26,8 @@ export interface TracedCheck {
   reason: string;
   key: string;
   setting: string;
+  /** Some of the changes that it can see, by their places in the list. */
+  covers: number[];
   /** Absent while it has no result. */
   finishedAt?: number | undefined;
   span?: [number, number] | undefined;

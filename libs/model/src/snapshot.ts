@@ -22,6 +22,7 @@ export interface ObjectiveView {
 
 export interface CheckView extends Pick<CheckRecord, 'id' | 'kind' | 'project' | 'status' | 'cached' | 'command' | 'log'> {
   reason: string;
+  covers: number[];
   durationMs?: number | undefined;
   /** When its process began and ended, in ms from the start of the check. */
   span?: [number, number] | undefined;

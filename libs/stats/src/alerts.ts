@@ -60,6 +60,7 @@ function alertOf(id: string, rule: string, before: PastVerdict[], first: PastVer
           : outlivedTwo
             ? false
             : undefined,
-    wasFalse: blocked && (approvals.some(({ overruled }) => overruled) || (withoutEdit && rule.endsWith('.failed'))),
+    wasFalse:
+      blocked && (approvals.length > 0 ? approvals.some(({ overruled }) => overruled) : withoutEdit && rule.endsWith('.failed')),
   };
 }

@@ -17,7 +17,7 @@ export async function writeReport(output: string | undefined): Promise<void> {
   const content = format
     ? await forCi(repository, currentVerdict(repository), format)
     : pageDocument({
-        snapshot: await snapshotOf(repository, { own: pathWithin(repository.root, path!) }),
+        snapshot: { ...(await snapshotOf(repository, { own: pathWithin(repository.root, path!) })), busy: false },
         writtenAt: Date.now(),
       });
   if (!path) {

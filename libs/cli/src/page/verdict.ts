@@ -22,7 +22,7 @@ export function verdictView(
   const traced = new Map(trace?.checks.map((check) => [check.id, check]));
   const started = at - verdict.duration_ms;
   const checkViews = checks.map(({ id, kind, project, status, cached, command, log, duration_ms }): CheckView => {
-    const { reason = '', span, project: owner = project } = traced.get(id) ?? {};
+    const { reason = '', covers = [], span, project: owner = project } = traced.get(id) ?? {};
     return {
       id,
       kind,
@@ -32,6 +32,7 @@ export function verdictView(
       command: clip(command, MOST.command),
       log,
       reason,
+      covers,
       durationMs: duration_ms,
       span: span && !cached ? [Math.round(span[0] - started), Math.round(span[1] - started)] : undefined,
     };

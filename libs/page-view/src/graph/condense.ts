@@ -1,10 +1,11 @@
 // No layout makes 500 boxes readable, so a large radius is drawn as groups, and any one project with its way from the change.
-import { groupBy } from '@oguard/model';
+import { counted, groupBy } from '@oguard/model';
 import { wayTo, type Place } from './places.ts';
 
 const MOST = { ungrouped: 16, changed: 4, failed: 4, groupsAtADistance: 3, users: 6, way: 4 };
 /** Everything this far or further shares a column. */
 const FAR = 4;
+const COLUMNS = ['The change', 'One step away', 'Two steps away', 'Three steps away', 'Further'];
 
 export interface Box {
   key: string;
@@ -12,6 +13,8 @@ export interface Box {
   members: Place[];
   /** Edges lead only from a lower rank to a higher one. */
   rank: number;
+  /** What its column is called. */
+  column?: string | undefined;
 }
 
 export interface Drawing {
@@ -22,8 +25,11 @@ export interface Drawing {
 
 const alone = (place: Place, rank: number): Box => ({ key: `one ${place.name}`, title: place.name, members: [place], rank });
 
-const together = (key: string, title: string, members: Place[], rank: number): Box[] =>
-  members.length > 1 ? [{ key: `group ${key}`, title, members, rank }] : members.map((place) => alone(place, rank));
+/** `where` ends its title. */
+const together = (where: string, members: Place[], rank: number): Box[] =>
+  members.length > 1
+    ? [{ key: `group ${rank} ${where}`, title: `${counted(members.length, members[0]!.noun)} ${where}`, members, rank }]
+    : members.map((place) => alone(place, rank));
 
 /** Edges off every shortest way would only hide the others. */
 function joined(boxes: Box[], sources: (place: Place) => Place[]): Drawing {
@@ -57,11 +63,11 @@ export function overview(places: Place[]): Drawing {
     return [
       ...folders
         .slice(0, named)
-        .flatMap(([folder, members]) =>
-          together(`${rank} ${folder}`, `${members.length} in ${folder === '.' ? 'the root' : `${folder}/`}`, members, rank),
-        ),
-      ...[folders.slice(named).flatMap(([, members]) => members)].flatMap((members) =>
-        together(`${rank}`, `${members.length} elsewhere`, members, rank),
+        .flatMap(([folder, members]) => together(folder === '.' ? 'at the top' : `in ${folder}/`, members, rank)),
+      ...together(
+        'elsewhere',
+        folders.slice(named).flatMap(([, members]) => members),
+        rank,
       ),
     ];
   });
@@ -71,7 +77,11 @@ export function overview(places: Place[]): Drawing {
       .slice(0, -1)
       .filter(({ distance }) => distance < FAR)
       .slice(-1);
-  return joined([...Array.from(single, (place) => alone(place, rankOf(place))), ...groups], entryOf);
+  const boxes = [...Array.from(single, (place) => alone(place, rankOf(place))), ...groups];
+  return joined(
+    boxes.map((box) => ({ ...box, column: box.members[0]!.noun === 'project' ? COLUMNS[box.rank] : undefined })),
+    entryOf,
+  );
 }
 
 /** Every project, without the edges that a longer way implies. */
@@ -97,17 +107,13 @@ export function closeUp(place: Place): Drawing {
   const way = wayTo(place);
   const between = way.length > MOST.way ? way.slice(1, -2) : [];
   const chain = way.flatMap((step, index) =>
-    step === between[0]
-      ? together('between', `${between.length} in between`, between, index)
-      : between.includes(step)
-        ? []
-        : [alone(step, index)],
+    step === between[0] ? together('in between', between, index) : between.includes(step) ? [] : [alone(step, index)],
   );
   const users = place.users.filter((user) => !way.includes(user)).toSorted((a, b) => b.failed - a.failed);
   const others = users.slice(MOST.users);
   const after = [
     ...users.slice(0, MOST.users).map((user) => alone(user, way.length)),
-    ...together('users', `${others.length} more`, others, way.length),
+    ...together('besides', others, way.length),
   ];
   return joined([...chain, ...after], (each) => (way.includes(each) ? way.slice(0, way.indexOf(each)).slice(-1) : [place]));
 }

@@ -1,8 +1,9 @@
-// Where each affected project stands in relation to the change.
+// Where each affected project stands in relation to the change. Within one project, the places are files and checks.
 import { folderOf, type VerdictView } from '@oguard/model';
 
 export interface Place {
   name: string;
+  noun: 'project' | 'file' | 'check';
   /** The folder that holds its own. */
   folder: string;
   /** The projects that it depends on, and those that depend on it. */
@@ -18,9 +19,28 @@ export interface Place {
   unsettled: number;
 }
 
-export function placesOf({ projects, changes, checks }: Pick<VerdictView, 'projects' | 'changes' | 'checks'>): Place[] {
-  const places = projects.map(({ name, root }): Place => ({
+type Radius = Pick<VerdictView, 'projects' | 'changes' | 'checks'>;
+
+export function placesOf(radius: Radius): Place[] {
+  if (radius.projects.length > 1) return linked(radius, () => 'project');
+  const { changes, checks } = radius;
+  return linked(
+    {
+      projects: [
+        ...changes.map(({ path }) => ({ name: path, root: path, uses: [] })),
+        ...checks.map(({ id, covers }) => ({ name: id, root: id.replace(/^test:/, ''), uses: covers })),
+      ],
+      changes: changes.map((change) => ({ ...change, project: change.path })),
+      checks: checks.map((check) => ({ ...check, project: check.id })),
+    },
+    (index) => (index < changes.length ? 'file' : 'check'),
+  );
+}
+
+function linked({ projects, changes, checks }: Radius, nounAt: (index: number) => Place['noun']): Place[] {
+  const places = projects.map(({ name, root }, index): Place => ({
     name,
+    noun: nounAt(index),
     folder: folderOf(root),
     uses: [],
     users: [],

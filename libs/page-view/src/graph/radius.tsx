@@ -12,12 +12,16 @@ function standingOf(members: Place[]): { tone: Tone; words: string } {
     members.reduce((total, each) => total + each[name], 0);
   const [tone, words]: [Tone, string] =
     sum('failed') > 0
-      ? ['bad', `${sum('failed')} failed`]
+      ? ['bad', `${counted(sum('failed'), 'check')} failed`]
       : sum('unsettled') > 0
-        ? ['warn', `${sum('unsettled')} unproven`]
+        ? ['warn', `${counted(sum('unsettled'), 'check')} unsettled`]
         : sum('checks') > 0
-          ? ['good', `${sum('checks')} passed`]
+          ? ['good', `${counted(sum('checks'), 'check')} passed`]
           : ['plain', 'no checks'];
+  const [first] = members as [Place];
+  if (first.noun === 'file')
+    return { tone, words: members.some(({ users }) => users.length > 0) ? 'changed' : 'changed · no check sees it' };
+  if (first.noun === 'check' && members.length === 1) return { tone, words: words.replace('1 check ', '') };
   return { tone, words: sum('changedFiles') > 0 ? `changed · ${words}` : words };
 }
 
@@ -44,6 +48,8 @@ export function Radius({ verdict }: { verdict: VerdictView }): JSX.Element {
     setSearch('');
     setOpened(key === opened ? undefined : key);
   };
+  const noun = verdict.projects.length > 1 ? 'project' : 'file or check';
+  const captions = new Map(boxes.flatMap((each) => (each.box.column ? [[each.box.column, each] as const] : [])));
   const isGrouped = boxes.some(({ box }) => box.members.length > 1);
 
   return (
@@ -58,18 +64,25 @@ export function Radius({ verdict }: { verdict: VerdictView }): JSX.Element {
           <p class="quiet grow">
             {focused
               ? `How the change reaches ${focused.name}, and what uses it.`
-              : `Arrows lead from the change to what depends on it. ${isGrouped ? 'Projects are grouped by distance and folder; choose a group to list it.' : 'Choose a project to see its way.'}`}
+              : `Arrows lead from the change to what depends on it. ${isGrouped ? 'Choose a group to list what is in it.' : 'Choose a box to see only its way.'}`}
           </p>
           <input
             type="search"
-            aria-label="Find a project"
-            placeholder="Find a project"
+            aria-label={`Find a ${noun}`}
+            placeholder={`Find a ${noun}`}
             value={search}
             onInput={(event) => setSearch(event.currentTarget.value)}
           />
         </div>
       )}
-      <div class="canvas" ref={canvas} tabIndex={-1} role="group" aria-label="Affected projects">
+      <div class="canvas" ref={canvas} tabIndex={-1} role="group" aria-label="The impact radius">
+        {captions.size > 0 && (
+          <div class="captions quiet" style={{ width: `${width}px` }}>
+            {Array.from(captions, ([caption, at]) => (
+              <span style={{ left: `${at.left}px`, width: `${at.width}px` }}>{caption}</span>
+            ))}
+          </div>
+        )}
         <div class="drawing" style={{ width: `${width}px`, height: `${height}px` }}>
           <svg width={width} height={height} aria-hidden="true">
             <marker id="arrow" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="6" markerHeight="6" orient="auto">
@@ -107,7 +120,7 @@ export function Radius({ verdict }: { verdict: VerdictView }): JSX.Element {
       {listed && (
         <div class="members">
           <p class="quiet" role="status">
-            {search ? `${counted(listed.length, 'affected project')} found` : group?.title}
+            {search ? `${listed.length} found in the radius` : group?.title}
           </p>
           <Some items={listed.toSorted((a, b) => b.failed - a.failed)} first={24} class="chips">
             {(place) => (

@@ -59,7 +59,13 @@ function CheckRow({ row, from, to }: { row: Row; from: number; to: number }): JS
           <span class={`bar ${toneOf(word)}`} style={{ left: percent(start - from), width: percent(end - start) }} />
         ) : (
           <span class="quiet">
-            {!check ? reason : check.cached ? 'its inputs are as they were when it ran' : 'it gave no result'}
+            {!check
+              ? reason
+              : check.cached
+                ? 'its inputs are as they were when it ran'
+                : check.status === 'pending'
+                  ? 'it had not finished'
+                  : 'it gave no result'}
           </span>
         )}
       </span>
@@ -132,6 +138,11 @@ function Timeline({ verdict }: { verdict: VerdictView }): JSX.Element {
       <Some items={shown} first={15} class="rows timeline">
         {(row) => <CheckRow key={row.key} row={row} from={from} to={to} />}
       </Some>
+      {spans.length > 0 && (
+        <p class="quiet footnote">
+          A bar is a check's first run. Planning and builds come before it; second runs and the baseline's come after.
+        </p>
+      )}
     </>
   );
 }

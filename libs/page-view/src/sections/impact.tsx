@@ -31,7 +31,8 @@ export function Impact({ verdict }: { verdict: VerdictView | null }): JSX.Elemen
           <li class="marked">
             <Badge word={status} />
             <p>
-              <code>{from ? `${from} → ${path}` : path}</code> <span class="quiet">{listed(symbols, 5)}</span>
+              <code>{from ? `${from} → ${path}` : path}</code>{' '}
+              <span class="quiet">{symbols.length > 0 && `· ${listed(symbols, 5)}`}</span>
             </p>
           </li>
         )}

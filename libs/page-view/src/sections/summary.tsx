@@ -19,7 +19,12 @@ export function standingOf({ verdict, error, objective }: Snapshot): { word: str
   if (next === 'ask_human') return { word: 'Waiting for you', tone: 'ask', detail: 'Only your decision stands in the way.' };
   if (status === 'block') return { word: 'Blocked', tone: 'bad', detail: first + more };
   if (!complete) return { word: 'Incomplete', tone: 'warn', detail: first + more };
-  if (status === 'warn') return { word: 'Passed with warnings', tone: 'warn', detail: first + more };
+  if (status === 'warn')
+    return {
+      word: mode === 'fast' ? 'Passing so far, with warnings' : 'Passed with warnings',
+      tone: 'warn',
+      detail: first + more,
+    };
   if (changes.length === 0)
     return { word: 'Nothing changed', tone: 'plain', detail: 'The work does not differ from its baseline.' };
   if (mode === 'fast')
@@ -50,7 +55,10 @@ const Tile = ({
 );
 
 export function Summary({ snapshot }: { snapshot: Snapshot }): JSX.Element {
-  const { objective, verdict, decisions, busy } = snapshot;
+  const { objective, verdict, decisions, offers, conversations, busy } = snapshot;
+  const unkept = conversations[0]?.receipt.blockers.length ?? 0;
+  const isOffered = offers.some(({ state }) => state !== 'handed');
+  const isFinal = verdict?.mode === 'final' && !verdict.outdated;
   const { word, tone, detail } = standingOf(snapshot);
   const owed = objective?.proofs.filter(({ state }) => state !== 'not_applicable') ?? [];
   const open = owed.filter(({ state }) => state !== 'proven');
@@ -62,12 +70,18 @@ export function Summary({ snapshot }: { snapshot: Snapshot }): JSX.Element {
         <p>
           <Words text={detail} />
         </p>
-        {(verdict || busy) && (
+        {(verdict || busy || unkept > 0) && (
           <p class="quiet">
             {verdict && (
               <>
                 {verdict.mode === 'fast' ? 'Fast' : 'Final'} check of {verdict.other ?? 'the working tree'} against{' '}
                 <code>{verdict.baseline.slice(0, 10)}</code>, <When at={verdict.at} />.{' '}
+              </>
+            )}
+            {verdict && verdict.approved.length > 0 && `A person let ${counted(verdict.approved.length, 'finding')} through. `}
+            {unkept > 0 && (
+              <>
+                <a href="#agents">The agent has not kept {counted(unkept, 'promise')}</a>.{' '}
               </>
             )}
             {busy && 'Checks are running now.'}
@@ -99,9 +113,15 @@ export function Summary({ snapshot }: { snapshot: Snapshot }): JSX.Element {
         <Tile
           to="objective"
           label="Proven"
-          value={owed.length > 0 ? `${owed.length - open.length} of ${owed.length}` : 'Nothing to prove'}
+          value={owed.length > 0 ? `${owed.length - open.length} of ${owed.length}` : 'No criteria'}
           note={
-            open[0] ? `Still owed: ${open[0].statement}` : owed.length > 0 ? 'Each has passing evidence' : 'There are no criteria'
+            open[0]
+              ? `Still owed: ${open[0].statement}`
+              : !objective
+                ? 'They come with an objective'
+                : isFinal
+                  ? 'Nothing is still owed'
+                  : 'The final check may ask for more'
           }
           tone={
             open.some(({ state }) => state === 'violated')
@@ -114,10 +134,10 @@ export function Summary({ snapshot }: { snapshot: Snapshot }): JSX.Element {
           }
         />
         <Tile
-          to={waiting.length > 0 ? 'decisions' : 'findings'}
+          to={waiting.length > 0 || isOffered ? 'decisions' : 'findings'}
           label="To decide"
-          value={waiting.length > 0 ? counted(waiting.length, 'question') : 'Nothing'}
-          note={waiting[0]?.title ?? 'Nothing waits for you'}
+          value={waiting.length > 0 ? counted(waiting.length, 'question') : isOffered ? 'A suggestion' : 'Nothing'}
+          note={waiting[0]?.title ?? (isOffered ? 'Have the agent write tests' : 'Nothing waits for you')}
           tone={waiting.length > 0 ? 'ask' : undefined}
         />
       </div>
