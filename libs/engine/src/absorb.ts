@@ -10,6 +10,7 @@ export function absorb(repository: Repository): void {
     const evidence = 'evidence' in outcome ? outcome.evidence : undefined;
     // An edit during an earlier check is that check's news, not ours.
     const when = evidence?.ending === 'moved' ? finishedAt : Date.now();
+    const span: Result['span'] = evidence && [finishedAt - evidence.durationMs, finishedAt];
     resultsOf(store, job, outcome).forEach((result, index) => {
       const unit = job.units[index]!;
       // The files that a run did not get to are asked for again.
@@ -17,7 +18,7 @@ export function absorb(repository: Repository): void {
       // A final check may have run it afresh meanwhile.
       const known = result.warm && store.results.get(unit.key);
       if (!(known && known.reuse === 'always' && !known.warm && result.status === 'passed'))
-        store.results.put(unit.key, unit.checkId, { ...result, finishedAt: when });
+        store.results.put(unit.key, unit.checkId, { ...result, finishedAt: when, span });
       if (job.copy || result.reuse === 'never' || result.failedBuild) return;
       store.records.noteRun(unit.checkId, result.status === 'failed', result.partial ? undefined : result.durationMs);
       const executed = evidence?.executed?.[unit.files[0] ?? ''];

@@ -41,6 +41,8 @@ export interface PlannedCheck extends Proposal {
   needsRecord?: boolean;
   /** For fast mode: the key of a pass on a tree that differs only in functions which it does not run. */
   standIn?: Key | undefined;
+  /** What went into the key, to say why it changed: the tracked files, and the setting's parts by their names for people. */
+  ingredients?: { files: string[]; parts(): Record<string, unknown> };
 }
 
 export interface Skipped {

@@ -1,7 +1,7 @@
 import { learn as record, openRepository } from '@oguard/engine';
 import { counted, listed } from '@oguard/model';
 import type { Command } from 'commander';
-import { withProgress } from '../judging.ts';
+import { INTERRUPT_GRACE_MS, longWork } from '../long-work.ts';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
 
@@ -15,7 +15,10 @@ export function learn(program: Command): void {
 }
 
 async function run({ cache }: { cache: boolean }): Promise<void> {
-  const learned = await withProgress((waiting) => record(openRepository(process.cwd()), { ...waiting, cache }));
+  const learned = await longWork(
+    (signal, onProgress) => record(openRepository(process.cwd()), { signal, onProgress, cache }),
+    INTERRUPT_GRACE_MS,
+  );
   const { recorded, up_to_date, failing, unrecorded } = learned;
   show(learned, () =>
     [
