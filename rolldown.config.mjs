@@ -15,7 +15,8 @@ const build = sources
 // A file in a `scripts` folder is the entry of a process, or of a tool's plug-in.
 const scripts = sources.filter((path) => path.includes('/scripts/'));
 const entries = (paths) => Object.fromEntries(paths.map((path) => [basename(path, '.ts'), path]));
-const isHook = (path) => path.endsWith('/scripts/hook.ts');
+// Each of these shares no chunk with the rest, so that it loads only what it needs.
+const isApart = (path) => /\/scripts\/(cli|check-again|hook|hook-main)\.ts$/.test(path);
 const insideRunner = (path) => path.startsWith('libs/checks/');
 
 const shared = {
@@ -30,31 +31,31 @@ export default [
   {
     ...shared,
     input: {
-      cli: 'libs/cli/src/index.ts',
+      'cli-main': 'libs/cli/src/index.ts',
       'run-check': 'executors/run-check/src/index.ts',
-      ...entries(scripts.filter((path) => !insideRunner(path) && !isHook(path))),
+      ...entries(scripts.filter((path) => !insideRunner(path) && !isApart(path))),
     },
     output: {
       dir: 'dist',
       format: 'cjs',
       exports: 'named',
+      dynamicImportInCjs: false,
       entryFileNames: '[name].cjs',
       chunkFileNames: 'chunk-[name].cjs',
     },
   },
-  // Built apart, so that it shares no chunk with the rest, and loads only what an event needs.
-  {
+  ...scripts.filter(isApart).map((script) => ({
     ...shared,
-    input: entries(scripts.filter(isHook)),
+    input: entries([script]),
     treeshake: { moduleSideEffects: false },
     output: {
       dir: 'dist',
       format: 'cjs',
       dynamicImportInCjs: false,
       entryFileNames: '[name].cjs',
-      chunkFileNames: 'hook-[name].cjs',
+      chunkFileNames: `${basename(script, '.ts')}-[name].cjs`,
     },
-  },
+  })),
   // The page's script and style, which `libs/page` puts into one document.
   {
     platform: 'browser',

@@ -1,2 +1,3 @@
+export { sameVerdict } from './again.ts';
 export { runCheck } from './run.ts';
 export { setUp } from './set-up.ts';

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { choose, GuardError } from '@oguard/model';
 import { packageVersion } from '@oguard/system';
 import { Command, CommanderError } from 'commander';

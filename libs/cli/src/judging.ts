@@ -13,6 +13,3 @@ export function verdictFor(flags: Omit<CheckFlags, 'failOn'>): Promise<Verdict> 
     INTERRUPT_GRACE_MS,
   );
 }
-
-export const exitCodeOf = ({ status }: Verdict, failOn: CheckFlags['failOn']): number =>
-  status === 'block' ? 2 : status === 'warn' && failOn === 'warn' ? 3 : 0;

@@ -2,6 +2,7 @@ import { errorDocument, GuardError } from '@oguard/model';
 import { errorText, safeText } from '@oguard/report';
 import { packageVersion } from '@oguard/system';
 import { Option } from 'commander';
+import { jsonLine } from './answers.ts';
 import type { forTerminal } from './terminal.ts';
 
 const CI_FORMATS = ['sarif', 'markdown', 'github'] as const;
@@ -44,8 +45,7 @@ export async function prepareOutput(): Promise<void> {
 /** Prints a command's one result. JSON always goes to stdout. */
 export function show(document: object, text: () => string, textStream: NodeJS.WriteStream = process.stdout): void {
   if (wantsText()) textStream.write(`${dress(safeText(text()), textStream)}\n`);
-  // JSON escapes only the first 32 control characters, and a terminal obeys the others too.
-  else process.stdout.write(`${JSON.stringify(document).replace(/\p{Cc}/gu, safeText)}\n`);
+  else process.stdout.write(jsonLine(document));
 }
 
 export async function showError(error: unknown): Promise<void> {

@@ -17,6 +17,8 @@ export interface Workings {
   inspection: Inspection;
   plan: Plan;
   reviewed: Review;
+  /** Every result that it used would serve the next check too. */
+  lasting: boolean;
 }
 
 export type CheckRequest = Question & Waiting & { onJudged?(workings: Workings): void };
@@ -50,7 +52,8 @@ export async function check(repository: Repository, request: CheckRequest): Prom
     () => review(context),
     (each) => verdictOn(each).next === 'correct',
   );
-  const drift = request.staged || request.commit ? undefined : repository.trees.drift(inspection.worktree);
+  // An answer that waited for nothing is about the tree of a moment ago.
+  const drift = request.staged || request.commit || request.budgetMs === 0 ? undefined : repository.trees.drift(inspection.worktree);
   const verdict = verdictOn(reviewed, drift ? [...drift.moved, ...drift.appeared] : []);
 
   const { session, worktree } = inspection;
@@ -67,6 +70,6 @@ export async function check(repository: Repository, request: CheckRequest): Prom
     repository.store.findings.note(verdict.violations);
     if (session) repository.store.sessions.saveVerdict(session.id, verdict);
   });
-  request.onJudged?.({ inspection, plan, reviewed });
+  request.onJudged?.({ inspection, plan, reviewed, lasting: ledger.isLasting() });
   return verdict;
 }

@@ -13,7 +13,7 @@ import {
   type Tree,
 } from '@oguard/model';
 import { buildsFor } from '@oguard/planner';
-import { buildId, digest, matcher, scriptEnvironment } from '@oguard/system';
+import { buildId, digest, matcher, noteRead, scriptEnvironment } from '@oguard/system';
 import type { Inspection } from './inspect.ts';
 
 const VARIABLES = ['TZ', 'NODE_ENV', 'NODE_OPTIONS'];
@@ -127,7 +127,7 @@ export class Keys {
     if (!known) {
       const { analysis, adapter, subject, root } = this.inspection;
       const envFiles = unique(['.', command.cwd]).flatMap((folder) =>
-        (existsSync(join(root, folder)) ? readdirSync(join(root, folder)) : [])
+        (existsSync(noteRead(join(root, folder))) ? readdirSync(join(root, folder)) : [])
           .filter((name) => /^\.env|\.env$/.test(name))
           .map((name) => `${folder}/${name}`),
       );
@@ -163,7 +163,7 @@ export class Keys {
   }
 
   private onDisk(path: string): string | undefined {
-    const full = join(this.inspection.root, path);
+    const full = noteRead(join(this.inspection.root, path));
     return statSync(full, { throwIfNoEntry: false })?.isFile() ? digest(readFileSync(full, 'latin1')) : undefined;
   }
 }
@@ -173,7 +173,7 @@ function nodeVersion(): string {
   const found = (process.env.PATH ?? '')
     .split(delimiter)
     .map((folder) => join(folder, 'node'))
-    .find((path) => existsSync(path));
+    .find((path) => existsSync(noteRead(path)));
   return found === undefined || realpathSync(found) === process.execPath
     ? process.version
     : spawnSync(found, ['--version'], { encoding: 'utf8' }).stdout?.trim();

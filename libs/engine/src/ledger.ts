@@ -37,6 +37,10 @@ export class Ledger {
     return this.cache ? this.stored(key) : undefined;
   }
 
+  isLasting(): boolean {
+    return [...this.accepted.values()].every(({ reuse }) => reuse !== 'never');
+  }
+
   private stored(key: Key): Result | undefined {
     const result = this.repository.store.results.get(key);
     return result?.warm && (this.mode === 'final' || !this.cache) ? undefined : result;

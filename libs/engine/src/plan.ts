@@ -24,15 +24,18 @@ import {
   type PlannedCheck,
   type Proposal,
   type Skipped,
+  type TreeId,
 } from '@oguard/model';
 import { checksNamedBy, metricsOf, testFilesFor } from '@oguard/planner';
-import { isCi } from '@oguard/system';
+import { buildId, digest, isCi } from '@oguard/system';
 import { planBoundaries, type BoundaryPlan } from './boundaries/plan.ts';
 import { driftOf } from './drift.ts';
 import type { Inspection } from './inspect.ts';
 import { mayRunOnInstalled } from './jobs.ts';
 import { Keys } from './keys.ts';
 import { narrowByRecords } from './narrow.ts';
+
+type Bound = ReturnType<typeof testFilesFor>;
 
 export interface Plan {
   impact: ImpactSet;
@@ -58,10 +61,23 @@ export function suitesOf(
   return describeSuites({ dir, tree: subject, model, memos: store.memos, stateDir: store.dir, installed }, commands);
 }
 
+/** Only the first time are all test files read. After that, those that matched and those that changed. */
+function guessBound({ contract, store, trees, subject }: Inspection, find: (files: string[]) => Bound): Bound {
+  if (contract.acceptance.length === 0) return find([]);
+  const stamp = digest(buildId(), contract.acceptance);
+  const last = store.memos.get('contract', 'tests', stamp) as { tree: TreeId; files: string[] } | undefined;
+  const edited = last && trees.editedBetween(last.tree, subject.id);
+  const candidates = edited ? unique([...last.files, ...edited.keys()]).toSorted() : [...subject.files.keys()];
+  const bound = find(candidates.filter((path) => isNamedAsTest(path) || (isCode(path) && isTestSide(path))));
+  const files = unique([...bound.reasons.keys(), ...[...bound.referenced.values()].flat()]);
+  if (last?.tree !== subject.id) store.memos.put('contract', 'tests', stamp, { tree: subject.id, files });
+  return bound;
+}
+
 export async function makePlan(inspection: Inspection): Promise<Plan> {
   const { analysis, subject: tree, trees, baseline, dir, mode, contract } = inspection;
   const { model } = analysis;
-  const findBound = (files: string[]): ReturnType<typeof testFilesFor> =>
+  const findBound = (files: string[]): Bound =>
     testFilesFor(contract, {
       projects: model.projects,
       files,
@@ -70,8 +86,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
     });
 
   // The contract's tests are first looked for by name, to know which runners to ask; then among what those really run.
-  const byName = [...tree.files.keys()].filter((path) => isNamedAsTest(path) || (isCode(path) && isTestSide(path)));
-  const guessed = findBound(byName);
+  const guessed = guessBound(inspection, findBound);
   const commands = suitesToDescribe(analysis, unique([...guessed.reasons.keys()].map((path) => analysis.ownerOf(path))));
   const described = await suitesOf(inspection, commands);
   const bound = findBound(unique(described.suites.flatMap((suite) => suite.tests)));

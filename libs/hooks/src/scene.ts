@@ -37,7 +37,7 @@ export class Scene {
   }
 
   get store(): Store {
-    return (this.opened.store ??= new Store(ensureStateDir(this.root), BUSY_MS));
+    return (this.opened.store ??= new Store(ensureStateDir(this.root), { busyMs: BUSY_MS }));
   }
 
   get trees(): Trees {

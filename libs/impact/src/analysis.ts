@@ -19,8 +19,8 @@ import {
 import type { Store } from '@oguard/store';
 import { digest, matcher, type Trees } from '@oguard/system';
 import { describeChanges } from './changes.ts';
+import { Edges } from './imports/edges.ts';
 import { Graph } from './imports/graph.ts';
-import { loadModules } from './imports/modules.ts';
 import { Walker, type Reach } from './imports/reach.ts';
 import { isRelative, Resolver } from './imports/resolver.ts';
 import { Outlines } from './outlines.ts';
@@ -64,11 +64,8 @@ export class Analysis implements Radius {
     const { dir, tree, trees, store, adapter } = setting;
     const model = await adapter.discover();
     const resolver = new Resolver(dir, tree, model);
-    const installed = digest(
-      adapter.installed(model.projects.find((project) => project.root === '.')!),
-      model.projects.map((project) => [project.name, project.root]),
-    );
-    const graph = new Graph(tree, loadModules(tree, trees, store, resolver, installed), model);
+    const installed = adapter.installed(model.projects.find((project) => project.root === '.')!);
+    const graph = new Graph(tree, await Edges.of({ tree, trees, memos: store.memos, resolver, model, installed }), model);
     if (adapter.noteCrossImports(digest([...graph.imported].map(([name, imported]) => [name, [...imported].toSorted()]))))
       return Analysis.of(setting);
 

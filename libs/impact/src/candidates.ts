@@ -16,7 +16,7 @@ export function suitesToDescribe(analysis: Analysis, wanted: string[]): Command[
   const touched = [...changed, ...graph.dependantsOf(changed)];
   const projects = new Set([...analysis.affected, ...wanted]);
 
-  for (const [path, module] of graph.modules) {
+  for (const [path, module] of graph.notable()) {
     const hinted = module.hints?.some((hint) => {
       const target = posix.join(posix.dirname(path), hint).replace(/\/$/, '');
       return target !== '.' && touched.some((file) => isInside(file, target) || stemOf(file) === stemOf(target));

@@ -9,7 +9,7 @@ export interface Tokens {
   offsets: number[];
 }
 
-const INLINE_MAP = /\/\/# sourceMappingURL=data:application\/json[^,\n]*,([\w+/=]+)[\s})(;]*$/;
+const INLINE_MAP = /\/\/# sourceMappingURL=data:application\/json[^,\n]*,([\w+/=]+)/;
 /** What Vitest and Jest put before a module's first line, unknown to its map. */
 const WRAPPER = /^('use strict';async \([^)]*\)=>\{\{|\(\{"Object\.<anonymous>":function\([^)]*\)\{)/;
 const ODD_LINE_ENDS = /[\u2028\u2029]|\r(?!\n)/;

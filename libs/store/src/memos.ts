@@ -1,7 +1,10 @@
+import type { Statement } from 'better-sqlite3';
 import type { Database } from './database.ts';
 
 /** What can be worked out again. Each name holds one value, good only for the stamp that it was made under. */
 export class Memos {
+  private select: Statement<string[], string> | undefined;
+
   constructor(
     private readonly db: Database,
     private readonly side = '',
@@ -13,10 +16,8 @@ export class Memos {
   }
 
   get(shelf: string, name: string, stamp: string): unknown {
-    const data = this.db
-      .prepare<string[], string>('SELECT data FROM memos WHERE shelf = ? AND name = ? AND stamp = ?')
-      .pluck()
-      .get(this.side + shelf, name, stamp);
+    this.select ??= this.db.prepare<string[], string>('SELECT data FROM memos WHERE shelf = ? AND name = ? AND stamp = ?').pluck();
+    const data = this.select.get(this.side + shelf, name, stamp);
     return data === undefined ? undefined : JSON.parse(data);
   }
 
@@ -24,11 +25,8 @@ export class Memos {
     this.putAll(shelf, [{ name, stamp, value }]);
   }
 
-  *all(shelf: string): Generator<{ name: string; stamp: string; value: unknown }> {
-    const rows = this.db
-      .prepare<[string], { name: string; stamp: string; data: string }>('SELECT name, stamp, data FROM memos WHERE shelf = ?')
-      .iterate(this.side + shelf);
-    for (const { name, stamp, data } of rows) yield { name, stamp, value: JSON.parse(data) };
+  names(shelf: string): string[] {
+    return this.db.prepare<[string], string>('SELECT name FROM memos WHERE shelf = ?').pluck().all(this.side + shelf);
   }
 
   putAll(shelf: string, entries: { name: string; stamp: string; value: unknown }[], dropped: string[] = []): void {

@@ -30,10 +30,10 @@ export class Store {
   readonly history: History;
   private readonly db: Database;
 
-  /** `busyMs` is how long to wait for another process's lock. */
+  /** `busyMs` is how long to wait for another process's lock. A caller that cannot report a ruined file must not set it aside. */
   constructor(
     readonly dir: string,
-    busyMs = BUSY_MS,
+    { busyMs = BUSY_MS, setsAside = true } = {},
   ) {
     this.db = openDatabase(join(dir, 'state.db'), busyMs);
     try {
@@ -43,7 +43,7 @@ export class Store {
       migrate(this.db);
     } catch (error) {
       if (error instanceof GuardError) throw error;
-      if (/^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error))) throw setAside(dir, error);
+      if (setsAside && /^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error))) throw setAside(dir, error);
       throw new GuardError(
         'state-unreadable',
         `Cannot read .oguard/state/state.db: ${messageOf(error)}`,
@@ -65,6 +65,14 @@ export class Store {
   /** Takes the write lock first, so that what is read inside stays true until the end. */
   transaction<T>(work: () => T): T {
     return this.db.transaction(work).immediate();
+  }
+
+  /** Each changes with anything of its kind that a verdict can rest on. */
+  revisions(): { terms: string; evidence: string } {
+    const query = `SELECT
+      json_array((SELECT max(rowid) FROM session_events), (SELECT group_concat(id || decision) FROM findings WHERE decision IS NOT NULL)) AS terms,
+      json_array((SELECT max(rowid) FROM results), (SELECT finished_at FROM results ORDER BY rowid DESC LIMIT 1), (SELECT group_concat(id || state) FROM jobs)) AS evidence`;
+    return this.db.prepare<[], { terms: string; evidence: string }>(query).get()!;
   }
 
   /** Stores text by its content, and returns its path from the state folder. */

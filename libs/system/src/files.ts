@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { GuardError, messageOf } from '@oguard/model';
+import { noteRead } from './reads.ts';
 
 /** Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark. */
 export function decodeText(bytes: Buffer): string {
@@ -12,7 +13,7 @@ export function decodeText(bytes: Buffer): string {
 /** Undefined when there is no such file. */
 export function readText(path: string): string | undefined {
   try {
-    return decodeText(readFileSync(path));
+    return decodeText(readFileSync(noteRead(path)));
   } catch (error) {
     if (['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
     throw error;
@@ -56,7 +57,7 @@ export function ancestors(folder: string): string[] {
 export function findInstalled(from: string, name: string): string | undefined {
   return ancestors(from)
     .map((folder) => join(folder, 'node_modules', name))
-    .find((path) => existsSync(path));
+    .find((path) => existsSync(noteRead(path)));
 }
 
 export const stateDirOf = (root: string): string => join(root, '.oguard', 'state');

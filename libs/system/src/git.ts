@@ -82,6 +82,11 @@ export const branches = (root: string): string[] =>
 const isShallow = (root: string): boolean => ask(root, ['rev-parse', '--is-shallow-repository']) === 'true';
 
 function lookUp(root: string, revision: string): Baseline | undefined {
+  if (revision === 'HEAD') {
+    // It is asked for in every check, and one process can give both.
+    const [commit, tree] = ask(root, ['rev-parse', 'HEAD^{commit}', 'HEAD^{tree}', '--'])?.split('\n') ?? [];
+    return commit ? { commit, tree: tree as TreeId } : undefined;
+  }
   const commit = revision.startsWith('-') ? undefined : ask(root, ['rev-parse', '--quiet', '--verify', `${revision}^{commit}`]);
   return commit ? { commit, tree: git(root, ['rev-parse', `${commit}^{tree}`]).trim() as TreeId } : undefined;
 }

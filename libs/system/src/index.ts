@@ -11,3 +11,5 @@ export * from './process.ts';
 export * from './secrets.ts';
 export * from './trees.ts';
 export * from './worktree.ts';
+export * from './reads.ts';
+export * from './code-cache.ts';

@@ -16,13 +16,17 @@ const NEVER_CONTENT = [
   '**/*.tsbuildinfo',
 ].map((glob) => `--exclude=${glob}`);
 
+const LARGE_TREE = 2000;
+
 /**
  * Git trees for any state of the repository, the working tree included.
  * New objects go to a folder of our own that borrows the repository's, so `.git` is only read.
  */
 export class Trees {
   private readonly env: NodeJS.ProcessEnv;
-  private readonly userIndex: string;
+  readonly userIndex: string;
+  /** The index has flags under which `git status` would not show an edit. */
+  hidesEdits = false;
   private readonly scratch: string;
   private readonly listed = new Map<TreeId, Tree>();
 
@@ -42,13 +46,12 @@ export class Trees {
   /** Staged, unstaged and untracked content. */
   worktree(): TreeId {
     return this.withUserIndex((run) => {
-      const flagged = run(['ls-files', '-v', '-z'])
-        .split('\0')
-        .filter((entry) => /^[a-zS] /.test(entry));
+      const flagged = run(['ls-files', '-v', '-z']).match(/(?<=^|\0)[a-zS] [^\0]*/g) ?? [];
       // These flags hide edits from git. A file that a sparse checkout left out keeps its flag.
       const hidden = flagged
         .filter((entry) => !/^s/i.test(entry) || existsSync(join(this.root, entry.slice(2))))
         .map((entry) => entry.slice(2));
+      this.hidesEdits = flagged.length > 0;
       if (hidden.length > 0) {
         for (const flag of ['--no-assume-unchanged', '--no-skip-worktree'])
           run(['update-index', flag, '-z', '--stdin'], hidden.join('\0'));
@@ -110,14 +113,26 @@ export class Trees {
   list(id: TreeId): Tree {
     const known = this.listed.get(id);
     if (known) return known;
-    const files = new Map<string, string>();
-    for (const entry of this.entries(id)) {
+    // A large tree is quicker to copy than to list, and the baseline differs little from the working tree.
+    const [large] = [...this.listed.values()].filter((each) => each.files.size > LARGE_TREE);
+    const edited = large && this.editedBetween(large.id, id);
+    const files = new Map<string, string>(edited && large.files);
+    for (const [path, blob] of edited ?? []) files.set(path, blob);
+    for (const entry of edited ? [] : this.entries(id)) {
       const tab = entry.indexOf('\t');
       files.set(entry.slice(tab + 1), entry.slice(entry.lastIndexOf(' ', tab) + 1, tab));
     }
     const tree = { id, files };
     this.listed.set(id, tree);
     return tree;
+  }
+
+  /** The files that differ, with their blobs in the second tree. Undefined unless both trees exist and have the same paths. */
+  editedBetween(from: TreeId, to: TreeId): Map<string, string> | undefined {
+    if (from === to) return new Map();
+    const { ok, stdout } = tryGit(this.root, ['diff-tree', '-r', '-z', '--no-renames', '--no-abbrev', '--ignore-submodules=none', from, to], { env: this.env });
+    const entries = Array.from(stdout.toString().matchAll(/(\w+) (\w)\0([^\0]*)\0/g));
+    return ok && entries.every((entry) => entry[2] === 'M') ? new Map(entries.map((entry) => [entry[3]!, entry[1]!])) : undefined;
   }
 
   /** Undefined when the tree has no such file. */

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { exitCodeOf, verdictFor } from '../judging.ts';
+import { exitCodeOf } from '../answers.ts';
+import { verdictFor } from '../judging.ts';
 import { example, withCheckFlags, type CheckFlags } from '../options.ts';
 import { showVerdict } from '../verdict-view.ts';
 

@@ -1,4 +1,4 @@
-// node hook.cjs HOST [--via nx], with the payload on stdin. This entry is built apart, so that it starts quickly.
-import { runHook } from '../run.ts';
+// node hook.cjs HOST [--via nx], with the payload on stdin.
+import { loadBundled } from '@oguard/system';
 
-void runHook(process.argv[2] ?? '', process.argv.slice(3));
+loadBundled('hook-main.cjs');

@@ -16,7 +16,8 @@ import {
   type RepositoryModel,
   type Tree,
 } from '@oguard/model';
-import type { Link, Module } from './modules.ts';
+import type { Edges } from './edges.ts';
+import type { Link, Module, Modules } from './modules.ts';
 import { isRelative, stemOf, withoutQuery } from './resolver.ts';
 
 export const isRunnerConfig = (path: string): boolean =>
@@ -33,43 +34,35 @@ export class Graph {
   readonly projects: ReadonlyMap<string, Project>;
   readonly root: Project;
   readonly ownerOf: (path: string) => Project;
+  readonly modules: Modules;
   /** For each project, the projects that its files import. */
-  readonly imported = new Map<string, Set<string>>();
-  private readonly importers = new Map<string, string[]>();
-  private readonly outputUsers = new Map<string, string[]>();
-  private readonly owned: Map<string, string[]>;
+  readonly imported: ReadonlyMap<string, ReadonlySet<string>>;
+  private readonly byProject: ReturnType<Edges['byProject']>;
   private readonly unplaced = new Map<string, string[]>();
+  private users: Map<string, { name: string }[]> | undefined;
 
   constructor(
     readonly tree: Tree,
-    readonly modules: ReadonlyMap<string, Module>,
+    private readonly edges: Edges,
     model: RepositoryModel,
   ) {
     this.projects = new Map(model.projects.map((project) => [project.name, project]));
     this.ownerOf = folderLookup(model.projects.map((project) => [project.root, project])) as (path: string) => Project;
     this.root = this.ownerOf('.');
-    this.owned = groupBy(
-      [...tree.files.keys()].filter((path) => !isGuardFile(path)),
-      (path) => this.ownerOf(path).name,
-    );
-    for (const project of model.projects) this.imported.set(project.name, new Set());
-    for (const [path, { links }] of modules) {
-      const owner = this.ownerOf(path).name;
-      const imported = this.imported.get(owner)!;
-      for (const { files, output } of links) {
-        for (const file of files) {
-          append(this.importers, file, path);
-          imported.add(this.ownerOf(file).name);
-        }
-        if (output) imported.add(output.project);
-        if (output?.certain) append(this.outputUsers, output.project, path);
-      }
-      imported.delete(owner);
-    }
+    this.modules = edges.modules;
+    this.byProject = edges.byProject();
+    this.imported = new Map(Array.from(this.byProject, ([name, { imported }]) => [name, imported]));
+    const atRoot = this.byProject.get(this.root.name)!;
+    atRoot.files = atRoot.files.filter((path) => !isGuardFile(path));
   }
 
   filesOf(project: string): string[] {
-    return this.owned.get(project) ?? [];
+    return this.byProject.get(project)?.files ?? [];
+  }
+
+  /** The modules that name paths or prose, or have an import that leads nowhere yet. */
+  notable(): [string, Module][] {
+    return this.edges.notable.map((path) => [path, this.modules.get(path)!]);
   }
 
   isTestSide(path: string): boolean {
@@ -83,8 +76,8 @@ export class Graph {
 
   /** For a file that is gone: the files whose imports named it. */
   importersOf(path: string): string[] {
-    const throughOutput = this.isBuildInput(path) ? (this.outputUsers.get(this.ownerOf(path).name) ?? []) : [];
-    if (this.tree.files.has(path)) return unique([...(this.importers.get(path) ?? []), ...throughOutput]);
+    const throughOutput = this.isBuildInput(path) ? this.byProject.get(this.ownerOf(path).name)!.outputUsers : [];
+    if (this.tree.files.has(path)) return unique([...this.edges.importersOf(path), ...throughOutput]);
     const named = [...this.modules]
       .filter(([from, { links }]) => links.some((link) => this.named(from, link, path)))
       .map(([from]) => from);
@@ -112,7 +105,7 @@ export class Graph {
       return false;
     const ordinarySource =
       isCode(path) && !/\.d\.[cm]?ts$/.test(path) && (isNamedAsTest(path) || !isFixture(this.asNamedInside(path)));
-    return !ordinarySource && !(this.tree.files.has(path) ? this.importers.has(path) : this.importersOf(path).length > 0);
+    return !ordinarySource && !(this.tree.files.has(path) ? this.edges.importersOf(path).length > 0 : this.importersOf(path).length > 0);
   }
 
   unplacedIn(project: string): string[] {
@@ -132,10 +125,10 @@ export class Graph {
   }
 
   withDependants(projects: Iterable<string>): Set<string> {
-    const edges = [...this.projects.keys()].flatMap((name) =>
-      this.dependenciesOf(name).map((dependency) => ({ name, dependency })),
-    );
-    const users = groupBy(edges, (edge) => edge.dependency);
+    const users = (this.users ??= groupBy(
+      [...this.projects.keys()].flatMap((name) => this.dependenciesOf(name).map((dependency) => ({ name, dependency }))),
+      (edge) => edge.dependency,
+    ));
     const found = new Set(projects);
     for (const name of found) for (const user of users.get(name) ?? []) found.add(user.name);
     return found;
@@ -176,10 +169,4 @@ export class Graph {
       names.some((name) => baseName(name) === baseName(stemOf(specifier)))
     );
   }
-}
-
-function append(map: Map<string, string[]>, key: string, value: string): void {
-  const list = map.get(key);
-  if (list) list.push(value);
-  else map.set(key, [value]);
 }

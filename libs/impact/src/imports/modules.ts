@@ -1,6 +1,7 @@
-import { baseName, isCode, type Tree } from '@oguard/model';
-import type { Store } from '@oguard/store';
-import { buildId, digest, type Trees } from '@oguard/system';
+import { isCode, type Tree } from '@oguard/model';
+import type { Memos } from '@oguard/store';
+import { buildId, type Trees } from '@oguard/system';
+import { scanAll } from '../syntax/scan-all.ts';
 import { scanFile, type Import, type Scan } from '../syntax/scan.ts';
 import type { Resolver, Target } from './resolver.ts';
 
@@ -17,45 +18,67 @@ interface Row {
   targets: Target[];
 }
 
-const BATCH = 200;
-
 /** An ignored file or a package can appear without the tree changing. */
-const isSettled = (target: Target): boolean => !target.unresolved && !target.missing;
+export const isSettled = (target: Target): boolean => !target.unresolved && !target.missing;
 
-/** The imports of every code file. A file is parsed again only when its content changed, and resolved again when the layout did. */
-export function loadModules(tree: Tree, trees: Trees, store: Store, resolver: Resolver, installed: string): Map<string, Module> {
-  const configures = (path: string): boolean => /^(package|project|[tj]sconfig.*)\.json$/.test(baseName(path));
-  const layout = digest(
-    installed,
-    [...tree.files].map(([path, blob]) => (configures(path) ? `${path} ${blob}` : path)),
-  ).slice(0, 12);
-  const stampOf = (path: string): string => `${buildId()} ${tree.files.get(path)}`;
-  const rows = new Map<string, Row>();
-  const dropped: string[] = [];
-  for (const { name, stamp, value } of store.memos.all('modules')) {
-    if (!tree.files.has(name)) dropped.push(name);
-    else if (stamp === stampOf(name)) rows.set(name, value as Row);
+/** The imports of each code file, read when asked for. A file is parsed again only when its content changed, and resolved again when the layout did. */
+export class Modules {
+  private readonly loaded = new Map<string, Module>();
+  private unsaved: { name: string; stamp: string; value: Row }[] = [];
+
+  constructor(
+    private readonly tree: Tree,
+    private readonly trees: Trees,
+    private readonly memos: Memos,
+    private readonly resolver: Resolver,
+    readonly layout: string,
+  ) {}
+
+  get(path: string): Module | undefined {
+    if (!this.loaded.has(path) && isCode(path) && this.tree.files.has(path)) {
+      this.take(path, this.stored(path) ?? { scan: scanFile(path, this.trees.read(this.tree.id, path)!) });
+      this.save();
+    }
+    return this.loaded.get(path);
   }
 
-  const paths = [...tree.files.keys()].filter(isCode);
-  const unseen = paths.filter((path) => !rows.has(path));
-  for (let start = 0; start < unseen.length; start += BATCH) {
-    const batch = unseen.slice(start, start + BATCH);
-    const texts = trees.readBlobs(batch.map((path) => tree.files.get(path)!));
-    batch.forEach((path, index) => rows.set(path, { scan: scanFile(path, texts[index]!), layout: '', targets: [] }));
+  /** Many files at once, which is far quicker than one by one. */
+  async load(paths: string[]): Promise<void> {
+    const unseen = paths.filter((path) => {
+      const row = this.stored(path);
+      if (row) this.take(path, row);
+      return !row;
+    });
+    const read = (batch: string[]): string[] => this.trees.readBlobs(batch.map((path) => this.tree.files.get(path)!));
+    await scanAll(unseen, read, (path, scan) => this.take(path, { scan }));
+    this.save();
   }
 
-  const modules = new Map<string, Module>();
-  const updated: { name: string; stamp: string; value: Row }[] = [];
-  for (const path of paths) {
-    const row = rows.get(path)!;
-    const { imports, ...facts } = row.scan;
-    const targets = imports.map((entry, index) =>
-      row.layout === layout && isSettled(row.targets[index]!) ? row.targets[index]! : resolver.resolve(path, entry),
-    );
-    if (row.layout !== layout) updated.push({ name: path, stamp: stampOf(path), value: { scan: row.scan, layout, targets } });
-    modules.set(path, { ...facts, links: imports.map((entry, index) => Object.assign(targets[index]!, entry)) });
+  *[Symbol.iterator](): Generator<[string, Module]> {
+    for (const path of this.tree.files.keys()) if (isCode(path)) yield [path, this.get(path)!];
   }
-  store.memos.putAll('modules', updated, dropped);
-  return modules;
+
+  forgetDeleted(): void {
+    this.memos.putAll('modules', [], this.memos.names('modules').filter((path) => !this.tree.files.has(path)));
+  }
+
+  private stampOf(path: string): string {
+    return `${buildId()} ${this.tree.files.get(path)}`;
+  }
+
+  private stored(path: string): Row | undefined {
+    return this.memos.get('modules', path, this.stampOf(path)) as Row | undefined;
+  }
+
+  private take(path: string, { scan, layout, targets: known }: Partial<Row> & Pick<Row, 'scan'>): void {
+    const { imports, ...facts } = scan;
+    const targets = imports.map((entry, index) => (layout === this.layout && isSettled(known![index]!) ? known![index]! : this.resolver.resolve(path, entry)));
+    if (layout !== this.layout) this.unsaved.push({ name: path, stamp: this.stampOf(path), value: { scan, layout: this.layout, targets } });
+    this.loaded.set(path, { ...facts, links: imports.map((entry, index) => ({ ...targets[index]!, ...entry })) });
+  }
+
+  private save(): void {
+    this.memos.putAll('modules', this.unsaved);
+    this.unsaved = [];
+  }
 }

@@ -1,0 +1,61 @@
+// A settled fast verdict is kept with all that it rests on, and given again while none of that has changed.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { CheckRequest, Repository, Workings } from '@oguard/engine';
+import type { Verdict } from '@oguard/model';
+import { Store } from '@oguard/store';
+import { buildId, callerEnvironment, digest, head, stampOf, stateDirOf, watchReads, worktreeAround, worktreeState } from '@oguard/system';
+import { leave, summaryOf } from './history.ts';
+
+interface Kept {
+  verdict: Verdict;
+  /** What git shows, and what people and commands have put into the store. */
+  worktree: string;
+  terms: string;
+  evidence: string;
+  /** The stamps of files that git does not answer for, such as installed packages and `.env`. */
+  files: [path: string, stamp: string | undefined][];
+}
+
+const NAME = ['verdict', 'settled'] as const;
+const surroundings = (): string => digest(buildId(), process.execPath, process.version, callerEnvironment());
+
+const isPlain = ({ mode, cache, base, contract, staged, commit, approved = [], conversation, since }: CheckRequest): boolean =>
+  mode === 'fast' && cache && !staged && approved.length === 0 && !(base ?? contract ?? commit ?? conversation ?? since ?? process.env.NX_BASE);
+
+/** Call it before a check, and what it returns with the check's outcome. */
+export function keepIfSettled({ root, store, trees }: Repository, request: CheckRequest): (verdict: Verdict, workings: Workings) => void {
+  store.memos.putAll(NAME[0], [], [NAME[1]]);
+  if (!isPlain(request)) return () => {};
+  const [reads, terms, { commit }] = [watchReads(), store.revisions().terms, head(root)];
+  return (verdict, { plan, lasting }) => {
+    // A doubt may clear with no trace in what was read, and a runtime input has to be asked again.
+    const isSettled = verdict.complete && verdict.impact.confidence === 'high' && lasting && plan.checks.every(({ command, builds }) => [command, ...builds.map((build) => build.command)].every(({ inputs }) => inputs.commands.length === 0));
+    if (!isSettled) return;
+    const [worktree, { evidence }] = [worktreeState(root), store.revisions()];
+    if (!worktree?.includes(commit) || trees.worktree() !== verdict.tree || trees.hidesEdits) return;
+    const checks = verdict.checks.map((check) => ({ ...check, cached: true }));
+    const files: Kept['files'] = [...reads, [trees.userIndex, stampOf(trees.userIndex)]];
+    const kept: Kept = { verdict: { ...verdict, checks, checks_run: 0, checks_cached: checks.length }, worktree, terms, evidence, files };
+    if (files.every(([, stamp]) => stamp !== undefined)) store.memos.put(...NAME, surroundings(), kept);
+  };
+}
+
+/** Undefined when a real check is needed, which also reports whatever went wrong here. */
+export function sameVerdict(cwd: string): Verdict | undefined {
+  const started = Date.now();
+  try {
+    const root = worktreeAround(cwd);
+    if (root === undefined || process.env.GIT_INDEX_FILE || !existsSync(join(stateDirOf(root), 'state.db'))) return undefined;
+    const store = new Store(stateDirOf(root), { setsAside: false });
+    const kept = store.memos.get(...NAME, surroundings()) as Kept | undefined;
+    const { terms, evidence } = store.revisions();
+    if (kept?.terms !== terms || kept.evidence !== evidence || kept.files.some(([path, stamp]) => stampOf(path) !== stamp) || kept.worktree !== worktreeState(root)) return undefined;
+    const verdict = { ...kept.verdict, duration_ms: Date.now() - started };
+    store.history.add(summaryOf(verdict));
+    leave(root, verdict);
+    return verdict;
+  } catch {
+    return undefined;
+  }
+}

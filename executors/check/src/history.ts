@@ -1,0 +1,33 @@
+// What every verdict leaves behind.
+import { join } from 'node:path';
+import type { PastVerdict, Verdict } from '@oguard/model';
+import { ensureStateDir, writeAtomically } from '@oguard/system';
+
+const FINDINGS_KEPT = 30;
+
+export const leave = (root: string, document: object): void =>
+  writeAtomically(join(ensureStateDir(root), 'verdict.json'), `${JSON.stringify(document, null, 2)}\n`);
+
+export function summaryOf(verdict: Verdict): PastVerdict {
+  const { status, mode, session, baseline, tree, complete, violations, approved } = verdict;
+  return {
+    at: Date.now(),
+    status,
+    mode,
+    session,
+    baseline,
+    tree,
+    complete,
+    durationMs: verdict.duration_ms,
+    changedFiles: verdict.impact.files.length,
+    checks: {
+      planned: verdict.checks.length,
+      run: verdict.checks_run,
+      cached: verdict.checks_cached,
+      skipped: verdict.checks_skipped,
+    },
+    findings: violations.slice(0, FINDINGS_KEPT).map(({ id, rule_id, severity }) => ({ id, rule_id, severity })),
+    partial: verdict.pending.length > 0 || violations.length > FINDINGS_KEPT,
+    approved: approved.slice(0, FINDINGS_KEPT).map(({ id, rule_id, by }) => ({ id, rule_id, overruled: by !== id })),
+  };
+}

@@ -1,0 +1,28 @@
+// Notes the files that a piece of work looks at, so that its answer can be given again while none of them has changed.
+import { statSync } from 'node:fs';
+
+/** A file that was written this recently may be written again under the same time. Some file systems count whole seconds. */
+const TICK_MS = { fine: 20, coarse: 2000 };
+
+let noted: Map<string, string | undefined> | undefined;
+
+/** Undefined for a file that is too new to be told from its next version. */
+export function stampOf(path: string): string | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return '';
+    const isNew = Date.now() - stats.ctimeMs < TICK_MS[stats.ctimeMs % 1000 === 0 ? 'coarse' : 'fine'];
+    return isNew ? undefined : `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+  } catch {
+    return '';
+  }
+}
+
+/** Call it before the file is read. */
+export function noteRead(path: string): string {
+  if (noted && !noted.has(path)) noted.set(path, stampOf(path));
+  return path;
+}
+
+/** The stamps of all that is read from now on. */
+export const watchReads = (): ReadonlyMap<string, string | undefined> => (noted = new Map());
