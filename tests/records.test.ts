@@ -143,11 +143,11 @@ test('what runs while a module loads counts for every test', async () => {
 
 test('an ordinary check records too, and a later edit runs only its own tests', async () => {
   const repo = vitestRepo();
-  expect(await repo.edit('src/math.ts', 'a + b', 'b + a').fast()).toMatchObject({ status: 'pass', checks_run: 5 });
+  expect(await repo.edit('src/math.ts', 'a + b', 'b + a').fast()).toMatchObject({ status: 'pass', checks_run: 4 });
   const verdict = await repo.edit('src/math.ts', 'n * 2', '2 * n').fast();
   expect(verdict.checks.filter(({ kind }) => kind === 'test')).toMatchObject([
-    { id: 'test:src/add.test.ts', cached: true },
     { id: 'test:src/double.test.ts', cached: false },
+    { id: 'test:src/add.test.ts', cached: true },
   ]);
   expect((await repo.final()).checks.filter(({ kind, cached }) => kind === 'test' && !cached)).toHaveLength(3);
 });

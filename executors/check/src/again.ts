@@ -4,7 +4,17 @@ import { join } from 'node:path';
 import type { CheckRequest, Repository, Workings } from '@oguard/engine';
 import type { Verdict } from '@oguard/model';
 import { Store } from '@oguard/store';
-import { buildId, callerEnvironment, digest, head, stampOf, stateDirOf, watchReads, worktreeAround, worktreeState } from '@oguard/system';
+import {
+  buildId,
+  callerEnvironment,
+  digest,
+  head,
+  stampOf,
+  stateDirOf,
+  watchReads,
+  worktreeAround,
+  worktreeState,
+} from '@oguard/system';
 import { leave, summaryOf } from './history.ts';
 
 interface Kept {
@@ -21,22 +31,43 @@ const NAME = ['verdict', 'settled'] as const;
 const surroundings = (): string => digest(buildId(), process.execPath, process.version, callerEnvironment());
 
 const isPlain = ({ mode, cache, base, contract, staged, commit, approved = [], conversation, since }: CheckRequest): boolean =>
-  mode === 'fast' && cache && !staged && approved.length === 0 && !(base ?? contract ?? commit ?? conversation ?? since ?? process.env.NX_BASE);
+  mode === 'fast' &&
+  cache &&
+  !staged &&
+  approved.length === 0 &&
+  !(base ?? contract ?? commit ?? conversation ?? since ?? process.env.NX_BASE);
 
 /** Call it before a check, and what it returns with the check's outcome. */
-export function keepIfSettled({ root, store, trees }: Repository, request: CheckRequest): (verdict: Verdict, workings: Workings) => void {
+export function keepIfSettled(
+  { root, store, trees }: Repository,
+  request: CheckRequest,
+): (verdict: Verdict, workings: Workings) => void {
   store.memos.putAll(NAME[0], [], [NAME[1]]);
   if (!isPlain(request)) return () => {};
   const [reads, terms, { commit }] = [watchReads(), store.revisions().terms, head(root)];
   return (verdict, { plan, lasting }) => {
     // A doubt may clear with no trace in what was read, and a runtime input has to be asked again.
-    const isSettled = verdict.complete && verdict.impact.confidence === 'high' && lasting && plan.checks.every(({ command, builds }) => [command, ...builds.map((build) => build.command)].every(({ inputs }) => inputs.commands.length === 0));
+    const isSettled =
+      verdict.complete &&
+      verdict.impact.confidence === 'high' &&
+      lasting &&
+      plan.checks.every(({ command, builds }) =>
+        [command, ...builds.map((build) => build.command)].every(({ inputs }) => inputs.commands.length === 0),
+      );
     if (!isSettled) return;
     const [worktree, { evidence }] = [worktreeState(root), store.revisions()];
     if (!worktree?.includes(commit) || trees.worktree() !== verdict.tree || trees.hidesEdits) return;
     const checks = verdict.checks.map((check) => ({ ...check, cached: true }));
-    const files: Kept['files'] = [...reads, [trees.userIndex, stampOf(trees.userIndex)]];
-    const kept: Kept = { verdict: { ...verdict, checks, checks_run: 0, checks_cached: checks.length }, worktree, terms, evidence, files };
+    // An agent mostly edits the same files again, and their stamps tell so sooner than git does.
+    const likely = [trees.userIndex, ...verdict.impact.files.slice(0, 50).map((path) => join(root, path))];
+    const files: Kept['files'] = [...likely.map((path): Kept['files'][0] => [path, stampOf(path)]), ...reads];
+    const kept: Kept = {
+      verdict: { ...verdict, checks, checks_run: 0, checks_cached: checks.length },
+      worktree,
+      terms,
+      evidence,
+      files,
+    };
     if (files.every(([, stamp]) => stamp !== undefined)) store.memos.put(...NAME, surroundings(), kept);
   };
 }
@@ -50,7 +81,13 @@ export function sameVerdict(cwd: string): Verdict | undefined {
     const store = new Store(stateDirOf(root), { setsAside: false });
     const kept = store.memos.get(...NAME, surroundings()) as Kept | undefined;
     const { terms, evidence } = store.revisions();
-    if (kept?.terms !== terms || kept.evidence !== evidence || kept.files.some(([path, stamp]) => stampOf(path) !== stamp) || kept.worktree !== worktreeState(root)) return undefined;
+    if (
+      kept?.terms !== terms ||
+      kept.evidence !== evidence ||
+      kept.files.some(([path, stamp]) => stampOf(path) !== stamp) ||
+      kept.worktree !== worktreeState(root)
+    )
+      return undefined;
     const verdict = { ...kept.verdict, duration_ms: Date.now() - started };
     store.history.add(summaryOf(verdict));
     leave(root, verdict);

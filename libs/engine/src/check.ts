@@ -53,7 +53,8 @@ export async function check(repository: Repository, request: CheckRequest): Prom
     (each) => verdictOn(each).next === 'correct',
   );
   // An answer that waited for nothing is about the tree of a moment ago.
-  const drift = request.staged || request.commit || request.budgetMs === 0 ? undefined : repository.trees.drift(inspection.worktree);
+  const drift =
+    request.staged || request.commit || request.budgetMs === 0 ? undefined : repository.trees.drift(inspection.worktree);
   const verdict = verdictOn(reviewed, drift ? [...drift.moved, ...drift.appeared] : []);
 
   const { session, worktree } = inspection;

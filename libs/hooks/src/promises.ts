@@ -1,7 +1,8 @@
 // Keeps the ledger up with the conversation: what the agent promises, and which results keep that.
 import { callHistory, hearingAt, noteWho, promisesIn, readOn, skipHistory, takeIn, UNCLAIMED } from '@oguard/ledgers';
 import type { HookEvent, LedgerEntry, ToolResult } from '@oguard/model';
-import { diagnose, hear, mayHoldPromise, weigh } from '@oguard/obligations';
+import { diagnose, hear, mayConcern, mayHoldPromise, weigh } from '@oguard/obligations';
+import { maskCredentials } from '@oguard/system';
 import type { Scene } from './scene.ts';
 import { settingsOf } from './watching.ts';
 
@@ -78,8 +79,9 @@ export async function weighResult(
   edits: boolean,
 ): Promise<void> {
   const { hostName, session, ledgers, root } = scene;
-  if (!result || !ledgers.get(hostName, session)?.obligations.length) return;
-  const { now, mask, commandsIn } = await hearingAt(Date.now());
+  if (!result || !ledgers.get(hostName, session)?.obligations.some((each) => mayConcern(each, tool))) return;
+  const now = Date.now();
+  const { mask, commandsIn } = tool.kind === 'shell' ? await hearingAt(now) : { mask: maskCredentials, commandsIn: () => [] };
   const [parsed, once] = [
     new Map<string, ReturnType<typeof commandsIn>>(),
     {} as { result?: ToolResult; history?: ReturnType<typeof callHistory> },

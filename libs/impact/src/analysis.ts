@@ -48,6 +48,7 @@ export class Analysis implements Radius {
   upgraded: ReadonlyMap<string, string> = new Map();
   affected: ReadonlySet<string> = new Set();
   doubts: string[] = [];
+  private readonly walkers = new Map<string, Walker>();
   private readonly importers = new Map<string, string[]>();
 
   private constructor(
@@ -89,7 +90,9 @@ export class Analysis implements Radius {
   }
 
   walker(suite?: Suite): Walker {
-    return new Walker(this.graph, this.resolver, suite);
+    const view = JSON.stringify([suite?.aliases, suite?.conditions]);
+    if (!this.walkers.has(view)) this.walkers.set(view, new Walker(this.graph, this.resolver, suite));
+    return this.walkers.get(view)!;
   }
 
   read(paths: string[]): string[] {

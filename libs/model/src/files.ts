@@ -18,7 +18,7 @@ export const baseName = (path: string): string => path.slice(path.lastIndexOf('/
 export const folderOf = (path: string): string => path.slice(0, Math.max(path.lastIndexOf('/'), 0)) || '.';
 
 export const isInside = (path: string, folder: string): boolean =>
-  folder === '.' || path === folder || path.startsWith(`${folder}/`);
+  folder === '.' || (path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/'));
 
 export const isLockfile = (path: string): boolean => LOCKFILES.includes(baseName(path));
 
@@ -45,7 +45,8 @@ export const isTestSide = (path: string): boolean =>
     path,
   );
 
-export const isModulePolicy = (path: string): boolean => baseName(path) === 'oguard.yaml' && !isFixture(path);
+export const isModulePolicy = (path: string): boolean =>
+  path.endsWith('oguard.yaml') && baseName(path) === 'oguard.yaml' && !isFixture(path);
 
 export const isProse = (path: string): boolean =>
   !isFixture(path) &&
@@ -54,7 +55,9 @@ export const isProse = (path: string): boolean =>
 
 /** Code that a tool loads by its name. */
 export const isToolConfig = (path: string): boolean =>
-  /(^|\/)(\.[\w-]+rc|[\w.-]+\.(config|conf|preset|workspace)(\.[\w-]+)?)\.[cm]?[jt]s$/.test(path);
+  // The first test spares most paths the slow second.
+  /rc\.|\.(conf|preset|workspace)/.test(path) &&
+  /^(\.[\w-]+rc|[\w.-]+\.(config|conf|preset|workspace)(\.[\w-]+)?)\.[cm]?[jt]s$/.test(baseName(path));
 
 export const isBuildFolder = (path: string): boolean =>
   /(^|\/)(dist|build|lib|out|output|esm|cjs|es|umd|\.output|out-tsc)([._-][\w-]+)?(\/|$)/.test(path);

@@ -28,6 +28,8 @@ export interface Obligation {
   /** A `heuristic` one was guessed from prose, and never blocks. */
   source: 'directive' | 'heuristic';
   directive: Directive;
+  /** Words that any run of the promised command has in its text. */
+  words?: string[];
   promisedAt: number;
   /** It was heard at the very moment that it was made, and not read afterwards. */
   timely?: boolean;

@@ -36,3 +36,9 @@ export function compare(promised: string, { command, root, alone }: Run, command
   const others = [...before, ...after].filter(({ program }) => !/^(set|export|tail|tee)$/.test(program));
   return alone && others.length > 0 ? 'other commands shared its result' : true;
 }
+
+export const tellingWords = (commands: ReturnType<Shell>): string[] =>
+  commands
+    .slice(-1)
+    .flatMap(({ program, args }) => [program, ...args])
+    .filter((word) => /^[\w./:=-]+$/.test(word) && !/^(run|run-script|test|t)$/.test(word));

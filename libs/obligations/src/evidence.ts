@@ -29,6 +29,13 @@ const GUESSES: Record<string, RegExp> = {
   lint: /lint|\bbiome\b/,
 };
 
+/** Most commands can be told from the promised ones without parsing them. */
+export const mayConcern = ({ source, directive, words = [] }: Obligation, tool: ToolUse): boolean =>
+  tool.kind !== 'shell' ||
+  (source === 'heuristic'
+    ? (GUESSES[directive.kind]?.test(tool.command) ?? false)
+    : directive.evidence.tool === 'shell' && words.every((word) => tool.command.includes(word)));
+
 /** Undefined when the call is about something else; `true` when it is the promised one; otherwise why it does not count. */
 function identify({ source, directive: { kind, evidence, accept } }: Obligation, call: Call): true | string | undefined {
   const { tool, root } = call;
@@ -82,7 +89,7 @@ function fault({ directive: { accept } }: Obligation, call: Call): { why: string
 export function weigh(entry: LedgerEntry, call: Call): string[] {
   const { now } = call;
   return entry.obligations.flatMap((obligation) => {
-    const identity = identify(obligation, call);
+    const identity = mayConcern(obligation, call.tool) ? identify(obligation, call) : undefined;
     if (identity === undefined || isEarlier(entry, obligation, call)) return [];
     const short = identity === true ? fault(obligation, call) : { why: identity };
     if (!short) {

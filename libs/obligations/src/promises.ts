@@ -1,5 +1,6 @@
 // How obligations come to be.
 import { byText, clip, findingId, type Directive, type LedgerEntry, type Obligation } from '@oguard/model';
+import { tellingWords } from './commands.ts';
 import { diagnose, resolve } from './diagnostics.ts';
 import { readDirective } from './directive.ts';
 import type { Shell } from './evidence.ts';
@@ -98,6 +99,7 @@ export function promise(
   const before = entry.position;
   const obligation = add(entry, 'directive', directive, hearing);
   if (!obligation) return refuse('obligation.limit', 'open', `${MOST_OPEN} promises are open already. Keep or defer some first.`);
+  if (commands) obligation.words = tellingWords(hearing.commandsIn(directive.evidence.command!));
   if (entry.position > before) resolve(entry, { code: 'directive.invalid' }, 'A valid directive followed.', now);
   return { obligation };
 }

@@ -7,7 +7,7 @@ const trial = (kind, id, distance = 0, extra = {}) => ({
   ...extra,
 });
 const order = (trials, known = {}) =>
-  batchTrials(trials, 'fast', 2, (id) => known[id])
+  batchTrials(trials, { mode: 'fast', cores: 2, isWarm: () => false, trackOf: (id) => ({ runs: 0, failures: 0, ...known[id] }) })
     .toSorted((a, b) => a.priority - b.priority)
     .map((batch) => batch.trials.map(({ key }) => key).join(''));
 
@@ -18,8 +18,13 @@ test('near tests go first, in growing batches, and a follow-up before them', () 
 
 test('what was cheap last time goes first', () => {
   const trials = [trial('typecheck', 'T'), trial('lint', 'L')];
-  expect([order(trials), order(trials, { T: 100 })]).toEqual([
+  expect([order(trials), order(trials, { T: { durationMs: 100 } })]).toEqual([
     ['L', 'T'],
     ['T', 'L'],
   ]);
+});
+
+test('a test that has often failed goes before a nearer one, and one that never has is still run', () => {
+  const tests = [trial('test', 'a', 1), trial('test', 'b', 2), trial('test', 'c', 3)];
+  expect(order(tests, { a: { runs: 1000, failures: 0 }, c: { runs: 10, failures: 5 } })).toEqual(['cba']);
 });

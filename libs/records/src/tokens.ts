@@ -53,9 +53,11 @@ function mapped(
   if (sources.length !== 1 || (content ? content.trim() !== text.trim() : basename(sources[0]!) !== basename(path))) return [];
   const starts = lineStarts(script);
   starts[0] = WRAPPER.exec(script)?.[0].length ?? 0;
-  return decode(mappings).flatMap((segments, row) =>
+  const pairs = decode(mappings).flatMap((segments, row) =>
     segments.flatMap(([column, , line, originalColumn]): [number, number][] =>
       line === undefined ? [] : [[placeAt(line, originalColumn!), starts[row]! + column]],
     ),
   );
+  // Compilers begin a line with the place of the token before, which may be in a function that has ended.
+  return pairs.filter(([place], index) => place !== pairs[index - 1]?.[0]);
 }

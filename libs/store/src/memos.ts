@@ -16,7 +16,9 @@ export class Memos {
   }
 
   get(shelf: string, name: string, stamp: string): unknown {
-    this.select ??= this.db.prepare<string[], string>('SELECT data FROM memos WHERE shelf = ? AND name = ? AND stamp = ?').pluck();
+    this.select ??= this.db
+      .prepare<string[], string>('SELECT data FROM memos WHERE shelf = ? AND name = ? AND stamp = ?')
+      .pluck();
     const data = this.select.get(this.side + shelf, name, stamp);
     return data === undefined ? undefined : JSON.parse(data);
   }
@@ -26,7 +28,10 @@ export class Memos {
   }
 
   names(shelf: string): string[] {
-    return this.db.prepare<[string], string>('SELECT name FROM memos WHERE shelf = ?').pluck().all(this.side + shelf);
+    return this.db
+      .prepare<[string], string>('SELECT name FROM memos WHERE shelf = ?')
+      .pluck()
+      .all(this.side + shelf);
   }
 
   putAll(shelf: string, entries: { name: string; stamp: string; value: unknown }[], dropped: string[] = []): void {

@@ -21,14 +21,24 @@ export function loadBundled(name: string): unknown {
   const stamp = `${buildId()} ${statSync(filename).mtimeMs} `;
   const path = join(packageDir(), 'node_modules/.cache/oguard', `${process.versions.v8}-${name}.bin`);
   const [runs, cachedData] = cacheAt(path, stamp);
-  const script = new Script(`(function (exports, require, module, __filename, __dirname) {${source}\n})`, { filename, cachedData });
+  const script = new Script(`(function (exports, require, module, __filename, __dirname) {${source}\n})`, {
+    filename,
+    cachedData,
+  });
   if (runs < GROWING_RUNS && unsaved.push(() => save(path, `${stamp}${runs + 1}\n`, script)) === 1)
     process.on('exit', () => unsaved.forEach((write) => write()));
 
   const module = { exports: {} };
   loaded.set(filename, module);
   const requireWithin = Object.assign((id: string): unknown => (id.startsWith('./') ? loadBundled(id) : require(id)), require);
-  (script.runInThisContext() as (...given: unknown[]) => void).call(module.exports, module.exports, requireWithin, module, filename, assetsDir());
+  (script.runInThisContext() as (...given: unknown[]) => void).call(
+    module.exports,
+    module.exports,
+    requireWithin,
+    module,
+    filename,
+    assetsDir(),
+  );
   return module.exports;
 }
 

@@ -120,7 +120,7 @@ export class Trees {
     for (const [path, blob] of edited ?? []) files.set(path, blob);
     for (const entry of edited ? [] : this.entries(id)) {
       const tab = entry.indexOf('\t');
-      files.set(entry.slice(tab + 1), entry.slice(entry.lastIndexOf(' ', tab) + 1, tab));
+      files.set(entry.slice(tab + 1), entry.slice(tab - id.length, tab));
     }
     const tree = { id, files };
     this.listed.set(id, tree);
@@ -130,7 +130,11 @@ export class Trees {
   /** The files that differ, with their blobs in the second tree. Undefined unless both trees exist and have the same paths. */
   editedBetween(from: TreeId, to: TreeId): Map<string, string> | undefined {
     if (from === to) return new Map();
-    const { ok, stdout } = tryGit(this.root, ['diff-tree', '-r', '-z', '--no-renames', '--no-abbrev', '--ignore-submodules=none', from, to], { env: this.env });
+    const { ok, stdout } = tryGit(
+      this.root,
+      ['diff-tree', '-r', '-z', '--no-renames', '--no-abbrev', '--ignore-submodules=none', from, to],
+      { env: this.env },
+    );
     const entries = Array.from(stdout.toString().matchAll(/(\w+) (\w)\0([^\0]*)\0/g));
     return ok && entries.every((entry) => entry[2] === 'M') ? new Map(entries.map((entry) => [entry[3]!, entry[1]!])) : undefined;
   }

@@ -12,13 +12,24 @@ export function worktreeAround(folder: string): string | undefined {
   return ancestors(realpathSync(nearest)).find((each) => existsSync(join(each, '.git')));
 }
 
-const STATUS = ['status', '--porcelain=v2', '--branch', '--no-ahead-behind', '--no-renames', '--untracked-files=all', '--ignore-submodules=dirty', '-z'];
+const STATUS = [
+  'status',
+  '--porcelain=v2',
+  '--branch',
+  '--no-ahead-behind',
+  '--no-renames',
+  '--untracked-files=all',
+  '--ignore-submodules=dirty',
+  '-z',
+];
 
 function statusLines(root: string, stamp: (path: string) => string | undefined): (string | undefined)[] {
-  return git(root, STATUS).split('\0').flatMap((entry) => {
-    const path = /^(?:\? |1 (?:\S+ ){7}|u (?:\S+ ){9})(.*)$/s.exec(entry)?.[1];
-    return path === undefined ? entry : [entry, stamp(join(root, path))];
-  });
+  return git(root, STATUS)
+    .split('\0')
+    .flatMap((entry) => {
+      const path = /^(?:\? |1 (?:\S+ ){7}|u (?:\S+ ){9})(.*)$/s.exec(entry)?.[1];
+      return path === undefined ? entry : [entry, stamp(join(root, path))];
+    });
 }
 
 /** Differs after any edit that `git status` can see. It takes one process, where a tree's id takes five. */

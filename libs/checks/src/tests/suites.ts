@@ -1,6 +1,7 @@
 import { isAbsolute, posix } from 'node:path';
 import {
   baseName,
+  folderOf,
   isCode,
   isInside,
   isTestSide,
@@ -90,11 +91,12 @@ async function layoutOf(setting: SuiteSetting, command: Command): Promise<Layout
   const inputsOf = (layout: Layout): string => {
     const folder = layout.tests.every((path) => isInside(path, command.cwd)) ? command.cwd : '.';
     const loaded = new Set([...layout.configFiles, ...layout.setup.flatMap(({ files }) => files)]);
-    const near = [...tree.files].filter(
-      ([path]) =>
-        loaded.has(path) ||
-        (isInside(path, folder) ? isCode(path) || configures(path) : configures(path) && isInside(folder, posix.dirname(path))),
-    );
+    const isAbove = (path: string): boolean => !path.includes('/', folder.length) && isInside(folder, folderOf(path));
+    const near: [string, string][] = [];
+    tree.files.forEach((blob, path) => {
+      const counts = isInside(path, folder) ? isCode(path) || configures(path) : isAbove(path) && configures(path);
+      if (counts || loaded.has(path)) near.push([path, blob]);
+    });
     return digest(
       near.map(([path, blob]) => (layout.byContent || loaded.has(path) || configures(path) ? `${path} ${blob}` : path)),
     );

@@ -33,7 +33,8 @@ export interface IndexSetting {
 const MOST_DIFFERING = 200;
 
 const configures = (path: string): boolean => /^(package|project|[tj]sconfig.*)\.json$/.test(baseName(path));
-const isNotable = ({ hints, prose, links }: Module): boolean => Boolean(hints?.length ?? 0) || prose !== undefined || !links.every(isSettled);
+const isNotable = ({ hints, prose, links }: Module): boolean =>
+  Boolean(hints?.length ?? 0) || prose !== undefined || !links.every(isSettled);
 
 export class Edges {
   private readonly paths: string[];
@@ -56,18 +57,33 @@ export class Edges {
 
   static async of(setting: IndexSetting): Promise<Edges> {
     const { tree, trees, memos, resolver, model, installed } = setting;
-    const stamp = digest(buildId(), installed, model.projects.map(({ name, root }) => [name, root]));
+    const stamp = digest(
+      buildId(),
+      installed,
+      model.projects.map(({ name, root }) => [name, root]),
+    );
     const snapshot = memos.get('edges', 'snapshot', stamp) as Snapshot | undefined;
     const edited = snapshot && trees.editedBetween(snapshot.tree, tree.id);
     const holds = snapshot && edited && edited.size <= MOST_DIFFERING && ![...edited.keys()].some(configures);
-    const layout = holds ? snapshot.layout : digest(stamp, Array.from(tree.files, ([path, blob]) => (configures(path) ? `${path} ${blob}` : path))).slice(0, 12);
+    const layout = holds
+      ? snapshot.layout
+      : digest(
+          stamp,
+          Array.from(tree.files, ([path, blob]) => (configures(path) ? `${path} ${blob}` : path)),
+        ).slice(0, 12);
     const edges = new Edges(new Modules(tree, trees, memos, resolver, layout), setting);
     if (holds) await edges.update(snapshot, [...edited.keys(), ...snapshot.notable.map((place) => edges.paths[place]!)]);
     else {
       const ownerOf = folderLookup(model.projects.map(({ root }, place) => [root, place]));
       await edges.update({ imports: [], outputs: [], owners: edges.paths.map((path) => ownerOf(path)!) }, edges.paths);
       const notable = edges.notable.map((path) => edges.places.get(path)!);
-      memos.put('edges', 'snapshot', stamp, { ...edges.pairs, tree: tree.id, layout, owners: edges.owners, notable } satisfies Snapshot);
+      memos.put('edges', 'snapshot', stamp, {
+        ...edges.pairs,
+        tree: tree.id,
+        layout,
+        owners: edges.owners,
+        notable,
+      } satisfies Snapshot);
       edges.modules.forgetDeleted();
     }
     return edges;
@@ -84,15 +100,22 @@ export class Edges {
       this.chains = { last, earlier };
     }
     const found: number[] = [];
-    for (let pair = this.chains.last[this.places.get(path) ?? -1] ?? -1; pair >= 0; pair = this.chains.earlier[pair]!) found.push(imports[2 * pair]!);
+    for (let pair = this.chains.last[this.places.get(path) ?? -1] ?? -1; pair >= 0; pair = this.chains.earlier[pair]!)
+      found.push(imports[2 * pair]!);
     return found.toSorted((a, b) => a - b).map((place) => this.paths[place]!);
   }
 
   /** By project: its files, the other projects that they import, and the files that certainly import its build output. */
   byProject(): Map<string, { files: string[]; imported: Set<string>; outputUsers: string[] }> {
-    const { owners, names, paths, pairs: { imports, outputs } } = this;
+    const {
+      owners,
+      names,
+      paths,
+      pairs: { imports, outputs },
+    } = this;
     const projects = names.map(() => ({ files: [] as string[], imported: new Set<string>(), outputUsers: [] as string[] }));
-    const note = (importer: number, project: number): unknown => owners[importer] === project || projects[owners[importer]!]!.imported.add(names[project]!);
+    const note = (importer: number, project: number): unknown =>
+      owners[importer] === project || projects[owners[importer]!]!.imported.add(names[project]!);
     paths.forEach((path, place) => projects[owners[place]!]!.files.push(path));
     for (let at = 0; at < imports.length; at += 2) note(imports[at]!, owners[imports[at + 1]!]!);
     for (let at = 0; at < outputs.length; at += 3) {

@@ -105,7 +105,10 @@ export class Graph {
       return false;
     const ordinarySource =
       isCode(path) && !/\.d\.[cm]?ts$/.test(path) && (isNamedAsTest(path) || !isFixture(this.asNamedInside(path)));
-    return !ordinarySource && !(this.tree.files.has(path) ? this.edges.importersOf(path).length > 0 : this.importersOf(path).length > 0);
+    return (
+      !ordinarySource &&
+      !(this.tree.files.has(path) ? this.edges.importersOf(path).length > 0 : this.importersOf(path).length > 0)
+    );
   }
 
   unplacedIn(project: string): string[] {

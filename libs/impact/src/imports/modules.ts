@@ -59,7 +59,11 @@ export class Modules {
   }
 
   forgetDeleted(): void {
-    this.memos.putAll('modules', [], this.memos.names('modules').filter((path) => !this.tree.files.has(path)));
+    this.memos.putAll(
+      'modules',
+      [],
+      this.memos.names('modules').filter((path) => !this.tree.files.has(path)),
+    );
   }
 
   private stampOf(path: string): string {
@@ -72,8 +76,11 @@ export class Modules {
 
   private take(path: string, { scan, layout, targets: known }: Partial<Row> & Pick<Row, 'scan'>): void {
     const { imports, ...facts } = scan;
-    const targets = imports.map((entry, index) => (layout === this.layout && isSettled(known![index]!) ? known![index]! : this.resolver.resolve(path, entry)));
-    if (layout !== this.layout) this.unsaved.push({ name: path, stamp: this.stampOf(path), value: { scan, layout: this.layout, targets } });
+    const targets = imports.map((entry, index) =>
+      layout === this.layout && isSettled(known![index]!) ? known![index]! : this.resolver.resolve(path, entry),
+    );
+    if (layout !== this.layout)
+      this.unsaved.push({ name: path, stamp: this.stampOf(path), value: { scan, layout: this.layout, targets } });
     this.loaded.set(path, { ...facts, links: imports.map((entry, index) => ({ ...targets[index]!, ...entry })) });
   }
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { baseName, isInside, isToolConfig, type Alias, type Suite } from '@oguard/model';
 import type { Graph } from './graph.ts';
-import type { Link } from './modules.ts';
+import type { Link, Module } from './modules.ts';
 import { isRelative, withoutQuery, type Resolver } from './resolver.ts';
 
 /** All that some files can reach through imports. */
@@ -16,9 +16,17 @@ export interface Reach {
   prose: Set<string>;
 }
 
+interface Step {
+  files: string[];
+  /** Set when the module reaches beyond its imports. */
+  module: Module | undefined;
+  /** The links that do more than lead to files. */
+  remarkable: Link[];
+}
+
 /** Follows imports as one runner would, with its aliases and export conditions. */
 export class Walker {
-  private readonly links = new Map<string, Link[]>();
+  private readonly steps = new Map<string, Step>();
   private readonly aliases: (Alias & { expression: RegExp })[];
 
   constructor(
@@ -38,20 +46,20 @@ export class Walker {
       unresolved: [],
       prose: new Set(),
     };
-    for (const [file, depth] of reach.files) {
-      const module = this.graph.modules.get(file);
-      if (!module) continue;
-      // A config reads manifests and the like, which are in every key already.
-      if (!isToolConfig(file)) {
+    const queue = [...reach.files.keys()];
+    const visit = (files: string[], depth: number): void => {
+      for (const next of files) if (!reach.files.has(next)) reach.files.set(queue[queue.push(next) - 1]!, depth);
+    };
+    for (const file of queue) {
+      const { files, module, remarkable } = this.stepFrom(file);
+      const depth = reach.files.get(file)! + 1;
+      visit(files, depth);
+      if (module) {
         if (module.opaque) reach.opaque ??= { file, how: module.opaque };
         for (const project of this.builtFor(file, module.built)) reach.outputs.set(project, reach.outputs.get(project) ?? false);
         for (const name of module.prose ?? []) reach.prose.add(name);
       }
-      const visit = (next: string): void => {
-        if (!reach.files.has(next)) reach.files.set(next, depth + 1);
-      };
-      for (const { files, output, ignored, missing, unresolved, line, specifier } of this.linksOf(file)) {
-        files.forEach(visit);
+      for (const { output, ignored, missing, unresolved, line, specifier } of remarkable) {
         if (ignored) reach.ignored.add(ignored);
         if (missing) reach.missing.add(missing);
         if (unresolved) reach.unresolved.push({ file, line, specifier });
@@ -59,13 +67,31 @@ export class Walker {
         reach.outputs.set(output.project, output.certain);
         // A build may put any of its inputs into any of its outputs.
         if (output.certain)
-          this.graph
-            .filesOf(output.project)
-            .filter((path) => this.graph.isBuildInput(path))
-            .forEach(visit);
+          visit(
+            this.graph.filesOf(output.project).filter((path) => this.graph.isBuildInput(path)),
+            depth,
+          );
       }
     }
     return reach;
+  }
+
+  /** Every test of a suite passes through much the same files. */
+  private stepFrom(file: string): Step {
+    let step = this.steps.get(file);
+    if (!step) {
+      const module = this.graph.modules.get(file);
+      const asWritten = !this.suite || this.aliases.length + this.suite.conditions.length === 0;
+      const links = (module?.links ?? []).map((link) => (asWritten ? link : this.asRunnerSees(file, link)));
+      step = {
+        files: links.flatMap(({ files }) => files),
+        // A config reads manifests and the like, which are in every key already.
+        module: (module?.opaque ?? module?.prose) && !isToolConfig(file) ? module : undefined,
+        remarkable: links.filter((link) => link.output ?? link.ignored ?? link.missing ?? link.unresolved),
+      };
+      this.steps.set(file, step);
+    }
+    return step;
   }
 
   /** The projects whose build output a test may start or read, going by the paths that it names. */
@@ -77,17 +103,6 @@ export class Walker {
       const folder = posix.join(root, /\b(dist|build|out|lib)\b/.exec(path)![1]!);
       return graph.filesOf(name).some((tracked) => isInside(tracked, folder)) ? [] : [name];
     });
-  }
-
-  private linksOf(file: string): Link[] {
-    const { links } = this.graph.modules.get(file)!;
-    if (!this.suite || this.aliases.length + this.suite.conditions.length === 0) return links;
-    if (!this.links.has(file))
-      this.links.set(
-        file,
-        links.map((link) => this.asRunnerSees(file, link)),
-      );
-    return this.links.get(file)!;
   }
 
   private asRunnerSees(file: string, link: Link): Link {

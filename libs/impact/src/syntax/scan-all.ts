@@ -10,8 +10,14 @@ const FILES_FOR_A_THREAD = 1000;
 const MOST_THREADS = 4;
 
 /** Scans files, on several cores when there are many. */
-export async function scanAll(paths: string[], read: (paths: string[]) => string[], take: (path: string, scan: Scan) => void): Promise<void> {
-  const queue = Array.from({ length: Math.ceil(paths.length / BATCH) }, (_, index) => paths.slice(index * BATCH, (index + 1) * BATCH));
+export async function scanAll(
+  paths: string[],
+  read: (paths: string[]) => string[],
+  take: (path: string, scan: Scan) => void,
+): Promise<void> {
+  const queue = Array.from({ length: Math.ceil(paths.length / BATCH) }, (_, index) =>
+    paths.slice(index * BATCH, (index + 1) * BATCH),
+  );
   const threads = cores() > 1 ? Math.min(cores(), MOST_THREADS, Math.floor(paths.length / FILES_FOR_A_THREAD)) : 0;
   const feed = async (): Promise<void> => {
     const thread = new (process.getBuiltinModule('node:worker_threads').Worker)(join(assetsDir(), 'scan-thread.cjs'));

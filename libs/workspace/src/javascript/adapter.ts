@@ -52,13 +52,14 @@ export class JavaScriptAdapter implements RepositoryAdapter {
     this.packages = new Installed(dir);
     this.place = { dir, stateDir };
     // Nx's plugins make targets out of tools' configuration.
+    const usesNx = tree.files.has('nx.json');
     const shapes = (path: string): boolean =>
-      GRAPH_FILES.test(baseName(path)) || isLockfile(path) || (tree.files.has('nx.json') && isToolConfig(path));
+      (!/\.tsx?$/.test(path) && (GRAPH_FILES.test(baseName(path)) || isLockfile(path))) || (usesNx && isToolConfig(path));
     this.stamp = digest(
       buildId(),
       this.packages.digestFor('.'),
       checks.map(({ id, check, from }) => [id, check, from.file]),
-      [...tree.files].filter(([path]) => shapes(path)),
+      [...tree.files.keys()].filter(shapes).map((path) => [path, tree.files.get(path)]),
     );
     this.snapshot = memos.get('workspace', 'snapshot', this.stamp) as Snapshot | undefined;
   }
