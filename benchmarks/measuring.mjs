@@ -19,6 +19,7 @@ export function repository(name, policy) {
   const dir = join(home, name);
   if (!existsSync(join(dir, '.git'))) REPOSITORIES[name].make(dir);
   git(dir, 'reset', '--quiet', '--hard', git(dir, 'rev-list', '--max-parents=0', 'HEAD'));
+  git(dir, 'clean', '--quiet', '--force', '-d');
   rmSync(join(dir, '.oguard'), { recursive: true, force: true });
   if (policy) {
     mkdirSync(join(dir, '.oguard'));
