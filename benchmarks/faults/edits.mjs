@@ -25,7 +25,8 @@ async function fastCheck({ dir, counts }, change, cold) {
   const { checks } = (await oguard(dir, ['plan'])).answer;
   const selected = new Set(checks.filter(({ kind }) => kind === 'test').flatMap(({ files }) => files)).size;
   const files = { selected, related: counts.related[change.file], suite: counts.suite };
-  return { place: placeOf(change), cold, ours, blocks: rulesOf(answer, 'block'), complete: answer.complete, files };
+  const blocks = rulesOf(answer, 'block');
+  return { place: placeOf(change), cold, ours, blocks, at: answer.violations[0]?.file, complete: answer.complete, files };
 }
 
 /** The suite's answer does not depend on the guard, and a pass takes the longest, so it is kept between runs. */
@@ -39,9 +40,10 @@ async function suiteFails({ peers, freshTruth }, fault) {
   return truths[key];
 }
 
-function describe({ place, cold, ours, blocks, complete, files, affected, related }) {
-  const verdict = blocks.length > 0 ? `blocked (${blocks.join(', ')})` : complete ? 'not blocked' : 'INCOMPLETE';
-  const peer = (name, result) => (result ? `; ${name} ${result.failed ? 'failed' : 'passed'} in ${seconds(result.seconds)}` : '');
+function describe({ place, cold, ours, blocks, at, complete, files, affected, related }) {
+  const verdict = blocks.length > 0 ? `blocked (${blocks.join(', ')} at ${at})` : complete ? 'not blocked' : 'INCOMPLETE';
+  const peer = (name, result) =>
+    result ? `; ${name} ${result.failed ? `failed at ${result.at ?? 'no test'}` : 'passed'} in ${seconds(result.seconds)}` : '';
   const selection = `${files.selected} test files (related ${files.related}, suite ${files.suite})`;
   return `${place}: ${verdict} in ${seconds(ours)}${cold ? ' cold' : ''}, ${selection}${peer('nx', affected)}${peer('related', related)}`;
 }

@@ -2,6 +2,7 @@
 // Nx files, and Vitest, which runs what failed last time first, learns nothing from the guard's runs.
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { commitAll } from '../../tools/scratch.mjs';
 import { linkNx, nx, NX_IGNORED } from '../nx.mjs';
 import { node, succeeded } from '../processes.mjs';
@@ -12,6 +13,13 @@ const FAILURE = /^(\S+:)?\s*(❯ \S+\.test\.\w+ +\(|× |FAIL )/m;
 /** A suite that hangs has caught its fault. */
 const HANG_SECONDS = 300;
 const NX_JSON = { analytics: false, targetDefaults: { test: { cache: true, inputs: ['default', '^default'] } } };
+
+/** The test file that failed first, which tells a fault from a test that timed out under load. */
+function failedAt(output) {
+  const text = stripVTControlCharacters(output);
+  const at = text.search(FAILURE);
+  return at < 0 ? undefined : /\S+\.test\.\w+/.exec(text.slice(at))?.[0];
+}
 
 export class Peers {
   constructor(name, source) {
@@ -39,7 +47,7 @@ export class Peers {
     const args = ['affected', '-t', 'test', '--base=HEAD', '--output-style=stream'];
     const { seconds, status, stdout, stderr } = await nx(this.dir, args, { until, limit: HANG_SECONDS });
     if (status !== null && !stdout.includes('RUN')) throw new Error(`Nx ran no tests:\n${stdout}${stderr}`);
-    return { seconds, failed: status !== 0 };
+    return { seconds, failed: status !== 0, at: failedAt(stdout + stderr) };
   }
 
   /** The same, in the file's own package first and then in those after it, which are the only ones that can import it. */
@@ -71,9 +79,13 @@ export class Peers {
     const vitest = join(this.dir, 'node_modules/vitest/vitest.mjs');
     const total = { seconds: 0, failed: false };
     for (const suite of suites) {
-      const { seconds, status } = await node(join(this.dir, suite), [vitest, ...args], { until, limit: HANG_SECONDS });
+      const { seconds, status, stdout, stderr } = await node(join(this.dir, suite), [vitest, ...args], {
+        until,
+        limit: HANG_SECONDS,
+      });
       total.seconds += seconds;
       total.failed ||= status !== 0;
+      total.at ??= failedAt(stdout + stderr);
       if (total.failed && until) break;
     }
     return total;
