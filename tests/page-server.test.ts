@@ -56,7 +56,10 @@ test('a busy port gives way to a free one, and without a terminal there is no to
   const { port } = busy.address() as { port: number };
   const repo = Repo.of(SINGLE);
   const { child, ended } = repo.start(process.execPath, [CLI, 'ui', '--port', String(port)]);
-  onTestFinished(() => void [busy.close(), child.kill()]);
+  onTestFinished(() => {
+    busy.close();
+    child.kill();
+  });
   const shown = JSON.parse(String(await once(child.stdout, 'data')));
   expect(shown).toEqual({ url: `http://127.0.0.1:${shown.port}/`, port: expect.any(Number), can_act: false });
   expect(shown.port).not.toBe(port);

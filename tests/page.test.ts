@@ -38,7 +38,7 @@ async function open(url, options = {}) {
     shows: (selector, words) => vi.waitFor(async () => expect(await text(selector)).toContain(words), { timeout: PATIENCE }),
     button: (name) => page.getByRole('button', { name }),
     /** SCREENSHOTS=FOLDER keeps a picture of each state. */
-    async inspect(name) {
+    inspect: async (name) => {
       await page.evaluate('scrollTo(0, 0)');
       if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
       expect(await page.evaluate('document.documentElement.scrollWidth - innerWidth')).toBeLessThanOrEqual(0);
@@ -101,7 +101,7 @@ test('a blocked change shows its code, drift, radius and settings, from a file t
   expect(await text('#objective')).toContain('violated Taxes');
   expect(await text('.marked-line')).toContain('assert.equal(tax(100), 25)');
   expect(await text('#drift dd')).toBe('1 1 0 0 0 medium');
-  expect(await text('.box')).toBe('core changed · 1 check failed api 1 check failed');
+  expect(await text('.box')).toBe('core changed · 1 failed api 1 check failed');
   expect(await page.locator('.edge').count()).toBe(1);
   expect(await page.locator('.bar.bad').count()).toBe(2);
   expect(await text('#settings')).toContain('dependency.added severity: block .oguard/policy.yaml:2');

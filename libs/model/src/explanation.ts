@@ -65,6 +65,6 @@ export interface Explanation {
   /** How many more checks `--full` would show. */
   checks_omitted: number;
   skipped: { id: string; files: string[]; reason: string }[];
-  /** Of the last verdict. */
-  findings: Violation[];
+  /** Of the last verdict. Null if there is none. */
+  findings: Violation[] | null;
 }

@@ -31,7 +31,7 @@ test('any radius, cycles included, is drawn with each project in one box, few bo
         named.map(({ name }) => name).sort(),
       );
       for (const { boxes, edges } of [whole, closeUp(places.at(-1))].map(layOut)) {
-        expect(boxes.length).toBeLessThanOrEqual(26);
+        expect(boxes.length).toBeLessThanOrEqual(31);
         expect(boxes.some((a) => boxes.some((b) => overlap(a, b)))).toBe(false);
         expect(edges.join()).not.toMatch(/NaN|undefined/);
       }

@@ -16,7 +16,8 @@ const chainLines = ({ changed, symbols, steps }: Chain): string[] =>
     : [
         `changed: ${changed}${symbols.length > 0 ? ` (${listed(symbols)})` : ''}`,
         ...steps.map(
-          ({ file, line, specifier }) => `  -> ${line === undefined ? file : `${file}:${line} imports '${specifier}'`}`,
+          ({ file, line, specifier }) =>
+            `  -> ${line === undefined ? `${file} reaches it by an alias, a build or a path that is gone` : `${file}:${line} imports '${specifier}'`}`,
         ),
       ];
 
@@ -87,9 +88,9 @@ export function explanationText(explanation: Explanation): string {
     ...skipped.flatMap(({ id, files, reason }) => section(`Skips ${files.length > 0 ? listed(files) : id}`, [`why: ${reason}`])),
     ...section(
       'In the last verdict',
-      findings.length === 0 && rule
+      findings?.length === 0 && rule
         ? ['It did not fire.']
-        : findings.map(
+        : (findings ?? []).map(
             ({ severity, rule_id, file, line, message, next_action }) =>
               `${severity} ${rule_id}  ${file}:${line}  ${message}\n  next: ${next_action}`,
           ),

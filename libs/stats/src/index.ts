@@ -1,2 +1,2 @@
-export { metricsOf, type Metrics } from './metrics.ts';
+export { metricsOf } from './metrics.ts';
 export { metricLines } from './text.ts';

@@ -6,7 +6,7 @@ import type { Store } from '@oguard/store';
 
 const OFFERED_MS = 24 * 3_600_000;
 
-/** One for the verdict's untested files, or else the watchers' latest notice since the task began. */
+/** One for the verdict's untested files, or else the watchers' latest notice since a given time. */
 export function offersIn(store: Store, verdict: Verdict | undefined, since: number, handed: ReadonlySet<string>): OfferView[] {
   const conversation = currentConversation(store);
   const untested = (verdict?.violations ?? []).filter(({ rule_id, file }) => rule_id === 'test.missing' && !isNamedAsTest(file));

@@ -52,6 +52,10 @@ export async function snapshotOf(repository: Repository, { handed = new Set(), o
   problems.push(...(await stateProblems(new Ledgers(store), trees)));
   if (coverage.coverage === 'reduced') problems.push(coverageLine(coverage));
 
+  const history = store.history.verdicts(MOST.verdicts).toReversed();
+  // A notice is about the code as it was, and an edit since may have brought the tests.
+  const editedAt = history.findLast(({ tree }) => tree === last?.verdict.tree)?.at ?? 0;
+
   return allVisible<Snapshot>({
     repository: basename(root),
     branch: currentBranch(root),
@@ -60,10 +64,10 @@ export async function snapshotOf(repository: Repository, { handed = new Set(), o
     error: left && 'error' in left ? left.error : null,
     busy: store.jobs.states().includes('running'),
     decisions: decisionViews(terms?.requests ?? [], last?.verdict, store.findings.decisions()),
-    offers: offersIn(store, last?.verdict, (open ?? closed[0])?.startedAt ?? 0, handed),
+    offers: offersIn(store, last?.verdict, editedAt, handed),
     conversations,
     bills: billsToday(repository, hooks.off.now),
-    history: store.history.verdicts(MOST.verdicts).toReversed(),
+    history,
     sessions: [...store.sessions.open(), ...closed]
       .filter(({ id }) => id !== shown?.session)
       .map(({ id, contract: { goal, kind }, state, startedAt }) => ({ id, goal, kind, state, startedAt })),

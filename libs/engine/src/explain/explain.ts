@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ruleIdsOf } from '@oguard/contract';
-import { baseName, GuardError, nearest, type Explanation } from '@oguard/model';
+import { baseName, GuardError, nearest, type Explanation, type Violation } from '@oguard/model';
 import { pathWithin } from '@oguard/system';
 import { compileContract } from '../compile.ts';
 import { inspect, type Inspection, type Question } from '../inspect.ts';
@@ -20,7 +20,9 @@ export async function explain(
   const question = { ...asked, forReading: true };
   const inspection = await inspect(repository, question);
   const last = lastVerdict(repository);
-  const violations = last && 'verdict' in last ? last.verdict.violations : [];
+  const verdict = last && 'verdict' in last ? last.verdict : undefined;
+  const findingsWhere = (wanted: (violation: Violation) => boolean): Violation[] | null =>
+    verdict?.violations.filter(wanted) ?? null;
   const blank = {
     schema_version: 1 as const,
     subject,
@@ -29,7 +31,7 @@ export async function explain(
     checks: [],
     checks_omitted: 0,
     skipped: [],
-    findings: [],
+    findings: verdict ? [] : null,
   };
   const isCriterion = inspection.contract.acceptance.some(({ id }) => id === subject);
   const ruleOf = async (id: string): Promise<Explanation['rule']> =>
@@ -41,19 +43,18 @@ export async function explain(
   const topics = new Topics(inspection, plan, question, asked.full === true);
   if (isCriterion) return { ...blank, type: 'criterion', ...(await topics.criterion(subject)) };
   if (isRule) {
-    const findings = violations.filter(({ rule_id }) => rule_id === subject);
+    const findings = findingsWhere(({ rule_id }) => rule_id === subject);
     const check = inspection.contract.invariants.find(({ id }) => id === subject)?.check;
     return { ...blank, type: 'rule', rule: await ruleOf(subject), ...(await topics.check(check ?? subject)), findings };
   }
-  const finding = violations.find(({ id }) => id === subject);
+  const finding = verdict?.violations.find(({ id }) => id === subject);
   if (finding) {
-    const source = last && 'verdict' in last && last.verdict.checks.find(({ input_hash }) => input_hash === finding.input_hash);
+    const source = verdict?.checks.find(({ input_hash }) => input_hash === finding.input_hash);
     const about = source ? await topics.check(source.id) : undefined;
     return { ...blank, type: 'finding', rule: await ruleOf(finding.rule_id), ...about, findings: [finding] };
   }
   const path = pathOf(inspection, question.cwd, subject);
-  if (path !== undefined)
-    return { ...blank, ...(await topics.file(path)), findings: violations.filter(({ file }) => file === path) };
+  if (path !== undefined) return { ...blank, ...(await topics.file(path)), findings: findingsWhere(({ file }) => file === path) };
   const about = await topics.check(subject);
   if (about) return { ...blank, type: 'check', ...about };
   throw unknownSubject(inspection, plan, question.cwd, subject);

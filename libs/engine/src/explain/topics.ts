@@ -4,6 +4,7 @@ import {
   type ChangedFile,
   type ExplainedCheck,
   type Explanation,
+  type FactSet,
   type PlannedCheck,
   type Skipped,
 } from '@oguard/model';
@@ -81,8 +82,8 @@ export class Topics {
 
   async criterion(id: string): Promise<Checks & Pick<Explanation, 'criterion'>> {
     const { contractFiles, sessionId } = this.inspection;
-    const { criteria, mask } = this.facts();
-    const { criterion, state, evidence, witness } = criteria.find((each) => each.criterion.id === id)!;
+    const facts = this.facts();
+    const { criterion, state, evidence, witness } = facts.criteria.find((each) => each.criterion.id === id)!;
     const { statement, require } = criterion;
     const files = require.flatMap((each) => ('test' in each ? (this.plan.referenced.get(each.test) ?? []) : []));
     const names = require.flatMap((each) => ('check' in each ? [each.check] : []));
@@ -95,13 +96,13 @@ export class Topics {
     );
     const source = contractFiles.join(', ') || `session ${sessionId}`;
     return {
-      criterion: { id, statement, require, state, evidence: mask(evidence), source },
+      criterion: { id, statement, require, state, evidence: facts.mask(evidence), source },
       ...(await this.describe(bound, [])),
     };
   }
 
   /** From the results at hand, failures included. */
-  private facts(): ReturnType<ReturnType<typeof factsFor>> {
+  private facts(): FactSet {
     const { inspection, plan, question } = this;
     return factsFor(
       inspection,

@@ -2,7 +2,7 @@
 import { counted, groupBy } from '@oguard/model';
 import { wayTo, type Place } from './places.ts';
 
-const MOST = { ungrouped: 16, changed: 4, failed: 4, groupsAtADistance: 3, users: 6, way: 4 };
+const MOST = { ungrouped: 16, changed: 4, nearest: 8, failed: 4, groupsAtADistance: 3, users: 6, way: 4 };
 /** Everything this far or further shares a column. */
 const FAR = 4;
 const COLUMNS = ['The change', 'One step away', 'Two steps away', 'Three steps away', 'Further'];
@@ -58,7 +58,8 @@ export function overview(places: Place[]): Drawing {
   const rest = places.filter((place) => !single.has(place));
   const groups = [...groupBy(rest, (place) => String(rankOf(place))).values()].flatMap((ring) => {
     const rank = rankOf(ring[0]);
-    const folders = [...groupBy(ring, ({ folder }) => folder)].toSorted((a, b) => b[1].length - a[1].length);
+    if (rank === 1 && ring.length <= MOST.nearest) return ring.map((place) => alone(place, rank));
+ const folders = [...groupBy(ring, ({ folder }) => folder)].toSorted((a, b) => b[1].length - a[1].length);
     const named = folders.length > MOST.groupsAtADistance ? MOST.groupsAtADistance - 1 : folders.length;
     return [
       ...folders

@@ -1,8 +1,9 @@
 import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel, type Point } from '@dagrejs/dagre';
 import type { Box, Drawing } from './condense.ts';
 
-const HEIGHT = 48;
-const WIDTH = { least: 150, most: 330, ofAColumn: 196, ofACharacter: 7.6, padding: 26 };
+const HEIGHT = 62;
+/** A title that is too long for the most takes two lines. */
+const WIDTH = { least: 186, most: 300, ofACharacter: 8.4, padding: 24 };
 
 export interface Layout {
   width: number;
@@ -14,12 +15,12 @@ export interface Layout {
 
 export function layOut({ boxes, edges }: Drawing): Layout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({ rankdir: 'LR', nodesep: 14, edgesep: 8, ranksep: 44, marginx: 6, marginy: 6 });
+  graph.setGraph({ rankdir: 'LR', nodesep: 10, edgesep: 8, ranksep: 44, marginx: 6, marginy: 6 });
   // Names stay out of the library, which keeps its nodes in plain objects.
   const idOf = (box: Box): string => `n${boxes.indexOf(box)}`;
   for (const box of boxes) {
     const width = Math.min(
-      boxes.some(({ column }) => column) ? WIDTH.ofAColumn : WIDTH.most,
+      boxes.some(({ column }) => column) ? WIDTH.least : WIDTH.most,
       Math.max(WIDTH.least, WIDTH.padding + WIDTH.ofACharacter * box.title.length),
     );
     graph.setNode(idOf(box), { width, height: HEIGHT });

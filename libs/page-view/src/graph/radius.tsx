@@ -22,7 +22,7 @@ function standingOf(members: Place[]): { tone: Tone; words: string } {
   if (first.noun === 'file')
     return { tone, words: members.some(({ users }) => users.length > 0) ? 'changed' : 'changed · no check sees it' };
   if (first.noun === 'check' && members.length === 1) return { tone, words: words.replace('1 check ', '') };
-  return { tone, words: sum('changedFiles') > 0 ? `changed · ${words}` : words };
+  return { tone, words: sum('changedFiles') > 0 ? `changed · ${words.replace(/(?<=\d) checks?/, '')}` : words };
 }
 
 export function Radius({ verdict }: { verdict: VerdictView }): JSX.Element {

@@ -1,49 +1,8 @@
-import { counted, duration, type CheckView, type VerdictView } from '@oguard/model';
+import { duration, type VerdictView } from '@oguard/model';
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { Badge, Empty, Facts, Fold, Section, Some, toneOf } from '../parts.tsx';
-
-const GROUPS = ['Not passed', 'Ran', 'Cached', 'Skipped'] as const;
-
-interface Row {
-  key: string;
-  name: string;
-  group: (typeof GROUPS)[number];
-  /** A skipped command stands for each of its files. */
-  count: number;
-  reason: string;
-  project: string;
-  check?: CheckView;
-  files?: string;
-}
-
-function rowsOf({ checks, skipped }: VerdictView): Row[] {
-  const rows = [
-    ...checks.map((check): Row => {
-      const { id, status, cached, reason, project } = check;
-      return {
-        key: id,
-        name: id,
-        group: status === 'passed' ? (cached ? 'Cached' : 'Ran') : 'Not passed',
-        count: 1,
-        reason,
-        project,
-        check,
-      };
-    }),
-    ...skipped.map(({ id, files, count, reason, project }): Row => ({
-      key: `${id} ${reason}`,
-      name: count > 1 ? `${id} (${counted(count, 'file')})` : files[0] ? `${id.split(':')[0]}:${files[0]}` : id,
-      group: 'Skipped',
-      count,
-      reason,
-      project,
-      files: files.join(', ') + (count > Math.max(1, files.length) ? ` and ${count - files.length} more` : ''),
-    })),
-  ];
-  const rank = ({ group, check }: Row): number => (check?.status === 'failed' ? -1 : GROUPS.indexOf(group));
-  return rows.toSorted((a, b) => rank(a) - rank(b) || (a.check?.span?.[0] ?? 0) - (b.check?.span?.[0] ?? 0));
-}
+import { batched, GROUPS, rowsOf, type Row } from './check-rows.ts';
 
 function CheckRow({ row, from, to }: { row: Row; from: number; to: number }): JSX.Element {
   const { name, check, reason, project, files } = row;
@@ -135,12 +94,12 @@ function Timeline({ verdict }: { verdict: VerdictView }): JSX.Element {
         </div>
       )}
       {shown.length === 0 && <Empty text="No check matches." />}
-      <Some items={shown} first={15} class="rows timeline">
+      <Some items={search ? shown : batched(shown)} first={15} class="rows timeline">
         {(row) => <CheckRow key={row.key} row={row} from={from} to={to} />}
       </Some>
       {spans.length > 0 && (
         <p class="quiet footnote">
-          A bar is a check's first run. Planning and builds come before it; second runs and the baseline's come after.
+          A bar is the process of a check's first run. Planning and builds come before it; second runs and the baseline's come after.
         </p>
       )}
     </>

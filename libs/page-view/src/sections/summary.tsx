@@ -16,7 +16,9 @@ export function standingOf({ verdict, error, objective }: Snapshot): { word: str
       tone: 'plain',
       detail: `The last verdict was a ${status === 'warn' ? 'warning' : status}. ${outdated} The next \`oguard check\` renews it.`,
     };
-  if (next === 'ask_human') return { word: 'Waiting for you', tone: 'ask', detail: 'Only your decision stands in the way.' };
+  const warnings = findings.length - blocks.length;
+  const rest = `What blocks it is for you to decide.${warnings > 0 ? ` It also has ${counted(warnings, 'warning')}.` : ''}${complete ? '' : ' Some checks have no result yet.'}`;
+  if (next === 'ask_human') return { word: 'Waiting for you', tone: 'ask', detail: rest };
   if (status === 'block') return { word: 'Blocked', tone: 'bad', detail: first + more };
   if (!complete) return { word: 'Incomplete', tone: 'warn', detail: first + more };
   if (status === 'warn')
