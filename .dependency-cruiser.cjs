@@ -11,7 +11,7 @@ const LAYERS = [
     'libs/watchers',
     'libs/obligations',
   ],
-  ['libs/system', 'libs/store'],
+  ['libs/system', 'libs/store', 'libs/records'],
   ['libs/shell', 'libs/page'],
   ['libs/nx', 'libs/contract', 'libs/installer', 'executors/run-check'],
   ['libs/workspace', 'libs/runner', 'libs/hosts', 'libs/ledgers'],

@@ -18,6 +18,7 @@ import { install } from './commands/install.ts';
 import { instructions } from './commands/instructions.ts';
 import { stats } from './commands/stats.ts';
 import { init } from './commands/init.ts';
+import { learn } from './commands/learn.ts';
 import { plan } from './commands/plan.ts';
 import { promise } from './commands/promise.ts';
 import { prove } from './commands/prove.ts';
@@ -37,6 +38,7 @@ const COMMANDS = [
   status,
   finish,
   plan,
+  learn,
   explain,
   ui,
   report,

@@ -1,10 +1,9 @@
 import { runCheck } from '@oguard/check-executor';
 import type { Verdict } from '@oguard/model';
-import { longWork } from './long-work.ts';
+import { INTERRUPT_GRACE_MS, longWork } from './long-work.ts';
 import type { CheckFlags } from './options.ts';
 
 const FAST_BUDGET_SECONDS = 8;
-const INTERRUPT_GRACE_MS = 2000;
 
 export function verdictFor(flags: Omit<CheckFlags, 'failOn'>): Promise<Verdict> {
   const budgetMs = 1000 * (flags.budget ?? (flags.mode === 'fast' ? FAST_BUDGET_SECONDS : Infinity));

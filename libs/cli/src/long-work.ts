@@ -3,6 +3,7 @@ import { GuardError } from '@oguard/model';
 import { showError } from './output.ts';
 import { progressLine, type Progress } from './progress.ts';
 
+export const INTERRUPT_GRACE_MS = 2000;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 /** Shows progress, and makes Ctrl-C one error. Work that heeds the signal has `graceMs` to stop what it started. */

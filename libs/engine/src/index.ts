@@ -9,3 +9,4 @@ export { explain } from './explain/lazy.ts';
 export { openRepository, type Repository } from './repository.ts';
 export { keepTrace } from './trace.ts';
 export { leftBehindBy } from './unfinished.ts';
+export { learn } from './learn.ts';

@@ -29,6 +29,7 @@ interface Described {
 export class Keys {
   private readonly perCommand = new Map<Command, Described>();
   private readonly buildFootprints = new Map<string, Footprint>();
+  private readonly makers = new Map<Key, (standIns: ReadonlyMap<string, string>) => Key>();
   private readonly buildKeys = new Map<string, Key>();
   private readonly machine = {
     "oguard's version": buildId(),
@@ -65,12 +66,14 @@ export class Keys {
     const obstacle =
       [command, ...needed.builds].map((each) => adapter.obstacleTo(each, projectOf(each), footprint.missing)).find(Boolean) ??
       needed.obstacle;
+    const key = keyOn(subject, seenAs);
+    this.makers.set(key, (standIns) => keyOn(subject, standIns));
     return {
       ...proposal,
       setting,
       builds,
       obstacle,
-      key: keyOn(subject, seenAs),
+      key,
       keyAtBaseline: keyOn(trees.list(baseline.tree)),
       ingredients: {
         files: inputs,
@@ -81,6 +84,11 @@ export class Keys {
         }),
       },
     };
+  }
+
+  /** The key that a check would have if some files held other blobs. */
+  keyWith({ key }: PlannedCheck, blobs: ReadonlyMap<string, string>): Key {
+    return this.makers.get(key)!(blobs);
   }
 
   private buildsFor(command: Command, outputs: Footprint['outputs']): ReturnType<typeof buildsFor> {

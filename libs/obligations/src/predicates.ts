@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from 'node:util';
 import type { Predicate, ToolResult } from '@oguard/model';
 
 /** The summary lines of runners, the most particular first. */
@@ -34,7 +33,7 @@ function fieldAt(output: string, pointer: string): unknown {
 
 /** `mask` is what the predicate's own text went through. */
 export function holds(predicate: Predicate, result: ToolResult, mask: (text: string) => string): boolean {
-  const output = stripVTControlCharacters(result.output);
+  const output = result.output.replace(/\p{Cc}\[[\d;]*m/gu, '');
   const contains = (text: string): boolean => output.includes(text) || (text.includes('***') && mask(output).includes(text));
   switch (predicate.predicate) {
     case 'exit_code':

@@ -104,18 +104,14 @@ export class Topics {
   /** From the results at hand, failures included. */
   private facts(): FactSet {
     const { inspection, plan, question } = this;
-    return factsFor(
-      inspection,
-      plan,
-      question,
-    )(review(reviewContext(inspection, plan, new Ledger(inspection.store, 'fast', true))));
+    return factsFor(inspection, plan, question)(review(reviewContext(inspection, plan, new Ledger(inspection, 'fast', true))));
   }
 
   private async describe(all: PlannedCheck[], skipped: Skipped[], changes?: ChangedFile[]): Promise<Checks> {
     const { inspection } = this;
     const { root, store, mode, analysis } = inspection;
     const shown = this.full ? all : all.slice(0, MOST_CHECKS);
-    const ledger = new Ledger(store, mode, true);
+    const ledger = new Ledger(inspection, mode, true);
     const traces = shown.length > 0 ? store.history.traces() : [];
     const checks: ExplainedCheck[] = [];
     for (const check of shown)
