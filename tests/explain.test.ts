@@ -62,7 +62,7 @@ test('a cache miss names the input that made it', async () => {
   expect(await cache()).toEqual({ state: 'hit', reason: 'it failed with these very inputs', changed_inputs: ['src/add.js'] });
   expect(await cache('--mode', 'final')).toMatchObject({
     state: 'miss',
-    reason: expect.stringContaining('runs a failure again'),
+    reason: expect.stringContaining('final mode runs a failure again'),
   });
   expect(await repo.run('explain', id)).toMatchObject({
     type: 'finding',

@@ -10,9 +10,16 @@ interface Run extends TracedCheck {
 }
 
 export function cacheStanding(inspection: Inspection, ledger: Ledger, traces: Trace[], check: PlannedCheck): CacheStanding {
-  const stored = ledger.peek(check.key);
+  const stored = inspection.store.results.get(check.key);
   const isHit = ledger.ask({ check, key: check.key, files: check.files }) !== undefined;
   if (stored && !isHit) return { state: 'miss', reason: whyNotReused(stored), changed_inputs: [] };
+
+  if (isHit && !stored)
+    return {
+      state: 'hit',
+      reason: 'it passed before, and executes none of the functions that changed since',
+      changed_inputs: [],
+    };
 
   const [earlier] = traces
     .flatMap((trace) => trace.checks.filter(({ id }) => id === check.id).map((traced): Run => ({ ...traced, trace })))
@@ -27,12 +34,13 @@ export function cacheStanding(inspection: Inspection, ledger: Ledger, traces: Tr
   };
 }
 
-const whyNotReused = ({ status, reuse }: Result): string =>
-  status === 'unknown'
-    ? 'its last run with these inputs gave no result'
-    : reuse === 'fast'
-      ? 'it failed with these inputs, and final mode runs a failure again'
-      : 'files changed during its last run, or that run failed as a whole';
+function whyNotReused({ status, reuse, warm }: Result): string {
+  if (status === 'unknown') return 'its last run with these inputs gave no result';
+  if (reuse === 'never') return 'files changed during its last run, or that run failed as a whole';
+  return warm
+    ? 'its last run was in a warm runner, and final mode trusts only a fresh one'
+    : 'it failed with these inputs, and final mode runs a failure again';
+}
 
 function differences({ trees, subject }: Inspection, check: PlannedCheck, { trace, setting }: Run): string[] {
   const [before, now] = [trace.settings[setting] ?? {}, settingParts(check)];

@@ -1,8 +1,8 @@
 // The imports by which a change reaches a check.
-import { describeSuites } from '@oguard/checks';
 import { pathsOf } from '@oguard/impact';
 import type { Chain, ChangedFile, PlannedCheck, Suite } from '@oguard/model';
 import type { Inspection } from '../inspect.ts';
+import { suitesOf } from '../plan.ts';
 
 const MOST_CHAINS = 3;
 
@@ -10,19 +10,10 @@ const MOST_CHAINS = 3;
 export async function chainsToCheck(inspection: Inspection, check: PlannedCheck, changes: ChangedFile[]): Promise<Chain[]> {
   const { command, files, covers } = check;
   if (command.kind !== 'test' || files.length === 0) return [];
-  const suite = await suiteOf(inspection, check);
+  const [suite] = (await suitesOf(inspection, [command])).suites;
   const setup = (suite?.setup ?? []).filter(({ tests }) => tests?.includes(files[0]!) ?? true).flatMap((each) => each.files);
   const covered = changes.filter(({ path }) => covers.includes(path));
   return chainsTo(inspection, [...files, ...(suite?.configFiles ?? []), ...setup], covered, suite);
-}
-
-async function suiteOf(
-  { analysis, adapter, subject, store, dir }: Inspection,
-  { command }: PlannedCheck,
-): Promise<Suite | undefined> {
-  const installed = (): string => adapter.installed(analysis.graph.projects.get(command.project)!);
-  const setting = { dir, tree: subject, model: analysis.model, memos: store.memos, stateDir: store.dir, installed };
-  return (await describeSuites(setting, [command])).suites[0];
 }
 
 /** A shortest chain from each of the nearest changes to one of `starts`. */

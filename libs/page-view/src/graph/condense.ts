@@ -59,7 +59,7 @@ export function overview(places: Place[]): Drawing {
   const groups = [...groupBy(rest, (place) => String(rankOf(place))).values()].flatMap((ring) => {
     const rank = rankOf(ring[0]);
     if (rank === 1 && ring.length <= MOST.nearest) return ring.map((place) => alone(place, rank));
- const folders = [...groupBy(ring, ({ folder }) => folder)].toSorted((a, b) => b[1].length - a[1].length);
+    const folders = [...groupBy(ring, ({ folder }) => folder)].toSorted((a, b) => b[1].length - a[1].length);
     const named = folders.length > MOST.groupsAtADistance ? MOST.groupsAtADistance - 1 : folders.length;
     return [
       ...folders

@@ -23,7 +23,8 @@ export function rowsOf({ checks, skipped }: VerdictView): Row[] {
       return {
         key: id,
         name: id,
-        group: status === 'passed' ? (cached ? 'Cached' : 'Passed') : status === 'pending' && !check.span ? 'Pending' : 'Not passed',
+        group:
+          status === 'passed' ? (cached ? 'Cached' : 'Passed') : status === 'pending' && !check.span ? 'Pending' : 'Not passed',
         count: 1,
         reason,
         project,
@@ -52,6 +53,8 @@ export function batched(rows: Row[]): Row[] {
     const check = { ...batch[0].check!, durationMs: undefined };
     const names = batch.map(({ name }) => name);
     const project = listed([...new Set(batch.map((row) => row.project))]);
-    return [{ ...batch[0], key, name: `${listed(names, 1)}, in one process`, project, reason: '', check, files: listed(names, 20) }];
+    return [
+      { ...batch[0], key, name: `${listed(names, 1)}, in one process`, project, reason: '', check, files: listed(names, 20) },
+    ];
   });
 }

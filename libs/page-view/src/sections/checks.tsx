@@ -99,7 +99,8 @@ function Timeline({ verdict }: { verdict: VerdictView }): JSX.Element {
       </Some>
       {spans.length > 0 && (
         <p class="quiet footnote">
-          A bar is the process of a check's first run. Planning and builds come before it; second runs and the baseline's come after.
+          A bar is the process of a check's first run. Planning and builds come before it; second runs and the baseline's come
+          after.
         </p>
       )}
     </>

@@ -79,7 +79,9 @@ export function Findings({ verdict }: { verdict: VerdictView | null }): JSX.Elem
     >
       {findingCount === 0 && <Empty text="The last check found nothing." />}
       <Some items={findings} first={Math.max(10, findings.findLastIndex(({ needs_approval }) => needs_approval) + 1)}>
-        {(finding, index) => <Finding key={finding.id} finding={finding} open={index < OPEN_AT_FIRST || finding.needs_approval === true} />}
+        {(finding, index) => (
+          <Finding key={finding.id} finding={finding} open={index < OPEN_AT_FIRST || finding.needs_approval === true} />
+        )}
       </Some>
       <Aside title="Let through by a person" lines={approved.map(({ rule_id, file }) => `${rule_id} in ${file}`)} />
       <Aside
