@@ -21,7 +21,7 @@ function CheckRow({ row, from, to }: { row: Row; from: number; to: number }): JS
             {!check
               ? reason
               : check.cached
-                ? 'its inputs are as they were when it ran'
+                ? 'an earlier run still holds'
                 : check.status === 'pending'
                   ? 'it had not finished'
                   : 'it gave no result'}
