@@ -70,7 +70,7 @@ test('text says the same as JSON, and lets no escape through', async () => {
   const { exit, stdout } = await repo.sh(`node ${CLI} check --mode final --format text`);
   expect(exit).toBe(2);
   expect(stdout).toMatch(
-    /^BLOCK .*\n(.*\n)*block test\.failed {2}src\/add\.test\.js:5\n {2}Test failed: adds \[2J up\n(.*\n)* {2}reproduce: CI=true node --test src\/add\.test\.js\n {2}next: /,
+    /^BLOCK .*\n(.*\n)*block test\.failed {2}src\/add\.test\.js:5\n {2}Test failed: adds \\u001b\[2J up\n(.*\n)* {2}reproduce: CI=true node --test src\/add\.test\.js\n {2}next: /,
   );
 });
 

@@ -336,7 +336,7 @@ describe('git-hook', () => {
   ])('shows %s and lets the commit through', async (_, files, shown) => {
     const { repo, run, commit } = machine({ 'package.json': { name: 'app' } });
     await run('install git-hook');
-    repo.write(files);
+    repo.write(files).git('add', '-A');
     expect(await commit()).toMatchObject({ exit: 0, stderr: expect.stringContaining(shown) });
   });
 

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
 import { isRunning, Repo, until } from './support/repo.ts';
@@ -44,4 +46,27 @@ test.each([
   [['check', '--format', 'serif'], 'Did you mean sarif?'],
 ])('%j is answered with what was meant', async (args, next_action) => {
   expect(await new Repo().run(...args)).toMatchObject({ exit: 1, error: { code: 'usage', next_action } });
+});
+
+test('a piped check loads no colours, no CI format, no page and no explanation', async () => {
+  const repo = Repo.of(SINGLE).write({
+    '../loaded.cjs':
+      "process.on('exit', () => process.argv[2] === 'check' && console.error(Object.keys(require.cache).join('\\n')));",
+  });
+  const { stderr } = await repo.run('check', { env: { NODE_OPTIONS: `--require ${join(repo.outside, 'loaded.cjs')}` } });
+  const code = stderr
+    .trim()
+    .split('\n')
+    .filter((path) => path.endsWith('.cjs'))
+    .map((path) => readFileSync(path, 'utf8'))
+    .join('');
+  const marks = [
+    'function runCheck',
+    'function forTerminal',
+    'function sarif',
+    'function startServer',
+    'function chainsTo',
+    'function alertsIn',
+  ];
+  expect(marks.filter((mark) => code.includes(mark))).toEqual(['function runCheck']);
 });
