@@ -50,8 +50,8 @@ test.each([
 
 test('a piped check loads no colours, no CI format, no page and no explanation', async () => {
   const repo = Repo.of(SINGLE).write({
-    '../loaded.cjs':
-      "process.on('exit', () => process.argv[2] === 'check' && console.error(Object.keys(require.cache).join('\\n')));",
+    '../loaded.cjs': `const fs = require('fs'), read = fs.readFileSync;
+      if (process.argv[2] === 'check') fs.readFileSync = (path, ...rest) => (console.error(String(path)), read(path, ...rest));`,
   });
   const { stderr } = await repo.run('check', { env: { NODE_OPTIONS: `--require ${join(repo.outside, 'loaded.cjs')}` } });
   const code = stderr
