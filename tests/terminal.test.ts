@@ -57,7 +57,7 @@ test('a piped check loads no colours, no CI format, no page and no explanation',
   const code = stderr
     .trim()
     .split('\n')
-    .filter((path) => path.endsWith('.cjs'))
+    .filter((path) => /\/dist\/.*\.cjs$/.test(path))
     .map((path) => readFileSync(path, 'utf8'))
     .join('');
   const marks = [
