@@ -68,7 +68,8 @@ test.for([
   const { repo, check } = await settled();
   expect((await check()).again).toBe(true);
   await change(repo);
-  expect(await check()).toMatchObject({ ...expected, again: false });
+  const verdict = await check();
+  expect([verdict.again, verdict]).toMatchObject([false, expected]);
 });
 
 test('a block is given again with its exit code', async () => {

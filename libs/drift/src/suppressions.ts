@@ -46,6 +46,8 @@ function suppressionsIn(file: string, path: string, text: string | undefined): S
 /** Comments that silence a compiler, a linter or a coverage tool, net of those that only moved. */
 export function addedSuppressions(diff: Diff, isGenerated: (path: string) => boolean): Observation[] {
   const code = diff.changes.filter(({ path }) => isCode(path));
+  if (!code.some((change) => diff.addedLines(change).some(({ text }) => DIRECTIVES.test(text)) || change.status !== 'modified'))
+    return [];
   const now = code
     .filter(({ path }) => DIRECTIVES.test(diff.now(path) ?? '') && !isGenerated(path))
     .flatMap(({ path }) => suppressionsIn(path, path, diff.now(path)));

@@ -37,12 +37,13 @@ function keepRecord(
 ): void {
   const passed = status === 'passed';
   // A failure is usually mended, and the record from before it then holds again.
-  if (!passed && (failures.some(({ level }) => level !== 'test') || store.records.execution(checkId, setting)?.passed)) return;
+  if (!passed && (failures.some(({ level }) => level !== 'test') || store.records.execution(checkId, setting, job.mode)?.passed))
+    return;
   const blobs = trees.list(job.worktree).files;
   const files = Object.entries(executed).flatMap(([path, spans]) =>
     blobs.has(path) ? [[path, [blobs.get(path)!, spans] as [string, string]] as const] : [],
   );
-  store.records.putExecution(checkId, setting, { key, passed, files: Object.fromEntries(files) });
+  store.records.putExecution(checkId, setting, job.mode, { key, passed, files: Object.fromEntries(files) });
 }
 
 function resultsOf(store: Store, job: Job, outcome: JobOutcome): Omit<Result, 'finishedAt'>[] {

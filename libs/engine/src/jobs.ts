@@ -69,6 +69,7 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
             canBorrow(inspection, tree) ||
             (mayRunOnInstalled(inspection) && 'as-last-resort'),
         },
+        mode,
         cache: cache && !repeat,
         reuseBuilds: cache,
         priority,

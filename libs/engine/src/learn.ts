@@ -1,5 +1,6 @@
 import { proposeTests } from '@oguard/checks';
 import { everyTest } from '@oguard/impact';
+import { unique } from '@oguard/model';
 import { isCi } from '@oguard/system';
 import { inspect } from './inspect.ts';
 import { Keys } from './keys.ts';
@@ -8,6 +9,8 @@ import { narrowByRecords } from './narrow.ts';
 import { suitesOf } from './plan.ts';
 import type { Repository } from './repository.ts';
 import { runUntilSettled, type Waiting } from './run.ts';
+
+const MOST_OUTLINES = 1000;
 
 export interface Learned {
   /** Test files that were run and recorded now, and those whose record still held. */
@@ -39,7 +42,12 @@ export async function learn(repository: Repository, waiting: Omit<Waiting, 'budg
     standings: due.map((check) => ({ pending: !ledger.ask({ check, key: check.key, files: check.files }), introduced: [] })),
   });
   await runUntilSettled(inspection, ledger, { ...waiting, cache: false, budgetMs: Infinity }, ask, () => false);
-  const missed = due.filter(({ id, setting, key }) => store.records.execution(id, setting)?.key !== key);
+  // The first edit of a file is then as quick to judge as the next.
+  const loaded = unique(
+    able.flatMap(({ id, setting }) => Object.keys(store.records.execution(id, setting, 'final')?.files ?? {})),
+  );
+  for (const path of loaded.slice(0, MOST_OUTLINES)) analysis.outlines.of(path, inspection.subject.files.get(path), 'before');
+  const missed = due.filter(({ id, setting, key }) => store.records.execution(id, setting, 'final')?.key !== key);
   const whyNot = (key: (typeof due)[0]['key']): string => {
     const result = store.results.get(key);
     return (

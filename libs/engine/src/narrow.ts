@@ -11,12 +11,10 @@ export function narrowByRecords(
 ): { checks: PlannedCheck[]; skipped: Skipped[] } {
   const { store, trees, subject, baseline, analysis, mode } = inspection;
   const before = trees.list(baseline.tree).files;
-  const records = new Map<PlannedCheck, ExecutionRecord>();
-  for (const check of checks) {
-    const record = check.suite?.recorder && store.records.execution(check.id, check.setting);
-    if (record) records.set(check, record);
-  }
-  const execution = new Execution([...records.values()], subject, analysis.outlines);
+  const recordsOf = ({ id, setting, suite }: PlannedCheck): ExecutionRecord[] =>
+    suite?.recorder ? (['final', 'fast'] as const).flatMap((taken) => store.records.execution(id, setting, taken) ?? []) : [];
+  const records = new Map(checks.map((check) => [check, recordsOf(check)]));
+  const execution = new Execution([...records.values()].flat(), subject, analysis.outlines);
 
   /** The test would do now exactly what it did then. */
   const holds = (check: PlannedCheck, record: ExecutionRecord): boolean => {
@@ -28,8 +26,8 @@ export function narrowByRecords(
   };
   const idle: PlannedCheck[] = [];
   const kept = checks.flatMap((check): PlannedCheck | [] => {
-    const record = records.get(check);
-    if (!record || !holds(check, record)) return { ...check, needsRecord: true };
+    const record = records.get(check)!.find((each) => holds(check, each));
+    if (!record) return { ...check, needsRecord: true };
     if (mode === 'final' || !check.byImportsAlone) return check;
     if (check.covers.some((path) => execution.mayRunChange(record, path, before.get(path))))
       return { ...check, standIn: record.passed ? (record.key as Key) : undefined };

@@ -9,6 +9,7 @@ const SHELVES = { before: 'outline-before', after: 'outline-after', recorded: 'o
 /** Outlines of files by their content, each parsed once. */
 export class Outlines {
   private readonly known = new Map<string, Outline>();
+  private readonly latest = new Map<string, Outline>();
 
   constructor(
     private readonly trees: Trees,
@@ -22,10 +23,11 @@ export class Outlines {
     if (outline) return outline;
     for (const shelf of Object.values(SHELVES)) outline ??= this.memos.get(shelf, path, stamp) as Outline | undefined;
     if (!outline) {
-      outline = outlineFile(path, this.trees.readBlobs([blob])[0]!);
+      outline = outlineFile(path, this.trees.readBlobs([blob])[0]!, this.latest.get(path));
       this.memos.put(SHELVES[role], path, stamp, outline);
     }
     this.known.set(name, outline);
+    this.latest.set(path, outline);
     return outline;
   }
 }

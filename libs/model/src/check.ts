@@ -121,6 +121,7 @@ export interface Job {
   worktree: TreeId;
   /** Set when the job runs on a copy. */
   copy?: { tree: TreeId; ignored: string[]; borrowsPackages: boolean | 'as-last-resort' };
+  mode: Mode;
   /** Nx may answer from its cache. */
   cache: boolean;
   /** A build that is up to date may be left out. */

@@ -1,17 +1,17 @@
-import type { ExecutionRecord, Key, TrackRecord } from '@oguard/model';
+import type { ExecutionRecord, Key, Mode, TrackRecord } from '@oguard/model';
 import type { Memos } from './memos.ts';
 
 /** What past runs showed of each check, beside its result. */
 export class Records {
   constructor(private readonly memos: Memos) {}
 
-  /** A record holds only under the setting that it was taken in. */
-  execution(checkId: string, setting: Key): ExecutionRecord | undefined {
-    return this.memos.get('executed', checkId, setting) as ExecutionRecord | undefined;
+  /** A record holds only under the setting that it was taken in. Each mode keeps its own, as a fast check's edit is often undone. */
+  execution(checkId: string, setting: Key, mode: Mode): ExecutionRecord | undefined {
+    return this.memos.get(`executed ${mode}`, checkId, setting) as ExecutionRecord | undefined;
   }
 
-  putExecution(checkId: string, setting: Key, record: ExecutionRecord): void {
-    this.memos.put('executed', checkId, setting, record);
+  putExecution(checkId: string, setting: Key, mode: Mode, record: ExecutionRecord): void {
+    this.memos.put(`executed ${mode}`, checkId, setting, record);
   }
 
   track(checkId: string): TrackRecord {

@@ -17,6 +17,7 @@ const NEVER_CONTENT = [
 ].map((glob) => `--exclude=${glob}`);
 
 const LARGE_TREE = 2000;
+const FEW_BLOBS = 8;
 
 /**
  * Git trees for any state of the repository, the working tree included.
@@ -28,6 +29,7 @@ export class Trees {
   /** The index has flags under which `git status` would not show an edit. */
   hidesEdits = false;
   private readonly scratch: string;
+  private texts = new Map<string, string>();
   private readonly listed = new Map<TreeId, Tree>();
 
   constructor(readonly root: string) {
@@ -145,7 +147,16 @@ export class Trees {
     return blob === undefined ? undefined : this.readBlobs([blob])[0];
   }
 
+  /** Each read starts git, and a check asks for its changed files several times. */
   readBlobs(blobs: string[]): string[] {
+    if (blobs.length > FEW_BLOBS) return this.readFromGit(blobs);
+    const unread = blobs.filter((blob) => !this.texts.has(blob));
+    const texts = new Map([...this.texts, ...this.readFromGit(unread).map((text, index) => [unread[index]!, text] as const)]);
+    this.texts = new Map([...texts].slice(-2 * FEW_BLOBS));
+    return blobs.map((blob) => texts.get(blob)!);
+  }
+
+  private readFromGit(blobs: string[]): string[] {
     if (blobs.length === 0) return [];
     const { stdout, ok, stderr } = tryGit(this.root, ['cat-file', '--batch'], { env: this.env, input: `${blobs.join('\n')}\n` });
     if (!ok) throw new GuardError('git-failed', `git cat-file failed: ${stderr}`, 'Run `git fsck` to check the repository.');

@@ -19,7 +19,9 @@ function bodiesBelow(value: object, found: Node[]): Node[] {
   const body = isNode(value) && isFunction(value) ? value.body : undefined;
   for (const field in value) {
     const inner = (value as Node)[field];
-    if (typeof inner === 'object' && inner !== null) inner === body ? found.push(inner as Node) : bodiesBelow(inner, found);
+    if (typeof inner !== 'object' || inner === null) continue;
+    if (inner === body) found.push(inner as Node);
+    else bodiesBelow(inner, found);
   }
   return found;
 }

@@ -14,14 +14,21 @@ export interface Outline {
   symbols: Record<string, string>;
   exports: Record<string, string>;
   bodies?: Body;
+  /** By a digest of each statement's text, so that the next version digests only the statements that differ. */
+  statements?: Record<string, Statement>;
   error?: { line: number; message: string };
+}
+
+interface Statement extends Pick<Outline, 'code' | 'runtime' | 'declarations'> {
+  symbols: [name: string, code: string][];
+  shapes: [name: string, declaration: string][];
 }
 
 // Comments that a compiler, runner, bundler or linter acts on.
 const PRAGMA =
   /@(ts-|vitest-|jest-|jsx|vite-|flow|module-tag|internal|private)|[@#]__[A-Z_]+__|<(reference|amd)|\b(eslint|oxlint|biome-ignore|webpack[A-Z])|\b(istanbul|[cv]8) ignore/;
 
-export function outlineFile(path: string, text: string): Outline {
+export function outlineFile(path: string, text: string, earlier?: Outline): Outline {
   const parsed = parseFile(path, text);
   const whole = digest(text);
   if (parsed.error || isComponent(path)) {
@@ -41,23 +48,46 @@ export function outlineFile(path: string, text: string): Outline {
   const pragmas = parsed.result.comments
     .filter((comment) => PRAGMA.test(comment.value))
     .map((comment) => [comment.value.trim(), lines[parsed.lineAt(comment.end)]?.trim()]);
-  const declared = body.flatMap(declarationsIn);
+  const statements: Record<string, Statement> = {};
+  const parts = body.map((node) => {
+    const name = short(digest(text.slice(node.start, node.end), node.directive));
+    return (statements[name] ??= earlier?.statements?.[name] ?? describeStatement(node));
+  });
+  const joined = (view: 'code' | 'runtime' | 'declarations'): string => parts.map((part) => part[view]).join('');
   const symbols: Record<string, string> = Object.create(null) as Record<string, string>;
-  for (const [name, node] of declared.flatMap(membersOf)) symbols[name] = digest(symbols[name], codeDigest(node));
+  for (const [name, code] of parts.flatMap((part) => part.symbols)) symbols[name] = (symbols[name] ?? '') + code;
   return {
-    code: digest(codeDigest(body), pragmas, child(program, 'hashbang')?.value),
-    runtime: /\.d\.[cm]?ts$/.test(path) || body.every(isErased) ? '' : runtimeDigest(body),
+    code: digest(joined('code'), pragmas, child(program, 'hashbang')?.value),
+    runtime: /\.d\.[cm]?ts$/.test(path) || joined('runtime') === '' ? '' : digest(joined('runtime')),
     // JavaScript's types come from its comments and its bodies.
     declarations: isTypeScript(path)
       ? digest(
-          declarationDigest(body),
+          joined('declarations'),
           pragmas.filter(([comment]) => /<reference|@internal|@private/.test(comment!)),
         )
       : whole,
     barrel: body.every((statement) => statement.type.startsWith('Export') && statement.source),
     symbols,
     bodies: bodiesOf(parsed, (comment) => PRAGMA.test(comment)),
-    exports: exportsOf(parsed, body, declared),
+    statements,
+    exports: exportsOf(
+      parsed,
+      body,
+      parts.flatMap((part) => part.shapes),
+    ),
+  };
+}
+
+const short = (whole: string): string => whole.slice(0, 16);
+
+function describeStatement(node: Node): Statement {
+  const declared = declarationsIn(node);
+  return {
+    code: short(codeDigest(node)),
+    runtime: isErased(node) ? '' : short(runtimeDigest(node)),
+    declarations: short(declarationDigest(node)),
+    symbols: declared.flatMap(membersOf).map(([name, member]) => [name, short(codeDigest(member))]),
+    shapes: declared.map(([name, declaration]) => [name, short(declarationDigest(declaration))]),
   };
 }
 
@@ -79,9 +109,8 @@ function membersOf([name, node]: [string, Node]): [string, unknown][] {
   return [[name, { ...node, body: undefined }], ...members];
 }
 
-function exportsOf(parsed: Parsed, body: Node[], declared: [string, Node][]): Record<string, string> {
-  const shapeOf = (local: string | null): string =>
-    declarationDigest(declared.filter(([name]) => name === local).map(([, node]) => node));
+function exportsOf(parsed: Parsed, body: Node[], shapes: Statement['shapes']): Record<string, string> {
+  const shapeOf = (local: string | null): string => shapes.flatMap(([name, shape]) => (name === local ? shape : [])).join('');
   const entries = parsed.result.module.staticExports.flatMap((statement) => statement.entries);
   const modern = entries.map(({ exportName, localName, moduleRequest }) => [
     exportName.name ?? (moduleRequest ? `* from ${moduleRequest.value}` : 'default'),

@@ -20,7 +20,15 @@ export const isComponent = (path: string): boolean => /\.(vue|svelte|astro)$/.te
 
 let oxc: typeof Oxc | undefined;
 
+let last: { path: string; text: string; parsed: Parsed } | undefined;
+
+/** A changed file is read for its imports, its outline and its comments in turn. */
 export function parseFile(path: string, text: string): Parsed {
+  if (last?.path !== path || last.text !== text) last = { path, text, parsed: parse(path, text) };
+  return last.parsed;
+}
+
+function parse(path: string, text: string): Parsed {
   // Loaded on first use: a check that finds nothing changed parses nothing.
   oxc ??= createRequire(import.meta.filename)('oxc-parser') as typeof Oxc;
   const source = isComponent(path) ? scriptBlocks(text) : text;
@@ -31,13 +39,13 @@ export function parseFile(path: string, text: string): Parsed {
       : isTypeScript(path) || isComponent(path)
         ? 'ts'
         : 'jsx';
-  const parse = (sourceType: 'unambiguous' | 'commonjs'): Oxc.ParseResult =>
+  const parseAs = (sourceType: 'unambiguous' | 'commonjs'): Oxc.ParseResult =>
     oxc!.parseSync(path, source, { lang, sourceType, preserveParens: false });
   const firstError = (result: Oxc.ParseResult): Oxc.OxcError | undefined =>
     result.errors.find((error) => String(error.severity) === 'Error');
-  let result = parse('unambiguous');
+  let result = parseAs('unambiguous');
   // CommonJS allows a `return` at the top.
-  if (firstError(result) && lang === 'jsx') result = [parse('commonjs')].find((retry) => !firstError(retry)) ?? result;
+  if (firstError(result) && lang === 'jsx') result = [parseAs('commonjs')].find((retry) => !firstError(retry)) ?? result;
 
   let starts: number[] | undefined;
   const lineAt = (offset: number): number => {
