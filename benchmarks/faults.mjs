@@ -80,8 +80,8 @@ async function measure(name) {
     if (wants('inspection')) results.inspection = await inspection(name, dir);
     if (peers || wants('recheck')) {
       const time = await learn(dir);
-      console.log(`${name} oguard learn: ${time ? seconds(time) : 'not in this build'}`);
-      if (time) results.learning = [time];
+      console.log(`${name} oguard learn: ${seconds(time)}`);
+      results.learning = [time];
     }
     if (peers) Object.assign(results, await withDaemon(peers.dir, () => besidePeers(name, dir, peers)));
     if (wants('recheck')) results.recheck = await recheck(name, dir);

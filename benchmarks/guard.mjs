@@ -20,10 +20,9 @@ export const rulesOf = (verdict, severity) => [
   ...new Set(verdict.violations.filter((each) => !severity || each.severity === severity).map((each) => each.rule_id)),
 ];
 
-/** Records what each test executes. Gives the seconds, or nothing if this build has no such command. */
+/** Records what each test executes. Gives the seconds. */
 export async function learn(dir) {
   const { seconds, stdout, stderr, status } = await node(dir, [CLI, 'learn']);
-  if (stdout.includes('unknown command')) return undefined;
   if (status === 1 || status === null) throw new Error(`oguard learn ended with ${status}: ${stdout}${stderr}`);
   await idle(dir);
   return seconds;

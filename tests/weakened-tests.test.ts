@@ -82,6 +82,12 @@ describe('a test that proves less', () => {
       BLOCK,
     ],
     edit('is deleted', ONE + TWO, ONE, ASK),
+    edit(
+      'is deleted beside one that asserts the same of another case',
+      [1, -1].map((n) => `it('doubles ${n}', () => { const n = ${n}; expect(add(n, n)).toBe(2 * n); });`).join(''),
+      "it('doubles 1', () => { const n = 1; expect(add(n, n)).toBe(2 * n); });",
+      ASK,
+    ),
     edit('is commented out', `${ONE}\n${TWO}`, `${ONE}\n// ${TWO}`, ASK),
     edit('loses a row', table('[1, 1, 2], [2, 2, 4]'), table('[1, 1, 2]'), ASK),
     edit('is replaced by a test of nothing', ONE + TWO, `${ONE} it('works', () => {});`, ASK),

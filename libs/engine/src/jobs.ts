@@ -73,8 +73,7 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
         cache: cache && !repeat,
         reuseBuilds: cache,
         priority,
-        // A warm runner uses every core.
-        group: warm ? 'warm' : check.suite?.sequential ? check.command.id : undefined,
+        group: warm ? `warm ${check.command.id}` : check.suite?.sequential ? check.command.id : undefined,
       };
     },
   );

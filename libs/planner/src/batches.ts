@@ -61,12 +61,9 @@ export function batchTrials(trials: Trial[], { mode, cores, trackOf, isWarm }: B
     const warm = isWarm(group[0]);
     const batches: Batch[] = [];
     // A final verdict waits for everything, so it splits only to keep two processes busy.
-    let size =
-      mode === 'fast' && !urgent
-        ? warm
-          ? 2 * cores
-          : FIRST_BATCH
-        : Math.max(2 * FIRST_BATCH, Math.ceil(queue.length / (check.suite?.sequential || cores > 2 ? 1 : cores)));
+    const share = Math.max(2 * FIRST_BATCH, Math.ceil(queue.length / (check.suite?.sequential || cores > 2 ? 1 : cores)));
+    // A warm runner keeps the order, and reports a failure as it happens.
+    let size = warm ? MOST_FILES : mode === 'fast' && !urgent ? FIRST_BATCH : share;
     while (queue.length > 0) {
       const taken = queue.splice(0, Math.min(MOST_FILES, queue.length < size * 1.5 ? queue.length : size)) as Batch['trials'];
       batches.push({ trials: taken, warm, priority: urgent ? -1 : msPerFailure.get(taken[0])! });

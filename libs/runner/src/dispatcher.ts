@@ -7,7 +7,7 @@ import { Lock, type JobRow, type Store } from '@oguard/store';
 import { assetsDir, buildId, callerEnvironment, digest } from '@oguard/system';
 import { presenceOf } from './locks.ts';
 
-const POLL_MS = 15;
+const POLL_MS = 5;
 const LIVENESS_MS = 400;
 const MOST_FAILED_STARTS = 3;
 

@@ -7,11 +7,14 @@ import { Performer } from './performer.ts';
 import { nextJob } from './scheduler.ts';
 import { WarmRunners } from './warm-runners.ts';
 
-const POLL_MS = 15;
+const POLL_MS = 10;
 /** Long enough for a caller to ask for the next stage without Nx being loaded again. */
 const IDLE_MS = 2000;
 /** After a failure the caller asks for a second run and the baseline's, which should get the free core. */
 const FOLLOW_UP_MS = 250;
+
+/** A warm runner fills every core, with the tests that are likeliest to fail. */
+const HEAD_START_MS = 1200;
 
 /** Runs the jobs of one environment until none is left. */
 export class Worker {
@@ -93,9 +96,11 @@ export class Worker {
   private async start(performer: Performer, row: JobRow): Promise<void> {
     const cancel = new AbortController();
     this.running.set(row.id, { row, cancel });
+    if (row.job.warm && this.running.size === 1) this.holdUntil = Date.now() + HEAD_START_MS;
     const outcome = await performer.perform(row.job, cancel.signal);
     if (!cancel.signal.aborted) this.store.jobs.finish(row.id, outcome);
     if ('evidence' in outcome && outcome.evidence.exitCode) this.holdUntil = Date.now() + FOLLOW_UP_MS;
+    else if (row.job.warm) this.holdUntil = 0;
     this.running.delete(row.id);
   }
 }

@@ -27,7 +27,7 @@ export interface Project {
   config: Record<string, unknown> & {
     root: string;
     includeSource?: string[];
-    poolOptions?: Record<string, { singleThread?: boolean; singleFork?: boolean; isolate?: boolean }>;
+    poolOptions?: Record<string, { singleThread?: boolean; singleFork?: boolean; isolate?: boolean; execArgv?: string[] }>;
     browser?: { enabled?: boolean };
     typecheck?: { enabled?: boolean };
     poolMatchGlobs?: unknown[];
@@ -52,11 +52,12 @@ interface Api {
   createVitest(mode: 'test', options: object): Promise<Vitest>;
 }
 
+export const manifestPath = createRequire(join(process.cwd(), 'package.json')).resolve('vitest/package.json');
+
 export const serverOf = (project: Project): Server => project.vite ?? project.server;
 
 /** Set up as `vitest run ARGS` would be. */
 export async function createVitest(args: string[], overrides: object): Promise<{ vitest: Vitest; filter: string[] }> {
-  const manifestPath = createRequire(join(process.cwd(), 'package.json')).resolve('vitest/package.json');
   const entry = (JSON.parse(readFileSync(manifestPath, 'utf8')) as { exports: Record<string, { default: string }> }).exports[
     './node'
   ]!.default;

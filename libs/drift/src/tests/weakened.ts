@@ -52,7 +52,7 @@ export function weakenedTests(history: TestHistory): Observation[] {
     ...byHindrance('test-silenced', silenced, 'now'),
     ...byHindrance('test-conditional', conditional, 'now, in some runs,'),
     ...thinned,
-    ...deletions(history, lostFrom),
+    ...deletions(history),
     ...byHindrance(
       'test-born-skipped',
       now.filter((test) => !matched.has(test) && !runs(test)),
@@ -78,13 +78,15 @@ function byHindrance(kind: Observation['kind'], tests: TestOutline[], when: stri
 }
 
 /** Tests and table rows that went while their subject stayed, if fewer cases are left in all. */
-function deletions(
-  { old, now, successors, orphans, files }: TestHistory,
-  lostFrom: (test: TestOutline) => number,
-): Observation[] {
-  // A test whose assertions all stand in other tests was merged into them.
-  const counts = (test: TestOutline): boolean =>
-    runs(test) && !orphans.has(test) && (successors.has(test) || test.assertions.length === 0 || lostFrom(test) > 0);
+function deletions({ old, now, successors, orphans, files }: TestHistory): Observation[] {
+  // A test was merged into others if they changed and hold its assertions. An untouched one may assert the same of another case.
+  const [had, has] = [old, now.filter(runs)].map((tests) => new Set(tests.map(({ body }) => body))) as [Set<string>, Set<string>];
+  const arrived = new Set(
+    now.filter((test) => runs(test) && !had.has(test.body)).flatMap(({ assertions }) => assertions.map(({ digest }) => digest)),
+  );
+  const isMerged = ({ assertions, body }: TestOutline): boolean =>
+    assertions.length > 0 && (has.has(body) || assertions.every(({ digest }) => arrived.has(digest)));
+  const counts = (test: TestOutline): boolean => runs(test) && !orphans.has(test) && (successors.has(test) || !isMerged(test));
   const before = old.filter(counts);
   const heirs = groupBy(
     before.filter((test) => successors.has(test)),

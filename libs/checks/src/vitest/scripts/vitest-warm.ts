@@ -1,9 +1,10 @@
 // Keeps Vitest's config and transformed modules between runs. Each test file still gets a new process or thread.
 import { statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import type { WarmReply, WarmRequest } from '@oguard/model';
 import type { TestReport } from '../../tests/report.ts';
-import { createVitest, serverOf, type Spec } from '../instance.ts';
+import { createVitest, manifestPath, serverOf, type Spec, type Vitest } from '../instance.ts';
 import { fileOf, Reporter, type Task } from '../reporter.ts';
 
 /** Some file systems count time in steps of this size. */
@@ -60,8 +61,23 @@ const ready = createVitest(process.argv.slice(2), { reporters: [new LiveReporter
   // Left to itself, Vitest keeps a core free for transforming, which a warm runner hardly does.
   vitest.config.maxWorkers ??= availableParallelism();
   vitest.config.minWorkers ??= vitest.config.maxWorkers;
+  preloadEnvironments(vitest);
   return vitest;
 });
+
+/** Up to Vitest 3, the next worker waits ready. It can then have loaded its DOM, which Vitest loads before any of the repository's code. */
+function preloadEnvironments({ config, projects }: Vitest): void {
+  const names = new Set(
+    projects.map((project) => String(project.config.environment)).filter((name) => /^(jsdom|happy-dom)$/.test(name)),
+  );
+  const { version } = createRequire(manifestPath)(manifestPath) as { version: string };
+  if (names.size === 0 || parseInt(version) > 3) return;
+  const preloads = [...names].flatMap((name) => ['--require', createRequire(manifestPath).resolve(name)]);
+  for (const pool of ['threads', 'forks']) {
+    const options = ((config.poolOptions ??= {})[pool] ??= {});
+    options.execArgv = [...(options.execArgv ?? []), ...preloads];
+  }
+}
 
 let lastRunAt = 0;
 const stamps = new Map<string, number | undefined>();
