@@ -71,7 +71,7 @@ async function verifyAll(dir, tasks) {
 }
 
 async function judgeAll(dir, tasks) {
-  if (!flags['no-learn'] && !(await learn(dir))) console.log('This build has no `oguard learn`');
+  if (!flags['no-learn']) await learn(dir);
   const all = { deviations: [], correct: [] };
   for (const task of tasks) {
     const result = await judge(dir, task, flags.part);
