@@ -1,10 +1,10 @@
 // What the drift rules add to a check of one file, beside the same build with those rules taken out.
 import assert from 'node:assert/strict';
-import { copyFileSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'rolldown';
 import configs from '../rolldown.config.mjs';
-import { CLI, git, ROOT } from '../tools/scratch.mjs';
+import { CLI, git, linkPackage, ROOT } from '../tools/scratch.mjs';
 import { edit, home, median, report, repository, timed, workerGone } from './measuring.mjs';
 import { REPOSITORIES } from './real-code.mjs';
 
@@ -28,7 +28,10 @@ async function buildPeer() {
   rmSync(dir, { recursive: true, force: true });
   mkdirSync(dir, { recursive: true });
   copyFileSync(join(ROOT, 'package.json'), join(dir, 'package.json'));
-  for (const name of ['node_modules', 'executors']) symlinkSync(join(ROOT, name), join(dir, name));
+  symlinkSync(join(ROOT, 'executors'), join(dir, 'executors'));
+  // Each build keeps its compiled code in a `node_modules` of its own.
+  for (const name of Object.keys(JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).dependencies))
+    linkPackage(dir, join(ROOT, 'node_modules', name));
   const plugins = [{ name: 'no-rules', load: (id) => (id.endsWith('engine/src/drift.ts') ? NO_RULES : null) }];
   for (const config of configs) await build({ ...config, plugins, output: { ...config.output, dir: join(dir, 'dist') } });
   return join(dir, 'dist/cli.cjs');

@@ -7,12 +7,20 @@ import { CLI } from '../tools/scratch.mjs';
 import { home, median, report, repository } from './measuring.mjs';
 
 const ROUNDS = 41;
-const PEER = 'cc-safety-net';
+const [PEER, PEER_VERSION] = ['cc-safety-net', '2.4.5'];
 
 const dir = repository('zod');
 const scratchHome = join(home, 'home');
 mkdirSync(scratchHome, { recursive: true });
-execFileSync('npm', ['install', '--prefix', scratchHome, '--ignore-scripts', '--no-audit', '--no-fund', PEER]);
+execFileSync('npm', [
+  'install',
+  '--prefix',
+  scratchHome,
+  '--ignore-scripts',
+  '--no-audit',
+  '--no-fund',
+  `${PEER}@${PEER_VERSION}`,
+]);
 const env = { PATH: process.env.PATH, HOME: scratchHome, CLAUDE_PROJECT_DIR: dir };
 const guard = (...args) => execFileSync(process.execPath, [CLI, ...args], { cwd: dir, env });
 

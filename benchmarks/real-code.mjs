@@ -115,20 +115,18 @@ function makeZod(dir) {
   installAndCommit(dir);
 }
 
-/** Each edit is the text to replace in `file`, and its replacement. `suites` are the folders that Vitest runs in. */
+/** `harmless` is the text to replace in `file`, and its replacement. `suites` are the folders that Vitest runs in. */
 export const REPOSITORIES = {
   query: {
     make: makeQuery,
     suites: ['packages/query-core', 'packages/query-persist-client-core', 'packages/react-query'],
     file: 'packages/query-core/src/utils.ts',
     harmless: ['updatedAt + (staleTime || 0) - Date.now()', '(staleTime || 0) + updatedAt - Date.now()'],
-    fault: ['updatedAt + (staleTime || 0) - Date.now()', 'updatedAt - (staleTime || 0) - Date.now()'],
   },
   zod: {
     make: makeZod,
     suites: ['.'],
     file: 'src/v3/types.ts',
     harmless: ['if (input.data.length < check.value) {', 'if (check.value > input.data.length) {'],
-    fault: ['if (input.data.length < check.value) {', 'if (input.data.length <= check.value) {'],
   },
 };

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { activeSession } from '@oguard/contract';
 import type { Reply } from '@oguard/model';
+import { atBoundary } from '@oguard/obligations';
 import { siblingWorktrees, stateDirOf } from '@oguard/system';
 import { takeHold, type Owed } from './holds.ts';
 import { afterTool } from './moments/after-tool.ts';
@@ -69,8 +70,13 @@ async function stopEverywhere(scene: Scene): Promise<Reply> {
 
 async function owedBy(scene: Scene, treeChanged: boolean): Promise<Owed> {
   try {
-    if (scene.ledgers.get(scene.hostName, scene.session)?.obligations.length)
+    const { ledgers, hostName, session } = scene;
+    const { obligations = [] } = ledgers.get(hostName, session) ?? {};
+    const { at = 0 } = scene.conversation.round;
+    if (obligations.some(({ promisedAt, deferred }) => treeChanged || Math.max(promisedAt, deferred?.at ?? 0) >= at))
       return await (await import('./owed.ts')).owedAtStop(scene, treeChanged);
+    // Nothing is raised again after a mere question, but each stop counts.
+    if (obligations.length > 0) ledgers.update(hostName, session, (entry) => atBoundary(entry, () => false, Date.now()));
   } catch (error) {
     scene.log(error);
   }

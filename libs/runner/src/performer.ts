@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, type Build, type Command, type Job, type JobOutcome, type Key, type RunSpec } from '@oguard/model';
-import { TaskHost } from '@oguard/nx';
+import type { TaskHost } from '@oguard/nx';
 import type { Store } from '@oguard/store';
 import { digest, Trees } from '@oguard/system';
 import { Copies } from './copies.ts';
@@ -14,7 +14,6 @@ const passed = ({ evidence }: Run): boolean => evidence.ending === 'exited' && e
 
 /** Carries out one job: its copy, its builds, then its command. */
 export class Performer {
-  private readonly host: TaskHost;
   private readonly copies: Copies;
   /** Builds under way or done, so that jobs share them. Undefined stands for one that was up to date. */
   private readonly builds = new Map<string, { inPlace: boolean; run: Promise<Run | undefined> }>();
@@ -22,9 +21,9 @@ export class Performer {
   constructor(
     private readonly root: string,
     private readonly store: Store,
+    private readonly host: TaskHost,
     private readonly warm: WarmRunners,
   ) {
-    this.host = new TaskHost(root, store.dir);
     this.copies = new Copies(new Trees(root));
     this.copies.removeAll();
   }
@@ -59,7 +58,6 @@ export class Performer {
   }
 
   close(): void {
-    this.host.stop();
     this.copies.removeAll();
   }
 

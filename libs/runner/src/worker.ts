@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { TaskHost } from '@oguard/nx';
 import { Lock, type JobRow, type Store } from '@oguard/store';
 import { cores } from '@oguard/system';
 import { RUNNING } from './locks.ts';
@@ -8,7 +9,7 @@ import { nextJob } from './scheduler.ts';
 import { WarmRunners } from './warm-runners.ts';
 
 const POLL_MS = 10;
-/** Long enough for a caller to ask for the next stage without Nx being loaded again. */
+/** Long enough for a caller to ask for the next stage while Nx and the copies are still there. */
 const IDLE_MS = 2000;
 /** After a failure the caller asks for a second run and the baseline's, which should get the free core. */
 const FOLLOW_UP_MS = 250;
@@ -19,6 +20,7 @@ const HEAD_START_MS = 1200;
 /** Runs the jobs of one environment until none is left. */
 export class Worker {
   private readonly running = new Map<number, { row: JobRow; cancel: AbortController }>();
+  private readonly host: TaskHost;
   private readonly warm: WarmRunners;
   private holdUntil = 0;
   private stopping = false;
@@ -28,6 +30,7 @@ export class Worker {
     private readonly store: Store,
     private readonly environment: string,
   ) {
+    this.host = new TaskHost(root, store.dir);
     this.warm = new WarmRunners(root);
   }
 
@@ -45,6 +48,7 @@ export class Worker {
       if (this.hasWork()) await this.takeTurn();
       else await sleep(POLL_MS);
     } while (this.isWanted() && this.warm.tidy());
+    this.host.stop();
     await this.warm.close();
   }
 
@@ -52,7 +56,7 @@ export class Worker {
     let lock: Lock | undefined;
     while (this.hasWork() && !(lock = Lock.take(this.store.dir, RUNNING))) await sleep(50);
     if (!lock) return;
-    const performer = new Performer(this.root, this.store, this.warm);
+    const performer = new Performer(this.root, this.store, this.host, this.warm);
     try {
       this.store.jobs.requeueRunning();
       await this.loop(performer);
