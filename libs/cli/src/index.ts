@@ -19,6 +19,7 @@ import { stats } from './commands/stats.ts';
 import { init } from './commands/init.ts';
 import { learn } from './commands/learn.ts';
 import { plan } from './commands/plan.ts';
+import { policy } from './commands/policy.ts';
 import { promise } from './commands/promise.ts';
 import { prove } from './commands/prove.ts';
 import { receipt } from './commands/receipt.ts';
@@ -47,6 +48,7 @@ const COMMANDS = [
   init,
   approve,
   reject,
+  policy,
   promise,
   defer,
   receipt,

@@ -5,7 +5,7 @@ export { ACTIVE_MS, currentConversation, openingOf } from './conversations.ts';
 export { recordDecision } from './decisions.ts';
 export { contractFromFlags, refuseEmpty, type ContractFlags } from './flags.ts';
 export { hookSettings } from './policy/hook-settings.ts';
-export { loadPolicy, ruleIdsOf, type PolicyInForce } from './policy/load.ts';
+export { loadOwnPolicy, loadPolicy, readSignable, ruleIdsOf, type PolicyInForce } from './policy/load.ts';
 export { relaxes } from './policy/tightening.ts';
 export { bindEvidence } from './prove.ts';
 export { identityOf, inForce, requestsOf } from './requests.ts';
@@ -20,3 +20,5 @@ export {
   workHasBegun,
   type Unfinished,
 } from './sessions.ts';
+export { signApproval, signedApprovals } from './approvals.ts';
+export { keysIn, openSignedPolicy, organisationOf, type SignedPolicy } from './policy/organisation.ts';

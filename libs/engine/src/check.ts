@@ -71,6 +71,6 @@ export async function check(repository: Repository, request: CheckRequest): Prom
     repository.store.findings.note(verdict.violations);
     if (session) repository.store.sessions.saveVerdict(session.id, verdict);
   });
-  request.onJudged?.({ inspection, plan, reviewed, lasting: ledger.isLasting() });
+  request.onJudged?.({ inspection, plan, reviewed, lasting: ledger.isLasting() && !inspection.expires });
   return verdict;
 }

@@ -7,8 +7,8 @@ import {
   LAYERS,
   MIGRATION_STEPS,
   objectivesOf,
-  provisionsOf,
   shownLine,
+  statedSeverity,
   type CompiledContract,
   type CompiledRule,
   type Provision,
@@ -23,14 +23,22 @@ type Entry = Omit<CompiledRule, 'precedence' | 'layer'>;
 
 export async function compileContract(repository: Repository, question: Question): Promise<CompiledContract> {
   const inspection = await inspect(repository, question);
-  const { contract, sessionId, baseline, provisions, requests, loosened } = inspection;
+  const { contract, sessionId, baseline, provisions, requests, loosened, overruled } = inspection;
+  const policyIn = (layer: CompiledRule['layer']): Entry[] =>
+    [...provisions, ...overruled]
+      .filter(({ from }) => from.layer === layer)
+      .map((each) => ({
+        ...fromPolicy(each, provisions),
+        ...(overruled.includes(each) ? { ignored: "the organisation's policy stands above it" } : {}),
+      }));
   const layers: Record<CompiledRule['layer'], Entry[]> = {
-    global: provisions.filter(({ from }) => from.layer === 'global').map((each) => fromPolicy(each, provisions)),
-    module: provisions.filter(({ from }) => from.layer === 'module').map((each) => fromPolicy(each, provisions)),
+    organisation: policyIn('organisation'),
+    global: policyIn('global'),
+    module: policyIn('module'),
     task: fromTask(inspection),
     inferred: await fromEvidence(inspection),
     default: [...BUILT_IN_RULES].map(([id, { fast, final }]) => {
-      const stated = provisionsOf(provisions, 'severity').find((each) => each.id === id && each.from.layer === 'global');
+      const stated = statedSeverity(provisions, id);
       const terms = { fast: stated && fast !== 'silent' ? stated.severity : fast };
       return {
         id,
@@ -50,7 +58,7 @@ export async function compileContract(repository: Repository, question: Question
     inferred: contract.inferred ?? [],
     acceptance: contract.acceptance.map(({ id, statement, require }) => ({ id, statement, require })),
     scope: contract.scope,
-    rules: LAYERS.flatMap((layer, index) => layers[layer].map((entry) => ({ ...entry, layer, precedence: index + 1 }))),
+    rules: LAYERS.flatMap((layer, index) => layers[layer].map((entry) => ({ ...entry, layer, precedence: index }))),
     awaiting_approval: [
       ...loosened.map(({ message }) => message),
       ...requests.filter(({ decision }) => !decision).map(({ summary }) => summary),

@@ -1,4 +1,4 @@
-import { loadPolicy } from '@oguard/contract';
+import { loadOwnPolicy, loadPolicy } from '@oguard/contract';
 import { suggestScope } from '@oguard/impact';
 import { API_DIFF, objectivesOf, provisionsOf, type Contract, type Provision, type RepositoryModel } from '@oguard/model';
 import { checksNamedBy, metricsOf } from '@oguard/planner';
@@ -6,10 +6,10 @@ import { JavaScriptAdapter } from '@oguard/workspace';
 import type { Repository } from './repository.ts';
 
 /** The working tree's policy, as if it were the baseline's. */
-export async function readPolicy({ root, trees, store }: Repository): Promise<Provision[]> {
+export async function readPolicy({ root, trees, store }: Repository, { ownOnly = false } = {}): Promise<Provision[]> {
   const tree = trees.list(trees.worktree());
   const setting = { trees, store, dir: root, subject: tree, baseline: tree, changes: [], named: [], isApproved: () => true };
-  return (await loadPolicy(setting)).provisions;
+  return (await (ownOnly ? loadOwnPolicy : loadPolicy)(setting)).provisions;
 }
 
 /** The working tree's projects and commands. */

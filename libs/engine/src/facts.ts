@@ -49,7 +49,7 @@ function settledFacts(inspection: Inspection, plan: Plan, question: Question): O
     inPlace: subject.id === inspection.worktree,
     scope: scopeFacts(analysis, contract, (path, inScope) => onlyRegisters(diff, path, inScope)),
     newDependencies: drift.newDependencies,
-    observations: [...loosened, ...drift.observations],
+    observations: [...loosened, ...drift.observations, ...inspection.notes],
     unapplied: drift.unapplied,
     former: drift.former,
     provisions,

@@ -1,5 +1,14 @@
 import { resolve } from 'node:path';
-import { activeSession, baselineFor, loadPolicy, openingOf, parentOf, readContract, type PolicyInForce } from '@oguard/contract';
+import {
+  activeSession,
+  baselineFor,
+  loadPolicy,
+  openingOf,
+  parentOf,
+  readContract,
+  signedApprovals,
+  type PolicyInForce,
+} from '@oguard/contract';
 import { Analysis } from '@oguard/impact';
 import {
   findingId,
@@ -7,6 +16,7 @@ import {
   type Baseline,
   type Decision,
   type Mode,
+  type Observation,
   type RepositoryAdapter,
   type Session,
   type Tree,
@@ -50,6 +60,10 @@ export interface Inspection extends Repository, PolicyInForce, Terms {
   dir: string;
   commit: string | undefined;
   decisions: Map<string, Decision>;
+  /** Findings about the guard's own inputs. */
+  notes: Observation[];
+  /** Its terms may end with time alone. */
+  expires: boolean;
   adapter: RepositoryAdapter;
   analysis: Analysis;
 }
@@ -77,9 +91,11 @@ export async function inspect(repository: Repository, question: Question): Promi
   const dir = subject.id === worktree ? root : temporaryCopy(repository, subject.id);
   const changes = trees.changes(baseline.tree, subject.id);
 
-  const decisions = new Map([...store.findings.decisions(), ...(question.approved ?? []).map((id) => [id, 'approved'] as const)]);
-  const terms = await termsFor({ session, declared, decisions, dir, changes: base || past ? changes : [] });
   const sides = { dir, trees, store, changes, baseline: trees.list(baseline.tree) };
+  const approvals = await signedApprovals({ ...sides, subject });
+  const granted = (ids: string[]): [string, Decision][] => ids.map((id) => [id, 'approved']);
+  const decisions = new Map([...granted(approvals.ids), ...store.findings.decisions(), ...granted(question.approved ?? [])]);
+  const terms = await termsFor({ session, declared, decisions, dir, changes: base || past ? changes : [] });
   const policy = await loadPolicy({
     ...sides,
     subject,
@@ -103,6 +119,8 @@ export async function inspect(repository: Repository, question: Question): Promi
     dir,
     commit: past?.commit,
     decisions,
+    notes: approvals.refused,
+    expires: policy.signed?.expires !== undefined || approvals.ids.length > 0,
     adapter,
     analysis,
   };

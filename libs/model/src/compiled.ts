@@ -2,7 +2,7 @@ import type { Contract, Criterion, TaskKind } from './contract.ts';
 import type { Severity } from './verdict.ts';
 
 /** Strongest first. The defaults hold wherever no layer speaks. */
-export const LAYERS = ['global', 'module', 'task', 'inferred', 'default'] as const;
+export const LAYERS = ['organisation', 'global', 'module', 'task', 'inferred', 'default'] as const;
 
 export interface CompiledRule {
   id: string;
@@ -10,7 +10,7 @@ export interface CompiledRule {
   /** In final mode. Absent for a rule that only supplies a command or a fact. */
   severity?: Severity | undefined;
   layer: (typeof LAYERS)[number];
-  /** 1 is the strongest. */
+  /** 0 is the strongest. */
   precedence: number;
   /** The file and line, or whatever else it came from. */
   provenance: string;

@@ -13,6 +13,8 @@ export const POLICY_PATH = '.oguard/policy.yaml';
 
 export const SAVED_CONTRACTS = '.oguard/contracts';
 
+export const SIGNED_APPROVALS = '.oguard/approvals';
+
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 export const folderOf = (path: string): string => path.slice(0, Math.max(path.lastIndexOf('/'), 0)) || '.';

@@ -31,6 +31,8 @@ const MEANINGS: Record<string, string> = {
   'api.changed': 'A refactor changes a public contract, though compatibly.',
   'kind.mismatch': 'Maintenance changes what production code does.',
   'metric.undeclared': 'An improvement names no metric.',
+  'approval.invalid': 'A signed approval in the change is altered, expired, or not by one of the approvers.',
+  'cache.unreachable': 'The remote cache could not be used, so the checks ran here.',
   'test.missing': 'No test reaches changed code, or no runner runs a changed test.',
   'scope.unrelated': 'A changed file seems to have nothing to do with the goal.',
   'discovery.high-impact': 'A wide change has no declared objective.',

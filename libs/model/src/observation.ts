@@ -14,7 +14,9 @@ export type ObservationKind =
   | 'forbidden'
   | 'licence'
   | 'too-large'
-  | 'boundary';
+  | 'boundary'
+  | 'approval-refused'
+  | 'cache-unreachable';
 
 /** Something seen in the change itself, with no command run. The rules decide what it means. */
 export interface Observation {

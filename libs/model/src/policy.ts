@@ -2,7 +2,7 @@ import type { DriftThresholds, PolicyCheck } from './generated/policy.ts';
 import type { Severity } from './verdict.ts';
 
 export interface Provenance {
-  layer: 'global' | 'module';
+  layer: 'organisation' | 'global' | 'module';
   file: string;
   line: number;
   /** The folder that it governs; `.` is the root. */
@@ -21,7 +21,9 @@ export type Terms =
   | { type: 'protected-branch' }
   | { type: 'watcher'; state: 'on' | 'off' }
   | { type: 'obligations'; mode: 'off' | 'report' | 'enforce' }
-  | { type: 'plugin' };
+  | { type: 'plugin' }
+  | { type: 'organisation'; policy: string; keys: string[] }
+  | { type: 'trust'; keys: string[] };
 
 /** One entry of one policy file. Its `id` is unique among those of its type there. */
 export type Provision<T extends Terms['type'] = Terms['type']> = Extract<Terms, { type: T }> & { id: string; from: Provenance };
@@ -37,4 +39,14 @@ export const isDiscoveredKind = (name: string): boolean => (DISCOVERED_KINDS as 
 export function nameOfCheck(check: Provision<'check'>, all: Provision<'check'>[]): string {
   const shared = all.some((other) => other !== check && other.id === check.id);
   return check.from.layer === 'module' && shared ? `${check.from.folder}:${check.id}` : check.id;
+}
+
+/** Undefined where the policy does not say. */
+export const trustedFor = (provisions: Provision[], what: 'approvers' | 'evidence'): string[] | undefined =>
+  provisionsOf(provisions, 'trust').find(({ id }) => id === what)?.keys;
+
+/** The entry that sets a rule's severity for the whole repository. Of two, the stricter holds. */
+export function statedSeverity(provisions: Provision[], rule: string): Provision<'severity'> | undefined {
+  const stated = provisionsOf(provisions, 'severity').filter(({ id, from }) => id === rule && from.layer !== 'module');
+  return stated.find(({ severity }) => severity === 'block') ?? stated[0];
 }

@@ -47,6 +47,8 @@ export const BUILT_IN_RULES: ReadonlyMap<string, RuleDefaults> = new Map([
   ['api.changed', WARN],
   ['kind.mismatch', WARN],
   ['metric.undeclared', WARN],
+  ['approval.invalid', WARN],
+  ['cache.unreachable', WARN],
   ['test.missing', GUESS],
   ['scope.unrelated', GUESS],
   ['discovery.high-impact', GUESS],

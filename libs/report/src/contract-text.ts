@@ -2,6 +2,7 @@ import { clip, LAYERS, type CompiledContract, type CompiledRule } from '@oguard/
 import { section } from './terminal.ts';
 
 const TITLES = {
+  organisation: "The organisation's signed policy",
   global: 'Global policy',
   module: 'Module policies',
   task: 'The task',
@@ -28,7 +29,7 @@ export function contractText({ kind, goal, baseline, rules, awaiting_approval }:
   return [
     `Contract for a ${kind}, from ${baseline.slice(0, 10)}${goal ? `: ${goal}` : ''}`,
     ...LAYERS.flatMap((layer, index) =>
-      section(`${index + 1}. ${TITLES[layer]}`, rules.filter((rule) => rule.layer === layer).map(ruleText)),
+      section(`${index}. ${TITLES[layer]}`, rules.filter((rule) => rule.layer === layer).map(ruleText)),
     ),
     ...section('Not in force until a person approves', awaiting_approval),
   ].join('\n');

@@ -13,3 +13,4 @@ export * from './trees.ts';
 export * from './worktree.ts';
 export * from './reads.ts';
 export * from './code-cache.ts';
+export * from './signatures.ts';

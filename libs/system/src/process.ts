@@ -32,10 +32,10 @@ export interface ProcessResult {
   truncated: boolean;
 }
 
-/** Our environment, without what a shell, a git hook or an Nx task added on the way here. */
+/** Our environment, without the signing key, and without what a shell, a git hook or an Nx task added on the way here. */
 export function callerEnvironment(): NodeJS.ProcessEnv {
   const added =
-    /^(_|SHLVL|PWD|OLDPWD|FORCE_COLOR|LERNA_PACKAGE_NAME|OGUARD_NX_BASE|NX_(TASK|TERMINAL|INVOCATION|WORKSPACE_ROOT|STREAM|PREFIX|CLI|SKIP|FORKED|LOAD|READY|RUN|BATCH|PSEUDO)\w*)$/;
+    /^(_|SHLVL|PWD|OLDPWD|FORCE_COLOR|LERNA_PACKAGE_NAME|OGUARD_(NX_BASE|SIGNING_KEY)|NX_(TASK|TERMINAL|INVOCATION|WORKSPACE_ROOT|STREAM|PREFIX|CLI|SKIP|FORKED|LOAD|READY|RUN|BATCH|PSEUDO)\w*)$/;
   return Object.fromEntries(Object.entries(withoutGitLocation(process.env)).filter(([name]) => !added.test(name)));
 }
 

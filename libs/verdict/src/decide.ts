@@ -38,7 +38,7 @@ function severityOf(finding: Finding, usual: Severity, facts: FactSet): Severity
   );
   if (finding.provisional) return finding.severity ?? usual;
   if (stated.some(({ severity }) => severity === 'block')) return 'block';
-  return stated.some(({ from }) => from.layer === 'global') ? 'warn' : (finding.severity ?? usual);
+  return stated.some(({ from }) => from.layer !== 'module') ? 'warn' : (finding.severity ?? usual);
 }
 
 /** Turns what a rule observed into what is to be done about it. Undefined when there is nothing to say. */

@@ -1,5 +1,5 @@
 import type { hookSettings } from '@oguard/contract';
-import { BUILT_IN_RULES, provisionsOf, unique, type Provision, type SettingsView } from '@oguard/model';
+import { BUILT_IN_RULES, statedSeverity, unique, type Provision, type SettingsView } from '@oguard/model';
 import { maskCredentials } from '@oguard/system';
 import { WATCHERS } from '@oguard/watchers';
 
@@ -32,7 +32,7 @@ export function settingsView(provisions: Provision[], hooks: Awaited<ReturnType<
       source: placeOf(each),
     })),
     rules: Array.from(BUILT_IN_RULES, ([id, { fast, final }]) => {
-      const stated = provisionsOf(provisions, 'severity').find((each) => each.id === id && each.from.layer === 'global');
+      const stated = statedSeverity(provisions, id);
       if (!stated) return { id, fast, final };
       return { id, fast: fast === 'silent' ? fast : stated.severity, final: stated.severity, source: placeOf(stated) };
     }),

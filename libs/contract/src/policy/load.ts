@@ -14,13 +14,19 @@ import {
 } from '@oguard/model';
 import type { Store } from '@oguard/store';
 import { buildId, digest, parseJson, readText, type Trees } from '@oguard/system';
-import { canGo, isAsStrict, relaxes, settingsOf } from './tightening.ts';
+import { openSignedPolicy, organisationOf, refuseRollback, type SignedPolicy } from './organisation.ts';
+import { canGo, isAsStrict, isOverruled, relaxes, settingsOf } from './tightening.ts';
 
 export interface PolicyInForce {
   provisions: Provision[];
   /** Differences from the baseline's policy that are more than tightening, and that nobody approved. */
   loosened: Observation[];
+  /** The repository's entries that the organisation's policy sets aside. */
+  overruled: Provision[];
+  signed: SignedPolicy | undefined;
 }
+
+type OwnPolicy = Pick<PolicyInForce, 'provisions' | 'loosened'>;
 
 export interface PolicySetting {
   trees: Trees;
@@ -35,8 +41,26 @@ export interface PolicySetting {
   isApproved(identity: string): boolean;
 }
 
-/** The baseline's policy holds. The change may tighten it; anything else that it does to it waits for a person. */
 export async function loadPolicy(setting: PolicySetting): Promise<PolicyInForce> {
+  const { trees, baseline, store, dir } = setting;
+  const own = await loadOwnPolicy(setting);
+  const { source, keys } = organisationOf(own.provisions);
+  const signed = source === undefined ? undefined : openSignedPolicy(dir, source, keys);
+  if (signed) refuseRollback(signed, trees.read(baseline.id, signed.file), keys);
+  const above = signed ? await readAll(store, 'policy-signed', [[signed.file, signed.policy]]) : [];
+  const overruled = own.provisions.filter((provision) => isOverruled(provision, above));
+  // Where the repository narrows the organisation's trust, the narrower list holds.
+  const kept = own.provisions.filter((provision) => !overruled.includes(provision));
+  const narrowed = ({ type, id }: Provision): boolean =>
+    type === 'trust' && kept.some((each) => each.type === type && each.id === id);
+  const provisions = [...above.filter((provision) => !narrowed(provision)), ...kept];
+  // Without the signed policy that it names, a new entry cannot be told from a misspelt one.
+  if (!own.loosened.some(({ identity }) => identity.startsWith('organisation '))) checkReferences([...above, ...own.written]);
+  return { provisions, loosened: own.loosened, overruled, signed };
+}
+
+/** The baseline's policy holds. The change may tighten it; anything else that it does to it waits for a person. */
+export async function loadOwnPolicy(setting: PolicySetting): Promise<OwnPolicy & { written: Provision[] }> {
   const { trees, subject, baseline, changes } = setting;
   const modules = (tree: Tree): string[] => [...tree.files.keys()].filter(isModulePolicy);
   // The global file is read from disk, since a repository may ignore all of `.oguard`.
@@ -47,11 +71,11 @@ export async function loadPolicy(setting: PolicySetting): Promise<PolicyInForce>
     [POLICY_PATH, current],
     ...files.map((file, index) => [file, texts[index]] as const),
   ]);
-  checkReferences(now);
   const touched = changes.some(({ path, from }) =>
     [path, from ?? ''].some((each) => each === POLICY_PATH || isModulePolicy(each)),
   );
-  if (!touched && (current === undefined || subject.files.has(POLICY_PATH))) return { provisions: now, loosened: [] };
+  if (!touched && (current === undefined || subject.files.has(POLICY_PATH)))
+    return { provisions: now, loosened: [], written: now };
 
   const before: Provision[] = [];
   for (const file of [POLICY_PATH, ...modules(baseline)]) {
@@ -62,7 +86,7 @@ export async function loadPolicy(setting: PolicySetting): Promise<PolicyInForce>
     const read = readAll(setting.store, 'policy-before', [[place, trees.read(baseline.id, file)]]);
     before.push(...(await read.catch((error: unknown) => (error instanceof GuardError ? [] : Promise.reject(error)))));
   }
-  return merge(before, now, setting);
+  return { ...merge(before, now, setting), written: now };
 }
 
 const holdsFiles = (tree: Tree, folder: string): boolean => [...tree.files.keys()].some((path) => isInside(path, folder));
@@ -76,7 +100,12 @@ async function readAll(store: Store, shelf: string, files: (readonly [string, st
     if (!read) {
       // Only a policy that changed pays for the parsers.
       const { readPolicy } = await import('./read.ts');
-      store.memos.put(shelf, file, stamp, (read = JSON.parse(JSON.stringify(await readPolicy(text, file))) as Provision[]));
+      store.memos.put(
+        shelf,
+        file,
+        stamp,
+        (read = JSON.parse(JSON.stringify(await readPolicy(text, file, shelf === 'policy-signed'))) as Provision[]),
+      );
     }
     provisions.push(...read);
   }
@@ -99,11 +128,11 @@ function checkReferences(provisions: Provision[]): void {
   }
 }
 
-function merge(before: Provision[], now: Provision[], setting: PolicySetting): PolicyInForce {
+function merge(before: Provision[], now: Provision[], setting: PolicySetting): OwnPolicy {
   const keyOf = ({ from, type, id }: Provision): string => `${from.file} ${type} ${id}`;
   const old = new Map(before.map((provision) => [keyOf(provision), provision]));
   const current = new Map(now.map((provision) => [keyOf(provision), provision]));
-  const inForce: PolicyInForce = { provisions: [], loosened: [] };
+  const inForce: OwnPolicy = { provisions: [], loosened: [] };
   for (const key of new Set([...old.keys(), ...current.keys()])) {
     const [was, is] = [old.get(key), current.get(key)];
     const either = (is ?? was)!;
@@ -139,4 +168,11 @@ function shadows(provision: Provision, before: Provision[], { trees, baseline, n
   const { scripts = {} } = (parseJson(trees.read(baseline.id, 'package.json')) ?? {}) as { scripts?: Record<string, string> };
   const callsIt = check.command === scripts[id] || check.command.trim().replace(/^(npm|pnpm|yarn|bun)( run)? /, '') === id;
   return before.some((other) => other.type === 'check' && other.id === id) || (Object.hasOwn(scripts, id) && !callsIt);
+}
+
+/** Throws unless the text could serve as an organisation's policy. */
+export async function readSignable(text: string, file: string): Promise<Provision[]> {
+  const provisions = await (await import('./read.ts')).readPolicy(text, file, true);
+  checkReferences(provisions);
+  return provisions;
 }

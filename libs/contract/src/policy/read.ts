@@ -8,19 +8,21 @@ import {
   POLICY_PATH,
   validatePolicy,
   type PolicyFile,
+  type Provenance,
   type Provision,
   type Terms,
 } from '@oguard/model';
-import { problemWithAstPattern, readLicence } from '@oguard/system';
+import { isPublicKey, problemWithAstPattern, readLicence } from '@oguard/system';
 import { readDocument, type Read } from '../document.ts';
 
 /** One policy file as a list of provisions. Throws unless all of it is valid. */
-export async function readPolicy(text: string, file: string): Promise<Provision[]> {
+export async function readPolicy(text: string, file: string, signed = false): Promise<Provision[]> {
   const read = readDocument(text, file, 'invalid-policy', validatePolicy);
+  const layer = signed ? 'organisation' : file === POLICY_PATH ? 'global' : 'module';
   await validate(read);
+  validateTrust(read, layer);
   const { value: policy, lineOf } = read;
-  const folder = file === POLICY_PATH ? '.' : folderOf(file);
-  const layer = file === POLICY_PATH ? 'global' : 'module';
+  const folder = layer === 'module' ? folderOf(file) : '.';
   const entry = (path: (string | number)[], id: string, terms: Terms): Provision =>
     ({ ...terms, id: id.trim(), from: { layer, file, folder, line: lineOf(...path) } }) as Provision;
   const fromRoot = (globs: string[] | undefined): string[] | undefined => {
@@ -31,7 +33,7 @@ export async function readPolicy(text: string, file: string): Promise<Provision[
     // Exclusions alone mean everything else.
     return rooted.every((glob) => glob.startsWith('!')) ? [folder, ...rooted] : rooted;
   };
-  const { licences, obligations } = policy;
+  const { licences, obligations, organisation } = policy;
   return [
     ...Object.entries(policy.checks ?? {}).map(([name, check]) => entry(['checks', name], name, { type: 'check', check })),
     ...(policy.invariants ?? []).map(({ id, check, paths, severity = 'block' }, index) =>
@@ -56,7 +58,41 @@ export async function readPolicy(text: string, file: string): Promise<Provision[
     ...Object.entries(policy.watchers ?? {}).map(([name, state]) => entry(['watchers', name], name, { type: 'watcher', state })),
     ...(obligations?.mode ? [entry(['obligations'], 'mode', { type: 'obligations', mode: obligations.mode })] : []),
     ...(policy.plugins ?? []).map((path, index) => entry(['plugins', index], posix.join(folder, path), { type: 'plugin' })),
+    ...(organisation
+      ? [
+          entry(['organisation'], 'organisation', {
+            type: 'organisation',
+            policy: organisation.policy.trim(),
+            keys: (organisation.keys ?? []).map(tidyKey),
+          }),
+        ]
+      : []),
+    ...Object.entries(policy.trust ?? {}).map(([what, keys]) =>
+      entry(['trust', what], what, { type: 'trust', keys: keys.map(tidyKey) }),
+    ),
   ];
+}
+
+const tidyKey = (key: string): string => key.trim().replace(/^(any|none)$/i, (word) => word.toLowerCase());
+
+function validateTrust({ value: { organisation, trust }, refuse }: Read<PolicyFile>, layer: Provenance['layer']): void {
+  if (organisation && layer !== 'global') refuse(['organisation'], 'has no meaning here', `Only ${POLICY_PATH} can name one.`);
+  if (trust && layer === 'module') refuse(['trust'], "has no meaning in a module's policy", `Move it to ${POLICY_PATH}.`);
+  const isWord = trust?.evidence?.length === 1 && /^(any|none)$/.test(tidyKey(trust.evidence[0]!));
+  const lists = [
+    [['organisation', 'keys'], organisation?.keys],
+    [['trust', 'approvers'], trust?.approvers],
+    [['trust', 'evidence'], isWord ? [] : trust?.evidence],
+  ] as const;
+  for (const [path, keys = []] of lists) {
+    const index = keys.findIndex((key) => !isPublicKey(tidyKey(key)));
+    if (index >= 0)
+      refuse(
+        [...path, index],
+        'is not a public key',
+        'Give the line that `oguard policy keygen` printed, which starts with ed25519:',
+      );
+  }
 }
 
 /** What the schema cannot say. A rule that could never fire is refused, as it would pass for protection. */

@@ -45,18 +45,23 @@ export function isAsStrict(is: Provision, was: Provision): boolean {
   if (is.type === 'severity' && was.type === 'severity') return atLeast(is.severity, was.severity);
   if (is.type === 'watcher' && was.type === 'watcher') return is.state === 'on' || was.state === 'off';
   if (is.type === 'obligations' && was.type === 'obligations') return MODES.indexOf(is.mode) >= MODES.indexOf(was.mode);
+  if (is.type === 'trust' && was.type === 'trust')
+    return was.keys.includes('any') || is.keys.includes('none') || includesAll(was.keys, is.keys);
   return JSON.stringify(settingsOf(is)) === JSON.stringify(settingsOf(was));
 }
 
 /** Whether a provision takes something away from what would hold without it. `others` are those that it stands among. */
 export function relaxes(provision: Provision, others: Provision[]): boolean {
   if (provision.type === 'check') return isDiscoveredKind(provision.id);
+  // Keys that a change brings along would vouch for whatever else it brings.
+  if (provision.type === 'organisation') return true;
+  if (provision.type === 'trust') return provision.id === 'approvers' && provision.keys.length > 0;
   if (provision.type === 'watcher') return provision.state === 'off';
   if (provision.type === 'obligations') return provision.mode === 'off';
   if (provision.type !== 'severity' || provision.severity === 'block') return false;
   const above = others.find(
     ({ type, id, from }) =>
-      type === 'severity' && id === provision.id && from.layer === 'global' && provision.from.layer === 'module',
+      type === 'severity' && id === provision.id && from.layer !== 'module' && provision.from.layer === 'module',
   );
   const own = others.find(({ type, id }) => type !== 'severity' && id === provision.id);
   const stated = [above, own].find((other) => other !== undefined && 'severity' in other);
@@ -66,8 +71,23 @@ export function relaxes(provision: Provision, others: Provision[]): boolean {
 /** Whether the policy is as strict without a provision as with it. */
 export function canGo(provision: Provision): boolean {
   if (provision.type === 'watcher') return true;
+  if (provision.type === 'trust') return provision.id === 'approvers' || provision.keys.includes('any');
   if (provision.type === 'obligations') return provision.mode !== 'enforce';
   if (provision.type !== 'severity') return false;
   const defaults = BUILT_IN_RULES.get(provision.id);
   return provision.severity === 'warn' || (defaults?.final === 'block' && defaults.fast !== 'warn' && !defaults.varies);
+}
+
+/** Whether an entry of the repository's own would replace or soften one of the organisation's. */
+export function isOverruled(provision: Provision, above: Provision[]): boolean {
+  const { type, id } = provision;
+  if (type === 'severity')
+    return (
+      provision.severity === 'warn' &&
+      above.some((other) => other.id === id && (!('severity' in other) || other.severity === 'block'))
+    );
+  const rival = above.find((other) => other.type === type && other.id === id);
+  if (!rival) return false;
+  if (type === 'check') return provision.from.layer === 'global' || isDiscoveredKind(id);
+  return type === 'plugin' || (['watcher', 'obligations', 'trust'].includes(type) && !isAsStrict(provision, rival));
 }

@@ -17,7 +17,7 @@ export function explainRule(id: string, rules: CompiledRule[]): ExplainedRule {
       rule.id === id || (BUILT_IN_RULES.has(id) && FEEDS[id]?.includes(rule.type)) || Reflect.get(rule.terms, 'rule') === id,
   );
   const builtIn = sources.find(({ type }) => type === 'built-in');
-  const stated = sources.find((rule) => rule.type === 'severity' && rule.layer === 'global');
+  const stated = sources.findLast((rule) => rule.type === 'severity' && rule.layer !== 'module' && !rule.ignored);
   const own = (stated ?? sources.find((rule) => rule.severity))?.severity ?? 'block';
   const isLater = sources.some((rule) => ['final', 'ci'].includes(Reflect.get(rule.terms, 'when') as string));
   return {

@@ -31,6 +31,11 @@ const MEANINGS: Record<ObservationKind, Meaning> = {
   forbidden: { rule: '', nextAction: `Take it out. ${EXCEPT}` },
   licence: { rule: 'licence.denied', nextAction: `Use another package. ${EXCEPT}` },
   'too-large': { rule: 'diff.too-large', nextAction: 'Leave out what the objective does not need, or split the task.' },
+  'approval-refused': { rule: 'approval.invalid', nextAction: 'Remove the file, and ask one of the approvers to sign again.' },
+  'cache-unreachable': {
+    rule: 'cache.unreachable',
+    nextAction: 'Mend NX_SELF_HOSTED_REMOTE_CACHE_SERVER or its access token, or unset it. The code needs no change.',
+  },
   boundary: { rule: 'boundary.violated', nextAction: `Remove the import, or declare the dependency if it is allowed. ${EXCEPT}` },
 };
 
@@ -60,7 +65,7 @@ export const observations: PolicyRule = (facts) =>
         message,
         evidence: isOff ? `${evidence}\nUnder that condition it did not run here.` : evidence,
         // A diff would print the secret.
-        ...(kind === 'secret' || kind === 'too-large' ? viaGuard(facts) : viaDiff(facts, file)),
+        ...(['secret', 'too-large', 'cache-unreachable'].includes(kind) ? viaGuard(facts) : viaDiff(facts, file)),
         nextAction: meaning.nextAction.replace('{rule}', rule),
       },
     ];

@@ -48,7 +48,7 @@ export function describeRepository(
     const own = overrides.find(({ from }) => from.folder === source.node.root);
     const context = builds.contextFor(source);
     if (own) return overrideOf(kind, own.check, source.scripts, context);
-    if (overrides.some(({ from }) => from.layer === 'global')) return { commands: [], preparations: [], refused: [] };
+    if (overrides.some(({ from }) => from.layer !== 'module')) return { commands: [], preparations: [], refused: [] };
     const found = findCommands(kind, context);
     if (kind !== 'typecheck' || found.commands.length > 0) return found;
     // Where members have configs of their own, the root's is only their base.

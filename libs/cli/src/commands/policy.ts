@@ -1,0 +1,94 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { keysIn, openSignedPolicy, organisationOf, readSignable } from '@oguard/contract';
+import { openRepository, readPolicy } from '@oguard/engine';
+import { counted, GuardError } from '@oguard/model';
+import { ancestors, newSigner, readText, seal, tryGit, worktreeAround, writeAtomically } from '@oguard/system';
+import type { Command } from 'commander';
+import { example, repeated } from '../options.ts';
+import { show } from '../output.ts';
+import { expiry, signerFrom } from '../signing.ts';
+
+export function policy(program: Command): void {
+  const group = program.command('policy').description("make keys, and sign or verify an organisation's policy");
+  const commands: [Command, string][] = [
+    [
+      group
+        .command('keygen')
+        .description('make an Ed25519 key pair')
+        .argument('<file>', 'for the private key; the public one goes to FILE.pub')
+        .action(keygen),
+      'oguard policy keygen ~/keys/acme.key',
+    ],
+    [
+      group
+        .command('sign')
+        .description('put a policy into a signed DSSE envelope')
+        .argument('<file>', 'a policy, in the form of .oguard/policy.yaml')
+        .option('--key <file>', 'the private key (default: $OGUARD_SIGNING_KEY)')
+        .option('--expires <when>', 'a date, or days from now such as 90d', expiry)
+        .option('--output <file>', 'where the envelope goes', 'oguard-policy.json')
+        .action(sign),
+      'oguard policy sign acme.yaml --key ~/keys/acme.key --expires 365d',
+    ],
+    [
+      group
+        .command('verify')
+        .description('check a signed policy, and show what it says')
+        .argument('[source]', "an envelope or a package (default: the one that the repository's policy names)")
+        .option('--key <key>', 'a public key or its file; repeatable (default: the keys that `check` trusts)', repeated)
+        .action(verify),
+      'oguard policy verify oguard-policy.json --key ~/keys/acme.key.pub',
+    ],
+  ];
+  for (const [command, line] of commands) example(command, line);
+  example(group, ...commands.map(([, line]) => line));
+}
+
+function keygen(file: string): void {
+  const path = resolve(file);
+  if (existsSync(path)) throw new GuardError('key-exists', `${file} exists already.`, 'Choose another name, or remove it first.');
+  const folder = ancestors(dirname(path)).find((each) => existsSync(each))!;
+  if (worktreeAround(folder) !== undefined && !tryGit(folder, ['check-ignore', '--quiet', path]).ok)
+    throw new GuardError('key-exposed', `${file} could be committed.`, 'Keep a private key outside the repository.');
+  const { key, publicKey } = newSigner();
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, key.export({ type: 'pkcs8', format: 'pem' }), { mode: 0o600, flag: 'wx' });
+  writeFileSync(`${path}.pub`, `${publicKey}\n`);
+  show(
+    { public_key: publicKey, private_key_file: file, public_key_file: `${file}.pub` },
+    () => `Wrote ${file}, which is to be kept secret, and ${file}.pub. The public key is:\n${publicKey}`,
+  );
+}
+
+async function sign(file: string, flags: { key?: string; expires?: Date; output: string }): Promise<void> {
+  const signer = signerFrom(flags.key);
+  const text = readText(file);
+  if (text === undefined) throw new GuardError('policy-missing', `There is no file ${file}.`, 'Give the path of a policy.');
+  await readSignable(text, file);
+  writeAtomically(resolve(flags.output), seal('policy', { policy: text }, signer, flags.expires));
+  show(
+    { file: flags.output, signer: signer.publicKey, expires: flags.expires?.toISOString() ?? null },
+    () => `Wrote ${flags.output}, signed by ${signer.publicKey}.`,
+  );
+}
+
+async function verify(given: string | undefined, flags: { key?: string[] }): Promise<void> {
+  const isAlone = given !== undefined && (flags.key !== undefined || worktreeAround(process.cwd()) === undefined);
+  const repository = isAlone ? undefined : openRepository(process.cwd());
+  const named = organisationOf(repository ? await readPolicy(repository, { ownOnly: true }) : []);
+  const source = given ?? named.source;
+  if (source === undefined)
+    throw new GuardError('policy-missing', 'The repository names no signed policy.', 'Give its file: oguard policy verify FILE');
+  const keys = flags.key ? flags.key.flatMap(keysIn) : named.keys;
+  const signed = openSignedPolicy(given === undefined ? repository!.root : process.cwd(), source, keys);
+  const { file, signer, issued, expires = null } = signed;
+  const entries = (await readSignable(signed.policy, file)).length;
+  show({ status: 'valid', file, signer, issued, expires, policy: signed.policy }, () =>
+    [
+      `${file} is valid, with ${counted(entries, 'provision')}.`,
+      `Signed by ${signer} at ${issued}. It ${expires ? `expires at ${expires}` : 'does not expire'}.\n`,
+      signed.policy.trimEnd(),
+    ].join('\n'),
+  );
+}
