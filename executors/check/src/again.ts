@@ -30,12 +30,12 @@ interface Kept {
 const NAME = ['verdict', 'settled'] as const;
 const surroundings = (): string => digest(buildId(), process.execPath, process.version, callerEnvironment());
 
-const isPlain = ({ mode, cache, base, contract, staged, commit, approved = [], conversation, since }: CheckRequest): boolean =>
+const isPlain = ({ mode, cache, base, contract, staged, commit, approved = [], conversation, since, shard, shards }: CheckRequest): boolean =>
   mode === 'fast' &&
   cache &&
   !staged &&
   approved.length === 0 &&
-  !(base ?? contract ?? commit ?? conversation ?? since ?? process.env.NX_BASE);
+  !(base ?? contract ?? commit ?? conversation ?? since ?? shard ?? shards ?? process.env.NX_BASE);
 
 /** Call it before a check, and what it returns with the check's outcome. */
 export function keepIfSettled(

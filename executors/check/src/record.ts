@@ -8,8 +8,8 @@ export function record({ store }: Repository, request: CheckRequest, verdict: Ve
     const conversation = request.conversation ?? workings?.inspection.session?.conversation;
     const turn = conversation === undefined ? undefined : store.conversations.get(conversation).round.at;
     store.transaction(() => {
-      // A past commit is nobody's task, and would distort the figures.
-      if (request.commit === undefined) store.history.add({ ...summaryOf(verdict), turn });
+      // A past commit or a shard is nobody's task, and would distort the figures.
+      if (request.commit === undefined && !request.shard) store.history.add({ ...summaryOf(verdict), turn });
       if (workings) keepTrace(workings, verdict);
     });
   } catch (error) {

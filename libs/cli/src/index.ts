@@ -18,6 +18,7 @@ import { instructions } from './commands/instructions.ts';
 import { stats } from './commands/stats.ts';
 import { init } from './commands/init.ts';
 import { learn } from './commands/learn.ts';
+import { merge } from './commands/merge.ts';
 import { plan } from './commands/plan.ts';
 import { policy } from './commands/policy.ts';
 import { promise } from './commands/promise.ts';
@@ -38,6 +39,7 @@ const COMMANDS = [
   status,
   finish,
   plan,
+  merge,
   learn,
   explain,
   ui,

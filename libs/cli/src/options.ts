@@ -1,4 +1,4 @@
-import type { Mode } from '@oguard/model';
+import type { Mode, Shard } from '@oguard/model';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -17,6 +17,14 @@ export interface CheckFlags {
   cache: boolean;
   full?: boolean;
   approved?: string[];
+  shard?: Shard;
+}
+
+function shard(value: string): Shard {
+  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(value)?.slice(1).map(Number) ?? [];
+  if (index < 1 || index > count || count > 1000)
+    throw new InvalidArgumentError('It must be I/N, such as 2/4, with I from 1 to N, and N up to 1000.');
+  return { index, count };
 }
 
 function seconds(value: string): number {
@@ -41,11 +49,15 @@ export const withChangeFlags = (command: Command): Command =>
       ]),
     );
 
+export const failOnOption = (): Option =>
+  new Option('--fail-on <severity>', 'with block, a warning exits 0').choices(['warn', 'block']).default('warn');
+
 /** `check` and `plan` take the same flags, so that one can be swapped for the other. */
 export const withCheckFlags = (command: Command): Command =>
   withChangeFlags(command)
     .option('--budget <seconds>', 'how long to wait for commands (default: 8 in fast mode, no limit in final)', seconds)
-    .addOption(new Option('--fail-on <severity>', 'with block, a warning exits 0').choices(['warn', 'block']).default('warn'))
+    .addOption(failOnOption())
+    .option('--shard <i/n>', "run one share of the checks, for `merge` to join", shard)
     .option('--no-cache', 'run every check again')
     .option('--full', 'cut no list from the verdict')
     .option('--approved <id>', 'a finding or request that a maintainer approved; repeatable', repeated);

@@ -6,7 +6,7 @@ import { jsonLine } from './answers.ts';
 import type { forTerminal } from './terminal.ts';
 
 const CI_FORMATS = ['sarif', 'markdown', 'github'] as const;
-const GIVE_VERDICTS = ['check', 'finish', 'report'];
+const GIVE_VERDICTS = ['check', 'finish', 'merge', 'report'];
 
 export const formatOption = (): Option =>
   new Option('--format <format>', 'default: text on a terminal, json otherwise; the last three are for a verdict').choices([

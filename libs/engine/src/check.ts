@@ -8,8 +8,10 @@ import { factsFor } from './facts.ts';
 import { inspect, type Inspection, type Question } from './inspect.ts';
 import { Ledger } from './ledger.ts';
 import { makePlan, type Plan } from './plan.ts';
+import { RemoteResults, sourcesOf } from './remote.ts';
 import type { Repository } from './repository.ts';
 import { runUntilSettled, type Waiting } from './run.ts';
+import { gather, shardRecord, shareOf, type ShardVerdict } from './shards.ts';
 import { carriedOver } from './unfinished.ts';
 
 /** What a verdict was reached from. */
@@ -21,15 +23,23 @@ export interface Workings {
   lasting: boolean;
 }
 
-export type CheckRequest = Question & Waiting & { onJudged?(workings: Workings): void };
+export type CheckRequest = Question &
+  Waiting & {
+    /** For a merge: a whole set of shards, whose results are used. */
+    shards?: ShardVerdict[];
+    onJudged?(workings: Workings): void;
+  };
 
 /** Inspect the change, plan its checks, run until nothing is new, then judge. */
 export async function check(repository: Repository, request: CheckRequest): Promise<Verdict> {
   const started = Date.now();
-  const carried: Violation[] = request.commit === undefined ? await carriedOver(repository, request) : [];
+  const carried: Violation[] = request.commit === undefined && !request.shard ? await carriedOver(repository, request) : [];
   const inspection = await inspect(repository, request);
+  const gathered = request.shards && gather(inspection, request.shards);
   const plan = await makePlan(inspection);
-  const ledger = new Ledger(repository, request.mode, request.cache);
+  const owns = request.shard && shareOf(inspection, plan, request.shard);
+  const ledger = new Ledger(repository, request.mode, request.cache, { owns, given: gathered?.results, sources: sourcesOf(inspection) });
+  const remote = request.budgetMs > 0 ? RemoteResults.of(inspection) : undefined;
   const context = reviewContext(inspection, plan, ledger);
   const factsOn = factsFor(inspection, plan, request);
   const skipped = plan.skipped.reduce((sum, { files }) => sum + Math.max(1, files.length), 0);
@@ -41,7 +51,8 @@ export async function check(repository: Repository, request: CheckRequest): Prom
       pending,
       skipped,
       carried,
-      since: ledger.since,
+      since: gathered?.since ?? ledger.since,
+      owns,
       durationMs: Date.now() - started,
     });
   };
@@ -51,14 +62,18 @@ export async function check(repository: Repository, request: CheckRequest): Prom
     request,
     () => review(context),
     (each) => verdictOn(each).next === 'correct',
+    request.cache ? remote : undefined,
   );
+  await remote?.publish(ledger);
+  inspection.notes.push(...(remote?.trouble() ?? []));
   // An answer that waited for nothing is about the tree of a moment ago.
   const drift =
     request.staged || request.commit || request.budgetMs === 0 ? undefined : repository.trees.drift(inspection.worktree);
   const verdict = verdictOn(reviewed, drift ? [...drift.moved, ...drift.appeared] : []);
 
   const { session, worktree } = inspection;
-  if (request.mode === 'final')
+  if (request.shard) verdict.shard = shardRecord(inspection, request, request.shard, ledger);
+  else if (request.mode === 'final')
     verdict.receipt = await receiptFor(
       new Ledgers(repository.store),
       repository.trees,
@@ -71,6 +86,6 @@ export async function check(repository: Repository, request: CheckRequest): Prom
     repository.store.findings.note(verdict.violations);
     if (session) repository.store.sessions.saveVerdict(session.id, verdict);
   });
-  request.onJudged?.({ inspection, plan, reviewed, lasting: ledger.isLasting() && !inspection.expires });
+  request.onJudged?.({ inspection, plan, reviewed, lasting: ledger.isLasting() && !inspection.expires && inspection.notes.length === 0 });
   return verdict;
 }

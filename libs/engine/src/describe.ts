@@ -5,6 +5,7 @@ import { withBoundaries } from './boundaries/facts.ts';
 import { inspect, type Question } from './inspect.ts';
 import { makePlan } from './plan.ts';
 import type { Repository } from './repository.ts';
+import { shareOf } from './shards.ts';
 
 /** What a check would run and skip, and why. */
 export async function describePlan(repository: Repository, question: Question): Promise<PlanDocument> {
@@ -17,7 +18,8 @@ export async function describePlan(repository: Repository, question: Question): 
     boundaries,
     boundariesOf(boundaries.settled, boundaries.check !== undefined, compared),
   );
-  const checks = [...plan.checks, ...plan.metrics];
+  const owns = question.shard ? shareOf(inspection, plan, question.shard) : (): boolean => true;
+  const checks = [...plan.checks, ...plan.metrics].filter(({ id }) => owns(id));
   const needs = groupBy(
     checks.flatMap((check) => check.builds.map((build) => ({ check, ...build }))),
     ({ command }) => command.id,

@@ -18,6 +18,7 @@ export function factsFor(
   return (reviewed, moved = []) => ({
     ...settled,
     ...reviewed,
+    observations: [...settled.observations, ...inspection.notes],
     moved,
     boundaries: relocated(plan.diff, reviewed.boundaries),
     impact: withBoundaries(plan.impact, plan.boundaries, reviewed.boundaries),
@@ -49,7 +50,7 @@ function settledFacts(inspection: Inspection, plan: Plan, question: Question): O
     inPlace: subject.id === inspection.worktree,
     scope: scopeFacts(analysis, contract, (path, inScope) => onlyRegisters(diff, path, inScope)),
     newDependencies: drift.newDependencies,
-    observations: [...loosened, ...drift.observations, ...inspection.notes],
+    observations: [...loosened, ...drift.observations],
     unapplied: drift.unapplied,
     former: drift.former,
     provisions,

@@ -10,3 +10,4 @@ export { openRepository, type Repository } from './repository.ts';
 export { keepTrace } from './trace.ts';
 export { leftBehindBy } from './unfinished.ts';
 export { learn } from './learn.ts';
+export { savedCosts, type ShardVerdict } from './shards.ts';

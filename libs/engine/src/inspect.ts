@@ -19,6 +19,7 @@ import {
   type Observation,
   type RepositoryAdapter,
   type Session,
+  type Shard,
   type Tree,
   type TreeId,
 } from '@oguard/model';
@@ -46,6 +47,8 @@ export interface Question {
   since?: Baseline;
   /** No verdict follows, so an empty change is no mistake. */
   forReading?: boolean;
+  /** Run and judge only this share of the checks. */
+  shard?: Shard | undefined;
   /** Judge by this session, from its own baseline, though it may be closed. */
   asSession?: Session;
 }
@@ -110,8 +113,8 @@ export async function inspect(repository: Repository, question: Question): Promi
     ...policy,
     ...terms,
     contract: withPolicy(terms.contract, policy.provisions, analysis),
-    // A verdict on a past commit says nothing about where the session stands.
-    session: past ? undefined : terms.session,
+    // A verdict on a past commit, or on a share of the checks, says nothing about where the session stands.
+    session: past || question.shard ? undefined : terms.session,
     mode: question.mode,
     baseline,
     worktree,

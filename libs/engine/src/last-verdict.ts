@@ -27,6 +27,7 @@ export function outdatedBy(
   { verdict, trace, at }: LastVerdict,
   ignores: (path: string, isNew: boolean) => boolean = () => false,
 ): string | undefined {
+  if (verdict.shard) return 'It judged one shard, and not the whole change.';
   if (trace?.other?.startsWith('commit')) return undefined;
   const session = activeSession(root, store);
   if (session && session.startedAt > at) return 'A session has begun since.';

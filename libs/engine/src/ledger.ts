@@ -2,47 +2,68 @@ import type { Key, Mode, Result, Trial } from '@oguard/model';
 import { absorb } from './absorb.ts';
 import type { Repository } from './repository.ts';
 
+interface Sharing {
+  /** For a shard: the checks that it runs. The others stay pending, and are not missed. */
+  owns?: ((checkId: string) => boolean) | undefined;
+  /** For a merge: the shards' results, which are never stored. */
+  given?: [Key, Result][] | undefined;
+  /** The other machines whose results count. One that an earlier policy trusted may no longer. */
+  sources?: string[];
+}
+
+/** Whether a result serves later checks. A failure on a copy is a fact about that tree, which no edit can change. */
+export const lasts = ({ reuse }: Result, trial: Trial, mode: Mode): boolean =>
+  reuse === 'always' || (reuse === 'fast' && (mode === 'fast' || trial.tree !== undefined));
+
 /** The results that one check may rely on, and the trials that it found none for. */
 export class Ledger {
   missing = new Map<Key, Trial>();
   /** Results from this moment on are this check's own. */
   readonly since: number;
-  private readonly accepted = new Map<Key, Result>();
+  private readonly accepted = new Map<Key, { trial: Trial; result: Result }>();
+  private readonly given: Map<Key, Result>;
 
   constructor(
     private readonly repository: Repository,
     private readonly mode: Mode,
     private readonly cache: boolean,
+    private readonly sharing: Sharing = {},
   ) {
     const opened = Date.now();
+    this.given = new Map(sharing.given);
     repository.store.transaction(() => absorb(repository));
     // A fast check takes what finished since the last one as news; any other trusts only what finishes from now on.
     this.since = mode === 'fast' && cache ? opened : Date.now() + 1;
   }
 
   ask(trial: Trial): Result | undefined {
-    const result = this.accepted.get(trial.key) ?? this.stored(trial.key) ?? this.standInFor(trial);
-    // A failure on a copy is a fact about that tree, which no edit can change.
-    const lasting =
-      result?.reuse === 'always' || (result?.reuse === 'fast' && (this.mode === 'fast' || trial.tree !== undefined));
-    if (result && (result.finishedAt >= this.since || (lasting && this.cache))) {
-      this.accepted.set(trial.key, result);
-      return result;
-    }
-    this.missing.set(trial.key, trial);
-    return undefined;
+    if (this.sharing.owns?.(trial.check.id) === false) return undefined;
+    const result = this.accepted.get(trial.key)?.result ?? this.given.get(trial.key) ?? this.usable(trial);
+    if (result) this.accepted.set(trial.key, { trial, result });
+    else this.missing.set(trial.key, trial);
+    return result;
   }
 
   peek(key: Key): Result | undefined {
-    return this.cache ? this.stored(key) : undefined;
+    return this.given.get(key) ?? (this.cache ? this.stored(key) : undefined);
+  }
+
+  used(): { trial: Trial; result: Result }[] {
+    return [...this.accepted.values()];
   }
 
   isLasting(): boolean {
-    return [...this.accepted.values()].every(({ reuse }) => reuse !== 'never');
+    return this.used().every(({ result }) => result.reuse !== 'never');
+  }
+
+  private usable(trial: Trial): Result | undefined {
+    const result = this.stored(trial.key) ?? this.standInFor(trial);
+    return result && (result.finishedAt >= this.since || (this.cache && lasts(result, trial, this.mode))) ? result : undefined;
   }
 
   private stored(key: Key): Result | undefined {
     const result = this.repository.store.results.get(key);
+    if (result?.from) return this.cache && this.sharing.sources?.some((each) => [result.from, 'any'].includes(each)) ? result : undefined;
     return result?.warm && (this.mode === 'final' || !this.cache) ? undefined : result;
   }
 

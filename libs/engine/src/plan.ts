@@ -40,6 +40,8 @@ type Bound = ReturnType<typeof testFilesFor>;
 export interface Plan {
   impact: ImpactSet;
   checks: PlannedCheck[];
+  /** The same before this machine's execution records narrowed them. */
+  candidates: PlannedCheck[];
   skipped: Skipped[];
   postponed: FactSet['postponed'];
   /** Run only if the review asks for them. */
@@ -125,6 +127,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
   return {
     impact: summarise(analysis, [...borrowed, ...tests.doubts]),
     checks: [...due.filter(({ command }) => command.kind !== 'metric'), ...(boundaries.check ? [boundaries.check] : [])],
+    candidates: [...planned, ...(boundaries.check ? [boundaries.check] : [])],
     metrics: due.filter(({ command }) => command.kind === 'metric'),
     deletedTests: proposeDeletedTests(context, described.suites, drift.former.deleted)
       .filter((proposal) => !isLater(proposal))

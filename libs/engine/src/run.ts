@@ -1,9 +1,10 @@
-import { GuardError, type Key, type Standing } from '@oguard/model';
+import { GuardError, type Key, type Standing, type Trial } from '@oguard/model';
 import { Dispatcher } from '@oguard/runner';
 import { absorb } from './absorb.ts';
 import type { Inspection } from './inspect.ts';
 import { jobsFor } from './jobs.ts';
 import type { Ledger } from './ledger.ts';
+import type { RemoteResults } from './remote.ts';
 
 export interface Waiting {
   /** How long to wait for commands. What is left then goes on in the worker. */
@@ -24,12 +25,21 @@ export async function runUntilSettled<R extends Progress>(
   waiting: Waiting,
   review: () => R,
   isBlocked: (reviewed: R) => boolean,
+  remote?: RemoteResults,
 ): Promise<R> {
   const { root, store, trees, mode, worktree } = inspection;
   const dispatcher = new Dispatcher(root, store, mode, mode === 'fast' && waiting.cache);
   const deadline = Date.now() + waiting.budgetMs;
+  const lacking = (): Iterable<Trial> => {
+    store.transaction(() => absorb(inspection));
+    ledger.missing = new Map();
+    review();
+    return ledger.missing.values();
+  };
 
   for (let first = true; ; first = false) {
+    // What another machine gave may raise new questions, which it may have answered too.
+    while (remote && (await remote.fetch(lacking())));
     const revision = store.jobs.revision();
     // One transaction, so that two callers never queue the same work, and no result slips in between.
     const { reviewed, blocked } = store.transaction(() => {

@@ -82,6 +82,10 @@ export interface Result extends Reading {
   /** The file was not run to its end. */
   partial?: boolean | undefined;
   nx?: NxRecord | undefined;
+  /** Set when another machine gave it: that machine's public key, or `any`. */
+  from?: string;
+  /** Its entry in the remote cache, once this machine has offered it. */
+  offered?: string;
   /** The command's output, from the repository root. */
   log?: string;
   finishedAt: number;

@@ -13,6 +13,8 @@ export const POLICY_PATH = '.oguard/policy.yaml';
 
 export const SAVED_CONTRACTS = '.oguard/contracts';
 
+export const SAVED_COSTS = '.oguard/costs.json';
+
 export const SIGNED_APPROVALS = '.oguard/approvals';
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);

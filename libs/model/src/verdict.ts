@@ -73,8 +73,26 @@ export interface CheckRecord {
   input_hash: string;
   nx_hash?: string;
   nx_cache_hit?: boolean;
+  /** For a result from the remote cache: the public key that signed it, or `any`. */
+  remote?: string;
   duration_ms?: number;
   log?: string;
+}
+
+export interface Shard {
+  /** From 1. */
+  index: number;
+  count: number;
+}
+
+/** What `merge` needs of a shard's run. */
+export interface ShardRecord extends Shard {
+  /** The guard's build, and a digest of the contract and the policy. */
+  build: string;
+  terms: string;
+  flags: { base?: string; contract?: string; commit?: string; staged?: boolean; approved?: string[] };
+  /** Its results, packed in a form that only this build reads. */
+  evidence: string;
 }
 
 export interface Verdict {
@@ -122,6 +140,8 @@ export interface Verdict {
   checks_cached: number;
   checks_skipped: number;
   duration_ms: number;
+  /** Set when it judges one share of the checks, and nothing else. */
+  shard?: ShardRecord;
   /** How many entries were cut from each list. */
   omitted?: Record<string, number>;
 }

@@ -52,6 +52,13 @@ interface Internals {
       lifeCycle: object,
     ): Promise<Promise<TaskResult[]>[]>;
   };
+  /** Used of our own Nx only. */
+  native: {
+    HttpRemoteCache: new () => {
+      retrieve(hash: string, dir: string): Promise<{ terminalOutput?: string } | null>;
+      store(hash: string, dir: string, terminalOutput: string, code: number): Promise<boolean>;
+    };
+  };
   'command-line/run/run': {
     run(
       cwd: string,

@@ -44,3 +44,16 @@ export interface TaskRequest {
 }
 
 export type TaskReply = { key: string; hash: string; hit: boolean; output: string } | { key: string; error: string };
+
+export interface CacheRequest {
+  nx: string;
+  /** An empty folder, where Nx packs and unpacks entries. */
+  dir: string;
+  get: string[];
+  put: [hash: string, text: string][];
+}
+
+export interface CacheReply {
+  found: Record<string, string>;
+  problem?: string;
+}

@@ -5,6 +5,7 @@ import { clip, type Key, type NxRecord, type RunEvidence, type RunSpec } from '@
 import { assetsDir, digest, packageDir, readJson, removeDir, writeAtomically } from '@oguard/system';
 import { locateNx, nxEnvironment } from './installation.ts';
 import type { TaskReply, TaskRequest } from './protocol.ts';
+import { REMOTE_CACHE } from './remote-cache.ts';
 
 // The key is the task's one option and already covers every input, so Nx has no files to hash.
 const PROJECT = {
@@ -71,7 +72,8 @@ export class TaskHost {
     const child = fork(join(assetsDir(), 'nx-tasks.cjs'), [nx], {
       cwd: this.workspace,
       execArgv: [],
-      env: { ...process.env, ...nxEnvironment(this.workspace, join(this.stateDir, 'nx', `cache-${digest(nx).slice(0, 8)}`)) },
+      // Results reach the remote cache one by one, under the policy's trust. A task's own entry would get round that.
+      env: { ...process.env, [REMOTE_CACHE]: undefined, ...nxEnvironment(this.workspace, join(this.stateDir, 'nx', `cache-${digest(nx).slice(0, 8)}`)) },
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     let complaint = '';

@@ -4,3 +4,4 @@ export { buildsFor } from './builds.ts';
 export { checksNamedBy, metricsOf, testFilesFor } from './references.ts';
 export { review } from './review.ts';
 export type { ReviewContext } from './context.ts';
+export { splitByCost } from './shards.ts';

@@ -26,7 +26,7 @@ export function verdictText(verdict: Verdict, frames: Record<string, CodeFrame> 
   const more = (name: string): string[] => (omitted[name] ? [`and ${omitted[name]} more; --full shows them`] : []);
   const proofs = [...verdict.acceptance, ...(reproduction ? [{ id: 'reproduction', ...reproduction }] : []), ...verdict.proofs];
   return [
-    `${verdict.status.toUpperCase()}  ${verdict.kind}, ${verdict.mode} mode${verdict.complete ? '' : ', incomplete'}${verdict.next === 'ask_human' ? ', waiting for a person' : ''}`,
+    `${verdict.status.toUpperCase()}  ${verdict.kind}, ${verdict.mode} mode${verdict.shard ? `, shard ${verdict.shard.index}/${verdict.shard.count} alone` : ''}${verdict.complete ? '' : ', incomplete'}${verdict.next === 'ask_human' ? ', waiting for a person' : ''}`,
     impact.files.length === 0 ? 'Nothing differs from the baseline.' : `Changed: ${oneLine(listed(impact.files))}`,
     ...(impact.modules.length > 0
       ? [`Affects: ${oneLine(listed(impact.modules, 6))} (risk ${impact.risk}, confidence ${impact.confidence})`]

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { GuardError, isCode, isGuardFile, type Change, type Tree, type TreeId } from '@oguard/model';
 import { decodeText, ensureStateDir } from './files.ts';
 import { git, trackedAmong, tryGit } from './git.ts';
+import { isVerdictFile } from './verdict-files.ts';
 
 // Installed packages and the files that runners keep for a moment, in case the repository does not ignore them.
 const NEVER_CONTENT = [
@@ -61,7 +62,8 @@ export class Trees {
       const untracked = run(['ls-files', '-z', '--others', '--exclude-standard', ...NEVER_CONTENT]).split('\0');
       const edited = run(['diff-files', '-z', '--name-only', '--ignore-submodules=dirty']).split('\0');
       // A path that ends in a slash is another repository.
-      const paths = [...edited, ...untracked].filter((path) => path !== '' && !path.endsWith('/'));
+      const own = untracked.filter((path) => !isVerdictFile(join(this.root, path)));
+      const paths = [...edited, ...own].filter((path) => path !== '' && !path.endsWith('/'));
       const update = (): string => run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], paths.join('\0'));
       try {
         if (paths.length > 0) update();

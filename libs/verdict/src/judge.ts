@@ -50,14 +50,21 @@ export interface Tally {
   /** Results older than this came from the cache. */
   since: number;
   durationMs: number;
+  /** For a shard: the checks that are its own. */
+  owns?: ((checkId: string) => boolean) | undefined;
 }
 
-export function judge(facts: FactSet, tally: Tally): Verdict {
+/** All else that a verdict says takes every result, or is the same in every shard. */
+const SHARD_RULES: PolicyRule[] = [failures, unknownChecks];
+
+export function judge(all: FactSet, tally: Tally): Verdict {
+  const { owns } = tally;
+  const facts = owns ? { ...all, standings: all.standings.filter(({ check }) => owns(check.id)) } : all;
   const outcomesOf = (some: ReturnType<PolicyRule>): Outcome[] =>
     some.flatMap((finding) => decide(finding, facts, tally.tree) ?? []);
   const decided = (some: ReturnType<PolicyRule>): Violation[] =>
     outcomesOf(some).flatMap((outcome) => ('violation' in outcome ? [outcome.violation] : []));
-  const found = RULES.flatMap((rule) => rule(facts));
+  const found = (owns ? SHARD_RULES : RULES).flatMap((rule) => rule(facts));
   const approvals = outcomesOf(found).filter((outcome) => 'approved' in outcome);
   // Taking something away can be all that a feature is, if a person agreed to that.
   const removes = approvals.some(({ removal }) => removal);
@@ -166,6 +173,7 @@ function recordOf(facts: FactSet, standing: Standing, { since }: Tally): CheckRe
     input_hash: check.key,
     nx_hash: result?.nx?.hash,
     nx_cache_hit: result?.nx?.hit,
+    remote: result?.from,
     duration_ms: result?.durationMs,
     log: result?.log,
   };

@@ -13,6 +13,6 @@ export function check(program: Command): void {
 
 async function run(flags: CheckFlags): Promise<void> {
   const verdict = await verdictFor(flags);
-  await showVerdict(verdict, { full: flags.full });
+  await showVerdict(verdict, { full: flags.full || flags.shard !== undefined });
   process.exitCode = exitCodeOf(verdict, flags.failOn);
 }

@@ -1,0 +1,129 @@
+// Results go to Nx's remote cache one by one, since no two machines need put the same files into one run.
+import { clip, POLICY_PATH, trustedFor, type Key, type Observation, type Result, type Trial } from '@oguard/model';
+import { exchangeWithCache, REMOTE_CACHE } from '@oguard/nx';
+import { digest, maskSecrets, parseJson, readSigner, seal, SIGNING_KEY, unseal, type Signer } from '@oguard/system';
+import type { Inspection } from './inspect.ts';
+import { lasts, type Ledger } from './ledger.ts';
+
+interface Entry {
+  key: Key;
+  result: Result;
+}
+
+const PATIENCE_MS = { fast: 2000, final: 20_000 };
+const MS_PER_ENTRY = 50;
+
+/** Each signer has entries of its own, so that nobody can take another's place. Nx's hashes are decimal. */
+const hashOf = (key: Key, source: string): string => BigInt(`0x${digest(key, source)}`).toString();
+
+/** Samples of a metric compare only with others from the same machine and hour. */
+const travels = ({ check, tree, repeat }: Trial): boolean => check.command.kind !== 'metric' && (tree !== undefined || !repeat);
+
+/** The signers whose results count, or `any`. */
+export const sourcesOf = ({ provisions }: Pick<Inspection, 'provisions'>): string[] =>
+  (trustedFor(provisions, 'evidence') ?? ['any']).filter((source) => source !== 'none');
+
+export class RemoteResults {
+  private readonly asked = new Set<Key>();
+  private readonly signer: Signer | undefined;
+  private problem: string | undefined;
+
+  private constructor(
+    private readonly inspection: Inspection,
+    private readonly sources: string[],
+  ) {
+    const key = process.env[SIGNING_KEY];
+    this.signer = key && !sources.includes('any') ? readSigner(key) : undefined;
+  }
+
+  static of(inspection: Inspection): RemoteResults | undefined {
+    const sources = sourcesOf(inspection);
+    return process.env[REMOTE_CACHE] && sources.length > 0 ? new RemoteResults(inspection, sources) : undefined;
+  }
+
+  /** Stores what trusted machines have for the trials. True if they had any. */
+  async fetch(trials: Iterable<Trial>): Promise<boolean> {
+    const fresh = [...trials].filter((trial) => travels(trial) && !this.asked.has(trial.key));
+    for (const { key } of fresh) this.asked.add(key);
+    const found = await this.exchange(
+      fresh.flatMap(({ key }) => this.sources.map((source) => hashOf(key, source))),
+      [],
+    );
+    const { store } = this.inspection;
+    const taken = fresh.flatMap((trial) =>
+      this.sources.flatMap((from) => {
+        const hash = hashOf(trial.key, from);
+        const entry = open(found[hash], from);
+        return entry?.key === trial.key && isSound(entry.result, trial) ? [{ trial, from, hash, result: entry.result }] : [];
+      }),
+    );
+    store.transaction(() => {
+      for (const { trial, from, hash, result } of taken)
+        store.results.put(trial.key, trial.check.id, { ...result, from, built: [], nx: { hash, hit: true } });
+    });
+    return taken.length > 0;
+  }
+
+  /** Offers the results that this machine reached. Under a policy that names signers, only one of those can. */
+  async publish(ledger: Ledger): Promise<void> {
+    const source = this.signer?.publicKey ?? 'any';
+    if (!this.sources.includes(source)) return;
+    const { store } = this.inspection;
+    const markOf = (key: Key): string => digest(process.env[REMOTE_CACHE], hashOf(key, source));
+    // A stand-in is stored under another key, and is no result of this trial.
+    const own = ledger
+      .used()
+      .filter(({ trial, result }) => travels(trial) && isSound(result, trial) && !result.from)
+      .filter(({ trial, result }) => result.offered !== markOf(trial.key))
+      .filter(({ trial, result }) => store.results.get(trial.key)?.finishedAt === result.finishedAt);
+    const entries = own.map(({ trial: { key }, result }): [string, string] => {
+      const entry: Entry = { key, result: { ...result, log: undefined, span: undefined, offered: undefined } };
+      return [hashOf(key, source), this.signer ? seal('evidence', entry, this.signer) : JSON.stringify(entry)];
+    });
+    await this.exchange([], entries);
+    if (this.problem) return;
+    store.transaction(() => {
+      for (const { trial, result } of own) store.results.put(trial.key, trial.check.id, { ...result, offered: markOf(trial.key) });
+    });
+  }
+
+  trouble(): Observation[] {
+    if (this.problem === undefined) return [];
+    const [first] = this.inspection.analysis.changes;
+    return [
+      {
+        kind: 'cache-unreachable',
+        identity: 'remote',
+        file: first?.path ?? POLICY_PATH,
+        line: 1,
+        message: 'The remote cache could not be used, so the checks ran here.',
+        evidence: clip(maskSecrets(this.problem.replace(/\/\/[^/\s]*@/g, '//'), process.env), 300),
+      },
+    ];
+  }
+
+  /** After one failure the cache is left alone, so that an outage is waited for once. */
+  private async exchange(get: string[], put: [string, string][]): Promise<Record<string, string>> {
+    const size = get.length + put.length;
+    if (size === 0 || this.problem) return {};
+    const { mode } = this.inspection;
+    const reply = await exchangeWithCache({ get, put }, PATIENCE_MS[mode] + (mode === 'final' ? size * MS_PER_ENTRY : 0));
+    this.problem = reply.problem;
+    return reply.found;
+  }
+}
+
+function open(text: string | undefined, source: string): Entry | undefined {
+  if (text === undefined || source === 'any') return parseJson(text) as Entry | undefined;
+  const opened = unseal<Entry>('evidence', text, [source]);
+  return 'payload' in opened ? opened.payload : undefined;
+}
+
+/** Only what a final check here would reuse. */
+const isSound = (result: Result | undefined, trial: Trial): boolean =>
+  Array.isArray(result?.tests) &&
+  Array.isArray(result.failures) &&
+  Number.isFinite(result.finishedAt) &&
+  result.status === (result.reuse === 'always' ? 'passed' : 'failed') &&
+  !result.warm &&
+  lasts(result, trial, 'final');
