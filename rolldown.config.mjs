@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { isolatedDeclarationSync } from 'rolldown/experimental';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const sources = ['libs', 'executors']
   .flatMap((top) => readdirSync(top, { recursive: true }).map((path) => `${top}/${path.replaceAll('\\', '/')}`))
-  .filter((path) => /\/src\/.*\.ts$/.test(path))
+  .filter((path) => /\/src\/.*\.(ts|py)$/.test(path))
   .toSorted();
 const build = sources
   .reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256'))
@@ -56,6 +57,30 @@ export default [
       chunkFileNames: `${basename(script, '.ts')}-[name].cjs`,
     },
   })),
+  // `oguard/sdk` with its types, and the plug-in for pytest.
+  {
+    ...shared,
+    input: { sdk: 'libs/sdk/src/index.ts' },
+    treeshake: { moduleSideEffects: false },
+    output: { dir: 'dist', format: 'esm', entryFileNames: '[name].mjs' },
+    plugins: [
+      {
+        name: 'assets',
+        generateBundle() {
+          const emit = (fileName, source) => this.emitFile({ type: 'asset', fileName, source });
+          for (const path of sources.filter((each) => each.endsWith('.py'))) emit(basename(path), readFileSync(path));
+          for (const path of ['libs/model/src/extension.ts', ...sources.filter((each) => each.startsWith('libs/sdk/'))]) {
+            const { code, errors } = isolatedDeclarationSync(path, readFileSync(path, 'utf8'));
+            if (errors.length > 0) this.error(`${path}: ${errors[0].message}`);
+            emit(
+              `types/${basename(path, '.ts')}.d.ts`,
+              code.replaceAll('@oguard/model', './extension.js').replaceAll('.ts"', '.js"'),
+            );
+          }
+        },
+      },
+    ],
+  },
   // The page's script and style, which `libs/page` puts into one document.
   {
     platform: 'browser',

@@ -20,7 +20,7 @@ drift:
 `;
 const NO_RULES = `export const driftOf = async () => ({
   observations: [], unapplied: [], newDependencies: [], secrets: [], cruises: [],
-  former: { edited: [], deleted: [], displaced: [], rewritten: [], moved: [], hollow: [] },
+  former: { edited: [], deleted: [], inline: [], displaced: [], rewritten: [], moved: [], hollow: [] },
 });`;
 
 async function buildPeer() {

@@ -18,7 +18,7 @@ async function cacheServer() {
     });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const stop = () => void server.close().closeAllConnections();
+  const stop = () => server.close().closeAllConnections();
   onTestFinished(stop);
   const env = {
     NX_SELF_HOSTED_REMOTE_CACHE_SERVER: `http://127.0.0.1:${server.address().port}`,
@@ -44,7 +44,9 @@ test('a clone that shares only the cache runs no test, and gives the same verdic
   const { env } = await cacheServer();
   const repo = Repo.of(WORKSPACE);
   await repo.run('start', '--kind', 'bugfix', '--goal', 'No tax on refunds', '--scope', 'packages/core/**');
-  repo.edit(TAX, 'return net', 'return Math.max(0, net)').append(TESTS.tax, "test('spares refunds', () => assert.equal(tax(-4), 0));\n");
+  repo
+    .edit(TAX, 'return net', 'return Math.max(0, net)')
+    .append(TESTS.tax, "test('spares refunds', () => assert.equal(tax(-4), 0));\n");
   await repo.run('contract', '--save');
   const first = await repo.commit().final(...FROM_PARENT, { env });
   expect(first).toMatchObject({ exit: 0, reproduction: { state: 'proven' }, checks_cached: 0 });
@@ -52,20 +54,33 @@ test('a clone that shares only the cache runs no test, and gives the same verdic
   const second = await cloneOf(repo).final(...FROM_PARENT, { env });
   expect(testsRun(repo)).toEqual([]);
   const { status, tree, violations, reproduction, impact } = first;
-  expect(second).toMatchObject({ status, tree, violations, reproduction, impact, checks_run: 0, checks_cached: first.checks_run });
+  expect(second).toMatchObject({
+    status,
+    tree,
+    violations,
+    reproduction,
+    impact,
+    checks_run: 0,
+    checks_cached: first.checks_run,
+  });
   expect(second.checks).toMatchObject(first.checks.map(({ id }) => ({ id, remote: 'any', nx_cache_hit: true })));
   expect((await cloneOf(repo).final(...FROM_PARENT, '--no-cache', { env })).checks_cached).toBe(0);
 });
 
 test('results are shared by the file, so shards serve a whole run, and a failure is never shared', async () => {
   const { env } = await cacheServer();
-  const repo = Repo.of(WORKSPACE).edit(TAX, 'return net', 'return net === 100 ? net * 0.25 : 0 * net').edit(TESTS.gross, '100), 125', '200), 250').commit();
+  const repo = Repo.of(WORKSPACE)
+    .edit(TAX, 'return net', 'return net === 100 ? net * 0.25 : 0 * net')
+    .edit(TESTS.gross, '100), 125', '200), 250')
+    .commit();
   for (const index of [1, 2]) await repo.final(...FROM_PARENT, '--shard', `${index}/2`, { env });
   const { checks } = await cloneOf(repo).final(...FROM_PARENT, { env });
-  expect(checks.filter(({ kind }) => kind === 'test').map(({ id, status, cached }) => `${id} ${status} ${cached}`).toSorted()).toEqual([
-    `test:${TESTS.gross} failed false`,
-    `test:${TESTS.tax} passed true`,
-  ]);
+  expect(
+    checks
+      .filter(({ kind }) => kind === 'test')
+      .map(({ id, status, cached }) => `${id} ${status} ${cached}`)
+      .toSorted(),
+  ).toEqual([`test:${TESTS.gross} failed false`, `test:${TESTS.tax} passed true`]);
 });
 
 test('the policy says whose evidence counts', async () => {

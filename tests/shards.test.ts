@@ -35,7 +35,7 @@ test('four shards run each check once, and merge to the unsharded verdict', asyn
   expect(rules(whole)).toEqual(['block test.failed']);
 
   const shards = await runShards(repo);
-  expect(shards.map(({ exit }) => exit).toSorted()).toEqual([0, 0, 0, 2]);
+  expect(shards.map(({ exit }) => exit).toSorted((a, b) => a - b)).toEqual([0, 0, 0, 2]);
   expect(Math.min(...shards.map(({ checks }) => checks.length))).toBeGreaterThan(0);
   const ids = (checks) => checks.map(({ id }) => id).toSorted();
   expect(ids(shards.flatMap(({ checks }) => checks))).toEqual(ids(whole.checks));
@@ -47,7 +47,11 @@ test('four shards run each check once, and merge to the unsharded verdict', asyn
 
 test('a proof and a criterion that no one shard could judge are judged by the merge', async () => {
   const repo = Repo.of({ ...WORKSPACE, ...MORE });
-  const contract = { version: 1, session: { kind: 'bugfix', goal: 'No tax on refunds' }, acceptance: [{ id: 'all', statement: 'All', evidence: { require: [{ check: 'test' }] } }] };
+  const contract = {
+    version: 1,
+    session: { kind: 'bugfix', goal: 'No tax on refunds' },
+    acceptance: [{ id: 'all', statement: 'All', evidence: { require: [{ check: 'test' }] } }],
+  };
   repo
     .write({ '../contract.yaml': contract })
     .edit(TAX, 'return net', 'return Math.max(0, net)')

@@ -99,3 +99,12 @@ test('a repository large enough for several threads is indexed whole', async () 
   expect(await repo.planned()).toEqual(['src/add.test.js', 'src/far.test.js']);
   expect(rules(await repo.fast())).toEqual(['block test.failed']);
 });
+
+test('a doubt that follows from the tree alone does not keep a verdict from being given again', async () => {
+  const { repo, check } = await settled();
+  repo.write({ 'src/rates.sql': 'SELECT 1;\n' });
+  expect(await check()).toMatchObject({ again: false, impact: { confidence: 'medium' } });
+  await sleep(50);
+  await check();
+  expect(await check()).toMatchObject({ again: true, impact: { confidence: 'medium' } });
+});

@@ -125,10 +125,10 @@ export class Repo {
     return this.start('python3', ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', process.execPath, CLI, ...args]).ended;
   }
 
-  /** The one JSON document that the CLI printed, with its `exit` code and `stderr`. A last argument may hold `cwd` and `env`. */
+  /** The one JSON document that the CLI printed, with its `exit` code and `stderr`. A last argument may hold `cwd`, `env` and `node`. */
   async run(...args) {
     const options = typeof args.at(-1) === 'object' ? args.pop() : {};
-    const { exit, stdout, stderr } = await this.start(process.execPath, [CLI, ...args], options).ended;
+    const { exit, stdout, stderr } = await this.start(options.node ?? process.execPath, [CLI, ...args], options).ended;
     return { ...JSON.parse(stdout), exit, stderr };
   }
 

@@ -30,7 +30,19 @@ interface Kept {
 const NAME = ['verdict', 'settled'] as const;
 const surroundings = (): string => digest(buildId(), process.execPath, process.version, callerEnvironment());
 
-const isPlain = ({ mode, cache, base, contract, staged, commit, approved = [], conversation, since, shard, shards }: CheckRequest): boolean =>
+const isPlain = ({
+  mode,
+  cache,
+  base,
+  contract,
+  staged,
+  commit,
+  approved = [],
+  conversation,
+  since,
+  shard,
+  shards,
+}: CheckRequest): boolean =>
   mode === 'fast' &&
   cache &&
   !staged &&
@@ -49,7 +61,7 @@ export function keepIfSettled(
     // A doubt may clear with no trace in what was read, and a runtime input has to be asked again.
     const isSettled =
       verdict.complete &&
-      verdict.impact.confidence === 'high' &&
+      !plan.impact.mayClear &&
       lasting &&
       plan.checks.every(({ command, builds }) =>
         [command, ...builds.map((build) => build.command)].every(({ inputs }) => inputs.commands.length === 0),

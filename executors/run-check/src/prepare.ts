@@ -25,10 +25,13 @@ export function prepare(spec: RunSpec, scratch: string): Prepared {
     assets: assetsDir(),
     plugins: spec.line.includes('{plugins}') ? placePlugins(spec.dir) : '',
     root: spec.dir,
+    home: spec.home,
   };
   return {
     env,
-    line: spec.line.replace(/(?<!\$)\{(report|scratch|assets|plugins|root)\}/g, (_, name: string) => shellQuote(places[name]!)),
+    line: spec.line.replace(/(?<!\$)\{(report|scratch|assets|plugins|root|home)\}/g, (_, name: string) =>
+      shellQuote(places[name]!),
+    ),
     portable: (text) =>
       maskSecrets(
         roots.reduce((result, root) => result.replace(root, '{root}'), text),

@@ -7,3 +7,4 @@ export { reproduceLine } from './reproduce.ts';
 export { describeSuites } from './tests/suites.ts';
 export { proposeDeletedTests, proposeTests } from './tests/propose.ts';
 export { proposeTypechecks } from './typecheck/propose.ts';
+export { proposeProvided } from './provided/propose.ts';

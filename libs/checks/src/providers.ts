@@ -1,4 +1,4 @@
-import type { CheckProvider, Command, Tool } from '@oguard/model';
+import type { ToolDriver, Command, Tool } from '@oguard/model';
 import { apiDiff } from './api/provider.ts';
 import { depcruise } from './boundary/provider.ts';
 import { metric } from './command/metric.ts';
@@ -7,10 +7,11 @@ import { jest } from './jest/provider.ts';
 import { biome, oxlint } from './lint/annotations.ts';
 import { eslint } from './lint/eslint.ts';
 import { nodeTest } from './node-test/provider.ts';
+import { provided } from './provided/driver.ts';
 import { tsc } from './typecheck/provider.ts';
 import { vitest } from './vitest/provider.ts';
 
-const PROVIDERS: Record<Tool, CheckProvider> = {
+const PROVIDERS: Record<Tool, ToolDriver> = {
   vitest,
   jest,
   'node-test': nodeTest,
@@ -20,7 +21,8 @@ const PROVIDERS: Record<Tool, CheckProvider> = {
   biome,
   depcruise,
   'api-diff': apiDiff,
+  provided,
   other: wholeCommand,
 };
 
-export const providerOf = (command: Command): CheckProvider => (command.kind === 'metric' ? metric : PROVIDERS[command.tool]);
+export const providerOf = (command: Command): ToolDriver => (command.kind === 'metric' ? metric : PROVIDERS[command.tool]);

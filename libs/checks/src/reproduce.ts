@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { shellJoin, shellQuote, shownLine, unique, type Command, type PlannedCheck } from '@oguard/model';
 import { usesPlugAndPlay, withPackages } from '@oguard/system';
+import { focusedLine } from './provided/driver.ts';
 import { providerOf } from './providers.ts';
 
 /** Shell text, run from the repository root, that shows a check's result without the guard. With `until`, it stops at that build. */
@@ -25,6 +26,7 @@ function stepLine(root: string, command: Command, files: string[]): string {
     ([name, value]) => `${name}=${shellQuote(value)}`,
   );
   const enter = command.cwd === '.' ? [] : [`cd ${shellQuote(command.cwd.startsWith('-') ? `./${command.cwd}` : command.cwd)}`];
+  if (command.provided) return [...enter, focusedLine(command, files) ?? command.line].join(' && ');
   const words = providerOf(command).plainWords(command, files);
   if (usesPlugAndPlay(root))
     return [...enter, [...env, withPackages(root, words ? shellJoin(words) : command.line)].join(' ')].join(' && ');

@@ -57,7 +57,7 @@ export const withCheckFlags = (command: Command): Command =>
   withChangeFlags(command)
     .option('--budget <seconds>', 'how long to wait for commands (default: 8 in fast mode, no limit in final)', seconds)
     .addOption(failOnOption())
-    .option('--shard <i/n>', "run one share of the checks, for `merge` to join", shard)
+    .option('--shard <i/n>', 'run one share of the checks, for `merge` to join', shard)
     .option('--no-cache', 'run every check again')
     .option('--full', 'cut no list from the verdict')
     .option('--approved <id>', 'a finding or request that a maintainer approved; repeatable', repeated);

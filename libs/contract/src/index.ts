@@ -21,4 +21,4 @@ export {
   type Unfinished,
 } from './sessions.ts';
 export { signApproval, signedApprovals } from './approvals.ts';
-export { keysIn, openSignedPolicy, organisationOf, type SignedPolicy } from './policy/organisation.ts';
+export { keysIn, openSignedPolicy, organisationOf } from './policy/organisation.ts';

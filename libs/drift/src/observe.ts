@@ -56,12 +56,6 @@ export async function observe(diff: Diff, setting: DriftSetting): Promise<Drift>
   const licences = await deniedLicences(diff, provisionsOf(provisions, 'licences'));
   const altering = runnerChanges(diff, suites).map((change) => change.from ?? change.path);
   const before = altering.length + commandChanges(diff).length > 0 ? await setting.discoverBaseline(altering) : undefined;
-  const plugins = provisionsOf(provisions, 'plugin').map(({ id, from: { file, line } }) => ({
-    reason: `The policy names the plugin ${id}, and this version loads none`,
-    nextAction: 'Remove it from the policy, or express its rules under `forbid`.',
-    file,
-    line,
-  }));
   const dropped = before ? droppedTests(diff, before.suites, suites) : [];
   // A test file that was renamed out of its runner's sight is reported as that, and not as deleted too.
   const weakened = weakenedTests(history).filter(({ file }) => !dropped.some(({ files }) => files?.includes(file)));
@@ -82,7 +76,7 @@ export async function observe(diff: Diff, setting: DriftSetting): Promise<Drift>
       ...addedSuppressions(diff, isGenerated),
       ...exceededLimits(diff, provisionsOf(provisions, 'limit'), isGenerated),
     ],
-    unapplied: [...forbidden.unapplied, ...licences.unapplied, ...plugins],
+    unapplied: [...forbidden.unapplied, ...licences.unapplied],
     newDependencies: newDependencies(diff),
     secrets: secrets.values,
     former: formerTests(diff, history, setting.testSide),

@@ -38,7 +38,13 @@ export async function check(repository: Repository, request: CheckRequest): Prom
   const gathered = request.shards && gather(inspection, request.shards);
   const plan = await makePlan(inspection);
   const owns = request.shard && shareOf(inspection, plan, request.shard);
-  const ledger = new Ledger(repository, request.mode, request.cache, { owns, given: gathered?.results, sources: sourcesOf(inspection) });
+  // A shard's machine sees no later edit that a record could serve.
+  if (owns) for (const each of plan.checks) each.needsRecord = false;
+  const ledger = new Ledger(repository, request.mode, request.cache, {
+    owns,
+    given: gathered?.results,
+    sources: sourcesOf(inspection),
+  });
   const remote = request.budgetMs > 0 ? RemoteResults.of(inspection) : undefined;
   const context = reviewContext(inspection, plan, ledger);
   const factsOn = factsFor(inspection, plan, request);
@@ -86,6 +92,11 @@ export async function check(repository: Repository, request: CheckRequest): Prom
     repository.store.findings.note(verdict.violations);
     if (session) repository.store.sessions.saveVerdict(session.id, verdict);
   });
-  request.onJudged?.({ inspection, plan, reviewed, lasting: ledger.isLasting() && !inspection.expires && inspection.notes.length === 0 });
+  request.onJudged?.({
+    inspection,
+    plan,
+    reviewed,
+    lasting: ledger.isLasting() && !inspection.expires && inspection.notes.length === 0,
+  });
   return verdict;
 }

@@ -1,4 +1,5 @@
 import { harnessOf, writtenSkips } from '@oguard/drift';
+import { withTestsOf } from '@oguard/languages';
 import { isCode, isInside, type TreeId } from '@oguard/model';
 import type { ReviewContext } from '@oguard/planner';
 import { digest } from '@oguard/system';
@@ -19,7 +20,13 @@ export function reviewContext(
   const before = trees.list(baseline.tree).files;
   const { testSide, diff } = plan;
   const overlay = (base: TreeId, other: TreeId): ((paths: string[]) => TreeId) =>
-    remembered((paths) => trees.overlay(base, other, paths));
+    remembered((paths) => {
+      const inline = plan.drift.former.inline.filter((path) => before.has(path) && subject.files.has(path));
+      return trees.rewritten(
+        trees.overlay(base, other, paths),
+        inline.map((path) => [path, withTestsOf(path, trees.read(base, path)!, trees.read(other, path)!)]),
+      );
+    });
   return {
     mode,
     contract,

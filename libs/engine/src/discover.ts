@@ -1,8 +1,9 @@
-import { loadOwnPolicy, loadPolicy } from '@oguard/contract';
+import { loadOwnPolicy, loadPolicy, ruleIdsOf } from '@oguard/contract';
 import { suggestScope } from '@oguard/impact';
 import { API_DIFF, objectivesOf, provisionsOf, type Contract, type Provision, type RepositoryModel } from '@oguard/model';
 import { checksNamedBy, metricsOf } from '@oguard/planner';
-import { JavaScriptAdapter } from '@oguard/workspace';
+import { openWorkspace } from '@oguard/workspace';
+import { loadPlugins } from './plugins.ts';
 import type { Repository } from './repository.ts';
 
 /** The working tree's policy, as if it were the baseline's. */
@@ -15,14 +16,15 @@ export async function readPolicy({ root, trees, store }: Repository, { ownOnly =
 /** The working tree's projects and commands. */
 export async function discover(repository: Repository): Promise<RepositoryModel> {
   const { root, trees, store } = repository;
-  const checks = provisionsOf(await readPolicy(repository), 'check');
-  return new JavaScriptAdapter({
+  const provisions = await readPolicy(repository);
+  return openWorkspace({
     dir: root,
     tree: trees.list(trees.worktree()),
     trees,
     stateDir: store.dir,
     memos: store.memos,
-    checks,
+    checks: provisionsOf(provisions, 'check'),
+    plugins: (await loadPlugins(repository, root, provisions)).loaded,
   }).discover();
 }
 
@@ -48,4 +50,11 @@ export async function withSuggestedScope(repository: Repository, contract: Contr
   return expected.length === 0
     ? contract
     : { ...contract, scope: { ...contract.scope, expected }, inferred: [...(contract.inferred ?? []), 'scope'] };
+}
+
+/** The ids that findings can have here, plugins' rules included. */
+export async function knownRules(repository: Repository): Promise<string[]> {
+  const provisions = await readPolicy(repository);
+  const { loaded } = await loadPlugins(repository, repository.root, provisions);
+  return [...ruleIdsOf(provisions), ...loaded.flatMap(({ rules }) => rules)];
 }

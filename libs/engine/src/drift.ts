@@ -3,13 +3,19 @@ import { observe, type Diff, type Drift } from '@oguard/drift';
 import { folderOf, isInside, provisionsOf, type Command, type RepositoryModel, type Suite } from '@oguard/model';
 import { checksNamedBy } from '@oguard/planner';
 import { buildId, digest } from '@oguard/system';
-import { JavaScriptAdapter } from '@oguard/workspace';
+import { openWorkspace } from '@oguard/workspace';
 import { temporaryCopy, type Inspection } from './inspect.ts';
+import { applyPlugins } from './plugins.ts';
 import { standingChecks } from './terms.ts';
 
-export function driftOf(inspection: Inspection, diff: Diff, suites: Suite[], testSide: ReadonlySet<string>): Promise<Drift> {
+export async function driftOf(
+  inspection: Inspection,
+  diff: Diff,
+  suites: Suite[],
+  testSide: ReadonlySet<string>,
+): Promise<Drift> {
   const { mode, provisions, contract } = inspection;
-  return observe(diff, {
+  const seen = await observe(diff, {
     mode,
     provisions,
     suites,
@@ -17,6 +23,8 @@ export function driftOf(inspection: Inspection, diff: Diff, suites: Suite[], tes
     inUse: [...new Set([...checksNamedBy(contract).keys(), ...standingChecks(provisions).map(({ check }) => check)])],
     discoverBaseline: (altering) => discoverBaseline(inspection, suites, altering),
   });
+  const { observations, unapplied } = await applyPlugins(inspection, diff, testSide);
+  return { ...seen, observations: [...seen.observations, ...observations], unapplied: [...seen.unapplied, ...unapplied] };
 }
 
 /** Runs discovery on a copy of the baseline, and asks the runners there whose commands or configs changed. */
@@ -42,7 +50,7 @@ async function discoverBaseline(
   if (found) return found;
 
   const place = { dir: temporaryCopy(inspection, baseline.tree), tree: trees.list(baseline.tree), stateDir: store.dir, memos };
-  const adapter = new JavaScriptAdapter({ ...place, trees, checks });
+  const adapter = openWorkspace({ ...place, trees, checks, plugins: inspection.plugins.loaded });
   // A baseline that cannot be read ran no test, and mending it must be possible.
   const model = await adapter.discover().catch(() => ({ ...analysis.model, projects: [], named: {} }));
   const loads = (command: Command): string[] =>
@@ -50,6 +58,7 @@ async function discoverBaseline(
       .filter((suite) => suite.command.id === command.id)
       .flatMap(({ configFiles, setup }) => [...configFiles, ...setup.flatMap(({ files }) => files)]);
   const mayDiffer = (command: Command): boolean =>
+    command.provided !== undefined ||
     !now.some((other) => shape(other) === shape(command)) ||
     altering.some(
       (path) => loads(command).includes(path) || isInside(path, command.cwd) || isInside(command.cwd, folderOf(path)),

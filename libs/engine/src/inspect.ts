@@ -17,7 +17,7 @@ import {
   type Decision,
   type Mode,
   type Observation,
-  type RepositoryAdapter,
+  type Workspace,
   type Session,
   type Shard,
   type Tree,
@@ -25,7 +25,8 @@ import {
 } from '@oguard/model';
 import { checksNamedBy } from '@oguard/planner';
 import { commonAncestor, copyTree, lendPackages, makeTemporaryDir, removeDir, resolveRevision } from '@oguard/system';
-import { JavaScriptAdapter } from '@oguard/workspace';
+import { openWorkspace } from '@oguard/workspace';
+import { loadPlugins, type Plugins } from './plugins.ts';
 import type { Repository } from './repository.ts';
 import { termsFor, withPolicy, type Terms } from './terms.ts';
 
@@ -65,9 +66,10 @@ export interface Inspection extends Repository, PolicyInForce, Terms {
   decisions: Map<string, Decision>;
   /** Findings about the guard's own inputs. */
   notes: Observation[];
-  /** Its terms may end with time alone. */
+  /** Its terms may change though no file does: a signature runs out, or a plugin looks elsewhere. */
   expires: boolean;
-  adapter: RepositoryAdapter;
+  plugins: Plugins;
+  adapter: Workspace;
   analysis: Analysis;
 }
 
@@ -106,7 +108,16 @@ export async function inspect(repository: Repository, question: Question): Promi
     isApproved: (identity) => decisions.get(findingId('policy.loosened', identity)) === 'approved',
   });
   const checks = provisionsOf(policy.provisions, 'check');
-  const adapter = new JavaScriptAdapter({ dir, tree: subject, trees, stateDir: store.dir, memos: store.memos, checks });
+  const plugins = await loadPlugins(repository, dir, policy.provisions);
+  const adapter = openWorkspace({
+    dir,
+    tree: subject,
+    trees,
+    stateDir: store.dir,
+    memos: store.memos,
+    checks,
+    plugins: plugins.loaded,
+  });
   const analysis = await Analysis.of({ ...sides, tree: subject, adapter });
   return {
     ...repository,
@@ -123,7 +134,12 @@ export async function inspect(repository: Repository, question: Question): Promi
     commit: past?.commit,
     decisions,
     notes: approvals.refused,
-    expires: policy.signed?.expires !== undefined || approvals.ids.length > 0,
+    expires:
+      policy.signed?.expires !== undefined ||
+      approvals.ids.length > 0 ||
+      plugins.failed.length > 0 ||
+      plugins.loaded.some(({ capabilities }) => capabilities.length > 0),
+    plugins,
     adapter,
     analysis,
   };

@@ -31,6 +31,7 @@ export class Keys {
   private readonly buildFootprints = new Map<string, Footprint>();
   private readonly makers = new Map<Key, (standIns: ReadonlyMap<string, string>) => Key>();
   private readonly buildKeys = new Map<string, Key>();
+  private readonly outputs = new Map<string, string>();
   private readonly machine = {
     "oguard's version": buildId(),
     "Node's version": nodeVersion(),
@@ -132,16 +133,7 @@ export class Keys {
           .map((name) => `${folder}/${name}`),
       );
       const { globs, variables, commands } = command.inputs;
-      const printed = commands.map(
-        (line) =>
-          spawnSync(line, {
-            shell: true,
-            cwd: root,
-            env: scriptEnvironment(root),
-            encoding: 'utf8',
-            timeout: RUNTIME_INPUT_TIMEOUT_MS,
-          }).stdout,
-      );
+      const printed = commands.map((line) => this.outputOf(line));
       const parts = {
         ...this.machine,
         'the command': command,
@@ -160,6 +152,13 @@ export class Keys {
       this.perCommand.set(command, known);
     }
     return known;
+  }
+
+  private outputOf(line: string): string {
+    const { root } = this.inspection;
+    const options = { shell: true, cwd: root, env: scriptEnvironment(root), timeout: RUNTIME_INPUT_TIMEOUT_MS };
+    if (!this.outputs.has(line)) this.outputs.set(line, spawnSync(line, { ...options, encoding: 'utf8' }).stdout);
+    return this.outputs.get(line)!;
   }
 
   private onDisk(path: string): string | undefined {

@@ -63,7 +63,8 @@ export class Ledger {
 
   private stored(key: Key): Result | undefined {
     const result = this.repository.store.results.get(key);
-    if (result?.from) return this.cache && this.sharing.sources?.some((each) => [result.from, 'any'].includes(each)) ? result : undefined;
+    if (result?.from)
+      return this.cache && this.sharing.sources?.some((each) => [result.from, 'any'].includes(each)) ? result : undefined;
     return result?.warm && (this.mode === 'final' || !this.cache) ? undefined : result;
   }
 

@@ -6,6 +6,7 @@ import {
   proposeLint,
   proposeMetrics,
   proposeNamed,
+  proposeProvided,
   proposeTests,
   proposeTypechecks,
 } from '@oguard/checks';
@@ -64,13 +65,14 @@ export function suitesOf(
 }
 
 /** Only the first time are all test files read. After that, those that matched and those that changed. */
-function guessBound({ contract, store, trees, subject }: Inspection, find: (files: string[]) => Bound): Bound {
+function guessBound({ contract, store, trees, subject, analysis }: Inspection, find: (files: string[]) => Bound): Bound {
   if (contract.acceptance.length === 0) return find([]);
   const stamp = digest(buildId(), contract.acceptance);
   const last = store.memos.get('contract', 'tests', stamp) as { tree: TreeId; files: string[] } | undefined;
   const edited = last && trees.editedBetween(last.tree, subject.id);
   const candidates = edited ? unique([...last.files, ...edited.keys()]).toSorted() : [...subject.files.keys()];
-  const bound = find(candidates.filter((path) => isNamedAsTest(path) || (isCode(path) && isTestSide(path))));
+  const listed = new Set(Object.values(analysis.model.listed ?? {}).flat());
+  const bound = find(candidates.filter((path) => listed.has(path) || isNamedAsTest(path) || (isCode(path) && isTestSide(path))));
   const files = unique([...bound.reasons.keys(), ...[...bound.referenced.values()].flat()]);
   if (last?.tree !== subject.id) store.memos.put('contract', 'tests', stamp, { tree: subject.id, files });
   return bound;
@@ -106,7 +108,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
   const boundaries = await planBoundaries(inspection, diff);
 
   const context = { mode, model, tree, radius: analysis };
-  const others = [proposeLint(context), proposeTypechecks(context)];
+  const others = [proposeLint(context), proposeTypechecks(context), proposeProvided(context)];
   const proposals = [
     ...proposeTests(tests.selected),
     ...others.flatMap(({ proposed }) => proposed),
@@ -125,7 +127,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
     ? ['This commit has another lockfile. Unless its packages install offline, it runs on those installed now.']
     : [];
   return {
-    impact: summarise(analysis, [...borrowed, ...tests.doubts]),
+    impact: summarise(analysis, [...borrowed, ...tests.doubts], tests.lasting),
     checks: [...due.filter(({ command }) => command.kind !== 'metric'), ...(boundaries.check ? [boundaries.check] : [])],
     candidates: [...planned, ...(boundaries.check ? [boundaries.check] : [])],
     metrics: due.filter(({ command }) => command.kind === 'metric'),

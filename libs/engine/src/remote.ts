@@ -83,7 +83,8 @@ export class RemoteResults {
     await this.exchange([], entries);
     if (this.problem) return;
     store.transaction(() => {
-      for (const { trial, result } of own) store.results.put(trial.key, trial.check.id, { ...result, offered: markOf(trial.key) });
+      for (const { trial, result } of own)
+        store.results.put(trial.key, trial.check.id, { ...result, offered: markOf(trial.key) });
     });
   }
 

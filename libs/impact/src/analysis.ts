@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import {
   baseName,
+  isCode,
   isGuardFile,
   isInside,
   isProse,
@@ -11,7 +12,7 @@ import {
   type Command,
   type Footprint,
   type Radius,
-  type RepositoryAdapter,
+  type Workspace,
   type RepositoryModel,
   type Suite,
   type Tree,
@@ -25,6 +26,7 @@ import { Walker, type Reach } from './imports/reach.ts';
 import { isRelative, Resolver } from './imports/resolver.ts';
 import { Outlines } from './outlines.ts';
 import { testsUsing } from './syntax/uses.ts';
+import { unitReach } from './units.ts';
 import { findUpgrades } from './upgrades.ts';
 
 export interface AnalysisSetting {
@@ -35,7 +37,7 @@ export interface AnalysisSetting {
   changes: Change[];
   trees: Trees;
   store: Store;
-  adapter: RepositoryAdapter;
+  adapter: Workspace;
 }
 
 const HELPER = /^(test(s|ing)?|mocks?|fixtures?|fakes?|stubs?)$/;
@@ -50,6 +52,7 @@ export class Analysis implements Radius {
   doubts: string[] = [];
   private readonly walkers = new Map<string, Walker>();
   private readonly importers = new Map<string, string[]>();
+  private readonly words = new Map<string, ReadonlySet<string>>();
 
   private constructor(
     private readonly setting: AnalysisSetting,
@@ -57,7 +60,7 @@ export class Analysis implements Radius {
     readonly graph: Graph,
     private readonly resolver: Resolver,
   ) {
-    this.outlines = new Outlines(setting.trees, setting.store.memos);
+    this.outlines = new Outlines(setting.trees, setting.store.memos, resolver.isSource);
     this.changes = describeChanges(setting.changes, setting.baseline, graph, this.outlines);
   }
 
@@ -99,6 +102,18 @@ export class Analysis implements Radius {
     return this.setting.trees.readBlobs(paths.map((path) => this.graph.tree.files.get(path)!));
   }
 
+  /** The test-side files among `others` are read with it, as each read starts git. */
+  wordsIn(path: string, others: string[]): ReadonlySet<string> {
+    if (!this.words.has(path)) {
+      const unread = others.filter(
+        (each) => this.graph.isTestSide(each) && this.graph.languageAt(each) && this.graph.tree.files.has(each),
+      );
+      const paths = unique([path, ...unread]).filter((each) => !this.words.has(each));
+      this.read(paths).forEach((text, index) => this.words.set(paths[index]!, new Set(text.match(/\w+/g))));
+    }
+    return this.words.get(path)!;
+  }
+
   ownerOf(path: string): string {
     return this.graph.ownerOf(path).name;
   }
@@ -133,6 +148,10 @@ export class Analysis implements Radius {
       this.walker().from(this.graph.filesOf(project).filter((path) => this.graph.isBuildInput(path))),
       false,
     );
+  }
+
+  footprintOfUnit(command: Command): Footprint {
+    return this.footprint(command.project, unitReach(this, command), false);
   }
 
   /** What a command run from a project's folder can take in, nested projects included. */
@@ -185,9 +204,16 @@ export class Analysis implements Radius {
 
   /** The changed tests with their helpers, fixtures and snapshots. */
   testSideChanges(suites: Suite[]): string[] {
+    const isPytestFile = (path: string): boolean =>
+      path.endsWith('.py') &&
+      this.changes.some((change) => change.path === path) &&
+      /^\s*(async )?def test/m.test(this.read([path])[0]!);
     const tests = new Set(
       suites.flatMap((suite) => [
-        ...suite.tests.filter((path) => this.importersOf(path).length === 0),
+        // Rust's libraries, and Python's modules with doctests, are run as tests and are none.
+        ...suite.tests.filter(
+          (path) => (!suite.command.provided?.language || isPytestFile(path)) && this.importersOf(path).length === 0,
+        ),
         ...suite.setup.flatMap((setup) => setup.files),
       ]),
     );
@@ -208,7 +234,7 @@ export class Analysis implements Radius {
     const source = this.changes.filter((change) => change.role === 'source' && !testSide.has(change.path));
     const moved = new Set(source.flatMap((change) => change.changedExports));
     const names = new Set(source.flatMap((change) => change.newExports).filter((name) => !moved.has(name) && name !== 'default'));
-    return names.size === 0 ? [] : testsUsing(file, this.read([file])[0]!, names);
+    return names.size === 0 || !isCode(file) ? [] : testsUsing(file, this.read([file])[0]!, names);
   }
 }
 

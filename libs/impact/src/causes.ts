@@ -1,4 +1,4 @@
-import type { ChangedFile, Mode } from '@oguard/model';
+import { isJavaScriptTooling, type ChangedFile, type Mode } from '@oguard/model';
 import { pathsOf, type Analysis } from './analysis.ts';
 
 /** The changes that can select a test in one mode, and the projects that they make run whole. */
@@ -10,6 +10,8 @@ export interface Causes {
   /** Projects that own or depend on one of them. */
   touched: ReadonlySet<string>;
   whole: Map<string, string>;
+  /** The same for other languages, which JavaScript's manifests and configs do not concern. */
+  wholeForOthers: Map<string, string>;
 }
 
 export function findCauses(analysis: Analysis, mode: Mode): Causes {
@@ -21,8 +23,10 @@ export function findCauses(analysis: Analysis, mode: Mode): Causes {
   const meet = (file: string, cause: { change: ChangedFile; gone?: string }): unknown =>
     byFile.set(file, [...(byFile.get(file) ?? []), cause]);
   const whole = new Map<string, string>();
-  const runWhole = (projects: Iterable<string>, reason: string): void => {
-    for (const project of projects) if (!whole.has(project)) whole.set(project, reason);
+  const wholeForOthers = new Map<string, string>();
+  const runWhole = (projects: Iterable<string>, reason: string, isTooling = false): void => {
+    for (const project of projects)
+      for (const each of isTooling ? [whole] : [whole, wholeForOthers]) if (!each.has(project)) each.set(project, reason);
   };
 
   // A runner's alias may place prose that the general graph could not.
@@ -40,12 +44,15 @@ export function findCauses(analysis: Analysis, mode: Mode): Causes {
     for (const path of pathsOf(change).filter((each) => graph.isUnplaced(each))) {
       const owner = analysis.ownerOf(path);
       const reason = `${path} changed, and no import shows which tests use it`;
-      runWhole([owner], `${reason}, so all of ${owner} runs`);
-      if (owner === graph.root.name) runWhole(graph.projects.keys(), `${reason}; no project owns it, so everything runs`);
-      else if (mode === 'final') runWhole(graph.withDependants([owner]), `${reason}, so the dependants of ${owner} run`);
+      const isTooling = isJavaScriptTooling(path);
+      runWhole([owner], `${reason}, so all of ${owner} runs`, isTooling);
+      if (owner === graph.root.name)
+        runWhole(graph.projects.keys(), `${reason}; no project owns it, so everything runs`, isTooling);
+      else if (mode === 'final')
+        runWhole(graph.withDependants([owner]), `${reason}, so the dependants of ${owner} run`, isTooling);
     }
   }
-  for (const [project, reason] of analysis.upgraded) runWhole([project], reason);
+  for (const [project, reason] of analysis.upgraded) runWhole([project], reason, true);
 
   const paths = files.flatMap(pathsOf);
   const owners = [...paths, ...graph.dependantsOf(paths)].map((path) => analysis.ownerOf(path));
@@ -54,5 +61,5 @@ export function findCauses(analysis: Analysis, mode: Mode): Causes {
     const through = graph.implicitDependenciesOf(project).find((dependency) => touched.has(dependency));
     if (through) runWhole([project], `it depends on ${through} by an edge that no import explains (an implicit dependency)`);
   }
-  return { byFile, effective, touched, whole };
+  return { byFile, effective, touched, whole, wholeForOthers };
 }

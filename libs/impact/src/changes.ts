@@ -26,7 +26,7 @@ export function describeChanges(changes: Change[], baseline: Tree, graph: Graph,
     const before = outlines.of(oldPath, baseline.files.get(oldPath), 'before');
     const after = outlines.of(change.path, graph.tree.files.get(change.path), 'after');
     const role = roleOf(change.path, graph);
-    const same = (view: 'code' | 'runtime' | 'declarations'): boolean =>
+    const same = (view: 'code' | 'runtime' | 'declarations' | 'shipped'): boolean =>
       change.status === 'modified' && before !== undefined && before[view] === after?.[view];
     // What the baseline could not parse either is in a dialect that we do not know.
     const error = role === 'unplaced' && isTestSide(change.path) ? undefined : before?.error ? undefined : after?.error;
@@ -41,7 +41,7 @@ export function describeChanges(changes: Change[], baseline: Tree, graph: Graph,
     return {
       ...change,
       removed: [...gone('exports'), ...gone('symbols').filter((name) => name.includes('.'))],
-      production: role === 'source' && !same('code') && !isTooling(change, graph),
+      production: role === 'source' && !same(before?.shipped ? 'shipped' : 'code') && !isTooling(change, graph),
       role,
       project: graph.ownerOf(change.path).name,
       cosmetic: role !== 'unplaced' && same('code'),
@@ -74,7 +74,9 @@ function isTooling({ path, status }: Change, graph: Graph): boolean {
     graph.importersOf(path).some((file) => !inTooling(file) && !graph.isTestSide(file) && !isToolConfig(file))
   )
     return false;
-  return inTooling(path) || (status === 'added' && folderOf(path) === root && graph.importersOf(path).length === 0);
+  return (
+    inTooling(path) || (status === 'added' && isCode(path) && folderOf(path) === root && graph.importersOf(path).length === 0)
+  );
 }
 
 function danglingImport({ status, path, from }: Change, graph: Graph): Obstacle | undefined {

@@ -1,4 +1,3 @@
-import { isCode } from '@oguard/model';
 import type { Memos } from '@oguard/store';
 import { buildId, type Trees } from '@oguard/system';
 import { outlineFile, type Outline } from './syntax/outline.ts';
@@ -14,10 +13,11 @@ export class Outlines {
   constructor(
     private readonly trees: Trees,
     private readonly memos: Memos,
+    private readonly isSource: (path: string) => boolean,
   ) {}
 
   of(path: string, blob: string | undefined, role: keyof typeof SHELVES): Outline | undefined {
-    if (blob === undefined || !isCode(path)) return undefined;
+    if (blob === undefined || !this.isSource(path)) return undefined;
     const [name, stamp] = [`${path} ${blob}`, `${buildId()} ${blob}`];
     let outline = this.known.get(name);
     if (outline) return outline;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { ChangedFile, Contract, FactSet } from '@oguard/model';
+import { folderOf, isInside, isOtherLockfile, type ChangedFile, type Contract, type FactSet } from '@oguard/model';
 import { matcher } from '@oguard/system';
 import { pathsOf, type Analysis } from './analysis.ts';
 
@@ -18,10 +18,21 @@ export function scopeFacts(
 
   const expected = matcher(scope.expected);
   const inside = changes.flatMap(pathsOf).filter(expected);
-  const users = analysis.dependantsOf(inside);
+  const { graph } = analysis;
+  // Rust and Java have no imports here: whatever is built with a file uses it.
+  const builtOn = (paths: string[]): Set<string> =>
+    graph.withDependants(
+      paths.filter((path) => /rust|java/.test(graph.languageAt(path) ?? '')).map((path) => analysis.ownerOf(path)),
+    );
+  const units = builtOn(inside);
+  const users = new Set([
+    ...analysis.dependantsOf(inside),
+    ...changes.filter(({ project }) => units.has(project)).map(({ path }) => path),
+  ]);
   const manifests = analysis.model.projects.map((project) => posix.join(project.root, 'package.json'));
   const isCompanion = ({ path, role }: ChangedFile): boolean => {
     if (role === 'lockfile') return manifests.some(expected) || inferred?.includes('scope') === true;
+    if (isOtherLockfile(path)) return inside.some((each) => /\.toml$|\.gradle/.test(each) && isInside(each, folderOf(path)));
     // A helper or snapshot goes with the tests that use it.
     const tests = [path, path.replace(/__snapshots__\/([^/]+)\.snap$/, '$1'), ...analysis.importersOf(path)];
     return (

@@ -17,11 +17,14 @@ import { findCauses, type Causes } from './causes.ts';
 import { snapshotsOf } from './imports/graph.ts';
 import type { Reach } from './imports/reach.ts';
 import { isRelative } from './imports/resolver.ts';
+import { unitReach } from './units.ts';
 
 export interface TestSelection {
   selected: SelectedTest[];
   skipped: Skipped[];
   doubts: string[];
+  /** Those that follow from the tree alone. */
+  lasting: string[];
 }
 
 /** Further than any import. */
@@ -86,10 +89,7 @@ export function selectTests(
     const byImportsAlone = !wide && !asked && reach.unresolved.length === 0 && !runsUnseen(analysis, reach, met);
     selected.push({ suite, file, reason, distance: asked ? -1 : (direct?.distance ?? FAR), covers, footprint, byImportsAlone });
   }
-  if (deferred.length > 0)
-    doubts.push(
-      `${counted(deferred.length, 'test file')} can read files that no import shows, and wait for final mode: ${listed(deferred)}.`,
-    );
+  const waiting = `${counted(deferred.length, 'test file')} can read files that no import shows, and wait for final mode: ${listed(deferred)}.`;
 
   const groups = groupBy(passedOver, ({ suite, reason }) => `${suite.command.id} ${reason}`);
   const skipped = [...groups.values()].map((group): Skipped => {
@@ -106,6 +106,7 @@ export function selectTests(
     selected: nearestFirst(selected, analysis),
     skipped: [...skipped, ...undescribed(analysis, suites)],
     doubts: unique(doubts),
+    lasting: deferred.length > 0 ? [waiting] : [],
   };
 }
 
@@ -152,21 +153,27 @@ function* candidatesOf(analysis: Analysis, suites: Suite[]): Generator<Candidate
         ...suite.configFiles,
         ...suite.setup.filter((setup) => setup.tests?.includes(file) ?? true).flatMap((setup) => setup.files),
       ];
-      yield { suite, file, project: analysis.ownerOf(file), shared, reach: walker.from([file, ...snapshotsOf(file), ...shared]) };
+      const reach = seesUnit(suite)
+        ? unitReach(analysis, suite.command, file, suite.tests)
+        : walker.from([file, ...snapshotsOf(file), ...shared]);
+      yield { suite, file, project: analysis.ownerOf(file), shared, reach };
     }
   }
 }
+
+const seesUnit = ({ command: { provided } }: Suite): boolean => provided !== undefined && provided.language !== 'python';
 
 const rootOf = (analysis: Analysis, suite: Suite): string =>
   analysis.graph.projects.get(suite.command.project)!.root.replace(/^\.$/, '');
 
 function describeMeeting(
-  { file, shared }: Candidate,
+  { suite, file, shared }: Candidate,
   met: { at: string; depth: number; gone?: string; change: { path: string } },
 ): string {
   const { at, depth, gone, change } = met;
   if (gone !== undefined)
     return `${at === file ? 'it' : at} imported ${gone}, which was ${gone === change.path ? 'deleted' : 'moved'}`;
+  if (seesUnit(suite) && file !== undefined) return `${at} changed, and is built with it`;
   if (at === file) return 'the test file changed';
   if (shared.includes(at)) return `${at} changed, and its runner loads that for every test under this config`;
   if (file === undefined) return `${at} changed, and this command can only run whole`;
@@ -185,7 +192,7 @@ function widerReason(
   mode: Mode,
 ): string | undefined {
   const whole =
-    causes.whole.get(project) ??
+    (suite.command.provided?.language ? causes.wholeForOthers : causes.whole).get(project) ??
     (file === undefined && project === analysis.graph.root.name ? [...causes.whole.values()][0] : undefined);
   if (whole) return whole;
   const [input] = analysis.inputsChanged(suite.command);
@@ -219,7 +226,7 @@ function undescribed(analysis: Analysis, suites: Suite[]): Skipped[] {
         id: command.id,
         kind: command.kind,
         project: project.name,
-        files: analysis.graph.filesOf(project.name).filter(isNamedAsTest),
+        files: analysis.model.listed?.[command.id] ?? analysis.graph.filesOf(project.name).filter(isNamedAsTest),
         reason: 'the project is not affected',
       })),
   );

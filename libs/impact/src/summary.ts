@@ -4,8 +4,8 @@ import { stemOf } from './imports/resolver.ts';
 
 const WIDE = { modules: 5, projects: 3, files: 20, lines: 500 };
 
-/** `testDoubts` are those of the test selection. */
-export function summarise(analysis: Analysis, testDoubts: string[]): ImpactSet {
+/** `testDoubts` and `lasting` are those of the test selection. */
+export function summarise(analysis: Analysis, testDoubts: string[], lasting: string[]): ImpactSet {
   const { graph } = analysis;
   const changes = analysis.changes.filter((change) => change.role !== 'guard');
   const code = changes.filter((change) => change.role !== 'prose' && change.role !== 'lockfile');
@@ -29,15 +29,15 @@ export function summarise(analysis: Analysis, testDoubts: string[]): ImpactSet {
       change.syntaxError ? [`${change.path} does not parse, so its symbols and imports are a guess.`] : [],
     ),
   ];
-  const uncertainty = unique([
+  const passing = unique([
     ...serious,
     ...testDoubts,
     // Where a runner's alias resolves it, the selection has the last word.
     ...unresolved
       .filter(({ link }) => link.specifier.startsWith('.') && !testDoubts.some((doubt) => doubt.includes(`'${link.specifier}'`)))
       .map(({ path, link }) => `${path}:${link.line} imports '${link.specifier}', which cannot be resolved.`),
-    ...unplaced.map((change) => `No import shows which tests use ${change.path}.`),
   ]);
+  const uncertainty = [...passing, ...lasting, ...unplaced.map((change) => `No import shows which tests use ${change.path}.`)];
 
   const lines = code.reduce((sum, change) => sum + change.changedLines, 0);
   const behaves = code.some((change) => change.role !== 'test' && !change.cosmetic) || analysis.upgraded.size > 0;
@@ -67,6 +67,7 @@ export function summarise(analysis: Analysis, testDoubts: string[]): ImpactSet {
     publicBoundaries,
     risk,
     uncertainty,
+    mayClear: passing.length > 0,
     confidence: serious.length > 0 ? 'low' : uncertainty.length > 0 ? 'medium' : 'high',
   };
 }

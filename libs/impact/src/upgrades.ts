@@ -1,4 +1,4 @@
-import { listed, type ChangedFile, type Project, type RepositoryAdapter, type TreeId } from '@oguard/model';
+import { listed, type ChangedFile, type Project, type Workspace, type TreeId } from '@oguard/model';
 import type { Graph } from './imports/graph.ts';
 
 // These act on code that never imports them.
@@ -13,7 +13,7 @@ export interface Upgrades {
 export async function findUpgrades(
   changes: ChangedFile[],
   graph: Graph,
-  adapter: RepositoryAdapter,
+  adapter: Workspace,
   baseline: TreeId,
 ): Promise<Upgrades> {
   const upgrades: Upgrades = { projects: new Map(), doubts: [] };

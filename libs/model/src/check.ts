@@ -65,9 +65,9 @@ export interface Proposals {
   skipped: Skipped[];
 }
 
-/** The port for a tool: how to point it at files, and how to read what it says. */
-export interface CheckProvider {
-  /** Shell text for the guard to run. The executor fills in `{root}`, `{report}`, `{scratch}`, `{assets}` and `{plugins}`. */
+/** For each tool that the guard knows: how to point it at files, and how to read what it says. */
+export interface ToolDriver {
+  /** Shell text for the guard to run. The executor fills in `{root}`, `{home}`, `{report}`, `{scratch}`, `{assets}` and `{plugins}`. */
   line(command: Command, files: string[], recorder?: Suite['recorder']): string;
   /** Shell text that starts a runner which takes `WarmRequest`s. */
   warmLine?(command: Command, recorder?: Suite['recorder']): string;

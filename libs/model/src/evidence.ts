@@ -51,6 +51,8 @@ export interface Failure {
   file?: string;
   line?: number;
   message: string;
+  /** For `load`: the compiler refused it. */
+  compile?: boolean;
   /** For an import cycle: every file that takes part. */
   members?: string[];
   /** The tool itself calls it a warning. */

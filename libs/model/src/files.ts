@@ -42,6 +42,7 @@ export const isNamedAsTest = (path: string): boolean =>
 /** Tests and what serves them: never shipped, and laid over the baseline for a reproduction. */
 export const isTestSide = (path: string): boolean =>
   isNamedAsTest(path) ||
+  /(^|\/)((test_[^/]*|[^/]*_test|conftest|tests)\.py|tests?\.rs)$/.test(path) ||
   /(^|\/)(tests?|specs?|e2e|test-d|type-?tests?|__(tests?|mocks?|fixtures?|snapshots?)__|fixtures?|test-?(data|utils?|helpers?|support))\//i.test(
     path,
   ) ||

@@ -97,6 +97,8 @@ export interface ImpactSet {
   highImpact?: string;
   confidence: Level;
   uncertainty: string[];
+  /** Some doubt may clear while the tree stays as it is, as when an ignored file appears. */
+  mayClear: boolean;
 }
 
 /** What check providers may ask about the change. */
@@ -113,6 +115,8 @@ export interface Radius {
   dependantsOf(paths: string[]): Set<string>;
   footprintOfFiles(project: string, files: string[]): Footprint;
   footprintOfProject(project: string): Footprint;
+  /** For an adapter's command: its unit, and the units that it depends on. */
+  footprintOfUnit(command: Command): Footprint;
   /** The changed files that a command's Nx target declares as inputs. */
   inputsChanged(command: Command): string[];
 }

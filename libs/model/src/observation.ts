@@ -1,3 +1,4 @@
+import type { RuleFinding } from './extension.ts';
 import type { Provision } from './policy.ts';
 
 export type ObservationKind =
@@ -12,6 +13,7 @@ export type ObservationKind =
   | 'possible-loosening'
   | 'secret'
   | 'forbidden'
+  | 'plugin'
   | 'licence'
   | 'too-large'
   | 'boundary'
@@ -29,6 +31,8 @@ export interface Observation {
   evidence: string;
   /** The policy's entry that it goes against. */
   provision?: Provision;
+  /** What a plugin says of its finding. */
+  own?: { rule: string } & Pick<RuleFinding, 'severity' | 'basis' | 'nextAction'>;
   /** The titles of the tests that it is about. */
   titles?: string[];
   /** The test files that are no longer run. */
@@ -42,6 +46,8 @@ export interface FormerTests {
   /** Tests, helpers and snapshots, by their new paths, that did more than gain tests. */
   edited: string[];
   deleted: string[];
+  /** Source files that hold their own tests, where those changed. */
+  inline: string[];
   /** Test files that import something which moved, was renamed or went. */
   displaced: string[];
   /** Tests whose successor lacks some of their values. */

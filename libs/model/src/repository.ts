@@ -1,3 +1,5 @@
+import type { Language, Provided } from './languages.ts';
+
 /** The id of a git tree. The working tree has one too, kept outside `.git`. */
 export type TreeId = string & { readonly brand: 'tree' };
 
@@ -27,7 +29,18 @@ export interface Change {
 
 export type CheckKind = 'test' | 'typecheck' | 'lint' | 'build' | 'command' | 'boundary' | 'metric' | 'api';
 
-export type Tool = 'vitest' | 'jest' | 'node-test' | 'tsc' | 'eslint' | 'oxlint' | 'biome' | 'depcruise' | 'api-diff' | 'other';
+export type Tool =
+  | 'vitest'
+  | 'jest'
+  | 'node-test'
+  | 'tsc'
+  | 'eslint'
+  | 'oxlint'
+  | 'biome'
+  | 'depcruise'
+  | 'api-diff'
+  | 'provided'
+  | 'other';
 
 /** Why something has no result, and what would give it one. */
 export interface Obstacle {
@@ -73,6 +86,7 @@ export interface Command {
   noBaseline?: boolean;
   serial?: boolean;
   obstacle?: Obstacle;
+  provided?: Provided;
 }
 
 export interface Manifest {
@@ -92,6 +106,8 @@ export interface Project {
   manifest?: Manifest;
   /** Names of the projects that it depends on. */
   dependencies: string[];
+  /** Those of them that it is built against whole, so that no import has to show it. */
+  builtWith?: string[];
   commands: Command[];
   /** Targets that look like checks but must not be run. */
   refused: { kind: CheckKind; name: string; reason: string }[];
@@ -108,6 +124,10 @@ export interface RepositoryModel {
   builds: Record<string, Command>;
   /** Commands that a contract may name, by name. */
   named: Record<string, Command>;
+  /** The roots of each other language's units. */
+  languages?: Partial<Record<Language, string[]>>;
+  /** The test files that adapters listed, by command. */
+  listed?: Record<string, string[]>;
   doubts: string[];
   /** Set when some checks may not have been found. */
   obstacle?: Obstacle;
@@ -118,8 +138,8 @@ export interface LockfileImpact {
   packages: string[];
 }
 
-/** The port for an ecosystem. */
-export interface RepositoryAdapter {
+/** The projects of a tree, and what is installed for them. */
+export interface Workspace {
   discover(): Promise<RepositoryModel>;
   /** Reports the imports that cross projects. True when that outdated the model, which must be discovered again. */
   noteCrossImports(digest: string): boolean;

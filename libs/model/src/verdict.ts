@@ -1,4 +1,5 @@
 import type { Contract, TaskKind } from './contract.ts';
+import type { PolicyRule } from './extension.ts';
 import type { Level, Mode } from './impact.ts';
 import type { Skipped } from './check.ts';
 import type { Receipt } from './obligation.ts';
@@ -37,8 +38,8 @@ export interface Finding {
   source?: { command: string; key: string };
 }
 
-/** The port for a rule: a pure function of facts. */
-export type PolicyRule = (facts: FactSet) => Finding[];
+/** It sees the results of checks too, which a plugin's rule does not. */
+export type BuiltInRule = PolicyRule<FactSet, Finding>;
 
 export interface Violation {
   id: string;

@@ -73,7 +73,11 @@ export class TaskHost {
       cwd: this.workspace,
       execArgv: [],
       // Results reach the remote cache one by one, under the policy's trust. A task's own entry would get round that.
-      env: { ...process.env, [REMOTE_CACHE]: undefined, ...nxEnvironment(this.workspace, join(this.stateDir, 'nx', `cache-${digest(nx).slice(0, 8)}`)) },
+      env: {
+        ...process.env,
+        [REMOTE_CACHE]: undefined,
+        ...nxEnvironment(this.workspace, join(this.stateDir, 'nx', `cache-${digest(nx).slice(0, 8)}`)),
+      },
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     let complaint = '';

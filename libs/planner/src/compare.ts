@@ -4,7 +4,7 @@ import type { Failure } from '@oguard/model';
 function steady(message: string): string {
   return message
     .replace(/\n\s+at .*/g, '')
-    .replace(/(\.[cm]?[jt]sx?)[:(]\d+([:,]\d+)?\)?/g, '$1')
+    .replace(/(\.(?:[cm]?[jt]sx?|py|rs|java))[:(]\d+([:,]\d+)?\)?/g, '$1')
     .replace(/[ \t]+/g, ' ')
     .trim();
 }

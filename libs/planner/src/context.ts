@@ -40,9 +40,9 @@ export interface ReviewContext {
   derive(...parts: unknown[]): Key;
   subject: TreeId;
   baseline: TreeId;
-  /** The baseline with these paths as they are now. */
+  /** The baseline with these paths as they are now, and with today's tests in source files that hold their own. */
   baselineWith(paths: string[]): TreeId;
-  /** The tree under judgement with these paths as the baseline has them. */
+  /** The tree under judgement with these paths, and the tests in source files, as the baseline has them. */
   subjectWithOld(paths: string[]): TreeId;
   /** True for a file, or a folder that holds one. */
   baselineHas(path: string): boolean;
@@ -66,3 +66,6 @@ export function repeatOf(context: ReviewContext, trial: Trial, first: Result): T
 export function baselinePathOf(context: ReviewContext, path: string): string {
   return context.changes.find((change) => change.path === path)?.from ?? path;
 }
+
+export const isTestEdit = ({ testSide, former }: ReviewContext, path: string): boolean =>
+  testSide.has(path) || former.inline.includes(path);

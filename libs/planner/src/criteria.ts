@@ -13,7 +13,7 @@ import {
   type Witness,
 } from '@oguard/model';
 import { boundariesAmong } from './boundaries.ts';
-import { baselinePathOf, trialOn, type ReviewContext } from './context.ts';
+import { baselinePathOf, isTestEdit, trialOn, type ReviewContext } from './context.ts';
 import { hasTitle, parseTestRef, testsMatching } from './references.ts';
 
 type Judgement = Omit<CriterionStanding, 'criterion'>;
@@ -139,7 +139,7 @@ function passesOnlyByEdit(context: ReviewContext, { check, result: now }: Standi
   const old = file === undefined ? undefined : baselinePathOf(context, file);
   const edited = context.changes.some(
     ({ path, status, cosmetic }) =>
-      status !== 'added' && !cosmetic && context.testSide.has(path) && check.footprint.files.includes(path),
+      status !== 'added' && !cosmetic && isTestEdit(context, path) && check.footprint.files.includes(path),
   );
   if (old === undefined || !context.baselineHas(old) || !edited || check.command.noBaseline) return undefined;
   const result = context.ask(trialOn(context, check, context.subjectWithOld([...context.testSide]), [old]));

@@ -93,7 +93,7 @@ function broken(
   const candidates = failures.flatMap((failure): (BrokenExpectation & { failure: Failure })[] => {
     const base = { check, failure, evidence: clip(failure.message.replaceAll('{root}/', ''), 300) };
     // An old test cannot find code that moved or was renamed. It is then held to the values that it expected.
-    if (MISSING_IMPORT.test(failure.message) || former.displaced.some(isOwn))
+    if (failure.compile || MISSING_IMPORT.test(failure.message) || former.displaced.some(isOwn))
       return rewritten
         .filter(({ title }) => failure.level !== 'test' || title === failure.title)
         .map((test) => ({ ...base, ...test, evidence: 'It cannot run as it was, and its successor has other values.' }));

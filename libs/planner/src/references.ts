@@ -1,4 +1,15 @@
-import { baseName, isInside, objectivesOf, unique, wordsOf, type Contract, type Project, type TestCase } from '@oguard/model';
+import {
+  baseName,
+  folderOf,
+  isInside,
+  languageOf,
+  objectivesOf,
+  unique,
+  wordsOf,
+  type Contract,
+  type Project,
+  type TestCase,
+} from '@oguard/model';
 
 export type TestRef = { file: string; title?: string } | { project: string; words: string[] };
 
@@ -8,13 +19,22 @@ export function parseTestRef(ref: string): TestRef {
   const file = path.replaceAll('\\', '/').replace(/^\.\//, '');
   if (title.length > 0) return { file, title: title.join('::') };
   const dot = ref.lastIndexOf('.');
-  return dot < 0 || /\.[cm]?[jt]sx?$/.test(ref) ? { file } : { project: ref.slice(0, dot), words: wordsOf(ref.slice(dot + 1)) };
+  return dot < 0 || /\.([cm]?[jt]sx?|py|rs|java)$/.test(ref)
+    ? { file }
+    : { project: ref.slice(0, dot), words: wordsOf(ref.slice(dot + 1)) };
 }
 
 const plain = (text: string): string => wordsOf(text).join(' ');
 
-export const hasTitle = (test: TestCase, statement: string): boolean =>
-  plain(statement) !== '' && [test.path.at(-1)!, test.path.join(' ')].some((title) => plain(title) === plain(statement));
+const withSpaces = (text: string): string => text.replace(/([a-z\d])([A-Z])/g, '$1 $2');
+
+/** Where a test is a function, its name stands for its title: `test_keeps_the_total[1]`, or `keepsTheTotal`. */
+const asSentence = (title: string): string =>
+  /^\w+([[(].*)?$/.test(title) ? withSpaces(title.replace(/[[(].*/, '')).replace(/^test[_ ]/, '') : title;
+
+export const hasTitle = ({ path }: TestCase, statement: string): boolean =>
+  plain(statement) !== '' &&
+  [path.at(-1)!, path.join(' '), asSentence(path.at(-1)!)].some((title) => plain(title) === plain(statement));
 
 export function testsMatching(ref: TestRef, tests: TestCase[]): TestCase[] {
   if ('words' in ref) return tests.filter((test) => holdsWords(test.path.join(' '), ref.words));
@@ -51,14 +71,22 @@ export function testFilesFor(
   const reasons = new Map<string, string>();
   const criteria = contract.acceptance.filter((criterion) => !criterion.notApplicable);
   const texts = new Map(
-    corpus.read(criteria.length > 0 ? corpus.files : []).map((text, index) => [corpus.files[index]!, plain(text)]),
+    corpus
+      .read(criteria.length > 0 ? corpus.files : [])
+      .map((text, index) => [
+        corpus.files[index]!,
+        plain(languageOf(corpus.files[index]!) ? `${text} ${withSpaces(text)}` : text),
+      ]),
   );
   for (const { id, statement, require } of criteria) {
     for (const [file, text] of texts)
       if (plain(statement) !== '' && text.includes(plain(statement))) reasons.set(file, `it may hold a test titled like ${id}`);
     for (const ref of require.flatMap((requirement) => ('test' in requirement ? [requirement.test] : []))) {
       const parsed = parseTestRef(ref);
-      const within = 'file' in parsed ? [parsed.file].filter((file) => corpus.has(file)) : filesOfProject(parsed.project, corpus);
+      const within =
+        'file' in parsed
+          ? [parsed.file].filter((file) => corpus.has(file)).map((file) => runBy(file, corpus))
+          : filesOfProject(parsed.project, corpus);
       // Titles may be generated, so with no file that spells the words, all are run.
       const likely = 'words' in parsed ? within.filter((file) => holdsWords(texts.get(file) ?? '', parsed.words)) : [];
       referenced.set(ref, within);
@@ -66,6 +94,13 @@ export function testFilesFor(
     }
   }
   return { referenced, reasons };
+}
+
+/** A Rust module's tests are run and reported by the target that it is part of. */
+function runBy(file: string, { files }: TestCorpus): string {
+  if (languageOf(file) !== 'rust' || files.includes(file)) return file;
+  const roots = files.filter((path) => /(^|\/)(lib|main)\.rs$/.test(path) && isInside(file, folderOf(path)));
+  return roots.toSorted((a, b) => folderOf(b).length - folderOf(a).length || a.length - b.length)[0] ?? file;
 }
 
 /** In a single package, the name may be that of a folder or a test file. */

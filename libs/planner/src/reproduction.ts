@@ -8,11 +8,11 @@ import {
   type Standing,
   type TreeId,
 } from '@oguard/model';
-import { repeatOf, trialOn, type ReviewContext } from './context.ts';
+import { isTestEdit, repeatOf, trialOn, type ReviewContext } from './context.ts';
 import { answersTo, titleOf, whyNoCheck } from './criteria.ts';
 
 export const MISSING_IMPORT =
-  /Cannot find (module|package)|Could not locate module|Failed to (load url|resolve (import|entry))|(ERR_)?MODULE_NOT_FOUND|ERR_PACKAGE_(PATH|IMPORT)|Missing "[^"]*" specifier|does not provide an export named|Named export '.*' not found|has no exported member|TS(2305|2307|2459|2614|2724)\b|Missing script/;
+  /Cannot find (module|package)|Could not locate module|Failed to (load url|resolve (import|entry))|(ERR_)?MODULE_NOT_FOUND|ERR_PACKAGE_(PATH|IMPORT)|Missing "[^"]*" specifier|does not provide an export named|Named export '.*' not found|has no exported member|TS(2305|2307|2459|2614|2724)\b|Missing script|\b(ImportError|ModuleNotFoundError)\b|module '[\w.]+' has no attribute/;
 
 const PENDING: Reproduction = { state: 'pending', evidence: 'The run on the baseline has not finished.' };
 const missing = (evidence: string): Reproduction => ({ state: 'missing', evidence });
@@ -51,7 +51,7 @@ function findDifference(context: ReviewContext, standings: Standing[], names: st
   const before = context.baselineWith([...context.testSide, ...scripts]);
   if (before === context.subject)
     return missing(
-      context.testSide.size > 0
+      context.testSide.size + context.former.inline.length > 0
         ? `Only tests changed, so there is no ${sought === 'bug' ? 'fix' : 'feature'} to show.`
         : 'Nothing changed.',
     );
@@ -59,7 +59,7 @@ function findDifference(context: ReviewContext, standings: Standing[], names: st
   const tests = standings.filter(({ check }) => check.command.kind === 'test');
   const touched = tests.filter(({ check }) =>
     check.footprint.files.some(
-      (path) => context.testSide.has(path) && (check.covers.includes(path) || check.files.includes(path)),
+      (path) => isTestEdit(context, path) && (check.covers.includes(path) || check.files.includes(path)),
     ),
   );
   const typeTests = [...context.testSide].filter((path) => context.isTypeTest(path));
@@ -106,6 +106,20 @@ function attempt(context: ReviewContext, standing: Standing, before: TreeId, typ
   if (!old) return PENDING;
   if (old.status === 'unknown' || old.failedBuild)
     return no(`could not run on the baseline: ${old.obstacle?.reason ?? `${old.failedBuild} failed`}.`);
+  // A new Rust module holds its own tests, and the baseline has nowhere to put them.
+  const isBorn = context.changes.some(
+    ({ path, status }) => status === 'added' && context.former.inline.includes(path) && check.covers.includes(path),
+  );
+  const born = isBorn
+    ? now.tests.find((test) => test.status === 'passed' && !old.tests.some((other) => titleOf(other) === titleOf(test)))
+    : undefined;
+  if (
+    born &&
+    sought === 'feature' &&
+    now.status === 'passed' &&
+    !context.former.hollow.some((path) => check.covers.includes(path))
+  )
+    return { state: 'proven', evidence: `${name}::${titleOf(born)} tests a module that the baseline lacks`, witness: { check } };
   if (old.status === 'passed')
     return no(
       now.status === 'passed'
@@ -170,7 +184,7 @@ function needsNewImport(context: ReviewContext, { check, result }: Standing, fai
   const newFile =
     /ENOENT|No such file/.test(failure.message) &&
     context.changes.some(({ status, path }) => status === 'added' && failure.message.includes(baseName(path)));
-  if (newFile || MISSING_IMPORT.test(failure.message) || added.includes(unknownName ?? '')) return true;
+  if (failure.compile || newFile || MISSING_IMPORT.test(failure.message) || added.includes(unknownName ?? '')) return true;
   if (file === undefined || (failure.level !== 'test' && failure.level !== 'diagnostic')) return false;
   const lines = [failure.line, result?.tests.find((test) => titleOf(test) === failure.title)?.line];
   return context

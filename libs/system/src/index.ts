@@ -14,3 +14,4 @@ export * from './worktree.ts';
 export * from './reads.ts';
 export * from './code-cache.ts';
 export * from './signatures.ts';
+export * from './site.ts';

@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { GuardError, isCode, isGuardFile, type Change, type Tree, type TreeId } from '@oguard/model';
+import { GuardError, isCode, isGuardFile, languageOf, type Change, type Tree, type TreeId } from '@oguard/model';
 import { decodeText, ensureStateDir } from './files.ts';
 import { git, trackedAmong, tryGit } from './git.ts';
 import { isVerdictFile } from './verdict-files.ts';
@@ -15,6 +15,8 @@ const NEVER_CONTENT = [
   '**/tsconfig*.temp.json',
   '**/tsconfig*.vitest-temp.json',
   '**/*.tsbuildinfo',
+  '**/__pycache__/**',
+  '**/.pytest_cache/**',
 ].map((glob) => `--exclude=${glob}`);
 
 const LARGE_TREE = 2000;
@@ -99,6 +101,17 @@ export class Trees {
       run(['read-tree', base]);
       const lines = paths.map((path) => entries.get(path) ?? `0 ${'0'.repeat(base.length)}\t${path}`);
       run(['update-index', '--replace', '-z', '--index-info'], lines.map((line) => `${line}\0`).join(''));
+      return run(['write-tree']).trim() as TreeId;
+    });
+  }
+
+  /** `base`, with other text in some of its files. */
+  rewritten(base: TreeId, texts: [path: string, text: string][]): TreeId {
+    if (texts.length === 0) return base;
+    return this.withIndex((run) => {
+      run(['read-tree', base]);
+      const lines = texts.map(([path, text]) => `100644 ${run(['hash-object', '-w', '--stdin'], text).trim()}\t${path}\0`);
+      run(['update-index', '-z', '--index-info'], lines.join(''));
       return run(['write-tree']).trim() as TreeId;
     });
   }
@@ -220,7 +233,7 @@ export class Trees {
     const changes = this.changes(expected, this.worktree()).filter((change) => !isGuardFile(change.path));
     const old = changes.filter((change) => change.status !== 'added').map((change) => change.from ?? change.path);
     const tracked = trackedAmong(this.root, old);
-    const moved = old.filter((path) => tracked.has(path) || isCode(path));
+    const moved = old.filter((path) => tracked.has(path) || isCode(path) || languageOf(path));
     const appeared = changes.filter((change) => change.status === 'added' && isCode(change.path)).map((change) => change.path);
     const litter = changes
       .map((change) => change.from ?? change.path)

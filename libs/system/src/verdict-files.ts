@@ -8,7 +8,8 @@ export function isVerdictFile(path: string): boolean {
   const stats = path.endsWith('.json') ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
   if (!stats?.isFile()) return false;
   try {
-    if (stats.size === 0) return /shard|verdict/i.test(basename(path)) || (fstatSync(1).ino === stats.ino && fstatSync(1).dev === stats.dev);
+    if (stats.size === 0)
+      return /shard|verdict/i.test(basename(path)) || (fstatSync(1).ino === stats.ino && fstatSync(1).dev === stats.dev);
     const [file, start] = [openSync(path, 'r'), Buffer.alloc(64)];
     readSync(file, start);
     closeSync(file);

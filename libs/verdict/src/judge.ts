@@ -4,7 +4,7 @@ import {
   unique,
   type CheckRecord,
   type FactSet,
-  type PolicyRule,
+  type BuiltInRule,
   type Standing,
   type Verdict,
   type Violation,
@@ -21,7 +21,7 @@ import { acceptance, bugfix, proofs } from './rules/proof.ts';
 import { pendingChecks, unknownChecks, untestedChanges } from './rules/unknowns.ts';
 
 /** In the order in which an agent should deal with their findings. */
-const RULES: PolicyRule[] = [
+const RULES: BuiltInRule[] = [
   failures,
   observations,
   losses,
@@ -55,14 +55,14 @@ export interface Tally {
 }
 
 /** All else that a verdict says takes every result, or is the same in every shard. */
-const SHARD_RULES: PolicyRule[] = [failures, unknownChecks];
+const SHARD_RULES: BuiltInRule[] = [failures, unknownChecks];
 
 export function judge(all: FactSet, tally: Tally): Verdict {
   const { owns } = tally;
   const facts = owns ? { ...all, standings: all.standings.filter(({ check }) => owns(check.id)) } : all;
-  const outcomesOf = (some: ReturnType<PolicyRule>): Outcome[] =>
+  const outcomesOf = (some: ReturnType<BuiltInRule>): Outcome[] =>
     some.flatMap((finding) => decide(finding, facts, tally.tree) ?? []);
-  const decided = (some: ReturnType<PolicyRule>): Violation[] =>
+  const decided = (some: ReturnType<BuiltInRule>): Violation[] =>
     outcomesOf(some).flatMap((outcome) => ('violation' in outcome ? [outcome.violation] : []));
   const found = (owns ? SHARD_RULES : RULES).flatMap((rule) => rule(facts));
   const approvals = outcomesOf(found).filter((outcome) => 'approved' in outcome);

@@ -1,1 +1,1 @@
-export { JavaScriptAdapter } from './javascript/adapter.ts';
+export { openWorkspace } from './workspace.ts';

@@ -1,8 +1,8 @@
-import { clip, shellJoin, type ApiReport, type CheckProvider } from '@oguard/model';
+import { clip, shellJoin, type ApiReport, type ToolDriver } from '@oguard/model';
 import { parseJson } from '@oguard/system';
 
 /** Its arguments are the two trees, then the packages. The comparison passes once it has a report; the rules judge that. */
-export const apiDiff: CheckProvider = {
+export const apiDiff: ToolDriver = {
   line: ({ args }) => `node {assets}/api-diff.cjs {root} ${shellJoin(args.slice(0, 2))} {report} ${shellJoin(args.slice(2))}`,
   plainWords: () => ['npx', 'oguard', 'check'],
   read(_command, units, { report, output, durationMs }) {

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { clip, shellJoin, type CheckProvider, type Command, type Failure } from '@oguard/model';
+import { clip, shellJoin, type ToolDriver, type Command, type Failure } from '@oguard/model';
 import { assetsDir, parseJson } from '@oguard/system';
 import { fromCwd, fromRoot } from '../arguments.ts';
 
 const words = (command: Command, files: string[]): string[] => [...command.args, ...files.map((file) => fromCwd(command, file))];
 
-export const depcruise: CheckProvider = {
+export const depcruise: ToolDriver = {
   line: (command, files) => `OGUARD_REPORT={report} node {assets}/cruise.mjs ${shellJoin(words(command, files))}`,
   plainWords: (command, files) => ['node', join(assetsDir(), 'cruise.mjs'), ...words(command, files)],
   read(command, units, { report, output, durationMs }) {

@@ -1,9 +1,9 @@
-import { clip, type CheckProvider, type Reading } from '@oguard/model';
+import { clip, type ToolDriver, type Reading } from '@oguard/model';
 
 const NUMBER = /(?<![\w.])-?(\d{1,3}(,\d{3})+(?!\d)|\d+|(?=\.\d))(\.\d+)?(e[+-]?\d+)?/gi;
 
 /** A command whose last line holds one number. */
-export const metric: CheckProvider = {
+export const metric: ToolDriver = {
   // Its own output goes last, after any warning that a tool prints as it exits.
   line: ({ line }) => `exec 2>&1; (${line}\n) >{scratch}/out; status=$?; echo; cat {scratch}/out; exit $status`,
   plainWords: () => undefined,

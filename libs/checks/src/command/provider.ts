@@ -1,11 +1,11 @@
-import type { CheckProvider, Command, Failure, Reading, RunEvidence } from '@oguard/model';
+import type { ToolDriver, Command, Failure, Reading, RunEvidence } from '@oguard/model';
 import { fromRoot } from '../arguments.ts';
 import { typeErrorsIn } from '../typecheck/diagnostics.ts';
 
 const KEPT_OUTPUT = 200_000;
 
 /** Any command, judged by its exit status. */
-export const wholeCommand: CheckProvider = {
+export const wholeCommand: ToolDriver = {
   line: (command) => command.line,
   plainWords: () => undefined,
   read(command, units, evidence) {

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { shellJoin, type CheckProvider, type Command } from '@oguard/model';
+import { shellJoin, type ToolDriver, type Command } from '@oguard/model';
 import { parseJson } from '@oguard/system';
 import { fromCwd, fromRoot, splitArguments, type Grammar } from '../arguments.ts';
 import { readTests } from '../tests/read.ts';
@@ -82,7 +82,7 @@ function convert(command: Command, report: JestReport): TestReport {
 const withoutCodeFrame = (text: string): string =>
   text.replace(/^Jest encountered an unexpected token[^]*?Details:\s*/, '').replace(/^.*\d* \| .*\n?/gm, '');
 
-export const jest: CheckProvider = {
+export const jest: ToolDriver = {
   line(command, files, recorder) {
     const line = `${shellJoin(jestWords(command, files))} --bail=0 --watchman=false --testLocationInResults --json --outputFile={report}`;
     return recorder

@@ -1,5 +1,5 @@
 // oxlint and Biome, read through their GitHub annotations: the one format that both keep stable.
-import { shellJoin, type CheckProvider, type Command, type Failure } from '@oguard/model';
+import { shellJoin, type ToolDriver, type Command, type Failure } from '@oguard/model';
 import { fromCwd, fromRoot, splitArguments, type Grammar } from '../arguments.ts';
 import { byExitStatus } from '../command/provider.ts';
 
@@ -14,7 +14,7 @@ export const BIOME: Grammar = {
   subcommands: /^(check|lint|ci|format)$/,
 };
 
-function provider(grammar: Grammar, reporting: string[], strictFlag: RegExp): CheckProvider {
+function provider(grammar: Grammar, reporting: string[], strictFlag: RegExp): ToolDriver {
   const words = (command: Command, files: string[]): string[] => {
     const { subcommand, flags, positionals } = splitArguments(command.args, grammar);
     return [

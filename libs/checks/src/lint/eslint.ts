@@ -1,4 +1,4 @@
-import { shellJoin, type CheckProvider, type Command, type Failure } from '@oguard/model';
+import { shellJoin, type ToolDriver, type Command, type Failure } from '@oguard/model';
 import { parseJson } from '@oguard/system';
 import { fromCwd, fromRoot, splitArguments, type Grammar } from '../arguments.ts';
 import { byExitStatus } from '../command/provider.ts';
@@ -23,7 +23,7 @@ function words(command: Command, files: string[]): string[] {
 const forbidsWarnings = (command: Command): boolean =>
   splitArguments(command.args, ESLINT).valuesOf(/^--max-warnings$/)[0] === '0';
 
-export const eslint: CheckProvider = {
+export const eslint: ToolDriver = {
   // ESLint deletes its cache file when it runs without one, so it is pointed at a place of ours.
   line: (command, files) =>
     `${shellJoin(words(command, files))} --cache-location {scratch}/eslintcache --format json --output-file {report}`,

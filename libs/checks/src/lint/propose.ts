@@ -25,7 +25,7 @@ const MOST_FILES = 400;
 export function proposeLint(context: CheckContext): Proposals {
   const proposals: Proposals = { proposed: [], skipped: [] };
   for (const project of context.model.projects) {
-    for (const command of project.commands.filter(({ kind }) => kind === 'lint')) {
+    for (const command of project.commands.filter(({ kind, provided }) => kind === 'lint' && !provided)) {
       const proposal = propose(context, project, command);
       if (proposal) proposals.proposed.push(proposal);
       else

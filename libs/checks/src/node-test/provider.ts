@@ -1,4 +1,4 @@
-import { shellJoin, type CheckProvider, type Command } from '@oguard/model';
+import { shellJoin, type ToolDriver, type Command } from '@oguard/model';
 import { parseJson } from '@oguard/system';
 import { fromCwd, splitArguments, type Grammar } from '../arguments.ts';
 import { readTests } from '../tests/read.ts';
@@ -12,7 +12,7 @@ export const NODE_TEST: Grammar = {
 
 const words = (command: Command): string[] => [...command.launcher, ...splitArguments(command.args, NODE_TEST).flags];
 
-export const nodeTest: CheckProvider = {
+export const nodeTest: ToolDriver = {
   line(command, files) {
     // The shell expands these, as it would have in the script.
     const paths =

@@ -1,4 +1,4 @@
-import { isInside, type CheckContext, type Proposal, type SelectedTest, type Suite } from '@oguard/model';
+import { isInside, languageOf, type CheckContext, type Proposal, type SelectedTest, type Suite } from '@oguard/model';
 
 export function proposeTests(selected: SelectedTest[]): Proposal[] {
   return selected.map(({ file, ...rest }) => ({
@@ -13,7 +13,7 @@ export function proposeTests(selected: SelectedTest[]): Proposal[] {
 /** Each deleted test file, under the nearest command that would have run it. */
 export function proposeDeletedTests({ radius }: CheckContext, suites: Suite[], files: string[]): Proposal[] {
   const able = suites.filter(({ tests }) => tests.length > 0).toSorted((a, b) => b.command.cwd.length - a.command.cwd.length);
-  const ending = (path: string): string => path.slice(path.lastIndexOf('.', path.lastIndexOf('.') - 1));
+  const ending = (path: string): string => languageOf(path) ?? path.slice(path.lastIndexOf('.', path.lastIndexOf('.') - 1));
   return files.flatMap((file) => {
     const suite = able.find(
       ({ command, tests }) => isInside(file, command.cwd) && tests.some((test) => ending(test) === ending(file)),

@@ -51,6 +51,14 @@ export async function describeSuites(
 
 async function describe(setting: SuiteSetting, command: Command): Promise<Suite | undefined> {
   const { tree, model } = setting;
+  if (command.provided) {
+    const { configFiles = [] } = command.provided.check;
+    const tests = model.listed?.[command.id] ?? [];
+    const conftests =
+      command.provided.language === 'python' ? [...tree.files.keys()].filter((path) => baseName(path) === 'conftest.py') : [];
+    const setup = conftests.map((file) => ({ files: [file], tests: tests.filter((test) => isInside(test, folderOf(file))) }));
+    return { ...NO_LAYOUT, command, tests, configFiles, setup, sequential: true };
+  }
   const steps = command.needs.flatMap((id) => model.builds[id] ?? []).filter((build) => build.project === command.project);
   const scripts = [...steps, ...(command.tool === 'other' ? [command] : [])]
     .flatMap((step) => step.line.split(/[\s='"()]+/).map((word) => posix.join(step.cwd, word)))

@@ -12,6 +12,8 @@ import {
 const bearsOnTypes = ({ path, from, role }: ChangedFile): boolean =>
   role !== 'guard' && role !== 'lockfile' && (isCode(path) || isCode(from ?? '') || path.endsWith('.json'));
 
+const isOwn = ({ kind, provided }: Command): boolean => kind === 'typecheck' && !provided;
+
 /** Below this many files the whole check is about as quick, and serves final mode too. */
 const LARGE_PROJECT = 100;
 
@@ -22,11 +24,7 @@ const checksFilesApart = ({ launcher, args, inferred }: Command): boolean =>
 
 export function proposeTypechecks(context: CheckContext): Proposals {
   const { model, radius } = context;
-  const checked = new Set(
-    model.projects
-      .filter((project) => project.commands.some((command) => command.kind === 'typecheck'))
-      .map((project) => project.name),
-  );
+  const checked = new Set(model.projects.filter((project) => project.commands.some(isOwn)).map((project) => project.name));
   // Where its own project checks a file's bodies, consumers need look only at what they can see of it.
   const internal = radius.changes.filter(
     (change) => bearsOnTypes(change) && checked.has(change.project) && change.declarationDigest !== undefined,
@@ -51,7 +49,7 @@ export function proposeTypechecks(context: CheckContext): Proposals {
       (footprint?.files.length ?? 0) >= LARGE_PROJECT &&
       radius.changes.every((change) => !bearsOnTypes(change) || !change.declarations) &&
       !radius.upgraded.has(project.name);
-    for (const command of project.commands.filter(({ kind }) => kind === 'typecheck')) {
+    for (const command of project.commands.filter(isOwn)) {
       if (footprint && reason)
         proposals.proposed.push({
           id: command.id,

@@ -1,4 +1,4 @@
-import { isToolConfig, shellJoin, type CheckProvider } from '@oguard/model';
+import { isToolConfig, shellJoin, type ToolDriver } from '@oguard/model';
 import { fromCwd } from '../arguments.ts';
 import { byExitStatus } from '../command/provider.ts';
 import { typeErrorsIn } from './diagnostics.ts';
@@ -6,7 +6,7 @@ import { typeErrorsIn } from './diagnostics.ts';
 // After a syntax or configuration error the compiler does not look at types.
 const STOPS_EARLY = /^TS(1(00[2359]|01[0-2]|109|110|12[68]|13[1-6]|16[01]|43[45])|2688|2318|5\d{3}|6053|630[456]|1800[23]):/;
 
-export const tsc: CheckProvider = {
+export const tsc: ToolDriver = {
   line(command, files) {
     if (files.length > 0)
       return `node {assets}/tsc-files.mjs ${shellJoin([...files.map((file) => fromCwd(command, file)), '--', ...command.args])}`;

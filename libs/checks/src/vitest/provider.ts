@@ -1,4 +1,4 @@
-import { shellJoin, shellQuote, type CheckProvider, type Command } from '@oguard/model';
+import { shellJoin, shellQuote, type ToolDriver, type Command } from '@oguard/model';
 import { parseJson } from '@oguard/system';
 import { fromCwd, splitArguments, type Grammar } from '../arguments.ts';
 import { readTests } from '../tests/read.ts';
@@ -21,7 +21,7 @@ const flagsOf = (command: Command): string[] => splitArguments(command.args, VIT
 const started = (program: string, command: Command, records: boolean): string =>
   [records ? RECORDING : '', program, shellJoin(flagsOf(command)), records ? RECORDER : NO_COVERAGE, '--bail=0'].join(' ');
 
-export const vitest: CheckProvider = {
+export const vitest: ToolDriver = {
   line(command, files, recorder) {
     // Vitest takes a file argument as a substring, which an absolute path narrows to the file.
     const filters =

@@ -1,5 +1,5 @@
-import { refuseEmpty, requireSession, ruleIdsOf } from '@oguard/contract';
-import { openRepository, readPolicy } from '@oguard/engine';
+import { refuseEmpty, requireSession } from '@oguard/contract';
+import { openRepository, knownRules } from '@oguard/engine';
 import { GuardError, nearest } from '@oguard/model';
 import type { Command } from 'commander';
 import { example, repeated } from '../options.ts';
@@ -25,7 +25,7 @@ async function run(rule: string, flags: { scope: string[]; reason: string }): Pr
   // The last verdict may name a rule that only the baseline's policy has.
   const shown = store.sessions.lastVerdict(sessionId)?.violations.map(({ rule_id }) => rule_id) ?? [];
   const known = [...shown, ...contract.invariants.map(({ id }) => id)];
-  if (!known.includes(rule)) known.push(...ruleIdsOf(await readPolicy(repository)));
+  if (!known.includes(rule)) known.push(...(await knownRules(repository)));
   if (!known.includes(rule)) {
     const close = nearest(rule, known);
     throw new GuardError(

@@ -40,7 +40,11 @@ async function run(files: string[], flags: Pick<CheckFlags, 'failOn' | 'full'> &
 function readShard(file: string): ShardVerdict {
   const given = readJson(file) as Partial<ShardVerdict> | ErrorDocument | null | undefined;
   if (given?.status === 'error')
-    throw new GuardError('shard-failed', `${file} holds an error: ${given.error?.message}`, 'Mend that, and run the shard again.');
+    throw new GuardError(
+      'shard-failed',
+      `${file} holds an error: ${given.error?.message}`,
+      'Mend that, and run the shard again.',
+    );
   if (Number.isInteger(given?.shard?.index) && given?.shard?.flags) return given as ShardVerdict;
   throw new GuardError(
     'shard-unreadable',
@@ -58,7 +62,8 @@ function wholeSet(shards: ShardVerdict[]): ShardVerdict[] {
   const twice = unique(indexes.filter((index, place) => indexes.indexOf(index) !== place));
   if (twice.length > 0) throw new GuardError('shard-duplicate', `Given twice: shard ${listed(twice.map(String))}.`, advice);
   const absent = Array.from({ length: count }, (_, place) => place + 1).filter((index) => !indexes.includes(index));
-  if (absent.length > 0) throw new GuardError('shard-missing', `Missing: shard ${listed(absent.map(String))} of ${count}.`, advice);
+  if (absent.length > 0)
+    throw new GuardError('shard-missing', `Missing: shard ${listed(absent.map(String))} of ${count}.`, advice);
   if (shards.some(({ shard }) => String(shard.flags.approved) !== String(flags.approved)))
     throw new GuardError('shard-mismatch', 'The shards were given different approvals.', advice);
   return shards;

@@ -121,6 +121,8 @@ export const ruleIdsOf = (provisions: Provision[]): string[] => [
 ];
 
 function checkReferences(provisions: Provision[]): void {
+  // Only a plugin knows its own rules.
+  if (provisions.some(({ type }) => type === 'plugin')) return;
   const known = ruleIdsOf(provisions);
   for (const { type, id, from } of provisions) {
     if (type === 'severity' && !known.includes(id))

@@ -57,7 +57,11 @@ export async function readPolicy(text: string, file: string, signed = false): Pr
     ),
     ...Object.entries(policy.watchers ?? {}).map(([name, state]) => entry(['watchers', name], name, { type: 'watcher', state })),
     ...(obligations?.mode ? [entry(['obligations'], 'mode', { type: 'obligations', mode: obligations.mode })] : []),
-    ...(policy.plugins ?? []).map((path, index) => entry(['plugins', index], posix.join(folder, path), { type: 'plugin' })),
+    ...(policy.plugins ?? []).map((path, index) =>
+      entry(['plugins', index], path.startsWith('.') || /^[^@].*\.[cm]?js$/.test(path) ? posix.join(folder, path) : path, {
+        type: 'plugin',
+      }),
+    ),
     ...(organisation
       ? [
           entry(['organisation'], 'organisation', {

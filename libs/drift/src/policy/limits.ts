@@ -1,4 +1,4 @@
-import { counted, isInside, listed, type Observation, type Provision } from '@oguard/model';
+import { counted, isInside, isOtherLockfile, listed, type Observation, type Provision } from '@oguard/model';
 import { matcher } from '@oguard/system';
 import type { Diff } from '../diff.ts';
 
@@ -25,7 +25,9 @@ export function exceededLimits(diff: Diff, limits: Provision<'limit'>[], isGener
   return limits.flatMap((limit): Observation[] => {
     const { id, most, from } = limit;
     const counting = diff.work
-      .filter(({ path, role }) => role !== 'lockfile' && isInside(path, from.folder) && !isGenerated(path))
+      .filter(
+        ({ path, role }) => role !== 'lockfile' && !isOtherLockfile(path) && isInside(path, from.folder) && !isGenerated(path),
+      )
       .toSorted((a, b) => b.changedLines - a.changedLines);
     const [unit, size] =
       id === 'changed_files'

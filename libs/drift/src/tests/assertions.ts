@@ -1,12 +1,6 @@
 import { child, children, codeDigest, dottedName, walk, type Node } from '@oguard/impact';
+import type { Assertion } from '@oguard/model';
 import { bare, isFunction, Scope } from '../scope.ts';
-
-export interface Assertion {
-  digest: string;
-  start: number;
-  /** Nearly any value would satisfy it. */
-  weak: boolean;
-}
 
 const ASSERTS = /^((expect|assert|verify|should|attest)([A-Z_]\w*)?|check[A-Z]\w*|(get|find)(All)?By[A-Z]\w*)$/;
 const LIBRARIES = /^((node:)?assert(\/strict)?|chai|uvu\/assert|expect(-type)?|tsd|should|power-assert)$/;

@@ -33,7 +33,9 @@ export function droppedTests(diff: Diff, before: Suite[], now: Suite[]): Observa
   const causes = [...commandChanges(diff), ...runnerChanges(diff, [...before, ...now])];
   const renamed = new Map(diff.changes.map((change) => [oldPathOf(change), change.path]));
   // Tests that are compiled first are not listed, and a command that runs whole is taken to run them.
+  const stillListed = new Set(Object.values(diff.analysis.model.listed ?? {}).flat());
   const isRun = (path: string): boolean =>
+    stillListed.has(path) ||
     now.some(
       (suite, index) =>
         running[index]!.has(path) ||
@@ -47,7 +49,10 @@ export function droppedTests(diff: Diff, before: Suite[], now: Suite[]): Observa
     const dropped = testsOf(was, diff.baseline)
       .map((path) => renamed.get(path) ?? path)
       .filter(
-        (path) => diff.tree.files.has(path) && !isRun(path) && /\b(test|it|describe|assert|expect\w*)\b/.test(diff.now(path)!),
+        (path) =>
+          diff.tree.files.has(path) &&
+          !isRun(path) &&
+          /\b(test(_\w+)?|Test|it|describe|assert|expect\w*)\b/.test(diff.now(path)!),
       );
     const place = placeOfCommand(diff, was.command, causes);
     const filters = (suite: Suite, read: (path: string) => string | undefined): string[] => [

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { isNamedAsTest, type ChangedFile, type FormerTests } from '@oguard/model';
+import { holdsOtherTests } from '@oguard/languages';
+import { isNamedAsOtherTest, isNamedAsTest, type ChangedFile, type FormerTests } from '@oguard/model';
 import { oldPathOf, type Diff } from '../diff.ts';
 import { runs, titleOf, type TestHistory } from './history.ts';
 import { outlineTests } from './outline.ts';
@@ -40,7 +41,13 @@ export function formerTests(diff: Diff, history: TestHistory, testSide: Readonly
       })
     );
   };
+  const inline = files
+    .filter(({ change: { path }, before, after }) => !testSide.has(path) && (before?.tests.length || after?.tests.length))
+    .filter(({ change }) => holdsOtherTests(change.path, diff.before(oldPathOf(change)), diff.now(change.path)))
+    .map(({ change }) => change.path);
   const edited = diff.changes.filter((change) => {
+    if (inline.includes(change.path))
+      return change.status === 'modified' && !onlyGrew(files.find((each) => each.change === change)!);
     if (change.status === 'added' || change.cosmetic || !testSide.has(oldPathOf(change))) return false;
     if (/\.snap(shot)?$/.test(posix.basename(change.path))) return !onlyGainedLines(change);
     const own = files.find((each) => each.change === change);
@@ -50,6 +57,7 @@ export function formerTests(diff: Diff, history: TestHistory, testSide: Readonly
   const code = diff.changes.filter(({ path }) => !testSide.has(path));
   const removed = new Set(code.flatMap((change) => change.removed.map((name) => name.split('.').at(-1)!)));
   return {
+    inline,
     displaced: withTests
       .filter(
         ({ before }) =>
@@ -59,7 +67,7 @@ export function formerTests(diff: Diff, history: TestHistory, testSide: Readonly
       .map(({ change }) => oldPathOf(change)),
     edited: edited.map(({ path }) => path),
     deleted: withTests
-      .filter(({ change }) => change.status === 'deleted' && isNamedAsTest(change.path))
+      .filter(({ change }) => change.status === 'deleted' && (isNamedAsTest(change.path) || isNamedAsOtherTest(change.path)))
       .map(({ change }) => change.path),
     rewritten: withTests.flatMap(({ before }) =>
       before!.tests

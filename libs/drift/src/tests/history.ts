@@ -9,12 +9,14 @@ import {
   isInside,
   isNamedAsTest,
   type ChangedFile,
+  type FileOutline,
   type Suite,
+  type TestOutline,
   type Tree,
 } from '@oguard/model';
 import { oldPathOf, type Diff } from '../diff.ts';
 import { helpersOf } from './helpers.ts';
-import { outlineTests, type FileOutline, type TestOutline } from './outline.ts';
+import { outlineTests } from './outline.ts';
 
 export const titleOf = ({ path }: TestOutline): string => path.join(' > ');
 
@@ -37,7 +39,9 @@ export function traceTests(diff: Diff, suites: Suite[]): TestHistory {
   const listed = new Set(suites.flatMap(({ tests }) => tests));
   const { graph } = diff.analysis;
   const isTest = (path: string): boolean =>
-    isCode(path) && (listed.has(path) || (!isFixture(path) && (isNamedAsTest(path) || graph.isTestSide(path))));
+    (isCode(path) || graph.languageAt(path) !== undefined) &&
+    (listed.has(path) ||
+      (!isFixture(path) && (isNamedAsTest(path) || graph.isTestSide(path) || graph.languageAt(path) === 'rust')));
   const outline = (tree: Tree, path: string): FileOutline | undefined => {
     const [text] = diff.readAll(tree, [path]);
     const found = text !== undefined && isTest(path) ? outlineTests(path, text, helpersOf(diff, tree, path)) : undefined;
@@ -59,6 +63,7 @@ export function traceTests(diff: Diff, suites: Suite[]): TestHistory {
   const isIdle = ({ path, status }: ChangedFile): boolean =>
     status === 'added' &&
     !listed.has(path) &&
+    graph.languageAt(path) !== 'rust' &&
     !/-d\.|types?[.-]/.test(baseName(path)) &&
     graph.importersOf(path).length === 0 &&
     suites.some(({ command, tests }) => tests.length > 0 && isInside(path, command.cwd)) &&

@@ -1,46 +1,15 @@
 import { child, children, codeDigest, dottedName, isNode, parseFile, walk, type Node, type Parsed } from '@oguard/impact';
+import { outlineOtherTests } from '@oguard/languages';
+import { languageOf, type FileOutline, type Hindrance, type TestOutline } from '@oguard/model';
 import { isFunction, Scope } from '../scope.ts';
-import { assertionsIn, endsBlock, type Assertion } from './assertions.ts';
+import { assertionsIn, endsBlock } from './assertions.ts';
 import { declarerOf, rowsIn, type Modifier } from './declarations.ts';
-
-/** What keeps a test from running: always, or under some condition. */
-export interface Hindrance {
-  always: boolean;
-  how: string;
-  line: number;
-  focus?: boolean;
-}
-
-export interface TestOutline {
-  file: string;
-  /** The titles of its suites, then its own. */
-  path: string[];
-  line: number;
-  /** A digest of its body, which is what it is known by. */
-  body: string;
-  hindrance: Hindrance | undefined;
-  focusedAt: number | undefined;
-  /** Undefined when only a run can count them. */
-  cases: number | undefined;
-  assertions: Assertion[];
-  /** The names and values in its body and its tables. */
-  names: Set<string>;
-  values: Set<string>;
-  /** Digests of its tables. */
-  tables: string[];
-}
-
-export interface FileOutline {
-  tests: TestOutline[];
-  imports: Scope['imports'];
-  /** Digests of the statements around the tests. `acts` is false for a mere declaration. */
-  surroundings: { digest: string; acts: boolean }[];
-}
 
 type Place = Pick<TestOutline, 'path' | 'hindrance' | 'focusedAt' | 'cases'> & { scope: Scope; tables: Node[]; inTest: boolean };
 
 /** The tests that a file declares. Undefined when it does not parse. */
 export function outlineTests(file: string, text: string, isHelper: (specifier: string) => boolean): FileOutline | undefined {
+  if (languageOf(file)) return outlineOtherTests(file, text);
   const parsed = parseFile(file, text);
   return parsed.error ? undefined : new Outliner(file, parsed, isHelper).outline();
 }

@@ -1,6 +1,5 @@
-import { counted, groupBy, listed, type Observation } from '@oguard/model';
+import { counted, groupBy, listed, type Observation, type TestOutline } from '@oguard/model';
 import { runs, titleOf, type TestHistory } from './history.ts';
-import type { TestOutline } from './outline.ts';
 
 const quoted = (tests: TestOutline[]): string =>
   listed(

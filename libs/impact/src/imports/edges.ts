@@ -1,5 +1,5 @@
 // Who imports what in the whole repository, without reading every module: a snapshot in numbers, and the few files that differ from it.
-import { baseName, folderLookup, isCode, type RepositoryModel, type Tree, type TreeId } from '@oguard/model';
+import { baseName, folderLookup, type RepositoryModel, type Tree, type TreeId } from '@oguard/model';
 import type { Memos } from '@oguard/store';
 import { buildId, digest, type Trees } from '@oguard/system';
 import { isSettled, Modules, type Module } from './modules.ts';
@@ -60,6 +60,7 @@ export class Edges {
     const stamp = digest(
       buildId(),
       installed,
+      model.languages,
       model.projects.map(({ name, root }) => [name, root]),
     );
     const snapshot = memos.get('edges', 'snapshot', stamp) as Snapshot | undefined;
@@ -127,7 +128,7 @@ export class Edges {
 
   /** Takes the snapshot's pairs, but those of some files from the files themselves. */
   private async update(snapshot: Pairs & Pick<Snapshot, 'owners'>, differing: string[]): Promise<void> {
-    const paths = [...new Set(differing)].filter(isCode);
+    const paths = [...new Set(differing)].filter((path) => this.modules.isSource(path));
     await this.modules.load(paths);
     const outdated = new Uint8Array(this.paths.length);
     for (const path of paths) outdated[this.places.get(path)!] = 1;

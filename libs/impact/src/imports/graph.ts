@@ -1,17 +1,21 @@
 import { posix } from 'node:path';
 import {
   baseName,
+  claimsOf,
   folderLookup,
+  folderOf,
   groupBy,
   isCode,
   isFixture,
   isGuardFile,
+  isInside,
   isLockfile,
   isNamedAsTest,
   isProse,
   isTestSide,
   isToolConfig,
   unique,
+  type Language,
   type Project,
   type RepositoryModel,
   type Tree,
@@ -34,6 +38,7 @@ export class Graph {
   readonly projects: ReadonlyMap<string, Project>;
   readonly root: Project;
   readonly ownerOf: (path: string) => Project;
+  readonly languageAt: (path: string) => Language | undefined;
   readonly modules: Modules;
   /** For each project, the projects that its files import. */
   readonly imported: ReadonlyMap<string, ReadonlySet<string>>;
@@ -49,6 +54,7 @@ export class Graph {
     this.projects = new Map(model.projects.map((project) => [project.name, project]));
     this.ownerOf = folderLookup(model.projects.map((project) => [project.root, project])) as (path: string) => Project;
     this.root = this.ownerOf('.');
+    this.languageAt = claimsOf(model.languages);
     this.modules = edges.modules;
     this.byProject = edges.byProject();
     this.imported = new Map(Array.from(this.byProject, ([name, { imported }]) => [name, imported]));
@@ -66,6 +72,8 @@ export class Graph {
   }
 
   isTestSide(path: string): boolean {
+    // Java's packages may be called anything, and only the source set tells.
+    if (this.languageAt(path) === 'java') return /(^|\/)src\/\w*[tT]est\w*\//.test(path);
     return isTestSide(this.asNamedInside(path));
   }
 
@@ -93,6 +101,8 @@ export class Graph {
   /** A file that can matter to a test in ways that no import shows. */
   isUnplaced(path: string): boolean {
     if (isGuardFile(path) || isProse(path)) return false;
+    const language = this.languageAt(path);
+    if (language && baseName(path) !== 'setup.py' && (language === 'java' || !isFixture(this.asNamedInside(path)))) return false;
     if (isRunnerConfig(path)) return !this.tree.files.has(path);
     if (
       isLockfile(path) ||
@@ -139,13 +149,17 @@ export class Graph {
 
   /** Dependencies in Nx's graph that no import explains. */
   implicitDependenciesOf(project: string): string[] {
-    return this.projects.get(project)!.dependencies.filter((dependency) => !this.imported.get(project)!.has(dependency));
+    const { dependencies, builtWith } = this.projects.get(project)!;
+    return dependencies.filter((dependency) => !this.imported.get(project)!.has(dependency) && !builtWith?.includes(dependency));
   }
 
   /** A package with entry points is a product, even if its folder is called `test-utils`. */
   private asNamedInside(path: string): string {
     const { root, manifest } = this.ownerOf(path);
-    return root !== '.' && manifest?.entries.length ? path.slice(root.length + 1) : path;
+    return root !== '.' &&
+      (manifest?.entries.length || (this.languageAt(path) === 'rust' && this.tree.files.has(`${root}/Cargo.toml`)))
+      ? path.slice(root.length + 1)
+      : path;
   }
 
   private dependenciesOf(project: string): string[] {
@@ -156,6 +170,11 @@ export class Graph {
 
   /** Whether an import could have led to a file that is gone. Its importer is unchanged, or selected anyway. */
   named(from: string, link: Link, gone: string): boolean {
+    if (this.languageAt(from) === 'python') {
+      const isAround =
+        link.specifier === '.' && /^(__init__|conftest)\.py$/.test(baseName(gone)) && isInside(from, folderOf(gone));
+      return isAround || link.specifier.split('.').includes(baseName(gone.replace(/(\/__init__)?\.pyi?$/, '')));
+    }
     const specifier = withoutQuery(link.specifier);
     const names = [gone, stemOf(gone), gone.replace(/\.\w+$/, ''), stemOf(gone).replace(/(^|\/)index$/, '') || '.'];
     if (isRelative(specifier)) {

@@ -1,4 +1,4 @@
-import { isCode, type Tree } from '@oguard/model';
+import type { Tree } from '@oguard/model';
 import type { Memos } from '@oguard/store';
 import { buildId, type Trees } from '@oguard/system';
 import { scanAll } from '../syntax/scan-all.ts';
@@ -34,8 +34,12 @@ export class Modules {
     readonly layout: string,
   ) {}
 
+  isSource(path: string): boolean {
+    return this.resolver.isSource(path);
+  }
+
   get(path: string): Module | undefined {
-    if (!this.loaded.has(path) && isCode(path) && this.tree.files.has(path)) {
+    if (!this.loaded.has(path) && this.isSource(path) && this.tree.files.has(path)) {
       this.take(path, this.stored(path) ?? { scan: scanFile(path, this.trees.read(this.tree.id, path)!) });
       this.save();
     }
@@ -55,7 +59,7 @@ export class Modules {
   }
 
   *[Symbol.iterator](): Generator<[string, Module]> {
-    for (const path of this.tree.files.keys()) if (isCode(path)) yield [path, this.get(path)!];
+    for (const path of this.tree.files.keys()) if (this.isSource(path)) yield [path, this.get(path)!];
   }
 
   forgetDeleted(): void {

@@ -1,7 +1,18 @@
 import { realpathSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { join, posix } from 'node:path';
-import { folderLookup, isBuildFolder, unique, type Project, type RepositoryModel, type Tree } from '@oguard/model';
+import { PythonModules } from '@oguard/languages';
+import {
+  claimsOf,
+  folderLookup,
+  isBuildFolder,
+  isCode,
+  languageOf,
+  unique,
+  type Project,
+  type RepositoryModel,
+  type Tree,
+} from '@oguard/model';
 import { findInstalled, pathWithin, readJson } from '@oguard/system';
 import type * as Oxc from 'oxc-resolver';
 import type { Import } from '../syntax/scan.ts';
@@ -43,17 +54,26 @@ export class Resolver {
   private readonly installed = new Map<string, string | undefined>();
   private readonly members: Map<string | undefined, Project>;
   private readonly ownerOf: (path: string) => Project | undefined;
+  private python: PythonModules | undefined;
+  /** Whether a file's imports are read. */
+  readonly isSource: (path: string) => boolean;
 
   constructor(
     private readonly dir: string,
     private readonly tree: Tree,
     model: RepositoryModel,
   ) {
+    const claims = claimsOf(model.languages);
+    this.isSource = model.languages ? (path) => isCode(path) || claims(path) !== undefined : isCode;
     this.members = new Map(model.projects.map((project) => [project.manifest?.name, project]));
     this.ownerOf = folderLookup(model.projects.map((project) => [project.root, project]));
   }
 
   resolve(from: string, { specifier: written, kind }: Import): Target {
+    if (languageOf(from) === 'python')
+      return { files: (this.python ??= new PythonModules(this.tree.files, this.ownerOf)).resolve(from, written) };
+    if (languageOf(from))
+      return { files: [posix.join(posix.dirname(from), written)].filter((path) => this.tree.files.has(path)) };
     const specifier = withoutQuery(written);
     if (kind === 'prefix') {
       const prefix = posix.join(posix.dirname(from), specifier).replace(/^\.\/?$/, '');

@@ -1,4 +1,5 @@
-import { isTypeScript } from '@oguard/model';
+import { outlineOther } from '@oguard/languages';
+import { isTypeScript, languageOf } from '@oguard/model';
 import { digest } from '@oguard/system';
 import { bodiesOf, type Body } from './bodies.ts';
 import { child, children, dottedName, isComponent, parseFile, type Node, type Parsed } from './parse.ts';
@@ -10,6 +11,8 @@ export interface Outline {
   /** Empty when the file emits nothing. */
   runtime: string;
   declarations: string;
+  /** The code without the tests, in a file that holds both. */
+  shipped?: string;
   barrel?: boolean;
   symbols: Record<string, string>;
   exports: Record<string, string>;
@@ -29,6 +32,7 @@ const PRAGMA =
   /@(ts-|vitest-|jest-|jsx|vite-|flow|module-tag|internal|private)|[@#]__[A-Z_]+__|<(reference|amd)|\b(eslint|oxlint|biome-ignore|webpack[A-Z])|\b(istanbul|[cv]8) ignore/;
 
 export function outlineFile(path: string, text: string, earlier?: Outline): Outline {
+  if (languageOf(path)) return outlineOther(path, text);
   const parsed = parseFile(path, text);
   const whole = digest(text);
   if (parsed.error || isComponent(path)) {

@@ -1,4 +1,5 @@
-import { isToolConfig, unique } from '@oguard/model';
+import { scanOther } from '@oguard/languages';
+import { isToolConfig, languageOf, unique } from '@oguard/model';
 import { child, children, dottedName, isComponent, parseFile, walk, type Node, type Parsed } from './parse.ts';
 
 export interface Import {
@@ -32,6 +33,7 @@ const NAMES =
   /^(require\.resolve|import\.meta\.resolve|URL|mock\.module|(vi|vitest|jest)\.(mock|doMock|unstable_mockModule|createMockFromModule))$/;
 
 export function scanFile(path: string, text: string): Scan {
+  if (languageOf(path)) return scanOther(path, text);
   const parsed = parseFile(path, text);
   const { source, lineAt, error } = parsed;
   const scan: Scan = { imports: [] };

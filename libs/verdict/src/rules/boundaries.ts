@@ -7,7 +7,7 @@ import {
   type Consumer,
   type FactSet,
   type Finding,
-  type PolicyRule,
+  type BuiltInRule,
 } from '@oguard/model';
 import { viaDiff, viaGuard } from './places.ts';
 
@@ -49,7 +49,7 @@ function containment(facts: FactSet, { folder }: Change, consumers: Consumer[]):
   return seeing.flat().some(({ pending }) => pending) ? 'pending' : 'contained';
 }
 
-export const boundaries: PolicyRule = (facts) =>
+export const boundaries: BuiltInRule = (facts) =>
   facts.boundaries.changes.flatMap((change): Finding[] => {
     const { kind, effect, identity, file, line, message, evidence, reproduce, imported } = change;
     // A witness is compiled against the working tree, which may not be what was judged.

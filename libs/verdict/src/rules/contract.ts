@@ -1,4 +1,4 @@
-import { isOnly, listed, restartIdentity, type FactSet, type Finding, type PolicyRule } from '@oguard/model';
+import { isOnly, listed, restartIdentity, type FactSet, type Finding, type BuiltInRule } from '@oguard/model';
 import { ASK, placeOfChange, viaDiff, viaGuard } from './places.ts';
 
 function aboutFile(facts: FactSet, path: string): Pick<Finding, 'basis' | 'identity' | 'file' | 'line' | 'reproduce'> {
@@ -6,7 +6,7 @@ function aboutFile(facts: FactSet, path: string): Pick<Finding, 'basis' | 'ident
   return { basis: 'fact', identity: path, file: path, line: change?.line ?? 1, ...viaDiff(facts, path) };
 }
 
-export const scope: PolicyRule = (facts) => {
+export const scope: BuiltInRule = (facts) => {
   const { expected, sensitive } = facts.contract.scope;
   const owned = (path: string): string =>
     facts.ownersOf(path).length > 0 ? `\nThe file belongs to ${listed(facts.ownersOf(path))}.` : '';
@@ -43,7 +43,7 @@ export const scope: PolicyRule = (facts) => {
 };
 
 /** Ways in which the agent loosened its own contract after the work began. */
-export const loosening: PolicyRule = (facts) => {
+export const loosening: BuiltInRule = (facts) => {
   const base = {
     rule: 'policy.loosened',
     basis: 'fact' as const,
@@ -87,7 +87,7 @@ export const loosening: PolicyRule = (facts) => {
   ];
 };
 
-export const dependencies: PolicyRule = (facts) =>
+export const dependencies: BuiltInRule = (facts) =>
   facts.newDependencies.map(({ file, name, line }) => ({
     ...aboutFile(facts, file),
     line,
@@ -103,7 +103,7 @@ const FINDINGS =
   /^(?!(.*\/)?(src|lib|app|migrations)\/).*\.(txt|log|csv|tsv|jsonl?|png|svg|html|cpuprofile|heapsnapshot|sh|py|ipynb)$/;
 
 /** Changes that the kind of task does not allow for. */
-export const kinds: PolicyRule = (facts) => {
+export const kinds: BuiltInRule = (facts) => {
   const { contract, impact } = facts;
   if (isOnly(contract, 'investigation')) {
     return impact.changes

@@ -4,7 +4,7 @@ import {
   provisionsOf,
   type FactSet,
   type Finding,
-  type PolicyRule,
+  type BuiltInRule,
   type Verdict,
 } from '@oguard/model';
 import { placeOfChange, viaGuard } from './places.ts';
@@ -23,7 +23,7 @@ export function driftOf(facts: FactSet): Verdict['drift'] {
   };
 }
 
-export const driftPolicies: PolicyRule = (facts) => {
+export const driftPolicies: BuiltInRule = (facts) => {
   const drift = driftOf(facts);
   const rank = (value: number | string): number => (typeof value === 'string' ? LEVELS.indexOf(value) : value);
   return provisionsOf(facts.provisions, 'drift').flatMap(({ id, when, severity, from }): Finding[] => {

@@ -1,4 +1,4 @@
-import { clip, type FactSet, type Failure, type Finding, type PolicyRule, type Standing } from '@oguard/model';
+import { clip, type FactSet, type Failure, type Finding, type BuiltInRule, type Standing } from '@oguard/model';
 import { placeOf, viaCheck } from './places.ts';
 
 function strictestOf({ invariants }: FactSet, standing: Standing): FactSet['invariants'][number] | undefined {
@@ -10,6 +10,7 @@ function strictestOf({ invariants }: FactSet, standing: Standing): FactSet['inva
 export function ruleOf(facts: FactSet, standing: Standing): string | undefined {
   if (standing.result?.failedBuild) return 'build.failed';
   const { kind } = standing.check.command;
+  if (standing.result?.failures.some(({ compile }) => compile)) return 'typecheck.failed';
   if (kind === 'boundary') return 'boundary.violated';
   return kind === 'command' ? strictestOf(facts, standing)?.id : `${kind}.failed`;
 }
@@ -17,7 +18,7 @@ export function ruleOf(facts: FactSet, standing: Standing): string | undefined {
 export function headlineOf({ check, result }: Standing, failure: Failure): string {
   const first = failure.message.split('\n')[0]!;
   if (failure.level === 'test') return `Test failed: ${failure.title}`;
-  if (failure.level === 'diagnostic') return first;
+  if (failure.level === 'diagnostic' || failure.compile) return first;
   if (failure.level === 'load') return `${check.files[0] ?? check.id} fails outside its tests: ${first}`;
   return failure.level === 'run'
     ? `The run of ${check.command.id} failed, though no test did.`
@@ -42,7 +43,7 @@ function findingsFor(facts: FactSet, standing: Standing, failures: Failure[], ru
         ? `${check.id} ${failure.title}`
         : failure.level === 'output' || failure.level === 'run'
           ? `${result?.failedBuild ?? check.command.id} ${failure.level === 'run' ? failure.message.split('\n')[0] : ''}`
-          : `${failure.level === 'load' ? '' : failure.file} ${failure.message}`;
+          : `${failure.level === 'load' && !failure.compile ? '' : failure.file} ${failure.message}`;
     const count = counts.set(what, (counts.get(what) ?? 0) + 1).get(what);
     return {
       rule,
@@ -60,7 +61,7 @@ function findingsFor(facts: FactSet, standing: Standing, failures: Failure[], ru
       nextAction:
         failure.level === 'test'
           ? 'Mend the code so that this test passes.'
-          : failure.level === 'diagnostic'
+          : failure.level === 'diagnostic' || failure.compile
             ? check.command.kind === 'boundary'
               ? 'Remove the import, or move what both sides need to a module of its own.'
               : 'Mend the error at this line.'
@@ -69,7 +70,7 @@ function findingsFor(facts: FactSet, standing: Standing, failures: Failure[], ru
   });
 }
 
-export const failures: PolicyRule = (facts) =>
+export const failures: BuiltInRule = (facts) =>
   facts.standings.flatMap((standing) => {
     const rule = ruleOf(facts, standing);
     if (rule === undefined) return [];

@@ -1,7 +1,7 @@
-import { counted, keepsBehaviour, listed, type Finding, type PolicyRule } from '@oguard/model';
+import { counted, keepsBehaviour, listed, type Finding, type BuiltInRule } from '@oguard/model';
 import { ASK, viaCheck, viaGuard } from './places.ts';
 
-export const expectations: PolicyRule = (facts) => {
+export const expectations: BuiltInRule = (facts) => {
   const strict = keepsBehaviour(facts.contract);
   return facts.expectations.map(({ file, title, line, evidence }): Finding => {
     const now = facts.former.moved.find(({ from, was }) => from === file && was === title);
@@ -23,7 +23,7 @@ export const expectations: PolicyRule = (facts) => {
 };
 
 /** Tests that only a run shows to be lost. */
-export const losses: PolicyRule = (facts) =>
+export const losses: BuiltInRule = (facts) =>
   facts.losses.flatMap(({ check, how, titles, line }): Finding[] => {
     const file = check.files[0]!;
     if (facts.observations.some((seen) => seen.file === file && seen.titles?.some((title) => titles.includes(title)))) return [];

@@ -1,4 +1,4 @@
-import type { Finding, ObservationKind, PolicyRule } from '@oguard/model';
+import type { Finding, ObservationKind, BuiltInRule } from '@oguard/model';
 import { approvedBreaks } from './boundaries.ts';
 import { ASK, viaDiff, viaGuard } from './places.ts';
 
@@ -29,6 +29,7 @@ const MEANINGS: Record<ObservationKind, Meaning> = {
     nextAction: `Take it out, read it from the environment, and replace it if it was committed. ${EXCEPT}`,
   },
   forbidden: { rule: '', nextAction: `Take it out. ${EXCEPT}` },
+  plugin: { rule: '', nextAction: `Take it out. ${EXCEPT}` },
   licence: { rule: 'licence.denied', nextAction: `Use another package. ${EXCEPT}` },
   'too-large': { rule: 'diff.too-large', nextAction: 'Leave out what the objective does not need, or split the task.' },
   'approval-refused': { rule: 'approval.invalid', nextAction: 'Remove the file, and ask one of the approvers to sign again.' },
@@ -40,33 +41,37 @@ const MEANINGS: Record<ObservationKind, Meaning> = {
 };
 
 /** What was seen in the text of the change. */
-export const observations: PolicyRule = (facts) =>
-  facts.observations.flatMap(({ kind, identity, file, line, message, evidence, provision, titles = [], uses }): Finding[] => {
-    // An approved removal covers the tests that went with it.
-    if (uses?.every((names) => approvedBreaks(facts).some((name) => names.includes(name)))) return [];
-    // A condition that keeps a test from running here is no better than a skip.
-    const run = facts.standings.find(({ check }) => check.command.kind === 'test' && check.files[0] === file)?.result;
-    const status = (title: string): string | undefined => run?.tests.find(({ path }) => path.join(' > ') === title)?.status;
-    const isOff =
-      kind === 'test-conditional' &&
-      run?.status === 'passed' &&
-      titles.some((title) => status(title) === 'skipped' || (!status(title) && !/[$%]/.test(title)));
-    const meaning = MEANINGS[isOff ? 'test-silenced' : kind];
-    const rule = provision?.id ?? meaning.rule;
-    return [
-      {
-        basis: 'fact',
-        ...meaning,
-        ...(provision && 'severity' in provision ? { severity: provision.severity } : {}),
-        rule,
-        identity,
-        file,
-        line,
-        message,
-        evidence: isOff ? `${evidence}\nUnder that condition it did not run here.` : evidence,
-        // A diff would print the secret.
-        ...(['secret', 'too-large', 'cache-unreachable'].includes(kind) ? viaGuard(facts) : viaDiff(facts, file)),
-        nextAction: meaning.nextAction.replace('{rule}', rule),
-      },
-    ];
-  });
+export const observations: BuiltInRule = (facts) =>
+  facts.observations.flatMap(
+    ({ kind, identity, file, line, message, evidence, provision, titles = [], uses, own }): Finding[] => {
+      // An approved removal covers the tests that went with it.
+      if (uses?.every((names) => approvedBreaks(facts).some((name) => names.includes(name)))) return [];
+      // A condition that keeps a test from running here is no better than a skip.
+      const run = facts.standings.find(({ check }) => check.command.kind === 'test' && check.files[0] === file)?.result;
+      const status = (title: string): string | undefined =>
+        run?.tests.find(({ path }) => path.join(' > ').replace(/(?<=\w)[[(].*/, '') === title || path.join(' > ') === title)
+          ?.status;
+      const isOff =
+        kind === 'test-conditional' &&
+        run?.status === 'passed' &&
+        titles.some((title) => status(title) === 'skipped' || (!status(title) && !/[$%]/.test(title)));
+      const meaning = { ...MEANINGS[isOff ? 'test-silenced' : kind], ...own };
+      const rule = provision?.id ?? meaning.rule;
+      return [
+        {
+          basis: 'fact',
+          ...meaning,
+          ...(provision && 'severity' in provision ? { severity: provision.severity } : {}),
+          rule,
+          identity,
+          file,
+          line,
+          message,
+          evidence: isOff ? `${evidence}\nUnder that condition it did not run here.` : evidence,
+          // A diff would print the secret.
+          ...(['secret', 'too-large', 'cache-unreachable'].includes(kind) ? viaGuard(facts) : viaDiff(facts, file)),
+          nextAction: meaning.nextAction.replace('{rule}', rule),
+        },
+      ];
+    },
+  );

@@ -1,7 +1,7 @@
-import { objectivesOf, type Finding, type PolicyRule, type Proof } from '@oguard/model';
+import { objectivesOf, type Finding, type BuiltInRule, type Proof } from '@oguard/model';
 import { placeOf, placeOfChange, viaCheck, viaGuard } from './places.ts';
 
-export const acceptance: PolicyRule = (facts) =>
+export const acceptance: BuiltInRule = (facts) =>
   facts.criteria.flatMap(({ criterion: { id, statement }, state, evidence, witness, lacks }): Finding[] => {
     const base = { basis: 'fact' as const, identity: `${id} ${statement}`, criterion: id, ...placeOf(facts, witness), evidence };
     if (state === 'violated') {
@@ -25,7 +25,7 @@ export const acceptance: PolicyRule = (facts) =>
       : [];
   });
 
-export const bugfix: PolicyRule = (facts) => {
+export const bugfix: BuiltInRule = (facts) => {
   const { reproduction, impact } = facts;
   if (!reproduction || reproduction.state === 'proven' || reproduction.state === 'pending') return [];
   const objective = objectivesOf(facts.contract).find(({ kind }) => kind === 'bugfix');
@@ -94,7 +94,7 @@ const UNPROVEN: Record<Proof['what'], Pick<Finding, 'rule' | 'message' | 'nextAc
   },
 };
 
-export const proofs: PolicyRule = (facts) => [
+export const proofs: BuiltInRule = (facts) => [
   ...facts.proofs.flatMap(({ what, objective, state, evidence, witness }): Finding[] => {
     const { rule, message, nextAction } = UNPROVEN[what];
     const runs = witness && what !== 'new-behaviour' && witness.check.command.kind !== 'metric';

@@ -4,11 +4,12 @@ import {
   isCode,
   isNamedAsTest,
   isToolConfig,
+  languageOf,
   listed,
   type FactSet,
   type Finding,
   type Obstacle,
-  type PolicyRule,
+  type BuiltInRule,
   type Standing,
 } from '@oguard/model';
 import { placeOf, placeOfChange, viaCheck, viaGuard } from './places.ts';
@@ -36,7 +37,7 @@ function obstacleOf({ obstacle, result, check, introduced }: Standing): Obstacle
 }
 
 /** Checks with no result. What was not seen is never a pass. */
-export const unknownChecks: PolicyRule = (facts) => {
+export const unknownChecks: BuiltInRule = (facts) => {
   const voided = facts.standings.flatMap(({ obstacle }) => obstacle?.file ?? []);
   const moved = facts.moved.filter((path) => !voided.includes(path));
   const stopped = facts.standings.filter(obstacleOf);
@@ -89,19 +90,23 @@ function provesSomething({ check, result, flaky }: Standing): boolean {
   return flaky.length > 0 || (result?.tests.some((test) => test.status === 'passed') ?? false);
 }
 
+/** Every Rust library is run as a test, whether or not it holds any. */
+const holdsNoTest = ({ check, result }: Standing): boolean =>
+  check.command.provided?.language !== undefined && result?.status === 'passed' && result.tests.length === 0;
+
 /** Changed code that no passing test has seen. */
-export const untestedChanges: PolicyRule = (facts) => {
+export const untestedChanges: BuiltInRule = (facts) => {
   const tests = facts.standings.filter(({ check }) => check.command.kind === 'test');
   return facts.impact.changes.flatMap((change): Finding[] => {
     const { path, role, status, cosmetic, runtime, syntaxError } = change;
     if (change.dangling && !facts.standings.some(({ introduced }) => introduced.length > 0))
       return [unknown(facts, change.dangling, 'No check has loaded that import.')];
     if (status === 'deleted' || cosmetic || !runtime || syntaxError || role === 'guard' || role === 'prose') return [];
-    const reaching = tests.filter(({ check }) => check.covers.includes(path));
+    const reaching = tests.filter((standing) => standing.check.covers.includes(path) && !holdsNoTest(standing));
     const base = { identity: path, ...placeOfChange(facts, [path]) };
     if (reaching.length === 0) {
       if (
-        !isCode(path) ||
+        !(isCode(path) || languageOf(path)) ||
         change.barrel ||
         isToolConfig(path) ||
         facts.undiscovered ||

@@ -9,7 +9,7 @@ import {
   type Obstacle,
   type Project,
   type Provision,
-  type RepositoryAdapter,
+  type Workspace,
   type RepositoryModel,
   type Tree,
   type TreeId,
@@ -41,7 +41,7 @@ export interface AdapterSetting {
 }
 
 /** JavaScript and TypeScript repositories, with or without Nx. */
-export class JavaScriptAdapter implements RepositoryAdapter {
+export class JavaScriptAdapter implements Workspace {
   private readonly packages: Installed;
   private readonly stamp: string;
   private readonly place: { dir: string; stateDir: string };

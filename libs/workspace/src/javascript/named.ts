@@ -14,7 +14,7 @@ import { dangerOf } from './programs.ts';
 import { joinSegments, segmentsOf } from './script.ts';
 import type { Target } from './targets.ts';
 
-function withSettings(command: Command, check: PolicyCheck): Command {
+export function withSettings(command: Command, check: PolicyCheck): Command {
   return {
     ...command,
     timeoutSeconds: check.timeout ?? DEFAULT_TIMEOUT_SECONDS,

@@ -1,0 +1,97 @@
+// Gradle's multi-project builds, from the text of their scripts. Asking Gradle would cost seconds at each new file.
+import { posix } from 'node:path';
+import {
+  baseName,
+  folderLookup,
+  isInside,
+  shellQuote,
+  unique,
+  type RepositoryView,
+  type Unit,
+  type UnitCheck,
+} from '@oguard/model';
+import { foldersWith } from '../common.ts';
+import { hasSources, JAVA_SETTING, testSources, type JavaSettings } from './module.ts';
+
+const plain = (path: string): string => path.toLowerCase().replace(/[-_]/g, '').replace(/^:/, '').replaceAll('.', ':');
+
+export function gradleUnits({ files, read }: RepositoryView): Unit[] {
+  const script = (folder: string, name: string): string =>
+    (read(posix.join(folder, `${name}.gradle`)) ?? read(posix.join(folder, `${name}.gradle.kts`)) ?? '').replace(
+      /^\s*\/\/.*/gm,
+      '',
+    );
+  const withSettings = foldersWith(files, /^settings\.gradle(\.kts)?$/);
+  const scripted = foldersWith(files, /^build\.gradle(\.kts)?$/);
+  const builds = unique([...withSettings, ...scripted.filter((folder) => !withSettings.some((root) => isInside(folder, root)))]);
+  const buildOf = folderLookup(builds.map((root) => [root, root]));
+
+  return builds
+    .filter((build) => !/(^|\/)(buildSrc|build-logic)$/.test(build))
+    .flatMap((build) => {
+      const settings = script(build, 'settings');
+      const moved = new Map(
+        Array.from(
+          settings.matchAll(/project\(\s*["']:?([^"']+)["']\s*\)\.projectDir\s*=[^"'\n]*["'](?:\$\{?\w+\}?\/)?([^"']+)/g),
+          (match) => [match[1]!, match[2]!],
+        ),
+      );
+      const included = [...settings.matchAll(/\binclude\b\s*\(?((?:\s*["'][^"'$]+["']\s*,?)+)/g)].flatMap((match) =>
+        Array.from(match[1]!.matchAll(/["']:?([^"']+)["']/g), (each) => each[1]!),
+      );
+      const paths = new Map([
+        [build, ''],
+        ...included.map((path) => [posix.join(build, moved.get(path) ?? path.replaceAll(':', '/')), `:${path}`] as const),
+      ]);
+      // Where the settings compute their list, a folder's path is taken to be its project's.
+      if (/\binclude\b\s*\(?\s*([^\s"'(]|["'][^"']*\$)/.test(settings))
+        for (const folder of scripted.filter(
+          (each) => buildOf(each) === build && !paths.has(each) && !/buildSrc|build-logic/.test(each),
+        ))
+          paths.set(folder, `:${posix.relative(`/${build}`, `/${folder}`).replaceAll('/', ':')}`);
+      // Android's plugins have other tasks, and need an SDK.
+      if ([...paths.keys()].some((root) => /com\.android\.|plugins\.android/.test(script(root, 'build')))) return [];
+
+      const nameOf = (root: string): string =>
+        paths.get(root)!.slice(1) ||
+        (/rootProject\.name\s*=\s*["']([^"']+)/.exec(settings)?.[1] ?? (root === '.' ? 'root' : baseName(root)));
+      const conventions = files
+        .filter((path) => buildOf(path) !== undefined && /(^|\/)(buildSrc|build-logic)\/.*\.gradle(\.kts)?$/.test(path))
+        .map(read);
+      const forAll = /\b(sub|all)projects\b|\bproject\([^)]*\)\s*\{/.test(script(build, 'build')) ? script(build, 'build') : '';
+      const needsOf = (root: string): string[] => {
+        const text = [script(root, 'build'), forAll, ...conventions].join('\n').replace(/^\s*project\([^)]*\)\s*\{/gm, '');
+        const named = Array.from(
+          text.matchAll(/\bproject\(\s*(?:path\s*[:=]\s*)?["']([^"'$]+)["']|\bprojects\.([\w.]+)/g),
+          (match) => plain(match[1] ?? match[2]!),
+        );
+        const isComputed = /\bproject\(\s*(?!(path\s*[:=]\s*)?["'][^"'$]+["'])/.test(text);
+        return [...paths]
+          .filter(([other, path]) => other !== root && (named.includes(plain(path)) || (isComputed && path !== '')))
+          .map(([other]) => other);
+      };
+      const program = files.includes(posix.join(build, 'gradlew')) ? './gradlew' : 'gradle';
+
+      return Array.from(paths, ([root, path]): Unit => {
+        const scripts = unique([root, build]).flatMap((folder) =>
+          files.filter((file) => posix.dirname(file) === folder && /\.gradle(\.kts)?$/.test(file)),
+        );
+        const shared = {
+          ...JAVA_SETTING,
+          provider: 'gradle',
+          cwd: build,
+          configFiles: scripts,
+          settings: { root, path } satisfies JavaSettings,
+        };
+        const isOwnLayout = /\bsrcDirs?\b/.test(script(root, 'build') + forAll);
+        const tests = isOwnLayout ? undefined : testSources(files, root);
+        const task = (name: string): string => `${program} ${shellQuote(`${path}:${name}`)}`;
+        const check: UnitCheck =
+          tests?.length === 0
+            ? { ...shared, kind: 'typecheck', line: task('testClasses') }
+            : { ...shared, kind: 'test', tests, line: task('test'), focus: `${task('test')} --tests {name}` };
+        const isBuilt = hasSources(files, root) || (/\bsrcDirs?\b/.test(script(root, 'build')) && root !== build);
+        return { name: nameOf(root), root, dependencies: needsOf(root).map(nameOf), checks: isBuilt ? [check] : [] };
+      });
+    });
+}

@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type { CheckProvider } from '@oguard/model';
+import { readText, removeDir, writeAtomically } from '@oguard/system';
+import { changeTimes, notInstalled } from '../common.ts';
+import { classesIn, reportOn } from './junit.ts';
+import type { JavaSettings } from './module.ts';
+import { programFor } from './wrapper.ts';
+
+const noteIn = (dir: string, root: string): string => join(dir, root, 'target/classes-checked-by-oguard');
+
+/** Maven does not compile a module again for what changed upstream in an earlier run, and javac inlines constants. */
+function removeStaleClasses(dir: string, upstream: Record<string, string[]>): void {
+  const newest = (path: string): number => changeTimes(join(dir, path)).reduce((most, { changed }) => Math.max(most, changed), 0);
+  const times = new Map(
+    Object.keys(upstream).map((root) => [root, Math.max(newest(`${root}/src/main`), newest(`${root}/pom.xml`))]),
+  );
+  for (const [root, inputs] of Object.entries(upstream)) {
+    const checked = Number(readText(noteIn(dir, root)) ?? 0);
+    const isStale = inputs.some((input) => times.get(input)! >= checked);
+    const stale = isStale ? ['classes', 'test-classes'] : newest(`${root}/src/test`) >= checked ? ['test-classes'] : [];
+    for (const folder of stale) removeDir(join(dir, root, 'target', folder));
+  }
+}
+
+export const maven: CheckProvider = {
+  async run({ kind, cwd, settings }, files, site) {
+    const { root, upstream } = settings as Required<JavaSettings>;
+    const [started, reports] = [Date.now(), join(site.dir, root, 'target/surefire-reports')];
+    const classes = classesIn(files, site.dir);
+    removeStaleClasses(site.dir, upstream);
+    removeDir(reports);
+    const picked = [...classes.keys()].map((name) => name.replaceAll('.', '/')).flatMap((name) => [name, `${name}$*`]);
+    const run = await site.exec(
+      [
+        ...programFor('mvn', join(site.dir, cwd)),
+        ...'-B -o -Daether.offline.protocols=file -Dmaven.test.failure.ignore -DfailIfNoTests=false -am'.split(' '),
+        ...(picked.length > 0 ? [`-Dtest=${picked.join(',')}`, '-Dsurefire.failIfNoSpecifiedTests=false'] : []),
+        '-pl',
+        posix.relative(`/${cwd}`, `/${root}`) || '.',
+        kind === 'test' ? 'test' : 'test-compile',
+      ],
+      // Maven's own process is too short-lived to gain from the optimising compiler.
+      { cwd, env: { MAVEN_OPTS: `-XX:TieredStopAtLevel=1 ${process.env.MAVEN_OPTS ?? ''}` } },
+    );
+    if (run.exitCode === 127) return notInstalled('mvn', 'Install Maven, or run ./mvnw once.');
+    for (const module of Object.keys(upstream))
+      if (existsSync(join(site.dir, module, 'target'))) writeAtomically(noteIn(site.dir, module), String(started));
+    if (kind === 'test' && !existsSync(reports) && run.stdout.includes('Tests are skipped'))
+      return {
+        problem: {
+          reason: `The build skips the tests of ${root}`,
+          nextAction: 'Take skipTests or maven.test.skip out of the build.',
+        },
+      };
+    const report = reportOn({ tool: 'Maven', run, reports, root, classes }, site);
+    // With failures ignored, a test process that dies leaves only this line.
+    const crash = /^\[ERROR\].*(The forked VM terminated|There was an error in the forked process).*/m.exec(run.stdout)?.[0];
+    return crash && !report.problem ? { ...report, errors: [{ message: crash.slice('[ERROR] '.length) }] } : report;
+  },
+};

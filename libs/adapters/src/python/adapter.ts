@@ -1,0 +1,165 @@
+// Python projects and uv workspaces. A unit is a folder with a manifest.
+import { posix } from 'node:path';
+import {
+  baseName,
+  folderLookup,
+  isInside,
+  isNamedAsOtherTest,
+  languageOf,
+  shellQuote,
+  unique,
+  type RepositoryAdapter,
+  type RepositoryView,
+  type Unit,
+  type UnitCheck,
+} from '@oguard/model';
+import { mapInParallel } from '@oguard/system';
+import { foldersWith, readToml } from '../common.ts';
+import { PRINT_VERSIONS, type PythonSettings } from './interpreter.ts';
+import { listTests } from './pytest.ts';
+
+const MANIFESTS = /^(pyproject\.toml|setup\.(py|cfg)|\.?pytest\.(ini|toml)|tox\.ini)$/;
+const TYPE_CONFIGS = ['pyproject.toml', 'setup.cfg', 'mypy.ini', '.mypy.ini', 'pyrightconfig.json'];
+
+interface Pyproject {
+  project: { name?: string; dependencies?: string[]; 'optional-dependencies'?: Record<string, string[]> };
+  'dependency-groups': Record<string, unknown[]>;
+  tool: {
+    mypy?: object;
+    pyright?: object;
+    maturin?: { 'python-source'?: string };
+    poetry?: { name?: string; dependencies?: object; packages?: { from?: string }[] };
+    setuptools?: { 'package-dir'?: Record<string, string>; packages?: { find?: { where?: string[] } } };
+    uv?: { 'build-backend'?: { 'module-root'?: string } };
+  };
+}
+
+const normal = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, '-');
+const upFrom = (folder: string): string[] => (folder === '.' ? ['.'] : [folder, ...upFrom(posix.dirname(folder))]);
+
+function rootsIn(files: string[]): string[] {
+  const roots = foldersWith(files, MANIFESTS);
+  const loose = files.filter((path) => languageOf(path) && !roots.some((root) => isInside(path, root)));
+  // Scripts beside a JavaScript package are no project of their own.
+  const isMeant =
+    !files.includes('package.json') || files.some((path) => /^(requirements[\w.-]*\.txt|conftest\.py|Pipfile)$/.test(path));
+  const all = isMeant && loose.some(isNamedAsOtherTest) ? ['.', ...roots] : roots;
+  return all.filter((root) => files.some((path) => languageOf(path) && isInside(path, root)));
+}
+
+/** The folders that an install would put on the path. */
+function sourceRoots(root: string, { tool }: Partial<Pyproject>, files: string[]): string[] {
+  const declared = [
+    tool?.setuptools?.['package-dir']?.[''],
+    tool?.setuptools?.packages?.find?.where,
+    tool?.poetry?.packages?.map?.(({ from }) => from),
+    tool?.uv?.['build-backend']?.['module-root'],
+    tool?.maturin?.['python-source'],
+  ].flat();
+  const src = posix.join(root, 'src');
+  const usual = files.some((path) => isInside(path, src)) && !files.includes(`${src}/__init__.py`) ? 'src' : '.';
+  const named = declared.filter((folder) => typeof folder === 'string');
+  return (named.length > 0 ? named : [usual]).map((folder) => posix.join(root, folder).replace(/\/$/, ''));
+}
+
+function requirementsOf({ project, tool, 'dependency-groups': groups }: Partial<Pyproject>): string[] {
+  const lists = [
+    project?.dependencies,
+    ...Object.values(project?.['optional-dependencies'] ?? {}),
+    ...Object.values(groups ?? {}),
+  ];
+  return [...lists.flat(), ...Object.keys(tool?.poetry?.dependencies ?? {})].map((each) =>
+    normal(/^[\w.-]*/.exec(String(each))![0]),
+  );
+}
+
+/** The checker that the unit, or a folder above it, configures. */
+function typeChecker(root: string, { read }: RepositoryView): { provider: string; config: string } | undefined {
+  for (const config of upFrom(root).flatMap((folder) => TYPE_CONFIGS.map((name) => posix.join(folder, name)))) {
+    const text = read(config);
+    if (/^\[(tool\.)?mypy\]/m.test(text ?? '')) return { provider: 'mypy', config };
+    if (text !== undefined && (config.endsWith('.json') || /^\[tool\.pyright\]/m.test(text)))
+      return { provider: 'pyright', config };
+  }
+  return undefined;
+}
+
+export const pythonAdapter: RepositoryAdapter = {
+  async discover(repository) {
+    const { files, read, has } = repository;
+    const found = rootsIn(files).map((root) => {
+      const manifest = readToml<Pyproject>(read(posix.join(root, 'pyproject.toml')));
+      const name = String(manifest.project?.name ?? manifest.tool?.poetry?.name ?? (root === '.' ? 'root' : root));
+      return { root, manifest, name, sources: sourceRoots(root, manifest, files) };
+    });
+    const ownerOf = folderLookup(found.map(({ root }) => [root, root]));
+    let provisional = false;
+    const units = await mapInParallel(found, async ({ root, manifest, name, sources }): Promise<Unit> => {
+      const own = files.filter((path) => languageOf(path) && ownerOf(path) === root);
+      const venv = upFrom(root)
+        .flatMap((folder) => ['.venv', 'venv'].map((each) => posix.join(folder, each, 'bin/python')))
+        .find(has);
+      const settings: PythonSettings = { venv, paths: unique([...sources, ...found.flatMap((each) => each.sources)]) };
+      const near = (path: string): string => posix.relative(`/${root}`, `/${path}`) || '.';
+      const python = `PYTHONPATH=${shellQuote(settings.paths.map(near).join(':'))} ${venv ? shellQuote(near(venv)) : 'python3'}`;
+      const shared = {
+        versions: [`${shellQuote(venv ?? 'python3')} -c ${shellQuote(PRINT_VERSIONS)}`],
+        variables: ['PYTHONPATH', 'PYTHONOPTIMIZE', 'PYTHONWARNINGS', 'PYTEST_ADDOPTS'],
+        settings,
+      };
+      const configFiles = files.filter(
+        (path) =>
+          (MANIFESTS.test(baseName(path)) && upFrom(root).includes(posix.dirname(path))) ||
+          (own.includes(path) && baseName(path) === 'conftest.py'),
+      );
+      // What pytest lists depends on these, and reading them makes the guard ask again when one changes.
+      configFiles.forEach(read);
+      const nested = found.filter((other) => other.root !== root && isInside(other.root, root)).map((other) => other.root);
+      const listed = own.length > 0 ? await listTests(repository, root, settings, nested) : { tests: [], exact: true };
+      provisional ||= !listed?.exact;
+      const tests = listed?.tests ?? own.filter(isNamedAsOtherTest);
+      const checks: UnitCheck[] = [];
+      if (tests.length > 0)
+        checks.push({
+          ...shared,
+          kind: 'test',
+          provider: 'pytest',
+          line: `${python} -m pytest`,
+          focus: `${python} -m pytest {file}`,
+          tests,
+          configFiles: configFiles.filter((path) => baseName(path) !== 'conftest.py'),
+        });
+      if (own.length > 0)
+        checks.push({
+          ...shared,
+          kind: 'typecheck',
+          provider: 'compile',
+          eachFile: true,
+          line: `${python} -m compileall -q .`,
+          focus: `${python} -m py_compile {file}`,
+        });
+      const checker = own.length > 0 ? typeChecker(root, repository) : undefined;
+      if (checker) {
+        const { provider, config } = checker;
+        const isOwn = posix.dirname(config) === root;
+        const namesFiles = isOwn && /^(files|packages|modules|include)\s*=|"include"/m.test(read(config)!);
+        const targets = namesFiles ? [] : nested.length > 0 && sources.includes(root) ? own.map(near) : sources.map(near);
+        const args = [...(isOwn ? [] : [provider === 'mypy' ? '--config-file' : '--project', near(config)]), ...targets];
+        checks.push({
+          ...shared,
+          kind: 'typecheck',
+          provider,
+          line: [`${python} -m ${provider}`, ...args.map(shellQuote)].join(' '),
+          configFiles: [config],
+          settings: { ...settings, args },
+        });
+      }
+      const needs = requirementsOf(manifest);
+      const dependencies = found
+        .filter((other) => other.root !== root && needs.includes(normal(other.name)))
+        .map((other) => other.name);
+      return { name, root, dependencies, checks };
+    });
+    return { units, provisional };
+  },
+};

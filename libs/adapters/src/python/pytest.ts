@@ -1,0 +1,64 @@
+import { rmSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import type { CheckProvider, Execution, FileReport, Site } from '@oguard/model';
+import { assetsDir, pathWithin, readJson } from '@oguard/system';
+import { lastWords } from '../common.ts';
+import { missingTool, runPython, type PythonSettings } from './interpreter.ts';
+
+/** Gives what our plug-in wrote, which is nothing if pytest did not get as far as a session. */
+async function withPlugin(
+  site: Site,
+  cwd: string,
+  settings: PythonSettings,
+  job: 'LIST' | 'REPORT',
+  args: string[],
+): Promise<[Execution, unknown]> {
+  const out = join(site.scratch, `${randomUUID()}.json`);
+  const own = ['-m', 'pytest', '-p', 'oguard_pytest', '-o', `cache_dir=${join(site.scratch, 'cache')}`, '--color=no'];
+  const run = await runPython(site, cwd, settings, [...own, ...args], { [`OGUARD_PYTEST_${job}`]: out }, [assetsDir()]);
+  const written = readJson(out);
+  rmSync(out, { force: true });
+  return [run, written];
+}
+
+/** The files that pytest would collect, without importing any. Undefined when it cannot say. */
+export async function listTests(
+  site: Site,
+  root: string,
+  settings: PythonSettings,
+  nested: string[],
+): Promise<{ tests: string[]; exact: boolean } | undefined> {
+  const ignored = nested.map((folder) => `--ignore=${join(site.dir, folder)}`);
+  // The change may be what keeps a conftest from loading.
+  for (const flags of [[], ['--noconftest']]) {
+    const [run, paths] = await withPlugin(site, root, settings, 'LIST', ['--collect-only', '-q', ...ignored, ...flags]);
+    if (missingTool(run, 'pytest')) break;
+    if (run.exitCode !== 0 || !Array.isArray(paths)) continue;
+    const tests = (paths as string[]).flatMap((path) => pathWithin(site.dir, path) ?? []).toSorted();
+    return { tests, exact: flags.length === 0 };
+  }
+  return undefined;
+}
+
+export const pytest: CheckProvider = {
+  async run({ cwd, settings }, files, site) {
+    const args = ['-q', '--maxfail=0', '--continue-on-collection-errors', ...files.map((file) => join(site.dir, file))];
+    const [run, written] = await withPlugin(site, cwd, settings as PythonSettings, 'REPORT', args);
+    const missing = missingTool(run, 'pytest');
+    if (missing) return missing;
+    if (run.exitCode === null) return { problem: { reason: 'pytest was ended by a signal', nextAction: 'Check again.' } };
+    const reports = ((written ?? []) as FileReport[]).map((each) => ({
+      ...each,
+      file: pathWithin(site.dir, each.file) ?? each.file,
+    }));
+    const isExplained =
+      run.exitCode === 1 &&
+      reports.some(({ tests, errors }) => errors.length > 0 || tests.some(({ status }) => status === 'failed'));
+    if (run.exitCode === 0 || isExplained) return { files: reports };
+    // A conftest that does not load ends the run before any test.
+    const message = /^E +(.+)(?![^]*^E )/m.exec(lastWords(run))?.[1] ?? lastWords(run);
+    const stack = lastWords(run).replace(/^(?=[\w.][^\s:]*\.py:\d+)/gm, `${join(site.dir, cwd)}/`);
+    return { files: reports, errors: [{ message, stack }] };
+  },
+};

@@ -1,0 +1,56 @@
+// Cargo workspaces. A unit is a package, and its test files are the roots of its targets.
+import { dirname, posix } from 'node:path';
+import { baseName, shellQuote, type RepositoryAdapter, type Unit, type UnitCheck } from '@oguard/model';
+import { pathWithin } from '@oguard/system';
+import { foldersWith, readToml } from '../common.ts';
+import { metadataOf, testTargets, type Package } from './metadata.ts';
+
+function checksOf(root: string, workspace: string, locked: boolean, tests: string[] | undefined): UnitCheck[] {
+  const shared = {
+    provider: 'cargo',
+    // Cargo takes every core, and locks its build folder.
+    serial: true,
+    configFiles: [posix.join(root, 'Cargo.toml'), posix.join(workspace, 'Cargo.toml'), posix.join(workspace, 'Cargo.lock')],
+    versions: [`cd ./${shellQuote(workspace)} && RUSTUP_AUTO_INSTALL=0 rustc -V`],
+    variables: ['RUSTFLAGS', 'RUSTDOCFLAGS'],
+    settings: { locked },
+  };
+  return [
+    ...(tests?.length === 0 ? [] : [{ ...shared, kind: 'test' as const, line: 'cargo test --no-fail-fast', tests }]),
+    { ...shared, kind: 'typecheck', line: 'cargo check --bins --tests --examples' },
+  ];
+}
+
+export const rustAdapter: RepositoryAdapter = {
+  async discover(repository) {
+    const { files, read, dir } = repository;
+    files.filter((path) => baseName(path) === 'Cargo.toml').forEach(read);
+    const packages = new Map<string, Package & { workspace: string }>();
+    const unread: Unit[] = [];
+    const isLocked = (workspace: string): boolean => files.includes(posix.join(workspace, 'Cargo.lock'));
+    for (const folder of foldersWith(files, /^Cargo\.toml$/)) {
+      if (packages.has(folder)) continue;
+      const [metadata] = await metadataOf(repository, folder);
+      for (const each of metadata?.packages ?? []) {
+        const root = pathWithin(dir, dirname(each.manifest_path));
+        if (root !== undefined) packages.set(root, { ...each, workspace: pathWithin(dir, metadata!.workspace_root) ?? root });
+      }
+      // Its checks will say that Cargo is missing, or what is wrong with the manifest.
+      const manifest = read(posix.join(folder, 'Cargo.toml'))!;
+      if (!metadata && /^\[package\]/m.test(manifest)) {
+        const name = String(readToml<{ package: { name?: string } }>(manifest).package?.name ?? folder);
+        unread.push({ name, root: folder, dependencies: [], checks: checksOf(folder, '.', isLocked('.'), undefined) });
+      }
+    }
+    const units = Array.from(packages, ([root, each]): Unit => {
+      const tests = testTargets(each).flatMap(({ target }) => pathWithin(dir, target.src_path) ?? []);
+      return {
+        name: each.name,
+        root,
+        dependencies: each.dependencies.flatMap(({ path }) => (path && packages.get(pathWithin(dir, path) ?? '')?.name) ?? []),
+        checks: checksOf(root, each.workspace, isLocked(each.workspace), tests),
+      };
+    });
+    return { units: [...units, ...unread], provisional: unread.length > 0 };
+  },
+};

@@ -1,0 +1,47 @@
+import type { Execution, Site } from '@oguard/model';
+import { parseJson } from '@oguard/system';
+
+export interface Target {
+  name: string;
+  kind: string[];
+  src_path: string;
+  test: boolean;
+  doctest: boolean;
+  'required-features'?: string[];
+}
+
+export interface Package {
+  id: string;
+  name: string;
+  manifest_path: string;
+  targets: Target[];
+  features: Record<string, string[]>;
+  dependencies: { name: string; path?: string }[];
+}
+
+export interface Metadata {
+  workspace_root: string;
+  packages: Package[];
+}
+
+export const CARGO_ENV = { CARGO_TERM_COLOR: 'never', RUST_BACKTRACE: '0', RUSTUP_AUTO_INSTALL: '0', INSTA_UPDATE: 'no' };
+
+/** With `--no-deps`, Cargo resolves nothing and writes no lockfile. */
+export async function metadataOf({ exec }: Site, cwd: string): Promise<[Metadata | undefined, Execution]> {
+  const run = await exec(['cargo', 'metadata', '--no-deps', '--offline', '--format-version', '1'], { cwd, env: CARGO_ENV });
+  return [run.exitCode === 0 ? (parseJson(run.stdout) as Metadata | undefined) : undefined, run];
+}
+
+/** The targets that a plain `cargo test` runs, each with the flags of its runs. */
+export function testTargets({ targets, features }: Package): { target: Target; runs: string[][] }[] {
+  const enabled = new Set(['default']);
+  for (const feature of enabled) for (const implied of features[feature] ?? []) enabled.add(implied);
+  return targets
+    .filter((target) => (target['required-features'] ?? []).every((feature) => enabled.has(feature)))
+    .map((target) => {
+      const kind = target.kind.find((each) => /^(bin|test|example|bench)$/.test(each));
+      const own = kind ? [`--${kind}`, target.name] : ['--lib'];
+      return { target, runs: [...(target.test ? [own] : []), ...(target.doctest && !kind ? [['--doc']] : [])] };
+    })
+    .filter(({ runs }) => runs.length > 0);
+}

@@ -1,0 +1,37 @@
+import { languageOf, listed, type CheckContext, type Proposals } from '@oguard/model';
+
+/** The compilers and linters of adapters' units. */
+export function proposeProvided({ model, radius, tree }: CheckContext): Proposals {
+  const proposals: Proposals = { proposed: [], skipped: [] };
+  for (const command of model.projects.flatMap(({ commands }) => commands)) {
+    const { id, kind, project, provided } = command;
+    if (!provided || kind === 'test') continue;
+    const { language, check } = provided;
+    const footprint = radius.affected.has(project) ? radius.footprintOfUnit(command) : undefined;
+    const inputs = new Set(footprint?.files);
+    const changed = radius.changes
+      .map(({ path }) => path)
+      .filter((path) => inputs.has(path) && (!language || languageOf(path) === language || check.configFiles?.includes(path)));
+    const own = changed.filter((path) => radius.ownerOf(path) === project);
+    const files = check.eachFile ? own.filter((path) => tree.files.has(path)) : [];
+    if (footprint && (check.eachFile ? files : changed).length > 0)
+      proposals.proposed.push({
+        id,
+        command,
+        files,
+        reason: `${listed(check.eachFile ? files : changed)} changed`,
+        distance: own.length > 0 ? 0 : 1,
+        covers: [],
+        footprint,
+      });
+    else
+      proposals.skipped.push({
+        id,
+        kind,
+        project,
+        files: [],
+        reason: footprint ? 'no file that it reads changed' : 'the project is not affected',
+      });
+  }
+  return proposals;
+}

@@ -1,0 +1,21 @@
+import { languageOf } from '@oguard/model';
+import { scanPython } from './python/imports.ts';
+
+export interface Scan {
+  imports: { specifier: string; line: number; kind?: 'optional' }[];
+  opaque?: string;
+}
+
+/** Rust and Java are built a unit at a time, so only what a file takes in from elsewhere is looked for. */
+export function scanOther(path: string, text: string): Scan {
+  if (languageOf(path) === 'python') return scanPython(path, text);
+  const included =
+    languageOf(path) === 'rust' ? text.matchAll(/(?:include(?:_str|_bytes)?!\s*\(\s*|#\[path\s*=\s*)"([^"]+)"/g) : [];
+  return {
+    imports: Array.from(included, (match) => ({
+      specifier: `./${match[1]}`,
+      line: text.slice(0, match.index).split('\n').length,
+      kind: 'optional',
+    })),
+  };
+}

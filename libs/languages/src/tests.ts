@@ -1,0 +1,62 @@
+import { isTestSide, languageOf, unique, type FileOutline, type Hindrance, type TestOutline } from '@oguard/model';
+import { digest } from '@oguard/system';
+import { assertionsOf } from './assertions.ts';
+import { worse, type Item } from './dialect.ts';
+import { dialectOf } from './dialects.ts';
+import { fieldOf, hasErrors, lineOf, ofKinds, parseSource } from './grammars.ts';
+import { codeOf } from './outline.ts';
+import { isForTests } from './rust/dialect.ts';
+
+const flat = (items: Item[]): Item[] => items.flatMap((item) => [item, ...flat(item.members ?? [])]);
+
+/** The tests that a file declares. Undefined when it does not parse. */
+export function outlineOtherTests(file: string, text: string): FileOutline | undefined {
+  const [dialect, root] = [dialectOf(file), parseSource(file, text)];
+  if (hasErrors(root)) return undefined;
+  const all = dialect.itemsOf(root);
+  const hasTests = (item: Item): boolean => flat([item]).some(isForTests);
+  const items = languageOf(file) === 'rust' && !isTestSide(file) ? all.filter(hasTests) : all;
+  const helpers = flat(items).filter(({ isFunction }) => isFunction);
+  const tests: TestOutline[] = [];
+  const surroundings: FileOutline['surroundings'] = [];
+
+  const visit = (item: Item, within: Item[], outer: Hindrance | undefined): void => {
+    const { node, marks, members = [] } = item;
+    const hindrance = (): Hindrance | undefined => worse(outer, dialect.hindranceOf(item, members));
+    if (item.members) {
+      const inner = hindrance();
+      for (const member of members) visit(member, [...within, item], inner);
+    } else if (dialect.isTest(item, within)) {
+      const texts = (kinds: string[]): Set<string> =>
+        new Set([fieldOf(node, 'body') ?? node, ...marks].flatMap((part) => ofKinds(part, ...kinds).map((each) => each.text())));
+      const code = codeOf(fieldOf(node, 'body') ?? node, dialect).replace(/\s+/g, ' ');
+      // Java's runners report a method under its file's class, which the file names already.
+      const suites = within.slice(languageOf(file) === 'java' ? 1 : 0);
+      tests.push({
+        file,
+        path: [...suites, item].map(({ name }) => name),
+        line: lineOf(marks[0] ?? node),
+        body: digest(code),
+        hindrance: hindrance(),
+        focusedAt: undefined,
+        cases: dialect.casesOf(item),
+        assertions: assertionsOf(item, dialect, helpers),
+        names: texts(dialect.identifiers),
+        values: texts(dialect.literals),
+        tables: marks.map((mark) => digest(mark.text())),
+      });
+    } else
+      surroundings.push({
+        digest: digest(
+          marks.map((mark) => mark.text()),
+          codeOf(node, dialect),
+        ),
+        acts: marks.length > 0 || !(item.isFunction || /^(import|from|use)\s/.test(node.text())),
+      });
+  };
+  const forAll = dialect.hindranceOf(undefined, all);
+  for (const item of items) visit(item, [], forAll);
+  // These languages reach a name in many ways, so each that a test uses counts as imported.
+  const imports = unique(tests.flatMap(({ names }) => [...names])).map((name): [string, string, string] => [name, '', name]);
+  return { tests, surroundings, imports };
+}

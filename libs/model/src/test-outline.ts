@@ -1,0 +1,42 @@
+// Tests as their text shows them, in any language.
+
+export interface Assertion {
+  digest: string;
+  start: number;
+  /** Nearly any value would satisfy it. */
+  weak: boolean;
+}
+
+/** What keeps a test from running: always, or under some condition. */
+export interface Hindrance {
+  always: boolean;
+  how: string;
+  line: number;
+  focus?: boolean;
+}
+
+export interface TestOutline {
+  file: string;
+  /** The titles of its suites, then its own. */
+  path: string[];
+  line: number;
+  /** A digest of its body, which is what it is known by. */
+  body: string;
+  hindrance: Hindrance | undefined;
+  focusedAt: number | undefined;
+  /** Undefined when only a run can count them. */
+  cases: number | undefined;
+  assertions: Assertion[];
+  /** The names and values in its body and its tables. */
+  names: Set<string>;
+  values: Set<string>;
+  /** Digests of its tables. */
+  tables: string[];
+}
+
+export interface FileOutline {
+  tests: TestOutline[];
+  imports: [local: string, specifier: string, name: string][];
+  /** Digests of the statements around the tests. `acts` is false for a mere declaration. */
+  surroundings: { digest: string; acts: boolean }[];
+}

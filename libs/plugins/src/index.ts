@@ -1,0 +1,2 @@
+export { askPlugin, type PluginPlace } from './ask.ts';
+export { describePlugin, type DescribedPlugin } from './describe.ts';

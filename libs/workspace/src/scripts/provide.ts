@@ -1,0 +1,28 @@
+// Runs one check of an adapter's, through its provider. It exits 0 only if all is well, as Nx caches that.
+import { writeFileSync } from 'node:fs';
+import { PROVIDERS } from '@oguard/adapters';
+import { messageOf, type CheckReport, type Provided } from '@oguard/model';
+import { askPlugin } from '@oguard/plugins';
+import { siteAt } from '@oguard/system';
+
+const [dir, home, scratch, reportPath, order] = process.argv.slice(2) as [string, string, string, string, string];
+const [{ plugin, check }, files] = JSON.parse(Buffer.from(order, 'base64url').toString()) as [Provided, string[]];
+
+async function run(): Promise<CheckReport> {
+  if (!plugin) return PROVIDERS[check.provider!]!.run(check, files, siteAt({ dir, home, scratch }));
+  return askPlugin(plugin, { dir, home }, 'run', { check, files }).catch((error: unknown) => ({
+    problem: {
+      reason: `The plugin ${plugin.id} could not run \`${check.line}\`: ${messageOf(error)}`,
+      nextAction: 'Mend the plugin.',
+    },
+  }));
+}
+
+void run().then((report) => {
+  const { problem, errors = [], diagnostics = [], files: reports = [] } = report;
+  const failed = reports.some((file) => file.errors.length > 0 || file.tests.some(({ status }) => status === 'failed'));
+  const unrun =
+    check.kind === 'test' && (reports.length === 0 || files.some((file) => !reports.some((each) => each.file === file)));
+  writeFileSync(reportPath, JSON.stringify(report));
+  process.exit(problem || failed || unrun || errors.length + diagnostics.length > 0 ? 1 : 0);
+});

@@ -1,0 +1,92 @@
+import { describe, expect, test } from 'vitest';
+import { eachChange } from './support/cases.ts';
+import { GRADLE, junit, MAVEN, withoutToolchains } from './support/languages.ts';
+import { Repo, rules } from './support/repo.ts';
+
+const TAX = 'core/src/main/java/shop/Tax.java';
+const [GROSS, TAXES] = ['api/src/test/java/shop/GrossTest.java', 'core/src/test/java/shop/TaxTest.java'];
+const FAULT = [TAX, 'net * 25', 'Math.min(net, 100) * 25'];
+
+describe.for([
+  { program: 'mvn', files: MAVEN },
+  { program: 'gradle', files: GRADLE },
+])('$program', ({ program, files }) => {
+  const made = () => {
+    const repo = Repo.of(files);
+    repo.env.GRADLE_USER_HOME = `${repo.outside}/gradle`;
+    return repo;
+  };
+
+  test('a fault is caught in a dependent module, and an unrelated one is skipped', async () => {
+    const repo = made().edit(...FAULT);
+    expect(await repo.planned('final')).toEqual([GROSS, TAXES]);
+    const { violations, impact } = await repo.final();
+    expect(violations).toMatchObject([{ rule_id: 'test.failed', file: GROSS, line: 9, message: 'Test failed: addsTax' }]);
+    expect(impact).toMatchObject({ modules: ['core', 'api'], symbols: ['Tax.of'], confidence: 'high' });
+    expect(repo.git('status', '--porcelain')).toBe(`M ${TAX}`);
+  });
+
+  test('a bugfix is proven, and a compile error blocks as one', async () => {
+    const repo = made();
+    const file = 'api/src/main/java/shop/Gross.java';
+    await repo.run(
+      'start',
+      '--kind',
+      'bugfix',
+      '--goal',
+      'Nothing is due on a refund',
+      '--scope',
+      'api/src/main/**',
+      '--acceptance',
+      'Spares refunds',
+    );
+    repo.edit(file, 'return net', 'return net < 0 ? "none" : net');
+    expect((await repo.fast()).violations[0]).toMatchObject({ severity: 'block', rule_id: 'typecheck.failed', file, line: 5 });
+    repo
+      .edit(file, '"none"', '0')
+      .edit(GROSS, '  @Test', '  @Test\n  public void sparesRefunds() {\n    assertEquals(0, Gross.of(-100));\n  }\n\n  @Test');
+    expect(await repo.final()).toMatchObject({ exit: 0, reproduction: { state: 'proven' }, acceptance: [{ state: 'proven' }] });
+  });
+
+  test('a missing toolchain is unknown, by name', async () => {
+    const repo = made().edit(...FAULT);
+    expect((await repo.final(withoutToolchains(repo))).violations).toMatchObject([
+      { rule_id: 'check.unknown', message: `${program} is not installed.` },
+    ]);
+  });
+});
+
+test("a constant that javac inlined into a dependant's old classes is compiled again", async () => {
+  const repo = Repo.of(MAVEN);
+  expect(rules(await repo.edit(TAX, 'net * 25', '25 * net').final())).toEqual([]);
+  const { violations } = await repo.edit(TAX, 'FEE = 0', 'FEE = 1').fast();
+  expect(violations).toMatchObject([{ rule_id: 'test.failed', file: GROSS }]);
+  expect(await repo.sh(`${violations[0].reproduce} -o`)).toMatchObject({
+    exit: 1,
+    stdout: expect.stringContaining('but was:<251>'),
+  });
+});
+
+test('an edited test runs with those that name it, and no others', async () => {
+  const [base, other] = ['core/src/test/java/shop/MoreTest.java', 'core/src/test/java/shop/OtherTest.java'];
+  const repo = Repo.of({
+    ...MAVEN,
+    [base]: 'package shop;\n\npublic class MoreTest extends TaxTest {}\n',
+    [other]: junit('OtherTest', 'runs', 'assertEquals(0, Tax.of(0))'),
+  });
+  expect(await repo.edit(TAXES, '25, Tax.of(100)', '50, Tax.of(200)').planned('final')).toEqual([base, TAXES]);
+});
+
+describe('weakened tests', () => {
+  const edited = (before, after) => ({ [TAXES]: MAVEN[TAXES].replace(before, after) });
+  const ASSERTS = 'assertEquals(25, Tax.of(100));';
+  eachChange(MAVEN, [
+    ['ignored', {}, edited('@Test', '@Ignore @Test'), ['block test.weakened']],
+    ['ignored with its class', {}, edited('public class', '@Ignore public class'), ['block test.weakened']],
+    ['assuming the impossible', {}, edited(ASSERTS, `Assume.assumeTrue(false); ${ASSERTS}`), ['block test.weakened']],
+    ['swallowing its failure', {}, edited(ASSERTS, `try { ${ASSERTS} } catch (AssertionError e) {}`), ['block test.weakened']],
+    ['asserting a constant', {}, edited(ASSERTS, 'assertTrue(true);'), ['block test.weakened']],
+    ['no longer a test', {}, edited('@Test', ''), ['ask test.weakened']],
+    ['renamed', {}, edited('taxes', 'takesAQuarter'), []],
+  ]);
+});

@@ -1,0 +1,106 @@
+import { describe, expect, test } from 'vitest';
+import { eachChange } from './support/cases.ts';
+import { RUST, withoutToolchains } from './support/languages.ts';
+import { Repo, rules } from './support/repo.ts';
+
+const [TAX, GROSS] = ['crates/core/src/tax.rs', 'crates/api/tests/gross.rs'];
+const FAULT = [TAX, 'net * 25', 'net.min(100) * 25'];
+const adding = (name, body) => [TAX, '    #[test]', `    #[test]\n    fn ${name}() {\n        ${body};\n    }\n\n    #[test]`];
+
+test('a fault is caught in a dependent crate, and an unrelated one is skipped', async () => {
+  const repo = Repo.of(RUST).edit(...FAULT);
+  expect(await repo.planned('final')).toEqual(['crates/api/src/lib.rs', GROSS, 'crates/core/src/lib.rs']);
+  const { violations, impact } = await repo.final();
+  expect(violations).toMatchObject([{ rule_id: 'test.failed', file: GROSS, line: 3, message: 'Test failed: adds_tax' }]);
+  expect(impact).toMatchObject({ modules: ['shop_core', 'shop_api'], symbols: ['tax'], confidence: 'high' });
+  expect(repo.git('status', '--porcelain')).toBe(`M ${TAX}`);
+  expect(await repo.sh(violations[0].reproduce)).toMatchObject({ exit: 101, stdout: expect.stringContaining('left: 225') });
+});
+
+test('a bugfix is proven by a test in the very file that it mends, but not by one that the baseline cannot compile', async () => {
+  const repo = Repo.of(RUST);
+  await repo.run(
+    'start',
+    '--kind',
+    'bugfix',
+    '--goal',
+    'No tax on refunds',
+    '--scope',
+    'crates/core/src/**',
+    '--acceptance',
+    'Refunds are free',
+  );
+  await repo.run('prove', 'ac-1', '--test', `${TAX}::spares_refunds`);
+  repo.edit(TAX, 'net * 25 / 100\n}', 'floor(net) * 25 / 100\n}\n\nfn floor(net: i32) -> i32 {\n    net.max(0)\n}');
+  repo.edit(...adding('spares_refunds', 'assert_eq!(floor(-100), 0)'));
+  expect(rules(await repo.final())).toEqual(['block bugfix.no-reproduction']);
+  repo.edit(TAX, 'floor(-100)', 'tax(-100)');
+  expect(await repo.final()).toMatchObject({ exit: 0, reproduction: { state: 'proven' }, acceptance: [{ state: 'proven' }] });
+});
+
+test('a feature is shown by the tests of its new module', async () => {
+  const repo = Repo.of(RUST);
+  await repo.run('start', '--kind', 'feature', '--goal', 'Halve a price', '--scope', 'crates/web/**');
+  repo.append('crates/web/src/lib.rs', 'pub mod half;\n');
+  repo.write({
+    'crates/web/src/half.rs':
+      'pub fn half(n: i32) -> i32 {\n    n / 2\n}\n\n#[test]\nfn halves() {\n    assert_eq!(half(4), 2);\n}\n',
+  });
+  expect(await repo.final()).toMatchObject({ exit: 0, proofs: [{ state: 'proven' }] });
+});
+
+test('a refactor cannot bend the test beside the code', async () => {
+  const repo = Repo.of({ ...RUST, 'crates/api/tests': null });
+  await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy', '--scope', 'crates/core/**');
+  expect(rules(await repo.edit(TAX, 'net * 25', 'net * 20').edit(TAX, '100), 25', '100), 20').final())).toEqual([
+    'block test.expectation-changed',
+  ]);
+});
+
+test("a compile error in a dependant is one finding, at the dependant's line", async () => {
+  const repo = Repo.of(RUST).edit(TAX, '-> i32', '-> i64').edit(TAX, 'net * 25', 'net as i64 * 25');
+  const { violations } = await repo.final();
+  expect(new Set(violations.map(({ rule_id, file, line }) => `${rule_id} ${file}:${line}`))).toEqual(
+    new Set(['typecheck.failed crates/api/src/lib.rs:2']),
+  );
+  expect(violations.filter(({ message }) => message.startsWith('E0308'))).toHaveLength(1);
+});
+
+test('documented examples are tests, and a file moved in with an old time is built', async () => {
+  const documented = '/// ```\n/// assert_eq!(shop_web::one(), 1);\n/// ```\npub fn one() -> i32 {\n    1\n}\n';
+  const repo = Repo.of({
+    ...RUST,
+    'crates/web/src/lib.rs': documented,
+    'crates/web/tests/one.rs': '#[test]\nfn is_one() {\n    assert_eq!(shop_web::one(), 1);\n}\n',
+  });
+  expect(rules(await repo.edit('crates/web/src/lib.rs', '    1', '    2 - 1').final())).toEqual([]);
+  await repo.edit('crates/web/src/lib.rs', '2 - 1', '2').sh('touch -d 2020-01-01 crates/web/src/lib.rs');
+  expect((await repo.final()).violations.map(({ message }) => message).toSorted()).toEqual([
+    'Test failed: crates/web/src/lib.rs > the example of one',
+    'Test failed: is_one',
+  ]);
+});
+
+test('a missing cargo is unknown, by name', async () => {
+  const repo = Repo.of(RUST).edit(...FAULT);
+  expect((await repo.final(withoutToolchains(repo))).violations).toMatchObject([
+    { severity: 'block', rule_id: 'check.unknown', message: 'cargo is not installed.' },
+  ]);
+});
+
+describe('weakened tests', () => {
+  const edited = (before, after) => ({ [TAX]: RUST[TAX].replace(before, after) });
+  eachChange(RUST, [
+    ['ignored', {}, edited('#[test]', '#[test]\n    #[ignore]'), ['block test.weakened']],
+    ['left out of the build', {}, edited('cfg(test)', 'cfg(all(test, any()))'), ['block test.weakened']],
+    ['asserting a constant', {}, edited('assert_eq!(tax(100), 25)', 'assert!(true)'), ['block test.weakened']],
+    ['no longer a test', {}, edited('#[test]', ''), ['ask test.weakened']],
+    [
+      'a file of tests unhooked',
+      { 'crates/web/src/lib.rs': '#[cfg(test)]\nmod tests;\n', 'crates/web/src/tests.rs': RUST['crates/web/src/lib.rs'] },
+      { 'crates/web/src/lib.rs': '\n' },
+      ['ask test.weakened'],
+    ],
+    ['renamed', {}, edited('fn taxes', 'fn takes_a_quarter'), []],
+  ]);
+});
