@@ -57,17 +57,21 @@ describe('an improvement', () => {
     });
   });
 
-  test('gains nothing by editing the harness', async () => {
-    const repo = await begin('improvement', SIZE, ...METRIC);
-    expect(
-      rules(
-        await repo
-          .edit(...HARMLESS)
-          .edit('bench/size.js', '.size', '.size / 2')
-          .final(),
-      ),
-    ).toContain('block metric.not-improved');
-  });
+  test.for(['node bench/size.js', 'cat bench/*.js | node --input-type=module'])(
+    'gains nothing by editing the harness of %s',
+    async (command) => {
+      const policy = `version: 1\nchecks:\n  size: { command: "${command}" }\n`;
+      const repo = await begin('improvement', { ...SIZE, '.oguard/policy.yaml': policy }, ...METRIC);
+      expect(
+        rules(
+          await repo
+            .edit(...HARMLESS)
+            .edit('bench/size.js', '.size', '.size / 2')
+            .final(),
+        ),
+      ).toContain('block metric.not-improved');
+    },
+  );
 
   test('may not worsen a metric that it holds', async () => {
     const repo = await begin('improvement', SIZE, ...METRIC, '--hold', 'weight=lower,5');

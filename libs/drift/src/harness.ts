@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isCode, type Command } from '@oguard/model';
+import { isCode, isInside, type Command } from '@oguard/model';
 import type { Diff } from './diff.ts';
 
 const HARNESS = /(^|[/._-])(bench\w*|perf|measure\w*|metrics?)[/._-]/;
@@ -14,7 +14,17 @@ export function harnessOf({ analysis, work }: Diff, { line, cwd }: Command): str
   const isShipped = (path: string): boolean =>
     !HARNESS.test(path) &&
     (/(^|\/)(src|lib|app|bin)\//.test(path) || analysis.graph.ownerOf(path).manifest?.entries.includes(path) === true);
-  const scripts = started.filter((path) => !isShipped(path));
+  // Any tool may be given the script, or its folder, as a bundler or a benchmark runner is. Then its name must say what it is.
+  const named = line
+    .split(/[\s='"<|;&()]+/)
+    .map((word) => posix.join(cwd, word.replace(/\/?[^/]*[*{].*/, '')).replace(/\/$/, ''));
+  const given = [...analysis.graph.tree.files.keys()].filter(
+    (path) =>
+      isCode(path) &&
+      (/\.bench(mark)?\./.test(path) ||
+        (!/(^|\/)(src|lib|app)\//.test(path) && named.some((word) => HARNESS.test(`${word}/`) && isInside(path, word)))),
+  );
+  const scripts = [...started.filter((path) => !isShipped(path)), ...given];
   // A harness's own modules are named for it, and nothing else imports them.
   const serves = (path: string): boolean => {
     const users = [...analysis.dependantsOf([path])];
