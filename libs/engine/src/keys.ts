@@ -10,8 +10,8 @@ import {
   type Key,
   type PlannedCheck,
   type Proposal,
-  type Tree,
 } from '@oguard/model';
+import { pathsOf } from '@oguard/impact';
 import { buildsFor } from '@oguard/planner';
 import { buildId, digest, matcher, noteRead, scriptEnvironment } from '@oguard/system';
 import type { Inspection } from './inspect.ts';
@@ -38,10 +38,17 @@ export class Keys {
     'the platform': [process.platform, process.arch],
   };
 
-  constructor(private readonly inspection: Inspection) {}
+  /** The baseline's blobs, where they are not today's. */
+  private readonly atBaseline: Map<string, string | undefined>;
+
+  constructor(private readonly inspection: Inspection) {
+    const { analysis, trees, baseline } = inspection;
+    const { files } = trees.list(baseline.tree);
+    this.atBaseline = new Map(analysis.changes.flatMap(pathsOf).map((path) => [path, files.get(path)]));
+  }
 
   plan(proposal: Proposal): PlannedCheck {
-    const { analysis, adapter, subject, trees, baseline } = this.inspection;
+    const { analysis, adapter, subject } = this.inspection;
     const { command, footprint, files, seenAs } = proposal;
     const needed = this.buildsFor(command, footprint.outputs);
     const builds = needed.builds.map((build): Build => ({ command: build, key: this.buildKey(build) }));
@@ -57,25 +64,26 @@ export class Keys {
       ...[command, ...needed.builds].flatMap((each) => this.describe(each).inputs),
       ...needed.builds.flatMap((build) => (footprint.outputs.length > 0 && !seenAs ? this.footprintOf(build).files : [])),
     ]).toSorted();
-    const keyOn = (tree: Tree, standIns?: ReadonlyMap<string, string>): Key =>
+    // Behind a barrel file a test has thousands of inputs, so their names are digested and their blobs looked up once.
+    const [names, blobs] = [digest(setting, files, inputs.join('\0')), inputs.map((path) => subject.files.get(path))];
+    const keyWith = (others: ReadonlyMap<string, string | undefined> = new Map()): Key =>
       digest(
-        setting,
-        files,
-        inputs.map((path) => `${path} ${standIns?.get(path) ?? tree.files.get(path)}`),
+        names,
+        (others.size === 0 ? blobs : inputs.map((path, at) => (others.has(path) ? others.get(path) : blobs[at]))).join(),
       );
     const projectOf = (each: Command): (typeof analysis.model.projects)[number] => analysis.graph.projects.get(each.project)!;
     const obstacle =
       [command, ...needed.builds].map((each) => adapter.obstacleTo(each, projectOf(each), footprint.missing)).find(Boolean) ??
       needed.obstacle;
-    const key = keyOn(subject, seenAs);
-    this.makers.set(key, (standIns) => keyOn(subject, standIns));
+    const key = keyWith(seenAs);
+    this.makers.set(key, keyWith);
     return {
       ...proposal,
       setting,
       builds,
       obstacle,
       key,
-      keyAtBaseline: keyOn(trees.list(baseline.tree)),
+      keyAtBaseline: keyWith(this.atBaseline),
       ingredients: {
         files: inputs,
         parts: () => ({

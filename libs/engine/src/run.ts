@@ -51,7 +51,8 @@ export async function runUntilSettled<R extends Progress>(
       const wanted = new Set<Key>(
         [...ledger.missing.values()].filter((trial) => !round.blocked || trial.repeat).map((trial) => trial.key),
       );
-      if (first) dispatcher.supersede(worktree, wanted, (tree) => !trees.exists(tree) || trees.drift(tree).moved.length > 0);
+      if (first)
+        dispatcher.supersede(worktree, wanted, (tree) => !trees.exists(tree) || trees.drift(tree, worktree).moved.length > 0);
       if (round.blocked) dispatcher.cancelFast(wanted);
       dispatcher.submit(wanted, (keys) =>
         jobsFor(

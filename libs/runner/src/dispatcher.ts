@@ -2,7 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { GuardError, type Job, type Key, type Mode, type TreeId } from '@oguard/model';
+import { GuardError, unique, type Job, type Key, type Mode, type TreeId } from '@oguard/model';
 import { Lock, type JobRow, type Store } from '@oguard/store';
 import { assetsDir, buildId, callerEnvironment, digest } from '@oguard/system';
 import { presenceOf } from './locks.ts';
@@ -32,9 +32,12 @@ export class Dispatcher {
 
   /** Cancels work that was planned for other content: its evidence would be void, or of no use. */
   supersede(worktree: TreeId, wanted: ReadonlySet<Key>, isOutdated: (tree: TreeId) => boolean): void {
-    this.cancel(
-      ({ job }) =>
-        job.worktree !== worktree && (job.copy ? !job.units.some((unit) => wanted.has(unit.key)) : isOutdated(job.worktree)),
+    const earlier = unique(
+      this.store.jobs.live().flatMap(({ job }) => (job.copy || job.worktree === worktree ? [] : job.worktree)),
+    );
+    const outdated = earlier.filter(isOutdated);
+    this.cancel(({ job }) =>
+      job.copy ? job.worktree !== worktree && !job.units.some((unit) => wanted.has(unit.key)) : outdated.includes(job.worktree),
     );
   }
 

@@ -229,8 +229,8 @@ export class Trees {
    * How the working tree differs from a tree that it was expected to hold. `moved` is tracked content and code;
    * `appeared` is new code; `litter` is other untracked files, which commands often leave behind.
    */
-  drift(expected: TreeId): { moved: string[]; appeared: string[]; litter: string[] } {
-    const changes = this.changes(expected, this.worktree()).filter((change) => !isGuardFile(change.path));
+  drift(expected: TreeId, now = this.worktree()): { moved: string[]; appeared: string[]; litter: string[] } {
+    const changes = this.changes(expected, now).filter((change) => !isGuardFile(change.path));
     const old = changes.filter((change) => change.status !== 'added').map((change) => change.from ?? change.path);
     const tracked = trackedAmong(this.root, old);
     const moved = old.filter((path) => tracked.has(path) || isCode(path) || languageOf(path));
