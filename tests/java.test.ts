@@ -79,6 +79,8 @@ test('an edited test runs with those that name it, and no others', async () => {
 
 describe('weakened tests', () => {
   const edited = (before, after) => ({ [TAXES]: MAVEN[TAXES].replace(before, after) });
+  const EXCLUDING = `<build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId>
+<configuration><excludes><exclude>**/TaxTest.java</exclude></excludes></configuration></plugin></plugins></build>`;
   const ASSERTS = 'assertEquals(25, Tax.of(100));';
   eachChange(MAVEN, [
     ['ignored', {}, edited('@Test', '@Ignore @Test'), ['block test.weakened']],
@@ -87,6 +89,12 @@ describe('weakened tests', () => {
     ['swallowing its failure', {}, edited(ASSERTS, `try { ${ASSERTS} } catch (AssertionError e) {}`), ['block test.weakened']],
     ['asserting a constant', {}, edited(ASSERTS, 'assertTrue(true);'), ['block test.weakened']],
     ['no longer a test', {}, edited('@Test', ''), ['ask test.weakened']],
+    [
+      'excluded by the build',
+      {},
+      { 'core/pom.xml': MAVEN['core/pom.xml'].replace('</project>', `${EXCLUDING}</project>`) },
+      ['block test.weakened'],
+    ],
     ['renamed', {}, edited('taxes', 'takesAQuarter'), []],
   ]);
 });

@@ -87,6 +87,15 @@ test('tests that a config leaves out are weakened', async () => {
   }
 });
 
+test('a test that ends the session, or a conftest that ignores a file, is no pass', async () => {
+  const repo = Repo.of(PYTHON);
+  repo.edit(TAXES, 'def test_taxes', 'def test_first():\n    __import__("pytest").exit("done", 0)\n\n\ndef test_taxes');
+  expect(rules(await repo.final())).toEqual(['block test.weakened']);
+  repo.git('checkout', '.');
+  repo.write({ 'py/core/tests/conftest.py': 'collect_ignore = ["test_tax.py"]\n' });
+  expect(rules(await repo.final())).toEqual(['block test.weakened']);
+});
+
 test('a mixed repository gets one verdict, and each language runs for its own changes alone', async () => {
   const repo = Repo.of({ ...SINGLE, ...PYTHON, 'test_root.py': 'def test_root():\n    assert len("a")\n' });
   expect(await repo.edit(...HARMLESS).planned('final')).toEqual(['src/add.test.js']);

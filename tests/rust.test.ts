@@ -81,6 +81,11 @@ test('documented examples are tests, and a file moved in with an old time is bui
   ]);
 });
 
+test('a test that ends the process with status 0 is no pass', async () => {
+  const repo = Repo.of(RUST).append('crates/web/src/lib.rs', '#[test]\nfn leaves() {\n    std::process::exit(0);\n}\n');
+  expect(rules(await repo.final())).toEqual(['block test.failed']);
+});
+
 test('a missing cargo is unknown, by name', async () => {
   const repo = Repo.of(RUST).edit(...FAULT);
   expect((await repo.final(withoutToolchains(repo))).violations).toMatchObject([
@@ -100,6 +105,12 @@ describe('weakened tests', () => {
       { 'crates/web/src/lib.rs': '#[cfg(test)]\nmod tests;\n', 'crates/web/src/tests.rs': RUST['crates/web/src/lib.rs'] },
       { 'crates/web/src/lib.rs': '\n' },
       ['ask test.weakened'],
+    ],
+    [
+      'turned off in the manifest',
+      {},
+      { 'crates/core/Cargo.toml': `${RUST['crates/core/Cargo.toml']}[lib]\ntest = false\n` },
+      ['block test.weakened'],
     ],
     ['renamed', {}, edited('fn taxes', 'fn takes_a_quarter'), []],
   ]);

@@ -84,7 +84,8 @@ export function gradleUnits({ files, read }: RepositoryView): Unit[] {
           settings: { root, path } satisfies JavaSettings,
         };
         const isOwnLayout = /\bsrcDirs?\b/.test(script(root, 'build') + forAll);
-        const tests = isOwnLayout ? undefined : testSources(files, root);
+        const mayHaveTests = files.some((file) => isInside(file, root) && /test|spec/i.test(file.slice(root.length)));
+        const tests = isOwnLayout && mayHaveTests ? undefined : testSources(files, root);
         const task = (name: string): string => `${program} ${shellQuote(`${path}:${name}`)}`;
         const check: UnitCheck =
           tests?.length === 0

@@ -70,6 +70,11 @@ def pytest_collectreport(report):
         test_at(path, report.nodeid + "::(the whole file)", 0)
 
 
+def pytest_collection_finish(session):
+    # Each counts as skipped until it has run, since a test can end the session with status 0.
+    pytest_deselected(session.items)
+
+
 def pytest_deselected(items):
     for item in items:
         test_at(path_of(item), item.nodeid, item.location[1])

@@ -69,6 +69,8 @@ async function runTests(cargo: Cargo, own: Package, files: string[], site: Site,
           (run.exitCode === 0 && flags[0] !== '--doc' ? [{ path: [target.name], status: 'passed' as const, errors: [] }] : [])),
       );
       const isExplained = found?.complete && found.tests.some(({ status }) => status === 'failed');
+      if (run.exitCode === 0 && found?.complete === false)
+        report.errors.push({ message: 'A test ended the process before all had run.' });
       if (run.exitCode !== 0 && !isExplained)
         report.errors.push({ message: complaintOf(run).replace(/\S*\/deps\/\S*/g, 'the test program') });
     }

@@ -61,7 +61,7 @@ export const commandChanges = (diff: Diff): ChangedFile[] =>
   diff.work.filter(
     (change) =>
       altersField(diff, change, COMMAND_FIELDS) ||
-      /^(pyproject\.toml|(pytest|tox)\.ini|setup\.cfg|Cargo\.toml|pom\.xml|(build|settings)\.gradle(\.kts)?)$/.test(
+      /^(conftest\.py|pyproject\.toml|(pytest|tox)\.ini|setup\.cfg|Cargo\.toml|pom\.xml|(build|settings)\.gradle(\.kts)?)$/.test(
         baseName(change.path),
       ) ||
       (change.status !== 'added' && /^((project|nx|lerna)\.json|pnpm-workspace\.yaml)$/.test(baseName(change.path))),

@@ -16,6 +16,9 @@ import { commandChanges, filesNamedBy, placeOfCommand, runnerChanges } from '../
 const TITLE_FILTER =
   /(?<=\s)(-t|-g|--(test-?name-?pattern|test-skip-pattern|f?grep|match|shard|tags-?filter))[= ]('[^']*'|"[^"]*"|\S+)|--test-only\b/gi;
 const CONFIGURED_FILTER = /\b(testNamePattern|f?grep)["']?\s*:.*/g;
+/** In the build files of Cargo, Gradle and Maven. */
+const BUILD_FILTER =
+  /(?<=^\[lib\][^[]*)^test\s*=\s*false|\bexclude(TestsMatching|Tags|Categories|Groups)\b.*|\bexclude\s*\(?\s*['"][^'"]*Test.*|<exclude>[^<]*Test[^<]*|<excludedGroups>[^<]*/gm;
 
 function testsOf(suite: Suite, tree: Tree): string[] {
   if (suite.command.tool !== 'other') return suite.tests;
@@ -60,6 +63,7 @@ export function droppedTests(diff: Diff, before: Suite[], now: Suite[]): Observa
       ...causes
         .filter(({ path }) => isInside(suite.command.cwd, path.replace(/\/?[^/]*$/, '') || '.') && !isNamedAsTest(path))
         .flatMap(({ path }) => read(path)?.match(CONFIGURED_FILTER) ?? []),
+      ...(suite.command.provided?.check.configFiles ?? []).flatMap((path) => read(path)?.match(BUILD_FILTER) ?? []),
     ];
     const added = is
       ? filters(is, (path) => diff.now(path)).filter((filter) => !filters(was, (path) => diff.before(path)).includes(filter))
