@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { eachChange } from './support/cases.ts';
 import { RUST, withoutToolchains } from './support/languages.ts';
 import { Repo, rules } from './support/repo.ts';
+import { SINGLE } from './support/sources.ts';
 
 const [TAX, GROSS] = ['crates/core/src/tax.rs', 'crates/api/tests/gross.rs'];
 const FAULT = [TAX, 'net * 25', 'net.min(100) * 25'];
@@ -84,6 +85,16 @@ test('documented examples are tests, and a file moved in with an old time is bui
 test('a test that ends the process with status 0 is no pass', async () => {
   const repo = Repo.of(RUST).append('crates/web/src/lib.rs', '#[test]\nfn leaves() {\n    std::process::exit(0);\n}\n');
   expect(rules(await repo.final())).toEqual(['block test.failed']);
+});
+
+test("a web app's pages at the root run no crate's tests, though its data does", async () => {
+  const repo = Repo.of({
+    ...SINGLE,
+    'native/Cargo.toml': RUST['crates/web/Cargo.toml'],
+    'native/src/lib.rs': RUST['crates/web/src/lib.rs'],
+  });
+  expect(await repo.write({ 'index.html': '<p>' }).planned('final')).not.toContain('native/src/lib.rs');
+  expect(await repo.write({ 'rates.csv': '1' }).planned('final')).toContain('native/src/lib.rs');
 });
 
 test('a missing cargo is unknown, by name', async () => {

@@ -19,6 +19,11 @@ export function findCauses(analysis: Analysis, mode: Mode): Causes {
   const effective = analysis.changes.filter(
     (change) => change.role !== 'guard' && change.role !== 'prose' && !(mode === 'fast' && change.cosmetic),
   );
+  // A web app at the root owns its pages and styles, whatever native units lie below it.
+  const isWebAsset = (path: string): boolean =>
+    graph.root.manifest !== undefined &&
+    !graph.isTestSide(path) &&
+    /\.(html|s?css|less|svg|png|jpe?g|webp|ico|woff2?)$/.test(path);
   const byFile: Causes['byFile'] = new Map();
   const meet = (file: string, cause: { change: ChangedFile; gone?: string }): unknown =>
     byFile.set(file, [...(byFile.get(file) ?? []), cause]);
@@ -47,7 +52,7 @@ export function findCauses(analysis: Analysis, mode: Mode): Causes {
       const isTooling = isJavaScriptTooling(path);
       runWhole([owner], `${reason}, so all of ${owner} runs`, isTooling);
       if (owner === graph.root.name)
-        runWhole(graph.projects.keys(), `${reason}; no project owns it, so everything runs`, isTooling);
+        runWhole(graph.projects.keys(), `${reason}; no project owns it, so everything runs`, isTooling || isWebAsset(path));
       else if (mode === 'final')
         runWhole(graph.withDependants([owner]), `${reason}, so the dependants of ${owner} run`, isTooling);
     }
