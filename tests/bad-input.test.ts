@@ -106,13 +106,16 @@ test('as text, an error goes to stderr with its next action', async () => {
 
 test('every command has help with an example', async () => {
   const repo = new Repo();
-  const commands = [...(await repo.sh(`node ${CLI} --help`)).stdout.matchAll(/^ {2}([a-z]+) (?:\[options\]|<id>| )/gm)].map(
-    (match) => match[1],
-  );
+  const under = async (parent) =>
+    [...(await repo.sh(`node ${CLI} ${parent} --help`)).stdout.matchAll(/^ {2}([a-z]+) (?:\[options\]|<\w+>| )/gm)].map(
+      (match) => match[1],
+    );
+  const [commands, ofPolicy] = [await under(''), await under('policy')];
   expect(commands.join(' ')).toBe(
-    'start check install prove status finish plan learn explain ui report contract amend except init approve reject promise defer receipt backfill act stats instructions doctor uninstall hook',
+    'start check install prove status finish plan merge learn explain ui report contract amend except init approve reject policy promise defer receipt backfill act stats instructions doctor uninstall hook',
   );
-  for (const command of commands)
+  expect(ofPolicy).toEqual(['keygen', 'sign', 'verify']);
+  for (const command of [...commands, ...ofPolicy.map((name) => `policy ${name}`)])
     expect(await repo.sh(`node ${CLI} ${command} --help`)).toMatchObject({
       exit: 0,
       stdout: expect.stringMatching(`Example:\n  (echo .*)?oguard ${command}`),
