@@ -47,6 +47,21 @@ test('start prints the contract, and status follows the evidence', async () => {
   expect(repo.git('status', '--short')).toBe('M src/add.js');
 });
 
+test('prove replaces its own binding, and never what the contract file requires', async () => {
+  const [owed, passing] = [{ test: 'src/add.test.js::carries' }, { test: 'src/add.test.js::adds' }];
+  const repo = Repo.of(SINGLE).write({
+    '../contract.yaml': {
+      version: 1,
+      session: { kind: 'refactor', goal: 'Tidy' },
+      acceptance: [{ id: 'carry', statement: 'Overflow is kept', evidence: { require: [owed] } }],
+    },
+  });
+  await repo.run('start', '--contract', '../contract.yaml');
+  await repo.edit(...HARMLESS).run('prove', 'carry', '--check', 'test');
+  expect((await repo.run('prove', 'carry', '--test', passing.test)).acceptance[0].require).toEqual([owed, passing]);
+  expect(await repo.final()).toMatchObject({ status: 'block', violations: [{ rule_id: 'acceptance.unknown' }] });
+});
+
 test('a criterion ends in one of four states, and prove asserts none', async () => {
   const repo = Repo.of({
     ...WORKSPACE,
