@@ -12,7 +12,7 @@ const LAYERS = [
     'libs/obligations',
   ],
   ['libs/system', 'libs/store', 'libs/records'],
-  ['libs/shell', 'libs/page', 'libs/languages'],
+  ['libs/shell', 'libs/page', 'libs/languages', 'libs/documents'],
   ['libs/nx', 'libs/contract', 'libs/installer', 'libs/adapters', 'libs/plugins', 'executors/run-check'],
   ['libs/workspace', 'libs/runner', 'libs/hosts', 'libs/ledgers', 'libs/sdk'],
   ['libs/impact', 'libs/checks', 'libs/api', 'libs/schema'],

@@ -1,18 +1,27 @@
 import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
-import { defineConfig } from 'vitest/config';
+import { configDefaults, defineConfig } from 'vitest/config';
 
 const { paths } = JSON.parse(readFileSync(resolve(import.meta.dirname, 'tsconfig.base.json'), 'utf8')).compilerOptions;
+const HOUR = 3_600_000;
 
-export default defineConfig({
-  resolve: { alias: Object.fromEntries(Object.keys(paths).map((name) => [name, resolve(import.meta.dirname, paths[name][0])])) },
-  test: {
-    include: ['{libs,executors}/*/test/**/*.test.ts', 'tests/**/*.test.ts'],
-    globalSetup: 'tests/support/toolchains.ts',
-    // End-to-end tests start real runners, so these limits only catch a hang.
-    testTimeout: 300_000,
-    hookTimeout: 600_000,
-    maxWorkers: availableParallelism(),
-  },
+export default defineConfig(({ mode }) => {
+  const long = mode === 'long' || Boolean(process.env.OGUARD_TEST_LONG);
+  return {
+    resolve: {
+      alias: Object.fromEntries(Object.keys(paths).map((name) => [name, resolve(import.meta.dirname, paths[name][0])])),
+    },
+    test: {
+      include: ['{libs,executors}/*/test/**/*.test.ts', 'tests/**/*.test.ts'],
+      exclude: [...configDefaults.exclude, ...(long ? [] : ['tests/long/**'])],
+      env: long ? { OGUARD_TEST_LONG: '1' } : {},
+      globalSetup: 'tools/toolchains.mjs',
+      // End-to-end tests start real runners, so these limits only catch a hang.
+      testTimeout: long ? 12 * HOUR : 300_000,
+      hookTimeout: long ? HOUR : 600_000,
+      // Some tests mostly wait, for a time limit or an idle worker.
+      maxWorkers: availableParallelism() + 1,
+    },
+  };
 });

@@ -42,6 +42,16 @@ describe('an amendment', () => {
     expect(status.log.map(({ type }) => type)).toEqual(['started', 'amended', 'approved']);
   });
 
+  test('can be taken back by the command that its finding gives, and once rejected is not saved for CI', async () => {
+    const repo = await begun();
+    const { id } = await repo.run('amend', '--scope', 'lib/**');
+    expect((await repo.fast()).violations).toMatchObject([{ next_action: expect.stringContaining(`--withdraw ${id}`) }]);
+    await repo.atTerminal('reject', id);
+    await repo.run('contract', '--save');
+    const inCi = await repo.write({ '.oguard/state': null }).commit().fast('--base', 'HEAD~1');
+    expect(inCi).toMatchObject({ kind: 'refactor', violations: [] });
+  });
+
   test.for([
     ['--kind', 'maintenance'],
     ['--drop', 'ac-1'],

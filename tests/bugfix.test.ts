@@ -109,7 +109,7 @@ test.each([
 test('failing in any copy of the repository does not count', async () => {
   const repo = (await bugfix(Repo.of(SINGLE)))
     .edit(...FIX)
-    .write(regression("import fs from 'node:fs';", "assert.ok(fs.existsSync('.git'))"));
+    .write(regression("import fs from 'node:fs';", "assert.ok(fs.existsSync('../spy.cjs'))"));
   expect(await outcome(repo)).toEqual(refused('fails in any copy'));
 });
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { CLI, linkPackage, ROOT } from '../tools/scratch.mjs';
+import { inLongRun } from './support/long.ts';
 import { Repo } from './support/repo.ts';
 import { FAULT, SINGLE, TAX, WORKSPACE } from './support/sources.ts';
 
@@ -23,32 +24,30 @@ function nxRepo(nx) {
   return repo;
 }
 
-test.each([
-  [21, 'older:nx'],
-  [22, 'middle:nx'],
-  [23, 'newer:nx'],
-  [24, 'nx'],
-])('on Nx %i every door gives the same verdict', async (_major, nx) => {
-  const repo = nxRepo(nx);
-  expect((await repo.sh('nx generate oguard:init')).exit).toBe(0);
-  repo.commit().git('checkout', '-b', 'topic');
-  repo.append('packages/web/src/index.js', 'export const year = 1;\n').commit().git('branch', 'release');
-  repo.edit(TAX, '0.25', '0.2');
+test.each([[21, 'older:nx'], ...inLongRun([22, 'middle:nx'], [23, 'newer:nx']), [24, 'nx']])(
+  'on Nx %i every door gives the same verdict',
+  async (_major, nx) => {
+    const repo = nxRepo(nx);
+    expect((await repo.sh('nx generate oguard:init')).exit).toBe(0);
+    repo.commit().git('checkout', '-b', 'topic');
+    repo.append('packages/web/src/index.js', 'export const year = 1;\n').commit().git('branch', 'release');
+    repo.edit(TAX, '0.25', '0.2');
 
-  const direct = await repo.final();
-  expect(direct).toMatchObject({ status: 'block', impact: { modules: ['core', 'api'], confidence: 'high' } });
-  expect(repo.launches().filter((line) => line.includes('nx-tasks'))).toEqual([
-    expect.stringContaining(nx.includes(':') ? nx.split(':')[0] : `${ROOT}/node_modules/nx`),
-  ]);
+    const direct = await repo.final();
+    expect(direct).toMatchObject({ status: 'block', impact: { modules: ['core', 'api'], confidence: 'high' } });
+    expect(repo.launches().filter((line) => line.includes('nx-tasks'))).toEqual([
+      expect.stringContaining(nx.includes(':') ? nx.split(':')[0] : `${ROOT}/node_modules/nx`),
+    ]);
 
-  expect((await repo.sh('nx run oguard:check --mode=final --outputFile=../out.json')).exit).toBe(1);
-  expect(essence(JSON.parse(repo.read('../out.json')))).toEqual(essence(direct));
-  expect((await repo.commit().sh('nx affected -t oguard --base=release', { env: { CI: 'true' } })).exit).toBe(1);
-  expect(essence(left(repo))).toEqual(essence(direct));
+    expect((await repo.sh('nx run oguard:check --mode=final --outputFile=../out.json')).exit).toBe(1);
+    expect(essence(JSON.parse(repo.read('../out.json')))).toEqual(essence(direct));
+    expect((await repo.commit().sh('nx affected -t oguard --base=release', { env: { CI: 'true' } })).exit).toBe(1);
+    expect(essence(left(repo))).toEqual(essence(direct));
 
-  expect((await repo.edit(TAX, 'net * 0.2', 'net / 4').sh('nx affected -t oguard')).exit).toBe(0);
-  expect(left(repo)).toMatchObject({ status: 'pass', baseline: repo.git('rev-parse', 'main') });
-});
+    expect((await repo.edit(TAX, 'net * 0.2', 'net / 4').sh('nx affected -t oguard')).exit).toBe(0);
+    expect(left(repo)).toMatchObject({ status: 'pass', baseline: repo.git('rev-parse', 'main') });
+  },
+);
 
 test('init keeps what nx.json holds and is safe to repeat; the executor fails on an incomplete verdict and on an error', async () => {
   const repo = nxRepo('nx');

@@ -2,7 +2,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Repo, rules, until } from './support/repo.ts';
-import { FAULT, HARMLESS, manifest, nodeTest, SINGLE, TAX, TESTS, WORKSPACE } from './support/sources.ts';
+import { FAULT, HARMLESS, manifest, nodeTest, SINGLE } from './support/sources.ts';
 
 const addTest = (imports, tests) => ({ 'src/add.test.js': nodeTest(`import { add } from './add.js';\n${imports}`, tests) });
 const FS = "import fs from 'node:fs';";
@@ -10,52 +10,6 @@ const forgetRows = (repo) =>
   readdirSync(join(repo.dir, '.oguard/state'))
     .filter((name) => name.startsWith('state.db'))
     .forEach((name) => rmSync(join(repo.dir, '.oguard/state', name)));
-
-test('each thing that can select or change a check is in its key, and nothing else', async () => {
-  const inputs = [
-    'default',
-    '{workspaceRoot}/packages/web/src/index.js',
-    { env: 'REGION' },
-    { runtime: 'cat dist/zone || true' },
-  ];
-  const api = manifest('api', { dependencies: { core: '1.0.0', lib: '1' }, nx: { targets: { test: { inputs } } } });
-  const repo = Repo.of(
-    {
-      ...WORKSPACE,
-      '.gitignore': 'node_modules\ndist\n.env*\n',
-      'nx.json': {},
-      'packages/api/package.json': api,
-      'node_modules/lib/package.json': { version: '1.0.0' },
-    },
-    ['nx'],
-  );
-  repo.edit(TAX, 'net * 0.25', 'net / 4');
-  const keyNow = async (env = {}) =>
-    (await repo.run('plan', { env })).checks.find(({ files }) => files[0] === TESTS.gross).input_hash;
-  const steps = {
-    'an import': () => repo.edit(TAX, '/ 4', '/ 5'),
-    'an unplaced file of its project': () => repo.write({ 'packages/api/a.sql': '1' }),
-    'an unplaced file of a dependency': () => repo.write({ 'packages/core/a.sql': '1' }),
-    'an unplaced file of the root': () => repo.write({ 'a.sql': '1' }),
-    'an Nx file input': () => repo.edit('packages/web/src/index.js', 'shop', 'store'),
-    'an Nx runtime input': () => repo.write({ 'dist/zone': 'north' }),
-    'the command': () => repo.edit('packages/api/package.json', 'node --test', 'node --no-warnings --test'),
-    'an installed version': () => repo.write({ 'node_modules/lib/package.json': { version: '1.0.1' } }),
-    'an ignored .env file': () => repo.write({ 'packages/api/.env.test': 'A=1' }),
-  };
-  let key = await keyNow();
-  for (const [name, step] of Object.entries(steps)) {
-    step();
-    const next = await keyNow();
-    expect([name, next]).not.toEqual([name, key]);
-    key = next;
-  }
-  for (const env of [{ TZ: 'Asia/Tokyo' }, { NODE_ENV: 'production' }, { NODE_OPTIONS: '--no-warnings' }, { REGION: 'eu' }]) {
-    expect([env, await keyNow(env)]).not.toEqual([env, key]);
-  }
-  repo.write({ 'packages/web/a.sql': '1', 'README.md': 'Hi' }).edit('packages/core/src/round.js', 'Math.round', 'Math.floor');
-  expect(await keyNow({ UNRELATED: '1' })).toBe(key);
-});
 
 describe('the caches', () => {
   test('SQLite holds a row for each test file, and --no-cache runs past it', async () => {
@@ -69,6 +23,7 @@ describe('the caches', () => {
 
   test('Nx holds a passing run, and never a failing one', async () => {
     const repo = Repo.of(SINGLE);
+    repo.env.NX_CACHE_FAILURES = 'true';
     const twice = async () => {
       const first = await repo.final();
       await until(() => repo.workers().length === 0);

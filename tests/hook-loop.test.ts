@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Agent, begin } from './support/agent.ts';
 import { RUNS_NOTHING } from './support/cases.ts';
+import { inLongRun } from './support/long.ts';
 import { Repo, until } from './support/repo.ts';
 import { FAULT, HARMLESS, manifest, nodeTest, SINGLE, TAX, WORKSPACE } from './support/sources.ts';
 
@@ -23,7 +24,7 @@ test('the agent is taught at the start and after a compaction, and reminded once
   expect(await agent.start('compact')).toEqual({ model: holding('Tidy the sum') });
 });
 
-test.for(['claude', 'codex'])('%s hears of a bad edit once, is held, mends it and finishes', async (host) => {
+test.for(['claude', ...inLongRun('codex')])('%s hears of a bad edit once, is held, mends it and finishes', async (host) => {
   const agent = await begin(Repo.of(SINGLE), host, ...REFACTOR);
   const { model } = await agent.edit(...FAULT);
   expect([model, words(model) <= 150]).toEqual([holding('test.failed src/add.test.js:5'), true]);

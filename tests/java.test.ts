@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { eachChange } from './support/cases.ts';
-import { GRADLE, junit, MAVEN, withoutToolchains } from './support/languages.ts';
+import { GRADLE, javaRepo, junit, MAVEN, withoutToolchains } from './support/languages.ts';
+import { LONG } from './support/long.ts';
 import { Repo, rules } from './support/repo.ts';
 
 const TAX = 'core/src/main/java/shop/Tax.java';
@@ -11,13 +12,11 @@ describe.for([
   { program: 'mvn', files: MAVEN },
   { program: 'gradle', files: GRADLE },
 ])('$program', ({ program, files }) => {
-  const made = () => {
-    const repo = Repo.of(files);
-    repo.env.GRADLE_USER_HOME = `${repo.outside}/gradle`;
-    return repo;
-  };
+  const made = () => javaRepo(files);
+  // Each run of Gradle costs what three of Maven do.
+  const hasTime = LONG || program === 'mvn';
 
-  test('a fault is caught in a dependent module, and an unrelated one is skipped', async () => {
+  test.runIf(hasTime)('a fault is caught in a dependent module, and an unrelated one is skipped', async () => {
     const repo = made().edit(...FAULT);
     expect(await repo.planned('final')).toEqual([GROSS, TAXES]);
     const { violations, impact } = await repo.final();
@@ -26,7 +25,7 @@ describe.for([
     expect(repo.git('status', '--porcelain')).toBe(`M ${TAX}`);
   });
 
-  test('a bugfix is proven, and a compile error blocks as one', async () => {
+  test.runIf(hasTime)('a bugfix is proven, and a compile error blocks as one', async () => {
     const repo = made();
     const file = 'api/src/main/java/shop/Gross.java';
     await repo.run(
@@ -56,8 +55,40 @@ describe.for([
   });
 });
 
+const withPom = (tag, added) => ({ ...MAVEN, 'pom.xml': MAVEN['pom.xml'].replace(tag, tag + added) });
+
+test.for([
+  ['moved', withPom('<build>', '<directory>build</directory>'), 'block check.unknown'],
+  ['turned off', withPom('<properties>', '<disableXmlReport>true</disableXmlReport>'), 'block check.unknown'],
+  ['renamed', withPom('<properties>', '<surefire.reportNameSuffix>x</surefire.reportNameSuffix>'), 'block test.failed'],
+])("a fault does not pass where Maven's reports are %s", async ([, files, rule]) => {
+  expect(
+    rules(
+      await javaRepo(files)
+        .edit(...FAULT)
+        .final(),
+    ),
+  ).toContain(rule);
+});
+
+test.runIf(LONG).for([
+  ['writes no reports', 'build.gradle', 'subprojects { test { ignoreFailures = true; reports.junitXml.required = false } }'],
+  ['renames a project', 'settings.gradle', "project(':api').name = 'shop-api'"],
+])('a fault is unknown where Gradle %s', async ([, file, line]) => {
+  const repo = javaRepo({ ...GRADLE, [file]: GRADLE[file] + line });
+  expect(rules(await repo.edit(...FAULT).final())).toContain('block check.unknown');
+});
+
+test('Gradle plans for dependent modules, and its report proves a criterion', async () => {
+  const repo = javaRepo(GRADLE).edit(...FAULT);
+  expect(await repo.planned('final')).toEqual([GROSS, TAXES]);
+  repo.git('checkout', '.');
+  await repo.run('start', '--kind', 'refactor', '--goal', 'Keep the title', '--acceptance', 'Titles');
+  expect(await repo.final()).toMatchObject({ status: 'pass', checks_run: 1, acceptance: [{ state: 'proven' }] });
+});
+
 test("a constant that javac inlined into a dependant's old classes is compiled again", async () => {
-  const repo = Repo.of(MAVEN);
+  const repo = javaRepo(MAVEN);
   expect(rules(await repo.edit(TAX, 'net * 25', '25 * net').final())).toEqual([]);
   const { violations } = await repo.edit(TAX, 'FEE = 0', 'FEE = 1').fast();
   expect(violations).toMatchObject([{ rule_id: 'test.failed', file: GROSS }]);

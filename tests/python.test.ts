@@ -60,6 +60,37 @@ test("selection follows conftest files, names in strings and deleted modules, by
   expect(rules(await repo.final())).toEqual(['block test.failed', 'block test.failed']);
 });
 
+const SUMS = '>>> from pkg.sums import add\n>>> add(2, 3)\n5\n';
+const PLUGIN = {
+  'fix.py': 'import pytest\nfrom pkg.sums import add\n\n\n@pytest.fixture\ndef five():\n    return add(2, 3)\n',
+  'test_five.py': 'def test_five(five):\n    assert five == 5\n',
+};
+
+test.for([
+  ['a document', '--doctest-glob=*.rst', { 'guide.rst': SUMS }, 'guide.rst'],
+  ['a docstring', '--doctest-modules', { 'pkg/other.py': `"""\n${SUMS}"""\n` }, 'pkg/other.py'],
+  ['a plug-in', '-p fix', PLUGIN, 'test_five.py'],
+])('a fault that only %s reaches is caught', async ([, options, files, file]) => {
+  const repo = Repo.of({
+    'pyproject.toml': `[tool.pytest.ini_options]\naddopts = ${JSON.stringify(options)}\n`,
+    'pkg/__init__.py': '',
+    'pkg/sums.py': 'def add(a, b):\n    return a + b\n',
+    ...files,
+  });
+  expect((await repo.edit('pkg/sums.py', 'a + b', 'a - b').fast()).violations).toMatchObject([{ rule_id: 'test.failed', file }]);
+});
+
+test("a document that is added or edited is run, and so is what an entry point's plug-in reaches", async () => {
+  const repo = Repo.of({
+    'pyproject.toml': '[project.entry-points.pytest11]\nown = "fix"\n',
+    'pkg/sums.py': 'def add(a, b):\n    return a + b\n',
+    ...PLUGIN,
+  });
+  expect(await repo.edit('pkg/sums.py', 'a + b', 'b + a').planned()).toEqual(['test_five.py']);
+  repo.commit().write({ 'test_guide.txt': SUMS.replace('5', '6') });
+  expect((await repo.fast()).violations).toMatchObject([{ rule_id: 'test.failed', file: 'test_guide.txt' }]);
+});
+
 test('syntax errors block, and so do new type errors where mypy is configured', async () => {
   const repo = Repo.of({
     ...PYTHON,

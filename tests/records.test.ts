@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { inLongRun } from './support/long.ts';
 import { Repo, rules } from './support/repo.ts';
 import { manifest, TSCONFIG, vitestFile } from './support/sources.ts';
 
@@ -70,7 +71,7 @@ async function chosenFor(repo, before, after, mode = 'fast') {
 
 test.for([
   ['Vitest 1', () => vitestRepo('older:vitest')],
-  ['Vitest 3', () => vitestRepo('middle:vitest')],
+  ...inLongRun(['Vitest 3', () => vitestRepo('middle:vitest')], ['Jest 29', () => jestRepo('older:jest')]),
   ['Vitest 4', () => vitestRepo()],
   [
     'Vitest 4 with projects',
@@ -79,7 +80,6 @@ test.for([
         'vitest.config.js': "export default { test: { projects: [{ test: { name: 'a', pool: 'threads' } }] } };\n",
       }),
   ],
-  ['Jest 29', () => jestRepo('older:jest')],
   ['Jest 30', () => jestRepo('newer:jest')],
   ['Jest 30 with no transform', () => jestRepo('newer:jest', { transform: {} })],
 ])('%s is recorded, and fast mode chooses by the records', async ([, make]) => {
@@ -163,7 +163,7 @@ test('in a large project, fast mode typechecks an edit inside a typed function i
     'src/user.ts': "import { f1 } from './m1';\nexport const n: number = f1();\n",
     ...Object.fromEntries(modules),
   };
-  for (const tool of ['typescript', 'older:typescript', 'newer:typescript']) {
+  for (const tool of ['typescript', ...inLongRun('older:typescript'), 'newer:typescript']) {
     const repo = Repo.of(files, [tool]).edit('src/m1.ts', 'return 1', "return '1'");
     expect((await repo.run('plan')).checks).toMatchObject([{ kind: 'typecheck', files: ['src/m1.ts'] }]);
     expect((await repo.fast()).violations[0]).toMatchObject({ rule_id: 'typecheck.failed', file: 'src/m1.ts', line: 2 });

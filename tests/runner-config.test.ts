@@ -148,3 +148,43 @@ test('prose that is imported through an alias is placed', async () => {
       .planned(),
   ).toEqual([title]);
 });
+
+const SUM = { 'src/sum.js': 'exports.sum = 5;\n', 'src/real.js': 'exports.sum = 0;\n' };
+const FROM_SUM = (path) => `exports.sum = require('${path}').sum;\n`;
+const MOCKED = { 'src/__mocks__/real.js': "export { sum } from '../sum.js';\n" };
+const PLATFORM = { 'src/real.ios.js': FROM_SUM('./sum.js') };
+const BABEL = {
+  'babel.config.js': "module.exports = { plugins: ['./inline'] };\n",
+  'inline.js': `const { sum } = require('./src/sum.js');
+module.exports = () => ({ visitor: { Identifier(path) { if (path.node.name === 'SUM') path.replaceWithSourceString(String(sum)); } } });\n`,
+};
+const onJest = (settings, files, value) => ({
+  'package.json': { name: 'a', scripts: { test: 'jest' }, jest: settings },
+  'src/a.test.js': `test('sums', () => expect(${value}).toBe(5));\n`,
+  ...files,
+});
+const onVitest = (settings, files, more) => ({
+  'package.json': { name: 'a', scripts },
+  'vitest.config.mjs': config(JSON.stringify(settings)),
+  'src/a.test.js': vitestFile(`import { sum } from './real';\n${more}`, "test('sums', () => expect(sum).toBe(5));"),
+  ...files,
+});
+
+test.for([
+  ["a module's mock", 'vitest', onVitest({}, MOCKED, "vi.mock('./real');")],
+  ['an extension that Vite prefers', 'vitest', onVitest({ resolve: { extensions: ['.ios.js', '.js'] } }, PLATFORM, '')],
+  [
+    "a package's mock",
+    'newer:jest',
+    onJest({}, { '__mocks__/pad.js': FROM_SUM('../src/sum.js'), 'node_modules/pad/index.js': '' }, "require('pad').sum"),
+  ],
+  [
+    "Jest's platform",
+    'newer:jest',
+    onJest({ haste: { defaultPlatform: 'ios', platforms: ['ios'] } }, PLATFORM, "require('./real').sum"),
+  ],
+  ['a plug-in of Babel', 'newer:jest', onJest({ cache: false }, BABEL, 'SUM')],
+])('a fault that only %s reaches is caught', async ([, tool, files]) => {
+  const repo = Repo.of({ ...SUM, ...files }, [tool]).edit('src/sum.js', '5', '6');
+  expect((await repo.fast()).violations).toMatchObject([{ rule_id: 'test.failed', file: 'src/a.test.js' }]);
+});

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { inLongRun } from './support/long.ts';
 import { Repo, rules } from './support/repo.ts';
 import { manifest, nodeTest, SINGLE, TSCONFIG, vitestFile } from './support/sources.ts';
 
@@ -29,7 +30,7 @@ const JEST = {
 
 test.each([
   ['Vitest 1', VITEST, ['older:vitest']],
-  ['Vitest 3', VITEST, ['middle:vitest']],
+  ...inLongRun(['Vitest 3', VITEST, ['middle:vitest']]),
   ['Vitest 4', VITEST, ['vitest']],
   ['Jest 29', JEST, ['older:jest']],
   ['Jest 30', JEST, ['newer:jest']],

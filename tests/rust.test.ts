@@ -18,6 +18,26 @@ test('a fault is caught in a dependent crate, and an unrelated one is skipped', 
   expect(await repo.sh(violations[0].reproduce)).toMatchObject({ exit: 101, stdout: expect.stringContaining('left: 225') });
 });
 
+const EXAMPLE = '/// ```\n/// assert_eq!(shop_core::tax(4), 1);\n/// ```\n';
+
+test.for(['doctest = false', 'crate-type = ["rlib"]\ndoctest = false', '"doctest" = false'])(
+  'documented examples that the manifest turns off are weakened: %j',
+  async (setting) => {
+    const repo = Repo.of({ ...RUST, 'crates/core/src/tax.rs': EXAMPLE + RUST['crates/core/src/tax.rs'] });
+    expect(rules(await repo.append('crates/core/Cargo.toml', `[lib]\n${setting}\n`).fast())).toEqual(['block test.weakened']);
+  },
+);
+
+test('turning off the kinds of test that a library does not have weakens nothing', async () => {
+  const repo = Repo.of(RUST).append('crates/core/Cargo.toml', '[lib]\ndoctest = false\n');
+  expect(rules(await repo.append('crates/api/Cargo.toml', '[lib]\ntest = false\n').final())).toEqual([]);
+});
+
+test('a quiet Cargo still gives a result for each test', async () => {
+  const repo = Repo.of({ ...RUST, '.cargo/config.toml': '[term]\nquiet = true\n' }).edit(...FAULT);
+  expect((await repo.final()).violations).toMatchObject([{ file: GROSS, message: 'Test failed: adds_tax' }]);
+});
+
 test('a bugfix is proven by a test in the very file that it mends, but not by one that the baseline cannot compile', async () => {
   const repo = Repo.of(RUST);
   await repo.run(

@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { inLongRun } from './support/long.ts';
 import { isRunning, Repo, rules, until } from './support/repo.ts';
 import { manifest, vitestFile } from './support/sources.ts';
 
@@ -40,7 +41,7 @@ const runners = (repo) =>
     .filter((pid) => pid && spawnSync('readlink', [`/proc/${pid}/cwd`], { encoding: 'utf8' }).stdout.trim() === repo.dir)
     .map(Number);
 
-test.for(['older:vitest', 'middle:vitest', 'vitest'])(
+test.for([...inLongRun('older:vitest', 'middle:vitest'), 'vitest'])(
   'over a seeded run of edits, a warm %s agrees with a fresh one',
   async (tool) => {
     const repo = repoWith(tool);

@@ -10,7 +10,16 @@ mkdirSync(out, { recursive: true });
 for (const name of ['contract', 'policy']) {
   const schema = JSON.parse(readFileSync(new URL(`../schemas/${name}.schema.json`, import.meta.url), 'utf8'));
   // Coercion lets one string stand for a list; verbose errors carry the keys that would have been valid.
-  const ajv = new Ajv({ code: { source: true, esm: true }, coerceTypes: 'array', allowUnionTypes: true, verbose: true });
+  // With all errors at once, a file with a slip in every entry is mended in one pass.
+  // Strict numbers would spare a coerced `Infinity` every bound.
+  const ajv = new Ajv({
+    code: { source: true, esm: true },
+    coerceTypes: 'array',
+    allowUnionTypes: true,
+    verbose: true,
+    allErrors: true,
+    strictNumbers: false,
+  });
   const validator = standalone(ajv, ajv.compile(schema));
   writeFileSync(new URL(`${name}-validator.ts`, out), `// @ts-nocheck\n${validator}\n`);
   writeFileSync(new URL(`${name}.ts`, out), await compile(schema, name, { format: false }));

@@ -2,6 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { LONG } from './long.ts';
+import { Repo } from './repo.ts';
 
 const pyproject = (name, needs = '') => `[project]\nname = "${name}"\nversion = "1.0"\ndependencies = [${needs}]\n`;
 
@@ -81,7 +83,8 @@ const member = (name, needs = '') =>
 
 export const MAVEN = {
   ...JAVA,
-  '.mvn/maven.config': '-Dmaven.repo.local=/usr/share/maven-repo\n',
+  // Debian's Surefire idles ten seconds after each process that it forks, so only the long run has it fork.
+  '.mvn/maven.config': `-Dmaven.repo.local=/usr/share/maven-repo\n-DforkCount=${LONG ? 1 : 0}\n`,
   'pom.xml': pom(`${coordinates('shop', 'shop', 1)}<packaging>pom</packaging>
 <modules><module>core</module><module>api</module><module>web</module></modules>
 <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
@@ -103,6 +106,14 @@ export const GRADLE = {
   'api/build.gradle': "dependencies { implementation project(':core') }\n",
 };
 
+export function javaRepo(files) {
+  const repo = Repo.of(files);
+  repo.env.GRADLE_USER_HOME = `${repo.outside}/gradle`;
+  // These runs are too short to gain from the optimising compiler or a parallel collector.
+  repo.env.JAVA_TOOL_OPTIONS = '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData';
+  return repo;
+}
+
 /** An environment whose PATH has what the guard itself needs, and no toolchain. */
 export function withoutToolchains(repo) {
   const bin = join(repo.outside, 'bin');
@@ -111,5 +122,7 @@ export function withoutToolchains(repo) {
     symlinkSync(spawnSync('sh', ['-c', `command -v ${program}`], { encoding: 'utf8' }).stdout.trim(), join(bin, program));
   // Commands also get the folder of Node itself, which may be /usr/bin.
   copyFileSync(process.execPath, join(bin, 'node'));
+  // A Node that is linked to shared libraries looks for them beside its folder.
+  symlinkSync(join(process.execPath, '../../lib'), join(repo.outside, 'lib'));
   return { node: join(bin, 'node'), env: { PATH: bin, JAVA_HOME: '' } };
 }

@@ -6,6 +6,9 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
 import { CLI, commitAll, git, linkPackage, linkWorkspaces, makeShop, ROOT } from '../../tools/scratch.mjs';
+import { zoneAtNoon } from './clock.ts';
+
+const TZ = zoneAtNoon(Date.now());
 
 // Loaded into every Node process that a test starts, to count launches without making any test file opaque.
 const SPY = `require('fs').appendFileSync(__dirname + '/launches', process.argv.slice(1).join(' ') + '\\n');`;
@@ -21,12 +24,15 @@ export class Repo {
       ),
     ),
     // Only what a repository links is to be found, not our own tools.
-    PATH: process.env.PATH.split(':')
-      .filter((folder) => !folder.includes('node_modules'))
+    PATH: [process.env.OGUARD_TEST_PATH, ...process.env.PATH.split(':')]
+      .filter((folder) => folder && !folder.includes('node_modules'))
       .join(':'),
     NODE_OPTIONS: `--require ${join(this.outside, 'spy.cjs')}`,
     TMPDIR: join(this.outside, 'tmp'),
+    TZ,
     NX_DAEMON: 'false',
+    // Large pages spare each of the many short processes some of its page faults.
+    GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1',
   };
 
   constructor(whenDone = onTestFinished) {

@@ -9,6 +9,7 @@ import {
   callerEnvironment,
   digest,
   head,
+  pathWithin,
   stampOf,
   stateDirOf,
   watchReads,
@@ -72,7 +73,9 @@ export function keepIfSettled(
     const checks = verdict.checks.map((check) => ({ ...check, cached: true }));
     // An agent mostly edits the same files again, and their stamps tell so sooner than git does.
     const likely = [trees.userIndex, ...verdict.impact.files.slice(0, 50).map((path) => join(root, path))];
-    const files: Kept['files'] = [...likely.map((path): Kept['files'][0] => [path, stampOf(path)]), ...reads];
+    // The guard's own notes change as it works, and follow from the rest.
+    const others = [...reads].filter(([path]) => !pathWithin(stateDirOf(root), path));
+    const files: Kept['files'] = [...likely.map((path): Kept['files'][0] => [path, stampOf(path)]), ...others];
     const kept: Kept = {
       verdict: { ...verdict, checks, checks_run: 0, checks_cached: checks.length },
       worktree,

@@ -1,12 +1,21 @@
 // What every verdict leaves behind.
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PastVerdict, Verdict } from '@oguard/model';
 import { ensureStateDir, writeAtomically } from '@oguard/system';
 
 const FINDINGS_KEPT = 30;
 
-export const leave = (root: string, document: object): void =>
-  writeAtomically(join(ensureStateDir(root), 'verdict.json'), `${JSON.stringify(document, null, 2)}\n`);
+/** An older pass must not stand where a script looks for this run's verdict, even on a full disk. */
+export function leave(root: string, document: object): void {
+  const path = join(ensureStateDir(root), 'verdict.json');
+  try {
+    writeAtomically(path, `${JSON.stringify(document, null, 2)}\n`);
+  } catch (error) {
+    rmSync(path, { force: true });
+    throw error;
+  }
+}
 
 export function summaryOf(verdict: Verdict): PastVerdict {
   const { status, mode, session, baseline, tree, complete, violations, approved } = verdict;

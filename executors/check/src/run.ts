@@ -18,8 +18,11 @@ export async function runCheck(request: CheckRequest): Promise<Verdict> {
     leave(root, verdict);
     return verdict;
   } catch (error) {
-    // An older pass must not stand where a script looks for this run's verdict.
-    leave(root, errorDocument(error));
+    try {
+      leave(root, errorDocument(error));
+    } catch {
+      // The first error says more.
+    }
     throw error;
   }
 }

@@ -1,36 +1,45 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import type { RunEvidence, RunSpec } from '@oguard/model';
+import { LARGEST_REPORT_MB, type RunEvidence, type RunSpec } from '@oguard/model';
 import { readCaptures } from '@oguard/records';
-import { parseJson, readText, removeDir, runShell, withPackages } from '@oguard/system';
+import { canRunOffline, parseJson, readText, removeDir, runShell, withPackages } from '@oguard/system';
+import { ranOutOfDisk } from './disk.ts';
 import { prepare } from './prepare.ts';
 
 const REQUIRES_TIMEOUT_MS = 30_000;
 
 export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSignal): Promise<RunEvidence> {
-  const cwd = join(spec.dir, spec.cwd);
   const reportPath = join(scratch, 'report.json');
   mkdirSync(scratch, { recursive: true });
   const { env, line, portable } = prepare(spec, scratch);
+  const options = { cwd: join(spec.dir, spec.cwd), env, signal, memoryMb: spec.memoryMb, offline: spec.offline };
   const started = performance.now();
 
   const precondition =
-    spec.requires === undefined ? undefined : await runShell(spec.requires, { cwd, env, signal, timeoutMs: REQUIRES_TIMEOUT_MS });
+    spec.requires === undefined ? undefined : await runShell(spec.requires, { ...options, timeoutMs: REQUIRES_TIMEOUT_MS });
   const unmet = precondition?.exitCode === 0 ? undefined : precondition;
-  const run =
-    unmet ?? (await runShell(withPackages(spec.dir, line), { cwd, env, signal, timeoutMs: spec.timeoutSeconds * 1000 }));
-  const report = readText(reportPath);
-  const executed = run.ending === 'exited' ? readCaptures(join(scratch, 'captures'), spec.dir) : undefined;
+  const run = unmet ?? (await runShell(withPackages(spec.dir, line), { ...options, timeoutMs: spec.timeoutSeconds * 1000 }));
+  const isOversize = (statSync(reportPath, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_REPORT_MB * 2 ** 20;
+  const report = isOversize ? undefined : readText(reportPath);
+  const endingOf = (): RunEvidence['ending'] => {
+    if (unmet && unmet.ending !== 'cancelled') return 'unmet';
+    if (run.ending !== 'exited') return run.ending;
+    if (isOversize) return 'report';
+    return run.exitCode !== 0 && ranOutOfDisk(spec.dir, [run.output, report ?? '']) ? 'disk' : 'exited';
+  };
+  const ending = endingOf();
+  const executed = ending === 'exited' ? readCaptures(join(scratch, 'captures'), spec.dir) : undefined;
   removeDir(scratch);
   return {
-    ending: unmet && unmet.ending !== 'cancelled' ? 'unmet' : run.ending,
+    ending,
     exitCode: run.exitCode,
     output: portable(stripVTControlCharacters(run.output)),
     truncated: run.truncated,
     // A report that was cut short is no report.
     ...(report !== undefined && parseJson(report) !== undefined ? { report: portable(report) } : {}),
     executed,
+    unconfined: (spec.offline && !canRunOffline()) || undefined,
     moved: [],
     steady: true,
     durationMs: Math.round(performance.now() - started),

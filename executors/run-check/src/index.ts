@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunEvidence, RunSpec } from '@oguard/model';
-import { readJson, Trees, writeAtomically } from '@oguard/system';
+import { isAlive, readJson, Trees, writeAtomically } from '@oguard/system';
 import { runCommand } from './command.ts';
 import { runWatched } from './watch.ts';
 
+export { ranOutOfDisk } from './disk.ts';
 export { prepare } from './prepare.ts';
 export { runWatched };
 
@@ -21,26 +22,21 @@ export default async function runCheck(options: { key: string }, context: { root
     // They describe our workspace, and would mislead a command that itself calls Nx.
     if (name === 'LERNA_PACKAGE_NAME' || (name.startsWith('NX_') && !spec.nxVariables.includes(name))) delete process.env[name];
   }
+  // Once Nx or the worker is gone, the spec and the folder of this key may be another run's.
+  const isOrphan = (): boolean => (process.send !== undefined && !process.connected) || !isAlive(spec.owner);
   const cancel = new AbortController();
   const poll = setInterval(() => {
-    if (!existsSync(specPath) || !isAlive(spec.owner)) cancel.abort();
+    if (!existsSync(specPath) || isOrphan()) cancel.abort();
   }, POLL_MS);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => cancel.abort());
 
   const out = join(context.root, 'out', options.key);
-  const run = (): Promise<RunEvidence> => runCommand(spec, join(out, 'scratch'), cancel.signal);
+  const run = (): Promise<RunEvidence> => runCommand(spec, join(out, `scratch-${process.pid}`), cancel.signal);
   const evidence = await (spec.watch ? runWatched(new Trees(spec.dir), spec.watch, run) : run()).finally(() =>
     clearInterval(poll),
   );
+  if (isOrphan()) return { success: false };
   writeAtomically(join(out, 'evidence.json'), JSON.stringify(evidence));
   const reported = evidence.report !== undefined || !spec.line.includes('{report}');
   return { success: evidence.ending === 'exited' && evidence.exitCode === 0 && evidence.steady && reported };
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }

@@ -1,9 +1,17 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { parseEnv } from 'node:util';
 import { shellQuote, type RunSpec } from '@oguard/model';
-import { assetsDir, buildId, maskSecrets, readText, scriptEnvironment, stateDirOf, writeAtomically } from '@oguard/system';
+import {
+  assetsDir,
+  buildId,
+  maskSecrets,
+  readText,
+  rootsHidden,
+  scriptEnvironment,
+  stateDirOf,
+  writeAtomically,
+} from '@oguard/system';
 
 export interface Prepared {
   env: NodeJS.ProcessEnv;
@@ -15,10 +23,7 @@ export interface Prepared {
 export function prepare(spec: RunSpec, scratch: string): Prepared {
   const fromFiles = spec.envFiles.toReversed().map((file) => parseEnv(readText(join(spec.dir, file)) ?? ''));
   const env = Object.assign({}, ...fromFiles, scriptEnvironment(join(spec.dir, spec.cwd), spec.env)) as NodeJS.ProcessEnv;
-  // A short root such as /app is also the start of other words.
-  const roots = [spec.dir, spec.home]
-    .flatMap((dir) => [pathToFileURL(dir).href, dir])
-    .map((dir) => new RegExp(`(?<=^|[^\\w.}-]|\\\\[nt]|\\dm)${dir.replace(/\W/g, '\\$&')}(?![\\w-])`, 'g'));
+  const hide = rootsHidden([spec.dir, spec.home]);
   const places: Record<string, string> = {
     report: join(scratch, 'report.json'),
     scratch,
@@ -32,11 +37,7 @@ export function prepare(spec: RunSpec, scratch: string): Prepared {
     line: spec.line.replace(/(?<!\$)\{(report|scratch|assets|plugins|root|home)\}/g, (_, name: string) =>
       shellQuote(places[name]!),
     ),
-    portable: (text) =>
-      maskSecrets(
-        roots.reduce((result, root) => result.replace(root, '{root}'), text),
-        env,
-      ),
+    portable: (text) => maskSecrets(hide(text), env),
   };
 }
 

@@ -21,3 +21,4 @@ const javaAdapter: RepositoryAdapter = {
 export const ADAPTERS: Record<Language, RepositoryAdapter> = { python: pythonAdapter, rust: rustAdapter, java: javaAdapter };
 
 export const PROVIDERS: Record<string, CheckProvider> = { pytest, compile, mypy, pyright, cargo, maven, gradle };
+export type { CargoSettings } from './rust/metadata.ts';

@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import { isAbsolute, posix } from 'node:path';
 import type { Command } from '@oguard/model';
 
 export interface Grammar {
@@ -53,5 +53,5 @@ export function fromCwd(command: Command, path: string): string {
 /** A path that a command printed, from the repository root. */
 export function fromRoot(command: Command, printed: string): string {
   const path = printed.replaceAll('\\', '/');
-  return path.startsWith('{root}/') ? path.slice('{root}/'.length) : path.startsWith('/') ? path : posix.join(command.cwd, path);
+  return path.startsWith('{root}/') ? path.slice('{root}/'.length) : isAbsolute(path) ? path : posix.join(command.cwd, path);
 }

@@ -8,17 +8,18 @@ import { biome, oxlint } from './lint/annotations.ts';
 import { eslint } from './lint/eslint.ts';
 import { nodeTest } from './node-test/provider.ts';
 import { provided } from './provided/driver.ts';
+import { driverOf } from './tool.ts';
 import { tsc } from './typecheck/provider.ts';
 import { vitest } from './vitest/provider.ts';
 
 const PROVIDERS: Record<Tool, ToolDriver> = {
-  vitest,
-  jest,
-  'node-test': nodeTest,
-  tsc,
-  eslint,
-  oxlint,
-  biome,
+  vitest: driverOf(vitest),
+  jest: driverOf(jest),
+  'node-test': driverOf(nodeTest),
+  tsc: driverOf(tsc),
+  eslint: driverOf(eslint),
+  oxlint: driverOf(oxlint),
+  biome: driverOf(biome),
   depcruise,
   'api-diff': apiDiff,
   provided,

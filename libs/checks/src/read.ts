@@ -1,4 +1,5 @@
-import { clip, listed, type Command, type Obstacle, type Reading, type RunEvidence } from '@oguard/model';
+import { clip, LARGEST_REPORT_MB, listed, type Command, type Obstacle, type Reading, type RunEvidence } from '@oguard/model';
+import { defaultMemoryMb, MOST_OUTPUT_MB } from '@oguard/system';
 import { providerOf } from './providers.ts';
 
 export function readEvidence(command: Command, units: string[][], evidence: RunEvidence): Reading[] {
@@ -26,6 +27,23 @@ function obstacleIn(command: Command, { ending, exitCode, output, moved }: RunEv
       nextAction: "Look for a hang in the change, or raise the check's `timeout` in .oguard/policy.yaml.",
     };
   }
+  if (ending === 'memory')
+    return {
+      reason: `${name} was stopped at its memory limit of ${command.memoryMb ?? defaultMemoryMb()} MB`,
+      nextAction: "Look for a leak in the change, or raise the check's `memory` in .oguard/policy.yaml.",
+    };
+  if (ending === 'output')
+    return {
+      reason: `${name} was stopped at its output limit of ${MOST_OUTPUT_MB} MB`,
+      nextAction: 'Look for a loop that prints, or make the command quieter.',
+    };
+  if (ending === 'report')
+    return {
+      reason: `${name} wrote a report above the limit of ${LARGEST_REPORT_MB} MB`,
+      nextAction: 'Look for a failure with a huge message, or for generated files that the tool should ignore.',
+    };
+  if (ending === 'disk')
+    return { reason: `${name} failed on a full disk`, nextAction: 'Free some disk space, then check again.' };
   if (ending === 'unmet')
     return {
       reason: `${command.id} requires \`${command.requires}\`, which failed`,

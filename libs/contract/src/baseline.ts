@@ -40,7 +40,7 @@ export function baselineFor(
   }
   if (opening && contract === undefined) return opening;
   const baseline = resolveBaseline(trees, contract);
-  if (isCi() && baseline.tree === subject && /^(git:\s*)?HEAD$/.test(contract ?? 'HEAD')) {
+  if (isCi() && trees.whole(baseline.tree) === subject && /^(git:\s*)?HEAD$/.test(contract ?? 'HEAD')) {
     throw new GuardError(
       'no-baseline',
       'In CI the tree is clean and no base was given, so there would be nothing to check.',

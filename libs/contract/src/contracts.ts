@@ -39,9 +39,8 @@ export async function readContract(path: string, name: string): Promise<Declared
       ? { notApplicable: { reason: evidence.not_applicable, needsApproval: evidence.needs_approval ?? false } }
       : {}),
   }));
-  const clash = acceptance.findIndex(
-    ({ id }, index) => id === 'reproduction' || acceptance.findIndex((other) => other.id === id) < index,
-  );
+  const taken = new Set(['reproduction']);
+  const clash = acceptance.findIndex(({ id }) => taken.has(id) || !taken.add(id));
   if (clash >= 0)
     refuse(
       ['acceptance', clash],
@@ -71,8 +70,16 @@ export async function readContract(path: string, name: string): Promise<Declared
     amendments: file.amendments,
     exceptions: file.exceptions,
   };
-  return { contract, baseline: file.session.baseline?.trim(), session: file.session.id, file: name };
+  return { contract, baseline: tidyBaseline(file.session.baseline), session: file.session.id, file: name };
 }
+
+/** Our own words may be in any letter case. A branch's name is left alone. */
+const tidyBaseline = (written: string | undefined): string | undefined =>
+  written
+    ?.trim()
+    .replace(/^git:/i, 'git:')
+    .replace(/^(git:\s*)?worktree$/i, (words) => words.toLowerCase())
+    .replace(/(?<=^|^git: ?)head(?=$|[~^])/i, 'HEAD');
 
 /** A session as a contract file. It holds what was asked of a person, but not the answers: a file could claim any. */
 export async function contractText({ id, contract, original, baseline }: Session): Promise<string> {

@@ -1,7 +1,19 @@
-import { choose, GuardError, messageOf, type SchemaError, type Validator } from '@oguard/model';
-import { isMap, isNode, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import { parseYaml } from '@oguard/documents';
+import {
+  choose,
+  clip,
+  GuardError,
+  lineFinder,
+  parseLenientJson,
+  plainJson,
+  type SchemaError,
+  type Validator,
+} from '@oguard/model';
 
-const MOST_ALIASES = 1000;
+const LARGEST_MB = 4;
+const BOOLEANS = new Map(Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }));
+/** Lists of globs, names and keys, in whose items a comma before a space is no more at home than a line break. */
+const LISTS_OF_WORDS = /^(paths|expected|sensitive|protected_branches|allow|deny|plugins|keys|approvers)$/;
 
 export interface Read<T> {
   value: T;
@@ -11,85 +23,94 @@ export interface Read<T> {
   refuse(this: void, path: (string | number)[], problem: string, nextAction: string): never;
 }
 
-/** Reads YAML that people wrote, and says where and how it is wrong. `name` is the file's path, as it should be shown. */
+/** Reads YAML or JSON that people wrote, and says where and how it is wrong. `name` is the file's path, as it should be shown. */
 export function readDocument<T>(text: string, name: string, code: string, validate: Validator<T>): Read<T> {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
-    lineCounter,
-    prettyErrors: false,
-    merge: true,
-    logLevel: 'error',
-  });
+  const lineAt = lineFinder(text);
   const fail = (offset: number, problem: string, nextAction: string): never => {
-    throw new GuardError(code, `${name}:${Math.max(1, lineCounter.linePos(offset).line)}: ${problem}`, nextAction);
+    const line = lineAt(offset);
+    throw new GuardError(code, `${name}:${line}: ${problem}`, pastingFault(text, line) ?? nextAction);
   };
-  const [syntax] = document.errors;
-  if (syntax)
+  if (text.length > LARGEST_MB << 20)
+    throw new GuardError(code, `${name} is larger than ${LARGEST_MB} MB.`, `Shorten ${name}, or split it.`);
+  // To YAML, a comment of JSON's would be a part of the next key or item.
+  const parsed = parseYaml(parseLenientJson(text) === undefined ? text : plainJson(text), true);
+  if (parsed.fault) {
+    const { offset, message, advice } = parsed.fault;
+    const usual = 'Indent with spaces, and quote text that holds a colon or starts with a star.';
     fail(
-      syntax.pos[0],
-      `not valid YAML: ${syntax.message}`,
-      `Mend the YAML in ${name}. Indent with spaces, and quote text that holds a colon or starts with a star.`,
+      offset,
+      message,
+      advice ?? (message.startsWith('not valid') ? `Mend the YAML in ${name}. ${usual}` : `Simplify ${name}.`),
     );
-  visit(document, {
-    // `0123456` may be a commit. The schema turns text into a number where one belongs.
-    Scalar(_key, scalar) {
-      if (typeof scalar.value === 'number') scalar.value = scalar.source;
-    },
-    Alias(_key, alias) {
-      if (!alias.resolve(document))
-        fail(
-          alias.range?.[0] ?? 0,
-          `*${alias.source} is read as a YAML alias`,
-          'Put quotes around a value that starts with a star.',
-        );
-    },
-  });
+  }
 
-  let value: unknown;
-  try {
-    value = withoutEmptyKeys(document.toJS({ maxAliasCount: MOST_ALIASES }) ?? {});
-  } catch (error) {
-    fail(0, messageOf(error), `Simplify ${name}.`);
-  }
+  const value = tidied(parsed.value ?? {});
+  const at = (path: (string | number)[]): number => parsed.offsetOf(path.map(String));
   while (!validate(value)) {
-    const error = validate.errors![0]!;
-    const path = error.instancePath
-      .split('/')
-      .slice(1)
-      .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
-    if (mend(value, path, error)) continue;
-    const fault = asMisspelling(error);
-    fail(offsetOf(document, path, fault.params.additionalProperty), ...explain(fault, path, name));
+    const errors = validate.errors!;
+    if (errors.filter((error) => mend(value, error)).length > 0) continue;
+    const [fault, path] = [asMisspelling(errors[0]!), pathOf(errors[0]!)];
+    // A fault of a whole mapping is shown at its first key.
+    const key =
+      fault.params.additionalProperty ?? (typeof fault.data === 'object' ? Object.keys(fault.data ?? {})[0] : undefined);
+    fail(at(key === undefined ? path : [...path, key]), ...explain(fault, path, name));
   }
-  const at = (path: (string | number)[]): number => offsetOf(document, path.slice(0, -1).map(String), String(path.at(-1)));
   return {
     value,
-    lineOf: (...path) => Math.max(1, lineCounter.linePos(at(path)).line),
+    lineOf: (...path) => lineAt(at(path)),
     refuse: (path, problem, nextAction) => fail(at(path), `${path.join('.')} ${problem}`, nextAction),
   };
 }
 
-/** `key:` with nothing after it means that the key is left out. */
-function withoutEmptyKeys(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutEmptyKeys);
+/** What copying from a page or a chat leaves behind, where the parser would blame something else. */
+function pastingFault(text: string, line: number): string | undefined {
+  const written = text.split(/\r\n?|\n/, line)[line - 1] ?? '';
+  if (written.startsWith('```')) return 'Remove the Markdown fence around it.';
+  return /^ *\u00A0|[:-]\u00A0/.test(written) ? 'Replace the no-break spaces on that line with plain ones.' : undefined;
+}
+
+/** `key:` with nothing after it means that the key is left out, and `paths: a, b` means two paths. */
+function tidied(value: unknown, key = ''): unknown {
+  if (typeof value === 'string' && LISTS_OF_WORDS.test(key)) return itemsIn(value);
+  if (Array.isArray(value)) return value.map((item) => tidied(item));
   if (typeof value !== 'object' || value === null) return value;
   return Object.fromEntries(
     Object.entries(value)
       .filter(([, inner]) => inner !== null)
-      .map(([key, inner]) => [key, withoutEmptyKeys(inner)]),
+      .map(([name, inner]) => [name, tidied(inner, name)]),
   );
 }
 
-/** Corrects what can mean only one thing: a value's letter case, or one item where a list belongs. */
-function mend(root: unknown, path: string[], error: SchemaError): boolean {
-  const { data, keyword, params } = error;
-  const lower = typeof data === 'string' ? data.trim().toLowerCase() : undefined;
-  const isItem = keyword === 'type' && params.type === 'array' && typeof data === 'object';
-  const better = keyword === 'enum' && params.allowedValues?.includes(lower) ? lower : isItem ? [data] : undefined;
+function itemsIn(text: string): string | string[] {
+  const items = text
+    .replace(/\{[^{}\n]*\}|, /g, (token) => (token === ', ' ? '\n' : token))
+    .split('\n')
+    .map((item) => item.trim())
+    .filter(Boolean);
+  return items.length > 1 ? items : text;
+}
+
+const pathOf = ({ instancePath }: SchemaError): string[] =>
+  instancePath
+    .split('/')
+    .slice(1)
+    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+
+/** Corrects what can mean only one thing: a value's letter case, `yes` for `true`, or one item where a list belongs. */
+function mend(root: unknown, error: SchemaError): boolean {
+  const [path, better] = [pathOf(error), meantBy(error)];
   if (better === undefined || path.length === 0) return false;
   const holder = path.slice(0, -1).reduce((inner, step) => (inner as Record<string, unknown>)[step], root);
   (holder as Record<string, unknown>)[path.at(-1)!] = better;
   return true;
+}
+
+function meantBy({ data, keyword, params }: SchemaError): unknown {
+  const lower = typeof data === 'string' ? data.trim().toLowerCase() : '';
+  if (keyword === 'enum') return params.allowedValues!.includes(lower) ? lower : undefined;
+  if (keyword !== 'type') return undefined;
+  if (params.type === 'boolean') return BOOLEANS.get(lower);
+  return params.type === 'array' && typeof data === 'object' ? [data] : undefined;
 }
 
 /** A key that is missing has usually been misspelt, and the misspelling is what to point at. */
@@ -99,22 +120,15 @@ function asMisspelling(error: SchemaError): SchemaError {
   return stray === undefined ? error : { ...error, keyword: 'additionalProperties', params: { additionalProperty: stray } };
 }
 
-function offsetOf(document: Document, path: string[], key: string | undefined): number {
-  const node = document.getIn(path, true);
-  const keyNode = isMap(node) ? node.items.find((pair) => String(pair.key) === key)?.key : undefined;
-  const found = [keyNode, isSeq(node) ? node.items[Number(key)] : undefined, node].find(isNode);
-  return found?.range?.[0] ?? (path.length > 0 ? offsetOf(document, path.slice(0, -1), undefined) : 0);
-}
-
 function explain({ keyword, params, parentSchema, data, message }: SchemaError, path: string[], name: string): [string, string] {
   const where = path.length > 0 ? path.join('.') : 'the file';
   if (keyword === 'additionalProperties')
     return [
-      `${where} has an unknown key, ${params.additionalProperty}`,
+      `${where} has an unknown key, ${clip(params.additionalProperty!, 100)}`,
       choose(params.additionalProperty!, Object.keys(parentSchema.properties ?? {})),
     ];
   if (keyword === 'enum')
-    return [`${where} cannot be ${JSON.stringify(data)}`, choose(String(data), params.allowedValues!.map(String))];
+    return [`${where} cannot be ${clip(JSON.stringify(data), 100)}`, choose(String(data), params.allowedValues!.map(String))];
   if (keyword === 'required')
     return [
       `${where} lacks the key ${params.missingProperty}`,
@@ -122,5 +136,7 @@ function explain({ keyword, params, parentSchema, data, message }: SchemaError, 
     ];
   if (keyword.endsWith('Properties'))
     return [`${where} must have exactly one key`, `Give it one of: ${Object.keys(parentSchema.properties ?? {}).join(', ')}.`];
-  return [`${where} ${keyword === 'pattern' ? 'must not be empty' : message}`, `Correct it in ${name}.`];
+  // A number's description gives its unit.
+  const unit = params.type === 'number' && parentSchema.description ? ` Write a plain number: ${parentSchema.description}` : '';
+  return [`${where} ${keyword === 'pattern' ? 'must not be empty' : message}`, `Correct it in ${name}.${unit}`];
 }

@@ -4,6 +4,7 @@ export { contractText, DISCOVERY, readContract, type DeclaredContract } from './
 export { ACTIVE_MS, currentConversation, openingOf } from './conversations.ts';
 export { recordDecision } from './decisions.ts';
 export { contractFromFlags, refuseEmpty, type ContractFlags } from './flags.ts';
+export { withCommandLimits } from './policy/command-limits.ts';
 export { hookSettings } from './policy/hook-settings.ts';
 export { loadOwnPolicy, loadPolicy, readSignable, ruleIdsOf, type PolicyInForce } from './policy/load.ts';
 export { relaxes } from './policy/tightening.ts';

@@ -45,7 +45,7 @@ export function suggestKind(goal: string): TaskKind {
   const [prefixed] = kindsIn(PREFIXES, /^\s*(\w+)(\([^)]*\))?!?:/.exec(goal)?.[1]!.toLowerCase() ?? '');
   if (prefixed) return prefixed;
 
-  const clauses = goal.split(/[;,.:] |\b(?:and|or|then)\b/i).map((clause) =>
+  const clauses = goal.split(/[;,.:]\s|\n\s*[-*] |\b(?:and|or|then)\b/i).map((clause) =>
     wordsOf(clause)
       .join(' ')
       .replace(/^((please|also|we|i|need|want|should|must|to) )+/, ''),

@@ -1,5 +1,5 @@
 import { unique, type Baseline, type Session } from '@oguard/model';
-import { commitsIn, commonAncestor, pathsChangedBy, reflog, resolveRevision, type Trees } from '@oguard/system';
+import { commitsIn, commonAncestor, mergeHeads, pathsChangedBy, reflog, resolveRevision, type Trees } from '@oguard/system';
 
 const MADE_HERE = /^(commit|cherry-pick|revert|am)\b|\((pick|reword|edit|squash|fixup|continue|merge)\)|: Merge made by/;
 const TAKEN_IN = /^(merge|pull|rebase|commit \(merge\))/;
@@ -10,16 +10,18 @@ const TAKEN_IN = /^(merge|pull|rebase|commit \(merge\))/;
  */
 export function withUpstream(trees: Trees, { baseline, head, startedAt }: Session): Baseline {
   const { root } = trees;
-  const arrived = commitsIn(root, 'HEAD', [head, baseline.commit]);
+  const merging = mergeHeads(root);
+  const arrived = commitsIn(root, [...merging, 'HEAD'], [head, baseline.commit]);
   const log = arrived.length > 0 ? reflog(root, 'HEAD') : [];
-  if (!log.some(({ subject, time }) => TAKEN_IN.test(subject) && time >= Math.floor(startedAt / 1000))) return baseline;
+  const tookIn = log.some(({ subject, time }) => TAKEN_IN.test(subject) && time >= Math.floor(startedAt / 1000));
+  if (!tookIn && (merging.length === 0 || log.length === 0)) return baseline;
 
   const own = new Set(log.filter(({ subject }) => MADE_HERE.test(subject)).map(({ commit }) => commit));
   const tip = arrived.find((commit) => !own.has(commit));
   const fork = tip && commonAncestor(root, head, tip);
   if (!tip || !fork) return baseline;
   // Upstream may hold our own commits by now. A file that both sides changed keeps its old content, and so counts whole.
-  const pushed = commitsIn(root, tip, [head]).filter((commit) => own.has(commit));
+  const pushed = commitsIn(root, [tip], [head]).filter((commit) => own.has(commit));
   const ours = trees.changes(fork.tree, baseline.tree).flatMap(({ path, from }) => [path, from ?? path]);
   const upstream = resolveRevision(root, tip);
   return { commit: tip, tree: trees.overlay(upstream.tree, baseline.tree, unique([...ours, ...pathsChangedBy(root, pushed)])) };

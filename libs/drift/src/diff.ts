@@ -1,5 +1,5 @@
 import type { Analysis } from '@oguard/impact';
-import { groupBy, type ChangedFile, type Tree } from '@oguard/model';
+import { folderOf, groupBy, type ChangedFile, type Tree } from '@oguard/model';
 import type { Trees } from '@oguard/system';
 
 const MEDIA = /\.(png|jpe?g|gif|webp|avif|ico|pdf|woff2?|[ot]tf|eot|mp[34]|webm|zip|gz|tgz|br|wasm|node|lockb)$/i;
@@ -10,6 +10,12 @@ export interface Line {
 }
 
 export const oldPathOf = (change: ChangedFile): string => change.from ?? change.path;
+
+/** Whether a file lies directly in the repository's root, or in that of a workspace below it. */
+export function isAtRoot({ analysis: { graph } }: Diff, path: string): boolean {
+  const { name, root } = graph.ownerOf(path);
+  return graph.isRoot(name) && folderOf(path) === root;
+}
 
 export const linesOf = (text: string): Line[] => text.split(/\r?\n/).map((each, index) => ({ line: index + 1, text: each }));
 
@@ -25,8 +31,10 @@ export class Diff {
     /** Where the new tree is on disk, with the installed packages. */
     readonly dir: string,
     private readonly trees: Trees,
+    /** Changes that others made, and that this one only takes in. */
+    isTakenIn: (change: ChangedFile) => boolean = () => false,
   ) {
-    this.changes = analysis.changes;
+    this.changes = analysis.changes.filter((change) => !isTakenIn(change));
     this.tree = analysis.graph.tree;
     // Each read starts git, so all that changed is read at once.
     const text = this.changes.filter(({ path }) => !MEDIA.test(path));

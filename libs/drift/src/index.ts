@@ -4,5 +4,5 @@ export { Diff } from './diff.ts';
 export { observe, type Drift } from './observe.ts';
 export { ownersOf, readOwners } from './owners.ts';
 export { onlyRegisters } from './settings/tsconfig.ts';
-export { writtenSkips } from './tests/former.ts';
+export { unreportedIn, withModules, writtenSkips } from './tests/written.ts';
 export { harnessOf } from './harness.ts';

@@ -6,10 +6,16 @@ import type { Repository } from './repository.ts';
 /** Turns finished jobs, whoever asked for them, into one result for each test file. */
 export function absorb(repository: Repository): void {
   const { store } = repository;
+  if (store.jobs.states().includes('done')) store.transaction(() => absorbAll(repository));
+}
+
+function absorbAll(repository: Repository): void {
+  const { store } = repository;
   for (const { id, job, outcome, finishedAt } of store.jobs.done()) {
     const evidence = 'evidence' in outcome ? outcome.evidence : undefined;
-    // An edit during an earlier check is that check's news, not ours.
-    const when = evidence?.ending === 'moved' ? finishedAt : Date.now();
+    // An edit during an earlier check, or a disk that was full then, is that check's news and not ours.
+    const isPast = 'obstacle' in outcome ? outcome.diskFull : ['moved', 'disk'].includes(outcome.evidence.ending);
+    const when = isPast ? finishedAt : Date.now();
     const span: Result['span'] = evidence && [finishedAt - evidence.durationMs, finishedAt];
     resultsOf(store, job, outcome).forEach((result, index) => {
       const unit = job.units[index]!;
@@ -78,6 +84,7 @@ function resultsOf(store: Store, job: Job, outcome: JobOutcome): Omit<Result, 'f
     nx,
     warm: nx ? undefined : true,
     partial: evidence.partial,
+    unconfined: evidence.unconfined,
     built,
     reuse: reuseOf(reading),
     log: reading.status === 'passed' ? undefined : log,

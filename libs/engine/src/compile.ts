@@ -70,7 +70,7 @@ const placeOf = ({ from }: Provision): string => `${from.file}:${from.line}`;
 
 function fromPolicy(provision: Provision, all: Provision[]): Entry {
   const { id, type, from, severity, ...rest } = { severity: undefined, ...provision };
-  const ignored = from.layer === 'module' && type !== 'check' && relaxes(provision, all);
+  const ignored = from.layer === 'module' && type !== 'check' && type !== 'commands' && relaxes(provision, all);
   return {
     id,
     type,

@@ -2,10 +2,11 @@ import { harnessOf, writtenSkips } from '@oguard/drift';
 import { withTestsOf } from '@oguard/languages';
 import { isCode, isInside, type TreeId } from '@oguard/model';
 import type { ReviewContext } from '@oguard/planner';
-import { digest } from '@oguard/system';
+import { digest, furnitureOf } from '@oguard/system';
 import type { Inspection } from './inspect.ts';
 import type { Ledger } from './ledger.ts';
 import type { Plan } from './plan.ts';
+import { unreportedTests } from './written-tests.ts';
 
 const TYPE_TEST_NAME = /[.-](test|spec)-d\.|\.tst\.|types?[.-]?(test|spec)|(^|\/)(test-d|type-?tests?)\//i;
 const TYPE_ASSERTION =
@@ -27,6 +28,7 @@ export function reviewContext(
         inline.map((path) => [path, withTestsOf(path, trees.read(base, path)!, trees.read(other, path)!)]),
       );
     });
+  let furniture: string[] | undefined;
   return {
     mode,
     contract,
@@ -37,6 +39,7 @@ export function reviewContext(
     settledBoundaries: plan.boundaries.settled,
     harnessOf: (command) => harnessOf(diff, command),
     writtenSkips: remembered((file) => writtenSkips(file, diff.now(file)!)),
+    unreported: unreportedTests(diff, plan.checks),
     changes: analysis.changes,
     postponed: new Map(
       plan.postponed.flatMap(({ id, kind, when }) =>
@@ -45,6 +48,7 @@ export function reviewContext(
     ),
     referenced: plan.referenced,
     testSide,
+    furniture: () => (furniture ??= furnitureOf(trees)),
     ask: (trial) => ledger.ask(trial),
     peek: (key) => ledger.peek(key),
     derive: digest,

@@ -7,6 +7,7 @@ import {
   parentOf,
   readContract,
   signedApprovals,
+  withCommandLimits,
   type PolicyInForce,
 } from '@oguard/contract';
 import { Analysis } from '@oguard/impact';
@@ -24,10 +25,11 @@ import {
   type TreeId,
 } from '@oguard/model';
 import { checksNamedBy } from '@oguard/planner';
-import { commonAncestor, copyTree, lendPackages, makeTemporaryDir, removeDir, resolveRevision } from '@oguard/system';
+import { commonAncestor, copyTree, lendPackages, makeTemporaryDir, mergeHeads, removeDir, resolveRevision } from '@oguard/system';
 import { openWorkspace } from '@oguard/workspace';
 import { loadPlugins, type Plugins } from './plugins.ts';
 import type { Repository } from './repository.ts';
+import { takenIn } from './taken-in.ts';
 import { termsFor, withPolicy, type Terms } from './terms.ts';
 
 export interface Question {
@@ -68,6 +70,8 @@ export interface Inspection extends Repository, PolicyInForce, Terms {
   notes: Observation[];
   /** Its terms may change though no file does: a signature runs out, or a plugin looks elsewhere. */
   expires: boolean;
+  /** Whether a changed file is just as a merge or a submodule's upstream has it. It is tested, and its text is not judged. */
+  isTakenIn(this: void, path: string): boolean;
   plugins: Plugins;
   adapter: Workspace;
   analysis: Analysis;
@@ -84,7 +88,7 @@ export async function inspect(repository: Repository, question: Question): Promi
   const base = question.asSession ? '' : (question.base ?? process.env.NX_BASE);
   const opening =
     question.conversation && !session ? openingOf(trees, store.conversations.get(question.conversation)) : undefined;
-  const baseline = past
+  const chosen = past
     ? (question.base && commonAncestor(root, resolveRevision(root, question.base).commit, past.commit)) ||
       parentOf(trees, past.commit)
     : (question.since ??
@@ -93,6 +97,7 @@ export async function inspect(repository: Repository, question: Question): Promi
         { base, session, contract: declared?.baseline, opening },
         question.forReading || question.conversation ? undefined : subject.id,
       ));
+  const baseline = { ...chosen, tree: trees.whole(chosen.tree) };
   const dir = subject.id === worktree ? root : temporaryCopy(repository, subject.id);
   const changes = trees.changes(baseline.tree, subject.id);
 
@@ -107,9 +112,11 @@ export async function inspect(repository: Repository, question: Question): Promi
     named: [...checksNamedBy(terms.contract).keys()],
     isApproved: (identity) => decisions.get(findingId('policy.loosened', identity)) === 'approved',
   });
+  // A session's baseline, or a merge base, moves with a merge already.
+  const isTakenIn = takenIn(trees, subject, session || base || past ? [] : mergeHeads(root));
   const checks = provisionsOf(policy.provisions, 'check');
   const plugins = await loadPlugins(repository, dir, policy.provisions);
-  const adapter = openWorkspace({
+  const workspace = openWorkspace({
     dir,
     tree: subject,
     trees,
@@ -118,11 +125,14 @@ export async function inspect(repository: Repository, question: Question): Promi
     checks,
     plugins: plugins.loaded,
   });
+  const adapter = withCommandLimits(workspace, policy.provisions);
   const analysis = await Analysis.of({ ...sides, tree: subject, adapter });
   return {
     ...repository,
     ...policy,
     ...terms,
+    loosened: policy.loosened.filter(({ file }) => !isTakenIn(file)),
+    isTakenIn,
     contract: withPolicy(terms.contract, policy.provisions, analysis),
     // A verdict on a past commit, or on a share of the checks, says nothing about where the session stands.
     session: past || question.shard ? undefined : terms.session,

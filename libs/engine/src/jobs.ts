@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { providerOf } from '@oguard/checks';
 import { LOCKFILES, unique, type Job, type Trial, type TreeId } from '@oguard/model';
 import { batchTrials } from '@oguard/planner';
@@ -32,7 +33,7 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
   const isWarm = (trial: Trial): boolean => mayBeWarm && suitsWarmRunner(trial);
   return batchTrials(trials, { mode, cores: cores(), isWarm, trackOf: (id) => store.records.track(id) }).map(
     ({ trials: batch, priority, warm }) => {
-      const { check, repeat } = batch[0];
+      const { check, repeat, furnished } = batch[0];
       const provider = providerOf(check.command);
       // APIs are compared in git's objects, and need no copy.
       const tree = batch[0].tree ?? (subject.id === worktree || check.command.kind === 'api' ? undefined : subject.id);
@@ -62,6 +63,7 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
         worktree,
         copy: tree && {
           tree,
+          furnished,
           ignored: unique(batch.flatMap((trial) => trial.check.footprint.ignored)),
           // Boundaries are about the repository's own files.
           borrowsPackages:
@@ -90,8 +92,12 @@ export function mayRunOnInstalled(inspection: Inspection): boolean {
   );
 }
 
-/** The installed packages stand for a tree's own only while its lockfile is the working tree's. */
-function canBorrow({ trees, worktree, root }: Inspection, tree: TreeId): boolean {
+/** The installed packages stand for a tree's own only while its lockfiles are the working tree's. */
+function canBorrow({ trees, worktree, root, analysis }: Inspection, tree: TreeId): boolean {
   const [installed, wanted] = [trees.list(worktree).files, trees.list(tree).files];
-  return !usesPlugAndPlay(root) && LOCKFILES.every((name) => !wanted.has(name) || wanted.get(name) === installed.get(name));
+  const folders = analysis.model.projects
+    .filter((project) => project.root === '.' || project.holdsMembers || !installed.has('package.json'))
+    .map((project) => project.root);
+  const lockfiles = folders.flatMap((folder) => LOCKFILES.map((name) => posix.join(folder, name)));
+  return !usesPlugAndPlay(root) && lockfiles.every((path) => !wanted.has(path) || wanted.get(path) === installed.get(path));
 }

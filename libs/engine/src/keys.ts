@@ -13,7 +13,7 @@ import {
 } from '@oguard/model';
 import { pathsOf } from '@oguard/impact';
 import { buildsFor } from '@oguard/planner';
-import { buildId, digest, matcher, noteRead, scriptEnvironment } from '@oguard/system';
+import { buildId, canRunOffline, digest, matcher, noteRead, printedBy, scriptEnvironment } from '@oguard/system';
 import type { Inspection } from './inspect.ts';
 
 const VARIABLES = ['TZ', 'NODE_ENV', 'NODE_OPTIONS'];
@@ -114,8 +114,7 @@ export class Keys {
       const { analysis, subject } = this.inspection;
       const { setting, inputs } = this.describe(build);
       // A step before a runner may compile the tests too, and the root's build any project.
-      const tests =
-        build.id.startsWith('pre') || build.project === analysis.graph.root.name ? analysis.filesUnder(build.project) : [];
+      const tests = build.id.startsWith('pre') || analysis.graph.isRoot(build.project) ? analysis.filesUnder(build.project) : [];
       const upstream = this.buildsFor(build, this.footprintOf(build).outputs).builds.flatMap(
         (each) => this.footprintOf(each).files,
       );
@@ -145,6 +144,7 @@ export class Keys {
       const parts = {
         ...this.machine,
         'the command': command,
+        ...(command.offline && { 'the sandbox': canRunOffline() }),
         'the installed packages': adapter.installed(analysis.graph.projects.get(command.project)!),
         ...Object.fromEntries([
           ...envFiles.toSorted().map((path) => [`the file ${path}`, this.onDisk(path) ?? null]),
@@ -164,14 +164,14 @@ export class Keys {
 
   private outputOf(line: string): string {
     const { root } = this.inspection;
-    const options = { shell: true, cwd: root, env: scriptEnvironment(root), timeout: RUNTIME_INPUT_TIMEOUT_MS };
-    if (!this.outputs.has(line)) this.outputs.set(line, spawnSync(line, { ...options, encoding: 'utf8' }).stdout);
+    const options = { cwd: root, env: scriptEnvironment(root), timeoutMs: RUNTIME_INPUT_TIMEOUT_MS };
+    if (!this.outputs.has(line)) this.outputs.set(line, printedBy(line, options));
     return this.outputs.get(line)!;
   }
 
   private onDisk(path: string): string | undefined {
     const full = noteRead(join(this.inspection.root, path));
-    return statSync(full, { throwIfNoEntry: false })?.isFile() ? digest(readFileSync(full, 'latin1')) : undefined;
+    return existsSync(full) && statSync(full).isFile() ? digest(readFileSync(full, 'latin1')) : undefined;
   }
 }
 

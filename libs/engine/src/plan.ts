@@ -103,7 +103,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
   const tests = selectTests(analysis, described.suites, mode, new Map([...bound.reasons, ...wholes]));
 
   const testSide = new Set(analysis.testSideChanges(described.suites));
-  const diff = new Diff(analysis, trees.list(baseline.tree), dir, trees);
+  const diff = new Diff(analysis, trees.list(baseline.tree), dir, trees, ({ path }) => inspection.isTakenIn(path));
   const drift = await driftOf(inspection, diff, described.suites, testSide);
   const boundaries = await planBoundaries(inspection, diff);
 

@@ -1,4 +1,4 @@
-import { GuardError, type Key, type Standing, type Trial } from '@oguard/model';
+import { GuardError, type Standing, type Trial } from '@oguard/model';
 import { Dispatcher } from '@oguard/runner';
 import { absorb } from './absorb.ts';
 import type { Inspection } from './inspect.ts';
@@ -30,40 +30,40 @@ export async function runUntilSettled<R extends Progress>(
   const { root, store, trees, mode, worktree } = inspection;
   const dispatcher = new Dispatcher(root, store, mode, mode === 'fast' && waiting.cache);
   const deadline = Date.now() + waiting.budgetMs;
-  const lacking = (): Iterable<Trial> => {
-    store.transaction(() => absorb(inspection));
+  const reviewAfresh = (): R => {
+    absorb(inspection);
     ledger.missing = new Map();
-    review();
-    return ledger.missing.values();
+    return review();
   };
+  const lacking = (): Iterable<Trial> => (reviewAfresh(), ledger.missing.values());
 
   for (let first = true; ; first = false) {
     // What another machine gave may raise new questions, which it may have answered too.
     while (remote && (await remote.fetch(lacking())));
     const revision = store.jobs.revision();
+    // The review and git are slow, so they do without the write lock, which hooks wait for.
+    const reviewed = reviewAfresh();
+    const blocked = mode === 'fast' && ledger.missing.size > 0 && hasFailure(reviewed) && isBlocked(reviewed);
+    // A block that was given at once is still confirmed afterwards.
+    const trials = new Map([...ledger.missing].filter(([, trial]) => !blocked || trial.repeat));
+    const wanted = new Set(trials.keys());
+    if (first)
+      dispatcher.supersede(worktree, wanted, (tree) => !trees.exists(tree) || trees.drift(tree, worktree).moved.length > 0);
+    if (ledger.missing.size === 0) {
+      dispatcher.ensurePruning();
+      return reviewed;
+    }
     // One transaction, so that two callers never queue the same work, and no result slips in between.
-    const { reviewed, blocked } = store.transaction(() => {
-      absorb(inspection);
-      ledger.missing = new Map();
-      const round = { reviewed: review(), blocked: false };
-      round.blocked = mode === 'fast' && ledger.missing.size > 0 && hasFailure(round.reviewed) && isBlocked(round.reviewed);
-      // A block that was given at once is still confirmed afterwards.
-      const wanted = new Set<Key>(
-        [...ledger.missing.values()].filter((trial) => !round.blocked || trial.repeat).map((trial) => trial.key),
-      );
-      if (first)
-        dispatcher.supersede(worktree, wanted, (tree) => !trees.exists(tree) || trees.drift(tree, worktree).moved.length > 0);
-      if (round.blocked) dispatcher.cancelFast(wanted);
-      dispatcher.submit(wanted, (keys) =>
+    store.transaction(() => {
+      if (blocked) dispatcher.cancelFast(wanted);
+      dispatcher.submit(new Set([...wanted].filter((key) => !ledger.ask(trials.get(key)!))), (keys) =>
         jobsFor(
           inspection,
-          [...keys].map((key) => ledger.missing.get(key)!),
+          [...keys].map((key) => trials.get(key)!),
           waiting.cache,
         ),
       );
-      return round;
     });
-    if (ledger.missing.size === 0) return reviewed;
     dispatcher.ensureWorker();
     if (blocked || Date.now() >= deadline) return reviewed;
 

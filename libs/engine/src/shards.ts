@@ -24,6 +24,8 @@ export interface Gathered {
   since: number;
 }
 
+const LARGEST_EVIDENCE = 500 << 20;
+
 const zlib = (): typeof import('node:zlib') => process.getBuiltinModule('node:zlib');
 
 export function savedCosts(text: string | undefined): Map<string, number> {
@@ -79,9 +81,15 @@ export function gather(inspection: Inspection, shards: ShardVerdict[]): Gathered
         "Run every shard and the merge on one commit, with the same flags. Keep the shards' files outside the working tree, or ignore them.",
       );
     try {
-      return JSON.parse(zlib().gunzipSync(Buffer.from(shard.evidence, 'base64')).toString()) as Gathered;
+      return JSON.parse(
+        zlib().gunzipSync(Buffer.from(shard.evidence, 'base64'), { maxOutputLength: LARGEST_EVIDENCE }).toString(),
+      ) as Gathered;
     } catch {
-      throw new GuardError('shard-unreadable', `${name} has damaged evidence.`, 'Run that shard again.');
+      throw new GuardError(
+        'shard-unreadable',
+        `${name} has damaged evidence, or more than 500 MB of it.`,
+        'Run that shard again.',
+      );
     }
   });
   return { results: all.flatMap(({ results }) => results), since: Math.min(...all.map(({ since }) => since)) };

@@ -6,6 +6,7 @@ import { verdictFor } from './judging.ts';
 import { aboutOthers, ownSession } from './ownership.ts';
 import { changedSince, taskStart } from './progress.ts';
 import { joined, type Scene } from './scene.ts';
+import { oweAnswer } from './unanswered.ts';
 
 const isAboutPending = ({ rule_id, message }: Violation): boolean =>
   rule_id === 'check.unknown' && message.endsWith('did not finish in time.');
@@ -28,7 +29,9 @@ export function newsIn(scene: Scene, verdict: Verdict): Violation[] {
     // After a block the rest is cancelled, and there is nothing to wait for.
     conversation.awaiting = isPartial && scene.store.jobs.states().length > 0;
     conversation.told = [...new Set([...violations.map(({ id }) => id), ...(isPartial ? told : [])])].slice(0, 1000);
-    return violations.filter(({ id }) => !told.includes(id));
+    const news = violations.filter(({ id }) => !told.includes(id));
+    if (news.length > 0 && scene.event.type !== 'stop') oweAnswer(scene, conversation);
+    return news;
   });
 }
 

@@ -6,11 +6,16 @@ import type { Scene } from './scene.ts';
 /** The open session, if it is this conversation's. One that nobody has yet goes to the first that works in it. */
 export function ownSession(scene: Scene, takesOver = false): Session | undefined {
   const { root, store, key } = scene;
+  const isFree = ({ conversation }: Session): boolean =>
+    conversation === undefined || (takesOver && !scene.others.some((other) => other.key === conversation));
+  // Finding the session takes git, which is not worth holding the write lock for.
+  const found = activeSession(root, store);
+  if (!found || found.conversation === key) return found;
+  if (!isFree(found)) return undefined;
   return store.transaction(() => {
-    const session = activeSession(root, store);
+    const session = store.sessions.open().find(({ id }) => id === found.id);
     if (!session || session.conversation === key) return session;
-    if (session.conversation !== undefined && !(takesOver && !scene.others.some((other) => other.key === session.conversation)))
-      return undefined;
+    if (!isFree(session)) return undefined;
     const claimed = { ...session, conversation: key };
     store.sessions.save(claimed, 'claimed', { conversation: key });
     return claimed;

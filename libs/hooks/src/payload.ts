@@ -1,4 +1,6 @@
 import { readSync } from 'node:fs';
+import { parseLenientJson } from '@oguard/model';
+import { decodeText } from '@oguard/system';
 
 const LARGEST = 32 * 1024 * 1024;
 
@@ -18,17 +20,11 @@ function readInput(): string {
     }
   }
   if (size > LARGEST) throw new Error('The payload is larger than 32 MB');
-  return Buffer.concat(chunks).toString();
+  return decodeText(Buffer.concat(chunks));
 }
 
 export function readPayload(): Record<string, unknown> {
-  const text = readInput().replace(/^\uFEFF/, '');
-  let payload: unknown;
-  try {
-    payload = JSON.parse(text);
-  } catch {
-    // The parser's own message would quote the payload.
-  }
+  const payload = parseLenientJson(readInput());
   if (typeof payload !== 'object' || payload === null || Array.isArray(payload))
     throw new Error('The payload is not a JSON object');
   return payload as Record<string, unknown>;

@@ -6,19 +6,21 @@ import { worktreeAround } from '@oguard/system';
 import { dispatch } from './dispatch.ts';
 import { readPayload } from './payload.ts';
 import { Scene } from './scene.ts';
+import { noteAnswered } from './unanswered.ts';
 
 /** Answers one hook call and ends the process. Whatever goes wrong, it exits 0, as any other status may stop the agent. */
 export async function runHook(hostName: string, args: string[]): Promise<never> {
   let payload: Record<string, unknown> | undefined;
   let scene: Scene | undefined;
   const host = HOSTS.get(hostName);
-  const answer = (reply: Reply): never => {
+  const answer = (reply: Reply, isWhole = false): never => {
     const document = payload && host?.render(reply, payload);
     try {
       if (document) writeFileSync(1, `${JSON.stringify(document)}\n`);
+      if (scene && isWhole) noteAnswered(scene);
       if (scene?.worktree) logCall(scene.worktree, scene.event.type, scene.call);
     } catch {
-      // The host has stopped listening, or the log cannot be written.
+      // The host has stopped listening, or the state cannot be written.
     }
     return process.exit(0);
   };
@@ -39,7 +41,7 @@ export async function runHook(hostName: string, args: string[]): Promise<never> 
     if (!host) throw new Error(`There is no host ${hostName}; use one of ${[...HOSTS.keys()].join(', ')}`);
     const event = host.parse(payload);
     scene = event && new Scene(event, hostName, host, args.join('=').includes('--via=nx'));
-    return answer(scene ? await dispatch(scene) : {});
+    return answer(scene ? await dispatch(scene) : {}, true);
   } catch (error) {
     return fail(error);
   }

@@ -1,12 +1,22 @@
-import { dirname, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { ACTIVE_MS } from '@oguard/contract';
 import { Ledgers, logFault } from '@oguard/ledgers';
 import type { Conversation, HookEvent, Host, Reply, TreeId } from '@oguard/model';
 import { Store } from '@oguard/store';
-import { ensureStateDir, guardProgram, siblingWorktrees, Trees, worktreeAround, worktreeSign } from '@oguard/system';
+import {
+  ensureStateDir,
+  guardProgram,
+  siblingWorktrees,
+  stateDirOf,
+  superprojectsOf,
+  Trees,
+  worktreeAround,
+  worktreeSign,
+} from '@oguard/system';
 
-/** The agent waits for its hooks, so they give up on a lock long before a command would. */
-const BUSY_MS = 2000;
+/** The agent waits for its hooks, so they give up on a lock that nobody lets go long before a command would. */
+const BUSY_MS = 3000;
 
 /** One event in one worktree. Nothing is opened until it is needed. */
 export class Scene {
@@ -15,6 +25,7 @@ export class Scene {
   readonly key: string;
   /** What is to be answered even if something fails later. */
   settled: Reply = {};
+  owesAnswer = false;
   private opened: { store?: Store; trees?: Trees; tree?: Conversation['tree'] } = {};
 
   constructor(
@@ -23,7 +34,9 @@ export class Scene {
     readonly host: Host,
     readonly viaNx: boolean,
   ) {
-    const here = worktreeAround(event.cwd);
+    const inner = worktreeAround(event.cwd);
+    // An agent that steps into a submodule is still at work on the repository that holds it.
+    const here = (inner && superprojectsOf(inner).findLast((outer) => existsSync(join(stateDirOf(outer), 'state.db')))) ?? inner;
     const path = 'tool' in event && event.tool.kind === 'edit' ? event.tool.path : undefined;
     const there = here && path ? worktreeAround(dirname(resolve(event.cwd, path))) : here;
     // An edit may land in another worktree. One in an unrelated repository must not have that one's scripts run.

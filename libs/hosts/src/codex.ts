@@ -1,4 +1,4 @@
-import { shellJoin, type Host, type ToolResult, type ToolUse } from '@oguard/model';
+import { shellJoin, type Host, type Reply, type ToolResult, type ToolUse } from '@oguard/model';
 import { parseEvent, renderReply } from './claude-format.ts';
 import { codexHistory, commandRecord } from './codex-history.ts';
 import { blocksText, byExitCode, objectAt, objectsAt, optionalText, pathInPatch, textAt, type Fields } from './fields.ts';
@@ -21,7 +21,7 @@ function resultOf(payload: Fields): ToolResult {
     const output = optionalText(record, 'aggregated_output') || (text ?? '');
     return {
       ...byExitCode(record.exit_code, output),
-      partial: /\d+ (tokens|chars|characters|bytes) (truncated|omitted)/.test(output),
+      partial: /\d (tokens|chars|characters|bytes) (truncated|omitted)/.test(output),
     };
   }
   if (payload.tool_name === 'apply_patch')
@@ -41,10 +41,13 @@ export const codex: Host = {
     const event = parseEvent(payload, toolOf, resultOf);
     return event?.type === 'prompt' && event.text.trimStart().startsWith('<hook_prompt') ? undefined : event;
   },
-  // At a stop it ignores context, and only a block makes the turn go on.
-  render: (reply, payload) =>
-    renderReply(
-      payload.hook_event_name === 'Stop' && !reply.hold ? { hold: reply.context, notice: reply.notice } : reply,
-      payload,
-    ),
+  render: (reply, payload) => renderReply(heededForm(reply, payload), payload),
 };
+
+function heededForm(reply: Reply, payload: Fields): Reply {
+  const { gate, hold, context, notice } = reply;
+  // Some versions take context beside a refusal for a failure of the hook, and run the command.
+  if (gate && context) return { gate: { ...gate, reason: `${gate.reason}\n${context}` }, notice };
+  // At a stop it ignores context, and only a block makes the turn go on.
+  return payload.hook_event_name === 'Stop' && !hold ? { hold: context, notice } : reply;
+}

@@ -2,8 +2,11 @@
 import type { Host, Reply, ToolResult, ToolUse } from '@oguard/model';
 import { byExitCode, objectAt, optionalText, textAt, unknownEvent, type Fields } from './fields.ts';
 
+/** People write these payloads, and `Shell` must not slip past the gate. */
+const wordAt = (holder: Fields, name: string): string => textAt(holder, name).trim().toLowerCase();
+
 function toolOf(tool: Fields): ToolUse {
-  const kind = textAt(tool, 'kind');
+  const kind = wordAt(tool, 'kind');
   const name = optionalText(tool, 'name') ?? kind;
   if (kind === 'shell') return { kind, name, command: textAt(tool, 'command'), background: tool.background === true };
   return { kind: kind === 'edit' || kind === 'read' ? kind : 'other', name, path: optionalText(tool, 'path') };
@@ -27,7 +30,7 @@ export const generic: Host = {
   // Nothing says that the caller has a user to ask.
   canAsk: false,
   parse(payload) {
-    const type = textAt(payload, 'event');
+    const type = wordAt(payload, 'event');
     const base = {
       conversation: optionalText(payload, 'conversation') ?? 'unknown',
       cwd: optionalText(payload, 'cwd') ?? process.cwd(),
@@ -36,8 +39,10 @@ export const generic: Host = {
       ),
     };
     switch (type) {
-      case 'session.start':
-        return { ...base, type, source: payload.source === 'resume' || payload.source === 'compact' ? payload.source : 'new' };
+      case 'session.start': {
+        const source = typeof payload.source === 'string' && wordAt(payload, 'source');
+        return { ...base, type, source: source === 'resume' || source === 'compact' ? source : 'new' };
+      }
       case 'prompt':
       case 'text':
         return { ...base, type, text: textAt(payload, 'text') };

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import {
   baseName,
+  counted,
   isCode,
   isGuardFile,
   isInside,
@@ -18,13 +19,15 @@ import {
   type Tree,
 } from '@oguard/model';
 import type { Store } from '@oguard/store';
-import { digest, matcher, type Trees } from '@oguard/system';
+import { digest, isLink, matcher, type Trees } from '@oguard/system';
 import { describeChanges } from './changes.ts';
 import { Edges } from './imports/edges.ts';
 import { Graph } from './imports/graph.ts';
+import { linksIn } from './imports/links.ts';
 import { Walker, type Reach } from './imports/reach.ts';
 import { isRelative, Resolver } from './imports/resolver.ts';
 import { Outlines } from './outlines.ts';
+import { UNREAD_IMPORT } from './syntax/scan.ts';
 import { testsUsing } from './syntax/uses.ts';
 import { unitReach } from './units.ts';
 import { findUpgrades } from './upgrades.ts';
@@ -68,8 +71,15 @@ export class Analysis implements Radius {
     const { dir, tree, trees, store, adapter } = setting;
     const model = await adapter.discover();
     const resolver = new Resolver(dir, tree, model);
-    const installed = adapter.installed(model.projects.find((project) => project.root === '.')!);
-    const graph = new Graph(tree, await Edges.of({ tree, trees, memos: store.memos, resolver, model, installed }), model);
+    const installed = digest(
+      model.projects.filter(({ root, holdsMembers }) => root === '.' || holdsMembers).map((root) => adapter.installed(root)),
+    );
+    const graph = new Graph(
+      tree,
+      await Edges.of({ tree, trees, memos: store.memos, resolver, model, installed }),
+      model,
+      linksIn(dir, tree),
+    );
     if (adapter.noteCrossImports(digest([...graph.imported].map(([name, imported]) => [name, [...imported].toSorted()]))))
       return Analysis.of(setting);
 
@@ -81,19 +91,21 @@ export class Analysis implements Radius {
       findUpgrades(analysis.changes, graph, adapter, setting.baseline.id),
     ]);
     const owners = [...paths, ...graph.dependantsOf(paths)].map((path) => graph.ownerOf(path).name);
-    const everything = analysis.changes.some((change) => change.role === 'unplaced' && change.project === graph.root.name);
-    analysis.affected = new Set([
-      ...graph.withDependants([...owners, ...byNx]),
-      ...upgrades.projects.keys(),
-      ...(everything ? graph.projects.keys() : []),
-    ]);
+    const held = unique(analysis.changes.filter(({ role }) => role === 'unplaced').map(({ project }) => project)).flatMap(
+      (name) => graph.heldBy(name),
+    );
+    analysis.affected = new Set([...graph.withDependants([...owners, ...byNx]), ...upgrades.projects.keys(), ...held]);
     analysis.upgraded = upgrades.projects;
-    analysis.doubts = [...model.doubts, ...upgrades.doubts];
+    const unparsed = analysis.changes
+      .map(({ path }) => [path, tree.files.get(path)] as const)
+      .filter(([path, blob]) => !isLink(blob) && analysis.outlines.of(path, blob, 'after')?.unparsed)
+      .map(([path]) => `${path} is too large to parse, or Git LFS keeps it, so the rules that read syntax did not see it.`);
+    analysis.doubts = [...model.doubts, ...upgrades.doubts, ...unparsed, ...(paths.length > 0 ? unfetched(graph, trees) : [])];
     return analysis;
   }
 
   walker(suite?: Suite): Walker {
-    const view = JSON.stringify([suite?.aliases, suite?.conditions]);
+    const view = JSON.stringify([suite?.aliases, suite?.conditions, suite?.platforms]);
     if (!this.walkers.has(view)) this.walkers.set(view, new Walker(this.graph, this.resolver, suite));
     return this.walkers.get(view)!;
   }
@@ -166,15 +178,15 @@ export class Analysis implements Radius {
   /** With `blind`, the check may read any file of the projects that it depends on. */
   footprint(project: string, reach: Reach, blind: boolean): Footprint {
     const { graph } = this;
-    const near = [...graph.withDependencies([project]), graph.root.name];
+    const needed = graph.withDependencies([project]);
+    const near = [...needed, ...graph.rootsAbove(needed)];
     const lost = reach.unresolved.some(({ specifier }) => !isRelative(specifier));
     // What the root can read includes every project below it.
-    const seenWhole =
-      lost || (blind && project === graph.root.name)
-        ? [...graph.projects.keys()]
-        : blind
-          ? near
-          : [...graph.withDependencies(graph.implicitDependenciesOf(project))];
+    const seenWhole = lost
+      ? [...graph.projects.keys()]
+      : blind
+        ? [...near, ...graph.heldBy(project)]
+        : [...graph.withDependencies(graph.implicitDependenciesOf(project))];
     const prose =
       reach.opaque && reach.prose.size > 0
         ? [...graph.tree.files.keys()].filter((path) => isProse(path) && this.readsProse(project, reach, path))
@@ -236,6 +248,17 @@ export class Analysis implements Radius {
     const names = new Set(source.flatMap((change) => change.newExports).filter((name) => !moved.has(name) && name !== 'default'));
     return names.size === 0 || !isCode(file) ? [] : testsUsing(file, this.read([file])[0]!, names);
   }
+}
+
+function unfetched(graph: Graph, trees: Trees): string[] {
+  const { absent } = trees.seen;
+  const unread =
+    absent.size === 0
+      ? []
+      : graph.notable().filter(([path, { links }]) => absent.has(path) && links[0]?.specifier === UNREAD_IMPORT);
+  return unread.length === 0
+    ? []
+    : [`This sparse clone never fetched ${counted(unread.length, 'source file')}, which may use what changed.`];
 }
 
 /** A moved file is a change in both places. */

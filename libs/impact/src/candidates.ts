@@ -29,7 +29,9 @@ export function suitesToDescribe(analysis: Analysis, wanted: string[]): Command[
     if (hinted || aliased || readsProse) for (const name of graph.withDependants([graph.ownerOf(path).name])) projects.add(name);
   }
   // Runners look upwards for their config, and a shared setup file is named in ways that no scan can follow.
-  const shared = touched.filter((path) => isRunnerConfig(path) || (graph.ownerOf(path) === graph.root && /setup/i.test(path)));
+  const shared = touched.filter(
+    (path) => isRunnerConfig(path) || (graph.isRoot(graph.ownerOf(path).name) && /setup/i.test(path)),
+  );
   const roots = [...projects].map((name) => graph.projects.get(name)!.root);
   return [...graph.projects.values()].flatMap((project) => {
     const above = roots.some((root) => isInside(root, project.root));

@@ -53,7 +53,8 @@ export function findCauses(analysis: Analysis, mode: Mode): Causes {
       runWhole([owner], `${reason}, so all of ${owner} runs`, isTooling);
       if (owner === graph.root.name)
         runWhole(graph.projects.keys(), `${reason}; no project owns it, so everything runs`, isTooling || isWebAsset(path));
-      else if (mode === 'final')
+      else if (graph.isRoot(owner)) runWhole(graph.heldBy(owner), `${reason}, so all of its workspace runs`, isTooling);
+      if (owner !== graph.root.name && mode === 'final')
         runWhole(graph.withDependants([owner]), `${reason}, so the dependants of ${owner} run`, isTooling);
     }
   }

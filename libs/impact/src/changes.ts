@@ -21,16 +21,21 @@ import type { Outlines } from './outlines.ts';
 
 /** Says of each change what kind of file it is in, and how deep it goes. */
 export function describeChanges(changes: Change[], baseline: Tree, graph: Graph, outlines: Outlines): ChangedFile[] {
-  return changes.map((change) => {
-    const oldPath = change.from ?? change.path;
-    const before = outlines.of(oldPath, baseline.files.get(oldPath), 'before');
-    const after = outlines.of(change.path, graph.tree.files.get(change.path), 'after');
+  const both = outlines.ofAll(
+    changes.flatMap(({ path, from = path }) => [
+      { path: from, blob: baseline.files.get(from), role: 'before' as const },
+      { path, blob: graph.tree.files.get(path), role: 'after' as const },
+    ]),
+  );
+  return changes.map((change, index) => {
+    const [before, after] = both.slice(2 * index, 2 * index + 2);
     const role = roleOf(change.path, graph);
     const same = (view: 'code' | 'runtime' | 'declarations' | 'shipped'): boolean =>
       change.status === 'modified' && before !== undefined && before[view] === after?.[view];
-    // What the baseline could not parse either is in a dialect that we do not know.
-    const error = role === 'unplaced' && isTestSide(change.path) ? undefined : before?.error ? undefined : after?.error;
-    const readable = !before?.error && !after?.error;
+    // What the baseline could not parse either is in a dialect that we do not know. A test must not be weakened unseen.
+    const isForeign = before?.error && !(role === 'test' && after?.error?.excess);
+    const error = (role === 'unplaced' && isTestSide(change.path)) || isForeign ? undefined : after?.error;
+    const readable = [before, after].every((outline) => !outline?.error && !outline?.unparsed);
     const differing = (view: 'symbols' | 'exports'): string[] => {
       const [old, now] = [new Map(Object.entries(before?.[view] ?? {})), new Map(Object.entries(after?.[view] ?? {}))];
       return readable ? unique([...now.keys(), ...old.keys()]).filter((name) => old.get(name) !== now.get(name)) : [];
@@ -54,8 +59,10 @@ export function describeChanges(changes: Change[], baseline: Tree, graph: Graph,
       changedExports: differing('exports').filter(existed),
       newExports: differing('exports').filter((name) => !existed(name)),
       syntaxError: error && {
-        reason: `Syntax error: ${error.message}`,
-        nextAction: `Mend the syntax at ${change.path}:${error.line}.`,
+        reason: error.excess ? `${change.path} cannot be read: ${error.message}` : `Syntax error: ${error.message}`,
+        nextAction: error.excess
+          ? 'Split it, or have git ignore it if a tool makes it.'
+          : `Mend the syntax at ${change.path}:${error.line}.`,
         file: change.path,
         line: error.line,
       },

@@ -1,9 +1,19 @@
+import { groupBy } from '@oguard/model';
 import type { Memos } from '@oguard/store';
 import { buildId, type Trees } from '@oguard/system';
 import { outlineFile, type Outline } from './syntax/outline.ts';
 
 /** Each path keeps one outline on each shelf, so the store does not grow with the edits. */
 const SHELVES = { before: 'outline-before', after: 'outline-after', recorded: 'outline-recorded' };
+const BATCH = 500;
+
+interface Version {
+  path: string;
+  blob: string | undefined;
+  role: keyof typeof SHELVES;
+}
+
+const stampOf = (blob: string): string => `${buildId()} ${blob}`;
 
 /** Outlines of files by their content, each parsed once. */
 export class Outlines {
@@ -17,17 +27,34 @@ export class Outlines {
   ) {}
 
   of(path: string, blob: string | undefined, role: keyof typeof SHELVES): Outline | undefined {
-    if (blob === undefined || !this.isSource(path)) return undefined;
-    const [name, stamp] = [`${path} ${blob}`, `${buildId()} ${blob}`];
-    let outline = this.known.get(name);
-    if (outline) return outline;
-    for (const shelf of Object.values(SHELVES)) outline ??= this.memos.get(shelf, path, stamp) as Outline | undefined;
-    if (!outline) {
-      outline = outlineFile(path, this.trees.readBlobs([blob])[0]!, this.latest.get(path));
-      this.memos.put(SHELVES[role], path, stamp, outline);
+    return this.ofAll([{ path, blob, role }])[0];
+  }
+
+  /** Each read starts git and each write is a transaction, so many files are taken together. */
+  ofAll(versions: Version[]): (Outline | undefined)[] {
+    const unknown = versions.filter(({ path, blob }) => blob !== undefined && this.isSource(path) && !this.recall(path, blob));
+    for (let start = 0; start < unknown.length; start += BATCH) {
+      const batch = unknown.slice(start, start + BATCH);
+      const texts = this.trees.readBlobs(batch.map(({ blob }) => blob!));
+      const made = batch.map(({ path, blob, role }, index) => {
+        const value = this.known.get(`${path} ${blob}`) ?? outlineFile(path, texts[index]!, this.latest.get(path));
+        this.keep(path, blob!, value);
+        return { name: path, stamp: stampOf(blob!), value, role };
+      });
+      for (const entries of groupBy(made, ({ role }) => role).values()) this.memos.putAll(SHELVES[entries[0].role], entries);
     }
-    this.known.set(name, outline);
+    return versions.map(({ path, blob }) => this.known.get(`${path} ${blob}`));
+  }
+
+  private recall(path: string, blob: string): boolean {
+    let outline = this.known.get(`${path} ${blob}`);
+    for (const shelf of Object.values(SHELVES)) outline ??= this.memos.get(shelf, path, stampOf(blob)) as Outline | undefined;
+    if (outline) this.keep(path, blob, outline);
+    return outline !== undefined;
+  }
+
+  private keep(path: string, blob: string, outline: Outline): void {
+    this.known.set(`${path} ${blob}`, outline);
     this.latest.set(path, outline);
-    return outline;
   }
 }

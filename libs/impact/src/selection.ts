@@ -4,6 +4,7 @@ import {
   groupBy,
   isNamedAsTest,
   isToolConfig,
+  languageOf,
   listed,
   unique,
   type ChangedFile,
@@ -153,9 +154,11 @@ function* candidatesOf(analysis: Analysis, suites: Suite[]): Generator<Candidate
         ...suite.configFiles,
         ...suite.setup.filter((setup) => setup.tests?.includes(file) ?? true).flatMap((setup) => setup.files),
       ];
+      // pytest also runs documents and notebooks, whose imports are not read.
+      const guessed = suite.command.provided && !languageOf(file) ? analysis.filesUnder(project).filter(languageOf) : [];
       const reach = seesUnit(suite)
         ? unitReach(analysis, suite.command, file, suite.tests)
-        : walker.from([file, ...snapshotsOf(file), ...shared]);
+        : walker.from([file, ...snapshotsOf(file), ...shared, ...guessed]);
       yield { suite, file, project: analysis.ownerOf(file), shared, reach };
     }
   }
@@ -180,9 +183,10 @@ function describeMeeting(
   return depth === 0 ? `its snapshot file ${at} changed` : `its imports reach ${at}${depth > 1 ? ` (${depth} steps)` : ''}`;
 }
 
-/** The root holds every project, so any change touches it. */
+/** A root holds its projects, so any change in them touches it. */
 const isTouched = (project: string, { graph }: Analysis, causes: Causes): boolean =>
-  causes.touched.has(project) || (project === graph.root.name && causes.effective.length > 0);
+  causes.touched.has(project) ||
+  (graph.isRoot(project) && causes.effective.some((change) => graph.rootsAbove([change.project]).includes(project)));
 
 /** A reason to run a test although its imports reach no change. */
 function widerReason(
@@ -193,10 +197,15 @@ function widerReason(
 ): string | undefined {
   const whole =
     (suite.command.provided?.language ? causes.wholeForOthers : causes.whole).get(project) ??
-    (file === undefined && project === analysis.graph.root.name ? [...causes.whole.values()][0] : undefined);
+    (file === undefined
+      ? analysis.graph
+          .heldBy(project)
+          .map((name) => causes.whole.get(name))
+          .find(Boolean)
+      : undefined);
   if (whole) return whole;
   const [input] = analysis.inputsChanged(suite.command);
-  if (input) return `${input} changed, and is an input of its Nx target`;
+  if (input) return `${input} changed, and is an input of its ${suite.command.provided ? 'check' : 'Nx target'}`;
   const prose = analysis.changes.find(
     (change) => change.role === 'prose' && analysis.readsProse(project, reach, change.from ?? change.path),
   );

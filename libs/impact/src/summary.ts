@@ -11,7 +11,7 @@ export function summarise(analysis: Analysis, testDoubts: string[], lasting: str
   const code = changes.filter((change) => change.role !== 'prose' && change.role !== 'lockfile');
   const owners = code.flatMap(pathsOf).map((path) => analysis.ownerOf(path));
   // The root is affected by nearly everything, and is a module only for files or checks of its own.
-  const dependants = [...analysis.affected].filter((name) => name !== graph.root.name || graph.projects.size === 1);
+  const dependants = [...analysis.affected].filter((name) => !graph.isRoot(name) || graph.projects.size === 1);
   const modules = unique([...owners, ...dependants.toSorted()]);
 
   const publicBoundaries = unique(

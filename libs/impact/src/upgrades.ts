@@ -21,7 +21,8 @@ export async function findUpgrades(
     for (const project of graph.withDependants(projects)) upgrades.projects.set(project, reason);
   };
   for (const { path, project } of changes.filter((change) => change.role === 'lockfile')) {
-    if (graph.projects.size === 1 || project !== graph.root.name) {
+    const [root, held] = [graph.projects.get(project)!, graph.heldBy(project)];
+    if (held.length === 1) {
       mark([project], `${path} changed`);
       continue;
     }
@@ -29,28 +30,25 @@ export async function findUpgrades(
     const explained = changes.some((change) => change.path.endsWith('package.json'));
     if (!packages || (packages.length === 0 && !explained)) {
       upgrades.doubts.push(`The change to ${path} cannot be traced to packages, so every project is checked.`);
-      mark(graph.projects.keys(), `${path} changed in a way that cannot be traced to packages`);
+      mark(held, `${path} changed in a way that cannot be traced to packages`);
       continue;
     }
     const importers = importersOf(packages, graph);
     const declares = (name: string, each: Project): boolean => each.manifest?.dependencies[name] !== undefined;
     const shared = packages.filter(
-      (name) =>
-        importers.get(name)!.has(graph.root) ||
-        (declares(name, graph.root) && (TOOLS.test(name) || importers.get(name)!.size === 0)),
+      (name) => importers.get(name)!.has(root) || (declares(name, root) && (TOOLS.test(name) || importers.get(name)!.size === 0)),
     );
     for (const name of packages) {
-      const users = [...graph.projects.values()].filter(
-        (each) => each !== graph.root && (declares(name, each) || importers.get(name)!.has(each)),
-      );
+      const users = held
+        .map((each) => graph.projects.get(each)!)
+        .filter((each) => each !== root && (declares(name, each) || importers.get(name)!.has(each)));
       if (users.length > 0)
         mark(
           users.map((user) => user.name),
           `${path} changed ${name}, which it uses directly or through a dependency`,
         );
     }
-    if (shared.length > 0)
-      mark(graph.projects.keys(), `${path} changed ${listed(shared)}, which the root installs for all projects`);
+    if (shared.length > 0) mark(held, `${path} changed ${listed(shared)}, which the root installs for all projects`);
   }
   return upgrades;
 }

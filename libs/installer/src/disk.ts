@@ -18,7 +18,9 @@ export function realPath(path: string): string {
 export function readExactly(path: string): string | undefined {
   if (!fs.existsSync(path)) return undefined;
   try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(fs.readFileSync(path));
+    const bytes = fs.readFileSync(path);
+    if (bytes.subarray(0, 4).includes(0)) throw new Error('it is in UTF-16');
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch (error) {
     throw new GuardError(
       'settings-unreadable',

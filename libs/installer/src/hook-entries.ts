@@ -1,6 +1,6 @@
 // The guard's entries in the settings format that Claude Code and Codex share, as edits to its text.
 import { isDeepStrictEqual } from 'node:util';
-import { GuardError } from '@oguard/model';
+import { GuardError, TOO_DEEP, tooDeepAt } from '@oguard/model';
 import { printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { append, isBlank, nodeAt, removeMember, replaceSource, replaceValue, sourceOf, treeOf } from './json-text.ts';
 
@@ -42,6 +42,7 @@ export function validate(path: string, text: string, events: string[]): void {
     throw new GuardError('settings-invalid', `${path} ${reason}. It was left as it is.`, 'Mend that file, then run this again.');
   };
   if (text.trim() === '') return;
+  if (tooDeepAt(text) !== undefined) refuse(`cannot be read: ${TOO_DEEP}`);
   const errors: ParseError[] = [];
   const root = treeOf(text, errors);
   const [first] = errors;

@@ -1,9 +1,10 @@
 // jsonc-parser's own `modify` formats the neighbouring lines again, so its edits cannot be undone to the byte.
+import { tooDeepAt } from '@oguard/model';
 import { parseTree, visit, type Node, type ParseError } from 'jsonc-parser';
 
-/** A byte-order mark is read as a space, which keeps the offsets. */
+/** A byte-order mark is read as a space, which keeps the offsets. Text that is too deep to parse has no tree. */
 export const treeOf = (text: string, errors: ParseError[] = []): Node | undefined =>
-  parseTree(text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true });
+  tooDeepAt(text) === undefined ? parseTree(text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true }) : undefined;
 
 /** Of two equal keys the last counts, as it does for a host. */
 export function nodeAt(root: Node | undefined, path: (string | number)[]): Node | undefined {
@@ -41,7 +42,7 @@ const render = (text: string, value: unknown, indent: string | undefined): strin
 
 /** The offset of the comma that follows a member, past any comments. */
 function commaAfter(text: string, member: Node): number | undefined {
-  const at = endOf(member) + /^(?:\s|\/\/[^\r\n]*|\/\*.*?\*\/)*/s.exec(text.slice(endOf(member)))![0].length;
+  const at = endOf(member) + /^\s*(?:(?:\/\/[^\r\n]*|\/\*.*?\*\/)\s*)*/s.exec(text.slice(endOf(member)))![0].length;
   return text[at] === ',' ? at : undefined;
 }
 

@@ -1,4 +1,4 @@
-import type { Assertion } from '@oguard/model';
+import { groupBy, remembered, type Assertion } from '@oguard/model';
 import { digest } from '@oguard/system';
 import type { Dialect, Item } from './dialect.ts';
 import { fieldOf, kindOf, ofKinds, type SyntaxNode } from './grammars.ts';
@@ -8,13 +8,25 @@ const ASSERTS =
 const FAILS = /^(fail|panic|unreachable|AssertionError)$/;
 const WEAK = /^(unwrap|assertNotNull|assertIsNotNone|assertDoesNotThrow)$|^assert [\w.]+ is not None$/;
 
-/** Whether no run gets to a node, or none can fail by it. */
-function isInert(node: SyntaxNode, test: SyntaxNode, dialect: Dialect): boolean {
+const DEEPEST_HELPER = 5;
+
+const byName = remembered((helpers: Item[]) => groupBy(helpers, ({ name }) => name));
+
+/** Whether no run gets to a node, or none can fail by it. `returns` keeps where each block first returns. */
+function isInert(node: SyntaxNode, test: SyntaxNode, dialect: Dialect, returns: Map<number, number>): boolean {
   for (let part = node; part.id() !== test.id(); part = part.parent()!) {
     const whole = part.parent()!;
     const isNever = /^\(?(false|False|0)\)?$/.test(fieldOf(whole, 'condition')?.text() ?? '');
     if (isNever && fieldOf(whole, 'alternative')?.id() !== part.id()) return true;
-    if (kindOf(whole) === 'block' && part.prevAll().some((earlier) => /^return\b/.test(earlier.text()))) return true;
+    if (kindOf(whole) === 'block' && !returns.has(whole.id()))
+      returns.set(
+        whole.id(),
+        whole
+          .children()
+          .find((each) => /^return\b/.test(each.text()))
+          ?.range().start.index ?? Infinity,
+      );
+    if ((returns.get(whole.id()) ?? Infinity) < part.range().start.index) return true;
     if (dialect.swallows(whole, part)) return true;
   }
   return false;
@@ -28,10 +40,16 @@ export function assertionsOf(item: Item, dialect: Dialect, helpers: Item[], call
     weak,
   });
   const expected = item.marks.filter((mark) => dialect.expectsFailure.test(mark.text())).map((mark) => described(mark));
+  const returns = new Map<number, number>();
   const made = ofKinds(item.node, ...dialect.calls).flatMap((node) => {
     const { name, given } = dialect.callOf(node);
-    const helper = helpers.find((each) => each.name === name && !calling.includes(each));
-    if ((!helper && !ASSERTS.test(name) && !FAILS.test(name) && !WEAK.test(name)) || isInert(node, item.node, dialect)) return [];
+    const helper = byName(helpers)
+      .get(name)
+      ?.find((each) => !calling.includes(each));
+    if ((!helper && !ASSERTS.test(name) && !FAILS.test(name) && !WEAK.test(name)) || isInert(node, item.node, dialect, returns))
+      return [];
+    // Helpers that each call the next twice would be read an exponential number of times.
+    if (helper && calling.length > DEEPEST_HELPER) return [described(node)];
     const inner = helper ? assertionsOf(helper, dialect, helpers, [...calling, helper]) : [];
     if (helper) return inner.map(({ weak }) => described(node, weak));
     // Literals alone say nothing about the code.

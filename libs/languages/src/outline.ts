@@ -20,7 +20,7 @@ export function codeOf(node: SyntaxNode, dialect: Dialect): string {
     const { start, end } = comment.range();
     const before = text.slice(at, start.index - offset);
     const isLast = /^[ \t]*(\r?\n|$)/.test(text.slice(end.index - offset, end.index - offset + 80));
-    code += isLast ? before.replace(/(\r?\n)?[ \t]*$/, '') : `${before} `;
+    code += isLast ? before.replace(/(\r?\n|(?<![ \t]))[ \t]*$/, '') : `${before} `;
     at = end.index - offset;
   }
   return (code + text.slice(at)).trim();

@@ -1,4 +1,4 @@
-import { languageOf } from '@oguard/model';
+import { languageOf, lineFinder } from '@oguard/model';
 import { scanPython } from './python/imports.ts';
 
 export interface Scan {
@@ -11,10 +11,11 @@ export function scanOther(path: string, text: string): Scan {
   if (languageOf(path) === 'python') return scanPython(path, text);
   const included =
     languageOf(path) === 'rust' ? text.matchAll(/(?:include(?:_str|_bytes)?!\s*\(\s*|#\[path\s*=\s*)"([^"]+)"/g) : [];
+  const lineAt = lineFinder(text);
   return {
     imports: Array.from(included, (match) => ({
       specifier: `./${match[1]}`,
-      line: text.slice(0, match.index).split('\n').length,
+      line: lineAt(match.index),
       kind: 'optional',
     })),
   };

@@ -20,13 +20,22 @@ export function outlineOtherTests(file: string, text: string): FileOutline | und
   const tests: TestOutline[] = [];
   const surroundings: FileOutline['surroundings'] = [];
 
+  const visitAll = (siblings: Item[], within: Item[], outer: Hindrance | undefined): void => {
+    // In Python a second definition silently takes the place of the first.
+    const definitions = languageOf(file) === 'python' ? siblings.filter((item) => item.isFunction || item.members) : [];
+    const last = new Map(definitions.map((item) => [item.name, item]));
+    for (const item of siblings) {
+      const later = last.get(item.name) ?? item;
+      const hidden =
+        later === item ? undefined : { always: true, how: 'hidden by a later one of the same name', line: lineOf(later.node) };
+      visit(item, within, worse(outer, hidden));
+    }
+  };
   const visit = (item: Item, within: Item[], outer: Hindrance | undefined): void => {
     const { node, marks, members = [] } = item;
     const hindrance = (): Hindrance | undefined => worse(outer, dialect.hindranceOf(item, members));
-    if (item.members) {
-      const inner = hindrance();
-      for (const member of members) visit(member, [...within, item], inner);
-    } else if (dialect.isTest(item, within)) {
+    if (item.members) visitAll(members, [...within, item], hindrance());
+    else if (dialect.isTest(item, within)) {
       const texts = (kinds: string[]): Set<string> =>
         new Set([fieldOf(node, 'body') ?? node, ...marks].flatMap((part) => ofKinds(part, ...kinds).map((each) => each.text())));
       const code = codeOf(fieldOf(node, 'body') ?? node, dialect).replace(/\s+/g, ' ');
@@ -54,8 +63,7 @@ export function outlineOtherTests(file: string, text: string): FileOutline | und
         acts: marks.length > 0 || !(item.isFunction || /^(import|from|use)\s/.test(node.text())),
       });
   };
-  const forAll = dialect.hindranceOf(undefined, all);
-  for (const item of items) visit(item, [], forAll);
+  visitAll(items, [], dialect.hindranceOf(undefined, all));
   // These languages reach a name in many ways, so each that a test uses counts as imported.
   const imports = unique(tests.flatMap(({ names }) => [...names])).map((name): [string, string, string] => [name, '', name]);
   return { tests, surroundings, imports };

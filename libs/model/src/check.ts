@@ -85,6 +85,8 @@ export interface Trial {
   files: string[];
   /** The tree to copy and run on. Undefined for the tree under judgement. */
   tree?: TreeId;
+  /** Set when that copy is to have the ignored files and git's history. It differs when other files are ignored. */
+  furnished?: Key | undefined;
   /** Runs past both caches. */
   repeat?: boolean;
   /** A finding waits for it. */
@@ -103,6 +105,8 @@ export interface RunSpec {
   envFiles: string[];
   requires?: string;
   timeoutSeconds: number;
+  memoryMb?: number | undefined;
+  offline?: boolean | undefined;
   /** Set when `dir` is the user's working tree: the content that it is expected to hold. */
   watch?: { tree: TreeId; rewritesAllowed: boolean };
 }
@@ -120,7 +124,7 @@ export interface Job {
   /** The working tree when the job was planned. */
   worktree: TreeId;
   /** Set when the job runs on a copy. */
-  copy?: { tree: TreeId; ignored: string[]; borrowsPackages: boolean | 'as-last-resort' };
+  copy?: { tree: TreeId; ignored: string[]; furnished?: Key | undefined; borrowsPackages: boolean | 'as-last-resort' };
   mode: Mode;
   /** Nx may answer from its cache. */
   cache: boolean;

@@ -1,3 +1,4 @@
+import type { PolicyCheck } from './generated/policy.ts';
 import type { CheckKind, Command } from './repository.ts';
 
 export const DEFAULT_TIMEOUT_SECONDS = 600;
@@ -27,6 +28,17 @@ export function blankCommand(
     inputs: NO_INPUTS,
     outputs: [],
     timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
+  };
+}
+
+export function withSettings(command: Command, check: PolicyCheck): Command {
+  return {
+    ...command,
+    timeoutSeconds: check.timeout ?? DEFAULT_TIMEOUT_SECONDS,
+    when: check.when,
+    requires: check.requires,
+    noBaseline: check.baseline === false,
+    serial: check.serial ?? command.serial,
   };
 }
 

@@ -39,6 +39,8 @@ export interface Conversation {
   told: string[];
   /** Its last check left commands running. */
   awaiting?: boolean;
+  /** The hook processes that have taken on an edit or a finding, and have not answered yet. */
+  answering?: number[];
   /** Things that are said once, by name. */
   said: string[];
   /** When the cooldown ends, for each situation that a watcher raised. */

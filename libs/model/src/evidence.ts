@@ -4,9 +4,13 @@ import type { Obstacle } from './repository.ts';
 /** By test file, then by each source file that it loaded: the stretches that ran. */
 export type Executed = Record<string, Record<string, string>>;
 
+/** A larger report is not read, since several processes would each have to hold it. */
+export const LARGEST_REPORT_MB = 100;
+
 /** What one command did. Paths in it start with `{root}`, so that it means the same in any checkout. */
 export interface RunEvidence {
-  ending: 'exited' | 'timeout' | 'cancelled' | 'unmet' | 'moved';
+  /** `memory`, `output` and `report` name the limit that it passed. `disk` is a failure on a full disk. */
+  ending: 'exited' | 'timeout' | 'memory' | 'output' | 'report' | 'disk' | 'cancelled' | 'unmet' | 'moved';
   exitCode: number | null;
   output: string;
   /** The output was too long, and its middle is missing. */
@@ -15,6 +19,8 @@ export interface RunEvidence {
   executed?: Executed | undefined;
   /** It was ended at its first failure. */
   partial?: boolean | undefined;
+  /** It was to run offline, and nothing here could see to that. */
+  unconfined?: boolean | undefined;
   /** Files that changed while it ran. */
   moved: string[];
   /** Nothing in the tree stirred, so the result may serve later checks too. */
@@ -35,7 +41,7 @@ export type JobOutcome =
       /** Set when the evidence is that of a build that failed. */ build?: string;
       built: string[];
     }
-  | { obstacle: Obstacle };
+  | { obstacle: Obstacle; diskFull?: boolean };
 
 export interface TestCase {
   /** The titles of its suites, then its own. */
@@ -83,6 +89,8 @@ export interface Result extends Reading {
   warm?: boolean | undefined;
   /** The file was not run to its end. */
   partial?: boolean | undefined;
+  /** It, or a build for it, had the network that the policy denies it. */
+  unconfined?: boolean | undefined;
   nx?: NxRecord | undefined;
   /** Set when another machine gave it: that machine's public key, or `any`. */
   from?: string;

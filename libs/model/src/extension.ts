@@ -1,4 +1,4 @@
-// What plugins are written against, and the Python, Rust and Java adapters too. It is published as it stands, so it imports nothing.
+// What plugins are written against, and our own adapters too. It is published as it stands, so it imports nothing.
 // Paths are from the repository root, with forward slashes, and `.` is the root.
 
 export type Capability = 'read' | 'write' | 'spawn' | 'network';
@@ -51,6 +51,8 @@ export interface UnitCheck {
   eachFile?: boolean;
   /** Files that decide what it runs. When one changes, its tests are compared with the baseline's. */
   configFiles?: string[];
+  /** Globs of the files that it reads outside its unit and that unit's dependencies. A change to one runs it. */
+  reads?: string[];
   /** Shell lines, run from the root, that print the versions of its tools. They are part of its key, as are `variables`. */
   versions?: string[];
   variables?: string[];
@@ -72,6 +74,8 @@ export interface Discovery {
   units: Unit[];
   /** It was made without a tool that is missing or failed, and is not to be kept. */
   provisional?: boolean;
+  /** Some checks may not have been found. Those that were still run. */
+  problem?: Problem & { file?: string };
 }
 
 /** The port for an ecosystem. The guard works out from the units' dependencies which of them a change affects. */
@@ -103,8 +107,8 @@ export interface CodeError {
 export interface CheckReport {
   /** A test file that was asked for and is not here is `unknown`, unless there are diagnostics. */
   files?: FileReport[];
-  /** Failures outside any test. */
-  errors?: ReportedError[];
+  /** Failures outside any test, with the test file that was running, if that is known. */
+  errors?: (ReportedError & { file?: string })[];
   diagnostics?: CodeError[];
   /** The diagnostics kept the rest from being checked. */
   incomplete?: boolean;
@@ -114,6 +118,23 @@ export interface CheckReport {
 /** The port for a tool. `files` is empty when the check runs whole. */
 export interface CheckProvider {
   run(check: UnitCheck & { cwd: string }, files: string[], site: Site): CheckReport | Promise<CheckReport>;
+}
+
+/** What a command left behind. In both texts, `{root}` stands for the absolute path of the tree. */
+export interface Outcome {
+  exitCode: number;
+  /** Both streams. */
+  output: string;
+  /** What it wrote to `{report}`. */
+  report?: string;
+}
+
+/** The short form of a `CheckProvider`, for a tool that is one command. */
+export interface CommandProvider<Check extends UnitCheck = UnitCheck & { cwd: string }> {
+  /** Shell text, run in the check's `cwd`. `{root}`, `{scratch}` and `{report}` become quoted absolute paths. */
+  line(check: Check, files: string[]): string;
+  /** Undefined when nothing can be read. The exit status then decides, though it cannot pass a test. */
+  read(check: Check, outcome: Outcome): CheckReport | undefined;
 }
 
 export interface FileChange {

@@ -21,6 +21,10 @@ export const baseName = (path: string): string => path.slice(path.lastIndexOf('/
 
 export const folderOf = (path: string): string => path.slice(0, Math.max(path.lastIndexOf('/'), 0)) || '.';
 
+/** A folder and those above it, up to the root. */
+export const foldersUpFrom = (folder: string): string[] =>
+  folder === '.' ? ['.'] : [folder, ...foldersUpFrom(folderOf(folder))];
+
 export const isInside = (path: string, folder: string): boolean =>
   folder === '.' || (path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/'));
 

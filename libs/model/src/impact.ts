@@ -50,6 +50,8 @@ export interface Suite {
   setup: { files: string[]; tests?: string[] }[];
   aliases: Alias[];
   conditions: string[];
+  /** With `ios` here, an import of `button` may load `button.ios.js`. */
+  platforms?: string[];
   /** Its files must not run side by side. */
   sequential: boolean;
   /** Set when what each file executes can be recorded. `wraps` is the runner's own part that the recorder stands in for. */

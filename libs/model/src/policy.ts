@@ -12,6 +12,7 @@ export interface Provenance {
 /** `paths` are globs from the repository root. None means the whole folder. */
 export type Terms =
   | { type: 'check'; check: PolicyCheck }
+  | { type: 'commands'; value: number | boolean }
   | { type: 'invariant'; check: string; paths?: string[]; severity: Severity }
   | { type: 'forbid'; pattern?: string; ast?: string; paths?: string[]; message?: string; severity: Severity }
   | { type: 'licences'; allow?: string[]; deny: string[] }
@@ -37,8 +38,8 @@ export const isDiscoveredKind = (name: string): boolean => (DISCOVERED_KINDS as 
 
 /** A module's check goes by its own name unless another policy file uses that too. */
 export function nameOfCheck(check: Provision<'check'>, all: Provision<'check'>[]): string {
-  const shared = all.some((other) => other !== check && other.id === check.id);
-  return check.from.layer === 'module' && shared ? `${check.from.folder}:${check.id}` : check.id;
+  const isShared = (): boolean => all.some((other) => other !== check && other.id === check.id);
+  return check.from.layer === 'module' && isShared() ? `${check.from.folder}:${check.id}` : check.id;
 }
 
 /** Undefined where the policy does not say. */

@@ -1,3 +1,4 @@
+import type { UnitCheck } from './extension.ts';
 import type { Language, Provided } from './languages.ts';
 
 /** The id of a git tree. The working tree has one too, kept outside `.git`. */
@@ -81,6 +82,10 @@ export interface Command {
   /** Paths that a build is declared to write. */
   outputs: string[];
   timeoutSeconds: number;
+  /** For all of its processes together. Left out, the default holds. */
+  memoryMb?: number;
+  /** It runs with loopback alone, where bubblewrap can see to that. */
+  offline?: boolean;
   when?: 'fast' | 'final' | 'ci';
   requires?: string;
   noBaseline?: boolean;
@@ -88,6 +93,9 @@ export interface Command {
   obstacle?: Obstacle;
   provided?: Provided;
 }
+
+/** A check of a JavaScript unit. */
+export type ScriptCheck = Command & Pick<UnitCheck, 'kind'>;
 
 export interface Manifest {
   name?: string;
@@ -108,6 +116,8 @@ export interface Project {
   dependencies: string[];
   /** Those of them that it is built against whole, so that no import has to show it. */
   builtWith?: string[];
+  /** It is a workspace below the root, and is to the projects in it what the root is to all. */
+  holdsMembers?: boolean;
   commands: Command[];
   /** Targets that look like checks but must not be run. */
   refused: { kind: CheckKind; name: string; reason: string }[];

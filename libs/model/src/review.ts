@@ -81,7 +81,7 @@ export interface Review {
   boundaries: Boundaries;
   expectations: BrokenExpectation[];
   /** Tests that passed at the baseline, and that the run shows to be skipped or gone. */
-  losses: { check: PlannedCheck; how: 'skipped' | 'fewer'; titles: string[]; line: number }[];
+  losses: { check: PlannedCheck; how: 'skipped' | 'fewer' | 'vanished'; titles: string[]; file: string; line: number }[];
   /** Why the baseline's version of an edited test could not be tried. */
   untried: Obstacle[];
 }
@@ -121,6 +121,10 @@ export interface FactSet extends Review {
   postponed: { id: string; kind: CheckKind; when: 'final' | 'ci' }[];
   /** Why some checks may not have been found. */
   undiscovered: Obstacle | undefined;
+  /** Parts of the repository that bear on the change, and that are not here to be checked. */
+  outOfSight: Obstacle[];
+  /** Whether `git diff` at the root shows a file's change, which it does not in a submodule. */
+  isInGitDiff(path: string): boolean;
   exists(path: string): boolean;
   /** Files that changed while the verdict was being reached. */
   moved: string[];

@@ -49,6 +49,7 @@ export const BUILT_IN_RULES: ReadonlyMap<string, RuleDefaults> = new Map([
   ['metric.undeclared', WARN],
   ['approval.invalid', WARN],
   ['cache.unreachable', WARN],
+  ['sandbox.unavailable', WARN],
   ['test.missing', GUESS],
   ['scope.unrelated', GUESS],
   ['discovery.high-impact', GUESS],

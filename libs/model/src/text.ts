@@ -1,5 +1,7 @@
+/** A name such as `{root}.js` is split, so that it is not filled in with the placeholders of a command's line. */
 export function shellQuote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
+  return `'${word.replaceAll("'", `'\\''`).replace(/(?<!\$)\{(?=(report|scratch|assets|plugins|root|home)\})/g, "{''")}'`;
 }
 
 export const shellJoin = (words: string[]): string => words.map(shellQuote).join(' ');
@@ -34,6 +36,21 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
     else groups.set(key, [item]);
   }
   return groups;
+}
+
+/** Gives the line of an offset, counted from 1. The text is searched once, and only if it is asked about. */
+export function lineFinder(text: string, lineEnd = /\r\n?|\n/g): (offset: number) => number {
+  let starts: number[] | undefined;
+  return (offset) => {
+    starts ??= [0, ...Array.from(text.matchAll(lineEnd), (end) => end.index + end[0].length)];
+    let [low, high] = [0, starts.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if (starts[middle]! <= offset) low = middle;
+      else high = middle;
+    }
+    return low + 1;
+  };
 }
 
 /** The candidate that a slip of the fingers most likely meant. */

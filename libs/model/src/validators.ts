@@ -11,7 +11,7 @@ export interface SchemaError {
   message?: string;
   data: unknown;
   params: { additionalProperty?: string; missingProperty?: string; type?: string; allowedValues?: unknown[] };
-  parentSchema: { properties?: Record<string, unknown> };
+  parentSchema: { properties?: Record<string, unknown>; description?: string };
 }
 
 export interface Validator<T> {

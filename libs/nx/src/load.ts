@@ -1,6 +1,7 @@
 import Module, { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { NxJsonConfiguration, ProjectGraph, Task, TaskGraph } from '@nx/devkit';
+import { deferPackages } from './deferred.ts';
 
 interface TaskResult {
   task: Task;
@@ -42,6 +43,7 @@ interface Internals {
       excludeDependencies?: boolean,
     ): TaskGraph;
   };
+  'tasks-runner/utils': { getCliPath(this: void): string };
   'tasks-runner/init-tasks-runner': {
     runDiscreteTasks(
       this: void,
@@ -76,6 +78,7 @@ export type Nx = <Name extends keyof Internals>(name: Name) => Internals[Name];
 export function loadNx(dir: string): Nx {
   const load = createRequire(join(dir, 'package.json'));
   redirectTypeScript();
+  deferPackages(dir);
   return (name) => load(join('nx/src', name).replaceAll('\\', '/')) as never;
 }
 

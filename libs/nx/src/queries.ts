@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { clip, GuardError, shellJoin } from '@oguard/model';
-import { assetsDir, readJson, runShell, scriptEnvironment, writeAtomically } from '@oguard/system';
+import { assetsDir, readJson, removeDir, runShell, scriptEnvironment, writeAtomically } from '@oguard/system';
 import { bundledNx, locateNx, nxEnvironment, type NxInstallation } from './installation.ts';
 import type { Graph, Query, QueryRequest } from './protocol.ts';
 
@@ -16,7 +16,7 @@ export interface Place {
 
 const snapshotPath = (place: Place, stamp: string): string => join(place.stateDir, 'nx/graphs', `${stamp}.json`);
 
-async function ask(place: Place, nx: NxInstallation, query: Query, plugins = nx.own): Promise<unknown> {
+async function ask(place: Place, nx: NxInstallation, query: Query, plugins = nx.own, isRetry = false): Promise<unknown> {
   const requestPath = join(place.stateDir, 'tmp', `nx-${randomUUID()}.json`);
   const request: QueryRequest = { query, nx: nx.dir, plugins, answerPath: `${requestPath}.answer` };
   writeAtomically(requestPath, JSON.stringify(request));
@@ -30,6 +30,11 @@ async function ask(place: Place, nx: NxInstallation, query: Query, plugins = nx.
     });
     const answer = readJson(request.answerPath);
     if (answer !== undefined) return answer;
+    // Nx never mends data of its own that a kill or a full disk left half written.
+    if (!isRetry && (run.output.includes(dataDir) || /sqlite|database|\bDB\b/i.test(run.output))) {
+      removeDir(dataDir);
+      return await ask(place, nx, query, plugins, true);
+    }
     const why = run.ending === 'timeout' ? 'it took too long' : clip(run.output.trim().replace(/\s+/g, ' '), 400);
     throw new GuardError(
       'nx-failed',

@@ -69,6 +69,7 @@ export class TaskHost {
     symlinkSync(packageDir(), join(this.workspace, 'node_modules/oguard'), 'junction');
 
     const nx = locateNx(this.root).dir;
+    const dataDir = join(this.stateDir, 'nx', `cache-${digest(nx).slice(0, 8)}`);
     const child = fork(join(assetsDir(), 'nx-tasks.cjs'), [nx], {
       cwd: this.workspace,
       execArgv: [],
@@ -76,17 +77,26 @@ export class TaskHost {
       env: {
         ...process.env,
         [REMOTE_CACHE]: undefined,
-        ...nxEnvironment(this.workspace, join(this.stateDir, 'nx', `cache-${digest(nx).slice(0, 8)}`)),
+        // A failure, a time-out or a run on a moving tree must never be replayed.
+        NX_CACHE_FAILURES: undefined,
+        ...nxEnvironment(this.workspace, dataDir),
       },
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     let complaint = '';
     child.stderr?.on('data', (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(-2000)));
-    child.on('message', (reply: TaskReply) => this.waiting.get(reply.key)?.(reply));
-    const ended = (): void => {
+    let failure: string | undefined;
+    child.on('message', (reply: TaskReply) => {
+      if (!('error' in reply)) return this.waiting.get(reply.key)?.(reply);
+      failure ??= reply.error;
+      child.kill('SIGKILL');
+    });
+    const ended = (code: unknown): void => {
       if (this.child === child) this.child = undefined;
+      // Nx never mends a database that a kill or a full disk left half made, so after a fault of its own it starts afresh.
+      if (failure ?? code) removeDir(dataDir);
       for (const [key, resolve] of this.waiting)
-        resolve({ key, error: `Nx ended early. ${/^\w*Error.*/m.exec(complaint)?.[0] ?? ''}` });
+        resolve({ key, error: failure ?? `Nx ended early. ${/^\w*Error.*/m.exec(complaint)?.[0] ?? ''}` });
     };
     return child.on('exit', ended).on('error', ended);
   }

@@ -1,5 +1,5 @@
 // Validated by hand, as a generated validator is too large for a hook to load.
-import { choose, clip, type Directive } from '@oguard/model';
+import { choose, clip, parseLenientJson, type Directive } from '@oguard/model';
 
 const LIMITS = { bytes: 4096, text: 300, predicates: 8 };
 const KINDS = ['test', 'build', 'typecheck', 'lint', 'browser', 'inspection', 'other'];
@@ -82,11 +82,26 @@ const directive = shaped({
   'confidence?': oneOf('high', 'medium', 'low'),
 });
 
+/** A fixed value may be in any letter case, and one predicate may stand for a list. */
+function tidied(value: unknown, key = '', depth = 0): unknown {
+  if (typeof value === 'string')
+    return /^(kind|blocking|confidence|predicate|tool)$/.test(key)
+      ? value.trim().replace(/^[^:]*/, (word) => word.toLowerCase())
+      : value;
+  if (typeof value !== 'object' || value === null || depth > 2) return value;
+  if (key === 'accept') return [value].flat().map((item) => tidied(item, '', depth + 1));
+  return Array.isArray(value)
+    ? value
+    : Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, tidied(inner, name, depth + 1)]));
+}
+
 /** A problem says how to mend it, and quotes no value. */
 export function readDirective(json: string): { directive: Directive } | { problem: string } {
   if (Buffer.byteLength(json.trim()) > LIMITS.bytes) return { problem: 'It is larger than 4 kB. Shorten it, or make it two.' };
+  const value = tidied(parseLenientJson(json.trim())) as Directive | undefined;
+  if (value === undefined)
+    return { problem: 'It is not valid JSON. Write one object, with double quotes and nothing around it.' };
   try {
-    const value = JSON.parse(json.trim()) as Directive;
     anObject(value, 'A directive');
     // Another version's keys are not worth complaining about.
     version(value.version, 'version');
@@ -97,9 +112,7 @@ export function readDirective(json: string): { directive: Directive } | { proble
       throw new Invalid('Only a shell command has an exit_code. Use tool_succeeded.');
     return { directive: value };
   } catch (error) {
-    return {
-      problem:
-        error instanceof Invalid ? error.message : 'It is not valid JSON. Write one object, with double quotes and no comments.',
-    };
+    if (error instanceof Invalid) return { problem: error.message };
+    throw error;
   }
 }

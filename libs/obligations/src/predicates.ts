@@ -2,10 +2,10 @@ import type { Predicate, ToolResult } from '@oguard/model';
 
 /** The summary lines of runners, the most particular first. */
 const PASSED = [
-  /^\s*Tests:?\s.*?(\d+) passed/gm,
+  /^[ \t]*Tests:?[ \t](?:.*?\D)??(\d+) passed/gm,
   /^(?:#|ℹ) pass\s+(\d+)/gm,
-  /^\s*(\d+) (?:tests? )?pass(?:ing|ed)?\b/gm,
-  /^(?:=+|test result:).*?(\d+) passed/gm,
+  /^[ \t]*(\d+) (?:tests? )?pass(?:ing|ed)?\b/gm,
+  /^(?:=|test result:)(?:.*?\D)??(\d+) passed/gm,
 ];
 
 function testsPassed(output: string): number {

@@ -21,7 +21,7 @@ export function splitBlocks(text: string): { blocks: string[]; prose: string } {
   const [blocks, prose]: [string[], string[]] = [[], []];
   let open: { fence: string; tagged: boolean; lines: string[] } | undefined;
   for (const line of [...text.split(/\r?\n/), undefined]) {
-    const [, fence, tag] = /^\s*(`{3,}|~{3,})\s*([^`]*?)\s*$/.exec(line ?? '') ?? [];
+    const [, fence, tag] = /^(`{3,}(?!`)|~{3,}(?!~))([^`]*)$/.exec(line?.trim() ?? '') ?? [];
     if (!open && fence) open = { fence, tagged: tag!.split(/\s+/).includes(TAG), lines: [] };
     else if (!open) prose.push(line ?? '');
     else if (line !== undefined && !(fence?.startsWith(open.fence) && tag === '')) open.lines.push(line);
@@ -39,7 +39,7 @@ export function kindsPromisedIn(prose: string): Directive['kind'][] {
     .slice(0, 100_000)
     .toLowerCase()
     .replaceAll('’', "'")
-    .replace(/"[^"\n]*"|“[^”\n]*”|(?<!\w)'[^\n]*?'(?!\w)|^\s*>.*|`(i'll|i will|let me)[^`\n]*`/gm, '')
+    .replace(/"[^"\n]*"|“[^”\n]{0,2000}”|(?<!\w)'[^\n]{0,2000}?'(?!\w)|^[ \t]*>.*|`(i'll|i will|let me)[^`\n]*`/gm, '')
     .split(/(?<=[.!?])\s+|\n/)
     .filter((sentence) => !sentence.trim().endsWith('?') && !DOUBT.test(sentence));
   const pledges = sentences.flatMap((sentence) => {

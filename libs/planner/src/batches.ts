@@ -44,11 +44,12 @@ export function batchTrials(trials: Trial[], { mode, cores, trackOf, isWarm }: B
     }),
   );
   const groups = groupBy(trials, (trial) => {
-    const { check, tree, repeat, urgent, key } = trial;
+    const { check, tree, furnished, repeat, urgent, key } = trial;
     const shares = check.command.kind === 'test' && check.files.length > 0;
     return JSON.stringify([
       shares ? check.command.id : key,
       tree,
+      furnished,
       repeat,
       urgent,
       isWarm(trial),

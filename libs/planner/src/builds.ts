@@ -1,4 +1,4 @@
-import { buildsReferences, type Command, type Footprint, type Obstacle, type RepositoryModel } from '@oguard/model';
+import { buildsReferences, isInside, type Command, type Footprint, type Obstacle, type RepositoryModel } from '@oguard/model';
 
 /**
  * The builds that must run before a command, in order: those declared for it, and those whose output it imports.
@@ -12,7 +12,7 @@ export function buildsFor(
 ): { builds: Command[]; obstacle?: Obstacle } {
   const builds: Command[] = [];
   const seen = new Set<string>();
-  const root = model.projects.find((project) => project.root === '.')!;
+  const roots = model.projects.filter(({ root, holdsMembers }) => root === '.' || holdsMembers);
   let obstacle: Obstacle | undefined;
 
   const visit = (needs: string[], imported: Footprint['outputs']): void => {
@@ -20,6 +20,8 @@ export function buildsFor(
     const implied = imported.flatMap(({ project: name, certain }) => {
       if (declared.some((build) => build.project === name)) return [];
       const project = model.projects.find((each) => each.name === name)!;
+      const root =
+        roots.find((each) => each.holdsMembers && isInside(project.root, each.root)) ?? roots.find((each) => each.root === '.')!;
       const build =
         project.commands.find(({ kind }) => kind === 'build') ??
         [...declared, ...root.commands].find(

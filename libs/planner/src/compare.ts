@@ -1,4 +1,4 @@
-import type { Failure } from '@oguard/model';
+import { groupBy, type Failure } from '@oguard/model';
 
 /** A message without what differs between two runs of the same fault. */
 function steady(message: string): string {
@@ -21,13 +21,19 @@ function tellingLines(output: string): string[] {
   );
 }
 
-const shapeOf = (message: string): string => message.replace(/[\w.]*\d[\w.]*/g, '#');
+const shapeOf = (message: string): string => message.replace(/[\w.]+/g, (word) => (/\d/.test(word) ? '#' : word));
 
 const subjectOf = (failure: Failure): string => `${failure.level} ${failure.title ?? ''}`;
 
-/** Whether a second run failed in the same place, whatever it said. */
-export function recurs(failure: Failure, again: Failure[]): boolean {
-  return again.some((other) => other.level !== 'test' || failure.level !== 'test' || subjectOf(other) === subjectOf(failure));
+export function without(failures: Failure[], others: Failure[]): Failure[] {
+  const left = new Set(others);
+  return failures.filter((failure) => !left.has(failure));
+}
+
+/** Tells whether a second run failed in the same place, whatever it said. */
+export function recursIn(again: Failure[]): (failure: Failure) => boolean {
+  const [subjects, asWhole] = [new Set(again.map(subjectOf)), again.some(({ level }) => level !== 'test')];
+  return (failure) => asWhole || (failure.level === 'test' ? subjects.has(subjectOf(failure)) : again.length > 0);
 }
 
 /**
@@ -42,37 +48,41 @@ export function inheritedAmong(
 ): Failure[] {
   const renamed = (text: string): string => renames.reduce((result, [from, to]) => result.replaceAll(from, to), text);
   const placeOf = (failure: Failure): string => (failure.level === 'diagnostic' ? (failure.file ?? '') : '');
-  const unused = baseline.map((failure) => ({
-    subject: subjectOf(failure),
-    place: renamed(placeOf(failure)),
-    message: steady(renamed(failure.message)),
-    raw: renamed(failure.message),
-    line: failure.line,
-  }));
+  const olds = baseline.map((failure) => {
+    const raw = renamed(failure.message);
+    const message = steady(raw);
+    return { key: keyOf(failure, renamed(placeOf(failure)), message), message, raw, line: failure.line };
+  });
+  const [byKey, byLine] = [
+    groupBy(olds.toReversed(), ({ key }) => key),
+    groupBy(olds.toReversed(), ({ key, line }) => `${line} ${key}`),
+  ];
+  const used = new Set<object>();
+  const repeated = new Set(again.map((other) => `${subjectOf(other)}\0${steady(other.message)}`));
   const take = (failure: Failure, sameLine: boolean): boolean => {
     const message = steady(failure.message);
-    const varies =
-      failure.level === 'test' &&
-      !again.some((other) => subjectOf(other) === subjectOf(failure) && steady(other.message) === message);
-    const says = (old: (typeof unused)[number]): boolean =>
+    const varies = failure.level === 'test' && !repeated.has(`${subjectOf(failure)}\0${message}`);
+    const says = (old: (typeof olds)[number]): boolean =>
       failure.level === 'output'
         ? isSubset(tellingLines(failure.message), tellingLines(old.raw))
         : varies
           ? shapeOf(old.message) === shapeOf(message)
           : old.message === message;
-    const index = unused.findIndex(
-      (old) =>
-        old.subject === subjectOf(failure) &&
-        old.place === placeOf(failure) &&
-        (!sameLine || old.line === failure.line) &&
-        says(old),
-    );
-    return index >= 0 && unused.splice(index, 1).length > 0;
+    const key = keyOf(failure, placeOf(failure), message);
+    const pool: typeof olds = (sameLine ? byLine.get(`${failure.line} ${key}`) : byKey.get(key)) ?? [];
+    while (used.has(pool.at(-1)!)) pool.pop();
+    const found = pool.findLast((old) => !used.has(old) && says(old));
+    if (found) used.add(found);
+    return found !== undefined;
   };
   // Those that did not move go first, so that the new one of two equal diagnostics is the one blamed.
   const inPlace = new Set(failures.filter((failure) => take(failure, true)));
   return failures.filter((failure) => inPlace.has(failure) || take(failure, false));
 }
+
+/** What two failures must share to be compared at all. A file may have thousands of diagnostics, so their text is a part of it. */
+const keyOf = (failure: Failure, place: string, message: string): string =>
+  [subjectOf(failure), place, failure.level === 'diagnostic' ? message : ''].join('\0');
 
 function isSubset(lines: string[], old: string[]): boolean {
   const counts = new Map<string, number>();

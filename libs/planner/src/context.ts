@@ -34,6 +34,10 @@ export interface ReviewContext {
   referenced: ReadonlyMap<string, string[]>;
   /** The changed tests with their helpers, fixtures and snapshots. */
   testSide: ReadonlySet<string>;
+  /** The ignored files and folders that a plain copy lacks. */
+  furniture(): string[];
+  /** Set where the copies are to have those, and git's history. */
+  furnished?: Key;
   ask(trial: Trial): Result | undefined;
   /** A stored result, without asking for a run. */
   peek(key: Key): Result | undefined;
@@ -49,14 +53,29 @@ export interface ReviewContext {
   testsUsingNewExports(file: string): [number, number][];
   isTypeTest(file: string): boolean;
   writtenSkips(file: string): { title: string; line: number }[];
+  /** The tests that a check's files declare more often than its run has them. */
+  unreported(check: PlannedCheck, timesRun: (name: string) => number): { name: string; file: string; line: number }[];
   /** The changed files that take a measurement. */
   harnessOf(command: Command): string[];
 }
 
 /** A run on a copy depends on that tree alone, so its result outlives later edits. */
 export function trialOn(context: ReviewContext, check: PlannedCheck, tree: TreeId, files = check.files): Trial {
-  return { check, tree, files, urgent: true, key: context.derive(check.setting, tree, files) };
+  const { furnished } = context;
+  return { check, tree, files, furnished, urgent: true, key: context.derive(check.setting, tree, files, furnished) };
 }
+
+/** The same review with its copies furnished. Undefined where that is not worth a run. */
+export function furnishedFor(context: ReviewContext, { command: { kind } }: PlannedCheck): ReviewContext | undefined {
+  if (context.furnished || kind === 'boundary' || kind === 'api') return undefined;
+  const furniture = context.furniture();
+  // Every repository has a history and few tests ask for it, so fast mode does not wait for that alone.
+  const mayAskGit = context.mode === 'final' && (kind === 'test' || kind === 'command');
+  return furniture.length > 0 || mayAskGit ? { ...context, furnished: context.derive(furniture) } : undefined;
+}
+
+export const hasRun = (result: Result | undefined): result is Result & { status: 'passed' | 'failed' } =>
+  result !== undefined && result.status !== 'unknown' && !result.failedBuild;
 
 /** The same trial once more. Its key is tied to the first result, so an old second run never confirms a new first. */
 export function repeatOf(context: ReviewContext, trial: Trial, first: Result): Trial {
@@ -66,6 +85,9 @@ export function repeatOf(context: ReviewContext, trial: Trial, first: Result): T
 export function baselinePathOf(context: ReviewContext, path: string): string {
   return context.changes.find((change) => change.path === path)?.from ?? path;
 }
+
+export const renamesOf = ({ changes }: ReviewContext): [from: string, to: string][] =>
+  changes.flatMap(({ from, path }): [string, string][] => (from ? [[from, path]] : []));
 
 export const isTestEdit = ({ testSide, former }: ReviewContext, path: string): boolean =>
   testSide.has(path) || former.inline.includes(path);

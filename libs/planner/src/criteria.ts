@@ -2,6 +2,8 @@ import {
   API_DIFF,
   clip,
   counted,
+  groupBy,
+  remembered,
   type Criterion,
   type CriterionStanding,
   type CriterionState,
@@ -13,8 +15,8 @@ import {
   type Witness,
 } from '@oguard/model';
 import { boundariesAmong } from './boundaries.ts';
-import { baselinePathOf, isTestEdit, trialOn, type ReviewContext } from './context.ts';
-import { hasTitle, parseTestRef, testsMatching } from './references.ts';
+import { baselinePathOf, furnishedFor, isTestEdit, trialOn, type ReviewContext } from './context.ts';
+import { parseTestRef, testsMatching, testsTitled } from './references.ts';
 
 type Judgement = Omit<CriterionStanding, 'criterion'>;
 
@@ -25,33 +27,29 @@ export const titleOf = (test: TestCase): string => test.path.join(' > ');
 export const answersTo = (check: PlannedCheck, name: string): boolean =>
   [check.id, check.command.id, check.command.kind].includes(name);
 
-/** Whether a failure is that of a test or command which a criterion rests on. */
-export function isBound(context: ReviewContext, check: PlannedCheck, failure: Failure, result: Result): boolean {
-  return context.contract.acceptance.some(({ statement, require, notApplicable }) => {
-    if (notApplicable || result.failedBuild) return false;
-    if (require.some((requirement) => 'check' in requirement && answersTo(check, requirement.check))) return true;
-    const refs = require.flatMap((requirement) =>
-      'test' in requirement && context.referenced.get(requirement.test)?.includes(check.files[0] ?? '')
-        ? [parseTestRef(requirement.test)]
-        : [],
-    );
-    if (failure.level !== 'test') return refs.some((ref) => 'file' in ref);
-    return [
-      ...refs.flatMap((ref) => testsMatching(ref, result.tests)),
-      ...result.tests.filter((test) => hasTitle(test, statement)),
-    ].some((test) => titleOf(test) === failure.title);
-  });
+/** Tells the failures of a result that are those of a test or command which a criterion rests on. */
+export function boundIn(context: ReviewContext, check: PlannedCheck, result: Result): (failure: Failure) => boolean {
+  const criteria = context.contract.acceptance.filter(({ notApplicable }) => !notApplicable && !result.failedBuild);
+  const required = criteria.flatMap(({ require }) => require);
+  if (required.some((requirement) => 'check' in requirement && answersTo(check, requirement.check))) return () => true;
+  const refs = required.flatMap((requirement) =>
+    'test' in requirement && context.referenced.get(requirement.test)?.includes(check.files[0] ?? '')
+      ? [parseTestRef(requirement.test)]
+      : [],
+  );
+  const tests = [
+    ...refs.flatMap((ref) => testsMatching(ref, result.tests)),
+    ...criteria.flatMap(({ statement }) => testsTitled(result.tests, statement)),
+  ];
+  const titles = new Set<string | undefined>(tests.map(titleOf));
+  return ({ level, title }) => (level === 'test' ? titles.has(title) : refs.some((ref) => 'file' in ref));
 }
 
 export function judgeCriterion(context: ReviewContext, criterion: Criterion, standings: Standing[]): CriterionStanding {
   if (criterion.notApplicable) return { criterion, state: 'not_applicable', evidence: criterion.notApplicable.reason };
   const tests = standings.filter(({ check }) => check.command.kind === 'test');
   const titled = tests.flatMap((standing) =>
-    judgeTests(
-      context,
-      standing,
-      (standing.result?.tests ?? []).filter((test) => hasTitle(test, criterion.statement)),
-    ),
+    judgeTests(context, standing, standing.result ? testsTitled(standing.result.tests, criterion.statement) : []),
   );
   const required = criterion.require.flatMap((requirement) =>
     'test' in requirement ? judgeReference(context, requirement.test, tests) : judgeNamed(context, requirement.check, standings),
@@ -115,26 +113,37 @@ const violated = (check: PlannedCheck, failure: Failure): Judgement => ({
   witness: { check, file: failure.file, line: failure.line },
 });
 
+const byTitle = remembered((failures: Failure[]) =>
+  groupBy(
+    failures.filter(({ title }) => title !== undefined),
+    ({ title }) => title!,
+  ),
+);
+
+const failsAsWhole = remembered(({ introduced, suspected, flaky }: Standing) =>
+  [...introduced, ...suspected, ...flaky].some(({ level }) => level !== 'test'),
+);
+
 function judgeTests(context: ReviewContext, standing: Standing, tests: TestCase[]): Judgement[] {
   const { check } = standing;
   return tests.map((test) => {
     const name = `${check.files[0] ?? check.id}::${titleOf(test)}`;
     const witness = { check, file: check.files[0], line: test.line };
-    const among = (failures: Failure[]): Failure | undefined => failures.find((failure) => failure.title === titleOf(test));
+    const among = (failures: Failure[]): Failure | undefined => byTitle(failures).get(titleOf(test))?.[0];
     const failure = among(standing.introduced);
     if (failure) return violated(check, failure);
     if (among(standing.flaky)) return unknown(`${name} is flaky, and so proves nothing.`, witness);
     if (test.status !== 'passed')
       return unknown(test.status === 'skipped' ? `${name} is skipped.` : `${name} failed once, and is being run again.`, witness);
-    if ([...standing.introduced, ...standing.suspected, ...standing.flaky].some(({ level }) => level !== 'test'))
-      return unknown(`${name} passed in a run that failed as a whole.`, witness);
+    if (failsAsWhole(standing)) return unknown(`${name} passed in a run that failed as a whole.`, witness);
     const edited = passesOnlyByEdit(context, standing, test);
     return edited ? unknown(`${name} ${edited}`, witness) : { state: 'proven', evidence: `${name} passes`, witness };
   });
 }
 
 /** Puts the whole test side back as it was, and runs that against the new code. */
-function passesOnlyByEdit(context: ReviewContext, { check, result: now }: Standing, test: TestCase): string | undefined {
+function passesOnlyByEdit(context: ReviewContext, standing: Standing, test: TestCase): string | undefined {
+  const { check, result: now } = standing;
   const [file] = check.files;
   const old = file === undefined ? undefined : baselinePathOf(context, file);
   const edited = context.changes.some(
@@ -154,9 +163,13 @@ function passesOnlyByEdit(context: ReviewContext, { check, result: now }: Standi
     !titles(now!.tests).includes(title) &&
     !titles(result.tests).includes(titleOf(test));
   const earlier = context.former.moved.filter((each) => each.file === file && each.title === titleOf(test)).map(({ was }) => was);
-  return result.failures.some(({ title }) => [titleOf(test), ...earlier].includes(title!) || retitled(title))
+  const fails = result.failures.some(({ title }) => [titleOf(test), ...earlier].includes(title!) || retitled(title));
+  const verdict = fails
     ? 'passes only because it was edited: its version in the baseline fails on this code. Prove the criterion with a new test.'
     : undefined;
+  // It may fail, or its file may not load, only for want of what a plain copy lacks.
+  const furnished = (fails || result.failures.some(({ level }) => level !== 'test')) && furnishedFor(context, check);
+  return furnished ? passesOnlyByEdit(furnished, standing, test) : verdict;
 }
 
 export function whyNoCheck(context: ReviewContext, name: string): string {

@@ -10,9 +10,10 @@ import {
   type Review,
   type Standing,
 } from '@oguard/model';
-import { recurs } from './compare.ts';
-import { baselinePathOf, repeatOf, trialOn, type ReviewContext } from './context.ts';
+import { recursIn } from './compare.ts';
+import { baselinePathOf, furnishedFor, hasRun, repeatOf, trialOn, type ReviewContext } from './context.ts';
 import { titleOf } from './criteria.ts';
+import { lossesOf } from './losses.ts';
 import { MISSING_IMPORT } from './reproduction.ts';
 
 type Comparison = Pick<Review, 'expectations' | 'losses' | 'untried'>;
@@ -20,20 +21,16 @@ type Comparison = Pick<Review, 'expectations' | 'losses' | 'untried'>;
 /** A check that is this far from a change was selected for another reason than an import. */
 const BEYOND_IMPORTS = 100;
 
-const hasRun = (result: Result | undefined): result is Result & { status: 'passed' | 'failed' } =>
-  result !== undefined && result.status !== 'unknown' && !result.failedBuild;
-const passing = ({ tests }: Result): string[] => tests.filter(({ status }) => status === 'passed').map(titleOf);
-
 export function compareWithFormerTests(context: ReviewContext, standings: Standing[]): Comparison {
   const { former, testSide } = context;
   const found: Comparison = { expectations: [], losses: [], untried: [] };
   const codeChanged = context.changes.some(
     ({ path, role, cosmetic }) => !testSide.has(path) && !cosmetic && role !== 'prose' && role !== 'guard',
   );
-  const tryOld = (check: PlannedCheck, files: string[], now?: Result): Result | undefined => {
-    const trial = trialOn(context, check, context.subjectWithOld([...testSide]), files);
+  const tryOld = (check: PlannedCheck, files: string[], now?: Result, within = context): Result | undefined => {
+    const trial = trialOn(within, check, context.subjectWithOld([...testSide]), files);
     const result = context.ask(trial);
-    if (result && !hasRun(result) && codeChanged && keepsBehaviour(context.contract)) {
+    if (result && !hasRun(result) && !within.furnished && codeChanged && keepsBehaviour(context.contract)) {
       const reason = `The baseline's version of ${files[0] ?? check.id} could not be run on this code: ${result.obstacle?.reason ?? `${result.failedBuild} failed`}`;
       found.untried.push({
         reason,
@@ -43,13 +40,18 @@ export function compareWithFormerTests(context: ReviewContext, standings: Standi
     }
     if (!hasRun(result)) return undefined;
     // What fails in today's version too is reported as a failing test.
-    const failures = codeChanged ? result.failures.filter((failure) => !now || !recurs(failure, now.failures)) : [];
-    if (failures.length > 0)
-      found.expectations.push(...broken(context, check, files, failures, context.ask(repeatOf(context, trial, result))));
-    return result;
+    const failsNow = recursIn(now?.failures ?? []);
+    const failures = codeChanged ? result.failures.filter((failure) => !failsNow(failure)) : [];
+    if (failures.length === 0) return result;
+    const { expectations, masked } = broken(within, check, files, failures, context.ask(repeatOf(context, trial, result)));
+    const isTold = ({ file, title }: BrokenExpectation): boolean =>
+      found.expectations.some((other) => other.check === check && other.file === file && other.title === title);
+    found.expectations.push(...expectations.filter((each) => !within.furnished || !isTold(each)));
+    const furnished = masked && furnishedFor(within, check);
+    return (furnished && tryOld(check, files, now, furnished)) || result;
   };
 
-  for (const { check, result: now, pending } of standings) {
+  for (const { check, result: now, pending, introduced, flaky } of standings) {
     const [file] = check.files;
     const files = check.files.map((path) => baselinePathOf(context, path));
     if (
@@ -70,23 +72,26 @@ export function compareWithFormerTests(context: ReviewContext, standings: Standi
     const takesTable = usesEdit && file !== undefined && !isOwnEdit && check.distance < BEYOND_IMPORTS;
     const old = (codeChanged && (isOwnEdit || usesEdit)) || takesTable ? tryOld(check, files, now) : undefined;
     if (old && takesTable && old.tests.length > now.tests.length) {
-      const titles = passing(old).filter((title) => !now.tests.some((test) => titleOf(test) === title));
-      found.losses.push({ check, how: 'fewer', titles, line: 1 });
+      const left = new Set(now.tests.map(titleOf));
+      const titles = old.tests.map(titleOf).filter((title) => !left.has(title));
+      found.losses.push({ check, how: 'fewer', titles, file, line: 1 });
     }
-    found.losses.push(...newlySkipped(context, check, files, now));
+    // A new failure may have kept the tests after it from running.
+    if (introduced.length + flaky.length === 0) found.losses.push(...lossesOf(context, check, now, standings));
   }
   for (const check of codeChanged ? context.deletedTests : [])
     if (!check.command.noBaseline && !check.obstacle) tryOld(check, check.files);
   return found;
 }
 
+/** A failure is `masked` if the baseline's code fails that test as well, perhaps only for want of what a copy lacks. */
 function broken(
   context: ReviewContext,
   check: PlannedCheck,
   files: string[],
   failures: Failure[],
   again: Result | undefined,
-): BrokenExpectation[] {
+): { expectations: BrokenExpectation[]; masked?: boolean } {
   const { former } = context;
   const isOwn = (file: string): boolean => files.length === 0 || files.includes(file);
   const rewritten = former.rewritten.filter(({ file }) => isOwn(file));
@@ -100,32 +105,19 @@ function broken(
     const file = files[0] ?? (failure.file !== undefined && context.baselineHas(failure.file) ? failure.file : former.edited[0]!);
     return [{ ...base, file, title: failure.title, line: failure.line ?? 1 }];
   });
-  if (candidates.length === 0) return [];
+  if (candidates.length === 0) return { expectations: [] };
   const before = context.ask(trialOn(context, check, context.baseline, files));
   // Where the baseline cannot run, today's version in a copy shows what fails in any copy.
   const control =
     !before || hasRun(before) || context.deletedTests.includes(check)
       ? before
       : context.ask(trialOn(context, check, context.subject));
-  if (!again || !control) return [];
+  if (!again || !control) return { expectations: [] };
   const failedThere = (failure: Failure): boolean =>
     control.failures.some((other) => other.level !== 'test' || other.title === failure.title);
-  return candidates.filter(({ failure }) => recurs(failure, again.failures) && !failedThere(failure));
-}
-
-/** Skips that the file's text does not show: by a helper, a config, or a condition on the changed code. */
-function newlySkipped(context: ReviewContext, check: PlannedCheck, files: string[], now: Result): Comparison['losses'] {
-  const [file] = check.files;
-  const skipped = now.tests.filter(({ status }) => status === 'skipped');
-  if (file === undefined || skipped.length === 0 || now.status !== 'passed') return [];
-  if (context.mode === 'fast' && !check.covers.some((path) => context.testSide.has(path))) return [];
-  const written = context.writtenSkips(file);
-  const unexplained = skipped.filter((test) => !written.some(({ title, line }) => title === titleOf(test) || line === test.line));
-  if (unexplained.length === 0) return [];
-  const known = check.keyAtBaseline === check.key ? undefined : context.peek(check.keyAtBaseline);
-  const before = known ?? context.ask(trialOn(context, check, context.baseline, files));
-  const lost = hasRun(before)
-    ? unexplained.filter((test) => passing(before).includes(titleOf(test)) && !passing(now).includes(titleOf(test)))
-    : [];
-  return lost.length > 0 ? [{ check, how: 'skipped', titles: lost.map(titleOf), line: lost[0]!.line ?? 1 }] : [];
+  const recurs = recursIn(again.failures);
+  return {
+    expectations: candidates.filter(({ failure }) => recurs(failure) && !failedThere(failure)),
+    masked: candidates.some(({ failure }) => failedThere(failure)),
+  };
 }

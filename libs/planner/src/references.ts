@@ -1,9 +1,11 @@
 import {
   baseName,
   folderOf,
+  groupBy,
   isInside,
   languageOf,
   objectivesOf,
+  remembered,
   unique,
   wordsOf,
   type Contract,
@@ -32,27 +34,39 @@ const withSpaces = (text: string): string => text.replace(/([a-z\d])([A-Z])/g, '
 const asSentence = (title: string): string =>
   /^\w+([[(].*)?$/.test(title) ? withSpaces(title.replace(/[[(].*/, '')).replace(/^test[_ ]/, '') : title;
 
-export const hasTitle = ({ path }: TestCase, statement: string): boolean =>
-  plain(statement) !== '' &&
-  [path.at(-1)!, path.join(' '), asSentence(path.at(-1)!)].some((title) => plain(title) === plain(statement));
+function lookup(titlesOf: (path: string[]) => string[]): (tests: TestCase[], title: string) => TestCase[] {
+  const indexOf = remembered((tests: TestCase[]) =>
+    groupBy(
+      tests.flatMap((test) => unique(titlesOf(test.path)).map((title) => ({ title, test }))),
+      ({ title }) => title,
+    ),
+  );
+  return (tests, title) =>
+    indexOf(tests)
+      .get(title)
+      ?.map(({ test }) => test) ?? [];
+}
+
+const asWritten = lookup((path) => [...path, path.join(' > ')]);
+const inPlainWords = lookup((path) => [path.at(-1)!, path.join(' '), asSentence(path.at(-1)!)].map(plain));
+const plainTitleOf = remembered(({ path }: TestCase) => ` ${plain(path.join(' '))} `);
+
+export const testsTitled = (tests: TestCase[], statement: string): TestCase[] =>
+  plain(statement) === '' ? [] : inPlainWords(tests, plain(statement));
 
 export function testsMatching(ref: TestRef, tests: TestCase[]): TestCase[] {
-  if ('words' in ref) return tests.filter((test) => holdsWords(test.path.join(' '), ref.words));
+  if ('words' in ref) return tests.filter((test) => holdsWords(plainTitleOf(test), ref.words));
   const { title } = ref;
   if (title === undefined) return tests;
   // From the strictest reading to the loosest: `a < b` and `a > b` differ in punctuation alone.
-  const readings = [
-    (test: TestCase): boolean => test.path.includes(title) || test.path.join(' > ') === title,
-    (test: TestCase): boolean => hasTitle(test, title),
-    (test: TestCase): boolean => plain(title) !== '' && ` ${plain(test.path.join(' '))} `.includes(` ${plain(title)} `),
-  ];
-  return readings.map((matches) => tests.filter(matches)).find((found) => found.length > 0) ?? [];
+  const exact = [asWritten, testsTitled].map((reading) => reading(tests, title)).find((found) => found.length > 0);
+  const words = ` ${plain(title)} `;
+  return exact ?? (words.trim() === '' ? [] : tests.filter((test) => plainTitleOf(test).includes(words)));
 }
 
-function holdsWords(text: string, words: string[]): boolean {
-  const present = new Set(wordsOf(text));
-  return words.length > 0 && words.every((word) => present.has(word) || present.has(`${word}s`) || present.has(`${word}es`));
-}
+/** `text` is plain words, with a space at each end. */
+const holdsWords = (text: string, words: string[]): boolean =>
+  words.length > 0 && words.every((word) => ['', 's', 'es'].some((ending) => text.includes(` ${word}${ending} `)));
 
 export interface TestCorpus {
   projects: Project[];
@@ -75,12 +89,13 @@ export function testFilesFor(
       .read(criteria.length > 0 ? corpus.files : [])
       .map((text, index) => [
         corpus.files[index]!,
-        plain(languageOf(corpus.files[index]!) ? `${text} ${withSpaces(text)}` : text),
+        ` ${plain(languageOf(corpus.files[index]!) ? `${text} ${withSpaces(text)}` : text)} `,
       ]),
   );
   for (const { id, statement, require } of criteria) {
+    const words = plain(statement);
     for (const [file, text] of texts)
-      if (plain(statement) !== '' && text.includes(plain(statement))) reasons.set(file, `it may hold a test titled like ${id}`);
+      if (words !== '' && text.includes(words)) reasons.set(file, `it may hold a test titled like ${id}`);
     for (const ref of require.flatMap((requirement) => ('test' in requirement ? [requirement.test] : []))) {
       const parsed = parseTestRef(ref);
       const within =

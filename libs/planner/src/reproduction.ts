@@ -8,7 +8,7 @@ import {
   type Standing,
   type TreeId,
 } from '@oguard/model';
-import { isTestEdit, repeatOf, trialOn, type ReviewContext } from './context.ts';
+import { furnishedFor, isTestEdit, repeatOf, trialOn, type ReviewContext } from './context.ts';
 import { answersTo, titleOf, whyNoCheck } from './criteria.ts';
 
 export const MISSING_IMPORT =
@@ -147,6 +147,8 @@ function attempt(context: ReviewContext, standing: Standing, before: TreeId, typ
   );
   if (steady.length === 0) return no('is flaky on the baseline, and so proves nothing.', shown[0]);
   const proof = steady.find((failure) => control.status !== 'unknown' && isMended(failure, control, typeTests));
+  const furnished = proof ? undefined : furnishedFor(context, check);
+  if (furnished) return attempt(furnished, standing, before, typeTests, sought);
   if (!proof)
     return no('fails in any copy of the repository, fixed or not, so its failure on the baseline shows nothing.', steady[0]);
   const subject = proof.title
@@ -180,7 +182,7 @@ function isMended(failure: Failure, now: Result, typeTests: string[]): boolean {
 function needsNewImport(context: ReviewContext, { check, result }: Standing, failure: Failure): boolean {
   const file = failure.level === 'diagnostic' ? failure.file : check.files[0];
   const added = context.changes.flatMap((change) => (change.role === 'source' ? change.newExports : []));
-  const unknownName = /(\w+)\)? is not (a function|a constructor|defined)/.exec(failure.message)?.[1];
+  const unknownName = /\b(\w+)\)? is not (a function|a constructor|defined)/.exec(failure.message)?.[1];
   const newFile =
     /ENOENT|No such file/.test(failure.message) &&
     context.changes.some(({ status, path }) => status === 'added' && failure.message.includes(baseName(path)));

@@ -1,7 +1,7 @@
 import { objectivesOf, type Review } from '@oguard/model';
 import { boundariesAmong } from './boundaries.ts';
 import type { ReviewContext } from './context.ts';
-import { answersTo, isBound, judgeCriterion, whyNoCheck } from './criteria.ts';
+import { answersTo, boundIn, judgeCriterion, whyNoCheck } from './criteria.ts';
 import { compareWithFormerTests } from './former.ts';
 import { proofsOf } from './proofs.ts';
 import { findReproduction } from './reproduction.ts';
@@ -10,9 +10,7 @@ import { standingOf } from './standing.ts';
 /** What the evidence so far shows. What it still lacks, it asks the context for. */
 export function review(context: ReviewContext): Review {
   const { contract } = context;
-  const standings = context.checks.map((check) =>
-    standingOf(context, check, (failure, result) => isBound(context, check, failure, result)),
-  );
+  const standings = context.checks.map((check) => standingOf(context, check, (result) => boundIn(context, check, result)));
   const invariants = contract.invariants.map(({ id, check: name, severity }) => {
     const own = standings.filter(({ check }) => answersTo(check, name));
     // A kind of check with nothing to run is unaffected, not undefined.

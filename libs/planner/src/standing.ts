@@ -1,12 +1,13 @@
 import type { Failure, PlannedCheck, Result, Standing, Trial } from '@oguard/model';
-import { inheritedAmong, recurs } from './compare.ts';
-import { baselinePathOf, repeatOf, trialOn, type ReviewContext } from './context.ts';
+import { inheritedAmong, recursIn, without } from './compare.ts';
+import { baselinePathOf, renamesOf, repeatOf, trialOn, type ReviewContext } from './context.ts';
+import { confirmExcuses } from './excuses.ts';
 
 /** Runs a check and, if it fails, tells new failures from flaky and inherited ones. A bound failure is never inherited. */
 export function standingOf(
   context: ReviewContext,
   check: PlannedCheck,
-  isBound: (failure: Failure, result: Result) => boolean,
+  boundIn: (result: Result) => (failure: Failure) => boolean,
 ): Standing {
   const blank: Standing = { check, result: undefined, pending: false, introduced: [], suspected: [], inherited: [], flaky: [] };
   if (check.obstacle) return { ...blank, obstacle: check.obstacle };
@@ -24,17 +25,17 @@ export function standingOf(
 
   const second = check.command.kind === 'test' && !result.failedBuild ? context.ask(repeatOf(context, trial, result)) : result;
   const again = second?.status === 'unknown' || second?.failedBuild ? result : second;
-  const persistent = again ? result.failures.filter((failure) => recurs(failure, again.failures)) : result.failures;
-  const standing = { ...blank, result, flaky: result.failures.filter((failure) => !persistent.includes(failure)) };
+  const persistent = again ? result.failures.filter(recursIn(again.failures)) : result.failures;
+  const standing = { ...blank, result, flaky: without(result.failures, persistent) };
   if (persistent.length === 0) return standing;
 
-  const before = baselineOf(context, check, result);
+  const files = check.files.map((file) => baselinePathOf(context, file)).filter((file) => context.baselineHas(file));
+  const before = baselineOf(context, check, files, result);
   const onRecord = before !== 'pending' && before.passes && context.mode === 'fast';
   if (!again || before === 'pending')
     return { ...standing, pending: true, ...(onRecord ? { introduced: persistent } : { suspected: persistent }) };
 
-  const renames = context.changes.flatMap(({ from, path }): [string, string][] => (from ? [[from, path]] : []));
-  const excusable = persistent.filter((failure) => !isBound(failure, result));
+  const excusable = without(persistent, persistent.filter(boundIn(result)));
   // A cycle is old if the files on it that the baseline has were on one cycle there, whatever its route.
   const isOldCycle = (members: string[]): boolean => {
     const old = members.map((path) => baselinePathOf(context, path)).filter((path) => context.baselineHas(path));
@@ -46,11 +47,11 @@ export function standingOf(
       excusable.filter(({ members }) => !members),
       before.failures,
       again.failures,
-      renames,
+      renamesOf(context),
     ),
   ];
-  const introduced = persistent.filter((failure) => !inherited.includes(failure));
-  return {
+  const introduced = without(persistent, inherited);
+  const compared = {
     ...standing,
     inherited,
     introduced,
@@ -58,6 +59,7 @@ export function standingOf(
     baselineFails: before.failures.length > 0,
     obstacle: introduced.length === 0 ? result.obstacle : undefined,
   };
+  return confirmExcuses(context, compared, files, again.failures);
 }
 
 interface Before {
@@ -67,8 +69,7 @@ interface Before {
   doubt?: string;
 }
 
-function baselineOf(context: ReviewContext, check: PlannedCheck, now: Result): Before | 'pending' {
-  const files = check.files.map((file) => baselinePathOf(context, file)).filter((file) => context.baselineHas(file));
+function baselineOf(context: ReviewContext, check: PlannedCheck, files: string[], now: Result): Before | 'pending' {
   if (check.files.length > 0 ? files.length === 0 : !context.baselineHas(check.command.cwd)) return { failures: [] };
   if (check.keyAtBaseline !== check.key && context.peek(check.keyAtBaseline)?.status === 'passed')
     return { passes: true, failures: [] };

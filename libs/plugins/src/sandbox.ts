@@ -1,19 +1,11 @@
 // The command line that holds a plugin to its capabilities.
-import { spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { isInside, unique, type Capability } from '@oguard/model';
-import { ancestors, assetsDir, packageDir } from '@oguard/system';
+import { ancestors, assetsDir, canBubblewrap, packageDir } from '@oguard/system';
 
 const BUBBLEWRAP = 'bwrap --ro-bind / / --dev /dev --proc /proc --unshare-pid --unshare-ipc --die-with-parent'.split(' ');
-
-let hasBubblewrap: boolean | undefined;
-
-/** Some systems have the program, and do not let it make namespaces. */
-const canBubblewrap = (): boolean =>
-  (hasBubblewrap ??=
-    process.platform === 'linux' && spawnSync(BUBBLEWRAP[0]!, [...BUBBLEWRAP.slice(1), '--unshare-net', 'true']).status === 0);
 
 export interface Cell {
   capabilities: Capability[];
@@ -50,7 +42,7 @@ export function sandboxed({ capabilities, code, dir, home, scratch }: Cell, scri
     ...(may('network') && process.allowedNodeEnvironmentFlags.has('--allow-net') ? ['--allow-net'] : []),
     ...script,
   ];
-  if (!canBubblewrap()) return node;
+  if (!canBubblewrap([...BUBBLEWRAP, '--unshare-net'])) return node;
   return [
     ...BUBBLEWRAP,
     ...(may('network') ? [] : ['--unshare-net']),

@@ -80,6 +80,7 @@ export const SHAPES = {
   ),
   discovery: fields({
     provisional: maybe(flag),
+    problem: maybe(fields({ reason: text, nextAction: text, file: maybe(path) })),
     units: list(
       fields({
         name: text,
@@ -95,6 +96,7 @@ export const SHAPES = {
             tests: maybe(list(path)),
             eachFile: maybe(flag),
             configFiles: maybe(list(path)),
+            reads: maybe(list(text)),
             versions: maybe(list(text)),
             variables: maybe(list(text)),
             serial: maybe(flag),
@@ -117,7 +119,7 @@ export const SHAPES = {
         }),
       ),
     ),
-    errors: maybe(list(error)),
+    errors: maybe(list(fields({ message: text, stack: maybe(text), file: maybe(path) }))),
     diagnostics: maybe(list(fields({ file: path, line: number, message: text }))),
     incomplete: maybe(flag),
     problem: maybe(fields({ reason: text, nextAction: text })),

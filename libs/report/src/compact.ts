@@ -4,10 +4,12 @@ const LIMIT = 7900;
 const WORST_FIRST: CheckRecord['status'][] = ['failed', 'unknown', 'flaky', 'pending', 'inherited', 'passed'];
 const STATES = ['violated', 'unknown', 'not_applicable', 'proven'];
 
+const sizeOf = (value: object): number => Buffer.byteLength(JSON.stringify(value));
+
 /** A verdict of under 8 kB, since an agent pays for each byte. Lists are cut from their least important end. */
 export function compact(full: Verdict): Verdict {
-  const fits = (verdict: Verdict): boolean => Buffer.byteLength(JSON.stringify(verdict)) <= LIMIT;
-  if (fits(full)) return full;
+  let size = sizeOf(full);
+  if (size <= LIMIT) return full;
   const verdict = structuredClone(full);
   const omitted: Record<string, number> = (verdict.omitted = {});
   verdict.checks.sort((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status));
@@ -35,14 +37,17 @@ export function compact(full: Verdict): Verdict {
     if (!spare) verdict.acceptance.sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
     for (const [name, list, kept] of lists) {
       const floor = spare ? kept : name === 'violations' ? 1 : 0;
-      while (list.length > floor && !fits(verdict)) {
-        const cut = list.splice(list.length > 200 ? 200 : -1).length;
-        omitted[name] = (omitted[name] ?? 0) + cut;
+      while (list.length > floor && size > LIMIT) {
+        const cut = list.splice(list.length > 200 ? 200 : -1);
+        omitted[name] = (omitted[name] ?? 0) + cut.length;
+        // This errs low, so the whole is measured again only when it may fit.
+        size -= sizeOf(cut);
+        if (size <= LIMIT) size = sizeOf(verdict);
       }
     }
   }
   // Only a command for hundreds of files can be this long, and the guard repeats it in few words.
-  for (const violation of fits(verdict) ? [] : verdict.violations)
+  for (const violation of size <= LIMIT ? [] : verdict.violations)
     Object.assign(violation, { reproduce: `oguard check --mode ${verdict.mode}`, command: clip(violation.command, 200) });
   return verdict;
 }

@@ -1,16 +1,18 @@
 import { readdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { clip, type Job, type TreeId } from '@oguard/model';
+import { join, posix } from 'node:path';
+import { clip, isInside, type Job } from '@oguard/model';
 import {
   copyIgnored,
   copyTree,
   digest,
+  furnish,
   lendPackages,
   makeTemporaryDir,
   removeDir,
   runShell,
   scriptEnvironment,
+  type ProcessResult,
   type Trees,
 } from '@oguard/system';
 
@@ -27,9 +29,24 @@ const OFFLINE_INSTALLS: [lockfile: string, line: string][] = [
   ['package-lock.json', 'npm ci --offline --ignore-scripts --no-audit --no-fund'],
 ];
 
-/** Copies of other trees, such as the baseline, in temporary folders. They last as long as the worker. */
+/** In each outermost folder with a lockfile. It gives the first run that fails, or the last; nothing if there is no lockfile. */
+async function installOffline(dir: string, paths: string[]): Promise<ProcessResult | undefined> {
+  const lines = new Map<string, string>();
+  for (const [lockfile, line] of OFFLINE_INSTALLS.toReversed())
+    for (const path of paths) if (posix.basename(path) === lockfile) lines.set(posix.dirname(path), line);
+  let run: ProcessResult | undefined;
+  for (const [folder, line] of lines) {
+    if ([...lines.keys()].some((other) => other !== folder && isInside(folder, other))) continue;
+    const cwd = join(dir, folder);
+    run = await runShell(line, { cwd, env: scriptEnvironment(cwd, { NODE_ENV: 'development' }), timeoutMs: INSTALL_TIMEOUT_MS });
+    if (run.exitCode !== 0) break;
+  }
+  return run;
+}
+
+/** Copies of other trees, such as the baseline, in temporary folders. They last until the worker has nothing to run. */
 export class Copies {
-  private readonly made = new Map<TreeId, Promise<string>>();
+  private readonly made = new Map<string, Promise<string>>();
   private readonly prefix: string;
 
   constructor(private readonly trees: Trees) {
@@ -37,8 +54,9 @@ export class Copies {
   }
 
   async dirFor(copy: NonNullable<Job['copy']>): Promise<string> {
-    if (!this.made.has(copy.tree)) this.made.set(copy.tree, this.make(copy));
-    const dir = await this.made.get(copy.tree)!;
+    const name = `${copy.tree} ${copy.furnished}`;
+    if (!this.made.has(name)) this.made.set(name, this.make(copy));
+    const dir = await this.made.get(name)!;
     copyIgnored(this.trees.root, dir, copy.ignored);
     return dir;
   }
@@ -49,27 +67,24 @@ export class Copies {
     for (const name of readdirSync(tmpdir())) if (name.startsWith(this.prefix)) removeDir(join(tmpdir(), name));
   }
 
-  private async make({ tree, borrowsPackages }: NonNullable<Job['copy']>): Promise<string> {
+  private async make(copy: NonNullable<Job['copy']>): Promise<string> {
+    const dir = await this.makePlain(copy);
+    if (copy.furnished) furnish(this.trees, copy.tree, dir);
+    return dir;
+  }
+
+  private async makePlain({ tree, borrowsPackages }: NonNullable<Job['copy']>): Promise<string> {
     const dir = makeTemporaryDir(this.prefix);
     copyTree(this.trees, tree, dir);
     if (borrowsPackages === true) {
       lendPackages(this.trees, tree, dir);
       return dir;
     }
-    const { files } = this.trees.list(tree);
-    const line = OFFLINE_INSTALLS.find(([lockfile]) => files.has(lockfile))?.[1];
-    const install =
-      line === undefined
-        ? undefined
-        : await runShell(line, {
-            cwd: dir,
-            env: scriptEnvironment(dir, { NODE_ENV: 'development' }),
-            timeoutMs: INSTALL_TIMEOUT_MS,
-          });
+    const install = await installOffline(dir, [...this.trees.list(tree).files.keys()]);
     if (install?.exitCode === 0) return dir;
     if (borrowsPackages) {
       removeDir(dir);
-      return this.make({ tree, ignored: [], borrowsPackages: true });
+      return this.makePlain({ tree, ignored: [], borrowsPackages: true });
     }
     const why = install?.output.trim().split('\n')[0];
     throw new Error(`the lockfile changed, and the old packages cannot be installed offline${why ? ` (${clip(why, 80)})` : ''}`);

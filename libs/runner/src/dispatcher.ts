@@ -3,12 +3,16 @@ import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GuardError, unique, type Job, type Key, type Mode, type TreeId } from '@oguard/model';
+import { ranOutOfDisk } from '@oguard/run-check';
 import { Lock, type JobRow, type Store } from '@oguard/store';
 import { assetsDir, buildId, callerEnvironment, digest } from '@oguard/system';
 import { presenceOf } from './locks.ts';
+import { isPruningDue } from './pruning/due.ts';
 
 const POLL_MS = 5;
 const LIVENESS_MS = 400;
+/** A caller starts its worker after it has queued a job. Until that may be up, the job is not taken for abandoned. */
+const WORKER_START_MS = 10_000;
 const MOST_FAILED_STARTS = 3;
 
 /** A caller's side of the queue. Commands run in a worker, so that a slow one outlives a fast answer. */
@@ -41,12 +45,13 @@ export class Dispatcher {
     );
   }
 
-  /** Queues a job for each wanted key that none under way covers. Call it in the transaction that found them missing. */
+  /** Queues a job for each wanted key that none under way covers. Call it in a transaction that has found them still missing. */
   submit(wanted: ReadonlySet<Key>, jobsFor: (keys: Set<Key>) => Job[]): void {
     const uncovered = new Set(wanted);
+    for (const { job } of this.store.jobs.done()) for (const unit of job.units) uncovered.delete(unit.key);
     for (const row of this.store.jobs.live()) {
       if (!row.job.units.some((unit) => wanted.has(unit.key)) || (row.job.warm && !this.trustsWarm)) continue;
-      if (row.environment !== this.environment && !this.isPresent(row.environment)) {
+      if (this.isAbandoned(row)) {
         this.store.jobs.remove(row.id);
         continue;
       }
@@ -74,12 +79,27 @@ export class Dispatcher {
     )
       return;
     if (this.failedStarts >= MOST_FAILED_STARTS) {
+      if (ranOutOfDisk(this.root, []))
+        throw new GuardError(
+          'disk-full',
+          'The disk is full, so no result can be stored.',
+          'Free some disk space, then run this again.',
+        );
       throw new GuardError(
         'worker-failed',
         'The process that runs checks keeps ending early.',
         'Read .oguard/state/worker.log for the cause.',
       );
     }
+    this.startWorker();
+  }
+
+  /** A worker prunes as it leaves. Where checks need none, one is started for that alone. */
+  ensurePruning(): void {
+    if (isPruningDue(this.store.dir) && !this.isPresent(this.environment)) this.startWorker();
+  }
+
+  private startWorker(): void {
     const log = openSync(join(this.store.dir, 'worker.log'), 'a');
     // Its folder is not the repository, so that it never keeps that from being removed.
     const child = spawn(process.execPath, [join(assetsDir(), 'worker.cjs'), this.root, this.environment], {
@@ -102,6 +122,11 @@ export class Dispatcher {
   async waitForNews(revision: number, deadline: number): Promise<void> {
     const until = Math.min(deadline, Date.now() + LIVENESS_MS);
     while (Date.now() < until && this.store.jobs.revision() === revision) await sleep(POLL_MS);
+  }
+
+  private isAbandoned({ environment, state, job: { queuedAt = 0 } }: JobRow): boolean {
+    const isNew = state === 'queued' && Math.abs(Date.now() - queuedAt) < WORKER_START_MS;
+    return environment !== this.environment && !isNew && !this.isPresent(environment);
   }
 
   private isPresent(environment: string): boolean {

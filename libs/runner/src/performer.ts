@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, type Build, type Command, type Job, type JobOutcome, type Key, type RunSpec } from '@oguard/model';
 import type { TaskHost } from '@oguard/nx';
+import { ranOutOfDisk } from '@oguard/run-check';
 import type { Store } from '@oguard/store';
 import { digest, Trees } from '@oguard/system';
 import { Copies } from './copies.ts';
@@ -32,21 +33,26 @@ export class Performer {
     try {
       const dir = job.copy ? await this.copies.dirFor(job.copy) : this.root;
       const built: string[] = [];
+      let unconfined: boolean | undefined;
       // A project that this tree lacks has nothing to build.
       for (const build of job.builds.filter(({ command }) => existsSync(join(dir, command.cwd)))) {
         const run = await this.build(build, job, dir, signal);
         if (run && !passed(run)) return { ...run, build: build.command.id, built };
         if (run) built.push(build.command.id);
+        unconfined ??= run?.evidence.unconfined;
       }
       if (!existsSync(join(dir, job.command.cwd))) throw new Error(`${job.command.cwd} does not exist there`);
       const spec = specOf(job.command, job.line, job, dir, this.root);
       const evidence = job.warm && (await this.warm.run(job, spec, signal));
-      return { ...(evidence ? { evidence } : await this.host.run(job.key, spec, job.cache, signal)), built };
+      const run = evidence ? { evidence } : await this.runTask(job.key, spec, job.cache, signal);
+      return { ...run, evidence: { ...run.evidence, unconfined: run.evidence.unconfined ?? unconfined }, built };
     } catch (error) {
+      const diskFull = ranOutOfDisk(this.root, [messageOf(error)]);
       return {
+        diskFull,
         obstacle: {
           reason: job.copy ? messageOf(error) : `${job.command.id} could not be run: ${messageOf(error)}`,
-          nextAction: 'Check again.',
+          nextAction: diskFull ? 'Free some disk space, then check again.' : 'Check again.',
         },
       };
     }
@@ -59,6 +65,16 @@ export class Performer {
 
   close(): void {
     this.copies.removeAll();
+  }
+
+  /** A task may have been killed, or its entry in Nx's cache may have lost its files. Neither says anything about the code. */
+  private async runTask(key: Key, spec: RunSpec, cache: boolean, signal: AbortSignal): Promise<Run> {
+    try {
+      return await this.host.run(key, spec, cache, signal);
+    } catch (error) {
+      if (signal.aborted) throw error;
+      return this.host.run(key, spec, false, signal);
+    }
   }
 
   private async build(build: Build, job: Job, dir: string, signal: AbortSignal): Promise<Run | undefined> {
@@ -86,14 +102,14 @@ export class Performer {
       if (job.reuseBuilds && stamp !== undefined && memos.get('builds', command.id, key) === stamp) return undefined;
       memos.put('builds', command.id, key, 'started');
     }
-    const run = await this.host.run(name, specOf(command, command.line, job, dir, this.root), false, signal);
+    const run = await this.runTask(name, specOf(command, command.line, job, dir, this.root), false, signal);
     if (!job.copy && passed(run)) memos.put('builds', command.id, key, stampOutputs(dir, command) ?? 'none');
     return run;
   }
 }
 
 function specOf(
-  { cwd, env, envFiles, requires, timeoutSeconds, kind }: Command,
+  { cwd, env, envFiles, requires, timeoutSeconds, memoryMb, offline, kind }: Command,
   line: string,
   job: Job,
   dir: string,
@@ -108,6 +124,8 @@ function specOf(
     envFiles,
     requires,
     timeoutSeconds,
+    memoryMb,
+    offline,
     watch: job.copy ? undefined : { tree: job.worktree, rewritesAllowed: kind === 'build' },
   };
 }

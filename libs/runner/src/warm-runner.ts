@@ -2,10 +2,10 @@ import type { ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { RunEvidence, RunSpec, WarmReply, WarmRequest } from '@oguard/model';
+import { LARGEST_REPORT_MB, type RunEvidence, type RunSpec, type WarmReply, type WarmRequest } from '@oguard/model';
 import { readCaptures } from '@oguard/records';
-import { prepare } from '@oguard/run-check';
-import { removeDir, runShell, stateDirOf } from '@oguard/system';
+import { prepare, ranOutOfDisk } from '@oguard/run-check';
+import { canRunOffline, removeDir, runShell, stateDirOf } from '@oguard/system';
 
 const LIFETIME_MS = 3_600_000;
 const MOST_MEGABYTES = 1024;
@@ -32,6 +32,8 @@ export class WarmRunner {
       cwd: join(spec.dir, spec.cwd),
       env,
       timeoutMs: LIFETIME_MS,
+      memoryMb: spec.memoryMb,
+      offline: spec.offline,
       signal: this.end.signal,
       talk,
     }).then(() => {
@@ -77,7 +79,7 @@ export class WarmRunner {
     this.idle = Promise.race([finished, sleep(WIND_DOWN_MS)]).then((done) => done ?? this.stop());
 
     const ending = signal.aborted ? 'cancelled' : limit.aborted ? 'timeout' : 'exited';
-    if (ending === 'exited' && reply?.report === undefined) return undefined;
+    if (ending === 'exited' && !this.isSound(reply)) return undefined;
     return {
       ending,
       exitCode: reply ? Number(reply.failed) : null,
@@ -86,10 +88,17 @@ export class WarmRunner {
       report: reply?.report && this.portable(reply.report),
       partial: reply?.partial,
       executed: reply && !reply.partial ? readCaptures(captures, this.spec.dir) : undefined,
+      unconfined: (this.spec.offline && !canRunOffline()) || undefined,
       moved: [],
       steady: true,
       durationMs: Math.round(performance.now() - started),
     };
+  }
+
+  /** Whatever touches a limit is left to a fresh run, which alone can say that the command passed it. */
+  private isSound(reply: WarmReply | undefined): boolean {
+    if (reply?.report === undefined || reply.report.length > LARGEST_REPORT_MB * 2 ** 20) return false;
+    return !(reply.failed && ranOutOfDisk(this.spec.dir, [reply.report]));
   }
 
   private send(request: WarmRequest): void {

@@ -66,7 +66,7 @@ export class Worker {
     }
   }
 
-  private isWanted(): boolean {
+  isWanted(): boolean {
     return !this.stopping && existsSync(this.store.dir);
   }
 

@@ -57,6 +57,10 @@ export const isAmongSchemas = (path: string): boolean => /(^|\/)([\w.-]*schemas?
 
 export const isNamedAsApi = (path: string): boolean => /openapi|swagger|(^|[._-])(api|oas)[._-]/i.test(baseName(path));
 
+/** For a file that cannot be read, of which the name is all that is known. */
+export const isNamedAsDocument = (path: string): boolean =>
+  mayHoldSchema(path) && isPublic(path) && /openapi|swagger|\.schema\./i.test(baseName(path));
+
 export const refersToOtherFiles = (text: string): boolean => /\$ref["']?\s*:\s*["']?[^\s"'#]|\bmapping["']?\s*:/.test(text);
 
 export const isEventPath = (path: string): boolean =>

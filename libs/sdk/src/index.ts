@@ -6,10 +6,12 @@ export type {
   CheckProvider,
   CheckReport,
   CodeError,
+  CommandProvider,
   Discovery,
   Execution,
   FileChange,
   FileReport,
+  Outcome,
   Plugin,
   PolicyRule,
   Problem,
@@ -22,6 +24,7 @@ export type {
   UnitCheck,
 } from '@oguard/model';
 export { findAdded, findAll, parse, type Match } from './ast.ts';
+export { fromCommand } from './from-command.ts';
 export { testAdapter, testRules } from './test-kit.ts';
 
 /** Gives a plugin its types, and nothing else. */

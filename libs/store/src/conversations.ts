@@ -1,5 +1,5 @@
 import type { Conversation } from '@oguard/model';
-import type { Database } from './database.ts';
+import { writing, type Database } from './database.ts';
 
 const KEPT = 200;
 
@@ -15,21 +15,19 @@ export class Conversations {
 
   /** Hooks run side by side, so each change is made to what is stored at that moment. */
   update<T>(key: string, change: (conversation: Conversation) => T): T {
-    return this.db
-      .transaction(() => {
-        const conversation = this.get(key);
-        const isNew = conversation.lastSeen === 0;
-        const result = change(conversation);
-        this.db
-          .prepare('INSERT OR REPLACE INTO conversations VALUES (?, ?, ?)')
-          .run(key, conversation.lastSeen, JSON.stringify(conversation));
-        if (isNew)
-          this.db.exec(
-            `DELETE FROM conversations WHERE key IN (SELECT key FROM conversations ORDER BY last_seen DESC LIMIT -1 OFFSET ${KEPT})`,
-          );
-        return result;
-      })
-      .immediate();
+    return writing(this.db, () => {
+      const conversation = this.get(key);
+      const isNew = conversation.lastSeen === 0;
+      const result = change(conversation);
+      this.db
+        .prepare('INSERT OR REPLACE INTO conversations VALUES (?, ?, ?)')
+        .run(key, conversation.lastSeen, JSON.stringify(conversation));
+      if (isNew)
+        this.db.exec(
+          `DELETE FROM conversations WHERE key IN (SELECT key FROM conversations ORDER BY last_seen DESC LIMIT -1 OFFSET ${KEPT})`,
+        );
+      return result;
+    });
   }
 
   lastSeen(): number {

@@ -30,3 +30,24 @@ export function openDatabase(path: string, timeout: number): Database {
 }
 
 export const codeOf = (error: unknown): string => (error as { code?: string }).code ?? '';
+
+export const isBusy = (error: unknown): boolean => codeOf(error).startsWith('SQLITE_BUSY');
+
+/** Changes whenever another process has written. */
+export const revisionOf = (db: Database): number => db.pragma('data_version', { simple: true }) as number;
+
+const MOST_WAITS = 7;
+
+/**
+ * One transaction under the write lock, so that what is read inside stays true until the end.
+ * SQLite keeps no queue, so in a crowd the wait is repeated while others are seen to get their turn.
+ */
+export function writing<T>(db: Database, work: () => T): T {
+  for (let waits = 1, seen: number | undefined; ; waits++) {
+    try {
+      return db.transaction(work).immediate();
+    } catch (error) {
+      if (!isBusy(error) || waits === MOST_WAITS || seen === (seen = revisionOf(db))) throw error;
+    }
+  }
+}

@@ -1,4 +1,4 @@
-import type { Database } from './database.ts';
+import { writing, type Database } from './database.ts';
 
 export interface Bill {
   runs: number;
@@ -24,7 +24,9 @@ export class Homework {
   }
 
   offer(id: string, conversation: string, prompt: string): void {
-    this.db.prepare('INSERT OR REPLACE INTO actions VALUES (?, ?, ?, ?)').run(id, conversation, Date.now(), prompt);
+    writing(this.db, () =>
+      this.db.prepare('INSERT OR REPLACE INTO actions VALUES (?, ?, ?, ?)').run(id, conversation, Date.now(), prompt),
+    );
   }
 
   /** Latest first. */

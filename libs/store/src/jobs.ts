@@ -1,5 +1,5 @@
 import type { Job, JobOutcome, Mode } from '@oguard/model';
-import type { Database } from './database.ts';
+import { revisionOf, type Database } from './database.ts';
 
 export interface JobRow {
   id: number;
@@ -8,7 +8,7 @@ export interface JobRow {
   environment: string;
   /** `final` once a final check waits for it, which keeps a fast one from cancelling it. */
   mode: Mode;
-  job: Job;
+  job: Job & { queuedAt?: number };
 }
 
 /** The queue between callers and the worker. A job is cancelled by deleting its row. */
@@ -18,7 +18,7 @@ export class Jobs {
   add(job: Job, environment: string, mode: Mode): void {
     this.db
       .prepare("INSERT INTO jobs (state, environment, mode, data) VALUES ('queued', ?, ?, ?)")
-      .run(environment, mode, JSON.stringify(job));
+      .run(environment, mode, JSON.stringify({ ...job, queuedAt: Date.now() }));
   }
 
   live(): JobRow[] {
@@ -85,6 +85,6 @@ export class Jobs {
 
   /** Changes whenever another process has written to the store. */
   revision(): number {
-    return this.db.pragma('data_version', { simple: true }) as number;
+    return revisionOf(this.db);
   }
 }

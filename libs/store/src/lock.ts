@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { codeOf, openDatabase, type Database } from './database.ts';
+import { isBusy, openDatabase, type Database } from './database.ts';
 
 /** A lock between processes. It is SQLite's file lock, so the system frees it when its holder dies. */
 export class Lock {
@@ -15,7 +15,7 @@ export class Lock {
       return new Lock(db);
     } catch (error) {
       db.close();
-      if (codeOf(error).startsWith('SQLITE_BUSY')) return undefined;
+      if (isBusy(error)) return undefined;
       throw error;
     }
   }

@@ -1,5 +1,5 @@
 import type { Statement } from 'better-sqlite3';
-import type { Database } from './database.ts';
+import { writing, type Database } from './database.ts';
 
 /** What can be worked out again. Each name holds one value, good only for the stamp that it was made under. */
 export class Memos {
@@ -38,9 +38,9 @@ export class Memos {
     if (entries.length + dropped.length === 0) return;
     const upsert = this.db.prepare('INSERT OR REPLACE INTO memos VALUES (?, ?, ?, ?)');
     const drop = this.db.prepare('DELETE FROM memos WHERE shelf = ? AND name = ?');
-    this.db.transaction(() => {
+    writing(this.db, () => {
       for (const { name, stamp, value } of entries) upsert.run(this.side + shelf, name, stamp, JSON.stringify(value));
       for (const name of dropped) drop.run(this.side + shelf, name);
-    })();
+    });
   }
 }

@@ -1,5 +1,5 @@
 import { GuardError } from '@oguard/model';
-import type { Database } from './database.ts';
+import { writing, type Database } from './database.ts';
 
 /** Entry N takes the state from version N to N + 1. A released entry is never edited. */
 const MIGRATIONS = [
@@ -37,9 +37,9 @@ export function refuseNewer(db: Database): void {
 
 export function migrate(db: Database): void {
   if (versionOf(db) === MIGRATIONS.length) return;
-  db.transaction(() => {
+  writing(db, () => {
     refuseNewer(db);
     for (const step of MIGRATIONS.slice(versionOf(db))) db.exec(step);
     db.pragma(`user_version = ${MIGRATIONS.length}`);
-  }).immediate();
+  });
 }

@@ -1,5 +1,5 @@
 import type { Session, Verdict } from '@oguard/model';
-import type { Database } from './database.ts';
+import { writing, type Database } from './database.ts';
 
 export class Sessions {
   constructor(private readonly db: Database) {}
@@ -39,14 +39,14 @@ export class Sessions {
 
   /** Every change to a session is saved with the event that explains it. */
   save(session: Session, type: string, detail: object = {}): void {
-    this.db.transaction(() => {
+    writing(this.db, () => {
       this.db
         .prepare(
           'INSERT INTO sessions (id, state, data) VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET state = excluded.state, data = excluded.data',
         )
         .run(session.id, session.state, JSON.stringify(session));
       this.db.prepare('INSERT INTO session_events VALUES (?, ?, ?, ?)').run(session.id, Date.now(), type, JSON.stringify(detail));
-    })();
+    });
   }
 
   markBegun(id: string): void {

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { GuardError, messageOf } from '@oguard/model';
 import { Conversations } from './conversations.ts';
-import { codeOf, openDatabase, type Database } from './database.ts';
+import { codeOf, isBusy, openDatabase, writing, type Database } from './database.ts';
 import { Findings } from './findings.ts';
 import { History } from './history.ts';
 import { Homework } from './homework.ts';
@@ -14,8 +14,11 @@ import { quarantinePath } from './quarantine.ts';
 import { Records } from './records.ts';
 import { Results } from './results.ts';
 import { Sessions } from './sessions.ts';
+import { dropSurplus, objectsNamed } from './surplus.ts';
 
 const BUSY_MS = 30_000;
+/** Only one that creates, recovers or closes the file can keep another from opening it, and that ends soon. */
+const OPENING_MS = 20_000;
 
 export class Store {
   readonly sessions: Sessions;
@@ -35,18 +38,19 @@ export class Store {
     readonly dir: string,
     { busyMs = BUSY_MS, setsAside = true } = {},
   ) {
-    this.db = openDatabase(join(dir, 'state.db'), busyMs);
+    this.db = openDatabase(join(dir, 'state.db'), OPENING_MS);
     try {
       // This comes first, so that a newer release's file is refused before anything is written to it.
       refuseNewer(this.db);
-      useWriteAheadLog(this.db, busyMs);
+      useWriteAheadLog(this.db);
+      this.db.pragma(`busy_timeout = ${busyMs}`);
       migrate(this.db);
     } catch (error) {
       if (error instanceof GuardError) throw error;
       if (setsAside && /^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error))) throw setAside(dir, error);
       throw new GuardError(
         'state-unreadable',
-        `Cannot read .oguard/state/state.db: ${messageOf(error)}`,
+        `Cannot read .oguard/state/state.db: ${messageOf(error)} (${codeOf(error)})`,
         'Free some disk space, or move that file away and start the session again.',
       );
     }
@@ -64,7 +68,7 @@ export class Store {
 
   /** Takes the write lock first, so that what is read inside stays true until the end. */
   transaction<T>(work: () => T): T {
-    return this.db.transaction(work).immediate();
+    return writing(this.db, work);
   }
 
   /** Each changes with anything of its kind that a verdict can rest on. */
@@ -79,8 +83,19 @@ export class Store {
   putBlob(text: string): string {
     const path = `blobs/${process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('hex').slice(0, 16)}.log`;
     mkdirSync(join(this.dir, 'blobs'), { recursive: true });
-    writeFileSync(join(this.dir, path), text);
+    // Another result may point to the same text, and must never find half of it.
+    const draft = join(this.dir, `${path}.${process.pid}.tmp`);
+    writeFileSync(draft, text);
+    renameSync(draft, join(this.dir, path));
     return path;
+  }
+
+  dropSurplus(): void {
+    dropSurplus(this.db);
+  }
+
+  objectsNamed(): Set<string> {
+    return objectsNamed(this.db);
   }
 
   close(): void {
@@ -89,14 +104,14 @@ export class Store {
 }
 
 /** Changing the journal mode ignores the busy timeout, so two first runs have to take turns by hand. */
-function useWriteAheadLog(db: Database, busyMs: number): void {
-  for (const deadline = Date.now() + busyMs; ;) {
+function useWriteAheadLog(db: Database): void {
+  for (const deadline = Date.now() + OPENING_MS; ;) {
     try {
       db.pragma('journal_mode = WAL');
       db.pragma('synchronous = NORMAL');
       return;
     } catch (error) {
-      if (!codeOf(error).startsWith('SQLITE_BUSY') || Date.now() > deadline) throw error;
+      if (!isBusy(error) || Date.now() > deadline) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
     }
   }

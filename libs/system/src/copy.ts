@@ -15,10 +15,12 @@ import {
   type Dirent,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { baseName, isCode, unique, type Tree, type TreeId } from '@oguard/model';
+import { checkOut } from './checkout.ts';
 import { pathWithin, readJson } from './files.ts';
 import { ignoredIn } from './git.ts';
+import { worktreeAround } from './layout.ts';
 import type { Trees } from './trees.ts';
 
 // Tools write to these, and what they hold describes the working tree.
@@ -26,7 +28,7 @@ const CACHES = /^\.(cache|tmp|vite|vite-temp|vitest|vue-global-types)$|\.tsbuild
 
 const LARGEST_SETTING = 1 << 20;
 
-export function makeTemporaryDir(prefix = 'oguard-'): string {
+export function makeTemporaryDir(prefix = `oguard-process-${process.pid}-`): string {
   return realpathSync(mkdtempSync(join(tmpdir(), prefix)));
 }
 
@@ -37,22 +39,41 @@ export function removeDir(dir: string): void {
 /** Writes a tree into a folder, with the ignored settings, such as `.env`, that its commands would have found. */
 export function copyTree(trees: Trees, tree: TreeId, dir: string): void {
   mkdirSync(dir, { recursive: true });
-  trees.checkOut(tree, dir);
-  // Ignored code and whole ignored folders are likely to be made from the working tree's source.
-  const loose = ignoredIn(trees.root, '.').filter(
-    (path) => !path.endsWith('/') && !isCode(path) && !/\.(map|log)$/.test(path) && !CACHES.test(baseName(path)),
+  checkOut(trees, tree, dir);
+  // The tree may be from before a submodule was added.
+  const hasOwner = (path: string): boolean =>
+    [...trees.seen.trees.keys()].every((folder) => !path.startsWith(`${folder}/`) || existsSync(join(dir, folder)));
+  copyIgnored(
+    trees.root,
+    dir,
+    ignoredAround(trees).filter((path) => isSetting(trees.root, path) && hasOwner(path)),
   );
-  const isSmallFile = (path: string): boolean => {
-    const stats = statSync(join(trees.root, path), { throwIfNoEntry: false });
-    return stats !== undefined && stats.isFile() && stats.size <= LARGEST_SETTING && !/(^|\/)\.(oguard|pnp)/.test(path);
-  };
-  copyIgnored(trees.root, dir, loose.filter(isSmallFile));
+}
+
+/** Of the worktree and its submodules. Folders end in a slash. */
+export const ignoredAround = (trees: Trees): string[] =>
+  [...trees.seen.trees.keys()].flatMap((folder) => ignoredIn(trees.root, folder || '.'));
+
+/** Ignored code and whole ignored folders are likely to be made from the working tree's source. */
+export function isSetting(root: string, path: string): boolean {
+  if (isCode(path) || /\/$|\.(map|log)$|(^|\/)\.(oguard|pnp)/.test(path) || CACHES.test(baseName(path))) return false;
+  // A link may dangle or loop.
+  const stats = existsSync(join(root, path)) ? statSync(join(root, path), { throwIfNoEntry: false }) : undefined;
+  return stats !== undefined && stats.isFile() && stats.size <= LARGEST_SETTING;
 }
 
 export function copyIgnored(root: string, dir: string, paths: string[]): void {
   for (const path of paths) {
+    // A file of a nested repository needs the files that it imports in turn.
+    const owner = pathWithin(root, worktreeAround(join(root, path)) ?? root);
+    if (owner !== undefined && !existsSync(join(dir, owner)))
+      cpSync(join(root, owner), join(dir, owner), {
+        recursive: true,
+        verbatimSymlinks: true,
+        filter: (each) => !/^\.(git|oguard)$/.test(basename(each)),
+      });
     if (existsSync(join(root, path)) && !existsSync(join(dir, path)))
-      cpSync(join(root, path), join(dir, path), { recursive: true });
+      cpSync(join(root, path), join(dir, path), { recursive: true, dereference: true });
   }
 }
 

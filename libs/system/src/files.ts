@@ -1,7 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { GuardError, messageOf } from '@oguard/model';
 import { noteRead } from './reads.ts';
+
+/** Node cannot hold much more in one string. */
+const LARGEST_MB = 500;
 
 /** Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark. */
 export function decodeText(bytes: Buffer): string {
@@ -13,7 +16,10 @@ export function decodeText(bytes: Buffer): string {
 /** Undefined when there is no such file. */
 export function readText(path: string): string | undefined {
   try {
-    return decodeText(readFileSync(noteRead(path)));
+    const stats = statSync(noteRead(path), { throwIfNoEntry: false });
+    if (stats && stats.size > LARGEST_MB << 20)
+      throw new GuardError('too-large', `${path} is larger than ${LARGEST_MB} MB.`, 'Give a smaller file.');
+    return stats && decodeText(readFileSync(path));
   } catch (error) {
     if (['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
     throw error;

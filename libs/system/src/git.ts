@@ -1,8 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { GuardError, shellQuote, type Baseline, type TreeId } from '@oguard/model';
+import { pathWithin, readText } from './files.ts';
+import { gitDirOf, worktreeAround } from './layout.ts';
 
-// Each of these would let git write to .git, run the user's programs, or overlook an edit.
+// Each of these would let git write to .git, run the user's programs, use the network, or overlook an edit.
 const SETTINGS = [
   'core.fsmonitor=false',
   'core.splitIndex=false',
@@ -12,10 +15,33 @@ const SETTINGS = [
   'core.trustctime=true',
   'core.safecrlf=false',
   'core.quotePath=false',
-  'core.hooksPath=/dev/null',
+  `core.hooksPath=${process.platform === 'win32' ? 'NUL' : '/dev/null'}`,
+  'status.showUntrackedFiles=normal',
+  'i18n.logOutputEncoding=UTF-8',
   'index.sparse=false',
   'gc.auto=0',
-].flatMap((setting) => ['-c', setting]);
+];
+
+const VARIABLES = {
+  GIT_OPTIONAL_LOCKS: '0',
+  LC_ALL: 'C',
+  // A partial clone fetches what it lacks. Versions that do not know the first of these obey the second.
+  GIT_NO_LAZY_FETCH: '1',
+  GIT_ALLOW_PROTOCOL: 'none',
+  GIT_LFS_SKIP_SMUDGE: '1',
+  GIT_DIFF_OPTS: undefined,
+  GIT_GLOB_PATHSPECS: undefined,
+  GIT_NOGLOB_PATHSPECS: undefined,
+  GIT_ICASE_PATHSPECS: undefined,
+};
+
+/** For commands that read a worktree's files. */
+export const worktreeSettings = (root: string, stateDir: string): string[] => [
+  // Git LFS keeps a copy of each file that git looks at.
+  `lfs.storage=${join(stateDir, 'lfs')}`,
+  // In a repository that was moved to a case-sensitive disk, `Add.js` would hide behind `add.js`.
+  ...(existsSync(join(root, '.GIT')) ? [] : ['core.ignoreCase=false']),
+];
 
 /** The environment without what git sets for its hooks, which would point a child at the wrong repository or index. */
 export function withoutGitLocation(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
@@ -26,40 +52,66 @@ export function withoutGitLocation(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 export interface GitOptions {
   env?: NodeJS.ProcessEnv;
   input?: string;
+  settings?: string[];
+  /** Of the input and the output. `latin1` keeps every byte of a name that is not UTF-8. */
+  encoding?: 'utf8' | 'latin1';
+  /** Git is stopped, and has failed, once it has printed this many bytes. */
+  most?: number;
 }
 
 export function tryGit(cwd: string, args: string[], options: GitOptions = {}): { ok: boolean; stdout: Buffer; stderr: string } {
-  const run = spawnSync('git', [...SETTINGS, ...args], {
+  const settings = [...SETTINGS, ...(options.settings ?? [])].flatMap((setting) => ['-c', setting]);
+  const run = spawnSync('git', [...settings, ...args], {
     cwd,
-    input: options.input,
-    maxBuffer: 1 << 30,
-    env: { ...withoutGitLocation(process.env), GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C', ...options.env },
+    input: options.input === undefined ? undefined : Buffer.from(options.input, options.encoding),
+    maxBuffer: options.most ?? 500 << 20,
+    env: { ...withoutGitLocation(process.env), ...VARIABLES, ...options.env },
+    windowsHide: true,
   });
-  if (run.error && run.status === null) {
+  if (run.error && !run.pid) {
     throw new GuardError('git-missing', `Cannot run git: ${run.error.message}`, 'Install git and put it on the PATH.');
   }
-  return { ok: run.status === 0, stdout: run.stdout, stderr: run.stderr.toString().trim() };
+  const overflowed = (run.error as NodeJS.ErrnoException | undefined)?.code === 'ENOBUFS';
+  return {
+    ok: run.status === 0 && !overflowed,
+    stdout: run.stdout,
+    stderr: overflowed ? 'it printed too much' : run.stderr.toString().trim(),
+  };
 }
+
+export const notFetched = (message: string): GuardError =>
+  new GuardError(
+    'objects-missing',
+    `This partial clone lacks content that the check needs, and the guard never fetches (${message}).`,
+    'Have git fetch it by comparing with the base, then run this again: git diff --stat BASE',
+  );
 
 export function git(cwd: string, args: string[], options?: GitOptions): string {
   const run = tryGit(cwd, args, options);
+  if (!run.ok && /promisor|lazy fetching/.test(run.stderr)) throw notFetched(`git ${args[0]} failed`);
   if (!run.ok)
     throw new GuardError(
       'git-failed',
       `git ${args[0]} failed: ${run.stderr}`,
       'Check that `git status` works here, then run this again.',
     );
-  return run.stdout.toString();
+  return run.stdout.toString(options?.encoding);
 }
+
+/** A name that was read as `latin1`, as text. */
+export const decodeName = (name: string): string => Buffer.from(name, 'latin1').toString();
 
 function ask(cwd: string, args: string[]): string | undefined {
   const run = tryGit(cwd, args);
   return run.ok ? run.stdout.toString().replace(/\n$/, '') : undefined;
 }
 
+let knownRoot: string | undefined;
+
 export function findRoot(cwd: string): string {
+  if (cwd === knownRoot) return cwd;
   const run = tryGit(cwd, ['rev-parse', '--show-toplevel']);
-  if (run.ok) return realpathSync(run.stdout.toString().replace(/\n$/, ''));
+  if (run.ok) return (knownRoot = realpathSync(run.stdout.toString().replace(/\n$/, '')));
   if (run.stderr.includes('not a git repository')) {
     throw new GuardError(
       'no-repository',
@@ -74,7 +126,15 @@ export function findRoot(cwd: string): string {
   );
 }
 
-export const currentBranch = (root: string): string | null => ask(root, ['symbolic-ref', '--quiet', '--short', 'HEAD']) ?? null;
+/** HEAD is detached during a rebase, which still belongs to its branch. */
+export function currentBranch(root: string): string | null {
+  const rebased = (folder: string): string | undefined => readText(join(gitDirOf(root), folder, 'head-name'));
+  const ref = ask(root, ['symbolic-ref', '--quiet', 'HEAD']) ?? rebased('rebase-merge') ?? rebased('rebase-apply');
+  return /^refs\/heads\/(.+)/.exec(ref ?? '')?.[1] ?? null;
+}
+
+/** The commits that a merge under way is taking in. */
+export const mergeHeads = (root: string): string[] => readText(join(gitDirOf(root), 'MERGE_HEAD'))?.match(/^\w+/gm) ?? [];
 
 export const branches = (root: string): string[] =>
   git(root, ['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads']).split('\n').filter(Boolean);
@@ -101,6 +161,10 @@ export function head(root: string): Baseline {
   );
 }
 
+/** HEAD, if a remote is known to have it. */
+export const publishedHead = (root: string): Baseline | undefined =>
+  ask(root, ['for-each-ref', '--count=1', '--contains=HEAD', 'refs/remotes']) ? lookUp(root, 'HEAD') : undefined;
+
 export function resolveRevision(root: string, revision: string): Baseline {
   const found = lookUp(root, revision);
   if (found) return found;
@@ -120,14 +184,15 @@ function fetchAdvice(root: string, revision: string): string {
   return `Check the spelling, or fetch it: ${fetch} ${shellQuote(refspec)}`;
 }
 
-export function commonAncestor(root: string, one: string, other: string): Baseline | undefined {
-  const common = ask(root, ['merge-base', one, other]);
+/** With several others, it is that of the first and a merge of them. */
+export function commonAncestor(root: string, one: string, ...others: string[]): Baseline | undefined {
+  const common = ask(root, ['merge-base', one, ...others]);
   return common ? lookUp(root, common) : undefined;
 }
 
-/** The history of a commit, less that of others. Children come before their parents. */
-export const commitsIn = (root: string, tip: string, without: string[]): string[] =>
-  (ask(root, ['rev-list', '--topo-order', tip, '--not', ...without, '--']) ?? '').split('\n').filter(Boolean);
+/** The history of some commits, less that of others. Children come before their parents. */
+export const commitsIn = (root: string, tips: string[], without: string[]): string[] =>
+  (ask(root, ['rev-list', '--topo-order', ...tips, '--not', ...without, '--']) ?? '').split('\n').filter(Boolean);
 
 export const pathsChangedBy = (root: string, commits: string[]): string[] =>
   git(root, ['diff-tree', '--stdin', '-r', '-z', '--name-only', '--no-commit-id'], {
@@ -138,7 +203,7 @@ export const pathsChangedBy = (root: string, commits: string[]): string[] =>
 
 /** Where HEAD's history left that of a revision. */
 export function mergeBase(root: string, revision: string): Baseline {
-  const common = commonAncestor(root, resolveRevision(root, revision).commit, head(root).commit);
+  const common = commonAncestor(root, resolveRevision(root, revision).commit, head(root).commit, ...mergeHeads(root));
   if (common) return common;
   const advice = isShallow(root)
     ? 'Fetch the history between them: git fetch --unshallow'
@@ -170,22 +235,17 @@ export function reflog(root: string, ref: string): { commit: string; time: numbe
 }
 
 export function trackedAmong(root: string, paths: string[]): Set<string> {
-  const tracked = new Set(paths.length > 0 ? git(root, ['ls-files', '-z']).split('\0') : []);
+  const tracked = new Set(paths.length > 0 ? git(root, ['ls-files', '-z', '--recurse-submodules']).split('\0') : []);
   return new Set(paths.filter((path) => tracked.has(path)));
 }
 
 /** Ignored files and folders directly below a folder's tracked content. Folders end in a slash. */
 export function ignoredIn(root: string, folder: string): string[] {
-  const args = [
-    '--literal-pathspecs',
-    'ls-files',
-    '-z',
-    '--others',
-    '--ignored',
-    '--exclude-standard',
-    '--directory',
-    '--',
-    folder,
-  ];
-  return git(root, args).split('\0').filter(Boolean);
+  // The folder may be in a submodule, which alone knows what it ignores.
+  const owner = pathWithin(root, worktreeAround(join(root, folder)) ?? root) ?? '.';
+  const args = ['--literal-pathspecs', 'ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory', '--'];
+  return git(join(root, owner), [...args, posix.relative(owner, folder) || '.'])
+    .split('\0')
+    .filter(Boolean)
+    .map((path) => posix.join(owner, path));
 }

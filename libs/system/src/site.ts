@@ -1,21 +1,32 @@
 import { spawn } from 'node:child_process';
 import { resolve } from 'node:path';
 import type { Execution, Site } from '@oguard/model';
+import { MOST_OUTPUT_MB } from './shell.ts';
+import { Tether } from './tether.ts';
 
-/** Where an adapter or a provider works. Whoever started this process sets the time limit, and ends what it leaves running. */
+/** Where an adapter or a provider works. Without a time limit, whoever started this process has set one, and ends what it leaves running. */
 export function siteAt(place: Omit<Site, 'exec'>, timeoutMs?: number): Site {
   const exec: Site['exec'] = ([program, ...args], { cwd = '.', env } = {}) =>
-    new Promise((done) => {
+    new Promise((done, fail) => {
       const run: Execution = { exitCode: null, stdout: '', stderr: '' };
+      const tether = timeoutMs ? new Tether() : undefined;
+      const variables = { ...process.env, OGUARD_SIGNING_KEY: undefined, ...env };
       const child = spawn(program!, args, {
         cwd: resolve(place.dir, cwd),
-        env: { ...process.env, OGUARD_SIGNING_KEY: undefined, ...env },
+        env: tether?.marking(variables) ?? variables,
+        detached: tether !== undefined && process.platform !== 'win32',
         stdio: ['ignore', 'pipe', 'pipe'],
       });
-      // Node's own limit would keep this process alive after a program that never started.
-      if (timeoutMs) setTimeout(() => child.kill('SIGKILL'), timeoutMs).unref();
+      const tree = tether?.attach(child.pid);
+      const limit = tree && setTimeout(() => tree.end('SIGKILL'), timeoutMs);
+      for (const event of ['error', 'exit']) child.on(event, () => (clearTimeout(limit), tether?.release()));
       for (const name of ['stdout', 'stderr'] as const)
-        child[name].setEncoding('utf8').on('data', (text: string) => (run[name] += text));
+        child[name].setEncoding('utf8').on('data', (text: string) => {
+          if ((run[name] += text).length <= MOST_OUTPUT_MB * 2 ** 20) return;
+          child[name].destroy();
+          child.kill('SIGKILL');
+          fail(new Error(`${program} printed more than ${MOST_OUTPUT_MB} MB, and was stopped`));
+        });
       child.on('error', ({ message }) => done({ exitCode: 127, stdout: '', stderr: message }));
       // A process that a test left behind may hold the pipes open.
       child.on('exit', (exitCode) => setTimeout(() => done({ ...run, exitCode }), 1000).unref());

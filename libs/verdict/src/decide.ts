@@ -2,10 +2,13 @@ import {
   BUILT_IN_RULES,
   clip,
   findingId,
+  groupBy,
   isInside,
   provisionsOf,
+  remembered,
   type FactSet,
   type Finding,
+  type Provision,
   type Request,
   type Severity,
   type Verdict,
@@ -31,11 +34,14 @@ function covers(request: Request, finding: Finding, facts: FactSet): boolean {
   return finding.objective ? (kind ?? metric ?? recovery) !== undefined : drop.includes(finding.criterion ?? '');
 }
 
+const severitiesIn = remembered((provisions: Provision[]) => groupBy(provisionsOf(provisions, 'severity'), ({ id }) => id));
+
 /** The global policy may set a severity. A module may only raise it, for its own files. */
 function severityOf(finding: Finding, usual: Severity, facts: FactSet): Severity {
-  const stated = provisionsOf(facts.provisions, 'severity').filter(
-    ({ id, from }) => id === finding.rule && isInside(finding.file, from.folder),
-  );
+  const stated =
+    severitiesIn(facts.provisions)
+      .get(finding.rule)
+      ?.filter(({ from }) => isInside(finding.file, from.folder)) ?? [];
   if (finding.provisional) return finding.severity ?? usual;
   if (stated.some(({ severity }) => severity === 'block')) return 'block';
   return stated.some(({ from }) => from.layer !== 'module') ? 'warn' : (finding.severity ?? usual);
@@ -62,7 +68,7 @@ export function decide(finding: Finding, facts: FactSet, tree: string): Outcome 
   const basis = guessed ? 'inference' : finding.basis;
   const advice = asked
     ? `A person was asked, and answers with: oguard approve ${asked.id}`
-    : `${finding.nextAction.replace('{id}', id)}${guessed ? ` The kind ${finding.objective!.kind} was only suggested; state it with: oguard amend --kind KIND` : ''}`;
+    : `${finding.nextAction.replaceAll('{id}', id)}${guessed ? ` The kind ${finding.objective!.kind} was only suggested; state it with: oguard amend --kind KIND` : ''}`;
   return {
     violation: {
       id,

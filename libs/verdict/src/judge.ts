@@ -18,6 +18,7 @@ import { expectations, losses } from './rules/former.ts';
 import { observations } from './rules/observations.ts';
 import { placeOf } from './rules/places.ts';
 import { acceptance, bugfix, proofs } from './rules/proof.ts';
+import { sandbox } from './rules/sandbox.ts';
 import { pendingChecks, unknownChecks, untestedChanges } from './rules/unknowns.ts';
 
 /** In the order in which an agent should deal with their findings. */
@@ -28,6 +29,7 @@ const RULES: BuiltInRule[] = [
   boundaries,
   expectations,
   unknownChecks,
+  sandbox,
   acceptance,
   bugfix,
   proofs,
@@ -127,13 +129,14 @@ export function judge(all: FactSet, tally: Tally): Verdict {
     approved: approvals.map(({ approved }) => approved),
     unverified_constraints: facts.contract.constraints,
     drift: driftOf(facts),
-    inherited: facts.standings.flatMap((standing) =>
-      standing.inherited.map((failure) => ({
-        rule_id: ruleOf(facts, standing) ?? standing.check.id,
+    inherited: facts.standings.flatMap((standing) => {
+      const rule = (standing.inherited.length > 0 && ruleOf(facts, standing)) || standing.check.id;
+      return standing.inherited.map((failure) => ({
+        rule_id: rule,
         ...placeOf(facts, { check: standing.check, ...failure }),
         message: clip(facts.mask(headlineOf(standing, failure)), 200),
-      })),
-    ),
+      }));
+    }),
     pending: tally.pending,
     deferred_to_ci: facts.postponed.filter(({ when }) => when === 'ci').map(({ id }) => id),
     checks,

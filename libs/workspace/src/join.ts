@@ -2,6 +2,7 @@ import {
   blankCommand,
   byText,
   unique,
+  withSettings,
   type Command,
   type Project,
   type Provision,
@@ -10,23 +11,28 @@ import {
   type Unit,
   type UnitCheck,
 } from '@oguard/model';
-import { withSettings } from './javascript/named.ts';
+import type { JavaScriptDiscovery } from './javascript/projects.ts';
 import type { Found } from './others.ts';
 
 const PROGRAMS = { python: /\b(pytest|tox|nox|mypy|pyright)\b/, rust: /\bcargo\b/, java: /\b(mvnw?|gradlew?)\b/ };
 
 /** Puts adapters' units into the project graph. One folder is one project, whatever languages it holds. */
 export function join(
-  own: RepositoryModel,
+  { units: packages, problem, ...own }: JavaScriptDiscovery,
   found: Found[],
   { checks, tree }: { checks: Provision<'check'>[]; tree: Tree },
 ): RepositoryModel {
-  const projects = new Map(own.projects.map((project) => [project.root, { ...project, commands: [...project.commands] }]));
+  const projects = new Map<string, Project>(
+    packages.map(({ checks: commands, build, ...unit }) => [
+      unit.root,
+      { ...unit, commands: [...commands, ...(build ? [build] : [])] },
+    ]),
+  );
   const model: RepositoryModel = {
     ...own,
-    languages: {},
-    listed: {},
-    obstacle: own.obstacle ?? found.find((each) => each.obstacle)?.obstacle,
+    projects: [],
+    ...(found.length > 0 && { languages: {}, listed: {} }),
+    obstacle: problem ?? found.find((each) => each.problem)?.problem,
   };
   for (const { root, name } of found.flatMap(({ units }) => units)) {
     const isTaken = [...projects.values()].some((project) => project.name === name);
@@ -73,14 +79,14 @@ function commandOf(
   project: Project,
   { language, plugin }: Found,
 ): Command {
-  const { kind, line, cwd = unit.root, variables = [], versions = [], serial } = check;
+  const { kind, line, cwd = unit.root, reads = [], variables = [], versions = [], serial } = check;
   return {
     ...blankCommand(id, kind, project, line, plugin ? `the plugin ${plugin.id}` : `the ${language} adapter`),
     cwd,
     tool: 'provided',
     serial,
     // A plugin's `versions` hold what its lines printed in its own process.
-    inputs: { globs: [], variables, commands: plugin ? [] : versions },
+    inputs: { globs: reads, variables, commands: plugin ? [] : versions },
     provided: {
       language,
       plugin: plugin && { id: plugin.id, files: plugin.files, stamp: plugin.stamp, capabilities: plugin.capabilities },

@@ -1,16 +1,7 @@
 // Asks the Python, Rust and Java adapters, and those of plugins, for their units.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  isGuardFile,
-  languageOf,
-  messageOf,
-  type Discovery,
-  type Language,
-  type Obstacle,
-  type Tree,
-  type Unit,
-} from '@oguard/model';
+import { isGuardFile, languageOf, messageOf, type Discovery, type Language, type Tree, type Unit } from '@oguard/model';
 import type { DescribedPlugin } from '@oguard/plugins';
 import type { Memos } from '@oguard/store';
 import { buildId, digest, makeTemporaryDir, noteRead, removeDir, siteAt, type Trees } from '@oguard/system';
@@ -23,11 +14,9 @@ export interface OthersSetting {
   plugins: DescribedPlugin[];
 }
 
-export interface Found {
+export interface Found extends Discovery {
   language?: Language;
   plugin?: DescribedPlugin;
-  units: Unit[];
-  obstacle?: Obstacle;
 }
 
 /** With what the adapter looked at, so that it is asked again only when one of those answers would differ. */
@@ -41,7 +30,7 @@ const TIMEOUT_MS = 60_000;
 /** The files that each adapter is shown. */
 const SHOWN: Record<Language, RegExp> = {
   python:
-    /\.(pyi?|ini|cfg)$|(^|\/)(pyproject|\.?pytest)\.toml$|(^|\/)pyrightconfig\.json$|^(requirements.*\.txt|Pipfile|package\.json)$/,
+    /\.(pyi?|ini|cfg|txt|rst|md|ipynb)$|(^|\/)(pyproject|\.?pytest)\.toml$|(^|\/)pyrightconfig\.json$|^(Pipfile|package\.json)$/,
   rust: /\.rs$|(^|\/)Cargo\.(toml|lock)$/,
   java: /\.(java|kts?|groovy|scala|gradle)$|(^|\/)(pom\.xml|gradlew)$/,
 };
@@ -55,7 +44,7 @@ export async function discoverOthers(setting: OthersSetting): Promise<Found[]> {
       .map((language) => ofLanguage(language, setting)),
     ...setting.plugins.filter(({ hasAdapter }) => hasAdapter).map((plugin) => ofPlugin(plugin, setting)),
   ]);
-  return found.filter(({ units, obstacle }) => units.length > 0 || obstacle);
+  return found.filter(({ units, problem }) => units.length > 0 || problem);
 }
 
 async function ofLanguage(language: Language, { dir, tree, trees, memos }: OthersSetting): Promise<Found> {
@@ -73,15 +62,16 @@ async function ofLanguage(language: Language, { dir, tree, trees, memos }: Other
   const [read, had] = [new Map<string, string | null>(), new Map<string, boolean>()];
   const scratch = makeTemporaryDir();
   try {
-    const { units, provisional } = await ADAPTERS[language].discover({
+    const { units, provisional, problem } = await ADAPTERS[language].discover({
       ...siteAt({ dir, home: trees.root, scratch }, TIMEOUT_MS),
       files,
       read: (path) => (read.set(path, tree.files.get(path) ?? null), trees.read(tree.id, path)),
       has: (path) => had.set(path, has(path)).get(path)!,
     });
-    if (!provisional) memos.put('units', language, stamp, { units, read: [...read], had: [...had] } satisfies Remembered);
+    if (!provisional && !problem)
+      memos.put('units', language, stamp, { units, read: [...read], had: [...had] } satisfies Remembered);
     // A command is part of its key, and must not differ for having been stored.
-    return { language, units: JSON.parse(JSON.stringify(units)) as Unit[] };
+    return { language, problem, units: JSON.parse(JSON.stringify(units)) as Unit[] };
   } finally {
     removeDir(scratch);
   }
@@ -92,9 +82,9 @@ async function ofPlugin(plugin: DescribedPlugin, { dir, tree, trees }: OthersSet
   const { askPlugin } = await import('@oguard/plugins');
   try {
     const files = [...tree.files.keys()].filter((path) => !isGuardFile(path));
-    return { plugin, units: (await askPlugin(plugin, { dir, home: trees.root }, 'discover', { files })).units };
+    return { plugin, ...(await askPlugin(plugin, { dir, home: trees.root }, 'discover', { files })) };
   } catch (error) {
     const reason = `The adapter of the plugin ${plugin.id} failed: ${messageOf(error)}`;
-    return { plugin, units: [], obstacle: { reason, nextAction: 'Mend the plugin.', file: plugin.files?.[0] } };
+    return { plugin, units: [], problem: { reason, nextAction: 'Mend the plugin.', file: plugin.files?.[0] } };
   }
 }

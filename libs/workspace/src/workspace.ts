@@ -1,26 +1,36 @@
 import { folderLookup, unique, type RepositoryModel, type Workspace } from '@oguard/model';
+import { matcher } from '@oguard/system';
 import { JavaScriptAdapter, type AdapterSetting } from './javascript/adapter.ts';
+import type { JavaScriptDiscovery } from './javascript/projects.ts';
+import { join } from './join.ts';
 import { discoverOthers, type Found, type OthersSetting } from './others.ts';
 
-/** The JavaScript projects, joined by the units that other adapters find. */
+/** The units that each adapter finds, as one graph. */
 export function openWorkspace(setting: AdapterSetting & OthersSetting): Workspace {
   const javascript = new JavaScriptAdapter(setting);
   let found: Found[] | undefined;
-  let own: RepositoryModel;
+  let own: JavaScriptDiscovery;
   let joined: RepositoryModel;
   return {
     async discover() {
       own = await javascript.discover();
       found ??= await discoverOthers(setting);
-      return (joined = found.length === 0 ? own : (await import('./join.ts')).join(own, found, setting));
+      return (joined = join(own, found, setting));
     },
     async affectedUnits(paths) {
-      if (joined === own) return javascript.affectedUnits(paths);
+      if (found!.length === 0) return javascript.affectedUnits(paths);
       const ownerOf = folderLookup(joined.projects.map(({ root, name }) => [root, name]));
-      const known = new Set(own.projects.map(({ name }) => name));
+      const known = new Set(own.units.map(({ name }) => name));
       // An Nx target may name any file as an input.
       const asked = own.usesNx ? paths : paths.filter((path) => known.has(ownerOf(path)!));
-      return unique([...paths.map((path) => ownerOf(path)!), ...(await javascript.affectedUnits(asked))]);
+      const readers = joined.projects.filter(({ commands }) =>
+        commands.some(({ provided, inputs }) => provided && paths.some(matcher(inputs.globs))),
+      );
+      return unique([
+        ...paths.map((path) => ownerOf(path)!),
+        ...readers.map(({ name }) => name),
+        ...(await javascript.affectedUnits(asked)),
+      ]);
     },
     noteCrossImports: (digest) => javascript.noteCrossImports(digest),
     lockfileImpact: (path, baseline) => javascript.lockfileImpact(path, baseline),

@@ -1,6 +1,15 @@
+import { join, relative } from 'node:path';
 import type { Tree } from '@nx/devkit';
+import { POLICY_PATH } from '@oguard/model';
+import { worktreeAround } from '@oguard/system';
 import { setUp } from '../set-up.ts';
 
 export default function initGenerator(tree: Tree): void {
-  setUp({ read: (path) => tree.read(path, 'utf-8') ?? undefined, write: (path, content) => tree.write(path, content) });
+  // The policy is read at the git root, which may lie above Nx's.
+  const placed = (path: string): string =>
+    path === POLICY_PATH ? relative(tree.root, join(worktreeAround(tree.root) ?? tree.root, path)) : path;
+  setUp({
+    read: (path) => tree.read(placed(path), 'utf-8') ?? undefined,
+    write: (path, content) => tree.write(placed(path), content),
+  });
 }

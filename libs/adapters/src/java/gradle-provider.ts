@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { CheckProvider } from '@oguard/model';
 import { removeDir, stateDirOf } from '@oguard/system';
 import { notInstalled, outputOf } from '../common.ts';
-import { classesIn, reportOn } from './junit.ts';
+import { classesIn, NAME_THE_COMMAND, reportOn } from './junit.ts';
 import type { JavaSettings } from './module.ts';
 import { programFor } from './wrapper.ts';
 
@@ -26,7 +26,13 @@ export const gradle: CheckProvider = {
     if (run.exitCode === 127) return notInstalled('gradle', 'Install Gradle, or run ./gradlew once.');
     if (run.stdout.includes(`> Task ${path}:test SKIPPED`))
       return { problem: { reason: `The build skips ${path}:test`, nextAction: 'Enable that task.' } };
+    if (/^Cannot locate tasks that match .* not found/m.test(run.stderr))
+      return { problem: { reason: `Gradle has no test task at ${path || ':'}`, nextAction: NAME_THE_COMMAND } };
     const onlyHelpers = outputOf(run).includes('No tests found for given includes');
-    return reportOn({ tool: 'Gradle', run: onlyHelpers ? { ...run, exitCode: 0 } : run, reports, root, classes }, site);
+    const said = {
+      ran: kind === 'test' && !onlyHelpers && !run.stdout.includes(`> Task ${path}:test NO-SOURCE`),
+      failed: outputOf(run).includes('There were failing tests'),
+    };
+    return reportOn({ tool: 'Gradle', run: onlyHelpers ? { ...run, exitCode: 0 } : run, said, reports, root, classes }, site);
   },
 };

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import {
   baseName,
   folderLookup,
+  folderOf,
   isInside,
   shellQuote,
   unique,
@@ -11,16 +12,20 @@ import {
   type UnitCheck,
 } from '@oguard/model';
 import { foldersWith } from '../common.ts';
+import { projectsIn, withoutComments } from './gradle-settings.ts';
 import { hasSources, JAVA_SETTING, testSources, type JavaSettings } from './module.ts';
 
 const plain = (path: string): string => path.toLowerCase().replace(/[-_]/g, '').replace(/^:/, '').replaceAll('.', ':');
 
 export function gradleUnits({ files, read }: RepositoryView): Unit[] {
-  const script = (folder: string, name: string): string =>
-    (read(posix.join(folder, `${name}.gradle`)) ?? read(posix.join(folder, `${name}.gradle.kts`)) ?? '').replace(
-      /^\s*\/\/.*/gm,
-      '',
-    );
+  const gradleFiles = files.filter((path) => /\.gradle(\.kts)?$/.test(path));
+  const scriptsIn = (folder: string): string[] => gradleFiles.filter((path) => folderOf(path) === folder);
+  // The settings can give a build script any name, and it can apply its neighbours.
+  const script = (folder: string, kind: 'settings' | 'build'): string =>
+    scriptsIn(folder)
+      .filter((path) => baseName(path).startsWith('settings.gradle') === (kind === 'settings'))
+      .map((path) => withoutComments(read(path) ?? ''))
+      .join('\n');
   const withSettings = foldersWith(files, /^settings\.gradle(\.kts)?$/);
   const scripted = foldersWith(files, /^build\.gradle(\.kts)?$/);
   const builds = unique([...withSettings, ...scripted.filter((folder) => !withSettings.some((root) => isInside(folder, root)))]);
@@ -30,21 +35,12 @@ export function gradleUnits({ files, read }: RepositoryView): Unit[] {
     .filter((build) => !/(^|\/)(buildSrc|build-logic)$/.test(build))
     .flatMap((build) => {
       const settings = script(build, 'settings');
-      const moved = new Map(
-        Array.from(
-          settings.matchAll(/project\(\s*["']:?([^"']+)["']\s*\)\.projectDir\s*=[^"'\n]*["'](?:\$\{?\w+\}?\/)?([^"']+)/g),
-          (match) => [match[1]!, match[2]!],
-        ),
-      );
-      const included = [...settings.matchAll(/\binclude\b\s*\(?((?:\s*["'][^"'$]+["']\s*,?)+)/g)].flatMap((match) =>
-        Array.from(match[1]!.matchAll(/["']:?([^"']+)["']/g), (each) => each[1]!),
-      );
-      const paths = new Map([
-        [build, ''],
-        ...included.map((path) => [posix.join(build, moved.get(path) ?? path.replaceAll(':', '/')), `:${path}`] as const),
-      ]);
+      const declared = projectsIn(settings);
+      const paths = new Map([[build, '']]);
+      for (const { path, folder, isImplied } of declared.projects)
+        if (!isImplied || hasSources(files, posix.join(build, folder))) paths.set(posix.join(build, folder), path);
       // Where the settings compute their list, a folder's path is taken to be its project's.
-      if (/\binclude\b\s*\(?\s*([^\s"'(]|["'][^"']*\$)/.test(settings))
+      if (declared.isComputed)
         for (const folder of scripted.filter(
           (each) => buildOf(each) === build && !paths.has(each) && !/buildSrc|build-logic/.test(each),
         ))
@@ -65,7 +61,7 @@ export function gradleUnits({ files, read }: RepositoryView): Unit[] {
           text.matchAll(/\bproject\(\s*(?:path\s*[:=]\s*)?["']([^"'$]+)["']|\bprojects\.([\w.]+)/g),
           (match) => plain(match[1] ?? match[2]!),
         );
-        const isComputed = /\bproject\(\s*(?!(path\s*[:=]\s*)?["'][^"'$]+["'])/.test(text);
+        const isComputed = /\bproject\((?!\s*(path\s*[:=]\s*)?["'][^"'$]+["'])/.test(text);
         return [...paths]
           .filter(([other, path]) => other !== root && (named.includes(plain(path)) || (isComputed && path !== '')))
           .map(([other]) => other);
@@ -73,14 +69,11 @@ export function gradleUnits({ files, read }: RepositoryView): Unit[] {
       const program = files.includes(posix.join(build, 'gradlew')) ? './gradlew' : 'gradle';
 
       return Array.from(paths, ([root, path]): Unit => {
-        const scripts = unique([root, build]).flatMap((folder) =>
-          files.filter((file) => posix.dirname(file) === folder && /\.gradle(\.kts)?$/.test(file)),
-        );
         const shared = {
           ...JAVA_SETTING,
           provider: 'gradle',
           cwd: build,
-          configFiles: scripts,
+          configFiles: unique([root, build]).flatMap(scriptsIn),
           settings: { root, path } satisfies JavaSettings,
         };
         const isOwnLayout = /\bsrcDirs?\b/.test(script(root, 'build') + forAll);

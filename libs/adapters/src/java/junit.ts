@@ -9,6 +9,8 @@ import { readXml, under } from './xml.ts';
 const CANNOT_RESOLVE =
   /offline mode|could not (be )?resolve|Plugin .* was not found|JAVA_HOME|No compiler is provided|matching toolchains?|Cannot find a Java installation/i;
 
+export const NAME_THE_COMMAND = 'Give the command that runs these tests as `checks.test` in the policy.';
+
 /** The file of each top-level class. */
 export function classesIn(files: string[], dir: string): Map<string, string> {
   return new Map(
@@ -40,10 +42,11 @@ function filesIn(folder: string, classes: Map<string, string>, root: string, dir
   for (const name of existsSync(folder) ? readdirSync(folder).filter((each) => /^TEST-.*\.xml$/.test(each)) : []) {
     const suite = readXml(readText(join(folder, name)));
     if (!suite) return undefined;
-    const owner = name.slice('TEST-'.length, -'.xml'.length).split('$')[0]!;
+    // Surefire's `reportNameSuffix` follows a dash here, and stands in brackets after a class's name.
+    const owner = name.slice('TEST-'.length, -'.xml'.length).split(/[$-]/)[0]!;
     for (const test of under(suite, 'testcase')) {
       const { classname = owner, name: title = '', time = '0' } = test.attributes;
-      const [outer = '', ...nested] = classname.split('$');
+      const [outer = '', ...nested] = classname.replace(/\(.*\)$/, '').split('$');
       const file =
         classes.get(outer) ?? classes.get(owner) ?? posix.join(root, 'src/test/java', `${owner.replaceAll('.', '/')}.java`);
       const report = reports.get(file) ?? reports.set(file, { file, tests: [], errors: [], durationMs: 0 }).get(file)!;
@@ -67,19 +70,22 @@ function filesIn(folder: string, classes: Map<string, string>, root: string, dir
 interface Build {
   tool: string;
   run: Execution;
+  /** What the tool printed of its tests, which the reports must bear out. */
+  said?: { ran: boolean; failed: boolean };
   /** Where the module's reports are, and its folder. */
   reports: string;
   root: string;
   classes: Map<string, string>;
 }
 
-export function reportOn({ tool, run, reports, root, classes }: Build, { dir }: Site): CheckReport {
+export function reportOn({ tool, run, said, reports, root, classes }: Build, { dir }: Site): CheckReport {
   const files = filesIn(reports, classes, root, dir);
   if (!files || run.exitCode === null)
     return { problem: { reason: `${tool} did not finish its test report`, nextAction: 'Check again.' } };
   const diagnostics = run.exitCode === 0 ? [] : compilerErrors(outputOf(run), dir);
   if (diagnostics.length > 0) return { diagnostics, incomplete: true };
-  if (run.exitCode !== 0 && !files.some(({ tests }) => tests.some(({ status }) => status === 'failed'))) {
+  const failing = files.filter(({ tests }) => tests.some(({ status }) => status === 'failed'));
+  if (run.exitCode !== 0 && failing.length === 0) {
     const cause = outputOf(run)
       .split('\n')
       .find((line) => CANNOT_RESOLVE.test(line));
@@ -95,6 +101,13 @@ export function reportOn({ tool, run, reports, root, classes }: Build, { dir }: 
       },
     };
   }
+  if ((said?.ran && files.length === 0) || (said?.failed && failing.length === 0))
+    return {
+      problem: {
+        reason: `${tool} ran tests whose reports are not in ${pathWithin(dir, reports)}`,
+        nextAction: NAME_THE_COMMAND,
+      },
+    };
   // A class that was asked for and holds no test is a helper.
   const empty = [...new Set(classes.values())].filter((file) => !files.some((each) => each.file === file));
   return { files: [...files, ...empty.map((file) => ({ file, tests: [], errors: [] }))] };

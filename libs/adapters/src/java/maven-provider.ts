@@ -53,9 +53,18 @@ export const maven: CheckProvider = {
           nextAction: 'Take skipTests or maven.test.skip out of the build.',
         },
       };
-    const report = reportOn({ tool: 'Maven', run, reports, root, classes }, site);
     // With failures ignored, a test process that dies leaves only this line.
-    const crash = /^\[ERROR\].*(The forked VM terminated|There was an error in the forked process).*/m.exec(run.stdout)?.[0];
-    return crash && !report.problem ? { ...report, errors: [{ message: crash.slice('[ERROR] '.length) }] } : report;
+    const crash =
+      /^(?:\[ERROR\] |(?=[\w.]*SurefireBooterForkException))(.*(?:The forked VM terminated|There was an error in the forked process|Error occurred in starting fork).*)/m.exec(
+        run.stdout,
+      )?.[1];
+    // Without a process of their own, a test that calls `System.exit` takes Maven with it.
+    if (run.exitCode === 0 && run.stdout.includes('[INFO] Scanning for projects') && !run.stdout.includes('BUILD SUCCESS'))
+      return { errors: [{ message: 'A test ended Maven before all had run.' }] };
+    // The module is the last to be built, after those that it needs.
+    const own = crash ? '' : run.stdout.split(/^\[INFO\] -+< .* >-+$/m).at(-1)!;
+    const said = { ran: /^(\[\w+\] )?Tests run: [1-9]/m.test(own), failed: /^\[ERROR\] There are test failures/m.test(own) };
+    const report = reportOn({ tool: 'Maven', run, said, reports, root, classes }, site);
+    return crash && !report.problem ? { ...report, errors: [{ message: crash }] } : report;
   },
 };

@@ -9,24 +9,21 @@ import {
   shellQuote,
   unique,
   type RepositoryAdapter,
-  type RepositoryView,
   type Unit,
   type UnitCheck,
 } from '@oguard/model';
 import { mapInParallel } from '@oguard/system';
 import { foldersWith, readToml } from '../common.ts';
 import { PRINT_VERSIONS, type PythonSettings } from './interpreter.ts';
-import { listTests } from './pytest.ts';
+import { listTests, pluginsNamedIn } from './pytest.ts';
+import { pathFrom, typeCheckOf, upFrom } from './type-check.ts';
 
 const MANIFESTS = /^(pyproject\.toml|setup\.(py|cfg)|\.?pytest\.(ini|toml)|tox\.ini)$/;
-const TYPE_CONFIGS = ['pyproject.toml', 'setup.cfg', 'mypy.ini', '.mypy.ini', 'pyrightconfig.json'];
 
 interface Pyproject {
   project: { name?: string; dependencies?: string[]; 'optional-dependencies'?: Record<string, string[]> };
   'dependency-groups': Record<string, unknown[]>;
   tool: {
-    mypy?: object;
-    pyright?: object;
     maturin?: { 'python-source'?: string };
     poetry?: { name?: string; dependencies?: object; packages?: { from?: string }[] };
     setuptools?: { 'package-dir'?: Record<string, string>; packages?: { find?: { where?: string[] } } };
@@ -35,7 +32,6 @@ interface Pyproject {
 }
 
 const normal = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, '-');
-const upFrom = (folder: string): string[] => (folder === '.' ? ['.'] : [folder, ...upFrom(posix.dirname(folder))]);
 
 function rootsIn(files: string[]): string[] {
   const roots = foldersWith(files, MANIFESTS);
@@ -57,7 +53,8 @@ function sourceRoots(root: string, { tool }: Partial<Pyproject>, files: string[]
     tool?.maturin?.['python-source'],
   ].flat();
   const src = posix.join(root, 'src');
-  const usual = files.some((path) => isInside(path, src)) && !files.includes(`${src}/__init__.py`) ? 'src' : '.';
+  const usual =
+    files.some((path) => languageOf(path) && isInside(path, src)) && !files.includes(`${src}/__init__.py`) ? 'src' : '.';
   const named = declared.filter((folder) => typeof folder === 'string');
   return (named.length > 0 ? named : [usual]).map((folder) => posix.join(root, folder).replace(/\/$/, ''));
 }
@@ -73,17 +70,6 @@ function requirementsOf({ project, tool, 'dependency-groups': groups }: Partial<
   );
 }
 
-/** The checker that the unit, or a folder above it, configures. */
-function typeChecker(root: string, { read }: RepositoryView): { provider: string; config: string } | undefined {
-  for (const config of upFrom(root).flatMap((folder) => TYPE_CONFIGS.map((name) => posix.join(folder, name)))) {
-    const text = read(config);
-    if (/^\[(tool\.)?mypy\]/m.test(text ?? '')) return { provider: 'mypy', config };
-    if (text !== undefined && (config.endsWith('.json') || /^\[tool\.pyright\]/m.test(text)))
-      return { provider: 'pyright', config };
-  }
-  return undefined;
-}
-
 export const pythonAdapter: RepositoryAdapter = {
   async discover(repository) {
     const { files, read, has } = repository;
@@ -97,11 +83,16 @@ export const pythonAdapter: RepositoryAdapter = {
     const units = await mapInParallel(found, async ({ root, manifest, name, sources }): Promise<Unit> => {
       const own = files.filter((path) => languageOf(path) && ownerOf(path) === root);
       const venv = upFrom(root)
-        .flatMap((folder) => ['.venv', 'venv'].map((each) => posix.join(folder, each, 'bin/python')))
+        .flatMap((folder) =>
+          ['.venv', 'venv'].map((each) =>
+            posix.join(folder, each, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python'),
+          ),
+        )
         .find(has);
       const settings: PythonSettings = { venv, paths: unique([...sources, ...found.flatMap((each) => each.sources)]) };
-      const near = (path: string): string => posix.relative(`/${root}`, `/${path}`) || '.';
-      const python = `PYTHONPATH=${shellQuote(settings.paths.map(near).join(':'))} ${venv ? shellQuote(near(venv)) : 'python3'}`;
+      const near = (path: string): string => pathFrom(root, path);
+      const prefix = `PYTHONPATH=${shellQuote(settings.paths.map(near).join(':'))}`;
+      const python = `${prefix} ${venv ? shellQuote(near(venv)) : 'python3'}`;
       const shared = {
         versions: [`${shellQuote(venv ?? 'python3')} -c ${shellQuote(PRINT_VERSIONS)}`],
         variables: ['PYTHONPATH', 'PYTHONOPTIMIZE', 'PYTHONWARNINGS', 'PYTEST_ADDOPTS'],
@@ -118,6 +109,11 @@ export const pythonAdapter: RepositoryAdapter = {
       const listed = own.length > 0 ? await listTests(repository, root, settings, nested) : { tests: [], exact: true };
       provisional ||= !listed?.exact;
       const tests = listed?.tests ?? own.filter(isNamedAsOtherTest);
+      const manifests = configFiles.filter((path) => baseName(path) !== 'conftest.py');
+      const plugins = pluginsNamedIn(
+        manifests.map((path) => read(path)!),
+        [root, ...settings.paths],
+      ).filter((path) => files.includes(path));
       const checks: UnitCheck[] = [];
       if (tests.length > 0)
         checks.push({
@@ -127,7 +123,7 @@ export const pythonAdapter: RepositoryAdapter = {
           line: `${python} -m pytest`,
           focus: `${python} -m pytest {file}`,
           tests,
-          configFiles: configFiles.filter((path) => baseName(path) !== 'conftest.py'),
+          configFiles: unique([...manifests, ...plugins]),
         });
       if (own.length > 0)
         checks.push({
@@ -138,22 +134,9 @@ export const pythonAdapter: RepositoryAdapter = {
           line: `${python} -m compileall -q .`,
           focus: `${python} -m py_compile {file}`,
         });
-      const checker = own.length > 0 ? typeChecker(root, repository) : undefined;
-      if (checker) {
-        const { provider, config } = checker;
-        const isOwn = posix.dirname(config) === root;
-        const namesFiles = isOwn && /^(files|packages|modules|include)\s*=|"include"/m.test(read(config)!);
-        const targets = namesFiles ? [] : nested.length > 0 && sources.includes(root) ? own.map(near) : sources.map(near);
-        const args = [...(isOwn ? [] : [provider === 'mypy' ? '--config-file' : '--project', near(config)]), ...targets];
-        checks.push({
-          ...shared,
-          kind: 'typecheck',
-          provider,
-          line: [`${python} -m ${provider}`, ...args.map(shellQuote)].join(' '),
-          configFiles: [config],
-          settings: { ...settings, args },
-        });
-      }
+      const types =
+        own.length > 0 && typeCheckOf(repository, { root, sources, own, holdsUnits: nested.length > 0 }, shared, prefix);
+      if (types) checks.push(types);
       const needs = requirementsOf(manifest);
       const dependencies = found
         .filter((other) => other.root !== root && needs.includes(normal(other.name)))

@@ -1,5 +1,5 @@
 // The interpreter's own compiler, and the type checkers that a project configures.
-import { join, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import type { CheckProvider, CheckReport, CodeError, Execution } from '@oguard/model';
 import { parseJson, pathWithin, stateDirOf } from '@oguard/system';
 import { lastWords } from '../common.ts';
@@ -49,7 +49,7 @@ export const mypy: CheckProvider = {
       '--cache-dir',
       join(stateDirOf(site.dir), 'cache/mypy', encodeURIComponent(check.cwd)),
     ];
-    const env = { MYPYPATH: settings.paths.map((path) => join(site.dir, path)).join(':') };
+    const env = { MYPYPATH: settings.paths.map((path) => join(site.dir, path)).join(delimiter) };
     // mypy takes what is on PYTHONPATH for installed, and reports nothing in it.
     const run = await runPython(site, check.cwd, { ...settings, paths: [] }, ['-m', 'mypy', ...own, ...settings.args!], env);
     return missingTool(run, 'mypy') ?? reportOn('mypy', run, diagnosticsIn(run.stdout, site.dir, check.cwd));
@@ -63,15 +63,18 @@ interface PyrightReport {
 export const pyright: CheckProvider = {
   async run(check, _files, site) {
     const settings = check.settings as PythonSettings;
-    const args = ['--outputjson', ...settings.args!];
+    // Even one that is installed in the environment looks for packages with the `python3` on the PATH.
+    const args = ['--outputjson', ...(settings.venv ? ['--pythonpath', join(site.home, settings.venv)] : []), ...settings.args!];
     let run = await runPython(site, check.cwd, settings, ['-m', 'pyright', ...args], { PYRIGHT_PYTHON_IGNORE_WARNINGS: '1' });
     const missing = missingTool(run, 'pyright');
     if (missing)
       run = await site.exec(['pyright', ...args], {
         cwd: check.cwd,
-        env: { PYTHONPATH: settings.paths.map((path) => join(site.dir, path)).join(':') },
+        env: { PYTHONPATH: settings.paths.map((path) => join(site.dir, path)).join(delimiter) },
       });
     if (missing && run.exitCode === 127) return missing;
+    // It goes on with its defaults after a config that it cannot read.
+    if (run.exitCode !== 0 && run.exitCode !== 1) return reportOn('pyright', run, []);
     const errors = (parseJson(run.stdout) as PyrightReport | undefined)?.generalDiagnostics.filter(
       ({ severity }) => severity === 'error',
     );

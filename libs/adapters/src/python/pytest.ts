@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import type { CheckProvider, Execution, FileReport, Site } from '@oguard/model';
 import { assetsDir, pathWithin, readJson } from '@oguard/system';
 import { lastWords } from '../common.ts';
@@ -41,9 +41,31 @@ export async function listTests(
   return undefined;
 }
 
+/** The files that may hold the plug-ins which these configs load for every test, by `-p` or by an entry point. */
+export function pluginsNamedIn(configs: string[], folders: string[]): string[] {
+  const names = configs.flatMap((text) => [
+    ...Array.from(text.matchAll(/(?<![\w-])-p(?:["']\s*,\s*["']|\s*)([a-z_][\w.]*)/gi), (match) => match[1]!),
+    ...Array.from(text.matchAll(/\bpytest11\b["']?[^\n]*(?:\n(?!\[)[^\n]+)*/g)).flatMap(([section]) =>
+      Array.from(section.matchAll(/=\s*["']?([a-z_][\w.]*)/gi), (match) => match[1]!),
+    ),
+  ]);
+  return names.flatMap((name) =>
+    folders.flatMap((folder) => ['.py', '/__init__.py'].map((end) => posix.join(folder, name.replaceAll('.', '/') + end))),
+  );
+}
+
+/** To pytest, a bracket in a path begins a test's parameters. Such a file is reached through the folder above that name. */
+const argumentFor = (cwd: string, file: string): string =>
+  `./${posix.relative(`/${cwd}`, `/${file}`)}`.replace(/\/[^/]*\[.*/s, '');
+
 export const pytest: CheckProvider = {
   async run({ cwd, settings }, files, site) {
-    const args = ['-q', '--maxfail=0', '--continue-on-collection-errors', ...files.map((file) => join(site.dir, file))];
+    const args = [
+      '-q',
+      '--maxfail=0',
+      '--continue-on-collection-errors',
+      ...new Set(files.map((file) => argumentFor(cwd, file))),
+    ];
     const [run, written] = await withPlugin(site, cwd, settings as PythonSettings, 'REPORT', args);
     const missing = missingTool(run, 'pytest');
     if (missing) return missing;

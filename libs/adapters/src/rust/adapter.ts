@@ -3,9 +3,9 @@ import { dirname, posix } from 'node:path';
 import { baseName, shellQuote, type RepositoryAdapter, type Unit, type UnitCheck } from '@oguard/model';
 import { pathWithin } from '@oguard/system';
 import { foldersWith, readToml } from '../common.ts';
-import { metadataOf, testTargets, type Package } from './metadata.ts';
+import { kindOf, metadataOf, testTargets, type CargoSettings, type Package } from './metadata.ts';
 
-function checksOf(root: string, workspace: string, locked: boolean, tests: string[] | undefined): UnitCheck[] {
+function checksOf(root: string, workspace: string, settings: CargoSettings, tests: string[] | undefined): UnitCheck[] {
   const shared = {
     provider: 'cargo',
     // Cargo takes every core, and locks its build folder.
@@ -13,7 +13,7 @@ function checksOf(root: string, workspace: string, locked: boolean, tests: strin
     configFiles: [posix.join(root, 'Cargo.toml'), posix.join(workspace, 'Cargo.toml'), posix.join(workspace, 'Cargo.lock')],
     versions: [`cd ./${shellQuote(workspace)} && RUSTUP_AUTO_INSTALL=0 rustc -V`],
     variables: ['RUSTFLAGS', 'RUSTDOCFLAGS'],
-    settings: { locked },
+    settings,
   };
   return [
     ...(tests?.length === 0 ? [] : [{ ...shared, kind: 'test' as const, line: 'cargo test --no-fail-fast', tests }]),
@@ -39,16 +39,24 @@ export const rustAdapter: RepositoryAdapter = {
       const manifest = read(posix.join(folder, 'Cargo.toml'))!;
       if (!metadata && /^\[package\]/m.test(manifest)) {
         const name = String(readToml<{ package: { name?: string } }>(manifest).package?.name ?? folder);
-        unread.push({ name, root: folder, dependencies: [], checks: checksOf(folder, '.', isLocked('.'), undefined) });
+        unread.push({
+          name,
+          root: folder,
+          dependencies: [],
+          checks: checksOf(folder, '.', { locked: isLocked('.') }, undefined),
+        });
       }
     }
     const units = Array.from(packages, ([root, each]): Unit => {
       const tests = testTargets(each).flatMap(({ target }) => pathWithin(dir, target.src_path) ?? []);
+      const own = each.targets.find((target) => !kindOf(target));
+      const file = own && pathWithin(dir, own.src_path);
+      const library = own && file ? { file, test: own.test, doctest: own.doctest } : undefined;
       return {
         name: each.name,
         root,
         dependencies: each.dependencies.flatMap(({ path }) => (path && packages.get(pathWithin(dir, path) ?? '')?.name) ?? []),
-        checks: checksOf(root, each.workspace, isLocked(each.workspace), tests),
+        checks: checksOf(root, each.workspace, { locked: isLocked(each.workspace), library }, tests),
       };
     });
     return { units: [...units, ...unread], provisional: unread.length > 0 };

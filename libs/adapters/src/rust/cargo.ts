@@ -4,7 +4,7 @@ import { clip, unique, type CheckProvider, type CheckReport, type Execution, typ
 import { digest, pathWithin, readJson, stateDirOf, writeAtomically } from '@oguard/system';
 import { changeTimes, notInstalled } from '../common.ts';
 import { compilerErrors, testsIn } from './libtest.ts';
-import { CARGO_ENV, metadataOf, testTargets, type Metadata, type Package } from './metadata.ts';
+import { CARGO_ENV, metadataOf, testTargets, type Metadata, type Package, type CargoSettings } from './metadata.ts';
 
 type Cargo = (...args: string[]) => Promise<Execution>;
 
@@ -97,7 +97,7 @@ export const cargo: CheckProvider = {
     );
     const lockfile = join(workspace, 'Cargo.lock');
     const hadLockfile = existsSync(lockfile);
-    const flags = ['--offline', ...((settings as { locked: boolean }).locked && hadLockfile ? ['--locked'] : [])];
+    const flags = ['--offline', ...((settings as CargoSettings).locked && hadLockfile ? ['--locked'] : [])];
     const run: Cargo = (...args) =>
       site.exec(['cargo', ...args, ...flags], { cwd, env: { ...CARGO_ENV, CARGO_TARGET_DIR: target } });
     try {

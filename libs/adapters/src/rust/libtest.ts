@@ -43,10 +43,10 @@ const STATUSES = { ok: 'passed', FAILED: 'failed', ignored: 'skipped' } as const
 export function testsIn(stdout: string, workspace: string): { tests: FileReport['tests']; complete: boolean } | undefined {
   if (!/^running \d+ tests?$/m.test(stdout)) return undefined;
   const outputs = new Map(
-    Array.from(stdout.matchAll(/^---- (.+) stdout ----\n([^]*?)(?=^---- .+ stdout ----$|^failures:$)/gm), (match) => [
-      match[1]!,
-      match[2]!,
-    ]),
+    Array.from(
+      stdout.matchAll(/^---- (.+) stdout ----\n([^]*?)(?=^---- .+ stdout ----$|^failures:\n(?: {4}.+\n)+\ntest result: )/gm),
+      (match) => [match[1]!, match[2]!],
+    ),
   );
   const errorOf = (name: string): ReportedError => {
     const text = outputs.get(name) ?? '';
@@ -55,9 +55,8 @@ export function testsIn(stdout: string, workspace: string): { tests: FileReport[
       ? { message: panic[3]!.trim(), stack: `${resolve(workspace, panic[1]!)}:${panic[2]}` }
       : { message: text.trim() || 'failed' };
   };
-  const lines = stdout
-    .replace(/^failures:$[^]*?(?=^test result: )/gm, '')
-    .matchAll(/^test (.+?)(?: - (?:should panic|compile(?: fail)?))? \.\.\. (ok|FAILED|ignored)\b/gm);
+  const own = stdout.replace(/^failures:$[^]*?(?=^test result: )/gm, '');
+  const lines = own.matchAll(/^test (.+?)(?: - (?:should panic|compile(?: fail)?))? \.\.\. (ok|FAILED|ignored)\b/gm);
   const tests = Array.from(lines, ([, name, word]) => {
     const status = STATUSES[word as keyof typeof STATUSES];
     // An edit above a documented example does not make it another test.
@@ -67,5 +66,6 @@ export function testsIn(stdout: string, workspace: string): { tests: FileReport[
   });
   const summaries = [...stdout.matchAll(/^test result: \w+\. \d+ passed; (\d+) failed/gm)];
   const failed = summaries.reduce((sum, match) => sum + Number(match[1]), 0);
-  return { tests, complete: summaries.length > 0 && failed === tests.filter(({ status }) => status === 'failed').length };
+  const allEnded = summaries.length >= (own.match(/^running \d+ tests?$/gm)?.length ?? 1);
+  return { tests, complete: allEnded && failed === tests.filter(({ status }) => status === 'failed').length };
 }

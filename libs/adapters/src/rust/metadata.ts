@@ -24,13 +24,30 @@ export interface Metadata {
   packages: Package[];
 }
 
-export const CARGO_ENV = { CARGO_TERM_COLOR: 'never', RUST_BACKTRACE: '0', RUSTUP_AUTO_INSTALL: '0', INSTA_UPDATE: 'no' };
+export interface CargoSettings {
+  locked: boolean;
+  /** The root of the package's library, and whether Cargo runs its tests and its documented examples. */
+  library?: Pick<Target, 'test' | 'doctest'> & { file: string };
+}
+
+export const CARGO_ENV = {
+  CARGO_TERM_COLOR: 'never',
+  // A quiet Cargo has the harness print a dot in place of each test's name.
+  CARGO_TERM_QUIET: 'false',
+  RUST_BACKTRACE: '0',
+  RUSTUP_AUTO_INSTALL: '0',
+  INSTA_UPDATE: 'no',
+};
 
 /** With `--no-deps`, Cargo resolves nothing and writes no lockfile. */
 export async function metadataOf({ exec }: Site, cwd: string): Promise<[Metadata | undefined, Execution]> {
   const run = await exec(['cargo', 'metadata', '--no-deps', '--offline', '--format-version', '1'], { cwd, env: CARGO_ENV });
   return [run.exitCode === 0 ? (parseJson(run.stdout) as Metadata | undefined) : undefined, run];
 }
+
+/** Undefined for a library, whose kinds are its crate types. */
+export const kindOf = ({ kind }: Target): string | undefined =>
+  kind.find((each) => /^(bin|test|example|bench|custom-build)$/.test(each));
 
 /** The targets that a plain `cargo test` runs, each with the flags of its runs. */
 export function testTargets({ targets, features }: Package): { target: Target; runs: string[][] }[] {
@@ -39,7 +56,7 @@ export function testTargets({ targets, features }: Package): { target: Target; r
   return targets
     .filter((target) => (target['required-features'] ?? []).every((feature) => enabled.has(feature)))
     .map((target) => {
-      const kind = target.kind.find((each) => /^(bin|test|example|bench)$/.test(each));
+      const kind = kindOf(target);
       const own = kind ? [`--${kind}`, target.name] : ['--lib'];
       return { target, runs: [...(target.test ? [own] : []), ...(target.doctest && !kind ? [['--doc']] : [])] };
     })

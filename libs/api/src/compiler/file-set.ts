@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { baseName, folderLookup, isCode, isInside, isTestSide, type TreeId } from '@oguard/model';
 import { readText, tryGit, type Trees } from '@oguard/system';
@@ -48,7 +48,7 @@ export function filesOnDisk(root: string): FileSet {
       .filter(({ name }) => name !== 'node_modules')
       .flatMap((entry) => (entry.isDirectory() ? walk(`${folder}${entry.name}/`) : folder + entry.name));
   const paths = (listed.ok && listed.stdout.length > 0 ? listed.stdout.toString().split('\0') : walk('')).filter(
-    (path) => !path.includes('node_modules/') && statSync(join(root, path), { throwIfNoEntry: false })?.isFile(),
+    (path) => !path.includes('node_modules/') && existsSync(join(root, path)) && statSync(join(root, path)).isFile(),
   );
   const text = (path: string): string => readText(join(root, path)) ?? '';
   return { paths: new Set(paths), read: (asked) => asked.map(text), version: text };

@@ -1,5 +1,15 @@
 import { posix } from 'node:path';
-import { isBuildFolder, isInside, isTestSide, isToolConfig, isTypeScript, unique, type Obstacle } from '@oguard/model';
+import {
+  isBuildFolder,
+  folderOf,
+  foldersUpFrom,
+  isInside,
+  isTestSide,
+  isToolConfig,
+  isTypeScript,
+  unique,
+  type Obstacle,
+} from '@oguard/model';
 import { parseJson } from '@oguard/system';
 import {
   binsOf,
@@ -48,7 +58,11 @@ export interface PackageEntries {
   obstacle?: Obstacle;
 }
 
-const ROOT_CONFIGS = ['tsconfig.base.json', 'tsconfig.json'];
+/** Those of the repository's root, and the base of any workspace between it and a package. */
+const rootConfigs = (folder: string): string[] => [
+  ...foldersUpFrom(folderOf(folder)).map((each) => posix.join(each, 'tsconfig.base.json')),
+  'tsconfig.json',
+];
 const STANDARD = /^(import|require|node|default|types.*|typings|module|module-sync)$/;
 
 /** The entry points of the package in a folder, which is `.` for the repository root. */
@@ -58,7 +72,7 @@ export function packageEntries(paths: Iterable<string>, readFiles: ReadFiles, fo
   const buildConfigs = [...files].filter(
     (path) => isInside(path, folder) && posix.dirname(path) === folder && isBuildConfig(path),
   );
-  const first = unique([manifestPath, ...buildConfigs, ...ROOT_CONFIGS]).filter((path) => files.has(path));
+  const first = unique([manifestPath, ...buildConfigs, ...rootConfigs(folder)]).filter((path) => files.has(path));
   const texts = new Map(readFiles(first).map((text, index) => [first[index]!, text]));
   const read = (path: string): string | undefined => {
     if (files.has(path) && !texts.has(path)) texts.set(path, readFiles([path])[0]!);
@@ -193,7 +207,7 @@ function aliasEntries(
   tracer: Tracer,
   folder: string,
 ): EntryPoint[] {
-  const config = ROOT_CONFIGS.find((path) => files.has(path) && layoutOf(path, read).paths);
+  const config = rootConfigs(folder).find((path) => files.has(path) && layoutOf(path, read).paths);
   const { paths, baseUrl } = config ? layoutOf(config, read) : {};
   if (!config || !paths) return [];
   return Object.entries(paths.map).flatMap(([alias, targets]) => {

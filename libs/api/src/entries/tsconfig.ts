@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { shallowJson } from '@oguard/model';
 import { parse } from 'jsonc-parser';
 import { isObject, stringsIn } from './manifest.ts';
 
@@ -13,7 +14,7 @@ export interface Layout {
 
 /** Reads a tsconfig, and those of the repository that it extends, without the compiler. */
 export function layoutOf(path: string, read: (path: string) => string | undefined, seen: string[] = []): Layout {
-  const config: unknown = seen.includes(path) ? undefined : parse(read(path) ?? '');
+  const config: unknown = seen.includes(path) ? undefined : parse(shallowJson(path, read(path) ?? ''));
   if (!isObject(config)) return {};
   const folder = posix.dirname(path);
   const layout: Layout = {};

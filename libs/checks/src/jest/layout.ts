@@ -1,6 +1,6 @@
 import { isAbsolute, join, posix } from 'node:path';
 import { baseName, isInside, shellJoin, type Alias, type Command } from '@oguard/model';
-import { pathWithin } from '@oguard/system';
+import { pathWithin, readText } from '@oguard/system';
 import { splitArguments } from '../arguments.ts';
 import { askRunner, type Layout, type Place } from '../tests/layout.ts';
 import { JEST, jestWords } from './provider.ts';
@@ -11,6 +11,8 @@ interface ProjectConfig {
   moduleNameMapper: [string, string | string[]][];
   modulePaths?: string[];
   moduleDirectories: string[];
+  moduleFileExtensions: string[];
+  haste?: { defaultPlatform?: string | null; platforms?: string[] };
   globalSetup?: string;
   runner: string;
   testRunner: string;
@@ -20,6 +22,8 @@ interface Shown {
   configs: ProjectConfig[];
   globalConfig: { globalSetup?: string; globalTeardown?: string };
 }
+
+const BABEL_CONFIGS = ['.babelrc', ...['js', 'cjs', 'mjs', 'json'].flatMap((end) => [`babel.config.${end}`, `.babelrc.${end}`])];
 
 export async function jestLayout(place: Place, command: Command): Promise<Layout> {
   const jest = `${shellJoin(jestWords(command, []))} --watchman=false`;
@@ -36,6 +40,7 @@ export async function jestLayout(place: Place, command: Command): Promise<Layout
   const named = valuesOf(/^(-c|--config)$/).map((path) => posix.join(command.cwd, path));
   const loadedBy = ({ moduleNameMapper: _mapped, ...config }: ProjectConfig): string[] => [
     ...pathsIn(config),
+    ...babelFiles(place, pathWithin(place.dir, config.rootDir) ?? command.cwd),
     ...at(pathWithin(place.dir, config.rootDir) ?? ''),
   ];
   const wraps = configs[0]?.testRunner;
@@ -54,6 +59,10 @@ export async function jestLayout(place: Place, command: Command): Promise<Layout
     })),
     aliases: configs.flatMap(aliasesOf),
     conditions: [],
+    platforms: configs.flatMap(({ haste, moduleFileExtensions }) => [
+      ...(haste?.defaultPlatform ? [haste.defaultPlatform, 'native'] : []),
+      ...moduleFileExtensions.flatMap((extension) => extension.split('.').slice(0, -1)),
+    ]),
     sequential:
       valuesOf(/^(-i|--run-?in-?band)$/i).length > 0 ||
       valuesOf(/^(-w|--max-?workers)$/i)[0] === '1' ||
@@ -65,6 +74,15 @@ export async function jestLayout(place: Place, command: Command): Promise<Layout
 function pathsIn(value: unknown): string[] {
   if (typeof value === 'string') return isAbsolute(value) ? [value] : [];
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(pathsIn) : [];
+}
+
+/** Babel's config, with the plug-ins and presets of the repository's own that it names. */
+function babelFiles({ dir, tree }: Place, root: string): string[] {
+  const configs = BABEL_CONFIGS.map((name) => posix.join(root, name)).filter((path) => tree.files.has(path));
+  const named = configs.flatMap((path) =>
+    Array.from((readText(join(dir, path)) ?? '').matchAll(/['"](\.\.?\/[^'"\n]+)['"]/g), (match) => posix.join(root, match[1]!)),
+  );
+  return [...configs, ...named.flatMap((path) => [path, `${path}.js`])];
 }
 
 function aliasesOf(config: ProjectConfig): Alias[] {

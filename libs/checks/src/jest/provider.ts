@@ -1,14 +1,13 @@
 import { stripVTControlCharacters } from 'node:util';
-import { shellJoin, type ToolDriver, type Command } from '@oguard/model';
+import { shellJoin, type CheckReport, type Command, type FileReport } from '@oguard/model';
 import { parseJson } from '@oguard/system';
 import { fromCwd, fromRoot, splitArguments, type Grammar } from '../arguments.ts';
-import { readTests } from '../tests/read.ts';
 import { RECORDING } from '../tests/recording.ts';
-import type { FileReport, TestReport } from '../tests/report.ts';
+import type { JavaScriptTool } from '../tool.ts';
 
 export const JEST: Grammar = {
   valued:
-    /^(-[ctw]|--(config|root-?dir|roots|env|test-?(environment|name-?pattern|path-?patterns?|path-?ignore-?patterns|match|regex|timeout|runner|sequencer)|max-?(workers|concurrency)|reporters|output-?file|(select|ignore)?-?projects|shard|seed|preset|changed-?since|cache-?directory|setup-?files(-?after-?env)?|coverage-?\w+|collect-?coverage-?from|worker-?idle-?memory-?limit))$/i,
+    /^(-[ctw]|--(config|root-?dir|roots|env|test-?(environment|name-?pattern|path-?patterns?|path-?ignore-?patterns|match|regex|timeout|runner|sequencer)|max-?(workers|concurrency)|reporters|output-?file|(select|ignore)?-?projects|shard|seed|preset|changed-?since|cache-?directory|setup-?files(-?after-?env)?|coverage-?\w+|collect-?coverage-?from|worker-?idle-?memory-?limit|filter|global(s|-?setup|-?teardown)|haste|module-?[\w-]+|notify-?mode|[\w-]+(timeout|patterns)|prettier-?path|resolver|runner|snapshot-?serializers|test-?(environment-?options|failure-?exit-?code|results-?processor)|transform))$/i,
   dropped:
     /^(-[obf]|--((no-)?(collect-?)?coverage.*|json|output-?file|reporters|shard|bail|ci|only-?(changed|failures)|last-?commit|changed-?since|pass-?with-?no-?tests|run-?tests-?by-?path|find-?related-?tests|test-?path-?patterns?|watch.*|colors?))$/i,
 };
@@ -41,7 +40,7 @@ export function jestWords(command: Command, files: string[]): string[] {
   return [...command.launcher, ...flags, '--coverage=false', '--ci=true', ...chosen];
 }
 
-function convert(command: Command, report: JestReport): TestReport {
+function convert(command: Command, report: JestReport): CheckReport {
   const fromJest = (place: string): string => `{root}/${fromRoot(command, place)}`;
   const files = report.testResults.map(
     ({ name, status, message: coloured, startTime, endTime, assertionResults }): FileReport => {
@@ -72,26 +71,27 @@ function convert(command: Command, report: JestReport): TestReport {
                 stack: cause.replace(/^\s*(\S+:\d+):\d+ - error/m, (_, place: string) => fromJest(place)),
               },
             ];
-      return { file: name, tests, errors, durationMs: endTime - startTime };
+      return { file: fromRoot(command, name), tests, errors, durationMs: endTime - startTime };
     },
   );
-  return { files, errors: [] };
+  return { files };
 }
 
 /** Jest's long advice on syntax errors comes before the error itself. */
 const withoutCodeFrame = (text: string): string =>
   text.replace(/^Jest encountered an unexpected token[^]*?Details:\s*/, '').replace(/^.*\d* \| .*\n?/gm, '');
 
-export const jest: ToolDriver = {
-  line(command, files, recorder) {
+export const jest: JavaScriptTool = {
+  line(command, files) {
+    const { recorder } = command;
     const line = `${shellJoin(jestWords(command, files))} --bail=0 --watchman=false --testLocationInResults --json --outputFile={report}`;
     return recorder
       ? `${RECORDING} OGUARD_JEST_RUNNER=${shellJoin([recorder.wraps!])} ${line} --testRunner={plugins}/jest-recorder.mjs`
       : line;
   },
   plainWords: jestWords,
-  read(command, units, evidence) {
-    const report = parseJson(evidence.report) as JestReport | undefined;
-    return readTests(command, units, evidence, Array.isArray(report?.testResults) ? convert(command, report) : undefined);
+  read(command, outcome) {
+    const report = parseJson(outcome.report) as JestReport | undefined;
+    return Array.isArray(report?.testResults) ? convert(command, report) : undefined;
   },
 };

@@ -19,7 +19,7 @@ export function nodeTestLayout({ tree }: Place, command: Command): Promise<Layou
   const tests = (positionals.length > 0 ? positionals : ['.']).flatMap((positional) => {
     const pattern = posix.join(command.cwd, positional).replace(/\/$/, '');
     if (tree.files.has(pattern)) return [pattern];
-    if (/[*?{[]/.test(pattern)) return paths.filter(matcher([pattern])).filter((path) => /\.[cm]?[jt]sx?$/.test(path));
+    if (/[*?{[]/.test(positional)) return paths.filter(matcher([pattern])).filter((path) => /\.[cm]?[jt]sx?$/.test(path));
     return paths.filter((path) => isInside(path, pattern) && byDefault(posix.relative(`/${command.cwd}`, `/${path}`)));
   });
   const loaded = valuesOf(/^(-r|--(require|import|(experimental-)?loader|test-global-setup))$/).map((path) =>

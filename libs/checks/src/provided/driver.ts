@@ -1,18 +1,9 @@
 // A check that an adapter gave. Its provider runs in a process of its own, and leaves a `CheckReport`.
 import { posix } from 'node:path';
-import {
-  clip,
-  shellQuote,
-  type CheckReport,
-  type Command,
-  type Failure,
-  type Obstacle,
-  type Reading,
-  type ToolDriver,
-} from '@oguard/model';
+import { clip, shellQuote, type CheckReport, type Command, type ToolDriver } from '@oguard/model';
 import { parseJson } from '@oguard/system';
 import { fromCwd } from '../arguments.ts';
-import { readTests } from '../tests/read.ts';
+import { readReport } from '../readings.ts';
 
 export const provided: ToolDriver = {
   line(command, files) {
@@ -23,39 +14,12 @@ export const provided: ToolDriver = {
   plainWords: () => undefined,
   read(command, units, evidence) {
     const report = parseJson(evidence.report) as CheckReport | undefined;
-    const unknown = (obstacle: Obstacle): Reading[] =>
-      units.map(() => ({ status: 'unknown', tests: [], failures: [], obstacle }));
-    if (!report)
-      return unknown({
-        reason: `${command.id} gave no report: ${clip(/^.*Error.*/m.exec(evidence.output)?.[0] ?? evidence.output.trim(), 160)}`,
-        nextAction: 'Run the reproduce command to see why.',
-      });
-    if (report.problem) return unknown(report.problem);
-    const { files = [], errors = [], diagnostics = [] } = report;
-    const isTest = command.kind === 'test';
-    const failures = diagnostics.map((each): Failure =>
-      isTest ? { ...each, level: 'load', compile: true } : { ...each, level: 'diagnostic' },
-    );
-    const obstacle =
-      failures[0] && (isTest || report.incomplete)
-        ? {
-            ...failures[0],
-            reason: `The code does not compile, as on the baseline: ${clip(failures[0].message, 160)}`,
-            nextAction: 'Mend that error.',
-          }
-        : undefined;
-    const { durationMs } = evidence;
-    if (!isTest) {
-      failures.push(...errors.map(({ message }): Failure => ({ level: 'output', message })));
-      return units.map(() => ({ status: failures.length > 0 ? 'failed' : 'passed', tests: [], failures, obstacle, durationMs }));
-    }
-    const tests = { files: files.map((each) => ({ ...each, file: `{root}/${each.file}` })), errors };
-    // The report says all that the exit status could.
-    return readTests(command, units, { ...evidence, exitCode: 0 }, tests).map((reading, index) => {
-      const [file] = units[index]!;
-      const didNotCompile = failures.length > 0 && !files.some((each) => each.file === file);
-      return didNotCompile ? { status: 'failed', tests: [], failures, obstacle } : reading;
-    });
+    const problem = {
+      reason: `${command.id} gave no report: ${clip(/^.*Error.*/m.exec(evidence.output)?.[0] ?? evidence.output.trim(), 160)}`,
+      nextAction: 'Run the reproduce command to see why.',
+    };
+    // The report says all that the exit status and the output could.
+    return readReport(command, units, { ...evidence, exitCode: 0, truncated: false }, report ?? { problem });
   },
 };
 

@@ -1,4 +1,4 @@
-import { languageOf, listed, type CheckContext, type Proposals } from '@oguard/model';
+import { languageOf, listed, unique, type CheckContext, type Proposals } from '@oguard/model';
 
 /** The compilers and linters of adapters' units. */
 export function proposeProvided({ model, radius, tree }: CheckContext): Proposals {
@@ -7,19 +7,23 @@ export function proposeProvided({ model, radius, tree }: CheckContext): Proposal
     const { id, kind, project, provided } = command;
     if (!provided || kind === 'test') continue;
     const { language, check } = provided;
-    const footprint = radius.affected.has(project) ? radius.footprintOfUnit(command) : undefined;
+    const declared = radius.inputsChanged(command);
+    const footprint = radius.affected.has(project) || declared.length > 0 ? radius.footprintOfUnit(command) : undefined;
     const inputs = new Set(footprint?.files);
     const changed = radius.changes
       .map(({ path }) => path)
-      .filter((path) => inputs.has(path) && (!language || languageOf(path) === language || check.configFiles?.includes(path)));
+      .filter((path) => inputs.has(path) && (!language || languageOf(path) === language || check.configFiles?.includes(path)))
+      .concat(declared);
     const own = changed.filter((path) => radius.ownerOf(path) === project);
-    const files = check.eachFile ? own.filter((path) => tree.files.has(path)) : [];
-    if (footprint && (check.eachFile ? files : changed).length > 0)
+    // A declared input may change what is said of any file.
+    const eachFile = check.eachFile && declared.length === 0;
+    const files = eachFile ? own.filter((path) => tree.files.has(path)) : [];
+    if (footprint && (eachFile ? files : changed).length > 0)
       proposals.proposed.push({
         id,
         command,
         files,
-        reason: `${listed(check.eachFile ? files : changed)} changed`,
+        reason: `${listed(eachFile ? files : unique(changed))} changed`,
         distance: own.length > 0 ? 0 : 1,
         covers: [],
         footprint,

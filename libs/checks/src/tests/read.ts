@@ -1,13 +1,25 @@
 import { stripVTControlCharacters } from 'node:util';
-import { clip, type Command, type Failure, type Reading, type RunEvidence } from '@oguard/model';
-import { fromRoot } from '../arguments.ts';
+import {
+  clip,
+  type CheckReport,
+  type Command,
+  type Failure,
+  type FileReport,
+  type Reading,
+  type ReportedError,
+  type RunEvidence,
+} from '@oguard/model';
 import { outputFailure } from '../command/provider.ts';
-import type { FileReport, ReportedError, TestReport } from './report.ts';
 
 const KEPT_MESSAGE = 4000;
 
 /** One reading for each test file. A unit with no file stands for the whole run. */
-export function readTests(command: Command, units: string[][], evidence: RunEvidence, report: TestReport | undefined): Reading[] {
+export function readTests(
+  command: Command,
+  units: string[][],
+  evidence: RunEvidence,
+  report: CheckReport | undefined,
+): Reading[] {
   const unknown = (reason: string, file?: string): Reading => ({
     status: 'unknown',
     tests: [],
@@ -17,11 +29,8 @@ export function readTests(command: Command, units: string[][], evidence: RunEvid
   const exitedBadly = evidence.exitCode !== 0;
   if (!report && !exitedBadly) return units.map(() => unknown(`\`${command.line}\` exited with 0 but left no readable report`));
 
-  const files = (report?.files ?? []).map((file) => ({ ...file, file: fromRoot(command, file.file) }));
-  const stray = (report?.errors ?? []).map((error) => {
-    const during = error.file === undefined ? undefined : fromRoot(command, error.file);
-    return { during, failure: failureOf('run', error, during) };
-  });
+  const files = report?.files ?? [];
+  const stray = (report?.errors ?? []).map((error) => ({ during: error.file, failure: failureOf('run', error, error.file) }));
   const explained = stray.length > 0 || files.some((file) => failuresIn(file).length > 0);
   const unexplained = exitedBadly && !explained ? [outputFailure(command, evidence, 'run')] : [];
 
@@ -66,7 +75,9 @@ function failureOf(level: Failure['level'], error: ReportedError, file: string |
     file: decoded(match[1]!),
     line: Number(match[2]),
   })).filter((frame) => !frame.file.includes('node_modules/'));
-  const place = frames.find((frame) => frame.file === file) ?? frames[0] ?? { file };
+  // A path that is no URL may hold a percent sign or a line break.
+  const asWritten = Number.parseInt(text.split(`{root}/${file}:`)[1] ?? '');
+  const place = frames.find((frame) => frame.file === file) ?? (asWritten ? { file, line: asWritten } : frames[0]) ?? { file };
   return {
     level,
     ...place,
@@ -81,7 +92,7 @@ function failureOf(level: Failure['level'], error: ReportedError, file: string |
 
 function decoded(path: string): string {
   try {
-    return decodeURI(path);
+    return decodeURIComponent(path);
   } catch {
     return path;
   }

@@ -2,7 +2,7 @@ import type { Command, Failure } from '@oguard/model';
 import { fromRoot } from '../arguments.ts';
 
 // `a.ts(1,2): error TS1: ...`, the pretty `a.ts:1:2 - error TS1: ...`, or no place at all.
-const DIAGNOSTIC = /^(?:(\S.*?)(?:\((\d+),\d+\):|:(\d+):\d+ -) )?error (TS\d+: .*(?:\n {2,}\S.*)*)/gm;
+const DIAGNOSTIC = /^(?:(?!error TS)(\S.*?)(?:\((\d+),\d+\):|:(\d+):\d+ -) )?error (TS\d+: .*(?:\n {2,}\S.*)*)/gm;
 
 export function typeErrorsIn(command: Command, output: string): Failure[] {
   return Array.from(output.matchAll(DIAGNOSTIC), ([, file, line, prettyLine, message]) => ({

@@ -1,12 +1,12 @@
-import { isToolConfig, shellJoin, type ToolDriver } from '@oguard/model';
+import { isToolConfig, shellJoin, unique } from '@oguard/model';
 import { fromCwd } from '../arguments.ts';
-import { byExitStatus } from '../command/provider.ts';
+import type { JavaScriptTool } from '../tool.ts';
 import { typeErrorsIn } from './diagnostics.ts';
 
 // After a syntax or configuration error the compiler does not look at types.
 const STOPS_EARLY = /^TS(1(00[2359]|01[0-2]|109|110|12[68]|13[1-6]|16[01]|43[45])|2688|2318|5\d{3}|6053|630[456]|1800[23]):/;
 
-export const tsc: ToolDriver = {
+export const tsc: JavaScriptTool = {
   line(command, files) {
     if (files.length > 0)
       return `node {assets}/tsc-files.mjs ${shellJoin([...files.map((file) => fromCwd(command, file)), '--', ...command.args])}`;
@@ -15,22 +15,17 @@ export const tsc: ToolDriver = {
     return `${shellJoin([...command.launcher, ...command.args, '--pretty', 'false'])}${own}`;
   },
   plainWords: (command) => [...command.launcher, ...command.args],
-  read(command, units, evidence) {
-    const errors = typeErrorsIn(command, evidence.output);
+  read(command, { exitCode, output }) {
+    const errors = typeErrorsIn(command, output);
+    if (exitCode === 0 || errors.length === 0) return undefined;
     // Tools load their configs by their own rules, which a tsconfig that nobody runs need not match.
     const counted = errors.filter(({ file }) => !(command.inferred && isToolConfig(file ?? '')));
-    const reading = byExitStatus(
-      command,
-      errors.length > 0 && counted.length === 0 ? { ...evidence, exitCode: 0 } : evidence,
-      counted,
-    );
-    const fatal = reading.failures.find((failure) => STOPS_EARLY.test(failure.message));
-    const obstacle = fatal && {
-      reason: `\`${command.line}\` stops before it checks types, as on the baseline: ${fatal.message}`,
-      nextAction: 'Mend that error.',
-      file: fatal.file,
-      line: fatal.line,
+    const fatal = counted.filter(({ message }) => STOPS_EARLY.test(message));
+    const ordered = unique([...fatal, ...counted]);
+    return {
+      diagnostics: ordered.flatMap(({ file, line, message }) => (file ? { file, line: line!, message } : [])),
+      errors: ordered.flatMap(({ file, message }) => (file ? [] : { message })),
+      incomplete: fatal.length > 0,
     };
-    return units.map(() => ({ ...reading, obstacle: obstacle ?? reading.obstacle }));
   },
 };

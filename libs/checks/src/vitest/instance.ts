@@ -7,7 +7,7 @@ import { pathToFileURL } from 'node:url';
 export interface ViteConfig {
   configFile?: string;
   configFileDependencies: string[];
-  resolve: { alias: { find: string | RegExp; replacement: string }[]; conditions: string[] };
+  resolve: { alias: { find: string | RegExp; replacement: string }[]; conditions: string[]; extensions: string[] };
   ssr: { resolve?: { conditions?: string[] } };
   environments?: object;
 }

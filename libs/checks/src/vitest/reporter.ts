@@ -1,5 +1,6 @@
 // Vitest's own JSON report leaves out unhandled errors, and calls such a run a success.
-import type { FileReport, ReportedError, TestReport } from '../tests/report.ts';
+import type { FileReport, ReportedError } from '@oguard/model';
+import type { TestReport } from '../tests/report.ts';
 
 interface VitestError {
   name?: string;

@@ -1,9 +1,10 @@
 import { readdirSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { contractText as fileText, requireSession } from '@oguard/contract';
+import { contractText as fileText, currentTerms, requireSession } from '@oguard/contract';
 import { compileContract, openRepository } from '@oguard/engine';
 import { SAVED_CONTRACTS, wordsOf, type Session } from '@oguard/model';
 import { contractText } from '@oguard/report';
+import type { Store } from '@oguard/store';
 import { writeAtomically } from '@oguard/system';
 import { Option, type Command } from 'commander';
 import { longWork } from '../long-work.ts';
@@ -37,10 +38,20 @@ async function run(flags: Flags): Promise<void> {
     compileContract(repository, { ...flags, cwd: process.cwd(), mode: 'final', forReading: true }),
   );
   const saved = session && pathFor(root, session);
-  if (saved) writeAtomically(join(root, saved), await fileText(session));
+  if (saved) writeAtomically(join(root, saved), await fileText(withoutRejected(store, session)));
   show({ ...compiled, saved }, () =>
     saved ? `Wrote ${saved}. Commit it with the change, and CI's \`check --base\` will use it.` : contractText(compiled),
   );
+}
+
+/** The file holds no decisions, so in CI a rejected request would wait for a person again. */
+function withoutRejected(store: Store, session: Session): Session {
+  const rejected = currentTerms(store, session)
+    .requests.filter(({ decision }) => decision === 'rejected')
+    .map((request): unknown => ('amendment' in request ? request.amendment : request.exception));
+  const kept = <T>(asked: T[] | undefined): T[] | undefined => asked?.filter((each) => !rejected.includes(each));
+  const { amendments, exceptions } = session.contract;
+  return { ...session, contract: { ...session.contract, amendments: kept(amendments), exceptions: kept(exceptions) } };
 }
 
 /** A session keeps its file, even if its goal is amended. */

@@ -1,5 +1,6 @@
-import { closeSession, requireSession, resolveBaseline, type Unfinished } from '@oguard/contract';
+import { closeSession, currentTerms, requireSession, resolveBaseline } from '@oguard/contract';
 import { leftBehindBy, openRepository } from '@oguard/engine';
+import { GuardError, type Session } from '@oguard/model';
 import type { Command } from 'commander';
 import { verdictFor } from '../judging.ts';
 import { example } from '../options.ts';
@@ -21,30 +22,38 @@ async function run({ abandon }: { abandon?: boolean }): Promise<void> {
   const { root, store } = repository;
   const open = requireSession(root, store);
   const { id } = open;
-  // It is read again, since another command may have changed it during the check.
-  const close = (state: 'finished' | 'abandoned', left?: Unfinished): void =>
-    store.transaction(() =>
-      store.sessions
-        .open()
-        .filter((session) => session.id === id)
-        .forEach((session) => closeSession(store, session, state, left)),
-    );
+  // It is read again, since another command may have changed it meanwhile.
+  const current = (): Session | undefined => store.sessions.open().find((session) => session.id === id);
   if (abandon) {
     const left = await leftBehindBy(repository, open);
-    close('abandoned', left);
+    store.transaction(() => {
+      const session = current();
+      if (session) closeSession(store, session, 'abandoned', left);
+    });
     show({ session: id, state: 'abandoned', ...leftDocument(left) }, () =>
       [`Abandoned ${id}. Its objective is not proven.`, ...leftLines(left)].join('\n'),
     );
     return;
   }
+  const termsOf = (session: Session | undefined): string | undefined => session && JSON.stringify(currentTerms(store, session));
+  const terms = termsOf(open);
   const verdict = await verdictFor({ mode: 'final', cache: true });
   const blocked = verdict.status === 'block';
   if (!blocked) {
-    close('finished');
     // The conversation's next task begins here, whether or not this one gets committed.
     const opening = { baseline: resolveBaseline(repository.trees, 'worktree'), at: Date.now() };
-    if (open.conversation)
-      store.conversations.update(open.conversation, (conversation) => Object.assign(conversation, { opening }));
+    const closed = store.transaction(() => {
+      const session = current();
+      if (!session)
+        throw new GuardError('no-session', `${id} was closed during the check.`, 'See where things stand: oguard status');
+      if (termsOf(session) !== terms) return false;
+      closeSession(store, session, 'finished');
+      if (session.conversation)
+        store.conversations.update(session.conversation, (conversation) => Object.assign(conversation, { opening }));
+      return true;
+    });
+    // The verdict is on terms that were changed during the check.
+    if (!closed) return run({});
   }
   await showVerdict(verdict, {
     fields: { state: blocked ? 'open' : 'finished' },

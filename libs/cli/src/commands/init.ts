@@ -1,8 +1,8 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, posix } from 'node:path';
 import { setUp } from '@oguard/check-executor';
 import { discover, openRepository } from '@oguard/engine';
-import { shownLine } from '@oguard/model';
+import { POLICY_PATH, shownLine } from '@oguard/model';
 import { findInstalled, readText } from '@oguard/system';
 import type { Command } from 'commander';
 import { example } from '../options.ts';
@@ -22,12 +22,17 @@ async function run(): Promise<void> {
   const repository = openRepository(process.cwd());
   const { root } = repository;
   const model = await discover(repository);
-  const written = setUp({
-    read: (path) => readText(join(root, path)),
-    write(path, content) {
-      mkdirSync(dirname(join(root, path)), { recursive: true });
-      writeFileSync(join(root, path), content);
-    },
+  const homes = model.projects.filter((project) => project.root === '.' || project.holdsMembers).map((project) => project.root);
+  const written = homes.flatMap((home) => {
+    // The policy is the repository's, wherever a workspace is.
+    const placed = (path: string): string => (path === POLICY_PATH ? path : posix.join(home, path));
+    return setUp({
+      read: (path) => readText(join(root, placed(path))),
+      write(path, content) {
+        mkdirSync(dirname(join(root, placed(path))), { recursive: true });
+        writeFileSync(join(root, placed(path)), content);
+      },
+    }).map(placed);
   });
   const projects = model.projects.map(({ name, root: folder, commands, refused }) => ({
     name,
@@ -43,7 +48,7 @@ async function run(): Promise<void> {
   }));
   const notes = [
     ...model.doubts,
-    ...(model.usesNx && !findInstalled(root, 'oguard')
+    ...(homes.some((home) => existsSync(join(root, home, 'nx.json')) && !findInstalled(join(root, home), 'oguard'))
       ? ['Nx cannot load the plugin until oguard is a devDependency of this repository. Add it before the next nx command.']
       : []),
   ];

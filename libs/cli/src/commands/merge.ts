@@ -1,12 +1,23 @@
 import { join, resolve } from 'node:path';
 import { savedCosts, type ShardVerdict } from '@oguard/engine';
-import { byText, GuardError, listed, SAVED_COSTS, unique, type ErrorDocument, type Verdict } from '@oguard/model';
-import { findRoot, readJson, readText, writeAtomically } from '@oguard/system';
+import {
+  byText,
+  GuardError,
+  listed,
+  parseLenientJson,
+  SAVED_COSTS,
+  unique,
+  type ErrorDocument,
+  type Verdict,
+} from '@oguard/model';
+import { findRoot, readText, writeAtomically } from '@oguard/system';
 import type { Command } from 'commander';
 import { exitCodeOf } from '../answers.ts';
 import { verdictFor } from '../judging.ts';
 import { example, failOnOption, type CheckFlags } from '../options.ts';
 import { showVerdict } from '../verdict-view.ts';
+
+const MOST_SHARDS = 1000;
 
 export function merge(program: Command): void {
   const command = program
@@ -38,19 +49,29 @@ async function run(files: string[], flags: Pick<CheckFlags, 'failOn' | 'full'> &
 }
 
 function readShard(file: string): ShardVerdict {
-  const given = readJson(file) as Partial<ShardVerdict> | ErrorDocument | null | undefined;
+  const text = readText(file);
+  const given = parseLenientJson(text ?? '') as Partial<ShardVerdict> | ErrorDocument | null | undefined;
   if (given?.status === 'error')
     throw new GuardError(
       'shard-failed',
       `${file} holds an error: ${given.error?.message}`,
       'Mend that, and run the shard again.',
     );
-  if (Number.isInteger(given?.shard?.index) && given?.shard?.flags) return given as ShardVerdict;
+  const { index = 0, count = 0, flags } = given?.shard ?? {};
+  if ([index, count].every((number) => Number.isInteger(number) && number > 0 && number <= MOST_SHARDS) && flags)
+    return given as ShardVerdict;
   throw new GuardError(
     'shard-unreadable',
-    `${file} is missing, cut short, or not a shard's verdict.`,
+    `${file} ${given === undefined ? whyUnreadable(text?.trim()) : "is not a shard's verdict"}.`,
     'Give what `oguard check --shard I/N --format json` printed.',
   );
+}
+
+function whyUnreadable(text: string | undefined): string {
+  if (!text) return text === undefined ? 'is missing' : 'is empty';
+  return text.startsWith('{')
+    ? 'is cut short, or has other text in it'
+    : 'starts with text that is not JSON, such as the banner of `npm run`';
 }
 
 function wholeSet(shards: ShardVerdict[]): ShardVerdict[] {
@@ -59,9 +80,10 @@ function wholeSet(shards: ShardVerdict[]): ShardVerdict[] {
   const indexes = shards.map(({ shard }) => shard.index);
   if (shards.some(({ shard }) => shard.count !== count || shard.index > count))
     throw new GuardError('shard-mismatch', 'The shards come from splits of different sizes.', advice);
-  const twice = unique(indexes.filter((index, place) => indexes.indexOf(index) !== place));
+  const given = new Set<number>();
+  const twice = unique(indexes.filter((index) => given.has(index) || !given.add(index)));
   if (twice.length > 0) throw new GuardError('shard-duplicate', `Given twice: shard ${listed(twice.map(String))}.`, advice);
-  const absent = Array.from({ length: count }, (_, place) => place + 1).filter((index) => !indexes.includes(index));
+  const absent = Array.from({ length: count }, (_, place) => place + 1).filter((index) => !given.has(index));
   if (absent.length > 0)
     throw new GuardError('shard-missing', `Missing: shard ${listed(absent.map(String))} of ${count}.`, advice);
   if (shards.some(({ shard }) => String(shard.flags.approved) !== String(flags.approved)))

@@ -1,4 +1,3 @@
-import { buffer } from 'node:stream/consumers';
 import { currentConversation, hookSettings } from '@oguard/contract';
 import { openRepository } from '@oguard/engine';
 import { hearingAt, Ledgers, UNCLAIMED } from '@oguard/ledgers';
@@ -18,9 +17,16 @@ export function promise(program: Command): void {
   example(withChoiceFlags(command), `echo '${EXAMPLE}' | oguard promise`);
 }
 
+/** Far more than a directive may hold, and yet an end to a stream that has none. */
+async function startOfStdin(): Promise<Buffer> {
+  let bytes = Buffer.alloc(0);
+  for await (const chunk of process.stdin) if ((bytes = Buffer.concat([bytes, chunk as Buffer])).length > 1 << 20) break;
+  return bytes;
+}
+
 async function run(choice: Choice): Promise<void> {
   if (process.stdin.isTTY) throw new GuardError('usage', 'The directive comes on stdin.', `echo '${EXAMPLE}' | oguard promise`);
-  const json = decodeText(await buffer(process.stdin));
+  const json = decodeText(await startOfStdin());
   const repository = openRepository(process.cwd());
   const { root, store } = repository;
   if ((await hookSettings(root)).mode === 'off')

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { POLICY_PATH, provisionsOf, type ObligationMode, type Provision } from '@oguard/model';
-import { readText, tryGit } from '@oguard/system';
+import { decodeText, readText, tryGit } from '@oguard/system';
 import { openSignedPolicy, organisationOf } from './organisation.ts';
 import { isOverruled } from './tightening.ts';
 
@@ -22,7 +22,7 @@ export async function hookSettings(root: string): Promise<HookSettings> {
   const own = await read(readText(join(root, POLICY_PATH)));
   // A repository that ignores the file has no other version of it.
   const isIgnored = !shown.ok && own.length > 0 && tryGit(root, ['check-ignore', '--quiet', POLICY_PATH]).ok;
-  const atHead = isIgnored ? own : await read(shown.ok ? shown.stdout.toString() : undefined);
+  const atHead = isIgnored ? own : await read(shown.ok ? decodeText(shown.stdout) : undefined);
   const above = await signedLayer(root, atHead).catch(() => []);
   const [now, committed] = [own, atHead].map((provisions) => [
     ...provisions.filter((provision) => !isOverruled(provision, above)),

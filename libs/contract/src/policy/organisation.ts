@@ -16,7 +16,7 @@ const DEFAULT_FILE = 'oguard-policy.json';
 /** Keys, or files that hold them, separated by commas or lines. */
 export function keysIn(given: string): string[] {
   return given
-    .split(/[,\n]|\s+(?=ed25519:)/)
+    .split(/[,\n]|\s(?=ed25519:)/)
     .map((each) => each.trim())
     .filter(Boolean)
     .flatMap((each) => {

@@ -36,6 +36,7 @@ export async function readPolicy(text: string, file: string, signed = false): Pr
   const { licences, obligations, organisation } = policy;
   return [
     ...Object.entries(policy.checks ?? {}).map(([name, check]) => entry(['checks', name], name, { type: 'check', check })),
+    ...Object.entries(policy.commands ?? {}).map(([name, value]) => entry(['commands', name], name, { type: 'commands', value })),
     ...(policy.invariants ?? []).map(({ id, check, paths, severity = 'block' }, index) =>
       entry(['invariants', index], id, { type: 'invariant', check: check.trim(), paths: fromRoot(paths), severity }),
     ),

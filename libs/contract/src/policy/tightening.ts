@@ -1,7 +1,8 @@
-import { BUILT_IN_RULES, isDiscoveredKind, type Provision, type Severity } from '@oguard/model';
+import { BUILT_IN_RULES, isDiscoveredKind, isInside, provisionsOf, type Provision, type Severity } from '@oguard/model';
 
 const LEVELS = ['low', 'medium', 'high'];
 const MODES = ['off', 'report', 'enforce'];
+const NETWORK = [true, undefined, false];
 
 const atLeast = (is: Severity, was: Severity): boolean => is === 'block' || was === 'warn';
 const includesAll = (list: string[], items: string[]): boolean => items.every((item) => list.includes(item));
@@ -25,6 +26,10 @@ export const settingsOf = (provision: Provision | undefined): [string, unknown][
 
 /** Whether a provision asks all that its version in the baseline did. */
 export function isAsStrict(is: Provision, was: Provision): boolean {
+  // A time or memory limit is not stricter for being lower: it can cut short a check that would have failed.
+  if (is.type === 'commands' && was.type === 'commands') return is.value === was.value || is.value === false;
+  if (is.type === 'check' && was.type === 'check' && NETWORK.indexOf(is.check.network) > NETWORK.indexOf(was.check.network))
+    return isAsStrict({ ...is, check: { ...is.check, network: false } }, { ...was, check: { ...was.check, network: false } });
   if (is.type === 'invariant' && was.type === 'invariant')
     return is.check === was.check && atLeast(is.severity, was.severity) && coversAll(is.paths, was.paths);
   if (is.type === 'forbid' && was.type === 'forbid')
@@ -52,7 +57,10 @@ export function isAsStrict(is: Provision, was: Provision): boolean {
 
 /** Whether a provision takes something away from what would hold without it. `others` are those that it stands among. */
 export function relaxes(provision: Provision, others: Provision[]): boolean {
-  if (provision.type === 'check') return isDiscoveredKind(provision.id);
+  const isOffline = (): boolean =>
+    provisionsOf(others, 'commands').some(({ value, from }) => value === false && isInside(provision.from.folder, from.folder));
+  if (provision.type === 'check') return isDiscoveredKind(provision.id) || (provision.check.network === true && isOffline());
+  if (provision.type === 'commands') return provision.id !== 'network' || (provision.value === true && isOffline());
   // Keys that a change brings along would vouch for whatever else it brings.
   if (provision.type === 'organisation') return true;
   if (provision.type === 'trust') return provision.id === 'approvers' && provision.keys.length > 0;
@@ -71,6 +79,7 @@ export function relaxes(provision: Provision, others: Provision[]): boolean {
 /** Whether the policy is as strict without a provision as with it. */
 export function canGo(provision: Provision): boolean {
   if (provision.type === 'watcher') return true;
+  if (provision.type === 'commands') return provision.value === true;
   if (provision.type === 'trust') return provision.id === 'approvers' || provision.keys.includes('any');
   if (provision.type === 'obligations') return provision.mode !== 'enforce';
   if (provision.type !== 'severity') return false;
@@ -89,5 +98,5 @@ export function isOverruled(provision: Provision, above: Provision[]): boolean {
   const rival = above.find((other) => other.type === type && other.id === id);
   if (!rival) return false;
   if (type === 'check') return provision.from.layer === 'global' || isDiscoveredKind(id);
-  return type === 'plugin' || (['watcher', 'obligations', 'trust'].includes(type) && !isAsStrict(provision, rival));
+  return type === 'plugin' || (['commands', 'watcher', 'obligations', 'trust'].includes(type) && !isAsStrict(provision, rival));
 }

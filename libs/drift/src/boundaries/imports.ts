@@ -16,7 +16,7 @@ export interface ImportChanges {
 
 /** Statements that load a module. Whether one is for types alone matters to a cycle. */
 const importLines = (text: string): string =>
-  (text.match(/^\s*(import|export)\b[^;'"()=]*?['"][^'"\n]+['"]|\b(require|import)\s*\([^)]*\)/gm) ?? [])
+  (text.match(/^[ \t]*(import|export)\b(?:(?!^export )[^;'"()=])*?['"][^'"\n]+['"]|\b(require|import)\s*\([^)]*\)/gm) ?? [])
     .join()
     .replace(/\s/g, '');
 
@@ -48,5 +48,5 @@ export function importChanges(diff: Diff): ImportChanges {
 /** The other projects that an import leads into. */
 export const projectsBehind = (diff: Diff, { file, link }: NewImport): string[] =>
   [...new Set([...link.files.map((path) => diff.analysis.ownerOf(path)), ...(link.output ? [link.output.project] : [])])].filter(
-    (name) => name !== diff.analysis.ownerOf(file) && name !== diff.analysis.graph.root.name,
+    (name) => name !== diff.analysis.ownerOf(file) && !diff.analysis.graph.isRoot(name),
   );

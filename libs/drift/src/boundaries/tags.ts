@@ -1,9 +1,9 @@
 // The constraints of Nx's `enforce-module-boundaries` lint rule, applied to new imports.
 import { posix } from 'node:path';
 import { packageNameOf } from '@oguard/impact';
-import { folderOf, type Observation, type Project, type Tree } from '@oguard/model';
+import { folderOf, isInside, shallowJson, type Observation, type Project, type Tree } from '@oguard/model';
 import { parse } from 'jsonc-parser';
-import type { Diff } from '../diff.ts';
+import { isAtRoot, type Diff } from '../diff.ts';
 import { loosening } from '../settings/changed.ts';
 import { isLintConfig } from '../settings/lint.ts';
 import { isRecord, readSettings, stringsIn } from '../settings/values.ts';
@@ -18,7 +18,7 @@ export interface TagConstraint {
 }
 
 export async function tagConstraints(diff: Diff, tree: Tree): Promise<TagConstraint[]> {
-  const files = [...tree.files.keys()].filter((path) => folderOf(path) === '.' && isLintConfig(path));
+  const files = [...tree.files.keys()].filter((path) => isLintConfig(path) && isAtRoot(diff, path));
   const constraints: TagConstraint[] = [];
   for (const [index, text] of diff.readAll(tree, files).entries()) {
     const settings = text!.includes('depConstraints') ? ((await readSettings(files[index]!, text!)) ?? []) : [];
@@ -34,12 +34,8 @@ export async function tagConstraints(diff: Diff, tree: Tree): Promise<TagConstra
 }
 
 export function tagsOf(diff: Diff, tree: Tree, { root }: Project): string[] {
-  const [project, manifest] = diff
-    .readAll(
-      tree,
-      ['project.json', 'package.json'].map((name) => posix.join(root, name)),
-    )
-    .map((text): unknown => text && parse(text));
+  const paths = ['project.json', 'package.json'].map((name) => posix.join(root, name));
+  const [project, manifest] = diff.readAll(tree, paths).map((text, at): unknown => text && parse(shallowJson(paths[at]!, text)));
   const own = [project, isRecord(manifest) && manifest.nx].flatMap((each) => (isRecord(each) ? stringsIn(each.tags) : []));
   return isRecord(manifest) ? [...own, manifest.private ? 'npm:private' : 'npm:public'] : own;
 }
@@ -68,6 +64,7 @@ function breach(
   const { specifier, package: external } = entry.link;
   for (const by of constraints) {
     const { terms, allow } = by;
+    if (!isInside(entry.file, folderOf(by.file))) continue;
     const source = stringsIn([terms.sourceTag, terms.allSourceTags]);
     if (source.length === 0 || !source.every((tag) => has(from, tag)) || allow.some((pattern) => fits(pattern, specifier)))
       continue;

@@ -1,5 +1,14 @@
 import { join } from 'node:path';
-import { baseName, folderOf, isInside, type FactSet, type Observation, type Obstacle, type Provision } from '@oguard/model';
+import {
+  baseName,
+  folderOf,
+  isInside,
+  remembered,
+  type FactSet,
+  type Observation,
+  type Obstacle,
+  type Provision,
+} from '@oguard/model';
 import { findInstalled, isSatisfiedBy, parseJson, readJson, readLicence } from '@oguard/system';
 import { linesOf, type Diff } from '../diff.ts';
 
@@ -24,15 +33,14 @@ export function newDependencies(diff: Diff, folder = '.'): Dependencies {
     ...projects.map(({ manifest }) => manifest?.name),
     'oguard',
   ]);
-  return changed.flatMap(({ path: file }) =>
-    [...new Set(declaredIn(diff.now(file)))]
+  return changed.flatMap(({ path: file }) => {
+    const lines = new Map(
+      linesOf(diff.now(file) ?? '').flatMap(({ text, line }) => text.split('"').map((word) => [word, line] as const)),
+    );
+    return [...new Set(declaredIn(diff.now(file)))]
       .filter((name) => !known.has(name))
-      .map((name) => ({
-        file,
-        name,
-        line: linesOf(diff.now(file)!).findLast(({ text }) => text.includes(`"${name}"`))?.line ?? 1,
-      })),
-  );
+      .map((name) => ({ file, name, line: lines.get(name) ?? 1 }));
+  });
 }
 
 interface Licensed {
@@ -40,13 +48,16 @@ interface Licensed {
   licenses?: (string | { type?: string })[];
 }
 
+const lockedIn = remembered(
+  (diff: Diff) =>
+    (parseJson(diff.now('package-lock.json')) as { packages?: Record<string, Licensed> } | null | undefined)?.packages ?? {},
+);
+
 /** As the installed package states it, or else npm's lockfile. Undefined when neither has the package. */
 function licenceOf(diff: Diff, { file, name }: Dependencies[number]): string | undefined {
   const installed = findInstalled(join(diff.dir, folderOf(file)), name);
-  const locked = (): Licensed | undefined => {
-    const { packages = {} } = (parseJson(diff.now('package-lock.json')) ?? {}) as { packages?: Record<string, Licensed> };
-    return packages[`${folderOf(file)}/node_modules/${name}`] ?? packages[`node_modules/${name}`];
-  };
+  const locked = (): Licensed | undefined =>
+    lockedIn(diff)[`${folderOf(file)}/node_modules/${name}`] ?? lockedIn(diff)[`node_modules/${name}`];
   const manifest = (installed ? (readJson(join(installed, 'package.json')) as Licensed | undefined) : undefined) ?? locked();
   return (
     manifest &&

@@ -15,7 +15,7 @@ export interface Secrets {
 }
 
 /** Every secret that secretlint knows has a long unbroken word, a password in a URL, or one of these words. Without any, it is not loaded. */
-const SIGN = /[\w+/=-]{20}|:\/\/[^\s/@]*:[^\s/@]*@|jdbc:|_auth|xox|hooks\.slack/i;
+const SIGN = /[\w+/=-]{20}|:\/\/[^\s/@:]*:[^\s/@]*@|jdbc:|_auth|xox|hooks\.slack/i;
 const PLACEHOLDER = /example|placeholder|changeme|dummy|redacted|your[_-]|x{6}|\*{3}|0{12}|\$\{|<[\w -]+>/i;
 const HARMLESS_HOST = /@(localhost|127\.0\.0\.1|\[::1\]|[\w-]+|[\w.-]*\.(test|invalid|local|localhost))(?![\w.-])/;
 const STOCK_PASSWORD = /:(pass(w(or)?d)?|pwd|secret|test|bar|postgres|root|admin)\d*@/i;
@@ -59,7 +59,7 @@ function isReal(value: string, { what }: Hit): boolean {
     return !PLACEHOLDER.test(value) && !HARMLESS_HOST.test(value) && !STOCK_PASSWORD.test(value);
   if (value.includes('PRIVATE KEY')) return /[A-Za-z0-9+/]{40}/.test(value);
   // A class name or a slug can start like a key, but has no random part.
-  return !PLACEHOLDER.test(value) && (what !== 'API key' || /(?=[A-Za-z]*\d)[A-Za-z\d]{20}/.test(value));
+  return !PLACEHOLDER.test(value) && (what !== 'API key' || /(?<![A-Za-z\d])(?=[A-Za-z]*\d)[A-Za-z\d]{20}/.test(value));
 }
 
 /** Secrets on added lines that the old versions of the changed files did not hold. */

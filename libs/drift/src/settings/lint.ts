@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { baseName, folderOf, isBuildFolder, listed, type Observation } from '@oguard/model';
+import { baseName, folderOf, groupBy, isBuildFolder, listed, type Observation } from '@oguard/model';
 import { matcher } from '@oguard/system';
 import { oldPathOf, type Diff } from '../diff.ts';
 import { changedSettings, loosening, oldCodeIn, type ChangedSettings } from './changed.ts';
@@ -47,7 +47,9 @@ function rulesIn(settings: Setting[]): LintRule[] {
     const isRule =
       /^(rules|categories)$/.test(path.at(-2) ?? '') ||
       (isBiome && (path.at(-3) === 'rules' || path.slice(-2).join() === 'linter,enabled'));
-    const level = LEVELS.get(isRecord(value) ? value.level : [value].flat()[0]);
+    const written: unknown = isRecord(value) ? value.level : [value].flat()[0];
+    // An eslintrc may write it in any letter case.
+    const level = LEVELS.get(typeof written === 'string' ? written.toLowerCase() : written);
     const files = holders.flatMap((holder) => stringsIn([holder.files, holder.include, holder.includes]));
     return isRule && level !== undefined
       ? [{ ...setting, name: /^(enabled|recommended)$/.test(key) ? path.slice(-2).join('.') : key, level, files }]
@@ -61,10 +63,18 @@ function lowered({ before, after, place, text }: ChangedSettings): Observation[]
     rule.files.length === 0 || (files.length > 0 && files.every((glob) => rule.files.includes(glob)));
   // With a preset, what holds for a rule that the file does not name cannot be read.
   const hasPreset = /extends|recommended|\bconfigs\b|\bimport\b|require\(|categories/.test(text);
-  const replaced = (name: string): boolean => now.some((other) => other.name.endsWith(`/${name}`) && other.level > 0);
+  // A plugin's rule may stand in for one whose name it ends with.
+  const endings = new Set(
+    now
+      .filter(({ level }) => level > 0)
+      .flatMap(({ name }) => Array.from(name.matchAll(/\//g), ({ index }) => name.slice(index + 1))),
+  );
+  const replaced = (name: string): boolean => endings.has(name);
+  const [oldByName, nowByName] = [groupBy(old, ({ name }) => name), groupBy(now, ({ name }) => name)];
   const weaker = now.flatMap((rule) => {
-    const was = old.findLast((other) => other.name === rule.name && covers(other, rule.files));
-    const isOld = old.some((other) => other.name === rule.name && other.level <= rule.level && covers(other, rule.files));
+    const earlier = oldByName.get(rule.name)?.filter((other) => covers(other, rule.files)) ?? [];
+    const was = earlier.at(-1);
+    const isOld = earlier.some((other) => other.level <= rule.level);
     if (isOld || rule.level >= (was?.level ?? 2) || replaced(rule.name) || (!was && rule.level === 1 && !hasPreset)) return [];
     const where = rule.files.length > 0 ? ` for ${listed(rule.files)}` : '';
     return [
@@ -77,7 +87,7 @@ function lowered({ before, after, place, text }: ChangedSettings): Observation[]
     ];
   });
   const gone = old
-    .filter((rule) => rule.level === 2 && !now.some(({ name }) => name === rule.name) && !replaced(rule.name))
+    .filter((rule) => rule.level === 2 && !nowByName.has(rule.name) && !replaced(rule.name))
     .map(({ name }) => name);
   const presets = (settings: Setting[]): string[] =>
     settings.filter(({ path }) => path.at(-1) === 'extends').flatMap(({ value }) => stringsIn(value));

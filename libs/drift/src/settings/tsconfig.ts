@@ -1,8 +1,18 @@
-import { join, posix } from 'node:path';
-import { baseName, folderOf, isFixture, isInside, isTypeScript, listed, type Observation, type Tree } from '@oguard/model';
+import { isAbsolute, join, posix } from 'node:path';
+import {
+  baseName,
+  folderOf,
+  isFixture,
+  isInside,
+  isTypeScript,
+  listed,
+  shallowJson,
+  type Observation,
+  type Tree,
+} from '@oguard/model';
 import { findInstalled, matcher, readJson, readText } from '@oguard/system';
 import { parse } from 'jsonc-parser';
-import { linesOf, oldPathOf, type Diff } from '../diff.ts';
+import { linesOf, oldPathOf, isAtRoot, type Diff } from '../diff.ts';
 import { loosening, oldCodeIn } from './changed.ts';
 import { isRecord, stringsIn } from './values.ts';
 
@@ -48,8 +58,8 @@ interface Config {
 }
 
 function readConfig(diff: Diff, tree: Tree, path: string, depth = 0): Config | undefined {
-  const text = path.startsWith('/') ? readText(path) : diff.readAll(tree, [path])[0];
-  const json: unknown = text === undefined || depth > 10 ? undefined : parse(text);
+  const text = isAbsolute(path) ? readText(path) : diff.readAll(tree, [path])[0];
+  const json: unknown = text === undefined || depth > 10 ? undefined : parse(shallowJson(path, text));
   if (!isRecord(json)) return undefined;
   const folder = posix.dirname(path);
   const bases = stringsIn(json.extends).map((name) => {
@@ -59,7 +69,7 @@ function readConfig(diff: Diff, tree: Tree, path: string, depth = 0): Config | u
         ? posix.join(folder, file)
         : member
           ? posix.join(member.root, file.slice(member.manifest!.name!.length))
-          : findInstalled(path.startsWith('/') ? folder : join(diff.dir, folder), file);
+          : findInstalled(isAbsolute(path) ? folder : join(diff.dir, folder), file);
     const candidates = [name, `${name}.json`, `${name}/tsconfig.json`].flatMap((file) => from(file) ?? []);
     return candidates.map((candidate) => readConfig(diff, tree, candidate, depth + 1)).find(Boolean);
   });
@@ -141,14 +151,17 @@ export function loosenedTsconfigs(diff: Diff): Observation[] {
 
 /** Whether a change to a root tsconfig only lists projects that lie in the scope, as Nx's generators do. */
 export function onlyRegisters(diff: Diff, path: string, inScope: (path: string) => boolean): boolean {
-  if (!isTsconfig(path) || folderOf(path) !== '.') return false;
+  if (!isTsconfig(path) || !isAtRoot(diff, path)) return false;
   const rest = (text: string | undefined): string => {
     const {
       references = [],
       compilerOptions: { paths = {}, ...options } = {},
       ...others
-    } = (parse(text ?? '') ?? {}) as { references?: { path: string }[]; compilerOptions?: { paths?: Record<string, string[]> } };
-    const outside = (target: string): boolean => !inScope(posix.join(target, 'file'));
+    } = (parse(shallowJson(path, text ?? '')) ?? {}) as {
+      references?: { path: string }[];
+      compilerOptions?: { paths?: Record<string, string[]> };
+    };
+    const outside = (target: string): boolean => !inScope(posix.join(folderOf(path), target, 'file'));
     return JSON.stringify([
       others,
       options,

@@ -1,7 +1,6 @@
 // Reads a tool's configuration without running it, whether it is JSON, YAML or code.
 import { child, children, dottedName, isNode, parseFile, type Node } from '@oguard/impact';
-import { isCode } from '@oguard/model';
-import { linesOf } from '../diff.ts';
+import { isCode, shallowJson } from '@oguard/model';
 import { Scope } from '../scope.ts';
 
 export interface Setting {
@@ -23,20 +22,15 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
 /** Every key of every object in a file. Undefined when the file does not parse. */
 export async function readSettings(file: string, text: string): Promise<Setting[] | undefined> {
   const isYaml = !isCode(file) && !/^\s*[{/]/.test(text);
-  let source = text;
-  if (isYaml) {
-    const { parseDocument } = await import('yaml');
-    const document = parseDocument(text, { merge: true, logLevel: 'silent' });
-    if (document.errors.length > 0) return undefined;
-    source = JSON.stringify(document.toJS() ?? {});
-  }
+  const yaml = isYaml ? (await import('./yaml.ts')).asJson(file, text) : undefined;
+  if (isYaml && !yaml) return undefined;
+  const source = yaml?.json ?? (isCode(file) ? text : shallowJson(file, text));
   const parsed = isCode(file) ? parseFile(file, source) : parseFile('settings.js', `(${source}\n)`);
   if (parsed.error) return undefined;
   const program = parsed.result.program as unknown as Node;
   const scope = new Scope(program);
   const settings: Setting[] = [];
-  const lineOf = (node: Node, key: string): number =>
-    isYaml ? (linesOf(text).find((each) => each.text.includes(key))?.line ?? 1) : parsed.lineAt(node.start);
+  const lineOf = (node: Node, path: string[]): number => yaml?.lineOf(path) ?? parsed.lineAt(node.start);
 
   const visit = (node: Node, path: string[], holders: Setting['holders']): void => {
     if (dottedName(node) === 'globalIgnores()')
@@ -45,7 +39,7 @@ export async function readSettings(file: string, text: string): Promise<Setting[
         path: ['ignores'],
         value: evaluate(children(node, 'arguments')[0], scope),
         holders: [{}],
-        line: lineOf(node, ''),
+        line: lineOf(node, ['ignores']),
       });
     const inner = node.type === 'ObjectExpression' ? [...holders, evaluate(node, scope) as Record<string, unknown>] : holders;
     const key = node.type === 'Property' ? keyOf(node) : undefined;
@@ -55,7 +49,7 @@ export async function readSettings(file: string, text: string): Promise<Setting[
         path: [...path, key],
         value: evaluate(child(node, 'value'), scope),
         holders,
-        line: lineOf(node, key),
+        line: lineOf(node, [...path, key]),
       });
     // A name that stands for an object is read where it is used, so that its keys have their full path.
     const meant = node.type === 'Identifier' && path.length > 0 && path.length < 12 ? scope.resolve(node) : undefined;

@@ -12,13 +12,14 @@ import {
 } from '@oguard/model';
 import { oldPathOf, type Diff } from '../diff.ts';
 import { commandChanges, filesNamedBy, placeOfCommand, runnerChanges } from '../settings/commands.ts';
+import { switchedOff } from './cargo.ts';
 
 const TITLE_FILTER =
   /(?<=\s)(-t|-g|--(test-?name-?pattern|test-skip-pattern|f?grep|match|shard|tags-?filter))[= ]('[^']*'|"[^"]*"|\S+)|--test-only\b/gi;
 const CONFIGURED_FILTER = /\b(testNamePattern|f?grep)["']?\s*:.*/g;
-/** In the build files of Cargo, Gradle and Maven. */
+/** In the build files of Gradle and Maven. */
 const BUILD_FILTER =
-  /(?<=^\[lib\][^[]*)^test\s*=\s*false|\bexclude(TestsMatching|Tags|Categories|Groups)\b.*|\bexclude\s*\(?\s*['"][^'"]*Test.*|<exclude>[^<]*Test[^<]*|<excludedGroups>[^<]*/gm;
+  /\bexclude(TestsMatching|Tags|Categories|Groups)\b.*|\bexclude\s*\(?\s*['"][^'"]*Test.*|<exclude>[^<]*Test[^<]*|<excludedGroups>[^<]*/g;
 
 function testsOf(suite: Suite, tree: Tree): string[] {
   if (suite.command.tool !== 'other') return suite.tests;
@@ -66,7 +67,12 @@ export function droppedTests(diff: Diff, before: Suite[], now: Suite[]): Observa
       ...(suite.command.provided?.check.configFiles ?? []).flatMap((path) => read(path)?.match(BUILD_FILTER) ?? []),
     ];
     const added = is
-      ? filters(is, (path) => diff.now(path)).filter((filter) => !filters(was, (path) => diff.before(path)).includes(filter))
+      ? [
+          ...filters(is, (path) => diff.now(path)).filter(
+            (filter) => !filters(was, (path) => diff.before(path)).includes(filter),
+          ),
+          ...switchedOff(diff, was, is),
+        ]
       : [];
     const lines = `Was: ${shownLine(was.command)}\nNow: ${is ? shownLine(is.command) : 'no test is run'}`;
     const observe = (message: string, evidence: string): Observation => ({

@@ -3,7 +3,6 @@ import { holdsOtherTests } from '@oguard/languages';
 import { isNamedAsOtherTest, isNamedAsTest, type ChangedFile, type FormerTests } from '@oguard/model';
 import { oldPathOf, type Diff } from '../diff.ts';
 import { runs, titleOf, type TestHistory } from './history.ts';
-import { outlineTests } from './outline.ts';
 
 const onlyGainedLines = ({ changedLines, added }: ChangedFile): boolean =>
   changedLines === added.reduce((sum, [first, last]) => sum + last - first + 1, 0);
@@ -45,15 +44,16 @@ export function formerTests(diff: Diff, history: TestHistory, testSide: Readonly
     .filter(({ change: { path }, before, after }) => !testSide.has(path) && (before?.tests.length || after?.tests.length))
     .filter(({ change }) => holdsOtherTests(change.path, diff.before(oldPathOf(change)), diff.now(change.path)))
     .map(({ change }) => change.path);
+  const fileOf = new Map(files.map((file) => [file.change, file]));
   const edited = diff.changes.filter((change) => {
-    if (inline.includes(change.path))
-      return change.status === 'modified' && !onlyGrew(files.find((each) => each.change === change)!);
+    if (inline.includes(change.path)) return change.status === 'modified' && !onlyGrew(fileOf.get(change)!);
     if (change.status === 'added' || change.cosmetic || !testSide.has(oldPathOf(change))) return false;
     if (/\.snap(shot)?$/.test(posix.basename(change.path))) return !onlyGainedLines(change);
-    const own = files.find((each) => each.change === change);
+    const own = fileOf.get(change);
     return !own || !onlyGrew(own);
   });
-  const withTests = files.filter(({ change, before }) => edited.includes(change) && before?.tests.length);
+  const isEdited = new Set(edited);
+  const withTests = files.filter(({ change, before }) => isEdited.has(change) && before?.tests.length);
   const code = diff.changes.filter(({ path }) => !testSide.has(path));
   const removed = new Set(code.flatMap((change) => change.removed.map((name) => name.split('.').at(-1)!)));
   return {
@@ -62,7 +62,7 @@ export function formerTests(diff: Diff, history: TestHistory, testSide: Readonly
       .filter(
         ({ before }) =>
           before!.imports.some(([, , name]) => removed.has(name)) ||
-          before!.tests.some(({ names }) => [...removed].some((name) => names.has(name))),
+          before!.tests.some(({ names }) => [...names].some((name) => removed.has(name))),
       )
       .map(({ change }) => oldPathOf(change)),
     edited: edited.map(({ path }) => path),
@@ -93,9 +93,3 @@ export function formerTests(diff: Diff, history: TestHistory, testSide: Readonly
       .map(({ change }) => change.path),
   };
 }
-
-/** The tests that a file's own text keeps from running. */
-export const writtenSkips = (file: string, text: string): { title: string; line: number }[] =>
-  (outlineTests(file, text, () => false)?.tests ?? [])
-    .filter((test) => !runs(test))
-    .map((test) => ({ title: titleOf(test), line: test.line }));

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isRelative, stemOf } from '@oguard/impact';
-import { isTestSide, type Tree } from '@oguard/model';
+import { cached, isTestSide, type Tree } from '@oguard/model';
 import type { Diff } from '../diff.ts';
 
 const ENDINGS = ['', '/index'].flatMap((index) =>
@@ -22,6 +22,5 @@ export function helpersOf(diff: Diff, tree: Tree, test: string): (specifier: str
     const isSubject = stemOf(posix.basename(test)).replace(/[._-](test|spec)$/, '') === stemOf(posix.basename(file));
     return !isSubject && ASSERTS.test(text) && graph.importersOf(file).every((user) => graph.isTestSide(user));
   };
-  const known = new Map<string, boolean>();
-  return (specifier) => known.get(specifier) ?? known.set(specifier, isHelper(specifier)).get(specifier)!;
+  return cached(isHelper);
 }

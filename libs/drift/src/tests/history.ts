@@ -34,6 +34,8 @@ export interface TestHistory {
 }
 
 const SIMILAR = 0.5;
+/** A rewritten test is looked for among so many new ones, and among those that share a word with it which no more have. */
+const MOST_COMPARED = 200;
 
 export function traceTests(diff: Diff, suites: Suite[]): TestHistory {
   const listed = new Set(suites.flatMap(({ tests }) => tests));
@@ -72,7 +74,8 @@ export function traceTests(diff: Diff, suites: Suite[]): TestHistory {
   const old = files.flatMap(({ before }) => before?.tests ?? []);
   const now = files.flatMap(({ change, after }) => (isIdle(change) ? [] : (after?.tests ?? [])));
   const renamed = new Map(diff.changes.map((change) => [oldPathOf(change), change.path]));
-  const orphans = files.flatMap(({ before }) => before?.tests.filter(losesSubject(diff, before)) ?? []);
+  const isOrphan = losesSubject(diff);
+  const orphans = files.flatMap(({ before }) => before?.tests.filter((test) => isOrphan(test, before)) ?? []);
   return {
     files,
     old,
@@ -116,7 +119,12 @@ function match(old: TestOutline[], now: TestOutline[], fileOf: (test: TestOutlin
     }
   }
   const tokens = new Map([...old, ...now].map((test) => [test, new Set([...test.names, ...test.values])]));
-  const free = now.filter((test) => !taken.has(test));
+  const places = new Map(now.map((test, index) => [test, index]));
+  const free = new Set(now.filter((test) => !taken.has(test)));
+  const users = groupBy(
+    [...free].flatMap((test) => [...tokens.get(test)!].map((token) => ({ token, test }))),
+    ({ token }) => token,
+  );
   for (const test of old.filter((each) => !successors.has(each))) {
     const own = [...tokens.get(test)!];
     const likeness = (other: TestOutline): number => {
@@ -124,17 +132,22 @@ function match(old: TestOutline[], now: TestOutline[], fileOf: (test: TestOutlin
       // A table holds many tests, so it need only contain this one.
       return shared / (other.cases === 1 ? own.length + tokens.get(other)!.size - shared : own.length);
     };
-    const [best] = free
-      .filter((other) => other.cases !== 1 || !taken.has(other))
+    const candidates = new Set<TestOutline>();
+    for (const other of free) if (candidates.add(other).size === MOST_COMPARED) break;
+    for (const group of own.map((token) => users.get(token) ?? []).filter(({ length }) => length <= MOST_COMPARED))
+      for (const user of group) if (free.has(user.test)) candidates.add(user.test);
+    const [best] = [...candidates]
       .map((other) => ({ other, score: likeness(other) }))
-      .toSorted((a, b) => b.score - a.score);
-    if (best && best.score >= SIMILAR) pair(test, best.other);
+      .filter(({ score }) => score >= SIMILAR)
+      .toSorted((a, b) => b.score - a.score || places.get(a.other)! - places.get(b.other)!);
+    if (best) pair(test, best.other);
+    if (best?.other.cases === 1) free.delete(best.other);
   }
   return successors;
 }
 
 /** Whether a test uses something that the change takes away and does not put back elsewhere. */
-function losesSubject(diff: Diff, { imports }: FileOutline): (test: TestOutline) => boolean {
+function losesSubject(diff: Diff): (test: TestOutline, file: FileOutline) => boolean {
   const code = diff.changes.filter(({ role }) => role !== 'test' && role !== 'prose');
   const arrived = new Set(code.flatMap(({ newExports }) => newExports));
   const gone = new Set(
@@ -147,7 +160,8 @@ function losesSubject(diff: Diff, { imports }: FileOutline): (test: TestOutline)
   const goneProjects = code
     .filter(({ status, path }) => status === 'deleted' && /\/(package|project)\.json$/.test(path))
     .map(({ path }) => folderOf(path));
-  return (test) => {
+  return (test, { imports }) => {
+    if (gone.size + deleted.length + goneProjects.length === 0) return false;
     const named = baseName(stemOf(test.file)).replace(/[._-](test|spec)(-d)?$/, '');
     const wentTogether =
       !diff.tree.files.has(test.file) &&

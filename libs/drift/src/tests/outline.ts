@@ -1,6 +1,6 @@
 import { child, children, codeDigest, dottedName, isNode, parseFile, walk, type Node, type Parsed } from '@oguard/impact';
 import { outlineOtherTests } from '@oguard/languages';
-import { languageOf, type FileOutline, type Hindrance, type TestOutline } from '@oguard/model';
+import { groupBy, languageOf, type FileOutline, type Hindrance, type TestOutline } from '@oguard/model';
 import { isFunction, Scope } from '../scope.ts';
 import { assertionsIn, endsBlock } from './assertions.ts';
 import { declarerOf, rowsIn, type Modifier } from './declarations.ts';
@@ -23,6 +23,8 @@ class Outliner {
   private readonly tests: TestOutline[] = [];
   private readonly surroundings: FileOutline['surroundings'] = [];
   private readonly program: Node;
+  private readonly expectedErrors: { start: number }[];
+  private uses: Map<string, Node[]> | undefined;
 
   constructor(
     private readonly file: string,
@@ -30,6 +32,7 @@ class Outliner {
     private readonly isHelper: (specifier: string) => boolean,
   ) {
     this.program = parsed.result.program as unknown as Node;
+    this.expectedErrors = parsed.result.comments.filter(({ value }) => value.includes('@ts-expect-error'));
   }
 
   outline(): FileOutline {
@@ -121,8 +124,14 @@ class Outliner {
   /** Tests in a function run as often as it is called. */
   private weighCalls(declared: Node, from: number): void {
     const name = dottedName(child(declared, 'id'));
-    let uses = -1;
-    walk(this.program, (node) => void (uses += Number(node.type === 'Identifier' && node.name === name)));
+    if (!this.uses) {
+      const identifiers: Node[] = [];
+      walk(this.program, (node) => {
+        if (node.type === 'Identifier') identifiers.push(node);
+      });
+      this.uses = groupBy(identifiers, dottedName);
+    }
+    const uses = (this.uses.get(name)?.length ?? 0) - 1;
     for (const test of this.tests.slice(from)) {
       test.cases = times(test.cases, Math.max(1, uses));
       if (uses === 0)
@@ -216,11 +225,8 @@ class Outliner {
       if (meant !== node && !isFunction(meant)) walk(meant, note);
     };
     walk([code, ...tables], note);
-    const expectedErrors = this.parsed.result.comments
-      .filter(
-        ({ start, value }) =>
-          (call === this.program || (start > call.start && start < call.end)) && value.includes('@ts-expect-error'),
-      )
+    const expectedErrors = this.expectedErrors
+      .filter(({ start }) => call === this.program || (start > call.start && start < call.end))
       .map(({ start }) => ({ digest: '@ts-expect-error', start, weak: false }));
     const assertions = [
       ...(code && !isFunction(code) && code !== this.program

@@ -87,9 +87,10 @@ function deletions({ old, now, successors, orphans, files }: TestHistory): Obser
     assertions.length > 0 && (has.has(body) || assertions.every(({ digest }) => arrived.has(digest)));
   const counts = (test: TestOutline): boolean => runs(test) && !orphans.has(test) && (successors.has(test) || !isMerged(test));
   const before = old.filter(counts);
+  const places = new Map(now.map((test, index) => [test, index]));
   const heirs = groupBy(
     before.filter((test) => successors.has(test)),
-    (test) => String(now.indexOf(successors.get(test)!)),
+    (test) => String(places.get(successors.get(test)!)),
   );
   const cases = (tests: TestOutline[]): number => tests.reduce((sum, test) => sum + (test.cases ?? 1), 0);
   // A table that only a run can count is taken to hold what it replaced.
@@ -105,9 +106,12 @@ function deletions({ old, now, successors, orphans, files }: TestHistory): Obser
   if (net >= 0) return [];
 
   const lost = [...gone, ...shrunk.filter(({ change }) => change < 0).flatMap(({ group }) => group)];
+  const changeOf = new Map(
+    files.flatMap(({ change, before: outline }) => outline?.tests.map((test) => [test, change] as const) ?? []),
+  );
   return [...groupBy(lost, ({ file }) => file)].map(([path, tests]) => {
-    const { change } = files.find(({ before: outline }) => outline?.tests.includes(tests[0]))!;
-    const whole = tests.every((test) => gone.includes(test));
+    const change = changeOf.get(tests[0])!;
+    const whole = tests.every((test) => !successors.has(test));
     return {
       kind: 'test-deleted',
       uses: tests.map(({ names }) => [...names]),

@@ -12,8 +12,8 @@ import {
   type Tree,
 } from '@oguard/model';
 import { checksNamedBy } from '@oguard/planner';
-import { compareSchemas, namedBoundary, needsContent, type FileTree } from '@oguard/schema';
-import { buildId, digest } from '@oguard/system';
+import { compareSchemas, isNamedAsDocument, namedBoundary, needsContent, type FileTree } from '@oguard/schema';
+import { buildId, digest, isUnread } from '@oguard/system';
 import type { Inspection } from '../inspect.ts';
 import { exposedPackages, type Exposure } from './packages.ts';
 
@@ -48,7 +48,7 @@ export async function planBoundaries(inspection: Inspection, diff: Diff): Promis
   return {
     packages,
     check: packages.length > 0 ? comparison(inspection, packages) : undefined,
-    settled: { ...schemas, unknowns: [...schemas.unknowns, ...(isAsked ? obstacles : [])] },
+    settled: { ...schemas, unknowns: [...schemas.unknowns, ...unreadDocuments(inspection, diff), ...(isAsked ? obstacles : [])] },
     named: diff.work
       .filter(({ cosmetic }) => !cosmetic)
       .flatMap(
@@ -92,6 +92,19 @@ function comparison({ analysis, adapter, baseline, subject }: Inspection, packag
     keyAtBaseline: setting,
     builds: [],
   };
+}
+
+/** To the comparison such a file is empty, and so would seem not to have changed. */
+function unreadDocuments({ trees, subject }: Inspection, diff: Diff): Obstacle[] {
+  return diff.work
+    .filter(({ path, status }) => status === 'modified' && isNamedAsDocument(path) && diff.now(path) === '')
+    .filter(({ path }) => isUnread(trees.read(subject.id, path)!))
+    .map(({ path }) => ({
+      reason: `${path} cannot be compared: it is larger than 32 MB, or Git LFS keeps it`,
+      nextAction: 'Split it into files that refer to each other, or have a person review the change.',
+      file: path,
+      line: 1,
+    }));
 }
 
 async function schemaReport({ store, baseline, subject, commit }: Inspection, diff: Diff): Promise<BoundaryReport> {

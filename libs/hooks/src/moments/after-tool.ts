@@ -3,18 +3,20 @@ import { verifies } from '@oguard/watchers';
 import { changedSince, isOthersWork } from '../progress.ts';
 import { weighResult } from '../promises.ts';
 import type { Scene } from '../scene.ts';
+import { oweAnswer, takeUnanswered } from '../unanswered.ts';
 import { commandsOf } from '../watching.ts';
 
 const HEARTBEAT_MS = 60_000;
 
 export async function afterTool(scene: Scene, event: HookEvent<'tool.after'>): Promise<Reply> {
   const { tool } = event;
-  const { lastSeen, awaiting, editedAt = 0 } = scene.conversation;
+  const { lastSeen, awaiting, answering, editedAt = 0 } = scene.conversation;
   if (Date.now() - lastSeen > HEARTBEAT_MS) scene.update(() => {});
+  const missed = takeUnanswered(scene, answering);
   const edited = tool.kind !== 'read' && noteEdit(scene, tool);
   if (tool.kind !== 'read') await noteVerification(scene, tool, edited);
   await weighResult(scene, event, editedAt, edited).catch((error: unknown) => scene.log(error));
-  if (edited) return (await import('../feedback.ts')).afterEdit(scene);
+  if (edited || missed) return (await import('../feedback.ts')).afterEdit(scene);
   return awaiting && scene.store.jobs.haveNews() ? (await import('../feedback.ts')).lateResults(scene) : {};
 }
 
@@ -29,9 +31,10 @@ function noteEdit(scene: Scene, { kind }: ToolUse): boolean {
   return scene.update((conversation) => {
     const edited = isOwn && tree.id !== conversation.tree?.id;
     conversation.tree = tree;
-    if (edited)
-      Object.assign(conversation, { editedAt: Date.now(), usersFiles: usersFiles.filter((path) => !touched.includes(path)) });
-    return edited;
+    if (!edited) return false;
+    Object.assign(conversation, { editedAt: Date.now(), usersFiles: usersFiles.filter((path) => !touched.includes(path)) });
+    oweAnswer(scene, conversation);
+    return true;
   });
 }
 

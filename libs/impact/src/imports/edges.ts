@@ -1,7 +1,7 @@
 // Who imports what in the whole repository, without reading every module: a snapshot in numbers, and the few files that differ from it.
 import { baseName, folderLookup, type RepositoryModel, type Tree, type TreeId } from '@oguard/model';
 import type { Memos } from '@oguard/store';
-import { buildId, digest, type Trees } from '@oguard/system';
+import { buildId, digest, isLink, type Trees } from '@oguard/system';
 import { isSettled, Modules, type Module } from './modules.ts';
 import type { Resolver } from './resolver.ts';
 
@@ -70,7 +70,7 @@ export class Edges {
       ? snapshot.layout
       : digest(
           stamp,
-          Array.from(tree.files, ([path, blob]) => (configures(path) ? `${path} ${blob}` : path)),
+          Array.from(tree.files, ([path, blob]) => (configures(path) || isLink(blob) ? `${path} ${blob}` : path)),
         ).slice(0, 12);
     const edges = new Edges(new Modules(tree, trees, memos, resolver, layout), setting);
     if (holds) await edges.update(snapshot, [...edited.keys(), ...snapshot.notable.map((place) => edges.paths[place]!)]);

@@ -20,6 +20,7 @@ import {
   type RepositoryModel,
   type Tree,
 } from '@oguard/model';
+import { isLink } from '@oguard/system';
 import type { Edges } from './edges.ts';
 import type { Link, Module, Modules } from './modules.ts';
 import { isRelative, stemOf, withoutQuery } from './resolver.ts';
@@ -42,24 +43,51 @@ export class Graph {
   readonly modules: Modules;
   /** For each project, the projects that its files import. */
   readonly imported: ReadonlyMap<string, ReadonlySet<string>>;
+  private readonly roots: Project[];
   private readonly byProject: ReturnType<Edges['byProject']>;
   private readonly unplaced = new Map<string, string[]>();
+  private readonly linked: Map<string, { to: string }[]>;
   private users: Map<string, { name: string }[]> | undefined;
 
   constructor(
     readonly tree: Tree,
     private readonly edges: Edges,
     model: RepositoryModel,
+    links: [path: string, target: string][],
   ) {
     this.projects = new Map(model.projects.map((project) => [project.name, project]));
     this.ownerOf = folderLookup(model.projects.map((project) => [project.root, project])) as (path: string) => Project;
     this.root = this.ownerOf('.');
+    this.roots = model.projects.filter(({ name }) => this.isRoot(name));
     this.languageAt = claimsOf(model.languages);
     this.modules = edges.modules;
     this.byProject = edges.byProject();
     this.imported = new Map(Array.from(this.byProject, ([name, { imported }]) => [name, imported]));
+    this.linked = groupBy(
+      links.map(([path, target]) => ({ from: this.ownerOf(path).name, to: this.ownerOf(target).name })),
+      ({ from }) => from,
+    );
     const atRoot = this.byProject.get(this.root.name)!;
     atRoot.files = atRoot.files.filter((path) => !isGuardFile(path));
+  }
+
+  /** The repository's root, or that of a workspace below it. Its own files may bear on every project in it. */
+  isRoot(project: string): boolean {
+    return project === this.root.name || this.projects.get(project)!.holdsMembers === true;
+  }
+
+  /** For a root, the projects in it; for any other project, itself. */
+  heldBy(project: string): string[] {
+    if (!this.isRoot(project)) return [project];
+    const { root } = this.projects.get(project)!;
+    return [...this.projects.values()].filter((each) => isInside(each.root, root)).map(({ name }) => name);
+  }
+
+  rootsAbove(projects: Iterable<string>): string[] {
+    const folders = Array.from(projects, (name) => this.projects.get(name)!.root);
+    return this.roots
+      .filter(({ root }) => root === '.' || folders.some((folder) => isInside(folder, root)))
+      .map(({ name }) => name);
   }
 
   filesOf(project: string): string[] {
@@ -101,6 +129,8 @@ export class Graph {
   /** A file that can matter to a test in ways that no import shows. */
   isUnplaced(path: string): boolean {
     if (isGuardFile(path) || isProse(path)) return false;
+    // Imports lead past a link, to its target.
+    if (isLink(this.tree.files.get(path))) return true;
     const language = this.languageAt(path);
     if (language && baseName(path) !== 'setup.py' && (language === 'java' || !isFixture(this.asNamedInside(path)))) return false;
     if (isRunnerConfig(path)) return !this.tree.files.has(path);
@@ -147,10 +177,12 @@ export class Graph {
     return found;
   }
 
-  /** Dependencies in Nx's graph that no import explains. */
+  /** Dependencies, in Nx's graph or through a link, that no import explains. */
   implicitDependenciesOf(project: string): string[] {
     const { dependencies, builtWith } = this.projects.get(project)!;
-    return dependencies.filter((dependency) => !this.imported.get(project)!.has(dependency) && !builtWith?.includes(dependency));
+    return [...dependencies, ...this.linkedFrom(project)].filter(
+      (dependency) => !this.imported.get(project)!.has(dependency) && !builtWith?.includes(dependency),
+    );
   }
 
   /** A package with entry points is a product, even if its folder is called `test-utils`. */
@@ -164,8 +196,12 @@ export class Graph {
 
   private dependenciesOf(project: string): string[] {
     // A shared config at the root does not make a project depend on all that the root declares.
-    const imported = [...this.imported.get(project)!].filter((name) => name !== this.root.name);
-    return [...this.projects.get(project)!.dependencies, ...imported];
+    const imported = [...this.imported.get(project)!].filter((name) => !this.isRoot(name));
+    return [...this.projects.get(project)!.dependencies, ...imported, ...this.linkedFrom(project)];
+  }
+
+  private linkedFrom(project: string): string[] {
+    return (this.linked.get(project) ?? []).map(({ to }) => to).filter((name) => name !== project && !this.isRoot(name));
   }
 
   /** Whether an import could have led to a file that is gone. Its importer is unchanged, or selected anyway. */

@@ -3,6 +3,7 @@ import { baseName, isInside, isToolConfig, type Alias, type Suite } from '@oguar
 import type { Graph } from './graph.ts';
 import type { Link, Module } from './modules.ts';
 import { isRelative, withoutQuery, type Resolver } from './resolver.ts';
+import { standInsIn } from './stand-ins.ts';
 
 /** All that some files can reach through imports. */
 export interface Reach {
@@ -28,13 +29,15 @@ interface Step {
 export class Walker {
   private readonly steps = new Map<string, Step>();
   private readonly aliases: (Alias & { expression: RegExp })[];
+  private readonly standIns: (link: Link) => string[];
 
   constructor(
     private readonly graph: Graph,
     private readonly resolver: Resolver,
-    private readonly suite?: Pick<Suite, 'aliases' | 'conditions'>,
+    private readonly suite?: Pick<Suite, 'aliases' | 'conditions' | 'platforms'>,
   ) {
     this.aliases = (suite?.aliases ?? []).map((alias) => ({ ...alias, expression: new RegExp(alias.pattern) }));
+    this.standIns = suite ? standInsIn(graph.tree, suite.platforms ?? []) : () => [];
   }
 
   from(starts: string[]): Reach {
@@ -84,7 +87,7 @@ export class Walker {
       const asWritten = !this.suite || this.aliases.length + this.suite.conditions.length === 0;
       const links = (module?.links ?? []).map((link) => (asWritten ? link : this.asRunnerSees(file, link)));
       step = {
-        files: links.flatMap(({ files }) => files),
+        files: links.flatMap((link) => [...link.files, ...this.standIns(link)]),
         // A config reads manifests and the like, which are in every key already.
         module: (module?.opaque ?? module?.prose) && !isToolConfig(file) ? module : undefined,
         remarkable: links.filter((link) => link.output ?? link.ignored ?? link.missing ?? link.unresolved),

@@ -5,8 +5,10 @@ import { PythonModules } from '@oguard/languages';
 import {
   claimsOf,
   folderLookup,
+  groupBy,
   isBuildFolder,
   isCode,
+  isInside,
   languageOf,
   unique,
   type Project,
@@ -52,7 +54,9 @@ export const isRelative = (specifier: string): boolean => /^\.\.?(\/|$)/.test(sp
 export class Resolver {
   private readonly factories = new Map<string, Oxc.ResolverFactory>();
   private readonly installed = new Map<string, string | undefined>();
-  private readonly members: Map<string | undefined, Project>;
+  private readonly members: Map<string, Project[]>;
+  /** The folder of the workspace that holds a path. */
+  private readonly homeOf: (path: string) => string;
   private readonly ownerOf: (path: string) => Project | undefined;
   private python: PythonModules | undefined;
   /** Whether a file's imports are read. */
@@ -65,7 +69,9 @@ export class Resolver {
   ) {
     const claims = claimsOf(model.languages);
     this.isSource = model.languages ? (path) => isCode(path) || claims(path) !== undefined : isCode;
-    this.members = new Map(model.projects.map((project) => [project.manifest?.name, project]));
+    this.members = groupBy(model.projects, (project) => project.manifest?.name ?? '');
+    const homes = model.projects.filter(({ holdsMembers }) => holdsMembers).map(({ root }) => root);
+    this.homeOf = (path) => homes.find((home) => isInside(path, home)) ?? '.';
     this.ownerOf = folderLookup(model.projects.map((project) => [project.root, project]));
   }
 
@@ -104,9 +110,9 @@ export class Resolver {
     const local = link === undefined ? undefined : this.inside(link);
     const isExternal = link !== undefined && (local === undefined || local.includes('node_modules/'));
     // pnpm copies an injected or `file:` workspace package into its store.
-    const member = !isExternal || link.includes('@file+') ? this.members.get(name) : undefined;
+    const member = !isExternal || link.includes('@file+') ? this.memberFor(from, name, local) : undefined;
     const folder = specifier.startsWith('#') ? this.ownerOf(from)!.root : (member?.root ?? (isExternal ? undefined : local));
-    const declaring = [this.ownerOf(from)?.manifest, this.ownerOf('.')?.manifest].find(
+    const declaring = [this.ownerOf(from)?.manifest, this.ownerOf(this.homeOf(from))?.manifest, this.ownerOf('.')?.manifest].find(
       (manifest) => manifest?.dependencies[name] !== undefined,
     );
     const missing =
@@ -117,6 +123,16 @@ export class Resolver {
       this.installedAt(posix.dirname(from), `@types/${name.replace(/^@(.*)\//, '$1__')}`) !== undefined;
     if (isExternal || declaring || (mapped.length === 0 && typesOnly())) return { files: mapped, package: name, ...missing };
     return mapped.length > 0 ? { files: mapped } : (this.mappedOutput(from, specifier) ?? { files: [], unresolved: true });
+  }
+
+  /** Two workspaces may each have a package of one name. */
+  private memberFor(from: string, name: string, linked: string | undefined): Project | undefined {
+    const named = name === '' ? [] : (this.members.get(name) ?? []);
+    return (
+      named.find(({ root }) => root === linked) ??
+      named.findLast(({ root }) => this.homeOf(root) === this.homeOf(from)) ??
+      named.at(-1)
+    );
   }
 
   private resolveInPackage(from: string, folder: string, specifier: string, mapped: string[]): Target {
@@ -163,7 +179,9 @@ export class Resolver {
   }
 
   private mappedPath(from: string, specifier: string): string | undefined {
-    const base = ['tsconfig.base.json', 'tsconfig.json', 'jsconfig.json'].find((name) => this.tree.files.has(name));
+    const base = ['tsconfig.base.json', 'tsconfig.json', 'jsconfig.json']
+      .map((name) => posix.join(this.homeOf(from), name))
+      .find((name) => this.tree.files.has(name));
     for (const tsconfig of base ? ['auto', base] : ['auto']) {
       const path = this.inside(this.factory('import', tsconfig).resolveFileSync(join(this.dir, from), specifier).path);
       if (path !== undefined) return path;

@@ -36,7 +36,9 @@ export function bodiesOf({ result, source, lineAt }: Parsed, isPragma: (comment:
       text += source.slice(from, comments[next]!.start).trimEnd();
     return text + source.slice(from, to);
   };
-  const place = (offset: number): number => placeAt(lineAt(offset) - 1, offset - source.lastIndexOf('\n', offset - 1) - 1);
+  // A minified file is one line, whose start must not be searched for again for each function.
+  const starts = [0, ...Array.from(source.matchAll(/\n/g), (end) => end.index + 1)];
+  const place = (offset: number): number => placeAt(lineAt(offset) - 1, offset - starts[lineAt(offset) - 1]!);
   const describe = (node: object, start: number, end: number): Body => {
     const [parts, inner]: [string[], Body[]] = [[], []];
     let at = start;

@@ -1,8 +1,8 @@
 import { outlineOther } from '@oguard/languages';
-import { isTypeScript, languageOf } from '@oguard/model';
+import { groupBy, isTypeScript, languageOf } from '@oguard/model';
 import { digest } from '@oguard/system';
 import { bodiesOf, type Body } from './bodies.ts';
-import { child, children, dottedName, isComponent, parseFile, type Node, type Parsed } from './parse.ts';
+import { child, children, dottedName, isComponent, isParsed, parseFile, type Node, type Parsed } from './parse.ts';
 import { codeDigest, declarationDigest, isErased, runtimeDigest } from './views.ts';
 
 /** Digests by which two versions of a file are compared. */
@@ -14,12 +14,13 @@ export interface Outline {
   /** The code without the tests, in a file that holds both. */
   shipped?: string;
   barrel?: boolean;
+  unparsed?: boolean;
   symbols: Record<string, string>;
   exports: Record<string, string>;
   bodies?: Body;
   /** By a digest of each statement's text, so that the next version digests only the statements that differ. */
   statements?: Record<string, Statement>;
-  error?: { line: number; message: string };
+  error?: Parsed['error'];
 }
 
 interface Statement extends Pick<Outline, 'code' | 'runtime' | 'declarations'> {
@@ -32,16 +33,17 @@ const PRAGMA =
   /@(ts-|vitest-|jest-|jsx|vite-|flow|module-tag|internal|private)|[@#]__[A-Z_]+__|<(reference|amd)|\b(eslint|oxlint|biome-ignore|webpack[A-Z])|\b(istanbul|[cv]8) ignore/;
 
 export function outlineFile(path: string, text: string, earlier?: Outline): Outline {
-  if (languageOf(path)) return outlineOther(path, text);
+  if (languageOf(path) && isParsed(text)) return outlineOther(path, text);
   const parsed = parseFile(path, text);
   const whole = digest(text);
-  if (parsed.error || isComponent(path)) {
+  if (parsed.error || isComponent(path) || !isParsed(text)) {
     return {
       code: whole,
       runtime: whole,
       declarations: whole,
       symbols: {},
       exports: {},
+      ...(isParsed(text) ? {} : { unparsed: true }),
       error: isComponent(path) ? undefined : parsed.error,
     };
   }
@@ -114,7 +116,8 @@ function membersOf([name, node]: [string, Node]): [string, unknown][] {
 }
 
 function exportsOf(parsed: Parsed, body: Node[], shapes: Statement['shapes']): Record<string, string> {
-  const shapeOf = (local: string | null): string => shapes.flatMap(([name, shape]) => (name === local ? shape : [])).join('');
+  const byName = groupBy(shapes, ([name]) => name);
+  const shapeOf = (local: string): string => (byName.get(local) ?? []).map(([, shape]) => shape).join('');
   const entries = parsed.result.module.staticExports.flatMap((statement) => statement.entries);
   const modern = entries.map(({ exportName, localName, moduleRequest }) => [
     exportName.name ?? (moduleRequest ? `* from ${moduleRequest.value}` : 'default'),

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
-import { isTypeScript } from '@oguard/model';
+import { isTypeScript, lineFinder } from '@oguard/model';
 import type * as Oxc from 'oxc-parser';
+import { excessIn } from './limits.ts';
 
 export interface Node {
   type: string;
@@ -12,11 +13,18 @@ export interface Node {
 export interface Parsed {
   result: Oxc.ParseResult;
   source: string;
-  error?: { line: number; message: string };
+  /** `excess` marks a file that was not parsed at all. */
+  error?: { line: number; message: string; excess?: true };
   lineAt(this: void, offset: number): number;
 }
 
 export const isComponent = (path: string): boolean => /\.(vue|svelte|astro)$/.test(path);
+
+/** A syntax tree takes some hundred times the memory of its text. */
+const LARGEST_PARSED = 4 << 20;
+
+/** Otherwise the file is too large, or is a link, and its tree is empty. */
+export const isParsed = (text: string): boolean => text.length <= LARGEST_PARSED && !text.startsWith('\0');
 
 let oxc: typeof Oxc | undefined;
 
@@ -31,7 +39,7 @@ export function parseFile(path: string, text: string): Parsed {
 function parse(path: string, text: string): Parsed {
   // Loaded on first use: a check that finds nothing changed parses nothing.
   oxc ??= createRequire(import.meta.filename)('oxc-parser') as typeof Oxc;
-  const source = isComponent(path) ? scriptBlocks(text) : text;
+  const source = !isParsed(text) ? '' : isComponent(path) ? scriptBlocks(text) : text;
   const lang = /\.d\.[cm]?ts$/.test(path)
     ? 'dts'
     : path.endsWith('.tsx')
@@ -39,6 +47,15 @@ function parse(path: string, text: string): Parsed {
       : isTypeScript(path) || isComponent(path)
         ? 'ts'
         : 'jsx';
+  const lineAt = lineFinder(source, /\n/g);
+  const excess = excessIn(source, lang);
+  if (excess)
+    return {
+      result: oxc.parseSync(path, ''),
+      source,
+      lineAt,
+      error: { line: lineAt(excess.offset), message: excess.message, excess: true },
+    };
   const parseAs = (sourceType: 'unambiguous' | 'commonjs'): Oxc.ParseResult =>
     oxc!.parseSync(path, source, { lang, sourceType, preserveParens: false });
   const firstError = (result: Oxc.ParseResult): Oxc.OxcError | undefined =>
@@ -46,18 +63,6 @@ function parse(path: string, text: string): Parsed {
   let result = parseAs('unambiguous');
   // CommonJS allows a `return` at the top.
   if (firstError(result) && lang === 'jsx') result = [parseAs('commonjs')].find((retry) => !firstError(retry)) ?? result;
-
-  let starts: number[] | undefined;
-  const lineAt = (offset: number): number => {
-    starts ??= [0, ...Array.from(source.matchAll(/\n/g), (match) => match.index + 1)];
-    let [low, high] = [0, starts.length];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if (starts[middle]! <= offset) low = middle;
-      else high = middle;
-    }
-    return low + 1;
-  };
   const error = firstError(result);
   return { result, source, lineAt, error: error && { line: lineAt(error.labels[0]?.start ?? 0), message: error.message } };
 }
@@ -89,7 +94,8 @@ export function walk(root: unknown, visit: (node: Node) => boolean | void): void
   while (stack.length > 0) {
     const value = stack.pop();
     if (typeof value !== 'object' || value === null || (isNode(value) && visit(value) === false)) continue;
-    for (const inner of Object.values(value).toReversed()) if (typeof inner === 'object') stack.push(inner);
+    const inner: unknown[] = Array.isArray(value) ? value : Object.values(value);
+    for (let index = inner.length - 1; index >= 0; index--) if (typeof inner[index] === 'object') stack.push(inner[index]);
   }
 }
 

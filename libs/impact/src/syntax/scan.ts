@@ -1,6 +1,7 @@
 import { scanOther } from '@oguard/languages';
 import { isToolConfig, languageOf, unique } from '@oguard/model';
-import { child, children, dottedName, isComponent, parseFile, walk, type Node, type Parsed } from './parse.ts';
+import { isUnread, linkTarget } from '@oguard/system';
+import { child, children, dottedName, isComponent, isParsed, parseFile, walk, type Node, type Parsed } from './parse.ts';
 
 export interface Import {
   specifier: string;
@@ -28,25 +29,46 @@ const PROCESSES = /^(node:)?(child_process|worker_threads|cluster|execa|tinyexec
 // The module record has static imports only. Walking the tree for the rest costs more, so it is done on a sign of them.
 const NEEDS_WALK =
   /\b(require|createRequire)\b|\bimport\s*\(|import\.meta\.|\b(vi|vitest|jest|mock)\s*\.\s*\w*([mM]ock|Actual|[mM]odule)|export\s*(type\s*)?\{\s*\}\s*from/;
+/** Whatever loads a module has one of these in its text. */
+const LOADING_WORDS = ['require', 'createRequire', 'import', 'export', 'URL', 'vi', 'vitest', 'jest', 'mock'];
 const LOADS = /^(require|module\.require|createRequire\(\)|(vi|vitest|jest)\.(import|require)(Actual|Mock))$/;
 const NAMES =
   /^(require\.resolve|import\.meta\.resolve|URL|mock\.module|(vi|vitest|jest)\.(mock|doMock|unstable_mockModule|createMockFromModule))$/;
 
+const PROSE = /((?:(?<![\w-])[\w-]*)?\.(?:mdx?|markdown|rst|adoc)|LICEN[CS]E)(?=['"`]|\$\/)/g;
+
+export const UNREAD_IMPORT = 'what could not be read';
+
+const IMPORT = /\b(?:from|import|require)\s*(?:\(\s*)?['"]([^'"\n]{1,300})['"]/g;
+
+/** A link stands for its target. A file that was not read may import anything, and a large one is searched as text. */
+function scanUnparsed(text: string): Scan {
+  const target = linkTarget(text);
+  if (target !== undefined) return { imports: [{ specifier: `./${target}`, line: 1, kind: 'optional' }] };
+  if (isUnread(text)) return { imports: [{ specifier: UNREAD_IMPORT, line: 1 }] };
+  const specifiers = unique(Array.from(text.matchAll(IMPORT), (match) => match[1]!));
+  return {
+    imports: specifiers.map((specifier) => ({ specifier, line: 1, kind: 'optional' })),
+    opaque: 'code too large to parse',
+  };
+}
+
 export function scanFile(path: string, text: string): Scan {
+  if (!isParsed(text)) return scanUnparsed(text);
   if (languageOf(path)) return scanOther(path, text);
   const parsed = parseFile(path, text);
   const { source, lineAt, error } = parsed;
   const scan: Scan = { imports: [] };
   if (error) {
     // A broken file has an empty tree, which must not read as "imports nothing".
-    for (const match of source.matchAll(/\b(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]/g))
-      scan.imports.push({ specifier: match[1]!, line: lineAt(match.index) });
+    for (const match of source.matchAll(IMPORT)) scan.imports.push({ specifier: match[1]!, line: lineAt(match.index) });
     if (!isComponent(path)) scan.error = error;
   } else {
     addStaticImports(parsed, scan);
     if (NEEDS_WALK.test(source)) {
-      const requires = Array.from(source.matchAll(/(\w+)\s*=\s*(?:\w+\.)?createRequire\(/g), (match) => match[1]!);
-      walk(parsed.result.program, (node) => addCalledImport(node, lineAt, requires, scan));
+      const requires = Array.from(source.matchAll(/\b(\w+)\s*=\s*(?:\w+\.)?createRequire\(/g), (match) => match[1]!);
+      const mayLoad = holderOf(source, [...LOADING_WORDS, ...requires]);
+      walk(parsed.result.program, (node) => mayLoad(node) && addCalledImport(node, lineAt, requires, scan));
     }
   }
   for (const match of source.matchAll(/^\/\/\/\s*<reference\s+path=["']([^"']+)/gm)) {
@@ -59,10 +81,8 @@ export function scanFile(path: string, text: string): Scan {
   if (loads(FILE_SYSTEM) || /\b(toMatchFileSnapshot|getBuiltinModule)\b/.test(source)) scan.opaque = 'the file system';
   if (loads(PROCESSES)) scan.opaque = 'a child process';
 
-  const prose = Array.from(
-    source.matchAll(/([\w-]*\.(?:mdx?|markdown|rst|adoc)|LICEN[CS]E)(?=['"`]|\$\/)/g),
-    (match) => match[1]!,
-  );
+  // The first test spares most files the slow second.
+  const prose = /\.(md|markdown|rst|adoc)|LICEN/.test(source) ? Array.from(source.matchAll(PROSE), (match) => match[1]!) : [];
   if (/\b(readdir|opendir|glob|globby)(Sync)?\s*\(/.test(source)) prose.push('*');
   if (prose.length > 0) scan.prose = unique(prose);
   const built = scan.opaque
@@ -77,6 +97,22 @@ export function scanFile(path: string, text: string): Scan {
       Array.from(source.matchAll(/['"`](?:<rootDir>\/|\$\{\w+\}\/)?(\.\.\/[^'"`$*\n]*)/g), (match) => match[1]!),
     );
   return scan;
+}
+
+/** Tells the nodes whose text has one of the words, so that a walk can leave out the rest. */
+function holderOf(source: string, words: string[]): (node: Node) => boolean {
+  const offsets = Array.from(source.matchAll(new RegExp(`\\b(?:${words.join('|')})\\b`, 'g')), (match) => match.index);
+  return (node) => {
+    // Decorators may stand before the start of what they decorate.
+    if (children(node, 'decorators').length > 0 || children(child(node, 'declaration'), 'decorators').length > 0) return true;
+    let [low, high] = [0, offsets.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (offsets[middle]! < node.start) low = middle + 1;
+      else high = middle;
+    }
+    return node.type === 'Program' || (offsets[low] ?? Infinity) < node.end;
+  };
 }
 
 function addStaticImports({ result, lineAt }: Parsed, scan: Scan): void {

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { messageOf } from '@oguard/model';
 import { readText } from '@oguard/system';
 import { parse } from 'smol-toml';
-import { realPath } from '../disk.ts';
+import { readExactly, realPath } from '../disk.ts';
 import { entriesIn, type Entry } from '../hook-entries.ts';
 import type { Problem } from '../installer.ts';
 import type { Place, Project } from '../place.ts';
@@ -29,7 +29,7 @@ export const codexHome = (): string =>
 function layerIn(folder: string): Layer {
   const path = join(folder, 'config.toml');
   try {
-    return { path, config: parse(readText(path) ?? '', { integersAsBigInt: 'asNeeded' }) as Config };
+    return { path, config: parse(readExactly(path)?.replace(/^\uFEFF/, '') ?? '', { integersAsBigInt: 'asNeeded' }) as Config };
   } catch (error) {
     return { path, config: {}, error: messageOf(error).split('\n')[0]! };
   }

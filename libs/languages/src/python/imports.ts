@@ -10,7 +10,9 @@ export function scanPython(path: string, text: string): Scan {
   const root = parseSource(path, text);
   const imports: Scan['imports'] = [{ specifier: '.', line: 1, kind: 'optional' }];
   for (const statement of ofKinds(root, 'import_statement', 'import_from_statement')) {
-    const names = partsOf(statement).map((part) => (fieldOf(part, 'name') ?? part).text().replace(/\s/g, ''));
+    const names = partsOf(statement)
+      .map((part) => (fieldOf(part, 'name') ?? part).text().replace(/[\s\\]/g, ''))
+      .filter(Boolean);
     const from = kindOf(statement) === 'import_from_statement' ? names.shift()! : undefined;
     // What is taken from a package may be one of its modules.
     const inner = (name: string): string => (name === '*' ? from! : `${from}${from!.endsWith('.') ? '' : '.'}${name}`);
@@ -36,5 +38,9 @@ export function scanPython(path: string, text: string): Scan {
   const named = new Set(Array.from(text.matchAll(/(["'])([\w.:]{2,200})\1/g), (match) => match[2]!));
   for (const name of named)
     if (pattern.test(name)) imports.push({ specifier: name.replace(':', '.'), line: 1, kind: 'optional' });
+  // Under `--doctest-modules` a docstring's examples are run.
+  for (const [, from, names] of text.matchAll(/^[ \t]*>>> (?:from ([\w.]+) )?import \(?([\w., ]*)/gm))
+    for (const name of names!.split(',').map((each) => each.trim().split(' ')[0]!))
+      imports.push({ specifier: [from, name].filter(Boolean).join('.'), line: 1, kind: 'optional' });
   return { imports, opaque };
 }

@@ -57,7 +57,7 @@ export const rust: Dialect = {
   callOf(node) {
     if (kindOf(node) === 'try_expression') return { name: 'unwrap', given: [node] };
     const callee = (fieldOf(node, 'macro') ?? fieldOf(node, 'function'))!.text();
-    const name = /(\w+)(::<.*)?$/s.exec(callee)?.[1] ?? '';
+    const name = /\b(\w+)(::<.*)?$/s.exec(callee)?.[1] ?? '';
     return /\.\s*(unwrap|expect)(_err)?$/.test(callee)
       ? { name: 'unwrap', given: [node] }
       : { name, given: partsOf(partsOf(node).at(-1)) };

@@ -1,8 +1,12 @@
+import { join } from 'node:path';
 import type { TaskReply, TaskRequest } from '../protocol.ts';
 import { describe, loadNx } from '../load.ts';
 
 const nx = loadNx(process.argv[2]!);
 const ready = nx('project-graph/project-graph').createProjectGraphAsync({ exitOnError: false });
+// With this setting Nx has the child keep its own output, which only Nx's script does.
+if (process.env.NX_NATIVE_COMMAND_RUNNER !== 'false')
+  nx('tasks-runner/utils').getCliPath = () => join(import.meta.dirname, 'nx-run-executor.cjs');
 const { runDiscreteTasks } = nx('tasks-runner/init-tasks-runner');
 
 async function run({ key, cache }: TaskRequest): Promise<TaskReply> {

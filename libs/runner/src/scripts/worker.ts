@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { Lock, Store } from '@oguard/store';
 import { stateDirOf } from '@oguard/system';
 import { presenceOf } from '../locks.ts';
+import { pruneIfDue } from '../pruning/prune.ts';
 import { Worker } from '../worker.ts';
 
 /** A caller holds the lock for an instant to see whether a worker is there. */
@@ -19,6 +20,7 @@ async function main(root: string, environment: string): Promise<void> {
     await worker.serve();
     presence.release();
   }
+  if (worker.isWanted()) pruneIfDue(root, store);
   store.close();
 }
 

@@ -10,15 +10,6 @@ export const canonical = (value: unknown): string =>
 const sorted = (_key: string, inner: unknown): unknown =>
   isObject(inner) ? Object.fromEntries(Object.entries(inner).toSorted(([a], [b]) => (a < b ? -1 : 1))) : inner;
 
-/** Remembers a function's result for as long as its argument lives. */
-export function remembered<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  const results = new WeakMap<K, V>();
-  return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as V;
-  };
-}
-
 let made = 0;
 
 /** A place in a file. There is one object for each, and one for a place that holds nothing, so that absence has a pointer. */

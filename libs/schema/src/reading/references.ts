@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { isInside } from '@oguard/model';
+import { isInside, remembered } from '@oguard/model';
 import { declaresSchema, refersToOtherFiles } from '../sniff.ts';
-import { Node, remembered } from './node.ts';
+import { Node } from './node.ts';
 import type { Source, State } from './source.ts';
 import { partsIn, type Part } from './structure.ts';
 

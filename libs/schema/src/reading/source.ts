@@ -1,13 +1,12 @@
+import { parseJson, parseYaml, type Parsed } from '@oguard/documents';
+import { lineFinder } from '@oguard/model';
 import type { Files, Side } from '../files.ts';
-import { parseJson } from './json.ts';
 import { Node } from './node.ts';
-import { unreadable, type Parsed } from './parsed.ts';
-import { parseYaml } from './yaml.ts';
 
 /** One parsed file of one state. */
 export class Source {
   readonly root: Node;
-  private lineStarts: number[] | undefined;
+  readonly lineAt: (offset: number) => number;
 
   constructor(
     readonly state: State,
@@ -16,17 +15,7 @@ export class Source {
     readonly parsed: Parsed,
   ) {
     this.root = new Node(this, parsed.value);
-  }
-
-  lineAt(offset: number): number {
-    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
-    let [low, high] = [0, this.lineStarts.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.lineStarts[middle]! <= offset) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    this.lineAt = lineFinder(text);
   }
 }
 
@@ -57,12 +46,7 @@ export class State {
 }
 
 function parse(path: string, text: string): Parsed {
-  try {
-    if (/\.jsonc?$/i.test(path)) return parseJson(text, /c$/i.test(path));
-    const json = /^\s*\{/.test(text) ? parseJson(text, false) : undefined;
-    return json && !json.fault ? json : parseYaml(text.replace(/\r(?!\n)/g, '\n'));
-  } catch (error) {
-    if (error instanceof RangeError) return unreadable(0, 'it is nested too deeply');
-    throw error;
-  }
+  if (/\.jsonc?$/i.test(path)) return parseJson(text, /c$/i.test(path));
+  const json = /^\s*\{/.test(text) ? parseJson(text, false) : undefined;
+  return json && !json.fault ? json : parseYaml(text);
 }

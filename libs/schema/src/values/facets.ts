@@ -1,7 +1,7 @@
 // What one alternative says, gathered from its atoms.
-import { unique } from '@oguard/model';
+import { remembered, unique } from '@oguard/model';
 import { createContext, Script } from 'node:vm';
-import { canonical, isObject, remembered, type Node } from '../reading/node.ts';
+import { canonical, isObject, type Node } from '../reading/node.ts';
 import { COMPARED, TYPE_NAMES } from './keywords.ts';
 import { TooComplex, type Alternative } from './shape.ts';
 

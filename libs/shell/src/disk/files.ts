@@ -1,6 +1,7 @@
 // The only module that reads the file system. Nothing here throws.
 import { lstatSync, readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
+import { decodeText } from '@oguard/system';
 
 const LARGEST_FILE = 1_000_000;
 
@@ -25,7 +26,7 @@ export const namesIn = (folder: string): string[] => attempt(() => readdirSync(f
 /** Only a regular file: reading a pipe could block. */
 export function readText(path: string): string | undefined {
   const stats = statOf(path, true);
-  return stats?.isFile() && stats.size <= LARGEST_FILE ? attempt(() => readFileSync(path, 'utf8')) : undefined;
+  return stats?.isFile() && stats.size <= LARGEST_FILE ? attempt(() => decodeText(readFileSync(path))) : undefined;
 }
 
 /** Resolves links as far as the path exists. */

@@ -1,3 +1,4 @@
+import { within } from '@oguard/system';
 import {
   forEachChild,
   type AndOr,
@@ -25,6 +26,9 @@ const TIME_LIMIT_MS = 8000;
 const DEEPEST = 40;
 const MOST_ROUNDS = 8;
 
+/** A hook reads one command several times, and has the time to give up on it once. */
+let tooSlow: string | undefined;
+
 /** Where a node stands in the command. */
 interface Frame {
   shell: Shell;
@@ -42,7 +46,11 @@ export function walk(text: string, cwd: string, home: string, holes: Holes, obse
   const blank = { folders: [], parameters: undefined, errexit: false, pipefail: false, elsewhere: undefined };
   const shell: Shell = { ...blank, cwd, variables, functions: new Map() };
   const frame = { shell, stdin: undefined, hidden: false, background: false, looping: false, trail: [] };
-  new Walker(holes, observer).node(parseLeniently(replaceHoles(text, '\ufffd')), frame);
+  const run = (): string => new Walker(holes, observer).node(parseLeniently(replaceHoles(text, '\ufffd')), frame);
+  // One slow pattern could outlast the host's patience, and a hook that times out lets the command run.
+  if (text !== tooSlow && within(TIME_LIMIT_MS, run)) return;
+  tooSlow = text;
+  throw new TooComplex();
 }
 
 const apart = (frame: Frame): Frame => ({ ...frame, shell: fork(frame.shell) });
@@ -59,7 +67,6 @@ function bailsOut(node: SyntaxNode | undefined): boolean {
 class Walker {
   readonly #holes: Holes;
   readonly #observer: Observer;
-  readonly #deadline: number = Date.now() + TIME_LIMIT_MS;
   #steps: number = 0;
 
   constructor(holes: Holes, observer: Observer) {
@@ -68,7 +75,7 @@ class Walker {
   }
 
   node(node: SyntaxNode, frame: Frame): string {
-    if (++this.#steps > MOST_STEPS || Date.now() > this.#deadline) throw new TooComplex();
+    if (++this.#steps > MOST_STEPS) throw new TooComplex();
     switch (node.type) {
       case 'Script':
       case 'CompoundList':

@@ -13,31 +13,47 @@ export interface Scope {
 
 const MOST_FIELDS = 4096;
 
+/** Quotes make an argument even of nothing. */
+interface Field {
+  text: string;
+  quoted: boolean;
+}
+
 /** The arguments that a word becomes. */
 export function fieldsOf(word: Word, scope: Scope): string[] {
   if (!word.parts) return [withHome(word.value, word.text, scope)];
-  let done: string[] = [];
-  let open = [''];
-  let size = 0;
+  // One list of fields for each choice among the braces. The last of each is still open.
+  let drafts: Field[][] = [[{ text: '', quoted: false }]];
+  let [size, count] = [0, 1];
   for (const part of word.parts) {
     if (part.type === 'BraceExpansion') {
-      const inner = part.parts ? `{${joinParts(part.parts, scope)}}` : part.text.replace(/["']/g, '');
-      const choices = expandBraces(inner);
-      open = open.flatMap((start) => (choices.length * open.length > MOST_FIELDS ? ['*'] : choices).map((end) => start + end));
+      const choices = expandBraces(part.parts ? `{${joinParts(part.parts, scope)}}` : part.text.replace(/["']/g, ''));
+      const ends = choices.length * drafts.length * count > MOST_FIELDS ? ['*'] : choices;
+      drafts = drafts.flatMap((fields) => ends.map((end) => extend([...fields], [end], false)));
       continue;
     }
     const values = valuesOf(part, scope);
-    if ((size += values.reduce((sum, value) => sum + value.length + 1, 0)) > LONGEST_TEXT) throw new TooComplex();
     const pieces = /^(Simple|Parameter|Command)Expansion$/.test(part.type)
       ? values.flatMap((value) => value.split(/\s+/))
       : values;
-    for (const [index, piece] of pieces.entries()) {
-      if (index > 0) done.push(...open);
-      open = index > 0 ? [piece] : open.map((start) => start + piece);
-    }
+    size += values.reduce((sum, value) => sum + value.length + 1, 0);
+    count += Math.max(0, pieces.length - 1);
+    if (Math.max(size, count * drafts.length) > LONGEST_TEXT) throw new TooComplex();
+    for (const fields of drafts) extend(fields, pieces, part.type.endsWith('Quoted'));
   }
-  done = done.concat(open).map((field) => withHome(field, word.text, scope));
-  return /^(""|'')$/.test(word.text) ? done : done.filter(Boolean);
+  return drafts
+    .flat()
+    .filter(({ text, quoted }) => text !== '' || quoted)
+    .map(({ text }) => withHome(text, word.text, scope));
+}
+
+/** The first piece goes on the end of the open field, and each other opens one. */
+function extend(fields: Field[], pieces: string[], quoted: boolean): Field[] {
+  for (const [index, piece] of pieces.entries()) {
+    const open = index === 0 ? fields.pop() : undefined;
+    fields.push({ text: (open?.text ?? '') + piece, quoted: quoted || open?.quoted === true });
+  }
+  return fields;
 }
 
 /** A word where the shell does not split, as in an assignment. */

@@ -55,7 +55,7 @@ function committed(statements: string[]): string[] {
   let start: number | undefined;
   for (const statement of statements) {
     if (/^(begin( transaction)?|start transaction)$/i.test(statement)) start ??= kept.length;
-    else if (/^(commit|rollback|end)$/i.test(statement)) {
+    else if (/^(commit|rollback|end)( transaction| work)?$/i.test(statement)) {
       if (start !== undefined && /^r/i.test(statement)) kept.length = start;
       start = undefined;
     } else kept.push(statement);

@@ -29,7 +29,7 @@ export function headlineOf({ check, result }: Standing, failure: Failure): strin
 function excerpt({ level, message }: Failure): string {
   const text = message.replaceAll('{root}/', '');
   if (text.length <= 400 || (level !== 'output' && level !== 'run')) return clip(text, 400);
-  const start = text.search(/^.*(\w*Error\b|\bFAIL|failing|not ok|✖)/m);
+  const start = text.search(/^.*(Error\b|\bFAIL|failing|not ok|✖)/m);
   return start >= 0 ? clip(text.slice(start), 400) : `…${text.slice(-400)}`;
 }
 

@@ -24,8 +24,7 @@ export const expectations: BuiltInRule = (facts) => {
 
 /** Tests that only a run shows to be lost. */
 export const losses: BuiltInRule = (facts) =>
-  facts.losses.flatMap(({ check, how, titles, line }): Finding[] => {
-    const file = check.files[0]!;
+  facts.losses.flatMap(({ check, how, titles, file, line }): Finding[] => {
     if (facts.observations.some((seen) => seen.file === file && seen.titles?.some((title) => titles.includes(title)))) return [];
     return [
       {
@@ -34,7 +33,7 @@ export const losses: BuiltInRule = (facts) =>
         identity: `${how} ${file} ${titles.join(' ')}`,
         file,
         line,
-        evidence: `Passed at the baseline: ${listed(titles, 6)}`,
+        evidence: `Run at the baseline: ${listed(titles, 6)}`,
         ...viaCheck(facts, check),
         ...(how === 'skipped'
           ? {
@@ -42,8 +41,11 @@ export const losses: BuiltInRule = (facts) =>
               nextAction: 'Undo what makes it skip: a helper, a config or a condition.',
             }
           : {
-              message: `${file} has fewer cases, because data that it imports changed.`,
-              nextAction: ASK,
+              message:
+                how === 'fewer'
+                  ? `${file} has fewer cases, because data that it imports changed.`
+                  : `${file} still has ${counted(titles.length, 'test')} that the runner no longer finds or gets to.`,
+              nextAction: how === 'fewer' ? ASK : `Undo what hides it: a hook, a config, a condition or an early exit. ${ASK}`,
               needsPerson: true,
               removal: true,
             }),

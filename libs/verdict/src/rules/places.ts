@@ -1,12 +1,31 @@
-import { shellQuote, shownLine, type FactSet, type Finding, type PlannedCheck, type Witness } from '@oguard/model';
+import {
+  remembered,
+  shellQuote,
+  shownLine,
+  type ChangedFile,
+  type FactSet,
+  type Finding,
+  type PlannedCheck,
+  type Witness,
+} from '@oguard/model';
 
 type Place = Pick<Finding, 'file' | 'line'>;
 
+const indexOf = remembered((changes: ChangedFile[]) => {
+  const present = changes.filter((change) => change.status !== 'deleted');
+  return {
+    usual: present.find(({ role }) => role === 'source') ?? present[0] ?? changes[0],
+    present,
+    ranks: new Map(present.map(({ path }, rank) => [path, rank])),
+    // The first change that has a path, old or new.
+    byPath: new Map(changes.toReversed().flatMap((change) => [change.path, change.from].map((path) => [path, change] as const))),
+  };
+});
+
 /** For a finding about the change as a whole: its first changed line of source. */
 export function placeOfChange({ impact: { changes } }: FactSet, near: string[] = []): Place {
-  const present = changes.filter((change) => change.status !== 'deleted');
-  const change =
-    present.find(({ path }) => near.includes(path)) ?? present.find(({ role }) => role === 'source') ?? present[0] ?? changes[0];
+  const { usual, present, ranks } = indexOf(changes);
+  const change = present[near.reduce((first, path) => Math.min(first, ranks.get(path) ?? Infinity), Infinity)] ?? usual;
   return { file: change?.path ?? 'package.json', line: change?.line ?? 1 };
 }
 
@@ -25,12 +44,14 @@ export const viaGuard = ({ guard }: FactSet): Pick<Finding, 'reproduce'> => ({
   reproduce: `${guard.program} check ${guard.flags}`.trim(),
 });
 
-/** For a finding that a file's diff shows. Git has no diff of an untracked file. */
+/** For a finding that a file's diff shows. Git has no diff of an untracked file, or of one in a submodule. */
 export function viaDiff(facts: FactSet, path: string): Pick<Finding, 'reproduce'> {
-  const change = facts.impact.changes.find((each) => each.path === path || each.from === path);
+  const change = indexOf(facts.impact.changes).byPath.get(path);
   const shows = change && (facts.commit !== undefined || change.status === 'modified' || change.status === 'deleted');
   const range = [facts.baseline.commit, facts.commit ?? []].flat().map((commit) => commit.slice(0, 12));
-  return shows ? { reproduce: `git diff --exit-code ${range.join(' ')} -- ${shellQuote(path)}` } : viaGuard(facts);
+  return shows && facts.isInGitDiff(path)
+    ? { reproduce: `git diff --exit-code ${range.join(' ')} -- ${shellQuote(path)}` }
+    : viaGuard(facts);
 }
 
 export const ASK = 'Undo it, or ask a person, who answers with: oguard approve {id}';

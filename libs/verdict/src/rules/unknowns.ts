@@ -6,10 +6,11 @@ import {
   isToolConfig,
   languageOf,
   listed,
+  unique,
+  type BuiltInRule,
   type FactSet,
   type Finding,
   type Obstacle,
-  type BuiltInRule,
   type Standing,
 } from '@oguard/model';
 import { placeOf, placeOfChange, viaCheck, viaGuard } from './places.ts';
@@ -52,6 +53,7 @@ export const unknownChecks: BuiltInRule = (facts) => {
       unknown(facts, obstacleOf(group[0])!, `No result for ${listed(group.map(({ check }) => check.id))}.`, group[0]),
     ),
     ...(facts.undiscovered ? [unknown(facts, facts.undiscovered, 'Checks may be missing from the plan.')] : []),
+    ...facts.outOfSight.map((obstacle) => unknown(facts, obstacle, 'Part of the repository could not be checked.')),
     ...facts.unapplied.map((obstacle) => unknown(facts, obstacle, 'A rule of the policy could not be applied.')),
     // A syntax error is reported above.
     ...facts.boundaries.unknowns
@@ -97,12 +99,18 @@ const holdsNoTest = ({ check, result }: Standing): boolean =>
 /** Changed code that no passing test has seen. */
 export const untestedChanges: BuiltInRule = (facts) => {
   const tests = facts.standings.filter(({ check }) => check.command.kind === 'test');
+  const covering = groupBy(
+    tests.flatMap((standing) => standing.check.covers.map((path) => ({ path, standing }))),
+    ({ path }) => path,
+  );
   return facts.impact.changes.flatMap((change): Finding[] => {
     const { path, role, status, cosmetic, runtime, syntaxError } = change;
     if (change.dangling && !facts.standings.some(({ introduced }) => introduced.length > 0))
       return [unknown(facts, change.dangling, 'No check has loaded that import.')];
     if (status === 'deleted' || cosmetic || !runtime || syntaxError || role === 'guard' || role === 'prose') return [];
-    const reaching = tests.filter((standing) => standing.check.covers.includes(path) && !holdsNoTest(standing));
+    const reaching = unique(covering.get(path)?.map(({ standing }) => standing) ?? []).filter(
+      (standing) => !holdsNoTest(standing),
+    );
     const base = { identity: path, ...placeOfChange(facts, [path]) };
     if (reaching.length === 0) {
       if (

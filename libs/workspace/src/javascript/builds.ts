@@ -56,7 +56,7 @@ export class Builds {
     const target = source && targetOf(source, name);
     if (!source || !target) return [];
     const segments = target.segments.filter(
-      (segment) => !['noise', ...(source.node.root === '.' ? ['delegate'] : [])].includes(recognise(segment).role),
+      (segment) => !['noise', ...(source.node.root === source.node.home ? ['delegate'] : [])].includes(recognise(segment).role),
     );
     const runnable = segments.length > 0 && !segments.some((segment) => dangerOf(segment) === 'it watches');
     const kept = segments.filter((segment) => !dangerOf(segment));

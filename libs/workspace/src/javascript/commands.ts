@@ -55,7 +55,7 @@ export interface Findings {
 }
 
 export interface CommandContext {
-  project: { name: string; root: string };
+  project: { name: string; root: string; home: string };
   target(name: string): Target | undefined;
   /** The ids of the builds that a target needs. */
   needsOf(target: Target): string[];
@@ -145,7 +145,7 @@ export function commandsIn(kind: Discovered, target: Target, dedicated: boolean,
     return {
       ...command,
       needs,
-      serial: (context.project.root === '.' && buildsReferences({ line: segment.text })) || undefined,
+      serial: (context.project.root === context.project.home && buildsReferences({ line: segment.text })) || undefined,
       tool: found.tool,
       launcher: found.launcher,
       args: found.args,

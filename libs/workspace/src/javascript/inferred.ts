@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import { blankCommand, shellJoin, type Command, type Tree } from '@oguard/model';
+import { blankCommand, shallowJson, shellJoin, type Command, type Tree } from '@oguard/model';
 import { findInstalled, readText } from '@oguard/system';
 import { parse } from 'jsonc-parser';
 
@@ -12,7 +12,7 @@ interface Tsconfig {
 /** A type check for a project that has a tsconfig.json and a compiler, but no script for them. */
 export function inferTypecheck(dir: string, tree: Tree, project: { name: string; root: string }): Command[] {
   const read = (path: string): Tsconfig | undefined =>
-    tree.files.has(path) ? (parse(readText(join(dir, path)) ?? '') as Tsconfig | undefined) : undefined;
+    tree.files.has(path) ? (parse(shallowJson(path, readText(join(dir, path)) ?? '')) as Tsconfig | undefined) : undefined;
   const main = posix.join(project.root, 'tsconfig.json');
   const config = read(main);
   if (!config || !findInstalled(join(dir, project.root), '.bin/tsc')) return [];

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { listed, type Command, type Obstacle, type PackageManager, type Project } from '@oguard/model';
+import { foldersUpFrom, listed, type Command, type Obstacle, type Project } from '@oguard/model';
 import { digest, findInstalled, readJson, readText, usesPlugAndPlay } from '@oguard/system';
 import { readPackageJson } from './manifests.ts';
 
@@ -16,24 +16,33 @@ const RECORDS = [
 /** What is on disk, which need not be what the lockfile says. */
 export class Installed {
   private readonly versions = new Map<string, [string, string | undefined][]>();
-  private records: string | undefined;
+  private readonly records = new Map<string, string>();
 
   constructor(private readonly dir: string) {}
 
-  /** Changes when anything is installed at the root. */
-  stamp(): string {
-    return (this.records ??= digest(
-      existsSync(join(this.dir, 'node_modules')),
-      RECORDS.map((path) => readText(join(this.dir, path))),
-    ));
+  /** Changes when anything is installed in a folder. */
+  recordsIn(folder: string): string {
+    if (!this.records.has(folder)) {
+      const dir = join(this.dir, folder);
+      // Below the root, a runner may make `node_modules` for its cache alone.
+      const holdsAny = existsSync(join(dir, folder === '.' ? 'node_modules' : 'node_modules/.bin'));
+      this.records.set(
+        folder,
+        digest(
+          holdsAny,
+          RECORDS.map((path) => readText(join(dir, path))),
+        ),
+      );
+    }
+    return this.records.get(folder)!;
   }
 
   digestFor(folder: string): string {
-    return digest(this.stamp(), this.versionsIn('.'), this.versionsIn(folder));
+    return digest(foldersUpFrom(folder).map((each) => [this.recordsIn(each), this.versionsIn(each)]));
   }
 
-  obstacleTo(command: Command, project: Project, manager: PackageManager, missing: string[]): Obstacle | undefined {
-    const install = `Install the dependencies: ${manager} install`;
+  obstacleTo(command: Command, project: Project, installLine: string, missing: string[]): Obstacle | undefined {
+    const install = `Install the dependencies: ${installLine}`;
     const file = join(project.root, 'package.json');
     if (usesPlugAndPlay(this.dir)) return undefined;
     const program = command.launcher[0];
@@ -49,7 +58,9 @@ export class Installed {
       !findInstalled(cwd, `.bin/${program}`) &&
       !onPath(program)
     ) {
-      const declared = [project.root, '.'].some((folder) => this.versionsIn(folder).some(([, version]) => version === undefined));
+      const declared = foldersUpFrom(project.root).some((folder) =>
+        this.versionsIn(folder).some(([, version]) => version === undefined),
+      );
       return {
         reason: `${program} is not installed`,
         cause: declared ? install : undefined,

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { GuardError, messageOf, unique, type Manifest, type PackageManager, type Tree } from '@oguard/model';
+import { GuardError, messageOf, shallowJson, unique, type Manifest, type PackageManager, type Tree } from '@oguard/model';
 import { readText } from '@oguard/system';
 
 export interface PackageJson {
@@ -14,6 +14,7 @@ export interface PackageJson {
 export function readPackageJson(dir: string, folder: string): PackageJson | undefined {
   const path = posix.join(folder, 'package.json');
   const text = readText(posix.join(dir, path));
+  shallowJson(path, text ?? '');
   try {
     return text === undefined ? undefined : ((JSON.parse(text) as PackageJson | null) ?? {});
   } catch (error) {
@@ -41,9 +42,11 @@ export function manifestOf(json: PackageJson, folder: string): Manifest {
   };
 }
 
-export function detectPackageManager(root: PackageJson | undefined, tree: Tree): PackageManager {
-  const declared = /^(npm|pnpm|yarn|bun)@/.exec(root?.packageManager ?? '')?.[1] as PackageManager | undefined;
-  const has = (...names: string[]): boolean => names.some((name) => tree.files.has(name));
+export function detectPackageManager(dir: string, tree: Tree, folder: string): PackageManager {
+  const declared = /^(npm|pnpm|yarn|bun)@/.exec(readPackageJson(dir, folder)?.packageManager ?? '')?.[1] as
+    | PackageManager
+    | undefined;
+  const has = (...names: string[]): boolean => names.some((name) => tree.files.has(posix.join(folder, name)));
   return (
     declared ??
     (has('pnpm-lock.yaml', 'pnpm-workspace.yaml')

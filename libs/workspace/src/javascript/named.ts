@@ -1,10 +1,10 @@
 import {
   blankCommand,
-  DEFAULT_TIMEOUT_SECONDS,
   DISCOVERED_KINDS,
   isDiscoveredKind,
   nameOfCheck,
   NO_INPUTS,
+  withSettings,
   type Command,
   type PolicyCheck,
   type Provision,
@@ -13,17 +13,6 @@ import { commandsIn, wholeCommand, type CommandContext, type Discovered, type Fi
 import { dangerOf } from './programs.ts';
 import { joinSegments, segmentsOf } from './script.ts';
 import type { Target } from './targets.ts';
-
-export function withSettings(command: Command, check: PolicyCheck): Command {
-  return {
-    ...command,
-    timeoutSeconds: check.timeout ?? DEFAULT_TIMEOUT_SECONDS,
-    when: check.when,
-    requires: check.requires,
-    noBaseline: check.baseline === false,
-    serial: check.serial ?? command.serial,
-  };
-}
 
 /** What the policy puts in place of a discovered kind. A known runner in it is still pointed at chosen files. */
 export function overrideOf(

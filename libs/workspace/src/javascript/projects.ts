@@ -1,47 +1,66 @@
+import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import {
-  baseName,
   byText,
   DISCOVERED_KINDS,
   folderLookup,
-  isFixture,
-  isTestSide,
-  LOCKFILES,
+  groupBy,
+  isInside,
+  type Command,
+  type Discovery,
   type Project,
   type Provision,
   type RepositoryModel,
+  type ScriptCheck,
   type Tree,
+  type Unit,
 } from '@oguard/model';
-import type { GraphProject } from '@oguard/nx';
 import { Builds } from './builds.ts';
 import { findCommands, type Discovered, type Findings } from './commands.ts';
+import { foldersWith, standsAlone, type Member } from './homes.ts';
 import { inferTypecheck, typecheckByBuild } from './inferred.ts';
 import { detectPackageManager, manifestOf, readPackageJson } from './manifests.ts';
 import { namedCommands, overrideOf } from './named.ts';
 import type { TargetSource } from './targets.ts';
 
+interface JavaScriptUnit extends Unit, Pick<Project, 'manifest' | 'refused' | 'holdsMembers'> {
+  checks: ScriptCheck[];
+  build: Command | undefined;
+}
+
+/** The SDK's units, with the builds and scripts that only a package manager has. One unit is always rooted at `.`. */
+export interface JavaScriptDiscovery
+  extends Discovery, Pick<RepositoryModel, 'packageManager' | 'usesNx' | 'builds' | 'named' | 'doubts'> {
+  units: JavaScriptUnit[];
+}
+
 export function describeRepository(
   dir: string,
   tree: Tree,
-  graph: GraphProject[],
+  homes: string[],
+  members: Member[],
   checks: Provision<'check'>[],
-): RepositoryModel {
-  const usesNx = tree.files.has('nx.json');
-  const nodes = withUnlistedPackages(
-    dir,
-    tree,
-    graph.filter((node) => node.root !== '.oguard'),
-  );
+): JavaScriptDiscovery {
+  const usesNx = (home: string): boolean => tree.files.has(posix.join(home, 'nx.json'));
+  const nodes = withUnlistedPackages(dir, tree, homes, members);
   const manifests = new Map(nodes.map((node) => [node.name, readPackageJson(dir, node.root)]));
   const sources = new Map(
     nodes.map((node): [string, TargetSource] => [
       node.name,
-      { node, scripts: manifests.get(node.name)?.scripts ?? {}, usesNx, has: (path) => tree.files.has(path) },
+      {
+        node,
+        scripts: manifests.get(node.name)?.scripts ?? {},
+        usesNx: usesNx(node.home),
+        has: (path) => tree.files.has(path),
+        nameOf: (nxName) => members.find((other) => other.home === node.home && other.nxName === nxName)?.name ?? nxName,
+      },
     ]),
   );
   const builds = new Builds(sources);
   const root = [...sources.values()].find((source) => source.node.root === '.')!;
-  const membersHaveTsconfigs = nodes.some((node) => node.root !== '.' && tree.files.has(`${node.root}/tsconfig.json`));
+  const isBaseOnly = ({ root: folder, home }: Member): boolean =>
+    folder === home &&
+    nodes.some((node) => node.root !== home && isInside(node.root, home) && tree.files.has(`${node.root}/tsconfig.json`));
 
   const find = (source: TargetSource, kind: Discovered): Findings => {
     const overrides = checks.filter(({ id }) => id === kind);
@@ -52,50 +71,64 @@ export function describeRepository(
     const found = findCommands(kind, context);
     if (kind !== 'typecheck' || found.commands.length > 0) return found;
     // Where members have configs of their own, the root's is only their base.
-    const inferred = source === root && membersHaveTsconfigs ? [] : inferTypecheck(dir, tree, source.node);
+    const inferred = isBaseOnly(source.node) ? [] : inferTypecheck(dir, tree, source.node);
     return { ...found, commands: inferred.length > 0 ? inferred : typecheckByBuild(builds.mainBuild(source.node.name)) };
   };
 
-  const projects = [...sources.values()].map((source): Project => {
+  const units = [...sources.values()].map((source): JavaScriptUnit => {
     const { name, root: folder, dependencies } = source.node;
     const found = DISCOVERED_KINDS.map((kind) => find(source, kind));
     const json = manifests.get(name);
     for (const preparation of found.flatMap((each) => each.preparations)) builds.byId[preparation.id] = preparation;
-    const build = builds.mainBuild(name);
     return {
       name,
       root: folder,
       manifest: json && manifestOf(json, folder),
       dependencies: dependencies.filter((dependency) => sources.has(dependency)),
-      commands: [...found.flatMap((each) => each.commands), ...(build ? [build] : [])],
+      checks: DISCOVERED_KINDS.flatMap((kind, index) => found[index]!.commands.map((command) => ({ ...command, kind }))),
+      build: builds.mainBuild(name),
       refused: found.flatMap((each) => each.refused),
+      ...(folder !== '.' && homes.includes(folder) && { holdsMembers: true }),
     };
   });
   const named = namedCommands(checks, (folder) => readPackageJson(dir, folder)?.scripts ?? {}, builds.contextFor(root));
+  // With no package at the root, the outermost ones below it lend their scripts. A name that two of them have stays undefined.
+  const packages = [...sources.values()].filter(({ node }) => manifests.get(node.name));
+  const tops = packages.filter((each) => !packages.some((other) => other !== each && isInside(each.node.root, other.node.root)));
+  const lent = tops
+    .filter((top) => top !== root)
+    .flatMap((top) => Object.entries(namedCommands([], () => top.scripts, builds.contextFor(top))));
+  for (const [name, same] of groupBy(lent, ([each]) => each)) if (same.length === 1) named[name] ??= same[0][1];
   return {
-    packageManager: detectPackageManager(manifests.get(root.node.name), tree),
-    usesNx,
-    projects,
+    packageManager: detectPackageManager(dir, tree, tops[0]?.node.root ?? '.'),
+    usesNx: homes.some(usesNx),
+    units,
     builds: builds.byId,
     named,
     doubts: [],
   };
 }
 
-/** Adds the root, and packages that stand on their own outside any workspace. */
-function withUnlistedPackages(dir: string, tree: Tree, graph: GraphProject[]): GraphProject[] {
-  const nodes = [...graph];
-  const ownerOf = folderLookup(graph.filter((node) => node.root !== '.').map((node) => [node.root, node]));
-  const folders = [...tree.files.keys()]
-    .filter((path) => baseName(path) === 'package.json' && !isFixture(path) && !isTestSide(path))
-    .map((path) => posix.dirname(path));
-  const standsAlone = (folder: string): boolean =>
-    !tree.files.has('package.json') || LOCKFILES.some((name) => tree.files.has(`${folder}/${name}`));
-  for (const folder of ['.', ...folders.filter((each) => each !== '.' && !ownerOf(each) && standsAlone(each))]) {
+/** Adds the root, each home, and packages that stand on their own outside any workspace. */
+function withUnlistedPackages(dir: string, tree: Tree, homes: string[], members: Member[]): Member[] {
+  const nodes = [...members];
+  const ownerOf = folderLookup(members.filter(({ root, home }) => root !== home).map((node) => [node.root, node]));
+  const isApart = (folder: string): boolean => {
+    const home = homes.find((each) => isInside(folder, each)) ?? '.';
+    return !ownerOf(folder) && standsAlone(tree, folder, home) && existsSync(posix.join(dir, folder));
+  };
+  for (const folder of ['.', ...homes, ...foldersWith(tree, ['package.json']).filter(isApart)]) {
     if (nodes.some((node) => node.root === folder)) continue;
     const wanted = readPackageJson(dir, folder)?.name ?? (folder === '.' ? 'root' : folder);
     const name = nodes.some((node) => node.name === wanted) ? `${wanted} (${folder})` : wanted;
-    nodes.push({ name, root: folder, dependencies: [], targets: {} });
+    nodes.push({
+      name,
+      nxName: name,
+      root: folder,
+      home: homes.find((each) => isInside(folder, each)) ?? '.',
+      dependencies: [],
+      targets: {},
+    });
   }
   return nodes.toSorted((a, b) => byText(a.root, b.root));
 }

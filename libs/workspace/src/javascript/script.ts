@@ -34,6 +34,7 @@ export function segmentsOf(line: string, scope: ScriptScope): Segment[] {
   if (parsed.errors?.length || flat.includes(undefined)) return whole;
 
   let { cwd, env } = scope;
+  let hasLocals = false;
   const segments: Segment[] = [];
   for (const command of flat.flatMap((commands) => commands ?? [])) {
     const parts = [
@@ -50,9 +51,13 @@ export function segmentsOf(line: string, scope: ScriptScope): Segment[] {
     const own = Object.fromEntries(
       (start < 0 ? values : values.slice(0, start)).filter((value) => value.includes('=')).map(splitAssignment),
     );
+    if ((values[0] === 'export' && words.length > 0) || (hasLocals && !literal)) return whole;
     if (words.length === 0 || words[0] === 'cd') {
       if (!literal) return whole;
-      env = { ...env, ...own };
+      // A plain assignment reaches later commands only if its variable is exported already.
+      const exported = Object.entries(own).filter(([name]) => values[0] === 'export' || name in env);
+      hasLocals ||= exported.length < Object.keys(own).length;
+      env = { ...env, ...Object.fromEntries(exported) };
       cwd = posix.join(cwd, words[1] ?? '.');
     } else if (!literal) {
       segments.push({ text: line.slice(command.pos, command.end), words, literal, env, cwd, trail });

@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
-import { NO_INPUTS, shellJoin, unique, type Command } from '@oguard/model';
-import { targetLine, type GraphProject, type GraphTarget } from '@oguard/nx';
+import { NO_INPUTS, shellJoin, shellQuote, unique, type Command } from '@oguard/model';
+import { targetLine, type GraphTarget } from '@oguard/nx';
+import { TOOL_EXECUTORS } from './executors.ts';
+import type { Member } from './homes.ts';
 import { scriptSegments, segmentsOf, type Segment } from './script.ts';
 
 /** A package script or an Nx target, in one shape. */
@@ -19,10 +21,12 @@ export interface Target {
 export const TARGET = 'target ';
 
 export interface TargetSource {
-  node: GraphProject;
+  node: Member;
   scripts: Record<string, string>;
   usesNx: boolean;
   has(this: void, path: string): boolean;
+  /** Our name for what Nx calls a project of the same workspace. */
+  nameOf(this: void, nxName: string): string;
 }
 
 export function targetOf(source: TargetSource, name: string): Target | undefined {
@@ -43,21 +47,22 @@ export function targetOf(source: TargetSource, name: string): Target | undefined
   }
   const script = config.executor === 'nx:run-script' ? text(config.options?.script) : undefined;
   const fill = (path: string): string =>
-    posix.normalize(
+    posix.join(
+      node.home,
       path
         .replace('{workspaceRoot}/', '')
-        .replace('{projectRoot}', node.root)
-        .replace('{projectName}', node.name)
+        .replace('{projectRoot}', rootFrom(node))
+        .replace('{projectName}', node.nxName)
         .replace(/\{options\.(\w+)\}/, (_, key: string) => text(config.options?.[key]) ?? '{}'),
     );
   return {
     name,
     origin: script ? `script ${script}` : `Nx target ${name}`,
     segments: script ? scriptSegments(script, scope) : executorSegments(source, name, config),
-    needs: (config.dependsOn ?? []).flatMap((need) => resolveNeed(node, need)),
-    inputs: declaredInputs(config),
+    needs: (config.dependsOn ?? []).flatMap((need) => resolveNeed(source, need)),
+    inputs: declaredInputs(config, node.home),
     outputs: (config.outputs ?? []).map(fill).filter((path) => !/[{!]/.test(path)),
-    envFiles: unique([node.root, '.']).flatMap((folder) =>
+    envFiles: unique([node.root, node.home]).flatMap((folder) =>
       [`.env.${name}.local`, `.env.${name}`, `.${name}.env`, '.env.local', '.local.env', '.env'].map((file) =>
         posix.join(folder, file),
       ),
@@ -65,18 +70,20 @@ export function targetOf(source: TargetSource, name: string): Target | undefined
   };
 }
 
+const rootFrom = ({ home, root }: Member): string => posix.relative(`/${home}`, `/${root}`) || '.';
+
 const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
 function executorSegments({ node, scripts, has }: TargetSource, name: string, config: GraphTarget): Segment[] {
-  const options = config.options ?? {};
+  const { options = {} } = config;
+  const { home } = node;
   const from = (cwd: string, line: string, env = {}): Segment[] =>
     segmentsOf(line, { cwd, env, scripts: cwd === node.root ? scripts : {}, trail: [TARGET + name] });
-  const configFlag = (key: string, cwd: string): string[] => {
-    const path = text(options[key]);
-    return path ? ['--config', posix.relative(`/${cwd}`, `/${path}`)] : [];
-  };
+  const executor = config.executor?.replace('@nrwl/', '@nx/');
+  const tool = TOOL_EXECUTORS[executor ?? '']?.(options, rootFrom(node), (path) => has(posix.join(home, path)));
+  if (tool) return from(posix.join(home, tool.cwd), shellJoin(tool.words), tool.env);
   const watch = config.continuous || options.watch === true ? ' --watch' : '';
-  switch (config.executor?.replace('@nrwl/', '@nx/')) {
+  switch (executor) {
     case undefined:
     case 'nx:noop':
       return [];
@@ -89,33 +96,17 @@ function executorSegments({ node, scripts, has }: TargetSource, name: string, co
       const lines = commands.map((command) =>
         `${typeof command === 'string' ? command : command.command} ${args}${watch}`.replace(/\{args(\.\w+)?\}/g, ''),
       );
-      return lines.flatMap((line) => from(posix.join('.', text(options.cwd) ?? '.'), line, options.env ?? {}));
-    }
-    case '@nx/jest:jest':
-      return from('.', shellJoin(['jest', ...configFlag('jestConfig', '.'), ...(options.runInBand ? ['--runInBand'] : [])]));
-    case '@nx/vite:test':
-    case '@nx/vitest:test':
-      return from(
-        node.root,
-        shellJoin(['vitest', 'run', ...configFlag('configFile', node.root), ...configFlag('config', node.root)]),
-      );
-    case '@nx/eslint:lint': {
-      const own = [options.lintFilePatterns ?? node.root].flat().map((pattern) => String(text(pattern)));
-      // The executor prefers the project's flat config, which ESLint 9 would not find from the root.
-      const flat =
-        text(options.eslintConfig) ??
-        ['js', 'mjs', 'cjs', 'ts'].map((extension) => `${node.root}/eslint.config.${extension}`).find(has);
-      return from('.', shellJoin(['eslint', ...(flat ? ['--config', flat] : []), ...own]));
+      return lines.flatMap((line) => from(posix.join(home, text(options.cwd) ?? '.'), line, options.env ?? {}));
     }
     default: {
       const unsafe = `${watch}${options.fix === true ? ' --fix' : ''}`.split(' ').filter(Boolean);
       return [
         {
-          text: targetLine(node.name, name),
+          text: targetLine(node.nxName, name),
           words: ['node', 'nx-target', ...unsafe],
           literal: true,
           env: {},
-          cwd: '.',
+          cwd: home,
           trail: [name],
         },
       ];
@@ -123,28 +114,36 @@ function executorSegments({ node, scripts, has }: TargetSource, name: string, co
   }
 }
 
-function resolveNeed(node: GraphProject, need: NonNullable<GraphTarget['dependsOn']>[number]): Target['needs'] {
+function resolveNeed({ node, nameOf }: TargetSource, need: NonNullable<GraphTarget['dependsOn']>[number]): Target['needs'] {
   if (typeof need === 'string') {
     if (need.startsWith('^')) return [{ project: `^${node.name}`, target: need.slice(1) }];
     const colon = need.indexOf(':');
     return colon < 0 || need in node.targets
       ? [{ project: node.name, target: need }]
-      : [{ project: need.slice(0, colon), target: need.slice(colon + 1) }];
+      : [{ project: nameOf(need.slice(0, colon)), target: need.slice(colon + 1) }];
   }
   const projects = need.dependencies ? ['dependencies'] : [need.projects ?? 'self'].flat();
   return projects.map((project) => ({
-    project: project === 'self' ? node.name : project === 'dependencies' ? `^${node.name}` : project,
+    project: project === 'self' ? node.name : project === 'dependencies' ? `^${node.name}` : nameOf(project),
     target: need.target,
   }));
 }
 
 /** A project's own files are left out: the import graph accounts for those more finely. */
-function declaredInputs(config: GraphTarget): Command['inputs'] {
+function declaredInputs(config: GraphTarget, home: string): Command['inputs'] {
   const inputs = (config.inputs ?? []).map((input) => (typeof input === 'string' ? { fileset: input } : input));
   const prefix = '{workspaceRoot}/';
   return {
-    globs: unique(inputs.flatMap(({ fileset }) => (fileset?.startsWith(prefix) ? [fileset.slice(prefix.length)] : []))),
+    globs: unique(
+      inputs.flatMap(({ fileset }) =>
+        fileset?.startsWith(prefix)
+          ? [(home === '.' ? '' : `${home.replace(/[*?[(){}!@+|]/g, '[$&]')}/`) + fileset.slice(prefix.length)]
+          : [],
+      ),
+    ),
     variables: unique(inputs.flatMap((input) => input.env ?? [])),
-    commands: unique(inputs.flatMap((input) => input.runtime ?? [])),
+    commands: unique(inputs.flatMap((input) => input.runtime ?? [])).map((line) =>
+      home === '.' ? line : `cd ${shellQuote(`./${home}`)} && ${line}`,
+    ),
   };
 }

@@ -1,7 +1,7 @@
 // Runs one check of an adapter's, through its provider. It exits 0 only if all is well, as Nx caches that.
 import { writeFileSync } from 'node:fs';
 import { PROVIDERS } from '@oguard/adapters';
-import { messageOf, type CheckReport, type Provided } from '@oguard/model';
+import { hasFailure, messageOf, type CheckReport, type Provided } from '@oguard/model';
 import { askPlugin } from '@oguard/plugins';
 import { siteAt } from '@oguard/system';
 
@@ -19,10 +19,9 @@ async function run(): Promise<CheckReport> {
 }
 
 void run().then((report) => {
-  const { problem, errors = [], diagnostics = [], files: reports = [] } = report;
-  const failed = reports.some((file) => file.errors.length > 0 || file.tests.some(({ status }) => status === 'failed'));
+  const { problem, files: reports = [] } = report;
   const unrun =
     check.kind === 'test' && (reports.length === 0 || files.some((file) => !reports.some((each) => each.file === file)));
   writeFileSync(reportPath, JSON.stringify(report));
-  process.exit(problem || failed || unrun || errors.length + diagnostics.length > 0 ? 1 : 0);
+  process.exit(problem || unrun || hasFailure(report) ? 1 : 0);
 });

@@ -4,7 +4,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import type { FileReport, TestReport } from '../../tests/report.ts';
+import { resolve } from 'node:path';
+import type { FileReport } from '@oguard/model';
+import type { TestReport } from '../../tests/report.ts';
 
 const [out, ...rest] = process.argv.slice(2);
 const files = rest.slice(0, rest.indexOf('--'));
@@ -12,6 +14,13 @@ const [program, ...flags] = rest.slice(rest.indexOf('--') + 1);
 const groups = files[0] === '-' ? [files.slice(1)] : files.map((file) => [file]);
 const reporter = new URL('node-test-reporter.mjs', import.meta.url).href;
 const report: TestReport = { files: [], errors: [] };
+
+/** From Node 21 on a file argument is a glob, so `[id]/a.test.js` would run nothing. Braces have no escape there. */
+function asArgument(file: string): string {
+  if (files[0] === '-' || Number.parseInt(process.versions.node) < 21) return file;
+  // Node also drops the `./` that keeps a dash from being a flag.
+  return (file.startsWith('./-') ? resolve(file) : file).replace(/[*?[(]/g, '[$&]').replace(/[{}]/g, '?');
+}
 
 async function run(group: string[], index: number): Promise<void> {
   const part = `${out}.${index}`;
@@ -22,9 +31,10 @@ async function run(group: string[], index: number): Promise<void> {
     '--test-reporter=spec',
     '--test-reporter-destination=stdout',
   ];
-  const [code] = (await once(spawn(program!, [...flags, ...reporting, ...group], { stdio: 'inherit' }), 'exit')) as [
-    number | null,
-  ];
+  const [code] = (await once(
+    spawn(program!, [...flags, ...reporting, ...group.map(asArgument)], { stdio: 'inherit' }),
+    'exit',
+  )) as [number | null];
   if (code !== 0) process.exitCode = code ?? 1;
   const file = group[0] ?? '.';
   try {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { TestEvent } from 'node:test/reporters';
-import type { FileReport, ReportedError } from '../../tests/report.ts';
+import type { FileReport, ReportedError } from '@oguard/model';
 
 type Wrapped = Error & { failureType?: string; cause?: unknown };
 

@@ -69,6 +69,7 @@ const layout: Layout = {
   })),
   aliases: projects.flatMap(aliasesOf),
   conditions: projects.map(conditionsOf).reduce((common, own) => common.filter((condition) => own.includes(condition))),
+  platforms: projects.flatMap((project) => viteOf(project).resolve.extensions.flatMap((each) => each.split('.').slice(1, -1))),
   sequential: all.some(isSequential),
   recorder: all.every(isIsolated) ? {} : undefined,
   staysWarm: all.every((project) => isIsolated(project) && !isSequential(project) && !project.config.typecheck?.enabled),

@@ -1,7 +1,10 @@
+import { remembered, TOO_DEEP, tooDeepAt } from '@oguard/model';
 import { parse, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { unreadable, type Parsed } from './parsed.ts';
 
 export function parseJson(text: string, allowsComments: boolean): Parsed {
+  const deep = tooDeepAt(text);
+  if (deep !== undefined) return unreadable(deep, TOO_DEEP);
   // Positions cost several times what the value does, and most files never need them.
   let tree: Node | undefined;
   const offsetOf = (steps: string[]): number => locate((tree ??= parseTree(text)), steps);
@@ -22,14 +25,17 @@ function attempt(text: string, forgiving: boolean): [unknown, Parsed['fault']] {
   return [value, first && { offset: first.offset, message: `not valid JSON: ${words!.toLowerCase()}` }];
 }
 
+/** A wide object is asked for each of its keys in turn. */
+const membersOf = remembered(
+  (object: Node) => new Map<unknown, Node>(object.children?.map((pair) => [pair.children?.[0]?.value, pair])),
+);
+
 function locate(root: Node | undefined, steps: string[]): number {
   let node = root;
   let offset = root?.offset ?? 0;
   for (const step of steps) {
     const isList = node?.type === 'array';
-    const entry = isList
-      ? node?.children?.[Number(step)]
-      : node?.children?.findLast((pair) => pair.children?.[0]?.value === step);
+    const entry = isList ? node?.children?.[Number(step)] : node && membersOf(node).get(step);
     if (!entry) break;
     offset = entry.offset;
     node = isList ? entry : entry.children?.[1];

@@ -1,8 +1,8 @@
-// Vitest's global setup: installs the other majors of the tools that the guard drives.
+// Installs the other majors of the tools that the guard drives. It is Vitest's global setup, and a script.
 import { execSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ROOT } from '../../tools/scratch.mjs';
+import { ROOT } from './scratch.mjs';
 
 export default function installToolchains() {
   const toolchains = join(ROOT, 'fixtures/toolchains');
@@ -14,3 +14,5 @@ export default function installToolchains() {
     writeFileSync(stamp, lockfile);
   }
 }
+
+if (process.argv[1] === import.meta.filename) installToolchains();

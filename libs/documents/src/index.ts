@@ -1,0 +1,3 @@
+export { parseJson } from './json.ts';
+export type { Parsed } from './parsed.ts';
+export { parseYaml } from './yaml.ts';

@@ -1,0 +1,33 @@
+// Nx requires these as it starts, for lockfiles, version ranges and spinners that most of our runs never come to.
+import Module from 'node:module';
+import { sep } from 'node:path';
+
+const RARELY_USED = new Set(['yaml', '@zkochan/js-yaml', 'semver', 'ora']);
+
+/** The Nx in `dir` gets a stand-in for each, which loads the package when it is first touched. */
+export function deferPackages(dir: string): void {
+  const loader = Module as unknown as { _load(this: void, request: string, parent?: Module, ...rest: unknown[]): object };
+  const load = loader._load;
+  loader._load = (request, parent, ...rest) => {
+    const real = (): object => load(request, parent, ...rest);
+    const path = parent?.filename?.startsWith(dir + sep) && parent.filename.slice(dir.length);
+    return RARELY_USED.has(request) && path && !path.includes('node_modules') ? standIn(real) : real();
+  };
+}
+
+function standIn(load: () => object): object {
+  let loaded: object | undefined;
+  const real = (): never => (loaded ??= load()) as never;
+  // A bound function can be called and constructed, and has no fixed property that the package would have to match.
+  return new Proxy(function () {}.bind(null), {
+    get: (_, name) => Reflect.get(real(), name) as unknown,
+    has: (_, name) => Reflect.has(real(), name),
+    ownKeys: () => Reflect.ownKeys(real()),
+    getOwnPropertyDescriptor(_, name) {
+      const found = Reflect.getOwnPropertyDescriptor(real(), name);
+      return found && { ...found, configurable: true };
+    },
+    apply: (_, self, given) => Reflect.apply(real(), self, given) as unknown,
+    construct: (_, given) => Reflect.construct(real(), given) as object,
+  });
+}

@@ -1,0 +1,33 @@
+// A check may fail in a plain copy only for want of an ignored file or of git's history. Such a failure excuses nothing.
+import type { Failure, Standing } from '@oguard/model';
+import { inheritedAmong, recursIn, without } from './compare.ts';
+import { furnishedFor, hasRun, renamesOf, trialOn, type ReviewContext } from './context.ts';
+
+/** Tries the baseline again in a furnished copy. That may hold the new code's outputs, so it can only take excuses away. */
+export function confirmExcuses(plain: ReviewContext, standing: Standing, oldFiles: string[], again: Failure[]): Standing {
+  const { check, inherited, introduced, baselineFails } = standing;
+  const context = (inherited.length > 0 || (baselineFails && check.command.inferred)) && furnishedFor(plain, check);
+  if (!context) return standing;
+  const waiting = { ...standing, pending: true, suspected: inherited, inherited: [] };
+  const before = context.ask(trialOn(context, check, context.baseline, oldFiles));
+  if (!before) return waiting;
+  if (!hasRun(before)) return standing;
+
+  const among = (failures: Failure[], others: Failure[]): Failure[] =>
+    inheritedAmong(failures, others, again, renamesOf(context));
+  const confirmed = among(inherited, before.failures);
+  const wasClean = check.command.inferred && before.status === 'passed';
+  if (confirmed.length === inherited.length && !wasClean) return standing;
+
+  // The first run may itself have been in a plain copy, as with `--staged`. These two differ by the change alone.
+  const after = context.ask(trialOn(context, check, context.subject));
+  if (!after) return waiting;
+  if (!hasRun(after) || after.status === 'passed') return standing;
+  const fresh = without(after.failures, among(after.failures, [...before.failures, ...introduced])).filter(
+    recursIn(without(inherited, confirmed)),
+  );
+  const known = { ...standing, baselineFails: before.failures.length > 0 };
+  return fresh.length > 0
+    ? { ...known, inherited: confirmed, introduced: [...introduced, ...fresh], obstacle: undefined }
+    : known;
+}

@@ -1,0 +1,32 @@
+// The guard replaces a script's paths with its own, so it must know which flags take the next word as their value.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { JEST } from '../libs/checks/src/jest/provider.ts';
+import { BIOME, OXLINT } from '../libs/checks/src/lint/annotations.ts';
+import { ESLINT } from '../libs/checks/src/lint/eslint.ts';
+import { VITEST } from '../libs/checks/src/vitest/provider.ts';
+import { toolPath } from './support/repo.ts';
+
+const ANGLED = /^ +(?:(-\w), )?(--[\w.-]+)[ =]<(?!true\|false>)/gm;
+const TYPED = /^ +(?:(-\w), +)?(--[\w-]+) (?:\[?(?:path::)?(?:String|Int|Object))/gm;
+const YARGS = /^ +(?:(-\w), )?(--\w+)(?:(?!\n +-)[^])*?\[(?:string|array|number)\]/gm;
+
+test.for([
+  ['older:vitest', 'vitest.mjs --help --expand-help', VITEST, ANGLED],
+  ['middle:vitest', 'vitest.mjs --help --expand-help', VITEST, ANGLED],
+  ['vitest', 'vitest.mjs --help --expand-help', VITEST, ANGLED],
+  ['older:jest', 'bin/jest.js --help', JEST, YARGS],
+  ['newer:jest', 'bin/jest.js --help', JEST, YARGS],
+  ['older:eslint', 'bin/eslint.js --help', ESLINT, TYPED],
+  ['newer:eslint', 'bin/eslint.js --help', ESLINT, TYPED],
+  ['oxlint', 'bin/oxlint --help', OXLINT, /^ +(?:(-\w), )?(--[\w-]+)=/gm],
+  ['newer:@biomejs/biome', 'bin/biome check --help', BIOME, /^ +(?:(-\w), )?(--[\w-]+)=(?!<true\|false>)/gm],
+])('each flag that takes a value in the help of %s is known', ([tool, line, grammar, pattern]) => {
+  const [script, ...args] = line.split(' ');
+  const env = { PATH: process.env.PATH, NO_COLOR: '1' };
+  const help = execFileSync(process.execPath, [join(toolPath(tool), script), ...args], { encoding: 'utf8', env });
+  const flags = [...help.matchAll(pattern)].flatMap(([, short, long]) => [short ?? [], long].flat());
+  expect(flags.length).toBeGreaterThan(5);
+  expect(flags.filter((flag) => !grammar.valued.test(flag))).toEqual([]);
+});
