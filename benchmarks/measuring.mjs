@@ -11,7 +11,11 @@ export const home = process.env.BENCH_DIR ?? join(tmpdir(), 'oguard-benchmark');
 const log = join(home, 'processes.jsonl');
 // Extra certificates add 50 ms to every start of Node, and CI forbids a baseline of HEAD.
 const { NODE_EXTRA_CA_CERTS: _certificates, CI: _ci, ...inherited } = process.env;
-const env = { ...inherited, BENCH_LOG: log, NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, 'spy.cjs'))}` };
+export const env = {
+  ...inherited,
+  BENCH_LOG: log,
+  NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, 'spy.cjs'))}`,
+};
 const WORKER_EXIT_MS = 4000;
 
 /** One of the real repositories, as it was made and with no guard state. With a policy, that is committed on top. */
@@ -48,13 +52,22 @@ export function timed(cwd, ...args) {
 
 export const workerGone = () => sleep(WORKER_EXIT_MS);
 
+/** Gives a function that lists the Node processes which have ended since. */
+export function processesSince() {
+  rmSync(log, { force: true });
+  return () =>
+    readFileSync(log, 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+}
+
 /** A timed run, with every Node process that it started. */
 export async function watched(cwd, ...args) {
-  rmSync(log, { force: true });
+  const processes = processesSince();
   const run = timed(cwd, ...args);
   await workerGone();
-  const lines = readFileSync(log, 'utf8').trim().split('\n');
-  return { ...run, processes: lines.map((line) => JSON.parse(line)) };
+  return { ...run, processes: processes() };
 }
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
