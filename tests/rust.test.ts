@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { eachChange } from './support/cases.ts';
 import { RUST, withoutToolchains } from './support/languages.ts';
@@ -122,6 +123,23 @@ test('a missing cargo is unknown, by name', async () => {
   expect((await repo.final(withoutToolchains(repo))).violations).toMatchObject([
     { severity: 'block', rule_id: 'check.unknown', message: 'cargo is not installed.' },
   ]);
+});
+
+describe.runIf(spawnSync('rustup', ['--version']).status === 0)('a rustup without the toolchain is unknown, by name', () => {
+  const unknown = (text) => [
+    { severity: 'block', rule_id: 'check.unknown', message: expect.stringMatching(`^Cargo does not start: .*${text}`) },
+  ];
+
+  test('none is the default', async () => {
+    const repo = Repo.of(RUST).edit(...FAULT);
+    const { violations } = await repo.final({ env: { RUSTUP_HOME: repo.outside, RUSTUP_TOOLCHAIN: undefined } });
+    expect(violations).toMatchObject(unknown('no default'));
+  });
+
+  test('the repository pins another', async () => {
+    const repo = Repo.of({ ...RUST, 'rust-toolchain.toml': '[toolchain]\nchannel = "1.31.0"\n' }).edit(...FAULT);
+    expect((await repo.final()).violations).toMatchObject(unknown('1.31.0.* is not installed'));
+  });
 });
 
 describe('weakened tests', () => {

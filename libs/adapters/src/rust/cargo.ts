@@ -8,8 +8,7 @@ import { CARGO_ENV, metadataOf, testTargets, type Metadata, type Package, type C
 
 type Cargo = (...args: string[]) => Promise<Execution>;
 
-const CANNOT_RESOLVE =
-  /--offline|--locked|failed to download|no matching package|toolchain '.*' is not installed|linker `.*` not found/;
+const CANNOT_RESOLVE = /--offline|--locked|failed to download|no matching package|linker `.*` not found/;
 
 const complaintOf = ({ stderr }: Execution): string => clip(/^error[^]*/m.exec(stderr)?.[0].trim() ?? stderr.trim(), 1500);
 
@@ -22,6 +21,14 @@ function failureOf(run: Execution, site: Site, workspace: string, manifest: stri
     return { diagnostics: [{ file: manifest, line: 1, message: complaintOf(run) }], incomplete: true };
   const reason = `Cargo cannot build this offline: ${complaintOf(run).split('\n')[0]}`;
   return { problem: { reason, nextAction: 'Run `cargo fetch`, which also brings Cargo.lock up to date.' } };
+}
+
+/** Rustup puts a `cargo` on the PATH even when it has no toolchain to run, which is no fault of the manifest. */
+async function missingToolchain({ exec }: Site, cwd: string): Promise<CheckReport | undefined> {
+  const run = await exec(['cargo', '--version'], { cwd, env: CARGO_ENV });
+  if (run.exitCode === 0 || run.exitCode === 127) return undefined;
+  const reason = `Cargo does not start: ${complaintOf(run).split('\n')[0]}`;
+  return { problem: { reason, nextAction: 'Install or choose a Rust toolchain, so that `cargo --version` works.' } };
 }
 
 /**
@@ -87,7 +94,7 @@ export const cargo: CheckProvider = {
     const manifest = pathWithin(site.dir, join(site.dir, cwd, 'Cargo.toml'))!;
     const [metadata, asked] = await metadataOf(site, cwd);
     const own = metadata?.packages.find(({ manifest_path }) => pathWithin(site.dir, manifest_path) === manifest);
-    if (!own) return failureOf(asked, site, site.dir, manifest);
+    if (!own) return (await missingToolchain(site, cwd)) ?? failureOf(asked, site, site.dir, manifest);
     const workspace = metadata!.workspace_root;
     // Copies come and go, and share one folder so that dependencies are built once.
     const target = join(
