@@ -1,5 +1,6 @@
 import { isAbsolute, posix } from 'node:path';
 import type { Command } from '@oguard/model';
+import { pathFrom } from '@oguard/system';
 
 export interface Grammar {
   /** Flags whose value may be the next word. */
@@ -46,7 +47,7 @@ export function splitArguments(args: string[], grammar: Grammar): Arguments {
 
 /** A path from the repository root, as a command's own folder sees it. It never looks like a flag. */
 export function fromCwd(command: Command, path: string): string {
-  const relative = posix.relative(`/${command.cwd}`, `/${path}`);
+  const relative = pathFrom(command.cwd, path);
   return relative.startsWith('-') ? `./${relative}` : relative;
 }
 

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
 import { GuardError, messageOf } from '@oguard/model';
 import { noteRead } from './reads.ts';
 
@@ -52,6 +52,9 @@ export function pathWithin(folder: string, path: string): string | undefined {
   const inner = relative(folder, path).split(sep).join('/');
   return inner === '..' || inner.startsWith('../') || isAbsolute(inner) ? undefined : inner || '.';
 }
+
+/** One path of the repository, as a folder of it sees it. */
+export const pathFrom = (folder: string, path: string): string => posix.relative(`/${folder}`, `/${path}`) || '.';
 
 /** A folder and those above it, nearest first. */
 export function ancestors(folder: string): string[] {

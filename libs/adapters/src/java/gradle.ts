@@ -11,6 +11,7 @@ import {
   type Unit,
   type UnitCheck,
 } from '@oguard/model';
+import { pathFrom } from '@oguard/system';
 import { foldersWith } from '../common.ts';
 import { projectsIn, withoutComments } from './gradle-settings.ts';
 import { hasSources, JAVA_SETTING, testSources, type JavaSettings } from './module.ts';
@@ -44,7 +45,7 @@ export function gradleUnits({ files, read }: RepositoryView): Unit[] {
         for (const folder of scripted.filter(
           (each) => buildOf(each) === build && !paths.has(each) && !/buildSrc|build-logic/.test(each),
         ))
-          paths.set(folder, `:${posix.relative(`/${build}`, `/${folder}`).replaceAll('/', ':')}`);
+          paths.set(folder, `:${pathFrom(build, folder).replaceAll('/', ':')}`);
       // Android's plugins have other tasks, and need an SDK.
       if ([...paths.keys()].some((root) => /com\.android\.|plugins\.android/.test(script(root, 'build')))) return [];
 

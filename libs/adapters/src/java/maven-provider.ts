@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import type { CheckProvider } from '@oguard/model';
-import { readText, removeDir, writeAtomically } from '@oguard/system';
+import { pathFrom, readText, removeDir, writeAtomically } from '@oguard/system';
 import { changeTimes, notInstalled } from '../common.ts';
 import { classesIn, reportOn } from './junit.ts';
 import type { JavaSettings } from './module.ts';
@@ -37,7 +37,7 @@ export const maven: CheckProvider = {
         ...'-B -o -Daether.offline.protocols=file -Dmaven.test.failure.ignore -DfailIfNoTests=false -am'.split(' '),
         ...(picked.length > 0 ? [`-Dtest=${picked.join(',')}`, '-Dsurefire.failIfNoSpecifiedTests=false'] : []),
         '-pl',
-        posix.relative(`/${cwd}`, `/${root}`) || '.',
+        pathFrom(cwd, root),
         kind === 'test' ? 'test' : 'test-compile',
       ],
       // Maven's own process is too short-lived to gain from the optimising compiler.

@@ -1,6 +1,7 @@
 // Maven's multi-module builds, from their POMs.
 import { posix } from 'node:path';
 import { baseName, isInside, shellQuote, unique, type RepositoryView, type Unit, type UnitCheck } from '@oguard/model';
+import { pathFrom } from '@oguard/system';
 import { foldersWith } from '../common.ts';
 import { hasSources, JAVA_SETTING, testSources, type JavaSettings } from './module.ts';
 import { readXml, textUnder, under } from './xml.ts';
@@ -46,7 +47,7 @@ export function mavenUnits({ files, read }: RepositoryView): Unit[] {
     const upstream = closure(module, needsOf).map(
       (each) => [each.root, closure(each, needsOf).map((other) => other.root)] as const,
     );
-    const picked = root === reactor ? '-pl .' : `-pl ${shellQuote(posix.relative(`/${reactor}`, `/${root}`))} -am`;
+    const picked = root === reactor ? '-pl .' : `-pl ${shellQuote(pathFrom(reactor, root))} -am`;
     const shared = {
       ...JAVA_SETTING,
       provider: 'maven',

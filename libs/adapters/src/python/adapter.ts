@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import {
   baseName,
   folderLookup,
+  foldersUpFrom,
   isInside,
   isNamedAsOtherTest,
   languageOf,
@@ -12,11 +13,11 @@ import {
   type Unit,
   type UnitCheck,
 } from '@oguard/model';
-import { mapInParallel } from '@oguard/system';
+import { mapInParallel, pathFrom } from '@oguard/system';
 import { foldersWith, readToml } from '../common.ts';
 import { PRINT_VERSIONS, type PythonSettings } from './interpreter.ts';
 import { listTests, pluginsNamedIn } from './pytest.ts';
-import { pathFrom, typeCheckOf, upFrom } from './type-check.ts';
+import { typeCheckOf } from './type-check.ts';
 
 const MANIFESTS = /^(pyproject\.toml|setup\.(py|cfg)|\.?pytest\.(ini|toml)|tox\.ini)$/;
 
@@ -82,7 +83,7 @@ export const pythonAdapter: RepositoryAdapter = {
     let provisional = false;
     const units = await mapInParallel(found, async ({ root, manifest, name, sources }): Promise<Unit> => {
       const own = files.filter((path) => languageOf(path) && ownerOf(path) === root);
-      const venv = upFrom(root)
+      const venv = foldersUpFrom(root)
         .flatMap((folder) =>
           ['.venv', 'venv'].map((each) =>
             posix.join(folder, each, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python'),
@@ -100,7 +101,7 @@ export const pythonAdapter: RepositoryAdapter = {
       };
       const configFiles = files.filter(
         (path) =>
-          (MANIFESTS.test(baseName(path)) && upFrom(root).includes(posix.dirname(path))) ||
+          (MANIFESTS.test(baseName(path)) && foldersUpFrom(root).includes(posix.dirname(path))) ||
           (own.includes(path) && baseName(path) === 'conftest.py'),
       );
       // What pytest lists depends on these, and reading them makes the guard ask again when one changes.

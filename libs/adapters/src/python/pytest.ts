@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { randomUUID } from 'node:crypto';
 import { join, posix } from 'node:path';
 import type { CheckProvider, Execution, FileReport, Site } from '@oguard/model';
-import { assetsDir, pathWithin, readJson } from '@oguard/system';
+import { assetsDir, pathFrom, pathWithin, readJson } from '@oguard/system';
 import { lastWords } from '../common.ts';
 import { missingTool, runPython, type PythonSettings } from './interpreter.ts';
 
@@ -55,8 +55,7 @@ export function pluginsNamedIn(configs: string[], folders: string[]): string[] {
 }
 
 /** To pytest, a bracket in a path begins a test's parameters. Such a file is reached through the folder above that name. */
-const argumentFor = (cwd: string, file: string): string =>
-  `./${posix.relative(`/${cwd}`, `/${file}`)}`.replace(/\/[^/]*\[.*/s, '');
+const argumentFor = (cwd: string, file: string): string => `./${pathFrom(cwd, file)}`.replace(/\/[^/]*\[.*/s, '');
 
 export const pytest: CheckProvider = {
   async run({ cwd, settings }, files, site) {

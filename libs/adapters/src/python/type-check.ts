@@ -1,8 +1,8 @@
 // Which type checker a unit has, and which of its files that looks at.
 import { posix } from 'node:path';
 import { parseJson } from '@oguard/documents';
-import { isInside, shellJoin, unique, type RepositoryView, type UnitCheck } from '@oguard/model';
-import { matcher } from '@oguard/system';
+import { foldersUpFrom, isInside, shellJoin, unique, type RepositoryView, type UnitCheck } from '@oguard/model';
+import { matcher, pathFrom } from '@oguard/system';
 import { readToml } from '../common.ts';
 import type { PythonSettings } from './interpreter.ts';
 
@@ -23,10 +23,6 @@ export interface Layout {
   own: string[];
   holdsUnits: boolean;
 }
-
-export const upFrom = (folder: string): string[] => (folder === '.' ? ['.'] : [folder, ...upFrom(posix.dirname(folder))]);
-
-export const pathFrom = (root: string, path: string): string => posix.relative(`/${root}`, `/${path}`) || '.';
 
 /** The paths or globs that a config tells its checker to look at, from the repository's root. */
 function namedIn(provider: 'mypy' | 'pyright', config: string, text: string): string[] {
@@ -71,7 +67,7 @@ export function typeCheckOf(
   base: Pick<UnitCheck, 'variables'> & { versions: string[]; settings: PythonSettings },
   prefix: string,
 ): UnitCheck | undefined {
-  const found = upFrom(layout.root)
+  const found = foldersUpFrom(layout.root)
     .flatMap((folder) => CONFIGS.map(([provider, name, section]) => ({ provider, section, config: posix.join(folder, name) })))
     .find(({ config, section }) => read(config) !== undefined && section.test(read(config)!));
   const targets = found && targetsOf(found.provider, found.config, read(found.config)!, layout);

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isInside, type Command } from '@oguard/model';
-import { matcher } from '@oguard/system';
+import { matcher, pathFrom } from '@oguard/system';
 import { splitArguments } from '../arguments.ts';
 import type { Layout, Place } from '../tests/layout.ts';
 import { NODE_TEST } from './provider.ts';
@@ -20,7 +20,7 @@ export function nodeTestLayout({ tree }: Place, command: Command): Promise<Layou
     const pattern = posix.join(command.cwd, positional).replace(/\/$/, '');
     if (tree.files.has(pattern)) return [pattern];
     if (/[*?{[]/.test(positional)) return paths.filter(matcher([pattern])).filter((path) => /\.[cm]?[jt]sx?$/.test(path));
-    return paths.filter((path) => isInside(path, pattern) && byDefault(posix.relative(`/${command.cwd}`, `/${path}`)));
+    return paths.filter((path) => isInside(path, pattern) && byDefault(pathFrom(command.cwd, path)));
   });
   const loaded = valuesOf(/^(-r|--(require|import|(experimental-)?loader|test-global-setup))$/).map((path) =>
     posix.join(command.cwd, path),

@@ -1,5 +1,6 @@
 // Nx's test and lint executors as the commands that they amount to, so that those can be pointed at chosen files.
 import { posix } from 'node:path';
+import { pathFrom } from '@oguard/system';
 
 type Options = Record<string, unknown>;
 type Has = (path: string) => boolean;
@@ -43,7 +44,7 @@ function vitest(options: Options, root: string, has: Has): ToolCommand {
   const found = ['js', 'mjs', 'ts', 'cjs', 'mts', 'cts']
     .flatMap((extension) => ['vite', 'vitest'].map((name) => posix.join(root, `${name}.config.${extension}`)))
     .find(has);
-  const inProject = (path: string): string => posix.relative(`/${root}`, `/${path}`);
+  const inProject = (path: string): string => pathFrom(root, path);
   const config = listed(options.configFile ?? options.config ?? found).flatMap((path) => ['--config', inProject(path)]);
   const filters = listed(options.testFiles).map((filter) => (filter.startsWith(`${root}/`) ? inProject(filter) : filter));
   const mode = options.runMode === 'benchmark' ? 'bench' : 'run';

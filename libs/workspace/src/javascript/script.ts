@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { shellJoin, shellQuote } from '@oguard/model';
+import { pathFrom } from '@oguard/system';
 import { parse, type AndOr, type Command, type PipelineNode, type Word } from 'unbash';
 
 /** One simple command of a script, after calls to other scripts are followed. */
@@ -89,7 +90,7 @@ export function joinSegments(segments: Segment[], cwd: string): string {
   return segments
     .map((segment) => {
       const setUp = [
-        ...(segment.cwd === cwd ? [] : [`cd ${shellQuote(posix.relative(`/${cwd}`, `/${segment.cwd}`))}`]),
+        ...(segment.cwd === cwd ? [] : [`cd ${shellQuote(pathFrom(cwd, segment.cwd))}`]),
         ...Object.entries(segment.env).map(([name, value]) => `export ${name}=${shellQuote(value)}`),
       ];
       return setUp.length > 0 || (!segment.literal && segments.length > 1)

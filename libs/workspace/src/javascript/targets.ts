@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { NO_INPUTS, shellJoin, shellQuote, unique, type Command } from '@oguard/model';
+import { pathFrom } from '@oguard/system';
 import { targetLine, type GraphTarget } from '@oguard/nx';
 import { TOOL_EXECUTORS } from './executors.ts';
 import type { Member } from './homes.ts';
@@ -70,7 +71,7 @@ export function targetOf(source: TargetSource, name: string): Target | undefined
   };
 }
 
-const rootFrom = ({ home, root }: Member): string => posix.relative(`/${home}`, `/${root}`) || '.';
+const rootFrom = ({ home, root }: Member): string => pathFrom(home, root);
 
 const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
