@@ -19,7 +19,8 @@ import { observations } from './rules/observations.ts';
 import { placeOf } from './rules/places.ts';
 import { acceptance, bugfix, proofs } from './rules/proof.ts';
 import { sandbox } from './rules/sandbox.ts';
-import { pendingChecks, unknownChecks, untestedChanges } from './rules/unknowns.ts';
+import { pendingChecks, unknownChecks } from './rules/unknowns.ts';
+import { untestedChanges } from './rules/untested.ts';
 
 /** In the order in which an agent should deal with their findings. */
 const RULES: BuiltInRule[] = [
