@@ -138,7 +138,9 @@ test('a script that watches is named in the plan and never run', async () => {
     'a - b',
   );
   expect((await repo.run('plan')).skipped).toMatchObject([{ kind: 'test', reason: 'test is never run, because it watches' }]);
-  expect(rules(await repo.final())).toEqual(['warn test.missing']);
+  const verdict = await repo.final();
+  expect(rules(verdict)).toEqual(['warn test.missing']);
+  expect(verdict.not_checked).toEqual([{ id: 'test:one', reason: 'test is never run, because it watches' }]);
 });
 
 test("a scaffold's test script is left alone until its project has a test", async () => {

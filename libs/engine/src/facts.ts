@@ -6,6 +6,7 @@ import { shellJoin, shellQuote, type FactSet, type Review } from '@oguard/model'
 import { assetsDir, guardProgram, maskSecrets, matcher, pathWithin } from '@oguard/system';
 import { consumersOf, relocated, withBoundaries } from './boundaries/facts.ts';
 import type { Inspection, Question } from './inspect.ts';
+import { notChecked } from './left-out.ts';
 import { outOfSight } from './out-of-sight.ts';
 import type { Plan } from './plan.ts';
 
@@ -57,6 +58,7 @@ function settledFacts(inspection: Inspection, plan: Plan, question: Question): O
     provisions,
     requests,
     postponed: plan.postponed,
+    notChecked: notChecked(analysis, plan.postponed),
     undiscovered: analysis.affected.size > 0 ? analysis.model.obstacle : undefined,
     outOfSight: outOfSight(inspection),
     isInGitDiff: (path) => [...inspection.trees.seen.trees.keys()].every((folder) => !path.startsWith(`${folder}/`)),

@@ -18,6 +18,8 @@ export function lastVerdict({ store }: Repository): LastVerdict | ErrorDocument 
   const left = readJson(path) as Verdict | ErrorDocument | undefined;
   if (left?.status === 'error') return left;
   if (left?.schema_version !== 1) return undefined;
+  // An earlier release may have written it.
+  left.not_checked ??= [];
   return { verdict: left, trace: store.history.trace(traceName(left)), at: statSync(path).mtimeMs };
 }
 

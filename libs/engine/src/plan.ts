@@ -34,6 +34,7 @@ import { driftOf } from './drift.ts';
 import type { Inspection } from './inspect.ts';
 import { mayRunOnInstalled } from './jobs.ts';
 import { Keys } from './keys.ts';
+import { refusedIn } from './left-out.ts';
 import { narrowByRecords } from './narrow.ts';
 
 type Bound = ReturnType<typeof testFilesFor>;
@@ -150,15 +151,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
         files,
         reason: `it runs only in ${command.when === 'ci' ? 'CI' : 'final mode'}`,
       })),
-      ...model.projects.flatMap((project) =>
-        project.refused.map(({ kind, name, reason }) => ({
-          id: `${name}:${project.name}`,
-          kind,
-          project: project.name,
-          files: [],
-          reason: `${name} is never run, because ${reason}`,
-        })),
-      ),
+      ...model.projects.flatMap(refusedIn),
     ],
     postponed: later.map(({ id, command }) => ({ id, kind: command.kind, when: command.when as 'final' | 'ci' })),
     referenced: bound.referenced,

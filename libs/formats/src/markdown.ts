@@ -4,6 +4,7 @@ import {
   counted,
   DRIFT_SIGNALS,
   duration,
+  leftOut,
   pastable,
   proofsOf,
   type CodeFrame,
@@ -56,6 +57,7 @@ export function markdown(outcome: Judged | ErrorDocument): string {
       ...verdict.unverified_constraints.map((text) => `Constraint: ${prose(text)}`),
       ...impact.uncertainty.map((text) => `Doubt: ${prose(text)}`),
       ...verdict.pending.map((id) => `Not finished: ${code(id)}`),
+      ...leftOut(verdict).map(({ id, reason }) => `Not checked: ${code(id)}. ${prose(reason)}`),
       ...verdict.deferred_to_ci.map((id) => `Left to CI: ${code(id)}`),
     ]),
     ...list(

@@ -1,4 +1,5 @@
 // Text from users, tests and repositories is shown as it is, and never obeyed.
+import type { Verdict } from './verdict.ts';
 
 /** Control characters, and those that reorder the text around them or break its line. */
 const UNSEEN = /(?![\n\t])[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
@@ -35,3 +36,10 @@ export function pastable(command: string): string {
 }
 
 export const duration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
+
+/** What was not checked, apart from what is left to CI, which has a list of its own. */
+export const leftOut = ({
+  not_checked,
+  deferred_to_ci,
+}: Pick<Verdict, 'not_checked' | 'deferred_to_ci'>): Verdict['not_checked'] =>
+  not_checked.filter(({ id }) => !deferred_to_ci.includes(id));

@@ -6,7 +6,7 @@ import type { ImpactSet, Mode } from './impact.ts';
 import type { FormerTests, Observation } from './observation.ts';
 import type { Provision } from './policy.ts';
 import type { Baseline, CheckKind, Obstacle } from './repository.ts';
-import type { Severity } from './verdict.ts';
+import type { NotChecked, Severity } from './verdict.ts';
 
 /** Where one check stands, once its runs are put side by side. */
 export interface Standing {
@@ -119,6 +119,7 @@ export interface FactSet extends Review {
   mask(text: string): string;
   /** Checks that the policy leaves to a later mode or to CI. */
   postponed: { id: string; kind: CheckKind; when: 'final' | 'ci' }[];
+  notChecked: NotChecked[];
   /** Why some checks may not have been found. */
   undiscovered: Obstacle | undefined;
   /** Parts of the repository that bear on the change, and that are not here to be checked. */

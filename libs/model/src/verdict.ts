@@ -80,6 +80,12 @@ export interface CheckRecord {
   log?: string;
 }
 
+/** A suite, script or tool of an affected project that was left out. */
+export interface NotChecked {
+  id: string;
+  reason: string;
+}
+
 export interface Shard {
   /** From 1. */
   index: number;
@@ -136,6 +142,7 @@ export interface Verdict {
   inherited: { rule_id: string; file: string; line: number; message: string }[];
   pending: string[];
   deferred_to_ci: string[];
+  not_checked: NotChecked[];
   checks: CheckRecord[];
   checks_run: number;
   checks_cached: number;

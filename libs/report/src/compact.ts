@@ -25,6 +25,7 @@ export function compact(full: Verdict): Verdict {
     ['impact.public_boundaries', impact.public_boundaries, 10],
     ['impact.modules', impact.modules, 20],
     ['deferred_to_ci', verdict.deferred_to_ci, 5],
+    ['not_checked', verdict.not_checked, 5],
     ['unverified_constraints', verdict.unverified_constraints, 3],
     ['receipt.limitations', verdict.receipt?.limitations ?? [], 3],
     ['receipt.blockers', verdict.receipt?.blockers ?? [], 2],

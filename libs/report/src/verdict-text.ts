@@ -1,4 +1,4 @@
-import { listed, oneLine, pastable, type CodeFrame, type Verdict, type Violation } from '@oguard/model';
+import { leftOut, listed, oneLine, pastable, type CodeFrame, type Verdict, type Violation } from '@oguard/model';
 import { receiptLines } from './receipt-text.ts';
 import { frameLines, indent, section } from './terminal.ts';
 
@@ -52,6 +52,7 @@ export function verdictText(verdict: Verdict, frames: Record<string, CodeFrame> 
     ]),
     ...section('Doubts', [...impact.uncertainty, ...more('impact.uncertainty')]),
     ...section('Not finished', verdict.pending.length > 0 ? [listed(verdict.pending), ...more('pending')] : []),
+    ...section('Not checked', [...leftOut(verdict).map(({ id, reason }) => `${id}: ${reason}`), ...more('not_checked')]),
     ...section('Left to CI', verdict.deferred_to_ci),
     '',
     `Checks: ${verdict.checks_run} run, ${verdict.checks_cached} cached, ${verdict.checks_skipped} skipped, in ${(verdict.duration_ms / 1000).toFixed(1)} s`,

@@ -140,6 +140,7 @@ export function judge(all: FactSet, tally: Tally): Verdict {
     }),
     pending: tally.pending,
     deferred_to_ci: facts.postponed.filter(({ when }) => when === 'ci').map(({ id }) => id),
+    not_checked: facts.notChecked.map(({ id, reason }) => ({ id, reason: clip(facts.mask(reason), 300) })),
     checks,
     checks_run: finished.filter((check) => !check.cached).length + built.length,
     checks_cached: finished.filter((check) => check.cached).length,

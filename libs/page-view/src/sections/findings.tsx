@@ -1,4 +1,4 @@
-import { counted, meaningOf, type CodeFrame, type VerdictView } from '@oguard/model';
+import { counted, leftOut, meaningOf, type CodeFrame, type VerdictView } from '@oguard/model';
 import type { JSX } from 'preact';
 import { Badge, codes, Command, Empty, Facts, Fold, Section, Some, toneOf, Words } from '../parts.tsx';
 
@@ -89,6 +89,7 @@ export function Findings({ verdict }: { verdict: VerdictView | null }): JSX.Elem
         lines={inherited.map(({ file, line, message }) => `${file}:${line} ${message}`)}
       />
       <Aside title="Doubts" lines={impact.uncertainty} />
+      <Aside title="Not checked" lines={leftOut(verdict).map(({ id, reason }) => `${id}: ${reason}`)} />
       <Aside title="Left to CI" lines={deferred_to_ci} />
     </Section>
   );
