@@ -17,7 +17,7 @@ const build = sources
 const scripts = sources.filter((path) => path.includes('/scripts/'));
 const entries = (paths) => Object.fromEntries(paths.map((path) => [basename(path, '.ts'), path]));
 // Each of these shares no chunk with the rest, so that it loads only what it needs.
-const isApart = (path) => /\/scripts\/(cli|check-again|hook|hook-main|nx-[\w-]+)\.ts$/.test(path);
+const isApart = (path) => /\/scripts\/(cli|check-again|hook|hook-main|observer|nx-[\w-]+)\.ts$/.test(path);
 const insideRunner = (path) => path.startsWith('libs/checks/');
 
 const shared = {

@@ -1,0 +1,133 @@
+// Runs inside a command's Node processes, and logs the files that each test file and its runner use.
+import fs from 'node:fs';
+import { basename, isAbsolute, join, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { findCaller, isCompiler, isTool, type Caller } from './callers.ts';
+import { ORDERS, requireFlag, SEARCHING, stateOf, type Access, type Entry, type Orders, type TransformEntry } from './log.ts';
+import type { Listener } from './taps.ts';
+
+// Taken now, as they are about to be tapped, and a test may mock them.
+const { appendFileSync, openSync, statSync, writeSync } = fs;
+const { stringify } = JSON;
+
+/** The functions in which Vite reads a module for its own sake, and not for a plugin's. */
+const VITE_LOADS = /^(loadAndTransform|injectSourcesContent|extractSourcemapFromFile)$/;
+const IN_PACKAGES = `${sep}node_modules${sep}`;
+
+function absolute(path: unknown): string | undefined {
+  if (typeof path === 'string') return resolve(path);
+  if (path instanceof Uint8Array) return resolve(Buffer.from(path).toString());
+  return (path as URL | undefined)?.protocol === 'file:' ? fileURLToPath(String(path)) : undefined;
+}
+
+export class Observer implements Listener {
+  private readonly logged = new Set<string>();
+  private descriptor: number | undefined;
+  private test: string | undefined;
+  private isWriting = false;
+
+  constructor(
+    private readonly orders: Orders,
+    private readonly ownFile: string,
+  ) {
+    const isTestProcess = orders.runner === 'node-test' && process.env.NODE_TEST_CONTEXT !== undefined;
+    const test = orders.test ?? (isTestProcess ? process.argv[1] : undefined);
+    if (test) this.enter(test);
+  }
+
+  onFile(access: Access, given: unknown): void {
+    const path = this.isWriting || Reflect.get(globalThis, SEARCHING) === true ? undefined : absolute(given);
+    if (path === undefined) return;
+    if (access === 'write' || access === 'alter') return this.log([access, path, this.currentTest()]);
+    const isOwn = `${path}${sep}`.startsWith(this.orders.root + sep);
+    if (path.includes(IN_PACKAGES, isOwn ? this.orders.root.length : 0)) {
+      if (access === 'read') this.log(['package', path]);
+    } else if (this.orders.runner) this.attribute(access, path, isOwn);
+    else if (access === 'read' && isOwn) this.log(['load', path]);
+  }
+
+  /** Vitest's workers get their modules from the main process, and only run them. */
+  onScript(filename: unknown): void {
+    const test = this.currentTest();
+    if (test === undefined || typeof filename !== 'string' || !isAbsolute(filename)) return;
+    const path = filename.replace(/\?.*/, '');
+    if (!path.includes(IN_PACKAGES)) this.log(['load', path, test]);
+  }
+
+  onProgram(program: unknown): void {
+    const [name = ''] = String(program).split(' ');
+    const test = this.currentTest();
+    // Outside a test, a Node process is observed as this one is.
+    if (test === undefined && (program === process.execPath || basename(name) === 'node')) return;
+    const caller = findCaller(this.ownFile);
+    if (isTool(caller.by)) return;
+    if (/(^|[\s/;&(])git(\s|$)/.test(String(program))) this.note('read', join(this.orders.root, '.git'), caller);
+    this.note('unseen', `it starts ${basename(name)}`, caller);
+  }
+
+  onAddon(path: unknown): void {
+    if (!isCompiler(String(path))) this.onUnseen(`it loads the native addon ${basename(String(path))}`);
+  }
+
+  onUnseen(reason: string): void {
+    this.note('unseen', reason, findCaller(this.ownFile));
+  }
+
+  private attribute(access: Access, path: string, isOwn: boolean): void {
+    const caller = findCaller(this.ownFile);
+    const { by, name, within } = caller;
+    // Jest indexes every file, and ts-jest hands them all to the compiler.
+    if (within.includes('jest-haste-map') || (/^(ts-jest|typescript)$/.test(by) && /\.[cm]?[jt]sx?$/.test(path))) return;
+    // Jest begins a test file by reading its docblock.
+    if (by === 'jest-runner' && name === 'runTestInternal') this.enter(path);
+    if (!isTool(by) || (by === 'vite' && access !== 'probe' && isOwn && !VITE_LOADS.test(name))) this.note(access, path, caller);
+    else if (access === 'read' && (isOwn || /^(node|jest-runtime)$/.test(by))) this.note('load', path, caller);
+  }
+
+  /** One transformed module serves every test, so what a transformer reads is no single test's. */
+  private note(access: Access, path: string, { within }: Caller): void {
+    if (!within.includes('@jest/transform')) return this.log([access, path, this.currentTest()]);
+    const { transformLog } = this.orders;
+    if (transformLog && !this.logged.has(stringify([access, path]))) {
+      const state = access === 'unseen' ? 'unknown' : stateOf(statSync(path, { throwIfNoEntry: false }));
+      this.writing(() => appendFileSync(transformLog, `${stringify([[access, path], state] satisfies TransformEntry)}\n`));
+    }
+    this.log([access, path]);
+  }
+
+  private currentTest(): string | undefined {
+    const running = (globalThis as { __vitest_worker__?: { filepath?: string } }).__vitest_worker__?.filepath;
+    if (this.orders.runner !== 'vitest' || running === undefined || running === this.test) return this.test;
+    // Without isolation, it may use any module that an earlier file left loaded.
+    if (this.test !== undefined) this.log(['follows', this.test, running]);
+    this.enter(running);
+    return running;
+  }
+
+  /** A test, and the processes that it starts, get the NODE_OPTIONS that they would have without the guard. */
+  private enter(test: string): void {
+    this.test = test;
+    this.log(['load', test, test]);
+    const options = process.env.NODE_OPTIONS?.replace(requireFlag(this.ownFile), '').trim();
+    if (options) process.env.NODE_OPTIONS = options;
+    else delete process.env.NODE_OPTIONS;
+    process.env[ORDERS] = stringify({ ...this.orders, test } satisfies Orders);
+  }
+
+  /** Each entry is written at once, since runners end their workers without warning. */
+  private log([access, path, test]: Entry): void {
+    const line = stringify(test === undefined ? [access, path] : [access, path, test]);
+    if (this.logged.has(line)) return;
+    this.logged.add(line);
+    this.writing(() => writeSync((this.descriptor ??= openSync(this.orders.log, 'a')), `${line}\n`));
+  }
+
+  private writing(write: () => unknown): void {
+    this.isWriting = true;
+    try {
+      write();
+    } finally {
+      this.isWriting = false;
+    }
+  }
+}
