@@ -2,7 +2,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import Database from 'better-sqlite3';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { CLI } from '../tools/scratch.mjs';
 import { family, node, processes, quiet, run, signal } from './processes.mjs';
 
@@ -36,7 +36,7 @@ const workersOf = (dir) =>
 function hasJobs(dir) {
   const path = join(dir, '.oguard/state/state.db');
   if (!existsSync(path)) return false;
-  const store = new Database(path, { readonly: true });
+  const store = new DatabaseSync(path, { readOnly: true, timeout: 5000 });
   try {
     return store.prepare("SELECT 1 FROM jobs WHERE state != 'done'").get() !== undefined;
   } finally {

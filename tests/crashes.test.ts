@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
+import { openDatabase } from '../libs/store/src/database.ts';
 import { CLI, ROOT } from '../tools/scratch.mjs';
 import { makePruningDue, STATE, withOldObjects } from './support/aged.ts';
 import { countedRepo, takeRuns } from './support/counted.ts';
@@ -121,7 +121,7 @@ async function backfilling() {
 async function migrating() {
   const repo = withWorkAside(Repo.of(SINGLE)).write({ '.oguard/state/.gitignore': '*\n' });
   const dump = readFileSync(join(ROOT, 'fixtures/state/format-1.sql'), 'utf8');
-  new Database(join(repo.dir, '.oguard/state/state.db'))
+  openDatabase(join(repo.dir, '.oguard/state/state.db'))
     .exec(dump.replaceAll('{commit}', repo.git('rev-parse', 'HEAD')).replaceAll('{tree}', repo.git('rev-parse', 'HEAD^{tree}')))
     .close();
   repo.edit(...HARMLESS);
@@ -157,7 +157,10 @@ async function pruning() {
       });
       const borrowing = `GIT_ALTERNATE_OBJECT_DIRECTORIES=${STATE}/objects`;
       const { tree } = JSON.parse(
-        new Database(join(repo.dir, STATE, 'state.db')).prepare('SELECT data FROM sessions').pluck().get(),
+        openDatabase(join(repo.dir, STATE, 'state.db'))
+          .prepare('SELECT data FROM sessions')
+          .pluck()
+          .get(),
       ).baseline;
       expect((await repo.sh(`${borrowing} git show ${tree}:src/add.js`)).stdout).toContain('b + a;');
     },
@@ -178,7 +181,7 @@ async function crash(scenario, role, at) {
   await allEnded(repo);
   expect(await usersFiles(repo)).toBe(before);
   expect(repo.git('status', '--porcelain')).not.toContain('.oguard');
-  const db = new Database(join(repo.dir, '.oguard/state/state.db'));
+  const db = openDatabase(join(repo.dir, '.oguard/state/state.db'));
   expect([db.pragma('integrity_check', { simple: true }), repo.has('.oguard/state/quarantine')]).toEqual(['ok', false]);
   db.close();
   const traces = readdirSync(repo.outside).filter((name) => name.startsWith('steps-'));

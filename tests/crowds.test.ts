@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { openDatabase } from '../libs/store/src/database.ts';
 import { makePruningDue, withOldObjects } from './support/aged.ts';
 import { Agent } from './support/agent.ts';
 import { countedRepo, takeRuns } from './support/counted.ts';
@@ -13,7 +13,7 @@ const crowd = (size, each) => Promise.all(Array.from({ length: size }, (_, index
 const faults = (repo) => (repo.has('.oguard/state/hook-errors.log') ? repo.read('.oguard/state/hook-errors.log') : '');
 
 function sql(repo, query) {
-  const db = new Database(join(repo.dir, '.oguard/state/state.db'));
+  const db = openDatabase(join(repo.dir, '.oguard/state/state.db'));
   const rows = db.prepare(query).pluck().all();
   db.close();
   return rows;
@@ -45,7 +45,7 @@ test.for(WAYS)('32 hooks and checks with %s make the state together, lose no eve
     expect(sql(repo, 'SELECT count(*) FROM verdicts')).toEqual([16 * (round + 1)]);
     expect(repo.read('.oguard/state/hook-calls.log').trim().split('\n')).toHaveLength(24 * (round + 1));
     await until(() => !surplus.some((path) => repo.has(path)));
-    const db = new Database(join(repo.dir, '.oguard/state/state.db'));
+    const db = openDatabase(join(repo.dir, '.oguard/state/state.db'));
     db.exec('DELETE FROM ledgers').close();
     repo.edit('src/add.js', 'b + a', 'b + a + 0');
   }

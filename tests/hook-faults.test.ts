@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { openDatabase } from '../libs/store/src/database.ts';
 import { CLI } from '../tools/scratch.mjs';
 import { Agent, begin } from './support/agent.ts';
 import { RUNS_NOTHING } from './support/cases.ts';
@@ -28,7 +28,7 @@ test('a payload that cannot be handled stops nobody, is logged without its conte
 
 test('a locked or ruined database leaves the agent free, the gate on, and the user told at a stop', async () => {
   const agent = await begin(Repo.of(QUIET), 'claude', '--kind', 'bugfix');
-  const db = new Database(join(agent.repo.dir, '.oguard/state/state.db'));
+  const db = openDatabase(join(agent.repo.dir, '.oguard/state/state.db'));
   db.exec('BEGIN EXCLUSIVE');
   expect(await agent.edit(...HARMLESS)).toEqual({});
   expect(await agent.before('git reset --hard')).toEqual({ ask: holding('src/add.js') });

@@ -407,8 +407,10 @@ describe('doctor', () => {
     fs.symlinkSync((await repo.sh('command -v git')).stdout.trim(), join(repo.env.HOME, 'git'));
     expect(await problems({ env: { PATH: repo.env.HOME } })).toEqual(['node-missing']);
     fs.renameSync(join(pkg, 'node_modules'), join(pkg, '../node_modules'));
-    fs.mkdirSync(join(pkg, 'node_modules/better-sqlite3'), { recursive: true });
-    fs.writeFileSync(join(pkg, 'node_modules/better-sqlite3/index.js'), 'throw new Error("no binding")');
+    for (const driver of ['better-sqlite3', '@photostructure/sqlite']) {
+      fs.mkdirSync(join(pkg, 'node_modules', driver), { recursive: true });
+      fs.writeFileSync(join(pkg, 'node_modules', driver, 'index.js'), 'throw new Error("no binding")');
+    }
     fs.rmSync(join(pkg, 'dist/hook.cjs'));
     expect(await problems()).toEqual(['sqlite-binding', 'binary-missing']);
   });

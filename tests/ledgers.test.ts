@@ -1,15 +1,15 @@
 import { readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
+import { openDatabase } from '../libs/store/src/database.ts';
 import { DIRECTIVE, fenced, HOSTS, repoIn, talkIn, unseen } from './support/talk.ts';
 
 const claims = ({ obligations }) => obligations.map(({ claim }) => claim);
 
 function sql(repo, statement) {
-  const db = new Database(join(repo.dir, '.oguard/state/state.db'));
+  const db = openDatabase(join(repo.dir, '.oguard/state/state.db'));
   const prepared = db.prepare(statement);
-  const result = prepared.reader ? prepared.pluck().all() : prepared.run();
+  const result = statement.startsWith('SELECT') ? prepared.pluck().all() : prepared.run();
   db.close();
   return result;
 }

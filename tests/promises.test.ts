@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
+import { openDatabase } from '../libs/store/src/database.ts';
 import { HARMLESS } from './support/sources.ts';
 import { DIRECTIVE, fenced, HOSTS, promise, repoIn, talkIn, unseen } from './support/talk.ts';
 
@@ -109,7 +109,7 @@ test.for(HOSTS)('PRD-ACC-104: nothing that %s keeps private reaches a byte of th
   repo.env.OGUARD_DEBUG = '1';
   const talk = await talkIn(repo, host);
   // An open connection keeps the write-ahead log from being folded in and removed.
-  const reader = new Database(join(repo.dir, '.oguard/state/state.db'));
+  const reader = openDatabase(join(repo.dir, '.oguard/state/state.db'));
   onTestFinished(() => reader.close());
   reader.pragma('user_version');
   const token = `ghp_${'SENTINEL'.padEnd(36, 'x')}`;

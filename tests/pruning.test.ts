@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { openDatabase } from '../libs/store/src/database.ts';
 import { makePruningDue, STATE, withOldObjects } from './support/aged.ts';
 import { countedRepo, takeRuns } from './support/counted.ts';
 import { rules } from './support/repo.ts';
@@ -31,7 +31,7 @@ test('old state is pruned to its size, and what a user stored or a check still n
   const before = await repo.final();
   await allEnded(repo);
 
-  const db = new Database(join(repo.dir, STATE, 'state.db'));
+  const db = openDatabase(join(repo.dir, STATE, 'state.db'));
   const rows = (count) => `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${count})`;
   const text = (bytes) => `json_object('severity', 'warn', 'text', hex(zeroblob(${bytes / 2})))`;
   db.exec(`${rows(70)} INSERT INTO results SELECT i, 'old', i, 1, ${text(MB)} FROM n;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
+import { openDatabase } from '../libs/store/src/database.ts';
 import { Repo, rules } from './support/repo.ts';
 import { manifest, nodeTest, TAX, TESTS, WORKSPACE } from './support/sources.ts';
 
@@ -48,7 +48,7 @@ describe('source', () => {
   test('is indexed again only where it changed', async () => {
     const repo = Repo.of(WORKSPACE);
     await repo.planned();
-    const db = new Database(join(repo.dir, '.oguard/state/state.db'));
+    const db = openDatabase(join(repo.dir, '.oguard/state/state.db'));
     const rows = () => db.prepare("SELECT name, rowid FROM memos WHERE shelf = 'modules'").all();
     const before = new Set(rows().map((row) => JSON.stringify(row)));
     await repo.edit(TAX, '0.25', '0.2').planned();

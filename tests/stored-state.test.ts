@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
+import { openDatabase } from '../libs/store/src/database.ts';
 import { linkPackage, ROOT } from '../tools/scratch.mjs';
 import { Agent } from './support/agent.ts';
 import { clockAt } from './support/clock.ts';
@@ -13,7 +13,7 @@ import { unseen } from './support/talk.ts';
 test('state of format 1 opens with its session, its bindings and its approvals', async () => {
   const repo = Repo.of(SINGLE).write({ '.oguard/state/.gitignore': '*\n' });
   const dump = readFileSync(join(ROOT, 'fixtures/state/format-1.sql'), 'utf8');
-  const db = new Database(join(repo.dir, '.oguard/state/state.db'));
+  const db = openDatabase(join(repo.dir, '.oguard/state/state.db'));
   db.exec(
     dump.replaceAll('{commit}', repo.git('rev-parse', 'HEAD')).replaceAll('{tree}', repo.git('rev-parse', 'HEAD^{tree}')),
   ).close();

@@ -1,18 +1,17 @@
 // npm run test:matrix -- [--node MAJOR|PATH]... [-- VITEST-ARGUMENTS]
 // Builds and tests a copy of this checkout under each Node. The tests themselves go through Nx 21 to 24.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, delimiter, dirname, join, relative, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { nodeOf } from './nodes.mjs';
 import { ROOT } from './scratch.mjs';
 import installToolchains from './toolchains.mjs';
 
-const TOOLS = join(tmpdir(), 'oguard-tools');
-const SQLITE = 'node_modules/better-sqlite3';
-
 /** What leans on Node or on Nx: each file, with words from the titles to run. */
 const SENSITIVE = {
+  'libs/store/test/database.test.ts': 'one code|ruined file|after a NUL|nested transaction',
   'tests/doors.test.ts': 'every door',
   'tests/runners.test.ts': '^(node:test|node:test under tsx|Vitest 4|Jest 30) runs|no tests is no evidence|exits in the middle',
   'tests/vanished-tests.test.ts': 'an exit keeps|did not run at the baseline',
@@ -25,15 +24,7 @@ const SENSITIVE = {
 
 const ask = (node, expression) => execFileSync(node, ['-p', expression], { encoding: 'utf8' }).trim();
 
-function locate(wanted) {
-  if (!/^\d+$/.test(wanted)) return realpathSync(resolve(wanted));
-  if (process.versions.node.startsWith(`${wanted}.`)) return process.execPath;
-  const node = join(TOOLS, `node-${wanted}/bin/node`);
-  const create = ['create', '-y', '-q', '-p', dirname(dirname(node)), '-c', 'conda-forge', `nodejs=${wanted}`];
-  if (!existsSync(node) && spawnSync('micromamba', create, { stdio: 'inherit' }).status !== 0)
-    throw new Error(`micromamba could not install Node ${wanted}. Give the path of one with --node.`);
-  return node;
-}
+const locate = (wanted) => (/^\d+$/.test(wanted) ? nodeOf(wanted) : realpathSync(resolve(wanted)));
 
 /** Installed packages are hard-linked where the file system allows it. */
 function copyCheckout(copy) {
@@ -52,36 +43,13 @@ function copyCheckout(copy) {
   }
 }
 
-/** A binding is good for one Node ABI. Each is built once, and kept. */
-function bindSqlite(copy, node, run) {
-  const abi = ask(node, 'process.versions.modules');
-  if (abi === process.versions.modules) return;
-  const kept = join(
-    TOOLS,
-    `sqlite-${ask(node, `require(${JSON.stringify(join(ROOT, SQLITE, 'package.json'))}).version`)}-${abi}.node`,
-  );
-  const binding = join(copy, SQLITE, 'build/Release/better_sqlite3.node');
-  rmSync(join(copy, SQLITE), { recursive: true });
-  cpSync(join(ROOT, SQLITE), join(copy, SQLITE), { recursive: true, filter: (path) => path !== join(ROOT, SQLITE, 'build') });
-  if (existsSync(kept)) return cpSync(kept, binding);
-  const prefix = dirname(dirname(node));
-  const fromHeaders = existsSync(join(prefix, 'include/node')) && {
-    npm_config_nodedir: prefix,
-    npm_config_build_from_source: 'true',
-  };
-  if (!run('npm', ['run', 'install', '--prefix', SQLITE], { CFLAGS: '-O0', CXXFLAGS: '-O0', ...fromHeaders }))
-    throw new Error(`better-sqlite3 could not be built for ${node}.`);
-  cpSync(binding, kept);
-}
-
 function passesUnder(node, selection) {
   const copy = realpathSync(mkdtempSync(join(tmpdir(), 'oguard-matrix-')));
   const PATH = `${dirname(node)}${delimiter}${process.env.PATH}`;
-  const run = (program, args, env = {}) =>
-    spawnSync(program, args, { cwd: copy, stdio: 'inherit', env: { ...process.env, PATH, ...env } }).status === 0;
+  const run = (program, args) =>
+    spawnSync(program, args, { cwd: copy, stdio: 'inherit', env: { ...process.env, PATH } }).status === 0;
   try {
     copyCheckout(copy);
-    bindSqlite(copy, node, run);
     return run('npm', ['run', 'test:long', '--', ...selection]);
   } finally {
     rmSync(copy, { recursive: true, force: true });
@@ -90,7 +58,7 @@ function passesUnder(node, selection) {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { node: { type: 'string', multiple: true, default: ['20', '22', '24'] } },
+  options: { node: { type: 'string', multiple: true, default: ['20', '22', '24', '26'] } },
 });
 const selection = positionals.length > 0 ? positionals : [...Object.keys(SENSITIVE), '-t', Object.values(SENSITIVE).join('|')];
 installToolchains();

@@ -1,7 +1,7 @@
 // Installs the product outside the checkout, from `npm pack` and from a git URL of HEAD, and asks each for a verdict.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -16,9 +16,6 @@ function tryInstalled(name, source, flags) {
   mkdirSync(home);
   writeFileSync(join(home, 'package.json'), '{}');
   npm(home, 'install', source, ...flags);
-  // Saves compiling SQLite once more where no prebuilt binding can be had.
-  if (flags.includes('--ignore-scripts'))
-    cpSync(join(ROOT, 'node_modules/better-sqlite3/build'), join(home, 'node_modules/better-sqlite3/build'), { recursive: true });
 
   const shop = join(scratch, `shop-${name}`);
   makeShop(shop);

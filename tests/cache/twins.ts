@@ -1,7 +1,7 @@
 // Two repositories that take the same steps. One keeps every cache, and the other forgets everything before each check.
 import { chmodSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
+import { openDatabase } from '../../libs/store/src/database.ts';
 import { Repo } from '../support/repo.ts';
 import { rewind, take } from './steps.ts';
 
@@ -62,7 +62,7 @@ export class Twins {
     const state = JSON.stringify([mode, plain.git('rev-parse', 'HEAD^{tree}'), onDisk]);
     if (!this.known.has(state)) {
       if (plain.has('.oguard/state/state.db'))
-        new Database(join(plain.dir, '.oguard/state/state.db'))
+        openDatabase(join(plain.dir, '.oguard/state/state.db'))
           .exec('DELETE FROM memos; DELETE FROM results; DELETE FROM jobs')
           .close();
       this.known.set(state, await plain[mode]('--no-cache'));

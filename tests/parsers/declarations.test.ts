@@ -2,9 +2,9 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { openDatabase } from '../../libs/store/src/database.ts';
 import { gradleUnits } from '../../libs/adapters/src/java/gradle.ts';
 import { ownersOf, readOwners } from '../../libs/drift/src/owners.ts';
 import { judgeSql } from '../../libs/shell/src/tools/sql.ts';
@@ -92,7 +92,7 @@ test('SQL is called destructive when SQLite loses the row by it, and only then',
     fc.property(statement, wrapper, gap, fc.boolean(), (one, around, space, isUpper) => {
       const plain = around.replace('{}', one).replaceAll(/'[^']*'| /g, (part) => (part === ' ' ? space : part));
       const sql = isUpper ? plain.toUpperCase() : plain;
-      const db = new Database(':memory:').exec('create table t (a, b); insert into t values (1, 1)').exec(sql);
+      const db = openDatabase(':memory:').exec('create table t (a, b); insert into t values (1, 1)').exec(sql);
       const isKept =
         db.prepare("select 1 from sqlite_master where name = 't'").get() && db.prepare('select * from t').get()?.a === 1;
       db.close();

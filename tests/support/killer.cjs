@@ -38,22 +38,37 @@ function watch(owner, name, describe, lastAct = () => {}) {
   }, real);
 }
 
-function watchSqlite({ Database, Statement }) {
+/** Takes the binary of either driver. Its methods cannot be replaced, so they are overridden. */
+function watchSqlite(binding) {
   // A transaction that writes nothing is no step: how many of those there are turns on timing.
   let isEmpty = false;
-  watch(Statement.prototype, 'run', function () {
+  const stepOf = (sql) => {
     const wasEmpty = isEmpty;
-    isEmpty = this.source.startsWith('BEGIN');
-    return !isEmpty && !(wasEmpty && this.source === 'COMMIT') && !/^(SAVEPOINT|RELEASE)/.test(this.source) && this.source;
-  });
-  watch(Statement.prototype, 'all', function () {
-    return /^PRAGMA (journal_mode|user_version) =/.test(this.source) && this.source;
-  });
-  watch(Database.prototype, 'exec', (text) => ((isEmpty = false), text));
-  // So that a kill can fall between the statements of a migration.
-  const { exec } = Database.prototype;
-  Database.prototype.exec = function (text) {
-    for (const statement of text.split(';').filter((each) => each.trim())) exec.call(this, statement);
+    isEmpty = sql.startsWith('BEGIN');
+    return !isEmpty && !(wasEmpty && sql === 'COMMIT') && !/^(SAVEPOINT|RELEASE)/.test(sql) && sql;
+  };
+  const watchOwn = (owner, name, describe) => {
+    Object.defineProperty(owner, name, { value: owner[name], writable: true });
+    watch(owner, name, describe);
+  };
+  const name = binding.Database ? 'Database' : 'DatabaseSync';
+  binding[name] = class extends binding[name] {
+    constructor(...args) {
+      super(...args);
+      watchOwn(this, 'exec', stepOf);
+      // So that a kill can fall between the statements of a migration.
+      const exec = this.exec.bind(this);
+      this.exec = (text) => {
+        for (const statement of text.split(';').filter((each) => each.trim())) exec(statement);
+      };
+    }
+
+    prepare(sql, ...rest) {
+      const statement = super.prepare(sql, ...rest);
+      watchOwn(statement, 'run', () => stepOf(sql));
+      watchOwn(statement, 'all', () => /^PRAGMA (journal_mode|user_version) =/.test(sql) && sql);
+      return statement;
+    }
   };
 }
 
@@ -71,6 +86,6 @@ if (order && process.argv[1]?.includes(order.role)) {
   const dlopen = process.dlopen.bind(process);
   process.dlopen = function (module, path, ...rest) {
     dlopen(module, path, ...rest);
-    if (path.includes('better_sqlite3')) watchSqlite(module.exports);
+    if (/better-sqlite3|@photostructure/.test(path)) watchSqlite(module.exports);
   };
 }

@@ -1,7 +1,7 @@
 // A repository as a release left it, kept in fixtures/state.
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
+import { openDatabase } from '../../libs/store/src/database.ts';
 import { ROOT } from '../../tools/scratch.mjs';
 import { commitFirst, repoWithHome } from './tour.ts';
 
@@ -30,7 +30,7 @@ export const READINGS = [
 ];
 
 export function withDatabase(repo, use) {
-  const db = new Database(join(repo.dir, DATABASE));
+  const db = openDatabase(join(repo.dir, DATABASE));
   try {
     return use(db);
   } finally {

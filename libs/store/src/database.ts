@@ -1,30 +1,43 @@
-import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
 import { GuardError, messageOf } from '@oguard/model';
-import type Sqlite from 'better-sqlite3';
+import type { Database, Driver } from './driver.ts';
+import { portableDriver } from './portable-driver.ts';
 
-export type Database = Sqlite.Database;
+export type { Database, Statement } from './driver.ts';
 
-export function openDatabase(path: string, timeout: number): Database {
+/** A process keeps to one: two copies of SQLite in it would drop each other's file locks. */
+let driver: Driver | undefined;
+
+/** better-sqlite3 crashes a Node before 22. A package manager that runs under one leaves it out. */
+function loadDriver(): Driver {
+  if (Number.parseInt(process.versions.node) < 22) return portableDriver();
   try {
-    const require = createRequire(import.meta.filename);
-    const entry = require.resolve('better-sqlite3');
-    // Left to itself, the driver loads another package to search for its binding.
-    const usual = join(entry, '../../build/Release/better_sqlite3.node');
-    return new (require(entry) as typeof Sqlite)(path, { timeout, nativeBinding: existsSync(usual) ? usual : undefined });
+    const Preferred = createRequire(import.meta.filename)('better-sqlite3') as Driver;
+    // It loads its binary for the first connection.
+    new Preferred(':memory:', { timeout: 0 }).close();
+    return Preferred;
+  } catch {
+    return portableDriver();
+  }
+}
+
+export function openDatabase(path: string, timeout = 5000): Database {
+  try {
+    driver ??= loadDriver();
   } catch (error) {
-    const detail = messageOf(error).split('\n')[0];
-    if (codeOf(error).startsWith('SQLITE'))
-      throw new GuardError(
-        'state-unreadable',
-        `Cannot open the guard's state: ${detail}`,
-        'Make .oguard/state readable and writable.',
-      );
     throw new GuardError(
       'sqlite-binding',
-      `better-sqlite3 has no working binding for Node ${process.versions.node}: ${detail}`,
-      'Run `npm rebuild better-sqlite3` where oguard is installed, with install scripts allowed (pnpm: `pnpm approve-builds`).',
+      `No SQLite driver loads in Node ${process.versions.node} on ${process.platform}-${process.arch}: ${messageOf(error).split('\n')[0]}`,
+      'Install oguard again. It runs on x64 and arm64.',
+    );
+  }
+  try {
+    return new driver(path, { timeout });
+  } catch (error) {
+    throw new GuardError(
+      'state-unreadable',
+      `Cannot open the guard's state: ${messageOf(error).split('\n')[0]}`,
+      'Make .oguard/state readable and writable.',
     );
   }
 }
@@ -45,9 +58,24 @@ const MOST_WAITS = 7;
 export function writing<T>(db: Database, work: () => T): T {
   for (let waits = 1, seen: number | undefined; ; waits++) {
     try {
-      return db.transaction(work).immediate();
+      return inTransaction(db, work);
     } catch (error) {
       if (!isBusy(error) || waits === MOST_WAITS || seen === (seen = revisionOf(db))) throw error;
     }
+  }
+}
+
+/** Inside another transaction, a failure undoes only this one's work. */
+function inTransaction<T>(db: Database, work: () => T): T {
+  const isNested = db.inTransaction;
+  db.exec(isNested ? 'SAVEPOINT nested' : 'BEGIN IMMEDIATE');
+  try {
+    const result = work();
+    db.exec(isNested ? 'RELEASE nested' : 'COMMIT');
+    return result;
+  } catch (error) {
+    // After some failures, such as a full disk, SQLite has rolled back already.
+    if (db.inTransaction) db.exec(isNested ? 'ROLLBACK TO nested; RELEASE nested' : 'ROLLBACK');
+    throw error;
   }
 }

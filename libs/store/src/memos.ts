@@ -1,5 +1,4 @@
-import type { Statement } from 'better-sqlite3';
-import { writing, type Database } from './database.ts';
+import { writing, type Database, type Statement } from './database.ts';
 
 /** What can be worked out again. Each name holds one value, good only for the stamp that it was made under. */
 export class Memos {

@@ -1,6 +1,5 @@
 import type { Key, Result } from '@oguard/model';
-import type { Statement } from 'better-sqlite3';
-import type { Database } from './database.ts';
+import type { Database, Statement } from './database.ts';
 
 /** One row for each test file or command, under the key of its inputs. */
 export class Results {

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Lock, Store } from '@oguard/store';
-import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
+import { openDatabase } from '../src/database.ts';
 
 function scratch() {
   const dir = mkdtempSync(join(tmpdir(), 'store-'));
@@ -16,7 +16,7 @@ test('state carries its format, and a newer one is refused untouched', () => {
   const store = new Store(dir);
   store.sessions.save({ id: 'og_1', state: 'open' }, 'started');
   store.close();
-  const db = new Database(join(dir, 'state.db'));
+  const db = openDatabase(join(dir, 'state.db'));
   expect(db.pragma('user_version', { simple: true })).toBe(2);
   db.pragma('user_version = 99');
   expect(() => new Store(dir)).toThrow('has format 99');

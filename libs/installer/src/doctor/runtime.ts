@@ -4,8 +4,16 @@ import { realPath } from '../disk.ts';
 import type { Problem } from '../installer.ts';
 import { onPath } from '../launch.ts';
 
-const PROBE = `try {
-  new (require('node:module').createRequire(process.argv[1])('better-sqlite3'))(':memory:').close();
+/** Tries the drivers in the store's order. */
+const PROBE = `const load = require('node:module').createRequire(process.argv[1]);
+try {
+  if (parseInt(process.versions.node) >= 22) {
+    new (load('better-sqlite3'))(':memory:').close();
+    process.exit();
+  }
+} catch {}
+try {
+  new (load('@photostructure/sqlite').DatabaseSync)(':memory:').close();
 } catch (error) {
   console.log('Node ' + process.versions.node + ': ' + error.message.split('\\n')[0]);
   process.exitCode = 1;
@@ -28,9 +36,8 @@ export function runtimeProblems(homes: string[]): Problem[] {
     return [
       {
         code: 'sqlite-binding',
-        message: `better-sqlite3 does not load for ${home}. ${(run.stdout || run.stderr || 'Node crashed.').trim().split('\n')[0]}`,
-        next_action:
-          'Run `npm rebuild better-sqlite3` where oguard is installed, with install scripts allowed (pnpm: `pnpm approve-builds`).',
+        message: `No SQLite driver loads for ${home}. ${(run.stdout || run.stderr || 'Node crashed.').trim().split('\n')[0]}`,
+        next_action: 'Install oguard again. It runs on x64 and arm64.',
       },
     ];
   });
