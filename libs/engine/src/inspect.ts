@@ -60,6 +60,8 @@ export interface Question {
 export interface Inspection extends Repository, PolicyInForce, Terms {
   mode: Mode;
   baseline: Baseline;
+  /** The baseline comes from a branch that the caller named. */
+  hasBaseBranch: boolean;
   worktree: TreeId;
   /** What is judged, and where it is on disk. */
   subject: Tree;
@@ -138,6 +140,7 @@ export async function inspect(repository: Repository, question: Question): Promi
     session: past || question.shard ? undefined : terms.session,
     mode: question.mode,
     baseline,
+    hasBaseBranch: Boolean(base),
     worktree,
     subject,
     dir,

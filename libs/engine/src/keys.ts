@@ -41,7 +41,12 @@ export class Keys {
   /** The baseline's blobs, where they are not today's. */
   private readonly atBaseline: Map<string, string | undefined>;
 
-  constructor(private readonly inspection: Inspection) {
+  /** `heldInputs` are the runtime inputs that wait for a person. */
+  constructor(
+    private readonly inspection: Inspection,
+    heldInputs: Iterable<string> = [],
+  ) {
+    for (const line of heldInputs) this.outputs.set(line, 'not run');
     const { analysis, trees, baseline } = inspection;
     const { files } = trees.list(baseline.tree);
     this.atBaseline = new Map(analysis.changes.flatMap(pathsOf).map((path) => [path, files.get(path)]));

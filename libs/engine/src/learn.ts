@@ -2,6 +2,7 @@ import { proposeTests } from '@oguard/checks';
 import { everyTest } from '@oguard/impact';
 import { unique } from '@oguard/model';
 import { isCi } from '@oguard/system';
+import { Gate } from './gate.ts';
 import { inspect } from './inspect.ts';
 import { Keys } from './keys.ts';
 import { Ledger } from './ledger.ts';
@@ -29,8 +30,10 @@ export async function learn(repository: Repository, waiting: Omit<Waiting, 'budg
     .flatMap((project) => project.commands)
     .filter(({ kind, when }) => kind === 'test' && (when !== 'ci' || isCi()));
   const { suites } = await suitesOf(inspection, commands);
-  const keys = new Keys(inspection);
+  const gate = new Gate(inspection);
+  const keys = new Keys(inspection, await gate.heldInputs());
   const planned = proposeTests(everyTest(analysis, suites)).map((proposal) => keys.plan(proposal));
+  await gate.hold(planned);
   const able = planned.filter((check) => check.suite?.recorder && !check.obstacle);
   const due = narrowByRecords(inspection, keys, able).checks.flatMap((check) =>
     check.needsRecord || !waiting.cache ? { ...check, needsRecord: true } : [],

@@ -31,6 +31,7 @@ import { checksNamedBy, metricsOf, testFilesFor } from '@oguard/planner';
 import { buildId, digest, isCi } from '@oguard/system';
 import { planBoundaries, type BoundaryPlan } from './boundaries/plan.ts';
 import { driftOf } from './drift.ts';
+import { Gate } from './gate.ts';
 import type { Inspection } from './inspect.ts';
 import { mayRunOnInstalled } from './jobs.ts';
 import { Keys } from './keys.ts';
@@ -121,8 +122,13 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
   const isLater = ({ command: { when } }: Proposal): boolean =>
     (when === 'ci' && !isCi()) || (when === 'final' && mode === 'fast');
   const later = proposals.filter(isLater);
-  const keys = new Keys(inspection);
+  const gate = new Gate(inspection);
+  const keys = new Keys(inspection, await gate.heldInputs());
   const planned = proposals.filter((proposal) => !isLater(proposal)).map((proposal) => keys.plan(proposal));
+  const deletedTests = proposeDeletedTests(context, described.suites, drift.former.deleted)
+    .filter((proposal) => !isLater(proposal))
+    .map((proposal) => keys.plan(proposal));
+  await gate.hold([...planned, ...deletedTests]);
   const { checks: due, skipped: idle } = narrowByRecords(inspection, keys, planned);
   const borrowed = mayRunOnInstalled(inspection)
     ? ['This commit has another lockfile. Unless its packages install offline, it runs on those installed now.']
@@ -132,9 +138,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
     checks: [...due.filter(({ command }) => command.kind !== 'metric'), ...(boundaries.check ? [boundaries.check] : [])],
     candidates: [...planned, ...(boundaries.check ? [boundaries.check] : [])],
     metrics: due.filter(({ command }) => command.kind === 'metric'),
-    deletedTests: proposeDeletedTests(context, described.suites, drift.former.deleted)
-      .filter((proposal) => !isLater(proposal))
-      .map((proposal) => keys.plan(proposal)),
+    deletedTests,
     testSide,
     diff,
     drift,

@@ -49,6 +49,8 @@ export interface Obstacle {
   nextAction: string;
   /** Obstacles with one cause are reported once. Without it, the reason is the cause. */
   cause?: string;
+  /** Set when a person can lift it: the identity of the finding that they approve. */
+  approval?: string;
   file?: string;
   line?: number;
 }

@@ -1,2 +1,2 @@
 export { commandsIn } from './invocations.ts';
-export { judgeCommand } from './judge.ts';
+export { judgeCommand, judgeStep, type StepJudgement } from './judge.ts';

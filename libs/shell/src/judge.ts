@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { clip } from '@oguard/model';
-import { kindOf } from './disk/files.ts';
+import { kindOf, looksAtDisk } from './disk/files.ts';
 import { printedBy } from './disk/listings.ts';
 import { launchedFromDisk } from './launch/scripts.ts';
 import { Scene, type Place } from './scene.ts';
@@ -21,10 +21,29 @@ const MAKES_NOTHING = /^(cd|pushd|popd|echo|ls|pwd|set|export)$/;
 const isOverflow = (error: unknown): boolean => error instanceof TooComplex || error instanceof RangeError;
 
 /** The first thing that the command would destroy, if any. Never throws. */
-export function judgeCommand(text: string, place: Place): Danger | undefined {
+export const judgeCommand = (text: string, place: Place): Danger | undefined => judgeIn(new Scene(place), text);
+
+export interface StepJudgement {
+  danger: Danger | undefined;
+  /** The scripts that it calls, and their files. */
+  scripts: { file: string; script: string }[];
+  /** No file had a part in the judgement, so it holds for as long as the text does. */
+  byTextAlone: boolean;
+}
+
+/** The same for a step of the repository's own. */
+export function judgeStep(text: string, place: Place & Required<Pick<Place, 'step'>>): StepJudgement {
+  const looks = looksAtDisk();
+  const scene = new Scene(place);
+  const danger = judgeIn(scene, text);
+  const byTextAlone = looks === looksAtDisk() && !scene.git.wasAsked && scene.followed.length === 0;
+  return { danger, scripts: scene.followed, byTextAlone };
+}
+
+function judgeIn(scene: Scene, text: string): Danger | undefined {
+  const { place } = scene;
   let reason: string | undefined;
   try {
-    const scene = new Scene(place);
     const observer = observe(scene, (judge) => {
       try {
         reason ??= judge();
@@ -60,7 +79,12 @@ function observe(scene: Scene, consider: (judge: () => string | undefined) => vo
     },
     forkBomb: () => consider(() => 'The function starts copies of itself without end, until the machine stops responding.'),
     printed: (call) => printedBy(call, scene),
-    launched: (call) => launchedFromDisk(call, scene),
+    launched(call) {
+      const launches = launchedFromDisk(call, scene);
+      for (const launch of launches ?? [])
+        if (launch.file !== undefined && 'script' in launch) scene.followed.push({ file: launch.file, script: launch.script });
+      return launches;
+    },
     entered: (from, to) =>
       scene.busy || hasHole(to) || /[*?]/.test(to) ? to : holes.add(to, () => [kindOf(to, true) === 'folder' ? to : from]),
   };

@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
-import { realPath } from './disk/files.ts';
-import { Git } from './disk/git.ts';
+import { readText, realPath } from './disk/files.ts';
+import { Git, type Answers } from './disk/git.ts';
 import type { Call } from './syntax/call.ts';
 import { Holes } from './syntax/holes.ts';
 
@@ -13,6 +13,13 @@ export interface Place {
   root: string | undefined;
   /** Globs. Called only for a command that rewrites or deletes a branch. */
   protectedBranches(): string[];
+  /** Set for a step of the repository's own, which nobody typed. Every script that it calls is read. */
+  step?: {
+    /** The text of a file, if scripts are to come from another tree than the one on disk. */
+    read?: ((path: string, fromDisk: typeof readText) => string | undefined) | undefined;
+    /** What git has said, to share among the steps of one check. */
+    answers: Answers;
+  };
 }
 
 interface Landmarks {
@@ -25,7 +32,10 @@ interface Landmarks {
 export class Scene {
   readonly place: Place;
   readonly holes: Holes = new Holes();
-  readonly git: Git = new Git();
+  readonly git: Git;
+  readonly read: (path: string) => string | undefined;
+  /** The scripts that were read from files. */
+  readonly followed: { file: string; script: string }[] = [];
   /** Files that the command writes, with their text. */
   readonly written: Map<string, string> = new Map();
   /** Earlier git commands, which change what a later one would lose. */
@@ -38,6 +48,9 @@ export class Scene {
 
   constructor(place: Place) {
     this.place = place;
+    this.git = new Git(place.step?.answers);
+    const read = place.step?.read;
+    this.read = read ? (path) => read(path, readText) : readText;
   }
 
   /** With links resolved, and so only on demand. */

@@ -47,6 +47,11 @@ function severityOf(finding: Finding, usual: Severity, facts: FactSet): Severity
   return stated.some(({ from }) => from.layer !== 'module') ? 'warn' : (finding.severity ?? usual);
 }
 
+const afterRejection = ({ rule, needsPerson }: Finding): string =>
+  rule === 'check.unknown' && needsPerson
+    ? 'A person refused to let this step run. Ask them how the check should run without it.'
+    : 'A person rejected this. Undo it.';
+
 /** Turns what a rule observed into what is to be done about it. Undefined when there is nothing to say. */
 export function decide(finding: Finding, facts: FactSet, tree: string): Outcome | undefined {
   const id = findingId(finding.rule, finding.identity);
@@ -83,7 +88,7 @@ export function decide(finding: Finding, facts: FactSet, tree: string): Outcome 
       // A witness that is cut no longer compiles.
       evidence: clip(facts.mask(finding.evidence), finding.rule === 'api.breaking' ? 2000 : 500),
       reproduce: finding.reproduce,
-      next_action: decision === 'rejected' ? 'A person rejected this. Undo it.' : advice,
+      next_action: decision === 'rejected' ? afterRejection(finding) : advice,
       ...((finding.needsPerson || asked) && !decision && !letThrough ? { needs_approval: true } : {}),
       ...(finding.consumers?.length ? { consumers: finding.consumers.slice(0, MOST_CONSUMERS) } : {}),
       baseline: facts.baseline.commit,

@@ -8,7 +8,7 @@ import type { Change } from './git.ts';
 import { originsOf } from './moves.ts';
 import { ANY_DEPTH, targetsOf, within, type Target } from './paths.ts';
 import { lossOf, unsavedWork } from './work.ts';
-import { LITTER, OUTPUT, shown, zoneOf } from './zones.ts';
+import { LITTER, OUTPUT, PRECIOUS, REBUILT, shown, zoneOf } from './zones.ts';
 
 /** Asked about even when they are not found, as they may only be unreadable to us. */
 export const SETTINGS =
@@ -38,11 +38,17 @@ export function judgeDeletion(
   const work = new Map<string, Change[] | undefined>();
   const workIn: WorkIn = (top) => (work.has(top) ? work : work.set(top, unsavedWork(top, scene))).get(top);
   for (const target of targets) {
+    // Script files clear their own folders by variables all the time.
+    if (call.inFile && target.where === 'unknown') continue;
     const loss = target.where === 'here' ? lossAt(target.path, recursive, workIn, scene) : unseenLoss(target, recursive, scene);
     if (typeof loss === 'string') return `${verb} ${loss}.`;
     lost.push(loss ?? []);
   }
-  return lossOf(verb, lost.flat(), scene);
+  return lossOf(
+    verb,
+    lost.flat().filter((change) => !scene.place.step || PRECIOUS.test(change.path) || !REBUILT.test(shown(change.path, scene))),
+    scene,
+  );
 }
 
 function unseenLoss({ path, where }: Target, recursive: boolean, { holes }: Scene): string | undefined {

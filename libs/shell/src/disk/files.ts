@@ -5,7 +5,13 @@ import { decodeText } from '@oguard/system';
 
 const LARGEST_FILE = 1_000_000;
 
+let looks = 0;
+
+/** How often the disk has been read. A judgement that leaves this as it was follows from the text alone. */
+export const looksAtDisk = (): number => looks;
+
 function attempt<T>(read: () => T): T | undefined {
+  looks++;
   try {
     return read();
   } catch {

@@ -10,10 +10,17 @@ export interface Change {
   unstaged: boolean;
 }
 
+export type Answers = Map<string, string | undefined>;
+
 /** Read-only questions to git, each asked once, all within one time limit. */
 export class Git {
-  readonly #answers: Map<string, string | undefined> = new Map();
+  readonly #answers: Answers;
   #deadline: number | undefined;
+  wasAsked: boolean = false;
+
+  constructor(answers: Answers = new Map()) {
+    this.#answers = answers;
+  }
 
   /** Whether a failure may be for lack of time, rather than git's answer. */
   get late(): boolean {
@@ -21,6 +28,7 @@ export class Git {
   }
 
   ask(cwd: string, ...args: string[]): string | undefined {
+    this.wasAsked = true;
     const key = [cwd, ...args].join('\0');
     if (!this.#answers.has(key)) this.#answers.set(key, this.#run(cwd, args));
     return this.#answers.get(key);

@@ -10,6 +10,9 @@ export const LITTER =
 /** Output by convention. This decides only where git cannot be asked. */
 export const OUTPUT = /(^|\/)(dist|build|coverage|target|\.next|\.nuxt|\.nx|\.cache|\.venv|tmp)(\/\*?)?$/;
 
+/** Output that a repository's own step may clear, even if it is committed or nobody told git to ignore it. */
+export const REBUILT = /(^|\/)(dist|build|out|coverage|\.nyc_output|target|\.next|\.nuxt|\.svelte-kit|\.cache)\//;
+
 /** Ignored by git, yet no build brings it back. The guard's own database is nobody's work. */
 export const PRECIOUS =
   /(?!.*\.oguard\/state\/)^.*((^|\/)(\.env(\.(?!example|sample|template)[\w.-]+)?|\.envrc|\.dev\.vars)$|\.(pem|key|p12|jks|keystore|sqlite3?|db|tfstate|tfvars)$)/;

@@ -5,11 +5,16 @@ import { nearestPackage, workspacePackages, type Package } from '../disk/package
 import type { Scene } from '../scene.ts';
 import type { Call, Launch } from '../syntax/call.ts';
 import { from, hasHole } from '../syntax/holes.ts';
+import { Options } from '../syntax/options.ts';
 import { matcher } from '../syntax/patterns.ts';
+import { launchedByRecipes } from './recipes.ts';
 import { namesProgram, programLaunch, requestOf, type Request } from './runners.ts';
 
 /** Run all day and harmless by convention, so not worth reading a manifest for. */
 const EVERYDAY = /^(t|test|build|lint|typecheck|check|dev|start|format|vitest|jest|tsc|eslint|prettier)$/;
+
+/** Scripts that a tool's makers wrote. */
+const NOT_OURS = /(^|\/)(node_modules\/|\.?venv\/|(gradlew|mvnw)$)/;
 
 /** What a call runs, where that is written somewhere other than in its words. */
 export function launchedFromDisk(call: Call, scene: Scene): Launch[] | undefined {
@@ -19,7 +24,8 @@ export function launchedFromDisk(call: Call, scene: Scene): Launch[] | undefined
   if (/^(run-s|run-p|npm-run-all)$/.test(call.program))
     return call.args.filter((arg) => !arg.startsWith('-')).map((name) => ({ words: ['npm', 'run', name] }));
   const request = requestOf(call);
-  return request ? launchedInPackages(request, call, scene) : writtenScript(call, scene);
+  if (request) return launchedInPackages(request, call, scene);
+  return writtenScript(call, scene) ?? (scene.place.step && (scriptFile(call, scene) ?? launchedByRecipes(call, scene)));
 }
 
 function writtenScript({ program, path, args, cwd }: Call, { written }: Scene): Launch[] | undefined {
@@ -29,16 +35,28 @@ function writtenScript({ program, path, args, cwd }: Call, { written }: Scene): 
   return script === undefined || /^#!(?!.*sh\b)/.test(script) ? undefined : [{ script, parameters, key }];
 }
 
+function scriptFile({ program, path, args, cwd }: Call, scene: Scene): Launch[] | undefined {
+  const byShell = /^((ba|z|da)?sh|source|\.)$/.test(program);
+  const options = new Options(args, '-o -O', true);
+  const parameters = byShell ? (options.has('-c -n -s') ? [] : options.operands) : path.includes('/') ? [path, ...args] : [];
+  if (parameters[0] === undefined || NOT_OURS.test(parameters[0])) return undefined;
+  const [written = ''] = scene.holes.fill(from(cwd, parameters[0]));
+  const file = resolve(written);
+  const script = hasHole(written) ? undefined : scene.read(file);
+  if (script === undefined || !(byShell || /^#!.*sh\b/.test(script) || file.endsWith('.sh'))) return undefined;
+  return [{ script, parameters, key: file, file, sameShell: /^(source|\.)$/.test(program) }];
+}
+
 function launchedInPackages(request: Request, call: Call, scene: Scene): Launch[] | undefined {
   const { kind, words, filters } = request;
-  if (EVERYDAY.test(words[0] ?? '')) return undefined;
+  if (!scene.place.step && EVERYDAY.test(words[0] ?? '')) return undefined;
   const cwd = from(call.cwd, request.folder ?? '.');
   const packages = (): Package[] | undefined => {
     const [folder = cwd] = scene.holes.fill(cwd);
     if (hasHole(folder)) return undefined;
     const top = scene.place.root ?? folder;
-    if (filters.length === 0) return nearestPackage(resolve(folder));
-    const chosen = workspacePackages(top).filter((each) => filters.some((filter) => selects(filter, each, top)));
+    if (filters.length === 0) return nearestPackage(resolve(folder), scene.read);
+    const chosen = workspacePackages(top, scene.read).filter((each) => filters.some((filter) => selects(filter, each, top)));
     return chosen.length > 0 ? chosen : undefined;
   };
   const scripts = kind === 'program' ? [] : (packages() ?? []).flatMap((each) => scriptLaunches(each, words));
@@ -62,7 +80,14 @@ function scriptLaunches({ folder, scripts }: Package, [name = '', ...args]: stri
     [`pre${main}`, main, `post${main}`].flatMap((each) => {
       const script = scripts[each];
       if (typeof script !== 'string') return [];
-      return [{ script: each === main ? `${script} ${extra}` : script, cwd: folder, key: `${folder} ${each}` }];
+      return [
+        {
+          script: each === main ? `${script} ${extra}` : script,
+          cwd: folder,
+          key: `${folder} ${each}`,
+          file: `${folder}/package.json`,
+        },
+      ];
     }),
   );
 }

@@ -16,6 +16,8 @@ export interface Call {
   variables: ReadonlyMap<string, string[]>;
   elsewhere: Elsewhere | undefined;
   statusHidden: boolean;
+  /** It stands in a script file or a recipe. */
+  inFile: boolean;
 }
 
 /** What a wrapper runs: words, or shell text with its positional parameters. */
@@ -25,6 +27,8 @@ export type Launch = ({ words: string[] } | { script: string; parameters?: strin
   elsewhere?: Elsewhere;
   /** Names a script, so that one that calls itself is followed once. */
   key?: string;
+  /** The file that holds the script. */
+  file?: string;
   /** Runs in the calling shell, as `eval` does. */
   sameShell?: boolean;
   /** The wrapper's exit status does not depend on it. */

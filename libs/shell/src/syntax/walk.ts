@@ -3,6 +3,7 @@ import {
   forEachChild,
   type AndOr,
   type Assignment,
+  type Case,
   type Command,
   type For,
   type If,
@@ -15,9 +16,10 @@ import { embeddedIn } from '../launch/embedded.ts';
 import { launchedInside } from '../launch/remote.ts';
 import { unwrapped } from '../launch/wrappers.ts';
 import { TooComplex, type Call, type Launch, type Observer } from './call.ts';
-import { from, replaceHoles, type Holes } from './holes.ts';
+import { from, hasHole, replaceHoles, type Holes } from './holes.ts';
 import { outputOf } from './output.ts';
 import { parseLeniently } from './parse.ts';
+import { matcher } from './patterns.ts';
 import { applyBuiltin, fork, merge, variableOf, type Shell } from './shell.ts';
 import { fieldsOf, joinParts, textOf, type Scope } from './words.ts';
 
@@ -36,6 +38,7 @@ interface Frame {
   hidden: boolean;
   background: boolean;
   looping: boolean;
+  inFile: boolean;
   /** The functions and launches that lead here. */
   trail: string[];
 }
@@ -45,7 +48,7 @@ export function walk(text: string, cwd: string, home: string, holes: Holes, obse
   const variables = new Map(Object.entries({ HOME: [home], TMPDIR: [holes.add('$TMPDIR', () => ['/tmp'])] }));
   const blank = { folders: [], parameters: undefined, errexit: false, pipefail: false, elsewhere: undefined };
   const shell: Shell = { ...blank, cwd, variables, functions: new Map() };
-  const frame = { shell, stdin: undefined, hidden: false, background: false, looping: false, trail: [] };
+  const frame = { shell, stdin: undefined, hidden: false, background: false, looping: false, inFile: false, trail: [] };
   const run = (): string => new Walker(holes, observer).node(parseLeniently(replaceHoles(text, '\ufffd')), frame);
   // One slow pattern could outlast the host's patience, and a hook that times out lets the command run.
   if (text !== tooSlow && within(TIME_LIMIT_MS, run)) return;
@@ -101,11 +104,7 @@ class Walker {
         this.node(node.clause, hide(frame));
         return this.node(node.body, hide(frame, !frame.shell.errexit));
       case 'Case':
-        this.node(node.word, frame);
-        return this.#either(
-          node.items.map(({ body }) => body),
-          frame,
-        );
+        return this.#case(node, frame);
       case 'Word':
         textOf(node, this.#scope(frame));
         return '';
@@ -152,6 +151,19 @@ class Walker {
   #if(node: If, frame: Frame): string {
     for (const { clause } of [node, ...node.elif]) this.node(clause, hide(frame));
     return this.#either([node.then, ...node.elif.map(({ then }) => then), node.else], frame);
+  }
+
+  /** A script file often picks its job by its first argument, and then only that branch runs. */
+  #case({ word, items }: Case, frame: Frame): string {
+    const scope = this.#scope(frame);
+    const value = textOf(word, scope);
+    const isDecided = frame.inFile && !hasHole(value) && items.every(({ terminator }) => (terminator ?? ';;') === ';;');
+    const patterns = items.map(({ pattern }) => pattern.map((each) => replaceHoles(textOf(each, scope), '*')));
+    const taken = isDecided ? items.filter((_, at) => patterns[at]!.some((each) => matcher(each).test(value))) : items;
+    return this.#either(
+      taken.map(({ body }) => body),
+      frame,
+    );
   }
 
   #either(bodies: (SyntaxNode | undefined)[], frame: Frame): string {
@@ -254,6 +266,7 @@ class Walker {
     shell.elsewhere = launch.elsewhere ?? shell.elsewhere;
     for (const [name, value] of launch.variables ?? []) shell.variables.set(name, [value]);
     const inner = { ...hide(frame, launch.detached ?? false), shell, trail: [...frame.trail, launch.key ?? ''] };
+    if (launch.file !== undefined) inner.inFile = !launch.file.endsWith('/package.json');
     if ('words' in launch) return launch.words.length > 0 ? this.#run(launch.words, inner) : '';
     if (!launch.sameShell) shell.parameters = launch.parameters;
     shell.errexit ||= launch.settings?.includes('errexit') ?? false;
@@ -263,9 +276,19 @@ class Walker {
     return this.node(parseLeniently(launch.script), { ...inner, stdin });
   }
 
-  #call([path = '', ...args]: string[], { shell, stdin, hidden }: Frame): Call {
+  #call([path = '', ...args]: string[], { shell, stdin, hidden, inFile }: Frame): Call {
     const { cwd, variables, elsewhere } = shell;
-    return { program: path.slice(path.lastIndexOf('/') + 1), path, args, cwd, stdin, variables, elsewhere, statusHidden: hidden };
+    return {
+      program: path.slice(path.lastIndexOf('/') + 1),
+      path,
+      args,
+      cwd,
+      stdin,
+      variables,
+      elsewhere,
+      statusHidden: hidden,
+      inFile,
+    };
   }
 
   #printed(call: Call): string {

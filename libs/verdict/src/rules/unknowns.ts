@@ -14,7 +14,8 @@ export function unknown(facts: FactSet, obstacle: Obstacle, evidence: string, st
   return {
     rule: 'check.unknown',
     basis: 'fact',
-    identity: obstacle.reason,
+    identity: obstacle.approval ?? obstacle.reason,
+    needsPerson: obstacle.approval !== undefined,
     ...placeOf(facts, { check: standing?.check, file: obstacle.file, line: obstacle.line }),
     message: obstacle.reason.replace(/\.?$/, '.'),
     evidence,

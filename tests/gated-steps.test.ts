@@ -1,0 +1,69 @@
+import { expect, test } from 'vitest';
+import { Repo, rules } from './support/repo.ts';
+
+const RESETTING = { 'db:reset': 'rm -f dev.db', test: 'npm run db:reset && node --test' };
+
+/** An app with one edit, and an ignored database in the test's own scratch repository. */
+const app = (scripts, files = {}, tools = []) =>
+  Repo.of(
+    {
+      '.gitignore': 'node_modules\ndist\n.nx\n*.db\n',
+      'package.json': { name: 'app', type: 'module', scripts },
+      'src/add.js': 'export const add = (a, b) => a + b;\n',
+      'test/add.test.js': `import assert from 'node:assert';\nimport test from 'node:test';\nimport { add } from '../src/add.js';\ntest('adds', () => assert.equal(add(1, 2), 3));\n`,
+      ...files,
+    },
+    tools,
+  )
+    .write({ 'dev.db': 'rows' })
+    .edit('src/add.js', 'a + b', 'b + a');
+
+const waiting = (verdict) => verdict.violations.filter((each) => each.rule_id === 'check.unknown' && each.needs_approval);
+
+test('a destructive step waits for a person, once for its text', async () => {
+  const repo = app(RESETTING);
+  expect(waiting(await repo.fast())).toHaveLength(1);
+  const held = await repo.final();
+  expect([rules(held), held.next, repo.has('dev.db')]).toEqual([['block check.unknown'], 'ask_human', true]);
+  const [{ id, message, next_action }] = held.violations;
+  expect(message).toContain('dev.db (ignored)');
+  expect(next_action).toContain(`oguard approve ${id}`);
+
+  await repo.atTerminal('approve', id);
+  expect([rules(await repo.final()), repo.has('dev.db')]).toEqual([[], false]);
+
+  repo.commit().write({ 'dev.db': 'rows', 'other.db': 'rows' }).edit('package.json', 'rm -f dev.db', 'rm -f dev.db other.db');
+  const [changed] = waiting(await repo.final());
+  expect([changed.id === id, repo.has('other.db')]).toEqual([false, true]);
+  expect([waiting(await repo.final('--approved', changed.id)), repo.has('other.db')]).toEqual([[], false]);
+});
+
+test('a step is judged again when there comes to be something to lose', async () => {
+  const repo = app({ ...RESETTING, pretest: 'rm -rf dist' }).write({ 'dev.db': null, 'dist/old.js': '' });
+  expect([rules(await repo.final()), repo.has('dist')]).toEqual([[], false]);
+  repo.write({ 'dev.db': 'rows' }).edit('src/add.js', 'b + a', 'b + a + 0');
+  expect([waiting(await repo.final()).length, repo.has('dev.db')]).toEqual([1, true]);
+});
+
+test('CI runs a step that the base branch has, and no other', async () => {
+  const repo = app({ test: 'sh test.sh' }, { 'test.sh': 'rm -f dev.db\nnode --test\n' });
+  const ci = { env: { CI: 'true' } };
+  expect([waiting(await repo.final(ci)).length, repo.has('dev.db')]).toEqual([1, true]);
+  expect([rules(await repo.final('--base', 'main', ci)), repo.has('dev.db')]).toEqual([[], false]);
+  repo.write({ 'other.db': 'rows' }).edit('test.sh', 'dev.db', 'other.db');
+  expect([waiting(await repo.final('--base', 'main', ci)).length, repo.has('other.db')]).toEqual([1, true]);
+});
+
+test('a destructive script that the change took out is not run on the baseline either', async () => {
+  const repo = app({ test: 'sh test.sh' });
+  repo.write({ 'test.sh': `rm -f '${repo.dir}/dev.db'\nnode --test\n` }).commit();
+  repo.write({ 'test.sh': 'node --test\n' }).edit('src/add.js', 'b + a', 'b - a');
+  expect(rules(await repo.final())).toContain('block test.failed');
+  expect(repo.has('dev.db')).toBe(true);
+});
+
+test('a runtime input of an Nx target waits too', async () => {
+  const nx = { targetDefaults: { test: { inputs: ['default', { runtime: 'rm -f dev.db' }] } } };
+  const repo = app({ test: 'node --test' }, { 'nx.json': nx, 'project.json': { name: 'app' } }, ['nx']);
+  expect([waiting(await repo.final()).length, repo.has('dev.db')]).toEqual([1, true]);
+});
