@@ -1,5 +1,6 @@
 export { proposeCruises } from './boundary/propose.ts';
-export { proposeBuilds, proposeMetrics, proposeNamed } from './command/propose.ts';
+export { proposeBuilds } from './command/builds.ts';
+export { proposeMetrics, proposeNamed } from './command/propose.ts';
 export { proposeLint } from './lint/propose.ts';
 export { readEvidence } from './read.ts';
 export { providerOf } from './providers.ts';

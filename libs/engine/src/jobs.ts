@@ -8,6 +8,9 @@ import type { Inspection } from './inspect.ts';
 /** A smaller suite gains little from a runner that holds memory for minutes, and its fresh results serve final mode too. */
 const FEWEST_FILES_TO_WARM = 10;
 
+/** Builds get a copy of their own, with the ignored files and git's history, since they may write anywhere in it. */
+const FOR_BUILDS = digest('builds');
+
 const isOff = (variable: string): boolean => /^(off|0|false)$/i.test(process.env[variable] ?? '');
 
 const suitsWarmRunner = ({ tree, repeat, files, check: { suite, builds, command } }: Trial): boolean =>
@@ -33,10 +36,14 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
   const isWarm = (trial: Trial): boolean => mayBeWarm && suitsWarmRunner(trial);
   return batchTrials(trials, { mode, cores: cores(), isWarm, trackOf: (id) => store.records.track(id) }).map(
     ({ trials: batch, priority, warm }) => {
-      const { check, repeat, furnished } = batch[0];
+      const { check, repeat } = batch[0];
       const provider = providerOf(check.command);
       // APIs are compared in git's objects, and need no copy.
-      const tree = batch[0].tree ?? (subject.id === worktree || check.command.kind === 'api' ? undefined : subject.id);
+      const isBuild = check.command.kind === 'build';
+      const inPlace = subject.id === worktree && (!isBuild || usesPlugAndPlay(inspection.root));
+      const tree = batch[0].tree ?? (inPlace || check.command.kind === 'api' ? undefined : subject.id);
+      const furnished = isBuild ? FOR_BUILDS : batch[0].furnished;
+      const ignored = unique(batch.flatMap((trial) => trial.check.footprint.ignored));
       const units = batch.map((trial) => ({
         key: trial.key,
         files: trial.files,
@@ -64,13 +71,17 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
         copy: tree && {
           tree,
           furnished,
-          ignored: unique(batch.flatMap((trial) => trial.check.footprint.ignored)),
+          ignored,
           // Boundaries are about the repository's own files.
           borrowsPackages:
             check.command.kind === 'boundary' ||
             canBorrow(inspection, tree) ||
             (mayRunOnInstalled(inspection) && 'as-last-resort'),
         },
+        spare:
+          tree || check.builds.length === 0
+            ? undefined
+            : { tree: worktree, furnished: FOR_BUILDS, ignored, borrowsPackages: canBorrow(inspection, worktree) },
         mode,
         cache: cache && !repeat,
         reuseBuilds: cache,

@@ -125,6 +125,8 @@ export interface Job {
   worktree: TreeId;
   /** Set when the job runs on a copy. */
   copy?: { tree: TreeId; ignored: string[]; furnished?: Key | undefined; borrowsPackages: boolean | 'as-last-resort' };
+  /** Set when it has builds and no `copy`: the copy of the working tree that it moves to if a build would do harm in place. */
+  spare?: Job['copy'];
   mode: Mode;
   /** Nx may answer from its cache. */
   cache: boolean;

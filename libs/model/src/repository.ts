@@ -83,6 +83,10 @@ export interface Command {
   inputs: { globs: string[]; variables: string[]; commands: string[] };
   /** Paths that a build is declared to write. */
   outputs: string[];
+  /** For a build: one of its steps formats or fixes source files. */
+  editsFiles?: boolean;
+  /** For a root's build: the ids of the members' builds whose steps it holds. */
+  includes?: string[];
   timeoutSeconds: number;
   /** For all of its processes together. Left out, the default holds. */
   memoryMb?: number;

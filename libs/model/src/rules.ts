@@ -40,6 +40,7 @@ export const BUILT_IN_RULES: ReadonlyMap<string, RuleDefaults> = new Map([
   ['investigation.no-conclusion', IN_FINAL],
   ['check.unknown', RISING],
   ['scope.expanded', RISING],
+  ['build.inherited', WARN],
   ['test.flaky', WARN],
   ['diff.too-large', WARN],
   ['dependency.added', WARN],

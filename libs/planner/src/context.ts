@@ -67,7 +67,7 @@ export function trialOn(context: ReviewContext, check: PlannedCheck, tree: TreeI
 
 /** The same review with its copies furnished. Undefined where that is not worth a run. */
 export function furnishedFor(context: ReviewContext, { command: { kind } }: PlannedCheck): ReviewContext | undefined {
-  if (context.furnished || kind === 'boundary' || kind === 'api') return undefined;
+  if (context.furnished || kind === 'boundary' || kind === 'api' || kind === 'build') return undefined;
   const furniture = context.furniture();
   // Every repository has a history and few tests ask for it, so fast mode does not wait for that alone.
   const mayAskGit = context.mode === 'final' && (kind === 'test' || kind === 'command');

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { isBuildFolder, type Command } from '@oguard/model';
-import { digest, ignoredIn } from '@oguard/system';
+import { digest, git, ignoredIn } from '@oguard/system';
 
 const NOT_OUTPUT = /(^|\/)(node_modules|coverage|\.oguard|\.nx|\.turbo|\.cache|\.env[^/]*)(\/|$)|\.log$/;
 
@@ -18,4 +18,14 @@ function stampsUnder(root: string, path: string): string[] {
   if (!stats || NOT_OUTPUT.test(path)) return [];
   if (!stats.isDirectory()) return [`${path} ${stats.size} ${stats.ctimeMs}`];
   return readdirSync(join(root, path)).flatMap((name) => stampsUnder(root, posix.join(path, name)));
+}
+
+/** Changes when a file that git does not ignore is written, added or removed. `dir` is a copy with a repository of its own. */
+export function stampSources(dir: string): string {
+  const paths = git(dir, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']).split('\0');
+  return digest(
+    paths
+      .filter((path) => path !== '' && !/(^|\/)(node_modules|\.oguard|\.nx)\//.test(path))
+      .map((path) => [path, lstatSync(join(dir, path), { throwIfNoEntry: false })?.mtimeMs]),
+  );
 }

@@ -11,6 +11,7 @@ import {
 } from '@oguard/model';
 import { decide, RULE_VERSION, type Outcome } from './decide.ts';
 import { boundaries } from './rules/boundaries.ts';
+import { inheritedBuilds } from './rules/builds.ts';
 import { dependencies, kinds, loosening, scope } from './rules/contract.ts';
 import { driftOf, driftPolicies } from './rules/drift.ts';
 import { failures, headlineOf, ruleOf } from './rules/failures.ts';
@@ -29,6 +30,7 @@ const RULES: BuiltInRule[] = [
   losses,
   boundaries,
   expectations,
+  inheritedBuilds,
   unknownChecks,
   sandbox,
   acceptance,

@@ -30,21 +30,3 @@ export const proposeMetrics = (context: CheckContext, names: string[]): Proposal
       },
     }),
   );
-
-/** Each affected project's build, as a check that does nothing but need it. So it is never run beside another check's run of it. */
-export const proposeBuilds = ({ model, radius }: CheckContext): Proposal[] =>
-  model.projects
-    .filter(({ name }) => radius.affected.has(name))
-    .flatMap(({ name, commands }) =>
-      commands
-        .filter(({ kind }) => kind === 'build')
-        .map((build) => ({
-          id: build.id,
-          command: { ...build, line: 'true', needs: [build.id], when: 'final' as const },
-          files: [],
-          reason: `${name} is affected, and maintenance must leave it building`,
-          distance: 0,
-          covers: [],
-          footprint: { ...radius.footprintOfProject(name), outputs: [] },
-        })),
-    );

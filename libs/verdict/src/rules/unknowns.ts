@@ -24,10 +24,10 @@ export function unknown(facts: FactSet, obstacle: Obstacle, evidence: string, st
   };
 }
 
-export function obstacleOf({ obstacle, result, check, introduced }: Standing): Obstacle | undefined {
+export function obstacleOf({ obstacle, result, check }: Standing): Obstacle | undefined {
   return (
     obstacle ??
-    (result?.failedBuild && !(check.command.kind === 'build' && introduced.length > 0)
+    (result?.failedBuild && check.command.kind !== 'build'
       ? { reason: `${result.failedBuild} failed, so what depends on it could not run`, nextAction: 'Mend the build.' }
       : undefined)
   );

@@ -1,14 +1,20 @@
-import { unique, type Command } from '@oguard/model';
+import { clip, unique, type Command, type Project } from '@oguard/model';
 import { wholeCommand, type CommandContext } from './commands.ts';
+import { callsOf } from './delegation.ts';
+import { effectOfName, outwardEffectOf } from './outward.ts';
 import { dangerOf, recognise } from './programs.ts';
+import { segmentsOf, type Segment } from './script.ts';
 import { targetOf, type Target, type TargetSource } from './targets.ts';
 
 const BUILD_NAMES = ['build', 'compile', 'build:lib', 'bundle', 'prepack'];
+
+const doesNothing = (segment: Segment): boolean => recognise(segment).role === 'noise' && !segment.text.includes('>');
 
 /** Finds each project's build, and the other targets that checks are declared to need. */
 export class Builds {
   readonly byId: Record<string, Command> = {};
   private readonly resolved = new Map<string, string[]>();
+  private readonly refused = new Map<string, Project['refused']>();
 
   constructor(private readonly sources: ReadonlyMap<string, TargetSource>) {}
 
@@ -24,6 +30,11 @@ export class Builds {
       if (build) return build;
     }
     return undefined;
+  }
+
+  /** The steps that are left out of a project's builds. */
+  refusedIn(project: string): Project['refused'] {
+    return this.refused.get(project) ?? [];
   }
 
   private needsOf(target: Target): string[] {
@@ -55,14 +66,66 @@ export class Builds {
     const source = this.sources.get(project);
     const target = source && targetOf(source, name);
     if (!source || !target) return [];
-    const segments = target.segments.filter(
-      (segment) => !['noise', ...(source.node.root === source.node.home ? ['delegate'] : [])].includes(recognise(segment).role),
-    );
-    const runnable = segments.length > 0 && !segments.some((segment) => dangerOf(segment) === 'it watches');
-    const kept = segments.filter((segment) => !dangerOf(segment));
-    if (runnable && kept.length > 0) this.byId[id] = wholeCommand(id, 'build', target, kept, this.contextFor(source));
-    const ids = id in this.byId ? [id] : this.needsOf(target);
+    const build = this.commandFor(id, source, target);
+    if (build) this.byId[id] = build;
+    const ids = build ? [id] : this.needsOf(target);
     this.resolved.set(id, ids);
     return ids;
   }
+
+  private commandFor(id: string, source: TargetSource, target: Target): Command | undefined {
+    const { node } = source;
+    const refuse = (name: string, reason: string): undefined => {
+      this.refused.set(node.name, [...this.refusedIn(node.name), { kind: 'build', name, reason }]);
+    };
+    const delegates = (segment: Segment): boolean => node.root === node.home && recognise(segment).role === 'delegate';
+    const own = target.segments.flatMap((segment) => this.followed(segment, node.root));
+    const calls = new Map(own.filter(delegates).map((segment) => [segment, callsOf(segment, this.sources)]));
+    const called = [...calls.values()].flat();
+    const steps = own.flatMap(
+      (segment) =>
+        calls
+          .get(segment)
+          ?.flatMap(({ source: member, name }) =>
+            targetOf(member, name)!.segments.map((step) =>
+              withOwnPrograms({ ...step, trail: [...segment.trail, ...step.trail] }),
+            ),
+          ) ?? segment,
+    );
+    // A script that only calls its members' builds adds nothing to those.
+    const isMain = ({ source: member, name }: (typeof called)[0]): boolean =>
+      this.mainBuild(member.node.name)?.id === `${name}:${member.node.name}`;
+    if (own.every((segment) => calls.has(segment) || doesNothing(segment)) && called.every(isMain)) return undefined;
+
+    const reason = effectOfName(target.name) ?? steps.map(dangerOf).find((danger) => danger === 'it watches');
+    if (reason) return refuse(target.name, reason);
+    const kept = steps.filter((segment) => {
+      const effect = outwardEffectOf(segment);
+      if (effect) refuse(clip(segment.words.join(' '), 80), effect);
+      return !effect;
+    });
+    if (kept.every(doesNothing)) return undefined;
+    return {
+      ...wholeCommand(id, 'build', target, kept, this.contextFor(source)),
+      ...(kept.some(dangerOf) && { editsFiles: true }),
+      ...(called.length > 0 && { includes: called.map(({ source: member, name }) => `${name}:${member.node.name}`) }),
+    };
+  }
+
+  /** Looks into `cd client && npm run build`, since that script may have a step to leave out. */
+  private followed(segment: Segment, root: string): Segment[] {
+    const { text, cwd, env, literal, trail } = segment;
+    const other = cwd !== root && literal ? [...this.sources.values()].find(({ node }) => node.root === cwd) : undefined;
+    if (!other) return [segment];
+    return segmentsOf(text, { cwd, env, scripts: other.scripts, trail: [] }).map((step) =>
+      withOwnPrograms({ ...step, trail: [...trail, ...step.trail] }),
+    );
+  }
 }
+
+/** A step of another package finds that package's programs first. */
+const withOwnPrograms = (segment: Segment): Segment => ({
+  ...segment,
+  text: `export PATH="$PWD/node_modules/.bin:$PATH" && ${segment.text}`,
+  literal: false,
+});

@@ -92,6 +92,7 @@ export function describeRepository(
     };
   });
   const named = namedCommands(checks, (folder) => readPackageJson(dir, folder)?.scripts ?? {}, builds.contextFor(root));
+  for (const unit of units) unit.refused.push(...builds.refusedIn(unit.name));
   // With no package at the root, the outermost ones below it lend their scripts. A name that two of them have stays undefined.
   const packages = [...sources.values()].filter(({ node }) => manifests.get(node.name));
   const tops = packages.filter((each) => !packages.some((other) => other !== each && isInside(each.node.root, other.node.root)));

@@ -1,0 +1,125 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Build, Command, Job, Key } from '@oguard/model';
+import type { TaskHost } from '@oguard/nx';
+import type { Memos } from '@oguard/store';
+import { digest } from '@oguard/system';
+import type { Copies } from './copies.ts';
+import { hasDevServer } from './dev-servers.ts';
+import { stampOutputs, stampSources } from './outputs.ts';
+
+export type Run = Awaited<ReturnType<TaskHost['run']>>;
+
+type RunBuild = (name: Key, command: Command, job: Job, dir: string, signal: AbortSignal) => Promise<Run>;
+
+/** Where a job is to run, and how its builds went there. */
+interface Prepared {
+  dir: string;
+  built: string[];
+  unconfined?: boolean | undefined;
+  failed?: { id: string; run: Run };
+}
+
+const passed = ({ evidence }: Run): boolean => evidence.ending === 'exited' && evidence.exitCode === 0;
+
+/** Runs the builds that jobs need, in the working tree only where that does no harm. */
+export class Builder {
+  /** Builds under way or done, so that jobs share them. Undefined stands for one that was up to date. */
+  private readonly runs = new Map<string, { inPlace: boolean; run: Promise<Run | undefined> }>();
+  /** The last build of each copy. They run in turn there, so that each one's writes can be told apart. */
+  private readonly turns = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly root: string,
+    private readonly memos: Memos,
+    private readonly copies: Copies,
+    private readonly runBuild: RunBuild,
+  ) {}
+
+  async prepare(job: Job, signal: AbortSignal): Promise<Prepared> {
+    const copy = job.copy ?? ((await this.mustMove(job, signal)) ? job.spare : undefined);
+    return this.buildAll(job.builds, job, copy ? await this.copies.dirFor(copy) : this.root, signal);
+  }
+
+  /** While no job runs, anything may happen to the working tree's build outputs. */
+  rest(): void {
+    for (const [name, { inPlace }] of this.runs) if (inPlace) this.runs.delete(name);
+  }
+
+  /** Whether a build would write the user's own files, or pull its output from under a dev server. A run in the copy tells the first. */
+  private async mustMove(job: Job, signal: AbortSignal): Promise<boolean> {
+    const due = job.builds.filter((build) => !this.runs.has(this.nameOf(build, job, this.root)) && !this.isUpToDate(build, job));
+    if (due.length === 0 || !job.spare) return false;
+    const writes = ({ command }: Build): unknown =>
+      command.editsFiles ?? this.memos.get('build-writes', command.id, digest(command));
+    if (due.some(writes) || hasDevServer(this.root)) return true;
+    // Fast mode goes by the last such run.
+    if (job.mode === 'fast' && due.every((build) => writes(build) === false)) return false;
+    // Where no copy can be made, a build that does write is still noticed, and its evidence is void.
+    const dir = await this.copies.dirFor(job.spare).catch(() => undefined);
+    if (dir) await this.buildAll(job.builds.slice(0, job.builds.indexOf(due.at(-1)!) + 1), job, dir, signal);
+    return due.some(writes);
+  }
+
+  private async buildAll(builds: Build[], job: Job, dir: string, signal: AbortSignal): Promise<Prepared> {
+    const prepared: Prepared = { dir, built: [] };
+    // A project that this tree lacks has nothing to build.
+    for (const build of builds.filter(({ command }) => existsSync(join(dir, command.cwd)))) {
+      const run = await this.shared(build, job, dir, signal);
+      if (run && !passed(run)) return { ...prepared, failed: { id: build.command.id, run } };
+      if (run) prepared.built.push(build.command.id);
+      prepared.unconfined ??= run?.evidence.unconfined;
+    }
+    return prepared;
+  }
+
+  private nameOf({ command, key }: Build, job: Job, dir: string): Key {
+    return dir === this.root ? digest(key, job.worktree) : digest(dir, command.id);
+  }
+
+  private async shared(build: Build, job: Job, dir: string, signal: AbortSignal): Promise<Run | undefined> {
+    const name = this.nameOf(build, job, dir);
+    const inPlace = dir === this.root;
+    const shared = this.runs.get(name) ?? {
+      inPlace,
+      run: inPlace ? this.runInPlace(build, job, signal) : this.inTurn(dir, () => this.runInCopy(build, job, dir, signal)),
+    };
+    this.runs.set(name, shared);
+    const run = await shared.run;
+    if (run?.evidence.ending !== 'cancelled') return run;
+    // The job that started it was cancelled, but this one still needs it.
+    if (this.runs.get(name) === shared) this.runs.delete(name);
+    return signal.aborted ? run : this.shared(build, job, dir, signal);
+  }
+
+  private inTurn(dir: string, start: () => Promise<Run>): Promise<Run> {
+    const run = (this.turns.get(dir) ?? Promise.resolve()).then(start, start);
+    this.turns.set(dir, run);
+    return run;
+  }
+
+  /** Its inputs and its outputs are both as it left them. */
+  private isUpToDate({ command, key }: Build, job: Job): boolean {
+    const left = job.reuseBuilds && this.memos.get('builds', command.id, key);
+    return typeof left === 'string' && left === stampOutputs(this.root, command);
+  }
+
+  private async runInPlace(build: Build, job: Job, signal: AbortSignal): Promise<Run | undefined> {
+    const { command, key } = build;
+    if (this.isUpToDate(build, job)) return undefined;
+    this.memos.put('builds', command.id, key, 'started');
+    const run = await this.runBuild(this.nameOf(build, job, this.root), command, job, this.root, signal);
+    if (passed(run)) this.memos.put('builds', command.id, key, stampOutputs(this.root, command) ?? 'none');
+    return run;
+  }
+
+  private async runInCopy(build: Build, job: Job, dir: string, signal: AbortSignal): Promise<Run> {
+    const { command } = build;
+    const copy = (job.copy ?? job.spare)!;
+    const before = copy.tree === job.worktree && copy.furnished ? stampSources(dir) : undefined;
+    const run = await this.runBuild(this.nameOf(build, job, dir), command, job, dir, signal);
+    const writes = before !== undefined && before !== stampSources(dir);
+    if (writes || (before !== undefined && passed(run))) this.memos.put('build-writes', command.id, digest(command), writes);
+    return run;
+  }
+}

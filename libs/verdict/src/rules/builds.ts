@@ -1,0 +1,20 @@
+import { clip, type BuiltInRule } from '@oguard/model';
+import { placeOf, viaCheck } from './places.ts';
+
+/** A build stops at its first fault, so an old one can hide a new one. */
+export const inheritedBuilds: BuiltInRule = (facts) =>
+  facts.standings.flatMap(({ check, result, inherited, introduced }) => {
+    const build = result?.failedBuild;
+    if (check.command.kind !== 'build' || !build || !inherited[0] || introduced.length > 0) return [];
+    const said = inherited[0].message.replaceAll('{root}/', '');
+    return {
+      rule: 'build.inherited',
+      basis: 'fact',
+      identity: build,
+      ...placeOf(facts, { check }),
+      message: `${build} fails on the baseline too, so it is not known whether this change builds.`,
+      evidence: clip(said.slice(Math.max(0, said.search(/^.*(error\b|fail)/im))), 400),
+      ...viaCheck(facts, check, build),
+      nextAction: 'This change is not at fault. Tell the user, or mend the build if that is part of the task.',
+    };
+  });

@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { outwardEffectOf } from '../src/javascript/outward.ts';
+
+const effectOf = (text, trail = ['build']) =>
+  outwardEffectOf({ text, words: text.split(' '), literal: true, env: {}, cwd: '.', trail });
+
+test.each([
+  'vercel deploy --prod',
+  'npx vercel --prod',
+  'netlify deploy --dir dist',
+  'firebase deploy',
+  'gh-pages -d dist',
+  'wrangler deploy',
+  'wrangler pages deploy dist',
+  'aws s3 sync dist s3://bucket',
+  'aws s3 cp dist/a.js s3://bucket/a.js',
+  'rsync -a dist/ me@host:/srv',
+  'curl -X POST https://example.invalid/hook',
+  'sentry-cli sourcemaps upload dist',
+  'docker buildx build --push .',
+  'npm publish',
+  'changeset publish',
+  'git push origin pages',
+  'prisma migrate deploy',
+  'dotenv -e .env -- prisma db push',
+  'drizzle-kit migrate',
+  'knex migrate:latest',
+  'payload migrate',
+  'tsx src/db/migrate.ts',
+  'node scripts/uploadSourceMaps.js',
+  './deploy.sh',
+  'if [ -n "$CI" ]; then npm run deploy; fi',
+])('%s is left out of a build', (text) => expect(effectOf(text)).toBeDefined());
+
+test.each([
+  'vite build',
+  'vercel build',
+  'wrangler deploy --dry-run --outdir dist',
+  'wrangler types',
+  'prisma generate',
+  'cargo build --release',
+  'ng build --configuration release',
+  'esbuild src/migrate.ts --bundle',
+  'cp -r migrations dist/',
+  'mkdir release',
+  'rsync -a public/ dist/',
+  'aws s3 cp s3://bucket/a.json a.json',
+  'curl -fsSL https://example.invalid/a.json -o a.json',
+  'node scripts/copy-migrations.js',
+  'npm run build:release',
+])('%s stays in a build', (text) => expect(effectOf(text)).toBeUndefined());
+
+test('a step is also known by the script that holds it', () => {
+  expect(effectOf('node scripts/run.js', ['build', 'db:migrate'])).toBe('it changes a database');
+  expect(effectOf('node scripts/run.js', ['build', 'build:migrations'])).toBeUndefined();
+});
