@@ -9,6 +9,7 @@ import {
   readText,
   rootsHidden,
   scriptEnvironment,
+  settingOf,
   stateDirOf,
   writeAtomically,
 } from '@oguard/system';
@@ -22,7 +23,9 @@ export interface Prepared {
 
 export function prepare(spec: RunSpec, scratch: string): Prepared {
   const fromFiles = spec.envFiles.toReversed().map((file) => parseEnv(readText(join(spec.dir, file)) ?? ''));
-  const env = Object.assign({}, ...fromFiles, scriptEnvironment(join(spec.dir, spec.cwd), spec.env)) as NodeJS.ProcessEnv;
+  const { variables, inShell } = settingOf(spec.script, spec.dir, spec.home);
+  const own = scriptEnvironment(join(spec.dir, spec.cwd), { ...variables, ...spec.env });
+  const env = Object.assign({}, ...fromFiles, own) as NodeJS.ProcessEnv;
   const hide = rootsHidden([spec.dir, spec.home]);
   const places: Record<string, string> = {
     report: join(scratch, 'report.json'),
@@ -34,8 +37,8 @@ export function prepare(spec: RunSpec, scratch: string): Prepared {
   };
   return {
     env,
-    line: spec.line.replace(/(?<!\$)\{(report|scratch|assets|plugins|root|home)\}/g, (_, name: string) =>
-      shellQuote(places[name]!),
+    line: inShell(
+      spec.line.replace(/(?<!\$)\{(report|scratch|assets|plugins|root|home)\}/g, (_, name: string) => shellQuote(places[name]!)),
     ),
     portable: (text) => maskSecrets(hide(text), env),
   };

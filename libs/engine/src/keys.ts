@@ -13,7 +13,7 @@ import {
 } from '@oguard/model';
 import { pathsOf } from '@oguard/impact';
 import { buildsFor } from '@oguard/planner';
-import { buildId, canRunOffline, digest, matcher, noteRead, printedBy, scriptEnvironment } from '@oguard/system';
+import { buildId, canRunOffline, digest, matcher, noteRead, printedBy, runSettingsOf, scriptEnvironment } from '@oguard/system';
 import type { Inspection } from './inspect.ts';
 
 const VARIABLES = ['TZ', 'NODE_ENV', 'NODE_OPTIONS'];
@@ -150,6 +150,7 @@ export class Keys {
         ...this.machine,
         'the command': command,
         ...(command.offline && { 'the sandbox': canRunOffline() }),
+        ...(command.script && { "the package manager's settings": runSettingsOf(root, command.script.folder) }),
         'the installed packages': adapter.installed(analysis.graph.projects.get(command.project)!),
         ...Object.fromEntries([
           ...envFiles.toSorted().map((path) => [`the file ${path}`, this.onDisk(path) ?? null]),

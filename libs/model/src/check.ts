@@ -102,6 +102,7 @@ export interface RunSpec {
   cwd: string;
   line: string;
   env: Record<string, string>;
+  script?: Command['script'];
   envFiles: string[];
   requires?: string;
   timeoutSeconds: number;

@@ -55,6 +55,12 @@ export interface Obstacle {
   line?: number;
 }
 
+/** A script of a package.json. The folder is from the repository root. */
+export interface PackageScript {
+  folder: string;
+  name: string;
+}
+
 /** A command of the repository's own, taken apart far enough to be pointed at chosen files. */
 export interface Command {
   id: string;
@@ -71,6 +77,8 @@ export interface Command {
   launcher: string[];
   args: string[];
   env: Record<string, string>;
+  /** The script that holds it, whose package manager's variables it gets. */
+  script?: PackageScript | undefined;
   /** Files whose variables Nx would give this command, strongest first. */
   envFiles: string[];
   /** Where it was found, for people. */

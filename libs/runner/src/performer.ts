@@ -69,7 +69,7 @@ export class Performer {
 }
 
 function specOf(
-  { cwd, env, envFiles, requires, timeoutSeconds, memoryMb, offline, kind }: Command,
+  { cwd, env, script, envFiles, requires, timeoutSeconds, memoryMb, offline, kind }: Command,
   line: string,
   job: Job,
   dir: string,
@@ -81,6 +81,7 @@ function specOf(
     cwd,
     line,
     env,
+    script,
     envFiles,
     requires,
     timeoutSeconds,

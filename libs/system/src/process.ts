@@ -16,11 +16,19 @@ export function callerEnvironment(): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(withoutGitLocation(process.env)).filter(([name]) => !added.test(name)));
 }
 
+/** What a package manager added when it started the guard. It describes that call, and not the command that is to run. */
+const OF_OUTER_SCRIPT =
+  /^(npm_(package_.*|lifecycle_\w+|command|(node_)?execpath)|npm_config_(user_agent|local_prefix|argv|call|package|workspaces?)|INIT_CWD|PROJECT_CWD|PNPM_(SCRIPT_SRC_DIR|PACKAGE_NAME)|NODE_RUN_\w+)$/;
+
 /** The environment of a package script: local programs first, no colour, no watching and no network of the package manager's own. */
 export function scriptEnvironment(cwd: string, own: Record<string, string> = {}): NodeJS.ProcessEnv {
   const bins = ancestors(cwd).map((folder) => join(folder, 'node_modules', '.bin'));
-  const inherited = Object.entries(callerEnvironment()).filter(
-    ([name]) => !/^(NODE_TEST_CONTEXT|VITEST\w*|JEST_WORKER_ID|UPDATE_SNAPSHOT|GITHUB_ACTIONS)$/.test(name),
+  const caller = callerEnvironment();
+  const inherited = Object.entries(caller).filter(
+    ([name, value]) =>
+      !/^(NODE_TEST_CONTEXT|VITEST\w*|JEST_WORKER_ID|UPDATE_SNAPSHOT|GITHUB_ACTIONS)$/.test(name) &&
+      !OF_OUTER_SCRIPT.test(name) &&
+      !(name === 'NODE_OPTIONS' && caller.npm_execpath !== undefined && value === caller.npm_config_node_options),
   );
   return {
     ...Object.fromEntries(inherited),

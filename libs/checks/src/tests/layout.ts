@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { clip, shellQuote, type Command, type Suite, type Tree } from '@oguard/model';
-import { readJson, removeDir, runShell, scriptEnvironment, withPackages } from '@oguard/system';
+import { readJson, removeDir, runShell, scriptEnvironment, settingOf, withPackages } from '@oguard/system';
 
 const TIMEOUT_MS = 120_000;
 
@@ -32,7 +32,11 @@ export async function askRunner(place: Place, command: Command, line: string, na
         place.dir,
         line.replaceAll('$OGUARD_OUT', () => shellQuote(out)),
       ),
-      { cwd, env: scriptEnvironment(cwd, command.env), timeoutMs: TIMEOUT_MS },
+      {
+        cwd,
+        env: scriptEnvironment(cwd, { ...settingOf(command.script, place.dir).variables, ...command.env }),
+        timeoutMs: TIMEOUT_MS,
+      },
     );
     const answers = names.map((name) => readJson(join(out, name)));
     if (!answers.includes(undefined)) return answers;

@@ -27,7 +27,8 @@ import { Installed } from './installed.ts';
 import { detectPackageManager } from './manifests.ts';
 import type { JavaScriptDiscovery } from './projects.ts';
 
-const GRAPH_FILES = /^((package|project|nx|lerna|angular|[tj]sconfig.*)\.json|pnpm-workspace\.yaml|\.nxignore|\.eslintrc.*)$/;
+const GRAPH_FILES =
+  /^((package|project|nx|lerna|angular|[tj]sconfig.*)\.json|pnpm-workspace\.yaml|\.nxignore|\.npmrc|\.yarnrc\.yml|\.eslintrc.*)$/;
 
 const HAS_PLUGINS = /"plugins"\s*:\s*\[\s*(?!"oguard[^"]*"\s*\])["{]/;
 

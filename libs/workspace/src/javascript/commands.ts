@@ -68,6 +68,7 @@ export function wholeCommand(id: string, kind: CheckKind, target: Target, segmen
     ...blankCommand(id, kind, context.project, joinSegments(segments.map(runningOnce), cwd), target.origin),
     cwd,
     launcher: segments[0]?.literal ? recognise(segments[0]).launcher : [],
+    script: (segments.findLast(({ script }) => script && !script.name.startsWith('post')) ?? segments[0])?.script,
     envFiles: target.envFiles,
     needs: context.needsOf(target),
     inputs: target.inputs,

@@ -58,3 +58,6 @@ export function detectPackageManager(dir: string, tree: Tree, folder: string): P
           : 'npm')
   );
 }
+
+export const hasHooks = (json: PackageJson | undefined): boolean =>
+  Object.keys(json?.scripts ?? {}).some((name) => /^(pre|post)/.test(name) && name.replace(/^(pre|post)/, '') in json!.scripts!);

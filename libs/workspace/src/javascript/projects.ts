@@ -15,11 +15,12 @@ import {
   type Tree,
   type Unit,
 } from '@oguard/model';
+import { managerOf } from '@oguard/system';
 import { Builds } from './builds.ts';
 import { findCommands, type Discovered, type Findings } from './commands.ts';
 import { foldersWith, standsAlone, type Member } from './homes.ts';
 import { inferTypecheck, typecheckByBuild } from './inferred.ts';
-import { detectPackageManager, manifestOf, readPackageJson } from './manifests.ts';
+import { detectPackageManager, hasHooks, manifestOf, readPackageJson } from './manifests.ts';
 import { namedCommands, overrideOf } from './named.ts';
 import type { TargetSource } from './targets.ts';
 
@@ -50,6 +51,7 @@ export function describeRepository(
       {
         node,
         scripts: manifests.get(node.name)?.scripts ?? {},
+        skipsHooks: hasHooks(manifests.get(node.name)) && !managerOf(dir, node.root).runsHooks,
         usesNx: usesNx(node.home),
         has: (path) => tree.files.has(path),
         nameOf: (nxName) => members.find((other) => other.home === node.home && other.nxName === nxName)?.name ?? nxName,

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { shellJoin, shellQuote } from '@oguard/model';
+import { shellJoin, shellQuote, type PackageScript } from '@oguard/model';
 import { pathFrom } from '@oguard/system';
 import { parse, type AndOr, type Command, type PipelineNode, type Word } from 'unbash';
 
@@ -14,6 +14,12 @@ export interface Segment {
   cwd: string;
   /** The scripts that lead to it, innermost last. */
   trail: string[];
+  /** The package script that holds it. */
+  script?: PackageScript | undefined;
+  /** The words that are unquoted patterns, which the shell expands. */
+  patterns?: string[];
+  /** The script goes on to succeed when this fails, as with `|| true`. */
+  tolerated?: boolean;
 }
 
 export interface ScriptScope {
@@ -22,16 +28,20 @@ export interface ScriptScope {
   scripts: Record<string, string>;
   /** The scripts being followed, innermost last. */
   trail: string[];
+  script?: PackageScript;
+  /** The package manager leaves out `pre` and `post` scripts. */
+  skipsHooks?: boolean | undefined;
 }
 
 const EXPANSION = /Expansion$|^ProcessSubstitution$/;
 
 /** Splits a script into its commands. Running these ourselves keeps package managers, which may install or download, out of a check. */
 export function segmentsOf(line: string, scope: ScriptScope): Segment[] {
-  const { trail } = scope;
+  const { trail, script } = scope;
+  const tolerated = new Set<Command>();
   const parsed = parse(line);
-  const flat = parsed.commands.map((statement) => (statement.background ? undefined : flatten(statement.command)));
-  const whole = [{ text: line, words: line.trim().split(/\s+/), literal: false, env: scope.env, cwd: scope.cwd, trail }];
+  const flat = parsed.commands.map((statement) => (statement.background ? undefined : flatten(statement.command, tolerated)));
+  const whole = [{ text: line, words: line.trim().split(/\s+/), literal: false, env: scope.env, cwd: scope.cwd, trail, script }];
   if (parsed.errors?.length || flat.includes(undefined)) return whole;
 
   let { cwd, env } = scope;
@@ -61,13 +71,25 @@ export function segmentsOf(line: string, scope: ScriptScope): Segment[] {
       env = { ...env, ...Object.fromEntries(exported) };
       cwd = posix.join(cwd, words[1] ?? '.');
     } else if (!literal) {
-      segments.push({ text: line.slice(command.pos, command.end), words, literal, env, cwd, trail });
+      segments.push({
+        text: line.slice(command.pos, command.end),
+        words,
+        literal,
+        env,
+        cwd,
+        trail,
+        script,
+        tolerated: tolerated.has(command),
+      });
     } else {
       const inner = { ...scope, cwd, env: { ...env, ...own } };
       const followed = cwd === scope.cwd ? followCall(words, inner) : undefined;
-      segments.push(
-        ...(followed ?? [{ text: line.slice(parts[start]!.pos, command.end), words, literal, env: inner.env, cwd, trail }]),
+      const text = line.slice(parts[start]!.pos, command.end);
+      const patterns = parts.flatMap((part) =>
+        part.type === 'Word' && isPattern(line.slice(part.pos, part.end)) ? part.value : [],
       );
+      const found = followed ?? [{ text, words, literal, env: inner.env, cwd, trail, script, patterns }];
+      segments.push(...found.map((segment) => (tolerated.has(command) ? { ...segment, tolerated: true } : segment)));
     }
   }
   return segments;
@@ -75,12 +97,13 @@ export function segmentsOf(line: string, scope: ScriptScope): Segment[] {
 
 /** A script with its `pre` and `post` scripts, as a package manager would run it. */
 export function scriptSegments(name: string, scope: ScriptScope, args: string[] = []): Segment[] {
-  return [`pre${name}`, name, `post${name}`].flatMap((script) => {
+  return (scope.skipsHooks ? [name] : [`pre${name}`, name, `post${name}`]).flatMap((script) => {
     const body = scope.scripts[script];
     if (typeof body !== 'string' || scope.trail.includes(script)) return [];
     return segmentsOf(script === name && args.length > 0 ? `${body} ${shellJoin(args)}` : body, {
       ...scope,
       trail: [...scope.trail, script],
+      script: { folder: scope.cwd, name: script },
     });
   });
 }
@@ -104,6 +127,8 @@ function splitAssignment(text: string): [string, string] {
   return [text.slice(0, text.indexOf('=')), text.slice(text.indexOf('=') + 1)];
 }
 
+const isPattern = (written: string): boolean => /[*?[{]/.test(written) && /^[\w@%+:,./*?[\]{}-]+$/.test(written);
+
 function isLiteral(word: Word | { type: 'ArrayValue' }): boolean {
   if (word.type !== 'Word') return false;
   const parts = (word.parts ?? []).flatMap((part) => (part.type === 'DoubleQuoted' ? [...part.parts] : [part]));
@@ -111,16 +136,19 @@ function isLiteral(word: Word | { type: 'ArrayValue' }): boolean {
 }
 
 /** `a && b` as its commands. What only hides an exit status, such as `|| true` or `| tee`, is dropped. */
-function flatten(node: PipelineNode | AndOr): Command[] | undefined {
+function flatten(node: PipelineNode | AndOr, tolerated: Set<Command>): Command[] | undefined {
   if (node.type === 'Command') return [node];
   if (node.type !== 'AndOr' && node.type !== 'Pipeline') return undefined;
   if (node.type === 'Pipeline' && node.prefixes.length > 0) return undefined;
   const commands: Command[] = [];
   for (const [index, child] of node.commands.entries()) {
     const joined = index === 0 || node.operators[index - 1] === '&&';
-    if (!joined && child.type === 'Command' && /^(true|:|exit|echo|tee|cat|tail|tap-\w+|faucet)$/.test(child.name?.value ?? ''))
+    if (!joined && child.type === 'Command' && /^(true|:|exit|echo|tee|cat|tail|tap-\w+|faucet)$/.test(child.name?.value ?? '')) {
+      const fails = child.name?.value === 'exit' && child.args[0]?.value !== '0';
+      if (node.operators[index - 1] === '||' && !fails) for (const command of commands) tolerated.add(command);
       continue;
-    const inner = joined ? flatten(child) : undefined;
+    }
+    const inner = joined ? flatten(child, tolerated) : undefined;
     if (!inner) return undefined;
     commands.push(...inner);
   }
@@ -134,12 +162,20 @@ function followCall(words: string[], scope: ScriptScope): Segment[] | undefined 
     names.filter(matches).flatMap((name) => scriptSegments(name, scope));
 
   if (/^(run-s|run-p|npm-run-all2?)$/.test(program)) {
-    const patterns = rest.filter((word) => !word.startsWith('-'));
-    if (patterns.some((pattern) => !/^[\w:*-]+$/.test(pattern))) return undefined;
-    return patterns.flatMap((pattern) =>
-      all((name) => new RegExp(`^${pattern.replace(/\*\*?/g, (stars) => (stars === '*' ? '[^:]*' : '.*'))}$`).test(name)),
-    );
+    const end = rest.includes('--') ? rest.indexOf('--') : rest.length;
+    // `{@}` stands for the words after `--`.
+    const tasks = rest
+      .slice(0, end)
+      .filter((word) => !word.startsWith('-'))
+      .map((task) => task.replace(/\{[@*]\}/, () => rest.slice(end + 1).join(' ')));
+    if (tasks.some((task) => !/^[\w:*.-]+( [\w:=./ -]*)?$/.test(task))) return undefined;
+    return tasks.flatMap((task) => {
+      const [pattern = '', ...args] = task.split(' ').filter((word) => word !== '' && word !== '--');
+      const source = pattern.replaceAll('.', '\\.').replace(/\*\*?/g, (stars) => (stars === '*' ? '[^:]*' : '.*'));
+      return names.filter((name) => new RegExp(`^${source}$`).test(name)).flatMap((name) => scriptSegments(name, scope, args));
+    });
   }
+  if (/^(concurrently|conc)$/.test(program)) return followConcurrent(rest, scope);
   const explicit = program === 'node' ? rest[0] === '--run' : /^run(-script)?$/.test(rest[0] ?? '');
   const [name = '', ...args] = explicit ? rest.slice(1) : rest;
   const implicit = /^(pnpm|yarn)$/.test(program) || (program === 'npm' && name === 'test');
@@ -147,7 +183,23 @@ function followCall(words: string[], scope: ScriptScope): Segment[] | undefined 
   if (program === 'pnpm' && /^\/.+\/$/.test(name)) return all((candidate) => matchesSafely(name.slice(1, -1), candidate));
   // npm keeps flags before `--` for itself, and they may aim the call at other packages.
   const forNpm = program === 'npm' && args.length > 0 && args[0] !== '--' && args[0]!.startsWith('-');
-  return names.includes(name) && !forNpm ? scriptSegments(name, scope, args[0] === '--' ? args.slice(1) : args) : undefined;
+  const called = program === 'node' ? { ...scope, skipsHooks: true } : scope;
+  return names.includes(name) && !forNpm ? scriptSegments(name, called, args[0] === '--' ? args.slice(1) : args) : undefined;
+}
+
+/** Only where every task is a script and all must succeed. Otherwise one may be a server that the others need meanwhile. */
+function followConcurrent(words: string[], scope: ScriptScope): Segment[] | undefined {
+  if (words.some((word) => /^(-[ks]|--(kill-others|success(=.*)?))$/.test(word))) return undefined;
+  const valued = /^(-[cnpmlt]|--(names|prefix(-colors|-length)?|max-processes|name-separator|timestamp-format|hide))$/;
+  const tasks = words.filter((word, index) => !word.startsWith('-') && !valued.test(words[index - 1] ?? ''));
+  const followed = tasks.map((task) => {
+    const [, pattern, excluded] = /^(?:npm|pnpm|yarn|bun):([\w:*-]+)(?:\(!([\w:|-]+)\))?$/.exec(task) ?? [];
+    if (pattern === undefined) return /^[\w:=./ -]+$/.test(task) ? followCall(task.split(' '), scope) : undefined;
+    return Object.keys(scope.scripts)
+      .filter((name) => matchesSafely(`^${pattern.replace('*', '.*')}$`, name) && !(excluded && matchesSafely(excluded, name)))
+      .flatMap((name) => scriptSegments(name, scope));
+  });
+  return followed.includes(undefined) ? undefined : followed.flatMap((segments) => segments ?? []);
 }
 
 function matchesSafely(pattern: string, text: string): boolean {

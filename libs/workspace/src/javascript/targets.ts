@@ -24,6 +24,8 @@ export const TARGET = 'target ';
 export interface TargetSource {
   node: Member;
   scripts: Record<string, string>;
+  /** Its package manager leaves out `pre` and `post` scripts. */
+  skipsHooks?: boolean;
   usesNx: boolean;
   has(this: void, path: string): boolean;
   /** Our name for what Nx calls a project of the same workspace. */
@@ -33,7 +35,7 @@ export interface TargetSource {
 export function targetOf(source: TargetSource, name: string): Target | undefined {
   const { node, scripts, usesNx } = source;
   const config = usesNx ? node.targets[name] : undefined;
-  const scope = { cwd: node.root, env: {}, scripts, trail: [] };
+  const scope = { cwd: node.root, env: {}, scripts, skipsHooks: source.skipsHooks, trail: [] };
   if (!config) {
     if (typeof scripts[name] !== 'string') return undefined;
     return {
