@@ -5,6 +5,7 @@ import { LARGEST_REPORT_MB, type RunEvidence, type RunSpec } from '@oguard/model
 import { readCaptures } from '@oguard/records';
 import { canRunOffline, parseJson, readText, removeDir, runShell, withPackages } from '@oguard/system';
 import { ranOutOfDisk } from './disk.ts';
+import { beginObserving } from './observing.ts';
 import { prepare } from './prepare.ts';
 
 const REQUIRES_TIMEOUT_MS = 30_000;
@@ -19,7 +20,14 @@ export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSi
   const precondition =
     spec.requires === undefined ? undefined : await runShell(spec.requires, { ...options, timeoutMs: REQUIRES_TIMEOUT_MS });
   const unmet = precondition?.exitCode === 0 ? undefined : precondition;
-  const run = unmet ?? (await runShell(withPackages(spec.dir, line), { ...options, timeoutMs: spec.timeoutSeconds * 1000 }));
+  const observation = beginObserving(spec, scratch, env);
+  const run =
+    unmet ??
+    (await runShell(withPackages(spec.dir, line), {
+      ...options,
+      env: { ...env, ...observation.env },
+      timeoutMs: spec.timeoutSeconds * 1000,
+    }));
   const isOversize = (statSync(reportPath, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_REPORT_MB * 2 ** 20;
   const report = isOversize ? undefined : readText(reportPath);
   const endingOf = (): RunEvidence['ending'] => {
@@ -30,6 +38,7 @@ export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSi
   };
   const ending = endingOf();
   const executed = ending === 'exited' ? readCaptures(join(scratch, 'captures'), spec.dir) : undefined;
+  const observed = observation.finish();
   removeDir(scratch);
   return {
     ending,
@@ -39,6 +48,7 @@ export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSi
     // A report that was cut short is no report.
     ...(report !== undefined && parseJson(report) !== undefined ? { report: portable(report) } : {}),
     executed,
+    observed,
     unconfined: (spec.offline && !canRunOffline()) || undefined,
     moved: [],
     steady: true,

@@ -1,6 +1,7 @@
 import { readEvidence } from '@oguard/checks';
 import type { Job, JobOutcome, Reading, Result } from '@oguard/model';
 import type { Store } from '@oguard/store';
+import { JobInputs } from './observed/keep.ts';
 import type { Repository } from './repository.ts';
 
 /** Turns finished jobs, whoever asked for them, into one result for each test file. */
@@ -17,19 +18,24 @@ function absorbAll(repository: Repository): void {
     const isPast = 'obstacle' in outcome ? outcome.diskFull : ['moved', 'disk'].includes(outcome.evidence.ending);
     const when = isPast ? finishedAt : Date.now();
     const span: Result['span'] = evidence && [finishedAt - evidence.durationMs, finishedAt];
+    // A build that failed is not the command that was to be observed.
+    const seen = evidence?.observed && !('build' in outcome) ? new JobInputs(repository, job, evidence.observed) : undefined;
     resultsOf(store, job, outcome).forEach((result, index) => {
       const unit = job.units[index]!;
       // The files that a run did not get to are asked for again.
       if (evidence?.partial && result.status !== 'failed') return;
+      const inputs = result.status === 'unknown' ? undefined : seen?.of(unit, result.status === 'passed');
       // A final check may have run it afresh meanwhile.
       const known = result.warm && store.results.get(unit.key);
-      if (!(known && known.reuse === 'always' && !known.warm && result.status === 'passed'))
-        store.results.put(unit.key, unit.checkId, { ...result, finishedAt: when, span });
+      const isFresher = known && known.reuse === 'always' && !known.warm && known.span && span && known.span[1] >= span[0];
+      if (!(isFresher && result.status === 'passed'))
+        store.results.put(unit.key, unit.checkId, { ...result, inputs, finishedAt: when, span });
       if (job.copy || result.reuse === 'never' || result.failedBuild) return;
       store.records.noteRun(unit.checkId, result.status === 'failed', result.partial ? undefined : result.durationMs);
       const executed = evidence?.executed?.[unit.files[0] ?? ''];
       if (executed) keepRecord(repository, job, unit, result, executed);
     });
+    seen?.rememberForSelection();
     store.jobs.remove(id);
   }
 }

@@ -4,6 +4,7 @@ import { LOCKFILES, unique, type Job, type Trial, type TreeId } from '@oguard/mo
 import { batchTrials } from '@oguard/planner';
 import { cores, digest, isCi, usesPlugAndPlay } from '@oguard/system';
 import type { Inspection } from './inspect.ts';
+import { observingOf, transformCacheOf, unitObserving } from './observed/orders.ts';
 
 /** A smaller suite gains little from a runner that holds memory for minutes, and its fresh results serve final mode too. */
 const FEWEST_FILES_TO_WARM = 10;
@@ -44,7 +45,9 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
       const tree = batch[0].tree ?? (inPlace || check.command.kind === 'api' ? undefined : subject.id);
       const furnished = isBuild ? FOR_BUILDS : batch[0].furnished;
       const ignored = unique(batch.flatMap((trial) => trial.check.footprint.ignored));
+      const observe = observingOf(batch);
       const units = batch.map((trial) => ({
+        ...unitObserving(trial, observe),
         key: trial.key,
         files: trial.files,
         checkId: trial.check.id,
@@ -63,9 +66,15 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
           recorder,
         ),
         warm: warm
-          ? { line: provider.warmLine!(check.command, recorder), setting: check.setting, configFiles: check.suite!.configFiles }
+          ? {
+              line: provider.warmLine!(check.command, recorder),
+              setting: check.runnerSetting!,
+              configFiles: check.suite!.configFiles,
+            }
           : undefined,
         units,
+        observe,
+        transformCache: transformCacheOf(batch[0], !tree, cache),
         builds: check.builds,
         worktree,
         copy: tree && {
@@ -83,7 +92,8 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
             ? undefined
             : { tree: worktree, furnished: FOR_BUILDS, ignored, borrowsPackages: canBorrow(inspection, worktree) },
         mode,
-        cache: cache && !repeat,
+        // A result that is stored and not used is stale, and so is Nx's copy of it.
+        cache: cache && !repeat && !units.some(({ key }) => store.results.inputsOf(key)),
         reuseBuilds: cache,
         priority,
         group: warm ? `warm ${check.command.id}` : check.suite?.sequential ? check.command.id : undefined,

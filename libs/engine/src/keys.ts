@@ -15,8 +15,13 @@ import { pathsOf } from '@oguard/impact';
 import { buildsFor } from '@oguard/planner';
 import { buildId, canRunOffline, digest, matcher, noteRead, printedBy, runSettingsOf, scriptEnvironment } from '@oguard/system';
 import type { Inspection } from './inspect.ts';
+import { Freshness } from './observed/freshness.ts';
+import { InputStamps } from './observed/stamps.ts';
 
 const VARIABLES = ['TZ', 'NODE_ENV', 'NODE_OPTIONS'];
+/** These differ between machines or shells that give the same results, or are set by the guard. */
+const MACHINE_VARIABLES =
+  /^(_|CI|HOME|USER(NAME|PROFILE)?|LOGNAME|HOSTNAME|SHELL|SHLVL|PATH|(OLD)?PWD|INIT_CWD|TE?MP(DIR)?|TERM\w*|COLORTERM|(FORCE|NO)_COLOR|(XDG|GITHUB|RUNNER|NX|OGUARD|VITEST|JEST|CLAUDE|CODEX|npm)_?\w*)$/;
 const RUNTIME_INPUT_TIMEOUT_MS = 10_000;
 
 interface Described {
@@ -41,28 +46,34 @@ export class Keys {
   /** The baseline's blobs, where they are not today's. */
   private readonly atBaseline: Map<string, string | undefined>;
 
+  private readonly freshness: Freshness;
+
   /** `heldInputs` are the runtime inputs that wait for a person. */
   constructor(
     private readonly inspection: Inspection,
     heldInputs: Iterable<string> = [],
+    stamps = new InputStamps(inspection, inspection.worktree),
   ) {
     for (const line of heldInputs) this.outputs.set(line, 'not run');
+    this.freshness = new Freshness(inspection, stamps);
     const { analysis, trees, baseline } = inspection;
     const { files } = trees.list(baseline.tree);
     this.atBaseline = new Map(analysis.changes.flatMap(pathsOf).map((path) => [path, files.get(path)]));
   }
 
   plan(proposal: Proposal): PlannedCheck {
-    const { analysis, adapter, subject } = this.inspection;
+    const { analysis, adapter, subject, baseline } = this.inspection;
     const { command, footprint, files, seenAs } = proposal;
     const needed = this.buildsFor(command, footprint.outputs);
     const builds = needed.builds.map((build): Build => ({ command: build, key: this.buildKey(build) }));
     const ignored = footprint.ignored.map((path) => [path, this.onDisk(path)]);
-    const setting = digest(
+    const runnerSetting = digest(
       this.describe(command).setting,
       ignored,
       needed.builds.map((build) => this.describe(build).setting),
     );
+    const variables = namedVariables(proposal);
+    const setting = variables.length > 0 ? digest(runnerSetting, variables) : runnerSetting;
     // What a build reads, the check reads through it.
     const inputs = unique([
       ...footprint.files,
@@ -80,19 +91,25 @@ export class Keys {
     const obstacle =
       [command, ...needed.builds].map((each) => adapter.obstacleTo(each, projectOf(each), footprint.missing)).find(Boolean) ??
       needed.obstacle;
-    const key = keyWith(seenAs);
+    const isTestFile = command.kind === 'test' && files[0] !== undefined;
+    const owner = isTestFile ? analysis.ownerOf(files[0]!) : command.project;
+    const key = this.freshness.keyFor(keyWith(seenAs), owner, subject.id);
     this.makers.set(key, keyWith);
     return {
       ...proposal,
       setting,
+      runnerSetting,
       builds,
       obstacle,
       key,
-      keyAtBaseline: keyWith(this.atBaseline),
+      keyAtBaseline: this.freshness.keyFor(keyWith(this.atBaseline), owner, baseline.tree),
+      surroundings: isTestFile && !command.provided ? () => this.freshness.surroundings(owner, subject.id) : undefined,
+      changedInput: (seen, tree = subject.id) => this.freshness.firstChange(seen, owner, tree),
       ingredients: {
         files: inputs,
         parts: () => ({
           ...this.describe(command).parts,
+          ...Object.fromEntries(variables.map(([name, value]) => [`the variable ${name}`, value])),
           ...Object.fromEntries(ignored.map(([path, content]) => [`the ignored file ${path}`, content])),
           ...Object.fromEntries(needed.builds.map((build) => [`the setting of ${build.id}`, this.describe(build).setting])),
         }),
@@ -179,6 +196,14 @@ export class Keys {
     const full = noteRead(join(this.inspection.root, path));
     return existsSync(full) && statSync(full).isFile() ? digest(readFileSync(full, 'latin1')) : undefined;
   }
+}
+
+/** The variables that are set, of those that a test's or a command's own code names. */
+function namedVariables({ command: { kind }, footprint }: Proposal): [name: string, value: string][] {
+  const names = kind === 'test' || kind === 'command' ? (footprint.variables ?? []) : [];
+  return names
+    .filter((name) => !MACHINE_VARIABLES.test(name) && Object.hasOwn(process.env, name))
+    .map((name) => [name, process.env[name]!]);
 }
 
 /** That of the `node` which commands will find, which need not be the one that runs the guard. */

@@ -15,12 +15,16 @@ interface Sharing {
 export const lasts = ({ reuse }: Result, trial: Trial, mode: Mode): boolean =>
   reuse === 'always' || (reuse === 'fast' && (mode === 'fast' || trial.tree !== undefined));
 
+const hasChangedInput = ({ inputs }: Result, { check, tree }: Trial): boolean =>
+  inputs !== undefined && check.changedInput?.(inputs, tree) !== undefined;
+
 /** The results that one check may rely on, and the trials that it found none for. */
 export class Ledger {
   missing = new Map<Key, Trial>();
   /** Results from this moment on are this check's own. */
   readonly since: number;
   private readonly accepted = new Map<Key, { trial: Trial; result: Result }>();
+  private readonly opened = Date.now();
   private readonly given: Map<Key, Result>;
 
   constructor(
@@ -29,11 +33,10 @@ export class Ledger {
     private readonly cache: boolean,
     private readonly sharing: Sharing = {},
   ) {
-    const opened = Date.now();
     this.given = new Map(sharing.given);
     repository.store.transaction(() => absorb(repository));
     // A fast check takes what finished since the last one as news; any other trusts only what finishes from now on.
-    this.since = mode === 'fast' && cache ? opened : Date.now() + 1;
+    this.since = mode === 'fast' && cache ? this.opened : Date.now() + 1;
   }
 
   ask(trial: Trial): Result | undefined {
@@ -52,13 +55,21 @@ export class Ledger {
     return [...this.accepted.values()];
   }
 
+  /** Looking at each observed input also notes it among the files that the verdict rests on. */
   isLasting(): boolean {
-    return this.used().every(({ result }) => result.reuse !== 'never');
+    return this.used().every(({ trial, result }) => result.reuse !== 'never' && !hasChangedInput(result, trial));
   }
 
   private usable(trial: Trial): Result | undefined {
     const result = this.stored(trial.key) ?? this.standInFor(trial);
+    if (result && this.isStale(result, trial)) return undefined;
     return result && (result.finishedAt >= this.since || (this.cache && lasts(result, trial, this.mode))) ? result : undefined;
+  }
+
+  /** A run that ended during this check is its own, even if it changed what it read. */
+  private isStale(result: Result, trial: Trial): boolean {
+    const isOwn = !result.from && result.span !== undefined && result.span[1] >= this.opened;
+    return !isOwn && hasChangedInput(result, trial);
   }
 
   private stored(key: Key): Result | undefined {

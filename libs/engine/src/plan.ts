@@ -37,6 +37,8 @@ import { mayRunOnInstalled } from './jobs.ts';
 import { Keys } from './keys.ts';
 import { refusedIn } from './left-out.ts';
 import { narrowByRecords } from './narrow.ts';
+import { findObservedCauses } from './observed/causes.ts';
+import { InputStamps } from './observed/stamps.ts';
 
 type Bound = ReturnType<typeof testFilesFor>;
 
@@ -93,7 +95,10 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
 
   // The contract's tests are first looked for by name, to know which runners to ask; then among what those really run.
   const guessed = guessBound(inspection, findBound);
-  const commands = suitesToDescribe(analysis, unique([...guessed.reasons.keys()].map((path) => analysis.ownerOf(path))));
+  const stamps = new InputStamps(inspection, inspection.worktree);
+  const observed = findObservedCauses(inspection, stamps);
+  const named = [...guessed.reasons.keys()].map((path) => analysis.ownerOf(path));
+  const commands = suitesToDescribe(analysis, unique([...named, ...observed.projects]), mode);
   const described = await suitesOf(inspection, commands);
   const bound = findBound(unique(described.suites.flatMap((suite) => suite.tests)));
   // A suite that runs whole stands for each test file under it.
@@ -102,7 +107,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
     .flatMap(({ command }) =>
       [...guessed.reasons].filter(([path]) => isInside(path, command.cwd)).map(([, reason]) => [command.id, reason] as const),
     );
-  const tests = selectTests(analysis, described.suites, mode, new Map([...bound.reasons, ...wholes]));
+  const tests = selectTests(analysis, described.suites, mode, new Map([...bound.reasons, ...wholes]), observed.causeOf);
 
   const testSide = new Set(analysis.testSideChanges(described.suites));
   const diff = new Diff(analysis, trees.list(baseline.tree), dir, trees, ({ path }) => inspection.isTakenIn(path));
@@ -123,7 +128,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
     (when === 'ci' && !isCi()) || (when === 'final' && mode === 'fast');
   const later = proposals.filter(isLater);
   const gate = new Gate(inspection);
-  const keys = new Keys(inspection, await gate.heldInputs());
+  const keys = new Keys(inspection, await gate.heldInputs(), stamps);
   const planned = proposals.filter((proposal) => !isLater(proposal)).map((proposal) => keys.plan(proposal));
   const deletedTests = proposeDeletedTests(context, described.suites, drift.former.deleted)
     .filter((proposal) => !isLater(proposal))

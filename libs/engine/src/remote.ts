@@ -77,7 +77,10 @@ export class RemoteResults {
       .filter(({ trial, result }) => result.offered !== markOf(trial.key))
       .filter(({ trial, result }) => store.results.get(trial.key)?.finishedAt === result.finishedAt);
     const entries = own.map(({ trial: { key }, result }): [string, string] => {
-      const entry: Entry = { key, result: { ...result, log: undefined, span: undefined, offered: undefined } };
+      const entry: Entry = {
+        key,
+        result: { ...result, inputs: portable(result.inputs), log: undefined, span: undefined, offered: undefined },
+      };
       return [hashOf(key, source), this.signer ? seal('evidence', entry, this.signer) : JSON.stringify(entry)];
     });
     await this.exchange([], entries);
@@ -113,6 +116,9 @@ export class RemoteResults {
     return reply.found;
   }
 }
+
+/** The times of installed files mean nothing on another machine. */
+const portable = (inputs: Result['inputs']): Result['inputs'] => inputs && { ...inputs, packages: undefined };
 
 function open(text: string | undefined, source: string): Entry | undefined {
   if (text === undefined || source === 'any') return parseJson(text) as Entry | undefined;

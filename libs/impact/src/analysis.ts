@@ -202,7 +202,14 @@ export class Analysis implements Radius {
       missing: [...reach.missing].toSorted(),
       outputs: [...reach.outputs].map(([name, certain]) => ({ project: name, certain })),
       opaque: reach.opaque !== undefined,
+      variables: [...reach.variables].toSorted(),
+      opensUnseen: reach.opensUnseen,
     };
+  }
+
+  /** All that a test of a project is taken to read when nothing shows what it does. */
+  surroundingsOf(project: string): string[] {
+    return this.footprint(project, this.walker().from([]), true).files;
   }
 
   /** It reaches the file system, and names the file, its extension, or lists folders of the file's project. */

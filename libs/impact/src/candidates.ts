@@ -1,20 +1,27 @@
 import { posix } from 'node:path';
-import { isInside, type Command } from '@oguard/model';
+import { folderOf, isInside, isToolConfig, type Command, type Mode } from '@oguard/model';
 import { pathsOf, type Analysis } from './analysis.ts';
 import { isRunnerConfig } from './imports/graph.ts';
 import { isRelative, stemOf } from './imports/resolver.ts';
 
 /**
  * The test commands whose configuration must be read. Reading one starts its runner, so it is left out for
- * a project that has no way to see the change. `wanted` holds the projects that the contract names.
+ * a project that has no way to see the change. `wanted` holds the projects that the contract or an earlier run names.
  */
-export function suitesToDescribe(analysis: Analysis, wanted: string[]): Command[] {
+export function suitesToDescribe(analysis: Analysis, wanted: string[], mode: Mode): Command[] {
   const { graph } = analysis;
   const changed = analysis.changes.filter((change) => change.role !== 'guard').flatMap(pathsOf);
   const prose = analysis.changes.some((change) => change.role === 'prose');
   const code = analysis.changes.some((change) => change.role !== 'prose' && change.role !== 'guard');
   const touched = [...changed, ...graph.dependantsOf(changed)];
   const projects = new Set([...analysis.affected, ...wanted]);
+  // A runner's plugin may make a module out of prose.
+  const mayHavePlugins = (project: string): boolean =>
+    [project, ...graph.rootsAbove([project])].some((name) =>
+      graph.filesOf(name).some((path) => isToolConfig(path) && folderOf(path) === graph.projects.get(name)!.root),
+    );
+  const withProse = new Set(analysis.changes.filter(({ role }) => role === 'prose').map(({ project }) => project));
+  if (mode === 'final') for (const project of withProse) if (mayHavePlugins(project)) projects.add(project);
 
   for (const [path, module] of graph.notable()) {
     const hinted = module.hints?.some((hint) => {

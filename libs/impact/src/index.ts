@@ -1,6 +1,6 @@
 export { summarise } from './summary.ts';
 export { Analysis, pathsOf } from './analysis.ts';
-export { everyTest, selectTests } from './selection.ts';
+export { everyTest, selectTests, type ObservedCauses } from './selection.ts';
 export { suitesToDescribe } from './candidates.ts';
 export { scopeFacts } from './scope.ts';
 export { suggestScope } from './suggestion.ts';

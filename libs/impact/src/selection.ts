@@ -9,6 +9,7 @@ import {
   unique,
   type ChangedFile,
   type Mode,
+  type ObservedCause,
   type SelectedTest,
   type Skipped,
   type Suite,
@@ -40,12 +41,16 @@ interface Candidate {
   shared: string[];
 }
 
+/** Gives the cause, if a test was seen to use something that has changed. `file` is undefined for a suite that runs whole. */
+export type ObservedCauses = (command: string, file: string | undefined) => ObservedCause | undefined;
+
 /** `required` holds the test files that the contract names, with the reason. */
 export function selectTests(
   analysis: Analysis,
   suites: Suite[],
   mode: Mode,
   required: ReadonlyMap<string, string>,
+  observedCause: ObservedCauses,
 ): TestSelection {
   const causes = findCauses(analysis, mode);
   const selected: SelectedTest[] = [];
@@ -63,7 +68,9 @@ export function selectTests(
     const direct = met[0] && { reason: describeMeeting(candidate, met[0]), distance: met[0].depth };
     const wide = widerReason(candidate, analysis, causes, mode);
     const asked = required.get(file ?? suite.command.id);
-    const reason = direct?.reason ?? wide ?? asked;
+    const observed = observedCause(suite.command.id, file);
+    const doubt = mode === 'final' ? doubtAbout(candidate, analysis, causes) : undefined;
+    const reason = direct?.reason ?? wide ?? observed?.reason ?? asked ?? doubt;
     if (reason === undefined) {
       const waits = reach.opaque !== undefined && isTouched(project, analysis, causes);
       if (waits) deferred.push(file ?? suite.command.id);
@@ -83,11 +90,12 @@ export function selectTests(
     const seen = new Set(blind || wide ? footprint.files : []);
     const covers = unique([
       ...met.map(({ change }) => change.path),
+      ...(observed?.covers ?? []),
       ...causes.effective
         .filter((change) => seen.has(change.path) && (blind || change.role !== 'source'))
         .map((change) => change.path),
     ]);
-    const byImportsAlone = !wide && !asked && reach.unresolved.length === 0 && !runsUnseen(analysis, reach, met);
+    const byImportsAlone = !wide && !asked && !observed && reach.unresolved.length === 0 && !runsUnseen(analysis, reach, met);
     selected.push({ suite, file, reason, distance: asked ? -1 : (direct?.distance ?? FAR), covers, footprint, byImportsAlone });
   }
   const waiting = `${counted(deferred.length, 'test file')} can read files that no import shows, and wait for final mode: ${listed(deferred)}.`;
@@ -124,7 +132,9 @@ const isBlind = ({ file, reach }: Candidate): boolean =>
 /** A record does not show code that is run from a build, in another process, or read as text. */
 function runsUnseen({ graph }: Analysis, reach: Reach, met: { change: ChangedFile }[]): boolean {
   return (
-    met.some(({ change }) => reach.outputs.get(change.project) === true || change.status !== 'modified') ||
+    met.some(
+      ({ change }) => reach.outputs.get(change.project) === true || change.status !== 'modified' || reach.asText.has(change.path),
+    ) ||
     (reach.opaque !== undefined &&
       [...reach.files.keys()].some((path) => {
         const how = graph.modules.get(path)?.opaque;
@@ -217,6 +227,22 @@ function widerReason(
   return touched && mode === 'final' && reach.opaque
     ? `${project} is affected, and it is opaque: ${reach.opaque.file} uses ${reach.opaque.how}`
     : undefined;
+}
+
+/**
+ * Why a test's imports do not prove that the change cannot reach it. Final mode then asks for its result, which a passing run
+ * gives at no cost for as long as all that it was seen to use stays the same.
+ */
+function doubtAbout({ suite, project, reach }: Candidate, analysis: Analysis, causes: Causes): string | undefined {
+  if (suite.command.provided) return undefined;
+  const prose = analysis.changes.find((change) => change.role === 'prose' && change.project === project);
+  if (!isTouched(project, analysis, causes))
+    return prose && suite.addsInputs && `${prose.path} changed, and ${suite.addsInputs} may read it`;
+  const how =
+    suite.addsInputs ??
+    (suite.doubt && 'its unread configuration') ??
+    (reach.foreign && `'${reach.foreign.specifier}', which ${reach.foreign.file} imports,`);
+  return how && `${project} is affected, and ${how} may use files that no import shows`;
 }
 
 function whyNot(analysis: Analysis, reach: Reach): string {

@@ -1,5 +1,6 @@
 import type { Reading, RunEvidence } from './evidence.ts';
 import type { Footprint, Mode, Radius, Suite } from './impact.ts';
+import type { Observing, SeenInputs } from './inputs.ts';
 import type { CheckKind, Command, Obstacle, RepositoryModel, Tree, TreeId } from './repository.ts';
 
 /** A digest of everything that can change a result. */
@@ -34,6 +35,12 @@ export interface PlannedCheck extends Proposal {
   keyAtBaseline: Key;
   /** The part of the key that no tracked file enters. */
   setting: Key;
+  /** The same without the variables that its own code names. */
+  runnerSetting?: Key;
+  /** For a test file: a digest of all that it could read unseen. */
+  surroundings?: (() => string) | undefined;
+  /** The first of a result's inputs that has changed, in the tree under judgement or in the given one. */
+  changedInput?(inputs: SeenInputs, tree?: TreeId): string | undefined;
   /** In the order in which they must run. */
   builds: Build[];
   obstacle?: Obstacle;
@@ -108,6 +115,8 @@ export interface RunSpec {
   timeoutSeconds: number;
   memoryMb?: number | undefined;
   offline?: boolean | undefined;
+  observe?: Observing | undefined;
+  transformCache?: Job['transformCache'];
   /** Set when `dir` is the user's working tree: the content that it is expected to hold. */
   watch?: { tree: TreeId; rewritesAllowed: boolean };
 }
@@ -118,7 +127,21 @@ export interface Job {
   command: Command;
   line: string;
   /** A `decisive` one passed at the baseline, so its first failure is all that a fast check needs. */
-  units: { key: Key; checkId: string; files: string[]; setting: Key; decisive?: boolean }[];
+  units: {
+    key: Key;
+    checkId: string;
+    files: string[];
+    setting: Key;
+    decisive?: boolean;
+    /** For each of `observe.known`, `1` if this unit's key covers it. */
+    known?: string;
+    surroundings?: string | undefined;
+    /** Its imports show that it reads files in a way that the observer cannot see. */
+    unseen?: boolean | undefined;
+  }[];
+  observe?: Observing | undefined;
+  /** In place of Jest's own cache of transformed modules: the name of one that the guard keeps, or none. */
+  transformCache?: Key | 'none' | undefined;
   /** Set when a warm runner may run it. That must start anew when `setting` or one of the `configFiles` has changed. */
   warm?: { line: string; setting: Key; configFiles: string[] } | undefined;
   builds: Build[];

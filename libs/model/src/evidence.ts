@@ -1,4 +1,5 @@
 import type { ApiReport } from './boundary.ts';
+import type { Observed, SeenInputs } from './inputs.ts';
 import type { Obstacle } from './repository.ts';
 
 /** By test file, then by each source file that it loaded: the stretches that ran. */
@@ -17,6 +18,7 @@ export interface RunEvidence {
   truncated: boolean;
   report?: string;
   executed?: Executed | undefined;
+  observed?: Observed | undefined;
   /** It was ended at its first failure. */
   partial?: boolean | undefined;
   /** It was to run offline, and nothing here could see to that. */
@@ -81,6 +83,8 @@ export interface Reading {
 export interface Result extends Reading {
   /** Set when the check did not run because this build failed. */
   failedBuild?: string;
+  /** It holds only while these are as they were. */
+  inputs?: SeenInputs | undefined;
   /** Builds that ran for it. */
   built: string[];
   /** `never` still serves the callers that were waiting for it. */

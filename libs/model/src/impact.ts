@@ -58,6 +58,8 @@ export interface Suite {
   recorder?: { wraps?: string } | undefined;
   /** One process of its runner can serve run after run. */
   staysWarm?: boolean;
+  /** A plugin or a transform that may give a test inputs which no import shows. */
+  addsInputs?: string | undefined;
   doubt?: string;
 }
 
@@ -72,6 +74,10 @@ export interface Footprint {
   outputs: { project: string; certain: boolean }[];
   /** It reaches the file system, a child process or a computed import. */
   opaque: boolean;
+  /** The environment variables that its code names. */
+  variables?: string[];
+  /** It imports a part of Node that opens files by itself. */
+  opensUnseen?: boolean;
 }
 
 export interface SelectedTest {

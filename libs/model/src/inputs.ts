@@ -22,6 +22,41 @@ export const MISSING = 'missing';
 /** The stamp of a file that changed during the run. Nothing matches it later. */
 export const UNSTEADY = 'unsteady';
 
+/** How a command is to be observed. */
+export interface Observing {
+  /** With a runner that the observer knows, each access is put down to a test file. */
+  runner?: 'vitest' | 'jest' | 'node-test' | undefined;
+  /** Its Node processes load the observer. Without that, only its project's ignored files are stamped. */
+  preloads: boolean;
+  /** The command may be no Node program at all, so what is seen of it is never everything. */
+  blind: boolean;
+  /** The tracked files that its key covers already. */
+  known: string[];
+}
+
+/** What a result rests on, beyond the files that were known to be its inputs before it ran. */
+export interface SeenInputs {
+  /** A tracked file has its blob for a stamp. */
+  stamps: Stamps;
+  /** The installed files that it read: the name under which their list is stored, and their stamp. */
+  packages?: { list: string; stamp: string } | undefined;
+  /** Set when it may have read more than was seen: a digest of its project's files, and of those of its dependencies. */
+  surroundings?: string | undefined;
+}
+
+/** Test files that were seen to use the same inputs. A command that runs whole has one file, with an empty name. */
+export interface InputGroup {
+  files: string[];
+  stamps: Stamps;
+}
+
+/** Why a test is chosen by what it used when it last ran. */
+export interface ObservedCause {
+  reason: string;
+  /** The changed files among its inputs. */
+  covers: string[];
+}
+
 export interface UsedFiles {
   inputs: string[];
   /** Why it may have used more, as in `it starts git`. */
@@ -35,6 +70,8 @@ export interface Observed {
   /** By test file. */
   tests: Record<string, UsedFiles>;
   stamps: Stamps;
+  /** The stamps are those of a copy's files. */
+  inCopy?: boolean;
   /** The files of installed packages, by their absolute paths, with one stamp for them all. */
   packages: { paths: string[]; stamp: string };
 }

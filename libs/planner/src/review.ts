@@ -5,12 +5,18 @@ import { answersTo, boundIn, judgeCriterion, whyNoCheck } from './criteria.ts';
 import { compareWithFormerTests } from './former.ts';
 import { proofsOf } from './proofs.ts';
 import { findReproduction } from './reproduction.ts';
+import { withSeenChanges } from './seen.ts';
 import { standingOf } from './standing.ts';
 
 /** What the evidence so far shows. What it still lacks, it asks the context for. */
 export function review(context: ReviewContext): Review {
   const { contract } = context;
-  const standings = context.checks.map((check) => standingOf(context, check, (result) => boundIn(context, check, result)));
+  const standings = context.checks.map((check) =>
+    withSeenChanges(
+      context,
+      standingOf(context, check, (result) => boundIn(context, check, result)),
+    ),
+  );
   const invariants = contract.invariants.map(({ id, check: name, severity }) => {
     const own = standings.filter(({ check }) => answersTo(check, name));
     // A kind of check with nothing to run is unaffected, not undefined.

@@ -1,9 +1,10 @@
 // Runs inside a test process. It asks V8 which functions ran, so no code is changed. A fault here must never fail a test.
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { Session, type Debugger, type Profiler } from 'node:inspector';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { FunctionTexts } from './function-texts.ts';
 
 export interface Captured {
   test: string;
@@ -16,9 +17,12 @@ export class Capture {
   private readonly root = process.env.OGUARD_ROOT;
   private readonly folder = process.env.OGUARD_CAPTURES;
   private session: Session | undefined;
+  private readonly texts = new FunctionTexts();
 
-  start(): void {
+  /** `realm` is the global object that the test's code sees. */
+  start(realm: typeof globalThis = globalThis): void {
     try {
+      this.texts.watch(realm);
       (this.session = new Session()).connect();
       this.ask('Profiler.enable');
       // Counting calls would keep V8 from optimising. Without, it reports a function once for each start.
@@ -45,6 +49,7 @@ export class Capture {
         ]);
         const source = `${createHash('sha1').update(`${url} ${ranges[0]![1]}`).digest('hex')}.js`;
         if (!existsSync(join(this.folder!, source))) this.save(source, this.sourceOf(scriptId));
+        this.texts.markAsRun(ranges, () => readFileSync(join(this.folder!, source), 'utf8'));
         return [{ path, source, functions: ranges }];
       });
       this.save(`${randomUUID()}.json`, JSON.stringify({ test, scripts } satisfies Captured));
@@ -54,6 +59,7 @@ export class Capture {
   }
 
   stop(): void {
+    this.texts.stop();
     this.session?.disconnect();
     this.session = undefined;
   }

@@ -13,9 +13,9 @@ export function observerEnvironment(orders: Orders, env: NodeJS.ProcessEnv): Rec
 }
 
 /** A process that was killed may have left half a line. */
-export const readLog = (log: string): Entry[] =>
+export const readLog = <Line = Entry>(log: string): Line[] =>
   [...new Set((readText(log) ?? '').split('\n'))].flatMap((line) => {
-    const entry = parseJson(line) as Entry | undefined;
+    const entry = parseJson(line) as Line | undefined;
     return entry ? [entry] : [];
   });
 
@@ -28,8 +28,11 @@ interface Usage {
 
 const SYSTEM_FOLDERS = /^\/(proc|sys|dev)\//;
 
-/** `startedAt` is when the command began. A file that changed since, and not by the command, matches no later stamp. */
-export function readObserved(entries: Entry[], root: string, startedAt: number): Observed {
+/**
+ * `startedAt` is when the command began. A file that changed since, and not by the command, matches no later stamp.
+ * Modules among the `known` files get no stamp.
+ */
+export function readObserved(entries: Entry[], root: string, startedAt: number, known: string[] = []): Observed {
   const usageOf = cached((_test: string | undefined): Usage => ({ inputs: new Set(), outputs: new Set() }));
   const runner = usageOf(undefined);
   const [tests, packages, written] = [new Set<string>(), new Set<string>(), new Set<string>()];
@@ -59,6 +62,7 @@ export function readObserved(entries: Entry[], root: string, startedAt: number):
   for (const test of tests) for (const input of usageOf(test).inputs) if (input.startsWith('load ')) runner.inputs.delete(input);
   const used = ({ inputs, unseen }: Usage): UsedFiles => ({ inputs: [...inputs], unseen });
   const all = new Set([runner, ...Array.from(tests, usageOf)].flatMap(({ inputs }) => [...inputs]));
+  for (const path of known) all.delete(inputName('load', path));
   const installed = [...packages].filter((path) => !written.has(path) && !path.includes('/.oguard/state/')).toSorted();
   return {
     runner: used(runner),

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, type Command, type Job, type JobOutcome, type Key, type RunSpec } from '@oguard/model';
 import type { TaskHost } from '@oguard/nx';
+import { firstChanged } from '@oguard/records';
 import { ranOutOfDisk } from '@oguard/run-check';
 import type { Store } from '@oguard/store';
 import { Trees } from '@oguard/system';
@@ -32,7 +33,8 @@ export class Performer {
       const { dir, built, unconfined, failed } = await this.builder.prepare(job, signal);
       if (failed) return { ...failed.run, build: failed.id, built };
       if (!existsSync(join(dir, job.command.cwd))) throw new Error(`${job.command.cwd} does not exist there`);
-      const spec = specOf(job.command, job.line, job, dir, this.root);
+      const { observe, transformCache } = job;
+      const spec = { ...specOf(job.command, job.line, job, dir, this.root), observe, transformCache };
       const evidence = job.warm && dir === this.root && (await this.warm.run(job, spec, signal));
       const run = evidence ? { evidence } : await this.runTask(job.key, spec, job.cache, signal);
       return { ...run, evidence: { ...run.evidence, unconfined: run.evidence.unconfined ?? unconfined }, built };
@@ -60,7 +62,10 @@ export class Performer {
   /** A task may have been killed, or its entry in Nx's cache may have lost its files. Neither says anything about the code. */
   private async runTask(key: Key, spec: RunSpec, cache: boolean, signal: AbortSignal): Promise<Run> {
     try {
-      return await this.host.run(key, spec, cache, signal);
+      const run = await this.host.run(key, spec, cache, signal);
+      // The key cannot hold what only the run itself showed to be an input.
+      const isStale = run.nx.hit && firstChanged(spec.dir, run.evidence.observed?.stamps ?? {}) !== undefined;
+      return isStale ? await this.host.run(key, spec, false, signal) : run;
     } catch (error) {
       if (signal.aborted) throw error;
       return this.host.run(key, spec, false, signal);

@@ -6,6 +6,7 @@ import { LARGEST_REPORT_MB, type RunEvidence, type RunSpec, type WarmReply, type
 import { readCaptures } from '@oguard/records';
 import { prepare, ranOutOfDisk } from '@oguard/run-check';
 import { canRunOffline, removeDir, runShell, stateDirOf } from '@oguard/system';
+import { WarmInputs } from './warm-inputs.ts';
 
 const LIFETIME_MS = 3_600_000;
 const MOST_MEGABYTES = 1024;
@@ -17,6 +18,7 @@ export class WarmRunner {
   private readonly end = new AbortController();
   private readonly scratch: string;
   private readonly portable: (text: string) => string;
+  private readonly inputs: WarmInputs;
   private child!: ChildProcess;
   private listener: ((reply: WarmReply | undefined) => void) | undefined;
   private idle: Promise<unknown> = Promise.resolve();
@@ -26,11 +28,12 @@ export class WarmRunner {
     this.scratch = join(stateDirOf(spec.dir), 'tmp', `warm-${randomUUID()}`);
     const { env, line, portable } = prepare(spec, this.scratch);
     this.portable = portable;
+    this.inputs = new WarmInputs(spec.dir, this.scratch);
     const talk = (child: ChildProcess): unknown =>
       (this.child = child.on('message', (reply: WarmReply) => this.listener?.(reply)));
     this.ended = runShell(line, {
       cwd: join(spec.dir, spec.cwd),
-      env,
+      env: { ...env, ...this.inputs.environment(env) },
       timeoutMs: LIFETIME_MS,
       memoryMb: spec.memoryMb,
       offline: spec.offline,
@@ -56,8 +59,13 @@ export class WarmRunner {
     await this.idle;
   }
 
+  /** Stops the runner if something that it keeps in memory was made from a file that has changed. */
+  stopIfStale(): void {
+    if (!this.inputs.openRun()) this.stop();
+  }
+
   /** Undefined when the runner gave no report. */
-  async run(request: WarmRequest, signal: AbortSignal): Promise<RunEvidence | undefined> {
+  async run(request: WarmRequest, observe: RunSpec['observe'], signal: AbortSignal): Promise<RunEvidence | undefined> {
     const [captures, started] = [join(this.scratch, 'captures'), performance.now()];
     if (!this.alive) return undefined;
     removeDir(captures);
@@ -76,7 +84,10 @@ export class WarmRunner {
     this.send(request);
     const reply = await answered;
     for (const each of [signal, limit]) each.removeEventListener('abort', cancel);
-    this.idle = Promise.race([finished, sleep(WIND_DOWN_MS)]).then((done) => done ?? this.stop());
+    const observed = reply && this.inputs.ofRun(observe);
+    this.idle = Promise.race([finished, sleep(WIND_DOWN_MS)])
+      .then((done) => (done && this.alive ? this.inputs.closeRun() : this.stop()))
+      .catch(() => this.stop());
 
     const ending = signal.aborted ? 'cancelled' : limit.aborted ? 'timeout' : 'exited';
     if (ending === 'exited' && !this.isSound(reply)) return undefined;
@@ -87,6 +98,7 @@ export class WarmRunner {
       truncated: false,
       report: reply?.report && this.portable(reply.report),
       partial: reply?.partial,
+      observed,
       executed: reply && !reply.partial ? readCaptures(captures, this.spec.dir) : undefined,
       unconfined: (this.spec.offline && !canRunOffline()) || undefined,
       moved: [],

@@ -2,7 +2,7 @@ import { freemem } from 'node:os';
 import { join } from 'node:path';
 import { isCode, isGuardFile, isProse, isToolConfig, type Job, type RunEvidence, type RunSpec } from '@oguard/model';
 import { runWatched } from '@oguard/run-check';
-import { digest, Trees } from '@oguard/system';
+import { digest, isLink, Trees } from '@oguard/system';
 import { WarmRunner } from './warm-runner.ts';
 
 const MOST_RUNNERS = 4;
@@ -24,7 +24,7 @@ export class WarmRunners {
     const request = { files: pathsOf(job.units), decisive: pathsOf(job.units.filter((unit) => unit.decisive)) };
     const attempt = async (): Promise<RunEvidence> => {
       await runner.rested();
-      const evidence = signal.aborted ? undefined : await runner.run(request, signal);
+      const evidence = signal.aborted ? undefined : await runner.run(request, spec.observe, signal);
       if (!evidence) throw new Error('The warm runner gave no report.');
       return evidence;
     };
@@ -46,17 +46,20 @@ export class WarmRunners {
 
   private async runnerFor({ command, worktree, warm }: Job, spec: RunSpec, trees: Trees): Promise<WarmRunner> {
     const { line, setting, configFiles } = warm!;
-    // A runner rereads edited modules. What else it may have read, such as the names in a folder, it keeps.
-    const isModule = (path: string): boolean => isCode(path) && !isToolConfig(path) && !configFiles.includes(path);
-    const files = [...trees.list(worktree).files].filter(([path]) => !isProse(path) && !isGuardFile(path));
+    // A runner keeps where each import leads, and what its native parts read, which the observer cannot see.
+    const mayBeEdited = (path: string, blob: string): boolean =>
+      (isCode(path) || isProse(path)) && !isLink(blob) && !isToolConfig(path) && !configFiles.includes(path);
+    const files = [...trees.list(worktree).files].filter(([path]) => !isGuardFile(path));
     const basis = digest(
       line,
       setting,
-      files.map(([path, blob]) => (isModule(path) ? path : path + blob)),
+      files.map(([path, blob]) => (mayBeEdited(path, blob) ? path : path + blob)),
     );
     const known = this.kept.get(command.id);
-    if (known?.basis === basis) await known.runner.rested();
-    else known?.runner.stop();
+    if (known?.basis === basis) {
+      await known.runner.rested();
+      known.runner.stopIfStale();
+    } else known?.runner.stop();
     if (freemem() < LEAST_FREE_BYTES) for (const other of this.kept.values()) if (other !== known) other.runner.stop();
     const runner = known?.runner.alive ? known.runner : new WarmRunner({ ...spec, line });
     this.kept.delete(command.id);

@@ -1,4 +1,4 @@
-import type { ExecutionRecord, Key, Mode, TrackRecord } from '@oguard/model';
+import type { ExecutionRecord, InputGroup, Key, Mode, TrackRecord } from '@oguard/model';
 import type { Memos } from './memos.ts';
 
 /** What past runs showed of each check, beside its result. */
@@ -12,6 +12,29 @@ export class Records {
 
   putExecution(checkId: string, setting: Key, mode: Mode, record: ExecutionRecord): void {
     this.memos.put(`executed ${mode}`, checkId, setting, record);
+  }
+
+  /** What a command's tests were last seen to use, beyond what their imports show. */
+  inputGroups(commandId: string): InputGroup[] {
+    return (this.memos.get('inputs', commandId, '') as InputGroup[] | undefined) ?? [];
+  }
+
+  putInputGroups(commandId: string, groups: InputGroup[]): void {
+    if (groups.length > 0) this.memos.put('inputs', commandId, '', groups);
+    else this.memos.putAll('inputs', [], [commandId]);
+  }
+
+  observedCommands(): string[] {
+    return this.memos.names('inputs');
+  }
+
+  /** The installed files that a run read. Many results share one list. */
+  packageFiles(list: string): string[] | undefined {
+    return this.memos.get('package files', list, '') as string[] | undefined;
+  }
+
+  putPackageFiles(list: string, paths: string[]): void {
+    this.memos.put('package files', list, '', paths);
   }
 
   track(checkId: string): TrackRecord {

@@ -3,9 +3,10 @@ import { baseName, isInside, shellJoin, type Alias, type Command } from '@oguard
 import { pathWithin, readText } from '@oguard/system';
 import { splitArguments } from '../arguments.ts';
 import { askRunner, type Layout, type Place } from '../tests/layout.ts';
+import { unknownPartOf, type Pipeline } from './pipeline.ts';
 import { JEST, jestWords } from './provider.ts';
 
-interface ProjectConfig {
+interface ProjectConfig extends Pipeline {
   rootDir: string;
   roots: string[];
   moduleNameMapper: [string, string | string[]][];
@@ -59,6 +60,7 @@ export async function jestLayout(place: Place, command: Command): Promise<Layout
     })),
     aliases: configs.flatMap(aliasesOf),
     conditions: [],
+    addsInputs: configs.map((config) => unknownPartOf(config, hasBabelConfig(place))).find(Boolean),
     platforms: configs.flatMap(({ haste, moduleFileExtensions }) => [
       ...(haste?.defaultPlatform ? [haste.defaultPlatform, 'native'] : []),
       ...moduleFileExtensions.flatMap((extension) => extension.split('.').slice(0, -1)),
@@ -75,6 +77,14 @@ function pathsIn(value: unknown): string[] {
   if (typeof value === 'string') return isAbsolute(value) ? [value] : [];
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(pathsIn) : [];
 }
+
+/** Babel looks for one beside each file that it compiles, so one anywhere counts. */
+const hasBabelConfig = ({ dir, tree }: Place): boolean =>
+  [...tree.files.keys()].some(
+    (path) =>
+      /^(\.babelrc|babel\.config\.)/.test(baseName(path)) ||
+      (baseName(path) === 'package.json' && /"babel"\s*:\s*\{/.test(readText(join(dir, path)) ?? '')),
+  );
 
 /** Babel's config, with the plug-ins and presets of the repository's own that it names. */
 function babelFiles({ dir, tree }: Place, root: string): string[] {

@@ -9,8 +9,11 @@ export const JEST: Grammar = {
   valued:
     /^(-[ctw]|--(config|root-?dir|roots|env|test-?(environment|name-?pattern|path-?patterns?|path-?ignore-?patterns|match|regex|timeout|runner|sequencer)|max-?(workers|concurrency)|reporters|output-?file|(select|ignore)?-?projects|shard|seed|preset|changed-?since|cache-?directory|setup-?files(-?after-?env)?|coverage-?\w+|collect-?coverage-?from|worker-?idle-?memory-?limit|filter|global(s|-?setup|-?teardown)|haste|module-?[\w-]+|notify-?mode|[\w-]+(timeout|patterns)|prettier-?path|resolver|runner|snapshot-?serializers|test-?(environment-?options|failure-?exit-?code|results-?processor)|transform))$/i,
   dropped:
-    /^(-[obf]|--((no-)?(collect-?)?coverage.*|json|output-?file|reporters|shard|bail|ci|only-?(changed|failures)|last-?commit|changed-?since|pass-?with-?no-?tests|run-?tests-?by-?path|find-?related-?tests|test-?path-?patterns?|watch.*|colors?))$/i,
+    /^(-[obf]|--((no-)?(collect-?)?coverage.*|cache-?directory|json|output-?file|reporters|shard|bail|ci|only-?(changed|failures)|last-?commit|changed-?since|pass-?with-?no-?tests|run-?tests-?by-?path|find-?related-?tests|test-?path-?patterns?|watch.*|colors?))$/i,
 };
+
+/** The executor sets the variable where Jest's own cache cannot be trusted. */
+const OWN_CACHE = '${OGUARD_JEST_CACHE:+--cacheDirectory="$OGUARD_JEST_CACHE"}';
 
 interface JestReport {
   testResults: {
@@ -84,12 +87,13 @@ const withoutCodeFrame = (text: string): string =>
 export const jest: JavaScriptTool = {
   line(command, files) {
     const { recorder } = command;
-    const line = `${shellJoin(jestWords(command, files))} --bail=0 --watchman=false --testLocationInResults --json --outputFile={report}`;
+    const line = `${shellJoin(jestWords(command, files))} ${OWN_CACHE} --bail=0 --watchman=false --testLocationInResults --json --outputFile={report}`;
     return recorder
       ? `${RECORDING} OGUARD_JEST_RUNNER=${shellJoin([recorder.wraps!])} ${line} --testRunner={plugins}/jest-recorder.mjs`
       : line;
   },
-  plainWords: jestWords,
+  // Its cache may hold a module that was made from files which have changed.
+  plainWords: (command, files) => jestWords({ ...command, args: ['--no-cache', ...command.args] }, files),
   read(command, outcome) {
     const report = parseJson(outcome.report) as JestReport | undefined;
     return Array.isArray(report?.testResults) ? convert(command, report) : undefined;

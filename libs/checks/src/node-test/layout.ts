@@ -22,14 +22,16 @@ export function nodeTestLayout({ tree }: Place, command: Command): Promise<Layou
     if (/[*?{[]/.test(positional)) return paths.filter(matcher([pattern])).filter((path) => /\.[cm]?[jt]sx?$/.test(path));
     return paths.filter((path) => isInside(path, pattern) && byDefault(pathFrom(command.cwd, path)));
   });
-  const loaded = valuesOf(/^(-r|--(require|import|(experimental-)?loader|test-global-setup))$/).map((path) =>
-    posix.join(command.cwd, path),
-  );
+  const preloads = valuesOf(/^(-r|--(require|import|(experimental-)?loader|test-global-setup))$/);
+  const loaded = preloads.map((path) => posix.join(command.cwd, path));
+  // Any of them may hook Node's loader.
+  const hook = preloads.find((name) => !/^(tsx|ts-node)(\/|$)/.test(name));
   return Promise.resolve({
     tests,
     configFiles: [],
     setup: [{ files: loaded.flatMap((path) => [path, `${path}.js`, `${path}.ts`]) }],
     aliases: [],
+    addsInputs: hook && `the preloaded module ${hook}`,
     conditions: valuesOf(/^(-C|--conditions)$/),
     sequential: valuesOf(/^--test-concurrency$/)[0] === '1' || valuesOf(/^--test-global-setup$/).length > 0,
   });

@@ -9,7 +9,16 @@ const TIMEOUT_MS = 120_000;
 /** What a runner says of its own configuration. Paths are absolute, or from the repository root. */
 export type Layout = Pick<
   Suite,
-  'tests' | 'configFiles' | 'setup' | 'aliases' | 'conditions' | 'platforms' | 'sequential' | 'recorder' | 'staysWarm'
+  | 'tests'
+  | 'configFiles'
+  | 'setup'
+  | 'aliases'
+  | 'conditions'
+  | 'platforms'
+  | 'sequential'
+  | 'recorder'
+  | 'staysWarm'
+  | 'addsInputs'
 > & {
   /** Which files are tests depends on what is in them. */
   byContent?: boolean;

@@ -1,5 +1,6 @@
 // Vitest's own JSON report leaves out unhandled errors, and calls such a run a success.
 import type { FileReport, ReportedError } from '@oguard/model';
+import { SEARCHING } from '@oguard/records';
 import type { TestReport } from '../tests/report.ts';
 
 interface VitestError {
@@ -72,6 +73,17 @@ export abstract class Reporter {
       config.snapshotOptions.updateSnapshot = 'none';
       config.includeTaskLocation = true;
     }
+    Reflect.set(globalThis, SEARCHING, true);
+  }
+
+  /** Vitest 1 to 3 have found the test files. */
+  onPathsCollected(): void {
+    Reflect.set(globalThis, SEARCHING, false);
+  }
+
+  /** The same from Vitest 3 on. */
+  onTestRunStart(): void {
+    this.onPathsCollected();
   }
 
   /** Vitest 1 to 3. */

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { baseName, isInside, isToolConfig, type Alias, type Suite } from '@oguard/model';
+import { baseName, isCode, isInside, isToolConfig, type Alias, type Suite } from '@oguard/model';
 import type { Graph } from './graph.ts';
 import type { Link, Module } from './modules.ts';
 import { isRelative, withoutQuery, type Resolver } from './resolver.ts';
@@ -15,6 +15,12 @@ export interface Reach {
   unresolved: { file: string; line: number; specifier: string }[];
   opaque?: { file: string; how: string };
   prose: Set<string>;
+  variables: Set<string>;
+  /** The first import whose own inputs are not known: an installed package, or a file that is no code. */
+  foreign?: { file: string; specifier: string };
+  /** Files that are imported as text, or through another loader. */
+  asText: Set<string>;
+  opensUnseen?: boolean;
 }
 
 interface Step {
@@ -23,7 +29,17 @@ interface Step {
   module: Module | undefined;
   /** The links that do more than lead to files. */
   remarkable: Link[];
+  variables: string[];
+  foreign: string | undefined;
+  asText: string[];
+  opensUnseen: boolean;
 }
+
+/** What a test imports in order to be a test. */
+const RUNNER_PACKAGES = /^(vitest|@jest\/globals|jest)$/;
+
+const isForeign = ({ package: name, files }: Link): boolean =>
+  name === undefined ? files.some((path) => !isCode(path) && !path.endsWith('.json')) : !RUNNER_PACKAGES.test(name);
 
 /** Follows imports as one runner would, with its aliases and export conditions. */
 export class Walker {
@@ -48,15 +64,21 @@ export class Walker {
       missing: new Set(),
       unresolved: [],
       prose: new Set(),
+      variables: new Set(),
+      asText: new Set(),
     };
     const queue = [...reach.files.keys()];
     const visit = (files: string[], depth: number): void => {
       for (const next of files) if (!reach.files.has(next)) reach.files.set(queue[queue.push(next) - 1]!, depth);
     };
     for (const file of queue) {
-      const { files, module, remarkable } = this.stepFrom(file);
+      const { files, module, remarkable, variables, foreign, asText, opensUnseen } = this.stepFrom(file);
       const depth = reach.files.get(file)! + 1;
       visit(files, depth);
+      for (const name of variables) reach.variables.add(name);
+      for (const path of asText) reach.asText.add(path);
+      if (foreign) reach.foreign ??= { file, specifier: foreign };
+      reach.opensUnseen ||= opensUnseen;
       if (module) {
         if (module.opaque) reach.opaque ??= { file, how: module.opaque };
         for (const project of this.builtFor(file, module.built)) reach.outputs.set(project, reach.outputs.get(project) ?? false);
@@ -91,6 +113,11 @@ export class Walker {
         // A config reads manifests and the like, which are in every key already.
         module: (module?.opaque ?? module?.prose) && !isToolConfig(file) ? module : undefined,
         remarkable: links.filter((link) => link.output ?? link.ignored ?? link.missing ?? link.unresolved),
+        variables: module?.variables ?? [],
+        // What a config's imports can do, its runner's layout says.
+        foreign: isToolConfig(file) || !isCode(file) ? undefined : links.find(isForeign)?.specifier,
+        asText: links.filter(({ specifier }) => specifier !== withoutQuery(specifier)).flatMap((link) => link.files),
+        opensUnseen: links.some(({ specifier }) => specifier === 'node:sqlite'),
       };
       this.steps.set(file, step);
     }

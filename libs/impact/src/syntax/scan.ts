@@ -2,6 +2,7 @@ import { scanOther } from '@oguard/languages';
 import { isToolConfig, languageOf, unique } from '@oguard/model';
 import { isUnread, linkTarget } from '@oguard/system';
 import { child, children, dottedName, isComponent, isParsed, parseFile, walk, type Node, type Parsed } from './parse.ts';
+import { variablesIn } from './variables.ts';
 
 export interface Import {
   specifier: string;
@@ -21,10 +22,12 @@ export interface Scan {
   built?: string[];
   /** Paths outside its folder that a tool's config names. */
   hints?: string[];
+  /** The environment variables that it names. */
+  variables?: string[];
   error?: { line: number; message: string };
 }
 
-const FILE_SYSTEM = /^(node:)?(fs(\/promises)?|fs-extra|graceful-fs|glob|globby|fast-glob|tinyglobby)$/;
+const FILE_SYSTEM = /^(node:)?(fs(\/promises)?|(?<=:)sqlite|fs-extra|graceful-fs|glob|globby|fast-glob|tinyglobby)$/;
 const PROCESSES = /^(node:)?(child_process|worker_threads|cluster|execa|tinyexec|nano-spawn|zx|cross-spawn|shelljs|bun)$/;
 // The module record has static imports only. Walking the tree for the rest costs more, so it is done on a sign of them.
 const NEEDS_WALK =
@@ -55,7 +58,12 @@ function scanUnparsed(text: string): Scan {
 
 export function scanFile(path: string, text: string): Scan {
   if (!isParsed(text)) return scanUnparsed(text);
-  if (languageOf(path)) return scanOther(path, text);
+  const scan: Scan = languageOf(path) ? scanOther(path, text) : scanJavaScript(path, text);
+  const variables = variablesIn(text);
+  return variables.length > 0 ? { ...scan, variables } : scan;
+}
+
+function scanJavaScript(path: string, text: string): Scan {
   const parsed = parseFile(path, text);
   const { source, lineAt, error } = parsed;
   const scan: Scan = { imports: [] };

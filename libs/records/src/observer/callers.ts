@@ -18,6 +18,8 @@ const TOOLS =
 /** Native code that works on the text that it is handed. */
 const COMPILERS = /^(@(rolldown|rollup|oxc-[a-z]+|unrs|swc|parcel)\/.+|rolldown|lightningcss.*|fsevents)$/;
 
+export const isGlobber = (name: string): boolean => /^(fdir|tinyglobby|fast-glob|@nodelib\/.+)$/.test(name);
+
 export const isTool = (name: string): boolean => TOOLS.test(name);
 
 export const isCompiler = (path: string): boolean => COMPILERS.test(packageOf(path));

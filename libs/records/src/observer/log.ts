@@ -1,5 +1,7 @@
 // What the observer writes from inside a command's Node processes, and how it is told to.
 
+import type { Observing } from '@oguard/model';
+
 /** The variable that holds the observer's `Orders`. */
 export const ORDERS = 'OGUARD_OBSERVE';
 
@@ -8,8 +10,9 @@ export interface Orders {
   root: string;
   /** The file that every process appends its entries to. */
   log: string;
-  /** With a runner that the observer knows, each access is put down to a test file. */
-  runner?: 'vitest' | 'jest' | 'node-test' | undefined;
+  runner?: Observing['runner'];
+  /** The files of installed packages are left out. */
+  skipsPackages?: boolean;
   /** A second log, for what Jest's transformers read. It is kept with their cache. */
   transformLog?: string | undefined;
   /** Set inside a test file's process, for its threads. */

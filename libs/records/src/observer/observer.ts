@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { basename, isAbsolute, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { findCaller, isCompiler, isTool, type Caller } from './callers.ts';
+import { findCaller, isCompiler, isGlobber, isTool, type Caller } from './callers.ts';
 import { ORDERS, requireFlag, SEARCHING, stateOf, type Access, type Entry, type Orders, type TransformEntry } from './log.ts';
 import type { Listener } from './taps.ts';
 
@@ -36,12 +36,12 @@ export class Observer implements Listener {
   }
 
   onFile(access: Access, given: unknown): void {
-    const path = this.isWriting || Reflect.get(globalThis, SEARCHING) === true ? undefined : absolute(given);
+    const path = this.isWriting ? undefined : absolute(given);
     if (path === undefined) return;
     if (access === 'write' || access === 'alter') return this.log([access, path, this.currentTest()]);
     const isOwn = `${path}${sep}`.startsWith(this.orders.root + sep);
     if (path.includes(IN_PACKAGES, isOwn ? this.orders.root.length : 0)) {
-      if (access === 'read') this.log(['package', path]);
+      if (access === 'read' && !this.orders.skipsPackages) this.log(['package', path]);
     } else if (this.orders.runner) this.attribute(access, path, isOwn);
     else if (access === 'read' && isOwn) this.log(['load', path]);
   }
@@ -78,9 +78,13 @@ export class Observer implements Listener {
     const { by, name, within } = caller;
     // Jest indexes every file, and ts-jest hands them all to the compiler.
     if (within.includes('jest-haste-map') || (/^(ts-jest|typescript)$/.test(by) && /\.[cm]?[jt]sx?$/.test(path))) return;
+    if (Reflect.get(globalThis, SEARCHING) === true && (by === 'vitest' || isGlobber(by))) return;
     // Jest begins a test file by reading its docblock.
     if (by === 'jest-runner' && name === 'runTestInternal') this.enter(path);
-    if (!isTool(by) || (by === 'vite' && access !== 'probe' && isOwn && !VITE_LOADS.test(name))) this.note(access, path, caller);
+    const isForVitePlugin = by === 'vite' && access !== 'probe' && isOwn && !VITE_LOADS.test(name);
+    // What Node loads outside a test is part of the runner, whether or not a test imports it too.
+    const isRunnersCode = by === 'node' && access === 'read' && isOwn && this.currentTest() === undefined;
+    if (!isTool(by) || isForVitePlugin || isRunnersCode) this.note(access, path, caller);
     else if (access === 'read' && (isOwn || /^(node|jest-runtime)$/.test(by))) this.note('load', path, caller);
   }
 

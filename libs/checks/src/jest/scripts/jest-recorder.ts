@@ -9,7 +9,7 @@ const loaded = createRequire(path)(path) as Runner & { default?: Runner };
 
 export default async function runAndRecord(...given: unknown[]): Promise<unknown> {
   const capture = new Capture();
-  capture.start();
+  capture.start((given[2] as { global?: typeof globalThis }).global);
   try {
     const result = await (loaded.default ?? loaded)(...given);
     capture.take(given[4] as string);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Alias } from '@oguard/model';
 import type { Layout } from '../../tests/layout.ts';
 import { createVitest, serverOf, type Project, type ViteConfig } from '../instance.ts';
+import { unknownPartOf } from '../pipeline.ts';
 
 const [out, ...args] = process.argv.slice(2);
 const { vitest, filter } = await createVitest(args, { coverage: { enabled: false } });
@@ -73,6 +74,7 @@ const layout: Layout = {
   sequential: all.some(isSequential),
   recorder: all.every(isIsolated) ? {} : undefined,
   staysWarm: all.every((project) => isIsolated(project) && !isSequential(project) && !project.config.typecheck?.enabled),
+  addsInputs: all.map(unknownPartOf).find(Boolean),
   byContent: projects.some((project) => project.config.includeSource?.length),
 };
 writeFileSync(out!, JSON.stringify(layout));

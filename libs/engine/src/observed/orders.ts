@@ -1,0 +1,39 @@
+// How a job is to be observed.
+import { unique, type Command, type Job, type Observing, type Trial } from '@oguard/model';
+
+const RUNNERS = ['vitest', 'jest', 'node-test'] as const;
+
+/** Another language has no Node process to observe, and Node's permission model would refuse the observer. */
+const canPreload = ({ provided, line, expanded = line }: Command): boolean =>
+  !provided && !/--(experimental-)?permission\b/.test(expanded);
+
+/** A second run is left alone, so that no failure is confirmed that the observer could have caused. */
+export function observingOf(batch: [Trial, ...Trial[]]): Observing | undefined {
+  const { check, repeat } = batch[0];
+  const { tool, kind } = check.command;
+  if (repeat || !['test', 'typecheck', 'lint', 'command'].includes(kind)) return undefined;
+  const runner = RUNNERS.find((each) => each === tool);
+  const preloads = canPreload(check.command);
+  return {
+    runner,
+    preloads,
+    blind: (runner === undefined || !preloads) && (kind === 'test' || kind === 'command'),
+    known: unique(batch.flatMap((trial) => trial.check.ingredients?.files ?? [])),
+  };
+}
+
+export function unitObserving({ check }: Trial, observing: Observing | undefined): Partial<Job['units'][number]> {
+  if (!observing) return {};
+  const own = new Set(check.ingredients?.files);
+  return {
+    known: observing.known.map((path) => (own.has(path) ? '1' : '0')).join(''),
+    surroundings: check.surroundings?.(),
+    unseen: check.footprint.opensUnseen,
+  };
+}
+
+/** Jest's own cache serves only where its key covers all that a transform can read. */
+export function transformCacheOf({ check, repeat }: Trial, inPlace: boolean, cache: boolean): Job['transformCache'] {
+  if (check.command.tool !== 'jest' || (cache && !check.suite?.addsInputs && !check.suite?.doubt)) return undefined;
+  return cache && inPlace && !repeat ? check.setting : 'none';
+}
