@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { shellQuote, type RunSpec } from '@oguard/model';
+import { COPY_ORDERS, shellQuote, type RunSpec } from '@oguard/model';
 import {
   assetsDir,
   buildId,
@@ -26,6 +26,8 @@ export function prepare(spec: RunSpec, scratch: string): Prepared {
   const { variables, inShell } = settingOf(spec.script, spec.dir, spec.home);
   const own = scriptEnvironment(join(spec.dir, spec.cwd), { ...variables, ...spec.env });
   const env = Object.assign({}, ...fromFiles, own) as NodeJS.ProcessEnv;
+  if (spec.env[COPY_ORDERS])
+    env.NODE_OPTIONS = `--require ${JSON.stringify(join(assetsDir(), 'copy-guard.cjs'))} ${env.NODE_OPTIONS ?? ''}`.trim();
   const hide = rootsHidden([spec.dir, spec.home]);
   const places: Record<string, string> = {
     report: join(scratch, 'report.json'),

@@ -92,6 +92,7 @@ function resultsOf(store: Store, job: Job, outcome: JobOutcome): Omit<Result, 'f
     partial: evidence.partial,
     unconfined: evidence.unconfined,
     built,
+    lacked: reading.status === 'passed' ? undefined : outcome.lacked,
     reuse: reuseOf(reading),
     log: reading.status === 'passed' ? undefined : log,
     failedBuild: reading.status === 'failed' ? build?.id : undefined,

@@ -25,7 +25,18 @@ import {
   type TreeId,
 } from '@oguard/model';
 import { checksNamedBy } from '@oguard/planner';
-import { commonAncestor, copyTree, lendPackages, makeTemporaryDir, mergeHeads, removeDir, resolveRevision } from '@oguard/system';
+import {
+  commonAncestor,
+  copyTree,
+  findPackages,
+  furnish,
+  lenderOf,
+  lendPackages,
+  makeTemporaryDir,
+  mergeHeads,
+  removeDir,
+  resolveRevision,
+} from '@oguard/system';
 import { openWorkspace } from '@oguard/workspace';
 import { loadPlugins, type Plugins } from './plugins.ts';
 import type { Repository } from './repository.ts';
@@ -66,6 +77,8 @@ export interface Inspection extends Repository, PolicyInForce, Terms {
   /** What is judged, and where it is on disk. */
   subject: Tree;
   dir: string;
+  /** The other checkout whose packages this worktree uses. Its checks then run in a copy. */
+  lender: string | undefined;
   commit: string | undefined;
   decisions: Map<string, Decision>;
   /** Findings about the guard's own inputs. */
@@ -100,7 +113,9 @@ export async function inspect(repository: Repository, question: Question): Promi
         question.forReading || question.conversation ? undefined : subject.id,
       ));
   const baseline = { ...chosen, tree: trees.whole(chosen.tree) };
-  const dir = subject.id === worktree ? root : temporaryCopy(repository, subject.id);
+  const lender = lenderOf(root, subject);
+  const dir = subject.id === worktree && !lender ? root : temporaryCopy(repository, subject.id);
+  if (subject.id === worktree && lender) furnish(trees, worktree, dir);
   const changes = trees.changes(baseline.tree, subject.id);
 
   const sides = { dir, trees, store, changes, baseline: trees.list(baseline.tree) };
@@ -144,6 +159,7 @@ export async function inspect(repository: Repository, question: Question): Promi
     worktree,
     subject,
     dir,
+    lender,
     commit: past?.commit,
     decisions,
     notes: approvals.refused,
@@ -158,11 +174,12 @@ export async function inspect(repository: Repository, question: Question): Promi
   };
 }
 
-/** A copy that lasts as long as this process, and uses the installed packages. */
+/** A copy to read, which lasts as long as this process and links to the installed packages. No check runs in it. */
 export function temporaryCopy({ trees }: Repository, tree: TreeId): string {
   const dir = makeTemporaryDir();
   process.on('exit', () => removeDir(dir));
   copyTree(trees, tree, dir);
-  lendPackages(trees, tree, dir);
+  const listed = trees.list(tree);
+  lendPackages(findPackages(trees.root, listed, lenderOf(trees.root, listed)), listed, dir, { as: 'links' });
   return dir;
 }

@@ -12,6 +12,9 @@ const FEWEST_FILES_TO_WARM = 10;
 /** Builds get a copy of their own, with the ignored files and git's history, since they may write anywhere in it. */
 const FOR_BUILDS = digest('builds');
 
+/** The copy that stands in for a worktree has all that the worktree has. */
+const FOR_WORKTREE = digest('worktree');
+
 const isOff = (variable: string): boolean => /^(off|0|false)$/i.test(process.env[variable] ?? '');
 
 const suitsWarmRunner = ({ tree, repeat, files, check: { suite, builds, command } }: Trial): boolean =>
@@ -26,24 +29,32 @@ const suitsWarmRunner = ({ tree, repeat, files, check: { suite, builds, command 
   !command.serial;
 
 export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean): Job[] {
-  const { store, mode, subject, worktree } = inspection;
+  const { store, mode, subject, worktree, baseline, lender } = inspection;
   const changed = new Set(inspection.analysis.changes.map(({ path }) => path));
   const isDecisive = ({ check }: Trial): boolean =>
     !changed.has(check.files[0]!) &&
     check.keyAtBaseline !== check.key &&
     store.results.get(check.keyAtBaseline)?.status === 'passed';
   const mayBeWarm =
-    mode === 'fast' && cache && subject.id === worktree && !isCi() && !isOff('OGUARD_WARM') && !usesPlugAndPlay(inspection.root);
+    mode === 'fast' &&
+    cache &&
+    subject.id === worktree &&
+    !lender &&
+    !isCi() &&
+    !isOff('OGUARD_WARM') &&
+    !usesPlugAndPlay(inspection.root);
   const isWarm = (trial: Trial): boolean => mayBeWarm && suitsWarmRunner(trial);
   return batchTrials(trials, { mode, cores: cores(), isWarm, trackOf: (id) => store.records.track(id) }).map(
     ({ trials: batch, priority, warm }) => {
-      const { check, repeat } = batch[0];
+      const { check, repeat, hasTodaysCode } = batch[0];
       const provider = providerOf(check.command);
+      // Another checkout's packages would lead to that checkout's code. Other languages do not use them.
+      const standsIn = lender !== undefined && !batch[0].tree && subject.id === worktree && !check.command.provided;
       // APIs are compared in git's objects, and need no copy.
       const isBuild = check.command.kind === 'build';
-      const inPlace = subject.id === worktree && (!isBuild || usesPlugAndPlay(inspection.root));
+      const inPlace = subject.id === worktree && !standsIn && (!isBuild || usesPlugAndPlay(inspection.root));
       const tree = batch[0].tree ?? (inPlace || check.command.kind === 'api' ? undefined : subject.id);
-      const furnished = isBuild ? FOR_BUILDS : batch[0].furnished;
+      const furnished = isBuild ? FOR_BUILDS : standsIn ? FOR_WORKTREE : batch[0].furnished;
       const ignored = unique(batch.flatMap((trial) => trial.check.footprint.ignored));
       const observe = observingOf(batch);
       const units = batch.map((trial) => ({
@@ -81,6 +92,7 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
           tree,
           furnished,
           ignored,
+          comparedWith: batch[0].tree && !hasTodaysCode ? { baseline, holdsRecent: batch[0].furnished !== undefined } : undefined,
           // Boundaries are about the repository's own files.
           borrowsPackages:
             check.command.kind === 'boundary' ||

@@ -1,7 +1,7 @@
 import type { Reading, RunEvidence } from './evidence.ts';
 import type { Footprint, Mode, Radius, Suite } from './impact.ts';
 import type { Observing, SeenInputs } from './inputs.ts';
-import type { CheckKind, Command, Obstacle, RepositoryModel, Tree, TreeId } from './repository.ts';
+import type { Baseline, CheckKind, Command, Obstacle, RepositoryModel, Tree, TreeId } from './repository.ts';
 
 /** A digest of everything that can change a result. */
 export type Key = string & { readonly brand: 'key' };
@@ -94,6 +94,8 @@ export interface Trial {
   tree?: TreeId;
   /** Set when that copy is to have the ignored files and git's history. It differs when other files are ignored. */
   furnished?: Key | undefined;
+  /** That copy has today's code, and so may have what that code made. */
+  hasTodaysCode?: boolean;
   /** Runs past both caches. */
   repeat?: boolean;
   /** A finding waits for it. */
@@ -119,6 +121,18 @@ export interface RunSpec {
   transformCache?: Job['transformCache'];
   /** Set when `dir` is the user's working tree: the content that it is expected to hold. */
   watch?: { tree: TreeId; rewritesAllowed: boolean };
+}
+
+/** The copy that a job runs in. */
+export interface CopyOrder {
+  tree: TreeId;
+  /** The ignored files that its checks import. */
+  ignored: string[];
+  /** Set when it is to have all ignored files, and git's history. */
+  furnished?: Key | undefined;
+  /** Set for one side of a comparison. What may have been made since `baseline` stays out, unless it `holdsRecent`. */
+  comparedWith?: { baseline: Baseline; holdsRecent: boolean } | undefined;
+  borrowsPackages: boolean | 'as-last-resort';
 }
 
 /** Trials of one command that run in one process. */
@@ -148,9 +162,9 @@ export interface Job {
   /** The working tree when the job was planned. */
   worktree: TreeId;
   /** Set when the job runs on a copy. */
-  copy?: { tree: TreeId; ignored: string[]; furnished?: Key | undefined; borrowsPackages: boolean | 'as-last-resort' };
+  copy?: CopyOrder;
   /** Set when it has builds and no `copy`: the copy of the working tree that it moves to if a build would do harm in place. */
-  spare?: Job['copy'];
+  spare?: CopyOrder | undefined;
   mode: Mode;
   /** Nx may answer from its cache. */
   cache: boolean;

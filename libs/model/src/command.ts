@@ -3,6 +3,9 @@ import type { CheckKind, Command } from './repository.ts';
 
 export const DEFAULT_TIMEOUT_SECONDS = 600;
 
+/** A command with this variable has its Node processes load the guard of its copy. It names the file with that guard's orders. */
+export const COPY_ORDERS = 'OGUARD_COPY';
+
 export const NO_INPUTS: Command['inputs'] = { globs: [], variables: [], commands: [] };
 
 export function blankCommand(

@@ -42,6 +42,7 @@ export type JobOutcome =
       nx?: NxRecord;
       /** Set when the evidence is that of a build that failed. */ build?: string;
       built: string[];
+      lacked?: string[] | undefined;
     }
   | { obstacle: Obstacle; diskFull?: boolean };
 
@@ -85,6 +86,8 @@ export interface Result extends Reading {
   failedBuild?: string;
   /** It holds only while these are as they were. */
   inputs?: SeenInputs | undefined;
+  /** For a failure in a copy: the ignored paths that it wanted, and that the copy lacked or had only as today's code left them. */
+  lacked?: string[] | undefined;
   /** Builds that ran for it. */
   built: string[];
   /** `never` still serves the callers that were waiting for it. */

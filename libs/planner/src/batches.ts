@@ -50,6 +50,7 @@ export function batchTrials(trials: Trial[], { mode, cores, trackOf, isWarm }: B
       shares ? check.command.id : key,
       tree,
       furnished,
+      trial.hasTodaysCode,
       repeat,
       urgent,
       isWarm(trial),

@@ -65,13 +65,23 @@ export function trialOn(context: ReviewContext, check: PlannedCheck, tree: TreeI
   return { check, tree, files, furnished, urgent: true, key: context.derive(check.setting, tree, files, furnished) };
 }
 
-/** The same review with its copies furnished. Undefined where that is not worth a run. */
-export function furnishedFor(context: ReviewContext, { command: { kind } }: PlannedCheck): ReviewContext | undefined {
+/** The baseline's tests on today's code. */
+export function oldTestsTrial(context: ReviewContext, check: PlannedCheck, files: string[]): Trial {
+  const trial = trialOn(context, check, context.subjectWithOld([...context.testSide]), files);
+  return trial.tree === context.baseline ? trial : { ...trial, hasTodaysCode: true, key: context.derive(trial.key) };
+}
+
+/** The same review with its copies furnished. Undefined where that is not worth a run. `plain` is a result from a plain copy. */
+export function furnishedFor(
+  context: ReviewContext,
+  { command: { kind } }: PlannedCheck,
+  plain?: Result,
+): ReviewContext | undefined {
   if (context.furnished || kind === 'boundary' || kind === 'api' || kind === 'build') return undefined;
   const furniture = context.furniture();
   // Every repository has a history and few tests ask for it, so fast mode does not wait for that alone.
   const mayAskGit = context.mode === 'final' && (kind === 'test' || kind === 'command');
-  return furniture.length > 0 || mayAskGit ? { ...context, furnished: context.derive(furniture) } : undefined;
+  return furniture.length > 0 || mayAskGit || plain?.lacked ? { ...context, furnished: context.derive(furniture) } : undefined;
 }
 
 export const hasRun = (result: Result | undefined): result is Result & { status: 'passed' | 'failed' } =>

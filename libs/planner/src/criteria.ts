@@ -15,7 +15,7 @@ import {
   type Witness,
 } from '@oguard/model';
 import { boundariesAmong } from './boundaries.ts';
-import { baselinePathOf, furnishedFor, isTestEdit, trialOn, type ReviewContext } from './context.ts';
+import { baselinePathOf, furnishedFor, isTestEdit, oldTestsTrial, type ReviewContext } from './context.ts';
 import { parseTestRef, testsMatching, testsTitled } from './references.ts';
 
 type Judgement = Omit<CriterionStanding, 'criterion'>;
@@ -151,7 +151,7 @@ function passesOnlyByEdit(context: ReviewContext, standing: Standing, test: Test
       status !== 'added' && !cosmetic && isTestEdit(context, path) && check.footprint.files.includes(path),
   );
   if (old === undefined || !context.baselineHas(old) || !edited || check.command.noBaseline) return undefined;
-  const result = context.ask(trialOn(context, check, context.subjectWithOld([...context.testSide]), [old]));
+  const result = context.ask(oldTestsTrial(context, check, [old]));
   if (!result) return 'passes, and is being compared with its version in the baseline.';
   if (result.status === 'unknown' || result.failedBuild)
     return `was edited, and its old version could not be run: ${result.obstacle?.reason ?? `${result.failedBuild} failed`}.`;

@@ -1,13 +1,36 @@
 // A check may fail in a plain copy only for want of an ignored file or of git's history. Such a failure excuses nothing.
-import type { Failure, Standing } from '@oguard/model';
+import { listed, type Failure, type Standing } from '@oguard/model';
 import { inheritedAmong, recursIn, without } from './compare.ts';
 import { furnishedFor, hasRun, renamesOf, trialOn, type ReviewContext } from './context.ts';
 
-/** Tries the baseline again in a furnished copy. That may hold the new code's outputs, so it can only take excuses away. */
+/** Keeps only the excuses that hold in a copy which has what the check needs. */
 export function confirmExcuses(plain: ReviewContext, standing: Standing, oldFiles: string[], again: Failure[]): Standing {
+  const { check, baselineFails } = standing;
+  const first = baselineFails ? plain.ask(trialOn(plain, check, plain.baseline, oldFiles)) : undefined;
+  const context = furnishedFor(plain, check, first);
+  const confirmed = context ? confirmFurnished(context, standing, oldFiles, again) : standing;
+  if (!first?.lacked || confirmed.pending) return confirmed;
+
+  const doubt = `its copy lacks ${listed(first.lacked)}`;
+  // A compiler looks for much that it does not need, and says so where it does.
+  const doubtful = confirmed.inherited.filter(({ level }) => level !== 'diagnostic');
+  if (doubtful.length === 0)
+    return standing.introduced.length > 0 ? { ...confirmed, doubt: confirmed.doubt ?? doubt } : confirmed;
+  const fuller = context?.ask(trialOn(context, check, context.baseline, oldFiles));
+  if (hasRun(fuller) && !fuller.lacked) return confirmed;
+  return {
+    ...confirmed,
+    doubt,
+    inherited: without(confirmed.inherited, doubtful),
+    introduced: [...confirmed.introduced, ...doubtful],
+    obstacle: undefined,
+  };
+}
+
+/** Tries the baseline again in a furnished copy. That may hold the new code's outputs, so it can only take excuses away. */
+function confirmFurnished(context: ReviewContext, standing: Standing, oldFiles: string[], again: Failure[]): Standing {
   const { check, inherited, introduced, baselineFails } = standing;
-  const context = (inherited.length > 0 || (baselineFails && check.command.inferred)) && furnishedFor(plain, check);
-  if (!context) return standing;
+  if (inherited.length === 0 && !(baselineFails && check.command.inferred)) return standing;
   const waiting = { ...standing, pending: true, suspected: inherited, inherited: [] };
   const before = context.ask(trialOn(context, check, context.baseline, oldFiles));
   if (!before) return waiting;

@@ -11,7 +11,7 @@ import {
   type Standing,
 } from '@oguard/model';
 import { recursIn } from './compare.ts';
-import { baselinePathOf, furnishedFor, hasRun, repeatOf, trialOn, type ReviewContext } from './context.ts';
+import { baselinePathOf, furnishedFor, hasRun, oldTestsTrial, repeatOf, trialOn, type ReviewContext } from './context.ts';
 import { titleOf } from './criteria.ts';
 import { lossesOf } from './losses.ts';
 import { MISSING_IMPORT } from './reproduction.ts';
@@ -28,7 +28,7 @@ export function compareWithFormerTests(context: ReviewContext, standings: Standi
     ({ path, role, cosmetic }) => !testSide.has(path) && !cosmetic && role !== 'prose' && role !== 'guard',
   );
   const tryOld = (check: PlannedCheck, files: string[], now?: Result, within = context): Result | undefined => {
-    const trial = trialOn(within, check, context.subjectWithOld([...testSide]), files);
+    const trial = oldTestsTrial(within, check, files);
     const result = context.ask(trial);
     if (result && !hasRun(result) && !within.furnished && codeChanged && keepsBehaviour(context.contract)) {
       const reason = `The baseline's version of ${files[0] ?? check.id} could not be run on this code: ${result.obstacle?.reason ?? `${result.failedBuild} failed`}`;

@@ -104,6 +104,8 @@ function attempt(context: ReviewContext, standing: Standing, before: TreeId, typ
   const trial = trialOn(context, check, before);
   const old = context.ask(trial);
   if (!old) return PENDING;
+  const fuller = old.lacked && furnishedFor(context, check, old);
+  if (fuller) return attempt(fuller, standing, before, typeTests, sought);
   if (old.status === 'unknown' || old.failedBuild)
     return no(`could not run on the baseline: ${old.obstacle?.reason ?? `${old.failedBuild} failed`}.`);
   // A new Rust module holds its own tests, and the baseline has nowhere to put them.

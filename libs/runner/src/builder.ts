@@ -36,9 +36,10 @@ export class Builder {
     private readonly runBuild: RunBuild,
   ) {}
 
-  async prepare(job: Job, signal: AbortSignal): Promise<Prepared> {
-    const copy = job.copy ?? ((await this.mustMove(job, signal)) ? job.spare : undefined);
-    return this.buildAll(job.builds, job, copy ? await this.copies.dirFor(copy) : this.root, signal);
+  /** `copyDir` is the job's own copy, if it has one. */
+  async prepare(job: Job, copyDir: string | undefined, signal: AbortSignal): Promise<Prepared> {
+    const dir = copyDir ?? ((await this.mustMove(job, signal)) ? await this.copies.dirFor(job.spare!) : this.root);
+    return this.buildAll(job.builds, job, dir, signal);
   }
 
   /** While no job runs, anything may happen to the working tree's build outputs. */

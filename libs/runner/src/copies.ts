@@ -1,64 +1,62 @@
 import { readdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, posix } from 'node:path';
-import { clip, isInside, type Job } from '@oguard/model';
+import { join } from 'node:path';
+import { clip, type CopyOrder, type Job, type JobOutcome } from '@oguard/model';
 import {
+  areSmall,
+  ChangeStart,
   copyIgnored,
   copyTree,
   digest,
+  findPackages,
   furnish,
+  furnitureOf,
+  lenderOf,
   lendPackages,
+  madeInPackages,
   makeTemporaryDir,
   removeDir,
-  runShell,
-  scriptEnvironment,
-  type ProcessResult,
+  type Packages,
   type Trees,
 } from '@oguard/system';
+import { installOffline } from './copies/install.ts';
+import { mayRunOnLinks } from './copies/links.ts';
+import { Watch, type Comparison, type Copy } from './copies/watch.ts';
 
-const INSTALL_TIMEOUT_MS = 300_000;
-
-/** Installs that use only what this machine has downloaded before. */
-const OFFLINE_INSTALLS: [lockfile: string, line: string][] = [
-  [
-    'pnpm-lock.yaml',
-    'pnpm install --offline --frozen-lockfile --ignore-scripts --config.manage-package-manager-versions=false --config.pm-on-fail=ignore',
-  ],
-  ['.yarnrc.yml', 'YARN_ENABLE_NETWORK=0 yarn install --immutable --mode=skip-build'],
-  ['yarn.lock', 'yarn install --offline --frozen-lockfile --ignore-scripts'],
-  ['package-lock.json', 'npm ci --offline --ignore-scripts --no-audit --no-fund'],
-];
-
-/** In each outermost folder with a lockfile. It gives the first run that fails, or the last; nothing if there is no lockfile. */
-async function installOffline(dir: string, paths: string[]): Promise<ProcessResult | undefined> {
-  const lines = new Map<string, string>();
-  for (const [lockfile, line] of OFFLINE_INSTALLS.toReversed())
-    for (const path of paths) if (posix.basename(path) === lockfile) lines.set(posix.dirname(path), line);
-  let run: ProcessResult | undefined;
-  for (const [folder, line] of lines) {
-    if ([...lines.keys()].some((other) => other !== folder && isInside(folder, other))) continue;
-    const cwd = join(dir, folder);
-    run = await runShell(line, { cwd, env: scriptEnvironment(cwd, { NODE_ENV: 'development' }), timeoutMs: INSTALL_TIMEOUT_MS });
-    if (run.exitCode !== 0) break;
-  }
-  return run;
-}
+const staysOut = (comparison: Comparison | undefined, path: string): boolean =>
+  comparison?.holdsRecent === false && comparison.start.mayHaveMade(path);
 
 /** Copies of other trees, such as the baseline, in temporary folders. They last until the worker has nothing to run. */
 export class Copies {
-  private readonly made = new Map<string, Promise<string>>();
+  private readonly made = new Map<string, Promise<Copy>>();
+  /** The commands that links did not serve. */
+  private readonly needRealFiles = new Set<string>();
   private readonly prefix: string;
 
   constructor(private readonly trees: Trees) {
     this.prefix = `oguard-${digest(trees.root).slice(0, 8)}-`;
   }
 
-  async dirFor(copy: NonNullable<Job['copy']>): Promise<string> {
-    const name = `${copy.tree} ${copy.furnished}`;
-    if (!this.made.has(name)) this.made.set(name, this.make(copy));
-    const dir = await this.made.get(name)!;
-    copyIgnored(this.trees.root, dir, copy.ignored);
-    return dir;
+  /** Performs a job in a copy. Its packages are links where that is safe, and real files otherwise. */
+  async run(job: Job, order: CopyOrder, perform: (dir: string, job: Job) => Promise<JobOutcome>): Promise<JobOutcome> {
+    const mayLink = !this.needRealFiles.has(job.command.id) && mayRunOnLinks(job, this.packagesFor(order).checkouts);
+    const copy = await this.copyFor(order, mayLink);
+    const watch = new Watch(this.trees.root, copy, job);
+    const outcome = await perform(copy.dir, watch.begin());
+    if (!('evidence' in outcome) || outcome.evidence.ending === 'cancelled') return outcome;
+
+    // A bundler may fail only because of the links.
+    if (copy.originals.length > 0 && (watch.wasStopped() || outcome.build !== undefined)) {
+      this.needRealFiles.add(job.command.id);
+      return this.run({ ...job, cache: false }, order, perform);
+    }
+    const lacked = watch.lacked(outcome.evidence, outcome.build !== undefined || job.command.kind === 'build');
+    return lacked.length > 0 ? { ...outcome, lacked } : outcome;
+  }
+
+  /** A copy whose packages are real files, so that any command may run in it. */
+  async dirFor(order: CopyOrder): Promise<string> {
+    return (await this.copyFor(order, false)).dir;
   }
 
   /** Also removes what a killed worker of this worktree left behind. */
@@ -67,26 +65,65 @@ export class Copies {
     for (const name of readdirSync(tmpdir())) if (name.startsWith(this.prefix)) removeDir(join(tmpdir(), name));
   }
 
-  private async make(copy: NonNullable<Job['copy']>): Promise<string> {
-    const dir = await this.makePlain(copy);
-    if (copy.furnished) furnish(this.trees, copy.tree, dir);
-    return dir;
+  private async copyFor(order: CopyOrder, mayLink: boolean): Promise<Copy> {
+    const name = digest(order.tree, order.furnished, order.comparedWith);
+    const linked = `${name} linked`;
+    // One with real files serves every job.
+    const known = await (this.made.get(name) ?? this.made.get(linked));
+    const serves = known && (mayLink || known.originals.length === 0);
+    const wanted = mayLink ? linked : name;
+    if (!serves && !this.made.has(wanted)) this.made.set(wanted, this.make(order, mayLink));
+    const copy = serves ? known : await this.made.get(wanted)!;
+    copyIgnored(
+      this.trees.root,
+      copy.dir,
+      order.ignored.filter((path) => !staysOut(copy.comparison, path)),
+    );
+    return copy;
   }
 
-  private async makePlain({ tree, borrowsPackages }: NonNullable<Job['copy']>): Promise<string> {
+  private async make(order: CopyOrder, mayLink: boolean): Promise<Copy> {
+    const { trees } = this;
+    const { tree, furnished, comparedWith, borrowsPackages } = order;
     const dir = makeTemporaryDir(this.prefix);
-    copyTree(this.trees, tree, dir);
-    if (borrowsPackages === true) {
-      lendPackages(this.trees, tree, dir);
-      return dir;
-    }
-    const install = await installOffline(dir, [...this.trees.list(tree).files.keys()]);
-    if (install?.exitCode === 0) return dir;
-    if (borrowsPackages) {
+    const start = comparedWith && new ChangeStart(trees, comparedWith.baseline);
+    const comparison = start && { start, holdsRecent: comparedWith.holdsRecent, ignored: furnitureOf(trees), inPackages: [] };
+    copyTree(trees, tree, dir, (path) => staysOut(comparison, path));
+
+    const install = borrowsPackages === true ? undefined : await installOffline(dir, [...trees.list(tree).files.keys()]);
+    if (borrowsPackages !== true && install?.exitCode !== 0) {
       removeDir(dir);
-      return this.makePlain({ tree, ignored: [], borrowsPackages: true });
+      if (borrowsPackages) return this.make({ ...order, borrowsPackages: true }, mayLink);
+      const why = install?.output.trim().split('\n')[0];
+      throw new Error(
+        `the lockfile changed, and the old packages cannot be installed offline${why ? ` (${clip(why, 80)})` : ''}`,
+      );
     }
-    const why = install?.output.trim().split('\n')[0];
-    throw new Error(`the lockfile changed, and the old packages cannot be installed offline${why ? ` (${clip(why, 80)})` : ''}`);
+    const copy = install ? { dir, originals: [], comparison } : this.lend(order, dir, comparison, mayLink);
+    if (furnished) furnish(trees, tree, dir, (path) => staysOut(comparison, path));
+    return copy;
+  }
+
+  private lend(order: CopyOrder, dir: string, comparison: Comparison | undefined, mayLink: boolean): Copy {
+    const tree = this.trees.list(order.tree);
+    const packages = this.packagesFor(order);
+    const inPackages = comparison ? madeInPackages(packages, tree, comparison.start) : [];
+    // A linked package would find what was generated beside its original.
+    const links = mayLink && inPackages.length === 0 && !areSmall(packages);
+    lendPackages(packages, tree, dir, {
+      as: links ? 'links' : 'copies',
+      without: new Set(comparison?.holdsRecent ? [] : inPackages),
+    });
+    return {
+      dir,
+      originals: links ? [...packages.checkouts, ...packages.sources.map(({ from }) => from)] : [],
+      comparison: comparison && { ...comparison, inPackages },
+    };
+  }
+
+  private packagesFor({ tree }: CopyOrder): Packages {
+    const { root } = this.trees;
+    const listed = this.trees.list(tree);
+    return findPackages(root, listed, lenderOf(root, listed));
   }
 }

@@ -30,14 +30,8 @@ export class Performer {
 
   async perform(job: Job, signal: AbortSignal): Promise<JobOutcome> {
     try {
-      const { dir, built, unconfined, failed } = await this.builder.prepare(job, signal);
-      if (failed) return { ...failed.run, build: failed.id, built };
-      if (!existsSync(join(dir, job.command.cwd))) throw new Error(`${job.command.cwd} does not exist there`);
-      const { observe, transformCache } = job;
-      const spec = { ...specOf(job.command, job.line, job, dir, this.root), observe, transformCache };
-      const evidence = job.warm && dir === this.root && (await this.warm.run(job, spec, signal));
-      const run = evidence ? { evidence } : await this.runTask(job.key, spec, job.cache, signal);
-      return { ...run, evidence: { ...run.evidence, unconfined: run.evidence.unconfined ?? unconfined }, built };
+      if (!job.copy) return await this.performIn(undefined, job, signal);
+      return await this.copies.run(job, job.copy, (dir, guarded) => this.performIn(dir, guarded, signal));
     } catch (error) {
       const diskFull = ranOutOfDisk(this.root, [messageOf(error)]);
       return {
@@ -57,6 +51,17 @@ export class Performer {
 
   close(): void {
     this.copies.removeAll();
+  }
+
+  private async performIn(copyDir: string | undefined, job: Job, signal: AbortSignal): Promise<JobOutcome> {
+    const { dir, built, unconfined, failed } = await this.builder.prepare(job, copyDir, signal);
+    if (failed) return { ...failed.run, build: failed.id, built };
+    if (!existsSync(join(dir, job.command.cwd))) throw new Error(`${job.command.cwd} does not exist there`);
+    const { observe, transformCache } = job;
+    const spec = { ...specOf(job.command, job.line, job, dir, this.root), observe, transformCache };
+    const evidence = job.warm && dir === this.root && (await this.warm.run(job, spec, signal));
+    const run = evidence ? { evidence } : await this.runTask(job.key, spec, job.cache, signal);
+    return { ...run, evidence: { ...run.evidence, unconfined: run.evidence.unconfined ?? unconfined }, built };
   }
 
   /** A task may have been killed, or its entry in Nx's cache may have lost its files. Neither says anything about the code. */

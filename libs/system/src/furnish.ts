@@ -13,12 +13,13 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { TreeId } from '@oguard/model';
+import { baseName, type TreeId } from '@oguard/model';
 import { repoint } from './checkout.ts';
-import { ignoredAround, isSetting } from './copy.ts';
+import { ignoredAround, isCacheName, isSetting } from './copy.ts';
 import { ancestors, pathWithin, readText } from './files.ts';
 import { git, tryGit } from './git.ts';
 import { commonDirOf } from './layout.ts';
+import { isHandMade } from './recent.ts';
 import type { Trees } from './trees.ts';
 
 const ROOM = { bytes: 512 << 20, files: 50_000 };
@@ -27,7 +28,7 @@ const NO_INPUT =
 /** What marks a tool's cache, and a Python environment, which works only where it was made. */
 const MARKS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
 
-/** The ignored files and folders that a command could read, and that a plain copy lacks. */
+/** The ignored files and folders that a command could read, and that a plain copy may lack. */
 export function furnitureOf(trees: Trees): string[] {
   const paths: string[] = [];
   for (const entry of ignoredAround(trees).toSorted()) {
@@ -36,20 +37,20 @@ export function furnitureOf(trees: Trees): string[] {
     paths.push(entry);
   }
   return paths
-    .filter((entry) => !NO_INPUT.test(entry) && !isSetting(trees.root, entry))
+    .filter((entry) => !NO_INPUT.test(entry) && !(isHandMade(entry) && isSetting(trees.root, entry)))
     .map((entry) => entry.replace(/\/$/, ''))
-    .filter((path) => !MARKS.some((mark) => existsSync(join(trees.root, path, mark))));
+    .filter((path) => !isCacheName(baseName(path)) && !MARKS.some((mark) => existsSync(join(trees.root, path, mark))));
 }
 
 /** Nothing is linked, so that no run in the copy can write to the user's files. The smallest come first, while there is room. */
-export function furnish(trees: Trees, tree: TreeId, dir: string): void {
+export function furnish(trees: Trees, tree: TreeId, dir: string, staysOut: (path: string) => boolean = () => false): void {
   const left = { ...ROOM };
   const pieces = furnitureOf(trees).flatMap((path) => measure(trees.root, path) ?? []);
   for (const { paths, bytes } of pieces.toSorted((a, b) => shareOf(a) - shareOf(b))) {
     if (bytes > left.bytes || paths.length > left.files) continue;
     left.bytes -= bytes;
     left.files -= paths.length;
-    for (const path of paths) bring(trees.root, dir, path);
+    for (const path of paths) if (!staysOut(path)) bring(trees.root, dir, path);
   }
   lendHistory(trees, tree, dir);
 }

@@ -1,0 +1,31 @@
+import { join, posix } from 'node:path';
+import { isInside } from '@oguard/model';
+import { runShell, scriptEnvironment, type ProcessResult } from '@oguard/system';
+
+const INSTALL_TIMEOUT_MS = 300_000;
+
+/** Installs that use only what this machine has downloaded before. */
+const OFFLINE_INSTALLS: [lockfile: string, line: string][] = [
+  [
+    'pnpm-lock.yaml',
+    'pnpm install --offline --frozen-lockfile --ignore-scripts --config.manage-package-manager-versions=false --config.pm-on-fail=ignore',
+  ],
+  ['.yarnrc.yml', 'YARN_ENABLE_NETWORK=0 yarn install --immutable --mode=skip-build'],
+  ['yarn.lock', 'yarn install --offline --frozen-lockfile --ignore-scripts'],
+  ['package-lock.json', 'npm ci --offline --ignore-scripts --no-audit --no-fund'],
+];
+
+/** In each outermost folder with a lockfile. It gives the first run that fails, or the last; nothing if there is no lockfile. */
+export async function installOffline(dir: string, paths: string[]): Promise<ProcessResult | undefined> {
+  const lines = new Map<string, string>();
+  for (const [lockfile, line] of OFFLINE_INSTALLS.toReversed())
+    for (const path of paths) if (posix.basename(path) === lockfile) lines.set(posix.dirname(path), line);
+  let run: ProcessResult | undefined;
+  for (const [folder, line] of lines) {
+    if ([...lines.keys()].some((other) => other !== folder && isInside(folder, other))) continue;
+    const cwd = join(dir, folder);
+    run = await runShell(line, { cwd, env: scriptEnvironment(cwd, { NODE_ENV: 'development' }), timeoutMs: INSTALL_TIMEOUT_MS });
+    if (run.exitCode !== 0) break;
+  }
+  return run;
+}
