@@ -44,7 +44,12 @@ export function findCaller(observerFile: string): Caller {
   const frames = callSites().flatMap((site) => {
     const file = site.getFileName() ?? '';
     const by = file.startsWith('node:internal/modules/') ? 'node' : packageOf(file);
-    const passesOn = file === '' || file === observerFile || by === 'graceful-fs' || (file.startsWith('node:') && by !== 'node');
+    const passesOn =
+      file === '' ||
+      file === observerFile ||
+      file.endsWith('copy-guard.cjs') ||
+      by === 'graceful-fs' ||
+      (file.startsWith('node:') && by !== 'node');
     return passesOn ? [] : { by, name: site.getFunctionName() ?? '' };
   });
   return { by: frames[0]?.by ?? '', name: frames[0]?.name ?? '', within: frames.map(({ by }) => by) };
