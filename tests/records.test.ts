@@ -80,6 +80,7 @@ test.for([
         'vitest.config.js': "export default { test: { projects: [{ test: { name: 'a', pool: 'threads' } }] } };\n",
       }),
   ],
+  ['Vitest 5', () => vitestRepo('newest:vitest')],
   ['Jest 30', () => jestRepo('newer:jest')],
   ['Jest 30 with no transform', () => jestRepo('newer:jest', { transform: {} })],
 ])('%s is recorded, and fast mode chooses by the records', async ([, make]) => {

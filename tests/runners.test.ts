@@ -32,9 +32,11 @@ test.each([
   ['Vitest 1', VITEST, ['older:vitest']],
   ...inLongRun(['Vitest 3', VITEST, ['middle:vitest']]),
   ['Vitest 4', VITEST, ['vitest']],
+  ['Vitest 5', VITEST, ['newest:vitest']],
   ['Jest 29', JEST, ['older:jest']],
   ['Jest 30', JEST, ['newer:jest']],
   ['node:test', { ...NODE, script: 'node --test --watch' }, []],
+  ['node:test of Node 26', { ...NODE, script: 'node --test --watch', node: 26 }, []],
   ['node:test under tsx', { ...NODE, script: 'tsx --test src/*.test.js' }, ['middle:tsx']],
 ])('%s runs the chosen file alone, with a result for each test', async (_name, runner, tools) => {
   const files = {
@@ -44,6 +46,7 @@ test.each([
     'src/other.test.js': "throw new Error('ran');\n",
   };
   const repo = Repo.of(files, tools);
+  if (runner.node) repo.onNode(runner.node);
   await repo.run(
     'start',
     '--goal',

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
+import { nodeOf } from '../../tools/nodes.mjs';
 import { CLI, commitAll, git, linkPackage, linkWorkspaces, makeShop, ROOT } from '../../tools/scratch.mjs';
 import { zoneAtNoon } from './clock.ts';
 
@@ -17,6 +18,7 @@ const SPY = `require('fs').appendFileSync(__dirname + '/launches', process.argv.
 export class Repo {
   outside = realpathSync(mkdtempSync(join(tmpdir(), 'og-test-')));
   dir = join(this.outside, 'my repo');
+  node = process.execPath;
   env = {
     ...Object.fromEntries(
       Object.entries(process.env).filter(
@@ -70,6 +72,13 @@ export class Repo {
   install(...tools) {
     linkWorkspaces(this.dir);
     for (const tool of tools) linkPackage(this.dir, toolPath(tool));
+    return tools.some((tool) => tool.startsWith('newest:')) ? this.onNode(26) : this;
+  }
+
+  /** From now on, the guard and the repository's commands run under that major version of Node. */
+  onNode(major) {
+    this.node = nodeOf(major);
+    this.env.PATH = `${dirname(this.node)}:${this.env.PATH}`;
     return this;
   }
 
@@ -134,7 +143,7 @@ export class Repo {
   /** The one JSON document that the CLI printed, with its `exit` code and `stderr`. A last argument may hold `cwd`, `env` and `node`. */
   async run(...args) {
     const options = typeof args.at(-1) === 'object' ? args.pop() : {};
-    const { exit, stdout, stderr } = await this.start(options.node ?? process.execPath, [CLI, ...args], options).ended;
+    const { exit, stdout, stderr } = await this.start(options.node ?? this.node, [CLI, ...args], options).ended;
     return { ...JSON.parse(stdout), exit, stderr };
   }
 

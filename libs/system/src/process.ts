@@ -41,6 +41,8 @@ export function scriptEnvironment(cwd: string, own: Record<string, string> = {})
     npm_config_update_notifier: 'false',
     npm_config_yes: 'false',
     pnpm_config_verify_deps_before_run: 'false',
+    // Vitest 5 would reuse a transformed module after a plugin's input has changed.
+    VITEST_FS_MODULE_CACHE: 'false',
     ...own,
     CI: 'true',
   };

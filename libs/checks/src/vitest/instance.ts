@@ -1,8 +1,9 @@
-// The repository's own Vitest (1 to 4), inside a process of ours.
+// The repository's own Vitest (1 to 5), inside a process of ours.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { turnCachesOff } from './caches.ts';
 
 export interface ViteConfig {
   configFile?: string;
@@ -31,6 +32,8 @@ export interface Project {
     browser?: { enabled?: boolean };
     typecheck?: { enabled?: boolean };
     poolMatchGlobs?: unknown[];
+    /** From Vitest 5 on: which options the repository set itself. */
+    providedOptions?: { maxWorkers?: boolean };
   };
   vite?: Server;
   server: Server;
@@ -76,5 +79,6 @@ export async function createVitest(args: string[], overrides: object): Promise<{
     api: false,
     ...overrides,
   });
+  turnCachesOff(vitest);
   return { vitest, filter };
 }

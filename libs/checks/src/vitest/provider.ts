@@ -6,8 +6,9 @@ import type { JavaScriptTool } from '../tool.ts';
 
 export const VITEST: Grammar = {
   valued:
-    /^(-[crt]|--(config|root|dir|project|environment|pool|reporter|output-?file|mode|test-?name-?pattern|workspace|m(ax|in)-?workers|\w+-?timeout|retry|bail|shard|exclude|max-?concurrency|config-?loader|changed|tags-?filter|browser|sequence|diff|experimental|exec-?argv|slow-?test-?threshold|segfault-?retry|vm-?memory-?limit|attachments-?dir|poolOptions(\.\w+)?|(retry|coverage\.watermarks)\.\w+|[\w.]+\.(\w*(provider|reporter|directory|dir|timeout|limit|threshold|indicator|annotation|placeholder)|m(ax|in)[a-z]+|name|tsconfig|checker|seed|include|exclude|json|junit|extension|lines|functions|branches|statements|autoUpdate|ignoreClassMethods|processingConcurrency|customProviderModule|changed|providerOptions|detailsPanelPosition|trace|locators|hooks|setupFiles|contextLines|interval|print|warn|danger)))$/i,
-  dropped: /^--(run|reporter|output-?file.*|(no-)?coverage.*|changed|shard|bail|pass-?with-?no-?tests|api.*|inspect.*|watch)$/i,
+    /^(-[cprt]|--(repeats|fs-?module-?cache-?path|config|root|dir|project|environment|pool|reporter|output-?file|mode|test-?name-?pattern|workspace|m(ax|in)-?workers|\w+-?timeout|retry|bail|shard|exclude|max-?concurrency|config-?loader|changed|tags-?filter|browser|sequence|diff|experimental|exec-?argv|slow-?test-?threshold|segfault-?retry|vm-?memory-?limit|attachments-?dir|poolOptions(\.\w+)?|(retry|coverage\.watermarks)\.\w+|[\w.]+\.(\w*(provider|reporter|directory|dir|timeout|limit|threshold|indicator|annotation|placeholder)|m(ax|in)[a-z]+|name|tsconfig|checker|seed|include|exclude|json|junit|extension|lines|functions|branches|statements|autoUpdate|ignoreClassMethods|processingConcurrency|customProviderModule|changed|providerOptions|detailsPanelPosition|perFile|mode|maxDepth|trace|locators|hooks|setupFiles|contextLines|interval|print|warn|danger)))$/i,
+  dropped:
+    /^--(run|reporter|output-?file.*|(no-)?coverage.*|changed|since-?last-?run|last-?failed|clear-?cache|shard|bail|pass-?with-?no-?tests|api.*|inspect.*|watch)$/i,
   subcommands: /^(run|watch|dev|related)$/,
 };
 

@@ -44,7 +44,8 @@ const isSequential = ({ config }: Project): boolean =>
   config.fileParallelism === false ||
   [config.globalSetup ?? []].flat().length > 0 ||
   Object.values(config.poolOptions ?? {}).some((pool) => pool.singleThread ?? pool.singleFork) ||
-  Number(config.maxWorkers) === 1;
+  // Vitest 5 fills in a default, which is 1 on two cores.
+  (Number(config.maxWorkers) === 1 && config.providedOptions?.maxWorkers !== false);
 
 /** Each file runs in a Node process or thread of its own, so what it executes is its own doing. */
 const isIsolated = ({ config }: Project): boolean =>
