@@ -295,6 +295,11 @@ describe('lint', () => {
       'eslint src --max-warnings 0',
       { 'eslint.config.js': "export default [{ rules: { 'no-debugger': 'warn' } }];\n" },
     ],
+    [
+      'newest:eslint',
+      'eslint --cache --fix src',
+      { 'eslint.config.js': "export default [{ rules: { 'no-debugger': 'error' } }];\n" },
+    ],
     ['oxlint', 'oxlint --fix -D no-debugger src', {}],
     ['newer:@biomejs/biome', 'biome lint --write --unsafe src', { 'biome.json': BIOME }],
   ])('%s is run on the changed files, without fixing, and blames only what is new', async (tool, lint, config) => {

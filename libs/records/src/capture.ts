@@ -12,6 +12,9 @@ export interface Captured {
   scripts: { path: string; source: string; functions: [start: number, end: number, ran: boolean][] }[];
 }
 
+const withMap = (script: string, map: string | undefined): string =>
+  map ? `${script}\n//# sourceMappingURL=data:application/json;base64,${Buffer.from(map).toString('base64')}` : script;
+
 export class Capture {
   // Read now, as a test may replace the environment.
   private readonly root = process.env.OGUARD_ROOT;
@@ -32,8 +35,8 @@ export class Capture {
     }
   }
 
-  /** Saves what ran since the start. */
-  take(testFile: string | undefined): void {
+  /** Saves what ran since the start. `mapOf` gives the source map, as JSON, of a script that does not carry its own. */
+  take(testFile: string | undefined, mapOf?: (url: string) => string | undefined): void {
     try {
       const test = this.pathOf(testFile ?? '');
       if (!this.session || test === undefined) return;
@@ -48,7 +51,7 @@ export class Capture {
           whole!.count > 0,
         ]);
         const source = `${createHash('sha1').update(`${url} ${ranges[0]![1]}`).digest('hex')}.js`;
-        if (!existsSync(join(this.folder!, source))) this.save(source, this.sourceOf(scriptId));
+        if (!existsSync(join(this.folder!, source))) this.save(source, withMap(this.sourceOf(scriptId), mapOf?.(url)));
         this.texts.markAsRun(ranges, () => readFileSync(join(this.folder!, source), 'utf8'));
         return [{ path, source, functions: ranges }];
       });
