@@ -154,17 +154,23 @@ describe('an edge that no import shows', () => {
     expect(Object.keys(testsOf(verdict))).toEqual(['test:src/add.test.js']);
   });
 
-  test('links two projects once it has been seen, and leaves the others alone', async () => {
+  test.for([
+    ['by a path that its code names', "'../a/rates.json'", false],
+    ['once it has been seen', "['..', 'a', 'rates.json'].join('/')", true],
+  ])('links two projects %s, and leaves the others alone', async ([, path, runsFirst]) => {
     const member = (name) => ({ name, type: 'module', scripts: { test: 'node --test' } });
     const repo = Repo.of({
       'package.json': { name: 'root', private: true, workspaces: ['packages/*'] },
       ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`packages/${name}/package.json`, member(name)])),
       'packages/a/rates.json': '5',
-      'packages/b/b.test.js': nodeTest(READ, { reads: "assert.equal(String(readFileSync('../a/rates.json')), '5')" }),
+      'packages/b/b.test.js': nodeTest(READ, { reads: `assert.equal(String(readFileSync(${path})), '5')` }),
       'packages/c/c.test.js': nodeTest(READ, { reads: "assert.ok(existsSync('package.json'))" }),
     });
-    await repo.append('packages/b/b.test.js', '\n').append('packages/c/c.test.js', '\n').final();
-    const verdict = await repo.commit().write({ 'packages/a/rates.json': '6' }).final();
+    if (runsFirst) {
+      await repo.append('packages/b/b.test.js', '\n').append('packages/c/c.test.js', '\n').final();
+      repo.commit();
+    }
+    const verdict = await repo.write({ 'packages/a/rates.json': '6' }).final();
     expect(testsOf(verdict)).toEqual({ 'test:packages/b/b.test.js': false });
     expect(rules(verdict)).toEqual(['block test.failed']);
   });

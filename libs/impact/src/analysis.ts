@@ -24,7 +24,7 @@ import { describeChanges } from './changes.ts';
 import { Edges } from './imports/edges.ts';
 import { Graph } from './imports/graph.ts';
 import { linksIn } from './imports/links.ts';
-import { Walker, type Reach } from './imports/reach.ts';
+import { isNamedIn, Walker, type Reach } from './imports/reach.ts';
 import { isRelative, Resolver } from './imports/resolver.ts';
 import { Outlines } from './outlines.ts';
 import { UNREAD_IMPORT } from './syntax/scan.ts';
@@ -197,6 +197,7 @@ export class Analysis implements Radius {
         ...near.flatMap((name) => graph.unplacedIn(name)),
         ...seenWhole.flatMap((name) => graph.filesOf(name)).filter((path) => !isProse(path)),
         ...prose,
+        ...(reach.named.size > 0 ? [...graph.tree.files.keys()].filter((path) => isNamedIn(reach, path)) : []),
       ]),
       ignored: [...reach.ignored],
       missing: [...reach.missing].toSorted(),

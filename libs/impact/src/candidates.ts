@@ -24,10 +24,12 @@ export function suitesToDescribe(analysis: Analysis, wanted: string[], mode: Mod
   if (mode === 'final') for (const project of withProse) if (mayHavePlugins(project)) projects.add(project);
 
   for (const [path, module] of graph.notable()) {
-    const hinted = module.hints?.some((hint) => {
-      const target = posix.join(posix.dirname(path), hint).replace(/\/$/, '');
-      return target !== '.' && touched.some((file) => isInside(file, target) || stemOf(file) === stemOf(target));
-    });
+    const targets = isToolConfig(path)
+      ? (module.hints ?? []).map((hint) => posix.join(posix.dirname(path), hint).replace(/\/$/, ''))
+      : graph.namedBy(path, module);
+    const hinted = targets.some(
+      (target) => target !== '.' && touched.some((file) => isInside(file, target) || stemOf(file) === stemOf(target)),
+    );
     // An import that nothing here resolves may be one of the runner's aliases.
     const aliased = module.links.some(
       (link) => link.unresolved && !isRelative(link.specifier) && (code || (prose && /\.mdx?\b/.test(link.specifier))),

@@ -14,10 +14,10 @@ import {
   type Skipped,
   type Suite,
 } from '@oguard/model';
-import type { Analysis } from './analysis.ts';
+import { pathsOf, type Analysis } from './analysis.ts';
 import { findCauses, type Causes } from './causes.ts';
 import { snapshotsOf } from './imports/graph.ts';
-import type { Reach } from './imports/reach.ts';
+import { isNamedIn, type Reach } from './imports/reach.ts';
 import { isRelative } from './imports/resolver.ts';
 import { unitReach } from './units.ts';
 
@@ -220,6 +220,8 @@ function widerReason(
     (change) => change.role === 'prose' && analysis.readsProse(project, reach, change.from ?? change.path),
   );
   if (prose) return `${prose.path} changed, and it may read that through the file system`;
+  const named = reach.named.size > 0 && analysis.changes.flatMap(pathsOf).find((path) => isNamedIn(reach, path));
+  if (named) return `${named} changed, and its code names that path`;
   const touched = isTouched(project, analysis, causes);
   const lost = reach.unresolved.find(({ specifier }) => touched || (!isRelative(specifier) && causes.effective.length > 0));
   if (lost) return `${lost.file}:${lost.line} imports '${lost.specifier}', which cannot be resolved and may lead to the change`;

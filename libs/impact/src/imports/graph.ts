@@ -99,6 +99,14 @@ export class Graph {
     return this.edges.notable.map((path) => [path, this.modules.get(path)!]);
   }
 
+  /** Where a module's paths may lead in other projects. One may be meant from the module's folder, or from its project's. */
+  namedBy(path: string, { hints = [] }: Module): string[] {
+    const { root } = this.ownerOf(path);
+    return hints
+      .flatMap((hint) => [folderOf(path), root].map((from) => posix.join(from, hint).replace(/\/$/, '')))
+      .filter((target) => !target.startsWith('..') && !isInside(target, root) && !isInside(root, target));
+  }
+
   isTestSide(path: string): boolean {
     // Java's packages may be called anything, and only the source set tells.
     if (this.languageAt(path) === 'java') return /(^|\/)src\/\w*[tT]est\w*\//.test(path);

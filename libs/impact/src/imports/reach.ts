@@ -15,6 +15,8 @@ export interface Reach {
   unresolved: { file: string; line: number; specifier: string }[];
   opaque?: { file: string; how: string };
   prose: Set<string>;
+  /** Files and folders of other projects that its code names, and may read. */
+  named: Set<string>;
   variables: Set<string>;
   /** The first import whose own inputs are not known: an installed package, or a file that is no code. */
   foreign?: { file: string; specifier: string };
@@ -22,6 +24,8 @@ export interface Reach {
   asText: Set<string>;
   opensUnseen?: boolean;
 }
+
+export const isNamedIn = ({ named }: Reach, path: string): boolean => [...named].some((target) => isInside(path, target));
 
 interface Step {
   files: string[];
@@ -64,6 +68,7 @@ export class Walker {
       missing: new Set(),
       unresolved: [],
       prose: new Set(),
+      named: new Set(),
       variables: new Set(),
       asText: new Set(),
     };
@@ -82,6 +87,7 @@ export class Walker {
       if (module) {
         if (module.opaque) reach.opaque ??= { file, how: module.opaque };
         for (const project of this.builtFor(file, module.built)) reach.outputs.set(project, reach.outputs.get(project) ?? false);
+        for (const path of this.graph.namedBy(file, module)) reach.named.add(path);
         for (const name of module.prose ?? []) reach.prose.add(name);
       }
       for (const { output, ignored, missing, unresolved, line, specifier } of remarkable) {

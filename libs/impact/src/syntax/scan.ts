@@ -20,7 +20,7 @@ export interface Scan {
   prose?: string[];
   /** Paths into a build folder that its strings name. */
   built?: string[];
-  /** Paths outside its folder that a tool's config names. */
+  /** Paths outside its folder that it names, if it is a tool's config or can read files. */
   hints?: string[];
   /** The environment variables that it names. */
   variables?: string[];
@@ -100,12 +100,14 @@ function scanJavaScript(path: string, text: string): Scan {
     (named) => !scan.imports.some(({ specifier, kind }) => specifier === named && kind !== 'optional'),
   );
   if (spawned.length > 0) scan.built = spawned;
-  if (isToolConfig(path))
-    scan.hints = unique(
-      Array.from(source.matchAll(/['"`](?:<rootDir>\/|\$\{\w+\}\/)?(\.\.\/[^'"`$*\n]*)/g), (match) => match[1]!),
-    );
+  if (isToolConfig(path)) scan.hints = pathsAbove(source);
+  else if (scan.opaque)
+    scan.hints = pathsAbove(source).filter((hint) => !scan.imports.some(({ specifier }) => specifier === hint));
   return scan;
 }
+
+const pathsAbove = (source: string): string[] =>
+  unique(Array.from(source.matchAll(/['"`](?:<rootDir>\/|\$\{\w+\}\/)?(\.\.\/[^'"`$*\n]*)/g), (match) => match[1]!));
 
 /** Tells the nodes whose text has one of the words, so that a walk can leave out the rest. */
 function holderOf(source: string, words: string[]): (node: Node) => boolean {
