@@ -20,7 +20,7 @@ const flags = options({
   edit: ['', 'Judge only these edits again, such as vue-3,nx-12'],
   misses: [false, 'Judge only the edits whose latest verdict was a miss, a false block or an error'],
   'truth-only': [false, "Run the projects' commands, and not the guard"],
-  freeze: [false, "Save the seed's edits and their truth for later runs"],
+  freeze: [false, "Save the seed's edits for later runs, with their truth as this machine finds it"],
   cli: [process.env.OGUARD_CLI ?? CLI, 'The build of the guard, also OGUARD_CLI'],
   node: [process.env.BENCH_NODE ?? '', 'A Node 24 program for the projects that need one, also BENCH_NODE'],
 });
@@ -49,7 +49,7 @@ async function findTruths(project) {
   const identity = identify(project);
   const edits = editsOf(project, identity).filter(({ id }) => !flags.edit || flags.edit.split(',').includes(id));
   for (const edit of edits) {
-    if (edit.fails === undefined) edit.fails = (await truthOf(project, edit)).fails;
+    if (edit.fails === undefined || flags.freeze) edit.fails = (await truthOf(project, edit)).fails;
     if (flags['truth-only']) console.error(describe(edit));
   }
   if (flags.freeze) freeze(flags.seed, project.name, identity.sources, edits);

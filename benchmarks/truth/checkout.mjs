@@ -79,8 +79,10 @@ export function install(project) {
 /** `sources` changes with the project's own files. `versions` also changes with its packages, its scripts and its Node. */
 export function identify({ dir, node, scripts }) {
   const entries = git(dir, 'ls-tree', '-r', 'HEAD').split('\n');
+  // A scaffolder may choose the version of a dependency by the Node that runs it.
+  const files = entries.filter((entry) => !LOCKFILE.test(entry) && !entry.endsWith('\tpackage.json'));
   return {
-    sources: digest(entries.filter((entry) => !LOCKFILE.test(entry))),
+    sources: digest(files, JSON.parse(git(dir, 'show', 'HEAD:package.json')).scripts),
     versions: digest(entries, scripts.toSorted(), execFileSync(node, ['--version'], { encoding: 'utf8' })),
   };
 }
