@@ -149,7 +149,7 @@ describe('flaky and inherited failures', () => {
     const repo = Repo.of(WITH_OLD_FAILURE).edit(...HARMLESS);
     repo.git('mv', 'src/add.test.js', 'src/sum.test.js');
     expect(await repo.final()).toMatchObject({
-      status: 'pass',
+      violations: [{ rule_id: 'test.inherited', severity: 'warn', file: 'src/sum.test.js' }],
       inherited: [{ rule_id: 'test.failed', file: 'src/sum.test.js', message: 'Test failed: was broken' }],
     });
   });
@@ -161,7 +161,7 @@ describe('flaky and inherited failures', () => {
       ...tests,
       'node_modules/broken/index.js': 'module.exports = () => { throw new Error(__filename); };',
     });
-    expect(await repo.edit(...HARMLESS).final()).toMatchObject({ status: 'pass', inherited: [{}] });
+    expect(await repo.edit(...HARMLESS).final()).toMatchObject({ violations: [{ rule_id: 'test.inherited' }], inherited: [{}] });
   });
 
   test('another message is a new failure', async () => {

@@ -6,7 +6,8 @@ import { readCaptures } from '@oguard/records';
 import { canRunOffline, parseJson, readText, removeDir, runShell, withPackages } from '@oguard/system';
 import { ranOutOfDisk } from './disk.ts';
 import { beginObserving } from './observing.ts';
-import { prepare } from './prepare.ts';
+import { journalIn, prepare } from './prepare.ts';
+import { Progress } from './progress.ts';
 
 const REQUIRES_TIMEOUT_MS = 30_000;
 
@@ -20,13 +21,16 @@ export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSi
   const precondition =
     spec.requires === undefined ? undefined : await runShell(spec.requires, { ...options, timeoutMs: REQUIRES_TIMEOUT_MS });
   const unmet = precondition?.exitCode === 0 ? undefined : precondition;
+  const progress = new Progress(journalIn(scratch), spec.timeoutSeconds);
+  signal.addEventListener('abort', () => progress.journal());
+  const isOverdue = (printed: number): boolean => progress.isOverdue(printed);
   const observation = beginObserving(spec, scratch, env);
   const run =
     unmet ??
     (await runShell(withPackages(spec.dir, line), {
       ...options,
       env: { ...env, ...observation.env },
-      timeoutMs: spec.timeoutSeconds * 1000,
+      isOverdue,
     }));
   const isOversize = (statSync(reportPath, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_REPORT_MB * 2 ** 20;
   const report = isOversize ? undefined : readText(reportPath);
@@ -39,6 +43,7 @@ export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSi
   const ending = endingOf();
   const executed = ending === 'exited' ? readCaptures(join(scratch, 'captures'), spec.dir) : undefined;
   const observed = observation.finish();
+  const journal = ending === 'exited' && report !== undefined ? '' : progress.journal();
   removeDir(scratch);
   return {
     ending,
@@ -47,6 +52,8 @@ export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSi
     truncated: run.truncated,
     // A report that was cut short is no report.
     ...(report !== undefined && parseJson(report) !== undefined ? { report: portable(report) } : {}),
+    journal: portable(journal) || undefined,
+    endless: progress.overdue === 'endless' || undefined,
     executed,
     observed,
     unconfined: (spec.offline && !canRunOffline()) || undefined,

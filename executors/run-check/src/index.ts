@@ -6,7 +6,8 @@ import { runCommand } from './command.ts';
 import { runWatched } from './watch.ts';
 
 export { ranOutOfDisk } from './disk.ts';
-export { prepare } from './prepare.ts';
+export { journalIn, prepare } from './prepare.ts';
+export { Progress } from './progress.ts';
 export { runWatched };
 
 const POLL_MS = 100;

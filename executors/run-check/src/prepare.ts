@@ -21,6 +21,9 @@ export interface Prepared {
   portable(this: void, text: string): string;
 }
 
+/** Where our reporters note each test file as it starts and ends. */
+export const journalIn = (scratch: string): string => join(scratch, 'journal');
+
 export function prepare(spec: RunSpec, scratch: string): Prepared {
   const fromFiles = spec.envFiles.toReversed().map((file) => parseEnv(readText(join(spec.dir, file)) ?? ''));
   const { variables, inShell } = settingOf(spec.script, spec.dir, spec.home);
@@ -28,6 +31,7 @@ export function prepare(spec: RunSpec, scratch: string): Prepared {
   const env = Object.assign({}, ...fromFiles, own) as NodeJS.ProcessEnv;
   if (spec.env[COPY_ORDERS])
     env.NODE_OPTIONS = `--require ${JSON.stringify(join(assetsDir(), 'copy-guard.cjs'))} ${env.NODE_OPTIONS ?? ''}`.trim();
+  if (spec.line.includes('{report}')) env.OGUARD_JOURNAL = journalIn(scratch);
   const hide = rootsHidden([spec.dir, spec.home]);
   const places: Record<string, string> = {
     report: join(scratch, 'report.json'),

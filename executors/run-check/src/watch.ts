@@ -32,7 +32,7 @@ export async function runWatched(
       };
     }
     const evidence = await run();
-    if (evidence.ending === 'cancelled') return { evidence, rewritten: [] };
+    if (evidence.ending === 'cancelled' && !evidence.journal) return { evidence, rewritten: [] };
     const late = trees.drift(watch.tree);
     if (late.moved.length > 0)
       return { evidence: { ...evidence, ending: 'moved', moved: late.moved, steady: false }, rewritten: [] };
@@ -43,7 +43,8 @@ export async function runWatched(
   };
 
   const first = await attempt();
-  if (first.rewritten.length === 0 || first.evidence.ending !== 'exited') return first.evidence;
+  if (first.rewritten.length === 0) return first.evidence;
+  if (first.evidence.ending !== 'exited') return { ...first.evidence, steady: false };
   // Written to, yet the same: an edit that was undone, or the command's own habit. A second run tells which.
   const second = await attempt();
   const moved = second.rewritten.filter((path) => !first.rewritten.includes(path));

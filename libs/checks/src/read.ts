@@ -1,17 +1,35 @@
-import { clip, LARGEST_REPORT_MB, listed, type Command, type Obstacle, type Reading, type RunEvidence } from '@oguard/model';
+import {
+  clip,
+  LARGEST_REPORT_MB,
+  listed,
+  TIMEOUTS_IN_ALL,
+  type Command,
+  type Obstacle,
+  type Reading,
+  type RunEvidence,
+} from '@oguard/model';
 import { defaultMemoryMb, MOST_OUTPUT_MB } from '@oguard/system';
 import { providerOf } from './providers.ts';
+import { readCutShort } from './tests/cut-short.ts';
+
+/** With these, the files that had finished were run as well as ever. */
+const CUT_SHORT = new Set<RunEvidence['ending']>(['timeout', 'memory', 'output', 'cancelled', 'exited']);
 
 export function readEvidence(command: Command, units: string[][], evidence: RunEvidence): Reading[] {
   const obstacle = obstacleIn(command, evidence);
-  return obstacle
-    ? units.map(() => ({ status: 'unknown', tests: [], failures: [], obstacle }))
-    : providerOf(command).read(command, units, evidence);
+  if (!obstacle) return providerOf(command).read(command, units, evidence);
+  if (evidence.journal && CUT_SHORT.has(evidence.ending))
+    return readCutShort(command, units, evidence, (running) => obstacleIn(command, evidence, running)!);
+  return units.map(() => ({ status: 'unknown', tests: [], failures: [], obstacle }));
 }
 
-/** Ways for a run to say nothing about the code, whatever the tool. */
-function obstacleIn(command: Command, { ending, exitCode, output, moved }: RunEvidence): Obstacle | undefined {
-  const name = `\`${clip(command.line, 60)}\``;
+/** Ways for a run to say nothing about the code, whatever the tool. `running` are the test files that it was at. */
+function obstacleIn(
+  command: Command,
+  { ending, exitCode, output, moved, endless }: RunEvidence,
+  running: string[] = [],
+): Obstacle | undefined {
+  const name = `\`${clip(command.line, 60)}\`${running.length > 0 ? `, in ${listed(running)},` : ''}`;
   const lastLine = clip(output.trim().split('\n').at(-1) ?? '', 160);
   if (ending === 'moved') {
     return {
@@ -23,7 +41,9 @@ function obstacleIn(command: Command, { ending, exitCode, output, moved }: RunEv
   }
   if (ending === 'timeout') {
     return {
-      reason: `${name} did not finish within its time limit of ${command.timeoutSeconds} s`,
+      reason: endless
+        ? `${name} kept going for ${TIMEOUTS_IN_ALL} times its time limit of ${command.timeoutSeconds} s`
+        : `${name} made no progress within its time limit of ${command.timeoutSeconds} s`,
       nextAction: "Look for a hang in the change, or raise the check's `timeout` in .oguard/policy.yaml.",
     };
   }

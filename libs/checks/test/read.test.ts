@@ -5,6 +5,8 @@ const command = { id: 'test:a', kind: 'test', tool: 'vitest', cwd: '.', line: 'v
 const file = (name, status) => ({ file: `{root}/${name}`, errors: [], tests: [{ path: ['t'], status, errors: [] }] });
 const report = (files, errors = []) => JSON.stringify({ files, errors });
 const PASSING = report([file('a', 'passed'), file('b', 'passed')]);
+const journal = (...entries) => entries.map((entry) => JSON.stringify(entry)).join('\n');
+const ENDED_A = { ended: file('a', 'passed') };
 
 test.each([
   ['a clean run', { report: PASSING }, ['passed', 'passed']],
@@ -19,6 +21,24 @@ test.each([
   ['a file left out of the report', { report: report([file('a', 'passed')]) }, ['passed', 'unknown']],
   ['a truncated report', { report: PASSING.slice(0, -9) }, ['unknown', 'unknown']],
   ['a timeout after the report', { ending: 'timeout', report: PASSING }, ['unknown', 'unknown']],
+  [
+    'an error of the worker of a missing file',
+    { exitCode: 1, report: report([file('a', 'passed')], [{ message: 'x' }]) },
+    ['passed', 'failed'],
+  ],
+  ['a hang in the second file', { ending: 'timeout', journal: journal(ENDED_A, { started: 'b' }) }, ['passed', 'unknown']],
+  ['a kill in the second file', { exitCode: 137, journal: journal(ENDED_A, { started: 'b' }) }, ['passed', 'unknown']],
+  [
+    'a stray error before a hang',
+    { ending: 'timeout', journal: journal(ENDED_A, { error: { file: 'a', message: 'x' } }) },
+    ['failed', 'unknown'],
+  ],
+  [
+    'a hang after the last file',
+    { ending: 'timeout', journal: journal(ENDED_A, { ended: file('b', 'passed') }) },
+    ['unknown', 'unknown'],
+  ],
+  ['an edit after the first file', { ending: 'moved', journal: journal(ENDED_A) }, ['unknown', 'unknown']],
   ['a kill', { exitCode: 137 }, ['unknown', 'unknown']],
 ])('%s', (_what, evidence, statuses) => {
   const readings = readEvidence(command, [['a'], ['b']], { ending: 'exited', exitCode: 0, output: '', moved: [], ...evidence });

@@ -23,7 +23,8 @@ function absorbAll(repository: Repository): void {
     resultsOf(store, job, outcome).forEach((result, index) => {
       const unit = job.units[index]!;
       // The files that a run did not get to are asked for again.
-      if (evidence?.partial && result.status !== 'failed') return;
+      if (result.unreached || (evidence?.partial && result.status !== 'failed')) return;
+      if ('withdrawn' in outcome && result.reuse !== 'always') return;
       const inputs = result.status === 'unknown' ? undefined : seen?.of(unit, result.status === 'passed');
       // A final check may have run it afresh meanwhile.
       const known = result.warm && store.results.get(unit.key);
@@ -89,6 +90,7 @@ function resultsOf(store: Store, job: Job, outcome: JobOutcome): Omit<Result, 'f
     ...reading,
     nx,
     warm: nx ? undefined : true,
+    crowded: outcome.crowded,
     partial: evidence.partial,
     unconfined: evidence.unconfined,
     built,

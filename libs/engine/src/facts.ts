@@ -9,6 +9,7 @@ import type { Inspection, Question } from './inspect.ts';
 import { notChecked } from './left-out.ts';
 import { outOfSight } from './out-of-sight.ts';
 import type { Plan } from './plan.ts';
+import { testReach } from './test-reach.ts';
 
 /** Gives all the facts for a review. Those that no command has to run for are worked out once. */
 export function factsFor(
@@ -64,6 +65,7 @@ function settledFacts(inspection: Inspection, plan: Plan, question: Question): O
     isInGitDiff: (path) => [...inspection.trees.seen.trees.keys()].every((folder) => !path.startsWith(`${folder}/`)),
     decisions,
     exists: (path) => subject.files.has(path),
+    ...testReach(inspection),
     isTestSide: (path) => plan.testSide.has(path),
     matches: (globs, path) => matcher(globs)(path),
     isPrivate: (folder) => plan.boundaries.packages.some((each) => each.folder === folder && each.private),

@@ -108,6 +108,7 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
         cache: cache && !repeat && !units.some(({ key }) => store.results.inputsOf(key)),
         reuseBuilds: cache,
         priority,
+        alone: batch[0].alone,
         group: warm ? `warm ${check.command.id}` : check.suite?.sequential ? check.command.id : undefined,
       };
     },

@@ -11,9 +11,12 @@ interface Sharing {
   sources?: string[];
 }
 
-/** Whether a result serves later checks. A failure on a copy is a fact about that tree, which no edit can change. */
+/**
+ * Whether a result serves later checks. A failure on a copy is a fact about that tree, which no edit can change.
+ * A repeat is tied to the run that it repeats, and is asked for only while that one counts.
+ */
 export const lasts = ({ reuse }: Result, trial: Trial, mode: Mode): boolean =>
-  reuse === 'always' || (reuse === 'fast' && (mode === 'fast' || trial.tree !== undefined));
+  reuse === 'always' || (reuse === 'fast' && (mode === 'fast' || trial.tree !== undefined || trial.repeat === true));
 
 const hasChangedInput = ({ inputs }: Result, { check, tree }: Trial): boolean =>
   inputs !== undefined && check.changedInput?.(inputs, tree) !== undefined;

@@ -19,6 +19,15 @@ export class Execution {
     return this.differencesIn(path, blob).some((route) => this.depthReached(record, path, route) === route.length);
   }
 
+  /** Whether a test ran all of the functions that differ from a version of a file, or none. Undefined where it cannot be told. */
+  ranChanges(record: ExecutionRecord, path: string, blob: string | undefined): 'all' | 'none' | undefined {
+    const [before, after] = [this.bodiesOf(path, blob), this.bodiesOf(path, this.tree.files.get(path))];
+    const routes = before && after && record.files[path] ? changedBodies(before, after) : [];
+    if (routes.length === 0 || routes.some((route) => route.length === 0)) return undefined;
+    if (routes.every((route) => this.depthReached(record, path, route, 0) === route.length)) return 'all';
+    return routes.every((route) => this.depthReached(record, path, route) < route.length) ? 'none' : undefined;
+  }
+
   /** Each is cut back to the innermost function that some record ran. */
   private differencesIn(path: string, blob: string | undefined): Route[] {
     if (blob === this.tree.files.get(path)) return [];

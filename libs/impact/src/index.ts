@@ -11,4 +11,5 @@ export { child, children, dottedName, isNode, parseFile, walk, type Node, type P
 export { scanFile } from './syntax/scan.ts';
 export { codeDigest } from './syntax/views.ts';
 export { differsInNamesAlone } from './syntax/renames.ts';
+export { Callers } from './callers.ts';
 export { Execution } from './execution.ts';

@@ -98,6 +98,8 @@ export interface Trial {
   hasTodaysCode?: boolean;
   /** Runs past both caches. */
   repeat?: boolean;
+  /** Runs with no other job beside it. */
+  alone?: boolean;
   /** A finding waits for it. */
   urgent?: boolean;
 }
@@ -172,6 +174,8 @@ export interface Job {
   reuseBuilds: boolean;
   /** Lower goes first. */
   priority: number;
+  /** No other job runs beside it. */
+  alone?: boolean | undefined;
   /** Jobs of one group never overlap. */
   group?: string;
 }

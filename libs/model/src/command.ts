@@ -1,7 +1,13 @@
 import type { PolicyCheck } from './generated/policy.ts';
 import type { CheckKind, Command } from './repository.ts';
 
+/** How long a command may go without a sign of progress. */
 export const DEFAULT_TIMEOUT_SECONDS = 600;
+/** A command that shows progress may take this many times its time limit, so that a loop which prints still ends. */
+export const TIMEOUTS_IN_ALL = 10;
+
+/** It may take a port, or write a file that another command uses. Linters and compilers only read the code. */
+export const runsTheCode = ({ kind }: Pick<Command, 'kind'>): boolean => ['test', 'command', 'metric', 'build'].includes(kind);
 
 /** A command with this variable has its Node processes load the guard of its copy. It names the file with that guard's orders. */
 export const COPY_ORDERS = 'OGUARD_COPY';

@@ -17,6 +17,10 @@ export interface RunEvidence {
   /** The output was too long, and its middle is missing. */
   truncated: boolean;
   report?: string;
+  /** For a test run that left no whole report: what its reporter had noted, as lines of JSON. */
+  journal?: string | undefined;
+  /** For a timeout: it went on showing progress, and passed the outer bound. */
+  endless?: boolean | undefined;
   executed?: Executed | undefined;
   observed?: Observed | undefined;
   /** It was ended at its first failure. */
@@ -43,6 +47,9 @@ export type JobOutcome =
       /** Set when the evidence is that of a build that failed. */ build?: string;
       built: string[];
       lacked?: string[] | undefined;
+      crowded?: boolean;
+      /** The job was cancelled. Only the files that had passed by then are of use. */
+      withdrawn?: true;
     }
   | { obstacle: Obstacle; diskFull?: boolean };
 
@@ -75,6 +82,8 @@ export interface Reading {
   failures: Failure[];
   /** For a failure: why it also kept the rest from being checked. */
   obstacle?: Obstacle;
+  /** The run was cut short before it got to this file, which is to be run again. */
+  unreached?: boolean;
   durationMs?: number;
   /** For a metric: the number that the command printed. */
   value?: number;
@@ -94,6 +103,8 @@ export interface Result extends Reading {
   reuse: 'always' | 'fast' | 'never';
   /** It came from a runner that had run before, which final mode does not trust. */
   warm?: boolean | undefined;
+  /** Another job ran beside it, and may have held a port or a file that it needed. */
+  crowded?: boolean | undefined;
   /** The file was not run to its end. */
   partial?: boolean | undefined;
   /** It, or a build for it, had the network that the policy denies it. */

@@ -1,4 +1,5 @@
 export * from './boundary.ts';
+export * from './causes.ts';
 export * from './check-report.ts';
 export type * from './check.ts';
 export * from './command.ts';

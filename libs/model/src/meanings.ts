@@ -26,6 +26,7 @@ const MEANINGS: Record<string, string> = {
   'check.unknown': 'Something that the verdict needs was not seen.',
   'scope.expanded': 'A file outside the declared scope changed.',
   'test.flaky': 'A test failed, then passed.',
+  'test.inherited': 'A test that reaches the change, or a command with unread output, fails on the baseline too.',
   'diff.too-large': 'The change is over a limit of the policy.',
   'dependency.added': 'A manifest gains a package that the baseline did not declare.',
   'suppression.added': 'A new comment silences the compiler, a linter or coverage.',

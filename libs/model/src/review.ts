@@ -8,6 +8,18 @@ import type { Provision } from './policy.ts';
 import type { Baseline, CheckKind, Obstacle } from './repository.ts';
 import type { NotChecked, Severity } from './verdict.ts';
 
+export interface RunCount {
+  failed: number;
+  runs: number;
+}
+
+/** A failure that came in some runs and not in others, with how often it came on each side. */
+export interface Intermittent {
+  failure: Failure;
+  now: RunCount;
+  before: RunCount | undefined;
+}
+
 /** Where one check stands, once its runs are put side by side. */
 export interface Standing {
   check: PlannedCheck;
@@ -21,6 +33,8 @@ export interface Standing {
   suspected: Failure[];
   inherited: Failure[];
   flaky: Failure[];
+  /** The flaky failures, and those introduced ones that did not come in every run. */
+  intermittent?: Intermittent[];
   /** Why the introduced failures could not be compared with the baseline. */
   doubt?: string;
   /** The check fails on the baseline too, in whatever way. */
@@ -107,6 +121,10 @@ export interface FactSet extends Review {
   commit: string | undefined;
   /** What is judged is what is on disk. */
   inPlace: boolean;
+  /** Whether the test at this line of a check's file, or else any of its tests, may run a symbol of a changed file. */
+  mayRun(check: PlannedCheck, line: number | undefined, path: string, symbol: string): boolean;
+  /** Which of a file's changed functions a test file ran, if its execution record shows it to be all or none. */
+  recordedRun(check: PlannedCheck, path: string): 'all' | 'none' | undefined;
   /** For a changed file. */
   isTestSide(path: string): boolean;
   matches(globs: string[], path: string): boolean;

@@ -42,6 +42,7 @@ export const BUILT_IN_RULES: ReadonlyMap<string, RuleDefaults> = new Map([
   ['scope.expanded', RISING],
   ['build.inherited', WARN],
   ['test.flaky', WARN],
+  ['test.inherited', WARN],
   ['diff.too-large', WARN],
   ['dependency.added', WARN],
   ['suppression.added', WARN],

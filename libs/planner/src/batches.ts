@@ -44,7 +44,7 @@ export function batchTrials(trials: Trial[], { mode, cores, trackOf, isWarm }: B
     }),
   );
   const groups = groupBy(trials, (trial) => {
-    const { check, tree, furnished, repeat, urgent, key } = trial;
+    const { check, tree, furnished, repeat, urgent, alone, key } = trial;
     const shares = check.command.kind === 'test' && check.files.length > 0;
     return JSON.stringify([
       shares ? check.command.id : key,
@@ -53,17 +53,21 @@ export function batchTrials(trials: Trial[], { mode, cores, trackOf, isWarm }: B
       trial.hasTodaysCode,
       repeat,
       urgent,
+      alone,
       isWarm(trial),
       check.builds.map((build) => build.key),
     ]);
   });
   return [...groups.values()].flatMap((group) => {
     const queue = group.toSorted((a, b) => msPerFailure.get(a)! - msPerFailure.get(b)!);
-    const { urgent, check } = group[0];
+    const { urgent, alone, check } = group[0];
     const warm = isWarm(group[0]);
     const batches: Batch[] = [];
     // A final verdict waits for everything, so it splits only to keep two processes busy.
-    const share = Math.max(2 * FIRST_BATCH, Math.ceil(queue.length / (check.suite?.sequential || cores > 2 ? 1 : cores)));
+    const share = Math.max(
+      2 * FIRST_BATCH,
+      Math.ceil(queue.length / (alone || check.suite?.sequential || cores > 2 ? 1 : cores)),
+    );
     // A warm runner keeps the order, and reports a failure as it happens.
     let size = warm ? MOST_FILES : mode === 'fast' && !urgent ? FIRST_BATCH : share;
     while (queue.length > 0) {

@@ -1,17 +1,13 @@
-import { groupBy, type Failure } from '@oguard/model';
+import { groupBy, remembered, steadyMessage, withoutPlaces, type Failure } from '@oguard/model';
 
-/** A message without what differs between two runs of the same fault. */
-function steady(message: string): string {
-  return message
-    .replace(/\n\s+at .*/g, '')
-    .replace(/(\.(?:[cm]?[jt]sx?|py|rs|java))[:(]\d+([:,]\d+)?\)?/g, '$1')
-    .replace(/[ \t]+/g, ' ')
-    .trim();
-}
+/** A diagnostic is about the code alone, so every word of it counts. */
+const steady = (level: Failure['level'], message: string): string =>
+  level === 'diagnostic' ? withoutPlaces(message) : steadyMessage(message);
 
 /** The lines of unread output that could describe a fault. */
 function tellingLines(output: string): string[] {
-  const lines = steady(output.replace(/(?<![\w'"])\d+(\.\d+)? ?(ms|s)\b(?!['"])/g, ''))
+  const lines = steadyMessage(output)
+    .replace(/ ?(\(<time>\)|<time>)/g, '')
     .split('\n')
     .map((line) => line.trim().replace(/^\d+[):]\d* ?/, ''));
   return lines.filter(
@@ -31,10 +27,10 @@ export function without(failures: Failure[], others: Failure[]): Failure[] {
 }
 
 /** Tells whether a second run failed in the same place, whatever it said. */
-export function recursIn(again: Failure[]): (failure: Failure) => boolean {
+export const recursIn = remembered((again: Failure[]): ((failure: Failure) => boolean) => {
   const [subjects, asWhole] = [new Set(again.map(subjectOf)), again.some(({ level }) => level !== 'test')];
   return (failure) => asWhole || (failure.level === 'test' ? subjects.has(subjectOf(failure)) : again.length > 0);
-}
+});
 
 /**
  * The failures that the baseline has too. Each of the baseline's excuses one, so a second copy of an old
@@ -50,7 +46,7 @@ export function inheritedAmong(
   const placeOf = (failure: Failure): string => (failure.level === 'diagnostic' ? (failure.file ?? '') : '');
   const olds = baseline.map((failure) => {
     const raw = renamed(failure.message);
-    const message = steady(raw);
+    const message = steady(failure.level, raw);
     return { key: keyOf(failure, renamed(placeOf(failure)), message), message, raw, line: failure.line };
   });
   const [byKey, byLine] = [
@@ -58,9 +54,9 @@ export function inheritedAmong(
     groupBy(olds.toReversed(), ({ key, line }) => `${line} ${key}`),
   ];
   const used = new Set<object>();
-  const repeated = new Set(again.map((other) => `${subjectOf(other)}\0${steady(other.message)}`));
+  const repeated = new Set(again.map((other) => `${subjectOf(other)}\0${steady(other.level, other.message)}`));
   const take = (failure: Failure, sameLine: boolean): boolean => {
-    const message = steady(failure.message);
+    const message = steady(failure.level, failure.message);
     const varies = failure.level === 'test' && !repeated.has(`${subjectOf(failure)}\0${message}`);
     const says = (old: (typeof olds)[number]): boolean =>
       failure.level === 'output'

@@ -87,9 +87,9 @@ export function furnishedFor(
 export const hasRun = (result: Result | undefined): result is Result & { status: 'passed' | 'failed' } =>
   result !== undefined && result.status !== 'unknown' && !result.failedBuild;
 
-/** The same trial once more. Its key is tied to the first result, so an old second run never confirms a new first. */
+/** The same trial once more, with nothing beside it. Its key is tied to the first result, so an old second run never confirms a new first. */
 export function repeatOf(context: ReviewContext, trial: Trial, first: Result): Trial {
-  return { ...trial, repeat: true, urgent: true, key: context.derive(trial.key, first.finishedAt) };
+  return { ...trial, repeat: true, alone: true, urgent: true, key: context.derive(trial.key, first.finishedAt) };
 }
 
 export function baselinePathOf(context: ReviewContext, path: string): string {

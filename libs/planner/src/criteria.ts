@@ -1,4 +1,5 @@
 import {
+  causeOf,
   API_DIFF,
   clip,
   counted,
@@ -93,7 +94,8 @@ function judgeReference(context: ReviewContext, text: string, tests: Standing[])
     const { check, result, introduced } = standing;
     const broken = introduced.find((failure) => failure.level === 'load');
     if (broken && 'file' in ref && !result?.failedBuild) return [violated(check, broken)];
-    const unseen = whyUnseen(standing) ?? (broken && `${check.files[0]} does not load: ${clip(broken.message, 120)}`);
+    const unloaded = broken ?? standing.inherited.find((failure) => failure.level === 'load');
+    const unseen = whyUnseen(standing) ?? (unloaded && `${check.files[0]} does not load: ${clip(unloaded.message, 120)}`);
     return unseen
       ? [{ ...unknown(unseen, { check }), lacks: 'result' as const }]
       : judgeTests(context, standing, testsMatching(ref, result!.tests));
@@ -133,6 +135,8 @@ function judgeTests(context: ReviewContext, standing: Standing, tests: TestCase[
     const failure = among(standing.introduced);
     if (failure) return violated(check, failure);
     if (among(standing.flaky)) return unknown(`${name} is flaky, and so proves nothing.`, witness);
+    const old = among(standing.inherited);
+    if (old) return unknown(`${name} fails on the baseline too: ${causeOf(old)}`, witness);
     if (test.status !== 'passed')
       return unknown(test.status === 'skipped' ? `${name} is skipped.` : `${name} failed once, and is being run again.`, witness);
     if (failsAsWhole(standing)) return unknown(`${name} passed in a run that failed as a whole.`, witness);
@@ -207,6 +211,8 @@ function judgeNamed(context: ReviewContext, name: string, standings: Standing[])
     // A command's failure is its own evidence, whatever the baseline does.
     const failure = introduced[0] ?? (check.command.kind === 'test' ? undefined : result!.failures[0]);
     if (failure) return violated(check, failure);
+    const [old] = standing.inherited;
+    if (old) return unknown(`${check.id} fails on the baseline too: ${causeOf(old)}`, { check });
     const doubted = judgeTests(
       context,
       standing,

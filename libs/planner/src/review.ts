@@ -5,16 +5,21 @@ import { answersTo, boundIn, judgeCriterion, whyNoCheck } from './criteria.ts';
 import { compareWithFormerTests } from './former.ts';
 import { proofsOf } from './proofs.ts';
 import { findReproduction } from './reproduction.ts';
+import { withoutCollisions } from './repeats.ts';
 import { withSeenChanges } from './seen.ts';
-import { standingOf } from './standing.ts';
+import { shareInheritedCauses, standingOf } from './standing.ts';
 
 /** What the evidence so far shows. What it still lacks, it asks the context for. */
-export function review(context: ReviewContext): Review {
+export function review(given: ReviewContext): Review {
+  const context = withoutCollisions(given);
   const { contract } = context;
-  const standings = context.checks.map((check) =>
-    withSeenChanges(
-      context,
-      standingOf(context, check, (result) => boundIn(context, check, result)),
+  const standings = shareInheritedCauses(
+    context,
+    context.checks.map((check) =>
+      withSeenChanges(
+        context,
+        standingOf(context, check, (result) => boundIn(context, check, result)),
+      ),
     ),
   );
   const invariants = contract.invariants.map(({ id, check: name, severity }) => {

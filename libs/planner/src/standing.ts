@@ -1,87 +1,164 @@
-import type { Failure, PlannedCheck, Result, Standing, Trial } from '@oguard/model';
-import { inheritedAmong, recursIn, without } from './compare.ts';
-import { baselinePathOf, renamesOf, repeatOf, trialOn, type ReviewContext } from './context.ts';
+import {
+  dependsOnMachine,
+  isClash,
+  steadyMessage,
+  type Failure,
+  type Intermittent,
+  type PlannedCheck,
+  type Result,
+  type Standing,
+  type Trial,
+} from '@oguard/model';
+import { baselineOf, filesAtBaseline, hasPassOnRecord, isNew, repeatOnBaseline } from './baseline.ts';
+import { inheritedAmong, without } from './compare.ts';
+import { baselinePathOf, renamesOf, repeatOf, type ReviewContext } from './context.ts';
 import { confirmExcuses } from './excuses.ts';
+import { mayHaveCollided, mostRunsOf, rememberedFlake, Runs } from './repeats.ts';
 
-/** Runs a check and, if it fails, tells new failures from flaky and inherited ones. A bound failure is never inherited. */
-export function standingOf(
-  context: ReviewContext,
-  check: PlannedCheck,
-  boundIn: (result: Result) => (failure: Failure) => boolean,
-): Standing {
+/** In final mode, a test must fail this often on the change before the change is blamed for it. */
+const FAILURES_TO_BLAME = 3;
+/** A test that has failed once in this many runs is not run again. */
+const RUNS_FOR_ONE_FAILURE = 8;
+/** A failure beside another job is dropped after this many passes alone. */
+const PASSES_TO_CLEAR = 4;
+
+type IsBound = (failure: Failure) => boolean;
+
+/** Runs a check and, if it fails, tells new failures from flaky and inherited ones. A failure that is bound to a criterion is not inherited, unless its cause lies outside the code. */
+export function standingOf(context: ReviewContext, check: PlannedCheck, boundIn: (result: Result) => IsBound): Standing {
   const blank: Standing = { check, result: undefined, pending: false, introduced: [], suspected: [], inherited: [], flaky: [] };
   if (check.obstacle) return { ...blank, obstacle: check.obstacle };
-  const trial: Trial = { check, key: check.key, files: check.files };
-  // Checking again until it passes must not turn a flaky test into proof.
-  const known = context.peek(check.key);
-  if (known?.reuse === 'fast' && context.peek(repeatOf(context, trial, known).key)?.status === 'passed')
-    return { ...blank, result: known, flaky: known.failures };
-  const first = context.ask(trial);
-  if (!first) return { ...blank, pending: true };
-  // A run that stopped at its first failure gives way to the whole one that confirms it.
-  const whole = first.partial ? context.ask(repeatOf(context, trial, first)) : undefined;
-  const result = whole?.status === 'failed' ? whole : first;
-  if (result.status !== 'failed') return { ...blank, result, obstacle: result.obstacle };
+  const runs = firstRuns(context, check);
+  const result = runs?.results.find(({ status }) => status === 'failed') ?? runs?.results[0];
+  if (!runs || !result) return { ...blank, pending: true };
+  if (result.status !== 'failed') return { ...blank, result, obstacle: result.obstacle, pending: runs.pending };
 
-  const second = check.command.kind === 'test' && !result.failedBuild ? context.ask(repeatOf(context, trial, result)) : result;
-  const again = second?.status === 'unknown' || second?.failedBuild ? result : second;
-  const persistent = again ? result.failures.filter(recursIn(again.failures)) : result.failures;
-  const standing = { ...blank, result, flaky: without(result.failures, persistent) };
-  if (persistent.length === 0) return standing;
-
-  const files = check.files.map((file) => baselinePathOf(context, file)).filter((file) => context.baselineHas(file));
-  const before = baselineOf(context, check, files, result);
-  const onRecord = before !== 'pending' && before.passes && context.mode === 'fast';
-  if (!again || before === 'pending')
-    return { ...standing, pending: true, ...(onRecord ? { introduced: persistent } : { suspected: persistent }) };
-
-  const excusable = without(persistent, persistent.filter(boundIn(result)));
-  // A cycle is old if the files on it that the baseline has were on one cycle there, whatever its route.
-  const isOldCycle = (members: string[]): boolean => {
-    const old = members.map((path) => baselinePathOf(context, path)).filter((path) => context.baselineHas(path));
-    return old.length > 0 && before.failures.some((failure) => old.every((path) => failure.members?.includes(path)));
+  const repeats = check.command.kind === 'test' && !result.failedBuild;
+  const most = mostRunsOf(result);
+  // A file that does not load hardly does so by chance.
+  const doubted = repeats && context.mode === 'final' && most > 2 ? result.failures.filter(({ level }) => level !== 'load') : [];
+  // A pass on record is not tried again, so the change is given one more run in its place.
+  const inARow = FAILURES_TO_BLAME + Number(hasPassOnRecord(context, check));
+  const isOpen = (failure: Failure): boolean => {
+    const failed = runs.timesFailed(failure);
+    if (failed === runs.count) return failed < inARow;
+    return failed < FAILURES_TO_BLAME && (failed > 1 || runs.count < RUNS_FOR_ONE_FAILURE);
   };
-  const inherited = [
-    ...excusable.filter(({ members }) => members && isOldCycle(members)),
-    ...inheritedAmong(
-      excusable.filter(({ members }) => !members),
-      before.failures,
-      again.failures,
-      renamesOf(context),
-    ),
-  ];
+  if (repeats) runs.repeatWhile(() => runs.count < 2 || (runs.count < most && doubted.some(isOpen)));
+
+  const steady = (failures: Failure[]): Failure[] => failures.filter((failure) => runs.alwaysFails(failure));
+  const before =
+    steady(result.failures).length > 0
+      ? baselineOf(context, check, result, runs.pending ? [] : steady(doubted))
+      : { failures: [] };
+  if (before !== 'pending' && before.unsteady) runs.repeatWhile(() => runs.count < most && steady(doubted).length > 0);
+
+  const persistent = steady(result.failures);
+  if (runs.pending || before === 'pending') {
+    const onRecord = before !== 'pending' && before.passes && context.mode === 'fast';
+    return { ...blank, result, pending: true, ...(onRecord ? { introduced: persistent } : { suspected: result.failures }) };
+  }
+
+  const again = (runs.results.findLast(({ status }) => status === 'failed') ?? result).failures;
+  const bound = persistent.filter(boundIn(result)).filter((failure) => !repeats || !liesOutside(failure));
+  const inherited = inheritedFrom(context, without(persistent, bound), before.failures, again);
   const introduced = without(persistent, inherited);
-  const compared = {
-    ...standing,
+  const compared: Standing = {
+    ...blank,
+    result,
     inherited,
     introduced,
     doubt: before.doubt,
     baselineFails: before.failures.length > 0,
-    obstacle: introduced.length === 0 ? result.obstacle : undefined,
+    obstacle: introduced.length === 0 && inherited.length > 0 ? result.obstacle : undefined,
   };
-  return confirmExcuses(context, compared, files, again.failures);
+  const confirmed = confirmExcuses(context, compared, filesAtBaseline(context, check), again);
+  return withIntermittent(context, confirmed, without(result.failures, persistent), runs);
 }
 
-interface Before {
-  /** It was known to pass there before this failure was seen. */
-  passes?: boolean;
-  failures: Failure[];
-  doubt?: string;
+/** It names the machine, or comes from no line of the repository, as when the runner's environment does not start. */
+const liesOutside = (failure: Failure): boolean =>
+  dependsOnMachine(failure) || (failure.level === 'load' && failure.line === undefined);
+
+/** The first run that counts, and any that it took to find out which that is. */
+function firstRuns(context: ReviewContext, check: PlannedCheck): Runs | undefined {
+  const trial: Trial = { check, key: check.key, files: check.files };
+  const startingWith = (result: Result): Runs => new Runs(context, trial, [result], result);
+  const first = rememberedFlake(context, trial) ?? context.ask(trial);
+  if (!first) return undefined;
+  if (!mayHaveCollided(trial, first)) {
+    // A run that stopped at its first failure gives way to the whole one that confirms it.
+    const whole = first.partial ? context.ask(repeatOf(context, trial, first)) : undefined;
+    return startingWith(whole?.status === 'failed' ? whole : first);
+  }
+  const alone = context.ask(repeatOf(context, trial, first));
+  const runs = alone && startingWith(alone);
+  // Unless the failure names a port or a lock, it may as well have been the first sight of a flaky test.
+  if (runs && context.mode === 'final' && check.command.kind === 'test' && !first.failures.every(isClash)) {
+    const most = Math.min(PASSES_TO_CLEAR, mostRunsOf(alone));
+    runs.repeatWhile(() => runs.count < most && runs.results.every(({ status }) => status === 'passed'));
+  }
+  return runs;
 }
 
-function baselineOf(context: ReviewContext, check: PlannedCheck, files: string[], now: Result): Before | 'pending' {
-  if (check.files.length > 0 ? files.length === 0 : !context.baselineHas(check.command.cwd)) return { failures: [] };
-  if (check.keyAtBaseline !== check.key && context.peek(check.keyAtBaseline)?.status === 'passed')
-    return { passes: true, failures: [] };
-  if (check.command.noBaseline) return { failures: [], doubt: 'the policy keeps it from running on the baseline' };
-
-  const result = context.ask(trialOn(context, check, context.baseline, files));
-  if (!result) return 'pending';
-  if (result.status === 'unknown') return { failures: [], doubt: result.obstacle?.reason };
-  if (result.failedBuild && result.failedBuild !== now.failedBuild)
-    return { failures: [], doubt: `${result.failedBuild} fails on the baseline` };
-  return {
-    passes: result.status === 'passed' && result.finishedAt < now.finishedAt,
-    failures: result.failedBuild === now.failedBuild ? result.failures : [],
+function inheritedFrom(context: ReviewContext, failures: Failure[], before: Failure[], again: Failure[]): Failure[] {
+  // A cycle is old if the files on it that the baseline has were on one cycle there, whatever its route.
+  const isOldCycle = (members: string[]): boolean => {
+    const old = members.map((path) => baselinePathOf(context, path)).filter((path) => context.baselineHas(path));
+    return old.length > 0 && before.some((failure) => old.every((path) => failure.members?.includes(path)));
   };
+  return [
+    ...failures.filter(({ members }) => members && isOldCycle(members)),
+    ...inheritedAmong(
+      failures.filter(({ members }) => !members),
+      before,
+      again,
+      renamesOf(context),
+    ),
+  ];
+}
+
+/** Failures that come and go are flaky, unless they come often on the change and never on the baseline. */
+function withIntermittent(context: ReviewContext, standing: Standing, failures: Failure[], runs: Runs): Standing {
+  const { check, result } = standing;
+  if (failures.length === 0) return standing;
+  const frequent = failures.filter((failure) => context.mode === 'final' && runs.timesFailed(failure) >= FAILURES_TO_BLAME);
+  const isBorn = isNew(context, check);
+  const old =
+    frequent.length > 0 && !isBorn && !check.command.noBaseline
+      ? repeatOnBaseline(context, check, result!, frequent, runs.count)
+      : undefined;
+  if (old?.pending) return { ...standing, pending: true, suspected: [...standing.suspected, ...failures] };
+
+  const blamed = frequent.filter((failure) => isBorn || (old && old.count >= runs.count && old.timesFailed(failure) === 0));
+  const intermittent = failures.map((failure): Intermittent => ({
+    failure,
+    now: { failed: runs.timesFailed(failure), runs: runs.count },
+    before: old?.count ? { failed: old.timesFailed(failure), runs: old.count } : undefined,
+  }));
+  return { ...standing, introduced: [...standing.introduced, ...blamed], flaky: without(failures, blamed), intermittent };
+}
+
+/**
+ * A new test file has no run on the baseline. If it fails outside its tests in the very way that older files do on both
+ * sides, as when the runner's environment does not start, that is not its doing either.
+ */
+export function shareInheritedCauses(context: ReviewContext, standings: Standing[]): Standing[] {
+  const causesIn = (failures: Failure[]): string[] =>
+    failures.flatMap(({ level, message }) => (level === 'load' || level === 'run' ? steadyMessage(message) : []));
+  const known = new Set(standings.flatMap(({ inherited }) => causesIn(inherited)));
+  const awaited = new Set(
+    standings.flatMap(({ check, suspected }) => (suspected.length === 0 || isNew(context, check) ? [] : causesIn(suspected))),
+  );
+  return standings.map((standing) => {
+    if (standing.introduced.length === 0 || !isNew(context, standing.check)) return standing;
+    const among = (causes: Set<string>): Failure[] =>
+      standing.introduced.filter((failure) => causesIn([failure]).some((cause) => causes.has(cause)));
+    const inherited = among(known);
+    const suspected = without(among(awaited), inherited);
+    const introduced = without(standing.introduced, [...inherited, ...suspected]);
+    return introduced.length === standing.introduced.length
+      ? standing
+      : { ...standing, introduced, inherited, suspected, pending: standing.pending || suspected.length > 0 };
+  });
 }

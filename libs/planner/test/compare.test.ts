@@ -8,6 +8,23 @@ test.each([
   ['the same message', failed('expected 1'), failed('expected 1'), true],
   ['another message', failed('expected 2'), failed('expected 1'), false],
   ['another duration in an assertion', failed("expected '2s' to be '1s'"), failed("expected '3s' to be '1s'"), false],
+  ['another port', failed('connect ECONNREFUSED 127.0.0.1:40123'), failed('connect ECONNREFUSED 127.0.0.1:38001'), true],
+  [
+    'another id',
+    failed('no job 3f2b8c1e-0000-4000-8000-0123456789ab'),
+    failed('no job 9a2b8c1e-1111-4000-8000-0123456789ab'),
+    true,
+  ],
+  [
+    'another time',
+    failed('expired at 2026-01-02T03:04:05.678Z after 12ms'),
+    failed('expired at 2026-01-02T03:05:00.000Z after 9ms'),
+    true,
+  ],
+  ['another temporary path', failed("ENOENT: open '/tmp/app-Xy12ab/a'"), failed("ENOENT: open '/tmp/app-qRsTuv/a'"), true],
+  ["a copy's way to a package", failed('in node_modules/a/b.json'), failed('in ../../home/app/node_modules/a/b.json'), true],
+  ['another file of the repository', failed("ENOENT: open '{root}/tmp/a'"), failed("ENOENT: open '{root}/tmp/b'"), false],
+  ['another long number', failed('expected 123456789012'), failed('expected 123456789013'), false],
   ['a place that moved', failed('at a.js:4:1'), failed('at a.js:9:1'), true],
   [
     'output with one more passing test and other times',

@@ -1,10 +1,11 @@
 import type { ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LARGEST_REPORT_MB, type RunEvidence, type RunSpec, type WarmReply, type WarmRequest } from '@oguard/model';
 import { readCaptures } from '@oguard/records';
-import { prepare, ranOutOfDisk } from '@oguard/run-check';
+import { journalIn, prepare, Progress, ranOutOfDisk } from '@oguard/run-check';
 import { canRunOffline, removeDir, runShell, stateDirOf } from '@oguard/system';
 import { WarmInputs } from './warm-inputs.ts';
 
@@ -12,6 +13,7 @@ const LIFETIME_MS = 3_600_000;
 const MOST_MEGABYTES = 1024;
 /** A cancelled run lets its tests finish. One that hangs is ended with its runner. */
 const WIND_DOWN_MS = 2000;
+const PROGRESS_MS = 100;
 
 /** One process of a test runner that serves run after run. */
 export class WarmRunner {
@@ -33,7 +35,7 @@ export class WarmRunner {
       (this.child = child.on('message', (reply: WarmReply) => this.listener?.(reply)));
     this.ended = runShell(line, {
       cwd: join(spec.dir, spec.cwd),
-      env: { ...env, ...this.inputs.environment(env) },
+      env: { ...env, ...this.inputs.environment(env), OGUARD_JOURNAL: journalIn(this.scratch) },
       timeoutMs: LIFETIME_MS,
       memoryMb: spec.memoryMb,
       offline: spec.offline,
@@ -69,7 +71,9 @@ export class WarmRunner {
     const [captures, started] = [join(this.scratch, 'captures'), performance.now()];
     if (!this.alive) return undefined;
     removeDir(captures);
-    const limit = AbortSignal.timeout(this.spec.timeoutSeconds * 1000);
+    mkdirSync(this.scratch, { recursive: true });
+    rmSync(journalIn(this.scratch), { force: true });
+    const progress = new Progress(journalIn(this.scratch), this.spec.timeoutSeconds);
     let answer!: (reply: WarmReply | undefined) => void;
     const answered = new Promise<WarmReply | undefined>((resolve) => (answer = resolve));
     const finished = new Promise<true>((resolve) => {
@@ -80,16 +84,18 @@ export class WarmRunner {
       };
     });
     const cancel = (): void => (this.send({ cancel: true }), answer(undefined));
-    for (const each of [signal, limit]) each.addEventListener('abort', cancel);
+    signal.addEventListener('abort', cancel);
+    const watchdog = setInterval(() => progress.isOverdue(0) && cancel(), PROGRESS_MS);
     this.send(request);
     const reply = await answered;
-    for (const each of [signal, limit]) each.removeEventListener('abort', cancel);
-    const observed = reply && this.inputs.ofRun(observe);
+    signal.removeEventListener('abort', cancel);
+    clearInterval(watchdog);
+    const observed = this.inputs.ofRun(observe);
     this.idle = Promise.race([finished, sleep(WIND_DOWN_MS)])
       .then((done) => (done && this.alive ? this.inputs.closeRun() : this.stop()))
       .catch(() => this.stop());
 
-    const ending = signal.aborted ? 'cancelled' : limit.aborted ? 'timeout' : 'exited';
+    const ending = signal.aborted ? 'cancelled' : progress.overdue ? 'timeout' : 'exited';
     if (ending === 'exited' && !this.isSound(reply)) return undefined;
     return {
       ending,
@@ -97,6 +103,8 @@ export class WarmRunner {
       output: '',
       truncated: false,
       report: reply?.report && this.portable(reply.report),
+      journal: ending === 'exited' ? undefined : this.portable(progress.journal()),
+      endless: progress.overdue === 'endless',
       partial: reply?.partial,
       observed,
       executed: reply && !reply.partial ? readCaptures(captures, this.spec.dir) : undefined,

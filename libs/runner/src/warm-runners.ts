@@ -40,6 +40,11 @@ export class WarmRunners {
     return this.kept.size > 0;
   }
 
+  /** Resolves once no runner is winding down a run that it has already answered. */
+  async rested(): Promise<void> {
+    await Promise.all([...this.kept.values()].map(({ runner }) => runner.rested()));
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.kept.values()].map(({ runner }) => (runner.stop(), runner.ended)));
   }

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { runsTheCode, type JobOutcome } from '@oguard/model';
 import { TaskHost } from '@oguard/nx';
 import { Lock, type JobRow, type Store } from '@oguard/store';
 import { cores } from '@oguard/system';
 import { RUNNING } from './locks.ts';
 import { Performer } from './performer.ts';
-import { nextJob } from './scheduler.ts';
+import { jobsToPostpone, nextJob } from './scheduler.ts';
 import { WarmRunners } from './warm-runners.ts';
 
 const POLL_MS = 10;
@@ -17,12 +18,21 @@ const FOLLOW_UP_MS = 250;
 /** A warm runner fills every core, with the tests that are likeliest to fail. */
 const HEAD_START_MS = 1200;
 
+interface Running {
+  row: JobRow;
+  cancel: AbortController;
+  /** At some time, a job that runs the repository's code ran beside it. */
+  crowded: boolean;
+}
+
 /** Runs the jobs of one environment until none is left. */
 export class Worker {
-  private readonly running = new Map<number, { row: JobRow; cancel: AbortController }>();
+  private readonly running = new Map<number, Running>();
   private readonly host: TaskHost;
   private readonly warm: WarmRunners;
   private holdUntil = 0;
+  /** Of the store, when the queue was last read. This process's own writes do not move it. */
+  private revision = -1;
   private stopping = false;
 
   constructor(
@@ -72,14 +82,22 @@ export class Worker {
 
   private async loop(performer: Performer): Promise<void> {
     let rows: JobRow[] = [];
-    let revision = -1;
+    this.revision = -1;
     for (let busyAt = Date.now(); ; await sleep(POLL_MS)) {
       const wanted = this.isWanted();
       if (!wanted) rows = [];
-      else if (revision !== (revision = this.store.jobs.revision())) rows = this.store.jobs.live();
+      else if (this.revision !== this.store.jobs.revision()) {
+        this.revision = this.store.jobs.revision();
+        rows = this.store.jobs.live();
+      }
       for (const [id, { cancel }] of this.running) if (!rows.some((row) => row.id === id)) cancel.abort();
 
       const own = (): JobRow[] => rows.filter((row) => row.state === 'queued' && row.environment === this.environment);
+      for (const { id } of jobsToPostpone(
+        own(),
+        rows.filter((row) => this.running.has(row.id)),
+      ))
+        this.running.get(id)!.cancel.abort();
       for (
         let row;
         (row = nextJob(
@@ -99,12 +117,27 @@ export class Worker {
 
   private async start(performer: Performer, row: JobRow): Promise<void> {
     const cancel = new AbortController();
-    this.running.set(row.id, { row, cancel });
+    const own: Running = { row, cancel, crowded: false };
+    for (const other of this.running.values()) {
+      own.crowded ||= runsTheCode(other.row.job.command);
+      other.crowded ||= runsTheCode(row.job.command);
+    }
+    this.running.set(row.id, own);
     if (row.job.warm && this.running.size === 1) this.holdUntil = Date.now() + HEAD_START_MS;
+    if (row.job.alone) await this.warm.rested();
     const outcome = await performer.perform(row.job, cancel.signal);
-    if (!cancel.signal.aborted) this.store.jobs.finish(row.id, outcome);
-    if ('evidence' in outcome && outcome.evidence.exitCode) this.holdUntil = Date.now() + FOLLOW_UP_MS;
+    if (cancel.signal.aborted) this.withdraw(row, outcome);
+    else this.store.jobs.finish(row.id, 'evidence' in outcome ? { ...outcome, crowded: own.crowded } : outcome);
+    if (row.job.alone || ('evidence' in outcome && outcome.evidence.exitCode)) this.holdUntil = Date.now() + FOLLOW_UP_MS;
     else if (row.job.warm) this.holdUntil = 0;
     this.running.delete(row.id);
+  }
+
+  /** A job that was only postponed still has its row, and goes back into the queue. */
+  private withdraw(row: JobRow, outcome: JobOutcome): void {
+    if (!existsSync(this.store.dir)) return;
+    if ('evidence' in outcome && outcome.evidence.journal) this.store.jobs.addDone(row, { ...outcome, withdrawn: true });
+    this.store.jobs.requeue(row.id);
+    this.revision = -1;
   }
 }

@@ -44,6 +44,17 @@ export class Jobs {
     this.db.prepare("UPDATE jobs SET state = 'queued' WHERE state = 'running'").run();
   }
 
+  requeue(id: number): void {
+    this.db.prepare("UPDATE jobs SET state = 'queued' WHERE id = ? AND state = 'running'").run(id);
+  }
+
+  /** For a job that was cancelled, and so has lost its row, but has results to give. */
+  addDone({ job, environment, mode }: JobRow, outcome: JobOutcome): void {
+    this.db
+      .prepare("INSERT INTO jobs (state, environment, mode, data, outcome, finished_at) VALUES ('done', ?, ?, ?, ?, ?)")
+      .run(environment, mode, JSON.stringify(job), JSON.stringify(outcome), Date.now());
+  }
+
   keepForFinal(id: number): void {
     this.db.prepare("UPDATE jobs SET mode = 'final' WHERE id = ?").run(id);
   }

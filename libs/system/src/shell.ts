@@ -10,11 +10,14 @@ const OUTPUT_KEPT = 4_000_000;
 export const MOST_OUTPUT_MB = 256;
 const GRACE_MS = 300;
 const WEIGH_MS = 250;
+const PROGRESS_MS = 100;
 
 export interface ProcessOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
-  timeoutMs: number;
+  timeoutMs?: number;
+  /** A time limit that depends on progress. It is asked several times a second, with the length of the output so far. */
+  isOverdue?(printed: number): boolean;
   /** For all of its processes together. */
   memoryMb?: number | undefined;
   offline?: boolean | undefined;
@@ -52,6 +55,8 @@ function start(line: string, { cwd, env, offline, ...options }: ProcessOptions, 
   }
 }
 
+const isRunning = ({ exitCode, signalCode }: ChildProcess): boolean => exitCode === null && signalCode === null;
+
 /** However it ends, and even if this process is killed, nothing that it started is left running. */
 export function runShell(line: string, options: ProcessOptions): Promise<ProcessResult> {
   const tether = new Tether();
@@ -69,7 +74,7 @@ export function runShell(line: string, options: ProcessOptions): Promise<Process
     timers.push(setTimeout(() => tree.end('SIGKILL'), GRACE_MS));
   };
   const cancel = (): void => stop('cancelled');
-  timers.push(setTimeout(() => stop('timeout'), options.timeoutMs));
+  if (options.timeoutMs !== undefined) timers.push(setTimeout(() => stop('timeout'), options.timeoutMs));
   options.signal?.addEventListener('abort', cancel);
   if (options.signal?.aborted) cancel();
 
@@ -89,6 +94,7 @@ export function runShell(line: string, options: ProcessOptions): Promise<Process
     if (last.length > OUTPUT_KEPT) [last, truncated] = [last.slice(-OUTPUT_KEPT / 2), true];
     if ((printed += text.length) > MOST_OUTPUT_MB * 2 ** 20) stop('output');
   };
+  timers.push(setInterval(() => isRunning(child) && options.isOverdue?.(printed) && stop('timeout'), PROGRESS_MS));
   const streams = [child.stdout!, child.stderr!];
   for (const stream of streams) stream.setEncoding('utf8').on('data', collect);
 

@@ -5,7 +5,7 @@ import { MOST_OUTPUT_MB } from './shell.ts';
 import { Tether } from './tether.ts';
 
 /** Where an adapter or a provider works. Without a time limit, whoever started this process has set one, and ends what it leaves running. */
-export function siteAt(place: Omit<Site, 'exec'>, timeoutMs?: number): Site {
+export function siteAt(place: Omit<Site, 'exec'>, timeoutMs?: number, onOutput?: () => void): Site {
   const exec: Site['exec'] = ([program, ...args], { cwd = '.', env } = {}) =>
     new Promise((done, fail) => {
       const run: Execution = { exitCode: null, stdout: '', stderr: '' };
@@ -22,6 +22,7 @@ export function siteAt(place: Omit<Site, 'exec'>, timeoutMs?: number): Site {
       for (const event of ['error', 'exit']) child.on(event, () => (clearTimeout(limit), tether?.release()));
       for (const name of ['stdout', 'stderr'] as const)
         child[name].setEncoding('utf8').on('data', (text: string) => {
+          onOutput?.();
           if ((run[name] += text).length <= MOST_OUTPUT_MB * 2 ** 20) return;
           child[name].destroy();
           child.kill('SIGKILL');

@@ -16,6 +16,7 @@ import { dependencies, kinds, loosening, scope } from './rules/contract.ts';
 import { driftOf, driftPolicies } from './rules/drift.ts';
 import { failures, headlineOf, ruleOf } from './rules/failures.ts';
 import { expectations, losses } from './rules/former.ts';
+import { inheritedFailures } from './rules/inherited.ts';
 import { observations } from './rules/observations.ts';
 import { placeOf } from './rules/places.ts';
 import { acceptance, bugfix, proofs } from './rules/proof.ts';
@@ -32,6 +33,7 @@ const RULES: BuiltInRule[] = [
   expectations,
   inheritedBuilds,
   unknownChecks,
+  inheritedFailures,
   sandbox,
   acceptance,
   bugfix,
@@ -132,14 +134,7 @@ export function judge(all: FactSet, tally: Tally): Verdict {
     approved: approvals.map(({ approved }) => approved),
     unverified_constraints: facts.contract.constraints,
     drift: driftOf(facts),
-    inherited: facts.standings.flatMap((standing) => {
-      const rule = (standing.inherited.length > 0 && ruleOf(facts, standing)) || standing.check.id;
-      return standing.inherited.map((failure) => ({
-        rule_id: rule,
-        ...placeOf(facts, { check: standing.check, ...failure }),
-        message: clip(facts.mask(headlineOf(standing, failure)), 200),
-      }));
-    }),
+    inherited: inheritedIn(facts),
     pending: tally.pending,
     deferred_to_ci: facts.postponed.filter(({ when }) => when === 'ci').map(({ id }) => id),
     not_checked: facts.notChecked.map(({ id, reason }) => ({ id, reason: clip(facts.mask(reason), 300) })),
@@ -149,6 +144,20 @@ export function judge(all: FactSet, tally: Tally): Verdict {
     checks_skipped: tally.skipped,
     duration_ms: tally.durationMs,
   };
+}
+
+/** A failure of a whole run is listed once, however many files it kept from running. */
+function inheritedIn(facts: FactSet): Verdict['inherited'] {
+  const runs = new Set<string>();
+  return facts.standings.flatMap((standing) => {
+    const rule = (standing.inherited.length > 0 && ruleOf(facts, standing)) || standing.check.id;
+    return standing.inherited.flatMap((failure) => {
+      const message = clip(facts.mask(headlineOf(standing, failure)), 200);
+      if (runs.has(message)) return [];
+      if (failure.level === 'run') runs.add(message);
+      return { rule_id: rule, ...placeOf(facts, { check: standing.check, ...failure }), message };
+    });
+  });
 }
 
 function worstFirst(violations: Violation[]): Violation[] {

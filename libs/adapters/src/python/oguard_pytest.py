@@ -9,11 +9,21 @@ import pytest
 # A test may start pytest itself, and that run must not report to us.
 LIST = os.environ.pop("OGUARD_PYTEST_LIST", None)
 REPORT = os.environ.pop("OGUARD_PYTEST_REPORT", None)
+JOURNAL = os.environ.pop("OGUARD_JOURNAL", None)
 
 listed = set()
 files = {}
 tests = {}
 collectors = {}
+# By file, the tests that have yet to end. Under xdist only the workers know them, so it stays empty.
+left = {}
+
+
+def note(entry=None):
+    """Adds to the journal, from which a run that is cut short is read. An empty line shows progress."""
+    if JOURNAL and REPORT:
+        with open(JOURNAL, "a", encoding="utf-8", errors="replace") as out:
+            out.write((json.dumps(entry, ensure_ascii=False) if entry else "") + "\n")
 
 
 def path_of(node):
@@ -73,6 +83,17 @@ def pytest_collectreport(report):
 def pytest_collection_finish(session):
     # Each counts as skipped until it has run, since a test can end the session with status 0.
     pytest_deselected(session.items)
+    for item in session.items:
+        left[path_of(item)] = left.get(path_of(item), 0) + 1
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_protocol(item):
+    path = path_of(item)
+    note({"started": path})
+    yield
+    left[path] = left.get(path, 0) - 1
+    note({"ended": files[path]} if left[path] == 0 else {"paused": path})
 
 
 def pytest_deselected(items):
@@ -90,6 +111,7 @@ def pytest_runtest_makereport(item, call):
 
 
 def pytest_runtest_logreport(report):
+    note()
     path = getattr(report, "oguard_file", None)
     if not path:
         return

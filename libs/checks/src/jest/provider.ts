@@ -1,9 +1,9 @@
-import { stripVTControlCharacters } from 'node:util';
-import { shellJoin, type CheckReport, type Command, type FileReport } from '@oguard/model';
+import { shellJoin, type CheckReport, type Command } from '@oguard/model';
 import { parseJson } from '@oguard/system';
 import { fromCwd, fromRoot, splitArguments, type Grammar } from '../arguments.ts';
 import { RECORDING } from '../tests/recording.ts';
 import type { JavaScriptTool } from '../tool.ts';
+import { fileOf, type JestFile } from './results.ts';
 
 export const JEST: Grammar = {
   valued:
@@ -16,21 +16,7 @@ export const JEST: Grammar = {
 const OWN_CACHE = '${OGUARD_JEST_CACHE:+--cacheDirectory="$OGUARD_JEST_CACHE"}';
 
 interface JestReport {
-  testResults: {
-    name: string;
-    status: string;
-    message: string;
-    startTime: number;
-    endTime: number;
-    assertionResults: {
-      ancestorTitles: string[];
-      title: string;
-      status: string;
-      failing?: boolean;
-      failureMessages: string[] | null;
-      location?: { line: number } | null;
-    }[];
-  }[];
+  testResults: JestFile[];
 }
 
 /** The command as the repository wrote it, less what the guard sets itself. */
@@ -45,49 +31,16 @@ export function jestWords(command: Command, files: string[]): string[] {
 
 function convert(command: Command, report: JestReport): CheckReport {
   const fromJest = (place: string): string => `{root}/${fromRoot(command, place)}`;
-  const files = report.testResults.map(
-    ({ name, status, message: coloured, startTime, endTime, assertionResults }): FileReport => {
-      const message = stripVTControlCharacters(coloured);
-      const tests = assertionResults.map((test) => ({
-        path: [...test.ancestorTitles, test.title],
-        status:
-          (test.status === 'passed' && !test.failing) || test.status === 'failed'
-            ? (test.status as 'passed' | 'failed')
-            : ('skipped' as const),
-        line: test.location?.line,
-        errors: (test.failureMessages ?? []).map((text) => ({ message: text, stack: text })),
-      }));
-      // ts-jest reports a type error this way too: as a suite that failed with no tests.
-      const broken = message.indexOf('Test suite failed to run');
-      const cause =
-        broken >= 0
-          ? message.slice(broken).replace(/^.*\s*/, '')
-          : status === 'failed' && !tests.some((test) => test.status === 'failed')
-            ? message
-            : undefined;
-      const errors =
-        cause === undefined
-          ? []
-          : [
-              {
-                message: withoutCodeFrame(cause),
-                stack: cause.replace(/^\s*(\S+:\d+):\d+ - error/m, (_, place: string) => fromJest(place)),
-              },
-            ];
-      return { file: fromRoot(command, name), tests, errors, durationMs: endTime - startTime };
-    },
-  );
-  return { files };
+  return { files: report.testResults.map((each) => ({ ...fileOf(each, fromJest), file: fromRoot(command, each.name) })) };
 }
 
-/** Jest's long advice on syntax errors comes before the error itself. */
-const withoutCodeFrame = (text: string): string =>
-  text.replace(/^Jest encountered an unexpected token[^]*?Details:\s*/, '').replace(/^.*\d* \| .*\n?/gm, '');
+const REPORTING =
+  '--reporters=default --reporters={assets}/jest-reporter.mjs --testLocationInResults --json --outputFile={report}';
 
 export const jest: JavaScriptTool = {
   line(command, files) {
     const { recorder } = command;
-    const line = `${shellJoin(jestWords(command, files))} ${OWN_CACHE} --bail=0 --watchman=false --testLocationInResults --json --outputFile={report}`;
+    const line = `${shellJoin(jestWords(command, files))} ${OWN_CACHE} --bail=0 --watchman=false ${REPORTING}`;
     return recorder
       ? `${RECORDING} OGUARD_JEST_RUNNER=${shellJoin([recorder.wraps!])} ${line} --testRunner={plugins}/jest-recorder.mjs`
       : line;

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import {
   clip,
+  groupBy,
   type CheckReport,
   type Command,
   type Failure,
@@ -30,17 +31,24 @@ export function readTests(
   if (!report && !exitedBadly) return units.map(() => unknown(`\`${command.line}\` exited with 0 but left no readable report`));
 
   const files = report?.files ?? [];
-  const stray = (report?.errors ?? []).map((error) => ({ during: error.file, failure: failureOf('run', error, error.file) }));
+  // Every worker of a run may meet the same fault.
+  const distinct = groupBy(report?.errors ?? [], ({ file, message }) => `${file} ${message}`);
+  const stray = [...distinct.values()].map(([error]) => ({ during: error.file, failure: failureOf('run', error, error.file) }));
   const explained = stray.length > 0 || files.some((file) => failuresIn(file).length > 0);
   const unexplained = exitedBadly && !explained ? [outputFailure(command, evidence, 'run')] : [];
 
+  const byFile = groupBy(files, ({ file }) => file);
+  const asked = new Set(units.flat());
+  const someAreMissing = [...asked].some((path) => !byFile.has(path));
+
   return units.map(([path]) => {
-    const own = files.filter((file) => path === undefined || file.file === path);
+    const own = path === undefined ? files : (byFile.get(path) ?? []);
     // Without a report of this file, a complaint that there are no tests says nothing about the code.
     if (report && own.length === 0 && stray.length === 0)
       return unknown(`The runner did not run ${path ?? 'any test file'}`, path);
-    const atLarge = stray.filter(
-      ({ during }) => during === path || !units.some(([other]) => other === during && other !== undefined),
+    // An error that names no file is that of the files which have no report, if there are any: their workers failed.
+    const atLarge = stray.filter(({ during }) =>
+      during === undefined ? own.length === 0 || !someAreMissing : during === path || !asked.has(during),
     );
     const failures = [...own.flatMap(failuresIn), ...atLarge.map(({ failure }) => failure), ...unexplained];
     if (own.length === 0 && failures.length === 0) return unknown(`The runner did not run ${path}`, path);

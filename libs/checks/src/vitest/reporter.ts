@@ -1,6 +1,7 @@
 // Vitest's own JSON report leaves out unhandled errors, and calls such a run a success.
 import type { FileReport, ReportedError } from '@oguard/model';
 import { SEARCHING } from '@oguard/records';
+import { note } from '../tests/journal.ts';
 import type { TestReport } from '../tests/report.ts';
 
 interface VitestError {
@@ -9,6 +10,7 @@ interface VitestError {
   stack?: string;
   diff?: string;
   stacks?: { file: string; line: number }[];
+  cause?: VitestError;
   VITEST_TEST_PATH?: string;
 }
 
@@ -27,6 +29,14 @@ export interface Task {
 interface Configured {
   config: { snapshotOptions: { updateSnapshot: string }; includeTaskLocation: boolean };
 }
+
+interface Vitest extends Configured {
+  projects: Configured[];
+  state: { idMap: Map<string, Task>; getUnhandledErrors(): VitestError[] };
+}
+
+/** How often errors outside any test are looked for, since Vitest has no event for them. */
+const STRAY_ERRORS_MS = 200;
 
 function errorOf(error: VitestError | undefined): ReportedError {
   const frames = error?.stacks?.map((frame) => `at ${frame.file}:${frame.line}`).join('\n');
@@ -57,18 +67,40 @@ export function fileOf(file: Task): FileReport {
   return report;
 }
 
+/** A file that never finished must not read as one with nothing but skipped tests. */
+const isFinished = (file: Task): boolean => file.mode === 'skip' || /^(pass|fail|skip|todo)$/.test(file.result?.state ?? '');
+
+/** The files whose worker an error kept from starting, as when their environment does not load. */
+const unstartedBy = ({ message = '' }: VitestError): string[] =>
+  /Failed to start \S+ worker for test files (.+)\.$/s.exec(message)?.[1]!.split(/, (?=\/|\w:)/) ?? [];
+
+/** An error outside any test. The pool's own says only that a worker failed, and its cause says why. */
+function strayOf(error: VitestError): TestReport['errors'][number] {
+  const isPools = error.cause && error.message?.startsWith('[vitest-pool');
+  return isPools ? strayOf(error.cause!) : { ...errorOf(error), file: error.VITEST_TEST_PATH };
+}
+
+const unstartedFiles = (error: VitestError): FileReport[] =>
+  unstartedBy(error).map((file) => ({ file, tests: [], errors: [strayOf(error)] }));
+
 function reportOf(files: Task[], errors: VitestError[]): TestReport {
   return {
-    // A file that never finished must not read as one with nothing but skipped tests.
-    files: files.filter((file) => file.mode === 'skip' || /^(pass|fail|skip|todo)$/.test(file.result?.state ?? '')).map(fileOf),
-    errors: errors.map((error) => ({ ...errorOf(error), file: error.VITEST_TEST_PATH })),
+    files: [...files.filter(isFinished).map(fileOf), ...errors.flatMap(unstartedFiles)],
+    errors: errors.filter((error) => unstartedBy(error).length === 0).map(strayOf),
   };
 }
 
 export abstract class Reporter {
+  private state!: Vitest['state'];
+  /** For each file, the projects that have yet to run it, and what the others found. */
+  private runs = new Map<string, { left: number; reports: FileReport[] }>();
+  private readonly noted = new Set<Task | VitestError>();
+
   protected abstract deliver(report: TestReport): void;
 
-  onInit(vitest: Configured & { projects: Configured[] }): void {
+  onInit(vitest: Vitest): void {
+    this.state = vitest.state;
+    setInterval(() => this.noteStrayErrors(), STRAY_ERRORS_MS).unref();
     for (const { config } of [vitest, ...vitest.projects]) {
       config.snapshotOptions.updateSnapshot = 'none';
       config.includeTaskLocation = true;
@@ -76,14 +108,51 @@ export abstract class Reporter {
     Reflect.set(globalThis, SEARCHING, true);
   }
 
-  /** Vitest 1 to 3 have found the test files. */
-  onPathsCollected(): void {
+  /** Vitest 1 to 3 have found the test files. Each is listed once for each project that runs it. */
+  onPathsCollected(paths: string[] = []): void {
     Reflect.set(globalThis, SEARCHING, false);
+    this.noted.clear();
+    this.runs = new Map(paths.map((path) => [path, { left: 0, reports: [] }]));
+    for (const path of paths) this.runs.get(path)!.left++;
   }
 
   /** The same from Vitest 3 on. */
-  onTestRunStart(): void {
-    this.onPathsCollected();
+  onTestRunStart(specifications: { moduleId: string }[]): void {
+    this.onPathsCollected(specifications.map(({ moduleId }) => moduleId));
+  }
+
+  /** From Vitest 3 on, a file is known before it loads, which may be where it hangs. */
+  onTestModuleQueued({ moduleId }: { moduleId: string }): void {
+    note({ started: moduleId });
+  }
+
+  onCollected(files: Task[] = []): void {
+    for (const file of files) if (!isFinished(file)) note({ started: file.filepath });
+  }
+
+  onTaskUpdate(packs: [id: string, result: Task['result']][]): void | Promise<void> {
+    note();
+    for (const [id] of packs) {
+      const task = this.state.idMap.get(id);
+      if (task?.filepath && isFinished(task)) this.noteEnd(task);
+    }
+  }
+
+  private noteEnd(file: Task): void {
+    const runs = this.runs.get(file.filepath);
+    if (!runs || this.noted.has(file)) return;
+    this.noted.add(file);
+    this.noteStrayErrors();
+    runs.reports.push(fileOf(file));
+    if (--runs.left > 0) note({ paused: file.filepath });
+    else for (const ended of runs.reports) note({ ended });
+  }
+
+  private noteStrayErrors(): void {
+    for (const error of this.state.getUnhandledErrors().filter((each) => !this.noted.has(each))) {
+      this.noted.add(error);
+      note({ error: strayOf(error) });
+    }
   }
 
   /** Vitest 1 to 3. */

@@ -97,7 +97,7 @@ function describeStatement(node: Node): Statement {
   };
 }
 
-function declarationsIn(statement: Node): [string, Node][] {
+export function declarationsIn(statement: Node): [string, Node][] {
   const node = child(statement, 'declaration') ?? statement;
   if (node.type === 'VariableDeclaration')
     return children(node, 'declarations').map((each) => [dottedName(child(each, 'id')) || '(pattern)', each]);
@@ -106,7 +106,7 @@ function declarationsIn(statement: Node): [string, Node][] {
   return name ? [[name, node]] : [];
 }
 
-function membersOf([name, node]: [string, Node]): [string, unknown][] {
+export function membersOf([name, node]: [string, Node]): [string, unknown][] {
   if (node.type !== 'ClassDeclaration') return [[name, node]];
   const members = children(child(node, 'body'), 'body').map((member): [string, Node] => [
     `${name}.${dottedName(child(member, 'key')) || 'static'}`,

@@ -1,4 +1,4 @@
-import { clip, type FactSet, type Failure, type Finding, type BuiltInRule, type Standing } from '@oguard/model';
+import { clip, type FactSet, type Failure, type Finding, type BuiltInRule, type RunCount, type Standing } from '@oguard/model';
 import { placeOf, viaCheck } from './places.ts';
 
 function strictestOf({ invariants }: FactSet, standing: Standing): FactSet['invariants'][number] | undefined {
@@ -33,6 +33,15 @@ function excerpt({ level, message }: Failure): string {
   return start >= 0 ? clip(text.slice(start), 400) : `…${text.slice(-400)}`;
 }
 
+const timesIn = ({ failed, runs }: RunCount): string => `${failed} of ${runs} runs`;
+
+/** For a failure that did not come in every run: how often it came on each side. */
+function countsOf({ intermittent }: Standing, failure: Failure): string {
+  const counts = intermittent?.find((each) => each.failure === failure);
+  if (!counts) return '';
+  return `It failed in ${timesIn(counts.now)} with the change${counts.before ? `, and in ${timesIn(counts.before)} on the baseline` : ''}.\n`;
+}
+
 function findingsFor(facts: FactSet, standing: Standing, failures: Failure[], rule: string): Finding[] {
   const { check, result } = standing;
   const counts = new Map<string, number>();
@@ -55,12 +64,12 @@ function findingsFor(facts: FactSet, standing: Standing, failures: Failure[], ru
         line: failure.line,
       }),
       message: headlineOf(standing, failure).replaceAll('{root}/', ''),
-      evidence: excerpt(failure),
+      evidence: countsOf(standing, failure) + excerpt(failure),
       severity: failure.mild ? 'warn' : check.command.kind === 'command' ? strictestOf(facts, standing)?.severity : undefined,
       ...viaCheck(facts, check, result?.failedBuild),
       nextAction:
         failure.level === 'test'
-          ? 'Mend the code so that this test passes.'
+          ? `Mend the code so that this test passes${countsOf(standing, failure) && ' every time'}.`
           : failure.level === 'diagnostic' || failure.compile
             ? check.command.kind === 'boundary'
               ? 'Remove the import, or move what both sides need to a module of its own.'

@@ -1,4 +1,5 @@
 import {
+  causeOf,
   counted,
   groupBy,
   listed,
@@ -24,11 +25,14 @@ export function unknown(facts: FactSet, obstacle: Obstacle, evidence: string, st
   };
 }
 
-export function obstacleOf({ obstacle, result, check }: Standing): Obstacle | undefined {
+export function obstacleOf({ obstacle, result, check, inherited }: Standing): Obstacle | undefined {
+  // The tool's own words say what to mend.
+  const unread = inherited.find(({ level }) => level === 'output');
+  const cause = unread ? `: ${causeOf(unread)}` : '';
   return (
-    obstacle ??
+    (obstacle && { ...obstacle, reason: obstacle.reason + cause }) ??
     (result?.failedBuild && check.command.kind !== 'build'
-      ? { reason: `${result.failedBuild} failed, so what depends on it could not run`, nextAction: 'Mend the build.' }
+      ? { reason: `${result.failedBuild} failed, so what depends on it could not run${cause}`, nextAction: 'Mend the build.' }
       : undefined)
   );
 }

@@ -71,12 +71,9 @@ export const untestedChanges: BuiltInRule = (facts) => {
       )
     )
       return [];
-    const inherited = reaching.some((standing) => standing.inherited.length > 0);
-    // A test file whose own tests are all skipped or failing takes nothing from the code's proof.
-    if (role === 'test' && !inherited) return [];
-    const reason = inherited
-      ? `Every test that reaches ${path} already fails on the baseline`
-      : `No test that reaches ${path} ran: they are skipped or empty`;
+    // A test file whose own tests are all skipped takes nothing from the code's proof. Inherited failures have their own rule.
+    if (role === 'test' || reaching.some(({ inherited }) => inherited.length > 0)) return [];
+    const reason = `No test that reaches ${path} ran: they are skipped or empty`;
     return [
       {
         ...unknown(

@@ -6,6 +6,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import type { FileReport } from '@oguard/model';
+import { note } from '../../tests/journal.ts';
 import type { TestReport } from '../../tests/report.ts';
 
 const [out, ...rest] = process.argv.slice(2);
@@ -31,19 +32,26 @@ async function run(group: string[], index: number): Promise<void> {
     '--test-reporter=spec',
     '--test-reporter-destination=stdout',
   ];
+  const file = group[0] ?? '.';
+  if (files[0] !== '-') note({ started: file });
   const [code] = (await once(
     spawn(program!, [...flags, ...reporting, ...group.map(asArgument)], { stdio: 'inherit' }),
     'exit',
   )) as [number | null];
   if (code !== 0) process.exitCode = code ?? 1;
-  const file = group[0] ?? '.';
   try {
     const found = JSON.parse(readFileSync(part, 'utf8')) as Omit<FileReport, 'file'>;
-    report.files.push({ ...found, file, durationMs: performance.now() - started });
-    if (code !== 0 && found.errors.length === 0 && !found.tests.some((test) => test.status === 'failed'))
-      report.errors.push({ file, message: `node --test exited with ${code}` });
+    const ended = { ...found, file, durationMs: performance.now() - started };
+    report.files.push(ended);
+    if (code !== 0 && found.errors.length === 0 && !found.tests.some((test) => test.status === 'failed')) {
+      const error = { file, message: `node --test exited with ${code}` };
+      report.errors.push(error);
+      note({ error });
+    }
+    note({ ended });
   } catch {
     // The file is left out of the report, and so counts as not run.
+    note({ paused: file });
   }
   rmSync(part, { force: true });
 }

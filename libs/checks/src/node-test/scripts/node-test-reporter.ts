@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { TestEvent } from 'node:test/reporters';
 import type { FileReport, ReportedError } from '@oguard/model';
+import { note } from '../../tests/journal.ts';
 
 type Wrapped = Error & { failureType?: string; cause?: unknown };
 
@@ -22,6 +23,7 @@ export default async function* report(events: AsyncIterable<TestEvent>): AsyncGe
     if (event.type === 'test:enqueue' && resolve(event.data.name) !== event.data.file) unfinished.push(event.data.name);
     if (event.type === 'test:start') open.splice(event.data.nesting, Infinity, event.data.name);
     if (event.type !== 'test:pass' && event.type !== 'test:fail') continue;
+    note();
 
     const { name, nesting, file, line, details } = event.data;
     if (unfinished.includes(name)) unfinished.splice(unfinished.indexOf(name), 1);

@@ -26,7 +26,8 @@ function stop(): void {
 }
 
 class LiveReporter extends Reporter {
-  async onTaskUpdate(packs: [id: string, result: Task['result']][]): Promise<void> {
+  override async onTaskUpdate(packs: [id: string, result: Task['result']][]): Promise<void> {
+    await super.onTaskUpdate(packs);
     const { state } = await ready;
     // Until it has a duration, a test may be tried again, or be one that is meant to fail.
     const ended = packs.filter(([, result]) => result?.state === 'fail' && result.duration !== undefined);

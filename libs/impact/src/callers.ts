@@ -1,0 +1,46 @@
+import { cached, isCode, languageOf, type PlannedCheck } from '@oguard/model';
+import type { Analysis } from './analysis.ts';
+import { partsOf, usedName, type Part } from './syntax/mentions.ts';
+
+/** The lines of a test file whose tests may lead to a symbol. `all` is also the answer where that cannot be told. */
+type Leading = NonNullable<Part['lines']>[] | 'all';
+
+/** Tells which tests may run a changed symbol, by following its name through the files that a test imports. */
+export class Callers {
+  private readonly parts = cached((path: string) => partsOf(path, this.analysis.read([path])[0] ?? ''));
+  private readonly dependants = cached((path: string) => this.analysis.dependantsOf([path]));
+  private readonly known = new Map<string, Leading>();
+
+  constructor(private readonly analysis: Pick<Analysis, 'read' | 'dependantsOf'>) {}
+
+  /** `line` is where the test is declared. Without one, any test of the file will do. */
+  mayRun(check: PlannedCheck, line: number | undefined, path: string, symbol: string): boolean {
+    const name = `${check.id} ${path} ${symbol}`;
+    if (!this.known.has(name)) this.known.set(name, this.leading(check, path, symbol));
+    const leading = this.known.get(name)!;
+    return leading === 'all' || leading.some(([first, last]) => line === undefined || (line >= first && line <= last));
+  }
+
+  private leading({ files: [test], footprint }: PlannedCheck, path: string, symbol: string): Leading {
+    const dependants = this.dependants(path);
+    // With no import between them, the test may start the code in a process of its own.
+    if (test === undefined || !dependants.has(test) || symbol === '(pattern)') return 'all';
+    const files = footprint.files.filter((file) => (file === path || dependants.has(file)) && (isCode(file) || languageOf(file)));
+    if (files.some((file) => !this.parts(file))) return 'all';
+
+    const names = new Set([usedName(symbol)]);
+    let named = files.flatMap((file) => this.parts(file)!).filter((part) => part.names);
+    // The loop also visits the names that it adds.
+    for (const name of names) {
+      const using = named.filter(({ mentions }) => mentions.has(name));
+      if (using.length > 0) named = named.filter(({ mentions }) => !mentions.has(name));
+      for (const each of using.flatMap((part) => part.names!)) names.add(each);
+    }
+    const linesIn = (file: string): NonNullable<Part['lines']>[] =>
+      (this.parts(file) ?? []).flatMap(({ lines, mentions }) =>
+        lines && [...mentions].some((name) => names.has(name)) ? [lines] : [],
+      );
+    const runsOnLoad = files.some((file) => linesIn(file).some(([, last]) => last === Infinity));
+    return runsOnLoad ? 'all' : linesIn(test);
+  }
+}

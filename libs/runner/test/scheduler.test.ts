@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest';
+import { jobsToPostpone, nextJob } from '../src/scheduler.ts';
+
+const row = (key, kind, mode, more = {}) => ({ mode, job: { key, priority: 5, command: { kind }, ...more } });
+const alone = (mode) => row('alone', 'test', mode, { alone: true, priority: -1 });
+
+test('a job that is to run alone waits for the others, and none overtakes it or joins it', () => {
+  const [waiting, other] = [row('waiting', 'test', 'final'), row('other', 'lint', 'final')];
+  expect(nextJob([waiting, alone('final')], [other], 4)).toBeUndefined();
+  expect(nextJob([waiting, alone('final')], [], 4).job.key).toBe('alone');
+  expect(nextJob([waiting, other], [alone('final')], 4)).toBeUndefined();
+});
+
+test('fast mode does not wait for a linter, and postpones its own other tests', () => {
+  const running = [row('lint', 'lint', 'fast'), row('ours', 'test', 'fast'), row('theirs', 'test', 'final')];
+  expect(nextJob([alone('fast')], running.slice(0, 1), 4).job.key).toBe('alone');
+  expect(nextJob([alone('fast')], running, 4)).toBeUndefined();
+  expect(jobsToPostpone([alone('fast')], running).map(({ job }) => job.key)).toEqual(['ours']);
+  expect(jobsToPostpone([alone('final')], running)).toEqual([]);
+});
