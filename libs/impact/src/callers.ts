@@ -1,4 +1,4 @@
-import { cached, isCode, languageOf, type PlannedCheck } from '@oguard/model';
+import { cached, isCode, isNamedAsTest, languageOf, type PlannedCheck } from '@oguard/model';
 import type { Analysis } from './analysis.ts';
 import { partsOf, usedName, type Part } from './syntax/mentions.ts';
 
@@ -11,7 +11,7 @@ export class Callers {
   private readonly dependants = cached((path: string) => this.analysis.dependantsOf([path]));
   private readonly known = new Map<string, Leading>();
 
-  constructor(private readonly analysis: Pick<Analysis, 'read' | 'dependantsOf'>) {}
+  constructor(private readonly analysis: Pick<Analysis, 'read' | 'dependantsOf' | 'walker' | 'graph'>) {}
 
   /** `line` is where the test is declared. Without one, any test of the file will do. */
   mayRun(check: PlannedCheck, line: number | undefined, path: string, symbol: string): boolean {
@@ -21,11 +21,20 @@ export class Callers {
     return leading === 'all' || leading.some(([first, last]) => line === undefined || (line >= first && line <= last));
   }
 
+  /** With no import of the code, a test may still start it in a process of its own, or load it by a computed name. */
+  private onlyReadsFiles(test: string): boolean {
+    const { files, unresolved } = this.analysis.walker().from([test]);
+    const ways = [...files.keys()].flatMap((file) => this.analysis.graph.modules.get(file)?.opaque ?? []);
+    return unresolved.length === 0 && ways.length > 0 && ways.every((way) => way === 'the file system');
+  }
+
   private leading({ files: [test], footprint }: PlannedCheck, path: string, symbol: string): Leading {
     const dependants = this.dependants(path);
-    // With no import between them, the test may start the code in a process of its own.
-    if (test === undefined || !dependants.has(test) || symbol === '(pattern)') return 'all';
-    const files = footprint.files.filter((file) => (file === path || dependants.has(file)) && (isCode(file) || languageOf(file)));
+    if (test === undefined) return 'all';
+    if (!dependants.has(test)) return this.onlyReadsFiles(test) ? [] : 'all';
+    if (symbol === '(pattern)') return 'all';
+    const isBetween = (file: string): boolean => file === test || (dependants.has(file) && !isNamedAsTest(file));
+    const files = footprint.files.filter((file) => (file === path || isBetween(file)) && (isCode(file) || languageOf(file)));
     if (files.some((file) => !this.parts(file))) return 'all';
 
     const names = new Set([usedName(symbol)]);

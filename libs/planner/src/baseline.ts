@@ -32,7 +32,8 @@ export function baselineOf(context: ReviewContext, check: PlannedCheck, now: Res
 
   const trial = trialOn(context, check, context.baseline, filesAtBaseline(context, check));
   const fresh = repeatOf(context, trial, now);
-  const result = context.ask(needsFreshRun ? fresh : trial);
+  const known = context.ask(trial);
+  const result = needsFreshRun && known && known.finishedAt < now.finishedAt ? context.ask(fresh) : known;
   if (!result) return 'pending';
   if (result.status === 'unknown') return { failures: [], doubt: result.obstacle?.reason };
   if (result.failedBuild && result.failedBuild !== now.failedBuild)

@@ -59,9 +59,12 @@ function failingLines({ result, inherited }: Standing): (number | undefined)[] {
   return result!.tests.filter(({ status, path }) => status === 'failed' && titles.has(path.join(' > '))).map(({ line }) => line);
 }
 
-function unseenIn(facts: FactSet, change: ChangedFile, reaching: Standing[]): Unseen[] {
+function unseenIn(facts: FactSet, change: ChangedFile, covering: Standing[]): Unseen[] {
   const { path, role, status, cosmetic, runtime, syntaxError, symbols } = change;
   if (status === 'deleted' || cosmetic || !runtime || syntaxError || role === 'guard' || role === 'prose') return [];
+  // No other file can stand in for a changed test file.
+  const own = covering.filter(({ check }) => check.files.includes(path));
+  const reaching = role === 'test' && own.length > 0 ? own : covering;
   const failing = reaching.filter((standing) => oldFailuresOf(standing).length > 0);
   // Each of these is reported in its own right.
   const isOpen = reaching.some((standing) => standing.pending || standing.introduced.length > 0 || obstacleOf(standing));
