@@ -71,7 +71,11 @@ async function chosenFor(repo, before, after, mode = 'fast') {
 
 test.for([
   ['Vitest 1', () => vitestRepo('older:vitest')],
-  ...inLongRun(['Vitest 3', () => vitestRepo('middle:vitest')], ['Jest 29', () => jestRepo('older:jest')]),
+  ...inLongRun(
+    ['Vitest 2', () => vitestRepo('between:vitest')],
+    ['Vitest 3', () => vitestRepo('middle:vitest')],
+    ['Jest 29', () => jestRepo('older:jest')],
+  ),
   ['Vitest 4', () => vitestRepo()],
   [
     'Vitest 4 with projects',

@@ -15,6 +15,7 @@ const YARGS = /^ +(?:(-\w), )?(--\w+)(?:(?!\n +-)[^])*?\[(?:string|array|number)
 
 test.for([
   ['older:vitest', 'vitest.mjs --help --expand-help', VITEST, ANGLED],
+  ['between:vitest', 'vitest.mjs --help --expand-help', VITEST, ANGLED],
   ['middle:vitest', 'vitest.mjs --help --expand-help', VITEST, ANGLED],
   ['vitest', 'vitest.mjs --help --expand-help', VITEST, ANGLED],
   ['newest:vitest', 'vitest.mjs --help --expand-help', VITEST, ANGLED],

@@ -30,7 +30,7 @@ const JEST = {
 
 test.each([
   ['Vitest 1', VITEST, ['older:vitest']],
-  ...inLongRun(['Vitest 3', VITEST, ['middle:vitest']]),
+  ...inLongRun(['Vitest 2', VITEST, ['between:vitest']], ['Vitest 3', VITEST, ['middle:vitest']]),
   ['Vitest 4', VITEST, ['vitest']],
   ['Vitest 5', VITEST, ['newest:vitest']],
   ['Jest 29', JEST, ['older:jest']],

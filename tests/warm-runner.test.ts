@@ -41,7 +41,7 @@ const runners = (repo) =>
     .filter((pid) => pid && spawnSync('readlink', [`/proc/${pid}/cwd`], { encoding: 'utf8' }).stdout.trim() === repo.dir)
     .map(Number);
 
-test.for([...inLongRun('older:vitest', 'middle:vitest', 'newest:vitest'), 'vitest'])(
+test.for([...inLongRun('older:vitest', 'between:vitest', 'middle:vitest', 'newest:vitest'), 'vitest'])(
   'over a seeded run of edits, a warm %s agrees with a fresh one',
   async (tool) => {
     const repo = repoWith(tool);
