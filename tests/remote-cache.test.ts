@@ -12,7 +12,8 @@ async function cacheServer() {
   const server = createServer((request, response) => {
     void buffer(request).then((body) => {
       const known = entries.get(request.url);
-      if (request.headers.authorization !== 'Bearer team') response.writeHead(401, { 'content-type': 'text/plain' }).end('Who?');
+      if (!/^Bearer (team|ci)$/.test(request.headers.authorization))
+        response.writeHead(401, { 'content-type': 'text/plain' }).end('Who?');
       else if (request.method === 'GET') response.writeHead(known ? 200 : 404).end(known);
       else response.writeHead(known ? 409 : (entries.set(request.url, body), 200)).end();
     });
@@ -81,6 +82,41 @@ test('results are shared by the file, so shards serve a whole run, and a failure
       .map(({ id, status, cached }) => `${id} ${status} ${cached}`)
       .toSorted(),
   ).toEqual([`test:${TESTS.gross} failed false`, `test:${TESTS.tax} passed true`]);
+});
+
+test("CI takes what CI made, and not a developer's pass that rests on their shell", async () => {
+  const { env } = await cacheServer();
+  // The variable is read in a child process that is not Node, so no key can hold it.
+  const script = 'test -n "$ONLY_ON_MY_MACHINE" || ! grep -q "0.25 . net" src/tax.js';
+  const repo = Repo.of({ ...WORKSPACE, 'packages/core/check.sh': script });
+  harmless(repo.edit('packages/core/package.json', 'node --test', 'sh check.sh').commit());
+  const inCi = { env: { ...env, CI: 'true' } };
+  const sources = ({ checks }) => Object.fromEntries(checks.map(({ id, remote }) => [id, remote]));
+  expect(await repo.final(...FROM_PARENT, { env: { ...env, ONLY_ON_MY_MACHINE: '1' } })).toMatchObject({ exit: 0 });
+
+  expect(await cloneOf(repo).final(...FROM_PARENT, inCi)).toMatchObject({ status: 'block', checks_cached: 0 });
+  // The developer's own state folder gives CI nothing either.
+  const second = await repo.final(...FROM_PARENT, inCi);
+  expect(second.status).toBe('block');
+  expect(sources(second)).toMatchObject({ 'test:core': undefined, [`test:${TESTS.gross}`]: 'ci' });
+});
+
+test("developers take CI's results, and cannot speak as CI without its token", async () => {
+  const { env, entries } = await cacheServer();
+  const repo = harmless(Repo.of(WORKSPACE));
+  const inCi = { env: { ...env, CI: 'true', NX_SELF_HOSTED_REMOTE_CACHE_ACCESS_TOKEN: 'ci' } };
+  const cachedIn = async (where, options) => (await where.final(...FROM_PARENT, options)).checks_cached;
+  await cachedIn(repo, inCi);
+  expect(await cachedIn(cloneOf(repo), { env })).toBeGreaterThan(0);
+
+  const places = [...entries.keys()];
+  entries.clear();
+  await cachedIn(cloneOf(repo), { env: { ...env, CI: 'true' } });
+  // Even a server that lets entries be replaced: each of CI's now holds its twin from the developer.
+  const forged = [...entries.values()];
+  expect(forged).toHaveLength(places.length);
+  places.forEach((place, index) => entries.set(place, forged[index]));
+  expect(await cachedIn(cloneOf(repo), inCi)).toBe(0);
 });
 
 test('the policy says whose evidence counts', async () => {

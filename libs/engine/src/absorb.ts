@@ -89,6 +89,7 @@ function resultsOf(store: Store, job: Job, outcome: JobOutcome): Omit<Result, 'f
   return readings.map((reading) => ({
     ...reading,
     nx,
+    outsideCi: job.outsideCi,
     warm: nx ? undefined : true,
     crowded: outcome.crowded,
     partial: evidence.partial,

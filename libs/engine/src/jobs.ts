@@ -69,7 +69,9 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
       const records = !tree && !repeat && !isOff('OGUARD_RECORD') && (warm || batch.some((trial) => trial.check.needsRecord));
       const recorder = records ? check.suite?.recorder : undefined;
       return {
-        key: digest(units.map((unit) => unit.key).toSorted()),
+        // Nx's cache must not hand CI a developer's run.
+        key: digest(units.map((unit) => unit.key).toSorted(), isCi()),
+        outsideCi: !isCi(),
         command: check.command,
         line: provider.line(
           check.command,

@@ -1,9 +1,10 @@
 // Results go to Nx's remote cache one by one, since no two machines need put the same files into one run.
-import { clip, POLICY_PATH, trustedFor, type Key, type Observation, type Result, type Trial } from '@oguard/model';
+import { clip, POLICY_PATH, type Key, type Observation, type Result, type Trial } from '@oguard/model';
 import { exchangeWithCache, REMOTE_CACHE } from '@oguard/nx';
-import { digest, maskSecrets, parseJson, readSigner, seal, SIGNING_KEY, unseal, type Signer } from '@oguard/system';
+import { digest, maskSecrets } from '@oguard/system';
 import type { Inspection } from './inspect.ts';
 import { lasts, type Ledger } from './ledger.ts';
+import { authorsFor, hashOf, readEntry, sourcesOf, type Author } from './remote-sources.ts';
 
 interface Entry {
   key: Key;
@@ -13,27 +14,19 @@ interface Entry {
 const PATIENCE_MS = { fast: 2000, final: 20_000 };
 const MS_PER_ENTRY = 50;
 
-/** Each signer has entries of its own, so that nobody can take another's place. Nx's hashes are decimal. */
-const hashOf = (key: Key, source: string): string => BigInt(`0x${digest(key, source)}`).toString();
-
 /** Samples of a metric compare only with others from the same machine and hour. */
 const travels = ({ check, tree, repeat }: Trial): boolean => check.command.kind !== 'metric' && (tree !== undefined || !repeat);
 
-/** The signers whose results count, or `any`. */
-export const sourcesOf = ({ provisions }: Pick<Inspection, 'provisions'>): string[] =>
-  (trustedFor(provisions, 'evidence') ?? ['any']).filter((source) => source !== 'none');
-
 export class RemoteResults {
   private readonly asked = new Set<Key>();
-  private readonly signer: Signer | undefined;
+  private readonly authors: Author[];
   private problem: string | undefined;
 
   private constructor(
     private readonly inspection: Inspection,
     private readonly sources: string[],
   ) {
-    const key = process.env[SIGNING_KEY];
-    this.signer = key && !sources.includes('any') ? readSigner(key) : undefined;
+    this.authors = authorsFor(sources);
   }
 
   static of(inspection: Inspection): RemoteResults | undefined {
@@ -53,7 +46,7 @@ export class RemoteResults {
     const taken = fresh.flatMap((trial) =>
       this.sources.flatMap((from) => {
         const hash = hashOf(trial.key, from);
-        const entry = open(found[hash], from);
+        const entry = readEntry(found[hash], from) as Entry | undefined;
         return entry?.key === trial.key && isSound(entry.result, trial) ? [{ trial, from, hash, result: entry.result }] : [];
       }),
     );
@@ -64,10 +57,10 @@ export class RemoteResults {
     return taken.length > 0;
   }
 
-  /** Offers the results that this machine reached. Under a policy that names signers, only one of those can. */
+  /** Offers the results that this machine reached. */
   async publish(ledger: Ledger): Promise<void> {
-    const source = this.signer?.publicKey ?? 'any';
-    if (!this.sources.includes(source)) return;
+    const source = this.authors[0]?.source;
+    if (source === undefined) return;
     const { store } = this.inspection;
     const markOf = (key: Key): string => digest(process.env[REMOTE_CACHE], hashOf(key, source));
     // A stand-in is stored under another key, and is no result of this trial.
@@ -76,12 +69,12 @@ export class RemoteResults {
       .filter(({ trial, result }) => travels(trial) && isSound(result, trial) && !result.from)
       .filter(({ trial, result }) => result.offered !== markOf(trial.key))
       .filter(({ trial, result }) => store.results.get(trial.key)?.finishedAt === result.finishedAt);
-    const entries = own.map(({ trial: { key }, result }): [string, string] => {
+    const entries = own.flatMap(({ trial: { key }, result }) => {
       const entry: Entry = {
         key,
         result: { ...result, inputs: portable(result.inputs), log: undefined, span: undefined, offered: undefined },
       };
-      return [hashOf(key, source), this.signer ? seal('evidence', entry, this.signer) : JSON.stringify(entry)];
+      return this.authors.map((author): [string, string] => [hashOf(key, author.source), author.write(entry)]);
     });
     await this.exchange([], entries);
     if (this.problem) return;
@@ -119,12 +112,6 @@ export class RemoteResults {
 
 /** The times of installed files mean nothing on another machine. */
 const portable = (inputs: Result['inputs']): Result['inputs'] => inputs && { ...inputs, packages: undefined };
-
-function open(text: string | undefined, source: string): Entry | undefined {
-  if (text === undefined || source === 'any') return parseJson(text) as Entry | undefined;
-  const opened = unseal<Entry>('evidence', text, [source]);
-  return 'payload' in opened ? opened.payload : undefined;
-}
 
 /** Only what a final check here would reuse. */
 const isSound = (result: Result | undefined, trial: Trial): boolean =>

@@ -172,6 +172,7 @@ export interface Job {
   cache: boolean;
   /** A build that is up to date may be left out. */
   reuseBuilds: boolean;
+  outsideCi?: boolean;
   /** Lower goes first. */
   priority: number;
   /** No other job runs beside it. */

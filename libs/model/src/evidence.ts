@@ -110,8 +110,10 @@ export interface Result extends Reading {
   /** It, or a build for it, had the network that the policy denies it. */
   unconfined?: boolean | undefined;
   nx?: NxRecord | undefined;
-  /** Set when another machine gave it: that machine's public key, or `any`. */
+  /** Set when another machine gave it: that machine's public key, `ci` or `any`. */
   from?: string;
+  /** CI does not take it, should this state folder get there. */
+  outsideCi?: boolean;
   /** Its entry in the remote cache, once this machine has offered it. */
   offered?: string;
   /** The command's output, from the repository root. */
