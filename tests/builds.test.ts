@@ -23,9 +23,10 @@ test('a build is reused while its inputs and outputs are as it left them', async
     expect((await repo.append(TESTS.gross, `globalThis.step = ${step};\n`).final()).status).toBe('pass');
     return repo.launches().filter((line) => line.includes('dist/tax.js')).length;
   };
-  expect([await builds(1), await builds(2)]).toEqual([1, 0]);
+  // A run in a copy comes first, and shows that it writes no tracked file.
+  expect([await builds(1), await builds(2)]).toEqual([2, 0]);
   repo.write({ 'packages/core/dist/tax.js': 'export const tax = () => 0;\n' });
-  expect(await builds(3)).toBe(1);
+  expect(await builds(3)).toBe(2);
 });
 
 test('with no build to run, the dependent check is unknown', async () => {

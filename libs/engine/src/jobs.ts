@@ -89,6 +89,7 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
         observe,
         transformCache: transformCacheOf(batch[0], !tree, cache),
         builds: check.builds,
+        changed: check.command.nx && check.ingredients?.files.filter((path) => changed.has(path)),
         worktree,
         copy: tree && {
           tree,

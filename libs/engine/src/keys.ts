@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import {
+  folderOf,
   isGuardFile,
   unique,
   type Build,
@@ -35,7 +36,7 @@ export class Keys {
   private readonly perCommand = new Map<Command, Described>();
   private readonly buildFootprints = new Map<string, Footprint>();
   private readonly makers = new Map<Key, (standIns: ReadonlyMap<string, string>) => Key>();
-  private readonly buildKeys = new Map<string, Key>();
+  private readonly builds = new Map<string, Build>();
   private readonly outputs = new Map<string, string>();
   private readonly machine = {
     "oguard's version": buildId(),
@@ -65,7 +66,7 @@ export class Keys {
     const { analysis, adapter, subject, baseline } = this.inspection;
     const { command, footprint, files, seenAs } = proposal;
     const needed = this.buildsFor(command, footprint.outputs);
-    const builds = needed.builds.map((build): Build => ({ command: build, key: this.buildKey(build) }));
+    const builds = needed.builds.map((build) => this.planBuild(build));
     const ignored = footprint.ignored.map((path) => [path, this.onDisk(path)]);
     const runnerSetting = digest(
       this.describe(command).setting,
@@ -131,8 +132,8 @@ export class Keys {
     return this.buildFootprints.get(project)!;
   }
 
-  private buildKey(build: Command): Key {
-    if (!this.buildKeys.has(build.id)) {
+  private planBuild(build: Command): Build {
+    if (!this.builds.has(build.id)) {
       const { analysis, subject } = this.inspection;
       const { setting, inputs } = this.describe(build);
       // A step before a runner may compile the tests too, and the root's build any project.
@@ -141,15 +142,13 @@ export class Keys {
         (each) => this.footprintOf(each).files,
       );
       const files = unique([...this.footprintOf(build).files, ...upstream, ...inputs, ...tests]).toSorted();
-      this.buildKeys.set(
-        build.id,
-        digest(
-          setting,
-          files.map((path) => `${path} ${subject.files.get(path)}`),
-        ),
+      const key = digest(
+        setting,
+        files.map((path) => `${path} ${subject.files.get(path)}`),
       );
+      this.builds.set(build.id, { command: build, key, changed: files.filter((path) => this.atBaseline.has(path)) });
     }
-    return this.buildKeys.get(build.id)!;
+    return this.builds.get(build.id)!;
   }
 
   private describe(command: Command): Described {
@@ -160,6 +159,12 @@ export class Keys {
         (existsSync(noteRead(join(root, folder))) ? readdirSync(join(root, folder)) : [])
           .filter((name) => /^\.env|\.env$/.test(name))
           .map((name) => `${folder}/${name}`),
+      );
+      // An Nx target's `envFile` may have any name.
+      envFiles.push(
+        ...command.envFiles
+          .filter((path) => !/(^|\/)\.env|\.env$/.test(path) || !['.', command.cwd].includes(folderOf(path)))
+          .filter((path) => existsSync(noteRead(join(root, path)))),
       );
       const { globs, variables, commands } = command.inputs;
       const printed = commands.map((line) => this.outputOf(line));

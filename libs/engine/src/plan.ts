@@ -122,7 +122,9 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
     ...proposeCruises(context, drift.cruises),
     ...proposeNamed(context, checksNamedBy(contract)),
     ...proposeMetrics(context, objectivesOf(contract).flatMap(metricsOf)),
-    ...(mode === 'final' || objectivesOf(contract).some(({ kind }) => kind === 'maintenance') ? proposeBuilds(context) : []),
+    ...(mode === 'final' || objectivesOf(contract).some(({ kind }) => kind === 'maintenance')
+      ? proposeBuilds(context, (id) => observed.causeOf(id, undefined))
+      : []),
   ];
   const isLater = ({ command: { when } }: Proposal): boolean =>
     (when === 'ci' && !isCi()) || (when === 'final' && mode === 'fast');

@@ -27,6 +27,8 @@ export interface Proposal {
 export interface Build {
   command: Command;
   key: Key;
+  /** The changed files that it may read. */
+  changed: string[];
 }
 
 export interface PlannedCheck extends Proposal {
@@ -161,6 +163,8 @@ export interface Job {
   /** Set when a warm runner may run it. That must start anew when `setting` or one of the `configFiles` has changed. */
   warm?: { line: string; setting: Key; configFiles: string[] } | undefined;
   builds: Build[];
+  /** For an Nx target: the changed files that it may read. */
+  changed?: string[] | undefined;
   /** The working tree when the job was planned. */
   worktree: TreeId;
   /** Set when the job runs on a copy. */

@@ -16,7 +16,7 @@ export interface RunEvidence {
   output: string;
   /** The output was too long, and its middle is missing. */
   truncated: boolean;
-  report?: string;
+  report?: string | undefined;
   /** For a test run that left no whole report: what its reporter had noted, as lines of JSON. */
   journal?: string | undefined;
   /** For a timeout: it went on showing progress, and passed the outer bound. */

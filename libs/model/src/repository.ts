@@ -61,6 +61,15 @@ export interface PackageScript {
   name: string;
 }
 
+/** A target of the repository's Nx, by Nx's own names. */
+export interface NxTarget {
+  /** The folder of nx.json. */
+  workspace: string;
+  project: string;
+  name: string;
+  configuration?: string | undefined;
+}
+
 /** A command of the repository's own, taken apart far enough to be pointed at chosen files. */
 export interface Command {
   id: string;
@@ -91,6 +100,8 @@ export interface Command {
   inputs: { globs: string[]; variables: string[]; commands: string[] };
   /** Paths that a build is declared to write. */
   outputs: string[];
+  /** The Nx target that it comes from. With `isWhole`, it is all that the target does. */
+  nx?: (NxTarget & { isWhole: boolean }) | undefined;
   /** For a build: one of its steps formats or fixes source files. */
   editsFiles?: boolean;
   /** For a root's build: the ids of the members' builds whose steps it holds. */

@@ -6,7 +6,16 @@ import { deferPackages } from './deferred.ts';
 interface TaskResult {
   task: Task;
   status: string;
+  code: number;
   terminalOutput?: string;
+}
+
+interface DbCache {
+  get: (this: DbCache, task: Task) => Promise<{ code: number } | null>;
+  /** Nx 22 and later. */
+  getBatch(this: DbCache, tasks: Task[]): Promise<Map<string, unknown>>;
+  put: (this: DbCache, ...given: unknown[]) => Promise<void>;
+  getRemoteCache(): Promise<unknown>;
 }
 
 /** Every inner module of Nx that we use. Each has this shape in Nx 21 to 24, unless it says otherwise. */
@@ -43,7 +52,31 @@ interface Internals {
       excludeDependencies?: boolean,
     ): TaskGraph;
   };
-  'tasks-runner/utils': { getCliPath(this: void): string };
+  'tasks-runner/utils': {
+    getCliPath(this: void): string;
+    getDependencyConfigs(
+      task: { project: string; target: string },
+      extra: object,
+      graph: ProjectGraph,
+      targetNames: string[],
+    ): { target: string; projects?: string[] }[];
+  };
+  'tasks-runner/cache': { DbCache: { prototype: DbCache } };
+  'utils/cache-directory': { cacheDir: string };
+  'utils/db-connection': { getDbConnection(this: void, options?: { directory?: string }): unknown };
+  'hasher/hash-plan-inspector': {
+    HashPlanInspector: new (graph: ProjectGraph) => {
+      init(): Promise<void>;
+      inspectHashPlan(
+        projects: string[],
+        targets: string[],
+        configuration: undefined,
+        overrides: object,
+        extra: object,
+        excludeDependencies: boolean,
+      ): Record<string, string[]>;
+    };
+  };
   'tasks-runner/init-tasks-runner': {
     runDiscreteTasks(
       this: void,
@@ -54,22 +87,14 @@ interface Internals {
       lifeCycle: object,
     ): Promise<Promise<TaskResult[]>[]>;
   };
-  /** Used of our own Nx only. */
   native: {
+    connectToNxDb(): unknown;
+    closeDbConnection(): unknown;
+    /** Used of our own Nx only. */
     HttpRemoteCache: new () => {
       retrieve(hash: string, dir: string): Promise<{ terminalOutput?: string } | null>;
       store(hash: string, dir: string, terminalOutput: string, code: number): Promise<boolean>;
     };
-  };
-  'command-line/run/run': {
-    run(
-      cwd: string,
-      root: string,
-      target: { project: string; target: string },
-      overrides: object,
-      verbose: boolean,
-      taskGraph: TaskGraph,
-    ): Promise<number>;
   };
 }
 

@@ -6,7 +6,10 @@ export interface GraphTarget {
   executor?: string;
   options?: Record<string, unknown>;
   continuous?: boolean;
-  dependsOn?: (string | { target: string; projects?: string | string[]; dependencies?: boolean })[];
+  /** The configuration that it has by default. */
+  configuration?: string;
+  /** With patterns expanded. Without `projects`, it means the projects that this one depends on. */
+  dependsOn?: { target: string; projects?: string[] }[];
   /** With named inputs expanded. */
   inputs?: TargetInput[];
   outputs?: string[];
@@ -56,4 +59,24 @@ export interface CacheRequest {
 export interface CacheReply {
   found: Record<string, string>;
   problem?: string;
+}
+
+/** The variable that holds a task's `TargetOrders`. */
+export const TARGET_ORDERS = 'OGUARD_NX_TARGET';
+
+/** The variable that holds the orders of the observer that the task's own log is passed on to. */
+export const OUTER_OBSERVER = 'OGUARD_NX_OBSERVER';
+
+export interface TargetOrders {
+  /** The repository, or a copy of it. */
+  dir: string;
+  /** The repository itself, whose cache is shared. */
+  home: string;
+  /** The folder of nx.json, from either. */
+  workspace: string;
+  cache: boolean;
+  /** The changed files that the task may read. */
+  changed: string[];
+  /** In CI, the pipeline's own `nx` may have filled the cache from one that developers can write to. */
+  needsOwnRun: boolean;
 }

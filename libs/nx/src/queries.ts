@@ -75,7 +75,3 @@ export async function changedPackages(place: Place, path: string, before: string
     throw error;
   }
 }
-
-/** Shell text that runs a target's executor alone, without Nx's task runner and so without Nx Cloud. */
-export const targetLine = (project: string, target: string): string =>
-  `node {assets}/nx-target.cjs ${shellJoin([project, target])}`;

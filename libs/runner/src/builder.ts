@@ -1,26 +1,39 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Build, Command, Job, Key } from '@oguard/model';
+import { unique, type Build, type Job, type Key, type Stamps } from '@oguard/model';
 import type { TaskHost } from '@oguard/nx';
+import { firstChanged } from '@oguard/records';
 import type { Memos } from '@oguard/store';
 import { digest } from '@oguard/system';
 import type { Copies } from './copies.ts';
 import { hasDevServer } from './dev-servers.ts';
-import { stampOutputs, stampSources } from './outputs.ts';
+import { inputsInRepository, stampOutputs, stampSources } from './outputs.ts';
 
 export type Run = Awaited<ReturnType<TaskHost['run']>>;
 
-type RunBuild = (name: Key, command: Command, job: Job, dir: string, signal: AbortSignal) => Promise<Run>;
+type RunBuild = (name: Key, build: Build, job: Job, dir: string, signal: AbortSignal) => Promise<Run>;
 
 /** Where a job is to run, and how its builds went there. */
 interface Prepared {
   dir: string;
   built: string[];
   unconfined?: boolean | undefined;
+  /** The run of the last build, with the inputs of those before it too. */
+  whole?: Run | undefined;
   failed?: { id: string; run: Run };
 }
 
 const passed = ({ evidence }: Run): boolean => evidence.ending === 'exited' && evidence.exitCode === 0;
+
+function withInputsOf(earlier: Run | undefined, run: Run): Run {
+  const [before, now] = [earlier?.evidence.observed, run.evidence.observed];
+  if (!before || !now) return run;
+  const runner = {
+    inputs: unique([...before.runner.inputs, ...now.runner.inputs]),
+    unseen: now.runner.unseen ?? before.runner.unseen,
+  };
+  return { ...run, evidence: { ...run.evidence, observed: { ...now, runner, stamps: { ...before.stamps, ...now.stamps } } } };
+}
 
 /** Runs the builds that jobs need, in the working tree only where that does no harm. */
 export class Builder {
@@ -52,7 +65,7 @@ export class Builder {
     const due = job.builds.filter((build) => !this.runs.has(this.nameOf(build, job, this.root)) && !this.isUpToDate(build, job));
     if (due.length === 0 || !job.spare) return false;
     const writes = ({ command }: Build): unknown =>
-      command.editsFiles ?? this.memos.get('build-writes', command.id, digest(command));
+      command.editsFiles ?? this.memos.get('build-writes', command.id, digest(command.line));
     if (due.some(writes) || hasDevServer(this.root)) return true;
     // Fast mode goes by the last such run.
     if (job.mode === 'fast' && due.every((build) => writes(build) === false)) return false;
@@ -69,6 +82,7 @@ export class Builder {
       const run = await this.shared(build, job, dir, signal);
       if (run && !passed(run)) return { ...prepared, failed: { id: build.command.id, run } };
       if (run) prepared.built.push(build.command.id);
+      prepared.whole = run && withInputsOf(prepared.whole, run);
       prepared.unconfined ??= run?.evidence.unconfined;
     }
     return prepared;
@@ -101,16 +115,22 @@ export class Builder {
 
   /** Its inputs and its outputs are both as it left them. */
   private isUpToDate({ command, key }: Build, job: Job): boolean {
-    const left = job.reuseBuilds && this.memos.get('builds', command.id, key);
-    return typeof left === 'string' && left === stampOutputs(this.root, command);
+    const left =
+      job.reuseBuilds && (this.memos.get('builds', command.id, key) as { outputs?: string; inputs: Stamps } | undefined);
+    if (!left || left.outputs === undefined) return false;
+    return left.outputs === stampOutputs(this.root, command) && firstChanged(this.root, left.inputs) === undefined;
   }
 
   private async runInPlace(build: Build, job: Job, signal: AbortSignal): Promise<Run | undefined> {
     const { command, key } = build;
     if (this.isUpToDate(build, job)) return undefined;
-    this.memos.put('builds', command.id, key, 'started');
-    const run = await this.runBuild(this.nameOf(build, job, this.root), command, job, this.root, signal);
-    if (passed(run)) this.memos.put('builds', command.id, key, stampOutputs(this.root, command) ?? 'none');
+    this.memos.put('builds', command.id, key, {});
+    const run = await this.runBuild(this.nameOf(build, job, this.root), build, job, this.root, signal);
+    if (passed(run))
+      this.memos.put('builds', command.id, key, {
+        outputs: stampOutputs(this.root, command),
+        inputs: inputsInRepository(run.evidence),
+      });
     return run;
   }
 
@@ -118,9 +138,9 @@ export class Builder {
     const { command } = build;
     const copy = (job.copy ?? job.spare)!;
     const before = copy.tree === job.worktree && copy.furnished ? stampSources(dir) : undefined;
-    const run = await this.runBuild(this.nameOf(build, job, dir), command, job, dir, signal);
+    const run = await this.runBuild(this.nameOf(build, job, dir), build, job, dir, signal);
     const writes = before !== undefined && before !== stampSources(dir);
-    if (writes || (before !== undefined && passed(run))) this.memos.put('build-writes', command.id, digest(command), writes);
+    if (writes || (before !== undefined && passed(run))) this.memos.put('build-writes', command.id, digest(command.line), writes);
     return run;
   }
 }

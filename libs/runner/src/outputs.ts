@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync } from 'node:fs';
-import { join, posix } from 'node:path';
-import { isBuildFolder, type Command } from '@oguard/model';
+import { isAbsolute, join, posix } from 'node:path';
+import { isBuildFolder, parseInput, type Command, type RunEvidence, type Stamps } from '@oguard/model';
 import { digest, git, ignoredIn } from '@oguard/system';
 
 const NOT_OUTPUT = /(^|\/)(node_modules|coverage|\.oguard|\.nx|\.turbo|\.cache|\.env[^/]*)(\/|$)|\.log$/;
@@ -29,3 +29,7 @@ export function stampSources(dir: string): string {
       .map((path) => [path, lstatSync(join(dir, path), { throwIfNoEntry: false })?.mtimeMs]),
   );
 }
+
+/** What a run was seen to use, without the files of this machine, which other programs change at will. */
+export const inputsInRepository = ({ observed }: RunEvidence): Stamps =>
+  Object.fromEntries(Object.entries(observed?.stamps ?? {}).filter(([input]) => !isAbsolute(parseInput(input).path)));

@@ -8,6 +8,7 @@ import type { Store } from '@oguard/store';
 import { Trees } from '@oguard/system';
 import { Builder, type Run } from './builder.ts';
 import { Copies } from './copies.ts';
+import { specOfBuild, specOfCheck, withOwnRecord } from './nx-tasks.ts';
 import type { WarmRunners } from './warm-runners.ts';
 
 /** Carries out one job: its copy, its builds, then its command. */
@@ -23,9 +24,12 @@ export class Performer {
   ) {
     this.copies = new Copies(new Trees(root));
     this.copies.removeAll();
-    this.builder = new Builder(root, store.memos, this.copies, (name, command, job, dir, signal) =>
-      this.runTask(name, specOf(command, command.line, job, dir, root), false, signal),
-    );
+    this.builder = new Builder(root, store.memos, this.copies, async (name, build, job, dir, signal) => {
+      // Node's permission model would refuse the observer.
+      const observe = { preloads: !/--(experimental-)?permission\b/.test(build.command.line), blind: false, known: [] };
+      const spec = specOfBuild({ ...specOf(build.command, build.command.line, job, dir, root), observe }, build, job);
+      return withOwnRecord(await this.runTask(name, spec, false, signal), spec);
+    });
   }
 
   async perform(job: Job, signal: AbortSignal): Promise<JobOutcome> {
@@ -54,13 +58,15 @@ export class Performer {
   }
 
   private async performIn(copyDir: string | undefined, job: Job, signal: AbortSignal): Promise<JobOutcome> {
-    const { dir, built, unconfined, failed } = await this.builder.prepare(job, copyDir, signal);
+    const { dir, built, unconfined, failed, whole } = await this.builder.prepare(job, copyDir, signal);
     if (failed) return { ...failed.run, build: failed.id, built };
+    // A build's check has nothing of its own to run.
+    if (job.command.kind === 'build' && whole) return { ...whole, evidence: { ...whole.evidence, unconfined }, built };
     if (!existsSync(join(dir, job.command.cwd))) throw new Error(`${job.command.cwd} does not exist there`);
     const { observe, transformCache } = job;
-    const spec = { ...specOf(job.command, job.line, job, dir, this.root), observe, transformCache };
+    const spec = specOfCheck({ ...specOf(job.command, job.line, job, dir, this.root), observe, transformCache }, job);
     const evidence = job.warm && dir === this.root && (await this.warm.run(job, spec, signal));
-    const run = evidence ? { evidence } : await this.runTask(job.key, spec, job.cache, signal);
+    const run = evidence ? { evidence } : withOwnRecord(await this.runTask(job.key, spec, job.cache, signal), spec);
     return { ...run, evidence: { ...run.evidence, unconfined: run.evidence.unconfined ?? unconfined }, built };
   }
 

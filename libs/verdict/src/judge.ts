@@ -87,7 +87,9 @@ export function judge(all: FactSet, tally: Tally): Verdict {
   const blocks = violations.filter((violation) => violation.severity === 'block');
   const checks = facts.standings.map((standing) => recordOf(facts, standing, tally));
   const finished = checks.filter((_, index) => facts.standings[index]!.result);
-  const built = unique(facts.standings.flatMap(({ result }) => (result && result.finishedAt >= tally.since ? result.built : [])));
+  const built = unique(
+    facts.standings.flatMap(({ result }) => (result && result.finishedAt >= tally.since ? result.built : [])),
+  ).filter((id) => !checks.some((check) => check.id === id));
   const { impact, reproduction } = facts;
 
   return {

@@ -7,6 +7,7 @@ import {
   unique,
   type CheckContext,
   type Command,
+  type ObservedCause,
   type Project,
   type Proposal,
 } from '@oguard/model';
@@ -21,23 +22,28 @@ const ABOUT_THE_REPOSITORY =
   /^(readme|changelog|contributing|licen[cs]e|notice|authors|code_of_conduct|security|agents|claude|codeowners)\b/i;
 
 /** Each build that the change can reach, as a check that does nothing but need it. So checks that need it too share its run. */
-export function proposeBuilds(context: CheckContext): Proposal[] {
+export function proposeBuilds(context: CheckContext, observedCause: (id: string) => ObservedCause | undefined): Proposal[] {
   const proposals = context.model.projects.flatMap((project) => {
     const build = project.commands.find(({ kind }) => kind === 'build');
     // A build that is the compiler alone already runs as the type check.
     const isChecked = project.commands.some(({ kind, line }) => kind === 'typecheck' && line === build?.line);
-    return build && !isChecked ? (proposalFor(build, project, context) ?? []) : [];
+    return build && !isChecked ? (proposalFor(build, project, context, observedCause(build.id)) ?? []) : [];
   });
   const included = new Set(proposals.flatMap(({ command }) => command.includes ?? []));
   return proposals.filter(({ id }) => !included.has(id));
 }
 
-function proposalFor(build: Command, project: Project, context: CheckContext): Proposal | undefined {
+function proposalFor(
+  build: Command,
+  project: Project,
+  context: CheckContext,
+  observed: ObservedCause | undefined,
+): Proposal | undefined {
   const { model, radius, tree } = context;
   const held = model.projects.filter(({ root }) => isInside(root, project.root));
   const changed = radius.changes.flatMap(({ path, from }) => [path, from ?? []].flat()).filter((path) => !isGuardFile(path));
   const isAffected = held.some(({ name }) => radius.affected.has(name));
-  const declared = radius.inputsChanged(build);
+  const declared = [...radius.inputsChanged(build), ...(observed?.covers ?? [])];
   if (!isAffected && declared.length === 0 && !changed.some(isProse)) return undefined;
 
   const footprint = radius.footprintOfProject(project.name);
@@ -59,13 +65,16 @@ function proposalFor(build: Command, project: Project, context: CheckContext): P
     command: {
       ...build,
       line: 'true',
+      nx: undefined,
       needs: [...before.flatMap(({ commands }) => commands.filter(({ kind }) => kind === 'build').map(({ id }) => id)), build.id],
       when: build.when === 'ci' ? 'ci' : 'final',
     },
     files: [],
     reason: isAffected ? `${project.name} is affected` : `it may read ${listed([...declared, ...prose])}`,
     distance: 0,
-    covers: changed.filter((path) => mayRead(path) || (!isProse(path) && owners.has(radius.ownerOf(path)))),
+    covers: changed.filter(
+      (path) => declared.includes(path) || mayRead(path) || (!isProse(path) && owners.has(radius.ownerOf(path))),
+    ),
     footprint: { ...footprint, files: unique([...footprint.files, ...files]), missing: [], outputs: [] },
   };
 }

@@ -11,7 +11,7 @@ const canPreload = ({ provided, line, expanded = line }: Command): boolean =>
 export function observingOf(batch: [Trial, ...Trial[]]): Observing | undefined {
   const { check, repeat } = batch[0];
   const { tool, kind } = check.command;
-  if (repeat || !['test', 'typecheck', 'lint', 'command'].includes(kind)) return undefined;
+  if (repeat || !['test', 'typecheck', 'lint', 'command', 'build'].includes(kind)) return undefined;
   const runner = RUNNERS.find((each) => each === tool);
   const preloads = canPreload(check.command);
   return {

@@ -54,6 +54,15 @@ async function graph(nx: Nx, snapshot: string): Promise<Graph> {
   const { full, problem } = await createGraph(nx);
   writeAtomically(snapshot, JSON.stringify(full));
   const shared = nx('config/nx-json').readNxJson().namedInputs;
+  const targetNames = [...new Set(Object.values(full.nodes).flatMap(({ data }) => Object.keys(data.targets ?? {})))];
+  const needsOf = (project: string, target: string): GraphTarget['dependsOn'] => {
+    try {
+      return nx('tasks-runner/utils').getDependencyConfigs({ project, target }, {}, full, targetNames);
+    } catch {
+      // Nx refuses such a target only when it is run, and says why then.
+      return [];
+    }
+  };
   const projects = Object.values(full.nodes).map(({ name, data }) => {
     const named = { ...shared, ...data.namedInputs } as Record<string, TargetInput[]>;
     const targets = Object.entries(data.targets ?? {}).map(([target, config]): [string, GraphTarget] => [
@@ -62,7 +71,8 @@ async function graph(nx: Nx, snapshot: string): Promise<Graph> {
         executor: config.executor,
         options: { ...config.options, ...config.configurations?.[config.defaultConfiguration ?? ''] } as Record<string, unknown>,
         continuous: config.continuous,
-        dependsOn: config.dependsOn as GraphTarget['dependsOn'],
+        configuration: config.defaultConfiguration,
+        dependsOn: needsOf(name, target),
         inputs: expandInputs((config.inputs as TargetInput[] | undefined) ?? ['default'], named, []),
         outputs: config.outputs,
       },

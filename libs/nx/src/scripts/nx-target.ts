@@ -1,19 +1,110 @@
-import { join } from 'node:path';
-import { makeTemporaryDir, removeDir } from '@oguard/system';
+// Runs one target with Nx's task runner, in the workspace that is the current folder.
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { join, posix, resolve } from 'node:path';
+import type { ProjectGraph, Task, TaskGraph } from '@nx/devkit';
+import { parseInput, type NxRecord } from '@oguard/model';
+import { observerEnvironment, readLog, readObserved, type Entry } from '@oguard/records';
+import { makeTemporaryDir, parseJson, removeDir, stateDirOf, digest } from '@oguard/system';
 import { locateNx, nxEnvironment } from '../installation.ts';
-import { loadNx, runScript } from '../load.ts';
+import { loadNx, runScript, type Nx } from '../load.ts';
+import { OUTER_OBSERVER, TARGET_ORDERS, type TargetOrders } from '../protocol.ts';
+import { REMOTE_CACHE } from '../remote-cache.ts';
+import { findCachePlace, ownCachePlace, useCache } from '../shared-cache.ts';
+import { TaskInputs } from '../task-inputs.ts';
+
+const [project = '', target = '', report] = process.argv.slice(2);
+const root = process.cwd();
+const usersEnv = { ...process.env };
+const orders = parseJson(usersEnv[TARGET_ORDERS]) as TargetOrders | undefined;
+const outer = parseJson(usersEnv[OUTER_OBSERVER]) as { log: string } | undefined;
 
 runScript(async () => {
-  const [project, target] = process.argv.slice(2) as [string, string];
-  const root = process.cwd();
+  if (project === '--where') return console.log(JSON.stringify(ownCachePlace(loadNx(locateNx(root).dir))));
   const scratch = makeTemporaryDir();
   process.on('exit', () => removeDir(scratch));
-  Object.assign(process.env, nxEnvironment(root, join(scratch, 'nx')), {
-    NX_TASK_TARGET_PROJECT: project,
-    NX_TASK_TARGET_TARGET: target,
-  });
-  const nx = loadNx(locateNx(root).dir);
+  const nx = start(scratch);
   const graph = await nx('project-graph/project-graph').createProjectGraphAsync({ exitOnError: false });
-  const tasks = nx('tasks-runner/create-task-graph').createTaskGraph(graph, {}, [project], [target], undefined, {});
-  return nx('command-line/run/run').run(root, root, { project, target }, { __overrides_unparsed__: [] }, false, tasks);
+  const overrides = { __overrides_unparsed__: [] };
+  const tasks = nx('tasks-runner/create-task-graph').createTaskGraph(graph, {}, [project], [target], undefined, overrides);
+  const task = Object.values(tasks.tasks).find(({ target: each }) => each.project === project && each.target === target)!;
+  const place =
+    orders?.cache && task.cache ? findCachePlace(join(orders.home, orders.workspace), process.argv[1]!, usersEnv) : undefined;
+  const inputs = place && orders && new TaskInputs(orders, task.id, await hashedFiles(nx, graph, orders));
+  const cache = inputs && useCache(nx, place, (hash) => inputs.allow(hash));
+  task.cache = cache !== undefined;
+
+  const [log, startedAt] = [join(scratch, 'observed.log'), Date.now()];
+  if (orders) Object.assign(process.env, observerEnvironment({ root: orders.dir, log }, process.env));
+  const { status, hash, code } = await run(nx, graph, tasks, task);
+  const hit = status.includes('cache');
+  const entries = hit ? entriesOf(inputs?.of(hash)) : readLog(log);
+  if (outer) appendFileSync(outer.log, entries.map((entry) => `${JSON.stringify(entry)}\n`).join(''));
+  if (status === 'success' && inputs && !cache?.wasTurnedDown()) {
+    const outputs = task.outputs.map((output) => posix.join(orders.workspace, output));
+    inputs.keep(hash, readObserved(entries, orders.dir, startedAt).stamps, outputs);
+  }
+  if (report) writeFileSync(report, JSON.stringify({ hash, hit } satisfies NxRecord));
+  return hit || status === 'success' ? 0 : code || 1;
 });
+
+function start(scratch: string): Nx {
+  // A copy keeps Nx's data where Nx does not take it for a file of the workspace.
+  const kept = orders && (orders.dir === orders.home ? join(stateDirOf(orders.home), 'nx') : join(root, 'node_modules/.cache'));
+  const dataDir = kept ? join(kept, `targets-${digest(orders.workspace).slice(0, 8)}`) : join(scratch, 'nx');
+  Object.assign(process.env, nxEnvironment(root, dataDir), {
+    NX_SKIP_REMOTE_CACHE: 'true',
+    NX_STREAM_OUTPUT: 'true',
+    // With a terminal of its own, a tool would colour and wrap what it prints.
+    NX_NATIVE_COMMAND_RUNNER: 'false',
+    NX_ORIGINAL_FORCE_COLOR: '0',
+  });
+  for (const name of [
+    REMOTE_CACHE,
+    TARGET_ORDERS,
+    OUTER_OBSERVER,
+    'NX_CACHE_FAILURES',
+    'NX_CLOUD_ACCESS_TOKEN',
+    'NX_CLOUD_AUTH_TOKEN',
+  ])
+    delete process.env[name];
+  const nx = loadNx(locateNx(root).dir);
+  nx('tasks-runner/cache').DbCache.prototype.getRemoteCache = () => Promise.resolve(null);
+  return nx;
+}
+
+async function run(
+  nx: Nx,
+  graph: ProjectGraph,
+  tasks: TaskGraph,
+  task: Task,
+): Promise<{ status: string; hash: string; code: number }> {
+  // Nx would reach for its cloud with the rest of the configuration.
+  const { namedInputs, targetDefaults, pluginsConfig } = nx('config/nx-json').readNxJson();
+  const config = { namedInputs, targetDefaults, pluginsConfig };
+  const [result] = (
+    await Promise.all(await nx('tasks-runner/init-tasks-runner').runDiscreteTasks([task], graph, tasks, config, {}))
+  ).flat();
+  return { ...result!, hash: result!.task.hash ?? '' };
+}
+
+async function hashedFiles(nx: Nx, graph: ProjectGraph, { workspace }: TargetOrders): Promise<Set<string>> {
+  try {
+    const inspector = new (nx('hasher/hash-plan-inspector').HashPlanInspector)(graph);
+    await inspector.init();
+    const plan = Object.values(inspector.inspectHashPlan([project], [target], undefined, {}, {}, true)).flat();
+    return new Set(
+      plan.filter((line) => line.startsWith('file:')).map((line) => posix.join(workspace, line.slice('file:'.length))),
+    );
+  } catch {
+    // An early Nx 21 cannot tell, so every changed file counts as left out.
+    return new Set();
+  }
+}
+
+/** For a hit: what the run that made the entry used. */
+function entriesOf(stamps: object | undefined): Entry[] {
+  if (!stamps) return [['unseen', "Nx's cache gave its result"]];
+  return Object.keys(stamps)
+    .map(parseInput)
+    .flatMap(({ kind, path }): Entry[] => (kind === 'ignored' || kind === 'history' ? [] : [[kind, resolve(orders!.dir, path)]]));
+}

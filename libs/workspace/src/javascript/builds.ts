@@ -107,6 +107,7 @@ export class Builds {
     if (kept.every(doesNothing)) return undefined;
     return {
       ...wholeCommand(id, 'build', target, kept, this.contextFor(source)),
+      nx: target.nx && { ...target.nx, isWhole: kept.length === steps.length && calls.size === 0 },
       ...(kept.some(dangerOf) && { editsFiles: true }),
       ...(called.length > 0 && { includes: called.map(({ source: member, name }) => `${name}:${member.node.name}`) }),
     };
@@ -116,10 +117,9 @@ export class Builds {
   private followed(segment: Segment, root: string): Segment[] {
     const { text, cwd, env, literal, trail } = segment;
     const other = cwd !== root && literal ? [...this.sources.values()].find(({ node }) => node.root === cwd) : undefined;
-    if (!other) return [segment];
-    return segmentsOf(text, { cwd, env, scripts: other.scripts, trail: [] }).map((step) =>
-      withOwnPrograms({ ...step, trail: [...trail, ...step.trail] }),
-    );
+    const steps = other ? segmentsOf(text, { cwd, env, scripts: other.scripts, skipsHooks: other.skipsHooks, trail: [] }) : [];
+    if (steps.every((step) => step.trail.length === 0)) return [segment];
+    return steps.map((step) => withOwnPrograms({ ...step, trail: [...trail, ...step.trail] }));
   }
 }
 

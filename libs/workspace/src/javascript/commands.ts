@@ -1,5 +1,5 @@
 import { blankCommand, buildsReferences, shellJoin, type CheckKind, type Command, type Project } from '@oguard/model';
-import { recognise, runningOnce, type Recognised } from './programs.ts';
+import { dangerOf, recognise, runningOnce, type Recognised } from './programs.ts';
 import { joinSegments, type Segment } from './script.ts';
 import { TARGET, type Target } from './targets.ts';
 
@@ -70,11 +70,20 @@ export function wholeCommand(id: string, kind: CheckKind, target: Target, segmen
     launcher: segments[0]?.literal ? recognise(segments[0]).launcher : [],
     script: (segments.findLast(({ script }) => script && !script.name.startsWith('post')) ?? segments[0])?.script,
     envFiles: target.envFiles,
+    nx: target.nx && { ...target.nx, isWhole: isAllOf(target, segments) },
     needs: context.needsOf(target),
     inputs: target.inputs,
     outputs: target.outputs,
   };
 }
+
+/** Whether Nx may run the target for these segments: it does nothing else, and nothing that we would have to change. */
+const isAllOf = (target: Target, segments: Segment[]): boolean =>
+  target.segments.every((segment) =>
+    segments.includes(segment)
+      ? !dangerOf(segment) && runningOnce(segment) === segment
+      : /^(echo|true)\b[^&|;>]*$/.test(segment.text),
+  );
 
 /** The commands of one kind, from the first target that has any. */
 export function findCommands(kind: Discovered, context: CommandContext): Findings {

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
-import { NO_INPUTS, shellJoin, shellQuote, unique, type Command } from '@oguard/model';
+import { NO_INPUTS, shellJoin, shellQuote, unique, type Command, type NxTarget } from '@oguard/model';
 import { pathFrom } from '@oguard/system';
 import { targetLine, type GraphTarget } from '@oguard/nx';
 import { TOOL_EXECUTORS } from './executors.ts';
 import type { Member } from './homes.ts';
+import { linesOf } from './run-commands.ts';
 import { scriptSegments, segmentsOf, type Segment } from './script.ts';
 
 /** A package script or an Nx target, in one shape. */
@@ -16,6 +17,7 @@ export interface Target {
   inputs: Command['inputs'];
   outputs: string[];
   envFiles: string[];
+  nx?: NxTarget;
 }
 
 /** Marks an Nx target in a trail, since its command may call a script of the same name. */
@@ -62,14 +64,13 @@ export function targetOf(source: TargetSource, name: string): Target | undefined
     name,
     origin: script ? `script ${script}` : `Nx target ${name}`,
     segments: script ? scriptSegments(script, scope) : executorSegments(source, name, config),
-    needs: (config.dependsOn ?? []).flatMap((need) => resolveNeed(source, need)),
+    needs: (config.dependsOn ?? []).flatMap(({ target, projects }) =>
+      (projects?.map(source.nameOf) ?? [`^${node.name}`]).map((project) => ({ project, target })),
+    ),
     inputs: declaredInputs(config, node.home),
     outputs: (config.outputs ?? []).map(fill).filter((path) => !/[{!]/.test(path)),
-    envFiles: unique([node.root, node.home]).flatMap((folder) =>
-      [`.env.${name}.local`, `.env.${name}`, `.${name}.env`, '.env.local', '.local.env', '.env'].map((file) =>
-        posix.join(folder, file),
-      ),
-    ),
+    envFiles: envFilesOf(node, name, config),
+    nx: { workspace: node.home, project: node.nxName, name, configuration: config.configuration },
   };
 }
 
@@ -91,15 +92,8 @@ function executorSegments({ node, scripts, has }: TargetSource, name: string, co
     case 'nx:noop':
       return [];
     case 'nx:run-commands': {
-      const commands = [options.command ?? options.commands ?? []].flat() as (string | { command: string })[];
-      const args = [options.args ?? []]
-        .flat()
-        .map((arg) => text(arg))
-        .join(' ');
-      const lines = commands.map((command) =>
-        `${typeof command === 'string' ? command : command.command} ${args}${watch}`.replace(/\{args(\.\w+)?\}/g, ''),
-      );
-      return lines.flatMap((line) => from(posix.join(home, text(options.cwd) ?? '.'), line, options.env ?? {}));
+      const env = Object.fromEntries(Object.entries(options.env ?? {}).map(([key, value]) => [key, String(value)]));
+      return linesOf(options).flatMap((line) => from(posix.join(home, text(options.cwd) ?? '.'), line + watch, env));
     }
     default: {
       const unsafe = `${watch}${options.fix === true ? ' --fix' : ''}`.split(' ').filter(Boolean);
@@ -117,19 +111,20 @@ function executorSegments({ node, scripts, has }: TargetSource, name: string, co
   }
 }
 
-function resolveNeed({ node, nameOf }: TargetSource, need: NonNullable<GraphTarget['dependsOn']>[number]): Target['needs'] {
-  if (typeof need === 'string') {
-    if (need.startsWith('^')) return [{ project: `^${node.name}`, target: need.slice(1) }];
-    const colon = need.indexOf(':');
-    return colon < 0 || need in node.targets
-      ? [{ project: node.name, target: need }]
-      : [{ project: nameOf(need.slice(0, colon)), target: need.slice(colon + 1) }];
-  }
-  const projects = need.dependencies ? ['dependencies'] : [need.projects ?? 'self'].flat();
-  return projects.map((project) => ({
-    project: project === 'self' ? node.name : project === 'dependencies' ? `^${node.name}` : nameOf(project),
-    target: need.target,
-  }));
+/** Strongest first. */
+function envFilesOf({ root, home }: Member, name: string, { configuration, options }: GraphTarget): string[] {
+  const names = [...(configuration ? [`${name}.${configuration}`, configuration] : []), name];
+  const files = [
+    ...names.flatMap((each) => [`.env.${each}.local`, `.env.${each}`, `.${each}.local.env`, `.${each}.env`]),
+    '.env.local',
+    '.local.env',
+    '.env',
+  ];
+  const named = text(options?.envFile);
+  return [
+    ...unique([root, home]).flatMap((folder) => files.map((file) => posix.join(folder, file))),
+    ...(named ? [posix.join(home, named)] : []),
+  ];
 }
 
 /** A project's own files are left out: the import graph accounts for those more finely. */
