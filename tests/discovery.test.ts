@@ -117,10 +117,7 @@ test.each([
     { test: 'run-s test:*', 'test:a': 'node --test', 'test:types': 'pnpm run "/^ts\\d/"', ts4: 'tsc -p a', ts5: 'tsc -p b' },
     ['test node --test', 'typecheck tsc -p a', 'typecheck tsc -p b'],
   ],
-  [
-    { 'test:unit': 'jest unit && codecov', 'test:integration': 'jest int', 'test:e2e': 'playwright test' },
-    ['test jest unit', 'test jest int'],
-  ],
+  [{ 'test:unit': 'jest unit && codecov', 'test:integration': 'jest int', 'test:e2e': 'playwright test' }, ['test jest unit']],
   [{ test: 'ng test' }, ['test ng test --watch=false']],
   [{ test: 'tsc && mocha lib' }, ['test tsc && mocha lib']],
   [{ test: 'echo "Error: no test specified" && exit 1', build: 'tsc --watch' }, []],

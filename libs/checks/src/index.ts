@@ -1,6 +1,7 @@
 export { proposeCruises } from './boundary/propose.ts';
 export { proposeBuilds } from './command/builds.ts';
 export { proposeMetrics, proposeNamed } from './command/propose.ts';
+export { proposeCoverage } from './coverage/propose.ts';
 export { proposeLint } from './lint/propose.ts';
 export { readEvidence } from './read.ts';
 export { providerOf } from './providers.ts';

@@ -3,9 +3,11 @@ import { apiDiff } from './api/provider.ts';
 import { depcruise } from './boundary/provider.ts';
 import { metric } from './command/metric.ts';
 import { wholeCommand } from './command/provider.ts';
+import { coverage } from './coverage/provider.ts';
 import { jest } from './jest/provider.ts';
 import { biome, oxlint } from './lint/annotations.ts';
-import { eslint } from './lint/eslint.ts';
+import { eslint, withExtensions } from './lint/eslint.ts';
+import { isPrettier, prettier } from './lint/prettier.ts';
 import { nodeTest } from './node-test/provider.ts';
 import { provided } from './provided/driver.ts';
 import { driverOf } from './tool.ts';
@@ -17,7 +19,7 @@ const PROVIDERS: Record<Tool, ToolDriver> = {
   jest: driverOf(jest),
   'node-test': driverOf(nodeTest),
   tsc: driverOf(tsc),
-  eslint: driverOf(eslint),
+  eslint: withExtensions(driverOf(eslint)),
   oxlint: driverOf(oxlint),
   biome: driverOf(biome),
   depcruise,
@@ -26,4 +28,8 @@ const PROVIDERS: Record<Tool, ToolDriver> = {
   other: wholeCommand,
 };
 
-export const providerOf = (command: Command): ToolDriver => (command.kind === 'metric' ? metric : PROVIDERS[command.tool]);
+export function providerOf(command: Command): ToolDriver {
+  if (command.kind === 'metric') return metric;
+  if (command.kind === 'coverage') return coverage;
+  return isPrettier(command) ? prettier : PROVIDERS[command.tool];
+}

@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
 import { isCode, shellJoin, shellQuote, shownLine, unique, type Command, type PlannedCheck } from '@oguard/model';
 import { pathFrom, pathWithin, readText, settingOf, usesPlugAndPlay, withPackages } from '@oguard/system';
+import { asWritten } from './lint/shared.ts';
 import { focusedLine } from './provided/driver.ts';
 import { providerOf } from './providers.ts';
 
@@ -54,7 +55,7 @@ function stepLine(root: string, command: Command, files: string[], check: Planne
     existsSync(join(root, command.cwd, bin)),
   );
   // Runners write missing snapshots unless they are told that this is CI.
-  const own = Object.entries({ ...command.env, ...(command.kind === 'test' ? { CI: 'true' } : {}) });
+  const own = Object.entries({ ...command.env, ...(['test', 'coverage'].includes(command.kind) ? { CI: 'true' } : {}) });
   const env = [...given, ...own.map(([name, value]) => `${name}=${shellQuote(value)}`)];
   const enter = command.cwd === '.' ? [] : [`cd ${shellQuote(command.cwd.startsWith('-') ? `./${command.cwd}` : command.cwd)}`];
   if (command.provided) return [...enter, focusedLine(command, files) ?? command.line].join(' && ');
@@ -63,7 +64,16 @@ function stepLine(root: string, command: Command, files: string[], check: Planne
     return [...enter, [...env, withPackages(root, words ? shellJoin(words) : command.line)].join(' ')].join(' && ');
   if (words) {
     const bin = bins.find((folder) => existsSync(join(root, command.cwd, folder, words[0]!)));
-    return [...enter, [...env, shellJoin([posix.join(bin ?? '', words[0]!), ...words.slice(1)])].join(' ')].join(' && ');
+    return [
+      ...enter,
+      [
+        ...env,
+        asWritten(files.length > 0 ? { ...command, patterns: [] } : command, [
+          posix.join(bin ?? '', words[0]!),
+          ...words.slice(1),
+        ]),
+      ].join(' '),
+    ].join(' && ');
   }
   const exported = [
     ...env,
@@ -75,7 +85,7 @@ function stepLine(root: string, command: Command, files: string[], check: Planne
         ]
       : []),
   ];
-  const line = inShell(shownLine(command));
+  const line = inShell(providerOf(command).plainLine?.(command) ?? shownLine(command));
   return [
     ...enter,
     ...(exported.length > 0 ? [`export ${exported.join(' ')}`] : []),

@@ -47,6 +47,7 @@ export function reviewContext(
       ),
     ),
     referenced: plan.referenced,
+    sideSuites: plan.sideSuites,
     testSide,
     furniture: () => (furniture ??= furnitureOf(trees)),
     ask: (trial) => ledger.ask(trial),

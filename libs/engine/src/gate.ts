@@ -41,7 +41,7 @@ function stepsOf({ id, cwd, env, line, expanded, requires, inputs }: Command): S
 }
 
 const commandsIn = ({ projects, builds, named }: RepositoryModel): Command[] => [
-  ...projects.flatMap(({ commands }) => commands),
+  ...projects.flatMap(({ commands, otherSuites = [] }) => [...commands, ...otherSuites.flatMap((suite) => suite.commands)]),
   ...Object.values(builds),
   ...Object.values(named),
 ];

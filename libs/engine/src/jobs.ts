@@ -52,7 +52,8 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
       const standsIn = lender !== undefined && !batch[0].tree && subject.id === worktree && !check.command.provided;
       // APIs are compared in git's objects, and need no copy.
       const isBuild = check.command.kind === 'build';
-      const inPlace = subject.id === worktree && !standsIn && (!isBuild || usesPlugAndPlay(inspection.root));
+      const fixesFiles = !isBuild && check.command.editsFiles === true;
+      const inPlace = subject.id === worktree && !fixesFiles && !standsIn && (!isBuild || usesPlugAndPlay(inspection.root));
       const tree = batch[0].tree ?? (inPlace || check.command.kind === 'api' ? undefined : subject.id);
       const furnished = isBuild ? FOR_BUILDS : standsIn ? FOR_WORKTREE : batch[0].furnished;
       const ignored = unique(batch.flatMap((trial) => trial.check.footprint.ignored));
@@ -93,6 +94,7 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
         worktree,
         copy: tree && {
           tree,
+          owner: fixesFiles ? batch[0].key : undefined,
           furnished,
           ignored,
           comparedWith: batch[0].tree && !hasTodaysCode ? { baseline, holdsRecent: batch[0].furnished !== undefined } : undefined,

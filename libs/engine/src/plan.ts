@@ -1,6 +1,7 @@
 import {
   describeSuites,
   proposeBuilds,
+  proposeCoverage,
   proposeCruises,
   proposeDeletedTests,
   proposeLint,
@@ -35,8 +36,9 @@ import { Gate } from './gate.ts';
 import type { Inspection } from './inspect.ts';
 import { mayRunOnInstalled } from './jobs.ts';
 import { Keys } from './keys.ts';
-import { refusedIn } from './left-out.ts';
+import { leftOutOf } from './left-out.ts';
 import { narrowByRecords } from './narrow.ts';
+import { sortOtherSuites } from './other-suites.ts';
 import { findObservedCauses } from './observed/causes.ts';
 import { InputStamps } from './observed/stamps.ts';
 
@@ -58,6 +60,7 @@ export interface Plan {
   drift: Drift;
   boundaries: BoundaryPlan;
   referenced: Map<string, string[]>;
+  sideSuites: FactSet['sideSuites'];
 }
 
 export function suitesOf(
@@ -99,7 +102,9 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
   const observed = findObservedCauses(inspection, stamps);
   const named = [...guessed.reasons.keys()].map((path) => analysis.ownerOf(path));
   const commands = suitesToDescribe(analysis, unique([...named, ...observed.projects]), mode);
-  const described = await suitesOf(inspection, commands);
+  const main = await suitesOf(inspection, commands);
+  const side = await sortOtherSuites(inspection, main.suites, guessed, (some) => suitesOf(inspection, some));
+  const described = { ...main, suites: [...main.suites, ...side.turnedOn] };
   const bound = findBound(unique(described.suites.flatMap((suite) => suite.tests)));
   // A suite that runs whole stands for each test file under it.
   const wholes = described.suites
@@ -119,6 +124,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
   const proposals = [
     ...proposeTests(tests.selected),
     ...others.flatMap(({ proposed }) => proposed),
+    ...proposeCoverage(context, described.suites, (paths) => analysis.read(paths)),
     ...proposeCruises(context, drift.cruises),
     ...proposeNamed(context, checksNamedBy(contract)),
     ...proposeMetrics(context, objectivesOf(contract).flatMap(metricsOf)),
@@ -162,9 +168,10 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
         files,
         reason: `it runs only in ${command.when === 'ci' ? 'CI' : 'final mode'}`,
       })),
-      ...model.projects.flatMap(refusedIn),
+      ...model.projects.flatMap((project) => leftOutOf(project, side.all)),
     ],
     postponed: later.map(({ id, command }) => ({ id, kind: command.kind, when: command.when as 'final' | 'ci' })),
     referenced: bound.referenced,
+    sideSuites: side.all,
   };
 }

@@ -114,6 +114,10 @@ export class Analysis implements Radius {
     return this.setting.trees.readBlobs(paths.map((path) => this.graph.tree.files.get(path)!));
   }
 
+  readBaseline(path: string): string | undefined {
+    return this.setting.trees.read(this.setting.baseline.id, path);
+  }
+
   /** The test-side files among `others` are read with it, as each read starts git. */
   wordsIn(path: string, others: string[]): ReadonlySet<string> {
     if (!this.words.has(path)) {

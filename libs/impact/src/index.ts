@@ -13,3 +13,4 @@ export { codeDigest } from './syntax/views.ts';
 export { differsInNamesAlone } from './syntax/renames.ts';
 export { Callers } from './callers.ts';
 export { Execution } from './execution.ts';
+export { testedOnlyBy } from './tested-apart.ts';

@@ -82,6 +82,8 @@ export interface ToolDriver {
   warmLine?(command: Command, recorder?: Suite['recorder']): string;
   /** The words that a person would run to see the same. Undefined means the command as it stands. */
   plainWords(command: Command, files: string[]): string[] | undefined;
+  /** Shell text in place of the command as it stands, where that would see the guard's own files. */
+  plainLine?(command: Command): string;
   /** One reading for each unit, where a unit is the files of one check. */
   read(command: Command, units: string[][], evidence: RunEvidence): Reading[];
 }
@@ -130,6 +132,8 @@ export interface RunSpec {
 /** The copy that a job runs in. */
 export interface CopyOrder {
   tree: TreeId;
+  /** Set when the job edits its files, so that no other may share it. */
+  owner?: Key | undefined;
   /** The ignored files that its checks import. */
   ignored: string[];
   /** Set when it is to have all ignored files, and git's history. */

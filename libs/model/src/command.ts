@@ -7,7 +7,8 @@ export const DEFAULT_TIMEOUT_SECONDS = 600;
 export const TIMEOUTS_IN_ALL = 10;
 
 /** It may take a port, or write a file that another command uses. Linters and compilers only read the code. */
-export const runsTheCode = ({ kind }: Pick<Command, 'kind'>): boolean => ['test', 'command', 'metric', 'build'].includes(kind);
+export const runsTheCode = ({ kind }: Pick<Command, 'kind'>): boolean =>
+  ['test', 'coverage', 'command', 'metric', 'build'].includes(kind);
 
 /** A command with this variable has its Node processes load the guard of its copy. It names the file with that guard's orders. */
 export const COPY_ORDERS = 'OGUARD_COPY';

@@ -85,6 +85,8 @@ export interface Reading {
   /** The run was cut short before it got to this file, which is to be run again. */
   unreached?: boolean;
   durationMs?: number;
+  /** For a linter that says what it read: those files' extensions. */
+  extensions?: string[];
   /** For a metric: the number that the command printed. */
   value?: number;
   apis?: ApiReport;

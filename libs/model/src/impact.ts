@@ -52,6 +52,8 @@ export interface Suite {
   conditions: string[];
   /** With `ios` here, an import of `button` may load `button.ios.js`. */
   platforms?: string[];
+  /** What its runner's config says of coverage. */
+  coverage?: { enabled: boolean; hasThresholds: boolean; autoUpdate?: boolean };
   /** Its files must not run side by side. */
   sequential: boolean;
   /** Set when what each file executes can be recorded. `wraps` is the runner's own part that the recorder stands in for. */

@@ -28,7 +28,7 @@ export interface Change {
   added: [number, number][];
 }
 
-export type CheckKind = 'test' | 'typecheck' | 'lint' | 'build' | 'command' | 'boundary' | 'metric' | 'api';
+export type CheckKind = 'test' | 'typecheck' | 'lint' | 'build' | 'command' | 'boundary' | 'metric' | 'api' | 'coverage';
 
 export type Tool =
   | 'vitest'
@@ -85,6 +85,14 @@ export interface Command {
   /** For a known tool: the words up to and including its name, and those after. */
   launcher: string[];
   args: string[];
+  /** Those of `args` that the script leaves to the shell to expand. */
+  patterns?: string[];
+  /** For a test command: the `c8` or `nyc` around it, the steps that check its coverage afterwards, and all of that as shell text. */
+  coverage?: { wrapper: string[]; after: string[][]; asWritten: string };
+  /** Its runner is set to raise its thresholds in its config file. */
+  rewritesThresholds?: boolean | undefined;
+  /** A checker from a script other than the usual one, whose output the guard cannot read. */
+  extra?: boolean;
   env: Record<string, string>;
   /** The script that holds it, whose package manager's variables it gets. */
   script?: PackageScript | undefined;
@@ -102,7 +110,7 @@ export interface Command {
   outputs: string[];
   /** The Nx target that it comes from. With `isWhole`, it is all that the target does. */
   nx?: (NxTarget & { isWhole: boolean }) | undefined;
-  /** For a build: one of its steps formats or fixes source files. */
+  /** One of its steps formats or fixes source files, so it runs in a copy. */
   editsFiles?: boolean;
   /** For a root's build: the ids of the members' builds whose steps it holds. */
   includes?: string[];
@@ -132,6 +140,14 @@ export interface Manifest {
   entries: string[];
 }
 
+/** A set of tests beyond a project's main one. It may touch real services, so it runs only when something names it. */
+export interface OtherSuite {
+  /** The script's name and the project's. */
+  id: string;
+  name: string;
+  commands: Command[];
+}
+
 export interface Project {
   name: string;
   /** From the repository root; `.` is the root. */
@@ -144,6 +160,7 @@ export interface Project {
   /** It is a workspace below the root, and is to the projects in it what the root is to all. */
   holdsMembers?: boolean;
   commands: Command[];
+  otherSuites?: OtherSuite[];
   /** Targets that look like checks but must not be run. */
   refused: { kind: CheckKind; name: string; reason: string }[];
 }

@@ -41,6 +41,28 @@ export interface Standing {
   baselineFails?: boolean;
 }
 
+/** A suite beyond a project's main one, as it stands to the change. */
+export interface SideSuite {
+  id: string;
+  /** Its script's. */
+  name: string;
+  project: string;
+  root: string;
+  /** The name by which a contract or the policy runs it whole. */
+  check: string;
+  /** Something names it, so it runs. */
+  isOn: boolean;
+  /** Its runner gives a result for each test. */
+  isRead: boolean;
+  /** Its test files that bear on the change or the contract. */
+  tests: string[];
+  /** The changed files that those import, and the ones among them whose change no other test seems to run. */
+  reaches: string[];
+  alone: string[];
+  /** Its tests that are titled like a criterion. */
+  titled: { criterion: string; file: string; title: string }[];
+}
+
 export type CriterionState = 'proven' | 'violated' | 'unknown' | 'not_applicable';
 
 /** A place in a check's result. */
@@ -55,7 +77,9 @@ export interface CriterionStanding {
   state: CriterionState;
   evidence: string;
   /** For an unknown one: what is missing, if it is not a test. */
-  lacks?: 'runner' | 'result';
+  lacks?: 'runner' | 'result' | 'script';
+  /** For an unknown one whose test is in a suite that did not run: that script, and the flags of `prove` that run it. */
+  owner?: { script: string; flags: string };
   witness?: Witness;
 }
 
@@ -138,6 +162,7 @@ export interface FactSet extends Review {
   /** Checks that the policy leaves to a later mode or to CI. */
   postponed: { id: string; kind: CheckKind; when: 'final' | 'ci' }[];
   notChecked: NotChecked[];
+  sideSuites: SideSuite[];
   /** Why some checks may not have been found. */
   undiscovered: Obstacle | undefined;
   /** Parts of the repository that bear on the change, and that are not here to be checked. */

@@ -24,6 +24,7 @@ const FIRST_GUESS: Record<CheckKind, number> = {
   boundary: 2000,
   metric: 10_000,
   api: 1500,
+  coverage: 30_000,
 };
 /** What loading a test file adds to its tests' own time. */
 const LOAD_MS = 400;

@@ -8,6 +8,7 @@ import type {
   Mode,
   PlannedCheck,
   Result,
+  SideSuite,
   Trial,
   TreeId,
 } from '@oguard/model';
@@ -32,6 +33,7 @@ export interface ReviewContext {
   postponed: ReadonlyMap<string, 'final' | 'ci'>;
   /** The test files that each test reference of the contract can mean. */
   referenced: ReadonlyMap<string, string[]>;
+  sideSuites: SideSuite[];
   /** The changed tests with their helpers, fixtures and snapshots. */
   testSide: ReadonlySet<string>;
   /** The ignored files and folders that a plain copy lacks. */

@@ -17,6 +17,7 @@ import {
 } from '@oguard/model';
 import { boundariesAmong } from './boundaries.ts';
 import { baselinePathOf, furnishedFor, isTestEdit, oldTestsTrial, type ReviewContext } from './context.ts';
+import { leftToOtherSuite, ownedBy, titledInOtherSuite } from './other-suites.ts';
 import { parseTestRef, testsMatching, testsTitled } from './references.ts';
 
 type Judgement = Omit<CriterionStanding, 'criterion'>;
@@ -53,14 +54,22 @@ export function judgeCriterion(context: ReviewContext, criterion: Criterion, sta
     judgeTests(context, standing, standing.result ? testsTitled(standing.result.tests, criterion.statement) : []),
   );
   const required = criterion.require.flatMap((requirement) =>
-    'test' in requirement ? judgeReference(context, requirement.test, tests) : judgeNamed(context, requirement.check, standings),
+    'test' in requirement
+      ? judgeReference(context, requirement.test, tests)
+      : [
+          ...judgeNamed(context, requirement.check, standings),
+          ...(titled.length === 0 && isMainSuite(requirement.check, tests) ? leftToOtherSuite(context, criterion) : []),
+        ],
   );
   const all = [...required, ...titled];
-  if (all.length === 0) return { criterion, ...unbound(tests) };
+  if (all.length === 0) return { criterion, ...(titledInOtherSuite(context, criterion) ?? unbound(tests)) };
   const [worst] = all.toSorted((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state));
   const more = worst!.state === 'proven' && all.length > 1 ? ` (and ${counted(all.length - 1, 'other')})` : '';
   return { criterion, ...worst!, evidence: worst!.evidence + more };
 }
+
+const isMainSuite = (name: string, tests: Standing[]): boolean =>
+  name === 'test' || tests.some(({ check }) => check.command.id === name);
 
 function unbound(tests: Standing[]): Judgement {
   const unseen = tests.map(whyUnseen).find(Boolean);
@@ -83,7 +92,11 @@ function judgeReference(context: ReviewContext, text: string, tests: Standing[])
     check.footprint.files.includes(ref.file);
   const standings = tests.filter((standing) => files.includes(standing.check.files[0] ?? '') || runsWhole(standing));
   if (standings.length === 0) {
+    const suite = context.sideSuites.find((each) => files.some((file) => each.tests.includes(file)));
+    if (suite) return [ownedBy(suite, `Only ${suite.name} runs ${files[0]}, and it gives no result for each test.`)];
     const whole = tests.some(({ check }) => check.files.length === 0);
+    if (files.length > 0 && !whole && !context.postponed.has('test'))
+      return [{ ...unknown(`No test script runs ${files[0]}.`), lacks: 'script' }];
     return [
       files.length === 0 && !whole
         ? unknown(`No test file matches ${text}.`)

@@ -150,3 +150,14 @@ export function checksNamedBy(contract: Contract): Map<string, string> {
 
 export const metricsOf = ({ kind, metric }: Contract): string[] =>
   kind === 'improvement' && metric ? [metric, ...(metric.hold ?? [])].map(({ check }) => check) : [];
+
+/** The title in a test file's text that says a criterion's statement, alone or after the title of its group. */
+export function titleLike(text: string, statement: string): string | undefined {
+  const wanted = plain(statement);
+  const titles = Array.from(text.matchAll(/\b(?:it|test)(?:\.\w+)*\(\s*(['"`])(.+?)\1/g), (match) => match[2]!);
+  return titles.find((title) => {
+    const words = plain(title);
+    const group = wanted.slice(0, -words.length).trim();
+    return words !== '' && ` ${wanted}`.endsWith(` ${words}`) && plain(text).includes(group);
+  });
+}

@@ -8,12 +8,13 @@ import { findReproduction } from './reproduction.ts';
 import { withoutCollisions } from './repeats.ts';
 import { withSeenChanges } from './seen.ts';
 import { shareInheritedCauses, standingOf } from './standing.ts';
+import { settleWholeRuns } from './wholes.ts';
 
 /** What the evidence so far shows. What it still lacks, it asks the context for. */
 export function review(given: ReviewContext): Review {
   const context = withoutCollisions(given);
   const { contract } = context;
-  const standings = shareInheritedCauses(
+  const compared = shareInheritedCauses(
     context,
     context.checks.map((check) =>
       withSeenChanges(
@@ -22,6 +23,7 @@ export function review(given: ReviewContext): Review {
       ),
     ),
   );
+  const standings = settleWholeRuns(context, compared);
   const invariants = contract.invariants.map(({ id, check: name, severity }) => {
     const own = standings.filter(({ check }) => answersTo(check, name));
     // A kind of check with nothing to run is unaffected, not undefined.

@@ -66,7 +66,7 @@ export class Copies {
   }
 
   private async copyFor(order: CopyOrder, mayLink: boolean): Promise<Copy> {
-    const name = digest(order.tree, order.furnished, order.comparedWith);
+    const name = digest(order.tree, order.furnished, order.comparedWith, order.owner);
     const linked = `${name} linked`;
     // One with real files serves every job.
     const known = await (this.made.get(name) ?? this.made.get(linked));

@@ -74,7 +74,7 @@ function manifestVariables(manifest: Manifest, { name, isModernYarn }: Manager):
   return Object.fromEntries(fields.flatMap((field) => flatten(`npm_package_${field}`, manifest[field])));
 }
 
-function onPath(program: string): string | undefined {
+export function onPath(program: string): string | undefined {
   const found = (process.env.PATH ?? '')
     .split(delimiter)
     .map((folder) => join(folder, program))

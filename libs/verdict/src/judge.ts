@@ -22,6 +22,7 @@ import { placeOf } from './rules/places.ts';
 import { acceptance, bugfix, proofs } from './rules/proof.ts';
 import { sandbox } from './rules/sandbox.ts';
 import { pendingChecks, unknownChecks } from './rules/unknowns.ts';
+import { unreadChanges } from './rules/unread.ts';
 import { untestedChanges } from './rules/untested.ts';
 
 /** In the order in which an agent should deal with their findings. */
@@ -83,7 +84,8 @@ export function judge(all: FactSet, tally: Tally): Verdict {
   const unsettled = cancelled
     ? []
     : decided([...findings.filter(({ provisional }) => provisional), ...pendingChecks(facts, tally.pending)]);
-  const violations = worstFirst([...settled, ...unsettled]);
+  const said = [...settled, ...unsettled];
+  const violations = worstFirst(said.length > 0 || owns ? said : decided(unreadChanges(facts)));
   const blocks = violations.filter((violation) => violation.severity === 'block');
   const checks = facts.standings.map((standing) => recordOf(facts, standing, tally));
   const finished = checks.filter((_, index) => facts.standings[index]!.result);

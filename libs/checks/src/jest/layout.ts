@@ -21,14 +21,14 @@ interface ProjectConfig extends Pipeline {
 
 interface Shown {
   configs: ProjectConfig[];
-  globalConfig: { globalSetup?: string; globalTeardown?: string };
+  globalConfig: { globalSetup?: string; globalTeardown?: string; collectCoverage: boolean; coverageThreshold?: object };
 }
 
 const BABEL_CONFIGS = ['.babelrc', ...['js', 'cjs', 'mjs', 'json'].flatMap((end) => [`babel.config.${end}`, `.babelrc.${end}`])];
 
 export async function jestLayout(place: Place, command: Command): Promise<Layout> {
   const jest = `${shellJoin(jestWords(command, []))} --watchman=false`;
-  const line = `${jest} --showConfig > $OGUARD_OUT/config.json & ${jest} --listTests --json > $OGUARD_OUT/tests.json; wait`;
+  const line = `${jest.replace(' --coverage=false', '')} --showConfig > $OGUARD_OUT/config.json & ${jest} --listTests --json > $OGUARD_OUT/tests.json; wait`;
   const [{ configs, globalConfig }, tests] = (await askRunner(place, command, line, ['config.json', 'tests.json'])) as [
     Shown,
     string[],
@@ -60,6 +60,10 @@ export async function jestLayout(place: Place, command: Command): Promise<Layout
     })),
     aliases: configs.flatMap(aliasesOf),
     conditions: [],
+    coverage: {
+      enabled: globalConfig.collectCoverage,
+      hasThresholds: Object.keys(globalConfig.coverageThreshold ?? {}).length > 0,
+    },
     addsInputs: configs.map((config) => unknownPartOf(config, hasBabelConfig(place))).find(Boolean),
     platforms: configs.flatMap(({ haste, moduleFileExtensions }) => [
       ...(haste?.defaultPlatform ? [haste.defaultPlatform, 'native'] : []),

@@ -2,6 +2,7 @@
 import { shellJoin, type CodeError, type Command } from '@oguard/model';
 import { fromCwd, fromRoot, splitArguments, type Grammar } from '../arguments.ts';
 import type { JavaScriptTool } from '../tool.ts';
+import { asWritten, isInState, overBudget } from './shared.ts';
 
 export const OXLINT: Grammar = {
   valued:
@@ -18,7 +19,10 @@ export const BIOME: Grammar = {
 
 function provider(grammar: Grammar, reporting: string[], strictFlag: RegExp): JavaScriptTool {
   const words = (command: Command, files: string[]): string[] => {
-    const { subcommand, flags, positionals } = splitArguments(command.args, grammar);
+    // A budget of warnings is one for the whole, so a run of chosen files goes without it.
+    const hasBudget = files.length > 0 && !strictFlag.test(command.args.join(' '));
+    const dropped = hasBudget ? new RegExp(`${grammar.dropped.source}|^--max-warnings$`) : grammar.dropped;
+    const { subcommand, flags, positionals } = splitArguments(command.args, { ...grammar, dropped });
     return [
       ...command.launcher,
       ...subcommand,
@@ -27,13 +31,17 @@ function provider(grammar: Grammar, reporting: string[], strictFlag: RegExp): Ja
     ];
   };
   return {
-    line: (command, files) => shellJoin([...words(command, files), ...reporting]),
+    line: (command, files) =>
+      `${files.length > 0 ? shellJoin(words(command, files)) : asWritten(command, words(command, files))} ${shellJoin(reporting)}`,
     plainWords: words,
     read(command, { exitCode, output }) {
-      const diagnostics = annotationsIn(command, output, strictFlag.test(command.args.join(' ')));
-      return exitCode !== 0 && (diagnostics.length > 0 || output.includes('No files found to lint'))
-        ? { diagnostics }
-        : undefined;
+      if (exitCode === 0) return undefined;
+      const all = annotationsIn(command, output, true);
+      const counted = strictFlag.test(command.args.join(' ')) ? all : annotationsIn(command, output, false);
+      if (counted.length > 0 || output.includes('No files found to lint'))
+        return { diagnostics: counted.filter(({ file }) => !isInState(file)) };
+      // It failed on warnings alone, by a flag or by its config.
+      return all.length > 0 ? { errors: [overBudget(all)] } : undefined;
     },
   };
 }
@@ -54,7 +62,7 @@ function annotationsIn(command: Command, output: string, strict: boolean): CodeE
     });
 }
 
-export const oxlint = provider(OXLINT, ['--format=github'], /--deny-warnings|--max-warnings[= ]0/);
+export const oxlint = provider(OXLINT, ['--format=github'], /--deny-warnings|--max-warnings[= ]0\b/);
 export const biome = provider(
   BIOME,
   ['--reporter=github', '--max-diagnostics=none', '--no-errors-on-unmatched'],

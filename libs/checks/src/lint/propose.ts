@@ -5,7 +5,6 @@ import {
   isInside,
   isProse,
   listed,
-  unique,
   type CheckContext,
   type Command,
   type Project,
@@ -57,25 +56,33 @@ function propose(context: CheckContext, project: Project, command: Command): Pro
   if (wholeReason) return whole(wholeReason);
 
   const grammar = GRAMMARS[command.tool];
-  const own = changes.filter(({ path }) => isInside(path, project.root));
-  if (!grammar)
-    return own.length > 0
-      ? whole(`${listed(own.map(({ path }) => path))} changed, and this command can only run whole`)
+  const own = changes.filter(({ path, from }) => isInside(path, project.root) || isInside(from ?? path, project.root));
+  const changed = listed(own.map(({ path }) => path));
+  if (mode === 'final') {
+    // A config may lint any kind of file, and a rule may follow types or imports, so no choice of files is safe.
+    if (own.some(({ path }) => command.tool !== 'oxlint' || !isProse(path)))
+      return whole(`${changed} changed, and final mode lints the whole project`);
+    const [input] = radius.inputsChanged(command);
+    if (input) return whole(`${input} changed, and is an input of its Nx target`);
+    return radius.affected.has(project.name)
+      ? whole(`${project.name} is affected, and its rules may follow types or imports`)
       : undefined;
+  }
+  if (!grammar) return own.length > 0 ? whole(`${changed} changed, and this command can only run whole`) : undefined;
 
-  // Rules that use types or follow imports can fail in a file that did not change.
-  const shifted = mode === 'final' ? changes.filter((change) => change.declarations && isCode(change.path)) : [];
-  const importers = shifted.flatMap(({ path, from }) => [...radius.importersOf(path), ...(from ? radius.importersOf(from) : [])]);
-  const files = unique([...changes.map(({ path }) => path), ...importers])
+  const files = changes
+    .map(({ path }) => path)
     .filter((path) => tree.files.has(path))
     .filter(linted(context, project, command, grammar))
     .toSorted();
   if (files.length === 0) return undefined;
   if (files.length > MOST_FILES) return whole(`${files.length} of its files changed`);
-  const reason = files.every((path) => changes.some((change) => change.path === path))
-    ? 'these files changed'
-    : 'these files changed, or import a declaration that did';
-  return { ...base, files, reason, footprint: { ...radius.footprintOfFiles(project.name, files), outputs: [] } };
+  return {
+    ...base,
+    files,
+    reason: 'these files changed',
+    footprint: { ...radius.footprintOfFiles(project.name, files), outputs: [] },
+  };
 }
 
 /** Whether the repository's own command would have linted a file. */

@@ -16,6 +16,7 @@ export type Layout = Pick<
   | 'conditions'
   | 'platforms'
   | 'sequential'
+  | 'coverage'
   | 'recorder'
   | 'staysWarm'
   | 'addsInputs'

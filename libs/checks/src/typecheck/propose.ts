@@ -14,6 +14,10 @@ const bearsOnTypes = ({ path, from, role }: ChangedFile): boolean =>
 
 const isOwn = ({ kind, provided }: Command): boolean => kind === 'typecheck' && !provided;
 
+/** Otherwise it is a framework's checker, or a step comes before it, and either may read any file. */
+const isCompilerAlone = ({ tool, launcher, needs }: Command): boolean =>
+  tool === 'tsc' && !launcher.includes('vue-tsc') && needs.length === 0;
+
 /** Below this many files the whole check is about as quick, and serves final mode too. */
 const LARGE_PROJECT = 100;
 
@@ -36,13 +40,24 @@ export function proposeTypechecks(context: CheckContext): Proposals {
 
   for (const project of model.projects.filter(({ name }) => checked.has(name))) {
     const holds = (path: string | undefined): boolean => path !== undefined && isInside(path, project.root);
-    const own = radius.changes.filter((change) => bearsOnTypes(change) && (holds(change.path) || holds(change.from)));
-    const concerned = own.length > 0 || radius.affected.has(project.name);
+    const inside = radius.changes.filter((change) => change.role !== 'guard' && (holds(change.path) || holds(change.from)));
+    const own = inside.filter(bearsOnTypes);
+    const isAffected = radius.affected.has(project.name);
+    const concerned = inside.length > 0 || isAffected;
     const footprint = concerned ? radius.footprintOfProject(project.name) : undefined;
-    const reason = footprint && reasonFor(project, own, visible, new Set(footprint.files), context);
-    const seenAs = new Map(
-      internal.filter((change) => !holds(change.path)).map((change) => [change.path, change.declarationDigest!]),
-    );
+    const byDeclarations = footprint && reasonFor(project, own, visible, new Set(footprint.files), context);
+    const seenAs =
+      context.mode === 'final'
+        ? undefined
+        : new Map(internal.filter((change) => !holds(change.path)).map((change) => [change.path, change.declarationDigest!]));
+    // Final mode leaves a check out only where it cannot read anything that changed.
+    const inFinalMode = (command: Command): string | undefined => {
+      if (context.mode !== 'final' || !footprint) return undefined;
+      const readsAnything = !isCompilerAlone(command) || footprint.outputs.length + footprint.ignored.length > 0;
+      const readable = readsAnything ? inside.filter(({ role }) => role !== 'prose' || !isCompilerAlone(command)) : [];
+      if (readable.length > 0) return `${listed(readable.map(({ path }) => path))} changed, and it may read that`;
+      return isAffected && (readsAnything || radius.changes.some(bearsOnTypes)) ? `${project.name} is affected` : undefined;
+    };
     // An edit that no other file can see gives no error in another file. Final mode takes that on nobody's word.
     const isLocal =
       context.mode === 'fast' &&
@@ -50,6 +65,9 @@ export function proposeTypechecks(context: CheckContext): Proposals {
       radius.changes.every((change) => !bearsOnTypes(change) || !change.declarations) &&
       !radius.upgraded.has(project.name);
     for (const command of project.commands.filter(isOwn)) {
+      const reason = byDeclarations ?? inFinalMode(command);
+      // Some checkers read Markdown pages.
+      const prose = isCompilerAlone(command) ? [] : inside.filter(({ role }) => role === 'prose').map(({ path }) => path);
       if (footprint && reason)
         proposals.proposed.push({
           id: command.id,
@@ -58,7 +76,7 @@ export function proposeTypechecks(context: CheckContext): Proposals {
           reason,
           distance: own.length > 0 ? 0 : 1,
           covers: [],
-          footprint,
+          footprint: { ...footprint, files: [...footprint.files, ...prose] },
           seenAs,
         });
       else

@@ -34,7 +34,7 @@ async function run(): Promise<void> {
       },
     }).map(placed);
   });
-  const projects = model.projects.map(({ name, root: folder, commands, refused }) => ({
+  const projects = model.projects.map(({ name, root: folder, commands, refused, otherSuites = [] }) => ({
     name,
     root: folder,
     commands: commands.map(({ id, kind, tool, line, origin }) => ({
@@ -44,7 +44,14 @@ async function run(): Promise<void> {
       command: shownLine({ line }),
       from: origin,
     })),
-    refused,
+    refused: [
+      ...refused,
+      ...otherSuites.map((suite) => ({
+        kind: 'test',
+        name: suite.name,
+        reason: 'nothing names it, and it may touch real services',
+      })),
+    ],
   }));
   const notes = [
     ...model.doubts,
@@ -58,7 +65,7 @@ async function run(): Promise<void> {
       ...projects.flatMap(({ name, root: folder, commands, refused }) => [
         `${name} (${folder})`,
         ...commands.map(({ kind, command, from }) => `  ${kind.padEnd(9)} ${command}  [${from}]`),
-        ...refused.map(({ kind, name: script, reason }) => `  ${kind.padEnd(9)} ${script} is never run, because ${reason}`),
+        ...refused.map(({ kind, name: script, reason }) => `  ${kind.padEnd(9)} ${script} is not run, because ${reason}`),
       ]),
       written.length > 0 ? `Wrote ${written.join(' and ')}.` : 'Nothing to write.',
       ...notes,

@@ -1,7 +1,7 @@
 // "Write the tests for me": what the agent can be asked to do, and the asking.
 import { currentConversation } from '@oguard/contract';
 import { act } from '@oguard/hooks';
-import { findingId, isNamedAsTest, listed, type OfferView, type Verdict } from '@oguard/model';
+import { findingId, isCode, isNamedAsTest, languageOf, listed, type OfferView, type Verdict } from '@oguard/model';
 import type { Store } from '@oguard/store';
 
 const OFFERED_MS = 24 * 3_600_000;
@@ -9,7 +9,9 @@ const OFFERED_MS = 24 * 3_600_000;
 /** One for the verdict's untested files, or else the watchers' latest notice since a given time. */
 export function offersIn(store: Store, verdict: Verdict | undefined, since: number, handed: ReadonlySet<string>): OfferView[] {
   const conversation = currentConversation(store);
-  const untested = (verdict?.violations ?? []).filter(({ rule_id, file }) => rule_id === 'test.missing' && !isNamedAsTest(file));
+  const untested = (verdict?.violations ?? []).filter(
+    ({ rule_id, file }) => rule_id === 'test.missing' && (isCode(file) || languageOf(file)) && !isNamedAsTest(file),
+  );
   const prompt = `Draft tests for the behaviour that changed in ${listed(
     untested.map(({ file }) => file),
     10,

@@ -38,7 +38,11 @@ function limitAll(model: RepositoryModel, provisions: Provision[]): RepositoryMo
   };
   return {
     ...model,
-    projects: model.projects.map((project) => ({ ...project, commands: project.commands.map((command) => limit(command)) })),
+    projects: model.projects.map((project) => ({
+      ...project,
+      commands: project.commands.map((command) => limit(command)),
+      otherSuites: project.otherSuites?.map((suite) => ({ ...suite, commands: suite.commands.map((command) => limit(command)) })),
+    })),
     builds: Object.fromEntries(Object.entries(model.builds).map(([id, build]) => [id, limit(build)])),
     named: Object.fromEntries(Object.entries(model.named).map(([name, command]) => [name, limit(command, byName.get(name))])),
   };

@@ -189,6 +189,12 @@ export function loosenedCommands(diff: Diff, before: RepositoryModel, inUse: str
       const place = placeOfCommand(diff, old[0]!, changes);
       const evidence = `Was: ${lines(old)}\nNow: ${lines(now) || 'nothing'}`;
       if (now.length === 0) return [loosening(place, `${old[0]!.project} no longer has a ${kind} command.`, evidence)];
+      // Another checker that was there before does not make up for the main one.
+      if (
+        now.every(({ line }) => line !== old[0]!.line && old.some((each) => each.line === line)) &&
+        old[0]!.origin !== now[0]!.origin
+      )
+        return [loosening(place, `${old[0]!.project} no longer runs \`${shownLine(old[0]!)}\`.`, evidence)];
       const reach = (list: Command[]): Set<string> =>
         new Set(
           list

@@ -12,6 +12,7 @@ export function ruleOf(facts: FactSet, standing: Standing): string | undefined {
   const { kind } = standing.check.command;
   if (standing.result?.failures.some(({ compile }) => compile)) return 'typecheck.failed';
   if (kind === 'boundary') return 'boundary.violated';
+  if (kind === 'coverage') return 'test.failed';
   return kind === 'command' ? strictestOf(facts, standing)?.id : `${kind}.failed`;
 }
 
@@ -73,7 +74,9 @@ function findingsFor(facts: FactSet, standing: Standing, failures: Failure[], ru
           : failure.level === 'diagnostic' || failure.compile
             ? check.command.kind === 'boundary'
               ? 'Remove the import, or move what both sides need to a module of its own.'
-              : 'Mend the error at this line.'
+              : check.command.kind === 'coverage'
+                ? 'Add tests that run the code which this change left uncovered.'
+                : 'Mend the error at this line.'
             : 'Run the reproduce command and mend what it reports.',
     };
   });

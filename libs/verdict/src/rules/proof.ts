@@ -2,7 +2,7 @@ import { objectivesOf, type Finding, type BuiltInRule, type Proof } from '@oguar
 import { placeOf, placeOfChange, viaCheck, viaGuard } from './places.ts';
 
 export const acceptance: BuiltInRule = (facts) =>
-  facts.criteria.flatMap(({ criterion: { id, statement }, state, evidence, witness, lacks }): Finding[] => {
+  facts.criteria.flatMap(({ criterion: { id, statement }, state, evidence, witness, lacks, owner }): Finding[] => {
     const base = { basis: 'fact' as const, identity: `${id} ${statement}`, criterion: id, ...placeOf(facts, witness), evidence };
     if (state === 'violated') {
       return [
@@ -15,11 +15,15 @@ export const acceptance: BuiltInRule = (facts) =>
         },
       ];
     }
-    const nextAction = {
+    const advice = {
+      script: `Add that file to a test script, or bind another test: oguard prove ${id} --test 'FILE::TITLE'`,
       test: `Write a passing test for it, and bind it: oguard prove ${id} --test 'FILE::TITLE'`,
       runner: `Bind the whole command that tests it: oguard prove ${id} --check test`,
       result: 'Remove what keeps its check from giving a result, then check again.',
     }[lacks ?? ('test' as const)];
+    const nextAction = owner
+      ? `The script ${owner.script} owns that test, and may touch real services. To run it: oguard prove ${id} ${owner.flags}`
+      : advice;
     return state === 'unknown'
       ? [{ ...base, rule: 'acceptance.unknown', message: `${id} is not proven: ${statement}`, ...viaGuard(facts), nextAction }]
       : [];

@@ -1,13 +1,16 @@
 import {
   groupBy,
   isCode,
+  isInside,
   isNamedAsTest,
   isToolConfig,
   languageOf,
   listed,
   unique,
+  wordsOf,
   type BuiltInRule,
   type Finding,
+  type SideSuite,
   type Standing,
 } from '@oguard/model';
 import { placeOfChange } from './places.ts';
@@ -21,6 +24,12 @@ function provesSomething({ check, result, flaky }: Standing): boolean {
 /** Every Rust library is run as a test, whether or not it holds any. */
 const holdsNoTest = ({ check, result }: Standing): boolean =>
   check.command.provided?.language !== undefined && result?.status === 'passed' && result.tests.length === 0;
+
+function howToTurnOn({ name, check, root }: SideSuite): string {
+  const paths = root === '.' ? '' : `, paths: ['${root}/**']`;
+  const entry = `invariants: [{ id: ${wordsOf(name).join('-')}, check: '${check}'${paths} }]`;
+  return `To turn ${name} on, if the services that it uses are safe to touch, add this to .oguard/policy.yaml: ${entry}`;
+}
 
 /** Changed code that no passing test has seen. */
 export const untestedChanges: BuiltInRule = (facts) => {
@@ -38,8 +47,20 @@ export const untestedChanges: BuiltInRule = (facts) => {
       (standing) => !holdsNoTest(standing),
     );
     const base = { identity: path, ...placeOfChange(facts, [path]) };
+    const reproduce = `${facts.guard.program} plan ${facts.guard.flags}`.trim();
+    const waiting = facts.sideSuites.filter(({ isOn }) => !isOn);
+    const isRunApart = facts.sideSuites.some(({ isOn, reaches }) => isOn && reaches.includes(path));
+    const only = isRunApart || change.barrel ? undefined : waiting.find(({ alone }) => alone.includes(path));
+    if (only) {
+      const message = `Only ${only.name} ${role === 'source' ? 'tests the change to' : 'runs'} ${path}, and that suite was not run.`;
+      const evidence = `Its tests that bear on the change are ${listed(only.tests)}.`;
+      return [{ ...base, rule: 'test.missing', basis: 'inference', message, evidence, reproduce, nextAction: howToTurnOn(only) }];
+    }
     if (reaching.length === 0) {
+      // A suite that drives the program from outside imports none of it.
+      const outside = role === 'source' ? waiting.find(({ root }) => isInside(path, root)) : undefined;
       if (
+        isRunApart ||
         !(isCode(path) || languageOf(path)) ||
         change.barrel ||
         isToolConfig(path) ||
@@ -59,8 +80,11 @@ export const untestedChanges: BuiltInRule = (facts) => {
             role === 'source'
               ? 'No test that a discovered command runs imports it, directly or not.'
               : 'No runner that was found counts it among its tests.',
-          reproduce: `${facts.guard.program} plan ${facts.guard.flags}`.trim(),
-          nextAction: role === 'source' ? 'Add a test that imports it.' : 'Run it yourself, or add it to a test script.',
+          reproduce,
+          nextAction:
+            role === 'source'
+              ? `Add a test that imports it.${outside ? ` Or, if ${outside.name} tests it: ${howToTurnOn(outside)}` : ''}`
+              : 'Run it yourself, or add it to a test script.',
         },
       ];
     }

@@ -1,46 +1,9 @@
-import { blankCommand, buildsReferences, shellJoin, type CheckKind, type Command, type Project } from '@oguard/model';
-import { dangerOf, recognise, runningOnce, type Recognised } from './programs.ts';
+import { blankCommand, buildsReferences, clip, shellJoin, type CheckKind, type Command, type Project } from '@oguard/model';
+import { coverageOf, withoutThresholds } from './coverage.ts';
+import { dangerOf, prepares, programOf, recognise, runningOnce, type Recognised } from './programs.ts';
+import { MIXED, NAMES, purposeOf, type Discovered, type Purpose } from './script-names.ts';
 import { joinSegments, type Segment } from './script.ts';
 import { TARGET, type Target } from './targets.ts';
-
-export type Discovered = 'test' | 'typecheck' | 'lint';
-
-/** Names that say what a target is for, likeliest first. */
-const NAMES: Record<Discovered, string[]> = {
-  test: ['test', 'test:unit', 'test:lib', 'test:run', 'test:ci', 'test-unit', 'unit', 'tests', 'vitest', 'jest', 'vite:test'],
-  typecheck: [
-    'typecheck',
-    'type-check',
-    'test:types',
-    'check:types',
-    'check-types',
-    'types:check',
-    'type:check',
-    'lint:types',
-    'test:typecheck',
-    'check:ts',
-    'check:type',
-    'ts:check',
-    'tsc:check',
-  ],
-  lint: [
-    'lint:check',
-    'lint:ci',
-    'lint',
-    'test:eslint',
-    'test:lint',
-    'check:lint',
-    'lint:eslint',
-    'lint:js',
-    'eslint:lint',
-    'eslint',
-    'oxlint',
-  ],
-};
-/** Names that may hold any mix of checks. Only what is recognised is taken from them. */
-const MIXED = ['test', 'check', 'lint', 'validate', 'verify', 'ci', 'tsc', 'types'];
-
-const OTHER_SUITES = ['test:integration', 'test:e2e', 'e2e', 'test:browser', 'test:smoke'];
 
 interface Step {
   segment: Segment;
@@ -49,9 +12,11 @@ interface Step {
 
 export interface Findings {
   commands: Command[];
-  /** What a test script does before it starts its runner. */
+  /** What a script does before it starts its runner or its checker. */
   preparations: Command[];
-  refused: Project['refused'];
+  refused: (Project['refused'][number] & { program?: string })[];
+  /** The scripts that the commands came from, and those that these call. */
+  called?: string[];
 }
 
 export interface CommandContext {
@@ -85,52 +50,55 @@ const isAllOf = (target: Target, segments: Segment[]): boolean =>
       : /^(echo|true)\b[^&|;>]*$/.test(segment.text),
   );
 
-/** The commands of one kind, from the first target that has any. */
-export function findCommands(kind: Discovered, context: CommandContext): Findings {
-  const refused: Project['refused'] = [];
-  for (const name of [...NAMES[kind], ...MIXED.filter((mixed) => !NAMES[kind].includes(mixed))]) {
+/** The commands of the first target that runs any tests. */
+export function findTests(context: CommandContext): Findings {
+  const refused: Findings['refused'] = [];
+  for (const name of [...NAMES.test, ...MIXED.filter((mixed) => !NAMES.test.includes(mixed))]) {
     const target = context.target(name);
     if (!target) continue;
-    const found = commandsIn(kind, target, NAMES[kind].includes(name), context);
+    const found = commandsIn('test', target, NAMES.test.includes(name), context);
     refused.push(...found.refused);
-    if (found.commands.length > 0)
-      return kind === 'test' ? withOtherSuites({ ...found, refused }, target, context) : { ...found, refused };
+    if (found.commands.length > 0) return { ...found, refused };
   }
   return { commands: [], preparations: [], refused };
 }
 
-/** A `test` script speaks for the whole project. Without one, the integration tests are as much its suite as the unit tests. */
-function withOtherSuites(found: Findings, main: Target, context: CommandContext): Findings {
-  for (const name of OTHER_SUITES) {
-    const target = context.target(name);
-    if (!target || main.segments.some((segment) => segment.trail.includes(name))) continue;
-    if (main.name === 'test' || name !== 'test:integration') {
-      found.refused.push({ kind: 'test', name, reason: `it is not part of ${main.name}` });
-      continue;
-    }
-    const more = commandsIn('test', target, true, context);
-    for (const command of more.commands)
-      found.commands.push({ ...command, id: `test:${context.project.name}#${found.commands.length + 1}` });
-    found.preparations.push(...more.preparations);
-    found.refused.push(...more.refused);
-  }
-  return found;
-}
-
-/** `dedicated` means that the target is for this kind, so its unrecognised commands are too. */
-export function commandsIn(kind: Discovered, target: Target, dedicated: boolean, context: CommandContext): Findings {
-  const steps = target.segments
-    .map((segment) => ({ segment, found: recognise(segment) }))
-    .filter((step) => belongs(step, kind, dedicated));
-  const refused = steps.flatMap(({ found }) => (found.danger ? [{ kind, name: target.name, reason: found.danger }] : []));
-  const safe = steps.filter((step) => !step.found.danger);
+/** `dedicated` means that the target is for this kind, so its unrecognised commands are too. `whyNot` may leave out more steps. */
+export function commandsIn(
+  kind: Discovered,
+  target: Target,
+  dedicated: boolean,
+  context: CommandContext,
+  whyNot: (segment: Segment) => string | undefined = () => undefined,
+): Findings {
+  const all = target.segments.map((segment) => ({ segment, found: recognise(segment) }));
+  const steps = stepsFor(kind, all, target, dedicated);
+  const reasons = new Map(
+    steps.map((step) => [step, (step.found.fixes ? undefined : step.found.danger) ?? whyNot(step.segment)]),
+  );
+  const safe = steps.filter((step) => !reasons.get(step));
   const isKnown = (step: Step): boolean => step.found.role === kind && step.found.tool !== 'other';
-  const first = safe.findIndex(isKnown);
-  // Without its runner, what remains of a test script would pass and prove nothing.
-  if (kind === 'test' && refused.length > 0 && !safe.some((step) => step.found.role === 'test'))
-    return { commands: [], preparations: [], refused };
+  const isSetUp = (step: Step): boolean => step.found.role !== kind && prepares(step.segment);
+  // Without its runner or its checker, what remains of a script would pass and prove nothing.
+  const isHollow =
+    safe.length < steps.length && !safe.some((step) => (kind === 'test' ? step.found.role === 'test' : !isSetUp(step)));
+  const refused = steps
+    .filter((step) => !safe.includes(step))
+    .map((step) => ({
+      kind,
+      name:
+        isHollow && purposeOf(target.name) !== undefined && (kind === 'test' || steps.length === all.length)
+          ? target.name
+          : clip(step.segment.words.join(' '), 80),
+      reason: reasons.get(step)!,
+      ...(step.found.role === 'lint' && step.found.danger && { program: programOf(step.found.launcher) }),
+    }));
+  if (isHollow) return { commands: [], preparations: [], refused };
 
-  const before = kind === 'lint' || first < 0 ? [] : safe.slice(0, first).filter((step) => step.found.role !== kind);
+  const before =
+    kind === 'lint'
+      ? safe.filter((step) => isSetUp(step) && !safe.every(isSetUp))
+      : safe.slice(0, Math.max(0, safe.findIndex(isKnown))).filter((step) => step.found.role !== kind);
   const rest = safe.filter((step) => !before.includes(step));
   const unknown = rest.filter((step) => !isKnown(step));
   const groups =
@@ -142,39 +110,81 @@ export function commandsIn(kind: Discovered, target: Target, dedicated: boolean,
       id,
       as,
       target,
-      group.map((step) => step.segment),
+      group.map((step) => (as === 'test' ? withoutThresholds(step.segment) : step.segment)),
       context,
     );
-  const preparations = before.length > 0 ? [whole(`pre${target.name}:${context.project.name}`, 'build', before)] : [];
+  // One script may prepare for checks of two kinds.
+  const prefix = `pre${target.name}${kind === 'test' || NAMES[kind].includes(target.name) ? '' : `-${kind}`}`;
+  const preparations = before.length > 0 ? [whole(`${prefix}:${context.project.name}`, 'build', before)] : [];
 
   const commands = groups.map((group, index): Command => {
-    const command = whole(`${kind}:${context.project.name}${index > 0 ? `#${index + 1}` : ''}`, kind, group);
-    const needs = [...command.needs, ...preparations.map((preparation) => preparation.id)];
     const { segment, found } = group[0]!;
-    if (!isKnown(group[0]!)) return { ...command, needs };
+    const plain = whole(`${kind}:${context.project.name}${index > 0 ? `#${index + 1}` : ''}`, kind, group);
+    const coverage =
+      kind === 'test' &&
+      coverageOf(
+        group.map((step) => step.segment),
+        index === groups.length - 1 ? target.segments : [],
+      );
+    const command = {
+      ...plain,
+      needs: [...plain.needs, ...preparations.map((preparation) => preparation.id)],
+      ...(found.fixes && { editsFiles: true }),
+      ...(coverage && { coverage }),
+    };
+    if (!isKnown(group[0]!)) return command;
     return {
       ...command,
-      needs,
       serial: (context.project.root === context.project.home && buildsReferences({ line: segment.text })) || undefined,
       tool: found.tool,
       launcher: found.launcher,
       args: found.args,
       env: segment.env,
       line: shellJoin([...found.launcher, ...found.args]),
+      ...(segment.patterns?.length && { patterns: segment.patterns }),
     };
   });
-  return { commands, preparations, refused };
+  return { commands, preparations, refused, called: [target.name, ...steps.flatMap(({ segment }) => namesOf(segment))] };
 }
 
-function belongs({ segment, found }: Step, kind: Discovered, dedicated: boolean): boolean {
-  const trail = segment.trail.map((name) => name.replace(TARGET, ''));
-  const declared = trail
-    .flatMap((name) => (Object.keys(NAMES) as Discovered[]).filter((other) => NAMES[other].includes(name)))
-    .at(-1);
-  if (found.role === 'unknown') return dedicated && (declared ?? kind) === kind;
-  if (found.role !== 'typecheck' || found.tool !== 'tsc') return found.role === kind;
+const namesOf = ({ trail }: Segment): string[] => trail.map((name) => name.replace(TARGET, ''));
+
+/** What the innermost script with a telling name is for. A `pre` or `post` script is for what its own script is. */
+function purposeAt(segment: Segment, target: Target): Purpose | undefined {
+  const names = [target.name, ...namesOf(segment)];
+  return names.map((name) => purposeOf(name) ?? purposeOf(name.replace(/^(pre|post)/, ''))).findLast(Boolean);
+}
+
+/** The steps of a target that are checks of one kind, or that prepare for those. */
+function stepsFor(kind: Discovered, all: Step[], target: Target, dedicated: boolean): Step[] {
+  if (kind === 'test') return all.filter((step) => dedicatedToTests(step, target, dedicated));
+  const isUsual = NAMES[kind].includes(target.name);
+  const checks = ({ segment, found }: Step): boolean => {
+    if (found.role === 'typecheck' && found.tool === 'tsc')
+      return kind === 'typecheck' && (dedicated || !emits({ segment, found }, target));
+    if (found.role !== 'unknown') return found.role === kind;
+    return !prepares(segment) && purposeAt(segment, target) === kind && (dedicated || MIXED.includes(target.name));
+  };
+  const last = all.findLastIndex(checks);
+  return all.filter((step, index) => {
+    if (checks(step)) return true;
+    if (step.found.role !== 'unknown') return false;
+    const purpose = purposeAt(step.segment, target);
+    if (isUsual) return purpose === kind || purpose === 'build' || (purpose === 'format' && kind === 'lint');
+    return index < last && prepares(step.segment) && purpose !== 'test' && purpose !== 'suite';
+  });
+}
+
+function dedicatedToTests(step: Step, target: Target, dedicated: boolean): boolean {
+  const { segment, found } = step;
   // Before a test runner, a compiler that emits is a build.
-  const checksOnly =
-    found.args.includes('--noEmit') || declared === 'typecheck' || declared === 'lint' || trail.includes('check');
-  return kind === 'typecheck' ? checksOnly || dedicated : kind === 'test' && dedicated && !checksOnly && !found.danger;
+  if (found.role === 'typecheck' && found.tool === 'tsc') return dedicated && emits(step, target) && !found.danger;
+  if (found.role !== 'unknown') return found.role === 'test';
+  const isStatic = (name: string): boolean => name === 'check' || NAMES.typecheck.includes(name) || name.includes('lint');
+  return dedicated && !isStatic(namesOf(segment).findLast((name) => isStatic(name) || NAMES.test.includes(name)) ?? '');
+}
+
+function emits({ segment, found }: Step, target: Target): boolean {
+  const purpose = purposeAt(segment, target);
+  return !found.args.includes('--noEmit') && purpose !== 'typecheck' && purpose !== 'lint';
 }

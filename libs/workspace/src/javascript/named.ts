@@ -6,11 +6,13 @@ import {
   NO_INPUTS,
   withSettings,
   type Command,
+  type OtherSuite,
   type PolicyCheck,
   type Provision,
 } from '@oguard/model';
-import { commandsIn, wholeCommand, type CommandContext, type Discovered, type Findings } from './commands.ts';
+import { commandsIn, wholeCommand, type CommandContext, type Findings } from './commands.ts';
 import { dangerOf } from './programs.ts';
+import type { Discovered } from './script-names.ts';
 import { joinSegments, segmentsOf } from './script.ts';
 import type { Target } from './targets.ts';
 
@@ -27,7 +29,7 @@ export function overrideOf(
   const understood = found.commands.length > 0 && found.commands.every((command) => command.tool !== 'other');
   const asWritten = [blankCommand(`${kind}:${context.project.name}`, kind, context.project, check.command, 'policy')];
   const commands = (understood ? found.commands : asWritten).map((command) => withSettings(command, check));
-  return { commands, preparations: understood ? found.preparations : [], refused: [] };
+  return { commands, preparations: understood ? found.preparations : [], refused: [], called: found.called };
 }
 
 /** The commands that a contract may name: the policy's checks, then the root's scripts. */
@@ -54,4 +56,13 @@ export function namedCommands(
   // These names stand for the checks of their kind.
   for (const kind of DISCOVERED_KINDS) delete named[kind];
   return named;
+}
+
+/** Each suite beyond the main one, whole, under its id. */
+export function namedSuites(suites: OtherSuite[], context: CommandContext): [string, Command][] {
+  return suites.flatMap(({ id, name }): [string, Command][] => {
+    const target = context.target(name)!;
+    if (target.segments.some(dangerOf)) return [];
+    return [[id, { ...wholeCommand(id, 'command', target, target.segments, context), when: 'final' }]];
+  });
 }

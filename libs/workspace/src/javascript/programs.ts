@@ -1,4 +1,4 @@
-import { baseName, type CheckKind, type Tool } from '@oguard/model';
+import { baseName, wordsOf, type CheckKind, type Tool } from '@oguard/model';
 import type { Segment } from './script.ts';
 
 /** What a script's command turns out to be. */
@@ -10,6 +10,8 @@ export interface Recognised {
   args: string[];
   /** Set when it watches or fixes, and cannot be made not to. */
   danger?: string;
+  /** It is a linter that fixes what it can, and fails on the rest. Only a run in a copy tells which is which. */
+  fixes?: boolean;
 }
 
 const TOOLS: Record<string, [CheckKind, Tool]> = {
@@ -22,13 +24,20 @@ const TOOLS: Record<string, [CheckKind, Tool]> = {
   oxlint: ['lint', 'oxlint'],
   biome: ['lint', 'biome'],
 };
-const OTHER_LINTERS = /^(prettier|oxfmt|dprint|xo|standard|ts-standard|stylelint|markdownlint(-cli2)?|tslint|jshint)$/;
+const FORMATTERS = /^(prettier|oxfmt|dprint)$/;
+const OTHER_LINTERS =
+  /^(prettier|oxfmt|dprint|xo|standard|ts-standard|stylelint|markdownlint(-cli2)?|tslint|jshint|knip|cspell|publint|attw|depcheck|sherif|htmlhint|html-validate|secretlint|ls-lint|type-coverage|ember-template-lint)$/;
+const OTHER_COMPILERS = /^(svelte-check|glint|astro-check|astro check|(nuxi|nuxt) typecheck|(flow|deno) check)( |$)/;
+/** A step with one of these words makes something that later steps read. */
+const MAKES =
+  /^((pre)?build|compile|sync|prepare|gen|generate|codegen|typegen|rimraf|rm|mkdir|clean|tsup|tsdown|rollup|webpack|esbuild|unbuild)$/;
 const OTHER_RUNNERS = /^(mocha|_mocha|ava|tap|tape|uvu|jasmine|karma|qunit|borp|tsd|tstyche)$/;
-// These read or upload coverage, which the guard does not collect.
+// These upload coverage, or read it. Those that hold a threshold run with the whole suite.
 const COVERAGE_STEP =
   /^((cat|codecov|coveralls)\b.*(lcov|codecov|coveralls)|codecov|coveralls|(nyc|c8|istanbul) (report|check-coverage))/;
 const FIXES =
   /^--(fix(-dangerously|-suggestions)?|write|apply(-unsafe)?|unsafe|update(-snapshots?|Snapshot)?|test-update-snapshots)(=(?!false).*)?$/;
+const WRAPPED = /^(node|tsx|jest|vitest)$/;
 const WATCHES = /^--(watch(All|-all)?|ui|open)(=true)?$/;
 
 export function recognise(segment: Segment): Recognised {
@@ -50,14 +59,49 @@ export function recognise(segment: Segment): Recognised {
   const test = words.indexOf('--test');
   const known =
     TOOLS[name] ?? (test > 0 && /^(node|tsx)$/.test(baseName(words[0]!)) ? (['test', 'node-test'] as const) : undefined);
-  if (!known) return other(OTHER_LINTERS.test(name) ? 'lint' : OTHER_RUNNERS.test(name) ? 'test' : 'unknown');
+  const linter = (): Recognised => {
+    const found = other('lint');
+    return { ...found, fixes: found.danger === 'it edits files' && segment.literal && !FORMATTERS.test(name) };
+  };
+  if (OTHER_COMPILERS.test([name, ...args].join(' '))) return other('typecheck');
+  if (!known) return OTHER_LINTERS.test(name) ? linter() : other(OTHER_RUNNERS.test(name) ? 'test' : 'unknown');
   const [role, tool] = known;
   if (!segment.literal || (tool === 'vitest' && /^(bench|typecheck)$/.test(args[0] ?? ''))) return other(role);
   const split = tool === 'node-test' ? 1 : at + 1;
   // To Jest, `-w` is the number of workers.
   const short = tool === 'vitest' ? /^(-[wu]|--no-run)$/ : tool === 'jest' ? /^-u$/ : tool === 'tsc' ? /^-w$/ : /^$/;
   const safe = words.slice(split).filter((word) => !FIXES.test(word) && !WATCHES.test(word) && !short.test(word));
-  return { role, tool, launcher: words.slice(0, split), args: safe };
+  const launcher = words.slice(0, split);
+  const fixFlags = role === 'lint' ? args.filter((word) => FIXES.test(word)) : [];
+  if (fixFlags.length === 0) return { role, tool, launcher, args: safe };
+  // A problem that the script would fix does not fail it.
+  if (tool === 'eslint') return { role, tool, launcher, args: [...safe, '--fix-dry-run'] };
+  return { role, tool, launcher, args: [...safe, ...fixFlags], fixes: true };
+}
+
+export const programOf = (words: string[]): string => baseName(words[programIndex(words)] ?? '').replace(/\.[cm]?js$/, '');
+
+/** Whether a step that is no known checker makes something for the steps after it. */
+export function prepares({ words, trail }: Segment): boolean {
+  const inner = unwrap(words);
+  const named = [
+    ...inner
+      .slice(0, 3)
+      .filter((word) => !word.startsWith('-'))
+      .map(baseName),
+    ...trail.slice(1),
+  ].flatMap(wordsOf);
+  const isHook = /^pre(?!ttier)/.test(trail.at(-1) ?? '');
+  return isHook || (named.some((word) => MAKES.test(word)) && !named.some((word) => /^(check|verify|validate|lint)$/.test(word)));
+}
+
+/** The words of `c8` or `nyc` before a runner that they wrap. */
+export function coverageWrapperOf({ words, literal }: Segment): string[] {
+  const start = /^(npx|bunx|pnpm|yarn)$/.test(words[0] ?? '') ? 1 : 0;
+  if (!literal || !/^(c8|nyc)$/.test(words[start] ?? '')) return [];
+  const end = words.findIndex((word) => WRAPPED.test(word) || OTHER_RUNNERS.test(word));
+  const wrapper = end < 0 ? [] : words.slice(start, end);
+  return wrapper.filter((word, index) => index < wrapper.length - 1 || !/^(npx|bunx)$/.test(word));
 }
 
 /** Runners that watch unless told not to, even in CI. */
@@ -96,9 +140,15 @@ function unwrap(words: string[]): string[] {
     );
   if (/^(npx|bunx)$/.test(first)) return unwrap(afterFlags(1));
   if (/^(npm|pnpm|yarn)$/.test(first) && second === 'exec') return unwrap(afterFlags(2));
-  if (/^(pnpm|yarn|bun)$/.test(first) && (second in TOOLS || OTHER_LINTERS.test(second) || OTHER_RUNNERS.test(second)))
+  if (
+    /^(pnpm|yarn|bun)$/.test(first) &&
+    (second in TOOLS ||
+      OTHER_COMPILERS.test(words.slice(1).join(' ')) ||
+      OTHER_LINTERS.test(second) ||
+      OTHER_RUNNERS.test(second))
+  )
     return words.slice(1);
-  const wrapped = /^(c8|nyc)$/.test(first) ? words.findIndex((word) => /^(node|tsx|jest|vitest)$/.test(word)) : -1;
+  const wrapped = /^(c8|nyc)$/.test(first) ? words.findIndex((word) => WRAPPED.test(word)) : -1;
   return wrapped > 0 ? words.slice(wrapped) : words;
 }
 

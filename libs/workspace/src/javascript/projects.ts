@@ -5,7 +5,9 @@ import {
   DISCOVERED_KINDS,
   folderLookup,
   groupBy,
+  isDiscoveredKind,
   isInside,
+  unique,
   type Command,
   type Discovery,
   type Project,
@@ -15,16 +17,19 @@ import {
   type Tree,
   type Unit,
 } from '@oguard/model';
-import { managerOf } from '@oguard/system';
+import { findInstalled, managerOf, onPath, usesPlugAndPlay } from '@oguard/system';
 import { Builds } from './builds.ts';
-import { findCommands, type Discovered, type Findings } from './commands.ts';
+import { findCheckers } from './checkers.ts';
+import { findTests, type Findings } from './commands.ts';
 import { foldersWith, standsAlone, type Member } from './homes.ts';
 import { inferTypecheck, typecheckByBuild } from './inferred.ts';
 import { detectPackageManager, hasHooks, manifestOf, readPackageJson } from './manifests.ts';
-import { namedCommands, overrideOf } from './named.ts';
+import { namedCommands, namedSuites, overrideOf } from './named.ts';
+import { findOtherSuites } from './other-suites.ts';
+import type { Discovered } from './script-names.ts';
 import type { TargetSource } from './targets.ts';
 
-interface JavaScriptUnit extends Unit, Pick<Project, 'manifest' | 'refused' | 'holdsMembers'> {
+interface JavaScriptUnit extends Unit, Pick<Project, 'manifest' | 'refused' | 'otherSuites' | 'holdsMembers'> {
   checks: ScriptCheck[];
   build: Command | undefined;
 }
@@ -70,7 +75,15 @@ export function describeRepository(
     const context = builds.contextFor(source);
     if (own) return overrideOf(kind, own.check, source.scripts, context);
     if (overrides.some(({ from }) => from.layer !== 'module')) return { commands: [], preparations: [], refused: [] };
-    const found = findCommands(kind, context);
+    if (kind === 'test') return findTests(context);
+    const found = findCheckers(kind, {
+      ...context,
+      names: namesIn(source),
+      mainBuild: () => builds.mainBuild(source.node.name),
+      isInstalled: (program) =>
+        usesPlugAndPlay(dir) ||
+        (findInstalled(posix.join(dir, source.node.root), `.bin/${program}`) ?? onPath(program)) !== undefined,
+    });
     if (kind !== 'typecheck' || found.commands.length > 0) return found;
     // Where members have configs of their own, the root's is only their base.
     const inferred = isBaseOnly(source.node) ? [] : inferTypecheck(dir, tree, source.node);
@@ -81,7 +94,8 @@ export function describeRepository(
     const { name, root: folder, dependencies } = source.node;
     const found = DISCOVERED_KINDS.map((kind) => find(source, kind));
     const json = manifests.get(name);
-    for (const preparation of found.flatMap((each) => each.preparations)) builds.byId[preparation.id] = preparation;
+    const others = findOtherSuites(namesIn(source), found[DISCOVERED_KINDS.indexOf('test')]!, builds.contextFor(source));
+    for (const preparation of [...found, others].flatMap((each) => each.preparations)) builds.byId[preparation.id] = preparation;
     return {
       name,
       root: folder,
@@ -89,7 +103,10 @@ export function describeRepository(
       dependencies: dependencies.filter((dependency) => sources.has(dependency)),
       checks: DISCOVERED_KINDS.flatMap((kind, index) => found[index]!.commands.map((command) => ({ ...command, kind }))),
       build: builds.mainBuild(name),
-      refused: found.flatMap((each) => each.refused),
+      refused: [...new Map([...found, others].flatMap((each) => each.refused).map((each) => [each.name, each])).values()].map(
+        ({ kind, name: script, reason }) => ({ kind, name: script, reason }),
+      ),
+      ...(others.suites.length > 0 && { otherSuites: others.suites }),
       ...(folder !== '.' && homes.includes(folder) && { holdsMembers: true }),
     };
   });
@@ -102,6 +119,12 @@ export function describeRepository(
     .filter((top) => top !== root)
     .flatMap((top) => Object.entries(namedCommands([], () => top.scripts, builds.contextFor(top))));
   for (const [name, same] of groupBy(lent, ([each]) => each)) if (same.length === 1) named[name] ??= same[0][1];
+  const suites = units.flatMap((unit) => unit.otherSuites ?? []);
+  for (const { name, otherSuites = [] } of units)
+    for (const [id, command] of namedSuites(otherSuites, builds.contextFor(sources.get(name)!))) named[id] ??= command;
+  // A member's suite also goes by its script's name, if no other has that name.
+  for (const [name, [only, ...more]] of groupBy(suites, (suite) => suite.name))
+    if (more.length === 0 && named[only.id] && !isDiscoveredKind(name)) named[name] ??= { ...named[only.id]!, id: name };
   return {
     packageManager: detectPackageManager(dir, tree, tops[0]?.node.root ?? '.'),
     usesNx: homes.some(usesNx),
@@ -111,6 +134,9 @@ export function describeRepository(
     doubts: [],
   };
 }
+
+const namesIn = ({ scripts, node, usesNx }: TargetSource): string[] =>
+  unique([...Object.keys(scripts), ...(usesNx ? Object.keys(node.targets) : [])]);
 
 /** Adds the root, each home, and packages that stand on their own outside any workspace. */
 function withUnlistedPackages(dir: string, tree: Tree, homes: string[], members: Member[]): Member[] {

@@ -7,7 +7,7 @@ import { createVitest, serverOf, type Project, type ViteConfig } from '../instan
 import { unknownPartOf } from '../pipeline.ts';
 
 const [out, ...args] = process.argv.slice(2);
-const { vitest, filter } = await createVitest(args, { coverage: { enabled: false } });
+const { vitest, filter } = await createVitest(args, {});
 const found = await (vitest.globTestSpecifications?.(filter) ?? vitest.globTestFiles(filter));
 const specs = found.map((spec) => ('moduleId' in spec ? spec : { project: spec[0], moduleId: spec[1] }));
 
@@ -58,7 +58,12 @@ const isIsolated = ({ config }: Project): boolean =>
 const { projects } = vitest;
 const all = [vitest, ...projects];
 const lists = readdirSync(vitest.config.root).filter((name) => /^vitest\.(workspace|projects)\./.test(name));
+const { enabled = false, thresholds = {} } = vitest.config.coverage as {
+  enabled?: boolean;
+  thresholds?: { autoUpdate?: unknown };
+};
 const layout: Layout = {
+  coverage: { enabled, hasThresholds: Object.keys(thresholds).length > 0, autoUpdate: Boolean(thresholds.autoUpdate) },
   tests: specs.map((spec) => spec.moduleId),
   configFiles: [
     ...configsOf(vitest),

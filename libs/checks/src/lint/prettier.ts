@@ -1,0 +1,30 @@
+// Prettier runs whole, and names each file that it would change.
+import { shellJoin, type Command, type Failure, type ToolDriver } from '@oguard/model';
+import { fromRoot } from '../arguments.ts';
+import { byExitStatus } from '../command/provider.ts';
+import { stateFrom } from './shared.ts';
+
+export const isPrettier = ({ kind, tool, launcher, line }: Command): boolean =>
+  kind === 'lint' && tool === 'other' && launcher[0] === 'prettier' && /^[^&|;<>()#]*$/.test(line);
+
+const lineOf = (command: Command): string => {
+  const state = stateFrom(command);
+  return state ? `${command.line} ${shellJoin([`!${state}/**`])}` : command.line;
+};
+
+function unformattedIn(command: Command, output: string): Failure[] {
+  const lists = command.launcher.some((word) => /^(-l|--list-different)$/.test(word));
+  const files = output.matchAll(lists ? /^(?!\[)(.+)$/gm : /^\[warn\] (?!Code style issues|Ignored unknown option)(.+)$/gm);
+  const errors = output.matchAll(/^\[error\] (\S[^\n:]*): (\w*Error: .*?)(?: \((\d+):\d+\))?$/gm);
+  return [
+    ...Array.from(files, ([, file]) => ({ file: file!, line: 1, message: 'Prettier would format this file differently.' })),
+    ...Array.from(errors, ([, file, message, line]) => ({ file: file!, line: Number(line ?? 1), message: message! })),
+  ].map((each) => ({ ...each, level: 'diagnostic', file: fromRoot(command, each.file) }));
+}
+
+export const prettier: ToolDriver = {
+  line: lineOf,
+  plainWords: () => undefined,
+  plainLine: lineOf,
+  read: (command, units, evidence) => units.map(() => byExitStatus(command, evidence, unformattedIn(command, evidence.output))),
+};

@@ -1,0 +1,40 @@
+import { posix } from 'node:path';
+import { isCode, isInside, listed, type BuiltInRule, type ChangedFile, type Standing } from '@oguard/model';
+import { placeOfChange } from './places.ts';
+
+/** Whether a check can have read a changed file. Where that cannot be known, it is taken to have. */
+function mayHaveRead({ check, result }: Standing, { path, from, status, role, project }: ChangedFile): boolean {
+  const { kind, tool, cwd } = check.command;
+  if (check.covers.includes(path) || check.files.includes(path)) return true;
+  if (kind === 'api' || kind === 'boundary') return false;
+  // Whatever loads the packages, or stands where the file was, would have missed it.
+  if (role === 'lockfile' || status === 'deleted')
+    return check.command.project === project || isInside(path, cwd) || isInside(cwd, posix.dirname(path));
+  if (!check.footprint.files.includes(path) && !check.footprint.files.includes(from ?? path)) return false;
+  const isSetting = /^(package\.json|tsconfig.*\.json|\.?(eslint|oxlint).*)$/.test(posix.basename(path));
+  if (result?.extensions) return isSetting || result.extensions.includes(posix.extname(path));
+  if (tool === 'oxlint') return isSetting || isCode(path);
+  return tool !== 'tsc' || isCode(path) || path.endsWith('.json');
+}
+
+/** Changes that no check looked at. Asked only when nothing else was found, since its job is to keep that from being a plain pass. */
+export const unreadChanges: BuiltInRule = (facts) => {
+  if (facts.mode !== 'final') return [];
+  const paths = facts.impact.changes
+    .filter(({ role, cosmetic }) => role !== 'prose' && role !== 'guard' && !cosmetic)
+    .filter((change) => !facts.standings.some((standing) => mayHaveRead(standing, change)))
+    .map(({ path }) => path);
+  if (paths.length === 0) return [];
+  return [
+    {
+      rule: 'test.missing',
+      basis: 'inference',
+      identity: 'unread',
+      ...placeOfChange(facts, paths),
+      message: `No check looked at ${listed(paths, 5)}.`,
+      evidence: 'No test, type check, linter or build that ran can have read it.',
+      reproduce: `${facts.guard.program} plan ${facts.guard.flags}`.trim(),
+      nextAction: 'Try it yourself, and tell the user that no check covers it.',
+    },
+  ];
+};
