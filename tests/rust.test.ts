@@ -19,6 +19,25 @@ test('a fault is caught in a dependent crate, and an unrelated one is skipped', 
   expect(await repo.sh(violations[0].reproduce)).toMatchObject({ exit: 101, stdout: expect.stringContaining('left: 225') });
 });
 
+test('a feature that another crate turns on is tested, as it is at the root', async () => {
+  const repo = Repo.of({
+    '.gitignore': 'target\n',
+    'Cargo.toml': '[workspace]\nresolver = "2"\nmembers = ["a", "b"]\n',
+    'a/Cargo.toml': '[package]\nname = "a"\nversion = "0.1.0"\nedition = "2021"\n[features]\nextra = []\nunused = []\n',
+    'a/src/lib.rs': [
+      '#[cfg(feature = "extra")]\npub fn two() -> i32 { 1 + 1 }',
+      '#[cfg(feature = "extra")]\n#[test]\nfn is_two() { assert_eq!(two(), 2); }',
+      '#[cfg(feature = "unused")]\ncompile_error!("nobody turns this on");\n',
+    ].join('\n'),
+    'b/Cargo.toml':
+      '[package]\nname = "b"\nversion = "0.1.0"\nedition = "2021"\n[dependencies]\na = { path = "../a", features = ["extra"] }\n',
+    'b/src/lib.rs': '',
+  }).edit('a/src/lib.rs', '1 + 1', '1 + 2');
+  const { violations } = await repo.final();
+  expect(violations).toMatchObject([{ rule_id: 'test.failed', file: 'a/src/lib.rs', message: 'Test failed: is_two' }]);
+  expect((await repo.sh(violations[0].reproduce)).exit).toBe(101);
+});
+
 const EXAMPLE = '/// ```\n/// assert_eq!(shop_core::tax(4), 1);\n/// ```\n';
 
 test.for(['doctest = false', 'crate-type = ["rlib"]\ndoctest = false', '"doctest" = false'])(

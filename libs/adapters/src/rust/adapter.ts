@@ -3,21 +3,32 @@ import { dirname, posix } from 'node:path';
 import { baseName, shellQuote, type RepositoryAdapter, type Unit, type UnitCheck } from '@oguard/model';
 import { pathWithin } from '@oguard/system';
 import { foldersWith, readToml } from '../common.ts';
+import { unifiedFeatures, type Unified } from './features.ts';
 import { kindOf, metadataOf, testTargets, type CargoSettings, type Package } from './metadata.ts';
 
-function checksOf(root: string, workspace: string, settings: CargoSettings, tests: string[] | undefined): UnitCheck[] {
+function checksOf(
+  root: string,
+  workspace: string,
+  settings: CargoSettings,
+  tests: string[] | undefined,
+  users: string[] = [],
+): UnitCheck[] {
+  const features = settings.features?.length ? ` --features ${settings.features.join(',')}` : '';
   const shared = {
     provider: 'cargo',
     // Cargo takes every core, and locks its build folder.
     serial: true,
-    configFiles: [posix.join(root, 'Cargo.toml'), posix.join(workspace, 'Cargo.toml'), posix.join(workspace, 'Cargo.lock')],
+    configFiles: [
+      ...[root, workspace, ...users].map((folder) => posix.join(folder, 'Cargo.toml')),
+      posix.join(workspace, 'Cargo.lock'),
+    ],
     versions: [`cd ./${shellQuote(workspace)} && RUSTUP_AUTO_INSTALL=0 rustc -V`],
     variables: ['RUSTFLAGS', 'RUSTDOCFLAGS'],
     settings,
   };
   return [
-    ...(tests?.length === 0 ? [] : [{ ...shared, kind: 'test' as const, line: 'cargo test --no-fail-fast', tests }]),
-    { ...shared, kind: 'typecheck', line: 'cargo check --bins --tests --examples' },
+    ...(tests?.length === 0 ? [] : [{ ...shared, kind: 'test' as const, line: `cargo test --no-fail-fast${features}`, tests }]),
+    { ...shared, kind: 'typecheck', line: `cargo check --bins --tests --examples${features}` },
   ];
 }
 
@@ -25,15 +36,21 @@ export const rustAdapter: RepositoryAdapter = {
   async discover(repository) {
     const { files, read, dir } = repository;
     files.filter((path) => baseName(path) === 'Cargo.toml').forEach(read);
-    const packages = new Map<string, Package & { workspace: string }>();
+    const packages = new Map<string, Package & { workspace: string; unified: Unified }>();
     const unread: Unit[] = [];
     const isLocked = (workspace: string): boolean => files.includes(posix.join(workspace, 'Cargo.lock'));
     for (const folder of foldersWith(files, /^Cargo\.toml$/)) {
       if (packages.has(folder)) continue;
       const [metadata] = await metadataOf(repository, folder);
+      const featuresOf = metadata && unifiedFeatures(metadata);
       for (const each of metadata?.packages ?? []) {
         const root = pathWithin(dir, dirname(each.manifest_path));
-        if (root !== undefined) packages.set(root, { ...each, workspace: pathWithin(dir, metadata!.workspace_root) ?? root });
+        if (root !== undefined)
+          packages.set(root, {
+            ...each,
+            workspace: pathWithin(dir, metadata!.workspace_root) ?? root,
+            unified: featuresOf!(each),
+          });
       }
       // Its checks will say that Cargo is missing, or what is wrong with the manifest.
       const manifest = read(posix.join(folder, 'Cargo.toml'))!;
@@ -48,15 +65,29 @@ export const rustAdapter: RepositoryAdapter = {
       }
     }
     const units = Array.from(packages, ([root, each]): Unit => {
-      const tests = testTargets(each).flatMap(({ target }) => pathWithin(dir, target.src_path) ?? []);
+      const tests = testTargets(each, each.unified.enabled).flatMap(({ target }) => pathWithin(dir, target.src_path) ?? []);
       const own = each.targets.find((target) => !kindOf(target));
       const file = own && pathWithin(dir, own.src_path);
       const library = own && file ? { file, test: own.test, doctest: own.doctest } : undefined;
+      const features = each.unified.flags;
+      // Their manifests decide which of its features are on.
+      const users =
+        features.length > 0
+          ? [...packages].filter(
+              ([, other]) => other.workspace === each.workspace && other.dependencies.some(({ name }) => name === each.name),
+            )
+          : [];
       return {
         name: each.name,
         root,
         dependencies: each.dependencies.flatMap(({ path }) => (path && packages.get(pathWithin(dir, path) ?? '')?.name) ?? []),
-        checks: checksOf(root, each.workspace, { locked: isLocked(each.workspace), library }, tests),
+        checks: checksOf(
+          root,
+          each.workspace,
+          { locked: isLocked(each.workspace), library, features },
+          tests,
+          users.map(([folder]) => folder),
+        ),
       };
     });
     return { units: [...units, ...unread], provisional: unread.length > 0 };

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { clip, unique, type CheckProvider, type CheckReport, type Execution, type FileReport, type Site } from '@oguard/model';
 import { digest, pathWithin, readJson, stateDirOf, writeAtomically } from '@oguard/system';
 import { changeTimes, notInstalled } from '../common.ts';
+import { unifiedFeatures, type Unified } from './features.ts';
 import { compilerErrors, testsIn } from './libtest.ts';
 import { CARGO_ENV, metadataOf, testTargets, type Metadata, type Package, type CargoSettings } from './metadata.ts';
 
@@ -55,10 +56,16 @@ async function forgetStaleBuilds(cargo: Cargo, target: string, { workspace_root:
   writeAtomically(note, JSON.stringify({ root, at }));
 }
 
-async function runTests(cargo: Cargo, own: Package, files: string[], site: Site, workspace: string): Promise<CheckReport> {
+async function runTests(
+  cargo: Cargo,
+  own: Package & Unified,
+  files: string[],
+  site: Site,
+  workspace: string,
+): Promise<CheckReport> {
   const reports: FileReport[] = [];
   let failure: CheckReport = {};
-  for (const { target, runs } of testTargets(own)) {
+  for (const { target, runs } of testTargets(own, own.enabled)) {
     const [file, started] = [pathWithin(site.dir, target.src_path)!, Date.now()];
     if (files.length > 0 && !files.includes(file)) continue;
     const report: FileReport = { file, tests: [], errors: [] };
@@ -87,14 +94,19 @@ async function runTests(cargo: Cargo, own: Package, files: string[], site: Site,
 }
 
 /** A name alone is ambiguous where a package depends on its own earlier release. */
-const selecting = ({ id, name }: Package): string[] => ['-p', id.startsWith('path+') ? id : name];
+const selecting = ({ id, name, flags }: Package & Unified): string[] => [
+  '-p',
+  id.startsWith('path+') ? id : name,
+  ...(flags.length > 0 ? ['--features', flags.join(',')] : []),
+];
 
 export const cargo: CheckProvider = {
   async run({ kind, cwd, settings }, files, site) {
     const manifest = pathWithin(site.dir, join(site.dir, cwd, 'Cargo.toml'))!;
     const [metadata, asked] = await metadataOf(site, cwd);
-    const own = metadata?.packages.find(({ manifest_path }) => pathWithin(site.dir, manifest_path) === manifest);
-    if (!own) return (await missingToolchain(site, cwd)) ?? failureOf(asked, site, site.dir, manifest);
+    const found = metadata?.packages.find(({ manifest_path }) => pathWithin(site.dir, manifest_path) === manifest);
+    if (!found) return (await missingToolchain(site, cwd)) ?? failureOf(asked, site, site.dir, manifest);
+    const own = { ...found, ...unifiedFeatures(metadata!)(found) };
     const workspace = metadata!.workspace_root;
     // Copies come and go, and share one folder so that dependencies are built once.
     const target = join(

@@ -1,5 +1,5 @@
 import type { Execution, Site } from '@oguard/model';
-import { parseJson } from '@oguard/system';
+import { parseJson, pathWithin } from '@oguard/system';
 
 export interface Target {
   name: string;
@@ -16,16 +16,32 @@ export interface Package {
   manifest_path: string;
   targets: Target[];
   features: Record<string, string[]>;
-  dependencies: { name: string; path?: string }[];
+  dependencies: Dependency[];
+}
+
+export interface Dependency {
+  name: string;
+  req: string;
+  path?: string;
+  rename: string | null;
+  kind: 'dev' | 'build' | null;
+  target: string | null;
+  optional: boolean;
+  uses_default_features: boolean;
+  features: string[];
 }
 
 export interface Metadata {
   workspace_root: string;
   packages: Package[];
+  /** From Cargo 1.71 on. */
+  workspace_default_members?: string[];
 }
 
 export interface CargoSettings {
   locked: boolean;
+  /** The features that other packages of the workspace turn on. */
+  features?: string[];
   /** The root of the package's library, and whether Cargo runs its tests and its documented examples. */
   library?: Pick<Target, 'test' | 'doctest'> & { file: string };
 }
@@ -40,9 +56,12 @@ export const CARGO_ENV = {
 };
 
 /** With `--no-deps`, Cargo resolves nothing and writes no lockfile. */
-export async function metadataOf({ exec }: Site, cwd: string): Promise<[Metadata | undefined, Execution]> {
-  const run = await exec(['cargo', 'metadata', '--no-deps', '--offline', '--format-version', '1'], { cwd, env: CARGO_ENV });
-  return [run.exitCode === 0 ? (parseJson(run.stdout) as Metadata | undefined) : undefined, run];
+export async function metadataOf(site: Site, cwd: string): Promise<[Metadata | undefined, Execution]> {
+  const run = await site.exec(['cargo', 'metadata', '--no-deps', '--offline', '--format-version', '1'], { cwd, env: CARGO_ENV });
+  const metadata = run.exitCode === 0 ? (parseJson(run.stdout) as Metadata | undefined) : undefined;
+  // Asked inside a package, Cargo gives that package as the only default member.
+  const root = metadata && pathWithin(site.dir, metadata.workspace_root);
+  return root !== undefined && root !== cwd ? metadataOf(site, root) : [metadata, run];
 }
 
 /** Undefined for a library, whose kinds are its crate types. */
@@ -50,11 +69,9 @@ export const kindOf = ({ kind }: Target): string | undefined =>
   kind.find((each) => /^(bin|test|example|bench|custom-build)$/.test(each));
 
 /** The targets that a plain `cargo test` runs, each with the flags of its runs. */
-export function testTargets({ targets, features }: Package): { target: Target; runs: string[][] }[] {
-  const enabled = new Set(['default']);
-  for (const feature of enabled) for (const implied of features[feature] ?? []) enabled.add(implied);
+export function testTargets({ targets }: Package, enabled: string[]): { target: Target; runs: string[][] }[] {
   return targets
-    .filter((target) => (target['required-features'] ?? []).every((feature) => enabled.has(feature)))
+    .filter((target) => (target['required-features'] ?? []).every((feature) => enabled.includes(feature)))
     .map((target) => {
       const kind = kindOf(target);
       const own = kind ? [`--${kind}`, target.name] : ['--lib'];
