@@ -67,6 +67,22 @@ test('a re-export that is left dangling is gone, and one from a new path that is
   ]);
 });
 
+test.each([
+  ['index.d.ts', "import type { P } from 'peer';\nexport function a(p: P): void;", 'export default a;', '', 'default'],
+  ['index.ts', "import { make } from 'peer';\nexport const a = make();", 'export default a;', '', 'default'],
+  ['index.js', 'export const a = 1;', "export { default } from 'peer';", '', 'default'],
+  ['index.ts', 'export const a = 1;', 'export default a;', "export * from 'peer';", 'default'],
+  ['index.ts', 'export const a = 1;', "export { b } from './all';", '', 'b'],
+])('a lost name is a break, though a peer dependency is not installed: %s %s %s', (entry, kept, lost, added, name) => {
+  const files = (rest) => ({
+    ...TSCONFIG,
+    'package.json': JSON.stringify({ name: 'pkg', exports: `./${entry}`, peerDependencies: { peer: '*' } }),
+    'all.ts': "export * from 'peer';",
+    [entry]: `${kept}\n${rest}`,
+  });
+  expect(compare(files(lost), files(added)).changes).toMatchObject([{ effect: 'breaking', name }]);
+});
+
 test('a file that does not parse is unknown at its line', () => {
   const { changes, unknowns } = compareSource('export const a = 1;', 'export const a = 1;\nexport const = ;');
   expect({ changes, unknowns }).toMatchObject({ changes: [], unknowns: [{ file: 'index.ts', line: 2 }] });

@@ -128,13 +128,16 @@ function withConstructs(
     (construct) =>
       construct.kind !== 'augmentation' && (lacks(before, construct) || (construct.kind === 'dynamic' && file !== oldFile)),
   );
+  // `export *` never passes on a default export.
+  const mayOffer = (construct: Construct, name: string): boolean =>
+    lacks(before, construct) && (construct.kind !== 'wildcard' || name !== 'default');
   const why = {
     wildcard: 'the module cannot be found',
     dynamic: 'exports that are computed at run time are not understood',
     augmentation: '',
   };
   return [
-    ...differences.filter(({ state }) => state !== 'removed' || !fresh.some((construct) => lacks(before, construct))),
+    ...differences.filter(({ state, from }) => state !== 'removed' || !fresh.some((construct) => mayOffer(construct, from))),
     ...fresh.map((construct) => about(construct, 'unknown', why[construct.kind], construct.node)),
     ...gone.flatMap((construct) => {
       if (construct.kind === 'augmentation')

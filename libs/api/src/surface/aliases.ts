@@ -35,5 +35,20 @@ export function originOf(symbol: ts.Symbol, checker: ts.TypeChecker): string {
 export function deadEndOf(symbol: ts.Symbol, checker: ts.TypeChecker): ts.StringLiteral | undefined {
   if (!checker.isUnknownSymbol(resolveAlias(symbol, checker))) return undefined;
   const specifier = specifierOf(chainOf(symbol, checker).at(-1)!);
-  return specifier?.text.startsWith('.') ? specifier : undefined;
+  return specifier?.text.startsWith('.') && !offersMissingPackage(specifier, checker) ? specifier : undefined;
+}
+
+/** Whether a module passes on all of a package that is not installed, and so may have any name. */
+function offersMissingPackage(specifier: ts.StringLiteral, checker: ts.TypeChecker): boolean {
+  const specifiers = [specifier];
+  const seen = new Set<ts.SourceFile>();
+  for (const each of specifiers) {
+    const file = checker.getSymbolAtLocation(each)?.declarations?.find(ts.isSourceFile);
+    if (!file && !each.text.startsWith('.')) return true;
+    if (!file || seen.has(file)) continue;
+    seen.add(file);
+    for (const { exportClause, moduleSpecifier } of file.statements.filter(ts.isExportDeclaration))
+      if (!exportClause && moduleSpecifier) specifiers.push(moduleSpecifier as ts.StringLiteral);
+  }
+  return false;
 }

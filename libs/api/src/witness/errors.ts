@@ -31,8 +31,17 @@ export function errorsIn(program: ts.Program, consumer: ts.SourceFile): string[]
     if (isHidden(node)) errors.push(`'${node.getText()}' is tagged as internal.`);
     const end = ts.isImportSpecifier(node) && deadEndOf(checker.getSymbolAtLocation(node.name)!, checker);
     if (end) errors.push(`'${node.getText()}' is re-exported from '${end.text}', which does not have it.`);
+    if (ts.isImportSpecifier(node) && lacksDefault(node, checker)) errors.push('The module has no default export.');
     ts.forEachChild(node, visit);
   };
   if (errors.length === 0) visit(consumer);
   return errors;
+}
+
+/** The compiler lends a default export to any declaration file, in case that stands for CommonJS. */
+function lacksDefault(node: ts.ImportSpecifier, checker: ts.TypeChecker): boolean {
+  const module = checker.getSymbolAtLocation(node.parent.parent.parent.moduleSpecifier);
+  const file = module?.declarations?.find(ts.isSourceFile);
+  if ((node.propertyName ?? node.name).text !== 'default' || !file?.isDeclarationFile) return false;
+  return ![ts.InternalSymbolName.Default, ts.InternalSymbolName.ExportEquals].some((name) => module!.exports?.has(name));
 }
