@@ -161,6 +161,25 @@ describe('the baseline', () => {
     },
   );
 
+  test('leaves out what was committed to main in this worktree, but not to a branch made during the task', async () => {
+    const repo = Repo.of(SINGLE);
+    const commitOn = (branch, file, ...flags) => {
+      repo.git('checkout', ...flags, branch);
+      repo.write({ [file]: '' }).commit();
+      repo.git('checkout', 'task');
+    };
+    repo.git('branch', 'task');
+    commitOn('main', 'before.js');
+    await repo.run('start', '--goal', 'One');
+    repo.edit(...HARMLESS).commit();
+    commitOn('main', 'during.js');
+    repo.git('rebase', 'main');
+    expect(await changed(repo)).toEqual(['src/add.js']);
+    commitOn('side', 'own.js', '-b');
+    repo.git('merge', 'side');
+    expect(await changed(repo)).toEqual(['own.js', 'src/add.js']);
+  });
+
   test('is the merge base with --base or NX_BASE, before all else', async () => {
     const repo = Repo.of(SINGLE);
     repo.git('checkout', '-b', 'topic');
