@@ -63,6 +63,14 @@ test("a scope suggested by the goal's words only warns, and only of what is unre
   expect(verdict.drift).toMatchObject({ scope_expansion: 0, unrelated_files: 1 });
 });
 
+test('a file that the suggested scope imports is related, though nothing in that scope changed', async () => {
+  const repo = Repo.of(QUIET);
+  const { scope } = await repo.run('start', '--kind', 'refactor', '--goal', 'Simplify the api');
+  expect(scope.expected).toEqual(['packages/api/**']);
+  const verdict = await repo.append(TAX, '// Imported by it.\n').append(WEB, '// Other.\n').fast();
+  expect(verdict.violations).toMatchObject([{ rule_id: 'scope.unrelated', file: WEB }]);
+});
+
 test('a goal that names nothing gets no scope, and a wide change with no kind is warned about', async () => {
   const repo = Repo.of(QUIET);
   expect(await repo.run('start', '--goal', 'See what can be done')).toMatchObject({

@@ -43,8 +43,11 @@ export function scopeFacts(
     .filter((change) => !isCompanion(change))
     .flatMap(pathsOf)
     .filter((path) => !expected(path));
+  // A suggestion names a place to start from, which need not change itself.
+  const isSuggested = inferred?.includes('scope') === true && outside.length > 0;
+  const linked = isSuggested ? analysis.dependantsOf([...graph.tree.files.keys()].filter(expected)) : users;
   const related = (path: string): boolean =>
-    users.has(path) || [...analysis.dependantsOf([path])].some((user) => inside.includes(user));
+    users.has(path) || linked.has(path) || [...analysis.dependantsOf([path])].some(expected);
   // Leaving a scope that was only suggested is no expansion.
   return { outside: inferred?.includes('scope') ? [] : outside, unrelated: outside.filter((path) => !related(path)), sensitive };
 }
