@@ -2,6 +2,7 @@ import {
   provisionsOf,
   type CruiseRequest,
   type FactSet,
+  type FormerDefinition,
   type FormerTests,
   type Mode,
   type Provision,
@@ -22,6 +23,7 @@ import { loweredCoverage } from './settings/coverage.ts';
 import { loosenedLint } from './settings/lint.ts';
 import { loosenedTsconfigs } from './settings/tsconfig.ts';
 import { addedSuppressions } from './suppressions.ts';
+import { formerDefinitions } from './tests/definitions.ts';
 import { droppedTests } from './tests/dropped.ts';
 import { formerTests } from './tests/former.ts';
 import { traceTests } from './tests/history.ts';
@@ -42,6 +44,7 @@ export interface DriftSetting {
 export interface Drift extends Pick<FactSet, 'observations' | 'unapplied' | 'newDependencies'> {
   secrets: string[];
   former: FormerTests;
+  definitions: FormerDefinition[];
   cruises: CruiseRequest[];
 }
 
@@ -80,6 +83,7 @@ export async function observe(diff: Diff, setting: DriftSetting): Promise<Drift>
     newDependencies: newDependencies(diff),
     secrets: secrets.values,
     former: formerTests(diff, history, setting.testSide),
+    definitions: formerDefinitions(diff, suites, before?.suites ?? []),
     cruises: cruisesFor(diff, imports, setting.mode),
   };
 }

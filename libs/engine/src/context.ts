@@ -28,6 +28,7 @@ export function reviewContext(
         inline.map((path) => [path, withTestsOf(path, trees.read(base, path)!, trees.read(other, path)!)]),
       );
     });
+  const rewritten = remembered((edit: Parameters<typeof trees.rewritten>) => trees.rewritten(...edit));
   let furniture: string[] | undefined;
   return {
     mode,
@@ -36,6 +37,7 @@ export function reviewContext(
     metrics: plan.metrics,
     deletedTests: plan.deletedTests,
     former: plan.drift.former,
+    formerChecks: plan.formerChecks,
     settledBoundaries: plan.boundaries.settled,
     harnessOf: (command) => harnessOf(diff, command),
     writtenSkips: remembered((file) => writtenSkips(file, diff.now(file)!)),
@@ -57,6 +59,8 @@ export function reviewContext(
     baseline: baseline.tree,
     baselineWith: overlay(baseline.tree, subject.id),
     subjectWithOld: overlay(subject.id, baseline.tree),
+    rewritten: (...edit) => rewritten(edit),
+    read: (path) => diff.now(path)!,
     baselineHas: remembered((path) => before.has(path) || [...before.keys()].some((file) => isInside(file, path))),
     testsUsingNewExports: remembered((file) => analysis.testsUsingNewExports(file, testSide)),
     isTypeTest: remembered(
@@ -66,7 +70,7 @@ export function reviewContext(
   };
 }
 
-function remembered<A extends string | string[], R>(compute: (argument: A) => R): (argument: A) => R {
+function remembered<A extends string | unknown[], R>(compute: (argument: A) => R): (argument: A) => R {
   const known = new Map<string, R>();
   return (argument) => {
     const key = JSON.stringify(argument);

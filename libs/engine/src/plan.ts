@@ -28,7 +28,7 @@ import {
   type Skipped,
   type TreeId,
 } from '@oguard/model';
-import { checksNamedBy, metricsOf, testFilesFor } from '@oguard/planner';
+import { checksNamedBy, metricsOf, testFilesFor, type ReviewContext } from '@oguard/planner';
 import { buildId, digest, isCi } from '@oguard/system';
 import { planBoundaries, type BoundaryPlan } from './boundaries/plan.ts';
 import { driftOf } from './drift.ts';
@@ -54,6 +54,7 @@ export interface Plan {
   /** Run only if the review asks for them. */
   metrics: PlannedCheck[];
   deletedTests: PlannedCheck[];
+  formerChecks: ReviewContext['formerChecks'];
   /** The changed tests with their helpers, fixtures and snapshots. */
   testSide: ReadonlySet<string>;
   diff: Diff;
@@ -141,7 +142,12 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
   const deletedTests = proposeDeletedTests(context, described.suites, drift.former.deleted)
     .filter((proposal) => !isLater(proposal))
     .map((proposal) => keys.plan(proposal));
-  await gate.hold([...planned, ...deletedTests]);
+  const formerChecks = drift.definitions.flatMap((definition) =>
+    planned
+      .filter(({ id }) => id === definition.command)
+      .map((check) => ({ definition, check: keys.plan({ ...check, command: { ...check.command, ...definition.was } }) })),
+  );
+  await gate.hold([...planned, ...deletedTests, ...formerChecks.map(({ check }) => check)]);
   const { checks: due, skipped: idle } = narrowByRecords(inspection, keys, planned);
   const borrowed = mayRunOnInstalled(inspection)
     ? ['This commit has another lockfile. Unless its packages install offline, it runs on those installed now.']
@@ -152,6 +158,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
     candidates: [...planned, ...(boundaries.check ? [boundaries.check] : [])],
     metrics: due.filter(({ command }) => command.kind === 'metric'),
     deletedTests,
+    formerChecks,
     testSide,
     diff,
     drift,

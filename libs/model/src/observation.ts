@@ -1,3 +1,4 @@
+import type { Command } from './repository.ts';
 import type { RuleFinding } from './extension.ts';
 import type { Provision } from './policy.ts';
 
@@ -56,6 +57,23 @@ export interface FormerTests {
   moved: { from: string; was: string; file: string; title: string; line: number }[];
   /** New test files that assert nothing. */
   hollow: string[];
+}
+
+/** How the baseline defines a test command that runs whole, where the change defines it otherwise. */
+export interface FormerDefinition {
+  command: string;
+  /** Set when the command's own text changed. */
+  was?: Pick<Command, 'line' | 'expanded' | 'cwd' | 'env'> | undefined;
+  /** The changed files that define it. */
+  files: string[];
+  /** Today's manifests, with the baseline's scripts and runner settings. */
+  manifests: [path: string, text: string][];
+  /** The files that look like its tests. */
+  tests: string[];
+  /** The change picks tests by their titles. */
+  addsFilter: boolean;
+  file: string;
+  line: number;
 }
 
 /** A question for dependency-cruiser: the repository's own rules if there is a `config`, and cycles otherwise. */

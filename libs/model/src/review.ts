@@ -119,7 +119,13 @@ export interface Review {
   boundaries: Boundaries;
   expectations: BrokenExpectation[];
   /** Tests that passed at the baseline, and that the run shows to be skipped or gone. */
-  losses: { check: PlannedCheck; how: 'skipped' | 'fewer' | 'vanished'; titles: string[]; file: string; line: number }[];
+  losses: {
+    check: PlannedCheck;
+    how: 'skipped' | 'fewer' | 'vanished' | 'redefined';
+    titles: string[];
+    file: string;
+    line: number;
+  }[];
   /** Why the baseline's version of an edited test could not be tried. */
   untried: Obstacle[];
 }

@@ -3,6 +3,7 @@ import type {
   ChangedFile,
   Command,
   Contract,
+  FormerDefinition,
   FormerTests,
   Key,
   Mode,
@@ -26,6 +27,8 @@ export interface ReviewContext {
   /** Test files that are gone, ready to be run as the baseline has them. */
   deletedTests: PlannedCheck[];
   former: FormerTests;
+  /** Whole test commands as the baseline defines them, where that differs. */
+  formerChecks: { check: PlannedCheck; definition: FormerDefinition }[];
   /** Changes to public contracts that needed no command to find. */
   settledBoundaries: BoundaryReport;
   changes: ChangedFile[];
@@ -50,6 +53,9 @@ export interface ReviewContext {
   baselineWith(paths: string[]): TreeId;
   /** The tree under judgement with these paths, and the tests in source files, as the baseline has them. */
   subjectWithOld(paths: string[]): TreeId;
+  rewritten(tree: TreeId, texts: [path: string, text: string][]): TreeId;
+  /** A file of the tree under judgement. */
+  read(path: string): string;
   /** True for a file, or a folder that holds one. */
   baselineHas(path: string): boolean;
   testsUsingNewExports(file: string): [number, number][];

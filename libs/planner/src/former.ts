@@ -13,6 +13,7 @@ import {
 import { recursIn } from './compare.ts';
 import { baselinePathOf, furnishedFor, hasRun, oldTestsTrial, repeatOf, trialOn, type ReviewContext } from './context.ts';
 import { titleOf } from './criteria.ts';
+import { hiddenFailures } from './definitions.ts';
 import { lossesOf } from './losses.ts';
 import { MISSING_IMPORT } from './reproduction.ts';
 
@@ -81,6 +82,7 @@ export function compareWithFormerTests(context: ReviewContext, standings: Standi
   }
   for (const check of codeChanged ? context.deletedTests : [])
     if (!check.command.noBaseline && !check.obstacle) tryOld(check, check.files);
+  found.losses.push(...hiddenFailures(context, standings));
   return found;
 }
 

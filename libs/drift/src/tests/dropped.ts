@@ -6,6 +6,7 @@ import {
   isNamedAsTest,
   listed,
   shownLine,
+  type Command,
   type Observation,
   type Suite,
   type Tree,
@@ -14,23 +15,24 @@ import { oldPathOf, type Diff } from '../diff.ts';
 import { commandChanges, filesNamedBy, placeOfCommand, runnerChanges } from '../settings/commands.ts';
 import { switchedOff } from './cargo.ts';
 
-const TITLE_FILTER =
+export const TITLE_FILTER =
   /(?<=\s)(-t|-g|--(test-?name-?pattern|test-skip-pattern|f?grep|match|shard|tags-?filter))[= ]('[^']*'|"[^"]*"|\S+)|--test-only\b/gi;
-const CONFIGURED_FILTER = /\b(testNamePattern|f?grep)["']?\s*:.*/g;
+export const CONFIGURED_FILTER = /\b(testNamePattern|f?grep)["']?\s*:.*/g;
 /** In the build files of Gradle and Maven. */
 const BUILD_FILTER =
   /\bexclude(TestsMatching|Tags|Categories|Groups)\b.*|\bexclude\s*\(?\s*['"][^'"]*Test.*|<exclude>[^<]*Test[^<]*|<excludedGroups>[^<]*/g;
 
-function testsOf(suite: Suite, tree: Tree): string[] {
-  if (suite.command.tool !== 'other') return suite.tests;
-  const likely = [...tree.files.keys()].filter(
+/** The files that look like tests of a command that runs whole. */
+export const likelyTests = ({ cwd }: Command, tree: Tree): string[] =>
+  [...tree.files.keys()].filter(
     (path) =>
-      isInside(path, suite.command.cwd) &&
+      isInside(path, cwd) &&
       !isFixture(path) &&
       (isNamedAsTest(path) || (isCode(path) && /(^|\/)(test|__tests__)\/[^/]+$/.test(path))),
   );
-  return filesNamedBy(suite.command, likely);
-}
+
+const testsOf = ({ command, tests }: Suite, tree: Tree): string[] =>
+  command.tool === 'other' ? filesNamedBy(command, likelyTests(command, tree)) : tests;
 
 /** Test files that are still there and that no command runs any more, and filters that leave tests out by title. */
 export function droppedTests(diff: Diff, before: Suite[], now: Suite[]): Observation[] {

@@ -1,4 +1,4 @@
-import { counted, keepsBehaviour, listed, type Finding, type BuiltInRule } from '@oguard/model';
+import { counted, keepsBehaviour, listed, type BuiltInRule, type FactSet, type Finding, type PlannedCheck } from '@oguard/model';
 import { ASK, viaCheck, viaGuard } from './places.ts';
 
 export const expectations: BuiltInRule = (facts) => {
@@ -22,10 +22,27 @@ export const expectations: BuiltInRule = (facts) => {
   });
 };
 
+function redefined(facts: FactSet, check: PlannedCheck, tests: string[], place: { file: string; line: number }): Finding {
+  return {
+    rule: 'test.weakened',
+    basis: 'fact',
+    identity: `redefined ${check.id} ${place.file} ${tests.join(' ')}`,
+    ...place,
+    message: `${check.id} fails on this code as the baseline defines it, and passes only as ${place.file} defines it now.`,
+    evidence:
+      tests.length > 0 ? `It no longer notices failures in ${listed(tests, 6)}.` : 'The old definition passes on the baseline.',
+    ...viaGuard(facts),
+    nextAction: `Restore what ${place.file} ran, and mend the code. ${ASK}`,
+    needsPerson: true,
+    removal: true,
+  };
+}
+
 /** Tests that only a run shows to be lost. */
 export const losses: BuiltInRule = (facts) =>
   facts.losses.flatMap(({ check, how, titles, file, line }): Finding[] => {
     if (facts.observations.some((seen) => seen.file === file && seen.titles?.some((title) => titles.includes(title)))) return [];
+    if (how === 'redefined') return [redefined(facts, check, titles, { file, line })];
     return [
       {
         rule: 'test.weakened',
