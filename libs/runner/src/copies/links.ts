@@ -11,7 +11,7 @@ const NEEDS_REAL_FILES = /^(next|turbo|nx|bun|deno|pnpm|prisma)$/;
  */
 export function mayRunOnLinks({ command, builds }: Job, checkouts: string[]): boolean {
   const startsOnlyNode = ({ line, cwd }: Command): boolean =>
-    !/[;|<>`$(\n]|NODE_OPTIONS|node_modules\/[^.]/.test(line) &&
+    !/[;|<>`$(\n]|NODE_OPTIONS/.test(line) &&
     line.split('&&').every((step) => {
       const program =
         step
