@@ -169,3 +169,33 @@ test("packages with no scripts are built by the root's tsc -b", async () => {
   expect((await repo.edit('packages/a/index.ts', '1', '2 - 1').final()).status).toBe('pass');
   expect(rules(await repo.edit('packages/a/index.ts', '2 - 1', '2').final())).toEqual(['block test.failed']);
 });
+
+test("an import into a build output that the root's type check never reads is no obstacle", async () => {
+  const repo = Repo.of(
+    {
+      'package.json': { type: 'module', workspaces: ['packages/*'], scripts: { check: 'tsc --noEmit' } },
+      'tsconfig.json': {
+        compilerOptions: {
+          module: 'esnext',
+          moduleResolution: 'bundler',
+          types: [],
+          lib: ['es5'],
+          paths: { view: ['./packages/view/src'] },
+        },
+        include: ['packages/*/src'],
+      },
+      'packages/view/package.json': { name: 'view', main: 'index.js', types: 'dist/view.d.ts' },
+      'packages/view/index.js': "module.exports = require('./dist/view.cjs.js');\n",
+      'packages/view/src/index.ts': 'export const size: number = 1;\n',
+      'packages/app/package.json': { name: 'app', dependencies: { view: '*' } },
+      'packages/app/src/index.ts': "export { size } from 'view';\n",
+    },
+    ['typescript'],
+  );
+  const blocks = async (before, after) =>
+    rules(await repo.edit('packages/view/src/index.ts', before, after).final()).filter((rule) => rule.startsWith('block'));
+  expect(await blocks('1', '2')).toEqual([]);
+  repo.write({ 'packages/view/dist/view.cjs.js': 'exports.size = 2;\n' });
+  expect(await blocks('2', '3')).toEqual([]);
+  expect(await blocks('3', "'3'")).toEqual(['block typecheck.failed']);
+});

@@ -37,14 +37,14 @@ test('a stylesheet or a move that only the bundler can judge fails the build, wh
 });
 
 test('a build that fails on the baseline too is not blamed on the change, and is no plain pass', async () => {
-  const repo = Repo.of(site('node make.js', { 'page.html': 'broken\n' }));
+  const repo = Repo.of(site('wc -c page.html && node make.js', { 'page.html': 'broken\n' }));
   const verdict = await repo.append('page.html', 'still\n').final();
   expect(rules(verdict)).toEqual(['warn build.inherited']);
   expect(verdict.violations[0].evidence).toContain('bad page');
 });
 
 test("the copy has the build's ignored inputs and git's history", async () => {
-  const build = 'test -f .env && test -f data/big.json && git rev-parse HEAD && node make.js';
+  const build = 'rm -r old || true; test -f .env && test -f data/big.json && git rev-parse HEAD && node make.js';
   const repo = Repo.of(site(build, { '.gitignore': '.env\ndata\n', '.env': 'A=1\n', 'data/big.json': '{}' }));
   expect((await repo.append('page.html', 'more\n').final()).status).toBe('pass');
   expect(rules(await repo.append('page.html', 'broken\n').final())).toEqual(['block build.failed']);

@@ -29,6 +29,12 @@ export function prepare(spec: RunSpec, scratch: string): Prepared {
   const { variables, inShell } = settingOf(spec.script, spec.dir, spec.home);
   const own = scriptEnvironment(join(spec.dir, spec.cwd), { ...variables, ...spec.env });
   const env = Object.assign({}, ...fromFiles, own) as NodeJS.ProcessEnv;
+  // As in Nx, a file's value may name other variables.
+  for (const name of fromFiles.flatMap(Object.keys).filter((each) => !(each in own)))
+    env[name] = env[name]?.replace(
+      /(?<!\\)\$(?:\{(\w+)(?::?-([^}]*))?\}|(\w+))/g,
+      (_, braced?: string, fallback: string = '', bare: string = '') => env[braced ?? bare] || fallback,
+    );
   if (spec.env[COPY_ORDERS])
     env.NODE_OPTIONS = `--require ${JSON.stringify(join(assetsDir(), 'copy-guard.cjs'))} ${env.NODE_OPTIONS ?? ''}`.trim();
   if (spec.line.includes('{report}')) env.OGUARD_JOURNAL = journalIn(scratch);

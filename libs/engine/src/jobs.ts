@@ -23,7 +23,7 @@ const suitsWarmRunner = ({ tree, repeat, files, check: { suite, builds, command 
   files.length > 0 &&
   suite?.staysWarm === true &&
   suite.tests.length >= FEWEST_FILES_TO_WARM &&
-  builds.length === 0 &&
+  builds.every((build) => build.command.generates) &&
   command.launcher.join(' ') === 'vitest' &&
   !command.requires &&
   !command.serial;

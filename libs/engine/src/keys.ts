@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import {
+  cached,
   folderOf,
   isGuardFile,
   unique,
@@ -15,9 +16,11 @@ import {
 import { pathsOf } from '@oguard/impact';
 import { buildsFor } from '@oguard/planner';
 import { buildId, canRunOffline, digest, matcher, noteRead, printedBy, runSettingsOf, scriptEnvironment } from '@oguard/system';
+import { Generators } from './generators.ts';
 import type { Inspection } from './inspect.ts';
 import { Freshness } from './observed/freshness.ts';
 import { InputStamps } from './observed/stamps.ts';
+import { staleOutputIn } from './unbuilt.ts';
 
 const VARIABLES = ['TZ', 'NODE_ENV', 'NODE_OPTIONS'];
 /** These differ between machines or shells that give the same results, or are set by the guard. */
@@ -54,6 +57,7 @@ export class Keys {
     private readonly inspection: Inspection,
     heldInputs: Iterable<string> = [],
     stamps = new InputStamps(inspection, inspection.worktree),
+    private readonly generators = new Generators(inspection),
   ) {
     for (const line of heldInputs) this.outputs.set(line, 'not run');
     this.freshness = new Freshness(inspection, stamps);
@@ -66,7 +70,8 @@ export class Keys {
     const { analysis, adapter, subject, baseline } = this.inspection;
     const { command, footprint, files, seenAs } = proposal;
     const needed = this.buildsFor(command, footprint.outputs);
-    const builds = needed.builds.map((build) => this.planBuild(build));
+    const generators = this.generators.before(command, needed.builds);
+    const builds = [...generators, ...needed.builds.map((build) => this.planBuild(build))];
     const ignored = footprint.ignored.map((path) => [path, this.onDisk(path)]);
     const runnerSetting = digest(
       this.describe(command).setting,
@@ -78,6 +83,7 @@ export class Keys {
     // What a build reads, the check reads through it.
     const inputs = unique([
       ...footprint.files,
+      ...generators.flatMap(({ changed }) => changed),
       ...[command, ...needed.builds].flatMap((each) => this.describe(each).inputs),
       ...needed.builds.flatMap((build) => (footprint.outputs.length > 0 && !seenAs ? this.footprintOf(build).files : [])),
     ]).toSorted();
@@ -89,9 +95,9 @@ export class Keys {
         (others.size === 0 ? blobs : inputs.map((path, at) => (others.has(path) ? others.get(path) : blobs[at]))).join(),
       );
     const projectOf = (each: Command): (typeof analysis.model.projects)[number] => analysis.graph.projects.get(each.project)!;
-    const obstacle =
-      [command, ...needed.builds].map((each) => adapter.obstacleTo(each, projectOf(each), footprint.missing)).find(Boolean) ??
-      needed.obstacle;
+    const obstacle = [command, ...needed.builds]
+      .map((each) => adapter.obstacleTo(each, projectOf(each), footprint.missing))
+      .find(Boolean);
     const isTestFile = command.kind === 'test' && files[0] !== undefined;
     const owner = isTestFile ? analysis.ownerOf(files[0]!) : command.project;
     const key = this.freshness.keyFor(keyWith(seenAs), owner, subject.id);
@@ -102,6 +108,10 @@ export class Keys {
       runnerSetting,
       builds,
       obstacle,
+      staleOutput:
+        needed.unbuilt.length > 0 && command.kind !== 'build'
+          ? cached((result) => staleOutputIn(result, needed.unbuilt, this.inspection))
+          : undefined,
       key,
       keyAtBaseline: this.freshness.keyFor(keyWith(this.atBaseline), owner, baseline.tree),
       surroundings: isTestFile && !command.provided ? () => this.freshness.surroundings(owner, subject.id) : undefined,

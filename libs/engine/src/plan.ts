@@ -12,7 +12,7 @@ import {
   proposeTypechecks,
 } from '@oguard/checks';
 import { Diff, type Drift } from '@oguard/drift';
-import { selectTests, suitesToDescribe, summarise } from '@oguard/impact';
+import { selectTests, suitesToDescribe, summarise, type ObservedCauses } from '@oguard/impact';
 import {
   isCode,
   isInside,
@@ -33,6 +33,7 @@ import { buildId, digest, isCi } from '@oguard/system';
 import { planBoundaries, type BoundaryPlan } from './boundaries/plan.ts';
 import { driftOf } from './drift.ts';
 import { Gate } from './gate.ts';
+import { Generators } from './generators.ts';
 import type { Inspection } from './inspect.ts';
 import { mayRunOnInstalled } from './jobs.ts';
 import { Keys } from './keys.ts';
@@ -101,8 +102,12 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
   const guessed = guessBound(inspection, findBound);
   const stamps = new InputStamps(inspection, inspection.worktree);
   const observed = findObservedCauses(inspection, stamps);
+  const generators = new Generators(inspection);
+  const owners = new Map(model.projects.flatMap(({ commands }) => commands.map(({ id, project }) => [id, project] as const)));
+  const causeOf: ObservedCauses = (id, file) =>
+    observed.causeOf(id, file) ?? generators.causeFor(file === undefined ? owners.get(id)! : analysis.ownerOf(file));
   const named = [...guessed.reasons.keys()].map((path) => analysis.ownerOf(path));
-  const commands = suitesToDescribe(analysis, unique([...named, ...observed.projects]), mode);
+  const commands = suitesToDescribe(analysis, unique([...named, ...observed.projects, ...generators.affected()]), mode);
   const main = await suitesOf(inspection, commands);
   const side = await sortOtherSuites(inspection, main.suites, guessed, (some) => suitesOf(inspection, some));
   const described = { ...main, suites: [...main.suites, ...side.turnedOn] };
@@ -113,14 +118,14 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
     .flatMap(({ command }) =>
       [...guessed.reasons].filter(([path]) => isInside(path, command.cwd)).map(([, reason]) => [command.id, reason] as const),
     );
-  const tests = selectTests(analysis, described.suites, mode, new Map([...bound.reasons, ...wholes]), observed.causeOf);
+  const tests = selectTests(analysis, described.suites, mode, new Map([...bound.reasons, ...wholes]), causeOf);
 
   const testSide = new Set(analysis.testSideChanges(described.suites));
   const diff = new Diff(analysis, trees.list(baseline.tree), dir, trees, ({ path }) => inspection.isTakenIn(path));
   const drift = await driftOf(inspection, diff, described.suites, testSide);
   const boundaries = await planBoundaries(inspection, diff);
 
-  const context = { mode, model, tree, radius: analysis };
+  const context = { mode, model, tree, radius: analysis, regenerated: (project: string) => generators.causeFor(project)?.reason };
   const others = [proposeLint(context), proposeTypechecks(context), proposeProvided(context)];
   const proposals = [
     ...proposeTests(tests.selected),
@@ -130,14 +135,14 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
     ...proposeNamed(context, checksNamedBy(contract)),
     ...proposeMetrics(context, objectivesOf(contract).flatMap(metricsOf)),
     ...(mode === 'final' || objectivesOf(contract).some(({ kind }) => kind === 'maintenance')
-      ? proposeBuilds(context, (id) => observed.causeOf(id, undefined))
+      ? proposeBuilds(context, (id) => causeOf(id, undefined))
       : []),
   ];
   const isLater = ({ command: { when } }: Proposal): boolean =>
     (when === 'ci' && !isCi()) || (when === 'final' && mode === 'fast');
   const later = proposals.filter(isLater);
   const gate = new Gate(inspection);
-  const keys = new Keys(inspection, await gate.heldInputs(), stamps);
+  const keys = new Keys(inspection, await gate.heldInputs(), stamps, generators);
   const planned = proposals.filter((proposal) => !isLater(proposal)).map((proposal) => keys.plan(proposal));
   const deletedTests = proposeDeletedTests(context, described.suites, drift.former.deleted)
     .filter((proposal) => !isLater(proposal))

@@ -1,4 +1,5 @@
-import type { Reading, RunEvidence } from './evidence.ts';
+import type { Reading, Result, RunEvidence } from './evidence.ts';
+import type { PathChange } from './generators.ts';
 import type { Footprint, Mode, Radius, Suite } from './impact.ts';
 import type { Observing, SeenInputs } from './inputs.ts';
 import type { Baseline, CheckKind, Command, Obstacle, RepositoryModel, Tree, TreeId } from './repository.ts';
@@ -29,6 +30,8 @@ export interface Build {
   key: Key;
   /** The changed files that it may read. */
   changed: string[];
+  /** For a generator: all changes around it, to be sorted once it has been seen to run. */
+  changes?: PathChange[];
 }
 
 export interface PlannedCheck extends Proposal {
@@ -46,6 +49,8 @@ export interface PlannedCheck extends Proposal {
   /** In the order in which they must run. */
   builds: Build[];
   obstacle?: Obstacle;
+  /** Why a pass may rest on a build output that is stale. */
+  staleOutput?: ((result: Result) => Obstacle | undefined) | undefined;
   /** Its execution record is missing or out of date. */
   needsRecord?: boolean;
   /** For fast mode: the key of a pass on a tree that differs only in functions which it does not run. */
@@ -67,6 +72,8 @@ export interface CheckContext {
   model: RepositoryModel;
   tree: Tree;
   radius: Radius;
+  /** Why a project's generated files may differ. */
+  regenerated?(project: string): string | undefined;
 }
 
 export interface Proposals {

@@ -69,6 +69,8 @@ export interface Failure {
   message: string;
   /** For `load`: the compiler refused it. */
   compile?: boolean;
+  /** For `output`: it is a build's, which also lists what it made. */
+  ofBuild?: boolean;
   /** For an import cycle: every file that takes part. */
   members?: string[];
   /** The tool itself calls it a warning. */

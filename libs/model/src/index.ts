@@ -13,6 +13,7 @@ export * from './evidence.ts';
 export type * from './explanation.ts';
 export type * from './extension.ts';
 export * from './files.ts';
+export * from './generators.ts';
 export * from './inputs.ts';
 export * from './json.ts';
 export * from './languages.ts';

@@ -110,6 +110,8 @@ export interface Command {
   outputs: string[];
   /** The Nx target that it comes from. With `isWhole`, it is all that the target does. */
   nx?: (NxTarget & { isWhole: boolean }) | undefined;
+  /** For a generator: where its output may lie. It runs only in copies. */
+  generates?: 'anywhere' | 'ignored files';
   /** One of its steps formats or fixes source files, so it runs in a copy. */
   editsFiles?: boolean;
   /** For a root's build: the ids of the members' builds whose steps it holds. */

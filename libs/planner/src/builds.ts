@@ -1,19 +1,19 @@
-import { buildsReferences, isInside, type Command, type Footprint, type Obstacle, type RepositoryModel } from '@oguard/model';
+import { buildsReferences, isInside, type Command, type Footprint, type Project, type RepositoryModel } from '@oguard/model';
 
 /**
  * The builds that must run before a command, in order: those declared for it, and those whose output it imports.
- * `importsOf` gives the outputs that a project's own build imports.
+ * `importsOf` gives the outputs that a project's own build imports. `unbuilt` have such an output, and no build.
  */
 export function buildsFor(
   command: Command,
   outputs: Footprint['outputs'],
   model: RepositoryModel,
   importsOf: (project: string) => Footprint['outputs'],
-): { builds: Command[]; obstacle?: Obstacle } {
+): { builds: Command[]; unbuilt: Project[] } {
   const builds: Command[] = [];
   const seen = new Set<string>();
   const roots = model.projects.filter(({ root, holdsMembers }) => root === '.' || holdsMembers);
-  let obstacle: Obstacle | undefined;
+  const unbuilt = new Set<Project>();
 
   const visit = (needs: string[], imported: Footprint['outputs']): void => {
     const declared = needs.flatMap((id) => model.builds[id] ?? []);
@@ -27,13 +27,7 @@ export function buildsFor(
         [...declared, ...root.commands].find(
           (each) => each.kind === 'build' && each.project === root.name && buildsReferences(each),
         );
-      if (!build && certain) {
-        obstacle ??= {
-          reason: `An import leads into the build output of ${name}, which has no build to run, so that output may be stale`,
-          nextAction: `Give ${name} a \`build\` script, or point its exports at its source.`,
-          file: project.root === '.' ? 'package.json' : `${project.root}/package.json`,
-        };
-      }
+      if (!build && certain) unbuilt.add(project);
       // A type check that is that very build needs nothing before it.
       return build && (build.line !== command.line || build.cwd !== command.cwd) ? build : [];
     });
@@ -48,5 +42,5 @@ export function buildsFor(
     }
   };
   visit(command.needs, outputs);
-  return { builds, obstacle };
+  return { builds, unbuilt: [...unbuilt] };
 }

@@ -17,6 +17,12 @@ function tellingLines(output: string): string[] {
   );
 }
 
+/** The rest of a build's output, such as the names and sizes of its files, differs with any edit. */
+const faultLines = (output: string): string[] =>
+  tellingLines(output).filter((line) =>
+    /error|fail|cannot|can't|could not|couldn't|unable|not found|missing|invalid|[✘✖×⨯]/i.test(line),
+  );
+
 const shapeOf = (message: string): string => message.replace(/[\w.]+/g, (word) => (/\d/.test(word) ? '#' : word));
 
 const subjectOf = (failure: Failure): string => `${failure.level} ${failure.title ?? ''}`;
@@ -58,9 +64,10 @@ export function inheritedAmong(
   const take = (failure: Failure, sameLine: boolean): boolean => {
     const message = steady(failure.level, failure.message);
     const varies = failure.level === 'test' && !repeated.has(`${subjectOf(failure)}\0${message}`);
+    const linesOf = failure.ofBuild ? faultLines : tellingLines;
     const says = (old: (typeof olds)[number]): boolean =>
       failure.level === 'output'
-        ? isSubset(tellingLines(failure.message), tellingLines(old.raw))
+        ? isSubset(linesOf(failure.message), linesOf(old.raw))
         : varies
           ? shapeOf(old.message) === shapeOf(message)
           : old.message === message;

@@ -31,7 +31,8 @@ export function standingOf(context: ReviewContext, check: PlannedCheck, boundIn:
   const runs = firstRuns(context, check);
   const result = runs?.results.find(({ status }) => status === 'failed') ?? runs?.results[0];
   if (!runs || !result) return { ...blank, pending: true };
-  if (result.status !== 'failed') return { ...blank, result, obstacle: result.obstacle, pending: runs.pending };
+  if (result.status !== 'failed')
+    return { ...blank, result, obstacle: result.obstacle ?? check.staleOutput?.(result), pending: runs.pending };
 
   const repeats = check.command.kind === 'test' && !result.failedBuild;
   const most = mostRunsOf(result);

@@ -7,6 +7,7 @@ import type { Memos } from '@oguard/store';
 import { digest } from '@oguard/system';
 import type { Copies } from './copies.ts';
 import { hasDevServer } from './dev-servers.ts';
+import { Generated } from './generated.ts';
 import { inputsInRepository, stampOutputs, stampSources } from './outputs.ts';
 
 export type Run = Awaited<ReturnType<TaskHost['run']>>;
@@ -41,17 +42,24 @@ export class Builder {
   private readonly runs = new Map<string, { inPlace: boolean; run: Promise<Run | undefined> }>();
   /** The last build of each copy. They run in turn there, so that each one's writes can be told apart. */
   private readonly turns = new Map<string, Promise<unknown>>();
+  private readonly generated: Generated;
 
   constructor(
     private readonly root: string,
     private readonly memos: Memos,
     private readonly copies: Copies,
     private readonly runBuild: RunBuild,
-  ) {}
+  ) {
+    this.generated = new Generated(root, memos);
+  }
 
   /** `copyDir` is the job's own copy, if it has one. */
   async prepare(job: Job, copyDir: string | undefined, signal: AbortSignal): Promise<Prepared> {
-    const dir = copyDir ?? ((await this.mustMove(job, signal)) ? await this.copies.dirFor(job.spare!) : this.root);
+    const dir =
+      copyDir ??
+      ((await this.hasStaleCode(job, signal)) || (await this.mustMove(job, signal))
+        ? await this.copies.dirFor(job.spare!)
+        : this.root);
     return this.buildAll(job.builds, job, dir, signal);
   }
 
@@ -60,9 +68,21 @@ export class Builder {
     for (const [name, { inPlace }] of this.runs) if (inPlace) this.runs.delete(name);
   }
 
+  /** Whether the change has outdated a generator's output. Only a run in the copy can tell what that would be now. */
+  private async hasStaleCode(job: Job, signal: AbortSignal): Promise<boolean> {
+    const generators = job.builds.filter(({ command }) => command.generates);
+    for (const generator of generators.filter((each) => !this.generated.isKnown(each))) {
+      const dir = await this.copies.dirFor(job.spare!).catch(() => undefined);
+      if (dir) await this.shared(generator, job, dir, signal);
+    }
+    return generators.some((each) => this.generated.isStale(each));
+  }
+
   /** Whether a build would write the user's own files, or pull its output from under a dev server. A run in the copy tells the first. */
   private async mustMove(job: Job, signal: AbortSignal): Promise<boolean> {
-    const due = job.builds.filter((build) => !this.runs.has(this.nameOf(build, job, this.root)) && !this.isUpToDate(build, job));
+    const due = job.builds.filter(
+      (build) => !build.command.generates && !this.runs.has(this.nameOf(build, job, this.root)) && !this.isUpToDate(build, job),
+    );
     if (due.length === 0 || !job.spare) return false;
     const writes = ({ command }: Build): unknown =>
       command.editsFiles ?? this.memos.get('build-writes', command.id, digest(command.line));
@@ -79,7 +99,11 @@ export class Builder {
     const prepared: Prepared = { dir, built: [] };
     // A project that this tree lacks has nothing to build.
     for (const build of builds.filter(({ command }) => existsSync(join(dir, command.cwd)))) {
+      const { generates } = build.command;
+      if (generates && dir === this.root) continue;
       const run = await this.shared(build, job, dir, signal);
+      // One that needs a service may fail here, and the output at hand then serves as it does the user.
+      if (generates && this.generated.changedInputs(build).length === 0) continue;
       if (run && !passed(run)) return { ...prepared, failed: { id: build.command.id, run } };
       if (run) prepared.built.push(build.command.id);
       prepared.whole = run && withInputsOf(prepared.whole, run);
@@ -137,10 +161,14 @@ export class Builder {
   private async runInCopy(build: Build, job: Job, dir: string, signal: AbortSignal): Promise<Run> {
     const { command } = build;
     const copy = (job.copy ?? job.spare)!;
-    const before = copy.tree === job.worktree && copy.furnished ? stampSources(dir) : undefined;
-    const run = await this.runBuild(this.nameOf(build, job, dir), build, job, dir, signal);
-    const writes = before !== undefined && before !== stampSources(dir);
-    if (writes || (before !== undefined && passed(run))) this.memos.put('build-writes', command.id, digest(command.line), writes);
+    const isLikeWorktree = copy.tree === job.worktree && copy.furnished !== undefined && !copy.comparedWith;
+    const start = (): Promise<Run> => this.runBuild(this.nameOf(build, job, dir), build, job, dir, signal);
+    if (!isLikeWorktree) return start();
+    if (command.generates) return this.generated.watch(build, dir, start);
+    const before = stampSources(dir);
+    const run = await start();
+    const writes = before !== stampSources(dir);
+    if (writes || passed(run)) this.memos.put('build-writes', command.id, digest(command.line), writes);
     return run;
   }
 }

@@ -1,8 +1,14 @@
 import { expect, test } from 'vitest';
 import { outwardEffectOf } from '../src/javascript/outward.ts';
 
+const SCRIPTS = {
+  'all.sh': '#!/bin/sh\nset -e\nvite build\naws s3 sync dist s3://bucket\n',
+  'plain.sh': '# deploy comes later\nvite build\n',
+  'all.js': "execSync('vite build');\nexecSync('gh-pages -d dist');\n",
+};
+
 const effectOf = (text, trail = ['build']) =>
-  outwardEffectOf({ text, words: text.split(' '), literal: true, env: {}, cwd: '.', trail });
+  outwardEffectOf({ text, words: text.split(' '), literal: true, env: {}, cwd: '.', trail }, (path) => SCRIPTS[path]);
 
 test.each([
   'vercel deploy --prod',
@@ -29,11 +35,14 @@ test.each([
   'tsx src/db/migrate.ts',
   'node scripts/uploadSourceMaps.js',
   './deploy.sh',
+  'sh all.sh',
+  'node all.js',
   'if [ -n "$CI" ]; then npm run deploy; fi',
 ])('%s is left out of a build', (text) => expect(effectOf(text)).toBeDefined());
 
 test.each([
   'vite build',
+  './plain.sh',
   'vercel build',
   'wrangler deploy --dry-run --outdir dist',
   'wrangler types',

@@ -37,5 +37,6 @@ export function outputFailure(command: Command, { output, exitCode }: RunEvidenc
   ].filter((match) => !/node_modules|^\//.test(match[1]!));
   const place = places.find((match) => match[2]) ?? places[0];
   const message = `${output.trim().slice(-KEPT_OUTPUT)}\n(exit status ${exitCode})`.trim();
-  return { level, message, ...(place ? { file: fromRoot(command, place[1]!), line: Number(place[2] ?? 1) } : {}) };
+  const ofBuild = command.kind === 'build' && { ofBuild: true };
+  return { level, message, ...ofBuild, ...(place ? { file: fromRoot(command, place[1]!), line: Number(place[2] ?? 1) } : {}) };
 }

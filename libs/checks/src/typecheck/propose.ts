@@ -43,9 +43,10 @@ export function proposeTypechecks(context: CheckContext): Proposals {
     const inside = radius.changes.filter((change) => change.role !== 'guard' && (holds(change.path) || holds(change.from)));
     const own = inside.filter(bearsOnTypes);
     const isAffected = radius.affected.has(project.name);
-    const concerned = inside.length > 0 || isAffected;
+    const regenerated = context.regenerated?.(project.name);
+    const concerned = inside.length > 0 || regenerated !== undefined || isAffected;
     const footprint = concerned ? radius.footprintOfProject(project.name) : undefined;
-    const byDeclarations = footprint && reasonFor(project, own, visible, new Set(footprint.files), context);
+    const byDeclarations = footprint && (reasonFor(project, own, visible, new Set(footprint.files), context) ?? regenerated);
     const seenAs =
       context.mode === 'final'
         ? undefined
@@ -61,6 +62,7 @@ export function proposeTypechecks(context: CheckContext): Proposals {
     // An edit that no other file can see gives no error in another file. Final mode takes that on nobody's word.
     const isLocal =
       context.mode === 'fast' &&
+      !regenerated &&
       (footprint?.files.length ?? 0) >= LARGE_PROJECT &&
       radius.changes.every((change) => !bearsOnTypes(change) || !change.declarations) &&
       !radius.upgraded.has(project.name);

@@ -1,4 +1,4 @@
-import { clip, type BuiltInRule } from '@oguard/model';
+import { clip, type BuiltInRule, type FactSet, type Failure, type Standing } from '@oguard/model';
 import { placeOf, viaCheck } from './places.ts';
 
 /** A build stops at its first fault, so an old one can hide a new one. */
@@ -18,3 +18,15 @@ export const inheritedBuilds: BuiltInRule = (facts) =>
       nextAction: 'This change is not at fault. Tell the user, or mend the build if that is part of the task.',
     };
   });
+
+/** A check's new failures. For a build's own check, without the compiler's errors that a type check of the repository reports. */
+export function withoutTypeErrorsTold({ standings }: FactSet, { check, introduced }: Standing): Failure[] {
+  if (check.command.kind !== 'build') return introduced;
+  const nameOf = ({ file, line, message }: Failure): string => `${file}:${line} ${message}`;
+  const typechecks = standings.filter(
+    ({ check: { command }, baselineFails, doubt }) =>
+      command.kind === 'typecheck' && !(command.inferred && (baselineFails || doubt)),
+  );
+  const told = new Set(typechecks.flatMap((each) => each.introduced.map(nameOf)));
+  return introduced.filter((failure) => failure.level !== 'diagnostic' || !told.has(nameOf(failure)));
+}

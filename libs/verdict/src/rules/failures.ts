@@ -1,4 +1,5 @@
 import { clip, type FactSet, type Failure, type Finding, type BuiltInRule, type RunCount, type Standing } from '@oguard/model';
+import { withoutTypeErrorsTold } from './builds.ts';
 import { placeOf, viaCheck } from './places.ts';
 
 function strictestOf({ invariants }: FactSet, standing: Standing): FactSet['invariants'][number] | undefined {
@@ -90,7 +91,7 @@ export const failures: BuiltInRule = (facts) =>
     const each = (list: Failure[], adjust: (finding: Finding) => Partial<Finding>): Finding[] =>
       findingsFor(facts, standing, list, rule).map((finding) => ({ ...finding, ...adjust(finding) }));
     return [
-      ...each(standing.introduced, ({ evidence }) => {
+      ...each(withoutTypeErrorsTold(facts, standing), ({ evidence }) => {
         // The repository never asked for this check and does not keep it clean.
         if (check.command.inferred && (baselineFails || doubt))
           return {

@@ -72,7 +72,10 @@ export class JavaScriptAdapter implements RepositoryAdapter, Omit<Workspace, 'di
     const paths = [...tree.files.keys()];
     const usesNx = paths.some((path) => path.endsWith('nx.json') && baseName(path) === 'nx.json' && !isTestSide(path));
     const shapes = (path: string): boolean =>
-      (!/\.tsx?$/.test(path) && (GRAPH_FILES.test(baseName(path)) || isLockfile(path))) || (usesNx && isToolConfig(path));
+      (!/\.tsx?$/.test(path) && (GRAPH_FILES.test(baseName(path)) || isLockfile(path))) ||
+      (usesNx && isToolConfig(path)) ||
+      // A build's own script may come to deploy.
+      /\.sh$|(^|\/)(pre|post)?build\.[cm]?[jt]s$/.test(path);
     const shaping = paths.filter(shapes);
     this.stamp = digest(
       buildId(),

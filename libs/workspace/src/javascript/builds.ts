@@ -16,7 +16,10 @@ export class Builds {
   private readonly resolved = new Map<string, string[]>();
   private readonly refused = new Map<string, Project['refused']>();
 
-  constructor(private readonly sources: ReadonlyMap<string, TargetSource>) {}
+  constructor(
+    private readonly sources: ReadonlyMap<string, TargetSource>,
+    private readonly read: (path: string) => string | undefined,
+  ) {}
 
   contextFor(source: TargetSource): CommandContext {
     return { project: source.node, target: (name) => targetOf(source, name), needsOf: (target) => this.needsOf(target) };
@@ -100,13 +103,13 @@ export class Builds {
     const reason = effectOfName(target.name) ?? steps.map(dangerOf).find((danger) => danger === 'it watches');
     if (reason) return refuse(target.name, reason);
     const kept = steps.filter((segment) => {
-      const effect = outwardEffectOf(segment);
+      const effect = outwardEffectOf(segment, this.read);
       if (effect) refuse(clip(segment.words.join(' '), 80), effect);
       return !effect;
     });
     if (kept.every(doesNothing)) return undefined;
     return {
-      ...wholeCommand(id, 'build', target, kept, this.contextFor(source)),
+      ...wholeCommand(id, 'build', target, kept.map(tolerating), this.contextFor(source)),
       nx: target.nx && { ...target.nx, isWhole: kept.length === steps.length && calls.size === 0 },
       ...(kept.some(dangerOf) && { editsFiles: true }),
       ...(called.length > 0 && { includes: called.map(({ source: member, name }) => `${name}:${member.node.name}`) }),
@@ -129,3 +132,7 @@ const withOwnPrograms = (segment: Segment): Segment => ({
   text: `export PATH="$PWD/node_modules/.bin:$PATH" && ${segment.text}`,
   literal: false,
 });
+
+/** `rm -r dist || true` must not fail the build. */
+const tolerating = (segment: Segment): Segment =>
+  segment.tolerated ? { ...segment, text: `${segment.text} || true`, literal: false } : segment;

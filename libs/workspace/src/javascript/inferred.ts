@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import { blankCommand, shallowJson, shellJoin, type Command, type Tree } from '@oguard/model';
+import { blankCommand, isBuildFolder, isInside, shallowJson, shellJoin, type Command, type Tree } from '@oguard/model';
 import { findInstalled, readText } from '@oguard/system';
 import { parse } from 'jsonc-parser';
 
@@ -40,8 +40,13 @@ export function inferTypecheck(dir: string, tree: Tree, project: { name: string;
 }
 
 /** Referenced projects can only be checked by building them, so a build that is the compiler alone serves as the check. */
-export function typecheckByBuild(build: Command | undefined): Command[] {
+export function typecheckByBuild(build: Command | undefined, tree: Tree): Command[] {
   if (build?.launcher[0] !== 'tsc' || build.line.includes('&&')) return [];
+  const isCommittedOutput = (path: string): boolean =>
+    /\.[cm]?js$/.test(path) &&
+    isInside(path, build.cwd) &&
+    (isBuildFolder(posix.relative(build.cwd, path)) || tree.files.has(path.replace(/js$/, 'ts')));
+  const editsFiles = [...tree.files.keys()].some(isCommittedOutput);
   // It writes what other checks read.
-  return [{ ...build, id: `typecheck:${build.project}`, kind: 'typecheck', serial: true }];
+  return [{ ...build, id: `typecheck:${build.project}`, kind: 'typecheck', serial: true, ...(editsFiles && { editsFiles }) }];
 }

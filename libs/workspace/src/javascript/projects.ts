@@ -17,10 +17,11 @@ import {
   type Tree,
   type Unit,
 } from '@oguard/model';
-import { findInstalled, managerOf, onPath, usesPlugAndPlay } from '@oguard/system';
+import { findInstalled, managerOf, onPath, readText, usesPlugAndPlay } from '@oguard/system';
 import { Builds } from './builds.ts';
 import { findCheckers } from './checkers.ts';
 import { findTests, type Findings } from './commands.ts';
+import { findGenerators } from './generators.ts';
 import { foldersWith, standsAlone, type Member } from './homes.ts';
 import { inferTypecheck, typecheckByBuild } from './inferred.ts';
 import { detectPackageManager, hasHooks, manifestOf, readPackageJson } from './manifests.ts';
@@ -63,7 +64,8 @@ export function describeRepository(
       },
     ]),
   );
-  const builds = new Builds(sources);
+  const read = (path: string): string | undefined => (tree.files.has(path) ? readText(posix.join(dir, path)) : undefined);
+  const builds = new Builds(sources, read);
   const root = [...sources.values()].find((source) => source.node.root === '.')!;
   const isBaseOnly = ({ root: folder, home }: Member): boolean =>
     folder === home &&
@@ -87,7 +89,7 @@ export function describeRepository(
     if (kind !== 'typecheck' || found.commands.length > 0) return found;
     // Where members have configs of their own, the root's is only their base.
     const inferred = isBaseOnly(source.node) ? [] : inferTypecheck(dir, tree, source.node);
-    return { ...found, commands: inferred.length > 0 ? inferred : typecheckByBuild(builds.mainBuild(source.node.name)) };
+    return { ...found, commands: inferred.length > 0 ? inferred : typecheckByBuild(builds.mainBuild(source.node.name), tree) };
   };
 
   const units = [...sources.values()].map((source): JavaScriptUnit => {
@@ -96,6 +98,8 @@ export function describeRepository(
     const json = manifests.get(name);
     const others = findOtherSuites(namesIn(source), found[DISCOVERED_KINDS.indexOf('test')]!, builds.contextFor(source));
     for (const preparation of [...found, others].flatMap((each) => each.preparations)) builds.byId[preparation.id] = preparation;
+    for (const generator of findGenerators(namesIn(source), builds.contextFor(source), read))
+      builds.byId[generator.id] = generator;
     return {
       name,
       root: folder,
