@@ -46,7 +46,7 @@ test('an internal refactor runs nothing in unaffected workspaces, and a second r
   const repo = Repo.shop().edit(PRICING, '(total * coupon.percent) / 100', '(coupon.percent * total) / 100');
   await repo.run('start', '--kind', 'refactor', '--goal', 'Reorder');
   const first = await repo.final();
-  expect(first).toMatchObject({ status: 'pass', checks_run: 3, checks_cached: 0, checks_skipped: 3 });
+  expect(first).toMatchObject({ status: 'pass', checks_run: 4, checks_cached: 0, checks_skipped: 2 });
   expect(first.impact).toMatchObject({
     modules: ['@shop/pricing', '@shop/checkout'],
     symbols: ['discount'],
@@ -56,11 +56,12 @@ test('an internal refactor runs nothing in unaffected workspaces, and a second r
   expect(ids(first)).toEqual([
     'test:packages/checkout/src/checkout.test.ts',
     'test:packages/pricing/src/pricing.test.ts',
+    'typecheck:@shop/checkout',
     'typecheck:@shop/pricing',
   ]);
   expect(repo.launches().join('\n')).not.toContain('catalog');
 
-  expect(await repo.final()).toMatchObject({ status: 'pass', checks_run: 0, checks_cached: 3 });
+  expect(await repo.final()).toMatchObject({ status: 'pass', checks_run: 0, checks_cached: 4 });
   expect(repo.launches()).toEqual([expect.stringContaining('cli.cjs check')]);
 });
 

@@ -129,7 +129,7 @@ describe('Jest', () => {
 
   test('a subset runs without coverage thresholds, through mapped names', async () => {
     const repo = jestRepo({ moduleNameMapper, collectCoverage: true, coverageThreshold: { global: { functions: 100 } } }, FILES);
-    expect(await repo.edit('src/add.js', 'a + b', 'b + a').final()).toMatchObject({
+    expect(await repo.edit('src/add.js', 'a + b', 'b + a').fast()).toMatchObject({
       status: 'pass',
       checks_run: 1,
       impact: { confidence: 'high' },
@@ -256,15 +256,16 @@ describe('typecheck', () => {
     expect(await repo.final()).toMatchObject({ status: 'pass', checks_run: 1 });
   });
 
-  test('consumers are checked only when what they can see changed, inferred types included', async () => {
+  test('in fast mode consumers are checked only when what they can see changed, inferred types included', async () => {
     const repo = Repo.shop();
     const pricing = 'packages/pricing/src/pricing.ts';
     repo
       .append(pricing, 'export function rate() {\n  return 1;\n}\n')
       .append('packages/checkout/src/checkout.ts', "import { rate } from '@shop/pricing';\nexport const r: number = rate();\n")
       .commit();
-    expect(await repo.edit(pricing, '/ 100', '* 0.01').planned('final', 'typecheck')).toEqual(['typecheck:@shop/pricing']);
-    expect(await repo.edit(pricing, 'return 1', "return '1'").planned('final', 'typecheck')).toEqual([
+    expect(await repo.edit(pricing, '/ 100', '* 0.01').planned('fast', 'typecheck')).toEqual(['typecheck:@shop/pricing']);
+    expect(await repo.planned('final', 'typecheck')).toContain('typecheck:@shop/checkout');
+    expect(await repo.edit(pricing, 'return 1', "return '1'").planned('fast', 'typecheck')).toEqual([
       'typecheck:@shop/checkout',
       'typecheck:@shop/pricing',
     ]);
@@ -301,7 +302,7 @@ describe('lint', () => {
       { 'eslint.config.js': "export default [{ rules: { 'no-debugger': 'error' } }];\n" },
     ],
     ['oxlint', 'oxlint --fix -D no-debugger src', {}],
-    ['newer:@biomejs/biome', 'biome lint --write --unsafe src', { 'biome.json': BIOME }],
+    ['newer:@biomejs/biome', 'biome lint --write src', { 'biome.json': BIOME }],
   ])('%s is run on the changed files, without fixing, and blames only what is new', async (tool, lint, config) => {
     const inPackage = Object.entries({
       ...SINGLE,

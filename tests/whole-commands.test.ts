@@ -60,6 +60,13 @@ describe('coverage thresholds', () => {
     ]);
   });
 
+  test.runIf(process.allowedNodeEnvironmentFlags.has('--test-coverage-lines'))("Node's own blocks too", async () => {
+    const repo = Repo.of(withScripts({ test: 'node --test --experimental-test-coverage --test-coverage-lines=100' }));
+    expect((await repo.edit(...UNCOVERED).final()).violations).toMatchObject([
+      { severity: 'block', message: 'Line coverage does not meet threshold of 100%.' },
+    ]);
+  });
+
   test('one that the test command leaves off is not applied', async () => {
     const repo = Repo.of({ ...JEST, 'package.json': { ...JEST['package.json'], scripts: { test: 'jest' } } }, ['newer:jest']);
     expect(await repo.edit(...UNCOVERED).planned('final', 'coverage')).toEqual([]);

@@ -3,6 +3,7 @@ import { reproduceLine } from '@oguard/checks';
 import { onlyRegisters, ownersOf, readOwners } from '@oguard/drift';
 import { scopeFacts } from '@oguard/impact';
 import { shellJoin, shellQuote, type FactSet, type Review } from '@oguard/model';
+import { isNamedAsDocument } from '@oguard/schema';
 import { assetsDir, guardProgram, maskSecrets, matcher, pathWithin } from '@oguard/system';
 import { consumersOf, relocated, withBoundaries } from './boundaries/facts.ts';
 import type { Inspection, Question } from './inspect.ts';
@@ -68,6 +69,7 @@ function settledFacts(inspection: Inspection, plan: Plan, question: Question): O
     exists: (path) => subject.files.has(path),
     ...testReach(inspection),
     isTestSide: (path) => plan.testSide.has(path),
+    isSchema: isNamedAsDocument,
     matches: (globs, path) => matcher(globs)(path),
     isPrivate: (folder) => plan.boundaries.packages.some((each) => each.folder === folder && each.private),
     consumersOf: (change) => consumersOf(diff, change),

@@ -157,6 +157,8 @@ export interface FactSet extends Review {
   recordedRun(check: PlannedCheck, path: string): 'all' | 'none' | undefined;
   /** For a changed file. */
   isTestSide(path: string): boolean;
+  /** It is an OpenAPI document or a JSON Schema, which the guard itself compares. */
+  isSchema(path: string): boolean;
   matches(globs: string[], path: string): boolean;
   /** Of a package that was compared: it is private, and was so at the baseline. */
   isPrivate(folder: string): boolean;

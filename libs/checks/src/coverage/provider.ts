@@ -67,7 +67,11 @@ function lineOf(command: Command): string {
 function missedIn(output: string): Failure[] {
   return unique(Array.from(output.matchAll(MISSED), ([, text]) => text!.trim())).map((text) => {
     const measured = MEASURED.exec(text)?.slice(1).find(Boolean);
-    return { level: 'diagnostic', message: text.replace(MEASURED, '') + (measured ? `\n  at ${measured}` : '') };
+    return {
+      level: 'diagnostic',
+      message:
+        text.replace(MEASURED, '').replace(/^[a-z]/, (first) => first.toUpperCase()) + (measured ? `\n  at ${measured}` : ''),
+    };
   });
 }
 

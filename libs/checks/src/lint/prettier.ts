@@ -2,7 +2,7 @@
 import { shellJoin, type Command, type Failure, type ToolDriver } from '@oguard/model';
 import { fromRoot } from '../arguments.ts';
 import { byExitStatus } from '../command/provider.ts';
-import { stateFrom } from './shared.ts';
+import { isInState, stateFrom } from './shared.ts';
 
 export const isPrettier = ({ kind, tool, launcher, line }: Command): boolean =>
   kind === 'lint' && tool === 'other' && launcher[0] === 'prettier' && /^[^&|;<>()#]*$/.test(line);
@@ -26,5 +26,11 @@ export const prettier: ToolDriver = {
   line: lineOf,
   plainWords: () => undefined,
   plainLine: lineOf,
-  read: (command, units, evidence) => units.map(() => byExitStatus(command, evidence, unformattedIn(command, evidence.output))),
+  read(command, units, evidence) {
+    // As a task of Nx it runs as it is written, and so sees the state.
+    const all = unformattedIn(command, evidence.output);
+    const failures = all.filter(({ file }) => !isInState(file!));
+    const exitCode = all.length > 0 && failures.length === 0 ? 0 : evidence.exitCode;
+    return units.map(() => byExitStatus(command, { ...evidence, exitCode }, failures));
+  },
 };

@@ -23,5 +23,7 @@ export function mayRunOnLinks({ command, builds }: Job, checkouts: string[]): bo
     });
   // Other languages do not use the packages, and boundaries are only read.
   const isSafe = (each: Command): boolean => each.provided !== undefined || each.kind === 'boundary' || startsOnlyNode(each);
+  // Node's own coverage would count the guard's file among the repository's.
+  if (command.kind === 'coverage' && command.tool === 'node-test') return false;
   return command.kind !== 'build' && isSafe(command) && builds.every((build) => isSafe(build.command));
 }

@@ -21,7 +21,7 @@ function mayHaveRead({ check, result }: Standing, { path, from, status, role, pr
 export const unreadChanges: BuiltInRule = (facts) => {
   if (facts.mode !== 'final') return [];
   const paths = facts.impact.changes
-    .filter(({ role, cosmetic }) => role !== 'prose' && role !== 'guard' && !cosmetic)
+    .filter(({ role, cosmetic, path }) => role !== 'prose' && role !== 'guard' && !cosmetic && !facts.isSchema(path))
     .filter((change) => !facts.standings.some((standing) => mayHaveRead(standing, change)))
     .map(({ path }) => path);
   if (paths.length === 0) return [];

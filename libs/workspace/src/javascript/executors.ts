@@ -23,6 +23,9 @@ function flagsBut(own: RegExp, options: Options): string[] {
     );
 }
 
+const coverageFlag = ({ codeCoverage, coverage }: Options): string[] =>
+  (codeCoverage ?? coverage) === true ? ['--coverage'] : [];
+
 function jest(options: Options): ToolCommand {
   const own =
     /^(jestConfig|config|testFile|tsConfig|setupFile|codeCoverage|coverage\w*|clearCache|showConfig|findRelatedTests|onlyChanged|changedSince|passWithNoTests|updateSnapshot|watch(All)?|ci|colors?|json|outputFile|reporters)$/;
@@ -30,7 +33,7 @@ function jest(options: Options): ToolCommand {
   // Flags go last, since one that takes a list would take the file too.
   return {
     cwd: '.',
-    words: ['jest', ...config, ...listed(options.testFile), ...flagsBut(own, options)],
+    words: ['jest', ...config, ...listed(options.testFile), ...coverageFlag(options), ...flagsBut(own, options)],
     // The executor has ts-node load a config as CommonJS, whatever the workspace's tsconfig says.
     env: /\.c?ts$/.test(config[1] ?? '')
       ? { TS_NODE_COMPILER_OPTIONS: '{"moduleResolution":"Node10","module":"commonjs","customConditions":null}' }
@@ -48,7 +51,7 @@ function vitest(options: Options, root: string, has: Has): ToolCommand {
   const config = listed(options.configFile ?? options.config ?? found).flatMap((path) => ['--config', inProject(path)]);
   const filters = listed(options.testFiles).map((filter) => (filter.startsWith(`${root}/`) ? inProject(filter) : filter));
   const mode = options.runMode === 'benchmark' ? 'bench' : 'run';
-  return { cwd: root, words: ['vitest', mode, ...config, ...filters, ...flagsBut(own, options)] };
+  return { cwd: root, words: ['vitest', mode, ...config, ...filters, ...coverageFlag(options), ...flagsBut(own, options)] };
 }
 
 const ESLINT_FLAGS = {
