@@ -58,3 +58,6 @@ export const buildsReferences = ({ line }: Pick<Command, 'line'>): boolean => /\
 /** A command as a person would type it. */
 export const shownLine = ({ line }: Pick<Command, 'line'>): string =>
   line.replace(/node \{assets\}\/nx-target\.cjs (\S+) (\S+)/g, 'nx run $1:$2');
+
+/** Node's own coverage counts every file that is loaded, so none of ours may be. */
+export const measuresEveryFile = ({ kind, tool }: Command): boolean => kind === 'coverage' && tool === 'node-test';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Command, Job } from '@oguard/model';
+import { measuresEveryFile, type Command, type Job } from '@oguard/model';
 import { findInstalled } from '@oguard/system';
 
 /** Turbopack refuses a link that leads out of its root. The others hand their work to programs that are not Node. */
@@ -23,7 +23,6 @@ export function mayRunOnLinks({ command, builds }: Job, checkouts: string[]): bo
     });
   // Other languages do not use the packages, and boundaries are only read.
   const isSafe = (each: Command): boolean => each.provided !== undefined || each.kind === 'boundary' || startsOnlyNode(each);
-  // Node's own coverage would count the guard's file among the repository's.
-  if (command.kind === 'coverage' && command.tool === 'node-test') return false;
+  if (measuresEveryFile(command)) return false;
   return command.kind !== 'build' && isSafe(command) && builds.every((build) => isSafe(build.command));
 }

@@ -7,6 +7,7 @@ import {
   isBuildFolder,
   isLockfile,
   isToolConfig,
+  measuresEveryFile,
   unique,
   type Command,
   type Job,
@@ -67,7 +68,7 @@ export class Watch {
     const guarded = (command: Command): Command => ({ ...command, env: { ...command.env, [COPY_ORDERS]: this.orders } });
     return {
       ...job,
-      command: guarded(job.command),
+      command: measuresEveryFile(job.command) ? job.command : guarded(job.command),
       builds: job.builds.map((build) => ({ ...build, command: guarded(build.command) })),
     };
   }
