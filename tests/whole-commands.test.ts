@@ -54,7 +54,7 @@ describe('coverage thresholds', () => {
     expect((await repo.sh(verdict.violations[0].reproduce)).exit).toBe(1);
 
     repo.write({ coverage: null }).commit().edit('src/add.js', 'a += 1;', 'a += 1;\n    a += 2;');
-    expect(await repo.final()).toMatchObject({ status: 'pass', inherited: [{ rule_id: 'test.failed' }] });
+    expect(rules(await repo.final())).toEqual(['warn test.inherited']);
     expect((await repo.edit('src/add.js', 'a + b', 'a - b').final()).violations).toMatchObject([
       { message: 'Test failed: adds' },
     ]);
@@ -95,7 +95,7 @@ describe('linters', () => {
     expect(rules(verdict)).toEqual(['block lint.failed']);
     expect(verdict.violations[0].evidence).toContain('src/add.js:4');
     expect((await repo.sh(verdict.violations[0].reproduce)).exit).toBe(1);
-    expect((await repo.commit().edit('src/add.js', 'b + a', 'a + b').final()).status).toBe('pass');
+    expect(rules(await repo.commit().edit('src/add.js', 'b + a', 'a + b').final())).toEqual(['warn test.inherited']);
   });
 
   test('a config that lints another kind of file is obeyed, and what git ignores is not blamed', async () => {

@@ -33,13 +33,15 @@ interface Unseen {
   failing: Standing[];
 }
 
-/** A diagnostic hides nothing, since the tool went on to report all others. */
+/** A diagnostic hides nothing, since the tool went on to report all others. A missed threshold hides how far it was missed. */
 function oldFailuresOf(standing: Standing): OldFailure[] {
   const { command, covers } = standing.check;
   // These have findings of their own.
   if (standing.pending || obstacleOf(standing) || command.kind === 'build') return [];
   if (command.kind === 'test' && covers.length === 0) return [];
-  return standing.inherited.filter(({ level }) => level !== 'diagnostic').map((failure) => ({ standing, failure }));
+  return standing.inherited
+    .filter(({ level }) => level !== 'diagnostic' || command.kind === 'coverage')
+    .map((failure) => ({ standing, failure }));
 }
 
 /** The lines of a file's tests that pass. Undefined stands for a test whose place is not known. */
