@@ -168,7 +168,8 @@ export class Builder {
     const before = stampSources(dir);
     const run = await start();
     const writes = before !== stampSources(dir);
-    if (writes || passed(run)) this.memos.put('build-writes', command.id, digest(command.line), writes);
+    // A hit in Nx's cache does not show what a real run would write.
+    if (writes || (passed(run) && !run.nx.hit)) this.memos.put('build-writes', command.id, digest(command.line), writes);
     return run;
   }
 }
