@@ -125,3 +125,21 @@ test('a linter that fails on both sides, with output that cannot be read, is no 
   const verdict = await repo.final();
   expect([rules(verdict), verdict.violations[0].message]).toEqual([['warn test.inherited'], holding('error: no licence server')]);
 });
+
+test('where no name shows it, the execution records tell that only the failing test runs the changed function', async () => {
+  const calling = (place, expected) =>
+    vitestFile(
+      "import * as math from './math.js';",
+      `test('t', () => expect(Object.values(math)[${place}](2, 3)).toBe(${expected}));`,
+    );
+  const repo = Repo.of(
+    {
+      'package.json': manifest('app', { scripts: { test: 'vitest run' } }),
+      'src/math.js': 'export function add(a, b) {\n  return a + b;\n}\nexport function times(a, b) {\n  return a * b;\n}\n',
+      'src/first.test.js': calling(0, 5),
+      'src/second.test.js': calling(1, 7),
+    },
+    ['vitest'],
+  );
+  expect(rules(await repo.edit('src/math.js', 'a * b', 'b * a').final())).toEqual(['block check.unknown']);
+});

@@ -34,7 +34,10 @@ describe('a test that fails in a plain copy for want of something', () => {
 
   test('is inherited while that is missing here too, and no longer once it has come', async () => {
     const repo = Repo.of({ ...SINGLE, '.gitignore': 'data\n', ...sums(THREE) }).edit(...FAULT);
-    expect(await repo.final()).toMatchObject({ status: 'pass', inherited: [{ message: 'Test failed: sums' }] });
+    expect(await repo.final()).toMatchObject({
+      violations: [{ rule_id: 'test.inherited' }],
+      inherited: [{ message: 'Test failed: sums' }],
+    });
     expect(await repo.write({ 'data/three.txt': '3' }).final()).toMatchObject(FAILED);
   });
 
@@ -115,6 +118,9 @@ test("a run in the copy leaves the user's files and repository alone, and a huge
   await repo.sh('ln -s "$PWD/data/three.txt" data/link.txt');
   const state = () => [repo.read('data/three.txt'), repo.git('tag'), repo.git('ls-files')];
   const before = state();
-  expect(await repo.final({ env: { SEEN: join(repo.outside, 'seen') } })).toMatchObject({ status: 'pass', inherited: [{}] });
+  expect(await repo.final({ env: { SEEN: join(repo.outside, 'seen') } })).toMatchObject({
+    violations: [{ rule_id: 'test.inherited' }],
+    inherited: [{}],
+  });
   expect([state(), repo.read('../seen')]).toEqual([before, '.git .gitignore data package.json src']);
 });

@@ -59,3 +59,20 @@ test('the files that had passed when a check was interrupted are not run again',
   await until(() => repo.workers().length === 0);
   expect(await repo.write({ '../go': '' }).final()).toMatchObject({ status: 'pass', checks_run: 1, checks_cached: 1 });
 });
+
+test('under pytest too, a hang takes no other file with it', async () => {
+  const testOf = (body) => `import value\n\n\ndef test_it():\n    ${body}\n`;
+  const repo = Repo.of({
+    'pyproject.toml': '[project]\nname = "app"\nversion = "1"\n\n[tool.pytest.ini_options]\npythonpath = ["."]\n',
+    'value.py': 'VALUE = 1\n',
+    'test_a.py': testOf('assert value.VALUE'),
+    'test_b.py': testOf('while value.VALUE == 2: pass'),
+    'test_c.py': testOf('assert value.VALUE'),
+    ...limitOf(6),
+  }).edit('value.py', '1', '2');
+  expect(statuses(await repo.final('--full'))).toEqual({
+    'test:test_a.py': 'passed',
+    'test:test_b.py': 'unknown',
+    'test:test_c.py': 'passed',
+  });
+});
