@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
+import { inLongRun } from './support/long.ts';
 import { Repo, rules } from './support/repo.ts';
 import { HARMLESS, manifest, nodeTest, SINGLE, vitestFile } from './support/sources.ts';
 
@@ -85,7 +86,7 @@ test('a change that makes a steady test flaky is blocked, with the counts', asyn
   ]);
 });
 
-test.each(['vitest', 'older:vitest'])(
+test.each(['vitest', ...inLongRun('older:vitest'), ...inLongRun('newest:vitest')])(
   'under %s, an environment that cannot start is one finding, and other files keep their results',
   async (runner) => {
     const inDom = (name) =>

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { CLI } from '../tools/scratch.mjs';
+import { inLongRun } from './support/long.ts';
 import { Repo, rules, until } from './support/repo.ts';
 import { manifest } from './support/sources.ts';
 
@@ -30,7 +31,8 @@ function suiteOf({ script, head, type = 'module', tools }, bodies, extra = {}) {
 
 test.each([
   ['node:test', NODE],
-  ['Vitest 1', { ...VITEST, tools: ['older:vitest'] }],
+  ...inLongRun(['Vitest 1', { ...VITEST, tools: ['older:vitest'] }]),
+  ...inLongRun(['Vitest 5', { ...VITEST, tools: ['newest:vitest'] }]),
   ['Vitest 4', { ...VITEST, tools: ['vitest'] }],
   ['Jest', { ...JEST, tools: ['newer:jest'] }],
 ])('under %s a hang is named by its file, and the files before and after it have their results', async (_name, runner) => {
