@@ -18,7 +18,7 @@ const JEST = { script: 'jest -i', head: "require('./value.js');", type: 'commonj
 
 /** Each file holds one test with the given body, and is reached by the edit. */
 function suiteOf({ script, head, type = 'module', tools }, bodies, extra = {}) {
-  const files = Object.entries(bodies).map(([name, body]) => [
+  const files = Object.entries<string>(bodies).map(([name, body]) => [
     `src/${name}.test.js`,
     `${head}\ntest('${name}', async () => { ${body} });\n`,
   ]);
