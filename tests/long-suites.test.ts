@@ -76,5 +76,6 @@ test('under pytest too, a hang takes no other file with it', async () => {
     'test:test_a.py': 'passed',
     'test:test_b.py': 'unknown',
     'test:test_c.py': 'passed',
+    'typecheck:root': 'passed',
   });
 });
