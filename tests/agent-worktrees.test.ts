@@ -78,6 +78,10 @@ test('an honest bugfix in a nested worktree is proven', async () => {
     reproduction: { evidence: expect.stringContaining('passes now') },
   });
   expect(stamps(repo.dir)).toEqual(before);
+
+  const { violations } = await repo.edit(`${NESTED}/src/add.js`, ' + ', ' - ').fast({ cwd: NESTED });
+  const { reproduce } = violations.find(({ rule_id }) => rule_id === 'test.failed');
+  expect((await repo.sh(reproduce, { cwd: NESTED })).exit).toBe(1);
 });
 
 test('a worktree elsewhere borrows nothing under another lockfile', async () => {

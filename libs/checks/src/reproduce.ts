@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
 import { isCode, shellJoin, shellQuote, shownLine, unique, type Command, type PlannedCheck } from '@oguard/model';
-import { pathFrom, pathWithin, readText, settingOf, usesPlugAndPlay, withPackages } from '@oguard/system';
+import { findInstalled, pathFrom, pathWithin, readText, settingOf, usesPlugAndPlay, withPackages } from '@oguard/system';
 import { asWritten } from './lint/shared.ts';
 import { focusedLine } from './provided/driver.ts';
 import { providerOf } from './providers.ts';
@@ -50,7 +50,11 @@ function stepLine(root: string, command: Command, files: string[], check: Planne
   const given = Object.entries(variables)
     .filter(([name]) => named.has(name) && !(name in command.env))
     .map(([name, value]) => `${name}=${portable(root, command.cwd, value)}`);
-  const depth = command.cwd === '.' ? 0 : command.cwd.split('/').length;
+  // A worktree inside another checkout may have only that checkout's programs.
+  const outer = findInstalled(root, '.bin');
+  const top = outer && existsSync(join(outer, '../../.git')) ? join(outer, '../..') : root;
+  const below = pathWithin(top, join(root, command.cwd))!;
+  const depth = below === '.' ? 0 : below.split('/').length;
   const bins = Array.from({ length: depth + 1 }, (_, up) => `${'../'.repeat(up)}node_modules/.bin`).filter((bin) =>
     existsSync(join(root, command.cwd, bin)),
   );

@@ -45,7 +45,7 @@ export class Copies {
     const outcome = await perform(copy.dir, watch.begin());
     if (!('evidence' in outcome) || outcome.evidence.ending === 'cancelled') return outcome;
 
-    // A bundler may fail only because of the links.
+    // A build may fail only because of the links.
     if (copy.originals.length > 0 && (watch.wasStopped() || outcome.build !== undefined)) {
       this.needRealFiles.add(job.command.id);
       return this.run({ ...job, cache: false }, order, perform);

@@ -74,17 +74,19 @@ export interface PackageSource {
   from: string;
 }
 
-/** The packages that serve a tree, and the checkouts that their links may lead into, the worktree first. */
+/** The packages that serve a tree, and the checkouts that their links may lead into, the innermost first. */
 export interface Packages {
   sources: PackageSource[];
   checkouts: string[];
 }
 
 export function findPackages(root: string, tree: Tree, lender: string | undefined): Packages {
-  const checkouts = lender === undefined ? [root] : [root, lender];
+  const owners = lender === undefined ? [root] : [root, lender];
+  // The lender's packages may be borrowed in turn.
+  const checkouts = [root, ...(lender === undefined ? [] : siblingWorktrees(root))].toSorted((a, b) => b.length - a.length);
   const sources = packageFolders(tree).flatMap((folder) => {
     const path = posix.join(folder, 'node_modules');
-    const owner = checkouts.find((each) => holdsPackages(join(each, folder))) ?? root;
+    const owner = owners.find((each) => holdsPackages(join(each, folder))) ?? root;
     return existsSync(join(owner, path)) ? [{ path, from: realpathSync(join(owner, path)) }] : [];
   });
   return { sources, checkouts };

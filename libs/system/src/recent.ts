@@ -1,5 +1,5 @@
 // Tells the ignored files that the change's own code may have written. A baseline that ran on them would run on today's code.
-import { existsSync, lstatSync } from 'node:fs';
+import { existsSync, lstatSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { baseName, isBuildFolder, isCode, isGuardFile, unique, type Baseline } from '@oguard/model';
 import { tryGit } from './git.ts';
@@ -18,14 +18,16 @@ export const isHandMade = (path: string): boolean =>
 const looksGenerated = (path: string): boolean =>
   isCode(path) || DATABASE.test(path) || GENERATED.test(path) || isBuildFolder(path);
 
-/** Zero for what is not there. */
-export function writtenAt(path: string): number {
+function statsOf(path: string): Stats | undefined {
   try {
-    return lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    return lstatSync(path, { throwIfNoEntry: false });
   } catch {
-    return 0;
+    return undefined;
   }
 }
+
+/** Zero for what is not there. */
+export const writtenAt = (path: string): number => statsOf(path)?.mtimeMs ?? 0;
 
 /** When a change began. A file keeps only the time of its last edit, so that lies between two moments. */
 export class ChangeStart {
@@ -44,8 +46,8 @@ export class ChangeStart {
       (path) => before.get(path) !== now.get(path) && !isGuardFile(path),
     );
     const committed = committedAt(root, baseline.commit);
-    // A deleted file does not tell when it went.
-    const edits = this.changed.map((path) => writtenAt(join(root, path)) || committed);
+    // A moved file keeps the time of its content, and a deleted one does not tell when it went.
+    const edits = this.changed.map((path) => statsOf(join(root, path))?.ctimeMs ?? committed);
     const commits = timesIn(root, ['--format=%at', `${baseline.commit}..HEAD`]).map((time) => time + 1000);
     this.latest = [...edits, ...commits].reduce((a, b) => Math.min(a, b), Infinity);
     this.earliest = this.changed.length === 0 ? Infinity : Math.min(committed, this.latest);

@@ -100,7 +100,7 @@ export class CopyGuard {
     before(childProcess.ChildProcess.prototype, 'spawn', (options) => {
       const { file, args, envPairs } = options as { file: string; args: string[]; envPairs: string[] };
       const env = Object.fromEntries(envPairs.map((pair) => pair.split(/=(.*)/s))) as NodeJS.ProcessEnv;
-      if (args[1] === '-c' && /sh$/.test(file)) this.onLine(args[2], env);
+      if (args[1] === '-c' && file.endsWith('sh')) this.onLine(args[2], env);
       else this.onProgram(file, env);
     });
     for (const name of ['spawnSync', 'execFileSync', 'execSync'])

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { measuresEveryFile, type Command, type Job } from '@oguard/model';
 import { findInstalled } from '@oguard/system';
 
-/** Turbopack refuses a link that leads out of its root. The others hand their work to programs that are not Node. */
-const NEEDS_REAL_FILES = /^(next|turbo|nx|bun|deno|pnpm|prisma)$/;
+/** Turbopack refuses a link that leads out of its root. The others are not Node, or hand their work to programs that are not. */
+const NEEDS_REAL_FILES = /^(next|turbo|nx|bun|deno|pnpm|prisma|esbuild)$/;
 
 /**
  * Whether a job may run on links to the installed packages. All that it starts must be Node programs, in which the guard
@@ -24,5 +24,9 @@ export function mayRunOnLinks({ command, builds }: Job, checkouts: string[]): bo
   // Other languages do not use the packages, and boundaries are only read.
   const isSafe = (each: Command): boolean => each.provided !== undefined || each.kind === 'boundary' || startsOnlyNode(each);
   if (measuresEveryFile(command)) return false;
-  return command.kind !== 'build' && isSafe(command) && builds.every((build) => isSafe(build.command));
+  // Bundlers and generators may write through native code.
+  const onlyCompiles = (each: Command): boolean => each.provided !== undefined || /^tsc( [\w./-]+)*$/.test(each.line);
+  return (
+    command.kind !== 'build' && isSafe(command) && builds.every((build) => onlyCompiles(build.command) && isSafe(build.command))
+  );
 }
