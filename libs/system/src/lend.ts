@@ -19,7 +19,7 @@ import { isCacheName } from './copy.ts';
 import { pathWithin, readJson } from './files.ts';
 import { entriesOf, packageFolders, type Packages } from './lender.ts';
 
-export interface Lending {
+interface Lending {
   /** Links are quick, but a write would pass through them, and some bundlers refuse them. */
   as: 'links' | 'copies';
   /** Paths in the copy that are to stay empty. */
