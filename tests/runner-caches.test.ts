@@ -72,3 +72,22 @@ test('a script that runs only what changed or failed last time does not choose f
   repo.edit('src/add.js', 'a + b', 'a - b').commit();
   expect(rules(await repo.final('--base', 'HEAD~1'))).toEqual(['block test.failed']);
 });
+
+test('`tsc -b` sees an edit in a file that its config does not list', async () => {
+  const compilerOptions = { incremental: true, noEmit: true, module: 'preserve', lib: ['es5'], types: [] };
+  const repo = Repo.of(
+    {
+      'package.json': { name: 'app', private: true, scripts: { typecheck: 'tsc -b' } },
+      'tsconfig.json': { files: [], references: [{ path: './tsconfig.app.json' }] },
+      'tsconfig.app.json': { compilerOptions: { ...compilerOptions, tsBuildInfoFile: 'dist/app.tsbuildinfo' }, include: ['src'] },
+      'src/rates.json': { tax: 25 },
+      'src/tax.ts': "import rates from './rates.json';\nexport const tax: number = rates.tax;\n",
+    },
+    ['typescript'],
+  );
+  const ownRun = async () => (await repo.sh('node_modules/.bin/tsc -b')).exit;
+  expect(await ownRun()).toBe(0);
+  repo.write({ 'src/rates.json': { tax: 'none' } });
+  expect(await ownRun()).toBe(0);
+  expect(rules(await repo.final())).toContain('block typecheck.failed');
+});

@@ -12,6 +12,7 @@ import installToolchains from './toolchains.mjs';
 /** What leans on Node or on Nx: each file, with words from the titles to run. */
 const SENSITIVE = {
   'libs/store/test/database.test.ts': 'one code|ruined file|after a NUL|nested transaction',
+  'tests/versions.test.ts': 'switch of Node',
   'tests/doors.test.ts': 'every door',
   'tests/runners.test.ts': '^(node:test|node:test under tsx|Vitest 4|Jest 30) runs|no tests is no evidence|exits in the middle',
   'tests/vanished-tests.test.ts': 'an exit keeps|did not run at the baseline',

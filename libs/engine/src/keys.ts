@@ -1,6 +1,5 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   cached,
   folderOf,
@@ -15,7 +14,17 @@ import {
 } from '@oguard/model';
 import { pathsOf } from '@oguard/impact';
 import { buildsFor } from '@oguard/planner';
-import { buildId, canRunOffline, digest, matcher, noteRead, printedBy, runSettingsOf, scriptEnvironment } from '@oguard/system';
+import {
+  buildId,
+  canRunOffline,
+  digest,
+  matcher,
+  nodeVersion,
+  noteRead,
+  printedBy,
+  runSettingsOf,
+  scriptEnvironment,
+} from '@oguard/system';
 import { Generators } from './generators.ts';
 import type { Inspection } from './inspect.ts';
 import { Freshness } from './observed/freshness.ts';
@@ -219,15 +228,4 @@ function namedVariables({ command: { kind }, footprint }: Proposal): [name: stri
   return names
     .filter((name) => !MACHINE_VARIABLES.test(name) && Object.hasOwn(process.env, name))
     .map((name) => [name, process.env[name]!]);
-}
-
-/** That of the `node` which commands will find, which need not be the one that runs the guard. */
-function nodeVersion(): string {
-  const found = (process.env.PATH ?? '')
-    .split(delimiter)
-    .map((folder) => join(folder, 'node'))
-    .find((path) => existsSync(noteRead(path)));
-  return found === undefined || realpathSync(found) === process.execPath
-    ? process.version
-    : spawnSync(found, ['--version'], { encoding: 'utf8' }).stdout?.trim();
 }

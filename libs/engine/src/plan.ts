@@ -87,6 +87,12 @@ function guessBound({ contract, store, trees, subject, analysis }: Inspection, f
   return bound;
 }
 
+function notingUntested(proposal: Proposal): Proposal {
+  const { untested } = proposal.command;
+  if (!untested) return proposal;
+  return { ...proposal, reason: `${proposal.reason}; ${untested} was never tested with the guard, so it runs whole` };
+}
+
 export async function makePlan(inspection: Inspection): Promise<Plan> {
   const { analysis, subject: tree, trees, baseline, dir, mode, contract } = inspection;
   const { model } = analysis;
@@ -143,7 +149,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
   const later = proposals.filter(isLater);
   const gate = new Gate(inspection);
   const keys = new Keys(inspection, await gate.heldInputs(), stamps, generators);
-  const planned = proposals.filter((proposal) => !isLater(proposal)).map((proposal) => keys.plan(proposal));
+  const planned = proposals.filter((proposal) => !isLater(proposal)).map((proposal) => keys.plan(notingUntested(proposal)));
   const deletedTests = proposeDeletedTests(context, described.suites, drift.former.deleted)
     .filter((proposal) => !isLater(proposal))
     .map((proposal) => keys.plan(proposal));

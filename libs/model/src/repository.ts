@@ -68,6 +68,8 @@ export interface NxTarget {
   project: string;
   name: string;
   configuration?: string | undefined;
+  /** Set where the guard runs the tool that the executor stands for. With `unsafeOptions`, the executor would watch or edit files. */
+  executor?: { package: string; unsafeOptions: string[] } | undefined;
 }
 
 /** A command of the repository's own, taken apart far enough to be pointed at chosen files. */
@@ -102,6 +104,8 @@ export interface Command {
   origin: string;
   /** Not declared by the repository, but implied by its configuration. */
   inferred?: boolean;
+  /** Its tool and major version, if the guard was never tested with those. It then runs whole. */
+  untested?: string;
   /** Ids of the builds that it is declared to need. */
   needs: string[];
   /** What its Nx target declares beyond the project's own files. Globs are from the repository root. */

@@ -13,6 +13,7 @@ export * from './licences.ts';
 export * from './made-in-packages.ts';
 export * from './recent.ts';
 export * from './lines.ts';
+export * from './node-version.ts';
 export * from './package-manager.ts';
 export * from './patterns.ts';
 export * from './platform.ts';

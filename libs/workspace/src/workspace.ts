@@ -2,6 +2,7 @@ import { folderLookup, unique, type RepositoryModel, type Workspace } from '@ogu
 import { matcher } from '@oguard/system';
 import { JavaScriptAdapter, type AdapterSetting } from './javascript/adapter.ts';
 import type { JavaScriptDiscovery } from './javascript/projects.ts';
+import { withUntestedToolsWhole } from './javascript/tested-majors.ts';
 import { join } from './join.ts';
 import { discoverOthers, type Found, type OthersSetting } from './others.ts';
 
@@ -15,7 +16,7 @@ export function openWorkspace(setting: AdapterSetting & OthersSetting): Workspac
     async discover() {
       own = await javascript.discover();
       found ??= await discoverOthers(setting);
-      return (joined = join(own, found, setting));
+      return (joined = withUntestedToolsWhole(setting.dir, join(own, found, setting)));
     },
     async affectedUnits(paths) {
       if (found!.length === 0) return javascript.affectedUnits(paths);

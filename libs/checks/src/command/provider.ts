@@ -1,12 +1,13 @@
 import type { ToolDriver, Command, Failure, Reading, RunEvidence } from '@oguard/model';
 import { fromRoot } from '../arguments.ts';
 import { typeErrorsIn } from '../typecheck/diagnostics.ts';
+import { withEmptyCaches } from './own-cache.ts';
 
 const KEPT_OUTPUT = 200_000;
 
 /** Any command, judged by its exit status. */
 export const wholeCommand: ToolDriver = {
-  line: (command) => command.line,
+  line: (command) => withEmptyCaches(command.line),
   plainWords: () => undefined,
   read(command, units, evidence) {
     const compiles = command.kind === 'typecheck' || command.kind === 'build';

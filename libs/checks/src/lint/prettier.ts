@@ -1,6 +1,7 @@
 // Prettier runs whole, and names each file that it would change.
 import { shellJoin, type Command, type Failure, type ToolDriver } from '@oguard/model';
 import { fromRoot } from '../arguments.ts';
+import { withEmptyCaches } from '../command/own-cache.ts';
 import { byExitStatus } from '../command/provider.ts';
 import { isInState, stateFrom } from './shared.ts';
 
@@ -23,7 +24,7 @@ function unformattedIn(command: Command, output: string): Failure[] {
 }
 
 export const prettier: ToolDriver = {
-  line: lineOf,
+  line: (command) => withEmptyCaches(lineOf(command)),
   plainWords: () => undefined,
   plainLine: lineOf,
   read(command, units, evidence) {

@@ -5,8 +5,9 @@ import type { JavaScriptTool } from '../tool.ts';
 
 export const NODE_TEST: Grammar = {
   valued:
-    /^(-[rC]|--(require|import|(experimental-)?loader|conditions|env-file(-if-exists)?|tsconfig|disable-(warning|proto)|allow-fs-\w+|[\w-]+-(dir|file)|dns-result-order|experimental-default-type|input-type|max-http-header-size|openssl-config|redirect-warnings|title|unhandled-rejections|test-(reporter(-destination)?|concurrency|timeout|name-pattern|skip-pattern|shard|isolation|global-setup|random-seed|rerun-failures|coverage-\w+)))$/,
-  dropped: /^--(test-(reporter.*|shard|coverage-\w+)|experimental-test-coverage)$/,
+    /^(-[rC]|--(require|import|(experimental-)?loader|conditions|env-file(-if-exists)?|tsconfig|disable-(warning|proto)|allow-fs-\w+|[\w-]+-(dir|file)|dns-result-order|experimental-(default-type|package-map|test-(isolation|tag-filter))|input-type|max-http-header-size|openssl-config|redirect-warnings|title|unhandled-rejections|test-(reporter(-destination)?|concurrency|timeout|name-pattern|skip-pattern|shard|isolation|global-setup|random-seed|rerun-failures|coverage-\w+)))$/,
+  // With `--test-rerun-failures`, a test that passed last time is not run.
+  dropped: /^--(test-(reporter.*|shard|rerun-failures|coverage-[\w-]+)|experimental-test-coverage)$/,
 };
 
 const words = (command: Command): string[] => [...command.launcher, ...splitArguments(command.args, NODE_TEST).flags];

@@ -21,7 +21,8 @@ const isCompilerAlone = ({ tool, launcher, needs }: Command): boolean =>
 /** Below this many files the whole check is about as quick, and serves final mode too. */
 const LARGE_PROJECT = 100;
 
-const checksFilesApart = ({ launcher, args, inferred }: Command): boolean =>
+const checksFilesApart = ({ launcher, args, inferred, untested }: Command): boolean =>
+  !untested &&
   launcher.join(' ') === 'tsc' &&
   (inferred === true || args.includes('--noEmit')) &&
   !args.some((arg) => /^(-b|--build)$|\.[cm]?tsx?$/.test(arg));

@@ -31,6 +31,7 @@ export interface Project {
     poolOptions?: Record<string, { singleThread?: boolean; singleFork?: boolean; isolate?: boolean; execArgv?: string[] }>;
     browser?: { enabled?: boolean };
     typecheck?: { enabled?: boolean };
+    deps?: { optimizer?: Record<string, { enabled?: boolean; include?: string[] } | undefined> };
     poolMatchGlobs?: unknown[];
     /** From Vitest 5 on: which options the repository set itself. */
     providedOptions?: { maxWorkers?: boolean };

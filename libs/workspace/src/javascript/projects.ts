@@ -18,6 +18,7 @@ import {
   type Unit,
 } from '@oguard/model';
 import { findInstalled, managerOf, onPath, readText, usesPlugAndPlay } from '@oguard/system';
+import { withoutStaleBuildInfo } from './build-info.ts';
 import { Builds } from './builds.ts';
 import { findCheckers } from './checkers.ts';
 import { findTests, type Findings } from './commands.ts';
@@ -105,7 +106,9 @@ export function describeRepository(
       root: folder,
       manifest: json && manifestOf(json, folder),
       dependencies: dependencies.filter((dependency) => sources.has(dependency)),
-      checks: DISCOVERED_KINDS.flatMap((kind, index) => found[index]!.commands.map((command) => ({ ...command, kind }))),
+      checks: DISCOVERED_KINDS.flatMap((kind, index) =>
+        found[index]!.commands.map((command) => ({ ...withoutStaleBuildInfo(dir, command), kind })),
+      ),
       build: builds.mainBuild(name),
       refused: [...new Map([...found, others].flatMap((each) => each.refused).map((each) => [each.name, each])).values()].map(
         ({ kind, name: script, reason }) => ({ kind, name: script, reason }),

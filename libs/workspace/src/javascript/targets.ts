@@ -70,8 +70,20 @@ export function targetOf(source: TargetSource, name: string): Target | undefined
     inputs: declaredInputs(config, node.home),
     outputs: (config.outputs ?? []).map(fill).filter((path) => !/[{!]/.test(path)),
     envFiles: envFilesOf(node, name, config),
-    nx: { workspace: node.home, project: node.nxName, name, configuration: config.configuration },
+    nx: {
+      workspace: node.home,
+      project: node.nxName,
+      name,
+      configuration: config.configuration,
+      executor: toolExecutorOf(config),
+    },
   };
+}
+
+function toolExecutorOf({ executor = '', options = {} }: GraphTarget): NxTarget['executor'] {
+  if (!TOOL_EXECUTORS[executor.replace('@nrwl/', '@nx/')]) return undefined;
+  const unsafeOptions = ['watch', 'watchAll', 'ui', 'fix', 'update', 'updateSnapshot'].filter((name) => options[name] === true);
+  return { package: executor.split(':')[0]!, unsafeOptions };
 }
 
 const rootFrom = ({ home, root }: Member): string => pathFrom(home, root);

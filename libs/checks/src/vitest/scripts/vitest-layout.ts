@@ -55,6 +55,10 @@ const isIsolated = ({ config }: Project): boolean =>
   !config.poolMatchGlobs?.length &&
   !Object.values(config.poolOptions ?? {}).some((pool) => pool.singleThread || pool.singleFork || pool.isolate === false);
 
+/** Vite's optimizer bundles its packages once, at the start, and they may be the workspace's own. */
+const bundlesAhead = ({ config }: Project): boolean =>
+  Object.values(config.deps?.optimizer ?? {}).some((each) => each?.enabled && each.include?.length);
+
 const { projects } = vitest;
 const all = [vitest, ...projects];
 const lists = readdirSync(vitest.config.root).filter((name) => /^vitest\.(workspace|projects)\./.test(name));
@@ -79,7 +83,9 @@ const layout: Layout = {
   platforms: projects.flatMap((project) => viteOf(project).resolve.extensions.flatMap((each) => each.split('.').slice(1, -1))),
   sequential: all.some(isSequential),
   recorder: all.every(isIsolated) ? {} : undefined,
-  staysWarm: all.every((project) => isIsolated(project) && !isSequential(project) && !project.config.typecheck?.enabled),
+  staysWarm: all.every(
+    (project) => isIsolated(project) && !isSequential(project) && !project.config.typecheck?.enabled && !bundlesAhead(project),
+  ),
   addsInputs: all.map(unknownPartOf).find(Boolean),
   byContent: projects.some((project) => project.config.includeSource?.length),
 };
