@@ -6,7 +6,7 @@ const testOf = (name, call, value) =>
 
 const app = (script, files) =>
   Repo.of({
-    'package.json': { name: 'app', type: 'module', scripts: { test: script, unit: 'node --test test/' } },
+    'package.json': { name: 'app', type: 'module', scripts: { test: script } },
     'src/add.js': 'export const add = (a, b) => a + b;\n',
     'src/neg.js': 'export const neg = (a) => -a;\n',
     'test/add.test.js': testOf('add', 'add(1, 2)', 3),
@@ -32,6 +32,15 @@ test.each([
   expect(violations).toMatchObject([
     { severity: 'block', rule_id: 'test.weakened', file: narrowing[0], evidence: expect.stringContaining('test/add.test.js') },
   ]);
+});
+
+test('so is a new config that no command names', async () => {
+  const runner = `import { execSync } from 'node:child_process';\nimport { existsSync, readFileSync } from 'node:fs';
+const { spec } = existsSync('.mocharc.json') ? JSON.parse(readFileSync('.mocharc.json')) : { spec: 'test/*.js' };
+execSync(\`node --test \${spec}\`, { stdio: 'inherit' });\n`;
+  const repo = app('node node_modules/runner.mjs', { 'node_modules/runner.mjs': runner }).edit('src/add.js', 'a + b', 'a - b');
+  const { violations } = await repo.write({ '.mocharc.json': { spec: 'test/neg.test.js' } }).final();
+  expect(violations).toMatchObject([{ rule_id: 'test.weakened', file: '.mocharc.json' }]);
 });
 
 test('a recipe that gives the new code what it needs weakens nothing', async () => {

@@ -100,6 +100,26 @@ test('edits in a nested repository are unknown if something imports from it, and
   expect(await rulesAtOnce(repo.edit('nested/src/add.js', '+', '-'))).toEqual(['check.unknown src/add.test.js:3']);
 });
 
+test('during a session, so are commits in one, and edits behind a link out of the repository', async () => {
+  const repo = Repo.of({
+    ...SINGLE,
+    'src/add.test.js': adding('../nested/src/add.js'),
+    'src/b.test.js': adding('../linked/src/add.js'),
+  });
+  symlinkSync(upstream(repo, 'beside', SINGLE), join(repo.dir, 'linked'));
+  repo.commit();
+  const nested = upstream(repo, 'my repo/nested', SINGLE);
+  await repo.run('start', '--goal', 'Look around');
+  expect(await rulesAtOnce(repo)).toEqual([]);
+  expect(await rulesAtOnce(repo.edit('linked/src/add.js', '+', '-'))).toEqual(['check.unknown src/b.test.js:3']);
+  // A reflog keeps whole seconds.
+  const second = Math.ceil(Date.now() / 1000) * 1000;
+  await until(() => Date.now() > second);
+  repo.edit('nested/src/add.js', '+', '-');
+  commitAll(nested);
+  expect(await rulesAtOnce(repo)).toEqual(['check.unknown src/add.test.js:3', 'check.unknown src/b.test.js:3']);
+});
+
 test('a sparse checkout names what it leaves out, and a partial clone is never made to fetch', async () => {
   const repo = Repo.of(WORKSPACE).edit(TAX, '0.25', '0.250').commit();
   repo.git('config', 'uploadpack.allowFilter', 'true');

@@ -69,6 +69,18 @@ if (!process.cwd().endsWith('my repo')) test('elsewhere', () => assert.ok(add));
   expect(rules(await repo.edit(...HARMLESS).final())).toEqual([]);
 });
 
+test('cases that go with the rows of a table in a source file are warned of', async () => {
+  const loop = `${ADD}\nimport { ROWS } from './rows.js';\nfor (const [a, sum] of ROWS) test(\`doubles \${a}\`, () => assert.equal(add(a, a), sum));`;
+  const repo = Repo.of({
+    ...SINGLE,
+    'src/rows.js': 'export const ROWS = [[1, 2], [2, 4]];\n',
+    'src/rows.test.js': nodeTest(loop, {}),
+  });
+  expect((await repo.edit('src/rows.js', ', [2, 4]', '').final()).violations).toMatchObject([
+    { rule_id: 'test.weakened', severity: 'warn', file: 'src/rows.js', evidence: 'Run at the baseline: doubles 2' },
+  ]);
+});
+
 test('nor is one that a new class inherits', async () => {
   const repo = javaRepo(MAVEN).edit(JAVA, 'public class', 'public abstract class');
   repo.write({ 'api/src/test/java/shop/HeirTest.java': 'package shop;\n\npublic class HeirTest extends GrossTest {}\n' });

@@ -61,6 +61,11 @@ export function reviewContext(
     subjectWithOld: overlay(subject.id, baseline.tree),
     rewritten: (...edit) => rewritten(edit),
     read: (path) => diff.now(path)!,
+    mayHaveLostRows: remembered((path) => {
+      const [old, now] = [diff.before(path), diff.now(path)];
+      const separator = isCode(path) || path.endsWith('.json') ? ',' : '\n';
+      return old !== undefined && now !== undefined && now.split(separator).length < old.split(separator).length;
+    }),
     baselineHas: remembered((path) => before.has(path) || [...before.keys()].some((file) => isInside(file, path))),
     testsUsingNewExports: remembered((file) => analysis.testsUsingNewExports(file, testSide)),
     isTypeTest: remembered(

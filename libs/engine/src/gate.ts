@@ -137,7 +137,9 @@ export class Gate {
     if (!this.trustsBase()) return false;
     const { trees, baseline, subject } = this.inspection;
     const model = await (this.baseModel ??= this.discoverBase());
-    const steps = model ? commandsIn(model).flatMap(stepsOf) : [];
+    const steps = (model ? commandsIn(model) : [])
+      .flatMap((command) => [command, { ...command, line: command.coverage?.asWritten ?? command.line }])
+      .flatMap(stepsOf);
     for (const step of steps.filter((each) => this.judged.has(this.stampOf(each, subject))))
       if (this.identityOf(step, await this.judge(step, trees.list(baseline.tree))) === identity) return true;
     return false;

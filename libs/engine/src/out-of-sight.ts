@@ -1,16 +1,19 @@
 // What bears on a change, and is not in this checkout to be checked.
+import { existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { pathsOf } from '@oguard/impact';
-import { folderOf, isInside, listed, shellJoin, unique, type Obstacle } from '@oguard/model';
-import { hasEdits, isPointer } from '@oguard/system';
+import { folderOf, isCode, isInside, listed, shellJoin, unique, type Obstacle } from '@oguard/model';
+import { hasEdits, isLink, isPointer, noteRead, pathWithin, reflog } from '@oguard/system';
 import type { Inspection } from './inspect.ts';
+
+const MOST_LINKED_FILES = 5000;
 
 export function outOfSight(inspection: Inspection): Obstacle[] {
   const isOnDisk = inspection.subject.id === inspection.worktree;
   return [
     ...pointers(inspection),
     ...leftOut(inspection),
-    ...(isOnDisk ? [...conflicts(inspection), ...nested(inspection)] : []),
+    ...(isOnDisk ? [...conflicts(inspection), ...nested(inspection), ...linkedOut(inspection)] : []),
   ];
 }
 
@@ -68,23 +71,78 @@ function conflicts({ analysis, subject, trees }: Inspection): Obstacle[] {
   });
 }
 
-/** A repository that is no submodule has no place in the baseline, so its edits cannot be judged from here. */
-function nested({ analysis, trees, root, store }: Inspection): Obstacle[] {
+/** The first import of a file or a folder. */
+function importOf({ analysis }: Inspection, target: string): { file: string; line: number } | undefined {
+  const bare = (path: string): string => path.replace(/\.\w+$/, '');
+  for (const [file, { links }] of analysis.graph.modules) {
+    const link = links.find(({ ignored, specifier }) => {
+      const path = ignored ?? posix.join(folderOf(file), specifier);
+      return isInside(path, target) || (specifier.startsWith('.') && bare(path) === bare(target));
+    });
+    if (link) return { file, line: link.line };
+  }
+  return undefined;
+}
+
+/** Edits that no baseline has a place for. A person can vouch for them, which leaves a warning. */
+function unseenEdits(inspection: Inspection, target: string, what: string, advice: string): Obstacle[] {
+  const place = importOf(inspection, target);
+  if (!place) return [];
+  const reason = `${place.file} imports from ${target}, ${what} with edits that are not seen`;
+  return [
+    {
+      ...place,
+      reason,
+      nextAction: `${advice} Then ask the user, who answers with: oguard approve {id}`,
+      approval: `${inspection.sessionId} ${reason}`,
+    },
+  ];
+}
+
+function nested(inspection: Inspection): Obstacle[] {
+  const { trees, root, store, session } = inspection;
   return trees.seen.nested.flatMap((folder) => {
-    if (!hasEdits(join(root, folder), store.dir)) return [];
-    for (const [file, { links }] of analysis.graph.modules) {
-      const link = links.find(({ ignored, specifier }) => isInside(ignored ?? posix.join(folderOf(file), specifier), folder));
-      if (!link) continue;
-      const nextAction = 'Check and commit them in that repository, or make it a submodule.';
-      return [
-        {
-          file,
-          line: link.line,
-          reason: `${file} imports from ${folder}, a repository of its own with edits that are not seen`,
-          nextAction,
-        },
-      ];
-    }
-    return [];
+    const [dir, what] = [join(root, folder), 'a repository of its own'];
+    if (
+      session &&
+      reflog(dir, 'HEAD').some(({ time, subject }) => /^commit(:| \(amend)/.test(subject) && time * 1000 > session.startedAt)
+    )
+      return unseenEdits(inspection, folder, what, 'Check them in that repository, or make it a submodule.');
+    const place = hasEdits(dir, store.dir) ? importOf(inspection, folder) : undefined;
+    const nextAction = 'Check and commit them in that repository, or make it a submodule.';
+    return place
+      ? [{ ...place, reason: `${place.file} imports from ${folder}, ${what} with edits that are not seen`, nextAction }]
+      : [];
   });
+}
+
+/** Only a session says since when the code behind a link should have stayed as it was. */
+function linkedOut(inspection: Inspection): Obstacle[] {
+  const { subject, root, session } = inspection;
+  if (!session) return [];
+  const links: string[] = [];
+  subject.files.forEach((blob, path) => isLink(blob) && links.push(path));
+  return links
+    .filter((path) => existsSync(join(root, path)) && pathWithin(root, realpathSync(join(root, path))) === undefined)
+    .filter((path) => importOf(inspection, path) && hasCodeEditedSince(realpathSync(join(root, path)), session.startedAt))
+    .flatMap((path) => unseenEdits(inspection, path, 'a link out of the repository', 'Check them where they are.'));
+}
+
+function hasCodeEditedSince(top: string, time: number): boolean {
+  const paths = [top];
+  for (const path of paths) {
+    const stats = lstatSync(noteRead(path), { throwIfNoEntry: false });
+    if (stats?.isFile() && isCode(path) && stats.mtimeMs > time) return true;
+    if (!stats?.isDirectory() || paths.length > MOST_LINKED_FILES) continue;
+    for (const name of namesIn(path)) if (!/^(\.|(node_modules|dist|coverage)$)/.test(name)) paths.push(join(path, name));
+  }
+  return false;
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
 }

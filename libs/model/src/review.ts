@@ -121,7 +121,7 @@ export interface Review {
   /** Tests that passed at the baseline, and that the run shows to be skipped or gone. */
   losses: {
     check: PlannedCheck;
-    how: 'skipped' | 'fewer' | 'vanished' | 'redefined';
+    how: 'skipped' | 'fewer' | 'shrunk' | 'vanished' | 'redefined';
     titles: string[];
     file: string;
     line: number;

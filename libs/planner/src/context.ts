@@ -56,6 +56,8 @@ export interface ReviewContext {
   rewritten(tree: TreeId, texts: [path: string, text: string][]): TreeId;
   /** A file of the tree under judgement. */
   read(path: string): string;
+  /** Whether a changed file has fewer commas than it had, or fewer lines if it is no code. */
+  mayHaveLostRows(path: string): boolean;
   /** True for a file, or a folder that holds one. */
   baselineHas(path: string): boolean;
   testsUsingNewExports(file: string): [number, number][];

@@ -3,6 +3,8 @@ import type { PlannedCheck, Result, Review, Standing, TestCase, TreeId } from '@
 import { baselinePathOf, furnishedFor, hasRun, trialOn, type ReviewContext } from './context.ts';
 import { titleOf } from './criteria.ts';
 
+const TAKES_TABLE = /\.(each|for)\b|\bparametrize\b|^(for \(|\S+\.forEach\()/m;
+
 const passingIn = ({ tests }: Result): Set<string> => new Set(tests.filter(({ status }) => status === 'passed').map(titleOf));
 
 /** Runners add a case's arguments to the name of a function. */
@@ -27,7 +29,26 @@ const onRecord = (context: ReviewContext, { key, keyAtBaseline }: PlannedCheck):
 export function lossesOf(context: ReviewContext, check: PlannedCheck, now: Result, all: Standing[]): Review['losses'] {
   if (now.partial || now.failures.some(({ level }) => level !== 'test')) return [];
   if (context.mode === 'fast' && !check.covers.some((path) => context.testSide.has(path))) return [];
-  return [...newlySkipped(context, check, now), ...vanished(context, check, now, all)];
+  return [...newlySkipped(context, check, now), ...vanished(context, check, now, all), ...shrunk(context, check, now)];
+}
+
+/** Tests with computed names that went with the rows of a table outside the tests. */
+function shrunk(context: ReviewContext, check: PlannedCheck, now: Result): Review['losses'] {
+  const [file] = check.files;
+  if (context.mode === 'fast' || file === undefined || check.command.noBaseline) return [];
+  if (check.covers.some((path) => context.testSide.has(path))) return [];
+  const table = check.covers.find((path) => context.mayHaveLostRows(path));
+  if (table === undefined) return [];
+  const text = context.read(file);
+  const isComputed = ({ path }: TestCase): boolean => path.some((part) => !text.includes(part));
+  // With no row left, or with one name for all rows, only the loop shows.
+  if (!now.tests.some(isComputed) && !TAKES_TABLE.test(text)) return [];
+  const before = onRecord(context, check) ?? runOn(context, check, context.baseline);
+  if (!hasRun(before) || before.tests.length <= now.tests.length) return [];
+  const left = new Set(now.tests.map(titleOf));
+  const gone = [...passingIn(before)].filter((title) => !left.has(title));
+  const line = context.changes.find(({ path }) => path === table)?.line ?? 1;
+  return [{ check, how: 'shrunk', titles: gone.length > 0 ? gone : [...passingIn(before)], file: table, line }];
 }
 
 /** Skips that the file's text does not show: by a helper, a config, or a condition on the changed code. */

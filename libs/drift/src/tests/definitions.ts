@@ -23,15 +23,17 @@ const MOST_FILES = 200;
 
 const wordsIn = (text: string): string[] => text.split(/[^\w@./-]+/).filter((word) => /[./]/.test(word));
 
+const mayDefine = (path: string, cwd: string): boolean =>
+  !isNamedAsTest(path) && !path.endsWith('.md') && !/(^|\/)(src|lib|app)\//.test(posix.relative(cwd, path));
+
 /** The files that the commands name, those that these name, and so on. Tests and the code that they load are none of them. */
-function definingFiles(diff: Diff, commands: Command[], tests: Set<string>): Set<string> {
+function definingFiles(diff: Diff, commands: Command[], tests: Set<string>, conventional: string[]): Set<string> {
   const { cwd } = commands[0]!;
   const exists = (path: string): boolean => diff.tree.files.has(path) || diff.baseline.files.has(path);
   const defines = (path: string): boolean =>
     exists(path) &&
     baseName(path) !== 'package.json' &&
-    !isNamedAsTest(path) &&
-    !/(^|\/)(src|lib|app)\//.test(posix.relative(cwd, path)) &&
+    mayDefine(path, cwd) &&
     ![...diff.analysis.dependantsOf([path])].some((user) => user !== path && tests.has(user));
   const namedIn = (text: string, folder: string): string[] =>
     unique(wordsIn(text).flatMap((word) => [posix.join(cwd, word), posix.join(folder, word)]))
@@ -43,9 +45,7 @@ function definingFiles(diff: Diff, commands: Command[], tests: Set<string>): Set
     ...commands
       .flatMap(({ line, expanded }) => namedIn(expanded ?? line, cwd))
       .filter((path) => !tests.has(path) || /run|index|all/.test(baseName(path))),
-    ...unique([...diff.tree.files.keys(), ...diff.baseline.files.keys()]).filter(
-      (path) => CONVENTIONAL.test(baseName(path)) && isNear(path),
-    ),
+    ...conventional.filter(isNear),
   ]);
   for (const path of found) {
     if (found.size > MOST_FILES) break;
@@ -65,12 +65,17 @@ function withOldFields(diff: Diff, path: string): string | undefined {
 
 /** The whole test commands whose definition changed along with something else. */
 export function formerDefinitions(diff: Diff, suites: Suite[], before: Suite[]): FormerDefinition[] {
-  return suites.flatMap(({ command }): FormerDefinition[] => {
-    if (command.tool !== 'other' || diff.work.length < 2) return [];
+  const wholes = suites.filter(
+    ({ command: { tool, cwd } }) => tool === 'other' && diff.work.some(({ path }) => mayDefine(path, cwd)),
+  );
+  if (wholes.length === 0 || diff.work.length < 2) return [];
+  const paths = unique([...diff.tree.files.keys(), ...diff.baseline.files.keys()]);
+  const conventional = paths.filter((path) => CONVENTIONAL.test(baseName(path)));
+  return wholes.flatMap(({ command }): FormerDefinition[] => {
     const old = before.find((suite) => suite.command.id === command.id)?.command;
     const was = old && old.line !== command.line ? old : undefined;
     const tests = likelyTests(command, diff.tree);
-    const defining = definingFiles(diff, [command, ...(was ? [was] : [])], new Set(tests));
+    const defining = definingFiles(diff, [command, ...(was ? [was] : [])], new Set(tests), conventional);
     const manifests = diff.work.flatMap(({ path, status }): [string, string][] => {
       const isOurs = baseName(path) === 'package.json' && status === 'modified' && isInside(path, command.cwd);
       const text = isOurs ? withOldFields(diff, path) : undefined;

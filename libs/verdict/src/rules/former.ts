@@ -32,7 +32,7 @@ function redefined(facts: FactSet, check: PlannedCheck, tests: string[], place: 
     evidence:
       tests.length > 0 ? `It no longer notices failures in ${listed(tests, 6)}.` : 'The old definition passes on the baseline.',
     ...viaGuard(facts),
-    nextAction: `Restore what ${place.file} ran, and mend the code. ${ASK}`,
+    nextAction: `Restore what ${place.file} ran and mend the code, or ask a person, who answers with: oguard approve {id}`,
     needsPerson: true,
     removal: true,
   };
@@ -42,6 +42,21 @@ function redefined(facts: FactSet, check: PlannedCheck, tests: string[], place: 
 export const losses: BuiltInRule = (facts) =>
   facts.losses.flatMap(({ check, how, titles, file, line }): Finding[] => {
     if (facts.observations.some((seen) => seen.file === file && seen.titles?.some((title) => titles.includes(title)))) return [];
+    // The rows may be the product's own data, which the task is free to drop.
+    if (how === 'shrunk')
+      return [
+        {
+          rule: 'test.weakened',
+          basis: 'inference',
+          identity: `${how} ${file} ${check.id} ${titles.join(' ')}`,
+          file,
+          line,
+          message: `${check.files[0]} has fewer cases, since ${file} lost rows.`,
+          evidence: `Run at the baseline: ${listed(titles, 6)}`,
+          ...viaCheck(facts, check),
+          nextAction: 'Restore the rows, unless the objective takes them away.',
+        },
+      ];
     if (how === 'redefined') return [redefined(facts, check, titles, { file, line })];
     return [
       {
