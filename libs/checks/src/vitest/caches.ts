@@ -5,9 +5,16 @@ interface Configured {
   config: { fsModuleCache?: unknown; experimental?: { fsModuleCache?: unknown }; changed?: unknown };
 }
 
+interface ModuleCache {
+  getMemoryCachePath?: () => null;
+}
+
 interface Caching extends Configured {
   projects: Configured[];
-  _fsCache?: { getMemoryCachePath?: () => null };
+  /** Vitest 4. */
+  _fsCache?: ModuleCache;
+  /** Vitest 5. */
+  cache?: { _modules?: ModuleCache };
 }
 
 /**
@@ -20,7 +27,7 @@ export function turnCachesOff(instance: object): void {
   vitest.config.changed = false;
   if (!configs.some((config) => config.fsModuleCache || config.experimental?.fsModuleCache)) return;
 
-  const { _fsCache: cache } = vitest;
+  const cache = vitest._fsCache ?? vitest.cache?._modules;
   if (!cache?.getMemoryCachePath)
     throw new Error("This Vitest's module cache cannot be turned off. Set `fsModuleCache: false` in its config.");
   // All projects share this object, and its null means that a module is not to be cached.
