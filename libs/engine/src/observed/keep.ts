@@ -64,7 +64,8 @@ export class JobInputs {
   /** Call it after `of`. A failing run may have stopped early, so it adds to what is known, where a passing one replaces it. */
   rememberForSelection(): void {
     const { command, copy, worktree } = this.job;
-    if (command.kind === 'build' ? copy && copy.tree !== worktree : command.kind !== 'test' || copy) return;
+    const isOtherTree = copy !== undefined && (copy.tree !== worktree || copy.comparedWith !== undefined);
+    if (isOtherTree || (command.kind !== 'build' && command.kind !== 'test')) return;
     const { records } = this.repository.store;
     const replaced = new Set(this.groups.filter(({ passed }) => passed).map(({ file }) => file));
     const earlier = records
