@@ -53,7 +53,8 @@ export function recognise(segment: Segment): Recognised {
     danger: dangerIn(name, words),
   });
 
-  if (/^(echo|true|exit|:)$/.test(name) && (segment.literal || !/[&|;]/.test(segment.text))) return other('noise');
+  const isAlone = segment.literal || !/[&|;]/.test(segment.text);
+  if (/^(echo|true|exit|:)$/.test(name) && isAlone && !segment.writesFile) return other('noise');
   if (COVERAGE_STEP.test(words.join(' '))) return other('noise');
   if (delegates(words)) return other('delegate');
   const test = words.indexOf('--test');

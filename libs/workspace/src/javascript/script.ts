@@ -20,6 +20,8 @@ export interface Segment {
   patterns?: string[];
   /** The script goes on to succeed when this fails, as with `|| true`. */
   tolerated?: boolean;
+  /** Its output goes to a file. */
+  writesFile?: boolean;
 }
 
 export interface ScriptScope {
@@ -57,6 +59,7 @@ export function segmentsOf(line: string, scope: ScriptScope): Segment[] {
     const values = parts.map((part) =>
       part.type === 'Word' ? part.value : `${part.name}=${part.value.type === 'Word' ? part.value.value : ''}`,
     );
+    const writesFile = [...command.prefix, ...command.suffix].some(isWriteToFile);
     const start = values.findIndex((value) => !/^(\w+=|(cross-env|env|export)$)/.test(value));
     const words = start < 0 ? [] : values.slice(start);
     const own = Object.fromEntries(
@@ -80,6 +83,7 @@ export function segmentsOf(line: string, scope: ScriptScope): Segment[] {
         trail,
         script,
         tolerated: tolerated.has(command),
+        writesFile,
       });
     } else {
       const inner = { ...scope, cwd, env: { ...env, ...own } };
@@ -88,7 +92,7 @@ export function segmentsOf(line: string, scope: ScriptScope): Segment[] {
       const patterns = parts.flatMap((part) =>
         part.type === 'Word' && isPattern(line.slice(part.pos, part.end)) ? part.value : [],
       );
-      const found = followed ?? [{ text, words, literal, env: inner.env, cwd, trail, script, patterns }];
+      const found = followed ?? [{ text, words, literal, env: inner.env, cwd, trail, script, patterns, writesFile }];
       segments.push(...found.map((segment) => (tolerated.has(command) ? { ...segment, tolerated: true } : segment)));
     }
   }
@@ -121,6 +125,10 @@ export function joinSegments(segments: Segment[], cwd: string): string {
         : segment.text;
     })
     .join(' && ');
+}
+
+function isWriteToFile(part: Command['prefix' | 'suffix'][number]): boolean {
+  return part.type === 'Redirect' && /^&?>[>|]?$/.test(part.operator) && part.target?.value.startsWith('/dev/') === false;
 }
 
 function splitAssignment(text: string): [string, string] {
