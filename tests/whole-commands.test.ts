@@ -220,3 +220,27 @@ describe('suites beyond `test`', () => {
     });
   });
 });
+
+describe('a script that the change itself breaks is not excused by the baseline', () => {
+  const WARNS = { 'eslint.config.js': eslintConfig({ 'no-var': 'warn' }), 'src/old.js': 'export var old = 1;\n' };
+
+  test.for([
+    ['lint', 'eslint . --max-warnings 1', 'eslint . --max-warnings 0', 'block lint.failed'],
+    ['build', 'node --check src/add.js', 'node --check src/gone.js', 'block build.failed'],
+    ['test', 'node src/add.test.js', 'node src/gone.test.js', 'block test.failed'],
+  ])('%s', async ([name, before, after, finding]) => {
+    const repo = Repo.of({ ...withScripts({ [name]: before }), ...WARNS }, ['newer:eslint']);
+    expect(rules(await repo.edit('package.json', before, after).final())).toContain(finding);
+  });
+});
+
+test('a step that writes a file with `echo` runs before the tests', async () => {
+  const repo = Repo.of({
+    ...withScripts({ pretest: 'echo 5 > sum.txt' }),
+    '.gitignore': 'sum.txt\n',
+    'src/add.test.js': nodeTest("import { readFileSync } from 'node:fs';\nimport { add } from './add.js';", {
+      adds: "assert.equal(add(2, 3), Number(readFileSync('sum.txt')))",
+    }),
+  });
+  expect(rules(await repo.edit(...HARMLESS).final())).toEqual([]);
+});

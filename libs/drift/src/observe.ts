@@ -45,6 +45,8 @@ export interface Drift extends Pick<FactSet, 'observations' | 'unapplied' | 'new
   secrets: string[];
   former: FormerTests;
   definitions: FormerDefinition[];
+  /** Set when the change may alter a command. */
+  baselineModel: RepositoryModel | undefined;
   cruises: CruiseRequest[];
 }
 
@@ -84,6 +86,7 @@ export async function observe(diff: Diff, setting: DriftSetting): Promise<Drift>
     secrets: secrets.values,
     former: formerTests(diff, history, setting.testSide),
     definitions: formerDefinitions(diff, suites, before?.suites ?? []),
+    baselineModel: before?.model,
     cruises: cruisesFor(diff, imports, setting.mode),
   };
 }

@@ -32,6 +32,7 @@ import { checksNamedBy, metricsOf, testFilesFor, type ReviewContext } from '@ogu
 import { buildId, digest, isCi } from '@oguard/system';
 import { planBoundaries, type BoundaryPlan } from './boundaries/plan.ts';
 import { driftOf } from './drift.ts';
+import { addFormerCommands } from './former-commands.ts';
 import { Gate } from './gate.ts';
 import { Generators } from './generators.ts';
 import type { Inspection } from './inspect.ts';
@@ -158,7 +159,10 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
       .filter(({ id }) => id === definition.command)
       .map((check) => ({ definition, check: keys.plan({ ...check, command: { ...check.command, ...definition.was } }) })),
   );
-  await gate.hold([...planned, ...deletedTests, ...formerChecks.map(({ check }) => check)]);
+  const onBaseline = addFormerCommands(planned, model, drift.baselineModel);
+  await gate.hold([...planned, ...onBaseline, ...deletedTests, ...formerChecks.map(({ check }) => check)]);
+  // An old script that waits for a person is not run.
+  for (const check of planned) if (check.onBaseline?.obstacle) check.command = { ...check.command, noBaseline: true };
   const { checks: due, skipped: idle } = narrowByRecords(inspection, keys, planned);
   const borrowed = mayRunOnInstalled(inspection)
     ? ['This commit has another lockfile. Unless its packages install offline, it runs on those installed now.']

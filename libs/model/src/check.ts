@@ -40,6 +40,8 @@ export interface PlannedCheck extends Proposal {
   keyAtBaseline: Key;
   /** The part of the key that no tracked file enters. */
   setting: Key;
+  /** The same check as the baseline's scripts define it, if the change edits them. */
+  onBaseline?: PlannedCheck;
   /** The same without the variables that its own code names. */
   runnerSetting?: Key;
   /** For a test file: a digest of all that it could read unseen. */

@@ -70,8 +70,9 @@ export interface ReviewContext {
 }
 
 /** A run on a copy depends on that tree alone, so its result outlives later edits. */
-export function trialOn(context: ReviewContext, check: PlannedCheck, tree: TreeId, files = check.files): Trial {
+export function trialOn(context: ReviewContext, planned: PlannedCheck, tree: TreeId, files = planned.files): Trial {
   const { furnished } = context;
+  const check = (tree === context.baseline && planned.onBaseline) || planned;
   return { check, tree, files, furnished, urgent: true, key: context.derive(check.setting, tree, files, furnished) };
 }
 
