@@ -46,8 +46,9 @@ export function scopeFacts(
   // A suggestion names a place to start from, which need not change itself.
   const isSuggested = inferred?.includes('scope') === true && outside.length > 0;
   const linked = isSuggested ? analysis.dependantsOf([...graph.tree.files.keys()].filter(expected)) : users;
+  const isAnchor = (path: string): boolean => (isSuggested ? expected(path) : inside.includes(path));
   const related = (path: string): boolean =>
-    users.has(path) || linked.has(path) || [...analysis.dependantsOf([path])].some(expected);
+    users.has(path) || linked.has(path) || [...analysis.dependantsOf([path])].some(isAnchor);
   // Leaving a scope that was only suggested is no expansion.
   return { outside: inferred?.includes('scope') ? [] : outside, unrelated: outside.filter((path) => !related(path)), sensitive };
 }
