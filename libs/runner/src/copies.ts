@@ -21,6 +21,7 @@ import {
 } from '@oguard/system';
 import { installOffline } from './copies/install.ts';
 import { mayRunOnLinks } from './copies/links.ts';
+import type { Spares, Stock } from './copies/spares.ts';
 import { Watch, type Comparison, type Copy } from './copies/watch.ts';
 
 const staysOut = (comparison: Comparison | undefined, path: string): boolean =>
@@ -31,9 +32,14 @@ export class Copies {
   private readonly made = new Map<string, Promise<Copy>>();
   /** The commands that links did not serve. */
   private readonly needRealFiles = new Set<string>();
+  /** The large, real copies of packages, by the folder of the copy that has them. */
+  private readonly stocks = new Map<string, Stock>();
   private readonly prefix: string;
 
-  constructor(private readonly trees: Trees) {
+  constructor(
+    private readonly trees: Trees,
+    private readonly spares: Spares,
+  ) {
     this.prefix = `oguard-${digest(trees.root).slice(0, 8)}-`;
   }
 
@@ -62,6 +68,8 @@ export class Copies {
   /** Also removes what a killed worker of this worktree left behind. */
   removeAll(): void {
     this.made.clear();
+    for (const [dir, stock] of this.stocks) this.spares.keep(dir, stock);
+    this.stocks.clear();
     for (const name of readdirSync(tmpdir())) if (name.startsWith(this.prefix)) removeDir(join(tmpdir(), name));
   }
 
@@ -109,11 +117,15 @@ export class Copies {
     const packages = this.packagesFor(order);
     const inPackages = comparison ? madeInPackages(packages, tree, comparison.start) : [];
     // A linked package would find what was generated beside its original.
-    const links = mayLink && inPackages.length === 0 && !areSmall(packages);
+    const isLarge = !areSmall(packages);
+    const links = mayLink && inPackages.length === 0 && isLarge;
+    const folders = packages.sources.map(({ path }) => path);
     lendPackages(packages, tree, dir, {
       as: links ? 'links' : 'copies',
       without: new Set(comparison?.holdsRecent ? [] : inPackages),
+      earlierLoan: isLarge && !links ? this.spares.lendTo(dir, folders) : undefined,
     });
+    if (isLarge && !links) this.stocks.set(dir, { folders, filledAt: Date.now() });
     return {
       dir,
       originals: links ? [...packages.checkouts, ...packages.sources.map(({ from }) => from)] : [],

@@ -8,6 +8,7 @@ import type { Store } from '@oguard/store';
 import { Trees } from '@oguard/system';
 import { Builder, type Run } from './builder.ts';
 import { Copies } from './copies.ts';
+import type { Spares } from './copies/spares.ts';
 import { specOfBuild, specOfCheck, withOwnRecord } from './nx-tasks.ts';
 import type { WarmRunners } from './warm-runners.ts';
 
@@ -21,8 +22,9 @@ export class Performer {
     store: Store,
     private readonly host: TaskHost,
     private readonly warm: WarmRunners,
+    spares: Spares,
   ) {
-    this.copies = new Copies(new Trees(root));
+    this.copies = new Copies(new Trees(root), spares);
     this.copies.removeAll();
     this.builder = new Builder(root, store.memos, this.copies, async (name, build, job, dir, signal) => {
       // Node's permission model would refuse the observer.

@@ -4,6 +4,7 @@ import { runsTheCode, type JobOutcome } from '@oguard/model';
 import { TaskHost } from '@oguard/nx';
 import { Lock, type JobRow, type Store } from '@oguard/store';
 import { cores } from '@oguard/system';
+import { Spares } from './copies/spares.ts';
 import { RUNNING } from './locks.ts';
 import { Performer } from './performer.ts';
 import { jobsToPostpone, nextJob } from './scheduler.ts';
@@ -30,6 +31,7 @@ export class Worker {
   private readonly running = new Map<number, Running>();
   private readonly host: TaskHost;
   private readonly warm: WarmRunners;
+  private readonly spares = new Spares();
   private holdUntil = 0;
   /** Of the store, when the queue was last read. This process's own writes do not move it. */
   private revision = -1;
@@ -52,21 +54,22 @@ export class Worker {
     return this.isWanted() && this.store.jobs.live().some((row) => row.environment === this.environment);
   }
 
-  /** Between edits it stays for its warm runners, and leaves the queue to other workers. */
+  /** Between edits it stays for its warm runners and spare packages, and leaves the queue to other workers. */
   async serve(): Promise<void> {
     do {
       if (this.hasWork()) await this.takeTurn();
       else await sleep(POLL_MS);
-    } while (this.isWanted() && this.warm.tidy());
+    } while (this.isWanted() && [this.warm.tidy(), this.spares.tidy()].includes(true));
     this.host.stop();
     await this.warm.close();
+    this.spares.close();
   }
 
   private async takeTurn(): Promise<void> {
     let lock: Lock | undefined;
     while (this.hasWork() && !(lock = Lock.take(this.store.dir, RUNNING))) await sleep(50);
     if (!lock) return;
-    const performer = new Performer(this.root, this.store, this.host, this.warm);
+    const performer = new Performer(this.root, this.store, this.host, this.warm, this.spares);
     try {
       this.store.jobs.requeueRunning();
       await this.loop(performer);

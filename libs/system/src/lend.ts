@@ -10,12 +10,13 @@ import {
   realpathSync,
   rmSync,
   symlinkSync,
+  utimesSync,
   writeFileSync,
   type Dirent,
 } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import type { Tree } from '@oguard/model';
-import { isCacheName } from './copy.ts';
+import { isCacheName, removeDir } from './copy.ts';
 import { pathWithin, readJson } from './files.ts';
 import { entriesOf, packageFolders, type Packages } from './lender.ts';
 
@@ -24,6 +25,8 @@ interface Lending {
   as: 'links' | 'copies';
   /** Paths in the copy that are to stay empty. */
   without?: ReadonlySet<string>;
+  /** Set when the copy holds the packages of an earlier loan, which ended at this time. Only what differs is made again. */
+  earlierLoan?: number | undefined;
 }
 
 /** Whether a folder in a `node_modules` holds packages, rather than being one. */
@@ -32,6 +35,21 @@ export const holdsMorePackages = (path: string): boolean =>
 
 function manifestOf(folder: string): { name?: string; dependencies?: object; peerDependencies?: object } {
   return readJson(join(folder, 'package.json')) ?? {};
+}
+
+const isShim = (path: string): boolean => dirname(path).endsWith('/.bin');
+
+function copyWithTime(original: string, to: string): void {
+  const { atime, mtime } = lstatSync(original);
+  copyFileSync(original, to, constants.COPYFILE_FICLONE);
+  utimesSync(to, atime, mtime);
+}
+
+/** Neither file has been written since the copy was made. No program can set the time of a file's last change back. */
+function isUntouchedCopy(original: string, copy: string, madeBy: number): boolean {
+  const [source, own] = [original, copy].map((path) => lstatSync(path, { throwIfNoEntry: false }));
+  if (!source || !own?.isFile() || own.size !== source.size || Math.abs(own.mtimeMs - source.mtimeMs) > 2) return false;
+  return source.ctimeMs < own.ctimeMs && own.ctimeMs <= madeBy;
 }
 
 export function lendPackages(packages: Packages, tree: Tree, dir: string, lending: Lending): void {
@@ -64,10 +82,17 @@ class Loan {
     // The tree may track some of it.
     const isNew = mkdirSync(join(this.dir, folder), { recursive: true }) !== undefined;
     const isOutermost = folder.endsWith('node_modules');
+    const { earlierLoan } = this.lending;
+    const left = new Map(earlierLoan && !isNew ? entriesOf(join(this.dir, folder)).map((entry) => [entry.name, entry]) : []);
     for (const entry of entriesOf(from)) {
       const path = `${folder}/${entry.name}`;
       if ((isOutermost && isCacheName(entry.name)) || this.lending.without?.has(path)) continue;
-      if (!isNew && lstatSync(join(this.dir, path), { throwIfNoEntry: false })) continue;
+      const old = left.get(entry.name);
+      left.delete(entry.name);
+      if (old && entry.isFile() && !isShim(path) && isUntouchedCopy(join(from, entry.name), join(this.dir, path), earlierLoan!))
+        continue;
+      if (old && !(old.isDirectory() && entry.isDirectory())) removeDir(join(this.dir, path));
+      if (!isNew && !earlierLoan && lstatSync(join(this.dir, path), { throwIfNoEntry: false })) continue;
       try {
         this.lendEntry(entry, join(from, entry.name), path, as);
       } catch (error) {
@@ -75,13 +100,14 @@ class Loan {
         if (!/^(ENOENT|EACCES)$/.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
       }
     }
+    for (const name of left.keys()) removeDir(join(this.dir, folder, name));
   }
 
   private lendEntry(entry: Dirent, original: string, path: string, as: Lending['as']): void {
     const to = join(this.dir, path);
     if (entry.isSymbolicLink()) this.lendLink(original, path, as);
-    else if (entry.isFile() && path.endsWith(`/.bin/${entry.name}`)) this.lendShim(original, to);
-    else if (entry.isFile()) copyFileSync(original, to, constants.COPYFILE_FICLONE);
+    else if (entry.isFile() && isShim(path)) this.lendShim(original, to);
+    else if (entry.isFile()) copyWithTime(original, to);
     else if (!entry.isDirectory()) return;
     else if (as === 'copies' || holdsMorePackages(path)) this.lendFolder(original, path, as);
     else {
