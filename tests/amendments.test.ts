@@ -33,7 +33,8 @@ describe('an amendment', () => {
     expect(await repo.final()).toMatchObject({ status: 'block', next: 'ask_human' });
     expect(await repo.run('approve', asked.id)).toMatchObject({ exit: 1, error: { code: 'needs-person' } });
     await repo.atTerminal('approve', asked.id);
-    expect(await repo.final()).toMatchObject({ status: 'pass' });
+    // The policy leaves every check to CI.
+    expect(await repo.final()).toMatchObject({ status: 'warn', violations: [{ message: 'No check looked at src/add.js.' }] });
     const status = await repo.run('status');
     expect(status).toMatchObject({
       original: { scope: { expected: ['src/add.js'] } },

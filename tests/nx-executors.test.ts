@@ -35,7 +35,7 @@ test("an executor's options reach the tool's command", async () => {
   expect(projects.flatMap(({ commands }) => commands.map(({ command }) => command))).toEqual([
     'vitest run --config vite.config.ts',
     'vitest run --config unit.config.ts src/unit fast --mode=staging --no-isolate --exclude=x --exclude=y',
-    'jest --config libs/c/jest.config.js unit --runInBand --testTimeout=9000',
+    'jest --config libs/c/jest.config.js unit --coverage --runInBand --testTimeout=9000',
     'eslint --config libs/eslint.config.mts --max-warnings 0 libs/d/src',
     'eslint --config libs/eslint.config.mts --quiet libs/e',
   ]);

@@ -86,6 +86,6 @@ test('old state is pruned to its size, and what a user stored or a check still n
   const broken = await repo.edit('src/add.js', 'b + a', 'b - a').final();
   expect([rules(broken).filter((rule) => /test|check/.test(rule)), takeRuns(repo)]).toEqual([
     ['block test.failed'],
-    ['test', 'test', 'test', 'typecheck'],
+    ['test', 'test', 'test', 'test', 'test', 'typecheck'],
   ]);
 });

@@ -73,7 +73,10 @@ describe.for(FORMATS)('state of format %s', (format) => {
         .commit()
         .final('--base', 'HEAD~1', '--approved', pending.id, { env: { CI: 'true' } }),
     ).toMatchObject({
-      violations: [{ rule_id: 'policy.loosened', message: expect.stringContaining('add lib/** to the scope') }],
+      violations: [
+        { rule_id: 'policy.loosened', message: expect.stringContaining('add lib/** to the scope') },
+        { rule_id: 'test.inherited' },
+      ],
       kind: 'refactor',
       acceptance: [{ state: 'proven' }, { state: 'proven' }],
       approved: [{ rule_id: 'scope.sensitive' }],

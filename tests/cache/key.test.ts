@@ -84,7 +84,7 @@ describe('a package', () => {
       NODE_ENV: variable('NODE_ENV', 'production'),
       NODE_OPTIONS: variable('NODE_OPTIONS', ' --no-warnings'),
       "Node's version"(repo) {
-        repo.write({ '../bin/node': `#!/bin/sh\n[ "$1" = --version ] && echo v99.0.0 || exec '${process.execPath}' "$@"\n` });
+        repo.write({ '../bin/node': `#!/bin/sh\n[ "$1" = --version ] && echo v22.99.0 || exec '${process.execPath}' "$@"\n` });
         chmodSync(join(repo.outside, 'bin/node'), 0o755);
         repo.env.PATH = join(repo.outside, 'bin') + delimiter + repo.env.PATH;
       },

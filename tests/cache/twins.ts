@@ -6,11 +6,12 @@ import { Repo } from '../support/repo.ts';
 import { rewind, take } from './steps.ts';
 
 // Loaded into every Node process. The first runner to start while an edit waits makes it, and may undo it as it ends.
+// Its orders lie in a cache folder, so that they do not count among the tests' inputs.
 const MEDDLER = `const fs = require('fs');
 if (/\\.test\\.js$|vitest(\\.mjs)?$|tsc$/.test(process.argv[1] ?? '') && process.cwd().includes('my repo')) {
   try {
-    fs.renameSync(__dirname + '/edit.json', __dirname + '/made.json');
-    const { path, text, isUndone } = JSON.parse(fs.readFileSync(__dirname + '/made.json', 'utf8'));
+    fs.renameSync(__dirname + '/.cache/edit.json', __dirname + '/.cache/made.json');
+    const { path, text, isUndone } = JSON.parse(fs.readFileSync(__dirname + '/.cache/made.json', 'utf8'));
     const before = fs.readFileSync(path);
     fs.writeFileSync(path, text);
     if (isUndone) process.on('exit', () => fs.writeFileSync(path, before));
@@ -48,10 +49,10 @@ export class Twins {
   /** The cached twin's verdict on a check during which a file is edited. Undefined if nothing ran. */
   async meddledWith({ path, version, isUndone }) {
     const { cached, world } = this;
-    cached.write({ '../edit.json': { path: join(cached.dir, path), text: world.files[path][version], isUndone } });
+    cached.write({ '../.cache/edit.json': { path: join(cached.dir, path), text: world.files[path][version], isUndone } });
     const verdict = await cached.final();
-    const wasMade = !cached.has('../edit.json');
-    cached.write({ '../edit.json': null, [path]: this.plain.read(path) });
+    const wasMade = !cached.has('../.cache/edit.json');
+    cached.write({ '../.cache/edit.json': null, [path]: this.plain.read(path) });
     return wasMade ? verdict : undefined;
   }
 

@@ -14,7 +14,7 @@ const TYPE_ASSERTION =
 
 /** A review is repeated with every new result, so whatever it reads from git is remembered. */
 export function reviewContext(
-  { mode, contract, analysis, trees, subject, baseline }: Inspection,
+  { mode, contract, analysis, trees, subject, baseline, worktree }: Inspection,
   plan: Plan,
   ledger: Ledger,
 ): ReviewContext {
@@ -56,6 +56,7 @@ export function reviewContext(
     peek: (key) => ledger.peek(key),
     derive: digest,
     subject: subject.id,
+    subjectIsCopied: subject.id !== worktree,
     baseline: baseline.tree,
     baselineWith: overlay(baseline.tree, subject.id),
     subjectWithOld: overlay(subject.id, baseline.tree),

@@ -48,6 +48,8 @@ export interface ReviewContext {
   peek(key: Key): Result | undefined;
   derive(...parts: unknown[]): Key;
   subject: TreeId;
+  /** The tree under judgement is not the working tree, so even its first runs are in a plain copy. */
+  subjectIsCopied: boolean;
   baseline: TreeId;
   /** The baseline with these paths as they are now, and with today's tests in source files that hold their own. */
   baselineWith(paths: string[]): TreeId;

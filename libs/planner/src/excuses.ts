@@ -45,6 +45,8 @@ function confirmFurnished(context: ReviewContext, standing: Standing, oldFiles: 
   // The first run may itself have been in a plain copy, as with `--staged`. These two differ by the change alone.
   const after = context.ask(trialOn(context, check, context.subject));
   if (!after) return waiting;
+  if (after.status === 'passed' && context.subjectIsCopied && introduced.length === 0)
+    return { ...standing, result: after, inherited: [], baselineFails: before.failures.length > 0, obstacle: undefined };
   if (!hasRun(after) || after.status === 'passed') return standing;
   const fresh = without(after.failures, among(after.failures, [...before.failures, ...introduced])).filter(
     recursIn(without(inherited, confirmed)),

@@ -27,6 +27,8 @@ interface Usage {
 }
 
 const SYSTEM_FOLDERS = /^\/(proc|sys|dev)\//;
+/** The guard of a copy reads and writes these in each process. They go with that copy. */
+const COPY_ORDERS = /\/oguard-[^/]*\.orders\.jsonl?$/;
 
 /**
  * `startedAt` is when the command began. A file that changed since, and not by the command, matches no later stamp.
@@ -77,7 +79,8 @@ function placesIn(root: string, path: string): string[] {
   const real = existsSync(path) ? realpathSync(path) : path;
   return [...new Set([path, real])].flatMap((each) => {
     const inner = pathWithin(root, each);
-    if (inner === undefined) return SYSTEM_FOLDERS.test(each) || pathWithin(assetsDir(), each) || isCache(each) ? [] : each;
+    if (inner === undefined)
+      return SYSTEM_FOLDERS.test(each) || COPY_ORDERS.test(each) || pathWithin(assetsDir(), each) || isCache(each) ? [] : each;
     if (/^\.git(\/|$)/.test(inner)) return '.git';
     return inner.startsWith('.oguard/state') || isCache(inner) ? [] : inner;
   });

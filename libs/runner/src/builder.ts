@@ -8,7 +8,7 @@ import { digest } from '@oguard/system';
 import type { Copies } from './copies.ts';
 import { hasDevServer } from './dev-servers.ts';
 import { Generated } from './generated.ts';
-import { inputsInRepository, stampOutputs, stampSources } from './outputs.ts';
+import { inputsOfBuild, stampOutputs, stampSources } from './outputs.ts';
 
 export type Run = Awaited<ReturnType<TaskHost['run']>>;
 
@@ -153,7 +153,7 @@ export class Builder {
     if (passed(run))
       this.memos.put('builds', command.id, key, {
         outputs: stampOutputs(this.root, command),
-        inputs: inputsInRepository(run.evidence),
+        inputs: inputsOfBuild(this.root, command, run.evidence),
       });
     return run;
   }

@@ -1,15 +1,19 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
-import { isBuildFolder, parseInput, type Command, type RunEvidence, type Stamps } from '@oguard/model';
+import { isBuildFolder, isInside, parseInput, type Command, type RunEvidence, type Stamps } from '@oguard/model';
 import { digest, git, ignoredIn } from '@oguard/system';
 
 const NOT_OUTPUT = /(^|\/)(node_modules|coverage|\.oguard|\.nx|\.turbo|\.cache|\.env[^/]*)(\/|$)|\.log$/;
 
-/** Changes when anything that a build wrote is edited, replaced or removed. Undefined when no output can be found. */
-export function stampOutputs(root: string, build: Command): string | undefined {
+function outputsOf(root: string, build: Command): string[] {
   const ignored = ignoredIn(root, build.cwd).filter((path) => !NOT_OUTPUT.test(path));
   const likely = ignored.filter((path) => isBuildFolder(posix.relative(build.cwd, path)));
-  const stamps = [...build.outputs, ...(likely.length > 0 ? likely : ignored)].flatMap((path) => stampsUnder(root, path));
+  return [...build.outputs, ...(likely.length > 0 ? likely : ignored)];
+}
+
+/** Changes when anything that a build wrote is edited, replaced or removed. Undefined when no output can be found. */
+export function stampOutputs(root: string, build: Command): string | undefined {
+  const stamps = outputsOf(root, build).flatMap((path) => stampsUnder(root, path));
   return stamps.length > 0 ? digest(stamps) : undefined;
 }
 
@@ -33,3 +37,10 @@ export function stampSources(dir: string): string {
 /** What a run was seen to use, without the files of this machine, which other programs change at will. */
 export const inputsInRepository = ({ observed }: RunEvidence): Stamps =>
   Object.fromEntries(Object.entries(observed?.stamps ?? {}).filter(([input]) => !isAbsolute(parseInput(input).path)));
+
+/** The same for a build. One of its steps may read what another wrote, and `stampOutputs` answers for that. */
+export function inputsOfBuild(root: string, build: Command, evidence: RunEvidence): Stamps {
+  const outputs = outputsOf(root, build).map((path) => path.replace(/\/$/, ''));
+  const isOutput = (path: string): boolean => !NOT_OUTPUT.test(path) && outputs.some((output) => isInside(path, output));
+  return Object.fromEntries(Object.entries(inputsInRepository(evidence)).filter(([input]) => !isOutput(parseInput(input).path)));
+}

@@ -101,8 +101,10 @@ function scanJavaScript(path: string, text: string): Scan {
   );
   if (spawned.length > 0) scan.built = spawned;
   if (isToolConfig(path)) scan.hints = pathsAbove(source);
-  else if (scan.opaque)
-    scan.hints = pathsAbove(source).filter((hint) => !scan.imports.some(({ specifier }) => specifier === hint));
+  else if (scan.opaque) {
+    const hints = pathsAbove(source).filter((hint) => !scan.imports.some(({ specifier }) => specifier === hint));
+    if (hints.length > 0) scan.hints = hints;
+  }
   return scan;
 }
 

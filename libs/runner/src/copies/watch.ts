@@ -53,7 +53,7 @@ export class Watch {
     private readonly job: Job,
   ) {
     // Beside the copy, so that they go with it and no test sees them.
-    this.orders = `${copy.dir}-${++watches}.json`;
+    this.orders = `${copy.dir}-${++watches}.orders.json`;
     this.log = `${this.orders}l`;
   }
 

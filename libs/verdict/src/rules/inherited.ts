@@ -136,7 +136,15 @@ function unknownFor(facts: FactSet, group: Group, identity: string, unseen: Unse
 
 /** One finding for each cause, however many tests share it. */
 export const inheritedFailures: BuiltInRule = (facts) => {
-  const old = facts.standings.flatMap(oldFailuresOf);
+  // A proof that fails for a check says so itself.
+  const reported = new Set(
+    facts.proofs.flatMap(({ state, what, witness }) =>
+      state === 'missing' && what !== 'new-behaviour' && witness ? witness.check.id : [],
+    ),
+  );
+  const old = facts.standings
+    .filter(({ check }) => check.command.kind === 'test' || !reported.has(check.id))
+    .flatMap(oldFailuresOf);
   if (old.length === 0) return [];
   const causes = [...groupBy(old, ({ failure }) => steadyMessage(causeOf(failure)))].toSorted(
     ([, a], [, b]) => b.length - a.length,

@@ -1,5 +1,4 @@
-import { posix } from 'node:path';
-import { isCode, isInside, listed, type BuiltInRule, type ChangedFile, type Standing } from '@oguard/model';
+import { baseName, folderOf, isCode, isInside, listed, type BuiltInRule, type ChangedFile, type Standing } from '@oguard/model';
 import { placeOfChange } from './places.ts';
 
 /** Whether a check can have read a changed file. Where that cannot be known, it is taken to have. */
@@ -9,10 +8,10 @@ function mayHaveRead({ check, result }: Standing, { path, from, status, role, pr
   if (kind === 'api' || kind === 'boundary') return false;
   // Whatever loads the packages, or stands where the file was, would have missed it.
   if (role === 'lockfile' || status === 'deleted')
-    return check.command.project === project || isInside(path, cwd) || isInside(cwd, posix.dirname(path));
+    return check.command.project === project || isInside(path, cwd) || isInside(cwd, folderOf(path));
   if (!check.footprint.files.includes(path) && !check.footprint.files.includes(from ?? path)) return false;
-  const isSetting = /^(package\.json|tsconfig.*\.json|\.?(eslint|oxlint).*)$/.test(posix.basename(path));
-  if (result?.extensions) return isSetting || result.extensions.includes(posix.extname(path));
+  const isSetting = /^(package\.json|tsconfig.*\.json|\.?(eslint|oxlint).*)$/.test(baseName(path));
+  if (result?.extensions) return isSetting || result.extensions.includes(/(?<=.)\.[^.]*$/.exec(baseName(path))?.[0] ?? '');
   if (tool === 'oxlint') return isSetting || isCode(path);
   return tool !== 'tsc' || isCode(path) || path.endsWith('.json');
 }
