@@ -58,7 +58,8 @@ export const outputFacts = (steps) =>
     ...OUTCOMES.filter((key) => ({ exit, ...printed })[key] !== undefined).map(
       (key) => `${name}: ${key} is ${JSON.stringify({ exit, ...printed }[key])}`,
     ),
-    ...fieldFacts(`${name}: `, printed).slice(2),
+    // "NAME, with …" is another run of the step NAME, and shows more of its fields.
+    ...fieldFacts(`${name.split(', with ')[0]}: `, printed).slice(2),
   ]);
 
 export const ruleFacts = () =>

@@ -134,7 +134,10 @@ export async function tour(midway = async (_repo) => {}) {
   await step('merge --fail-on block', 'merge', '../shard.json', '--fail-on', 'block');
   await step('learn', 'learn');
   repo.git('checkout', 'src/loose.js');
-  repo.edit('src/old.test.js', 'add(0, 0), 1', 'add(0, 1), 1');
+  await step('finish, with an inherited failure', 'finish');
+  repo.edit('src/old.test.js', 'add(0, 0), 1', 'add(0, 1), 1').commit();
+  await repo.run('start', '--kind', 'refactor', '--goal', 'Swap them back', '--scope', 'src/add.js');
+  repo.edit('src/add.js', 'b + a', 'a + b');
   await step('finish', 'finish');
   await step('uninstall', 'uninstall', '--all');
   const ui = repo.start(process.execPath, [CLI, 'ui', '--port', '0']);

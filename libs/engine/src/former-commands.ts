@@ -2,29 +2,12 @@
 import type { Command, PlannedCheck, RepositoryModel } from '@oguard/model';
 import { digest } from '@oguard/system';
 
-const definitionOf = ({
-  tool,
-  line,
-  expanded,
-  launcher,
-  args,
-  patterns,
-  env,
-  cwd,
-  coverage,
-}: Command): Partial<Command> & Pick<Command, 'line'> => ({
-  tool,
-  line,
-  expanded,
-  launcher,
-  args,
-  patterns,
-  env,
-  cwd,
-  coverage,
-});
+const DEFINING = ['tool', 'line', 'expanded', 'launcher', 'args', 'patterns', 'env', 'cwd', 'coverage'] as const;
 
-type Definition = ReturnType<typeof definitionOf>;
+type Definition = Pick<Command, (typeof DEFINING)[number]>;
+
+const definitionOf = (command: Command): Definition =>
+  Object.fromEntries(DEFINING.map((field) => [field, command[field]])) as Definition;
 
 const commandsIn = ({ projects, builds }: RepositoryModel): Command[] => [
   ...projects.flatMap(({ commands }) => commands),
@@ -67,6 +50,7 @@ export function addFormerCommands(
       setting: digest(check.setting, own, builds),
       command: { ...command, ...own, line: wholeLine ?? own?.line ?? command.line },
       builds: check.builds.map((build, index) => ({
+        ...build,
         command: { ...build.command, ...builds[index] },
         key: builds[index] ? digest(build.key, builds[index]) : build.key,
       })),
