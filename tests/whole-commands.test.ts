@@ -201,6 +201,18 @@ describe('suites beyond `test`', () => {
     expect([rules(verdict), verdict.not_checked]).toEqual([['block test-integration'], []]);
   });
 
+  test.each([
+    ['the same files as `test` is no reason to warn', 'sh each.sh test/', []],
+    ['other files still is', 'sh each.sh test/unit.test.js', ['warn test.missing']],
+  ])('one that runs whole on %s', async (_, main, found) => {
+    const repo = Repo.of({
+      ...APP,
+      'each.sh': 'node --test $(find "$1" -type f)\n',
+      'package.json': manifest('app', { scripts: { test: main, 'test-tap': 'sh each.sh test/ --tap' } }),
+    });
+    expect(rules(await repo.edit('src/sums.js', 'a * b', 'b * a').final())).toEqual(found);
+  });
+
   test('a criterion is not proven by the unit tests when its test is in another suite, which binding that test turns on', async () => {
     const repo = Repo.of(APP);
     await repo.run('start', '--goal', 'Tidy the sums', '--kind', 'refactor', '--acceptance', 'multiplies two numbers');

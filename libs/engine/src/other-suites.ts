@@ -64,12 +64,13 @@ export async function sortOtherSuites(
     const isExact = main.every(({ command, tests }) => command.project !== project.name || tests.length > 0);
     const unclaimed = own.filter((path) => !suites.some(({ tests }) => tests.includes(path)));
     const claimed = new Set<string>();
+    const runWhole = main.flatMap(({ command, tests }) => (tests.length === 0 ? pathsNamedBy(command) : []));
     for (const other of project.otherSuites!) {
       const parts = suites.filter(({ command }) => other.commands.some(({ id }) => id === command.id));
       const listed = parts.flatMap(({ tests }) => tests.filter((path) => own.includes(path)));
       const wholes = parts.filter(({ tests }) => tests.length === 0);
       const isOnlyWhole = isExact && suites.filter(({ tests }) => tests.length === 0).length === 1;
-      const guessed = wholes.flatMap(({ command }) => likelyTests(other, command, unclaimed, isOnlyWhole));
+      const guessed = wholes.flatMap(({ command }) => likelyTests(other, command, unclaimed, isOnlyWhole, runWhole));
       const tests = unique([...listed, ...guessed]).filter((path) => !claimed.has(path));
       for (const path of tests) claimed.add(path);
 
@@ -104,12 +105,25 @@ function turnOn(suite: Suite, run: ReadonlySet<string>, runsWhole: boolean): Sui
   return tests.length > 0 ? [{ ...suite, tests }] : [];
 }
 
-/** For a runner that cannot be asked: the files that its command names, or else those that are named like the suite. */
-function likelyTests({ name }: OtherSuite, { line, cwd }: Command, files: string[], isOnlyWhole: boolean): string[] {
-  const words = line
+const pathsNamedBy = ({ line, cwd }: Command): string[] =>
+  line
     .split(/[\s='"]+/)
-    .filter((word, index) => index > 0 && /^[\w.*]/.test(word) && !/^(test|run|\.)$/.test(word));
-  const byCommand = files.filter(matcher(words.map((word) => posix.join(cwd, word))));
+    .filter((word, index) => index > 0 && /^[\w.*]/.test(word) && !/^(test|run|\.)$/.test(word))
+    .map((word) => posix.join(cwd, word));
+
+/**
+ * For a runner that cannot be asked: the files that its command names, or else those that are named like the suite.
+ * `runWhole` are the paths that a main suite names too, so that they are not this one's alone.
+ */
+function likelyTests(
+  { name }: OtherSuite,
+  command: Command,
+  files: string[],
+  isOnlyWhole: boolean,
+  runWhole: string[],
+): string[] {
+  const { cwd } = command;
+  const byCommand = files.filter(matcher(pathsNamedBy(command).filter((path) => !runWhole.includes(path))));
   const marks = wordsOf(name).filter((word) => !/^tests?$/.test(word));
   const byName = files.filter((path) => wordsOf(posix.relative(cwd, path)).some((word) => marks.includes(word)));
   const found = unique([...byCommand, ...byName]);
