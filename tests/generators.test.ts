@@ -60,3 +60,65 @@ test('a generator that cannot run here stops nothing while its inputs stand, and
   repo.launches();
   expect([await runs(1), await runs(2)]).toEqual([1, 0]);
 });
+
+// Like Next.js, it lists the pages, and writes their names and a file that imports each.
+const TYPEGEN = `#!/usr/bin/env node
+const fs = require('node:fs');
+const pages = fs.readdirSync('pages').map((file) => file.replace('.ts', ''));
+fs.mkdirSync('.next/types', { recursive: true });
+fs.writeFileSync('.next/types/routes.d.ts', 'type Route = ' + pages.map((page) => JSON.stringify(page)).join(' | '));
+fs.writeFileSync('.next/types/validator.ts', pages.map((page) => 'export { page as ' + page + ' } from "../../pages/' + page + '";').join(''));
+`;
+const page = (route) => `export const page: Route = '${route}';\n`;
+const compilerOptions = { module: 'preserve', types: [], lib: ['es5'] };
+
+test.each([{}, { typecheck: 'tsc --noEmit' }])(
+  "a framework's route types follow its pages, with the scripts %j",
+  async (scripts) => {
+    const repo = Repo.of(
+      {
+        '.gitignore': 'node_modules\n.next\n',
+        'package.json': manifest('app', { scripts: { dev: 'next dev', ...scripts } }),
+        'tsconfig.json': { compilerOptions, include: ['pages', '.next/types/*'] },
+        'pages/home.ts': page('home'),
+        'pages/cart.ts': page('cart'),
+        'node_modules/next/dist/cli/next-typegen.js': TYPEGEN,
+      },
+      ['typescript'],
+    );
+    await repo.sh('cd node_modules/.bin && ln -s ../next/dist/cli/next-typegen.js next && chmod +x next && cd ../.. && npx next');
+    const renamed = await repo.write({ 'pages/cart.ts': null, 'pages/basket.ts': page('basket') }).final();
+    expect(renamed.violations.filter(({ severity }) => severity === 'block')).toEqual([]);
+    expect(rules(await repo.write({ 'pages/basket.ts': page('cart') }).final())).toContain('block typecheck.failed');
+    expect(repo.read('.next/types/routes.d.ts')).toContain('cart');
+  },
+);
+
+test.each([
+  ['.next/dev', []],
+  ['made', ['warn typecheck.failed']],
+])('a type check that no script runs does not block for what a tool left in %s', async (folder, expected) => {
+  const repo = Repo.of(
+    {
+      '.gitignore': `node_modules\n${folder}\n`,
+      'package.json': manifest('app', { scripts: {} }),
+      'tsconfig.json': { compilerOptions, include: ['pages', `${folder}/*`] },
+      'pages/cart.ts': 'export const page = 1;\n',
+      [`${folder}/pages.ts`]: `export { page } from '${folder.replaceAll(/[^/]+/g, '..')}/pages/cart';\n`,
+    },
+    ['typescript'],
+  );
+  repo.git('mv', 'pages/cart.ts', 'pages/basket.ts');
+  expect(rules(await repo.final()).filter((rule) => /^block|typecheck/.test(rule))).toEqual(expected);
+});
+
+test('a generator that only lists a folder is run again for a new file there', async () => {
+  const repo = await app('codegen', 'schema.json', 'src/generated', './generated/index.js', {
+    'tools/make.js': `import fs from 'node:fs';
+fs.mkdirSync('src/generated', { recursive: true });
+fs.writeFileSync('src/generated/index.js', \`export const user = { name: \${fs.readdirSync('pages').length} };\`);
+`,
+    'pages/home.js': '',
+  });
+  expect(rules(await repo.write({ 'pages/cart.js': '' }).final())).toContain('block test.failed');
+});

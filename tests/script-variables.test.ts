@@ -76,3 +76,9 @@ test.each([
   const repo = Repo.of({ ...files, 'package.json': manifest('one', { scripts: { pretest: 'node a.js', test: 'mocha' } }) });
   expect((await repo.run('init')).projects[0].commands[0].command).toBe(runs ? 'node a.js && mocha' : 'mocha');
 });
+
+test('pnpm does not run a hook again that the script calls itself', async () => {
+  const scripts = { pretest: 'node a.js', test: 'pnpm run pretest && mocha', posttest: 'node b.js' };
+  const repo = Repo.of({ 'pnpm-lock.yaml': "lockfileVersion: '9.0'\n", 'package.json': manifest('one', { scripts }) });
+  expect((await repo.run('init')).projects[0].commands[0].command).toBe('node a.js && mocha && node b.js');
+});

@@ -18,7 +18,7 @@ export function beginObserving(spec: RunSpec, scratch: string, env: NodeJS.Proce
 
   const [log, startedAt] = [join(scratch, 'observed.log'), Date.now()];
   const inCopy = dir !== spec.home;
-  const orders = { root: dir, log, runner: observe.runner, transformLog: cache?.log };
+  const orders = { root: dir, log, runner: observe.runner, searches: observe.searches, transformLog: cache?.log };
   return {
     env: { ...forJest, ...(observe.preloads && observerEnvironment(orders, env)) },
     finish() {

@@ -28,6 +28,8 @@ export interface Observing {
   runner?: 'vitest' | 'jest' | 'node-test' | undefined;
   /** Its Node processes load the observer. Without that, only its project's ignored files are stamped. */
   preloads: boolean;
+  /** For a command with no runner: the folders that it lists and the paths that it looks for are inputs too. */
+  searches?: boolean;
   /** The command may be no Node program at all, so what is seen of it is never everything. */
   blind: boolean;
   /** The tracked files that its key covers already. */

@@ -28,7 +28,8 @@ export class Performer {
     this.copies.removeAll();
     this.builder = new Builder(root, store.memos, this.copies, async (name, build, job, dir, signal) => {
       // Node's permission model would refuse the observer.
-      const observe = { preloads: !/--(experimental-)?permission\b/.test(build.command.line), blind: false, known: [] };
+      const preloads = !/--(experimental-)?permission\b/.test(build.command.line);
+      const observe = { preloads, searches: build.command.generates !== undefined, blind: false, known: [] };
       const spec = specOfBuild({ ...specOf(build.command, build.command.line, job, dir, root), observe }, build, job);
       return withOwnRecord(await this.runTask(name, spec, false, signal), spec);
     });

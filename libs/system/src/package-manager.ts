@@ -18,9 +18,11 @@ export interface Manager {
   settings: Record<string, string>;
   nodeOptions: string | undefined;
   shell: string | undefined;
-  /** Running `test` also runs `pretest` and `posttest`. */
-  runsHooks: boolean;
+  hooks: Hooks;
 }
+
+/** Whether running `test` also runs `pretest` and `posttest`. pnpm leaves out one whose name is in the text of `test`. */
+export type Hooks = 'always' | 'never' | 'unless named';
 
 const MARKS: [file: string, manager: PackageManager][] = [
   ['pnpm-lock.yaml', 'pnpm'],
@@ -63,7 +65,7 @@ export function managerOf(dir: string, packageFolder: string, home = dir): Manag
     settings,
     nodeOptions: name === 'yarn' ? undefined : inForce['node-options'],
     shell: name === 'bun' && exists('/bin/bash') ? '/bin/bash' : inForce['script-shell'],
-    runsHooks,
+    hooks: !runsHooks ? 'never' : name === 'pnpm' ? 'unless named' : 'always',
   };
 }
 

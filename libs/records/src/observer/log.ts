@@ -11,6 +11,7 @@ export interface Orders {
   /** The file that every process appends its entries to. */
   log: string;
   runner?: Observing['runner'];
+  searches?: Observing['searches'] | undefined;
   /** The files of installed packages are left out. */
   skipsPackages?: boolean;
   /** A second log, for what Jest's transformers read. It is kept with their cache. */

@@ -44,6 +44,7 @@ export class Observer implements Listener {
       if (access === 'read' && !this.orders.skipsPackages) this.log(['package', path]);
     } else if (this.orders.runner) this.attribute(access, path, isOwn);
     else if (access === 'read' && isOwn) this.log(['load', path]);
+    else if (this.orders.searches && isOwn) this.log([access, path]);
   }
 
   /** Vitest's workers get their modules from the main process, and only run them. */

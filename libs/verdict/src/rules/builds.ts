@@ -7,13 +7,14 @@ export const inheritedBuilds: BuiltInRule = (facts) =>
     const build = result?.failedBuild;
     if (check.command.kind !== 'build' || !build || !inherited[0] || introduced.length > 0) return [];
     const said = inherited[0].message.replaceAll('{root}/', '');
+    const fault = said.search(/^.*(error\b|fail)/im);
     return {
       rule: 'build.inherited',
       basis: 'fact',
       identity: build,
       ...placeOf(facts, { check }),
       message: `${build} fails on the baseline too, so it is not known whether this change builds.`,
-      evidence: clip(said.slice(Math.max(0, said.search(/^.*(error\b|fail)/im))), 400),
+      evidence: clip(said.slice(fault >= 0 ? fault : -400), 400),
       ...viaCheck(facts, check, build),
       nextAction: 'This change is not at fault. Tell the user, or mend the build if that is part of the task.',
     };

@@ -88,10 +88,15 @@ export const failures: BuiltInRule = (facts) =>
     const rule = ruleOf(facts, standing);
     if (rule === undefined) return [];
     const { check, doubt, baselineFails } = standing;
-    const each = (list: Failure[], adjust: (finding: Finding) => Partial<Finding>): Finding[] =>
-      findingsFor(facts, standing, list, rule).map((finding) => ({ ...finding, ...adjust(finding) }));
+    const each = (list: Failure[], adjust: (finding: Finding, failure: Failure) => Partial<Finding>): Finding[] =>
+      findingsFor(facts, standing, list, rule).map((finding, index) => ({ ...finding, ...adjust(finding, list[index]!) }));
     return [
-      ...each(withoutTypeErrorsTold(facts, standing), ({ evidence }) => {
+      ...each(withoutTypeErrorsTold(facts, standing), ({ evidence }, { file }) => {
+        if (check.command.inferred && file !== undefined && !facts.exists(file))
+          return {
+            basis: 'inference',
+            evidence: `${evidence}\nNo script runs this check, and git ignores ${file}, which may be outdated.`,
+          };
         // The repository never asked for this check and does not keep it clean.
         if (check.command.inferred && (baselineFails || doubt))
           return {

@@ -120,7 +120,7 @@ export class Builds {
   private followed(segment: Segment, root: string): Segment[] {
     const { text, cwd, env, literal, trail } = segment;
     const other = cwd !== root && literal ? [...this.sources.values()].find(({ node }) => node.root === cwd) : undefined;
-    const steps = other ? segmentsOf(text, { cwd, env, scripts: other.scripts, skipsHooks: other.skipsHooks, trail: [] }) : [];
+    const steps = other ? segmentsOf(text, { cwd, env, scripts: other.scripts, hooks: other.hooks, trail: [] }) : [];
     if (steps.every((step) => step.trail.length === 0)) return [segment];
     return steps.map((step) => withOwnPrograms({ ...step, trail: [...trail, ...step.trail] }));
   }

@@ -22,6 +22,7 @@ import { withoutStaleBuildInfo } from './build-info.ts';
 import { Builds } from './builds.ts';
 import { findCheckers } from './checkers.ts';
 import { findTests, type Findings } from './commands.ts';
+import { frameworkGenerators } from './framework-types.ts';
 import { findGenerators } from './generators.ts';
 import { foldersWith, standsAlone, type Member } from './homes.ts';
 import { inferTypecheck, typecheckByBuild } from './inferred.ts';
@@ -58,7 +59,7 @@ export function describeRepository(
       {
         node,
         scripts: manifests.get(node.name)?.scripts ?? {},
-        skipsHooks: hasHooks(manifests.get(node.name)) && !managerOf(dir, node.root).runsHooks,
+        hooks: hasHooks(manifests.get(node.name)) ? managerOf(dir, node.root).hooks : undefined,
         usesNx: usesNx(node.home),
         has: (path) => tree.files.has(path),
         nameOf: (nxName) => members.find((other) => other.home === node.home && other.nxName === nxName)?.name ?? nxName,
@@ -99,7 +100,12 @@ export function describeRepository(
     const json = manifests.get(name);
     const others = findOtherSuites(namesIn(source), found[DISCOVERED_KINDS.indexOf('test')]!, builds.contextFor(source));
     for (const preparation of [...found, others].flatMap((each) => each.preparations)) builds.byId[preparation.id] = preparation;
-    for (const generator of findGenerators(namesIn(source), builds.contextFor(source), read))
+    const isInstalled = (file: string): boolean => findInstalled(posix.join(dir, folder), file) !== undefined;
+    const checksTypes = found[DISCOVERED_KINDS.indexOf('typecheck')]!.commands.length > 0;
+    for (const generator of [
+      ...findGenerators(namesIn(source), builds.contextFor(source), read),
+      ...(checksTypes ? frameworkGenerators(source.node, Object.values(source.scripts), isInstalled) : []),
+    ])
       builds.byId[generator.id] = generator;
     return {
       name,

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { shellJoin, shellQuote, type PackageScript } from '@oguard/model';
-import { pathFrom } from '@oguard/system';
+import { pathFrom, type Hooks } from '@oguard/system';
 import { parse, type AndOr, type Command, type PipelineNode, type Word } from 'unbash';
 
 /** One simple command of a script, after calls to other scripts are followed. */
@@ -31,8 +31,7 @@ export interface ScriptScope {
   /** The scripts being followed, innermost last. */
   trail: string[];
   script?: PackageScript;
-  /** The package manager leaves out `pre` and `post` scripts. */
-  skipsHooks?: boolean | undefined;
+  hooks?: Hooks | undefined;
 }
 
 const EXPANSION = /Expansion$|^ProcessSubstitution$/;
@@ -101,8 +100,11 @@ export function segmentsOf(line: string, scope: ScriptScope): Segment[] {
 
 /** A script with its `pre` and `post` scripts, as a package manager would run it. */
 export function scriptSegments(name: string, scope: ScriptScope, args: string[] = []): Segment[] {
-  return (scope.skipsHooks ? [name] : [`pre${name}`, name, `post${name}`]).flatMap((script) => {
-    const body = scope.scripts[script];
+  const { hooks, scripts } = scope;
+  const runs = (script: string): boolean =>
+    script === name || (hooks !== 'never' && !(hooks === 'unless named' && String(scripts[name]).includes(script)));
+  return [`pre${name}`, name, `post${name}`].filter(runs).flatMap((script) => {
+    const body = scripts[script];
     if (typeof body !== 'string' || scope.trail.includes(script)) return [];
     return segmentsOf(script === name && args.length > 0 ? `${body} ${shellJoin(args)}` : body, {
       ...scope,
@@ -191,7 +193,7 @@ function followCall(words: string[], scope: ScriptScope): Segment[] | undefined 
   if (program === 'pnpm' && /^\/.+\/$/.test(name)) return all((candidate) => matchesSafely(name.slice(1, -1), candidate));
   // npm keeps flags before `--` for itself, and they may aim the call at other packages.
   const forNpm = program === 'npm' && args.length > 0 && args[0] !== '--' && args[0]!.startsWith('-');
-  const called = program === 'node' ? { ...scope, skipsHooks: true } : scope;
+  const called: ScriptScope = program === 'node' ? { ...scope, hooks: 'never' } : scope;
   return names.includes(name) && !forNpm ? scriptSegments(name, called, args[0] === '--' ? args.slice(1) : args) : undefined;
 }
 

@@ -5,7 +5,7 @@ import { targetLine, type GraphTarget } from '@oguard/nx';
 import { TOOL_EXECUTORS } from './executors.ts';
 import type { Member } from './homes.ts';
 import { linesOf } from './run-commands.ts';
-import { scriptSegments, segmentsOf, type Segment } from './script.ts';
+import { scriptSegments, segmentsOf, type ScriptScope, type Segment } from './script.ts';
 
 /** A package script or an Nx target, in one shape. */
 export interface Target {
@@ -26,8 +26,7 @@ export const TARGET = 'target ';
 export interface TargetSource {
   node: Member;
   scripts: Record<string, string>;
-  /** Its package manager leaves out `pre` and `post` scripts. */
-  skipsHooks?: boolean;
+  hooks?: ScriptScope['hooks'];
   usesNx: boolean;
   has(this: void, path: string): boolean;
   /** Our name for what Nx calls a project of the same workspace. */
@@ -37,7 +36,7 @@ export interface TargetSource {
 export function targetOf(source: TargetSource, name: string): Target | undefined {
   const { node, scripts, usesNx } = source;
   const config = usesNx ? node.targets[name] : undefined;
-  const scope = { cwd: node.root, env: {}, scripts, skipsHooks: source.skipsHooks, trail: [] };
+  const scope = { cwd: node.root, env: {}, scripts, hooks: source.hooks, trail: [] };
   if (!config) {
     if (typeof scripts[name] !== 'string') return undefined;
     return {
