@@ -112,3 +112,17 @@ test('the output that a dev server is serving stays as it is', async () => {
   expect(rules(await repo.edit(TAX, '0.25', '0.5').final())).toContain('block test.failed');
   expect(stamp()).toBe(before);
 });
+
+test("a type check that maps the package's own name to its source does not wait for the build", async () => {
+  const repo = Repo.of(
+    {
+      'package.json': manifest('own', { exports: './dist/index.js', scripts: { build: 'exit 1', typecheck: 'tsc --noEmit' } }),
+      'tsconfig.json': { compilerOptions: { module: 'preserve', types: [], lib: ['es5'], paths: { own: ['./src/index.ts'] } } },
+      'src/index.ts': 'export const one = 1;\n',
+      'src/two.ts': "import { one } from 'own';\nexport const two: number = one + 1;\n",
+    },
+    ['typescript'],
+  );
+  expect(rules(await repo.edit('src/index.ts', '1', '2').final()).filter((rule) => rule.startsWith('block'))).toEqual([]);
+  expect(rules(await repo.edit('src/index.ts', '2', "'2'").final())).toContain('block typecheck.failed');
+});

@@ -5,6 +5,7 @@ import {
   type ChangedFile,
   type CheckContext,
   type Command,
+  type Footprint,
   type Project,
   type Proposals,
 } from '@oguard/model';
@@ -79,7 +80,7 @@ export function proposeTypechecks(context: CheckContext): Proposals {
           reason,
           distance: own.length > 0 ? 0 : 1,
           covers: [],
-          footprint: { ...footprint, files: [...footprint.files, ...prose] },
+          footprint: { ...footprint, files: [...footprint.files, ...prose], outputs: outputsRead(command, footprint) },
           seenAs,
         });
       else
@@ -93,6 +94,12 @@ export function proposeTypechecks(context: CheckContext): Proposals {
     }
   }
   return proposals;
+}
+
+/** Where an import leads both to the project's own source and to its output, the compiler takes the source. */
+function outputsRead({ tool, project }: Command, { outputs, ignored }: Footprint): Footprint['outputs'] {
+  if (tool !== 'tsc' || ignored.length > 0) return outputs;
+  return outputs.filter((output) => output.certain || output.project !== project);
 }
 
 function reasonFor(
