@@ -18,11 +18,11 @@ test('an action takes our own Host and Origin, and a token that has not been spe
   const repo = Repo.of({ ...SINGLE, '.oguard/policy.yaml': RUNS_NOTHING });
   await repo.run('start', '--goal', 'Swap', '--sensitive', 'src/add.js');
   const { id } = (await repo.edit(...HARMLESS).fast()).violations.find(({ needs_approval }) => needs_approval);
-  const { origin, port, hash } = new URL(await inTerminal(repo, ['ui', '--port', '0']).next(LINK));
+  const { origin, port, search, hash } = new URL(await inTerminal(repo, ['ui', '--port', '0']).next(LINK));
   const token = hash.slice('#token='.length);
   const act = (headers, fields = {}) => send(`${origin}/action`, headers, { action: 'approve', id, token, ...fields });
 
-  const page = await send(origin);
+  const page = await send(`${origin}/${search}`);
   expect([page.status, page.body.includes(token), page.headers['content-security-policy']]).toEqual([
     200,
     false,
@@ -30,18 +30,19 @@ test('an action takes our own Host and Origin, and a token that has not been spe
   ]);
   const foreign = `example.invalid:${port}`;
   const refused = [
-    await send(origin, { host: foreign }),
-    await send(`${origin}/events`, { origin: 'http://example.invalid' }),
+    await send(`${origin}/${search}`, { host: foreign }),
+    await send(`${origin}/events${search}`, { origin: 'http://example.invalid' }),
     await act({ host: foreign, origin: `http://${foreign}` }),
     await act({ origin: 'http://127.0.0.1:1' }),
     await act({ origin: 'null' }),
     await act({}),
     await act({ origin }, { token: 'guessed' }),
     await act({ origin }, { token: undefined }),
+    await act({ origin }, { token: search.slice('?key='.length) }),
     await act({ origin }, { id: 'x'.repeat(2000) }),
     await send(`${origin}/cli.cjs`),
   ];
-  expect(refused.map(({ status }) => status)).toEqual([403, 403, 403, 403, 403, 403, 403, 403, 413, 404]);
+  expect(refused.map(({ status }) => status)).toEqual([403, 403, 403, 403, 403, 403, 403, 403, 403, 413, 404]);
 
   const mistaken = await act({ origin }, { id: 'not-shown' });
   expect([mistaken.status, (await act({ origin })).status]).toEqual([409, 403]);
@@ -50,7 +51,7 @@ test('an action takes our own Host and Origin, and a token that has not been spe
   expect((await repo.fast()).approved).toMatchObject([{ id }]);
 });
 
-test('a busy port gives way to a free one, and without a terminal there is no token', async () => {
+test('a busy port gives way to a free one, and without a terminal the link only lets its holder read', async () => {
   const busy = createServer().listen(0, '127.0.0.1');
   await once(busy, 'listening');
   const { port } = busy.address() as { port: number };
@@ -61,10 +62,23 @@ test('a busy port gives way to a free one, and without a terminal there is no to
     child.kill();
   });
   const shown = JSON.parse(String(await once(child.stdout, 'data')));
-  expect(shown).toEqual({ url: `http://127.0.0.1:${shown.port}/`, port: expect.any(Number), can_act: false });
+  expect(shown).toEqual({
+    url: expect.stringMatching(`^http://127.0.0.1:${shown.port}/\\?key=[\\w-]{22}$`),
+    port: expect.any(Number),
+    can_act: false,
+  });
   expect(shown.port).not.toBe(port);
 
-  await repo.write({ '.oguard/state': null }).run('start', '--goal', 'After a purge');
+  const { origin } = new URL(shown.url);
+  for (const path of ['/', '/events', '/?key=', `/?key=${'a'.repeat(22)}`, '/events?key=wrong'])
+    expect(await send(origin + path)).toMatchObject({
+      status: 403,
+      body: expect.stringMatching(/^\{"error":"Open the whole link/),
+    });
+
+  await repo.run('uninstall', '--all', '--purge');
+  expect([(await send(shown.url)).body, repo.has('.oguard')]).toEqual([expect.stringContaining('was deleted'), false]);
+  await repo.run('start', '--goal', 'After a purge');
   expect((await send(shown.url)).body).toContain('After a purge');
   child.kill('SIGINT');
   expect(await ended).toMatchObject({ exit: 0, stderr: '' });

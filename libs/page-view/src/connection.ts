@@ -49,14 +49,14 @@ export function useConnection({ snapshot: first, writtenAt }: PageData): Connect
     const takeToken = (): boolean => {
       const given = /^#token=([\w-]+)$/.exec(location.hash)?.[1];
       if (given === undefined) return false;
-      history.replaceState(null, '', location.pathname);
+      history.replaceState(null, '', location.pathname + location.search);
       act({ action: 'renew' }, given);
       return true;
     };
     if (!takeToken() && token.current) act({ action: 'renew' });
     addEventListener('hashchange', takeToken);
 
-    const events = new EventSource('/events');
+    const events = new EventSource(`/events${location.search}`);
     events.onmessage = ({ data }: MessageEvent<string>) => {
       setSnapshot(JSON.parse(data) as Snapshot);
       setLost(undefined);

@@ -6,7 +6,7 @@ import { GuardError, messageOf, type PageAction, type PageReply } from '@oguard/
 import { parseJson } from '@oguard/system';
 import { pageDocument } from './document.ts';
 import { Followers, type Watched } from './followers.ts';
-import { Tokens } from './tokens.ts';
+import { ReadingKey, Tokens } from './tokens.ts';
 
 const LOOPBACK = '127.0.0.1';
 const LONGEST_BODY = 1024;
@@ -16,6 +16,7 @@ const HEADERS = new Map([
   ['Content-Security-Policy', "frame-ancestors 'none'"],
   ['Cross-Origin-Opener-Policy', 'same-origin'],
   ['Cross-Origin-Resource-Policy', 'same-origin'],
+  ['Referrer-Policy', 'same-origin'],
   ['X-Content-Type-Options', 'nosniff'],
 ]);
 
@@ -25,6 +26,7 @@ export interface Source extends Watched {
 
 export interface PageServer {
   port: number;
+  /** A link that lets whoever has it read the page. */
   url: string;
   /** A link that lets one tab act. The token is in the fragment, which a browser sends to nobody. */
   link(): string;
@@ -32,6 +34,7 @@ export interface PageServer {
 }
 
 export async function startServer(source: Source, wantedPort: number): Promise<PageServer> {
+  const key = new ReadingKey();
   const tokens = new Tokens();
   const followers = new Followers(source);
 
@@ -60,10 +63,14 @@ export async function startServer(source: Source, wantedPort: number): Promise<P
     // Another site's name can be made to resolve to this machine, but it then shows in Host. A forwarded port may differ.
     if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host) || origin !== `http://${host}`)
       return reply(response, 403, { error: 'This server answers only its own page.' });
-    const route = `${request.method} ${request.url?.split('?')[0]}`;
+    const [path, query] = (request.url ?? '').split('?');
+    const route = `${request.method} ${path}`;
     if (route === 'POST /action') return act(request, response);
+    if (route !== 'GET /' && route !== 'GET /events') return reply(response, 404, { error: 'There is nothing here.' });
+    // Every user of the machine can reach the loopback address.
+    if (!key.matches(new URLSearchParams(query).get('key')))
+      return reply(response, 403, { error: 'Open the whole link that `oguard ui` printed. It is new each time that starts.' });
     if (route === 'GET /events') return followers.add(response);
-    if (route !== 'GET /') return reply(response, 404, { error: 'There is nothing here.' });
     const document = pageDocument({ snapshot: await followers.current() });
     response.writeHead(200, { 'Content-Type': 'text/html; charset=utf-8' }).end(document);
   }
@@ -72,7 +79,7 @@ export async function startServer(source: Source, wantedPort: number): Promise<P
     answer(request, response).catch((error: unknown) => reply(response, 500, { error: messageOf(error) }));
   });
   const port = await listen(server, wantedPort).catch(() => listen(server, 0));
-  const url = `http://${LOOPBACK}:${port}/`;
+  const url = `http://${LOOPBACK}:${port}/?key=${key.text}`;
   return { port, url, link: () => `${url}#token=${tokens.issue()}`, close: () => server.close().closeAllConnections() };
 }
 

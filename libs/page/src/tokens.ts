@@ -1,11 +1,23 @@
-import { randomBytes } from 'node:crypto';
+import { randomBytes, timingSafeEqual } from 'node:crypto';
 
-/** Each is good for one request, so a link in a browser's history or a log is worth nothing once it has been opened. */
+const unguessable = (): string => randomBytes(16).toString('base64url');
+
+/** Lets its holder read the page for as long as the server runs. It is no cookie, since a browser sends those to every port. */
+export class ReadingKey {
+  readonly text = unguessable();
+
+  matches(given: string | null): boolean {
+    const [own, other] = [Buffer.from(this.text), Buffer.from(given ?? '')];
+    return own.length === other.length && timingSafeEqual(own, other);
+  }
+}
+
+/** Each is good for one action, so a link in a browser's history or a log decides nothing once it has been opened. */
 export class Tokens {
   private readonly unspent = new Set<string>();
 
   issue(): string {
-    const token = randomBytes(16).toString('base64url');
+    const token = unguessable();
     this.unspent.add(token);
     return token;
   }
