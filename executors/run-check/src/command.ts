@@ -3,7 +3,16 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { LARGEST_REPORT_MB, type RunEvidence, type RunSpec } from '@oguard/model';
 import { readCaptures } from '@oguard/records';
-import { canRunOffline, parseJson, readText, removeDir, runShell, withPackages } from '@oguard/system';
+import {
+  canRunOffline,
+  parseJson,
+  readText,
+  removeDir,
+  removeRunnerFolders,
+  runnerFoldersList,
+  runShell,
+  withPackages,
+} from '@oguard/system';
 import { ranOutOfDisk } from './disk.ts';
 import { beginObserving } from './observing.ts';
 import { journalIn, prepare } from './prepare.ts';
@@ -45,6 +54,7 @@ export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSi
   const observed = observation.finish();
   const journal = ending === 'exited' && report !== undefined ? '' : progress.journal();
   removeDir(scratch);
+  removeRunnerFolders(runnerFoldersList(spec.home, scratch));
   return {
     ending,
     exitCode: run.exitCode,

@@ -8,6 +8,7 @@ import {
   maskSecrets,
   readText,
   rootsHidden,
+  runnerFoldersList,
   scriptEnvironment,
   settingOf,
   stateDirOf,
@@ -38,6 +39,7 @@ export function prepare(spec: RunSpec, scratch: string): Prepared {
   if (spec.env[COPY_ORDERS])
     env.NODE_OPTIONS = `--require ${JSON.stringify(join(assetsDir(), 'copy-guard.cjs'))} ${env.NODE_OPTIONS ?? ''}`.trim();
   if (spec.line.includes('{report}')) env.OGUARD_JOURNAL = journalIn(scratch);
+  if (spec.line.includes('vitest')) env.OGUARD_FOLDERS = runnerFoldersList(spec.home, scratch);
   const hide = rootsHidden([spec.dir, spec.home]);
   const places: Record<string, string> = {
     report: join(scratch, 'report.json'),

@@ -176,7 +176,7 @@ export async function inspect(repository: Repository, question: Question): Promi
 
 /** A copy to read, which lasts as long as this process and links to the installed packages. No check runs in it. */
 export function temporaryCopy({ trees }: Repository, tree: TreeId): string {
-  const dir = makeTemporaryDir();
+  const dir = makeTemporaryDir(trees.root);
   process.on('exit', () => removeDir(dir));
   copyTree(trees, tree, dir);
   const listed = trees.list(tree);

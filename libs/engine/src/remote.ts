@@ -103,8 +103,8 @@ export class RemoteResults {
   private async exchange(get: string[], put: [string, string][]): Promise<Record<string, string>> {
     const size = get.length + put.length;
     if (size === 0 || this.problem) return {};
-    const { mode } = this.inspection;
-    const reply = await exchangeWithCache({ get, put }, PATIENCE_MS[mode] + (mode === 'final' ? size * MS_PER_ENTRY : 0));
+    const { root, mode } = this.inspection;
+    const reply = await exchangeWithCache(root, { get, put }, PATIENCE_MS[mode] + (mode === 'final' ? size * MS_PER_ENTRY : 0));
     this.problem = reply.problem;
     return reply.found;
   }

@@ -1,5 +1,6 @@
 import { GuardError, type Standing, type Trial } from '@oguard/model';
 import { Dispatcher } from '@oguard/runner';
+import { ensureStateDir } from '@oguard/system';
 import { absorb } from './absorb.ts';
 import type { Inspection } from './inspect.ts';
 import { jobsFor } from './jobs.ts';
@@ -38,6 +39,8 @@ export async function runUntilSettled<R extends Progress>(
   const lacking = (): Iterable<Trial> => (reviewAfresh(), ledger.missing.values());
 
   for (let first = true; ; first = false) {
+    // It throws once the state has been purged, so that no new worker is started.
+    ensureStateDir(root);
     // What another machine gave may raise new questions, which it may have answered too.
     while (remote && (await remote.fetch(lacking())));
     const revision = store.jobs.revision();

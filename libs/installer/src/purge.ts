@@ -1,14 +1,11 @@
-import { existsSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { stateDirOf } from '@oguard/system';
-import { removeIfEmpty } from './disk.ts';
+import { existsSync } from 'node:fs';
+import { removeState, removeTemporaryOf, stateDirOf } from '@oguard/system';
 
-/** Removes a worktree's state, and returns the folder if there was one. Policies and saved contracts lie beside it. */
+/** Removes a worktree's state and temporary folders, and returns the state's folder if there was one. Policies and saved contracts lie beside it. */
 export function purgeState(root: string): string | undefined {
   const folder = stateDirOf(root);
+  removeTemporaryOf(root);
   if (!existsSync(folder)) return undefined;
-  // A worker may write once more before it sees that the folder is gone.
-  rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-  removeIfEmpty(dirname(folder));
+  removeState(root);
   return folder;
 }

@@ -7,8 +7,12 @@ import type { CacheReply, CacheRequest } from './protocol.ts';
 export const REMOTE_CACHE = 'NX_SELF_HOSTED_REMOTE_CACHE_SERVER';
 
 /** Reads and writes entries of the cache that the environment names. It never throws. */
-export async function exchangeWithCache(entries: Pick<CacheRequest, 'get' | 'put'>, timeoutMs: number): Promise<CacheReply> {
-  const dir = makeTemporaryDir();
+export async function exchangeWithCache(
+  root: string,
+  entries: Pick<CacheRequest, 'get' | 'put'>,
+  timeoutMs: number,
+): Promise<CacheReply> {
+  const dir = makeTemporaryDir(root);
   try {
     return await new Promise((resolve) => {
       const options = { cwd: dir, timeout: Math.ceil(timeoutMs), killSignal: 'SIGKILL', maxBuffer: 1 << 28 } as const;

@@ -42,7 +42,7 @@ export async function askPlugin<Op extends keyof Questions>(
   op: Op,
   given: Questions[Op][0],
 ): Promise<Questions[Op][1]> {
-  const outer = makeTemporaryDir();
+  const outer = makeTemporaryDir(home);
   try {
     const { capabilities } = plugin;
     const code = codeOf(plugin, { dir, home });

@@ -1,6 +1,3 @@
-import { readdirSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { clip, type CopyOrder, type Job, type JobOutcome } from '@oguard/model';
 import {
   areSmall,
@@ -16,6 +13,7 @@ import {
   madeInPackages,
   makeTemporaryDir,
   removeDir,
+  removeTemporaryDir,
   type Packages,
   type Trees,
 } from '@oguard/system';
@@ -34,14 +32,12 @@ export class Copies {
   private readonly needRealFiles = new Set<string>();
   /** The large, real copies of packages, by the folder of the copy that has them. */
   private readonly stocks = new Map<string, Stock>();
-  private readonly prefix: string;
+  private readonly dirs: string[] = [];
 
   constructor(
     private readonly trees: Trees,
     private readonly spares: Spares,
-  ) {
-    this.prefix = `oguard-${digest(trees.root).slice(0, 8)}-`;
-  }
+  ) {}
 
   /** Performs a job in a copy. Its packages are links where that is safe, and real files otherwise. */
   async run(job: Job, order: CopyOrder, perform: (dir: string, job: Job) => Promise<JobOutcome>): Promise<JobOutcome> {
@@ -65,12 +61,11 @@ export class Copies {
     return (await this.copyFor(order, false)).dir;
   }
 
-  /** Also removes what a killed worker of this worktree left behind. */
   removeAll(): void {
     this.made.clear();
     for (const [dir, stock] of this.stocks) this.spares.keep(dir, stock);
     this.stocks.clear();
-    for (const name of readdirSync(tmpdir())) if (name.startsWith(this.prefix)) removeDir(join(tmpdir(), name));
+    for (const dir of this.dirs.splice(0)) removeTemporaryDir(dir);
   }
 
   private async copyFor(order: CopyOrder, mayLink: boolean): Promise<Copy> {
@@ -93,7 +88,8 @@ export class Copies {
   private async make(order: CopyOrder, mayLink: boolean): Promise<Copy> {
     const { trees } = this;
     const { tree, furnished, comparedWith, borrowsPackages } = order;
-    const dir = makeTemporaryDir(this.prefix);
+    const dir = makeTemporaryDir(trees.root);
+    this.dirs.push(dir);
     const start = comparedWith && new ChangeStart(trees, comparedWith.baseline);
     const comparison = start && { start, holdsRecent: comparedWith.holdsRecent, ignored: furnitureOf(trees), inPackages: [] };
     copyTree(trees, tree, dir, (path) => staysOut(comparison, path));

@@ -5,7 +5,7 @@ import type { TaskHost } from '@oguard/nx';
 import { firstChanged } from '@oguard/records';
 import { ranOutOfDisk } from '@oguard/run-check';
 import type { Store } from '@oguard/store';
-import { Trees } from '@oguard/system';
+import { removeAbandoned, Trees } from '@oguard/system';
 import { Builder, type Run } from './builder.ts';
 import { Copies } from './copies.ts';
 import type { Spares } from './copies/spares.ts';
@@ -25,7 +25,7 @@ export class Performer {
     spares: Spares,
   ) {
     this.copies = new Copies(new Trees(root), spares);
-    this.copies.removeAll();
+    removeAbandoned();
     this.builder = new Builder(root, store.memos, this.copies, async (name, build, job, dir, signal) => {
       // Node's permission model would refuse the observer.
       const preloads = !/--(experimental-)?permission\b/.test(build.command.line);

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LARGEST_REPORT_MB, type RunEvidence, type RunSpec, type WarmReply, type WarmRequest } from '@oguard/model';
 import { readCaptures } from '@oguard/records';
 import { journalIn, prepare, Progress, ranOutOfDisk } from '@oguard/run-check';
-import { canRunOffline, removeDir, runShell, stateDirOf } from '@oguard/system';
+import { canRunOffline, removeDir, removeRunnerFolders, runnerFoldersList, runShell, stateDirOf } from '@oguard/system';
 import { WarmInputs } from './warm-inputs.ts';
 
 const LIFETIME_MS = 3_600_000;
@@ -45,6 +45,7 @@ export class WarmRunner {
       this.stop();
       this.listener?.(undefined);
       removeDir(this.scratch);
+      removeRunnerFolders(runnerFoldersList(spec.home, this.scratch));
     });
   }
 

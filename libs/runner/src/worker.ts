@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runsTheCode, type JobOutcome } from '@oguard/model';
 import { TaskHost } from '@oguard/nx';
 import { Lock, type JobRow, type Store } from '@oguard/store';
-import { cores } from '@oguard/system';
+import { cores, hasState } from '@oguard/system';
 import { Spares } from './copies/spares.ts';
 import { RUNNING } from './locks.ts';
 import { Performer } from './performer.ts';
@@ -31,7 +30,7 @@ export class Worker {
   private readonly running = new Map<number, Running>();
   private readonly host: TaskHost;
   private readonly warm: WarmRunners;
-  private readonly spares = new Spares();
+  private readonly spares: Spares;
   private holdUntil = 0;
   /** Of the store, when the queue was last read. This process's own writes do not move it. */
   private revision = -1;
@@ -44,6 +43,7 @@ export class Worker {
   ) {
     this.host = new TaskHost(root, store.dir);
     this.warm = new WarmRunners(root);
+    this.spares = new Spares(root);
   }
 
   stop(): void {
@@ -80,7 +80,7 @@ export class Worker {
   }
 
   isWanted(): boolean {
-    return !this.stopping && existsSync(this.store.dir);
+    return !this.stopping && hasState(this.root);
   }
 
   private async loop(performer: Performer): Promise<void> {
@@ -138,7 +138,7 @@ export class Worker {
 
   /** A job that was only postponed still has its row, and goes back into the queue. */
   private withdraw(row: JobRow, outcome: JobOutcome): void {
-    if (!existsSync(this.store.dir)) return;
+    if (!hasState(this.root)) return;
     if ('evidence' in outcome && outcome.evidence.journal) this.store.jobs.addDone(row, { ...outcome, withdrawn: true });
     this.store.jobs.requeue(row.id);
     this.revision = -1;

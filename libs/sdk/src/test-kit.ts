@@ -20,7 +20,7 @@ async function withPlugin<T>(
   files: Files,
   use: (plugin: DescribedPlugin, place: PluginPlace) => Promise<T>,
 ): Promise<T> {
-  const [entry, dir] = [fileURLToPath(url), makeTemporaryDir()];
+  const [entry, dir] = [fileURLToPath(url), makeTemporaryDir(process.cwd())];
   try {
     for (const [path, text] of Object.entries(files)) writeAtomically(join(dir, path), text);
     const home = dirname(entry);

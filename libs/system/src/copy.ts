@@ -1,5 +1,4 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { baseName, isCode, type TreeId } from '@oguard/model';
 import { checkOut } from './checkout.ts';
@@ -13,10 +12,6 @@ export const isCacheName = (name: string): boolean =>
   /^\.([\w-]*cache|tmp|vite|vite-temp|vitest|vue-global-types)$|\.tsbuildinfo$/.test(name);
 
 const LARGEST_SETTING = 1 << 20;
-
-export function makeTemporaryDir(prefix = `oguard-process-${process.pid}-`): string {
-  return realpathSync(mkdtempSync(join(tmpdir(), prefix)));
-}
 
 export function removeDir(dir: string): void {
   rmSync(dir, { recursive: true, force: true, maxRetries: 3 });

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
-import { GuardError, messageOf } from '@oguard/model';
+import { GuardError } from '@oguard/model';
 import { noteRead } from './reads.ts';
 
 /** Node cannot hold much more in one string. */
@@ -67,17 +67,4 @@ export function findInstalled(from: string, name: string): string | undefined {
   return ancestors(from)
     .map((folder) => join(folder, 'node_modules', name))
     .find((path) => existsSync(noteRead(path)));
-}
-
-export const stateDirOf = (root: string): string => join(root, '.oguard', 'state');
-
-/** Makes the state folder, which ignores itself so that it never shows as a change. */
-export function ensureStateDir(root: string): string {
-  const dir = stateDirOf(root);
-  try {
-    if (!existsSync(join(dir, '.gitignore'))) writeAtomically(join(dir, '.gitignore'), '*\n');
-  } catch (error) {
-    throw new GuardError('state-unwritable', `Cannot write to .oguard/state: ${messageOf(error)}`, 'Make that folder writable.');
-  }
-  return dir;
 }

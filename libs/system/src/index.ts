@@ -23,6 +23,8 @@ export * from './script-variables.ts';
 export * from './shell.ts';
 export * from './bubblewrap.ts';
 export * from './secrets.ts';
+export * from './state.ts';
+export * from './temporary.ts';
 export * from './trees.ts';
 export * from './worktree.ts';
 export * from './reads.ts';

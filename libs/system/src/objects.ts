@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { GuardError, unique } from '@oguard/model';
-import { ensureStateDir, readText, writeAtomically } from './files.ts';
+import { readText, writeAtomically } from './files.ts';
 import { git, notFetched, tryGit, worktreeSettings, type GitOptions } from './git.ts';
 import { commonDirOf } from './layout.ts';
+import { ensureStateDir } from './state.ts';
 
 /** A larger file is neither stored nor read. */
 export const LARGEST_FILE = 32 << 20;

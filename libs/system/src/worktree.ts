@@ -1,8 +1,8 @@
 // The cheapest ways to know whether anything changed in a worktree.
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { stateDirOf } from './files.ts';
 import { git, tryGit, worktreeSettings } from './git.ts';
+import { stateDirOf } from './state.ts';
 import { digest } from './hash.ts';
 import { isWorktree } from './layout.ts';
 import { stampOf } from './reads.ts';

@@ -60,7 +60,7 @@ async function ofLanguage(language: Language, { dir, tree, trees, memos }: Other
 
   const { ADAPTERS } = await import('@oguard/adapters');
   const [read, had] = [new Map<string, string | null>(), new Map<string, boolean>()];
-  const scratch = makeTemporaryDir();
+  const scratch = makeTemporaryDir(trees.root);
   try {
     const { units, provisional, problem } = await ADAPTERS[language].discover({
       ...siteAt({ dir, home: trees.root, scratch }, TIMEOUT_MS),

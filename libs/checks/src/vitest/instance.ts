@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { turnCachesOff } from './caches.ts';
+import { claimFolders } from './own-folders.ts';
 
 export interface ViteConfig {
   configFile?: string;
@@ -81,5 +82,6 @@ export async function createVitest(args: string[], overrides: object): Promise<{
     ...overrides,
   });
   turnCachesOff(vitest);
+  claimFolders(vitest);
   return { vitest, filter };
 }

@@ -2,12 +2,14 @@
 import { findTestGaps, openRepository } from '@oguard/engine';
 import { logFault } from '@oguard/ledgers';
 import type { TreeId } from '@oguard/model';
+import { hasState } from '@oguard/system';
 import { raise, WATCHERS } from '@oguard/watchers';
 import { noticeText } from '../act.ts';
 
 const [root = '', key = '', id, commit = '', tree = ''] = process.argv.slice(2);
 
 async function main(): Promise<void> {
+  if (!hasState(root)) return;
   const repository = openRepository(root);
   const { store } = repository;
   const watcher = WATCHERS.find((each) => each.id === id)!;

@@ -20,7 +20,7 @@ const outer = parseJson(usersEnv[OUTER_OBSERVER]) as { log: string } | undefined
 
 runScript(async () => {
   if (project === '--where') return console.log(JSON.stringify(ownCachePlace(loadNx(locateNx(root).dir))));
-  const scratch = makeTemporaryDir();
+  const scratch = makeTemporaryDir(orders?.home ?? root);
   process.on('exit', () => removeDir(scratch));
   const nx = start(scratch);
   const graph = await nx('project-graph/project-graph').createProjectGraphAsync({ exitOnError: false });

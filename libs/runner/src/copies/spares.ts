@@ -25,10 +25,12 @@ export class Spares {
   private readonly kept: (Stock & { dir: string })[] = [];
   private usedAt = 0;
 
+  constructor(private readonly root: string) {}
+
   /** Takes the packages out of a copy that is about to be removed. In CI no later check would use them. */
   keep(copyDir: string, stock: Stock): void {
     if (this.kept.length >= MOST_SPARES || isCi() || !existsSync(copyDir)) return;
-    const dir = makeTemporaryDir();
+    const dir = makeTemporaryDir(this.root);
     this.kept.push({ ...stock, dir });
     this.usedAt = Date.now();
     move(stock.folders, copyDir, dir);

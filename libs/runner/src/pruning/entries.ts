@@ -19,7 +19,7 @@ export function namesIn(folder: string): string[] {
 }
 
 /** Links are not followed. */
-export function entryAt(path: string): Entry {
+function entryAt(path: string): Entry {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   const entry = { path, bytes: Math.max(stats?.size ?? 0, 512 * (stats?.blocks ?? 0)), changedAt: stats?.ctimeMs ?? 0 };
   for (const { bytes, changedAt } of stats?.isDirectory() ? entriesIn(path) : []) {

@@ -1,12 +1,11 @@
 // Keeps the state folder to its stated size. Each step leaves it sound, so it may be killed anywhere.
 import { mkdirSync, renameSync, truncateSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { Lock, type Store } from '@oguard/store';
-import { buildId, isAlive, removeDir } from '@oguard/system';
+import { buildId, removeAbandoned, removeAllRunnerFolders, removeDir } from '@oguard/system';
 import { presenceOf, PRUNING, RUNNING } from '../locks.ts';
 import { HOUR_MS, isPruningDue, notePruning } from './due.ts';
-import { beyond, entriesIn, entryAt, megabytesOf, namesIn, type Entry } from './entries.ts';
+import { beyond, entriesIn, megabytesOf, namesIn, type Entry } from './entries.ts';
 import { pruneObjects } from './objects.ts';
 
 const DAY_MS = 24 * HOUR_MS;
@@ -22,10 +21,10 @@ export function pruneIfDue(root: string, store: Store): void {
   // Files come first, since on a full disk a row cannot be deleted.
   const steps = [
     () => pruneFiles(store.dir),
-    () => pruneCaches(store.dir),
+    () => pruneCaches(root, store.dir),
     () => store.dropSurplus(),
     () => pruneObjects(root, store, Date.now() - HOUR_MS),
-    pruneCopies,
+    removeAbandoned,
   ];
   for (const step of steps) {
     try {
@@ -50,7 +49,7 @@ function pruneFiles(dir: string): void {
 }
 
 /** What commands and Nx keep open. It is moved away whole, at a moment when no worker is there, and only then taken apart. */
-function pruneCaches(dir: string): void {
+function pruneCaches(root: string, dir: string): void {
   const nx = entriesIn(join(dir, 'nx'), /^cache-/);
   const tools = namesIn(join(dir, 'cache')).flatMap((tool) => entriesIn(join(dir, 'cache', tool)));
   const workers = (): Entry[] => entriesIn(join(dir, 'locks'), new RegExp(`^${presenceOf('')}`));
@@ -58,6 +57,7 @@ function pruneCaches(dir: string): void {
   const lock = Lock.take(dir, RUNNING);
   try {
     if (!lock || workers().some(({ path }) => Lock.isHeld(dir, basename(path)))) return;
+    removeAllRunnerFolders(root);
     mkdirSync(bin, { recursive: true });
     [
       ...beyond(MOST_MB.nxCache, nx),
@@ -67,14 +67,5 @@ function pruneCaches(dir: string): void {
   } finally {
     lock?.release();
     removeDir(bin);
-  }
-}
-
-/** Copies in the system's temporary folder, whose process was killed before it could remove them. */
-function pruneCopies(): void {
-  for (const name of namesIn(tmpdir())) {
-    const pid = Number(/^oguard-process-(\d+)-\w{6}$/.exec(name)?.[1]);
-    // A process in another container may share the folder, and cannot be seen.
-    if (pid && !isAlive(pid)) for (const { path } of olderThan(DAY_MS, [entryAt(join(tmpdir(), name))])) removeDir(path);
   }
 }

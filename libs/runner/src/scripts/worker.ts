@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
 import { Lock, Store } from '@oguard/store';
-import { stateDirOf } from '@oguard/system';
+import { ensureStateDir, hasState } from '@oguard/system';
 import { presenceOf } from '../locks.ts';
 import { pruneIfDue } from '../pruning/prune.ts';
 import { Worker } from '../worker.ts';
@@ -9,8 +8,8 @@ import { Worker } from '../worker.ts';
 const PROBE_MS = 200;
 
 async function main(root: string, environment: string): Promise<void> {
-  if (!existsSync(stateDirOf(root))) return;
-  const store = new Store(stateDirOf(root));
+  if (!hasState(root)) return;
+  const store = new Store(ensureStateDir(root));
   const worker = new Worker(root, store, environment);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => worker.stop());
   // The queue is read once more after letting go: a caller may have seen the lock held just before.
