@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { PROGRAMS } from './hosts/programs.mjs';
+import { LOOPBACK_ALONE } from './loopback.mjs';
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { record: { type: 'boolean' } } });
 const names = positionals.length > 0 ? positionals : Object.keys(PROGRAMS);
@@ -11,14 +12,6 @@ const prefix = process.env.HOSTS_DIR ?? join(tmpdir(), 'oguard-hosts');
 const specs = new Set(names.map((name) => PROGRAMS[name].spec));
 execFileSync('npm', ['install', '--prefix', prefix, '--no-audit', '--no-fund', ...specs], { stdio: 'inherit' });
 
-const offline = [
-  '--net',
-  ...(process.getuid() === 0 ? [] : ['--map-root-user']),
-  'sh',
-  '-c',
-  'ip link set lo up && exec "$@"',
-  'sh',
-];
 for (const name of names) {
   const scenario = [
     process.execPath,
@@ -27,6 +20,9 @@ for (const name of names) {
     join(prefix, 'node_modules/.bin'),
     ...(values.record ? ['--record'] : []),
   ];
-  const { status } = spawnSync('unshare', [...offline, ...scenario], { env: { PATH: process.env.PATH }, stdio: 'inherit' });
+  const { status } = spawnSync('unshare', [...LOOPBACK_ALONE, ...scenario], {
+    env: { PATH: process.env.PATH },
+    stdio: 'inherit',
+  });
   if (status !== 0) process.exitCode = 1;
 }

@@ -1,14 +1,6 @@
 // Keeps the projects' commands, and the guard, off the network.
 import { spawnSync } from 'node:child_process';
-
-const LOOPBACK_ALONE = [
-  '--net',
-  ...(process.getuid() === 0 ? [] : ['--map-root-user']),
-  'sh',
-  '-c',
-  'ip link set lo up && exec "$@"',
-  'sh',
-];
+import { LOOPBACK_ALONE } from '../../tools/loopback.mjs';
 
 /** Starts this program again in a network namespace, and exits as that does. It returns in there, or where none can be made. */
 export function goOffline() {

@@ -44,6 +44,9 @@ export const isClash = ({ message }: Failure): boolean => TAKEN.test(message);
 /** It names something outside the tree, which may have been otherwise when an earlier result was reached. */
 export const dependsOnMachine = ({ message }: Failure): boolean => TAKEN.test(message) || OUT_OF_REACH.test(message);
 
+/** A runner prints its tests' titles too, and those speak of errors. */
+const PASSING_TEST = /^([✔✓√]|ok \d)/;
+const ERROR_WITH_MESSAGE = /^\W*(\w*(Error|Exception)|error|fatal|panic)\b.*:\s*\S/;
 const ERROR_LINE = /^\W*(\w*(Error|Exception)\b|error\b|fatal\b|panic\b)/;
 const VAGUE_LINE = /\b(error|fail|failed|cannot|could not|not found)\b/i;
 
@@ -53,8 +56,11 @@ export function causeOf({ level, message }: Failure): string {
     .replaceAll('{root}/', '')
     .split('\n')
     .map((line) => line.trim())
-    .filter((line) => /\p{L}/u.test(line));
-  const telling = level === 'output' || level === 'run' ? [TAKEN, OUT_OF_REACH, ERROR_LINE, VAGUE_LINE] : [TAKEN, OUT_OF_REACH];
+    .filter((line) => /\p{L}/u.test(line) && !PASSING_TEST.test(line));
+  const telling =
+    level === 'output' || level === 'run'
+      ? [TAKEN, OUT_OF_REACH, ERROR_WITH_MESSAGE, ERROR_LINE, VAGUE_LINE]
+      : [TAKEN, OUT_OF_REACH];
   const found = telling.map((pattern) => lines.find((line) => pattern.test(line))).find(Boolean);
   // A first line that ends in a colon is only the heading of what follows.
   const opening = lines[0]?.endsWith(':') ? lines.slice(0, 2).join(' ') : lines[0];
