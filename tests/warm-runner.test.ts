@@ -111,3 +111,19 @@ test('a runner that was killed is replaced, and none outlives the state', async 
   rmSync(join(repo.dir, '.oguard'), { recursive: true, maxRetries: 5 });
   await until(() => !pids.some(isRunning));
 });
+
+test('checks with other variables share the four places for warm runners, and cancel ends them all', async () => {
+  const repo = repoWith();
+  await repo.run('learn');
+  const counts = [];
+  for (const step of [1, 2, 3, 4, 5]) {
+    repo.write({ 'src/part1.ts': part(1, `1 + 0 * ${step}`) });
+    expect(await repo.fast({ env: { UNRELATED: String(step) } })).toMatchObject({ status: 'pass' });
+    counts.push((await repo.run('status')).running.processes.filter(({ kind }) => kind === 'warm-runner').length);
+  }
+  expect([counts, starts(repo)]).toEqual([[1, 2, 3, 4, 4], 5]);
+  const leaders = runners(repo).map((pid) => spawnSync('ps', ['-o', 'pgid=', '-p', String(pid)], { encoding: 'utf8' }).stdout);
+  expect(new Set(leaders).size).toBe(4);
+  await repo.run('cancel');
+  expect([runners(repo), repo.workers()]).toEqual([[], []]);
+});

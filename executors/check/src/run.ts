@@ -1,5 +1,6 @@
 import { check, openRepository, type CheckRequest, type Workings } from '@oguard/engine';
 import { errorDocument, type Verdict } from '@oguard/model';
+import { whilePresent } from '@oguard/runner';
 import { findRoot } from '@oguard/system';
 import { keepIfSettled } from './again.ts';
 import { leave } from './history.ts';
@@ -10,13 +11,15 @@ export async function runCheck(request: CheckRequest): Promise<Verdict> {
   const root = findRoot(request.cwd);
   try {
     const repository = openRepository(root);
-    const keep = keepIfSettled(repository, request);
-    let workings: Workings | undefined;
-    const verdict = await check(repository, { ...request, onJudged: (given) => (workings = given) });
-    record(repository, request, verdict, workings);
-    keep(verdict, workings!);
-    leave(root, verdict);
-    return verdict;
+    return await whilePresent(repository.store.dir, { kind: 'check', name: request.mode }, async (presence) => {
+      const keep = keepIfSettled(repository, request);
+      let workings: Workings | undefined;
+      const verdict = await check(repository, { ...request, presence, onJudged: (given) => (workings = given) });
+      record(repository, request, verdict, workings);
+      keep(verdict, workings!);
+      leave(root, verdict);
+      return verdict;
+    });
   } catch (error) {
     try {
       leave(root, errorDocument(error));

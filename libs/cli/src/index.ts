@@ -4,6 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { act } from './commands/act.ts';
 import { amend } from './commands/amend.ts';
 import { backfill } from './commands/backfill.ts';
+import { cancel } from './commands/cancel.ts';
 import { check } from './commands/check.ts';
 import { contract } from './commands/contract.ts';
 import { approve, reject } from './commands/decide.ts';
@@ -37,6 +38,7 @@ const COMMANDS = [
   install,
   prove,
   status,
+  cancel,
   finish,
   plan,
   merge,

@@ -2,6 +2,7 @@ import { workHasBegun } from '@oguard/contract';
 import { Ledgers, receiptFor } from '@oguard/ledgers';
 import { unique, type Review, type Verdict, type Violation } from '@oguard/model';
 import { review } from '@oguard/planner';
+import type { Presence } from '@oguard/store';
 import { judge } from '@oguard/verdict';
 import { reviewContext } from './context.ts';
 import { factsFor } from './facts.ts';
@@ -32,7 +33,7 @@ export type CheckRequest = Question &
   };
 
 /** Inspect the change, plan its checks, run until nothing is new, then judge. */
-export async function check(repository: Repository, request: CheckRequest): Promise<Verdict> {
+export async function check(repository: Repository, request: CheckRequest & { presence: Presence }): Promise<Verdict> {
   const started = Date.now();
   const carried: Violation[] = request.commit === undefined && !request.shard ? await carriedOver(repository, request) : [];
   const inspection = await inspect(repository, request);

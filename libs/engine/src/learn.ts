@@ -1,6 +1,8 @@
 import { proposeTests } from '@oguard/checks';
 import { everyTest } from '@oguard/impact';
 import { unique } from '@oguard/model';
+import { whilePresent } from '@oguard/runner';
+import type { Presence } from '@oguard/store';
 import { isCi } from '@oguard/system';
 import { Gate } from './gate.ts';
 import { inspect } from './inspect.ts';
@@ -22,7 +24,13 @@ export interface Learned {
 }
 
 /** Runs every test file whose execution record is missing or out of date. */
-export async function learn(repository: Repository, waiting: Omit<Waiting, 'budgetMs'>): Promise<Learned> {
+export function learn(repository: Repository, waiting: Omit<Waiting, 'budgetMs'>): Promise<Learned> {
+  return whilePresent(repository.store.dir, { kind: 'check', name: 'learn' }, (presence) =>
+    record(repository, { ...waiting, presence }),
+  );
+}
+
+async function record(repository: Repository, waiting: Omit<Waiting, 'budgetMs'> & { presence: Presence }): Promise<Learned> {
   const { root, store } = repository;
   const inspection = await inspect(repository, { cwd: root, mode: 'final', forReading: true });
   const { analysis } = inspection;

@@ -1,5 +1,6 @@
 import { GuardError, type Standing, type Trial } from '@oguard/model';
 import { Dispatcher } from '@oguard/runner';
+import type { Presence } from '@oguard/store';
 import { ensureStateDir } from '@oguard/system';
 import { absorb } from './absorb.ts';
 import type { Inspection } from './inspect.ts';
@@ -23,13 +24,18 @@ interface Progress {
 export async function runUntilSettled<R extends Progress>(
   inspection: Inspection,
   ledger: Ledger,
-  waiting: Waiting,
+  waiting: Waiting & { presence: Presence },
   review: () => R,
   isBlocked: (reviewed: R) => boolean,
   remote?: RemoteResults,
 ): Promise<R> {
-  const { root, store, trees, mode, worktree } = inspection;
-  const dispatcher = new Dispatcher(root, store, mode, mode === 'fast' && waiting.cache);
+  const { root, store, trees, mode, worktree, subject, commit } = inspection;
+  const dispatcher = new Dispatcher(root, store, {
+    id: waiting.presence.id,
+    mode,
+    trustsWarm: mode === 'fast' && waiting.cache,
+    other: commit ? `commit ${commit}` : subject.id === worktree ? undefined : `staged tree ${subject.id}`,
+  });
   const deadline = Date.now() + waiting.budgetMs;
   const reviewAfresh = (): R => {
     absorb(inspection);
@@ -37,10 +43,15 @@ export async function runUntilSettled<R extends Progress>(
     return review();
   };
   const lacking = (): Iterable<Trial> => (reviewAfresh(), ledger.missing.values());
-
-  for (let first = true; ; first = false) {
+  const stopIfCancelled = (): void => {
     // It throws once the state has been purged, so that no new worker is started.
     ensureStateDir(root);
+    if (waiting.presence.isDismissed)
+      throw new GuardError('cancelled', 'The check was ended by `oguard cancel` or a purge.', 'Run it again.');
+  };
+
+  for (let first = true; ; first = false) {
+    stopIfCancelled();
     // What another machine gave may raise new questions, which it may have answered too.
     while (remote && (await remote.fetch(lacking())));
     const revision = store.jobs.revision();
@@ -50,8 +61,7 @@ export async function runUntilSettled<R extends Progress>(
     // A block that was given at once is still confirmed afterwards.
     const trials = new Map([...ledger.missing].filter(([, trial]) => !blocked || trial.repeat));
     const wanted = new Set(trials.keys());
-    if (first)
-      dispatcher.supersede(worktree, wanted, (tree) => !trees.exists(tree) || trees.drift(tree, worktree).moved.length > 0);
+    if (first) dispatcher.supersede(worktree, wanted, trees);
     if (ledger.missing.size === 0) {
       dispatcher.ensurePruning();
       return reviewed;
@@ -67,8 +77,12 @@ export async function runUntilSettled<R extends Progress>(
         ),
       );
     });
+    stopIfCancelled();
     dispatcher.ensureWorker();
-    if (blocked || Date.now() >= deadline) return reviewed;
+    if (blocked || Date.now() >= deadline) {
+      dispatcher.leaveInBackground();
+      return reviewed;
+    }
 
     waiting.onProgress?.(reviewed.standings.filter(({ pending }) => !pending).length, reviewed.standings.length);
     await dispatcher.waitForNews(revision, deadline);

@@ -55,8 +55,13 @@ export class TaskHost {
     }
   }
 
-  stop(): void {
-    if (this.child?.connected) this.child.disconnect();
+  /** Resolves once Nx has left, and so can no longer write to the state. */
+  async stop(): Promise<void> {
+    const { child } = this;
+    if (!child?.connected) return;
+    const ended = new Promise((resolve) => child.once('exit', resolve));
+    child.disconnect();
+    await ended;
   }
 
   private start(): ChildProcess {

@@ -4,16 +4,24 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GuardError, unique, type Job, type Key, type Mode, type TreeId } from '@oguard/model';
 import { ranOutOfDisk } from '@oguard/run-check';
-import { Lock, type JobRow, type Store } from '@oguard/store';
-import { assetsDir, buildId, callerEnvironment, digest } from '@oguard/system';
+import { allPresent, Lock, type JobRow, type Store } from '@oguard/store';
+import { assetsDir, buildId, callerEnvironment, digest, type Trees } from '@oguard/system';
+import { hasMoved, isAwaited, isJustQueued, KEPT_MS } from './interest.ts';
 import { presenceOf } from './locks.ts';
 import { isPruningDue } from './pruning/due.ts';
 
 const POLL_MS = 5;
 const LIVENESS_MS = 400;
-/** A caller starts its worker after it has queued a job. Until that may be up, the job is not taken for abandoned. */
-const WORKER_START_MS = 10_000;
 const MOST_FAILED_STARTS = 3;
+
+export interface Caller {
+  /** Of its presence. */
+  id: string;
+  mode: Mode;
+  trustsWarm: boolean;
+  /** What it judges, unless that is the working tree. */
+  other: string | undefined;
+}
 
 /** A caller's side of the queue. Commands run in a worker, so that a slow one outlives a fast answer. */
 export class Dispatcher {
@@ -30,35 +38,45 @@ export class Dispatcher {
   constructor(
     private readonly root: string,
     private readonly store: Store,
-    private readonly mode: Mode,
-    private readonly trustsWarm: boolean,
+    private readonly caller: Caller,
   ) {}
 
   /** Cancels work that was planned for other content: its evidence would be void, or of no use. */
-  supersede(worktree: TreeId, wanted: ReadonlySet<Key>, isOutdated: (tree: TreeId) => boolean): void {
-    const earlier = unique(
-      this.store.jobs.live().flatMap(({ job }) => (job.copy || job.worktree === worktree ? [] : job.worktree)),
-    );
-    const outdated = earlier.filter(isOutdated);
-    this.cancel(({ job }) =>
-      job.copy ? job.worktree !== worktree && !job.units.some((unit) => wanted.has(unit.key)) : outdated.includes(job.worktree),
-    );
+  supersede(worktree: TreeId, wanted: ReadonlySet<Key>, trees: Trees): void {
+    const rows = this.store.jobs.live();
+    if (rows.length === 0) return;
+    const earlier = unique(rows.flatMap(({ job }) => (job.copy || job.worktree === worktree ? [] : job.worktree)));
+    const outdated = earlier.filter((tree) => hasMoved(trees, tree, worktree));
+    const present = allPresent(this.store.dir);
+    this.cancel((row) => {
+      const { job, interest } = row;
+      if (!job.copy && outdated.includes(job.worktree)) return true;
+      if (job.units.some((unit) => wanted.has(unit.key))) return false;
+      // Whoever asks about something else has moved on from that commit or index.
+      if (interest.other !== undefined) return interest.other !== this.caller.other && !isAwaited(row, present);
+      return job.copy !== undefined && job.worktree !== worktree;
+    });
   }
 
   /** Queues a job for each wanted key that none under way covers. Call it in a transaction that has found them still missing. */
   submit(wanted: ReadonlySet<Key>, jobsFor: (keys: Set<Key>) => Job[]): void {
+    const { id, mode, trustsWarm, other } = this.caller;
     const uncovered = new Set(wanted);
     for (const { job } of this.store.jobs.done()) for (const unit of job.units) uncovered.delete(unit.key);
     for (const row of this.store.jobs.live()) {
-      if (!row.job.units.some((unit) => wanted.has(unit.key)) || (row.job.warm && !this.trustsWarm)) continue;
+      if (!row.job.units.some((unit) => wanted.has(unit.key)) || (row.job.warm && !trustsWarm)) continue;
       if (this.isAbandoned(row)) {
         this.store.jobs.remove(row.id);
         continue;
       }
-      if (this.mode === 'final' && row.mode !== 'final') this.store.jobs.keepForFinal(row.id);
+      if (mode === 'final' && row.mode !== 'final') this.store.jobs.keepForFinal(row.id);
+      const { waiting, keptUntil } = row.interest;
+      if (!waiting.includes(id))
+        this.store.jobs.setInterest(row.id, { waiting: [...waiting, id], keptUntil, other: row.interest.other && other });
       for (const unit of row.job.units) uncovered.delete(unit.key);
     }
-    for (const job of uncovered.size > 0 ? jobsFor(uncovered) : []) this.store.jobs.add(job, this.environment, this.mode);
+    for (const job of uncovered.size > 0 ? jobsFor(uncovered) : [])
+      this.store.jobs.add(job, this.environment, mode, { waiting: [id], keptUntil: 0, other });
   }
 
   /** Cancels what only a fast check wanted, except for the given keys. */
@@ -66,18 +84,26 @@ export class Dispatcher {
     this.cancel(({ mode, job }) => mode === 'fast' && !job.units.some((unit) => spared.has(unit.key)));
   }
 
-  /** Cancels this caller's work. Another caller that still wants it asks again. */
+  /** Cancels what this caller alone waits for. */
   cancelOwn(): void {
-    this.cancel(({ environment }) => environment === this.environment);
+    const others = allPresent(this.store.dir).filter(({ id }) => id !== this.caller.id);
+    this.cancel((row) => isAwaited(row, [this.caller]) && !isAwaited(row, others));
+  }
+
+  /** Leaves what this caller still waits for to the next check. Without this, the worker takes the caller for killed. */
+  leaveInBackground(): void {
+    this.store.transaction(() => {
+      for (const { id, interest } of this.store.jobs.live().filter((row) => isAwaited(row, [this.caller])))
+        this.store.jobs.setInterest(id, {
+          waiting: interest.waiting.filter((each) => each !== this.caller.id),
+          keptUntil: Date.now() + (interest.other === undefined ? KEPT_MS.worktree : KEPT_MS.other),
+          other: interest.other,
+        });
+    });
   }
 
   ensureWorker(): void {
-    if (
-      this.child ||
-      !this.store.jobs.live().some((row) => row.environment === this.environment) ||
-      this.isPresent(this.environment)
-    )
-      return;
+    if (this.child || !this.store.jobs.hasLive(this.environment) || this.isPresent(this.environment)) return;
     if (this.failedStarts >= MOST_FAILED_STARTS) {
       if (ranOutOfDisk(this.root, []))
         throw new GuardError(
@@ -124,9 +150,8 @@ export class Dispatcher {
     while (Date.now() < until && this.store.jobs.revision() === revision) await sleep(POLL_MS);
   }
 
-  private isAbandoned({ environment, state, job: { queuedAt = 0 } }: JobRow): boolean {
-    const isNew = state === 'queued' && Math.abs(Date.now() - queuedAt) < WORKER_START_MS;
-    return environment !== this.environment && !isNew && !this.isPresent(environment);
+  private isAbandoned(row: JobRow): boolean {
+    return row.environment !== this.environment && !isJustQueued(row) && !this.isPresent(row.environment);
   }
 
   private isPresent(environment: string): boolean {

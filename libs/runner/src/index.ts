@@ -1,1 +1,3 @@
+export { backgroundOf, cancelBackgroundWork, type Background } from './background.ts';
+export { whilePresent } from './callers.ts';
 export { Dispatcher } from './dispatcher.ts';

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { runsTheCode, type JobOutcome } from '@oguard/model';
+import { runsTheCode, type JobOutcome, type TreeId } from '@oguard/model';
 import { TaskHost } from '@oguard/nx';
-import { Lock, type JobRow, type Store } from '@oguard/store';
-import { cores, hasState } from '@oguard/system';
+import { allPresent, Lock, type JobRow, type Presence, type Store } from '@oguard/store';
+import { cores, hasState, Trees } from '@oguard/system';
 import { Spares } from './copies/spares.ts';
+import { hasMoved, unreadJobs } from './interest.ts';
 import { RUNNING } from './locks.ts';
 import { Performer } from './performer.ts';
 import { jobsToPostpone, nextJob } from './scheduler.ts';
@@ -17,6 +18,11 @@ const FOLLOW_UP_MS = 250;
 
 /** A warm runner fills every core, with the tests that are likeliest to fail. */
 const HEAD_START_MS = 1200;
+
+/** A job is dropped when two looks in a row find it unread, so a check that follows a killed one at once takes it over. */
+const LOOK_MS = 3000;
+/** Each environment has a worker. Only the latest of them stay for their spare packages. */
+const MOST_IDLE_WORKERS = 4;
 
 interface Running {
   row: JobRow;
@@ -35,11 +41,14 @@ export class Worker {
   /** Of the store, when the queue was last read. This process's own writes do not move it. */
   private revision = -1;
   private stopping = false;
+  private lookedAt = 0;
+  private unread: number[] = [];
 
   constructor(
     private readonly root: string,
     private readonly store: Store,
     private readonly environment: string,
+    private readonly presence: Presence,
   ) {
     this.host = new TaskHost(root, store.dir);
     this.warm = new WarmRunners(root);
@@ -51,24 +60,59 @@ export class Worker {
   }
 
   hasWork(): boolean {
-    return this.isWanted() && this.store.jobs.live().some((row) => row.environment === this.environment);
+    return this.isWanted() && this.store.jobs.hasLive(this.environment);
   }
 
   /** Between edits it stays for its warm runners and spare packages, and leaves the queue to other workers. */
   async serve(): Promise<void> {
     do {
       if (this.hasWork()) await this.takeTurn();
-      else await sleep(POLL_MS);
+      else await this.idle();
     } while (this.isWanted() && [this.warm.tidy(), this.spares.tidy()].includes(true));
-    this.host.stop();
-    await this.warm.close();
+    await Promise.all([this.host.stop(), this.warm.close()]);
     this.spares.close();
+  }
+
+  private async idle(): Promise<void> {
+    if (this.isTimeToLook()) {
+      const workers = allPresent(this.store.dir).filter(({ kind }) => kind === 'worker');
+      if (workers.slice(0, -MOST_IDLE_WORKERS).some(({ id }) => id === this.presence.id)) this.spares.close();
+    }
+    await sleep(POLL_MS);
+  }
+
+  private isTimeToLook(): boolean {
+    const isTime = Math.abs(Date.now() - this.lookedAt) >= LOOK_MS;
+    if (isTime) this.lookedAt = Date.now();
+    return isTime;
+  }
+
+  /** Cancels the jobs, of any environment, whose results nobody will read. */
+  private dropUnread(): void {
+    const { dir, jobs } = this.store;
+    const isOutdated = (tree: TreeId): boolean => {
+      try {
+        return hasMoved(new Trees(this.root), tree);
+      } catch {
+        // Git may be in the middle of something. The job's own run says what is wrong, if it lasts.
+        return false;
+      }
+    };
+    const unread = unreadJobs(jobs.live(), allPresent(dir), isOutdated).map(({ id }) => id);
+    for (const id of unread.filter((each) => this.unread.includes(each))) jobs.remove(id);
+    this.unread = unread;
+    this.revision = -1;
   }
 
   private async takeTurn(): Promise<void> {
     let lock: Lock | undefined;
-    while (this.hasWork() && !(lock = Lock.take(this.store.dir, RUNNING))) await sleep(50);
+    while (this.hasWork() && !(lock = Lock.take(this.store.dir, RUNNING))) {
+      // The worker whose turn it is may be waiting for the place of one of these.
+      this.warm.tidy();
+      await sleep(50);
+    }
     if (!lock) return;
+    this.presence.markUsed();
     const performer = new Performer(this.root, this.store, this.host, this.warm, this.spares);
     try {
       this.store.jobs.requeueRunning();
@@ -80,14 +124,16 @@ export class Worker {
   }
 
   isWanted(): boolean {
-    return !this.stopping && hasState(this.root);
+    return !this.stopping && hasState(this.root) && !this.presence.isDismissed;
   }
 
   private async loop(performer: Performer): Promise<void> {
     let rows: JobRow[] = [];
     this.revision = -1;
+    this.lookedAt = Date.now();
     for (let busyAt = Date.now(); ; await sleep(POLL_MS)) {
       const wanted = this.isWanted();
+      if (wanted && this.isTimeToLook()) this.dropUnread();
       if (!wanted) rows = [];
       else if (this.revision !== this.store.jobs.revision()) {
         this.revision = this.store.jobs.revision();

@@ -3,3 +3,4 @@ export { Lock } from './lock.ts';
 export type { Memos } from './memos.ts';
 export { Store } from './store.ts';
 export { quarantined, quarantinePath } from './quarantine.ts';
+export { allPresent, dismiss, Presence, type Activity, type Present } from './presence.ts';

@@ -1,6 +1,16 @@
 import type { Job, JobOutcome, Mode } from '@oguard/model';
 import { revisionOf, type Database } from './database.ts';
 
+/** Who wants a job's result. */
+export interface Interest {
+  /** The ids of the checks that wait for it. One that was killed stays listed. */
+  waiting: string[];
+  /** A check that answered without the result left it for the next, which may come until this time. */
+  keptUntil: number;
+  /** What was being judged, unless it was the working tree: a past commit or the index. */
+  other?: string | undefined;
+}
+
 export interface JobRow {
   id: number;
   state: 'queued' | 'running';
@@ -9,25 +19,39 @@ export interface JobRow {
   /** `final` once a final check waits for it, which keeps a fast one from cancelling it. */
   mode: Mode;
   job: Job & { queuedAt?: number };
+  interest: Interest;
 }
 
 /** The queue between callers and the worker. A job is cancelled by deleting its row. */
 export class Jobs {
   constructor(private readonly db: Database) {}
 
-  add(job: Job, environment: string, mode: Mode): void {
+  add(job: Job, environment: string, mode: Mode, interest: Interest): void {
     this.db
       .prepare("INSERT INTO jobs (state, environment, mode, data) VALUES ('queued', ?, ?, ?)")
-      .run(environment, mode, JSON.stringify({ ...job, queuedAt: Date.now() }));
+      .run(environment, mode, JSON.stringify({ ...job, queuedAt: Date.now(), interest }));
   }
 
   live(): JobRow[] {
     const rows = this.db
-      .prepare<[], Omit<JobRow, 'job'> & { data: string }>(
+      .prepare<[], Omit<JobRow, 'job' | 'interest'> & { data: string }>(
         "SELECT id, state, environment, mode, data FROM jobs WHERE state != 'done' ORDER BY id",
       )
       .all();
-    return rows.map(({ data, ...row }) => ({ ...row, job: JSON.parse(data) as Job }));
+    return rows.map(({ data, ...row }) => {
+      const { interest = { waiting: [], keptUntil: 0 }, ...job } = JSON.parse(data) as Job & { interest?: Interest };
+      return { ...row, job, interest };
+    });
+  }
+
+  hasLive(environment: string): boolean {
+    return this.db.prepare("SELECT 1 FROM jobs WHERE state != 'done' AND environment = ?").get(environment) !== undefined;
+  }
+
+  setInterest(id: number, interest: Interest): void {
+    this.db
+      .prepare("UPDATE jobs SET data = json_set(data, '$.interest', json(?)) WHERE id = ?")
+      .run(JSON.stringify(interest), id);
   }
 
   /** False when the job was cancelled or taken over meanwhile. */
@@ -92,6 +116,10 @@ export class Jobs {
 
   remove(id: number): void {
     this.db.prepare('DELETE FROM jobs WHERE id = ?').run(id);
+  }
+
+  removeLive(): void {
+    if (this.states().some((state) => state !== 'done')) this.db.prepare("DELETE FROM jobs WHERE state != 'done'").run();
   }
 
   /** Changes whenever another process has written to the store. */

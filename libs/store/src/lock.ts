@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isBusy, openDatabase, type Database } from './database.ts';
 
@@ -8,7 +8,8 @@ export class Lock {
 
   /** Undefined when another process still holds it after `waitMs`. */
   static take(stateDir: string, name: string, waitMs = 0): Lock | undefined {
-    mkdirSync(join(stateDir, 'locks'), { recursive: true });
+    // State that was removed is not made again for a lock's sake.
+    if (existsSync(stateDir)) mkdirSync(join(stateDir, 'locks'), { recursive: true });
     const db = openDatabase(join(stateDir, 'locks', name), waitMs);
     try {
       db.exec('BEGIN IMMEDIATE');

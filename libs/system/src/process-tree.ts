@@ -45,10 +45,10 @@ export class ProcessTree {
       if (found.length === 0) break;
       for (const { pid } of found) {
         told.add(pid);
-        send(pid, signal);
+        sendSignal(pid, signal);
       }
     }
-    if (this.leader) send(-this.leader, signal);
+    if (this.leader) sendSignal(-this.leader, signal);
   }
 
   /** Resident memory, and not address space, of which V8 and the JVM reserve far more than they use. */
@@ -81,12 +81,25 @@ export function isAlive(pid: number): boolean {
   }
 }
 
-function send(target: number, signal: NodeJS.Signals): void {
+export function sendSignal(target: number, signal: NodeJS.Signals): void {
   try {
     process.kill(target, signal);
   } catch {
     // It has ended already.
   }
+}
+
+/** The processes whose command line holds `text`, followed by what `rest` matches. On Windows none is found. */
+export function processesRunning(text: string, rest: RegExp): number[] {
+  const lines =
+    nativeSource() === 'proc'
+      ? readdirSync('/proc')
+          .filter((name) => /^\d+$/.test(name))
+          .map((pid) => `${pid} ${Buffer.from(procFile(pid, 'cmdline'), 'latin1').toString().replaceAll('\0', ' ')}`)
+      : (spawnSync('ps', ['-A', '-ww', '-o', 'pid=', '-o', 'args='], { encoding: 'utf8' }).stdout ?? '').split('\n');
+  return lines
+    .filter((line) => line.includes(text) && rest.test(line.slice(line.indexOf(text) + text.length).trimEnd()))
+    .map((line) => Number.parseInt(line));
 }
 
 function procFile(pid: number | string, name: string): string {

@@ -2,7 +2,9 @@ import { activeSession, currentTerms } from '@oguard/contract';
 import { openRepository } from '@oguard/engine';
 import { Ledgers, stateProblems } from '@oguard/ledgers';
 import { counted, type Criterion } from '@oguard/model';
+import { backgroundOf } from '@oguard/runner';
 import type { Command } from 'commander';
+import { backgroundLines } from '../background-view.ts';
 import { coverageLine, coverageSince } from '../coverage.ts';
 import { conversationsView } from '../ledger-view.ts';
 import { example } from '../options.ts';
@@ -12,7 +14,10 @@ import { sessionDocument, sessionLines } from '../session-view.ts';
 
 export function status(program: Command): void {
   example(
-    program.command('status').description('show the session and its last verdict, running nothing').action(run),
+    program
+      .command('status')
+      .description('show the session, its last verdict and what is running; it starts nothing')
+      .action(run),
     'oguard status',
   );
 }
@@ -30,14 +35,17 @@ async function run(): Promise<void> {
   const hooks = coverageSince(repository, Math.min(session?.startedAt ?? Infinity, new Date().setHours(0, 0, 0, 0)));
   const { documents: conversations, lines, problems } = await conversationsView(repository);
   const state_problems = [...problems, ...(await stateProblems(new Ledgers(store), trees))];
+  const running = backgroundOf(store.dir, store);
+  const runningLines = backgroundLines(running);
   const closingLines = [
+    ...(runningLines.length > 0 ? ['Under way, until it ends or you run `oguard cancel`:', ...runningLines] : []),
     ...lines.slice(1).map((line) => `Earlier: ${line}`),
     ...state_problems,
     ...suspended.map(({ branch, goal }) => `Suspended on ${branch ?? 'a detached HEAD'}: ${goal}`),
     ...(hooks.coverage === 'reduced' ? [coverageLine(hooks)] : []),
   ];
   if (!session) {
-    show({ conversations, session: null, suspended, hooks, state_problems }, () =>
+    show({ conversations, session: null, suspended, hooks, state_problems, running }, () =>
       [...lines.slice(0, 1), 'No session is open on this branch. Open one with: oguard start --goal TEXT', ...closingLines].join(
         '\n',
       ),
@@ -87,6 +95,7 @@ async function run(): Promise<void> {
       suspended,
       hooks,
       state_problems,
+      running,
     },
     () =>
       [

@@ -2,6 +2,7 @@
 import { findTestGaps, openRepository } from '@oguard/engine';
 import { logFault } from '@oguard/ledgers';
 import type { TreeId } from '@oguard/model';
+import { whilePresent } from '@oguard/runner';
 import { hasState } from '@oguard/system';
 import { raise, WATCHERS } from '@oguard/watchers';
 import { noticeText } from '../act.ts';
@@ -15,7 +16,9 @@ async function main(): Promise<void> {
   const watcher = WATCHERS.find((each) => each.id === id)!;
   let notified = false;
   try {
-    const action = await watcher.homework?.({ testGaps: () => findTestGaps(repository, { commit, tree: tree as TreeId }) });
+    const action = await whilePresent(store.dir, { kind: 'homework', name: watcher.id }, async () =>
+      watcher.homework?.({ testGaps: () => findTestGaps(repository, { commit, tree: tree as TreeId }) }),
+    );
     notified = store.conversations.update(
       key,
       ({ raised, outbox }) =>
