@@ -4,15 +4,23 @@ import { runShell, scriptEnvironment, type ProcessResult } from '@oguard/system'
 
 const INSTALL_TIMEOUT_MS = 300_000;
 
+/** Even with `--offline`, pnpm would fetch the version that the manifest names, and ask the registry about the lockfile. */
+const PNPM_SETTINGS = [
+  'manage-package-manager-versions=false',
+  'pm-on-fail=ignore',
+  'trust-lockfile=true',
+  'update-notifier=false',
+];
+
 /** Installs that use only what this machine has downloaded before. */
 const OFFLINE_INSTALLS: [lockfile: string, line: string][] = [
   [
     'pnpm-lock.yaml',
-    'pnpm install --offline --frozen-lockfile --ignore-scripts --config.manage-package-manager-versions=false --config.pm-on-fail=ignore',
+    `pnpm install --offline --frozen-lockfile --ignore-scripts ${PNPM_SETTINGS.map((each) => `--config.${each}`).join(' ')}`,
   ],
   ['.yarnrc.yml', 'YARN_ENABLE_NETWORK=0 yarn install --immutable --mode=skip-build'],
   ['yarn.lock', 'yarn install --offline --frozen-lockfile --ignore-scripts'],
-  ['package-lock.json', 'npm ci --offline --ignore-scripts --no-audit --no-fund'],
+  ['package-lock.json', 'npm ci --offline --ignore-scripts --no-audit --no-fund --no-update-notifier'],
 ];
 
 /** In each outermost folder with a lockfile. It gives the first run that fails, or the last; nothing if there is no lockfile. */
@@ -24,7 +32,8 @@ export async function installOffline(dir: string, paths: string[]): Promise<Proc
   for (const [folder, line] of lines) {
     if ([...lines.keys()].some((other) => other !== folder && isInside(folder, other))) continue;
     const cwd = join(dir, folder);
-    run = await runShell(line, { cwd, env: scriptEnvironment(cwd, { NODE_ENV: 'development' }), timeoutMs: INSTALL_TIMEOUT_MS });
+    const env = scriptEnvironment(cwd, { NODE_ENV: 'development', COREPACK_ENABLE_NETWORK: '0' });
+    run = await runShell(line, { cwd, env, timeoutMs: INSTALL_TIMEOUT_MS });
     if (run.exitCode !== 0) break;
   }
   return run;
