@@ -2,6 +2,8 @@ import { shellJoin } from '@oguard/model';
 import type { Call, Launch } from '../syntax/call.ts';
 import { hasHole, type Holes } from '../syntax/holes.ts';
 import { Options, splitAt } from '../syntax/options.ts';
+import { launchedByCmd } from '../powershell/cmd.ts';
+import { launchedByPowerShell } from '../powershell/translate.ts';
 import { launchedByRunner } from './runners.ts';
 
 type Wrapper = (call: Call, holes: Holes) => Launch[] | undefined;
@@ -76,8 +78,36 @@ const concurrently: Wrapper = ({ args }) =>
     script: script.replace(/^(npm|pnpm|yarn|bun):/, '$1 run '),
   }));
 
-const python: Wrapper = ({ args }) =>
-  args[0] === '-m' ? [{ words: args.slice(1) }] : /(^|\/)manage\.py$/.test(args[0] ?? '') ? [{ words: args }] : undefined;
+const python: Wrapper = ({ args }) => {
+  const words = args.slice(
+    Math.max(
+      0,
+      args.findIndex((arg) => !/^-([uBIOEsbq]+|[WX]\w+)$/.test(arg)),
+    ),
+  );
+  return words[0] === '-m' ? [{ words: words.slice(1) }] : /(^|\/)manage\.py$/.test(words[0] ?? '') ? [{ words }] : undefined;
+};
+
+/** An interpreter that is given a framework's own script. */
+const runsScript =
+  (script: RegExp, valued: string): Wrapper =>
+  ({ args }) => {
+    const [path = '', ...rest] = new Options(args, valued, true).operands;
+    const match = script.exec(path);
+    return match ? [{ words: [match[1] ?? path, ...rest] }] : undefined;
+  };
+
+const nodeScript = runsScript(
+  /(?:^|\/)(?:node_modules\/(?:\.bin\/)?(typeorm|knex|prisma|sequelize-cli|drizzle-kit)(?:\/.*)?|(?<=^|\/)ace)$/,
+  '-r --require --import --loader -P --project',
+);
+
+/** A development environment that passes these commands on to the application. */
+const passesOn: Wrapper = ({ args }) => {
+  const words = args[0] === 'exec' ? args.slice(1) : args;
+  if (!/^(art|artisan|console|php|wp|drush|prisma|mysql|psql)$/.test(words[0] ?? '')) return undefined;
+  return [{ words: words[0] === 'art' ? ['artisan', ...words.slice(1)] : words }];
+};
 
 const WRAPPERS = new Map<string, Wrapper>(
   Object.entries({
@@ -85,6 +115,9 @@ const WRAPPERS = new Map<string, Wrapper>(
     ...Object.fromEntries(
       ['nohup', 'setsid', 'busybox', 'chronic', 'unbuffer', 'caffeinate', 'cross-env', 'noglob'].map((name) => [name, prefix()]),
     ),
+    pwsh: launchedByPowerShell,
+    powershell: launchedByPowerShell,
+    cmd: launchedByCmd,
     sudo: prefix({ valued: '-u -g -h -p -C -T -U --user --group', folder: '-D --chdir', inert: '-l -v' }),
     doas: prefix({ valued: '-u' }),
     env: either(
@@ -119,7 +152,11 @@ const WRAPPERS = new Map<string, Wrapper>(
     railway: after('run', { valued: '-s -e --service --environment' }),
     direnv: after('exec', { skip: 1 }),
     'aws-vault': after('exec', { skip: 1 }),
-    php: ({ args }) => (/(^|\/)(artisan|console)$/.test(args[0] ?? '') ? [{ words: args }] : undefined),
+    php: runsScript(/(?:^|\/)(?:artisan|console|spark|phinx)$/, '-d -c'),
+    ruby: runsScript(/(?:^|\/)(?:rails|rake)$/, '-I -r'),
+    spring: prefix(),
+    ...Object.fromEntries(['node', 'ts-node', 'tsx'].map((name) => [name, nodeScript])),
+    ...Object.fromEntries(['sail', 'ddev', 'lando', 'herd', 'symfony', 'rw', 'redwood', 'blitz'].map((name) => [name, passesOn])),
     python,
     python3: python,
     flock: either(
@@ -140,4 +177,5 @@ const WRAPPERS = new Map<string, Wrapper>(
 );
 
 /** What the call runs in its own place, if it is a wrapper or a package runner. */
-export const unwrapped: Wrapper = (call, holes) => WRAPPERS.get(call.program)?.(call, holes) ?? launchedByRunner(call);
+export const unwrapped: Wrapper = (call, holes) =>
+  WRAPPERS.get(call.program.replace(/\.exe$|(?<=^python3)\.\d+$|(?<=^php)[\d.]+$/, ''))?.(call, holes) ?? launchedByRunner(call);

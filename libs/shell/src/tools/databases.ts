@@ -25,7 +25,7 @@ export const sqlClient =
   };
 
 /** A wider tool with one subcommand that takes SQL, as an operand or as the value of any flag. */
-const sqlAfter =
+export const sqlAfter =
   (subcommand: RegExp): Tool =>
   (call, scene) => {
     if (!subcommand.test(call.args.join(' ')) || isRehearsal(call.args) || call.args.includes('--dry_run')) return undefined;
@@ -81,7 +81,8 @@ const withFlag =
 export const DATABASES: Family = {
   'psql pgcli usql': sqlClient('-c --command', '-f --file'),
   'mysql mariadb mycli cockroach cqlsh': sqlClient('-e --execute'),
-  'sqlcmd clickhouse clickhouse-client snowsql': sqlClient('-q -Q --query'),
+  sqlcmd: sqlClient('-q -Q --query', '-i --input-file'),
+  'clickhouse clickhouse-client snowsql': sqlClient('-q -Q --query'),
   'sqlite3 sqlite duckdb': sqlite,
   'mongo mongosh': mongo,
   'redis-cli valkey-cli keydb-cli': redis,

@@ -5,11 +5,11 @@ import type { Repository, Subcommand } from './git-repository.ts';
 import { firstReason } from './tool.ts';
 
 function deletes(names: string[], repository: Repository): string | undefined {
-  return firstReason(repository.fill(names), (listed) => {
-    const name = listed.trim();
+  const all = repository.fill(names).map((listed) => listed.trim());
+  return firstReason(all, (name) => {
     if (hasHole(name))
       return 'Force-deletes branches that are unknown until the command runs, with any commits that only they hold.';
-    return repository.isProtected(name) ? `Deletes the protected branch ${name}.` : repository.strands(name);
+    return repository.isProtected(name) ? `Deletes the protected branch ${name}.` : repository.strands(name, undefined, all);
   });
 }
 

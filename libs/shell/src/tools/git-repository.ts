@@ -6,6 +6,7 @@ import type { Call } from '../syntax/call.ts';
 import { hasHole, replaceHoles } from '../syntax/holes.ts';
 import { Options } from '../syntax/options.ts';
 import { expandBraces, matcher } from '../syntax/patterns.ts';
+import { isMerged } from './git-merged.ts';
 
 const USUALLY_PROTECTED = ['main', 'master', 'trunk', 'develop', 'release/**', 'production'];
 
@@ -81,14 +82,18 @@ export class Repository {
       : undefined;
   }
 
-  /** The reason for taking a branch off commits that no other branch, tag or remote holds. */
-  strands(branch: string | undefined, newTip?: string): string | undefined {
+  /** The reason for taking a branch off commits that no other branch, tag or remote holds. `deleted` are the branches that go with it. */
+  strands(branch: string | undefined, newTip?: string, deleted: string[] = []): string | undefined {
     if (!branch || [branch, newTip ?? ''].some((word) => hasHole(word) || word.startsWith('-'))) return undefined;
     if (this.steps().some((step) => keepsCommits(step, branch))) return undefined;
     const tip = newTip?.replace(/^(HEAD|@)(?=$|[~^])/, () => branch);
-    const others = [...(tip ? [tip] : []), `--exclude=${branch}`, '--branches', '--tags', '--remotes'];
+    const leaving = [branch, ...deleted];
+    const others = [...(tip ? [tip] : []), ...leaving.map((name) => `--exclude=${name}`), '--branches', '--tags', '--remotes'];
     const count = Number(this.ask('rev-list', '--count', `refs/heads/${branch}`, '--not', ...others, '--') ?? 0);
-    return count > 0 ? `Drops ${counted(count, 'commit')} of ${branch} that no remote or other branch holds.` : undefined;
+    if (this.scene.git.late) return `Drops any commits that only ${branch} holds, and git could not say in time which those are.`;
+    return count > 0 && !isMerged(branch, leaving, (...args) => this.ask(...args))
+      ? `Drops ${counted(count, 'commit')} of ${branch} that no remote or other branch holds.`
+      : undefined;
   }
 
   #configuredBranches(): string[] {

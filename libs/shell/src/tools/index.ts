@@ -2,6 +2,7 @@ import { CLOUD } from './cloud.ts';
 import { CONTAINERS } from './containers.ts';
 import { DATABASES } from './databases.ts';
 import { FILES } from './files.ts';
+import { FRAMEWORKS } from './frameworks.ts';
 import { GIT } from './git.ts';
 import { INFRASTRUCTURE } from './infrastructure.ts';
 import { INTERPRETERS } from './interpreters.ts';
@@ -18,6 +19,7 @@ const FAMILIES = [
   GIT,
   DATABASES,
   MIGRATIONS,
+  FRAMEWORKS,
   CONTAINERS,
   INFRASTRUCTURE,
   CLOUD,

@@ -62,6 +62,7 @@ export const MACHINE: Family = {
   'fdisk sfdisk gdisk sgdisk parted': erases({ unless: /(^| )(-l|--list|-p|--print|print|-d|--dump)( |$)/ }),
   cryptsetup: erases({ with: /luksFormat|erase/i }),
   diskutil: subcommands(['erase\\w+|partitionDisk|zeroDisk|secureErase|reformat', 'Erases a disk, losing the files on it.']),
+  'format-volume clear-disk remove-partition': subcommands(['', 'Erases a disk, losing the files on it.']),
   'zfs zpool': subcommands(['destroy', 'Destroys a pool or dataset {}, with its files.', { unless: / -\w*n/ }]),
   crontab,
   'shutdown reboot poweroff halt': subcommands(['', STOPS, { unless: /(^| )-c( |$)/ }]),

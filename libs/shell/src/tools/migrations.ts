@@ -1,20 +1,12 @@
-import { sqlClient } from './databases.ts';
+// Tools that manage a database's schema.
+import { Options } from '../syntax/options.ts';
+import { sqlAfter, sqlClient } from './databases.ts';
 import { firstOf, subcommands, type Family, type Tool } from './tool.ts';
 
-const WIPES = 'Wipes the database: every table and all its data.';
-const EMPTIES = "Deletes every row of a model's table.";
-const UNDOES = 'Undoes every migration, dropping the tables and their data.';
-const FORCES = 'Forces the schema onto the database, dropping the columns and tables that differ, with their data.';
-
-/** A test database is rebuilt by every run. */
-const outsideTests =
-  (tool: Tool): Tool =>
-  (call, scene) => {
-    const environments = ['RAILS_ENV', 'MIX_ENV', 'APP_ENV'].flatMap((name) => call.variables.get(name) ?? []);
-    return environments.includes('test') || /(RAILS_ENV=|--env[= ])test(ing)?\b/.test(call.args.join(' '))
-      ? undefined
-      : tool(call, scene);
-  };
+export const WIPES = 'Wipes the database: every table and all its data.';
+export const EMPTIES = "Deletes every row of a model's table.";
+export const UNDOES = 'Undoes every migration, dropping the tables and their data.';
+export const FORCES = 'Forces the schema onto the database, dropping the columns and tables that differ, with their data.';
 
 /** For a task whose text cannot be read, its name is all there is to go by. */
 const taskName = subcommands([
@@ -23,6 +15,22 @@ const taskName = subcommands([
   { unless: /(^| )(-n|view|info|pkg|help|install|add|show)( |$)/ },
 ]);
 
+/** Prisma empties whichever database it is given as the shadow. */
+const shadowsRealDatabase: Tool = ({ args }, { holes }) => {
+  const options = new Options(args, '--shadow-database-url --from-url --to-url');
+  const shadow = options.value('--shadow-database-url');
+  if (shadow === undefined || options.has('--help -h')) return undefined;
+  return /shadow|test|te?mp|scratch|:memory:/i.test(holes.show(shadow)) && !options.values('--from-url --to-url').includes(shadow)
+    ? undefined
+    : 'Wipes the database that is given as the shadow database, which may be a real one.';
+};
+
+const ALL = { with: /(^| )(--?all|-a)( |$)/ };
+const RUN = /(^| )(-r|--run)( |$)/;
+
+const entityFramework = (start: string): Tool =>
+  subcommands([`${start} database drop`, WIPES], [`${start} database update 0`, UNDOES]);
+
 export const MIGRATIONS: Family = {
   prisma: firstOf(
     subcommands(
@@ -30,39 +38,57 @@ export const MIGRATIONS: Family = {
       ['db push', WIPES, { with: /--force-reset/ }],
       ['db push', FORCES, { with: /--accept-data-loss/ }],
     ),
+    shadowsRealDatabase,
     (call, scene) => (call.args.includes('execute') ? sqlClient('', '--file')(call, scene) : undefined),
   ),
-  'drizzle-kit': subcommands(['push(:\\w+)?', FORCES, { with: /--force/ }], ['drop', 'Deletes a migration from the history.']),
-  knex: subcommands(['migrate:rollback', UNDOES, { with: /--all/ }]),
-  'sequelize sequelize-cli': subcommands(['db:drop', WIPES], ['db:migrate:undo:all', UNDOES]),
-  'typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm': subcommands(['schema:(drop|fresh)|migration:fresh', WIPES]),
-  'rails rake': outsideTests(
-    subcommands(
-      ['... db:(drop|reset|purge|truncate_all|migrate:reset|schema:load|structure:load|seed:replant)(:\\w+)?', WIPES],
-      ['db:migrate VERSION=0', UNDOES],
-      ['runner|r', EMPTIES, { with: /\b[A-Z]\w*\.(all\.)?(delete|destroy)_all\b/ }],
-    ),
+  'drizzle-kit': subcommands(['push(:\\w+)?', FORCES, { with: /--force/, unless: /--explain/ }]),
+  'knex kysely': subcommands(['migrate:rollback', UNDOES, ALL], ['migrate rollback', UNDOES, ALL]),
+  'sequelize sequelize-cli': subcommands(
+    ['db:drop', WIPES],
+    ['db:migrate:undo:all', UNDOES],
+    ['db:seed:undo:all', 'Undoes every seed, which as a rule empties the seeded tables.'],
   ),
-  'manage.py django-admin': subcommands(
-    ['flush|reset_db|reset_schema', WIPES],
-    ['migrate \\w+ zero', UNDOES],
-    ['shell', EMPTIES, { with: /\.objects\.all\(\)\.delete\(/ }],
+  'typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm': firstOf(
+    subcommands(['schema:drop', WIPES], ['schema:sync', FORCES]),
+    sqlAfter(/(^| )query /),
   ),
-  alembic: subcommands(['downgrade base', UNDOES, { unless: /--sql/ }]),
-  artisan: outsideTests(subcommands(['migrate:(fresh|reset|refresh)|db:wipe', WIPES])),
-  console: outsideTests(subcommands(['doctrine:(database|schema):drop', WIPES])),
-  mix: outsideTests(subcommands(['ecto\\.(drop|reset)', WIPES])),
+  'mikro-orm mikro-orm-esm': subcommands(
+    ['schema:(drop|fresh)', WIPES, { with: RUN }],
+    ['schema:update', FORCES, { with: RUN, unless: /--safe/ }],
+    ['migration:fresh', WIPES],
+    ['migration:down', UNDOES, { with: /(--to|-t)[= ]0\b/ }],
+  ),
+  'db-migrate': subcommands(['reset', UNDOES], ['db:drop', WIPES]),
+  'graphile-migrate': subcommands(['reset', WIPES, { with: /--erase/ }]),
+  alembic: subcommands(['downgrade (.*@)?base', UNDOES, { unless: /--sql/ }]),
   supabase: subcommands(
+    // `migration down` resets the database too, and then applies fewer migrations.
     ['db reset', WIPES],
+    ['migrations? down', WIPES],
     ['stop', "Deletes the local database's data.", { with: /--no-backup/ }],
+    ['storage rm', 'Deletes stored objects in bulk {}.', { with: /(^| )(-r|--recursive)( |$)/ }],
     ['projects|branches delete', 'Deletes a Supabase project or branch {}, with its database.'],
   ),
-  flyway: subcommands(['clean', WIPES]),
+  hasura: subcommands(['migrate apply', UNDOES, { with: /--down[= ]all|--goto[= ]-1/ }]),
+  flyway: subcommands(['... clean', WIPES, { unless: /-cleanDisabled=true/ }]),
   liquibase: subcommands(['drop-all|dropAll', WIPES]),
-  'dbmate migrate': subcommands(['drop', WIPES]),
-  goose: subcommands(['... reset', UNDOES]),
-  'sqlx diesel': subcommands(['database|db drop|reset', WIPES]),
-  atlas: subcommands(['schema clean', WIPES]),
-  dotnet: subcommands(['ef database drop', WIPES]),
+  'mvn mvnw': subcommands(['... (.*:)?(flyway.*:clean|liquibase.*:dropAll)(@.*)?', WIPES]),
+  'gradle gradlew': subcommands(['... (.*:)?(flywayClean|dropAll|liquibaseDropAll)', WIPES, { unless: /(^| )(-m|help)( |$)/ }]),
+  dbmate: subcommands(['drop', WIPES]),
+  migrate: subcommands(['drop', WIPES], ['down', UNDOES, { unless: /\bdown +[^-]/ }]),
+  goose: subcommands(['... reset', UNDOES], ['... down-to 0', UNDOES]),
+  'sqlx diesel': subcommands(
+    ['database|db drop|reset', WIPES],
+    ['migration revert|redo', UNDOES, ALL],
+    ['migrate revert', UNDOES, { with: /--target-version[= ]0\b/ }],
+  ),
+  cargo: subcommands(['sqlx database|db drop|reset', WIPES]),
+  'sea-orm-cli': subcommands(['migrate fresh|refresh|reset', WIPES]),
+  atlas: subcommands(['schema clean', WIPES], ['schema apply', FORCES, { with: /--auto-approve/ }]),
+  phinx: subcommands(['rollback', UNDOES, { with: /(-t|--target)[= ](0|all)\b/ }]),
+  dotnet: entityFramework('ef|dotnet-ef'),
+  'dotnet-ef': entityFramework(''),
+  'drop-database': subcommands(['', WIPES]),
+  'update-database': subcommands(['0', UNDOES]),
   'npm pnpm yarn bun make just task nx turbo': taskName,
 };

@@ -1,0 +1,85 @@
+// A test database is rebuilt by every run. But naming the test environment does not always select one.
+import { dirname, resolve } from 'node:path';
+import { parseEnv } from 'node:util';
+import type { Scene } from '../scene.ts';
+import type { Call } from '../syntax/call.ts';
+import { from, hasHole } from '../syntax/holes.ts';
+import { Options } from '../syntax/options.ts';
+
+export type UsesTestDatabase = (call: Call, scene: Scene) => boolean;
+
+type Settings = Partial<Record<string, string>>;
+
+/** The name of a database, or an address that ends in one. */
+const FOR_TESTS = /(^|[^a-z])test(s|ing)?([^a-z/][^/]*)?$|:memory:$/i;
+
+const isForTests = (name: string): boolean => FOR_TESTS.test(name.replace(/\?.*/, ''));
+
+/** From the command's own text. Rake takes variables as arguments too. */
+export const variableOf = ({ args, variables }: Call, name: string): string | undefined =>
+  args.findLast((arg) => arg.startsWith(`${name}=`))?.slice(name.length + 1) ?? variables.get(name)?.[0];
+
+/** Reads a file of the application. In a container, that is taken to be the folder in which the command was typed. */
+function readerFor(call: Call, scene: Scene, top: string): (file: string) => string | undefined {
+  const [folder = ''] = call.elsewhere ? [scene.place.cwd] : scene.holes.fill(from(call.cwd, top));
+  return (file) =>
+    hasHole(folder) ? undefined : (scene.written.get(resolve(folder, file)) ?? scene.read(resolve(folder, file)));
+}
+
+const settingsIn = (...texts: (string | undefined)[]): Settings => parseEnv(texts.join('\n'));
+
+function laravelDatabase({
+  DB_URL,
+  DATABASE_URL,
+  DB_CONNECTION = 'sqlite',
+  DB_HOST = '127.0.0.1',
+  DB_PORT,
+  DB_DATABASE,
+}: Settings): string {
+  const server = DB_CONNECTION === 'sqlite' ? [] : [DB_HOST.replace('localhost', '127.0.0.1'), DB_PORT];
+  return DB_URL || DATABASE_URL || [DB_CONNECTION, ...server, DB_DATABASE].join(' ');
+}
+
+/** Laravel reads `.env.testing` if there is one, and else `.env`. With a cached configuration it reads neither. */
+export const laravel: UsesTestDatabase = (call, scene) => {
+  const options = new Options(call.args, '--env --database');
+  if (isForTests(options.value('--database') ?? '')) return true;
+  const read = readerFor(call, scene, dirname(call.path));
+  if (read('bootstrap/cache/config.php') !== undefined) return false;
+  const given = variableOf(call, 'DB_URL') ?? variableOf(call, 'DB_DATABASE');
+  if (given !== undefined) return isForTests(given);
+  const environment = options.value('--env') ?? variableOf(call, 'APP_ENV') ?? '';
+  const own = /^test(ing)?$/.test(environment) ? read(`.env.${environment}`) : undefined;
+  if (own === undefined) return false;
+  const usual = read('.env');
+  return usual === undefined || laravelDatabase(settingsIn(own)) !== laravelDatabase(settingsIn(usual));
+};
+
+/** Symfony's recipe gives the test database a suffix, which SQLite ignores. */
+export const symfony: UsesTestDatabase = (call, scene) => {
+  if ((new Options(call.args, '--env -e').value('--env -e') ?? variableOf(call, 'APP_ENV')) !== 'test') return false;
+  const read = readerFor(call, scene, call.path.includes('/') ? `${dirname(call.path)}/..` : '.');
+  const usual = settingsIn(read('.env'), read('.env.local')).DATABASE_URL;
+  const own =
+    variableOf(call, 'DATABASE_URL') ?? settingsIn(read('.env'), read('.env.test'), read('.env.test.local')).DATABASE_URL ?? '';
+  if (isForTests(own) || own.includes('%kernel.environment%')) return true;
+  const config = [read('config/packages/doctrine.yaml'), read('config/packages/test/doctrine.yaml')].join('\n');
+  if (/^\s*dbname(_suffix)?:.*test/m.test(config) && !own.startsWith('sqlite')) return true;
+  const ofTests = settingsIn(read('.env.test'), read('.env.test.local')).DATABASE_URL;
+  return ofTests === own && own !== usual;
+};
+
+/** `DATABASE_URL` outranks `database.yml` in every environment, and a task for `all` reaches every local database. */
+export const rails: UsesTestDatabase = (call, scene) => {
+  const environment = variableOf(call, 'RAILS_ENV') ?? new Options(call.args, '-e --environment').value('-e --environment --env');
+  if (environment !== 'test' || call.args.some((arg) => /^db:\w+:all$/.test(arg))) return false;
+  const read = readerFor(call, scene, '.');
+  const usual = settingsIn(read('.env')).DATABASE_URL;
+  const url = variableOf(call, 'DATABASE_URL');
+  if (url !== undefined) return url === '' || isForTests(url);
+  const own = settingsIn(read('.env.test'), read('.env.test.local')).DATABASE_URL;
+  const hasOwnUrl = /^test:\n(?:[ \t].*\n)*?\s+url:(?!.*\WDATABASE_URL)/m.test(read('config/database.yml') ?? '');
+  return !usual || isForTests(usual) || hasOwnUrl || (own !== undefined && own !== usual);
+};
+
+export const ecto: UsesTestDatabase = (call) => variableOf(call, 'MIX_ENV') === 'test';
