@@ -1,22 +1,21 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { activeSession } from '@oguard/contract';
 import type { Reply } from '@oguard/model';
 import { atBoundary } from '@oguard/obligations';
-import { siblingWorktrees, stateDirOf } from '@oguard/system';
+import { siblingWorktrees, worktreeAround } from '@oguard/system';
 import { takeHold, type Owed } from './holds.ts';
 import { afterTool } from './moments/after-tool.ts';
 import { beforeTool } from './moments/before-tool.ts';
 import { isOthersWork, roundStart } from './progress.ts';
 import { listen } from './promises.ts';
 import { joined, Scene } from './scene.ts';
+import { hasState } from './served.ts';
 import { observe } from './watching.ts';
 
 /** Tool events come by the hundred, so what the rarer ones need is loaded for them alone. */
 export async function dispatch(scene: Scene): Promise<Reply> {
   const { event } = scene;
   if (event.type === 'tool.before') return beforeTool(scene, event);
-  if (scene.worktree === undefined) return {};
+  if (scene.worktree === undefined) return event.type === 'stop' ? notServed(event.cwd) : {};
   // Promises come first, as this very event may keep one. A fault in their ledger must not cost the edit its check.
   await listen(scene).catch((error: unknown) => scene.log(error));
   switch (event.type) {
@@ -36,12 +35,21 @@ export async function dispatch(scene: Scene): Promise<Reply> {
   }
 }
 
+/** At a stop, silence would be taken for a pass. */
+function notServed(cwd: string): Reply {
+  const root = worktreeAround(cwd);
+  if (root === undefined) return {};
+  return {
+    notice: `oguard checks nothing in ${root}, as this conversation began outside it. Start the agent there, or run \`oguard check\` there once.`,
+  };
+}
+
 async function stopEverywhere(scene: Scene): Promise<Reply> {
   const { at = 0 } = scene.update(({ round }) => round);
   // A host reports a stop in the folder where the conversation began, wherever the agent worked since.
   const elsewhere = siblingWorktrees(scene.root)
-    .filter((root) => existsSync(join(stateDirOf(root), 'state.db')))
-    .map((cwd) => new Scene({ ...scene.event, cwd }, scene.hostName, scene.host, scene.viaNx))
+    .filter(hasState)
+    .map((cwd) => new Scene({ ...scene.event, cwd, project: cwd }, scene.hostName, scene.host, scene.viaNx))
     .filter(({ conversation: { editedAt = -1 } }) => editedAt >= at);
   for (const other of elsewhere)
     other.update(

@@ -2,10 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { HOSTS } from '@oguard/hosts';
 import { logCall, logFault } from '@oguard/ledgers';
 import { GuardError, messageOf, type Reply } from '@oguard/model';
-import { worktreeAround } from '@oguard/system';
 import { dispatch } from './dispatch.ts';
 import { readPayload } from './payload.ts';
 import { Scene } from './scene.ts';
+import { servedWorktree } from './served.ts';
 import { noteAnswered } from './unanswered.ts';
 
 /** Answers one hook call and ends the process. Whatever goes wrong, it exits 0, as any other status may stop the agent. */
@@ -28,8 +28,7 @@ export async function runHook(hostName: string, args: string[]): Promise<never> 
     // Until the first commit there is no baseline, and so nothing to judge.
     if (error instanceof GuardError && error.code === 'no-commit') return answer(scene?.settled ?? {});
     if (scene) scene.log(error);
-    else
-      logFault(worktreeAround(typeof payload?.cwd === 'string' ? payload.cwd : '.'), { host: hostName, event: 'unknown' }, error);
+    else logFault(placeOfFault(hostName, payload), { host: hostName, event: 'unknown' }, error);
     // At a stop, silence would be taken for a pass.
     const notice = `oguard could not check this change, so it is not verified: ${messageOf(error).split('\n')[0]}`;
     return answer(scene?.event.type === 'stop' ? { notice } : (scene?.settled ?? {}));
@@ -40,10 +39,21 @@ export async function runHook(hostName: string, args: string[]): Promise<never> 
     payload = readPayload();
     if (!host) throw new Error(`There is no host ${hostName}; use one of ${[...HOSTS.keys()].join(', ')}`);
     const event = host.parse(payload);
-    scene = event && new Scene(event, hostName, host, args.join('=').includes('--via=nx'));
+    scene =
+      event && new Scene({ ...event, project: host.projectOf(payload) }, hostName, host, args.join('=').includes('--via=nx'));
     return answer(scene ? await dispatch(scene) : {}, true);
   } catch (error) {
     return fail(error);
+  }
+}
+
+function placeOfFault(hostName: string, payload: Record<string, unknown> = {}): string | undefined {
+  try {
+    const cwd = typeof payload.cwd === 'string' ? payload.cwd : '.';
+    const key = `${hostName}:${String(payload.session_id ?? payload.conversation)}`;
+    return servedWorktree(HOSTS.get(hostName)?.projectOf(payload), cwd, key);
+  } catch {
+    return undefined;
   }
 }
 

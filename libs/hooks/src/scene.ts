@@ -1,26 +1,13 @@
-import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
 import { ACTIVE_MS } from '@oguard/contract';
 import { Ledgers, logFault } from '@oguard/ledgers';
 import type { Conversation, HookEvent, Host, Reply, TreeId } from '@oguard/model';
 import { Store } from '@oguard/store';
-import {
-  ensureStateDir,
-  guardProgram,
-  siblingWorktrees,
-  stateDirOf,
-  superprojectsOf,
-  Trees,
-  worktreeAround,
-  worktreeSign,
-} from '@oguard/system';
-
-/** The agent waits for its hooks, so they give up on a lock that nobody lets go long before a command would. */
-const BUSY_MS = 3000;
+import { ensureStateDir, guardProgram, Trees, worktreeSign } from '@oguard/system';
+import { BUSY_MS, worktreeOf } from './served.ts';
 
 /** One event in one worktree. Nothing is opened until it is needed. */
 export class Scene {
-  /** Undefined outside a repository, where only gates work. */
+  /** Undefined where the hook serves no repository, and only gates work. */
   readonly worktree: string | undefined;
   readonly key: string;
   /** What is to be answered even if something fails later. */
@@ -34,14 +21,8 @@ export class Scene {
     readonly host: Host,
     readonly viaNx: boolean,
   ) {
-    const inner = worktreeAround(event.cwd);
-    // An agent that steps into a submodule is still at work on the repository that holds it.
-    const here = (inner && superprojectsOf(inner).findLast((outer) => existsSync(join(stateDirOf(outer), 'state.db')))) ?? inner;
-    const path = 'tool' in event && event.tool.kind === 'edit' ? event.tool.path : undefined;
-    const there = here && path ? worktreeAround(dirname(resolve(event.cwd, path))) : here;
-    // An edit may land in another worktree. One in an unrelated repository must not have that one's scripts run.
-    this.worktree = there !== here && siblingWorktrees(here!).includes(there!) ? there : here;
     this.key = `${hostName}:${event.conversation.slice(0, 200)}`;
+    this.worktree = worktreeOf(event, this.key);
   }
 
   get root(): string {

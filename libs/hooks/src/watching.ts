@@ -2,8 +2,8 @@
 import { spawn } from 'node:child_process';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Reply } from '@oguard/model';
-import { assetsDir } from '@oguard/system';
+import { shellQuote, type Reply } from '@oguard/model';
+import { assetsDir, superprojectsOf, worktreeAround } from '@oguard/system';
 import {
   evaluateAll,
   Gate,
@@ -20,8 +20,13 @@ import { noticeText } from './act.ts';
 import { changedInRound, changedSince, taskStart, isVerified } from './progress.ts';
 import { joined, type Scene } from './scene.ts';
 
-const commandOf = ({ event }: Scene): string | undefined =>
-  'tool' in event && event.tool.kind === 'shell' ? event.tool.command : undefined;
+/** As POSIX shell text. */
+export function commandOf({ event }: Scene): string | undefined {
+  const tool = 'tool' in event ? event.tool : undefined;
+  if (tool === undefined || tool.kind === 'edit') return undefined;
+  const isPowerShell = tool.kind === 'shell' && tool.dialect === 'powershell';
+  return isPowerShell ? `pwsh -Command ${shellQuote(tool.command)}` : tool.command;
+}
 
 export async function commandsOf(scene: Scene): Promise<Invocation[]> {
   const command = commandOf(scene);
@@ -33,10 +38,14 @@ async function dangerOf(scene: Scene): Promise<() => string | undefined> {
   const command = commandOf(scene);
   if (command === undefined || scene.event.type !== 'tool.before') return () => undefined;
   const { judgeCommand } = await import('@oguard/shell');
-  const place = { cwd: scene.event.cwd, home: homedir(), root: scene.worktree, onFault: (error: unknown) => scene.log(error) };
+  // Losses are judged in the repository that the agent is in. Only the served one's policy is read.
+  const inner = worktreeAround(scene.event.cwd);
+  const isServed = inner !== undefined && [inner, ...superprojectsOf(inner)].includes(scene.worktree!);
+  const root = isServed ? scene.worktree : inner;
+  const place = { cwd: scene.event.cwd, home: homedir(), root, onFault: (error: unknown) => scene.log(error) };
   let asked = false;
   let danger = judgeCommand(command, { ...place, protectedBranches: () => ((asked = true), []) });
-  const branches = asked && scene.worktree ? (await settingsOf(scene)).protectedBranches : [];
+  const branches = asked && isServed ? (await settingsOf(scene)).protectedBranches : [];
   if (branches.length > 0) danger = judgeCommand(command, { ...place, protectedBranches: () => branches });
   return () => danger?.reason;
 }

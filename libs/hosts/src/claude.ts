@@ -1,18 +1,29 @@
 import type { Host, ToolResult, ToolUse } from '@oguard/model';
-import { worktreeAround } from '@oguard/system';
 import { parseEvent, renderReply } from './claude-format.ts';
 import { claudeHistory, claudeSurface } from './claude-history.ts';
 import { blocksText, byExitCode, objectAt, objectsAt, optionalText, textAt, type Fields } from './fields.ts';
+import { commandOfOther } from './mcp-shells.ts';
+import { ownWorktreeAbove } from './own-folder.ts';
 
 function toolOf(name: string, input: Fields): ToolUse {
-  if (name === 'Bash')
-    return { kind: 'shell', name, command: textAt(input, 'command'), background: input.run_in_background === true };
+  if (name === 'Bash' || name === 'PowerShell')
+    return {
+      kind: 'shell',
+      name,
+      command: textAt(input, 'command'),
+      background: input.run_in_background === true,
+      dialect: name === 'PowerShell' ? 'powershell' : undefined,
+    };
+  // It runs a command in the background, unless it listens to a WebSocket.
+  if (name === 'Monitor' && typeof input.command === 'string')
+    return { kind: 'shell', name, command: input.command, background: true };
   if (/^(Write|Edit|MultiEdit|NotebookEdit)$/.test(name))
     return { kind: 'edit', name, path: optionalText(input, 'file_path') ?? optionalText(input, 'notebook_path') };
   return {
     kind: /^(Read|Glob|Grep|LS|LSP|Web(Fetch|Search)|TodoWrite|ToolSearch)$/.test(name) ? 'read' : 'other',
     name,
     path: optionalText(input, 'file_path'),
+    command: commandOfOther(name, input),
   };
 }
 
@@ -20,7 +31,7 @@ function toolOf(name: string, input: Fields): ToolUse {
 const NOT_AN_EXIT = ['interrupted', 'backgroundTaskId', 'timedOutAfterMs', 'returnCodeInterpretation', 'exitMeaning'];
 
 function resultOf(payload: Fields): ToolResult {
-  const isShell = payload.tool_name === 'Bash';
+  const isShell = payload.tool_name === 'Bash' || payload.tool_name === 'PowerShell';
   if (payload.hook_event_name === 'PostToolUseFailure') {
     const output = optionalText(payload, 'error') ?? '';
     const code = /^Exit code (\d+)/.exec(output)?.[1];
@@ -48,6 +59,7 @@ function resultOf(payload: Fields): ToolResult {
 export const claude: Host = {
   canAsk: true,
   history: claudeHistory,
+  projectOf: (payload) => process.env.CLAUDE_PROJECT_DIR || ownWorktreeAbove(optionalText(payload, 'cwd') ?? '.'),
   parse(payload) {
     const event = parseEvent(payload, toolOf, resultOf);
     if (event) event.who = { ...event.who, surface: claudeSurface(process.env.CLAUDE_CODE_ENTRYPOINT) };
@@ -59,9 +71,7 @@ export const claude: Host = {
         cwd: event.cwd,
         tool: { kind: 'background', name: 'task' },
       };
-    // Its folder follows the agent's `cd`, which may have left the repository.
-    const { CLAUDE_PROJECT_DIR: project } = process.env;
-    return event && !('tool' in event) && project && worktreeAround(event.cwd) === undefined ? { ...event, cwd: project } : event;
+    return event;
   },
   render: renderReply,
 };

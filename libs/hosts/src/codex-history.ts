@@ -23,6 +23,21 @@ export function commandRecord(path: string | undefined, call: string | undefined
   return found;
 }
 
+/** The folder, the sandbox and the other settings of the latest turn. */
+export function turnContext(path: string | undefined): Fields | undefined {
+  const size = path === undefined ? undefined : statSync(path, { throwIfNoEntry: false })?.size;
+  if (size === undefined) return undefined;
+  const lastFrom = (offset: number): Fields | undefined => {
+    let found: Fields | undefined;
+    for (const { text } of linesFrom(path!, offset)) {
+      const record = (text?.includes('"turn_context"') ? (parseJson(text) ?? {}) : {}) as Fields;
+      if (record.type === 'turn_context') found = objectAt(record, 'payload');
+    }
+    return found;
+  };
+  return (size > SEARCHED_TAIL ? lastFrom(size - SEARCHED_TAIL) : undefined) ?? lastFrom(0);
+}
+
 export const codexHistory: History = {
   find: (root) =>
     filesIn(join(process.env.CODEX_HOME ?? join(homedir(), '.codex'), 'sessions'), true).flatMap((path) => {

@@ -1,16 +1,28 @@
+import { existsSync } from 'node:fs';
 import { shellJoin, type Host, type Reply, type ToolResult, type ToolUse } from '@oguard/model';
+import { worktreeAround } from '@oguard/system';
 import { parseEvent, renderReply } from './claude-format.ts';
-import { codexHistory, commandRecord } from './codex-history.ts';
+import { codexHistory, commandRecord, turnContext } from './codex-history.ts';
 import { blocksText, byExitCode, objectAt, objectsAt, optionalText, pathInPatch, textAt, type Fields } from './fields.ts';
+import { commandOfOther } from './mcp-shells.ts';
+import { ownWorktreeAbove } from './own-folder.ts';
 
 function toolOf(name: string, input: Fields): ToolUse {
   // A patch comes in `command` too, and is no shell text.
   if (name === 'apply_patch') return { kind: 'edit', name, path: pathInPatch(optionalText(input, 'command')) };
-  if (name !== 'Bash') return { kind: /^(update_plan|view_image|web_search)$/.test(name) ? 'read' : 'other', name };
+  if (name === 'write_stdin') return { kind: 'other', name, command: optionalText(input, 'chars') };
+  if (name !== 'Bash')
+    return {
+      kind: /^(update_plan|view_image|web_search)$/.test(name) ? 'read' : 'other',
+      name,
+      command: commandOfOther(name, input),
+    };
   return {
     kind: 'shell',
     name,
     command: Array.isArray(input.command) ? shellJoin(input.command.map(String)) : textAt(input, 'command'),
+    // Every shell is reported as `Bash`.
+    dialect: process.platform === 'win32' ? 'powershell' : undefined,
   };
 }
 
@@ -33,7 +45,17 @@ function resultOf(payload: Fields): ToolResult {
   };
 }
 
+/** Codex starts its hooks in the conversation's folder, while `cwd` follows the command's. */
+function projectOf(payload: Fields): string | undefined {
+  const cwd = optionalText(payload, 'cwd') ?? '.';
+  if (worktreeAround(cwd) === worktreeAround('.')) return undefined;
+  const recorded = optionalText(turnContext(optionalText(payload, 'transcript_path')) ?? {}, 'cwd');
+  return recorded !== undefined && existsSync(recorded) ? recorded : ownWorktreeAbove(cwd);
+}
+
 export const codex: Host = {
+  projectOf,
+  typesUnseen: true,
   history: codexHistory,
   // Codex takes `ask` for a failure of the hook, and runs the command.
   canAsk: false,

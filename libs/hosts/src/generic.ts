@@ -8,7 +8,10 @@ const wordAt = (holder: Fields, name: string): string => textAt(holder, name).tr
 function toolOf(tool: Fields): ToolUse {
   const kind = wordAt(tool, 'kind');
   const name = optionalText(tool, 'name') ?? kind;
-  if (kind === 'shell') return { kind, name, command: textAt(tool, 'command'), background: tool.background === true };
+  if (kind === 'shell') {
+    const dialect = /^\s*(powershell|pwsh)\s*$/i.test(optionalText(tool, 'shell') ?? '') ? 'powershell' : undefined;
+    return { kind, name, command: textAt(tool, 'command'), background: tool.background === true, dialect };
+  }
   return { kind: kind === 'edit' || kind === 'read' ? kind : 'other', name, path: optionalText(tool, 'path') };
 }
 
@@ -29,6 +32,7 @@ export function renderPlainly({ gate, hold, context, notice }: Reply): object | 
 export const generic: Host = {
   // Nothing says that the caller has a user to ask.
   canAsk: false,
+  projectOf: (payload) => optionalText(payload, 'project'),
   parse(payload) {
     const type = wordAt(payload, 'event');
     const base = {

@@ -1,12 +1,15 @@
 // What happens in an agent program, in the same words for every host.
 import type { History, ToolResult, Who } from './obligation.ts';
 
+/** The language of a command, where that is not POSIX shell. */
+type Dialect = 'powershell';
+
 export type ToolUse =
-  | { kind: 'shell'; name: string; command: string; background?: boolean }
+  | { kind: 'shell'; name: string; command: string; background?: boolean; dialect?: Dialect | undefined }
   /** `path` is that of a file which it wrote, from the event's folder. */
   | { kind: 'edit'; name: string; path?: string | undefined }
-  /** `background`: a command that was started in the background has ended. */
-  | { kind: 'read' | 'other' | 'background'; name: string; path?: string | undefined };
+  /** `background`: a command that was started in the background has ended. `command` is shell text that only the gate reads. */
+  | { kind: 'read' | 'other' | 'background'; name: string; path?: string | undefined; command?: string | undefined };
 
 interface Moments {
   /** Only with `new` is the tree known to be as the conversation found it. */
@@ -26,9 +29,17 @@ interface Moments {
 
 export type EventType = keyof Moments;
 
-export type HookEvent<T extends EventType = EventType> = {
-  [K in T]: { type: K; conversation: string; cwd: string; who?: Who; transcript?: string | undefined } & Moments[K];
-}[T];
+interface Circumstances {
+  conversation: string;
+  /** The agent's folder, which follows its `cd`. */
+  cwd: string;
+  /** The folder in which the user began the conversation, if the host tells. */
+  project?: string | undefined;
+  who?: Who;
+  transcript?: string | undefined;
+}
+
+export type HookEvent<T extends EventType = EventType> = { [K in T]: { type: K } & Circumstances & Moments[K] }[T];
 
 /** All that the guard can answer. An empty one is silence. */
 export interface Reply {
@@ -46,7 +57,11 @@ export interface Reply {
 export interface Host {
   /** It can put a question to the user before a tool runs. */
   canAsk: boolean;
+  /** The agent can type into a running program, and no hook hears of it. */
+  typesUnseen?: boolean;
   history?: History;
+  /** The event's `project`. It is asked for a payload that is not understood too. */
+  projectOf(payload: Record<string, unknown>): string | undefined;
   /** Undefined for a payload that is understood and of no concern. It throws for one that is not understood. */
   parse(payload: Record<string, unknown>): HookEvent | undefined;
   /** Undefined prints nothing. */

@@ -1,7 +1,10 @@
 import { findingId, type HookEvent, type Reply } from '@oguard/model';
 import { Gate, guardCommandIn } from '@oguard/watchers';
 import { joined, type Scene } from '../scene.ts';
-import { carryOut, commandsOf, evaluate, observe } from '../watching.ts';
+import { carryOut, commandOf, commandsOf, evaluate, observe } from '../watching.ts';
+
+/** A shell with no script, which waits for input. */
+const BARE_SHELL = /^\s*(exec |env |sudo )?(\S*\/)?((ba|z|da|k|fi)?sh|pwsh)( +(-[il]+|--(login|norc|noprofile)))*\s*$/;
 
 export async function beforeTool(scene: Scene, { tool }: HookEvent<'tool.before'>): Promise<Reply> {
   const own = (await commandsOf(scene))
@@ -14,6 +17,14 @@ export async function beforeTool(scene: Scene, { tool }: HookEvent<'tool.before'
         decision: 'deny',
         reason:
           'oguard: Only a person can approve or reject. Tell the user what waits for them; they can type that command as a prompt.',
+      },
+    };
+
+  if (scene.host.typesUnseen && BARE_SHELL.test(commandOf(scene) ?? ''))
+    return {
+      gate: {
+        decision: 'deny',
+        reason: 'oguard: What you type into an open shell cannot be checked for danger. Run each command by a call of its own.',
       },
     };
 

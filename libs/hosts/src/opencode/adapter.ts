@@ -14,15 +14,21 @@ import {
   type Fields,
 } from '../fields.ts';
 import { renderPlainly } from '../generic.ts';
+import { commandOfOther } from '../mcp-shells.ts';
+
+/** On Windows its `bash` tool runs PowerShell, unless the user's shell is another. */
+const runsPowerShell = (): boolean => process.platform === 'win32' && !/\b(ba|z)?sh(\.exe)?$/i.test(process.env.SHELL ?? '');
 
 function toolOf(name: string, args: Fields): ToolUse {
-  if (name === 'bash') return { kind: 'shell', name, command: textAt(args, 'command') };
+  if (name === 'bash')
+    return { kind: 'shell', name, command: textAt(args, 'command'), dialect: runsPowerShell() ? 'powershell' : undefined };
   if (/^(write|edit|multiedit|patch|apply_patch)$/.test(name))
     return { kind: 'edit', name, path: optionalText(args, 'filePath') ?? pathInPatch(optionalText(args, 'patchText')) };
   return {
     kind: /^(read|glob|grep|list|lsp|webfetch|websearch|todo(read|write)|skill)$/.test(name) ? 'read' : 'other',
     name,
     path: optionalText(args, 'filePath'),
+    command: commandOfOther(name, args),
   };
 }
 
@@ -52,6 +58,7 @@ function fromBus(payload: Fields, cwd: string): HookEvent | undefined {
 
 export const opencode: Host = {
   canAsk: false,
+  projectOf: (payload) => optionalText(payload, 'directory'),
   parse(payload) {
     const [hook, input, output] = [textAt(payload, 'hook'), objectAt(payload, 'input'), objectAt(payload, 'output')];
     const directory = optionalText(payload, 'directory') ?? process.cwd();
