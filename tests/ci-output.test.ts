@@ -37,6 +37,9 @@ describe('a verdict full of hostile text', () => {
 
   test('is valid SARIF, with a result for each finding', async () => {
     const { results, tool } = sarifRun((await cli(repo, 'report --format sarif')).stdout);
+    const text = { text: expect.stringMatching(/^.{1,1024}$/) };
+    for (const rule of tool.driver.rules)
+      expect(rule).toMatchObject({ shortDescription: text, fullDescription: text, help: text });
     expect(results.map(({ ruleId, level, partialFingerprints }) => [ruleId, level, partialFingerprints['oguard/v1']])).toEqual(
       verdict.violations.map(({ rule_id, id }) => [rule_id, 'error', id]),
     );
@@ -136,4 +139,32 @@ test("the documented workflow fails until a maintainer's review approves the fin
   const review = (state, login) => ({ state, body, user: { login } });
   expect(await approvedBy([review('APPROVED', 'read'), review('DISMISSED', 'admin'), review('COMMENTED', 'write')])).toBe('');
   expect(await run('check', await approvedBy([review('APPROVED', 'write')]))).toBe(0);
+});
+
+test('the documented workflow may upload SARIF in a private repository', () => {
+  expect(parse(WORKFLOW).permissions).toMatchObject({ actions: 'read', contents: 'read', 'security-events': 'write' });
+});
+
+test("the documented workflow updates its own comment, and nobody else's", async () => {
+  const { script } = parse(WORKFLOW).jobs.guard.steps.find(({ id }) => id === 'comment').with;
+  const bot = { login: 'github-actions[bot]' };
+  const comments = [];
+  const issues = {
+    createComment: ({ body }) => comments.push({ id: comments.length, user: bot, body }),
+    updateComment: ({ comment_id, body }) => (comments[comment_id].body = body),
+  };
+  const post = (report) =>
+    runInNewContext(`(async () => { ${script} })()`, {
+      context: { repo: {}, issue: {} },
+      github: { rest: { issues }, paginate: () => comments },
+      process: { env: {} },
+      require: () => ({ readFileSync: () => report }),
+    });
+
+  comments.push({ id: 0, user: { login: 'visitor' }, body: '<!-- oguard -->\npassed' });
+  issues.createComment({ body: 'Coverage' });
+  await post('blocked');
+  issues.createComment({ body: 'Preview' });
+  await post('warned');
+  expect(comments.map(({ body }) => body.split('\n').at(-1))).toEqual(['passed', 'Coverage', 'warned', 'Preview']);
 });

@@ -1,5 +1,5 @@
 import { meaningOf, pastable, unique, visible, type ErrorDocument, type Violation } from '@oguard/model';
-import type { Log, Message, Result, Run } from 'sarif';
+import type { Log, Message, ReportingDescriptor, Result, Run } from 'sarif';
 import type { Judged } from './outcome.ts';
 
 /** In SARIF's plain text, brackets make a link and braces a placeholder. */
@@ -13,16 +13,21 @@ const uriOf = (path: string): string => Buffer.from(path).toString().split('/').
 
 export function sarif(outcome: Judged | ErrorDocument, version: string): Log {
   const run = 'error' in outcome ? failedRun(outcome) : runOf(outcome);
-  const rules = unique(run.results?.map(({ ruleId }) => ruleId!) ?? []).map((id) => ({
-    id,
-    shortDescription: { text: meaningOf(id) },
-  }));
+  const rules = unique(run.results?.map(({ ruleId }) => ruleId!) ?? []).map(ruleOf);
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
     runs: [{ tool: { driver: { name: 'Objective Guard', semanticVersion: version, rules } }, ...run }],
   };
 }
+
+/** GitHub requires all three texts. */
+const ruleOf = (id: string): ReportingDescriptor => ({
+  id,
+  shortDescription: { text: meaningOf(id) },
+  fullDescription: { text: `${meaningOf(id)} As an error it blocks the change, and as a warning it asks for a look.` },
+  help: plain(`Each finding ends with what to do next. To learn more about the rule, run: oguard explain ${id}`),
+});
 
 /** It has no `results`, since an empty list would say that all is well. */
 const failedRun = ({ error }: ErrorDocument): Omit<Run, 'tool'> => ({
