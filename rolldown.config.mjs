@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { isolatedDeclarationSync } from 'rolldown/experimental';
+import { notices } from './tools/notices.mjs';
+import { vendorPackages } from './tools/vendor.mjs';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const sources = ['libs', 'executors']
@@ -17,7 +19,7 @@ const build = sources
 const scripts = sources.filter((path) => path.includes('/scripts/'));
 const entries = (paths) => Object.fromEntries(paths.map((path) => [basename(path, '.ts'), path]));
 // Each of these shares no chunk with the rest, so that it loads only what it needs.
-const isApart = (path) => /\/scripts\/(cli|check-again|hook|hook-main|observer|nx-[\w-]+)\.ts$/.test(path);
+const isApart = (path) => /\/scripts\/(cli|check-again|hook|hook-main|observer|self-test|nx-[\w-]+)\.ts$/.test(path);
 const insideRunner = (path) => path.startsWith('libs/checks/');
 
 const shared = {
@@ -28,7 +30,7 @@ const shared = {
   transform: { define: { 'process.env.OGUARD_BUILD': JSON.stringify(build) } },
 };
 
-export default [
+const builds = [
   {
     ...shared,
     input: {
@@ -109,3 +111,7 @@ export default [
     output: { dir: 'dist', format: 'esm', entryFileNames: '[name].mjs' },
   })),
 ];
+
+const licences = notices(vendorPackages());
+
+export default builds.map((each) => ({ ...each, plugins: [...(each.plugins ?? []), licences] }));

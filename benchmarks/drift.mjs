@@ -34,6 +34,7 @@ async function buildPeer() {
     linkPackage(dir, join(ROOT, 'node_modules', name));
   const plugins = [{ name: 'no-rules', load: (id) => (id.endsWith('engine/src/drift.ts') ? NO_RULES : null) }];
   for (const config of configs) await build({ ...config, plugins, output: { ...config.output, dir: join(dir, 'dist') } });
+  symlinkSync(join(ROOT, 'dist/vendor'), join(dir, 'dist/vendor'));
   return join(dir, 'dist/cli.cjs');
 }
 

@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import type * as AstGrep from '@ast-grep/napi';
 import { isCode, languageOf } from '@oguard/model';
+import { vendoredDir } from '@oguard/system';
 
 export type SyntaxNode = AstGrep.SgNode;
 
@@ -13,9 +14,9 @@ export function registerGrammars(): typeof AstGrep {
     const load = createRequire(import.meta.filename);
     registered = load('@ast-grep/napi') as typeof AstGrep;
     registered.registerDynamicLanguage({
-      python: load('@ast-grep/lang-python') as AstGrep.DynamicLangRegistrations[string],
-      rust: load('@ast-grep/lang-rust') as AstGrep.DynamicLangRegistrations[string],
-      java: load('@ast-grep/lang-java') as AstGrep.DynamicLangRegistrations[string],
+      python: load(vendoredDir('@ast-grep/lang-python')) as AstGrep.DynamicLangRegistrations[string],
+      rust: load(vendoredDir('@ast-grep/lang-rust')) as AstGrep.DynamicLangRegistrations[string],
+      java: load(vendoredDir('@ast-grep/lang-java')) as AstGrep.DynamicLangRegistrations[string],
     });
   }
   return registered;

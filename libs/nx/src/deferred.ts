@@ -2,7 +2,8 @@
 import Module from 'node:module';
 import { sep } from 'node:path';
 
-const RARELY_USED = new Set(['yaml', '@zkochan/js-yaml', 'semver', 'ora']);
+/** Our own copy of Nx asks for each by a relative path. */
+const RARELY_USED = /^(yaml|@zkochan\/js-yaml|semver|ora)$|^(\.\.\/)+(yaml\/dist|@zkochan\/js-yaml|semver|ora)\/index\.js$/;
 
 /** The Nx in `dir` gets a stand-in for each, which loads the package when it is first touched. */
 export function deferPackages(dir: string): void {
@@ -11,7 +12,7 @@ export function deferPackages(dir: string): void {
   loader._load = (request, parent, ...rest) => {
     const real = (): object => load(request, parent, ...rest);
     const path = parent?.filename?.startsWith(dir + sep) && parent.filename.slice(dir.length);
-    return RARELY_USED.has(request) && path && !path.includes('node_modules') ? standIn(real) : real();
+    return RARELY_USED.test(request) && path && !path.includes('node_modules') ? standIn(real) : real();
   };
 }
 

@@ -1,7 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import { readJson } from '@oguard/system';
+import { join } from 'node:path';
+import { readJson, vendoredDir } from '@oguard/system';
 
 const OLDEST = 21;
 const NEWEST = 24;
@@ -11,10 +10,7 @@ export interface NxInstallation {
   own: boolean;
 }
 
-export const bundledNx = (): NxInstallation => ({
-  dir: dirname(createRequire(import.meta.filename).resolve('nx/package.json')),
-  own: false,
-});
+export const bundledNx = (): NxInstallation => ({ dir: vendoredDir('nx'), own: false });
 
 /** The repository's Nx, if it is one whose inner modules we know; else ours. */
 export function locateNx(root: string): NxInstallation {

@@ -1,6 +1,7 @@
 import Module, { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { NxJsonConfiguration, ProjectGraph, Task, TaskGraph } from '@nx/devkit';
+import { vendoredDir } from '@oguard/system';
 import { deferPackages } from './deferred.ts';
 
 interface TaskResult {
@@ -104,7 +105,9 @@ export function loadNx(dir: string): Nx {
   const load = createRequire(join(dir, 'package.json'));
   redirectTypeScript();
   deferPackages(dir);
-  return (name) => load(join('nx/src', name).replaceAll('\\', '/')) as never;
+  // Under Plug'n'Play, our copy cannot be asked for by its name.
+  const source = dir === vendoredDir('nx') ? './dist/src' : 'nx/src';
+  return (name) => load(`${source}/${name}`) as never;
 }
 
 /** Nx needs the compiler API, which TypeScript 7 lacks; then, or with none installed, it gets ours. */

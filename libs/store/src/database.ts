@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { GuardError, messageOf } from '@oguard/model';
+import { vendoredDir } from '@oguard/system';
 import type { Database, Driver } from './driver.ts';
 import { portableDriver } from './portable-driver.ts';
 
@@ -7,18 +8,27 @@ export type { Database, Statement } from './driver.ts';
 
 /** A process keeps to one: two copies of SQLite in it would drop each other's file locks. */
 let driver: Driver | undefined;
+let name = '@photostructure/sqlite';
 
-/** better-sqlite3 crashes a Node before 22. A package manager that runs under one leaves it out. */
+/** better-sqlite3 crashes a Node before 22. */
 function loadDriver(): Driver {
   if (Number.parseInt(process.versions.node) < 22) return portableDriver();
   try {
-    const Preferred = createRequire(import.meta.filename)('better-sqlite3') as Driver;
+    const Preferred = createRequire(import.meta.filename)(vendoredDir('better-sqlite3')) as Driver;
     // It loads its binary for the first connection.
     new Preferred(':memory:', { timeout: 0 }).close();
+    name = 'better-sqlite3';
     return Preferred;
   } catch {
     return portableDriver();
   }
+}
+
+/** The package that serves this process. Throws if none can open a database. */
+export function driverName(): string {
+  driver ??= loadDriver();
+  new driver(':memory:', { timeout: 0 }).close();
+  return name;
 }
 
 export function openDatabase(path: string, timeout = 5000): Database {

@@ -1,3 +1,4 @@
+export { driverName } from './database.ts';
 export type { JobRow } from './jobs.ts';
 export { Lock } from './lock.ts';
 export type { Memos } from './memos.ts';

@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type * as Portable from '@photostructure/sqlite';
+import { vendoredDir } from '@oguard/system';
 import type { Database, Driver, Statement } from './driver.ts';
 
 type Connection = InstanceType<typeof Portable.DatabaseSync>;
@@ -18,12 +19,12 @@ export function portableDriver(): Driver {
 
 function loadBinding(): typeof Portable {
   const require = createRequire(import.meta.filename);
-  const home = join(require.resolve('@photostructure/sqlite/package.json'), '..');
+  const home = vendoredDir('@photostructure/sqlite');
   try {
     // The package's entry loads another package to search for this file, which every hook would wait for.
     return require(join(home, `prebuilds/${process.platform}-${process.arch}/@photostructure+sqlite.glibc.node`));
   } catch {
-    return require('@photostructure/sqlite');
+    return require(home);
   }
 }
 

@@ -6,6 +6,7 @@ export * from './git.ts';
 export * from './globs.ts';
 export * from './hash.ts';
 export * from './installation.ts';
+export { enterPlugAndPlay } from './plug-and-play.ts';
 export * from './layout.ts';
 export * from './lend.ts';
 export * from './lender.ts';

@@ -8,6 +8,10 @@ export const assetsDir = (): string => dirname(import.meta.filename);
 
 export const packageDir = (): string => dirname(assetsDir());
 
+/** The folder of a package that the build copies into `dist`. Tests that run the source take the installed one. */
+export const vendoredDir = (name: string): string =>
+  join(assetsDir(), process.env.OGUARD_BUILD ? 'vendor' : '../../../node_modules', name);
+
 export const packageVersion = (): string => (readJson(join(packageDir(), 'package.json')) as { version: string }).version;
 
 /** A digest of the source that this bundle was built from. What another build worked out is never reused. */

@@ -1,4 +1,6 @@
 // node hook.cjs HOST [--via nx], with the payload on stdin.
-import { loadBundled } from '@oguard/system';
+import { enterPlugAndPlay, loadBundled } from '@oguard/system';
+
+enterPlugAndPlay();
 
 loadBundled('hook-main.cjs');

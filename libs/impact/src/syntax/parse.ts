@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { isTypeScript, lineFinder } from '@oguard/model';
+import { vendoredDir } from '@oguard/system';
 import type * as Oxc from 'oxc-parser';
 import { excessIn } from './limits.ts';
 
@@ -38,7 +39,7 @@ export function parseFile(path: string, text: string): Parsed {
 
 function parse(path: string, text: string): Parsed {
   // Loaded on first use: a check that finds nothing changed parses nothing.
-  oxc ??= createRequire(import.meta.filename)('oxc-parser') as typeof Oxc;
+  oxc ??= createRequire(import.meta.filename)(vendoredDir('oxc-parser')) as typeof Oxc;
   const source = !isParsed(text) ? '' : isComponent(path) ? scriptBlocks(text) : text;
   const lang = /\.d\.[cm]?ts$/.test(path)
     ? 'dts'

@@ -1,9 +1,10 @@
 // Parses the source on stdin, and prints the depth of its tree. The parser may crash, and so has this process to itself.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { vendoredDir } from '@oguard/system';
 import type * as Oxc from 'oxc-parser';
 
-const { parseSync } = createRequire(import.meta.filename)('oxc-parser') as typeof Oxc;
+const { parseSync } = createRequire(import.meta.filename)(vendoredDir('oxc-parser')) as typeof Oxc;
 const lang = process.argv[2] as Oxc.ParserOptions['lang'];
 let depth = 0;
 for (let level: object[] = [parseSync('', readFileSync(0, 'utf8'), { lang }).program]; level.length > 0; depth++)
