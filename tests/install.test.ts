@@ -12,6 +12,7 @@ const LOCAL = '.claude/settings.local.json';
 const SHARED = '.claude/settings.json';
 const CODEX = '.codex/hooks.json';
 const PLUGIN = '.opencode/plugins/oguard.js';
+const VENDOR = join(ROOT, 'dist/vendor');
 const THEIRS = { hooks: [{ type: 'command', command: 'echo theirs' }] };
 
 // Stand-ins that say how they were started.
@@ -30,7 +31,9 @@ function machine(files = {}) {
   const home = join(repo.outside, 'home');
   const pkg = join(repo.outside, `it's "$HOME" & co`, 'pkg');
   fs.mkdirSync(home);
-  fs.cpSync(join(ROOT, 'dist'), join(pkg, 'dist'), { recursive: true });
+  fs.cpSync(join(ROOT, 'dist'), join(pkg, 'dist'), { recursive: true, filter: (path) => path !== VENDOR });
+  fs.mkdirSync(join(pkg, 'dist/vendor'));
+  for (const name of fs.readdirSync(VENDOR)) fs.symlinkSync(join(VENDOR, name), join(pkg, 'dist/vendor', name));
   fs.copyFileSync(join(ROOT, 'package.json'), join(pkg, 'package.json'));
   fs.symlinkSync(join(ROOT, 'node_modules'), join(pkg, 'node_modules'));
   fs.writeFileSync(join(pkg, 'dist/hook.cjs'), HOOK);
@@ -60,6 +63,10 @@ function machine(files = {}) {
     problems: async (options) => (await run('doctor', options)).problems.map(({ code }) => code),
     commit: (options) => repo.sh('git -c user.name=a -c user.email=a@b commit --quiet --all --allow-empty -m x', options),
   };
+}
+
+function removeDrivers(pkg) {
+  for (const name of ['better-sqlite3', '@photostructure']) fs.unlinkSync(join(pkg, 'dist/vendor', name));
 }
 
 const started = (args) => ({ exit: 0, stdout: `${args} < payload\n`, stderr: '' });
@@ -212,6 +219,18 @@ describe('install', () => {
     expect(await problems()).toEqual(['nx-plugin-missing']);
   });
 
+  test.each([
+    ['claude', 'sqlite-binding', 'SQLite', removeDrivers],
+    ['git-hook', 'package-broken', 'Nx', (pkg) => fs.unlinkSync(join(pkg, 'dist/vendor/nx'))],
+    ['codex', 'package-broken', 'oxc-resolver', (pkg) => fs.unlinkSync(join(pkg, 'node_modules'))],
+  ])('%s fails with %s and writes nothing when %s does not load', async (host, code, part, damage) => {
+    const { repo, pkg, run } = machine();
+    damage(pkg);
+    const message = expect.stringMatching(`^${part} does not load in Node \\d+`);
+    expect(await run(`install ${host}`, { env: { NODE_PATH: '' } })).toMatchObject({ exit: 1, error: { code, message } });
+    expect([LOCAL, CODEX, '.git/hooks/pre-commit'].filter((file) => repo.has(file))).toEqual([]);
+  });
+
   test('generic installs nothing and prints a command that works', async () => {
     const { repo, run } = machine();
     const { command, changes, notes } = await run('install generic');
@@ -319,25 +338,46 @@ describe("other people's settings", () => {
 describe('git-hook', () => {
   const POLICY = 'version: 1\nforbid:\n  - { id: no-debugger, pattern: debugger, severity: block }\n';
 
-  test('stops a commit that blocks, unless OGUARD=off or the package is gone', async () => {
-    const { repo, pkg, run, commit } = machine({ '.oguard/policy.yaml': POLICY, 'package.json': { name: 'app' } });
+  test('stops a commit that blocks, unless OGUARD=off', async () => {
+    const { repo, run, commit } = machine({ '.oguard/policy.yaml': POLICY, 'package.json': { name: 'app' } });
     await run('install git-hook');
     repo.write({ 'src/a.js': 'debugger;\n' });
     expect(await commit()).toMatchObject({ exit: 1, stderr: expect.stringContaining('no-debugger') });
     expect(await commit({ env: { OGUARD: 'off' } })).toEqual(SILENT);
-    fs.rmSync(pkg, { recursive: true });
-    repo.append('src/a.js', 'debugger;\n');
-    expect(await commit()).toEqual(SILENT);
+  });
+
+  test.each([
+    ['the package is gone', (pkg) => fs.rmSync(pkg, { recursive: true })],
+    ['no SQLite driver loads', removeDrivers],
+    ['it crashes as it loads', (pkg) => fs.writeFileSync(join(pkg, 'dist/cli.cjs'), 'require("./lost.cjs")')],
+  ])('stops a commit, and says how to go on, when %s', async (_, damage) => {
+    const { repo, pkg, run, commit } = machine({ 'package.json': { name: 'app' } });
+    await run('install git-hook');
+    damage(pkg);
+    repo.write({ 'src/a.js': 'export const a = 1;\n' });
+    expect(await commit()).toMatchObject({ exit: 1, stderr: expect.stringMatching(/missing or broken.*OGUARD=off.*pre-commit/) });
+    expect(await commit({ env: { OGUARD: 'off' } })).toEqual(SILENT);
+  });
+
+  test('is not installed where it would find no package, or one in a cache', async () => {
+    const { repo, pkg, run } = machine();
+    expect(await run('install git-hook --shared')).toMatchObject({ exit: 1, error: { code: 'binary-missing' } });
+    const cached = join(repo.outside, '_npx/oguard');
+    fs.mkdirSync(dirname(cached));
+    fs.renameSync(pkg, cached);
+    fs.symlinkSync(cached, pkg);
+    expect(await run('install git-hook')).toMatchObject({ exit: 1, error: { message: expect.stringContaining('cache') } });
+    expect(repo.has('.git/hooks/pre-commit')).toBe(false);
   });
 
   test.each([
     ['a warning', { 'src/a.js': '// @ts-ignore\nexport const a = 1;\n' }, 'suppression.added'],
-    ['an error', { '.oguard/policy.yaml': 'version: 1\ncheks: {}\n' }, 'invalid-policy'],
+    ['an error', { '.oguard/policy.yaml': 'version: 1\ncheks: {}\n' }, 'invalid-policy.*NOT CHECKED'],
   ])('shows %s and lets the commit through', async (_, files, shown) => {
     const { repo, run, commit } = machine({ 'package.json': { name: 'app' } });
     await run('install git-hook');
     repo.write(files).git('add', '-A');
-    expect(await commit()).toMatchObject({ exit: 0, stderr: expect.stringContaining(shown) });
+    expect(await commit()).toMatchObject({ exit: 0, stderr: expect.stringMatching(new RegExp(shown, 's')) });
   });
 
   test.each([
@@ -406,11 +446,7 @@ describe('doctor', () => {
 
     fs.symlinkSync((await repo.sh('command -v git')).stdout.trim(), join(repo.env.HOME, 'git'));
     expect(await problems({ env: { PATH: repo.env.HOME } })).toEqual(['node-missing']);
-    fs.renameSync(join(pkg, 'node_modules'), join(pkg, '../node_modules'));
-    for (const driver of ['better-sqlite3', '@photostructure/sqlite']) {
-      fs.mkdirSync(join(pkg, 'node_modules', driver), { recursive: true });
-      fs.writeFileSync(join(pkg, 'node_modules', driver, 'index.js'), 'throw new Error("no binding")');
-    }
+    removeDrivers(pkg);
     fs.rmSync(join(pkg, 'dist/hook.cjs'));
     expect(await problems()).toEqual(['sqlite-binding', 'binary-missing']);
   });

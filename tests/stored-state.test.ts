@@ -98,7 +98,11 @@ describe.for(FORMATS)('state of format %s', (format) => {
     repo.append('src/shout.js', '// TODO\n').git('add', 'src/shout.js');
     expect(await repo.sh('.git/hooks/pre-commit')).toMatchObject({ exit: 2, stdout: expect.stringContaining('no-todo') });
 
-    expect((await repo.run('doctor')).problems.map(({ code }) => code)).toEqual(['project-untrusted', 'hook-untrusted']);
+    expect((await repo.run('doctor')).problems.map(({ code }) => code)).toEqual([
+      'project-untrusted',
+      'hook-untrusted',
+      'hook-outdated',
+    ]);
     await repo.run('uninstall', '--all');
     const left = ['.claude/settings.json', '.codex/hooks.json', '.opencode/plugins/oguard.js', '.git/hooks/pre-commit'];
     expect(left.filter((path) => repo.has(path) && repo.read(path).includes('oguard'))).toEqual([]);

@@ -7,7 +7,7 @@ import { codex } from './hosts/codex.ts';
 import { gitHook } from './hosts/git-hook.ts';
 import { opencode } from './hosts/opencode.ts';
 import type { Installer, Problem } from './installer.ts';
-import { launchFor, packageOf, type Launch, type Scope } from './launch.ts';
+import { isInRunnerCache, launchFor, packageOf, type Launch, type Scope } from './launch.ts';
 import { requireProject, type Place } from './place.ts';
 import { committedText, isIgnored, isTracked, locate, setHidden } from './visibility.ts';
 
@@ -100,7 +100,7 @@ function packageNotes(installer: Installer, launch: Launch, place: Place): strin
     return packageOf(launch, installer.entry, place)
       ? []
       : ['The hook does nothing until oguard is a devDependency of this repository, or on the PATH.'];
-  if (/[/\\](?:_npx|dlx)[/\\]/.test(launch.home))
+  if (isInRunnerCache(launch.home))
     return [
       "The hook starts oguard from a package runner's cache, and stops when that is cleared. Install the package, and run this again.",
     ];

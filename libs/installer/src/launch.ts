@@ -18,6 +18,9 @@ const DEPENDENCY = 'node_modules/oguard';
 
 export const viaArgs = ({ via }: Launch): string[] => (via ? ['--via', via] : []);
 
+/** Where `npx`, `pnpm dlx`, `yarn dlx` and `bunx` put a package that is not installed. */
+export const isInRunnerCache = (home: string): boolean => /[/\\](_npx|dlx|dlx-\d+|bunx-\d+-[^/\\]+)[/\\]/.test(home);
+
 export function launchFor(scope: Scope, via: 'nx' | undefined, { cwd, project }: Place): Launch {
   // pnpm's real folder has the version in its name, so a link to it outlives an upgrade.
   const links = [...(project ? [project.main] : []), ...ancestors(realPath(cwd))]

@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setUp } from '@oguard/check-executor';
 import { discover, openRepository } from '@oguard/engine';
-import { findPlace, HOSTS, installHooks, requireProject, type Host, type Outcome } from '@oguard/installer';
+import { findPlace, HOSTS, installHooks, requireProject, requireRunnable, type Host, type Outcome } from '@oguard/installer';
 import { GuardError, messageOf, shellJoin, shownLine } from '@oguard/model';
 import { assetsDir, findInstalled, packageDir, readText } from '@oguard/system';
 import { Argument, Option, type Command } from 'commander';
@@ -43,6 +43,7 @@ async function run(host: Host | 'generic', { shared, user, via }: Flags): Promis
   // This is worked out first, so that a missing or broken nx.json leaves everything as it was.
   const nx = via && nxRegistration(requireProject(place).root);
   const scope = user ? 'user' : shared ? 'shared' : 'personal';
+  requireRunnable(host, scope, place);
   const outcome: Outcome =
     host === 'generic' ? { scope, changes: [], notes: [], problems: [] } : installHooks(host, scope, via, place);
   if (nx?.text !== undefined) {

@@ -27,12 +27,25 @@ function hookFile(root: string): string {
   return join(basename(folder) === '_' && isHusky(dirname(folder)) ? dirname(folder) : folder, 'pre-commit');
 }
 
+const CANNOT_START =
+  'The commit is stopped: oguard or Node is missing or broken. Install it, commit with OGUARD=off, or delete the oguard lines from $0.';
+
+/**
+ * A first commit has no baseline to be judged against. Exit 2 is a block. An error about one change must not stop its
+ * commit, but a guard that cannot start would let every commit through.
+ */
 function block(launch: Launch): string {
-  const args = ['check', '--staged', '--fail-on', 'block'];
-  // A first commit has no baseline to be judged against. Exit 2 is a block; a fault of the guard's must not stop a commit.
+  const start = commandLine(launch, { entry: 'cli.cjs', args: [], from: '$PWD', program: 'oguard', idle: 'exit 127' });
   return `# oguard: begin (OGUARD=off skips this)
+run_oguard() {
+  ${start}"$@"
+}
 if [ "\${OGUARD:-}" != off ] && git rev-parse --quiet --verify HEAD >/dev/null; then
-  ${commandLine(launch, { entry: 'cli.cjs', args, from: '$PWD', program: 'oguard', idle: 'exit 0' })} || [ $? != 2 ] || exit 2
+  run_oguard check --staged --fail-on block || {
+    [ $? != 2 ] || exit 2
+    run_oguard self-test >/dev/null || { echo "${CANNOT_START}" >&2; exit 1; }
+    echo "oguard gave no verdict, so this commit is NOT CHECKED." >&2
+  }
 fi
 # oguard: end
 `;
@@ -53,7 +66,7 @@ export const gitHook: Installer = {
   read(path) {
     const found = BLOCK.exec(readText(path) ?? '')?.[0];
     if (!found) return undefined;
-    const launch = launchOf(/^ *(sh -c .*?)(?: \|\| \[ \$\? != 2 \])? \|\| exit(?: 2)?$/m.exec(found)?.[1] ?? '');
+    const launch = launchOf(/^ *(sh -c .*)$/m.exec(found)?.[1] ?? '');
     return { path, launch, faults: launch && found === block(launch) ? [] : ['the hook is outdated or was edited'] };
   },
   add(path, launch) {
