@@ -1,8 +1,10 @@
 // Each kind of input at any size: the files before and after a change, the call, and what its output must show.
+import { createHash } from 'node:crypto';
 
 const each = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const lines = (count, make) => `${each(count, make).join('\n')}\n`;
 const files = (count, make) => Object.fromEntries(each(count, make));
+const random = (seed, length) => createHash('sha256').update(String(seed)).digest('hex').slice(0, length);
 const input = (size, unit, at) => ({ size, unit, at });
 
 const POLICY = '.oguard/policy.yaml';
@@ -84,6 +86,28 @@ export const INPUTS = {
   files: input(300, 'changed files', (size) => {
     const all = (step) => files(size, (n) => [`src/m${n % 50}/f${n}.ts`, `import '../old.js';\n${aFunction(n, step)}\n`]);
     return { before: all(1), after: all(2), shows: 'status' };
+  }),
+  'long-names': input(300, 'files with a long new name, each scanned for secrets', (size) => {
+    const all = (name) => files(size, (n) => [`src/m${n % 50}/f${n}.ts`, `export const a${n} = () => ${name}(${n});\n`]);
+    return { before: all('total'), after: all('calculateInvoiceTotal'), shows: 'status' };
+  }),
+  'long-words': input(3000, 'lines with a hash, in one file', (size) => ({
+    after: { 'data.txt': lines(size, (n) => `file${n}.py,sha256=${random(n, 43)},https://host:${n}/a@b`) },
+    shows: 'status',
+  })),
+  secrets: input(1000, 'secrets in a file, half of them old', (size) => {
+    const all = (count, name) => lines(count, (n) => `${name}${n} = ghp_${random(n, 36)}`);
+    return { before: { 'keys.txt': all(size / 2, 'old') }, after: { 'keys.txt': all(size, 'new') }, shows: 'secret.added' };
+  }),
+  'env-values': input(1000, 'values in an env file, all printed', (size) => {
+    const errors = lines(size, (n) => `src/a.ts(${n + 1},1): error TS2304: No key-${random(n, 20)}.`);
+    const { before, after, args } = printing('typecheck', 'tsc', errors);
+    return {
+      before: { ...before, '.env': lines(size, (n) => `PREFIX=key\nKEY_${n}="\${PREFIX}-${random(n, 20)}"`) },
+      after,
+      args,
+      shows: 'No ***.',
+    };
   }),
   'test-files': input(100, 'changed test files', (size) => {
     const all = (call) => files(size, (n) => [`src/f${n}.test.js`, HEAD + aTest(n).replace('test(', call)]);

@@ -1,11 +1,9 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { LARGEST_REPORT_MB, type RunEvidence, type RunSpec } from '@oguard/model';
 import { readCaptures } from '@oguard/records';
 import {
   canRunOffline,
-  parseJson,
   readText,
   removeDir,
   removeRunnerFolders,
@@ -15,6 +13,7 @@ import {
 } from '@oguard/system';
 import { ranOutOfDisk } from './disk.ts';
 import { beginObserving } from './observing.ts';
+import { portable } from './portable.ts';
 import { journalIn, prepare } from './prepare.ts';
 import { Progress } from './progress.ts';
 
@@ -23,7 +22,7 @@ const REQUIRES_TIMEOUT_MS = 30_000;
 export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSignal): Promise<RunEvidence> {
   const reportPath = join(scratch, 'report.json');
   mkdirSync(scratch, { recursive: true });
-  const { env, line, portable } = prepare(spec, scratch);
+  const { env, line } = prepare(spec, scratch);
   const options = { cwd: join(spec.dir, spec.cwd), env, signal, memoryMb: spec.memoryMb, offline: spec.offline };
   const started = performance.now();
 
@@ -58,11 +57,8 @@ export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSi
   return {
     ending,
     exitCode: run.exitCode,
-    output: portable(stripVTControlCharacters(run.output)),
+    ...portable({ output: run.output, report, journal }, spec, { env, observed }),
     truncated: run.truncated,
-    // A report that was cut short is no report.
-    ...(report !== undefined && parseJson(report) !== undefined ? { report: portable(report) } : {}),
-    journal: portable(journal) || undefined,
     endless: progress.overdue === 'endless' || undefined,
     executed,
     observed,

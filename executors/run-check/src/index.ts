@@ -6,6 +6,7 @@ import { runCommand } from './command.ts';
 import { runWatched } from './watch.ts';
 
 export { ranOutOfDisk } from './disk.ts';
+export { portable } from './portable.ts';
 export { journalIn, prepare } from './prepare.ts';
 export { Progress } from './progress.ts';
 export { runWatched };

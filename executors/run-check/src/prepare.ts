@@ -5,9 +5,7 @@ import { COPY_ORDERS, shellQuote, type RunSpec } from '@oguard/model';
 import {
   assetsDir,
   buildId,
-  maskSecrets,
   readText,
-  rootsHidden,
   runnerFoldersList,
   scriptEnvironment,
   settingOf,
@@ -18,8 +16,6 @@ import {
 export interface Prepared {
   env: NodeJS.ProcessEnv;
   line: string;
-  /** Takes this machine's paths and secrets out of what the command says. */
-  portable(this: void, text: string): string;
 }
 
 /** Where our reporters note each test file as it starts and ends. */
@@ -40,7 +36,6 @@ export function prepare(spec: RunSpec, scratch: string): Prepared {
     env.NODE_OPTIONS = `--require ${JSON.stringify(join(assetsDir(), 'copy-guard.cjs'))} ${env.NODE_OPTIONS ?? ''}`.trim();
   if (spec.line.includes('{report}')) env.OGUARD_JOURNAL = journalIn(scratch);
   if (spec.line.includes('vitest')) env.OGUARD_FOLDERS = runnerFoldersList(spec.home, scratch);
-  const hide = rootsHidden([spec.dir, spec.home]);
   const places: Record<string, string> = {
     report: join(scratch, 'report.json'),
     scratch,
@@ -54,7 +49,6 @@ export function prepare(spec: RunSpec, scratch: string): Prepared {
     line: inShell(
       spec.line.replace(/(?<!\$)\{(report|scratch|assets|plugins|root|home)\}/g, (_, name: string) => shellQuote(places[name]!)),
     ),
-    portable: (text) => maskSecrets(hide(text), env),
   };
 }
 

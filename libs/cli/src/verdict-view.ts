@@ -2,11 +2,11 @@ import { codeFrames, openRepository, type Repository } from '@oguard/engine';
 import type { FORMATS } from '@oguard/formats';
 import { traceName, type Verdict } from '@oguard/model';
 import { compact, verdictText } from '@oguard/report';
-import { packageVersion } from '@oguard/system';
+import { maskerOf, packageVersion } from '@oguard/system';
 import { ciFormat, show } from './output.ts';
 
 export async function forCi(repository: Repository, verdict: Verdict, format: keyof typeof FORMATS): Promise<string> {
-  const contract = repository.store.history.trace(traceName(verdict))?.contract;
+  const contract = maskerOf(repository.root).document(repository.store.history.trace(traceName(verdict))?.contract);
   const frames = format === 'markdown' ? codeFrames(repository, verdict) : {};
   return `${(await import('@oguard/formats')).FORMATS[format]({ verdict, contract, frames }, packageVersion())}\n`;
 }

@@ -1,6 +1,7 @@
 import { readEvidence } from '@oguard/checks';
 import type { Job, JobOutcome, Reading, Result } from '@oguard/model';
 import type { Store } from '@oguard/store';
+import { withoutTags } from '@oguard/system';
 import { JobInputs } from './observed/keep.ts';
 import type { Repository } from './repository.ts';
 
@@ -78,7 +79,7 @@ function resultsOf(store: Store, job: Job, outcome: JobOutcome): Omit<Result, 'f
   );
   const log =
     readings.some(({ status }) => status !== 'passed') && evidence.output !== ''
-      ? `.oguard/state/${store.putBlob(evidence.output)}`
+      ? `.oguard/state/${store.putBlob(withoutTags(evidence.output))}`
       : undefined;
   const disagrees = job.command.kind === 'test' && evidence.exitCode === 0 && readings.some(({ status }) => status === 'failed');
   const reuseOf = ({ status, failures }: Reading): Result['reuse'] => {

@@ -4,7 +4,7 @@ import { onlyRegisters, ownersOf, readOwners } from '@oguard/drift';
 import { scopeFacts } from '@oguard/impact';
 import { shellJoin, shellQuote, type FactSet, type Review } from '@oguard/model';
 import { isNamedAsDocument } from '@oguard/schema';
-import { assetsDir, guardProgram, maskSecrets, matcher, pathWithin } from '@oguard/system';
+import { assetsDir, guardProgram, isEnvFileName, maskerOf, matcher, pathWithin, type Masker } from '@oguard/system';
 import { consumersOf, relocated, withBoundaries } from './boundaries/facts.ts';
 import type { Inspection, Question } from './inspect.ts';
 import { notChecked } from './left-out.ts';
@@ -44,7 +44,8 @@ function settledFacts(inspection: Inspection, plan: Plan, question: Question): O
     ...(commit ? ['--commit', commit.slice(0, 12)] : []),
   ];
   let owners: ReturnType<typeof readOwners> | undefined;
-  const secrets = drift.secrets.toSorted((a, b) => b.length - a.length);
+  let masker: Masker | undefined;
+  const envFiles = analysis.changes.map(({ path }) => path).filter(isEnvFileName);
   return {
     mode,
     session: sessionId,
@@ -74,11 +75,7 @@ function settledFacts(inspection: Inspection, plan: Plan, question: Question): O
     isPrivate: (folder) => plan.boundaries.packages.some((each) => each.folder === folder && each.private),
     consumersOf: (change) => consumersOf(diff, change),
     ownersOf: (path) => ownersOf((owners ??= readOwners(diff)), path),
-    mask: (text) =>
-      maskSecrets(
-        secrets.reduce((masked, secret) => masked.replaceAll(secret, '***'), text),
-        {},
-      ),
+    mask: (text) => (masker ??= maskerOf(root, { secrets: drift.secrets, envFiles })).text(text),
     guard: {
       program: guardProgram(root),
       flags: shellJoin(flags),

@@ -1,7 +1,7 @@
 // Results go to Nx's remote cache one by one, since no two machines need put the same files into one run.
 import { clip, POLICY_PATH, type Key, type Observation, type Result, type Trial } from '@oguard/model';
 import { exchangeWithCache, REMOTE_CACHE } from '@oguard/nx';
-import { digest, maskSecrets } from '@oguard/system';
+import { digest, maskerOf } from '@oguard/system';
 import type { Inspection } from './inspect.ts';
 import { lasts, type Ledger } from './ledger.ts';
 import { authorsFor, hashOf, readEntry, sourcesOf, type Author } from './remote-sources.ts';
@@ -94,7 +94,7 @@ export class RemoteResults {
         file: first?.path ?? POLICY_PATH,
         line: 1,
         message: 'The remote cache could not be used, so the checks ran here.',
-        evidence: clip(maskSecrets(this.problem.replace(/\/\/[^/\s]*@/g, '//'), process.env), 300),
+        evidence: clip(maskerOf(this.inspection.root).text(this.problem.replace(/\/\/[^/\s]*@/g, '//')), 300),
       },
     ];
   }

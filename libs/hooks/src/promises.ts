@@ -2,7 +2,7 @@
 import { callHistory, hearingAt, noteWho, promisesIn, readOn, skipHistory, takeIn, UNCLAIMED } from '@oguard/ledgers';
 import type { HookEvent, LedgerEntry, ToolResult } from '@oguard/model';
 import { diagnose, hear, mayConcern, mayHoldPromise, weigh } from '@oguard/obligations';
-import { maskCredentials } from '@oguard/system';
+import { maskingIn } from '@oguard/system';
 import type { Scene } from './scene.ts';
 import { settingsOf } from './watching.ts';
 
@@ -36,7 +36,7 @@ export async function listen(scene: Scene): Promise<void> {
       : undefined;
   const text = (event.type === 'text' || event.type === 'stop') && mayHoldPromise(event.text) ? event.text : undefined;
   const promises = text !== undefined || (batch !== undefined && promisesIn(batch));
-  const hearing = promises && (await settingsOf(scene)).mode !== 'off' ? await hearingAt(now) : undefined;
+  const hearing = promises && (await settingsOf(scene)).mode !== 'off' ? await hearingAt(scene.root, now) : undefined;
 
   const problems = ledgers.update(hostName, session, (entry) => {
     // Another hook may have read further meanwhile, and hearing a promise twice does no harm.
@@ -81,7 +81,8 @@ export async function weighResult(
   const { hostName, session, ledgers, root } = scene;
   if (!result || !ledgers.get(hostName, session)?.obligations.some((each) => mayConcern(each, tool))) return;
   const now = Date.now();
-  const { mask, commandsIn } = tool.kind === 'shell' ? await hearingAt(now) : { mask: maskCredentials, commandsIn: () => [] };
+  const { mask, commandsIn } =
+    tool.kind === 'shell' ? await hearingAt(scene.root, now) : { mask: maskingIn(scene.root), commandsIn: () => [] };
   const [parsed, once] = [
     new Map<string, ReturnType<typeof commandsIn>>(),
     {} as { result?: ToolResult; history?: ReturnType<typeof callHistory> },

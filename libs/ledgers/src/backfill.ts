@@ -68,7 +68,7 @@ export async function backfill(
   histories: [string, History][],
   depth: 'live' | 'full' | number,
 ): Promise<Backfilled[]> {
-  const hearing = await hearingAt(Date.now());
+  const hearing = await hearingAt(root, Date.now());
   const sources = sourcesOf(ledgers, root, histories);
   const skips = typeof depth === 'number' ? skipsFor(sources, depth) : new Map(sources.map((source) => [source, 0]));
   return sources

@@ -1,6 +1,6 @@
 // What hooks could not handle. It goes to a plain file, since the database may be what failed.
 import { clip, messageOf } from '@oguard/model';
-import { ensureStateDir, maskCredentials, stateDirOf } from '@oguard/system';
+import { ensureStateDir, maskingIn, stateDirOf } from '@oguard/system';
 import { append, recordsIn } from './logs.ts';
 
 const LOG = 'hook-errors.log';
@@ -20,7 +20,7 @@ export function logFault(root: string | undefined, where: Omit<Fault, 'at' | 'er
     const fault: Fault = {
       at: new Date().toISOString(),
       ...where,
-      error: clip(maskCredentials(messageOf(error).split('\n')[0]!), 300),
+      error: clip(maskingIn(root)(messageOf(error).split('\n')[0]!), 300),
     };
     append(ensureStateDir(root), LOG, fault);
   } catch (unwritable) {

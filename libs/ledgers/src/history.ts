@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import type { Cursor, History, HistoryRecord, LedgerEntry, Who } from '@oguard/model';
 import { diagnose, hear, mayHoldPromise, noteCalls, type Hearing } from '@oguard/obligations';
-import { linesFrom, maskCredentials, parseJson, readRange } from '@oguard/system';
+import { linesFrom, maskCredentials, maskingIn, parseJson, readRange } from '@oguard/system';
 
 const SAMPLE = 2048;
 const BATCH = { records: 2000, characters: 2 << 20 };
@@ -67,8 +67,8 @@ export function readOn(history: History, path: string, from: Cursor | undefined,
 export const promisesIn = ({ records }: Batch): boolean => records.some(({ text }) => text !== undefined);
 
 /** The shell parser is loaded only once there is a promise to hear. */
-export async function hearingAt(now: number): Promise<Hearing> {
-  return { now, mask: maskCredentials, commandsIn: (await import('@oguard/shell')).commandsIn };
+export async function hearingAt(root: string, now: number): Promise<Hearing> {
+  return { now, mask: maskingIn(root), commandsIn: (await import('@oguard/shell')).commandsIn };
 }
 
 const FAULTS = {

@@ -3,7 +3,7 @@ import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { defer, diagnose, promise, readDirective } from '@oguard/obligations';
 import { quarantinePath } from '@oguard/store';
-import { digest, maskCredentials, parseJson, readText, type Trees } from '@oguard/system';
+import { digest, parseJson, readText, type Trees } from '@oguard/system';
 import { hearingAt } from './history.ts';
 import type { Ledgers } from './ledgers.ts';
 
@@ -43,7 +43,7 @@ export async function importReport(ledgers: Ledgers, trees: Trees): Promise<stri
   if (text === undefined) return undefined;
   const report = (parseJson(text) ?? {}) as Report;
   if (report.version > 1) return `A newer oguard wrote .oguard/state/${FILE}, and it is left as it is.`;
-  const hearing = await hearingAt(Date.now());
+  const hearing = await hearingAt(trees.root, Date.now());
   store.transaction(() => {
     // Another process may have taken it meanwhile.
     if (readText(path) !== text) return;
@@ -54,10 +54,10 @@ export async function importReport(ledgers: Ledgers, trees: Trees): Promise<stri
         const taken = promise(entry, JSON.stringify(directive), hearing);
         if (!('obligation' in taken) || taken.obligation.promisedAt !== hearing.now) continue;
         if (state === 'cleared') taken.obligation.cleared = { at: hearing.now, tree: trees.worktree() };
-        if (state === 'deferred') defer(entry, taken.obligation, maskCredentials(reason!), hearing.now);
+        if (state === 'deferred') defer(entry, taken.obligation, hearing.mask(reason!), hearing.now);
       }
       for (const { code, message } of report.diagnostics ?? [])
-        diagnose(entry, `imported.${code.slice(0, 60)}`, 'report', maskCredentials(message), hearing.now);
+        diagnose(entry, `imported.${code.slice(0, 60)}`, 'report', hearing.mask(message), hearing.now);
     });
   });
   try {

@@ -123,6 +123,7 @@ export interface RunSpec {
   dir: string;
   /** The repository itself, where a copy's borrowed packages really are. */
   home: string;
+  kind: Command['kind'];
   cwd: string;
   line: string;
   env: Record<string, string>;

@@ -165,7 +165,7 @@ export interface FactSet extends Review {
   consumersOf(change: BoundaryChange): Consumer[];
   /** From CODEOWNERS. */
   ownersOf(path: string): string[];
-  /** Hides the secrets that this change added. */
+  /** Hides the values of env files, and the secrets that this change added. */
   mask(text: string): string;
   /** Checks that the policy leaves to a later mode or to CI. */
   postponed: { id: string; kind: CheckKind; when: 'final' | 'ci' }[];

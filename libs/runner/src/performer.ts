@@ -97,6 +97,7 @@ function specOf(
   return {
     dir,
     home,
+    kind,
     cwd,
     line,
     env,

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LARGEST_REPORT_MB, type RunEvidence, type RunSpec, type WarmReply, type WarmRequest } from '@oguard/model';
 import { readCaptures } from '@oguard/records';
-import { journalIn, prepare, Progress, ranOutOfDisk } from '@oguard/run-check';
+import { journalIn, portable, prepare, Progress, ranOutOfDisk } from '@oguard/run-check';
 import { canRunOffline, removeDir, removeRunnerFolders, runnerFoldersList, runShell, stateDirOf } from '@oguard/system';
 import { WarmInputs } from './warm-inputs.ts';
 
@@ -19,7 +19,8 @@ const PROGRESS_MS = 100;
 export class WarmRunner {
   private readonly end = new AbortController();
   private readonly scratch: string;
-  private readonly portable: (text: string) => string;
+  private readonly env: NodeJS.ProcessEnv;
+  private hasAnswered = false;
   private readonly inputs: WarmInputs;
   private child!: ChildProcess;
   private listener: ((reply: WarmReply | undefined) => void) | undefined;
@@ -28,8 +29,8 @@ export class WarmRunner {
 
   constructor(private readonly spec: RunSpec) {
     this.scratch = join(stateDirOf(spec.dir), 'tmp', `warm-${randomUUID()}`);
-    const { env, line, portable } = prepare(spec, this.scratch);
-    this.portable = portable;
+    const { env, line } = prepare(spec, this.scratch);
+    this.env = env;
     this.inputs = new WarmInputs(spec.dir, this.scratch);
     const talk = (child: ChildProcess): unknown =>
       (this.child = child.on('message', (reply: WarmReply) => this.listener?.(reply)));
@@ -98,13 +99,15 @@ export class WarmRunner {
 
     const ending = signal.aborted ? 'cancelled' : progress.overdue ? 'timeout' : 'exited';
     if (ending === 'exited' && !this.isSound(reply)) return undefined;
+    const journal = ending === 'exited' ? undefined : progress.journal();
+    const circumstances = { env: this.env, observed, wasSearched: this.hasAnswered };
+    const said = portable({ output: '', report: reply?.report, journal }, this.spec, circumstances);
+    this.hasAnswered = true;
     return {
       ending,
       exitCode: reply ? Number(reply.failed) : null,
-      output: '',
+      ...said,
       truncated: false,
-      report: reply?.report && this.portable(reply.report),
-      journal: ending === 'exited' ? undefined : this.portable(progress.journal()),
       endless: progress.overdue === 'endless',
       partial: reply?.partial,
       observed,

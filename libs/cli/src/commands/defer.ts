@@ -3,7 +3,7 @@ import { openRepository } from '@oguard/engine';
 import { Ledgers } from '@oguard/ledgers';
 import { GuardError } from '@oguard/model';
 import { defer as putOff } from '@oguard/obligations';
-import { maskCredentials } from '@oguard/system';
+import { maskingIn } from '@oguard/system';
 import type { Command } from 'commander';
 import { conversationsFor, withChoiceFlags, type Choice } from '../ledger-view.ts';
 import { example } from '../options.ts';
@@ -29,7 +29,7 @@ async function run(id: string, flags: Choice & { reason: string }): Promise<void
   if (!holder) throw new GuardError('unknown-obligation', `Nobody has promised ${id}.`, '`oguard receipt` lists the promises.');
   const { directive, deferred } = ledgers.update(holder.host, holder.session, (entry) => {
     const obligation = entry.obligations.find((each) => each.id === id)!;
-    putOff(entry, obligation, maskCredentials(flags.reason), Date.now());
+    putOff(entry, obligation, maskingIn(repository.root)(flags.reason), Date.now());
     return obligation;
   });
   show({ id, state: 'deferred', claim: directive.claim, reason: deferred!.reason }, () => `Deferred: ${directive.claim}`);

@@ -35,7 +35,7 @@ async function run(choice: Choice): Promise<void> {
   // A conversation that is over is not the one that promises.
   const chosen = (choice.host ?? choice.session ?? currentConversation(store)) ? likeliest : undefined;
   const { host, session } = chosen ?? (choice.host && choice.session ? (choice as Required<Choice>) : UNCLAIMED);
-  const hearing = { ...(await hearingAt(Date.now())), timely: true };
+  const hearing = { ...(await hearingAt(root, Date.now())), timely: true };
   const taken = new Ledgers(store).update(host, session, (entry) =>
     take(Object.assign(entry, { lastSeen: hearing.now }), json, hearing),
   );

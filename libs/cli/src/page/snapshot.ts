@@ -3,7 +3,7 @@ import { activeSession, currentTerms, hookSettings } from '@oguard/contract';
 import { lastVerdict, outdatedBy, readPolicy, type Repository } from '@oguard/engine';
 import { Ledgers, stateProblems } from '@oguard/ledgers';
 import { allVisible, GuardError, type ConversationView, type Snapshot } from '@oguard/model';
-import { currentBranch } from '@oguard/system';
+import { currentBranch, maskerOf } from '@oguard/system';
 import { billsToday, midnight } from '../bills.ts';
 import { coverageLine, coverageSince } from '../coverage.ts';
 import { conversationsFor, viewOf, whoOf } from '../ledger-view.ts';
@@ -56,7 +56,7 @@ export async function snapshotOf(repository: Repository, { handed = new Set(), o
   // A notice is about the code as it was, and an edit since may have brought the tests.
   const editedAt = history.findLast(({ tree }) => tree === last?.verdict.tree)?.at ?? 0;
 
-  return allVisible<Snapshot>({
+  const snapshot: Snapshot = {
     repository: basename(root),
     branch: currentBranch(root),
     objective: shown ?? null,
@@ -73,7 +73,9 @@ export async function snapshotOf(repository: Repository, { handed = new Set(), o
       .map(({ id, contract: { goal, kind }, state, startedAt }) => ({ id, goal, kind, state, startedAt })),
     settings: settingsView(provisions, hooks),
     problems,
-  });
+  };
+  // A goal, a policy or an earlier release's verdict may quote a private value.
+  return allVisible(maskerOf(root).document(snapshot));
 }
 
 async function conversationViews(repository: Repository, noted: (error: unknown) => void): Promise<ConversationView[]> {

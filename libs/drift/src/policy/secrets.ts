@@ -1,5 +1,6 @@
 import { baseName, type Observation } from '@oguard/model';
-import { SECRET_SHAPES } from '@oguard/system';
+import { SECRET_SHAPES, TextSet } from '@oguard/system';
+import type { lintSource as lint } from '@secretlint/core';
 import { numbered, oldPathOf, type Diff } from '../diff.ts';
 
 interface Hit {
@@ -19,17 +20,30 @@ const SIGN = /[\w+/=-]{20}|:\/\/[^\s/@:]*:[^\s/@]*@|jdbc:|_auth|xox|hooks\.slack
 const PLACEHOLDER = /example|placeholder|changeme|dummy|redacted|your[_-]|x{6}|\*{3}|0{12}|\$\{|<[\w -]+>/i;
 const HARMLESS_HOST = /@(localhost|127\.0\.0\.1|\[::1\]|[\w-]+|[\w.-]*\.(test|invalid|local|localhost))(?![\w.-])/;
 const STOCK_PASSWORD = /:(pass(w(or)?d)?|pwd|secret|test|bar|postgres|root|admin)\d*@/i;
-const CHUNK = 200_000;
+const CHUNK = 40_000;
 
-async function bySecretlint(path: string, content: string): Promise<Hit[]> {
-  const [{ lintSource }, { rules }] = await Promise.all([
+interface Secretlint {
+  lintSource: typeof lint;
+  config: Parameters<typeof lint>[0]['options']['config'];
+}
+
+let secretlint: Promise<Secretlint> | undefined;
+
+async function loadSecretlint(): Promise<Secretlint> {
+  const [{ lintSource }, { rules }, { secretLintProfiler }] = await Promise.all([
     import('@secretlint/core'),
     import('@secretlint/secretlint-rule-preset-recommend'),
+    import('@secretlint/profiler'),
   ]);
+  // Its profiler cannot be turned off, and searches all its marks for each new one.
+  secretLintProfiler.mark = () => {};
   // With `filter-comments`, a comment beside a secret would hide it.
-  const config = {
-    rules: rules.filter(({ meta }) => !meta.id.endsWith('filter-comments')).map((rule) => ({ id: rule.meta.id, rule })),
-  };
+  const wanted = rules.filter(({ meta }) => !meta.id.endsWith('filter-comments'));
+  return { lintSource, config: { rules: wanted.map((rule) => ({ id: rule.meta.id, rule })) } };
+}
+
+async function bySecretlint(path: string, content: string): Promise<Hit[]> {
+  const { lintSource, config } = await (secretlint ??= loadSecretlint());
   const hits: Hit[] = [];
   // Some of its rules take more than linear time.
   for (let offset = 0; offset < content.length; offset += CHUNK / 2) {
@@ -62,6 +76,28 @@ function isReal(value: string, { what }: Hit): boolean {
   return !PLACEHOLDER.test(value) && (what !== 'API key' || /(?<![A-Za-z\d])(?=[A-Za-z]*\d)[A-Za-z\d]{20}/.test(value));
 }
 
+/** Of hits that overlap, the first counts. They are given back in the order of the text. */
+function realAmong(content: string, hits: Hit[]): Hit[] {
+  if (hits.length === 0) return [];
+  const taken = new Uint8Array(content.length);
+  const kept: Hit[] = [];
+  for (const hit of hits) {
+    if (taken.subarray(hit.start, hit.end).includes(1) || !isReal(content.slice(hit.start, hit.end), hit)) continue;
+    taken.fill(1, hit.start, hit.end);
+    kept.push(hit);
+  }
+  return kept.toSorted((a, b) => a.start - b.start);
+}
+
+function withLines(content: string, hits: Hit[]): (Hit & { line: number })[] {
+  let [line, counted] = [1, 0];
+  return hits.map((hit) => {
+    line += content.slice(counted, hit.start).split('\n').length - 1;
+    counted = hit.start;
+    return { ...hit, line };
+  });
+}
+
 /** Secrets on added lines that the old versions of the changed files did not hold. */
 export async function addedSecrets(diff: Diff): Promise<Secrets> {
   const found: { file: string; line: number; what: string; value: string }[] = [];
@@ -76,17 +112,17 @@ export async function addedSecrets(diff: Diff): Promise<Secrets> {
     const own = Object.entries(SECRET_SHAPES).flatMap(([what, shape]) =>
       Array.from(content.matchAll(shape), (match) => ({ what, start: match.index, end: match.index + match[0].length })),
     );
-    const kept: Hit[] = [];
-    for (const hit of [...own, ...(await bySecretlint(change.path, content))]) {
-      const value = content.slice(hit.start, hit.end);
-      if (kept.some(({ start, end }) => start < hit.end && hit.start < end) || !isReal(value, hit)) continue;
-      kept.push(hit);
-      const index = content.slice(0, hit.start).split('\n').length;
-      found.push({ file: change.path, line: isWhole ? index : lines[index - 1]!.line, what: hit.what, value });
-    }
+    for (const { what, start, end, line } of withLines(
+      content,
+      realAmong(content, [...own, ...(await bySecretlint(change.path, content))]),
+    ))
+      found.push({ file: change.path, line: isWhole ? line : lines[line - 1]!.line, what, value: content.slice(start, end) });
   }
-  const old = found.length > 0 ? diff.changes.map((change) => diff.before(oldPathOf(change)) ?? '') : [];
-  const added = found.filter(({ value }) => !old.some((text) => text.includes(value)));
+  const old = new Set<string>();
+  const values = new TextSet(found.map(({ value }) => value));
+  for (const change of found.length > 0 ? diff.changes : [])
+    for (const each of values.findIn(diff.before(oldPathOf(change)) ?? '')) old.add(each.found);
+  const added = found.filter(({ value }) => !old.has(value));
   return {
     // A key's lines may be quoted one at a time, and a token without the name before it.
     values: found.flatMap(({ value }) => [

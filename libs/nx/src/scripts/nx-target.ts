@@ -5,6 +5,7 @@ import type { ProjectGraph, Task, TaskGraph } from '@nx/devkit';
 import { parseInput, type NxRecord } from '@oguard/model';
 import { observerEnvironment, readLog, readObserved, type Entry } from '@oguard/records';
 import { makeTemporaryDir, parseJson, removeDir, stateDirOf, digest } from '@oguard/system';
+import { maskKeptOutput } from '../kept-output.ts';
 import { locateNx, nxEnvironment } from '../installation.ts';
 import { loadNx, runScript, type Nx } from '../load.ts';
 import { OUTER_OBSERVER, TARGET_ORDERS, type TargetOrders } from '../protocol.ts';
@@ -38,10 +39,12 @@ runScript(async () => {
   const { status, hash, code } = await run(nx, graph, tasks, task);
   const hit = status.includes('cache');
   const entries = hit ? entriesOf(inputs?.of(hash)) : readLog(log);
+  const observed = orders && !hit ? readObserved(entries, orders.dir, startedAt) : undefined;
+  if (orders && observed) maskKeptOutput(nx, { hash, node: graph.nodes[project]!, target }, orders, observed);
   if (outer) appendFileSync(outer.log, entries.map((entry) => `${JSON.stringify(entry)}\n`).join(''));
-  if (status === 'success' && inputs && !cache?.wasTurnedDown()) {
+  if (status === 'success' && inputs && observed && !cache?.wasTurnedDown()) {
     const outputs = task.outputs.map((output) => posix.join(orders.workspace, output));
-    inputs.keep(hash, readObserved(entries, orders.dir, startedAt).stamps, outputs);
+    inputs.keep(hash, observed.stamps, outputs);
   }
   if (report) writeFileSync(report, JSON.stringify({ hash, hit } satisfies NxRecord));
   return hit || status === 'success' ? 0 : code || 1;

@@ -11,23 +11,14 @@ export const SECRET_SHAPES: Record<string, RegExp> = {
   'private key': /-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*-----END [A-Z ]*PRIVATE KEY-----/g,
 };
 
-/** Hides well-known token shapes, passwords in URLs, and the values of variables named like secrets. */
-export function maskSecrets(text: string, env: NodeJS.ProcessEnv): string {
-  let masked = Object.values(SECRET_SHAPES)
+/** Hides well-known token shapes, and passwords in URLs. */
+export const maskShapes = (text: string): string =>
+  Object.values(SECRET_SHAPES)
     .reduce((result, shape) => result.replace(shape, '***'), text)
-    .replace(/(:\/\/[\w.%-]{1,100}:)[\w.%~!$&*+=-]{1,200}@/g, '$1***@');
-  for (const [name, value] of Object.entries(env)) {
-    // A plain word or a number would also hide text that is no secret, and break reports.
-    const distinctive =
-      value !== undefined && value.length >= 8 && !/^([a-z]{1,15}|\d+)$|["\\]/i.test(value) && !value.startsWith('/');
-    if (distinctive && /TOKEN|SECRET|PASSWORD|CREDENTIAL|(API|PRIVATE|ACCESS)_?KEY/i.test(name))
-      masked = masked.replaceAll(value, '***');
-  }
-  return masked;
-}
+    .replace(/(:\/\/[\w.%-]{0,100}:)(?!\*{3}~[a-z]{2}@)[\w.%~!$&*+=-]{1,200}@/g, '$1***@');
 
 /** The same, and what a command line gives as a secret by its name alone. For text that an agent wrote. */
 export const maskCredentials = (text: string): string =>
-  maskSecrets(text, {})
+  maskShapes(text)
     .replace(/\b(\w{0,40}(?:TOKEN|SECRET|PASSW(?:OR)?D|API_?KEY|CREDENTIAL)\w{0,40}=)("[^"]*"|'[^']*'|[^\s"']+)/gi, '$1***')
     .replace(/(--(?:token|password|secret|api-?key)[= ]|\b(?:Bearer|Authorization: Basic) )[^\s"']+/gi, '$1***');
