@@ -21,7 +21,7 @@ const withEnvFile = (tests, env) =>
 
 test('a password that --env-file loaded reaches no verdict, log, store or report', async () => {
   const says = 'console.log(process.env.DB_LOGIN); assert.equal(add(2, 3), 5, `${process.env.DB_LOGIN} on ${process.env.PORT}`)';
-  const repo = withEnvFile({ adds: says }, `\uFEFF# Local\r\nPORT=3000\r\nexport DB_LOGIN="${PASSWORD}"\r\n`);
+  const repo = withEnvFile({ adds: says }, `\uFEFFLOG=debug\r\nPORT=3000\r\nexport DB_LOGIN="${PASSWORD}"\r\n`);
   await repo.run('start', '--kind', 'refactor', '--goal', 'Swap the operands');
   expect((await repo.edit(...HARMLESS).final()).status).toBe('pass');
   const verdict = await repo.edit('src/add.js', 'b + a', 'b - a').final();
@@ -42,7 +42,7 @@ test('masking changes no verdict: paths and titles stay, and failures that diffe
     },
     'ONE=first-s3cret\nOTHER=second-s3cret\nPASSWORD=adds\nSECRET=add\nTOKEN=src\nKEY=passed\n',
   );
-  await repo.run('start', '--kind', 'refactor', '--goal', 'Swap the operands', '--accept', 'adds up');
+  await repo.run('start', '--kind', 'refactor', '--goal', 'Swap the operands', '--acceptance', 'adds up');
   await repo.run('prove', 'ac-1', '--test', 'src/add.test.js::adds up');
   const harmless = await repo.edit(...HARMLESS).final();
   expect([rules(harmless), harmless.acceptance[0].state]).toEqual([['warn test.inherited'], 'proven']);

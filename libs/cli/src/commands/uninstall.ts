@@ -1,5 +1,6 @@
 import { findPlace, HOSTS, purgeState, requireProject, uninstallHooks, type Host } from '@oguard/installer';
 import { GuardError } from '@oguard/model';
+import { cancelBackgroundWork } from '@oguard/runner';
 import { Argument, type Command } from 'commander';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
@@ -17,12 +18,15 @@ export function uninstall(program: Command): void {
     .addArgument(new Argument('[host]', 'whose hooks to remove').choices([...HOSTS, 'generic']))
     .option('--all', 'every host')
     .option('--user', "from your own settings instead of this project's")
-    .option('--purge', "also delete this worktree's state; policies and saved contracts stay")
+    .option(
+      '--purge',
+      "also end this worktree's background work, and delete its state and temporary files; policies and saved contracts stay",
+    )
     .action(run);
   example(command, 'oguard uninstall claude', 'oguard uninstall --all --purge');
 }
 
-function run(named: Host | 'generic' | undefined, { all = false, user = false, purge }: Flags): void {
+async function run(named: Host | 'generic' | undefined, { all = false, user = false, purge }: Flags): Promise<void> {
   if (all === (named !== undefined))
     throw new GuardError('usage', 'Name one host, or give --all.', 'Run `oguard uninstall claude`, or `oguard uninstall --all`.');
   const place = findPlace(process.cwd());
@@ -41,6 +45,8 @@ function run(named: Host | 'generic' | undefined, { all = false, user = false, p
   if (refusals[0]) throw refusals[0];
   const changes = outcomes.flatMap((outcome) => outcome.changes);
   const notes = outcomes.flatMap((outcome) => outcome.notes);
+  // What still ran would write the state again.
+  if (purge && project) await cancelBackgroundWork(project.root);
   const purged = purge && project ? purgeState(project.root) : undefined;
   show({ changes, purged, notes }, () =>
     [
