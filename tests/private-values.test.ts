@@ -70,6 +70,21 @@ test('a warm Vitest and a fresh one hide what a config loaded from a file of any
   expect(await leaks(repo)).toBe('');
 });
 
+test('a config that cannot be loaded does not give a value away', async () => {
+  const repo = Repo.of(
+    {
+      ...SINGLE,
+      '.gitignore': IGNORED,
+      'package.json': manifest('single', { scripts: { test: 'vitest' } }),
+      '.env.test': `LOGIN=${PASSWORD}\n`,
+      'vitest.config.js': "process.loadEnvFile('.env.test');\nthrow new Error(`No way in for ${process.env.LOGIN}`);\n",
+    },
+    ['vitest'],
+  ).edit(...HARMLESS);
+  expect(JSON.stringify(await repo.final('--full'))).toContain('No way in for ***');
+  expect(await leaks(repo)).toBe('');
+});
+
 test("the repository's own Nx keeps no value of a target's envFile", async () => {
   const options = { command: 'echo "as $LOGIN" && grep -q good libs/a/page.txt', envFile: 'config/build' };
   const repo = Repo.of(

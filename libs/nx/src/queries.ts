@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { clip, GuardError, shellJoin } from '@oguard/model';
-import { assetsDir, readJson, removeDir, runShell, scriptEnvironment, writeAtomically } from '@oguard/system';
+import { assetsDir, maskComplaint, readJson, removeDir, runShell, scriptEnvironment, writeAtomically } from '@oguard/system';
 import { bundledNx, locateNx, nxEnvironment, type NxInstallation } from './installation.ts';
 import type { Graph, Query, QueryRequest } from './protocol.ts';
 
@@ -35,7 +35,8 @@ async function ask(place: Place, nx: NxInstallation, query: Query, plugins = nx.
       removeDir(dataDir);
       return await ask(place, nx, query, plugins, true);
     }
-    const why = run.ending === 'timeout' ? 'it took too long' : clip(run.output.trim().replace(/\s+/g, ' '), 400);
+    const why =
+      run.ending === 'timeout' ? 'it took too long' : clip(maskComplaint(run.output, place.dir).trim().replace(/\s+/g, ' '), 400);
     throw new GuardError(
       'nx-failed',
       `Nx could not read this workspace: ${why}`,

@@ -2,7 +2,16 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { clip, DEFAULT_TIMEOUT_SECONDS, shellJoin, type LoadedPlugin } from '@oguard/model';
-import { assetsDir, findInstalled, makeTemporaryDir, readJson, removeDir, runShell, scriptEnvironment } from '@oguard/system';
+import {
+  assetsDir,
+  findInstalled,
+  makeTemporaryDir,
+  maskComplaint,
+  readJson,
+  removeDir,
+  runShell,
+  scriptEnvironment,
+} from '@oguard/system';
 import type * as Oxc from 'oxc-resolver';
 import type { Questions, Reply } from './protocol.ts';
 import { sandboxed } from './sandbox.ts';
@@ -62,7 +71,7 @@ export async function askPlugin<Op extends keyof Questions>(
     if (reply && 'answer' in reply) return reply.answer as Questions[Op][1];
     const crash = clip(/^\w*Error.*/m.exec(run.output)?.[0] ?? `it ended with status ${run.exitCode} and no answer`, 200);
     const why = reply?.error ?? (run.ending === 'timeout' ? `it gave no answer within ${SECONDS[op]} s` : crash);
-    throw new Error(why.replaceAll(`${dir}/`, ''));
+    throw new Error(maskComplaint(why.replaceAll(`${dir}/`, ''), home));
   } finally {
     removeDir(outer);
   }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { clip, shellQuote, type Command, type Suite, type Tree } from '@oguard/model';
-import { readJson, removeDir, runShell, scriptEnvironment, settingOf, withPackages } from '@oguard/system';
+import { maskComplaint, readJson, removeDir, runShell, scriptEnvironment, settingOf, withPackages } from '@oguard/system';
 
 const TIMEOUT_MS = 120_000;
 
@@ -50,7 +50,7 @@ export async function askRunner(place: Place, command: Command, line: string, na
     );
     const answers = names.map((name) => readJson(join(out, name)));
     if (!answers.includes(undefined)) return answers;
-    const lines = run.output
+    const lines = maskComplaint(run.output, place.dir, command.cwd)
       .replaceAll(`${place.dir}/`, '')
       .split('\n')
       .map((text) => text.trim())

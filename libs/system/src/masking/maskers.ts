@@ -94,3 +94,7 @@ export function maskingIn(root: string): (text: string) => string {
   let masker: Masker | undefined;
   return (text) => maskCredentials((masker ??= maskerOf(root)).text(text));
 }
+
+/** For the words of a program that failed as it read a repository's configuration, which may load an env file. */
+export const maskComplaint = (output: string, dir: string, cwd = '.'): string =>
+  maskerOfRun({ dir, home: dir, cwd, envFiles: [], line: '', env: process.env }, { isAboutCode: true }).text(output);
