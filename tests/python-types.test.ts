@@ -32,6 +32,11 @@ test('a config of mypy above the unit has the tests that it names checked', asyn
   expect(await typeErrors(repo)).toEqual([`typecheck.failed ${WRONG_TEST[0]}:8`]);
 });
 
+test('a unit that the config of mypy leaves out is not type-checked', async () => {
+  const repo = Repo.of({ ...TYPED, 'mypy.ini': '[mypy]\nfiles = py/core/src\n' }).append(GROSS, WRONG_TEST[1]);
+  expect(await typeErrors(repo)).toEqual([]);
+});
+
 describe('Pyright', () => {
   test('blames a signature on the dependant that it breaks, and nothing on a harmless edit', async () => {
     const repo = await withPyright({ 'pyrightconfig.json': {} });

@@ -46,11 +46,9 @@ function targetsOf(provider: 'mypy' | 'pyright', config: string, text: string, l
   const named = namedIn(provider, config, text);
   const namesModules = provider === 'mypy' && /^(packages|modules)\s*=/m.test(text);
   if (posix.dirname(config) === root && (named.length > 0 || namesModules)) return [];
-  if (provider === 'pyright') {
-    const checked = named.length > 0 ? own.filter(matcher(named)) : own;
-    if (checked.length === 0) return undefined;
-    return checked.length === own.length && !holdsUnits ? [root] : checked;
-  }
+  const checked = named.length > 0 && !namesModules && !named.includes('.') ? own.filter(matcher(named)) : own;
+  if (checked.length === 0) return undefined;
+  if (provider === 'pyright') return checked.length === own.length && !holdsUnits ? [root] : checked;
   // mypy's `exclude` does not hold for a file that is named to it, so it is given folders where that can be done.
   if (holdsUnits && sources.includes(root)) return own;
   const folders = unique([
