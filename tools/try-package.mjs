@@ -80,11 +80,8 @@ function tryInstall(manager, source) {
   const json = (line, options) => JSON.parse(sh(line, options).stdout);
 
   makeProject(dir);
-  sh(
-    documentedCommand(manager, source)
-      .replaceAll('TARBALL', tarball)
-      .replaceAll('URL', `git+${pathToFileURL(origin).href}`),
-  );
+  const values = { TARBALL: tarball, URL: `git+${pathToFileURL(origin).href}`, COMMIT: git(origin, 'rev-parse', 'HEAD') };
+  sh(documentedCommand(manager, source).replace(/TARBALL|URL|COMMIT/g, (name) => values[name]));
   commitAll(dir);
   if (!flags.quick) {
     // As a colleague or CI would, from the committed files alone.
