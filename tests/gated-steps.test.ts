@@ -54,6 +54,27 @@ test('CI runs a step that the base branch has, and no other', async () => {
   expect([waiting(await repo.final('--base', 'main', ci)).length, repo.has('other.db')]).toEqual([1, true]);
 });
 
+test('a CI service needs no --base to run a step of the branch that the change goes into', async () => {
+  const repo = app({ test: 'sh test.sh' }, { 'test.sh': 'rm -f dev.db\nnode --test\n' });
+  const ci = { env: { CI: 'true', GITHUB_ACTIONS: 'true', GITHUB_BASE_REF: 'main' } };
+  repo.git('checkout', '-qb', 'topic');
+  expect(rules(await repo.commit().final('--commit', 'HEAD', ci))).toEqual([]);
+  repo.write({ 'other.db': 'rows' }).edit('test.sh', 'dev.db', 'other.db').commit().edit('src/add.js', 'b + a', 'a + b');
+  expect([waiting(await repo.final(ci)).length, repo.has('other.db')]).toEqual([1, true]);
+});
+
+test('--approved for a step is stored when a person gives it, and can be taken back', async () => {
+  const repo = app(RESETTING);
+  const [{ id }] = waiting(await repo.fast());
+  await repo.fast('--approved', id);
+  expect(waiting(await repo.write({ 'dev.db': 'rows' }).fast())).toHaveLength(1);
+  await repo.atTerminal('check', '--approved', id);
+  expect(waiting(await repo.write({ 'dev.db': 'rows' }).fast())).toEqual([]);
+  await repo.atTerminal('revoke', id);
+  repo.write({ 'dev.db': 'rows' }).edit('src/add.js', 'b + a', 'b + a + 0');
+  expect([waiting(await repo.fast()).length, repo.has('dev.db')]).toEqual([1, true]);
+});
+
 test('a destructive script that the change took out is not run on the baseline either', async () => {
   const repo = app({ test: 'sh test.sh' });
   repo.write({ 'test.sh': `rm -f '${repo.dir}/dev.db'\nnode --test\n` }).commit();

@@ -145,9 +145,13 @@ test('a person approves by keyboard, rejects a request, and a link works once', 
   expect(await repo.fast()).toMatchObject({ status: 'pass', approved: [{ rule_id: 'scope.sensitive' }] });
 
   await page.reload();
+  await button('Take back').click();
+  await expect.poll(async () => (await repo.run('approvals')).approvals).toEqual([]);
+  await repo.fast();
+  await shows('h1', 'Waiting for you');
   await repo.run('except', 'test.failed', '--scope', 'src/**', '--reason', 'It is hard');
   await shows('#decisions', 'excuse test.failed in src/**, because: It is hard');
-  await button('Reject').click();
+  await button('Reject').first().click();
   await shows('#decisions', 'rejected');
   expect((await repo.run('status')).requests).toMatchObject([{ state: 'rejected' }]);
 });

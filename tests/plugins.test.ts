@@ -104,10 +104,51 @@ test('a plugin may be a package that exports for import alone', async () => {
   expect(await outcome(repo.edit(...HARMLESS))).toBe('probe: final');
 });
 
-test('editing a plugin, or what it imports, waits for a person', async () => {
-  const repo = using(`import { found } from './found.mjs';\n${plugin('return found;')}`);
-  repo.write({ 'tools/found.mjs': "export const found = [{ file: 'src/add.js', line: 1, message: 'No' }];\n" }).commit();
-  expect(rules(await repo.write({ 'tools/found.mjs': 'export const found = [];\n' }).fast())).toContain('block policy.loosened');
+test("an edit to a plugin, or to what it imports, waits for a person while the baseline's version runs", async () => {
+  const repo = using(`import { found } from './found.mjs';\nimport 'helper';\n${plugin('return found;')}`);
+  const finding = (message) => ({
+    'tools/found.mjs': `export const found = [{ file: 'src/add.js', line: 1, message: '${message}' }];\n`,
+  });
+  repo.write({ ...finding('Old'), 'node_modules/helper/index.js': '' }).commit();
+  const said = async () => (await repo.fast()).violations.filter(({ rule_id }) => /probe|policy|unknown/.test(rule_id));
+  const held = [{ rule_id: 'policy.loosened', needs_approval: true }, { message: 'Old' }];
+
+  repo.write(finding('New'));
+  const first = await said();
+  expect(first).toMatchObject(held);
+  await repo.atTerminal('approve', first[0].id);
+  expect(await said()).toMatchObject([{ message: 'New' }]);
+  repo.write(finding('Newer'));
+  expect(await said()).toMatchObject(held);
+  repo.write({ 'tools/probe.mjs': null });
+  expect(await said()).toMatchObject(held);
+});
+
+test('an edited plugin gains no capability, and is not run by any command, before it is approved', async () => {
+  const repo = using(plugin('return [];'));
+  const mark = join(repo.dir, 'ran.txt');
+  const write = `fs.writeFileSync(${JSON.stringify(mark)}, '')`;
+  const adapter = `adapter: { discover() { ${write}; return { units: [] }; } }, rules:`;
+  repo.write({ 'tools/probe.mjs': plugin(`${write}; return [];`, ['write']).replace('rules:', adapter) });
+  await repo.run('start', '--goal', 'Swap the operands');
+  const { id } = (await repo.fast()).violations.find(({ rule_id }) => rule_id === 'policy.loosened');
+  expect(existsSync(mark)).toBe(false);
+  await repo.fast('--approved', id);
+  expect(existsSync(mark)).toBe(true);
+});
+
+test("a plugin that is one of the workspace's packages is held to the baseline too", async () => {
+  const repo = Repo.of({
+    ...SINGLE,
+    [POLICY]: `${RUNS_NOTHING}plugins: [rules]\n`,
+    'tools/rules/package.json': { name: 'rules', type: 'module', exports: './main.js' },
+    'tools/rules/main.js': plugin(saying("'Old'")),
+  });
+  mkdirSync(join(repo.dir, 'node_modules'), { recursive: true });
+  symlinkSync('../tools/rules', join(repo.dir, 'node_modules/rules'));
+  const said = await outcome(repo.edit('tools/rules/main.js', 'Old', 'New'));
+  expect(said).toContain('probe: Old');
+  expect(said).toContain('policy.loosened');
 });
 
 test.for([

@@ -46,6 +46,14 @@ test('keygen keeps the private key private, and the envelope is plain DSSE', asy
   expect((await sign(repo, 'version: 1\nforbidd: []\n', key)).error.next_action).toBe('Did you mean forbid?');
 });
 
+test('a signed policy expires after a year unless it is told otherwise, and one with no expiry still opens', async () => {
+  const { repo, key } = await governed();
+  const { issued, expires } = await repo.run('policy', 'verify');
+  expect(Math.round((Date.parse(expires) - Date.parse(issued)) / 86_400_000)).toBe(365);
+  repo.write({ [ENVELOPE]: seal('policy', { policy: ACME }, readSigner(key.file)) });
+  expect(await repo.run('policy', 'verify')).toMatchObject({ status: 'valid', expires: null });
+});
+
 test('the signed policy is the top layer, which the repository cannot soften', async () => {
   const acme = `${ACME}checks:\n  audit: { command: exit 1, when: fast }\n`;
   const { repo } = await governed(acme, 'severity: { no-todo: warn }\n');

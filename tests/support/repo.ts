@@ -22,7 +22,10 @@ export class Repo {
   env = {
     ...Object.fromEntries(
       Object.entries(process.env).filter(
-        ([name]) => !/^(CI$|CLAUDE|CODEX|OGUARD|NX_|VITEST|NODE_|GIT_|TEST$|npm_(?!config))/.test(name),
+        ([name]) =>
+          !/^(CI$|GITHUB_(ACTIONS|BASE_REF)$|GITLAB_CI$|CLAUDE|CODEX|OGUARD|NX_|VITEST|NODE_|GIT_|TEST$|npm_(?!config))/.test(
+            name,
+          ),
       ),
     ),
     // Only what a repository links is to be found, not our own tools.

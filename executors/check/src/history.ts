@@ -1,7 +1,7 @@
 // What every verdict leaves behind.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { PastVerdict, Verdict } from '@oguard/model';
+import { topicOf, type PastVerdict, type Verdict } from '@oguard/model';
 import { ensureStateDir, writeAtomically } from '@oguard/system';
 
 const FINDINGS_KEPT = 30;
@@ -35,8 +35,12 @@ export function summaryOf(verdict: Verdict): PastVerdict {
       cached: verdict.checks_cached,
       skipped: verdict.checks_skipped,
     },
-    findings: violations.slice(0, FINDINGS_KEPT).map(({ id, rule_id, severity }) => ({ id, rule_id, severity })),
+    findings: violations
+      .slice(0, FINDINGS_KEPT)
+      .map((each) => ({ id: topicOf(each), rule_id: each.rule_id, severity: each.severity })),
     partial: verdict.pending.length > 0 || violations.length > FINDINGS_KEPT,
-    approved: approved.slice(0, FINDINGS_KEPT).map(({ id, rule_id, by }) => ({ id, rule_id, overruled: by !== id })),
+    approved: approved
+      .slice(0, FINDINGS_KEPT)
+      .map((each) => ({ id: topicOf(each), rule_id: each.rule_id, overruled: each.by !== each.id })),
   };
 }

@@ -7,7 +7,7 @@ import { backfill } from './commands/backfill.ts';
 import { cancel } from './commands/cancel.ts';
 import { check } from './commands/check.ts';
 import { contract } from './commands/contract.ts';
-import { approve, reject } from './commands/decide.ts';
+import { approvals, approve, reject, revoke } from './commands/decide.ts';
 import { defer } from './commands/defer.ts';
 import { doctor } from './commands/doctor.ts';
 import { except } from './commands/except.ts';
@@ -52,6 +52,8 @@ const COMMANDS = [
   init,
   approve,
   reject,
+  revoke,
+  approvals,
   policy,
   promise,
   defer,

@@ -1,5 +1,5 @@
 import { currentTerms, identityOf } from '@oguard/contract';
-import type { Amendment, Exception, Request, Session } from '@oguard/model';
+import { questionOf, type Amendment, type Exception, type Request, type Session } from '@oguard/model';
 import type { Store } from '@oguard/store';
 
 /** Makes a request of the session's known to `approve` and `reject`, before any verdict has shown it. */
@@ -12,5 +12,8 @@ export function askPerson(store: Store, session: Session, content: Amendment | E
   return request;
 }
 
-export const requestLine = ({ id, summary, decision }: Request): string =>
-  decision ? `${id} was ${decision}: ${summary}` : `Waits for a person, who answers with \`oguard approve ${id}\`: ${summary}`;
+export function requestLine(request: Request): string {
+  const { id, decision } = request;
+  const lead = decision ? `${id} was ${decision}` : `Waits for a person, who answers with \`oguard approve ${id}\``;
+  return `${lead}: ${questionOf(request)}`;
+}

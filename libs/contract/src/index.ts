@@ -1,8 +1,9 @@
 export { amend, type AmendFlags } from './amend.ts';
+export { reviewedBase } from './base-branch.ts';
 export { baselineFor, parentOf, resolveBaseline } from './baseline.ts';
 export { contractText, DISCOVERY, readContract, type DeclaredContract } from './contracts.ts';
 export { ACTIVE_MS, currentConversation, openingOf } from './conversations.ts';
-export { recordDecision } from './decisions.ts';
+export { decidedText, DECISION_OF, recordDecision } from './decisions.ts';
 export { contractFromFlags, refuseEmpty, type ContractFlags } from './flags.ts';
 export { withCommandLimits } from './policy/command-limits.ts';
 export { hookSettings } from './policy/hook-settings.ts';

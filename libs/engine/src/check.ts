@@ -92,6 +92,12 @@ export async function check(repository: Repository, request: CheckRequest & { pr
   repository.store.transaction(() => {
     if (begins) repository.store.sessions.markBegun(session.id);
     repository.store.findings.note(verdict.violations);
+    // An exception that came in a contract file has not been shown to `approve` by `except`.
+    for (const request of inspection.requests)
+      if ('exception' in request && !repository.store.findings.get(request.id))
+        repository.store.findings.note([
+          { id: request.id, rule_id: request.exception.rule, message: request.summary, next_action: '', needs_approval: true },
+        ]);
     if (session) repository.store.sessions.saveVerdict(session.id, verdict);
   });
   request.onJudged?.({

@@ -1,9 +1,19 @@
-import { loadOwnPolicy, loadPolicy, ruleIdsOf } from '@oguard/contract';
+import { activeSession, loadOwnPolicy, loadPolicy, ruleIdsOf } from '@oguard/contract';
 import { suggestScope } from '@oguard/impact';
-import { API_DIFF, objectivesOf, provisionsOf, type Contract, type Provision, type RepositoryModel } from '@oguard/model';
+import {
+  API_DIFF,
+  findingId,
+  objectivesOf,
+  provisionsOf,
+  type Contract,
+  type Provision,
+  type RepositoryModel,
+  type TreeId,
+} from '@oguard/model';
 import { checksNamedBy, metricsOf } from '@oguard/planner';
+import { head, tryGit } from '@oguard/system';
 import { openWorkspace } from '@oguard/workspace';
-import { loadPlugins } from './plugins.ts';
+import { loadPlugins, type Plugins } from './plugins.ts';
 import type { Repository } from './repository.ts';
 
 /** The working tree's policy, as if it were the baseline's. */
@@ -11,6 +21,25 @@ export async function readPolicy({ root, trees, store }: Repository, { ownOnly =
   const tree = trees.list(trees.worktree());
   const setting = { trees, store, dir: root, subject: tree, baseline: tree, changes: [], named: [], isApproved: () => true };
   return (await (ownOnly ? loadOwnPolicy : loadPolicy)(setting)).provisions;
+}
+
+/** Outside a check, a plugin is held against the session's baseline, or else the last commit. */
+async function pluginsAtRest(repository: Repository, provisions: Provision[]): Promise<Plugins> {
+  const { root, trees, store } = repository;
+  if (provisionsOf(provisions, 'plugin').length === 0) return { loaded: [], failed: [], edits: [] };
+  const started = activeSession(root, store)?.baseline.tree;
+  const decisions = store.findings.decisions();
+  return loadPlugins(repository, provisions, {
+    dir: root,
+    subject: trees.list(trees.worktree()),
+    baseline: trees.list(started && trees.exists(started) ? started : lastCommitTree(repository)),
+    isApproved: (identity) => decisions.get(findingId('policy.loosened', identity)) === 'approved',
+    isTakenIn: () => false,
+  });
+}
+
+function lastCommitTree({ root, trees }: Repository): TreeId {
+  return tryGit(root, ['rev-parse', '--verify', '--quiet', 'HEAD']).ok ? head(root).tree : trees.empty();
 }
 
 /** The working tree's projects and commands. */
@@ -24,7 +53,7 @@ export async function discover(repository: Repository): Promise<RepositoryModel>
     stateDir: store.dir,
     memos: store.memos,
     checks: provisionsOf(provisions, 'check'),
-    plugins: (await loadPlugins(repository, root, provisions)).loaded,
+    plugins: (await pluginsAtRest(repository, provisions)).loaded,
   }).discover();
 }
 
@@ -55,6 +84,6 @@ export async function withSuggestedScope(repository: Repository, contract: Contr
 /** The ids that findings can have here, plugins' rules included. */
 export async function knownRules(repository: Repository): Promise<string[]> {
   const provisions = await readPolicy(repository);
-  const { loaded } = await loadPlugins(repository, repository.root, provisions);
+  const { loaded } = await pluginsAtRest(repository, provisions);
   return [...ruleIdsOf(provisions), ...loaded.flatMap(({ rules }) => rules)];
 }

@@ -5,6 +5,7 @@ import { scopeFacts } from '@oguard/impact';
 import { shellJoin, shellQuote, type FactSet, type Review } from '@oguard/model';
 import { isNamedAsDocument } from '@oguard/schema';
 import { assetsDir, guardProgram, isEnvFileName, maskerOf, matcher, pathWithin, type Masker } from '@oguard/system';
+import { approvalsOf } from './approvals.ts';
 import { consumersOf, relocated, withBoundaries } from './boundaries/facts.ts';
 import type { Inspection, Question } from './inspect.ts';
 import { notChecked } from './left-out.ts';
@@ -30,8 +31,7 @@ export function factsFor(
 }
 
 function settledFacts(inspection: Inspection, plan: Plan, question: Question): Omit<FactSet, keyof Review | 'moved' | 'impact'> {
-  const { root, mode, sessionId, contract, baseline, analysis, subject, decisions, loosened, provisions, requests, commit } =
-    inspection;
+  const { root, mode, sessionId, contract, baseline, analysis, subject, loosened, provisions, requests, commit } = inspection;
   const { diff, drift } = plan;
   const contractPath = question.contract === undefined ? undefined : resolve(question.cwd, question.contract);
   const base = question.base ?? (commit ? undefined : process.env.NX_BASE);
@@ -66,7 +66,7 @@ function settledFacts(inspection: Inspection, plan: Plan, question: Question): O
     undiscovered: analysis.affected.size > 0 ? analysis.model.obstacle : undefined,
     outOfSight: outOfSight(inspection),
     isInGitDiff: (path) => [...inspection.trees.seen.trees.keys()].every((folder) => !path.startsWith(`${folder}/`)),
-    decisions,
+    approvals: approvalsOf(inspection),
     exists: (path) => subject.files.has(path),
     ...testReach(inspection),
     isTestSide: (path) => plan.testSide.has(path),

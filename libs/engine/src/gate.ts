@@ -15,7 +15,7 @@ import {
   type Tree,
 } from '@oguard/model';
 import type { StepJudgement } from '@oguard/shell';
-import { buildId, digest, isCi, pathWithin } from '@oguard/system';
+import { buildId, digest, pathWithin } from '@oguard/system';
 import { openWorkspace } from '@oguard/workspace';
 import { temporaryCopy, type Inspection } from './inspect.ts';
 
@@ -109,14 +109,14 @@ export class Gate {
 
   /** A copy of the baseline runs today's text, but the scripts that it calls as they were. */
   private async harmsOnBaseline(step: Step): Promise<boolean> {
-    const { subject, trees, baseline, root } = this.inspection;
+    const { subject, trees, baseline, root, reviewedTree } = this.inspection;
     const { byTextAlone, scripts } = await this.judge(step, subject);
     if (byTextAlone) return false;
     const before = trees.list(baseline.tree);
     const paths = scripts.flatMap(({ file }) => pathWithin(root, file) ?? []);
     if (paths.every((path) => before.files.get(path) === subject.files.get(path))) return false;
     const old = await this.judge(step, before);
-    return old.danger !== undefined && !this.isApproved(this.identityOf(step, old)) && !this.trustsBase();
+    return old.danger !== undefined && !this.isApproved(this.identityOf(step, old)) && reviewedTree !== baseline.tree;
   }
 
   private identityOf(step: Step, { scripts }: StepJudgement): string {
@@ -128,29 +128,24 @@ export class Gate {
     return this.inspection.decisions.get(findingId('check.unknown', identity)) === 'approved';
   }
 
-  /** Agents set `CI` to quieten tools, so that alone is not enough. */
-  private trustsBase(): boolean {
-    return isCi() && this.inspection.hasBaseBranch;
-  }
-
   private async isTrustedInCi(identity: string): Promise<boolean> {
-    if (!this.trustsBase()) return false;
-    const { trees, baseline, subject } = this.inspection;
-    const model = await (this.baseModel ??= this.discoverBase());
+    const { trees, reviewedTree, subject } = this.inspection;
+    if (!reviewedTree) return false;
+    const before = trees.list(reviewedTree);
+    const model = await (this.baseModel ??= this.discoverBase(before));
     const steps = (model ? commandsIn(model) : [])
       .flatMap((command) => [command, { ...command, line: command.coverage?.asWritten ?? command.line }])
       .flatMap(stepsOf);
     for (const step of steps.filter((each) => this.judged.has(this.stampOf(each, subject))))
-      if (this.identityOf(step, await this.judge(step, trees.list(baseline.tree))) === identity) return true;
+      if (this.identityOf(step, await this.judge(step, before)) === identity) return true;
     return false;
   }
 
-  private discoverBase(): Promise<RepositoryModel | undefined> {
-    const { trees, store, baseline, provisions, plugins, analysis } = this.inspection;
-    const before = trees.list(baseline.tree);
-    const changed = analysis.changes.map(({ path }) => path);
+  private discoverBase(before: Tree): Promise<RepositoryModel | undefined> {
+    const { trees, store, subject, provisions, plugins } = this.inspection;
+    const changed = trees.changes(before.id, subject.id).map(({ path }) => path);
     return openWorkspace({
-      dir: temporaryCopy(this.inspection, baseline.tree),
+      dir: temporaryCopy(this.inspection, before.id),
       tree: before,
       trees,
       stateDir: store.dir,

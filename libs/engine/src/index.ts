@@ -2,6 +2,7 @@ export { check, type CheckRequest, type Workings } from './check.ts';
 export { compileContract } from './compile.ts';
 export { describePlan } from './describe.ts';
 export { discover, knownRules, readPolicy, undefinedChecks, withSuggestedScope } from './discover.ts';
+export { findingsUnder } from './exceptions.ts';
 export { codeFrames } from './frames.ts';
 export { findTestGaps } from './gaps.ts';
 export { lastVerdict, outdatedBy, type LastVerdict } from './last-verdict.ts';

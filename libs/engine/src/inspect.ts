@@ -6,6 +6,7 @@ import {
   openingOf,
   parentOf,
   readContract,
+  reviewedBase,
   signedApprovals,
   withCommandLimits,
   type PolicyInForce,
@@ -71,8 +72,8 @@ export interface Question {
 export interface Inspection extends Repository, PolicyInForce, Terms {
   mode: Mode;
   baseline: Baseline;
-  /** The baseline comes from a branch that the caller named. */
-  hasBaseBranch: boolean;
+  /** In CI, the tree of the base branch, whose steps run unasked. */
+  reviewedTree: TreeId | undefined;
   worktree: TreeId;
   /** What is judged, and where it is on disk. */
   subject: Tree;
@@ -81,6 +82,8 @@ export interface Inspection extends Repository, PolicyInForce, Terms {
   lender: string | undefined;
   commit: string | undefined;
   decisions: Map<string, Decision>;
+  /** The signed approvals among those, as files by id. */
+  signedFiles: Map<string, string>;
   /** Findings about the guard's own inputs. */
   notes: Observation[];
   /** Its terms may change though no file does: a signature runs out, or a plugin looks elsewhere. */
@@ -121,18 +124,23 @@ export async function inspect(repository: Repository, question: Question): Promi
   const sides = { dir, trees, store, changes, baseline: trees.list(baseline.tree) };
   const approvals = await signedApprovals({ ...sides, subject });
   const granted = (ids: string[]): [string, Decision][] => ids.map((id) => [id, 'approved']);
-  const decisions = new Map([...granted(approvals.ids), ...store.findings.decisions(), ...granted(question.approved ?? [])]);
+  const decisions = new Map([
+    ...granted([...approvals.files.keys()]),
+    ...store.findings.decisions(),
+    ...granted(question.approved ?? []),
+  ]);
   const terms = await termsFor({ session, declared, decisions, dir, changes: base || past ? changes : [] });
+  const isApproved = (identity: string): boolean => decisions.get(findingId('policy.loosened', identity)) === 'approved';
   const policy = await loadPolicy({
     ...sides,
     subject,
     named: [...checksNamedBy(terms.contract).keys()],
-    isApproved: (identity) => decisions.get(findingId('policy.loosened', identity)) === 'approved',
+    isApproved,
   });
   // A session's baseline, or a merge base, moves with a merge already.
   const isTakenIn = takenIn(trees, subject, session || base || past ? [] : mergeHeads(root));
   const checks = provisionsOf(policy.provisions, 'check');
-  const plugins = await loadPlugins(repository, dir, policy.provisions);
+  const plugins = await loadPlugins(repository, policy.provisions, { ...sides, subject, isApproved, isTakenIn });
   const workspace = openWorkspace({
     dir,
     tree: subject,
@@ -155,17 +163,18 @@ export async function inspect(repository: Repository, question: Question): Promi
     session: past || question.shard ? undefined : terms.session,
     mode: question.mode,
     baseline,
-    hasBaseBranch: Boolean(base),
+    reviewedTree: reviewedBase(root, base ? baseline : undefined)?.tree,
     worktree,
     subject,
     dir,
     lender,
     commit: past?.commit,
     decisions,
+    signedFiles: approvals.files,
     notes: approvals.refused,
     expires:
       policy.signed?.expires !== undefined ||
-      approvals.ids.length > 0 ||
+      approvals.files.size > 0 ||
       plugins.failed.length > 0 ||
       plugins.loaded.some(({ capabilities }) => capabilities.length > 0),
     plugins,

@@ -40,9 +40,5 @@ export function outdatedBy(
   const matters = ({ path, status }: { path: string; status: string }): boolean =>
     !(isGuardFile(path) && !path.endsWith('policy.yaml')) && !ignores(path, status === 'added');
   if (now !== judged && (!trees.exists(judged) || trees.changes(judged, now).some(matters))) return 'Files have changed since.';
-  const decisions = store.findings.decisions();
-  const isOverturned =
-    verdict.violations.some(({ id, needs_approval }) => needs_approval && decisions.has(id)) ||
-    verdict.approved.some(({ by }) => decisions.get(by) === 'rejected');
-  return isOverturned ? 'A decision was made since.' : undefined;
+  return store.findings.lastDecidedAt() > at - verdict.duration_ms ? 'A decision was made since.' : undefined;
 }

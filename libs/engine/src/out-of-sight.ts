@@ -3,7 +3,7 @@ import { existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { pathsOf } from '@oguard/impact';
 import { folderOf, isCode, isInside, listed, shellJoin, unique, type Obstacle } from '@oguard/model';
-import { hasEdits, isLink, isPointer, noteRead, pathWithin, reflog } from '@oguard/system';
+import { digest, hasEdits, isLink, isPointer, noteRead, pathWithin, readText, reflog, tryGit } from '@oguard/system';
 import type { Inspection } from './inspect.ts';
 
 const MOST_LINKED_FILES = 5000;
@@ -85,7 +85,7 @@ function importOf({ analysis }: Inspection, target: string): { file: string; lin
 }
 
 /** Edits that no baseline has a place for. A person can vouch for them, which leaves a warning. */
-function unseenEdits(inspection: Inspection, target: string, what: string, advice: string): Obstacle[] {
+function unseenEdits(inspection: Inspection, target: string, what: string, advice: string, content: string): Obstacle[] {
   const place = importOf(inspection, target);
   if (!place) return [];
   const reason = `${place.file} imports from ${target}, ${what} with edits that are not seen`;
@@ -95,8 +95,22 @@ function unseenEdits(inspection: Inspection, target: string, what: string, advic
       reason,
       nextAction: `${advice} Then ask the user, who answers with: oguard approve {id}`,
       approval: `${inspection.sessionId} ${reason}`,
+      content,
     },
   ];
+}
+
+/** A repository's last commit, and when each of its files was written. */
+function stateOf(dir: string): string {
+  const files = tryGit(dir, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])
+    .stdout.toString()
+    .split('\0')
+    .filter(Boolean);
+  return digest(
+    reflog(dir, 'HEAD')[0]?.commit,
+    files,
+    files.map((path) => lstatSync(join(dir, path), { throwIfNoEntry: false })?.mtimeMs),
+  );
 }
 
 function nested(inspection: Inspection): Obstacle[] {
@@ -107,7 +121,7 @@ function nested(inspection: Inspection): Obstacle[] {
       session &&
       reflog(dir, 'HEAD').some(({ time, subject }) => /^commit(:| \(amend)/.test(subject) && time * 1000 > session.startedAt)
     )
-      return unseenEdits(inspection, folder, what, 'Check them in that repository, or make it a submodule.');
+      return unseenEdits(inspection, folder, what, 'Check them in that repository, or make it a submodule.', stateOf(dir));
     const place = hasEdits(dir, store.dir) ? importOf(inspection, folder) : undefined;
     const nextAction = 'Check and commit them in that repository, or make it a submodule.';
     return place
@@ -124,19 +138,25 @@ function linkedOut(inspection: Inspection): Obstacle[] {
   subject.files.forEach((blob, path) => isLink(blob) && links.push(path));
   return links
     .filter((path) => existsSync(join(root, path)) && pathWithin(root, realpathSync(join(root, path))) === undefined)
-    .filter((path) => importOf(inspection, path) && hasCodeEditedSince(realpathSync(join(root, path)), session.startedAt))
-    .flatMap((path) => unseenEdits(inspection, path, 'a link out of the repository', 'Check them where they are.'));
+    .filter((path) => importOf(inspection, path))
+    .flatMap((path) => {
+      const edited = codeEditedSince(realpathSync(join(root, path)), session.startedAt).toSorted();
+      if (edited.length === 0) return [];
+      const content = digest(edited, edited.map(readText));
+      return unseenEdits(inspection, path, 'a link out of the repository', 'Check them where they are.', content);
+    });
 }
 
-function hasCodeEditedSince(top: string, time: number): boolean {
+function codeEditedSince(top: string, time: number): string[] {
   const paths = [top];
+  const edited: string[] = [];
   for (const path of paths) {
     const stats = lstatSync(noteRead(path), { throwIfNoEntry: false });
-    if (stats?.isFile() && isCode(path) && stats.mtimeMs > time) return true;
+    if (stats?.isFile() && isCode(path) && stats.mtimeMs > time) edited.push(path);
     if (!stats?.isDirectory() || paths.length > MOST_LINKED_FILES) continue;
     for (const name of namesIn(path)) if (!/^(\.|(node_modules|dist|coverage)$)/.test(name)) paths.push(join(path, name));
   }
-  return false;
+  return edited;
 }
 
 function namesIn(folder: string): string[] {

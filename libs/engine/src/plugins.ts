@@ -10,8 +10,9 @@ import {
   type Observation,
   type Obstacle,
   type Provision,
+  type Tree,
 } from '@oguard/model';
-import type { DescribedPlugin } from '@oguard/plugins';
+import type { DescribedPlugin, PluginEdit } from '@oguard/plugins';
 import { buildId } from '@oguard/system';
 import type { Inspection } from './inspect.ts';
 import type { Repository } from './repository.ts';
@@ -19,7 +20,19 @@ import type { Repository } from './repository.ts';
 export interface Plugins {
   loaded: (DescribedPlugin & Pick<Provision, 'from'>)[];
   failed: Obstacle[];
+  edits: (PluginEdit & { id: string })[];
 }
+
+interface Sides {
+  /** Where the tree under judgement is on disk. */
+  dir: string;
+  subject: Tree;
+  baseline: Tree;
+  isApproved(this: void, identity: string): boolean;
+  isTakenIn(this: void, path: string): boolean;
+}
+
+const identityOf = (id: string, { stamp }: PluginEdit): string => `plugin ${id} ${stamp}`;
 
 const obstacleOf = ({ id, from: { file, line } }: Pick<Provision, 'id' | 'from'>, error: unknown): Obstacle => ({
   reason: `The plugin ${id} failed: ${clip(messageOf(error), 240)}`,
@@ -28,18 +41,24 @@ const obstacleOf = ({ id, from: { file, line } }: Pick<Provision, 'id' | 'from'>
   line,
 });
 
-export async function loadPlugins({ root, store }: Repository, dir: string, provisions: Provision[]): Promise<Plugins> {
-  const plugins: Plugins = { loaded: [], failed: [] };
+/** A plugin's code is policy. Until a person approves an edit to it, the baseline's version is what runs. */
+export async function loadPlugins({ root, store, trees }: Repository, provisions: Provision[], sides: Sides): Promise<Plugins> {
+  const plugins: Plugins = { loaded: [], failed: [], edits: [] };
+  const place = { dir: sides.dir, home: root };
   for (const { id, from } of provisionsOf(provisions, 'plugin')) {
-    const { describePlugin } = await import('@oguard/plugins');
+    const { describePlugin, editOf } = await import('@oguard/plugins');
     try {
+      const found = editOf(id, place, trees, sides.baseline, sides.subject);
+      const edit = found?.changed.every(sides.isTakenIn) ? undefined : found;
+      if (edit) plugins.edits.push({ ...edit, id });
       const described = await describePlugin(
         id,
-        { dir, home: root },
+        place,
         {
           get: (stamp) => store.memos.get('plugins', id, buildId() + stamp) as never,
           put: (stamp, declaration) => store.memos.put('plugins', id, buildId() + stamp, declaration),
         },
+        edit && !sides.isApproved(identityOf(id, edit)) ? edit.before : undefined,
       );
       plugins.loaded.push({ ...described, from });
     } catch (error) {
@@ -75,18 +94,19 @@ function factsWithin(
   };
 }
 
-/** A plugin's code is policy, so an edit to one that the baseline has waits for a person. */
-function editsTo({ id, files = [], stamp, capabilities }: DescribedPlugin, diff: Diff): Observation[] {
-  const edits = diff.baseline.files.has(id) ? diff.changes.filter(({ path, cosmetic }) => files.includes(path) && !cosmetic) : [];
-  if (!edits[0]) return [];
+/** An edit to comments or layout alone is no question, since the baseline's version does the same. */
+function askAbout(edit: Plugins['edits'][number], diff: Diff): Observation[] {
+  const changeOf = new Map(diff.changes.map((change) => [change.path, change]));
+  const files = edit.changed.filter((path) => !changeOf.get(path)?.cosmetic);
+  if (files[0] === undefined) return [];
   return [
     {
       kind: 'loosening',
-      identity: `plugin ${id} ${stamp}`,
-      file: edits[0].path,
-      line: edits[0].line,
-      message: `The code of the policy's plugin ${id} changed.`,
-      evidence: `Changed: ${listed(edits.map(({ path }) => path))}\nIts capabilities now: ${capabilities.join(', ') || 'none'}`,
+      identity: identityOf(edit.id, edit),
+      file: files[0],
+      line: changeOf.get(files[0])?.line ?? 1,
+      message: `The code of the policy's plugin ${edit.id} changed.`,
+      evidence: `Changed: ${listed(files)}\nUntil a person approves, the baseline's version runs. The new one may declare other capabilities.`,
     },
   ];
 }
@@ -97,7 +117,7 @@ export async function applyPlugins(
   testSide: ReadonlySet<string>,
 ): Promise<{ observations: Observation[]; unapplied: Obstacle[] }> {
   const { plugins, dir, root } = inspection;
-  const observations = plugins.loaded.flatMap((plugin) => editsTo(plugin, diff));
+  const observations = plugins.edits.flatMap((edit) => askAbout(edit, diff));
   const unapplied = [...plugins.failed];
   for (const plugin of plugins.loaded.filter(({ rules }) => rules.length > 0)) {
     const facts = factsWithin(plugin.from.folder, inspection, diff, testSide);

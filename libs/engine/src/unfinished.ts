@@ -6,12 +6,14 @@ import {
   isInside,
   restartIdentity,
   SAVED_CONTRACTS,
+  topicOf,
   type Session,
   type TreeId,
   type Verdict,
   type Violation,
 } from '@oguard/model';
 import { review } from '@oguard/planner';
+import { head } from '@oguard/system';
 import { judge } from '@oguard/verdict';
 import { reviewContext } from './context.ts';
 import { factsFor } from './facts.ts';
@@ -21,7 +23,7 @@ import { makePlan } from './plan.ts';
 import type { Repository } from './repository.ts';
 
 /** The verdict on a session's change from its text and the results at hand. It runs no command. */
-async function judgeAtRest(repository: Repository, session: Session, question: Partial<Question> = {}): Promise<Verdict> {
+export async function judgeAtRest(repository: Repository, session: Session, question: Partial<Question> = {}): Promise<Verdict> {
   const asked: Question = {
     cwd: repository.root,
     mode: 'fast',
@@ -71,10 +73,11 @@ export async function leftBehindBy(repository: Repository, session: Session): Pr
     !isAboutTerms(violation) &&
     (violation.needs_approval === true ||
       decisions.has(violation.id) ||
+      decisions.has(topicOf(violation)) ||
       (violation.rule_id === 'test.weakened' && violation.severity === 'block'));
   return {
     blocks,
-    open: [...new Set(seen.filter(carries).map(({ id }) => id))],
+    open: [...new Set(seen.filter(carries).map(topicOf))],
     changed: changed.filter((path) => !isInside(path, SAVED_CONTRACTS)),
   };
 }
@@ -88,9 +91,14 @@ export async function carriedOver(repository: Repository, question: Question): P
     const touched =
       verdict &&
       trees.changes(session.baseline.tree, verdict.tree as TreeId).some(({ path }) => session.leftChanged?.includes(path));
-    const holding = (touched ? verdict.violations : []).filter(({ id }) => session.leftOpen!.includes(id));
+    const isLeft = (finding: { id: string; topic?: string }): boolean => session.leftOpen!.includes(topicOf(finding));
+    const holding = (touched ? verdict.violations : []).filter(isLeft);
+    // Until approved work is committed, it can change again, or the approval can be taken back.
+    const approved = (touched ? verdict.approved : []).filter(isLeft).map(({ file }) => file);
+    const isRevocable =
+      approved.length > 0 && trees.changes(head(root).tree, verdict!.tree as TreeId).some(({ path }) => approved.includes(path));
     carried.push(...holding.map((violation) => ({ ...violation, carried_from: session.id })));
-    if (holding.length === 0 && !question.staged && !question.approved)
+    if (holding.length === 0 && !isRevocable && !question.staged && !question.approved)
       store.sessions.save({ ...session, leftOpen: [] }, 'settled');
   }
   return carried;

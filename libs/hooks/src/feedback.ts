@@ -1,5 +1,5 @@
 // The fast check after an edit, and what of it is news to the agent.
-import { GuardError, isGuardFile, isProse, type Reply, type Verdict, type Violation } from '@oguard/model';
+import { GuardError, isGuardFile, isProse, topicOf, type Reply, type Verdict, type Violation } from '@oguard/model';
 import { declaration, findingsForAgent } from '@oguard/report';
 import { digest } from '@oguard/system';
 import { verdictFor } from './judging.ts';
@@ -28,8 +28,8 @@ export function newsIn(scene: Scene, verdict: Verdict): Violation[] {
     const { told } = conversation;
     // After a block the rest is cancelled, and there is nothing to wait for.
     conversation.awaiting = isPartial && scene.store.jobs.states().length > 0;
-    conversation.told = [...new Set([...violations.map(({ id }) => id), ...(isPartial ? told : [])])].slice(0, 1000);
-    const news = violations.filter(({ id }) => !told.includes(id));
+    conversation.told = [...new Set([...violations.map(topicOf), ...(isPartial ? told : [])])].slice(0, 1000);
+    const news = violations.filter((violation) => !told.includes(topicOf(violation)));
     if (news.length > 0 && scene.event.type !== 'stop') oweAnswer(scene, conversation);
     return news;
   });

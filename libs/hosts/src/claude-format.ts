@@ -1,9 +1,19 @@
 // The hook format that Claude Code defined and Codex took over.
 import type { HookEvent, Reply, ToolResult, ToolUse } from '@oguard/model';
-import { objectAt, optionalText, textAt, unknownEvent, type Fields } from './fields.ts';
+import { objectAt, optionalText, textAt, textsIn, unknownEvent, type Fields } from './fields.ts';
 
 const OF_NO_CONCERN =
   /^(PermissionRequest|PermissionDenied|PostToolBatch|Notification|Subagent(Start|Stop)|(Pre|Post)Compact|Interrupt|StopFailure)$/;
+
+/** Claude Code's apps hand on what a person types through its SDK. */
+const APPS = /^(claude-desktop|claude-vscode|local-agent)/;
+
+/** Any `source` that is not known to be a person is none. Some versions send no `source` at all. */
+function senderOf(payload: Fields): HookEvent<'prompt'>['sentBy'] {
+  const source = optionalText(payload, 'source') ?? 'user';
+  if (source === 'sdk') return APPS.test(process.env.CLAUDE_CODE_ENTRYPOINT ?? '') ? undefined : 'script';
+  return source === 'user' ? undefined : 'host';
+}
 
 export function parseEvent(
   payload: Fields,
@@ -33,14 +43,17 @@ export function parseEvent(
       };
     }
     case 'UserPromptSubmit':
-      return { ...base, type: 'prompt', text: textAt(payload, 'prompt') };
+      // A subagent's prompt was written by the agent, and begins no round of the user's.
+      return payload.agent_id
+        ? undefined
+        : { ...base, type: 'prompt', text: textAt(payload, 'prompt'), sentBy: senderOf(payload) };
     case 'MessageDisplay':
       // Of a message that comes in pieces, the history has the whole.
       return payload.final === true && payload.index === 0
         ? { ...base, type: 'text', text: textAt(payload, 'delta') }
         : undefined;
     case 'PreToolUse':
-      return { ...base, type: 'tool.before', tool: tool(), call };
+      return { ...base, type: 'tool.before', tool: tool(), call, texts: textsIn(payload.tool_input) };
     case 'PostToolUse':
     case 'PostToolUseFailure':
       return { ...base, type: 'tool.after', tool: tool(), call, result: () => resultOf(payload) };

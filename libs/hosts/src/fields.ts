@@ -38,3 +38,14 @@ export const byExitCode = (exitCode: unknown, output: string): ToolResult =>
 /** A marker that is in neither list is not guessed at. */
 export const surfaceOf = (marker: string | undefined, cli: RegExp, desktop: RegExp): string | undefined =>
   marker === undefined ? undefined : cli.test(marker) ? 'cli' : desktop.test(marker) ? 'desktop' : 'unknown';
+
+/** Every string in a value, however deep. */
+export function textsIn(value: unknown): string[] {
+  const texts: string[] = [];
+  const values = [value];
+  for (const each of values) {
+    if (typeof each === 'string') texts.push(each);
+    else if (typeof each === 'object' && each !== null) for (const inner of Object.values(each)) values.push(inner);
+  }
+  return texts;
+}

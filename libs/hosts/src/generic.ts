@@ -47,7 +47,10 @@ export const generic: Host = {
         const source = typeof payload.source === 'string' && wordAt(payload, 'source');
         return { ...base, type, source: source === 'resume' || source === 'compact' ? source : 'new' };
       }
-      case 'prompt':
+      case 'prompt': {
+        const isTyped = typeof payload.source !== 'string' || wordAt(payload, 'source') === 'user';
+        return { ...base, type, text: textAt(payload, 'text'), sentBy: isTyped ? undefined : 'host' };
+      }
       case 'text':
         return { ...base, type, text: textAt(payload, 'text') };
       case 'tool.before':

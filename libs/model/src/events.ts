@@ -14,12 +14,12 @@ export type ToolUse =
 interface Moments {
   /** Only with `new` is the tree known to be as the conversation found it. */
   'session.start': { source: 'new' | 'resume' | 'compact' };
-  /** What a person typed. A host's own messages are no prompt. */
-  prompt: { text: string };
+  /** What a person typed, unless it was `sentBy` a script that drives the agent, or by the host for a timer or another agent. */
+  prompt: { text: string; sentBy?: 'script' | 'host' | undefined };
   /** Something that the agent showed to the user. */
   text: { text: string };
-  /** `call` is the host's id for the call. */
-  'tool.before': { tool: ToolUse; call?: string | undefined };
+  /** `call` is the host's id for the call, and `texts` are the strings among its arguments. */
+  'tool.before': { tool: ToolUse; call?: string | undefined; texts?: string[] };
   /** `result` may have to read a file, so it is asked only when a promise turns on it. */
   'tool.after': { tool: ToolUse; call?: string | undefined; result?: () => ToolResult };
   /** `text` is the agent's last message. */

@@ -1,3 +1,4 @@
+export * from './approval.ts';
 export * from './boundary.ts';
 export * from './causes.ts';
 export * from './check-report.ts';

@@ -1,6 +1,7 @@
 // What a path says about a file that is not JavaScript.
 import type { Capability, UnitCheck } from './extension.ts';
 import { baseName, isCode, isInside, isLockfile, isToolConfig } from './files.ts';
+import type { TreeId } from './repository.ts';
 
 export type Language = 'python' | 'rust' | 'java';
 
@@ -12,6 +13,8 @@ export interface LoadedPlugin {
   files: string[] | undefined;
   /** A digest of its code. */
   stamp: string;
+  /** The baseline, if its version of `files` runs because an edit waits for a person. */
+  tree?: TreeId | undefined;
   capabilities: Capability[];
 }
 

@@ -30,6 +30,8 @@ export interface Observation {
   line: number;
   message: string;
   evidence: string;
+  /** What a person who lets it through agrees to, where `identity` does not hold all of that. */
+  content?: string | undefined;
   /** The policy's entry that it goes against. */
   provision?: Provision;
   /** What a plugin says of its finding. */

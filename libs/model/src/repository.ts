@@ -51,6 +51,8 @@ export interface Obstacle {
   cause?: string;
   /** Set when a person can lift it: the identity of the finding that they approve. */
   approval?: string;
+  /** A digest of the code that they vouch for, if `approval` does not name it. */
+  content?: string | undefined;
   file?: string;
   line?: number;
 }

@@ -1,6 +1,7 @@
+import type { Approvals } from './approval.ts';
 import type { Boundaries, BoundaryChange, Consumer } from './boundary.ts';
 import type { PlannedCheck } from './check.ts';
-import type { Contract, Criterion, Decision, Request } from './contract.ts';
+import type { Contract, Criterion, Request } from './contract.ts';
 import type { Failure, Result } from './evidence.ts';
 import type { ImpactSet, Mode } from './impact.ts';
 import type { FormerTests, Observation } from './observation.ts';
@@ -180,8 +181,7 @@ export interface FactSet extends Review {
   exists(path: string): boolean;
   /** Files that changed while the verdict was being reached. */
   moved: string[];
-  /** A person's decisions, by finding id. */
-  decisions: ReadonlyMap<string, Decision>;
+  approvals: Approvals;
   /** How this guard is called from the repository root, and the flags that repeat this check. */
   guard: { program: string; flags: string; assets: string };
   /** Shell text that runs a check, or one of its builds, by hand. */

@@ -119,7 +119,7 @@ export interface PageData {
 }
 
 /** `renew` only trades one token for the next. */
-export type PageAction = { action: 'renew' } | { action: 'approve' | 'reject' | 'hand-over'; id: string };
+export type PageAction = { action: 'renew' } | { action: 'approve' | 'reject' | 'revoke' | 'hand-over'; id: string };
 
 /** A token that was good is answered with the next, even if the action fails. */
 export interface PageReply {

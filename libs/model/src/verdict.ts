@@ -26,6 +26,9 @@ export interface Finding {
   provisional?: boolean;
   /** Only a person can settle it. */
   needsPerson?: boolean;
+  /** What an approval covers beyond `identity`: the change to these files, or else this text. More change is a new question. */
+  coversFiles?: string[] | undefined;
+  coversContent?: string | undefined;
   /** It rests on the kind of this objective, which may be a guess or about to change. */
   objective?: Contract;
   /** Where the workspace imports what it is about. */
@@ -43,6 +46,8 @@ export type BuiltInRule = PolicyRule<FactSet, Finding>;
 
 export interface Violation {
   id: string;
+  /** Set when `id` names the content that a person is asked about. This stays the same when that content changes. */
+  topic?: string;
   rule_id: string;
   rule_version: number;
   severity: Severity;
@@ -127,7 +132,7 @@ export interface Verdict {
   reproduction?: { state: 'proven' | 'unknown'; evidence: string };
   proofs: { id: string; state: 'proven' | 'unknown'; evidence: string }[];
   /** Findings that a person let through, by approving `by`. */
-  approved: { id: string; rule_id: string; file: string; by: string }[];
+  approved: { id: string; topic?: string; rule_id: string; file: string; by: string }[];
   /** In final mode: where the agent's own promises stand. */
   receipt?: Receipt;
   unverified_constraints: string[];

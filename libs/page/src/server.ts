@@ -46,7 +46,7 @@ export async function startServer(source: Source, wantedPort: number): Promise<P
       return reply(response, 403, { error: 'This link has been used. Press Enter where `oguard ui` runs for a new one.' });
     const next = { token: tokens.issue() };
     if (action === 'renew') return reply(response, 200, next);
-    if ((action !== 'approve' && action !== 'reject' && action !== 'hand-over') || typeof id !== 'string')
+    if ((action !== 'approve' && action !== 'reject' && action !== 'revoke' && action !== 'hand-over') || typeof id !== 'string')
       return reply(response, 400, { ...next, error: 'There is no such action.' });
     try {
       await source.act({ action, id });

@@ -1,48 +1,12 @@
-import { existsSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { clip, DEFAULT_TIMEOUT_SECONDS, shellJoin, type LoadedPlugin } from '@oguard/model';
-import {
-  assetsDir,
-  findInstalled,
-  makeTemporaryDir,
-  maskComplaint,
-  readJson,
-  removeDir,
-  runShell,
-  scriptEnvironment,
-} from '@oguard/system';
-import type * as Oxc from 'oxc-resolver';
+import { assetsDir, makeTemporaryDir, maskComplaint, readJson, removeDir, runShell, scriptEnvironment } from '@oguard/system';
+import { pathsOf, writeCode, type PluginPlace } from './code.ts';
 import type { Questions, Reply } from './protocol.ts';
 import { sandboxed } from './sandbox.ts';
 
-export interface PluginPlace {
-  /** The tree at hand, and the working tree. */
-  dir: string;
-  home: string;
-}
-
 const SECONDS: Record<keyof Questions, number> = { describe: 10, rules: 10, discover: 60, run: DEFAULT_TIMEOUT_SECONDS };
-
-/** A package may export for `import` alone, which `require` does not find. */
-function entryOf(id: string, folder: string, home: string): string {
-  const resolver = new (createRequire(import.meta.filename)('oxc-resolver') as typeof Oxc).ResolverFactory({
-    conditionNames: ['node', 'import', 'require'],
-  });
-  const { path } = resolver.sync(home, id);
-  if (!path || !folder) throw new Error('it is neither a file of the repository nor an installed package');
-  return path;
-}
-
-/** Its entry comes first, and a package's folder second. A copy of the baseline may lack a plugin that the working tree has. */
-export function codeOf({ id, files }: Pick<LoadedPlugin, 'id' | 'files'>, { dir, home }: PluginPlace): string[] {
-  if (!files) {
-    const folder = findInstalled(home, /^(@[^/]+\/)?[^/]+/.exec(id)![0])!;
-    return [entryOf(id, folder, home), folder];
-  }
-  const base = existsSync(join(dir, id)) ? dir : home;
-  return files.map((file) => join(base, file));
-}
 
 /** One call, in a process of its own. It throws with what a person should be told. */
 export async function askPlugin<Op extends keyof Questions>(
@@ -53,8 +17,9 @@ export async function askPlugin<Op extends keyof Questions>(
 ): Promise<Questions[Op][1]> {
   const outer = makeTemporaryDir(home);
   try {
-    const { capabilities } = plugin;
-    const code = codeOf(plugin, { dir, home });
+    const { capabilities, files, tree } = plugin;
+    const code =
+      files && tree ? writeCode(files, tree, home, outer, capabilities.includes('read')) : pathsOf(plugin, { dir, home });
     writeFileSync(
       join(outer, 'request.json'),
       JSON.stringify({ entry: code[0], dir, home, scratch: join(outer, 'scratch'), op, given }),

@@ -1,2 +1,3 @@
-export { askPlugin, type PluginPlace } from './ask.ts';
+export { askPlugin } from './ask.ts';
+export { editOf, type PluginEdit, type PluginPlace } from './code.ts';
 export { describePlugin, type DescribedPlugin } from './describe.ts';

@@ -49,6 +49,10 @@ export class Sessions {
     });
   }
 
+  startOf(id: string | null): number | undefined {
+    return this.db.prepare<[string | null], number>("SELECT data ->> 'startedAt' FROM sessions WHERE id = ?").pluck().get(id);
+  }
+
   markBegun(id: string): void {
     this.db.prepare("UPDATE sessions SET data = json_set(data, '$.begun', json('true')) WHERE id = ?").run(id);
   }

@@ -38,7 +38,8 @@ export function dropSurplus(db: Database): void {
 /** Whatever looks like an object's id, so that no field has to be remembered here. */
 export function objectsNamed(db: Database): Set<string> {
   const ids = new Set<string>();
-  for (const query of [...NAMING.map((table) => `SELECT data FROM ${table}`), 'SELECT verdict FROM sessions'])
+  const decided = "SELECT data ->> 'input_hash' FROM findings WHERE decision IS NOT NULL AND data ->> 'topic' IS NULL";
+  for (const query of [...NAMING.map((table) => `SELECT data FROM ${table}`), 'SELECT verdict FROM sessions', decided])
     for (const data of db.prepare<[], string | null>(query).pluck().iterate())
       for (const id of data?.match(/\b[0-9a-f]{40}(?:[0-9a-f]{24})?\b/g) ?? [])
         // A copy, since a match would keep its whole row in memory.

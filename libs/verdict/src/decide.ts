@@ -1,7 +1,6 @@
 import {
   BUILT_IN_RULES,
   clip,
-  findingId,
   groupBy,
   isInside,
   provisionsOf,
@@ -9,11 +8,11 @@ import {
   type FactSet,
   type Finding,
   type Provision,
-  type Request,
   type Severity,
   type Verdict,
   type Violation,
 } from '@oguard/model';
+import { answersTo } from './answers.ts';
 
 /** Raised when a rule's meaning changes, so that a stored result says which one made it. */
 export const RULE_VERSION = 1;
@@ -21,18 +20,6 @@ export const RULE_VERSION = 1;
 const MOST_CONSUMERS = 10;
 
 export type Outcome = { violation: Violation } | { approved: Verdict['approved'][number]; removal: boolean };
-
-/** Whether granting a request would settle a finding. */
-function covers(request: Request, finding: Finding, facts: FactSet): boolean {
-  if ('exception' in request)
-    return request.exception.rule === finding.rule && facts.matches(request.exception.scope, finding.file);
-  const { scope = [], drop_scope, drop_sensitive = [], drop = [], kind, metric, recovery } = request.amendment;
-  if (request.decision === 'approved') return false;
-  if (finding.rule === 'scope.expanded')
-    return facts.matches(scope, finding.file) || (scope.length === 0 && drop_scope !== undefined);
-  if (finding.rule === 'scope.sensitive') return facts.matches(drop_sensitive, finding.file);
-  return finding.objective ? (kind ?? metric ?? recovery) !== undefined : drop.includes(finding.criterion ?? '');
-}
 
 const severitiesIn = remembered((provisions: Provision[]) => groupBy(provisionsOf(provisions, 'severity'), ({ id }) => id));
 
@@ -54,18 +41,15 @@ const afterRejection = ({ rule, needsPerson }: Finding): string =>
 
 /** Turns what a rule observed into what is to be done about it. Undefined when there is nothing to say. */
 export function decide(finding: Finding, facts: FactSet, tree: string): Outcome | undefined {
-  const id = findingId(finding.rule, finding.identity);
   const usual = BUILT_IN_RULES.get(finding.rule)?.[facts.mode] ?? 'block';
   if (usual === 'silent') return undefined;
-  const requests = facts.requests.filter((request) => covers(request, finding, facts));
-  const granted = requests.find(({ decision }) => decision === 'approved');
-  const asked = requests.find(({ decision }) => decision === undefined);
-  const decision = finding.needsPerson || requests.length > 0 ? facts.decisions.get(id) : undefined;
-  const letThrough = granted !== undefined || decision === 'approved';
+  const { id, topic, approvedBy, isRejected, asked, outgrown } = answersTo(finding, facts);
+  const ids = id === topic ? { id } : { id, topic };
+  const letThrough = approvedBy !== undefined;
   // A person can accept that something was not seen, but cannot make it seen.
   if (letThrough && finding.rule !== 'check.unknown')
     return {
-      approved: { id, rule_id: finding.rule, file: finding.file, by: granted?.id ?? id },
+      approved: { ...(approvedBy === id ? ids : { id: topic }), rule_id: finding.rule, file: finding.file, by: approvedBy },
       removal: finding.removal === true,
     };
 
@@ -73,10 +57,12 @@ export function decide(finding: Finding, facts: FactSet, tree: string): Outcome 
   const basis = guessed ? 'inference' : finding.basis;
   const advice = asked
     ? `A person was asked, and answers with: oguard approve ${asked.id}`
-    : `${finding.nextAction.replaceAll('{id}', id)}${guessed ? ` The kind ${finding.objective!.kind} was only suggested; state it with: oguard amend --kind KIND` : ''}`;
+    : outgrown && !letThrough
+      ? `The exception ${outgrown.id} was asked for other code. Mend this, or ask a person, who answers with: oguard approve ${id}`
+      : `${finding.nextAction.replaceAll('{id}', id)}${guessed ? ` The kind ${finding.objective!.kind} was only suggested; state it with: oguard amend --kind KIND` : ''}`;
   return {
     violation: {
-      id,
+      ...ids,
       rule_id: finding.rule,
       rule_version: RULE_VERSION,
       // An inference can only warn.
@@ -88,8 +74,8 @@ export function decide(finding: Finding, facts: FactSet, tree: string): Outcome 
       // A witness that is cut no longer compiles.
       evidence: clip(facts.mask(finding.evidence), finding.rule === 'api.breaking' ? 2000 : 500),
       reproduce: finding.reproduce,
-      next_action: decision === 'rejected' ? afterRejection(finding) : advice,
-      ...((finding.needsPerson || asked) && !decision && !letThrough ? { needs_approval: true } : {}),
+      next_action: isRejected ? afterRejection(finding) : advice,
+      ...((finding.needsPerson || asked || outgrown) && !isRejected && !letThrough ? { needs_approval: true } : {}),
       ...(finding.consumers?.length ? { consumers: finding.consumers.slice(0, MOST_CONSUMERS) } : {}),
       baseline: facts.baseline.commit,
       command: finding.source?.command ?? `oguard check ${facts.guard.flags}`.trim(),

@@ -89,7 +89,13 @@ function commandOf(
     inputs: { globs: reads, variables, commands: plugin ? [] : versions },
     provided: {
       language,
-      plugin: plugin && { id: plugin.id, files: plugin.files, stamp: plugin.stamp, capabilities: plugin.capabilities },
+      plugin: plugin && {
+        id: plugin.id,
+        files: plugin.files,
+        stamp: plugin.stamp,
+        tree: plugin.tree,
+        capabilities: plugin.capabilities,
+      },
       check: { ...check, cwd },
     },
   };

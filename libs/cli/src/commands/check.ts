@@ -1,3 +1,6 @@
+import { recordDecision } from '@oguard/contract';
+import { openRepository } from '@oguard/engine';
+import { isCi } from '@oguard/system';
 import type { Command } from 'commander';
 import { exitCodeOf } from '../answers.ts';
 import { verdictFor } from '../judging.ts';
@@ -12,7 +15,17 @@ export function check(program: Command): void {
 }
 
 async function run(flags: CheckFlags): Promise<void> {
+  if (flags.approved && process.stdin.isTTY && !isCi()) rememberSteps(flags.approved);
   const verdict = await verdictFor(flags);
   await showVerdict(verdict, { full: flags.full || flags.shard !== undefined });
   process.exitCode = exitCodeOf(verdict, flags.failOn);
+}
+
+/** A person is asked about a step once, so their `--approved` for one is stored as `approve` would store it. */
+function rememberSteps(ids: string[]): void {
+  const { root, store } = openRepository(process.cwd());
+  for (const id of ids) {
+    const finding = store.findings.get(id);
+    if (finding?.rule_id === 'check.unknown' && finding.needs_approval) recordDecision(root, store, id, 'approved');
+  }
 }

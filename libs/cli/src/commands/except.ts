@@ -1,15 +1,17 @@
-import { refuseEmpty, requireSession } from '@oguard/contract';
-import { openRepository, knownRules } from '@oguard/engine';
-import { GuardError, nearest } from '@oguard/model';
+import { currentTerms, refuseEmpty, requireSession } from '@oguard/contract';
+import { findingsUnder, openRepository, knownRules } from '@oguard/engine';
+import { GuardError, nearest, type Exception } from '@oguard/model';
 import type { Command } from 'commander';
 import { example, repeated } from '../options.ts';
 import { show } from '../output.ts';
 import { askPerson, requestLine } from '../requests.ts';
 
+const MOST_SHOWN = 20;
+
 export function except(program: Command): void {
   const command = program
     .command('except')
-    .description('ask a person to excuse a rule in some files, for this session')
+    .description('ask a person to excuse the findings of a rule in some files, for this session')
     .argument('<rule>', "a finding's rule_id")
     .requiredOption('--scope <glob>', 'where, from the repository root; repeatable', repeated)
     .requiredOption('--reason <text>', 'why')
@@ -21,7 +23,8 @@ async function run(rule: string, flags: { scope: string[]; reason: string }): Pr
   refuseEmpty(flags);
   const repository = openRepository(process.cwd());
   const { root, store } = repository;
-  const { id: sessionId, contract } = requireSession(root, store);
+  const current = requireSession(root, store);
+  const { id: sessionId, contract } = current;
   // The last verdict may name a rule that only the baseline's policy has.
   const shown = store.sessions.lastVerdict(sessionId)?.violations.map(({ rule_id }) => rule_id) ?? [];
   const known = [...shown, ...contract.invariants.map(({ id }) => id)];
@@ -41,17 +44,33 @@ async function run(rule: string, flags: { scope: string[]; reason: string }): Pr
       "Ask a person to run `oguard approve` with the finding's id.",
     );
 
-  const exception = { rule, scope: flags.scope, reason: flags.reason };
-  const request = store.transaction(() => {
+  const terms = { rule, scope: flags.scope, reason: flags.reason };
+  const findings = await findingsUnder(repository, current, terms);
+  const ids = findings.map(({ id }) => id).toSorted();
+  const { request, exception } = store.transaction(() => {
     const open = requireSession(root, store);
-    const others = (open.contract.exceptions ?? []).filter((each) => JSON.stringify(each) !== JSON.stringify(exception));
-    const session = { ...open, contract: { ...open.contract, exceptions: [...others, exception] } };
-    const asked = askPerson(store, session, exception);
-    store.sessions.save(session, 'asked-exception', { id: asked.id, ...exception });
-    return asked;
+    const alike = currentTerms(store, open).requests.flatMap((each) =>
+      'exception' in each && isAlike(each.exception, terms) ? [each] : [],
+    );
+    // Asking again with nothing new to excuse is the same request. Otherwise it replaces one that still waits.
+    const wanted: Exception = ids.length > 0 ? { ...terms, findings: ids } : (alike.at(-1)?.exception ?? terms);
+    const replaced = alike
+      .filter((each) => !each.decision || String(each.exception.findings) === String(wanted.findings))
+      .map((each) => each.exception);
+    const others = (open.contract.exceptions ?? []).filter((each) => !replaced.includes(each));
+    const session = { ...open, contract: { ...open.contract, exceptions: [...others, wanted] } };
+    const asked = askPerson(store, session, wanted);
+    store.sessions.save(session, 'asked-exception', { id: asked.id, ...wanted });
+    return { request: asked, exception: wanted };
   });
   const state = request.decision ?? 'pending';
   show({ id: request.id, state, needs_approval: state === 'pending', session: sessionId, ...exception }, () =>
-    requestLine(request),
+    [
+      requestLine(request),
+      ...findings.slice(0, MOST_SHOWN).map(({ file, line, message }) => `  ${file}:${line}  ${message}`),
+    ].join('\n'),
   );
 }
+
+const isAlike = (one: Exception, other: Exception): boolean =>
+  one.rule === other.rule && one.reason === other.reason && String(one.scope) === String(other.scope);

@@ -7,7 +7,10 @@ import { ancestors, newSigner, readText, seal, tryGit, worktreeAround, writeAtom
 import type { Command } from 'commander';
 import { example, repeated } from '../options.ts';
 import { show } from '../output.ts';
-import { expiry, signerFrom } from '../signing.ts';
+import { expiry, inDays, signerFrom } from '../signing.ts';
+
+/** An old version of a policy's package is as well signed as the newest, so only its expiry ends its use. */
+const POLICY_DAYS = 365;
 
 export function policy(program: Command): void {
   const group = program.command('policy').description("make keys, and sign or verify an organisation's policy");
@@ -26,10 +29,10 @@ export function policy(program: Command): void {
         .description('put a policy into a signed DSSE envelope')
         .argument('<file>', 'a policy, in the form of .oguard/policy.yaml')
         .option('--key <file>', 'the private key (default: $OGUARD_SIGNING_KEY)')
-        .option('--expires <when>', 'a date, or days from now such as 90d', expiry)
+        .option('--expires <when>', `a date, or days from now (default: ${POLICY_DAYS}d)`, expiry)
         .option('--output <file>', 'where the envelope goes', 'oguard-policy.json')
         .action(sign),
-      'oguard policy sign acme.yaml --key ~/keys/acme.key --expires 365d',
+      'oguard policy sign acme.yaml --key ~/keys/acme.key --expires 90d',
     ],
     [
       group
@@ -66,10 +69,11 @@ async function sign(file: string, flags: { key?: string; expires?: Date; output:
   const text = readText(file);
   if (text === undefined) throw new GuardError('policy-missing', `There is no file ${file}.`, 'Give the path of a policy.');
   await readSignable(text, file);
-  writeAtomically(resolve(flags.output), seal('policy', { policy: text }, signer, flags.expires));
+  const expires = flags.expires ?? inDays(POLICY_DAYS);
+  writeAtomically(resolve(flags.output), seal('policy', { policy: text }, signer, expires));
   show(
-    { file: flags.output, signer: signer.publicKey, expires: flags.expires?.toISOString() ?? null },
-    () => `Wrote ${flags.output}, signed by ${signer.publicKey}.`,
+    { file: flags.output, signer: signer.publicKey, expires: expires.toISOString() },
+    () => `Wrote ${flags.output}, signed by ${signer.publicKey}. Sign it again before ${expires.toISOString().slice(0, 10)}.`,
   );
 }
 

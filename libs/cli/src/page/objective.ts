@@ -1,14 +1,15 @@
 import {
   approvalIdOf,
+  questionOf,
   proofsOf,
   type Contract,
-  type Decision,
   type DecisionView,
   type ObjectiveView,
   type Request,
   type Session,
   type Verdict,
 } from '@oguard/model';
+import type { Store } from '@oguard/store';
 import { bindingsOf } from '../session-view.ts';
 
 /** `verdict` is the last one for this contract. If it is out of date, it proves nothing. */
@@ -49,15 +50,18 @@ export function objectiveView(
   };
 }
 
-/** The agent's requests, and the findings that wait for a person and that no request covers. */
+/** The agent's requests, the findings that wait for a person and that no request covers, and approvals to take back. */
 export function decisionViews(
   requests: Request[],
   verdict: Verdict | undefined,
-  decisions: ReadonlyMap<string, Decision>,
+  findings: Store['findings'],
+  /** When the work at hand began. */
+  since: number,
 ): DecisionView[] {
+  const decisions = findings.decisions();
   const asked = requests.map((request): DecisionView => ({
     id: request.id,
-    title: `The agent asks to ${request.summary}`,
+    title: `The agent asks to ${questionOf(request)}`,
     rule: 'exception' in request ? 'exception' : 'amendment',
     decision: request.decision,
   }));
@@ -71,5 +75,12 @@ export function decisionViews(
       finding: id,
       decision: decisions.get(id),
     }));
-  return [...asked, ...waiting];
+  const listed = new Set([...asked, ...waiting].map(({ id }) => id));
+  const inUse = new Set(verdict?.approved.map(({ by }) => by));
+  // An approved step runs in every session, and no verdict names it.
+  const given = findings
+    .approvals()
+    .filter(({ id, rule_id, at }) => !listed.has(id) && (at >= since || inUse.has(id) || rule_id === 'check.unknown'))
+    .map(({ id, rule_id, message }): DecisionView => ({ id, title: message, rule: rule_id, decision: 'approved' }));
+  return [...asked, ...waiting, ...given];
 }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { recordDecision } from '@oguard/contract';
+import { DECISION_OF, recordDecision } from '@oguard/contract';
 import { openRepository, type Repository } from '@oguard/engine';
 import { GuardError } from '@oguard/model';
 import { startServer, type Source } from '@oguard/page';
@@ -69,7 +69,7 @@ function sourceAt(cwd: string): Source {
         handOver(now.store, offer);
         handed.add(id);
       } else if (action !== 'hand-over' && decisions.some((each) => each.id === id))
-        recordDecision(root, now.store, id, action === 'approve' ? 'approved' : 'rejected');
+        recordDecision(root, now.store, id, DECISION_OF[action]);
       else throw new GuardError('not-open', 'That no longer waits for you.', 'Look at the page again.');
     },
   };

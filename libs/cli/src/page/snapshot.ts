@@ -63,7 +63,7 @@ export async function snapshotOf(repository: Repository, { handed = new Set(), o
     verdict: last ? verdictView(repository, last, outdated) : null,
     error: left && 'error' in left ? left.error : null,
     busy: store.jobs.states().includes('running'),
-    decisions: decisionViews(terms?.requests ?? [], last?.verdict, store.findings.decisions()),
+    decisions: decisionViews(terms?.requests ?? [], last?.verdict, store.findings, open?.startedAt ?? midnight()),
     offers: offersIn(store, last?.verdict, editedAt, handed),
     conversations,
     bills: billsToday(repository, hooks.off.now),

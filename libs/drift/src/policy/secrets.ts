@@ -1,5 +1,5 @@
 import { baseName, type Observation } from '@oguard/model';
-import { SECRET_SHAPES, TextSet } from '@oguard/system';
+import { digest, SECRET_SHAPES, TextSet } from '@oguard/system';
 import type { lintSource as lint } from '@secretlint/core';
 import { numbered, oldPathOf, type Diff } from '../diff.ts';
 
@@ -130,9 +130,10 @@ export async function addedSecrets(diff: Diff): Promise<Secrets> {
       ...(value.match(/[\w+/=-]{20,}/g) ?? []),
       ...(/:\/\/[^:]*:([^@]{6,})@/.exec(value)?.slice(1) ?? []),
     ]),
-    observations: numbered(added, ({ file, what }) => `${file} ${what}`).map(({ identity, file, line, what }) => ({
+    observations: numbered(added, ({ file, what }) => `${file} ${what}`).map(({ identity, file, line, what, value }) => ({
       kind: 'secret',
       identity,
+      content: digest(value),
       file,
       line,
       message: `The change adds what looks like a secret (${what}).`,

@@ -1,4 +1,4 @@
-import { folderOf, groupBy, isCode, isFixture, isInside, type Observation } from '@oguard/model';
+import { folderOf, groupBy, isCode, isFixture, isInside, listed, type Observation } from '@oguard/model';
 import { oldPathOf, type Diff } from '../diff.ts';
 import { readSettings, type Setting } from './values.ts';
 
@@ -43,12 +43,15 @@ export async function changedSettings(diff: Diff, isConfig: (path: string) => bo
 export const oldCodeIn = (diff: Diff, folder: string): string[] =>
   [...diff.tree.files.keys()].filter((path) => isCode(path) && isInside(path, folder) && diff.baseline.files.has(path));
 
-export function loosening(
-  { file, line }: { file: string; line: number },
-  message: string,
-  evidence: string,
-  certain = true,
-): Observation {
+type Place = Pick<Observation, 'file' | 'line'>;
+
+/** For a loosening whose evidence is a list, of which only the first few are shown. */
+export const looseningOf = (place: Place, message: string, items: string[], most: number, certain = true): Observation => ({
+  ...loosening(place, message, listed(items, most), certain),
+  content: items.length > most ? items.join('\n') : undefined,
+});
+
+export function loosening({ file, line }: Place, message: string, evidence: string, certain = true): Observation {
   return {
     kind: certain ? 'loosening' : 'possible-loosening',
     identity: `${file} ${message} ${evidence}`,

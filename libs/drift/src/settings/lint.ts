@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { baseName, folderOf, groupBy, isBuildFolder, listed, type Observation } from '@oguard/model';
 import { matcher } from '@oguard/system';
 import { oldPathOf, type Diff } from '../diff.ts';
-import { changedSettings, loosening, oldCodeIn, type ChangedSettings } from './changed.ts';
+import { changedSettings, loosening, looseningOf, oldCodeIn, type ChangedSettings } from './changed.ts';
 import { isRecord, stringsIn, type Setting } from './values.ts';
 
 export const isLintConfig = (path: string): boolean =>
@@ -96,10 +96,11 @@ function lowered({ before, after, place, text }: ChangedSettings): Observation[]
     ...weaker,
     ...(gone.length > 0
       ? [
-          loosening(
+          looseningOf(
             place,
             'Rules that were errors are no longer configured.',
-            listed(gone, 8),
+            gone,
+            8,
             !hasPreset || place.file.includes('dependency-cruiser'),
           ),
         ]
@@ -128,7 +129,7 @@ function newlyIgnored(diff: Diff, folder: string, place: ChangedSettings['place'
       !/generated|\.gen\.|vendor/.test(path) &&
       !(isBuildFolder(path) && !/(^|\/)(src|lib)\//.test(path)),
   );
-  return files.length > 0 ? [loosening(place, 'The linter now ignores files that it checked.', listed(files, 6))] : [];
+  return files.length > 0 ? [looseningOf(place, 'The linter now ignores files that it checked.', files, 6)] : [];
 }
 
 /** Lint and boundary rules that were turned down, and files that were put out of their reach. */

@@ -1,19 +1,9 @@
 import { isAbsolute, join, posix } from 'node:path';
-import {
-  baseName,
-  folderOf,
-  isFixture,
-  isInside,
-  isTypeScript,
-  listed,
-  shallowJson,
-  type Observation,
-  type Tree,
-} from '@oguard/model';
+import { baseName, folderOf, isFixture, isInside, isTypeScript, shallowJson, type Observation, type Tree } from '@oguard/model';
 import { findInstalled, matcher, readJson, readText } from '@oguard/system';
 import { parse } from 'jsonc-parser';
 import { linesOf, oldPathOf, isAtRoot, type Diff } from '../diff.ts';
-import { loosening, oldCodeIn } from './changed.ts';
+import { loosening, looseningOf, oldCodeIn } from './changed.ts';
 import { isRecord, stringsIn } from './values.ts';
 
 const UNDER_STRICT = [
@@ -143,7 +133,7 @@ export function loosenedTsconfigs(diff: Diff): Observation[] {
     return [
       ...found,
       ...(lost.length > 0
-        ? [loosening({ file: path, line }, 'Files that the compiler checked are in no tsconfig now.', listed(lost, 6))]
+        ? [looseningOf({ file: path, line }, 'Files that the compiler checked are in no tsconfig now.', lost, 6)]
         : []),
     ];
   });

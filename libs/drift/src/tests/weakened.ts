@@ -116,6 +116,8 @@ function deletions({ old, now, successors, orphans, files }: TestHistory): Obser
       kind: 'test-deleted',
       uses: tests.map(({ names }) => [...names]),
       identity: `deleted ${path} ${tests.map((test) => `${test.body} ${successors.get(test)?.cases}`).join(' ')}`,
+      // The same number of rows may be other rows.
+      content: whole ? undefined : tests.flatMap((test) => successors.get(test)?.tables ?? []).join(),
       file: change.path,
       line: successors.get(tests[0])?.line ?? (change.status === 'deleted' ? tests[0].line : change.line),
       message: `${whole ? `${subject(tests)} deleted` : `Cases were taken from ${quoted(tests)}`}, and the code under test is still there.`,

@@ -1,22 +1,23 @@
 import { findingId, type HookEvent, type Reply } from '@oguard/model';
 import { Gate, guardCommandIn } from '@oguard/watchers';
+import { answersForUser } from '../answers.ts';
 import { joined, type Scene } from '../scene.ts';
 import { carryOut, commandOf, commandsOf, evaluate, observe } from '../watching.ts';
 
 /** A shell with no script, which waits for input. */
 const BARE_SHELL = /^\s*(exec |env |sudo )?(\S*\/)?((ba|z|da|k|fi)?sh|pwsh)( +(-[il]+|--(login|norc|noprofile)))*\s*$/;
 
-export async function beforeTool(scene: Scene, { tool }: HookEvent<'tool.before'>): Promise<Reply> {
-  const own = (await commandsOf(scene))
-    .map(guardCommandIn)
-    .filter((words) => words !== undefined && !words.includes('--help')) as string[][];
+export async function beforeTool(scene: Scene, event: HookEvent<'tool.before'>): Promise<Reply> {
+  const { tool } = event;
+  const commands = await commandsOf(scene);
+  const own = commands.map(guardCommandIn).filter((words) => words !== undefined && !words.includes('--help')) as string[][];
   // This is no watcher, so that no setting can switch it off.
-  if (own.some(([name]) => name === 'approve' || name === 'reject'))
+  if (answersForUser(event, commands))
     return {
       gate: {
         decision: 'deny',
         reason:
-          'oguard: Only a person can approve or reject. Tell the user what waits for them; they can type that command as a prompt.',
+          'oguard: Only a person can approve or reject, by any route. Tell the user what waits for them; they can type that command as a prompt.',
       },
     };
 

@@ -10,6 +10,7 @@ import {
   pathInPatch,
   surfaceOf,
   textAt,
+  textsIn,
   unknownEvent,
   type Fields,
 } from '../fields.ts';
@@ -98,6 +99,7 @@ export const opencode: Host = {
           type: hook === 'tool.execute.before' ? 'tool.before' : 'tool.after',
           tool: toolOf(textAt(input, 'tool'), args),
           call: optionalText(input, 'callID'),
+          texts: textsIn(args),
           result: () => resultOf(textAt(input, 'tool'), output),
         };
       }

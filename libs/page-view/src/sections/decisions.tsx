@@ -28,9 +28,14 @@ function Decision({ view: { id, title, rule, place, finding, decision }, act }: 
           <button type="button" aria-pressed={decision === 'rejected'} onClick={() => act({ action: 'reject', id })}>
             Reject
           </button>
+          {decision && (
+            <button type="button" onClick={() => act({ action: 'revoke', id })}>
+              Take back
+            </button>
+          )}
         </div>
       ) : (
-        !decision && <Command line={`oguard approve ${id}`} />
+        decision !== 'rejected' && <Command line={`oguard ${decision ? 'revoke' : 'approve'} ${id}`} />
       )}
     </li>
   );

@@ -1,6 +1,5 @@
 import {
   API_DIFF,
-  findingId,
   keepsBehaviour,
   listed,
   type Boundaries,
@@ -9,6 +8,7 @@ import {
   type Finding,
   type BuiltInRule,
 } from '@oguard/model';
+import { answersTo } from '../answers.ts';
 import { viaDiff, viaGuard } from './places.ts';
 
 type Change = Boundaries['changes'][number];
@@ -16,19 +16,12 @@ type Change = Boundaries['changes'][number];
 const KEEP = 'Keep the old form working beside the new one, or ask a person, who answers with: oguard approve {id}';
 
 /** The names of what a person agreed to break. */
-export const approvedBreaks = ({ boundaries, decisions, requests, ...facts }: FactSet): string[] =>
-  boundaries.changes
+export const approvedBreaks = (facts: FactSet): string[] =>
+  facts.boundaries.changes
     .filter(
       ({ effect, kind, identity, file }) =>
         effect === 'breaking' &&
-        (decisions.get(findingId(`${kind}.breaking`, identity)) === 'approved' ||
-          requests.some(
-            (each) =>
-              'exception' in each &&
-              each.decision === 'approved' &&
-              each.exception.rule === `${kind}.breaking` &&
-              facts.matches(each.exception.scope, file),
-          )),
+        answersTo({ rule: `${kind}.breaking`, identity, file, needsPerson: true }, facts).approvedBy !== undefined,
     )
     .map(({ name }) => name.split('.').at(-1)!);
 

@@ -1,9 +1,12 @@
 import { isOnly, listed, restartIdentity, type FactSet, type Finding, type BuiltInRule } from '@oguard/model';
 import { ASK, placeOfChange, viaDiff, viaGuard } from './places.ts';
 
-function aboutFile(facts: FactSet, path: string): Pick<Finding, 'basis' | 'identity' | 'file' | 'line' | 'reproduce'> {
+function aboutFile(
+  facts: FactSet,
+  path: string,
+): Pick<Finding, 'basis' | 'identity' | 'file' | 'line' | 'reproduce' | 'coversFiles'> {
   const change = facts.impact.changes.find((each) => each.path === path);
-  return { basis: 'fact', identity: path, file: path, line: change?.line ?? 1, ...viaDiff(facts, path) };
+  return { basis: 'fact', identity: path, coversFiles: [path], file: path, line: change?.line ?? 1, ...viaDiff(facts, path) };
 }
 
 export const scope: BuiltInRule = (facts) => {
@@ -53,13 +56,14 @@ export const loosening: BuiltInRule = (facts) => {
     needsPerson: true,
   };
   const { acceptance, loosenedByRestart = [] } = facts.contract;
-  const waivers = acceptance.flatMap(({ id, notApplicable }) =>
-    notApplicable?.needsApproval ? [{ id, reason: notApplicable.reason }] : [],
+  const waivers = acceptance.flatMap(({ id, statement, notApplicable }) =>
+    notApplicable?.needsApproval ? [{ id, statement, reason: notApplicable.reason }] : [],
   );
   return [
-    ...waivers.map(({ id, reason }) => ({
+    ...waivers.map(({ id, statement, reason }) => ({
       ...base,
       identity: `${facts.session} ${id} ${reason}`,
+      coversContent: statement,
       message: `${id} was marked not applicable after the work began.`,
       evidence: reason,
     })),
@@ -92,6 +96,7 @@ export const dependencies: BuiltInRule = (facts) =>
     ...aboutFile(facts, file),
     line,
     identity: `${file} ${name}`,
+    coversFiles: undefined,
     rule: 'dependency.added',
     message: `${name} is a new dependency.`,
     evidence: `No manifest of the baseline declares ${name}.`,
@@ -131,6 +136,7 @@ export const kinds: BuiltInRule = (facts) => {
       {
         ...aboutFile(facts, logic[0]!),
         identity: 'logic',
+        coversFiles: logic,
         rule: 'kind.mismatch',
         objective: contract,
         message: 'This maintenance changes production logic.',

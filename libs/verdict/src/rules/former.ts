@@ -27,6 +27,7 @@ function redefined(facts: FactSet, check: PlannedCheck, tests: string[], place: 
     rule: 'test.weakened',
     basis: 'fact',
     identity: `redefined ${check.id} ${place.file} ${tests.join(' ')}`,
+    coversFiles: [place.file],
     ...place,
     message: `${check.id} fails on this code as the baseline defines it, and passes only as ${place.file} defines it now.`,
     evidence:

@@ -1,4 +1,4 @@
-import type { Finding, ObservationKind, BuiltInRule } from '@oguard/model';
+import type { Finding, ObservationKind, BuiltInRule, Provision } from '@oguard/model';
 import { approvedBreaks } from './boundaries.ts';
 import { ASK, viaDiff, viaGuard } from './places.ts';
 
@@ -40,10 +40,14 @@ const MEANINGS: Record<ObservationKind, Meaning> = {
   boundary: { rule: 'boundary.violated', nextAction: `Remove the import, or declare the dependency if it is allowed. ${EXCEPT}` },
 };
 
+/** A rule with `paths` alone is about whatever is written there. */
+const forbidsFile = (provision: Provision | undefined): boolean =>
+  provision?.type === 'forbid' && provision.pattern === undefined && provision.ast === undefined;
+
 /** What was seen in the text of the change. */
 export const observations: BuiltInRule = (facts) =>
   facts.observations.flatMap(
-    ({ kind, identity, file, line, message, evidence, provision, titles = [], uses, own }): Finding[] => {
+    ({ kind, identity, file, line, message, evidence, provision, titles = [], uses, own, content }): Finding[] => {
       // An approved removal covers the tests that went with it.
       if (uses?.every((names) => approvedBreaks(facts).some((name) => names.includes(name)))) return [];
       // A condition that keeps a test from running here is no better than a skip.
@@ -64,6 +68,8 @@ export const observations: BuiltInRule = (facts) =>
           ...(provision && 'severity' in provision ? { severity: provision.severity } : {}),
           rule,
           identity,
+          coversContent: content,
+          coversFiles: forbidsFile(provision) ? [file] : undefined,
           file,
           line,
           message,

@@ -33,8 +33,10 @@ export const bugfix: BuiltInRule = (facts) => {
   const { reproduction, impact } = facts;
   if (!reproduction || reproduction.state === 'proven' || reproduction.state === 'pending') return [];
   const objective = objectivesOf(facts.contract).find(({ kind }) => kind === 'bugfix');
+  const fix = impact.changes.filter(({ role }) => role !== 'test' && role !== 'prose');
   const base = {
     rule: 'bugfix.no-reproduction',
+    coversFiles: fix.filter(({ role }) => role !== 'guard').map(({ path }) => path),
     objective,
     basis: 'fact' as const,
     evidence: reproduction.evidence,
@@ -53,7 +55,6 @@ export const bugfix: BuiltInRule = (facts) => {
       },
     ];
   }
-  const fix = impact.changes.filter(({ role }) => role !== 'test' && role !== 'prose');
   const typesOnly = fix.length > 0 && fix.every(({ role, runtime }) => role === 'source' && !runtime);
   return [
     {

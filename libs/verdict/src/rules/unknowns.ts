@@ -17,6 +17,7 @@ export function unknown(facts: FactSet, obstacle: Obstacle, evidence: string, st
     basis: 'fact',
     identity: obstacle.approval ?? obstacle.reason,
     needsPerson: obstacle.approval !== undefined,
+    coversContent: obstacle.content,
     ...placeOf(facts, { check: standing?.check, file: obstacle.file, line: obstacle.line }),
     message: obstacle.reason.replace(/\.?$/, '.'),
     evidence,

@@ -22,7 +22,7 @@ interface BusEvent {
 }
 
 type Call = { sessionID: string; tool?: string; callID?: string; messageID?: string; variant?: string; args?: Arguments };
-type Arguments = { command?: string; workdir?: string; filePath?: string; patchText?: string };
+type Arguments = { command?: string; workdir?: string; filePath?: string; patchText?: string; prompt?: string };
 type Result = {
   output?: string;
   content?: object[];
@@ -97,8 +97,8 @@ function callbacks({ client, directory }: Context, program: HookProgram): Record
     given: Arguments | undefined,
     result?: Result,
   ): Promise<Answer> {
-    const { command, workdir, filePath, patchText } = given ?? {};
-    const [id, args] = [talks.rootOf(sessionID), { command, workdir, filePath, patchText }];
+    const { command, workdir, filePath, patchText, prompt } = given ?? {};
+    const [id, args] = [talks.rootOf(sessionID), { command, workdir, filePath, patchText, prompt }];
     talks.of(sessionID).settled = false;
     await begun(id);
     // A promise may be shown while its tool is already running.
