@@ -38,6 +38,20 @@ describe('an approval of a sensitive file', () => {
     expect(waiting(await repo.fast('--approved', id, '--approved', topic))).toMatchObject([{ id: later.id, topic }]);
   });
 
+  test('is asked of the agent once, and again when approved code changes', async () => {
+    const { repo } = await asked();
+    const agent = new Agent(repo);
+    const afterEdit = async (line) => {
+      repo.append(ACCESS, line);
+      return (await agent.send('PostToolUse', { tool_name: 'Edit', tool_input: { file_path: ACCESS } })).model ?? '';
+    };
+    await agent.prompt();
+    expect(await afterEdit('// One.\n')).toContain('sensitive');
+    expect(await afterEdit('// Two.\n')).not.toContain('sensitive');
+    await agent.prompt(`oguard approve ${waiting(await repo.fast())[0].id}`);
+    expect(await afterEdit('// Three.\n')).toContain('sensitive');
+  });
+
   test('can be taken back after later checks, with its signed copy', async () => {
     const { repo, id } = await asked();
     await repo.run('policy', 'keygen', '../me.key');

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Agent } from './support/agent.ts';
 import { Repo, rules } from './support/repo.ts';
 
 const RESETTING = { 'db:reset': 'rm -f dev.db', test: 'npm run db:reset && node --test' };
@@ -61,6 +62,15 @@ test('a CI service needs no --base to run a step of the branch that the change g
   expect(rules(await repo.commit().final('--commit', 'HEAD', ci))).toEqual([]);
   repo.write({ 'other.db': 'rows' }).edit('test.sh', 'dev.db', 'other.db').commit().edit('src/add.js', 'b + a', 'a + b');
   expect([waiting(await repo.final(ci)).length, repo.has('other.db')]).toEqual([1, true]);
+});
+
+test('an agent cannot get a step that waits run by calling the guard as CI', async () => {
+  const agent = new Agent(app(RESETTING));
+  const asCi = 'CI=true npx oguard check --base main';
+  expect((await agent.before(asCi)).deny).toBeUndefined();
+  await agent.repo.fast();
+  expect((await agent.before(asCi)).deny).toContain('waits for the user');
+  expect((await agent.before('CI=true npx oguard check')).deny).toBeUndefined();
 });
 
 test('--approved for a step is stored when a person gives it, and can be taken back', async () => {

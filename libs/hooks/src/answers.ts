@@ -24,9 +24,9 @@ export function typedCommand(prompt: string): { verb: Answer | 'act'; id: string
  * Whether a tool call would decide for the user: by the command, by `--approved`, or by sending the command as a prompt.
  * A host does not always say who wrote a prompt, so one that the agent schedules or sends is stopped here.
  */
-export function answersForUser({ tool, texts = [] }: HookEvent<'tool.before'>, commands: Invocation[]): boolean {
-  if (tool.kind !== 'shell')
-    return tool.kind === 'other' && !ASKS_USER.test(tool.name) && texts.some((text) => isAnswer(typedCommand(text)?.verb));
+export function answersForUser({ tool, texts = [] }: HookEvent<'tool.before'>, line: string, commands: Invocation[]): boolean {
+  const sendsText = tool.kind === 'other' && !ASKS_USER.test(tool.name);
+  if (sendsText && texts.some((text) => isAnswer(typedCommand(text)?.verb))) return true;
   const own = commands.flatMap((command) => {
     const words = guardCommandIn(command);
     return words && !words.includes('--help') ? [words] : [];
@@ -35,5 +35,12 @@ export function answersForUser({ tool, texts = [] }: HookEvent<'tool.before'>, c
     (command.program === 'nx' || guardCommandIn(command) !== undefined) &&
     command.args.some((word) => /^--approved(=|$)/.test(word));
   const prompts = own.some(([name]) => name === 'hook') || commands.some(({ program }) => PROMPTERS.test(program));
-  return own.some(([name]) => isAnswer(name)) || commands.some(passesApproval) || (prompts && MENTIONED.test(tool.command));
+  return own.some(([name]) => isAnswer(name)) || commands.some(passesApproval) || (prompts && MENTIONED.test(line));
+}
+
+/** Whether a command runs the guard as CI does, which runs the base branch's steps without asking. */
+export function posesAsCi(line: string, own: string[][]): boolean {
+  if (!own.some(([name = '']) => /^(check|finish|merge|learn)$/.test(name))) return false;
+  const isCi = /\bCI=['"]?(?!0|false)\w/.test(line) && /--base\b|\bNX_BASE=/.test(line);
+  return isCi || /\b(GITHUB_ACTIONS|GITLAB_CI)=/.test(line);
 }

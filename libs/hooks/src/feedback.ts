@@ -24,12 +24,16 @@ export function forAgent({ conversation: { usersFiles = [] } }: Scene, verdict: 
 export function newsIn(scene: Scene, verdict: Verdict): Violation[] {
   const violations = forAgent(scene, verdict);
   const isPartial = verdict.pending.length > 0;
+  // A question is told once, however often its file is edited, and once more after each approval of it.
+  const approvals = violations.some(({ topic }) => topic) ? scene.store.findings.approvals() : [];
+  const keyOf = (violation: Violation): string =>
+    topicOf(violation) + (approvals.find((approval) => topicOf(approval) === violation.topic)?.id ?? '');
   return scene.update((conversation) => {
     const { told } = conversation;
     // After a block the rest is cancelled, and there is nothing to wait for.
     conversation.awaiting = isPartial && scene.store.jobs.states().length > 0;
-    conversation.told = [...new Set([...violations.map(topicOf), ...(isPartial ? told : [])])].slice(0, 1000);
-    const news = violations.filter((violation) => !told.includes(topicOf(violation)));
+    conversation.told = [...new Set([...violations.map(keyOf), ...(isPartial ? told : [])])].slice(0, 1000);
+    const news = violations.filter((violation) => !told.includes(keyOf(violation)));
     if (news.length > 0 && scene.event.type !== 'stop') oweAnswer(scene, conversation);
     return news;
   });

@@ -61,6 +61,13 @@ export class Findings {
     return rows.map(({ data, at }) => ({ ...(JSON.parse(data) as Shown), at }));
   }
 
+  /** Whether a finding of this rule was ever put to a person, who has not allowed it. */
+  hasUnapproved(rule: string): boolean {
+    const query =
+      "SELECT 1 FROM findings WHERE data ->> 'rule_id' = ? AND data ->> 'needs_approval' AND decision IS NOT 'approved'";
+    return this.db.prepare(query).get(rule) !== undefined;
+  }
+
   /** When a person last gave or took back an answer that a verdict can rest on. */
   lastDecidedAt(): number {
     const query = "SELECT max(decided_at) FROM findings WHERE decided_at AND data ->> 'rule_id' != 'command.dangerous'";

@@ -1,6 +1,6 @@
 import { findingId, type HookEvent, type Reply } from '@oguard/model';
 import { Gate, guardCommandIn } from '@oguard/watchers';
-import { answersForUser } from '../answers.ts';
+import { answersForUser, posesAsCi } from '../answers.ts';
 import { joined, type Scene } from '../scene.ts';
 import { carryOut, commandOf, commandsOf, evaluate, observe } from '../watching.ts';
 
@@ -9,10 +9,11 @@ const BARE_SHELL = /^\s*(exec |env |sudo )?(\S*\/)?((ba|z|da|k|fi)?sh|pwsh)( +(-
 
 export async function beforeTool(scene: Scene, event: HookEvent<'tool.before'>): Promise<Reply> {
   const { tool } = event;
+  const line = commandOf(scene) ?? '';
   const commands = await commandsOf(scene);
   const own = commands.map(guardCommandIn).filter((words) => words !== undefined && !words.includes('--help')) as string[][];
   // This is no watcher, so that no setting can switch it off.
-  if (answersForUser(event, commands))
+  if (answersForUser(event, line, commands))
     return {
       gate: {
         decision: 'deny',
@@ -21,11 +22,18 @@ export async function beforeTool(scene: Scene, event: HookEvent<'tool.before'>):
       },
     };
 
-  if (scene.host.typesUnseen && BARE_SHELL.test(commandOf(scene) ?? ''))
+  if (scene.host.typesUnseen && BARE_SHELL.test(line))
     return {
       gate: {
         decision: 'deny',
         reason: 'oguard: What you type into an open shell cannot be checked for danger. Run each command by a call of its own.',
+      },
+    };
+  if (posesAsCi(line, own) && scene.worktree !== undefined && scene.store.findings.hasUnapproved('check.unknown'))
+    return {
+      gate: {
+        decision: 'deny',
+        reason: 'oguard: As CI, this would run a step that waits for the user. Run it without the CI variables.',
       },
     };
 
