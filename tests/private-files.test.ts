@@ -1,13 +1,13 @@
 import { chmodSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Repo, until } from './support/repo.ts';
+import { Repo, rules, until } from './support/repo.ts';
 import { FAULT, HARMLESS, manifest, SINGLE, vitestFile } from './support/sources.ts';
 import { allEnded } from './support/wreckage.ts';
 
 const modeOf = (...path) => statSync(join(...path)).mode & 0o777;
-/** Node and Nx keep their own compiled code there, for every program that uses them. */
-const temporary = (repo) => readdirSync(repo.env.TMPDIR).filter((name) => !/^(node|v8)-compile-cache|^\.?nx/.test(name));
+/** Node keeps installed packages' compiled code there, for every program that uses them. */
+const temporary = (repo) => readdirSync(repo.env.TMPDIR).filter((name) => !/^(node|v8)-compile-cache/.test(name));
 const openToOthers = (repo) => temporary(repo).filter((name) => modeOf(repo.env.TMPDIR, name) & 0o077);
 
 /** Its typecheck fails here, and hangs in the baseline's copy. */
@@ -68,4 +68,17 @@ test("what Vitest keeps in the temporary folder is its owner's alone, and a purg
   expect([temporary(repo).some((name) => !name.startsWith('oguard-')), openToOthers(repo)]).toEqual([true, []]);
   await repo.run('uninstall', '--all', '--purge');
   expect([repo.has('.oguard'), temporary(repo)]).toEqual([false, []]);
+});
+
+test('Jest leaves no compiled code in the temporary folder, of the worktree or of a copy', async () => {
+  const files = {
+    'package.json': { name: 'single', scripts: { test: 'jest' } },
+    'one.js': 'module.exports = 1;\n',
+    'one.test.js': "test('is one', () => expect(require('./one')).toBe(1));\n",
+  };
+  const repo = Repo.of(files, ['newer:jest']).edit('one.js', '1', '2');
+  expect(rules(await repo.final())).toEqual(['block test.failed']);
+  await repo.run('cancel');
+  // Jest makes its usual folder even where it is given another.
+  expect(temporary(repo).flatMap((name) => readdirSync(join(repo.env.TMPDIR, name)))).toEqual([]);
 });

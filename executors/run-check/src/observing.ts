@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { inputName, type Observed, type RunSpec } from '@oguard/model';
 import { observerEnvironment, readLog, readObserved, stampFiles } from '@oguard/records';
+import { stateDirOf } from '@oguard/system';
 import { TransformCache } from './transform-cache.ts';
 
 export interface Observation {
@@ -12,8 +13,11 @@ export interface Observation {
 
 export function beginObserving(spec: RunSpec, scratch: string, env: NodeJS.ProcessEnv): Observation {
   const { dir, cwd, observe, transformCache } = spec;
-  const cache = transformCache && transformCache !== 'none' ? new TransformCache(spec.home, transformCache) : undefined;
-  const forJest = transformCache && { OGUARD_JEST_CACHE: cache?.folder ?? join(scratch, 'jest-cache') };
+  const isLogged = transformCache !== undefined && transformCache !== 'none' && transformCache !== 'plain';
+  const cache = isLogged ? new TransformCache(spec.home, transformCache) : undefined;
+  // Jest's usual folder is open to every user, and would keep the code of a copy that is long gone.
+  const unlogged = transformCache === 'plain' ? join(stateDirOf(dir), 'cache/jest/plain') : join(scratch, 'jest-cache');
+  const forJest = transformCache && { OGUARD_JEST_CACHE: cache?.folder ?? unlogged };
   if (!observe) return { env: { ...forJest }, finish: () => undefined };
 
   const [log, startedAt] = [join(scratch, 'observed.log'), Date.now()];

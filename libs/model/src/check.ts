@@ -172,8 +172,8 @@ export interface Job {
     unseen?: boolean | undefined;
   }[];
   observe?: Observing | undefined;
-  /** In place of Jest's own cache of transformed modules: the name of one that the guard keeps, or none. */
-  transformCache?: Key | 'none' | undefined;
+  /** Jest's cache of transformed modules: the name of one that the guard keeps with a log, a plain one that Jest alone keeps true, or none. */
+  transformCache?: Key | 'plain' | 'none' | undefined;
   /** Set when a warm runner may run it. That must start anew when `setting` or one of the `configFiles` has changed. */
   warm?: { line: string; setting: Key; configFiles: string[] } | undefined;
   builds: Build[];

@@ -28,7 +28,7 @@ const BABEL_CONFIGS = ['.babelrc', ...['js', 'cjs', 'mjs', 'json'].flatMap((end)
 
 export async function jestLayout(place: Place, command: Command): Promise<Layout> {
   const jest = `${shellJoin(jestWords(command, []))} --watchman=false`;
-  const line = `${jest.replace(' --coverage=false', '')} --showConfig > $OGUARD_OUT/config.json & ${jest} --listTests --json > $OGUARD_OUT/tests.json; wait`;
+  const line = `${jest.replace(' --coverage=false', '')} --showConfig > $OGUARD_OUT/config.json & ${jest} --cacheDirectory=$OGUARD_OUT/cache --listTests --json > $OGUARD_OUT/tests.json; wait`;
   const [{ configs, globalConfig }, tests] = (await askRunner(place, command, line, ['config.json', 'tests.json'])) as [
     Shown,
     string[],

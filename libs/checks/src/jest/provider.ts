@@ -12,7 +12,7 @@ export const JEST: Grammar = {
     /^(-[obf]|--((no-)?(collect-?)?coverage.*|cache-?directory|json|output-?file|reporters|shard|bail|ci|only-?(changed|failures)|last-?commit|changed-?since|pass-?with-?no-?tests|run-?tests-?by-?path|find-?related-?tests|test-?path-?patterns?|watch.*|colors?))$/i,
 };
 
-/** The executor sets the variable where Jest's own cache cannot be trusted. */
+/** The executor chooses the folder. */
 const OWN_CACHE = '${OGUARD_JEST_CACHE:+--cacheDirectory="$OGUARD_JEST_CACHE"}';
 
 interface JestReport {

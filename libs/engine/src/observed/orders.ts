@@ -32,8 +32,9 @@ export function unitObserving({ check }: Trial, observing: Observing | undefined
   };
 }
 
-/** Jest's own cache serves only where its key covers all that a transform can read. */
+/** Jest's own key serves only where it covers all that a transform can read. */
 export function transformCacheOf({ check, repeat }: Trial, inPlace: boolean, cache: boolean): Job['transformCache'] {
-  if (check.command.tool !== 'jest' || (cache && !check.suite?.addsInputs && !check.suite?.doubt)) return undefined;
+  if (check.command.tool !== 'jest') return undefined;
+  if (cache && !check.suite?.addsInputs && !check.suite?.doubt) return 'plain';
   return cache && inPlace && !repeat ? check.setting : 'none';
 }
