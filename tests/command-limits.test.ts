@@ -67,7 +67,7 @@ function takeSeen(repo) {
   return lines.map((line) => JSON.parse(line));
 }
 
-test('an offline command has a loopback of its own, on the baseline too, and the user is told where that cannot be held', async () => {
+test('an offline command has a loopback of its own, on the baseline too, and is not run where that cannot be held', async () => {
   const repo = Repo.of({
     ...SINGLE,
     'src/add.test.js': nodeTest("import { add } from './add.js';", { adds: `${await probe()};\n  assert.equal(add(2, 3), 5)` }),
@@ -77,15 +77,16 @@ test('an offline command has a loopback of its own, on the baseline too, and the
   expect(rules(await repo.final())).toEqual(['block test.failed']);
   expect(takeSeen(repo)).toEqual([false, true].map((copy) => ({ outer: false, own: true, copy })));
 
-  repo.write({ '../bin/bwrap': '#!/bin/sh\nexit 1\n' }).edit('src/add.js', 'a - b', 'b + a');
-  chmodSync(join(repo.outside, 'bin/bwrap'), 0o755);
   const env = { PATH: `${join(repo.outside, 'bin')}:${repo.env.PATH}` };
-  for (const checks_run of [1, 0])
-    expect(await repo.final({ env })).toMatchObject({
-      checks_run,
-      violations: [{ rule_id: 'sandbox.unavailable', severity: 'warn', message: holding('ran with the network') }],
-    });
-  expect(takeSeen(repo)).toEqual([{ outer: true, own: true, copy: false }]);
+  const disable = (program) =>
+    chmodSync(join(repo.write({ [`../bin/${program}`]: '#!/bin/sh\nexit 1\n' }).outside, 'bin', program), 0o755);
+  disable('bwrap');
+  expect((await repo.edit('src/add.js', 'a - b', 'b + a').final({ env })).status).toBe('pass');
+  expect(takeSeen(repo)).toEqual([{ outer: false, own: true, copy: false }]);
+
+  disable('unshare');
+  const verdict = await repo.edit('src/add.js', 'b + a', 'b + a + 0').final({ env });
+  expect([rules(verdict), repo.has('../seen')]).toEqual([['block check.unknown', 'warn sandbox.unavailable'], false]);
 });
 
 test.runIf(process.env.OGUARD_TEST_LONG)('a warm runner is held to the same limits', async () => {

@@ -192,6 +192,8 @@ test('bubblewrap holds what a plugin starts, and keeps it off the network', asyn
   onTestFinished(() => server.close().closeAllConnections());
   const calling = saying(`await (await fetch('http://127.0.0.1:${server.address().port}')).text()`);
   expect(await outcome(using(plugin(calling)))).toMatch(/^check.unknown: .*fetch failed/);
+  const bare = using(plugin(calling));
+  expect(await outcome(bare, withoutToolchains(bare))).toMatch(/^check.unknown: .*fetch failed/);
   expect(await outcome(using(plugin(calling, ['network'])))).toBe('probe: reached');
 
   const repo = using(plugin(saying('execSync(`touch "${process.env.TARGET}"`)'), ['spawn']));

@@ -12,7 +12,7 @@ import { zoneAtNoon } from './clock.ts';
 const TZ = zoneAtNoon(Date.now());
 
 // Loaded into every Node process that a test starts, to count launches without making any test file opaque.
-const SPY = `require('fs').appendFileSync(__dirname + '/launches', process.argv.slice(1).join(' ') + '\\n');`;
+const SPY = `try { require('fs').appendFileSync(__dirname + '/launches', process.argv.slice(1).join(' ') + '\\n'); } catch ({ code }) { if (code !== 'EROFS') throw new Error(code); }`;
 
 /** A real git repository in a folder with a space in its name, and the built CLI to run in it. */
 export class Repo {

@@ -2,15 +2,7 @@ import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { LARGEST_REPORT_MB, type RunEvidence, type RunSpec } from '@oguard/model';
 import { readCaptures } from '@oguard/records';
-import {
-  canRunOffline,
-  readText,
-  removeDir,
-  removeRunnerFolders,
-  runnerFoldersList,
-  runShell,
-  withPackages,
-} from '@oguard/system';
+import { readText, removeDir, removeRunnerFolders, runnerFoldersList, runShell, withPackages } from '@oguard/system';
 import { ranOutOfDisk } from './disk.ts';
 import { beginObserving } from './observing.ts';
 import { portable } from './portable.ts';
@@ -62,7 +54,6 @@ export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSi
     endless: progress.overdue === 'endless' || undefined,
     executed,
     observed,
-    unconfined: (spec.offline && !canRunOffline()) || undefined,
     moved: [],
     steady: true,
     durationMs: Math.round(performance.now() - started),

@@ -4,6 +4,7 @@ import type { Store } from '@oguard/store';
 import { withoutTags } from '@oguard/system';
 import { JobInputs } from './observed/keep.ts';
 import type { Repository } from './repository.ts';
+import { holdsOnlyInSandbox, withoutDenials } from './sandboxed.ts';
 
 /** Turns finished jobs, whoever asked for them, into one result for each test file. */
 export function absorb(repository: Repository): void {
@@ -32,7 +33,7 @@ function absorbAll(repository: Repository): void {
       const isFresher = known && known.reuse === 'always' && !known.warm && known.span && span && known.span[1] >= span[0];
       if (!(isFresher && result.status === 'passed'))
         store.results.put(unit.key, unit.checkId, { ...result, inputs, finishedAt: when, span });
-      if (job.copy || result.reuse === 'never' || result.failedBuild) return;
+      if (job.copy || result.sandboxed || result.reuse === 'never' || result.failedBuild) return;
       store.records.noteRun(unit.checkId, result.status === 'failed', result.partial ? undefined : result.durationMs);
       const executed = evidence?.executed?.[unit.files[0] ?? ''];
       if (executed) keepRecord(repository, job, unit, result, executed);
@@ -76,7 +77,7 @@ function resultsOf(store: Store, job: Job, outcome: JobOutcome): Omit<Result, 'f
     build ?? job.command,
     job.units.map((unit) => unit.files),
     evidence,
-  );
+  ).map((reading) => withoutDenials(reading, job, evidence));
   const log =
     readings.some(({ status }) => status !== 'passed') && evidence.output !== ''
       ? `.oguard/state/${store.putBlob(withoutTags(evidence.output))}`
@@ -94,7 +95,7 @@ function resultsOf(store: Store, job: Job, outcome: JobOutcome): Omit<Result, 'f
     warm: nx ? undefined : true,
     crowded: outcome.crowded,
     partial: evidence.partial,
-    unconfined: evidence.unconfined,
+    sandboxed: holdsOnlyInSandbox(reading, job) || undefined,
     built,
     lacked: reading.status === 'passed' ? undefined : outcome.lacked,
     reuse: reuseOf(reading),

@@ -18,6 +18,7 @@ import type { StepJudgement } from '@oguard/shell';
 import { buildId, digest, pathWithin } from '@oguard/system';
 import { openWorkspace } from '@oguard/workspace';
 import { temporaryCopy, type Inspection } from './inspect.ts';
+import { obstacleToOffline } from './sandboxed.ts';
 
 /** Shell text that the guard would run. */
 interface Step {
@@ -82,6 +83,8 @@ export class Gate {
 
   private async outcomeOf(command: Command): Promise<{ obstacle?: Obstacle; noBaseline: boolean }> {
     let noBaseline = false;
+    const unheld = obstacleToOffline(command);
+    if (unheld) return { obstacle: unheld, noBaseline };
     for (const step of stepsOf(command)) {
       const obstacle = await this.obstacleTo(step);
       if (obstacle) return { obstacle, noBaseline };

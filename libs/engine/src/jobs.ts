@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { providerOf } from '@oguard/checks';
 import { LOCKFILES, unique, type Job, type Trial, type TreeId } from '@oguard/model';
 import { batchTrials } from '@oguard/planner';
-import { cores, digest, isCi, usesPlugAndPlay } from '@oguard/system';
+import { cores, digest, hostSandbox, isCi, usesPlugAndPlay } from '@oguard/system';
 import type { Inspection } from './inspect.ts';
 import { observingOf, transformCacheOf, unitObserving } from './observed/orders.ts';
 
@@ -43,6 +43,7 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
     !isCi() &&
     !isOff('OGUARD_WARM') &&
     !usesPlugAndPlay(inspection.root);
+  const network = hostSandbox()?.network;
   const isWarm = (trial: Trial): boolean => mayBeWarm && suitsWarmRunner(trial);
   return batchTrials(trials, { mode, cores: cores(), isWarm, trackOf: (id) => store.records.track(id) }).map(
     ({ trials: batch, priority, warm }) => {
@@ -70,8 +71,9 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
       const records = !tree && !repeat && !isOff('OGUARD_RECORD') && (warm || batch.some((trial) => trial.check.needsRecord));
       const recorder = records ? check.suite?.recorder : undefined;
       return {
-        // Nx's cache must not hand CI a developer's run.
-        key: digest(units.map((unit) => unit.key).toSorted(), isCi()),
+        // Nx's cache must not hand CI a developer's run, nor one from a sandbox to a caller outside it.
+        key: digest(units.map((unit) => unit.key).toSorted(), isCi(), network),
+        sandbox: network === undefined ? undefined : { network },
         outsideCi: !isCi(),
         command: check.command,
         line: provider.line(

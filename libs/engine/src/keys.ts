@@ -14,17 +14,7 @@ import {
 } from '@oguard/model';
 import { pathsOf } from '@oguard/impact';
 import { buildsFor } from '@oguard/planner';
-import {
-  buildId,
-  canRunOffline,
-  digest,
-  matcher,
-  nodeVersion,
-  noteRead,
-  printedBy,
-  runSettingsOf,
-  scriptEnvironment,
-} from '@oguard/system';
+import { buildId, digest, matcher, nodeVersion, noteRead, printedBy, runSettingsOf, scriptEnvironment } from '@oguard/system';
 import { Generators } from './generators.ts';
 import type { Inspection } from './inspect.ts';
 import { Freshness } from './observed/freshness.ts';
@@ -190,7 +180,6 @@ export class Keys {
       const parts = {
         ...this.machine,
         'the command': command,
-        ...(command.offline && { 'the sandbox': canRunOffline() }),
         ...(command.script && { "the package manager's settings": runSettingsOf(root, command.script.folder) }),
         'the installed packages': adapter.installed(analysis.graph.projects.get(command.project)!),
         ...Object.fromEntries([

@@ -66,7 +66,7 @@ export class RemoteResults {
     // A stand-in is stored under another key, and is no result of this trial.
     const own = ledger
       .used()
-      .filter(({ trial, result }) => travels(trial) && isSound(result, trial) && !result.from)
+      .filter(({ trial, result }) => travels(trial) && isSound(result, trial) && !result.from && !result.sandboxed)
       .filter(({ trial, result }) => result.offered !== markOf(trial.key))
       .filter(({ trial, result }) => store.results.get(trial.key)?.finishedAt === result.finishedAt);
     const entries = own.flatMap(({ trial: { key }, result }) => {

@@ -8,7 +8,7 @@ import { beforeTool } from './moments/before-tool.ts';
 import { isOthersWork, roundStart } from './progress.ts';
 import { listen } from './promises.ts';
 import { joined, Scene } from './scene.ts';
-import { hasState } from './served.ts';
+import { hasDatabase } from './served.ts';
 import { observe } from './watching.ts';
 
 /** Tool events come by the hundred, so what the rarer ones need is loaded for them alone. */
@@ -48,7 +48,7 @@ async function stopEverywhere(scene: Scene): Promise<Reply> {
   const { at = 0 } = scene.update(({ round }) => round);
   // A host reports a stop in the folder where the conversation began, wherever the agent worked since.
   const elsewhere = siblingWorktrees(scene.root)
-    .filter(hasState)
+    .filter(hasDatabase)
     .map((cwd) => new Scene({ ...scene.event, cwd, project: cwd }, scene.hostName, scene.host, scene.viaNx))
     .filter(({ conversation: { editedAt = -1 } }) => editedAt >= at);
   for (const other of elsewhere)

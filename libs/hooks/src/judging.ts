@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runCheck } from '@oguard/check-executor';
 import { clip, GuardError, type ErrorDocument, type Mode, type Verdict } from '@oguard/model';
-import { findInstalled, readJson, scriptEnvironment } from '@oguard/system';
+import { findInstalled, held, readJson, scriptEnvironment } from '@oguard/system';
+import { followHostSandbox } from './sandbox.ts';
 import type { Scene } from './scene.ts';
 
 /** In seconds: how long to wait for commands, and how much more planning may take before the host's own limit. */
@@ -20,6 +21,7 @@ function budgetFor(mode: Mode): number {
 
 export async function verdictFor(scene: Scene, mode: Mode, budget = budgetFor(mode)): Promise<Verdict> {
   const limitMs = 1000 * (budget + LIMITS[mode].planning);
+  await followHostSandbox(scene);
   if (scene.viaNx) return throughNx(scene, mode, budget, limitMs);
   const late = sleep(limitMs, undefined, { ref: false }).then(() =>
     Promise.reject(new Error('Planning the check took too long')),
@@ -37,15 +39,16 @@ function throughNx({ root, store, key }: Scene, mode: Mode, budget: number, time
     );
   const file = join(store.dir, 'tmp', `verdict-${process.pid}.json`);
   const options = { mode, budget, conversation: key, outputFile: file };
-  const env = {
+  const { before, env } = held({
     ...scriptEnvironment(root),
     CI: process.env.CI,
     NX_DAEMON: 'false',
     NX_NO_CLOUD: 'true',
     NX_USE_LOCAL: 'true',
     NX_TUI: 'false',
-  };
-  const run = spawnSync(nx, ['run', 'oguard:check', ...Object.entries(options).map(([name, value]) => `--${name}=${value}`)], {
+  });
+  const [program, ...args] = [...before, nx, 'run', 'oguard:check'];
+  const run = spawnSync(program, [...args, ...Object.entries(options).map(([name, value]) => `--${name}=${value}`)], {
     cwd: root,
     env,
     timeout,

@@ -10,7 +10,7 @@ export const BUSY_MS = 3000;
 
 const databaseOf = (root: string): string => join(stateDirOf(root), 'state.db');
 
-export const hasState = (root: string): boolean => existsSync(databaseOf(root));
+export const hasDatabase = (root: string): boolean => existsSync(databaseOf(root));
 
 /** The worktrees that hold a folder, nearest first. */
 function worktreesAround(folder: string): string[] {
@@ -25,7 +25,7 @@ function ownWorktreeAround(home: string, folder: string): string | undefined {
 }
 
 function knows(root: string, key: string): boolean {
-  if (!hasState(root)) return false;
+  if (!hasDatabase(root)) return false;
   try {
     const store = new Store(stateDirOf(root), { busyMs: BUSY_MS });
     const { lastSeen } = store.conversations.get(key);
@@ -41,12 +41,12 @@ function knows(root: string, key: string): boolean {
 function seenIn(cwd: string, key: string): string | undefined {
   const [inner, ...outer] = worktreesAround(cwd);
   const others = [...outer.toReversed(), worktreeAround('.') ?? []].flat().filter((root) => root !== inner);
-  return others.find((root) => knows(root, key)) ?? (inner && superprojectsOf(inner).findLast(hasState)) ?? inner;
+  return others.find((root) => knows(root, key)) ?? (inner && superprojectsOf(inner).findLast(hasDatabase)) ?? inner;
 }
 
 /** State that came with a clone shows nothing. */
 const wasUsedIn = (root: string): boolean =>
-  hasState(root) && tryGit(root, ['ls-files', '--', databaseOf(root)]).stdout.length === 0;
+  hasDatabase(root) && tryGit(root, ['ls-files', '--', databaseOf(root)]).stdout.length === 0;
 
 /**
  * The worktree that a folder's events belong to. `project` is where the conversation began. If that is in no repository,

@@ -1,6 +1,7 @@
 import type { Host, ToolResult, ToolUse } from '@oguard/model';
 import { parseEvent, renderReply } from './claude-format.ts';
 import { claudeHistory, claudeSurface } from './claude-history.ts';
+import { claudeSandbox } from './claude-sandbox.ts';
 import { blocksText, byExitCode, objectAt, objectsAt, optionalText, textAt, type Fields } from './fields.ts';
 import { commandOfOther } from './mcp-shells.ts';
 import { ownWorktreeAbove } from './own-folder.ts';
@@ -59,6 +60,7 @@ function resultOf(payload: Fields): ToolResult {
 export const claude: Host = {
   canAsk: true,
   history: claudeHistory,
+  sandboxOf: claudeSandbox,
   projectOf: (payload) => process.env.CLAUDE_PROJECT_DIR || ownWorktreeAbove(optionalText(payload, 'cwd') ?? '.'),
   parse(payload) {
     const event = parseEvent(payload, toolOf, resultOf);

@@ -3,6 +3,7 @@ import { shellJoin, type Host, type Reply, type ToolResult, type ToolUse } from 
 import { worktreeAround } from '@oguard/system';
 import { parseEvent, renderReply } from './claude-format.ts';
 import { codexHistory, commandRecord, turnContext } from './codex-history.ts';
+import { codexSandbox } from './codex-sandbox.ts';
 import { blocksText, byExitCode, objectAt, objectsAt, optionalText, pathInPatch, textAt, type Fields } from './fields.ts';
 import { commandOfOther } from './mcp-shells.ts';
 import { ownWorktreeAbove } from './own-folder.ts';
@@ -55,6 +56,7 @@ function projectOf(payload: Fields): string | undefined {
 
 export const codex: Host = {
   projectOf,
+  sandboxOf: codexSandbox,
   typesUnseen: true,
   history: codexHistory,
   // Codex takes `ask` for a failure of the hook, and runs the command.

@@ -28,6 +28,9 @@ export const pathInPatch = (patch = ''): string | undefined => /^\*\*\* \w+ File
 export const objectsAt = (holder: Fields, name: string): Fields[] =>
   [holder[name]].flat().filter((value) => typeof value === 'object' && value !== null) as Fields[];
 
+export const textsAt = (holder: Fields, name: string): string[] =>
+  [holder[name]].flat().filter((value) => typeof value === 'string');
+
 /** The text of the blocks of one type. */
 export const blocksText = (blocks: Fields[], type = 'text'): string =>
   blocks.flatMap((block) => (block.type === type ? (optionalText(block, 'text') ?? []) : [])).join('\n');

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { pathWithin } from '@oguard/system';
+import { pathWithin, sandboxWords } from '@oguard/system';
 import { realPath, removeIfEmpty } from './disk.ts';
 import { claude } from './hosts/claude.ts';
 import { codex } from './hosts/codex.ts';
@@ -36,7 +36,15 @@ export function installHooks(host: Host, scope: Scope, via: 'nx' | undefined, pl
   const installer = INSTALLERS[host];
   const written = scope === 'user' ? forUser(installer, place) : forProject(host, scope, via, place);
   const installations = pathsOf(installer, place, () => true).flatMap((path) => installer.read(path) ?? []);
+  if (installer.confines?.(place)) written.notes.push(sandboxNote());
   return { ...written, problems: installer.obstacles?.(installations, place) ?? [] };
+}
+
+function sandboxNote(): string {
+  if (sandboxWords({ writable: [], readOnly: [], network: false }))
+    return "While the agent's commands run in a sandbox, so do those that the hooks run.";
+  const remedy = process.platform === 'linux' ? ' To confine them, install bubblewrap and let it make namespaces.' : '';
+  return `The hooks run this repository's tests and scripts outside the agent's sandbox, with your rights, as this system gives them none.${remedy}`;
 }
 
 /** Each file once, although two scopes may share it. */

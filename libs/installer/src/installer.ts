@@ -38,6 +38,8 @@ export interface Installer {
   remove(path: string, place: Place): boolean;
   /** Makes the rest of the project fit, after the hook is added or removed. */
   settle?(place: Place): void;
+  /** Whether the host runs the agent's commands in a sandbox. */
+  confines?(place: Place): boolean;
   /** Why the host would not run these hooks, although they are in place. */
   obstacles?(installations: Installation[], place: Place): Problem[];
 }

@@ -66,3 +66,9 @@ export function causeOf({ level, message }: Failure): string {
   const opening = lines[0]?.endsWith(':') ? lines.slice(0, 2).join(' ') : lines[0];
   return clip(found ?? opening ?? 'it gave no message', 200);
 }
+
+/** The `cause` of every obstacle that is a sandbox's doing. */
+export const SANDBOX_CAUSE = 'sandbox';
+
+export const OUTSIDE_THE_SANDBOX =
+  'To verify the change, run `oguard check --mode final` outside the sandbox, or ask the user to.';

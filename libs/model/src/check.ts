@@ -155,6 +155,8 @@ export interface CopyOrder {
 
 /** Trials of one command that run in one process. */
 export interface Job {
+  /** Set when it is to run in the host's sandbox. */
+  sandbox?: { network: boolean } | undefined;
   key: Key;
   command: Command;
   line: string;

@@ -53,6 +53,14 @@ export interface Reply {
   notice?: string;
 }
 
+/** What a host lets the agent's commands do. Anything may be read. */
+export interface Sandbox {
+  writable: string[];
+  /** Files and folders inside those. */
+  readOnly: string[];
+  network: boolean;
+}
+
 /** The port for an agent program. */
 export interface Host {
   /** It can put a question to the user before a tool runs. */
@@ -62,6 +70,8 @@ export interface Host {
   history?: History;
   /** The event's `project`. It is asked for a payload that is not understood too. */
   projectOf(payload: Record<string, unknown>): string | undefined;
+  /** Undefined if the agent's commands are not confined. `root` is the worktree that is served. */
+  sandboxOf?(event: HookEvent, root: string): Promise<Sandbox | undefined> | Sandbox | undefined;
   /** Undefined for a payload that is understood and of no concern. It throws for one that is not understood. */
   parse(payload: Record<string, unknown>): HookEvent | undefined;
   /** Undefined prints nothing. */

@@ -25,8 +25,6 @@ export interface RunEvidence {
   observed?: Observed | undefined;
   /** It was ended at its first failure. */
   partial?: boolean | undefined;
-  /** It was to run offline, and nothing here could see to that. */
-  unconfined?: boolean | undefined;
   /** Files that changed while it ran. */
   moved: string[];
   /** Nothing in the tree stirred, so the result may serve later checks too. */
@@ -111,8 +109,8 @@ export interface Result extends Reading {
   crowded?: boolean | undefined;
   /** The file was not run to its end. */
   partial?: boolean | undefined;
-  /** It, or a build for it, had the network that the policy denies it. */
-  unconfined?: boolean | undefined;
+  /** It ran in the host's sandbox, and might have come out otherwise outside. */
+  sandboxed?: boolean | undefined;
   nx?: NxRecord | undefined;
   /** Set when another machine gave it: that machine's public key, `ci` or `any`. */
   from?: string;

@@ -35,7 +35,7 @@ const MEANINGS: Record<string, string> = {
   'metric.undeclared': 'An improvement names no metric.',
   'approval.invalid': 'A signed approval in the change is altered, expired, or not by one of the approvers.',
   'cache.unreachable': 'The remote cache could not be used, so the checks ran here.',
-  'sandbox.unavailable': 'A command that the policy denies the network ran with it, for want of bubblewrap.',
+  'sandbox.unavailable': 'A command that the policy denies the network was not run, for want of a sandbox.',
   'test.missing': 'No test that ran reaches changed code, no runner runs a changed test, or no check read a changed file.',
   'scope.unrelated': 'A changed file seems to have nothing to do with the goal.',
   'discovery.high-impact': 'A wide change has no declared objective.',

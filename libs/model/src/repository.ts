@@ -55,6 +55,8 @@ export interface Obstacle {
   content?: string | undefined;
   file?: string;
   line?: number;
+  /** The policy asks for a sandbox that this system does not have. */
+  lacksSandbox?: boolean;
 }
 
 /** A script of a package.json. The folder is from the repository root. */

@@ -1,7 +1,7 @@
 // Points a task at the cache that the user's own `nx` uses, and lets us turn a hit down.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { parseJson, pathWithin, tryGit } from '@oguard/system';
+import { mayWriteTo, parseJson, pathWithin, tryGit } from '@oguard/system';
 import type { Nx } from './load.ts';
 
 export interface CachePlace {
@@ -26,7 +26,7 @@ export function findCachePlace(workspace: string, script: string, env: NodeJS.Pr
   const place = parseJson(stdout?.trim().split('\n').at(-1)) as CachePlace | undefined;
   const isOutOfSight = (folder: string): boolean =>
     pathWithin(workspace, folder) === undefined || tryGit(workspace, ['check-ignore', '--quiet', join(folder, 'entry')]).ok;
-  return place && isOutOfSight(place.cache) && isOutOfSight(place.database) ? place : undefined;
+  return place && [place.cache, place.database].every((folder) => mayWriteTo(folder) && isOutOfSight(folder)) ? place : undefined;
 }
 
 /** An entry that is turned down stays as it is, since it may be right for the tree that made it. */

@@ -29,6 +29,7 @@ export async function askPlugin<Op extends keyof Questions>(
     const env = capabilities.includes('spawn') ? scriptEnvironment(dir) : { PATH: process.env.PATH };
     const run = await runShell(`exec ${shellJoin(words)}`, {
       cwd: outer,
+      ownSandbox: true,
       env: { ...env, TMPDIR: outer, NODE_OPTIONS: undefined },
       timeoutMs: SECONDS[op] * 1000,
     });

@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { isInside, unique, type Capability } from '@oguard/model';
-import { ancestors, assetsDir, canBubblewrap, packageDir } from '@oguard/system';
+import { ancestors, assetsDir, canStartWith, hostSandbox, offlineWords, packageDir, sandboxWords } from '@oguard/system';
 
 const BUBBLEWRAP = 'bwrap --ro-bind / / --dev /dev --proc /proc --unshare-pid --unshare-ipc --die-with-parent'.split(' ');
 
@@ -42,11 +42,11 @@ export function sandboxed({ capabilities, code, dir, home, scratch }: Cell, scri
     ...(may('network') && process.allowedNodeEnvironmentFlags.has('--allow-net') ? ['--allow-net'] : []),
     ...script,
   ];
-  if (!canBubblewrap([...BUBBLEWRAP, '--unshare-net'])) return node;
-  return [
-    ...BUBBLEWRAP,
-    ...(may('network') ? [] : ['--unshare-net']),
-    ...writable.flatMap((path) => ['--bind', path, path]),
-    ...node,
-  ];
+  const network = may('network') && hostSandbox()?.network !== false;
+  if (!canStartWith([...BUBBLEWRAP, '--unshare-net'])) {
+    const before = sandboxWords({ writable, readOnly: [], network }) ?? (network ? [] : offlineWords());
+    // Failing all else, the plugin's process closes the network to itself.
+    return before ? [...before, ...node] : [...node, '--offline'];
+  }
+  return [...BUBBLEWRAP, ...(network ? [] : ['--unshare-net']), ...writable.flatMap((path) => ['--bind', path, path]), ...node];
 }

@@ -18,7 +18,6 @@ type RunBuild = (name: Key, build: Build, job: Job, dir: string, signal: AbortSi
 interface Prepared {
   dir: string;
   built: string[];
-  unconfined?: boolean | undefined;
   /** The run of the last build, with the inputs of those before it too. */
   whole?: Run | undefined;
   failed?: { id: string; run: Run };
@@ -107,7 +106,6 @@ export class Builder {
       if (run && !passed(run)) return { ...prepared, failed: { id: build.command.id, run } };
       if (run) prepared.built.push(build.command.id);
       prepared.whole = run && withInputsOf(prepared.whole, run);
-      prepared.unconfined ??= run?.evidence.unconfined;
     }
     return prepared;
   }

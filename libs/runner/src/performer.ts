@@ -61,16 +61,16 @@ export class Performer {
   }
 
   private async performIn(copyDir: string | undefined, job: Job, signal: AbortSignal): Promise<JobOutcome> {
-    const { dir, built, unconfined, failed, whole } = await this.builder.prepare(job, copyDir, signal);
+    const { dir, built, failed, whole } = await this.builder.prepare(job, copyDir, signal);
     if (failed) return { ...failed.run, build: failed.id, built };
     // A build's check has nothing of its own to run.
-    if (job.command.kind === 'build' && whole) return { ...whole, evidence: { ...whole.evidence, unconfined }, built };
+    if (job.command.kind === 'build' && whole) return { ...whole, built };
     if (!existsSync(join(dir, job.command.cwd))) throw new Error(`${job.command.cwd} does not exist there`);
     const { observe, transformCache } = job;
     const spec = specOfCheck({ ...specOf(job.command, job.line, job, dir, this.root), observe, transformCache }, job);
     const evidence = job.warm && dir === this.root && (await this.warm.run(job, spec, signal));
     const run = evidence ? { evidence } : withOwnRecord(await this.runTask(job.key, spec, job.cache, signal), spec);
-    return { ...run, evidence: { ...run.evidence, unconfined: run.evidence.unconfined ?? unconfined }, built };
+    return { ...run, built };
   }
 
   /** A task may have been killed, or its entry in Nx's cache may have lost its files. Neither says anything about the code. */

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LARGEST_REPORT_MB, type RunEvidence, type RunSpec, type WarmReply, type WarmRequest } from '@oguard/model';
 import { readCaptures } from '@oguard/records';
 import { journalIn, portable, prepare, Progress, ranOutOfDisk } from '@oguard/run-check';
-import { canRunOffline, removeDir, removeRunnerFolders, runnerFoldersList, runShell, stateDirOf } from '@oguard/system';
+import { removeDir, removeRunnerFolders, runnerFoldersList, runShell, stateDirOf } from '@oguard/system';
 import { WarmInputs } from './warm-inputs.ts';
 
 const LIFETIME_MS = 3_600_000;
@@ -112,7 +112,6 @@ export class WarmRunner {
       partial: reply?.partial,
       observed,
       executed: reply && !reply.partial ? readCaptures(captures, this.spec.dir) : undefined,
-      unconfined: (this.spec.offline && !canRunOffline()) || undefined,
       moved: [],
       steady: true,
       durationMs: Math.round(performance.now() - started),

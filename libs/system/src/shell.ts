@@ -1,7 +1,7 @@
 // Runs shell text under limits of time, memory and output.
 import { spawn, spawnSync, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { totalmem } from 'node:os';
-import { canRunOffline, offlineWords } from './bubblewrap.ts';
+import { held, type Holding } from './confinement.ts';
 import { posixShell } from './platform.ts';
 import { Tether } from './tether.ts';
 
@@ -12,7 +12,7 @@ const GRACE_MS = 300;
 const WEIGH_MS = 250;
 const PROGRESS_MS = 100;
 
-export interface ProcessOptions {
+export interface ProcessOptions extends Holding {
   cwd: string;
   env: NodeJS.ProcessEnv;
   timeoutMs?: number;
@@ -20,7 +20,6 @@ export interface ProcessOptions {
   isOverdue?(printed: number): boolean;
   /** For all of its processes together. */
   memoryMb?: number | undefined;
-  offline?: boolean | undefined;
   signal?: AbortSignal;
   /** Given the process, with a channel for messages to the Node program that it starts. */
   talk?(child: ChildProcess): void;
@@ -38,17 +37,21 @@ export interface ProcessResult {
 export const defaultMemoryMb = (): number =>
   Math.floor((0.8 * Math.min(totalmem(), process.constrainedMemory() || Infinity)) / 2 ** 20);
 
-function start(line: string, { cwd, env, offline, ...options }: ProcessOptions, tether: Tether): ChildProcess {
+function wordsFor(line: string, before: string[]): [program: string, args: string[]] {
+  const [program, ...args] = [...before, posixShell(), '-c', line];
+  return [program, args];
+}
+
+function start(line: string, { cwd, ...options }: ProcessOptions, tether: Tether): ChildProcess {
   const settings: SpawnOptions = {
     cwd,
-    env: tether.marking(env),
     detached: process.platform !== 'win32',
     stdio: ['ignore', 'pipe', 'pipe', ...(options.talk ? (['ipc'] as const) : [])],
     windowsHide: true,
   };
-  const [program, ...args] = offline && canRunOffline() ? offlineWords(line) : [];
   try {
-    return program ? spawn(program, args, settings) : spawn(line, { ...settings, shell: posixShell() });
+    const { before, env } = held(tether.marking(options.env), options);
+    return spawn(...wordsFor(line, before), { ...settings, env });
   } catch (error) {
     tether.release();
     throw error;
@@ -124,7 +127,8 @@ export function printedBy(line: string, { cwd, env, timeoutMs }: Pick<ProcessOpt
   const tether = new Tether();
   try {
     const limits = { timeout: timeoutMs, killSignal: 'SIGKILL' } as const;
-    return spawnSync(line, { shell: posixShell(), cwd, env: tether.marking(env), encoding: 'utf8', ...limits }).stdout;
+    const start = held(tether.marking(env));
+    return spawnSync(...wordsFor(line, start.before), { cwd, env: start.env, encoding: 'utf8', ...limits }).stdout;
   } finally {
     tether.release();
   }

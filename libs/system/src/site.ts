@@ -1,16 +1,19 @@
 import { spawn } from 'node:child_process';
 import { resolve } from 'node:path';
 import type { Execution, Site } from '@oguard/model';
+import { held } from './confinement.ts';
 import { MOST_OUTPUT_MB } from './shell.ts';
 import { Tether } from './tether.ts';
 
 /** Where an adapter or a provider works. Without a time limit, whoever started this process has set one, and ends what it leaves running. */
 export function siteAt(place: Omit<Site, 'exec'>, timeoutMs?: number, onOutput?: () => void): Site {
-  const exec: Site['exec'] = ([program, ...args], { cwd = '.', env } = {}) =>
+  const exec: Site['exec'] = (words, { cwd = '.', env } = {}) =>
     new Promise((done, fail) => {
       const run: Execution = { exitCode: null, stdout: '', stderr: '' };
+      const { before, env: variables } = held({ ...process.env, OGUARD_SIGNING_KEY: undefined, ...env });
+      // Through a shell, a missing program still ends with 127.
+      const [program, ...args] = before.length > 0 ? [...before, '/bin/sh', '-c', 'exec "$@"', 'sh', ...words] : words;
       const tether = timeoutMs ? new Tether() : undefined;
-      const variables = { ...process.env, OGUARD_SIGNING_KEY: undefined, ...env };
       const child = spawn(program!, args, {
         cwd: resolve(place.dir, cwd),
         env: tether?.marking(variables) ?? variables,
@@ -26,7 +29,7 @@ export function siteAt(place: Omit<Site, 'exec'>, timeoutMs?: number, onOutput?:
           if ((run[name] += text).length <= MOST_OUTPUT_MB * 2 ** 20) return;
           child[name].destroy();
           child.kill('SIGKILL');
-          fail(new Error(`${program} printed more than ${MOST_OUTPUT_MB} MB, and was stopped`));
+          fail(new Error(`${words[0]} printed more than ${MOST_OUTPUT_MB} MB, and was stopped`));
         });
       child.on('error', ({ message }) => done({ exitCode: 127, stdout: '', stderr: message }));
       // A process that a test left behind may hold the pipes open.

@@ -6,6 +6,7 @@ import { takeHold, type Owed } from '../holds.ts';
 import { verdictFor } from '../judging.ts';
 import { ownSession } from '../ownership.ts';
 import { changedInRound } from '../progress.ts';
+import { sandboxHint, withoutSandboxGaps } from '../sandbox.ts';
 import { joined, type Scene } from '../scene.ts';
 import { observe } from '../watching.ts';
 
@@ -34,7 +35,9 @@ export async function atStop(scene: Scene, owed: Owed): Promise<Reply> {
   });
 
   const mendable = session
-    ? forAgent(scene, verdict).filter(({ severity, needs_approval }) => severity === 'block' && !needs_approval)
+    ? withoutSandboxGaps(forAgent(scene, verdict)).filter(
+        ({ severity, needs_approval }) => severity === 'block' && !needs_approval,
+      )
     : [];
   const holds = mendable.length > 0;
   const findings = [...mendable.map(({ id }) => id), ...owed.ids];
@@ -42,6 +45,7 @@ export async function atStop(scene: Scene, owed: Owed): Promise<Reply> {
     const lead = 'oguard: The objective is not met yet. Mend this before you finish:';
     return joined(
       { hold: holds ? findingsForAgent(lead, mendable, 'oguard check --mode final') : undefined },
+      { hold: sandboxHint(mendable) },
       { hold: owed.hold },
     );
   }

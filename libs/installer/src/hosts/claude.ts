@@ -8,6 +8,7 @@ import { settingsInstaller, unreadableBy } from './settings.ts';
 interface Settings {
   disableAllHooks?: unknown;
   allowManagedHooksOnly?: unknown;
+  sandbox?: { enabled?: unknown };
   env?: { OGUARD?: unknown };
 }
 
@@ -20,6 +21,8 @@ export const claude: Installer = {
     yieldsTo: { personal: [USER_FILE], shared: [USER_FILE, `${PROJECT}/.claude/settings.local.json`] },
   }),
   sites,
+  confines: (place) =>
+    levelsOf(place).find(({ settings }) => settings.sandbox?.enabled !== undefined)?.settings.sandbox?.enabled === true,
   obstacles: (installations, place) => [...unreadableBy('claude', installations), ...switchedOff(place)],
 };
 
@@ -41,11 +44,14 @@ const managedFile = (): string =>
   process.env.OGUARD_CLAUDE_MANAGED_SETTINGS ??
   join(process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code', 'managed-settings.json');
 
-function switchedOff(place: Place): Problem[] {
-  const levels = [managedFile(), ...sites(place).map(({ path }) => path)].map((path) => ({
+const levelsOf = (place: Place): { path: string; settings: Settings }[] =>
+  [managedFile(), ...sites(place).map(({ path }) => path)].map((path) => ({
     path,
     settings: (readJson(path) ?? {}) as Settings,
   }));
+
+function switchedOff(place: Place): Problem[] {
+  const levels = levelsOf(place);
   const setTo = (name: string, off: unknown, pick: (settings: Settings) => unknown, among = levels): Problem[] => {
     const deciding = among.find(({ settings }) => pick(settings) !== undefined);
     if (!deciding || pick(deciding.settings) !== off) return [];

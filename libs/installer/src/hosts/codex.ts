@@ -15,6 +15,7 @@ const userFile = (): string => join(codexHome(), 'hooks.json');
 export const codex: Installer = {
   ...settingsInstaller('codex', { from: '$PWD', yieldsTo: { personal: [USER_FILE], shared: [USER_FILE] } }),
   readsOneFile: true,
+  confines: () => true,
   sites: ({ project }) => [
     ...(project
       ? ([

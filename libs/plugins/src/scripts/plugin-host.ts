@@ -40,12 +40,22 @@ async function discover(plugin: Plugin, files: string[], site: Site): Promise<un
   return found;
 }
 
+/** For a system without a sandbox. Node's permission model holds the network only from Node 25. */
+function closeNetwork(): void {
+  const refuse = (): never => {
+    throw new Error('it was refused `network`, which its capabilities do not cover');
+  };
+  Object.assign(process.getBuiltinModule('node:net').Socket.prototype, { connect: refuse });
+  Object.assign(process.getBuiltinModule('node:dgram').Socket.prototype, { bind: refuse, connect: refuse, send: refuse });
+}
+
 async function answer(request: Request): Promise<unknown> {
   // Native code is outside Node's permission model, so none is loaded from here on.
   Object.assign(registerGrammars(), { registerDynamicLanguage() {} });
   process.dlopen = () => {
     throw new Error('a plugin cannot load native addons');
   };
+  if (process.argv.includes('--offline')) closeNetwork();
   const plugin = shaped((await load(pathToFileURL(request.entry).href)).default!, 'plugin', 'its default export');
   const { name, capabilities, rules = {}, adapter, providers = {} } = plugin;
   const site = siteAt({ dir: request.dir, home: request.home, scratch: request.scratch });

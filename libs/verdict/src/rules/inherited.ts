@@ -4,6 +4,8 @@ import {
   counted,
   groupBy,
   listed,
+  OUTSIDE_THE_SANDBOX,
+  SANDBOX_CAUSE,
   steadyMessage,
   unique,
   type BuiltInRule,
@@ -131,6 +133,8 @@ function unknownFor(facts: FactSet, group: Group, identity: string, unseen: Unse
       2,
     )}. ${whoFails(group)} on the baseline too: ${cause}`,
     nextAction: 'Remove that cause and check again, or add a test that passes and runs this code.',
+    // A test may hide that it failed for the host's sandbox.
+    ...(group[0].standing.result?.sandboxed && { identity: SANDBOX_CAUSE, nextAction: OUTSIDE_THE_SANDBOX }),
   };
 }
 

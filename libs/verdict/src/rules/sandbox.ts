@@ -1,9 +1,9 @@
 import { listed, unique, type BuiltInRule } from '@oguard/model';
 import { placeOfChange } from './places.ts';
 
-/** The results stand, but the policy asked for more than this machine could hold. */
+/** The policy asked for more than this machine could hold. Those checks are unknown, and this says what would help. */
 export const sandbox: BuiltInRule = (facts) => {
-  const ids = unique(facts.standings.filter(({ result }) => result?.unconfined).map(({ check }) => check.command.id));
+  const ids = unique(facts.standings.filter(({ obstacle }) => obstacle?.lacksSandbox).map(({ check }) => check.command.id));
   if (ids.length === 0) return [];
   return [
     {
@@ -11,10 +11,10 @@ export const sandbox: BuiltInRule = (facts) => {
       basis: 'fact',
       identity: 'network',
       ...placeOfChange(facts),
-      message: `\`network: false\` was not held for ${listed(ids)}, which ran with the network.`,
-      evidence: 'It takes Linux, and a bubblewrap that may make namespaces.',
+      message: `This system has no sandbox that could keep ${listed(ids)} off the network.`,
+      evidence: 'It takes sandbox-exec on macOS. On Linux it takes bubblewrap or unshare, and the right to make namespaces.',
       reproduce: 'bwrap --dev-bind / / --unshare-net true',
-      nextAction: 'Tell the user, who can install bubblewrap or allow the network in the policy. The code needs no change.',
+      nextAction: 'Tell the user, who can install bubblewrap or allow the network in the policy.',
     },
   ];
 };

@@ -3,6 +3,7 @@ import {
   counted,
   groupBy,
   listed,
+  SANDBOX_CAUSE,
   type BuiltInRule,
   type FactSet,
   type Finding,
@@ -15,7 +16,7 @@ export function unknown(facts: FactSet, obstacle: Obstacle, evidence: string, st
   return {
     rule: 'check.unknown',
     basis: 'fact',
-    identity: obstacle.approval ?? obstacle.reason,
+    identity: obstacle.approval ?? (obstacle.cause === SANDBOX_CAUSE ? SANDBOX_CAUSE : obstacle.reason),
     needsPerson: obstacle.approval !== undefined,
     coversContent: obstacle.content,
     ...placeOf(facts, { check: standing?.check, file: obstacle.file, line: obstacle.line }),
