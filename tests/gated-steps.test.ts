@@ -39,6 +39,12 @@ test('a destructive step waits for a person, once for its text', async () => {
   expect([waiting(await repo.final('--approved', changed.id)), repo.has('other.db')]).toEqual([[], false]);
 });
 
+test('an edit hook does not run it either', async () => {
+  const repo = app(RESETTING);
+  expect((await new Agent(repo).used('Edit')).model).toContain('waits for a person');
+  expect(repo.has('dev.db')).toBe(true);
+});
+
 test('a step is judged again when there comes to be something to lose', async () => {
   const repo = app({ ...RESETTING, pretest: 'rm -rf dist' }).write({ 'dev.db': null, 'dist/old.js': '' });
   expect([rules(await repo.final()), repo.has('dist')]).toEqual([[], false]);

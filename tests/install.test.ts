@@ -409,6 +409,17 @@ describe('git-hook', () => {
 });
 
 describe('doctor', () => {
+  test('finds a matcher that keeps the gate from some shell tools, and `install` mends it', async () => {
+    const { repo, run, problems } = machine();
+    await run('install claude');
+    const settings = JSON.parse(repo.read(LOCAL));
+    settings.hooks.PreToolUse[0].matcher = 'Bash';
+    repo.write({ [LOCAL]: settings });
+    expect((await run('doctor')).problems).toMatchObject([{ message: expect.stringContaining('PreToolUse has a matcher') }]);
+    await run('install claude');
+    expect([await problems(), repo.read(LOCAL).includes('matcher')]).toEqual([[], false]);
+  });
+
   test('finds hooks that are switched off, outdated or in a file that the host ignores', async () => {
     const { repo, run, problems } = machine();
     await run('install claude');
