@@ -86,6 +86,27 @@ test('leave to go without a test is for the fix that was shown', async () => {
   expect(waiting(await repo.edit(...UNGUARD).final())).toMatchObject([{ rule_id: 'bugfix.no-reproduction' }]);
 });
 
+test('vouching for commits in a nested repository does not cover the next one', async () => {
+  const repo = Repo.of({ ...QUIET, 'src/use.js': "export { rate } from '../vendor/rate.js';\n" });
+  const commitRate = (rate) => {
+    repo.write({ 'vendor/rate.js': `export const rate = ${rate};\n` }).git('-C', 'vendor', 'add', '-A');
+    // Later than the session's start, though a reflog counts whole seconds.
+    const env = { GIT_COMMITTER_DATE: new Date(Date.now() + 5000).toISOString() };
+    return repo.start('git', ['-c', 'user.name=A', '-c', 'user.email=a@example.com', 'commit', '-qm', 'Rate'], {
+      cwd: 'vendor',
+      env,
+    }).ended;
+  };
+  repo.git('init', '-q', 'vendor');
+  await commitRate(1);
+  await repo.run('start', '--goal', 'Raise the rate');
+  await commitRate(2);
+  await repo.atTerminal('approve', waiting(await repo.fast())[0].id);
+  expect(waiting(await repo.edit(...HARMLESS).fast())).toEqual([]);
+  await commitRate(3);
+  expect(waiting(await repo.fast())).toMatchObject([{ rule_id: 'check.unknown', file: 'src/use.js' }]);
+});
+
 describe('an exception', () => {
   async function begun(...flags) {
     const repo = Repo.of(QUIET);

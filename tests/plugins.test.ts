@@ -137,6 +137,12 @@ test('an edited plugin gains no capability, and is not run by any command, befor
   expect(existsSync(mark)).toBe(true);
 });
 
+test("with `read`, the baseline's version of a plugin finds the files beside it", async () => {
+  const repo = using(plugin(saying("fs.readFileSync(new URL('./word.txt', import.meta.url))"), ['read']));
+  repo.write({ 'tools/word.txt': 'Beside' }).commit();
+  expect(await outcome(repo.edit('tools/probe.mjs', 'word.txt', 'other.txt'))).toContain('probe: Beside');
+});
+
 test("a plugin that is one of the workspace's packages is held to the baseline too", async () => {
   const repo = Repo.of({
     ...SINGLE,

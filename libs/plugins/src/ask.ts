@@ -16,10 +16,14 @@ export async function askPlugin<Op extends keyof Questions>(
   given: Questions[Op][0],
 ): Promise<Questions[Op][1]> {
   const outer = makeTemporaryDir(home);
+  // Apart from its scratch folder, so that it cannot write through the links there.
+  const codeDir = plugin.tree && makeTemporaryDir(home);
   try {
     const { capabilities, files, tree } = plugin;
     const code =
-      files && tree ? writeCode(files, tree, home, outer, capabilities.includes('read')) : pathsOf(plugin, { dir, home });
+      files && tree && codeDir
+        ? writeCode(files, tree, home, codeDir, capabilities.includes('read'))
+        : pathsOf(plugin, { dir, home });
     writeFileSync(
       join(outer, 'request.json'),
       JSON.stringify({ entry: code[0], dir, home, scratch: join(outer, 'scratch'), op, given }),
@@ -40,5 +44,6 @@ export async function askPlugin<Op extends keyof Questions>(
     throw new Error(maskComplaint(why.replaceAll(`${dir}/`, ''), home));
   } finally {
     removeDir(outer);
+    if (codeDir) removeDir(codeDir);
   }
 }

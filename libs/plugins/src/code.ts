@@ -92,7 +92,7 @@ export function editOf(id: string, place: PluginPlace, trees: Trees, baseline: T
 const foldersAbove = (path: string): string[] =>
   path === '.' ? [] : [...foldersAbove(posix.dirname(path)), posix.dirname(path)];
 
-/** Writes a plugin's code as a tree has it into a temporary folder, and gives the paths, entry first. */
+/** Writes a plugin's code as a tree has it into a temporary folder, and gives the paths that it may read, entry first. */
 export function writeCode(files: string[], tree: TreeId, home: string, outer: string, mayRead: boolean): string[] {
   const [trees, top] = [new Trees(home), join(outer, 'code')];
   const inside = files.filter((file) => !file.startsWith('../'));
@@ -110,5 +110,5 @@ export function writeCode(files: string[], tree: TreeId, home: string, outer: st
         symlinkSync(join(home, folder, name), join(top, folder, name));
   const hoisted = ancestors(home).find((folder) => folder !== home && existsSync(join(folder, 'node_modules')));
   if (hoisted) symlinkSync(join(hoisted, 'node_modules'), join(outer, 'node_modules'));
-  return inside.map((file) => join(top, file));
+  return [...inside.map((file) => join(top, file)), ...(mayRead ? [top] : [])];
 }
