@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openDatabase } from '../libs/store/src/database.ts';
 import { CLI, ROOT } from '../tools/scratch.mjs';
-import { makePruningDue, STATE, withOldObjects } from './support/aged.ts';
+import { makePruningDue, STATE, withOldObjects, WORK } from './support/aged.ts';
 import { countedRepo, takeRuns } from './support/counted.ts';
 import { Repo, rules, until } from './support/repo.ts';
 import { FAULT, HARMLESS, SINGLE } from './support/sources.ts';
@@ -143,7 +143,7 @@ async function pruning() {
   const repo = withWorkAside(repoIn()).edit(...HARMLESS);
   await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy', '--baseline', 'worktree');
   await withOldObjects(repo.edit('src/add.js', 'b + a', 'b + a + 0'));
-  await repo.sh(`cd ${STATE}; mkdir nx/cache-old; truncate -s 129M nx/cache-old/large`);
+  await repo.sh(`cd ${STATE}/${WORK}; mkdir nx/cache-old; truncate -s 129M nx/cache-old/large`);
   makePruningDue(repo);
   return {
     repo,

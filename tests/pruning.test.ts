@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openDatabase } from '../libs/store/src/database.ts';
-import { makePruningDue, STATE, withOldObjects } from './support/aged.ts';
+import { makePruningDue, STATE, withOldObjects, WORK } from './support/aged.ts';
 import { countedRepo, takeRuns } from './support/counted.ts';
 import { rules } from './support/repo.ts';
 import { HARMLESS } from './support/sources.ts';
@@ -40,17 +40,17 @@ test('old state is pruned to its size, and what a user stored or a check still n
     ${rows(25_000)} INSERT INTO homework SELECT NULL, 'old', i, 1, 0 FROM n`);
   const objects = await withOldObjects(repo);
   const litter = [
-    'tmp/index-1',
+    `${WORK}/tmp/index-1`,
     'verdict.json.1.tmp',
     'node_modules/000000000000/a.mjs',
-    'nx/tasks/out/key/a',
+    `${WORK}/nx/tasks/out/key/a`,
     'locks/worker-old',
   ];
-  const kept = ['quarantine/1-state.db', 'cache/cargo/a/built', '../../../tmp/oguard-backup/a'];
+  const kept = ['quarantine/1-state.db', `${WORK}/cache/cargo/a/built`, '../../../tmp/oguard-backup/a'];
   const copy = '../../../tmp/oguard-process-4194305-abcdef/a';
   repo.write(Object.fromEntries([...litter, ...kept, copy].map((path) => [`${STATE}/${path}`, ''])));
   await repo.sh(
-    `cd ${STATE}; mkdir -p blobs; truncate -s 20M blobs/a.log blobs/b.log; truncate -s 2M worker.log; truncate -s 129M $(echo nx/cache-*)/large`,
+    `cd ${STATE}; mkdir -p blobs; truncate -s 20M blobs/a.log blobs/b.log; truncate -s 2M worker.log; truncate -s 129M $(echo ${WORK}/nx/cache-*)/large`,
   );
   const present = (paths) => paths.filter((path) => repo.has(`${STATE}/${path}`));
   const prune = async (days) => {
@@ -69,14 +69,14 @@ test('old state is pruned to its size, and what a user stored or a check still n
   expect(counts.map((from) => db.prepare(`SELECT count(*) FROM ${from}`).pluck().get())).toEqual([63, 16, 255, 20_971]);
   expect(db.prepare("SELECT decision FROM findings WHERE id = '1'").pluck().get()).toBe('rejected');
   db.close();
-  expect([repo.read(`${STATE}/worker.log`), readdirSync(join(repo.dir, STATE, 'nx')).join()]).toEqual([
+  expect([repo.read(`${STATE}/worker.log`), readdirSync(join(repo.dir, STATE, WORK, 'nx')).join()]).toEqual([
     '',
     expect.not.stringContaining('cache-'),
   ]);
   await prune(2);
   expect([present([...litter, copy, ...kept]), present(['blobs/a.log', 'blobs/b.log']).length]).toEqual([kept, 1]);
   await prune(31);
-  expect(present(kept)).toEqual(kept.filter((path) => !path.startsWith('cache/')));
+  expect(present(kept)).toEqual(kept.filter((path) => !path.includes('/cache/')));
 
   takeRuns(repo.write({ '../days': '0' }));
   const { session, baseline, approved, status, impact } = before;

@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 
 export const STATE = '.oguard/state';
+/** From the state's folder. */
+export const WORK = 'node_modules/.work';
 
 export function makePruningDue(repo) {
   repo.write({ [`${STATE}/pruned`]: '' });

@@ -1,20 +1,11 @@
 // What every verdict leaves behind.
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { topicOf, type PastVerdict, type Verdict } from '@oguard/model';
-import { ensureStateDir, writeAtomically } from '@oguard/system';
+import { ensureStateDir, writeLastVerdict } from '@oguard/system';
 
 const FINDINGS_KEPT = 30;
 
-/** An older pass must not stand where a script looks for this run's verdict, even on a full disk. */
 export function leave(root: string, document: object): void {
-  const path = join(ensureStateDir(root), 'verdict.json');
-  try {
-    writeAtomically(path, `${JSON.stringify(document, null, 2)}\n`);
-  } catch (error) {
-    rmSync(path, { force: true });
-    throw error;
-  }
+  writeLastVerdict(ensureStateDir(root), `${JSON.stringify(document, null, 2)}\n`);
 }
 
 export function summaryOf(verdict: Verdict): PastVerdict {

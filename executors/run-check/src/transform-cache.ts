@@ -2,7 +2,7 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readLog, stateOf, type Entry, type TransformEntry } from '@oguard/records';
-import { removeDir, stateDirOf } from '@oguard/system';
+import { removeDir, workDirOf } from '@oguard/system';
 
 /** A cache folder for Jest that is kept with a log of those files, and emptied when one of them has changed. */
 export class TransformCache {
@@ -10,7 +10,7 @@ export class TransformCache {
   readonly log: string;
 
   constructor(root: string, name: string) {
-    this.folder = join(stateDirOf(root), 'cache', 'jest', name);
+    this.folder = join(workDirOf(root), 'cache', 'jest', name);
     this.log = join(this.folder, 'transformers.log');
     const isStale = ([[, path], state]: TransformEntry): boolean => stateOf(statSync(path, { throwIfNoEntry: false })) !== state;
     if (readLog<TransformEntry>(this.log).some(isStale)) removeDir(this.folder);

@@ -30,6 +30,7 @@ import { start } from './commands/start.ts';
 import { status } from './commands/status.ts';
 import { ui } from './commands/ui.ts';
 import { uninstall } from './commands/uninstall.ts';
+import { ignoreCaseOfChoices } from './options.ts';
 import { formatOption, prepareOutput, refuseCiFormat, showError } from './output.ts';
 
 const COMMANDS = [
@@ -82,6 +83,7 @@ async function main(): Promise<void> {
       '\nExample:\n  oguard start --kind bugfix --goal "Stop the crash on old coupons"\n  oguard check\n  oguard finish\n\nExit codes: 0 pass, 1 error, 2 block, 3 warn.',
     );
   for (const register of COMMANDS) register(program);
+  ignoreCaseOfChoices(program);
   await prepareOutput();
   await program.parseAsync();
 }

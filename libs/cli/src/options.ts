@@ -1,10 +1,20 @@
-import type { Mode, Shard } from '@oguard/model';
+import { inKnownCase, type Mode, type Shard } from '@oguard/model';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export const example = (command: Command, ...lines: string[]): Command =>
   command.addHelpText('after', `\nExample:\n${lines.map((line) => `  ${line}`).join('\n')}`);
+
+/** Makes every option and argument with a list of choices take them in any letter case, in all subcommands too. */
+export function ignoreCaseOfChoices(command: Command): void {
+  for (const each of [...command.options, ...command.registeredArguments]) {
+    const { argChoices, parseArg } = each as { argChoices?: string[]; parseArg?: (value: string, earlier: unknown) => unknown };
+    if (!argChoices || !parseArg) continue;
+    each.argParser((value: string, earlier: unknown) => parseArg(inKnownCase(value, argChoices), earlier));
+  }
+  command.commands.forEach(ignoreCaseOfChoices);
+}
 
 export interface CheckFlags {
   mode: Mode;

@@ -18,7 +18,7 @@ export const formatOption = (): Option =>
 /** Read from the raw arguments, so that it holds for a usage error too. */
 function givenFormat(): string | undefined {
   const words = process.argv.flatMap((word) => (word.startsWith('--format=') ? word.split('=') : [word]));
-  return words[words.lastIndexOf('--format') + 1];
+  return words[words.lastIndexOf('--format') + 1]?.toLowerCase();
 }
 
 export const ciFormat = (): (typeof CI_FORMATS)[number] | undefined => CI_FORMATS.find((each) => each === givenFormat());

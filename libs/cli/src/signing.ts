@@ -8,7 +8,7 @@ const DAY_MS = 86_400_000;
 export const inDays = (days: number): Date => new Date(Date.now() + days * DAY_MS);
 
 export function expiry(value: string): Date {
-  const days = /^(\d+)d$/.exec(value)?.[1];
+  const days = /^(\d+)d$/i.exec(value)?.[1];
   const date = days ? inDays(Number(days)) : new Date(/^\d{4}-\d\d-\d\d/.test(value) ? value : NaN);
   if (!(date.getTime() > Date.now()))
     throw new InvalidArgumentError('It must be a date to come, as YYYY-MM-DD, or days, as 90d.');

@@ -1,11 +1,14 @@
 import { GuardError, type Baseline, type Session, type TreeId } from '@oguard/model';
-import { git, head, isCi, mergeBase, resolveRevision, type Trees } from '@oguard/system';
+import { git, head, isCi, mergeBase, resolveRevision, tryGit, type Trees } from '@oguard/system';
 import { withUpstream } from './upstream.ts';
 
 /** A baseline as a contract or `--baseline` writes it. */
 export function resolveBaseline(trees: Trees, written = 'HEAD'): Baseline {
-  const revision = written.replace(/^git:\s*/, '');
-  return revision === 'worktree' ? { ...head(trees.root), tree: trees.worktree() } : resolveRevision(trees.root, revision);
+  const revision = written.replace(/^git:\s*/i, '');
+  // In other letters, the word may be the name of a branch or a tag.
+  const isRef = (): boolean => tryGit(trees.root, ['rev-parse', '--quiet', '--verify', revision]).ok;
+  const isWorktree = revision === 'worktree' || (revision.toLowerCase() === 'worktree' && !isRef());
+  return isWorktree ? { ...head(trees.root), tree: trees.worktree() } : resolveRevision(trees.root, revision);
 }
 
 export interface BaselineSources {

@@ -44,9 +44,9 @@ export function metricOf({ metric, direction, minChange, hold }: ContractFlags, 
   if (!check || !better)
     throw usage('A metric needs both a check and a direction.', 'Give --metric CHECK --direction lower|higher.');
   const others = (hold ?? []).map((text) => {
-    const parts = /^(.+)=(lower|higher)(?:,(\d+(?:\.\d+)?)%?)?$/.exec(text);
+    const parts = /^(.+)=(lower|higher)(?:,(\d+(?:\.\d+)?)%?)?$/i.exec(text);
     if (!parts) throw usage(`Cannot read --hold ${text}`, 'Write CHECK=lower or CHECK=higher, and ,PERCENT to allow some loss.');
-    return { check: parts[1]!, direction: parts[2] as Metric['direction'], max_change: Number(parts[3] ?? 0) };
+    return { check: parts[1]!, direction: parts[2]!.toLowerCase() as Metric['direction'], max_change: Number(parts[3] ?? 0) };
   });
   return {
     check,

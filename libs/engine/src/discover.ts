@@ -11,7 +11,7 @@ import {
   type TreeId,
 } from '@oguard/model';
 import { checksNamedBy, metricsOf } from '@oguard/planner';
-import { head, tryGit } from '@oguard/system';
+import { head, tryGit, workDirOf } from '@oguard/system';
 import { openWorkspace } from '@oguard/workspace';
 import { loadPlugins, type Plugins } from './plugins.ts';
 import type { Repository } from './repository.ts';
@@ -50,7 +50,7 @@ export async function discover(repository: Repository): Promise<RepositoryModel>
     dir: root,
     tree: trees.list(trees.worktree()),
     trees,
-    stateDir: store.dir,
+    workDir: workDirOf(trees.root),
     memos: store.memos,
     checks: provisionsOf(provisions, 'check'),
     plugins: (await pluginsAtRest(repository, provisions)).loaded,

@@ -2,7 +2,7 @@ import { describeSuites } from '@oguard/checks';
 import { observe, type Diff, type Drift } from '@oguard/drift';
 import { folderOf, isInside, provisionsOf, type Command, type RepositoryModel, type Suite } from '@oguard/model';
 import { checksNamedBy } from '@oguard/planner';
-import { buildId, digest } from '@oguard/system';
+import { buildId, digest, workDirOf } from '@oguard/system';
 import { openWorkspace } from '@oguard/workspace';
 import { temporaryCopy, type Inspection } from './inspect.ts';
 import { applyPlugins } from './plugins.ts';
@@ -49,7 +49,12 @@ async function discoverBaseline(
   let found = memos.get('commands', 'all', stamp) as { model: RepositoryModel; suites: Suite[] } | undefined;
   if (found) return found;
 
-  const place = { dir: temporaryCopy(inspection, baseline.tree), tree: trees.list(baseline.tree), stateDir: store.dir, memos };
+  const place = {
+    dir: temporaryCopy(inspection, baseline.tree),
+    tree: trees.list(baseline.tree),
+    workDir: workDirOf(trees.root),
+    memos,
+  };
   const adapter = openWorkspace({ ...place, trees, checks, plugins: inspection.plugins.loaded });
   // A baseline that cannot be read ran no test, and mending it must be possible.
   const model = await adapter.discover().catch(() => ({ ...analysis.model, projects: [], named: {} }));

@@ -15,7 +15,7 @@ import {
   type Tree,
 } from '@oguard/model';
 import type { StepJudgement } from '@oguard/shell';
-import { buildId, digest, pathWithin } from '@oguard/system';
+import { buildId, digest, pathWithin, workDirOf } from '@oguard/system';
 import { openWorkspace } from '@oguard/workspace';
 import { temporaryCopy, type Inspection } from './inspect.ts';
 import { obstacleToOffline } from './sandboxed.ts';
@@ -151,7 +151,7 @@ export class Gate {
       dir: temporaryCopy(this.inspection, before.id),
       tree: before,
       trees,
-      stateDir: store.dir,
+      workDir: workDirOf(trees.root),
       memos: store.memos.forBaseline(),
       // The policy in force has the change's own additions.
       checks: provisionsOf(provisions, 'check').filter(

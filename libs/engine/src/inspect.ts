@@ -37,6 +37,7 @@ import {
   mergeHeads,
   removeDir,
   resolveRevision,
+  workDirOf,
 } from '@oguard/system';
 import { openWorkspace } from '@oguard/workspace';
 import { loadPlugins, type Plugins } from './plugins.ts';
@@ -145,7 +146,7 @@ export async function inspect(repository: Repository, question: Question): Promi
     dir,
     tree: subject,
     trees,
-    stateDir: store.dir,
+    workDir: workDirOf(trees.root),
     memos: store.memos,
     checks,
     plugins: plugins.loaded,

@@ -29,7 +29,7 @@ import {
   type TreeId,
 } from '@oguard/model';
 import { checksNamedBy, metricsOf, testFilesFor, type ReviewContext } from '@oguard/planner';
-import { buildId, digest, isCi } from '@oguard/system';
+import { buildId, digest, isCi, workDirOf } from '@oguard/system';
 import { planBoundaries, type BoundaryPlan } from './boundaries/plan.ts';
 import { driftOf } from './drift.ts';
 import { addFormerCommands } from './former-commands.ts';
@@ -67,11 +67,11 @@ export interface Plan {
 }
 
 export function suitesOf(
-  { dir, subject, store, adapter, analysis: { model, graph } }: Inspection,
+  { root, dir, subject, store, adapter, analysis: { model, graph } }: Inspection,
   commands: Command[],
 ): ReturnType<typeof describeSuites> {
   const installed = ({ project }: Command): string => adapter.installed(graph.projects.get(project)!);
-  return describeSuites({ dir, tree: subject, model, memos: store.memos, stateDir: store.dir, installed }, commands);
+  return describeSuites({ dir, tree: subject, model, memos: store.memos, workDir: workDirOf(root), installed }, commands);
 }
 
 /** Only the first time are all test files read. After that, those that matched and those that changed. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runCheck } from '@oguard/check-executor';
 import { clip, GuardError, type ErrorDocument, type Mode, type Verdict } from '@oguard/model';
-import { findInstalled, held, readJson, scriptEnvironment } from '@oguard/system';
+import { findInstalled, held, readJson, scriptEnvironment, workDirOf } from '@oguard/system';
 import { followHostSandbox } from './sandbox.ts';
 import type { Scene } from './scene.ts';
 
@@ -29,7 +29,7 @@ export async function verdictFor(scene: Scene, mode: Mode, budget = budgetFor(mo
   return Promise.race([runCheck({ cwd: scene.root, mode, conversation: scene.key, budgetMs: 1000 * budget, cache: true }), late]);
 }
 
-function throughNx({ root, store, key }: Scene, mode: Mode, budget: number, timeout: number): Verdict {
+function throughNx({ root, key }: Scene, mode: Mode, budget: number, timeout: number): Verdict {
   const nx = findInstalled(root, '.bin/nx');
   if (!nx)
     throw new GuardError(
@@ -37,7 +37,7 @@ function throughNx({ root, store, key }: Scene, mode: Mode, budget: number, time
       'The hooks go through Nx, which is not installed here.',
       'Install the dependencies, or install the hooks again without --via nx.',
     );
-  const file = join(store.dir, 'tmp', `verdict-${process.pid}.json`);
+  const file = join(workDirOf(root), 'tmp', `verdict-${process.pid}.json`);
   const options = { mode, budget, conversation: key, outputFile: file };
   const { before, env } = held({
     ...scriptEnvironment(root),

@@ -9,7 +9,8 @@ import { servedWorktree } from './served.ts';
 import { noteAnswered } from './unanswered.ts';
 
 /** Answers one hook call and ends the process. Whatever goes wrong, it exits 0, as any other status may stop the agent. */
-export async function runHook(hostName: string, args: string[]): Promise<never> {
+export async function runHook(givenHost: string, args: string[]): Promise<never> {
+  const hostName = givenHost.toLowerCase();
   let payload: Record<string, unknown> | undefined;
   let scene: Scene | undefined;
   const host = HOSTS.get(hostName);
@@ -40,7 +41,13 @@ export async function runHook(hostName: string, args: string[]): Promise<never> 
     if (!host) throw new Error(`There is no host ${hostName}; use one of ${[...HOSTS.keys()].join(', ')}`);
     const event = host.parse(payload);
     scene =
-      event && new Scene({ ...event, project: host.projectOf(payload) }, hostName, host, args.join('=').includes('--via=nx'));
+      event &&
+      new Scene(
+        { ...event, project: host.projectOf(payload) },
+        hostName,
+        host,
+        args.join('=').toLowerCase().includes('--via=nx'),
+      );
     return answer(scene ? await dispatch(scene) : {}, true);
   } catch (error) {
     return fail(error);

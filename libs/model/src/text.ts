@@ -75,3 +75,7 @@ function editDistance(a: string, b: string): number {
   }
   return row[b.length]!;
 }
+
+/** The known name that differs from the given one in letter case at most, or else the given one. */
+export const inKnownCase = (given: string, known: string[]): string =>
+  known.includes(given) ? given : (known.find((name) => name.toLowerCase() === given.toLowerCase()) ?? given);

@@ -11,18 +11,18 @@ const TIMEOUT_MS = 300_000;
 export interface Place {
   /** The workspace to read. */
   dir: string;
-  stateDir: string;
+  workDir: string;
 }
 
-const snapshotPath = (place: Place, stamp: string): string => join(place.stateDir, 'nx/graphs', `${stamp}.json`);
+const snapshotPath = (place: Place, stamp: string): string => join(place.workDir, 'nx/graphs', `${stamp}.json`);
 
 async function ask(place: Place, nx: NxInstallation, query: Query, plugins = nx.own, isRetry = false): Promise<unknown> {
-  const requestPath = join(place.stateDir, 'tmp', `nx-${randomUUID()}.json`);
+  const requestPath = join(place.workDir, 'tmp', `nx-${randomUUID()}.json`);
   const request: QueryRequest = { query, nx: nx.dir, plugins, answerPath: `${requestPath}.answer` };
   writeAtomically(requestPath, JSON.stringify(request));
   try {
     // Nx's own data is good for one version and one set of options.
-    const dataDir = join(place.stateDir, 'nx', query.op === 'lockfile' ? 'lockfile' : plugins ? 'own' : 'plain');
+    const dataDir = join(place.workDir, 'nx', query.op === 'lockfile' ? 'lockfile' : plugins ? 'own' : 'plain');
     const run = await runShell(shellJoin([process.execPath, join(assetsDir(), 'nx-query.cjs'), requestPath]), {
       cwd: place.dir,
       env: scriptEnvironment(place.dir, nxEnvironment(place.dir, dataDir)),

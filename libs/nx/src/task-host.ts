@@ -24,9 +24,9 @@ export class TaskHost {
 
   constructor(
     private readonly root: string,
-    private readonly stateDir: string,
+    private readonly workDir: string,
   ) {
-    this.workspace = join(stateDir, 'nx/tasks');
+    this.workspace = join(workDir, 'nx/tasks');
   }
 
   async run(key: Key, spec: RunSpec, cache: boolean, signal: AbortSignal): Promise<{ evidence: RunEvidence; nx: NxRecord }> {
@@ -74,7 +74,7 @@ export class TaskHost {
     symlinkSync(packageDir(), join(this.workspace, 'node_modules/oguard'), 'junction');
 
     const nx = locateNx(this.root).dir;
-    const dataDir = join(this.stateDir, 'nx', `cache-${digest(nx).slice(0, 8)}`);
+    const dataDir = join(this.workDir, 'nx', `cache-${digest(nx).slice(0, 8)}`);
     const child = fork(join(assetsDir(), 'nx-tasks.cjs'), [nx], {
       cwd: this.workspace,
       execArgv: [],

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { inputName, isInside, parseInput, type Stamps } from '@oguard/model';
 import { firstChanged, stampFiles } from '@oguard/records';
-import { digest, readJson, stateDirOf, writeAtomically } from '@oguard/system';
+import { digest, readJson, workDirOf, writeAtomically } from '@oguard/system';
 import type { TargetOrders } from './protocol.ts';
 
 const MOST_HASHES = 10;
@@ -20,7 +20,7 @@ export class TaskInputs {
     task: string,
     private readonly hashed: ReadonlySet<string>,
   ) {
-    this.path = join(stateDirOf(orders.home), 'nx/inputs', `${digest(orders.workspace, task)}.json`);
+    this.path = join(workDirOf(orders.home), 'nx/inputs', `${digest(orders.workspace, task)}.json`);
     this.runs = (readJson(this.path) as TaskInputs['runs'] | undefined) ?? [];
     this.undeclared = orders.changed.filter((path) => !hashed.has(path)).map((path) => inputName('read', path));
   }

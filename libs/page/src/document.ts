@@ -23,6 +23,7 @@ export function pageDocument(data: PageData): string {
     ...(data.writtenAt === undefined ? ["connect-src 'self'"] : []),
   ].join('; ');
   return `<!doctype html>
+<!-- prettier-ignore -->
 <html lang="en">
 <head>
 <meta charset="utf-8">

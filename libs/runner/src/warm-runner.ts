@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LARGEST_REPORT_MB, type RunEvidence, type RunSpec, type WarmReply, type WarmRequest } from '@oguard/model';
 import { readCaptures } from '@oguard/records';
 import { journalIn, portable, prepare, Progress, ranOutOfDisk } from '@oguard/run-check';
-import { removeDir, removeRunnerFolders, runnerFoldersList, runShell, stateDirOf } from '@oguard/system';
+import { removeDir, removeRunnerFolders, runnerFoldersList, runShell, workDirOf } from '@oguard/system';
 import { WarmInputs } from './warm-inputs.ts';
 
 const LIFETIME_MS = 3_600_000;
@@ -28,7 +28,7 @@ export class WarmRunner {
   readonly ended: Promise<unknown>;
 
   constructor(private readonly spec: RunSpec) {
-    this.scratch = join(stateDirOf(spec.dir), 'tmp', `warm-${randomUUID()}`);
+    this.scratch = join(workDirOf(spec.dir), 'tmp', `warm-${randomUUID()}`);
     const { env, line } = prepare(spec, this.scratch);
     this.env = env;
     this.inputs = new WarmInputs(spec.dir, this.scratch);

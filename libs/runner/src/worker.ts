@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { runsTheCode, type JobOutcome, type TreeId } from '@oguard/model';
 import { TaskHost } from '@oguard/nx';
 import { allPresent, Lock, type JobRow, type Presence, type Store } from '@oguard/store';
-import { cores, hasState, Trees } from '@oguard/system';
+import { cores, hasState, Trees, workDirOf } from '@oguard/system';
 import { Spares } from './copies/spares.ts';
 import { hasMoved, unreadJobs } from './interest.ts';
 import { RUNNING } from './locks.ts';
@@ -50,7 +50,7 @@ export class Worker {
     private readonly environment: string,
     private readonly presence: Presence,
   ) {
-    this.host = new TaskHost(root, store.dir);
+    this.host = new TaskHost(root, workDirOf(root));
     this.warm = new WarmRunners(root);
     this.spares = new Spares(root);
   }

@@ -2,10 +2,17 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** A free path in the quarantine folder. */
+/** A free path in the quarantine folder. Broken JSON gets another ending, so that no formatter fails on it. */
 export function quarantinePath(stateDir: string, name: string): string {
   mkdirSync(join(stateDir, 'quarantine'), { recursive: true });
-  return join(stateDir, 'quarantine', `${Date.now()}-${name.replace(/[^\w.-]/g, '_').slice(0, 100)}`);
+  return join(
+    stateDir,
+    'quarantine',
+    `${Date.now()}-${name
+      .replace(/[^\w.-]/g, '_')
+      .slice(0, 100)
+      .replace(/\.json$/, '.json.txt')}`,
+  );
 }
 
 export function quarantined(stateDir: string): { path: string; at: number }[] {

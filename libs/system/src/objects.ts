@@ -4,7 +4,7 @@ import { GuardError, unique } from '@oguard/model';
 import { readText, writeAtomically } from './files.ts';
 import { git, notFetched, tryGit, worktreeSettings, type GitOptions } from './git.ts';
 import { commonDirOf } from './layout.ts';
-import { ensureStateDir } from './state.ts';
+import { ensureStateDir, workDirOf } from './state.ts';
 
 /** A larger file is neither stored nor read. */
 export const LARGEST_FILE = 32 << 20;
@@ -32,7 +32,7 @@ export class Objects {
     this.located = { GIT_OBJECT_DIRECTORY: own, GIT_ALTERNATE_OBJECT_DIRECTORIES: borrowed.join(delimiter) };
     this.format = /^\s*objectformat\s*=\s*(\w+)/im.exec(this.config)?.[1] ?? 'sha1';
     this.bare = join(this.stateDir, `git-${this.format}`);
-    for (const folder of [own, join(this.stateDir, 'tmp')]) mkdirSync(folder, { recursive: true });
+    for (const folder of [own, join(workDirOf(root), 'tmp')]) mkdirSync(folder, { recursive: true });
     if (existsSync(join(this.bare, 'HEAD'))) return;
     mkdirSync(join(this.bare, 'refs'), { recursive: true });
     writeAtomically(join(this.bare, 'config'), this.configFor('bare'));
@@ -79,7 +79,7 @@ export class Objects {
 
   /** Gives the variable that names an index, which is empty until it is written. */
   withIndex<T>(use: (env: { GIT_INDEX_FILE: string }) => T): T {
-    const index = join(this.stateDir, 'tmp', `index-${crypto.randomUUID()}`);
+    const index = join(workDirOf(this.root), 'tmp', `index-${crypto.randomUUID()}`);
     try {
       return use({ GIT_INDEX_FILE: index });
     } finally {

@@ -62,6 +62,9 @@ export function seal(purpose: Purpose, payload: object, { key, publicKey }: Sign
   return `${JSON.stringify({ payloadType, payload: body.toString('base64'), signatures: [{ keyid: publicKey, sig }] }, null, 2)}\n`;
 }
 
+export const isEnvelope = (purpose: Purpose, text: string | undefined): boolean =>
+  (parseJson(text) as { payloadType?: unknown } | null | undefined)?.payloadType === typeOf(purpose);
+
 export function unseal<T>(purpose: Purpose, text: string, trusted: string[]): Opened<T> {
   const { payloadType, payload, signatures } = (parseJson(text) ?? {}) as Record<string, unknown>;
   if (payloadType !== typeOf(purpose) || typeof payload !== 'string' || !Array.isArray(signatures))

@@ -8,7 +8,7 @@ import { removeDir } from './copy.ts';
 import { readText } from './files.ts';
 import { digest } from './hash.ts';
 import { isAlive } from './process-tree.ts';
-import { stateDirOf } from './state.ts';
+import { workDirOf } from './state.ts';
 
 const DAY_MS = 24 * 3_600_000;
 
@@ -100,7 +100,7 @@ export function removeAbandoned(): void {
 
 /** The file in which a run lists the folders that its test runner makes in the temporary folder, under names of its own. */
 export const runnerFoldersList = (root: string, run: string): string =>
-  join(stateDirOf(root), 'tmp', `folders-${digest(run).slice(0, 16)}`);
+  join(workDirOf(root), 'tmp', `folders-${digest(run).slice(0, 16)}`);
 
 /** A runner that is ended early leaves them behind, with the code that it compiled. */
 export function removeRunnerFolders(list: string): void {
@@ -113,7 +113,7 @@ export function removeRunnerFolders(list: string): void {
 
 /** Call it when no command runs in this worktree. */
 export function removeAllRunnerFolders(root: string): void {
-  const folder = join(stateDirOf(root), 'tmp');
+  const folder = join(workDirOf(root), 'tmp');
   for (const name of namesIn(folder)) if (name.startsWith('folders-')) removeRunnerFolders(join(folder, name));
 }
 

@@ -1,8 +1,7 @@
-import { resolve } from 'node:path';
 import type { ExecutorContext } from '@nx/devkit';
 import { errorDocument, type Mode } from '@oguard/model';
 import { compact, errorText, safeText, verdictText } from '@oguard/report';
-import { writeAtomically } from '@oguard/system';
+import { writeVerdictFile } from '@oguard/system';
 import { runCheck } from '../run.ts';
 
 interface Options {
@@ -31,7 +30,7 @@ export default async function checkExecutor(options: Options, context: ExecutorC
     signal: interrupt.signal,
   };
   const outcome = await runCheck(request).catch(errorDocument);
-  if (options.outputFile) writeAtomically(resolve(context.root, options.outputFile), `${JSON.stringify(outcome, null, 2)}\n`);
+  if (options.outputFile) writeVerdictFile(context.root, options.outputFile, `${JSON.stringify(outcome, null, 2)}\n`);
   console.log(safeText(outcome.status === 'error' ? errorText(outcome) : verdictText(compact(outcome))));
   return { success: outcome.status !== 'error' && outcome.status !== 'block' && outcome.complete };
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { CheckProvider } from '@oguard/model';
-import { removeDir, stateDirOf } from '@oguard/system';
+import { removeDir, workDirOf } from '@oguard/system';
 import { notInstalled, outputOf } from '../common.ts';
 import { classesIn, NAME_THE_COMMAND, reportOn } from './junit.ts';
 import type { JavaSettings } from './module.ts';
@@ -17,7 +17,7 @@ export const gradle: CheckProvider = {
       [
         ...programFor('gradle', join(site.dir, cwd)),
         ...'--offline --no-daemon --no-build-cache --console=plain --project-cache-dir'.split(' '),
-        join(stateDirOf(site.dir), 'cache/gradle', encodeURIComponent(cwd)),
+        join(workDirOf(site.dir), 'cache/gradle', encodeURIComponent(cwd)),
         `${path}:${kind === 'test' ? 'test' : 'testClasses'}`,
         ...[...classes.keys()].flatMap((name) => ['--tests', name, '--tests', `${name}$*`]),
       ],

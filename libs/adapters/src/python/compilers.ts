@@ -1,7 +1,7 @@
 // The interpreter's own compiler, and the type checkers that a project configures.
 import { delimiter, join, resolve } from 'node:path';
 import type { CheckProvider, CheckReport, CodeError, Execution } from '@oguard/model';
-import { parseJson, pathWithin, stateDirOf } from '@oguard/system';
+import { parseJson, pathWithin, workDirOf } from '@oguard/system';
 import { lastWords } from '../common.ts';
 import { missingTool, runPython, type PythonSettings } from './interpreter.ts';
 
@@ -47,7 +47,7 @@ export const mypy: CheckProvider = {
       '--no-pretty',
       '--no-color-output',
       '--cache-dir',
-      join(stateDirOf(site.dir), 'cache/mypy', encodeURIComponent(check.cwd)),
+      join(workDirOf(site.dir), 'cache/mypy', encodeURIComponent(check.cwd)),
     ];
     const env = { MYPYPATH: settings.paths.map((path) => join(site.dir, path)).join(delimiter) };
     // mypy takes what is on PYTHONPATH for installed, and reports nothing in it.

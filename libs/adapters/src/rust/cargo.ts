@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { clip, unique, type CheckProvider, type CheckReport, type Execution, type FileReport, type Site } from '@oguard/model';
-import { digest, pathWithin, readJson, stateDirOf, writeAtomically } from '@oguard/system';
+import { digest, pathWithin, readJson, workDirOf, writeAtomically } from '@oguard/system';
 import { changeTimes, notInstalled } from '../common.ts';
 import { unifiedFeatures, type Unified } from './features.ts';
 import { compilerErrors, testsIn } from './libtest.ts';
@@ -110,7 +110,7 @@ export const cargo: CheckProvider = {
     const workspace = metadata!.workspace_root;
     // Copies come and go, and share one folder so that dependencies are built once.
     const target = join(
-      stateDirOf(site.home),
+      workDirOf(site.home),
       'cache/cargo',
       digest(site.dir === site.home, pathWithin(site.dir, workspace)).slice(0, 8),
     );

@@ -27,13 +27,13 @@ export type Layout = Pick<
 
 export interface Place {
   dir: string;
-  stateDir: string;
+  workDir: string;
   tree: Tree;
 }
 
 /** Runs shell text that writes JSON files into `$OGUARD_OUT`, and reads them. It runs no test. */
 export async function askRunner(place: Place, command: Command, line: string, names: string[]): Promise<unknown[]> {
-  const out = join(place.stateDir, 'tmp', `layout-${randomUUID()}`);
+  const out = join(place.workDir, 'tmp', `layout-${randomUUID()}`);
   const cwd = join(place.dir, command.cwd);
   mkdirSync(out, { recursive: true });
   try {

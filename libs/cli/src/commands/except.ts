@@ -1,6 +1,6 @@
 import { currentTerms, refuseEmpty, requireSession } from '@oguard/contract';
 import { findingsUnder, openRepository, knownRules } from '@oguard/engine';
-import { GuardError, nearest, type Exception } from '@oguard/model';
+import { GuardError, inKnownCase, nearest, type Exception } from '@oguard/model';
 import type { Command } from 'commander';
 import { example, repeated } from '../options.ts';
 import { show } from '../output.ts';
@@ -19,7 +19,7 @@ export function except(program: Command): void {
   example(command, 'oguard except secret.added --scope test/keys/dev.pem --reason "A key made for the tests"');
 }
 
-async function run(rule: string, flags: { scope: string[]; reason: string }): Promise<void> {
+async function run(given: string, flags: { scope: string[]; reason: string }): Promise<void> {
   refuseEmpty(flags);
   const repository = openRepository(process.cwd());
   const { root, store } = repository;
@@ -28,7 +28,8 @@ async function run(rule: string, flags: { scope: string[]; reason: string }): Pr
   // The last verdict may name a rule that only the baseline's policy has.
   const shown = store.sessions.lastVerdict(sessionId)?.violations.map(({ rule_id }) => rule_id) ?? [];
   const known = [...shown, ...contract.invariants.map(({ id }) => id)];
-  if (!known.includes(rule)) known.push(...(await knownRules(repository)));
+  if (!known.includes(given)) known.push(...(await knownRules(repository)));
+  const rule = inKnownCase(given, known);
   if (!known.includes(rule)) {
     const close = nearest(rule, known);
     throw new GuardError(

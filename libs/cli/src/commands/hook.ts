@@ -10,6 +10,8 @@ export function hook(program: Command): void {
     .option('--via [nx]', 'run checks through `nx run oguard:check`')
     .allowUnknownOption()
     .allowExcessArguments()
-    .action((host: string | undefined, { via }: { via?: string }) => runHook(host ?? '', via === 'nx' ? ['--via', via] : []));
+    .action((host: string | undefined, { via }: { via?: string | true }) =>
+      runHook(host ?? '', typeof via === 'string' ? ['--via', via] : []),
+    );
   example(command, `echo '{"event":"session.start"}' | oguard hook generic`);
 }

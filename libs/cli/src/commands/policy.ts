@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { keysIn, openSignedPolicy, organisationOf, readSignable } from '@oguard/contract';
 import { openRepository, readPolicy } from '@oguard/engine';
 import { counted, GuardError } from '@oguard/model';
-import { ancestors, newSigner, readText, seal, tryGit, worktreeAround, writeAtomically } from '@oguard/system';
+import { ancestors, isEnvelope, newSigner, readText, seal, tryGit, worktreeAround, writeOutput } from '@oguard/system';
 import type { Command } from 'commander';
 import { example, repeated } from '../options.ts';
 import { show } from '../output.ts';
@@ -50,14 +50,15 @@ export function policy(program: Command): void {
 
 function keygen(file: string): void {
   const path = resolve(file);
-  if (existsSync(path)) throw new GuardError('key-exists', `${file} exists already.`, 'Choose another name, or remove it first.');
+  const taken = [file, `${file}.pub`].find((each) => lstatSync(each, { throwIfNoEntry: false }));
+  if (taken) throw new GuardError('key-exists', `${taken} exists already.`, 'Choose another name, or remove it first.');
   const folder = ancestors(dirname(path)).find((each) => existsSync(each))!;
   if (worktreeAround(folder) !== undefined && !tryGit(folder, ['check-ignore', '--quiet', path]).ok)
     throw new GuardError('key-exposed', `${file} could be committed.`, 'Keep a private key outside the repository.');
   const { key, publicKey } = newSigner();
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, key.export({ type: 'pkcs8', format: 'pem' }), { mode: 0o600, flag: 'wx' });
-  writeFileSync(`${path}.pub`, `${publicKey}\n`);
+  writeFileSync(`${path}.pub`, `${publicKey}\n`, { flag: 'wx' });
   show(
     { public_key: publicKey, private_key_file: file, public_key_file: `${file}.pub` },
     () => `Wrote ${file}, which is to be kept secret, and ${file}.pub. The public key is:\n${publicKey}`,
@@ -70,7 +71,8 @@ async function sign(file: string, flags: { key?: string; expires?: Date; output:
   if (text === undefined) throw new GuardError('policy-missing', `There is no file ${file}.`, 'Give the path of a policy.');
   await readSignable(text, file);
   const expires = flags.expires ?? inDays(POLICY_DAYS);
-  writeAtomically(resolve(flags.output), seal('policy', { policy: text }, signer, expires));
+  const envelope = seal('policy', { policy: text }, signer, expires);
+  writeOutput(process.cwd(), flags.output, envelope, (path) => isEnvelope('policy', readText(path)));
   show(
     { file: flags.output, signer: signer.publicKey, expires: expires.toISOString() },
     () => `Wrote ${flags.output}, signed by ${signer.publicKey}. Sign it again before ${expires.toISOString().slice(0, 10)}.`,

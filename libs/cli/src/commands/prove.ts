@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { bindEvidence, currentTerms, requireSession, workHasBegun } from '@oguard/contract';
 import { openRepository, undefinedChecks } from '@oguard/engine';
+import { inKnownCase } from '@oguard/model';
 import { pathWithin } from '@oguard/system';
 import type { Command } from 'commander';
 import { example, repeated } from '../options.ts';
@@ -30,10 +31,12 @@ export function prove(program: Command): void {
   example(command, "oguard prove ac-1 --test 'src/checkout.test.ts::ignores an expired coupon'");
 }
 
-async function run(id: string, flags: Flags): Promise<void> {
+async function run(given: string, flags: Flags): Promise<void> {
   const repository = openRepository(process.cwd());
   const { root, store, trees } = repository;
   const binding = { ...flags, tests: (flags.test ?? []).map((ref) => fromRoot(root, ref)), checks: flags.check ?? [] };
+  const criteria = currentTerms(store, requireSession(root, store)).contract.acceptance.map((criterion) => criterion.id);
+  const id = inKnownCase(given, [...criteria, 'reproduction', 'conclusion']);
   const worktree = trees.worktree();
   const session = store.transaction(() => {
     const open = requireSession(root, store);

@@ -1,9 +1,8 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { lastVerdict, openRepository, outdatedBy, type Repository } from '@oguard/engine';
-import { GuardError, isCode, messageOf, type Verdict } from '@oguard/model';
+import { GuardError, isCode, type Verdict } from '@oguard/model';
 import { pageDocument } from '@oguard/page';
-import { pathWithin } from '@oguard/system';
+import { pathWithin, writeVerdictFile } from '@oguard/system';
 import { ciFormat, show } from '../output.ts';
 import { forCi } from '../verdict-view.ts';
 import { snapshotOf } from './snapshot.ts';
@@ -20,20 +19,11 @@ export async function writeReport(output: string | undefined): Promise<void> {
         snapshot: { ...(await snapshotOf(repository, { own: pathWithin(repository.root, path!) })), busy: false },
         writtenAt: Date.now(),
       });
-  if (!path) {
+  if (!output) {
     process.stdout.write(content);
     return;
   }
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content);
-  } catch (error) {
-    throw new GuardError(
-      'unwritable',
-      `Cannot write ${output}: ${messageOf(error)}`,
-      'Name a file in a folder that you can write to.',
-    );
-  }
+  writeVerdictFile(process.cwd(), output, content);
   show({ output: path, format: format ?? 'html', bytes: Buffer.byteLength(content) }, () => `Wrote ${output}.`);
 }
 

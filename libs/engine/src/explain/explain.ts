@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ruleIdsOf } from '@oguard/contract';
-import { baseName, GuardError, nearest, type Explanation, type Violation } from '@oguard/model';
+import { baseName, GuardError, inKnownCase, nearest, type Explanation, type Violation } from '@oguard/model';
 import { pathWithin } from '@oguard/system';
 import { compileContract } from '../compile.ts';
 import { inspect, type Inspection, type Question } from '../inspect.ts';
@@ -14,11 +14,13 @@ import { Topics } from './topics.ts';
 /** Why a check would treat a file, a test, a check, a rule, a criterion or a finding as it does. It runs no check. */
 export async function explain(
   repository: Repository,
-  subject: string,
+  given: string,
   asked: Question & { full?: boolean | undefined },
 ): Promise<Explanation> {
   const question = { ...asked, forReading: true };
   const inspection = await inspect(repository, question);
+  const ids = [...inspection.contract.acceptance.map(({ id }) => id), ...ruleIdsOf(inspection.provisions)];
+  const subject = pathOf(inspection, question.cwd, given) === undefined ? inKnownCase(given, ids) : given;
   const last = lastVerdict(repository);
   const verdict = last && 'verdict' in last ? last.verdict : undefined;
   const findingsWhere = (wanted: (violation: Violation) => boolean): Violation[] | null =>

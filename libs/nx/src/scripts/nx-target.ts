@@ -4,7 +4,7 @@ import { join, posix, resolve } from 'node:path';
 import type { ProjectGraph, Task, TaskGraph } from '@nx/devkit';
 import { parseInput, type NxRecord } from '@oguard/model';
 import { observerEnvironment, readLog, readObserved, type Entry } from '@oguard/records';
-import { makeTemporaryDir, parseJson, removeDir, stateDirOf, digest } from '@oguard/system';
+import { makeTemporaryDir, parseJson, removeDir, workDirOf, digest } from '@oguard/system';
 import { maskKeptOutput } from '../kept-output.ts';
 import { locateNx, nxEnvironment } from '../installation.ts';
 import { loadNx, runScript, type Nx } from '../load.ts';
@@ -52,7 +52,7 @@ runScript(async () => {
 
 function start(scratch: string): Nx {
   // A copy keeps Nx's data where Nx does not take it for a file of the workspace.
-  const kept = orders && (orders.dir === orders.home ? join(stateDirOf(orders.home), 'nx') : join(root, 'node_modules/.cache'));
+  const kept = orders && (orders.dir === orders.home ? join(workDirOf(orders.home), 'nx') : join(root, 'node_modules/.cache'));
   const dataDir = kept ? join(kept, `targets-${digest(orders.workspace).slice(0, 8)}`) : join(scratch, 'nx');
   Object.assign(process.env, nxEnvironment(root, dataDir), {
     NX_SKIP_REMOTE_CACHE: 'true',

@@ -2,7 +2,7 @@
 import { mkdirSync, renameSync, truncateSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Lock, type Store } from '@oguard/store';
-import { buildId, removeAbandoned, removeAllRunnerFolders, removeDir } from '@oguard/system';
+import { buildId, removeAbandoned, removeAllRunnerFolders, removeDir, workDirOf } from '@oguard/system';
 import { presenceOf, PRUNING, RUNNING } from '../locks.ts';
 import { HOUR_MS, isPruningDue, notePruning } from './due.ts';
 import { beyond, entriesIn, megabytesOf, namesIn, type Entry } from './entries.ts';
@@ -20,7 +20,7 @@ export function pruneIfDue(root: string, store: Store): void {
   notePruning(store.dir);
   // Files come first, since on a full disk a row cannot be deleted.
   const steps = [
-    () => pruneFiles(store.dir),
+    () => pruneFiles(store.dir, workDirOf(root)),
     () => pruneCaches(root, store.dir),
     () => store.dropSurplus(),
     () => pruneObjects(root, store, Date.now() - HOUR_MS),
@@ -36,24 +36,29 @@ export function pruneIfDue(root: string, store: Store): void {
   lock.release();
 }
 
-function pruneFiles(dir: string): void {
+function pruneFiles(dir: string, work: string): void {
   const within = (folder: string, named?: RegExp): Entry[] => entriesIn(join(dir, folder), named);
-  const graphs = ['nx', ...within('nx', /^below-/).map(({ path }) => `nx/${basename(path)}/nx`)].flatMap((nx) =>
-    within(`${nx}/graphs`),
-  );
+  const below = entriesIn(join(work, 'nx'), /^below-/).map(({ path }) => path);
+  const graphs = [work, ...below].flatMap((folder) => entriesIn(join(folder, 'nx/graphs')));
   const surplus = [...beyond(MOST_MB.blobs, within('blobs')), ...beyond(MOST_MB.graphs, graphs)];
-  const otherBuilds = within('node_modules').filter(({ path }) => basename(path) !== buildId());
-  const leftovers = [...within('tmp'), ...within('.', /\.tmp$/), ...within('nx/tasks', /\.tmp$/), ...otherBuilds];
+  const otherBuilds = within('node_modules', /^[^.]/).filter(({ path }) => basename(path) !== buildId());
+  const leftovers = [
+    ...entriesIn(join(work, 'tmp')),
+    ...entriesIn(join(work, 'nx/tasks'), /\.tmp$/),
+    ...within('.', /\.tmp$/),
+    ...otherBuilds,
+  ];
   for (const { path } of [...olderThan(HOUR_MS, surplus), ...olderThan(DAY_MS, leftovers)]) removeDir(path);
   if (megabytesOf(within('.', /^worker\.log$/)) > MOST_MB.log) truncateSync(join(dir, 'worker.log'));
 }
 
 /** What commands and Nx keep open. It is moved away whole, at a moment when no worker is there, and only then taken apart. */
 function pruneCaches(root: string, dir: string): void {
-  const nx = entriesIn(join(dir, 'nx'), /^cache-/);
-  const tools = namesIn(join(dir, 'cache')).flatMap((tool) => entriesIn(join(dir, 'cache', tool)));
+  const work = workDirOf(root);
+  const nx = entriesIn(join(work, 'nx'), /^cache-/);
+  const tools = namesIn(join(work, 'cache')).flatMap((tool) => entriesIn(join(work, 'cache', tool)));
   const workers = (): Entry[] => entriesIn(join(dir, 'locks'), new RegExp(`^${presenceOf('')}`));
-  const bin = join(dir, 'tmp', `pruned-${process.pid}`);
+  const bin = join(work, 'tmp', `pruned-${process.pid}`);
   const lock = Lock.take(dir, RUNNING);
   try {
     if (!lock || workers().some(({ path }) => Lock.isHeld(dir, basename(path)))) return;
@@ -62,7 +67,7 @@ function pruneCaches(root: string, dir: string): void {
     [
       ...beyond(MOST_MB.nxCache, nx),
       ...olderThan(TOOL_CACHE_DAYS * DAY_MS, [...tools, ...entriesIn(join(dir, 'lfs/objects'))]),
-      ...olderThan(DAY_MS, [...workers(), ...entriesIn(join(dir, 'nx/tasks'), /^(out|specs)$/)]),
+      ...olderThan(DAY_MS, [...workers(), ...entriesIn(join(work, 'nx/tasks'), /^(out|specs)$/)]),
     ].forEach(({ path }, index) => renameSync(path, join(bin, String(index))));
   } finally {
     lock?.release();

@@ -51,7 +51,7 @@ export interface AdapterSetting {
   dir: string;
   tree: Tree;
   trees: Trees;
-  stateDir: string;
+  workDir: string;
   memos: Memos;
   checks: Provision<'check'>[];
 }
@@ -205,11 +205,11 @@ export class JavaScriptAdapter implements RepositoryAdapter, Omit<Workspace, 'di
   }
 
   /** Nx knows a file by its path from the workspace, so each has data of its own. */
-  private placeOf(home: string): { dir: string; stateDir: string } {
-    const { dir, stateDir } = this.setting;
+  private placeOf(home: string): { dir: string; workDir: string } {
+    const { dir, workDir } = this.setting;
     return home === '.'
-      ? { dir, stateDir }
-      : { dir: join(dir, home), stateDir: join(stateDir, 'nx', `below-${digest(home).slice(0, 8)}`) };
+      ? { dir, workDir }
+      : { dir: join(dir, home), workDir: join(workDir, 'nx', `below-${digest(home).slice(0, 8)}`) };
   }
 
   private save(snapshot: Snapshot): void {
