@@ -1,5 +1,6 @@
-// npm run test:package -- [MANAGER]... [--from tarball|git] [--quick] [--keep]
+// npm run test:package -- [MANAGER]... [--from tarball|git] [--tarball FILE] [--quick] [--keep]
 // Installs HEAD outside the checkout with the README's commands, and asks each installation for verdicts.
+// --tarball takes a file that is packed already.
 // --quick leaves out the second install and the other Nodes. --keep leaves the projects for a look.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
@@ -20,6 +21,7 @@ const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     from: { type: 'string', multiple: true, default: ['tarball', 'git'] },
+    tarball: { type: 'string' },
     quick: { type: 'boolean' },
     keep: { type: 'boolean' },
   },
@@ -35,7 +37,8 @@ const tarball = join(scratch, 'oguard.tgz');
 
 function prepareSources() {
   git(scratch, 'clone', '--quiet', '--bare', ROOT, origin);
-  if (flags.from.includes('tarball'))
+  if (flags.tarball) cpSync(flags.tarball, tarball);
+  else if (flags.from.includes('tarball'))
     cpSync(join(scratch, npm('pack', '--silent', '--pack-destination', scratch).split('\n').at(-1)), tarball);
   mkdirSync(join(scratch, 'no-compiler'));
   for (const name of COMPILERS) writeFileSync(join(scratch, 'no-compiler', name), '#!/bin/sh\nexit 127\n', { mode: 0o755 });
