@@ -7,7 +7,7 @@ import { ROOT } from './scratch.mjs';
 
 const npm = (cwd, line) => execSync(`npm ${line}`, { cwd, stdio: ['ignore', 2, 2] });
 
-/** Bun and Yarn 1 come here without the devDependencies. Those go into a copy, so that the user is not left with them. */
+/** Bun brings no devDependencies, and Yarn 1 ignores the lockfile. They go into a copy, so that the user is not left with them. */
 function buildInCopy() {
   const copy = mkdtempSync(join(tmpdir(), 'oguard-build-'));
   try {
@@ -22,5 +22,6 @@ function buildInCopy() {
 
 // The chunks of earlier builds must not be packed.
 rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
-if (existsSync(join(ROOT, 'node_modules/rolldown'))) npm(ROOT, 'run build');
+const has = (name) => existsSync(join(ROOT, 'node_modules', name));
+if (has('rolldown') && !has('.yarn-integrity')) npm(ROOT, 'run build');
 else buildInCopy();

@@ -56,6 +56,8 @@ function environment(manager, node) {
   return {
     ...Object.fromEntries(inherited),
     HOME: home,
+    // Run by root, Yarn 1 would use a cache of the system's.
+    ...(manager === 'yarn1' && { YARN_CACHE_FOLDER: join(home, 'cache') }),
     PATH: [join(scratch, 'no-compiler'), binOf(manager), dirname(nodeOf(node)), ...path].join(delimiter),
     [manager === 'yarn4' ? 'YARN_NPM_REGISTRY_SERVER' : 'YARN_REGISTRY']: registry.replace(/\/$/, ''),
   };
@@ -83,7 +85,9 @@ function tryInstall(manager, source) {
   const json = (line, options) => JSON.parse(sh(line, options).stdout);
 
   makeProject(dir);
-  const values = { TARBALL: tarball, URL: `git+${pathToFileURL(origin).href}`, COMMIT: git(origin, 'rev-parse', 'HEAD') };
+  // Yarn 4 takes no URL without a host.
+  const url = pathToFileURL(origin).href.replace('file://', manager === 'yarn4' ? 'file://localhost' : 'file://');
+  const values = { TARBALL: tarball, URL: url, COMMIT: git(origin, 'rev-parse', 'HEAD') };
   sh(documentedCommand(manager, source).replace(/TARBALL|URL|COMMIT/g, (name) => values[name]));
   commitAll(dir);
   if (!flags.quick) {

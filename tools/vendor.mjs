@@ -1,6 +1,7 @@
 // Copies into dist/vendor the packages that have an install script, or that a package manager would try to compile.
 // None of them needs its script. As dependencies they would make pnpm refuse the install, and better-sqlite3 would be
 // left out of one made under Node 20. The binaries that they keep in a package for each platform are our optionalDependencies.
+import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
@@ -12,13 +13,13 @@ const VENDORED = [
   'nx',
   // It has no script, but Node 20 cannot require an ES module from one of Yarn's zip files.
   'oxc-parser',
-  'better-sqlite3',
   '@photostructure/sqlite',
   '@ast-grep/lang-java',
   '@ast-grep/lang-python',
   '@ast-grep/lang-rust',
 ];
 const VENDOR = join(ROOT, 'dist/vendor');
+const SQLITE = join(ROOT, 'tools/sqlite');
 const INDEX = join(VENDOR, 'index.json');
 
 const NEEDED = /\.([cm]?js|json|node|so)$|^(licen[cs]e|copying|notice)[^/]*$/i;
@@ -87,17 +88,32 @@ function copyPackage(dir) {
   }
 }
 
+function installedSqlite() {
+  const dir = join(SQLITE, 'node_modules/better-sqlite3');
+  if (!existsSync(dir) || manifestOf(dir).version !== manifestOf(SQLITE).dependencies['better-sqlite3']) {
+    // An outer npm hands down its own flags.
+    const flags = '--ignore-scripts --no-global --no-dry-run --no-engine-strict --no-audit --no-fund --loglevel=error';
+    execSync(`npm ci ${flags}`, { cwd: SQLITE, stdio: ['ignore', 'ignore', 'inherit'] });
+  }
+  return realpathSync(dir);
+}
+
 /** Returns the folders of the copies. They are made again only when a package's version or this script has changed. */
 export function vendorPackages() {
   const roots = VENDORED.map((name) => installedFrom(ROOT, name));
-  const stamp = [import.meta.filename, join(ROOT, 'package-lock.json'), ...roots.map((dir) => join(dir, 'package.json'))]
+  const stamp = [
+    import.meta.filename,
+    join(ROOT, 'package-lock.json'),
+    join(SQLITE, 'package-lock.json'),
+    ...roots.map((dir) => join(dir, 'package.json')),
+  ]
     .filter((path) => existsSync(path))
     .reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256'))
     .digest('hex');
   let index = existsSync(INDEX) ? JSON.parse(readFileSync(INDEX, 'utf8')) : {};
   if (index.stamp !== stamp) {
     rmSync(VENDOR, { recursive: true, force: true });
-    for (const dir of roots) folderOf(dir);
+    for (const dir of [...roots, installedSqlite()]) folderOf(dir);
     for (const dir of folders.keys()) copyPackage(dir);
     index = { stamp, folders: [...new Set(folders.values())] };
     writeFileSync(INDEX, JSON.stringify(index));

@@ -8,9 +8,9 @@ export const assetsDir = (): string => dirname(import.meta.filename);
 
 export const packageDir = (): string => dirname(assetsDir());
 
-/** The folder of a package that the build copies into `dist`. Tests that run the source take the installed one. */
+/** The folder of a package that the build copies into `dist`. Tests that run the source take the same copy. */
 export const vendoredDir = (name: string): string =>
-  join(assetsDir(), process.env.OGUARD_BUILD ? 'vendor' : '../../../node_modules', name);
+  join(assetsDir(), process.env.OGUARD_BUILD ? 'vendor' : '../../../dist/vendor', name);
 
 export const packageVersion = (): string => (readJson(join(packageDir(), 'package.json')) as { version: string }).version;
 
