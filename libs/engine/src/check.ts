@@ -92,12 +92,7 @@ export async function check(repository: Repository, request: CheckRequest & { pr
   repository.store.transaction(() => {
     if (begins) repository.store.sessions.markBegun(session.id);
     repository.store.findings.note(verdict.violations);
-    // An exception that came in a contract file has not been shown to `approve` by `except`.
-    for (const request of inspection.requests)
-      if ('exception' in request && !repository.store.findings.get(request.id))
-        repository.store.findings.note([
-          { id: request.id, rule_id: request.exception.rule, message: request.summary, next_action: '', needs_approval: true },
-        ]);
+    noteExceptions(inspection);
     if (session) repository.store.sessions.saveVerdict(session.id, verdict);
   });
   request.onJudged?.({
@@ -107,4 +102,11 @@ export async function check(repository: Repository, request: CheckRequest & { pr
     lasting: ledger.isLasting() && !inspection.expires && inspection.notes.length === 0,
   });
   return verdict;
+}
+
+/** `approve` must know the exceptions that came in a contract file too. */
+function noteExceptions({ requests, store }: Inspection): void {
+  for (const { id, summary, ...asked } of requests)
+    if ('exception' in asked && !store.findings.get(id))
+      store.findings.note([{ id, rule_id: asked.exception.rule, message: summary, next_action: '', needs_approval: true }]);
 }
