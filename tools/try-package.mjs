@@ -85,8 +85,8 @@ function tryInstall(manager, source) {
   const json = (line, options) => JSON.parse(sh(line, options).stdout);
 
   makeProject(dir);
-  // Yarn 4 takes no URL without a host.
-  const url = pathToFileURL(origin).href.replace('file://', manager === 'yarn4' ? 'file://localhost' : 'file://');
+  // Yarn 4 takes no URL without a host, and drops `localhost`. git ignores the host of a file.
+  const url = pathToFileURL(origin).href.replace('file://', manager === 'yarn4' ? 'file://127.0.0.1' : 'file://');
   const values = { TARBALL: tarball, URL: url, COMMIT: git(origin, 'rev-parse', 'HEAD') };
   sh(documentedCommand(manager, source).replace(/TARBALL|URL|COMMIT/g, (name) => values[name]));
   commitAll(dir);
