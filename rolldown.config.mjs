@@ -9,7 +9,7 @@ const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const sources = ['libs', 'executors']
   .flatMap((top) => readdirSync(top, { recursive: true }).map((path) => `${top}/${path.replaceAll('\\', '/')}`))
   .filter((path) => /\/src\/.*\.(ts|py)$/.test(path))
-  .toSorted();
+  .toSorted((a, b) => (a < b ? -1 : 1));
 const build = sources
   .reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256'))
   .digest('hex')

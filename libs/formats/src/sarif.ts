@@ -1,9 +1,9 @@
 import { meaningOf, pastable, unique, visible, type ErrorDocument, type Violation } from '@oguard/model';
-import type { Log, Message, ReportingDescriptor, Result, Run } from 'sarif';
+import type { Log, ReportingDescriptor, Result, Run } from 'sarif';
 import type { Judged } from './outcome.ts';
 
 /** In SARIF's plain text, brackets make a link and braces a placeholder. */
-const plain = (text: string): Message => ({
+const plain = (text: string): { text: string } => ({
   text: visible(text)
     .replace(/[\\[\]]/g, (each) => (text.includes('](') ? `\\${each}` : each))
     .replace(/\{\d+\}/g, '{$&}'),
