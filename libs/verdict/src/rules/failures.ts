@@ -46,6 +46,9 @@ function countsOf({ intermittent }: Standing, failure: Failure): string {
 
 function findingsFor(facts: FactSet, standing: Standing, failures: Failure[], rule: string): Finding[] {
   const { check, result } = standing;
+  if (failures.length === 0) return [];
+  // It reads the package manager's settings, and a check may have thousands of failures.
+  const via = viaCheck(facts, check, result?.failedBuild);
   const counts = new Map<string, number>();
   return failures.map((failure) => {
     // One broken module fails every file that loads it, and several compilers report one error: each is one finding.
@@ -68,7 +71,7 @@ function findingsFor(facts: FactSet, standing: Standing, failures: Failure[], ru
       message: headlineOf(standing, failure).replaceAll('{root}/', ''),
       evidence: countsOf(standing, failure) + excerpt(failure),
       severity: failure.mild ? 'warn' : check.command.kind === 'command' ? strictestOf(facts, standing)?.severity : undefined,
-      ...viaCheck(facts, check, result?.failedBuild),
+      ...via,
       nextAction:
         failure.level === 'test'
           ? `Mend the code so that this test passes${countsOf(standing, failure) && ' every time'}.`
