@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { inputName, type Observed, type RunSpec } from '@oguard/model';
 import { observerEnvironment, readLog, readObserved, stampFiles } from '@oguard/records';
-import { stateDirOf } from '@oguard/system';
+import { workDirOf } from '@oguard/system';
 import { TransformCache } from './transform-cache.ts';
 
 export interface Observation {
@@ -16,7 +16,7 @@ export function beginObserving(spec: RunSpec, scratch: string, env: NodeJS.Proce
   const isLogged = transformCache !== undefined && transformCache !== 'none' && transformCache !== 'plain';
   const cache = isLogged ? new TransformCache(spec.home, transformCache) : undefined;
   // Jest's usual folder is open to every user, and would keep the code of a copy that is long gone.
-  const unlogged = transformCache === 'plain' ? join(stateDirOf(dir), 'cache/jest/plain') : join(scratch, 'jest-cache');
+  const unlogged = transformCache === 'plain' ? join(workDirOf(dir), 'cache/jest/plain') : join(scratch, 'jest-cache');
   const forJest = transformCache && { OGUARD_JEST_CACHE: cache?.folder ?? unlogged };
   if (!observe) return { env: { ...forJest }, finish: () => undefined };
 
