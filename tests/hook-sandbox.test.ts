@@ -83,6 +83,23 @@ test("Claude Code's sandbox is followed once it is turned on", async () => {
   expect([repo.has('../home/data/mark'), repo.has('../home/mark')]).toEqual([true, false]);
 });
 
+test("inside Codex's own sandbox, which refuses sockets, git reads files and commands write to pipes", async () => {
+  const repo = appWith('');
+  const command = 'test -p /dev/stdout && test -p /dev/stderr && echo piped && exit 3';
+  repo.write({
+    '.oguard/policy.yaml': JSON.stringify({
+      version: 1,
+      checks: { lint: { command: `grep -q 'a + b' src/add.js || { ${command}; }` } },
+    }),
+  });
+  const verdict = await repo
+    .commit()
+    .edit(...FAULT)
+    .final({ env: { CODEX_SANDBOX_NETWORK_DISABLED: '1' } });
+  expect(rules(verdict).toSorted()).toEqual(['block lint.failed', 'block test.failed']);
+  expect(JSON.stringify(verdict.violations.find(({ rule_id }) => rule_id === 'lint.failed').evidence)).toContain('piped');
+});
+
 test('`install` says whether the hooks can be confined here', async () => {
   const repo = appWith('');
   expect((await repo.run('install', 'codex')).notes.join()).toContain('so do those that the hooks run');

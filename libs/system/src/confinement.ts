@@ -1,5 +1,6 @@
 // A hook runs outside its host's sandbox. It notes that sandbox in its environment, and every command that it causes is held to the same.
 import { isInside, type Sandbox } from '@oguard/model';
+import { pipingWords } from './child-streams.ts';
 import { parseJson, readText } from './files.ts';
 import { offlineWords, sandboxWords } from './sandbox.ts';
 
@@ -33,7 +34,10 @@ export function held(
   const leavesNetwork = offline && !(host?.inside && !host.network);
   const before = enters ? sandboxWords({ ...host, network: host.network && !offline }) : leavesNetwork ? offlineWords() : [];
   if (!before) throw new Error('its sandbox cannot be made on this system');
-  return { before, env: host ? { ...env, [VARIABLE]: JSON.stringify({ ...host, inside: true }) } : env };
+  return {
+    before: [...pipingWords(), ...before],
+    env: host ? { ...env, [VARIABLE]: JSON.stringify({ ...host, inside: true }) } : env,
+  };
 }
 
 /** Whether a program on the machine's own network listens on a port. Only Linux gives a sandbox another loopback. */

@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { GuardError, shellQuote, type Baseline, type TreeId } from '@oguard/model';
+import { spawnWithInput } from './child-streams.ts';
 import { pathWithin, readText } from './files.ts';
 import { gitDirOf, worktreeAround } from './layout.ts';
 
@@ -61,7 +61,7 @@ export interface GitOptions {
 
 export function tryGit(cwd: string, args: string[], options: GitOptions = {}): { ok: boolean; stdout: Buffer; stderr: string } {
   const settings = [...SETTINGS, ...(options.settings ?? [])].flatMap((setting) => ['-c', setting]);
-  const run = spawnSync('git', [...settings, ...args], {
+  const run = spawnWithInput('git', [...settings, ...args], {
     cwd,
     input: options.input === undefined ? undefined : Buffer.from(options.input, options.encoding),
     maxBuffer: options.most ?? 500 << 20,

@@ -26,6 +26,7 @@ export * from './script-variables.ts';
 export * from './shell.ts';
 export * from './sandbox.ts';
 export * from './confinement.ts';
+export * from './child-streams.ts';
 export { isEnvFileName } from './masking/env-files.ts';
 export { withoutTags, type Masker } from './masking/masker.ts';
 export * from './masking/maskers.ts';

@@ -1,7 +1,6 @@
 // Source that is too deep to parse. The parser is native, so running out of stack there would end the whole process.
-import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { assetsDir } from '@oguard/system';
+import { assetsDir, spawnWithInput } from '@oguard/system';
 import { mayExceedAt } from './nesting.ts';
 
 /** Nodes and lists of nodes. A little further on, comparing two trees runs out of stack. */
@@ -11,8 +10,8 @@ export function excessIn(source: string, lang: string): { offset: number; messag
   // A bracket or an operator makes two levels at most.
   const offset = source.length > DEEPEST ? mayExceedAt(source, DEEPEST / 2) : undefined;
   if (offset === undefined) return undefined;
-  const trial = spawnSync(process.execPath, [join(assetsDir(), 'try-parse.cjs'), lang], { input: source, encoding: 'utf8' });
-  return trial.status === 0 && Number(trial.stdout) <= DEEPEST
+  const trial = spawnWithInput(process.execPath, [join(assetsDir(), 'try-parse.cjs'), lang], { input: source });
+  return trial.status === 0 && Number(trial.stdout.toString()) <= DEEPEST
     ? undefined
     : { offset, message: `its syntax is nested more than ${DEEPEST} levels deep` };
 }

@@ -1,5 +1,5 @@
 // Parses the source on stdin, and prints the depth of its tree. The parser may crash, and so has this process to itself.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { vendoredDir } from '@oguard/system';
 import type * as Oxc from 'oxc-parser';
@@ -11,4 +11,4 @@ for (let level: object[] = [parseSync('', readFileSync(0, 'utf8'), { lang }).pro
   level = level.flatMap(
     (holder) => Object.values(holder).filter((inner) => typeof inner === 'object' && inner !== null) as object[],
   );
-console.log(depth);
+writeFileSync(1, String(depth));
