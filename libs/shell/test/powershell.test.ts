@@ -88,7 +88,7 @@ it('lists the commands, and knows when their status is hidden', () => {
 });
 
 it('has no fault on any text', () => {
-  const pieces = [...'(){}|&;,>\'"`$@#=~ \n\u00a0', 'foreach', 'in', 'rm', '$a', '-Path', 'gci'];
+  const pieces = [...'(){}|&;,>\'"`$@#=~ \n\u00a0'.split(''), 'foreach', 'in', 'rm', '$a', '-Path', 'gci'];
   const place = { cwd: demo.root, home: demo.home, root: demo.root, protectedBranches: () => [] };
   const faults: unknown[] = [];
   fc.assert(

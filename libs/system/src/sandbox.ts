@@ -30,8 +30,9 @@ const NO_NETWORK = '(deny network-outbound (remote ip "*:*"))(allow network-outb
 const seatbelt = (rules: string[]): string[] => ['sandbox-exec', '-p', ['(version 1)(allow default)', ...rules].join('')];
 
 /** No network but loopback. Files and processes stay as they are, so that a command can still be weighed and ended. */
-export function offlineWords(platform = process.platform): string[] | undefined {
-  const means = platform === 'darwin' ? [seatbelt([NO_NETWORK])] : [['bwrap', '--dev-bind', '/', '/', '--unshare-net'], UNSHARE];
+export function offlineWords(): string[] | undefined {
+  const means =
+    process.platform === 'darwin' ? [seatbelt([NO_NETWORK])] : [['bwrap', '--dev-bind', '/', '/', '--unshare-net'], UNSHARE];
   return means.find(canStartWith);
 }
 
@@ -44,11 +45,11 @@ const realPaths = (paths: string[]): string[] =>
   unique(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path)));
 
 /** Undefined where this system has no means to hold a command to those limits. */
-export function sandboxWords({ writable, readOnly, network }: Sandbox, platform = process.platform): string[] | undefined {
+export function sandboxWords({ writable, readOnly, network }: Sandbox): string[] | undefined {
   const open = realPaths(writable);
   // The rule for a folder comes after that for the folder around it, and so wins.
   const folders = unique([...open, ...realPaths(readOnly)]).toSorted((a, b) => a.length - b.length);
-  if (platform === 'darwin') {
+  if (process.platform === 'darwin') {
     const rules = folders.map(
       (path) => `(${open.includes(path) ? 'allow' : 'deny'} file-write* (subpath ${JSON.stringify(path)}))`,
     );

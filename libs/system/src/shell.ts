@@ -127,8 +127,8 @@ export function printedBy(line: string, { cwd, env, timeoutMs }: Pick<ProcessOpt
   const tether = new Tether();
   try {
     const limits = { timeout: timeoutMs, killSignal: 'SIGKILL' } as const;
-    const start = held(tether.marking(env));
-    return spawnSync(...wordsFor(line, start.before), { cwd, env: start.env, encoding: 'utf8', ...limits }).stdout;
+    const { before, env: variables } = held(tether.marking(env));
+    return spawnSync(...wordsFor(line, before), { cwd, env: variables, encoding: 'utf8', ...limits }).stdout;
   } finally {
     tether.release();
   }
