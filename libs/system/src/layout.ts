@@ -1,11 +1,15 @@
 // Where a repository keeps its parts, read from git's own files. That takes no process, and any character may be in a path.
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ancestors, pathWithin, readText } from './files.ts';
 
 const pointerIn = (file: string): string | undefined => readText(file)?.replace(/^gitdir: |[\r\n]+$/g, '');
 
-export const isWorktree = (folder: string): boolean => existsSync(join(folder, '.git'));
+/** An empty `.git` folder makes no repository. Codex's sandbox leaves one in the temporary folder. */
+export function isWorktree(folder: string): boolean {
+  const git = join(folder, '.git');
+  return existsSync(git) && (statSync(git).isFile() || existsSync(join(git, 'objects')) || existsSync(join(git, 'HEAD')));
+}
 
 /** The folder with this worktree's own index and HEAD. */
 export const gitDirOf = (root: string): string => resolve(root, pointerIn(join(root, '.git')) ?? '.git');

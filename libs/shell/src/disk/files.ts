@@ -1,7 +1,7 @@
 // The only module that reads the file system. Nothing here throws.
 import { lstatSync, readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { decodeText } from '@oguard/system';
+import { ancestors, decodeText, isWorktree } from '@oguard/system';
 
 const LARGEST_FILE = 1_000_000;
 
@@ -40,6 +40,8 @@ export function realPath(path: string): string {
   const parent = dirname(path);
   return attempt(() => realpathSync.native(path)) ?? (parent === path ? path : resolve(realPath(parent), basename(path)));
 }
+
+export const worktreeOf = (path: string): string | undefined => attempt(() => ancestors(path).find(isWorktree));
 
 /** The nearest folder, from this one up, that holds `name`. */
 export function folderWith(name: string, folder: string): string | undefined {

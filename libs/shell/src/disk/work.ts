@@ -3,7 +3,7 @@ import { listed } from '@oguard/model';
 import type { Scene } from '../scene.ts';
 import { hasHole } from '../syntax/holes.ts';
 import { Options } from '../syntax/options.ts';
-import { folderWith, realPath } from './files.ts';
+import { realPath, worktreeOf } from './files.ts';
 import type { Change } from './git.ts';
 import { LITTER, PRECIOUS, shown } from './zones.ts';
 
@@ -21,7 +21,7 @@ export function gitCommand(
   return { name, args: rest, folders: () => options.values('-C --work-tree').reduce(enter, holes.fill(cwd)) };
 }
 
-export const topOf = (folder: string): string | undefined => (hasHole(folder) ? undefined : folderWith('.git', realPath(folder)));
+export const topOf = (folder: string): string | undefined => (hasHole(folder) ? undefined : worktreeOf(realPath(folder)));
 
 /** The git commands that ran earlier in the same text, in this worktree. */
 export function stepsIn(top: string, scene: Scene): { name: string; args: string[] }[] {

@@ -1,6 +1,6 @@
 import { dirname, relative } from 'node:path';
 import type { Scene } from '../scene.ts';
-import { folderWith, kindOf } from './files.ts';
+import { kindOf, worktreeOf } from './files.ts';
 import { within } from './paths.ts';
 
 /** Made by tools wherever it is found, even if nobody told git to ignore it. */
@@ -33,11 +33,11 @@ export function zoneOf(path: string, scene: Scene): Zone {
   if (path === root) return { kind: 'vital', what: 'the whole repository, with its history and uncommitted work' };
   if (root && within(root, path)) return { kind: 'vital', what: `${shown(path, scene)}, which holds the whole repository` };
   if (within(home, path)) return { kind: 'vital', what: `${path}, which holds the home folder` };
-  if (root && within(path, root)) return { kind: 'worktree', top: folderWith('.git', path) ?? root };
+  if (root && within(path, root)) return { kind: 'worktree', top: worktreeOf(path) ?? root };
   if (HOME_CACHES.test(relative(home, path)) || SYSTEM_CACHES.test(path)) return { kind: 'scratch' };
   // A home or a group of worktrees may itself be in the temporary folder, and is no more disposable for that.
   const kept = [home, ...(root ? [dirname(root)] : [])].filter((folder) => within(path, folder));
-  const top = folderWith('.git', path);
+  const top = worktreeOf(path);
   // A linked worktree holds real work, wherever it is.
   if (top !== undefined && kindOf(`${top}/.git`) === 'file') return { kind: 'worktree', top };
   if (temps.some((temp) => within(path, temp) && !kept.some((folder) => folder !== temp && within(folder, temp))))
