@@ -5,6 +5,7 @@ import { COPY_ORDERS, shellQuote, type RunSpec } from '@oguard/model';
 import {
   assetsDir,
   buildId,
+  isReadable,
   readText,
   runnerFoldersList,
   scriptEnvironment,
@@ -22,7 +23,9 @@ export interface Prepared {
 export const journalIn = (scratch: string): string => join(scratch, 'journal');
 
 export function prepare(spec: RunSpec, scratch: string): Prepared {
-  const fromFiles = spec.envFiles.toReversed().map((file) => parseEnv(readText(join(spec.dir, file)) ?? ''));
+  // Nx passes over one that it cannot read, too.
+  const envFiles = spec.envFiles.map((file) => join(spec.dir, file)).filter(isReadable);
+  const fromFiles = envFiles.toReversed().map((file) => parseEnv(readText(file) ?? ''));
   const { variables, inShell } = settingOf(spec.script, spec.dir, spec.home);
   const own = scriptEnvironment(join(spec.dir, spec.cwd), { ...variables, ...spec.env });
   const env = Object.assign({}, ...fromFiles, own) as NodeJS.ProcessEnv;

@@ -1,7 +1,6 @@
-import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { isGuardFile, type RunEvidence, type RunSpec } from '@oguard/model';
-import type { Trees } from '@oguard/system';
+import { statsOf, type Trees } from '@oguard/system';
 
 /** Runs a command on the working tree, and voids its evidence unless the tree held the planned content throughout. */
 export async function runWatched(
@@ -11,8 +10,7 @@ export async function runWatched(
 ): Promise<RunEvidence> {
   const { root } = trees;
   const paths = watch.rewritesAllowed ? [] : [...trees.list(watch.tree).files.keys()].filter((path) => !isGuardFile(path));
-  const stamps = (): (number | undefined)[] =>
-    paths.map((path) => lstatSync(join(root, path), { throwIfNoEntry: false })?.ctimeMs);
+  const stamps = (): (number | undefined)[] => paths.map((path) => statsOf(join(root, path))?.ctimeMs);
 
   const attempt = async (): Promise<{ evidence: RunEvidence; rewritten: string[] }> => {
     const before = stamps();

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   cached,
@@ -14,7 +14,18 @@ import {
 } from '@oguard/model';
 import { pathsOf } from '@oguard/impact';
 import { buildsFor } from '@oguard/planner';
-import { buildId, digest, matcher, nodeVersion, noteRead, printedBy, runSettingsOf, scriptEnvironment } from '@oguard/system';
+import {
+  buildId,
+  digest,
+  isReadable,
+  matcher,
+  namesIn,
+  nodeVersion,
+  noteRead,
+  printedBy,
+  runSettingsOf,
+  scriptEnvironment,
+} from '@oguard/system';
 import { Generators } from './generators.ts';
 import type { Inspection } from './inspect.ts';
 import { Freshness } from './observed/freshness.ts';
@@ -165,7 +176,7 @@ export class Keys {
     if (!known) {
       const { analysis, adapter, subject, root } = this.inspection;
       const envFiles = unique(['.', command.cwd]).flatMap((folder) =>
-        (existsSync(noteRead(join(root, folder))) ? readdirSync(join(root, folder)) : [])
+        namesIn(noteRead(join(root, folder)))
           .filter((name) => /^\.env|\.env$/.test(name))
           .map((name) => `${folder}/${name}`),
       );
@@ -207,7 +218,7 @@ export class Keys {
 
   private onDisk(path: string): string | undefined {
     const full = noteRead(join(this.inspection.root, path));
-    return existsSync(full) && statSync(full).isFile() ? digest(readFileSync(full, 'latin1')) : undefined;
+    return isReadable(full) && statSync(full).isFile() ? digest(readFileSync(full, 'latin1')) : undefined;
   }
 }
 

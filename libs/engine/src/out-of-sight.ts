@@ -1,9 +1,21 @@
 // What bears on a change, and is not in this checkout to be checked.
-import { existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { pathsOf } from '@oguard/impact';
 import { folderOf, isCode, isInside, listed, shellJoin, unique, type Obstacle } from '@oguard/model';
-import { digest, hasEdits, isLink, isPointer, noteRead, pathWithin, readText, reflog, tryGit } from '@oguard/system';
+import {
+  digest,
+  hasEdits,
+  isLink,
+  isPointer,
+  namesIn,
+  noteRead,
+  pathWithin,
+  readText,
+  reflog,
+  statsOf,
+  tryGit,
+} from '@oguard/system';
 import type { Inspection } from './inspect.ts';
 
 const MOST_LINKED_FILES = 5000;
@@ -109,7 +121,7 @@ function stateOf(dir: string): string {
   return digest(
     reflog(dir, 'HEAD')[0]?.commit,
     files,
-    files.map((path) => lstatSync(join(dir, path), { throwIfNoEntry: false })?.mtimeMs),
+    files.map((path) => statsOf(join(dir, path))?.mtimeMs),
   );
 }
 
@@ -151,18 +163,10 @@ function codeEditedSince(top: string, time: number): string[] {
   const paths = [top];
   const edited: string[] = [];
   for (const path of paths) {
-    const stats = lstatSync(noteRead(path), { throwIfNoEntry: false });
+    const stats = statsOf(noteRead(path));
     if (stats?.isFile() && isCode(path) && stats.mtimeMs > time) edited.push(path);
     if (!stats?.isDirectory() || paths.length > MOST_LINKED_FILES) continue;
     for (const name of namesIn(path)) if (!/^(\.|(node_modules|dist|coverage)$)/.test(name)) paths.push(join(path, name));
   }
   return edited;
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
 }

@@ -29,6 +29,13 @@ function asGuardError(error: unknown): GuardError {
   if (saysFullDisk(`${(error as { code?: string } | undefined)?.code} ${message}`))
     return new GuardError('disk-full', `The disk is full: ${message}`, 'Free some disk space, then run this again.');
   if (error instanceof GuardError) return error;
+  const { code, path } = (error ?? {}) as { code?: string; path?: string };
+  if (path && /^(EACCES|EPERM|EROFS)$/.test(code ?? ''))
+    return new GuardError(
+      'no-access',
+      `No access to ${path}: ${message}`,
+      'Give yourself access to it, or move it away, then run this again.',
+    );
   if (error instanceof RangeError && message.includes('call stack'))
     return new GuardError(
       'too-deep',

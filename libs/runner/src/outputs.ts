@@ -1,7 +1,6 @@
-import { lstatSync, readdirSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
 import { isBuildFolder, isInside, parseInput, type Command, type RunEvidence, type Stamps } from '@oguard/model';
-import { digest, git, ignoredIn } from '@oguard/system';
+import { digest, git, ignoredIn, namesIn, statsOf } from '@oguard/system';
 
 const NOT_OUTPUT = /(^|\/)(node_modules|coverage|\.oguard|\.nx|\.turbo|\.cache|\.env[^/]*)(\/|$)|\.log$/;
 
@@ -18,10 +17,10 @@ export function stampOutputs(root: string, build: Command): string | undefined {
 }
 
 function stampsUnder(root: string, path: string): string[] {
-  const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
+  const stats = statsOf(join(root, path));
   if (!stats || NOT_OUTPUT.test(path)) return [];
   if (!stats.isDirectory()) return [`${path} ${stats.size} ${stats.ctimeMs}`];
-  return readdirSync(join(root, path)).flatMap((name) => stampsUnder(root, posix.join(path, name)));
+  return namesIn(join(root, path)).flatMap((name) => stampsUnder(root, posix.join(path, name)));
 }
 
 /** Changes when a file that git does not ignore is written, added or removed. `dir` is a copy with a repository of its own. */
@@ -30,7 +29,7 @@ export function stampSources(dir: string): string {
   return digest(
     paths
       .filter((path) => path !== '' && !/(^|\/)(node_modules|\.oguard|\.nx)\//.test(path))
-      .map((path) => [path, lstatSync(join(dir, path), { throwIfNoEntry: false })?.mtimeMs]),
+      .map((path) => [path, statsOf(join(dir, path))?.mtimeMs]),
   );
 }
 

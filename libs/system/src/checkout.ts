@@ -17,6 +17,7 @@ import { HUGE_FILE, isFiltered, isLink, isPointer, LFS_POINTER } from './blobs.t
 import { pathWithin } from './files.ts';
 import { commonDirOf, worktreeAround } from './layout.ts';
 import { LARGEST_FILE } from './objects.ts';
+import { isReadable, statsOf } from './odd-files.ts';
 import type { Trees } from './trees.ts';
 
 /** File times lag behind the clock, by whole seconds on some disks. */
@@ -33,6 +34,8 @@ export function checkOut(trees: Trees, tree: TreeId, dir: string): void {
   const isCopied = (path: string): boolean => {
     try {
       if (files.get(path) !== now.get(path) || isLink(now.get(path)) || isPointer(now.get(path))) return false;
+      // To open a pipe is to wait for ever.
+      if (!lstatSync(join(root, path)).isFile()) return false;
       copyFileSync(join(root, path), join(dir, path), constants.COPYFILE_FICLONE);
       const { ctimeMs } = lstatSync(join(root, path));
       return ctimeMs < started - lagOf(ctimeMs);
@@ -78,8 +81,8 @@ function mend(trees: Trees, dir: string, path: string, blob: string, current: st
       .find((each) => existsSync(each));
     if (stored) copyFileSync(stored, file, constants.COPYFILE_FICLONE);
   } else if (current !== undefined && !isFiltered(current) && !text.includes('\0')) {
-    const stats = lstatSync(original, { throwIfNoEntry: false });
-    if (!stats?.isFile() || stats.size > LARGEST_FILE) return;
+    const stats = statsOf(original);
+    if (!stats?.isFile() || stats.size > LARGEST_FILE || !isReadable(original)) return;
     const wantsCrlf = readFileSync(original).includes('\r\n');
     // Line endings that git does not store are no part of the change, so the old version gets today's.
     if (text.includes('\r\n') !== wantsCrlf && !trees.readBlobs([current, blob]).some((each) => each.includes('\r\n')))

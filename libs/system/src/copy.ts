@@ -1,10 +1,11 @@
-import { cpSync, existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { baseName, isCode, type TreeId } from '@oguard/model';
 import { checkOut } from './checkout.ts';
 import { pathWithin } from './files.ts';
 import { ignoredIn } from './git.ts';
 import { worktreeAround } from './layout.ts';
+import { isReadable, namesIn, statsOf } from './odd-files.ts';
 import type { Trees } from './trees.ts';
 
 /** Tools write to these, and what they hold describes the working tree. */
@@ -14,7 +15,21 @@ export const isCacheName = (name: string): boolean =>
 const LARGEST_SETTING = 1 << 20;
 
 export function removeDir(dir: string): void {
-  rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
+  const remove = (): void => rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    remove();
+  } catch {
+    // A test may have left a folder read-only.
+    openUp(dir);
+    remove();
+  }
+}
+
+/** Links are not followed, as they may lead to the user's own folders. */
+function openUp(path: string): void {
+  if (!statsOf(path)?.isDirectory()) return;
+  chmodSync(path, 0o700);
+  for (const name of namesIn(path)) openUp(join(path, name));
 }
 
 /** Writes a tree into a folder, with the loose ignored files, such as `.env`, that its commands would have found. */
@@ -51,9 +66,9 @@ export function copyIgnored(root: string, dir: string, paths: string[]): void {
       cpSync(join(root, owner), join(dir, owner), {
         recursive: true,
         verbatimSymlinks: true,
-        filter: (each) => !/^\.(git|oguard)$/.test(basename(each)),
+        filter: (each) => !/^\.(git|oguard)$/.test(basename(each)) && (statsOf(each)?.isSymbolicLink() || isReadable(each)),
       });
     if (existsSync(join(root, path)) && !existsSync(join(dir, path)))
-      cpSync(join(root, path), join(dir, path), { recursive: true, dereference: true });
+      cpSync(join(root, path), join(dir, path), { recursive: true, dereference: true, filter: (each) => isReadable(each) });
   }
 }

@@ -13,12 +13,13 @@ export function decodeText(bytes: Buffer): string {
   return new TextDecoder(littleEndian ? 'utf-16le' : bigEndian ? 'utf-16be' : 'utf-8').decode(bytes);
 }
 
-/** Undefined when there is no such file. */
+/** Undefined when there is no such file. A pipe on disk is none, as reading it may never end; a shell's `<(...)` is read. */
 export function readText(path: string): string | undefined {
   try {
     const stats = statSync(noteRead(path), { throwIfNoEntry: false });
     if (stats && stats.size > LARGEST_MB << 20)
       throw new GuardError('too-large', `${path} is larger than ${LARGEST_MB} MB.`, 'Give a smaller file.');
+    if (stats && !stats.isFile() && !/^\/(dev|proc)\//.test(path)) return undefined;
     return stats && decodeText(readFileSync(path));
   } catch (error) {
     if (['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;

@@ -16,6 +16,7 @@ export * from './made-in-packages.ts';
 export * from './recent.ts';
 export * from './lines.ts';
 export * from './node-version.ts';
+export * from './odd-files.ts';
 export * from './outputs.ts';
 export * from './package-manager.ts';
 export * from './patterns.ts';

@@ -19,6 +19,7 @@ import type { Tree } from '@oguard/model';
 import { isCacheName, removeDir } from './copy.ts';
 import { pathWithin, readJson } from './files.ts';
 import { entriesOf, packageFolders, type Packages } from './lender.ts';
+import { isReadable, statsOf } from './odd-files.ts';
 
 interface Lending {
   /** Links are quick, but a write would pass through them, and some bundlers refuse them. */
@@ -34,7 +35,8 @@ export const holdsMorePackages = (path: string): boolean =>
   /\/node_modules\/(@[^/]+|\.bin|\.pnpm|\.bun)$|\/node_modules$/.test(`/${path}`);
 
 function manifestOf(folder: string): { name?: string; dependencies?: object; peerDependencies?: object } {
-  return readJson(join(folder, 'package.json')) ?? {};
+  const path = join(folder, 'package.json');
+  return (isReadable(path) ? readJson(path) : undefined) ?? {};
 }
 
 const isShim = (path: string): boolean => dirname(path).endsWith('/.bin');
@@ -185,7 +187,7 @@ export function areSmall({ sources }: Packages): boolean {
     for (const entry of entriesOf(folder)) {
       const path = join(folder, entry.name);
       if (entry.isDirectory() && !isCacheName(entry.name)) folders.push(path);
-      if (entry.isFile()) left.bytes -= lstatSync(path, { throwIfNoEntry: false })?.size ?? 0;
+      if (entry.isFile()) left.bytes -= statsOf(path)?.size ?? 0;
       if (--left.files < 0 || left.bytes < 0) return false;
     }
   return true;

@@ -4,6 +4,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { shellQuote } from '@oguard/model';
 import { ancestors } from './files.ts';
 import { withoutGitLocation } from './git.ts';
+import { temporaryRoot } from './temporary-root.ts';
 
 export const cores = (): number => availableParallelism();
 
@@ -11,6 +12,8 @@ export const isCi = (): boolean => !['', '0', 'false'].includes(process.env.CI ?
 
 /** Our environment, without the signing key, and without what a shell, a git hook or an Nx task added on the way here. */
 export function callerEnvironment(): NodeJS.ProcessEnv {
+  // This mends the variables that name it.
+  temporaryRoot();
   const added =
     /^(_|SHLVL|PWD|OLDPWD|FORCE_COLOR|LERNA_PACKAGE_NAME|OGUARD_(NX_BASE|SIGNING_KEY)|NX_(TASK|TERMINAL|INVOCATION|WORKSPACE_ROOT|STREAM|PREFIX|CLI|SKIP|FORKED|LOAD|READY|RUN|BATCH|PSEUDO)\w*)$/;
   return Object.fromEntries(Object.entries(withoutGitLocation(process.env)).filter(([name]) => !added.test(name)));

@@ -1,9 +1,10 @@
 // Tells the ignored files that the change's own code may have written. A baseline that ran on them would run on today's code.
-import { existsSync, lstatSync, type Stats } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { baseName, isBuildFolder, isCode, isGuardFile, unique, type Baseline } from '@oguard/model';
 import { tryGit } from './git.ts';
 import { gitDirOf } from './layout.ts';
+import { statsOf } from './odd-files.ts';
 import type { Trees } from './trees.ts';
 
 const DATABASE = /\.(db3?|sqlite3?|duckdb|mdb|realm)([.-](wal|shm|journal))?$/;
@@ -17,14 +18,6 @@ export const isHandMade = (path: string): boolean =>
 
 const looksGenerated = (path: string): boolean =>
   isCode(path) || DATABASE.test(path) || GENERATED.test(path) || isBuildFolder(path);
-
-function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
 
 /** Zero for what is not there. */
 export const writtenAt = (path: string): number => statsOf(path)?.mtimeMs ?? 0;

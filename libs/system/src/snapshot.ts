@@ -1,11 +1,12 @@
 // The working tree as a git tree, written through a copy of the index.
-import { copyFileSync, lstatSync, readdirSync, statSync, utimesSync, type BigIntStats, type Stats } from 'node:fs';
+import { copyFileSync, lstatSync, statSync, utimesSync, type BigIntStats, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { GuardError, unique, type TreeId } from '@oguard/model';
 import { HUGE_FILE } from './blobs.ts';
 import { decodeName } from './git.ts';
 import { commonDirOf, gitDirOf, isWorktree, moduleObjects } from './layout.ts';
 import { LARGEST_FILE, type Objects } from './objects.ts';
+import { isReadable, namesIn } from './odd-files.ts';
 import { findRestamped } from './restamped.ts';
 import { isVerdictFile } from './verdict-files.ts';
 
@@ -95,9 +96,11 @@ function withCopyOf<T>(objects: Objects, dir: string, index: string, use: (run: 
   });
 }
 
+const fullPath = (dir: string, name: string): Buffer => Buffer.concat([Buffer.from(`${dir}/`), Buffer.from(name, 'latin1')]);
+
 function statsOf(dir: string, name: string): BigIntStats | undefined {
   try {
-    return lstatSync(Buffer.concat([Buffer.from(`${dir}/`), Buffer.from(name, 'latin1')]), { bigint: true });
+    return lstatSync(fullPath(dir, name), { bigint: true });
   } catch {
     return undefined;
   }
@@ -141,7 +144,7 @@ function record(objects: Objects, run: Run, index: Stats | undefined, folder: st
     const inner = join(dir, decodeName(name));
     if (isWorktree(inner)) checkedOut.add(pathOf(name));
     // Git does not look into a submodule that has lost its `.git`.
-    else if (readdirSync(inner).length > 0) plain.push(name);
+    else if (namesIn(inner).length > 0) plain.push(name);
   }
   update('--force-remove', plain);
 
@@ -170,21 +173,31 @@ function addEdits(objects: Objects, run: Run, dir: string, untracked: string[]):
   run(['update-index', '--force-remove', '-z', '--stdin'], [...gone]);
 
   const names = unique([...edits.map(([, , name]) => name!).filter((name) => !gone.has(name)), ...untracked]);
-  const huge = new Set(names.filter(isHuge));
-  const standIns = [...huge].map((name) => {
-    const stats = statsOf(dir, name);
-    return `100644 ${objects.write(`${HUGE_FILE}${stats?.size} ${stats?.ino} ${stats?.ctimeNs}`)}\t${name}`;
-  });
-  run(['update-index', '--replace', '-z', '--index-info'], standIns);
-  const add = (): string =>
+  const add = (isUnread: (name: string) => boolean): void => {
+    const unread = new Set(names.filter(isUnread));
+    const standIns = [...unread].map((name) => {
+      const stats = statsOf(dir, name);
+      return `100644 ${objects.write(`${HUGE_FILE}${stats?.size} ${stats?.ino} ${stats?.ctimeNs}`)}\t${name}`;
+    });
+    run(['update-index', '--replace', '-z', '--index-info'], standIns);
     run(
       ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'],
-      names.filter((name) => !huge.has(name)),
+      names.filter((name) => !unread.has(name)),
     );
+  };
   try {
-    add();
+    add(isHuge);
   } catch {
-    // A file may vanish between git's look and its read.
-    add();
+    // A file may vanish between git's look and its read. One that git cannot read is known by its size and time, as a huge one is.
+    add((name) => isHuge(name) || isClosed(fullPath(dir, name)));
+  }
+}
+
+/** It is there, and is neither a link nor readable. */
+function isClosed(path: Buffer): boolean {
+  try {
+    return !lstatSync(path).isSymbolicLink() && !isReadable(path);
+  } catch (error) {
+    return !/^(ENOENT|ENOTDIR)$/.test((error as NodeJS.ErrnoException).code ?? '');
   }
 }

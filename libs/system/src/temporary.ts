@@ -1,14 +1,16 @@
 // Folders in the system's temporary folder. Each is its owner's alone, and its name tells whose it is, so that none outlives its use.
 import { spawn } from 'node:child_process';
-import { lstatSync, mkdtempSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { lstatSync, mkdtempSync, readlinkSync, realpathSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { hostname, tmpdir } from 'node:os';
+import { hostname } from 'node:os';
 import { basename, dirname, join, parse } from 'node:path';
 import { removeDir } from './copy.ts';
 import { readText } from './files.ts';
 import { digest } from './hash.ts';
+import { namesIn } from './odd-files.ts';
 import { isAlive } from './process-tree.ts';
 import { workDirOf } from './state.ts';
+import { temporaryRoot } from './temporary-root.ts';
 
 const DAY_MS = 24 * 3_600_000;
 
@@ -35,7 +37,7 @@ function processSpace(): string {
 
 /** For work on the worktree at `root`. It lasts no longer than this process, even if that is killed. */
 export function makeTemporaryDir(root: string): string {
-  const prefix = join(realpathSync(tmpdir()), `${prefixOf(root)}${process.pid}-${processSpace()}-`);
+  const prefix = join(realpathSync(temporaryRoot()), `${prefixOf(root)}${process.pid}-${processSpace()}-`);
   if (!keptPrefixes.has(prefix)) {
     keptPrefixes.add(prefix);
     removeWhenWeEnd(prefix);
@@ -57,14 +59,6 @@ function removeWhenWeEnd(prefix: string): void {
   keeper.unref();
 }
 
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
-
 /** Other users' entries are never touched, whatever they are called. */
 function removeOwn(paths: string[], leastAgeMs = 0): void {
   for (const path of paths) {
@@ -75,13 +69,17 @@ function removeOwn(paths: string[], leastAgeMs = 0): void {
 }
 
 const temporaryEntries = (isWanted: (name: string) => boolean): string[] =>
-  namesIn(tmpdir())
+  namesIn(temporaryRoot())
     .filter(isWanted)
-    .map((name) => join(tmpdir(), name));
+    .map((name) => join(temporaryRoot(), name));
 
 /** Removes a temporary folder, and the files that were named after it. */
 export function removeTemporaryDir(dir: string): void {
-  removeOwn(temporaryEntries((name) => name.startsWith(basename(dir))));
+  try {
+    removeOwn(temporaryEntries((name) => name.startsWith(basename(dir))));
+  } catch {
+    // What a container wrote there as another user cannot be removed, and must not stop the checks that follow.
+  }
 }
 
 /** Removes what processes of any worktree left when they were killed together with their sweepers, as by a power cut. */
@@ -107,7 +105,7 @@ export function removeRunnerFolders(list: string): void {
   const listed = readText(list)?.split('\n');
   if (!listed) return;
   // A test can write to the list too, so only a name such as Vitest gives is believed.
-  removeOwn(listed.filter((path) => /^[\w-]{21}$/.test(basename(path)) && dirname(path) === tmpdir()));
+  removeOwn(listed.filter((path) => /^[\w-]{21}$/.test(basename(path)) && dirname(path) === temporaryRoot()));
   removeDir(list);
 }
 

@@ -1,5 +1,5 @@
-import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { namesIn, statsOf } from '@oguard/system';
 
 export interface Entry {
   path: string;
@@ -9,18 +9,9 @@ export interface Entry {
   changedAt: number;
 }
 
-/** Others create and remove files meanwhile, and a folder that is gone is empty. */
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
-
 /** Links are not followed. */
 function entryAt(path: string): Entry {
-  const stats = lstatSync(path, { throwIfNoEntry: false });
+  const stats = statsOf(path);
   const entry = { path, bytes: Math.max(stats?.size ?? 0, 512 * (stats?.blocks ?? 0)), changedAt: stats?.ctimeMs ?? 0 };
   for (const { bytes, changedAt } of stats?.isDirectory() ? entriesIn(path) : []) {
     entry.bytes += bytes;

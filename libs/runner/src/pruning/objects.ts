@@ -2,8 +2,8 @@
 import { lstatSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Store } from '@oguard/store';
-import { readJson, Trees } from '@oguard/system';
-import { entriesIn, megabytesOf, namesIn } from './entries.ts';
+import { namesIn, readJson, Trees } from '@oguard/system';
+import { entriesIn, megabytesOf } from './entries.ts';
 
 const MOST_MB = 64;
 

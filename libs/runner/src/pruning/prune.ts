@@ -2,10 +2,10 @@
 import { mkdirSync, renameSync, truncateSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Lock, type Store } from '@oguard/store';
-import { buildId, removeAbandoned, removeAllRunnerFolders, removeDir, workDirOf } from '@oguard/system';
+import { buildId, namesIn, removeAbandoned, removeAllRunnerFolders, removeDir, workDirOf } from '@oguard/system';
 import { presenceOf, PRUNING, RUNNING } from '../locks.ts';
 import { HOUR_MS, isPruningDue, notePruning } from './due.ts';
-import { beyond, entriesIn, megabytesOf, namesIn, type Entry } from './entries.ts';
+import { beyond, entriesIn, megabytesOf, type Entry } from './entries.ts';
 import { pruneObjects } from './objects.ts';
 
 const DAY_MS = 24 * HOUR_MS;
