@@ -245,6 +245,6 @@ test.for([
     .edit(...HARMLESS);
   await repo.final();
   await allEnded(repo);
-  await repo.sh(`cd .oguard/state && rm state.db* && ${damage}`);
+  await repo.sh(`cd ${STATE} && rm state.db* && cd ${WORK} && ${damage}`);
   expect([(await repo.final()).violations, takeRuns(repo)]).toEqual([[], ['test', 'test', 'typecheck', 'typecheck']]);
 });
