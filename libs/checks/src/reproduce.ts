@@ -1,7 +1,16 @@
 import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
 import { isCode, shellJoin, shellQuote, shownLine, unique, type Command, type PlannedCheck } from '@oguard/model';
-import { findInstalled, pathFrom, pathWithin, readText, settingOf, usesPlugAndPlay, withPackages } from '@oguard/system';
+import {
+  findInstalled,
+  isReadable,
+  pathFrom,
+  pathWithin,
+  readText,
+  settingOf,
+  usesPlugAndPlay,
+  withPackages,
+} from '@oguard/system';
 import { asWritten } from './lint/shared.ts';
 import { focusedLine } from './provided/driver.ts';
 import { providerOf } from './providers.ts';
@@ -28,7 +37,7 @@ function variablesNamed(root: string, command: Command, { footprint }: PlannedCh
   const inFiles = files.flatMap((path) => {
     const full = join(root, path);
     if (!namedByFile.has(full)) {
-      const isSmall = (statSync(full, { throwIfNoEntry: false })?.size ?? 0) < 2 ** 20;
+      const isSmall = isReadable(full) && (statSync(full, { throwIfNoEntry: false })?.size ?? 0) < 2 ** 20;
       namedByFile.set(full, (isSmall ? readText(full) : undefined)?.match(MANAGER_VARIABLE) ?? []);
     }
     return namedByFile.get(full)!;

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
 import { GuardError } from '@oguard/model';
+import { isReadable } from './odd-files.ts';
 import { noteRead } from './reads.ts';
 
 /** Node cannot hold much more in one string. */
@@ -27,9 +28,9 @@ export function readText(path: string): string | undefined {
   }
 }
 
-/** Undefined when the file is missing or is not JSON. */
+/** Undefined when the file is missing, is closed to us, or is not JSON. */
 export function readJson(path: string): unknown {
-  return parseJson(readText(path));
+  return isReadable(noteRead(path)) ? parseJson(readText(path)) : undefined;
 }
 
 export function parseJson(text: string | undefined): unknown {
