@@ -24,7 +24,9 @@ function boundByPermissions(repo) {
 
 const canRead = async (repo, path) => (await repo.start(repo.node, ['-e', `fs.readFileSync('${path}')`]).ended).exit === 0;
 const failures = (verdict) => verdict.error ?? verdict.violations.filter(({ severity }) => severity === 'block');
-const ONLY_THE_FAULT = [{ rule_id: 'test.failed', file: 'src/add.test.js', evidence: expect.not.stringContaining('baseline') }];
+const onlyTheFault = () => [
+  { rule_id: 'test.failed', file: 'src/add.test.js', evidence: expect.not.stringContaining('baseline') },
+];
 
 const ODDITIES = `set -e
   for top in loose ignored node_modules/odd; do
@@ -55,7 +57,7 @@ test('what cannot be read, and what is no plain file, leaves the verdict to the 
   expect(await canRead(repo, 'loose/secret.txt')).toBe(false);
 
   expect(await repo.run('start', '--kind', 'refactor', '--goal', 'Swap', '--baseline', 'worktree')).toMatchObject({ exit: 0 });
-  expect(failures(await repo.edit(...FAULT).final())).toMatchObject(ONLY_THE_FAULT);
+  expect(failures(await repo.edit(...FAULT).final())).toMatchObject(onlyTheFault());
   const mended = await repo.edit('src/add.js', 'a - b', 'b + a').final();
   expect([mended.error ?? rules(mended), mended.impact?.files]).toEqual([[], ['src/add.js']]);
   expect(await repo.run('finish', '--abandon')).toMatchObject({ exit: 0 });
@@ -86,7 +88,7 @@ test('folders that a test closes in the baseline copy are removed with it', asyn
   const repo = boundByPermissions(Repo.of({ ...SINGLE, '.gitignore': 'made-*\n', 'src/add.test.js': closes }));
   repo.env.OUT = join(repo.outside, 'mine');
   await repo.sh('mkdir -m 555 ../mine');
-  expect(failures(await repo.edit(...FAULT).final())).toMatchObject(ONLY_THE_FAULT);
+  expect(failures(await repo.edit(...FAULT).final())).toMatchObject(onlyTheFault());
   await until(() => repo.workers().length === 0);
   expect([
     readdirSync(repo.env.TMPDIR).filter((name) => name.startsWith('oguard-')),
@@ -99,7 +101,7 @@ test('a temporary folder that is missing or closed gives way to the next', async
   const repo = boundByPermissions(Repo.of(SINGLE)).edit(...FAULT);
   await repo.sh('mkdir -m 555 ../closed');
   Object.assign(repo.env, { TMPDIR: join(repo.outside, 'missing'), TMP: join(repo.outside, 'closed'), TEMP: '../tmp' });
-  expect(failures(await repo.final())).toMatchObject(ONLY_THE_FAULT);
+  expect(failures(await repo.final())).toMatchObject(onlyTheFault());
   repo.git('add', '-A');
   expect(await repo.run('plan', '--staged')).toMatchObject({ exit: 0 });
   expect(repo.has('../missing')).toBe(false);

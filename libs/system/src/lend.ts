@@ -3,6 +3,7 @@ import {
   chmodSync,
   constants,
   copyFileSync,
+  existsSync,
   lstatSync,
   mkdirSync,
   readFileSync,
@@ -125,6 +126,8 @@ class Loan {
     if (target === undefined) return symlinkSync(absolute, to, 'junction');
     // A worktree may link each package to the same one in another checkout.
     if (target === path) {
+      // A link that dangles or loops leads to nothing that could be lent.
+      if (!existsSync(absolute)) return;
       if (lstatSync(absolute).isSymbolicLink()) return this.lendLink(absolute, path, as);
       const entry = entriesOf(dirname(absolute)).find(({ name }) => join(dirname(absolute), name) === absolute);
       return entry && this.lendEntry(entry, absolute, path, as);
