@@ -79,7 +79,7 @@ function tryInstall(manager, source) {
   const dir = join(scratch, `${manager}-${source}`);
   const sh = (line, { exit = 0, node = first, input } = {}) => {
     const { status, stdout, stderr } = spawnSync(line, { shell: true, cwd: dir, env: environment(manager, node), input });
-    assert.equal(status, exit, `Under Node ${node}, \`${line}\` exited with ${status}:\n${stdout}\n${stderr}`);
+    assert.equal(status, exit, `Under Node ${node}, \`${line}\` exited with ${status}:\n${String(stdout)}\n${String(stderr)}`);
     return { stdout: String(stdout), stderr: String(stderr) };
   };
   const json = (line, options) => JSON.parse(sh(line, options).stdout);
