@@ -14,6 +14,7 @@ import {
   makeTemporaryDir,
   removeDir,
   removeTemporaryDir,
+  usesPlugAndPlay,
   type Packages,
   type Trees,
 } from '@oguard/system';
@@ -99,9 +100,8 @@ export class Copies {
       removeDir(dir);
       if (borrowsPackages) return this.make({ ...order, borrowsPackages: true }, mayLink);
       const why = install?.output.trim().split('\n')[0];
-      throw new Error(
-        `the lockfile changed, and the old packages cannot be installed offline${why ? ` (${clip(why, 80)})` : ''}`,
-      );
+      const cause = usesPlugAndPlay(trees.root) ? "Plug'n'Play has no packages to lend" : 'the lockfile changed';
+      throw new Error(`${cause}, and the old packages cannot be installed offline${why ? ` (${clip(why, 80)})` : ''}`);
     }
     const copy = install ? { dir, originals: [], comparison } : this.lend(order, dir, comparison, mayLink);
     if (furnished) furnish(trees, tree, dir, (path) => staysOut(comparison, path));

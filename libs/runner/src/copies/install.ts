@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
 import { isInside } from '@oguard/model';
-import { runShell, scriptEnvironment, type ProcessResult } from '@oguard/system';
+import { managerOf, runShell, scriptEnvironment, type ProcessResult } from '@oguard/system';
 
 const INSTALL_TIMEOUT_MS = 300_000;
 
@@ -12,13 +12,14 @@ const PNPM_SETTINGS = [
   'update-notifier=false',
 ];
 
+const MODERN_YARN = 'YARN_ENABLE_NETWORK=0 yarn install --immutable --mode=skip-build';
+
 /** Installs that use only what this machine has downloaded before. */
 const OFFLINE_INSTALLS: [lockfile: string, line: string][] = [
   [
     'pnpm-lock.yaml',
     `pnpm install --offline --frozen-lockfile --ignore-scripts ${PNPM_SETTINGS.map((each) => `--config.${each}`).join(' ')}`,
   ],
-  ['.yarnrc.yml', 'YARN_ENABLE_NETWORK=0 yarn install --immutable --mode=skip-build'],
   ['yarn.lock', 'yarn install --offline --frozen-lockfile --ignore-scripts'],
   ['package-lock.json', 'npm ci --offline --ignore-scripts --no-audit --no-fund --no-update-notifier'],
 ];
@@ -33,7 +34,7 @@ export async function installOffline(dir: string, paths: string[]): Promise<Proc
     if ([...lines.keys()].some((other) => other !== folder && isInside(folder, other))) continue;
     const cwd = join(dir, folder);
     const env = scriptEnvironment(cwd, { NODE_ENV: 'development', COREPACK_ENABLE_NETWORK: '0' });
-    run = await runShell(line, { cwd, env, timeoutMs: INSTALL_TIMEOUT_MS });
+    run = await runShell(managerOf(dir, folder).isModernYarn ? MODERN_YARN : line, { cwd, env, timeoutMs: INSTALL_TIMEOUT_MS });
     if (run.exitCode !== 0) break;
   }
   return run;
