@@ -392,7 +392,7 @@ describe('git-hook', () => {
     expect((await run('install git-hook')).changes).toMatchObject([{ action: 'unchanged' }]);
     repo.launches();
     expect(await commit()).toMatchObject({ exit: 1, stderr: expect.stringMatching(/"status":"pass".*\ntheirs\n$/) });
-    expect(repo.launches()[0]).toBe(`${pkg}/dist/cli.cjs check --staged --fail-on block`);
+    expect(repo.launches()[0]).toBe(`${pkg}/dist/cli.cjs check --staged --fail-on block --budget 3600`);
     await run('uninstall git-hook');
     expect([repo.read(hook), fs.readdirSync(join(repo.dir, dirname(hook)))]).toEqual([script, ['pre-commit']]);
   });

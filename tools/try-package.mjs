@@ -114,9 +114,7 @@ function tryInstall(manager, source) {
   writeFileSync(file, original.replace('/ 100', '/ 10'));
   blocks(`${exec} oguard`, first);
 
-  // The hooks start the guard with no package manager. They wait only a few seconds, so this gets their results ready.
-  git(dir, 'add', file);
-  sh(`node ${dist}/cli.cjs check --staged --budget 300`, { exit: 2 });
+  // The hooks start the guard with no package manager.
   const commit = sh('git -c user.name=test -c user.email=test@example.invalid commit -am Fault', { exit: 1 });
   assert.ok(commit.stderr.includes(FAILED_TEST), commit.stderr);
   const [{ hooks }] = JSON.parse(readFileSync(join(dir, '.claude/settings.local.json'), 'utf8')).hooks.PostToolUse;

@@ -27,6 +27,9 @@ function hookFile(root: string): string {
   return join(basename(folder) === '_' && isHusky(dirname(folder)) ? dirname(folder) : folder, 'pre-commit');
 }
 
+/** Fast mode's own few seconds would let a commit through whose tests had not ended. */
+const WAIT_SECONDS = 3600;
+
 const CANNOT_START =
   'The commit is stopped: oguard or Node is missing or broken. Install it, commit with OGUARD=off, or delete the oguard lines from $0.';
 
@@ -41,7 +44,7 @@ run_oguard() {
   ${start}"$@"
 }
 if [ "\${OGUARD:-}" != off ] && git rev-parse --quiet --verify HEAD >/dev/null; then
-  run_oguard check --staged --fail-on block || {
+  run_oguard check --staged --fail-on block --budget ${WAIT_SECONDS} || {
     [ $? != 2 ] || exit 2
     run_oguard self-test >/dev/null || { echo "${CANNOT_START}" >&2; exit 1; }
     echo "oguard gave no verdict, so this commit is NOT CHECKED." >&2
