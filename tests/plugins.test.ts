@@ -21,7 +21,9 @@ function withPackedGuard(repo) {
   });
   mkdirSync(folder, { recursive: true });
   execFileSync('tar', ['xzf', join(repo.outside, packed.trim().split('\n').at(-1)), '--strip-components=1', '-C', folder]);
-  for (const name of Object.keys(JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')).dependencies)) {
+  const { dependencies, optionalDependencies } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const forThisPlatform = Object.keys(optionalDependencies).filter((name) => existsSync(join(ROOT, 'node_modules', name)));
+  for (const name of [...Object.keys(dependencies), ...forThisPlatform]) {
     mkdirSync(join(repo.dir, 'node_modules', name, '..'), { recursive: true });
     symlinkSync(join(ROOT, 'node_modules', name), join(repo.dir, 'node_modules', name));
   }

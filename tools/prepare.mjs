@@ -20,6 +20,9 @@ function buildInCopy() {
   }
 }
 
+// npm 10 runs this for `npm pack --ignore-scripts` too.
+if (process.env.npm_config_ignore_scripts === 'true' && existsSync(join(ROOT, 'dist/cli.cjs'))) process.exit();
+
 // The chunks of earlier builds must not be packed.
 rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
 const has = (name) => existsSync(join(ROOT, 'node_modules', name));

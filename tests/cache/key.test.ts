@@ -92,7 +92,7 @@ describe('a package', () => {
       'the platform'(repo) {
         // Only the guard's own question is answered otherwise, so that native packages still load.
         const source = `const { arch } = process;
-Object.defineProperty(process, 'arch', { get: () => (/other.dist/.test(new Error().stack.split('\\n')[2]) ? 'other' : arch) });`;
+Object.defineProperty(process, 'arch', { get: () => (/other.dist.(?!vendor)/.test(new Error().stack.split('\\n')[2]) ? 'other' : arch) });`;
         repo.write({ '../arch.cjs': source }).cli.unshift('--require', join(repo.outside, 'arch.cjs'));
       },
     },

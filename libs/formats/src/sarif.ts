@@ -69,7 +69,7 @@ function resultOf(violation: Violation): Result {
         },
       },
     ],
-    partialFingerprints: { 'oguard/v1': violation.topic ?? id },
+    partialFingerprints: { 'oguard/v1': id },
     properties: { basis, reproduce: pastable(reproduce), needs_approval: needs_approval === true },
   };
 }

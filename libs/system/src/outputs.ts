@@ -1,5 +1,5 @@
 // Files that the user names for the guard to write. A slip in that name must cost them nothing.
-import { lstatSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { GuardError, messageOf } from '@oguard/model';
 import { tryGit } from './git.ts';
@@ -13,7 +13,7 @@ const isTracked = (path: string): boolean =>
 /** An empty file may have been made for the purpose, as by `mktemp`. A device or a pipe has no content to lose. */
 function isUsers(path: string, isEarlierOutput: (path: string) => boolean): boolean {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats) return lstatSync(path, { throwIfNoEntry: false }) !== undefined || isTracked(path);
+  if (!stats) return lstatSync(path, { throwIfNoEntry: false }) !== undefined || (isTracked(path) && !isEarlierOutput(path));
   if (!stats.isFile()) return false;
   return stats.size === 0 ? isTracked(realpathSync(path)) : !isEarlierOutput(path);
 }
@@ -46,5 +46,5 @@ export function writeVerdictFile(cwd: string, name: string, content: string): vo
       `${name} is named like source code, so no report was written to it.`,
       'Choose another name, such as report.html.',
     );
-  writeOutput(cwd, name, content, holdsVerdict);
+  writeOutput(cwd, name, content, (path) => existsSync(path) && holdsVerdict(path));
 }

@@ -72,7 +72,7 @@ async function sign(file: string, flags: { key?: string; expires?: Date; output:
   await readSignable(text, file);
   const expires = flags.expires ?? inDays(POLICY_DAYS);
   const envelope = seal('policy', { policy: text }, signer, expires);
-  writeOutput(process.cwd(), flags.output, envelope, (path) => isEnvelope('policy', readText(path)));
+  writeOutput(process.cwd(), flags.output, envelope, (path) => !existsSync(path) || isEnvelope('policy', readText(path)));
   show(
     { file: flags.output, signer: signer.publicKey, expires: expires.toISOString() },
     () => `Wrote ${flags.output}, signed by ${signer.publicKey}. Sign it again before ${expires.toISOString().slice(0, 10)}.`,
