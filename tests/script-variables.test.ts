@@ -82,3 +82,12 @@ test('pnpm does not run a hook again that the script calls itself', async () => 
   const repo = Repo.of({ 'pnpm-lock.yaml': "lockfileVersion: '9.0'\n", 'package.json': manifest('one', { scripts }) });
   expect((await repo.run('init')).projects[0].commands[0].command).toBe('node a.js && mocha && node b.js');
 });
+
+test('a test is not told to do without colour, unless the user says so', async () => {
+  const repo = Repo.of({
+    ...SINGLE,
+    'src/add.test.js': nodeTest("import './add.js';", { 'may use colour': 'assert.equal(process.env.NO_COLOR, undefined)' }),
+  }).edit(...HARMLESS);
+  expect(await repo.final({ env: { NO_COLOR: undefined } })).toMatchObject({ status: 'pass', inherited: [] });
+  expect((await repo.final('--no-cache', { env: { NO_COLOR: '1' } })).status).not.toBe('pass');
+});
