@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { settingOf } from '../libs/system/src/index.ts';
 import { Repo, rules, toolPath } from './support/repo.ts';
-import { FAULT, HARMLESS, manifest, nodeTest, SINGLE } from './support/sources.ts';
+import { FAULT, HARMLESS, manifest, nodeTest, SINGLE, vitestFile } from './support/sources.ts';
 
 const MANAGERS = {
   npm: ['npm', { 'package-lock.json': { lockfileVersion: 3, packages: {} } }],
@@ -90,4 +90,24 @@ test('a test is not told to do without colour, unless the user says so', async (
   }).edit(...HARMLESS);
   expect(await repo.final({ env: { NO_COLOR: undefined } })).toMatchObject({ status: 'pass', inherited: [] });
   expect((await repo.final('--no-cache', { env: { NO_COLOR: '1' } })).status).not.toBe('pass');
+});
+
+test.each(['fast', 'final'])('in %s mode, Vitest tests may use colour and their failures are shown without it', async (mode) => {
+  const repo = Repo.of(
+    {
+      'package.json': manifest('one', { private: true, scripts: { test: 'vitest' } }),
+      'src/add.js': SINGLE['src/add.js'],
+      'src/add.test.js': vitestFile(
+        "import { add } from './add.js';",
+        `test('may use colour', () => expect(process.env.NO_COLOR).toBeUndefined());
+        test('adds', () => expect({ sum: add(2, 3) }).toEqual({ sum: 5 }));`,
+      ),
+    },
+    ['vitest'],
+  ).edit(...FAULT);
+  const verdict = await repo.run('check', '--mode', mode, '--budget', '60', { env: { NO_COLOR: undefined } });
+  expect(verdict.inherited).toEqual([]);
+  expect(rules(verdict)).toEqual(['block test.failed']);
+  expect(JSON.stringify(verdict.violations)).toContain('adds');
+  expect(JSON.stringify(verdict)).not.toContain('\\u001b');
 });

@@ -1,5 +1,4 @@
 // Takes this machine's paths and private values out of what a command said, before any of it is stored.
-import { stripVTControlCharacters } from 'node:util';
 import type { Observed, RunEvidence, RunSpec } from '@oguard/model';
 import { maskerOfRun, parseJson, rootsHidden } from '@oguard/system';
 
@@ -27,7 +26,7 @@ export function portable({ output, report, journal }: Said, spec: RunSpec, { env
     const document = parseJson(hide(text));
     return document === undefined ? undefined : JSON.stringify(masker ? masker.document(document) : document);
   };
-  const plain = hide(stripVTControlCharacters(output));
+  const plain = hide(output);
   const entries = journal
     ? `${journal
         .split('\n')

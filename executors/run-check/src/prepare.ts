@@ -28,9 +28,6 @@ export function prepare(spec: RunSpec, scratch: string): Prepared {
   const fromFiles = envFiles.toReversed().map((file) => parseEnv(readText(file) ?? ''));
   const { variables, inShell } = settingOf(spec.script, spec.dir, spec.home);
   const own = scriptEnvironment(join(spec.dir, spec.cwd), { ...variables, ...spec.env });
-  // Tests may be about colour. Vitest alone would colour its own messages in a pipe.
-  const isLeftAlone = spec.kind === 'test' && !spec.line.includes('vitest');
-  if (isLeftAlone && (spec.env.NO_COLOR ?? process.env.NO_COLOR) === undefined) delete own.NO_COLOR;
   const env = Object.assign({}, ...fromFiles, own) as NodeJS.ProcessEnv;
   // As in Nx, a file's value may name other variables.
   for (const name of fromFiles.flatMap(Object.keys).filter((each) => !(each in own)))

@@ -23,7 +23,7 @@ export function callerEnvironment(): NodeJS.ProcessEnv {
 const OF_OUTER_SCRIPT =
   /^(npm_(package_.*|lifecycle_\w+|command|(node_)?execpath)|npm_config_(user_agent|local_prefix|argv|call|package|workspaces?)|INIT_CWD|PROJECT_CWD|PNPM_(SCRIPT_SRC_DIR|PACKAGE_NAME)|NODE_RUN_\w+)$/;
 
-/** The environment of a package script: local programs first, no colour, no watching and no network of the package manager's own. */
+/** The environment of a package script: local programs first, no watching and no network of the package manager's own. */
 export function scriptEnvironment(cwd: string, own: Record<string, string> = {}): NodeJS.ProcessEnv {
   const bins = ancestors(cwd).map((folder) => join(folder, 'node_modules', '.bin'));
   const caller = callerEnvironment();
@@ -36,7 +36,6 @@ export function scriptEnvironment(cwd: string, own: Record<string, string> = {})
   return {
     ...Object.fromEntries(inherited),
     PATH: [...bins, process.env.PATH, dirname(process.execPath)].join(delimiter),
-    NO_COLOR: '1',
     NX_DAEMON: 'false',
     NX_NO_CLOUD: 'true',
     NX_USE_LOCAL: 'true',

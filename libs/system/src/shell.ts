@@ -1,6 +1,7 @@
 // Runs shell text under limits of time, memory and output.
 import { spawn, spawnSync, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { totalmem } from 'node:os';
+import { stripVTControlCharacters } from 'node:util';
 import { held, type Holding } from './confinement.ts';
 import { posixShell } from './platform.ts';
 import { Tether } from './tether.ts';
@@ -28,7 +29,7 @@ export interface ProcessOptions extends Holding {
 export interface ProcessResult {
   ending: 'exited' | 'timeout' | 'memory' | 'output' | 'cancelled';
   exitCode: number | null;
-  /** Both streams, in order of arrival. */
+  /** Both streams, in order of arrival, with colours taken out. */
   output: string;
   truncated: boolean;
 }
@@ -106,7 +107,8 @@ export function runShell(line: string, options: ProcessOptions): Promise<Process
       [scale, ...timers].forEach(clearTimeout);
       options.signal?.removeEventListener('abort', cancel);
       for (const stream of streams) stream.destroy();
-      resolve({ ending, exitCode, output: first + (truncated ? '\n[output cut]\n' : '') + last, truncated });
+      const output = stripVTControlCharacters(first + (truncated ? '\n[output cut]\n' : '') + last);
+      resolve({ ending, exitCode, output, truncated });
     };
     child.on('error', (error) => {
       tether.release();
