@@ -1,3 +1,3 @@
 // This entry is on the hot path, so nothing that it reaches may load TypeScript.
-export { packageEntries } from './entries/entries.ts';
+export { packageEntries, upgradesOf } from './entries/entries.ts';
 export type { PackageEntries } from './entries/entries.ts';

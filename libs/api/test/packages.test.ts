@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { compare, compareSource } from './pairs.ts';
 
 const told = ({ changes, unknowns }) => [
@@ -81,6 +82,43 @@ test.each([
     [entry]: `${kept}\n${rest}`,
   });
   expect(compare(files(lost), files(added)).changes).toMatchObject([{ effect: 'breaking', name }]);
+});
+
+test.each([
+  [{ main: 'dist/index.js' }, ['suspected pkg']],
+  [{ main: 'dist/index.js', private: true }, []],
+  [{ exports: { import: './dist/index.mjs', require: './dist/index.cjs' } }, []],
+  [{ exports: './src/index.ts' }, []],
+])("a change of a package's type counts where it changes what is loaded: %j", (fields, expected) => {
+  const files = (type) => ({
+    ...TSCONFIG,
+    'package.json': JSON.stringify({ name: 'pkg', type, ...fields }),
+    'src/index.ts': 'export const a = 1;',
+  });
+  expect(told(compare(files(undefined), files('module')))).toEqual(expected);
+  expect(told(compare(files('module'), files('commonjs')))).toEqual(expected);
+});
+
+test.each([
+  ["export * from 'dep';", '^2.0.0', ['suspected the dependency dep']],
+  [
+    "import type { Shape } from 'dep';\ntype Own = Shape[];\nexport function f(all: Own): void {}",
+    '^2.0.0',
+    ['suspected the dependency dep'],
+  ],
+  ["import { size } from 'dep';\nexport function f(): number { return size; }", '^2.0.0', []],
+  ["export * from 'dep';", '^1.5.0', []],
+])('a major upgrade of a dependency counts where the exports lead to it: %s %s', (source, range, expected) => {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'og-api-')));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  mkdirSync(join(root, 'node_modules/dep'), { recursive: true });
+  writeFileSync(join(root, 'node_modules/dep/index.d.ts'), 'export interface Shape {}\nexport const size: number;');
+  const files = (dep) => ({
+    ...TSCONFIG,
+    'package.json': JSON.stringify({ name: 'pkg', exports: './index.ts', dependencies: { dep } }),
+    'index.ts': source,
+  });
+  expect(told(compare(files('^1.0.0'), files(range), '.', root))).toEqual(expected);
 });
 
 test('a file that does not parse is unknown at its line', () => {

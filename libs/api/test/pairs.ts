@@ -36,9 +36,11 @@ export const PAIRS = readdirSync(FOLDER)
 
 const parsed = new Map();
 
-export const sideOf = (files, folder = '.') => new Side(new Workspace('/nowhere/repo', filesInMemory(files)), folder, parsed);
+export const sideOf = (files, folder = '.', root = '/nowhere/repo') =>
+  new Side(new Workspace(root, filesInMemory(files)), folder, parsed);
 
-export const compare = (before, now, folder = '.') => comparePackage(sideOf(before, folder), sideOf(now, folder));
+export const compare = (before, now, folder = '.', root = undefined) =>
+  comparePackage(sideOf(before, folder, root), sideOf(now, folder, root));
 
 /** Compares two versions of a package that is one file. */
 export const compareSource = (before, now) => compare({ ...USUAL, 'index.ts': before }, { ...USUAL, 'index.ts': now });

@@ -16,6 +16,7 @@ import { consumerHeader, type Side } from '../compiler/side.ts';
 import type { EntryPoint } from '../entries/entries.ts';
 import { isBuildConfig } from '../entries/trace.ts';
 import { judge, reproduction, type Finding } from './findings.ts';
+import { exposedUpgrades, formatChanges, lineOf } from './manifests.ts';
 import { compareViews, type View } from './views.ts';
 
 /** Compares the public API of one package in two states of a repository. */
@@ -29,19 +30,18 @@ export function comparePackage(before: Side, now: Side): PackageReport {
 
   const entries = compareEntries(before, now);
   const inside = compareViews(before, now, entries.views);
-  const { changes, unknowns } = judge(before, now, [...entries.findings, ...inside.findings]);
+  const { changes, unknowns } = judge(before, now, [
+    ...entries.findings,
+    ...inside.findings,
+    ...formatChanges(before, now),
+    ...exposedUpgrades(before, now, entries.views),
+  ]);
   const distinct = [...groupBy([...entries.unknowns, ...inside.unknowns, ...unknowns], ({ reason }) => reason).values()];
   return { changes: [...compareBins(before, now), ...changes], unknowns: distinct.map(([first]) => first), confidence };
 }
 
 const modulesOf = (side: Side): Map<string, EntryPoint> =>
   new Map(side.package.entries.filter(({ kind }) => kind !== 'bin').map((entry) => [entry.specifier, entry]));
-
-/** The line of a manifest that holds a text, or failing that its first. */
-function lineOf(side: Side, file: string, ...texts: string[]): number {
-  const lines = side.workspace.disk.readFile(side.workspace.absolute(file))?.split('\n') ?? [];
-  return texts.map((text) => lines.findIndex((line) => line.includes(`"${text}"`)) + 1).find((line) => line > 0) ?? 1;
-}
 
 const declaringFile = (before: Side, now: Side, { declaredIn }: EntryPoint): string =>
   declaredIn.endsWith('package.json') && before.folder !== now.folder ? posix.join(now.folder, 'package.json') : declaredIn;

@@ -16,6 +16,7 @@ import {
   conditionsIn,
   decidingKey,
   isObject,
+  majorsOf,
   starIn,
   stringsIn,
   subpathsOf,
@@ -45,6 +46,8 @@ export interface EntryPoint {
    * JavaScript behind a hand-written declaration file. Null when it is offered but was not traced.
    */
   views: Record<string, string | null>;
+  /** The kind of JavaScript that `require` is given, if any. */
+  format?: 'CommonJS' | 'an ES module';
 }
 
 export interface PackageEntries {
@@ -54,6 +57,8 @@ export interface PackageEntries {
   entries: EntryPoint[];
   /** The manifest and the configs that the entries were worked out from. */
   configs: string[];
+  /** The major versions that it allows of each package in `dependencies`. */
+  majors?: Record<string, string>;
   /** Set when the manifest cannot be read, so that the entries are not known. */
   obstacle?: Obstacle;
 }
@@ -110,10 +115,20 @@ export function packageEntries(paths: Iterable<string>, readFiles: ReadFiles, fo
   }
   const specifierOf = (subpath: string): string =>
     posix.join(name ?? posix.basename(folder === '.' ? 'package' : folder), subpath);
+  const formatOf = (target: string): EntryPoint['format'] => {
+    if (!/\.[cm]?js$/.test(target)) return undefined;
+    // A build may put a manifest of its own beside each format, so `type` says nothing of a folder such as `cjs`.
+    const isModule = target.endsWith('.js')
+      ? manifest.type === 'module' && !/\b(cjs|commonjs)\//.test(target)
+      : target.endsWith('.mjs');
+    return isModule ? 'an ES module' : 'CommonJS';
+  };
   const own = expand(stated, manifest, tracer).flatMap(([subpath, value, key]) =>
-    entryOf(specifierOf(subpath), manifestPath, value, tracer, subpath).map((entry) =>
-      key === subpath ? entry : { ...entry, pattern: specifierOf(key) },
-    ),
+    entryOf(specifierOf(subpath), manifestPath, value, tracer, subpath).map((entry): EntryPoint => ({
+      ...entry,
+      ...(key !== subpath && { pattern: specifierOf(key) }),
+      ...(manifest.private !== true && { format: formatOf(targetUnder(value, ['require', 'node']) ?? '') }),
+    })),
   );
   const [types] = [...stringsIn([manifest.types, manifest.typings]), 'index.d.ts'].filter((path) =>
     files.has(posix.join(folder, path)),
@@ -121,8 +136,20 @@ export function packageEntries(paths: Iterable<string>, readFiles: ReadFiles, fo
   const main = own.find(({ specifier }) => specifier === specifierOf('.'));
   if (main && types) describeBy(main, posix.join(folder, types));
   const entries = [...own, ...aliases.filter((alias) => !own.some((entry) => entry.specifier === alias.specifier)), ...bins];
-  return { ...(name ? { name } : {}), private: manifest.private === true, entries, configs: [...texts.keys()] };
+  return {
+    ...(name ? { name } : {}),
+    private: manifest.private === true,
+    entries,
+    configs: [...texts.keys()],
+    majors: majorsOf(manifest),
+  };
 }
+
+/** The dependencies of a published package that moved to another major version. */
+export const upgradesOf = (before: PackageEntries, now: PackageEntries): string[] =>
+  now.private || !now.entries.some(({ kind }) => kind === 'module')
+    ? []
+    : Object.entries(now.majors ?? {}).flatMap(([name, major]) => ((before.majors?.[name] ?? major) === major ? [] : name));
 
 /** JavaScript with no types of its own is described by the package's main declaration file. */
 function describeBy(entry: EntryPoint, types: string): void {

@@ -61,3 +61,13 @@ export function binsOf(manifest: Json): [name: string, target: string][] {
   if (typeof bin === 'string' && typeof name === 'string') return [[name.replace(/^@.*\//, ''), bin]];
   return Object.entries(isObject(bin) ? bin : {}).filter((entry): entry is [string, string] => typeof entry[1] === 'string');
 }
+
+/** Below 1.0, the minor version is the major one. A range that starts with no number, such as `workspace:*`, is left out. */
+export function majorsOf({ dependencies }: Json): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(isObject(dependencies) ? dependencies : {}).flatMap(([name, range]) => {
+      const majors = Array.from(String(range).matchAll(/(?:^|\|\|)[\s^~>=v]*(0\.\d+|\d+)/g), (match) => match[1]!);
+      return majors.length > 0 ? [[name, majors.join(' or ')]] : [];
+    }),
+  );
+}

@@ -1,6 +1,6 @@
 // Which packages' exports a change can have altered. Only those are worth loading the compiler for.
 import { posix } from 'node:path';
-import { packageEntries, type PackageEntries } from '@oguard/api';
+import { packageEntries, upgradesOf, type PackageEntries } from '@oguard/api';
 import type { Diff } from '@oguard/drift';
 import { pathsOf } from '@oguard/impact';
 import {
@@ -77,11 +77,15 @@ export function exposedPackages(diff: Diff): Exposure {
     ? model.projects.map(({ root }) => root)
     : reshaping.flatMap(pathsOf).map((path) => graph.ownerOf(path).root);
   const shape = (tree: Tree, folder: string): string =>
-    JSON.stringify({ ...entries(tree, folder), configs: undefined, private: undefined });
+    JSON.stringify({ ...entries(tree, folder), configs: undefined, private: undefined, majors: undefined });
   const reshaped = unique([
     ...candidates,
     ...manifests.filter(({ status }) => status === 'deleted').map(({ path }) => folderOf(path)),
-  ]).filter((folder) => shape(diff.baseline, oldFolderOf(folder)) !== shape(diff.tree, folder));
+  ]).filter(
+    (folder) =>
+      shape(diff.baseline, oldFolderOf(folder)) !== shape(diff.tree, folder) ||
+      upgradesOf(entries(diff.baseline, oldFolderOf(folder)), entries(diff.tree, folder)).length > 0,
+  );
 
   const existed = (folder: string): boolean =>
     [...diff.baseline.files.keys()].some((path) => isInside(path, oldFolderOf(folder)));
