@@ -4,6 +4,7 @@ import { Repo, rules } from './support/repo.ts';
 import { manifest, nodeTest, SINGLE, TSCONFIG } from './support/sources.ts';
 
 const QUIET = { '.oguard/policy.yaml': RUNS_NOTHING };
+const DRAFT = '$schema: https://json-schema.org/draft/2020-12/schema\n';
 const CORE = 'packages/core/src/index.ts';
 const PRICE = 'export function price(net: number): number {\n  return net * 1.25;\n}\n';
 const SOURCE = `${PRICE}export const CURRENCY: string = 'EUR';\n`;
@@ -220,6 +221,17 @@ paths:
     ],
   ]);
 
+  test.for([
+    ['with an unusual extension', (text) => ({ 'order.schema': `${DRAFT}properties:\n  size:\n    ${text}` })],
+    [
+      'with no keyword of its own',
+      (text) => ({ 'order.yaml': `${DRAFT}$ref: a/sizes.yaml#/size`, 'a/sizes.yaml': `size: ${text}` }),
+    ],
+  ])('a break is seen in a file %s', async ([, files]) => {
+    const repo = Repo.of({ ...SINGLE, ...QUIET, ...files('true') }).write(files('false'));
+    expect(rules(await repo.fast())).toContain('block schema.breaking');
+  });
+
   test('a migration and an event format are named as boundaries', async () => {
     const repo = Repo.of(FILES).write({
       'db/migrations/002_orders.sql': 'ALTER TABLE orders ADD note text;\n',
@@ -230,4 +242,19 @@ paths:
       public_boundaries: ['migration db/migrations/002_orders.sql', 'event schema events/paid.proto'],
     });
   });
+});
+
+test.for([
+  ['a change to modules', { type: 'module' }],
+  ['a major upgrade of what it passes on', { dependencies: { dep: '^2.0.0' } }],
+])('%s is seen, though only the manifest changed', async ([, fields]) => {
+  const written = (more) => JSON.stringify({ name: 'pkg', main: 'dist/index.js', dependencies: { dep: '^1.0.0' }, ...more });
+  const repo = Repo.of({
+    ...QUIET,
+    '.gitignore': 'node_modules\n',
+    'package.json': written({}),
+    'src/index.ts': "export * from 'dep';\n",
+  });
+  repo.write({ 'node_modules/dep/index.d.ts': 'export const a: 1;\n', 'package.json': written(fields) });
+  expect(rules(await repo.final())).toContain('warn api.breaking');
 });

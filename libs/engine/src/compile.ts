@@ -175,7 +175,7 @@ async function fromEvidence({ contract, analysis, trees, baseline, subject, dir 
         ...(tags.length > 0 ? [{ id: `tags:${name}`, type: 'tags', provenance, terms: { tags } }] : []),
       ];
     }),
-    ...(await listSchemas(fileTree(diff, subject))).map(({ path, kind }) => ({
+    ...(await listSchemas(fileTree(trees, diff, subject))).map(({ path, kind }) => ({
       id: `schema:${path}`,
       type: 'schema',
       severity: 'block' as const,

@@ -3,6 +3,7 @@ import { isFragment, isTouched, successorOf, survey, type Document } from './dis
 import type { Files } from './files.ts';
 import { Findings } from './findings.ts';
 import { isEvent, kindOf, libraryOf, type Kind } from './kinds.ts';
+import { reportLongIntegers } from './long-integers.ts';
 import { reportFault, reportReferences } from './obstacles.ts';
 import { compareApis } from './openapi/operations.ts';
 import { isObject, type Node } from './reading/node.ts';
@@ -106,6 +107,7 @@ function compare(findings: Findings, old: Document, now: Source): void {
 
   const judge = new Judge(findings, old.kind, kind);
   const use = useOf(old.source);
+  reportLongIntegers(findings, old.source, now, use);
   // A schema that an API refers to is known to travel in the directions of those uses, and only may travel in others.
   const doubtful = use.role !== 'event' && old.users.some((user) => user.kind !== 'json-schema');
   if (kind === 'json-schema') judge.compare(old.source.root, now.root, { ...use, name: now.path, doubtful });

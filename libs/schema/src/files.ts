@@ -1,19 +1,13 @@
-import { unique, type Change } from '@oguard/model';
-import {
-  declaresSchema,
-  isAmongSchemas,
-  isNamedAsApi,
-  isPublic,
-  mayHoldSchema,
-  refersToOtherFiles,
-  resemblesSchema,
-} from './sniff.ts';
+import { baseName, unique, type Change } from '@oguard/model';
+import { isAmongSchemas, isPublic, mayHoldSchema, resemblesSchema } from './sniff.ts';
 
 export interface FileTree {
   paths: Iterable<string>;
   has(path: string): boolean;
   /** Each call starts a process. */
   read(paths: string[]): string[];
+  /** The files with a line that matches an extended regular expression, among those that may hold a schema. */
+  matching(pattern: string): string[];
 }
 
 export interface Revision {
@@ -27,6 +21,8 @@ export interface Revision {
 export type Side = 'before' | 'after';
 
 const FILES_PER_READ = 2000;
+/** A reference that does not start with `#`, or a discriminator's mapping. */
+const NAMES_A_FILE = `[$]ref["']? *: *(["']?[^ "'#]|$)|discriminator["']? *:`;
 
 /** The texts of both states. A file that did not change is read once. */
 export class Files {
@@ -45,15 +41,16 @@ export class Files {
   }
 
   mayTouchSchema(): boolean {
-    return this.changedSchemas('after').length > 0 || this.changedSchemas('before').length > 0 || this.mayTouchSplitApi();
+    return this.changedSchemas('after').length > 0 || this.changedSchemas('before').length > 0 || this.mayTouchFragment();
   }
 
-  /** A fragment may have no telltale keyword, so where an API is spread over files, any changed data may be a part of it. */
-  private mayTouchSplitApi(): boolean {
-    if (![...this.changed].some(mayHoldSchema)) return false;
-    const apis = [...this.trees.after.paths].filter((path) => mayHoldSchema(path) && isNamedAsApi(path) && isPublic(path));
-    this.load('after', apis);
-    return apis.map((path) => this.texts.after.get(path)!).some((text) => declaresSchema(text) && refersToOtherFiles(text));
+  /** A fragment may have no telltale keyword, and is then known only by the file that names it. */
+  private mayTouchFragment(): boolean {
+    const names = unique([...this.changed].filter(mayHoldSchema).flatMap((path) => [baseName(path), encodeURI(baseName(path))]));
+    if (names.length === 0) return false;
+    const users = this.trees.after.matching(NAMES_A_FILE).filter(mayHoldSchema);
+    this.load('after', users);
+    return users.some((path) => names.some((name) => this.texts.after.get(path)!.includes(name)));
   }
 
   text(side: Side, path: string): string | undefined {

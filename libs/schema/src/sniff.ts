@@ -3,6 +3,9 @@ import { baseName, isFixture, isGuardFile, isLockfile, isTestSide } from '@oguar
 
 const TOOL_FILE = /^(package\.json|[tj]sconfig(\.[\w.-]+)?\.json)$/;
 
+/** Git's patterns for every path that `mayHoldSchema` can accept. */
+export const SCHEMA_PATHS = ['*.json*', '*.yml', '*.yaml', '*schema', '*openapi', '*swagger', '*.oas*'];
+
 export function mayHoldSchema(path: string): boolean {
   if (!/\.(jsonc?|ya?ml|(json-?)?schema|openapi|oas3?)$|(^|\/)(openapi|swagger|schema)$/i.test(path)) return false;
   if (isGuardFile(path) || /(^|\/)(node_modules|\.github\/(workflows|actions|ISSUE_TEMPLATE))\//.test(path)) return false;
@@ -54,8 +57,6 @@ export const resemblesSchema = (text: string): boolean => declaresSchema(text) |
 
 /** A fragment there may be no more than a list of values. */
 export const isAmongSchemas = (path: string): boolean => /(^|\/)([\w.-]*schemas?|openapi|swagger|oas)\//i.test(path);
-
-export const isNamedAsApi = (path: string): boolean => /openapi|swagger|(^|[._-])(api|oas)[._-]/i.test(baseName(path));
 
 /** For a file that cannot be read, of which the name is all that is known. */
 export const isNamedAsDocument = (path: string): boolean =>

@@ -137,7 +137,7 @@ test('a break is reproduced by the changed files of its document, even where its
   expect(changes).toMatchObject([{ effect: 'breaking', file: 'short.yaml', reproduce: 'show a.yaml' }]);
 });
 
-test('beside an API in one file, changed data costs one more read', async () => {
+test('beside an API in one file, changed data costs no more reads', async () => {
   const state = (word: string) => ({
     ...schemaFile({}),
     'openapi.yaml': 'openapi: 3.1.0\npaths: {}',
@@ -145,7 +145,28 @@ test('beside an API in one file, changed data costs one more read', async () => 
   });
   const reads: string[][] = [];
   expect(await compare(state('Hi'), state('Hello'), {}, reads)).toEqual({ changes: [], unknowns: [] });
-  expect(reads).toEqual([['en.yaml'], ['en.yaml'], ['openapi.yaml']]);
+  expect(reads).toEqual([['en.yaml'], ['en.yaml']]);
+});
+
+test('a fragment with no keyword is compared, whatever the document that names it is called', async () => {
+  const state = (sizes: string) => ({ 'shirt.yaml': `${DRAFT}$ref: 'all%20sizes.yaml#/shirt'`, 'all sizes.yaml': sizes });
+  const { changes } = await compare(state('shirt: true'), state('shirt: false'));
+  expect(changes).toMatchObject([{ effect: 'breaking', file: 'all sizes.yaml' }]);
+});
+
+test.each([
+  ['enum: [1, N]', ['unknown']],
+  ['const: N', ['unknown']],
+  ['maximum: N', ['suspected']],
+  ['examples: [{ const: N }]', []],
+])('two integers that round alike are not taken for equal: %s', async (line, expected) => {
+  const state = (number: string, rest = '') => ({ 'a.yaml': DRAFT + rest + line.replace('N', number) });
+  const { changes, unknowns } = await compare(state('9007199254740993'), state('9007199254740992'));
+  expect([...changes.map(({ effect }) => effect), ...unknowns.map(() => 'unknown')]).toEqual(expected);
+  expect(await compare(state('9007199254740993'), state('9007199254740993', 'title: A\n'))).toEqual({
+    changes: [],
+    unknowns: [],
+  });
 });
 
 test('an identity follows what changed and how, not where it is written', async () => {

@@ -6,6 +6,7 @@ export function treeOf(texts: Texts, reads: string[][] = []) {
   return {
     paths: Object.keys(texts),
     has: (path: string) => Object.hasOwn(texts, path),
+    matching: (pattern: string) => Object.keys(texts).filter((path) => new RegExp(pattern, 'm').test(texts[path]!)),
     read(paths: string[]) {
       reads.push(paths);
       return paths.map((path) => texts[path]!);

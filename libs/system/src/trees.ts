@@ -153,6 +153,13 @@ export class Trees {
     return Array.from(stdout.toString().matchAll(/\w+:([^\0]*)\0.* (\w+)\n/g), (match) => ({ path: match[1]!, name: match[2]! }));
   }
 
+  /** The files that fit one of git's path patterns, and have a line that matches an extended regular expression. */
+  matching(tree: TreeId, pattern: string, paths: string[]): string[] {
+    const flags = ['-I', '-l', '-z', '-E', '--no-color', '--no-recurse-submodules'];
+    const { stdout } = this.objects.attempt(['grep', ...flags, '-e', pattern, this.whole(tree), '--', ...paths]);
+    return Array.from(stdout.toString().matchAll(/\w+:([^\0]*)\0/g), (match) => match[1]!);
+  }
+
   changes(from: TreeId, to: TreeId): Change[] {
     if (from === to || this.whole(from) === this.whole(to)) return [];
     const changes = changesBetween(this.objects, this.whole(from), this.whole(to));

@@ -12,8 +12,16 @@ import {
   type Tree,
 } from '@oguard/model';
 import { checksNamedBy } from '@oguard/planner';
-import { compareSchemas, isNamedAsDocument, namedBoundary, needsContent, type FileTree } from '@oguard/schema';
-import { buildId, digest, isUnread } from '@oguard/system';
+import {
+  compareSchemas,
+  isNamedAsDocument,
+  mayHoldSchema,
+  namedBoundary,
+  needsContent,
+  SCHEMA_PATHS,
+  type FileTree,
+} from '@oguard/schema';
+import { buildId, digest, isUnread, type Trees } from '@oguard/system';
 import type { Inspection } from '../inspect.ts';
 import { exposedPackages, type Exposure } from './packages.ts';
 
@@ -27,12 +35,13 @@ export interface BoundaryPlan extends Pick<Exposure, 'packages'> {
   doubts: string[];
 }
 
-export const fileTree = (diff: Diff, tree: Tree): FileTree => ({
+export const fileTree = (trees: Trees, diff: Diff, tree: Tree): FileTree => ({
   get paths() {
     return tree.files.keys();
   },
   has: (path) => tree.files.has(path),
   read: (paths) => diff.readAll(tree, paths) as string[],
+  matching: (pattern) => trees.matching(tree.id, pattern, SCHEMA_PATHS).filter((path) => tree.files.has(path)),
 });
 
 export async function planBoundaries(inspection: Inspection, diff: Diff): Promise<BoundaryPlan> {
@@ -107,8 +116,8 @@ function unreadDocuments({ trees, subject }: Inspection, diff: Diff): Obstacle[]
     }));
 }
 
-async function schemaReport({ store, baseline, subject, commit }: Inspection, diff: Diff): Promise<BoundaryReport> {
-  const changes = diff.work.filter((change) => pathsOf(change).some((path) => /\.(json|ya?ml)$/i.test(path)));
+async function schemaReport({ store, trees, baseline, subject, commit }: Inspection, diff: Diff): Promise<BoundaryReport> {
+  const changes = diff.work.filter((change) => pathsOf(change).some(mayHoldSchema));
   if (changes.length === 0) return { changes: [], unknowns: [] };
   const stamp = digest(
     buildId(),
@@ -124,7 +133,12 @@ async function schemaReport({ store, baseline, subject, commit }: Inspection, di
       : '';
   let report = store.memos.get('schemas', 'report', stamp) as BoundaryReport | undefined;
   if (!report) {
-    report = await compareSchemas({ before: fileTree(diff, diff.baseline), after: fileTree(diff, subject), changes, showChange });
+    report = await compareSchemas({
+      before: fileTree(trees, diff, diff.baseline),
+      after: fileTree(trees, diff, subject),
+      changes,
+      showChange,
+    });
     store.memos.put('schemas', 'report', stamp, report);
   }
   return report;

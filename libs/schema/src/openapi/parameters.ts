@@ -120,7 +120,11 @@ function compareField(judge: Judge, had: Field, has: Field, outer: Use): void {
       use,
     );
   }
-  judge.compare(schemaOf(old), schemaOf(now), use);
+  const [oldSchema, newSchema] = [schemaOf(old), schemaOf(now)];
+  const isSameText = isSent ? judge.fitsAsText(oldSchema, newSchema) : judge.fitsAsText(newSchema, oldSchema);
+  if (isSameText && !now.has('content'))
+    findings.note('compatible', oldSchema, newSchema, 'its type changed, and the text that travels still fits', use);
+  else judge.compare(oldSchema, newSchema, use);
 }
 
 /** How a value is written into a URL or a header. Most settings matter only for lists and objects. */

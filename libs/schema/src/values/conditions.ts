@@ -1,7 +1,7 @@
 // Keywords that hold only for some values: `not`, `if`, and the dependencies of a property.
 import type { Node } from '../reading/node.ts';
-import { keywordsOf, namesOf, placeFor, requiredOf, typesOf } from './facets.ts';
-import type { Inquirer, Pairing } from './loss.ts';
+import { keywordsOf, namesOf, placeFor, requiredOf, schemasFor, typesOf } from './facets.ts';
+import { removedOrAdded, type Inquirer, type Pairing } from './loss.ts';
 import { areDisjoint } from './overlap.ts';
 import { both, type Alternative } from './shape.ts';
 
@@ -51,8 +51,32 @@ function conditionsOf(one: Alternative): Condition[] {
 const areEquivalent = (inquirer: Inquirer, a: Node, b: Node): boolean =>
   inquirer.holds(inquirer.schemas([a], [b]), true) && inquirer.holds(inquirer.schemas([b], [a]), true);
 
+/** The properties that an alternative's conditions declare. */
+function conditionalProperties({ shapes }: Inquirer, one: Alternative): Node[] {
+  return conditionsOf(one)
+    .flatMap(({ test, consequence, otherwise }) => [test, consequence, otherwise ?? []].flat())
+    .flatMap((schema) => shapes.of([schema]))
+    .flatMap((branch) => keywordsOf(branch, 'properties'))
+    .flatMap(({ children }) => children);
+}
+
+/** `unevaluatedProperties` lets through what a condition declares, so a property may be lost with its condition. */
+function compareUnevaluated({ inquirer, from, to, type, out }: Pairing): void {
+  const [rest] = keywordsOf(to, 'unevaluatedProperties');
+  if (type !== 'object' || !rest) return;
+  const kept = new Set(conditionalProperties(inquirer, to).map(({ key }) => key));
+  for (const had of conditionalProperties(inquirer, from)) {
+    const name = had.key!;
+    const isLeftToRest = (one: Alternative): boolean => schemasFor(one, name)[0]?.key === 'unevaluatedProperties';
+    if (kept.has(name) || !isLeftToRest(from) || !isLeftToRest(to) || inquirer.shapes.of([had]).length === 0) continue;
+    if (rest.value !== false) out.links.push({ label: name, to: inquirer.schemas([had], [rest]) });
+    else out.losses.push({ kind: 'closed', says: removedOrAdded(`the property \`${name}\``), from: had, to: rest, cause: had });
+  }
+}
+
 export function compareConditions(pairing: Pairing): void {
   const { inquirer } = pairing;
+  compareUnevaluated(pairing);
   const [own, others] = [conditionsOf(pairing.from), conditionsOf(pairing.to)];
   const twins = others.map(
     (has) =>

@@ -4,8 +4,9 @@ import { canonical, type Node } from '../reading/node.ts';
 import { Sameness } from '../reading/sameness.ts';
 import { keywordsOf, typesOf, type Type } from './facets.ts';
 import { Inclusion } from './inclusion.ts';
+import { isInert } from './keywords.ts';
 import type { Loss } from './loss.ts';
-import { Shapes, type Dialect } from './shape.ts';
+import { Shapes, type Alternative, type Dialect } from './shape.ts';
 
 /** Consumers write a `request` or a `document`, read a `response`, and do both with an `event`. */
 export type Role = 'request' | 'response' | 'document' | 'event';
@@ -64,6 +65,19 @@ export class Judge {
       .of([schema])
       .filter((one) => ['type', 'items', 'properties'].some((key) => keywordsOf(one, key).length > 0));
     return new Set(described.flatMap(typesOf).filter((type) => type === 'array' || type === 'object'));
+  }
+
+  /** Whether numbers or booleans face a string with no constraint, which takes them all once they are written as text. */
+  fitsAsText(values: Node, text: Node): boolean {
+    const isPlain = (type: Type): boolean => type !== 'string' && type !== 'array' && type !== 'object';
+    const isFree = (one: Alternative): boolean =>
+      typesOf(one).join() === 'string' &&
+      one.unresolved.length + one.deferred.length === 0 &&
+      one.atoms.every(({ keys }) => keys.every((key) => isInert(key) || /^(type|default|\$ref)$/.test(key)));
+    const [plain, free] = [this.shapes.of([values]), this.shapes.of([text])];
+    const defaultOf = (all: Alternative[]): string =>
+      all.flatMap((one) => keywordsOf(one, 'default').map(({ value }) => String(value))).join();
+    return plain.every((one) => typesOf(one).every(isPlain)) && free.some(isFree) && defaultOf(plain) === defaultOf(free);
   }
 
   private inclusionFor(hides: string | undefined): Inclusion {

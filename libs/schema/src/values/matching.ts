@@ -51,7 +51,7 @@ export function match(sides: Sides, one: Alternative, type: Type, candidates: Al
   }
 }
 
-/** A value that now satisfies two members of a `oneOf` is refused. */
+/** A value that satisfies two members of a `oneOf` is refused. Of the baseline's, that is asked only if it became an `anyOf`. */
 function findAmbiguity(
   sides: Sides,
   one: Alternative,
@@ -61,7 +61,7 @@ function findAmbiguity(
   candidates: Alternative[],
 ): void {
   const { inquirer, fromAt, toAt, out } = sides;
-  if (!toAt.isNew) return;
+  if (!toAt.isNew && one.branches[0]?.parent!.key !== 'anyOf') return;
   const rivalsOf = (own: Alternative, all: Alternative[]): Alternative[] =>
     all.filter((other) => compete(own, other) && mayShare(inquirer.shapes, other, one, type));
   const rivals = rivalsOf(taker, candidates);
@@ -76,7 +76,7 @@ function findAmbiguity(
   const says = 'a value may now match two members of `oneOf`, which refuses it';
   out.losses.push({
     kind: 'refused',
-    says: [says, says],
+    says: [says, 'a value may now match two members of the union, which `oneOf` refused'],
     from: unionOf(peers) ?? fromAt,
     to: list,
     doubtful: !certain,
