@@ -3,6 +3,7 @@ import { eachChange } from './support/cases.ts';
 import { GRADLE, javaRepo, junit, MAVEN, withoutToolchains } from './support/languages.ts';
 import { LONG } from './support/long.ts';
 import { Repo, rules } from './support/repo.ts';
+import { SINGLE } from './support/sources.ts';
 
 const TAX = 'core/src/main/java/shop/Tax.java';
 const [GROSS, TAXES] = ['api/src/test/java/shop/GrossTest.java', 'core/src/test/java/shop/TaxTest.java'];
@@ -85,6 +86,41 @@ test('Gradle plans for dependent modules, and its report proves a criterion', as
   repo.git('checkout', '.');
   await repo.run('start', '--kind', 'refactor', '--goal', 'Keep the title', '--acceptance', 'Titles');
   expect(await repo.final()).toMatchObject({ status: 'pass', checks_run: 1, acceptance: [{ state: 'proven' }] });
+});
+
+test.for(["includeBuild '../rates/'", 'includeBuild(ratesFolder)'])(
+  'a change to an included build reaches its users: %s',
+  async (line) => {
+    const repo = javaRepo({
+      ...Object.fromEntries(Object.entries(GRADLE).map(([path, text]) => [`shop/${path}`, text])),
+      'shop/settings.gradle': `${GRADLE['settings.gradle']}${line}\n`,
+      'rates/settings.gradle': "rootProject.name = 'rates'\n",
+      'rates/build.gradle': "apply plugin: 'java'\n",
+      'rates/src/main/java/Rates.java': 'class Rates { int tax = 25; }\n',
+    });
+    expect(await repo.edit('rates/src/main/java/Rates.java', '25', '20').planned('final')).toContain(`shop/${TAXES}`);
+  },
+);
+
+describe('an Android build', () => {
+  const files = {
+    ...SINGLE,
+    'android/settings.gradle': "include ':app'\n",
+    'android/app/build.gradle': "apply plugin: 'com.android.application'\n",
+    'android/app/src/main/java/Main.java': 'class Main {}\n',
+  };
+
+  test.for(['Main.java', 'Screen.kt'])("does not pass on JavaScript's tests: %s", async (name) => {
+    const repo = Repo.of(files).write({ [`android/app/src/main/java/${name}`]: 'class Main { int x = y; }\n' });
+    expect(rules(await repo.final())).toEqual(['warn test.missing']);
+  });
+
+  test("is tested by the policy's command", async () => {
+    const policy = 'version: 1\nchecks:\n  test: { command: "! grep -rq broken android" }\n';
+    const repo = Repo.of({ ...files, '.oguard/policy.yaml': policy });
+    repo.edit('android/app/src/main/java/Main.java', '{}', '{ int broken; }');
+    expect(rules(await repo.final())).toEqual(['block test.failed']);
+  });
 });
 
 test("a constant that javac inlined into a dependant's old classes is compiled again", async () => {

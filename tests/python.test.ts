@@ -138,6 +138,22 @@ test('a mixed repository gets one verdict, and each language runs for its own ch
   expect(violations.map(({ file }) => file).toSorted()).toEqual([GROSS, 'src/add.test.js']);
 });
 
+test('final mode holds a coverage threshold, and one that the baseline misses too only warns', async () => {
+  const repo = Repo.of({
+    'pytest.ini': '[pytest]\naddopts = --cov=sums --cov-report=xml\n',
+    '.coveragerc': '[report]\nfail_under = 100\n',
+    'sums.py': 'def add(a, b):\n    return a + b\n',
+    'test_sums.py': 'from sums import add\n\n\ndef test_adds():\n    assert add(2, 3) == 5\n',
+  });
+  expect(rules(await repo.edit('sums.py', 'a + b', 'b + a').final())).toEqual([]);
+  repo.edit('sums.py', '    return', '    if a is None:\n        return b\n    return');
+  expect((await repo.final()).violations).toMatchObject([
+    { severity: 'block', rule_id: 'test.failed', message: expect.stringContaining('does not meet the threshold') },
+  ]);
+  expect(repo.git('status', '--porcelain')).toBe('M sums.py');
+  expect(rules(await repo.commit().edit('sums.py', 'b + a', 'a + b').final())).toEqual(['warn test.inherited']);
+});
+
 test('a missing interpreter or pytest is unknown, by name', async () => {
   const repo = Repo.of(PYTHON).edit(...FAULT);
   const unknown = (message) => [{ severity: 'block', rule_id: 'check.unknown', message }];

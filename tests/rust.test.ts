@@ -137,6 +137,18 @@ test("a web app's pages at the root run no crate's tests, though its data does",
   expect(await repo.write({ 'rates.csv': '1' }).planned('final')).toContain('native/src/lib.rs');
 });
 
+test.for([
+  ['index.html', 'include_str!("../../index.html");'],
+  ['pages/home.html', 'std::fs::read_dir("../pages");'],
+])('a page at the root runs the tests of a crate that names it: %s', async ([page, use]) => {
+  const repo = Repo.of({
+    ...SINGLE,
+    'native/Cargo.toml': RUST['crates/web/Cargo.toml'],
+    'native/src/lib.rs': `#[test]\nfn reads() {\n    ${use}\n}\n`,
+  });
+  expect(await repo.write({ [page]: '<p>' }).planned('final')).toContain('native/src/lib.rs');
+});
+
 test('a missing cargo is unknown, by name', async () => {
   const repo = Repo.of(RUST).edit(...FAULT);
   expect((await repo.final(withoutToolchains(repo))).violations).toMatchObject([

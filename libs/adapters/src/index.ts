@@ -4,7 +4,7 @@ import { gradleUnits } from './java/gradle.ts';
 import { maven } from './java/maven-provider.ts';
 import { mavenUnits } from './java/maven.ts';
 import { pythonAdapter } from './python/adapter.ts';
-import { pytest } from './python/pytest.ts';
+import { pytest, pytestCoverage } from './python/pytest.ts';
 import { compile, mypy, pyright } from './python/compilers.ts';
 import { rustAdapter } from './rust/adapter.ts';
 import { cargo } from './rust/cargo.ts';
@@ -20,5 +20,14 @@ const javaAdapter: RepositoryAdapter = {
 
 export const ADAPTERS: Record<Language, RepositoryAdapter> = { python: pythonAdapter, rust: rustAdapter, java: javaAdapter };
 
-export const PROVIDERS: Record<string, CheckProvider> = { pytest, compile, mypy, pyright, cargo, maven, gradle };
+export const PROVIDERS: Record<string, CheckProvider> = {
+  pytest,
+  'pytest-cov': pytestCoverage,
+  compile,
+  mypy,
+  pyright,
+  cargo,
+  maven,
+  gradle,
+};
 export type { CargoSettings } from './rust/metadata.ts';

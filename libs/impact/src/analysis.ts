@@ -43,6 +43,9 @@ export interface AnalysisSetting {
   adapter: Workspace;
 }
 
+const OTHER_SOURCES = ['*.py', '*.rs', '*.java', '*.gradle', '*.gradle.kts', '*pom.xml'];
+/** Each name costs a search, so past this many the answer is taken to be yes. */
+const MOST_SEARCHES = 20;
 const HELPER = /^(test(s|ing)?|mocks?|fixtures?|fakes?|stubs?)$/;
 const NEW_HELPER = /^(helpers?|factor(y|ies))$/;
 
@@ -55,6 +58,7 @@ export class Analysis implements Radius {
   doubts: string[] = [];
   private readonly walkers = new Map<string, Walker>();
   private readonly importers = new Map<string, string[]>();
+  private readonly namedByOthers = new Map<string, boolean>();
   private readonly words = new Map<string, ReadonlySet<string>>();
 
   private constructor(
@@ -128,6 +132,23 @@ export class Analysis implements Radius {
       this.read(paths).forEach((text, index) => this.words.set(paths[index]!, new Set(text.match(/\w+/g))));
     }
     return this.words.get(path)!;
+  }
+
+  /** Whether Python, Rust or Java names a file, or the folder at the root that holds it. */
+  isNamedByOtherLanguage(path: string): boolean {
+    if (!this.model.languages) return false;
+    const top = path.split('/')[0]!;
+    // A bare `src` is the unit's own.
+    return [baseName(path), top === 'src' ? '../src' : top].some((name) => {
+      const { trees, tree } = this.setting;
+      const pattern = `["'/]${name.replace(/[^\w/-]/g, (mark) => (mark === '.' ? '[.]' : '.+'))}["'/<]`;
+      if (!this.namedByOthers.has(name))
+        this.namedByOthers.set(
+          name,
+          this.namedByOthers.size >= MOST_SEARCHES || trees.matching(tree.id, pattern, OTHER_SOURCES).length > 0,
+        );
+      return this.namedByOthers.get(name);
+    });
   }
 
   ownerOf(path: string): string {

@@ -19,11 +19,12 @@ export function findCauses(analysis: Analysis, mode: Mode): Causes {
   const effective = analysis.changes.filter(
     (change) => change.role !== 'guard' && change.role !== 'prose' && !(mode === 'fast' && change.cosmetic),
   );
-  // A web app at the root owns its pages and styles, whatever native units lie below it.
+  // A web app at the root owns its pages and styles, unless code of a native unit below it names them.
   const isWebAsset = (path: string): boolean =>
     graph.root.manifest !== undefined &&
     !graph.isTestSide(path) &&
-    /\.(html|s?css|less|svg|png|jpe?g|webp|ico|woff2?)$/.test(path);
+    /\.(html|s?css|less|svg|png|jpe?g|webp|ico|woff2?)$/.test(path) &&
+    !analysis.isNamedByOtherLanguage(path);
   const byFile: Causes['byFile'] = new Map();
   const meet = (file: string, cause: { change: ChangedFile; gone?: string }): unknown =>
     byFile.set(file, [...(byFile.get(file) ?? []), cause]);

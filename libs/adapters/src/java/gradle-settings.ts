@@ -39,3 +39,9 @@ export function projectsIn(settings: string): { projects: Declared[]; isComputed
       (included.size === 0 && /\bapply\s*\(?\s*from\b/.test(settings)),
   };
 }
+
+/** The folders of the builds that it includes. Undefined where one is computed, and so may be any. */
+export function includedBuilds(settings: string): string[] | undefined {
+  const folders = Array.from(settings.matchAll(/\bincludeBuild\b[\s(]*(?:["']([^"'$]+)["'])?/g), (match) => match[1]);
+  return folders.every((folder) => folder !== undefined) ? folders : undefined;
+}

@@ -13,7 +13,7 @@ import {
 } from '@oguard/model';
 import { pathFrom } from '@oguard/system';
 import { foldersWith } from '../common.ts';
-import { projectsIn, withoutComments } from './gradle-settings.ts';
+import { includedBuilds, projectsIn, withoutComments } from './gradle-settings.ts';
 import { hasSources, JAVA_SETTING, testSources, type JavaSettings } from './module.ts';
 
 const plain = (path: string): string => path.toLowerCase().replace(/[-_]/g, '').replace(/^:/, '').replaceAll('.', ':');
@@ -32,9 +32,9 @@ export function gradleUnits({ files, read }: RepositoryView): Unit[] {
   const builds = unique([...withSettings, ...scripted.filter((folder) => !withSettings.some((root) => isInside(folder, root)))]);
   const buildOf = folderLookup(builds.map((root) => [root, root]));
 
-  return builds
+  const unitsByBuild = builds
     .filter((build) => !/(^|\/)(buildSrc|build-logic)$/.test(build))
-    .flatMap((build) => {
+    .map((build): [string, Unit[]] => {
       const settings = script(build, 'settings');
       const declared = projectsIn(settings);
       const paths = new Map([[build, '']]);
@@ -46,8 +46,9 @@ export function gradleUnits({ files, read }: RepositoryView): Unit[] {
           (each) => buildOf(each) === build && !paths.has(each) && !/buildSrc|build-logic/.test(each),
         ))
           paths.set(folder, `:${pathFrom(build, folder).replaceAll('/', ':')}`);
-      // Android's plugins have other tasks, and need an SDK.
-      if ([...paths.keys()].some((root) => /com\.android\.|plugins\.android/.test(script(root, 'build')))) return [];
+      // Android's plugins have other tasks, and need an SDK. As a unit with no check, its changes are known to be untested.
+      if ([...paths.keys()].some((root) => /com\.android\.|plugins\.android/.test(script(root, 'build'))))
+        return [build, [{ name: build === '.' ? 'root' : baseName(build), root: build, dependencies: [], checks: [] }]];
 
       const nameOf = (root: string): string =>
         paths.get(root)!.slice(1) ||
@@ -69,7 +70,7 @@ export function gradleUnits({ files, read }: RepositoryView): Unit[] {
       };
       const program = files.includes(posix.join(build, 'gradlew')) ? './gradlew' : 'gradle';
 
-      return Array.from(paths, ([root, path]): Unit => {
+      const units = Array.from(paths, ([root, path]): Unit => {
         const shared = {
           ...JAVA_SETTING,
           provider: 'gradle',
@@ -88,5 +89,14 @@ export function gradleUnits({ files, read }: RepositoryView): Unit[] {
         const isBuilt = hasSources(files, root) || (/\bsrcDirs?\b/.test(script(root, 'build')) && root !== build);
         return { name: nameOf(root), root, dependencies: needsOf(root).map(nameOf), checks: isBuilt ? [check] : [] };
       });
+      return [build, units];
     });
+
+  // Any project may use one of an included build, by coordinates that only Gradle could match to it.
+  return unitsByBuild.flatMap(([build, units]) => {
+    const folders = includedBuilds(script(build, 'settings'))?.map((folder) => posix.join(build, folder).replace(/\/$/, ''));
+    const included = unitsByBuild.filter(([other]) => other !== build && (folders?.includes(other) ?? true));
+    const names = included.flatMap(([, others]) => others.map(({ name }) => name));
+    return units.map((unit) => ({ ...unit, dependencies: unique([...unit.dependencies, ...names]) }));
+  });
 }

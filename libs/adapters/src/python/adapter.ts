@@ -16,7 +16,7 @@ import {
 import { mapInParallel, pathFrom } from '@oguard/system';
 import { foldersWith, readToml } from '../common.ts';
 import { PRINT_VERSIONS, type PythonSettings } from './interpreter.ts';
-import { listTests, pluginsNamedIn } from './pytest.ts';
+import { listTests, pluginsNamedIn, setsCoverageThreshold } from './pytest.ts';
 import { typeCheckOf } from './type-check.ts';
 
 const MANIFESTS = /^(pyproject\.toml|setup\.(py|cfg)|\.?pytest\.(ini|toml)|tox\.ini)$/;
@@ -125,6 +125,10 @@ export const pythonAdapter: RepositoryAdapter = {
           focus: `${python} -m pytest {file}`,
           tests,
           configFiles: unique([...manifests, ...plugins]),
+          settings: {
+            ...settings,
+            hasThresholds: setsCoverageThreshold([...manifests, posix.join(root, '.coveragerc')].map((path) => read(path) ?? '')),
+          },
         });
       if (own.length > 0)
         checks.push({

@@ -7,6 +7,8 @@ export interface PythonSettings {
   venv: string | undefined;
   paths: string[];
   args?: string[];
+  /** For pytest: final mode runs the suite once more, whole, to measure its coverage. */
+  hasThresholds?: boolean;
 }
 
 export const PRINT_VERSIONS =

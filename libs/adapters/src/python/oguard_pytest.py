@@ -9,6 +9,7 @@ import pytest
 # A test may start pytest itself, and that run must not report to us.
 LIST = os.environ.pop("OGUARD_PYTEST_LIST", None)
 REPORT = os.environ.pop("OGUARD_PYTEST_REPORT", None)
+COVERAGE = os.environ.pop("OGUARD_PYTEST_COVERAGE", None)
 JOURNAL = os.environ.pop("OGUARD_JOURNAL", None)
 
 listed = set()
@@ -46,8 +47,12 @@ def test_at(path, nodeid, line):
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_load_initial_conftests(early_config):
-    # A subset cannot meet a coverage threshold.
-    early_config.known_args_namespace.no_cov = True
+    if COVERAGE:
+        # The total is still measured, and no report is written into the repository.
+        early_config.known_args_namespace.cov_report = {"": None}
+    else:
+        # A subset cannot meet a coverage threshold.
+        early_config.known_args_namespace.no_cov = True
     yield
 
 

@@ -11,12 +11,19 @@ async function withPlugin(
   site: Site,
   cwd: string,
   settings: PythonSettings,
-  job: 'LIST' | 'REPORT',
+  job: 'LIST' | 'REPORT' | 'COVERAGE',
   args: string[],
 ): Promise<[Execution, unknown]> {
   const out = join(site.scratch, `${randomUUID()}.json`);
   const own = ['-m', 'pytest', '-p', 'oguard_pytest', '-o', `cache_dir=${join(site.scratch, 'cache')}`, '--color=no'];
-  const run = await runPython(site, cwd, settings, [...own, ...args], { [`OGUARD_PYTEST_${job}`]: out }, [assetsDir()]);
+  const run = await runPython(
+    site,
+    cwd,
+    settings,
+    [...own, ...args],
+    { [`OGUARD_PYTEST_${job}`]: out, COVERAGE_FILE: join(site.scratch, 'coverage') },
+    [assetsDir()],
+  );
   const written = readJson(out);
   rmSync(out, { force: true });
   return [run, written];
@@ -81,5 +88,23 @@ export const pytest: CheckProvider = {
     const message = /^E +(.+)(?![^]*^E )/m.exec(lastWords(run))?.[1] ?? lastWords(run);
     const stack = lastWords(run).replace(/^(?=[\w.][^\s:]*\.py:\d+)/gm, `${join(site.dir, cwd)}/`);
     return { files: reports, errors: [{ message, stack }] };
+  },
+};
+
+/** Whether these configs have every run of pytest measure coverage, and hold it to a threshold. */
+export function setsCoverageThreshold(configs: string[]): boolean {
+  const text = configs.join('\n').replace(/^\s*[#;].*/gm, '');
+  return /--cov(?![\w-])/.test(text) && /--cov-fail-under|\bfail_under\b/.test(text);
+}
+
+/** The whole suite under pytest-cov. A missed threshold is told in the words that JavaScript's runners use. */
+export const pytestCoverage: CheckProvider = {
+  async run({ cwd, settings }, _files, site) {
+    const [run] = await withPlugin(site, cwd, settings as PythonSettings, 'COVERAGE', ['-q', '--maxfail=0']);
+    if (run.exitCode === 0) return {};
+    const [, least, total] =
+      /^FAIL Required test coverage of ([\d.]+%) not reached\. Total coverage: ([\d.]+%)/m.exec(run.stdout) ?? [];
+    const message = total ? `Coverage for lines (${total}) does not meet the threshold (${least})` : lastWords(run);
+    return missingTool(run, 'pytest') ?? { errors: [{ message }] };
   },
 };

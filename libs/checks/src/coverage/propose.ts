@@ -29,14 +29,27 @@ export function proposeCoverage(context: CheckContext, suites: Suite[], read: Re
     if (mode !== 'final' || !affected.some((project) => isInside(project.root, root)) || !hasThresholds(suite, context, read))
       return [];
     const id = command.id.replace(/^(test:)?/, 'coverage:');
-    const footprint = radius.footprintOfProject(command.project);
+    const footprint = command.provided ? radius.footprintOfUnit(command) : radius.footprintOfProject(command.project);
+    // Like a linter, it gives no result for each test.
+    const provided = command.provided && {
+      ...command.provided,
+      check: { ...command.provided.check, kind: 'lint' as const, provider: 'pytest-cov' },
+    };
     const loaded = [...suite.configFiles, ...suite.setup.flatMap(({ files }) => files)];
     const line = command.coverage?.asWritten ?? runOnce(command);
     return [
       {
         id,
         // Beside the chosen files' own run, its tests would meet themselves.
-        command: { ...command, id, kind: 'coverage', line, serial: true, rewritesThresholds: suite.coverage?.autoUpdate },
+        command: {
+          ...command,
+          id,
+          kind: 'coverage',
+          line,
+          provided,
+          serial: true,
+          rewritesThresholds: suite.coverage?.autoUpdate,
+        },
         files: [],
         reason: 'its coverage thresholds hold for the whole suite',
         distance: 1,
@@ -51,7 +64,8 @@ const runOnce = ({ tool, launcher, args, line }: Command): string =>
   tool === 'vitest' && !args.includes('run') && !args.includes('--run') ? shellJoin([...launcher, ...args, '--run']) : line;
 
 function hasThresholds({ command, coverage: configured }: Suite, { tree }: CheckContext, read: Read): boolean {
-  const { tool, args, coverage } = command;
+  const { tool, args, coverage, provided } = command;
+  if (provided?.language === 'python') return (provided.check.settings as { hasThresholds?: boolean }).hasThresholds === true;
   if (coverage?.after.length) return true;
   if (coverage) {
     const flags = coverage.wrapper.join(' ');

@@ -1,6 +1,8 @@
 // A whole suite with its coverage thresholds, which no subset of its files can meet.
-import { clip, shellJoin, unique, type Command, type Failure, type ToolDriver } from '@oguard/model';
+import { clip, shellJoin, unique, type CheckReport, type Command, type Failure, type ToolDriver } from '@oguard/model';
+import { parseJson } from '@oguard/system';
 import { asWritten } from '../lint/shared.ts';
+import { provided } from '../provided/driver.ts';
 
 const REPORTS = '{scratch}/coverage';
 const RAW_DATA = '{scratch}/raw-coverage';
@@ -76,9 +78,13 @@ function missedIn(output: string): Failure[] {
 }
 
 export const coverage: ToolDriver = {
-  line: lineOf,
+  line: (command, ...rest) => (command.provided ? provided.line(command, ...rest) : lineOf(command)),
   plainWords: () => undefined,
-  read(_, units, { exitCode, output, durationMs }) {
+  read(command, units, evidence) {
+    const report = command.provided && (parseJson(evidence.report) as CheckReport | undefined);
+    if (command.provided && (!report || report.problem)) return provided.read(command, units, evidence);
+    const { exitCode, durationMs } = evidence;
+    const output = report?.errors?.[0]?.message ?? evidence.output;
     const missed = missedIn(output);
     const telling = output.split('\n').filter((text) => /Error\b|\bFAIL|not ok|✖|MISSING/.test(text));
     const otherwise: Failure = {
