@@ -38,6 +38,37 @@ test('a feature that another crate turns on is tested, as it is at the root', as
   expect((await repo.sh(violations[0].reproduce)).exit).toBe(101);
 });
 
+test.for(['1', '2'])('a feature that another crate turns on further down is on too, with resolver %s', async (resolver) => {
+  const crate = (name, rest) => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n${rest}\n`;
+  const repo = Repo.of({
+    '.gitignore': 'target\nCargo.lock\n',
+    'Cargo.toml': `[workspace]\nresolver = "${resolver}"\nmembers = ["top", "mid", "low", "side"]\n`,
+    'low/Cargo.toml': crate('low', '[features]\nextra = []'),
+    'low/src/lib.rs': 'pub fn two() -> i32 { if cfg!(feature = "extra") { 1 + 1 } else { 2 } }\n#[test]\nfn is_low() {}\n',
+    'mid/Cargo.toml': crate('mid', '[lib]\ntest = false\ndoctest = false\n[dependencies]\nlow = { path = "../low" }'),
+    'mid/src/lib.rs': 'pub use low::two;\n',
+    'top/Cargo.toml': crate('the-top', '[dependencies]\nmid = { path = "../mid" }'),
+    'top/src/lib.rs': '//! ```\n//! assert_eq!(mid::two(), 2);\n//! ```\n#[test]\nfn is_two() { assert_eq!(mid::two(), 2); }\n',
+    'side/Cargo.toml': crate(
+      'side',
+      '[lib]\ntest = false\ndoctest = false\n[dependencies]\nlow = { path = "../low", features = ["extra"] }',
+    ),
+    'side/src/lib.rs': '',
+  });
+  // The other package's failure is its own.
+  repo.edit('low/src/lib.rs', 'is_low() {}', 'is_low() { assert_eq!(two(), 3); }');
+  expect((await repo.final()).violations).toMatchObject([{ file: 'low/src/lib.rs', message: 'Test failed: is_low' }]);
+  const { violations } = await repo.edit('low/src/lib.rs', '1 + 1', '1 + 2').final();
+  expect(violations).toMatchObject([
+    { rule_id: 'test.failed', file: 'top/src/lib.rs' },
+    { rule_id: 'test.failed', file: 'top/src/lib.rs' },
+  ]);
+  expect(await repo.sh(violations[0].reproduce)).toMatchObject({
+    exit: 101,
+    stdout: expect.stringContaining('is_two ... FAILED'),
+  });
+});
+
 const EXAMPLE = '/// ```\n/// assert_eq!(shop_core::tax(4), 1);\n/// ```\n';
 
 test.for(['doctest = false', 'crate-type = ["rlib"]\ndoctest = false', '"doctest" = false'])(

@@ -3,7 +3,7 @@ import { dirname, posix } from 'node:path';
 import { baseName, shellQuote, type RepositoryAdapter, type Unit, type UnitCheck } from '@oguard/model';
 import { pathWithin } from '@oguard/system';
 import { foldersWith, readToml } from '../common.ts';
-import { unifiedFeatures, type Unified } from './features.ts';
+import { deeperFlags, unifiedFeatures, type Unified } from './features.ts';
 import { kindOf, metadataOf, testTargets, type CargoSettings, type Package } from './metadata.ts';
 
 function checksOf(
@@ -13,7 +13,8 @@ function checksOf(
   tests: string[] | undefined,
   users: string[] = [],
 ): UnitCheck[] {
-  const features = settings.features?.length ? ` --features ${settings.features.join(',')}` : '';
+  const { features: own = [], selected = [] } = settings;
+  const features = [...(own.length > 0 ? ['--features', own.join(',')] : []), ...selected].map((word) => ` ${word}`).join('');
   const shared = {
     provider: 'cargo',
     // Cargo takes every core, and locks its build folder.
@@ -71,12 +72,12 @@ export const rustAdapter: RepositoryAdapter = {
       const library = own && file ? { file, test: own.test, doctest: own.doctest } : undefined;
       const features = each.unified.flags;
       // Their manifests decide which of its features are on.
-      const users =
-        features.length > 0
-          ? [...packages].filter(
-              ([, other]) => other.workspace === each.workspace && other.dependencies.some(({ name }) => name === each.name),
-            )
-          : [];
+      const gaining = [...(features.length > 0 ? [each.name] : []), ...each.unified.deeper.map(({ member }) => member.name)];
+      const users = [...packages].filter(
+        ([, other]) => other.workspace === each.workspace && other.dependencies.some(({ name }) => gaining.includes(name)),
+      );
+      const deeper = deeperFlags(each.unified, ({ name }) => name);
+      const selected = deeper.length > 0 ? ['-p', each.name, ...deeper] : undefined;
       return {
         name: each.name,
         root,
@@ -84,7 +85,7 @@ export const rustAdapter: RepositoryAdapter = {
         checks: checksOf(
           root,
           each.workspace,
-          { locked: isLocked(each.workspace), library, features },
+          { locked: isLocked(each.workspace), library, features, selected },
           tests,
           users.map(([folder]) => folder),
         ),

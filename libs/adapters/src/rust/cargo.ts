@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { clip, unique, type CheckProvider, type CheckReport, type Execution, type FileReport, type Site } from '@oguard/model';
 import { digest, pathWithin, readJson, workDirOf, writeAtomically } from '@oguard/system';
 import { changeTimes, notInstalled } from '../common.ts';
-import { unifiedFeatures, type Unified } from './features.ts';
-import { compilerErrors, testsIn } from './libtest.ts';
+import { deeperFlags, unifiedFeatures, type Unified } from './features.ts';
+import { compilerErrors, partOf, testsIn } from './libtest.ts';
 import { CARGO_ENV, metadataOf, testTargets, type Metadata, type Package, type CargoSettings } from './metadata.ts';
 
 type Cargo = (...args: string[]) => Promise<Execution>;
@@ -71,7 +71,8 @@ async function runTests(
     const report: FileReport = { file, tests: [], errors: [] };
     let built = true;
     for (const flags of runs) {
-      const run = await cargo('test', ...selecting(own), ...flags, '--no-fail-fast', '--message-format=json');
+      const whole = await cargo('test', ...selecting(own), ...flags, '--no-fail-fast', '--message-format=json');
+      const run = own.deeper.length > 0 ? partOf(whole, target.name.replaceAll('-', '_')) : whole;
       const found = testsIn(run.stdout, workspace);
       if (!found && run.exitCode !== 0 && !run.stdout.includes('"build-finished","success":true')) {
         [built, failure] = [false, failureOf(run, site, workspace, pathWithin(site.dir, own.manifest_path)!)];
@@ -94,10 +95,13 @@ async function runTests(
 }
 
 /** A name alone is ambiguous where a package depends on its own earlier release. */
-const selecting = ({ id, name, flags }: Package & Unified): string[] => [
+const specOf = ({ id, name }: Package): string => (id.startsWith('path+') ? id : name);
+
+const selecting = (own: Package & Unified): string[] => [
   '-p',
-  id.startsWith('path+') ? id : name,
-  ...(flags.length > 0 ? ['--features', flags.join(',')] : []),
+  specOf(own),
+  ...(own.flags.length > 0 ? ['--features', own.flags.join(',')] : []),
+  ...deeperFlags(own, specOf),
 ];
 
 export const cargo: CheckProvider = {
@@ -117,8 +121,13 @@ export const cargo: CheckProvider = {
     const lockfile = join(workspace, 'Cargo.lock');
     const hadLockfile = existsSync(lockfile);
     const flags = ['--offline', ...((settings as CargoSettings).locked && hadLockfile ? ['--locked'] : [])];
+    // Only the order of its two streams tells which package a test is from.
+    const merged = ['sh', '-c', 'exec "$@" 2>&1', 'sh'];
     const run: Cargo = (...args) =>
-      site.exec(['cargo', ...args, ...flags], { cwd, env: { ...CARGO_ENV, CARGO_TARGET_DIR: target } });
+      site.exec([...(args[0] === 'test' && own.deeper.length > 0 ? merged : []), 'cargo', ...args, ...flags], {
+        cwd,
+        env: { ...CARGO_ENV, CARGO_TARGET_DIR: target },
+      });
     try {
       await forgetStaleBuilds(run, target, metadata!);
       if (kind === 'test') return await runTests(run, own, files, site, workspace);

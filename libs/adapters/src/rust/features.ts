@@ -7,6 +7,8 @@ export interface Unified {
   enabled: string[];
   /** For `--features`: those, and what others turn on in its direct dependencies. Empty where `-p` alone gives the same. */
   flags: string[];
+  /** Members of the workspace further down that gain features. Cargo takes those only for a package that is selected too. */
+  deeper: { member: Package; flags: string[] }[];
 }
 
 const keyOf = ({ rename, name }: Dependency): string => rename ?? name;
@@ -56,6 +58,10 @@ function resolve(packages: Package[], roots: Package[]): Map<string, Set<string>
   return on;
 }
 
+/** The words that add `deeper` to a command. */
+export const deeperFlags = ({ deeper }: Unified, nameOf: (member: Package) => string): string[] =>
+  deeper.flatMap(({ member, flags }) => ['-p', nameOf(member), '--features', flags.join(',')]);
+
 /** Gives each package's features as `cargo test` at the root has them, or as `--workspace` does for one that is not tested there. */
 export function unifiedFeatures({ packages, workspace_default_members: chosen }: Metadata): (own: Package) => Unified {
   const defaults = packages.filter(({ id }) => chosen?.includes(id) ?? true);
@@ -74,6 +80,19 @@ export function unifiedFeatures({ packages, workspace_default_members: chosen }:
           )
           .map((feature) => `${keyOf(dependency)}/${feature}`),
       );
-    return { enabled: [...features], flags: [...new Set([...gained(dirname(own.manifest_path)), ...inherited])].toSorted() };
+    const isDirect = (crate: string): boolean => own.dependencies.some((each) => counts(each) && each.path === crate);
+    const deeper = packages.flatMap((member) => {
+      const crate = dirname(member.manifest_path);
+      const isBelow = member !== own && alone.has(crate) && !isDirect(crate);
+      const flags = (isBelow ? gained(crate) : [])
+        .filter((name) => name in member.features)
+        .map((name) => `${member.name}/${name}`);
+      return flags.length > 0 ? [{ member, flags: flags.toSorted() }] : [];
+    });
+    return {
+      enabled: [...features],
+      flags: [...new Set([...gained(dirname(own.manifest_path)), ...inherited])].toSorted(),
+      deeper,
+    };
   };
 }

@@ -1,6 +1,6 @@
 // What Cargo and the test harness print.
 import { resolve } from 'node:path';
-import type { CodeError, FileReport, ReportedError } from '@oguard/model';
+import type { CodeError, Execution, FileReport, ReportedError } from '@oguard/model';
 import { parseJson, pathWithin } from '@oguard/system';
 
 interface Span {
@@ -68,4 +68,14 @@ export function testsIn(stdout: string, workspace: string): { tests: FileReport[
   const failed = summaries.reduce((sum, match) => sum + Number(match[1]), 0);
   const allEnded = summaries.length >= (own.match(/^running \d+ tests?$/gm)?.length ?? 1);
   return { tests, complete: allEnded && failed === tests.filter(({ status }) => status === 'failed').length };
+}
+
+/** Of a run of several packages, with both its streams in `stdout`, the part in which one crate's tests ran. */
+export function partOf(run: Execution, crate: string): Execution {
+  const [building = '', ...parts] = run.stdout.split(/^(?= +(?:Running .*\(.*\)|Doc-tests \S+)$)/m);
+  const heading = new RegExp(`^ +(Running .*[/\\\\]${crate}-[0-9a-f]+(\\.exe)?\\)|Doc-tests ${crate})\\n`);
+  const own = parts.filter((part) => heading.test(part)).join('');
+  if (own === '' || run.exitCode === null) return { ...run, stderr: building.replace(/^\{.*\n/gm, '') };
+  const hasFailed = /^error: (doc)?test failed/m.test(own);
+  return { ...run, stdout: building + own, stderr: own, exitCode: hasFailed ? run.exitCode : 0 };
 }

@@ -42,6 +42,8 @@ export interface CargoSettings {
   locked: boolean;
   /** The features that other packages of the workspace turn on. */
   features?: string[];
+  /** The words that select it together with members further down, where those gain features. */
+  selected?: string[];
   /** The root of the package's library, and whether Cargo runs its tests and its documented examples. */
   library?: Pick<Target, 'test' | 'doctest'> & { file: string };
 }
