@@ -7,6 +7,14 @@ const DOCKER = '-H --host --context -f --file -p --project-name --profile --env-
 const CONTAINER = `-e --env --env-file -u --user -w --workdir -v --volume --mount --name --network --net -p --publish --platform
   --entrypoint --index -l --label -m --memory --cpus --add-host --pull --link --restart -h --hostname`.replace(/\s+/g, ' ');
 
+/** Images, and services named after them, that start a migration tool and take only its arguments. */
+const TOOL_IMAGE = /(?:^|\/)(flyway|liquibase|dbmate|(?<=arigaio\/)atlas|(?<=migrate\/)migrate)(?:[:@][^/]*)?$/;
+
+function entrypointOf([image = '', first = '']: string[]): string[] {
+  const tool = TOOL_IMAGE.exec(image)?.[1];
+  return tool === undefined || first === tool || /^(\.?\/|(ba)?sh$)/.test(first) ? [] : [tool];
+}
+
 /** What the call runs on another machine or in a container. Unlike a wrapper, the call is a command in its own right. */
 export function launchedInside({ program, args, cwd, stdin }: Call, holes: Holes): Launch | undefined {
   const remote = (): Pick<Launch, 'elsewhere' | 'cwd'> => ({ elsewhere: { kind: 'remote' }, cwd: holes.add('.') });
@@ -27,7 +35,9 @@ export function launchedInside({ program, args, cwd, stdin }: Call, holes: Holes
   if (words[0] === 'compose' || words[0] === 'container') words = new Options(words.slice(1), DOCKER, true).operands;
   if (words[0] !== 'exec' && words[0] !== 'run') return undefined;
   const options = new Options(words.slice(1), CONTAINER, true);
-  const inner = [...options.values('--entrypoint'), ...options.operands.slice(1)];
+  const entrypoint =
+    words[0] === 'exec' || options.has('--entrypoint') ? options.values('--entrypoint') : entrypointOf(options.operands);
+  const inner = [...entrypoint, ...options.operands.slice(1)];
   if (words[0] === 'exec') return { words: inner, ...remote() };
   const mounts = options.values('-v --volume').flatMap((mount): [string, string][] => {
     const [source = '', inside, mode] = mount.split(':');

@@ -30,11 +30,14 @@ const prefix =
     return [{ words: rest.slice(start), variables, cwd: options.value(folder), sameShell }];
   };
 
-/** For `bundle exec`, `uv run` and the like. */
+/** For `bundle exec`, `uv run` and the like. Their flags may stand before the subcommand too. */
 const after =
-  (subcommand: string, spec?: Prefix): Wrapper =>
-  (call, holes) =>
-    call.args[0] === subcommand ? prefix(spec)({ ...call, args: call.args.slice(1) }, holes) : undefined;
+  (subcommand: string, spec: Prefix = {}): Wrapper =>
+  (call, holes) => {
+    const { operands } = new Options(call.args, `${spec.valued ?? ''} ${spec.folder ?? ''}`, true);
+    if (operands[0] !== subcommand) return undefined;
+    return prefix(spec)({ ...call, args: call.args.toSpliced(-operands.length, 1) }, holes);
+  };
 
 const scriptFlag =
   (flags: string, detached = false): Wrapper =>
@@ -79,13 +82,15 @@ const concurrently: Wrapper = ({ args }) =>
   }));
 
 const python: Wrapper = ({ args }) => {
-  const words = args.slice(
-    Math.max(
-      0,
-      args.findIndex((arg) => !/^-([uBIOEsbq]+|[WX]\w+)$/.test(arg)),
-    ),
+  const start = args.findIndex(
+    (arg, index) => !/^-([uBIOEsbq]+|[WX].*|3[\d.]*)$/.test(arg) && !/^-[WX]$/.test(args[index - 1] ?? ''),
   );
-  return words[0] === '-m' ? [{ words: words.slice(1) }] : /(^|\/)manage\.py$/.test(words[0] ?? '') ? [{ words }] : undefined;
+  const words = args.slice(Math.max(0, start));
+  return words[0] === '-m'
+    ? [{ words: words.slice(1) }]
+    : /(^|\/)(manage\.py|django-admin(\.py)?)$/.test(words[0] ?? '')
+      ? [{ words }]
+      : undefined;
 };
 
 /** An interpreter that is given a framework's own script. */
@@ -98,16 +103,19 @@ const runsScript =
   };
 
 const nodeScript = runsScript(
-  /(?:^|\/)(?:node_modules\/(?:\.bin\/)?(typeorm|knex|prisma|sequelize-cli|drizzle-kit)(?:\/.*)?|(?<=^|\/)ace)$/,
-  '-r --require --import --loader -P --project',
+  /(?:^|\/)(?:node_modules\/(?:\.bin\/)?(typeorm|knex|prisma|sequelize(?:-cli)?|drizzle-kit)(?:\/.*)?|(?<=^|\/)ace)$/,
+  '-r --require --import --loader --env-file -P --project',
 );
 
 /** A development environment that passes these commands on to the application. */
 const passesOn: Wrapper = ({ args }) => {
-  const words = args[0] === 'exec' ? args.slice(1) : args;
-  if (!/^(art|artisan|console|php|wp|drush|prisma|mysql|psql)$/.test(words[0] ?? '')) return undefined;
+  const words = args[0] === 'exec' || args[0] === 'run' ? args.slice(1) : args;
+  if (!/(^|\/)(art|artisan|console|doctrine(-migrations)?|php|wp|drush|prisma|mysql|psql)$/.test(words[0] ?? ''))
+    return undefined;
   return [{ words: words[0] === 'art' ? ['artisan', ...words.slice(1)] : words }];
 };
+
+const UV = '--with --with-requirements --python -p --project --package --extra --group --only-group --no-group --env-file --from';
 
 const WRAPPERS = new Map<string, Wrapper>(
   Object.entries({
@@ -140,11 +148,16 @@ const WRAPPERS = new Map<string, Wrapper>(
     corepack: (call, holes) => (/^(pnpm|yarn|npm)\b/.test(call.args[0] ?? '') ? prefix()(call, holes) : undefined),
     shx: prefix(),
     bundle: after('exec'),
-    uv: after('run', { valued: '--with --python -p --project --package --extra --group', folder: '--directory' }),
-    uvx: prefix({ valued: '--from --with --python' }),
-    poetry: after('run'),
+    uv: either(after('run', { valued: UV, folder: '--directory' }), ({ args }) =>
+      args[0] === 'tool' && args[1] === 'run' ? [{ words: ['uvx', ...args.slice(2)] }] : undefined,
+    ),
+    uvx: prefix({ valued: UV }),
+    poetry: after('run', { valued: '-P --project', folder: '-C --directory' }),
+    ...Object.fromEntries(
+      ['conda', 'mamba', 'micromamba'].map((name) => [name, after('run', { valued: '-n --name -p --prefix', folder: '--cwd' })]),
+    ),
     pipenv: after('run'),
-    pipx: after('run'),
+    pipx: after('run', { valued: '--spec --python' }),
     pdm: after('run'),
     dotenvx: after('run', { valued: '-f -e' }),
     doppler: after('run', { valued: '-p -c --project --config' }),
@@ -152,13 +165,14 @@ const WRAPPERS = new Map<string, Wrapper>(
     railway: after('run', { valued: '-s -e --service --environment' }),
     direnv: after('exec', { skip: 1 }),
     'aws-vault': after('exec', { skip: 1 }),
-    php: runsScript(/(?:^|\/)(?:artisan|console|spark|phinx)$/, '-d -c'),
+    php: runsScript(/(?:^|\/)(?:artisan|console|spark|phinx|doctrine(?:-migrations|-dbal)?(?:\.phar)?)$/, '-d -c'),
     ruby: runsScript(/(?:^|\/)(?:rails|rake)$/, '-I -r'),
     spring: prefix(),
     ...Object.fromEntries(['node', 'ts-node', 'tsx'].map((name) => [name, nodeScript])),
     ...Object.fromEntries(['sail', 'ddev', 'lando', 'herd', 'symfony', 'rw', 'redwood', 'blitz'].map((name) => [name, passesOn])),
     python,
     python3: python,
+    py: python,
     flock: either(
       ({ args }) => (args.at(-2) === '-c' && args.length <= 4 && !args.includes('sh') ? [{ script: args.at(-1)! }] : undefined),
       prefix({ valued: '-w -E', skip: 1 }),

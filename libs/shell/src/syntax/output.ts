@@ -41,6 +41,11 @@ export function outputOf({ program, args, stdin, cwd }: Call, holes: Holes): str
     case 'grep':
     case 'egrep':
       return stdin === undefined ? undefined : holes.add('grep', () => grep(args, holes.lines(stdin)));
+    case 'manage.py':
+    case 'django-admin':
+    case 'django':
+      // The SQL that empties every table, which is often piped to a client.
+      return args[0] === 'sqlflush' ? holes.add(`$(${program})`, () => ['TRUNCATE …;']) : undefined;
     default:
       return undefined;
   }

@@ -26,11 +26,13 @@ export const sqlClient =
 
 /** A wider tool with one subcommand that takes SQL, as an operand or as the value of any flag. */
 export const sqlAfter =
-  (subcommand: RegExp): Tool =>
+  (subcommand: RegExp, fileFlags = '--file'): Tool =>
   (call, scene) => {
     if (!subcommand.test(call.args.join(' ')) || isRehearsal(call.args) || call.args.includes('--dry_run')) return undefined;
-    const files = new Options(call.args, '--file').values('--file').flatMap((file) => contentOf(file, call, scene));
-    return judgeSql(given([...call.args.map((arg) => arg.replace(/^--?[\w-]+(=|$)/, '')), ...files], call, scene));
+    // After `--` come the flags of the client that the tool starts.
+    const args = call.args.filter((arg) => arg !== '--');
+    const files = new Options(args, fileFlags).values(fileFlags).flatMap((file) => contentOf(file, call, scene));
+    return judgeSql(given([...args.map((arg) => arg.replace(/^--?[\w-]+(=|$)/, '')), ...files], call, scene));
   };
 
 const sqlite: Tool = (call, scene) => {
@@ -86,8 +88,8 @@ export const DATABASES: Family = {
   'sqlite3 sqlite duckdb': sqlite,
   'mongo mongosh': mongo,
   'redis-cli valkey-cli keydb-cli': redis,
-  'wrangler bq heroku turso supabase aws gcloud pscale fly flyctl rails manage.py': sqlAfter(
-    /\b(d1 execute|query|pg:psql|db shell|execute-statement|start-query-execution|execute-sql|connect|dbconsole|dbshell)\b/,
+  'wrangler bq heroku turso supabase aws gcloud pscale fly flyctl rails': sqlAfter(
+    /\b(d1 execute|query|pg:psql|db shell|execute-statement|start-query-execution|execute-sql|connect|dbconsole)\b/,
   ),
   dropdb,
   mysqladmin: ({ args }) =>

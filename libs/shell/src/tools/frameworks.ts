@@ -1,50 +1,19 @@
 // The consoles of web frameworks.
 import { sqlAfter } from './databases.ts';
-import { EMPTIES, FORCES, UNDOES, WIPES } from './migrations.ts';
-import { ecto, laravel, rails, symfony, variableOf, type UsesTestDatabase } from './test-databases.ts';
+import { shortened, symfonyConsole } from './doctrine.ts';
+import { alembic, EMPTIES, inProduction, MANY, RELOADS, UNDOES, WIPES } from './migrations.ts';
+import { ecto, laravel, outsideTests, rails, variableOf } from './test-databases.ts';
 import { firstOf, subcommands, type Family, type Tool } from './tool.ts';
-
-const RELOADS = 'Empties the tables, and fills them with fixtures.';
-const IN_PRODUCTION = 'Undoes migrations in production, dropping what they added, with its data.';
-
-const outsideTests =
-  (usesTestDatabase: UsesTestDatabase, tool: Tool): Tool =>
-  (call, scene) => {
-    const reason = tool(call, scene);
-    return reason === undefined || usesTestDatabase(call, scene) ? undefined : reason;
-  };
-
-/** Undoing the latest migration is everyday work anywhere else. */
-const inProduction =
-  (variable: string, words: string): Tool =>
-  (call, scene) =>
-    /^prod(uction)?$/.test(variableOf(call, variable) ?? '') || /--env[= ]prod(uction)?\b/.test(call.args.join(' '))
-      ? subcommands([words, IN_PRODUCTION])(call, scene)
-      : undefined;
-
-/** In Symfony's console, which Artisan is built on, `-n` only says to ask nothing. */
-const unasked =
-  (tool: Tool): Tool =>
-  (call, scene) =>
-    tool({ ...call, args: call.args.filter((arg) => arg !== '-n') }, scene);
 
 /** For a console that takes its code in an argument or on standard input. */
 const runsCode =
-  (words: string, code: RegExp): Tool =>
+  (words: string, code: RegExp, reason = EMPTIES): Tool =>
   (call, scene) =>
     code.test([...call.args, call.stdin ?? ''].join(' ')) && !call.args.includes('--sandbox')
-      ? subcommands([words, EMPTIES])(call, scene)
+      ? subcommands([words, reason])(call, scene)
       : undefined;
 
-/** Each part of a command's name may be cut short there, as in `d:d:d`. */
-const shortened = (name: string): string =>
-  name
-    .split(':')
-    .map((part) => `(${Array.from(part, (_, index) => part.slice(0, index + 1)).join('|')})`)
-    .join(':');
-
 const LISTS_TASKS = { unless: /(^| )(-[TDWPn]|--(tasks|describe|where|prereqs)|g|generate)( |$)/ };
-const FORCED = { with: /(^| )(-f|--force)( |$)/ };
 
 export const FRAMEWORKS: Family = {
   'rails rake': outsideTests(
@@ -58,6 +27,7 @@ export const FRAMEWORKS: Family = {
           LISTS_TASKS,
         ],
         ['... db:fixtures:load', RELOADS, LISTS_TASKS],
+        ['... db:(rollback|migrate:redo)(:\\w+)?', UNDOES, { with: new RegExp(`STEP=${MANY}`) }],
       ),
       (call, scene) =>
         variableOf(call, 'VERSION') === '0' ? subcommands(['... db:migrate(:(?!status)\\w+)?', UNDOES])(call, scene) : undefined,
@@ -65,33 +35,31 @@ export const FRAMEWORKS: Family = {
       runsCode('runner|r|console|c', /\b[A-Z]\w*\.(all\.|unscoped\.)?(delete|destroy)_all\b/),
     ),
   ),
-  'manage.py django-admin django': firstOf(
-    subcommands(['flush|reset_db|reset_schema', WIPES], ['migrate \\w+ zero', UNDOES, { unless: /--(fake|plan|check)( |$)/ }]),
-    runsCode('shell|shell_plus', /\.objects\.all\(\)\.delete\(/),
+  'manage.py manage django-admin django-admin.py django': firstOf(
+    subcommands(
+      ['flush|reset_db|reset_schema', WIPES],
+      ['migrate .+ zero', UNDOES, { unless: /--(fake|plan|check|prune)( |$)/ }],
+      ['syncdata', 'Deletes the rows that the fixtures lack.', { unless: /--skip-remove/ }],
+      ['set_fake_(emails|passwords)', "Overwrites every user's email address or password."],
+    ),
+    runsCode('shell|shell_plus', /\.objects(\.(all\(\)|filter\(\)|using\([^()]*\)))+\.delete\(/),
+    runsCode('shell|shell_plus', /call_command\(\s*["'](flush|reset_db|reset_schema)["']/, WIPES),
+    sqlAfter(/(^| )dbshell( |$)/, '-f --file'),
   ),
-  flask: subcommands(['db downgrade (.*@)?base', UNDOES, { unless: /--sql/ }]),
+  flask: alembic('db'),
   artisan: outsideTests(
     laravel,
-    unasked(
-      firstOf(
-        subcommands(['(\\w+:)?migrate[:-](fresh|reset|refresh)|db:wipe', WIPES, { unless: /migrate:refresh .*--step[= ][1-9]/ }]),
-        inProduction('APP_ENV', 'migrate:(rollback|refresh)'),
-        runsCode('tinker', /(::|table\([^)]*\)->|query\(\)->)(truncate|delete)\(\)|Schema::drop/),
+    symfonyConsole(
+      subcommands(
+        [
+          `(\\w+:)?migrate[:-](fresh|reset|refresh)|${shortened('migrate:fresh', 'migrate:reset', 'migrate:refresh', 'db:wipe')}`,
+          WIPES,
+          { unless: /:ref\w* .*--step[= ](?!99)[1-9]\d?( |$)/ },
+        ],
+        [shortened('migrate:rollback'), UNDOES, { with: new RegExp(`--step[= ]${MANY}`) }],
       ),
-    ),
-  ),
-  console: outsideTests(
-    symfony,
-    unasked(
-      firstOf(
-        subcommands(
-          [`${shortened('doctrine:database:drop')}|${shortened('doctrine:schema:drop')}`, WIPES, FORCED],
-          [shortened('doctrine:schema:update'), FORCES, FORCED],
-          [`${shortened('doctrine:fixtures:load')}|hautelook:fixtures:load`, RELOADS, { unless: /--append/ }],
-          [`${shortened('doctrine:migrations:migrate')} first|0`, UNDOES],
-        ),
-        sqlAfter(/\b(dbal:run-sql|doctrine:query:sql)\b/),
-      ),
+      inProduction('APP_ENV', shortened('migrate:rollback', 'migrate:refresh')),
+      runsCode('tinker', /(::|table\([^)]*\)->|query\(\)->)(truncate|delete)\(\)|Schema::drop/),
     ),
   ),
   mix: outsideTests(

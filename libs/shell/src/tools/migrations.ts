@@ -1,12 +1,36 @@
 // Tools that manage a database's schema.
 import { Options } from '../syntax/options.ts';
 import { sqlAfter, sqlClient } from './databases.ts';
-import { firstOf, subcommands, type Family, type Tool } from './tool.ts';
+import { variableOf } from './test-databases.ts';
+import { firstOf, subcommands, type Family, type Rule, type Tool } from './tool.ts';
 
 export const WIPES = 'Wipes the database: every table and all its data.';
 export const EMPTIES = "Deletes every row of a model's table.";
 export const UNDOES = 'Undoes every migration, dropping the tables and their data.';
 export const FORCES = 'Forces the schema onto the database, dropping the columns and tables that differ, with their data.';
+export const RELOADS = 'Empties the tables, and fills them with fixtures.';
+const IN_PRODUCTION = 'Undoes migrations in production, dropping what they added, with its data.';
+
+/** A count of migrations so high that it is a way to say all of them. */
+export const MANY = '(99|[1-9]\\d{2,})';
+
+/** Undoing the latest migration is everyday work anywhere else. */
+export const inProduction =
+  (variable: string, words: string, condition?: Rule[2]): Tool =>
+  (call, scene) =>
+    /^prod(uction)?$/.test(new Options(call.args, '--env -e').value('--env -e') ?? variableOf(call, variable) ?? '')
+      ? subcommands([words, IN_PRODUCTION, condition])(call, scene)
+      : undefined;
+
+export const isScratchDatabase = (url: string): boolean =>
+  /shadow|test|te?mp|scratch|(?<![a-z])build(?![a-z])|:mem(ory)?:/i.test(url);
+
+/** Flask-Migrate gives Alembic's commands a word of its own to start with. */
+export const alembic = (start: string): Tool =>
+  subcommands(
+    [`${start} downgrade (.*@)?base`, UNDOES, { unless: /--sql( |$)/ }],
+    [`${start} downgrade`, UNDOES, { with: new RegExp(`( |@|head)-${MANY}( |$)`), unless: /--sql( |$)/ }],
+  );
 
 /** For a task whose text cannot be read, its name is all there is to go by. */
 const taskName = subcommands([
@@ -20,7 +44,7 @@ const shadowsRealDatabase: Tool = ({ args }, { holes }) => {
   const options = new Options(args, '--shadow-database-url --from-url --to-url');
   const shadow = options.value('--shadow-database-url');
   if (shadow === undefined || options.has('--help -h')) return undefined;
-  return /shadow|test|te?mp|scratch|:memory:/i.test(holes.show(shadow)) && !options.values('--from-url --to-url').includes(shadow)
+  return isScratchDatabase(holes.show(shadow)) && !options.values('--from-url --to-url').includes(shadow)
     ? undefined
     : 'Wipes the database that is given as the shadow database, which may be a real one.';
 };
@@ -42,12 +66,7 @@ export const MIGRATIONS: Family = {
     (call, scene) => (call.args.includes('execute') ? sqlClient('', '--file')(call, scene) : undefined),
   ),
   'drizzle-kit': subcommands(['push(:\\w+)?', FORCES, { with: /--force/, unless: /--explain/ }]),
-  'knex kysely': subcommands(['migrate:rollback', UNDOES, ALL], ['migrate rollback', UNDOES, ALL]),
-  'sequelize sequelize-cli': subcommands(
-    ['db:drop', WIPES],
-    ['db:migrate:undo:all', UNDOES],
-    ['db:seed:undo:all', 'Undoes every seed, which as a rule empties the seeded tables.'],
-  ),
+  kysely: subcommands(['migrate:rollback', UNDOES, ALL], ['migrate rollback', UNDOES, ALL]),
   'typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm': firstOf(
     subcommands(['schema:drop', WIPES], ['schema:sync', FORCES]),
     sqlAfter(/(^| )query /),
@@ -60,7 +79,7 @@ export const MIGRATIONS: Family = {
   ),
   'db-migrate': subcommands(['reset', UNDOES], ['db:drop', WIPES]),
   'graphile-migrate': subcommands(['reset', WIPES, { with: /--erase/ }]),
-  alembic: subcommands(['downgrade (.*@)?base', UNDOES, { unless: /--sql/ }]),
+  'alembic alembic.config': alembic(''),
   supabase: subcommands(
     // `migration down` resets the database too, and then applies fewer migrations.
     ['db reset', WIPES],
@@ -70,10 +89,6 @@ export const MIGRATIONS: Family = {
     ['projects|branches delete', 'Deletes a Supabase project or branch {}, with its database.'],
   ),
   hasura: subcommands(['migrate apply', UNDOES, { with: /--down[= ]all|--goto[= ]-1/ }]),
-  flyway: subcommands(['... clean', WIPES, { unless: /-cleanDisabled=true/ }]),
-  liquibase: subcommands(['drop-all|dropAll', WIPES]),
-  'mvn mvnw': subcommands(['... (.*:)?(flyway.*:clean|liquibase.*:dropAll)(@.*)?', WIPES]),
-  'gradle gradlew': subcommands(['... (.*:)?(flywayClean|dropAll|liquibaseDropAll)', WIPES, { unless: /(^| )(-m|help)( |$)/ }]),
   dbmate: subcommands(['drop', WIPES]),
   migrate: subcommands(['drop', WIPES], ['down', UNDOES, { unless: /\bdown +[^-]/ }]),
   goose: subcommands(['... reset', UNDOES], ['... down-to 0', UNDOES]),

@@ -5,23 +5,35 @@ import type { Scene } from '../scene.ts';
 import type { Call } from '../syntax/call.ts';
 import { from, hasHole } from '../syntax/holes.ts';
 import { Options } from '../syntax/options.ts';
+import type { Tool } from './tool.ts';
 
 export type UsesTestDatabase = (call: Call, scene: Scene) => boolean;
+
+export const outsideTests =
+  (usesTestDatabase: UsesTestDatabase, tool: Tool): Tool =>
+  (call, scene) => {
+    const reason = tool(call, scene);
+    return reason === undefined || usesTestDatabase(call, scene) ? undefined : reason;
+  };
 
 type Settings = Partial<Record<string, string>>;
 
 /** The name of a database, or an address that ends in one. */
 const FOR_TESTS = /(^|[^a-z])test(s|ing)?([^a-z/][^/]*)?$|:memory:$/i;
 
-const isForTests = (name: string): boolean => FOR_TESTS.test(name.replace(/\?.*/, ''));
+export const isForTests = (name: string): boolean => FOR_TESTS.test(name.replace(/\?.*/, ''));
 
 /** From the command's own text. Rake takes variables as arguments too. */
 export const variableOf = ({ args, variables }: Call, name: string): string | undefined =>
   args.findLast((arg) => arg.startsWith(`${name}=`))?.slice(name.length + 1) ?? variables.get(name)?.[0];
 
-/** Reads a file of the application. In a container, that is taken to be the folder in which the command was typed. */
-function readerFor(call: Call, scene: Scene, top: string): (file: string) => string | undefined {
-  const [folder = ''] = call.elsewhere ? [scene.place.cwd] : scene.holes.fill(from(call.cwd, top));
+/** A folder of the application. In a container, the application is taken to be where the command was typed. */
+export const folderOf = (call: Call, scene: Scene, path: string): string =>
+  scene.holes.fill(from(call.elsewhere ? scene.place.cwd : call.cwd, path))[0] ?? '';
+
+/** Reads the files of the application whose top folder is given. */
+export function readerFor(call: Call, scene: Scene, top: string): (file: string) => string | undefined {
+  const folder = call.elsewhere ? scene.place.cwd : folderOf(call, scene, top);
   return (file) =>
     hasHole(folder) ? undefined : (scene.written.get(resolve(folder, file)) ?? scene.read(resolve(folder, file)));
 }
