@@ -183,11 +183,32 @@ const TOOLS: Record<string, { asks: string; allows: string }> = {
       php artisan migrate:rollback --step=999
       php artisan migrate:refresh --step=100
       bin/rails db:rollback STEP=100
+      mix ecto.rollback -n 999
+      node ace migration:rollback --step=99
+      npx kysely sql 'DROP TABLE users'
+      npx db-migrate reset:shop
+      npx db-migrate down -c 999
+      migrate -path db -database "$URL" down 999
+      vendor/bin/phinx rollback -t0
+      wp db import backup.sql
+      wp db query 'TRUNCATE wp_posts'
+      drush @live sin standard
+      drush sql:sync @live @self
+      drush sqlsan
+      drush sqlq 'DROP TABLE node'
       docker run migrate/migrate -path db -database "$URL" drop -f`,
     allows: `
       php artisan migrate:refresh --step=2
       php artisan make:factory UserFactory
       bin/rails db:rollback STEP=3
+      mix ecto.rollback -n 2
+      npx kysely sql 'SELECT 1'
+      goose create reset sql
+      vendor/bin/phinx rollback -t 0 -x
+      vendor/bin/phinx rollback -t 0 --fake
+      wp db export backup.sql
+      drush sql:drop --simulate
+      drush sqlq 'SELECT * FROM node'
       docker compose run migrate echo drop`,
   },
 };

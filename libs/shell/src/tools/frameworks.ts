@@ -14,6 +14,7 @@ const runsCode =
       : undefined;
 
 const LISTS_TASKS = { unless: /(^| )(-[TDWPn]|--(tasks|describe|where|prereqs)|g|generate)( |$)/ };
+const SIMULATED = { unless: /--simulate/ };
 
 export const FRAMEWORKS: Family = {
   'rails rake': outsideTests(
@@ -67,16 +68,30 @@ export const FRAMEWORKS: Family = {
     firstOf(
       subcommands(
         ['... (ecto|ash|ash_postgres)\\.(drop|reset),?', WIPES],
-        ['... ecto\\.rollback,?', UNDOES, { with: /--all|--to[= ]0\b/ }],
+        ['... ecto\\.rollback,?', UNDOES, { with: new RegExp(`--all|--to(-exclusive)?[= ]0\\b|(-n|--step)[= ]${MANY}`) }],
       ),
       inProduction('MIX_ENV', '... ecto\\.rollback,?'),
     ),
   ),
   ace: subcommands(
     ['migration:(fresh|refresh|reset)|db:(wipe|truncate)', WIPES],
-    ['migration:rollback', UNDOES, { with: /--batch[= ]0\b/ }],
+    ['migration:rollback', UNDOES, { with: new RegExp(`--batch[= ]0\\b|--step[= ]${MANY}`) }],
   ),
   'payload spark': subcommands(['migrate:(fresh|refresh|reset)', WIPES]),
-  wp: subcommands(['db reset|drop|clean', WIPES], ['site empty', "Deletes all of the site's posts, comments and terms."]),
-  drush: subcommands(['... sql[:-](drop|create)|site[:-]install|si', WIPES]),
+  wp: firstOf(
+    subcommands(
+      ['db reset|drop|clean', WIPES],
+      ['db import', "Runs a dump, which as a rule replaces the database's tables, losing what was written since."],
+      ['site empty', "Deletes all of the site's posts, comments and terms."],
+    ),
+    sqlAfter(/(^| )db (query|cli)( |$)/),
+  ),
+  drush: firstOf(
+    subcommands(
+      ['... sql[:-](drop|create)|site[:-]install|sin?', WIPES, SIMULATED],
+      ['... sql[:-]sync', 'Replaces the target database with a copy of another.', SIMULATED],
+      ['... sql[:-]sanitize|sqlsan', "Overwrites every user's email address and password.", SIMULATED],
+    ),
+    sqlAfter(/^(?!.*--simulate)(.* )?(sql[:-](query|cli)|sql[qc])( |$)/),
+  ),
 };

@@ -66,7 +66,7 @@ export const MIGRATIONS: Family = {
     (call, scene) => (call.args.includes('execute') ? sqlClient('', '--file')(call, scene) : undefined),
   ),
   'drizzle-kit': subcommands(['push(:\\w+)?', FORCES, { with: /--force/, unless: /--explain/ }]),
-  kysely: subcommands(['migrate:rollback', UNDOES, ALL], ['migrate rollback', UNDOES, ALL]),
+  kysely: firstOf(subcommands(['migrate:rollback', UNDOES, ALL], ['migrate rollback', UNDOES, ALL]), sqlAfter(/(^| )sql( |$)/)),
   'typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm': firstOf(
     subcommands(['schema:drop', WIPES], ['schema:sync', FORCES]),
     sqlAfter(/(^| )query /),
@@ -77,7 +77,11 @@ export const MIGRATIONS: Family = {
     ['migration:fresh', WIPES],
     ['migration:down', UNDOES, { with: /(--to|-t)[= ]0\b/ }],
   ),
-  'db-migrate': subcommands(['reset', UNDOES], ['db:drop', WIPES]),
+  'db-migrate': subcommands(
+    ['reset(:.+)?', UNDOES],
+    ['down(:.+)?', UNDOES, { with: new RegExp(`(-c|--count)[= ]${MANY}`) }],
+    ['db:drop', WIPES],
+  ),
   'graphile-migrate': subcommands(['reset', WIPES, { with: /--erase/ }]),
   'alembic alembic.config': alembic(''),
   supabase: subcommands(
@@ -90,8 +94,8 @@ export const MIGRATIONS: Family = {
   ),
   hasura: subcommands(['migrate apply', UNDOES, { with: /--down[= ]all|--goto[= ]-1/ }]),
   dbmate: subcommands(['drop', WIPES]),
-  migrate: subcommands(['drop', WIPES], ['down', UNDOES, { unless: /\bdown +[^-]/ }]),
-  goose: subcommands(['... reset', UNDOES], ['... down-to 0', UNDOES]),
+  migrate: subcommands(['drop', WIPES], ['down', UNDOES, { unless: /\bdown +[^-]/ }], [`down ${MANY}`, UNDOES]),
+  goose: subcommands(['... reset', UNDOES, { unless: /(^| )create / }], ['... down-to 0', UNDOES]),
   'sqlx diesel': subcommands(
     ['database|db drop|reset', WIPES],
     ['migration revert|redo', UNDOES, ALL],
@@ -100,7 +104,7 @@ export const MIGRATIONS: Family = {
   cargo: subcommands(['sqlx database|db drop|reset', WIPES]),
   'sea-orm-cli': subcommands(['migrate fresh|refresh|reset', WIPES]),
   atlas: subcommands(['schema clean', WIPES], ['schema apply', FORCES, { with: /--auto-approve/ }]),
-  phinx: subcommands(['rollback', UNDOES, { with: /(-t|--target)[= ](0|all)\b/ }]),
+  phinx: subcommands(['rollback', UNDOES, { with: /(-t|--target)[= ]?(0|all)\b/, unless: /(^| )(-x|--fake)( |$)/ }]),
   dotnet: entityFramework('ef|dotnet-ef'),
   'dotnet-ef': entityFramework(''),
   'drop-database': subcommands(['', WIPES]),
