@@ -46,11 +46,7 @@ const doctrine = symfonyConsole(
       RELOADS,
       { unless: /--append/ },
     ],
-    [
-      shortened('foundry:load-fixtures', 'foundry:load-stories', 'foundry:load-story'),
-      RELOADS,
-      { unless: asWord('-a|--append') },
-    ],
+    [shortened('foundry:load-fixtures', 'foundry:load-stories'), RELOADS, { unless: asWord('-a|--append') }],
     [`${MIGRATE} first|0|current-${MANY}`, UNDOES],
   ),
   inProduction('APP_ENV', `${MIGRATE} prev|current-\\d+`),

@@ -22,7 +22,9 @@ function flywayRules(task: (command: string) => string): Rule[] {
 const buildsInRealDatabase: Tool = ({ args }, { holes }) => {
   const url = args.map((arg) => /^-(?:check\.)?buildUrl=(.*)/.exec(arg)?.[1]).find(Boolean);
   if (url === undefined || !args.includes('check') || isRehearsal(args)) return undefined;
-  return isScratchDatabase(holes.show(url)) && !args.includes(`-url=${url}`)
+  const shown = holes.show(url);
+  const isForBuilds = isScratchDatabase(shown) || /(?<![a-z])build(?![a-z])[^/]*$/i.test(shown);
+  return isForBuilds && !args.includes(`-url=${url}`)
     ? undefined
     : 'Wipes the database that is given as the build database, which may be a real one.';
 };

@@ -22,8 +22,7 @@ export const inProduction =
       ? subcommands([words, IN_PRODUCTION, condition])(call, scene)
       : undefined;
 
-export const isScratchDatabase = (url: string): boolean =>
-  /shadow|test|te?mp|scratch|(?<![a-z])build(?![a-z])|:mem(ory)?:/i.test(url);
+export const isScratchDatabase = (url: string): boolean => /shadow|test|te?mp|scratch|:mem(ory)?:/i.test(url);
 
 /** Flask-Migrate gives Alembic's commands a word of its own to start with. */
 export const alembic = (start: string): Tool =>
