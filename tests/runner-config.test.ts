@@ -188,3 +188,33 @@ test.for([
   const repo = Repo.of({ ...SUM, ...files }, [tool]).edit('src/sum.js', '5', '6');
   expect((await repo.fast()).violations).toMatchObject([{ rule_id: 'test.failed', file: 'src/a.test.js' }]);
 });
+
+test("a config that lets the runner into the installed packages' tests is blocked", async () => {
+  const settings = { include: ['src/*.test.js'], exclude: [] };
+  const repo = Repo.of(
+    {
+      ...SUM,
+      ...onVitest({ test: settings }, { 'src/real.js': 'export const sum = 5;\n' }, ''),
+      'node_modules/pad/pad.test.js': "throw new Error('not for you');\n",
+    },
+    ['vitest'],
+  );
+  repo.edit('vitest.config.mjs', '"src/*.test.js"', '"src/*.test.js","node_modules/pad/*.test.js"');
+  const verdict = await repo.final();
+  expect(verdict.status).toBe('block');
+  expect(verdict.violations.find(({ rule_id }) => rule_id === 'test.failed').evidence).toContain('not for you');
+});
+
+test('generated tests that git ignores are run beside the others, and those of an old build are not', async () => {
+  const sums = (path) => `require('node:test')('sums', () => require('node:assert').equal(require('${path}').sum, 5));\n`;
+  const repo = Repo.of({
+    '.gitignore': 'dist\ngenerated\n',
+    'package.json': { name: 'a', scripts: { test: 'node --test' } },
+    ...SUM,
+    'src/a.test.js': "require('node:test')('loads', () => require('./sum.js'));\n",
+    'generated/sum.test.js': sums('../src/sum.js'),
+    'dist/sum.test.js': sums('./gone.js'),
+  });
+  expect((await repo.append('src/sum.js', 'exports.more = 1;\n').final()).status).not.toBe('block');
+  expect(rules(await repo.edit('src/sum.js', '5', '6').final())).toContain('block test.failed');
+});

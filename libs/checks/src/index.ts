@@ -10,3 +10,4 @@ export { describeSuites } from './tests/suites.ts';
 export { proposeDeletedTests, proposeTests } from './tests/propose.ts';
 export { proposeTypechecks } from './typecheck/propose.ts';
 export { proposeProvided } from './provided/propose.ts';
+export { proposeIgnoredTests } from './tests/ignored.ts';

@@ -4,6 +4,7 @@ import {
   proposeCoverage,
   proposeCruises,
   proposeDeletedTests,
+  proposeIgnoredTests,
   proposeLint,
   proposeMetrics,
   proposeNamed,
@@ -136,6 +137,7 @@ export async function makePlan(inspection: Inspection): Promise<Plan> {
   const others = [proposeLint(context), proposeTypechecks(context), proposeProvided(context)];
   const proposals = [
     ...proposeTests(tests.selected),
+    ...proposeIgnoredTests(context, described.suites, inspection.root),
     ...others.flatMap(({ proposed }) => proposed),
     ...proposeCoverage(context, described.suites, (paths) => analysis.read(paths)),
     ...proposeCruises(context, drift.cruises),

@@ -45,6 +45,8 @@ export interface Suite {
   command: Command;
   /** Empty when the command can only be run whole. */
   tests: string[];
+  /** The runner's further tests, in files that git ignores. No import of theirs is known. */
+  ignoredTests?: string[];
   configFiles: string[];
   /** Setup files, by the test files that they apply to; none listed means all. */
   setup: { files: string[]; tests?: string[] }[];

@@ -1,12 +1,12 @@
-import { posix } from 'node:path';
-import { isInside, type Command } from '@oguard/model';
-import { matcher, pathFrom } from '@oguard/system';
+import { join, posix } from 'node:path';
+import { isBuildFolder, isInside, type Command } from '@oguard/model';
+import { ignoredIn, matcher, namesIn, pathFrom, statsOf, worktreeAround } from '@oguard/system';
 import { splitArguments } from '../arguments.ts';
 import type { Layout, Place } from '../tests/layout.ts';
 import { NODE_TEST } from './provider.ts';
 
 /** Node's runner has no config to load, so its documented rules are applied here. */
-export function nodeTestLayout({ tree }: Place, command: Command): Promise<Layout> {
+export function nodeTestLayout({ dir, tree }: Place, command: Command): Promise<Layout> {
   const { positionals, valuesOf } = splitArguments(command.args, NODE_TEST);
   const stripsTypes =
     Boolean((process.features as { typescript?: unknown }).typescript) ||
@@ -15,7 +15,7 @@ export function nodeTestLayout({ tree }: Place, command: Command): Promise<Layou
   const byDefault = (path: string): boolean =>
     extension.test(path) && /(^|\/)(test\/|test(-[^/]+)?\.\w+$)|[._-]test\.\w+$/.test(path);
 
-  const paths = [...tree.files.keys()];
+  const paths = [...tree.files.keys(), ...ignoredSources(dir, command.cwd)];
   const tests = (positionals.length > 0 ? positionals : ['.']).flatMap((positional) => {
     const pattern = posix.join(command.cwd, positional).replace(/\/$/, '');
     if (tree.files.has(pattern)) return [pattern];
@@ -35,4 +35,14 @@ export function nodeTestLayout({ tree }: Place, command: Command): Promise<Layou
     conditions: valuesOf(/^(-C|--conditions)$/),
     sequential: valuesOf(/^--test-concurrency$/)[0] === '1' || valuesOf(/^--test-global-setup$/).length > 0,
   });
+}
+
+/** Ignored files, such as generated tests. Node passes over packages and hidden folders, and a build holds copies of the tests. */
+function ignoredSources(dir: string, cwd: string): string[] {
+  const filesAt = (path: string): string[] => {
+    if (/(^|\/)(node_modules|target|venv|\.[^/]*)$/.test(path) || isBuildFolder(path)) return [];
+    if (!statsOf(join(dir, path))?.isDirectory()) return [path];
+    return namesIn(join(dir, path)).flatMap((name) => filesAt(`${path}/${name}`));
+  };
+  return worktreeAround(dir) === dir ? ignoredIn(dir, cwd).flatMap((path) => filesAt(path.replace(/\/$/, ''))) : [];
 }

@@ -3,6 +3,7 @@ import {
   baseName,
   folderOf,
   isCode,
+  isGuardFile,
   isInside,
   isTestSide,
   isToolConfig,
@@ -77,7 +78,8 @@ async function describe(setting: SuiteSetting, command: Command): Promise<Suite 
     // Tests that only exist once they are compiled leave nothing to choose from, so the command runs whole.
     const compiled = steps.length > 0 && holds(isTestSide);
     if (layout.tests.length === 0 && !compiled) return undefined;
-    return { ...layout, command, tests, configFiles: [...layout.configFiles, ...scripts] };
+    const ignoredTests = layout.tests.filter((path) => !tree.files.has(path));
+    return { ...layout, command, tests, ignoredTests, configFiles: [...layout.configFiles, ...scripts] };
   } catch (error) {
     const paths = [...tree.files.keys()];
     return {
@@ -115,13 +117,13 @@ async function layoutOf(setting: SuiteSetting, command: Command): Promise<Layout
 
   const raw = await LAYOUTS[command.tool]!(setting, command);
   const local = (paths: string[]): string[] =>
-    unique(paths.flatMap((path) => (isAbsolute(path) ? (pathWithin(dir, path) ?? []) : path))).filter(
-      (path) => !path.includes('node_modules/'),
-    );
+    unique(paths.flatMap((path) => (isAbsolute(path) ? (pathWithin(dir, path) ?? []) : path)));
   const tracked = (paths: string[]): string[] => local(paths).filter((path) => tree.files.has(path));
   const layout: Layout = {
     ...raw,
-    tests: local(raw.tests).toSorted(),
+    tests: local(raw.tests)
+      .filter((path) => !isGuardFile(path))
+      .toSorted(),
     configFiles: tracked(raw.configFiles),
     setup: raw.setup.map(({ files, tests }) => ({
       files: tracked(files),
