@@ -87,6 +87,30 @@ if (warnings > Number(process.argv[2].split('=')[1])) throw new Error('too many 
   expect(rules(await repo.append('libs/a/page.txt', 'warn\n').final())).toEqual(['block lint.failed']);
 });
 
+test('a needed target gets the options that are forwarded to it', async () => {
+  const repo = workspace(
+    {
+      lint: {
+        executor: 'nx:run-script',
+        options: { script: 'lint', word: 'warn' },
+        dependsOn: [{ target: 'search', options: 'forward', params: 'forward' }],
+      },
+      search: { executor: 'nx:run-commands', options: { command: 'node libs/a/search.js {args.word}', word: 'never' } },
+    },
+    {
+      'libs/a/package.json': { name: 'a', scripts: { lint: 'node lint.js' } },
+      'libs/a/search.js': `const fs = require('fs');
+fs.mkdirSync('dist', { recursive: true });
+fs.writeFileSync('dist/found', String(fs.readFileSync('libs/a/page.txt', 'utf8').includes(process.argv[2])));\n`,
+      'libs/a/lint.js': "if (require('fs').readFileSync('../../dist/found', 'utf8') === 'true') throw new Error('a bad word');\n",
+    },
+  );
+  expect((await repo.append('libs/a/page.txt', 'never\n').final()).status).toBe('pass');
+  expect(rules(await repo.append('libs/a/page.txt', 'warn\n').final())).toEqual(['block lint.failed']);
+  expect(await repo.sh('node_modules/.bin/nx run a:lint')).toMatchObject({ exit: 1 });
+  expect(repo.read('dist/found')).toBe('true');
+});
+
 test('a target that is pointed at chosen files gets the same options', async () => {
   const lint = (options) => ({ targets: { lint: { executor: 'nx:run-commands', options } } });
   const repo = workspace(lint({ command: ['eslint', 'libs/a'], 'max-warnings': 0 }).targets, {

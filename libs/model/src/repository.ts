@@ -72,6 +72,8 @@ export interface NxTarget {
   project: string;
   name: string;
   configuration?: string | undefined;
+  /** The target that needs this one and hands it these options, with `options: "forward"`. */
+  forwardedBy?: { project: string; name: string; options: Record<string, unknown> } | undefined;
   /** Set where the guard runs the tool that the executor stands for. With `unsafeOptions`, the executor would watch or edit files. */
   executor?: { package: string; unsafeOptions: string[] } | undefined;
 }

@@ -9,7 +9,7 @@ export interface GraphTarget {
   /** The configuration that it has by default. */
   configuration?: string;
   /** With patterns expanded. Without `projects`, it means the projects that this one depends on. */
-  dependsOn?: { target: string; projects?: string[] }[];
+  dependsOn?: { target: string; projects?: string[]; options?: 'forward' | 'ignore' }[];
   /** With named inputs expanded. */
   inputs?: TargetInput[];
   outputs?: string[];
@@ -68,6 +68,8 @@ export const TARGET_ORDERS = 'OGUARD_NX_TARGET';
 export const OUTER_OBSERVER = 'OGUARD_NX_OBSERVER';
 
 export interface TargetOrders {
+  /** The target that hands its options to this one. */
+  forwardedBy?: { project: string; name: string } | undefined;
   /** The repository, or a copy of it. */
   dir: string;
   /** The repository itself, whose cache is shared. */

@@ -18,7 +18,7 @@ export const targetLine = (project: string, target: string): string =>
  */
 export function asNxRuns(spec: RunSpec, target: NxTarget, isWhole: boolean, changed: string[] | undefined): RunSpec {
   const { dir, home } = spec;
-  const { workspace, project, name, configuration } = target;
+  const { workspace, project, name, configuration, forwardedBy } = target;
   if (!isWhole || !locateNx(join(home, workspace)).own) {
     const variables = {
       NX_WORKSPACE_ROOT: join(dir, workspace),
@@ -33,6 +33,7 @@ export function asNxRuns(spec: RunSpec, target: NxTarget, isWhole: boolean, chan
     dir,
     home,
     workspace,
+    forwardedBy: forwardedBy && { project: forwardedBy.project, name: forwardedBy.name },
     cache,
     changed: cache ? changed : [],
     needsOwnRun: isCi() && usesRemoteCache(join(home, workspace)),

@@ -13,7 +13,9 @@ import { REMOTE_CACHE } from '../remote-cache.ts';
 import { findCachePlace, ownCachePlace, useCache } from '../shared-cache.ts';
 import { TaskInputs } from '../task-inputs.ts';
 
-const [project = '', target = '', report] = process.argv.slice(2);
+const [project = '', target = '', ...rest] = process.argv.slice(2);
+// Flags only show a reader which options are forwarded.
+const report = rest.find((arg) => !arg.startsWith('--'));
 const root = process.cwd();
 const usersEnv = { ...process.env };
 const orders = parseJson(usersEnv[TARGET_ORDERS]) as TargetOrders | undefined;
@@ -25,9 +27,8 @@ runScript(async () => {
   process.on('exit', () => removeDir(scratch));
   const nx = start(scratch);
   const graph = await nx('project-graph/project-graph').createProjectGraphAsync({ exitOnError: false });
-  const overrides = { __overrides_unparsed__: [] };
-  const tasks = nx('tasks-runner/create-task-graph').createTaskGraph(graph, {}, [project], [target], undefined, overrides);
-  const task = Object.values(tasks.tasks).find(({ target: each }) => each.project === project && each.target === target)!;
+  const tasks = taskGraphOf(nx, graph);
+  const task = taskIn(tasks)!;
   const place =
     orders?.cache && task.cache ? findCachePlace(join(orders.home, orders.workspace), process.argv[1]!, usersEnv) : undefined;
   const inputs = place && orders && new TaskInputs(orders, task.id, await hashedFiles(nx, graph, orders));
@@ -49,6 +50,18 @@ runScript(async () => {
   if (report) writeFileSync(report, JSON.stringify({ hash, hit } satisfies NxRecord));
   return hit || status === 'success' ? 0 : code || 1;
 });
+
+const taskIn = ({ tasks }: TaskGraph): Task | undefined =>
+  Object.values(tasks).find(({ target: each }) => each.project === project && each.target === target);
+
+/** A task gets forwarded options only in the graph of the task that forwards them, which the baseline may not have. */
+function taskGraphOf(nx: Nx, graph: ProjectGraph): TaskGraph {
+  const from = (owner: string, name: string): TaskGraph =>
+    nx('tasks-runner/create-task-graph').createTaskGraph(graph, {}, [owner], [name], undefined, { __overrides_unparsed__: [] });
+  const by = orders?.forwardedBy;
+  const forwarding = by && graph.nodes[by.project]?.data.targets?.[by.name] ? from(by.project, by.name) : undefined;
+  return forwarding && taskIn(forwarding) ? forwarding : from(project, target);
+}
 
 function start(scratch: string): Nx {
   // A copy keeps Nx's data where Nx does not take it for a file of the workspace.

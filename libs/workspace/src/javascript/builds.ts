@@ -1,4 +1,4 @@
-import { clip, unique, type Command, type Project } from '@oguard/model';
+import { clip, unique, type Command, type NxTarget, type Project } from '@oguard/model';
 import { wholeCommand, type CommandContext } from './commands.ts';
 import { callsOf } from './delegation.ts';
 import { effectOfName, outwardEffectOf } from './outward.ts';
@@ -44,30 +44,30 @@ export class Builds {
     return unique(
       target.needs.flatMap((need) =>
         need.project.startsWith('^')
-          ? this.ofDependencies(need.project.slice(1), need.target, new Set())
-          : this.resolve(need.project, need.target),
+          ? this.ofDependencies(need.project.slice(1), need, new Set())
+          : this.resolve(need.project, need.target, need.forwardedBy),
       ),
     );
   }
 
   /** As in Nx, a dependency without the target passes the need on to its own. */
-  private ofDependencies(project: string, name: string, seen: Set<string>): string[] {
+  private ofDependencies(project: string, need: Target['needs'][number], seen: Set<string>): string[] {
     return (this.sources.get(project)?.node.dependencies ?? []).flatMap((dependency) => {
       if (seen.has(dependency)) return [];
       seen.add(dependency);
-      const direct = this.resolve(dependency, name);
-      return direct.length > 0 ? direct : this.ofDependencies(dependency, name, seen);
+      const direct = this.resolve(dependency, need.target, need.forwardedBy);
+      return direct.length > 0 ? direct : this.ofDependencies(dependency, need, seen);
     });
   }
 
-  /** The ids that stand for a target: its own, or those of its needs if it has nothing to run. */
-  private resolve(project: string, name: string): string[] {
-    const id = `${name}:${project}`;
+  /** The ids that stand for a target: its own, or those of its needs if it has nothing to run. With forwarded options it is another build. */
+  private resolve(project: string, name: string, forwardedBy?: NxTarget['forwardedBy']): string[] {
+    const id = `${name}:${project}${forwardedBy ? `#${forwardedBy.name}:${forwardedBy.project}` : ''}`;
     const known = this.resolved.get(id);
     if (known) return known;
     this.resolved.set(id, []);
     const source = this.sources.get(project);
-    const target = source && targetOf(source, name);
+    const target = source && targetOf(source, name, forwardedBy);
     if (!source || !target) return [];
     const build = this.commandFor(id, source, target);
     if (build) this.byId[id] = build;
@@ -79,7 +79,8 @@ export class Builds {
   private commandFor(id: string, source: TargetSource, target: Target): Command | undefined {
     const { node } = source;
     const refuse = (name: string, reason: string): undefined => {
-      this.refused.set(node.name, [...this.refusedIn(node.name), { kind: 'build', name, reason }]);
+      const others = this.refusedIn(node.name).filter((each) => each.name !== name);
+      this.refused.set(node.name, [...others, { kind: 'build', name, reason }]);
     };
     const delegates = (segment: Segment): boolean => node.root === node.home && recognise(segment).role === 'delegate';
     const own = target.segments.flatMap((segment) => this.followed(segment, node.root));

@@ -9,12 +9,17 @@ const OWN =
 
 const joined = (value: unknown): string => [value ?? []].flat().map(String).join(' ');
 
+export const flagsOf = (options: Options): string[] =>
+  Object.entries(options)
+    .filter(([, value]) => typeof value !== 'object')
+    .map(([name, value]) => shellQuote(`--${name}=${String(value)}`));
+
 export function linesOf(options: Options): string[] {
   const args = joined(options.args);
   const given = flagsIn(args);
   const others = Object.entries(options).filter(([name, value]) => !OWN.test(name) && typeof value !== 'object');
   const values = new Map([...others.map(([name, value]) => [name, String(value)] as const), ...given]);
-  const flags = others.filter(([name]) => !given.has(name)).map(([name, value]) => shellQuote(`--${name}=${String(value)}`));
+  const flags = flagsOf(Object.fromEntries(others.filter(([name]) => !given.has(name))));
   const all = [...flags, args].join(' ').trim();
 
   const commands = options.command ? [joined(options.command)] : [options.commands ?? []].flat();

@@ -4,7 +4,7 @@ import { pathFrom } from '@oguard/system';
 import { targetLine, type GraphTarget } from '@oguard/nx';
 import { TOOL_EXECUTORS } from './executors.ts';
 import type { Member } from './homes.ts';
-import { linesOf } from './run-commands.ts';
+import { flagsOf, linesOf } from './run-commands.ts';
 import { scriptSegments, segmentsOf, type ScriptScope, type Segment } from './script.ts';
 
 /** A package script or an Nx target, in one shape. */
@@ -13,7 +13,7 @@ export interface Target {
   origin: string;
   segments: Segment[];
   /** The targets that must run first. */
-  needs: { project: string; target: string }[];
+  needs: { project: string; target: string; forwardedBy?: NxTarget['forwardedBy'] }[];
   inputs: Command['inputs'];
   outputs: string[];
   envFiles: string[];
@@ -33,9 +33,10 @@ export interface TargetSource {
   nameOf(this: void, nxName: string): string;
 }
 
-export function targetOf(source: TargetSource, name: string): Target | undefined {
+export function targetOf(source: TargetSource, name: string, forwardedBy?: NxTarget['forwardedBy']): Target | undefined {
   const { node, scripts, usesNx } = source;
-  const config = usesNx ? node.targets[name] : undefined;
+  const declared = usesNx ? node.targets[name] : undefined;
+  const config = declared && { ...declared, options: { ...declared.options, ...forwardedBy?.options } };
   const scope = { cwd: node.root, env: {}, scripts, hooks: source.hooks, trail: [] };
   if (!config) {
     if (typeof scripts[name] !== 'string') return undefined;
@@ -62,10 +63,8 @@ export function targetOf(source: TargetSource, name: string): Target | undefined
   return {
     name,
     origin: script ? `script ${script}` : `Nx target ${name}`,
-    segments: script ? scriptSegments(script, scope) : executorSegments(source, name, config),
-    needs: (config.dependsOn ?? []).flatMap(({ target, projects }) =>
-      (projects?.map(source.nameOf) ?? [`^${node.name}`]).map((project) => ({ project, target })),
-    ),
+    segments: script ? scriptSegments(script, scope) : executorSegments(source, name, config, forwardedBy?.options),
+    needs: needsOf(source, name),
     inputs: declaredInputs(config, node.home),
     outputs: (config.outputs ?? []).map(fill).filter((path) => !/[{!]/.test(path)),
     envFiles: envFilesOf(node, name, config),
@@ -75,8 +74,22 @@ export function targetOf(source: TargetSource, name: string): Target | undefined
       name,
       configuration: config.configuration,
       executor: toolExecutorOf(config),
+      ...(forwardedBy && { forwardedBy }),
     },
   };
+}
+
+/** A target forwards only its own options. `params: "forward"` is about the command line, where the guard gives none. */
+function needsOf({ node, nameOf }: TargetSource, name: string): Target['needs'] {
+  const { dependsOn = [], options = {} } = node.targets[name]!;
+  return dependsOn.flatMap((need) => {
+    const forwards = need.options === 'forward' && Object.keys(options).length > 0;
+    return (need.projects?.map(nameOf) ?? [`^${node.name}`]).map((project) => ({
+      project,
+      target: need.target,
+      ...(forwards && { forwardedBy: { project: node.nxName, name, options } }),
+    }));
+  });
 }
 
 function toolExecutorOf({ executor = '', options = {} }: GraphTarget): NxTarget['executor'] {
@@ -89,7 +102,7 @@ const rootFrom = ({ home, root }: Member): string => pathFrom(home, root);
 
 const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
-function executorSegments({ node, scripts, has }: TargetSource, name: string, config: GraphTarget): Segment[] {
+function executorSegments({ node, scripts, has }: TargetSource, name: string, config: GraphTarget, forwarded = {}): Segment[] {
   const { options = {} } = config;
   const { home } = node;
   const from = (cwd: string, line: string, env = {}): Segment[] =>
@@ -110,7 +123,7 @@ function executorSegments({ node, scripts, has }: TargetSource, name: string, co
       const unsafe = `${watch}${options.fix === true ? ' --fix' : ''}`.split(' ').filter(Boolean);
       return [
         {
-          text: targetLine(node.nxName, name),
+          text: [targetLine(node.nxName, name), ...flagsOf(forwarded)].join(' '),
           words: ['node', 'nx-target', ...unsafe],
           literal: true,
           env: {},
