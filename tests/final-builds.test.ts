@@ -74,6 +74,16 @@ test('a step that deploys is named and not run, and the rest of the build is', a
   expect(existsSync(mark)).toBe(false);
 });
 
+test('a script file that comes to deploy is left out from then on, whatever its name', async () => {
+  const repo = Repo.of(site('node make.js && node tools/last.js', { 'tools/last.js': '', 'tools/deploy.js': '' }));
+  const mark = join(repo.outside, 'mark');
+  repo.write({ 'tools/deploy.js': `import fs from 'node:fs';\nfs.writeFileSync(${JSON.stringify(mark)}, '');\n` }).commit();
+  expect((await repo.append('page.html', 'more\n').final()).not_checked ?? []).toEqual([]);
+  repo.write({ 'tools/last.js': "import { execSync } from 'node:child_process';\nexecSync('node tools/deploy.js');\n" });
+  expect((await repo.final()).not_checked.map(({ id }) => id)).toEqual(['node tools/last.js:site']);
+  expect(existsSync(mark)).toBe(false);
+});
+
 test("a root's build runs with its members' steps in their place, and fails once", async () => {
   const repo = Repo.of({
     'package.json': {

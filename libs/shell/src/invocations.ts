@@ -4,6 +4,8 @@ import { walk } from './syntax/walk.ts';
 export interface Invocation {
   /** The base name. */
   program: string;
+  /** The program as it was typed. */
+  path: string;
   /** What only a running shell could expand is left as it was written. */
   args: string[];
   /** The whole command can succeed though this one fails. */
@@ -16,8 +18,13 @@ export function commandsIn(text: string): Invocation[] {
   const found: Invocation[] = [];
   try {
     walk(text, '.', '~', holes, {
-      call: ({ program, args, statusHidden }) => {
-        found.push({ program: holes.show(program), args: args.map((arg) => holes.show(arg)), statusHidden });
+      call: ({ program, path, args, statusHidden }) => {
+        found.push({
+          program: holes.show(program),
+          path: holes.show(path),
+          args: args.map((arg) => holes.show(arg)),
+          statusHidden,
+        });
       },
     });
   } catch {

@@ -6,7 +6,7 @@ const lines = (text: string) =>
 
 it('gives the base name and the arguments', () => {
   expect(commandsIn('CI=1 ./node_modules/.bin/vitest run "a b" $FILE')).toEqual([
-    { program: 'vitest', args: ['run', 'a b', '$FILE'], statusHidden: false },
+    { program: 'vitest', path: './node_modules/.bin/vitest', args: ['run', 'a b', '$FILE'], statusHidden: false },
   ]);
 });
 

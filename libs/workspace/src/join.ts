@@ -18,7 +18,7 @@ const PROGRAMS = { python: /\b(pytest|tox|nox|mypy|pyright)\b/, rust: /\bcargo\b
 
 /** Puts adapters' units into the project graph. One folder is one project, whatever languages it holds. */
 export function join(
-  { units: packages, problem, ...own }: JavaScriptDiscovery,
+  { units: packages, problem, filesRead: _filesRead, ...own }: JavaScriptDiscovery,
   found: Found[],
   { checks, tree }: { checks: Provision<'check'>[]; tree: Tree },
 ): RepositoryModel {

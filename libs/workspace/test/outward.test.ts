@@ -5,6 +5,12 @@ const SCRIPTS = {
   'all.sh': '#!/bin/sh\nset -e\nvite build\naws s3 sync dist s3://bucket\n',
   'plain.sh': '# deploy comes later\nvite build\n',
   'all.js': "execSync('vite build');\nexecSync('gh-pages -d dist');\n",
+  'bin/finish': '#!/usr/bin/env bash\nnode all.js\n',
+  'tools/last.ts': "await execa('aws', ['s3', 'sync', 'dist', `s3://${bucket}`]);\n",
+  'last.py': "subprocess.run(['rsync', '-a', 'dist/', 'me@host:/srv'])\n",
+  'loop.sh': 'vite build\n./loop.sh\n',
+  'quiet.js':
+    "// execSync('gh-pages -d dist');\nspawnSync('git', ['rev-parse', 'HEAD']);\nconsole.log('Now run vercel deploy');\n",
 };
 
 const effectOf = (text, trail = ['build']) =>
@@ -37,12 +43,21 @@ test.each([
   './deploy.sh',
   'sh all.sh',
   'node all.js',
+  'node all',
+  'bin/finish',
+  'cross-env MODE=1 node --import ./setup.js --no-warnings tools/last.ts',
+  'npx tsx tools/last.ts',
+  'python3 last.py',
   'if [ -n "$CI" ]; then npm run deploy; fi',
 ])('%s is left out of a build', (text) => expect(effectOf(text)).toBeDefined());
 
 test.each([
   'vite build',
   './plain.sh',
+  './loop.sh',
+  'node quiet.js',
+  'node quiet.js all.js',
+  'esbuild all.js',
   'vercel build',
   'wrangler deploy --dry-run --outdir dist',
   'wrangler types',

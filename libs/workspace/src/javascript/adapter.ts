@@ -72,10 +72,7 @@ export class JavaScriptAdapter implements RepositoryAdapter, Omit<Workspace, 'di
     const paths = [...tree.files.keys()];
     const usesNx = paths.some((path) => path.endsWith('nx.json') && baseName(path) === 'nx.json' && !isTestSide(path));
     const shapes = (path: string): boolean =>
-      (!/\.tsx?$/.test(path) && (GRAPH_FILES.test(baseName(path)) || isLockfile(path))) ||
-      (usesNx && isToolConfig(path)) ||
-      // A build's own script may come to deploy.
-      /\.sh$|(^|\/)(pre|post)?build\.[cm]?[jt]s$/.test(path);
+      (!/\.tsx?$/.test(path) && (GRAPH_FILES.test(baseName(path)) || isLockfile(path))) || (usesNx && isToolConfig(path));
     const shaping = paths.filter(shapes);
     this.stamp = digest(
       buildId(),
@@ -88,7 +85,9 @@ export class JavaScriptAdapter implements RepositoryAdapter, Omit<Workspace, 'di
       checks.map(({ id, check, from }) => [id, check, from.file]),
       shaping.map((path) => [path, tree.files.get(path)]),
     );
-    this.snapshot = memos.get('workspace', 'snapshot', this.stamp) as Snapshot | undefined;
+    const snapshot = memos.get('workspace', 'snapshot', this.stamp) as Snapshot | undefined;
+    // A build's script file may come to deploy.
+    if (snapshot?.found.filesRead.every(([path, blob]) => (tree.files.get(path) ?? null) === blob)) this.snapshot = snapshot;
   }
 
   async discover(): Promise<JavaScriptDiscovery> {

@@ -1,7 +1,7 @@
 // Steps of a build that change something beyond this machine, or a database.
-import { posix } from 'node:path';
 import { baseName, wordsOf } from '@oguard/model';
 import { commandsIn } from '@oguard/shell';
+import { callsInScriptFiles, INTERPRETERS } from './script-files.ts';
 import type { Segment } from './script.ts';
 
 const DEPLOYS = 'it deploys';
@@ -52,22 +52,15 @@ const VERBS: [word: RegExp, effect: string][] = [
 ];
 /** With one of these, a name such as `build:release` or `copy-migrations.js` says what is made, and not what is done. */
 const MAKES = /^((pre|post)?build|bundle|compile|copy|gen|generate|prepare|make|check|verify|notes)$/;
-const INTERPRETERS = /^(node|tsx|ts-node|bun|deno|jiti|vite-node|esno|zx|sh|bash|zsh|python3?)$/;
 const FILE_TOOLS = /^(echo|printf|mkdir|rm|rimraf|del|cp|cpy|cpx|ncp|copyfiles|mv|shx|cd|touch|cat|ls|test|tsc|tar|zip)$/;
-
-/** Shell text that a Node script hands to `exec` or to zx's `$`. */
-const EXECUTED = /(?:\bexec(?:Sync|Command(?:Sync)?)?\(\s*|\$(?=`))(["'`])(.+?)\1/g;
 
 /** Why a step must be left out of a build, if it must. `read` gives a file of the repository, to look into the scripts that it starts. */
 export function outwardEffectOf(
-  { text, words, cwd, trail }: Segment,
+  { text, cwd, trail }: Segment,
   read: (path: string) => string | undefined = () => undefined,
 ): string | undefined {
-  const started = words.slice(0, INTERPRETERS.test(words[0] ?? '') ? 3 : 1).flatMap((word) => {
-    const source = /\.(sh|[cm]?[jt]s)$/.test(word) ? (read(posix.join(cwd, word)) ?? '') : '';
-    return word.endsWith('.sh') ? source : Array.from(source.matchAll(EXECUTED), (match) => match[2]!);
-  });
-  const calls = [text, ...started].flatMap(commandsIn).filter(({ args }) => !args.includes('--dry-run'));
+  const own = commandsIn(text);
+  const calls = [...own, ...callsInScriptFiles(own, cwd, read)].filter(({ args }) => !args.includes('--dry-run'));
   const byCall = calls.map(({ program, args }) => effectOfCall(program, args));
   // The first of the trail is the build itself.
   return [...byCall, ...(calls.length > 0 ? trail.slice(1).map(effectOfName) : [])].find(Boolean);

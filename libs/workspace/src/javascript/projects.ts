@@ -41,6 +41,8 @@ interface JavaScriptUnit extends Unit, Pick<Project, 'manifest' | 'refused' | 'o
 export interface JavaScriptDiscovery
   extends Discovery, Pick<RepositoryModel, 'packageManager' | 'usesNx' | 'builds' | 'named' | 'doubts'> {
   units: JavaScriptUnit[];
+  /** The script files that were looked into, with their blob ids, or null for one that was missing. */
+  filesRead: [path: string, blob: string | null][];
 }
 
 export function describeRepository(
@@ -66,7 +68,11 @@ export function describeRepository(
       },
     ]),
   );
-  const read = (path: string): string | undefined => (tree.files.has(path) ? readText(posix.join(dir, path)) : undefined);
+  const filesRead = new Map<string, string | null>();
+  const read = (path: string): string | undefined => {
+    filesRead.set(path, tree.files.get(path) ?? null);
+    return tree.files.has(path) ? readText(posix.join(dir, path)) : undefined;
+  };
   const builds = new Builds(sources, read);
   const root = [...sources.values()].find((source) => source.node.root === '.')!;
   const isBaseOnly = ({ root: folder, home }: Member): boolean =>
@@ -102,11 +108,9 @@ export function describeRepository(
     for (const preparation of [...found, others].flatMap((each) => each.preparations)) builds.byId[preparation.id] = preparation;
     const isInstalled = (file: string): boolean => findInstalled(posix.join(dir, folder), file) !== undefined;
     const checksTypes = found[DISCOVERED_KINDS.indexOf('typecheck')]!.commands.length > 0;
-    for (const generator of [
-      ...findGenerators(namesIn(source), builds.contextFor(source), read),
-      ...(checksTypes ? frameworkGenerators(source.node, Object.values(source.scripts), isInstalled) : []),
-    ])
-      builds.byId[generator.id] = generator;
+    const generators = findGenerators(namesIn(source), builds.contextFor(source), read);
+    if (checksTypes) generators.push(...frameworkGenerators(namesIn(source), builds.contextFor(source), generators, isInstalled));
+    for (const generator of generators) builds.byId[generator.id] = generator;
     return {
       name,
       root: folder,
@@ -145,6 +149,7 @@ export function describeRepository(
     builds: builds.byId,
     named,
     doubts: [],
+    filesRead: [...filesRead],
   };
 }
 
