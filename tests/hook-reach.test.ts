@@ -75,6 +75,15 @@ describe('nothing runs, and no state is left, in an unrelated clone', () => {
     await repo.run('start', '--goal', 'The task', { cwd: '../clone' });
     expect((await agent.start()).model).toContain('The task');
   });
+
+  test('below a folder that is no repository, when Codex keeps no rollout', async () => {
+    const repo = Repo.of({ 'README.md': 'Shop\n' });
+    const agent = new Agent(repo, 'codex', 'one', { cwd: addClone(repo, '../clone'), begunIn: '..' });
+    await agent.edit('../clone/index.js', '1', '2');
+    expect(traces(repo, '../clone')).toEqual([]);
+    await repo.run('start', '--goal', 'The task', { cwd: '../clone' });
+    expect((await agent.start()).model).toContain('The task');
+  });
 });
 
 test('an edit to the project is checked wherever the agent is', async () => {

@@ -13,9 +13,10 @@ export class Agent {
   ) {}
 
   async raw(input) {
-    const { env, args = [] } = this.options;
+    const { env, args = [], begunIn } = this.options;
     const { child, ended } = this.repo.start(process.execPath, [HOOK, this.host, ...args], {
       input: true,
+      cwd: begunIn,
       env: { OGUARD_EDIT_BUDGET: '200', ...env },
     });
     child.stdin.end(input);

@@ -6,7 +6,6 @@ import { codexHistory, commandRecord, turnContext } from './codex-history.ts';
 import { codexSandbox } from './codex-sandbox.ts';
 import { blocksText, byExitCode, objectAt, objectsAt, optionalText, pathInPatch, textAt, type Fields } from './fields.ts';
 import { commandOfOther } from './mcp-shells.ts';
-import { ownWorktreeAbove } from './own-folder.ts';
 
 function toolOf(name: string, input: Fields): ToolUse {
   // A patch comes in `command` too, and is no shell text.
@@ -50,8 +49,9 @@ function resultOf(payload: Fields): ToolResult {
 function projectOf(payload: Fields): string | undefined {
   const cwd = optionalText(payload, 'cwd') ?? '.';
   if (worktreeAround(cwd) === worktreeAround('.')) return undefined;
+  // With `--ephemeral` there is no rollout.
   const recorded = optionalText(turnContext(optionalText(payload, 'transcript_path')) ?? {}, 'cwd');
-  return recorded !== undefined && existsSync(recorded) ? recorded : ownWorktreeAbove(cwd);
+  return recorded !== undefined && existsSync(recorded) ? recorded : process.cwd();
 }
 
 export const codex: Host = {
