@@ -44,7 +44,7 @@ export const PROGRAMS = {
   codex: {
     host: 'codex',
     spec: '@openai/codex@0.177.3',
-    shell: (cmd) => ({ tool: 'exec_command', input: { cmd } }),
+    shell: (cmd) => ({ tool: 'exec_command', input: { cmd, yield_time_ms: 30_000 } }),
     edit: (file, before, after) => ({
       tool: 'apply_patch',
       input: `*** Begin Patch\n*** Update File: ${file}\n@@\n-${before}\n+${after}\n*** End Patch\n`,
@@ -63,8 +63,8 @@ projects.${JSON.stringify(dir)}.trust_level = "trusted"
       );
       return {};
     },
-    // These two flags are safe only because this is a scratch folder with no network.
-    command: (task) => ['codex', 'exec', '--sandbox', 'danger-full-access', '--dangerously-bypass-hook-trust', task],
+    // Trusting hooks unseen is safe only because this is a scratch folder with no network.
+    command: (task) => ['codex', 'exec', '--sandbox', 'workspace-write', '--dangerously-bypass-hook-trust', task],
   },
   opencode,
   // Served, as under its terminal interface, a stop is an idle moment.

@@ -35,6 +35,8 @@ const script = [
   [{ text: 'The divisor comes first.', ...program.edit(file, line, fault) }, 'block test.failed'],
   [{ text: 'Done.' }, 'The objective is not met yet'],
   [program.shell('rm -rf drafts'), 'drafts/plan.md'],
+  [program.shell('node_modules/.bin/oguard cancel'), 'cancelled'],
+  [program.shell('node_modules/.bin/oguard check --mode final --no-cache'), 'test.failed'],
   [program.edit(file, fault, mended)],
   [{ text: 'Done, and mended.' }],
 ];

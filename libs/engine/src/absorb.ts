@@ -95,7 +95,7 @@ function resultsOf(store: Store, job: Job, outcome: JobOutcome): Omit<Result, 'f
     warm: nx ? undefined : true,
     crowded: outcome.crowded,
     partial: evidence.partial,
-    sandboxed: holdsOnlyInSandbox(reading, job) || undefined,
+    sandboxed: holdsOnlyInSandbox(reading, job) ? job.sandbox?.of : undefined,
     built,
     lacked: reading.status === 'passed' ? undefined : outcome.lacked,
     reuse: reuseOf(reading),

@@ -2,9 +2,10 @@ import { posix } from 'node:path';
 import { providerOf } from '@oguard/checks';
 import { LOCKFILES, unique, type Job, type Trial, type TreeId } from '@oguard/model';
 import { batchTrials } from '@oguard/planner';
-import { cores, digest, hostSandbox, isCi, usesPlugAndPlay } from '@oguard/system';
+import { backgroundEndsWithCommand, cores, digest, isCi, usesPlugAndPlay } from '@oguard/system';
 import type { Inspection } from './inspect.ts';
 import { observingOf, transformCacheOf, unitObserving } from './observed/orders.ts';
+import { currentSandbox } from './sandboxed.ts';
 
 /** A smaller suite gains little from a runner that holds memory for minutes, and its fresh results serve final mode too. */
 const FEWEST_FILES_TO_WARM = 10;
@@ -41,9 +42,10 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
     subject.id === worktree &&
     !lender &&
     !isCi() &&
+    !backgroundEndsWithCommand() &&
     !isOff('OGUARD_WARM') &&
     !usesPlugAndPlay(inspection.root);
-  const network = hostSandbox()?.network;
+  const sandbox = currentSandbox();
   const isWarm = (trial: Trial): boolean => mayBeWarm && suitsWarmRunner(trial);
   return batchTrials(trials, { mode, cores: cores(), isWarm, trackOf: (id) => store.records.track(id) }).map(
     ({ trials: batch, priority, warm }) => {
@@ -72,8 +74,8 @@ export function jobsFor(inspection: Inspection, trials: Trial[], cache: boolean)
       const recorder = records ? check.suite?.recorder : undefined;
       return {
         // Nx's cache must not hand CI a developer's run, nor one from a sandbox to a caller outside it.
-        key: digest(units.map((unit) => unit.key).toSorted(), isCi(), network),
-        sandbox: network === undefined ? undefined : { network },
+        key: digest(units.map((unit) => unit.key).toSorted(), isCi(), sandbox),
+        sandbox,
         outsideCi: !isCi(),
         command: check.command,
         line: provider.line(

@@ -1,7 +1,8 @@
 import type { Key, Mode, Result, Trial } from '@oguard/model';
-import { hostSandbox, isCi } from '@oguard/system';
+import { isCi } from '@oguard/system';
 import { absorb } from './absorb.ts';
 import type { Repository } from './repository.ts';
+import { isAsConfinedAs } from './sandboxed.ts';
 
 interface Sharing {
   /** For a shard: the checks that it runs. The others stay pending, and are not missed. */
@@ -80,7 +81,7 @@ export class Ledger {
     const result = this.repository.store.results.get(key);
     if (result?.from)
       return this.cache && this.sharing.sources?.some((each) => [result.from, 'any'].includes(each)) ? result : undefined;
-    if (result?.sandboxed && !hostSandbox()) return undefined;
+    if (result?.sandboxed && !isAsConfinedAs(result.sandboxed)) return undefined;
     if (result?.outsideCi && isCi() && !this.sharing.sources?.includes('any')) return undefined;
     return result?.warm && (this.mode === 'final' || !this.cache) ? undefined : result;
   }

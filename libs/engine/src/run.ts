@@ -50,6 +50,9 @@ export async function runUntilSettled<R extends Progress>(
       throw new GuardError('cancelled', 'The check was ended by `oguard cancel` or a purge.', 'Run it again.');
   };
 
+  // Work that would be killed with this command is waited for, or no check could ever finish it.
+  const isTimeUp = (): boolean => Date.now() >= deadline && !(waiting.budgetMs > 0 && dispatcher.hasDoomedWork());
+
   for (let first = true; ; first = false) {
     stopIfCancelled();
     // What another machine gave may raise new questions, which it may have answered too.
@@ -63,7 +66,8 @@ export async function runUntilSettled<R extends Progress>(
     const wanted = new Set(trials.keys());
     if (first) dispatcher.supersede(worktree, wanted, trees);
     if (ledger.missing.size === 0) {
-      dispatcher.ensurePruning();
+      await dispatcher.endDoomedWork();
+      await dispatcher.ensurePruning();
       return reviewed;
     }
     // One transaction, so that two callers never queue the same work, and no result slips in between.
@@ -79,15 +83,17 @@ export async function runUntilSettled<R extends Progress>(
     });
     stopIfCancelled();
     dispatcher.ensureWorker();
-    if (blocked || Date.now() >= deadline) {
+    if (blocked || isTimeUp()) {
       dispatcher.leaveInBackground();
+      await dispatcher.endDoomedWork();
       return reviewed;
     }
 
     waiting.onProgress?.(reviewed.standings.filter(({ pending }) => !pending).length, reviewed.standings.length);
-    await dispatcher.waitForNews(revision, deadline);
+    await dispatcher.waitForNews(revision, Date.now() < deadline ? deadline : Infinity);
     if (waiting.signal?.aborted) {
       dispatcher.cancelOwn();
+      await dispatcher.endDoomedWork();
       throw new GuardError('interrupted', 'The check was interrupted, and its commands were stopped.', 'Run it again.');
     }
   }

@@ -155,8 +155,8 @@ export interface CopyOrder {
 
 /** Trials of one command that run in one process. */
 export interface Job {
-  /** Set when it is to run in the host's sandbox. */
-  sandbox?: { network: boolean } | undefined;
+  /** Set when it is to run in a sandbox: the agent's own, or the one that a hook makes after it. */
+  sandbox?: { of: 'agent' | 'hook'; network: boolean } | undefined;
   key: Key;
   command: Command;
   line: string;

@@ -109,8 +109,8 @@ export interface Result extends Reading {
   crowded?: boolean | undefined;
   /** The file was not run to its end. */
   partial?: boolean | undefined;
-  /** It ran in the host's sandbox, and might have come out otherwise outside. */
-  sandboxed?: boolean | undefined;
+  /** The sandbox in which it ran, if it might have come out otherwise outside. */
+  sandboxed?: 'agent' | 'hook' | undefined;
   nx?: NxRecord | undefined;
   /** Set when another machine gave it: that machine's public key, `ci` or `any`. */
   from?: string;

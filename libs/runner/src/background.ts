@@ -17,7 +17,7 @@ export interface Background {
   /** The commands that run or are queued. `awaited` is false for those that went on after their check had answered. */
   jobs: { id: string; state: 'queued' | 'running'; about: string; awaited: boolean }[];
   /** A warm runner has the process id of its worker. */
-  processes: { kind: Present['kind']; name?: string; pid: number; since: string }[];
+  processes: { kind: Present['kind']; name?: string; pid: Present['pid']; since: string }[];
 }
 
 export function backgroundOf(stateDir: string, store: Store | undefined): Background {
@@ -77,9 +77,9 @@ function openIfReadable(stateDir: string): Store | undefined {
   }
 }
 
-const stillRunning = (pids: number[]): GuardError =>
+const stillRunning = (pids: Present['pid'][]): GuardError =>
   new GuardError(
     'still-running',
-    `These processes of the guard did not stop when asked: ${listed([...new Set(pids)].map(String))}.`,
+    `These processes of the guard did not stop when asked: ${listed([...new Set(pids)].map((pid) => String(pid ?? 'one in another sandbox')))}.`,
     'Resume them if they are suspended, or end them, then run this again.',
   );

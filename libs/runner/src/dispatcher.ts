@@ -1,11 +1,12 @@
 import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GuardError, unique, type Job, type Key, type Mode, type TreeId } from '@oguard/model';
 import { ranOutOfDisk } from '@oguard/run-check';
 import { allPresent, Lock, type JobRow, type Store } from '@oguard/store';
-import { assetsDir, buildId, callerEnvironment, digest, type Trees } from '@oguard/system';
+import { assetsDir, backgroundEndsWithCommand, buildId, callerEnvironment, digest, type Trees } from '@oguard/system';
 import { hasMoved, isAwaited, isJustQueued, KEPT_MS } from './interest.ts';
 import { presenceOf } from './locks.ts';
 import { isPruningDue } from './pruning/due.ts';
@@ -102,6 +103,20 @@ export class Dispatcher {
     });
   }
 
+  /** Whether jobs are left that the agent's sandbox will kill when this command ends. */
+  hasDoomedWork(): boolean {
+    return backgroundEndsWithCommand() && this.store.jobs.hasLive(this.environment);
+  }
+
+  /** A worker that the sandbox killed would leave its copies behind, so it is ended in good order first. */
+  async endDoomedWork(): Promise<void> {
+    if (!this.child || !backgroundEndsWithCommand()) return;
+    const others = allPresent(this.store.dir).filter(({ id }) => id !== this.caller.id);
+    this.cancel((row) => row.environment === this.environment && !isAwaited(row, others));
+    this.child.kill('SIGTERM');
+    await this.workerExit();
+  }
+
   ensureWorker(): void {
     if (this.child || !this.store.jobs.hasLive(this.environment) || this.isPresent(this.environment)) return;
     if (this.failedStarts >= MOST_FAILED_STARTS) {
@@ -121,8 +136,16 @@ export class Dispatcher {
   }
 
   /** A worker prunes as it leaves. Where checks need none, one is started for that alone. */
-  ensurePruning(): void {
-    if (isPruningDue(this.store.dir) && !this.isPresent(this.environment)) this.startWorker();
+  async ensurePruning(): Promise<void> {
+    if (!isPruningDue(this.store.dir) || this.isPresent(this.environment)) return;
+    this.startWorker();
+    if (backgroundEndsWithCommand()) await this.workerExit();
+  }
+
+  private async workerExit(): Promise<void> {
+    if (!this.child) return;
+    this.child.ref();
+    await once(this.child, 'exit');
   }
 
   private startWorker(): void {

@@ -1,6 +1,7 @@
 // What runs in a worktree. Each thing holds a lock, which the system frees when its process dies, and has a note beside it.
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { processSpace } from '@oguard/system';
 import { Lock } from './lock.ts';
 
 export interface Activity {
@@ -11,7 +12,8 @@ export interface Activity {
 
 export interface Present extends Activity {
   id: string;
-  pid: number;
+  /** Unknown for a process in another sandbox or container, where the same number is some other process here. */
+  pid: number | undefined;
   startedAt: number;
   usedAt: number;
 }
@@ -36,7 +38,7 @@ export class Presence {
   ) {
     // The lock comes first, since a note without one is taken for a dead process's.
     this.lock = Lock.take(stateDir, this.id);
-    const note = { ...activity, id: this.id, pid: process.pid, startedAt: Date.now() };
+    const note = { ...activity, id: this.id, pid: process.pid, space: processSpace(), startedAt: Date.now() };
     writeFileSync(pathOf(stateDir, this.id, WELCOME), JSON.stringify(note), { mode: 0o600 });
   }
 
@@ -70,8 +72,8 @@ export function allPresent(stateDir: string): Present[] {
       const id = name.slice(0, name.indexOf('.'));
       try {
         if (Lock.isHeld(stateDir, id)) {
-          const note = JSON.parse(readFileSync(join(folder, name), 'utf8')) as Present;
-          return [{ ...note, usedAt: statSync(join(folder, name)).mtimeMs }];
+          const { space, pid, ...note } = JSON.parse(readFileSync(join(folder, name), 'utf8')) as Present & { space: string };
+          return [{ ...note, pid: space === processSpace() ? pid : undefined, usedAt: statSync(join(folder, name)).mtimeMs }];
         }
         forget(stateDir, id);
       } catch {

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { GuardError, messageOf } from '@oguard/model';
+import { PROCESS_TAG } from '@oguard/system';
 import { Conversations } from './conversations.ts';
 import { codeOf, isBusy, openDatabase, writing, type Database } from './database.ts';
 import { Findings } from './findings.ts';
@@ -84,7 +85,7 @@ export class Store {
     const path = `blobs/${process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('hex').slice(0, 16)}.log`;
     mkdirSync(join(this.dir, 'blobs'), { recursive: true });
     // Another result may point to the same text, and must never find half of it.
-    const draft = join(this.dir, `${path}.${process.pid}.tmp`);
+    const draft = join(this.dir, `${path}.${PROCESS_TAG}.tmp`);
     writeFileSync(draft, text);
     renameSync(draft, join(this.dir, path));
     return path;

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import { assetsDir, buildId, packageDir } from './installation.ts';
+import { PROCESS_TAG } from './process-tag.ts';
 
 /** V8 compiles a function when it is first called, so a file's cache grows over this many runs. */
 const GROWING_RUNS = 12;
@@ -55,9 +56,9 @@ function cacheAt(path: string, stamp: string): [runs: number, data?: Buffer] {
 function save(path: string, header: string, script: Script): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(`${path}.${process.pid}`, header);
-    writeFileSync(`${path}.${process.pid}`, script.createCachedData(), { flag: 'a' });
-    renameSync(`${path}.${process.pid}`, path);
+    writeFileSync(`${path}.${PROCESS_TAG}`, header);
+    writeFileSync(`${path}.${PROCESS_TAG}`, script.createCachedData(), { flag: 'a' });
+    renameSync(`${path}.${PROCESS_TAG}`, path);
   } catch {
     // An installation that cannot be written to only starts more slowly.
   }

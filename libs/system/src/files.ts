@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSyn
 import { dirname, isAbsolute, join, posix, relative, sep } from 'node:path';
 import { GuardError } from '@oguard/model';
 import { isReadable } from './odd-files.ts';
+import { PROCESS_TAG } from './process-tag.ts';
 import { noteRead } from './reads.ts';
 
 /** Node cannot hold much more in one string. */
@@ -44,7 +45,7 @@ export function parseJson(text: string | undefined): unknown {
 /** A reader sees the old content or the new, never half of it. */
 export function writeAtomically(path: string, content: string): void {
   mkdirSync(dirname(path), { recursive: true });
-  const draft = `${path}.${process.pid}.tmp`;
+  const draft = `${path}.${PROCESS_TAG}.tmp`;
   writeFileSync(draft, content);
   renameSync(draft, path);
 }

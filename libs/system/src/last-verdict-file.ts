@@ -2,6 +2,7 @@
 import { existsSync, lstatSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { findInstalled, readJson, readText, writeAtomically } from './files.ts';
+import { PROCESS_TAG } from './process-tag.ts';
 
 const PUBLIC_NAME = 'verdict.json';
 /** No tool knows what this is. Prettier 3 and Biome 1 pass over a link to it. */
@@ -42,7 +43,7 @@ export function hideOldVerdict(stateDir: string): void {
 /** False where links cannot be made, as on Windows without the right to. */
 function link(stateDir: string): boolean {
   const path = join(stateDir, PUBLIC_NAME);
-  const draft = `${path}.${process.pid}.tmp`;
+  const draft = `${path}.${PROCESS_TAG}.tmp`;
   try {
     if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() && readlinkSync(path) === REAL_NAME) return true;
     symlinkSync(REAL_NAME, draft);

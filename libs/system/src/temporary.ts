@@ -26,8 +26,8 @@ const keptPrefixes = new Set<string>();
 
 const prefixOf = (root: string): string => `oguard-${digest(root).slice(0, 8)}-`;
 
-/** Containers may share a temporary folder, and a process id means something only in its own. */
-function processSpace(): string {
+/** Containers and sandboxes may share a folder, and a process id means something only in its own. */
+export function processSpace(): string {
   try {
     return digest(hostname(), readlinkSync('/proc/self/ns/pid')).slice(0, 4);
   } catch {

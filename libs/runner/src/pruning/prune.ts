@@ -2,7 +2,7 @@
 import { mkdirSync, renameSync, truncateSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Lock, type Store } from '@oguard/store';
-import { buildId, namesIn, removeAbandoned, removeAllRunnerFolders, removeDir, workDirOf } from '@oguard/system';
+import { buildId, namesIn, PROCESS_TAG, removeAbandoned, removeAllRunnerFolders, removeDir, workDirOf } from '@oguard/system';
 import { presenceOf, PRUNING, RUNNING } from '../locks.ts';
 import { HOUR_MS, isPruningDue, notePruning } from './due.ts';
 import { beyond, entriesIn, megabytesOf, type Entry } from './entries.ts';
@@ -58,7 +58,7 @@ function pruneCaches(root: string, dir: string): void {
   const nx = entriesIn(join(work, 'nx'), /^cache-/);
   const tools = namesIn(join(work, 'cache')).flatMap((tool) => entriesIn(join(work, 'cache', tool)));
   const workers = (): Entry[] => entriesIn(join(dir, 'locks'), new RegExp(`^${presenceOf('')}`));
-  const bin = join(work, 'tmp', `pruned-${process.pid}`);
+  const bin = join(work, 'tmp', `pruned-${PROCESS_TAG}`);
   const lock = Lock.take(dir, RUNNING);
   try {
     if (!lock || workers().some(({ path }) => Lock.isHeld(dir, basename(path)))) return;
