@@ -39,7 +39,7 @@ const parsed = new Map();
 export const sideOf = (files, folder = '.', root = '/nowhere/repo') =>
   new Side(new Workspace(root, filesInMemory(files)), folder, parsed);
 
-export const compare = (before, now, folder = '.', root = undefined) =>
+export const compare = (before, now, folder = '.', root?: string) =>
   comparePackage(sideOf(before, folder, root), sideOf(now, folder, root));
 
 /** Compares two versions of a package that is one file. */
