@@ -1,8 +1,11 @@
 import { groupBy, remembered, steadyMessage, withoutPlaces, type Failure } from '@oguard/model';
 
+/** A copy reaches the packages that it borrows by another path. */
+const fromPackages = (text: string): string => text.replace(/[^\s'"`(]+/g, (word) => word.replace(/^.*(?=node_modules\/)/, ''));
+
 /** A diagnostic is about the code alone, so every word of it counts. */
 const steady = (level: Failure['level'], message: string): string =>
-  level === 'diagnostic' ? withoutPlaces(message) : steadyMessage(message);
+  level === 'diagnostic' ? fromPackages(withoutPlaces(message)) : steadyMessage(message);
 
 /** The lines of unread output that could describe a fault. */
 function tellingLines(output: string): string[] {
@@ -49,7 +52,7 @@ export function inheritedAmong(
   renames: [from: string, to: string][],
 ): Failure[] {
   const renamed = (text: string): string => renames.reduce((result, [from, to]) => result.replaceAll(from, to), text);
-  const placeOf = (failure: Failure): string => (failure.level === 'diagnostic' ? (failure.file ?? '') : '');
+  const placeOf = (failure: Failure): string => (failure.level === 'diagnostic' ? fromPackages(failure.file ?? '') : '');
   const olds = baseline.map((failure) => {
     const raw = renamed(failure.message);
     const message = steady(failure.level, raw);

@@ -3,6 +3,7 @@ import { inheritedAmong } from '../src/compare.ts';
 
 const failed = (message) => [{ level: 'test', title: 't', message }];
 const printed = (message) => [{ level: 'output', message }];
+const diagnosed = (file, message = 'TS2503: no namespace') => [{ level: 'diagnostic', file, message }];
 
 test.each([
   ['the same message', failed('expected 1'), failed('expected 1'), true],
@@ -23,6 +24,14 @@ test.each([
   ],
   ['another temporary path', failed("ENOENT: open '/tmp/app-Xy12ab/a'"), failed("ENOENT: open '/tmp/app-qRsTuv/a'"), true],
   ["a copy's way to a package", failed('in node_modules/a/b.json'), failed('in ../../home/app/node_modules/a/b.json'), true],
+  ["a copy's way to a package's types", diagnosed('node_modules/a/a.d.ts'), diagnosed('../../app/node_modules/a/a.d.ts'), true],
+  ["another package's types", diagnosed('node_modules/a/a.d.ts'), diagnosed('../../app/node_modules/b/a.d.ts'), false],
+  [
+    "a copy's way to a package in a diagnostic",
+    diagnosed('a.ts', "TS7016: 'node_modules/a/a.js' has no types"),
+    diagnosed('a.ts', "TS7016: '/home/app/node_modules/a/a.js' has no types"),
+    true,
+  ],
   ['another file of the repository', failed("ENOENT: open '{root}/tmp/a'"), failed("ENOENT: open '{root}/tmp/b'"), false],
   ['another long number', failed('expected 123456789012'), failed('expected 123456789013'), false],
   ['a place that moved', failed('at a.js:4:1'), failed('at a.js:9:1'), true],
