@@ -256,3 +256,9 @@ test('a step that writes a file with `echo` runs before the tests', async () => 
   });
   expect(rules(await repo.edit(...HARMLESS).final())).toEqual([]);
 });
+
+test('tests that the main suite runs by a glob are not said to be left to another suite', async () => {
+  const scripts = { test: 'node run.js src/**/*.test.js', 'test:browser': 'in-browser ./src/*' };
+  const repo = Repo.of({ ...withScripts(scripts), 'run.js': "import './src/add.test.js';\n" });
+  expect(await repo.edit(...HARMLESS).final()).toMatchObject({ violations: [], not_checked: [{ id: 'test:browser:one' }] });
+});

@@ -123,7 +123,9 @@ function likelyTests(
   runWhole: string[],
 ): string[] {
   const { cwd } = command;
-  const byCommand = files.filter(matcher(pathsNamedBy(command).filter((path) => !runWhole.includes(path))));
+  const isNamedHere = matcher(pathsNamedBy(command).filter((path) => !runWhole.includes(path)));
+  const isInMainGlob = matcher(runWhole.filter((path) => path.includes('*')));
+  const byCommand = files.filter((path) => isNamedHere(path) && !isInMainGlob(path));
   const marks = wordsOf(name).filter((word) => !/^tests?$/.test(word));
   const byName = files.filter((path) => wordsOf(posix.relative(cwd, path)).some((word) => marks.includes(word)));
   const found = unique([...byCommand, ...byName]);
