@@ -1,56 +1,40 @@
-// Lowest first. A library may import only from the layers before its own.
-const LAYERS = [
-  ['libs/model'],
-  [
-    'libs/planner',
-    'libs/verdict',
-    'libs/report',
-    'libs/formats',
-    'libs/stats',
-    'libs/page-view',
-    'libs/watchers',
-    'libs/obligations',
-  ],
-  ['libs/system'],
-  ['libs/store'],
-  ['libs/shell', 'libs/page', 'libs/languages', 'libs/documents', 'libs/records'],
-  ['libs/nx', 'libs/contract', 'libs/installer', 'libs/adapters', 'libs/plugins', 'executors/run-check'],
-  ['libs/workspace', 'libs/runner', 'libs/hosts', 'libs/ledgers', 'libs/sdk'],
-  ['libs/impact', 'libs/checks', 'libs/api', 'libs/schema'],
-  ['libs/drift'],
-  ['libs/engine'],
-  ['executors/check'],
-  ['libs/hooks'],
-  ['libs/cli'],
-];
+// Lowest first. A library imports only from those before it, through their `src/index.ts`.
+const GROUPS = {
+  base: ['model', 'util', 'os', 'git', 'masking', 'shell', 'store', 'nx'],
+  languages: ['common', 'javascript', 'python', 'rust', 'java', 'plugins'],
+  guard: ['contract', 'promises', 'impact', 'drift', 'compat', 'planner', 'runner', 'proof', 'verdict', 'report', 'engine'],
+  agents: ['hosts', 'gate', 'hooks'],
+  ui: ['page', 'cli'],
+};
+const LIBRARIES = Object.entries(GROUPS).flatMap(([group, names]) => names.map((name) => `libs/${group}/${name}`));
 
 const anyOf = (libraries) => `^(${libraries.join('|')})/`;
 
 module.exports = {
   forbidden: [
-    ...LAYERS.map((libraries, layer) => ({
-      name: `layer-${layer}`,
+    ...LIBRARIES.map((library, place) => ({
+      name: `order-of-${library.split('/').at(-1)}`,
       severity: 'error',
-      from: { path: anyOf(libraries) },
-      to: { path: anyOf(LAYERS.slice(layer).flat()), pathNot: '^$1/' },
+      from: { path: anyOf([library]) },
+      to: { path: anyOf([...LIBRARIES.slice(place + 1), 'executors']) },
     })),
-    { name: 'in-a-layer', severity: 'error', from: { path: '^(libs|executors)/', pathNot: anyOf(LAYERS.flat()) }, to: {} },
+    { name: 'in-a-group', severity: 'error', from: { path: '^libs/', pathNot: anyOf(LIBRARIES) }, to: {} },
     {
       name: 'one-entry-point',
       severity: 'error',
-      from: { path: '^((?:libs|executors)/[^/]+)/' },
-      to: { path: '^(libs|executors)/', pathNot: ['^$1/', '^[^/]+/[^/]+/src/index\\.ts$'] },
+      from: { path: '^(libs/[^/]+/[^/]+|executors/[^/]+)/' },
+      to: { path: '^(libs|executors)/', pathNot: ['^$1/', '^libs/[^/]+/[^/]+/src/index\\.ts$'] },
     },
     {
-      name: 'pure-layers',
+      name: 'pure-libraries',
       comment: 'These touch no disk, git or process.',
       severity: 'error',
-      from: { path: anyOf(LAYERS.slice(0, 2).flat()) },
+      from: { path: anyOf(['libs/base/model', 'libs/base/util', 'libs/guard/proof', 'libs/guard/verdict']) },
       to: { dependencyTypes: ['core'], pathNot: '^(node:)?crypto$' },
     },
     {
       name: 'nx-only-in-children',
-      comment: 'Nx is loaded by path, in libs/nx/src/load.ts alone.',
+      comment: 'Nx is loaded by path, in libs/base/nx/src/load.ts alone.',
       severity: 'error',
       from: {},
       to: { path: 'node_modules/(nx|@nx)/', dependencyTypesNot: ['type-only'] },
@@ -60,7 +44,7 @@ module.exports = {
   ],
   options: {
     doNotFollow: { path: 'node_modules' },
-    exclude: { path: '^(libs|executors)/[^/]+/test/' },
+    exclude: { path: '^libs/[^/]+/[^/]+/test/' },
     tsConfig: { fileName: 'tsconfig.json' },
     tsPreCompilationDeps: true,
     enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'require', 'node', 'default', 'types'] },

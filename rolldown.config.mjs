@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { isolatedDeclarationSync } from 'rolldown/experimental';
+import { directImports } from './tools/direct-imports.mjs';
 import { notices } from './tools/notices.mjs';
 import { vendorPackages } from './tools/vendor.mjs';
 
@@ -19,11 +20,18 @@ const build = sources
 const scripts = sources.filter((path) => path.includes('/scripts/'));
 const entries = (paths) => Object.fromEntries(paths.map((path) => [basename(path, '.ts'), path]));
 // Each of these shares no chunk with the rest, so that it loads only what it needs.
-const isApart = (path) => /\/scripts\/(cli|check-again|hook|hook-main|observer|self-test|nx-[\w-]+)\.ts$/.test(path);
-const insideRunner = (path) => path.startsWith('libs/checks/');
+const isApart = (path) => /\/scripts\/(cli|check-again|hook|hook-main|observer|self-test|worker|nx-[\w-]+)\.ts$/.test(path);
+const apart = {
+  'cli-main': 'libs/ui/cli/src/index.ts',
+  'run-check': 'executors/run-check/src/index.ts',
+  ...entries(scripts.filter(isApart)),
+};
+const insideRunner = (path) => path.startsWith('libs/languages/javascript/src/tools/');
 
 const shared = {
   platform: 'node',
+  // A library's entry point must not load what its importer does not use.
+  treeshake: { moduleSideEffects: false },
   tsconfig: 'tsconfig.json',
   external: (id) => Object.keys(dependencies).some((name) => id === name || id.startsWith(`${name}/`)),
   resolve: { mainFields: ['module', 'main'] },
@@ -33,11 +41,7 @@ const shared = {
 const builds = [
   {
     ...shared,
-    input: {
-      'cli-main': 'libs/cli/src/index.ts',
-      'run-check': 'executors/run-check/src/index.ts',
-      ...entries(scripts.filter((path) => !insideRunner(path) && !isApart(path))),
-    },
+    input: entries(scripts.filter((path) => !insideRunner(path) && !isApart(path))),
     output: {
       dir: 'dist',
       format: 'cjs',
@@ -47,23 +51,22 @@ const builds = [
       chunkFileNames: 'chunk-[name].cjs',
     },
   },
-  ...scripts.filter(isApart).map((script) => ({
+  ...Object.entries(apart).map(([name, script]) => ({
     ...shared,
-    input: entries([script]),
-    treeshake: { moduleSideEffects: false },
+    input: { [name]: script },
     output: {
       dir: 'dist',
       format: 'cjs',
       dynamicImportInCjs: false,
       entryFileNames: '[name].cjs',
-      chunkFileNames: `${basename(script, '.ts')}-[name].cjs`,
+      exports: 'named',
+      chunkFileNames: `${name}-[name].cjs`,
     },
   })),
   // `oguard/sdk` with its types, and the plug-in for pytest.
   {
     ...shared,
-    input: { sdk: 'libs/sdk/src/index.ts' },
-    treeshake: { moduleSideEffects: false },
+    input: { sdk: 'libs/languages/plugins/src/sdk/index.ts' },
     output: { dir: 'dist', format: 'esm', entryFileNames: '[name].mjs' },
     plugins: [
       {
@@ -71,7 +74,10 @@ const builds = [
         generateBundle() {
           const emit = (fileName, source) => this.emitFile({ type: 'asset', fileName, source });
           for (const path of sources.filter((each) => each.endsWith('.py'))) emit(basename(path), readFileSync(path));
-          for (const path of ['libs/model/src/extension.ts', ...sources.filter((each) => each.startsWith('libs/sdk/'))]) {
+          for (const path of [
+            'libs/base/model/src/extension.ts',
+            ...sources.filter((each) => each.startsWith('libs/languages/plugins/src/sdk/')),
+          ]) {
             const { code, errors } = isolatedDeclarationSync(path, readFileSync(path, 'utf8'));
             if (errors.length > 0) this.error(`${path}: ${errors[0].message}`);
             emit(
@@ -83,18 +89,18 @@ const builds = [
       },
     ],
   },
-  // The page's script and style, which `libs/page` puts into one document.
+  // The page's script and style, which its server puts into one document.
   {
     platform: 'browser',
-    tsconfig: 'libs/page-view/tsconfig.json',
-    input: { page: 'libs/page-view/src/main.tsx' },
     treeshake: { moduleSideEffects: false },
+    tsconfig: 'libs/ui/page/src/client/tsconfig.json',
+    input: { page: 'libs/ui/page/src/client/main.tsx' },
     output: { dir: 'dist', format: 'iife', minify: true, entryFileNames: '[name].js' },
     plugins: [
       {
         name: 'style',
         generateBundle() {
-          const folder = 'libs/page-view/src/style';
+          const folder = 'libs/ui/page/src/client/style';
           const sheets = readdirSync(folder)
             .toSorted()
             .map((name) => readFileSync(`${folder}/${name}`, 'utf8'));
@@ -107,11 +113,11 @@ const builds = [
   ...scripts.filter(insideRunner).map((script) => ({
     ...shared,
     input: entries([script]),
-    treeshake: { moduleSideEffects: false },
     output: { dir: 'dist', format: 'esm', entryFileNames: '[name].mjs' },
   })),
 ];
 
+const direct = directImports();
 const licences = notices(vendorPackages());
 
-export default builds.map((each) => ({ ...each, plugins: [...(each.plugins ?? []), licences] }));
+export default builds.map((each) => ({ ...each, plugins: [direct, ...(each.plugins ?? []), licences] }));

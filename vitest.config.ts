@@ -13,7 +13,7 @@ export default defineConfig(({ mode }) => {
       alias: Object.fromEntries(Object.keys(paths).map((name) => [name, resolve(import.meta.dirname, paths[name][0])])),
     },
     test: {
-      include: ['{libs,executors}/*/test/**/*.test.ts', 'tests/**/*.test.ts'],
+      include: ['libs/*/*/test/**/*.test.ts', 'tests/**/*.test.ts'],
       exclude: [...configDefaults.exclude, ...(long ? [] : ['tests/long/**'])],
       env: long ? { OGUARD_TEST_LONG: '1' } : {},
       globalSetup: 'tools/toolchains.mjs',

@@ -4,7 +4,7 @@ import Ajv from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { compile } from 'json-schema-to-typescript';
 
-const out = new URL('../libs/model/src/generated/', import.meta.url);
+const out = new URL('../libs/base/model/src/generated/', import.meta.url);
 mkdirSync(out, { recursive: true });
 
 for (const name of ['contract', 'policy']) {

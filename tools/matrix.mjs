@@ -11,16 +11,17 @@ import installToolchains from './toolchains.mjs';
 
 /** What leans on Node or on Nx: each file, with words from the titles to run. */
 const SENSITIVE = {
-  'libs/store/test/database.test.ts': 'one code|ruined file|after a NUL|nested transaction',
-  'tests/versions.test.ts': 'switch of Node',
-  'tests/doors.test.ts': 'every door',
-  'tests/runners.test.ts': '^(node:test|node:test under tsx|Vitest 4|Jest 30) runs|no tests is no evidence|exits in the middle',
-  'tests/vanished-tests.test.ts': 'an exit keeps|did not run at the baseline',
-  'tests/records.test.ts': '^(Vitest 4|Jest 30) is recorded',
-  'tests/warm-runner.test.ts': 'a first failure blocks',
-  'tests/plugins.test.ts': 'permissions alone.* is refused|bubblewrap holds',
-  'tests/hook-replay.test.ts': "^claude's recorded",
-  'tests/stored-state.test.ts': 'state of format',
+  'libs/base/store/test/database.test.ts': 'one code|ruined file|after a NUL|nested transaction',
+  'tests/release/versions.test.ts': 'switch of Node',
+  'tests/nx/doors.test.ts': 'every door',
+  'tests/checks/runners.test.ts':
+    '^(node:test|node:test under tsx|Vitest 4|Jest 30) runs|no tests is no evidence|exits in the middle',
+  'tests/proof/vanished-tests.test.ts': 'an exit keeps|did not run at the baseline',
+  'tests/selection/records.test.ts': '^(Vitest 4|Jest 30) is recorded',
+  'tests/checks/warm-runner.test.ts': 'a first failure blocks',
+  'tests/plugins/plugins.test.ts': 'permissions alone.* is refused|bubblewrap holds',
+  'tests/hooks/hook-replay.test.ts': "^claude's recorded",
+  'tests/state/stored-state.test.ts': 'state of format',
 };
 
 const ask = (node, expression) => execFileSync(node, ['-p', expression], { encoding: 'utf8' }).trim();

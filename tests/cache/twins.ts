@@ -1,7 +1,7 @@
 // Two repositories that take the same steps. One keeps every cache, and the other forgets everything before each check.
 import { chmodSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { openDatabase } from '../../libs/store/src/database.ts';
+import { openDatabase } from '../../libs/base/store/src/database.ts';
 import { Repo } from '../support/repo.ts';
 import { rewind, take } from './steps.ts';
 

@@ -1,4 +1,5 @@
-import { commandsIn, judgeCommand } from '@oguard/shell';
+import { judgeCommand } from '@oguard/gate';
+import { commandsIn } from '@oguard/shell';
 import { expect, test } from 'vitest';
 
 test('a command with a pattern that would match for hours is asked about, and is tried only once', () => {

@@ -4,10 +4,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { openDatabase } from '../../libs/store/src/database.ts';
-import { gradleUnits } from '../../libs/adapters/src/java/gradle.ts';
-import { ownersOf, readOwners } from '../../libs/drift/src/owners.ts';
-import { judgeSql } from '../../libs/shell/src/tools/sql.ts';
+import { judgeSql } from '../../libs/agents/gate/src/tools/sql.ts';
+import { openDatabase } from '../../libs/base/store/src/database.ts';
+import { ownersOf, readOwners } from '../../libs/guard/drift/src/owners.ts';
+import { gradleUnits } from '../../libs/languages/java/src/gradle.ts';
 import { git } from '../../tools/scratch.mjs';
 import { cases, scratch } from './support.ts';
 

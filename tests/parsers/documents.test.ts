@@ -1,17 +1,17 @@
 // JSON, YAML, contracts, policies, directives and schema references.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { contractText, readContract } from '@oguard/contract';
-import { parseJson, parseYaml } from '@oguard/documents';
-import { lineFinder, parseLenientJson, POLICY_PATH, TASK_KINDS } from '@oguard/model';
-import { readDirective } from '@oguard/obligations';
-import { decodeText } from '@oguard/system';
 import fc from 'fast-check';
+import { contractText, readContract } from '@oguard/contract';
+import { TASK_KINDS } from '@oguard/model';
+import { decodeText } from '@oguard/os';
+import { readDirective } from '@oguard/promises';
+import { lineFinder, parseJson, parseLenientJson, parseYaml, POLICY_PATH } from '@oguard/util';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { readPolicy } from '../../libs/contract/src/policy/read.ts';
-import { splitBlocks } from '../../libs/obligations/src/prose.ts';
-import { compare } from '../../libs/schema/test/support.ts';
+import { compare } from '../../libs/guard/compat/test/schemas/support.ts';
+import { readPolicy } from '../../libs/guard/contract/src/policy/read.ts';
+import { splitBlocks } from '../../libs/guard/promises/src/prose.ts';
 import { cases, commented, madeOf, saving, scratch, someCase } from './support.ts';
 
 const dir = scratch();

@@ -2,13 +2,13 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { shellJoin } from '@oguard/model';
-import { commandsIn } from '@oguard/shell';
 import fc from 'fast-check';
+import { commandsIn } from '@oguard/shell';
+import { shellJoin } from '@oguard/util';
 import { expect, test } from 'vitest';
-import { splitArguments } from '../../libs/checks/src/arguments.ts';
-import { commandLine, launchOf } from '../../libs/installer/src/command.ts';
-import { joinSegments, segmentsOf } from '../../libs/workspace/src/javascript/script.ts';
+import { commandLine, launchOf } from '../../libs/agents/hosts/src/install/command.ts';
+import { joinSegments, segmentsOf } from '../../libs/languages/javascript/src/discovery/script.ts';
+import { splitArguments } from '../../libs/languages/javascript/src/tools/arguments.ts';
 import { cases, madeOf, scratch } from './support.ts';
 
 const dir = scratch();

@@ -2,15 +2,17 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { HOSTS } from '@oguard/hosts';
-import { scanOther } from '@oguard/languages';
-import { digest, linesFrom, Trees } from '@oguard/system';
 import fc from 'fast-check';
+import { Trees } from '@oguard/git';
+import { HOSTS } from '@oguard/hosts';
+import { scanOther } from '@oguard/impact';
+import { linesFrom } from '@oguard/os';
+import { digest } from '@oguard/util';
 import { expect, test } from 'vitest';
-import { suggestKind } from '../../libs/contract/src/intent.ts';
-import { scanFile } from '../../libs/impact/src/syntax/scan.ts';
-import { readOn } from '../../libs/ledgers/src/history.ts';
-import { parseTestRef, testsMatching } from '../../libs/planner/src/references.ts';
+import { suggestKind } from '../../libs/guard/contract/src/intent.ts';
+import { scanFile } from '../../libs/guard/impact/src/imports/scan.ts';
+import { parseTestRef, testsMatching } from '../../libs/guard/planner/src/references.ts';
+import { readOn } from '../../libs/guard/promises/src/ledgers/history.ts';
 import { git } from '../../tools/scratch.mjs';
 import { cases, madeOf, scratch, someCase } from './support.ts';
 

@@ -1,7 +1,7 @@
 // A repository as a release left it, kept in fixtures/state.
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openDatabase } from '../../libs/store/src/database.ts';
+import { openDatabase } from '../../libs/base/store/src/database.ts';
 import { ROOT } from '../../tools/scratch.mjs';
 import { commitFirst, repoWithHome } from './tour.ts';
 

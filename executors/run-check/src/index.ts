@@ -1,15 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { Trees } from '@oguard/git';
 import type { RunEvidence, RunSpec } from '@oguard/model';
-import { isAlive, readJson, Trees, writeAtomically } from '@oguard/system';
-import { runCommand } from './command.ts';
-import { runWatched } from './watch.ts';
-
-export { ranOutOfDisk } from './disk.ts';
-export { portable } from './portable.ts';
-export { journalIn, prepare } from './prepare.ts';
-export { Progress } from './progress.ts';
-export { runWatched };
+import { isAlive, readJson, writeAtomically } from '@oguard/os';
+import { runCommand, runWatched } from '@oguard/runner';
 
 const POLL_MS = 100;
 

@@ -1,8 +1,9 @@
 import type { ExecutorContext } from '@nx/devkit';
-import { errorDocument, type Mode } from '@oguard/model';
-import { compact, errorText, safeText, verdictText } from '@oguard/report';
-import { writeVerdictFile } from '@oguard/system';
-import { runCheck } from '../run.ts';
+import { runCheck } from '@oguard/engine';
+import { stepGate } from '@oguard/gate';
+import type { Mode } from '@oguard/model';
+import { compact, errorText, safeText, verdictText, writeVerdictFile } from '@oguard/report';
+import { errorDocument } from '@oguard/util';
 
 interface Options {
   mode?: Mode;
@@ -29,7 +30,7 @@ export default async function checkExecutor(options: Options, context: ExecutorC
     cache: true,
     signal: interrupt.signal,
   };
-  const outcome = await runCheck(request).catch(errorDocument);
+  const outcome = await runCheck(request, stepGate).catch(errorDocument);
   if (options.outputFile) writeVerdictFile(context.root, options.outputFile, `${JSON.stringify(outcome, null, 2)}\n`);
   console.log(safeText(outcome.status === 'error' ? errorText(outcome) : verdictText(compact(outcome))));
   return { success: outcome.status !== 'error' && outcome.status !== 'block' && outcome.complete };

@@ -1,8 +1,8 @@
 import { join, relative } from 'node:path';
 import type { Tree } from '@nx/devkit';
-import { POLICY_PATH } from '@oguard/model';
-import { worktreeAround } from '@oguard/system';
-import { setUp } from '../set-up.ts';
+import { setUp } from '@oguard/engine';
+import { worktreeAround } from '@oguard/git';
+import { POLICY_PATH } from '@oguard/util';
 
 export default function initGenerator(tree: Tree): void {
   // The policy is read at the git root, which may lie above Nx's.

@@ -1,0 +1,2 @@
+export { judgeCommand } from './judge.ts';
+export { stepGate } from './step-gate.ts';

@@ -1,0 +1,74 @@
+// The fast check after an edit, and what of it is news to the agent.
+import { topicOf, type Reply, type Verdict, type Violation } from '@oguard/model';
+import { declaration, findingsForAgent } from '@oguard/report';
+import { digest, GuardError, isGuardFile, isProse } from '@oguard/util';
+import { joined, type HookContext } from './context.ts';
+import { verdictFor } from './judging.ts';
+import { aboutOthers, ownSession } from './ownership.ts';
+import { changedSince, taskStart } from './progress.ts';
+import { oweAnswer } from './unanswered.ts';
+
+const isAboutPending = ({ rule_id, message }: Violation): boolean =>
+  rule_id === 'check.unknown' && message.endsWith('did not finish in time.');
+
+/** Missing tests are for the wrap-up: while the agent writes, they are only not written yet. */
+export const worthTelling = ({ violations }: Verdict): Violation[] =>
+  violations.filter((violation) => violation.rule_id !== 'test.missing' && !isAboutPending(violation));
+
+/** The agent must never be told to undo what the user did. */
+export function forAgent({ conversation: { usersFiles = [] } }: HookContext, verdict: Verdict): Violation[] {
+  return worthTelling(verdict).filter(({ rule_id, file }) => !(rule_id.startsWith('scope.') && usersFiles.includes(file)));
+}
+
+/** Notes a verdict's findings as told, and returns those that were not. One that went away is news if it comes back. */
+export function newsIn(hook: HookContext, verdict: Verdict): Violation[] {
+  const violations = forAgent(hook, verdict);
+  const isPartial = verdict.pending.length > 0;
+  // A question is told once, however often its file is edited, and once more after each approval of it.
+  const approvals = violations.some(({ topic }) => topic) ? hook.store.findings.approvals() : [];
+  const keyOf = (violation: Violation): string =>
+    topicOf(violation) + (approvals.find((approval) => topicOf(approval) === violation.topic)?.id ?? '');
+  return hook.update((conversation) => {
+    const { told } = conversation;
+    // After a block the rest is cancelled, and there is nothing to wait for.
+    conversation.awaiting = isPartial && hook.store.jobs.states().length > 0;
+    conversation.told = [...new Set([...violations.map(keyOf), ...(isPartial ? told : [])])].slice(0, 1000);
+    const news = violations.filter((violation) => !told.includes(keyOf(violation)));
+    if (news.length > 0 && hook.event.type !== 'stop') oweAnswer(hook, conversation);
+    return news;
+  });
+}
+
+async function check(hook: HookContext, budget?: number): Promise<{ verdict?: Verdict; reply: Reply }> {
+  try {
+    const verdict = await verdictFor(hook, 'fast', budget);
+    const news = newsIn(hook, verdict);
+    const lead = budget === 0 ? 'oguard: A check of your last edit has finished.' : 'oguard: New since your last edit:';
+    return { verdict, reply: news.length > 0 ? { context: findingsForAgent(lead, news, 'oguard check') } : {} };
+  } catch (error) {
+    hook.update((conversation) => (conversation.awaiting = false));
+    if (!(error instanceof GuardError) || /^(internal|state-)/.test(error.code)) throw error;
+    if (error.code === 'no-commit') return { reply: {} };
+    hook.log(error);
+    return {
+      reply: hook.isFirst(digest(error.message))
+        ? { context: `oguard could not check your edit: ${error.message} ${error.nextAction}` }
+        : {},
+    };
+  }
+}
+
+export async function afterEdit(hook: HookContext): Promise<Reply> {
+  ownSession(hook);
+  const { verdict, reply } = await check(hook);
+  if (!verdict?.impact.files.length) return reply;
+  const undeclared =
+    verdict.session === null && changedSince(hook, taskStart(hook).tree).some((path) => !isProse(path) && !isGuardFile(path));
+  const reminder =
+    undeclared && hook.isFirst('declare')
+      ? `oguard: You are editing with no objective. Declare it: ${declaration(hook.program)}`
+      : undefined;
+  return joined(reply, { context: reminder }, aboutOthers(hook));
+}
+
+export const lateResults = async (hook: HookContext): Promise<Reply> => (await check(hook, 0)).reply;

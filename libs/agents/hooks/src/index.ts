@@ -1,0 +1,3 @@
+export { act } from './act.ts';
+export { runHook } from './run.ts';
+export { WATCHERS } from './watchers/watchers.ts';

@@ -1,0 +1,36 @@
+// Where a conversation's work began, and how far it has come.
+import { activeSession, openingOf } from '@oguard/contract';
+import { head } from '@oguard/git';
+import type { Baseline, TreeId } from '@oguard/model';
+import { isGuardFile, isProse } from '@oguard/util';
+import type { HookContext } from './context.ts';
+
+export const taskStart = ({ root, store, trees, conversation }: HookContext): Baseline =>
+  activeSession(root, store)?.baseline ?? openingOf(trees, conversation) ?? head(root);
+
+export function roundStart(hook: HookContext): TreeId {
+  const { tree } = hook.conversation.round;
+  return tree && (tree === hook.tree(true).id || hook.trees.exists(tree)) ? tree : taskStart(hook).tree;
+}
+
+export const changedSince = (hook: HookContext, tree: TreeId): string[] =>
+  hook.trees.changes(tree, hook.tree().id).map(({ path }) => path);
+
+export function isVerified(hook: HookContext): boolean {
+  const { verifiedTree } = hook.conversation.round;
+  return (
+    verifiedTree !== undefined &&
+    hook.trees.exists(verifiedTree) &&
+    changedSince(hook, verifiedTree).every((path) => isProse(path) || isGuardFile(path))
+  );
+}
+
+/** The tree is as another conversation's edit left it. */
+export const isOthersWork = (hook: HookContext): boolean =>
+  hook.others.some(({ tree, editedAt }) => editedAt !== undefined && tree?.id === hook.tree().id);
+
+/** What differs both from the last prompt and from the task's start. A switch of branches is no edit. */
+export function changedInRound(hook: HookContext): string[] {
+  const inTask = new Set(changedSince(hook, taskStart(hook).tree));
+  return changedSince(hook, roundStart(hook)).filter((path) => inTask.has(path));
+}

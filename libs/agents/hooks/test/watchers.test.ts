@@ -1,0 +1,84 @@
+import { commandsIn } from '@oguard/shell';
+import { expect, test } from 'vitest';
+import { evaluateAll, raise } from '../src/watchers/framework.ts';
+import { claimsDone, verifies } from '../src/watchers/signals.ts';
+import { Gate, Inject, Notify } from '../src/watchers/watcher.ts';
+
+const watcher = (id, evaluate, more = {}) => ({ id, on: ['stop'], lane: 'observer', cooldownSeconds: 60, evaluate, ...more });
+
+test('a watcher that throws, or that gates out of its lane, affects no other', () => {
+  const watchers = [
+    watcher('throws', () => JSON.parse('{')),
+    watcher('oversteps', () => Gate.deny('No')),
+    watcher('deaf', () => new Inject('Unheard'), { on: ['prompt'] }),
+    watcher('fourth', (event) => new Notify(event.text)),
+  ];
+  const failed = [];
+  const raised = evaluateAll(
+    watchers,
+    { type: 'stop', text: 'Bye' },
+    () => ({}),
+    ({ id }) => failed.push(id),
+  );
+  expect([raised.map(({ action }) => action.text), failed]).toEqual([['Bye'], ['throws', 'oversteps']]);
+});
+
+test('a cooldown holds back one situation, for its time', () => {
+  const times = {};
+  const at = (seconds, situation) =>
+    raise(times, { watcher: watcher('one'), action: new Notify('Hello', situation) }, 1000 * seconds);
+  expect([at(0, 'a'), at(59, 'a'), at(59, 'b'), at(60, 'a')]).toEqual([true, false, true, true]);
+});
+
+test.for([
+  ['Done.', true],
+  ['**All done!** The total is right now.', true],
+  ["I've fixed the rounding. Anything else?", true],
+  ['The feature is now implemented.', true],
+  ['Updated the parser to accept tabs.', true],
+  ['That should work now.', true],
+  ['All tests pass.', true],
+  ['I rewrote it to handle the offset.', true],
+  ['The `mul` function now adds one.', true],
+  ['Here is a summary of the changes:', true],
+  ['I changed it but could not get it working.', false],
+  ['I added a debug line. Which database should I use?', false],
+  ['I am not done yet.', false],
+  ['It is almost complete.', false],
+  ['Is this done?', false],
+  ['Once the migration is done, restart it.', false],
+  ['The log says "Done in 3s".', false],
+  ['I added the type. Next, I will write the parser.', false],
+  ['```sh\nfor f in *; do echo; \ndone\n```', false],
+])('%j claims completion: %s', ([text, claims]) => {
+  expect(claimsDone(text)).toBe(claims);
+});
+
+test.for([
+  ['npm test', true],
+  ['pnpm --filter api run test:unit', true],
+  ['cd api && npx vitest run coupon | tail', true],
+  ['yarn build', true],
+  ['npx tsc --noEmit', true],
+  ['node --test', true],
+  ['npx nx affected -t test', true],
+  ['npx oguard check', true],
+  ['python -m pytest', true],
+  ['cargo check', true],
+  ['./scripts/test.sh', true],
+  ['curl http://localhost:3000/cart', true],
+  ['echo npm test', false],
+  ['cat add.test.js', false],
+  ['test -f a', false],
+  ['npm install -D vitest', false],
+  ['npx vitest --version', false],
+  ['git commit -m "npm test"', false],
+  ['oguard status', false],
+])('%s verifies: %s', ([command, counts]) => {
+  expect(verifies({ kind: 'shell', name: 'Bash', command }, commandsIn(command))).toBe(counts);
+});
+
+test('a command that edits verifies only if the edit came first', () => {
+  const counts = (command) => verifies({ kind: 'shell', name: 'Bash', command }, commandsIn(command), true);
+  expect([counts('sed -i s/a/b/ a.js && npm test | tail'), counts('npm test && sed -i s/a/b/ a.js')]).toEqual([true, false]);
+});

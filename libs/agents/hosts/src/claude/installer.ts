@@ -1,0 +1,71 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { readJson } from '@oguard/os';
+import type { Installer, Problem, Site } from '../install/installer.ts';
+import type { Place } from '../install/place.ts';
+import { settingsInstaller, unreadableBy } from '../install/settings.ts';
+
+interface Settings {
+  disableAllHooks?: unknown;
+  allowManagedHooksOnly?: unknown;
+  sandbox?: { enabled?: unknown };
+  env?: { OGUARD?: unknown };
+}
+
+const USER_FILE = '${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json';
+const PROJECT = '${CLAUDE_PROJECT_DIR:-$PWD}';
+
+export const claude: Installer = {
+  ...settingsInstaller('claude', {
+    from: PROJECT,
+    yieldsTo: { personal: [USER_FILE], shared: [USER_FILE, `${PROJECT}/.claude/settings.local.json`] },
+  }),
+  sites,
+  confines: (place) =>
+    levelsOf(place).find(({ settings }) => settings.sandbox?.enabled !== undefined)?.settings.sandbox?.enabled === true,
+  obstacles: (installations, place) => [...unreadableBy('claude', installations), ...switchedOff(place)],
+};
+
+/** In order of precedence. */
+function sites({ project }: Place): Site[] {
+  const user: Site = {
+    scope: 'user',
+    path: resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json'),
+  };
+  if (!project) return [user];
+  return [
+    ...[project.main, project.root].map((root): Site => ({ scope: 'personal', path: join(root, '.claude/settings.local.json') })),
+    { scope: 'shared', path: join(project.root, '.claude/settings.json') },
+    user,
+  ];
+}
+
+const managedFile = (): string =>
+  process.env.OGUARD_CLAUDE_MANAGED_SETTINGS ??
+  join(process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code', 'managed-settings.json');
+
+const levelsOf = (place: Place): { path: string; settings: Settings }[] =>
+  [managedFile(), ...sites(place).map(({ path }) => path)].map((path) => ({
+    path,
+    settings: (readJson(path) ?? {}) as Settings,
+  }));
+
+function switchedOff(place: Place): Problem[] {
+  const levels = levelsOf(place);
+  const setTo = (name: string, off: unknown, pick: (settings: Settings) => unknown, among = levels): Problem[] => {
+    const deciding = among.find(({ settings }) => pick(settings) !== undefined);
+    if (!deciding || pick(deciding.settings) !== off) return [];
+    return [
+      {
+        code: 'hooks-disabled',
+        message: `${deciding.path} sets ${name} to ${String(off)}, which turns the hooks off.`,
+        next_action: `${deciding === levels[0] ? 'Ask your administrator to remove' : 'Remove'} ${name} from that file.`,
+      },
+    ];
+  };
+  return [
+    ...setTo('disableAllHooks', true, ({ disableAllHooks }) => disableAllHooks),
+    ...setTo('allowManagedHooksOnly', true, ({ allowManagedHooksOnly }) => allowManagedHooksOnly, levels.slice(0, 1)),
+    ...setTo('env.OGUARD', 'off', ({ env }) => env?.OGUARD),
+  ];
+}

@@ -1,0 +1,197 @@
+// OpenCode has no stop hook, no way to ask, and no channel for context. Each is made here from what it does have.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { mayHoldPromise } from '@oguard/promises';
+import { callHook, type Answer, type HookProgram } from '../bridge.ts';
+import { Talks } from '../talks.ts';
+
+interface Context {
+  directory: string;
+  client: {
+    session: Record<'prompt' | 'promptAsync', (request: object) => Promise<unknown>>;
+    tui: { showToast(request: object): Promise<unknown> };
+  };
+}
+
+interface BusEvent {
+  type: string;
+  properties?: {
+    sessionID?: string;
+    info?: { id: string; sessionID?: string; parentID?: string; role?: string; modelID?: string; variant?: string };
+    part?: { type: string; messageID: string; sessionID: string };
+  };
+}
+
+type Call = { sessionID: string; tool?: string; callID?: string; messageID?: string; variant?: string; args?: Arguments };
+type Arguments = { command?: string; workdir?: string; filePath?: string; patchText?: string; prompt?: string };
+type Result = {
+  output?: string;
+  content?: object[];
+  isError?: boolean;
+  metadata?: { exit?: number | null; truncated?: boolean };
+};
+type Message = {
+  message?: { agent?: string; model?: { providerID: string; modelID: string; variant?: string } };
+  parts: { type: string; text?: string; synthetic?: boolean }[];
+};
+
+/** Text that leads up to a tool call, and so is not the last of its turn. */
+const LEADS_ON =
+  /:$|(^|[.!?]\s+|\n)((now|next|first|then),? )?(let me|let's|i'll|i will|i'm going to|i need to)\b(?! know)[^\n]*$/i;
+const TOOL_GRACE_MS = 300;
+
+class Refusal extends Error {}
+
+/** OpenCode takes any error for a refusal, so a fault of ours goes to the hook's log instead. */
+export function createPlugin(context: Context, program: HookProgram): object {
+  const guarded = Object.entries(callbacks(context, program)).map(([hook, callback]) => [
+    hook,
+    async (...given: never[]): Promise<void> => {
+      try {
+        await callback(...given);
+      } catch (error) {
+        if (error instanceof Refusal) throw error;
+        await callHook(program, context.directory, { hook: `unreadable-${hook}` });
+      }
+    },
+  ]);
+  return Object.fromEntries(guarded) as object;
+}
+
+function callbacks({ client, directory }: Context, program: HookProgram): Record<string, (...given: never[]) => Promise<void>> {
+  const talks = new Talks();
+  const stopping = new Set<Promise<unknown>>();
+  // `opencode run` exits at the first idle moment, and shows no toast.
+  const isHeadless = process.argv.slice(1).includes('run');
+
+  async function send(payload: object): Promise<Answer> {
+    const answer = await callHook(program, directory, payload);
+    if (answer.notice && isHeadless) console.error(answer.notice);
+    if (answer.notice)
+      void quietly(() => client.tui.showToast({ body: { message: answer.notice, variant: 'warning', duration: 30_000 } }));
+    return answer;
+  }
+
+  const bus = (type: string, sessionID: string): object => ({ hook: 'event', event: { type, properties: { sessionID } } });
+  const end = (ids: string[]): Promise<unknown> =>
+    Promise.all(ids.map((sessionID) => send({ hook: 'dispose', input: { sessionID } })));
+  const begin = (id: string, payload: object, left: string[] = []): Promise<void> =>
+    (talks.of(id).begun = end(left).then(async () => void (talks.of(id).checkOutcome = (await send(payload)).context)));
+  const begun = (id: string): Promise<void> => talks.of(id).begun ?? begin(id, { hook: 'resume', input: { sessionID: id } });
+
+  async function stop(id: string, how: 'prompt' | 'promptAsync'): Promise<void> {
+    const talk = talks.of(id);
+    const { reason, context } = await send({ ...bus('session.idle', id), text: talk.text, ...talk.who });
+    const text = [reason, context].filter(Boolean).join('\n');
+    talk.settled = text === '';
+    const body = {
+      ...talk.settings,
+      parts: [{ type: 'text', text, synthetic: true }],
+      ...(how === 'prompt' ? { noReply: true } : {}),
+    };
+    if (text !== '') await quietly(() => client.session[how]({ path: { id }, body }));
+  }
+
+  async function aboutTool(
+    hook: string,
+    { sessionID, tool, callID }: Call,
+    given: Arguments | undefined,
+    result?: Result,
+  ): Promise<Answer> {
+    const { command, workdir, filePath, patchText, prompt } = given ?? {};
+    const [id, args] = [talks.rootOf(sessionID), { command, workdir, filePath, patchText, prompt }];
+    talks.of(sessionID).settled = false;
+    await begun(id);
+    // A promise may be shown while its tool is already running.
+    await talks.of(id).heard;
+    const { output, content, isError, metadata: { exit, truncated } = {} } = result ?? {};
+    return send({
+      hook,
+      input: { sessionID: id, tool, callID, args },
+      output: { args, output, content, isError, metadata: { exit, truncated } },
+      ...talks.of(id).who,
+    });
+  }
+
+  return {
+    async event({ event: { type, properties: { sessionID, info, part } = {} } }: { event: BusEvent }): Promise<void> {
+      const id = sessionID ?? part?.sessionID ?? info?.sessionID ?? info?.id;
+      if (id === undefined) return;
+      if (type === 'session.created' && info?.parentID) talks.adopt(id, info.parentID);
+      if (talks.isChild(id)) return;
+      // A person who opens a new session has left those that are idle.
+      const left = type === 'session.created' ? talks.begun.filter((other) => talks.of(other).settled) : [];
+      if (type === 'session.created' || type === 'session.compacted') await begin(id, bus(type, id), left);
+      else if (type === 'session.deleted') await send(bus(type, id));
+      else if (type === 'session.error') talks.of(id).settled = true;
+      else if (info?.role === 'assistant') talks.of(id).who = { model: info.modelID, variant: info.variant ?? 'unknown' };
+      else if (part?.type === 'tool') talks.of(id).callsTools = part.messageID;
+      else if (type === 'session.idle' && !talks.of(id).settled) {
+        talks.of(id).settled = true;
+        const work = stop(id, 'promptAsync');
+        stopping.add(work);
+        await work.finally(() => stopping.delete(work));
+      }
+    },
+
+    async 'chat.message'({ sessionID, variant }: Call, { message: { agent, model } = {}, parts }: Message): Promise<void> {
+      const typed = parts.filter(({ type, synthetic }) => type === 'text' && !synthetic);
+      // A subagent's prompt was written by the agent, and must never count as the user's.
+      if (typed.length === 0 || talks.isChild(sessionID)) return;
+      await begun(sessionID);
+      const { context } = await send({ hook: 'chat.message', input: { sessionID }, output: { parts: typed } });
+      const settings = {
+        agent,
+        model: model && { providerID: model.providerID, modelID: model.modelID },
+        variant: variant ?? model?.variant,
+      };
+      Object.assign(talks.of(sessionID), { passing: context, settings, text: '', settled: false });
+    },
+
+    'experimental.chat.system.transform'({ sessionID }: Partial<Call>, { system }: { system: string[] }): Promise<void> {
+      const { checkOutcome, passing } = sessionID === undefined ? {} : talks.of(sessionID);
+      system.push(...[checkOutcome ?? [], passing ?? []].flat());
+      return Promise.resolve();
+    },
+
+    async 'tool.execute.before'(input: Call, { args }: { args?: Arguments }): Promise<void> {
+      talks.of(input.sessionID).toolCalls++;
+      const { decision, reason } = await aboutTool('tool.execute.before', input, args);
+      if (decision === 'deny') throw new Refusal(reason);
+    },
+
+    async 'tool.execute.after'(input: Call, output?: Result): Promise<void> {
+      const { context } = await aboutTool('tool.execute.after', input, input.args, output);
+      if (!context || !output) return;
+      if (Array.isArray(output.content)) output.content.push({ type: 'text', text: context });
+      else output.output = `${output.output ?? ''}\n\n${context}`;
+    },
+
+    // A message that is added while this runs makes the loop take another step, under `opencode run` too.
+    async 'experimental.text.complete'({ sessionID, messageID }: Call, { text }: { text: string }): Promise<void> {
+      const talk = Object.assign(talks.of(sessionID), { text });
+      if (!talks.isChild(sessionID) && mayHoldPromise(text)) {
+        const heard = begun(sessionID).then(() =>
+          send({ hook: 'experimental.text.complete', input: { sessionID }, output: { text } }),
+        );
+        await (talk.heard = heard);
+      }
+      if (!isHeadless || talks.isChild(sessionID) || LEADS_ON.test(text.trim().slice(-500))) return;
+      const calls = talk.toolCalls;
+      await sleep(TOOL_GRACE_MS);
+      if (talk.callsTools !== messageID && talk.toolCalls === calls) await stop(sessionID, 'prompt');
+    },
+
+    async dispose(): Promise<void> {
+      await Promise.all(stopping);
+      await end(talks.begun);
+    },
+  };
+}
+
+async function quietly(call: () => Promise<unknown>): Promise<void> {
+  try {
+    await call();
+  } catch {
+    // The user may have closed the session meanwhile.
+  }
+}

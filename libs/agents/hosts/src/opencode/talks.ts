@@ -1,0 +1,47 @@
+// What the plugin has to remember between callbacks, since OpenCode's events carry little.
+
+export interface Talk {
+  /** Resolves once the hook has seen the conversation begin or resume. */
+  begun?: Promise<void>;
+  /** Resolves once the hook has heard the agent's latest text. */
+  heard?: Promise<unknown>;
+  who?: { model: string | undefined; variant: string };
+  /** For the system prompt: what holds throughout, and what holds until the next prompt. */
+  checkOutcome?: string | undefined;
+  passing?: string | undefined;
+  /** A prompt that leaves these out loses the agent, the model and its effort. */
+  settings: object;
+  /** The agent's last message, and the one of its messages that last called a tool. */
+  text: string;
+  callsTools?: string;
+  toolCalls: number;
+  /** Its next idle moment is no stop: the user broke in, or the stop has been judged. */
+  settled: boolean;
+}
+
+export class Talks {
+  private readonly talks = new Map<string, Talk>();
+  private readonly parents = new Map<string, string>();
+
+  /** A subagent's session is part of its parent's conversation. */
+  adopt(child: string, parent: string): void {
+    this.parents.set(child, this.rootOf(parent));
+  }
+
+  rootOf(id: string): string {
+    return this.parents.get(id) ?? id;
+  }
+
+  isChild(id: string): boolean {
+    return this.parents.has(id);
+  }
+
+  of(id: string): Talk {
+    if (!this.talks.has(id)) this.talks.set(id, { settings: {}, text: '', toolCalls: 0, settled: false });
+    return this.talks.get(id)!;
+  }
+
+  get begun(): string[] {
+    return [...this.talks].filter(([, { begun }]) => begun !== undefined).map(([id]) => id);
+  }
+}

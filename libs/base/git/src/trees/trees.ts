@@ -1,0 +1,216 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, posix, resolve } from 'node:path';
+import type { Change, Tree, TreeId } from '@oguard/model';
+import { isCode, isGuardFile, languageOf } from '@oguard/util';
+import { trackedAmong } from '../git.ts';
+import { gitDirOf } from '../layout.ts';
+import { asFiltered, blobName, isFiltered, isLink, linkTarget, readBlobs } from './blobs.ts';
+import { changesBetween, linesBetween } from './changes.ts';
+import { filteredSources } from './filters.ts';
+import { Objects } from './objects.ts';
+import { stagedTree, takeSnapshot, type Snapshot } from './snapshot.ts';
+import { withSubmodules } from './submodules.ts';
+
+const LARGE_TREE = 2000;
+const FEW_BLOBS = 8;
+const MOST_LINKS = 8;
+
+/** Git trees for any state of the repository, the working tree included. A submodule's files count as the repository's own. */
+export class Trees {
+  readonly objects: Objects;
+  readonly userIndex: string;
+  private latest: Snapshot | undefined;
+  private texts = new Map<string, string>();
+  private readonly listed = new Map<TreeId, Tree>();
+  private readonly wholes = new Map<TreeId, TreeId>();
+
+  constructor(readonly root: string) {
+    this.objects = new Objects(root);
+    this.userIndex = join(gitDirOf(root), 'index');
+  }
+
+  /** What the last look at the working tree found besides its content. */
+  get seen(): Snapshot {
+    return this.latest ?? this.look();
+  }
+
+  /** The index has flags under which `git status` would not show an edit. */
+  get hidesEdits(): boolean {
+    return this.seen.hidesEdits || this.seen.nested.length > 0;
+  }
+
+  /** Staged, unstaged and untracked content. */
+  worktree(): TreeId {
+    const { trees } = this.look();
+    const own = trees.get('')!;
+    if (trees.size === 1) return this.whole(own);
+    const id = withSubmodules(this.objects, own, trees);
+    this.wholes.set(id, id);
+    return id;
+  }
+
+  staged(): TreeId {
+    // Inside `git commit -a`, the hook is given the index that will be committed. A hook of another repository passes on its own.
+    const given = process.env.GIT_INDEX_FILE ? resolve(this.root, process.env.GIT_INDEX_FILE) : this.userIndex;
+    const isForeign =
+      existsSync(join(dirname(given), 'HEAD')) && realpathSync(dirname(given)) !== realpathSync(gitDirOf(this.root));
+    return this.whole(stagedTree(this.objects, isForeign ? this.userIndex : given));
+  }
+
+  /** A commit's tree with its submodules' files in place. Every method here takes either form. */
+  whole(tree: TreeId): TreeId {
+    if (!this.objects.borrows) return tree;
+    let id = this.wholes.get(tree);
+    if (id === undefined) this.wholes.set(tree, (id = withSubmodules(this.objects, tree))).set(id, id);
+    return id;
+  }
+
+  empty(): TreeId {
+    return this.objects.run(['mktree'], { input: '' }).trim() as TreeId;
+  }
+
+  /** `base`, with the given paths as they are in `other`. */
+  overlay(base: TreeId, other: TreeId, paths: string[]): TreeId {
+    if (paths.length === 0) return this.whole(base);
+    const entries = new Map(this.entries(other).map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry]));
+    return this.amended(
+      base,
+      paths.map((path) => entries.get(path) ?? `0 ${'0'.repeat(base.length)}\t${path}`),
+    );
+  }
+
+  /** `base`, with other text in some of its files. */
+  rewritten(base: TreeId, texts: [path: string, text: string][]): TreeId {
+    if (texts.length === 0) return this.whole(base);
+    return this.amended(
+      base,
+      texts.map(([path, text]) => `100644 ${this.objects.write(text)}\t${path}`),
+    );
+  }
+
+  /** A tree may hold folders of a submodule whose objects are gone. */
+  exists(tree: TreeId): boolean {
+    return this.objects.attempt(this.objects.borrows ? ['ls-tree', '-r', '-d', tree] : ['cat-file', '-e', tree]).ok;
+  }
+
+  list(given: TreeId): Tree {
+    const id = this.whole(given);
+    const known = this.listed.get(id);
+    if (known) return known;
+    // A large tree is quicker to copy than to list, and the baseline differs little from the working tree.
+    const [large] = [...this.listed.values()].filter((each) => each.files.size > LARGE_TREE);
+    const edited = large && this.editedBetween(large.id, id);
+    const files = new Map<string, string>(edited && large.files);
+    for (const [path, blob] of edited ?? []) files.set(path, blob);
+    for (const entry of edited ? [] : this.entries(id)) {
+      const tab = entry.indexOf('\t');
+      files.set(entry.slice(tab + 1), blobName(entry.slice(0, 6), entry.slice(tab - id.length, tab)));
+    }
+    for (const path of filteredSources(this.root, [...files.keys()])) {
+      const blob = files.get(path)!;
+      if (!isFiltered(blob) && !isLink(blob)) files.set(path, asFiltered(blob, path));
+    }
+    const tree = { id, files };
+    this.listed.set(id, tree);
+    return tree;
+  }
+
+  /** The files that differ, with their blobs in the second tree. Undefined unless both trees exist and have the same paths and links. */
+  editedBetween(from: TreeId, to: TreeId): Map<string, string> | undefined {
+    if (from === to) return new Map();
+    const { ok, stdout } = this.objects.attempt(['diff-tree', '-r', '-z', '--no-renames', '--no-abbrev', from, to]);
+    const entries = Array.from(stdout.toString().matchAll(/:\d+ (\d+) \w+ (\w+) (\w)\0([^\0]*)\0/g));
+    return ok && entries.every(([, mode, , status]) => status === 'M' && mode !== '120000')
+      ? new Map(entries.map(([, mode, id, , path]) => [path!, blobName(mode!, id!)]))
+      : undefined;
+  }
+
+  /** Follows links within the tree. Undefined when it has no such file. */
+  read(tree: TreeId, path: string, hops = 0): string | undefined {
+    const blob = this.list(tree).files.get(path);
+    const text = blob === undefined ? undefined : this.readBlobs([blob])[0]!;
+    const target = text && linkTarget(text);
+    if (!target) return text;
+    return hops < MOST_LINKS ? this.read(tree, posix.join(posix.dirname(path), target), hops + 1) : undefined;
+  }
+
+  /** Each read starts git, and a check asks for its changed files several times. */
+  readBlobs(blobs: string[]): string[] {
+    if (blobs.length > FEW_BLOBS) return readBlobs(this.objects, blobs);
+    const unread = blobs.filter((blob) => !this.texts.has(blob));
+    const texts = new Map([
+      ...this.texts,
+      ...readBlobs(this.objects, unread).map((text, index) => [unread[index]!, text] as const),
+    ]);
+    this.texts = new Map([...texts].slice(-2 * FEW_BLOBS));
+    return blobs.map((blob) => texts.get(blob)!);
+  }
+
+  /** Exported declarations whose names hold one of the words, in any letter case. Git finds them without our parsing a file. */
+  exportsLike(tree: TreeId, words: string[]): { path: string; name: string }[] {
+    const pattern = `^export [a-z* ]*(function\\*?|class|const|let|interface|type|enum) [[:alnum:]_]*(${words.join('|')})[[:alnum:]_]*`;
+    const flags = ['-I', '-i', '-o', '-z', '-E', '--no-line-number', '--no-column', '--no-color', '--no-recurse-submodules'];
+    const { stdout } = this.objects.attempt(['grep', ...flags, pattern, this.whole(tree)]);
+    return Array.from(stdout.toString().matchAll(/\w+:([^\0]*)\0.* (\w+)\n/g), (match) => ({ path: match[1]!, name: match[2]! }));
+  }
+
+  /** The files that fit one of git's path patterns, and have a line that matches an extended regular expression. */
+  matching(tree: TreeId, pattern: string, paths: string[]): string[] {
+    const flags = ['-I', '-l', '-z', '-E', '--no-color', '--no-recurse-submodules'];
+    const { stdout } = this.objects.attempt(['grep', ...flags, '-e', pattern, this.whole(tree), '--', ...paths]);
+    return Array.from(stdout.toString().matchAll(/\w+:([^\0]*)\0/g), (match) => match[1]!);
+  }
+
+  changes(from: TreeId, to: TreeId): Change[] {
+    if (from === to || this.whole(from) === this.whole(to)) return [];
+    const changes = changesBetween(this.objects, this.whole(from), this.whole(to));
+    // Only a listed tree says which of its files are filtered, and only the judging of one asks for lines.
+    const judged = this.listed.get(this.whole(to))?.files;
+    return changes.map((change) =>
+      isFiltered(judged?.get(change.path))
+        ? {
+            ...change,
+            ...linesBetween(this.objects, this.read(from, change.from ?? change.path) ?? '', this.read(to, change.path)!),
+          }
+        : change,
+    );
+  }
+
+  /**
+   * How the working tree differs from a tree that it was expected to hold. `moved` is tracked content and code;
+   * `appeared` is new code; `litter` is other untracked files, which commands often leave behind.
+   */
+  drift(expected: TreeId, now = this.worktree()): { moved: string[]; appeared: string[]; litter: string[] } {
+    const changes = this.changes(expected, now).filter((change) => !isGuardFile(change.path));
+    const old = changes.filter((change) => change.status !== 'added').map((change) => change.from ?? change.path);
+    const tracked = trackedAmong(this.root, old);
+    const moved = old.filter((path) => tracked.has(path) || isCode(path) || languageOf(path));
+    const appeared = changes.filter((change) => change.status === 'added' && isCode(change.path)).map((change) => change.path);
+    const litter = changes
+      .map((change) => change.from ?? change.path)
+      .filter((path) => !moved.includes(path) && !appeared.includes(path));
+    return { moved, appeared, litter };
+  }
+
+  private look(): Snapshot {
+    this.latest = takeSnapshot(this.objects);
+    if (this.latest.borrowedMore) this.wholes.clear();
+    return this.latest;
+  }
+
+  private entries(tree: TreeId): string[] {
+    return this.objects
+      .run(['ls-tree', '-r', '-z', this.whole(tree)])
+      .split('\0')
+      .filter(Boolean);
+  }
+
+  private amended(base: TreeId, entries: string[]): TreeId {
+    return this.objects.withIndex((env) => {
+      this.objects.run(['read-tree', this.whole(base)], { env });
+      const input = entries.map((entry) => `${entry}\0`).join('');
+      this.objects.run(['update-index', '--replace', '-z', '--index-info'], { env, input });
+      return this.objects.run(['write-tree', '--missing-ok'], { env }).trim() as TreeId;
+    });
+  }
+}

@@ -1,0 +1,183 @@
+import type { Contract, TaskKind } from './contract.ts';
+import type { PolicyRule } from './extension.ts';
+import type { Level, Mode } from './impact.ts';
+import type { Skipped } from './check.ts';
+import type { Receipt } from './obligation.ts';
+import type { Change, CheckKind } from './repository.ts';
+import type { CriterionState, FactSet } from './review.ts';
+
+export type Severity = 'warn' | 'block';
+
+/** What a rule observed. Whether it blocks is decided elsewhere. */
+export interface Finding {
+  rule: string;
+  basis: 'fact' | 'inference';
+  /** What tells it from other findings of its rule, with nothing that varies between runs or machines. */
+  identity: string;
+  file: string;
+  line: number;
+  message: string;
+  evidence: string;
+  reproduce: string;
+  nextAction: string;
+  /** Replaces the rule's default, where the case is milder than the rule. */
+  severity?: Severity;
+  /** It awaits a run that may withdraw it. */
+  provisional?: boolean;
+  /** Only a person can settle it. */
+  needsPerson?: boolean;
+  /** What an approval covers beyond `identity`: the change to these files, or else this text. More change is a new question. */
+  coversFiles?: string[] | undefined;
+  coversContent?: string | undefined;
+  /** It rests on the kind of this objective, which may be a guess or about to change. */
+  objective?: Contract;
+  /** Where the workspace imports what it is about. */
+  consumers?: string[];
+  /** The criterion that it is about. */
+  criterion?: string;
+  /** Approving it accepts that something was taken away. */
+  removal?: boolean;
+  /** The check that it came from, and that check's key. */
+  source?: { command: string; key: string };
+}
+
+/** It sees the results of checks too, which a plugin's rule does not. */
+export type BuiltInRule = PolicyRule<FactSet, Finding>;
+
+export interface Violation {
+  id: string;
+  /** Set when `id` names the content that a person is asked about. This stays the same when that content changes. */
+  topic?: string;
+  rule_id: string;
+  rule_version: number;
+  severity: Severity;
+  basis: 'fact' | 'inference';
+  file: string;
+  line: number;
+  message: string;
+  evidence: string;
+  reproduce: string;
+  next_action: string;
+  needs_approval?: true;
+  consumers?: string[];
+  /** The unfinished session that it was carried over from. */
+  carried_from?: string;
+  baseline: string;
+  command: string;
+  input_hash: string;
+}
+
+export interface CheckRecord {
+  id: string;
+  kind: CheckKind;
+  project: string;
+  status: 'passed' | 'failed' | 'inherited' | 'flaky' | 'unknown' | 'pending';
+  cached: boolean;
+  rule_version: number;
+  baseline: string;
+  command: string;
+  input_hash: string;
+  nx_hash?: string;
+  nx_cache_hit?: boolean;
+  /** For a result from the remote cache: the public key that signed it, or `any`. */
+  remote?: string;
+  duration_ms?: number;
+  log?: string;
+}
+
+/** A suite, script or tool of an affected project that was left out. */
+export interface NotChecked {
+  id: string;
+  reason: string;
+}
+
+export interface Shard {
+  /** From 1. */
+  index: number;
+  count: number;
+}
+
+/** What `merge` needs of a shard's run. */
+export interface ShardRecord extends Shard {
+  /** The guard's build, and a digest of the contract and the policy. */
+  build: string;
+  terms: string;
+  flags: { base?: string; contract?: string; commit?: string; staged?: boolean; approved?: string[] };
+  /** Its results, packed in a form that only this build reads. */
+  evidence: string;
+}
+
+export interface Verdict {
+  schema_version: 1;
+  status: 'pass' | 'warn' | 'block';
+  mode: Mode;
+  session: string | null;
+  kind: TaskKind;
+  baseline: string;
+  /** The git tree that was judged. */
+  tree: string;
+  next: 'continue' | 'correct' | 'ask_human';
+  complete: boolean;
+  impact: {
+    risk: Level;
+    modules: string[];
+    public_boundaries: string[];
+    confidence: Level;
+    uncertainty: string[];
+    files: string[];
+    symbols: string[];
+  };
+  violations: Violation[];
+  acceptance: { id: string; state: CriterionState; evidence: string }[];
+  reproduction?: { state: 'proven' | 'unknown'; evidence: string };
+  proofs: { id: string; state: 'proven' | 'unknown'; evidence: string }[];
+  /** Findings that a person let through, by approving `by`. */
+  approved: { id: string; topic?: string; rule_id: string; file: string; by: string }[];
+  /** In final mode: where the agent's own promises stand. */
+  receipt?: Receipt;
+  unverified_constraints: string[];
+  drift: {
+    scope_expansion: number;
+    public_boundary_changes: number;
+    unrelated_files: number;
+    new_dependencies: number;
+    criteria_without_evidence: number;
+    cumulative_risk: Level;
+  };
+  inherited: { rule_id: string; file: string; line: number; message: string }[];
+  pending: string[];
+  deferred_to_ci: string[];
+  not_checked: NotChecked[];
+  checks: CheckRecord[];
+  checks_run: number;
+  checks_cached: number;
+  checks_skipped: number;
+  duration_ms: number;
+  /** Set when it judges one share of the checks, and nothing else. */
+  shard?: ShardRecord;
+  /** How many entries were cut from each list. */
+  omitted?: Record<string, number>;
+}
+
+export interface PlanDocument {
+  schema_version: 1;
+  mode: Mode;
+  session: string | null;
+  baseline: string;
+  impact: Omit<Verdict['impact'], 'files' | 'symbols'>;
+  changes: (Pick<Change, 'path' | 'status' | 'from'> & { project: string; symbols: string[] })[];
+  checks: (Skipped & { command: string; input_hash: string; cannot_run?: string })[];
+  skipped: Skipped[];
+}
+
+export interface ProofLine {
+  id: string;
+  statement: string;
+  state: CriterionState;
+  evidence: string;
+}
+
+export interface ErrorDocument {
+  status: 'error';
+  error: { code: string; message: string; next_action: string };
+}

@@ -1,0 +1,55 @@
+// A hook runs outside its host's sandbox. It notes that sandbox in its environment, and every command that it causes is held to the same.
+import type { Sandbox } from '@oguard/model';
+import { isInside } from '@oguard/util';
+import { parseJson, readText } from '../files/files.ts';
+import { pipingWords } from './child-streams.ts';
+import { offlineWords, sandboxWords } from './sandbox.ts';
+
+const VARIABLE = 'OGUARD_HOST_SANDBOX';
+
+/** `inside` says that this process is held already. */
+type Noted = Sandbox & { inside?: true };
+
+export const hostSandbox = (): Noted | undefined => parseJson(process.env[VARIABLE]) as Noted | undefined;
+
+/** For this process and those that it starts. Where the system has no sandbox, commands run as they would without. */
+export function confineCommands(sandbox: Sandbox): void {
+  if (sandboxWords(sandbox)) process.env[VARIABLE] = JSON.stringify(sandbox);
+}
+
+export const mayWriteTo = (path: string): boolean => hostSandbox()?.writable.some((folder) => isInside(path, folder)) ?? true;
+
+export interface Holding {
+  offline?: boolean | undefined;
+  /** The command enters a sandbox of its own, and one cannot always be made inside another. */
+  ownSandbox?: boolean | undefined;
+}
+
+/** What to put before a command of the repository's, and its environment. It throws rather than let one run unheld. */
+export function held(
+  env: NodeJS.ProcessEnv,
+  { offline, ownSandbox }: Holding = {},
+): { before: string[]; env: NodeJS.ProcessEnv } {
+  const host = hostSandbox();
+  const enters = host !== undefined && !host.inside && !ownSandbox;
+  const leavesNetwork = offline && !(host?.inside && !host.network);
+  const before = enters ? sandboxWords({ ...host, network: host.network && !offline }) : leavesNetwork ? offlineWords() : [];
+  if (!before) throw new Error('its sandbox cannot be made on this system');
+  return {
+    before: [...pipingWords(), ...before],
+    env: host ? { ...env, [VARIABLE]: JSON.stringify({ ...host, inside: true }) } : env,
+  };
+}
+
+/** Whether a program on the machine's own network listens on a port. Only Linux gives a sandbox another loopback. */
+export function isListenedOn(port: number): boolean {
+  const listening = new RegExp(`:${port.toString(16).padStart(4, '0')} 0+:0000 0A `, 'i');
+  try {
+    // This process may be in the sandbox itself, and the first one is not.
+    return ['self', '1'].some((pid) =>
+      ['tcp', 'tcp6'].some((table) => listening.test(readText(`/proc/${pid}/net/${table}`) ?? '')),
+    );
+  } catch {
+    return false;
+  }
+}

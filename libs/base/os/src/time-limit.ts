@@ -1,0 +1,15 @@
+import { runInThisContext } from 'node:vm';
+
+/** Undefined when the work takes longer. Only the engine's own watchdog can stop a regular expression. */
+export function within<T>(milliseconds: number, work: () => T): { result: T } | undefined {
+  const slot = Symbol.for('oguard.work');
+  Reflect.set(globalThis, slot, work);
+  try {
+    return { result: runInThisContext("globalThis[Symbol.for('oguard.work')]()", { timeout: milliseconds }) as T };
+  } catch (error) {
+    if ((error as { code?: string }).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined;
+    throw error;
+  } finally {
+    Reflect.deleteProperty(globalThis, slot);
+  }
+}

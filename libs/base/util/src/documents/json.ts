@@ -1,0 +1,45 @@
+import { parse, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import { TOO_DEEP, tooDeepAt } from '../json.ts';
+import { remembered } from '../memo.ts';
+import { unreadable, type Parsed } from './parsed.ts';
+
+export function parseJson(text: string, allowsComments: boolean): Parsed {
+  const deep = tooDeepAt(text);
+  if (deep !== undefined) return unreadable(deep, TOO_DEEP);
+  // Positions cost several times what the value does, and most files never need them.
+  let tree: Node | undefined;
+  const offsetOf = (steps: string[]): number => locate((tree ??= parseTree(text)), steps);
+  try {
+    return { value: JSON.parse(text), offsetOf };
+  } catch {
+    const [value, fault] = attempt(text, true);
+    if (fault) return unreadable(fault.offset, fault.message);
+    return { value, offsetOf, fault: allowsComments ? undefined : attempt(text, false)[1] };
+  }
+}
+
+function attempt(text: string, forgiving: boolean): [unknown, Parsed['fault']] {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: forgiving, disallowComments: !forgiving });
+  const [first] = errors;
+  const words = first && printParseErrorCode(first.error).replace(/(?<=.)[A-Z]/g, ' $&');
+  return [value, first && { offset: first.offset, message: `not valid JSON: ${words!.toLowerCase()}` }];
+}
+
+/** A wide object is asked for each of its keys in turn. */
+const membersOf = remembered(
+  (object: Node) => new Map<unknown, Node>(object.children?.map((pair) => [pair.children?.[0]?.value, pair])),
+);
+
+function locate(root: Node | undefined, steps: string[]): number {
+  let node = root;
+  let offset = root?.offset ?? 0;
+  for (const step of steps) {
+    const isList = node?.type === 'array';
+    const entry = isList ? node?.children?.[Number(step)] : node && membersOf(node).get(step);
+    if (!entry) break;
+    offset = entry.offset;
+    node = isList ? entry : entry.children?.[1];
+  }
+  return offset;
+}

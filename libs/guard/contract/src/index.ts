@@ -1,0 +1,29 @@
+export { amend, type AmendFlags } from './amend.ts';
+export { signApproval, signedApprovals } from './approvals.ts';
+export { reviewedBase } from './base-branch.ts';
+export { baselineFor, parentOf, resolveBaseline } from './baseline.ts';
+export { contractText, DISCOVERY, readContract, type DeclaredContract } from './contracts.ts';
+export { ACTIVE_MS, currentConversation, openingOf } from './conversations.ts';
+export { decidedText, DECISION_OF, recordDecision } from './decisions.ts';
+export { contractFromFlags, refuseEmpty, type ContractFlags } from './flags.ts';
+export { withCommandLimits } from './policy/command-limits.ts';
+export { hookSettings } from './policy/hook-settings.ts';
+export { isSatisfiedBy, readLicence } from './policy/licences.ts';
+export { loadOwnPolicy, loadPolicy, readSignable, ruleIdsOf, type PolicyInForce } from './policy/load.ts';
+export { keysIn, openSignedPolicy, organisationOf } from './policy/organisation.ts';
+export { findAst } from './policy/patterns.ts';
+export { relaxes } from './policy/tightening.ts';
+export { bindEvidence } from './prove.ts';
+export { identityOf, inForce, questionOf, requestsOf } from './requests.ts';
+export { savedContracts, sumOf } from './saved.ts';
+export {
+  activeSession,
+  closeSession,
+  currentTerms,
+  openSession,
+  requireSession,
+  unfinishedSessions,
+  workHasBegun,
+  type Unfinished,
+} from './sessions.ts';
+export { isEnvelope, newSigner, readSigner, seal, SIGNING_KEY, unseal, type Signer } from './signatures.ts';

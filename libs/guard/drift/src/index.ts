@@ -1,0 +1,8 @@
+export { isCruiserConfig } from './boundaries/cruise.ts';
+export { tagConstraints, tagsOf } from './boundaries/tags.ts';
+export { Diff } from './diff.ts';
+export { harnessOf } from './harness.ts';
+export { observe, type Drift } from './observe.ts';
+export { ownersOf, readOwners } from './owners.ts';
+export { onlyRegisters } from './settings/tsconfig.ts';
+export { unreportedIn, withModules, writtenSkips } from './tests/written.ts';

@@ -1,0 +1,92 @@
+import {
+  provisionsOf,
+  type BaselineDefinition,
+  type BaselineTests,
+  type CruiseRequest,
+  type FactSet,
+  type Mode,
+  type Provision,
+  type RepositoryModel,
+  type Suite,
+} from '@oguard/model';
+import { cruisesFor } from './boundaries/cruise.ts';
+import { importChanges } from './boundaries/imports.ts';
+import { projectCycles, undeclaredPackages } from './boundaries/packages.ts';
+import { tagViolations } from './boundaries/tags.ts';
+import type { Diff } from './diff.ts';
+import { deniedLicences, newDependencies } from './policy/dependencies.ts';
+import { forbiddenAdditions } from './policy/forbidden.ts';
+import { exceededLimits, generatedFiles } from './policy/limits.ts';
+import { addedSecrets } from './policy/secrets.ts';
+import { commandChanges, loosenedCommands, runnerChanges } from './settings/commands.ts';
+import { loweredCoverage } from './settings/coverage.ts';
+import { loosenedLint } from './settings/lint.ts';
+import { loosenedTsconfigs } from './settings/tsconfig.ts';
+import { addedSuppressions } from './suppressions.ts';
+import { findBaselineTests } from './tests/baseline-tests.ts';
+import { baselineDefinitions } from './tests/definitions.ts';
+import { droppedTests } from './tests/dropped.ts';
+import { traceTests } from './tests/history.ts';
+import { weakenedTests } from './tests/weakened.ts';
+
+export interface DriftSetting {
+  mode: Mode;
+  provisions: Provision[];
+  suites: Suite[];
+  /** The changed tests with their helpers, fixtures and snapshots. */
+  testSide: ReadonlySet<string>;
+  /** The named checks on which the contract or the policy rests. */
+  inUse: string[];
+  /** The baseline's commands, and those of its suites that the given changes or another command line may have altered. */
+  discoverBaseline(altering: string[]): Promise<{ model: RepositoryModel; suites: Suite[] }>;
+}
+
+export interface Drift extends Pick<FactSet, 'observations' | 'unapplied' | 'newDependencies'> {
+  secrets: string[];
+  baselineTests: BaselineTests;
+  definitions: BaselineDefinition[];
+  /** Set when the change may alter a command. */
+  baselineModel: RepositoryModel | undefined;
+  cruises: CruiseRequest[];
+}
+
+/** All that the change itself shows, and the runs that it calls for. */
+export async function observe(diff: Diff, setting: DriftSetting): Promise<Drift> {
+  const { provisions, suites } = setting;
+  const isGenerated = generatedFiles(diff);
+  const history = traceTests(diff, suites);
+  const imports = importChanges(diff);
+  const secrets = await addedSecrets(diff);
+  const forbidden = forbiddenAdditions(diff, provisionsOf(provisions, 'forbid'));
+  const licences = await deniedLicences(diff, provisionsOf(provisions, 'licences'));
+  const altering = runnerChanges(diff, suites).map((change) => change.from ?? change.path);
+  const before = altering.length + commandChanges(diff).length > 0 ? await setting.discoverBaseline(altering) : undefined;
+  const dropped = before ? droppedTests(diff, before.suites, suites) : [];
+  // A test file that was renamed out of its runner's sight is reported as that, and not as deleted too.
+  const weakened = weakenedTests(history).filter(({ file }) => !dropped.some(({ files }) => files?.includes(file)));
+  return {
+    observations: [
+      ...secrets.observations,
+      ...weakened,
+      ...dropped,
+      ...(before ? loosenedCommands(diff, before.model, setting.inUse) : []),
+      ...loosenedTsconfigs(diff),
+      ...(await loosenedLint(diff)),
+      ...(await loweredCoverage(diff)),
+      ...forbidden.observations,
+      ...licences.observations,
+      ...undeclaredPackages(diff, imports.added, suites),
+      ...projectCycles(diff, imports.added),
+      ...(await tagViolations(diff, imports.added)),
+      ...addedSuppressions(diff, isGenerated),
+      ...exceededLimits(diff, provisionsOf(provisions, 'limit'), isGenerated),
+    ],
+    unapplied: [...forbidden.unapplied, ...licences.unapplied],
+    newDependencies: newDependencies(diff),
+    secrets: secrets.values,
+    baselineTests: findBaselineTests(diff, history, setting.testSide),
+    definitions: baselineDefinitions(diff, suites, before?.suites ?? []),
+    baselineModel: before?.model,
+    cruises: cruisesFor(diff, imports, setting.mode),
+  };
+}

@@ -1,0 +1,120 @@
+import { child, children, codeDigest, dottedName, walk, type Node } from '@oguard/javascript';
+import type { Assertion } from '@oguard/model';
+import { bare, isFunction, Scope } from '../scope.ts';
+
+const ASSERTS = /^((expect|assert|verify|should|attest)([A-Z_]\w*)?|check[A-Z]\w*|(get|find)(All)?By[A-Z]\w*)$/;
+const LIBRARIES = /^((node:)?assert(\/strict)?|chai|uvu\/assert|expect(-type)?|tsd|should|power-assert)$/;
+/** On the parameter that AVA, tape and tap give to a test. */
+const ON_CONTEXT =
+  /^(is|not|ok|notOk|true|false|truthy|falsy|like|same|match|regex|snapshot|fail|error|rejects|(not)?[tT]hrows(Async)?|\w*[eE]quals?)$/;
+const WEAK = /\.(toBeDefined|toBeTruthy|not\.toBe(Undefined|Null)|not\.toThrow\w*|doesNotThrow|pass)\(\)$/;
+
+export const endsBlock = (statement: Node | undefined): boolean =>
+  /^(Return|Throw|Continue|Break)Statement$/.test(statement?.type ?? '') ||
+  dottedName(child(statement, 'expression')) === 'process.exit()' ||
+  (statement?.type === 'BlockStatement' && children(statement, 'body').some(endsBlock));
+
+/** The assertions that a run of the code can reach, and that could fail it. */
+export function assertionsIn(
+  root: Node | undefined,
+  outer: Scope,
+  isHelper: (specifier: string) => boolean,
+  calling: Node[] = [],
+): Assertion[] {
+  const found: Assertion[] = [];
+  const below = (node: Node | undefined, scope: Scope): Assertion[] => assertionsIn(node, scope, isHelper, calling);
+  walk(root, (node) => {
+    if (isFunction(node)) found.push(...below(child(node, 'body'), new Scope(node, outer)));
+    else if (node.type === 'BlockStatement' || node.type === 'Program') {
+      const scope = new Scope(node, outer);
+      for (const statement of children(node, 'body')) {
+        found.push(...below(statement, scope));
+        const certain =
+          statement.type === 'IfStatement' && scope.truthOf(child(statement, 'test'))
+            ? child(statement, 'consequent')
+            : statement;
+        if (endsBlock(certain)) break;
+      }
+    } else if (node.type === 'IfStatement' && outer.truthOf(child(node, 'test')) !== undefined)
+      found.push(...below(child(node, outer.truthOf(child(node, 'test')) ? 'consequent' : 'alternate'), outer));
+    else if (node.type === 'LogicalExpression' && outer.truthOf(child(node, 'left')) === (node.operator !== '&&')) return false;
+    else if (node.type === 'TryStatement' && node.handler && below(child(node, 'handler'), outer).length === 0)
+      found.push(...below(child(node, 'finalizer'), outer));
+    else if (node.type === 'ThrowStatement' || node.type === 'TSSatisfiesExpression')
+      found.push({ digest: codeDigest(node), start: node.start, weak: false });
+    else return inChain(node, outer, isHelper, calling, found);
+    return false;
+  });
+  return found;
+}
+
+/** Looks at a chain of calls and members. False when nothing below it is left to look at. */
+function inChain(
+  node: Node,
+  scope: Scope,
+  isHelper: (specifier: string) => boolean,
+  calling: Node[],
+  found: Assertion[],
+): boolean {
+  if (node.type !== 'CallExpression' && node.type !== 'MemberExpression') return true;
+  const chain = dottedName(node);
+  const [first = '', ...members] = chain.replaceAll('()', '').split('.');
+  const binding = scope.get(first);
+  const imported = binding && 'specifier' in binding ? binding : undefined;
+  const calls: Node[] = [];
+  for (let link: Node | undefined = node; link; link = bare(child(link, 'callee') ?? child(link, 'object')))
+    if (link.type === 'CallExpression') calls.push(link);
+  const given = calls.flatMap((call) => children(call, 'arguments'));
+  const one = (weak: boolean, part = ''): Assertion => ({ digest: codeDigest(node) + part, start: node.start, weak });
+
+  const local = chain === `${first}()` ? scope.resolve(child(node, 'callee')) : undefined;
+  if (isFunction(local)) {
+    const inside = calling.includes(local) || calling.length > 3 ? [] : assertionsIn(local, scope, isHelper, [...calling, local]);
+    found.push(...inside.map(({ weak, digest }) => one(weak, digest)));
+    return true;
+  }
+  const isCallback = (name: string): boolean =>
+    /^(done|cb|callback|reject)$/.test(name) && 'parameter' in (scope.get(name) ?? {});
+  // Given an error, such a callback fails the test.
+  if (
+    (isCallback(first) && given.length > 0) ||
+    given.some((each) => each.type === 'Identifier' && isCallback(dottedName(each)))
+  ) {
+    found.push(
+      one(false, 'callback'),
+      ...given.filter(isFunction).flatMap((inner) => assertionsIn(inner, scope, isHelper, calling)),
+    );
+    return false;
+  }
+  if (binding && 'value' in binding && binding.value.type === 'ObjectExpression' && /^(assert|expect)$/.test(first)) return true;
+  const asserts =
+    members.some((name) => ASSERTS.test(name) && (calls.length > 0 || name === 'should')) ||
+    (calls.length > 0 &&
+      (ASSERTS.test(imported && imported.name !== '*' && imported.name !== 'default' ? imported.name : first) ||
+        (imported !== undefined && (LIBRARIES.test(imported.specifier) || isHelper(imported.specifier))) ||
+        (binding !== undefined && 'parameter' in binding && members.length === 1 && ON_CONTEXT.test(members[0]!))));
+  if (!asserts) return true;
+  // These only prepare an assertion, or make up part of one.
+  const idle =
+    /^expect(\(\)(\.(not|resolves|rejects|to[A-Z]\w*))*|\.(assertions|hasAssertions|any\w*|\w+(Containing|Matching))\(\))$/.test(
+      chain,
+    );
+  const same = given.length === 2 && given[0]!.type === 'Identifier' && dottedName(given[0]) === dottedName(given[1]);
+  const constant =
+    given.length > 0 &&
+    given.every(isConstant) &&
+    /^(expect|assert)$/.test(first) &&
+    !/fail|unreachable/.test(chain) &&
+    scope.truthOf(given.at(-1)) !== undefined;
+  const trivial =
+    same || (constant && (given.length === 1 ? scope.truthOf(given[0]) === true : codeDigest(given[0]) === codeDigest(given[1])));
+  if (!idle && !trivial) found.push(one(WEAK.test(chain) || given.some((each) => dottedName(each) === 'expect.anything()')));
+  found.push(
+    ...[...given, ...calls.map((call) => child(call, 'callee'))]
+      .filter(isFunction)
+      .flatMap((inner) => assertionsIn(inner, scope, isHelper, calling)),
+  );
+  return false;
+}
+
+const isConstant = (node: Node): boolean => node.type === 'Literal';

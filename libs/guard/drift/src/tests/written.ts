@@ -1,0 +1,49 @@
+// What a test file's own text says will run, to hold against what its runner reports.
+import { posix } from 'node:path';
+import type { TestOutline } from '@oguard/model';
+import { languageOf } from '@oguard/util';
+import { runs, titleOf } from './history.ts';
+import { outlineTests } from './outline.ts';
+
+/** A call that may declare a test. Finding its title in the run spares the parse. */
+const TITLED_CALL =
+  /[\w)]\(\s*(['"`])((?:(?!\1)[^\\\n]|\\.)+)\1\s*,\s*(?:async\b|function\b|\{|\([^()]*\)\s*=>|[\w$]+\s*(?:=>|\)))/g;
+
+const testsIn = (file: string, text: string): TestOutline[] => outlineTests(file, text, () => false)?.tests ?? [];
+
+/** The tests that a file's own text keeps from running. */
+export const writtenSkips = (file: string, text: string): { title: string; line: number }[] =>
+  testsIn(file, text)
+    .filter((test) => !runs(test))
+    .map((test) => ({ title: titleOf(test), line: test.line }));
+
+/** The tests whose name is written more often than a run has it. A computed name tells nothing. */
+export function unreportedIn(
+  files: [path: string, text: string][],
+  timesRun: (name: string) => number,
+): { name: string; file: string; line: number }[] {
+  const lacking = <T extends { name: string }>(all: T[]): T[] => {
+    const counts = new Map<string, number>();
+    for (const { name } of all) counts.set(name, (counts.get(name) ?? 0) + 1);
+    return all.filter(({ name }) => !/^$|\$[\w{]|%\w|^\(the whole file\)$/.test(name) && counts.get(name)! > timesRun(name));
+  };
+  const isSuspect = ([path, text]: [string, string]): boolean =>
+    languageOf(path) !== undefined ||
+    lacking(Array.from(text.matchAll(TITLED_CALL), (match) => ({ name: match[2]! }))).length > 0;
+  return lacking(
+    files
+      .filter(isSuspect)
+      .flatMap(([path, text]) => testsIn(path, text).filter(runs))
+      .map(({ path, file, line }) => ({ name: path.at(-1)!, file, line })),
+  );
+}
+
+/** The root of a Rust target, and the files of its modules where they lie by convention. */
+export function withModules(file: string, read: (path: string) => string | undefined, isRoot = true): string[] {
+  const { dir, name } = posix.parse(file);
+  const folder = isRoot || name === 'mod' ? dir : posix.join(dir, name);
+  const modules = Array.from((read(file) ?? '').matchAll(/^(?:pub\S* )?mod (\w+);/gm), ([, module]) =>
+    [`${module}.rs`, `${module}/mod.rs`].map((each) => posix.join(folder, each)).find((path) => read(path) !== undefined),
+  );
+  return [file, ...modules.flatMap((path) => (path === undefined || path === file ? [] : withModules(path, read, false)))];
+}

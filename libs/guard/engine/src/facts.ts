@@ -1,0 +1,88 @@
+import { resolve } from 'node:path';
+import { isNamedAsDocument } from '@oguard/compat';
+import { onlyRegisters, ownersOf, readOwners } from '@oguard/drift';
+import { scopeFacts } from '@oguard/impact';
+import { reproduceLine } from '@oguard/javascript';
+import { isEnvFileName, maskerOf, type Masker } from '@oguard/masking';
+import type { FactSet, Review } from '@oguard/model';
+import { assetsDir, guardProgram, pathWithin } from '@oguard/os';
+import { matcher, shellJoin, shellQuote } from '@oguard/util';
+import { approvalsOf } from './approvals.ts';
+import { consumersOf, relocated, withBoundaries } from './boundaries/facts.ts';
+import type { Inspection, Question } from './inspect.ts';
+import { notChecked } from './left-out.ts';
+import { outOfSight } from './out-of-sight.ts';
+import type { Plan } from './plan.ts';
+import { testReach } from './test-reach.ts';
+
+/** Gives all the facts for a review. Those that no command has to run for are worked out once. */
+export function factsFor(
+  inspection: Inspection,
+  plan: Plan,
+  question: Question,
+): (reviewed: Review, moved?: string[]) => FactSet {
+  const settled = settledFacts(inspection, plan, question);
+  return (reviewed, moved = []) => ({
+    ...settled,
+    ...reviewed,
+    observations: [...settled.observations, ...inspection.notes],
+    moved,
+    boundaries: relocated(plan.diff, reviewed.boundaries),
+    impact: withBoundaries(plan.impact, plan.boundaries, reviewed.boundaries),
+  });
+}
+
+function settledFacts(inspection: Inspection, plan: Plan, question: Question): Omit<FactSet, keyof Review | 'moved' | 'impact'> {
+  const { root, mode, sessionId, contract, baseline, analysis, subject, loosened, provisions, requests, commit } = inspection;
+  const { diff, drift } = plan;
+  const contractPath = question.contract === undefined ? undefined : resolve(question.cwd, question.contract);
+  const base = question.base ?? (commit ? undefined : process.env.NX_BASE);
+  const flags = [
+    '--mode',
+    mode,
+    ...(base ? ['--base', base] : []),
+    ...(contractPath ? ['--contract', pathWithin(root, contractPath) ?? contractPath] : []),
+    ...(question.staged ? ['--staged'] : []),
+    ...(commit ? ['--commit', commit.slice(0, 12)] : []),
+  ];
+  let owners: ReturnType<typeof readOwners> | undefined;
+  let masker: Masker | undefined;
+  const envFiles = analysis.changes.map(({ path }) => path).filter(isEnvFileName);
+  return {
+    mode,
+    session: sessionId,
+    contract,
+    baseline,
+    commit,
+    inPlace: subject.id === inspection.worktree,
+    scope: scopeFacts(analysis, contract, (path, inScope) => onlyRegisters(diff, path, inScope)),
+    newDependencies: drift.newDependencies,
+    observations: [...loosened, ...drift.observations],
+    unapplied: drift.unapplied,
+    baselineTests: drift.baselineTests,
+    provisions,
+    requests,
+    postponed: plan.postponed,
+    notChecked: notChecked(analysis, plan),
+    sideSuites: plan.sideSuites,
+    undiscovered: analysis.affected.size > 0 ? analysis.model.obstacle : undefined,
+    outOfSight: outOfSight(inspection),
+    isInGitDiff: (path) => [...inspection.trees.seen.trees.keys()].every((folder) => !path.startsWith(`${folder}/`)),
+    approvals: approvalsOf(inspection),
+    exists: (path) => subject.files.has(path),
+    ...testReach(inspection),
+    isTestSide: (path) => plan.testSide.has(path),
+    isSchema: isNamedAsDocument,
+    matches: (globs, path) => matcher(globs)(path),
+    isPrivate: (folder) => plan.boundaries.packages.some((each) => each.folder === folder && each.private),
+    consumersOf: (change) => consumersOf(diff, change),
+    ownersOf: (path) => ownersOf((owners ??= readOwners(diff)), path),
+    mask: (text) => (masker ??= maskerOf(root, { secrets: drift.secrets, envFiles })).text(text),
+    guard: {
+      program: guardProgram(root),
+      flags: shellJoin(flags),
+      assets: shellQuote(pathWithin(root, assetsDir()) ?? assetsDir()),
+    },
+    reproduce: (check, build) => reproduceLine(root, check, build),
+  };
+}

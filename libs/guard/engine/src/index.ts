@@ -1,0 +1,16 @@
+export type { CheckRequest } from './check.ts';
+export { compileContract } from './compile.ts';
+export { describePlan } from './describe.ts';
+export { discover, knownRules, readPolicy, undefinedChecks, withSuggestedScope } from './discover.ts';
+export { findingsUnder } from './exceptions.ts';
+export { explain } from './explain/lazy.ts';
+export { codeFrames } from './frames.ts';
+export { findTestGaps } from './gaps.ts';
+export { lastVerdict, outdatedBy, type LastVerdict } from './last-verdict.ts';
+export { learn } from './learn.ts';
+export { runCheck } from './operations/run-check.ts';
+export { sameVerdict } from './operations/same-verdict.ts';
+export { setUp } from './operations/set-up.ts';
+export { openRepository, type Repository } from './repository.ts';
+export { savedCosts, type ShardVerdict } from './shards.ts';
+export { leftBehindBy } from './unfinished.ts';

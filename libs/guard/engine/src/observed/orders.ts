@@ -1,0 +1,41 @@
+// How a job is to be observed.
+import type { Command, Job, Observing, RunRequest } from '@oguard/model';
+import { unique } from '@oguard/util';
+
+const RUNNERS = ['vitest', 'jest', 'node-test'] as const;
+
+/** Another language has no Node process to observe, and Node's permission model would refuse the observer. */
+const canPreload = ({ provided, line, expanded = line }: Command): boolean =>
+  !provided && !/--(experimental-)?permission\b/.test(expanded);
+
+/** A second run is left alone, so that no failure is confirmed that the observer could have caused. */
+export function observingOf(batch: [RunRequest, ...RunRequest[]]): Observing | undefined {
+  const { check, repeat } = batch[0];
+  const { tool, kind } = check.command;
+  if (repeat || !['test', 'typecheck', 'lint', 'command', 'build'].includes(kind)) return undefined;
+  const runner = RUNNERS.find((each) => each === tool);
+  const preloads = canPreload(check.command);
+  return {
+    runner,
+    preloads,
+    blind: (runner === undefined || !preloads) && (kind === 'test' || kind === 'command'),
+    known: unique(batch.flatMap((runRequest) => runRequest.check.ingredients?.files ?? [])),
+  };
+}
+
+export function unitObserving({ check }: RunRequest, observing: Observing | undefined): Partial<Job['units'][number]> {
+  if (!observing) return {};
+  const own = new Set(check.ingredients?.files);
+  return {
+    known: observing.known.map((path) => (own.has(path) ? '1' : '0')).join(''),
+    surroundings: check.surroundings?.(),
+    unseen: check.footprint.opensUnseen,
+  };
+}
+
+/** Jest's own key serves only where it covers all that a transform can read. */
+export function transformCacheOf({ check, repeat }: RunRequest, inPlace: boolean, cache: boolean): Job['transformCache'] {
+  if (check.command.tool !== 'jest') return undefined;
+  if (cache && !check.suite?.addsInputs && !check.suite?.doubt) return 'plain';
+  return cache && inPlace && !repeat ? check.setting : 'none';
+}

@@ -1,0 +1,37 @@
+// What every verdict leaves behind.
+import { topicOf, type PastVerdict, type Verdict } from '@oguard/model';
+import { ensureStateDir, writeLastVerdict } from '@oguard/os';
+
+const FINDINGS_KEPT = 30;
+
+export function leave(root: string, document: object): void {
+  writeLastVerdict(ensureStateDir(root), `${JSON.stringify(document, null, 2)}\n`);
+}
+
+export function summaryOf(verdict: Verdict): PastVerdict {
+  const { status, mode, session, baseline, tree, complete, violations, approved } = verdict;
+  return {
+    at: Date.now(),
+    status,
+    mode,
+    session,
+    baseline,
+    tree,
+    complete,
+    durationMs: verdict.duration_ms,
+    changedFiles: verdict.impact.files.length,
+    checks: {
+      planned: verdict.checks.length,
+      run: verdict.checks_run,
+      cached: verdict.checks_cached,
+      skipped: verdict.checks_skipped,
+    },
+    findings: violations
+      .slice(0, FINDINGS_KEPT)
+      .map((each) => ({ id: topicOf(each), rule_id: each.rule_id, severity: each.severity })),
+    partial: verdict.pending.length > 0 || violations.length > FINDINGS_KEPT,
+    approved: approved
+      .slice(0, FINDINGS_KEPT)
+      .map((each) => ({ id: topicOf(each), rule_id: each.rule_id, overruled: each.by !== each.id })),
+  };
+}

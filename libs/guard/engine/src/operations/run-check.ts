@@ -1,0 +1,33 @@
+import { findRoot } from '@oguard/git';
+import type { StepGate, Verdict } from '@oguard/model';
+import { whilePresent } from '@oguard/runner';
+import { errorDocument } from '@oguard/util';
+import { check, type CheckRequest, type Workings } from '../check.ts';
+import { openRepository } from '../repository.ts';
+import { leave } from './history.ts';
+import { record } from './record.ts';
+import { keepIfSettled } from './same-verdict.ts';
+
+/** The one function behind every door. It leaves the whole verdict, or the error, in `.oguard/state/verdict.json`. */
+export async function runCheck(request: CheckRequest, gate: StepGate): Promise<Verdict> {
+  const root = findRoot(request.cwd);
+  try {
+    const repository = openRepository(root, gate);
+    return await whilePresent(repository.store.dir, { kind: 'check', name: request.mode }, async (presence) => {
+      const keep = keepIfSettled(repository, request);
+      let workings: Workings | undefined;
+      const verdict = await check(repository, { ...request, presence, onJudged: (given) => (workings = given) });
+      record(repository, request, verdict, workings);
+      keep(verdict, workings!);
+      leave(root, verdict);
+      return verdict;
+    });
+  } catch (error) {
+    try {
+      leave(root, errorDocument(error));
+    } catch {
+      // The first error says more.
+    }
+    throw error;
+  }
+}

@@ -1,0 +1,21 @@
+import { Callers, Execution } from '@oguard/impact';
+import type { ExecutionRecord, FactSet, PlannedCheck } from '@oguard/model';
+import { cached, remembered } from '@oguard/util';
+import type { Inspection } from './inspect.ts';
+
+/** Which tests run the changed functions. It is worked out only when a rule asks. */
+export function testReach({ analysis, store, trees, subject, baseline }: Inspection): Pick<FactSet, 'mayRun' | 'recordedRun'> {
+  const callers = new Callers(analysis);
+  const execution = new Execution([], subject, analysis.outlines);
+  const oldBlobOf = cached((path: string) => trees.list(baseline.tree).files.get(path));
+  const recordOf = remembered(({ id, setting, key }: PlannedCheck): ExecutionRecord | undefined =>
+    (['final', 'fast'] as const).map((mode) => store.records.execution(id, setting, mode)).find((record) => record?.key === key),
+  );
+  return {
+    mayRun: (check, line, path, symbol) => callers.mayRun(check, line, path, symbol),
+    recordedRun(check, path) {
+      const record = recordOf(check);
+      return record && execution.ranChanges(record, path, oldBlobOf(path));
+    },
+  };
+}

@@ -1,0 +1,149 @@
+// Who imports what in the whole repository, without reading every module: a snapshot in numbers, and the few files that differ from it.
+import { isLink, type Trees } from '@oguard/git';
+import type { RepositoryModel, Tree, TreeId } from '@oguard/model';
+import { buildId } from '@oguard/os';
+import type { Memos } from '@oguard/store';
+import { baseName, digest, folderLookup } from '@oguard/util';
+import { isSettled, Modules, type Module } from './modules.ts';
+import type { Resolver } from './resolver.ts';
+
+/** Files and projects are given by their places in the tree and in the model. */
+interface Snapshot extends Pairs {
+  tree: TreeId;
+  layout: string;
+  owners: number[];
+  /** Files that say more than their edges do, or whose imports may resolve otherwise tomorrow. */
+  notable: number[];
+}
+
+/** Flat lists: importer and file; importer, project and 1 if the import certainly leads to its build output. */
+interface Pairs {
+  imports: number[];
+  outputs: number[];
+}
+
+export interface IndexSetting {
+  tree: Tree;
+  trees: Trees;
+  memos: Memos;
+  resolver: Resolver;
+  model: RepositoryModel;
+  /** A digest of the installed packages. */
+  installed: string;
+}
+
+const MOST_DIFFERING = 200;
+
+const configures = (path: string): boolean => /^(package|project|[tj]sconfig.*)\.json$/.test(baseName(path));
+const isNotable = ({ hints, prose, links }: Module): boolean =>
+  Boolean(hints?.length ?? 0) || prose !== undefined || !links.every(isSettled);
+
+export class Edges {
+  private readonly paths: string[];
+  private readonly places = new Map<string, number>();
+  private readonly names: string[];
+  private pairs: Pairs = { imports: [], outputs: [] };
+  private owners: number[] = [];
+  /** For each file, the last pair that leads to it; for each pair, the one before. */
+  private chains: { last: Int32Array; earlier: Int32Array } | undefined;
+  notable: string[] = [];
+
+  private constructor(
+    readonly modules: Modules,
+    { tree, model }: IndexSetting,
+  ) {
+    this.paths = [...tree.files.keys()];
+    this.paths.forEach((path, place) => this.places.set(path, place));
+    this.names = model.projects.map(({ name }) => name);
+  }
+
+  static async of(setting: IndexSetting): Promise<Edges> {
+    const { tree, trees, memos, resolver, model, installed } = setting;
+    const stamp = digest(
+      buildId(),
+      installed,
+      model.languages,
+      model.projects.map(({ name, root }) => [name, root]),
+    );
+    const snapshot = memos.get('edges', 'snapshot', stamp) as Snapshot | undefined;
+    const edited = snapshot && trees.editedBetween(snapshot.tree, tree.id);
+    const holds = snapshot && edited && edited.size <= MOST_DIFFERING && ![...edited.keys()].some(configures);
+    const layout = holds
+      ? snapshot.layout
+      : digest(
+          stamp,
+          Array.from(tree.files, ([path, blob]) => (configures(path) || isLink(blob) ? `${path} ${blob}` : path)),
+        ).slice(0, 12);
+    const edges = new Edges(new Modules(tree, trees, memos, resolver, layout), setting);
+    if (holds) await edges.update(snapshot, [...edited.keys(), ...snapshot.notable.map((place) => edges.paths[place]!)]);
+    else {
+      const ownerOf = folderLookup(model.projects.map(({ root }, place) => [root, place]));
+      await edges.update({ imports: [], outputs: [], owners: edges.paths.map((path) => ownerOf(path)!) }, edges.paths);
+      const notable = edges.notable.map((path) => edges.places.get(path)!);
+      memos.put('edges', 'snapshot', stamp, {
+        ...edges.pairs,
+        tree: tree.id,
+        layout,
+        owners: edges.owners,
+        notable,
+      } satisfies Snapshot);
+      edges.modules.forgetDeleted();
+    }
+    return edges;
+  }
+
+  importersOf(path: string): string[] {
+    const { imports } = this.pairs;
+    if (!this.chains) {
+      const [last, earlier] = [new Int32Array(this.paths.length).fill(-1), new Int32Array(imports.length / 2)];
+      for (let pair = 0; pair < earlier.length; pair++) {
+        earlier[pair] = last[imports[2 * pair + 1]!]!;
+        last[imports[2 * pair + 1]!] = pair;
+      }
+      this.chains = { last, earlier };
+    }
+    const found: number[] = [];
+    for (let pair = this.chains.last[this.places.get(path) ?? -1] ?? -1; pair >= 0; pair = this.chains.earlier[pair]!)
+      found.push(imports[2 * pair]!);
+    return found.toSorted((a, b) => a - b).map((place) => this.paths[place]!);
+  }
+
+  /** By project: its files, the other projects that they import, and the files that certainly import its build output. */
+  byProject(): Map<string, { files: string[]; imported: Set<string>; outputUsers: string[] }> {
+    const {
+      owners,
+      names,
+      paths,
+      pairs: { imports, outputs },
+    } = this;
+    const projects = names.map(() => ({ files: [] as string[], imported: new Set<string>(), outputUsers: [] as string[] }));
+    const note = (importer: number, project: number): unknown =>
+      owners[importer] === project || projects[owners[importer]!]!.imported.add(names[project]!);
+    paths.forEach((path, place) => projects[owners[place]!]!.files.push(path));
+    for (let at = 0; at < imports.length; at += 2) note(imports[at]!, owners[imports[at + 1]!]!);
+    for (let at = 0; at < outputs.length; at += 3) {
+      note(outputs[at]!, outputs[at + 1]!);
+      if (outputs[at + 2]) projects[outputs[at + 1]!]!.outputUsers.push(paths[outputs[at]!]!);
+    }
+    return new Map(projects.map((project, place) => [names[place]!, project]));
+  }
+
+  /** Takes the snapshot's pairs, but those of some files from the files themselves. */
+  private async update(snapshot: Pairs & Pick<Snapshot, 'owners'>, differing: string[]): Promise<void> {
+    const paths = [...new Set(differing)].filter((path) => this.modules.isSource(path));
+    await this.modules.load(paths);
+    const outdated = new Uint8Array(this.paths.length);
+    for (const path of paths) outdated[this.places.get(path)!] = 1;
+    const kept = (list: number[], width: number): number[] => list.filter((_, at) => !outdated[list[at - (at % width)]!]);
+    const [imports, outputs] = [kept(snapshot.imports, 2), kept(snapshot.outputs, 3)];
+    for (const path of paths) {
+      const [module, place] = [this.modules.get(path)!, this.places.get(path)!];
+      if (isNotable(module)) this.notable.push(path);
+      for (const { files, output } of module.links) {
+        for (const file of files) if (this.places.has(file)) imports.push(place, this.places.get(file)!);
+        if (output) outputs.push(place, this.names.indexOf(output.project), Number(output.certain));
+      }
+    }
+    [this.pairs, this.owners] = [{ imports, outputs }, snapshot.owners];
+  }
+}

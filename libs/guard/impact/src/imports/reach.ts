@@ -1,0 +1,167 @@
+import { posix } from 'node:path';
+import type { Alias, Suite } from '@oguard/model';
+import { baseName, isCode, isInside, isToolConfig } from '@oguard/util';
+import type { Graph } from './graph.ts';
+import type { Link, Module } from './modules.ts';
+import { isRelative, withoutQuery, type Resolver } from './resolver.ts';
+import { standInsIn } from './stand-ins.ts';
+
+/** All that some files can reach through imports. */
+export interface Reach {
+  /** Each file, with the number of imports that lead to it. */
+  files: Map<string, number>;
+  outputs: Map<string, boolean>;
+  ignored: Set<string>;
+  missing: Set<string>;
+  unresolved: { file: string; line: number; specifier: string }[];
+  opaque?: { file: string; how: string };
+  prose: Set<string>;
+  /** Files and folders of other projects that its code names, and may read. */
+  named: Set<string>;
+  variables: Set<string>;
+  /** The first import whose own inputs are not known: an installed package, or a file that is no code. */
+  foreign?: { file: string; specifier: string };
+  /** Files that are imported as text, or through another loader. */
+  asText: Set<string>;
+  opensUnseen?: boolean;
+}
+
+export const isNamedIn = ({ named }: Reach, path: string): boolean => [...named].some((target) => isInside(path, target));
+
+interface Step {
+  files: string[];
+  /** Set when the module reaches beyond its imports. */
+  module: Module | undefined;
+  /** The links that do more than lead to files. */
+  remarkable: Link[];
+  variables: string[];
+  foreign: string | undefined;
+  asText: string[];
+  opensUnseen: boolean;
+}
+
+/** What a test imports in order to be a test. */
+const RUNNER_PACKAGES = /^(vitest|@jest\/globals|jest)$/;
+
+const isForeign = ({ package: name, files }: Link): boolean =>
+  name === undefined ? files.some((path) => !isCode(path) && !path.endsWith('.json')) : !RUNNER_PACKAGES.test(name);
+
+/** Follows imports as one runner would, with its aliases and export conditions. */
+export class Walker {
+  private readonly steps = new Map<string, Step>();
+  private readonly aliases: (Alias & { expression: RegExp })[];
+  private readonly standIns: (link: Link) => string[];
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly resolver: Resolver,
+    private readonly suite?: Pick<Suite, 'aliases' | 'conditions' | 'platforms'>,
+  ) {
+    this.aliases = (suite?.aliases ?? []).map((alias) => ({ ...alias, expression: new RegExp(alias.pattern) }));
+    this.standIns = suite ? standInsIn(graph.tree, suite.platforms ?? []) : () => [];
+  }
+
+  from(starts: string[]): Reach {
+    const reach: Reach = {
+      files: new Map(starts.map((file) => [file, 0])),
+      outputs: new Map(),
+      ignored: new Set(),
+      missing: new Set(),
+      unresolved: [],
+      prose: new Set(),
+      named: new Set(),
+      variables: new Set(),
+      asText: new Set(),
+    };
+    const queue = [...reach.files.keys()];
+    const visit = (files: string[], depth: number): void => {
+      for (const next of files) if (!reach.files.has(next)) reach.files.set(queue[queue.push(next) - 1]!, depth);
+    };
+    for (const file of queue) {
+      const { files, module, remarkable, variables, foreign, asText, opensUnseen } = this.stepFrom(file);
+      const depth = reach.files.get(file)! + 1;
+      visit(files, depth);
+      for (const name of variables) reach.variables.add(name);
+      for (const path of asText) reach.asText.add(path);
+      if (foreign) reach.foreign ??= { file, specifier: foreign };
+      reach.opensUnseen ||= opensUnseen;
+      if (module) {
+        if (module.opaque) reach.opaque ??= { file, how: module.opaque };
+        for (const project of this.builtFor(file, module.built)) reach.outputs.set(project, reach.outputs.get(project) ?? false);
+        for (const path of this.graph.namedBy(file, module)) reach.named.add(path);
+        for (const name of module.prose ?? []) reach.prose.add(name);
+      }
+      for (const { output, ignored, missing, unresolved, line, specifier } of remarkable) {
+        if (ignored) reach.ignored.add(ignored);
+        if (missing) reach.missing.add(missing);
+        if (unresolved) reach.unresolved.push({ file, line, specifier });
+        if (!output || reach.outputs.get(output.project)) continue;
+        reach.outputs.set(output.project, output.certain);
+        // A build may put any of its inputs into any of its outputs.
+        if (output.certain)
+          visit(
+            this.graph.filesOf(output.project).filter((path) => this.graph.isBuildInput(path)),
+            depth,
+          );
+      }
+    }
+    return reach;
+  }
+
+  /** Every test of a suite passes through much the same files. */
+  private stepFrom(file: string): Step {
+    let step = this.steps.get(file);
+    if (!step) {
+      const module = this.graph.modules.get(file);
+      const asWritten = !this.suite || this.aliases.length + this.suite.conditions.length === 0;
+      const links = (module?.links ?? []).map((link) => (asWritten ? link : this.asRunnerSees(file, link)));
+      step = {
+        files: links.flatMap((link) => [...link.files, ...this.standIns(link)]),
+        // A config reads manifests and the like, which are in every key already.
+        module: (module?.opaque ?? module?.prose) && !isToolConfig(file) ? module : undefined,
+        remarkable: links.filter((link) => link.output ?? link.ignored ?? link.missing ?? link.unresolved),
+        variables: module?.variables ?? [],
+        // What a config's imports can do, its runner's layout says.
+        foreign: isToolConfig(file) || !isCode(file) ? undefined : links.find(isForeign)?.specifier,
+        asText: links.filter(({ specifier }) => specifier !== withoutQuery(specifier)).flatMap((link) => link.files),
+        opensUnseen: links.some(({ specifier }) => specifier === 'node:sqlite'),
+      };
+      this.steps.set(file, step);
+    }
+    return step;
+  }
+
+  /** The projects whose build output a test may start or read, going by the paths that it names. */
+  private builtFor(file: string, paths: string[] = []): string[] {
+    const { graph } = this;
+    return (graph.isTestSide(file) ? paths : []).flatMap((path) => {
+      const named = [...graph.projects.values()].find(({ root }) => root !== '.' && `/${path}`.includes(`/${baseName(root)}/`));
+      const { name, root } = named ?? graph.ownerOf(file);
+      const folder = posix.join(root, /\b(dist|build|out|lib)\b/.exec(path)![1]!);
+      return graph.filesOf(name).some((tracked) => isInside(tracked, folder)) ? [] : [name];
+    });
+  }
+
+  private asRunnerSees(file: string, link: Link): Link {
+    const { specifier, line, kind } = link;
+    // A runner's projects may give one alias different meanings, and each counts.
+    const targets = (kind === 'prefix' ? [] : this.aliases).flatMap(({ expression, replacements, whole }) => {
+      const groups = expression.exec(specifier);
+      return (groups ? replacements : []).flatMap((replacement) => {
+        const path = whole
+          ? replacement.replace(/\$(\d)/g, (_, group: string) => groups![Number(group)] ?? '')
+          : specifier.replace(expression, replacement);
+        const target = path.startsWith('{root}')
+          ? this.resolver.resolvePath(file, posix.join('.', withoutQuery(path).slice('{root}'.length)))
+          : this.resolver.resolve(file, { specifier: path, line });
+        return target.unresolved ? [] : [target];
+      });
+    });
+    // The type checker still follows a relative import to its own file.
+    const files = [...targets.flatMap((target) => target.files), ...(isRelative(specifier) ? link.files : [])];
+    if (targets.length > 0) return { specifier, line, ...targets[0], files };
+    return link.conditions?.some((condition) => this.suite!.conditions.includes(condition))
+      ? { ...link, output: undefined }
+      : link;
+  }
+}

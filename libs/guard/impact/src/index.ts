@@ -1,0 +1,16 @@
+export { Analysis, pathsOf } from './analysis.ts';
+export { suitesToDescribe } from './candidates.ts';
+export { Execution } from './execution.ts';
+export { isRunnerConfig } from './imports/graph.ts';
+export type { Link } from './imports/modules.ts';
+export { isRelative, packageNameOf, stemOf } from './imports/resolver.ts';
+export { scanFile } from './imports/scan.ts';
+export { scanOther } from './languages/scan.ts';
+export { outlineOtherTests } from './languages/tests.ts';
+export { scopeFacts } from './scope.ts';
+export { everyTest, selectTests, type ObservedCauses } from './selection.ts';
+export { suggestScope } from './suggestion.ts';
+export { summarise } from './summary.ts';
+export { Callers } from './symbols/callers.ts';
+export { testedOnlyBy } from './tested-apart.ts';
+export { openWorkspace } from './workspace/workspace.ts';

@@ -1,0 +1,55 @@
+import { posix } from 'node:path';
+import { isOtherLockfile } from '@oguard/common';
+import type { ChangedFile, Contract, FactSet } from '@oguard/model';
+import { folderOf, isInside, matcher } from '@oguard/util';
+import { pathsOf, type Analysis } from './analysis.ts';
+
+/** Sorts the changed files against the contract's scope. `registers` tells a change that only lists a folder in the scope. */
+export function scopeFacts(
+  analysis: Analysis,
+  { scope, inferred }: Contract,
+  registers: (path: string, inScope: (path: string) => boolean) => boolean,
+): FactSet['scope'] {
+  const changes = analysis.changes.filter((change) => change.role !== 'guard' && change.role !== 'prose');
+  const sensitive = analysis.changes
+    .filter(({ role }) => role !== 'guard')
+    .flatMap(pathsOf)
+    .filter(matcher(scope.sensitive));
+  if (scope.expected.length === 0) return { outside: [], unrelated: [], sensitive };
+
+  const expected = matcher(scope.expected);
+  const inside = changes.flatMap(pathsOf).filter(expected);
+  const { graph } = analysis;
+  // Rust and Java have no imports here: whatever is built with a file uses it.
+  const builtOn = (paths: string[]): Set<string> =>
+    graph.withDependants(
+      paths.filter((path) => /rust|java/.test(graph.languageAt(path) ?? '')).map((path) => analysis.ownerOf(path)),
+    );
+  const units = builtOn(inside);
+  const users = new Set([
+    ...analysis.dependantsOf(inside),
+    ...changes.filter(({ project }) => units.has(project)).map(({ path }) => path),
+  ]);
+  const manifests = analysis.model.projects.map((project) => posix.join(project.root, 'package.json'));
+  const isCompanion = ({ path, role }: ChangedFile): boolean => {
+    if (role === 'lockfile') return manifests.some(expected) || inferred?.includes('scope') === true;
+    if (isOtherLockfile(path)) return inside.some((each) => /\.toml$|\.gradle/.test(each) && isInside(each, folderOf(path)));
+    // A helper or snapshot goes with the tests that use it.
+    const tests = [path, path.replace(/__snapshots__\/([^/]+)\.snap$/, '$1'), ...analysis.importersOf(path)];
+    return (
+      path.startsWith('.changeset/') || registers(path, expected) || (role === 'test' && tests.some((test) => users.has(test)))
+    );
+  };
+  const outside = changes
+    .filter((change) => !isCompanion(change))
+    .flatMap(pathsOf)
+    .filter((path) => !expected(path));
+  // A suggestion names a place to start from, which need not change itself.
+  const isSuggested = inferred?.includes('scope') === true && outside.length > 0;
+  const linked = isSuggested ? analysis.dependantsOf([...graph.tree.files.keys()].filter(expected)) : users;
+  const isAnchor = (path: string): boolean => (isSuggested ? expected(path) : inside.includes(path));
+  const related = (path: string): boolean =>
+    users.has(path) || linked.has(path) || [...analysis.dependantsOf([path])].some(isAnchor);
+  // Leaving a scope that was only suggested is no expansion.
+  return { outside: inferred?.includes('scope') ? [] : outside, unrelated: outside.filter((path) => !related(path)), sensitive };
+}

@@ -1,0 +1,92 @@
+import { blankCommand, withSettings } from '@oguard/common';
+import type { JavaScriptDiscovery } from '@oguard/javascript';
+import type { Command, Project, Provision, RepositoryModel, Tree, Unit, UnitCheck } from '@oguard/model';
+import { byText, unique } from '@oguard/util';
+import type { Found } from './others.ts';
+
+const PROGRAMS = { python: /\b(pytest|tox|nox|mypy|pyright)\b/, rust: /\bcargo\b/, java: /\b(mvnw?|gradlew?)\b/ };
+
+/** Puts adapters' units into the project graph. One folder is one project, whatever languages it holds. */
+export function join(
+  { units: packages, problem, filesRead: _filesRead, ...own }: JavaScriptDiscovery,
+  found: Found[],
+  { checks, tree }: { checks: Provision<'check'>[]; tree: Tree },
+): RepositoryModel {
+  const projects = new Map<string, Project>(
+    packages.map(({ checks: commands, build, ...unit }) => [
+      unit.root,
+      { ...unit, commands: [...commands, ...(build ? [build] : [])] },
+    ]),
+  );
+  const model: RepositoryModel = {
+    ...own,
+    projects: [],
+    ...(found.length > 0 && { languages: {}, listed: {} }),
+    obstacle: problem ?? found.find((each) => each.problem)?.problem,
+  };
+  for (const { root, name } of found.flatMap(({ units }) => units)) {
+    const isTaken = [...projects.values()].some((project) => project.name === name);
+    const project: Project = { name: isTaken ? `${name} (${root})` : name, root, dependencies: [], commands: [], refused: [] };
+    if (!projects.has(root)) projects.set(root, project);
+  }
+
+  for (const source of found) {
+    const { language, units } = source;
+    if (language) model.languages![language] = units.map(({ root }) => root);
+    for (const unit of units) {
+      const project = projects.get(unit.root)!;
+      const needs = units.filter(({ name }) => unit.dependencies.includes(name)).map(({ root }) => projects.get(root)!.name);
+      project.dependencies = unique([...project.dependencies, ...needs]).filter((name) => name !== project.name);
+      if (language !== 'python') project.builtWith = [...(project.builtWith ?? []), ...needs];
+      for (const check of unit.checks) {
+        const overrides = checks.filter(({ id }) => id === check.kind);
+        const override = overrides.find(({ from }) => from.folder === unit.root);
+        const same = project.commands.filter(({ kind }) => kind === check.kind);
+        const id = `${check.kind}:${project.name}${same.length > 0 ? `#${check.provider ?? same.length + 1}` : ''}`;
+        if (override && same.length === 0)
+          project.commands.push(
+            withSettings(blankCommand(id, check.kind, project, override.check.command, 'policy'), override.check),
+          );
+        // The repository's own script or Nx target for the same tool knows more than we do.
+        const isDeclared = same.some(
+          (command) => !command.provided && (!project.manifest || (language && PROGRAMS[language].test(command.line))),
+        );
+        if (override || isDeclared || overrides.some(({ from }) => from.layer !== 'module')) continue;
+        const tests = check.tests?.filter((path) => tree.files.has(path));
+        if (tests?.length === 0) continue;
+        project.commands.push(commandOf(id, check, unit, project, source));
+        if (tests) model.listed![id] = tests;
+      }
+    }
+  }
+  return { ...model, projects: [...projects.values()].toSorted((a, b) => byText(a.root, b.root)) };
+}
+
+function commandOf(
+  id: string,
+  { tests: _tests, ...check }: UnitCheck,
+  unit: Unit,
+  project: Project,
+  { language, plugin }: Found,
+): Command {
+  const { kind, line, cwd = unit.root, reads = [], variables = [], versions = [], serial } = check;
+  return {
+    ...blankCommand(id, kind, project, line, plugin ? `the plugin ${plugin.id}` : `the ${language} adapter`),
+    cwd,
+    tool: 'provided',
+    serial,
+    // A plugin's `versions` hold what its lines printed in its own process.
+    inputs: { globs: reads, variables, commands: plugin ? [] : versions },
+    provided: {
+      language,
+      plugin: plugin && {
+        id: plugin.id,
+        files: plugin.files,
+        stamp: plugin.stamp,
+        tree: plugin.tree,
+        capabilities: plugin.capabilities,
+      },
+      check: { ...check, cwd },
+    },
+  };
+}

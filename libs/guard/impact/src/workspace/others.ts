@@ -1,0 +1,93 @@
+// Asks the Python, Rust and Java adapters, and those of plugins, for their units.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { siteAt } from '@oguard/common';
+import type { Trees } from '@oguard/git';
+import type { Discovery, Language, Tree, Unit } from '@oguard/model';
+import { buildId, makeTemporaryDir, noteRead, removeDir } from '@oguard/os';
+import type { DescribedPlugin } from '@oguard/plugins';
+import type { Memos } from '@oguard/store';
+import { digest, isGuardFile, languageOf, messageOf } from '@oguard/util';
+
+export interface OthersSetting {
+  dir: string;
+  tree: Tree;
+  trees: Trees;
+  memos: Memos;
+  plugins: DescribedPlugin[];
+}
+
+export interface Found extends Discovery {
+  language?: Language;
+  plugin?: DescribedPlugin;
+}
+
+/** With what the adapter looked at, so that it is asked again only when one of those answers would differ. */
+interface Remembered extends Discovery {
+  read: [path: string, blob: string | null][];
+  had: [path: string, exists: boolean][];
+}
+
+const TIMEOUT_MS = 60_000;
+
+/** The files that each adapter is shown. */
+const SHOWN: Record<Language, RegExp> = {
+  python:
+    /\.(pyi?|ini|cfg|txt|rst|md|ipynb)$|(^|\/)(pyproject|\.?pytest)\.toml$|(^|\/)pyrightconfig\.json$|^(Pipfile|package\.json)$/,
+  rust: /\.rs$|(^|\/)Cargo\.(toml|lock)$/,
+  java: /\.(java|kts?|groovy|scala|gradle)$|(^|\/)(pom\.xml|gradlew)$/,
+};
+
+export async function discoverOthers(setting: OthersSetting): Promise<Found[]> {
+  const present = new Set<Language | undefined>();
+  for (const path of setting.tree.files.keys()) if (!path.endsWith('.ts')) present.add(languageOf(path));
+  const found = await Promise.all([
+    ...(Object.keys(SHOWN) as Language[])
+      .filter((language) => present.has(language))
+      .map((language) => ofLanguage(language, setting)),
+    ...setting.plugins.filter(({ hasAdapter }) => hasAdapter).map((plugin) => ofPlugin(plugin, setting)),
+  ]);
+  return found.filter(({ units, problem }) => units.length > 0 || problem);
+}
+
+async function ofLanguage(language: Language, { dir, tree, trees, memos }: OthersSetting): Promise<Found> {
+  const files = [...tree.files.keys()].filter((path) => SHOWN[language].test(path));
+  const has = (path: string): boolean => existsSync(noteRead(join(trees.root, path)));
+  const stamp = digest(buildId(), files, process.env.PYTEST_ADDOPTS);
+  const known = memos.get('units', language, stamp) as Remembered | undefined;
+  if (
+    known?.read.every(([path, blob]) => (tree.files.get(path) ?? null) === blob) &&
+    known.had.every(([path, exists]) => has(path) === exists)
+  )
+    return { language, units: known.units };
+
+  const { ADAPTERS } = await import('../languages/adapters.ts');
+  const [read, had] = [new Map<string, string | null>(), new Map<string, boolean>()];
+  const scratch = makeTemporaryDir(trees.root);
+  try {
+    const { units, provisional, problem } = await ADAPTERS[language].discover({
+      ...siteAt({ dir, home: trees.root, scratch }, TIMEOUT_MS),
+      files,
+      read: (path) => (read.set(path, tree.files.get(path) ?? null), trees.read(tree.id, path)),
+      has: (path) => had.set(path, has(path)).get(path)!,
+    });
+    if (!provisional && !problem)
+      memos.put('units', language, stamp, { units, read: [...read], had: [...had] } satisfies Remembered);
+    // A command is part of its key, and must not differ for having been stored.
+    return { language, problem, units: JSON.parse(JSON.stringify(units)) as Unit[] };
+  } finally {
+    removeDir(scratch);
+  }
+}
+
+/** Nothing says what a plugin's adapter reads or runs, so it is asked every time. */
+async function ofPlugin(plugin: DescribedPlugin, { dir, tree, trees }: OthersSetting): Promise<Found> {
+  const { askPlugin } = await import('@oguard/plugins');
+  try {
+    const files = [...tree.files.keys()].filter((path) => !isGuardFile(path));
+    return { plugin, ...(await askPlugin(plugin, { dir, home: trees.root }, 'discover', { files })) };
+  } catch (error) {
+    const reason = `The adapter of the plugin ${plugin.id} failed: ${messageOf(error)}`;
+    return { plugin, units: [], problem: { reason, nextAction: 'Mend the plugin.', file: plugin.files?.[0] } };
+  }
+}

@@ -1,0 +1,85 @@
+import type { CheckKind, Mode, RunRequest, TrackRecord } from '@oguard/model';
+import { groupBy } from '@oguard/util';
+
+/** Trials of one command on one tree, to be run in one process. */
+export interface Batch {
+  runRequests: [RunRequest, ...RunRequest[]];
+  priority: number;
+  warm: boolean;
+}
+
+export interface Batching {
+  mode: Mode;
+  cores: number;
+  trackOf(this: void, checkId: string): TrackRecord;
+  isWarm(this: void, runRequest: RunRequest): boolean;
+}
+
+/** Guesses in milliseconds, until a check has run here. For a test, of one file. */
+const FIRST_GUESS: Record<CheckKind, number> = {
+  test: 300,
+  lint: 2500,
+  typecheck: 5000,
+  build: 5000,
+  command: 10_000,
+  boundary: 2000,
+  metric: 10_000,
+  api: 1500,
+  coverage: 30_000,
+};
+/** What loading a test file adds to its tests' own time. */
+const LOAD_MS = 400;
+/** How many runs the distance from the change weighs as much as. */
+const PRIOR_RUNS = 10;
+const FIRST_BATCH = 3;
+const MOST_FILES = 300;
+
+/** The likeliest failure for the least time goes first. A runner's start-up is costly, so batches grow: a small one for a quick answer, then larger ones. */
+export function batchRunRequests(runRequests: RunRequest[], { mode, cores, trackOf, isWarm }: Batching): Batch[] {
+  const msPerFailure = new Map(
+    runRequests.map((runRequest) => {
+      const { id, command, distance } = runRequest.check;
+      const { runs, failures, durationMs = FIRST_GUESS[command.kind] } = trackOf(id);
+      const isTest = command.kind === 'test';
+      const prior = (isTest ? 1 : 0.25) / (2 + distance) ** 2;
+      return [runRequest, (durationMs + (isTest ? LOAD_MS : 0)) / ((failures + PRIOR_RUNS * prior) / (runs + PRIOR_RUNS))];
+    }),
+  );
+  const groups = groupBy(runRequests, (runRequest) => {
+    const { check, tree, withIgnoredFiles, repeat, urgent, alone, key } = runRequest;
+    const shares = check.command.kind === 'test' && check.files.length > 0;
+    return JSON.stringify([
+      shares ? check.command.id : key,
+      tree,
+      withIgnoredFiles,
+      runRequest.hasTodaysCode,
+      repeat,
+      urgent,
+      alone,
+      isWarm(runRequest),
+      check.builds.map((build) => build.key),
+    ]);
+  });
+  return [...groups.values()].flatMap((group) => {
+    const queue = group.toSorted((a, b) => msPerFailure.get(a)! - msPerFailure.get(b)!);
+    const { urgent, alone, check } = group[0];
+    const warm = isWarm(group[0]);
+    const batches: Batch[] = [];
+    // A final verdict waits for everything, so it splits only to keep two processes busy.
+    const share = Math.max(
+      2 * FIRST_BATCH,
+      Math.ceil(queue.length / (alone || check.suite?.sequential || cores > 2 ? 1 : cores)),
+    );
+    // A warm runner keeps the order, and reports a failure as it happens.
+    let size = warm ? MOST_FILES : mode === 'fast' && !urgent ? FIRST_BATCH : share;
+    while (queue.length > 0) {
+      const taken = queue.splice(
+        0,
+        Math.min(MOST_FILES, queue.length < size * 1.5 ? queue.length : size),
+      ) as Batch['runRequests'];
+      batches.push({ runRequests: taken, warm, priority: urgent ? -1 : msPerFailure.get(taken[0])! });
+      if (mode === 'fast') size *= 3;
+    }
+    return batches;
+  });
+}

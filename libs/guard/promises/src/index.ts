@@ -1,0 +1,13 @@
+export { diagnose } from './diagnostics.ts';
+export { readDirective } from './directive.ts';
+export { mayConcern, weigh } from './evidence.ts';
+export { backfill } from './ledgers/backfill.ts';
+export { callHistory, latencySince, logCall } from './ledgers/calls.ts';
+export { hookFaults, logFault } from './ledgers/faults.ts';
+export { hearingAt, noteWho, promisesIn, readOn, skipHistory, takeIn } from './ledgers/history.ts';
+export { Ledgers, UNCLAIMED } from './ledgers/ledgers.ts';
+export { circumstancesOf, receiptFor, stateProblems } from './ledgers/receipts.ts';
+export { importReport } from './ledgers/single-report.ts';
+export { defer, hear, promise } from './promises.ts';
+export { mayHoldPromise } from './prose.ts';
+export { atBoundary, receiptOf, stateOf } from './receipt.ts';

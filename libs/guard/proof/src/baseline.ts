@@ -1,0 +1,66 @@
+// What the baseline says of a check that fails on the change.
+import type { Failure, PlannedCheck, Result } from '@oguard/model';
+import { dependsOnMachine } from './causes.ts';
+import { recursIn } from './compare.ts';
+import { baselinePathOf, hasRun, repeatOf, runRequestOn, type ReviewContext } from './context.ts';
+import { mostRunsOf, Runs } from './repeats.ts';
+
+export interface Before {
+  /** It was known to pass there before this failure was seen. */
+  passes?: boolean;
+  failures: Failure[];
+  doubt?: string;
+  /** It passed there once, and failed once. */
+  unsteady?: boolean;
+}
+
+export const filesAtBaseline = (context: ReviewContext, check: PlannedCheck): string[] =>
+  check.files.map((file) => baselinePathOf(context, file)).filter((file) => context.baselineHas(file));
+
+export const isNew = (context: ReviewContext, check: PlannedCheck): boolean =>
+  check.files.length > 0 ? filesAtBaseline(context, check).length === 0 : !context.baselineHas(check.command.cwd);
+
+export const hasPassOnRecord = (context: ReviewContext, check: PlannedCheck): boolean =>
+  check.keyAtBaseline !== check.key && context.peek(check.keyAtBaseline)?.status === 'passed';
+
+/** `doubted` are failures that must not be blamed on the change for one pass of the baseline. */
+export function baselineOf(context: ReviewContext, check: PlannedCheck, now: Result, doubted: Failure[]): Before | 'pending' {
+  if (isNew(context, check)) return { failures: [] };
+  // What was true of a port or a service yesterday says nothing of today.
+  const needsFreshRun = !now.failedBuild && now.failures.some(dependsOnMachine);
+  if (!needsFreshRun && hasPassOnRecord(context, check)) return { passes: true, failures: [] };
+  if (check.command.noBaseline) return { failures: [], doubt: 'the policy keeps it from running on the baseline' };
+
+  const runRequest = runRequestOn(context, check, context.baseline, filesAtBaseline(context, check));
+  const fresh = repeatOf(context, runRequest, now);
+  const known = context.ask(runRequest);
+  const result = needsFreshRun && known && known.finishedAt < now.finishedAt ? context.ask(fresh) : known;
+  if (!result) return 'pending';
+  if (result.status === 'unknown') return { failures: [], doubt: result.obstacle?.reason };
+  if (result.failedBuild && result.failedBuild !== now.failedBuild)
+    return { failures: [], doubt: `${result.failedBuild} fails on the baseline` };
+
+  const recurs = recursIn(result.failures);
+  const blamed = doubted.filter((failure) => !recurs(failure));
+  const second = blamed.length > 0 ? context.ask(fresh) : result;
+  if (!second) return 'pending';
+  if (hasRun(second) && blamed.some(recursIn(second.failures))) return { failures: second.failures, unsteady: true };
+  return {
+    passes: result.status === 'passed' && result.finishedAt < now.finishedAt,
+    failures: result.failedBuild === now.failedBuild ? result.failures : [],
+  };
+}
+
+/** Runs the baseline until it has shown each of the failures, or has passed twice as many runs as the change took. */
+export function repeatOnBaseline(
+  context: ReviewContext,
+  check: PlannedCheck,
+  now: Result,
+  failures: Failure[],
+  runsNow: number,
+): Runs {
+  const runs = new Runs(context, runRequestOn(context, check, context.baseline, filesAtBaseline(context, check)), [], now);
+  const most = 2 * Math.min(runsNow, mostRunsOf(now));
+  runs.repeatWhile(() => runs.count < most && failures.some((failure) => runs.timesFailed(failure) === 0));
+  return runs;
+}

@@ -1,0 +1,241 @@
+import {
+  API_DIFF,
+  type CheckOutcome,
+  type Criterion,
+  type CriterionOutcome,
+  type CriterionState,
+  type Failure,
+  type PlannedCheck,
+  type Result,
+  type TestCase,
+  type Witness,
+} from '@oguard/model';
+import { parseTestRef, testsMatching, testsTitled } from '@oguard/planner';
+import { clip, counted, groupBy, remembered } from '@oguard/util';
+import { boundariesAmong } from './boundaries.ts';
+import { causeOf } from './causes.ts';
+import { baselinePathOf, isTestEdit, oldTestsRequest, withIgnoredFilesFor, type ReviewContext } from './context.ts';
+import { leftToOtherSuite, ownedBy, titledInOtherSuite } from './other-suites.ts';
+
+type Judgement = Omit<CriterionOutcome, 'criterion'>;
+
+const WORST_FIRST: CriterionState[] = ['violated', 'unknown', 'proven'];
+const unknown = (evidence: string, witness?: Witness): Judgement => ({ state: 'unknown', evidence, witness });
+export const titleOf = (test: TestCase): string => test.path.join(' > ');
+
+export const answersTo = (check: PlannedCheck, name: string): boolean =>
+  [check.id, check.command.id, check.command.kind].includes(name);
+
+/** Tells the failures of a result that are those of a test or command which a criterion rests on. */
+export function boundIn(context: ReviewContext, check: PlannedCheck, result: Result): (failure: Failure) => boolean {
+  const criteria = context.contract.acceptance.filter(({ notApplicable }) => !notApplicable && !result.failedBuild);
+  const required = criteria.flatMap(({ require }) => require);
+  if (required.some((requirement) => 'check' in requirement && answersTo(check, requirement.check))) return () => true;
+  const refs = required.flatMap((requirement) =>
+    'test' in requirement && context.referenced.get(requirement.test)?.includes(check.files[0] ?? '')
+      ? [parseTestRef(requirement.test)]
+      : [],
+  );
+  const tests = [
+    ...refs.flatMap((ref) => testsMatching(ref, result.tests)),
+    ...criteria.flatMap(({ statement }) => testsTitled(result.tests, statement)),
+  ];
+  const titles = new Set<string | undefined>(tests.map(titleOf));
+  return ({ level, title }) => (level === 'test' ? titles.has(title) : refs.some((ref) => 'file' in ref));
+}
+
+export function judgeCriterion(context: ReviewContext, criterion: Criterion, checkOutcomes: CheckOutcome[]): CriterionOutcome {
+  if (criterion.notApplicable) return { criterion, state: 'not_applicable', evidence: criterion.notApplicable.reason };
+  const tests = checkOutcomes.filter(({ check }) => check.command.kind === 'test');
+  const titled = tests.flatMap((checkOutcome) =>
+    judgeTests(context, checkOutcome, checkOutcome.result ? testsTitled(checkOutcome.result.tests, criterion.statement) : []),
+  );
+  const required = criterion.require.flatMap((requirement) =>
+    'test' in requirement
+      ? judgeReference(context, requirement.test, tests)
+      : [
+          ...judgeNamed(context, requirement.check, checkOutcomes),
+          ...(titled.length === 0 && isMainSuite(requirement.check, tests) ? leftToOtherSuite(context, criterion) : []),
+        ],
+  );
+  const all = [...required, ...titled];
+  if (all.length === 0) return { criterion, ...(titledInOtherSuite(context, criterion) ?? unbound(tests)) };
+  const [worst] = all.toSorted((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state));
+  const more = worst!.state === 'proven' && all.length > 1 ? ` (and ${counted(all.length - 1, 'other')})` : '';
+  return { criterion, ...worst!, evidence: worst!.evidence + more };
+}
+
+const isMainSuite = (name: string, tests: CheckOutcome[]): boolean =>
+  name === 'test' || tests.some(({ check }) => check.command.id === name);
+
+function unbound(tests: CheckOutcome[]): Judgement {
+  const unseen = tests.map(whyUnseen).find(Boolean);
+  if (unseen) return { ...unknown(`No evidence yet. ${unseen}`), lacks: 'result' };
+  const unread = tests.length > 0 && tests.every(({ check }) => check.command.tool === 'other');
+  return unread
+    ? { ...unknown("No evidence is bound to it, and this runner's test titles cannot be read."), lacks: 'runner' }
+    : unknown('No evidence is bound to it, and no test that ran has its statement as a title.');
+}
+
+function judgeReference(context: ReviewContext, text: string, tests: CheckOutcome[]): Judgement[] {
+  const ref = parseTestRef(text);
+  const files = context.referenced.get(text) ?? [];
+  // Tests that are compiled first are reported under other paths, and so are known by title alone.
+  const runsWhole = ({ check }: CheckOutcome): boolean =>
+    check.files.length === 0 &&
+    'file' in ref &&
+    ref.title !== undefined &&
+    check.command.tool !== 'other' &&
+    check.footprint.files.includes(ref.file);
+  const checkOutcomes = tests.filter(
+    (checkOutcome) => files.includes(checkOutcome.check.files[0] ?? '') || runsWhole(checkOutcome),
+  );
+  if (checkOutcomes.length === 0) {
+    const suite = context.sideSuites.find((each) => files.some((file) => each.tests.includes(file)));
+    if (suite) return [ownedBy(suite, `Only ${suite.name} runs ${files[0]}, and it gives no result for each test.`)];
+    const whole = tests.some(({ check }) => check.files.length === 0);
+    if (files.length > 0 && !whole && !context.postponed.has('test'))
+      return [{ ...unknown(`No test script runs ${files[0]}.`), lacks: 'script' }];
+    return [
+      files.length === 0 && !whole
+        ? unknown(`No test file matches ${text}.`)
+        : { ...unknown(`No runner with a result for each test runs ${files[0] ?? text}.`), lacks: 'runner' },
+    ];
+  }
+  const judgements = checkOutcomes.flatMap((checkOutcome) => {
+    const { check, result, introduced } = checkOutcome;
+    const broken = introduced.find((failure) => failure.level === 'load');
+    if (broken && 'file' in ref && !result?.failedBuild) return [violated(check, broken)];
+    const unloaded = broken ?? checkOutcome.inherited.find((failure) => failure.level === 'load');
+    const unseen = whyUnseen(checkOutcome) ?? (unloaded && `${check.files[0]} does not load: ${clip(unloaded.message, 120)}`);
+    return unseen
+      ? [{ ...unknown(unseen, { check }), lacks: 'result' as const }]
+      : judgeTests(context, checkOutcome, testsMatching(ref, result!.tests));
+  });
+  return judgements.length > 0 ? judgements : [unknown(`No test matches ${text}.`, { check: checkOutcomes[0]!.check })];
+}
+
+function whyUnseen({ check, result, obstacle }: CheckOutcome): string | undefined {
+  if (obstacle) return `${obstacle.reason}.`;
+  if (!result) return `${check.id} has not finished.`;
+  return result.failedBuild && `${result.failedBuild} failed, so ${check.id} did not run.`;
+}
+
+const violated = (check: PlannedCheck, failure: Failure): Judgement => ({
+  state: 'violated',
+  evidence: `${failure.title ?? check.id} fails: ${clip(failure.message.split('\n')[0]!, 200)}`,
+  witness: { check, file: failure.file, line: failure.line },
+});
+
+const byTitle = remembered((failures: Failure[]) =>
+  groupBy(
+    failures.filter(({ title }) => title !== undefined),
+    ({ title }) => title!,
+  ),
+);
+
+const failsAsWhole = remembered(({ introduced, suspected, flaky }: CheckOutcome) =>
+  [...introduced, ...suspected, ...flaky].some(({ level }) => level !== 'test'),
+);
+
+function judgeTests(context: ReviewContext, checkOutcome: CheckOutcome, tests: TestCase[]): Judgement[] {
+  const { check } = checkOutcome;
+  return tests.map((test) => {
+    const name = `${check.files[0] ?? check.id}::${titleOf(test)}`;
+    const witness = { check, file: check.files[0], line: test.line };
+    const among = (failures: Failure[]): Failure | undefined => byTitle(failures).get(titleOf(test))?.[0];
+    const failure = among(checkOutcome.introduced);
+    if (failure) return violated(check, failure);
+    if (among(checkOutcome.flaky)) return unknown(`${name} is flaky, and so proves nothing.`, witness);
+    const old = among(checkOutcome.inherited);
+    if (old) return unknown(`${name} fails on the baseline too: ${causeOf(old)}`, witness);
+    if (test.status !== 'passed')
+      return unknown(test.status === 'skipped' ? `${name} is skipped.` : `${name} failed once, and is being run again.`, witness);
+    if (failsAsWhole(checkOutcome)) return unknown(`${name} passed in a run that failed as a whole.`, witness);
+    const edited = passesOnlyByEdit(context, checkOutcome, test);
+    return edited ? unknown(`${name} ${edited}`, witness) : { state: 'proven', evidence: `${name} passes`, witness };
+  });
+}
+
+/** Puts the whole test side back as it was, and runs that against the new code. */
+function passesOnlyByEdit(context: ReviewContext, checkOutcome: CheckOutcome, test: TestCase): string | undefined {
+  const { check, result: now } = checkOutcome;
+  const [file] = check.files;
+  const old = file === undefined ? undefined : baselinePathOf(context, file);
+  const edited = context.changes.some(
+    ({ path, status, cosmetic }) =>
+      status !== 'added' && !cosmetic && isTestEdit(context, path) && check.footprint.files.includes(path),
+  );
+  if (old === undefined || !context.baselineHas(old) || !edited || check.command.noBaseline) return undefined;
+  const result = context.ask(oldTestsRequest(context, check, [old]));
+  if (!result) return 'passes, and is being compared with its version in the baseline.';
+  if (result.status === 'unknown' || result.failedBuild)
+    return `was edited, and its old version could not be run: ${result.obstacle?.reason ?? `${result.failedBuild} failed`}.`;
+  // A refactor has no reason to replace a test, so there a new title may stand for any old one that went.
+  const titles = (tests: TestCase[]): (string | undefined)[] => tests.map(titleOf);
+  const retitled = (title: string | undefined): boolean =>
+    context.contract.kind === 'refactor' &&
+    title !== undefined &&
+    !titles(now!.tests).includes(title) &&
+    !titles(result.tests).includes(titleOf(test));
+  const earlier = context.baselineTests.moved
+    .filter((each) => each.file === file && each.title === titleOf(test))
+    .map(({ was }) => was);
+  const fails = result.failures.some(({ title }) => [titleOf(test), ...earlier].includes(title!) || retitled(title));
+  const verdict = fails
+    ? 'passes only because it was edited: its version in the baseline fails on this code. Prove the criterion with a new test.'
+    : undefined;
+  // It may fail, or its file may not load, only for want of what a plain copy lacks.
+  const withIgnoredFiles =
+    (fails || result.failures.some(({ level }) => level !== 'test')) && withIgnoredFilesFor(context, check);
+  return withIgnoredFiles ? passesOnlyByEdit(withIgnoredFiles, checkOutcome, test) : verdict;
+}
+
+export function whyNoCheck(context: ReviewContext, name: string): string {
+  const when = context.postponed.get(name);
+  if (when) return `${name.replace(/^metric:/, '')} runs only in ${when === 'ci' ? 'CI' : 'final mode'}`;
+  return /^(test|typecheck|lint)(:|$)/.test(name)
+    ? `No ${name} check is affected by this change`
+    : `The check ${name} is not defined`;
+}
+
+function judgeCompatibility(context: ReviewContext, checkOutcomes: CheckOutcome[]): Judgement {
+  const { changes, unknowns, unseen } = boundariesAmong(context, checkOutcomes);
+  const [broken, suspected] = ['breaking', 'suspected'].map((effect) => changes.find((change) => change.effect === effect));
+  if (broken) return { state: 'violated', evidence: broken.message };
+  const doubt = unseen ? `${API_DIFF} has no result.` : (unknowns[0]?.reason ?? suspected?.message);
+  return doubt ? { ...unknown(doubt), lacks: 'result' } : { state: 'proven', evidence: 'No public contract breaks' };
+}
+
+function judgeNamed(context: ReviewContext, name: string, checkOutcomes: CheckOutcome[]): Judgement[] {
+  if (name === API_DIFF) return [judgeCompatibility(context, checkOutcomes)];
+  const named = checkOutcomes.filter(({ check }) => answersTo(check, name));
+  if (named.length === 0) return [unknown(`${whyNoCheck(context, name)}.`)];
+  const ranNothing = named.every(
+    ({ check, result }) =>
+      check.command.kind === 'test' &&
+      check.command.tool !== 'other' &&
+      result?.status === 'passed' &&
+      !result.tests.some((test) => test.status === 'passed'),
+  );
+  if (ranNothing) return [unknown(`${name} ran no test.`)];
+  return named.map((checkOutcome) => {
+    const { check, introduced, result } = checkOutcome;
+    const unseen = whyUnseen(checkOutcome);
+    if (unseen) return { ...unknown(unseen, { check }), lacks: 'result' };
+    // A command's failure is its own evidence, whatever the baseline does.
+    const failure = introduced[0] ?? (check.command.kind === 'test' ? undefined : result!.failures[0]);
+    if (failure) return violated(check, failure);
+    const [old] = checkOutcome.inherited;
+    if (old) return unknown(`${check.id} fails on the baseline too: ${causeOf(old)}`, { check });
+    const doubted = judgeTests(
+      context,
+      checkOutcome,
+      result!.tests.filter((test) => test.status === 'passed'),
+    ).find(({ state }) => state !== 'proven');
+    if (doubted) return doubted;
+    return result!.status === 'passed'
+      ? { state: 'proven', evidence: `${check.id} passes`, witness: { check } }
+      : unknown(`${check.id} failed once, which proves nothing.`, { check });
+  });
+}

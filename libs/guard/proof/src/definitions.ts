@@ -1,0 +1,59 @@
+// Where the change edits what defines a whole test command, the baseline's definition is run on the new code too.
+import type { BaselineDefinition, CheckOutcome, PlannedCheck, Result, Review } from '@oguard/model';
+import { baseName } from '@oguard/util';
+import { hasRun, repeatOf, runRequestOn, withIgnoredFilesFor, type ReviewContext } from './context.ts';
+import { MISSING_IMPORT } from './reproduction.ts';
+
+const MOST_SUSPECTS = 5;
+
+/** An old command may well be unable to start on code that moved, or that has another runner now. */
+const CANNOT_START =
+  /No such file|ENOENT|not found|Could not find|No test files|No rule to make|ERR_UNKNOWN_FILE_EXTENSION|ERR_REQUIRE_ESM|SyntaxError|is not defined/;
+
+/** The text of a test file that fails wherever it is loaded. */
+function sabotaged(path: string, text: string): string {
+  if (/\.(sh|bash|bats)$/.test(path)) return `exit 1\n${text}`;
+  return path.endsWith('.py') ? `${text}\nraise RuntimeError()\n` : `${text}\nthrow new Error();\n`;
+}
+
+const outputOf = ({ failures }: Result): string => failures.map(({ message }) => message).join('\n');
+
+/** Failures that the baseline's definition of a command finds in the new code, and that today's leaves out. */
+export function hiddenFailures(context: ReviewContext, checkOutcomes: CheckOutcome[]): Review['losses'] {
+  return context.baselineChecks.flatMap(({ check: old, definition }) => {
+    const now = checkOutcomes.find(({ check }) => check.id === old.id);
+    if (now?.result?.status !== 'passed' || old.obstacle || old.command.noBaseline) return [];
+    const titles = hiddenBy(withIgnoredFilesFor(context, old) ?? context, now.check, old, definition);
+    return titles ? [{ check: now.check, how: 'redefined', titles, file: definition.file, line: definition.line }] : [];
+  });
+}
+
+/** The failing test files that are left out, as far as they can be named. Undefined if nothing is hidden, or not yet known. */
+function hiddenBy(
+  context: ReviewContext,
+  check: PlannedCheck,
+  old: PlannedCheck,
+  definition: BaselineDefinition,
+): string[] | undefined {
+  const runRequest = runRequestOn(
+    context,
+    old,
+    context.rewritten(context.subjectWithOld(definition.files), definition.manifests),
+  );
+  const first = context.ask(runRequest);
+  if (!hasRun(first) || first.status === 'passed') return undefined;
+  const again = context.ask(repeatOf(context, runRequest, first));
+  const before = context.ask(runRequestOn(context, old, context.baseline));
+  if (again?.status !== 'failed' || before?.status !== 'passed') return undefined;
+
+  const output = outputOf(first);
+  const suspects = definition.tests.filter((path) => output.includes(baseName(path))).slice(0, MOST_SUSPECTS);
+  const cannotStart = MISSING_IMPORT.test(output) || CANNOT_START.test(output);
+  if (suspects.length === 0) return cannotStart ? undefined : [];
+  // Today's definition may only give the tests something that they need now. It then fails when one of them is broken.
+  const unrun = suspects.filter((path) => {
+    const broken = context.rewritten(context.subject, [[path, sabotaged(path, context.read(path))]]);
+    return context.ask(runRequestOn(context, check, broken))?.status === 'passed';
+  });
+  return unrun.length > 0 ? unrun : definition.addsFilter && !cannotStart ? suspects : undefined;
+}

@@ -1,0 +1,164 @@
+import type { CheckOutcome, Failure, Intermittent, PlannedCheck, Result, RunRequest } from '@oguard/model';
+import { baselineOf, filesAtBaseline, hasPassOnRecord, isNew, repeatOnBaseline } from './baseline.ts';
+import { dependsOnMachine, isClash, steadyMessage } from './causes.ts';
+import { inheritedAmong, without } from './compare.ts';
+import { baselinePathOf, renamesOf, repeatOf, type ReviewContext } from './context.ts';
+import { confirmExcuses } from './excuses.ts';
+import { mayHaveCollided, mostRunsOf, rememberedFlake, Runs } from './repeats.ts';
+
+/** In final mode, a test must fail this often on the change before the change is blamed for it. */
+const FAILURES_TO_BLAME = 3;
+/** A test that has failed once in this many runs is not run again. */
+const RUNS_FOR_ONE_FAILURE = 8;
+/** A failure beside another job is dropped after this many passes alone. */
+const PASSES_TO_CLEAR = 4;
+
+type IsBound = (failure: Failure) => boolean;
+
+/** Runs a check and, if it fails, tells new failures from flaky and inherited ones. A failure that is bound to a criterion is not inherited, unless its cause lies outside the code. */
+export function checkOutcomeOf(context: ReviewContext, check: PlannedCheck, boundIn: (result: Result) => IsBound): CheckOutcome {
+  const blank: CheckOutcome = {
+    check,
+    result: undefined,
+    pending: false,
+    introduced: [],
+    suspected: [],
+    inherited: [],
+    flaky: [],
+  };
+  if (check.obstacle) return { ...blank, obstacle: check.obstacle };
+  const runs = firstRuns(context, check);
+  const result = runs?.results.find(({ status }) => status === 'failed') ?? runs?.results[0];
+  if (!runs || !result) return { ...blank, pending: true };
+  if (result.status !== 'failed')
+    return { ...blank, result, obstacle: result.obstacle ?? check.staleOutput?.(result), pending: runs.pending };
+
+  const repeats = check.command.kind === 'test' && !result.failedBuild;
+  const most = mostRunsOf(result);
+  // A file that does not load hardly does so by chance.
+  const doubted = repeats && context.mode === 'final' && most > 2 ? result.failures.filter(({ level }) => level !== 'load') : [];
+  // A pass on record is not tried again, so the change is given one more run in its place.
+  const inARow = FAILURES_TO_BLAME + Number(hasPassOnRecord(context, check));
+  const isOpen = (failure: Failure): boolean => {
+    const failed = runs.timesFailed(failure);
+    if (failed === runs.count) return failed < inARow;
+    return failed < FAILURES_TO_BLAME && (failed > 1 || runs.count < RUNS_FOR_ONE_FAILURE);
+  };
+  if (repeats) runs.repeatWhile(() => runs.count < 2 || (runs.count < most && doubted.some(isOpen)));
+
+  const steady = (failures: Failure[]): Failure[] => failures.filter((failure) => runs.alwaysFails(failure));
+  const before =
+    steady(result.failures).length > 0
+      ? baselineOf(context, check, result, runs.pending ? [] : steady(doubted))
+      : { failures: [] };
+  if (before !== 'pending' && before.unsteady) runs.repeatWhile(() => runs.count < most && steady(doubted).length > 0);
+
+  const persistent = steady(result.failures);
+  if (runs.pending || before === 'pending') {
+    const onRecord = before !== 'pending' && before.passes && context.mode === 'fast';
+    return { ...blank, result, pending: true, ...(onRecord ? { introduced: persistent } : { suspected: result.failures }) };
+  }
+
+  const again = (runs.results.findLast(({ status }) => status === 'failed') ?? result).failures;
+  const bound = persistent.filter(boundIn(result)).filter((failure) => !repeats || !liesOutside(failure));
+  const inherited = inheritedFrom(context, without(persistent, bound), before.failures, again);
+  const introduced = without(persistent, inherited);
+  const compared: CheckOutcome = {
+    ...blank,
+    result,
+    inherited,
+    introduced,
+    doubt: before.doubt,
+    baselineFails: before.failures.length > 0,
+    obstacle: introduced.length === 0 && inherited.length > 0 ? result.obstacle : undefined,
+  };
+  const confirmed = confirmExcuses(context, compared, filesAtBaseline(context, check), again);
+  return withIntermittent(context, confirmed, without(result.failures, persistent), runs);
+}
+
+/** It names the machine, or comes from no line of the repository, as when the runner's environment does not start. */
+const liesOutside = (failure: Failure): boolean =>
+  dependsOnMachine(failure) || (failure.level === 'load' && failure.line === undefined);
+
+/** The first run that counts, and any that it took to find out which that is. */
+function firstRuns(context: ReviewContext, check: PlannedCheck): Runs | undefined {
+  const runRequest: RunRequest = { check, key: check.key, files: check.files };
+  const startingWith = (result: Result): Runs => new Runs(context, runRequest, [result], result);
+  const first = rememberedFlake(context, runRequest) ?? context.ask(runRequest);
+  if (!first) return undefined;
+  if (!mayHaveCollided(runRequest, first)) {
+    // A run that stopped at its first failure gives way to the whole one that confirms it.
+    const whole = first.partial ? context.ask(repeatOf(context, runRequest, first)) : undefined;
+    return startingWith(whole?.status === 'failed' ? whole : first);
+  }
+  const alone = context.ask(repeatOf(context, runRequest, first));
+  const runs = alone && startingWith(alone);
+  // Unless the failure names a port or a lock, it may as well have been the first sight of a flaky test.
+  if (runs && context.mode === 'final' && check.command.kind === 'test' && !first.failures.every(isClash)) {
+    const most = Math.min(PASSES_TO_CLEAR, mostRunsOf(alone));
+    runs.repeatWhile(() => runs.count < most && runs.results.every(({ status }) => status === 'passed'));
+  }
+  return runs;
+}
+
+function inheritedFrom(context: ReviewContext, failures: Failure[], before: Failure[], again: Failure[]): Failure[] {
+  // A cycle is old if the files on it that the baseline has were on one cycle there, whatever its route.
+  const isOldCycle = (members: string[]): boolean => {
+    const old = members.map((path) => baselinePathOf(context, path)).filter((path) => context.baselineHas(path));
+    return old.length > 0 && before.some((failure) => old.every((path) => failure.members?.includes(path)));
+  };
+  return [
+    ...failures.filter(({ members }) => members && isOldCycle(members)),
+    ...inheritedAmong(
+      failures.filter(({ members }) => !members),
+      before,
+      again,
+      renamesOf(context),
+    ),
+  ];
+}
+
+/** Failures that come and go are flaky, unless they come often on the change and never on the baseline. */
+function withIntermittent(context: ReviewContext, checkOutcome: CheckOutcome, failures: Failure[], runs: Runs): CheckOutcome {
+  const { check, result } = checkOutcome;
+  if (failures.length === 0) return checkOutcome;
+  const frequent = failures.filter((failure) => context.mode === 'final' && runs.timesFailed(failure) >= FAILURES_TO_BLAME);
+  const isBorn = isNew(context, check);
+  const old =
+    frequent.length > 0 && !isBorn && !check.command.noBaseline
+      ? repeatOnBaseline(context, check, result!, frequent, runs.count)
+      : undefined;
+  if (old?.pending) return { ...checkOutcome, pending: true, suspected: [...checkOutcome.suspected, ...failures] };
+
+  const blamed = frequent.filter((failure) => isBorn || (old && old.count >= runs.count && old.timesFailed(failure) === 0));
+  const intermittent = failures.map((failure): Intermittent => ({
+    failure,
+    now: { failed: runs.timesFailed(failure), runs: runs.count },
+    before: old?.count ? { failed: old.timesFailed(failure), runs: old.count } : undefined,
+  }));
+  return { ...checkOutcome, introduced: [...checkOutcome.introduced, ...blamed], flaky: without(failures, blamed), intermittent };
+}
+
+/**
+ * A new test file has no run on the baseline. If it fails outside its tests in the very way that older files do on both
+ * sides, as when the runner's environment does not start, that is not its doing either.
+ */
+export function shareInheritedCauses(context: ReviewContext, checkOutcomes: CheckOutcome[]): CheckOutcome[] {
+  const causesIn = (failures: Failure[]): string[] =>
+    failures.flatMap(({ level, message }) => (level === 'load' || level === 'run' ? steadyMessage(message) : []));
+  const known = new Set(checkOutcomes.flatMap(({ inherited }) => causesIn(inherited)));
+  const awaited = new Set(
+    checkOutcomes.flatMap(({ check, suspected }) => (suspected.length === 0 || isNew(context, check) ? [] : causesIn(suspected))),
+  );
+  return checkOutcomes.map((checkOutcome) => {
+    if (checkOutcome.introduced.length === 0 || !isNew(context, checkOutcome.check)) return checkOutcome;
+    const among = (causes: Set<string>): Failure[] =>
+      checkOutcome.introduced.filter((failure) => causesIn([failure]).some((cause) => causes.has(cause)));
+    const inherited = among(known);
+    const suspected = without(among(awaited), inherited);
+    const introduced = without(checkOutcome.introduced, [...inherited, ...suspected]);
+    return introduced.length === checkOutcome.introduced.length
+      ? checkOutcome
+      : { ...checkOutcome, introduced, inherited, suspected, pending: checkOutcome.pending || suspected.length > 0 };
+  });
+}

@@ -1,0 +1,79 @@
+// One run of a test may mislead: it may have met another job, or the test may fail only now and then.
+import { runsTheCode } from '@oguard/common';
+import type { Failure, Result, RunRequest } from '@oguard/model';
+import { isClash } from './causes.ts';
+import { recursIn } from './compare.ts';
+import { hasRun, repeatOf, type ReviewContext } from './context.ts';
+
+const MOST_RUNS = 12;
+/** What the runs of one file on the change may take together. The baseline gets twice as many. */
+const RUNS_BUDGET_MS = 120_000;
+
+/** How often a check is run at most: twice, and more if it is quick. */
+export const mostRunsOf = ({ durationMs = 0 }: Result): number =>
+  Math.max(2, Math.min(MOST_RUNS, Math.floor(RUNS_BUDGET_MS / durationMs)));
+
+/** A failure beside another job counts for nothing until it is seen alone. A warm runner may run more files at once than the repository does. */
+export function mayHaveCollided({ check }: RunRequest, result: Result): boolean {
+  if (result.status !== 'failed' || result.failedBuild) return false;
+  if (result.warm && result.failures.some(isClash)) return true;
+  return result.crowded === true && (runsTheCode(check.command) || result.failures.some(({ level }) => level === 'output'));
+}
+
+/** The same review, in which a failure on a copy that may be a collision gives way to a run with nothing beside it. */
+export function withoutCollisions(context: ReviewContext): ReviewContext {
+  const ask = (runRequest: RunRequest): Result | undefined => {
+    const result = context.ask(runRequest);
+    return result && runRequest.tree && mayHaveCollided(runRequest, result)
+      ? context.ask(repeatOf(context, runRequest, result))
+      : result;
+  };
+  return { ...context, ask };
+}
+
+/** Runs of one trial, each asked for once the one before it is known. */
+export class Runs {
+  /** A run that was asked for has not finished. */
+  pending = false;
+  private ended = false;
+
+  /** `last` is the result that the next run is tied to. */
+  constructor(
+    private readonly context: ReviewContext,
+    private readonly runRequest: RunRequest,
+    readonly results: Result[],
+    private last: Result,
+  ) {}
+
+  get count(): number {
+    return this.results.length;
+  }
+
+  /** A run that says nothing about the code ends the series. */
+  repeatWhile(isWanted: () => boolean): void {
+    while (!this.pending && !this.ended && isWanted()) {
+      const next = this.context.ask(repeatOf(this.context, this.runRequest, this.last));
+      if (!next) this.pending = true;
+      else if (hasRun(next)) this.results.push((this.last = next));
+      else this.ended = true;
+    }
+  }
+
+  timesFailed(failure: Failure): number {
+    return this.results.filter(({ failures }) => recursIn(failures)(failure)).length;
+  }
+
+  alwaysFails(failure: Failure): boolean {
+    return this.timesFailed(failure) === this.count;
+  }
+}
+
+/** The stored failure of a check, if a repeat of it passed. Checking again until it passes must not turn a flaky test into proof. */
+export function rememberedFlake(context: ReviewContext, runRequest: RunRequest): Result | undefined {
+  const first = context.peek(runRequest.key);
+  if (first?.reuse !== 'fast') return undefined;
+  let run: Result | undefined = first;
+  for (let count = 0; count < MOST_RUNS && run?.status === 'failed'; count++)
+    run = context.peek(repeatOf(context, runRequest, run).key);
+  return run?.status === 'passed' ? first : undefined;
+}

@@ -1,0 +1,199 @@
+import type { CheckOutcome, Contract, Failure, Reproduction, Result, TreeId } from '@oguard/model';
+import { baseName, clip } from '@oguard/util';
+import { isTestEdit, repeatOf, runRequestOn, withIgnoredFilesFor, type ReviewContext } from './context.ts';
+import { answersTo, titleOf, whyNoCheck } from './criteria.ts';
+
+export const MISSING_IMPORT =
+  /Cannot find (module|package)|Could not locate module|Failed to (load url|resolve (import|entry))|(ERR_)?MODULE_NOT_FOUND|ERR_PACKAGE_(PATH|IMPORT)|Missing "[^"]*" specifier|does not provide an export named|Named export '.*' not found|has no exported member|TS(2305|2307|2459|2614|2724)\b|Missing script|\b(ImportError|ModuleNotFoundError)\b|module '[\w.]+' has no attribute/;
+
+const PENDING: Reproduction = { state: 'pending', evidence: 'The run on the baseline has not finished.' };
+const missing = (evidence: string): Reproduction => ({ state: 'missing', evidence });
+
+export function findReproduction(
+  context: ReviewContext,
+  { reproduction }: Contract,
+  checkOutcomes: CheckOutcome[],
+): Reproduction {
+  if (reproduction && 'untestable' in reproduction) return { state: 'untestable', evidence: reproduction.untestable };
+  return findDifference(context, checkOutcomes, reproduction ? [reproduction.check] : [], 'bug');
+}
+
+/** A command that a criterion rests on can show a feature as well as a test can. */
+export function findNewBehaviour(context: ReviewContext, checkOutcomes: CheckOutcome[]): Reproduction {
+  const bound = context.contract.acceptance.flatMap(({ require }) =>
+    require.flatMap((each) => ('check' in each ? [each.check] : [])),
+  );
+  const commands = checkOutcomes.filter(({ check }) => check.command.kind === 'command' && bound.includes(check.id));
+  return findDifference(
+    context,
+    checkOutcomes,
+    commands.map(({ check }) => check.id),
+    'feature',
+  );
+}
+
+/** For a feature, an import that the baseline lacks shows that the behaviour is new. For a bug it shows nothing. */
+type Sought = 'bug' | 'feature';
+
+/** Looks for something that fails on the baseline, with the changed tests laid over it, and passes now. */
+function findDifference(context: ReviewContext, checkOutcomes: CheckOutcome[], names: string[], sought: Sought): Reproduction {
+  if (context.mode === 'fast') return { state: 'pending', evidence: 'Final mode looks for it.' };
+
+  const named = checkOutcomes.filter(({ check }) => names.some((name) => answersTo(check, name)));
+  // A new script that the command names is part of the test, not of the fix.
+  const scripts = context.changes
+    .filter(({ status, path }) => status === 'added' && named.some(({ check }) => check.command.line.includes(path)))
+    .map(({ path }) => path);
+  const before = context.baselineWith([...context.testSide, ...scripts]);
+  if (before === context.subject)
+    return missing(
+      context.testSide.size + context.baselineTests.inline.length > 0
+        ? `Only tests changed, so there is no ${sought === 'bug' ? 'fix' : 'feature'} to show.`
+        : 'Nothing changed.',
+    );
+
+  const tests = checkOutcomes.filter(({ check }) => check.command.kind === 'test');
+  const touched = tests.filter(({ check }) =>
+    check.footprint.files.some(
+      (path) => isTestEdit(context, path) && (check.covers.includes(path) || check.files.includes(path)),
+    ),
+  );
+  const typeTests = [...context.testSide].filter((path) => context.isTypeTest(path));
+  const compilers = checkOutcomes.filter(
+    ({ check }) => check.command.kind === 'typecheck' && typeTests.some((path) => check.footprint.files.includes(path)),
+  );
+  // A test that was failing all along reproduces the bug as well as a new one.
+  const older = tests.filter(
+    (checkOutcome) =>
+      !touched.includes(checkOutcome) &&
+      checkOutcome.check.covers.length > 0 &&
+      context.peek(checkOutcome.check.keyAtBaseline)?.status !== 'passed',
+  );
+
+  const notes: Reproduction[] =
+    names[0] !== undefined && named.length === 0 ? [missing(`${whyNoCheck(context, names[0])}.`)] : [];
+  for (const stage of [named, touched, compilers, older]) {
+    const outcomes = stage.map((checkOutcome) => attempt(context, checkOutcome, before, typeTests, sought));
+    const settled = outcomes.find(({ state }) => state === 'proven') ?? outcomes.find(({ state }) => state === 'pending');
+    if (settled) return settled;
+    if (stage !== older) notes.push(...outcomes);
+  }
+  return (
+    notes.find(({ witness }) => witness?.line) ??
+    notes[0] ??
+    missing('No test was added or changed, and no test that reaches the change fails on the baseline.')
+  );
+}
+
+function attempt(
+  context: ReviewContext,
+  checkOutcome: CheckOutcome,
+  before: TreeId,
+  typeTests: string[],
+  sought: Sought,
+): Reproduction {
+  const { check, result: now } = checkOutcome;
+  const name = check.files[0] ?? check.id;
+  const no = (why: string, failure?: Failure): Reproduction => ({
+    ...missing(`${name} ${why}`),
+    witness: { check, file: failure?.file ?? check.files[0], line: failure?.line },
+  });
+  if (!now) return checkOutcome.pending ? PENDING : no(`could not run: ${checkOutcome.obstacle?.reason}.`);
+  if (now.status === 'unknown' || now.failedBuild)
+    return no(`could not run: ${now.obstacle?.reason ?? `${now.failedBuild} failed`}.`);
+  if (check.command.noBaseline) return no('may not run on the baseline.');
+
+  const runRequest = runRequestOn(context, check, before);
+  const old = context.ask(runRequest);
+  if (!old) return PENDING;
+  const fuller = old.lacked && withIgnoredFilesFor(context, check, old);
+  if (fuller) return attempt(fuller, checkOutcome, before, typeTests, sought);
+  if (old.status === 'unknown' || old.failedBuild)
+    return no(`could not run on the baseline: ${old.obstacle?.reason ?? `${old.failedBuild} failed`}.`);
+  // A new Rust module holds its own tests, and the baseline has nowhere to put them.
+  const isBorn = context.changes.some(
+    ({ path, status }) => status === 'added' && context.baselineTests.inline.includes(path) && check.covers.includes(path),
+  );
+  const born = isBorn
+    ? now.tests.find((test) => test.status === 'passed' && !old.tests.some((other) => titleOf(other) === titleOf(test)))
+    : undefined;
+  if (
+    born &&
+    sought === 'feature' &&
+    now.status === 'passed' &&
+    !context.baselineTests.hollow.some((path) => check.covers.includes(path))
+  )
+    return { state: 'proven', evidence: `${name}::${titleOf(born)} tests a module that the baseline lacks`, witness: { check } };
+  if (old.status === 'passed')
+    return no(
+      now.status === 'passed'
+        ? `passes on the baseline too, so it does not show the ${sought}.`
+        : 'fails now, and passes on the baseline.',
+    );
+
+  const mended = old.failures.filter((failure) => isMended(failure, now, typeTests));
+  // A test with no assertion can show a crash, but its imports alone show no behaviour.
+  const importsCount = sought === 'feature' && !context.baselineTests.hollow.includes(name);
+  const shown = mended.filter((failure) => importsCount || !needsNewImport(context, checkOutcome, failure));
+  if (mended.length === 0) return no('fails with the change as well as without it.', old.failures[0]);
+  if (shown.length === 0)
+    return no(
+      `${sought === 'feature' ? 'asserts nothing, and ' : ''}fails on the baseline only where it uses something that the baseline lacks: ${clip(mended[0]!.message.split('\n')[0]!, 120)}`,
+      mended[0],
+    );
+
+  const again = check.command.kind === 'typecheck' ? old : context.ask(repeatOf(context, runRequest, old));
+  // A test may fail in any copy, for want of something ignored, so it has to pass in a copy of the fix.
+  const control = check.command.kind === 'typecheck' ? now : context.ask(runRequestOn(context, check, context.subject));
+  if (!again || !control) return PENDING;
+  const steady = shown.filter((failure) =>
+    again.failures.some((other) => other.level === failure.level && other.title === failure.title),
+  );
+  if (steady.length === 0) return no('is flaky on the baseline, and so proves nothing.', shown[0]);
+  const proof = steady.find((failure) => control.status !== 'unknown' && isMended(failure, control, typeTests));
+  const withIgnoredFiles = proof ? undefined : withIgnoredFilesFor(context, check);
+  if (withIgnoredFiles) return attempt(withIgnoredFiles, checkOutcome, before, typeTests, sought);
+  if (!proof)
+    return no('fails in any copy of the repository, fixed or not, so its failure on the baseline shows nothing.', steady[0]);
+  const subject = proof.title
+    ? `${name}::${proof.title}`
+    : proof.level === 'diagnostic'
+      ? `The type test at ${proof.file}:${proof.line}`
+      : name;
+  return {
+    state: 'proven',
+    evidence: `${subject} fails on the baseline and passes now`,
+    witness: { check, file: proof.file, line: proof.line },
+  };
+}
+
+function isMended(failure: Failure, now: Result, typeTests: string[]): boolean {
+  if (now.failedBuild) return false;
+  if (failure.level === 'diagnostic')
+    return (
+      typeTests.includes(failure.file ?? '') &&
+      now.failures.every((other) => other.level === 'diagnostic' && other.file !== failure.file)
+    );
+  if (failure.level === 'output') return now.status === 'passed';
+  // Vitest's type checker also reports plain tests that do not compile, which shows nothing about behaviour.
+  if (failure.level === 'run' && failure.message.startsWith('TypeCheckError') && !typeTests.includes(failure.file ?? ''))
+    return false;
+  if (failure.level !== 'test') return now.status === 'passed' && now.tests.some((test) => test.status === 'passed');
+  const same = now.tests.filter((test) => titleOf(test) === failure.title);
+  return same.length > 0 && same.every((test) => test.status === 'passed');
+}
+
+function needsNewImport(context: ReviewContext, { check, result }: CheckOutcome, failure: Failure): boolean {
+  const file = failure.level === 'diagnostic' ? failure.file : check.files[0];
+  const added = context.changes.flatMap((change) => (change.role === 'source' ? change.newExports : []));
+  const unknownName = /\b(\w+)\)? is not (a function|a constructor|defined)/.exec(failure.message)?.[1];
+  const newFile =
+    /ENOENT|No such file/.test(failure.message) &&
+    context.changes.some(({ status, path }) => status === 'added' && failure.message.includes(baseName(path)));
+  if (failure.compile || newFile || MISSING_IMPORT.test(failure.message) || added.includes(unknownName ?? '')) return true;
+  if (file === undefined || (failure.level !== 'test' && failure.level !== 'diagnostic')) return false;
+  const lines = [failure.line, result?.tests.find((test) => titleOf(test) === failure.title)?.line];
+  return context
+    .testsUsingNewExports(file)
+    .some(([first, last]) => lines.some((line) => line !== undefined && line >= first && line <= last));
+}

@@ -1,0 +1,16 @@
+import { parseInput, type ChangedFile, type CheckOutcome } from '@oguard/model';
+import { remembered, unique } from '@oguard/util';
+import type { ReviewContext } from './context.ts';
+
+const pathsIn = remembered((changes: ChangedFile[]) => new Set(changes.map(({ path }) => path)));
+
+/** A test covers the changed files that its run was seen to use, though no import leads to them. */
+export function withSeenChanges({ changes }: ReviewContext, checkOutcome: CheckOutcome): CheckOutcome {
+  const { check, result } = checkOutcome;
+  const seen = Object.keys(check.command.kind === 'test' ? (result?.inputs?.stamps ?? {}) : {})
+    .map(parseInput)
+    .filter(({ kind, path }) => (kind === 'load' || kind === 'read') && pathsIn(changes).has(path))
+    .map(({ path }) => path);
+  const covers = seen.length > 0 ? unique([...check.covers, ...seen]) : check.covers;
+  return covers.length > check.covers.length ? { ...checkOutcome, check: { ...check, covers } } : checkOutcome;
+}

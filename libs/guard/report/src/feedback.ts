@@ -1,0 +1,62 @@
+// What a hook says. An agent pays for each word, and reads past what it has heard before.
+import type { Violation } from '@oguard/model';
+import { clip, counted } from '@oguard/util';
+import { approvalIdOf } from './reading.ts';
+
+const MOST_WORDS = 130;
+
+const wordCount = (text: string): number => text.split(/\s+/).length;
+const firstWords = (text: string, most: number): string => {
+  const words = clip(text.trim().replace(/\s+/g, ' '), 12 * most).split(' ');
+  return words.slice(0, most).join(' ') + (words.length > most ? '…' : '');
+};
+
+const headline = ({ severity, rule_id, file, line, message }: Violation): string =>
+  `${severity} ${rule_id} ${file}:${line} ${firstWords(message, 25)}`;
+
+/** The worst findings, as many as fit, and the first with its evidence. `command` shows them all. */
+export function findingsForAgent(lead: string, violations: Violation[], command: string): string {
+  const lines = [lead];
+  let shown = 0;
+  for (const violation of violations) {
+    const { evidence, message, next_action, reproduce, rule_id } = violation;
+    const details = [
+      ...(shown === 0 && evidence !== message ? [firstWords(evidence, 25)] : []),
+      ...(shown === 0 && wordCount(reproduce) <= 15 && rule_id.endsWith('.failed') ? [`Reproduce: ${reproduce}`] : []),
+      ...(violations.slice(0, shown).some((other) => other.next_action === next_action)
+        ? []
+        : [`Next: ${firstWords(next_action, 35)}`]),
+    ];
+    const entry = [`- ${headline(violation)}`, ...details].join('\n  ');
+    if (shown > 0 && wordCount([...lines, entry].join(' ')) > MOST_WORDS) break;
+    lines.push(entry);
+    shown++;
+  }
+  return [...lines, ...(shown < violations.length ? [`And ${violations.length - shown} more: ${command}`] : [])].join('\n');
+}
+
+export function findingsForUser(lead: string, violations: Violation[]): string {
+  const lines = violations
+    .slice(0, 5)
+    .map(
+      (violation) =>
+        `- ${headline(violation)}${violation.needs_approval ? ` To allow it, type: oguard approve ${approvalIdOf(violation)}` : ''}`,
+    );
+  return [lead, ...lines, ...(violations.length > 5 ? [`And ${counted(violations.length - 5, 'other')}.`] : [])].join('\n');
+}
+
+/** How to declare an objective. `program` is the shell text that starts the guard. */
+export const declaration = (program: string): string =>
+  `${program} start --goal "TEXT" --kind KIND [--scope 'GLOB'] [--acceptance "TEXT"]`;
+
+export const instructions = (program: string): string =>
+  [
+    'Objective Guard (oguard) watches this repository. Before you edit, declare your objective:',
+    `  ${declaration(program)}`,
+    'KIND is bugfix, feature, refactor, improvement, migration, maintenance or investigation. A bugfix or a feature needs a test that fails without it. A test titled like a criterion proves it.',
+    '`oguard check` gives the verdict; mend what it blocks, and end with `oguard finish`. To loosen your terms, ask with `oguard amend` or `oguard except`. Only the user can approve.',
+    PROMISING,
+  ].join('\n');
+
+const PROMISING =
+  'To promise a check, show a fenced block tagged oguard-evidence: {"version":1,"kind":"test","claim":"TEXT","evidence":{"tool":"shell","command":"npm test"},"accept":[{"predicate":"exit_code","equals":0}],"blocking":"completion"}';

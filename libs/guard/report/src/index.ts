@@ -1,0 +1,13 @@
+export { compact } from './compact.ts';
+export { contractText } from './contract-text.ts';
+export { explanationText } from './explanation-text.ts';
+export { declaration, findingsForAgent, findingsForUser, instructions } from './feedback.ts';
+export { FORMATS } from './formats/formats.ts';
+export { writeOutput, writeVerdictFile } from './output-files.ts';
+export { planText } from './plan-text.ts';
+export { approvalIdOf, proofsOf } from './reading.ts';
+export { blockerLine, receiptLines } from './receipt-text.ts';
+export { metricsOf } from './stats/metrics.ts';
+export { metricLines } from './stats/text.ts';
+export { errorText, safeText, section } from './terminal.ts';
+export { verdictText } from './verdict-text.ts';

@@ -1,0 +1,26 @@
+import { runsTheCode } from '@oguard/common';
+import type { Job } from '@oguard/model';
+import type { JobRow } from '@oguard/store';
+
+/** Whether a job that is to run alone must wait for another. Fast mode does not wait for a linter or a compiler. */
+const isInTheWay = (other: JobRow, { job, mode }: JobRow): boolean =>
+  job.command.serial === true || (job.alone === true && (mode === 'final' || runsTheCode(other.job.command)));
+
+const shareRunner = (a: Job, b: Job): boolean => a.key === b.key || (a.group !== undefined && a.group === b.group);
+
+const byPriority = (rows: JobRow[]): JobRow[] => rows.toSorted((a, b) => a.job.priority - b.job.priority);
+
+/** The queued job to start now, if any. `running` includes cancelled jobs whose processes have not ended yet. */
+export function nextJob(queued: JobRow[], running: JobRow[], slots: number): JobRow | undefined {
+  if (running.length >= slots) return undefined;
+  const mayJoin = (row: JobRow): boolean => !running.some((other) => shareRunner(other.job, row.job) || isInTheWay(row, other));
+  const next = byPriority(queued).find(mayJoin);
+  return next && running.some((other) => isInTheWay(other, next)) ? undefined : next;
+}
+
+/** The running jobs that are put back into the queue, so that a fast check can confirm a failure at once. */
+export function jobsToPostpone(queued: JobRow[], running: JobRow[]): JobRow[] {
+  const [next] = byPriority(queued);
+  if (!next?.job.alone || next.mode !== 'fast') return [];
+  return running.filter((row) => row.mode === 'fast' && row.job.priority >= 0 && row.job.command.kind === 'test');
+}

@@ -1,0 +1,133 @@
+import type { ChildProcess } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readCaptures } from '@oguard/javascript';
+import { LARGEST_REPORT_MB, type RunEvidence, type RunSpec, type WarmReply, type WarmRequest } from '@oguard/model';
+import { removeDir, removeRunnerFolders, runnerFoldersList, runShell, workDirOf } from '@oguard/os';
+import { ranOutOfDisk } from './command/disk.ts';
+import { portable } from './command/portable.ts';
+import { journalIn, prepare } from './command/prepare.ts';
+import { Progress } from './command/progress.ts';
+import { WarmInputs } from './warm-inputs.ts';
+
+const LIFETIME_MS = 3_600_000;
+const MOST_MEGABYTES = 1024;
+/** A cancelled run lets its tests finish. One that hangs is ended with its runner. */
+const WIND_DOWN_MS = 2000;
+const PROGRESS_MS = 100;
+
+/** One process of a test runner that serves run after run. */
+export class WarmRunner {
+  private readonly end = new AbortController();
+  private readonly scratch: string;
+  private readonly env: NodeJS.ProcessEnv;
+  private hasAnswered = false;
+  private readonly inputs: WarmInputs;
+  private child!: ChildProcess;
+  private listener: ((reply: WarmReply | undefined) => void) | undefined;
+  private idle: Promise<unknown> = Promise.resolve();
+  readonly ended: Promise<unknown>;
+
+  constructor(private readonly spec: RunSpec) {
+    this.scratch = join(workDirOf(spec.dir), 'tmp', `warm-${randomUUID()}`);
+    const { env, line } = prepare(spec, this.scratch);
+    this.env = env;
+    this.inputs = new WarmInputs(spec.dir, this.scratch);
+    const talk = (child: ChildProcess): unknown =>
+      (this.child = child.on('message', (reply: WarmReply) => this.listener?.(reply)));
+    this.ended = runShell(line, {
+      cwd: join(spec.dir, spec.cwd),
+      env: { ...env, ...this.inputs.environment(env), OGUARD_JOURNAL: journalIn(this.scratch) },
+      timeoutMs: LIFETIME_MS,
+      memoryMb: spec.memoryMb,
+      offline: spec.offline,
+      signal: this.end.signal,
+      talk,
+    }).then(() => {
+      this.stop();
+      this.listener?.(undefined);
+      removeDir(this.scratch);
+      removeRunnerFolders(runnerFoldersList(spec.home, this.scratch));
+    });
+  }
+
+  get alive(): boolean {
+    return !this.end.signal.aborted;
+  }
+
+  stop(): void {
+    this.end.abort();
+  }
+
+  /** Resolves once the last run has wound down. */
+  async rested(): Promise<void> {
+    await this.idle;
+  }
+
+  /** Stops the runner if something that it keeps in memory was made from a file that has changed. */
+  stopIfStale(): void {
+    if (!this.inputs.openRun()) this.stop();
+  }
+
+  /** Undefined when the runner gave no report. */
+  async run(request: WarmRequest, observe: RunSpec['observe'], signal: AbortSignal): Promise<RunEvidence | undefined> {
+    const [captures, started] = [join(this.scratch, 'captures'), performance.now()];
+    if (!this.alive) return undefined;
+    removeDir(captures);
+    mkdirSync(this.scratch, { recursive: true });
+    rmSync(journalIn(this.scratch), { force: true });
+    const progress = new Progress(journalIn(this.scratch), this.spec.timeoutSeconds);
+    let answer!: (reply: WarmReply | undefined) => void;
+    const answered = new Promise<WarmReply | undefined>((resolve) => (answer = resolve));
+    const finished = new Promise<true>((resolve) => {
+      this.listener = (reply) => {
+        answer(reply);
+        if (!reply?.partial) resolve(true);
+        if (reply && reply.megabytes > MOST_MEGABYTES) this.stop();
+      };
+    });
+    const cancel = (): void => (this.send({ cancel: true }), answer(undefined));
+    signal.addEventListener('abort', cancel);
+    const watchdog = setInterval(() => progress.isOverdue(0) && cancel(), PROGRESS_MS);
+    this.send(request);
+    const reply = await answered;
+    signal.removeEventListener('abort', cancel);
+    clearInterval(watchdog);
+    const observed = this.inputs.ofRun(observe);
+    this.idle = Promise.race([finished, sleep(WIND_DOWN_MS)])
+      .then((done) => (done && this.alive ? this.inputs.closeRun() : this.stop()))
+      .catch(() => this.stop());
+
+    const ending = signal.aborted ? 'cancelled' : progress.overdue ? 'timeout' : 'exited';
+    if (ending === 'exited' && !this.isSound(reply)) return undefined;
+    const journal = ending === 'exited' ? undefined : progress.journal();
+    const circumstances = { env: this.env, observed, wasSearched: this.hasAnswered };
+    const said = portable({ output: '', report: reply?.report, journal }, this.spec, circumstances);
+    this.hasAnswered = true;
+    return {
+      ending,
+      exitCode: reply ? Number(reply.failed) : null,
+      ...said,
+      truncated: false,
+      endless: progress.overdue === 'endless',
+      partial: reply?.partial,
+      observed,
+      executed: reply && !reply.partial ? readCaptures(captures, this.spec.dir) : undefined,
+      moved: [],
+      steady: true,
+      durationMs: Math.round(performance.now() - started),
+    };
+  }
+
+  /** Whatever touches a limit is left to a fresh run, which alone can say that the command passed it. */
+  private isSound(reply: WarmReply | undefined): boolean {
+    if (reply?.report === undefined || reply.report.length > LARGEST_REPORT_MB * 2 ** 20) return false;
+    return !(reply.failed && ranOutOfDisk(this.spec.dir, [reply.report]));
+  }
+
+  private send(request: WarmRequest): void {
+    this.child.send(request, () => {});
+  }
+}

@@ -1,2 +1,0 @@
-export { act } from './act.ts';
-export { runHook } from './run.ts';

@@ -1,9 +1,0 @@
-import { expect, test } from 'vitest';
-import { codex } from '../src/codex.ts';
-
-test('a refusal carries any context in its reason', () => {
-  const reply = { gate: { decision: 'deny', reason: 'No.' }, context: 'Also this.' } as const;
-  expect(codex.render(reply, { hook_event_name: 'PreToolUse' })).toEqual({
-    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: 'No.\nAlso this.' },
-  });
-});

@@ -1,0 +1,62 @@
+import type { CheckKind, Command, PolicyCheck } from '@oguard/model';
+
+/** How long a command may go without a sign of progress. */
+export const DEFAULT_TIMEOUT_SECONDS = 600;
+/** A command that shows progress may take this many times its time limit, so that a loop which prints still ends. */
+export const TIMEOUTS_IN_ALL = 10;
+
+/** It may take a port, or write a file that another command uses. Linters and compilers only read the code. */
+export const runsTheCode = ({ kind }: Pick<Command, 'kind'>): boolean =>
+  ['test', 'coverage', 'command', 'metric', 'build'].includes(kind);
+
+/** A command with this variable has its Node processes load the guard of its copy. It names the file with that guard's orders. */
+export const COPY_ORDERS = 'OGUARD_COPY';
+
+export const NO_INPUTS: Command['inputs'] = { globs: [], variables: [], commands: [] };
+
+export function blankCommand(
+  id: string,
+  kind: CheckKind,
+  project: { name: string; root: string },
+  line: string,
+  origin: string,
+): Command {
+  return {
+    id,
+    kind,
+    project: project.name,
+    cwd: project.root,
+    tool: 'other',
+    line,
+    launcher: [],
+    args: [],
+    env: {},
+    envFiles: [],
+    origin,
+    needs: [],
+    inputs: NO_INPUTS,
+    outputs: [],
+    timeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
+  };
+}
+
+export function withSettings(command: Command, check: PolicyCheck): Command {
+  return {
+    ...command,
+    timeoutSeconds: check.timeout ?? DEFAULT_TIMEOUT_SECONDS,
+    when: check.when,
+    requires: check.requires,
+    noBaseline: check.baseline === false,
+    serial: check.serial ?? command.serial,
+  };
+}
+
+/** `tsc -b` builds, and so writes, the projects that its config refers to. */
+export const buildsReferences = ({ line }: Pick<Command, 'line'>): boolean => /\btsc (-b|--build)\b/.test(line);
+
+/** A command as a person would type it. */
+export const shownLine = ({ line }: Pick<Command, 'line'>): string =>
+  line.replace(/node \{assets\}\/nx-target\.cjs (\S+) (\S+)/g, 'nx run $1:$2');
+
+/** Node's own coverage counts every file that is loaded, so none of ours may be. */
+export const measuresEveryFile = ({ kind, tool }: Command): boolean => kind === 'coverage' && tool === 'node-test';

@@ -1,0 +1,54 @@
+import { join, posix } from 'node:path';
+import { parse } from 'jsonc-parser';
+import { blankCommand } from '@oguard/common';
+import type { Command, Tree } from '@oguard/model';
+import { findInstalled, readText } from '@oguard/os';
+import { isBuildFolder, isInside, shallowJson, shellJoin } from '@oguard/util';
+
+interface Tsconfig {
+  files?: string[];
+  include?: string[];
+  references?: { path: string }[];
+}
+
+/** A type check for a project that has a tsconfig.json and a compiler, but no script for them. */
+export function inferTypecheck(dir: string, tree: Tree, project: { name: string; root: string }): Command[] {
+  const read = (path: string): Tsconfig | undefined =>
+    tree.files.has(path) ? (parse(shallowJson(path, readText(join(dir, path)) ?? '')) as Tsconfig | undefined) : undefined;
+  const main = posix.join(project.root, 'tsconfig.json');
+  const config = read(main);
+  if (!config || !findInstalled(join(dir, project.root), '.bin/tsc')) return [];
+  // A config that only lists others checks nothing by itself.
+  const listsOnly = config.files?.length === 0 && !config.include?.length;
+  const parts = (config.references ?? [])
+    .map(({ path }) => posix.join(project.root, path))
+    .filter((path) => posix.dirname(path) === project.root && read(path));
+  return (
+    (listsOnly ? parts : [main])
+      // Referenced projects must be built first, which only the repository's own script may do.
+      .filter((path) => !read(path)?.references?.length)
+      .map((path, index) => {
+        const args = ['--noEmit', '-p', posix.basename(path)];
+        const command = blankCommand(
+          `typecheck:${project.name}${index > 0 ? `#${index + 1}` : ''}`,
+          'typecheck',
+          project,
+          shellJoin(['tsc', ...args]),
+          posix.basename(path),
+        );
+        return { ...command, tool: 'tsc', launcher: ['tsc'], args, inferred: true };
+      })
+  );
+}
+
+/** Referenced projects can only be checked by building them, so a build that is the compiler alone serves as the check. */
+export function typecheckByBuild(build: Command | undefined, tree: Tree): Command[] {
+  if (build?.launcher[0] !== 'tsc' || build.line.includes('&&')) return [];
+  const isCommittedOutput = (path: string): boolean =>
+    /\.[cm]?js$/.test(path) &&
+    isInside(path, build.cwd) &&
+    (isBuildFolder(posix.relative(build.cwd, path)) || tree.files.has(path.replace(/js$/, 'ts')));
+  const editsFiles = [...tree.files.keys()].some(isCommittedOutput);
+  // It writes what other checks read.
+  return [{ ...build, id: `typecheck:${build.project}`, kind: 'typecheck', serial: true, ...(editsFiles && { editsFiles }) }];
+}

@@ -1,0 +1,135 @@
+// The guard narrows a run, reads a report and keeps a runner warm by what it knows of a tool's insides.
+// Of a major version that it was never tested with, it trusts the exit status alone.
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Command, Project, RepositoryModel, Tool } from '@oguard/model';
+import { readJson, usesPlugAndPlay } from '@oguard/os';
+import { shellJoin, shellQuote } from '@oguard/util';
+import { nodeVersion } from '../packages/node-version.ts';
+
+interface Tested {
+  name: string;
+  package: string;
+  majors: number[];
+}
+
+/** Add a version here once a toolchain in fixtures/toolchains, or the matrix, runs it. */
+const TESTED = {
+  vitest: { name: 'Vitest', package: 'vitest', majors: [1, 2, 3, 4, 5] },
+  jest: { name: 'Jest', package: 'jest', majors: [29, 30] },
+  eslint: { name: 'ESLint', package: 'eslint', majors: [8, 9, 10] },
+  oxlint: { name: 'oxlint', package: 'oxlint', majors: [1] },
+  biome: { name: 'Biome', package: '@biomejs/biome', majors: [2] },
+  tsc: { name: 'TypeScript', package: 'typescript', majors: [5, 6, 7] },
+  'node-test': { name: 'Node', package: 'node', majors: [20, 22, 24, 26] },
+  executors: { name: 'Nx', package: 'nx', majors: [21, 22, 23, 24] },
+} satisfies Partial<Record<Tool | 'executors', Tested>>;
+
+/** With these, a runner chooses tests by what it remembers of its last run, or by git. */
+const CHOOSES = /^(-[of]|--(since-?last-?run|last-?failed|only-?(changed|failures)))$/i;
+
+/** The model, with each command of an untested major version as one that runs whole. */
+export function withUntestedToolsWhole(dir: string, model: RepositoryModel): RepositoryModel {
+  const versions = new Versions(dir);
+  const adapt = (command: Command, project: Project | undefined): Command => {
+    const tool = (TESTED as Partial<Record<Tool, Tested>>)[command.tool];
+    if (!tool) return command;
+    const { nx } = command;
+    if (nx?.executor) {
+      const major = versions.installed(join(dir, nx.workspace), nx.executor.package);
+      if (major !== undefined && !TESTED.executors.majors.includes(major)) return throughNx(command, major);
+    }
+    const major = versions.of(tool, command, project);
+    return major === undefined || tool.majors.includes(major) ? command : asItStands(command, `${tool.name} ${major}`);
+  };
+  const projects = model.projects.map((project) => ({
+    ...project,
+    commands: project.commands.map((command) => adapt(command, project)),
+  }));
+  return { ...model, projects };
+}
+
+function asItStands(command: Command, untested: string): Command {
+  // The repository has no command of its own to run in its place.
+  if (command.inferred) return { ...command, untested };
+  const { tool, kind, launcher, patterns = [], nx } = command;
+  const args = command.args.filter((word) => !(kind === 'test' && CHOOSES.test(word)));
+  const words = [...launcher, ...(tool === 'vitest' ? vitestOnce(args) : args)];
+  const line = words.map((word) => (patterns.includes(word) ? word : shellQuote(word))).join(' ');
+  return {
+    ...command,
+    untested,
+    tool: 'other',
+    launcher: words,
+    args: [],
+    line,
+    // At the root, a linter would come upon the guard's state. A copy has none.
+    ...(kind === 'lint' && command.cwd === '.' && { editsFiles: true }),
+    // Nx would run the target with the options that were taken out here.
+    nx: nx && { ...nx, isWhole: false },
+  };
+}
+
+function vitestOnce(args: string[]): string[] {
+  if (args[0] === 'related') return [...args, '--run'];
+  return ['run', ...args.slice(/^(run|watch|dev)$/.test(args[0] ?? '') ? 1 : 0)];
+}
+
+/** What an executor amounts to is known only for the tested versions, so the repository's own Nx runs it. */
+function throughNx(command: Command, major: number): Command {
+  const { workspace, project, name, executor } = command.nx!;
+  const words = [
+    'nx',
+    'run',
+    `${project}:${name}`,
+    '--skip-nx-cache',
+    // The guard has run those already. Earlier versions would hand this flag to the executor.
+    ...(major >= 20 ? ['--exclude-task-dependencies'] : []),
+    ...executor!.unsafeOptions.map((option) => `--${option}=false`),
+  ];
+  return {
+    ...command,
+    untested: `${executor!.package} ${major}`,
+    tool: 'other',
+    cwd: workspace,
+    launcher: words,
+    args: [],
+    env: {},
+    line: shellJoin(words),
+    nx: undefined,
+  };
+}
+
+/** Major versions. One that cannot be told is undefined, and a tool that is not installed is reported elsewhere. */
+class Versions {
+  private readonly found = new Map<string, number | undefined>();
+  private readonly hasPackages = new Map<string, boolean>();
+
+  constructor(private readonly dir: string) {}
+
+  of(tool: Tested, { cwd, launcher }: Command, project: Project | undefined): number | undefined {
+    if (tool.package === 'node') return this.once('node', () => majorOf(nodeVersion()));
+    const name = launcher.at(-1) === 'tsgo' ? '@typescript/native-preview' : tool.package;
+    const installed = this.installed(join(this.dir, cwd), name);
+    return installed ?? (usesPlugAndPlay(this.dir) ? majorOf(project?.manifest?.dependencies[name]) : undefined);
+  }
+
+  installed(folder: string, name: string): number | undefined {
+    return this.once(`${name} in ${folder}`, () => {
+      if (!this.hasPackages.has(folder)) this.hasPackages.set(folder, existsSync(join(folder, 'node_modules')));
+      const manifest = this.hasPackages.get(folder) ? readJson(join(folder, 'node_modules', name, 'package.json')) : undefined;
+      if (manifest) return majorOf((manifest as { version?: unknown }).version);
+      return dirname(folder) === folder ? undefined : this.installed(dirname(folder), name);
+    });
+  }
+
+  private once(key: string, find: () => number | undefined): number | undefined {
+    if (!this.found.has(key)) this.found.set(key, find());
+    return this.found.get(key);
+  }
+}
+
+function majorOf(version: unknown): number | undefined {
+  const digits = typeof version === 'string' ? /^[v^~]?(\d+)/.exec(version)?.[1] : undefined;
+  return digits === undefined ? undefined : Number(digits);
+}

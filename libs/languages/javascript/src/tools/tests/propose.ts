@@ -1,0 +1,28 @@
+import type { CheckContext, Proposal, SelectedTest, Suite } from '@oguard/model';
+import { isInside, languageOf } from '@oguard/util';
+
+export function proposeTests(selected: SelectedTest[]): Proposal[] {
+  return selected.map(({ file, ...rest }) => ({
+    // A second command of one project may run the same file under another config.
+    id: file === undefined ? rest.suite.command.id : `test:${file}${/#\d+$/.exec(rest.suite.command.id)?.[0] ?? ''}`,
+    command: rest.suite.command,
+    files: file === undefined ? [] : [file],
+    ...rest,
+  }));
+}
+
+/** Each deleted test file, under the nearest command that would have run it. */
+export function proposeDeletedTests({ radius }: CheckContext, suites: Suite[], files: string[]): Proposal[] {
+  const able = suites.filter(({ tests }) => tests.length > 0).toSorted((a, b) => b.command.cwd.length - a.command.cwd.length);
+  const ending = (path: string): string => languageOf(path) ?? path.slice(path.lastIndexOf('.', path.lastIndexOf('.') - 1));
+  return files.flatMap((file) => {
+    const suite = able.find(
+      ({ command, tests }) => isInside(file, command.cwd) && tests.some((test) => ending(test) === ending(file)),
+    );
+    if (!suite) return [];
+    const footprint = { ...radius.footprintOfProject(radius.ownerOf(file)), missing: [] };
+    return [
+      { id: `test:${file}`, command: suite.command, files: [file], reason: 'it was deleted', distance: 0, covers: [], footprint },
+    ];
+  });
+}

@@ -1,0 +1,114 @@
+import type { ChangedFile, CheckContext, Command, Footprint, Project, Proposals } from '@oguard/model';
+import { isCode, isInside, listed } from '@oguard/util';
+
+const bearsOnTypes = ({ path, from, role }: ChangedFile): boolean =>
+  role !== 'guard' && role !== 'lockfile' && (isCode(path) || isCode(from ?? '') || path.endsWith('.json'));
+
+const isOwn = ({ kind, provided }: Command): boolean => kind === 'typecheck' && !provided;
+
+/** Otherwise it is a framework's checker, or a step comes before it, and either may read any file. */
+const isCompilerAlone = ({ tool, launcher, needs }: Command): boolean =>
+  tool === 'tsc' && !launcher.includes('vue-tsc') && needs.length === 0;
+
+/** Below this many files the whole check is about as quick, and serves final mode too. */
+const LARGE_PROJECT = 100;
+
+const checksFilesApart = ({ launcher, args, inferred, untested }: Command): boolean =>
+  !untested &&
+  launcher.join(' ') === 'tsc' &&
+  (inferred === true || args.includes('--noEmit')) &&
+  !args.some((arg) => /^(-b|--build)$|\.[cm]?tsx?$/.test(arg));
+
+export function proposeTypechecks(context: CheckContext): Proposals {
+  const { model, radius } = context;
+  const checked = new Set(model.projects.filter((project) => project.commands.some(isOwn)).map((project) => project.name));
+  // Where its own project checks a file's bodies, consumers need look only at what they can see of it.
+  const internal = radius.changes.filter(
+    (change) => bearsOnTypes(change) && checked.has(change.project) && change.declarationDigest !== undefined,
+  );
+  const visible = radius.changes.filter(
+    (change) => bearsOnTypes(change) && (change.declarations || !checked.has(change.project)),
+  );
+  const proposals: Proposals = { proposed: [], skipped: [] };
+
+  for (const project of model.projects.filter(({ name }) => checked.has(name))) {
+    const holds = (path: string | undefined): boolean => path !== undefined && isInside(path, project.root);
+    const inside = radius.changes.filter((change) => change.role !== 'guard' && (holds(change.path) || holds(change.from)));
+    const own = inside.filter(bearsOnTypes);
+    const isAffected = radius.affected.has(project.name);
+    const regenerated = context.regenerated?.(project.name);
+    const concerned = inside.length > 0 || regenerated !== undefined || isAffected;
+    const footprint = concerned ? radius.footprintOfProject(project.name) : undefined;
+    const byDeclarations = footprint && (reasonFor(project, own, visible, new Set(footprint.files), context) ?? regenerated);
+    const seenAs =
+      context.mode === 'final'
+        ? undefined
+        : new Map(internal.filter((change) => !holds(change.path)).map((change) => [change.path, change.declarationDigest!]));
+    // Final mode leaves a check out only where it cannot read anything that changed.
+    const inFinalMode = (command: Command): string | undefined => {
+      if (context.mode !== 'final' || !footprint) return undefined;
+      const readsAnything = !isCompilerAlone(command) || footprint.outputs.length + footprint.ignored.length > 0;
+      const readable = readsAnything ? inside.filter(({ role }) => role !== 'prose' || !isCompilerAlone(command)) : [];
+      if (readable.length > 0) return `${listed(readable.map(({ path }) => path))} changed, and it may read that`;
+      return isAffected && (readsAnything || radius.changes.some(bearsOnTypes)) ? `${project.name} is affected` : undefined;
+    };
+    // An edit that no other file can see gives no error in another file. Final mode takes that on nobody's word.
+    const isLocal =
+      context.mode === 'fast' &&
+      !regenerated &&
+      (footprint?.files.length ?? 0) >= LARGE_PROJECT &&
+      radius.changes.every((change) => !bearsOnTypes(change) || !change.declarations) &&
+      !radius.upgraded.has(project.name);
+    for (const command of project.commands.filter(isOwn)) {
+      const reason = byDeclarations ?? inFinalMode(command);
+      // Some checkers read Markdown pages.
+      const prose = isCompilerAlone(command) ? [] : inside.filter(({ role }) => role === 'prose').map(({ path }) => path);
+      if (footprint && reason)
+        proposals.proposed.push({
+          id: command.id,
+          command,
+          files: isLocal && checksFilesApart(command) ? own.map((change) => change.path) : [],
+          reason,
+          distance: own.length > 0 ? 0 : 1,
+          covers: [],
+          footprint: { ...footprint, files: [...footprint.files, ...prose], outputs: outputsRead(command, footprint) },
+          seenAs,
+        });
+      else
+        proposals.skipped.push({
+          id: command.id,
+          kind: 'typecheck',
+          project: project.name,
+          files: [],
+          reason: concerned ? 'no declaration that it can see changed' : 'the project is not affected',
+        });
+    }
+  }
+  return proposals;
+}
+
+/** Where an import leads both to the project's own source and to its output, the compiler takes the source. */
+function outputsRead({ tool, project }: Command, { outputs, ignored }: Footprint): Footprint['outputs'] {
+  if (tool !== 'tsc' || ignored.length > 0) return outputs;
+  return outputs.filter((output) => output.certain || output.project !== project);
+}
+
+function reasonFor(
+  project: Project,
+  own: ChangedFile[],
+  visible: ChangedFile[],
+  inputs: Set<string>,
+  { radius, tree }: CheckContext,
+): string | undefined {
+  if (own.length > 0) return `${listed(own.map((change) => change.path))} changed`;
+  const usedHere = (path: string): boolean => [...radius.dependantsOf([path])].some((user) => isInside(user, project.root));
+  const seen = visible.filter(
+    ({ path, from, role }) =>
+      inputs.has(path) ||
+      (from !== undefined && usedHere(from)) ||
+      (!tree.files.has(path) && (role === 'unplaced' || usedHere(path))),
+  );
+  return seen.length > 0
+    ? `it can see declarations in ${listed(seen.map((change) => change.path))}, which changed`
+    : radius.upgraded.get(project.name);
+}

@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { readEvidence } from '../src/tools/read.ts';
+
+const command = { id: 'test:a', kind: 'test', tool: 'vitest', cwd: '.', line: 'vitest', args: [] };
+const file = (name, status) => ({ file: `{root}/${name}`, errors: [], tests: [{ path: ['t'], status, errors: [] }] });
+const report = (files, errors = []) => JSON.stringify({ files, errors });
+const PASSING = report([file('a', 'passed'), file('b', 'passed')]);
+const journal = (...entries) => entries.map((entry) => JSON.stringify(entry)).join('\n');
+const ENDED_A = { ended: file('a', 'passed') };
+
+test.each([
+  ['a clean run', { report: PASSING }, ['passed', 'passed']],
+  ['one failing file', { exitCode: 1, report: report([file('a', 'failed'), file('b', 'passed')]) }, ['failed', 'passed']],
+  ['a failure with exit 0', { report: report([file('a', 'failed'), file('b', 'passed')]) }, ['failed', 'passed']],
+  ['a failing exit with no failed test', { exitCode: 1, report: PASSING }, ['failed', 'failed']],
+  [
+    'a stray error beside a failing file',
+    { exitCode: 1, report: report([file('a', 'failed'), file('b', 'passed')], [{ message: 'x' }]) },
+    ['failed', 'failed'],
+  ],
+  ['a file left out of the report', { report: report([file('a', 'passed')]) }, ['passed', 'unknown']],
+  ['a truncated report', { report: PASSING.slice(0, -9) }, ['unknown', 'unknown']],
+  ['a timeout after the report', { ending: 'timeout', report: PASSING }, ['unknown', 'unknown']],
+  [
+    'an error of the worker of a missing file',
+    { exitCode: 1, report: report([file('a', 'passed')], [{ message: 'x' }]) },
+    ['passed', 'failed'],
+  ],
+  ['a hang in the second file', { ending: 'timeout', journal: journal(ENDED_A, { started: 'b' }) }, ['passed', 'unknown']],
+  ['a kill in the second file', { exitCode: 137, journal: journal(ENDED_A, { started: 'b' }) }, ['passed', 'unknown']],
+  [
+    'a stray error before a hang',
+    { ending: 'timeout', journal: journal(ENDED_A, { error: { file: 'a', message: 'x' } }) },
+    ['failed', 'unknown'],
+  ],
+  [
+    'a hang after the last file',
+    { ending: 'timeout', journal: journal(ENDED_A, { ended: file('b', 'passed') }) },
+    ['unknown', 'unknown'],
+  ],
+  ['an edit after the first file', { ending: 'moved', journal: journal(ENDED_A) }, ['unknown', 'unknown']],
+  ['a kill', { exitCode: 137 }, ['unknown', 'unknown']],
+])('%s', (_what, evidence, statuses) => {
+  const readings = readEvidence(command, [['a'], ['b']], { ending: 'exited', exitCode: 0, output: '', moved: [], ...evidence });
+  expect(readings.map(({ status }) => status)).toEqual(statuses);
+});

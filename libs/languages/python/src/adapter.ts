@@ -1,0 +1,142 @@
+// Python projects and uv workspaces. A unit is a folder with a manifest.
+import { posix } from 'node:path';
+import { foldersWith, isNamedAsOtherTest, readToml } from '@oguard/common';
+import type { RepositoryAdapter, Unit, UnitCheck } from '@oguard/model';
+import { mapInParallel, pathFrom } from '@oguard/os';
+import { baseName, folderLookup, foldersUpFrom, isInside, languageOf, shellQuote, unique } from '@oguard/util';
+import { PRINT_VERSIONS, type PythonSettings } from './interpreter.ts';
+import { listTests, pluginsNamedIn, setsCoverageThreshold } from './pytest.ts';
+import { typeCheckOf } from './type-check.ts';
+
+const MANIFESTS = /^(pyproject\.toml|setup\.(py|cfg)|\.?pytest\.(ini|toml)|tox\.ini)$/;
+
+interface Pyproject {
+  project: { name?: string; dependencies?: string[]; 'optional-dependencies'?: Record<string, string[]> };
+  'dependency-groups': Record<string, unknown[]>;
+  tool: {
+    maturin?: { 'python-source'?: string };
+    poetry?: { name?: string; dependencies?: object; packages?: { from?: string }[] };
+    setuptools?: { 'package-dir'?: Record<string, string>; packages?: { find?: { where?: string[] } } };
+    uv?: { 'build-backend'?: { 'module-root'?: string } };
+  };
+}
+
+const normal = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, '-');
+
+function rootsIn(files: string[]): string[] {
+  const roots = foldersWith(files, MANIFESTS);
+  const loose = files.filter((path) => languageOf(path) && !roots.some((root) => isInside(path, root)));
+  // Scripts beside a JavaScript package are no project of their own.
+  const isMeant =
+    !files.includes('package.json') || files.some((path) => /^(requirements[\w.-]*\.txt|conftest\.py|Pipfile)$/.test(path));
+  const all = isMeant && loose.some(isNamedAsOtherTest) ? ['.', ...roots] : roots;
+  return all.filter((root) => files.some((path) => languageOf(path) && isInside(path, root)));
+}
+
+/** The folders that an install would put on the path. */
+function sourceRoots(root: string, { tool }: Partial<Pyproject>, files: string[]): string[] {
+  const declared = [
+    tool?.setuptools?.['package-dir']?.[''],
+    tool?.setuptools?.packages?.find?.where,
+    tool?.poetry?.packages?.map?.(({ from }) => from),
+    tool?.uv?.['build-backend']?.['module-root'],
+    tool?.maturin?.['python-source'],
+  ].flat();
+  const src = posix.join(root, 'src');
+  const usual =
+    files.some((path) => languageOf(path) && isInside(path, src)) && !files.includes(`${src}/__init__.py`) ? 'src' : '.';
+  const named = declared.filter((folder) => typeof folder === 'string');
+  return (named.length > 0 ? named : [usual]).map((folder) => posix.join(root, folder).replace(/\/$/, ''));
+}
+
+function requirementsOf({ project, tool, 'dependency-groups': groups }: Partial<Pyproject>): string[] {
+  const lists = [
+    project?.dependencies,
+    ...Object.values(project?.['optional-dependencies'] ?? {}),
+    ...Object.values(groups ?? {}),
+  ];
+  return [...lists.flat(), ...Object.keys(tool?.poetry?.dependencies ?? {})].map((each) =>
+    normal(/^[\w.-]*/.exec(String(each))![0]),
+  );
+}
+
+export const pythonAdapter: RepositoryAdapter = {
+  async discover(repository) {
+    const { files, read, has } = repository;
+    const found = rootsIn(files).map((root) => {
+      const manifest = readToml<Pyproject>(read(posix.join(root, 'pyproject.toml')));
+      const name = String(manifest.project?.name ?? manifest.tool?.poetry?.name ?? (root === '.' ? 'root' : root));
+      return { root, manifest, name, sources: sourceRoots(root, manifest, files) };
+    });
+    const ownerOf = folderLookup(found.map(({ root }) => [root, root]));
+    let provisional = false;
+    const units = await mapInParallel(found, async ({ root, manifest, name, sources }): Promise<Unit> => {
+      const own = files.filter((path) => languageOf(path) && ownerOf(path) === root);
+      const venv = foldersUpFrom(root)
+        .flatMap((folder) =>
+          ['.venv', 'venv'].map((each) =>
+            posix.join(folder, each, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python'),
+          ),
+        )
+        .find(has);
+      const settings: PythonSettings = { venv, paths: unique([...sources, ...found.flatMap((each) => each.sources)]) };
+      const near = (path: string): string => pathFrom(root, path);
+      const prefix = `PYTHONPATH=${shellQuote(settings.paths.map(near).join(':'))}`;
+      const python = `${prefix} ${venv ? shellQuote(near(venv)) : 'python3'}`;
+      const shared = {
+        versions: [`${shellQuote(venv ?? 'python3')} -c ${shellQuote(PRINT_VERSIONS)}`],
+        variables: ['PYTHONPATH', 'PYTHONOPTIMIZE', 'PYTHONWARNINGS', 'PYTEST_ADDOPTS'],
+        settings,
+      };
+      const configFiles = files.filter(
+        (path) =>
+          (MANIFESTS.test(baseName(path)) && foldersUpFrom(root).includes(posix.dirname(path))) ||
+          (own.includes(path) && baseName(path) === 'conftest.py'),
+      );
+      // What pytest lists depends on these, and reading them makes the guard ask again when one changes.
+      configFiles.forEach(read);
+      const nested = found.filter((other) => other.root !== root && isInside(other.root, root)).map((other) => other.root);
+      const listed = own.length > 0 ? await listTests(repository, root, settings, nested) : { tests: [], exact: true };
+      provisional ||= !listed?.exact;
+      const tests = listed?.tests ?? own.filter(isNamedAsOtherTest);
+      const manifests = configFiles.filter((path) => baseName(path) !== 'conftest.py');
+      const plugins = pluginsNamedIn(
+        manifests.map((path) => read(path)!),
+        [root, ...settings.paths],
+      ).filter((path) => files.includes(path));
+      const checks: UnitCheck[] = [];
+      if (tests.length > 0)
+        checks.push({
+          ...shared,
+          kind: 'test',
+          provider: 'pytest',
+          line: `${python} -m pytest`,
+          focus: `${python} -m pytest {file}`,
+          tests,
+          configFiles: unique([...manifests, ...plugins]),
+          settings: {
+            ...settings,
+            hasThresholds: setsCoverageThreshold([...manifests, posix.join(root, '.coveragerc')].map((path) => read(path) ?? '')),
+          },
+        });
+      if (own.length > 0)
+        checks.push({
+          ...shared,
+          kind: 'typecheck',
+          provider: 'compile',
+          eachFile: true,
+          line: `${python} -m compileall -q .`,
+          focus: `${python} -m py_compile {file}`,
+        });
+      const types =
+        own.length > 0 && typeCheckOf(repository, { root, sources, own, holdsUnits: nested.length > 0 }, shared, prefix);
+      if (types) checks.push(types);
+      const needs = requirementsOf(manifest);
+      const dependencies = found
+        .filter((other) => other.root !== root && needs.includes(normal(other.name)))
+        .map((other) => other.name);
+      return { name, root, dependencies, checks };
+    });
+    return { units, provisional };
+  },
+};

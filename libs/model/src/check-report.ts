@@ -1,5 +1,0 @@
-import type { CheckReport } from './extension.ts';
-
-export const hasFailure = ({ files = [], errors = [], diagnostics = [] }: CheckReport): boolean =>
-  errors.length + diagnostics.length > 0 ||
-  files.some((file) => file.errors.length > 0 || file.tests.some(({ status }) => status === 'failed'));

@@ -1,6 +1,0 @@
-export { locateNx } from './installation.ts';
-export type { GraphProject, GraphTarget } from './protocol.ts';
-export { changedPackages, queryAffected, queryGraph } from './queries.ts';
-export { asNxRuns, targetLine } from './target-run.ts';
-export { TaskHost } from './task-host.ts';
-export { exchangeWithCache, REMOTE_CACHE } from './remote-cache.ts';

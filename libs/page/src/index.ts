@@ -1,2 +1,0 @@
-export { pageDocument } from './document.ts';
-export { startServer, type Source } from './server.ts';

@@ -1,3 +1,0 @@
-export { askPlugin } from './ask.ts';
-export { editOf, type PluginEdit, type PluginPlace } from './code.ts';
-export { describePlugin, type DescribedPlugin } from './describe.ts';

@@ -1,2 +1,0 @@
-export { commandsIn } from './invocations.ts';
-export { judgeCommand, judgeStep, type StepJudgement } from './judge.ts';

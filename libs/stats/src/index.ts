@@ -1,2 +1,0 @@
-export { metricsOf } from './metrics.ts';
-export { metricLines } from './text.ts';

@@ -1,7 +1,0 @@
-export { driverName } from './database.ts';
-export type { JobRow } from './jobs.ts';
-export { Lock } from './lock.ts';
-export type { Memos } from './memos.ts';
-export { Store } from './store.ts';
-export { quarantined, quarantinePath } from './quarantine.ts';
-export { allPresent, dismiss, Presence, type Activity, type Present } from './presence.ts';

@@ -1,0 +1,16 @@
+import type { Background } from '@oguard/runner';
+import { counted, groupBy, listed, unique } from '@oguard/util';
+
+const placeOf = (pid: number | undefined): string => (pid === undefined ? 'in another sandbox or container' : `process ${pid}`);
+
+/** Empty when nothing runs. */
+export function backgroundLines({ jobs, processes }: Background): string[] {
+  const jobLines = [
+    ...groupBy(jobs, ({ state, about }) => `${state} for ${about === 'worktree' ? 'the working tree' : about}`),
+  ].map(([heading, group]) => `  ${heading}: ${listed(unique(group.map(({ id }) => id)))}`);
+  const processLines = [...groupBy(processes, ({ kind }) => kind.replace('-', ' '))].map(([kind, group]) => {
+    const each = group.map(({ name, pid }) => (name ? `${name} (${placeOf(pid)})` : placeOf(pid)));
+    return `  ${counted(group.length, kind === 'homework' ? 'homework task' : kind)}: ${listed(each)}`;
+  });
+  return [...jobLines, ...processLines];
+}

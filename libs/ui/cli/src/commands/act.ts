@@ -1,0 +1,19 @@
+import { currentRepository } from '../repository.ts';
+import { currentConversation } from '@oguard/contract';
+import { act as handOver } from '@oguard/hooks';
+import type { Command } from 'commander';
+import { example } from '../options.ts';
+import { show } from '../output.ts';
+
+export function act(program: Command): void {
+  const command = program
+    .command('act')
+    .description("have the agent carry out a notice's action; typing this as a prompt does the same")
+    .argument('<id>', 'from the notice')
+    .action((id: string) => {
+      const { store } = currentRepository();
+      const action = handOver(store, id, currentConversation(store)?.key);
+      show(action, () => `The agent gets this with its next turn:\n${action.prompt}`);
+    });
+  example(command, 'oguard act 3f9a1c07be52');
+}

@@ -1,0 +1,44 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { hookSettings } from '@oguard/contract';
+import { HOSTS } from '@oguard/hosts';
+import type { History } from '@oguard/model';
+import { backfill as readHistories, Ledgers } from '@oguard/promises';
+import { counted, GuardError } from '@oguard/util';
+import { example } from '../options.ts';
+import { show } from '../output.ts';
+import { currentRepository } from '../repository.ts';
+
+function count(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('It must be a whole number, 1 or more.');
+  return Number(value);
+}
+
+export function backfill(program: Command): void {
+  const command = program
+    .command('backfill')
+    .description("read promises from this worktree's Claude Code and Codex history; by default, what is new since the last read")
+    .addOption(new Option('--recent <n>', 'the last N visible messages').argParser(count).conflicts('full'))
+    .option('--full', 'all of it')
+    .addOption(new Option('--host <host>', 'one host only').choices(['claude', 'codex']))
+    .action(run);
+  example(command, 'oguard backfill --recent 50', 'oguard backfill --full');
+}
+
+async function run(flags: { recent?: number; full?: boolean; host?: string }): Promise<void> {
+  const { root, store } = currentRepository();
+  if ((await hookSettings(root)).mode === 'off')
+    throw new GuardError('obligations-off', 'Promises are not tracked here.', 'Set obligations.mode to report or enforce.');
+  const histories = [...HOSTS].flatMap(([name, { history }]): [string, History][] =>
+    history && (flags.host ?? name) === name ? [[name, history]] : [],
+  );
+  const conversations = await readHistories(new Ledgers(store), root, histories, flags.recent ?? (flags.full ? 'full' : 'live'));
+  const messages = conversations.reduce((sum, each) => sum + each.messages, 0);
+  show({ mode: flags.recent ? 'recent' : flags.full ? 'full' : 'live', messages, conversations }, () =>
+    [
+      `Read ${counted(messages, 'message')} of ${counted(conversations.length, 'conversation')}.`,
+      ...conversations
+        .filter(({ integrity }) => integrity !== 'intact')
+        .map(({ host, session, integrity }) => `A ${host} history is ${integrity}, so its coverage is reduced (${session}).`),
+    ].join('\n'),
+  );
+}

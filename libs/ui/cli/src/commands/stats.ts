@@ -1,0 +1,11 @@
+import { currentRepository } from '../repository.ts';
+import type { Command } from 'commander';
+import { example } from '../options.ts';
+
+export function stats(program: Command): void {
+  const command = program
+    .command('stats')
+    .description('show how the guard has served this worktree, which rules never fired, and what its hooks cost')
+    .action(async () => (await import('../stats-view.ts')).showStats(currentRepository()));
+  example(command, 'oguard stats');
+}

@@ -1,0 +1,58 @@
+import { Argument, type Command } from 'commander';
+import { findPlace, HOST_NAMES, purgeState, requireProject, uninstallHooks, type HostName } from '@oguard/hosts';
+import { cancelBackgroundWork } from '@oguard/runner';
+import { GuardError } from '@oguard/util';
+import { example } from '../options.ts';
+import { show } from '../output.ts';
+
+interface Flags {
+  all?: boolean;
+  user?: boolean;
+  purge?: boolean;
+}
+
+export function uninstall(program: Command): void {
+  const command = program
+    .command('uninstall')
+    .description("remove the guard's hooks, and leave all other settings as they were")
+    .addArgument(new Argument('[host]', 'whose hooks to remove').choices([...HOST_NAMES, 'generic']))
+    .option('--all', 'every host')
+    .option('--user', "from your own settings instead of this project's")
+    .option(
+      '--purge',
+      "also end this worktree's background work, and delete its state and temporary files; policies and saved contracts stay",
+    )
+    .action(run);
+  example(command, 'oguard uninstall claude', 'oguard uninstall --all --purge');
+}
+
+async function run(named: HostName | 'generic' | undefined, { all = false, user = false, purge }: Flags): Promise<void> {
+  if (all === (named !== undefined))
+    throw new GuardError('usage', 'Name one host, or give --all.', 'Run `oguard uninstall claude`, or `oguard uninstall --all`.');
+  const place = findPlace(process.cwd());
+  const project = user ? place.project : requireProject(place);
+  const refusals: GuardError[] = [];
+  const outcomes = HOST_NAMES.filter((host) => all || host === named).flatMap((host) => {
+    try {
+      return [uninstallHooks(host, user, place)];
+    } catch (error) {
+      // One host's broken file must not keep the others' hooks in place.
+      if (!(error instanceof GuardError)) throw error;
+      refusals.push(error);
+      return [];
+    }
+  });
+  if (refusals[0]) throw refusals[0];
+  const changes = outcomes.flatMap((outcome) => outcome.changes);
+  const notes = outcomes.flatMap((outcome) => outcome.notes);
+  // What still ran would write the state again.
+  if (purge && project) await cancelBackgroundWork(project.root);
+  const purged = purge && project ? purgeState(project.root) : undefined;
+  show({ changes, purged, notes }, () =>
+    [
+      ...(changes.length > 0 ? changes.map(({ file }) => `Removed from ${file}`) : ['No hook to remove.']),
+      ...(purged ? [`Deleted ${purged}`] : []),
+      ...notes,
+    ].join('\n'),
+  );
+}

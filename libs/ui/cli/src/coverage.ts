@@ -1,0 +1,19 @@
+import type { Repository } from '@oguard/engine';
+import { hookFaults } from '@oguard/promises';
+import { counted } from '@oguard/util';
+
+export interface Coverage {
+  /** `reduced` when a hook call could not be handled, and `none` when no hook has run. */
+  coverage: 'full' | 'reduced' | 'none';
+  errors: number;
+  last_error?: string | undefined;
+}
+
+export function coverageSince({ root, store }: Repository, time: number): Coverage {
+  const faults = hookFaults(root, time);
+  const coverage = faults.length > 0 ? 'reduced' : store.conversations.lastSeen() >= time ? 'full' : 'none';
+  return { coverage, errors: faults.length, last_error: faults.at(-1)?.error };
+}
+
+export const coverageLine = ({ coverage, errors, last_error }: Coverage): string =>
+  `Hook coverage: ${coverage}${errors > 0 ? `. ${counted(errors, 'call')} could not be handled, the last because: ${last_error}` : ''}`;

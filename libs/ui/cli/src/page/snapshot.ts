@@ -1,0 +1,98 @@
+import { basename } from 'node:path';
+import { activeSession, currentTerms, hookSettings } from '@oguard/contract';
+import { lastVerdict, outdatedBy, readPolicy, type Repository } from '@oguard/engine';
+import { currentBranch } from '@oguard/git';
+import { maskerOf } from '@oguard/masking';
+import type { ConversationView, Snapshot } from '@oguard/model';
+import { Ledgers, stateProblems } from '@oguard/promises';
+import { allVisible, GuardError } from '@oguard/util';
+import { billsToday, midnight } from '../bills.ts';
+import { coverageLine, coverageSince } from '../coverage.ts';
+import { conversationsFor, viewOf, whoOf } from '../ledger-view.ts';
+import { decisionViews, objectiveView } from './objective.ts';
+import { offersIn } from './offers.ts';
+import { settingsView } from './settings.ts';
+import { verdictView } from './verdict.ts';
+
+const MOST = { verdicts: 50, sessions: 20, conversationsOfAHost: 10 };
+
+interface Options {
+  /** The offers that this process has handed to the agent. */
+  handed?: ReadonlySet<string>;
+  /** The file that the page is written to, which is no change to the work. */
+  own?: string | undefined;
+}
+
+/** Reads what the guard has stored. It runs no check, and loads no Nx. */
+export async function snapshotOf(repository: Repository, { handed = new Set(), own }: Options): Promise<Snapshot> {
+  const { root, store, trees } = repository;
+  const problems: string[] = [];
+  const noted = (error: unknown): never[] => {
+    if (!(error instanceof GuardError)) throw error;
+    problems.push(`${error.message} ${error.nextAction}`);
+    return [];
+  };
+
+  const left = lastVerdict(repository);
+  const open = activeSession(root, store);
+  // What was judged before this session began says nothing about it.
+  const last = left && 'verdict' in left && left.at >= (open?.startedAt ?? 0) ? left : undefined;
+  const outdated = last && outdatedBy(repository, last, (path) => path === own);
+  const closed = store.sessions.closed(MOST.sessions);
+  const isOwn = open !== undefined && (!last || (last.verdict.session === open.id && !last.trace?.other?.startsWith('commit')));
+  const terms = open && currentTerms(store, open);
+  const session = isOwn ? open : [open, ...closed].find((each) => each && each.id === last?.verdict.session);
+  const contract = isOwn ? terms!.contract : last?.trace?.contract.goal ? last.trace.contract : undefined;
+  const shown = contract
+    ? objectiveView(contract, session, last?.verdict, !outdated)
+    : terms && objectiveView(terms.contract, open, undefined, false);
+
+  const hooks = await hookSettings(root);
+  const coverage = coverageSince(repository, Math.min(open?.startedAt ?? Infinity, midnight()));
+  const conversations = await conversationViews(repository, noted);
+  const provisions = last?.trace?.provisions ?? (await readPolicy(repository).catch(noted));
+  problems.push(...(await stateProblems(new Ledgers(store), trees)));
+  if (coverage.coverage === 'reduced') problems.push(coverageLine(coverage));
+
+  const history = store.history.verdicts(MOST.verdicts).toReversed();
+  // A notice is about the code as it was, and an edit since may have brought the tests.
+  const editedAt = history.findLast(({ tree }) => tree === last?.verdict.tree)?.at ?? 0;
+
+  const snapshot: Snapshot = {
+    repository: basename(root),
+    branch: currentBranch(root),
+    objective: shown ?? null,
+    verdict: last ? verdictView(repository, last, outdated) : null,
+    error: left && 'error' in left ? left.error : null,
+    busy: store.jobs.states().includes('running'),
+    decisions: decisionViews(terms?.requests ?? [], last?.verdict, store.findings, open?.startedAt ?? midnight()),
+    offers: offersIn(store, last?.verdict, editedAt, handed),
+    conversations,
+    bills: billsToday(repository, hooks.off.now),
+    history,
+    sessions: [...store.sessions.open(), ...closed]
+      .filter(({ id }) => id !== shown?.session)
+      .map(({ id, contract: { goal, kind }, state, startedAt }) => ({ id, goal, kind, state, startedAt })),
+    settings: settingsView(provisions, hooks),
+    problems,
+  };
+  // A goal, a policy or an earlier release's verdict may quote a private value.
+  return allVisible(maskerOf(root).document(snapshot));
+}
+
+async function conversationViews(repository: Repository, noted: (error: unknown) => void): Promise<ConversationView[]> {
+  const views: ConversationView[] = [];
+  let tree: ReturnType<Repository['trees']['worktree']> | undefined;
+  for (const { host, session } of await conversationsFor(repository, {})) {
+    if (views.filter((each) => each.host === host).length >= MOST.conversationsOfAHost) continue;
+    try {
+      const entry = new Ledgers(repository.store).get(host, session)!;
+      const { name, model, effort } = whoOf(entry);
+      const view = await viewOf(repository, entry, () => (tree ??= repository.trees.worktree()));
+      views.push({ name, model, effort, host, id: session, lastSeen: entry.lastSeen, ...view });
+    } catch (error) {
+      noted(error);
+    }
+  }
+  return views;
+}

@@ -1,0 +1,37 @@
+import { isCi } from '@oguard/os';
+
+const REDRAW_MS = 250;
+const LOG_MS = 30_000;
+
+export interface Progress {
+  update(this: void, finished: number, planned: number): void;
+  clear(): void;
+}
+
+/** Says how far long work is: on a terminal in one line that leaves no trace, and in CI's log now and then. */
+export function progressLine(): Progress {
+  const { stderr } = process;
+  const redraws = stderr.isTTY && process.env.TERM !== 'dumb';
+  const started = Date.now();
+  let state = 'Reading the change';
+  let shown = false;
+  const draw = (): void => {
+    const text = `${state}, ${Math.floor((Date.now() - started) / 1000)} s`;
+    // A line that wrapped could not be wiped.
+    stderr.write(redraws ? `\r\u001B[K${text.slice(0, (stderr.columns || Infinity) - 1)}` : `oguard: ${text}\n`);
+    shown = redraws;
+  };
+  const timer = stderr.isTTY || isCi() ? setInterval(draw, redraws ? REDRAW_MS : LOG_MS).unref() : undefined;
+  return {
+    update(finished, planned) {
+      // Every check may have had its first run while second runs and the baseline's go on.
+      state = `Checking: ${finished} of ${planned} done${finished === planned ? '; confirming' : ''}`;
+      if (redraws) draw();
+    },
+    clear() {
+      clearInterval(timer);
+      if (shown) stderr.write('\r\u001B[K');
+      shown = false;
+    },
+  };
+}

@@ -1,0 +1,129 @@
+import type { VerdictView } from '@oguard/model';
+import { duration } from '@oguard/util';
+import type { JSX } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { Badge, Empty, Facts, Fold, Section, Some, toneOf } from '../parts.tsx';
+import { batched, GROUPS, rowsOf, type Row } from './check-rows.ts';
+
+function CheckRow({ row, from, to }: { row: Row; from: number; to: number }): JSX.Element {
+  const { name, check, reason, project, files } = row;
+  const [start, end] = check?.span ?? [];
+  const percent = (ms: number): string => `${(100 * ms) / (to - from)}%`;
+  const word = !check ? 'skipped' : check.cached && check.status === 'passed' ? 'cached' : check.status;
+  const summary = (
+    <>
+      <Badge word={word} />
+      <span class="name">{name}</span>
+      <span class="track">
+        {start !== undefined && end !== undefined ? (
+          <span class={`bar ${toneOf(word)}`} style={{ left: percent(start - from), width: percent(end - start) }} />
+        ) : (
+          <span class="quiet">
+            {!check
+              ? reason
+              : check.cached
+                ? 'an earlier run still holds'
+                : check.status === 'pending'
+                  ? 'it had not finished'
+                  : 'it gave no result'}
+          </span>
+        )}
+      </span>
+      <span class="took quiet">{start !== undefined && end !== undefined && duration(end - start)}</span>
+    </>
+  );
+  return (
+    <li>
+      <Fold summary={summary}>
+        {() => (
+          <Facts
+            rows={[
+              ['Why', reason],
+              ['Project', project],
+              ['Files', files],
+              ['Command', check && <code>{check.command}</code>],
+              ['Its own time', check?.durationMs !== undefined && duration(check.durationMs)],
+              ['Log', check?.log && <code>{check.log}</code>],
+            ]}
+          />
+        )}
+      </Fold>
+    </li>
+  );
+}
+
+function Timeline({ verdict }: { verdict: VerdictView }): JSX.Element {
+  const rows = useMemo(() => rowsOf(verdict), [verdict]);
+  const [group, setGroup] = useState<Row['group']>();
+  const [search, setSearch] = useState('');
+  const words = search.toLowerCase();
+  const shown = rows.filter(
+    (row) => (group ?? row.group) === row.group && `${row.name} ${row.project} ${row.files ?? ''}`.toLowerCase().includes(words),
+  );
+  const spans = verdict.checks.flatMap(({ span }) => span ?? []);
+  // A run that an earlier check started began before this one did.
+  const from = spans.reduce((a, b) => Math.min(a, b), 0);
+  const to = spans.reduce((a, b) => Math.max(a, b), Math.max(1, verdict.duration_ms));
+  return (
+    <>
+      <div class="filters">
+        {GROUPS.map((name) => {
+          const count = rows.reduce((sum, row) => sum + (row.group === name ? row.count : 0), 0);
+          return (
+            (count > 0 || group === name) && (
+              <button type="button" aria-pressed={group === name} onClick={() => setGroup(group === name ? undefined : name)}>
+                {name} <strong>{count}</strong>
+              </button>
+            )
+          );
+        })}
+        <input
+          type="search"
+          aria-label="Find a check"
+          placeholder="Find a check"
+          value={search}
+          onInput={(event) => setSearch(event.currentTarget.value)}
+        />
+      </div>
+      {spans.length > 0 && (
+        <div class="axis quiet" aria-hidden="true">
+          <span class="ticks">
+            {[0, 0.25, 0.5, 0.75, 1].map((part) => (
+              <span>{part === 0 ? '0' : duration(part * (to - from))}</span>
+            ))}
+          </span>
+        </div>
+      )}
+      {shown.length === 0 && <Empty text="No check matches." />}
+      <Some items={search ? shown : batched(shown)} first={15} class="rows timeline">
+        {(row) => <CheckRow key={row.key} row={row} from={from} to={to} />}
+      </Some>
+      {spans.length > 0 && (
+        <p class="quiet footnote">
+          A bar is the process of a check's first run. Planning and builds come before it; second runs and the baseline's come
+          after.
+        </p>
+      )}
+    </>
+  );
+}
+
+export function Checks({ verdict }: { verdict: VerdictView | null }): JSX.Element {
+  const note =
+    verdict &&
+    `${verdict.checks_run} run, ${verdict.checks_cached} cached, ${verdict.checks_skipped} skipped, in ${duration(verdict.duration_ms)}`;
+  return (
+    <Section id="checks" title="Checks" note={note}>
+      {!verdict ? (
+        <Empty
+          text="Each check will show here with its time, or with why it was cached or skipped. To see what would run:"
+          command="oguard plan"
+        />
+      ) : verdict.checks.length + verdict.skipped.length === 0 ? (
+        <Empty text="No check applies to this change. `oguard init` lists the commands that the guard can find." />
+      ) : (
+        <Timeline verdict={verdict} />
+      )}
+    </Section>
+  );
+}

@@ -1,1 +1,0 @@
-export { openWorkspace } from './workspace.ts';

@@ -1,0 +1,36 @@
+import { execFileSync } from 'node:child_process';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { pastable, visible } from '../../libs/base/util/src/display.ts';
+import { shellJoin } from '../../libs/base/util/src/text.ts';
+
+test('colours go, and other controls are spelled out', () => {
+  expect(visible('\u001B[31ma\u001B[0m\r\n\tb\r\u001B]0;c\u0007\u009B\u202E')).toBe(
+    'a\n\tb\\u000d\\u001b]0;c\\u0007\\u009b\\u202e',
+  );
+});
+
+test('a pastable command is one visible line that passes the same words', () => {
+  const unit = fc.constantFrom(
+    "'",
+    '"',
+    '\\',
+    '\\c',
+    '%',
+    '$(a)',
+    '`',
+    '\n',
+    '\r\n',
+    '\t',
+    '\u001B[1m',
+    '\u009B',
+    '\u202E',
+    '1',
+    'é',
+    ' ',
+  );
+  const words = fc.sample(fc.string({ unit }), { numRuns: 300, seed: 1 });
+  const command = pastable(shellJoin(['printf', '%s\\0', ...words]));
+  expect(command).not.toMatch(/[\p{Cc}\u202E]/u);
+  expect(execFileSync('bash', ['-c', command], { encoding: 'utf8' }).split('\0')).toEqual([...words, '']);
+});

@@ -1,0 +1,220 @@
+// Selection that depends on what a runner's own configuration says.
+import { expect, test } from 'vitest';
+import { Repo, rules } from '../support/repo.ts';
+import { manifest, TAX, TESTS, vitestFile, WORKSPACE } from '../support/sources.ts';
+
+const { gross, ping, round, tax, title } = TESTS;
+const scripts = { test: 'vitest' };
+const ON_VITEST = {
+  ...Object.fromEntries(
+    Object.entries(WORKSPACE).map(([path, text]) => [
+      path,
+      typeof text === 'string' ? text.replace("import test from 'node:test'", "import { test } from 'vitest'") : text,
+    ]),
+  ),
+  'packages/core/package.json': manifest('core', { scripts }),
+  'packages/api/package.json': manifest('api', { scripts, dependencies: { core: '1.0.0' } }),
+  'packages/web/package.json': manifest('web', { scripts }),
+};
+const config = (body) => `export default ${body};\n`;
+
+test('an edit to a config runs every test under it, and no other', async () => {
+  const repo = Repo.of({ ...ON_VITEST, 'packages/core/vitest.config.ts': config('{}') }, ['vitest']);
+  repo.write({ 'packages/core/vitest.config.ts': config('{ test: { testTimeout: 9000 } }') });
+  const { checks } = await repo.run('plan', '--mode', 'final');
+  expect(checks.map(({ files, reason }) => [files[0], reason])).toEqual(
+    [round, tax].map((file) => [
+      file,
+      'packages/core/vitest.config.ts changed, and its runner loads that for every test under this config',
+    ]),
+  );
+});
+
+test('a setup file in another project, and what it imports, count as imports of its tests', async () => {
+  const repo = Repo.of(
+    {
+      ...ON_VITEST,
+      'packages/web/vitest.config.ts': config("{ test: { setupFiles: ['../../boot.js'] } }"),
+      'boot.js': "import './packages/core/src/round.js';\n",
+    },
+    ['vitest'],
+  );
+  expect(await repo.append('boot.js', 'globalThis.a = 1;\n').planned()).toEqual([title]);
+  expect(await repo.commit().edit('packages/core/src/round.js', 'Math.round', 'Math.floor').planned()).toEqual([round, title]);
+});
+
+test('an alias that the config computes is followed', async () => {
+  const files = {
+    'packages/web/vitest.config.ts': config(
+      "{ resolve: { alias: { '~money': [import.meta.dirname, '..', 'core', 'src'].join('/') } } }",
+    ),
+    [title]: vitestFile("import { tax } from '~money/tax.js';", "test('taxes', () => expect(tax(4)).toBe(1));"),
+  };
+  const repo = Repo.of({ ...ON_VITEST, ...files }, ['vitest']).edit(TAX, '0.25', '0.2');
+  expect(await repo.planned()).toEqual([gross, tax, title]);
+  expect((await repo.run('plan')).impact.confidence).toBe('high');
+  expect(await repo.commit().edit('packages/core/src/round.js', 'Math.round', 'Math.floor').planned()).toEqual([round]);
+});
+
+test("the runner's own include and exclude decide what a test is", async () => {
+  const files = {
+    'packages/core/vitest.config.ts': config("{ test: { include: ['checks/*.js'] } }"),
+    'packages/core/checks/money.js': ON_VITEST[tax].replace('./tax.js', '../src/tax.js'),
+  };
+  expect(
+    await Repo.of({ ...ON_VITEST, ...files }, ['vitest'])
+      .edit(TAX, '0.25', '0.2')
+      .planned(),
+  ).toEqual([gross, 'packages/core/checks/money.js']);
+});
+
+test('packages with no scripts run under one root config', async () => {
+  const files = {
+    'package.json': { ...WORKSPACE['package.json'], scripts },
+    'vitest.config.js': config("{ test: { projects: ['packages/*'] } }"),
+    'packages/core/package.json': manifest('core', { scripts: {} }),
+    'packages/api/package.json': manifest('api', { scripts: {}, dependencies: { core: '1.0.0' } }),
+  };
+  const repo = Repo.of({ ...ON_VITEST, ...files }, ['vitest']).edit(TAX, '0.25', '0.2');
+  expect(await repo.planned()).toEqual([gross, tax]);
+  expect((await repo.final()).violations.map(({ file }) => file).toSorted()).toEqual([gross, tax]);
+  expect(await repo.commit().append('vitest.config.js', 'export const a = 1;\n').planned()).toEqual([
+    gross,
+    ping,
+    round,
+    tax,
+    title,
+  ]);
+});
+
+test('a snapshot file belongs to its test', async () => {
+  const repo = Repo.of(ON_VITEST, ['vitest']).write({
+    'packages/core/src/__snapshots__/tax.test.js.snap': '// Vitest Snapshot v1\n',
+  });
+  expect(await repo.planned('final')).toEqual([tax]);
+});
+
+test('a config that the change breaks is a block', async () => {
+  const repo = Repo.of(ON_VITEST, ['vitest']).write({ 'packages/web/vitest.config.ts': "throw new Error('no config today');\n" });
+  const verdict = await repo.final();
+  expect(rules(verdict)).toEqual(['block test.failed']);
+  expect(verdict.violations[0].evidence).toContain('no config today');
+  expect(verdict.impact.uncertainty).toEqual([expect.stringContaining('could not be read')]);
+});
+
+test.each([
+  [
+    'tsconfig paths',
+    {
+      'packages/web/tsconfig.json': { compilerOptions: { paths: { '@money/*': ['../core/src/*'] } } },
+      [title]: "import '@money/tax';\n",
+    },
+  ],
+  [
+    'a custom export condition',
+    {
+      'packages/core/package.json': manifest('core', {
+        scripts,
+        exports: { source: './src/index.js', default: './dist/index.js' },
+      }),
+      [title]: "import 'core';\n",
+    },
+  ],
+  ['CommonJS', { [title]: "require('../../core/src/tax');\n" }],
+  [
+    'a component',
+    {
+      'packages/web/src/A.vue': '<script setup lang="ts">\nimport { tax } from "core";\n</script>',
+      [title]: "import './A.vue';\n",
+    },
+  ],
+  ['a mock of the real module', { [title]: "vi.mock('x', () => vi.importActual('core'));\n" }],
+  ['a glob import', { [title]: "import.meta.glob('../../core/src/t*.js');\n" }],
+])('imports are followed through %s', async (_how, files) => {
+  const repo = Repo.of({ ...ON_VITEST, ...files }, ['vitest']).edit(TAX, '0.25', '0.2');
+  expect(await repo.planned()).toEqual([gross, tax, title]);
+  expect((await repo.run('plan')).impact.uncertainty).toEqual([]);
+});
+
+test('prose that is imported through an alias is placed', async () => {
+  const files = {
+    'packages/web/vitest.config.ts': config("{ resolve: { alias: { '@': import.meta.dirname } } }"),
+    'packages/web/prompt.md': 'Hi',
+    [title]: "import '@/prompt.md?raw';\n",
+  };
+  expect(
+    await Repo.of({ ...ON_VITEST, ...files }, ['vitest'])
+      .append('packages/web/prompt.md', '!')
+      .planned(),
+  ).toEqual([title]);
+});
+
+const SUM = { 'src/sum.js': 'exports.sum = 5;\n', 'src/real.js': 'exports.sum = 0;\n' };
+const FROM_SUM = (path) => `exports.sum = require('${path}').sum;\n`;
+const MOCKED = { 'src/__mocks__/real.js': "export { sum } from '../sum.js';\n" };
+const PLATFORM = { 'src/real.ios.js': FROM_SUM('./sum.js') };
+const BABEL = {
+  'babel.config.js': "module.exports = { plugins: ['./inline'] };\n",
+  'inline.js': `const { sum } = require('./src/sum.js');
+module.exports = () => ({ visitor: { Identifier(path) { if (path.node.name === 'SUM') path.replaceWithSourceString(String(sum)); } } });\n`,
+};
+const onJest = (settings, files, value) => ({
+  'package.json': { name: 'a', scripts: { test: 'jest' }, jest: settings },
+  'src/a.test.js': `test('sums', () => expect(${value}).toBe(5));\n`,
+  ...files,
+});
+const onVitest = (settings, files, more) => ({
+  'package.json': { name: 'a', scripts },
+  'vitest.config.mjs': config(JSON.stringify(settings)),
+  'src/a.test.js': vitestFile(`import { sum } from './real';\n${more}`, "test('sums', () => expect(sum).toBe(5));"),
+  ...files,
+});
+
+test.for([
+  ["a module's mock", 'vitest', onVitest({}, MOCKED, "vi.mock('./real');")],
+  ['an extension that Vite prefers', 'vitest', onVitest({ resolve: { extensions: ['.ios.js', '.js'] } }, PLATFORM, '')],
+  [
+    "a package's mock",
+    'newer:jest',
+    onJest({}, { '__mocks__/pad.js': FROM_SUM('../src/sum.js'), 'node_modules/pad/index.js': '' }, "require('pad').sum"),
+  ],
+  [
+    "Jest's platform",
+    'newer:jest',
+    onJest({ haste: { defaultPlatform: 'ios', platforms: ['ios'] } }, PLATFORM, "require('./real').sum"),
+  ],
+  ['a plug-in of Babel', 'newer:jest', onJest({ cache: false }, BABEL, 'SUM')],
+])('a fault that only %s reaches is caught', async ([, tool, files]) => {
+  const repo = Repo.of({ ...SUM, ...files }, [tool]).edit('src/sum.js', '5', '6');
+  expect((await repo.fast()).violations).toMatchObject([{ rule_id: 'test.failed', file: 'src/a.test.js' }]);
+});
+
+test("a config that lets the runner into the installed packages' tests is blocked", async () => {
+  const settings = { include: ['src/*.test.js'], exclude: [] };
+  const repo = Repo.of(
+    {
+      ...SUM,
+      ...onVitest({ test: settings }, { 'src/real.js': 'export const sum = 5;\n' }, ''),
+      'node_modules/pad/pad.test.js': "throw new Error('not for you');\n",
+    },
+    ['vitest'],
+  );
+  repo.edit('vitest.config.mjs', '"src/*.test.js"', '"src/*.test.js","node_modules/pad/*.test.js"');
+  const verdict = await repo.final();
+  expect(verdict.status).toBe('block');
+  expect(verdict.violations.find(({ rule_id }) => rule_id === 'test.failed').evidence).toContain('not for you');
+});
+
+test('generated tests that git ignores are run beside the others, and those of an old build are not', async () => {
+  const sums = (path) => `require('node:test')('sums', () => require('node:assert').equal(require('${path}').sum, 5));\n`;
+  const repo = Repo.of({
+    '.gitignore': 'dist\ngenerated\n',
+    'package.json': { name: 'a', scripts: { test: 'node --test' } },
+    ...SUM,
+    'src/a.test.js': "require('node:test')('loads', () => require('./sum.js'));\n",
+    'generated/sum.test.js': sums('../src/sum.js'),
+    'dist/sum.test.js': sums('./gone.js'),
+  });
+  expect((await repo.append('src/sum.js', 'exports.more = 1;\n').final()).status).not.toBe('block');
+  expect(rules(await repo.edit('src/sum.js', '5', '6').final())).toContain('block test.failed');
+});

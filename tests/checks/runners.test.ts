@@ -1,0 +1,339 @@
+import { describe, expect, test } from 'vitest';
+import { inLongRun } from '../support/long.ts';
+import { Repo, rules } from '../support/repo.ts';
+import { manifest, nodeTest, SINGLE, TSCONFIG, vitestFile } from '../support/sources.ts';
+
+const CASES = `describe('add', () => {
+  test('keeps zero', () => { equal(add(1, 0), 1); });
+  test('adds two', () => {
+    equal(add(2, 3), 5);
+  });
+  test.skip('waits', () => {});
+});
+`;
+const esm = (header) => ({
+  type: 'module',
+  source: 'export const add = (a, b) => a + b;\n',
+  test: `${header} import { add } from './add.js';\n${CASES}`,
+});
+const VITEST = {
+  ...esm("import { describe, expect, test } from 'vitest'; const equal = (a, b) => expect(a).toBe(b);"),
+  script: 'vitest --coverage -u',
+};
+const NODE = esm("import { equal } from 'node:assert'; import { describe, it as test } from 'node:test';");
+const JEST = {
+  type: 'commonjs',
+  script: 'jest --watchAll --coverage',
+  source: 'exports.add = (a, b) => a + b;\n',
+  test: `const equal = (a, b) => expect(a).toBe(b); const { add } = require('./add');\n${CASES}`,
+};
+
+test.each([
+  ['Vitest 1', VITEST, ['older:vitest']],
+  ...inLongRun(['Vitest 2', VITEST, ['between:vitest']], ['Vitest 3', VITEST, ['middle:vitest']]),
+  ['Vitest 4', VITEST, ['vitest']],
+  ['Vitest 5', VITEST, ['newest:vitest']],
+  ['Jest 29', JEST, ['older:jest']],
+  ['Jest 30', JEST, ['newer:jest']],
+  ['node:test', { ...NODE, script: 'node --test --watch' }, []],
+  ['node:test of Node 26', { ...NODE, script: 'node --test --watch', node: 26 }, []],
+  ['node:test under tsx', { ...NODE, script: 'tsx --test src/*.test.js' }, ['middle:tsx']],
+])('%s runs the chosen file alone, with a result for each test', async (_name, runner, tools) => {
+  const files = {
+    'package.json': manifest('one', { type: runner.type, scripts: { test: runner.script } }),
+    'src/add.js': runner.source,
+    'src/add.test.js': runner.test,
+    'src/other.test.js': "throw new Error('ran');\n",
+  };
+  const repo = Repo.of(files, tools);
+  if (runner.node) repo.onNode(runner.node);
+  await repo.run(
+    'start',
+    '--goal',
+    'Sums',
+    '--acceptance',
+    'Keeps zero',
+    '--acceptance',
+    'add adds two',
+    '--acceptance',
+    'Waits',
+  );
+  const verdict = await repo.edit('src/add.js', 'a + b', 'a - b').final();
+  expect(verdict.checks.map(({ id }) => id)).toEqual(['test:src/add.test.js']);
+  expect(verdict.acceptance.map(({ state }) => state)).toEqual(['proven', 'violated', 'unknown']);
+  expect(rules(verdict)).toEqual(['block test.failed', 'block acceptance.violated', 'block acceptance.unknown']);
+  expect(verdict.violations[0]).toMatchObject({
+    file: 'src/add.test.js',
+    message: 'Test failed: add > adds two',
+    line: runner === VITEST || runner === JEST ? 1 : 5,
+  });
+  expect((await repo.sh(verdict.violations[0].reproduce)).exit).toBe(1);
+  expect(repo.git('status', '--short')).toBe('M src/add.js');
+});
+
+describe('Vitest', () => {
+  const repoWith = (body, extra = {}) =>
+    Repo.of(
+      {
+        'package.json': manifest('one', { scripts: { test: 'vitest run' } }),
+        'src/add.js': SINGLE['src/add.js'],
+        'src/add.test.js': vitestFile("import { add } from './add.js';", body),
+        ...extra,
+      },
+      ['vitest'],
+    );
+
+  test('a failing exit with no failed test fails the run, and stores no row', async () => {
+    const repo = repoWith("test('adds', async () => { add(1, 1); await new Promise((done) => setTimeout(done, 50)); });");
+    repo.edit('src/add.js', 'return', "Promise.reject(new Error('stray'));\n  return");
+    expect((await repo.fast()).violations).toMatchObject([
+      { rule_id: 'test.failed', file: 'src/add.test.js', evidence: 'Error: stray' },
+    ]);
+    expect(await repo.fast()).toMatchObject({ status: 'block', checks_run: 1, checks_cached: 0 });
+  });
+
+  test('snapshots are never written, whatever the config says', async () => {
+    const repo = repoWith("test('adds', () => expect(add(1, 1)).toMatchInlineSnapshot(`2`));", {
+      'vitest.config.js': 'export default { test: { update: true } };\n',
+    });
+    repo.edit('src/add.js', 'a + b', 'a - b').append('src/add.test.js', "test('new', () => expect(1).toMatchSnapshot());\n");
+    const before = repo.git('diff');
+    expect(rules(await repo.final())).toEqual(['block test.failed', 'block test.failed']);
+    expect([repo.git('diff'), repo.has('src/__snapshots__')]).toEqual([before, false]);
+  });
+
+  test('a test that is expected to fail proves nothing', async () => {
+    const repo = repoWith("test.fails('adds five', () => expect(add(1, 1)).toBe(5));");
+    await repo.run('start', '--goal', 'Five', '--acceptance', 'Adds five');
+    expect((await repo.final()).acceptance).toMatchObject([{ state: 'unknown' }]);
+  });
+
+  test('a failing hook is a failure, although it leaves every test skipped', async () => {
+    const repo = repoWith(
+      "import { beforeAll } from 'vitest';\ndescribe('a', () => { beforeAll(() => { if (add(1, 1) !== 2) throw new Error('no set-up'); });\ntest('b', () => {}); });",
+    );
+    expect((await repo.edit('src/add.js', 'a + b', 'a - b').final()).violations).toMatchObject([
+      { rule_id: 'test.failed', evidence: 'Error: no set-up' },
+    ]);
+  });
+});
+
+describe('Jest', () => {
+  const jestRepo = (jest, files, tools = []) =>
+    Repo.of({ 'package.json': { name: 'one', scripts: { test: 'jest' }, jest }, ...files }, ['older:jest', ...tools]);
+  const FILES = {
+    'src/add.js': 'exports.add = (a, b) => a + b;\nexports.unused = () => 1;\n',
+    'src/add.test.js': "test('adds', () => expect(require('@/add').add(1, 1)).toBe(2));\n",
+  };
+  const moduleNameMapper = { '^@/(.*)$': '<rootDir>/src/$1' };
+
+  test('a subset runs without coverage thresholds, through mapped names', async () => {
+    const repo = jestRepo({ moduleNameMapper, collectCoverage: true, coverageThreshold: { global: { functions: 100 } } }, FILES);
+    expect(await repo.edit('src/add.js', 'a + b', 'b + a').fast()).toMatchObject({
+      status: 'pass',
+      checks_run: 1,
+      impact: { confidence: 'high' },
+    });
+  });
+
+  test('an exit of 0 with no report is unknown', async () => {
+    const repo = jestRepo({ moduleNameMapper }, FILES).append('src/add.js', 'process.exit(0);\n');
+    expect(await repo.final()).toMatchObject({
+      complete: false,
+      violations: [{ rule_id: 'check.unknown', message: expect.stringContaining('no readable report') }],
+    });
+  });
+
+  test("ts-jest's type error is a failure at its line", async () => {
+    const files = {
+      'src/add.ts': 'export const add = (a: number, b: number): number => a + b;\n',
+      'src/add.test.ts': "import { add } from './add';\ntest('adds', () => expect(add(1, 1)).toBe(2));\n",
+    };
+    const repo = jestRepo({ preset: 'ts-jest' }, files, ['older:ts-jest', 'older:typescript', 'older:@types/jest']);
+    const verdict = await repo.edit('src/add.ts', 'b: number)', 'b: number, c: number)').final();
+    expect(verdict.violations).toMatchObject([
+      { rule_id: 'test.failed', file: 'src/add.test.ts', line: 2, evidence: expect.stringContaining('TS2554') },
+    ]);
+  });
+});
+
+describe('any other runner', () => {
+  const OTHER = {
+    'package.json': manifest('one', { scripts: { test: 'node run.js' } }),
+    'src/add.js': SINGLE['src/add.js'],
+    'run.js': "import { add } from './src/add.js';\nif (add(2, 3) !== 5) throw new Error('bad sum');\n",
+  };
+
+  test('is one check, judged by its exit status', async () => {
+    const repo = Repo.of(OTHER).edit('src/add.js', 'a + b', 'b + a');
+    expect(await repo.final()).toMatchObject({ status: 'pass', checks: [{ id: 'test:one', status: 'passed' }] });
+    const { violations } = await repo.edit('src/add.js', 'b + a', 'b - a').final();
+    expect(violations).toMatchObject([
+      { rule_id: 'test.failed', file: 'run.js', line: 2, evidence: expect.stringContaining('bad sum') },
+    ]);
+    expect((await repo.sh(violations[0].reproduce)).exit).toBe(1);
+  });
+
+  test('is unknown when it fails on the baseline too, since it may have stopped there', async () => {
+    const repo = Repo.of({
+      ...OTHER,
+      ...SINGLE,
+      'package.json': manifest('one', { scripts: { test: 'node --test && false', posttest: 'node run.js' } }),
+    });
+    expect(rules(await repo.edit('src/add.js', 'a + b', 'b + a').final())).toEqual(['block check.unknown']);
+  });
+
+  test('gives advice for a criterion that can be followed', async () => {
+    const repo = Repo.of(OTHER).edit('src/add.js', 'a + b', 'b + a');
+    await repo.run('start', '--goal', 'Sums', '--acceptance', 'It adds');
+    const [advice] = /prove .*/.exec((await repo.final()).violations[0].next_action);
+    await repo.run(...advice.split(' '));
+    expect((await repo.final()).status).toBe('pass');
+  });
+
+  test('cannot hide its exit status', async () => {
+    const repo = Repo.of({ ...OTHER, 'package.json': manifest('one', { scripts: { test: 'node run.js | tail -n 8 || true' } }) });
+    expect(rules(await repo.edit('src/add.js', 'a + b', 'a - b').final())).toEqual(['block test.failed']);
+  });
+});
+
+describe('typecheck', () => {
+  const TYPED = {
+    'package.json': manifest('one', { scripts: { 'test:types': 'tsc' } }),
+    'tsconfig.json': TSCONFIG,
+    'src/types.ts': 'export type Id = string;\n',
+    'src/use.ts': "import type { Id } from './types';\nexport const id: Id = 'a';\n",
+  };
+
+  test.each(['older:typescript', 'typescript', 'newer:typescript'])(
+    '%s blocks on an error in a file that did not change',
+    async (compiler) => {
+      const repo = Repo.of(TYPED, [compiler]).edit('src/types.ts', 'string', 'number');
+      const { violations } = await repo.fast();
+      expect(violations).toMatchObject([
+        {
+          rule_id: 'typecheck.failed',
+          severity: 'block',
+          file: 'src/use.ts',
+          line: 2,
+          message: expect.stringContaining('TS2322'),
+        },
+      ]);
+      expect((await repo.sh(violations[0].reproduce)).stdout).toContain('TS2322');
+    },
+  );
+
+  test('old diagnostics are inherited by count, across a rename', async () => {
+    const bad = (name) => `export type ${name} = Missing;\n`;
+    const repo = Repo.of({ ...TYPED, 'src/old.ts': `${'// A line that stays.\n'.repeat(9)}${bad('A')}` }, ['typescript']);
+    repo.git('mv', 'src/old.ts', 'src/moved.ts');
+    expect(await repo.final()).toMatchObject({
+      status: 'pass',
+      inherited: [{ rule_id: 'typecheck.failed', file: 'src/moved.ts', line: 10 }],
+    });
+    expect((await repo.append('src/moved.ts', bad('B')).final()).violations).toMatchObject([
+      { rule_id: 'typecheck.failed', line: 11 },
+    ]);
+  });
+
+  test('with no script it is inferred, and only warns where the baseline is not clean', async () => {
+    const repo = Repo.of({ ...TYPED, 'package.json': manifest('one', { scripts: {} }) }, ['typescript']).edit(
+      'src/types.ts',
+      'string',
+      'number',
+    );
+    expect(rules(await repo.final())).toEqual(['block typecheck.failed']);
+    expect((await repo.commit().append('src/types.ts', 'export type B = Missing;\n').final()).violations).toMatchObject([
+      { severity: 'warn', basis: 'inference' },
+    ]);
+    expect(repo.git('status', '--short')).toBe('M src/types.ts');
+  });
+
+  test("an inferred check ignores a tool's config", async () => {
+    const repo = Repo.of({ ...TYPED, 'package.json': manifest('one', { scripts: {} }) }, ['typescript']).write({
+      'src/vite.config.ts': 'export default missing;\n',
+    });
+    expect(await repo.final()).toMatchObject({ status: 'pass', checks_run: 1 });
+  });
+
+  test('in fast mode consumers are checked only when what they can see changed, inferred types included', async () => {
+    const repo = Repo.shop();
+    const pricing = 'packages/pricing/src/pricing.ts';
+    repo
+      .append(pricing, 'export function rate() {\n  return 1;\n}\n')
+      .append('packages/checkout/src/checkout.ts', "import { rate } from '@shop/pricing';\nexport const r: number = rate();\n")
+      .commit();
+    expect(await repo.edit(pricing, '/ 100', '* 0.01').planned('fast', 'typecheck')).toEqual(['typecheck:@shop/pricing']);
+    expect(await repo.planned('final', 'typecheck')).toContain('typecheck:@shop/checkout');
+    expect(await repo.edit(pricing, 'return 1', "return '1'").planned('fast', 'typecheck')).toEqual([
+      'typecheck:@shop/checkout',
+      'typecheck:@shop/pricing',
+    ]);
+    expect((await repo.final()).violations).toMatchObject([
+      { rule_id: 'typecheck.failed', file: 'packages/checkout/src/checkout.ts' },
+      { rule_id: 'api.breaking', file: pricing },
+    ]);
+  });
+});
+
+describe('lint', () => {
+  const BIOME = { linter: { rules: { recommended: false, suspicious: { noDebugger: 'error' } } } };
+
+  test.each([
+    [
+      'older:eslint',
+      'eslint --fix --ext .js src',
+      {
+        '.eslintrc.json': {
+          root: true,
+          parserOptions: { ecmaVersion: 2022, sourceType: 'module' },
+          rules: { 'no-debugger': 'error' },
+        },
+      },
+    ],
+    [
+      'newer:eslint',
+      'eslint src --max-warnings 0',
+      { 'eslint.config.js': "export default [{ rules: { 'no-debugger': 'warn' } }];\n" },
+    ],
+    [
+      'newest:eslint',
+      'eslint --cache --fix src',
+      { 'eslint.config.js': "export default [{ rules: { 'no-debugger': 'error' } }];\n" },
+    ],
+    ['oxlint', 'oxlint --fix -D no-debugger src', {}],
+    ['newer:@biomejs/biome', 'biome lint --write src', { 'biome.json': BIOME }],
+  ])('%s is run on the changed files, without fixing, and blames only what is new', async (tool, lint, config) => {
+    const inPackage = Object.entries({
+      ...SINGLE,
+      ...config,
+      'package.json': manifest('one', { scripts: { lint, test: 'node --test' } }),
+    }).map(([path, text]) => [`packages/one/${path}`, text]);
+    const repo = Repo.of({ 'package.json': { workspaces: ['packages/*'] }, ...Object.fromEntries(inPackage) }, [tool]);
+    const file = 'packages/one/src/add.js';
+    repo.append(file, 'debugger;\n').append('packages/one/src/shout.js', 'debugger;\n').commit().append(file, '// A comment.\n');
+    expect(await repo.fast()).toMatchObject({
+      status: 'pass',
+      checks: [{ id: 'lint:one' }],
+      inherited: [{ rule_id: 'lint.failed', file, line: 4 }],
+    });
+    const { violations } = await repo.append(file, 'debugger;\n').fast();
+    expect(violations).toMatchObject([{ rule_id: 'lint.failed', severity: 'block', file, line: 6 }]);
+    expect((await repo.sh(violations[0].reproduce)).exit).toBe(1);
+    expect(repo.read(file).match(/debugger/g)).toHaveLength(2);
+  });
+});
+
+test('a test file with no tests is no evidence', async () => {
+  const repo = Repo.of({ ...SINGLE, 'src/add.test.js': nodeTest("import './add.js';", {}) }).edit('src/add.js', 'a + b', 'a - b');
+  expect(await repo.final()).toMatchObject({
+    complete: false,
+    violations: [{ rule_id: 'check.unknown', file: 'src/add.js', line: 2 }],
+  });
+});
+
+test('a process that exits in the middle of its tests is no pass', async () => {
+  const tests = { first: 'assert.ok(add)', second: 'await new Promise((done) => setTimeout(done, 200)); add(1, 1)' };
+  const repo = Repo.of({ ...SINGLE, 'src/add.test.js': nodeTest("import { add } from './add.js';", tests) });
+  expect((await repo.edit('src/add.js', 'return', 'process.exit(0);\n  return').final()).status).toBe('block');
+});

@@ -1,0 +1,115 @@
+import { describe, expect, test } from 'vitest';
+import { eachChange, RUNS_NOTHING } from '../support/cases.ts';
+import { Repo } from '../support/repo.ts';
+import { manifest, WORKSPACE } from '../support/sources.ts';
+
+const POLICY = { '.oguard/policy.yaml': RUNS_NOTHING };
+const BLOCK = ['block boundary.violated'];
+const APP = { name: 'app', private: true, type: 'module' };
+const FILES = {
+  'package.json': APP,
+  'src/ui/page.ts': "import { load } from '../db/load';\nexport const page = (): number => load();\n",
+  'src/db/load.ts': 'export const load = (): number => 1;\n',
+  'src/ui/text.ts': "export const text = 'a';\n",
+  'node_modules/left/package.json': { name: 'left', version: '1.0.0' },
+  'node_modules/left/index.js': '',
+  ...POLICY,
+};
+const loading = (line, path = 'src/db/load.ts') => ({ [path]: `${line}\n${FILES[path]}` });
+const CYCLE = loading("import { page } from '../ui/page';\npage();");
+const WAIT = { flags: ['--budget', '200'] };
+
+describe('an import cycle', () => {
+  eachChange(
+    FILES,
+    [
+      ['is new', {}, CYCLE, BLOCK],
+      ['is of types alone', {}, loading("import type { page } from '../ui/page';"), []],
+      ['is closed by a lazy import', {}, loading("export const later = () => import('../ui/page');"), []],
+      ['was there before', CYCLE, { 'src/db/load.ts': `import '../ui/text';\n${CYCLE['src/db/load.ts']}` }, []],
+    ],
+    WAIT,
+  );
+});
+
+describe("the repository's own dependency-cruiser rules", () => {
+  const config = (severity) => ({
+    '.dependency-cruiser.json': {
+      forbidden: [{ name: 'db-knows-no-ui', severity, from: { path: '^src/db' }, to: { path: '^src/ui' } }],
+    },
+  });
+  const breach = loading("import '../ui/text';");
+  eachChange(
+    FILES,
+    [
+      ['block', config('error'), breach, BLOCK],
+      ['warn', config('warn'), breach, ['warn boundary.violated']],
+      ['allow the other direction', config('error'), loading("import '../db/load';", 'src/ui/text.ts'), []],
+      [
+        'do not blame an old breach',
+        { ...config('error'), ...breach },
+        { 'src/db/load.ts': `import 'node:fs';\n${breach['src/db/load.ts']}` },
+        [],
+      ],
+      ['cannot be lowered quietly', config('error'), config('ignore'), ['ask policy.loosened']],
+    ],
+    WAIT,
+  );
+
+  test('give the line, and a command that shows the breach', async () => {
+    const repo = Repo.of({ ...FILES, ...config('error') }).write(loading("\nimport '../ui/text';"));
+    const { violations } = await repo.final();
+    expect(violations[0]).toMatchObject({ file: 'src/db/load.ts', line: 2, message: expect.stringContaining('db-knows-no-ui') });
+    expect(await repo.sh(violations[0].reproduce)).toMatchObject({ exit: 1, stdout: expect.stringContaining('db-knows-no-ui') });
+  });
+});
+
+describe('an import of a package', () => {
+  const declared = { 'package.json': { ...APP, dependencies: { left: '1.0.0' } } };
+  eachChange(FILES, [
+    ['that is installed but not declared', {}, loading("import 'left';"), BLOCK],
+    ['that is neither', {}, loading("import 'nowhere';"), BLOCK],
+    ['whose declaration is removed', { ...declared, ...loading("import 'left';") }, { 'package.json': APP }, BLOCK],
+    ['that is declared', declared, loading("import 'left';"), []],
+    ["that is Node's", {}, loading("import 'fs';"), []],
+    [
+      'that is a tsconfig path',
+      { 'tsconfig.json': { compilerOptions: { paths: { '@ui/*': ['./src/ui/*'] } } } },
+      loading("import '@ui/text';"),
+      [],
+    ],
+    ['that the project already used so', loading("import 'left';", 'src/ui/text.ts'), loading("import 'left';"), []],
+  ]);
+});
+
+describe('an import across projects', () => {
+  const tagged = (name, tag, dependencies) => ({
+    [`packages/${name}/package.json`]: manifest(name, { nx: { tags: [tag] }, dependencies }),
+  });
+  const constraints = [{ sourceTag: 'type:ui', onlyDependOnLibsWithTags: ['type:lib'] }];
+  const lint = (depConstraints) => ({
+    'eslint.config.js': `export default [{ rules: { '@nx/enforce-module-boundaries': ['error', ${JSON.stringify({ depConstraints })}] } }];\n`,
+  });
+  const importing = (from, to) => ({
+    [`packages/${from}/src/index.js`]: `import '${to}';\n${WORKSPACE[`packages/${from}/src/index.js`]}`,
+  });
+  const files = {
+    ...WORKSPACE,
+    ...POLICY,
+    ...tagged('core', 'type:lib'),
+    ...tagged('api', 'type:server', { core: '*' }),
+    ...tagged('web', 'type:ui', { core: '*', api: '*' }),
+    ...lint(constraints),
+  };
+  eachChange(files, [
+    ['that a tag constraint forbids', {}, importing('web', 'api'), BLOCK],
+    ['that it allows', {}, importing('web', 'core'), []],
+    [
+      'that is allowed by editing a tag',
+      {},
+      { ...importing('web', 'api'), ...tagged('api', 'type:lib', { core: '*' }) },
+      ['ask policy.loosened'],
+    ],
+    ['that no manifest declares', {}, importing('api', 'web'), BLOCK],
+  ]);
+});

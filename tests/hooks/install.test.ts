@@ -1,0 +1,499 @@
+import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import fc from 'fast-check';
+import { parse } from 'jsonc-parser';
+import { shellQuote } from '@oguard/util';
+import { describe, expect, test } from 'vitest';
+import { blanksIn, withEntries, withoutEntries } from '../../libs/agents/hosts/src/install/hook-entries.ts';
+import { ROOT } from '../../tools/scratch.mjs';
+import { Repo } from '../support/repo.ts';
+
+const LOCAL = '.claude/settings.local.json';
+const SHARED = '.claude/settings.json';
+const CODEX = '.codex/hooks.json';
+const PLUGIN = '.opencode/plugins/oguard.js';
+const VENDOR = join(ROOT, 'dist/vendor');
+const THEIRS = { hooks: [{ type: 'command', command: 'echo theirs' }] };
+
+// Stand-ins that say how they were started.
+const HOOK = `console.log(process.argv.slice(2).join(' ') + ' < ' + require('fs').readFileSync(0, 'utf8'));`;
+const CREATE = `exports.createPlugin = async (context, options) => { if (context.fail) throw new Error('no'); return options; };`;
+const LOAD = `const context = { directory: process.cwd(), fail: process.env.FAIL }, results = [];
+for (const file of process.argv.slice(1)) {
+  const module = await import('data:text/javascript,' + encodeURIComponent((await import('node:fs')).readFileSync(file, 'utf8')));
+  for (const plugin of Object.values(module)) results.push(await plugin(context));
+}
+console.log(JSON.stringify(results));`;
+
+/** A repository with a home of its own, and a copy of the package in a folder whose name needs quoting. */
+function machine(files = {}) {
+  const repo = Repo.of({ 'src/a.js': '', ...files });
+  const home = join(repo.outside, 'home');
+  const pkg = join(repo.outside, `it's "$HOME" & co`, 'pkg');
+  fs.mkdirSync(home);
+  fs.cpSync(join(ROOT, 'dist'), join(pkg, 'dist'), { recursive: true, filter: (path) => path !== VENDOR });
+  fs.mkdirSync(join(pkg, 'dist/vendor'));
+  for (const name of fs.readdirSync(VENDOR)) fs.symlinkSync(join(VENDOR, name), join(pkg, 'dist/vendor', name));
+  fs.copyFileSync(join(ROOT, 'package.json'), join(pkg, 'package.json'));
+  fs.symlinkSync(join(ROOT, 'node_modules'), join(pkg, 'node_modules'));
+  fs.writeFileSync(join(pkg, 'dist/hook.cjs'), HOOK);
+  fs.writeFileSync(join(pkg, 'dist/opencode-plugin.cjs'), CREATE);
+  for (const name of Object.keys(repo.env)) if (/^(CLAUDE|CODEX|XDG_|OGUARD)/.test(name)) delete repo.env[name];
+  Object.assign(repo.env, { HOME: home, OGUARD_CLAUDE_MANAGED_SETTINGS: join(home, 'managed.json') });
+
+  const run = async (line, options) => {
+    const { exit, stdout } = await repo.start(process.execPath, [join(pkg, 'dist/cli.cjs'), ...line.split(' ')], options).ended;
+    return { ...JSON.parse(stdout), exit };
+  };
+  return {
+    repo,
+    pkg,
+    run,
+    link: (to = 'node_modules/oguard') => {
+      fs.mkdirSync(dirname(join(repo.dir, to)), { recursive: true });
+      fs.symlinkSync(pkg, join(repo.dir, to));
+    },
+    /** Runs a file's last Stop hook as a host does. */
+    fire: (file, options) =>
+      repo.sh(`printf payload | sh -c ${shellQuote(parse(repo.read(file)).hooks.Stop.at(-1).hooks[0].command)}`, options),
+    load: async (plugins, options) => {
+      const args = ['--input-type=module', '-e', LOAD, ...plugins.map((file) => join(repo.dir, file))];
+      return JSON.parse((await repo.start(process.execPath, args, options).ended).stdout);
+    },
+    problems: async (options) => (await run('doctor', options)).problems.map(({ code }) => code),
+    commit: (options) => repo.sh('git -c user.name=a -c user.email=a@b commit --quiet --all --allow-empty -m x', options),
+  };
+}
+
+function removeDrivers(pkg) {
+  for (const name of ['better-sqlite3', '@photostructure']) fs.unlinkSync(join(pkg, 'dist/vendor', name));
+}
+
+const started = (args) => ({ exit: 0, stdout: `${args} < payload\n`, stderr: '' });
+const SILENT = { exit: 0, stdout: '', stderr: '' };
+const status = (repo) => repo.git('status', '--porcelain', '--untracked-files=all').trim();
+const timeouts = (text) =>
+  Object.fromEntries(Object.entries(parse(text).hooks).map(([event, groups]) => [event, groups.map((g) => g.hooks[0].timeout)]));
+
+describe('install', () => {
+  test.for([
+    ['claude', SHARED],
+    ['codex', CODEX],
+    ['opencode', PLUGIN],
+  ])("PRD-ACC-105: %s's file equals its template, also after an older one was there", async ([host, file]) => {
+    const { repo, run, link } = machine();
+    link();
+    await run(`install ${host} --shared`);
+    repo.write({
+      [file]: repo.read(file).replace(/"timeout": 30|catch \{/, (old) => (old === 'catch {' ? 'catch (old) {' : '"timeout": 1')),
+    });
+    await run(`install ${host} --shared`);
+    await expect(repo.read(file)).toMatchFileSnapshot(`../fixtures/installed/${host}.txt`);
+  });
+
+  test('registers every event unseen by git, says what will run, and leaves nothing behind', async () => {
+    const { repo, run, problems } = machine({ 'package.json': { name: 'app', scripts: { test: 'node --test' } } });
+    const exclude = repo.read('.git/info/exclude');
+    expect(await run('install claude', { cwd: 'src' })).toMatchObject({
+      exit: 0,
+      gate: 'on',
+      changes: [{ file: join(repo.dir, LOCAL), action: 'installed' }],
+      commands: [{ project: 'app', kind: 'test', command: 'node --test' }],
+    });
+    await run('install opencode');
+    await run('install git-hook');
+    expect(await run('doctor')).toMatchObject({ exit: 0, status: 'ok', coverage: 'full', problems: [] });
+    expect((await run('install codex')).notes).toContainEqual(expect.stringContaining('reviewed'));
+    const common = {
+      SessionStart: [30],
+      UserPromptSubmit: [30],
+      PreToolUse: [30],
+      PostToolUse: [60],
+      Stop: [180],
+      SessionEnd: [3],
+    };
+    expect(timeouts(repo.read(CODEX))).toEqual(common);
+    expect(timeouts(repo.read(LOCAL))).toEqual({ ...common, PostToolUseFailure: [60] });
+    expect(status(repo)).toBe('');
+    expect((await run('install claude')).changes).toMatchObject([{ action: 'unchanged' }]);
+
+    expect((await run('uninstall --all --purge')).changes).toHaveLength(4);
+    expect(fs.readdirSync(repo.dir).toSorted()).toEqual(['.git', '.gitignore', 'package.json', 'src']);
+    expect([repo.read('.git/info/exclude'), repo.has('.git/hooks/pre-commit')]).toEqual([exclude, false]);
+    expect(await problems()).toEqual(['not-installed']);
+  });
+
+  test('the hook starts one Node from a subfolder of a linked worktree, and is silent once the package is gone', async () => {
+    const { repo, pkg, run, fire } = machine();
+    repo.git('worktree', 'add', '--quiet', '.wt/a');
+    const inside = { cwd: '.wt/a/src' };
+    await run('install claude', inside);
+    await run('install codex', inside);
+    // Codex wants the folder here, and reads the file there.
+    expect([repo.has('.wt/a/.codex'), repo.has(`.wt/a/${CODEX}`)]).toEqual([true, false]);
+    repo.launches();
+    expect(await fire(LOCAL, inside)).toEqual(started('claude'));
+    expect(repo.launches()).toEqual([`${pkg}/dist/hook.cjs claude`]);
+    expect(await fire(CODEX, inside)).toEqual(started('codex'));
+    fs.rmSync(pkg, { recursive: true });
+    expect([await fire(LOCAL), await fire(CODEX)]).toEqual([SILENT, SILENT]);
+  });
+
+  test('shared hooks name no machine, and find the package from a worktree without one or on the PATH', async () => {
+    const { repo, pkg, run, fire, load, link } = machine();
+    link();
+    for (const host of ['claude', 'codex', 'opencode']) await run(`install ${host} --shared`);
+    expect(status(repo).split('\n')).toEqual([SHARED, CODEX, PLUGIN].map((file) => `?? ${file}`));
+    for (const file of [SHARED, CODEX, PLUGIN]) expect(repo.read(file)).not.toContain(repo.outside);
+    repo.commit().git('worktree', 'add', '--quiet', '../other');
+    for (const cwd of ['src', '../other/src']) {
+      expect([await fire(SHARED, { cwd }), await fire(CODEX, { cwd })]).toEqual([started('claude'), started('codex')]);
+      expect(await load([PLUGIN], { cwd })).toEqual([{ hook: join(repo.dir, 'node_modules/oguard/dist/hook.cjs'), args: [] }]);
+    }
+    expect(await fire(SHARED, { cwd: '..', env: { CLAUDE_PROJECT_DIR: repo.dir } })).toEqual(started('claude'));
+
+    repo.write({ node_modules: null });
+    expect([await fire(SHARED), await load([PLUGIN])]).toEqual([SILENT, [{}]]);
+    link('../global/lib/node_modules/oguard');
+    fs.mkdirSync(join(repo.outside, 'global/bin'));
+    fs.chmodSync(join(pkg, 'dist/cli.cjs'), 0o755);
+    fs.symlinkSync(join(pkg, 'dist/cli.cjs'), join(repo.outside, 'global/bin/oguard'));
+    const env = { PATH: `${repo.outside}/global/bin:${repo.env.PATH}` };
+    expect(await fire(SHARED, { env })).toEqual(started('claude'));
+    expect(await load([PLUGIN], { env })).toEqual([{ hook: join(pkg, 'dist/hook.cjs'), args: [] }]);
+  });
+
+  test("another way of installing replaces the first, but never the team's committed hook", async () => {
+    const { repo, run, link } = machine();
+    link();
+    const present = () => [LOCAL, SHARED].filter((file) => repo.has(file));
+    await run('install claude --shared');
+    await run('install claude');
+    expect(present()).toEqual([LOCAL]);
+    await run('install claude --shared');
+    expect(present()).toEqual([SHARED]);
+    await run('install codex');
+    await run('install codex --shared');
+    expect([status(repo), timeouts(repo.read(CODEX)).Stop]).toEqual([`?? ${SHARED}\n?? ${CODEX}`, [180]]);
+    repo.commit();
+    for (const host of ['claude', 'codex']) expect(await run(`install ${host}`)).toMatchObject({ exit: 0, scope: 'shared' });
+    expect([present(), status(repo)]).toEqual([[SHARED], '']);
+  });
+
+  test.each([
+    ['claude', 'CLAUDE_CONFIG_DIR', 'settings.json', LOCAL],
+    ['codex', 'CODEX_HOME', 'hooks.json', CODEX],
+  ])("%s --user works outside a repository, and a project's hook yields to it", async (host, variable, name, projectFile) => {
+    const { repo, run, fire } = machine();
+    repo.env[variable] = join(repo.outside, 'my config');
+    await run(`install ${host}`);
+    expect(await run(`install ${host} --user`, { cwd: '..' })).toMatchObject({ exit: 0, scope: 'user' });
+    expect([await fire(`../my config/${name}`), await fire(projectFile)]).toEqual([started(host), SILENT]);
+    await run('uninstall --all --user', { cwd: '..' });
+    expect([fs.readdirSync(repo.env[variable]), await fire(projectFile)]).toEqual([[], started(host)]);
+  });
+
+  test('of two OpenCode plugins one answers, and none when it throws or the package is gone', async () => {
+    const { repo, pkg, run, load } = machine();
+    repo.env.XDG_CONFIG_HOME = join(repo.outside, 'xdg');
+    await run('install opencode --user');
+    await run('install opencode');
+    const both = ['../xdg/opencode/plugins/oguard.js', PLUGIN];
+    expect(await load(both)).toEqual([{ hook: join(pkg, 'dist/hook.cjs'), args: [] }, {}]);
+    expect(await load(both, { env: { FAIL: '1' } })).toEqual([{}, {}]);
+    fs.rmSync(pkg, { recursive: true });
+    expect(await load(both)).toEqual([{}, {}]);
+  });
+
+  test('--via nx needs an nx.json, registers the plugin and reaches the hook', async () => {
+    const { repo, run, fire, load, problems } = machine();
+    expect(await run('install claude --via nx')).toMatchObject({ exit: 1, error: { code: 'no-nx' } });
+    expect(repo.has('.claude')).toBe(false);
+    repo.write({ 'nx.json': {} });
+    await run('install claude --via nx');
+    await run('install opencode --via nx');
+    expect(parse(repo.read('nx.json'))).toEqual({ plugins: ['oguard/plugin'] });
+    expect(await fire(LOCAL)).toEqual(started('claude --via nx'));
+    expect(await load([PLUGIN])).toMatchObject([{ args: ['--via', 'nx'] }]);
+    repo.write({ 'nx.json': {} });
+    expect(await problems()).toEqual(['nx-plugin-missing']);
+  });
+
+  test.each([
+    ['claude', 'sqlite-binding', 'SQLite', removeDrivers],
+    ['git-hook', 'package-broken', 'Nx', (pkg) => fs.unlinkSync(join(pkg, 'dist/vendor/nx'))],
+    ['codex', 'package-broken', 'oxc-resolver', (pkg) => fs.unlinkSync(join(pkg, 'node_modules'))],
+  ])('%s fails with %s and writes nothing when %s does not load', async (host, code, part, damage) => {
+    const { repo, pkg, run } = machine();
+    damage(pkg);
+    const message = expect.stringMatching(`^${part} does not load in Node \\d+`);
+    expect(await run(`install ${host}`, { env: { NODE_PATH: '' } })).toMatchObject({ exit: 1, error: { code, message } });
+    expect([LOCAL, CODEX, '.git/hooks/pre-commit'].filter((file) => repo.has(file))).toEqual([]);
+  });
+
+  test('generic installs nothing and prints a command that works', async () => {
+    const { repo, run } = machine();
+    const { command, changes, notes } = await run('install generic');
+    expect([changes, status(repo)]).toEqual([[], '']);
+    expect(notes).toContainEqual(expect.stringContaining('docs/hooks.md'));
+    expect(await repo.sh(`printf payload | ${command}`)).toEqual(started('generic'));
+  });
+
+  test('--purge keeps policies and saved contracts', async () => {
+    const { repo, run } = machine({ '.oguard/policy.yaml': 'version: 1\n', '.oguard/contracts/a.yaml': '' });
+    repo.write({ '.oguard/state/state.db': '' });
+    expect(await run('uninstall --purge')).toMatchObject({ exit: 1, error: { code: 'usage' } });
+    await run('uninstall --all --purge');
+    expect([repo.has('.oguard/state'), status(repo)]).toEqual([false, '']);
+  });
+});
+
+describe("other people's settings", () => {
+  test('a linked file keeps its link, mode and bytes, with what stood empty in it', async () => {
+    const { repo, run } = machine();
+    const before = `\uFEFF{\r\n\t"hooks": {\r\n\t\t"Stop": [ ],\r\n\t\t"PreToolUse": [${JSON.stringify(THEIRS)}]\r\n\t},\r\n\t"a": 1.50\r\n}`;
+    const real = join(repo.outside, 'dotfile.json');
+    fs.writeFileSync(real, before, { mode: 0o600 });
+    fs.mkdirSync(join(repo.dir, '.claude'));
+    fs.symlinkSync(real, join(repo.dir, LOCAL));
+    await run('install claude');
+    expect(parse(repo.read(LOCAL)).hooks.PreToolUse).toEqual([THEIRS, { hooks: [expect.objectContaining({ timeout: 30 })] }]);
+    expect(repo.read(LOCAL)).not.toMatch(/[^\r]\n|\n /);
+    await run('uninstall claude');
+    expect([fs.readlinkSync(join(repo.dir, LOCAL)), repo.read(LOCAL), fs.statSync(real).mode & 0o777]).toEqual([
+      real,
+      before,
+      0o600,
+    ]);
+  });
+
+  test('a path of this machine in a file that git sees is pointed out', async () => {
+    const { repo, run } = machine();
+    repo.write({ [CODEX]: { hooks: { Stop: [THEIRS] } } });
+    expect((await run('install codex')).notes).toContainEqual(expect.stringContaining('do not commit it'));
+  });
+
+  test('a file that cannot be edited safely is refused untouched', async () => {
+    const { repo, run } = machine();
+    for (const text of ['{"a": ', '[]', '{"hooks": []}', '{"hooks": {"Stop": {}}}', Buffer.from('{"a": "é"}', 'latin1')]) {
+      repo.write({ [LOCAL]: text });
+      expect(await run('install claude')).toMatchObject({ exit: 1, error: { message: expect.stringContaining(LOCAL) } });
+      expect(fs.readFileSync(join(repo.dir, LOCAL))).toEqual(Buffer.from(text));
+    }
+    repo.write({ [PLUGIN]: '// mine' });
+    expect(await run('install opencode')).toMatchObject({ exit: 1, error: { code: 'file-in-the-way' } });
+    await run('uninstall --all');
+    expect(repo.read(PLUGIN)).toBe('// mine');
+  });
+
+  const handler = { type: 'command', command: 'oguard hook claude', timeout: 1 };
+  const wanted = new Map(['PreToolUse', 'Stop'].map((event) => [event, handler]));
+
+  test('whatever the layout, adding is repeatable and removing gives the same bytes', () => {
+    const gap = fc.constantFrom('', ' ', '\n', '\n  ', '\r\n\t', ' // a, "b" }\n', '/* , */', '\n\n');
+    const container = (open, members, close) =>
+      fc.tuple(members, fc.infiniteStream(gap), fc.boolean()).map(([items, gaps, trailing]) => {
+        const next = () => gaps.next().value;
+        const comma = trailing && items.length > 0 ? ',' : '';
+        return open + items.map((item) => next() + item + next()).join(',') + comma + next() + close;
+      });
+    const object = (fields) =>
+      container(
+        '{',
+        fc
+          .record(fields, { requiredKeys: [] })
+          .map((chosen) => Object.entries(chosen).map(([key, text]) => `"${key}": ${String(text)}`)),
+        '}',
+      );
+    const groups = container('[', fc.array(fc.constant(JSON.stringify(THEIRS)), { maxLength: 2 }), ']');
+    const settings = object({
+      a: fc.constant('"http://x"'),
+      hooks: object({ Stop: groups, Other: groups }),
+      z: fc.constant('1'),
+    });
+    fc.assert(
+      fc.property(fc.oneof(settings, fc.constantFrom(undefined, '', '\n')), (before) => {
+        const blanks = blanksIn(before, [...wanted.keys()]);
+        const after = withEntries(before, wanted, blanks);
+        const errors = [];
+        const { hooks } = parse(after, errors, { allowTrailingComma: true });
+        expect([errors, hooks.Stop.at(-1), hooks.PreToolUse]).toEqual([[], { hooks: [handler] }, [{ hooks: [handler] }]]);
+        expect(withEntries(after, wanted, blanks)).toBe(after);
+        expect(withoutEntries(after, blanks)).toBe(before);
+      }),
+      { numRuns: 300 },
+    );
+  });
+
+  test('an entry is updated in its place, and hooks added since then stay', () => {
+    const old = { ...handler, timeout: 9 };
+    const lookalike = { type: 'command', command: 'notify && oguard hook claude' };
+    const text = JSON.stringify({ hooks: { Stop: [{ hooks: [old, lookalike] }, THEIRS, { hooks: [old] }] } });
+    const after = withEntries(text, wanted, {});
+    expect(JSON.parse(after).hooks.Stop).toEqual([{ hooks: [handler, lookalike] }, THEIRS]);
+    expect(JSON.parse(withoutEntries(after, {}))).toEqual({ hooks: { Stop: [{ hooks: [lookalike] }, THEIRS] } });
+  });
+});
+
+describe('git-hook', () => {
+  const POLICY = 'version: 1\nforbid:\n  - { id: no-debugger, pattern: debugger, severity: block }\n';
+
+  test('stops a commit that blocks, unless OGUARD=off', async () => {
+    const { repo, run, commit } = machine({ '.oguard/policy.yaml': POLICY, 'package.json': { name: 'app' } });
+    await run('install git-hook');
+    repo.write({ 'src/a.js': 'debugger;\n' });
+    expect(await commit()).toMatchObject({ exit: 1, stderr: expect.stringContaining('no-debugger') });
+    expect(await commit({ env: { OGUARD: 'off' } })).toEqual(SILENT);
+  });
+
+  test.each([
+    ['the package is gone', (pkg) => fs.rmSync(pkg, { recursive: true })],
+    ['no SQLite driver loads', removeDrivers],
+    ['it crashes as it loads', (pkg) => fs.writeFileSync(join(pkg, 'dist/cli.cjs'), 'require("./lost.cjs")')],
+  ])('stops a commit, and says how to go on, when %s', async (_, damage) => {
+    const { repo, pkg, run, commit } = machine({ 'package.json': { name: 'app' } });
+    await run('install git-hook');
+    damage(pkg);
+    repo.write({ 'src/a.js': 'export const a = 1;\n' });
+    expect(await commit()).toMatchObject({ exit: 1, stderr: expect.stringMatching(/missing or broken.*OGUARD=off.*pre-commit/) });
+    expect(await commit({ env: { OGUARD: 'off' } })).toEqual(SILENT);
+  });
+
+  test('is not installed where it would find no package, or one in a cache', async () => {
+    const { repo, pkg, run } = machine();
+    expect(await run('install git-hook --shared')).toMatchObject({ exit: 1, error: { code: 'binary-missing' } });
+    const cached = join(repo.outside, '_npx/oguard');
+    fs.mkdirSync(dirname(cached));
+    fs.renameSync(pkg, cached);
+    fs.symlinkSync(cached, pkg);
+    expect(await run('install git-hook')).toMatchObject({ exit: 1, error: { message: expect.stringContaining('cache') } });
+    expect(repo.has('.git/hooks/pre-commit')).toBe(false);
+  });
+
+  test.each([
+    ['a warning', { 'src/a.js': '// @ts-ignore\nexport const a = 1;\n' }, 'suppression.added'],
+    ['an error', { '.oguard/policy.yaml': 'version: 1\ncheks: {}\n' }, 'invalid-policy.*NOT CHECKED'],
+  ])('shows %s and lets the commit through', async (_, files, shown) => {
+    const { repo, run, commit } = machine({ 'package.json': { name: 'app' } });
+    await run('install git-hook');
+    repo.write(files).git('add', '-A');
+    expect(await commit()).toMatchObject({ exit: 0, stderr: expect.stringMatching(new RegExp(shown, 's')) });
+  });
+
+  test.each([
+    ['a shell script', '#!/usr/bin/env bash\nset -eu\necho theirs\nexit 1'],
+    ['another language', '#!/usr/bin/env node\nconsole.log("theirs");\nprocess.exitCode = 1;\n'],
+  ])('runs before %s in core.hooksPath, which an uninstall restores', async (_, script) => {
+    const { repo, pkg, run, commit } = machine();
+    const hook = '.git/my hooks/pre-commit';
+    fs.chmodSync(join(repo.write({ [hook]: script }).dir, hook), 0o755);
+    repo.git('config', 'core.hooksPath', dirname(hook));
+    await run('install git-hook', { cwd: 'src' });
+    expect((await run('install git-hook')).changes).toMatchObject([{ action: 'unchanged' }]);
+    repo.launches();
+    expect(await commit()).toMatchObject({ exit: 1, stderr: expect.stringMatching(/"status":"pass".*\ntheirs\n$/) });
+    expect(repo.launches()[0]).toBe(`${pkg}/dist/cli.cjs check --staged --fail-on block --budget 3600`);
+    await run('uninstall git-hook');
+    expect([repo.read(hook), fs.readdirSync(join(repo.dir, dirname(hook)))]).toEqual([script, ['pre-commit']]);
+  });
+
+  test("under Husky it joins the project's own script, in a form fit to commit", async () => {
+    const { repo, run, link } = machine({ '.husky/pre-commit': 'npm test\n', '.husky/_/h': '' });
+    link();
+    repo.git('config', 'core.hooksPath', '.husky/_');
+    await run('install git-hook');
+    expect(repo.read('.husky/pre-commit')).toMatch(/^# oguard: begin.* node_modules\/oguard\/dist\/cli.cjs .*\nnpm test\n$/s);
+    await run('uninstall git-hook');
+    expect(status(repo)).toBe('');
+  });
+});
+
+describe('doctor', () => {
+  test('finds a matcher that keeps the gate from some shell tools, and `install` mends it', async () => {
+    const { repo, run, problems } = machine();
+    await run('install claude');
+    const settings = JSON.parse(repo.read(LOCAL));
+    settings.hooks.PreToolUse[0].matcher = 'Bash';
+    repo.write({ [LOCAL]: settings });
+    expect((await run('doctor')).problems).toMatchObject([{ message: expect.stringContaining('PreToolUse has a matcher') }]);
+    await run('install claude');
+    expect([await problems(), repo.read(LOCAL).includes('matcher')]).toEqual([[], false]);
+  });
+
+  test('finds hooks that are switched off, outdated or in a file that the host ignores', async () => {
+    const { repo, run, problems } = machine();
+    await run('install claude');
+    expect(await problems({ env: { OGUARD: 'off' } })).toEqual(['hooks-disabled']);
+    for (const file of ['../home/managed.json', '../home/.claude/settings.json', SHARED]) {
+      repo.write({ [file]: { disableAllHooks: true } });
+      expect(await run('doctor')).toMatchObject({
+        exit: 1,
+        problems: [{ code: 'hooks-disabled', message: expect.stringContaining(join(repo.dir, file)) }],
+      });
+      repo.write({ [file]: null });
+    }
+    repo.edit(LOCAL, '"timeout": 180', '"timeout": 5').edit(LOCAL, '"PreToolUse"', '"PreCompact"');
+    expect((await run('doctor')).problems).toMatchObject([
+      {
+        message: expect.stringContaining('PreToolUse is missing, Stop is outdated'),
+        next_action: 'Run `oguard install claude`.',
+      },
+    ]);
+    await run('install claude');
+    expect(await problems()).toEqual([]);
+    repo.append(LOCAL, '// a comment\n');
+    expect(await problems()).toEqual(['settings-invalid']);
+  });
+
+  test('finds a missing Node, binding or package, and recent errors of the hooks', async () => {
+    const { repo, pkg, run, problems } = machine();
+    await run('install claude');
+    const line = (at) => `${JSON.stringify({ at, host: 'claude', event: 'Stop', error: 'locked' })}\n`;
+    repo.write({ '.oguard/state/hook-errors.log': `${line('2020-01-01T00:00:00Z')}cut off {\n` });
+    expect(await problems()).toEqual([]);
+    repo.append('.oguard/state/hook-errors.log', line(new Date().toISOString()));
+    expect(await run('doctor')).toMatchObject({ exit: 1, coverage: 'reduced', problems: [{ code: 'reduced-coverage' }] });
+    repo.write({ '.oguard/state': null });
+
+    fs.symlinkSync((await repo.sh('command -v git')).stdout.trim(), join(repo.env.HOME, 'git'));
+    expect(await problems({ env: { PATH: repo.env.HOME } })).toEqual(['node-missing']);
+    removeDrivers(pkg);
+    fs.rmSync(join(pkg, 'dist/hook.cjs'));
+    expect(await problems()).toEqual(['sqlite-binding', 'binary-missing']);
+  });
+
+  test("reads Codex's trust from its config", async () => {
+    const { repo, run, problems, link } = machine();
+    link();
+    await run('install codex --shared');
+    expect(await problems()).toEqual(['project-untrusted', 'hook-untrusted']);
+    // What Codex 0.177.3 gave for the shared hooks. If these change, every user is asked to review the hooks again.
+    const hashes = {
+      pre_tool_use: 'cbb2654d2a0e38f271d107d89035525c1a02939c8d4638d9d2ab91308bf57a57',
+      post_tool_use: 'e1e4ea94d170d79067fac62c1f89bd8623fda6e4841ae91dfec74f3ac2e960c8',
+      session_start: '41101111790999b2129d6dda4e33283b2633135ef92019f396ef8f4b92c378bf',
+      session_end: 'ceaffd9a7da7f89c21f85827c09c0e016e88af028b6e3ea985f32bb039e5f772',
+      user_prompt_submit: '1b19ced7c8dbf569d5e1e9f185844203a8557e4463a623c198ecf8ab3dbd2e86',
+      stop: 'f51d991266f29c886804b7c00606daafec1a5d9b99768919fa004281140c6044',
+    };
+    const config = '../home/.codex/config.toml';
+    const records = Object.entries(hashes).map(
+      ([event, hash]) => `[hooks.state."${repo.dir}/${CODEX}:${event}:0:0"]\ntrusted_hash = "sha256:${hash}"\n`,
+    );
+    const trusting = `[projects."${repo.dir}"]\ntrust_level = "trusted"\n${records.join('')}`;
+    for (const [text, expected] of [
+      [`${trusting}enabled = false\n`, ['hooks-disabled']],
+      [`features.hooks = false\n${trusting}`, ['hooks-disabled']],
+      [trusting.replace(hashes.stop, 'other'), ['hook-modified']],
+      ['[broken', ['settings-invalid']],
+      [trusting, []],
+    ]) {
+      repo.write({ [config]: text });
+      expect(await problems()).toEqual(expected);
+    }
+    repo.git('worktree', 'add', '--quiet', '../later');
+    expect(await problems({ cwd: '../later' })).toEqual(['worktree-not-covered']);
+    await run('install codex', { cwd: '../later' });
+    expect(repo.has('../later/.codex')).toBe(true);
+  });
+});

@@ -1,0 +1,86 @@
+import { expect, test } from 'vitest';
+import { CLI, linkPackage, ROOT } from '../../tools/scratch.mjs';
+import { inLongRun } from '../support/long.ts';
+import { Repo } from '../support/repo.ts';
+import { FAULT, SINGLE, TAX, WORKSPACE } from '../support/sources.ts';
+
+const essence = ({ status, mode, baseline, violations, impact }) => ({
+  status,
+  mode,
+  baseline,
+  violations: violations.toSorted((a, b) => a.id.localeCompare(b.id)),
+  impact,
+});
+const left = (repo) => JSON.parse(repo.read('.oguard/state/verdict.json'));
+
+function nxRepo(nx) {
+  const repo = Repo.of({ ...WORKSPACE, 'nx.json': '{\n\t// Ours.\n\t"defaultBase": "main"\n}\n' }, [nx]);
+  linkPackage(repo.dir, ROOT);
+  Object.assign(repo.env, {
+    PATH: `${repo.dir}/node_modules/.bin:${repo.env.PATH}`,
+    NX_WORKSPACE_DATA_DIRECTORY: '.nx/data',
+    NX_CACHE_DIRECTORY: '.nx/cache',
+  });
+  return repo;
+}
+
+test.each([[21, 'older:nx'], ...inLongRun([22, 'middle:nx'], [23, 'newer:nx']), [24, 'nx']])(
+  'on Nx %i every door gives the same verdict',
+  async (_major, nx) => {
+    const repo = nxRepo(nx);
+    expect((await repo.sh('nx generate oguard:init')).exit).toBe(0);
+    repo.commit().git('checkout', '-b', 'topic');
+    repo.append('packages/web/src/index.js', 'export const year = 1;\n').commit().git('branch', 'release');
+    repo.edit(TAX, '0.25', '0.2');
+
+    const direct = await repo.final();
+    expect(direct).toMatchObject({ status: 'block', impact: { modules: ['core', 'api'], confidence: 'high' } });
+    expect(repo.launches().filter((line) => line.includes('nx-tasks'))).toEqual([
+      expect.stringContaining(nx.includes(':') ? nx.split(':')[0] : `${ROOT}/node_modules/nx`),
+    ]);
+
+    expect((await repo.sh('nx run oguard:check --mode=final --outputFile=../out.json')).exit).toBe(1);
+    expect(essence(JSON.parse(repo.read('../out.json')))).toEqual(essence(direct));
+    expect((await repo.commit().sh('nx affected -t oguard --base=release', { env: { CI: 'true' } })).exit).toBe(1);
+    expect(essence(left(repo))).toEqual(essence(direct));
+
+    expect((await repo.edit(TAX, 'net * 0.2', 'net / 4').sh('nx affected -t oguard')).exit).toBe(0);
+    expect(left(repo)).toMatchObject({ status: 'pass', baseline: repo.git('rev-parse', 'main') });
+  },
+);
+
+test('init keeps what nx.json holds and is safe to repeat; the executor fails on an incomplete verdict and on an error', async () => {
+  const repo = nxRepo('nx');
+  expect((await repo.run('init')).written).toEqual(['.oguard/policy.yaml', 'nx.json']);
+  expect(repo.read('nx.json')).toBe('{\n\t// Ours.\n\t"defaultBase": "main",\n\t"plugins": [\n\t\t"oguard/plugin"\n\t]\n}\n');
+  expect((await repo.run('init')).written).toEqual([]);
+  expect((await repo.commit().sh('nx run oguard:check')).exit).toBe(0);
+  expect((await repo.write({ 'packages/web/src/new.js': 'const = ;' }).sh('nx run oguard:check')).exit).toBe(1);
+  expect(left(repo)).toMatchObject({ status: 'warn', complete: false });
+  expect((await repo.sh('nx run oguard:check --contract=absent.yaml')).exit).toBe(1);
+  expect(left(repo).error.code).toBe('invalid-contract');
+});
+
+test('text says the same as JSON, and lets no escape through', async () => {
+  const repo = Repo.of(SINGLE)
+    .edit('src/add.test.js', '"adds"', '"adds \\x1b[2J up"')
+    .commit()
+    .edit(...FAULT);
+  const { exit, stdout } = await repo.sh(`node ${CLI} check --mode final --format text`);
+  expect(exit).toBe(2);
+  expect(stdout).toMatch(
+    /^BLOCK .*\n(.*\n)*block test\.failed {2}src\/add\.test\.js:5\n {2}Test failed: adds \\u001b\[2J up\n(.*\n)* {2}reproduce: CI=true node --test src\/add\.test\.js\n {2}next: /,
+  );
+});
+
+test('a verdict stays under 8 kB, and counts what it left out', async () => {
+  const repo = Repo.of(SINGLE)
+    .append('src/add.test.js', 'for (let n = 0; n < 150; n++) test(`sum ${n}`, () => assert.equal(add(n, 1), n + 1));\n')
+    .commit()
+    .edit(...FAULT);
+  const { stdout } = await repo.sh(`node ${CLI} check --budget 200`);
+  const { violations, omitted } = JSON.parse(stdout);
+  expect(Buffer.byteLength(stdout)).toBeLessThan(8000);
+  expect(violations.length + omitted.violations).toBe(151);
+  expect((await repo.fast('--full')).violations).toHaveLength(151);
+});

@@ -1,0 +1,217 @@
+import { describe, expect, test } from 'vitest';
+import { Repo, rules, toolPath } from '../support/repo.ts';
+import { BUILT, manifest, nodeTest, SINGLE, TAX, TSCONFIG, vitestFile, WORKSPACE } from '../support/sources.ts';
+
+const FIX = ['src/add.js', 'a + b', 'Number(a) + Number(b)'];
+const regression = (imports, body) => ({
+  'src/bug.test.js': nodeTest(`import { add } from './add.js';\n${imports}`, { 'adds text': body }),
+});
+const SHOWS_IT = "assert.equal(add('1', '2'), 3)";
+
+async function bugfix(repo, ...flags) {
+  await repo.run('start', '--kind', 'bugfix', '--goal', 'Mend it', ...flags);
+  return repo;
+}
+
+async function outcome(repo) {
+  const verdict = await repo.final();
+  return [rules(verdict), verdict.reproduction.evidence];
+}
+const proven = [[], expect.stringContaining('fails on the baseline and passes now')];
+const refused = (why) => [['block bugfix.no-reproduction'], expect.stringContaining(why)];
+
+describe('with the fix in core and the test in api', () => {
+  const across = async (repo) => {
+    await bugfix(repo);
+    repo.edit(TAX, 'net * 0.25', 'Math.max(0, net) * 0.25');
+    return outcome(
+      repo.write({
+        'packages/api/src/refund.test.js': nodeTest("import { gross } from './index.js';", {
+          'leaves a refund untaxed': 'assert.equal(gross(-100), -100)',
+        }),
+      }),
+    );
+  };
+
+  test("the before run uses the baseline's core", async () => {
+    expect(await across(Repo.of(WORKSPACE))).toEqual(proven);
+  });
+
+  test("and the baseline's own build of it", async () => {
+    expect(await across(Repo.of(BUILT))).toEqual(proven);
+  });
+
+  test("also through pnpm's links", async () => {
+    const repo = Repo.of({
+      ...WORKSPACE,
+      'pnpm-workspace.yaml': 'packages: [packages/*]\n',
+      'packages/api/package.json': manifest('api', { dependencies: { core: 'workspace:*' } }),
+    }).write({ node_modules: null });
+    expect((await repo.sh(`node ${toolPath('middle:pnpm')}/bin/pnpm.cjs install --offline --store-dir ../store`)).exit).toBe(0);
+    expect(await across(repo.commit())).toEqual(proven);
+  });
+
+  test('also through an installed package that depends on core', async () => {
+    const bridge = {
+      'node_modules/bridge/package.json': { name: 'bridge', type: 'module', main: 'index.js', dependencies: { core: '*' } },
+      'node_modules/bridge/index.js': "export * from 'core';\n",
+      'packages/api/src/index.js':
+        "import 'core';\nimport { tax } from 'bridge';\nexport const gross = (net) => net + tax(net);\n",
+    };
+    expect(await across(Repo.of({ ...WORKSPACE, ...bridge }))).toEqual(proven);
+  });
+});
+
+test('new helpers and fixtures are laid over the baseline with the test', async () => {
+  const repo = (await bugfix(Repo.of(SINGLE))).edit(...FIX);
+  repo.write({ 'src/make-fake.js': "export const one = '1';\n", 'fixtures/two.txt': '2' });
+  repo.write(
+    regression(
+      "import { one } from './make-fake.js';\nimport fs from 'node:fs';",
+      "assert.equal(add(one, fs.readFileSync('fixtures/two.txt', 'utf8')), 3)",
+    ),
+  );
+  expect(await outcome(repo)).toEqual(proven);
+});
+
+test('a test that was failing all along is a reproduction', async () => {
+  expect(await outcome((await bugfix(Repo.of({ ...SINGLE, ...regression('', SHOWS_IT) }))).edit(...FIX))).toEqual(proven);
+});
+
+test('a test that passes on the baseline is none', async () => {
+  expect(await outcome((await bugfix(Repo.of(SINGLE))).edit(...FIX).write(regression('', 'assert.equal(add(1, 2), 3)')))).toEqual(
+    refused('passes on the baseline too'),
+  );
+});
+
+test('the test alone is blocked', async () => {
+  expect((await outcome((await bugfix(Repo.of(SINGLE))).write(regression('', SHOWS_IT))))[0]).toEqual([
+    'block test.failed',
+    'block bugfix.no-reproduction',
+  ]);
+});
+
+test.each([
+  ['a new module', { 'src/number.js': 'export const LIMIT = 3;\n' }, "import { LIMIT } from './number.js';", 'LIMIT'],
+  [
+    'a new export',
+    { 'src/shout.js': `${SINGLE['src/shout.js']}export const LIMIT = 3;\n` },
+    "import * as words from './shout.js';",
+    'words.LIMIT',
+  ],
+])('failing on %s does not count', async (_what, files, imports, value) => {
+  const repo = (await bugfix(Repo.of(SINGLE)))
+    .edit(...FIX)
+    .write({ ...files, ...regression(imports, `const limit = ${value};\n  assert.equal(limit, 3)`) });
+  expect(await outcome(repo)).toEqual(refused('something that the baseline lacks'));
+});
+
+test('failing in any copy of the repository does not count', async () => {
+  const repo = (await bugfix(Repo.of(SINGLE)))
+    .edit(...FIX)
+    .write(regression("import fs from 'node:fs';", "assert.ok(fs.existsSync('../spy.cjs'))"));
+  expect(await outcome(repo)).toEqual(refused('fails in any copy'));
+});
+
+test('an old test that passes only because it was edited proves no criterion', async () => {
+  const repo = await bugfix(
+    Repo.of({ ...SINGLE, ...regression('', "assert.equal(add('1', '2'), '12')") }),
+    '--acceptance',
+    'Adds text',
+    '--acceptance',
+    'Adds',
+  );
+  const verdict = await repo
+    .edit(...FIX)
+    .write(regression('', SHOWS_IT))
+    .append('src/add.test.js', 'globalThis.edited = true;\n')
+    .final();
+  expect(verdict.acceptance).toMatchObject([
+    { state: 'unknown', evidence: expect.stringContaining('only because it was edited') },
+    { state: 'proven' },
+  ]);
+});
+
+describe('without a test', () => {
+  test('a named command that fails before and passes after will do', async () => {
+    const repo = (await bugfix(Repo.of(SINGLE))).edit(...FIX);
+    repo.write({
+      '.oguard/policy.yaml': 'version: 1\nchecks:\n  repro: { command: node repro.js }\n',
+      'repro.js': "import { add } from './src/add.js';\nprocess.exit(add('1', '2') === 3 ? 0 : 1);\n",
+    });
+    await repo.run('prove', 'reproduction', '--check', 'repro');
+    expect((await repo.final()).reproduction).toEqual({
+      state: 'proven',
+      evidence: 'repro fails on the baseline and passes now',
+    });
+    expect((await repo.write({ 'repro.js': '' }).final()).reproduction.state).toBe('unknown');
+  });
+
+  test('calling it untestable is a question for a person', async () => {
+    const repo = (await bugfix(Repo.of(SINGLE))).edit(...FIX);
+    await repo.run('prove', 'reproduction', '--untestable', 'It takes a real card reader');
+    const verdict = await repo.final();
+    expect(verdict).toMatchObject({ status: 'block', next: 'ask_human', violations: [{ rule_id: 'bugfix.no-reproduction' }] });
+    expect((await repo.final('--approved', verdict.violations[0].id)).status).toBe('pass');
+  });
+});
+
+describe('a fix to a type', () => {
+  const typed = (scripts) => ({
+    'package.json': manifest('typed', { scripts }),
+    'tsconfig.json': TSCONFIG,
+    'src/first.ts': 'export function first<T>(items: T[]): T {\n  return items[0]!;\n}\n',
+    'src/first.test.ts': vitestFile(
+      "import { first } from './first';",
+      "test('takes the first', () => expect(first([1])).toBe(1));",
+    ),
+  });
+  const TYPE_FIX = ['src/first.ts', '): T {\n  return items[0]!', '): T | undefined {\n  return items[0]'];
+  const TYPE_TEST = vitestFile(
+    "import { first } from './first';",
+    "test('may be undefined', () => {\n  expectTypeOf(first([1])).toEqualTypeOf<number | undefined>();\n});",
+  );
+
+  test.each([
+    ["Vitest's type checker", { test: 'vitest --typecheck' }, 'src/first.test-d.ts'],
+    ['the typecheck command', { test: 'vitest', typecheck: 'tsc' }, 'src/maybe.test.ts'],
+  ])('is reproduced by a type test under %s', async (_how, scripts, file) => {
+    const repo = await bugfix(Repo.of(typed(scripts), ['vitest', 'typescript']));
+    expect(await outcome(repo.edit(...TYPE_FIX).write({ [file]: TYPE_TEST }))).toEqual(proven);
+  });
+
+  test('only warns without one, since the emitted JavaScript is the same', async () => {
+    const repo = await bugfix(Repo.of(typed({ test: 'vitest' }), ['vitest', 'typescript']));
+    expect((await outcome(repo.edit(...TYPE_FIX)))[0]).toEqual(['warn bugfix.no-reproduction']);
+  });
+});
+
+test('a new input file, or a new option of a helper, shows no bug', async () => {
+  const repo = (await bugfix(Repo.of({ ...SINGLE, 'src/testing/make.js': 'export const make = () => 1;\n' }))).edit(
+    'src/add.js',
+    'a + b',
+    'b + a',
+  );
+  repo.write({ 'samples/in.txt': '1', ...regression("import fs from 'node:fs';", "fs.readFileSync('samples/in.txt')") });
+  expect(await outcome(repo)).toEqual(refused('something that the baseline lacks'));
+  repo
+    .edit('src/testing/make.js', '() => 1', '(n = 1) => n')
+    .write(regression("import { make } from './testing/make.js';", 'assert.equal(make(2), 2)'));
+  expect(await outcome(repo)).toEqual(refused('passes on the baseline too'));
+});
+
+test('in a refactor, a new title does not hide the edit', async () => {
+  const repo = Repo.of(SINGLE);
+  await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy', '--acceptance', 'Sums as before', '--acceptance', 'All pass');
+  await repo.run('prove', 'ac-2', '--check', 'test');
+  repo
+    .edit('src/add.js', 'a + b', 'a * b')
+    .edit('src/add.test.js', '"adds"', '"sums as before"')
+    .edit('src/add.test.js', ', 5)', ', 6)');
+  expect((await repo.final()).acceptance.map(({ state }) => state)).toEqual(['unknown', 'unknown']);
+});
+
+test('a test with no assertion reproduces a crash', async () => {
+  const repo = (await bugfix(Repo.of(SINGLE))).edit('src/shout.js', 'text.to', 'text?.to');
+  expect(await outcome(repo.write(regression("import { shout } from './shout.js';", 'shout(null)')))).toEqual(proven);
+});

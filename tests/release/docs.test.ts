@@ -1,0 +1,90 @@
+// The manual names only what exists, and leaves out no page, command or rule.
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import MarkdownIt from 'markdown-it';
+import { BUILT_IN_RULES } from '@oguard/model';
+import { expect, test } from 'vitest';
+import { CLI, ROOT } from '../../tools/scratch.mjs';
+
+const read = (path) => readFileSync(join(ROOT, path), 'utf8');
+const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
+const tokensOf = (page) => new MarkdownIt().parse(read(page), {}).flatMap((token) => [token, ...(token.children ?? [])]);
+
+const linksOf = (page) =>
+  tokensOf(page)
+    .flatMap((token) => token.attrGet('href') ?? token.attrGet('src') ?? [])
+    .filter((link) => !/^\w+:/.test(link));
+
+const anchorsOf = (page) =>
+  tokensOf(page).flatMap((token, at, all) =>
+    token.type === 'heading_open'
+      ? all[at + 1].content
+          .toLowerCase()
+          .replace(/[^\w -]/g, '')
+          .replaceAll(' ', '-')
+      : [],
+  );
+
+/** Every line of code in the manual, with its page. */
+const CODE = PAGES.flatMap((page) =>
+  tokensOf(page)
+    .filter(({ type }) => type === 'fence' || type === 'code_inline')
+    .flatMap(({ content }) => content.replaceAll('\\\n', ' ').split('\n'))
+    .map((line) => ({ page, line })),
+);
+
+const help = (...words) => execFileSync(process.execPath, [CLI, ...words, '--help'], { encoding: 'utf8' });
+
+test.for(PAGES)('the links of %s lead somewhere', (page) => {
+  const broken = linksOf(page).filter((link) => {
+    const [path, anchor] = link.split('#');
+    const target = path ? join(dirname(page), path) : page;
+    return !existsSync(join(ROOT, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+  });
+  expect(broken).toEqual([]);
+});
+
+test('the README leads to every page', () => {
+  expect(linksOf('README.md')).toEqual(expect.arrayContaining(PAGES.slice(1)));
+});
+
+test('every script and file of this repository that the manual names exists', () => {
+  const { scripts } = JSON.parse(read('package.json'));
+  const missing = CODE.flatMap(({ page, line }) => [
+    // A policy's examples call the scripts of some other repository.
+    ...Array.from(line.includes('command:') ? [] : line.matchAll(/\bnpm run ([\w:]+)/g), ([, name]) => [
+      page,
+      name,
+      name in scripts,
+    ]),
+    ...Array.from(
+      line.matchAll(/(?<![\w/.-])(?:libs|fixtures|benchmarks|schemas|tests\/(?:long|cache))\/[\w./-]+/g),
+      ([path]) => [page, path, existsSync(join(ROOT, path)) || existsSync(join(ROOT, `${path}.test.ts`))],
+    ),
+  ]).filter(([, , exists]) => !exists);
+  expect(missing).toEqual([]);
+});
+
+test('every command and flag that the manual shows is in the help, and every command is in the manual', () => {
+  const commands = Array.from(help().matchAll(/^ {2}([a-z]+) .*? {2}/gm), ([, name]) => name).filter(
+    (name) => !/^(help|oguard)$/.test(name),
+  );
+  const helps = new Map();
+  const unknown = CODE.flatMap(({ page, line }) => {
+    const [, name, rest] = /^\s*(?:npx (?:--no )?)?oguard (policy \w+|[a-z]+)([^#|>]*)/.exec(line) ?? [];
+    if (!name) return [];
+    if (!commands.includes(name.split(' ')[0])) return `${page}: ${name}`;
+    if (!helps.has(name)) helps.set(name, help(...name.split(' ')));
+    return (rest.match(/--[a-z-]+/g) ?? [])
+      .filter((flag) => !helps.get(name).includes(flag))
+      .map((flag) => `${page}: ${name} ${flag}`);
+  });
+  expect(unknown).toEqual([]);
+  expect(helps.size).toBeGreaterThan(15);
+  expect(commands.filter((name) => !new RegExp(`\`${name}\\b`).test(read('docs/commands.md')))).toEqual([]);
+});
+
+test('every rule is in the table of rules', () => {
+  expect([...BUILT_IN_RULES.keys()].filter((id) => !read('docs/rules.md').includes(`\`${id}\``))).toEqual([]);
+});

@@ -1,0 +1,281 @@
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { openDatabase } from '../../libs/base/store/src/database.ts';
+import { Repo, rules } from '../support/repo.ts';
+import { manifest, nodeTest, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
+
+const { gross, ping, round, tax, title } = TESTS;
+const ALL = [gross, ping, round, tax, title];
+const bothModes = async (repo) => [await repo.planned('fast'), await repo.planned('final')];
+const reasonOf = async (repo, file, mode = 'fast') =>
+  (await repo.run('plan', '--mode', mode)).checks.find((check) => check.files[0] === file).reason;
+
+describe('source', () => {
+  test('selects the tests whose imports reach it, nearest first, and gives a reason for the rest', async () => {
+    const repo = Repo.of(WORKSPACE).edit(TAX, 'net * 0.25', 'net / 4');
+    const plan = await repo.run('plan');
+    expect(plan.checks).toMatchObject([
+      { kind: 'test', project: 'core', files: [tax], reason: `its imports reach ${TAX}` },
+      { kind: 'test', project: 'api', files: [gross], reason: `its imports reach ${TAX} (3 steps)` },
+    ]);
+    expect(plan.skipped.map(({ files, reason }) => [files, reason])).toEqual([
+      [[round], 'its imports reach no changed file'],
+      [[ping], 'its imports reach no changed file'],
+      [[title], 'the project is not affected'],
+    ]);
+    expect(plan.changes).toEqual([{ path: TAX, status: 'modified', project: 'core', symbols: ['tax'] }]);
+    expect(repo.launches().join()).not.toMatch(/\.test\.js|worker/);
+  });
+
+  test('counts committed, staged, unstaged, untracked, renamed and deleted files', async () => {
+    const repo = Repo.of(WORKSPACE);
+    await repo.run('start', '--goal', 'Everything');
+    repo.edit(TAX, '0.25', '0.2').commit().edit('packages/web/src/index.js', 'shop', 'store').git('add', '-A');
+    repo.git('mv', ping, 'packages/api/src/pong.test.js');
+    repo
+      .edit('packages/api/src/index.js', 'net + tax(net)', 'tax(net) + net')
+      .write({ 'packages/web/src/é new.js': 'export const a = 1;\n', 'packages/core/src/round.js': null });
+    expect((await repo.run('plan')).changes.map(({ status, path }) => `${status} ${path}`)).toEqual([
+      'modified packages/api/src/index.js',
+      'renamed packages/api/src/pong.test.js',
+      'deleted packages/core/src/round.js',
+      `modified ${TAX}`,
+      'modified packages/web/src/index.js',
+      'added packages/web/src/é new.js',
+    ]);
+  });
+
+  test('is indexed again only where it changed', async () => {
+    const repo = Repo.of(WORKSPACE);
+    await repo.planned();
+    const db = openDatabase(join(repo.dir, '.oguard/state/state.db'));
+    const rows = () => db.prepare("SELECT name, rowid FROM memos WHERE shelf = 'modules'").all();
+    const before = new Set(rows().map((row) => JSON.stringify(row)));
+    await repo.edit(TAX, '0.25', '0.2').planned();
+    expect(rows().filter((row) => !before.has(JSON.stringify(row)))).toMatchObject([{ name: TAX }]);
+    db.close();
+  });
+
+  test('sees an edit that git was told to overlook', async () => {
+    const repo = Repo.of(WORKSPACE);
+    repo.git('update-index', '--assume-unchanged', TAX);
+    expect(await repo.edit(TAX, '0.25', '0.35').planned()).toEqual([gross, tax]);
+  });
+
+  test('follows an import that no manifest declares', async () => {
+    const repo = Repo.of({
+      ...WORKSPACE,
+      'packages/web/src/index.js': "export { round as title } from '../../core/src/round.js';\n",
+    });
+    repo.edit('packages/core/src/round.js', 'Math.round', 'Math.floor');
+    expect(await repo.planned()).toEqual([round, title]);
+    expect((await repo.run('plan')).impact.modules).toEqual(['core', 'api', 'web']);
+  });
+
+  test('comments and layout select no test in fast mode, but a pragma does', async () => {
+    const repo = Repo.of(WORKSPACE).edit(TAX, 'return net * 0.25;', '// A quarter.\n    return (net *\n 0.25)');
+    expect(await bothModes(repo)).toEqual([[], [gross, tax]]);
+    expect(await repo.edit(TAX, '// A quarter.', '// @ts-expect-error').planned()).toEqual([gross, tax]);
+  });
+
+  test('code that no test reaches is a warning, not a pass', async () => {
+    const verdict = await Repo.of(WORKSPACE).write({ 'packages/web/src/new.js': 'export const a = 1;\n' }).final();
+    expect(verdict).toMatchObject({
+      exit: 3,
+      checks_run: 0,
+      violations: [{ rule_id: 'test.missing', severity: 'warn', basis: 'inference', file: 'packages/web/src/new.js' }],
+    });
+  });
+});
+
+describe('files that no import places', () => {
+  const reader = nodeTest("import { readFileSync } from 'node:fs';", {
+    reads: "assert.match(readFileSync('fixtures/order.sql', 'utf8'), /orders/)",
+  });
+
+  test('prose selects nothing, unless a test can read it', async () => {
+    const repo = Repo.of({ ...WORKSPACE, [round]: reader }).write({ 'README.md': '# Hi\n', 'packages/core/GUIDE.md': '# Hi\n' });
+    expect(await bothModes(repo)).toEqual([[], []]);
+    repo.edit(round, 'fixtures/order.sql', 'GUIDE.md').commit().append('packages/core/GUIDE.md', 'More\n');
+    expect(await bothModes(repo)).toEqual([[round], [round]]);
+  });
+
+  test('a fixture runs its project, and in final mode the dependants', async () => {
+    const repo = Repo.of({ ...WORKSPACE, [round]: reader, 'packages/core/fixtures/order.sql': 'select * from orders' });
+    repo.write({ 'packages/core/fixtures/order.sql': 'select 1' });
+    expect(await bothModes(repo)).toEqual([
+      [round, tax],
+      [gross, ping, round, tax],
+    ]);
+    expect(await reasonOf(repo, round)).toBe(
+      'packages/core/fixtures/order.sql changed, and no import shows which tests use it, so all of core runs',
+    );
+    expect(rules(await repo.fast())).toEqual(['block test.failed']);
+  });
+
+  test('a mock is such a file, although it is code', async () => {
+    expect(
+      await Repo.of(WORKSPACE).write({ 'packages/web/src/__mocks__/index.js': 'export const title = 1;\n' }).planned(),
+    ).toEqual([title]);
+  });
+
+  test('one that no project owns runs everything', async () => {
+    expect(await bothModes(Repo.of(WORKSPACE).write({ 'seed.sql': 'select 1' }))).toEqual([ALL, ALL]);
+  });
+
+  test('an imported JSON file is placed', async () => {
+    const repo = Repo.of({ ...WORKSPACE, 'packages/core/src/rate.json': '1' })
+      .append(round, "import './rate.json' with { type: 'json' };\n")
+      .commit();
+    expect(await bothModes(repo.write({ 'packages/core/src/rate.json': '2' }))).toEqual([[round], [round]]);
+  });
+});
+
+describe('deleted and moved files', () => {
+  test('a deleted file selects those that imported it', async () => {
+    const repo = Repo.of(WORKSPACE).write({ [TAX]: null });
+    expect(await bothModes(repo)).toEqual([
+      [gross, tax],
+      [gross, tax],
+    ]);
+    expect(await reasonOf(repo, tax)).toBe(`it imported ${TAX}, which was deleted`);
+    expect((await repo.final()).status).toBe('block');
+  });
+
+  test('one that untested code still imports is no pass', async () => {
+    const repo = Repo.of({ ...WORKSPACE, 'packages/web/main.js': "\nimport './old.js';\n", 'packages/web/old.js': '' }).write({
+      'packages/web/old.js': null,
+    });
+    expect((await repo.final()).violations).toMatchObject([{ rule_id: 'check.unknown', file: 'packages/web/main.js', line: 2 }]);
+  });
+
+  test('a deleted file whose place another takes selects its importers', async () => {
+    const files = {
+      'packages/web/src/index.js': "export * from './name';\n",
+      'packages/web/src/name.js': 'export const title = 1;\n',
+      'packages/web/src/name/index.js': 'export const title = 2;\n',
+    };
+    expect(
+      await Repo.of({ ...WORKSPACE, ...files })
+        .write({ 'packages/web/src/name.js': null })
+        .planned(),
+    ).toEqual([title]);
+  });
+
+  test('imports are resolved again when a file is added', async () => {
+    const repo = Repo.of({
+      ...WORKSPACE,
+      'packages/web/src/index.js': "export * from './name';\n",
+      'packages/web/src/name/index.js': 'export const title = 2;\n',
+    });
+    expect(await repo.planned()).toEqual([]);
+    expect(await repo.write({ 'packages/web/src/name.js': 'export const title = 1;\n' }).planned()).toEqual([title]);
+  });
+
+  test('a move between projects selects both and their dependants', async () => {
+    const repo = Repo.of(WORKSPACE);
+    repo.git('mv', TAX, 'packages/api/src/tax.js');
+    expect(await repo.planned()).toEqual([gross, ping, round, tax]);
+    expect((await repo.run('plan')).impact.modules).toEqual(['api', 'core']);
+  });
+});
+
+describe('what imports cannot show', () => {
+  test.each([
+    ["import 'node:fs';", 'the file system'],
+    ["import 'child_process';", 'a child process'],
+    ['await import(process.env.PLUGIN);', 'a computed import'],
+  ])('a test with %s is opaque', async (line, how) => {
+    const repo = Repo.of({ ...WORKSPACE, [ping]: line, [title]: line }).edit(TAX, '0.25', '0.2');
+    expect(await bothModes(repo)).toEqual([
+      [gross, tax],
+      [gross, ping, tax],
+    ]);
+    expect(await reasonOf(repo, ping, 'final')).toBe(`api is affected, and it is opaque: ${ping} uses ${how}`);
+  });
+
+  test("the root's opaque test runs for a change in any project", async () => {
+    const files = {
+      'package.json': { ...WORKSPACE['package.json'], scripts: { test: 'node --test smoke.js' } },
+      'smoke.js': "require('child_process');",
+    };
+    expect(
+      await Repo.of({ ...WORKSPACE, ...files })
+        .edit(TAX, '0.25', '0.2')
+        .planned('final'),
+    ).toEqual([gross, tax, 'smoke.js']);
+  });
+
+  test('an import that cannot be resolved lowers confidence, is named, and widens the selection', async () => {
+    const repo = Repo.of({ ...WORKSPACE, [title]: "\nimport '~/mystery';\n" }).edit(TAX, '0.25', '0.2');
+    expect(await repo.planned()).toEqual([gross, tax, title]);
+    expect((await repo.run('plan')).impact).toMatchObject({
+      confidence: 'medium',
+      uncertainty: [expect.stringContaining(`${title}:2 imports '~/mystery'`)],
+    });
+  });
+
+  test('a project with an implicit dependency runs whole', async () => {
+    const repo = Repo.of(
+      { ...WORKSPACE, 'nx.json': {}, 'packages/web/package.json': manifest('web', { nx: { implicitDependencies: ['core'] } }) },
+      ['nx'],
+    );
+    repo.edit(TAX, '0.25', '0.2');
+    expect(await repo.planned()).toEqual([gross, tax, title]);
+    expect(await reasonOf(repo, title)).toContain('an implicit dependency');
+  });
+
+  test('so does one whose Nx target has the file as an input', async () => {
+    const web = manifest('web', { nx: { targets: { test: { inputs: ['default', 'rates'] } } } });
+    const repo = Repo.of(
+      { ...WORKSPACE, 'nx.json': { namedInputs: { rates: [`{workspaceRoot}/${TAX}`] } }, 'packages/web/package.json': web },
+      ['nx'],
+    );
+    expect(await repo.edit(TAX, '0.25', '0.2').planned()).toEqual([gross, tax, title]);
+  });
+});
+
+describe('a lockfile', () => {
+  const lock = (versions) => ({
+    name: 'mono',
+    lockfileVersion: 3,
+    packages: {
+      '': { name: 'mono', workspaces: ['packages/*'], devDependencies: { tool: '^1.0.0' } },
+      ...Object.fromEntries(
+        ['api', 'core', 'web'].flatMap((name) => [
+          [`node_modules/${name}`, { resolved: `packages/${name}`, link: true }],
+          [`packages/${name}`, { version: '1.0.0' }],
+        ]),
+      ),
+      'node_modules/money': { version: versions.money ?? '1.0.0', dependencies: { digits: '^1.0.0' } },
+      'node_modules/digits': { version: versions.digits ?? '1.0.0' },
+      'node_modules/tool': { version: versions.tool ?? '1.0.0', dev: true },
+    },
+  });
+  const locked = () =>
+    Repo.of({
+      ...WORKSPACE,
+      'package.json': { ...WORKSPACE['package.json'], devDependencies: { tool: '^1.0.0' } },
+      'packages/core/package.json': manifest('core', { dependencies: { money: '^1.0.0' } }),
+      'package-lock.json': lock({}),
+    });
+
+  test.each(['money', 'digits'])('a bump of %s selects the project that uses it and its dependants', async (name) => {
+    const expected = [gross, ping, round, tax];
+    expect(await bothModes(locked().write({ 'package-lock.json': lock({ [name]: '1.1.0' }) }))).toEqual([expected, expected]);
+  });
+
+  test("a bump of the root's own tool selects everything", async () => {
+    expect(
+      await locked()
+        .write({ 'package-lock.json': lock({ tool: '1.1.0' }) })
+        .planned(),
+    ).toEqual(ALL);
+  });
+
+  test('one that cannot be read selects everything, and says so', async () => {
+    const repo = locked().write({ 'package-lock.json': '<<<<<<< HEAD\n' });
+    expect(await repo.planned()).toEqual(ALL);
+    expect((await repo.run('plan')).impact.confidence).toBe('low');
+  });
+});
