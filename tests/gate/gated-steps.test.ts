@@ -45,6 +45,17 @@ test('an edit hook does not run it either', async () => {
   expect(repo.has('dev.db')).toBe(true);
 });
 
+test('the person is shown the line and all the harm of a long step, and what their answer did', async () => {
+  const repo = app({ test: 'rm -f a b c d e f g h i j k l dev.db && node --test' });
+  const agent = new Agent(repo);
+  await agent.used('Edit');
+  const { user } = await agent.stop('Stopping.');
+  expect(user).toMatch(/package\.json:5 .*dev\.db \(ignored\)\. To allow it/);
+  const id = /approve (\w+)/.exec(user)[1];
+  expect((await agent.prompt(`oguard approve ${id}`)).user).toContain(`${id} is approved. It was shown as:`);
+  expect((await agent.prompt(`oguard revoke ${id}`)).user).toContain('is taken back, so it is open again');
+});
+
 test('a step is judged again when there comes to be something to lose', async () => {
   const repo = app({ ...RESETTING, pretest: 'rm -rf dist' }).write({ 'dev.db': null, 'dist/old.js': '' });
   expect([rules(await repo.final()), repo.has('dist')]).toEqual([[], false]);

@@ -51,9 +51,14 @@ export function recordDecision(root: string, store: Store, id: string, decision:
   };
 }
 
-export const decidedText = ({ decision, rule_id, message, removed = [], superseded_by }: Decided): string =>
+/** The finding's own words follow. They were written before the answer, and may say that it still waits. */
+const leadOf = (id: string, decision: Decided['decision']): string =>
+  decision === 'revoked' ? `The answer to ${id} is taken back, so it is open again.` : `${id} is ${decision}.`;
+
+export const decidedText = ({ id, decision, rule_id, message, removed = [], superseded_by }: Decided): string =>
   [
-    `${rule_id} is ${decision}: ${message}`,
+    `${leadOf(id, decision)} It was shown as:`,
+    `${rule_id}: ${message}`,
     ...removed.map((file) => `Deleted ${file}. If it was committed, commit that too.`),
     ...(superseded_by
       ? [`It has changed since that id was shown, and the change is not approved. To allow it: oguard approve ${superseded_by}`]

@@ -91,19 +91,23 @@ export class Gate {
   }
 
   private async obstacleTo(step: Step): Promise<Obstacle | undefined> {
-    const { subject, root } = this.inspection;
+    const { subject, root, trees } = this.inspection;
     const judgement = await this.judge(step, subject);
     if (!judgement.danger) return undefined;
     const approval = this.identityOf(step, judgement);
     if (this.isApproved(approval) || (await this.isTrustedInCi(approval))) return undefined;
     const last = judgement.scripts.at(-1);
     const manifest = join(step.cwd, 'package.json');
+    const file = (last && pathWithin(root, last.file)) ?? (subject.files.has(manifest) ? manifest : undefined);
+    const escaped = JSON.stringify(last?.script ?? step.text).slice(1, -1);
+    const lines = (file === undefined ? undefined : trees.read(subject.id, file))?.split('\n') ?? [];
     return {
       reason: `\`${clip(step.text, 100)}\` was not run, and waits for a person. ${judgement.danger.reason}`,
       nextAction: 'Do not run it yourself. Ask the user whether this step may run, and to answer with: oguard approve {id}',
       cause: approval,
       approval,
-      file: (last && pathWithin(root, last.file)) ?? (subject.files.has(manifest) ? manifest : undefined),
+      file,
+      line: Math.max(1, lines.findIndex((text) => text.includes(escaped)) + 1),
     };
   }
 

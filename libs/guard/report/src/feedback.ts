@@ -4,6 +4,8 @@ import { clip, counted } from '@oguard/util';
 import { approvalIdOf } from './reading.ts';
 
 const MOST_WORDS = 130;
+/** A person must see all that they are asked to allow, and the harm often comes last. */
+const WORDS_OF_A_QUESTION = 200;
 
 const wordCount = (text: string): number => text.split(/\s+/).length;
 const firstWords = (text: string, most: number): string => {
@@ -11,8 +13,8 @@ const firstWords = (text: string, most: number): string => {
   return words.slice(0, most).join(' ') + (words.length > most ? '…' : '');
 };
 
-const headline = ({ severity, rule_id, file, line, message }: Violation): string =>
-  `${severity} ${rule_id} ${file}:${line} ${firstWords(message, 25)}`;
+const headline = ({ severity, rule_id, file, line, message }: Violation, mostWords = 25): string =>
+  `${severity} ${rule_id} ${file}:${line} ${firstWords(message, mostWords)}`;
 
 /** The worst findings, as many as fit, and the first with its evidence. `command` shows them all. */
 export function findingsForAgent(lead: string, violations: Violation[], command: string): string {
@@ -38,9 +40,10 @@ export function findingsForAgent(lead: string, violations: Violation[], command:
 export function findingsForUser(lead: string, violations: Violation[]): string {
   const lines = violations
     .slice(0, 5)
-    .map(
-      (violation) =>
-        `- ${headline(violation)}${violation.needs_approval ? ` To allow it, type: oguard approve ${approvalIdOf(violation)}` : ''}`,
+    .map((violation) =>
+      violation.needs_approval
+        ? `- ${headline(violation, WORDS_OF_A_QUESTION)} To allow it, type: oguard approve ${approvalIdOf(violation)}`
+        : `- ${headline(violation)}`,
     );
   return [lead, ...lines, ...(violations.length > 5 ? [`And ${counted(violations.length - 5, 'other')}.`] : [])].join('\n');
 }
