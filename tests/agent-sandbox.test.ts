@@ -18,7 +18,8 @@ const appWith = (scripts, files = {}) => Repo.of({ ...SINGLE, 'package.json': ma
 
 test('a test that cannot start its server there is unknown, and is run again by a hook and outside', async () => {
   const suite = `if (process.env.CODEX_SANDBOX_NETWORK_DISABLED && /b \\+ a/.test(require('fs').readFileSync('src/add.js'))) {
-    console.log('Error: listen EPERM: operation not permitted 0.0.0.0' + '\\nA port is null'.repeat(500));
+    const others = '  at serverAddress\\nTypeError: the port is null\\n'.repeat(6000);
+    console.log(others + 'Error: listen EPERM: operation not permitted 0.0.0.0\\n' + others);
     process.exitCode = 1;
   }`;
   const repo = appWith({ test: 'node suite.cjs' }, { 'suite.cjs': suite }).edit('src/add.js', 'a + b', 'b + a');

@@ -57,10 +57,10 @@ export function withoutDenials(reading: Reading, { command, sandbox }: Job, { en
     (!sandbox.network && !command.offline && lacksNetwork(text));
   const reason = reading.status === 'unknown' ? reading.obstacle?.reason : undefined;
   if (reason !== undefined && tellsOfDenial(reason)) return { ...reading, obstacle: denied(reason) };
-  // A failure of the whole run holds only the end of its output, and the refusal may come long before.
+  // A failure of a whole command holds only a part of its output, and the refusal may be elsewhere in it.
   const refusal = refusesSockets ? output.split('\n').find((line) => NO_SOCKET.test(line)) : undefined;
   const isDenial = ({ level, message }: Failure): boolean =>
-    level !== 'diagnostic' && (tellsOfDenial(message) || (level === 'run' && refusal !== undefined));
+    level !== 'diagnostic' && (tellsOfDenial(message) || (['run', 'output'].includes(level) && refusal !== undefined));
   const first = reading.failures.find(isDenial);
   if (!first) return reading;
   const obstacle = denied(`${command.id} could not be checked: ${refusal?.trim().slice(0, 200) ?? causeOf(first)}`);
