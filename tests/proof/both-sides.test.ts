@@ -144,3 +144,9 @@ test('where no name shows it, the execution records tell that only the failing t
   );
   expect(rules(await repo.edit('src/math.js', 'a * b', 'b * a').final())).toEqual(['block check.unknown']);
 });
+
+test('a tsconfig that no script runs, and that never worked, warns and does not block', async () => {
+  const tsconfig = { compilerOptions: { allowJs: true, checkJs: true, types: ['absent'] } };
+  const repo = Repo.of({ ...SINGLE, 'tsconfig.json': tsconfig }, ['typescript']);
+  expect(rules(await repo.edit(...HARMLESS).final())).toEqual(['warn check.unknown']);
+});

@@ -42,9 +42,11 @@ export const unknownChecks: BuiltInRule = (facts) => {
         ? [{ ...unknown(facts, syntaxError, `${syntaxError.file} does not parse.`), identity: `syntax ${syntaxError.file}` }]
         : [],
     ),
-    ...[...byCause.values()].map((group) =>
-      unknown(facts, obstacleOf(group[0])!, `No result for ${listed(group.map(({ check }) => check.id))}.`, group[0]),
-    ),
+    ...[...byCause.values()].map((group): Finding => ({
+      ...unknown(facts, obstacleOf(group[0])!, `No result for ${listed(group.map(({ check }) => check.id))}.`, group[0]),
+      // No script runs these, so the repository's own commands may pass although they never worked.
+      basis: group.every(({ check, inherited }) => check.command.inferred && inherited.length > 0) ? 'inference' : 'fact',
+    })),
     ...(facts.undiscovered ? [unknown(facts, facts.undiscovered, 'Checks may be missing from the plan.')] : []),
     ...facts.outOfSight.map((obstacle) => unknown(facts, obstacle, 'Part of the repository could not be checked.')),
     ...facts.unapplied.map((obstacle) => unknown(facts, obstacle, 'A rule of the policy could not be applied.')),

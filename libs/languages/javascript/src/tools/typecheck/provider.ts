@@ -1,10 +1,15 @@
+import type { Failure } from '@oguard/model';
 import { isToolConfig, shellJoin, unique } from '@oguard/util';
 import { fromCwd } from '../arguments.ts';
 import type { JavaScriptTool } from '../tool.ts';
 import { typeErrorsIn } from './diagnostics.ts';
 
-// After a syntax or configuration error the compiler does not look at types.
-const STOPS_EARLY = /^TS(1(00[2359]|01[0-2]|109|110|12[68]|13[1-6]|16[01]|43[45])|2688|2318|5\d{3}|6053|630[456]|1800[23]):/;
+const SYNTAX_ERROR = /^TS1(00[2359]|01[0-2]|109|110|12[68]|13[1-6]|16[01]|43[45]):/;
+const CONFIG_ERROR = /^TS(2688|2318|5\d{3}|6053|630[456]|1800[23]):/;
+
+/** After a syntax or configuration error the compiler does not look at types. In a source file, the latter's codes are ordinary errors. */
+const stopsEarly = ({ file, message }: Failure): boolean =>
+  SYNTAX_ERROR.test(message) || (CONFIG_ERROR.test(message) && (file === undefined || file.endsWith('.json')));
 
 /** Tools load their configs by their own rules, which a tsconfig that nobody runs need not match. They renew their hidden folders. */
 const belongsToTool = (file: string): boolean => isToolConfig(file) || /(^|\/)\.\w[^/]*\//.test(file);
@@ -22,7 +27,7 @@ export const tsc: JavaScriptTool = {
     const errors = typeErrorsIn(command, output);
     if (exitCode === 0 || errors.length === 0) return undefined;
     const counted = errors.filter(({ file }) => !(command.inferred && belongsToTool(file ?? '')));
-    const fatal = counted.filter(({ message }) => STOPS_EARLY.test(message));
+    const fatal = counted.filter(stopsEarly);
     const ordered = unique([...fatal, ...counted]);
     return {
       diagnostics: ordered.flatMap(({ file, line, message }) => (file ? { file, line: line!, message } : [])),

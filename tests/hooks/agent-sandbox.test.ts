@@ -1,10 +1,10 @@
 // Guard commands that the agent runs inside Codex's sandbox, which has its own process ids and refuses sockets.
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { CLI } from '../tools/scratch.mjs';
-import { Agent } from './support/agent.ts';
-import { isRunning, Repo, rules, until } from './support/repo.ts';
-import { FAULT, HARMLESS, manifest, SINGLE } from './support/sources.ts';
+import { CLI } from '../../tools/scratch.mjs';
+import { Agent } from '../support/agent.ts';
+import { isRunning, Repo, rules, until } from '../support/repo.ts';
+import { FAULT, HARMLESS, manifest, SINGLE } from '../support/sources.ts';
 
 const NO_NETWORK = { CODEX_SANDBOX_NETWORK_DISABLED: '1' };
 

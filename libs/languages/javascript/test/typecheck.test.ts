@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { tsc } from '../src/tools/typecheck/provider.ts';
+
+const command = { kind: 'typecheck', tool: 'tsc', cwd: '.' };
+
+test.each([
+  ["error TS2688: Cannot find type definition file for 'node'.", true],
+  ["tsconfig.json(2,3): error TS5023: Unknown compiler option 'x'.", true],
+  ["a.ts(1,9): error TS1005: ';' expected.", true],
+  ["node_modules/a/a.d.ts(1,23): error TS2688: Cannot find type definition file for 'node'.", false],
+  ["a.ts(1,20): error TS5097: An import path can only end with a '.ts' extension when it is allowed.", false],
+  ["a.ts(1,7): error TS2322: Type 'string' is not assignable to type 'number'.", false],
+])('after %s, the compiler stops early: %s', (output, incomplete) => {
+  expect(tsc.read(command, { exitCode: 2, output }).incomplete).toBe(incomplete);
+});
