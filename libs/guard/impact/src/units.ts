@@ -1,12 +1,21 @@
 // Where code is built a unit at a time, a check sees all of its unit and of those that it depends on.
 import { concerns } from '@oguard/common';
-import type { Command } from '@oguard/model';
+import type { Change, Command } from '@oguard/model';
 import { baseName, isProse } from '@oguard/util';
-import type { Analysis } from './analysis.ts';
-import type { Reach } from './imports/reach.ts';
+import type { Graph } from './imports/graph.ts';
+import type { Reach, Walker } from './imports/reach.ts';
+
+/** What is needed of an `Analysis`. */
+interface UnitAnalysis {
+  graph: Graph;
+  changes: Change[];
+  ownerOf(path: string): string;
+  wordsIn(path: string, others: string[]): ReadonlySet<string>;
+  walker(): Walker;
+}
 
 /** With `test`, one of `tests`: the others are left out, unless it or a helper names them. */
-export function unitReach(analysis: Analysis, { project, provided }: Command, test?: string, tests: string[] = []): Reach {
+export function unitReach(analysis: UnitAnalysis, { project, provided }: Command, test?: string, tests: string[] = []): Reach {
   const { graph } = analysis;
   const units = graph.withDependencies([project]);
   const gone = analysis.changes.flatMap(({ path, from, status }) => (status === 'deleted' ? path : (from ?? [])));

@@ -23,6 +23,8 @@ export {
   type Parsed,
 } from './syntax/parse.ts';
 export { differsInNamesAlone } from './syntax/renames.ts';
+export { Scope } from './syntax/scope.ts';
+export { outlineJavaScriptTests } from './syntax/tests/outline.ts';
 export { testsUsing } from './syntax/uses.ts';
 export { variablesIn } from './syntax/variables.ts';
 export { codeDigest, declarationDigest, isErased, runtimeDigest } from './syntax/views.ts';

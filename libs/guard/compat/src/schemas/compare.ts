@@ -1,18 +1,18 @@
 import type { BoundaryReport } from '@oguard/model';
 import { isFragment, isTouched, successorOf, survey, type Document } from './discover.ts';
 import type { Files } from './files.ts';
-import { Findings } from './findings.ts';
+import { Findings, type Use } from './findings.ts';
 import { isEvent, kindOf, libraryOf, type Kind } from './kinds.ts';
 import { reportLongIntegers } from './long-integers.ts';
 import { reportFault, reportReferences } from './obstacles.ts';
 import { compareApis } from './openapi/operations.ts';
-import { isObject, type Node } from './reading/node.ts';
+import { isObject } from './reading/json.ts';
 import { idOf } from './reading/references.ts';
 import { Sameness } from './reading/sameness.ts';
-import { State, type Source } from './reading/source.ts';
+import { State, type Node, type Source } from './reading/source.ts';
 import { reproducer } from './reproduce.ts';
 import { declaresSchema, isPublic } from './sniff.ts';
-import { Judge, type Use } from './values/judge.ts';
+import { Judge } from './values/judge.ts';
 import { TooComplex } from './values/shape.ts';
 
 const useOf = (source: Source): Use => ({ name: source.path, role: isEvent(source) ? 'event' : 'document' });

@@ -1,9 +1,21 @@
 import { createHash } from 'node:crypto';
 import type { BoundaryChange, BoundaryReport, Obstacle } from '@oguard/model';
 import { byText, clip, listed, unique } from '@oguard/util';
-import { canonical, type Node } from './reading/node.ts';
-import { lineOf, offsetOf } from './reading/source.ts';
-import type { Use } from './values/judge.ts';
+import { canonical } from './reading/json.ts';
+import { lineOf, offsetOf, type Node } from './reading/source.ts';
+
+/** Consumers write a `request` or a `document`, read a `response`, and do both with an `event`. */
+export type Role = 'request' | 'response' | 'document' | 'event';
+
+export interface Use {
+  /** The operation or the document. */
+  name: string;
+  /** Which part of it, such as `request body`. */
+  part?: string;
+  role: Role;
+  /** Set when nothing shows that anyone relies on it. */
+  doubtful?: boolean;
+}
 
 export type Effect = BoundaryChange['effect'];
 

@@ -1,6 +1,6 @@
 // What a parsed file is, by its content.
-import { isObject, type Node } from './reading/node.ts';
-import type { Source } from './reading/source.ts';
+import { isObject } from './reading/json.ts';
+import type { Node, Source } from './reading/source.ts';
 import { isEventPath } from './sniff.ts';
 import { typeNames } from './values/facets.ts';
 import { COMPARED, isUnderstood, TYPE_NAMES } from './values/keywords.ts';

@@ -1,9 +1,7 @@
 // Numbers are read as doubles, so the comparison takes two integers beyond 2^53 for equal if they round alike.
-import type { Findings } from './findings.ts';
-import type { Node } from './reading/node.ts';
+import type { Findings, Use } from './findings.ts';
 import { reachOf } from './reading/reach.ts';
-import { offsetOf, type Source } from './reading/source.ts';
-import type { Use } from './values/judge.ts';
+import { offsetOf, type Node, type Source } from './reading/source.ts';
 
 const BOUND = /^(minimum|maximum|exclusiveMinimum|exclusiveMaximum|multipleOf)$/;
 const LONG = /-?\d{16,}/g;

@@ -1,7 +1,6 @@
 // Reads a tool's configuration without running it, whether it is JSON, YAML or code.
-import { child, children, dottedName, isNode, parseFile, type Node } from '@oguard/javascript';
+import { child, children, dottedName, isNode, parseFile, Scope, type Node } from '@oguard/javascript';
 import { isCode, shallowJson } from '@oguard/util';
-import { Scope } from '../scope.ts';
 
 export interface Setting {
   file: string;

@@ -2,7 +2,15 @@ import { posix } from 'node:path';
 import { findInstalled, parseJson } from '@oguard/os';
 import ts from 'typescript';
 import { isObject } from '../entries/manifest.ts';
-import type { Workspace } from './workspace.ts';
+import type { FileSet } from './file-set.ts';
+
+/** What a workspace offers for reading its configs. */
+interface ConfigSource {
+  files: FileSet;
+  disk: Pick<ts.ParseConfigHost, 'fileExists' | 'readFile'>;
+  absolute(path: string): string;
+  optionsIn(folder: string): ts.CompilerOptions;
+}
 
 const CONFIGS = ['tsconfig.lib.json', 'tsconfig.json', 'tsconfig.build.json', 'jsconfig.json', 'tsconfig.base.json'];
 
@@ -21,7 +29,7 @@ export const CONSUMER_OPTIONS: ts.CompilerOptions = {
 };
 
 /** The options of the nearest tsconfig above a folder. */
-export function ownOptions(workspace: Workspace, folder: string): ts.CompilerOptions {
+export function ownOptions(workspace: ConfigSource, folder: string): ts.CompilerOptions {
   const config = CONFIGS.map((name) => posix.join(folder, name)).find((path) => workspace.files.paths.has(path));
   if (config === undefined) return folder === '.' ? {} : workspace.optionsIn(posix.dirname(folder));
   const host = { ...workspace.disk, useCaseSensitiveFileNames: true, readDirectory: () => [] };
@@ -31,7 +39,7 @@ export function ownOptions(workspace: Workspace, folder: string): ts.CompilerOpt
 }
 
 /** A strict consumer's options, with those of the package that decide what its types are. */
-export function programOptions(workspace: Workspace, folder: string): ts.CompilerOptions {
+export function programOptions(workspace: ConfigSource, folder: string): ts.CompilerOptions {
   const own = workspace.optionsIn(folder);
   const manifest = parseJson(workspace.disk.readFile(workspace.absolute(posix.join(folder, 'package.json'))));
   const dependencies = isObject(manifest) && isObject(manifest.dependencies) ? Object.keys(manifest.dependencies) : [];

@@ -126,3 +126,9 @@ export function isInstanceOnly({ valueDeclaration: node }: ts.Symbol): boolean {
     !(ts.getCombinedModifierFlags(member) & (ts.ModifierFlags.NonPublicAccessibilityModifier | ts.ModifierFlags.Static));
   return node.heritageClauses !== undefined || node.members.length === 0 || !node.members.every(isBare);
 }
+
+export const elementsOf = (tuple: ts.TupleTypeReference, checker: ts.TypeChecker): readonly ts.Type[] =>
+  checker.getTypeArguments(tuple).slice(0, tuple.target.elementFlags.length);
+
+/** A name that is equal in both programs: the checker numbers those of symbol keys. */
+export const keyOf = (member: ts.Symbol): string => member.name.replace(/^__@(.*)@\d+$/, '[$1]');

@@ -1,6 +1,6 @@
 import ts from 'typescript';
+import { elementsOf } from './kinds.ts';
 import { isInferred, noteCompatible, noteMismatch } from './leaves.ts';
-import { elementsOf } from './survey.ts';
 import { below, onward, type Task, type Walker } from './task.ts';
 
 interface List {

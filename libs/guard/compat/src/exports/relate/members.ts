@@ -1,13 +1,10 @@
 import ts from 'typescript';
 import { hasModifier, visibilityOf } from '../surface/visibility.ts';
 import { annotationOf } from './annotations.ts';
-import { atomOf, descendsFrom, hasObjectFlag, isInstanceOnly, isOptional, namesOf, partsOf, shown } from './kinds.ts';
+import { atomOf, descendsFrom, hasObjectFlag, isInstanceOnly, isOptional, keyOf, namesOf, partsOf, shown } from './kinds.ts';
 import { ownerOf, siteOf } from './named.ts';
 import { isSameName } from './survey.ts';
 import { below, ending, onward, type Context, type Route, type Task, type Walker } from './task.ts';
-
-/** A name that is equal in both programs: the checker numbers those of symbol keys. */
-export const keyOf = (member: ts.Symbol): string => member.name.replace(/^__@(.*)@\d+$/, '[$1]');
 
 const membersOf = (type: ts.Type, checker: ts.TypeChecker): Map<string, ts.Symbol> =>
   new Map(

@@ -1,6 +1,5 @@
 import ts from 'typescript';
-import { is, partsOf } from './kinds.ts';
-import { elementsOf } from './survey.ts';
+import { elementsOf, is, partsOf } from './kinds.ts';
 
 export interface Parameters {
   /** By position. When `most` is endless, the last stands for all the rest. */
@@ -35,3 +34,6 @@ export function parametersOf(signature: ts.Signature, checker: ts.TypeChecker): 
   }
   return result;
 }
+
+/** How a signature is called. */
+export type Call = 'call' | 'new' | 'super';

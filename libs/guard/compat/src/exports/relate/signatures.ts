@@ -4,7 +4,7 @@ import { relateParameterLists } from './generics.ts';
 import { is, shown } from './kinds.ts';
 import { wasAndIs } from './leaves.ts';
 import { relateConstness, relateShadowing } from './resolution.ts';
-import { parametersOf } from './parameters.ts';
+import { parametersOf, type Call } from './parameters.ts';
 import { pairParameters } from './survey.ts';
 import { below, ending, flipped, onward, type Draft, type Fit, type Task, type Walker } from './task.ts';
 
@@ -76,8 +76,6 @@ export function relateSignatures(walker: Walker, outer: Task, kind: ts.Signature
   }
   if (taken.size < now.length) walker.note(task, 'compatible', `it has ${now.length - taken.size} more overloads`);
 }
-
-export type Call = 'call' | 'new' | 'super';
 
 /** A signature with optional parameters may have been split into an overload for each number of arguments. */
 function countsToTry({ context }: Walker, old: ts.Signature, now: ts.Signature[]): (number | undefined)[] {

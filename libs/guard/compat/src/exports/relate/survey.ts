@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { remembered } from '../compiler/workspace.ts';
 import { computationOf } from './computations.ts';
-import { atomOf, hasObjectFlag, isMissing, namesOf, typeParametersOf, withoutSubstitution, type Named } from './kinds.ts';
+import { atomOf, elementsOf, hasObjectFlag, isMissing, namesOf, typeParametersOf, withoutSubstitution, type Named } from './kinds.ts';
 import { idOf, type Context } from './task.ts';
 
 /** Where two types may differ, seen without looking into any object. With no marks at all, they are the same. */
@@ -139,5 +139,3 @@ function correspond(context: Context, before: ts.Type, now: ts.Type, marks: Mark
   return each([...a.operands, ...a.results, ...a.given], [...b.operands, ...b.results, ...b.given]);
 }
 
-export const elementsOf = (tuple: ts.TupleTypeReference, checker: ts.TypeChecker): readonly ts.Type[] =>
-  checker.getTypeArguments(tuple).slice(0, tuple.target.elementFlags.length);

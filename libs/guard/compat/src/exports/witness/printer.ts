@@ -4,6 +4,7 @@ import {
   atomOf,
   checkerOf,
   constraintOf,
+  elementsOf,
   enumOf,
   is,
   isClass,
@@ -14,7 +15,6 @@ import {
   partsOf,
 } from '../relate/kinds.ts';
 import { parametersOf } from '../relate/parameters.ts';
-import { elementsOf } from '../relate/survey.ts';
 import { visibilityOf } from '../surface/visibility.ts';
 
 export interface Vocabulary {

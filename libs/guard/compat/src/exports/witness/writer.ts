@@ -8,15 +8,14 @@ import {
   is,
   isNullish,
   isOptional,
+  keyOf,
   literalOf,
   namesOf,
   partsOf,
   primitiveOf,
   typeParametersOf,
 } from '../relate/kinds.ts';
-import { keyOf } from '../relate/members.ts';
-import { parametersOf } from '../relate/parameters.ts';
-import type { Call } from '../relate/signatures.ts';
+import { parametersOf, type Call } from '../relate/parameters.ts';
 import type { Surface } from '../surface/exports.ts';
 import { printType, propertyKey, type Vocabulary } from './printer.ts';
 

@@ -1,5 +1,5 @@
-import type { Node } from '../reading/node.ts';
-import type { Use } from '../values/judge.ts';
+import type { Use } from '../findings.ts';
+import type { Node } from '../reading/source.ts';
 import { compareContent } from './content.ts';
 import { followBoth, isExtension, type Exchange } from './objects.ts';
 import { compareHeaders } from './parameters.ts';

@@ -1,5 +1,7 @@
-import { canonical, type Node } from '../reading/node.ts';
-import type { Judge, Use } from '../values/judge.ts';
+import type { Use } from '../findings.ts';
+import { canonical } from '../reading/json.ts';
+import type { Node } from '../reading/source.ts';
+import type { Judge } from '../values/judge.ts';
 import { followBoth } from './objects.ts';
 
 const mediaTypeOf = ({ key }: Node): string =>

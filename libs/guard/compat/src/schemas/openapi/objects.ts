@@ -1,7 +1,7 @@
 // Follows the references between OpenAPI's own objects: path items, parameters, bodies, responses.
 import { reportUnresolved } from '../obstacles.ts';
-import { Node } from '../reading/node.ts';
 import { follow, type Resolution, type Unresolved } from '../reading/references.ts';
+import { Node } from '../reading/source.ts';
 import type { Judge } from '../values/judge.ts';
 
 export interface Exchange {

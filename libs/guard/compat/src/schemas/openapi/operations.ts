@@ -1,7 +1,9 @@
 import { groupBy } from '@oguard/util';
-import { canonical, isObject, Node } from '../reading/node.ts';
+import type { Use } from '../findings.ts';
+import { canonical, isObject } from '../reading/json.ts';
 import { behind, follow, type Resolution } from '../reading/references.ts';
-import type { Judge, Use } from '../values/judge.ts';
+import { Node } from '../reading/source.ts';
+import type { Judge } from '../values/judge.ts';
 import { compareRequestBodies, compareResponses } from './bodies.ts';
 import { entriesIn, followBoth, isExtension, isObscured, type Exchange } from './objects.ts';
 import { compareParameters } from './parameters.ts';

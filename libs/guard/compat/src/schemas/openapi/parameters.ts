@@ -1,7 +1,9 @@
 // Parameters and response headers: named values that travel beside a body.
-import { canonical, Node } from '../reading/node.ts';
+import type { Use } from '../findings.ts';
+import { canonical } from '../reading/json.ts';
 import { follow } from '../reading/references.ts';
-import type { Judge, Use } from '../values/judge.ts';
+import { Node } from '../reading/source.ts';
+import type { Judge } from '../values/judge.ts';
 import { entriesIn, followBoth, isObscured } from './objects.ts';
 
 interface Field {

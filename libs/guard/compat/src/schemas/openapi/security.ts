@@ -1,6 +1,7 @@
-import { canonical, Node } from '../reading/node.ts';
+import type { Use } from '../findings.ts';
+import { canonical } from '../reading/json.ts';
 import { behind, follow } from '../reading/references.ts';
-import type { Use } from '../values/judge.ts';
+import { Node } from '../reading/source.ts';
 import type { Exchange } from './objects.ts';
 
 interface Credential {

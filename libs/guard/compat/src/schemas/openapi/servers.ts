@@ -1,7 +1,6 @@
-import type { Findings } from '../findings.ts';
-import type { Node } from '../reading/node.ts';
+import type { Findings, Use } from '../findings.ts';
 import { behind } from '../reading/references.ts';
-import type { Use } from '../values/judge.ts';
+import type { Node } from '../reading/source.ts';
 
 export interface Address {
   servers: Node;

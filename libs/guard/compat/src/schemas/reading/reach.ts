@@ -1,6 +1,5 @@
-import { Node } from './node.ts';
 import { follow, referenceIn, resolve, type Resolution, type Unresolved } from './references.ts';
-import type { Source } from './source.ts';
+import { Node, type Source } from './source.ts';
 import { partsIn, type Part } from './structure.ts';
 import { variantsOf } from './variants.ts';
 

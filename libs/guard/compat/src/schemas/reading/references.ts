@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { isInside, remembered } from '@oguard/util';
 import { declaresSchema, refersToOtherFiles } from '../sniff.ts';
-import { Node } from './node.ts';
-import type { Source, State } from './source.ts';
+import { Node, type Source, type State } from './source.ts';
 import { partsIn, type Part } from './structure.ts';
 
 export interface Unresolved {

@@ -1,5 +1,5 @@
-import { Node } from './node.ts';
 import { referenceIn, resolve, type Resolution } from './references.ts';
+import { Node } from './source.ts';
 import { partAt, type Part } from './structure.ts';
 import { variantsOf } from './variants.ts';
 

@@ -1,5 +1,6 @@
 // What the keys of an object are, without knowing which kind of object it is.
-import { isObject, type Node } from './node.ts';
+import { isObject } from './json.ts';
+import type { Node } from './source.ts';
 
 /** Their keys are names that an author chose, so `description` or `enum` there is no keyword. */
 const NAME_MAPS = new Set(

@@ -1,5 +1,6 @@
-import { isObject, Node } from './node.ts';
+import { isObject } from './json.ts';
 import { referenceIn, resolve, type Resolution } from './references.ts';
+import { Node } from './source.ts';
 
 export interface Variant {
   at: Node;

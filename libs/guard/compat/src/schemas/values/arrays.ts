@@ -1,4 +1,4 @@
-import type { Node } from '../reading/node.ts';
+import type { Node } from '../reading/source.ts';
 import { boundOf } from './bounds.ts';
 import { keywordsOf, placeFor, schemasAt, tupleLength } from './facets.ts';
 import type { Pairing } from './loss.ts';

@@ -1,4 +1,4 @@
-import type { Node } from '../reading/node.ts';
+import type { Node } from '../reading/source.ts';
 import { keywordsOf, type Type } from './facets.ts';
 import type { Alternative } from './shape.ts';
 

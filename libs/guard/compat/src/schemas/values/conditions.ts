@@ -1,5 +1,5 @@
 // Keywords that hold only for some values: `not`, `if`, and the dependencies of a property.
-import type { Node } from '../reading/node.ts';
+import type { Node } from '../reading/source.ts';
 import { keywordsOf, namesOf, placeFor, requiredOf, schemasFor, typesOf } from './facets.ts';
 import { removedOrAdded, type Inquirer, type Pairing } from './loss.ts';
 import { areDisjoint } from './overlap.ts';

@@ -1,7 +1,8 @@
 // What one alternative says, gathered from its atoms.
 import { createContext, Script } from 'node:vm';
 import { remembered, unique } from '@oguard/util';
-import { canonical, isObject, type Node } from '../reading/node.ts';
+import { canonical, isObject } from '../reading/json.ts';
+import type { Node } from '../reading/source.ts';
 import { COMPARED, TYPE_NAMES } from './keywords.ts';
 import { TooComplex, type Alternative } from './shape.ts';
 

@@ -1,5 +1,5 @@
-import type { Node } from '../reading/node.ts';
 import type { Sameness } from '../reading/sameness.ts';
+import type { Node } from '../reading/source.ts';
 import { compareArrays } from './arrays.ts';
 import { compareConditions, compareDeferred, compareNegations } from './conditions.ts';
 import type { Type } from './facets.ts';

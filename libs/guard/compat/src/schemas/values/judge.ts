@@ -1,25 +1,13 @@
-import type { Effect, Findings } from '../findings.ts';
+import type { Effect, Findings, Role, Use } from '../findings.ts';
 import { reportUnresolved } from '../obstacles.ts';
-import { canonical, type Node } from '../reading/node.ts';
+import { canonical } from '../reading/json.ts';
 import { Sameness } from '../reading/sameness.ts';
+import type { Node } from '../reading/source.ts';
 import { keywordsOf, typesOf, type Type } from './facets.ts';
 import { Inclusion } from './inclusion.ts';
 import { isInert } from './keywords.ts';
 import type { Loss } from './loss.ts';
 import { Shapes, type Alternative, type Dialect } from './shape.ts';
-
-/** Consumers write a `request` or a `document`, read a `response`, and do both with an `event`. */
-export type Role = 'request' | 'response' | 'document' | 'event';
-
-export interface Use {
-  /** The operation or the document. */
-  name: string;
-  /** Which part of it, such as `request body`. */
-  part?: string;
-  role: Role;
-  /** Set when nothing shows that anyone relies on it. */
-  doubtful?: boolean;
-}
 
 type Effects = Partial<Record<Loss['kind'], Effect>>;
 

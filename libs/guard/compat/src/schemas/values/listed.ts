@@ -1,6 +1,7 @@
 // Values that are few enough to be tried one by one against the other schema.
 import { groupBy, listed, unique } from '@oguard/util';
-import { canonical, type Node } from '../reading/node.ts';
+import { canonical } from '../reading/json.ts';
+import type { Node } from '../reading/source.ts';
 import { boundOf } from './bounds.ts';
 import { keywordsOf, listsOf, placeFor, typeOf, typesOf, type Type } from './facets.ts';
 import { refusal } from './literals.ts';

@@ -1,5 +1,6 @@
 // Schemas that list their values are compared value by value.
-import { canonical, isObject, type Node } from '../reading/node.ts';
+import { canonical, isObject } from '../reading/json.ts';
+import type { Node } from '../reading/source.ts';
 import { boundOf, excludes, isMultiple, LIMITS } from './bounds.ts';
 import { entriesOf, keywordsOf, listsOf, matches, namesType, requiredOf, schemasAt, schemasFor, typeOf } from './facets.ts';
 import type { Alternative, Shapes } from './shape.ts';

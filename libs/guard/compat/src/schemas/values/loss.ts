@@ -1,5 +1,5 @@
-import type { Node } from '../reading/node.ts';
 import type { Unresolved } from '../reading/references.ts';
+import type { Node } from '../reading/source.ts';
 import type { Type } from './facets.ts';
 import type { Alternative, Shapes } from './shape.ts';
 

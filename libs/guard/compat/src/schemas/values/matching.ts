@@ -1,5 +1,5 @@
 // Finds, for an alternative of one schema, the alternative of the other that takes its values.
-import { canonical } from '../reading/node.ts';
+import { canonical } from '../reading/json.ts';
 import { listsOf, namesOf, requiredOf, schemasFor, typesOf, type Type } from './facets.ts';
 import { literalsOf } from './literals.ts';
 import { removedOrAdded, type Inquiry, type Sides } from './loss.ts';

@@ -1,5 +1,6 @@
 import { unique } from '@oguard/util';
-import { isObject, type Node } from '../reading/node.ts';
+import { isObject } from '../reading/json.ts';
+import type { Node } from '../reading/source.ts';
 import { allowsAnything, declarationsOf, keywordsOf, namesOf, placeFor, requiredOf, schemasFor } from './facets.ts';
 import { addedOrRemoved, removedOrAdded, type Inquirer, type Pairing } from './loss.ts';
 import { compareLimits } from './scalars.ts';

@@ -1,5 +1,6 @@
 // How two alternatives relate, judged from their surface.
-import { canonical, type Node } from '../reading/node.ts';
+import { canonical } from '../reading/json.ts';
+import type { Node } from '../reading/source.ts';
 import { boundOf, LIMITS } from './bounds.ts';
 import { declarationsOf, keywordsOf, namesOf, requiredOf, schemasFor, typesOf, type Type } from './facets.ts';
 import { literalsOf, refusal } from './literals.ts';

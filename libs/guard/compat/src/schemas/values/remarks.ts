@@ -1,6 +1,7 @@
 // What a schema says beside which values are valid, and what in it cannot be read.
 import { unique } from '@oguard/util';
-import { canonical, isObject, Node } from '../reading/node.ts';
+import { canonical, isObject } from '../reading/json.ts';
+import { Node } from '../reading/source.ts';
 import { branchesOf, variantsOf } from '../reading/variants.ts';
 import { keywordsOf, placeFor, typeNames } from './facets.ts';
 import { isUnderstood, TYPE_NAMES } from './keywords.ts';

@@ -1,4 +1,5 @@
-import { canonical, type Node } from '../reading/node.ts';
+import { canonical } from '../reading/json.ts';
+import type { Node } from '../reading/source.ts';
 import { boundOf, exclusiveKey, isMultiple, isStricter, LIMITS, type Bound } from './bounds.ts';
 import { keywordsOf, matches, placeFor } from './facets.ts';
 import type { Pairing } from './loss.ts';

@@ -1,7 +1,8 @@
 // A schema as a flat list of alternatives, so that references and composition leave no trace in what is compared.
 import { unique } from '@oguard/util';
-import { isObject, Node } from '../reading/node.ts';
+import { isObject } from '../reading/json.ts';
 import { follow, referenceIn, resolve, type Unresolved } from '../reading/references.ts';
+import { Node } from '../reading/source.ts';
 import { targetOf } from '../reading/variants.ts';
 import { isInert } from './keywords.ts';
 

@@ -1,5 +1,5 @@
 // Says where and how a schema stopped allowing whole types.
-import type { Node } from '../reading/node.ts';
+import type { Node } from '../reading/source.ts';
 import { keywordsOf, placeFor, typeOf, TYPES, typesOf, type Type } from './facets.ts';
 import { literalsOf } from './literals.ts';
 import type { Sides } from './loss.ts';

@@ -1,6 +1,7 @@
-import { child, children, codeDigest, dottedName, walk, type Node } from '@oguard/javascript';
 import type { Assertion } from '@oguard/model';
+import { child, children, dottedName, walk, type Node } from '../parse.ts';
 import { bare, isFunction, Scope } from '../scope.ts';
+import { codeDigest } from '../views.ts';
 
 const ASSERTS = /^((expect|assert|verify|should|attest)([A-Z_]\w*)?|check[A-Z]\w*|(get|find)(All)?By[A-Z]\w*)$/;
 const LIBRARIES = /^((node:)?assert(\/strict)?|chai|uvu\/assert|expect(-type)?|tsd|should|power-assert)$/;

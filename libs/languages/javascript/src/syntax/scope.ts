@@ -1,5 +1,5 @@
 // What a name means at a place in a file, as far as declarations alone can tell.
-import { child, children, dottedName, type Node } from '@oguard/javascript';
+import { child, children, dottedName, type Node } from './parse.ts';
 
 export type Binding = { specifier: string; name: string } | { value: Node; key?: string; scope: Scope } | { parameter: true };
 

@@ -1,5 +1,5 @@
 // Recognises a call that declares a test or a suite, however its function was renamed or wrapped.
-import { child, children, dottedName, type Node } from '@oguard/javascript';
+import { child, children, dottedName, type Node } from '../parse.ts';
 import { bare, type Scope } from '../scope.ts';
 
 export interface Modifier {
