@@ -11,7 +11,7 @@ import { digest } from '@oguard/util';
 import { expect, test } from 'vitest';
 import { suggestKind } from '../../libs/guard/contract/src/intent.ts';
 import { scanFile } from '../../libs/guard/impact/src/imports/scan.ts';
-import { parseTestRef, testsMatching } from '../../libs/guard/planner/src/references.ts';
+import { parseTestRef, testsMatching } from '../../libs/guard/planner/src/tests/references.ts';
 import { readOn } from '../../libs/guard/promises/src/ledgers/history.ts';
 import { git } from '../../tools/scratch.mjs';
 import { cases, madeOf, scratch, someCase } from './support.ts';

@@ -1,8 +1,8 @@
 // Where the host confines the agent's commands, an edit to a test must be no way out of that.
 import { tmpdir } from 'node:os';
+import { SANDBOX_CAUSE } from '@oguard/common';
 import type { Violation } from '@oguard/model';
 import { confineCommands, hostSandbox } from '@oguard/os';
-import { SANDBOX_CAUSE } from '@oguard/proof';
 import { findingId, unique } from '@oguard/util';
 import type { HookContext } from './context.ts';
 

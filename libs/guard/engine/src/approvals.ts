@@ -1,8 +1,8 @@
 // Which of people's decisions hold for the change at hand.
 import { tryGit } from '@oguard/git';
 import type { Approvals, Matter, Request, Tree, TreeId } from '@oguard/model';
+import type { Inspection } from '@oguard/planner';
 import { digest, matcher } from '@oguard/util';
-import type { Inspection } from './inspect.ts';
 
 export function approvalsOf(inspection: Inspection): Approvals {
   const { root, store, trees, subject, baseline, decisions, signedFiles } = inspection;

@@ -6,13 +6,12 @@ import { reproduceLine } from '@oguard/javascript';
 import { isEnvFileName, maskerOf, type Masker } from '@oguard/masking';
 import type { FactSet, Review } from '@oguard/model';
 import { assetsDir, guardProgram, pathWithin } from '@oguard/os';
+import { notChecked, type Inspection, type Plan } from '@oguard/planner';
 import { matcher, shellJoin, shellQuote } from '@oguard/util';
 import { approvalsOf } from './approvals.ts';
 import { consumersOf, relocated, withBoundaries } from './boundaries/facts.ts';
-import type { Inspection, Question } from './inspect.ts';
-import { notChecked } from './left-out.ts';
 import { outOfSight } from './out-of-sight.ts';
-import type { Plan } from './plan.ts';
+import type { Question } from './pipeline/inspect.ts';
 import { testReach } from './test-reach.ts';
 
 /** Gives all the facts for a review. Those that no command has to run for are worked out once. */

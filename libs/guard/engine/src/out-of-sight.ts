@@ -5,8 +5,8 @@ import { hasEdits, isLink, isPointer, reflog, tryGit } from '@oguard/git';
 import { pathsOf } from '@oguard/impact';
 import type { Obstacle } from '@oguard/model';
 import { namesIn, noteRead, pathWithin, readText, statsOf } from '@oguard/os';
+import type { Inspection } from '@oguard/planner';
 import { digest, folderOf, isCode, isInside, listed, shellJoin, unique } from '@oguard/util';
-import type { Inspection } from './inspect.ts';
 
 const MOST_LINKED_FILES = 5000;
 

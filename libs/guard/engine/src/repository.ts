@@ -1,15 +1,9 @@
 import { findRoot, head, Trees } from '@oguard/git';
 import type { StepGate } from '@oguard/model';
 import { ensureStateDir } from '@oguard/os';
-import { Store } from '@oguard/store';
+import { Store, type Repository as Opened } from '@oguard/store';
 
-export interface Repository {
-  root: string;
-  trees: Trees;
-  store: Store;
-  /** Asked about each step of the repository's own, before that runs. */
-  gate: StepGate;
-}
+export type Repository = Opened;
 
 export function openRepository(cwd: string, gate: StepGate): Repository {
   const root = findRoot(cwd);

@@ -1,7 +1,7 @@
 import { Callers, Execution } from '@oguard/impact';
 import type { ExecutionRecord, FactSet, PlannedCheck } from '@oguard/model';
+import type { Inspection } from '@oguard/planner';
 import { cached, remembered } from '@oguard/util';
-import type { Inspection } from './inspect.ts';
 
 /** Which tests run the changed functions. It is worked out only when a rule asks. */
 export function testReach({ analysis, store, trees, subject, baseline }: Inspection): Pick<FactSet, 'mayRun' | 'recordedRun'> {

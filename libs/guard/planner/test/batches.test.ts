@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { batchRunRequests } from '../src/batches.ts';
+import { batchRunRequests } from '../src/jobs/batches.ts';
 
 const runRequest = (kind, id, distance = 0, extra = {}) => ({
   key: id,

@@ -1,6 +1,6 @@
 // What the baseline says of a check that fails on the change.
+import { dependsOnMachine } from '@oguard/common';
 import type { Failure, PlannedCheck, Result } from '@oguard/model';
-import { dependsOnMachine } from './causes.ts';
 import { recursIn } from './compare.ts';
 import { baselinePathOf, hasRun, repeatOf, runRequestOn, type ReviewContext } from './context.ts';
 import { mostRunsOf, Runs } from './repeats.ts';

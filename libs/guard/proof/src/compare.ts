@@ -1,6 +1,6 @@
+import { steadyMessage, withoutPlaces } from '@oguard/common';
 import type { Failure } from '@oguard/model';
 import { groupBy, remembered } from '@oguard/util';
-import { steadyMessage, withoutPlaces } from './causes.ts';
 
 /** A copy reaches the packages that it borrows by another path. */
 const fromPackages = (text: string): string => text.replace(/[^\s'"`(]+/g, (word) => word.replace(/^.*(?=node_modules\/)/, ''));

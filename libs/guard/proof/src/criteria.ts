@@ -1,3 +1,4 @@
+import { causeOf } from '@oguard/common';
 import {
   API_DIFF,
   type CheckOutcome,
@@ -13,7 +14,6 @@ import {
 import { parseTestRef, testsMatching, testsTitled } from '@oguard/planner';
 import { clip, counted, groupBy, remembered } from '@oguard/util';
 import { boundariesAmong } from './boundaries.ts';
-import { causeOf } from './causes.ts';
 import { baselinePathOf, isTestEdit, oldTestsRequest, withIgnoredFilesFor, type ReviewContext } from './context.ts';
 import { leftToOtherSuite, ownedBy, titledInOtherSuite } from './other-suites.ts';
 

@@ -1,6 +1,6 @@
+import { dependsOnMachine, isClash, steadyMessage } from '@oguard/common';
 import type { CheckOutcome, Failure, Intermittent, PlannedCheck, Result, RunRequest } from '@oguard/model';
 import { baselineOf, filesAtBaseline, hasPassOnRecord, isNew, repeatOnBaseline } from './baseline.ts';
-import { dependsOnMachine, isClash, steadyMessage } from './causes.ts';
 import { inheritedAmong, without } from './compare.ts';
 import { baselinePathOf, renamesOf, repeatOf, type ReviewContext } from './context.ts';
 import { confirmExcuses } from './excuses.ts';

@@ -1,7 +1,6 @@
 // One run of a test may mislead: it may have met another job, or the test may fail only now and then.
-import { runsTheCode } from '@oguard/common';
+import { isClash, runsTheCode } from '@oguard/common';
 import type { Failure, Result, RunRequest } from '@oguard/model';
-import { isClash } from './causes.ts';
 import { recursIn } from './compare.ts';
 import { hasRun, repeatOf, type ReviewContext } from './context.ts';
 

@@ -14,6 +14,15 @@ export {
   withSettings,
 } from './command.ts';
 export { worse, worstOf, type Dialect, type Item, type Scan } from './dialect.ts';
+export {
+  causeOf,
+  dependsOnMachine,
+  isClash,
+  OUTSIDE_THE_SANDBOX,
+  SANDBOX_CAUSE,
+  steadyMessage,
+  withoutPlaces,
+} from './failure-causes.ts';
 export { claimsOf, concerns, isJavaScriptTooling, isNamedAsOtherTest, isOtherLockfile } from './files.ts';
 export {
   fieldOf,

@@ -1,7 +1,7 @@
 import type { Diff } from '@oguard/drift';
 import type { Boundaries, BoundaryChange, Consumer, ImpactSet } from '@oguard/model';
+import type { BoundaryPlan } from '@oguard/planner';
 import { byText, listed, unique } from '@oguard/util';
-import type { BoundaryPlan } from './plan.ts';
 
 /** The workspace's own files that import an entry point, and that name the export. */
 export function consumersOf(diff: Diff, { imported }: BoundaryChange): Consumer[] {

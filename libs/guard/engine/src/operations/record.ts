@@ -1,8 +1,8 @@
 import type { Verdict } from '@oguard/model';
-import type { CheckRequest, Workings } from '../check.ts';
+import type { CheckRequest, Workings } from '../pipeline/check.ts';
 import type { Repository } from '../repository.ts';
-import { keepTrace } from '../trace.ts';
 import { summaryOf } from './history.ts';
+import { keepTrace } from './trace.ts';
 
 /** Adds a verdict to the history. The verdict stands whether or not that works. */
 export function record({ store }: Repository, request: CheckRequest, verdict: Verdict, workings: Workings | undefined): void {

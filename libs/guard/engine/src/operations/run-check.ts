@@ -2,7 +2,7 @@ import { findRoot } from '@oguard/git';
 import type { StepGate, Verdict } from '@oguard/model';
 import { whilePresent } from '@oguard/runner';
 import { errorDocument } from '@oguard/util';
-import { check, type CheckRequest, type Workings } from '../check.ts';
+import { check, type CheckRequest, type Workings } from '../pipeline/check.ts';
 import { openRepository } from '../repository.ts';
 import { leave } from './history.ts';
 import { record } from './record.ts';

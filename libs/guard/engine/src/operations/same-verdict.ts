@@ -6,7 +6,7 @@ import type { Verdict } from '@oguard/model';
 import { buildId, callerEnvironment, pathWithin, stampOf, stateDirOf, watchReads } from '@oguard/os';
 import { Store } from '@oguard/store';
 import { digest } from '@oguard/util';
-import type { CheckRequest, Workings } from '../check.ts';
+import type { CheckRequest, Workings } from '../pipeline/check.ts';
 import type { Repository } from '../repository.ts';
 import { leave, summaryOf } from './history.ts';
 

@@ -1,6 +1,6 @@
 // A failure that the baseline has too is not the change's fault, and proves nothing about it.
+import { causeOf, OUTSIDE_THE_SANDBOX, SANDBOX_CAUSE, steadyMessage } from '@oguard/common';
 import type { BuiltInRule, ChangedFile, CheckOutcome, FactSet, Failure, Finding } from '@oguard/model';
-import { causeOf, OUTSIDE_THE_SANDBOX, SANDBOX_CAUSE, steadyMessage } from '@oguard/proof';
 import { counted, groupBy, listed, unique } from '@oguard/util';
 import { placeOf, placeOfChange, viaCheck } from './places.ts';
 import { obstacleOf } from './unknowns.ts';

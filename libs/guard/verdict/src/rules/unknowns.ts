@@ -1,5 +1,5 @@
+import { causeOf, SANDBOX_CAUSE } from '@oguard/common';
 import type { BuiltInRule, CheckOutcome, FactSet, Finding, Obstacle } from '@oguard/model';
-import { causeOf, SANDBOX_CAUSE } from '@oguard/proof';
 import { counted, groupBy, listed } from '@oguard/util';
 import { placeOf, viaCheck, viaGuard } from './places.ts';
 

@@ -1,0 +1,56 @@
+// Whether a check's result can be reused, and which input stands in the way.
+import { pathsOf } from '@oguard/impact';
+import type { CacheStatus, PlannedCheck, Result, Trace, TracedCheck } from '@oguard/model';
+import type { Inspection } from '@oguard/planner';
+import type { ResultCache } from '@oguard/runner';
+import { unique } from '@oguard/util';
+import { settingParts } from '../trace.ts';
+
+interface Run extends TracedCheck {
+  trace: Trace;
+}
+
+export function cacheStatus(inspection: Inspection, resultCache: ResultCache, traces: Trace[], check: PlannedCheck): CacheStatus {
+  const stored = inspection.store.results.get(check.key);
+  const isHit = resultCache.ask({ check, key: check.key, files: check.files }) !== undefined;
+  if (stored && !isHit) return { state: 'miss', reason: whyNotReused(stored), changed_inputs: [] };
+
+  if (isHit && !stored)
+    return {
+      state: 'hit',
+      reason: 'it passed before, and executes none of the functions that changed since',
+      changed_inputs: [],
+    };
+
+  const [earlier] = traces
+    .flatMap((trace) => trace.checks.filter(({ id }) => id === check.id).map((traced): Run => ({ ...traced, trace })))
+    .filter(({ key, finishedAt = Infinity }) => key !== check.key && finishedAt < (stored?.finishedAt ?? Infinity))
+    .toSorted((a, b) => b.finishedAt! - a.finishedAt!);
+  const changed_inputs = earlier ? differences(inspection, check, earlier) : [];
+  if (stored) return { state: 'hit', reason: `it ${stored.status} with these very inputs`, changed_inputs };
+  return {
+    state: 'miss',
+    reason: earlier ? 'its inputs differ from those of its last run' : 'no earlier run of it is on record',
+    changed_inputs,
+  };
+}
+
+function whyNotReused({ status, reuse, warm }: Result): string {
+  if (status === 'unknown') return 'its last run with these inputs gave no result';
+  if (reuse === 'never') return 'files changed during its last run, or that run failed as a whole';
+  return warm
+    ? 'its last run was in a warm runner, and final mode trusts only a fresh one'
+    : 'it failed with these inputs, and final mode runs a failure again';
+}
+
+function differences({ trees, subject }: Inspection, check: PlannedCheck, { trace, setting }: Run): string[] {
+  const [before, now] = [trace.settings[setting] ?? {}, settingParts(check)];
+  const parts = unique([...Object.keys(before), ...Object.keys(now)]).filter((name) => before[name] !== now[name]);
+  const inputs = new Set(check.ingredients?.files);
+  const changes = trees.exists(trace.tree) ? trees.changes(trace.tree, subject.id) : [];
+  const read = changes.flatMap(pathsOf).filter((path) => inputs.has(path));
+  if (read.length + parts.length > 0) return [...read, ...parts];
+  // A file that is gone is no longer among the inputs, and the comparison of exports lists none.
+  const gone = changes.filter(({ status }) => status === 'deleted' || !check.ingredients).map(({ path }) => path);
+  return gone.length > 0 ? gone : ['the baseline, or the files that it is pointed at'];
+}

@@ -1,0 +1,72 @@
+// The workings of a verdict that the page and `explain` ask for later.
+import { traceName, type PlannedCheck, type Trace, type TracedProject, type Verdict } from '@oguard/model';
+import type { Inspection } from '@oguard/planner';
+import { digest } from '@oguard/util';
+import type { Workings } from '../pipeline/check.ts';
+
+const SKIPPED_FILES_KEPT = 5;
+const COVERS_KEPT = 10;
+
+/** A check with nothing new costs one look-up here. */
+export function keepTrace(workings: Workings, verdict: Verdict): void {
+  const { store, contract, provisions } = workings.inspection;
+  const results = workings.reviewed.checkOutcomes.map(({ check, result }) => [check.key, result?.finishedAt]);
+  store.history.keepTrace(traceName(verdict), digest(contract, provisions, results, otherThanWorktree(workings.inspection)), () =>
+    traceOf(workings),
+  );
+}
+
+/** Values may be secrets, so only a digest of each is kept. */
+export const settingParts = ({ ingredients }: PlannedCheck): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(ingredients?.parts() ?? {}).flatMap(([name, value]) =>
+      value === undefined ? [] : [[name, digest(value).slice(0, 6)]],
+    ),
+  );
+
+const otherThanWorktree = ({ commit, subject, worktree }: Inspection): string | undefined =>
+  commit ? `commit ${commit.slice(0, 10)}` : subject.id === worktree ? undefined : 'the index';
+
+function traceOf({ inspection, plan, reviewed }: Workings): Trace {
+  const { analysis, subject, baseline, mode, contract, provisions } = inspection;
+  const bySetting = new Map(reviewed.checkOutcomes.map(({ check }) => [check.setting, check]));
+  const places = new Map(plan.impact.changes.map(({ path }, index) => [path, index]));
+  return {
+    tree: subject.id,
+    baselineTree: baseline.tree,
+    mode,
+    other: otherThanWorktree(inspection),
+    contract,
+    provisions,
+    changes: plan.impact.changes.map(({ path, status, from, project, symbols }) => ({ path, status, from, project, symbols })),
+    ...projectsOf(inspection, plan.impact.modules),
+    checks: reviewed.checkOutcomes.map(({ check: { id, command, files, reason, key, setting, covers }, result }) => ({
+      id,
+      project: command.kind === 'test' && files[0] ? analysis.ownerOf(files[0]) : command.project,
+      reason,
+      key,
+      setting,
+      covers: covers.slice(0, COVERS_KEPT).flatMap((path) => places.get(path) ?? []),
+      finishedAt: result?.finishedAt,
+      span: result?.span,
+    })),
+    skipped: plan.skipped.map(({ files, ...rest }) => ({
+      ...rest,
+      files: files.slice(0, SKIPPED_FILES_KEPT),
+      count: Math.max(1, files.length),
+    })),
+    settings: Object.fromEntries(Array.from(bySetting, ([setting, check]) => [setting, settingParts(check)])),
+  };
+}
+
+function projectsOf({ analysis: { graph } }: Inspection, affected: string[]): Pick<Trace, 'projects' | 'projectCount'> {
+  const places = new Map(affected.map((name, index) => [name, index]));
+  const projects = affected.map((name): TracedProject => {
+    const { root, dependencies } = graph.projects.get(name)!;
+    const used = new Set([...dependencies, ...graph.imported.get(name)!]);
+    return { name, root, uses: [...used].flatMap((each) => places.get(each) ?? []) };
+  });
+  // A workspace's root counts as a project only when the change makes it one.
+  const idleRoot = graph.projects.size > 1 && !places.has(graph.root.name);
+  return { projects, projectCount: graph.projects.size - Number(idleRoot) };
+}

@@ -1,0 +1,77 @@
+import { observe, type Diff, type Drift } from '@oguard/drift';
+import { openWorkspace } from '@oguard/impact';
+import { describeSuites } from '@oguard/javascript';
+import { provisionsOf, type Command, type RepositoryModel, type Suite } from '@oguard/model';
+import { buildId, workDirOf } from '@oguard/os';
+import { checksNamedBy, temporaryCopy, type Inspection } from '@oguard/planner';
+import { digest, folderOf, isInside } from '@oguard/util';
+import { applyPlugins } from './plugins.ts';
+import { checksAlwaysRun } from './terms.ts';
+
+export async function driftOf(
+  inspection: Inspection,
+  diff: Diff,
+  suites: Suite[],
+  testSide: ReadonlySet<string>,
+): Promise<Drift> {
+  const { mode, provisions, contract } = inspection;
+  const seen = await observe(diff, {
+    mode,
+    provisions,
+    suites,
+    testSide,
+    inUse: [...new Set([...checksNamedBy(contract).keys(), ...checksAlwaysRun(provisions).map(({ check }) => check)])],
+    discoverBaseline: (altering) => discoverBaseline(inspection, suites, altering),
+  });
+  const { observations, unapplied } = await applyPlugins(inspection, diff, testSide);
+  return { ...seen, observations: [...seen.observations, ...observations], unapplied: [...seen.unapplied, ...unapplied] };
+}
+
+/** Runs discovery on a copy of the baseline, and asks the runners there whose commands or configs changed. */
+async function discoverBaseline(
+  inspection: Inspection,
+  current: Suite[],
+  altering: string[],
+): Promise<{ model: RepositoryModel; suites: Suite[] }> {
+  const { trees, store, baseline, analysis, provisions } = inspection;
+  const memos = store.memos.forBaseline();
+  const checks = provisionsOf(provisions, 'check');
+  const now = analysis.model.projects.flatMap(({ commands }) => commands.filter(({ kind }) => kind === 'test'));
+  const shape = ({ id, line, cwd, env }: Command): string => digest(id, line, cwd, env);
+  const stamp = digest(
+    buildId(),
+    baseline.tree,
+    checks,
+    altering,
+    now.map(shape),
+    inspection.adapter.installed(analysis.graph.root),
+  );
+  let found = memos.get('commands', 'all', stamp) as { model: RepositoryModel; suites: Suite[] } | undefined;
+  if (found) return found;
+
+  const place = {
+    dir: temporaryCopy(inspection, baseline.tree),
+    tree: trees.list(baseline.tree),
+    workDir: workDirOf(trees.root),
+    memos,
+  };
+  const adapter = openWorkspace({ ...place, trees, checks, plugins: inspection.plugins.loaded });
+  // A baseline that cannot be read ran no test, and mending it must be possible.
+  const model = await adapter.discover().catch(() => ({ ...analysis.model, projects: [], named: {} }));
+  const loads = (command: Command): string[] =>
+    current
+      .filter((suite) => suite.command.id === command.id)
+      .flatMap(({ configFiles, setup }) => [...configFiles, ...setup.flatMap(({ files }) => files)]);
+  const mayDiffer = (command: Command): boolean =>
+    command.provided !== undefined ||
+    !now.some((other) => shape(other) === shape(command)) ||
+    altering.some(
+      (path) => loads(command).includes(path) || isInside(path, command.cwd) || isInside(command.cwd, folderOf(path)),
+    );
+  const { suites } = await describeSuites(
+    { ...place, model, installed: ({ project }) => adapter.installed(model.projects.find(({ name }) => name === project)!) },
+    model.projects.flatMap(({ commands }) => commands.filter((command) => command.kind === 'test' && mayDiffer(command))),
+  );
+  memos.put('commands', 'all', stamp, (found = { model, suites }));
+  return found;
+}

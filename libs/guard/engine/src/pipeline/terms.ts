@@ -1,0 +1,107 @@
+// Which contract a change is judged by, and what the policy adds to it.
+import { DISCOVERY, inForce, requestsOf, savedContracts, sumOf, type DeclaredContract } from '@oguard/contract';
+import { pathsOf, type Analysis } from '@oguard/impact';
+import {
+  isDiscoveredKind,
+  nameOfCheck,
+  provisionsOf,
+  type Change,
+  type Contract,
+  type Decision,
+  type Provision,
+  type Session,
+} from '@oguard/model';
+import type { Terms } from '@oguard/planner';
+import { isInside, matcher } from '@oguard/util';
+
+interface Sources {
+  session: Session | undefined;
+  declared: DeclaredContract | undefined;
+  decisions: ReadonlyMap<string, Decision>;
+  dir: string;
+  /** The changes among which to look for saved contracts. */
+  changes: Change[];
+}
+
+export async function termsFor({ session, declared, decisions, dir, changes }: Sources): Promise<Terms> {
+  const live: DeclaredContract = { contract: session?.contract ?? DISCOVERY, session: session?.id };
+  // Where its session is still open, a saved contract may be out of date or edited, and the session speaks for it.
+  const saved = declared
+    ? []
+    : (await savedContracts(dir, changes)).map((each) =>
+        session && each.session === session.id ? { ...live, file: each.file } : each,
+      );
+  const sources = declared ? [declared] : saved.length > 0 ? saved : [live];
+  const parts = sources.map((source) => {
+    const requests = requestsOf(source.contract, source.session ?? null, decisions);
+    return { ...source, requests, contract: inForce(source.contract, requests) };
+  });
+  return {
+    contract: sumOf(parts),
+    requests: parts.flatMap(({ requests }) => requests),
+    session: sources.length === 1 && sources[0]!.contract === live.contract ? session : undefined,
+    sessionId: sources[0]!.session ?? null,
+    contractFiles: sources.flatMap(({ file }) => file ?? []),
+  };
+}
+
+/** The policy's invariants, and its checks that say when they run, each with the name that its command goes by. */
+export function checksAlwaysRun(provisions: Provision[]): { provision: Provision<'invariant' | 'check'>; check: string }[] {
+  const checks = provisionsOf(provisions, 'check');
+  const invariants = provisionsOf(provisions, 'invariant').map((provision) => {
+    const own = checks.find(
+      ({ id, from }) => id === provision.check && from.file === provision.from.file && !isDiscoveredKind(id),
+    );
+    return { provision, check: own ? nameOfCheck(own, checks) : provision.check };
+  });
+  const scheduled = checks
+    .filter(({ id, check }) => check.when !== undefined && !isDiscoveredKind(id))
+    .map((provision) => ({ provision, check: nameOfCheck(provision, checks) }));
+  return [...invariants, ...scheduled.filter(({ check }) => !invariants.some((invariant) => invariant.check === check))];
+}
+
+/** The contract with the policy's invariants that are in the radius, and with the checks that the policy keeps for its kind. */
+export function withPolicy(contract: Contract, provisions: Provision[], analysis: Analysis): Contract {
+  const checkOutcome = checksAlwaysRun(provisions);
+  const radius = checkOutcome.length > 0 ? radiusOf(analysis) : [];
+  const prose = analysis.changes.filter(({ role }) => role === 'prose').flatMap(pathsOf);
+  const kept = (name: string): string | undefined =>
+    provisionsOf(provisions, 'check').some(({ id }) => id === name) ? name : undefined;
+  const completed = (objective: Contract): Contract => {
+    const compatibility = objective.compatibility ?? kept('compatibility');
+    if (objective.kind === 'migration') return { ...objective, compatibility, forward: objective.forward ?? kept('forward') };
+    return objective.kind === 'maintenance' ? { ...objective, compatibility, security: kept('security') } : objective;
+  };
+  const invariants = checkOutcome.flatMap(({ provision, check }) => {
+    const { id, from } = provision;
+    const paths = provision.type === 'invariant' ? provision.paths : undefined;
+    const reached = paths ? [...radius, ...prose].some(matcher(paths)) : radius.some((path) => isInside(path, from.folder));
+    const isNamed = provision.type === 'check' && contract.invariants.some((invariant) => invariant.check === check);
+    return reached && !isNamed
+      ? [
+          {
+            id,
+            check,
+            source: `${from.file}:${from.line}`,
+            severity: provision.type === 'invariant' ? provision.severity : undefined,
+          },
+        ]
+      : [];
+  });
+  return { ...completed(contract), parts: contract.parts?.map(completed), invariants: [...contract.invariants, ...invariants] };
+}
+
+/** The changed files, what imports them, and all of each project that is affected in a way that no import shows. */
+function radiusOf(analysis: Analysis): string[] {
+  const { graph } = analysis;
+  const changes = analysis.changes.filter(({ role }) => role !== 'prose' && role !== 'guard');
+  const changed = changes.flatMap(pathsOf);
+  const wide = changes.filter(({ role }) => role === 'unplaced').map(({ project }) => project);
+  const whole = [...analysis.affected].filter(
+    (name) =>
+      wide.includes(name) ||
+      analysis.upgraded.has(name) ||
+      (name !== graph.root.name && !changed.some((path) => analysis.ownerOf(path) === name)),
+  );
+  return [...changed, ...analysis.dependantsOf(changed), ...whole.flatMap((name) => graph.filesOf(name))];
+}

@@ -1,0 +1,211 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathsOf } from '@oguard/impact';
+import { nodeVersion, runSettingsOf } from '@oguard/javascript';
+import type { Build, Command, Footprint, Key, PlannedCheck, Proposal } from '@oguard/model';
+import { buildId, isReadable, namesIn, noteRead, printedBy, scriptEnvironment } from '@oguard/os';
+import { cached, digest, folderOf, isGuardFile, matcher, unique } from '@oguard/util';
+import { buildsFor } from '../builds/builds.ts';
+import { Generators } from '../builds/generators.ts';
+import { staleOutputIn } from '../builds/stale-output.ts';
+import type { Inspection } from '../input.ts';
+import { Freshness } from './freshness.ts';
+import { InputStamps } from './stamps.ts';
+
+const VARIABLES = ['TZ', 'NODE_ENV', 'NODE_OPTIONS'];
+/** These differ between machines or shells that give the same results, or are set by the guard. */
+const MACHINE_VARIABLES =
+  /^(_|CI|HOME|USER(NAME|PROFILE)?|LOGNAME|HOSTNAME|SHELL|SHLVL|PATH|(OLD)?PWD|INIT_CWD|TE?MP(DIR)?|TERM\w*|COLORTERM|(FORCE|NO)_COLOR|(XDG|GITHUB|RUNNER|NX|OGUARD|VITEST|JEST|CLAUDE|CODEX|npm)_?\w*)$/;
+const RUNTIME_INPUT_TIMEOUT_MS = 10_000;
+
+interface Described {
+  setting: Key;
+  parts: Record<string, unknown>;
+  inputs: string[];
+}
+
+/** Gives each proposal its builds and its key: a digest of everything that can select it or change its result. */
+export class Keys {
+  private readonly perCommand = new Map<Command, Described>();
+  private readonly buildFootprints = new Map<string, Footprint>();
+  private readonly makers = new Map<Key, (standIns: ReadonlyMap<string, string>) => Key>();
+  private readonly builds = new Map<string, Build>();
+  private readonly outputs = new Map<string, string>();
+  private readonly machine = {
+    "oguard's version": buildId(),
+    "Node's version": nodeVersion(),
+    'the platform': [process.platform, process.arch],
+  };
+
+  /** The baseline's blobs, where they are not today's. */
+  private readonly atBaseline: Map<string, string | undefined>;
+
+  private readonly freshness: Freshness;
+
+  /** `heldInputs` are the runtime inputs that wait for a person. */
+  constructor(
+    private readonly inspection: Inspection,
+    heldInputs: Iterable<string> = [],
+    stamps = new InputStamps(inspection, inspection.worktree),
+    private readonly generators = new Generators(inspection),
+  ) {
+    for (const line of heldInputs) this.outputs.set(line, 'not run');
+    this.freshness = new Freshness(inspection, stamps);
+    const { analysis, trees, baseline } = inspection;
+    const { files } = trees.list(baseline.tree);
+    this.atBaseline = new Map(analysis.changes.flatMap(pathsOf).map((path) => [path, files.get(path)]));
+  }
+
+  plan(proposal: Proposal): PlannedCheck {
+    const { analysis, adapter, subject, baseline } = this.inspection;
+    const { command, footprint, files, seenAs } = proposal;
+    const needed = this.buildsFor(command, footprint.outputs);
+    const generators = this.generators.before(command, needed.builds);
+    const builds = [...generators, ...needed.builds.map((build) => this.planBuild(build))];
+    const ignored = footprint.ignored.map((path) => [path, this.onDisk(path)]);
+    const runnerSetting = digest(
+      this.describe(command).setting,
+      ignored,
+      needed.builds.map((build) => this.describe(build).setting),
+    );
+    const variables = namedVariables(proposal);
+    const setting = variables.length > 0 ? digest(runnerSetting, variables) : runnerSetting;
+    // What a build reads, the check reads through it.
+    const inputs = unique([
+      ...footprint.files,
+      ...generators.flatMap(({ changed }) => changed),
+      ...[command, ...needed.builds].flatMap((each) => this.describe(each).inputs),
+      ...needed.builds.flatMap((build) => (footprint.outputs.length > 0 && !seenAs ? this.footprintOf(build).files : [])),
+    ]).toSorted();
+    // Behind a barrel file a test has thousands of inputs, so their names are digested and their blobs looked up once.
+    const [names, blobs] = [digest(setting, files, inputs.join('\0')), inputs.map((path) => subject.files.get(path))];
+    const keyWith = (others: ReadonlyMap<string, string | undefined> = new Map()): Key =>
+      digest(
+        names,
+        (others.size === 0 ? blobs : inputs.map((path, at) => (others.has(path) ? others.get(path) : blobs[at]))).join(),
+      );
+    const projectOf = (each: Command): (typeof analysis.model.projects)[number] => analysis.graph.projects.get(each.project)!;
+    const obstacle = [command, ...needed.builds]
+      .map((each) => adapter.obstacleTo(each, projectOf(each), footprint.missing))
+      .find(Boolean);
+    const isTestFile = command.kind === 'test' && files[0] !== undefined;
+    const owner = isTestFile ? analysis.ownerOf(files[0]!) : command.project;
+    const key = this.freshness.keyFor(keyWith(seenAs), owner, subject.id);
+    this.makers.set(key, keyWith);
+    return {
+      ...proposal,
+      setting,
+      runnerSetting,
+      builds,
+      obstacle,
+      staleOutput:
+        needed.unbuilt.length > 0 && command.kind !== 'build'
+          ? cached((result) => staleOutputIn(result, needed.unbuilt, this.inspection))
+          : undefined,
+      key,
+      keyAtBaseline: this.freshness.keyFor(keyWith(this.atBaseline), owner, baseline.tree),
+      surroundings: isTestFile && !command.provided ? () => this.freshness.surroundings(owner, subject.id) : undefined,
+      changedInput: (seen, tree = subject.id) => this.freshness.firstChange(seen, owner, tree),
+      ingredients: {
+        files: inputs,
+        parts: () => ({
+          ...this.describe(command).parts,
+          ...Object.fromEntries(variables.map(([name, value]) => [`the variable ${name}`, value])),
+          ...Object.fromEntries(ignored.map(([path, content]) => [`the ignored file ${path}`, content])),
+          ...Object.fromEntries(needed.builds.map((build) => [`the setting of ${build.id}`, this.describe(build).setting])),
+        }),
+      },
+    };
+  }
+
+  /** The key that a check would have if some files held other blobs. */
+  keyWith({ key }: PlannedCheck, blobs: ReadonlyMap<string, string>): Key {
+    return this.makers.get(key)!(blobs);
+  }
+
+  private buildsFor(command: Command, outputs: Footprint['outputs']): ReturnType<typeof buildsFor> {
+    return buildsFor(command, outputs, this.inspection.analysis.model, (project) => this.footprintOf({ project }).outputs);
+  }
+
+  private footprintOf({ project }: { project: string }): Footprint {
+    if (!this.buildFootprints.has(project)) this.buildFootprints.set(project, this.inspection.analysis.footprintOfBuild(project));
+    return this.buildFootprints.get(project)!;
+  }
+
+  private planBuild(build: Command): Build {
+    if (!this.builds.has(build.id)) {
+      const { analysis, subject } = this.inspection;
+      const { setting, inputs } = this.describe(build);
+      // A step before a runner may compile the tests too, and the root's build any project.
+      const tests = build.id.startsWith('pre') || analysis.graph.isRoot(build.project) ? analysis.filesUnder(build.project) : [];
+      const upstream = this.buildsFor(build, this.footprintOf(build).outputs).builds.flatMap(
+        (each) => this.footprintOf(each).files,
+      );
+      const files = unique([...this.footprintOf(build).files, ...upstream, ...inputs, ...tests]).toSorted();
+      const key = digest(
+        setting,
+        files.map((path) => `${path} ${subject.files.get(path)}`),
+      );
+      this.builds.set(build.id, { command: build, key, changed: files.filter((path) => this.atBaseline.has(path)) });
+    }
+    return this.builds.get(build.id)!;
+  }
+
+  private describe(command: Command): Described {
+    let known = this.perCommand.get(command);
+    if (!known) {
+      const { analysis, adapter, subject, root } = this.inspection;
+      const envFiles = unique(['.', command.cwd]).flatMap((folder) =>
+        namesIn(noteRead(join(root, folder)))
+          .filter((name) => /^\.env|\.env$/.test(name))
+          .map((name) => `${folder}/${name}`),
+      );
+      // An Nx target's `envFile` may have any name.
+      envFiles.push(
+        ...command.envFiles
+          .filter((path) => !/(^|\/)\.env|\.env$/.test(path) || !['.', command.cwd].includes(folderOf(path)))
+          .filter((path) => existsSync(noteRead(join(root, path)))),
+      );
+      const { globs, variables, commands } = command.inputs;
+      const printed = commands.map((line) => this.outputOf(line));
+      const parts = {
+        ...this.machine,
+        'the command': command,
+        ...(command.script && { "the package manager's settings": runSettingsOf(root, command.script.folder) }),
+        'the installed packages': adapter.installed(analysis.graph.projects.get(command.project)!),
+        ...Object.fromEntries([
+          ...envFiles.toSorted().map((path) => [`the file ${path}`, this.onDisk(path) ?? null]),
+          ...[...VARIABLES, ...variables].map((name) => [`the variable ${name}`, process.env[name]]),
+          ...commands.map((line, index) => [`the output of ${line}`, printed[index]]),
+        ]),
+      };
+      known = {
+        setting: digest(parts),
+        parts,
+        inputs: globs.length > 0 ? [...subject.files.keys()].filter(matcher(globs)).filter((path) => !isGuardFile(path)) : [],
+      };
+      this.perCommand.set(command, known);
+    }
+    return known;
+  }
+
+  private outputOf(line: string): string {
+    const { root } = this.inspection;
+    const options = { cwd: root, env: scriptEnvironment(root), timeoutMs: RUNTIME_INPUT_TIMEOUT_MS };
+    if (!this.outputs.has(line)) this.outputs.set(line, printedBy(line, options));
+    return this.outputs.get(line)!;
+  }
+
+  private onDisk(path: string): string | undefined {
+    const full = noteRead(join(this.inspection.root, path));
+    return isReadable(full) && statSync(full).isFile() ? digest(readFileSync(full, 'latin1')) : undefined;
+  }
+}
+
+/** The variables that are set, of those that a test's or a command's own code names. */
+function namedVariables({ command: { kind }, footprint }: Proposal): [name: string, value: string][] {
+  const names = kind === 'test' || kind === 'command' ? (footprint.variables ?? []) : [];
+  return names
+    .filter((name) => !MACHINE_VARIABLES.test(name) && Object.hasOwn(process.env, name))
+    .map((name) => [name, process.env[name]!]);
+}

@@ -1,0 +1,15 @@
+import { copyTree } from '@oguard/git';
+import { findPackages, lenderOf, lendPackages } from '@oguard/javascript';
+import type { TreeId } from '@oguard/model';
+import { makeTemporaryDir, removeDir } from '@oguard/os';
+import type { Repository } from '@oguard/store';
+
+/** A copy to read, which lasts as long as this process and links to the installed packages. No check runs in it. */
+export function temporaryCopy({ trees }: Repository, tree: TreeId): string {
+  const dir = makeTemporaryDir(trees.root);
+  process.on('exit', () => removeDir(dir));
+  copyTree(trees, tree, dir);
+  const listed = trees.list(tree);
+  lendPackages(findPackages(trees.root, listed, lenderOf(trees.root, listed)), listed, dir, { as: 'links' });
+  return dir;
+}

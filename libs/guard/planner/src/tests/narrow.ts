@@ -1,0 +1,49 @@
+import { Execution } from '@oguard/impact';
+import type { ExecutionRecord, Key, PlannedCheck, Skipped } from '@oguard/model';
+import { groupBy } from '@oguard/util';
+import type { Inspection } from '../input.ts';
+import type { Keys } from '../keys/keys.ts';
+
+/** Compares each test's execution record with the tree. Fast mode leaves out a test that runs nothing which changed. */
+export function narrowByRecords(
+  inspection: Inspection,
+  keys: Keys,
+  checks: PlannedCheck[],
+): { checks: PlannedCheck[]; skipped: Skipped[] } {
+  const { store, trees, subject, baseline, analysis, mode } = inspection;
+  const before = trees.list(baseline.tree).files;
+  const recordsOf = ({ id, setting, suite }: PlannedCheck): ExecutionRecord[] =>
+    suite?.recorder ? (['final', 'fast'] as const).flatMap((taken) => store.records.execution(id, setting, taken) ?? []) : [];
+  const records = new Map(checks.map((check) => [check, recordsOf(check)]));
+  const execution = new Execution([...records.values()].flat(), subject, analysis.outlines);
+
+  /** The test would do now exactly what it did then. */
+  const holds = (check: PlannedCheck, record: ExecutionRecord): boolean => {
+    const blobs = Object.entries(record.files).map(([path, [blob]]) => [path, blob] as const);
+    return (
+      keys.keyWith(check, new Map(blobs)) === record.key &&
+      !blobs.some(([path, blob]) => execution.mayRunChange(record, path, blob))
+    );
+  };
+  const idle: PlannedCheck[] = [];
+  const kept = checks.flatMap((check): PlannedCheck | [] => {
+    const record = records.get(check)!.find((each) => holds(check, each));
+    if (!record) return { ...check, needsRecord: true };
+    if (mode === 'final' || !check.byImportsAlone) return check;
+    if (check.covers.some((path) => execution.mayRunChange(record, path, before.get(path))))
+      return { ...check, standIn: record.passed ? (record.key as Key) : undefined };
+    idle.push(check);
+    return [];
+  });
+  const skipped = [...groupBy(idle, ({ command }) => command.id).values()].map((group): Skipped => {
+    const { id, kind, project } = group[0].command;
+    return {
+      id,
+      kind,
+      project,
+      files: group.flatMap(({ files }) => files),
+      reason: 'by its execution record it runs no changed function; final mode runs it',
+    };
+  });
+  return { checks: kept, skipped };
+}

@@ -1,0 +1,144 @@
+// Suites beyond the main one: which of them the contract turns on, and what is missed without the rest.
+import { posix } from 'node:path';
+import { testedOnlyBy } from '@oguard/impact';
+import type { Command, OtherSuite, Project, SideSuite, Suite } from '@oguard/model';
+import { isCode, isInside, isNamedAsTest, isTestSide, matcher, unique, wordsOf } from '@oguard/util';
+import type { Inspection } from '../input.ts';
+import { concernedProjects } from '../left-out.ts';
+import { checksNamedBy, titleLike, type testFilesFor } from './references.ts';
+
+export interface OtherSuites {
+  /** Those that hold a criterion's test. Their tests are chosen like any others. */
+  turnedOn: Suite[];
+  all: SideSuite[];
+}
+
+type Bound = ReturnType<typeof testFilesFor>;
+type Describe = (commands: Command[]) => Promise<{ suites: Suite[] }>;
+
+/** `main` are the suites that run unasked, and `bound` the files that may hold the contract's tests. */
+export async function sortOtherSuites(
+  inspection: Inspection,
+  main: Suite[],
+  bound: Bound,
+  describe: Describe,
+): Promise<OtherSuites> {
+  const { analysis, contract, subject } = inspection;
+  const boundFiles = [...bound.reasons.keys()];
+  const concerned = concernedProjects(analysis);
+  const projects = analysis.model.projects.filter(
+    ({ name, root, otherSuites }) => otherSuites && (concerned.has(name) || boundFiles.some((path) => isInside(path, root))),
+  );
+  const found: OtherSuites = { turnedOn: [], all: [] };
+  if (projects.length === 0) return found;
+
+  const run = new Set(main.flatMap(({ tests }) => tests));
+  const changes = analysis.changes.filter(({ role, cosmetic }) => role !== 'guard' && role !== 'prose' && !cosmetic);
+  // Asking a runner starts it, so that is done only for a test which bears on the change and which nothing runs.
+  const strays = unique([...analysis.dependantsOf(changes.map(({ path }) => path)), ...boundFiles]).filter(
+    (path) =>
+      isCode(path) &&
+      (isTestSide(path) || boundFiles.includes(path) || /(^|\/)(integration|cypress)\//.test(path)) &&
+      !run.has(path) &&
+      subject.files.has(path),
+  );
+  const named = [...checksNamedBy(contract).keys()].flatMap((name) =>
+    Object.hasOwn(analysis.model.named, name) ? analysis.model.named[name]! : [],
+  );
+
+  for (const project of projects) {
+    const own = strays.filter((path) => isInside(path, project.root));
+    const { suites } = own.length > 0 ? await describe(project.otherSuites!.flatMap(({ commands }) => commands)) : { suites: [] };
+    const isExact = main.every(({ command, tests }) => command.project !== project.name || tests.length > 0);
+    const unclaimed = own.filter((path) => !suites.some(({ tests }) => tests.includes(path)));
+    const claimed = new Set<string>();
+    const runWhole = main.flatMap(({ command, tests }) => (tests.length === 0 ? pathsNamedBy(command) : []));
+    for (const other of project.otherSuites!) {
+      const parts = suites.filter(({ command }) => other.commands.some(({ id }) => id === command.id));
+      const listed = parts.flatMap(({ tests }) => tests.filter((path) => own.includes(path)));
+      const wholes = parts.filter(({ tests }) => tests.length === 0);
+      const isOnlyWhole = isExact && suites.filter(({ tests }) => tests.length === 0).length === 1;
+      const guessed = wholes.flatMap(({ command }) => likelyTests(other, command, unclaimed, isOnlyWhole, runWhole));
+      const tests = unique([...listed, ...guessed]).filter((path) => !claimed.has(path));
+      for (const path of tests) claimed.add(path);
+
+      const runsWhole = named.some((command) => calls(command, other, project));
+      const holdsBoundTest = [...bound.referenced.values()]
+        .map((files) => files.filter((path) => bound.reasons.has(path)))
+        .some((files) => files.length > 0 && files.every((path) => tests.includes(path)));
+      if (holdsBoundTest) found.turnedOn.push(...parts.flatMap((part) => turnOn(part, run, runsWhole)));
+      found.all.push({
+        id: other.id,
+        name: other.name,
+        project: project.name,
+        root: project.root,
+        check: analysis.model.named[other.name]?.project === project.name ? other.name : other.id,
+        isOn: runsWhole || holdsBoundTest,
+        isRead: listed.length > 0,
+        tests,
+        ...testedOnlyBy(analysis, changes, tests, isExact ? run : undefined),
+        titled: titledIn(
+          inspection,
+          tests.filter((path) => bound.reasons.has(path)),
+        ),
+      });
+    }
+  }
+  return found;
+}
+
+function turnOn(suite: Suite, run: ReadonlySet<string>, runsWhole: boolean): Suite[] {
+  if (suite.tests.length === 0) return runsWhole ? [] : [{ ...suite, command: { ...suite.command, when: 'final' } }];
+  const tests = suite.tests.filter((path) => !run.has(path));
+  return tests.length > 0 ? [{ ...suite, tests }] : [];
+}
+
+const pathsNamedBy = ({ line, cwd }: Command): string[] =>
+  line
+    .split(/[\s='"]+/)
+    .filter((word, index) => index > 0 && /^[\w.*]/.test(word) && !/^(test|run|\.)$/.test(word))
+    .map((word) => posix.join(cwd, word));
+
+/**
+ * For a runner that cannot be asked: the files that its command names, or else those that are named like the suite.
+ * `runWhole` are the paths that a main suite names too, so that they are not this one's alone.
+ */
+function likelyTests(
+  { name }: OtherSuite,
+  command: Command,
+  files: string[],
+  isOnlyWhole: boolean,
+  runWhole: string[],
+): string[] {
+  const { cwd } = command;
+  const isNamedHere = matcher(pathsNamedBy(command).filter((path) => !runWhole.includes(path)));
+  const isInMainGlob = matcher(runWhole.filter((path) => path.includes('*')));
+  const byCommand = files.filter((path) => isNamedHere(path) && !isInMainGlob(path));
+  const marks = wordsOf(name).filter((word) => !/^tests?$/.test(word));
+  const byName = files.filter((path) => wordsOf(posix.relative(cwd, path)).some((word) => marks.includes(word)));
+  const found = unique([...byCommand, ...byName]);
+  return found.length === 0 && isOnlyWhole ? files.filter(isNamedAsTest) : found;
+}
+
+/** Whether a named check runs a suite: as its script, through a package manager, or by the same words. */
+function calls(command: Command, { id, name, commands }: OtherSuite, project: Project): boolean {
+  if (command.id === id) return true;
+  const lines = [command.line, command.expanded ?? ''];
+  const isHere = command.cwd === project.root;
+  if (isHere && commands.every(({ line, origin }) => origin === command.origin || lines.some((each) => each.includes(line))))
+    return true;
+  const words = lines.flatMap((line) => line.split(/[\s='"()]+/));
+  const spreads = words.some((word) => /^(-r|--recursive|-ws|--workspaces|run-many|affected|turbo|lerna|foreach)$/.test(word));
+  const aims = words.some((word) => word === project.name || posix.join(command.cwd, word) === project.root);
+  return words.includes(`${project.name}:${name}`) || (words.includes(name) && (isHere || spreads || aims));
+}
+
+function titledIn({ contract, analysis }: Inspection, files: string[]): SideSuite['titled'] {
+  const texts = analysis.read(files);
+  return contract.acceptance.flatMap(({ id, statement }) =>
+    files.flatMap((file, index) => {
+      const title = titleLike(texts[index]!, statement);
+      return title === undefined ? [] : [{ criterion: id, file, title }];
+    }),
+  );
+}

@@ -1,0 +1,95 @@
+import type { Key, Mode, Result, RunRequest } from '@oguard/model';
+import { isCi } from '@oguard/os';
+import { isAsConfinedAs } from '@oguard/planner';
+import type { Repository } from '@oguard/store';
+import { absorb } from './absorb.ts';
+
+interface Sharing {
+  /** For a shard: the checks that it runs. The others stay pending, and are not missed. */
+  owns?: ((checkId: string) => boolean) | undefined;
+  /** For a merge: the shards' results, which are never stored. */
+  given?: [Key, Result][] | undefined;
+  /** The other machines whose results count. One that an earlier policy trusted may no longer. */
+  sources?: string[];
+}
+
+/**
+ * Whether a result serves later checks. A failure on a copy is a fact about that tree, which no edit can change.
+ * A repeat is tied to the run that it repeats, and is asked for only while that one counts.
+ */
+export const lasts = ({ reuse }: Result, runRequest: RunRequest, mode: Mode): boolean =>
+  reuse === 'always' || (reuse === 'fast' && (mode === 'fast' || runRequest.tree !== undefined || runRequest.repeat === true));
+
+const hasChangedInput = ({ inputs }: Result, { check, tree }: RunRequest): boolean =>
+  inputs !== undefined && check.changedInput?.(inputs, tree) !== undefined;
+
+/** The results that one check may rely on, and the trials that it found none for. */
+export class ResultCache {
+  missing = new Map<Key, RunRequest>();
+  /** Results from this moment on are this check's own. */
+  readonly since: number;
+  private readonly accepted = new Map<Key, { runRequest: RunRequest; result: Result }>();
+  private readonly opened = Date.now();
+  private readonly given: Map<Key, Result>;
+
+  constructor(
+    private readonly repository: Repository,
+    private readonly mode: Mode,
+    private readonly cache: boolean,
+    private readonly sharing: Sharing = {},
+  ) {
+    this.given = new Map(sharing.given);
+    repository.store.transaction(() => absorb(repository));
+    // A fast check takes what finished since the last one as news; any other trusts only what finishes from now on.
+    this.since = mode === 'fast' && cache ? this.opened : Date.now() + 1;
+  }
+
+  ask(runRequest: RunRequest): Result | undefined {
+    if (this.sharing.owns?.(runRequest.check.id) === false) return undefined;
+    const result = this.accepted.get(runRequest.key)?.result ?? this.given.get(runRequest.key) ?? this.usable(runRequest);
+    if (result) this.accepted.set(runRequest.key, { runRequest, result });
+    else this.missing.set(runRequest.key, runRequest);
+    return result;
+  }
+
+  peek(key: Key): Result | undefined {
+    return this.given.get(key) ?? (this.cache ? this.stored(key) : undefined);
+  }
+
+  used(): { runRequest: RunRequest; result: Result }[] {
+    return [...this.accepted.values()];
+  }
+
+  /** Looking at each observed input also notes it among the files that the verdict rests on. */
+  isLasting(): boolean {
+    return this.used().every(({ runRequest, result }) => result.reuse !== 'never' && !hasChangedInput(result, runRequest));
+  }
+
+  private usable(runRequest: RunRequest): Result | undefined {
+    const result = this.stored(runRequest.key) ?? this.standInFor(runRequest);
+    if (result && this.isStale(result, runRequest)) return undefined;
+    return result && (result.finishedAt >= this.since || (this.cache && lasts(result, runRequest, this.mode)))
+      ? result
+      : undefined;
+  }
+
+  /** A run that ended during this check is its own, even if it changed what it read. */
+  private isStale(result: Result, runRequest: RunRequest): boolean {
+    const isOwn = !result.from && result.span !== undefined && result.span[1] >= this.opened;
+    return !isOwn && hasChangedInput(result, runRequest);
+  }
+
+  private stored(key: Key): Result | undefined {
+    const result = this.repository.store.results.get(key);
+    if (result?.from)
+      return this.cache && this.sharing.sources?.some((each) => [result.from, 'any'].includes(each)) ? result : undefined;
+    if (result?.sandboxed && !isAsConfinedAs(result.sandboxed)) return undefined;
+    if (result?.outsideCi && isCi() && !this.sharing.sources?.includes('any')) return undefined;
+    return result?.warm && (this.mode === 'final' || !this.cache) ? undefined : result;
+  }
+
+  private standInFor({ key, check }: RunRequest): Result | undefined {
+    const result = key === check.key && check.standIn ? this.peek(check.standIn) : undefined;
+    return result?.status === 'passed' ? result : undefined;
+  }
+}
