@@ -1,4 +1,5 @@
 // The commands that only a person may give, and the ways in which an agent could give one in their place.
+import { HOSTS } from '@oguard/hosts';
 import type { HookEvent } from '@oguard/model';
 import { guardCommandIn } from './watchers/signals.ts';
 import type { Invocation } from './watchers/watcher.ts';
@@ -9,10 +10,16 @@ export type Answer = (typeof ANSWERS)[number];
 /** The whole prompt must be the command, so that quoting or discussing it decides nothing. */
 const TYPED = /^(?:npx )?oguard (approve|reject|revoke|act) ([\w-]+)$/;
 const MENTIONED = /\boguard (approve|reject|revoke) [0-9a-f]{12}\b/;
-/** Programs that can give text to an agent as its prompt. */
-const PROMPTERS = /^(claude|claude-code|codex|opencode|opencode-ai|tmux|screen)(@.*)?$/;
-/** Tools whose text goes to the user, who may be offered the command. */
-const ASKS_USER = /^(AskUserQuestion|request_user_input|question)$/;
+const TERMINAL_MULTIPLEXERS = ['tmux', 'screen'];
+
+/** Whether a program can give text to an agent as its prompt. A package runner may name it with a version. */
+function canPrompt({ program }: Invocation): boolean {
+  const name = program.replace(/@.*/, '');
+  return TERMINAL_MULTIPLEXERS.includes(name) || [...HOSTS.values()].some(({ programs }) => programs.includes(name));
+}
+
+/** Such a tool's text goes to the user, who may be offered the command. */
+const asksUser = (toolName: string): boolean => [...HOSTS.values()].some(({ questionTool }) => questionTool === toolName);
 
 export const isAnswer = (word: string | undefined): word is Answer => ANSWERS.includes(word as Answer);
 
@@ -26,7 +33,7 @@ export function typedCommand(prompt: string): { verb: Answer | 'act'; id: string
  * A host does not always say who wrote a prompt, so one that the agent schedules or sends is stopped here.
  */
 export function answersForUser({ tool, texts = [] }: HookEvent<'tool.before'>, line: string, commands: Invocation[]): boolean {
-  const sendsText = tool.kind === 'other' && !ASKS_USER.test(tool.name);
+  const sendsText = tool.kind === 'other' && !asksUser(tool.name);
   if (sendsText && texts.some((text) => isAnswer(typedCommand(text)?.verb))) return true;
   const own = commands.flatMap((command) => {
     const words = guardCommandIn(command);
@@ -35,7 +42,7 @@ export function answersForUser({ tool, texts = [] }: HookEvent<'tool.before'>, l
   const passesApproval = (command: Invocation): boolean =>
     (command.program === 'nx' || guardCommandIn(command) !== undefined) &&
     command.args.some((word) => /^--approved(=|$)/.test(word));
-  const prompts = own.some(([name]) => name === 'hook') || commands.some(({ program }) => PROMPTERS.test(program));
+  const prompts = own.some(([name]) => name === 'hook') || commands.some(canPrompt);
   return own.some(([name]) => isAnswer(name)) || commands.some(passesApproval) || (prompts && MENTIONED.test(line));
 }
 

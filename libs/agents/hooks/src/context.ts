@@ -1,6 +1,7 @@
 import { ACTIVE_MS } from '@oguard/contract';
 import { Trees, worktreeSign } from '@oguard/git';
-import type { Conversation, HookEvent, Host, Reply, TreeId } from '@oguard/model';
+import type { Host } from '@oguard/hosts';
+import type { Conversation, HookEvent, Reply, TreeId } from '@oguard/model';
 import { ensureStateDir, guardProgram } from '@oguard/os';
 import { Ledgers, logFault } from '@oguard/promises';
 import { Store } from '@oguard/store';

@@ -27,9 +27,9 @@ function tell(hook: HookContext, lines: string[]): void {
   if (lines.length > 0) hook.update(({ outbox }) => outbox.push({ context: `oguard: ${lines.slice(0, 3).join('\n')}` }));
 }
 
-function noteEvent(entry: LedgerEntry, { event, hostName }: HookContext, now: number): void {
+function noteEvent(entry: LedgerEntry, { event, host, hostName }: HookContext, now: number): void {
   const { OGUARD_PROVIDER: provider, OGUARD_SURFACE: surface, OGUARD_MODEL: model, OGUARD_EFFORT: effort } = process.env;
-  noteWho(entry.who, { ...event.who, provider: hostName === 'generic' ? event.who?.provider : hostName });
+  noteWho(entry.who, { ...event.who, provider: host.product ? hostName : event.who?.provider });
   noteWho((entry.overrides = {}), { provider, surface: surface?.toLowerCase(), model, effort });
   entry.seenFromStart ||= event.type === 'session.start' && event.source === 'new';
   entry.endedAt = event.type === 'session.end' ? now : undefined;

@@ -9,7 +9,7 @@ import type { HookContext } from './context.ts';
 /** Call it before anything of the repository's can run. A stop may judge several worktrees. */
 export async function followHostSandbox({ host, event, root }: HookContext): Promise<void> {
   if (/^(off|0|false)$/i.test(process.env.OGUARD_SANDBOX ?? '')) return;
-  const sandbox = await host.sandboxOf?.(event, root);
+  const sandbox = await host.sandboxOf(event, root);
   const earlier = hostSandbox()?.writable ?? [];
   if (sandbox) confineCommands({ ...sandbox, writable: unique([...earlier, ...sandbox.writable, root, tmpdir()]) });
 }

@@ -1,7 +1,13 @@
-import type { Host } from '@oguard/model';
-import { claude } from './claude/protocol.ts';
-import { codex } from './codex/protocol.ts';
-import { generic } from './generic.ts';
-import { opencode } from './opencode/protocol.ts';
+// The table of agent programs. The CLI's choices, `doctor` and the page's labels all follow from it.
+import { claude } from './claude/host.ts';
+import { codex } from './codex/host.ts';
+import { generic } from './generic/host.ts';
+import type { Host } from './host.ts';
+import { opencode } from './opencode/host.ts';
 
-export const HOSTS: ReadonlyMap<string, Host> = new Map(Object.entries({ claude, codex, opencode, generic }));
+export const HOSTS: ReadonlyMap<string, Host> = new Map([
+  ['claude', claude],
+  ['codex', codex],
+  ['opencode', opencode],
+  ['generic', generic],
+]);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { codex } from '../src/codex/protocol.ts';
+import { codex } from '../src/codex/host.ts';
 
 test('a refusal carries any context in its reason', () => {
   const reply = { gate: { decision: 'deny', reason: 'No.' }, context: 'Also this.' } as const;

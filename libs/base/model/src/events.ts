@@ -1,5 +1,5 @@
 // What happens in an agent program, in the same words for every host.
-import type { History, ToolResult, Who } from './obligation.ts';
+import type { ToolResult, Who } from './obligation.ts';
 
 /** The language of a command, where that is not POSIX shell. */
 type Dialect = 'powershell';
@@ -59,21 +59,4 @@ export interface Sandbox {
   /** Files and folders inside those. */
   readOnly: string[];
   network: boolean;
-}
-
-/** The port for an agent program. */
-export interface Host {
-  /** It can put a question to the user before a tool runs. */
-  canAsk: boolean;
-  /** The agent can type into a running program, and no hook hears of it. */
-  typesUnseen?: boolean;
-  history?: History;
-  /** The event's `project`. It is asked for a payload that is not understood too. */
-  projectOf(payload: Record<string, unknown>): string | undefined;
-  /** Undefined if the agent's commands are not confined. `root` is the worktree that is served. */
-  sandboxOf?(event: HookEvent, root: string): Promise<Sandbox | undefined> | Sandbox | undefined;
-  /** Undefined for a payload that is understood and of no concern. It throws for one that is not understood. */
-  parse(payload: Record<string, unknown>): HookEvent | undefined;
-  /** Undefined prints nothing. */
-  render(reply: Reply, payload: Record<string, unknown>): object | undefined;
 }

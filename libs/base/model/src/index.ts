@@ -45,7 +45,7 @@ export {
   type TaskKind,
 } from './contract.ts';
 export type { Conversation, TestGap } from './conversation.ts';
-export type { EventType, HookEvent, Host, Reply, Sandbox, ToolUse } from './events.ts';
+export type { EventType, HookEvent, Reply, Sandbox, ToolUse } from './events.ts';
 export {
   LARGEST_REPORT_MB,
   type Executed,

@@ -68,6 +68,8 @@ export interface ConversationView {
   model: string;
   effort: string;
   host: string;
+  /** Undefined for promises that no conversation has claimed yet. */
+  hostLabel: string | undefined;
   id: string;
   lastSeen: number;
   receipt: Receipt;

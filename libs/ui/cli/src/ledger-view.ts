@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { currentConversation } from '@oguard/contract';
 import type { Repository } from '@oguard/engine';
+import { HOSTS, whoLine, whoOf } from '@oguard/hosts';
 import type { LedgerEntry, Receipt, TreeId } from '@oguard/model';
 import { circumstancesOf, importReport, Ledgers, receiptOf, stateOf } from '@oguard/promises';
 import { GuardError } from '@oguard/util';
@@ -13,12 +14,7 @@ export interface Choice {
 export const withChoiceFlags = (command: Command): Command =>
   command
     .addOption(
-      new Option('--host <host>', "this host's latest conversation (default: the current one)").choices([
-        'claude',
-        'codex',
-        'opencode',
-        'generic',
-      ]),
+      new Option('--host <host>', "this host's latest conversation (default: the current one)").choices([...HOSTS.keys()]),
     )
     .option('--session <id>', "the host's id for a conversation");
 
@@ -31,28 +27,7 @@ export async function conversationsFor({ store, trees }: Repository, choice: Cho
   return ledgers.find(choice).toSorted((a, b) => isCurrent(b) - isCurrent(a));
 }
 
-const NAMES: Record<string, string> = { claude: 'Claude', codex: 'Codex', opencode: 'OpenCode', cli: 'CLI', desktop: 'Desktop' };
 const time = (at: number): string => new Date(at).toISOString();
-
-export function whoOf({
-  who,
-  overrides,
-  host,
-}: LedgerEntry): Record<'name' | 'provider' | 'surface' | 'model' | 'effort', string> {
-  const {
-    provider = host in NAMES ? host : 'unknown',
-    surface = 'unknown',
-    model = 'unknown',
-    effort = 'unknown',
-  } = { ...who, ...overrides };
-  const name = `${NAMES[provider] ?? `${provider} agent`}${surface === 'unknown' ? ' (unknown surface)' : ` ${NAMES[surface] ?? surface}`}`;
-  return { name, provider, surface, model, effort };
-}
-
-export function whoLine(entry: LedgerEntry): string {
-  const { name, model, effort } = whoOf(entry);
-  return `${name}, model ${model}, effort ${effort}`;
-}
 
 export interface LedgerView {
   receipt: Receipt;

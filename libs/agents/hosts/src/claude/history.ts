@@ -3,8 +3,8 @@ import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { worktreeAround } from '@oguard/git';
 import type { History } from '@oguard/model';
-import { blocksText, objectAt, objectsAt, optionalText, surfaceOf } from '../fields.ts';
-import { filesIn, openingRecord } from '../history-files.ts';
+import { blocksText, objectAt, objectsAt, optionalText, surfaceOf } from '../protocol/fields.ts';
+import { filesIn, openingRecord } from '../protocol/history-files.ts';
 
 export const claudeSurface = (entrypoint: string | undefined): string | undefined =>
   surfaceOf(entrypoint, /^(sdk-)?cli$/, /^(claude-desktop(-3p)?|local-agent)$/);

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { readJson } from '@oguard/os';
 import type { Installer, Problem, Site } from '../install/installer.ts';
 import type { Place } from '../install/place.ts';
-import { settingsInstaller, unreadableBy } from '../install/settings.ts';
+import { settingsInstaller, unreadableBy, type SettingsFormat } from '../install/settings.ts';
 
 interface Settings {
   disableAllHooks?: unknown;
@@ -15,15 +15,28 @@ interface Settings {
 const USER_FILE = '${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json';
 const PROJECT = '${CLAUDE_PROJECT_DIR:-$PWD}';
 
-export const claude: Installer = {
-  ...settingsInstaller('claude', {
-    from: PROJECT,
-    yieldsTo: { personal: [USER_FILE], shared: [USER_FILE, `${PROJECT}/.claude/settings.local.json`] },
-  }),
+const FORMAT: SettingsFormat = {
+  host: 'claude',
+  timeouts: {
+    SessionStart: 30,
+    UserPromptSubmit: 30,
+    PreToolUse: 30,
+    PostToolUse: 60,
+    PostToolUseFailure: 60,
+    Stop: 180,
+    SessionEnd: 3,
+  },
+  projectFolder: PROJECT,
+  yieldsTo: { personal: [USER_FILE], shared: [USER_FILE, `${PROJECT}/.claude/settings.local.json`] },
+  allowsByteOrderMark: true,
+};
+
+export const installer: Installer = {
+  ...settingsInstaller(FORMAT),
   sites,
   confines: (place) =>
     levelsOf(place).find(({ settings }) => settings.sandbox?.enabled !== undefined)?.settings.sandbox?.enabled === true,
-  obstacles: (installations, place) => [...unreadableBy('claude', installations), ...switchedOff(place)],
+  obstacles: (installations, place) => [...unreadableBy(FORMAT, installations), ...switchedOff(place)],
 };
 
 /** In order of precedence. */

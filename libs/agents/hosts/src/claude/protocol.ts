@@ -1,10 +1,9 @@
-import type { Host, ToolResult, ToolUse } from '@oguard/model';
-import { blocksText, byExitCode, objectAt, objectsAt, optionalText, textAt, type Fields } from '../fields.ts';
-import { commandOfOther } from '../mcp-shells.ts';
-import { ownWorktreeAbove } from '../own-folder.ts';
-import { parseEvent, renderReply } from './format.ts';
-import { claudeHistory, claudeSurface } from './history.ts';
-import { claudeSandbox } from './sandbox.ts';
+import type { HookEvent, ToolResult, ToolUse } from '@oguard/model';
+import { parseEvent } from '../protocol/claude-format.ts';
+import { blocksText, byExitCode, objectAt, objectsAt, optionalText, textAt, type Fields } from '../protocol/fields.ts';
+import { commandOfOther } from '../protocol/mcp-shells.ts';
+import { claudeSurface } from './history.ts';
+import { ownWorktreeAbove } from './own-folder.ts';
 
 function toolOf(name: string, input: Fields): ToolUse {
   if (name === 'Bash' || name === 'PowerShell')
@@ -57,23 +56,19 @@ function resultOf(payload: Fields): ToolResult {
   };
 }
 
-export const claude: Host = {
-  canAsk: true,
-  history: claudeHistory,
-  sandboxOf: claudeSandbox,
-  projectOf: (payload) => process.env.CLAUDE_PROJECT_DIR || ownWorktreeAbove(optionalText(payload, 'cwd') ?? '.'),
-  parse(payload) {
-    const event = parseEvent(payload, toolOf, resultOf);
-    if (event) event.who = { ...event.who, surface: claudeSurface(process.env.CLAUDE_CODE_ENTRYPOINT) };
-    // A background command's result comes as a prompt that nobody typed. It may have changed the tree.
-    if (event?.type === 'prompt' && event.text.trimStart().startsWith('<task-notification>'))
-      return {
-        type: 'tool.after',
-        conversation: event.conversation,
-        cwd: event.cwd,
-        tool: { kind: 'background', name: 'task' },
-      };
-    return event;
-  },
-  render: renderReply,
-};
+export const projectOf = (payload: Fields): string | undefined =>
+  process.env.CLAUDE_PROJECT_DIR || ownWorktreeAbove(optionalText(payload, 'cwd') ?? '.');
+
+export function parse(payload: Fields): HookEvent | undefined {
+  const event = parseEvent(payload, toolOf, resultOf);
+  if (event) event.who = { ...event.who, surface: claudeSurface(process.env.CLAUDE_CODE_ENTRYPOINT) };
+  // A background command's result comes as a prompt that nobody typed. It may have changed the tree.
+  if (event?.type === 'prompt' && event.text.trimStart().startsWith('<task-notification>'))
+    return {
+      type: 'tool.after',
+      conversation: event.conversation,
+      cwd: event.cwd,
+      tool: { kind: 'background', name: 'task' },
+    };
+  return event;
+}

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { HookEvent, Sandbox } from '@oguard/model';
 import { readJson } from '@oguard/os';
-import { objectAt, textsAt, type Fields } from '../fields.ts';
+import { objectAt, textsAt, type Fields } from '../protocol/fields.ts';
 
 const MANAGED = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
 

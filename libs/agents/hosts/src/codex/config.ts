@@ -75,22 +75,22 @@ function hashOf({ event, handler: { command, timeout = 600 } }: Entry): string {
 
 const REVIEW = 'Start `codex` here and trust the hooks when it asks, or under /hooks. Until then it skips them without a word.';
 
-const STANDINGS = {
+const TRUST_PROBLEMS = {
   'hook-untrusted': { state: 'have not been reviewed', action: REVIEW },
   'hook-modified': { state: 'have changed since they were reviewed', action: REVIEW },
   'hooks-disabled': { state: 'are switched off', action: 'Start `codex` and switch them on under /hooks.' },
 };
 
 function unreviewed(file: string, config: Config): Problem[] {
-  const checkOutcomeOf = (entry: Entry): keyof typeof STANDINGS | undefined => {
+  const trustProblemOf = (entry: Entry): keyof typeof TRUST_PROBLEMS | undefined => {
     const record = config.hooks?.state?.[`${file}:${snakeCase(entry.event)}:${entry.group}:${entry.index}`];
     if (record?.enabled === false) return 'hooks-disabled';
     if (record?.trusted_hash === undefined) return 'hook-untrusted';
     return record.trusted_hash === hashOf(entry) ? undefined : 'hook-modified';
   };
   const entries = entriesIn(readText(file) ?? '');
-  return Object.entries(STANDINGS).flatMap(([code, { state, action }]) => {
-    const events = entries.filter((entry) => checkOutcomeOf(entry) === code).map(({ event }) => event);
+  return Object.entries(TRUST_PROBLEMS).flatMap(([code, { state, action }]) => {
+    const events = entries.filter((entry) => trustProblemOf(entry) === code).map(({ event }) => event);
     if (events.length === 0) return [];
     return [{ code, message: `In Codex, these hooks of ${file} ${state}: ${events.join(', ')}.`, next_action: action }];
   });

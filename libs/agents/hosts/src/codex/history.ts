@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { worktreeAround } from '@oguard/git';
 import type { History } from '@oguard/model';
 import { linesFrom, parseJson, pathWithin } from '@oguard/os';
-import { blocksText, objectAt, objectsAt, optionalText, surfaceOf, type Fields } from '../fields.ts';
-import { filesIn, openingRecord } from '../history-files.ts';
+import { blocksText, objectAt, objectsAt, optionalText, surfaceOf, type Fields } from '../protocol/fields.ts';
+import { filesIn, openingRecord } from '../protocol/history-files.ts';
 
 const SEARCHED_TAIL = 8 << 20;
 

@@ -3,17 +3,27 @@ import { join } from 'node:path';
 import { removeIfEmpty } from '../install/disk.ts';
 import type { Installation, Installer, Problem } from '../install/installer.ts';
 import type { Place } from '../install/place.ts';
-import { settingsInstaller, unreadableBy } from '../install/settings.ts';
+import { settingsInstaller, unreadableBy, type SettingsFormat } from '../install/settings.ts';
 import { codexHome, configObstacles } from './config.ts';
 
 const USER_FILE = '${CODEX_HOME:-$HOME/.codex}/hooks.json';
 const PROJECT_FILE = '.codex/hooks.json';
 
+const FORMAT: SettingsFormat = {
+  host: 'codex',
+  // Codex allows no more than 3 seconds at a session's end.
+  timeouts: { SessionStart: 30, UserPromptSubmit: 30, PreToolUse: 30, PostToolUse: 60, Stop: 180, SessionEnd: 3 },
+  projectFolder: '$PWD',
+  yieldsTo: { personal: [USER_FILE], shared: [USER_FILE] },
+  allowsByteOrderMark: false,
+};
+
 const userFile = (): string => join(codexHome(), 'hooks.json');
 
 // In a linked worktree Codex reads the main checkout's file, and only if the worktree has a `.codex` folder of its own.
-export const codex: Installer = {
-  ...settingsInstaller('codex', { from: '$PWD', yieldsTo: { personal: [USER_FILE], shared: [USER_FILE] } }),
+export const installer: Installer = {
+  ...settingsInstaller(FORMAT),
+  advice: 'Codex runs a hook only after you have reviewed it.',
   readsOneFile: true,
   confines: () => true,
   sites: ({ project }) => [
@@ -27,7 +37,7 @@ export const codex: Installer = {
   ],
   settle({ project }) {
     if (!project) return;
-    const installed = codex.read(join(project.main, PROJECT_FILE)) !== undefined;
+    const installed = installer.read(join(project.main, PROJECT_FILE)) !== undefined;
     for (const folder of project.worktrees.map((root) => join(root, '.codex'))) {
       if (!installed) removeIfEmpty(folder);
       else if (!existsSync(folder)) mkdirSync(folder);
@@ -39,7 +49,7 @@ export const codex: Installer = {
     // A project's hook yields to the user's, so only one of them matters.
     const [running] = [...user, ...main];
     return [
-      ...unreadableBy('codex', installations),
+      ...unreadableBy(FORMAT, installations),
       ...(user.length > 0 ? [] : worktreeObstacles(running, place)),
       ...(running ? configObstacles(running.path, user.length === 0, place) : []),
     ];

@@ -1,12 +1,20 @@
 import { existsSync } from 'node:fs';
 import { worktreeAround } from '@oguard/git';
-import type { Host, Reply, ToolResult, ToolUse } from '@oguard/model';
+import type { HookEvent, Reply, ToolResult, ToolUse } from '@oguard/model';
 import { shellJoin } from '@oguard/util';
-import { parseEvent, renderReply } from '../claude/format.ts';
-import { blocksText, byExitCode, objectAt, objectsAt, optionalText, pathInPatch, textAt, type Fields } from '../fields.ts';
-import { commandOfOther } from '../mcp-shells.ts';
-import { codexHistory, commandRecord, turnContext } from './history.ts';
-import { codexSandbox } from './sandbox.ts';
+import { parseEvent, renderReply } from '../protocol/claude-format.ts';
+import {
+  blocksText,
+  byExitCode,
+  objectAt,
+  objectsAt,
+  optionalText,
+  pathInPatch,
+  textAt,
+  type Fields,
+} from '../protocol/fields.ts';
+import { commandOfOther } from '../protocol/mcp-shells.ts';
+import { commandRecord, turnContext } from './history.ts';
 
 function toolOf(name: string, input: Fields): ToolUse {
   // A patch comes in `command` too, and is no shell text.
@@ -47,7 +55,7 @@ function resultOf(payload: Fields): ToolResult {
 }
 
 /** Codex starts its hooks in the conversation's folder, while `cwd` follows the command's. */
-function projectOf(payload: Fields): string | undefined {
+export function projectOf(payload: Fields): string | undefined {
   const cwd = optionalText(payload, 'cwd') ?? '.';
   if (worktreeAround(cwd) === worktreeAround('.')) return undefined;
   // With `--ephemeral` there is no rollout.
@@ -55,19 +63,13 @@ function projectOf(payload: Fields): string | undefined {
   return recorded !== undefined && existsSync(recorded) ? recorded : process.cwd();
 }
 
-export const codex: Host = {
-  projectOf,
-  sandboxOf: codexSandbox,
-  typesUnseen: true,
-  history: codexHistory,
-  // Codex takes `ask` for a failure of the hook, and runs the command.
-  canAsk: false,
-  parse(payload) {
-    const event = parseEvent(payload, toolOf, resultOf);
-    return event?.type === 'prompt' && event.text.trimStart().startsWith('<hook_prompt') ? undefined : event;
-  },
-  render: (reply, payload) => renderReply(heededForm(reply, payload), payload),
-};
+export function parse(payload: Fields): HookEvent | undefined {
+  const event = parseEvent(payload, toolOf, resultOf);
+  // The reason for a held stop comes back as a prompt.
+  return event?.type === 'prompt' && event.text.trimStart().startsWith('<hook_prompt') ? undefined : event;
+}
+
+export const render = (reply: Reply, payload: Fields): object | undefined => renderReply(heededForm(reply, payload), payload);
 
 function heededForm(reply: Reply, payload: Fields): Reply {
   const { gate, hold, context, notice } = reply;

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { HookEvent, Sandbox } from '@oguard/model';
 import { readText } from '@oguard/os';
-import { objectAt, optionalText, textsAt, type Fields } from '../fields.ts';
+import { objectAt, optionalText, textsAt, type Fields } from '../protocol/fields.ts';
 import { turnContext } from './history.ts';
 
 /** For a conversation that keeps no rollout. Without a setting, Codex confines its commands. */

@@ -2,10 +2,11 @@ import { packageDir, readText } from '@oguard/os';
 import { GuardError } from '@oguard/util';
 import { readExactly } from '../install/disk.ts';
 import { validate } from '../install/hook-entries.ts';
-import { HOST_NAMES, INSTALLERS, pathsOf, type HostName } from '../install/install.ts';
+import { pathsOf } from '../install/install.ts';
 import type { Installation, Problem } from '../install/installer.ts';
 import { packageOf, viaArgs, type Launch, type Scope } from '../install/launch.ts';
 import type { Place } from '../install/place.ts';
+import { loadTargets, type Target } from '../install/targets.ts';
 import { hookErrors } from './hook-errors.ts';
 import { nxProblems } from './nx.ts';
 import { runtimeProblems } from './runtime.ts';
@@ -13,21 +14,24 @@ import { runtimeProblems } from './runtime.ts';
 export interface Diagnosis {
   status: 'ok' | 'problems';
   coverage: 'full' | 'reduced' | 'none';
-  hooks: { host: HostName; scope: Scope; file: string; via?: 'nx' }[];
-  problems: (Problem & { host?: HostName })[];
+  hooks: { host: string; scope: Scope; file: string; via?: 'nx' }[];
+  problems: (Problem & { host?: string })[];
 }
 
 interface Found extends Installation {
-  host: HostName;
+  host: string;
   scope: Scope;
   home: string | undefined;
 }
 
-const NOT_INSTALLED: Problem = {
-  code: 'not-installed',
-  message: 'No hook is installed here.',
-  next_action: 'Run `oguard install claude`, or name codex, opencode or git-hook.',
-};
+function notInstalled(targets: Target[]): Problem {
+  const [first, ...others] = targets.map(({ name }) => name);
+  return {
+    code: 'not-installed',
+    message: 'No hook is installed here.',
+    next_action: `Run \`oguard install ${first}\`, or name ${others.slice(0, -1).join(', ')} or ${others.at(-1)}.`,
+  };
+}
 
 const SWITCHED_OFF: Problem = {
   code: 'hooks-disabled',
@@ -36,17 +40,18 @@ const SWITCHED_OFF: Problem = {
 };
 
 /** Reads, and changes nothing. */
-export function diagnose(place: Place): Diagnosis {
-  const found = HOST_NAMES.flatMap((host) => installationsOf(host, place));
+export async function diagnose(place: Place): Promise<Diagnosis> {
+  const targets = await loadTargets();
+  const found = targets.flatMap((target) => installationsOf(target, place));
   const homes = found.flatMap(({ home }) => home ?? []);
   const root = place.project?.root;
   const problems = [
-    ...(found.length === 0 ? [NOT_INSTALLED] : []),
+    ...(found.length === 0 ? [notInstalled(targets)] : []),
     ...(process.env.OGUARD === 'off' ? [SWITCHED_OFF] : []),
     ...runtimeProblems(homes.length > 0 ? homes : [packageDir()]),
-    ...HOST_NAMES.flatMap((host) => {
-      const own = found.filter((installation) => installation.host === host);
-      return hostProblems(host, own, place).map((problem) => ({ host, ...problem }));
+    ...targets.flatMap((target) => {
+      const own = found.filter(({ host }) => host === target.name);
+      return targetProblems(target, own, place).map((problem) => ({ host: target.name, ...problem }));
     }),
     ...(root && found.some(({ launch }) => launch?.via) ? nxProblems(root) : []),
     ...(root ? hookErrors(root) : []),
@@ -59,8 +64,7 @@ export function diagnose(place: Place): Diagnosis {
   };
 }
 
-function installationsOf(host: HostName, place: Place): Found[] {
-  const installer = INSTALLERS[host];
+function installationsOf({ name: host, installer }: Target, place: Place): Found[] {
   return pathsOf(installer, place, () => true).flatMap((path) => {
     const installation = installer.read(path);
     if (!installation) return [];
@@ -70,8 +74,7 @@ function installationsOf(host: HostName, place: Place): Found[] {
   });
 }
 
-function hostProblems(host: HostName, found: Found[], place: Place): Problem[] {
-  const installer = INSTALLERS[host];
+function targetProblems({ name: host, installer }: Target, found: Found[], place: Place): Problem[] {
   const broken = pathsOf(installer, place, () => true).flatMap((path) => (path.endsWith('.json') ? unparsable(path) : []));
   if (broken.length > 0 || found.length === 0) return broken;
   const inProject = found.filter(({ scope }) => scope !== 'user');

@@ -1,21 +1,13 @@
+// Adds the guard's hook to a target's files, or removes it, in the same way for every target.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathWithin, sandboxWords } from '@oguard/os';
-import { claude } from '../claude/installer.ts';
-import { codex } from '../codex/installer.ts';
-import { opencode } from '../opencode/installer.ts';
 import { realPath, removeIfEmpty } from './disk.ts';
-import { gitHook } from './git-hook.ts';
 import type { Installer, Problem } from './installer.ts';
 import { isInRunnerCache, launchFor, packageOf, type Launch, type Scope } from './launch.ts';
 import { requireProject, type Place } from './place.ts';
+import { GIT_HOOK, type Target } from './targets.ts';
 import { committedText, isIgnored, isTracked, locate, setHidden } from './visibility.ts';
-
-export const INSTALLERS = { claude, codex, opencode, 'git-hook': gitHook };
-
-export type HostName = keyof typeof INSTALLERS;
-
-export const HOST_NAMES = Object.keys(INSTALLERS) as HostName[];
 
 export interface Change {
   file: string;
@@ -32,10 +24,11 @@ export interface Outcome {
 
 type Written = Omit<Outcome, 'problems'>;
 
-export function installHooks(host: HostName, scope: Scope, via: 'nx' | undefined, place: Place): Outcome {
-  const installer = INSTALLERS[host];
-  const written = scope === 'user' ? forUser(installer, place) : forProject(host, scope, via, place);
+export function installHooks(target: Target, scope: Scope, via: 'nx' | undefined, place: Place): Outcome {
+  const { installer } = target;
+  const written = scope === 'user' ? forUser(installer, place) : forProject(target, scope, via, place);
   const installations = pathsOf(installer, place, () => true).flatMap((path) => installer.read(path) ?? []);
+  if (installer.advice) written.notes.unshift(installer.advice);
   if (installer.confines?.(place)) written.notes.push(sandboxNote());
   return { ...written, problems: installer.obstacles?.(installations, place) ?? [] };
 }
@@ -53,31 +46,30 @@ export function pathsOf(installer: Installer, place: Place, wanted: (scope: Scop
   return paths.filter((path, index) => paths.findIndex((other) => realPath(other) === realPath(path)) === index);
 }
 
-const targetOf = (installer: Installer, scope: Scope, place: Place): string =>
+const fileToWrite = (installer: Installer, scope: Scope, place: Place): string =>
   pathsOf(installer, place, (of) => of === scope)[0]!;
 
 function forUser(installer: Installer, place: Place): Written {
-  const file = targetOf(installer, 'user', place);
+  const file = fileToWrite(installer, 'user', place);
   const launch = launchFor('user', undefined, place);
   const action = installer.add(file, launch, place) ? 'installed' : 'unchanged';
   return { scope: 'user', changes: [{ file, action }], notes: packageNotes(installer, launch, place) };
 }
 
-function forProject(host: HostName, asked: Scope, via: 'nx' | undefined, place: Place): Written {
-  const installer = INSTALLERS[host];
+function forProject({ name, installer }: Target, asked: Scope, via: 'nx' | undefined, place: Place): Written {
   const project = requireProject(place);
 
   // A personal install must neither run beside the team's hook nor take it from them.
-  const teamFile = targetOf(installer, 'shared', place);
+  const teamFile = fileToWrite(installer, 'shared', place);
   const team = installer.read(teamFile)?.launch;
   if (asked === 'personal' && team?.scope === 'shared' && installer.holds(committedText(teamFile, project))) {
     installer.settle?.(place);
-    const note = `This project has committed the hook already, so none was added. \`oguard install ${host} --shared\` updates it.`;
+    const note = `This project has committed the hook already, so none was added. \`oguard install ${name} --shared\` updates it.`;
     const changes: Change[] = [{ file: teamFile, action: 'unchanged' }, ...removeFromProject(installer, place, teamFile)];
     return { scope: 'shared', changes, notes: [note, ...packageNotes(installer, team, place)] };
   }
 
-  const file = targetOf(installer, asked, place);
+  const file = fileToWrite(installer, asked, place);
   const tracked = isTracked(file, project);
   const portable = launchFor('shared', via, place);
   const shared = asked === 'shared' || (tracked && packageOf(portable, installer.entry, place) !== undefined);
@@ -89,7 +81,7 @@ function forProject(host: HostName, asked: Scope, via: 'nx' | undefined, place: 
   installer.settle?.(place);
 
   const [userFile] = pathsOf(installer, place, (scope) => scope === 'user');
-  const outside = host === 'git-hook' && !locate(file, project) && pathWithin(project.gitDir, realPath(file)) === undefined;
+  const outside = name === GIT_HOOK && !locate(file, project) && pathWithin(project.gitDir, realPath(file)) === undefined;
   const seen = locate(file, project) !== undefined && !isIgnored(file, project);
   const notes = [
     seen &&
@@ -116,8 +108,7 @@ function packageNotes(installer: Installer, launch: Launch, place: Place): strin
   return launch.scope === 'user' && inProject ? [`Every project will use the package in ${launch.home}.`] : [];
 }
 
-export function uninstallHooks(host: HostName, user: boolean, place: Place): { changes: Change[]; notes: string[] } {
-  const installer = INSTALLERS[host];
+export function uninstallHooks({ name, installer }: Target, user: boolean, place: Place): { changes: Change[]; notes: string[] } {
   const userFiles = pathsOf(installer, place, (scope) => scope === 'user');
   if (user) {
     const removed = userFiles.filter((file) => installer.remove(file, place));
@@ -126,7 +117,7 @@ export function uninstallHooks(host: HostName, user: boolean, place: Place): { c
   const changes = removeFromProject(installer, place);
   if (changes.length > 0) installer.settle?.(place);
   const left = userFiles.filter((file) => installer.read(file));
-  return { changes, notes: left.map((file) => `${file} still holds the hook. \`oguard uninstall ${host} --user\` removes it.`) };
+  return { changes, notes: left.map((file) => `${file} still holds the hook. \`oguard uninstall ${name} --user\` removes it.`) };
 }
 
 /** With `kept`, removes only what would run beside that file's hook, and nothing that the team has committed. */

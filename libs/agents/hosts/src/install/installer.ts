@@ -26,6 +26,8 @@ export interface Problem {
 export interface Installer {
   /** The file under `dist` that its hook starts. */
   entry: string;
+  /** What the user must know after each install. */
+  advice?: string;
   /** Every file that may hold the hook. The first of a scope is the one to write. */
   sites(place: Place): Site[];
   /** Of a project's sites the host reads only one, so two hooks there never both run. */

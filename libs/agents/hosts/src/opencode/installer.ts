@@ -15,7 +15,7 @@ const holds = (text: string): boolean => text.includes(PLUGIN_MARK);
 // git may check a shared plugin out with other line endings.
 const isCurrent = (text: string, launch: Launch): boolean => text.replaceAll('\r\n', '\n') === pluginSource(launch);
 
-export const opencode: Installer = {
+export const installer: Installer = {
   entry: 'opencode-plugin.cjs',
   holds,
   sites: ({ project }) => [

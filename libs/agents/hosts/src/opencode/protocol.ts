@@ -1,6 +1,6 @@
 // Reads what the plugin passes on: a callback's name and its arguments.
 import { resolve } from 'node:path';
-import type { HookEvent, Host, ToolResult, ToolUse, Who } from '@oguard/model';
+import type { HookEvent, ToolResult, ToolUse, Who } from '@oguard/model';
 import {
   blocksText,
   byExitCode,
@@ -13,9 +13,8 @@ import {
   textsIn,
   unknownEvent,
   type Fields,
-} from '../fields.ts';
-import { renderPlainly } from '../generic.ts';
-import { commandOfOther } from '../mcp-shells.ts';
+} from '../protocol/fields.ts';
+import { commandOfOther } from '../protocol/mcp-shells.ts';
 
 /** On Windows its `bash` tool runs PowerShell, unless the user's shell is another. */
 const runsPowerShell = (): boolean => process.platform === 'win32' && !/\b(ba|z)?sh(\.exe)?$/i.test(process.env.SHELL ?? '');
@@ -57,55 +56,48 @@ function fromBus(payload: Fields, cwd: string): HookEvent | undefined {
   return event.type === 'session.idle' ? { ...base, type: 'stop', text: optionalText(payload, 'text') ?? '' } : undefined;
 }
 
-export const opencode: Host = {
-  canAsk: false,
-  projectOf: (payload) => optionalText(payload, 'directory'),
-  parse(payload) {
-    const [hook, input, output] = [textAt(payload, 'hook'), objectAt(payload, 'input'), objectAt(payload, 'output')];
-    const directory = optionalText(payload, 'directory') ?? process.cwd();
-    const base = { conversation: optionalText(input, 'sessionID') ?? 'unknown', cwd: directory, who: whoOf(payload) };
-    switch (hook) {
-      case 'event':
-        return fromBus(payload, directory);
-      case 'experimental.text.complete':
-        return { ...base, type: 'text', text: textAt(output, 'text') };
-      case 'resume':
-        return { ...base, type: 'session.start', source: 'resume' };
-      case 'dispose':
-        return { ...base, type: 'session.end' };
-      case 'chat.message': {
-        const typed = ([output.parts].flat() as (Fields | undefined)[]).filter(
-          (part) => part?.type === 'text' && !part.synthetic,
-        );
-        // `opencode run` puts quotes around a message with spaces.
-        return typed.length === 0
-          ? undefined
-          : {
-              ...base,
-              type: 'prompt',
-              text: typed
-                .map((part) => textAt(part!, 'text'))
-                .join('\n')
-                .replace(/^"(.*)"$/s, '$1'),
-            };
-      }
-      case 'tool.execute.before':
-      case 'tool.execute.after': {
-        const args = objectAt(hook === 'tool.execute.before' ? output : input, 'args');
-        const cwd = resolve(directory, optionalText(args, 'workdir') ?? '.');
-        return {
-          ...base,
-          cwd,
-          type: hook === 'tool.execute.before' ? 'tool.before' : 'tool.after',
-          tool: toolOf(textAt(input, 'tool'), args),
-          call: optionalText(input, 'callID'),
-          texts: textsIn(args),
-          result: () => resultOf(textAt(input, 'tool'), output),
-        };
-      }
-      default:
-        throw unknownEvent(hook);
+export function parse(payload: Fields): HookEvent | undefined {
+  const [hook, input, output] = [textAt(payload, 'hook'), objectAt(payload, 'input'), objectAt(payload, 'output')];
+  const directory = optionalText(payload, 'directory') ?? process.cwd();
+  const base = { conversation: optionalText(input, 'sessionID') ?? 'unknown', cwd: directory, who: whoOf(payload) };
+  switch (hook) {
+    case 'event':
+      return fromBus(payload, directory);
+    case 'experimental.text.complete':
+      return { ...base, type: 'text', text: textAt(output, 'text') };
+    case 'resume':
+      return { ...base, type: 'session.start', source: 'resume' };
+    case 'dispose':
+      return { ...base, type: 'session.end' };
+    case 'chat.message': {
+      const typed = ([output.parts].flat() as (Fields | undefined)[]).filter((part) => part?.type === 'text' && !part.synthetic);
+      // `opencode run` puts quotes around a message with spaces.
+      return typed.length === 0
+        ? undefined
+        : {
+            ...base,
+            type: 'prompt',
+            text: typed
+              .map((part) => textAt(part!, 'text'))
+              .join('\n')
+              .replace(/^"(.*)"$/s, '$1'),
+          };
     }
-  },
-  render: renderPlainly,
-};
+    case 'tool.execute.before':
+    case 'tool.execute.after': {
+      const args = objectAt(hook === 'tool.execute.before' ? output : input, 'args');
+      const cwd = resolve(directory, optionalText(args, 'workdir') ?? '.');
+      return {
+        ...base,
+        cwd,
+        type: hook === 'tool.execute.before' ? 'tool.before' : 'tool.after',
+        tool: toolOf(textAt(input, 'tool'), args),
+        call: optionalText(input, 'callID'),
+        texts: textsIn(args),
+        result: () => resultOf(textAt(input, 'tool'), output),
+      };
+    }
+    default:
+      throw unknownEvent(hook);
+  }
+}

@@ -7,8 +7,8 @@ export interface Talk {
   heard?: Promise<unknown>;
   who?: { model: string | undefined; variant: string };
   /** For the system prompt: what holds throughout, and what holds until the next prompt. */
-  checkOutcome?: string | undefined;
-  passing?: string | undefined;
+  lastingContext?: string | undefined;
+  promptContext?: string | undefined;
   /** A prompt that leaves these out loses the agent, the model and its effort. */
   settings: object;
   /** The agent's last message, and the one of its messages that last called a tool. */

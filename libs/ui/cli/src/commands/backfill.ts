@@ -14,12 +14,14 @@ function count(value: string): number {
 }
 
 export function backfill(program: Command): void {
+  const withHistory = [...HOSTS].filter(([, { history }]) => history);
+  const products = withHistory.map(([, { product }]) => product).join(' and ');
   const command = program
     .command('backfill')
-    .description("read promises from this worktree's Claude Code and Codex history; by default, what is new since the last read")
+    .description(`read promises from this worktree's ${products} history; by default, what is new since the last read`)
     .addOption(new Option('--recent <n>', 'the last N visible messages').argParser(count).conflicts('full'))
     .option('--full', 'all of it')
-    .addOption(new Option('--host <host>', 'one host only').choices(['claude', 'codex']))
+    .addOption(new Option('--host <host>', 'one host only').choices(withHistory.map(([name]) => name)))
     .action(run);
   example(command, 'oguard backfill --recent 50', 'oguard backfill --full');
 }

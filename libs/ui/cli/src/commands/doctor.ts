@@ -7,8 +7,8 @@ export function doctor(program: Command): void {
   example(program.command('doctor').description('find what keeps the hooks from running').action(run), 'oguard doctor');
 }
 
-function run(): void {
-  const diagnosis = diagnose(findPlace(process.cwd()));
+async function run(): Promise<void> {
+  const diagnosis = await diagnose(findPlace(process.cwd()));
   const { hooks, problems } = diagnosis;
   show(diagnosis, () =>
     [

@@ -3,7 +3,16 @@ import { join } from 'node:path';
 import { Argument, Option, type Command } from 'commander';
 import { shownLine } from '@oguard/common';
 import { discover, setUp } from '@oguard/engine';
-import { findPlace, HOST_NAMES, installHooks, requireProject, requireRunnable, type HostName, type Outcome } from '@oguard/hosts';
+import {
+  findPlace,
+  GIT_HOOK,
+  installHooks,
+  loadTarget,
+  requireProject,
+  requireRunnable,
+  targetNames,
+  type Outcome,
+} from '@oguard/hosts';
 import { assetsDir, findInstalled, packageDir, readText } from '@oguard/os';
 import { GuardError, messageOf, shellJoin } from '@oguard/util';
 import { example } from '../options.ts';
@@ -22,14 +31,13 @@ interface Discovered {
 }
 
 const GATE = 'The dangerous-command gate is on: a command that would destroy work or data needs your consent first.';
-const REVIEW = 'Codex runs a hook only after you have reviewed it.';
 const SHOWN_COMMANDS = 20;
 
 export function install(program: Command): void {
   const command = program
     .command('install')
     .description("add the guard's hooks to a coding agent, or to git's pre-commit")
-    .addArgument(new Argument('<host>', 'what calls the guard').choices([...HOST_NAMES, 'generic']))
+    .addArgument(new Argument('<host>', 'what calls the guard').choices(targetNames()))
     .option('--shared', 'write files to commit, for everyone in this project')
     .addOption(new Option('--user', 'write your own settings, for every project').conflicts(['shared', 'via']))
     .addOption(new Option('--via <runner>', 'check through `nx run oguard:check`').choices(['nx']))
@@ -37,32 +45,30 @@ export function install(program: Command): void {
   example(command, 'oguard install claude', 'oguard install codex --shared');
 }
 
-async function run(host: HostName | 'generic', { shared, user, via }: Flags): Promise<void> {
-  if (host === 'git-hook' && (user || via))
+async function run(host: string, { shared, user, via }: Flags): Promise<void> {
+  if (host === GIT_HOOK && (user || via))
     throw new GuardError('usage', `git-hook does not take ${user ? '--user' : '--via'}.`, 'Run `oguard install git-hook`.');
   const place = findPlace(process.cwd());
   // This is worked out first, so that a missing or broken nx.json leaves everything as it was.
   const nx = via && nxRegistration(requireProject(place).root);
   const scope = user ? 'user' : shared ? 'shared' : 'personal';
-  requireRunnable(host, scope, place);
-  const outcome: Outcome =
-    host === 'generic' ? { scope, changes: [], notes: [], problems: [] } : installHooks(host, scope, via, place);
+  const target = await loadTarget(host);
+  requireRunnable(target, scope, place);
+  const outcome: Outcome = target ? installHooks(target, scope, via, place) : { scope, changes: [], notes: [], problems: [] };
   if (nx?.text !== undefined) {
     writeFileSync(nx.file, nx.text);
     outcome.changes.push({ file: nx.file, action: 'installed' });
   }
   const { commands, notes: doubts } = place.project ? await discovered(place.project.root) : { commands: [], notes: [] };
-  const call =
-    host === 'generic' ? shellJoin(['node', join(assetsDir(), 'hook.cjs'), host, ...(via ? ['--via', via] : [])]) : undefined;
+  const call = target ? undefined : shellJoin(['node', join(assetsDir(), 'hook.cjs'), host, ...(via ? ['--via', via] : [])]);
   const notes = [
-    host === 'git-hook' ? 'Each commit now runs `oguard check --staged --fail-on block`. OGUARD=off skips it.' : GATE,
+    host === GIT_HOOK ? 'Each commit now runs `oguard check --staged --fail-on block`. OGUARD=off skips it.' : GATE,
     ...(call ? [`${join(packageDir(), 'docs/hooks.md')} describes the JSON.`] : []),
-    ...(host === 'codex' ? [REVIEW] : []),
     ...outcome.notes,
     ...(nx?.notes ?? []),
     ...doubts,
   ];
-  const gate = host === 'git-hook' ? 'none' : 'on';
+  const gate = host === GIT_HOOK ? 'none' : 'on';
   show({ host, ...outcome, via, command: call, commands, gate, notes }, () =>
     [
       ...(call ? ['Nothing to install. For each event, run this with its JSON on stdin:', `  ${call}`] : []),

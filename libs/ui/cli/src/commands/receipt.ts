@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { whoLine } from '@oguard/hosts';
 import { Ledgers } from '@oguard/promises';
 import { receiptLines } from '@oguard/report';
-import { conversationsFor, viewOf, whoLine, withChoiceFlags, type Choice } from '../ledger-view.ts';
+import { conversationsFor, viewOf, withChoiceFlags, type Choice } from '../ledger-view.ts';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';

@@ -1,5 +1,5 @@
 import { Argument, type Command } from 'commander';
-import { findPlace, HOST_NAMES, purgeState, requireProject, uninstallHooks, type HostName } from '@oguard/hosts';
+import { findPlace, loadTargets, purgeState, requireProject, targetNames, uninstallHooks } from '@oguard/hosts';
 import { cancelBackgroundWork } from '@oguard/runner';
 import { GuardError } from '@oguard/util';
 import { example } from '../options.ts';
@@ -15,7 +15,7 @@ export function uninstall(program: Command): void {
   const command = program
     .command('uninstall')
     .description("remove the guard's hooks, and leave all other settings as they were")
-    .addArgument(new Argument('[host]', 'whose hooks to remove').choices([...HOST_NAMES, 'generic']))
+    .addArgument(new Argument('[host]', 'whose hooks to remove').choices(targetNames()))
     .option('--all', 'every host')
     .option('--user', "from your own settings instead of this project's")
     .option(
@@ -26,15 +26,16 @@ export function uninstall(program: Command): void {
   example(command, 'oguard uninstall claude', 'oguard uninstall --all --purge');
 }
 
-async function run(named: HostName | 'generic' | undefined, { all = false, user = false, purge }: Flags): Promise<void> {
+async function run(named: string | undefined, { all = false, user = false, purge }: Flags): Promise<void> {
   if (all === (named !== undefined))
     throw new GuardError('usage', 'Name one host, or give --all.', 'Run `oguard uninstall claude`, or `oguard uninstall --all`.');
   const place = findPlace(process.cwd());
   const project = user ? place.project : requireProject(place);
   const refusals: GuardError[] = [];
-  const outcomes = HOST_NAMES.filter((host) => all || host === named).flatMap((host) => {
+  const targets = (await loadTargets()).filter(({ name }) => all || name === named);
+  const outcomes = targets.flatMap((target) => {
     try {
-      return [uninstallHooks(host, user, place)];
+      return [uninstallHooks(target, user, place)];
     } catch (error) {
       // One host's broken file must not keep the others' hooks in place.
       if (!(error instanceof GuardError)) throw error;

@@ -3,12 +3,13 @@ import { activeSession, currentTerms, hookSettings } from '@oguard/contract';
 import { lastVerdict, outdatedBy, readPolicy, type Repository } from '@oguard/engine';
 import { currentBranch } from '@oguard/git';
 import { maskerOf } from '@oguard/masking';
+import { HOSTS, whoOf } from '@oguard/hosts';
 import type { ConversationView, Snapshot } from '@oguard/model';
 import { Ledgers, stateProblems } from '@oguard/promises';
 import { allVisible, GuardError } from '@oguard/util';
 import { billsToday, midnight } from '../bills.ts';
 import { coverageLine, coverageSince } from '../coverage.ts';
-import { conversationsFor, viewOf, whoOf } from '../ledger-view.ts';
+import { conversationsFor, viewOf } from '../ledger-view.ts';
 import { decisionViews, objectiveView } from './objective.ts';
 import { offersIn } from './offers.ts';
 import { settingsView } from './settings.ts';
@@ -89,7 +90,16 @@ async function conversationViews(repository: Repository, noted: (error: unknown)
       const entry = new Ledgers(repository.store).get(host, session)!;
       const { name, model, effort } = whoOf(entry);
       const view = await viewOf(repository, entry, () => (tree ??= repository.trees.worktree()));
-      views.push({ name, model, effort, host, id: session, lastSeen: entry.lastSeen, ...view });
+      views.push({
+        name,
+        model,
+        effort,
+        host,
+        hostLabel: HOSTS.get(host)?.label,
+        id: session,
+        lastSeen: entry.lastSeen,
+        ...view,
+      });
     } catch (error) {
       noted(error);
     }

@@ -75,7 +75,7 @@ function callbacks({ client, directory }: Context, program: HookProgram): Record
   const end = (ids: string[]): Promise<unknown> =>
     Promise.all(ids.map((sessionID) => send({ hook: 'dispose', input: { sessionID } })));
   const begin = (id: string, payload: object, left: string[] = []): Promise<void> =>
-    (talks.of(id).begun = end(left).then(async () => void (talks.of(id).checkOutcome = (await send(payload)).context)));
+    (talks.of(id).begun = end(left).then(async () => void (talks.of(id).lastingContext = (await send(payload)).context)));
   const begun = (id: string): Promise<void> => talks.of(id).begun ?? begin(id, { hook: 'resume', input: { sessionID: id } });
 
   async function stop(id: string, how: 'prompt' | 'promptAsync'): Promise<void> {
@@ -144,12 +144,12 @@ function callbacks({ client, directory }: Context, program: HookProgram): Record
         model: model && { providerID: model.providerID, modelID: model.modelID },
         variant: variant ?? model?.variant,
       };
-      Object.assign(talks.of(sessionID), { passing: context, settings, text: '', settled: false });
+      Object.assign(talks.of(sessionID), { promptContext: context, settings, text: '', settled: false });
     },
 
     'experimental.chat.system.transform'({ sessionID }: Partial<Call>, { system }: { system: string[] }): Promise<void> {
-      const { checkOutcome, passing } = sessionID === undefined ? {} : talks.of(sessionID);
-      system.push(...[checkOutcome ?? [], passing ?? []].flat());
+      const { lastingContext, promptContext } = sessionID === undefined ? {} : talks.of(sessionID);
+      system.push(...[lastingContext ?? [], promptContext ?? []].flat());
       return Promise.resolve();
     },
 

@@ -3,8 +3,6 @@ import { counted, groupBy } from '@oguard/util';
 import type { JSX } from 'preact';
 import { Badge, Empty, Facts, Fold, Section, Some, When, Words } from '../parts.tsx';
 
-const HOSTS: Record<string, string> = { claude: 'Claude', codex: 'Codex', opencode: 'OpenCode', generic: 'Other programs' };
-
 function Conversation({ view, open }: { view: ConversationView; open: boolean }): JSX.Element {
   const { name, model, effort, id, lastSeen, receipt, obligations, diagnostics } = view;
   const summary = (
@@ -90,7 +88,7 @@ export const Agents = ({ conversations }: { conversations: ConversationView[] })
       groupBy(conversations, ({ host }) => host),
       ([host, views]) => (
         <div key={host}>
-          <h3>{HOSTS[host] ?? 'Not yet claimed by a conversation'}</h3>
+          <h3>{views[0]?.hostLabel ?? 'Not yet claimed by a conversation'}</h3>
           <Some items={views} first={4}>
             {(view) => <Conversation key={view.id} view={view} open={view === conversations[0]} />}
           </Some>

@@ -1,6 +1,6 @@
 // The hook format that Claude Code defined and Codex took over.
 import type { HookEvent, Reply, ToolResult, ToolUse } from '@oguard/model';
-import { objectAt, optionalText, textAt, textsIn, unknownEvent, type Fields } from '../fields.ts';
+import { objectAt, optionalText, textAt, textsIn, unknownEvent, type Fields } from './fields.ts';
 
 const OF_NO_CONCERN =
   /^(PermissionRequest|PermissionDenied|PostToolBatch|Notification|Subagent(Start|Stop)|(Pre|Post)Compact|Interrupt|StopFailure)$/;
