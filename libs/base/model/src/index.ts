@@ -154,10 +154,13 @@ export type {
   CriterionState,
   FactSet,
   Intermittent,
+  NewDependency,
+  Postponed,
   Proof,
   Reproduction,
   Review,
   RunCount,
+  ScopeFacts,
   SideSuite,
   Witness,
 } from './review.ts';

@@ -131,6 +131,26 @@ export interface Review {
   untried: Obstacle[];
 }
 
+/** Changed files, by how they stand to the declared scope. */
+export interface ScopeFacts {
+  outside: string[];
+  unrelated: string[];
+  sensitive: string[];
+}
+
+export interface NewDependency {
+  file: string;
+  name: string;
+  line: number;
+}
+
+/** A check that the policy leaves to a later mode or to CI. */
+export interface Postponed {
+  id: string;
+  kind: CheckKind;
+  when: 'final' | 'ci';
+}
+
 /** All that the rules may look at. */
 export interface FactSet extends Review {
   mode: Mode;
@@ -138,9 +158,8 @@ export interface FactSet extends Review {
   contract: Contract;
   baseline: Baseline;
   impact: ImpactSet;
-  /** Changed files, by how they stand to the declared scope. */
-  scope: { outside: string[]; unrelated: string[]; sensitive: string[] };
-  newDependencies: { file: string; name: string; line: number }[];
+  scope: ScopeFacts;
+  newDependencies: NewDependency[];
   /** The policy in force. */
   provisions: Provision[];
   observations: Observation[];
@@ -168,8 +187,7 @@ export interface FactSet extends Review {
   ownersOf(path: string): string[];
   /** Hides the values of env files, and the secrets that this change added. */
   mask(text: string): string;
-  /** Checks that the policy leaves to a later mode or to CI. */
-  postponed: { id: string; kind: CheckKind; when: 'final' | 'ci' }[];
+  postponed: Postponed[];
   notChecked: NotChecked[];
   sideSuites: SideSuite[];
   /** Why some checks may not have been found. */

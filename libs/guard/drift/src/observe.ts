@@ -3,7 +3,9 @@ import {
   type BaselineDefinition,
   type BaselineTests,
   type CruiseRequest,
-  type FactSet,
+  type NewDependency,
+  type Observation,
+  type Obstacle,
   type Mode,
   type Provision,
   type RepositoryModel,
@@ -41,7 +43,11 @@ export interface DriftSetting {
   discoverBaseline(altering: string[]): Promise<{ model: RepositoryModel; suites: Suite[] }>;
 }
 
-export interface Drift extends Pick<FactSet, 'observations' | 'unapplied' | 'newDependencies'> {
+export interface Drift {
+  observations: Observation[];
+  /** Rules of the policy that could not be applied. */
+  unapplied: Obstacle[];
+  newDependencies: NewDependency[];
   secrets: string[];
   baselineTests: BaselineTests;
   definitions: BaselineDefinition[];

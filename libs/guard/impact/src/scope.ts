@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isOtherLockfile } from '@oguard/common';
-import type { ChangedFile, Contract, FactSet } from '@oguard/model';
+import type { ChangedFile, Contract, ScopeFacts } from '@oguard/model';
 import { folderOf, isInside, matcher } from '@oguard/util';
 import { pathsOf, type Analysis } from './analysis.ts';
 
@@ -9,7 +9,7 @@ export function scopeFacts(
   analysis: Analysis,
   { scope, inferred }: Contract,
   registers: (path: string, inScope: (path: string) => boolean) => boolean,
-): FactSet['scope'] {
+): ScopeFacts {
   const changes = analysis.changes.filter((change) => change.role !== 'guard' && change.role !== 'prose');
   const sensitive = analysis.changes
     .filter(({ role }) => role !== 'guard')

@@ -1,5 +1,5 @@
 import type { Analysis } from '@oguard/impact';
-import type { FactSet, NotChecked, Project, SideSuite, Skipped } from '@oguard/model';
+import type { NotChecked, Postponed, Project, SideSuite, Skipped } from '@oguard/model';
 
 /** What a project has and the guard does not run. */
 export function leftOutOf(project: Project, sideSuites: SideSuite[]): Skipped[] {
@@ -20,7 +20,7 @@ export const concernedProjects = ({ graph, affected }: Analysis): Set<string> =>
 
 export function notChecked(
   analysis: Analysis,
-  { postponed, sideSuites }: Pick<FactSet, 'postponed' | 'sideSuites'>,
+  { postponed, sideSuites }: { postponed: Postponed[]; sideSuites: SideSuite[] },
 ): NotChecked[] {
   const concerned = concernedProjects(analysis);
   const entries = [

@@ -18,7 +18,8 @@ import {
   objectivesOf,
   type BaselineDefinition,
   type Command,
-  type FactSet,
+  type Postponed,
+  type SideSuite,
   type ImpactSet,
   type PlannedCheck,
   type Proposal,
@@ -50,7 +51,7 @@ export interface Plan {
   /** The same before this machine's execution records narrowed them. */
   candidates: PlannedCheck[];
   skipped: Skipped[];
-  postponed: FactSet['postponed'];
+  postponed: Postponed[];
   /** Run only if the review asks for them. */
   metrics: PlannedCheck[];
   deletedTests: PlannedCheck[];
@@ -61,7 +62,7 @@ export interface Plan {
   drift: Drift;
   boundaries: BoundaryPlan;
   referenced: Map<string, string[]>;
-  sideSuites: FactSet['sideSuites'];
+  sideSuites: SideSuite[];
 }
 
 export function suitesOf(

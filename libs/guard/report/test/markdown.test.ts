@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { FORMATS } from '../src/formats/formats.ts';
-import { block, code, prose } from '../src/formats/inert.ts';
+import { FORMATS } from '../src/ci/formats.ts';
+import { block, code, prose } from '../src/ci/markdown-escapes.ts';
 
 const PIECES = [
   '`',

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { isSatisfiedBy, readLicence } from '@oguard/contract';
-import type { FactSet, Observation, Obstacle, Provision } from '@oguard/model';
+import type { NewDependency, Observation, Obstacle, Provision } from '@oguard/model';
 import { findInstalled, parseJson, readJson } from '@oguard/os';
 import { baseName, folderOf, isInside, remembered } from '@oguard/util';
 import { linesOf, type Diff } from '../diff.ts';
 
-type Dependencies = FactSet['newDependencies'];
+type Dependencies = NewDependency[];
 
 export const declaredIn = (text: string | undefined): string[] =>
   Object.entries(parseJson(text) ?? {}).flatMap(([field, value]) =>

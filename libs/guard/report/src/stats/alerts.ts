@@ -40,11 +40,11 @@ function alertOf(id: string, rule: string, before: PastVerdict[], first: PastVer
   const blind = before.slice(before.findLastIndex((each) => wouldShow(each, first)) + 1);
   const approvals = after.flatMap(({ approved }) => approved.filter((each) => each.id === id));
   const gone = after.findIndex((each) => wouldShow(each, first) && !has(each, id));
-  const checkOutcome = [first, ...after.slice(0, gone < 0 ? undefined : gone)].filter((each) => has(each, id));
+  const showing = [first, ...after.slice(0, gone < 0 ? undefined : gone)].filter((each) => has(each, id));
   const patchesUpTo = (verdicts: PastVerdict[]): number => unique([first, ...verdicts].map(({ tree }) => tree)).length - 1;
-  const withoutEdit = gone >= 0 && checkOutcome.some(({ tree }) => tree === after[gone]!.tree);
-  const blocked = checkOutcome.some(({ findings }) => findings.some((each) => each.id === id && each.severity === 'block'));
-  const outlivedTwo = patchesUpTo(after.slice(0, after.lastIndexOf(checkOutcome.at(-1)!) + 1)) >= 2;
+  const withoutEdit = gone >= 0 && showing.some(({ tree }) => tree === after[gone]!.tree);
+  const blocked = showing.some(({ findings }) => findings.some((each) => each.id === id && each.severity === 'block'));
+  const outlivedTwo = patchesUpTo(after.slice(0, after.lastIndexOf(showing.at(-1)!) + 1)) >= 2;
   return {
     rule,
     blocked,

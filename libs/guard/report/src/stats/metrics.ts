@@ -1,3 +1,4 @@
+// Figures on how well the guard works here, from its past verdicts.
 import type { Mode, PastVerdict } from '@oguard/model';
 import { alertsIn } from './alerts.ts';
 

@@ -1,3 +1,4 @@
+// The text of `oguard stats`.
 import { counted, duration } from '@oguard/util';
 import type { Metrics, Share, Spread } from './metrics.ts';
 

@@ -1,7 +1,8 @@
+// The table of `--format` values for CI. A new format is one file and one line here.
 import type { ErrorDocument } from '@oguard/model';
 import { annotations } from './github.ts';
+import type { Judged } from './judged.ts';
 import { markdown } from './markdown.ts';
-import type { Judged } from './outcome.ts';
 import { sarif } from './sarif.ts';
 
 export type { Judged };

@@ -1,7 +1,8 @@
+// The text of `oguard explain`.
 import type { Chain, ExplainedCheck, Explanation } from '@oguard/model';
 import { counted, listed, oneLine, pastable } from '@oguard/util';
-import { ruleText } from './contract-text.ts';
-import { section } from './terminal.ts';
+import { ruleText } from './contract.ts';
+import { section } from './layout.ts';
 
 const MOST_SOURCES = 10;
 const SCOPES = {

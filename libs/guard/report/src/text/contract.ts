@@ -1,6 +1,7 @@
+// The text of `oguard contract`.
 import { LAYERS, type CompiledContract, type CompiledRule } from '@oguard/model';
 import { clip } from '@oguard/util';
-import { section } from './terminal.ts';
+import { section } from './layout.ts';
 
 const TITLES = {
   organisation: "The organisation's signed policy",

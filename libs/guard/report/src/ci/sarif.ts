@@ -1,7 +1,8 @@
+// SARIF 2.1.0, which code scanning reads.
 import { meaningOf, type ErrorDocument, type Violation } from '@oguard/model';
 import { pastable, unique, visible } from '@oguard/util';
 import type { Log, ReportingDescriptor, Result, Run } from 'sarif';
-import type { Judged } from './outcome.ts';
+import type { Judged } from './judged.ts';
 
 /** In SARIF's plain text, brackets make a link and braces a placeholder. */
 const plain = (text: string): { text: string } => ({

@@ -1,8 +1,8 @@
 // Workflow commands, which GitHub Actions shows beside the lines that they name.
 import type { ErrorDocument, Violation } from '@oguard/model';
 import { pastable, visible } from '@oguard/util';
-import { approvalIdOf } from '../reading.ts';
-import { headline, type Judged } from './outcome.ts';
+import { approvalIdOf } from '../verdict-parts.ts';
+import { headline, type Judged } from './judged.ts';
 
 const escaped = (text: string, special: RegExp): string => visible(text).replace(special, (each) => encodeURIComponent(each));
 

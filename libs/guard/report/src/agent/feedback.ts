@@ -1,7 +1,7 @@
 // What a hook says. An agent pays for each word, and reads past what it has heard before.
 import type { Violation } from '@oguard/model';
 import { clip, counted } from '@oguard/util';
-import { approvalIdOf } from './reading.ts';
+import { approvalIdOf } from '../verdict-parts.ts';
 
 const MOST_WORDS = 130;
 /** A person must see all that they are asked to allow, and the harm often comes last. */
@@ -47,19 +47,3 @@ export function findingsForUser(lead: string, violations: Violation[]): string {
     );
   return [lead, ...lines, ...(violations.length > 5 ? [`And ${counted(violations.length - 5, 'other')}.`] : [])].join('\n');
 }
-
-/** How to declare an objective. `program` is the shell text that starts the guard. */
-export const declaration = (program: string): string =>
-  `${program} start --goal "TEXT" --kind KIND [--scope 'GLOB'] [--acceptance "TEXT"]`;
-
-export const instructions = (program: string): string =>
-  [
-    'Objective Guard (oguard) watches this repository. Before you edit, declare your objective:',
-    `  ${declaration(program)}`,
-    'KIND is bugfix, feature, refactor, improvement, migration, maintenance or investigation. A bugfix or a feature needs a test that fails without it. A test titled like a criterion proves it.',
-    '`oguard check` gives the verdict; mend what it blocks, and end with `oguard finish`. To loosen your terms, ask with `oguard amend` or `oguard except`. Only the user can approve.',
-    PROMISING,
-  ].join('\n');
-
-const PROMISING =
-  'To promise a check, show a fenced block tagged oguard-evidence: {"version":1,"kind":"test","claim":"TEXT","evidence":{"tool":"shell","command":"npm test"},"accept":[{"predicate":"exit_code","equals":0}],"blocking":"completion"}';

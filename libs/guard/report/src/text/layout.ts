@@ -1,3 +1,4 @@
+// Building blocks of the text that a terminal shows.
 import type { CodeFrame, ErrorDocument } from '@oguard/model';
 import { oneLine, visible } from '@oguard/util';
 

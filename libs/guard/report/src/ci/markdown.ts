@@ -1,9 +1,9 @@
 // A comment for a pull request, or a job's summary.
 import { DRIFT_SIGNALS, type CodeFrame, type ErrorDocument, type Verdict, type Violation } from '@oguard/model';
 import { counted, duration, leftOut, pastable } from '@oguard/util';
-import { approvalIdOf, proofsOf } from '../reading.ts';
-import { block, code, prose } from './inert.ts';
-import { headline, type Judged } from './outcome.ts';
+import { approvalIdOf, proofsOf } from '../verdict-parts.ts';
+import { headline, type Judged } from './judged.ts';
+import { block, code, prose } from './markdown-escapes.ts';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const ROOM = { findings: 36_000, list: 3000 };

@@ -1,6 +1,7 @@
+// The text of `oguard plan`.
 import type { PlanDocument } from '@oguard/model';
 import { counted, listed } from '@oguard/util';
-import { section } from './terminal.ts';
+import { section } from './layout.ts';
 
 export function planText({ mode, baseline, impact, changes, checks, skipped }: PlanDocument): string {
   return [

@@ -1,3 +1,4 @@
+// The text of a receipt, which says whether the agent kept its promises.
 import type { Receipt } from '@oguard/model';
 
 export const blockerLine = ({ claim, reason, next_action }: Receipt['blockers'][number]): string =>

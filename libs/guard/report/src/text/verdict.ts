@@ -1,7 +1,8 @@
+// The text of `oguard check`.
 import type { CodeFrame, Verdict, Violation } from '@oguard/model';
 import { leftOut, listed, oneLine, pastable } from '@oguard/util';
-import { receiptLines } from './receipt-text.ts';
-import { frameLines, indent, section } from './terminal.ts';
+import { frameLines, indent, section } from './layout.ts';
+import { receiptLines } from './receipt.ts';
 
 const EVIDENCE_LINES = 8;
 
