@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { processesRunning } from '@oguard/os';
 import { expect, test } from 'vitest';
 import { inLongRun } from '../support/long.ts';
 import { isRunning, Repo, rules, until } from '../support/repo.ts';
@@ -36,10 +37,9 @@ function repoWith(tool = 'vitest', extra = {}) {
 
 const starts = (repo) => repo.launches().filter((line) => line.includes('vitest-warm')).length;
 const runners = (repo) =>
-  spawnSync('pgrep', ['-f', 'node .*vitest-warm.mjs'], { encoding: 'utf8' })
-    .stdout.split('\n')
-    .filter((pid) => pid && spawnSync('readlink', [`/proc/${pid}/cwd`], { encoding: 'utf8' }).stdout.trim() === repo.dir)
-    .map(Number);
+  processesRunning('vitest-warm.mjs', /^/).filter(
+    (pid) => spawnSync('readlink', [`/proc/${pid}/cwd`], { encoding: 'utf8' }).stdout.trim() === repo.dir,
+  );
 
 test.for([...inLongRun('older:vitest', 'between:vitest', 'middle:vitest', 'newest:vitest'), 'vitest'])(
   'over a seeded run of edits, a warm %s agrees with a fresh one',

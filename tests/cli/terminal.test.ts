@@ -1,3 +1,4 @@
+// @module-tag outer
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';

@@ -33,7 +33,7 @@ const ODDITIES = `set -e
     mkdir -p $top/closed $top/listed $top/empty $top/broken
     touch $top/closed/a $top/listed/a $top/secret.txt $top/secret.js $top/package.json
     mkfifo $top/pipe.json
-    python3 -c "import socket; socket.socket(socket.AF_UNIX).bind('$top/socket')"
+    node -e "net.createServer().listen('$top/socket', () => process.kill(process.pid, 'SIGKILL'))" || true
     git init --quiet $top/empty
     echo nonsense > $top/broken/.git
     ln -s loop $top/loop

@@ -1,4 +1,5 @@
 // Guard commands that the agent runs inside Codex's sandbox, which has its own process ids and refuses sockets.
+// @module-tag outer
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { CLI } from '../../tools/scratch.mjs';

@@ -1,4 +1,5 @@
 // Where the host confines the agent's commands, those of the hooks are confined too.
+// @module-tag outer
 import { once } from 'node:events';
 import { chmodSync, mkdirSync } from 'node:fs';
 import { createServer } from 'node:net';

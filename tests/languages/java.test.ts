@@ -1,3 +1,4 @@
+// @module-tag outer
 import { describe, expect, test } from 'vitest';
 import { eachChange } from '../support/cases.ts';
 import { GRADLE, javaRepo, junit, MAVEN, withoutToolchains } from '../support/languages.ts';

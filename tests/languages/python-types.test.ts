@@ -1,3 +1,4 @@
+// @module-tag outer
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { PYTHON } from '../support/languages.ts';

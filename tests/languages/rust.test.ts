@@ -1,3 +1,4 @@
+// @module-tag outer
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { eachChange } from '../support/cases.ts';

@@ -1,3 +1,4 @@
+// @module-tag outer
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { text } from 'node:stream/consumers';

@@ -1,3 +1,4 @@
+// @module-tag outer
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';

@@ -1,3 +1,4 @@
+// @module-tag outer
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';

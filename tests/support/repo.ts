@@ -1,9 +1,10 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { processesRunning, sendSignal } from '@oguard/os';
 import { onTestFinished } from 'vitest';
 import { nodeOf } from '../../tools/nodes.mjs';
 import { CLI, commitAll, git, linkPackage, linkWorkspaces, makeShop, ROOT } from '../../tools/scratch.mjs';
@@ -45,7 +46,7 @@ export class Repo {
     writeFileSync(join(this.outside, 'spy.cjs'), SPY);
     whenDone(async () => {
       // A worker that is still at work would write into the folder while it is being removed.
-      for (const pid of this.workers()) spawnSync('kill', [String(pid)]);
+      for (const pid of this.workers()) sendSignal(pid, 'SIGTERM');
       await until(() => this.workers().length === 0);
       rmSync(this.outside, { recursive: true, force: true, maxRetries: 10 });
     });
@@ -53,10 +54,7 @@ export class Repo {
 
   /** The process ids of this repository's workers. */
   workers() {
-    return spawnSync('pgrep', ['-f', `worker.cjs ${this.dir}`], { encoding: 'utf8' })
-      .stdout.split('\n')
-      .filter(Boolean)
-      .map(Number);
+    return processesRunning(`worker.cjs ${this.dir}`, /^/);
   }
 
   /** `tools` name installed packages: ours, or `toolchain:name` from fixtures/toolchains. */
@@ -138,9 +136,9 @@ export class Repo {
     return this.start('sh', ['-c', line], options).ended;
   }
 
-  /** Runs the CLI as a person at a terminal would. */
+  /** Runs the CLI as a person at a terminal would. Its streams only claim to be one: `inTerminal` has a real one. */
   atTerminal(...args) {
-    return this.start('python3', ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', process.execPath, CLI, ...args]).ended;
+    return this.start(process.execPath, ['--require', join(import.meta.dirname, 'as-terminal.cjs'), CLI, ...args]).ended;
   }
 
   /** The one JSON document that the CLI printed, with its `exit` code and `stderr`. A last argument may hold `cwd`, `env` and `node`. */
