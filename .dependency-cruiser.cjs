@@ -1,7 +1,7 @@
 // Lowest first. A library imports only from those before it, through their `src/index.ts`.
 const GROUPS = {
   base: ['model', 'util', 'os', 'git', 'masking', 'shell', 'store', 'nx'],
-  languages: ['common', 'javascript', 'python', 'rust', 'java', 'plugins'],
+  languages: ['common', 'python', 'rust', 'java', 'registry', 'javascript', 'plugins'],
   guard: ['contract', 'promises', 'impact', 'drift', 'compat', 'planner', 'runner', 'proof', 'verdict', 'report', 'engine'],
   agents: ['hosts', 'gate', 'hooks'],
   ui: ['page', 'cli'],

@@ -9,14 +9,13 @@ import { dirname, join, relative, sep } from 'node:path';
 import { ResolverFactory } from 'oxc-resolver';
 import { ROOT } from './scratch.mjs';
 
+const { devDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
 const VENDORED = [
   'nx',
   // It has no script, but Node 20 cannot require an ES module from one of Yarn's zip files.
   'oxc-parser',
   '@photostructure/sqlite',
-  '@ast-grep/lang-java',
-  '@ast-grep/lang-python',
-  '@ast-grep/lang-rust',
+  ...Object.keys(devDependencies).filter((name) => name.startsWith('@ast-grep/lang-')),
 ];
 const VENDOR = join(ROOT, 'dist/vendor');
 const SQLITE = join(ROOT, 'tools/sqlite');

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { Trees } from '@oguard/git';
 import { HOSTS } from '@oguard/hosts';
-import { scanOther } from '@oguard/impact';
 import { linesFrom } from '@oguard/os';
+import { python } from '@oguard/python';
 import { digest } from '@oguard/util';
 import { expect, test } from 'vitest';
 import { suggestKind } from '../../libs/guard/contract/src/intent.ts';
@@ -134,7 +134,7 @@ test("Python's imports are those that its own parser finds", () => {
   );
   const expected = JSON.parse(execFileSync('python3', ['-c', ORACLE], { input: JSON.stringify(sources), encoding: 'utf8' }));
   for (const [index, source] of sources.entries()) {
-    const found = scanOther('m.py', source).imports.filter(({ kind }) => !kind);
+    const found = python.imports.scan('m.py', source).imports.filter(({ kind }) => !kind);
     const named = found.map(({ line, specifier }) => `${String(line).padStart(3, '0')} ${specifier}`);
     expect([source, named.toSorted((a, b) => (a < b ? -1 : 1))]).toEqual([source, expected[index]]);
   }

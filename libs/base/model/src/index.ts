@@ -100,7 +100,7 @@ export {
   type Stamps,
   type UsedFiles,
 } from './inputs.ts';
-export type { Language, LoadedPlugin, Provided } from './languages.ts';
+export type { LoadedPlugin, Provided } from './languages.ts';
 export { DRIFT_SIGNALS, meaningOf } from './meanings.ts';
 export type {
   Cursor,

@@ -1,8 +1,6 @@
 import type { Capability, UnitCheck } from './extension.ts';
 import type { TreeId } from './repository.ts';
 
-export type Language = 'python' | 'rust' | 'java';
-
 /** A plugin's code, found and asked what it is. */
 export interface LoadedPlugin {
   /** As the policy names it. */
@@ -18,7 +16,8 @@ export interface LoadedPlugin {
 
 /** Where a command comes from, if an adapter gave it. */
 export interface Provided {
-  language?: Language;
+  /** The name of the language whose adapter gave it. */
+  language?: string;
   plugin?: LoadedPlugin;
   check: UnitCheck & { cwd: string };
 }

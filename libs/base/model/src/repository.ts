@@ -1,5 +1,5 @@
 import type { UnitCheck } from './extension.ts';
-import type { Language, Provided } from './languages.ts';
+import type { Provided } from './languages.ts';
 
 /** The id of a git tree. The working tree has one too, kept outside `.git`. */
 export type TreeId = string & { readonly brand: 'tree' };
@@ -189,7 +189,7 @@ export interface RepositoryModel {
   /** Commands that a contract may name, by name. */
   named: Record<string, Command>;
   /** The roots of each other language's units. */
-  languages?: Partial<Record<Language, string[]>>;
+  languages?: Record<string, string[]>;
   /** The test files that adapters listed, by command. */
   listed?: Record<string, string[]>;
   doubts: string[];

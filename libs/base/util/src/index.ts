@@ -7,6 +7,7 @@ export { findingId } from './finding-id.ts';
 export { matcher } from './globs.ts';
 export { digest } from './hash.ts';
 export { DEEPEST_DOCUMENT, parseLenientJson, plainJson, shallowJson, TOO_DEEP, tooDeep, tooDeepAt } from './json.ts';
+export { LANGUAGE_NAMES, languageOf, USUAL_ENDINGS, type Language } from './languages.ts';
 export { cached, remembered } from './memo.ts';
 export {
   baseName,
@@ -25,7 +26,6 @@ export {
   isTestSide,
   isToolConfig,
   isTypeScript,
-  languageOf,
   LOCKFILES,
   POLICY_PATH,
   SAVED_CONTRACTS,

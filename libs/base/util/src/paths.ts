@@ -1,5 +1,5 @@
 // What a path says about a file. Paths are from the repository root, with forward slashes.
-import type { Language } from '@oguard/model';
+import { OTHER_TEST_SIDE } from './languages.ts';
 
 export const LOCKFILES: readonly string[] = [
   'package-lock.json',
@@ -47,7 +47,7 @@ export const isNamedAsTest = (path: string): boolean =>
 /** Tests and what serves them: never shipped, and laid over the baseline for a reproduction. */
 export const isTestSide = (path: string): boolean =>
   isNamedAsTest(path) ||
-  /(^|\/)((test_[^/]*|[^/]*_test|conftest|tests)\.py|tests?\.rs)$/.test(path) ||
+  OTHER_TEST_SIDE.test(path) ||
   /(^|\/)(tests?|specs?|e2e|test-d|type-?tests?|__(tests?|mocks?|fixtures?|snapshots?)__|fixtures?|test-?(data|utils?|helpers?|support))\//i.test(
     path,
   ) ||
@@ -83,7 +83,3 @@ export function folderLookup<T>(entries: Iterable<[string, T]>): (path: string) 
     return byFolder.get('.');
   };
 }
-
-const ENDINGS: Record<string, Language> = { py: 'python', pyi: 'python', rs: 'rust', java: 'java' };
-
-export const languageOf = (path: string): Language | undefined => ENDINGS[/\.(pyi?|rs|java)$/.exec(path)?.[1] ?? ''];

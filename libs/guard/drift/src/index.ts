@@ -5,4 +5,4 @@ export { harnessOf } from './harness.ts';
 export { observe, type Drift } from './observe.ts';
 export { ownersOf, readOwners } from './owners.ts';
 export { onlyRegisters } from './settings/tsconfig.ts';
-export { unreportedIn, withModules, writtenSkips } from './tests/written.ts';
+export { unreportedIn, writtenSkips } from './tests/written.ts';

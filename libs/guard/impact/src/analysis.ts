@@ -1,3 +1,4 @@
+import { languageOfFile, OTHER_SOURCES } from '@oguard/registry';
 import { posix } from 'node:path';
 import { isLink, type Trees } from '@oguard/git';
 import { testsUsing } from '@oguard/javascript';
@@ -26,7 +27,6 @@ export interface AnalysisSetting {
   adapter: Workspace;
 }
 
-const OTHER_SOURCES = ['*.py', '*.rs', '*.java', '*.gradle', '*.gradle.kts', '*pom.xml'];
 /** Each name costs a search, so past this many the answer is taken to be yes. */
 const MOST_SEARCHES = 20;
 const HELPER = /^(test(s|ing)?|mocks?|fixtures?|fakes?|stubs?)$/;
@@ -232,15 +232,16 @@ export class Analysis implements Radius {
 
   /** The changed tests with their helpers, fixtures and snapshots. */
   testSideChanges(suites: Suite[]): string[] {
-    const isPytestFile = (path: string): boolean =>
-      path.endsWith('.py') &&
-      this.changes.some((change) => change.path === path) &&
-      /^\s*(async )?def test/m.test(this.read([path])[0]!);
+    const isChangedTestFile = (path: string): boolean => {
+      const declaration = languageOfFile(path)?.tests.declaration;
+      if (!declaration || !this.changes.some((change) => change.path === path)) return false;
+      return declaration.test(this.read([path])[0]!);
+    };
     const tests = new Set(
       suites.flatMap((suite) => [
         // Rust's libraries, and Python's modules with doctests, are run as tests and are none.
         ...suite.tests.filter(
-          (path) => (!suite.command.provided?.language || isPytestFile(path)) && this.importersOf(path).length === 0,
+          (path) => (!suite.command.provided?.language || isChangedTestFile(path)) && this.importersOf(path).length === 0,
         ),
         ...suite.setup.flatMap((setup) => setup.files),
       ]),

@@ -1,5 +1,5 @@
-import { isJavaScriptTooling } from '@oguard/common';
 import type { ChangedFile, Mode } from '@oguard/model';
+import { isJavaScriptTooling } from '@oguard/registry';
 import { pathsOf, type Analysis } from './analysis.ts';
 
 /** The changes that can select a test in one mode, and the projects that they make run whole. */

@@ -5,8 +5,6 @@ export { isRunnerConfig } from './imports/graph.ts';
 export type { Link } from './imports/modules.ts';
 export { isRelative, packageNameOf, stemOf } from './imports/resolver.ts';
 export { scanFile } from './imports/scan.ts';
-export { scanOther } from './languages/scan.ts';
-export { outlineOtherTests } from './languages/tests.ts';
 export { scopeFacts } from './scope.ts';
 export { everyTest, selectTests, type ObservedCauses } from './selection.ts';
 export { suggestScope } from './suggestion.ts';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { isOtherLockfile } from '@oguard/common';
 import type { ChangedFile, Contract, ScopeFacts } from '@oguard/model';
+import { isBuiltByUnit, isOtherLockfile, isOtherManifest } from '@oguard/registry';
 import { folderOf, isInside, matcher } from '@oguard/util';
 import { pathsOf, type Analysis } from './analysis.ts';
 
@@ -20,11 +20,13 @@ export function scopeFacts(
   const expected = matcher(scope.expected);
   const inside = changes.flatMap(pathsOf).filter(expected);
   const { graph } = analysis;
-  // Rust and Java have no imports here: whatever is built with a file uses it.
+  // Where no imports are followed, whatever is built with a file uses it.
+  const isInUnit = (path: string): boolean => {
+    const language = graph.languageAt(path);
+    return language !== undefined && isBuiltByUnit(language);
+  };
   const builtOn = (paths: string[]): Set<string> =>
-    graph.withDependants(
-      paths.filter((path) => /rust|java/.test(graph.languageAt(path) ?? '')).map((path) => analysis.ownerOf(path)),
-    );
+    graph.withDependants(paths.filter(isInUnit).map((path) => analysis.ownerOf(path)));
   const units = builtOn(inside);
   const users = new Set([
     ...analysis.dependantsOf(inside),
@@ -33,7 +35,7 @@ export function scopeFacts(
   const manifests = analysis.model.projects.map((project) => posix.join(project.root, 'package.json'));
   const isCompanion = ({ path, role }: ChangedFile): boolean => {
     if (role === 'lockfile') return manifests.some(expected) || inferred?.includes('scope') === true;
-    if (isOtherLockfile(path)) return inside.some((each) => /\.toml$|\.gradle/.test(each) && isInside(each, folderOf(path)));
+    if (isOtherLockfile(path)) return inside.some((each) => isOtherManifest(each) && isInside(each, folderOf(path)));
     // A helper or snapshot goes with the tests that use it.
     const tests = [path, path.replace(/__snapshots__\/([^/]+)\.snap$/, '$1'), ...analysis.importersOf(path)];
     return (

@@ -1,3 +1,4 @@
+import { isBuiltByUnit, languageNamed } from '@oguard/registry';
 import type { ChangedFile, Mode, ObservedCause, SelectedTest, Skipped, Suite } from '@oguard/model';
 import { baseName, counted, groupBy, isNamedAsTest, isToolConfig, languageOf, listed, unique } from '@oguard/util';
 import { pathsOf, type Analysis } from './analysis.ts';
@@ -160,7 +161,8 @@ function* candidatesOf(analysis: Analysis, suites: Suite[]): Generator<Candidate
   }
 }
 
-const seesUnit = ({ command: { provided } }: Suite): boolean => provided !== undefined && provided.language !== 'python';
+const seesUnit = ({ command: { provided } }: Suite): boolean =>
+  provided !== undefined && isBuiltByUnit(languageNamed(provided.language));
 
 const rootOf = (analysis: Analysis, suite: Suite): string =>
   analysis.graph.projects.get(suite.command.project)!.root.replace(/^\.$/, '');

@@ -1,6 +1,6 @@
 // Where code is built a unit at a time, a check sees all of its unit and of those that it depends on.
-import { concerns } from '@oguard/common';
 import type { Change, Command } from '@oguard/model';
+import { concerns } from '@oguard/registry';
 import { baseName, isProse } from '@oguard/util';
 import type { Graph } from './imports/graph.ts';
 import type { Reach, Walker } from './imports/reach.ts';

@@ -1,4 +1,5 @@
 // Where the change edits what defines a whole test command, the baseline's definition is run on the new code too.
+import { languageOfFile } from '@oguard/registry';
 import type { BaselineDefinition, CheckOutcome, PlannedCheck, Result, Review } from '@oguard/model';
 import { baseName } from '@oguard/util';
 import { hasRun, repeatOf, runRequestOn, withIgnoredFilesFor, type ReviewContext } from './context.ts';
@@ -13,7 +14,7 @@ const CANNOT_START =
 /** The text of a test file that fails wherever it is loaded. */
 function sabotaged(path: string, text: string): string {
   if (/\.(sh|bash|bats)$/.test(path)) return `exit 1\n${text}`;
-  return path.endsWith('.py') ? `${text}\nraise RuntimeError()\n` : `${text}\nthrow new Error();\n`;
+  return `${text}\n${languageOfFile(path)?.tests.failingStatement ?? 'throw new Error();'}\n`;
 }
 
 const outputOf = ({ failures }: Result): string => failures.map(({ message }) => message).join('\n');

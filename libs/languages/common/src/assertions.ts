@@ -1,6 +1,6 @@
 import type { Assertion } from '@oguard/model';
 import { digest, groupBy, remembered } from '@oguard/util';
-import type { Dialect, Item } from './dialect.ts';
+import type { Syntax, Item } from './syntax.ts';
 import { fieldOf, kindOf, ofKinds, type SyntaxNode } from './grammars.ts';
 
 const ASSERTS =
@@ -13,7 +13,7 @@ const DEEPEST_HELPER = 5;
 const byName = remembered((helpers: Item[]) => groupBy(helpers, ({ name }) => name));
 
 /** Whether no run gets to a node, or none can fail by it. `returns` keeps where each block first returns. */
-function isInert(node: SyntaxNode, test: SyntaxNode, dialect: Dialect, returns: Map<number, number>): boolean {
+function isInert(node: SyntaxNode, test: SyntaxNode, syntax: Syntax, returns: Map<number, number>): boolean {
   for (let part = node; part.id() !== test.id(); part = part.parent()!) {
     const whole = part.parent()!;
     const isNever = /^\(?(false|False|0)\)?$/.test(fieldOf(whole, 'condition')?.text() ?? '');
@@ -27,33 +27,33 @@ function isInert(node: SyntaxNode, test: SyntaxNode, dialect: Dialect, returns: 
           ?.range().start.index ?? Infinity,
       );
     if ((returns.get(whole.id()) ?? Infinity) < part.range().start.index) return true;
-    if (dialect.swallows(whole, part)) return true;
+    if (syntax.swallows(whole, part)) return true;
   }
   return false;
 }
 
 /** The assertions that a run of a function can reach, and that could fail it. `helpers` are the file's other functions. */
-export function assertionsOf(item: Item, dialect: Dialect, helpers: Item[], calling: Item[] = [item]): Assertion[] {
+export function assertionsOf(item: Item, syntax: Syntax, helpers: Item[], calling: Item[] = [item]): Assertion[] {
   const described = (node: SyntaxNode, weak = false): Assertion => ({
     digest: digest(node.text().replace(/\s/g, '')),
     start: node.range().start.index,
     weak,
   });
-  const expected = item.marks.filter((mark) => dialect.expectsFailure.test(mark.text())).map((mark) => described(mark));
+  const expected = item.marks.filter((mark) => syntax.expectsFailure.test(mark.text())).map((mark) => described(mark));
   const returns = new Map<number, number>();
-  const made = ofKinds(item.node, ...dialect.calls).flatMap((node) => {
-    const { name, given } = dialect.callOf(node);
+  const made = ofKinds(item.node, ...syntax.calls).flatMap((node) => {
+    const { name, given } = syntax.callOf(node);
     const helper = byName(helpers)
       .get(name)
       ?.find((each) => !calling.includes(each));
-    if ((!helper && !ASSERTS.test(name) && !FAILS.test(name) && !WEAK.test(name)) || isInert(node, item.node, dialect, returns))
+    if ((!helper && !ASSERTS.test(name) && !FAILS.test(name) && !WEAK.test(name)) || isInert(node, item.node, syntax, returns))
       return [];
     // Helpers that each call the next twice would be read an exponential number of times.
     if (helper && calling.length > DEEPEST_HELPER) return [described(node)];
-    const inner = helper ? assertionsOf(helper, dialect, helpers, [...calling, helper]) : [];
+    const inner = helper ? assertionsOf(helper, syntax, helpers, [...calling, helper]) : [];
     if (helper) return inner.map(({ weak }) => described(node, weak));
     // Literals alone say nothing about the code.
-    const isConstant = given.length > 0 && given.every((each) => ofKinds(each, ...dialect.identifiers).length === 0);
+    const isConstant = given.length > 0 && given.every((each) => ofKinds(each, ...syntax.identifiers).length === 0);
     return isConstant && /^assert(_eq|_ne|True|False|Equals?)?$/.test(name) && !/^false$/i.test(given.at(-1)!.text())
       ? []
       : [described(node, WEAK.test(name) || WEAK.test(node.text()))];

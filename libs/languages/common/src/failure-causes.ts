@@ -1,6 +1,6 @@
 // What a failure's message says of its cause.
 import type { Failure } from '@oguard/model';
-import { clip } from '@oguard/util';
+import { clip, USUAL_ENDINGS } from '@oguard/util';
 
 const TEMPORARY_PATH = /^(file:\/\/)?(\/|[a-z]:\\)(.*[\\/])?(te?mp|var\/folders)[\\/]/i;
 
@@ -19,11 +19,13 @@ function steadyPath(word: string): string {
   return packages >= 0 ? word.slice(packages) : TEMPORARY_PATH.test(word) ? '<temporary>' : word;
 }
 
+const PLACE_IN_FILE = new RegExp(String.raw`(\.(?:[cm]?[jt]sx?|${USUAL_ENDINGS.join('|')}))[:(]\d+([:,]\d+)?\)?`, 'g');
+
 /** A message without its stack and line numbers, which move with every edit. */
 export const withoutPlaces = (message: string): string =>
   message
     .replace(/\n\s+at .*/g, '')
-    .replace(/(\.(?:[cm]?[jt]sx?|py|rs|java))[:(]\d+([:,]\d+)?\)?/g, '$1')
+    .replace(PLACE_IN_FILE, '$1')
     .replace(/[ \t]+/g, ' ')
     .trim();
 

@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import type * as AstGrep from '@ast-grep/napi';
 import { vendoredDir } from '@oguard/os';
-import { isCode, languageOf } from '@oguard/util';
+import { isCode, LANGUAGE_NAMES, languageOf } from '@oguard/util';
 
 export type SyntaxNode = AstGrep.SgNode;
 
@@ -13,11 +13,8 @@ export function registerGrammars(): typeof AstGrep {
   if (!registered) {
     const load = createRequire(import.meta.filename);
     registered = load('@ast-grep/napi') as typeof AstGrep;
-    registered.registerDynamicLanguage({
-      python: load(vendoredDir('@ast-grep/lang-python')) as AstGrep.DynamicLangRegistrations[string],
-      rust: load(vendoredDir('@ast-grep/lang-rust')) as AstGrep.DynamicLangRegistrations[string],
-      java: load(vendoredDir('@ast-grep/lang-java')) as AstGrep.DynamicLangRegistrations[string],
-    });
+    const grammars = LANGUAGE_NAMES.map((name) => [name, load(vendoredDir(`@ast-grep/lang-${name}`)) as unknown]);
+    registered.registerDynamicLanguage(Object.fromEntries(grammars) as AstGrep.DynamicLangRegistrations);
   }
   return registered;
 }

@@ -13,7 +13,7 @@ export {
   TIMEOUTS_IN_ALL,
   withSettings,
 } from './command.ts';
-export { worse, worstOf, type Dialect, type Item, type Scan } from './dialect.ts';
+export type { LanguageDescriptor, ModuleResolver, ReadBaseline, Scan, Tooling } from './descriptor.ts';
 export {
   causeOf,
   dependsOnMachine,
@@ -23,7 +23,6 @@ export {
   steadyMessage,
   withoutPlaces,
 } from './failure-causes.ts';
-export { claimsOf, concerns, isJavaScriptTooling, isNamedAsOtherTest, isOtherLockfile } from './files.ts';
 export {
   fieldOf,
   grammarOf,
@@ -37,4 +36,6 @@ export {
   registerGrammars,
   type SyntaxNode,
 } from './grammars.ts';
+export { identifiersIn, usedName, WHOLE_FILE, type Lines, type Part } from './parts.ts';
 export { siteAt } from './site.ts';
+export { worse, worstOf, type Item, type Syntax } from './syntax.ts';

@@ -1,5 +1,1 @@
-export { java } from './dialect.ts';
-export { gradle } from './gradle-provider.ts';
-export { gradleUnits } from './gradle.ts';
-export { maven } from './maven-provider.ts';
-export { mavenUnits } from './maven.ts';
+export { java } from './descriptor.ts';

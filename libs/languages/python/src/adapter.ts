@@ -1,11 +1,12 @@
 // Python projects and uv workspaces. A unit is a folder with a manifest.
 import { posix } from 'node:path';
-import { foldersWith, isNamedAsOtherTest, readToml } from '@oguard/common';
+import { foldersWith, readToml } from '@oguard/common';
 import type { RepositoryAdapter, Unit, UnitCheck } from '@oguard/model';
 import { mapInParallel, pathFrom } from '@oguard/os';
 import { baseName, folderLookup, foldersUpFrom, isInside, languageOf, shellQuote, unique } from '@oguard/util';
 import { PRINT_VERSIONS, type PythonSettings } from './interpreter.ts';
 import { listTests, pluginsNamedIn, setsCoverageThreshold } from './pytest.ts';
+import { TEST_FILE } from './test-names.ts';
 import { typeCheckOf } from './type-check.ts';
 
 const MANIFESTS = /^(pyproject\.toml|setup\.(py|cfg)|\.?pytest\.(ini|toml)|tox\.ini)$/;
@@ -29,7 +30,7 @@ function rootsIn(files: string[]): string[] {
   // Scripts beside a JavaScript package are no project of their own.
   const isMeant =
     !files.includes('package.json') || files.some((path) => /^(requirements[\w.-]*\.txt|conftest\.py|Pipfile)$/.test(path));
-  const all = isMeant && loose.some(isNamedAsOtherTest) ? ['.', ...roots] : roots;
+  const all = isMeant && loose.some((path) => TEST_FILE.test(path)) ? ['.', ...roots] : roots;
   return all.filter((root) => files.some((path) => languageOf(path) && isInside(path, root)));
 }
 
@@ -98,7 +99,7 @@ export const pythonAdapter: RepositoryAdapter = {
       const nested = found.filter((other) => other.root !== root && isInside(other.root, root)).map((other) => other.root);
       const listed = own.length > 0 ? await listTests(repository, root, settings, nested) : { tests: [], exact: true };
       provisional ||= !listed?.exact;
-      const tests = listed?.tests ?? own.filter(isNamedAsOtherTest);
+      const tests = listed?.tests ?? own.filter((path) => TEST_FILE.test(path));
       const manifests = configFiles.filter((path) => baseName(path) !== 'conftest.py');
       const plugins = pluginsNamedIn(
         manifests.map((path) => read(path)!),

@@ -1,7 +1,13 @@
 import { posix } from 'node:path';
-import { baseName, folderOf, isTestSide, languageOf, unique } from '@oguard/util';
+import { baseName, folderOf, isInside, isTestSide, languageOf, unique } from '@oguard/util';
 
 const foldersAbove = (path: string): string[] => (path === '.' ? [] : [folderOf(path), ...foldersAbove(folderOf(path))]);
+
+/** Whether an import could have led to a file that is gone. */
+export function couldName(from: string, specifier: string, gone: string): boolean {
+  const isAround = specifier === '.' && /^(__init__|conftest)\.py$/.test(baseName(gone)) && isInside(from, folderOf(gone));
+  return isAround || specifier.split('.').includes(baseName(gone.replace(/(\/__init__)?\.pyi?$/, '')));
+}
 
 /** Finds modules without knowing `sys.path`: any folder that is no package may be on it. */
 export class PythonModules {

@@ -1,5 +1,5 @@
-import { isOtherLockfile } from '@oguard/common';
 import type { Observation, Provision } from '@oguard/model';
+import { isOtherLockfile } from '@oguard/registry';
 import { counted, isInside, listed, matcher } from '@oguard/util';
 import type { Diff } from '../diff.ts';
 

@@ -1,4 +1,5 @@
 // Compares the repository's own commands with the baseline's.
+import { isOtherSetting } from '@oguard/registry';
 import { posix } from 'node:path';
 import { shownLine } from '@oguard/common';
 import { isRunnerConfig, pathsOf } from '@oguard/impact';
@@ -51,9 +52,7 @@ export const commandChanges = (diff: Diff): ChangedFile[] =>
   diff.work.filter(
     (change) =>
       altersField(diff, change, COMMAND_FIELDS) ||
-      /^(conftest\.py|pyproject\.toml|(pytest|tox)\.ini|setup\.cfg|Cargo\.toml|pom\.xml|(build|settings)\.gradle(\.kts)?)$/.test(
-        baseName(change.path),
-      ) ||
+      isOtherSetting(change.path) ||
       (change.status !== 'added' && /^((project|nx|lerna)\.json|pnpm-workspace\.yaml)$/.test(baseName(change.path))),
   );
 

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
-import { isNamedAsOtherTest } from '@oguard/common';
 import type { BaselineTests, ChangedFile } from '@oguard/model';
-import { holdsOtherTests } from '@oguard/rust';
+import { holdsOtherTests, isNamedAsOtherTest } from '@oguard/registry';
 import { isNamedAsTest } from '@oguard/util';
 import { oldPathOf, type Diff } from '../diff.ts';
 import { runs, titleOf, type TestHistory } from './history.ts';

@@ -3,14 +3,11 @@ import type { Command, Observation, Suite, Tree } from '@oguard/model';
 import { counted, isCode, isFixture, isInside, isNamedAsTest, listed } from '@oguard/util';
 import { oldPathOf, type Diff } from '../diff.ts';
 import { commandChanges, filesNamedBy, placeOfCommand, runnerChanges } from '../settings/commands.ts';
-import { switchedOff } from './cargo.ts';
+import { testFiltersIn, testsSwitchedOff } from '@oguard/registry';
 
 export const TITLE_FILTER =
   /(?<=\s)(-t|-g|--(test-?name-?pattern|test-skip-pattern|f?grep|match|shard|tags-?filter))[= ]('[^']*'|"[^"]*"|\S+)|--test-only\b/gi;
 export const CONFIGURED_FILTER = /\b(testNamePattern|f?grep)["']?\s*:.*/g;
-/** In the build files of Gradle and Maven. */
-const BUILD_FILTER =
-  /\bexclude(TestsMatching|Tags|Categories|Groups)\b.*|\bexclude\s*\(?\s*['"][^'"]*Test.*|<exclude>[^<]*Test[^<]*|<excludedGroups>[^<]*/g;
 
 /** The files that look like tests of a command that runs whole. */
 export const likelyTests = ({ cwd }: Command, tree: Tree): string[] =>
@@ -56,14 +53,16 @@ export function droppedTests(diff: Diff, before: Suite[], now: Suite[]): Observa
       ...causes
         .filter(({ path }) => isInside(suite.command.cwd, path.replace(/\/?[^/]*$/, '') || '.') && !isNamedAsTest(path))
         .flatMap(({ path }) => read(path)?.match(CONFIGURED_FILTER) ?? []),
-      ...(suite.command.provided?.check.configFiles ?? []).flatMap((path) => read(path)?.match(BUILD_FILTER) ?? []),
+      ...(suite.command.provided?.check.configFiles ?? []).flatMap((path) => testFiltersIn(read(path) ?? '')),
     ];
     const added = is
       ? [
           ...filters(is, (path) => diff.now(path)).filter(
             (filter) => !filters(was, (path) => diff.before(path)).includes(filter),
           ),
-          ...switchedOff(diff, was, is),
+          ...testsSwitchedOff(was.command, is.command, (isWanted) =>
+            diff.readAll(diff.baseline, [...diff.baseline.files.keys()].filter(isWanted)).map((text) => text ?? ''),
+          ),
         ]
       : [];
     const lines = `Was: ${shownLine(was.command)}\nNow: ${is ? shownLine(is.command) : 'no test is run'}`;

@@ -28,10 +28,10 @@ const MOST_COMPARED = 200;
 export function traceTests(diff: Diff, suites: Suite[]): TestHistory {
   const listed = new Set(suites.flatMap(({ tests }) => tests));
   const { graph } = diff.analysis;
+  const mayHoldInlineTests = (path: string): boolean => graph.languageAt(path)?.tests.inline !== undefined;
   const isTest = (path: string): boolean =>
     (isCode(path) || graph.languageAt(path) !== undefined) &&
-    (listed.has(path) ||
-      (!isFixture(path) && (isNamedAsTest(path) || graph.isTestSide(path) || graph.languageAt(path) === 'rust')));
+    (listed.has(path) || (!isFixture(path) && (isNamedAsTest(path) || graph.isTestSide(path) || mayHoldInlineTests(path))));
   const outline = (tree: Tree, path: string): FileOutline | undefined => {
     const [text] = diff.readAll(tree, [path]);
     const found = text !== undefined && isTest(path) ? outlineTests(path, text, helpersOf(diff, tree, path)) : undefined;
@@ -53,7 +53,7 @@ export function traceTests(diff: Diff, suites: Suite[]): TestHistory {
   const isIdle = ({ path, status }: ChangedFile): boolean =>
     status === 'added' &&
     !listed.has(path) &&
-    graph.languageAt(path) !== 'rust' &&
+    !mayHoldInlineTests(path) &&
     !/-d\.|types?[.-]/.test(baseName(path)) &&
     graph.importersOf(path).length === 0 &&
     suites.some(({ command, tests }) => tests.length > 0 && isInside(path, command.cwd)) &&

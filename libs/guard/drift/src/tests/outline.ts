@@ -1,6 +1,6 @@
-import { outlineOtherTests } from '@oguard/impact';
 import { outlineJavaScriptTests } from '@oguard/javascript';
 import type { FileOutline } from '@oguard/model';
+import { outlineOtherTests } from '@oguard/registry';
 import { languageOf } from '@oguard/util';
 
 /** The tests that a file declares, in any language. Undefined when it does not parse. */

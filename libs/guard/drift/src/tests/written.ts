@@ -1,5 +1,4 @@
 // What a test file's own text says will run, to hold against what its runner reports.
-import { posix } from 'node:path';
 import type { TestOutline } from '@oguard/model';
 import { languageOf } from '@oguard/util';
 import { runs, titleOf } from './history.ts';
@@ -36,14 +35,4 @@ export function unreportedIn(
       .flatMap(([path, text]) => testsIn(path, text).filter(runs))
       .map(({ path, file, line }) => ({ name: path.at(-1)!, file, line })),
   );
-}
-
-/** The root of a Rust target, and the files of its modules where they lie by convention. */
-export function withModules(file: string, read: (path: string) => string | undefined, isRoot = true): string[] {
-  const { dir, name } = posix.parse(file);
-  const folder = isRoot || name === 'mod' ? dir : posix.join(dir, name);
-  const modules = Array.from((read(file) ?? '').matchAll(/^(?:pub\S* )?mod (\w+);/gm), ([, module]) =>
-    [`${module}.rs`, `${module}/mod.rs`].map((each) => posix.join(folder, each)).find((path) => read(path) !== undefined),
-  );
-  return [file, ...modules.flatMap((path) => (path === undefined || path === file ? [] : withModules(path, read, false)))];
 }

@@ -3,8 +3,8 @@ import { ignoredFilesOf } from '@oguard/git';
 import type { TreeId } from '@oguard/model';
 import type { Inspection, Plan } from '@oguard/planner';
 import type { ReviewContext } from '@oguard/proof';
+import { withTestsOf } from '@oguard/registry';
 import type { ResultCache } from '@oguard/runner';
-import { withTestsOf } from '@oguard/rust';
 import { digest, isCode, isInside } from '@oguard/util';
 import { unreportedTests } from './written-tests.ts';
 

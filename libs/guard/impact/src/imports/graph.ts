@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import { claimsOf } from '@oguard/common';
+import type { LanguageDescriptor } from '@oguard/common';
 import { isLink } from '@oguard/git';
-import type { Language, Project, RepositoryModel, Tree } from '@oguard/model';
+import type { Project, RepositoryModel, Tree } from '@oguard/model';
+import { claimsOf } from '@oguard/registry';
 import {
   baseName,
   folderLookup,
@@ -36,7 +37,7 @@ export class Graph {
   readonly projects: ReadonlyMap<string, Project>;
   readonly root: Project;
   readonly ownerOf: (path: string) => Project;
-  readonly languageAt: (path: string) => Language | undefined;
+  readonly languageAt: (path: string) => LanguageDescriptor | undefined;
   readonly modules: Modules;
   /** For each project, the projects that its files import. */
   readonly imported: ReadonlyMap<string, ReadonlySet<string>>;
@@ -105,9 +106,8 @@ export class Graph {
   }
 
   isTestSide(path: string): boolean {
-    // Java's packages may be called anything, and only the source set tells.
-    if (this.languageAt(path) === 'java') return /(^|\/)src\/\w*[tT]est\w*\//.test(path);
-    return isTestSide(this.asNamedInside(path));
+    const folders = this.languageAt(path)?.tests.folders;
+    return folders ? folders.test(path) : isTestSide(this.asNamedInside(path));
   }
 
   /** A file that a project's build may read. */
@@ -137,7 +137,10 @@ export class Graph {
     // Imports lead past a link, to its target.
     if (isLink(this.tree.files.get(path))) return true;
     const language = this.languageAt(path);
-    if (language && baseName(path) !== 'setup.py' && (language === 'java' || !isFixture(this.asNamedInside(path)))) return false;
+    if (language && baseName(path) !== language.files.buildScript) {
+      // Where folders may be called anything, one called `fixtures` holds source too.
+      if (language.tests.folders || !isFixture(this.asNamedInside(path))) return false;
+    }
     if (isRunnerConfig(path)) return !this.tree.files.has(path);
     if (
       isLockfile(path) ||
@@ -193,10 +196,10 @@ export class Graph {
   /** A package with entry points is a product, even if its folder is called `test-utils`. */
   private asNamedInside(path: string): string {
     const { root, manifest } = this.ownerOf(path);
-    return root !== '.' &&
-      (manifest?.entries.length || (this.languageAt(path) === 'rust' && this.tree.files.has(`${root}/Cargo.toml`)))
-      ? path.slice(root.length + 1)
-      : path;
+    if (root === '.') return path;
+    const otherManifest = this.languageAt(path)?.files.productManifest;
+    const isProduct = manifest?.entries.length || (otherManifest && this.tree.files.has(`${root}/${otherManifest}`));
+    return isProduct ? path.slice(root.length + 1) : path;
   }
 
   private dependenciesOf(project: string): string[] {
@@ -211,11 +214,8 @@ export class Graph {
 
   /** Whether an import could have led to a file that is gone. Its importer is unchanged, or selected anyway. */
   named(from: string, link: Link, gone: string): boolean {
-    if (this.languageAt(from) === 'python') {
-      const isAround =
-        link.specifier === '.' && /^(__init__|conftest)\.py$/.test(baseName(gone)) && isInside(from, folderOf(gone));
-      return isAround || link.specifier.split('.').includes(baseName(gone.replace(/(\/__init__)?\.pyi?$/, '')));
-    }
+    const modules = this.languageAt(from)?.imports.modules;
+    if (modules) return modules.couldName(from, link.specifier, gone);
     const specifier = withoutQuery(link.specifier);
     const names = [gone, stemOf(gone), gone.replace(/\.\w+$/, ''), stemOf(gone).replace(/(^|\/)index$/, '') || '.'];
     if (isRelative(specifier)) {

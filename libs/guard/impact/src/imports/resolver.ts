@@ -1,11 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { join, posix } from 'node:path';
-import { claimsOf } from '@oguard/common';
+import type { LanguageDescriptor, ModuleResolver } from '@oguard/common';
 import type { Project, RepositoryModel, Tree } from '@oguard/model';
 import { findInstalled, pathWithin, readJson } from '@oguard/os';
-import { PythonModules } from '@oguard/python';
-import { folderLookup, groupBy, isBuildFolder, isCode, isInside, languageOf, unique } from '@oguard/util';
+import { claimsOf, languageOfFile } from '@oguard/registry';
+import { folderLookup, groupBy, isBuildFolder, isCode, isInside, unique } from '@oguard/util';
 import type * as Oxc from 'oxc-resolver';
 import type { Import } from './scan.ts';
 
@@ -48,7 +48,7 @@ export class Resolver {
   /** The folder of the workspace that holds a path. */
   private readonly homeOf: (path: string) => string;
   private readonly ownerOf: (path: string) => Project | undefined;
-  private python: PythonModules | undefined;
+  private readonly ofLanguages = new Map<LanguageDescriptor, ModuleResolver>();
   /** Whether a file's imports are read. */
   readonly isSource: (path: string) => boolean;
 
@@ -66,10 +66,8 @@ export class Resolver {
   }
 
   resolve(from: string, { specifier: written, kind }: Import): Target {
-    if (languageOf(from) === 'python')
-      return { files: (this.python ??= new PythonModules(this.tree.files, this.ownerOf)).resolve(from, written) };
-    if (languageOf(from))
-      return { files: [posix.join(posix.dirname(from), written)].filter((path) => this.tree.files.has(path)) };
+    const language = languageOfFile(from);
+    if (language) return { files: this.resolveOther(language, from, written) };
     const specifier = withoutQuery(written);
     if (kind === 'prefix') {
       const prefix = posix.join(posix.dirname(from), specifier).replace(/^\.\/?$/, '');
@@ -90,6 +88,13 @@ export class Resolver {
     const missingOutput =
       !path.startsWith('..') && isBuildFolder(posix.relative(owner.root, path)) && !this.hasSourceIn(posix.dirname(path));
     return missingOutput ? { files: [], output: { project: owner.name, certain: true } } : { files: [], unresolved: true };
+  }
+
+  private resolveOther(language: LanguageDescriptor, from: string, specifier: string): string[] {
+    const { modules } = language.imports;
+    if (!modules) return [posix.join(posix.dirname(from), specifier)].filter((path) => this.tree.files.has(path));
+    if (!this.ofLanguages.has(language)) this.ofLanguages.set(language, modules.resolver(this.tree.files, this.ownerOf));
+    return this.ofLanguages.get(language)!.resolve(from, specifier);
   }
 
   private resolveBare(from: string, specifier: string): Target {

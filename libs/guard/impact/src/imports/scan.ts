@@ -11,8 +11,8 @@ import {
   type Node,
   type Parsed,
 } from '@oguard/javascript';
-import { isToolConfig, languageOf, unique } from '@oguard/util';
-import { scanOther } from '../languages/scan.ts';
+import { isToolConfig, unique } from '@oguard/util';
+import { languageOfFile } from '@oguard/registry';
 
 export interface Import {
   specifier: string;
@@ -68,7 +68,7 @@ function scanUnparsed(text: string): Scan {
 
 export function scanFile(path: string, text: string): Scan {
   if (!isParsed(text)) return scanUnparsed(text);
-  const scan: Scan = languageOf(path) ? scanOther(path, text) : scanJavaScript(path, text);
+  const scan: Scan = languageOfFile(path)?.imports.scan(path, text) ?? scanJavaScript(path, text);
   const variables = variablesIn(text);
   return variables.length > 0 ? { ...scan, variables } : scan;
 }

@@ -1,7 +1,8 @@
+import { usedName, type Part } from '@oguard/common';
 import type { PlannedCheck } from '@oguard/model';
 import { cached, isCode, isNamedAsTest, languageOf } from '@oguard/util';
 import type { Analysis } from '../analysis.ts';
-import { partsOf, usedName, type Part } from './mentions.ts';
+import { partsOf } from './mentions.ts';
 
 /** The lines of a test file whose tests may lead to a symbol. `all` is also the answer where that cannot be told. */
 type Leading = NonNullable<Part['lines']>[] | 'all';

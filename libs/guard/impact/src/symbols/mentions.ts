@@ -1,34 +1,19 @@
 // Which names each part of a file mentions. That is enough to guess which tests lead to a function, without running them.
+import { languageOfFile } from '@oguard/registry';
+import { identifiersIn, usedName, WHOLE_FILE, type Lines, type Part } from '@oguard/common';
 import { child, children, dottedName, isComponent, isParsed, parseFile, walk, type Node } from '@oguard/javascript';
-import { baseName, languageOf } from '@oguard/util';
+import { baseName } from '@oguard/util';
 import { declarationsIn, membersOf } from './outline.ts';
 
-export interface Part {
-  mentions: ReadonlySet<string>;
-  /** The names by which other code uses it. */
-  names?: string[];
-  /** For a part with no name, such as a test or a hook: the tests between these lines run it. */
-  lines?: Lines;
-}
-
-type Lines = [first: number, last: number];
-
-const WHOLE_FILE: Lines = [0, Infinity];
 const TEST = /^(it|test|describe|suite|context)\b(?!\.(before|after))/;
 const SUITE = /^(describe|suite|context|test\.describe)\b/;
-
-/** The name by which a symbol of an outline is used. A constructor is called through its class. */
-export function usedName(symbol: string): string {
-  if (symbol === 'module.exports') return 'default';
-  const steps = symbol.split('.');
-  return steps.findLast((step) => !/^(constructor|static|__\w+__)$/.test(step)) ?? symbol;
-}
 
 /** Undefined for a file that cannot be read in this way. */
 export function partsOf(path: string, text: string): Part[] | undefined {
   if (!isParsed(text)) return undefined;
-  if (languageOf(path)) return languageOf(path) === 'python' ? pythonParts(text) : undefined;
-  if (isComponent(path)) return [{ mentions: wordsIn(text), names: ['default', baseName(path).split('.')[0]!] }];
+  const language = languageOfFile(path);
+  if (language) return language.imports.modules?.partsOf(text);
+  if (isComponent(path)) return [{ mentions: identifiersIn(text), names: ['default', baseName(path).split('.')[0]!] }];
   const { result, lineAt, error } = parseFile(path, text);
   if (error) return undefined;
   const body = children(result.program as unknown as Node, 'body');
@@ -98,26 +83,4 @@ function holdsTest(statement: Node): boolean {
   let found = false;
   walk(statement, (node) => void (found ||= node.type === 'CallExpression' && TEST.test(dottedName(child(node, 'callee')))));
   return found;
-}
-
-const wordsIn = (text: string): Set<string> => new Set(text.match(/[\p{L}_$][\p{L}\d_$]*/gu));
-
-/** Cut at each function, class and top-level statement. A fixture is found by its name, as pytest finds it. */
-function pythonParts(text: string): Part[] {
-  let [line, owner] = [1, ''];
-  return text.split(/^(?<!^[ \t]*@.*\n)(?=[^\s)\]}#]|(?: {1,4}|\t)(?:@|(?:async )?def ))/m).flatMap((piece): Part[] => {
-    const first = line;
-    line += piece.split('\n').length - 1;
-    if (/^(import|from) /.test(piece))
-      return Array.from(piece.matchAll(/(\w+) as (\w+)/g), ([, name, alias]) => ({
-        names: [alias!],
-        mentions: new Set([name!]),
-      }));
-    const [, kind, name = /^(\w+) *[:=]/.exec(piece)?.[1]] = /^\s*(?:async )?(def|class) (\w+)/m.exec(piece) ?? [];
-    if (kind === 'class') owner = name!;
-    const mentions = wordsIn(piece);
-    if (name?.startsWith('test') || piece.startsWith('if ')) return [{ mentions, lines: [first, line - 1] }];
-    const runsUnasked = name === undefined || /^set_?up/i.test(name) || mentions.has('autouse');
-    return [runsUnasked ? { mentions, lines: WHOLE_FILE } : { mentions, names: [usedName(`${owner}.${name}`)] }];
-  });
 }

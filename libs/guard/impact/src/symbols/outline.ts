@@ -15,7 +15,7 @@ import {
   type Parsed,
 } from '@oguard/javascript';
 import { digest, groupBy, isTypeScript, languageOf } from '@oguard/util';
-import { outlineOther } from '../languages/outline.ts';
+import { outlineOther } from '@oguard/registry';
 
 /** Digests by which two versions of a file are compared. */
 export interface Outline {

@@ -1,10 +1,9 @@
+import { isBuiltByUnit, languageNamed } from '@oguard/registry';
 import { blankCommand, withSettings } from '@oguard/common';
 import type { JavaScriptDiscovery } from '@oguard/javascript';
 import type { Command, Project, Provision, RepositoryModel, Tree, Unit, UnitCheck } from '@oguard/model';
 import { byText, unique } from '@oguard/util';
 import type { Found } from './others.ts';
-
-const PROGRAMS = { python: /\b(pytest|tox|nox|mypy|pyright)\b/, rust: /\bcargo\b/, java: /\b(mvnw?|gradlew?)\b/ };
 
 /** Puts adapters' units into the project graph. One folder is one project, whatever languages it holds. */
 export function join(
@@ -32,12 +31,13 @@ export function join(
 
   for (const source of found) {
     const { language, units } = source;
+    const descriptor = languageNamed(language);
     if (language) model.languages![language] = units.map(({ root }) => root);
     for (const unit of units) {
       const project = projects.get(unit.root)!;
       const needs = units.filter(({ name }) => unit.dependencies.includes(name)).map(({ root }) => projects.get(root)!.name);
       project.dependencies = unique([...project.dependencies, ...needs]).filter((name) => name !== project.name);
-      if (language !== 'python') project.builtWith = [...(project.builtWith ?? []), ...needs];
+      if (isBuiltByUnit(descriptor)) project.builtWith = [...(project.builtWith ?? []), ...needs];
       for (const check of unit.checks) {
         const overrides = checks.filter(({ id }) => id === check.kind);
         const override = overrides.find(({ from }) => from.folder === unit.root);
@@ -49,7 +49,7 @@ export function join(
           );
         // The repository's own script or Nx target for the same tool knows more than we do.
         const isDeclared = same.some(
-          (command) => !command.provided && (!project.manifest || (language && PROGRAMS[language].test(command.line))),
+          (command) => !command.provided && (!project.manifest || descriptor?.tools.programs.test(command.line)),
         );
         if (override || isDeclared || overrides.some(({ from }) => from.layer !== 'module')) continue;
         const tests = check.tests?.filter((path) => tree.files.has(path));

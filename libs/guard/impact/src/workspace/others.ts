@@ -1,13 +1,14 @@
-// Asks the Python, Rust and Java adapters, and those of plugins, for their units.
+// Asks the adapters of the other languages, and those of plugins, for their units.
+import { LANGUAGES } from '@oguard/registry';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { siteAt } from '@oguard/common';
 import type { Trees } from '@oguard/git';
-import type { Discovery, Language, Tree, Unit } from '@oguard/model';
+import type { Discovery, Tree, Unit } from '@oguard/model';
 import { buildId, makeTemporaryDir, noteRead, removeDir } from '@oguard/os';
 import type { DescribedPlugin } from '@oguard/plugins';
 import type { Memos } from '@oguard/store';
-import { digest, isGuardFile, languageOf, messageOf } from '@oguard/util';
+import { digest, isGuardFile, LANGUAGE_NAMES, languageOf, messageOf, type Language } from '@oguard/util';
 
 export interface OthersSetting {
   dir: string;
@@ -30,30 +31,21 @@ interface Remembered extends Discovery {
 
 const TIMEOUT_MS = 60_000;
 
-/** The files that each adapter is shown. */
-const SHOWN: Record<Language, RegExp> = {
-  python:
-    /\.(pyi?|ini|cfg|txt|rst|md|ipynb)$|(^|\/)(pyproject|\.?pytest)\.toml$|(^|\/)pyrightconfig\.json$|^(Pipfile|package\.json)$/,
-  rust: /\.rs$|(^|\/)Cargo\.(toml|lock)$/,
-  java: /\.(java|kts?|groovy|scala|gradle)$|(^|\/)(pom\.xml|gradlew)$/,
-};
-
 export async function discoverOthers(setting: OthersSetting): Promise<Found[]> {
   const present = new Set<Language | undefined>();
   for (const path of setting.tree.files.keys()) if (!path.endsWith('.ts')) present.add(languageOf(path));
   const found = await Promise.all([
-    ...(Object.keys(SHOWN) as Language[])
-      .filter((language) => present.has(language))
-      .map((language) => ofLanguage(language, setting)),
+    ...LANGUAGE_NAMES.filter((language) => present.has(language)).map((language) => ofLanguage(language, setting)),
     ...setting.plugins.filter(({ hasAdapter }) => hasAdapter).map((plugin) => ofPlugin(plugin, setting)),
   ]);
   return found.filter(({ units, problem }) => units.length > 0 || problem);
 }
 
 async function ofLanguage(language: Language, { dir, tree, trees, memos }: OthersSetting): Promise<Found> {
-  const files = [...tree.files.keys()].filter((path) => SHOWN[language].test(path));
+  const { tools } = LANGUAGES[language];
+  const files = [...tree.files.keys()].filter((path) => tools.shownToAdapter.test(path));
   const has = (path: string): boolean => existsSync(noteRead(join(trees.root, path)));
-  const stamp = digest(buildId(), files, process.env.PYTEST_ADDOPTS);
+  const stamp = digest(buildId(), files, ...tools.variables.map((name) => process.env[name]));
   const known = memos.get('units', language, stamp) as Remembered | undefined;
   if (
     known?.read.every(([path, blob]) => (tree.files.get(path) ?? null) === blob) &&
@@ -61,15 +53,22 @@ async function ofLanguage(language: Language, { dir, tree, trees, memos }: Other
   )
     return { language, units: known.units };
 
-  const { ADAPTERS } = await import('../languages/adapters.ts');
+  const { adapter } = await tools.load();
   const [read, had] = [new Map<string, string | null>(), new Map<string, boolean>()];
   const scratch = makeTemporaryDir(trees.root);
   try {
-    const { units, provisional, problem } = await ADAPTERS[language].discover({
+    const { units, provisional, problem } = await adapter.discover({
       ...siteAt({ dir, home: trees.root, scratch }, TIMEOUT_MS),
       files,
-      read: (path) => (read.set(path, tree.files.get(path) ?? null), trees.read(tree.id, path)),
-      has: (path) => had.set(path, has(path)).get(path)!,
+      read(path) {
+        read.set(path, tree.files.get(path) ?? null);
+        return trees.read(tree.id, path);
+      },
+      has(path) {
+        const exists = has(path);
+        had.set(path, exists);
+        return exists;
+      },
     });
     if (!provisional && !problem)
       memos.put('units', language, stamp, { units, read: [...read], had: [...had] } satisfies Remembered);

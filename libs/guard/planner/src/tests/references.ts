@@ -1,7 +1,10 @@
+import { languageOfFile } from '@oguard/registry';
 import { objectivesOf, type Contract, type Project, type TestCase } from '@oguard/model';
-import { baseName, folderOf, groupBy, isInside, languageOf, remembered, unique, wordsOf } from '@oguard/util';
+import { baseName, groupBy, isInside, languageOf, remembered, unique, USUAL_ENDINGS, wordsOf } from '@oguard/util';
 
 export type TestRef = { file: string; title?: string } | { project: string; words: string[] };
+
+const SOURCE_FILE = new RegExp(`\\.([cm]?[jt]sx?|${USUAL_ENDINGS.join('|')})$`);
 
 /** `path/to/file.test.ts::title`, a file alone, or `project.words_of_title`. */
 export function parseTestRef(ref: string): TestRef {
@@ -9,9 +12,7 @@ export function parseTestRef(ref: string): TestRef {
   const file = path.replaceAll('\\', '/').replace(/^\.\//, '');
   if (title.length > 0) return { file, title: title.join('::') };
   const dot = ref.lastIndexOf('.');
-  return dot < 0 || /\.([cm]?[jt]sx?|py|rs|java)$/.test(ref)
-    ? { file }
-    : { project: ref.slice(0, dot), words: wordsOf(ref.slice(dot + 1)) };
+  return dot < 0 || SOURCE_FILE.test(ref) ? { file } : { project: ref.slice(0, dot), words: wordsOf(ref.slice(dot + 1)) };
 }
 
 const plain = (text: string): string => wordsOf(text).join(' ');
@@ -99,11 +100,11 @@ export function testFilesFor(
   return { referenced, reasons };
 }
 
-/** A Rust module's tests are run and reported by the target that it is part of. */
+/** The listed file whose run reports a file's tests. */
 function runBy(file: string, { files }: TestCorpus): string {
-  if (languageOf(file) !== 'rust' || files.includes(file)) return file;
-  const roots = files.filter((path) => /(^|\/)(lib|main)\.rs$/.test(path) && isInside(file, folderOf(path)));
-  return roots.toSorted((a, b) => folderOf(b).length - folderOf(a).length || a.length - b.length)[0] ?? file;
+  const targets = languageOfFile(file)?.tests.targets;
+  if (!targets || files.includes(file)) return file;
+  return targets.targetOf(file, files) ?? file;
 }
 
 /** In a single package, the name may be that of a folder or a test file. */

@@ -4,16 +4,19 @@ import { hasFailure, siteAt } from '@oguard/common';
 import type { CheckReport, Provided } from '@oguard/model';
 import { askPlugin } from '@oguard/plugins';
 import { messageOf } from '@oguard/util';
-import { PROVIDERS } from '../../languages/adapters.ts';
+import { languageNamed } from '@oguard/registry';
 
 const [dir, home, scratch, reportPath, order] = process.argv.slice(2) as [string, string, string, string, string];
-const [{ plugin, check }, files] = JSON.parse(Buffer.from(order, 'base64url').toString()) as [Provided, string[]];
+const [{ language, plugin, check }, files] = JSON.parse(Buffer.from(order, 'base64url').toString()) as [Provided, string[]];
 
 /** The tool's output goes to its provider, but the time limit counts from the last output of this process. */
 const showProgress = (): void => void process.stdout.write(' ');
 
 async function run(): Promise<CheckReport> {
-  if (!plugin) return PROVIDERS[check.provider!]!.run(check, files, siteAt({ dir, home, scratch }, undefined, showProgress));
+  if (!plugin) {
+    const { providers } = await languageNamed(language)!.tools.load();
+    return providers[check.provider!]!.run(check, files, siteAt({ dir, home, scratch }, undefined, showProgress));
+  }
   return askPlugin(plugin, { dir, home }, 'run', { check, files }).catch((error: unknown) => ({
     problem: {
       reason: `The plugin ${plugin.id} could not run \`${check.line}\`: ${messageOf(error)}`,

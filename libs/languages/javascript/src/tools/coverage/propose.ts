@@ -1,5 +1,6 @@
+import { languageNamed } from '@oguard/registry';
 import { posix } from 'node:path';
-import type { CheckContext, Command, Proposal, Suite } from '@oguard/model';
+import type { CheckContext, Command, Proposal, Provided, Suite } from '@oguard/model';
 import { foldersUpFrom, isInside, shellJoin, unique } from '@oguard/util';
 
 const CONFIGS = [
@@ -25,7 +26,7 @@ export function proposeCoverage(context: CheckContext, suites: Suite[], read: Re
     // Like a linter, it gives no result for each test.
     const provided = command.provided && {
       ...command.provided,
-      check: { ...command.provided.check, kind: 'lint' as const, provider: 'pytest-cov' },
+      check: { ...command.provided.check, kind: 'lint' as const, provider: coverageProviderOf(command.provided) },
     };
     const loaded = [...suite.configFiles, ...suite.setup.flatMap(({ files }) => files)];
     const line = command.coverage?.asWritten ?? runOnce(command);
@@ -55,9 +56,12 @@ export function proposeCoverage(context: CheckContext, suites: Suite[], read: Re
 const runOnce = ({ tool, launcher, args, line }: Command): string =>
   tool === 'vitest' && !args.includes('run') && !args.includes('--run') ? shellJoin([...launcher, ...args, '--run']) : line;
 
+const coverageProviderOf = ({ language, check }: Provided): string | undefined =>
+  languageNamed(language)?.tests.coverageProviderOf?.(check);
+
 function hasThresholds({ command, coverage: configured }: Suite, { tree }: CheckContext, read: Read): boolean {
   const { tool, args, coverage, provided } = command;
-  if (provided?.language === 'python') return (provided.check.settings as { hasThresholds?: boolean }).hasThresholds === true;
+  if (provided) return coverageProviderOf(provided) !== undefined;
   if (coverage?.after.length) return true;
   if (coverage) {
     const flags = coverage.wrapper.join(' ');

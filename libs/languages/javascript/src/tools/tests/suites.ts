@@ -1,3 +1,4 @@
+import { languageNamed } from '@oguard/registry';
 import { isAbsolute, posix } from 'node:path';
 import type { Command, RepositoryModel, Skipped, Suite, Tool } from '@oguard/model';
 import { buildId, mapInParallel, pathWithin } from '@oguard/os';
@@ -52,9 +53,7 @@ async function describe(setting: SuiteSetting, command: Command): Promise<Suite 
   if (command.provided) {
     const { configFiles = [] } = command.provided.check;
     const tests = model.listed?.[command.id] ?? [];
-    const conftests =
-      command.provided.language === 'python' ? [...tree.files.keys()].filter((path) => baseName(path) === 'conftest.py') : [];
-    const setup = conftests.map((file) => ({ files: [file], tests: tests.filter((test) => isInside(test, folderOf(file))) }));
+    const setup = languageNamed(command.provided.language)?.tests.setupOf?.(tests, [...tree.files.keys()]) ?? [];
     return { ...NO_LAYOUT, command, tests, configFiles, setup, sequential: true };
   }
   const steps = command.needs.flatMap((id) => model.builds[id] ?? []).filter((build) => build.project === command.project);

@@ -6,7 +6,7 @@ import {
   ofKinds,
   partsOf,
   worstOf,
-  type Dialect,
+  type Syntax,
   type Item,
   type SyntaxNode,
 } from '@oguard/common';
@@ -46,7 +46,7 @@ const assumptionsIn = (method: SyntaxNode): Hindrance[] =>
       line: lineOf(call),
     }));
 
-export const java: Dialect = {
+export const javaSyntax: Syntax = {
   comments: ['line_comment', 'block_comment'],
   pragma: /\\u/,
   identifiers: ['identifier', 'type_identifier'],
@@ -90,4 +90,6 @@ export const java: Dialect = {
         /^catch\s*\([^)]*\b(AssertionError|Throwable|Error)\b/.test(clause.text()) &&
         !/\b(throw|fail|assert\w*)\b/.test(clause.text()),
     ),
+  redefines: false,
+  fileNamesClass: true,
 };

@@ -6,7 +6,7 @@ import {
   ofKinds,
   partsOf,
   worstOf,
-  type Dialect,
+  type Syntax,
   type Item,
   type SyntaxNode,
 } from '@oguard/common';
@@ -48,7 +48,7 @@ function skipsIn(statement: SyntaxNode): (Hindrance | undefined)[] {
     .map((call) => ({ always: call.parent()!.id() === statement.id(), how: 'skipped', line: lineOf(call) }));
 }
 
-export const python: Dialect = {
+export const pythonSyntax: Syntax = {
   comments: ['comment'],
   pragma: /^#!|coding[:=]|\b(type|pyright|mypy):/,
   identifiers: ['identifier'],
@@ -96,4 +96,6 @@ export const python: Dialect = {
       !/\b(raise|fail|assert)\b/.test(clause.text());
     return kindOf(statement) === 'try_statement' && kindOf(part) === 'block' && partsOf(statement).some(catches);
   },
+  redefines: true,
+  fileNamesClass: false,
 };

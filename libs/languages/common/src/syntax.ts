@@ -14,7 +14,7 @@ export interface Item {
 }
 
 /** What differs between languages in reading declarations and tests. */
-export interface Dialect {
+export interface Syntax {
   comments: string[];
   /** Comments that a tool acts on. */
   pragma: RegExp;
@@ -33,14 +33,13 @@ export interface Dialect {
   expectsFailure: RegExp;
   /** Whether a statement keeps an assertion in that part of it from failing the test. */
   swallows(statement: SyntaxNode, part: SyntaxNode): boolean;
+  /** A second definition of a name silently takes the place of the first. */
+  redefines: boolean;
+  /** Runners report a test under its file's class, which the file names already. */
+  fileNamesClass: boolean;
 }
 
 export const worse = (one: Hindrance | undefined, other: Hindrance | undefined): Hindrance | undefined =>
   one?.always || !other ? one : other.always ? other : (one ?? other);
 
 export const worstOf = (all: (Hindrance | undefined)[]): Hindrance | undefined => all.reduce(worse, undefined);
-
-export interface Scan {
-  imports: { specifier: string; line: number; kind?: 'optional' }[];
-  opaque?: string;
-}

@@ -1,26 +1,26 @@
 import { assertionsOf, fieldOf, hasErrors, lineOf, ofKinds, parseSource, worse, type Item } from '@oguard/common';
 import type { FileOutline, Hindrance, TestOutline } from '@oguard/model';
-import { isForTests } from '@oguard/rust';
-import { digest, isTestSide, languageOf, unique } from '@oguard/util';
-import { dialectOf } from './dialects.ts';
+import { digest, isTestSide, unique } from '@oguard/util';
+import { languageOfFile } from './table.ts';
 import { codeOf } from './outline.ts';
 
 const flat = (items: Item[]): Item[] => items.flatMap((item) => [item, ...flat(item.members ?? [])]);
 
 /** The tests that a file declares. Undefined when it does not parse. */
 export function outlineOtherTests(file: string, text: string): FileOutline | undefined {
-  const [dialect, root] = [dialectOf(file), parseSource(file, text)];
+  const language = languageOfFile(file)!;
+  const { syntax } = language;
+  const root = parseSource(file, text);
   if (hasErrors(root)) return undefined;
-  const all = dialect.itemsOf(root);
-  const hasTests = (item: Item): boolean => flat([item]).some(isForTests);
-  const items = languageOf(file) === 'rust' && !isTestSide(file) ? all.filter(hasTests) : all;
+  const all = syntax.itemsOf(root);
+  const { inline } = language.tests;
+  const items = inline && !isTestSide(file) ? all.filter((item) => flat([item]).some(inline.isForTests)) : all;
   const helpers = flat(items).filter(({ isFunction }) => isFunction);
   const tests: TestOutline[] = [];
   const surroundings: FileOutline['surroundings'] = [];
 
   const visitAll = (siblings: Item[], within: Item[], outer: Hindrance | undefined): void => {
-    // In Python a second definition silently takes the place of the first.
-    const definitions = languageOf(file) === 'python' ? siblings.filter((item) => item.isFunction || item.members) : [];
+    const definitions = syntax.redefines ? siblings.filter((item) => item.isFunction || item.members) : [];
     const last = new Map(definitions.map((item) => [item.name, item]));
     for (const item of siblings) {
       const later = last.get(item.name) ?? item;
@@ -31,14 +31,13 @@ export function outlineOtherTests(file: string, text: string): FileOutline | und
   };
   const visit = (item: Item, within: Item[], outer: Hindrance | undefined): void => {
     const { node, marks, members = [] } = item;
-    const hindrance = (): Hindrance | undefined => worse(outer, dialect.hindranceOf(item, members));
+    const hindrance = (): Hindrance | undefined => worse(outer, syntax.hindranceOf(item, members));
     if (item.members) visitAll(members, [...within, item], hindrance());
-    else if (dialect.isTest(item, within)) {
+    else if (syntax.isTest(item, within)) {
       const texts = (kinds: string[]): Set<string> =>
         new Set([fieldOf(node, 'body') ?? node, ...marks].flatMap((part) => ofKinds(part, ...kinds).map((each) => each.text())));
-      const code = codeOf(fieldOf(node, 'body') ?? node, dialect).replace(/\s+/g, ' ');
-      // Java's runners report a method under its file's class, which the file names already.
-      const suites = within.slice(languageOf(file) === 'java' ? 1 : 0);
+      const code = codeOf(fieldOf(node, 'body') ?? node, syntax).replace(/\s+/g, ' ');
+      const suites = within.slice(syntax.fileNamesClass ? 1 : 0);
       tests.push({
         file,
         path: [...suites, item].map(({ name }) => name),
@@ -46,22 +45,22 @@ export function outlineOtherTests(file: string, text: string): FileOutline | und
         body: digest(code),
         hindrance: hindrance(),
         focusedAt: undefined,
-        cases: dialect.casesOf(item),
-        assertions: assertionsOf(item, dialect, helpers),
-        names: texts(dialect.identifiers),
-        values: texts(dialect.literals),
+        cases: syntax.casesOf(item),
+        assertions: assertionsOf(item, syntax, helpers),
+        names: texts(syntax.identifiers),
+        values: texts(syntax.literals),
         tables: marks.map((mark) => digest(mark.text())),
       });
     } else
       surroundings.push({
         digest: digest(
           marks.map((mark) => mark.text()),
-          codeOf(node, dialect),
+          codeOf(node, syntax),
         ),
         acts: marks.length > 0 || !(item.isFunction || /^(import|from|use)\s/.test(node.text())),
       });
   };
-  visitAll(items, [], dialect.hindranceOf(undefined, all));
+  visitAll(items, [], syntax.hindranceOf(undefined, all));
   // These languages reach a name in many ways, so each that a test uses counts as imported.
   const imports = unique(tests.flatMap(({ names }) => [...names])).map((name): [string, string, string] => [name, '', name]);
   return { tests, surroundings, imports };

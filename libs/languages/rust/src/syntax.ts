@@ -1,4 +1,4 @@
-import { fieldOf, kindOf, lineOf, nameOf, partsOf, worstOf, type Dialect, type Item, type SyntaxNode } from '@oguard/common';
+import { fieldOf, kindOf, lineOf, nameOf, partsOf, worstOf, type Syntax, type Item, type SyntaxNode } from '@oguard/common';
 import type { Hindrance } from '@oguard/model';
 
 const TEST = /^#\[\s*(\w+::)*(test|rstest|test_case|quickcheck|proptest|wasm_bindgen_test)\b/;
@@ -33,7 +33,7 @@ function hindranceIn(mark: SyntaxNode): Hindrance | undefined {
   return /^#!?\[cfg\((?!test\))/.test(text) ? { always: false, how: 'left out of the build', line } : undefined;
 }
 
-export const rust: Dialect = {
+export const rustSyntax: Syntax = {
   comments: ['line_comment', 'block_comment'],
   // Documentation holds tests.
   pragma: /^\/(\/[/!]|\*[*!])/,
@@ -63,4 +63,6 @@ export const rust: Dialect = {
   },
   expectsFailure: /^#\[should_panic/,
   swallows: () => false,
+  redefines: false,
+  fileNamesClass: false,
 };

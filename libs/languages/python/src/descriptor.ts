@@ -1,0 +1,42 @@
+import type { LanguageDescriptor } from '@oguard/common';
+import { baseName, folderOf, isInside } from '@oguard/util';
+import { scanPython } from './imports.ts';
+import type { PythonSettings } from './interpreter.ts';
+import { couldName, PythonModules } from './modules.ts';
+import { pythonParts } from './parts.ts';
+import { pythonSyntax } from './syntax.ts';
+import { TEST_FILE } from './test-names.ts';
+
+export const python: LanguageDescriptor = {
+  files: {
+    lockfiles: ['uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock'],
+    manifests: /\.toml$/,
+    settings: /^(conftest\.py|pyproject\.toml|(pytest|tox)\.ini|setup\.cfg)$/,
+    buildFiles: [],
+    buildScript: 'setup.py',
+    productManifest: undefined,
+  },
+  syntax: pythonSyntax,
+  imports: {
+    scan: scanPython,
+    modules: { resolver: (files, ownerOf) => new PythonModules(files, ownerOf), couldName, partsOf: pythonParts },
+  },
+  tests: {
+    named: TEST_FILE,
+    // A module with doctests is run as a test, and is none.
+    declaration: /^\s*(async )?def test/m,
+    failingStatement: 'raise RuntimeError()',
+    setupOf: (tests, paths) =>
+      paths
+        .filter((path) => baseName(path) === 'conftest.py')
+        .map((file) => ({ files: [file], tests: tests.filter((test) => isInside(test, folderOf(file))) })),
+    coverageProviderOf: ({ settings }) => ((settings as PythonSettings).hasThresholds ? 'pytest-cov' : undefined),
+  },
+  tools: {
+    programs: /\b(pytest|tox|nox|mypy|pyright)\b/,
+    shownToAdapter:
+      /\.(pyi?|ini|cfg|txt|rst|md|ipynb)$|(^|\/)(pyproject|\.?pytest)\.toml$|(^|\/)pyrightconfig\.json$|^(Pipfile|package\.json)$/,
+    variables: ['PYTEST_ADDOPTS'],
+    load: async () => (await import('./python-tooling.ts')).pythonTooling,
+  },
+};

@@ -1,0 +1,15 @@
+export { testFiltersIn, testsSwitchedOff } from './dropped-tests.ts';
+export {
+  claimsOf,
+  concerns,
+  isJavaScriptTooling,
+  isNamedAsOtherTest,
+  isOtherLockfile,
+  isOtherManifest,
+  isOtherSetting,
+  OTHER_SOURCES,
+} from './files.ts';
+export { holdsOtherTests, withTestsOf } from './inline-tests.ts';
+export { outlineOther } from './outline.ts';
+export { isBuiltByUnit, languageNamed, languageOfFile, LANGUAGES } from './table.ts';
+export { outlineOtherTests } from './test-outline.ts';

@@ -1,0 +1,30 @@
+import type { LanguageDescriptor } from '@oguard/common';
+import { splitOffTests } from './inline-tests.ts';
+import { filesOfTarget, scanIncludes, targetOfModule } from './modules.ts';
+import { switchedOff } from './switched-off.ts';
+import { isForTests, rustSyntax } from './syntax.ts';
+
+export const rust: LanguageDescriptor = {
+  files: {
+    lockfiles: ['Cargo.lock'],
+    manifests: /\.toml$/,
+    settings: /^Cargo\.toml$/,
+    buildFiles: [],
+    buildScript: undefined,
+    productManifest: 'Cargo.toml',
+  },
+  syntax: rustSyntax,
+  imports: { scan: scanIncludes, modules: undefined },
+  tests: {
+    named: /(^|\/)tests\/[^/]+\.rs$/,
+    inline: { isForTests, split: splitOffTests },
+    targets: { filesOf: filesOfTarget, targetOf: targetOfModule },
+    switchedOff,
+  },
+  tools: {
+    programs: /\bcargo\b/,
+    shownToAdapter: /\.rs$|(^|\/)Cargo\.(toml|lock)$/,
+    variables: [],
+    load: async () => (await import('./rust-tooling.ts')).rustTooling,
+  },
+};
