@@ -9,25 +9,16 @@ export { madeInPackages } from './packages/made-in-packages.ts';
 export { nodeVersion } from './packages/node-version.ts';
 export { managerOf, runSettingsOf } from './packages/package-manager.ts';
 export { settingOf } from './packages/script-variables.ts';
-export { bodiesOf, changedBodies, type Body, type Route } from './syntax/bodies.ts';
-export {
-  child,
-  children,
-  dottedName,
-  isComponent,
-  isNode,
-  isParsed,
-  parseFile,
-  walk,
-  type Node,
-  type Parsed,
-} from './syntax/parse.ts';
+export { changedBodies, type Body, type Route } from './syntax/bodies.ts';
+export { IMPORT_IN_TEXT, scanJavaScript, type Import, type Scan } from './syntax/imports.ts';
+export { javaScriptParts } from './syntax/mentions.ts';
+export { outlineJavaScript, type Outline } from './syntax/outline.ts';
+export { child, children, dottedName, isNode, isParsed, parseFile, type Node } from './syntax/parse.ts';
 export { differsInNamesAlone } from './syntax/renames.ts';
 export { Scope } from './syntax/scope.ts';
 export { outlineJavaScriptTests } from './syntax/tests/outline.ts';
 export { testsUsing } from './syntax/uses.ts';
 export { variablesIn } from './syntax/variables.ts';
-export { codeDigest, declarationDigest, isErased, runtimeDigest } from './syntax/views.ts';
 export { proposeCruises } from './tools/boundary/propose.ts';
 export { proposeBuilds } from './tools/command/builds.ts';
 export { proposeMetrics, proposeNamed } from './tools/command/propose.ts';

@@ -1,10 +1,11 @@
 import type { Trees } from '@oguard/git';
+import type { Import, Scan } from '@oguard/javascript';
 import type { Tree } from '@oguard/model';
 import { buildId } from '@oguard/os';
 import type { Memos } from '@oguard/store';
 import type { Resolver, Target } from './resolver.ts';
 import { scanAll } from './scan-all.ts';
-import { scanFile, type Import, type Scan } from './scan.ts';
+import { scanFile } from './scan.ts';
 
 export type Link = Import & Target;
 

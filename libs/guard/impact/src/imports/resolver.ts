@@ -2,12 +2,12 @@ import { realpathSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { join, posix } from 'node:path';
 import type { LanguageDescriptor, ModuleResolver } from '@oguard/common';
+import type { Import } from '@oguard/javascript';
 import type { Project, RepositoryModel, Tree } from '@oguard/model';
 import { findInstalled, pathWithin, readJson } from '@oguard/os';
 import { claimsOf, languageOfFile } from '@oguard/registry';
 import { folderLookup, groupBy, isBuildFolder, isCode, isInside, unique } from '@oguard/util';
 import type * as Oxc from 'oxc-resolver';
-import type { Import } from './scan.ts';
 
 /** Where an import leads. Tools disagree about that, so it may lead to several places, and each counts. */
 export interface Target {

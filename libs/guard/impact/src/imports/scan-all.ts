@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
+import type { Scan } from '@oguard/javascript';
 import { assetsDir, cores } from '@oguard/os';
-import { scanFile, type Scan } from './scan.ts';
+import { scanFile } from './scan.ts';
 
 const BATCH = 200;
 /** A thread takes as long to start as this many files take to scan. */

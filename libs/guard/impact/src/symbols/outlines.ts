@@ -1,8 +1,9 @@
 import type { Trees } from '@oguard/git';
+import type { Outline } from '@oguard/javascript';
 import { buildId } from '@oguard/os';
 import type { Memos } from '@oguard/store';
 import { groupBy } from '@oguard/util';
-import { outlineFile, type Outline } from './outline.ts';
+import { outlineFile } from './outline.ts';
 
 /** Each path keeps one outline on each shelf, so the store does not grow with the edits. */
 const SHELVES = { before: 'outline-before', after: 'outline-after', recorded: 'outline-recorded' };
