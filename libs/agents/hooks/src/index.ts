@@ -1,3 +1,3 @@
 export { act } from './act.ts';
 export { runHook } from './run.ts';
-export { WATCHERS } from './watchers/watchers.ts';
+export { backgroundWatchers, WATCHERS } from './watchers/watchers.ts';

@@ -1,9 +1,8 @@
 export { diagnose } from './doctor/diagnose.ts';
 export type { Host } from './host.ts';
 export { HOSTS } from './hosts.ts';
-export { installHooks, uninstallHooks, type Outcome } from './install/install.ts';
-export { findPlace, requireProject } from './install/place.ts';
-export { purgeState } from './install/purge.ts';
-export { requireRunnable } from './install/runnable.ts';
-export { GIT_HOOK, loadTarget, loadTargets, targetNames } from './install/targets.ts';
+export { findPlace } from './install/place.ts';
+export { targetNames } from './install/targets.ts';
+export { installGuard, type Installed, type InstallRequest } from './operations/install.ts';
+export { uninstallGuard } from './operations/uninstall.ts';
 export { whoLine, whoOf } from './who.ts';

@@ -69,3 +69,12 @@ export interface CodeFrame {
   start: number;
   lines: string[];
 }
+
+/** What a watcher's background work has cost today. */
+export interface WatcherBill {
+  enabled: boolean;
+  runs_today: number;
+  time_ms: number;
+  reminders: number;
+  swallowed: number;
+}

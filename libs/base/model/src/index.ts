@@ -84,7 +84,15 @@ export type {
   UnitCheck,
 } from './extension.ts';
 export type { GeneratorRun, PathChange } from './generators.ts';
-export { traceName, type CodeFrame, type PastVerdict, type Trace, type TracedCheck, type TracedProject } from './history.ts';
+export {
+  traceName,
+  type CodeFrame,
+  type PastVerdict,
+  type Trace,
+  type TracedCheck,
+  type TracedProject,
+  type WatcherBill,
+} from './history.ts';
 export type { Alias, ChangedFile, ChangeRole, Footprint, ImpactSet, Level, Mode, Radius, SelectedTest, Suite } from './impact.ts';
 export {
   inputName,
@@ -165,20 +173,6 @@ export type {
   Witness,
 } from './review.ts';
 export { BUILT_IN_RULES, INFERRED_SIGNALS } from './rules.ts';
-export type {
-  CheckView,
-  ConversationView,
-  DecisionView,
-  ObjectiveView,
-  OfferView,
-  PageAction,
-  PageData,
-  PageReply,
-  SettingsView,
-  Snapshot,
-  VerdictView,
-  WatcherBill,
-} from './snapshot.ts';
 export type { Danger, StepGate, StepJudgement } from './step-gate.ts';
 export type { Assertion, FileOutline, Hindrance, TestOutline } from './test-outline.ts';
 export {

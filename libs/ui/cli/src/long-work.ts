@@ -3,7 +3,7 @@ import { GuardError } from '@oguard/util';
 import { showError } from './output.ts';
 import { progressLine, type Progress } from './progress.ts';
 
-export const INTERRUPT_GRACE_MS = 2000;
+const INTERRUPT_GRACE_MS = 2000;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 /** Shows progress, and makes Ctrl-C one error. Work that heeds the signal has `graceMs` to stop what it started. */
@@ -36,3 +36,8 @@ export async function longWork<T>(
     progress.clear();
   }
 }
+
+/** For work that runs commands. On Ctrl-C it has a moment to stop them and end by itself. */
+export const runningChecks = <T>(
+  work: (following: { signal: AbortSignal; onProgress: Progress['update'] }) => Promise<T>,
+): Promise<T> => longWork((signal, onProgress) => work({ signal, onProgress }), INTERRUPT_GRACE_MS);

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Mode, Shard } from '@oguard/model';
 import { inKnownCase } from '@oguard/util';
+import { HOSTS } from '@oguard/hosts';
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -88,3 +89,11 @@ export const withProofFlags = (command: Command): Command =>
     .option('--recovery <check>', 'for a migration: shows that it can be undone or recovered from')
     .option('--forward <check>', 'for a migration: shows that it works')
     .option('--compatibility <check>', 'for a migration: shows that what came before still works');
+
+/** Which conversation is meant. */
+export const withChoiceFlags = (command: Command): Command =>
+  command
+    .addOption(
+      new Option('--host <host>', "this host's latest conversation (default: the current one)").choices([...HOSTS.keys()]),
+    )
+    .option('--session <id>', "the host's id for a conversation");

@@ -1,2 +1,3 @@
-export { pageDocument } from './server/document.ts';
-export { startServer, type Source } from './server/server.ts';
+export { offlinePage } from './server/offline.ts';
+export { startServer } from './server/server.ts';
+export { sourceOf } from './server/source.ts';

@@ -8,3 +8,6 @@ export { guardCommandIn, verifies } from './signals.ts';
 export * from './watcher.ts';
 
 export const WATCHERS: readonly Watcher[] = [new DangerousCommandGuard(), new TestGapWatcher(), new UnvalidatedCompletionNudge()];
+
+/** The ids of the watchers that work in the background. */
+export const backgroundWatchers = (): string[] => WATCHERS.filter((watcher) => 'homework' in watcher).map(({ id }) => id);

@@ -3,6 +3,9 @@ import { GuardError, POLICY_PATH } from '@oguard/util';
 
 const PLUGIN = 'oguard/plugin';
 
+export const PLUGIN_NOT_INSTALLED =
+  'Nx cannot load the plugin until oguard is a devDependency of this repository. Add it before the next nx command.';
+
 const POLICY = `version: 1
 
 # Commands that a contract can name. \`test\`, \`typecheck\` and \`lint\` replace what the guard discovers.

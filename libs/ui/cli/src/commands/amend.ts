@@ -1,14 +1,9 @@
 import { Option, type Command } from 'commander';
-import { amend as amendContract, currentTerms, requireSession, workHasBegun, type AmendFlags } from '@oguard/contract';
-import { undefinedChecks } from '@oguard/engine';
-import type { Session } from '@oguard/model';
-import type { Store } from '@oguard/store';
-import { findingId, GuardError } from '@oguard/util';
+import { amendSession, type AmendRequest } from '@oguard/engine';
 import { example, repeated, withProofFlags } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';
-import { askPerson, requestLine } from '../requests.ts';
-import { sessionDocument, sessionLines, undefinedLines } from '../session-view.ts';
+import { amendDocument, amendText } from '../views/session.ts';
 
 export function amend(program: Command): void {
   const command = program
@@ -40,55 +35,7 @@ export function amend(program: Command): void {
   example(withProofFlags(command), `oguard amend --scope 'packages/tax/**' --reason "The fault is in the rounding"`);
 }
 
-async function run({ withdraw, ...flags }: AmendFlags & { withdraw?: string }): Promise<void> {
-  const repository = currentRepository();
-  const { root, store, trees } = repository;
-  const worktree = trees.worktree();
-  const { session, id, applied, request } = store.transaction(() => {
-    const open = requireSession(root, store);
-    if (withdraw !== undefined)
-      return { session: takeBack(store, open, withdraw), id: withdraw, applied: [`withdraw ${withdraw}`], request: undefined };
-    const result = amendContract(open, currentTerms(store, open).contract, flags, workHasBegun(trees, open, worktree));
-    const amended = { ...open, contract: result.contract };
-    const asked = result.asked && askPerson(store, amended, result.asked);
-    const own = asked?.id ?? findingId('amendment', `${open.id} ${store.sessions.log(open.id).length}`);
-    store.sessions.save(amended, 'amended', { id: own, applied: result.applied, asked: asked?.summary, reason: flags.reason });
-    return { session: amended, id: own, applied: result.applied, request: asked };
-  });
-  const current = { ...session, contract: currentTerms(store, session).contract };
-  const unknown = await undefinedChecks(repository, current.contract);
-  const state = request ? (request.decision ?? 'pending') : 'applied';
-  show(
-    {
-      id,
-      state,
-      needs_approval: state === 'pending',
-      applied,
-      asked: request?.summary ?? null,
-      ...sessionDocument(current),
-      undefined_checks: unknown,
-    },
-    () =>
-      [
-        ...sessionLines(current),
-        ...undefinedLines(unknown),
-        ...(applied.length > 0 ? [`Applied: ${applied.join('; ')}`] : []),
-        ...(request ? [requestLine(request)] : []),
-      ].join('\n'),
-  );
-}
-
-function takeBack(store: Store, session: Session, id: string): Session {
-  const request = currentTerms(store, session).requests.find((each) => each.id === id);
-  if (!request)
-    throw new GuardError('unknown-request', `The session has no request ${id}.`, '`oguard status` lists its requests.');
-  const { amendments, exceptions } = session.contract;
-  const content = 'amendment' in request ? request.amendment : request.exception;
-  const contract = {
-    ...session.contract,
-    amendments: amendments?.filter((each) => each !== content),
-    exceptions: exceptions?.filter((each) => each !== content),
-  };
-  store.sessions.save({ ...session, contract }, 'withdrew', { id, asked: request.summary });
-  return { ...session, contract };
+async function run(flags: AmendRequest): Promise<void> {
+  const amended = await amendSession(currentRepository(), flags);
+  show(amendDocument(amended), () => amendText(amended));
 }

@@ -1,9 +1,8 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { hookSettings } from '@oguard/contract';
+import { backfillPromises } from '@oguard/engine';
 import { HOSTS } from '@oguard/hosts';
 import type { History } from '@oguard/model';
-import { backfill as readHistories, Ledgers } from '@oguard/promises';
-import { counted, GuardError } from '@oguard/util';
+import { counted } from '@oguard/util';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';
@@ -27,15 +26,12 @@ export function backfill(program: Command): void {
 }
 
 async function run(flags: { recent?: number; full?: boolean; host?: string }): Promise<void> {
-  const { root, store } = currentRepository();
-  if ((await hookSettings(root)).mode === 'off')
-    throw new GuardError('obligations-off', 'Promises are not tracked here.', 'Set obligations.mode to report or enforce.');
   const histories = [...HOSTS].flatMap(([name, { history }]): [string, History][] =>
     history && (flags.host ?? name) === name ? [[name, history]] : [],
   );
-  const conversations = await readHistories(new Ledgers(store), root, histories, flags.recent ?? (flags.full ? 'full' : 'live'));
-  const messages = conversations.reduce((sum, each) => sum + each.messages, 0);
-  show({ mode: flags.recent ? 'recent' : flags.full ? 'full' : 'live', messages, conversations }, () =>
+  const read = await backfillPromises(currentRepository(), histories, flags.recent ?? (flags.full ? 'full' : 'live'));
+  const { messages, conversations } = read;
+  show(read, () =>
     [
       `Read ${counted(messages, 'message')} of ${counted(conversations.length, 'conversation')}.`,
       ...conversations

@@ -1,11 +1,14 @@
 import type { Command } from 'commander';
-import { recordDecision } from '@oguard/contract';
+import { approveSteps, runCheck } from '@oguard/engine';
+import { stepGate } from '@oguard/gate';
 import { isCi } from '@oguard/os';
 import { exitCodeOf } from '../answers.ts';
-import { verdictFor } from '../judging.ts';
+import { runningChecks } from '../long-work.ts';
 import { example, withCheckFlags, type CheckFlags } from '../options.ts';
 import { currentRepository } from '../repository.ts';
-import { showVerdict } from '../verdict-view.ts';
+import { showVerdict } from '../views/verdict.ts';
+
+const FAST_BUDGET_SECONDS = 8;
 
 export function check(program: Command): void {
   const command = withCheckFlags(
@@ -15,17 +18,11 @@ export function check(program: Command): void {
 }
 
 async function run(flags: CheckFlags): Promise<void> {
-  if (flags.approved && process.stdin.isTTY && !isCi()) rememberSteps(flags.approved);
-  const verdict = await verdictFor(flags);
-  await showVerdict(verdict, { full: flags.full || flags.shard !== undefined });
+  if (flags.approved && process.stdin.isTTY && !isCi()) approveSteps(currentRepository(), flags.approved);
+  const budgetMs = 1000 * (flags.budget ?? (flags.mode === 'fast' ? FAST_BUDGET_SECONDS : Infinity));
+  const verdict = await runningChecks((following) =>
+    runCheck({ ...flags, cwd: process.cwd(), budgetMs, ...following }, stepGate),
+  );
+  showVerdict(verdict, { full: flags.full || flags.shard !== undefined });
   process.exitCode = exitCodeOf(verdict, flags.failOn);
-}
-
-/** A person is asked about a step once, so their `--approved` for one is stored as `approve` would store it. */
-function rememberSteps(ids: string[]): void {
-  const { root, store } = currentRepository();
-  for (const id of ids) {
-    const finding = store.findings.get(id);
-    if (finding?.rule_id === 'check.unknown' && finding.needs_approval) recordDecision(root, store, id, 'approved');
-  }
 }

@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
-import { decidedText, DECISION_OF, recordDecision, signApproval } from '@oguard/contract';
+import { decidedText, DECISION_OF } from '@oguard/contract';
+import { decide, listApprovals } from '@oguard/engine';
 import { GuardError } from '@oguard/util';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';
-import { expiry, inDays, signerFrom } from '../signing.ts';
+import { expiry, inDays, signerFrom } from '../signing-flags.ts';
 
 const APPROVAL_DAYS = 30;
 
@@ -27,9 +28,7 @@ export function approvals(program: Command): void {
     .command('approvals')
     .description('list what a person has approved in this worktree, latest first')
     .action(() => {
-      const listed = currentRepository()
-        .store.findings.approvals()
-        .map(({ id, rule_id, message, file, at }) => ({ id, rule_id, message, file, at: new Date(at).toISOString() }));
+      const listed = listApprovals(currentRepository());
       const lines = listed.map(({ id, rule_id, message, at }) => `${id}  ${at.slice(0, 10)}  ${rule_id}  ${message}`);
       show({ approvals: listed }, () =>
         [...lines, lines.length > 0 ? 'To take one back: oguard revoke ID' : 'Nothing is approved.'].join('\n'),
@@ -51,12 +50,12 @@ function register(program: Command, name: keyof typeof DECISION_OF, job: string)
           `Only a person at a terminal can ${name} a finding.`,
           `Ask the user to run: oguard ${name} ${id}`,
         );
-      const { root, store } = currentRepository();
+      const repository = currentRepository();
       const signer = flags.sign ? signerFrom(flags.sign === true ? undefined : flags.sign) : undefined;
-      const decided = recordDecision(root, store, id, DECISION_OF[name]);
-      const signed = signer && signApproval(root, decided, signer, flags.expires ?? inDays(APPROVAL_DAYS));
-      const lastLine = signed ? `\nWrote ${signed}. Commit it with the change, and CI will honour it.` : '';
-      show({ ...decided, signed }, () => decidedText(decided) + lastLine);
+      const signing = signer && { signer, expires: flags.expires ?? inDays(APPROVAL_DAYS) };
+      const decided = decide(repository, id, DECISION_OF[name], signing);
+      const lastLine = decided.signed ? `\nWrote ${decided.signed}. Commit it with the change, and CI will honour it.` : '';
+      show(decided, () => decidedText(decided) + lastLine);
     });
   example(command, `oguard ${name} 3f9a1c07be52`);
   return command;

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { learn as record } from '@oguard/engine';
 import { counted, listed } from '@oguard/util';
-import { INTERRUPT_GRACE_MS, longWork } from '../long-work.ts';
+import { runningChecks } from '../long-work.ts';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';
@@ -16,10 +16,7 @@ export function learn(program: Command): void {
 }
 
 async function run({ cache }: { cache: boolean }): Promise<void> {
-  const learned = await longWork(
-    (signal, onProgress) => record(currentRepository(), { signal, onProgress, cache }),
-    INTERRUPT_GRACE_MS,
-  );
+  const learned = await runningChecks((following) => record(currentRepository(), { ...following, cache }));
   const { recorded, up_to_date, failing, unrecorded } = learned;
   show(learned, () =>
     [

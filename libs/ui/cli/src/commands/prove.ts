@@ -1,14 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { bindEvidence, currentTerms, requireSession, workHasBegun } from '@oguard/contract';
-import { undefinedChecks } from '@oguard/engine';
+import { proveCriterion } from '@oguard/engine';
 import { pathWithin } from '@oguard/os';
-import { inKnownCase } from '@oguard/util';
 import { example, repeated } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';
-import { sessionDocument, sessionLines, undefinedLines } from '../session-view.ts';
+import { proveDocument, proveText } from '../views/session.ts';
 
 interface Flags {
   test?: string[];
@@ -32,24 +30,11 @@ export function prove(program: Command): void {
   example(command, "oguard prove ac-1 --test 'src/checkout.test.ts::ignores an expired coupon'");
 }
 
-async function run(given: string, flags: Flags): Promise<void> {
+async function run(id: string, flags: Flags): Promise<void> {
   const repository = currentRepository();
-  const { root, store, trees } = repository;
-  const binding = { ...flags, tests: (flags.test ?? []).map((ref) => fromRoot(root, ref)), checks: flags.check ?? [] };
-  const criteria = currentTerms(store, requireSession(root, store)).contract.acceptance.map((criterion) => criterion.id);
-  const id = inKnownCase(given, [...criteria, 'reproduction', 'conclusion']);
-  const worktree = trees.worktree();
-  const session = store.transaction(() => {
-    const open = requireSession(root, store);
-    const begun = workHasBegun(trees, open, worktree);
-    const bound = { ...open, contract: bindEvidence(open, currentTerms(store, open).contract, id, binding, begun) };
-    store.sessions.save(bound, 'proved', { id, ...binding });
-    return { ...bound, contract: currentTerms(store, bound).contract };
-  });
-  const unknown = await undefinedChecks(repository, session.contract);
-  show({ id, ...sessionDocument(session), undefined_checks: unknown }, () =>
-    [...sessionLines(session), ...undefinedLines(unknown), `Bound to ${id}. To run it: oguard check`].join('\n'),
-  );
+  const tests = (flags.test ?? []).map((ref) => fromRoot(repository.root, ref));
+  const bound = await proveCriterion(repository, id, { ...flags, tests, checks: flags.check ?? [] });
+  show(proveDocument(bound), () => proveText(bound));
 }
 
 /** A test's path may be given from the current folder, or in full. */

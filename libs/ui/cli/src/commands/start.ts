@@ -1,21 +1,10 @@
-import { currentRepository } from '../repository.ts';
-import { resolve } from 'node:path';
-import {
-  activeSession,
-  contractFromFlags,
-  currentConversation,
-  openingOf,
-  openSession,
-  readContract,
-  resolveBaseline,
-  type ContractFlags,
-} from '@oguard/contract';
-import { leftBehindBy, undefinedChecks, withSuggestedScope } from '@oguard/engine';
-import { TASK_KINDS } from '@oguard/model';
 import { Option, type Command } from 'commander';
+import { startSession, type StartRequest } from '@oguard/engine';
+import { TASK_KINDS } from '@oguard/model';
 import { example, repeated, withProofFlags } from '../options.ts';
 import { show } from '../output.ts';
-import { leftDocument, leftLines, sessionDocument, sessionLines, undefinedLines } from '../session-view.ts';
+import { currentRepository } from '../repository.ts';
+import { startDocument, startText } from '../views/session.ts';
 
 export function start(program: Command): void {
   const command = program
@@ -55,34 +44,7 @@ export function start(program: Command): void {
   );
 }
 
-async function run(flags: ContractFlags & { baseline?: string; contract?: string; replace?: boolean }): Promise<void> {
-  const repository = currentRepository();
-  const declared =
-    flags.contract === undefined ? contractFromFlags(flags) : await readContract(resolve(flags.contract), flags.contract);
-  // All that can fail comes first, so that a bad start leaves the open session as it was.
-  const conversation = currentConversation(repository.store);
-  const written = flags.baseline ?? declared.baseline;
-  const baseline =
-    (written === undefined ? openingOf(repository.trees, conversation) : undefined) ?? resolveBaseline(repository.trees, written);
-  const unknown = await undefinedChecks(repository, declared.contract);
-  const contract = declared.file === undefined ? await withSuggestedScope(repository, declared.contract) : declared.contract;
-  const open = activeSession(repository.root, repository.store);
-  const unfinished = open && (await leftBehindBy(repository, open));
-  const { session, replaced } = openSession(repository.trees, repository.store, {
-    contract,
-    baseline,
-    unfinished,
-    replace: flags.replace ?? false,
-    conversation: conversation?.key,
-  });
-  show(
-    { ...sessionDocument(session), undefined_checks: unknown, replaced: replaced?.id ?? null, ...leftDocument(unfinished) },
-    () =>
-      [
-        ...(replaced ? [`Closed ${replaced.id}: ${replaced.contract.goal}`, ...leftLines(unfinished)] : []),
-        ...sessionLines(session),
-        ...undefinedLines(unknown),
-        'After each edit, run: oguard check',
-      ].join('\n'),
-  );
+async function run(flags: Omit<StartRequest, 'cwd'>): Promise<void> {
+  const started = await startSession(currentRepository(), { ...flags, cwd: process.cwd() });
+  show(startDocument(started), () => startText(started));
 }

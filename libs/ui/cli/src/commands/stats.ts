@@ -1,4 +1,3 @@
-import { currentRepository } from '../repository.ts';
 import type { Command } from 'commander';
 import { example } from '../options.ts';
 
@@ -6,6 +5,6 @@ export function stats(program: Command): void {
   const command = program
     .command('stats')
     .description('show how the guard has served this worktree, which rules never fired, and what its hooks cost')
-    .action(async () => (await import('../stats-view.ts')).showStats(currentRepository()));
+    .action(async () => (await import('./on-demand/stats.ts')).showStats());
   example(command, 'oguard stats');
 }

@@ -13,6 +13,6 @@ export function ui(program: Command): void {
     .command('ui')
     .description('serve a page on this machine that follows the objective, the proof and what waits for you')
     .option('--port <number>', 'the port to try; if it is busy, a free one is taken', portNumber, USUAL_PORT)
-    .action(async ({ port }: { port: number }) => (await import('../page/serve.ts')).servePage(port));
+    .action(async ({ port }: { port: number }) => (await import('./on-demand/ui.ts')).servePage(port));
   example(command, 'oguard ui');
 }

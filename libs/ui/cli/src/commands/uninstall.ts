@@ -1,6 +1,5 @@
 import { Argument, type Command } from 'commander';
-import { findPlace, loadTargets, purgeState, requireProject, targetNames, uninstallHooks } from '@oguard/hosts';
-import { cancelBackgroundWork } from '@oguard/runner';
+import { targetNames, uninstallGuard } from '@oguard/hosts';
 import { GuardError } from '@oguard/util';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
@@ -29,26 +28,7 @@ export function uninstall(program: Command): void {
 async function run(named: string | undefined, { all = false, user = false, purge }: Flags): Promise<void> {
   if (all === (named !== undefined))
     throw new GuardError('usage', 'Name one host, or give --all.', 'Run `oguard uninstall claude`, or `oguard uninstall --all`.');
-  const place = findPlace(process.cwd());
-  const project = user ? place.project : requireProject(place);
-  const refusals: GuardError[] = [];
-  const targets = (await loadTargets()).filter(({ name }) => all || name === named);
-  const outcomes = targets.flatMap((target) => {
-    try {
-      return [uninstallHooks(target, user, place)];
-    } catch (error) {
-      // One host's broken file must not keep the others' hooks in place.
-      if (!(error instanceof GuardError)) throw error;
-      refusals.push(error);
-      return [];
-    }
-  });
-  if (refusals[0]) throw refusals[0];
-  const changes = outcomes.flatMap((outcome) => outcome.changes);
-  const notes = outcomes.flatMap((outcome) => outcome.notes);
-  // What still ran would write the state again.
-  if (purge && project) await cancelBackgroundWork(project.root);
-  const purged = purge && project ? purgeState(project.root) : undefined;
+  const { changes, purged, notes } = await uninstallGuard({ cwd: process.cwd(), host: named, user, purge });
   show({ changes, purged, notes }, () =>
     [
       ...(changes.length > 0 ? changes.map(({ file }) => `Removed from ${file}`) : ['No hook to remove.']),

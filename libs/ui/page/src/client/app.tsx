@@ -1,6 +1,6 @@
-import type { PageData } from '@oguard/model';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import type { PageData } from '../snapshot.ts';
 import { useConnection } from './connection.ts';
 import { When, Words } from './parts.tsx';
 import { Agents } from './sections/agents.tsx';

@@ -1,6 +1,6 @@
 // A served page's tie to `oguard ui`: the state as it changes, and the person's actions.
-import type { PageAction, PageData, PageReply, Snapshot } from '@oguard/model';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import type { PageAction, PageData, PageReply, Snapshot } from '../snapshot.ts';
 import { recall, remember } from './storage.ts';
 
 export interface Connection {

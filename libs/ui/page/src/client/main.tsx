@@ -1,5 +1,5 @@
-import type { PageData } from '@oguard/model';
 import { render } from 'preact';
+import type { PageData } from '../snapshot.ts';
 import { App } from './app.tsx';
 
 const data = JSON.parse(document.getElementById('data')!.textContent) as PageData;

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { PageData } from '@oguard/model';
 import { assetsDir } from '@oguard/os';
 import { visible } from '@oguard/util';
+import type { PageData } from '../snapshot.ts';
 
 const asset = (name: string): string => readFileSync(join(assetsDir(), name), 'utf8');
 

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
-import type { Snapshot } from '@oguard/model';
 import { messageOf } from '@oguard/util';
+import type { Snapshot } from '../snapshot.ts';
 
 const POLL_MS = 500;
 /** Looking may take this share of the time at most, however large the repository. */

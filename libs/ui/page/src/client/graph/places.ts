@@ -1,6 +1,6 @@
 // Where each affected project stands in relation to the change. Within one project, the places are files and checks.
-import type { VerdictView } from '@oguard/model';
 import { folderOf } from '@oguard/util';
+import type { VerdictView } from '../../snapshot.ts';
 
 export interface Place {
   name: string;

@@ -1,7 +1,7 @@
-import type { VerdictView } from '@oguard/model';
 import { counted } from '@oguard/util';
 import type { JSX } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
+import type { VerdictView } from '../../snapshot.ts';
 import { Some, type Tone } from '../parts.tsx';
 import { closeUp, overview, type Box } from './condense.ts';
 import { layOut } from './layout.ts';

@@ -1,6 +1,6 @@
-import type { ConversationView } from '@oguard/model';
 import { counted, groupBy } from '@oguard/util';
 import type { JSX } from 'preact';
+import type { ConversationView } from '../../snapshot.ts';
 import { Badge, Empty, Facts, Fold, Section, Some, When, Words } from '../parts.tsx';
 
 function Conversation({ view, open }: { view: ConversationView; open: boolean }): JSX.Element {

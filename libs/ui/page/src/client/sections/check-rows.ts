@@ -1,6 +1,6 @@
 // The rows of the timeline, worst first and then by time.
-import type { CheckView, VerdictView } from '@oguard/model';
 import { counted, groupBy, listed } from '@oguard/util';
+import type { CheckView, VerdictView } from '../../snapshot.ts';
 
 const MOST_UNBATCHED = 5;
 export const GROUPS = ['Not passed', 'Passed', 'Pending', 'Cached', 'Skipped'] as const;

@@ -1,7 +1,7 @@
-import type { VerdictView } from '@oguard/model';
 import { duration } from '@oguard/util';
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import type { VerdictView } from '../../snapshot.ts';
 import { Badge, Empty, Facts, Fold, Section, Some, toneOf } from '../parts.tsx';
 import { batched, GROUPS, rowsOf, type Row } from './check-rows.ts';
 

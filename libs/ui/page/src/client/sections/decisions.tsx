@@ -1,5 +1,5 @@
-import type { DecisionView, OfferView, Snapshot } from '@oguard/model';
 import type { JSX } from 'preact';
+import type { DecisionView, OfferView, Snapshot } from '../../snapshot.ts';
 import type { Connection } from '../connection.ts';
 import { Badge, Command, Section, Some, Words } from '../parts.tsx';
 

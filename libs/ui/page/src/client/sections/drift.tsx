@@ -1,5 +1,6 @@
-import { DRIFT_SIGNALS, type VerdictView } from '@oguard/model';
+import { DRIFT_SIGNALS } from '@oguard/model';
 import type { JSX } from 'preact';
+import type { VerdictView } from '../../snapshot.ts';
 import { Empty, Section } from '../parts.tsx';
 
 export const Drift = ({ verdict }: { verdict: VerdictView | null }): JSX.Element => (

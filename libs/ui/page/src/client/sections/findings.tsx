@@ -1,6 +1,7 @@
-import { meaningOf, type CodeFrame, type VerdictView } from '@oguard/model';
+import { meaningOf, type CodeFrame } from '@oguard/model';
 import { counted, leftOut } from '@oguard/util';
 import type { JSX } from 'preact';
+import type { VerdictView } from '../../snapshot.ts';
 import { Badge, codes, Command, Empty, Facts, Fold, Section, Some, toneOf, Words } from '../parts.tsx';
 
 const OPEN_AT_FIRST = 3;

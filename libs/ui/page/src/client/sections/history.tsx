@@ -1,6 +1,6 @@
-import type { Snapshot } from '@oguard/model';
 import { counted, duration, listed, unique } from '@oguard/util';
 import type { JSX } from 'preact';
+import type { Snapshot } from '../../snapshot.ts';
 import { Badge, Empty, Section, Some, When } from '../parts.tsx';
 
 export const History = ({ snapshot: { history, sessions } }: { snapshot: Snapshot }): JSX.Element => (

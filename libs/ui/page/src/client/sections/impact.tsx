@@ -1,6 +1,6 @@
-import type { VerdictView } from '@oguard/model';
 import { counted, listed } from '@oguard/util';
 import type { JSX } from 'preact';
+import type { VerdictView } from '../../snapshot.ts';
 import { Radius } from '../graph/radius.tsx';
 import { Badge, codes, Empty, Facts, Section, Some } from '../parts.tsx';
 

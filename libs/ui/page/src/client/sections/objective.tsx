@@ -1,5 +1,5 @@
-import type { ObjectiveView } from '@oguard/model';
 import type { JSX } from 'preact';
+import type { ObjectiveView } from '../../snapshot.ts';
 import { Badge, codes, Empty, Facts, Section, Some } from '../parts.tsx';
 
 export function Objective({ objective }: { objective: ObjectiveView | null }): JSX.Element {

@@ -1,5 +1,6 @@
-import { meaningOf, type SettingsView } from '@oguard/model';
+import { meaningOf } from '@oguard/model';
 import type { JSX } from 'preact';
+import type { SettingsView } from '../../snapshot.ts';
 import { Badge, Empty, Facts, Fold, Section, Some } from '../parts.tsx';
 
 const Rules = ({ rules }: Pick<SettingsView, 'rules'>): JSX.Element => (

@@ -1,7 +1,7 @@
 // The ten-second answer: where the work stands, what was asked, touched and proven, and what waits for a person.
-import type { Snapshot } from '@oguard/model';
 import { counted, listed } from '@oguard/util';
 import type { JSX } from 'preact';
+import type { Snapshot } from '../../snapshot.ts';
 import { When, Words, type Tone } from '../parts.tsx';
 
 export function checkOutcomeOf({ verdict, error, objective }: Snapshot): { word: string; tone: Tone; detail: string } {

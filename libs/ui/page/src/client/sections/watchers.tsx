@@ -1,6 +1,6 @@
-import type { Snapshot } from '@oguard/model';
 import { duration } from '@oguard/util';
 import type { JSX } from 'preact';
+import type { Snapshot } from '../../snapshot.ts';
 import { Section, Words } from '../parts.tsx';
 
 export const Watchers = ({ bills }: Pick<Snapshot, 'bills'>): JSX.Element => (

@@ -1,15 +1,24 @@
 import { basename } from 'node:path';
 import { activeSession, currentTerms, hookSettings } from '@oguard/contract';
-import { lastVerdict, outdatedBy, readPolicy, type Repository } from '@oguard/engine';
+import {
+  billsToday,
+  conversationsFor,
+  coverageLine,
+  coverageSince,
+  lastVerdict,
+  midnight,
+  outdatedBy,
+  readPolicy,
+  promisesOf,
+  type Repository,
+} from '@oguard/engine';
 import { currentBranch } from '@oguard/git';
-import { maskerOf } from '@oguard/masking';
 import { HOSTS, whoOf } from '@oguard/hosts';
-import type { ConversationView, Snapshot } from '@oguard/model';
+import { backgroundWatchers } from '@oguard/hooks';
+import { maskerOf } from '@oguard/masking';
 import { Ledgers, stateProblems } from '@oguard/promises';
 import { allVisible, GuardError } from '@oguard/util';
-import { billsToday, midnight } from '../bills.ts';
-import { coverageLine, coverageSince } from '../coverage.ts';
-import { conversationsFor, viewOf } from '../ledger-view.ts';
+import type { ConversationView, Snapshot } from '../../snapshot.ts';
 import { decisionViews, objectiveView } from './objective.ts';
 import { offersIn } from './offers.ts';
 import { settingsView } from './settings.ts';
@@ -69,7 +78,7 @@ export async function snapshotOf(repository: Repository, { handed = new Set(), o
     decisions: decisionViews(terms?.requests ?? [], last?.verdict, store.findings, open?.startedAt ?? midnight()),
     offers: offersIn(store, last?.verdict, editedAt, handed),
     conversations,
-    bills: billsToday(repository, hooks.off.now),
+    bills: billsToday(repository, backgroundWatchers(), hooks.off.now),
     history,
     sessions: [...store.sessions.open(), ...closed]
       .filter(({ id }) => id !== shown?.session)
@@ -89,7 +98,7 @@ async function conversationViews(repository: Repository, noted: (error: unknown)
     try {
       const entry = new Ledgers(repository.store).get(host, session)!;
       const { name, model, effort } = whoOf(entry);
-      const view = await viewOf(repository, entry, () => (tree ??= repository.trees.worktree()));
+      const view = await promisesOf(repository, entry, () => (tree ??= repository.trees.worktree()));
       views.push({
         name,
         model,

@@ -1,8 +1,8 @@
 import { questionOf } from '@oguard/contract';
-import type { Contract, DecisionView, ObjectiveView, Request, Session, Verdict } from '@oguard/model';
-import { approvalIdOf, proofsOf } from '@oguard/report';
+import type { Contract, Request, Session, Verdict } from '@oguard/model';
+import { approvalIdOf, bindingsOf, proofsOf } from '@oguard/report';
 import type { Store } from '@oguard/store';
-import { bindingsOf } from '../session-view.ts';
+import type { DecisionView, ObjectiveView } from '../../snapshot.ts';
 
 /** `verdict` is the last one for this contract. If it is out of date, it proves nothing. */
 export function objectiveView(

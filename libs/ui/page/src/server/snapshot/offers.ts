@@ -1,9 +1,10 @@
 // "Write the tests for me": what the agent can be asked to do, and the asking.
 import { currentConversation } from '@oguard/contract';
 import { act } from '@oguard/hooks';
-import type { OfferView, Verdict } from '@oguard/model';
+import type { Verdict } from '@oguard/model';
 import type { Store } from '@oguard/store';
 import { findingId, isCode, isNamedAsTest, languageOf, listed } from '@oguard/util';
+import type { OfferView } from '../../snapshot.ts';
 
 const OFFERED_MS = 24 * 3_600_000;
 

@@ -1,8 +1,20 @@
 // All that the page shows, at one moment.
-import type { Decision, TaskKind } from './contract.ts';
-import type { CodeFrame, PastVerdict, Trace, TracedProject } from './history.ts';
-import type { Receipt } from './obligation.ts';
-import type { CheckRecord, ErrorDocument, ProofLine, Severity, Verdict, Violation } from './verdict.ts';
+import type {
+  CheckRecord,
+  CodeFrame,
+  Decision,
+  ErrorDocument,
+  PastVerdict,
+  ProofLine,
+  Receipt,
+  Severity,
+  TaskKind,
+  Trace,
+  TracedProject,
+  Verdict,
+  Violation,
+  WatcherBill,
+} from '@oguard/model';
 
 export interface ObjectiveView {
   goal: string;
@@ -75,14 +87,6 @@ export interface ConversationView {
   receipt: Receipt;
   obligations: { claim: string; state: string; source: string; id: string; reason?: string | undefined }[];
   diagnostics: { code: string; message: string; count: number; active: boolean }[];
-}
-
-export interface WatcherBill {
-  enabled: boolean;
-  runs_today: number;
-  time_ms: number;
-  reminders: number;
-  swallowed: number;
 }
 
 export interface SettingsView {

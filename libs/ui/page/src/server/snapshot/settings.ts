@@ -1,8 +1,9 @@
 import type { hookSettings } from '@oguard/contract';
 import { WATCHERS } from '@oguard/hooks';
 import { maskCredentials } from '@oguard/masking';
-import { BUILT_IN_RULES, statedSeverity, type Provision, type SettingsView } from '@oguard/model';
+import { BUILT_IN_RULES, statedSeverity, type Provision } from '@oguard/model';
 import { unique } from '@oguard/util';
+import type { SettingsView } from '../../snapshot.ts';
 
 const placeOf = ({ from }: Provision): string => `${from.file}:${from.line}`;
 

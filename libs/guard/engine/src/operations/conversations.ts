@@ -1,24 +1,17 @@
-import { Option, type Command } from 'commander';
+// Reads the agents' conversations and their promises, for `receipt`, `status` and the page.
 import { currentConversation } from '@oguard/contract';
-import type { Repository } from '@oguard/engine';
-import { HOSTS, whoLine, whoOf } from '@oguard/hosts';
 import type { LedgerEntry, Receipt, TreeId } from '@oguard/model';
 import { circumstancesOf, importReport, Ledgers, receiptOf, stateOf } from '@oguard/promises';
 import { GuardError } from '@oguard/util';
+import type { Repository } from '../repository.ts';
 
+/** Narrows which conversation is meant. `session` is the host's id for it. */
 export interface Choice {
   host?: string;
   session?: string;
 }
 
-export const withChoiceFlags = (command: Command): Command =>
-  command
-    .addOption(
-      new Option('--host <host>', "this host's latest conversation (default: the current one)").choices([...HOSTS.keys()]),
-    )
-    .option('--session <id>', "the host's id for a conversation");
-
-/** The conversations that flags allow, likeliest first. */
+/** The conversations that the choice allows, likeliest first. */
 export async function conversationsFor({ store, trees }: Repository, choice: Choice): Promise<Required<Choice>[]> {
   const ledgers = new Ledgers(store);
   await importReport(ledgers, trees);
@@ -29,17 +22,17 @@ export async function conversationsFor({ store, trees }: Repository, choice: Cho
 
 const time = (at: number): string => new Date(at).toISOString();
 
-export interface LedgerView {
+export interface PromisesView {
   receipt: Receipt;
   obligations: { claim: string; state: string; source: string; id: string }[];
   diagnostics: { code: string; message: string; count: number; active: boolean; first_seen: string; last_seen: string }[];
 }
 
-export async function viewOf(
+export async function promisesOf(
   { store, trees }: Repository,
   entry: LedgerEntry | undefined,
   current = (): TreeId => trees.worktree(),
-): Promise<LedgerView> {
+): Promise<PromisesView> {
   const circumstances = await circumstancesOf(new Ledgers(store), trees, entry, current);
   return {
     receipt: receiptOf(entry, circumstances),
@@ -74,35 +67,38 @@ export async function viewOf(
   };
 }
 
-const SHOWN = 10;
+const MOST_CONVERSATIONS = 10;
 
-/** For `status`: the latest conversations, and the first with all its promises and diagnostics. */
-export async function conversationsView(
+export interface ConversationStatus extends PromisesView {
+  host: string;
+  id: string;
+  entry: LedgerEntry;
+}
+
+/** The latest conversations, likeliest first. One that cannot be read gives a problem instead. */
+export async function latestConversations(
   repository: Repository,
-): Promise<{ documents: object[]; lines: string[]; problems: string[] }> {
-  const view = { documents: [] as object[], lines: [] as string[], problems: [] as string[] };
-  for (const { host, session } of (await conversationsFor(repository, {})).slice(0, SHOWN)) {
+): Promise<{ conversations: ConversationStatus[]; problems: string[] }> {
+  const conversations: ConversationStatus[] = [];
+  const problems: string[] = [];
+  for (const { host, session } of (await conversationsFor(repository, {})).slice(0, MOST_CONVERSATIONS)) {
     try {
       const entry = new Ledgers(repository.store).get(host, session)!;
-      const { receipt, ...details } = await viewOf(repository, entry);
-      const { status, coverage, blockers } = receipt;
-      view.documents.push({
-        ...whoOf(entry),
-        status,
-        coverage,
-        blockers: blockers.length,
-        last_seen: time(entry.lastSeen),
-        host,
-        id: session,
-        ...(view.lines.length === 0 ? details : {}),
-      });
-      view.lines.push(
-        `${whoLine(entry)}: promises ${status}, last seen ${time(entry.lastSeen).slice(0, 16).replace('T', ' ')} UTC (${session})`,
-      );
+      conversations.push({ host, id: session, entry, ...(await promisesOf(repository, entry)) });
     } catch (error) {
       if (!(error instanceof GuardError)) throw error;
-      view.problems.push(error.message);
+      problems.push(error.message);
     }
   }
-  return view;
+  return { conversations, problems };
+}
+
+/** The receipt of the likeliest conversation that the choice allows. With no conversation there is no `entry`. */
+export async function readReceipt(
+  repository: Repository,
+  choice: Choice,
+): Promise<PromisesView & { entry: LedgerEntry | undefined }> {
+  const [chosen] = await conversationsFor(repository, choice);
+  const entry = chosen && new Ledgers(repository.store).get(chosen.host, chosen.session);
+  return { ...(await promisesOf(repository, entry)), entry };
 }

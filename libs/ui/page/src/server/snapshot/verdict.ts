@@ -1,6 +1,6 @@
 import { codeFrames, type LastVerdict, type Repository } from '@oguard/engine';
-import type { CheckView, VerdictView } from '@oguard/model';
 import { clip, pastable } from '@oguard/util';
+import type { CheckView, VerdictView } from '../../snapshot.ts';
 
 /** These keep the page small, whatever a tool printed. The counts stay whole. */
 const MOST = { findings: 200, inherited: 100, command: 300, reproduce: 4000 };

@@ -1,0 +1,26 @@
+import { maskerOf } from '@oguard/masking';
+import { traceName, type Verdict } from '@oguard/model';
+import { packageVersion } from '@oguard/os';
+import { FORMATS } from '@oguard/report';
+import { GuardError, isCode } from '@oguard/util';
+import { codeFrames } from './code-frames.ts';
+import { lastVerdict, outdatedBy } from './last-verdict.ts';
+import type { Repository } from '../repository.ts';
+
+/** The last verdict. Throws if it is out of date. New files that are not code do not count, since CI's steps leave those behind. */
+export function currentVerdict(repository: Repository): Verdict {
+  const last = lastVerdict(repository);
+  if (!last) throw new GuardError('no-verdict', 'No check has run in this worktree.', 'Run `oguard check` first.');
+  if ('error' in last) throw new GuardError(last.error.code, last.error.message, last.error.next_action);
+  const outdated = outdatedBy(repository, last, (path, isNew) => isNew && !isCode(path));
+  if (outdated)
+    throw new GuardError('stale-verdict', `The last verdict is out of date. ${outdated}`, 'Run `oguard check` again.');
+  return last.verdict;
+}
+
+/** A verdict as SARIF, Markdown or annotations for GitHub. */
+export function verdictForCi(repository: Repository, verdict: Verdict, format: keyof typeof FORMATS): string {
+  const contract = maskerOf(repository.root).document(repository.store.history.trace(traceName(verdict))?.contract);
+  const frames = format === 'markdown' ? codeFrames(repository, verdict) : {};
+  return `${FORMATS[format]({ verdict, contract, frames }, packageVersion())}\n`;
+}

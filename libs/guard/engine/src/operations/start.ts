@@ -1,0 +1,56 @@
+import { resolve } from 'node:path';
+import {
+  activeSession,
+  contractFromFlags,
+  currentConversation,
+  openingOf,
+  openSession,
+  readContract,
+  resolveBaseline,
+  type ContractFlags,
+  type Unfinished,
+} from '@oguard/contract';
+import type { Session } from '@oguard/model';
+import { undefinedChecks, withSuggestedScope } from './discover.ts';
+import type { Repository } from '../repository.ts';
+import { leftBehindBy } from '../pipeline/unfinished.ts';
+
+export interface StartRequest extends ContractFlags {
+  /** A contract file to read the objective from. Its path is relative to `cwd`. */
+  contract?: string;
+  cwd: string;
+  baseline?: string;
+  /** Close the open session although it has blocks. */
+  replace?: boolean;
+}
+
+export interface Started {
+  session: Session;
+  undefinedChecks: string[];
+  /** The session that was open before, and what it leaves behind. */
+  replaced: Session | undefined;
+  unfinished: Unfinished | undefined;
+}
+
+/** Declares an objective and opens a session. All that can fail comes first, so a bad start leaves the open session as it was. */
+export async function startSession(repository: Repository, { cwd, ...request }: StartRequest): Promise<Started> {
+  const { root, store, trees } = repository;
+  const file = request.contract;
+  const declared = file === undefined ? contractFromFlags(request) : await readContract(resolve(cwd, file), file);
+  const conversation = currentConversation(store);
+  const revision = request.baseline ?? declared.baseline;
+  const opening = revision === undefined ? openingOf(trees, conversation) : undefined;
+  const baseline = opening ?? resolveBaseline(trees, revision);
+  const unknown = await undefinedChecks(repository, declared.contract);
+  const contract = declared.file === undefined ? await withSuggestedScope(repository, declared.contract) : declared.contract;
+  const open = activeSession(root, store);
+  const unfinished = open && (await leftBehindBy(repository, open));
+  const { session, replaced } = openSession(trees, store, {
+    contract,
+    baseline,
+    unfinished,
+    replace: request.replace ?? false,
+    conversation: conversation?.key,
+  });
+  return { session, undefinedChecks: unknown, replaced, unfinished };
+}

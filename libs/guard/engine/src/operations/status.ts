@@ -1,0 +1,59 @@
+import { activeSession, currentTerms } from '@oguard/contract';
+import type { Criterion, Request, Session, Verdict } from '@oguard/model';
+import { Ledgers, stateProblems } from '@oguard/promises';
+import { backgroundOf, type Background } from '@oguard/runner';
+import type { Store } from '@oguard/store';
+import type { Repository } from '../repository.ts';
+import { midnight } from './bills.ts';
+import { latestConversations, type ConversationStatus } from './conversations.ts';
+import { coverageSince, type HookCoverage } from './hook-coverage.ts';
+
+export interface SessionStatus {
+  /** The session, with the contract that is now in force. */
+  session: Session;
+  requests: Request[];
+  log: ReturnType<Store['sessions']['log']>;
+  verdict: Verdict | undefined;
+  /** The code or the bindings have changed since that verdict. */
+  stale: boolean;
+  acceptance: (Pick<Criterion, 'id' | 'statement' | 'require'> & { state: string; evidence?: string })[];
+}
+
+export interface Status {
+  conversations: ConversationStatus[];
+  /** The session that is open on this branch. */
+  active: SessionStatus | undefined;
+  /** Those that are open on other branches. */
+  suspended: { session: string; branch: string | null; goal: string }[];
+  hooks: HookCoverage;
+  /** What could not be read of the stored state. */
+  problems: string[];
+  running: Background;
+}
+
+/** Where the work stands, from what is stored. It starts nothing. */
+export async function readStatus(repository: Repository): Promise<Status> {
+  const { root, store, trees } = repository;
+  const active = activeSession(root, store);
+  const suspended = store.sessions
+    .open()
+    .filter(({ id }) => id !== active?.id)
+    .map(({ id, branch, contract }) => ({ session: id, branch, goal: contract.goal }));
+  const hooks = coverageSince(repository, Math.min(active?.startedAt ?? Infinity, midnight()));
+  const { conversations, problems } = await latestConversations(repository);
+  problems.push(...(await stateProblems(new Ledgers(store), trees)));
+  const running = backgroundOf(store.dir, store);
+  return { conversations, active: active && sessionStatus(repository, active), suspended, hooks, problems, running };
+}
+
+function sessionStatus({ store, trees }: Repository, stored: Session): SessionStatus {
+  const { contract, requests } = currentTerms(store, stored);
+  const verdict = store.sessions.lastVerdict(stored.id);
+  const stale = verdict?.tree !== trees.worktree() || store.sessions.changedSinceVerdict(stored.id);
+  const judged = stale ? [] : verdict.acceptance;
+  const acceptance = contract.acceptance.map(({ id, statement, require, notApplicable }) => {
+    const unjudged = notApplicable ? { state: 'not_applicable', evidence: notApplicable.reason } : { state: 'unknown' };
+    return { id, statement, require, ...(judged.find((each) => each.id === id) ?? unjudged) };
+  });
+  return { session: { ...stored, contract }, requests, log: store.sessions.log(stored.id), verdict, stale, acceptance };
+}

@@ -1,0 +1,25 @@
+import type { Installed } from '@oguard/hosts';
+
+const SHOWN_COMMANDS = 20;
+const DONE = { installed: 'Installed in', unchanged: 'Already in', removed: 'Removed, so that it runs only once, from' };
+
+export const installDocument = (installed: Installed): object => ({ ...installed, commands: installed.commands ?? [] });
+
+export const installText = ({ command: call, changes, commands, notes, problems }: Installed): string =>
+  [
+    ...(call ? ['Nothing to install. For each event, run this with its JSON on stdin:', `  ${call}`] : []),
+    ...changes.map(({ file, action }) => `${DONE[action]} ${file}`),
+    ...(commands ? commandLines(commands) : ['In each repository the guard will run the commands that `oguard init` lists.']),
+    ...notes,
+    ...problems.map(({ message, next_action }) => `${message}\n  next: ${next_action}`),
+  ].join('\n');
+
+function commandLines(commands: NonNullable<Installed['commands']>): string[] {
+  if (commands.length === 0) return ['The guard has found no command to run here.'];
+  const rest = commands.length - SHOWN_COMMANDS;
+  return [
+    'The guard will run these commands, as far as a change affects them:',
+    ...commands.slice(0, SHOWN_COMMANDS).map(({ project, kind, command }) => `  ${kind.padEnd(9)} ${command}  [${project}]`),
+    ...(rest > 0 ? [`  and ${rest} more, which --format json lists`] : []),
+  ];
+}

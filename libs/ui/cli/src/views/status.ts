@@ -1,0 +1,94 @@
+import { coverageLine, type ConversationStatus, type SessionStatus, type Status } from '@oguard/engine';
+import { whoLine, whoOf } from '@oguard/hosts';
+import { requestLine, sessionLines } from '@oguard/report';
+import { counted } from '@oguard/util';
+import { backgroundLines } from './background.ts';
+import { sessionDocument } from './session.ts';
+
+const MOST_FINDINGS = 10;
+
+export const statusDocument = ({ conversations, active, suspended, hooks, problems, running }: Status): object => ({
+  conversations: conversations.map((each, place) => conversationDocument(each, place === 0)),
+  ...(active ? activeDocument(active) : { session: null }),
+  suspended,
+  hooks,
+  state_problems: problems,
+  running,
+});
+
+const conversationDocument = (
+  { host, id, entry, receipt, obligations, diagnostics }: ConversationStatus,
+  inFull: boolean,
+): object => ({
+  ...whoOf(entry),
+  status: receipt.status,
+  coverage: receipt.coverage,
+  blockers: receipt.blockers.length,
+  last_seen: new Date(entry.lastSeen).toISOString(),
+  host,
+  id,
+  ...(inFull ? { obligations, diagnostics } : {}),
+});
+
+function activeDocument({ session, requests, log, verdict, stale, acceptance }: SessionStatus): object {
+  const { kind, goal, scope } = session.original;
+  const lastVerdict = verdict && {
+    status: verdict.status,
+    mode: verdict.mode,
+    complete: verdict.complete,
+    stale,
+    violations: verdict.violations
+      .slice(0, MOST_FINDINGS)
+      .map(({ id, rule_id, severity, file, line, message }) => ({ id, rule_id, severity, file, line, message })),
+  };
+  return {
+    ...sessionDocument(session),
+    original: { kind, goal, scope, acceptance: session.original.acceptance.map(({ id, statement }) => ({ id, statement })) },
+    requests: requests.map(({ id, summary, decision, ...request }) => ({
+      id,
+      type: 'exception' in request ? 'exception' : 'amendment',
+      summary,
+      state: decision ?? 'pending',
+    })),
+    log: log.map(({ at, type, detail }) => ({ at: new Date(at).toISOString(), type, ...detail })),
+    acceptance,
+    last_verdict: lastVerdict ?? null,
+  };
+}
+
+export function statusText({ conversations, active, suspended, hooks, problems, running }: Status): string {
+  const [latest, ...earlier] = conversations.map(conversationLine);
+  const runningLines = backgroundLines(running);
+  return [
+    ...(latest ? [latest] : []),
+    ...(active ? activeLines(active) : ['No session is open on this branch. Open one with: oguard start --goal TEXT']),
+    ...(runningLines.length > 0 ? ['Under way, until it ends or you run `oguard cancel`:', ...runningLines] : []),
+    ...earlier.map((line) => `Earlier: ${line}`),
+    ...problems,
+    ...suspended.map(({ branch, goal }) => `Suspended on ${branch ?? 'a detached HEAD'}: ${goal}`),
+    ...(hooks.coverage === 'reduced' ? [coverageLine(hooks)] : []),
+  ].join('\n');
+}
+
+function conversationLine({ id, entry, receipt }: ConversationStatus): string {
+  const lastSeen = new Date(entry.lastSeen).toISOString().slice(0, 16).replace('T', ' ');
+  return `${whoLine(entry)}: promises ${receipt.status}, last seen ${lastSeen} UTC (${id})`;
+}
+
+function activeLines({ session, requests, log, verdict, stale, acceptance }: SessionStatus): string[] {
+  const { kind, goal } = session.original;
+  const lines = [
+    ...sessionLines(session, (criterion) => ` (${acceptance.find(({ id }) => id === criterion.id)!.state})`),
+    ...(log.some(({ type }) => type === 'amended') ? [`First declared as a ${kind}: ${goal}`] : []),
+    ...requests.map(requestLine),
+  ];
+  if (!verdict) return [...lines, 'Not checked yet.'];
+  const { status, mode, violations } = verdict;
+  return [
+    ...lines,
+    `Last verdict: ${status} in ${mode} mode, with ${counted(violations.length, 'finding')}${stale ? '. It is out of date; run: oguard check' : ''}`,
+    ...violations
+      .slice(0, MOST_FINDINGS)
+      .map(({ severity, rule_id, file, line, message }) => `  ${severity} ${rule_id}  ${file}:${line}  ${message}`),
+  ];
+}
