@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { worktreeAround } from '../../libs/base/git/src/layout.ts';
+import { worktreeAround } from '../../libs/base/git/src/repository/layout.ts';
 import { git } from '../../tools/scratch.mjs';
 
 test('an empty .git folder makes no repository, as in git', () => {

@@ -2,8 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { contractText, readContract } from '@oguard/contract';
-import { TASK_KINDS } from '@oguard/model';
+import { contractText, readContract, TASK_KINDS } from '@oguard/contract';
 import { decodeText } from '@oguard/os';
 import { readDirective } from '@oguard/promises';
 import { lineFinder, parseJson, parseLenientJson, parseYaml, POLICY_PATH } from '@oguard/util';

@@ -6,8 +6,8 @@ import { inspect, parseEnv } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { withoutTags } from '../../libs/base/masking/src/masker.ts';
 import { maskerOf, maskerOfRun } from '../../libs/base/masking/src/maskers.ts';
-import { ensureStateDir } from '../../libs/base/os/src/files/state-folder.ts';
-import { TextSet } from '../../libs/base/util/src/text-set.ts';
+import { ensureStateDir } from '../../libs/base/os/src/state/folder.ts';
+import { TextSet } from '../../libs/base/util/src/text/text-set.ts';
 
 function folderWith(files) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'og-masking-')));

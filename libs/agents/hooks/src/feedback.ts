@@ -1,7 +1,7 @@
 // The fast check after an edit, and what of it is news to the agent.
-import { topicOf, type Reply, type Verdict, type Violation } from '@oguard/model';
+import type { Reply, Verdict, Violation } from '@oguard/model';
 import { declaration, findingsForAgent } from '@oguard/report';
-import { digest, GuardError, isGuardFile, isProse } from '@oguard/util';
+import { digest, GuardError, isGuardFile, isProse, topicOf } from '@oguard/util';
 import { joined, type HookContext } from './context.ts';
 import { verdictFor } from './judging.ts';
 import { aboutOthers, ownSession } from './ownership.ts';

@@ -1,28 +1,25 @@
+export { ChangeStart, writtenAt } from './copies/change-start.ts';
 export { copyIgnored, copyTree, isCacheName } from './copies/copy.ts';
 export { addIgnoredFiles, ignoredFilesOf } from './copies/ignored-files.ts';
-export { ChangeStart, writtenAt } from './copies/recent.ts';
+export { observerEnvironment, readLog, readObserved } from './inputs/observed.ts';
+export { firstChanged, MISSING, namesIn, stampFiles, stampInput, stampNames, stampPackages, UNSTEADY } from './inputs/stamps.ts';
+export { ignoredIn } from './repository/file-lists.ts';
 export {
   branches,
   commitsIn,
   commonAncestor,
   currentBranch,
-  findRoot,
-  git,
-  head,
-  ignoredIn,
   isAncestor,
   mergeBase,
   mergeHeads,
   pathsChangedBy,
-  publishedHead,
   reflog,
-  resolveRevision,
-  tryGit,
-} from './git.ts';
-export { observerEnvironment, readLog, readObserved } from './inputs/observed.ts';
-export { firstChanged, namesIn, stampFiles, stampInput, stampNames, stampPackages } from './inputs/stamps.ts';
-export { commonDirOf, gitDirOf, isWorktree, siblingWorktrees, superprojectsOf, worktreeAround } from './layout.ts';
+} from './repository/history.ts';
+export { commonDirOf, gitDirOf, isWorktree, siblingWorktrees, superprojectsOf, worktreeAround } from './repository/layout.ts';
+export { head, publishedHead, resolveRevision } from './repository/revisions.ts';
+export { findRoot } from './repository/root.ts';
+export { hasEdits, worktreeSign, worktreeState } from './repository/status.ts';
+export { git, tryGit } from './run-git.ts';
 export { isLink, isPointer, isUnread, linkTarget } from './trees/blobs.ts';
 export { Trees } from './trees/trees.ts';
 export { holdsVerdict, mayBeVerdictFile } from './trees/verdict-files.ts';
-export { hasEdits, worktreeSign, worktreeState } from './worktree.ts';

@@ -1,8 +1,8 @@
 // The masker for a command's run, and the one for all that is shown about a worktree.
 import { join, resolve } from 'node:path';
-import { parseInput, type Observed } from '@oguard/model';
+import type { Observed } from '@oguard/model';
 import { pathWithin, rootsHidden } from '@oguard/os';
-import { unique } from '@oguard/util';
+import { parseInput, unique } from '@oguard/util';
 import {
   envFilesAmong,
   envFilesIn,

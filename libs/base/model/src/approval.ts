@@ -21,6 +21,3 @@ export interface Approvals {
   /** Whether a finding of an exception's rule and scope is one of those that it was asked for. */
   isNamedBy(request: Request, matter: Matter): boolean;
 }
-
-/** What tells a finding from others while its content changes. */
-export const topicOf = ({ id, topic }: { id: string; topic?: string }): string => topic ?? id;

@@ -1,15 +1,14 @@
 import type { Contract, Criterion, TaskKind } from './contract.ts';
 import type { Severity } from './verdict.ts';
 
-/** Strongest first. The defaults hold wherever no layer speaks. */
-export const LAYERS = ['organisation', 'global', 'module', 'task', 'inferred', 'default'] as const;
+export type Layer = 'organisation' | 'global' | 'module' | 'task' | 'inferred' | 'default';
 
 export interface CompiledRule {
   id: string;
   type: string;
   /** In final mode. Absent for a rule that only supplies a command or a fact. */
   severity?: Severity | undefined;
-  layer: (typeof LAYERS)[number];
+  layer: Layer;
   /** 0 is the strongest. */
   precedence: number;
   /** The file and line, or whatever else it came from. */

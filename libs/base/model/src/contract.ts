@@ -4,19 +4,6 @@ import type { Severity } from './verdict.ts';
 
 export type { Amendment, Exception, Metric, TaskKind };
 
-export const TASK_KINDS: readonly TaskKind[] = [
-  'feature',
-  'bugfix',
-  'refactor',
-  'improvement',
-  'migration',
-  'maintenance',
-  'investigation',
-  'discovery',
-];
-
-export const MIGRATION_STEPS = ['forward', 'compatibility', 'recovery'] as const;
-
 export type Requirement = { test: string } | { check: string };
 
 /** Something that the agent asked to be let off. Once the work has begun, that takes a person. */
@@ -59,18 +46,6 @@ export interface Contract {
   /** Set when one change carries several saved contracts, and this one is their sum. */
   parts?: Contract[];
 }
-
-export const objectivesOf = (contract: Contract): Contract[] => contract.parts ?? [contract];
-
-/** A kind that forbids something binds the change only if no other objective shares it. */
-export const isOnly = (contract: Contract, kind: TaskKind): boolean => objectivesOf(contract).every((each) => each.kind === kind);
-
-/** An improvement with nothing to measure may claim no more than a refactor. */
-export const keepsBehaviour = (contract: Contract): boolean =>
-  objectivesOf(contract).every(({ kind, metric }) => kind === 'refactor' || (kind === 'improvement' && !metric));
-
-export const restartIdentity = (session: string | null, { loosenedByRestart }: Contract): string =>
-  `${session} restart ${loosenedByRestart?.join()}`;
 
 export type Decision = 'approved' | 'rejected';
 

@@ -5,9 +5,6 @@ import type { Obstacle } from './repository.ts';
 /** By test file, then by each source file that it loaded: the stretches that ran. */
 export type Executed = Record<string, Record<string, string>>;
 
-/** A larger report is not read, since several processes would each have to hold it. */
-export const LARGEST_REPORT_MB = 100;
-
 /** What one command did. Paths in it start with `{root}`, so that it means the same in any checkout. */
 export interface RunEvidence {
   /** `memory`, `output` and `report` name the limit that it passed. `disk` is a failure on a full disk. */

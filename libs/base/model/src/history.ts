@@ -60,9 +60,6 @@ export interface Trace {
   settings: Record<string, Record<string, string>>;
 }
 
-/** Verdicts with the same name judged the same change. */
-export const traceName = ({ tree, baseline, mode, session }: Verdict): string => [tree, baseline, mode, session].join(' ');
-
 /** Some lines of a file around the one that a finding names. */
 export interface CodeFrame {
   /** The number of the first. */

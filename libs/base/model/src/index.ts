@@ -1,4 +1,4 @@
-export { topicOf, type Approvals, type Matter } from './approval.ts';
+export type { Approvals, Matter } from './approval.ts';
 export {
   API_DIFF,
   NEVER_TRACED,
@@ -25,39 +25,32 @@ export type {
   WarmReply,
   WarmRequest,
 } from './check.ts';
-export { LAYERS, type CompiledContract, type CompiledRule } from './compiled.ts';
-export {
-  isOnly,
-  keepsBehaviour,
-  MIGRATION_STEPS,
-  objectivesOf,
-  restartIdentity,
-  TASK_KINDS,
-  type Amendment,
-  type Contract,
-  type Criterion,
-  type Decision,
-  type Exception,
-  type Metric,
-  type Request,
-  type Requirement,
-  type Session,
-  type TaskKind,
+export type { CompiledContract, CompiledRule, Layer } from './compiled.ts';
+export type {
+  Amendment,
+  Contract,
+  Criterion,
+  Decision,
+  Exception,
+  Metric,
+  Request,
+  Requirement,
+  Session,
+  TaskKind,
 } from './contract.ts';
 export type { Conversation, TestGap } from './conversation.ts';
 export type { EventType, HookEvent, Reply, Sandbox, ToolUse } from './events.ts';
-export {
-  LARGEST_REPORT_MB,
-  type Executed,
-  type ExecutionRecord,
-  type Failure,
-  type JobOutcome,
-  type NxRecord,
-  type Reading,
-  type Result,
-  type RunEvidence,
-  type TestCase,
-  type TrackRecord,
+export type {
+  Executed,
+  ExecutionRecord,
+  Failure,
+  JobOutcome,
+  NxRecord,
+  Reading,
+  Result,
+  RunEvidence,
+  TestCase,
+  TrackRecord,
 } from './evidence.ts';
 export type { CacheStatus, Chain, ExplainedCheck, ExplainedRule, Explanation } from './explanation.ts';
 export type {
@@ -84,30 +77,9 @@ export type {
   UnitCheck,
 } from './extension.ts';
 export type { GeneratorRun, PathChange } from './generators.ts';
-export {
-  traceName,
-  type CodeFrame,
-  type PastVerdict,
-  type Trace,
-  type TracedCheck,
-  type TracedProject,
-  type WatcherBill,
-} from './history.ts';
+export type { CodeFrame, PastVerdict, Trace, TracedCheck, TracedProject, WatcherBill } from './history.ts';
 export type { Alias, ChangedFile, ChangeRole, Footprint, ImpactSet, Level, Mode, Radius, SelectedTest, Suite } from './impact.ts';
-export {
-  inputName,
-  MISSING,
-  parseInput,
-  UNSTEADY,
-  type InputGroup,
-  type InputKind,
-  type Observed,
-  type ObservedCause,
-  type Observing,
-  type SeenInputs,
-  type Stamps,
-  type UsedFiles,
-} from './inputs.ts';
+export type { InputGroup, InputKind, Observed, ObservedCause, Observing, SeenInputs, Stamps, UsedFiles } from './inputs.ts';
 export type { LoadedPlugin, Provided } from './languages.ts';
 export { DRIFT_SIGNALS, meaningOf } from './meanings.ts';
 export type {
@@ -124,17 +96,7 @@ export type {
   Who,
 } from './obligation.ts';
 export type { BaselineDefinition, BaselineTests, CruiseRequest, Observation, ObservationKind } from './observation.ts';
-export {
-  DISCOVERED_KINDS,
-  isDiscoveredKind,
-  nameOfCheck,
-  provisionsOf,
-  statedSeverity,
-  trustedFor,
-  type Provenance,
-  type Provision,
-  type Terms,
-} from './policy.ts';
+export type { Provenance, Provision, Terms } from './policy.ts';
 export type {
   Baseline,
   Change,

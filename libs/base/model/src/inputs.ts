@@ -6,21 +6,8 @@
  */
 export type InputKind = 'load' | 'read' | 'list' | 'probe' | 'ignored' | 'history';
 
-/** Paths are from the repository root. One outside the repository is absolute. */
-export const inputName = (kind: InputKind, path: string): string => `${kind} ${path}`;
-
-export function parseInput(name: string): { kind: InputKind; path: string } {
-  const space = name.indexOf(' ');
-  return { kind: name.slice(0, space) as InputKind, path: name.slice(space + 1) };
-}
-
 /** The state of each input, by its name. */
 export type Stamps = Record<string, string>;
-
-export const MISSING = 'missing';
-
-/** The stamp of a file that changed during the run. Nothing matches it later. */
-export const UNSTEADY = 'unsteady';
 
 /** How a command is to be observed. */
 export interface Observing {

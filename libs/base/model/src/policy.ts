@@ -28,26 +28,3 @@ export type Terms =
 
 /** One entry of one policy file. Its `id` is unique among those of its type there. */
 export type Provision<T extends Terms['type'] = Terms['type']> = Extract<Terms, { type: T }> & { id: string; from: Provenance };
-
-export const provisionsOf = <T extends Terms['type']>(provisions: Provision[], type: T): Provision<T>[] =>
-  provisions.filter((provision) => provision.type === type) as Provision<T>[];
-
-export const DISCOVERED_KINDS = ['test', 'typecheck', 'lint'] as const;
-
-export const isDiscoveredKind = (name: string): boolean => (DISCOVERED_KINDS as readonly string[]).includes(name);
-
-/** A module's check goes by its own name unless another policy file uses that too. */
-export function nameOfCheck(check: Provision<'check'>, all: Provision<'check'>[]): string {
-  const isShared = (): boolean => all.some((other) => other !== check && other.id === check.id);
-  return check.from.layer === 'module' && isShared() ? `${check.from.folder}:${check.id}` : check.id;
-}
-
-/** Undefined where the policy does not say. */
-export const trustedFor = (provisions: Provision[], what: 'approvers' | 'evidence'): string[] | undefined =>
-  provisionsOf(provisions, 'trust').find(({ id }) => id === what)?.keys;
-
-/** The entry that sets a rule's severity for the whole repository. Of two, the stricter holds. */
-export function statedSeverity(provisions: Provision[], rule: string): Provision<'severity'> | undefined {
-  const stated = provisionsOf(provisions, 'severity').filter(({ id, from }) => id === rule && from.layer !== 'module');
-  return stated.find(({ severity }) => severity === 'block') ?? stated[0];
-}

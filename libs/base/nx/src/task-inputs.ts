@@ -1,9 +1,9 @@
 // What the real runs of one Nx task read, by Nx's hash. Nx knows only the inputs that are declared.
 import { join } from 'node:path';
 import { firstChanged, stampFiles } from '@oguard/git';
-import { inputName, parseInput, type Stamps } from '@oguard/model';
+import type { Stamps } from '@oguard/model';
 import { readJson, workDirOf, writeAtomically } from '@oguard/os';
-import { digest, isInside } from '@oguard/util';
+import { digest, inputName, isInside, parseInput } from '@oguard/util';
 import type { TargetOrders } from './protocol.ts';
 
 const MOST_HASHES = 10;

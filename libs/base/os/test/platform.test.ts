@@ -2,8 +2,9 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { removeDir } from '../src/files/remove.ts';
-import { makeTemporaryDir } from '../src/files/temporary.ts';
-import { posixShell, rootsHidden } from '../src/processes/windows.ts';
+import { rootsHidden } from '../src/files/root-placeholder.ts';
+import { posixShell } from '../src/processes/posix-shell.ts';
+import { makeTemporaryDir } from '../src/temporary/folders.ts';
 
 test("on Windows the shell is the one in Git's folder", () => {
   const dir = makeTemporaryDir();

@@ -1,50 +1,33 @@
-export { allVisible, duration, leftOut, oneLine, pastable, visible } from './display.ts';
+export { byText, groupBy, unique } from './collections.ts';
+export { DEEPEST_DOCUMENT, parseLenientJson, plainJson, shallowJson, TOO_DEEP, tooDeep, tooDeepAt } from './documents/depth.ts';
 export { parseJson } from './documents/json.ts';
 export type { Parsed } from './documents/parsed.ts';
 export { parseYaml } from './documents/yaml.ts';
 export { errorDocument, GuardError, messageOf, saysFullDisk } from './error.ts';
-export { findingId } from './finding-id.ts';
-export { matcher } from './globs.ts';
-export { digest } from './hash.ts';
-export { DEEPEST_DOCUMENT, parseLenientJson, plainJson, shallowJson, TOO_DEEP, tooDeep, tooDeepAt } from './json.ts';
+export { digest } from './identifiers/digest.ts';
+export { findingId, topicOf } from './identifiers/finding-id.ts';
+export { inputName, parseInput } from './identifiers/input-name.ts';
 export { LANGUAGE_NAMES, languageOf, USUAL_ENDINGS, type Language } from './languages.ts';
-export { cached, remembered } from './memo.ts';
+export { leftOut } from './left-out.ts';
+export { cached, remembered } from './memoize.ts';
 export {
-  baseName,
-  folderLookup,
-  folderOf,
-  foldersUpFrom,
   isBuildFolder,
   isCode,
   isFixture,
-  isGuardFile,
-  isInside,
   isLockfile,
-  isModulePolicy,
   isNamedAsTest,
   isProse,
   isTestSide,
   isToolConfig,
   isTypeScript,
   LOCKFILES,
-  POLICY_PATH,
-  SAVED_CONTRACTS,
-  SAVED_COSTS,
-  SIGNED_APPROVALS,
-} from './paths.ts';
-export { TextSet } from './text-set.ts';
-export {
-  byText,
-  choose,
-  clip,
-  counted,
-  groupBy,
-  inKnownCase,
-  lineFinder,
-  listed,
-  nearest,
-  shellJoin,
-  shellQuote,
-  unique,
-  wordsOf,
-} from './text.ts';
+} from './paths/file-kinds.ts';
+export { baseName, folderLookup, folderOf, foldersUpFrom, isInside } from './paths/folders.ts';
+export { matcher } from './paths/globs.ts';
+export { isGuardFile, isModulePolicy, POLICY_PATH, SAVED_CONTRACTS, SAVED_COSTS, SIGNED_APPROVALS } from './paths/guard-files.ts';
+export { lineFinder } from './text/line-finder.ts';
+export { pastable, shellJoin, shellQuote } from './text/shell-quoting.ts';
+export { choose, inKnownCase, nearest } from './text/spelling.ts';
+export { TextSet } from './text/text-set.ts';
+export { allVisible, oneLine, visible } from './text/visible.ts';
+export { clip, counted, duration, listed, wordsOf } from './text/wording.ts';

@@ -1,7 +1,8 @@
-import { MIGRATION_STEPS, type Amendment, type Contract, type Metric, type Session } from '@oguard/model';
+import type { Amendment, Contract, Metric, Session } from '@oguard/model';
 import { choose, matcher, wordsOf } from '@oguard/util';
 import { withoutEmpties } from './contracts.ts';
 import { kindOf, metricOf, refuseEmpty, refuseStrays, usage, type ContractFlags } from './flags.ts';
+import { MIGRATION_STEPS } from './objectives.ts';
 import { applyAmendment, describeAmendment } from './requests.ts';
 
 export interface AmendFlags extends ContractFlags {

@@ -1,10 +1,11 @@
 // Approvals that travel with a change, so that CI can honour them.
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { trustedFor, type Change, type Observation, type Provision } from '@oguard/model';
+import type { Change, Observation, Provision } from '@oguard/model';
 import { writeAtomically } from '@oguard/os';
 import { isInside, SIGNED_APPROVALS } from '@oguard/util';
 import { loadOwnPolicy, loadPolicy, type PolicySetting } from './policy/load.ts';
+import { trustedFor } from './policy/provisions.ts';
 import { seal, unseal, type Signer } from './signatures.ts';
 
 interface Approval {

@@ -1,8 +1,9 @@
 // A contract, or a change to one, as the command line gives it.
-import { TASK_KINDS, type Contract, type Metric, type TaskKind } from '@oguard/model';
+import type { Contract, Metric, TaskKind } from '@oguard/model';
 import { choose, GuardError } from '@oguard/util';
 import { DISCOVERY, type DeclaredContract } from './contracts.ts';
 import { suggestKind } from './intent.ts';
+import { TASK_KINDS } from './objectives.ts';
 
 export interface ContractFlags {
   goal?: string;

@@ -6,12 +6,15 @@ export { contractText, DISCOVERY, readContract, type DeclaredContract } from './
 export { ACTIVE_MS, currentConversation, openingOf } from './conversations.ts';
 export { decidedText, DECISION_OF, recordDecision, type Decided } from './decisions.ts';
 export { contractFromFlags, refuseEmpty, type ContractFlags } from './flags.ts';
+export { isOnly, keepsBehaviour, MIGRATION_STEPS, objectivesOf, restartIdentity, TASK_KINDS } from './objectives.ts';
 export { withCommandLimits } from './policy/command-limits.ts';
 export { hookSettings } from './policy/hook-settings.ts';
+export { LAYERS } from './policy/layers.ts';
 export { isSatisfiedBy, readLicence } from './policy/licences.ts';
 export { loadOwnPolicy, loadPolicy, readSignable, ruleIdsOf, type PolicyInForce } from './policy/load.ts';
 export { keysIn, openSignedPolicy, organisationOf, type SignedPolicy } from './policy/organisation.ts';
 export { findAst } from './policy/patterns.ts';
+export { provisionsOf, statedSeverity, trustedFor } from './policy/provisions.ts';
 export { relaxes } from './policy/tightening.ts';
 export { bindEvidence, type Binding } from './prove.ts';
 export { identityOf, inForce, questionOf, requestsOf } from './requests.ts';

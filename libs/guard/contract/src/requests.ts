@@ -1,6 +1,7 @@
-import { MIGRATION_STEPS, type Amendment, type Contract, type Decision, type Exception, type Request } from '@oguard/model';
+import type { Amendment, Contract, Decision, Exception, Request } from '@oguard/model';
 import { byText, counted, findingId, unique } from '@oguard/util';
 import { withoutEmpties } from './contracts.ts';
+import { MIGRATION_STEPS } from './objectives.ts';
 
 /** An id comes from the request's content, so an approval cannot be moved to a request that was edited since. */
 export function identityOf(session: string | null, content: Amendment | Exception): string {

@@ -1,15 +1,15 @@
-import {
-  provisionsOf,
-  type BaselineDefinition,
-  type BaselineTests,
-  type CruiseRequest,
-  type NewDependency,
-  type Observation,
-  type Obstacle,
-  type Mode,
-  type Provision,
-  type RepositoryModel,
-  type Suite,
+import { provisionsOf } from '@oguard/contract';
+import type {
+  BaselineDefinition,
+  BaselineTests,
+  CruiseRequest,
+  Mode,
+  NewDependency,
+  Observation,
+  Obstacle,
+  Provision,
+  RepositoryModel,
+  Suite,
 } from '@oguard/model';
 import { cruisesFor } from './boundaries/cruise.ts';
 import { importChanges } from './boundaries/imports.ts';

@@ -1,3 +1,4 @@
+import { objectivesOf } from '@oguard/contract';
 import { Diff, type Drift } from '@oguard/drift';
 import { selectTests, suitesToDescribe, summarise, type ObservedCauses } from '@oguard/impact';
 import {
@@ -14,18 +15,17 @@ import {
   proposeTests,
   proposeTypechecks,
 } from '@oguard/javascript';
-import {
-  objectivesOf,
-  type BaselineDefinition,
-  type Command,
-  type Postponed,
-  type SideSuite,
-  type ImpactSet,
-  type PlannedCheck,
-  type Proposal,
-  type Skipped,
-  type Suite,
-  type TreeId,
+import type {
+  BaselineDefinition,
+  Command,
+  ImpactSet,
+  PlannedCheck,
+  Postponed,
+  Proposal,
+  SideSuite,
+  Skipped,
+  Suite,
+  TreeId,
 } from '@oguard/model';
 import { buildId, isCi, workDirOf } from '@oguard/os';
 import { digest, isCode, isInside, isNamedAsTest, isTestSide, unique } from '@oguard/util';

@@ -2,16 +2,9 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { shownLine } from '@oguard/common';
+import { provisionsOf } from '@oguard/contract';
 import { openWorkspace } from '@oguard/impact';
-import {
-  provisionsOf,
-  type Command,
-  type Obstacle,
-  type PlannedCheck,
-  type RepositoryModel,
-  type StepJudgement,
-  type Tree,
-} from '@oguard/model';
+import type { Command, Obstacle, PlannedCheck, RepositoryModel, StepJudgement, Tree } from '@oguard/model';
 import { buildId, pathWithin, workDirOf } from '@oguard/os';
 import { clip, digest, findingId, shellQuote, unique } from '@oguard/util';
 import type { Inspection } from './input.ts';

@@ -1,13 +1,6 @@
 // What the baseline's own tests say, where the change edits them or keeps them from running.
-import {
-  keepsBehaviour,
-  type BrokenExpectation,
-  type CheckOutcome,
-  type Failure,
-  type PlannedCheck,
-  type Result,
-  type Review,
-} from '@oguard/model';
+import { keepsBehaviour } from '@oguard/contract';
+import type { BrokenExpectation, CheckOutcome, Failure, PlannedCheck, Result, Review } from '@oguard/model';
 import { clip, isNamedAsTest } from '@oguard/util';
 import { recursIn } from './compare.ts';
 import {

@@ -1,4 +1,5 @@
-import { MIGRATION_STEPS, type Contract, type CriterionOutcome, type Proof, type CheckOutcome } from '@oguard/model';
+import { MIGRATION_STEPS } from '@oguard/contract';
+import type { CheckOutcome, Contract, CriterionOutcome, Proof } from '@oguard/model';
 import type { ReviewContext } from './context.ts';
 import { judgeCriterion, whyNoCheck } from './criteria.ts';
 import { metricProofs } from './metric.ts';

@@ -1,4 +1,5 @@
-import { objectivesOf, type Review } from '@oguard/model';
+import { objectivesOf } from '@oguard/contract';
+import type { Review } from '@oguard/model';
 import { compareWithBaselineTests } from './baseline-tests.ts';
 import { boundariesAmong } from './boundaries.ts';
 import type { ReviewContext } from './context.ts';

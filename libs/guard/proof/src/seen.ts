@@ -1,5 +1,5 @@
-import { parseInput, type ChangedFile, type CheckOutcome } from '@oguard/model';
-import { remembered, unique } from '@oguard/util';
+import type { ChangedFile, CheckOutcome } from '@oguard/model';
+import { parseInput, remembered, unique } from '@oguard/util';
 import type { ReviewContext } from './context.ts';
 
 const pathsIn = remembered((changes: ChangedFile[]) => new Set(changes.map(({ path }) => path)));

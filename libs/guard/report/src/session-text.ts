@@ -1,6 +1,6 @@
 // A session and its requests, as text.
-import { questionOf } from '@oguard/contract';
-import { MIGRATION_STEPS, type Criterion, type Request, type Session } from '@oguard/model';
+import { MIGRATION_STEPS, questionOf } from '@oguard/contract';
+import type { Criterion, Request, Session } from '@oguard/model';
 
 export const bindingsOf = ({ require }: Criterion): string[] =>
   require.map((requirement) => ('test' in requirement ? `test ${requirement.test}` : `check ${requirement.check}`));

@@ -1,11 +1,11 @@
 // Tells whether the working tree's generated files are what their generator would make now.
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { firstChanged, stampFiles, tryGit } from '@oguard/git';
-import { inputName, MISSING, parseInput, type Build, type GeneratorRun, type RunEvidence } from '@oguard/model';
+import { firstChanged, MISSING, stampFiles, tryGit } from '@oguard/git';
+import type { Build, GeneratorRun, RunEvidence } from '@oguard/model';
 import { generatorInputsAmong } from '@oguard/planner';
 import type { Memos } from '@oguard/store';
-import { digest } from '@oguard/util';
+import { digest, inputName, parseInput } from '@oguard/util';
 import { inputsInRepository } from './outputs.ts';
 
 const NO_OUTPUT = /^\.(git|oguard|cache|vite|vite-temp|nx|turbo)$|\.(log|tsbuildinfo)$/;

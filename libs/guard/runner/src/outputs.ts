@@ -1,8 +1,8 @@
 import { isAbsolute, join, posix } from 'node:path';
 import { git, ignoredIn } from '@oguard/git';
-import { parseInput, type Command, type RunEvidence, type Stamps } from '@oguard/model';
+import type { Command, RunEvidence, Stamps } from '@oguard/model';
 import { namesIn, statsOf } from '@oguard/os';
-import { digest, isBuildFolder, isInside } from '@oguard/util';
+import { digest, isBuildFolder, isInside, parseInput } from '@oguard/util';
 
 const NOT_OUTPUT = /(^|\/)(node_modules|coverage|\.oguard|\.nx|\.turbo|\.cache|\.env[^/]*)(\/|$)|\.log$/;
 

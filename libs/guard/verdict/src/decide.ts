@@ -1,6 +1,6 @@
+import { provisionsOf } from '@oguard/contract';
 import {
   BUILT_IN_RULES,
-  provisionsOf,
   type FactSet,
   type Finding,
   type Provision,

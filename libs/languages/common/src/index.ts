@@ -1,5 +1,6 @@
 export { changeTimes, foldersWith, lastWords, notInstalled, outputOf, readToml } from './adapter-helpers.ts';
 export { assertionsOf } from './assertions.ts';
+export { DISCOVERED_KINDS, isDiscoveredKind, nameOfCheck } from './check-names.ts';
 export { hasFailure } from './check-report.ts';
 export {
   blankCommand,

@@ -15,7 +15,7 @@ import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { TreeId } from '@oguard/model';
 import { isReadable, pathWithin, statsOf } from '@oguard/os';
 import { folderOf, unique } from '@oguard/util';
-import { commonDirOf, worktreeAround } from '../layout.ts';
+import { commonDirOf, worktreeAround } from '../repository/layout.ts';
 import { HUGE_FILE, isFiltered, isLink, isPointer, LFS_POINTER } from '../trees/blobs.ts';
 import { LARGEST_FILE } from '../trees/objects.ts';
 import type { Trees } from '../trees/trees.ts';

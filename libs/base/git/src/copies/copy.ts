@@ -3,8 +3,8 @@ import { basename, join } from 'node:path';
 import type { TreeId } from '@oguard/model';
 import { isReadable, pathWithin, statsOf } from '@oguard/os';
 import { baseName, isCode } from '@oguard/util';
-import { ignoredIn } from '../git.ts';
-import { worktreeAround } from '../layout.ts';
+import { ignoredIn } from '../repository/file-lists.ts';
+import { worktreeAround } from '../repository/layout.ts';
 import type { Trees } from '../trees/trees.ts';
 import { checkOut } from './checkout.ts';
 

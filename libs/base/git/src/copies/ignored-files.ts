@@ -16,12 +16,12 @@ import { dirname, join } from 'node:path';
 import type { TreeId } from '@oguard/model';
 import { ancestors, pathWithin, readText } from '@oguard/os';
 import { baseName } from '@oguard/util';
-import { git, tryGit } from '../git.ts';
-import { commonDirOf } from '../layout.ts';
+import { commonDirOf } from '../repository/layout.ts';
+import { git, tryGit } from '../run-git.ts';
 import type { Trees } from '../trees/trees.ts';
+import { isHandMade } from './change-start.ts';
 import { repoint } from './checkout.ts';
 import { ignoredAround, isCacheName, isSetting } from './copy.ts';
-import { isHandMade } from './recent.ts';
 
 const ROOM = { bytes: 512 << 20, files: 50_000 };
 const NO_INPUT =

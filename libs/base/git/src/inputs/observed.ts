@@ -1,9 +1,9 @@
 // Turns the observer's log into the inputs of each test file, and of their runner.
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { inputName, type InputKind, type Observed, type UsedFiles } from '@oguard/model';
+import type { InputKind, Observed, UsedFiles } from '@oguard/model';
 import { assetsDir, ORDERS, parseJson, pathWithin, readText, requireFlag, type Entry, type Orders } from '@oguard/os';
-import { cached } from '@oguard/util';
+import { cached, inputName } from '@oguard/util';
 import { isCache, stampFiles, stampPackages } from './stamps.ts';
 
 /** The variables that make a command's Node processes log the files that they use. `env` is what it has without them. */

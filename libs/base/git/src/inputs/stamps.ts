@@ -2,10 +2,16 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, type Stats } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
-import { MISSING, parseInput, UNSTEADY, type Stamps } from '@oguard/model';
+import type { Stamps } from '@oguard/model';
 import { noteRead } from '@oguard/os';
-import { digest, isBuildFolder } from '@oguard/util';
-import { ignoredIn, tryGit } from '../git.ts';
+import { digest, isBuildFolder, parseInput } from '@oguard/util';
+import { ignoredIn } from '../repository/file-lists.ts';
+import { tryGit } from '../run-git.ts';
+
+export const MISSING = 'missing';
+
+/** The stamp of a file that changed during the run. Nothing matches it later. */
+export const UNSTEADY = 'unsteady';
 
 /** A larger file goes by its size and time, which differ between machines. */
 const LARGEST_HASHED = 4 << 20;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { readText } from '@oguard/os';
 import { isCode, languageOf } from '@oguard/util';
-import { git } from '../git.ts';
-import { commonDirOf } from '../layout.ts';
+import { commonDirOf } from '../repository/layout.ts';
+import { git } from '../run-git.ts';
 
 const FILTER = /^[^#\n]*\sfilter=(?!lfs\b)/m;
 

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { ensureStateDir, readText, workDirOf, writeAtomically } from '@oguard/os';
 import { GuardError, unique } from '@oguard/util';
-import { git, notFetched, tryGit, worktreeSettings, type GitOptions } from '../git.ts';
-import { commonDirOf } from '../layout.ts';
+import { commonDirOf } from '../repository/layout.ts';
+import { git, notFetched, tryGit, worktreeSettings, type GitOptions } from '../run-git.ts';
 
 /** A larger file is neither stored nor read. */
 export const LARGEST_FILE = 32 << 20;

@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import type { TreeId } from '@oguard/model';
 import { isReadable, namesIn } from '@oguard/os';
 import { GuardError, unique } from '@oguard/util';
-import { decodeName } from '../git.ts';
-import { commonDirOf, gitDirOf, isWorktree, moduleObjects } from '../layout.ts';
+import { commonDirOf, gitDirOf, isWorktree, moduleObjects } from '../repository/layout.ts';
+import { decodeName } from '../run-git.ts';
 import { HUGE_FILE } from './blobs.ts';
+import { findRestamped } from './hidden-edits.ts';
 import { LARGEST_FILE, type Objects } from './objects.ts';
-import { findRestamped } from './restamped.ts';
 import { isVerdictFile } from './verdict-files.ts';
 
 // Installed packages and the files that runners keep for a moment, in case the repository does not ignore them.

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TreeId } from '@oguard/model';
-import { decodeName } from '../git.ts';
+import { decodeName } from '../run-git.ts';
 import type { Objects } from './objects.ts';
 
 interface Entry {

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'no
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
-import { PROCESS_TAG } from '../process-tag.ts';
+import { PROCESS_TAG } from '../processes/process-tag.ts';
 import { assetsDir, buildId, packageDir } from './installation.ts';
 
 /** V8 compiles a function when it is first called, so a file's cache grows over this many runs. */

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { shellQuote } from '@oguard/util';
-import { readJson } from '../files/files.ts';
+import { readJson } from '../files/json.ts';
 
 /** The folder of the bundle, which holds the scripts that child processes run. */
 export const assetsDir = (): string => dirname(import.meta.filename);

@@ -1,11 +1,7 @@
-import { existsSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
+// The variables that the guard gives to the commands that it starts.
 import { delimiter, dirname, join } from 'node:path';
-import { shellQuote } from '@oguard/util';
-import { ancestors } from '../files/files.ts';
-import { temporaryRoot } from '../files/temporary-root.ts';
-
-export const cores = (): number => availableParallelism();
+import { ancestors } from '../files/paths.ts';
+import { temporaryRoot } from '../temporary/root.ts';
 
 export const isCi = (): boolean => !['', '0', 'false'].includes(process.env.CI ?? '');
 
@@ -47,23 +43,6 @@ export function scriptEnvironment(cwd: string, own: Record<string, string> = {})
     ...own,
     CI: 'true',
   };
-}
-
-/** Under Yarn's Plug'n'Play there is no `node_modules`, and only Yarn can find a package. */
-export const usesPlugAndPlay = (dir: string): boolean => existsSync(join(dir, '.pnp.cjs'));
-
-export const withPackages = (dir: string, line: string): string =>
-  usesPlugAndPlay(dir) ? `yarn exec sh -c ${shellQuote(line)}` : line;
-
-/** Maps with no more calls under way than there are cores. */
-export async function mapInParallel<T, R>(items: T[], task: (item: T) => Promise<R>): Promise<R[]> {
-  const results: R[] = [];
-  const queue = items.entries();
-  const drain = async (): Promise<void> => {
-    for (const [index, item] of queue) results[index] = await task(item);
-  };
-  await Promise.all(Array.from({ length: cores() }, drain));
-  return results;
 }
 
 /** The environment without what git sets for its hooks, which would point a child at the wrong repository or index. */

@@ -1,14 +1,13 @@
 // Runs shell text under limits of time, memory and output.
 import { spawn, spawnSync, type ChildProcess, type SpawnOptions } from 'node:child_process';
-import { totalmem } from 'node:os';
 import { stripVTControlCharacters } from 'node:util';
-import { held, type Holding } from './confinement.ts';
+import { held, type Holding } from '../sandbox/confinement.ts';
+import { defaultMemoryMb, MOST_OUTPUT_MB } from './limits.ts';
+import { posixShell } from './posix-shell.ts';
 import { Tether } from './tether.ts';
-import { posixShell } from './windows.ts';
 
 /** Past this, the start and the end are kept. */
 const OUTPUT_KEPT = 4_000_000;
-export const MOST_OUTPUT_MB = 256;
 const GRACE_MS = 300;
 const WEIGH_MS = 250;
 const PROGRESS_MS = 100;
@@ -33,10 +32,6 @@ export interface ProcessResult {
   output: string;
   truncated: boolean;
 }
-
-/** Four fifths of the machine, or of its container: enough for any suite that ran here, and it stops one before the system must. */
-export const defaultMemoryMb = (): number =>
-  Math.floor((0.8 * Math.min(totalmem(), process.constrainedMemory() || Infinity)) / 2 ** 20);
 
 function wordsFor(line: string, before: string[]): [program: string, args: string[]] {
   const [program, ...args] = [...before, posixShell(), '-c', line];

@@ -1,6 +1,6 @@
 import { parse, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
-import { TOO_DEEP, tooDeepAt } from '../json.ts';
-import { remembered } from '../memo.ts';
+import { remembered } from '../memoize.ts';
+import { TOO_DEEP, tooDeepAt } from './depth.ts';
 import { unreadable, type Parsed } from './parsed.ts';
 
 export function parseJson(text: string, allowsComments: boolean): Parsed {

@@ -1,5 +1,5 @@
 import { Composer, isAlias, isMap, isNode, isScalar, isSeq, Lexer, Parser, type CST, type Scalar, type YAMLMap } from 'yaml';
-import { DEEPEST_DOCUMENT, TOO_DEEP } from '../json.ts';
+import { DEEPEST_DOCUMENT, TOO_DEEP } from './depth.ts';
 import { unreadable, type Parsed } from './parsed.ts';
 
 /** How many values aliases may add to a file. */

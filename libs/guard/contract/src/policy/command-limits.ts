@@ -1,14 +1,8 @@
 // How long a command may run, in how much memory, and whether it has the network.
-import {
-  nameOfCheck,
-  provisionsOf,
-  type Command,
-  type PolicyCheck,
-  type Provision,
-  type RepositoryModel,
-  type Workspace,
-} from '@oguard/model';
+import { nameOfCheck } from '@oguard/common';
+import type { Command, PolicyCheck, Provision, RepositoryModel, Workspace } from '@oguard/model';
 import { isInside } from '@oguard/util';
+import { provisionsOf } from './provisions.ts';
 
 type Limits = Pick<PolicyCheck, 'timeout' | 'memory' | 'network'>;
 

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { tryGit } from '@oguard/git';
-import { provisionsOf, type ObligationMode, type Provision } from '@oguard/model';
+import type { ObligationMode, Provision } from '@oguard/model';
 import { decodeText, readText } from '@oguard/os';
 import { POLICY_PATH } from '@oguard/util';
 import { openSignedPolicy, organisationOf } from './organisation.ts';
+import { provisionsOf } from './provisions.ts';
 import { isOverruled } from './tightening.ts';
 
 export interface HookSettings {

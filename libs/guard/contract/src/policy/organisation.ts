@@ -1,10 +1,11 @@
 // The signed policy, which is the top layer.
 import { statSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
-import { provisionsOf, type Provision } from '@oguard/model';
+import type { Provision } from '@oguard/model';
 import { findInstalled, readJson, readText } from '@oguard/os';
 import { GuardError } from '@oguard/util';
 import { isPublicKey, unseal, type Dated } from '../signatures.ts';
+import { provisionsOf } from './provisions.ts';
 
 export interface SignedPolicy extends Dated {
   /** As it is shown: from the repository root, or as it was given. */

@@ -1,5 +1,7 @@
-import { BUILT_IN_RULES, isDiscoveredKind, provisionsOf, type Provision, type Severity } from '@oguard/model';
+import { isDiscoveredKind } from '@oguard/common';
+import { BUILT_IN_RULES, type Provision, type Severity } from '@oguard/model';
 import { isInside } from '@oguard/util';
+import { provisionsOf } from './provisions.ts';
 
 const LEVELS = ['low', 'medium', 'high'];
 const MODES = ['off', 'report', 'enforce'];

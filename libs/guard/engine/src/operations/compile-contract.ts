@@ -2,18 +2,9 @@
 import { posix } from 'node:path';
 import { shownLine } from '@oguard/common';
 import { listSchemas } from '@oguard/compat';
-import { relaxes } from '@oguard/contract';
+import { LAYERS, MIGRATION_STEPS, objectivesOf, relaxes, statedSeverity } from '@oguard/contract';
 import { Diff, isCruiserConfig, readOwners, tagConstraints, tagsOf } from '@oguard/drift';
-import {
-  BUILT_IN_RULES,
-  LAYERS,
-  MIGRATION_STEPS,
-  objectivesOf,
-  statedSeverity,
-  type CompiledContract,
-  type CompiledRule,
-  type Provision,
-} from '@oguard/model';
+import { BUILT_IN_RULES, type CompiledContract, type CompiledRule, type Provision } from '@oguard/model';
 import { entriesIn, fileTree, type Inspection } from '@oguard/planner';
 import { inspect, type Question } from '../pipeline/inspect.ts';
 import type { Repository } from '../repository.ts';

@@ -1,15 +1,7 @@
-import { activeSession, loadOwnPolicy, loadPolicy, ruleIdsOf } from '@oguard/contract';
+import { activeSession, loadOwnPolicy, loadPolicy, objectivesOf, provisionsOf, ruleIdsOf } from '@oguard/contract';
 import { head, tryGit } from '@oguard/git';
 import { openWorkspace, suggestScope } from '@oguard/impact';
-import {
-  API_DIFF,
-  objectivesOf,
-  provisionsOf,
-  type Contract,
-  type Provision,
-  type RepositoryModel,
-  type TreeId,
-} from '@oguard/model';
+import { API_DIFF, type Contract, type Provision, type RepositoryModel, type TreeId } from '@oguard/model';
 import { workDirOf } from '@oguard/os';
 import { checksNamedBy, metricsOf, type Plugins } from '@oguard/planner';
 import { findingId } from '@oguard/util';

@@ -1,5 +1,5 @@
-import { topicOf, type Exception, type Session, type Violation } from '@oguard/model';
-import { findingId, GuardError, matcher } from '@oguard/util';
+import type { Exception, Session, Violation } from '@oguard/model';
+import { findingId, GuardError, matcher, topicOf } from '@oguard/util';
 import { judgeAtRest } from '../pipeline/unfinished.ts';
 import type { Repository } from '../repository.ts';
 

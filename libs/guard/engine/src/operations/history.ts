@@ -1,6 +1,7 @@
 // What every verdict leaves behind.
-import { topicOf, type PastVerdict, type Verdict } from '@oguard/model';
+import type { PastVerdict, Verdict } from '@oguard/model';
 import { ensureStateDir, writeLastVerdict } from '@oguard/os';
+import { topicOf } from '@oguard/util';
 
 const FINDINGS_KEPT = 30;
 

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { activeSession } from '@oguard/contract';
-import { traceName, type ErrorDocument, type Trace, type TreeId, type Verdict } from '@oguard/model';
+import type { ErrorDocument, Trace, TreeId, Verdict } from '@oguard/model';
 import { readJson } from '@oguard/os';
+import { traceName } from '@oguard/store';
 import { isGuardFile } from '@oguard/util';
 import type { Repository } from '../repository.ts';
 

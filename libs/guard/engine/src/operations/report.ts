@@ -1,11 +1,12 @@
 import { maskerOf } from '@oguard/masking';
-import { traceName, type Verdict } from '@oguard/model';
+import type { Verdict } from '@oguard/model';
 import { packageVersion } from '@oguard/os';
 import { FORMATS } from '@oguard/report';
+import { traceName } from '@oguard/store';
 import { GuardError, isCode } from '@oguard/util';
+import type { Repository } from '../repository.ts';
 import { codeFrames } from './code-frames.ts';
 import { lastVerdict, outdatedBy } from './last-verdict.ts';
-import type { Repository } from '../repository.ts';
 
 /** The last verdict. Throws if it is out of date. New files that are not code do not count, since CI's steps leave those behind. */
 export function currentVerdict(repository: Repository): Verdict {

@@ -1,6 +1,7 @@
 // The workings of a verdict that the page and `explain` ask for later.
-import { traceName, type PlannedCheck, type Trace, type TracedProject, type Verdict } from '@oguard/model';
+import type { PlannedCheck, Trace, TracedProject, Verdict } from '@oguard/model';
 import type { Inspection } from '@oguard/planner';
+import { traceName } from '@oguard/store';
 import { digest } from '@oguard/util';
 import type { Workings } from '../pipeline/check.ts';
 

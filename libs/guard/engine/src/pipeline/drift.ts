@@ -1,7 +1,8 @@
+import { provisionsOf } from '@oguard/contract';
 import { observe, type Diff, type Drift } from '@oguard/drift';
 import { openWorkspace } from '@oguard/impact';
 import { describeSuites } from '@oguard/javascript';
-import { provisionsOf, type Command, type RepositoryModel, type Suite } from '@oguard/model';
+import type { Command, RepositoryModel, Suite } from '@oguard/model';
 import { buildId, workDirOf } from '@oguard/os';
 import { checksNamedBy, temporaryCopy, type Inspection } from '@oguard/planner';
 import { digest, folderOf, isInside } from '@oguard/util';

@@ -5,6 +5,7 @@ import {
   loadPolicy,
   openingOf,
   parentOf,
+  provisionsOf,
   readContract,
   reviewedBase,
   signedApprovals,
@@ -13,7 +14,7 @@ import {
 import { addIgnoredFiles, commonAncestor, mergeHeads, resolveRevision } from '@oguard/git';
 import { Analysis, openWorkspace } from '@oguard/impact';
 import { lenderOf } from '@oguard/javascript';
-import { provisionsOf, type Baseline, type Decision, type Mode, type Session, type Shard } from '@oguard/model';
+import type { Baseline, Decision, Mode, Session, Shard } from '@oguard/model';
 import { workDirOf } from '@oguard/os';
 import { checksNamedBy, temporaryCopy, type Inspection } from '@oguard/planner';
 import { findingId } from '@oguard/util';

@@ -1,6 +1,7 @@
 // The plugins that the policy names. Nothing of theirs is loaded where it names none.
+import { provisionsOf } from '@oguard/contract';
 import type { Diff } from '@oguard/drift';
-import { provisionsOf, type ChangeFacts, type Observation, type Obstacle, type Provision, type Tree } from '@oguard/model';
+import type { ChangeFacts, Observation, Obstacle, Provision, Tree } from '@oguard/model';
 import { buildId } from '@oguard/os';
 import type { Inspection, Plugins } from '@oguard/planner';
 import type { PluginEdit } from '@oguard/plugins';

@@ -1,16 +1,8 @@
 // Which contract a change is judged by, and what the policy adds to it.
-import { DISCOVERY, inForce, requestsOf, savedContracts, sumOf, type DeclaredContract } from '@oguard/contract';
+import { isDiscoveredKind, nameOfCheck } from '@oguard/common';
+import { DISCOVERY, inForce, provisionsOf, requestsOf, savedContracts, sumOf, type DeclaredContract } from '@oguard/contract';
 import { pathsOf, type Analysis } from '@oguard/impact';
-import {
-  isDiscoveredKind,
-  nameOfCheck,
-  provisionsOf,
-  type Change,
-  type Contract,
-  type Decision,
-  type Provision,
-  type Session,
-} from '@oguard/model';
+import type { Change, Contract, Decision, Provision, Session } from '@oguard/model';
 import type { Terms } from '@oguard/planner';
 import { isInside, matcher } from '@oguard/util';
 

@@ -1,10 +1,10 @@
 // Closing a session does not settle what it did to the tests, or what waits for a person.
-import { currentTerms, unfinishedSessions, type Unfinished } from '@oguard/contract';
+import { currentTerms, restartIdentity, unfinishedSessions, type Unfinished } from '@oguard/contract';
 import { head } from '@oguard/git';
-import { restartIdentity, topicOf, type Session, type TreeId, type Verdict, type Violation } from '@oguard/model';
+import type { Session, TreeId, Verdict, Violation } from '@oguard/model';
 import { review } from '@oguard/proof';
 import { ResultCache } from '@oguard/runner';
-import { findingId, GuardError, isInside, SAVED_CONTRACTS } from '@oguard/util';
+import { findingId, GuardError, isInside, SAVED_CONTRACTS, topicOf } from '@oguard/util';
 import { judge } from '@oguard/verdict';
 import { factsFor } from '../facts.ts';
 import type { Repository } from '../repository.ts';

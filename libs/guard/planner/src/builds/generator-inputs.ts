@@ -1,5 +1,5 @@
-import { inputName, type Command, type GeneratorRun, type PathChange } from '@oguard/model';
-import { baseName, folderOf, isCode, isInside, isLockfile, isProse } from '@oguard/util';
+import type { Command, GeneratorRun, PathChange } from '@oguard/model';
+import { baseName, folderOf, inputName, isCode, isInside, isLockfile, isProse } from '@oguard/util';
 
 const NO_SCHEMA = /(^|\/)\.|\.(css|scss|less|html|svg|png|jpe?g|gif|webp|ico|woff2?|snap)$/;
 

@@ -2,9 +2,9 @@
 import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { ignoredIn } from '@oguard/git';
-import { parseInput, type Obstacle, type Project, type Result } from '@oguard/model';
+import type { Obstacle, Project, Result } from '@oguard/model';
 import { noteRead } from '@oguard/os';
-import { isBuildFolder, isInside } from '@oguard/util';
+import { isBuildFolder, isInside, parseInput } from '@oguard/util';
 import type { Inspection } from '../input.ts';
 
 export function staleOutputIn({ inputs }: Result, unbuilt: Project[], { root, analysis }: Inspection): Obstacle | undefined {

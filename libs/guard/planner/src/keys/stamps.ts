@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { namesIn, stampInput, stampNames, stampPackages } from '@oguard/git';
-import { MISSING, parseInput, type TreeId } from '@oguard/model';
-import { cached, isInside } from '@oguard/util';
+import { MISSING, namesIn, stampInput, stampNames, stampPackages } from '@oguard/git';
+import type { TreeId } from '@oguard/model';
 import type { Repository } from '@oguard/store';
+import { cached, isInside, parseInput } from '@oguard/util';
 
 /** The stamps that inputs have now, or would have if the working tree held another tree's files. */
 export class InputStamps {

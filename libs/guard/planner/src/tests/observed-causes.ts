@@ -1,7 +1,8 @@
 // The tests that were seen to use something which has changed, wherever they are.
+import { UNSTEADY } from '@oguard/git';
 import { pathsOf, type ObservedCauses } from '@oguard/impact';
-import { parseInput, UNSTEADY, type InputKind, type ObservedCause, type Stamps } from '@oguard/model';
-import { isInside, unique } from '@oguard/util';
+import type { InputKind, ObservedCause, Stamps } from '@oguard/model';
+import { isInside, parseInput, unique } from '@oguard/util';
 import type { Inspection } from '../input.ts';
 import type { InputStamps } from '../keys/stamps.ts';
 

@@ -1,5 +1,6 @@
+import { objectivesOf } from '@oguard/contract';
+import type { Contract, Project, TestCase } from '@oguard/model';
 import { languageOfFile } from '@oguard/registry';
-import { objectivesOf, type Contract, type Project, type TestCase } from '@oguard/model';
 import { baseName, groupBy, isInside, languageOf, remembered, unique, USUAL_ENDINGS, wordsOf } from '@oguard/util';
 
 export type TestRef = { file: string; title?: string } | { project: string; words: string[] };

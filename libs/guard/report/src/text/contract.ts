@@ -1,5 +1,6 @@
 // The text of `oguard contract`.
-import { LAYERS, type CompiledContract, type CompiledRule } from '@oguard/model';
+import { LAYERS } from '@oguard/contract';
+import type { CompiledContract, CompiledRule } from '@oguard/model';
 import { clip } from '@oguard/util';
 import { section } from './layout.ts';
 

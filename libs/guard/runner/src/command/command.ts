@@ -1,8 +1,16 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { readCaptures } from '@oguard/javascript';
-import { LARGEST_REPORT_MB, type RunEvidence, type RunSpec } from '@oguard/model';
-import { readText, removeDir, removeRunnerFolders, runnerFoldersList, runShell, withPackages } from '@oguard/os';
+import type { RunEvidence, RunSpec } from '@oguard/model';
+import {
+  LARGEST_REPORT_MB,
+  readText,
+  removeDir,
+  removeRunnerFolders,
+  runnerFoldersList,
+  runShell,
+  withPackages,
+} from '@oguard/os';
 import { ranOutOfDisk } from './disk.ts';
 import { beginObserving } from './observing.ts';
 import { portable } from './portable.ts';

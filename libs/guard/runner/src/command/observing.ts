@@ -1,8 +1,9 @@
 // Has one run observed, and reads what was seen.
 import { join } from 'node:path';
 import { observerEnvironment, readLog, readObserved, stampFiles } from '@oguard/git';
-import { inputName, type Observed, type RunSpec } from '@oguard/model';
+import type { Observed, RunSpec } from '@oguard/model';
 import { workDirOf } from '@oguard/os';
+import { inputName } from '@oguard/util';
 import { TransformCache } from './transform-cache.ts';
 
 export interface Observation {

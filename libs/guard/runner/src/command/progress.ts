@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
 import { TIMEOUTS_IN_ALL } from '@oguard/common';
-import { LARGEST_REPORT_MB } from '@oguard/model';
-import { readText } from '@oguard/os';
+import { LARGEST_REPORT_MB, readText } from '@oguard/os';
 
 /**
  * Tells a long run from a hung one. A test runner shows progress in a journal, which our reporter adds to as tests end.

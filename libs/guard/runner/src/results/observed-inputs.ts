@@ -1,8 +1,8 @@
 // What is kept of a run's observed inputs: with each result, to tell when it is stale, and for the choice of tests.
-import { inputName, parseInput, type InputGroup, type Job, type Observed, type SeenInputs, type Stamps } from '@oguard/model';
+import type { InputGroup, Job, Observed, SeenInputs, Stamps } from '@oguard/model';
 import { InputStamps } from '@oguard/planner';
 import type { Repository } from '@oguard/store';
-import { digest, isBuildFolder, isCode, isInside, isToolConfig } from '@oguard/util';
+import { digest, inputName, isBuildFolder, isCode, isInside, isToolConfig, parseInput } from '@oguard/util';
 
 type Unit = Job['units'][number];
 

@@ -1,7 +1,7 @@
 // Whose entries of the remote cache count here, and how each one's are told from the others'.
 import { createHmac } from 'node:crypto';
-import { readSigner, seal, SIGNING_KEY, unseal } from '@oguard/contract';
-import { trustedFor, type Key } from '@oguard/model';
+import { readSigner, seal, SIGNING_KEY, trustedFor, unseal } from '@oguard/contract';
+import type { Key } from '@oguard/model';
 import { isCi, parseJson } from '@oguard/os';
 import type { Inspection } from '@oguard/planner';
 import { digest } from '@oguard/util';

@@ -1,4 +1,5 @@
-import { keepsBehaviour, type BuiltInRule, type FactSet, type Finding, type PlannedCheck } from '@oguard/model';
+import { keepsBehaviour } from '@oguard/contract';
+import type { BuiltInRule, FactSet, Finding, PlannedCheck } from '@oguard/model';
 import { counted, listed } from '@oguard/util';
 import { ASK, viaCheck, viaGuard } from './places.ts';
 

@@ -1,12 +1,5 @@
-import {
-  API_DIFF,
-  keepsBehaviour,
-  type Boundaries,
-  type BuiltInRule,
-  type Consumer,
-  type FactSet,
-  type Finding,
-} from '@oguard/model';
+import { keepsBehaviour } from '@oguard/contract';
+import { API_DIFF, type Boundaries, type BuiltInRule, type Consumer, type FactSet, type Finding } from '@oguard/model';
 import { listed } from '@oguard/util';
 import { answersTo } from '../answers.ts';
 import { viaDiff, viaGuard } from './places.ts';

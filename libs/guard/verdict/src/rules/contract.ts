@@ -1,4 +1,5 @@
-import { isOnly, restartIdentity, type BuiltInRule, type FactSet, type Finding } from '@oguard/model';
+import { isOnly, restartIdentity } from '@oguard/contract';
+import type { BuiltInRule, FactSet, Finding } from '@oguard/model';
 import { listed } from '@oguard/util';
 import { ASK, placeOfChange, viaDiff, viaGuard } from './places.ts';
 

@@ -1,4 +1,5 @@
-import { INFERRED_SIGNALS, provisionsOf, type BuiltInRule, type FactSet, type Finding, type Verdict } from '@oguard/model';
+import { provisionsOf } from '@oguard/contract';
+import { INFERRED_SIGNALS, type BuiltInRule, type FactSet, type Finding, type Verdict } from '@oguard/model';
 import { isInside } from '@oguard/util';
 import { placeOfChange, viaGuard } from './places.ts';
 

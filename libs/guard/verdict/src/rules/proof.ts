@@ -1,4 +1,5 @@
-import { objectivesOf, type Finding, type BuiltInRule, type Proof } from '@oguard/model';
+import { objectivesOf } from '@oguard/contract';
+import type { BuiltInRule, Finding, Proof } from '@oguard/model';
 import { placeOf, placeOfChange, viaCheck, viaGuard } from './places.ts';
 
 export const acceptance: BuiltInRule = (facts) =>

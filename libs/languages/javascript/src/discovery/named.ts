@@ -1,13 +1,5 @@
-import { blankCommand, NO_INPUTS, withSettings } from '@oguard/common';
-import {
-  DISCOVERED_KINDS,
-  isDiscoveredKind,
-  nameOfCheck,
-  type Command,
-  type OtherSuite,
-  type PolicyCheck,
-  type Provision,
-} from '@oguard/model';
+import { blankCommand, DISCOVERED_KINDS, isDiscoveredKind, nameOfCheck, NO_INPUTS, withSettings } from '@oguard/common';
+import type { Command, OtherSuite, PolicyCheck, Provision } from '@oguard/model';
 import { commandsIn, wholeCommand, type CommandContext, type Findings } from './commands.ts';
 import { dangerOf } from './programs.ts';
 import type { Discovered } from './script-names.ts';

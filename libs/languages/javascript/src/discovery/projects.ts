@@ -1,17 +1,7 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
-import {
-  DISCOVERED_KINDS,
-  isDiscoveredKind,
-  type Command,
-  type Discovery,
-  type Project,
-  type Provision,
-  type RepositoryModel,
-  type ScriptCheck,
-  type Tree,
-  type Unit,
-} from '@oguard/model';
+import { DISCOVERED_KINDS, isDiscoveredKind } from '@oguard/common';
+import type { Command, Discovery, Project, Provision, RepositoryModel, ScriptCheck, Tree, Unit } from '@oguard/model';
 import { findInstalled, readText, usesPlugAndPlay } from '@oguard/os';
 import { byText, folderLookup, groupBy, isInside, unique } from '@oguard/util';
 import { managerOf } from '../packages/package-manager.ts';

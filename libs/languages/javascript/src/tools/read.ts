@@ -1,6 +1,6 @@
 import { TIMEOUTS_IN_ALL } from '@oguard/common';
-import { LARGEST_REPORT_MB, type Command, type Obstacle, type Reading, type RunEvidence } from '@oguard/model';
-import { defaultMemoryMb, MOST_OUTPUT_MB } from '@oguard/os';
+import type { Command, Obstacle, Reading, RunEvidence } from '@oguard/model';
+import { defaultMemoryMb, LARGEST_REPORT_MB, MOST_OUTPUT_MB } from '@oguard/os';
 import { clip, listed } from '@oguard/util';
 import { providerOf } from './providers.ts';
 import { readCutShort } from './tests/cut-short.ts';

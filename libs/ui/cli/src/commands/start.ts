@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
+import { TASK_KINDS } from '@oguard/contract';
 import { startSession, type StartRequest } from '@oguard/engine';
-import { TASK_KINDS } from '@oguard/model';
 import { example, repeated, withProofFlags } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';

@@ -1,7 +1,7 @@
 // What the commands that open, change and close a session print.
-import type { Unfinished } from '@oguard/contract';
+import { MIGRATION_STEPS, type Unfinished } from '@oguard/contract';
 import type { Abandoned, Amended, AskedException, Bound, Started } from '@oguard/engine';
-import { MIGRATION_STEPS, type Session } from '@oguard/model';
+import type { Session } from '@oguard/model';
 import { requestLine, sessionLines } from '@oguard/report';
 import { unique } from '@oguard/util';
 

@@ -1,7 +1,7 @@
-import type { hookSettings } from '@oguard/contract';
+import { statedSeverity, type hookSettings } from '@oguard/contract';
 import { WATCHERS } from '@oguard/hooks';
 import { maskCredentials } from '@oguard/masking';
-import { BUILT_IN_RULES, statedSeverity, type Provision } from '@oguard/model';
+import { BUILT_IN_RULES, type Provision } from '@oguard/model';
 import { unique } from '@oguard/util';
 import type { SettingsView } from '../../snapshot.ts';
 

@@ -1,9 +1,10 @@
 // A hook runs outside its host's sandbox. It notes that sandbox in its environment, and every command that it causes is held to the same.
 import type { Sandbox } from '@oguard/model';
 import { isInside } from '@oguard/util';
-import { parseJson, readText } from '../files/files.ts';
-import { pipingWords } from './child-streams.ts';
-import { offlineWords, sandboxWords } from './sandbox.ts';
+import { parseJson } from '../files/json.ts';
+import { readText } from '../files/text.ts';
+import { pipingWords } from '../processes/child-streams.ts';
+import { offlineWords, sandboxWords } from './system.ts';
 
 const VARIABLE = 'OGUARD_HOST_SANDBOX';
 

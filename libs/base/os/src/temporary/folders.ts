@@ -1,16 +1,15 @@
 // Folders in the system's temporary folder. Each is its owner's alone, and its name tells whose it is, so that none outlives its use.
 import { spawn } from 'node:child_process';
-import { lstatSync, mkdtempSync, readlinkSync, realpathSync } from 'node:fs';
+import { mkdtempSync, readlinkSync, realpathSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { hostname } from 'node:os';
-import { basename, dirname, join, parse } from 'node:path';
+import { basename, join, parse } from 'node:path';
 import { digest } from '@oguard/util';
+import { removeOwn } from '../files/remove.ts';
+import { namesIn } from '../files/unreadable.ts';
 import { isAlive } from '../processes/process-tree.ts';
-import { readText } from './files.ts';
-import { namesIn } from './odd-files.ts';
-import { removeDir } from './remove.ts';
-import { workDirOf } from './state-folder.ts';
-import { temporaryRoot } from './temporary-root.ts';
+import { temporaryRoot } from './root.ts';
+import { removeAllRunnerFolders } from './runner-folders.ts';
 
 const DAY_MS = 24 * 3_600_000;
 
@@ -59,15 +58,6 @@ function removeWhenWeEnd(prefix: string): void {
   keeper.unref();
 }
 
-/** Other users' entries are never touched, whatever they are called. */
-function removeOwn(paths: string[], leastAgeMs = 0): void {
-  for (const path of paths) {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
-    const isOwn = stats !== undefined && stats.uid === (process.getuid?.() ?? stats.uid);
-    if (isOwn && (leastAgeMs === 0 || Date.now() - stats.ctimeMs > leastAgeMs)) removeDir(path);
-  }
-}
-
 const temporaryEntries = (isWanted: (name: string) => boolean): string[] =>
   namesIn(temporaryRoot())
     .filter(isWanted)
@@ -94,25 +84,6 @@ export function removeAbandoned(): void {
       // What cannot be removed must not stop a check.
     }
   }
-}
-
-/** The file in which a run lists the folders that its test runner makes in the temporary folder, under names of its own. */
-export const runnerFoldersList = (root: string, run: string): string =>
-  join(workDirOf(root), 'tmp', `folders-${digest(run).slice(0, 16)}`);
-
-/** A runner that is ended early leaves them behind, with the code that it compiled. */
-export function removeRunnerFolders(list: string): void {
-  const listed = readText(list)?.split('\n');
-  if (!listed) return;
-  // A test can write to the list too, so only a name such as Vitest gives is believed.
-  removeOwn(listed.filter((path) => /^[\w-]{21}$/.test(basename(path)) && dirname(path) === temporaryRoot()));
-  removeDir(list);
-}
-
-/** Call it when no command runs in this worktree. */
-export function removeAllRunnerFolders(root: string): void {
-  const folder = join(workDirOf(root), 'tmp');
-  for (const name of namesIn(folder)) if (name.startsWith('folders-')) removeRunnerFolders(join(folder, name));
 }
 
 /** Everything in the temporary folder that was made for this worktree, in use or not. */

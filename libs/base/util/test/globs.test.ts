@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { matcher } from '../../util/src/globs.ts';
+import { matcher } from '../src/paths/globs.ts';
 
 test('a folder that is named like a pattern is matched by its name too', () => {
   const paths = ['app/(shop)/[id]/page.tsx', 'app/(shop)/[id]/two\nlines.tsx', 'app/(shop)/[id]/page.css', 'app/other/page.tsx'];

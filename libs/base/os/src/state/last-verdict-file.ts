@@ -1,8 +1,11 @@
 // `verdict.json` is the one file of the state that a formatter could take for the user's. No layout pleases them all, so each is kept from it.
 import { existsSync, lstatSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { PROCESS_TAG } from '../process-tag.ts';
-import { findInstalled, readJson, readText, writeAtomically } from './files.ts';
+import { readJson } from '../files/json.ts';
+import { findInstalled } from '../files/paths.ts';
+import { readText } from '../files/text.ts';
+import { writeAtomically } from '../files/write.ts';
+import { PROCESS_TAG } from '../processes/process-tag.ts';
 
 const PUBLIC_NAME = 'verdict.json';
 /** No tool knows what this is. Prettier 3 and Biome 1 pass over a link to it. */

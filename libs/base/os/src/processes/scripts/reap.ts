@@ -1,6 +1,6 @@
 // node reap.cjs MARK [LEADER]. Ends a command once stdin closes. The leader may be given there instead.
 import { readFileSync } from 'node:fs';
-import { ProcessTree } from '../processes/process-tree.ts';
+import { ProcessTree } from '../process-tree.ts';
 
 const [mark, leader = readFileSync(0, 'utf8')] = process.argv.slice(2);
 

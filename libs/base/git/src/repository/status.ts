@@ -3,7 +3,7 @@ import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { stampOf, stateDirOf } from '@oguard/os';
 import { digest } from '@oguard/util';
-import { git, tryGit, worktreeSettings } from './git.ts';
+import { git, tryGit, worktreeSettings } from '../run-git.ts';
 import { isWorktree } from './layout.ts';
 
 const STATUS = [

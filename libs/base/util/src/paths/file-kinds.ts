@@ -1,5 +1,6 @@
 // What a path says about a file. Paths are from the repository root, with forward slashes.
-import { OTHER_TEST_SIDE } from './languages.ts';
+import { OTHER_TEST_SIDE } from '../languages.ts';
+import { baseName } from './folders.ts';
 
 export const LOCKFILES: readonly string[] = [
   'package-lock.json',
@@ -10,32 +11,11 @@ export const LOCKFILES: readonly string[] = [
   'bun.lockb',
 ];
 
-export const POLICY_PATH = '.oguard/policy.yaml';
-
-export const SAVED_CONTRACTS = '.oguard/contracts';
-
-export const SAVED_COSTS = '.oguard/costs.json';
-
-export const SIGNED_APPROVALS = '.oguard/approvals';
-
-export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
-
-export const folderOf = (path: string): string => path.slice(0, Math.max(path.lastIndexOf('/'), 0)) || '.';
-
-/** A folder and those above it, up to the root. */
-export const foldersUpFrom = (folder: string): string[] =>
-  folder === '.' ? ['.'] : [folder, ...foldersUpFrom(folderOf(folder))];
-
-export const isInside = (path: string, folder: string): boolean =>
-  folder === '.' || (path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/'));
-
 export const isLockfile = (path: string): boolean => LOCKFILES.includes(baseName(path));
 
 export const isCode = (path: string): boolean => /\.([cm]?[jt]sx?|vue|svelte|astro)$/.test(path);
 
 export const isTypeScript = (path: string): boolean => /\.[cm]?tsx?$/.test(path);
-
-export const isGuardFile = (path: string): boolean => path.startsWith('.oguard/');
 
 /** Data and stand-ins that tests use without importing them. */
 export const isFixture = (path: string): boolean =>
@@ -55,9 +35,6 @@ export const isTestSide = (path: string): boolean =>
     path,
   );
 
-export const isModulePolicy = (path: string): boolean =>
-  path.endsWith('oguard.yaml') && baseName(path) === 'oguard.yaml' && !isFixture(path);
-
 export const isProse = (path: string): boolean =>
   !isFixture(path) &&
   (/\.(md|mdx|markdown|rst|adoc)$/i.test(path) ||
@@ -71,15 +48,3 @@ export const isToolConfig = (path: string): boolean =>
 
 export const isBuildFolder = (path: string): boolean =>
   /(^|\/)(dist|build|lib|out|output|esm|cjs|es|umd|\.output|out-tsc)([._-][\w-]+)?(\/|$)/.test(path);
-
-/** Finds the deepest of some folders that holds a path. */
-export function folderLookup<T>(entries: Iterable<[string, T]>): (path: string) => T | undefined {
-  const byFolder = new Map(entries);
-  return (path) => {
-    for (let folder = path; folder !== ''; folder = folder.slice(0, Math.max(folder.lastIndexOf('/'), 0))) {
-      const found = byFolder.get(folder);
-      if (found !== undefined) return found;
-    }
-    return byFolder.get('.');
-  };
-}

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
-import { GuardError } from './error.ts';
-import { clip } from './text.ts';
+import { GuardError } from '../error.ts';
+import { clip } from '../text/wording.ts';
 
 const LONGEST_GLOB = 16_000;
 

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import type { Baseline } from '@oguard/model';
 import { statsOf } from '@oguard/os';
 import { baseName, isBuildFolder, isCode, isGuardFile, unique } from '@oguard/util';
-import { tryGit } from '../git.ts';
-import { gitDirOf } from '../layout.ts';
+import { gitDirOf } from '../repository/layout.ts';
+import { tryGit } from '../run-git.ts';
 import type { Trees } from '../trees/trees.ts';
 
 const DATABASE = /\.(db3?|sqlite3?|duckdb|mdb|realm)([.-](wal|shm|journal))?$/;

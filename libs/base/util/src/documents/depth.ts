@@ -1,5 +1,5 @@
 // JSON as text. A hook needs this much, and cannot afford to load a second parser.
-import { GuardError } from './error.ts';
+import { GuardError } from '../error.ts';
 
 /** For JSON and YAML alike. Parsers that recurse run out of stack a little further on. */
 export const DEEPEST_DOCUMENT = 250;

@@ -1,19 +1,15 @@
 // The folder of a worktree's state. It holds copies of private files, so only its owner may enter it.
-import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { GuardError, messageOf } from '@oguard/util';
-import { writeAtomically } from './files.ts';
-import { hideOldVerdict } from './last-verdict-file.ts';
+import { writeAtomically } from '../files/write.ts';
+import { stateDirOf } from './paths.ts';
+import { hideOldFiles } from './upgrade.ts';
 
 const OWNER_ONLY = 0o700;
 
 /** The worktrees whose state this process has used. */
 const used = new Set<string>();
-
-export const stateDirOf = (root: string): string => join(root, '.oguard', 'state');
-
-/** For caches and scratch files. Few formatters or linters read a nested `.gitignore`, but all pass over `node_modules`. */
-export const workDirOf = (root: string): string => join(stateDirOf(root), 'node_modules', '.work');
 
 /** A late write may make the folder again after a purge, but not these files. */
 export const hasState = (root: string): boolean =>
@@ -47,27 +43,6 @@ function closeToOthers(dir: string): void {
     if (mode & 0o077) chmodSync(dir, mode & OWNER_ONLY);
   } catch {
     // Some file systems have no modes.
-  }
-}
-
-/** The first release kept these where tools came upon them. */
-function hideOldFiles(root: string): void {
-  const [dir, work] = [stateDirOf(root), workDirOf(root)];
-  const quarantine = join(dir, 'quarantine');
-  try {
-    hideOldVerdict(dir);
-    const folders = ['cache', 'nx', 'tmp'].filter((name) => existsSync(join(dir, name)));
-    if (folders.length === 0) return;
-    for (const name of existsSync(quarantine) ? readdirSync(quarantine) : [])
-      if (name.endsWith('.json')) renameSync(join(quarantine, name), join(quarantine, `${name}.txt`));
-    mkdirSync(join(work, 'tmp'), { recursive: true });
-    for (const name of folders) {
-      // The tools' caches still serve. The rest is left for pruning.
-      const isKept = name === 'cache' && !existsSync(join(work, name));
-      renameSync(join(dir, name), isKept ? join(work, name) : join(work, 'tmp', `old-${name}-${Date.now()}`));
-    }
-  } catch {
-    // Another process is moving them too, or the next one will.
   }
 }
 

@@ -1,0 +1,49 @@
+// Turns a revision that someone named into a baseline, or says how to get it.
+import type { Baseline, TreeId } from '@oguard/model';
+import { GuardError, shellQuote } from '@oguard/util';
+import { ask, git } from '../run-git.ts';
+
+export const isShallow = (root: string): boolean => ask(root, ['rev-parse', '--is-shallow-repository']) === 'true';
+
+export function lookUp(root: string, revision: string): Baseline | undefined {
+  if (revision === 'HEAD') {
+    // It is asked for in every check, and one process can give both.
+    const [commit, tree] = ask(root, ['rev-parse', 'HEAD^{commit}', 'HEAD^{tree}', '--'])?.split('\n') ?? [];
+    return commit ? { commit, tree: tree as TreeId } : undefined;
+  }
+  const commit = revision.startsWith('-') ? undefined : ask(root, ['rev-parse', '--quiet', '--verify', `${revision}^{commit}`]);
+  return commit ? { commit, tree: git(root, ['rev-parse', `${commit}^{tree}`]).trim() as TreeId } : undefined;
+}
+
+export function head(root: string): Baseline {
+  const found = lookUp(root, 'HEAD');
+  if (found) return found;
+  throw new GuardError(
+    'no-commit',
+    'This repository has no commit yet, so there is no baseline to compare with.',
+    'Make a first commit: git add -A && git commit -m "Initial commit"',
+  );
+}
+
+/** HEAD, if a remote is known to have it. */
+export const publishedHead = (root: string): Baseline | undefined =>
+  ask(root, ['for-each-ref', '--count=1', '--contains=HEAD', 'refs/remotes']) ? lookUp(root, 'HEAD') : undefined;
+
+export function resolveRevision(root: string, revision: string): Baseline {
+  const found = lookUp(root, revision);
+  if (found) return found;
+  head(root);
+  throw new GuardError('unknown-revision', `Unknown revision: ${revision}`, fetchAdvice(root, revision));
+}
+
+function fetchAdvice(root: string, revision: string): string {
+  const remotes = (ask(root, ['remote']) ?? '').split('\n').filter(Boolean);
+  const named = remotes.find((name) => revision.startsWith(`${name}/`));
+  const remote = named ?? (remotes.includes('origin') ? 'origin' : remotes[0]);
+  if (remote === undefined) return 'Name a branch, tag or commit of this repository: `git log --oneline --all` lists them.';
+  const fetch = `git fetch${isShallow(root) ? ' --unshallow' : ''} ${shellQuote(remote)}`;
+  if (/[~^]/.test(revision) || /^[0-9a-f]{7,39}$/.test(revision)) return `Check the spelling, or fetch it: ${fetch}`;
+  const branch = named ? revision.slice(named.length + 1) : revision;
+  const refspec = /^[0-9a-f]{40,}$/.test(revision) ? revision : `${branch}:${named ? `refs/remotes/${revision}` : branch}`;
+  return `Check the spelling, or fetch it: ${fetch} ${shellQuote(refspec)}`;
+}
