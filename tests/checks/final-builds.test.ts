@@ -136,3 +136,13 @@ test("a type check that maps the package's own name to its source does not wait 
   expect(rules(await repo.edit('src/index.ts', '1', '2').final()).filter((rule) => rule.startsWith('block'))).toEqual([]);
   expect(rules(await repo.edit('src/index.ts', '2', "'2'").final())).toContain('block typecheck.failed');
 });
+
+test.for(["fs.readFileSync('../shared/banner.txt')", "await import('../shared/banner.mjs')"])(
+  'a build that needs a folder beside the repository is judged rightly: %s',
+  async (use) => {
+    const repo = Repo.of(site('node make.js')).append('make.js', `${use};\n`).commit();
+    repo.write({ '../shared/banner.txt': 'Hi\n', '../shared/banner.mjs': '' });
+    expect(rules(await repo.edit('page.html', 'Hello', 'Welcome').final())).toEqual([]);
+    expect(rules(await repo.edit('page.html', 'Welcome', 'broken').final())).toEqual(['block build.failed']);
+  },
+);

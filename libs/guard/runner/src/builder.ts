@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { firstChanged } from '@oguard/git';
-import type { Build, Job, Key, Stamps } from '@oguard/model';
+import type { Build, Job, JobOutcome, Key, Stamps } from '@oguard/model';
 import type { TaskHost } from '@oguard/nx';
+import { namesIn, temporaryRoot } from '@oguard/os';
 import type { Memos } from '@oguard/store';
 import { digest, unique } from '@oguard/util';
 import type { Copies } from './copies.ts';
@@ -62,6 +63,17 @@ export class Builder {
     return this.buildAll(job.builds, job, dir, signal);
   }
 
+  /** Whether a build's own check failed in its copy for want of a folder beside the repository, and can do no harm in place. */
+  needsWorkingTree(job: Job, outcome: JobOutcome): boolean {
+    if (job.command.kind !== 'build' || job.copy?.tree !== job.worktree || !('evidence' in outcome) || !outcome.build)
+      return false;
+    const neighbours = namesIn(dirname(this.root)).filter((name) => name !== basename(this.root));
+    // A copy lies directly in the temporary folder.
+    const sought = outcome.evidence.output.replaceAll(`${temporaryRoot()}/`, '../').matchAll(/\.\.\/([\w@-][\w@.-]*)/g);
+    if (![...sought].some(([, name]) => neighbours.includes(name!))) return false;
+    return !job.builds.some((build) => this.writesSources(build)) && !hasDevServer(this.root);
+  }
+
   /** While no job runs, anything may happen to the working tree's build outputs. */
   rest(): void {
     for (const [name, { inPlace }] of this.runs) if (inPlace) this.runs.delete(name);
@@ -83,8 +95,7 @@ export class Builder {
       (build) => !build.command.generates && !this.runs.has(this.nameOf(build, job, this.root)) && !this.isUpToDate(build, job),
     );
     if (due.length === 0 || !job.spare) return false;
-    const writes = ({ command }: Build): unknown =>
-      command.editsFiles ?? this.memos.get('build-writes', command.id, digest(command.line));
+    const writes = (build: Build): unknown => this.writesSources(build);
     if (due.some(writes) || hasDevServer(this.root)) return true;
     // Fast mode goes by the last such run.
     if (job.mode === 'fast' && due.every((build) => writes(build) === false)) return false;
@@ -92,6 +103,11 @@ export class Builder {
     const dir = await this.copies.dirFor(job.spare).catch(() => undefined);
     if (dir) await this.buildAll(job.builds.slice(0, job.builds.indexOf(due.at(-1)!) + 1), job, dir, signal);
     return due.some(writes);
+  }
+
+  /** Undefined until a run in a copy has shown it. */
+  private writesSources({ command }: Build): unknown {
+    return command.editsFiles ?? this.memos.get('build-writes', command.id, digest(command.line));
   }
 
   private async buildAll(builds: Build[], job: Job, dir: string, signal: AbortSignal): Promise<Prepared> {
