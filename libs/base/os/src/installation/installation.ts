@@ -10,7 +10,7 @@ export const packageDir = (): string => dirname(assetsDir());
 
 /** The folder of a package that the build copies into `dist`. Tests that run the source take the same copy. */
 export const vendoredDir = (name: string): string =>
-  join(assetsDir(), process.env.OGUARD_BUILD ? 'vendor' : '../../../dist/vendor', name);
+  join(assetsDir(), process.env.OGUARD_BUILD ? 'vendor' : '../../../../../dist/vendor', name);
 
 export const packageVersion = (): string => (readJson(join(packageDir(), 'package.json')) as { version: string }).version;
 
