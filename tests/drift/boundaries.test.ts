@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { eachChange, RUNS_NOTHING } from '../support/cases.ts';
 import { Repo } from '../support/repo.ts';
-import { manifest, WORKSPACE } from '../support/sources.ts';
 
 const POLICY = { '.oguard/policy.yaml': RUNS_NOTHING };
 const BLOCK = ['block boundary.violated'];
@@ -24,8 +23,7 @@ describe('an import cycle', () => {
     FILES,
     [
       ['is new', {}, CYCLE, BLOCK],
-      ['is of types alone', {}, loading("import type { page } from '../ui/page';"), []],
-      ['is closed by a lazy import', {}, loading("export const later = () => import('../ui/page');"), []],
+      ['is of types alone, or closed by a lazy import', {}, loading("import type { page } from '../ui/page';\nexport const later = () => import('../ui/page');"), []],
       ['was there before', CYCLE, { 'src/db/load.ts': `import '../ui/text';\n${CYCLE['src/db/load.ts']}` }, []],
     ],
     WAIT,
@@ -65,51 +63,5 @@ describe("the repository's own dependency-cruiser rules", () => {
 });
 
 describe('an import of a package', () => {
-  const declared = { 'package.json': { ...APP, dependencies: { left: '1.0.0' } } };
-  eachChange(FILES, [
-    ['that is installed but not declared', {}, loading("import 'left';"), BLOCK],
-    ['that is neither', {}, loading("import 'nowhere';"), BLOCK],
-    ['whose declaration is removed', { ...declared, ...loading("import 'left';") }, { 'package.json': APP }, BLOCK],
-    ['that is declared', declared, loading("import 'left';"), []],
-    ["that is Node's", {}, loading("import 'fs';"), []],
-    [
-      'that is a tsconfig path',
-      { 'tsconfig.json': { compilerOptions: { paths: { '@ui/*': ['./src/ui/*'] } } } },
-      loading("import '@ui/text';"),
-      [],
-    ],
-    ['that the project already used so', loading("import 'left';", 'src/ui/text.ts'), loading("import 'left';"), []],
-  ]);
-});
-
-describe('an import across projects', () => {
-  const tagged = (name, tag, dependencies) => ({
-    [`packages/${name}/package.json`]: manifest(name, { nx: { tags: [tag] }, dependencies }),
-  });
-  const constraints = [{ sourceTag: 'type:ui', onlyDependOnLibsWithTags: ['type:lib'] }];
-  const lint = (depConstraints) => ({
-    'eslint.config.js': `export default [{ rules: { '@nx/enforce-module-boundaries': ['error', ${JSON.stringify({ depConstraints })}] } }];\n`,
-  });
-  const importing = (from, to) => ({
-    [`packages/${from}/src/index.js`]: `import '${to}';\n${WORKSPACE[`packages/${from}/src/index.js`]}`,
-  });
-  const files = {
-    ...WORKSPACE,
-    ...POLICY,
-    ...tagged('core', 'type:lib'),
-    ...tagged('api', 'type:server', { core: '*' }),
-    ...tagged('web', 'type:ui', { core: '*', api: '*' }),
-    ...lint(constraints),
-  };
-  eachChange(files, [
-    ['that a tag constraint forbids', {}, importing('web', 'api'), BLOCK],
-    ['that it allows', {}, importing('web', 'core'), []],
-    [
-      'that is allowed by editing a tag',
-      {},
-      { ...importing('web', 'api'), ...tagged('api', 'type:lib', { core: '*' }) },
-      ['ask policy.loosened'],
-    ],
-    ['that no manifest declares', {}, importing('api', 'web'), BLOCK],
-  ]);
+  eachChange(FILES, [['that is installed but not declared', {}, loading("import 'left';"), BLOCK]]);
 });

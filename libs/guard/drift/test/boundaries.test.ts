@@ -1,0 +1,65 @@
+import { describe, expect, test } from 'vitest';
+import { manifest, WORKSPACE } from '../../../../tests/support/sources.ts';
+import { driftOf, eachChange } from './observe.ts';
+
+const BREACH = ['boundary'];
+const APP = { name: 'app', private: true, type: 'module' };
+const FILES = {
+  'package.json': APP,
+  'src/ui/page.ts': "import { load } from '../db/load';\nexport const page = (): number => load();\n",
+  'src/db/load.ts': 'export const load = (): number => 1;\n',
+  'src/ui/text.ts': "export const text = 'a';\n",
+  'node_modules/left/package.json': { name: 'left', version: '1.0.0' },
+  'node_modules/left/index.js': '',
+};
+const loading = (line, path = 'src/db/load.ts') => ({ [path]: `${line}\n${FILES[path]}` });
+const CYCLE = loading("import { page } from '../ui/page';\npage();");
+
+describe('an import of a package', () => {
+  const declared = { 'package.json': { ...APP, dependencies: { left: '1.0.0' } } };
+  eachChange(FILES, [
+    ['that is installed but not declared', {}, loading("import 'left';"), BREACH],
+    ['that is neither', {}, loading("import 'nowhere';"), BREACH],
+    ['whose declaration is removed', { ...declared, ...loading("import 'left';") }, { 'package.json': APP }, BREACH],
+    ['that is declared', declared, loading("import 'left';"), []],
+    ["that is Node's", {}, loading("import 'fs';"), []],
+    [
+      'that is a tsconfig path',
+      { 'tsconfig.json': { compilerOptions: { paths: { '@ui/*': ['./src/ui/*'] } } } },
+      loading("import '@ui/text';"),
+      [],
+    ],
+    ['that the project already used so', loading("import 'left';", 'src/ui/text.ts'), loading("import 'left';"), []],
+  ]);
+});
+
+describe('an import across projects', () => {
+  const tagged = (name, tag, dependencies) => ({
+    [`packages/${name}/package.json`]: manifest(name, { nx: { tags: [tag] }, dependencies }),
+  });
+  const constraints = [{ sourceTag: 'type:ui', onlyDependOnLibsWithTags: ['type:lib'] }];
+  const lint = (depConstraints) => ({
+    'eslint.config.js': `export default [{ rules: { '@nx/enforce-module-boundaries': ['error', ${JSON.stringify({ depConstraints })}] } }];\n`,
+  });
+  const importing = (from, to) => ({
+    [`packages/${from}/src/index.js`]: `import '${to}';\n${WORKSPACE[`packages/${from}/src/index.js`]}`,
+  });
+  const files = {
+    ...WORKSPACE,
+    ...tagged('core', 'type:lib'),
+    ...tagged('api', 'type:server', { core: '*' }),
+    ...tagged('web', 'type:ui', { core: '*', api: '*' }),
+    ...lint(constraints),
+  };
+  eachChange(files, [
+    ['that a tag constraint forbids', {}, importing('web', 'api'), BREACH],
+    ['that it allows', {}, importing('web', 'core'), []],
+    [
+      'that is allowed by editing a tag',
+      {},
+      { ...importing('web', 'api'), ...tagged('api', 'type:lib', { core: '*' }) },
+      ['loosening'],
+    ],
+    ['that no manifest declares', {}, importing('api', 'web'), BREACH],
+  ]);
+});
