@@ -2,7 +2,20 @@
 const GROUPS = {
   base: ['model', 'util', 'os', 'git', 'masking', 'shell', 'store', 'nx'],
   languages: ['common', 'python', 'rust', 'java', 'registry', 'javascript', 'plugins'],
-  guard: ['contract', 'promises', 'impact', 'drift', 'compat', 'planner', 'runner', 'proof', 'verdict', 'report', 'engine'],
+  guard: [
+    'contract',
+    'conversation',
+    'promises',
+    'impact',
+    'drift',
+    'compat',
+    'planner',
+    'runner',
+    'proof',
+    'verdict',
+    'report',
+    'engine',
+  ],
   agents: ['hosts', 'gate', 'hooks'],
   ui: ['page', 'cli'],
 };

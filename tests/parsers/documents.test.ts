@@ -10,7 +10,7 @@ import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { compare } from '../../libs/guard/compat/test/schemas/support.ts';
 import { readPolicy } from '../../libs/guard/contract/src/policy/read.ts';
-import { splitBlocks } from '../../libs/guard/promises/src/prose.ts';
+import { splitBlocks } from '../../libs/guard/promises/src/making/prose.ts';
 import { cases, commented, madeOf, saving, scratch, someCase } from './support.ts';
 
 const dir = scratch();

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
-import { holds } from '../../libs/guard/promises/src/predicates.ts';
+import { holds } from '../../libs/guard/promises/src/keeping/predicates.ts';
 import { inheritedAmong } from '../../libs/guard/proof/src/compare.ts';
 import { reportOn } from '../../libs/languages/java/src/junit.ts';
 import { metric } from '../../libs/languages/javascript/src/tools/command/metric.ts';

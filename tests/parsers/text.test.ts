@@ -12,7 +12,7 @@ import { expect, test } from 'vitest';
 import { suggestKind } from '../../libs/guard/contract/src/intent.ts';
 import { scanFile } from '../../libs/guard/impact/src/imports/scan.ts';
 import { parseTestRef, testsMatching } from '../../libs/guard/planner/src/tests/references.ts';
-import { readOn } from '../../libs/guard/promises/src/ledgers/history.ts';
+import { readBatch } from '../../libs/guard/promises/src/history/reader.ts';
 import { git } from '../../tools/scratch.mjs';
 import { cases, madeOf, scratch, someCase } from './support.ts';
 
@@ -89,7 +89,7 @@ test.each([
       let [cursor, written] = [undefined, 0];
       const batches = [...cuts.toSorted((a, b) => a - b), bytes.length + 700].map((cut) => {
         appendFileSync(path, bytes.subarray(written, (written = cut)));
-        const batch = readOn(HOSTS.get(host).history, path, cursor);
+        const batch = readBatch(HOSTS.get(host).history, path, cursor);
         cursor = batch.cursor;
         return batch;
       });

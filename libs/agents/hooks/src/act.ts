@@ -1,3 +1,5 @@
+// A notice may offer an action, which the user hands to the agent with `oguard act`.
+import { applyEvent } from '@oguard/conversation';
 import type { Store } from '@oguard/store';
 import { findingId, GuardError } from '@oguard/util';
 import type { Notify } from './watchers/watcher.ts';
@@ -16,6 +18,6 @@ export function act(store: Store, id: string, conversation?: string): { id: stri
   if (!offered)
     throw new GuardError('unknown-action', `No notice has offered an action ${id}.`, 'Use the id at the end of the notice.');
   const context = `oguard: The user asks for this. ${offered.prompt}`;
-  store.conversations.update(conversation ?? offered.conversation, ({ outbox }) => outbox.push({ context }));
+  applyEvent(store, conversation ?? offered.conversation, { type: 'message.queued', message: { context } });
   return { id, prompt: offered.prompt };
 }

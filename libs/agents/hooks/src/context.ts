@@ -1,29 +1,38 @@
-import { ACTIVE_MS } from '@oguard/contract';
-import { Trees, worktreeSign } from '@oguard/git';
+import { activeSession, type HookSettings } from '@oguard/contract';
+import { applyEvent, logFault, openingOf, type ConversationEvent, type Step } from '@oguard/conversation';
+import { head, Trees, worktreeSign } from '@oguard/git';
 import type { Host } from '@oguard/hosts';
-import type { Conversation, HookEvent, Reply, TreeId } from '@oguard/model';
+import { maskingIn } from '@oguard/masking';
+import type { Baseline, Conversation, HookEvent, Mode, ObligationMode, Reply, SeenTree, Session, Verdict } from '@oguard/model';
 import { ensureStateDir, guardProgram } from '@oguard/os';
-import { Ledgers, logFault } from '@oguard/promises';
+import type { ConversationRef, PromiseContext } from '@oguard/promises';
 import { Store } from '@oguard/store';
+import { activeConversations } from './current-conversation.ts';
 import { BUSY_MS, worktreeOf } from './served.ts';
 
-/** One event in one worktree. Nothing is opened until it is needed. */
-export class HookContext {
+/**
+ * One event in one worktree. The handlers reach git, the policy and the engine through it, so a unit test can stand in for
+ * those. Nothing is opened until it is needed.
+ */
+export class HookContext implements PromiseContext {
   /** Undefined where the hook serves no repository, and only gates work. */
   readonly worktree: string | undefined;
+  readonly ref: ConversationRef;
+  /** The conversation's key in the store. */
   readonly key: string;
   /** What is to be answered even if something fails later. */
   settled: Reply = {};
-  owesAnswer = false;
-  private opened: { store?: Store; trees?: Trees; tree?: Conversation['tree'] } = {};
+  private owesAnswer = false;
+  private opened: { store?: Store; trees?: Trees; tree?: SeenTree; mask?: (text: string) => string } = {};
 
   constructor(
     readonly event: HookEvent,
-    readonly hostName: string,
+    hostName: string,
     readonly host: Host,
     readonly viaNx: boolean,
   ) {
-    this.key = `${hostName}:${event.conversation.slice(0, 200)}`;
+    this.ref = { host: hostName, conversationId: event.conversation.slice(0, 200) };
+    this.key = `${hostName}:${this.ref.conversationId}`;
     this.worktree = worktreeOf(event, this.key);
   }
 
@@ -32,24 +41,7 @@ export class HookContext {
     return this.worktree;
   }
 
-  get store(): Store {
-    return (this.opened.store ??= new Store(ensureStateDir(this.root), { busyMs: BUSY_MS }));
-  }
-
-  get trees(): Trees {
-    return (this.opened.trees ??= new Trees(this.root));
-  }
-
-  get ledgers(): Ledgers {
-    return new Ledgers(this.store);
-  }
-
-  /** The host's id for the conversation. */
-  get session(): string {
-    return this.key.slice(this.hostName.length + 1);
-  }
-
-  /** What the event's tool call is known by. */
+  /** The event's tool call, as the hooks' log names it. */
   get call(): string | undefined {
     return 'tool' in this.event && this.event.call ? `${this.key} ${this.event.call.slice(0, 100)}` : undefined;
   }
@@ -59,59 +51,82 @@ export class HookContext {
     return guardProgram(this.root);
   }
 
+  get store(): Store {
+    return (this.opened.store ??= new Store(ensureStateDir(this.root), { busyMs: BUSY_MS }));
+  }
+
   /** As it is stored now. */
   get conversation(): Conversation {
     return this.store.conversations.get(this.key);
   }
 
-  update<T>(change: (conversation: Conversation) => T): T {
-    return this.store.conversations.update(this.key, (conversation) =>
-      change(
-        Object.assign(conversation, {
-          firstSeen: conversation.firstSeen ?? Date.now(),
-          lastSeen: Date.now(),
-          ended: false,
-          idle: this.event.type === 'stop',
-        }),
-      ),
-    );
+  /** The other conversations that have not ended, and were seen here lately. */
+  get others(): Conversation[] {
+    return activeConversations(this.store).filter(({ key }) => key !== this.key);
   }
 
-  /** True the first time that it is asked for a name in this conversation. */
-  isFirst(name: string): boolean {
-    return this.update(({ said }) => !said.includes(name) && said.push(name) > 0);
+  /** Gives an event to the conversation's state machine. */
+  apply(event: ConversationEvent): Step {
+    const step = applyEvent(this.store, this.key, event, { pid: process.pid, atStop: this.event.type === 'stop' });
+    if (step.owesAnswer) this.owesAnswer = true;
+    return step;
   }
 
-  /** The working tree. With `trusting`, it is taken to be the one last seen if `git status` shows the same. */
-  tree(trusting = false): { id: TreeId; sign: string } {
+  /** Call it once the host has the whole answer. */
+  noteAnswered(): void {
+    if (this.owesAnswer) this.apply({ type: 'hook.answered' });
+  }
+
+  get trees(): Trees {
+    return (this.opened.trees ??= new Trees(this.root));
+  }
+
+  /** The working tree. With `trustSign`, it is taken to be the one last seen if `git status` shows the same. */
+  tree(trustSign = false): SeenTree {
     if (!this.opened.tree) {
-      const sign = worktreeSign(this.root);
-      const last = trusting ? this.conversation.tree : undefined;
+      const sign = this.sign();
+      const last = trustSign ? this.conversation.tree : undefined;
       this.opened.tree = last?.sign === sign ? last : { sign, id: this.trees.worktree() };
     }
     return this.opened.tree;
   }
 
-  /** The other conversations that have not ended, and were seen here lately. */
-  get others(): Conversation[] {
-    return this.store.conversations.activeSince(Date.now() - ACTIVE_MS).filter(({ key }) => key !== this.key);
+  protected sign(): string {
+    return worktreeSign(this.root);
+  }
+
+  head(): Baseline {
+    return head(this.root);
+  }
+
+  /** The open session, whichever conversation it belongs to. */
+  session(): Session | undefined {
+    return activeSession(this.root, this.store);
+  }
+
+  /** Where the session began, or else the conversation's present task. */
+  taskStart(): Baseline {
+    return this.session()?.baseline ?? openingOf(this.trees, this.conversation) ?? this.head();
+  }
+
+  async settings(): Promise<HookSettings> {
+    return (await import('./settings.ts')).hookSettings(this.root);
+  }
+
+  async obligationMode(): Promise<ObligationMode> {
+    return (await this.settings()).mode;
+  }
+
+  get mask(): (text: string) => string {
+    return (this.opened.mask ??= maskingIn(this.root));
+  }
+
+  /** `budget` is how many seconds to wait for commands. */
+  async check(mode: Mode, budget?: number): Promise<Verdict> {
+    return (await import('./verdict.ts')).verdictFor(this, mode, budget);
   }
 
   log(error: unknown): void {
-    logFault(this.worktree, { host: this.hostName, event: this.event.type, conversation: this.key }, error);
+    logFault(this.worktree, { host: this.ref.host, event: this.event.type, conversation: this.key }, error);
   }
-}
-
-/** Several answers as one. A refusal outranks a question. */
-export function joined(...replies: Reply[]): Reply {
-  const all = (field: 'hold' | 'context' | 'notice'): string | undefined =>
-    [...new Set(replies.flatMap((reply) => reply[field] ?? []))].join('\n') || undefined;
-  const gates = replies.flatMap(({ gate }) => gate ?? []);
-  const decision = gates.some((gate) => gate.decision === 'deny') ? 'deny' : 'ask';
-  return {
-    gate: gates.length > 0 ? { decision, reason: gates.map(({ reason }) => reason).join('\n') } : undefined,
-    hold: all('hold'),
-    context: all('context'),
-    notice: all('notice'),
-  };
 }

@@ -2,11 +2,10 @@
 import type { Reply, Verdict, Violation } from '@oguard/model';
 import { declaration, findingsForAgent } from '@oguard/report';
 import { digest, GuardError, isGuardFile, isProse, topicOf } from '@oguard/util';
-import { joined, type HookContext } from './context.ts';
-import { verdictFor } from './judging.ts';
+import type { HookContext } from './context.ts';
 import { aboutOthers, ownSession } from './ownership.ts';
-import { changedSince, taskStart } from './progress.ts';
-import { oweAnswer } from './unanswered.ts';
+import { changedSince } from './progress.ts';
+import { joined } from './replies.ts';
 
 const isAboutPending = ({ rule_id, message }: Violation): boolean =>
   rule_id === 'check.unknown' && message.endsWith('did not finish in time.');
@@ -20,7 +19,7 @@ export function forAgent({ conversation: { usersFiles = [] } }: HookContext, ver
   return worthTelling(verdict).filter(({ rule_id, file }) => !(rule_id.startsWith('scope.') && usersFiles.includes(file)));
 }
 
-/** Notes a verdict's findings as told, and returns those that were not. One that went away is news if it comes back. */
+/** Notes a verdict's findings as told, and returns those that were not. */
 export function newsIn(hook: HookContext, verdict: Verdict): Violation[] {
   const violations = forAgent(hook, verdict);
   const isPartial = verdict.pending.length > 0;
@@ -28,30 +27,26 @@ export function newsIn(hook: HookContext, verdict: Verdict): Violation[] {
   const approvals = violations.some(({ topic }) => topic) ? hook.store.findings.approvals() : [];
   const keyOf = (violation: Violation): string =>
     topicOf(violation) + (approvals.find((approval) => topicOf(approval) === violation.topic)?.id ?? '');
-  return hook.update((conversation) => {
-    const { told } = conversation;
-    // After a block the rest is cancelled, and there is nothing to wait for.
-    conversation.awaiting = isPartial && hook.store.jobs.states().length > 0;
-    conversation.told = [...new Set([...violations.map(keyOf), ...(isPartial ? told : [])])].slice(0, 1000);
-    const news = violations.filter((violation) => !told.includes(keyOf(violation)));
-    if (news.length > 0 && hook.event.type !== 'stop') oweAnswer(hook, conversation);
-    return news;
-  });
+  // After a block the other checks are cancelled, and there is nothing to wait for.
+  const isRunning = isPartial && hook.store.jobs.states().length > 0;
+  const { news } = hook.apply({ type: 'check.done', findings: violations.map(keyOf), isPartial, isRunning });
+  const unheard = new Set(news);
+  return violations.filter((violation) => unheard.has(keyOf(violation)));
 }
 
 async function check(hook: HookContext, budget?: number): Promise<{ verdict?: Verdict; reply: Reply }> {
   try {
-    const verdict = await verdictFor(hook, 'fast', budget);
+    const verdict = await hook.check('fast', budget);
     const news = newsIn(hook, verdict);
     const lead = budget === 0 ? 'oguard: A check of your last edit has finished.' : 'oguard: New since your last edit:';
     return { verdict, reply: news.length > 0 ? { context: findingsForAgent(lead, news, 'oguard check') } : {} };
   } catch (error) {
-    hook.update((conversation) => (conversation.awaiting = false));
+    hook.apply({ type: 'check.failed' });
     if (!(error instanceof GuardError) || /^(internal|state-)/.test(error.code)) throw error;
     if (error.code === 'no-commit') return { reply: {} };
     hook.log(error);
     return {
-      reply: hook.isFirst(digest(error.message))
+      reply: hook.apply({ type: 'remark.wanted', name: digest(error.message) }).isDue
         ? { context: `oguard could not check your edit: ${error.message} ${error.nextAction}` }
         : {},
     };
@@ -63,9 +58,9 @@ export async function afterEdit(hook: HookContext): Promise<Reply> {
   const { verdict, reply } = await check(hook);
   if (!verdict?.impact.files.length) return reply;
   const undeclared =
-    verdict.session === null && changedSince(hook, taskStart(hook).tree).some((path) => !isProse(path) && !isGuardFile(path));
+    verdict.session === null && changedSince(hook, hook.taskStart().tree).some((path) => !isProse(path) && !isGuardFile(path));
   const reminder =
-    undeclared && hook.isFirst('declare')
+    undeclared && hook.apply({ type: 'remark.wanted', name: 'declare' }).isDue
       ? `oguard: You are editing with no objective. Declare it: ${declaration(hook.program)}`
       : undefined;
   return joined(reply, { context: reminder }, aboutOthers(hook));

@@ -1,15 +1,14 @@
 // Whose session it is, when more than one conversation uses a worktree.
-import { activeSession } from '@oguard/contract';
 import type { Reply, Session } from '@oguard/model';
 import type { HookContext } from './context.ts';
 
 /** The open session, if it is this conversation's. One that nobody has yet goes to the first that works in it. */
 export function ownSession(hook: HookContext, takesOver = false): Session | undefined {
-  const { root, store, key } = hook;
+  const { store, key } = hook;
   const isFree = ({ conversation }: Session): boolean =>
     conversation === undefined || (takesOver && !hook.others.some((other) => other.key === conversation));
   // Finding the session takes git, which is not worth holding the write lock for.
-  const found = activeSession(root, store);
+  const found = hook.session();
   if (!found || found.conversation === key) return found;
   if (!isFree(found)) return undefined;
   return store.transaction(() => {
@@ -24,7 +23,7 @@ export function ownSession(hook: HookContext, takesOver = false): Session | unde
 
 /** The agent is about to use the guard. That tells `start` whose session it opens, and takes over one whose conversation has ended. */
 export function noteDeclaring(hook: HookContext): void {
-  hook.update((conversation) => (conversation.declaringAt = Date.now()));
+  hook.apply({ type: 'declaring' });
   ownSession(hook, true);
 }
 
@@ -33,7 +32,7 @@ export function aboutOthers(hook: HookContext): Reply {
   const { firstSeen: began = 0 } = hook.conversation;
   // One that only answered questions, and has stopped, is in nobody's way.
   const isAhead = hook.others.some(({ firstSeen = 0, idle, editedAt }) => firstSeen < began && (!idle || editedAt !== undefined));
-  if (!isAhead || !hook.isFirst('others')) return {};
+  if (!isAhead || !hook.apply({ type: 'remark.wanted', name: 'others' }).isDue) return {};
   return {
     context:
       'oguard: Another agent seems to be at work in this worktree, and your edits and verdicts would mix with its own. Make a worktree of your own and work there: git worktree add ../NAME -b NAME',

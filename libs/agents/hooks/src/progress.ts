@@ -1,16 +1,11 @@
 // Where a conversation's work began, and how far it has come.
-import { activeSession, openingOf } from '@oguard/contract';
-import { head } from '@oguard/git';
-import type { Baseline, TreeId } from '@oguard/model';
+import type { TreeId } from '@oguard/model';
 import { isGuardFile, isProse } from '@oguard/util';
 import type { HookContext } from './context.ts';
 
-export const taskStart = ({ root, store, trees, conversation }: HookContext): Baseline =>
-  activeSession(root, store)?.baseline ?? openingOf(trees, conversation) ?? head(root);
-
 export function roundStart(hook: HookContext): TreeId {
   const { tree } = hook.conversation.round;
-  return tree && (tree === hook.tree(true).id || hook.trees.exists(tree)) ? tree : taskStart(hook).tree;
+  return tree && (tree === hook.tree(true).id || hook.trees.exists(tree)) ? tree : hook.taskStart().tree;
 }
 
 export const changedSince = (hook: HookContext, tree: TreeId): string[] =>
@@ -31,6 +26,6 @@ export const isOthersWork = (hook: HookContext): boolean =>
 
 /** What differs both from the last prompt and from the task's start. A switch of branches is no edit. */
 export function changedInRound(hook: HookContext): string[] {
-  const inTask = new Set(changedSince(hook, taskStart(hook).tree));
+  const inTask = new Set(changedSince(hook, hook.taskStart().tree));
   return changedSince(hook, roundStart(hook)).filter((path) => inTask.has(path));
 }

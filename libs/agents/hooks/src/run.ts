@@ -1,13 +1,13 @@
+// One hook call, from the payload on stdin to the reply on stdout.
 import { writeFileSync } from 'node:fs';
+import { logCall, logFault } from '@oguard/conversation';
 import { HOSTS } from '@oguard/hosts';
 import type { Reply } from '@oguard/model';
-import { logCall, logFault } from '@oguard/promises';
 import { GuardError, messageOf } from '@oguard/util';
 import { HookContext } from './context.ts';
 import { dispatch } from './dispatch.ts';
 import { readPayload } from './payload.ts';
 import { servedWorktree } from './served.ts';
-import { noteAnswered } from './unanswered.ts';
 
 /** Answers one hook call and ends the process. Whatever goes wrong, it exits 0, as any other status may stop the agent. */
 export async function runHook(givenHost: string, args: string[]): Promise<never> {
@@ -19,7 +19,7 @@ export async function runHook(givenHost: string, args: string[]): Promise<never>
     const document = payload && host?.render(reply, payload);
     try {
       if (document) writeFileSync(1, `${JSON.stringify(document)}\n`);
-      if (hook && isWhole) noteAnswered(hook);
+      if (isWhole) hook?.noteAnswered();
       if (hook?.worktree) logCall(hook.worktree, hook.event.type, hook.call);
     } catch {
       // The host has stopped listening, or the state cannot be written.
@@ -41,14 +41,8 @@ export async function runHook(givenHost: string, args: string[]): Promise<never>
     payload = readPayload();
     if (!host) throw new Error(`There is no host ${hostName}; use one of ${[...HOSTS.keys()].join(', ')}`);
     const event = host.parse(payload);
-    hook =
-      event &&
-      new HookContext(
-        { ...event, project: host.projectOf(payload) },
-        hostName,
-        host,
-        args.join('=').toLowerCase().includes('--via=nx'),
-      );
+    const viaNx = args.join('=').toLowerCase().includes('--via=nx');
+    hook = event && new HookContext({ ...event, project: host.projectOf(payload) }, hostName, host, viaNx);
     return answer(hook ? await dispatch(hook) : {}, true);
   } catch (error) {
     return fail(error);

@@ -1,13 +1,19 @@
 // Where the host confines the agent's commands, an edit to a test must be no way out of that.
 import { tmpdir } from 'node:os';
 import { SANDBOX_CAUSE } from '@oguard/common';
-import type { Violation } from '@oguard/model';
+import type { Host } from '@oguard/hosts';
+import type { HookEvent, Violation } from '@oguard/model';
 import { confineCommands, hostSandbox } from '@oguard/os';
 import { findingId, unique } from '@oguard/util';
-import type { HookContext } from './context.ts';
+
+export interface Confined {
+  host: Host;
+  event: HookEvent;
+  root: string;
+}
 
 /** Call it before anything of the repository's can run. A stop may judge several worktrees. */
-export async function followHostSandbox({ host, event, root }: HookContext): Promise<void> {
+export async function followHostSandbox({ host, event, root }: Confined): Promise<void> {
   if (/^(off|0|false)$/i.test(process.env.OGUARD_SANDBOX ?? '')) return;
   const sandbox = await host.sandboxOf(event, root);
   const earlier = hostSandbox()?.writable ?? [];

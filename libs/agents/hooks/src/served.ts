@@ -45,7 +45,7 @@ function seenIn(cwd: string, key: string): string | undefined {
   return others.find((root) => knows(root, key)) ?? (inner && superprojectsOf(inner).findLast(hasDatabase)) ?? inner;
 }
 
-/** State that came with a clone shows nothing. */
+/** A database that is committed came with the clone, and does not show that anyone used the guard there. */
 const wasUsedIn = (root: string): boolean =>
   hasDatabase(root) && tryGit(root, ['ls-files', '--', databaseOf(root)]).stdout.length === 0;
 

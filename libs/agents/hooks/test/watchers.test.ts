@@ -1,7 +1,8 @@
 import { commandsIn } from '@oguard/shell';
 import { expect, test } from 'vitest';
-import { evaluateAll, raise } from '../src/watchers/framework.ts';
-import { claimsDone, verifies } from '../src/watchers/signals.ts';
+import { claimsDone } from '../src/watchers/claims-done.ts';
+import { evaluateAll } from '../src/watchers/framework.ts';
+import { verifies } from '../src/watchers/verification.ts';
 import { Gate, Inject, Notify } from '../src/watchers/watcher.ts';
 
 const watcher = (id, evaluate, more = {}) => ({ id, on: ['stop'], lane: 'observer', cooldownSeconds: 60, evaluate, ...more });
@@ -21,13 +22,6 @@ test('a watcher that throws, or that gates out of its lane, affects no other', (
     ({ id }) => failed.push(id),
   );
   expect([raised.map(({ action }) => action.text), failed]).toEqual([['Bye'], ['throws', 'oversteps']]);
-});
-
-test('a cooldown holds back one situation, for its time', () => {
-  const times = {};
-  const at = (seconds, situation) =>
-    raise(times, { watcher: watcher('one'), action: new Notify('Hello', situation) }, 1000 * seconds);
-  expect([at(0, 'a'), at(59, 'a'), at(59, 'b'), at(60, 'a')]).toEqual([true, false, true, true]);
 });
 
 test.for([

@@ -1,8 +1,8 @@
 // Who was working in a conversation, as people call them.
-import type { LedgerEntry } from '@oguard/model';
+import type { PromiseRecord } from '@oguard/promises';
 import { HOSTS } from './hosts.ts';
 
-type Markers = Pick<LedgerEntry, 'host' | 'who' | 'overrides'>;
+type Markers = Pick<PromiseRecord, 'host' | 'who' | 'overrides'>;
 
 const SURFACES: Record<string, string> = { cli: 'CLI', desktop: 'Desktop' };
 

@@ -1,52 +1,67 @@
 import type { Baseline, TreeId } from './repository.ts';
 
+/** A working tree, and a quick sign from `git status` by which to know it again. */
+export interface SeenTree {
+  id: TreeId;
+  sign: string;
+}
+
+/** `context` is for the model, and `notice` for the user. */
+export interface Message {
+  context?: string;
+  notice?: string;
+}
+
 /** What has happened since the user's last prompt. */
 export interface Round {
   /** When that prompt came. */
-  at?: number;
+  readonly at?: number;
   /** The working tree at that prompt, if it was seen. */
-  tree?: TreeId;
+  readonly tree?: TreeId;
   /** The working tree when the agent last verified anything. */
-  verifiedTree?: TreeId;
+  readonly verifiedTree?: TreeId;
   /** The working tree when it started a verification in the background. */
-  verifyingTree?: TreeId;
+  readonly verifyingTree?: TreeId;
   /** How often a stop was held, by a digest of the findings. */
-  holds: Record<string, number>;
+  readonly holds: Readonly<Record<string, number>>;
   /** The watchers that have had the model go on. */
-  injected: string[];
+  readonly injected: readonly string[];
 }
 
-/** What the hooks remember of one conversation in one worktree. It holds no text of the conversation. */
+/**
+ * What the hooks remember of one conversation in one worktree. It holds no text of the conversation, and changes only
+ * through the state machine in guard/conversation.
+ */
 export interface Conversation {
   /** The host's name, a colon, and its id for the conversation. */
-  key: string;
-  firstSeen?: number;
-  lastSeen: number;
-  ended?: boolean;
-  editedAt?: number;
+  readonly key: string;
+  readonly firstSeen?: number;
+  readonly lastSeen: number;
+  readonly ended?: boolean;
+  readonly editedAt?: number;
   /** Its last event was a stop. */
-  idle?: boolean;
+  readonly idle?: boolean;
   /** Files that changed between its turns, and that it has not edited since. */
-  usersFiles?: string[];
+  readonly usersFiles?: readonly string[];
   /** When it was last seen to be about to run a command that opens or changes a session. */
-  declaringAt?: number;
+  readonly declaringAt?: number;
   /** Where its present work began, if a hook saw that. */
-  opening?: { baseline: Baseline; at: number };
-  /** The working tree at its last event, and a quick sign by which to know it again. */
-  tree?: { id: TreeId; sign: string };
-  round: Round;
+  readonly opening?: { baseline: Baseline; at: number };
+  /** The working tree at its last event. */
+  readonly tree?: SeenTree;
+  readonly round: Round;
   /** The findings that the agent was told of, and that may still hold. */
-  told: string[];
+  readonly told: readonly string[];
   /** Its last check left commands running. */
-  awaiting?: boolean;
+  readonly awaiting?: boolean;
   /** The hook processes that have taken on an edit or a finding, and have not answered yet. */
-  answering?: number[];
+  readonly answering?: readonly number[];
   /** Things that are said once, by name. */
-  said: string[];
+  readonly said: readonly string[];
   /** When the cooldown ends, for each situation that a watcher raised. */
-  raised: Record<string, number>;
+  readonly raised: Readonly<Record<string, number>>;
   /** What waits for its next event. */
-  outbox: { context?: string; notice?: string }[];
+  readonly outbox: readonly Message[];
 }
 
 /** Changed code that no test reaches. */

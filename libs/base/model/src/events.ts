@@ -1,5 +1,5 @@
 // What happens in an agent program, in the same words for every host.
-import type { ToolResult, Who } from './obligation.ts';
+import type { ToolResult, Who } from './promises.ts';
 
 /** The language of a command, where that is not POSIX shell. */
 type Dialect = 'powershell';

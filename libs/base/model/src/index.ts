@@ -38,7 +38,7 @@ export type {
   Session,
   TaskKind,
 } from './contract.ts';
-export type { Conversation, TestGap } from './conversation.ts';
+export type { Conversation, Message, Round, SeenTree, TestGap } from './conversation.ts';
 export type { EventType, HookEvent, Reply, Sandbox, ToolUse } from './events.ts';
 export type {
   Executed,
@@ -82,21 +82,9 @@ export type { Alias, ChangedFile, ChangeRole, Footprint, ImpactSet, Level, Mode,
 export type { InputGroup, InputKind, Observed, ObservedCause, Observing, SeenInputs, Stamps, UsedFiles } from './inputs.ts';
 export type { LoadedPlugin, Provided } from './languages.ts';
 export { DRIFT_SIGNALS, meaningOf } from './meanings.ts';
-export type {
-  Cursor,
-  Directive,
-  History,
-  HistoryRecord,
-  LedgerEntry,
-  Obligation,
-  ObligationMode,
-  Predicate,
-  Receipt,
-  ToolResult,
-  Who,
-} from './obligation.ts';
 export type { BaselineDefinition, BaselineTests, CruiseRequest, Observation, ObservationKind } from './observation.ts';
 export type { Provenance, Provision, Terms } from './policy.ts';
+export type { History, HistoryRecord, ObligationMode, Receipt, ToolResult, Who } from './promises.ts';
 export type {
   Baseline,
   Change,

@@ -1,8 +1,8 @@
+import type { Skipped } from './check.ts';
 import type { Contract, TaskKind } from './contract.ts';
 import type { PolicyRule } from './extension.ts';
 import type { Level, Mode } from './impact.ts';
-import type { Skipped } from './check.ts';
-import type { Receipt } from './obligation.ts';
+import type { Receipt } from './promises.ts';
 import type { Change, CheckKind } from './repository.ts';
 import type { CriterionState, FactSet } from './review.ts';
 

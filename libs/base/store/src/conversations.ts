@@ -14,19 +14,18 @@ export class Conversations {
   }
 
   /** Hooks run side by side, so each change is made to what is stored at that moment. */
-  update<T>(key: string, change: (conversation: Conversation) => T): T {
+  update<T extends { state: Conversation }>(key: string, advance: (before: Conversation) => T): T {
     return writing(this.db, () => {
-      const conversation = this.get(key);
-      const isNew = conversation.lastSeen === 0;
-      const result = change(conversation);
+      const before = this.get(key);
+      const step = advance(before);
       this.db
         .prepare('INSERT OR REPLACE INTO conversations VALUES (?, ?, ?)')
-        .run(key, conversation.lastSeen, JSON.stringify(conversation));
-      if (isNew)
+        .run(key, step.state.lastSeen, JSON.stringify(step.state));
+      if (before.lastSeen === 0)
         this.db.exec(
           `DELETE FROM conversations WHERE key IN (SELECT key FROM conversations ORDER BY last_seen DESC LIMIT -1 OFFSET ${KEPT})`,
         );
-      return result;
+      return step;
     });
   }
 

@@ -8,9 +8,9 @@ import { Findings } from './findings.ts';
 import { History } from './history.ts';
 import { Homework } from './homework.ts';
 import { Jobs } from './jobs.ts';
-import { LedgerRows } from './ledgers.ts';
 import { Memos } from './memos.ts';
 import { migrate, refuseNewer } from './migrations.ts';
+import { PromiseRows } from './promises.ts';
 import { quarantinePath } from './quarantine.ts';
 import { Records } from './records.ts';
 import { Results } from './results.ts';
@@ -30,7 +30,7 @@ export class Store {
   readonly records: Records;
   readonly conversations: Conversations;
   readonly homework: Homework;
-  readonly ledgers: LedgerRows;
+  readonly promises: PromiseRows;
   readonly history: History;
   private readonly db: Database;
 
@@ -63,7 +63,7 @@ export class Store {
     this.records = new Records(this.memos);
     this.conversations = new Conversations(this.db);
     this.homework = new Homework(this.db);
-    this.ledgers = new LedgerRows(this.db);
+    this.promises = new PromiseRows(this.db);
     this.history = new History(this.db);
   }
 

@@ -2,14 +2,6 @@ export { amendSession, type Amended, type AmendRequest } from './operations/amen
 export { billsToday, midnight } from './operations/bills.ts';
 export { codeFrames } from './operations/code-frames.ts';
 export { compileContract } from './operations/compile-contract.ts';
-export {
-  conversationsFor,
-  promisesOf,
-  readReceipt,
-  type Choice,
-  type ConversationStatus,
-  type PromisesView,
-} from './operations/conversations.ts';
 export { approveSteps, decide, listApprovals } from './operations/decide.ts';
 export { describePlan } from './operations/describe-plan.ts';
 export { discover, readPolicy } from './operations/discover.ts';
@@ -21,7 +13,6 @@ export { initRepository, type Initialised } from './operations/init.ts';
 export { lastVerdict, outdatedBy, type LastVerdict } from './operations/last-verdict.ts';
 export { learn } from './operations/learn.ts';
 export { mergeShards, readShards } from './operations/merge.ts';
-export { backfillPromises, deferPromise, EXAMPLE_DIRECTIVE, makePromise } from './operations/promises.ts';
 export { proveCriterion, type Bound } from './operations/prove.ts';
 export { currentVerdict, verdictForCi } from './operations/report.ts';
 export { runCheck } from './operations/run-check.ts';

@@ -1,11 +1,12 @@
-import type { LedgerEntry } from '@oguard/model';
+// A record's diagnostics: what went wrong with its promises or its history, with counts.
 import { clip } from '@oguard/util';
+import type { PromiseRecord } from './record.ts';
 
 const MOST_DIAGNOSTICS = 128;
 const HIGHEST_COUNT = 999;
 
 /** One diagnostic stands for all that has one code and subject. True when it was not active, or says something else now. */
-export function diagnose({ diagnostics }: LedgerEntry, code: string, subject: string, text: string, now: number): boolean {
+export function diagnose({ diagnostics }: PromiseRecord, code: string, subject: string, text: string, now: number): boolean {
   const message = clip(text, 400);
   const known = diagnostics.find((each) => each.code === code && each.subject === subject);
   if (known) {
@@ -25,7 +26,7 @@ export function diagnose({ diagnostics }: LedgerEntry, code: string, subject: st
 export const limitsCoverage = (code: string): boolean => /^(history|state)\.|^obligation\.limit$/.test(code);
 
 export function resolve(
-  { diagnostics }: LedgerEntry,
+  { diagnostics }: PromiseRecord,
   which: { code: string } | { subject: string },
   summary: string,
   now: number,

@@ -1,13 +1,23 @@
-export { diagnose } from './diagnostics.ts';
-export { readDirective } from './directive.ts';
-export { mayConcern, weigh } from './evidence.ts';
-export { backfill } from './ledgers/backfill.ts';
-export { callHistory, latencySince, logCall } from './ledgers/calls.ts';
-export { hookFaults, logFault } from './ledgers/faults.ts';
-export { hearingAt, noteWho, promisesIn, readOn, skipHistory, takeIn } from './ledgers/history.ts';
-export { Ledgers, UNCLAIMED } from './ledgers/ledgers.ts';
-export { circumstancesOf, receiptFor, stateProblems } from './ledgers/receipts.ts';
-export { importReport } from './ledgers/single-report.ts';
-export { defer, hear, promise } from './promises.ts';
-export { mayHoldPromise } from './prose.ts';
-export { atBoundary, receiptOf, stateOf } from './receipt.ts';
+export type { PromiseContext } from './context.ts';
+export { backfillPromises } from './history/backfill.ts';
+export { importReport } from './import-report.ts';
+export { weighResult } from './keeping/tool-result.ts';
+export { readDirective } from './making/directive.ts';
+export { listen } from './making/listen.ts';
+export { mayHoldPromise } from './making/prose.ts';
+export {
+  deferPromise,
+  EXAMPLE_DIRECTIVE,
+  findConversations,
+  latestConversations,
+  makePromise,
+  promiseContextOf,
+  readReceipt,
+  type ConversationChoice,
+  type ConversationStatus,
+} from './operations.ts';
+export { promisesAtStop, type Unkept } from './receipt/at-stop.ts';
+export { receiptFor, stateProblems } from './receipt/receipt.ts';
+export { viewOfPromises, type PromisesView } from './receipt/view.ts';
+export type { ConversationRef, PromiseRecord } from './record.ts';
+export { readRecord } from './storage.ts';

@@ -1,15 +1,17 @@
 import { commandsIn } from '@oguard/shell';
 import { describe, expect, test } from 'vitest';
 import { DIRECTIVE, fenced } from '../../../../tests/support/talk.ts';
-import { weigh } from '../src/evidence.ts';
-import { blankEntry, defer, hear, promise } from '../src/promises.ts';
-import { atBoundary, receiptOf } from '../src/receipt.ts';
+import { weigh } from '../src/keeping/evidence.ts';
+import { defer, hear, promise } from '../src/making/obligations.ts';
+import { countUnkept } from '../src/receipt/obligation-state.ts';
+import { receiptOf } from '../src/receipt/receipt.ts';
+import { blankRecord } from '../src/record.ts';
 
 const hearing = { now: 1, mask: (text) => text, commandsIn };
 const circumstances = { mode: 'enforce', isOutdated: () => false, gaps: [] };
 
 function entryWith(text) {
-  const entry = { ...blankEntry('claude', 'one', 0), seenFromStart: true };
+  const entry = { ...blankRecord({ host: 'claude', conversationId: 'one' }, 0), seenFromStart: true };
   hear(entry, text, hearing);
   return entry;
 }
@@ -157,7 +159,7 @@ describe('PRD-ACC-100: a result', () => {
 
 test('PRD-ACC-101: stops add to one diagnostic, up to a bound, and its summary outlasts it', () => {
   const entry = entryWith(fenced());
-  for (let now = 10; now <= 2000; now++) atBoundary(entry, () => false, now);
+  for (let now = 10; now <= 2000; now++) countUnkept(entry, () => false, now);
   const summary = { code: 'obligation.open', count: 999, firstSeen: 10, lastSeen: 2000 };
   expect(entry.diagnostics).toEqual([expect.objectContaining({ ...summary, resolved: undefined })]);
   ran(entry, 'npm test');

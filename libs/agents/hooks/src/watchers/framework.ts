@@ -1,3 +1,4 @@
+import type { ConversationEvent } from '@oguard/conversation';
 import type { HookEvent } from '@oguard/model';
 import { Gate, Inject, Prepare, type Action, type Watcher, type WatcherState } from './watcher.ts';
 
@@ -28,12 +29,16 @@ export function evaluateAll(
     });
 }
 
-/** False during the watcher's cooldown. Otherwise it notes the action in `raised`, which it keeps free of lapsed entries. */
-export function raise(raised: Record<string, number>, { watcher, action }: Raised, now: number): boolean {
-  if (action instanceof Gate) return true;
-  for (const [key, until] of Object.entries(raised)) if (until <= now) delete raised[key];
-  const key = `${watcher.id} ${action instanceof Inject ? 'inject' : action instanceof Prepare ? 'prepare' : 'notify'} ${action.situation}`;
-  if (key in raised) return false;
-  raised[key] = now + 1000 * watcher.cooldownSeconds;
-  return true;
+function kindOf(action: Exclude<Action, Gate>): string {
+  if (action instanceof Inject) return 'inject';
+  return action instanceof Prepare ? 'prepare' : 'notify';
 }
+
+/** The event by which the conversation decides whether an action is due. A gate always is. */
+export const raisedEvent = (watcher: Watcher, action: Exclude<Action, Gate>, atStop: boolean): ConversationEvent => ({
+  type: 'watcher.raised',
+  watcher: watcher.id,
+  situation: `${kindOf(action)} ${action.situation}`,
+  cooldownMs: 1000 * watcher.cooldownSeconds,
+  continuesTurn: atStop && action instanceof Inject,
+});

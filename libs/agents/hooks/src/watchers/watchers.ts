@@ -1,11 +1,8 @@
+// The table of watchers.
 import { UnvalidatedCompletionNudge } from './completion-nudge.ts';
 import { DangerousCommandGuard } from './dangerous-command.ts';
 import { TestGapWatcher } from './test-gap.ts';
 import type { Watcher } from './watcher.ts';
-
-export { evaluateAll, raise, type Raised } from './framework.ts';
-export { guardCommandIn, verifies } from './signals.ts';
-export * from './watcher.ts';
 
 export const WATCHERS: readonly Watcher[] = [new DangerousCommandGuard(), new TestGapWatcher(), new UnvalidatedCompletionNudge()];
 

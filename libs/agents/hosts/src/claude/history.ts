@@ -20,7 +20,7 @@ export const claudeHistory: History = {
           const first = openingRecord(path, ({ cwd }) => typeof cwd === 'string') ?? {};
           // A longer name may be a subfolder's, or another project's.
           const isOwn = name === own || worktreeAround(optionalText(first, 'cwd') ?? '/') === root;
-          return isOwn ? [{ path, session: optionalText(first, 'sessionId') ?? basename(path, '.jsonl') }] : [];
+          return isOwn ? [{ path, conversationId: optionalText(first, 'sessionId') ?? basename(path, '.jsonl') }] : [];
         }),
       );
   },

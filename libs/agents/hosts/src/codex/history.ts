@@ -43,9 +43,10 @@ export const codexHistory: History = {
   find: (root) =>
     filesIn(join(process.env.CODEX_HOME ?? join(homedir(), '.codex'), 'sessions'), true).flatMap((path) => {
       const meta = objectAt(openingRecord(path, ({ type }) => type === 'session_meta') ?? {}, 'payload');
-      const [cwd = '/', session] = [optionalText(meta, 'cwd'), optionalText(meta, 'id') ?? optionalText(meta, 'session_id')];
-      return session !== undefined && pathWithin(root, cwd) !== undefined && worktreeAround(cwd) === root
-        ? [{ path, session }]
+      const cwd = optionalText(meta, 'cwd') ?? '/';
+      const conversationId = optionalText(meta, 'id') ?? optionalText(meta, 'session_id');
+      return conversationId !== undefined && pathWithin(root, cwd) !== undefined && worktreeAround(cwd) === root
+        ? [{ path, conversationId }]
         : [];
     }),
   read(record) {

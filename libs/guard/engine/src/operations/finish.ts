@@ -1,5 +1,6 @@
 // The two ways to close a session: with a final check, or unproven.
 import { closeSession, currentTerms, requireSession, resolveBaseline, type Unfinished } from '@oguard/contract';
+import { applyEvent } from '@oguard/conversation';
 import type { Session, Verdict } from '@oguard/model';
 import type { Store } from '@oguard/store';
 import { GuardError } from '@oguard/util';
@@ -38,15 +39,14 @@ export async function finishSession(
   if (verdict.status === 'block') return { sessionId: id, state: 'open', verdict };
 
   // The conversation's next task begins here, whether or not this one gets committed.
-  const opening = { baseline: resolveBaseline(trees, 'worktree'), at: Date.now() };
+  const baseline = resolveBaseline(trees, 'worktree');
   const closed = store.transaction(() => {
     const session = stillOpen(store, id);
     if (!session)
       throw new GuardError('no-session', `${id} was closed during the check.`, 'See where things stand: oguard status');
     if (termsOf(store, session) !== judgedTerms) return false;
     closeSession(store, session, 'finished');
-    if (session.conversation)
-      store.conversations.update(session.conversation, (conversation) => Object.assign(conversation, { opening }));
+    if (session.conversation) applyEvent(store, session.conversation, { type: 'task.finished', baseline });
     return true;
   });
   // The terms changed during the check, so the verdict is not about them.

@@ -1,5 +1,5 @@
 // Whether the hooks have run, and could handle every call.
-import { hookFaults } from '@oguard/promises';
+import { hookFaults } from '@oguard/conversation';
 import { counted } from '@oguard/util';
 import type { Repository } from '../repository.ts';
 

@@ -2,23 +2,24 @@ import { resolve } from 'node:path';
 import {
   activeSession,
   contractFromFlags,
-  currentConversation,
-  openingOf,
   openSession,
   readContract,
   resolveBaseline,
   type ContractFlags,
   type Unfinished,
 } from '@oguard/contract';
-import type { Session } from '@oguard/model';
-import { undefinedChecks, withSuggestedScope } from './discover.ts';
-import type { Repository } from '../repository.ts';
+import { openingOf } from '@oguard/conversation';
+import type { Conversation, Session } from '@oguard/model';
 import { leftBehindBy } from '../pipeline/unfinished.ts';
+import type { Repository } from '../repository.ts';
+import { undefinedChecks, withSuggestedScope } from './discover.ts';
 
 export interface StartRequest extends ContractFlags {
   /** A contract file to read the objective from. Its path is relative to `cwd`. */
   contract?: string;
   cwd: string;
+  /** The agent's conversation that opens the session, if there is one. */
+  conversation: Conversation | undefined;
   baseline?: string;
   /** Close the open session although it has blocks. */
   replace?: boolean;
@@ -33,11 +34,10 @@ export interface Started {
 }
 
 /** Declares an objective and opens a session. All that can fail comes first, so a bad start leaves the open session as it was. */
-export async function startSession(repository: Repository, { cwd, ...request }: StartRequest): Promise<Started> {
+export async function startSession(repository: Repository, { cwd, conversation, ...request }: StartRequest): Promise<Started> {
   const { root, store, trees } = repository;
   const file = request.contract;
   const declared = file === undefined ? contractFromFlags(request) : await readContract(resolve(cwd, file), file);
-  const conversation = currentConversation(store);
   const revision = request.baseline ?? declared.baseline;
   const opening = revision === undefined ? openingOf(trees, conversation) : undefined;
   const baseline = opening ?? resolveBaseline(trees, revision);

@@ -1,11 +1,11 @@
 import { currentTerms, hookSettings, ruleIdsOf } from '@oguard/contract';
+import { latencySince } from '@oguard/conversation';
 import type { Session, WatcherBill } from '@oguard/model';
-import { latencySince } from '@oguard/promises';
 import { metricsOf, type Metrics } from '@oguard/report';
 import { GuardError, unique } from '@oguard/util';
-import { readPolicy } from './discover.ts';
 import type { Repository } from '../repository.ts';
 import { billsToday, midnight } from './bills.ts';
+import { readPolicy } from './discover.ts';
 import { coverageSince, type HookCoverage } from './hook-coverage.ts';
 
 export interface Stats {

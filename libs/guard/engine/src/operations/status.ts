@@ -1,11 +1,10 @@
 import { activeSession, currentTerms } from '@oguard/contract';
 import type { Criterion, Request, Session, Verdict } from '@oguard/model';
-import { Ledgers, stateProblems } from '@oguard/promises';
+import { latestConversations, promiseContextOf, stateProblems, type ConversationStatus } from '@oguard/promises';
 import { backgroundOf, type Background } from '@oguard/runner';
 import type { Store } from '@oguard/store';
 import type { Repository } from '../repository.ts';
 import { midnight } from './bills.ts';
-import { latestConversations, type ConversationStatus } from './conversations.ts';
 import { coverageSince, type HookCoverage } from './hook-coverage.ts';
 
 export interface SessionStatus {
@@ -31,17 +30,18 @@ export interface Status {
   running: Background;
 }
 
-/** Where the work stands, from what is stored. It starts nothing. */
-export async function readStatus(repository: Repository): Promise<Status> {
-  const { root, store, trees } = repository;
+/** Where the work stands, from what is stored. It starts nothing. `conversation` is the key of the one to list first. */
+export async function readStatus(repository: Repository, conversation: string | undefined): Promise<Status> {
+  const { root, store } = repository;
   const active = activeSession(root, store);
   const suspended = store.sessions
     .open()
     .filter(({ id }) => id !== active?.id)
     .map(({ id, branch, contract }) => ({ session: id, branch, goal: contract.goal }));
   const hooks = coverageSince(repository, Math.min(active?.startedAt ?? Infinity, midnight()));
-  const { conversations, problems } = await latestConversations(repository);
-  problems.push(...(await stateProblems(new Ledgers(store), trees)));
+  const promises = promiseContextOf(repository);
+  const { conversations, problems } = await latestConversations(promises, conversation);
+  problems.push(...(await stateProblems(promises)));
   const running = backgroundOf(store.dir, store);
   return { conversations, active: active && sessionStatus(repository, active), suspended, hooks, problems, running };
 }

@@ -1,7 +1,7 @@
 import { workHasBegun } from '@oguard/contract';
 import type { Review, Verdict, Violation } from '@oguard/model';
 import type { Inspection, Plan } from '@oguard/planner';
-import { Ledgers, receiptFor } from '@oguard/promises';
+import { promiseContextOf, receiptFor } from '@oguard/promises';
 import { review } from '@oguard/proof';
 import { RemoteResults, ResultCache, runUntilSettled, sourcesOf, type Waiting } from '@oguard/runner';
 import type { Presence } from '@oguard/store';
@@ -82,8 +82,7 @@ export async function check(repository: Repository, request: CheckRequest & { pr
   if (request.shard) verdict.shard = shardRecord(inspection, request, request.shard, resultCache);
   else if (request.mode === 'final')
     verdict.receipt = await receiptFor(
-      new Ledgers(repository.store),
-      repository.trees,
+      promiseContextOf(repository),
       request.conversation ?? session?.conversation,
       inspection.subject.id,
     );

@@ -3,7 +3,6 @@ import {
   activeSession,
   baselineFor,
   loadPolicy,
-  openingOf,
   parentOf,
   provisionsOf,
   readContract,
@@ -11,6 +10,7 @@ import {
   signedApprovals,
   withCommandLimits,
 } from '@oguard/contract';
+import { openingOf } from '@oguard/conversation';
 import { addIgnoredFiles, commonAncestor, mergeHeads, resolveRevision } from '@oguard/git';
 import { Analysis, openWorkspace } from '@oguard/impact';
 import { lenderOf } from '@oguard/javascript';

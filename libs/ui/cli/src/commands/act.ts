@@ -1,9 +1,8 @@
-import { currentRepository } from '../repository.ts';
-import { currentConversation } from '@oguard/contract';
-import { act as handOver } from '@oguard/hooks';
 import type { Command } from 'commander';
+import { act as handOver, currentConversation } from '@oguard/hooks';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
+import { currentRepository } from '../repository.ts';
 
 export function act(program: Command): void {
   const command = program

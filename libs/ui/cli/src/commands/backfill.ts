@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { backfillPromises } from '@oguard/engine';
 import { HOSTS } from '@oguard/hosts';
 import type { History } from '@oguard/model';
+import { backfillPromises, promiseContextOf } from '@oguard/promises';
 import { counted } from '@oguard/util';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
@@ -29,9 +29,11 @@ async function run(flags: { recent?: number; full?: boolean; host?: string }): P
   const histories = [...HOSTS].flatMap(([name, { history }]): [string, History][] =>
     history && (flags.host ?? name) === name ? [[name, history]] : [],
   );
-  const read = await backfillPromises(currentRepository(), histories, flags.recent ?? (flags.full ? 'full' : 'live'));
-  const { messages, conversations } = read;
-  show(read, () =>
+  const depth = flags.recent ?? (flags.full ? 'full' : 'live');
+  const read = await backfillPromises(promiseContextOf(currentRepository()), histories, depth);
+  const messages = read.reduce((sum, each) => sum + each.messages, 0);
+  const conversations = read.map(({ host, conversationId, ...rest }) => ({ host, session: conversationId, ...rest }));
+  show({ mode: typeof depth === 'number' ? 'recent' : depth, messages, conversations }, () =>
     [
       `Read ${counted(messages, 'message')} of ${counted(conversations.length, 'conversation')}.`,
       ...conversations

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import { deferPromise, type Choice } from '@oguard/engine';
+import { refuseEmpty } from '@oguard/contract';
+import { deferPromise } from '@oguard/promises';
+import { chosenBy, type ChoiceFlags } from '../chosen-conversation.ts';
 import { example, withChoiceFlags } from '../options.ts';
 import { show } from '../output.ts';
-import { currentRepository } from '../repository.ts';
 
 export function defer(program: Command): void {
   const command = program
@@ -14,7 +15,9 @@ export function defer(program: Command): void {
   example(withChoiceFlags(command), 'oguard defer 3f9a1c07be52 --reason "The database is down"');
 }
 
-async function run(id: string, flags: Choice & { reason: string }): Promise<void> {
-  const deferred = await deferPromise(currentRepository(), id, flags);
+async function run(id: string, flags: ChoiceFlags & { reason: string }): Promise<void> {
+  refuseEmpty(flags);
+  const { context, choice } = chosenBy(flags);
+  const deferred = await deferPromise(context, choice, id, flags.reason);
   show(deferred, () => `Deferred: ${deferred.claim}`);
 }

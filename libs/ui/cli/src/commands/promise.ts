@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { EXAMPLE_DIRECTIVE, makePromise, type Choice } from '@oguard/engine';
 import { decodeText } from '@oguard/os';
+import { EXAMPLE_DIRECTIVE, makePromise } from '@oguard/promises';
 import { GuardError } from '@oguard/util';
+import { chosenBy, type ChoiceFlags } from '../chosen-conversation.ts';
 import { example, withChoiceFlags } from '../options.ts';
 import { show } from '../output.ts';
-import { currentRepository } from '../repository.ts';
 
 const USAGE = `echo '${EXAMPLE_DIRECTIVE}' | oguard promise`;
 
@@ -23,10 +23,11 @@ async function startOfStdin(): Promise<Buffer> {
   return bytes;
 }
 
-async function run(choice: Choice): Promise<void> {
+async function run(flags: ChoiceFlags): Promise<void> {
   if (process.stdin.isTTY) throw new GuardError('usage', 'The directive comes on stdin.', USAGE);
   const json = decodeText(await startOfStdin());
-  const promised = await makePromise(currentRepository(), json, choice);
+  const { context, choice } = chosenBy(flags);
+  const promised = await makePromise(context, choice, json);
   if (promised) show(promised, () => `Promised: ${promised.claim} (${promised.id})`);
   else show({ id: null, state: 'untracked' }, () => 'Promises are not tracked, as obligations.mode is off.');
 }

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { readReceipt, type Choice } from '@oguard/engine';
+import { readReceipt } from '@oguard/promises';
+import { chosenBy, type ChoiceFlags } from '../chosen-conversation.ts';
 import { example, withChoiceFlags } from '../options.ts';
 import { show } from '../output.ts';
-import { currentRepository } from '../repository.ts';
 import { receiptDocument, receiptText } from '../views/receipt.ts';
 
 export function receipt(program: Command): void {
@@ -10,7 +10,8 @@ export function receipt(program: Command): void {
   example(withChoiceFlags(command), 'oguard receipt', 'oguard receipt --host codex');
 }
 
-async function run(choice: Choice): Promise<void> {
-  const { entry, ...promises } = await readReceipt(currentRepository(), choice);
-  show(receiptDocument(promises), () => receiptText(promises, entry));
+async function run(flags: ChoiceFlags): Promise<void> {
+  const { context, choice } = chosenBy(flags);
+  const { record, ...promises } = await readReceipt(context, choice);
+  show(receiptDocument(promises), () => receiptText(promises, record));
 }

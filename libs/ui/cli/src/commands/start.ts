@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { TASK_KINDS } from '@oguard/contract';
 import { startSession, type StartRequest } from '@oguard/engine';
+import { currentConversation } from '@oguard/hooks';
 import { example, repeated, withProofFlags } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';
@@ -44,7 +45,9 @@ export function start(program: Command): void {
   );
 }
 
-async function run(flags: Omit<StartRequest, 'cwd'>): Promise<void> {
-  const started = await startSession(currentRepository(), { ...flags, cwd: process.cwd() });
+async function run(flags: Omit<StartRequest, 'cwd' | 'conversation'>): Promise<void> {
+  const repository = currentRepository();
+  const conversation = currentConversation(repository.store);
+  const started = await startSession(repository, { ...flags, cwd: process.cwd(), conversation });
   show(startDocument(started), () => startText(started));
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { readStatus } from '@oguard/engine';
+import { currentConversation } from '@oguard/hooks';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';
@@ -16,6 +17,7 @@ export function status(program: Command): void {
 }
 
 async function run(): Promise<void> {
-  const read = await readStatus(currentRepository());
+  const repository = currentRepository();
+  const read = await readStatus(repository, currentConversation(repository.store)?.key);
   show(statusDocument(read), () => statusText(read));
 }

@@ -1,6 +1,5 @@
-import type { PromisesView } from '@oguard/engine';
 import { whoLine } from '@oguard/hosts';
-import type { LedgerEntry } from '@oguard/model';
+import type { PromiseRecord, PromisesView } from '@oguard/promises';
 import { receiptLines } from '@oguard/report';
 
 /** It leaves out the diagnostics' times, which would make two equal receipts differ. `status` has them. */
@@ -10,9 +9,9 @@ export const receiptDocument = ({ receipt, obligations, diagnostics }: PromisesV
   diagnostics: diagnostics.map(({ code, message, count, active }) => ({ code, message, count, active })),
 });
 
-export const receiptText = ({ receipt, obligations }: PromisesView, entry: LedgerEntry | undefined): string =>
+export const receiptText = ({ receipt, obligations }: PromisesView, record: PromiseRecord | undefined): string =>
   [
-    ...(entry ? [whoLine(entry)] : []),
+    ...(record ? [whoLine(record)] : []),
     ...receiptLines(receipt),
     ...obligations.map(
       ({ state, claim, source, id }) => `  ${state.padEnd(8)} ${claim}${source === 'heuristic' ? ' (heuristic)' : ''} (${id})`,

@@ -1,5 +1,6 @@
-import { coverageLine, type ConversationStatus, type SessionStatus, type Status } from '@oguard/engine';
+import { coverageLine, type SessionStatus, type Status } from '@oguard/engine';
 import { whoLine, whoOf } from '@oguard/hosts';
+import type { ConversationStatus } from '@oguard/promises';
 import { requestLine, sessionLines } from '@oguard/report';
 import { counted } from '@oguard/util';
 import { backgroundLines } from './background.ts';
@@ -17,14 +18,14 @@ export const statusDocument = ({ conversations, active, suspended, hooks, proble
 });
 
 const conversationDocument = (
-  { host, id, entry, receipt, obligations, diagnostics }: ConversationStatus,
+  { host, id, record, receipt, obligations, diagnostics }: ConversationStatus,
   inFull: boolean,
 ): object => ({
-  ...whoOf(entry),
+  ...whoOf(record),
   status: receipt.status,
   coverage: receipt.coverage,
   blockers: receipt.blockers.length,
-  last_seen: new Date(entry.lastSeen).toISOString(),
+  last_seen: new Date(record.lastSeen).toISOString(),
   host,
   id,
   ...(inFull ? { obligations, diagnostics } : {}),
@@ -70,9 +71,9 @@ export function statusText({ conversations, active, suspended, hooks, problems, 
   ].join('\n');
 }
 
-function conversationLine({ id, entry, receipt }: ConversationStatus): string {
-  const lastSeen = new Date(entry.lastSeen).toISOString().slice(0, 16).replace('T', ' ');
-  return `${whoLine(entry)}: promises ${receipt.status}, last seen ${lastSeen} UTC (${id})`;
+function conversationLine({ id, record, receipt }: ConversationStatus): string {
+  const lastSeen = new Date(record.lastSeen).toISOString().slice(0, 16).replace('T', ' ');
+  return `${whoLine(record)}: promises ${receipt.status}, last seen ${lastSeen} UTC (${id})`;
 }
 
 function activeLines({ session, requests, log, verdict, stale, acceptance }: SessionStatus): string[] {

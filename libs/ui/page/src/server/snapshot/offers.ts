@@ -1,6 +1,5 @@
 // "Write the tests for me": what the agent can be asked to do, and the asking.
-import { currentConversation } from '@oguard/contract';
-import { act } from '@oguard/hooks';
+import { act, currentConversation } from '@oguard/hooks';
 import type { Verdict } from '@oguard/model';
 import type { Store } from '@oguard/store';
 import { findingId, isCode, isNamedAsTest, languageOf, listed } from '@oguard/util';

@@ -2,21 +2,19 @@ import { basename } from 'node:path';
 import { activeSession, currentTerms, hookSettings } from '@oguard/contract';
 import {
   billsToday,
-  conversationsFor,
   coverageLine,
   coverageSince,
   lastVerdict,
   midnight,
   outdatedBy,
   readPolicy,
-  promisesOf,
   type Repository,
 } from '@oguard/engine';
 import { currentBranch } from '@oguard/git';
 import { HOSTS, whoOf } from '@oguard/hosts';
-import { backgroundWatchers } from '@oguard/hooks';
+import { backgroundWatchers, currentConversation } from '@oguard/hooks';
 import { maskerOf } from '@oguard/masking';
-import { Ledgers, stateProblems } from '@oguard/promises';
+import { findConversations, promiseContextOf, readRecord, stateProblems, viewOfPromises } from '@oguard/promises';
 import { allVisible, GuardError } from '@oguard/util';
 import type { ConversationView, Snapshot } from '../../snapshot.ts';
 import { decisionViews, objectiveView } from './objective.ts';
@@ -35,7 +33,7 @@ interface Options {
 
 /** Reads what the guard has stored. It runs no check, and loads no Nx. */
 export async function snapshotOf(repository: Repository, { handed = new Set(), own }: Options): Promise<Snapshot> {
-  const { root, store, trees } = repository;
+  const { root, store } = repository;
   const problems: string[] = [];
   const noted = (error: unknown): never[] => {
     if (!(error instanceof GuardError)) throw error;
@@ -61,7 +59,7 @@ export async function snapshotOf(repository: Repository, { handed = new Set(), o
   const coverage = coverageSince(repository, Math.min(open?.startedAt ?? Infinity, midnight()));
   const conversations = await conversationViews(repository, noted);
   const provisions = last?.trace?.provisions ?? (await readPolicy(repository).catch(noted));
-  problems.push(...(await stateProblems(new Ledgers(store), trees)));
+  problems.push(...(await stateProblems(promiseContextOf(repository))));
   if (coverage.coverage === 'reduced') problems.push(coverageLine(coverage));
 
   const history = store.history.verdicts(MOST.verdicts).toReversed();
@@ -93,20 +91,22 @@ export async function snapshotOf(repository: Repository, { handed = new Set(), o
 async function conversationViews(repository: Repository, noted: (error: unknown) => void): Promise<ConversationView[]> {
   const views: ConversationView[] = [];
   let tree: ReturnType<Repository['trees']['worktree']> | undefined;
-  for (const { host, session } of await conversationsFor(repository, {})) {
+  const context = promiseContextOf(repository);
+  const current = currentConversation(repository.store)?.key;
+  for (const { host, conversationId } of await findConversations(context, { current })) {
     if (views.filter((each) => each.host === host).length >= MOST.conversationsOfAHost) continue;
     try {
-      const entry = new Ledgers(repository.store).get(host, session)!;
-      const { name, model, effort } = whoOf(entry);
-      const view = await promisesOf(repository, entry, () => (tree ??= repository.trees.worktree()));
+      const record = readRecord(repository.store, { host, conversationId })!;
+      const { name, model, effort } = whoOf(record);
+      const view = await viewOfPromises(context, record, () => (tree ??= repository.trees.worktree()));
       views.push({
         name,
         model,
         effort,
         host,
         hostLabel: HOSTS.get(host)?.label,
-        id: session,
-        lastSeen: entry.lastSeen,
+        id: conversationId,
+        lastSeen: record.lastSeen,
         ...view,
       });
     } catch (error) {

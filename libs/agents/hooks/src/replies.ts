@@ -1,0 +1,15 @@
+import type { Reply } from '@oguard/model';
+
+/** Several answers as one. A refusal outranks a question. */
+export function joined(...replies: Reply[]): Reply {
+  const all = (field: 'hold' | 'context' | 'notice'): string | undefined =>
+    [...new Set(replies.flatMap((reply) => reply[field] ?? []))].join('\n') || undefined;
+  const gates = replies.flatMap(({ gate }) => gate ?? []);
+  const decision = gates.some((gate) => gate.decision === 'deny') ? 'deny' : 'ask';
+  return {
+    gate: gates.length > 0 ? { decision, reason: gates.map(({ reason }) => reason).join('\n') } : undefined,
+    hold: all('hold'),
+    context: all('context'),
+    notice: all('notice'),
+  };
+}
