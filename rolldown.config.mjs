@@ -26,7 +26,7 @@ const apart = {
   'run-check': 'executors/run-check/src/index.ts',
   ...entries(scripts.filter(isApart)),
 };
-const insideRunner = (path) => path.startsWith('libs/languages/javascript/src/tools/');
+const insideRunner = (path) => /^libs\/languages\/javascript\/src\/(tools|checks)\//.test(path);
 
 const shared = {
   platform: 'node',

@@ -84,50 +84,6 @@ test('a package below a root with no manifest is found', async () => {
   expect(rules(await repo.edit('app/src/add.js', 'a + b', 'a - b').final())).toEqual(['block test.failed']);
 });
 
-test.each([
-  [
-    { test: 'vitest', lint: 'eslint .', 'lint:fix': 'eslint --fix .', typecheck: 'tsc --noEmit --watch' },
-    ['test vitest', 'typecheck tsc --noEmit', 'lint eslint .'],
-  ],
-  [
-    {
-      'test:lib': 'vitest --watch',
-      'test:lib:dev': 'vitest',
-      'test:eslint': 'eslint ./src',
-      'test:types': 'tsc',
-      build: 'vite build',
-    },
-    ['test vitest', 'typecheck tsc', 'lint eslint ./src', 'build vite build'],
-  ],
-  [
-    { test: 'pnpm lint && vitest run --typecheck', lint: 'eslint . && prettier -c src' },
-    ['test vitest run --typecheck', 'lint eslint .', 'lint prettier -c src'],
-  ],
-  [
-    {
-      test: 'npm run test:ci',
-      'test:ci': 'cross-env TZ=UTC c8 npx jest -u -w 2',
-      'lint:check': 'biome check',
-      lint: 'biome check --write',
-    },
-    ['test jest -w 2', 'lint biome check'],
-  ],
-  [{ check: 'tsc --noEmit && oxlint && prettier --write .' }, ['typecheck tsc --noEmit', 'lint oxlint']],
-  [
-    { test: 'run-s test:*', 'test:a': 'node --test', 'test:types': 'pnpm run "/^ts\\d/"', ts4: 'tsc -p a', ts5: 'tsc -p b' },
-    ['test node --test', 'typecheck tsc -p a', 'typecheck tsc -p b'],
-  ],
-  [{ 'test:unit': 'jest unit && codecov', 'test:integration': 'jest int', 'test:e2e': 'playwright test' }, ['test jest unit']],
-  [{ test: 'ng test' }, ['test ng test --watch=false']],
-  [{ test: 'tsc && mocha lib' }, ['test tsc && mocha lib']],
-  [{ test: 'echo "Error: no test specified" && exit 1', build: 'tsc --watch' }, []],
-  [{ test: 'tsc && mocha --watch', lint: 'prettier -w .' }, []],
-  [{ test: 'nx run-many -t test', lint: 'npm run lint --workspaces', typecheck: 'turbo typecheck' }, []],
-])('the scripts %j give the commands %j', async (scripts, expected) => {
-  const { projects } = await Repo.of({ 'package.json': manifest('one', { scripts }) }).run('init');
-  expect(projects[0].commands.map(({ kind, command }) => `${kind} ${command}`)).toEqual(expected);
-});
-
 test('a script that watches is named in the plan and never run', async () => {
   const repo = Repo.of({ ...SINGLE, 'package.json': manifest('one', { scripts: { test: 'mocha --watch' } }) }).edit(
     'src/add.js',
@@ -140,28 +96,16 @@ test('a script that watches is named in the plan and never run', async () => {
   expect(verdict.not_checked).toEqual([{ id: 'test:one', reason: 'test is never run, because it watches' }]);
 });
 
-test("a scaffold's test script is left alone until its project has a test", async () => {
-  const repo = Repo.of({
-    ...WORKSPACE,
-    'packages/demo/package.json': manifest('demo', { scripts: { test: 'ng test' }, dependencies: { core: '1.0.0' } }),
-  }).edit(TAX, '0.25', '0.2');
-  expect(await repo.planned()).toEqual([TESTS.gross, TESTS.tax]);
-  expect(await repo.write({ 'packages/demo/src/app.spec.ts': '' }).planned()).toContain('test:demo');
-});
-
-test("Nx's own test and lint executors become the tools' commands", async () => {
-  const targets = {
-    test: { executor: '@nx/jest:jest', options: { jestConfig: 'libs/a/jest.config.ts' } },
-    lint: { executor: '@nx/eslint:lint' },
-    build: { executor: '@nx/js:tsc' },
+test("`init` shows the commands of a project's scripts and of Nx's own executors", async () => {
+  const targets = { test: { executor: '@nx/jest:jest' }, build: { executor: '@nx/js:tsc' } };
+  const files = {
+    'package.json': { scripts: { lint: 'eslint .' } },
+    'nx.json': {},
+    'libs/a/project.json': { name: 'a', targets },
   };
-  const { projects } = await Repo.of(
-    { 'package.json': {}, 'nx.json': {}, 'libs/a/project.json': { name: 'a', targets }, 'libs/a/eslint.config.mjs': '' },
-    ['nx'],
-  ).run('init');
-  expect(projects[1].commands.map(({ command }) => command)).toEqual([
-    'jest --config libs/a/jest.config.ts',
-    'eslint --config libs/a/eslint.config.mjs libs/a',
-    'nx run a:build',
+  const { projects } = await Repo.of(files, ['nx']).run('init');
+  expect(projects.map(({ commands }) => commands.map(({ kind, command }) => `${kind} ${command}`))).toEqual([
+    ['lint eslint .'],
+    ['test jest', 'build nx run a:build'],
   ]);
 });

@@ -102,37 +102,23 @@ test('a config that the change breaks is a block', async () => {
   expect(verdict.impact.uncertainty).toEqual([expect.stringContaining('could not be read')]);
 });
 
-test.each([
-  [
-    'tsconfig paths',
-    {
-      'packages/web/tsconfig.json': { compilerOptions: { paths: { '@money/*': ['../core/src/*'] } } },
-      [title]: "import '@money/tax';\n",
-    },
-  ],
-  [
-    'a custom export condition',
-    {
-      'packages/core/package.json': manifest('core', {
-        scripts,
-        exports: { source: './src/index.js', default: './dist/index.js' },
-      }),
-      [title]: "import 'core';\n",
-    },
-  ],
-  ['CommonJS', { [title]: "require('../../core/src/tax');\n" }],
-  [
-    'a component',
-    {
-      'packages/web/src/A.vue': '<script setup lang="ts">\nimport { tax } from "core";\n</script>',
-      [title]: "import './A.vue';\n",
-    },
-  ],
-  ['a mock of the real module', { [title]: "vi.mock('x', () => vi.importActual('core'));\n" }],
-  ['a glob import', { [title]: "import.meta.glob('../../core/src/t*.js');\n" }],
-])('imports are followed through %s', async (_how, files) => {
-  const repo = Repo.of({ ...ON_VITEST, ...files }, ['vitest']).edit(TAX, '0.25', '0.2');
-  expect(await repo.planned()).toEqual([gross, tax, title]);
+test('imports are followed through tsconfig paths, an export condition, CommonJS, a component, a mock and a glob', async () => {
+  const tests = {
+    'packages/web/src/commonjs.test.js': "require('../../core/src/tax');\n",
+    'packages/web/src/component.test.js': "import './A.vue';\n",
+    'packages/web/src/condition.test.js': "import 'core/by-condition';\n",
+    'packages/web/src/glob.test.js': "import.meta.glob('../../core/src/t*.js');\n",
+    'packages/web/src/mock.test.js': "vi.mock('x', () => vi.importActual('core'));\n",
+    'packages/web/src/paths.test.js': "import '@money/tax';\n",
+  };
+  const exports = { '.': './src/index.js', './by-condition': { source: './src/index.js', default: './dist/index.js' } };
+  const files = {
+    'packages/core/package.json': manifest('core', { scripts, exports }),
+    'packages/web/tsconfig.json': { compilerOptions: { paths: { '@money/*': ['../core/src/*'] } } },
+    'packages/web/src/A.vue': '<script setup lang="ts">\nimport { tax } from "core";\n</script>',
+  };
+  const repo = Repo.of({ ...ON_VITEST, ...files, ...tests }, ['vitest']).edit(TAX, '0.25', '0.2');
+  expect(await repo.planned()).toEqual([gross, tax, ...Object.keys(tests)]);
   expect((await repo.run('plan')).impact.uncertainty).toEqual([]);
 });
 

@@ -2,10 +2,11 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { JEST } from '../../libs/languages/javascript/src/tools/jest/provider.ts';
-import { BIOME, OXLINT } from '../../libs/languages/javascript/src/tools/lint/annotations.ts';
-import { ESLINT } from '../../libs/languages/javascript/src/tools/lint/eslint.ts';
-import { VITEST } from '../../libs/languages/javascript/src/tools/vitest/provider.ts';
+import { biome } from '../../libs/languages/javascript/src/tools/biome/descriptor.ts';
+import { oxlint } from '../../libs/languages/javascript/src/tools/oxlint/descriptor.ts';
+import { ESLINT } from '../../libs/languages/javascript/src/tools/eslint/flags.ts';
+import { JEST } from '../../libs/languages/javascript/src/tools/jest/flags.ts';
+import { VITEST } from '../../libs/languages/javascript/src/tools/vitest/flags.ts';
 import { nodeOf } from '../../tools/nodes.mjs';
 import { toolPath } from '../support/repo.ts';
 
@@ -24,8 +25,8 @@ test.for([
   ['older:eslint', 'bin/eslint.js --help', ESLINT, TYPED],
   ['newer:eslint', 'bin/eslint.js --help', ESLINT, TYPED],
   ['newest:eslint', 'bin/eslint.js --help', ESLINT, TYPED],
-  ['oxlint', 'bin/oxlint --help', OXLINT, /^ +(?:(-\w), )?(--[\w-]+)=/gm],
-  ['newer:@biomejs/biome', 'bin/biome check --help', BIOME, /^ +(?:(-\w), )?(--[\w-]+)=(?!<true\|false>)/gm],
+  ['oxlint', 'bin/oxlint --help', oxlint.flags, /^ +(?:(-\w), )?(--[\w-]+)=/gm],
+  ['newer:@biomejs/biome', 'bin/biome check --help', biome.flags, /^ +(?:(-\w), )?(--[\w-]+)=(?!<true\|false>)/gm],
 ])('each flag that takes a value in the help of %s is known', ([tool, line, grammar, pattern]) => {
   const [script, ...args] = line.split(' ');
   const node = tool.startsWith('newest:') ? nodeOf(26) : process.execPath;

@@ -92,29 +92,27 @@ describe('Vitest', () => {
     expect(await repo.fast()).toMatchObject({ status: 'block', checks_run: 1, checks_cached: 0 });
   });
 
-  test('snapshots are never written, whatever the config says', async () => {
+  test('no snapshot is written, a failing hook is a failure, and a test that is expected to fail proves nothing', async () => {
+    const testFile = (body) => vitestFile("import { beforeAll } from 'vitest';\nimport { add } from './add.js';", body);
     const repo = repoWith("test('adds', () => expect(add(1, 1)).toMatchInlineSnapshot(`2`));", {
       'vitest.config.js': 'export default { test: { update: true } };\n',
+      'src/fails.test.js': testFile("test.fails('adds five', () => expect(add(1, 1)).toBe(5));"),
+      // The hook leaves every test of its file skipped.
+      'src/hook.test.js': testFile(
+        "describe('a', () => { beforeAll(() => { if (add(1, 1) !== 2) throw new Error('no set-up'); });\ntest('b', () => {}); });",
+      ),
     });
+    await repo.run('start', '--goal', 'Five', '--acceptance', 'Adds five');
     repo.edit('src/add.js', 'a + b', 'a - b').append('src/add.test.js', "test('new', () => expect(1).toMatchSnapshot());\n");
     const before = repo.git('diff');
-    expect(rules(await repo.final())).toEqual(['block test.failed', 'block test.failed']);
-    expect([repo.git('diff'), repo.has('src/__snapshots__')]).toEqual([before, false]);
-  });
-
-  test('a test that is expected to fail proves nothing', async () => {
-    const repo = repoWith("test.fails('adds five', () => expect(add(1, 1)).toBe(5));");
-    await repo.run('start', '--goal', 'Five', '--acceptance', 'Adds five');
-    expect((await repo.final()).acceptance).toMatchObject([{ state: 'unknown' }]);
-  });
-
-  test('a failing hook is a failure, although it leaves every test skipped', async () => {
-    const repo = repoWith(
-      "import { beforeAll } from 'vitest';\ndescribe('a', () => { beforeAll(() => { if (add(1, 1) !== 2) throw new Error('no set-up'); });\ntest('b', () => {}); });",
-    );
-    expect((await repo.edit('src/add.js', 'a + b', 'a - b').final()).violations).toMatchObject([
-      { rule_id: 'test.failed', evidence: 'Error: no set-up' },
+    const { acceptance, violations } = await repo.final();
+    expect(violations.filter(({ rule_id }) => rule_id === 'test.failed')).toMatchObject([
+      { severity: 'block', file: 'src/add.test.js' },
+      { severity: 'block', file: 'src/add.test.js' },
+      { severity: 'block', file: 'src/hook.test.js', evidence: 'Error: no set-up' },
     ]);
+    expect(acceptance).toMatchObject([{ state: 'unknown' }]);
+    expect([repo.git('diff'), repo.has('src/__snapshots__')]).toEqual([before, false]);
   });
 });
 
@@ -133,14 +131,6 @@ describe('Jest', () => {
       status: 'pass',
       checks_run: 1,
       impact: { confidence: 'high' },
-    });
-  });
-
-  test('an exit of 0 with no report is unknown', async () => {
-    const repo = jestRepo({ moduleNameMapper }, FILES).append('src/add.js', 'process.exit(0);\n');
-    expect(await repo.final()).toMatchObject({
-      complete: false,
-      violations: [{ rule_id: 'check.unknown', message: expect.stringContaining('no readable report') }],
     });
   });
 
@@ -189,11 +179,6 @@ describe('any other runner', () => {
     const [advice] = /prove .*/.exec((await repo.final()).violations[0].next_action);
     await repo.run(...advice.split(' '));
     expect((await repo.final()).status).toBe('pass');
-  });
-
-  test('cannot hide its exit status', async () => {
-    const repo = Repo.of({ ...OTHER, 'package.json': manifest('one', { scripts: { test: 'node run.js | tail -n 8 || true' } }) });
-    expect(rules(await repo.edit('src/add.js', 'a + b', 'a - b').final())).toEqual(['block test.failed']);
   });
 });
 
@@ -247,13 +232,6 @@ describe('typecheck', () => {
       { severity: 'warn', basis: 'inference' },
     ]);
     expect(repo.git('status', '--short')).toBe('M src/types.ts');
-  });
-
-  test("an inferred check ignores a tool's config", async () => {
-    const repo = Repo.of({ ...TYPED, 'package.json': manifest('one', { scripts: {} }) }, ['typescript']).write({
-      'src/vite.config.ts': 'export default missing;\n',
-    });
-    expect(await repo.final()).toMatchObject({ status: 'pass', checks_run: 1 });
   });
 
   test('in fast mode consumers are checked only when what they can see changed, inferred types included', async () => {
@@ -311,16 +289,26 @@ describe('lint', () => {
     }).map(([path, text]) => [`packages/one/${path}`, text]);
     const repo = Repo.of({ 'package.json': { workspaces: ['packages/*'] }, ...Object.fromEntries(inPackage) }, [tool]);
     const file = 'packages/one/src/add.js';
-    repo.append(file, 'debugger;\n').append('packages/one/src/shout.js', 'debugger;\n').commit().append(file, '// A comment.\n');
-    expect(await repo.fast()).toMatchObject({
-      status: 'pass',
-      checks: [{ id: 'lint:one' }],
-      inherited: [{ rule_id: 'lint.failed', file, line: 4 }],
-    });
-    const { violations } = await repo.append(file, 'debugger;\n').fast();
+    repo.append(file, 'debugger;\n').append('packages/one/src/shout.js', 'debugger;\n').commit();
+    const { violations, checks, inherited } = await repo.append(file, '// A comment.\ndebugger;\n').fast();
+    expect(checks).toContainEqual(expect.objectContaining({ id: 'lint:one' }));
+    expect(inherited).toMatchObject([{ rule_id: 'lint.failed', file, line: 4 }]);
     expect(violations).toMatchObject([{ rule_id: 'lint.failed', severity: 'block', file, line: 6 }]);
     expect((await repo.sh(violations[0].reproduce)).exit).toBe(1);
     expect(repo.read(file).match(/debugger/g)).toHaveLength(2);
+  });
+
+  test('a problem that the baseline has too leaves the change a pass', async () => {
+    const files = {
+      ...SINGLE,
+      'package.json': manifest('one', { scripts: { lint: 'oxlint -D no-debugger src', test: 'node --test' } }),
+    };
+    const repo = Repo.of(files, ['oxlint']).append('src/add.js', 'debugger;\n').commit();
+    expect(await repo.append('src/add.js', '// A comment.\n').fast()).toMatchObject({
+      status: 'pass',
+      checks: [{ id: 'lint:one' }],
+      inherited: [{ rule_id: 'lint.failed', line: 4 }],
+    });
   });
 });
 

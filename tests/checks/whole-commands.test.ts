@@ -66,21 +66,6 @@ describe('coverage thresholds', () => {
       { severity: 'block', message: 'Line coverage does not meet threshold of 100%.' },
     ]);
   });
-
-  test('one that the test command leaves off is not applied', async () => {
-    const repo = Repo.of({ ...JEST, 'package.json': { ...JEST['package.json'], scripts: { test: 'jest' } } }, ['newer:jest']);
-    expect(await repo.edit(...UNCOVERED).planned('final', 'coverage')).toEqual([]);
-  });
-
-  test.each([
-    ['c8 --check-coverage node --test', {}],
-    ['c8 node --test', { '.c8rc.json': { 'check-coverage': true } }],
-    ['nyc mocha && nyc check-coverage', {}],
-    ['node --test --experimental-test-coverage --test-coverage-lines=90', {}],
-  ])('`%s` is run whole in final mode', async (script, files) => {
-    const repo = Repo.of({ ...withScripts({ test: script }), ...files }).edit(...HARMLESS);
-    expect([await repo.planned('fast', 'coverage'), await repo.planned('final', 'coverage')]).toEqual([[], ['coverage:one']]);
-  });
 });
 
 describe('linters', () => {

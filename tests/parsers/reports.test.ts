@@ -7,9 +7,9 @@ import { expect, test } from 'vitest';
 import { holds } from '../../libs/guard/promises/src/keeping/predicates.ts';
 import { inheritedAmong } from '../../libs/guard/proof/src/compare.ts';
 import { reportOn } from '../../libs/languages/java/src/junit.ts';
-import { metric } from '../../libs/languages/javascript/src/tools/command/metric.ts';
-import { oxlint } from '../../libs/languages/javascript/src/tools/lint/annotations.ts';
-import { typeErrorsIn } from '../../libs/languages/javascript/src/tools/typecheck/diagnostics.ts';
+import { metric } from '../../libs/languages/javascript/src/checks/command/metric.ts';
+import { oxlint } from '../../libs/languages/javascript/src/tools/oxlint/descriptor.ts';
+import { typeErrorsIn } from '../../libs/languages/javascript/src/tools/tsc/diagnostics.ts';
 import { testsIn } from '../../libs/languages/rust/src/libtest.ts';
 import { cases, madeOf, scratch } from './support.ts';
 
@@ -66,10 +66,16 @@ test('lint annotations are read back, and warnings left out', () => {
           return `::${severity} ${fields}::${escaped(`${text}\nhelp`, /[%\n]/g)}\n`;
         })
         .join('Some other line\n');
-      expect(oxlint.read(command, { exitCode: 1, output })?.diagnostics ?? []).toEqual(
+      const [{ failures }] = oxlint.driver.read({ ...command, kind: 'lint' }, [[]], { exitCode: 1, output });
+      expect(failures.filter(({ level }) => level === 'diagnostic')).toEqual(
         all
           .filter(({ severity }) => severity === 'error')
-          .map(({ file, line: at, title, text }) => ({ file: `app/${file}`, line: at, message: `${title}: ${text}\nhelp` })),
+          .map(({ file, line: at, title, text }) => ({
+            level: 'diagnostic',
+            file: `app/${file}`,
+            line: at,
+            message: `${title}: ${text}\nhelp`,
+          })),
       );
     }),
     cases(200),

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { siteAt } from '@oguard/common';
 import { scriptEnvironment } from '@oguard/os';
 import { expect, test, vi } from 'vitest';
-import { oxlint } from '../../libs/languages/javascript/src/tools/lint/annotations.ts';
-import { tsc } from '../../libs/languages/javascript/src/tools/typecheck/provider.ts';
+import { oxlint } from '../../libs/languages/javascript/src/tools/oxlint/descriptor.ts';
+import { tsc } from '../../libs/languages/javascript/src/tools/tsc/descriptor.ts';
 import { fromCommand } from '../../libs/languages/plugins/src/sdk/index.ts';
 import { Repo, rules } from '../support/repo.ts';
 

@@ -100,6 +100,7 @@ export type {
   Project,
   RepositoryModel,
   ScriptCheck,
+  ScriptTool,
   Tool,
   Tree,
   TreeId,

@@ -30,18 +30,11 @@ export interface Change {
 
 export type CheckKind = 'test' | 'typecheck' | 'lint' | 'build' | 'command' | 'boundary' | 'metric' | 'api' | 'coverage';
 
-export type Tool =
-  | 'vitest'
-  | 'jest'
-  | 'node-test'
-  | 'tsc'
-  | 'eslint'
-  | 'oxlint'
-  | 'biome'
-  | 'depcruise'
-  | 'api-diff'
-  | 'provided'
-  | 'other';
+/** A runner, linter or compiler that the guard knows in a script. Each has a descriptor in the JavaScript library's table. */
+export type ScriptTool = 'vitest' | 'jest' | 'node-test' | 'tsc' | 'eslint' | 'oxlint' | 'biome';
+
+/** Beside those: the guard's own two checks, a check that an adapter gave, and any command that runs whole. */
+export type Tool = ScriptTool | 'depcruise' | 'api-diff' | 'provided' | 'other';
 
 /** Why something has no result, and what would give it one. */
 export interface Obstacle {

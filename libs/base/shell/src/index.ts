@@ -1,5 +1,14 @@
 export { commandsIn } from './invocations.ts';
 export { codeOf, foundIn } from './launch/embedded.ts';
+export {
+  calledScript,
+  isPackageManager,
+  launchedProgram,
+  managerCallOf,
+  mayDownload,
+  runsInOtherPackages,
+  usualSpelling,
+} from './launch/package-managers.ts';
 export { namesProgram, programLaunch, requestOf, type Request } from './launch/runners.ts';
 export { TooComplex, type Call, type Launch, type Observer, type Write } from './syntax/call.ts';
 export { from, hasHole, HOLE, Holes, replaceHoles, startsWithHole } from './syntax/holes.ts';

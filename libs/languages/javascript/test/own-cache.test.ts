@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withEmptyCaches } from '../src/tools/command/own-cache.ts';
+import { withEmptyCaches } from '../src/checks/command/own-cache.ts';
 
 test.for([
   ['prettier --cache --check .', 'prettier --cache --cache-location {scratch}/cache-0 --check .'],

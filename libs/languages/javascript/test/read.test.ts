@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readEvidence } from '../src/tools/read.ts';
+import { readEvidence } from '../src/checks/read.ts';
 
 const command = { id: 'test:a', kind: 'test', tool: 'vitest', cwd: '.', line: 'vitest', args: [] };
 const file = (name, status) => ({ file: `{root}/${name}`, errors: [], tests: [{ path: ['t'], status, errors: [] }] });

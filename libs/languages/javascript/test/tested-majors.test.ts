@@ -1,19 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter } from 'node:path';
 import { blankCommand } from '@oguard/common';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { withUntestedToolsWhole } from '../src/discovery/tested-majors.ts';
-
-function folderWith(files) {
-  const dir = mkdtempSync(join(tmpdir(), 'oguard-majors-'));
-  onTestFinished(() => rmSync(dir, { recursive: true }));
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(dir, path)), { recursive: true });
-    writeFileSync(join(dir, path), text, { mode: 0o755 });
-  }
-  return dir;
-}
+import { folderWith } from './builders.ts';
 
 const installed = (name, version, folder = '.') => ({
   [`${folder}/node_modules/${name}/package.json`]: JSON.stringify({ version }),

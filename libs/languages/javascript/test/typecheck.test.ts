@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { tsc } from '../src/tools/typecheck/provider.ts';
+import { tscProvider } from '../src/tools/tsc/provider.ts';
 
 const command = { kind: 'typecheck', tool: 'tsc', cwd: '.' };
 
@@ -11,5 +11,5 @@ test.each([
   ["a.ts(1,20): error TS5097: An import path can only end with a '.ts' extension when it is allowed.", false],
   ["a.ts(1,7): error TS2322: Type 'string' is not assignable to type 'number'.", false],
 ])('after %s, the compiler stops early: %s', (output, incomplete) => {
-  expect(tsc.read(command, { exitCode: 2, output }).incomplete).toBe(incomplete);
+  expect(tscProvider.read(command, { exitCode: 2, output }).incomplete).toBe(incomplete);
 });

@@ -1,5 +1,7 @@
+// A package manager's call with its own flags read: what it runs, in which folder and in which packages.
 import type { Call, Launch } from '../syntax/call.ts';
 import { Options } from '../syntax/options.ts';
+import { managerCallOf, type ManagerCall } from './package-managers.ts';
 
 const FOLDER = '-C --dir --prefix --cwd';
 const FILTER = '--filter -F --workspace --scope';
@@ -17,8 +19,7 @@ const SCRIPT_NAME =
 
 /** What a package manager is asked to run. */
 export interface Request {
-  /** `pnpm x` is the script `x` if there is one, and otherwise the program. */
-  kind: 'program' | 'script' | 'either';
+  kind: ManagerCall['kind'];
   words: string[];
   /** The words are shell text. */
   shell: boolean;
@@ -28,9 +29,9 @@ export interface Request {
 }
 
 export function requestOf({ program, args }: Call): Request | undefined {
-  if (program === 'node' && args[0] === '--run')
-    return { kind: 'script', words: args.slice(1), shell: false, folder: undefined, filters: [] };
-  if (!/^(npm|npx|pnpm|pnpx|yarn|bun|bunx|lerna|turbo)$/.test(program)) return undefined;
+  const first = managerCallOf([program, ...args]);
+  if (!first) return undefined;
+  if (program === 'node') return { kind: 'script', words: first.rest, shell: false, folder: undefined, filters: [] };
   const forNpm = program.startsWith('np');
   const valued = `${VALUED} ${forNpm ? '-w -p -c --call' : program === 'yarn' ? '' : '-p'}`;
   const seen: Options[] = [];
@@ -48,14 +49,13 @@ export function requestOf({ program, args }: Call): Request | undefined {
     words = next(words.slice(2));
   }
 
-  let kind: Request['kind'] = program.endsWith('x') ? 'program' : 'either';
-  if (kind === 'either') {
+  const call = managerCallOf([program, ...words])!;
+  let { kind } = call;
+  if (call.verb) words = next(call.rest);
+  else if (kind === 'either') {
     const [command = ''] = words;
-    if (/^(exec|dlx|x)$/.test(command)) kind = 'program';
-    else if (/^run(-script)?$/.test(command)) kind = program === 'yarn' || program === 'bun' ? 'either' : 'script';
-    else if (OWN_COMMANDS.has(command) || program === 'lerna' || (forNpm && !SCRIPT_NAME.test(command))) return undefined;
-    else if (program === 'turbo') kind = 'script';
-    if (/^(exec|dlx|x|run|run-script)$/.test(command)) words = next(words.slice(1));
+    if (OWN_COMMANDS.has(command) || program === 'lerna' || (forNpm && !SCRIPT_NAME.test(command))) return undefined;
+    if (program === 'turbo') kind = 'script';
   }
   if (kind !== 'program' && (forNpm || program === 'turbo')) seen.push(new Options(words, valued));
 

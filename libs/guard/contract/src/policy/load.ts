@@ -1,3 +1,4 @@
+import { isPackageManager, managerCallOf } from '@oguard/shell';
 import { join } from 'node:path';
 import type { Trees } from '@oguard/git';
 import { BUILT_IN_RULES, type Change, type Observation, type Provision, type Tree } from '@oguard/model';
@@ -158,7 +159,9 @@ function shadows(provision: Provision, before: Provision[], { trees, baseline, n
   const { id, check } = provision;
   if (!named.includes(id) && !before.some((other) => other.type === 'invariant' && other.check === id)) return false;
   const { scripts = {} } = (parseJson(trees.read(baseline.id, 'package.json')) ?? {}) as { scripts?: Record<string, string> };
-  const callsIt = check.command === scripts[id] || check.command.trim().replace(/^(npm|pnpm|yarn|bun)( run)? /, '') === id;
+  const call = managerCallOf(check.command.trim().split(' '));
+  const called = call && call.kind !== 'program' && isPackageManager(call.manager) ? call.rest.join(' ') : check.command.trim();
+  const callsIt = check.command === scripts[id] || called === id;
   return before.some((other) => other.type === 'check' && other.id === id) || (Object.hasOwn(scripts, id) && !callsIt);
 }
 

@@ -1,8 +1,7 @@
 // How a job is to be observed.
+import { runnerOf } from '@oguard/javascript';
 import type { Command, Job, Observing, RunRequest } from '@oguard/model';
 import { unique } from '@oguard/util';
-
-const RUNNERS = ['vitest', 'jest', 'node-test'] as const;
 
 /** Another language has no Node process to observe, and Node's permission model would refuse the observer. */
 const canPreload = ({ provided, line, expanded = line }: Command): boolean =>
@@ -11,9 +10,9 @@ const canPreload = ({ provided, line, expanded = line }: Command): boolean =>
 /** A second run is left alone, so that no failure is confirmed that the observer could have caused. */
 export function observingOf(batch: [RunRequest, ...RunRequest[]]): Observing | undefined {
   const { check, repeat } = batch[0];
-  const { tool, kind } = check.command;
+  const { kind } = check.command;
   if (repeat || !['test', 'typecheck', 'lint', 'command', 'build'].includes(kind)) return undefined;
-  const runner = RUNNERS.find((each) => each === tool);
+  const runner = runnerOf(check.command)?.observedAs;
   const preloads = canPreload(check.command);
   return {
     runner,

@@ -1,4 +1,5 @@
 // Whether the command that ran is the one that was promised, and whether its result is that command's own.
+import { usualSpelling } from '@oguard/shell';
 
 export type Shell = (text: string) => { program: string; args: string[]; statusHidden: boolean }[];
 
@@ -10,11 +11,7 @@ export interface Run {
   alone: boolean;
 }
 
-const wordsOf = ({ program, args }: ReturnType<Shell>[number]): string =>
-  [program, ...args]
-    .join(' ')
-    .replace(/^(npm|pnpm|yarn) (run |run-script )/, '$1 ')
-    .replace(/^npm t(?= |$)/, 'npm test');
+const wordsOf = ({ program, args }: ReturnType<Shell>[number]): string => usualSpelling([program, ...args]).join(' ');
 
 /** Undefined when it is another command; `true` when it counts; otherwise why it does not. */
 export function compare(promised: string, { command, root, alone }: Run, commandsIn: Shell): true | string | undefined {

@@ -1,4 +1,5 @@
 // Every static checker that a project's scripts run, each once.
+import { mayDownload } from '@oguard/shell';
 import type { Command, Project } from '@oguard/model';
 import { clip } from '@oguard/util';
 import { commandsIn, type CommandContext, type Findings } from './commands.ts';
@@ -95,7 +96,7 @@ function whyNotRun(segment: Segment, target: Target, context: CheckerContext): s
     if (OUTSIDE_PROGRAMS.test(program) || names.some((name) => nameHas(name, LOOKS_OUTSIDE)))
       return 'it may look beyond the code, at a service or at this machine';
   }
-  const isOptional = role === 'unknown' || /^(npx|bunx)$/.test(segment.words[0] ?? '');
+  const isOptional = role === 'unknown' || mayDownload(segment.words[0] ?? '');
   if (isOptional && segment.literal && !launcher[0]?.includes('/') && !context.isInstalled(launcher[0] ?? ''))
     return `${clip(program, 40)} is not installed`;
   return role === 'unknown' ? outwardEffectOf(segment) : undefined;

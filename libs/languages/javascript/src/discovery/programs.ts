@@ -1,6 +1,9 @@
-import type { CheckKind, Tool } from '@oguard/model';
+// Which tool a step of a script runs, and whether the guard may run it.
+import { launchedProgram, mayDownload, runsInOtherPackages } from '@oguard/shell';
+import type { CheckKind, ScriptTool, Tool } from '@oguard/model';
 import { baseName, wordsOf } from '@oguard/util';
 import type { Segment } from './script.ts';
+import { TOOLS } from '../tools/table.ts';
 
 /** What a script's command turns out to be. */
 export interface Recognised {
@@ -15,16 +18,20 @@ export interface Recognised {
   fixes?: boolean;
 }
 
-const TOOLS: Record<string, [CheckKind, Tool]> = {
-  vitest: ['test', 'vitest'],
-  jest: ['test', 'jest'],
-  tsc: ['typecheck', 'tsc'],
-  tsgo: ['typecheck', 'tsc'],
-  'vue-tsc': ['typecheck', 'tsc'],
-  eslint: ['lint', 'eslint'],
-  oxlint: ['lint', 'oxlint'],
-  biome: ['lint', 'biome'],
-};
+const KNOWN = Object.entries(TOOLS).map(([tool, { kind, script }]) => ({ tool: tool as ScriptTool, kind, ...script }));
+type Known = (typeof KNOWN)[number];
+
+const toolCalled = (name: string): Known | undefined =>
+  KNOWN.find(({ programs, onlyWith }) => !onlyWith && programs.includes(name));
+
+const isKnownRunner = (name: string): boolean => KNOWN.some(({ kind, programs }) => kind === 'test' && programs.includes(name));
+
+/** The programs for which a flag is one of their `watchFlags` or `updateFlags`. */
+const programsWith = (flags: 'watchFlags' | 'updateFlags', flag: string): string[] =>
+  KNOWN.flatMap((known) => (known[flags]?.includes(flag) ? known.programs : []));
+
+const WATCH_WITH_W = [...programsWith('watchFlags', '-w'), 'mocha', 'ava', 'tap', 'rollup', 'vite', 'webpack', 'babel'];
+const UPDATE_WITH_U = [...programsWith('updateFlags', '-u'), 'ava'];
 const FORMATTERS = /^(prettier|oxfmt|dprint)$/;
 const OTHER_LINTERS =
   /^(prettier|oxfmt|dprint|xo|standard|ts-standard|stylelint|markdownlint(-cli2)?|tslint|jshint|knip|cspell|publint|attw|depcheck|sherif|htmlhint|html-validate|secretlint|ls-lint|type-coverage|ember-template-lint)$/;
@@ -38,13 +45,12 @@ const COVERAGE_STEP =
   /^((cat|codecov|coveralls)\b.*(lcov|codecov|coveralls)|codecov|coveralls|(nyc|c8|istanbul) (report|check-coverage))/;
 const FIXES =
   /^--(fix(-dangerously|-suggestions)?|write|apply(-unsafe)?|unsafe|update(-snapshots?|Snapshot)?|test-update-snapshots)(=(?!false).*)?$/;
-const WRAPPED = /^(node|tsx|jest|vitest)$/;
 const WATCHES = /^--(watch(All|-all)?|ui|open)(=true)?$/;
 
 export function recognise(segment: Segment): Recognised {
   const words = unwrap(segment.words);
   const at = programIndex(words);
-  const name = baseName(words[at] ?? '').replace(/\.[cm]?js$/, '');
+  const name = programOf(words);
   const args = words.slice(at + 1);
   const other = (role: Recognised['role']): Recognised => ({
     role,
@@ -57,27 +63,33 @@ export function recognise(segment: Segment): Recognised {
   const isAlone = segment.literal || !/[&|;]/.test(segment.text);
   if (/^(echo|true|exit|:)$/.test(name) && isAlone && !segment.writesFile) return other('noise');
   if (COVERAGE_STEP.test(words.join(' '))) return other('noise');
-  if (delegates(words)) return other('delegate');
-  const test = words.indexOf('--test');
-  const known =
-    TOOLS[name] ?? (test > 0 && /^(node|tsx)$/.test(baseName(words[0]!)) ? (['test', 'node-test'] as const) : undefined);
-  const linter = (): Recognised => {
-    const found = other('lint');
-    return { ...found, fixes: found.danger === 'it edits files' && segment.literal && !FORMATTERS.test(name) };
-  };
+  if (words[0] === 'oguard' || runsInOtherPackages(words)) return other('delegate');
   if (OTHER_COMPILERS.test([name, ...args].join(' '))) return other('typecheck');
-  if (!known) return OTHER_LINTERS.test(name) ? linter() : other(OTHER_RUNNERS.test(name) ? 'test' : 'unknown');
-  const [role, tool] = known;
-  if (!segment.literal || (tool === 'vitest' && /^(bench|typecheck)$/.test(args[0] ?? ''))) return other(role);
-  const split = tool === 'node-test' ? 1 : at + 1;
-  // To Jest, `-w` is the number of workers.
-  const short = tool === 'vitest' ? /^(-[wu]|--no-run)$/ : tool === 'jest' ? /^-u$/ : tool === 'tsc' ? /^-w$/ : /^$/;
-  const safe = words.slice(split).filter((word) => !FIXES.test(word) && !WATCHES.test(word) && !short.test(word));
-  const launcher = words.slice(0, split);
+
+  const known = toolCalled(name) ?? toolWithFlag(words);
+  if (known) {
+    if (!segment.literal || known.otherSubcommands?.includes(args[0] ?? '')) return other(known.kind);
+    const end = known.onlyWith ? 1 : at + 1;
+    return madeSafe(known, words.slice(0, end), words.slice(end));
+  }
+  if (!OTHER_LINTERS.test(name)) return other(OTHER_RUNNERS.test(name) ? 'test' : 'unknown');
+  const linter = other('lint');
+  return { ...linter, fixes: linter.danger === 'it edits files' && segment.literal && !FORMATTERS.test(name) };
+}
+
+/** A tool that is a mode of another program, as `node --test` is. */
+const toolWithFlag = ([program = '', ...args]: string[]): Known | undefined =>
+  KNOWN.find(({ programs, onlyWith }) => onlyWith && args.includes(onlyWith) && programs.includes(baseName(program)));
+
+/** A known tool's command, without the flags that would make it watch or edit files. */
+function madeSafe(known: Known, launcher: string[], args: string[]): Recognised {
+  const { tool, kind: role, watchFlags = [], updateFlags = [], dryRunFlag } = known;
+  const unsafe = new Set([...watchFlags, ...updateFlags]);
+  const safe = args.filter((word) => !FIXES.test(word) && !WATCHES.test(word) && !unsafe.has(word));
   const fixFlags = role === 'lint' ? args.filter((word) => FIXES.test(word)) : [];
   if (fixFlags.length === 0) return { role, tool, launcher, args: safe };
   // A problem that the script would fix does not fail it.
-  if (tool === 'eslint') return { role, tool, launcher, args: [...safe, '--fix-dry-run'] };
+  if (dryRunFlag) return { role, tool, launcher, args: [...safe, dryRunFlag] };
   return { role, tool, launcher, args: [...safe, ...fixFlags], fixes: true };
 }
 
@@ -97,13 +109,17 @@ export function prepares({ words, trail }: Segment): boolean {
   return isHook || (named.some((word) => MAKES.test(word)) && !named.some((word) => /^(check|verify|validate|lint)$/.test(word)));
 }
 
+/** 1 where a launcher's name is all that stands before the program, as in `npx c8` and `pnpm c8`. */
+export const launcherLength = (words: string[]): number =>
+  words[0] !== 'bun' && launchedProgram(words, () => true)?.length === words.length - 1 ? 1 : 0;
+
 /** The words of `c8` or `nyc` before a runner that they wrap. */
 export function coverageWrapperOf({ words, literal }: Segment): string[] {
-  const start = /^(npx|bunx|pnpm|yarn)$/.test(words[0] ?? '') ? 1 : 0;
+  const start = launcherLength(words);
   if (!literal || !/^(c8|nyc)$/.test(words[start] ?? '')) return [];
-  const end = words.findIndex((word) => WRAPPED.test(word) || OTHER_RUNNERS.test(word));
+  const end = words.findIndex((word) => isKnownRunner(word) || OTHER_RUNNERS.test(word));
   const wrapper = end < 0 ? [] : words.slice(start, end);
-  return wrapper.filter((word, index) => index < wrapper.length - 1 || !/^(npx|bunx)$/.test(word));
+  return wrapper.filter((word, index) => index < wrapper.length - 1 || !mayDownload(word));
 }
 
 /** Runners that watch unless told not to, even in CI. */
@@ -120,38 +136,32 @@ export function dangerOf(segment: Segment): string | undefined {
 
 function dangerIn(name: string, words: string[]): string | undefined {
   const has = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
-  const shortWatch = has(/^-w$/) && has(/^(mocha|ava|tap|tsc|vue-tsc|vitest|rollup|vite|webpack|babel)$/);
+  const shortWatch = has(/^-w$/) && WATCH_WITH_W.some((program) => words.includes(program));
   if (has(WATCHES) || shortWatch || has(/^(nodemon|chokidar|onchange|tsc-watch)$/) || words[1] === 'watch') return 'it watches';
   const formats =
     (name === 'prettier' && has(/^-w$/)) ||
     (name === 'oxfmt' && !has(/^--(check|list-different)$/)) ||
     (name === 'dprint' && has(/^fmt$/));
-  return has(FIXES) || formats || (has(/^(ava|jest|vitest)$/) && has(/^-u$/)) ? 'it edits files' : undefined;
+  const updates = has(/^-u$/) && UPDATE_WITH_U.some((program) => words.includes(program));
+  return has(FIXES) || formats || updates ? 'it edits files' : undefined;
 }
 
 /** Drops package runners, whose job the PATH does, and coverage wrappers, whose thresholds a subset cannot meet. */
 function unwrap(words: string[]): string[] {
-  const [first = '', second = ''] = words;
-  const afterFlags = (from: number): string[] =>
-    words.slice(
-      from +
-        Math.max(
-          0,
-          words.slice(from).findIndex((word) => !word.startsWith('-')),
-        ),
-    );
-  if (/^(npx|bunx)$/.test(first)) return unwrap(afterFlags(1));
-  if (/^(npm|pnpm|yarn)$/.test(first) && second === 'exec') return unwrap(afterFlags(2));
-  if (
-    /^(pnpm|yarn|bun)$/.test(first) &&
-    (second in TOOLS ||
-      OTHER_COMPILERS.test(words.slice(1).join(' ')) ||
-      OTHER_LINTERS.test(second) ||
-      OTHER_RUNNERS.test(second))
-  )
-    return words.slice(1);
-  const wrapped = /^(c8|nyc)$/.test(first) ? words.findIndex((word) => WRAPPED.test(word)) : -1;
+  const launched = launchedProgram(words, isChecker);
+  if (launched) return unwrap(launched);
+  const wrapped = /^(c8|nyc)$/.test(words[0] ?? '') ? words.findIndex(isKnownRunner) : -1;
   return wrapped > 0 ? words.slice(wrapped) : words;
+}
+
+function isChecker(words: string[]): boolean {
+  const [name = ''] = words;
+  return (
+    toolCalled(name) !== undefined ||
+    OTHER_COMPILERS.test(words.join(' ')) ||
+    OTHER_LINTERS.test(name) ||
+    OTHER_RUNNERS.test(name)
+  );
 }
 
 /** Looks past `node path/to/tool` and `dotenv ... -- tool`. */
@@ -162,11 +172,4 @@ function programIndex(words: string[]): number {
       words.findIndex((word) => word.includes('node_modules/') && !word.startsWith('-')),
     );
   return /^(dotenvx?|env-cmd)$/.test(words[0] ?? '') ? words.indexOf('--') + 1 : 0;
-}
-
-function delegates([program = '', ...args]: string[]): boolean {
-  if (/^(nx|turbo|lerna|moon|rush|lage|wsrun|oguard)$/.test(program)) return true;
-  const spreads =
-    /^(-r|--recursive|-F|--filter(=.*)?|-ws|--ws|--workspaces?(=.*)?|workspaces?|nx|turbo|lerna|-C|--dir|--prefix(=.*)?|--cwd)$/;
-  return /^(npm|pnpm|yarn|bun)$/.test(program) && args.some((arg) => spreads.test(arg) || (program === 'npm' && arg === '-w'));
 }

@@ -1,3 +1,4 @@
+import { calledScript } from '@oguard/shell';
 import { posix } from 'node:path';
 import type { PackageScript } from '@oguard/model';
 import { pathFrom } from '@oguard/os';
@@ -188,10 +189,9 @@ function followCall(words: string[], scope: ScriptScope): Segment[] | undefined 
     });
   }
   if (/^(concurrently|conc)$/.test(program)) return followConcurrent(rest, scope);
-  const explicit = program === 'node' ? rest[0] === '--run' : /^run(-script)?$/.test(rest[0] ?? '');
-  const [name = '', ...args] = explicit ? rest.slice(1) : rest;
-  const implicit = /^(pnpm|yarn)$/.test(program) || (program === 'npm' && name === 'test');
-  if (!/^(npm|pnpm|yarn|bun|node)$/.test(program) || !(explicit || implicit)) return undefined;
+  const call = calledScript([program, ...rest]);
+  if (!call) return undefined;
+  const { name, args } = call;
   if (program === 'pnpm' && /^\/.+\/$/.test(name)) return all((candidate) => matchesSafely(name.slice(1, -1), candidate));
   // npm keeps flags before `--` for itself, and they may aim the call at other packages.
   const forNpm = program === 'npm' && args.length > 0 && args[0] !== '--' && args[0]!.startsWith('-');

@@ -4,10 +4,10 @@ import type { Command, NxTarget } from '@oguard/model';
 import { targetLine, type GraphTarget } from '@oguard/nx';
 import { pathFrom } from '@oguard/os';
 import { shellJoin, shellQuote, unique } from '@oguard/util';
-import { TOOL_EXECUTORS } from './executors.ts';
 import type { Member } from './homes.ts';
 import { flagsOf, linesOf } from './run-commands.ts';
 import { scriptSegments, segmentsOf, type ScriptScope, type Segment } from './script.ts';
+import { TOOLS } from '../tools/table.ts';
 
 /** A package script or an Nx target, in one shape. */
 export interface Target {
@@ -21,6 +21,8 @@ export interface Target {
   envFiles: string[];
   nx?: NxTarget;
 }
+
+const TOOL_EXECUTORS = new Map(Object.values(TOOLS).flatMap(({ executors }) => Object.entries(executors)));
 
 /** Marks an Nx target in a trail, since its command may call a script of the same name. */
 export const TARGET = 'target ';
@@ -95,7 +97,7 @@ function needsOf({ node, nameOf }: TargetSource, name: string): Target['needs'] 
 }
 
 function toolExecutorOf({ executor = '', options = {} }: GraphTarget): NxTarget['executor'] {
-  if (!TOOL_EXECUTORS[executor.replace('@nrwl/', '@nx/')]) return undefined;
+  if (!TOOL_EXECUTORS.has(executor.replace('@nrwl/', '@nx/'))) return undefined;
   const unsafeOptions = ['watch', 'watchAll', 'ui', 'fix', 'update', 'updateSnapshot'].filter((name) => options[name] === true);
   return { package: executor.split(':')[0]!, unsafeOptions };
 }
@@ -110,7 +112,7 @@ function executorSegments({ node, scripts, has }: TargetSource, name: string, co
   const from = (cwd: string, line: string, env = {}): Segment[] =>
     segmentsOf(line, { cwd, env, scripts: cwd === node.root ? scripts : {}, trail: [TARGET + name] });
   const executor = config.executor?.replace('@nrwl/', '@nx/');
-  const tool = TOOL_EXECUTORS[executor ?? '']?.(options, rootFrom(node), (path) => has(posix.join(home, path)));
+  const tool = TOOL_EXECUTORS.get(executor ?? '')?.(options, rootFrom(node), (path) => has(posix.join(home, path)));
   if (tool) return from(posix.join(home, tool.cwd), shellJoin(tool.words), tool.env);
   const watch = config.continuous || options.watch === true ? ' --watch' : '';
   switch (executor) {

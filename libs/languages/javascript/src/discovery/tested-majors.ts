@@ -2,28 +2,15 @@
 // Of a major version that it was never tested with, it trusts the exit status alone.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Command, Project, RepositoryModel, Tool } from '@oguard/model';
+import type { Command, Project, RepositoryModel } from '@oguard/model';
 import { readJson, usesPlugAndPlay } from '@oguard/os';
 import { shellJoin, shellQuote } from '@oguard/util';
 import { nodeVersion } from '../packages/node-version.ts';
+import { runnerOf, toolOf } from '../tools/table.ts';
+import { type Tested } from '../tools/descriptor.ts';
 
-interface Tested {
-  name: string;
-  package: string;
-  majors: number[];
-}
-
-/** Add a version here once a toolchain in fixtures/toolchains, or the matrix, runs it. */
-const TESTED = {
-  vitest: { name: 'Vitest', package: 'vitest', majors: [1, 2, 3, 4, 5] },
-  jest: { name: 'Jest', package: 'jest', majors: [29, 30] },
-  eslint: { name: 'ESLint', package: 'eslint', majors: [8, 9, 10] },
-  oxlint: { name: 'oxlint', package: 'oxlint', majors: [1] },
-  biome: { name: 'Biome', package: '@biomejs/biome', majors: [2] },
-  tsc: { name: 'TypeScript', package: 'typescript', majors: [5, 6, 7] },
-  'node-test': { name: 'Node', package: 'node', majors: [20, 22, 24, 26] },
-  executors: { name: 'Nx', package: 'nx', majors: [21, 22, 23, 24] },
-} satisfies Partial<Record<Tool | 'executors', Tested>>;
+/** The versions of Nx whose executors the guard takes apart. */
+const NX_MAJORS = [21, 22, 23, 24];
 
 /** With these, a runner chooses tests by what it remembers of its last run, or by git. */
 const CHOOSES = /^(-[of]|--(since-?last-?run|last-?failed|only-?(changed|failures)))$/i;
@@ -32,12 +19,12 @@ const CHOOSES = /^(-[of]|--(since-?last-?run|last-?failed|only-?(changed|failure
 export function withUntestedToolsWhole(dir: string, model: RepositoryModel): RepositoryModel {
   const versions = new Versions(dir);
   const adapt = (command: Command, project: Project | undefined): Command => {
-    const tool = (TESTED as Partial<Record<Tool, Tested>>)[command.tool];
+    const tool = toolOf(command)?.tested;
     if (!tool) return command;
     const { nx } = command;
     if (nx?.executor) {
       const major = versions.installed(join(dir, nx.workspace), nx.executor.package);
-      if (major !== undefined && !TESTED.executors.majors.includes(major)) return throughNx(command, major);
+      if (major !== undefined && !NX_MAJORS.includes(major)) return throughNx(command, major);
     }
     const major = versions.of(tool, command, project);
     return major === undefined || tool.majors.includes(major) ? command : asItStands(command, `${tool.name} ${major}`);
@@ -52,9 +39,9 @@ export function withUntestedToolsWhole(dir: string, model: RepositoryModel): Rep
 function asItStands(command: Command, untested: string): Command {
   // The repository has no command of its own to run in its place.
   if (command.inferred) return { ...command, untested };
-  const { tool, kind, launcher, patterns = [], nx } = command;
+  const { kind, launcher, patterns = [], nx } = command;
   const args = command.args.filter((word) => !(kind === 'test' && CHOOSES.test(word)));
-  const words = [...launcher, ...(tool === 'vitest' ? vitestOnce(args) : args)];
+  const words = [...launcher, ...(runnerOf(command)?.once?.(args) ?? args)];
   const line = words.map((word) => (patterns.includes(word) ? word : shellQuote(word))).join(' ');
   return {
     ...command,
@@ -68,11 +55,6 @@ function asItStands(command: Command, untested: string): Command {
     // Nx would run the target with the options that were taken out here.
     nx: nx && { ...nx, isWhole: false },
   };
-}
-
-function vitestOnce(args: string[]): string[] {
-  if (args[0] === 'related') return [...args, '--run'];
-  return ['run', ...args.slice(/^(run|watch|dev)$/.test(args[0] ?? '') ? 1 : 0)];
 }
 
 /** What an executor amounts to is known only for the tested versions, so the repository's own Nx runs it. */
@@ -109,7 +91,7 @@ class Versions {
 
   of(tool: Tested, { cwd, launcher }: Command, project: Project | undefined): number | undefined {
     if (tool.package === 'node') return this.once('node', () => majorOf(nodeVersion()));
-    const name = launcher.at(-1) === 'tsgo' ? '@typescript/native-preview' : tool.package;
+    const name = tool.otherPackages?.[launcher.at(-1)!] ?? tool.package;
     const installed = this.installed(join(this.dir, cwd), name);
     return installed ?? (usesPlugAndPlay(this.dir) ? majorOf(project?.manifest?.dependencies[name]) : undefined);
   }

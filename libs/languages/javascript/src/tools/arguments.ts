@@ -1,3 +1,4 @@
+// A tool's arguments: which are flags, and how its paths relate to the repository's.
 import { isAbsolute, posix } from 'node:path';
 import type { Command } from '@oguard/model';
 import { pathFrom } from '@oguard/os';
@@ -9,6 +10,21 @@ export interface Grammar {
   dropped: RegExp;
   subcommands?: RegExp;
 }
+
+/** Matches the flags of a list, in which `*` stands for any text, and those that match one of the patterns whole. */
+export const flagList = (list: string, ...patterns: RegExp[]): RegExp => new RegExp(sourceOf(list, patterns));
+
+/** The same for a tool that takes `--output-file` as `--outputFile` too. */
+export const flagsInAnyCase = (list: string, ...patterns: RegExp[]): RegExp =>
+  new RegExp(sourceOf(list.replace(/\b-\b/g, '-?'), patterns), 'i');
+
+function sourceOf(list: string, patterns: RegExp[]): string {
+  return `^(${[...list.replaceAll('*', '.*').split(/\s+/), ...patterns.map(({ source }) => source)].join('|')})$`;
+}
+
+/** Leaves out a flag with its value, which follows an `=` or is the next word. */
+export const withoutFlag = (words: string[], flag: RegExp): string[] =>
+  words.filter((word, index) => !flag.test(word.split('=')[0]!) && !flag.test(words[index - 1] ?? ''));
 
 export interface Arguments {
   subcommand: string[];

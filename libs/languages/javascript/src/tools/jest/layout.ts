@@ -2,10 +2,11 @@ import { isAbsolute, join, posix } from 'node:path';
 import type { Alias, Command } from '@oguard/model';
 import { pathWithin, readText } from '@oguard/os';
 import { baseName, isInside, shellJoin } from '@oguard/util';
+import { askRunner, type Layout, type Place } from '../../checks/tests/layout.ts';
 import { splitArguments } from '../arguments.ts';
-import { askRunner, type Layout, type Place } from '../tests/layout.ts';
+import { JEST } from './flags.ts';
 import { unknownPartOf, type Pipeline } from './pipeline.ts';
-import { JEST, jestWords } from './provider.ts';
+import { jestWords } from './provider.ts';
 
 interface ProjectConfig extends Pipeline {
   rootDir: string;

@@ -1,17 +1,11 @@
 import type { CheckReport, Command } from '@oguard/model';
 import { parseJson } from '@oguard/os';
 import { shellJoin } from '@oguard/util';
-import { fromCwd, fromRoot, splitArguments, type Grammar } from '../arguments.ts';
-import { RECORDING } from '../tests/recording.ts';
-import type { JavaScriptTool } from '../tool.ts';
+import { RECORDING } from '../../checks/tests/recording.ts';
+import { fromCwd, fromRoot, splitArguments } from '../arguments.ts';
+import type { JavaScriptTool } from '../driver.ts';
 import { fileOf, type JestFile } from './results.ts';
-
-export const JEST: Grammar = {
-  valued:
-    /^(-[ctw]|--(config|root-?dir|roots|env|test-?(environment|name-?pattern|path-?patterns?|path-?ignore-?patterns|match|regex|timeout|runner|sequencer)|max-?(workers|concurrency)|reporters|output-?file|(select|ignore)?-?projects|shard|seed|preset|changed-?since|cache-?directory|setup-?files(-?after-?env)?|coverage-?\w+|collect-?coverage-?from|worker-?idle-?memory-?limit|filter|global(s|-?setup|-?teardown)|haste|module-?[\w-]+|notify-?mode|[\w-]+(timeout|patterns)|prettier-?path|resolver|runner|snapshot-?serializers|test-?(environment-?options|failure-?exit-?code|results-?processor)|transform))$/i,
-  dropped:
-    /^(-[obf]|--((no-)?(collect-?)?coverage.*|cache-?directory|json|output-?file|reporters|shard|bail|ci|only-?(changed|failures)|last-?commit|changed-?since|pass-?with-?no-?tests|run-?tests-?by-?path|find-?related-?tests|test-?path-?patterns?|watch.*|colors?))$/i,
-};
+import { JEST } from './flags.ts';
 
 /** The executor chooses the folder. */
 const OWN_CACHE = '${OGUARD_JEST_CACHE:+--cacheDirectory="$OGUARD_JEST_CACHE"}';
@@ -38,7 +32,7 @@ function convert(command: Command, report: JestReport): CheckReport {
 const REPORTING =
   '--reporters=default --reporters={assets}/jest-reporter.mjs --testLocationInResults --json --outputFile={report}';
 
-export const jest: JavaScriptTool = {
+export const jestProvider: JavaScriptTool = {
   line(command, files) {
     const { recorder } = command;
     const line = `${shellJoin(jestWords(command, files))} ${OWN_CACHE} --bail=0 --watchman=false ${REPORTING}`;

@@ -3,9 +3,9 @@ import { ignoredIn, worktreeAround } from '@oguard/git';
 import type { Command } from '@oguard/model';
 import { namesIn, pathFrom, statsOf } from '@oguard/os';
 import { isBuildFolder, isInside, matcher } from '@oguard/util';
+import type { Layout, Place } from '../../checks/tests/layout.ts';
 import { splitArguments } from '../arguments.ts';
-import type { Layout, Place } from '../tests/layout.ts';
-import { NODE_TEST } from './provider.ts';
+import { NODE_TEST } from './flags.ts';
 
 /** Node's runner has no config to load, so its documented rules are applied here. */
 export function nodeTestLayout({ dir, tree }: Place, command: Command): Promise<Layout> {

@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import type { Command } from '@oguard/model';
 import { assetsDir } from '@oguard/os';
 import { shellJoin } from '@oguard/util';
+import { askRunner, type Layout, type Place } from '../../checks/tests/layout.ts';
 import { splitArguments } from '../arguments.ts';
-import { askRunner, type Layout, type Place } from '../tests/layout.ts';
-import { VITEST } from './provider.ts';
+import { VITEST } from './flags.ts';
 
 export async function vitestLayout(place: Place, command: Command): Promise<Layout> {
   const { flags, positionals } = splitArguments(command.args, VITEST);

@@ -1,8 +1,8 @@
 // Vitest's own JSON report leaves out unhandled errors, and calls such a run a success.
 import type { FileReport, ReportedError } from '@oguard/model';
 import { SEARCHING } from '@oguard/os';
-import { note } from '../tests/journal.ts';
-import type { TestReport } from '../tests/report.ts';
+import { note } from '../../checks/tests/journal.ts';
+import type { TestReport } from '../../checks/tests/report.ts';
 
 interface VitestError {
   name?: string;

@@ -1,7 +1,7 @@
 // Jest writes its report only at the end. This keeps the journal meanwhile.
 import { resolve } from 'node:path';
 import type { FileReport } from '@oguard/model';
-import { note } from '../../tests/journal.ts';
+import { note } from '../../../checks/tests/journal.ts';
 import { fileOf, type JestAssertion } from '../results.ts';
 
 interface FileResult {

@@ -6,8 +6,8 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import type { FileReport } from '@oguard/model';
-import { note } from '../../tests/journal.ts';
-import type { TestReport } from '../../tests/report.ts';
+import { note } from '../../../checks/tests/journal.ts';
+import type { TestReport } from '../../../checks/tests/report.ts';
 
 const [out, ...rest] = process.argv.slice(2);
 const files = rest.slice(0, rest.indexOf('--'));

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { TestEvent } from 'node:test/reporters';
 import type { FileReport, ReportedError } from '@oguard/model';
-import { note } from '../../tests/journal.ts';
+import { note } from '../../../checks/tests/journal.ts';
 
 type Wrapped = Error & { failureType?: string; cause?: unknown };
 

@@ -2,7 +2,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Alias } from '@oguard/model';
-import type { Layout } from '../../tests/layout.ts';
+import type { Layout } from '../../../checks/tests/layout.ts';
 import { createVitest, serverOf, type Project, type ViteConfig } from '../instance.ts';
 import { unknownPartOf } from '../pipeline.ts';
 

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import type { TestReport } from '../../tests/report.ts';
+import type { TestReport } from '../../../checks/tests/report.ts';
 import { turnCachesOff } from '../caches.ts';
 import { claimFolders } from '../own-folders.ts';
 import { Reporter } from '../reporter.ts';

@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import type { WarmReply, WarmRequest } from '@oguard/model';
-import type { TestReport } from '../../tests/report.ts';
+import type { TestReport } from '../../../checks/tests/report.ts';
 import { createVitest, manifestPath, serverOf, type Spec, type Vitest } from '../instance.ts';
 import { fileOf, Reporter, type Task } from '../reporter.ts';
 

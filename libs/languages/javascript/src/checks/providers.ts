@@ -1,0 +1,24 @@
+import type { Command, ScriptTool, Tool, ToolDriver } from '@oguard/model';
+import { apiDiff } from './api/provider.ts';
+import { depcruise } from './boundary/provider.ts';
+import { metric } from './command/metric.ts';
+import { wholeCommand } from './command/provider.ts';
+import { coverage } from './coverage/provider.ts';
+import { isPrettier, prettier } from './lint/prettier.ts';
+import { provided } from './provided/driver.ts';
+import { toolOf } from '../tools/table.ts';
+
+const OWN: Record<Exclude<Tool, ScriptTool>, ToolDriver> = {
+  depcruise,
+  'api-diff': apiDiff,
+  provided,
+  other: wholeCommand,
+};
+
+/** What builds a command's line and reads its result. */
+export function providerOf(command: Command): ToolDriver {
+  if (command.kind === 'metric') return metric;
+  if (command.kind === 'coverage') return coverage;
+  if (isPrettier(command)) return prettier;
+  return toolOf(command)?.driver ?? OWN[command.tool as keyof typeof OWN];
+}

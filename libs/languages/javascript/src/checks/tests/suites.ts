@@ -1,0 +1,128 @@
+import { isAbsolute, posix } from 'node:path';
+import type { Command, RepositoryModel, Skipped, Suite } from '@oguard/model';
+import { buildId, mapInParallel, pathWithin } from '@oguard/os';
+import { languageNamed } from '@oguard/registry';
+import type { Memos } from '@oguard/store';
+import {
+  baseName,
+  digest,
+  folderOf,
+  isCode,
+  isGuardFile,
+  isInside,
+  isTestSide,
+  isToolConfig,
+  messageOf,
+  unique,
+} from '@oguard/util';
+import type { Layout, Place } from './layout.ts';
+import { runnerOf } from '../../tools/table.ts';
+
+const SEARCHING_RUNNERS = /^(ng|karma|react-scripts|vue-cli-service|craco)$/;
+const NO_LAYOUT: Layout = { tests: [], configFiles: [], setup: [], aliases: [], conditions: [], sequential: false };
+
+export interface SuiteSetting extends Place {
+  model: RepositoryModel;
+  memos: Memos;
+  /** A digest of the packages installed for a command. */
+  installed(command: Command): string;
+}
+
+/** Asks each runner which files are its tests and what it loads for them. Only a config, a manifest or a new file makes it ask again. */
+export async function describeSuites(
+  setting: SuiteSetting,
+  commands: Command[],
+): Promise<{ suites: Suite[]; skipped: Skipped[] }> {
+  const described = await mapInParallel(commands, (command) => describe(setting, command));
+  const empty = commands.filter((_, index) => !described[index]);
+  return {
+    suites: described.filter((suite) => suite !== undefined),
+    skipped: empty.map(({ id, project }) => ({ id, kind: 'test', project, files: [], reason: 'its runner finds no test files' })),
+  };
+}
+
+async function describe(setting: SuiteSetting, command: Command): Promise<Suite | undefined> {
+  const { tree, model } = setting;
+  if (command.provided) {
+    const { configFiles = [] } = command.provided.check;
+    const tests = model.listed?.[command.id] ?? [];
+    const setup = languageNamed(command.provided.language)?.tests.setupOf?.(tests, [...tree.files.keys()]) ?? [];
+    return { ...NO_LAYOUT, command, tests, configFiles, setup, sequential: true };
+  }
+  const steps = command.needs.flatMap((id) => model.builds[id] ?? []).filter((build) => build.project === command.project);
+  const scripts = [...steps, ...(command.tool === 'other' ? [command] : [])]
+    .flatMap((step) => step.line.split(/[\s='"()]+/).map((word) => posix.join(step.cwd, word)))
+    .filter((path) => tree.files.has(path));
+  const project = model.projects.find(({ name }) => name === command.project)!;
+  const holds = (wanted: (path: string) => boolean): boolean =>
+    [...tree.files.keys()].some((path) => isInside(path, project.root) && wanted(posix.relative(project.root, path)));
+  if (!runnerOf(command)) {
+    // Scaffolds leave a test script in projects that never get a test.
+    const scaffold = SEARCHING_RUNNERS.test(command.launcher[0] ?? '') && scripts.length === 0 && !holds(isTestSide);
+    return scaffold ? undefined : { ...NO_LAYOUT, command, configFiles: scripts };
+  }
+  try {
+    const layout = await layoutOf(setting, command);
+    const tests = layout.tests.filter((path) => tree.files.has(path));
+    // Tests that only exist once they are compiled leave nothing to choose from, so the command runs whole.
+    const compiled = steps.length > 0 && holds(isTestSide);
+    if (layout.tests.length === 0 && !compiled) return undefined;
+    const ignoredTests = layout.tests.filter((path) => !tree.files.has(path));
+    return { ...layout, command, tests, ignoredTests, configFiles: [...layout.configFiles, ...scripts] };
+  } catch (error) {
+    const paths = [...tree.files.keys()];
+    return {
+      ...NO_LAYOUT,
+      command,
+      tests: paths.filter((path) => isInside(path, project.root) && isCode(path) && /\.(test|spec)\.|__tests__\//.test(path)),
+      configFiles: paths.filter(
+        (path) => /^(vite|vitest|jest)\./.test(baseName(path)) && isInside(project.root, posix.dirname(path)),
+      ),
+      doubt: `The configuration of ${command.id} could not be read, so its tests are guessed from their names: ${messageOf(error)}`,
+    };
+  }
+}
+
+async function layoutOf(setting: SuiteSetting, command: Command): Promise<Layout> {
+  const { tree, memos, dir } = setting;
+  const configures = (path: string): boolean =>
+    isToolConfig(path) || /^(package|(vitest|jest|tsconfig).*)\.json$/.test(baseName(path));
+  const inputsOf = (layout: Layout): string => {
+    const folder = layout.tests.every((path) => isInside(path, command.cwd)) ? command.cwd : '.';
+    const loaded = new Set([...layout.configFiles, ...layout.setup.flatMap(({ files }) => files)]);
+    const isAbove = (path: string): boolean => !path.includes('/', folder.length) && isInside(folder, folderOf(path));
+    const near: [string, string][] = [];
+    tree.files.forEach((blob, path) => {
+      const counts = isInside(path, folder) ? isCode(path) || configures(path) : isAbove(path) && configures(path);
+      if (counts || loaded.has(path)) near.push([path, blob]);
+    });
+    return digest(
+      near.map(([path, blob]) => (layout.byContent || loaded.has(path) || configures(path) ? `${path} ${blob}` : path)),
+    );
+  };
+  const stamp = digest(buildId(), command, setting.installed(command), process.version);
+  const memo = memos.get('suites', command.id, stamp) as { layout: Layout; inputs: string } | undefined;
+  if (memo && memo.inputs === inputsOf(memo.layout)) return memo.layout;
+
+  const raw = await runnerOf(command)!.layout(setting, command);
+  const local = (paths: string[]): string[] =>
+    unique(paths.flatMap((path) => (isAbsolute(path) ? (pathWithin(dir, path) ?? []) : path)));
+  const tracked = (paths: string[]): string[] => local(paths).filter((path) => tree.files.has(path));
+  const layout: Layout = {
+    ...raw,
+    tests: local(raw.tests)
+      .filter((path) => !isGuardFile(path))
+      .toSorted(),
+    configFiles: tracked(raw.configFiles),
+    setup: raw.setup.map(({ files, tests }) => ({
+      files: tracked(files),
+      tests: tests && raw.setup.length > 1 ? local(tests) : undefined,
+    })),
+    aliases: raw.aliases.map((alias) => ({
+      ...alias,
+      replacements: alias.replacements.map((path) => path.replace(dir, '{root}')),
+    })),
+  };
+  memos.put('suites', command.id, stamp, { layout, inputs: inputsOf(layout) });
+  return layout;
+}

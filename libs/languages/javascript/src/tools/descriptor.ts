@@ -1,0 +1,79 @@
+import type { Command, Observing, Suite, ToolDriver } from '@oguard/model';
+import type { Layout, Place } from '../checks/tests/layout.ts';
+import type { Grammar } from './arguments.ts';
+import type { Executor } from './executor.ts';
+
+/** All that the guard knows of a test runner, a linter or a compiler. */
+export type ToolDescriptor = RunnerDescriptor | LinterDescriptor | CompilerDescriptor;
+
+interface AnyTool {
+  script: InScripts;
+  tested: Tested;
+  /** Builds its command line, and reads its report. */
+  driver: ToolDriver;
+  /** The Nx executors that stand for it, by name. */
+  executors: Record<string, Executor>;
+}
+
+/** How a step of a script is known to run the tool. The flags for watching and fixing that most tools share need no mention. */
+interface InScripts {
+  programs: string[];
+  /** The programs are this tool only when they are given this flag. */
+  onlyWith?: string;
+  /** With one of these, it does something that can only run whole. */
+  otherSubcommands?: string[];
+  watchFlags?: string[];
+  /** Flags with which it writes snapshots. */
+  updateFlags?: string[];
+  /** For a linter: fails as `--fix` would, and writes nothing. Without one, a script that fixes runs in a copy. */
+  dryRunFlag?: string;
+}
+
+export interface Tested {
+  /** As people write it. */
+  name: string;
+  /** The package whose version counts. `node` is the Node on the PATH. */
+  package: string;
+  /** By program, where one comes in another package. */
+  otherPackages?: Record<string, string>;
+  /** Add a version once a toolchain in fixtures/toolchains, or the matrix, runs it. Any other runs whole. */
+  majors: number[];
+}
+
+export interface RunnerDescriptor extends AnyTool {
+  kind: 'test';
+  /** Asks which files are tests, and what is loaded for them. The answer is kept, so import the code for this dynamically. */
+  layout(place: Place, command: Command): Promise<Layout>;
+  /** Its name to the observer. Without one, no access to a file is put down to a single test file. */
+  observedAs: Observing['runner'];
+  /** The flags that let a run pass when it finds no tests. */
+  passWithNoTests: string[];
+  /** For a runner that watches unless it is told not to: a script's arguments, changed to run once. */
+  once?(args: string[]): string[];
+  coverage: RunnerCoverage;
+}
+
+/** The run of a whole suite that holds it to its coverage thresholds. */
+export interface RunnerCoverage {
+  /** `configured` is what its layout found in the config. */
+  hasThresholds(args: string[], configured: Suite['coverage']): boolean;
+  /** The script's arguments that stay, and shell text to add. `reports` is the folder for them, unless c8 or nyc measures. */
+  argumentsOf(command: Command, reports: string | undefined): { kept: string[]; added: string[] };
+  /** The line that a person would run, where the script's own would watch. */
+  plainLine?(command: Command): string;
+}
+
+export interface LinterDescriptor extends AnyTool {
+  kind: 'lint';
+  flags: Grammar;
+  /** The names of the files that may change its rules. */
+  settings: RegExp;
+  /** The files beside code that it lints by default. */
+  alsoLints: RegExp | undefined;
+  /** Whether a config can have it lint Markdown and the like. */
+  mayLintProse: boolean;
+}
+
+export interface CompilerDescriptor extends AnyTool {
+  kind: 'typecheck';
+}

@@ -1,0 +1,25 @@
+import { thresholdsApply } from '../../checks/coverage/thresholds.ts';
+import { withoutFlag } from '../arguments.ts';
+import type { RunnerDescriptor } from '../descriptor.ts';
+import { driverOf } from '../driver.ts';
+import { jestExecutor } from './executor.ts';
+import { jestProvider } from './provider.ts';
+
+export const jest: RunnerDescriptor = {
+  kind: 'test',
+  // Its `-w` is the number of workers.
+  script: { programs: ['jest'], updateFlags: ['-u'] },
+  tested: { name: 'Jest', package: 'jest', majors: [29, 30] },
+  driver: driverOf(jestProvider),
+  executors: { '@nx/jest:jest': jestExecutor },
+  layout: async (place, command) => (await import('./layout.ts')).jestLayout(place, command),
+  observedAs: 'jest',
+  passWithNoTests: ['--passWithNoTests'],
+  coverage: {
+    hasThresholds: thresholdsApply,
+    argumentsOf: ({ args }, reports) => ({
+      kept: withoutFlag(args, /^--(coverage-?directory|output-?file)$/i),
+      added: ['--watchman=false', ...(reports ? [`--coverageDirectory=${reports}`] : [])],
+    }),
+  },
+};

@@ -1,0 +1,21 @@
+import type { RunnerDescriptor } from '../descriptor.ts';
+import { driverOf } from '../driver.ts';
+import { nodeTestProvider } from './provider.ts';
+
+export const nodeTest: RunnerDescriptor = {
+  kind: 'test',
+  script: { programs: ['node', 'tsx'], onlyWith: '--test' },
+  tested: { name: 'Node', package: 'node', majors: [20, 22, 24, 26] },
+  driver: driverOf(nodeTestProvider),
+  executors: {},
+  layout: async (place, command) => (await import('./layout.ts')).nodeTestLayout(place, command),
+  observedAs: 'node-test',
+  passWithNoTests: [],
+  coverage: {
+    hasThresholds(args) {
+      const flags = args.join(' ');
+      return /--test-coverage-(lines|branches|functions)/.test(flags) && flags.includes('--experimental-test-coverage');
+    },
+    argumentsOf: ({ args }) => ({ kept: args, added: [] }),
+  },
+};

@@ -1,0 +1,24 @@
+import { annotationsProvider } from '../../checks/lint/annotations.ts';
+import { flagList, type Grammar } from '../arguments.ts';
+import type { LinterDescriptor } from '../descriptor.ts';
+import { driverOf } from '../driver.ts';
+
+const flags: Grammar = {
+  valued: flagList(
+    `-c -f -A -D -W --allow --config --debug --deny --format --ignore-path --ignore-pattern --max-warnings
+    --report-unused-disable-directives-severity --threads --tsconfig --warn`,
+  ),
+  dropped: flagList('-f --format --silent'),
+};
+
+export const oxlint: LinterDescriptor = {
+  kind: 'lint',
+  script: { programs: ['oxlint'] },
+  tested: { name: 'oxlint', package: 'oxlint', majors: [1] },
+  driver: driverOf(annotationsProvider(flags, ['--format=github'], /--deny-warnings|--max-warnings[= ]0\b/)),
+  executors: {},
+  flags,
+  settings: /oxlint/,
+  alsoLints: undefined,
+  mayLintProse: false,
+};

@@ -1,0 +1,32 @@
+// The runners, linters and compilers that the guard can point at chosen files. Any other program runs whole.
+import type { Command, ScriptTool } from '@oguard/model';
+import { biome } from './biome/descriptor.ts';
+import type { LinterDescriptor, RunnerDescriptor, ToolDescriptor } from './descriptor.ts';
+import { eslint } from './eslint/descriptor.ts';
+import { jest } from './jest/descriptor.ts';
+import { nodeTest } from './node-test/descriptor.ts';
+import { oxlint } from './oxlint/descriptor.ts';
+import { tsc } from './tsc/descriptor.ts';
+import { vitest } from './vitest/descriptor.ts';
+
+export const TOOLS: Record<ScriptTool, ToolDescriptor> = {
+  vitest,
+  jest,
+  'node-test': nodeTest,
+  tsc,
+  eslint,
+  oxlint,
+  biome,
+};
+
+export const toolOf = ({ tool }: Pick<Command, 'tool'>): ToolDescriptor | undefined => TOOLS[tool as ScriptTool];
+
+export function runnerOf(command: Pick<Command, 'tool'>): RunnerDescriptor | undefined {
+  const tool = toolOf(command);
+  return tool?.kind === 'test' ? tool : undefined;
+}
+
+export function linterOf(command: Pick<Command, 'tool'>): LinterDescriptor | undefined {
+  const tool = toolOf(command);
+  return tool?.kind === 'lint' ? tool : undefined;
+}
