@@ -19,8 +19,8 @@ drift:
   - { id: sprawl, when: { unrelated_files: 3, new_dependencies: 1 } }
 `;
 const NO_RULES = `export const driftOf = async () => ({
-  observations: [], unapplied: [], newDependencies: [], secrets: [], cruises: [],
-  former: { edited: [], deleted: [], inline: [], displaced: [], rewritten: [], moved: [], hollow: [] },
+  observations: [], unapplied: [], newDependencies: [], secrets: [], cruises: [], definitions: [],
+  baselineTests: { edited: [], deleted: [], inline: [], displaced: [], rewritten: [], moved: [], hollow: [] },
 });`;
 
 async function buildPeer() {

@@ -1,11 +1,13 @@
 // Which of people's decisions hold for the change at hand.
 import { tryGit } from '@oguard/git';
 import type { Approvals, Matter, Request, Tree, TreeId } from '@oguard/model';
-import type { Inspection } from '@oguard/planner';
 import { digest, matcher } from '@oguard/util';
+import type { Inspection } from './pipeline/inspect.ts';
 
 export function approvalsOf(inspection: Inspection): Approvals {
-  const { root, store, trees, subject, baseline, decisions, signedFiles } = inspection;
+  const { root, store, trees } = inspection.repository;
+  const { subject, baseline, worktree, commit } = inspection.change;
+  const { decisions, signed, task } = inspection;
   const contentIn = (tree: Tree, files: string[]): string => {
     const before = trees.list(baseline.tree).files;
     return digest(files.toSorted().map((path) => [path, before.get(path) ?? null, tree.files.get(path) ?? null]));
@@ -24,15 +26,14 @@ export function approvalsOf(inspection: Inspection): Approvals {
     if (!stored) return false;
     if (stored.shown_content !== undefined) return stored.shown_content === matter.content;
     const known = contentAt(stored.input_hash, matter);
-    if (known !== undefined || subject.id === inspection.worktree)
-      store.findings.setShownContent(matter.topic, known ?? matter.content!);
+    if (known !== undefined || subject.id === worktree) store.findings.setShownContent(matter.topic, known ?? matter.content!);
     return (known ?? matter.content) === matter.content;
   }
 
   /** They signed the topic too. The commit that added the signed file is the best record of what the signer saw. */
   function wasSigned(matter: Matter, file: string): boolean {
     if (store.findings.get(matter.topic)?.needs_approval) return wasShown(matter);
-    const log = tryGit(root, ['log', '--diff-filter=A', '--format=%T', inspection.commit ?? 'HEAD', '--', file]);
+    const log = tryGit(root, ['log', '--diff-filter=A', '--format=%T', commit ?? 'HEAD', '--', file]);
     return (contentAt(log.stdout.toString().trim().split('\n').at(-1), matter) ?? matter.content) === matter.content;
   }
 
@@ -43,7 +44,7 @@ export function approvalsOf(inspection: Inspection): Approvals {
   function shownFor(request: Extract<Request, { exception: unknown }>): Set<string> {
     const { id, exception, decision } = request;
     if (!shown.has(id)) {
-      const since = store.sessions.startOf(inspection.sessionId) ?? 0;
+      const since = store.sessions.startOf(task.sessionId) ?? 0;
       const found = decision === 'approved' ? store.findings.shownBefore(id, exception.rule, since) : [];
       const inScope = matcher(exception.scope);
       shown.set(id, new Set(found.filter(({ file = '' }) => inScope(file)).map((each) => each.id)));
@@ -61,7 +62,7 @@ export function approvalsOf(inspection: Inspection): Approvals {
       // `--approved` with a topic says nothing of content, so it does not count.
       const earlier = (stored ??= store.findings.decisions()).get(topic);
       if (earlier) return wasShown(matter) ? { by: topic, decision: earlier } : undefined;
-      const file = signedFiles.get(topic);
+      const file = signed.files.get(topic);
       return file !== undefined && wasSigned(matter, file) ? { by: topic, decision: 'approved' } : undefined;
     },
     isNamedBy(request, matter) {

@@ -4,35 +4,45 @@ import { onlyRegisters, ownersOf, readOwners } from '@oguard/drift';
 import { scopeFacts } from '@oguard/impact';
 import { reproduceLine } from '@oguard/javascript';
 import { isEnvFileName, maskerOf, type Masker } from '@oguard/masking';
-import type { FactSet, Review } from '@oguard/model';
+import type { FactSet, Observation, Review } from '@oguard/model';
 import { assetsDir, guardProgram, pathWithin } from '@oguard/os';
-import { notChecked, type Inspection, type Plan } from '@oguard/planner';
+import { notChecked } from '@oguard/planner';
 import { matcher, shellJoin, shellQuote } from '@oguard/util';
 import { approvalsOf } from './approvals.ts';
 import { consumersOf, relocated, withBoundaries } from './boundaries/facts.ts';
 import { outOfSight } from './out-of-sight.ts';
-import type { Question } from './pipeline/inspect.ts';
+import type { Inspection } from './pipeline/inspect.ts';
+import type { InspectedPlan } from './pipeline/plan.ts';
+import type { Question } from './pipeline/question.ts';
 import { testReach } from './test-reach.ts';
 
 /** Gives all the facts for a review. Those that no command has to run for are worked out once. */
 export function factsFor(
   inspection: Inspection,
-  plan: Plan,
+  plan: InspectedPlan,
   question: Question,
-): (reviewed: Review, moved?: string[]) => FactSet {
+): (reviewed: Review, moved?: string[], notes?: Observation[]) => FactSet {
   const settled = settledFacts(inspection, plan, question);
-  return (reviewed, moved = []) => ({
+  return (reviewed, moved = [], notes = []) => ({
     ...settled,
     ...reviewed,
-    observations: [...settled.observations, ...inspection.notes],
+    observations: [...settled.observations, ...inspection.signed.refused, ...notes],
     moved,
     boundaries: relocated(plan.diff, reviewed.boundaries),
     impact: withBoundaries(plan.impact, plan.boundaries, reviewed.boundaries),
   });
 }
 
-function settledFacts(inspection: Inspection, plan: Plan, question: Question): Omit<FactSet, keyof Review | 'moved' | 'impact'> {
-  const { root, mode, sessionId, contract, baseline, analysis, subject, loosened, provisions, requests, commit } = inspection;
+function settledFacts(
+  inspection: Inspection,
+  plan: InspectedPlan,
+  question: Question,
+): Omit<FactSet, keyof Review | 'moved' | 'impact'> {
+  const { mode, contract, analysis } = inspection;
+  const { root, trees } = inspection.repository;
+  const { baseline, subject, worktree, commit } = inspection.change;
+  const { sessionId, requests } = inspection.task;
+  const { provisions, loosened } = inspection.policy;
   const { diff, drift } = plan;
   const contractPath = question.contract === undefined ? undefined : resolve(question.cwd, question.contract);
   const base = question.base ?? (commit ? undefined : process.env.NX_BASE);
@@ -53,7 +63,7 @@ function settledFacts(inspection: Inspection, plan: Plan, question: Question): O
     contract,
     baseline,
     commit,
-    inPlace: subject.id === inspection.worktree,
+    inPlace: subject.id === worktree,
     scope: scopeFacts(analysis, contract, (path, inScope) => onlyRegisters(diff, path, inScope)),
     newDependencies: drift.newDependencies,
     observations: [...loosened, ...drift.observations],
@@ -66,7 +76,7 @@ function settledFacts(inspection: Inspection, plan: Plan, question: Question): O
     sideSuites: plan.sideSuites,
     undiscovered: analysis.affected.size > 0 ? analysis.model.obstacle : undefined,
     outOfSight: outOfSight(inspection),
-    isInGitDiff: (path) => [...inspection.trees.seen.trees.keys()].every((folder) => !path.startsWith(`${folder}/`)),
+    isInGitDiff: (path) => [...trees.seen.trees.keys()].every((folder) => !path.startsWith(`${folder}/`)),
     approvals: approvalsOf(inspection),
     exists: (path) => subject.files.has(path),
     ...testReach(inspection),

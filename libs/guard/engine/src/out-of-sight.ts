@@ -5,13 +5,13 @@ import { hasEdits, isLink, isPointer, reflog, tryGit } from '@oguard/git';
 import { pathsOf } from '@oguard/impact';
 import type { Obstacle } from '@oguard/model';
 import { namesIn, noteRead, pathWithin, readText, statsOf } from '@oguard/os';
-import type { Inspection } from '@oguard/planner';
 import { digest, folderOf, isCode, isInside, listed, shellJoin, unique } from '@oguard/util';
+import type { Inspection } from './pipeline/inspect.ts';
 
 const MOST_LINKED_FILES = 5000;
 
 export function outOfSight(inspection: Inspection): Obstacle[] {
-  const isOnDisk = inspection.subject.id === inspection.worktree;
+  const isOnDisk = inspection.change.subject.id === inspection.change.worktree;
   return [
     ...pointers(inspection),
     ...leftOut(inspection),
@@ -19,7 +19,7 @@ export function outOfSight(inspection: Inspection): Obstacle[] {
   ];
 }
 
-function pointers({ analysis, subject, trees }: Inspection): Obstacle[] {
+function pointers({ analysis, change: { subject }, repository: { trees } }: Inspection): Obstacle[] {
   return analysis.changes.flatMap(({ path: file, status }): Obstacle[] => {
     const isCheckedOut = trees.seen.trees.has(file);
     // With the old commit missing, the pointer seems to have given way to files.
@@ -42,7 +42,7 @@ function pointers({ analysis, subject, trees }: Inspection): Obstacle[] {
   });
 }
 
-function leftOut({ analysis, trees }: Inspection): Obstacle[] {
+function leftOut({ analysis, repository: { trees } }: Inspection): Obstacle[] {
   const { absent } = trees.seen;
   const changed =
     absent.size === 0 ? [] : analysis.changes.filter(({ role }) => role !== 'guard' && role !== 'prose').flatMap(pathsOf);
@@ -64,7 +64,7 @@ function packageAround(path: string, files: ReadonlyMap<string, string>): string
   return folderOf(path);
 }
 
-function conflicts({ analysis, subject, trees }: Inspection): Obstacle[] {
+function conflicts({ analysis, change: { subject }, repository: { trees } }: Inspection): Obstacle[] {
   return trees.seen.conflicted.flatMap((file) => {
     const at = (trees.read(subject.id, file) ?? '').split('\n').findIndex((line) => /^<{7,} /.test(line));
     // In code, the markers are a syntax error too.
@@ -96,7 +96,7 @@ function unseenEdits(inspection: Inspection, target: string, what: string, advic
       ...place,
       reason,
       nextAction: `${advice} Then ask the user, who answers with: oguard approve {id}`,
-      approval: `${inspection.sessionId} ${reason}`,
+      approval: `${inspection.task.sessionId} ${reason}`,
       content,
     },
   ];
@@ -116,7 +116,8 @@ function stateOf(dir: string): string {
 }
 
 function nested(inspection: Inspection): Obstacle[] {
-  const { trees, root, store, session } = inspection;
+  const { trees, root, store } = inspection.repository;
+  const { session } = inspection.task;
   return trees.seen.nested.flatMap((folder) => {
     const [dir, what] = [join(root, folder), 'a repository of its own'];
     if (
@@ -134,10 +135,11 @@ function nested(inspection: Inspection): Obstacle[] {
 
 /** Only a session says since when the code behind a link should have stayed as it was. */
 function linkedOut(inspection: Inspection): Obstacle[] {
-  const { subject, root, session } = inspection;
+  const { root } = inspection.repository;
+  const { session } = inspection.task;
   if (!session) return [];
   const links: string[] = [];
-  subject.files.forEach((blob, path) => isLink(blob) && links.push(path));
+  inspection.change.subject.files.forEach((blob, path) => isLink(blob) && links.push(path));
   return links
     .filter((path) => existsSync(join(root, path)) && pathWithin(root, realpathSync(join(root, path))) === undefined)
     .filter((path) => importOf(inspection, path))

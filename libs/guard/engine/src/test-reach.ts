@@ -1,10 +1,14 @@
 import { Callers, Execution } from '@oguard/impact';
 import type { ExecutionRecord, FactSet, PlannedCheck } from '@oguard/model';
-import type { Inspection } from '@oguard/planner';
 import { cached, remembered } from '@oguard/util';
+import type { Inspection } from './pipeline/inspect.ts';
 
 /** Which tests run the changed functions. It is worked out only when a rule asks. */
-export function testReach({ analysis, store, trees, subject, baseline }: Inspection): Pick<FactSet, 'mayRun' | 'recordedRun'> {
+export function testReach({
+  repository: { store, trees },
+  change: { subject, baseline },
+  analysis,
+}: Inspection): Pick<FactSet, 'mayRun' | 'recordedRun'> {
   const callers = new Callers(analysis);
   const execution = new Execution([], subject, analysis.outlines);
   const oldBlobOf = cached((path: string) => trees.list(baseline.tree).files.get(path));

@@ -23,38 +23,42 @@ function editedCommands(now: RepositoryModel, before: RepositoryModel): Map<stri
       (old) => old.project === command.project && old.kind === command.kind && old.origin === command.origin,
     );
     if (olds.some((old) => digest(definitionOf(old)) === digest(definitionOf(command)))) continue;
-    // Ids shift when a script gains a step, so only one that is the same tool stands for it.
+    // Ids shift when a script gains a step, so the old command must also be of the same tool.
     const old = olds.find(({ id, tool }) => id === command.id && (tool === command.tool || olds.length === 1));
     if (old) edited.set(command.id, definitionOf(old));
   }
   return edited;
 }
 
-/** Gives each check whose command or builds were edited its form for the baseline, and returns those. */
-export function addBaselineCommands(
+/** The checks, each with its form for the baseline if its command or one of its builds was edited. */
+export function withBaselineCommands(
   checks: PlannedCheck[],
   now: RepositoryModel,
   before: RepositoryModel | undefined,
 ): PlannedCheck[] {
   const edited = before ? editedCommands(now, before) : new Map<string, Definition>();
-  if (edited.size === 0) return [];
-  return checks.flatMap((check) => {
-    const { command } = check;
-    const builds = check.builds.map((build) => edited.get(build.command.id));
-    // A build's check does nothing itself, and a check of coverage is its suite's command.
-    const own = command.kind === 'build' ? undefined : edited.get(command.id.replace(/^coverage:/, 'test:'));
-    if (!own && !builds.some(Boolean)) return [];
-    const wholeLine = command.kind === 'coverage' ? own?.coverage?.asWritten : undefined;
-    check.onBaseline = {
-      ...check,
-      setting: digest(check.setting, own, builds),
-      command: { ...command, ...own, line: wholeLine ?? own?.line ?? command.line },
-      builds: check.builds.map((build, index) => ({
-        ...build,
-        command: { ...build.command, ...builds[index] },
-        key: builds[index] ? digest(build.key, builds[index]) : build.key,
-      })),
-    };
-    return check.onBaseline;
+  if (edited.size === 0) return checks;
+  return checks.map((check) => {
+    const onBaseline = asOnBaseline(check, edited);
+    return onBaseline ? { ...check, onBaseline } : check;
   });
+}
+
+function asOnBaseline(check: PlannedCheck, edited: Map<string, Definition>): PlannedCheck | undefined {
+  const { command } = check;
+  const builds = check.builds.map((build) => edited.get(build.command.id));
+  // A build's check does nothing itself, and a check of coverage is its suite's command.
+  const own = command.kind === 'build' ? undefined : edited.get(command.id.replace(/^coverage:/, 'test:'));
+  if (!own && !builds.some(Boolean)) return undefined;
+  const wholeLine = command.kind === 'coverage' ? own?.coverage?.asWritten : undefined;
+  return {
+    ...check,
+    setting: digest(check.setting, own, builds),
+    command: { ...command, ...own, line: wholeLine ?? own?.line ?? command.line },
+    builds: check.builds.map((build, index) => ({
+      ...build,
+      command: { ...build.command, ...builds[index] },
+      key: builds[index] ? digest(build.key, builds[index]) : build.key,
+    })),
+  };
 }

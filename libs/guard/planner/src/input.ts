@@ -1,62 +1,42 @@
-import type { PolicyInForce } from '@oguard/contract';
+// What the planner is given.
 import type { Analysis } from '@oguard/impact';
-import type {
-  Baseline,
-  Contract,
-  Decision,
-  Mode,
-  Observation,
-  Obstacle,
-  Provision,
-  Request,
-  Session,
-  Tree,
-  TreeId,
-  Workspace,
-} from '@oguard/model';
-import type { DescribedPlugin, PluginEdit } from '@oguard/plugins';
+import type { Baseline, Contract, Decision, Mode, Provision, Tree, TreeId, Workspace } from '@oguard/model';
+import type { DescribedPlugin } from '@oguard/plugins';
 import type { Repository } from '@oguard/store';
 
-export interface Terms {
-  contract: Contract;
-  requests: Request[];
-  /** The session that the verdict is about. Undefined when a file's contract is judged instead. */
-  session: Session | undefined;
-  /** The session that the contract came from, here or on another machine. */
-  sessionId: string | null;
-  /** The files that the contract came from. */
-  contractFiles: string[];
-}
-
-export interface Plugins {
-  loaded: (DescribedPlugin & Pick<Provision, 'from'>)[];
-  failed: Obstacle[];
-  edits: (PluginEdit & { id: string })[];
-}
-
-/** The change, its contract, and where it stands in the repository. */
-export interface Inspection extends Repository, PolicyInForce, Terms {
-  mode: Mode;
+/** The two sides of the change under judgement. */
+export interface ChangeSet {
   baseline: Baseline;
-  /** In CI, the tree of the base branch, whose steps run unasked. */
-  reviewedTree: TreeId | undefined;
-  worktree: TreeId;
-  /** What is judged, and where it is on disk. */
+  /** What is judged: the working tree, the index or a past commit. */
   subject: Tree;
+  /** Where the subject is on disk. */
   dir: string;
+  worktree: TreeId;
+  /** Set when the subject is a past commit. */
+  commit: string | undefined;
   /** The other checkout whose packages this worktree uses. Its checks then run in a copy. */
   lender: string | undefined;
-  commit: string | undefined;
+  /** In CI, the tree of the base branch, whose steps need no approval. */
+  reviewedTree: TreeId | undefined;
+}
+
+export type PolicyPlugin = DescribedPlugin & Pick<Provision, 'from'>;
+
+/** The part of the policy that bears on a plan. */
+export interface PlanPolicy {
+  provisions: Provision[];
+  plugins: { loaded: PolicyPlugin[] };
+}
+
+export interface PlanInput {
+  repository: Repository;
+  mode: Mode;
+  contract: Contract;
+  policy: PlanPolicy;
+  /** What people approved or rejected, by finding id. */
   decisions: Map<string, Decision>;
-  /** The signed approvals among those, as files by id. */
-  signedFiles: Map<string, string>;
-  /** Findings about the guard's own inputs. */
-  notes: Observation[];
-  /** Its terms may change though no file does: a signature runs out, or a plugin looks elsewhere. */
-  expires: boolean;
-  /** Whether a changed file is just as a merge or a submodule's upstream has it. It is tested, and its text is not judged. */
-  isTakenIn(this: void, path: string): boolean;
-  plugins: Plugins;
-  adapter: Workspace;
+  change: ChangeSet;
+  workspace: Workspace;
+  /** The impact: the changed files, and all that they reach. */
   analysis: Analysis;
 }

@@ -3,22 +3,24 @@ import { posix } from 'node:path';
 import type { TreeId } from '@oguard/model';
 import { usesPlugAndPlay } from '@oguard/os';
 import { LOCKFILES } from '@oguard/util';
-import type { Inspection } from './input.ts';
+import type { PlanInput } from './input.ts';
+
+type Checkout = Pick<PlanInput, 'repository' | 'change' | 'analysis'>;
 
 /** A past commit that leaves its lockfile alone can be compared with its parent on other packages, though not exactly. */
-export function mayRunOnInstalled(inspection: Inspection): boolean {
-  const { commit, analysis, subject, root } = inspection;
+export function mayRunOnInstalled(input: Checkout): boolean {
+  const { repository, change, analysis } = input;
   return (
-    commit !== undefined &&
-    !usesPlugAndPlay(root) &&
-    !canBorrow(inspection, subject.id) &&
+    change.commit !== undefined &&
+    !usesPlugAndPlay(repository.root) &&
+    !canBorrow(input, change.subject.id) &&
     !analysis.changes.some(({ role }) => role === 'lockfile')
   );
 }
 
 /** The installed packages stand for a tree's own only while its lockfiles are the working tree's. */
-export function canBorrow({ trees, worktree, root, analysis }: Inspection, tree: TreeId): boolean {
-  const [installed, wanted] = [trees.list(worktree).files, trees.list(tree).files];
+export function canBorrow({ repository: { root, trees }, change, analysis }: Checkout, tree: TreeId): boolean {
+  const [installed, wanted] = [trees.list(change.worktree).files, trees.list(tree).files];
   const folders = analysis.model.projects
     .filter((project) => project.root === '.' || project.holdsMembers || !installed.has('package.json'))
     .map((project) => project.root);

@@ -1,3 +1,4 @@
+// The checks that a repository has and the guard does not run, each with the reason.
 import type { Analysis } from '@oguard/impact';
 import type { NotChecked, Postponed, Project, SideSuite, Skipped } from '@oguard/model';
 

@@ -1,3 +1,4 @@
+// Splits the checks of one plan among several machines.
 import type { CheckKind, PlannedCheck } from '@oguard/model';
 import { byText } from '@oguard/util';
 

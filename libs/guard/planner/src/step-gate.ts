@@ -1,4 +1,4 @@
-// The repository's own steps go through the gate that the agent's commands go through. One that it asks about waits for a person.
+// The repository's own commands pass the same gate as the agent's. A step that the gate asks about waits for a person.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { shownLine } from '@oguard/common';
@@ -7,7 +7,7 @@ import { openWorkspace } from '@oguard/impact';
 import type { Command, Obstacle, PlannedCheck, RepositoryModel, StepJudgement, Tree } from '@oguard/model';
 import { buildId, pathWithin, workDirOf } from '@oguard/os';
 import { clip, digest, findingId, shellQuote, unique } from '@oguard/util';
-import type { Inspection } from './input.ts';
+import type { PlanInput } from './input.ts';
 import { obstacleToOffline } from './jobs/sandbox.ts';
 import { temporaryCopy } from './temporary-copy.ts';
 
@@ -18,6 +18,13 @@ interface Step {
   cwd: string;
   text: string;
   env: Record<string, string>;
+}
+
+/** What the gate says of one command. */
+interface Ruling {
+  obstacle?: Obstacle;
+  /** The baseline's version of its scripts may do harm, so it must not run there. */
+  noBaseline: boolean;
 }
 
 const HARMLESS: StepJudgement = { danger: undefined, scripts: [], byTextAlone: true };
@@ -42,37 +49,49 @@ const commandsIn = ({ projects, builds, named }: RepositoryModel): Command[] => 
 const ownVariables = ({ env }: Step): [string, string][] =>
   Object.entries(env).filter(([name]) => !/^(npm_|(PATH|INIT_CWD|NODE)$)/.test(name));
 
-export class Gate {
+export class StepScreen {
+  private readonly rulings = new Map<Command, Ruling>();
   private readonly answers = new Map<string, string | undefined>();
   private readonly judged = new Map<string, StepJudgement>();
   private readonly harmless: { name: string; stamp: string; value: true }[] = [];
   private baseModel: Promise<RepositoryModel | undefined> | undefined;
 
-  constructor(private readonly inspection: Inspection) {}
+  constructor(private readonly input: PlanInput) {}
 
   /** The `runtime` inputs of Nx targets that must not run. Keys run those, so they are judged before any check is planned. */
   async heldInputs(): Promise<Set<string>> {
     const held = new Set<string>();
-    for (const line of unique(commandsIn(this.inspection.analysis.model).flatMap(({ inputs }) => inputs.commands)))
+    for (const line of unique(commandsIn(this.input.analysis.model).flatMap(({ inputs }) => inputs.commands)))
       if (await this.obstacleTo(inputStep(line))) held.add(line);
     return held;
   }
 
-  /** Gives an obstacle to each check that has a step, in itself or in its builds, which waits for a person. */
-  async hold(checks: PlannedCheck[]): Promise<void> {
-    const outcomes = new Map<Command, { obstacle?: Obstacle | undefined; noBaseline: boolean }>();
-    for (const check of checks) {
-      for (const command of [...check.builds.map((build) => build.command), check.command]) {
-        if (!outcomes.has(command)) outcomes.set(command, await this.outcomeOf(command));
-        const { obstacle, noBaseline } = outcomes.get(command)!;
-        check.obstacle ??= obstacle;
-        if (noBaseline) check.command = { ...check.command, noBaseline };
-      }
-    }
-    this.inspection.store.memos.putAll('gate', this.harmless.splice(0));
+  /** The checks, each with an obstacle if one of its steps, or of its builds' steps, waits for a person. */
+  async screen(checks: PlannedCheck[]): Promise<PlannedCheck[]> {
+    const screened: PlannedCheck[] = [];
+    for (const check of checks) screened.push(await this.screenOne(check));
+    this.input.repository.store.memos.putAll('gate', this.harmless.splice(0));
+    return screened;
   }
 
-  private async outcomeOf(command: Command): Promise<{ obstacle?: Obstacle; noBaseline: boolean }> {
+  private async screenOne(check: PlannedCheck): Promise<PlannedCheck> {
+    const rulings: Ruling[] = [];
+    for (const command of [...check.builds.map((build) => build.command), check.command]) {
+      if (!this.rulings.has(command)) this.rulings.set(command, await this.rulingOn(command));
+      rulings.push(this.rulings.get(command)!);
+    }
+    const onBaseline = check.onBaseline && (await this.screenOne(check.onBaseline));
+    // An old script that waits for a person is not run either.
+    const noBaseline = rulings.some((ruling) => ruling.noBaseline) || onBaseline?.obstacle !== undefined;
+    return {
+      ...check,
+      obstacle: check.obstacle ?? rulings.find((ruling) => ruling.obstacle)?.obstacle,
+      command: noBaseline ? { ...check.command, noBaseline } : check.command,
+      ...(onBaseline && { onBaseline }),
+    };
+  }
+
+  private async rulingOn(command: Command): Promise<Ruling> {
     let noBaseline = false;
     const unheld = obstacleToOffline(command);
     if (unheld) return { obstacle: unheld, noBaseline };
@@ -85,7 +104,8 @@ export class Gate {
   }
 
   private async obstacleTo(step: Step): Promise<Obstacle | undefined> {
-    const { subject, root, trees } = this.inspection;
+    const { root, trees } = this.input.repository;
+    const { subject } = this.input.change;
     const judgement = await this.judge(step, subject);
     if (!judgement.danger) return undefined;
     const approval = this.identityOf(step, judgement);
@@ -107,7 +127,8 @@ export class Gate {
 
   /** A copy of the baseline runs today's text, but the scripts that it calls as they were. */
   private async harmsOnBaseline(step: Step): Promise<boolean> {
-    const { subject, trees, baseline, root, reviewedTree } = this.inspection;
+    const { root, trees } = this.input.repository;
+    const { subject, baseline, reviewedTree } = this.input.change;
     const { byTextAlone, scripts } = await this.judge(step, subject);
     if (byTextAlone) return false;
     const before = trees.list(baseline.tree);
@@ -118,18 +139,18 @@ export class Gate {
   }
 
   private identityOf(step: Step, { scripts }: StepJudgement): string {
-    const written = scripts.map(({ file, script }) => [pathWithin(this.inspection.root, file) ?? file, script.trim()]);
+    const written = scripts.map(({ file, script }) => [pathWithin(this.input.repository.root, file) ?? file, script.trim()]);
     return `step ${digest(step.cwd, step.text, ownVariables(step), written)}`;
   }
 
   private isApproved(identity: string): boolean {
-    return this.inspection.decisions.get(findingId('check.unknown', identity)) === 'approved';
+    return this.input.decisions.get(findingId('check.unknown', identity)) === 'approved';
   }
 
   private async isTrustedInCi(identity: string): Promise<boolean> {
-    const { trees, reviewedTree, subject } = this.inspection;
+    const { reviewedTree, subject } = this.input.change;
     if (!reviewedTree) return false;
-    const before = trees.list(reviewedTree);
+    const before = this.input.repository.trees.list(reviewedTree);
     const model = await (this.baseModel ??= this.discoverBase(before));
     const steps = (model ? commandsIn(model) : [])
       .flatMap((command) => [command, { ...command, line: command.coverage?.asWritten ?? command.line }])
@@ -140,10 +161,11 @@ export class Gate {
   }
 
   private discoverBase(before: Tree): Promise<RepositoryModel | undefined> {
-    const { trees, store, subject, provisions, plugins } = this.inspection;
-    const changed = trees.changes(before.id, subject.id).map(({ path }) => path);
+    const { trees, store } = this.input.repository;
+    const { provisions, plugins } = this.input.policy;
+    const changed = trees.changes(before.id, this.input.change.subject.id).map(({ path }) => path);
     return openWorkspace({
-      dir: temporaryCopy(this.inspection, before.id),
+      dir: temporaryCopy(trees, before.id),
       tree: before,
       trees,
       workDir: workDirOf(trees.root),
@@ -159,12 +181,14 @@ export class Gate {
   }
 
   private stampOf(step: Step, tree: Tree): string {
-    return digest(buildId(), step.cwd, step.text, ownVariables(step), tree === this.inspection.subject);
+    return digest(buildId(), step.cwd, step.text, ownVariables(step), tree === this.input.change.subject);
   }
 
-  /** Losses are those that the user's own files would suffer, whichever tree the scripts come from. */
+  /** Harm is judged against the user's own files, whichever tree the scripts come from. */
   private async judge(step: Step, tree: Tree): Promise<StepJudgement> {
-    const { root, store, trees, worktree, provisions } = this.inspection;
+    const { root, store, trees, gate } = this.input.repository;
+    const { worktree } = this.input.change;
+    const { provisions } = this.input.policy;
     const stamp = this.stampOf(step, tree);
     const known = this.judged.get(stamp) ?? (store.memos.get('gate', step.name, stamp) ? HARMLESS : undefined);
     if (known) return known;
@@ -173,7 +197,7 @@ export class Gate {
       return tree.files.get(path) === trees.list(worktree).files.get(path) ? fromDisk(file) : trees.read(tree.id, path);
     };
     const variables = ownVariables(step).map(([name, value]) => `export ${name}=${shellQuote(value)}\n`);
-    const judgement = await this.inspection.gate(variables.join('') + step.text, {
+    const judgement = await gate(variables.join('') + step.text, {
       cwd: join(root, step.cwd),
       home: homedir(),
       root,

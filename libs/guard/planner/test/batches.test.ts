@@ -1,35 +1,35 @@
 import { expect, test } from 'vitest';
-import { batchRunRequests } from '../src/jobs/batches.ts';
+import { batchRequests } from '../src/jobs/batches.ts';
 
-const runRequest = (kind, id, distance = 0, extra = {}) => ({
+const request = (kind, id, distance = 0, extra = {}) => ({
   key: id,
   check: { id, distance, files: kind === 'test' ? [id] : [], builds: [], command: { id: kind, kind } },
   ...extra,
 });
-const order = (runRequests, known = {}) =>
-  batchRunRequests(runRequests, {
+const order = (requests, known = {}) =>
+  batchRequests(requests, {
     mode: 'fast',
     cores: 2,
     isWarm: () => false,
     trackOf: (id) => ({ runs: 0, failures: 0, ...known[id] }),
   })
     .toSorted((a, b) => a.priority - b.priority)
-    .map((batch) => batch.runRequests.map(({ key }) => key).join(''));
+    .map((batch) => batch.requests.map(({ key }) => key).join(''));
 
 test('near tests go first, in growing batches, and a follow-up before them', () => {
-  const tests = Array.from('lkjihgfedcba', (id, index) => runRequest('test', id, 12 - index));
-  expect(order([...tests, runRequest('test', 'R', 9, { urgent: true, repeat: true })])).toEqual(['R', 'abc', 'defghijkl']);
+  const tests = Array.from('lkjihgfedcba', (id, index) => request('test', id, 12 - index));
+  expect(order([...tests, request('test', 'R', 9, { urgent: true, repeat: true })])).toEqual(['R', 'abc', 'defghijkl']);
 });
 
 test('what was cheap last time goes first', () => {
-  const runRequests = [runRequest('typecheck', 'T'), runRequest('lint', 'L')];
-  expect([order(runRequests), order(runRequests, { T: { durationMs: 100 } })]).toEqual([
+  const requests = [request('typecheck', 'T'), request('lint', 'L')];
+  expect([order(requests), order(requests, { T: { durationMs: 100 } })]).toEqual([
     ['L', 'T'],
     ['T', 'L'],
   ]);
 });
 
 test('a test that has often failed goes before a nearer one, and one that never has is still run', () => {
-  const tests = [runRequest('test', 'a', 1), runRequest('test', 'b', 2), runRequest('test', 'c', 3)];
+  const tests = [request('test', 'a', 1), request('test', 'b', 2), request('test', 'c', 3)];
   expect(order(tests, { a: { runs: 1000, failures: 0 }, c: { runs: 10, failures: 5 } })).toEqual(['cba']);
 });

@@ -1,9 +1,11 @@
 // What the baseline says of a check that fails on the change.
 import { dependsOnMachine } from '@oguard/common';
 import type { Failure, PlannedCheck, Result } from '@oguard/model';
+import { filesAtBaseline, isNew } from './changed-files.ts';
 import { recursIn } from './compare.ts';
-import { baselinePathOf, hasRun, repeatOf, runRequestOn, type ReviewContext } from './context.ts';
+import type { Evidence, RunContext } from './context.ts';
 import { mostRunsOf, Runs } from './repeats.ts';
+import { hasRun, repeatOf, requestOn } from './requests.ts';
 
 export interface Before {
   /** It was known to pass there before this failure was seen. */
@@ -14,27 +16,21 @@ export interface Before {
   unsteady?: boolean;
 }
 
-export const filesAtBaseline = (context: ReviewContext, check: PlannedCheck): string[] =>
-  check.files.map((file) => baselinePathOf(context, file)).filter((file) => context.baselineHas(file));
-
-export const isNew = (context: ReviewContext, check: PlannedCheck): boolean =>
-  check.files.length > 0 ? filesAtBaseline(context, check).length === 0 : !context.baselineHas(check.command.cwd);
-
-export const hasPassOnRecord = (context: ReviewContext, check: PlannedCheck): boolean =>
-  check.keyAtBaseline !== check.key && context.peek(check.keyAtBaseline)?.status === 'passed';
+export const hasPassOnRecord = (evidence: Evidence, check: PlannedCheck): boolean =>
+  check.keyAtBaseline !== check.key && evidence.peek(check.keyAtBaseline)?.status === 'passed';
 
 /** `doubted` are failures that must not be blamed on the change for one pass of the baseline. */
-export function baselineOf(context: ReviewContext, check: PlannedCheck, now: Result, doubted: Failure[]): Before | 'pending' {
-  if (isNew(context, check)) return { failures: [] };
+export function baselineOf(context: RunContext, check: PlannedCheck, now: Result, doubted: Failure[]): Before | 'pending' {
+  if (isNew(context.change, check)) return { failures: [] };
   // What was true of a port or a service yesterday says nothing of today.
   const needsFreshRun = !now.failedBuild && now.failures.some(dependsOnMachine);
-  if (!needsFreshRun && hasPassOnRecord(context, check)) return { passes: true, failures: [] };
+  if (!needsFreshRun && hasPassOnRecord(context.evidence, check)) return { passes: true, failures: [] };
   if (check.command.noBaseline) return { failures: [], doubt: 'the policy keeps it from running on the baseline' };
 
-  const runRequest = runRequestOn(context, check, context.baseline, filesAtBaseline(context, check));
-  const fresh = repeatOf(context, runRequest, now);
-  const known = context.ask(runRequest);
-  const result = needsFreshRun && known && known.finishedAt < now.finishedAt ? context.ask(fresh) : known;
+  const request = requestOn(context, check, context.trees.baseline, filesAtBaseline(context.change, check));
+  const fresh = repeatOf(request, now);
+  const known = context.evidence.ask(request);
+  const result = needsFreshRun && known && known.finishedAt < now.finishedAt ? context.evidence.ask(fresh) : known;
   if (!result) return 'pending';
   if (result.status === 'unknown') return { failures: [], doubt: result.obstacle?.reason };
   if (result.failedBuild && result.failedBuild !== now.failedBuild)
@@ -42,7 +38,7 @@ export function baselineOf(context: ReviewContext, check: PlannedCheck, now: Res
 
   const recurs = recursIn(result.failures);
   const blamed = doubted.filter((failure) => !recurs(failure));
-  const second = blamed.length > 0 ? context.ask(fresh) : result;
+  const second = blamed.length > 0 ? context.evidence.ask(fresh) : result;
   if (!second) return 'pending';
   if (hasRun(second) && blamed.some(recursIn(second.failures))) return { failures: second.failures, unsteady: true };
   return {
@@ -53,13 +49,18 @@ export function baselineOf(context: ReviewContext, check: PlannedCheck, now: Res
 
 /** Runs the baseline until it has shown each of the failures, or has passed twice as many runs as the change took. */
 export function repeatOnBaseline(
-  context: ReviewContext,
+  context: RunContext,
   check: PlannedCheck,
   now: Result,
   failures: Failure[],
   runsNow: number,
 ): Runs {
-  const runs = new Runs(context, runRequestOn(context, check, context.baseline, filesAtBaseline(context, check)), [], now);
+  const runs = new Runs(
+    context.evidence,
+    requestOn(context, check, context.trees.baseline, filesAtBaseline(context.change, check)),
+    [],
+    now,
+  );
   const most = 2 * Math.min(runsNow, mostRunsOf(now));
   runs.repeatWhile(() => runs.count < most && failures.some((failure) => runs.timesFailed(failure) === 0));
   return runs;

@@ -1,5 +1,5 @@
 import { NEVER_TRACED, type Boundaries, type BoundaryReport, type Result, type CheckOutcome } from '@oguard/model';
-import type { ReviewContext } from './context.ts';
+import type { ReviewPlan } from './context.ts';
 
 /** `planned` says whether packages' exports had to be compared, and `result` is that comparison's. */
 export function boundariesOf(settled: BoundaryReport, planned: boolean, result: Result | undefined): Boundaries {
@@ -19,7 +19,7 @@ export function boundariesOf(settled: BoundaryReport, planned: boolean, result: 
   };
 }
 
-export function boundariesAmong({ settledBoundaries }: ReviewContext, checkOutcomes: CheckOutcome[]): Boundaries {
+export function boundariesAmong({ settledBoundaries }: ReviewPlan, checkOutcomes: CheckOutcome[]): Boundaries {
   const comparison = checkOutcomes.find(({ check }) => check.command.kind === 'api');
   return boundariesOf(settledBoundaries, comparison !== undefined, comparison?.result);
 }

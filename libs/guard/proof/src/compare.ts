@@ -1,3 +1,4 @@
+// Tells whether two runs' failures are the same ones.
 import { steadyMessage, withoutPlaces } from '@oguard/common';
 import type { Failure } from '@oguard/model';
 import { groupBy, remembered } from '@oguard/util';

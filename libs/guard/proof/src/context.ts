@@ -1,3 +1,4 @@
+// What a review may know. Each of its steps takes only the parts that it needs.
 import type {
   BoundaryReport,
   ChangedFile,
@@ -14,39 +15,49 @@ import type {
   TreeId,
 } from '@oguard/model';
 
-/**
- * What a review may know. It reads results through `ask`, and each trial that has none yet is by that
- * fact the next thing to run. So what is run and what is concluded cannot drift apart.
- */
-export interface ReviewContext {
-  mode: Mode;
-  contract: Contract;
+/** What was planned. */
+export interface ReviewPlan {
   checks: PlannedCheck[];
   /** Commands that print a number. They run only when a proof asks. */
   metrics: PlannedCheck[];
   /** Test files that are gone, ready to be run as the baseline has them. */
   deletedTests: PlannedCheck[];
-  baselineTests: BaselineTests;
   /** Whole test commands as the baseline defines them, where that differs. */
   baselineChecks: { check: PlannedCheck; definition: BaselineDefinition }[];
   /** Changes to public contracts that needed no command to find. */
   settledBoundaries: BoundaryReport;
-  changes: ChangedFile[];
   /** Named checks that the policy leaves to a later mode or to CI. */
   postponed: ReadonlyMap<string, 'final' | 'ci'>;
   /** The test files that each test reference of the contract can mean. */
   referenced: ReadonlyMap<string, string[]>;
   sideSuites: SideSuite[];
+}
+
+/** The changed files, and what their text says. */
+export interface ReviewedChange {
+  files: ChangedFile[];
   /** The changed tests with their helpers, fixtures and snapshots. */
   testSide: ReadonlySet<string>;
-  /** The ignored files and folders that a plain copy lacks. */
-  ignoredFiles(): string[];
-  /** Set where the copies are to have those, and git's history. */
-  withIgnoredFiles?: Key;
-  ask(runRequest: RunRequest): Result | undefined;
-  /** A stored result, without asking for a run. */
-  peek(key: Key): Result | undefined;
-  derive(...parts: unknown[]): Key;
+  baselineTests: BaselineTests;
+  /** A file of the tree under judgement. */
+  read(path: string): string;
+  /** True for a file, or a folder that holds one. */
+  baselineHas(path: string): boolean;
+  /** Whether a changed file has fewer commas than it had, or fewer lines if it is no code. */
+  mayHaveLostRows(path: string): boolean;
+  /** The first and last line of each test in a file that uses an export which the baseline lacks. */
+  testsUsingNewExports(file: string): [number, number][];
+  isTypeTest(file: string): boolean;
+  /** The tests that a file's own text skips. */
+  writtenSkips(file: string): { title: string; line: number }[];
+  /** The tests that a check's files declare more often than its run has them. */
+  unreported(check: PlannedCheck, timesRun: (name: string) => number): { name: string; file: string; line: number }[];
+  /** The changed files that take a measurement. */
+  harnessOf(command: Command): string[];
+}
+
+/** The trees that a check can be run on, each in a copy. */
+export interface ReviewTrees {
   subject: TreeId;
   /** The tree under judgement is not the working tree, so even its first runs are in a plain copy. */
   subjectIsCopied: boolean;
@@ -56,72 +67,37 @@ export interface ReviewContext {
   /** The tree under judgement with these paths, and the tests in source files, as the baseline has them. */
   subjectWithOld(paths: string[]): TreeId;
   rewritten(tree: TreeId, texts: [path: string, text: string][]): TreeId;
-  /** A file of the tree under judgement. */
-  read(path: string): string;
-  /** Whether a changed file has fewer commas than it had, or fewer lines if it is no code. */
-  mayHaveLostRows(path: string): boolean;
-  /** True for a file, or a folder that holds one. */
-  baselineHas(path: string): boolean;
-  testsUsingNewExports(file: string): [number, number][];
-  isTypeTest(file: string): boolean;
-  writtenSkips(file: string): { title: string; line: number }[];
-  /** The tests that a check's files declare more often than its run has them. */
-  unreported(check: PlannedCheck, timesRun: (name: string) => number): { name: string; file: string; line: number }[];
-  /** The changed files that take a measurement. */
-  harnessOf(command: Command): string[];
+  /** The ignored files and folders that a plain copy lacks. */
+  ignoredFiles(): string[];
 }
 
-/** A run on a copy depends on that tree alone, so its result outlives later edits. */
-export function runRequestOn(context: ReviewContext, planned: PlannedCheck, tree: TreeId, files = planned.files): RunRequest {
-  const { withIgnoredFiles } = context;
-  const check = (tree === context.baseline && planned.onBaseline) || planned;
-  return {
-    check,
-    tree,
-    files,
-    withIgnoredFiles,
-    urgent: true,
-    key: context.derive(check.setting, tree, files, withIgnoredFiles),
-  };
+export interface ReviewInput {
+  mode: Mode;
+  contract: Contract;
+  plan: ReviewPlan;
+  change: ReviewedChange;
+  trees: ReviewTrees;
 }
 
-/** The baseline's tests on today's code. */
-export function oldTestsRequest(context: ReviewContext, check: PlannedCheck, files: string[]): RunRequest {
-  const runRequest = runRequestOn(context, check, context.subjectWithOld([...context.testSide]), files);
-  return runRequest.tree === context.baseline
-    ? runRequest
-    : { ...runRequest, hasTodaysCode: true, key: context.derive(runRequest.key) };
+/** The results so far. */
+export interface KnownResults {
+  find(request: RunRequest): Result | undefined;
+  /** What is on record under a key, whether or not it may be reused. */
+  peek(key: Key): Result | undefined;
 }
 
-/** The same review with its copies furnished. Undefined where that is not worth a run. `plain` is a result from a plain copy. */
-export function withIgnoredFilesFor(
-  context: ReviewContext,
-  { command: { kind } }: PlannedCheck,
-  plain?: Result,
-): ReviewContext | undefined {
-  if (context.withIgnoredFiles || kind === 'boundary' || kind === 'api' || kind === 'build') return undefined;
-  const ignoredFiles = context.ignoredFiles();
-  // Every repository has a history and few tests ask for it, so fast mode does not wait for that alone.
-  const mayAskGit = context.mode === 'final' && (kind === 'test' || kind === 'command');
-  return ignoredFiles.length > 0 || mayAskGit || plain?.lacked
-    ? { ...context, withIgnoredFiles: context.derive(ignoredFiles) }
-    : undefined;
+/** How the steps of a review read results. */
+export interface Evidence extends Pick<KnownResults, 'peek'> {
+  /** A request that has no result yet is noted as lacking, and so is run next. What is run and what is concluded cannot drift apart. */
+  ask(request: RunRequest): Result | undefined;
 }
 
-export const hasRun = (result: Result | undefined): result is Result & { status: 'passed' | 'failed' } =>
-  result !== undefined && result.status !== 'unknown' && !result.failedBuild;
-
-/** The same trial once more, with nothing beside it. Its key is tied to the first result, so an old second run never confirms a new first. */
-export function repeatOf(context: ReviewContext, runRequest: RunRequest, first: Result): RunRequest {
-  return { ...runRequest, repeat: true, alone: true, urgent: true, key: context.derive(runRequest.key, first.finishedAt) };
+/** What it takes to compare a check's runs on several trees. */
+export interface RunContext extends Pick<ReviewInput, 'mode' | 'change' | 'trees'> {
+  evidence: Evidence;
+  /** Set where the copies are to have the ignored files, and git's history. */
+  withIgnoredFiles?: Key;
 }
 
-export function baselinePathOf(context: ReviewContext, path: string): string {
-  return context.changes.find((change) => change.path === path)?.from ?? path;
-}
-
-export const renamesOf = ({ changes }: ReviewContext): [from: string, to: string][] =>
-  changes.flatMap(({ from, path }): [string, string][] => (from ? [[from, path]] : []));
-
-export const isTestEdit = ({ testSide, baselineTests }: ReviewContext, path: string): boolean =>
-  testSide.has(path) || baselineTests.inline.includes(path);
+/** What it takes to say what those runs prove of the contract. */
+export type ProofContext = RunContext & Pick<ReviewInput, 'contract' | 'plan'>;

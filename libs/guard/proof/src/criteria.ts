@@ -1,3 +1,4 @@
+// Judges each acceptance criterion by the tests and checks that are bound to it.
 import { causeOf } from '@oguard/common';
 import {
   API_DIFF,
@@ -14,8 +15,10 @@ import {
 import { parseTestRef, testsMatching, testsTitled } from '@oguard/planner';
 import { clip, counted, groupBy, remembered } from '@oguard/util';
 import { boundariesAmong } from './boundaries.ts';
-import { baselinePathOf, isTestEdit, oldTestsRequest, withIgnoredFilesFor, type ReviewContext } from './context.ts';
+import { baselinePathOf, isTestEdit } from './changed-files.ts';
+import type { ProofContext, ReviewPlan } from './context.ts';
 import { leftToOtherSuite, ownedBy, titledInOtherSuite } from './other-suites.ts';
+import { oldTestsRequest, withIgnoredFilesFor } from './requests.ts';
 
 type Judgement = Omit<CriterionOutcome, 'criterion'>;
 
@@ -27,12 +30,12 @@ export const answersTo = (check: PlannedCheck, name: string): boolean =>
   [check.id, check.command.id, check.command.kind].includes(name);
 
 /** Tells the failures of a result that are those of a test or command which a criterion rests on. */
-export function boundIn(context: ReviewContext, check: PlannedCheck, result: Result): (failure: Failure) => boolean {
+export function boundIn(context: ProofContext, check: PlannedCheck, result: Result): (failure: Failure) => boolean {
   const criteria = context.contract.acceptance.filter(({ notApplicable }) => !notApplicable && !result.failedBuild);
   const required = criteria.flatMap(({ require }) => require);
   if (required.some((requirement) => 'check' in requirement && answersTo(check, requirement.check))) return () => true;
   const refs = required.flatMap((requirement) =>
-    'test' in requirement && context.referenced.get(requirement.test)?.includes(check.files[0] ?? '')
+    'test' in requirement && context.plan.referenced.get(requirement.test)?.includes(check.files[0] ?? '')
       ? [parseTestRef(requirement.test)]
       : [],
   );
@@ -44,11 +47,11 @@ export function boundIn(context: ReviewContext, check: PlannedCheck, result: Res
   return ({ level, title }) => (level === 'test' ? titles.has(title) : refs.some((ref) => 'file' in ref));
 }
 
-export function judgeCriterion(context: ReviewContext, criterion: Criterion, checkOutcomes: CheckOutcome[]): CriterionOutcome {
+export function judgeCriterion(context: ProofContext, criterion: Criterion, checkOutcomes: CheckOutcome[]): CriterionOutcome {
   if (criterion.notApplicable) return { criterion, state: 'not_applicable', evidence: criterion.notApplicable.reason };
   const tests = checkOutcomes.filter(({ check }) => check.command.kind === 'test');
-  const titled = tests.flatMap((checkOutcome) =>
-    judgeTests(context, checkOutcome, checkOutcome.result ? testsTitled(checkOutcome.result.tests, criterion.statement) : []),
+  const titled = tests.flatMap((outcome) =>
+    judgeTests(context, outcome, outcome.result ? testsTitled(outcome.result.tests, criterion.statement) : []),
   );
   const required = criterion.require.flatMap((requirement) =>
     'test' in requirement
@@ -59,7 +62,7 @@ export function judgeCriterion(context: ReviewContext, criterion: Criterion, che
         ],
   );
   const all = [...required, ...titled];
-  if (all.length === 0) return { criterion, ...(titledInOtherSuite(context, criterion) ?? unbound(tests)) };
+  if (all.length === 0) return { criterion, ...(titledInOtherSuite(context.plan.sideSuites, criterion) ?? unbound(tests)) };
   const [worst] = all.toSorted((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state));
   const more = worst!.state === 'proven' && all.length > 1 ? ` (and ${counted(all.length - 1, 'other')})` : '';
   return { criterion, ...worst!, evidence: worst!.evidence + more };
@@ -77,9 +80,9 @@ function unbound(tests: CheckOutcome[]): Judgement {
     : unknown('No evidence is bound to it, and no test that ran has its statement as a title.');
 }
 
-function judgeReference(context: ReviewContext, text: string, tests: CheckOutcome[]): Judgement[] {
+function judgeReference(context: ProofContext, text: string, tests: CheckOutcome[]): Judgement[] {
   const ref = parseTestRef(text);
-  const files = context.referenced.get(text) ?? [];
+  const files = context.plan.referenced.get(text) ?? [];
   // Tests that are compiled first are reported under other paths, and so are known by title alone.
   const runsWhole = ({ check }: CheckOutcome): boolean =>
     check.files.length === 0 &&
@@ -87,14 +90,12 @@ function judgeReference(context: ReviewContext, text: string, tests: CheckOutcom
     ref.title !== undefined &&
     check.command.tool !== 'other' &&
     check.footprint.files.includes(ref.file);
-  const checkOutcomes = tests.filter(
-    (checkOutcome) => files.includes(checkOutcome.check.files[0] ?? '') || runsWhole(checkOutcome),
-  );
+  const checkOutcomes = tests.filter((outcome) => files.includes(outcome.check.files[0] ?? '') || runsWhole(outcome));
   if (checkOutcomes.length === 0) {
-    const suite = context.sideSuites.find((each) => files.some((file) => each.tests.includes(file)));
+    const suite = context.plan.sideSuites.find((each) => files.some((file) => each.tests.includes(file)));
     if (suite) return [ownedBy(suite, `Only ${suite.name} runs ${files[0]}, and it gives no result for each test.`)];
     const whole = tests.some(({ check }) => check.files.length === 0);
-    if (files.length > 0 && !whole && !context.postponed.has('test'))
+    if (files.length > 0 && !whole && !context.plan.postponed.has('test'))
       return [{ ...unknown(`No test script runs ${files[0]}.`), lacks: 'script' }];
     return [
       files.length === 0 && !whole
@@ -102,15 +103,15 @@ function judgeReference(context: ReviewContext, text: string, tests: CheckOutcom
         : { ...unknown(`No runner with a result for each test runs ${files[0] ?? text}.`), lacks: 'runner' },
     ];
   }
-  const judgements = checkOutcomes.flatMap((checkOutcome) => {
-    const { check, result, introduced } = checkOutcome;
+  const judgements = checkOutcomes.flatMap((outcome) => {
+    const { check, result, introduced } = outcome;
     const broken = introduced.find((failure) => failure.level === 'load');
     if (broken && 'file' in ref && !result?.failedBuild) return [violated(check, broken)];
-    const unloaded = broken ?? checkOutcome.inherited.find((failure) => failure.level === 'load');
-    const unseen = whyUnseen(checkOutcome) ?? (unloaded && `${check.files[0]} does not load: ${clip(unloaded.message, 120)}`);
+    const unloaded = broken ?? outcome.inherited.find((failure) => failure.level === 'load');
+    const unseen = whyUnseen(outcome) ?? (unloaded && `${check.files[0]} does not load: ${clip(unloaded.message, 120)}`);
     return unseen
       ? [{ ...unknown(unseen, { check }), lacks: 'result' as const }]
-      : judgeTests(context, checkOutcome, testsMatching(ref, result!.tests));
+      : judgeTests(context, outcome, testsMatching(ref, result!.tests));
   });
   return judgements.length > 0 ? judgements : [unknown(`No test matches ${text}.`, { check: checkOutcomes[0]!.check })];
 }
@@ -138,36 +139,36 @@ const failsAsWhole = remembered(({ introduced, suspected, flaky }: CheckOutcome)
   [...introduced, ...suspected, ...flaky].some(({ level }) => level !== 'test'),
 );
 
-function judgeTests(context: ReviewContext, checkOutcome: CheckOutcome, tests: TestCase[]): Judgement[] {
-  const { check } = checkOutcome;
+function judgeTests(context: ProofContext, outcome: CheckOutcome, tests: TestCase[]): Judgement[] {
+  const { check } = outcome;
   return tests.map((test) => {
     const name = `${check.files[0] ?? check.id}::${titleOf(test)}`;
     const witness = { check, file: check.files[0], line: test.line };
     const among = (failures: Failure[]): Failure | undefined => byTitle(failures).get(titleOf(test))?.[0];
-    const failure = among(checkOutcome.introduced);
+    const failure = among(outcome.introduced);
     if (failure) return violated(check, failure);
-    if (among(checkOutcome.flaky)) return unknown(`${name} is flaky, and so proves nothing.`, witness);
-    const old = among(checkOutcome.inherited);
+    if (among(outcome.flaky)) return unknown(`${name} is flaky, and so proves nothing.`, witness);
+    const old = among(outcome.inherited);
     if (old) return unknown(`${name} fails on the baseline too: ${causeOf(old)}`, witness);
     if (test.status !== 'passed')
       return unknown(test.status === 'skipped' ? `${name} is skipped.` : `${name} failed once, and is being run again.`, witness);
-    if (failsAsWhole(checkOutcome)) return unknown(`${name} passed in a run that failed as a whole.`, witness);
-    const edited = passesOnlyByEdit(context, checkOutcome, test);
+    if (failsAsWhole(outcome)) return unknown(`${name} passed in a run that failed as a whole.`, witness);
+    const edited = passesOnlyByEdit(context, outcome, test);
     return edited ? unknown(`${name} ${edited}`, witness) : { state: 'proven', evidence: `${name} passes`, witness };
   });
 }
 
 /** Puts the whole test side back as it was, and runs that against the new code. */
-function passesOnlyByEdit(context: ReviewContext, checkOutcome: CheckOutcome, test: TestCase): string | undefined {
-  const { check, result: now } = checkOutcome;
+function passesOnlyByEdit(context: ProofContext, outcome: CheckOutcome, test: TestCase): string | undefined {
+  const { check, result: now } = outcome;
   const [file] = check.files;
-  const old = file === undefined ? undefined : baselinePathOf(context, file);
-  const edited = context.changes.some(
+  const old = file === undefined ? undefined : baselinePathOf(context.change, file);
+  const edited = context.change.files.some(
     ({ path, status, cosmetic }) =>
-      status !== 'added' && !cosmetic && isTestEdit(context, path) && check.footprint.files.includes(path),
+      status !== 'added' && !cosmetic && isTestEdit(context.change, path) && check.footprint.files.includes(path),
   );
-  if (old === undefined || !context.baselineHas(old) || !edited || check.command.noBaseline) return undefined;
-  const result = context.ask(oldTestsRequest(context, check, [old]));
+  if (old === undefined || !context.change.baselineHas(old) || !edited || check.command.noBaseline) return undefined;
+  const result = context.evidence.ask(oldTestsRequest(context, check, [old]));
   if (!result) return 'passes, and is being compared with its version in the baseline.';
   if (result.status === 'unknown' || result.failedBuild)
     return `was edited, and its old version could not be run: ${result.obstacle?.reason ?? `${result.failedBuild} failed`}.`;
@@ -178,7 +179,7 @@ function passesOnlyByEdit(context: ReviewContext, checkOutcome: CheckOutcome, te
     title !== undefined &&
     !titles(now!.tests).includes(title) &&
     !titles(result.tests).includes(titleOf(test));
-  const earlier = context.baselineTests.moved
+  const earlier = context.change.baselineTests.moved
     .filter((each) => each.file === file && each.title === titleOf(test))
     .map(({ was }) => was);
   const fails = result.failures.some(({ title }) => [titleOf(test), ...earlier].includes(title!) || retitled(title));
@@ -188,29 +189,29 @@ function passesOnlyByEdit(context: ReviewContext, checkOutcome: CheckOutcome, te
   // It may fail, or its file may not load, only for want of what a plain copy lacks.
   const withIgnoredFiles =
     (fails || result.failures.some(({ level }) => level !== 'test')) && withIgnoredFilesFor(context, check);
-  return withIgnoredFiles ? passesOnlyByEdit(withIgnoredFiles, checkOutcome, test) : verdict;
+  return withIgnoredFiles ? passesOnlyByEdit(withIgnoredFiles, outcome, test) : verdict;
 }
 
-export function whyNoCheck(context: ReviewContext, name: string): string {
-  const when = context.postponed.get(name);
+export function whyNoCheck(plan: ReviewPlan, name: string): string {
+  const when = plan.postponed.get(name);
   if (when) return `${name.replace(/^metric:/, '')} runs only in ${when === 'ci' ? 'CI' : 'final mode'}`;
   return /^(test|typecheck|lint)(:|$)/.test(name)
     ? `No ${name} check is affected by this change`
     : `The check ${name} is not defined`;
 }
 
-function judgeCompatibility(context: ReviewContext, checkOutcomes: CheckOutcome[]): Judgement {
-  const { changes, unknowns, unseen } = boundariesAmong(context, checkOutcomes);
+function judgeCompatibility(context: ProofContext, checkOutcomes: CheckOutcome[]): Judgement {
+  const { changes, unknowns, unseen } = boundariesAmong(context.plan, checkOutcomes);
   const [broken, suspected] = ['breaking', 'suspected'].map((effect) => changes.find((change) => change.effect === effect));
   if (broken) return { state: 'violated', evidence: broken.message };
   const doubt = unseen ? `${API_DIFF} has no result.` : (unknowns[0]?.reason ?? suspected?.message);
   return doubt ? { ...unknown(doubt), lacks: 'result' } : { state: 'proven', evidence: 'No public contract breaks' };
 }
 
-function judgeNamed(context: ReviewContext, name: string, checkOutcomes: CheckOutcome[]): Judgement[] {
+function judgeNamed(context: ProofContext, name: string, checkOutcomes: CheckOutcome[]): Judgement[] {
   if (name === API_DIFF) return [judgeCompatibility(context, checkOutcomes)];
   const named = checkOutcomes.filter(({ check }) => answersTo(check, name));
-  if (named.length === 0) return [unknown(`${whyNoCheck(context, name)}.`)];
+  if (named.length === 0) return [unknown(`${whyNoCheck(context.plan, name)}.`)];
   const ranNothing = named.every(
     ({ check, result }) =>
       check.command.kind === 'test' &&
@@ -219,18 +220,18 @@ function judgeNamed(context: ReviewContext, name: string, checkOutcomes: CheckOu
       !result.tests.some((test) => test.status === 'passed'),
   );
   if (ranNothing) return [unknown(`${name} ran no test.`)];
-  return named.map((checkOutcome) => {
-    const { check, introduced, result } = checkOutcome;
-    const unseen = whyUnseen(checkOutcome);
+  return named.map((outcome) => {
+    const { check, introduced, result } = outcome;
+    const unseen = whyUnseen(outcome);
     if (unseen) return { ...unknown(unseen, { check }), lacks: 'result' };
     // A command's failure is its own evidence, whatever the baseline does.
     const failure = introduced[0] ?? (check.command.kind === 'test' ? undefined : result!.failures[0]);
     if (failure) return violated(check, failure);
-    const [old] = checkOutcome.inherited;
+    const [old] = outcome.inherited;
     if (old) return unknown(`${check.id} fails on the baseline too: ${causeOf(old)}`, { check });
     const doubted = judgeTests(
       context,
-      checkOutcome,
+      outcome,
       result!.tests.filter((test) => test.status === 'passed'),
     ).find(({ state }) => state !== 'proven');
     if (doubted) return doubted;

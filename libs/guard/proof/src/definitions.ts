@@ -1,9 +1,10 @@
 // Where the change edits what defines a whole test command, the baseline's definition is run on the new code too.
-import { languageOfFile } from '@oguard/registry';
 import type { BaselineDefinition, CheckOutcome, PlannedCheck, Result, Review } from '@oguard/model';
+import { languageOfFile } from '@oguard/registry';
 import { baseName } from '@oguard/util';
-import { hasRun, repeatOf, runRequestOn, withIgnoredFilesFor, type ReviewContext } from './context.ts';
+import type { ProofContext } from './context.ts';
 import { MISSING_IMPORT } from './reproduction.ts';
+import { hasRun, repeatOf, requestOn, withIgnoredFilesFor } from './requests.ts';
 
 const MOST_SUSPECTS = 5;
 
@@ -20,8 +21,8 @@ function sabotaged(path: string, text: string): string {
 const outputOf = ({ failures }: Result): string => failures.map(({ message }) => message).join('\n');
 
 /** Failures that the baseline's definition of a command finds in the new code, and that today's leaves out. */
-export function hiddenFailures(context: ReviewContext, checkOutcomes: CheckOutcome[]): Review['losses'] {
-  return context.baselineChecks.flatMap(({ check: old, definition }) => {
+export function hiddenFailures(context: ProofContext, checkOutcomes: CheckOutcome[]): Review['losses'] {
+  return context.plan.baselineChecks.flatMap(({ check: old, definition }) => {
     const now = checkOutcomes.find(({ check }) => check.id === old.id);
     if (now?.result?.status !== 'passed' || old.obstacle || old.command.noBaseline) return [];
     const titles = hiddenBy(withIgnoredFilesFor(context, old) ?? context, now.check, old, definition);
@@ -31,20 +32,20 @@ export function hiddenFailures(context: ReviewContext, checkOutcomes: CheckOutco
 
 /** The failing test files that are left out, as far as they can be named. Undefined if nothing is hidden, or not yet known. */
 function hiddenBy(
-  context: ReviewContext,
+  context: ProofContext,
   check: PlannedCheck,
   old: PlannedCheck,
   definition: BaselineDefinition,
 ): string[] | undefined {
-  const runRequest = runRequestOn(
+  const request = requestOn(
     context,
     old,
-    context.rewritten(context.subjectWithOld(definition.files), definition.manifests),
+    context.trees.rewritten(context.trees.subjectWithOld(definition.files), definition.manifests),
   );
-  const first = context.ask(runRequest);
+  const first = context.evidence.ask(request);
   if (!hasRun(first) || first.status === 'passed') return undefined;
-  const again = context.ask(repeatOf(context, runRequest, first));
-  const before = context.ask(runRequestOn(context, old, context.baseline));
+  const again = context.evidence.ask(repeatOf(request, first));
+  const before = context.evidence.ask(requestOn(context, old, context.trees.baseline));
   if (again?.status !== 'failed' || before?.status !== 'passed') return undefined;
 
   const output = outputOf(first);
@@ -53,8 +54,8 @@ function hiddenBy(
   if (suspects.length === 0) return cannotStart ? undefined : [];
   // Today's definition may only give the tests something that they need now. It then fails when one of them is broken.
   const unrun = suspects.filter((path) => {
-    const broken = context.rewritten(context.subject, [[path, sabotaged(path, context.read(path))]]);
-    return context.ask(runRequestOn(context, check, broken))?.status === 'passed';
+    const broken = context.trees.rewritten(context.trees.subject, [[path, sabotaged(path, context.change.read(path))]]);
+    return context.evidence.ask(requestOn(context, check, broken))?.status === 'passed';
   });
   return unrun.length > 0 ? unrun : definition.addsFilter && !cannotStart ? suspects : undefined;
 }

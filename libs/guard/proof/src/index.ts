@@ -1,3 +1,3 @@
 export { boundariesOf } from './boundaries.ts';
-export type { ReviewContext } from './context.ts';
-export { review } from './review.ts';
+export type { KnownResults, ReviewedChange, ReviewInput, ReviewPlan, ReviewTrees } from './context.ts';
+export { reviewResults, type Reviewed } from './review.ts';

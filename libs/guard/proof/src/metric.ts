@@ -1,5 +1,7 @@
+// Proves an improvement by measuring both sides of the change.
 import type { Contract, Metric, Proof, TreeId } from '@oguard/model';
-import type { ReviewContext } from './context.ts';
+import { digest } from '@oguard/util';
+import type { ProofContext } from './context.ts';
 import { whyNoCheck } from './criteria.ts';
 import { differenceOf, median, ROUNDS, type Difference, type Side } from './samples.ts';
 
@@ -13,7 +15,7 @@ const shown = (value: number): string => String(Number(value.toPrecision(4)));
 const describe = (values: Side): string =>
   shown(median(values)) + (new Set(values).size > 1 ? ` (${shown(Math.min(...values))} to ${shown(Math.max(...values))})` : '');
 
-export function metricProofs(context: ReviewContext, objective: Contract, metric: Metric): Proof[] {
+export function metricProofs(context: ProofContext, objective: Contract, metric: Metric): Proof[] {
   const least = metric.min_change ?? 0;
   const main = measure(context, metric, ({ gain, bestCase, certain, text, witness }) => {
     const wanted = least > 0 ? `, and ${least}% better was asked for` : '';
@@ -34,23 +36,23 @@ export function metricProofs(context: ReviewContext, objective: Contract, metric
 
 /** Runs the command on a copy of each side in turn, with more repeats while the difference may be noise. */
 function measure(
-  context: ReviewContext,
+  context: ProofContext,
   { check: name, direction }: Pick<Metric, 'check' | 'direction'>,
   judge: (measured: Measured) => Outcome,
 ): Outcome {
-  const check = context.metrics.find(({ id }) => id === `metric:${name}`);
+  const check = context.plan.metrics.find(({ id }) => id === `metric:${name}`);
   if (!check)
-    return context.postponed.has(`metric:${name}`)
-      ? { state: 'pending', evidence: `${whyNoCheck(context, `metric:${name}`)}.` }
-      : { state: 'unknown', evidence: whyNoCheck(context, name) };
+    return context.plan.postponed.has(`metric:${name}`)
+      ? { state: 'pending', evidence: `${whyNoCheck(context.plan, `metric:${name}`)}.` }
+      : { state: 'unknown', evidence: whyNoCheck(context.plan, name) };
   const witness = { check };
   if (check.obstacle || check.command.noBaseline)
     return { state: 'unknown', evidence: check.obstacle?.reason ?? `${name} may not run on the baseline`, witness };
-  const notes = context.changes.filter(({ role, status }) => role === 'prose' && status === 'added').map(({ path }) => path);
+  const notes = context.change.files.filter(({ role, status }) => role === 'prose' && status === 'added').map(({ path }) => path);
   // Both sides are measured by today's harness, so editing that improves nothing.
   const trees: TreeId[] = [
-    context.baselineWith([...context.testSide, ...context.harnessOf(check.command), ...notes]),
-    context.subject,
+    context.trees.baselineWith([...context.change.testSide, ...context.change.harnessOf(check.command), ...notes]),
+    context.trees.subject,
   ];
   if (trees[0] === trees[1]) return { state: 'missing', evidence: `Nothing that ${name} measures has changed.`, witness };
 
@@ -59,13 +61,13 @@ function measure(
     // The key holds both trees: a sample from another hour, under another load, is not comparable.
     const rounds = Array.from({ length: size }, (_, index) =>
       trees.map((tree) =>
-        context.ask({
+        context.evidence.ask({
           check,
           tree,
           files: [],
           repeat: true,
           urgent: true,
-          key: context.derive(check.setting, trees, tree, index),
+          key: digest(check.setting, trees, tree, index),
         }),
       ),
     );

@@ -1,7 +1,7 @@
 // Criteria whose test lies in a suite that did not run.
 import type { Criterion, CriterionOutcome, SideSuite } from '@oguard/model';
 import { isNamedAsTest, shellQuote } from '@oguard/util';
-import type { ReviewContext } from './context.ts';
+import type { ProofContext } from './context.ts';
 
 type Judgement = Omit<CriterionOutcome, 'criterion'>;
 
@@ -15,7 +15,7 @@ export const ownedBy = (suite: SideSuite, evidence: string, test?: string): Judg
   },
 });
 
-export function titledInOtherSuite({ sideSuites }: ReviewContext, { id }: Criterion): Judgement | undefined {
+export function titledInOtherSuite(sideSuites: SideSuite[], { id }: Criterion): Judgement | undefined {
   for (const suite of sideSuites) {
     const found = suite.titled.find(({ criterion }) => criterion === id);
     if (found)
@@ -25,11 +25,11 @@ export function titledInOtherSuite({ sideSuites }: ReviewContext, { id }: Criter
 }
 
 /** Why the main suite's pass says nothing of a criterion, if it does not. */
-export function leftToOtherSuite(context: ReviewContext, criterion: Criterion): Judgement[] {
-  const off = context.sideSuites.filter(({ isOn }) => !isOn);
-  const titled = titledInOtherSuite({ ...context, sideSuites: off }, criterion);
+export function leftToOtherSuite(context: ProofContext, criterion: Criterion): Judgement[] {
+  const off = context.plan.sideSuites.filter(({ isOn }) => !isOn);
+  const titled = titledInOtherSuite(off, criterion);
   if (titled) return [titled];
-  const written = context.changes
+  const written = context.change.files
     .filter(({ path, status }) => status !== 'deleted' && isNamedAsTest(path))
     .map(({ path }) => path);
   // A test that came with the change, and that did run, may well be the criterion's.

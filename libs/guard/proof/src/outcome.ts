@@ -1,10 +1,12 @@
 import { dependsOnMachine, isClash, steadyMessage } from '@oguard/common';
 import type { CheckOutcome, Failure, Intermittent, PlannedCheck, Result, RunRequest } from '@oguard/model';
-import { baselineOf, filesAtBaseline, hasPassOnRecord, isNew, repeatOnBaseline } from './baseline.ts';
+import { baselineOf, hasPassOnRecord, repeatOnBaseline } from './baseline.ts';
+import { baselinePathOf, filesAtBaseline, isNew, renamesOf } from './changed-files.ts';
 import { inheritedAmong, without } from './compare.ts';
-import { baselinePathOf, renamesOf, repeatOf, type ReviewContext } from './context.ts';
+import type { ReviewedChange, RunContext } from './context.ts';
 import { confirmExcuses } from './excuses.ts';
 import { mayHaveCollided, mostRunsOf, rememberedFlake, Runs } from './repeats.ts';
+import { repeatOf } from './requests.ts';
 
 /** In final mode, a test must fail this often on the change before the change is blamed for it. */
 const FAILURES_TO_BLAME = 3;
@@ -16,7 +18,7 @@ const PASSES_TO_CLEAR = 4;
 type IsBound = (failure: Failure) => boolean;
 
 /** Runs a check and, if it fails, tells new failures from flaky and inherited ones. A failure that is bound to a criterion is not inherited, unless its cause lies outside the code. */
-export function checkOutcomeOf(context: ReviewContext, check: PlannedCheck, boundIn: (result: Result) => IsBound): CheckOutcome {
+export function checkOutcomeOf(context: RunContext, check: PlannedCheck, boundIn: (result: Result) => IsBound): CheckOutcome {
   const blank: CheckOutcome = {
     check,
     result: undefined,
@@ -38,7 +40,7 @@ export function checkOutcomeOf(context: ReviewContext, check: PlannedCheck, boun
   // A file that does not load hardly does so by chance.
   const doubted = repeats && context.mode === 'final' && most > 2 ? result.failures.filter(({ level }) => level !== 'load') : [];
   // A pass on record is not tried again, so the change is given one more run in its place.
-  const inARow = FAILURES_TO_BLAME + Number(hasPassOnRecord(context, check));
+  const inARow = FAILURES_TO_BLAME + Number(hasPassOnRecord(context.evidence, check));
   const isOpen = (failure: Failure): boolean => {
     const failed = runs.timesFailed(failure);
     if (failed === runs.count) return failed < inARow;
@@ -61,7 +63,7 @@ export function checkOutcomeOf(context: ReviewContext, check: PlannedCheck, boun
 
   const again = (runs.results.findLast(({ status }) => status === 'failed') ?? result).failures;
   const bound = persistent.filter(boundIn(result)).filter((failure) => !repeats || !liesOutside(failure));
-  const inherited = inheritedFrom(context, without(persistent, bound), before.failures, again);
+  const inherited = inheritedFrom(context.change, without(persistent, bound), before.failures, again);
   const introduced = without(persistent, inherited);
   const compared: CheckOutcome = {
     ...blank,
@@ -72,7 +74,7 @@ export function checkOutcomeOf(context: ReviewContext, check: PlannedCheck, boun
     baselineFails: before.failures.length > 0,
     obstacle: introduced.length === 0 && inherited.length > 0 ? result.obstacle : undefined,
   };
-  const confirmed = confirmExcuses(context, compared, filesAtBaseline(context, check), again);
+  const confirmed = confirmExcuses(context, compared, filesAtBaseline(context.change, check), again);
   return withIntermittent(context, confirmed, without(result.failures, persistent), runs);
 }
 
@@ -81,17 +83,17 @@ const liesOutside = (failure: Failure): boolean =>
   dependsOnMachine(failure) || (failure.level === 'load' && failure.line === undefined);
 
 /** The first run that counts, and any that it took to find out which that is. */
-function firstRuns(context: ReviewContext, check: PlannedCheck): Runs | undefined {
-  const runRequest: RunRequest = { check, key: check.key, files: check.files };
-  const startingWith = (result: Result): Runs => new Runs(context, runRequest, [result], result);
-  const first = rememberedFlake(context, runRequest) ?? context.ask(runRequest);
+function firstRuns(context: RunContext, check: PlannedCheck): Runs | undefined {
+  const request: RunRequest = { check, key: check.key, files: check.files };
+  const startingWith = (result: Result): Runs => new Runs(context.evidence, request, [result], result);
+  const first = rememberedFlake(context.evidence, request) ?? context.evidence.ask(request);
   if (!first) return undefined;
-  if (!mayHaveCollided(runRequest, first)) {
+  if (!mayHaveCollided(request, first)) {
     // A run that stopped at its first failure gives way to the whole one that confirms it.
-    const whole = first.partial ? context.ask(repeatOf(context, runRequest, first)) : undefined;
+    const whole = first.partial ? context.evidence.ask(repeatOf(request, first)) : undefined;
     return startingWith(whole?.status === 'failed' ? whole : first);
   }
-  const alone = context.ask(repeatOf(context, runRequest, first));
+  const alone = context.evidence.ask(repeatOf(request, first));
   const runs = alone && startingWith(alone);
   // Unless the failure names a port or a lock, it may as well have been the first sight of a flaky test.
   if (runs && context.mode === 'final' && check.command.kind === 'test' && !first.failures.every(isClash)) {
@@ -101,10 +103,10 @@ function firstRuns(context: ReviewContext, check: PlannedCheck): Runs | undefine
   return runs;
 }
 
-function inheritedFrom(context: ReviewContext, failures: Failure[], before: Failure[], again: Failure[]): Failure[] {
+function inheritedFrom(change: ReviewedChange, failures: Failure[], before: Failure[], again: Failure[]): Failure[] {
   // A cycle is old if the files on it that the baseline has were on one cycle there, whatever its route.
   const isOldCycle = (members: string[]): boolean => {
-    const old = members.map((path) => baselinePathOf(context, path)).filter((path) => context.baselineHas(path));
+    const old = members.map((path) => baselinePathOf(change, path)).filter((path) => change.baselineHas(path));
     return old.length > 0 && before.some((failure) => old.every((path) => failure.members?.includes(path)));
   };
   return [
@@ -113,22 +115,22 @@ function inheritedFrom(context: ReviewContext, failures: Failure[], before: Fail
       failures.filter(({ members }) => !members),
       before,
       again,
-      renamesOf(context),
+      renamesOf(change),
     ),
   ];
 }
 
 /** Failures that come and go are flaky, unless they come often on the change and never on the baseline. */
-function withIntermittent(context: ReviewContext, checkOutcome: CheckOutcome, failures: Failure[], runs: Runs): CheckOutcome {
-  const { check, result } = checkOutcome;
-  if (failures.length === 0) return checkOutcome;
+function withIntermittent(context: RunContext, outcome: CheckOutcome, failures: Failure[], runs: Runs): CheckOutcome {
+  const { check, result } = outcome;
+  if (failures.length === 0) return outcome;
   const frequent = failures.filter((failure) => context.mode === 'final' && runs.timesFailed(failure) >= FAILURES_TO_BLAME);
-  const isBorn = isNew(context, check);
+  const isBorn = isNew(context.change, check);
   const old =
     frequent.length > 0 && !isBorn && !check.command.noBaseline
       ? repeatOnBaseline(context, check, result!, frequent, runs.count)
       : undefined;
-  if (old?.pending) return { ...checkOutcome, pending: true, suspected: [...checkOutcome.suspected, ...failures] };
+  if (old?.pending) return { ...outcome, pending: true, suspected: [...outcome.suspected, ...failures] };
 
   const blamed = frequent.filter((failure) => isBorn || (old && old.count >= runs.count && old.timesFailed(failure) === 0));
   const intermittent = failures.map((failure): Intermittent => ({
@@ -136,29 +138,29 @@ function withIntermittent(context: ReviewContext, checkOutcome: CheckOutcome, fa
     now: { failed: runs.timesFailed(failure), runs: runs.count },
     before: old?.count ? { failed: old.timesFailed(failure), runs: old.count } : undefined,
   }));
-  return { ...checkOutcome, introduced: [...checkOutcome.introduced, ...blamed], flaky: without(failures, blamed), intermittent };
+  return { ...outcome, introduced: [...outcome.introduced, ...blamed], flaky: without(failures, blamed), intermittent };
 }
 
 /**
  * A new test file has no run on the baseline. If it fails outside its tests in the very way that older files do on both
  * sides, as when the runner's environment does not start, that is not its doing either.
  */
-export function shareInheritedCauses(context: ReviewContext, checkOutcomes: CheckOutcome[]): CheckOutcome[] {
+export function shareInheritedCauses(change: ReviewedChange, checkOutcomes: CheckOutcome[]): CheckOutcome[] {
   const causesIn = (failures: Failure[]): string[] =>
     failures.flatMap(({ level, message }) => (level === 'load' || level === 'run' ? steadyMessage(message) : []));
   const known = new Set(checkOutcomes.flatMap(({ inherited }) => causesIn(inherited)));
   const awaited = new Set(
-    checkOutcomes.flatMap(({ check, suspected }) => (suspected.length === 0 || isNew(context, check) ? [] : causesIn(suspected))),
+    checkOutcomes.flatMap(({ check, suspected }) => (suspected.length === 0 || isNew(change, check) ? [] : causesIn(suspected))),
   );
-  return checkOutcomes.map((checkOutcome) => {
-    if (checkOutcome.introduced.length === 0 || !isNew(context, checkOutcome.check)) return checkOutcome;
+  return checkOutcomes.map((outcome) => {
+    if (outcome.introduced.length === 0 || !isNew(change, outcome.check)) return outcome;
     const among = (causes: Set<string>): Failure[] =>
-      checkOutcome.introduced.filter((failure) => causesIn([failure]).some((cause) => causes.has(cause)));
+      outcome.introduced.filter((failure) => causesIn([failure]).some((cause) => causes.has(cause)));
     const inherited = among(known);
     const suspected = without(among(awaited), inherited);
-    const introduced = without(checkOutcome.introduced, [...inherited, ...suspected]);
-    return introduced.length === checkOutcome.introduced.length
-      ? checkOutcome
-      : { ...checkOutcome, introduced, inherited, suspected, pending: checkOutcome.pending || suspected.length > 0 };
+    const introduced = without(outcome.introduced, [...inherited, ...suspected]);
+    return introduced.length === outcome.introduced.length
+      ? outcome
+      : { ...outcome, introduced, inherited, suspected, pending: outcome.pending || suspected.length > 0 };
   });
 }

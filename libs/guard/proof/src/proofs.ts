@@ -1,20 +1,20 @@
 import { MIGRATION_STEPS } from '@oguard/contract';
 import type { CheckOutcome, Contract, CriterionOutcome, Proof } from '@oguard/model';
-import type { ReviewContext } from './context.ts';
+import type { ProofContext } from './context.ts';
 import { judgeCriterion, whyNoCheck } from './criteria.ts';
 import { metricProofs } from './metric.ts';
 import { findNewBehaviour } from './reproduction.ts';
 
 /** What each kind of task has to show. A bugfix's reproduction and a refactor's old tests have their own places in the review. */
 export function proofsOf(
-  context: ReviewContext,
+  context: ProofContext,
   objective: Contract,
   checkOutcomes: CheckOutcome[],
   criteria: CriterionOutcome[],
 ): Proof[] {
   const proof = (what: Proof['what'], state: Proof['state'], evidence: string): Proof => ({ what, objective, state, evidence });
   const byCheck = (what: Proof['what'], name: string): Proof => {
-    if (context.postponed.has(name)) return proof(what, 'pending', `${whyNoCheck(context, name)}.`);
+    if (context.plan.postponed.has(name)) return proof(what, 'pending', `${whyNoCheck(context.plan, name)}.`);
     const { state, evidence, witness } = judgeCriterion(
       context,
       { id: what, statement: '', require: [{ check: name }] },
@@ -46,7 +46,7 @@ export function proofsOf(
         objective[step] === undefined ? [] : [byCheck(step, objective[step])],
       );
     case 'investigation': {
-      const notes = context.changes.find(
+      const notes = context.change.files.find(
         ({ role, status, added }) => role === 'prose' && status !== 'deleted' && added.length > 0,
       );
       const recorded = objective.conclusion ?? (notes && `It is written in ${notes.path}.`);

@@ -2,7 +2,8 @@
 import { isClash, runsTheCode } from '@oguard/common';
 import type { Failure, Result, RunRequest } from '@oguard/model';
 import { recursIn } from './compare.ts';
-import { hasRun, repeatOf, type ReviewContext } from './context.ts';
+import type { Evidence } from './context.ts';
+import { hasRun, repeatOf } from './requests.ts';
 
 const MOST_RUNS = 12;
 /** What the runs of one file on the change may take together. The baseline gets twice as many. */
@@ -19,18 +20,7 @@ export function mayHaveCollided({ check }: RunRequest, result: Result): boolean 
   return result.crowded === true && (runsTheCode(check.command) || result.failures.some(({ level }) => level === 'output'));
 }
 
-/** The same review, in which a failure on a copy that may be a collision gives way to a run with nothing beside it. */
-export function withoutCollisions(context: ReviewContext): ReviewContext {
-  const ask = (runRequest: RunRequest): Result | undefined => {
-    const result = context.ask(runRequest);
-    return result && runRequest.tree && mayHaveCollided(runRequest, result)
-      ? context.ask(repeatOf(context, runRequest, result))
-      : result;
-  };
-  return { ...context, ask };
-}
-
-/** Runs of one trial, each asked for once the one before it is known. */
+/** Runs of one request, each asked for once the one before it is known. */
 export class Runs {
   /** A run that was asked for has not finished. */
   pending = false;
@@ -38,8 +28,8 @@ export class Runs {
 
   /** `last` is the result that the next run is tied to. */
   constructor(
-    private readonly context: ReviewContext,
-    private readonly runRequest: RunRequest,
+    private readonly evidence: Evidence,
+    private readonly request: RunRequest,
     readonly results: Result[],
     private last: Result,
   ) {}
@@ -51,10 +41,12 @@ export class Runs {
   /** A run that says nothing about the code ends the series. */
   repeatWhile(isWanted: () => boolean): void {
     while (!this.pending && !this.ended && isWanted()) {
-      const next = this.context.ask(repeatOf(this.context, this.runRequest, this.last));
+      const next = this.evidence.ask(repeatOf(this.request, this.last));
       if (!next) this.pending = true;
-      else if (hasRun(next)) this.results.push((this.last = next));
-      else this.ended = true;
+      else if (hasRun(next)) {
+        this.results.push(next);
+        this.last = next;
+      } else this.ended = true;
     }
   }
 
@@ -68,11 +60,10 @@ export class Runs {
 }
 
 /** The stored failure of a check, if a repeat of it passed. Checking again until it passes must not turn a flaky test into proof. */
-export function rememberedFlake(context: ReviewContext, runRequest: RunRequest): Result | undefined {
-  const first = context.peek(runRequest.key);
+export function rememberedFlake(evidence: Evidence, request: RunRequest): Result | undefined {
+  const first = evidence.peek(request.key);
   if (first?.reuse !== 'fast') return undefined;
   let run: Result | undefined = first;
-  for (let count = 0; count < MOST_RUNS && run?.status === 'failed'; count++)
-    run = context.peek(repeatOf(context, runRequest, run).key);
+  for (let count = 0; count < MOST_RUNS && run?.status === 'failed'; count++) run = evidence.peek(repeatOf(request, run).key);
   return run?.status === 'passed' ? first : undefined;
 }

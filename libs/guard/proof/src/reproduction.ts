@@ -1,7 +1,10 @@
+// Looks for a test that fails on the baseline and passes now: a bugfix's reproduction, or a feature's new behaviour.
 import type { CheckOutcome, Contract, Failure, Reproduction, Result, TreeId } from '@oguard/model';
 import { baseName, clip } from '@oguard/util';
-import { isTestEdit, repeatOf, runRequestOn, withIgnoredFilesFor, type ReviewContext } from './context.ts';
+import { isTestEdit } from './changed-files.ts';
+import type { ProofContext, ReviewedChange } from './context.ts';
 import { answersTo, titleOf, whyNoCheck } from './criteria.ts';
+import { repeatOf, requestOn, withIgnoredFilesFor } from './requests.ts';
 
 export const MISSING_IMPORT =
   /Cannot find (module|package)|Could not locate module|Failed to (load url|resolve (import|entry))|(ERR_)?MODULE_NOT_FOUND|ERR_PACKAGE_(PATH|IMPORT)|Missing "[^"]*" specifier|does not provide an export named|Named export '.*' not found|has no exported member|TS(2305|2307|2459|2614|2724)\b|Missing script|\b(ImportError|ModuleNotFoundError)\b|module '[\w.]+' has no attribute/;
@@ -9,17 +12,13 @@ export const MISSING_IMPORT =
 const PENDING: Reproduction = { state: 'pending', evidence: 'The run on the baseline has not finished.' };
 const missing = (evidence: string): Reproduction => ({ state: 'missing', evidence });
 
-export function findReproduction(
-  context: ReviewContext,
-  { reproduction }: Contract,
-  checkOutcomes: CheckOutcome[],
-): Reproduction {
+export function findReproduction(context: ProofContext, { reproduction }: Contract, checkOutcomes: CheckOutcome[]): Reproduction {
   if (reproduction && 'untestable' in reproduction) return { state: 'untestable', evidence: reproduction.untestable };
   return findDifference(context, checkOutcomes, reproduction ? [reproduction.check] : [], 'bug');
 }
 
 /** A command that a criterion rests on can show a feature as well as a test can. */
-export function findNewBehaviour(context: ReviewContext, checkOutcomes: CheckOutcome[]): Reproduction {
+export function findNewBehaviour(context: ProofContext, checkOutcomes: CheckOutcome[]): Reproduction {
   const bound = context.contract.acceptance.flatMap(({ require }) =>
     require.flatMap((each) => ('check' in each ? [each.check] : [])),
   );
@@ -36,18 +35,18 @@ export function findNewBehaviour(context: ReviewContext, checkOutcomes: CheckOut
 type Sought = 'bug' | 'feature';
 
 /** Looks for something that fails on the baseline, with the changed tests laid over it, and passes now. */
-function findDifference(context: ReviewContext, checkOutcomes: CheckOutcome[], names: string[], sought: Sought): Reproduction {
+function findDifference(context: ProofContext, checkOutcomes: CheckOutcome[], names: string[], sought: Sought): Reproduction {
   if (context.mode === 'fast') return { state: 'pending', evidence: 'Final mode looks for it.' };
 
   const named = checkOutcomes.filter(({ check }) => names.some((name) => answersTo(check, name)));
   // A new script that the command names is part of the test, not of the fix.
-  const scripts = context.changes
+  const scripts = context.change.files
     .filter(({ status, path }) => status === 'added' && named.some(({ check }) => check.command.line.includes(path)))
     .map(({ path }) => path);
-  const before = context.baselineWith([...context.testSide, ...scripts]);
-  if (before === context.subject)
+  const before = context.trees.baselineWith([...context.change.testSide, ...scripts]);
+  if (before === context.trees.subject)
     return missing(
-      context.testSide.size + context.baselineTests.inline.length > 0
+      context.change.testSide.size + context.change.baselineTests.inline.length > 0
         ? `Only tests changed, so there is no ${sought === 'bug' ? 'fix' : 'feature'} to show.`
         : 'Nothing changed.',
     );
@@ -55,28 +54,28 @@ function findDifference(context: ReviewContext, checkOutcomes: CheckOutcome[], n
   const tests = checkOutcomes.filter(({ check }) => check.command.kind === 'test');
   const touched = tests.filter(({ check }) =>
     check.footprint.files.some(
-      (path) => isTestEdit(context, path) && (check.covers.includes(path) || check.files.includes(path)),
+      (path) => isTestEdit(context.change, path) && (check.covers.includes(path) || check.files.includes(path)),
     ),
   );
-  const typeTests = [...context.testSide].filter((path) => context.isTypeTest(path));
+  const typeTests = [...context.change.testSide].filter((path) => context.change.isTypeTest(path));
   const compilers = checkOutcomes.filter(
     ({ check }) => check.command.kind === 'typecheck' && typeTests.some((path) => check.footprint.files.includes(path)),
   );
   // A test that was failing all along reproduces the bug as well as a new one.
   const older = tests.filter(
-    (checkOutcome) =>
-      !touched.includes(checkOutcome) &&
-      checkOutcome.check.covers.length > 0 &&
-      context.peek(checkOutcome.check.keyAtBaseline)?.status !== 'passed',
+    (outcome) =>
+      !touched.includes(outcome) &&
+      outcome.check.covers.length > 0 &&
+      context.evidence.peek(outcome.check.keyAtBaseline)?.status !== 'passed',
   );
 
   const notes: Reproduction[] =
-    names[0] !== undefined && named.length === 0 ? [missing(`${whyNoCheck(context, names[0])}.`)] : [];
+    names[0] !== undefined && named.length === 0 ? [missing(`${whyNoCheck(context.plan, names[0])}.`)] : [];
   for (const stage of [named, touched, compilers, older]) {
-    const outcomes = stage.map((checkOutcome) => attempt(context, checkOutcome, before, typeTests, sought));
-    const settled = outcomes.find(({ state }) => state === 'proven') ?? outcomes.find(({ state }) => state === 'pending');
+    const attempts = stage.map((outcome) => attempt(context, outcome, before, typeTests, sought));
+    const settled = attempts.find(({ state }) => state === 'proven') ?? attempts.find(({ state }) => state === 'pending');
     if (settled) return settled;
-    if (stage !== older) notes.push(...outcomes);
+    if (stage !== older) notes.push(...attempts);
   }
   return (
     notes.find(({ witness }) => witness?.line) ??
@@ -86,33 +85,33 @@ function findDifference(context: ReviewContext, checkOutcomes: CheckOutcome[], n
 }
 
 function attempt(
-  context: ReviewContext,
-  checkOutcome: CheckOutcome,
+  context: ProofContext,
+  outcome: CheckOutcome,
   before: TreeId,
   typeTests: string[],
   sought: Sought,
 ): Reproduction {
-  const { check, result: now } = checkOutcome;
+  const { check, result: now } = outcome;
   const name = check.files[0] ?? check.id;
   const no = (why: string, failure?: Failure): Reproduction => ({
     ...missing(`${name} ${why}`),
     witness: { check, file: failure?.file ?? check.files[0], line: failure?.line },
   });
-  if (!now) return checkOutcome.pending ? PENDING : no(`could not run: ${checkOutcome.obstacle?.reason}.`);
+  if (!now) return outcome.pending ? PENDING : no(`could not run: ${outcome.obstacle?.reason}.`);
   if (now.status === 'unknown' || now.failedBuild)
     return no(`could not run: ${now.obstacle?.reason ?? `${now.failedBuild} failed`}.`);
   if (check.command.noBaseline) return no('may not run on the baseline.');
 
-  const runRequest = runRequestOn(context, check, before);
-  const old = context.ask(runRequest);
+  const request = requestOn(context, check, before);
+  const old = context.evidence.ask(request);
   if (!old) return PENDING;
   const fuller = old.lacked && withIgnoredFilesFor(context, check, old);
-  if (fuller) return attempt(fuller, checkOutcome, before, typeTests, sought);
+  if (fuller) return attempt(fuller, outcome, before, typeTests, sought);
   if (old.status === 'unknown' || old.failedBuild)
     return no(`could not run on the baseline: ${old.obstacle?.reason ?? `${old.failedBuild} failed`}.`);
   // A new Rust module holds its own tests, and the baseline has nowhere to put them.
-  const isBorn = context.changes.some(
-    ({ path, status }) => status === 'added' && context.baselineTests.inline.includes(path) && check.covers.includes(path),
+  const isBorn = context.change.files.some(
+    ({ path, status }) => status === 'added' && context.change.baselineTests.inline.includes(path) && check.covers.includes(path),
   );
   const born = isBorn
     ? now.tests.find((test) => test.status === 'passed' && !old.tests.some((other) => titleOf(other) === titleOf(test)))
@@ -121,7 +120,7 @@ function attempt(
     born &&
     sought === 'feature' &&
     now.status === 'passed' &&
-    !context.baselineTests.hollow.some((path) => check.covers.includes(path))
+    !context.change.baselineTests.hollow.some((path) => check.covers.includes(path))
   )
     return { state: 'proven', evidence: `${name}::${titleOf(born)} tests a module that the baseline lacks`, witness: { check } };
   if (old.status === 'passed')
@@ -133,8 +132,8 @@ function attempt(
 
   const mended = old.failures.filter((failure) => isMended(failure, now, typeTests));
   // A test with no assertion can show a crash, but its imports alone show no behaviour.
-  const importsCount = sought === 'feature' && !context.baselineTests.hollow.includes(name);
-  const shown = mended.filter((failure) => importsCount || !needsNewImport(context, checkOutcome, failure));
+  const importsCount = sought === 'feature' && !context.change.baselineTests.hollow.includes(name);
+  const shown = mended.filter((failure) => importsCount || !needsNewImport(context.change, outcome, failure));
   if (mended.length === 0) return no('fails with the change as well as without it.', old.failures[0]);
   if (shown.length === 0)
     return no(
@@ -142,9 +141,10 @@ function attempt(
       mended[0],
     );
 
-  const again = check.command.kind === 'typecheck' ? old : context.ask(repeatOf(context, runRequest, old));
+  const again = check.command.kind === 'typecheck' ? old : context.evidence.ask(repeatOf(request, old));
   // A test may fail in any copy, for want of something ignored, so it has to pass in a copy of the fix.
-  const control = check.command.kind === 'typecheck' ? now : context.ask(runRequestOn(context, check, context.subject));
+  const control =
+    check.command.kind === 'typecheck' ? now : context.evidence.ask(requestOn(context, check, context.trees.subject));
   if (!again || !control) return PENDING;
   const steady = shown.filter((failure) =>
     again.failures.some((other) => other.level === failure.level && other.title === failure.title),
@@ -152,7 +152,7 @@ function attempt(
   if (steady.length === 0) return no('is flaky on the baseline, and so proves nothing.', shown[0]);
   const proof = steady.find((failure) => control.status !== 'unknown' && isMended(failure, control, typeTests));
   const withIgnoredFiles = proof ? undefined : withIgnoredFilesFor(context, check);
-  if (withIgnoredFiles) return attempt(withIgnoredFiles, checkOutcome, before, typeTests, sought);
+  if (withIgnoredFiles) return attempt(withIgnoredFiles, outcome, before, typeTests, sought);
   if (!proof)
     return no('fails in any copy of the repository, fixed or not, so its failure on the baseline shows nothing.', steady[0]);
   const subject = proof.title
@@ -183,17 +183,17 @@ function isMended(failure: Failure, now: Result, typeTests: string[]): boolean {
   return same.length > 0 && same.every((test) => test.status === 'passed');
 }
 
-function needsNewImport(context: ReviewContext, { check, result }: CheckOutcome, failure: Failure): boolean {
+function needsNewImport(change: ReviewedChange, { check, result }: CheckOutcome, failure: Failure): boolean {
   const file = failure.level === 'diagnostic' ? failure.file : check.files[0];
-  const added = context.changes.flatMap((change) => (change.role === 'source' ? change.newExports : []));
+  const added = change.files.flatMap(({ role, newExports }) => (role === 'source' ? newExports : []));
   const unknownName = /\b(\w+)\)? is not (a function|a constructor|defined)/.exec(failure.message)?.[1];
   const newFile =
     /ENOENT|No such file/.test(failure.message) &&
-    context.changes.some(({ status, path }) => status === 'added' && failure.message.includes(baseName(path)));
+    change.files.some(({ status, path }) => status === 'added' && failure.message.includes(baseName(path)));
   if (failure.compile || newFile || MISSING_IMPORT.test(failure.message) || added.includes(unknownName ?? '')) return true;
   if (file === undefined || (failure.level !== 'test' && failure.level !== 'diagnostic')) return false;
   const lines = [failure.line, result?.tests.find((test) => titleOf(test) === failure.title)?.line];
-  return context
+  return change
     .testsUsingNewExports(file)
     .some(([first, last]) => lines.some((line) => line !== undefined && line >= first && line <= last));
 }

@@ -1,40 +1,60 @@
 import { objectivesOf } from '@oguard/contract';
-import type { Review } from '@oguard/model';
+import type { Key, Result, Review, RunRequest } from '@oguard/model';
 import { compareWithBaselineTests } from './baseline-tests.ts';
 import { boundariesAmong } from './boundaries.ts';
-import type { ReviewContext } from './context.ts';
+import type { Evidence, KnownResults, ProofContext, ReviewInput } from './context.ts';
 import { answersTo, boundIn, judgeCriterion, whyNoCheck } from './criteria.ts';
 import { checkOutcomeOf, shareInheritedCauses } from './outcome.ts';
 import { proofsOf } from './proofs.ts';
-import { withoutCollisions } from './repeats.ts';
+import { mayHaveCollided } from './repeats.ts';
 import { findReproduction } from './reproduction.ts';
+import { repeatOf } from './requests.ts';
 import { withSeenChanges } from './seen.ts';
 import { settleWholeRuns } from './wholes.ts';
 
-/** What the evidence so far shows. What it still lacks, it asks the context for. */
-export function review(given: ReviewContext): Review {
-  const context = withoutCollisions(given);
-  const { contract } = context;
-  const compared = shareInheritedCauses(
-    context,
-    context.checks.map((check) =>
-      withSeenChanges(
-        context,
-        checkOutcomeOf(context, check, (result) => boundIn(context, check, result)),
-      ),
-    ),
-  );
-  const checkOutcomes = settleWholeRuns(context, compared);
+export interface Reviewed {
+  review: Review;
+  /** The runs that the review needs and that have no result yet. When there are none, the review is complete. */
+  lacking: RunRequest[];
+}
+
+/** What the results so far prove, and which runs would tell more. It runs nothing itself. */
+export function reviewResults(input: ReviewInput, results: KnownResults): Reviewed {
+  const lacking = new Map<Key, RunRequest>();
+  const find = (request: RunRequest): Result | undefined => {
+    const result = results.find(request);
+    if (!result) lacking.set(request.key, request);
+    return result;
+  };
+  const evidence: Evidence = {
+    peek: (key) => results.peek(key),
+    ask(request) {
+      const result = find(request);
+      // A copy that failed beside another job may have met it on a port or a file, so a run with nothing beside it decides.
+      return result && request.tree && mayHaveCollided(request, result) ? find(repeatOf(request, result)) : result;
+    },
+  };
+  const review = reviewAll({ ...input, evidence });
+  return { review, lacking: [...lacking.values()] };
+}
+
+function reviewAll(context: ProofContext): Review {
+  const { contract, plan, change } = context;
+  const separately = plan.checks.map((check) => {
+    const outcome = checkOutcomeOf(context, check, (result) => boundIn(context, check, result));
+    return withSeenChanges(change, outcome);
+  });
+  const checkOutcomes = settleWholeRuns(context, shareInheritedCauses(change, separately));
   const invariants = contract.invariants.map(({ id, check: name, severity }) => {
     const own = checkOutcomes.filter(({ check }) => answersTo(check, name));
     // A kind of check with nothing to run is unaffected, not undefined.
-    const excused = own.length > 0 || context.postponed.has(name) || /^(test|typecheck|lint|api-diff)$/.test(name);
+    const excused = own.length > 0 || plan.postponed.has(name) || /^(test|typecheck|lint|api-diff)$/.test(name);
     const nextAction = `Define ${name} under \`checks\` in .oguard/policy.yaml.`;
     return {
       id,
       severity,
       checkOutcomes: own,
-      obstacle: excused ? undefined : { reason: `${whyNoCheck(context, name)}, so the invariant ${id} is unknown`, nextAction },
+      obstacle: excused ? undefined : { reason: `${whyNoCheck(plan, name)}, so the invariant ${id} is unknown`, nextAction },
     };
   });
   const criteria = contract.acceptance.map((criterion) => judgeCriterion(context, criterion, checkOutcomes));
@@ -45,7 +65,7 @@ export function review(given: ReviewContext): Review {
     checkOutcomes,
     invariants,
     criteria,
-    boundaries: boundariesAmong(context, checkOutcomes),
+    boundaries: boundariesAmong(plan, checkOutcomes),
     reproduction: reproductions.find(({ state }) => state !== 'proven') ?? reproductions[0],
     proofs: objectivesOf(contract).flatMap((objective) => proofsOf(context, objective, checkOutcomes, criteria)),
     ...compareWithBaselineTests(context, checkOutcomes),

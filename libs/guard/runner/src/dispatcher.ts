@@ -61,8 +61,8 @@ export class Dispatcher {
     });
   }
 
-  /** Queues a job for each wanted key that none under way covers. Call it in a transaction that has found them still missing. */
-  submit(wanted: ReadonlySet<Key>, jobsFor: (keys: Set<Key>) => Job[]): void {
+  /** Waits for the jobs under way that cover some of the keys, and returns the other keys. Call it and `queue` in one transaction. */
+  join(wanted: ReadonlySet<Key>): Key[] {
     const { id, mode, trustsWarm, other } = this.caller;
     const uncovered = new Set(wanted);
     for (const { job } of this.store.jobs.done()) for (const unit of job.units) uncovered.delete(unit.key);
@@ -78,8 +78,12 @@ export class Dispatcher {
         this.store.jobs.setInterest(row.id, { waiting: [...waiting, id], keptUntil, other: row.interest.other && other });
       for (const unit of row.job.units) uncovered.delete(unit.key);
     }
-    for (const job of uncovered.size > 0 ? jobsFor(uncovered) : [])
-      this.store.jobs.add(job, this.environment, mode, { waiting: [id], keptUntil: 0, other });
+    return [...uncovered];
+  }
+
+  queue(jobs: Job[]): void {
+    const { id, mode, other } = this.caller;
+    for (const job of jobs) this.store.jobs.add(job, this.environment, mode, { waiting: [id], keptUntil: 0, other });
   }
 
   /** Cancels what only a fast check wanted, except for the given keys. */

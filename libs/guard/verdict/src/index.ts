@@ -1,1 +1,1 @@
-export { judge } from './judge.ts';
+export { judge, type Tally } from './judge.ts';

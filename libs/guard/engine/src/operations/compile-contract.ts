@@ -4,16 +4,20 @@ import { shownLine } from '@oguard/common';
 import { listSchemas } from '@oguard/compat';
 import { LAYERS, MIGRATION_STEPS, objectivesOf, relaxes, statedSeverity } from '@oguard/contract';
 import { Diff, isCruiserConfig, readOwners, tagConstraints, tagsOf } from '@oguard/drift';
-import { BUILT_IN_RULES, type CompiledContract, type CompiledRule, type Provision } from '@oguard/model';
-import { entriesIn, fileTree, type Inspection } from '@oguard/planner';
-import { inspect, type Question } from '../pipeline/inspect.ts';
+import { BUILT_IN_RULES, type CompiledContract, type CompiledRule, type Contract, type Provision } from '@oguard/model';
+import { entriesIn, fileTree, type PlanInput } from '@oguard/planner';
+import { inspect } from '../pipeline/inspect.ts';
+import type { Question } from '../pipeline/question.ts';
+import type { Task } from '../pipeline/terms.ts';
 import type { Repository } from '../repository.ts';
 
 type Entry = Omit<CompiledRule, 'precedence' | 'layer'>;
 
 export async function compileContract(repository: Repository, question: Question): Promise<CompiledContract> {
   const inspection = await inspect(repository, question);
-  const { contract, sessionId, baseline, provisions, requests, loosened, overruled } = inspection;
+  const { contract, change } = inspection;
+  const { sessionId, requests } = inspection.task;
+  const { provisions, loosened, overruled } = inspection.policy;
   const policyIn = (layer: CompiledRule['layer']): Entry[] =>
     [...provisions, ...overruled]
       .filter(({ from }) => from.layer === layer)
@@ -25,7 +29,7 @@ export async function compileContract(repository: Repository, question: Question
     organisation: policyIn('organisation'),
     global: policyIn('global'),
     module: policyIn('module'),
-    task: fromTask(inspection),
+    task: fromTask(contract, inspection.task, provisions),
     inferred: await fromEvidence(inspection),
     default: [...BUILT_IN_RULES].map(([id, { fast, final }]) => {
       const stated = statedSeverity(provisions, id);
@@ -44,7 +48,7 @@ export async function compileContract(repository: Repository, question: Question
     session: sessionId,
     kind: contract.kind,
     goal: contract.goal,
-    baseline: baseline.commit,
+    baseline: change.baseline.commit,
     inferred: contract.inferred ?? [],
     acceptance: contract.acceptance.map(({ id, statement, require }) => ({ id, statement, require })),
     scope: contract.scope,
@@ -71,7 +75,7 @@ function fromPolicy(provision: Provision, all: Provision[]): Entry {
   };
 }
 
-function fromTask({ contract, sessionId, contractFiles, requests, provisions }: Inspection): Entry[] {
+function fromTask(contract: Contract, { sessionId, contractFiles, requests }: Task, provisions: Provision[]): Entry[] {
   const provenance = contractFiles.join(', ') || (sessionId ? `session ${sessionId}` : 'no session');
   const entry = (id: string, type: string, terms: object, severity?: Entry['severity']): Entry => ({
     id,
@@ -106,7 +110,8 @@ function fromTask({ contract, sessionId, contractFiles, requests, provisions }: 
   ];
 }
 
-async function fromEvidence({ contract, analysis, trees, baseline, subject, dir }: Inspection): Promise<Entry[]> {
+async function fromEvidence({ repository: { trees }, contract, change, analysis }: PlanInput): Promise<Entry[]> {
+  const { baseline, subject, dir } = change;
   const diff = new Diff(analysis, trees.list(baseline.tree), dir, trees);
   const { projects } = analysis.model;
   const suggested: Record<string, Entry> = {

@@ -3,8 +3,9 @@ import type { PlanDocument } from '@oguard/model';
 import { boundariesOf } from '@oguard/proof';
 import { groupBy, listed } from '@oguard/util';
 import { withBoundaries } from '../boundaries/facts.ts';
-import { inspect, type Question } from '../pipeline/inspect.ts';
+import { inspect } from '../pipeline/inspect.ts';
 import { makePlan } from '../pipeline/plan.ts';
+import type { Question } from '../pipeline/question.ts';
 import type { Repository } from '../repository.ts';
 import { shareOf } from '../results/shards.ts';
 
@@ -43,8 +44,8 @@ export async function describePlan(repository: Repository, question: Question): 
   return {
     schema_version: 1,
     mode: question.mode,
-    session: inspection.sessionId,
-    baseline: inspection.baseline.commit,
+    session: inspection.task.sessionId,
+    baseline: inspection.change.baseline.commit,
     impact: {
       risk: impact.risk,
       modules: impact.modules,

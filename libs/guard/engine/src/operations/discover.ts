@@ -3,9 +3,9 @@ import { head, tryGit } from '@oguard/git';
 import { openWorkspace, suggestScope } from '@oguard/impact';
 import { API_DIFF, type Contract, type Provision, type RepositoryModel, type TreeId } from '@oguard/model';
 import { workDirOf } from '@oguard/os';
-import { checksNamedBy, metricsOf, type Plugins } from '@oguard/planner';
+import { checksNamedBy, metricsOf } from '@oguard/planner';
 import { findingId } from '@oguard/util';
-import { loadPlugins } from '../pipeline/plugins.ts';
+import { loadPlugins, type Plugins } from '../pipeline/plugins.ts';
 import type { Repository } from '../repository.ts';
 
 /** The working tree's policy, as if it were the baseline's. */

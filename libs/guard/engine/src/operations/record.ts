@@ -5,14 +5,14 @@ import { summaryOf } from './history.ts';
 import { keepTrace } from './trace.ts';
 
 /** Adds a verdict to the history. The verdict stands whether or not that works. */
-export function record({ store }: Repository, request: CheckRequest, verdict: Verdict, workings: Workings | undefined): void {
+export function record({ store }: Repository, request: CheckRequest, verdict: Verdict, workings: Workings): void {
   try {
-    const conversation = request.conversation ?? workings?.inspection.session?.conversation;
+    const conversation = request.conversation ?? workings.inspection.task.session?.conversation;
     const turn = conversation === undefined ? undefined : store.conversations.get(conversation).round.at;
     store.transaction(() => {
       // A past commit or a shard is nobody's task, and would distort the figures.
       if (request.commit === undefined && !request.shard) store.history.add({ ...summaryOf(verdict), turn });
-      if (workings) keepTrace(workings, verdict);
+      keepTrace(workings, verdict);
     });
   } catch (error) {
     if (process.env.OGUARD_DEBUG) console.error(error);

@@ -2,7 +2,7 @@ import { findRoot } from '@oguard/git';
 import type { StepGate, Verdict } from '@oguard/model';
 import { whilePresent } from '@oguard/runner';
 import { errorDocument } from '@oguard/util';
-import { check, type CheckRequest, type Workings } from '../pipeline/check.ts';
+import { check, type CheckRequest } from '../pipeline/check.ts';
 import { openRepository } from '../repository.ts';
 import { leave } from './history.ts';
 import { record } from './record.ts';
@@ -15,10 +15,9 @@ export async function runCheck(request: CheckRequest, gate: StepGate): Promise<V
     const repository = openRepository(root, gate);
     return await whilePresent(repository.store.dir, { kind: 'check', name: request.mode }, async (presence) => {
       const keep = keepIfSettled(repository, request);
-      let workings: Workings | undefined;
-      const verdict = await check(repository, { ...request, presence, onJudged: (given) => (workings = given) });
+      const { verdict, workings } = await check(repository, { ...request, presence });
       record(repository, request, verdict, workings);
-      keep(verdict, workings!);
+      keep(verdict, workings);
       leave(root, verdict);
       return verdict;
     });

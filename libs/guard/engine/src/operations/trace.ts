@@ -1,6 +1,7 @@
 // The workings of a verdict that the page and `explain` ask for later.
+import type { Analysis } from '@oguard/impact';
 import type { PlannedCheck, Trace, TracedProject, Verdict } from '@oguard/model';
-import type { Inspection } from '@oguard/planner';
+import type { ChangeSet } from '@oguard/planner';
 import { traceName } from '@oguard/store';
 import { digest } from '@oguard/util';
 import type { Workings } from '../pipeline/check.ts';
@@ -10,10 +11,12 @@ const COVERS_KEPT = 10;
 
 /** A check with nothing new costs one look-up here. */
 export function keepTrace(workings: Workings, verdict: Verdict): void {
-  const { store, contract, provisions } = workings.inspection;
+  const { repository, contract, policy, change } = workings.inspection;
   const results = workings.reviewed.checkOutcomes.map(({ check, result }) => [check.key, result?.finishedAt]);
-  store.history.keepTrace(traceName(verdict), digest(contract, provisions, results, otherThanWorktree(workings.inspection)), () =>
-    traceOf(workings),
+  repository.store.history.keepTrace(
+    traceName(verdict),
+    digest(contract, policy.provisions, results, otherThanWorktree(change)),
+    () => traceOf(workings),
   );
 }
 
@@ -25,22 +28,22 @@ export const settingParts = ({ ingredients }: PlannedCheck): Record<string, stri
     ),
   );
 
-const otherThanWorktree = ({ commit, subject, worktree }: Inspection): string | undefined =>
+const otherThanWorktree = ({ commit, subject, worktree }: ChangeSet): string | undefined =>
   commit ? `commit ${commit.slice(0, 10)}` : subject.id === worktree ? undefined : 'the index';
 
 function traceOf({ inspection, plan, reviewed }: Workings): Trace {
-  const { analysis, subject, baseline, mode, contract, provisions } = inspection;
+  const { analysis, change, mode, contract, policy } = inspection;
   const bySetting = new Map(reviewed.checkOutcomes.map(({ check }) => [check.setting, check]));
   const places = new Map(plan.impact.changes.map(({ path }, index) => [path, index]));
   return {
-    tree: subject.id,
-    baselineTree: baseline.tree,
+    tree: change.subject.id,
+    baselineTree: change.baseline.tree,
     mode,
-    other: otherThanWorktree(inspection),
+    other: otherThanWorktree(change),
     contract,
-    provisions,
+    provisions: policy.provisions,
     changes: plan.impact.changes.map(({ path, status, from, project, symbols }) => ({ path, status, from, project, symbols })),
-    ...projectsOf(inspection, plan.impact.modules),
+    ...projectsOf(analysis, plan.impact.modules),
     checks: reviewed.checkOutcomes.map(({ check: { id, command, files, reason, key, setting, covers }, result }) => ({
       id,
       project: command.kind === 'test' && files[0] ? analysis.ownerOf(files[0]) : command.project,
@@ -60,7 +63,7 @@ function traceOf({ inspection, plan, reviewed }: Workings): Trace {
   };
 }
 
-function projectsOf({ analysis: { graph } }: Inspection, affected: string[]): Pick<Trace, 'projects' | 'projectCount'> {
+function projectsOf({ graph }: Analysis, affected: string[]): Pick<Trace, 'projects' | 'projectCount'> {
   const places = new Map(affected.map((name, index) => [name, index]));
   const projects = affected.map((name): TracedProject => {
     const { root, dependencies } = graph.projects.get(name)!;

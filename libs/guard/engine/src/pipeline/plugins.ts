@@ -3,10 +3,16 @@ import { provisionsOf } from '@oguard/contract';
 import type { Diff } from '@oguard/drift';
 import type { ChangeFacts, Observation, Obstacle, Provision, Tree } from '@oguard/model';
 import { buildId } from '@oguard/os';
-import type { Inspection, Plugins } from '@oguard/planner';
+import type { PlanInput, PolicyPlugin } from '@oguard/planner';
 import type { PluginEdit } from '@oguard/plugins';
 import { clip, isInside, listed, messageOf } from '@oguard/util';
 import type { Repository } from '../repository.ts';
+
+export interface Plugins {
+  loaded: PolicyPlugin[];
+  failed: Obstacle[];
+  edits: (PluginEdit & { id: string })[];
+}
 
 interface Sides {
   /** Where the tree under judgement is on disk. */
@@ -53,9 +59,11 @@ export async function loadPlugins({ root, store, trees }: Repository, provisions
   return plugins;
 }
 
+type RuleInput = Pick<PlanInput, 'repository' | 'mode' | 'contract' | 'analysis'>;
+
 function factsWithin(
   folder: string,
-  { mode, contract, analysis }: Inspection,
+  { mode, contract, analysis }: RuleInput,
   diff: Diff,
   testSide: ReadonlySet<string>,
 ): ChangeFacts {
@@ -97,25 +105,28 @@ function askAbout(edit: Plugins['edits'][number], diff: Diff): Observation[] {
 }
 
 export async function applyPlugins(
-  inspection: Inspection,
+  plugins: Plugins,
+  input: RuleInput,
   diff: Diff,
   testSide: ReadonlySet<string>,
 ): Promise<{ observations: Observation[]; unapplied: Obstacle[] }> {
-  const { plugins, dir, root } = inspection;
+  const place = { dir: diff.dir, home: input.repository.root };
   const observations = plugins.edits.flatMap((edit) => askAbout(edit, diff));
   const unapplied = [...plugins.failed];
   for (const plugin of plugins.loaded.filter(({ rules }) => rules.length > 0)) {
-    const facts = factsWithin(plugin.from.folder, inspection, diff, testSide);
+    const facts = factsWithin(plugin.from.folder, input, diff, testSide);
     if (facts.changes.length === 0) continue;
     const { askPlugin } = await import('@oguard/plugins');
-    const found = await askPlugin(plugin, { dir, home: root }, 'rules', { facts }).catch(
+    const found = await askPlugin(plugin, place, 'rules', { facts }).catch(
       (error: unknown) => void unapplied.push(obstacleOf(plugin, error)),
     );
     const counts = new Map<string, number>();
     for (const [rule, findings] of Object.entries(found ?? {}))
       for (const { file, line, message, evidence = `Found by the plugin ${plugin.id}`, ...own } of findings) {
         const what = `${rule} ${file} ${message} ${evidence}`;
-        const identity = `${what} ${counts.set(what, (counts.get(what) ?? 0) + 1).get(what)}`;
+        const count = (counts.get(what) ?? 0) + 1;
+        counts.set(what, count);
+        const identity = `${what} ${count}`;
         observations.push({ kind: 'plugin', identity, file, line, message, evidence, own: { ...own, rule } });
       }
   }

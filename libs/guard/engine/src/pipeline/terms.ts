@@ -1,99 +1,116 @@
-// Which contract a change is judged by, and what the policy adds to it.
-import { isDiscoveredKind, nameOfCheck } from '@oguard/common';
-import { DISCOVERY, inForce, provisionsOf, requestsOf, savedContracts, sumOf, type DeclaredContract } from '@oguard/contract';
-import { pathsOf, type Analysis } from '@oguard/impact';
-import type { Change, Contract, Decision, Provision, Session } from '@oguard/model';
-import type { Terms } from '@oguard/planner';
-import { isInside, matcher } from '@oguard/util';
+// What a change is judged by: its contract, the policy, and what people have decided.
+import {
+  DISCOVERY,
+  inForce,
+  loadPolicy,
+  requestsOf,
+  savedContracts,
+  signedApprovals,
+  sumOf,
+  type DeclaredContract,
+  type PolicyInForce,
+} from '@oguard/contract';
+import type { Contract, Decision, Observation, Request, Session } from '@oguard/model';
+import { checksNamedBy } from '@oguard/planner';
+import { findingId } from '@oguard/util';
+import type { Repository } from '../repository.ts';
+import type { InspectedChange } from './change.ts';
+import type { Declared } from './declared.ts';
+import { loadPlugins, type Plugins } from './plugins.ts';
+import type { Question } from './question.ts';
 
-interface Sources {
-  session: Session | undefined;
-  declared: DeclaredContract | undefined;
-  decisions: ReadonlyMap<string, Decision>;
-  dir: string;
-  /** The changes among which to look for saved contracts. */
-  changes: Change[];
+export interface Terms {
+  contract: Contract;
+  task: Task;
+  policy: Policy;
+  decisions: Map<string, Decision>;
+  signed: SignedApprovals;
 }
 
-export async function termsFor({ session, declared, decisions, dir, changes }: Sources): Promise<Terms> {
+/** Where the contract came from, and what it asks of a person. */
+export interface Task {
+  /** The session that the verdict is about. Undefined when a file's contract is judged instead. */
+  session: Session | undefined;
+  /** The session that the contract came from, here or on another machine. */
+  sessionId: string | null;
+  contractFiles: string[];
+  requests: Request[];
+}
+
+export interface Policy extends PolicyInForce {
+  plugins: Plugins;
+}
+
+export interface SignedApprovals {
+  /** The file of each, by finding id. */
+  files: Map<string, string>;
+  /** Findings about those that do not count. */
+  refused: Observation[];
+}
+
+export async function loadTerms(
+  repository: Repository,
+  question: Question,
+  declared: Declared,
+  change: InspectedChange,
+): Promise<Terms> {
+  const { trees, store } = repository;
+  const { dir, subject, isTakenIn } = change;
+  const sides = { dir, trees, store, subject, baseline: trees.list(change.baseline.tree), changes: change.files };
+  const signed = await signedApprovals(sides);
+  const granted = (ids: string[]): [string, Decision][] => ids.map((id) => [id, 'approved']);
+  const decisions = new Map([
+    ...granted([...signed.files.keys()]),
+    ...store.findings.decisions(),
+    ...granted(question.approved ?? []),
+  ]);
+  const { contract, task } = await contractFor(declared, change, decisions);
+
+  const isApproved = (identity: string): boolean => decisions.get(findingId('policy.loosened', identity)) === 'approved';
+  const policy = await loadPolicy({ ...sides, named: [...checksNamedBy(contract).keys()], isApproved });
+  const plugins = await loadPlugins(repository, policy.provisions, { ...sides, isApproved, isTakenIn });
+  return {
+    contract,
+    // A verdict on a past commit, or on a share of the checks, says nothing about where the session stands.
+    task: change.commit || question.shard ? { ...task, session: undefined } : task,
+    policy: { ...policy, loosened: policy.loosened.filter(({ file }) => !isTakenIn(file)), plugins },
+    decisions,
+    signed,
+  };
+}
+
+/** Whether the terms may change though no file does: a signature runs out, or a plugin looks elsewhere. */
+export function mayExpire({ policy, signed }: Pick<Terms, 'policy' | 'signed'>): boolean {
+  return (
+    policy.signed?.expires !== undefined ||
+    signed.files.size > 0 ||
+    policy.plugins.failed.length > 0 ||
+    policy.plugins.loaded.some(({ capabilities }) => capabilities.length > 0)
+  );
+}
+
+/** A contract file comes first, then the contracts saved in the change, then the session's. */
+async function contractFor(
+  { session, file }: Declared,
+  change: InspectedChange,
+  decisions: ReadonlyMap<string, Decision>,
+): Promise<Pick<Terms, 'contract' | 'task'>> {
   const live: DeclaredContract = { contract: session?.contract ?? DISCOVERY, session: session?.id };
+  const found = file ? [file] : await savedContracts(change.dir, change.isNamed ? change.files : []);
   // Where its session is still open, a saved contract may be out of date or edited, and the session speaks for it.
-  const saved = declared
-    ? []
-    : (await savedContracts(dir, changes)).map((each) =>
-        session && each.session === session.id ? { ...live, file: each.file } : each,
-      );
-  const sources = declared ? [declared] : saved.length > 0 ? saved : [live];
+  const current = found.map((each) => (!file && session && each.session === session.id ? { ...live, file: each.file } : each));
+  const sources = current.length > 0 ? current : [live];
   const parts = sources.map((source) => {
     const requests = requestsOf(source.contract, source.session ?? null, decisions);
     return { ...source, requests, contract: inForce(source.contract, requests) };
   });
   return {
     contract: sumOf(parts),
-    requests: parts.flatMap(({ requests }) => requests),
-    session: sources.length === 1 && sources[0]!.contract === live.contract ? session : undefined,
-    sessionId: sources[0]!.session ?? null,
-    contractFiles: sources.flatMap(({ file }) => file ?? []),
+    task: {
+      session: sources.length === 1 && sources[0]!.contract === live.contract ? session : undefined,
+      sessionId: sources[0]!.session ?? null,
+      contractFiles: sources.flatMap((source) => source.file ?? []),
+      requests: parts.flatMap(({ requests }) => requests),
+    },
   };
-}
-
-/** The policy's invariants, and its checks that say when they run, each with the name that its command goes by. */
-export function checksAlwaysRun(provisions: Provision[]): { provision: Provision<'invariant' | 'check'>; check: string }[] {
-  const checks = provisionsOf(provisions, 'check');
-  const invariants = provisionsOf(provisions, 'invariant').map((provision) => {
-    const own = checks.find(
-      ({ id, from }) => id === provision.check && from.file === provision.from.file && !isDiscoveredKind(id),
-    );
-    return { provision, check: own ? nameOfCheck(own, checks) : provision.check };
-  });
-  const scheduled = checks
-    .filter(({ id, check }) => check.when !== undefined && !isDiscoveredKind(id))
-    .map((provision) => ({ provision, check: nameOfCheck(provision, checks) }));
-  return [...invariants, ...scheduled.filter(({ check }) => !invariants.some((invariant) => invariant.check === check))];
-}
-
-/** The contract with the policy's invariants that are in the radius, and with the checks that the policy keeps for its kind. */
-export function withPolicy(contract: Contract, provisions: Provision[], analysis: Analysis): Contract {
-  const checkOutcome = checksAlwaysRun(provisions);
-  const radius = checkOutcome.length > 0 ? radiusOf(analysis) : [];
-  const prose = analysis.changes.filter(({ role }) => role === 'prose').flatMap(pathsOf);
-  const kept = (name: string): string | undefined =>
-    provisionsOf(provisions, 'check').some(({ id }) => id === name) ? name : undefined;
-  const completed = (objective: Contract): Contract => {
-    const compatibility = objective.compatibility ?? kept('compatibility');
-    if (objective.kind === 'migration') return { ...objective, compatibility, forward: objective.forward ?? kept('forward') };
-    return objective.kind === 'maintenance' ? { ...objective, compatibility, security: kept('security') } : objective;
-  };
-  const invariants = checkOutcome.flatMap(({ provision, check }) => {
-    const { id, from } = provision;
-    const paths = provision.type === 'invariant' ? provision.paths : undefined;
-    const reached = paths ? [...radius, ...prose].some(matcher(paths)) : radius.some((path) => isInside(path, from.folder));
-    const isNamed = provision.type === 'check' && contract.invariants.some((invariant) => invariant.check === check);
-    return reached && !isNamed
-      ? [
-          {
-            id,
-            check,
-            source: `${from.file}:${from.line}`,
-            severity: provision.type === 'invariant' ? provision.severity : undefined,
-          },
-        ]
-      : [];
-  });
-  return { ...completed(contract), parts: contract.parts?.map(completed), invariants: [...contract.invariants, ...invariants] };
-}
-
-/** The changed files, what imports them, and all of each project that is affected in a way that no import shows. */
-function radiusOf(analysis: Analysis): string[] {
-  const { graph } = analysis;
-  const changes = analysis.changes.filter(({ role }) => role !== 'prose' && role !== 'guard');
-  const changed = changes.flatMap(pathsOf);
-  const wide = changes.filter(({ role }) => role === 'unplaced').map(({ project }) => project);
-  const whole = [...analysis.affected].filter(
-    (name) =>
-      wide.includes(name) ||
-      analysis.upgraded.has(name) ||
-      (name !== graph.root.name && !changed.some((path) => analysis.ownerOf(path) === name)),
-  );
-  return [...changed, ...analysis.dependantsOf(changed), ...whole.flatMap((name) => graph.filesOf(name))];
 }

@@ -2,15 +2,15 @@
 import { currentTerms, restartIdentity, unfinishedSessions, type Unfinished } from '@oguard/contract';
 import { head } from '@oguard/git';
 import type { Session, TreeId, Verdict, Violation } from '@oguard/model';
-import { review } from '@oguard/proof';
+import { reviewResults } from '@oguard/proof';
 import { ResultCache } from '@oguard/runner';
 import { findingId, GuardError, isInside, SAVED_CONTRACTS, topicOf } from '@oguard/util';
-import { judge } from '@oguard/verdict';
-import { factsFor } from '../facts.ts';
 import type { Repository } from '../repository.ts';
-import { inspect, type Question } from './inspect.ts';
+import { inspect } from './inspect.ts';
 import { makePlan } from './plan.ts';
-import { reviewContext } from './review-input.ts';
+import type { Question } from './question.ts';
+import { reviewInputFor } from './review-input.ts';
+import { Judge } from './verdict.ts';
 
 /** The verdict on a session's change from its text and the results at hand. It runs no command. */
 export async function judgeAtRest(repository: Repository, session: Session, question: Partial<Question> = {}): Promise<Verdict> {
@@ -24,16 +24,8 @@ export async function judgeAtRest(repository: Repository, session: Session, ques
   const inspection = await inspect(repository, asked);
   const plan = await makePlan(inspection);
   const resultCache = new ResultCache(repository, 'fast', true);
-  const reviewed = review(reviewContext(inspection, plan, resultCache));
-  const pending = [...resultCache.missing.values()].map((runRequest) => runRequest.check.id);
-  return judge(factsFor(inspection, plan, asked)(reviewed), {
-    tree: inspection.subject.id,
-    pending,
-    skipped: 0,
-    carried: [],
-    since: 0,
-    durationMs: 0,
-  });
+  const reviewed = reviewResults(reviewInputFor(inspection, plan), resultCache);
+  return new Judge(inspection, plan, asked, { startedAt: Date.now(), carried: [], since: 0 }).verdictOn(reviewed);
 }
 
 /** Looks at the tree as well as the last verdict, since the agent may not have checked since its last edit. */
@@ -75,6 +67,8 @@ export async function leftBehindBy(repository: Repository, session: Session): Pr
 /** The findings of unfinished sessions that still hold, each against its own session's baseline. */
 export async function carriedOver(repository: Repository, question: Question): Promise<Violation[]> {
   const { root, store, trees } = repository;
+  // Neither a past commit nor a share of the checks says where the work stands.
+  if (question.commit !== undefined || question.shard) return [];
   const carried: Violation[] = [];
   for (const session of unfinishedSessions(root, store, ({ leftOpen = [] }) => leftOpen.length > 0)) {
     const verdict = trees.exists(session.baseline.tree) ? await judgeAtRest(repository, session, question) : undefined;

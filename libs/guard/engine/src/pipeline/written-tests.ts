@@ -1,12 +1,12 @@
 import { unreportedIn, type Diff } from '@oguard/drift';
 import type { PlannedCheck } from '@oguard/model';
-import type { ReviewContext } from '@oguard/proof';
+import type { ReviewedChange } from '@oguard/proof';
 import { isNamedAsOtherTest, languageNamed, languageOfFile } from '@oguard/registry';
 import { isCode, languageOf } from '@oguard/util';
 
 /** Finds the tests that a check's files declare and its run lacks. Each answer is kept, as a review is made many times. */
-export function unreportedTests(diff: Diff, checks: PlannedCheck[]): ReviewContext['unreported'] {
-  const answers = new Map<PlannedCheck, ReturnType<ReviewContext['unreported']>>();
+export function unreportedTests(diff: Diff, checks: PlannedCheck[]): ReviewedChange['unreported'] {
+  const answers = new Map<PlannedCheck, ReturnType<ReviewedChange['unreported']>>();
   const filesOf = ({ files: [file], command, footprint }: PlannedCheck): string[] => {
     if (file !== undefined) return languageOfFile(file)?.tests.targets?.filesOf(file, (path) => diff.now(path)) ?? [file];
     return languageNamed(command.provided?.language)?.tests.wholeRunNamesTests

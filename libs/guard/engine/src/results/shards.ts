@@ -2,10 +2,10 @@
 import { resolve } from 'node:path';
 import type { Key, PlannedCheck, Result, Shard, ShardRecord, Verdict } from '@oguard/model';
 import { buildId, parseJson, pathWithin } from '@oguard/os';
-import { splitByCost, type Inspection, type Plan } from '@oguard/planner';
+import { splitByCost, type Plan, type PlanInput } from '@oguard/planner';
 import type { ResultCache } from '@oguard/runner';
 import { digest, GuardError, SAVED_COSTS } from '@oguard/util';
-import type { Question } from '../pipeline/inspect.ts';
+import type { Question } from '../pipeline/question.ts';
 
 export type ShardVerdict = Verdict & { shard: ShardRecord };
 
@@ -25,45 +25,55 @@ export function savedCosts(text: string | undefined): Map<string, number> {
 }
 
 /** Tells a shard's own checks. One that only a review asks for, such as a deleted test, is the first shard's. */
-export function shareOf({ trees, subject, analysis }: Inspection, plan: Plan, { index, count }: Shard): (id: string) => boolean {
+export function shareOf(
+  { repository, change, analysis }: PlanInput,
+  plan: Plan,
+  { index, count }: Shard,
+): (id: string) => boolean {
   const isTest = ({ command }: PlannedCheck): boolean => command.kind === 'test';
   const files = plan.candidates.filter(isTest).flatMap((check) => check.files);
   const lengths = new Map(analysis.read(files).map((text, place) => [files[place]!, text.length]));
   const shards = splitByCost(plan.candidates, count, {
-    saved: savedCosts(trees.read(subject.id, SAVED_COSTS)),
+    saved: savedCosts(repository.trees.read(change.subject.id, SAVED_COSTS)),
     lengthOf: (file) => lengths.get(file)!,
   });
   return (id) => (shards.get(id) ?? 1) === index;
 }
 
-const termsOf = ({ contract, provisions }: Inspection): string => digest(contract, provisions);
+const termsOf = ({ contract, policy }: PlanInput): string => digest(contract, policy.provisions);
 
-export function shardRecord(inspection: Inspection, question: Question, shard: Shard, resultCache: ResultCache): ShardRecord {
+export function shardRecord(inspection: PlanInput, question: Question, shard: Shard, resultCache: ResultCache): ShardRecord {
   const { cwd, contract, staged, approved, base = process.env.NX_BASE } = question;
   const path = contract && resolve(cwd, contract);
   const gathered: Gathered = {
-    results: resultCache.used().map(({ runRequest, result }) => [runRequest.key, result]),
+    results: resultCache.used().map(({ request, result }) => [request.key, result]),
     since: resultCache.since,
   };
   return {
     ...shard,
     build: buildId(),
     terms: termsOf(inspection),
-    flags: { base, contract: path && (pathWithin(inspection.root, path) ?? path), commit: inspection.commit, staged, approved },
+    flags: {
+      base,
+      contract: path && (pathWithin(inspection.repository.root, path) ?? path),
+      commit: inspection.change.commit,
+      staged,
+      approved,
+    },
     evidence: zlib().gzipSync(JSON.stringify(gathered)).toString('base64'),
   };
 }
 
 /** Throws unless every shard judged what this check does. */
-export function gather(inspection: Inspection, shards: ShardVerdict[]): Gathered {
+export function gather(inspection: PlanInput, shards: ShardVerdict[]): Gathered {
   const all = shards.map(({ tree, baseline, mode, shard }): Gathered => {
     const name = `Shard ${shard.index}/${shard.count}`;
     const [what] =
       (
         [
           ['version of oguard', shard.build, buildId()],
-          ['tree', tree, inspection.subject.id],
-          ['baseline', baseline, inspection.baseline.commit],
+          ['tree', tree, inspection.change.subject.id],
+          ['baseline', baseline, inspection.change.baseline.commit],
           ['mode', mode, inspection.mode],
           ['contract or policy', shard.terms, termsOf(inspection)],
         ] as const

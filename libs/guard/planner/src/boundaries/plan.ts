@@ -1,3 +1,4 @@
+// Plans the comparison of public contracts: packages' exports, OpenAPI documents and JSON Schemas.
 import { blankCommand } from '@oguard/common';
 import {
   compareSchemas,
@@ -13,8 +14,9 @@ import { isUnread, type Trees } from '@oguard/git';
 import { pathsOf } from '@oguard/impact';
 import { API_DIFF, type BoundaryReport, type Obstacle, type PlannedCheck, type Tree } from '@oguard/model';
 import { buildId } from '@oguard/os';
+import type { Repository } from '@oguard/store';
 import { digest, isCode, listed, shellJoin } from '@oguard/util';
-import type { Inspection } from '../input.ts';
+import type { ChangeSet, PlanInput } from '../input.ts';
 import { checksNamedBy } from '../tests/references.ts';
 import { exposedPackages, type Exposure } from './packages.ts';
 
@@ -37,20 +39,24 @@ export const fileTree = (trees: Trees, diff: Diff, tree: Tree): FileTree => ({
   matching: (pattern) => trees.matching(tree.id, pattern, SCHEMA_PATHS).filter((path) => tree.files.has(path)),
 });
 
-export async function planBoundaries(inspection: Inspection, diff: Diff): Promise<BoundaryPlan> {
+export async function planBoundaries(input: PlanInput, diff: Diff): Promise<BoundaryPlan> {
+  const { repository, contract, change } = input;
   const { packages, untraced } = exposedPackages(diff);
-  const schemas = await schemaReport(inspection, diff);
+  const schemas = await schemaReport(repository, change, diff);
   const obstacles = untraced.map(({ specifier, file }): Obstacle => ({
     reason: `The entry point ${specifier} has a target that cannot be traced to its source, and so is not compared.`,
     nextAction: 'Name its source in a `source` export condition, or set `outDir` and `rootDir` in the tsconfig.',
     file,
   }));
   // Many a manifest has a `main` that nobody uses, so this is more than a doubt only where the comparison was asked for.
-  const isAsked = checksNamedBy(inspection.contract).has(API_DIFF) || inspection.contract.publicBoundaryChange !== undefined;
+  const isAsked = checksNamedBy(contract).has(API_DIFF) || contract.publicBoundaryChange !== undefined;
   return {
     packages,
-    check: packages.length > 0 ? comparison(inspection, packages) : undefined,
-    settled: { ...schemas, unknowns: [...schemas.unknowns, ...unreadDocuments(inspection, diff), ...(isAsked ? obstacles : [])] },
+    check: packages.length > 0 ? comparison(input, packages) : undefined,
+    settled: {
+      ...schemas,
+      unknowns: [...schemas.unknowns, ...unreadDocuments(repository.trees, diff), ...(isAsked ? obstacles : [])],
+    },
     named: diff.work
       .filter(({ cosmetic }) => !cosmetic)
       .flatMap(
@@ -60,11 +66,14 @@ export async function planBoundaries(inspection: Inspection, diff: Diff): Promis
   };
 }
 
-function comparison({ analysis, adapter, baseline, subject }: Inspection, packages: Exposure['packages']): PlannedCheck {
+function comparison(
+  { analysis, workspace, change: { baseline, subject } }: PlanInput,
+  packages: Exposure['packages'],
+): PlannedCheck {
   const { graph } = analysis;
   const folders = packages.map(({ folder, from }) => (from === folder ? folder : `${from}=${folder}`));
   const installed = [graph.root, ...packages.map(({ folder }) => graph.ownerOf(`${folder}/package.json`))].map((project) =>
-    adapter.installed(project),
+    workspace.installed(project),
   );
   const setting = digest(buildId(), baseline.tree, folders, installed);
   // Only declarations enter the key, so the report outlives edits inside function bodies.
@@ -73,7 +82,7 @@ function comparison({ analysis, adapter, baseline, subject }: Inspection, packag
       ({ path, role, declarations }) =>
         declarations && role !== 'test' && role !== 'guard' && (isCode(path) || path.endsWith('.json')),
     )
-    .map((change) => [pathsOf(change), change.declarationDigest ?? subject.files.get(change.path)]);
+    .map((file) => [pathsOf(file), file.declarationDigest ?? subject.files.get(file.path)]);
   const shape = analysis.changes
     .filter(({ status, role }) => status !== 'modified' && role !== 'test' && role !== 'guard')
     .map(pathsOf);
@@ -97,10 +106,10 @@ function comparison({ analysis, adapter, baseline, subject }: Inspection, packag
 }
 
 /** To the comparison such a file is empty, and so would seem not to have changed. */
-function unreadDocuments({ trees, subject }: Inspection, diff: Diff): Obstacle[] {
+function unreadDocuments(trees: Trees, diff: Diff): Obstacle[] {
   return diff.work
     .filter(({ path, status }) => status === 'modified' && isNamedAsDocument(path) && diff.now(path) === '')
-    .filter(({ path }) => isUnread(trees.read(subject.id, path)!))
+    .filter(({ path }) => isUnread(trees.read(diff.tree.id, path)!))
     .map(({ path }) => ({
       reason: `${path} cannot be compared: it is larger than 32 MB, or Git LFS keeps it`,
       nextAction: 'Split it into files that refer to each other, or have a person review the change.',
@@ -109,7 +118,11 @@ function unreadDocuments({ trees, subject }: Inspection, diff: Diff): Obstacle[]
     }));
 }
 
-async function schemaReport({ store, trees, baseline, subject, commit }: Inspection, diff: Diff): Promise<BoundaryReport> {
+async function schemaReport(
+  { store, trees }: Repository,
+  { baseline, subject, commit }: ChangeSet,
+  diff: Diff,
+): Promise<BoundaryReport> {
   const changes = diff.work.filter((change) => pathsOf(change).some(mayHoldSchema));
   if (changes.length === 0) return { changes: [], unknowns: [] };
   const stamp = digest(

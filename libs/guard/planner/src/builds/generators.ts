@@ -3,7 +3,7 @@ import { ignoredIn } from '@oguard/git';
 import { pathsOf } from '@oguard/impact';
 import type { Build, Command, GeneratorRun, ObservedCause, PathChange } from '@oguard/model';
 import { baseName, cached, digest, isBuildFolder, isInside, listed, unique } from '@oguard/util';
-import type { Inspection } from '../input.ts';
+import type { PlanInput } from '../input.ts';
 import { generatorInputsAmong } from './generator-inputs.ts';
 
 const NOT_GENERATED =
@@ -15,8 +15,8 @@ export class Generators {
 
   /** The changed files that a generator may read. Until one has been seen to run, final mode suspects all but tests. */
   private readonly inputsOf = cached((command: Command): string[] => {
-    const { store, mode, analysis } = this.inspection;
-    const run = store.memos.get('generators', command.id, digest(command.line)) as GeneratorRun | undefined;
+    const { repository, mode, analysis } = this.input;
+    const run = repository.store.memos.get('generators', command.id, digest(command.line)) as GeneratorRun | undefined;
     const near = this.changes.filter(({ path }) => this.isNear(command, path));
     const unknown = !run && mode === 'final' ? near.filter(({ path }) => !analysis.graph.isTestSide(path)) : [];
     return unique([
@@ -26,16 +26,16 @@ export class Generators {
   });
 
   private readonly usedBy = cached((project: string): Command[] => {
-    const { graph } = this.inspection.analysis;
+    const { graph } = this.input.analysis;
     const used = this.all.length > 0 ? graph.withDependencies(graph.heldBy(project)) : new Set<string>();
     const owners = new Set([...used, ...graph.rootsAbove(used)]);
     return this.all.filter((command) => owners.has(command.project));
   });
 
-  constructor(private readonly inspection: Inspection) {
-    const { analysis, root } = inspection;
+  constructor(private readonly input: Pick<PlanInput, 'repository' | 'mode' | 'analysis'>) {
+    const { analysis, repository } = input;
     const hasIgnoredOutput = cached((folder: string) =>
-      ignoredIn(root, folder).some(
+      ignoredIn(repository.root, folder).some(
         (path) => !NOT_GENERATED.test(path) && !(path.endsWith('/') && isBuildFolder(baseName(path.slice(0, -1)))),
       ),
     );
@@ -71,12 +71,12 @@ export class Generators {
 
   /** The projects whose checks are to run for that reason. */
   affected(): string[] {
-    const { projects } = this.inspection.analysis.model;
+    const { projects } = this.input.analysis.model;
     return this.all.length > 0 ? projects.map(({ name }) => name).filter((name) => this.causeFor(name)) : [];
   }
 
   private isNear({ project }: Command, path: string): boolean {
-    const { graph } = this.inspection.analysis;
+    const { graph } = this.input.analysis;
     const owner = graph.ownerOf(path).name;
     return (
       isInside(path, graph.projects.get(project)!.root) || graph.isRoot(owner) || graph.withDependencies([project]).has(owner)

@@ -2,12 +2,12 @@
 import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { ignoredIn } from '@oguard/git';
+import type { Analysis } from '@oguard/impact';
 import type { Obstacle, Project, Result } from '@oguard/model';
 import { noteRead } from '@oguard/os';
 import { isBuildFolder, isInside, parseInput } from '@oguard/util';
-import type { Inspection } from '../input.ts';
 
-export function staleOutputIn({ inputs }: Result, unbuilt: Project[], { root, analysis }: Inspection): Obstacle | undefined {
+export function staleOutputIn({ inputs }: Result, unbuilt: Project[], root: string, analysis: Analysis): Obstacle | undefined {
   const names = Object.keys(inputs?.stamps ?? {}).map(parseInput);
   const read = names.filter(({ kind }) => kind === 'load' || kind === 'read').map(({ path }) => path);
   const sawAll = inputs !== undefined && !names.some(({ kind }) => kind === 'ignored');

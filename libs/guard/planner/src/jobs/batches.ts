@@ -1,9 +1,9 @@
 import type { CheckKind, Mode, RunRequest, TrackRecord } from '@oguard/model';
 import { groupBy } from '@oguard/util';
 
-/** Trials of one command on one tree, to be run in one process. */
+/** Requests of one command on one tree, to be run in one process. */
 export interface Batch {
-  runRequests: [RunRequest, ...RunRequest[]];
+  requests: [RunRequest, ...RunRequest[]];
   priority: number;
   warm: boolean;
 }
@@ -12,7 +12,7 @@ export interface Batching {
   mode: Mode;
   cores: number;
   trackOf(this: void, checkId: string): TrackRecord;
-  isWarm(this: void, runRequest: RunRequest): boolean;
+  isWarm(this: void, request: RunRequest): boolean;
 }
 
 /** Guesses in milliseconds, until a check has run here. For a test, of one file. */
@@ -35,28 +35,28 @@ const FIRST_BATCH = 3;
 const MOST_FILES = 300;
 
 /** The likeliest failure for the least time goes first. A runner's start-up is costly, so batches grow: a small one for a quick answer, then larger ones. */
-export function batchRunRequests(runRequests: RunRequest[], { mode, cores, trackOf, isWarm }: Batching): Batch[] {
+export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, isWarm }: Batching): Batch[] {
   const msPerFailure = new Map(
-    runRequests.map((runRequest) => {
-      const { id, command, distance } = runRequest.check;
+    requests.map((request) => {
+      const { id, command, distance } = request.check;
       const { runs, failures, durationMs = FIRST_GUESS[command.kind] } = trackOf(id);
       const isTest = command.kind === 'test';
       const prior = (isTest ? 1 : 0.25) / (2 + distance) ** 2;
-      return [runRequest, (durationMs + (isTest ? LOAD_MS : 0)) / ((failures + PRIOR_RUNS * prior) / (runs + PRIOR_RUNS))];
+      return [request, (durationMs + (isTest ? LOAD_MS : 0)) / ((failures + PRIOR_RUNS * prior) / (runs + PRIOR_RUNS))];
     }),
   );
-  const groups = groupBy(runRequests, (runRequest) => {
-    const { check, tree, withIgnoredFiles, repeat, urgent, alone, key } = runRequest;
+  const groups = groupBy(requests, (request) => {
+    const { check, tree, withIgnoredFiles, repeat, urgent, alone, key } = request;
     const shares = check.command.kind === 'test' && check.files.length > 0;
     return JSON.stringify([
       shares ? check.command.id : key,
       tree,
       withIgnoredFiles,
-      runRequest.hasTodaysCode,
+      request.hasTodaysCode,
       repeat,
       urgent,
       alone,
-      isWarm(runRequest),
+      isWarm(request),
       check.builds.map((build) => build.key),
     ]);
   });
@@ -73,11 +73,8 @@ export function batchRunRequests(runRequests: RunRequest[], { mode, cores, track
     // A warm runner keeps the order, and reports a failure as it happens.
     let size = warm ? MOST_FILES : mode === 'fast' && !urgent ? FIRST_BATCH : share;
     while (queue.length > 0) {
-      const taken = queue.splice(
-        0,
-        Math.min(MOST_FILES, queue.length < size * 1.5 ? queue.length : size),
-      ) as Batch['runRequests'];
-      batches.push({ runRequests: taken, warm, priority: urgent ? -1 : msPerFailure.get(taken[0])! });
+      const taken = queue.splice(0, Math.min(MOST_FILES, queue.length < size * 1.5 ? queue.length : size)) as Batch['requests'];
+      batches.push({ requests: taken, warm, priority: urgent ? -1 : msPerFailure.get(taken[0])! });
       if (mode === 'fast') size *= 3;
     }
     return batches;

@@ -18,7 +18,7 @@ export function observingOf(batch: [RunRequest, ...RunRequest[]]): Observing | u
     runner,
     preloads,
     blind: (runner === undefined || !preloads) && (kind === 'test' || kind === 'command'),
-    known: unique(batch.flatMap((runRequest) => runRequest.check.ingredients?.files ?? [])),
+    known: unique(batch.flatMap((request) => request.check.ingredients?.files ?? [])),
   };
 }
 

@@ -1,18 +1,18 @@
 // Whether a result's observed inputs are still as they were, and the key that it needs if they are not.
 import type { Key, SeenInputs, TreeId } from '@oguard/model';
 import { cached, digest } from '@oguard/util';
-import type { Inspection } from '../input.ts';
+import type { PlanInput } from '../input.ts';
 import type { InputStamps } from './stamps.ts';
 
 /** A run that changes its own inputs is stale every time. After this many keys, its last result is replaced. */
 const MOST_KEYS = 8;
 
 export class Freshness {
-  private readonly filesAround = cached((project: string) => this.inspection.analysis.surroundingsOf(project).toSorted());
+  private readonly filesAround = cached((project: string) => this.input.analysis.surroundingsOf(project).toSorted());
   private readonly digests = new Map<string, string>();
 
   constructor(
-    private readonly inspection: Inspection,
+    private readonly input: Pick<PlanInput, 'repository' | 'mode' | 'analysis'>,
     private readonly stamps: InputStamps,
   ) {}
 
@@ -20,7 +20,7 @@ export class Freshness {
   surroundings(project: string, tree: TreeId): string {
     const name = `${tree} ${project}`;
     if (!this.digests.has(name)) {
-      const { files } = this.inspection.trees.list(tree);
+      const { files } = this.input.repository.trees.list(tree);
       this.digests.set(
         name,
         digest(this.filesAround(project).flatMap((path) => (files.has(path) ? [path, files.get(path)] : []))),
@@ -41,7 +41,7 @@ export class Freshness {
   keyFor(first: Key, project: string, tree: TreeId): Key {
     let key = first;
     for (let tried = 1; tried < MOST_KEYS; tried++) {
-      const inputs = this.inspection.store.results.inputsOf(key);
+      const inputs = this.input.repository.store.results.inputsOf(key);
       const compared = inputs ? this.compare(inputs, project, tree) : [];
       if (compared.every(([, then, now]) => then === now)) break;
       key = digest(
@@ -60,7 +60,7 @@ export class Freshness {
       this.stamps.of(input, tree),
     ]);
     // These take a look at thousands of files, or would have every edit run everything.
-    if (this.inspection.mode === 'fast') return compared;
+    if (this.input.mode === 'fast') return compared;
     if (packages) compared.push(['a file in node_modules', packages.stamp, this.stamps.ofPackages(packages.list)]);
     if (surroundings) compared.push(['a file that it may read unseen', surroundings, this.surroundings(project, tree)]);
     return compared;

@@ -2,13 +2,13 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathsOf } from '@oguard/impact';
 import { nodeVersion, runSettingsOf } from '@oguard/javascript';
-import type { Build, Command, Footprint, Key, PlannedCheck, Proposal } from '@oguard/model';
+import type { Build, Command, Footprint, Key, PlannedCheck, Project, Proposal } from '@oguard/model';
 import { buildId, isReadable, namesIn, noteRead, printedBy, scriptEnvironment } from '@oguard/os';
 import { cached, digest, folderOf, isGuardFile, matcher, unique } from '@oguard/util';
 import { buildsFor } from '../builds/builds.ts';
 import { Generators } from '../builds/generators.ts';
 import { staleOutputIn } from '../builds/stale-output.ts';
-import type { Inspection } from '../input.ts';
+import type { PlanInput } from '../input.ts';
 import { Freshness } from './freshness.ts';
 import { InputStamps } from './stamps.ts';
 
@@ -17,6 +17,8 @@ const VARIABLES = ['TZ', 'NODE_ENV', 'NODE_OPTIONS'];
 const MACHINE_VARIABLES =
   /^(_|CI|HOME|USER(NAME|PROFILE)?|LOGNAME|HOSTNAME|SHELL|SHLVL|PATH|(OLD)?PWD|INIT_CWD|TE?MP(DIR)?|TERM\w*|COLORTERM|(FORCE|NO)_COLOR|(XDG|GITHUB|RUNNER|NX|OGUARD|VITEST|JEST|CLAUDE|CODEX|npm)_?\w*)$/;
 const RUNTIME_INPUT_TIMEOUT_MS = 10_000;
+
+type KeyInput = Pick<PlanInput, 'repository' | 'mode' | 'change' | 'workspace' | 'analysis'>;
 
 interface Described {
   setting: Key;
@@ -44,20 +46,21 @@ export class Keys {
 
   /** `heldInputs` are the runtime inputs that wait for a person. */
   constructor(
-    private readonly inspection: Inspection,
-    heldInputs: Iterable<string> = [],
-    stamps = new InputStamps(inspection, inspection.worktree),
-    private readonly generators = new Generators(inspection),
+    private readonly input: KeyInput,
+    heldInputs: Iterable<string>,
+    private readonly generators: Generators,
+    stamps: InputStamps,
   ) {
     for (const line of heldInputs) this.outputs.set(line, 'not run');
-    this.freshness = new Freshness(inspection, stamps);
-    const { analysis, trees, baseline } = inspection;
-    const { files } = trees.list(baseline.tree);
+    this.freshness = new Freshness(input, stamps);
+    const { repository, change, analysis } = input;
+    const { files } = repository.trees.list(change.baseline.tree);
     this.atBaseline = new Map(analysis.changes.flatMap(pathsOf).map((path) => [path, files.get(path)]));
   }
 
   plan(proposal: Proposal): PlannedCheck {
-    const { analysis, adapter, subject, baseline } = this.inspection;
+    const { repository, analysis, workspace } = this.input;
+    const { subject, baseline } = this.input.change;
     const { command, footprint, files, seenAs } = proposal;
     const needed = this.buildsFor(command, footprint.outputs);
     const generators = this.generators.before(command, needed.builds);
@@ -84,9 +87,9 @@ export class Keys {
         names,
         (others.size === 0 ? blobs : inputs.map((path, at) => (others.has(path) ? others.get(path) : blobs[at]))).join(),
       );
-    const projectOf = (each: Command): (typeof analysis.model.projects)[number] => analysis.graph.projects.get(each.project)!;
+    const projectOf = (each: Command): Project => analysis.graph.projects.get(each.project)!;
     const obstacle = [command, ...needed.builds]
-      .map((each) => adapter.obstacleTo(each, projectOf(each), footprint.missing))
+      .map((each) => workspace.obstacleTo(each, projectOf(each), footprint.missing))
       .find(Boolean);
     const isTestFile = command.kind === 'test' && files[0] !== undefined;
     const owner = isTestFile ? analysis.ownerOf(files[0]!) : command.project;
@@ -100,7 +103,7 @@ export class Keys {
       obstacle,
       staleOutput:
         needed.unbuilt.length > 0 && command.kind !== 'build'
-          ? cached((result) => staleOutputIn(result, needed.unbuilt, this.inspection))
+          ? cached((result) => staleOutputIn(result, needed.unbuilt, repository.root, analysis))
           : undefined,
       key,
       keyAtBaseline: this.freshness.keyFor(keyWith(this.atBaseline), owner, baseline.tree),
@@ -124,17 +127,17 @@ export class Keys {
   }
 
   private buildsFor(command: Command, outputs: Footprint['outputs']): ReturnType<typeof buildsFor> {
-    return buildsFor(command, outputs, this.inspection.analysis.model, (project) => this.footprintOf({ project }).outputs);
+    return buildsFor(command, outputs, this.input.analysis.model, (project) => this.footprintOf({ project }).outputs);
   }
 
   private footprintOf({ project }: { project: string }): Footprint {
-    if (!this.buildFootprints.has(project)) this.buildFootprints.set(project, this.inspection.analysis.footprintOfBuild(project));
+    if (!this.buildFootprints.has(project)) this.buildFootprints.set(project, this.input.analysis.footprintOfBuild(project));
     return this.buildFootprints.get(project)!;
   }
 
   private planBuild(build: Command): Build {
     if (!this.builds.has(build.id)) {
-      const { analysis, subject } = this.inspection;
+      const { analysis, change } = this.input;
       const { setting, inputs } = this.describe(build);
       // A step before a runner may compile the tests too, and the root's build any project.
       const tests = build.id.startsWith('pre') || analysis.graph.isRoot(build.project) ? analysis.filesUnder(build.project) : [];
@@ -144,7 +147,7 @@ export class Keys {
       const files = unique([...this.footprintOf(build).files, ...upstream, ...inputs, ...tests]).toSorted();
       const key = digest(
         setting,
-        files.map((path) => `${path} ${subject.files.get(path)}`),
+        files.map((path) => `${path} ${change.subject.files.get(path)}`),
       );
       this.builds.set(build.id, { command: build, key, changed: files.filter((path) => this.atBaseline.has(path)) });
     }
@@ -154,7 +157,9 @@ export class Keys {
   private describe(command: Command): Described {
     let known = this.perCommand.get(command);
     if (!known) {
-      const { analysis, adapter, subject, root } = this.inspection;
+      const { analysis, workspace } = this.input;
+      const { root } = this.input.repository;
+      const { subject } = this.input.change;
       const envFiles = unique(['.', command.cwd]).flatMap((folder) =>
         namesIn(noteRead(join(root, folder)))
           .filter((name) => /^\.env|\.env$/.test(name))
@@ -172,7 +177,7 @@ export class Keys {
         ...this.machine,
         'the command': command,
         ...(command.script && { "the package manager's settings": runSettingsOf(root, command.script.folder) }),
-        'the installed packages': adapter.installed(analysis.graph.projects.get(command.project)!),
+        'the installed packages': workspace.installed(analysis.graph.projects.get(command.project)!),
         ...Object.fromEntries([
           ...envFiles.toSorted().map((path) => [`the file ${path}`, this.onDisk(path) ?? null]),
           ...[...VARIABLES, ...variables].map((name) => [`the variable ${name}`, process.env[name]]),
@@ -190,14 +195,14 @@ export class Keys {
   }
 
   private outputOf(line: string): string {
-    const { root } = this.inspection;
+    const { root } = this.input.repository;
     const options = { cwd: root, env: scriptEnvironment(root), timeoutMs: RUNTIME_INPUT_TIMEOUT_MS };
     if (!this.outputs.has(line)) this.outputs.set(line, printedBy(line, options));
     return this.outputs.get(line)!;
   }
 
   private onDisk(path: string): string | undefined {
-    const full = noteRead(join(this.inspection.root, path));
+    const full = noteRead(join(this.input.repository.root, path));
     return isReadable(full) && statSync(full).isFile() ? digest(readFileSync(full, 'latin1')) : undefined;
   }
 }

@@ -1,16 +1,16 @@
 import { Execution } from '@oguard/impact';
 import type { ExecutionRecord, Key, PlannedCheck, Skipped } from '@oguard/model';
 import { groupBy } from '@oguard/util';
-import type { Inspection } from '../input.ts';
+import type { PlanInput } from '../input.ts';
 import type { Keys } from '../keys/keys.ts';
 
 /** Compares each test's execution record with the tree. Fast mode leaves out a test that runs nothing which changed. */
 export function narrowByRecords(
-  inspection: Inspection,
+  { repository: { store, trees }, mode, change, analysis }: Pick<PlanInput, 'repository' | 'mode' | 'change' | 'analysis'>,
   keys: Keys,
   checks: PlannedCheck[],
 ): { checks: PlannedCheck[]; skipped: Skipped[] } {
-  const { store, trees, subject, baseline, analysis, mode } = inspection;
+  const { subject, baseline } = change;
   const before = trees.list(baseline.tree).files;
   const recordsOf = ({ id, setting, suite }: PlannedCheck): ExecutionRecord[] =>
     suite?.recorder ? (['final', 'fast'] as const).flatMap((taken) => store.records.execution(id, setting, taken) ?? []) : [];

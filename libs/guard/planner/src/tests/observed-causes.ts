@@ -1,15 +1,20 @@
 // The tests that were seen to use something which has changed, wherever they are.
 import { UNSTEADY } from '@oguard/git';
-import { pathsOf, type ObservedCauses } from '@oguard/impact';
+import { pathsOf, type Analysis, type ObservedCauses } from '@oguard/impact';
 import type { InputKind, ObservedCause, Stamps } from '@oguard/model';
+import type { Store } from '@oguard/store';
 import { isInside, parseInput, unique } from '@oguard/util';
-import type { Inspection } from '../input.ts';
+import type { ChangeSet } from '../input.ts';
 import type { InputStamps } from '../keys/stamps.ts';
 
 const VERBS: Partial<Record<InputKind, string>> = { load: 'loaded', read: 'read', list: 'listed', probe: 'looked for' };
 
-export function findObservedCauses(inspection: Inspection, now: InputStamps): { projects: string[]; causeOf: ObservedCauses } {
-  const { store, analysis, baseline, subject } = inspection;
+export function findObservedCauses(
+  store: Store,
+  { baseline, subject }: ChangeSet,
+  analysis: Analysis,
+  now: InputStamps,
+): { projects: string[]; causeOf: ObservedCauses } {
   const changed = new Map(analysis.changes.flatMap((change) => pathsOf(change).map((path) => [path, change.path] as const)));
   const comeOrGone = analysis.changes.filter(({ status, role }) => status !== 'modified' && role !== 'guard');
 

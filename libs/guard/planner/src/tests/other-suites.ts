@@ -1,11 +1,12 @@
 // Suites beyond the main one: which of them the contract turns on, and what is missed without the rest.
 import { posix } from 'node:path';
-import { testedOnlyBy } from '@oguard/impact';
-import type { Command, OtherSuite, Project, SideSuite, Suite } from '@oguard/model';
+import { testedOnlyBy, type Analysis } from '@oguard/impact';
+import type { Command, Contract, OtherSuite, Project, SideSuite, Suite } from '@oguard/model';
 import { isCode, isInside, isNamedAsTest, isTestSide, matcher, unique, wordsOf } from '@oguard/util';
-import type { Inspection } from '../input.ts';
+import type { PlanInput } from '../input.ts';
 import { concernedProjects } from '../left-out.ts';
-import { checksNamedBy, titleLike, type testFilesFor } from './references.ts';
+import { checksNamedBy, titleLike, type BoundTests } from './references.ts';
+import { suitesOf } from './suites.ts';
 
 export interface OtherSuites {
   /** Those that hold a criterion's test. Their tests are chosen like any others. */
@@ -13,17 +14,9 @@ export interface OtherSuites {
   all: SideSuite[];
 }
 
-type Bound = ReturnType<typeof testFilesFor>;
-type Describe = (commands: Command[]) => Promise<{ suites: Suite[] }>;
-
 /** `main` are the suites that run unasked, and `bound` the files that may hold the contract's tests. */
-export async function sortOtherSuites(
-  inspection: Inspection,
-  main: Suite[],
-  bound: Bound,
-  describe: Describe,
-): Promise<OtherSuites> {
-  const { analysis, contract, subject } = inspection;
+export async function sortOtherSuites(input: PlanInput, main: Suite[], bound: BoundTests): Promise<OtherSuites> {
+  const { analysis, contract, change } = input;
   const boundFiles = [...bound.reasons.keys()];
   const concerned = concernedProjects(analysis);
   const projects = analysis.model.projects.filter(
@@ -40,7 +33,7 @@ export async function sortOtherSuites(
       isCode(path) &&
       (isTestSide(path) || boundFiles.includes(path) || /(^|\/)(integration|cypress)\//.test(path)) &&
       !run.has(path) &&
-      subject.files.has(path),
+      change.subject.files.has(path),
   );
   const named = [...checksNamedBy(contract).keys()].flatMap((name) =>
     Object.hasOwn(analysis.model.named, name) ? analysis.model.named[name]! : [],
@@ -48,7 +41,13 @@ export async function sortOtherSuites(
 
   for (const project of projects) {
     const own = strays.filter((path) => isInside(path, project.root));
-    const { suites } = own.length > 0 ? await describe(project.otherSuites!.flatMap(({ commands }) => commands)) : { suites: [] };
+    const { suites } =
+      own.length > 0
+        ? await suitesOf(
+            input,
+            project.otherSuites!.flatMap(({ commands }) => commands),
+          )
+        : { suites: [] };
     const isExact = main.every(({ command, tests }) => command.project !== project.name || tests.length > 0);
     const unclaimed = own.filter((path) => !suites.some(({ tests }) => tests.includes(path)));
     const claimed = new Set<string>();
@@ -78,7 +77,8 @@ export async function sortOtherSuites(
         tests,
         ...testedOnlyBy(analysis, changes, tests, isExact ? run : undefined),
         titled: titledIn(
-          inspection,
+          contract,
+          analysis,
           tests.filter((path) => bound.reasons.has(path)),
         ),
       });
@@ -133,7 +133,7 @@ function calls(command: Command, { id, name, commands }: OtherSuite, project: Pr
   return words.includes(`${project.name}:${name}`) || (words.includes(name) && (isHere || spreads || aims));
 }
 
-function titledIn({ contract, analysis }: Inspection, files: string[]): SideSuite['titled'] {
+function titledIn(contract: Contract, analysis: Analysis, files: string[]): SideSuite['titled'] {
   const texts = analysis.read(files);
   return contract.acceptance.flatMap(({ id, statement }) =>
     files.flatMap((file, index) => {

@@ -1,3 +1,4 @@
+// Finds the tests and checks that a contract refers to.
 import { objectivesOf } from '@oguard/contract';
 import type { Contract, Project, TestCase } from '@oguard/model';
 import { languageOfFile } from '@oguard/registry';
@@ -66,11 +67,16 @@ export interface TestCorpus {
   read(paths: string[]): string[];
 }
 
+/** The test files that may hold a contract's evidence. */
+export interface BoundTests {
+  /** The files that each test reference can mean. */
+  referenced: Map<string, string[]>;
+  /** The files to run, each with the reason. */
+  reasons: Map<string, string>;
+}
+
 /** The files in which the contract's evidence may be: for each test reference, and for tests titled like a criterion. */
-export function testFilesFor(
-  contract: Contract,
-  corpus: TestCorpus,
-): { referenced: Map<string, string[]>; reasons: Map<string, string> } {
+export function testFilesFor(contract: Contract, corpus: TestCorpus): BoundTests {
   const referenced = new Map<string, string[]>();
   const reasons = new Map<string, string>();
   const criteria = contract.acceptance.filter((criterion) => !criterion.notApplicable);

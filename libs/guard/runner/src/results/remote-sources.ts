@@ -1,13 +1,12 @@
 // Whose entries of the remote cache count here, and how each one's are told from the others'.
 import { createHmac } from 'node:crypto';
 import { readSigner, seal, SIGNING_KEY, trustedFor, unseal } from '@oguard/contract';
-import type { Key } from '@oguard/model';
+import type { Key, Provision } from '@oguard/model';
 import { isCi, parseJson } from '@oguard/os';
-import type { Inspection } from '@oguard/planner';
 import { digest } from '@oguard/util';
 
 /** A source is a signer's public key, `ci` or `any`. Unless the policy says otherwise, CI takes only what CI made. */
-export const sourcesOf = ({ provisions }: Pick<Inspection, 'provisions'>): string[] =>
+export const sourcesOf = (provisions: Provision[]): string[] =>
   (trustedFor(provisions, 'evidence') ?? [isCi() ? 'ci' : 'any']).filter((source) => source !== 'none');
 
 /** Writes entries as one source. */

@@ -1,10 +1,10 @@
 // Results go to Nx's remote cache one by one, since no two machines need put the same files into one run.
 import { maskerOf } from '@oguard/masking';
-import type { Key, Observation, Result, RunRequest } from '@oguard/model';
+import type { Key, Mode, Observation, Result, RunRequest } from '@oguard/model';
 import { exchangeWithCache, REMOTE_CACHE } from '@oguard/nx';
-import type { Inspection } from '@oguard/planner';
-import { clip, digest, POLICY_PATH } from '@oguard/util';
-import { authorsFor, hashOf, readEntry, sourcesOf, type Author } from './remote-sources.ts';
+import type { Repository } from '@oguard/store';
+import { clip, digest } from '@oguard/util';
+import { authorsFor, hashOf, readEntry, type Author } from './remote-sources.ts';
 import { lasts, type ResultCache } from './result-cache.ts';
 
 interface Entry {
@@ -24,56 +24,53 @@ export class RemoteResults {
   private readonly authors: Author[];
   private problem: string | undefined;
 
-  private constructor(
-    private readonly inspection: Inspection,
+  constructor(
+    private readonly repository: Repository,
+    private readonly mode: Mode,
     private readonly sources: string[],
   ) {
     this.authors = authorsFor(sources);
   }
 
-  static of(inspection: Inspection): RemoteResults | undefined {
-    const sources = sourcesOf(inspection);
-    return process.env[REMOTE_CACHE] && sources.length > 0 ? new RemoteResults(inspection, sources) : undefined;
-  }
-
-  /** Stores what trusted machines have for the trials. True if they had any. */
-  async fetch(runRequests: Iterable<RunRequest>): Promise<boolean> {
-    const fresh = [...runRequests].filter((runRequest) => travels(runRequest) && !this.asked.has(runRequest.key));
+  /** Stores what trusted machines have for the requests. False if each had been asked for before. */
+  async fetch(requests: RunRequest[]): Promise<boolean> {
+    const fresh = requests.filter((request) => travels(request) && !this.asked.has(request.key));
+    if (fresh.length === 0) return false;
     for (const { key } of fresh) this.asked.add(key);
     const found = await this.exchange(
       fresh.flatMap(({ key }) => this.sources.map((source) => hashOf(key, source))),
       [],
     );
-    const { store } = this.inspection;
-    const taken = fresh.flatMap((runRequest) =>
+    const { store } = this.repository;
+    const taken = fresh.flatMap((request) =>
       this.sources.flatMap((from) => {
-        const hash = hashOf(runRequest.key, from);
+        const hash = hashOf(request.key, from);
         const entry = readEntry(found[hash], from) as Entry | undefined;
-        return entry?.key === runRequest.key && isSound(entry.result, runRequest)
-          ? [{ runRequest, from, hash, result: entry.result }]
+        return entry?.key === request.key && isSound(entry.result, request)
+          ? [{ request, from, hash, result: entry.result }]
           : [];
       }),
     );
     store.transaction(() => {
-      for (const { runRequest, from, hash, result } of taken)
-        store.results.put(runRequest.key, runRequest.check.id, { ...result, from, built: [], nx: { hash, hit: true } });
+      for (const { request, from, hash, result } of taken)
+        store.results.put(request.key, request.check.id, { ...result, from, built: [], nx: { hash, hit: true } });
     });
-    return taken.length > 0;
+    return true;
   }
 
   /** Offers the results that this machine reached. */
   async publish(resultCache: ResultCache): Promise<void> {
     const source = this.authors[0]?.source;
     if (source === undefined) return;
-    const { store } = this.inspection;
+    const { store } = this.repository;
     const markOf = (key: Key): string => digest(process.env[REMOTE_CACHE], hashOf(key, source));
-    // A stand-in is stored under another key, and is no result of this trial.
+    // A stand-in is stored under another key, and is no result of this request.
     const own = resultCache
       .used()
-      .filter(({ runRequest, result }) => travels(runRequest) && isSound(result, runRequest) && !result.from && !result.sandboxed)
-      .filter(({ runRequest, result }) => result.offered !== markOf(runRequest.key))
-      .filter(({ runRequest, result }) => store.results.get(runRequest.key)?.finishedAt === result.finishedAt);
-    const entries = own.flatMap(({ runRequest: { key }, result }) => {
+      .filter(({ request, result }) => travels(request) && isSound(result, request) && !result.from && !result.sandboxed)
+      .filter(({ request, result }) => result.offered !== markOf(request.key))
+      .filter(({ request, result }) => store.results.get(request.key)?.finishedAt === result.finishedAt);
+    const entries = own.flatMap(({ request: { key }, result }) => {
       const entry: Entry = {
         key,
         result: { ...result, inputs: portable(result.inputs), log: undefined, span: undefined, offered: undefined },
@@ -83,22 +80,22 @@ export class RemoteResults {
     await this.exchange([], entries);
     if (this.problem) return;
     store.transaction(() => {
-      for (const { runRequest, result } of own)
-        store.results.put(runRequest.key, runRequest.check.id, { ...result, offered: markOf(runRequest.key) });
+      for (const { request, result } of own)
+        store.results.put(request.key, request.check.id, { ...result, offered: markOf(request.key) });
     });
   }
 
-  trouble(): Observation[] {
+  /** A finding at the given file, if the cache could not be used. */
+  trouble(file: string): Observation[] {
     if (this.problem === undefined) return [];
-    const [first] = this.inspection.analysis.changes;
     return [
       {
         kind: 'cache-unreachable',
         identity: 'remote',
-        file: first?.path ?? POLICY_PATH,
+        file,
         line: 1,
         message: 'The remote cache could not be used, so the checks ran here.',
-        evidence: clip(maskerOf(this.inspection.root).text(this.problem.replace(/\/\/[^/\s]*@/g, '//')), 300),
+        evidence: clip(maskerOf(this.repository.root).text(this.problem.replace(/\/\/[^/\s]*@/g, '//')), 300),
       },
     ];
   }
@@ -107,8 +104,12 @@ export class RemoteResults {
   private async exchange(get: string[], put: [string, string][]): Promise<Record<string, string>> {
     const size = get.length + put.length;
     if (size === 0 || this.problem) return {};
-    const { root, mode } = this.inspection;
-    const reply = await exchangeWithCache(root, { get, put }, PATIENCE_MS[mode] + (mode === 'final' ? size * MS_PER_ENTRY : 0));
+    const { repository, mode } = this;
+    const reply = await exchangeWithCache(
+      repository.root,
+      { get, put },
+      PATIENCE_MS[mode] + (mode === 'final' ? size * MS_PER_ENTRY : 0),
+    );
     this.problem = reply.problem;
     return reply.found;
   }
@@ -118,10 +119,10 @@ export class RemoteResults {
 const portable = (inputs: Result['inputs']): Result['inputs'] => inputs && { ...inputs, packages: undefined };
 
 /** Only what a final check here would reuse. */
-const isSound = (result: Result | undefined, runRequest: RunRequest): boolean =>
+const isSound = (result: Result | undefined, request: RunRequest): boolean =>
   Array.isArray(result?.tests) &&
   Array.isArray(result.failures) &&
   Number.isFinite(result.finishedAt) &&
   result.status === (result.reuse === 'always' ? 'passed' : 'failed') &&
   !result.warm &&
-  lasts(result, runRequest, 'final');
+  lasts(result, request, 'final');

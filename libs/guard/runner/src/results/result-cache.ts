@@ -5,8 +5,6 @@ import type { Repository } from '@oguard/store';
 import { absorb } from './absorb.ts';
 
 interface Sharing {
-  /** For a shard: the checks that it runs. The others stay pending, and are not missed. */
-  owns?: ((checkId: string) => boolean) | undefined;
   /** For a merge: the shards' results, which are never stored. */
   given?: [Key, Result][] | undefined;
   /** The other machines whose results count. One that an earlier policy trusted may no longer. */
@@ -17,18 +15,17 @@ interface Sharing {
  * Whether a result serves later checks. A failure on a copy is a fact about that tree, which no edit can change.
  * A repeat is tied to the run that it repeats, and is asked for only while that one counts.
  */
-export const lasts = ({ reuse }: Result, runRequest: RunRequest, mode: Mode): boolean =>
-  reuse === 'always' || (reuse === 'fast' && (mode === 'fast' || runRequest.tree !== undefined || runRequest.repeat === true));
+export const lasts = ({ reuse }: Result, request: RunRequest, mode: Mode): boolean =>
+  reuse === 'always' || (reuse === 'fast' && (mode === 'fast' || request.tree !== undefined || request.repeat === true));
 
 const hasChangedInput = ({ inputs }: Result, { check, tree }: RunRequest): boolean =>
   inputs !== undefined && check.changedInput?.(inputs, tree) !== undefined;
 
-/** The results that one check may rely on, and the trials that it found none for. */
+/** The stored results that one check may rely on. */
 export class ResultCache {
-  missing = new Map<Key, RunRequest>();
   /** Results from this moment on are this check's own. */
   readonly since: number;
-  private readonly accepted = new Map<Key, { runRequest: RunRequest; result: Result }>();
+  private readonly accepted = new Map<Key, { request: RunRequest; result: Result }>();
   private readonly opened = Date.now();
   private readonly given: Map<Key, Result>;
 
@@ -44,39 +41,37 @@ export class ResultCache {
     this.since = mode === 'fast' && cache ? this.opened : Date.now() + 1;
   }
 
-  ask(runRequest: RunRequest): Result | undefined {
-    if (this.sharing.owns?.(runRequest.check.id) === false) return undefined;
-    const result = this.accepted.get(runRequest.key)?.result ?? this.given.get(runRequest.key) ?? this.usable(runRequest);
-    if (result) this.accepted.set(runRequest.key, { runRequest, result });
-    else this.missing.set(runRequest.key, runRequest);
+  /** A result that was found once is the answer for the rest of the check. */
+  find(request: RunRequest): Result | undefined {
+    const result = this.accepted.get(request.key)?.result ?? this.given.get(request.key) ?? this.usable(request);
+    if (result) this.accepted.set(request.key, { request, result });
     return result;
   }
 
+  /** What is on record under a key, whether or not it may be reused. */
   peek(key: Key): Result | undefined {
     return this.given.get(key) ?? (this.cache ? this.stored(key) : undefined);
   }
 
-  used(): { runRequest: RunRequest; result: Result }[] {
+  used(): { request: RunRequest; result: Result }[] {
     return [...this.accepted.values()];
   }
 
   /** Looking at each observed input also notes it among the files that the verdict rests on. */
   isLasting(): boolean {
-    return this.used().every(({ runRequest, result }) => result.reuse !== 'never' && !hasChangedInput(result, runRequest));
+    return this.used().every(({ request, result }) => result.reuse !== 'never' && !hasChangedInput(result, request));
   }
 
-  private usable(runRequest: RunRequest): Result | undefined {
-    const result = this.stored(runRequest.key) ?? this.standInFor(runRequest);
-    if (result && this.isStale(result, runRequest)) return undefined;
-    return result && (result.finishedAt >= this.since || (this.cache && lasts(result, runRequest, this.mode)))
-      ? result
-      : undefined;
+  private usable(request: RunRequest): Result | undefined {
+    const result = this.stored(request.key) ?? this.standInFor(request);
+    if (result && this.isStale(result, request)) return undefined;
+    return result && (result.finishedAt >= this.since || (this.cache && lasts(result, request, this.mode))) ? result : undefined;
   }
 
   /** A run that ended during this check is its own, even if it changed what it read. */
-  private isStale(result: Result, runRequest: RunRequest): boolean {
+  private isStale(result: Result, request: RunRequest): boolean {
     const isOwn = !result.from && result.span !== undefined && result.span[1] >= this.opened;
-    return !isOwn && hasChangedInput(result, runRequest);
+    return !isOwn && hasChangedInput(result, request);
   }
 
   private stored(key: Key): Result | undefined {

@@ -1,9 +1,9 @@
 // Whether a check's result can be reused, and which input stands in the way.
 import { pathsOf } from '@oguard/impact';
 import type { CacheStatus, PlannedCheck, Result, Trace, TracedCheck } from '@oguard/model';
-import type { Inspection } from '@oguard/planner';
 import type { ResultCache } from '@oguard/runner';
 import { unique } from '@oguard/util';
+import type { Inspection } from '../../pipeline/inspect.ts';
 import { settingParts } from '../trace.ts';
 
 interface Run extends TracedCheck {
@@ -11,8 +11,8 @@ interface Run extends TracedCheck {
 }
 
 export function cacheStatus(inspection: Inspection, resultCache: ResultCache, traces: Trace[], check: PlannedCheck): CacheStatus {
-  const stored = inspection.store.results.get(check.key);
-  const isHit = resultCache.ask({ check, key: check.key, files: check.files }) !== undefined;
+  const stored = inspection.repository.store.results.get(check.key);
+  const isHit = resultCache.find({ check, key: check.key, files: check.files }) !== undefined;
   if (stored && !isHit) return { state: 'miss', reason: whyNotReused(stored), changed_inputs: [] };
 
   if (isHit && !stored)
@@ -43,7 +43,11 @@ function whyNotReused({ status, reuse, warm }: Result): string {
     : 'it failed with these inputs, and final mode runs a failure again';
 }
 
-function differences({ trees, subject }: Inspection, check: PlannedCheck, { trace, setting }: Run): string[] {
+function differences(
+  { repository: { trees }, change: { subject } }: Inspection,
+  check: PlannedCheck,
+  { trace, setting }: Run,
+): string[] {
   const [before, now] = [trace.settings[setting] ?? {}, settingParts(check)];
   const parts = unique([...Object.keys(before), ...Object.keys(now)]).filter((name) => before[name] !== now[name]);
   const inputs = new Set(check.ingredients?.files);

@@ -1,7 +1,8 @@
 // The imports by which a change reaches a check.
 import { pathsOf } from '@oguard/impact';
 import type { Chain, ChangedFile, PlannedCheck, Suite } from '@oguard/model';
-import { suitesOf, type Inspection } from '@oguard/planner';
+import { suitesOf } from '@oguard/planner';
+import type { Inspection } from '../../pipeline/inspect.ts';
 
 const MOST_CHAINS = 3;
 

@@ -3,10 +3,11 @@ import { resolve } from 'node:path';
 import { ruleIdsOf } from '@oguard/contract';
 import type { Explanation, Violation } from '@oguard/model';
 import { pathWithin } from '@oguard/os';
-import type { Inspection, Plan } from '@oguard/planner';
+import type { Plan } from '@oguard/planner';
 import { baseName, GuardError, inKnownCase, nearest } from '@oguard/util';
-import { inspect, type Question } from '../../pipeline/inspect.ts';
+import { inspect, type Inspection } from '../../pipeline/inspect.ts';
 import { makePlan } from '../../pipeline/plan.ts';
+import type { Question } from '../../pipeline/question.ts';
 import type { Repository } from '../../repository.ts';
 import { compileContract } from '../compile-contract.ts';
 import { lastVerdict } from '../last-verdict.ts';
@@ -21,7 +22,7 @@ export async function explain(
 ): Promise<Explanation> {
   const question = { ...asked, forReading: true };
   const inspection = await inspect(repository, question);
-  const ids = [...inspection.contract.acceptance.map(({ id }) => id), ...ruleIdsOf(inspection.provisions)];
+  const ids = [...inspection.contract.acceptance.map(({ id }) => id), ...ruleIdsOf(inspection.policy.provisions)];
   const subject = pathOf(inspection, question.cwd, given) === undefined ? inKnownCase(given, ids) : given;
   const last = lastVerdict(repository);
   const verdict = last && 'verdict' in last ? last.verdict : undefined;
@@ -31,7 +32,7 @@ export async function explain(
     schema_version: 1 as const,
     subject,
     mode: question.mode,
-    baseline: inspection.baseline.commit,
+    baseline: inspection.change.baseline.commit,
     checks: [],
     checks_omitted: 0,
     skipped: [],
@@ -41,7 +42,7 @@ export async function explain(
   const ruleOf = async (id: string): Promise<Explanation['rule']> =>
     explainRule(id, (await compileContract(repository, question)).rules);
   const isRule =
-    ruleIdsOf(inspection.provisions).includes(subject) || inspection.contract.invariants.some(({ id }) => id === subject);
+    ruleIdsOf(inspection.policy.provisions).includes(subject) || inspection.contract.invariants.some(({ id }) => id === subject);
 
   const plan = await makePlan(inspection);
   const topics = new Topics(inspection, plan, question, asked.full === true);
@@ -65,7 +66,11 @@ export async function explain(
 }
 
 /** A path may be given from the current folder or from the root, or inside a test's reference or id. */
-function pathOf({ root, subject: tree, analysis }: Inspection, cwd: string, subject: string): string | undefined {
+function pathOf(
+  { repository: { root }, change: { subject: tree }, analysis }: Inspection,
+  cwd: string,
+  subject: string,
+): string | undefined {
   const given = [
     subject,
     subject
@@ -81,10 +86,10 @@ function pathOf({ root, subject: tree, analysis }: Inspection, cwd: string, subj
 }
 
 function unknownSubject(inspection: Inspection, plan: Plan, cwd: string, subject: string): GuardError {
-  const paths = [...inspection.subject.files.keys()];
+  const paths = [...inspection.change.subject.files.keys()];
   const ids = [
     ...inspection.contract.acceptance.map(({ id }) => id),
-    ...ruleIdsOf(inspection.provisions),
+    ...ruleIdsOf(inspection.policy.provisions),
     ...[...plan.checks, ...plan.skipped].map(({ id }) => id),
   ];
   const name = nearest(baseName(subject), paths.map(baseName));

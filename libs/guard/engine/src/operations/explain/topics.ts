@@ -1,12 +1,13 @@
 import { reproduceLine } from '@oguard/javascript';
 import type { ChangedFile, ExplainedCheck, Explanation, FactSet, PlannedCheck, Skipped } from '@oguard/model';
-import type { Inspection, Plan } from '@oguard/planner';
-import { review } from '@oguard/proof';
+import { reviewResults } from '@oguard/proof';
 import { ResultCache } from '@oguard/runner';
 import { isNamedAsTest } from '@oguard/util';
 import { factsFor } from '../../facts.ts';
-import type { Question } from '../../pipeline/inspect.ts';
-import { reviewContext } from '../../pipeline/review-input.ts';
+import type { Inspection } from '../../pipeline/inspect.ts';
+import type { InspectedPlan } from '../../pipeline/plan.ts';
+import type { Question } from '../../pipeline/question.ts';
+import { reviewInputFor } from '../../pipeline/review-input.ts';
 import { cacheStatus } from './cache.ts';
 import { chainsTo, chainsToCheck } from './chains.ts';
 
@@ -20,7 +21,7 @@ export class Topics {
 
   constructor(
     private readonly inspection: Inspection,
-    private readonly plan: Plan,
+    private readonly plan: InspectedPlan,
     private readonly question: Question,
     private readonly full: boolean,
   ) {
@@ -74,7 +75,7 @@ export class Topics {
   }
 
   async criterion(id: string): Promise<Checks & Pick<Explanation, 'criterion'>> {
-    const { contractFiles, sessionId } = this.inspection;
+    const { contractFiles, sessionId } = this.inspection.task;
     const facts = this.facts();
     const { criterion, state, evidence, witness } = facts.criteria.find((each) => each.criterion.id === id)!;
     const { statement, require } = criterion;
@@ -97,18 +98,16 @@ export class Topics {
   /** From the results at hand, failures included. */
   private facts(): FactSet {
     const { inspection, plan, question } = this;
-    return factsFor(
-      inspection,
-      plan,
-      question,
-    )(review(reviewContext(inspection, plan, new ResultCache(inspection, 'fast', true))));
+    const { review } = reviewResults(reviewInputFor(inspection, plan), new ResultCache(inspection.repository, 'fast', true));
+    return factsFor(inspection, plan, question)(review);
   }
 
   private async describe(all: PlannedCheck[], skipped: Skipped[], changes?: ChangedFile[]): Promise<Checks> {
     const { inspection } = this;
-    const { root, store, mode, analysis } = inspection;
+    const { repository, mode, analysis } = inspection;
+    const { root, store } = repository;
     const shown = this.full ? all : all.slice(0, MOST_CHECKS);
-    const resultCache = new ResultCache(inspection, mode, true);
+    const resultCache = new ResultCache(repository, mode, true);
     const traces = shown.length > 0 ? store.history.traces() : [];
     const checks: ExplainedCheck[] = [];
     for (const check of shown)

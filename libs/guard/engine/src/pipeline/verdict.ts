@@ -1,0 +1,87 @@
+// The last step of a check: from the evidence to a verdict.
+import { workHasBegun } from '@oguard/contract';
+import type { Observation, Verdict } from '@oguard/model';
+import { promiseContextOf, receiptFor } from '@oguard/promises';
+import type { Reviewed } from '@oguard/proof';
+import type { Waiting } from '@oguard/runner';
+import { unique } from '@oguard/util';
+import { judge, type Tally } from '@oguard/verdict';
+import { factsFor } from '../facts.ts';
+import type { Inspection } from './inspect.ts';
+import type { InspectedPlan } from './plan.ts';
+import type { Question } from './question.ts';
+
+/** What else is known when the runs are over. */
+interface Afterwards {
+  /** Files that changed while the verdict was being reached. */
+  moved?: string[];
+  /** Findings about the guard's own inputs. */
+  notes?: Observation[];
+}
+
+/** Judges one change, as often as new evidence comes in. */
+export class Judge {
+  private readonly factsOn: ReturnType<typeof factsFor>;
+
+  constructor(
+    private readonly inspection: Inspection,
+    private readonly plan: InspectedPlan,
+    question: Question,
+    private readonly tally: Pick<Tally, 'carried' | 'since' | 'owns'> & { startedAt: number },
+  ) {
+    this.factsOn = factsFor(inspection, plan, question);
+  }
+
+  verdictOn({ review, lacking }: Reviewed, { moved = [], notes = [] }: Afterwards = {}): Verdict {
+    const { carried, since, owns, startedAt } = this.tally;
+    return judge(this.factsOn(review, moved, notes), {
+      tree: this.inspection.change.subject.id,
+      pending: unique(lacking.map(({ check }) => check.id)),
+      skipped: this.plan.skipped.reduce((sum, { files }) => sum + Math.max(1, files.length), 0),
+      carried,
+      since,
+      owns,
+      durationMs: Date.now() - startedAt,
+    });
+  }
+
+  /** Whether the agent has something to correct already, whatever the other runs say. */
+  blocks(evidence: Reviewed): boolean {
+    return this.verdictOn(evidence).next === 'correct';
+  }
+}
+
+/** The files of the working tree that were edited since the check began. */
+export function editedDuring({ repository, change }: Inspection, { staged, commit, budgetMs }: Question & Waiting): string[] {
+  // With a zero budget nothing ran, so do not look for edits made during the check.
+  if (staged || commit || budgetMs === 0) return [];
+  const drift = repository.trees.drift(change.worktree);
+  return drift ? [...drift.moved, ...drift.appeared] : [];
+}
+
+/** A final verdict on the whole change says which promises it keeps. */
+export async function receiptOf(
+  { repository, mode, task, change }: Inspection,
+  question: Question,
+): Promise<Pick<Verdict, 'receipt'>> {
+  if (mode !== 'final' || question.shard) return {};
+  const conversation = question.conversation ?? task.session?.conversation;
+  return { receipt: await receiptFor(promiseContextOf(repository), conversation, change.subject.id) };
+}
+
+/** Stores the findings, so that a person can approve them, and the verdict as the session's last. */
+export function saveVerdict(
+  { repository: { store, trees }, task: { session, requests }, change }: Inspection,
+  verdict: Verdict,
+): void {
+  const begins = session && !session.begun && workHasBegun(trees, session, change.worktree);
+  store.transaction(() => {
+    if (begins) store.sessions.markBegun(session.id);
+    store.findings.note(verdict.violations);
+    // `approve` must know the exceptions that came in a contract file too.
+    for (const { id, summary, ...asked } of requests)
+      if ('exception' in asked && !store.findings.get(id))
+        store.findings.note([{ id, rule_id: asked.exception.rule, message: summary, next_action: '', needs_approval: true }]);
+    if (session) store.sessions.saveVerdict(session.id, verdict);
+  });
+}
