@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { isolatedDeclarationSync } from 'rolldown/experimental';
 import { directImports } from './tools/direct-imports.mjs';
 import { notices } from './tools/notices.mjs';
@@ -34,7 +34,11 @@ const shared = {
   treeshake: { moduleSideEffects: false },
   tsconfig: 'tsconfig.json',
   external: (id) => Object.keys(dependencies).some((name) => id === name || id.startsWith(`${name}/`)),
-  resolve: { mainFields: ['module', 'main'] },
+  resolve: {
+    mainFields: ['module', 'main'],
+    // This build of it uses the built-in TextDecoder. Node's would add the tables of legacy encodings to every hook's start.
+    alias: { '@exodus/bytes/encoding-browser.js': resolve('node_modules/@exodus/bytes/encoding-browser.browser.js') },
+  },
   transform: { define: { 'process.env.OGUARD_BUILD': JSON.stringify(build) } },
 };
 

@@ -5,7 +5,8 @@ import standalone from 'ajv/dist/standalone/index.js';
 import { compile } from 'json-schema-to-typescript';
 
 const out = new URL('../libs/base/model/src/generated/', import.meta.url);
-mkdirSync(out, { recursive: true });
+const validators = new URL('../libs/guard/contract/src/generated/', import.meta.url);
+for (const folder of [out, validators]) mkdirSync(folder, { recursive: true });
 
 for (const name of ['contract', 'policy']) {
   const schema = JSON.parse(readFileSync(new URL(`../schemas/${name}.schema.json`, import.meta.url), 'utf8'));
@@ -21,6 +22,6 @@ for (const name of ['contract', 'policy']) {
     strictNumbers: false,
   });
   const validator = standalone(ajv, ajv.compile(schema));
-  writeFileSync(new URL(`${name}-validator.ts`, out), `// @ts-nocheck\n${validator}\n`);
+  for (const folder of [out, validators]) writeFileSync(new URL(`${name}-validator.ts`, folder), `// @ts-nocheck\n${validator}\n`);
   writeFileSync(new URL(`${name}.ts`, out), await compile(schema, name, { format: false }));
 }

@@ -14,6 +14,8 @@ const VENDORED = [
   'nx',
   // It has no script, but Node 20 cannot require an ES module from one of Yarn's zip files.
   'oxc-parser',
+  // It has none either. A hook loads this copy late, in code that cannot wait for an `import()`.
+  'jsonc-parser',
   '@photostructure/sqlite',
   ...Object.keys(devDependencies).filter((name) => name.startsWith('@ast-grep/lang-')),
 ];

@@ -1,6 +1,6 @@
 // docs/limits.md: what is within a limit opens, and what is past it is refused by name.
 import { readDirective } from '@oguard/promises';
-import { DEEPEST_DOCUMENT, matcher, parseJson, parseYaml, POLICY_PATH } from '@oguard/util';
+import { DEEPEST_DOCUMENT, matcher, parseJsonDocument, parseYaml, POLICY_PATH } from '@oguard/util';
 import { expect, test } from 'vitest';
 import { validate } from '../../libs/agents/hosts/src/install/hook-entries.ts';
 import { readPolicy } from '../../libs/guard/contract/src/policy/read.ts';
@@ -13,8 +13,8 @@ const lines = (count, make) => Array.from({ length: count }, (_, index) => make(
 const TOO_DEEP = 'nested more than 250 levels';
 
 test.each([
-  ['JSON', (depth) => parseJson(nested('{"a":', '}', depth), false)],
-  ['JSON with a comment', (depth) => parseJson(`// [\n${nested('[', ']', depth, '"["')}`, true)],
+  ['JSON', (depth) => parseJsonDocument(nested('{"a":', '}', depth), false)],
+  ['JSON with a comment', (depth) => parseJsonDocument(`// [\n${nested('[', ']', depth, '"["')}`, true)],
   ['YAML in brackets', (depth) => parseYaml(nested('[', ']', depth))],
   ['YAML in dashes', (depth) => parseYaml(nested('- ', '', depth))],
   ['YAML in aliases', (depth) => parseYaml(`- &a0 1\n${lines(depth - 1, (n) => `- &a${n + 1} [*a${n}]`)}`)],

@@ -3,9 +3,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { contractText, readContract, TASK_KINDS } from '@oguard/contract';
-import { decodeText } from '@oguard/os';
+import { decodeText, parseLenientJson } from '@oguard/os';
 import { readDirective } from '@oguard/promises';
-import { lineFinder, parseJson, parseLenientJson, parseYaml, POLICY_PATH } from '@oguard/util';
+import { lineFinder, parseJsonDocument, parseYaml, POLICY_PATH } from '@oguard/util';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { compare } from '../../libs/guard/compat/test/schemas/support.ts';
@@ -53,7 +53,7 @@ test('comments and trailing commas change no JSON value', () => {
   fc.assert(
     fc.property(withText(json, commented), ([value, written]) => {
       expect(parseLenientJson(written)).toEqual(value);
-      expect(parseJson(written, true)).toMatchObject({ value });
+      expect(parseJsonDocument(written, true)).toMatchObject({ value });
     }),
     cases(300),
   );
@@ -76,7 +76,7 @@ test('a key is found on its own line, in either format', () => {
       const value = { before, outer: [after, { wanted: 1 }], after };
       for (const [written, read] of [
         [stringify(value), parseYaml],
-        [JSON.stringify(value, null, 1), parseJson],
+        [JSON.stringify(value, null, 1), parseJsonDocument],
       ]) {
         const line = lineFinder(written)(read(written, false).offsetOf(['outer', '1', 'wanted']));
         expect(line).toBe(written.split('\n').findIndex((each) => each.includes('wanted')) + 1);

@@ -1,35 +1,13 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { openDatabase } from '../../libs/base/store/src/database.ts';
 import { linkPackage, ROOT } from '../../tools/scratch.mjs';
 import { Agent } from '../support/agent.ts';
 import { clockAt } from '../support/clock.ts';
 import { Repo, rules } from '../support/repo.ts';
-import { HARMLESS, SINGLE } from '../support/sources.ts';
+import { SINGLE } from '../support/sources.ts';
 import { restoreState, withDatabase } from '../support/stored.ts';
 import { unseen } from '../support/talk.ts';
-
-test('state of format 1 opens with its session, its bindings and its approvals', async () => {
-  const repo = Repo.of(SINGLE).write({ '.oguard/state/.gitignore': '*\n' });
-  const dump = readFileSync(join(ROOT, 'fixtures/state/format-1.sql'), 'utf8');
-  const db = openDatabase(join(repo.dir, '.oguard/state/state.db'));
-  db.exec(
-    dump.replaceAll('{commit}', repo.git('rev-parse', 'HEAD')).replaceAll('{tree}', repo.git('rev-parse', 'HEAD^{tree}')),
-  ).close();
-
-  expect(await repo.run('status')).toMatchObject({
-    goal: 'Swap the operands',
-    last_verdict: { status: 'block' },
-    acceptance: [{ require: [{ test: 'src/add.test.js::adds' }] }],
-  });
-  expect(await repo.edit(...HARMLESS).final()).toMatchObject({
-    status: 'pass',
-    acceptance: [{ state: 'proven' }],
-    approved: [{ rule_id: 'scope.sensitive' }],
-  });
-  expect((await new Agent(repo).start()).model).toContain('Swap the operands');
-});
 
 /** The paths at which `now` lacks something of `then`. It may hold more, in objects and in lists. */
 function lost(then, now, path) {

@@ -1,6 +1,5 @@
 import { readSync } from 'node:fs';
-import { decodeText } from '@oguard/os';
-import { parseLenientJson } from '@oguard/util';
+import { decodeText, parseLenientJson } from '@oguard/os';
 
 const LARGEST = 32 * 1024 * 1024;
 

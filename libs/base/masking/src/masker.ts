@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { cached, digest, groupBy, TextSet } from '@oguard/util';
+import { memoize, digest, groupBy, TextSet } from '@oguard/util';
 import { readEnvFile } from './env-files.ts';
 import type { Kind, PrivateValue } from './private-values.ts';
 import { maskShapes } from './shapes.ts';
@@ -48,9 +48,9 @@ export class Masker {
   private readonly kinds: Map<string, Kind>;
   private readonly set: TextSet;
   private readonly byStart: Map<string, string[]>;
-  private readonly tagOf = cached(tagOf);
-  private readonly exists = cached((path: string) => this.placesOf(path).some((place) => existsSync(place)));
-  private readonly sourceOf = cached((path: string) =>
+  private readonly tagOf = memoize(tagOf);
+  private readonly exists = memoize((path: string) => this.placesOf(path).some((place) => existsSync(place)));
+  private readonly sourceOf = memoize((path: string) =>
     this.placesOf(path)
       .map((place) => readEnvFile(place))
       .find(Boolean),

@@ -1,6 +1,5 @@
-import { execFile } from 'node:child_process';
 import { join } from 'node:path';
-import { assetsDir, makeTemporaryDir, parseJson, removeDir } from '@oguard/os';
+import { assetsDir, loadExeca, makeTemporaryDir, parseJson, removeDir } from '@oguard/os';
 import { bundledNx } from './installation.ts';
 import type { CacheReply, CacheRequest } from './protocol.ts';
 
@@ -14,18 +13,17 @@ export async function exchangeWithCache(
 ): Promise<CacheReply> {
   const dir = makeTemporaryDir(root);
   try {
-    return await new Promise((resolve) => {
-      const options = { cwd: dir, timeout: Math.ceil(timeoutMs), killSignal: 'SIGKILL', maxBuffer: 1 << 28 } as const;
-      const child = execFile(process.execPath, [join(assetsDir(), 'nx-cache.cjs')], options, (error, stdout) =>
-        resolve(
-          (parseJson(stdout) as CacheReply | undefined) ?? {
-            found: {},
-            problem: error?.killed ? 'It did not answer in time.' : "Nx's client ended with no answer.",
-          },
-        ),
-      );
-      child.stdin!.on('error', () => {}).end(JSON.stringify({ ...entries, dir, nx: bundledNx().dir } satisfies CacheRequest));
+    const execa = await loadExeca();
+    const { stdout, timedOut } = await execa(process.execPath, [join(assetsDir(), 'nx-cache.cjs')], {
+      cwd: dir,
+      env: process.env,
+      input: JSON.stringify({ ...entries, dir, nx: bundledNx().dir } satisfies CacheRequest),
+      timeout: Math.ceil(timeoutMs),
+      killSignal: 'SIGKILL',
+      maxBuffer: 1 << 28,
     });
+    const problem = timedOut ? 'It did not answer in time.' : "Nx's client ended with no answer.";
+    return (parseJson(stdout) as CacheReply | undefined) ?? { found: {}, problem };
   } finally {
     removeDir(dir);
   }

@@ -1,4 +1,5 @@
 export { parseJson, readJson } from './files/json.ts';
+export { parseLenientJson } from './files/lenient-json.ts';
 export { linesFrom, readRange } from './files/lines.ts';
 export { noteRead, stampOf, watchReads } from './files/noted-reads.ts';
 export { ancestors, findInstalled, pathFrom, pathWithin } from './files/paths.ts';
@@ -13,6 +14,7 @@ export { enterPlugAndPlay } from './installation/plug-and-play.ts';
 export { ORDERS, requireFlag, SEARCHING, stateOf, type Entry, type Orders, type TransformEntry } from './observer/log.ts';
 export { spawnWithInput } from './processes/child-streams.ts';
 export { callerEnvironment, isCi, scriptEnvironment, withoutGitLocation } from './processes/environment.ts';
+export { loadExeca } from './processes/execa.ts';
 export { defaultMemoryMb, LARGEST_REPORT_MB, MOST_OUTPUT_MB } from './processes/limits.ts';
 export { cores, mapInParallel } from './processes/parallel.ts';
 export { usesPlugAndPlay, withPackages } from './processes/plug-and-play.ts';

@@ -63,14 +63,18 @@ const MOST_WAITS = 7;
 
 /**
  * One transaction under the write lock, so that what is read inside stays true until the end.
- * SQLite keeps no queue, so in a crowd the wait is repeated while others are seen to get their turn.
+ * SQLite keeps no queue, so the wait is repeated for as long as other writers make progress.
  */
 export function writing<T>(db: Database, work: () => T): T {
-  for (let waits = 1, seen: number | undefined; ; waits++) {
+  let lastRevision: number | undefined;
+  for (let waits = 1; ; waits++) {
     try {
       return inTransaction(db, work);
     } catch (error) {
-      if (!isBusy(error) || waits === MOST_WAITS || seen === (seen = revisionOf(db))) throw error;
+      if (!isBusy(error) || waits === MOST_WAITS) throw error;
+      const revision = revisionOf(db);
+      if (revision === lastRevision) throw error;
+      lastRevision = revision;
     }
   }
 }

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { PROCESS_TAG } from '@oguard/os';
+import { writeAtomically } from '@oguard/os';
 import { GuardError, messageOf } from '@oguard/util';
 import { Conversations } from './conversations.ts';
 import { codeOf, isBusy, openDatabase, writing, type Database } from './database.ts';
@@ -83,11 +83,8 @@ export class Store {
   /** Stores text by its content, and returns its path from the state folder. */
   putBlob(text: string): string {
     const path = `blobs/${process.getBuiltinModule('node:crypto').createHash('sha256').update(text).digest('hex').slice(0, 16)}.log`;
-    mkdirSync(join(this.dir, 'blobs'), { recursive: true });
     // Another result may point to the same text, and must never find half of it.
-    const draft = join(this.dir, `${path}.${PROCESS_TAG}.tmp`);
-    writeFileSync(draft, text);
-    renameSync(draft, join(this.dir, path));
+    writeAtomically(join(this.dir, path), text);
     return path;
   }
 

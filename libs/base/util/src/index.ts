@@ -1,6 +1,6 @@
 export { byText, groupBy, unique } from './collections.ts';
-export { DEEPEST_DOCUMENT, parseLenientJson, plainJson, shallowJson, TOO_DEEP, tooDeep, tooDeepAt } from './documents/depth.ts';
-export { parseJson } from './documents/json.ts';
+export { DEEPEST_DOCUMENT, shallowJson, TOO_DEEP, tooDeep, tooDeepAt } from './documents/depth.ts';
+export { blankComments, parseJsonc, parseJsonDocument } from './documents/json.ts';
 export type { Parsed } from './documents/parsed.ts';
 export { parseYaml } from './documents/yaml.ts';
 export { errorDocument, GuardError, messageOf, saysFullDisk } from './error.ts';
@@ -9,7 +9,7 @@ export { findingId, topicOf } from './identifiers/finding-id.ts';
 export { inputName, parseInput } from './identifiers/input-name.ts';
 export { LANGUAGE_NAMES, languageOf, USUAL_ENDINGS, type Language } from './languages.ts';
 export { leftOut } from './left-out.ts';
-export { cached, remembered } from './memoize.ts';
+export { getOrInsert, memoize } from './memoize.ts';
 export {
   isBuildFolder,
   isCode,

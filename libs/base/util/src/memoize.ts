@@ -1,19 +1,26 @@
-/** Remembers a function's result for as long as its argument lives. */
-export function remembered<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  return through(new WeakMap<K, V>(), compute);
+// The one place where results are kept in memory. Results that outlive a process are the store's memos.
+
+/** A `Map` or a `WeakMap`. */
+interface Table<K, V> {
+  has(key: K): boolean;
+  get(key: K): V | undefined;
+  set(key: K, value: V): unknown;
 }
 
-/** Remembers a function's results for as long as the function that is returned lives. */
-export function cached<K, V>(compute: (key: K) => V): (key: K) => V {
-  return through(new Map<K, V>(), compute);
+/** The table's value for a key, computed and stored the first time. Use it where the key is not the function's one argument. */
+export function getOrInsert<K, V>(table: Table<K, V>, key: K, compute: () => NoInfer<V>): V {
+  if (table.has(key)) return table.get(key) as V;
+  const value = compute();
+  table.set(key, value);
+  return value;
 }
 
-function through<K, V>(
-  results: { has(key: K): boolean; get(key: K): V | undefined; set(key: K, value: V): unknown },
-  compute: (key: K) => V,
-): (key: K) => V {
-  return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as V;
-  };
+/** Computes once for each argument. An object is known by its identity, and its result is dropped when the object is. */
+export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
+  const byObject = new WeakMap<object, V>();
+  const byValue = new Map<K, V>();
+  return (key) =>
+    typeof key === 'object' && key !== null
+      ? getOrInsert<object, V>(byObject, key, () => compute(key))
+      : getOrInsert(byValue, key, () => compute(key));
 }

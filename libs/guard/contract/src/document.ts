@@ -1,5 +1,5 @@
 import type { SchemaError, Validator } from '@oguard/model';
-import { choose, clip, GuardError, lineFinder, parseLenientJson, parseYaml, plainJson } from '@oguard/util';
+import { choose, clip, GuardError, lineFinder, blankComments, parseYaml } from '@oguard/util';
 
 const LARGEST_MB = 4;
 const BOOLEANS = new Map(Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }));
@@ -24,7 +24,7 @@ export function readDocument<T>(text: string, name: string, code: string, valida
   if (text.length > LARGEST_MB << 20)
     throw new GuardError(code, `${name} is larger than ${LARGEST_MB} MB.`, `Shorten ${name}, or split it.`);
   // To YAML, a comment of JSON's would be a part of the next key or item.
-  const parsed = parseYaml(parseLenientJson(text) === undefined ? text : plainJson(text), true);
+  const parsed = parseYaml(blankComments(text), true);
   if (parsed.fault) {
     const { offset, message, advice } = parsed.fault;
     const usual = 'Indent with spaces, and quote text that holds a colon or starts with a star.';

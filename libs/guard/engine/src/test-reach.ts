@@ -1,6 +1,6 @@
 import { Callers, Execution } from '@oguard/impact';
 import type { ExecutionRecord, FactSet, PlannedCheck } from '@oguard/model';
-import { cached, remembered } from '@oguard/util';
+import { memoize } from '@oguard/util';
 import type { Inspection } from './pipeline/inspect.ts';
 
 /** Which tests run the changed functions. It is worked out only when a rule asks. */
@@ -11,8 +11,8 @@ export function testReach({
 }: Inspection): Pick<FactSet, 'mayRun' | 'recordedRun'> {
   const callers = new Callers(analysis);
   const execution = new Execution([], subject, analysis.outlines);
-  const oldBlobOf = cached((path: string) => trees.list(baseline.tree).files.get(path));
-  const recordOf = remembered(({ id, setting, key }: PlannedCheck): ExecutionRecord | undefined =>
+  const oldBlobOf = memoize((path: string) => trees.list(baseline.tree).files.get(path));
+  const recordOf = memoize(({ id, setting, key }: PlannedCheck): ExecutionRecord | undefined =>
     (['final', 'fast'] as const).map((mode) => store.records.execution(id, setting, mode)).find((record) => record?.key === key),
   );
   return {

@@ -1,10 +1,22 @@
-import { languageOfFile, OTHER_SOURCES } from '@oguard/registry';
 import { posix } from 'node:path';
 import { isLink, type Trees } from '@oguard/git';
 import { testsUsing } from '@oguard/javascript';
 import type { Change, ChangedFile, Command, Footprint, Radius, RepositoryModel, Suite, Tree, Workspace } from '@oguard/model';
+import { languageOfFile, OTHER_SOURCES } from '@oguard/registry';
 import type { Store } from '@oguard/store';
-import { baseName, counted, digest, isCode, isGuardFile, isInside, isProse, matcher, unique, wordsOf } from '@oguard/util';
+import {
+  baseName,
+  counted,
+  digest,
+  getOrInsert,
+  isCode,
+  isGuardFile,
+  isInside,
+  isProse,
+  matcher,
+  unique,
+  wordsOf,
+} from '@oguard/util';
 import { describeChanges } from './changes.ts';
 import { Edges } from './imports/edges.ts';
 import { Graph } from './imports/graph.ts';
@@ -93,8 +105,7 @@ export class Analysis implements Radius {
 
   walker(suite?: Suite): Walker {
     const view = JSON.stringify([suite?.aliases, suite?.conditions, suite?.platforms]);
-    if (!this.walkers.has(view)) this.walkers.set(view, new Walker(this.graph, this.resolver, suite));
-    return this.walkers.get(view)!;
+    return getOrInsert(this.walkers, view, () => new Walker(this.graph, this.resolver, suite));
   }
 
   read(paths: string[]): string[] {
@@ -125,12 +136,11 @@ export class Analysis implements Radius {
     return [baseName(path), top === 'src' ? '../src' : top].some((name) => {
       const { trees, tree } = this.setting;
       const pattern = `["'/]${name.replace(/[^\w/-]/g, (mark) => (mark === '.' ? '[.]' : '.+'))}["'/<]`;
-      if (!this.namedByOthers.has(name))
-        this.namedByOthers.set(
-          name,
-          this.namedByOthers.size >= MOST_SEARCHES || trees.matching(tree.id, pattern, OTHER_SOURCES).length > 0,
-        );
-      return this.namedByOthers.get(name);
+      return getOrInsert(
+        this.namedByOthers,
+        name,
+        () => this.namedByOthers.size >= MOST_SEARCHES || trees.matching(tree.id, pattern, OTHER_SOURCES).length > 0,
+      );
     });
   }
 
@@ -139,8 +149,7 @@ export class Analysis implements Radius {
   }
 
   importersOf(path: string): string[] {
-    if (!this.importers.has(path)) this.importers.set(path, this.graph.importersOf(path));
-    return this.importers.get(path)!;
+    return getOrInsert(this.importers, path, () => this.graph.importersOf(path));
   }
 
   dependantsOf(paths: string[]): Set<string> {

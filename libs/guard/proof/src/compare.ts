@@ -1,7 +1,7 @@
 // Tells whether two runs' failures are the same ones.
 import { steadyMessage, withoutPlaces } from '@oguard/common';
 import type { Failure } from '@oguard/model';
-import { groupBy, remembered } from '@oguard/util';
+import { groupBy, memoize } from '@oguard/util';
 
 /** A copy reaches the packages that it borrows by another path. */
 const fromPackages = (text: string): string => text.replace(/[^\s'"`(]+/g, (word) => word.replace(/^.*(?=node_modules\/)/, ''));
@@ -39,7 +39,7 @@ export function without(failures: Failure[], others: Failure[]): Failure[] {
 }
 
 /** Tells whether a second run failed in the same place, whatever it said. */
-export const recursIn = remembered((again: Failure[]): ((failure: Failure) => boolean) => {
+export const recursIn = memoize((again: Failure[]): ((failure: Failure) => boolean) => {
   const [subjects, asWhole] = [new Set(again.map(subjectOf)), again.some(({ level }) => level !== 'test')];
   return (failure) => asWhole || (failure.level === 'test' ? subjects.has(subjectOf(failure)) : again.length > 0);
 });

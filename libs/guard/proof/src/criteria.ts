@@ -13,7 +13,7 @@ import {
   type Witness,
 } from '@oguard/model';
 import { parseTestRef, testsMatching, testsTitled } from '@oguard/planner';
-import { clip, counted, groupBy, remembered } from '@oguard/util';
+import { clip, counted, groupBy, memoize } from '@oguard/util';
 import { boundariesAmong } from './boundaries.ts';
 import { baselinePathOf, isTestEdit } from './changed-files.ts';
 import type { ProofContext, ReviewPlan } from './context.ts';
@@ -128,14 +128,14 @@ const violated = (check: PlannedCheck, failure: Failure): Judgement => ({
   witness: { check, file: failure.file, line: failure.line },
 });
 
-const byTitle = remembered((failures: Failure[]) =>
+const byTitle = memoize((failures: Failure[]) =>
   groupBy(
     failures.filter(({ title }) => title !== undefined),
     ({ title }) => title!,
   ),
 );
 
-const failsAsWhole = remembered(({ introduced, suspected, flaky }: CheckOutcome) =>
+const failsAsWhole = memoize(({ introduced, suspected, flaky }: CheckOutcome) =>
   [...introduced, ...suspected, ...flaky].some(({ level }) => level !== 'test'),
 );
 

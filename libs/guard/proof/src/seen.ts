@@ -1,8 +1,8 @@
 import type { ChangedFile, CheckOutcome } from '@oguard/model';
-import { parseInput, remembered, unique } from '@oguard/util';
+import { parseInput, memoize, unique } from '@oguard/util';
 import type { ReviewedChange } from './context.ts';
 
-const pathsIn = remembered((changes: ChangedFile[]) => new Set(changes.map(({ path }) => path)));
+const pathsIn = memoize((changes: ChangedFile[]) => new Set(changes.map(({ path }) => path)));
 
 /** A test covers the changed files that its run was seen to use, though no import leads to them. */
 export function withSeenChanges({ files }: ReviewedChange, outcome: CheckOutcome): CheckOutcome {

@@ -2,6 +2,7 @@
 import type { Trees } from '@oguard/git';
 import type { TreeId } from '@oguard/model';
 import type { JobRow, Present } from '@oguard/store';
+import { getOrInsert } from '@oguard/util';
 
 /** How long a job goes on after the last check that asked for it. Few come back for a past commit or the index. */
 export const KEPT_MS = { worktree: 30 * 60_000, other: 2 * 60_000 };
@@ -26,8 +27,7 @@ export function unreadJobs(rows: JobRow[], present: Pick<Present, 'id'>[], isOut
   const answers = new Map<TreeId, boolean>();
   const isVoid = ({ job: { copy, worktree } }: JobRow): boolean => {
     if (copy) return false;
-    if (!answers.has(worktree)) answers.set(worktree, isOutdated(worktree));
-    return answers.get(worktree)!;
+    return getOrInsert(answers, worktree, () => isOutdated(worktree));
   };
   return rows.filter((row) => !isAwaited(row, present) && (row.interest.keptUntil < Date.now() || isVoid(row)));
 }

@@ -18,6 +18,8 @@ const MOST_MEGABYTES = 1024;
 const WIND_DOWN_MS = 2000;
 const PROGRESS_MS = 100;
 
+type Channel = (request: WarmRequest) => void;
+
 /** One process of a test runner that serves run after run. */
 export class WarmRunner {
   private readonly end = new AbortController();
@@ -25,7 +27,8 @@ export class WarmRunner {
   private readonly env: NodeJS.ProcessEnv;
   private hasAnswered = false;
   private readonly inputs: WarmInputs;
-  private child!: ChildProcess;
+  /** Settles once the process has started. */
+  private readonly channel: Promise<Channel>;
   private listener: ((reply: WarmReply | undefined) => void) | undefined;
   private idle: Promise<unknown> = Promise.resolve();
   readonly ended: Promise<unknown>;
@@ -35,8 +38,19 @@ export class WarmRunner {
     const { env, line } = prepare(spec, this.scratch);
     this.env = env;
     this.inputs = new WarmInputs(spec.dir, this.scratch);
-    const talk = (child: ChildProcess): unknown =>
-      (this.child = child.on('message', (reply: WarmReply) => this.listener?.(reply)));
+    let started!: (channel: Channel) => void;
+    this.channel = new Promise((resolve) => (started = resolve));
+    const talk = (child: ChildProcess): void => {
+      child.on('message', (reply: WarmReply) => this.listener?.(reply));
+      started((request) => child.send(request, () => {}));
+    };
+    const cleanUp = (): void => {
+      this.stop();
+      this.listener?.(undefined);
+      removeDir(this.scratch);
+      removeRunnerFolders(runnerFoldersList(spec.home, this.scratch));
+    };
+    // A runner that cannot start gives no report, and the fresh run that follows says why.
     this.ended = runShell(line, {
       cwd: join(spec.dir, spec.cwd),
       env: { ...env, ...this.inputs.environment(env), OGUARD_JOURNAL: journalIn(this.scratch) },
@@ -45,12 +59,7 @@ export class WarmRunner {
       offline: spec.offline,
       signal: this.end.signal,
       talk,
-    }).then(() => {
-      this.stop();
-      this.listener?.(undefined);
-      removeDir(this.scratch);
-      removeRunnerFolders(runnerFoldersList(spec.home, this.scratch));
-    });
+    }).then(cleanUp, cleanUp);
   }
 
   get alive(): boolean {
@@ -128,6 +137,6 @@ export class WarmRunner {
   }
 
   private send(request: WarmRequest): void {
-    this.child.send(request, () => {});
+    void this.channel.then((send) => send(request));
   }
 }

@@ -8,7 +8,7 @@ import {
   type Verdict,
   type Violation,
 } from '@oguard/model';
-import { clip, groupBy, isInside, remembered } from '@oguard/util';
+import { clip, groupBy, isInside, memoize } from '@oguard/util';
 import { answersTo } from './answers.ts';
 
 /** Raised when a rule's meaning changes, so that a stored result says which one made it. */
@@ -18,7 +18,7 @@ const MOST_CONSUMERS = 10;
 
 export type Outcome = { violation: Violation } | { approved: Verdict['approved'][number]; removal: boolean };
 
-const severitiesIn = remembered((provisions: Provision[]) => groupBy(provisionsOf(provisions, 'severity'), ({ id }) => id));
+const severitiesIn = memoize((provisions: Provision[]) => groupBy(provisionsOf(provisions, 'severity'), ({ id }) => id));
 
 /** The global policy may set a severity. A module may only raise it, for its own files. */
 function severityOf(finding: Finding, usual: Severity, facts: FactSet): Severity {

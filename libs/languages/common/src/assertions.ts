@@ -1,5 +1,5 @@
 import type { Assertion } from '@oguard/model';
-import { digest, groupBy, remembered } from '@oguard/util';
+import { digest, groupBy, memoize } from '@oguard/util';
 import type { Syntax, Item } from './syntax.ts';
 import { fieldOf, kindOf, ofKinds, type SyntaxNode } from './grammars.ts';
 
@@ -10,7 +10,7 @@ const WEAK = /^(unwrap|assertNotNull|assertIsNotNone|assertDoesNotThrow)$|^asser
 
 const DEEPEST_HELPER = 5;
 
-const byName = remembered((helpers: Item[]) => groupBy(helpers, ({ name }) => name));
+const byName = memoize((helpers: Item[]) => groupBy(helpers, ({ name }) => name));
 
 /** Whether no run gets to a node, or none can fail by it. `returns` keeps where each block first returns. */
 function isInert(node: SyntaxNode, test: SyntaxNode, syntax: Syntax, returns: Map<number, number>): boolean {

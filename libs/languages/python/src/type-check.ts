@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { readToml } from '@oguard/common';
 import type { RepositoryView, UnitCheck } from '@oguard/model';
 import { pathFrom } from '@oguard/os';
-import { foldersUpFrom, isInside, matcher, parseJson, shellJoin, unique } from '@oguard/util';
+import { foldersUpFrom, isInside, matcher, parseJsonDocument, shellJoin, unique } from '@oguard/util';
 import type { PythonSettings } from './interpreter.ts';
 
 /** Nearer folders come first, and then this order. Pyright beside mypy is often there for the editor alone. */
@@ -29,7 +29,7 @@ function namedIn(provider: 'mypy' | 'pyright', config: string, text: string): st
   const key = provider === 'mypy' ? 'files' : 'include';
   type Section = Record<string, unknown> | undefined;
   const value = config.endsWith('.json')
-    ? (parseJson(text, true).value as Section)?.[key]
+    ? (parseJsonDocument(text, true).value as Section)?.[key]
     : config.endsWith('.toml')
       ? readToml<{ tool: Record<string, Section> }>(text).tool?.[provider]?.[key]
       : /^files\s*[=:](.*(?:\r?\n[ \t].*)*)/m.exec(text)?.[1];

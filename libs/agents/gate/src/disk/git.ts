@@ -1,5 +1,6 @@
 // The only module that starts a process.
 import { spawnSync } from 'node:child_process';
+import { getOrInsert } from '@oguard/util';
 
 const TIME_LIMIT_MS = 4000;
 
@@ -30,8 +31,7 @@ export class Git {
   ask(cwd: string, ...args: string[]): string | undefined {
     this.wasAsked = true;
     const key = [cwd, ...args].join('\0');
-    if (!this.#answers.has(key)) this.#answers.set(key, this.#run(cwd, args));
-    return this.#answers.get(key);
+    return getOrInsert(this.#answers, key, () => this.#run(cwd, args));
   }
 
   /** What the last commit does not hold. A deleted file has nothing left to lose. */

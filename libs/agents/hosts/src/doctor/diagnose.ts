@@ -48,7 +48,7 @@ export async function diagnose(place: Place): Promise<Diagnosis> {
   const problems = [
     ...(found.length === 0 ? [notInstalled(targets)] : []),
     ...(process.env.OGUARD === 'off' ? [SWITCHED_OFF] : []),
-    ...runtimeProblems(homes.length > 0 ? homes : [packageDir()]),
+    ...(await runtimeProblems(homes.length > 0 ? homes : [packageDir()])),
     ...targets.flatMap((target) => {
       const own = found.filter(({ host }) => host === target.name);
       return targetProblems(target, own, place).map((problem) => ({ host: target.name, ...problem }));

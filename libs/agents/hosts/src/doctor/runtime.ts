@@ -1,7 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageDir } from '@oguard/os';
+import { loadExeca, packageDir } from '@oguard/os';
 import { realPath } from '../install/disk.ts';
 import type { Problem } from '../install/installer.ts';
 import { onPath } from '../install/launch.ts';
@@ -9,18 +8,23 @@ import { onPath } from '../install/launch.ts';
 const NEWER_NODE = 'Put Node 20.19 or later on the PATH that the agent starts with.';
 
 /** A hook uses the Node on the PATH and the package that it names. Neither need be the one that is running now. */
-export function runtimeProblems(homes: string[]): Problem[] {
+export async function runtimeProblems(homes: string[]): Promise<Problem[]> {
   const node = onPath('node');
   if (!node)
     return [{ code: 'node-missing', message: 'There is no `node` on the PATH, so no hook can start.', next_action: NEWER_NODE }];
   // Another release may have no self-test.
   const testable = homes.map(realPath).filter((home) => home === packageDir() || existsSync(join(home, 'dist/self-test.cjs')));
-  return [...new Set(testable)].flatMap((home) => {
-    const run = spawnSync(node, [join(home, 'dist/cli.cjs'), 'self-test'], { encoding: 'utf8', timeout: 60_000 });
-    if (run.status === 0) return [];
-    const cause = /^(\w*Error\b|Node .* too old|\S+ does not load).*/m.exec(run.stderr ?? '')?.[0];
-    return [problemOf(cause ?? `${node} ended with ${run.error?.message ?? run.signal ?? `status ${run.status}`}.`, home)];
-  });
+  const problems = await Promise.all([...new Set(testable)].map((home) => selfTest(node, home)));
+  return problems.flat();
+}
+
+async function selfTest(node: string, home: string): Promise<Problem[]> {
+  const execa = await loadExeca();
+  const run = await execa(node, [join(home, 'dist/cli.cjs'), 'self-test'], { env: process.env, stdin: 'ignore', timeout: 60_000 });
+  if (run.exitCode === 0) return [];
+  const cause = /^(\w*Error\b|Node .* too old|\S+ does not load).*/m.exec(run.stderr ?? '')?.[0];
+  const ending = run.timedOut ? 'a timeout' : (run.signal ?? run.code ?? `status ${run.exitCode}`);
+  return [problemOf(cause ?? `${node} ended with ${ending}.`, home)];
 }
 
 function problemOf(cause: string, home: string): Problem {

@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { writeAtomically } from '@oguard/os';
 import { GuardError, messageOf } from '@oguard/util';
 
 /** Where a path leads, even if nothing is there yet. */
@@ -33,16 +34,11 @@ export function readExactly(path: string): string | undefined {
 /** Writes through a link and keeps the file's mode. A host that watches the file never sees half of it. */
 export function save(path: string, text: string, newMode = 0o666): void {
   const target = realPath(path);
-  const draft = `${target}.${process.pid}.tmp`;
   try {
     const old = fs.statSync(target, { throwIfNoEntry: false });
     if (old) fs.accessSync(target, fs.constants.W_OK);
-    fs.mkdirSync(dirname(target), { recursive: true });
-    fs.writeFileSync(draft, text, { mode: old?.mode ?? newMode });
-    if (old) fs.chmodSync(draft, old.mode);
-    fs.renameSync(draft, target);
+    writeAtomically(target, text, { mode: old?.mode ?? newMode, ignoresUmask: old !== undefined });
   } catch (error) {
-    if (fs.existsSync(draft)) fs.rmSync(draft);
     throw new GuardError(
       'settings-unwritable',
       `Cannot write ${path}: ${messageOf(error)}`,

@@ -6,7 +6,7 @@ import { requireProject, type Place } from './place.ts';
 import { GIT_HOOK, type Target } from './targets.ts';
 
 /** Throws if the hook could not start the guard. Call it before anything is written. */
-export function requireRunnable(target: Target | undefined, scope: Scope, place: Place): void {
+export async function requireRunnable(target: Target | undefined, scope: Scope, place: Place): Promise<void> {
   const home = scope === 'shared' && target ? sharedPackage(target, place) : packageDir();
   if (target?.name === GIT_HOOK && isInRunnerCache(home))
     throw new GuardError(
@@ -14,7 +14,7 @@ export function requireRunnable(target: Target | undefined, scope: Scope, place:
       "oguard is running from a package runner's cache. Once that is cleared, the hook would stop every commit.",
       'Install the package, and run this again.',
     );
-  const [problem] = runtimeProblems([home]);
+  const [problem] = await runtimeProblems([home]);
   if (problem) throw new GuardError(problem.code, problem.message, problem.next_action);
 }
 

@@ -1,4 +1,6 @@
 // What the plugin has to remember between callbacks, since OpenCode's events carry little.
+import { getOrInsert } from '@oguard/util';
+
 
 export interface Talk {
   /** Resolves once the hook has seen the conversation begin or resume. */
@@ -37,8 +39,7 @@ export class Talks {
   }
 
   of(id: string): Talk {
-    if (!this.talks.has(id)) this.talks.set(id, { settings: {}, text: '', toolCalls: 0, settled: false });
-    return this.talks.get(id)!;
+    return getOrInsert(this.talks, id, () => ({ settings: {}, text: '', toolCalls: 0, settled: false }));
   }
 
   get begun(): string[] {

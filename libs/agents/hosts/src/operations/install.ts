@@ -46,7 +46,7 @@ export async function installGuard({ cwd, host, shared, user, via }: InstallRequ
   const nx = via && nxRegistration(requireProject(place).root);
   const scope = user ? 'user' : shared ? 'shared' : 'personal';
   const target = await loadTarget(host);
-  requireRunnable(target, scope, place);
+  await requireRunnable(target, scope, place);
   const outcome: Outcome = target ? installHooks(target, scope, via, place) : { scope, changes: [], notes: [], problems: [] };
   if (nx?.text !== undefined) {
     writeFileSync(nx.file, nx.text);

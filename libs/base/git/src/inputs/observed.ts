@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { InputKind, Observed, UsedFiles } from '@oguard/model';
 import { assetsDir, ORDERS, parseJson, pathWithin, readText, requireFlag, type Entry, type Orders } from '@oguard/os';
-import { cached, inputName } from '@oguard/util';
+import { memoize, inputName } from '@oguard/util';
 import { isCache, stampFiles, stampPackages } from './stamps.ts';
 
 /** The variables that make a command's Node processes log the files that they use. `env` is what it has without them. */
@@ -35,10 +35,10 @@ const COPY_ORDERS = /\/oguard-[^/]*\.orders\.jsonl?$/;
  * Modules among the `known` files get no stamp.
  */
 export function readObserved(entries: Entry[], root: string, startedAt: number, known: string[] = []): Observed {
-  const usageOf = cached((_test: string | undefined): Usage => ({ inputs: new Set(), outputs: new Set() }));
+  const usageOf = memoize((_test: string | undefined): Usage => ({ inputs: new Set(), outputs: new Set() }));
   const runner = usageOf(undefined);
   const [tests, packages, written] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  const placesOf = cached((path: string) => placesIn(root, path));
+  const placesOf = memoize((path: string) => placesIn(root, path));
   const workspacePathOf = linkedPackages(root);
 
   for (const [access, path, test] of entries) {
@@ -88,7 +88,7 @@ function placesIn(root: string, path: string): string[] {
 
 /** Finds the real path of a file that was read through a link from `node_modules` to one of the workspace's packages. */
 function linkedPackages(root: string): (path: string) => string | undefined {
-  const targetOf = cached((folder: string) => {
+  const targetOf = memoize((folder: string) => {
     const real = existsSync(folder) ? realpathSync(folder) : folder;
     return pathWithin(root, real)?.includes('node_modules') === false ? real : undefined;
   });

@@ -1,16 +1,13 @@
 import { readFileSync, statSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import { GuardError } from '@oguard/util';
 import { noteRead } from './noted-reads.ts';
 
 /** Node cannot hold much more in one string. */
 const LARGEST_MB = 500;
 
-/** Text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark. */
-export function decodeText(bytes: Buffer): string {
-  const littleEndian = (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] !== 0 && bytes[1] === 0);
-  const bigEndian = (bytes[0] === 0xfe && bytes[1] === 0xff) || (bytes[0] === 0 && bytes[1] !== 0);
-  return new TextDecoder(littleEndian ? 'utf-16le' : bigEndian ? 'utf-16be' : 'utf-8').decode(bytes);
-}
+/** UTF-8, or UTF-16 if its byte-order mark says so. The mark is dropped. */
+export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes);
 
 /** Undefined when there is no such file. A pipe on disk is none, as reading it may never end; a shell's `<(...)` is read. */
 export function readText(path: string): string | undefined {

@@ -1,9 +1,9 @@
 // Loads the bundle's files with V8's code from earlier runs, which saves a third of a short run. Node 20 has no such cache of its own.
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { Script } from 'node:vm';
-import { PROCESS_TAG } from '../processes/process-tag.ts';
+import { writeAtomically } from '../files/write.ts';
 import { assetsDir, buildId, packageDir } from './installation.ts';
 
 /** V8 compiles a function when it is first called, so a file's cache grows over this many runs. */
@@ -26,8 +26,10 @@ export function loadBundled(name: string): unknown {
     filename,
     cachedData,
   });
-  if (runs < GROWING_RUNS && unsaved.push(() => save(path, `${stamp}${runs + 1}\n`, script)) === 1)
-    process.on('exit', () => unsaved.forEach((write) => write()));
+  if (runs < GROWING_RUNS) {
+    if (unsaved.length === 0) process.on('exit', () => unsaved.forEach((write) => write()));
+    unsaved.push(() => save(path, `${stamp}${runs + 1}\n`, script));
+  }
 
   const module = { exports: {} };
   loaded.set(filename, module);
@@ -55,10 +57,7 @@ function cacheAt(path: string, stamp: string): [runs: number, data?: Buffer] {
 
 function save(path: string, header: string, script: Script): void {
   try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(`${path}.${PROCESS_TAG}`, header);
-    writeFileSync(`${path}.${PROCESS_TAG}`, script.createCachedData(), { flag: 'a' });
-    renameSync(`${path}.${PROCESS_TAG}`, path);
+    writeAtomically(path, Buffer.concat([Buffer.from(header), script.createCachedData()]));
   } catch {
     // An installation that cannot be written to only starts more slowly.
   }

@@ -1,16 +1,18 @@
 // Runs shell text under limits of time, memory and output.
-import { spawn, spawnSync, type ChildProcess, type SpawnOptions } from 'node:child_process';
-import { stripVTControlCharacters } from 'node:util';
+import { spawnSync, type ChildProcess } from 'node:child_process';
 import { held, type Holding } from '../sandbox/confinement.ts';
-import { defaultMemoryMb, MOST_OUTPUT_MB } from './limits.ts';
+import { loadExeca } from './execa.ts';
+import { MOST_OUTPUT_MB, watchMemory } from './limits.ts';
+import { Output } from './output.ts';
 import { posixShell } from './posix-shell.ts';
+import type { ProcessTree } from './process-tree.ts';
 import { Tether } from './tether.ts';
 
-/** Past this, the start and the end are kept. */
-const OUTPUT_KEPT = 4_000_000;
+/** How long a command has between SIGTERM and SIGKILL. */
 const GRACE_MS = 300;
-const WEIGH_MS = 250;
 const PROGRESS_MS = 100;
+/** How long to go on reading after a command has ended. A process that escaped may hold the pipes open for ever. */
+const LAST_OUTPUT_MS = 2000;
 
 export interface ProcessOptions extends Holding {
   cwd: string;
@@ -21,7 +23,7 @@ export interface ProcessOptions extends Holding {
   /** For all of its processes together. */
   memoryMb?: number | undefined;
   signal?: AbortSignal;
-  /** Given the process, with a channel for messages to the Node program that it starts. */
+  /** Called with the process once it has started. It then has a channel for messages to the Node program that it runs. */
   talk?(child: ChildProcess): void;
 }
 
@@ -38,85 +40,95 @@ function wordsFor(line: string, before: string[]): [program: string, args: strin
   return [program, args];
 }
 
-function start(line: string, { cwd, ...options }: ProcessOptions, tether: Tether): ChildProcess {
-  const settings: SpawnOptions = {
-    cwd,
-    detached: process.platform !== 'win32',
-    stdio: ['ignore', 'pipe', 'pipe', ...(options.talk ? (['ipc'] as const) : [])],
-    windowsHide: true,
-  };
+/** However it ends, and even if this process is killed, nothing that it started is left running. */
+export async function runShell(line: string, options: ProcessOptions): Promise<ProcessResult> {
+  const { before, env } = held(options.env, options);
+  const execa = await loadExeca();
+  const tether = new Tether();
   try {
-    const { before, env } = held(tether.marking(options.env), options);
-    return spawn(...wordsFor(line, before), { ...settings, env });
-  } catch (error) {
+    const child = execa(...wordsFor(line, before), {
+      cwd: options.cwd,
+      env: tether.marking(env),
+      detached: process.platform !== 'win32',
+      stdin: 'ignore',
+      buffer: false,
+      ipc: options.talk !== undefined,
+      serialization: 'json',
+    });
+    const run = new LimitedRun(child, tether.attach(child.pid), options);
+    child.on('exit', () => tether.release());
+    if (child.pid !== undefined) options.talk?.(child);
+    const { exitCode, cause } = await child;
+    run.stopWatching();
+    // Node reports a missing program or folder as an event. It throws for the rest, such as a line that is too long.
+    if (child.pid === undefined && !run.failedToStart) throw cause;
+    return run.result(exitCode ?? null);
+  } finally {
     tether.release();
-    throw error;
   }
 }
 
-const isRunning = ({ exitCode, signalCode }: ChildProcess): boolean => exitCode === null && signalCode === null;
+/** Collects a running command's output, and ends its processes when it passes a limit or is cancelled. */
+class LimitedRun {
+  failedToStart = false;
+  private ending: ProcessResult['ending'] = 'exited';
+  private readonly output = new Output();
+  private readonly timers: NodeJS.Timeout[] = [];
+  private readonly stopWeighing: () => void;
+  private readonly cancel = (): void => this.stop('cancelled');
 
-/** However it ends, and even if this process is killed, nothing that it started is left running. */
-export function runShell(line: string, options: ProcessOptions): Promise<ProcessResult> {
-  const tether = new Tether();
-  const child = start(line, options, tether);
-  const tree = tether.attach(child.pid);
-  options.talk?.(child);
-
-  let ending: ProcessResult['ending'] = 'exited';
-  const timers: NodeJS.Timeout[] = [];
-  const stop = (why: ProcessResult['ending']): void => {
-    if (ending !== 'exited') return;
-    ending = why;
-    // A leak is given no time to grow.
-    tree.end(why === 'memory' ? 'SIGKILL' : 'SIGTERM');
-    timers.push(setTimeout(() => tree.end('SIGKILL'), GRACE_MS));
-  };
-  const cancel = (): void => stop('cancelled');
-  if (options.timeoutMs !== undefined) timers.push(setTimeout(() => stop('timeout'), options.timeoutMs));
-  options.signal?.addEventListener('abort', cancel);
-  if (options.signal?.aborted) cancel();
-
-  let scale: NodeJS.Timeout;
-  const weigh = (): void => {
-    const began = performance.now();
-    if (tree.holdsMoreThan(options.memoryMb ?? defaultMemoryMb())) stop('memory');
-    // Where a look is slow, looks are rarer, so that they take little from the command.
-    else scale = setTimeout(weigh, Math.min(Math.max(WEIGH_MS, 50 * (performance.now() - began)), 8 * WEIGH_MS));
-  };
-  scale = setTimeout(weigh, WEIGH_MS);
-
-  let [first, last, truncated, printed] = ['', '', false, 0];
-  const collect = (text: string): void => {
-    if (first.length < OUTPUT_KEPT / 2) first += text;
-    else last += text;
-    if (last.length > OUTPUT_KEPT) [last, truncated] = [last.slice(-OUTPUT_KEPT / 2), true];
-    if ((printed += text.length) > MOST_OUTPUT_MB * 2 ** 20) stop('output');
-  };
-  timers.push(setInterval(() => isRunning(child) && options.isOverdue?.(printed) && stop('timeout'), PROGRESS_MS));
-  const streams = [child.stdout!, child.stderr!];
-  for (const stream of streams) stream.setEncoding('utf8').on('data', collect);
-
-  return new Promise((resolve) => {
-    const finish = (exitCode: number | null): void => {
-      [scale, ...timers].forEach(clearTimeout);
-      options.signal?.removeEventListener('abort', cancel);
-      for (const stream of streams) stream.destroy();
-      const output = stripVTControlCharacters(first + (truncated ? '\n[output cut]\n' : '') + last);
-      resolve({ ending, exitCode, output, truncated });
+  constructor(
+    child: ChildProcess,
+    private readonly tree: ProcessTree,
+    private readonly options: ProcessOptions,
+  ) {
+    const { timeoutMs, memoryMb, signal } = options;
+    if (timeoutMs !== undefined) this.after(timeoutMs, () => this.stop('timeout'));
+    signal?.addEventListener('abort', this.cancel);
+    if (signal?.aborted) this.cancel();
+    this.stopWeighing = watchMemory(tree, memoryMb, () => this.stop('memory'));
+    const checkProgress = (): void => {
+      const isRunning = child.exitCode === null && child.signalCode === null;
+      if (isRunning && options.isOverdue?.(this.output.length)) this.stop('timeout');
     };
-    child.on('error', (error) => {
-      tether.release();
-      collect(error.message);
-      finish(127);
+    this.timers.push(setInterval(checkProgress, PROGRESS_MS));
+
+    const streams = [child.stdout, child.stderr];
+    for (const stream of streams) stream?.setEncoding('utf8').on('data', (text: string) => this.collect(text));
+    child.on('exit', () => this.after(LAST_OUTPUT_MS, () => streams.forEach((stream) => stream?.destroy())));
+    child.on('error', ({ message }) => {
+      this.failedToStart = true;
+      this.collect(message);
     });
-    child.on('exit', (code) => {
-      tether.release();
-      // A survivor that we cannot find must not hold the pipes open for ever.
-      timers.push(setTimeout(() => finish(code), 2000));
-    });
-    child.on('close', finish);
-  });
+  }
+
+  stopWatching(): void {
+    this.timers.forEach(clearTimeout);
+    this.stopWeighing();
+    this.options.signal?.removeEventListener('abort', this.cancel);
+  }
+
+  result(exitCode: number | null): ProcessResult {
+    const { ending, output } = this;
+    return { ending, exitCode: this.failedToStart ? 127 : exitCode, output: output.text(), truncated: output.truncated };
+  }
+
+  private collect(text: string): void {
+    this.output.add(text);
+    if (this.output.length > MOST_OUTPUT_MB * 2 ** 20) this.stop('output');
+  }
+
+  private stop(why: ProcessResult['ending']): void {
+    if (this.ending !== 'exited') return;
+    this.ending = why;
+    // A leak is given no time to grow.
+    this.tree.end(why === 'memory' ? 'SIGKILL' : 'SIGTERM');
+    this.after(GRACE_MS, () => this.tree.end('SIGKILL'));
+  }
+
+  private after(milliseconds: number, action: () => void): void {
+    this.timers.push(setTimeout(action, milliseconds));
+  }
 }
 
 /** What a short command prints, for a caller that cannot wait in any other way. */

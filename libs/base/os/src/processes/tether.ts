@@ -1,16 +1,17 @@
-// A limit that lives in this process dies with it. So each command has a keeper, which ends it when that happens.
+// Ends a command if this process is killed. Each command has a keeper: a small process that waits for ours to go.
 import { spawn, type ChildProcess } from 'node:child_process';
 import { join } from 'node:path';
 import { assetsDir } from '../installation/installation.ts';
 import { MARK, ProcessTree } from './process-tree.ts';
 
-/** A shell waits for next to nothing. Node is started only once the pipe from us has closed. */
+/** A waiting shell costs almost nothing, so Node is started only once the pipe from us has closed. */
 const WAIT_THEN_REAP = 'read leader; read _; "$@" "$leader" </dev/null; [ -z "$leader" ] || kill -s KILL -- "-$leader"';
 
 /** Make it before the command is started, so that no moment is left unguarded. */
 export class Tether {
   private readonly mark = crypto.randomUUID();
   private readonly keeper: ChildProcess;
+  private isReleased = false;
   private tree = new ProcessTree(this.mark, undefined);
 
   constructor() {
@@ -41,6 +42,8 @@ export class Tether {
 
   /** Ends whatever is left of the command, and then its keeper. */
   release(): void {
+    if (this.isReleased) return;
+    this.isReleased = true;
     this.tree.end('SIGKILL');
     this.keeper.kill('SIGKILL');
     this.keeper.stdin?.destroy();

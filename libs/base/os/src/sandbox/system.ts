@@ -4,19 +4,18 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Sandbox } from '@oguard/model';
-import { isInside, unique } from '@oguard/util';
+import { getOrInsert, isInside, unique } from '@oguard/util';
 
 const probed = new Map<string, boolean>();
 
 /** Whether a command line that starts with these words works here. Some systems have the program, and do not let it make namespaces. */
 export function canStartWith(words: string[]): boolean {
   const name = words.join(' ');
-  if (!probed.has(name))
-    probed.set(
-      name,
-      process.platform !== 'win32' && spawnSync(words[0]!, [...words.slice(1), 'true'], { timeout: 10_000 }).status === 0,
-    );
-  return probed.get(name)!;
+  return getOrInsert(
+    probed,
+    name,
+    () => process.platform !== 'win32' && spawnSync(words[0]!, [...words.slice(1), 'true'], { timeout: 10_000 }).status === 0,
+  );
 }
 
 /** The rights that it takes to bring the loopback up are given back before the command starts. */

@@ -3,24 +3,20 @@ import { TooComplex, type Call, type Launch } from '../syntax/call.ts';
 import { LONGEST_TEXT } from '../syntax/parse.ts';
 import { cmdletAsPosix } from './cmdlets.ts';
 import { Reader, variableName, type Pipeline, type Word } from './tokens.ts';
+import { memoize } from '@oguard/util';
 
 const KEYWORD = /^(if|elseif|else|try|catch|finally|while|do|for|switch|function|invoke-command|start-job)$/i;
 const ASSIGNED = /^\$(?:\w+:)?(\w+)(=?)(.*)$/s;
 const REDIRECT = /^[\d*]?>/;
 
 /** Brackets are read from the inside out, and each is rendered once. */
-const rendered = new WeakMap<Pipeline[], string>();
-
-function render(pipelines: Pipeline[]): string {
-  if (!rendered.has(pipelines)) {
-    const lines = pipelines.map(({ commands, next }, index) => {
-      const line = commands.map((words, at) => commandOf(words, at > 0)).join(' | ');
-      return index < pipelines.length - 1 ? `${line} ${next}` : line;
-    });
-    rendered.set(pipelines, lines.join(' ') || ':');
-  }
-  return rendered.get(pipelines)!;
-}
+const render = memoize((pipelines: Pipeline[]): string => {
+  const lines = pipelines.map(({ commands, next }, index) => {
+    const line = commands.map((words, at) => commandOf(words, at > 0)).join(' | ');
+    return index < pipelines.length - 1 ? `${line} ${next}` : line;
+  });
+  return lines.join(' ') || ':';
+});
 
 /** Every condition and every branch. */
 const blocksIn = (words: Word[]): string =>

@@ -1,4 +1,4 @@
-// JSON as text. A hook needs this much, and cannot afford to load a second parser.
+// Refuses a document that is nested so deeply that a recursive parser would run out of stack.
 import { GuardError } from '../error.ts';
 
 /** For JSON and YAML alike. Parsers that recurse run out of stack a little further on. */
@@ -6,29 +6,9 @@ export const DEEPEST_DOCUMENT = 250;
 
 export const TOO_DEEP = `it is nested more than ${DEEPEST_DOCUMENT} levels deep`;
 
-// Either may be left open, so that a broken text is still read once only.
+// A string or a comment may lack its end, so that broken text is still scanned in one pass.
 const STRING = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"?`;
 const COMMENT = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
-
-const blanked = (token: string): string => (token.startsWith('"') ? token : token.replace(/[^\r\n]/g, ' '));
-
-/** Comments and trailing commas become spaces, so that all else stays where it was. */
-export const plainJson = (text: string): string =>
-  text
-    .replace(new RegExp(`${STRING}|${COMMENT}`, 'g'), blanked)
-    .replace(new RegExp(String.raw`${STRING}|,(?=\s*[\]}])`, 'g'), blanked);
-
-/** Undefined for text that is not JSON, even without its comments and trailing commas. */
-export function parseLenientJson(text: string): unknown {
-  for (const tidy of [String, plainJson]) {
-    try {
-      return JSON.parse(tidy(text));
-    } catch {
-      // The parser's own message would quote the text.
-    }
-  }
-  return undefined;
-}
 
 /** The offset at which the text becomes too deep, if it does. */
 export function tooDeepAt(json: string): number | undefined {

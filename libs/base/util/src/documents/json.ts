@@ -1,9 +1,26 @@
-import { parse, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
-import { remembered } from '../memoize.ts';
-import { TOO_DEEP, tooDeepAt } from './depth.ts';
+// JSON with comments and trailing commas, as jsonc-parser reads it.
+import { parse, parseTree, printParseErrorCode, visit, type Node, type ParseError } from 'jsonc-parser';
+import { memoize } from '../memoize.ts';
+import { shallowJson, TOO_DEEP, tooDeepAt } from './depth.ts';
 import { unreadable, type Parsed } from './parsed.ts';
 
-export function parseJson(text: string, allowsComments: boolean): Parsed {
+/** As much of a settings file's value as can be read. `path` names the file if it is too deep. */
+export const parseJsonc = (path: string, text: string): unknown => parse(shallowJson(path, text));
+
+/** Turns the comments of JSON into spaces, so that all else stays where it was. Text that is not JSON comes back unchanged. */
+export function blankComments(text: string): string {
+  if (tooDeepAt(text) !== undefined) return text;
+  let blanked = '';
+  let isJson = true;
+  const onComment = (offset: number, length: number): void => {
+    blanked += text.slice(blanked.length, offset) + text.slice(offset, offset + length).replace(/[^\r\n]/g, ' ');
+  };
+  visit(text, { onComment, onError: () => (isJson = false) }, { allowTrailingComma: true });
+  return isJson ? blanked + text.slice(blanked.length) : text;
+}
+
+/** The value, with the place of each key and of the first fault. */
+export function parseJsonDocument(text: string, allowsComments: boolean): Parsed {
   const deep = tooDeepAt(text);
   if (deep !== undefined) return unreadable(deep, TOO_DEEP);
   // Positions cost several times what the value does, and most files never need them.
@@ -27,7 +44,7 @@ function attempt(text: string, forgiving: boolean): [unknown, Parsed['fault']] {
 }
 
 /** A wide object is asked for each of its keys in turn. */
-const membersOf = remembered(
+const membersOf = memoize(
   (object: Node) => new Map<unknown, Node>(object.children?.map((pair) => [pair.children?.[0]?.value, pair])),
 );
 

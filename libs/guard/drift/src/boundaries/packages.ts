@@ -2,7 +2,7 @@ import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { isRelative, packageNameOf } from '@oguard/impact';
 import type { Observation, Suite } from '@oguard/model';
-import { baseName, cached, folderOf, foldersUpFrom, groupBy, isFixture, isInside, isToolConfig, unique } from '@oguard/util';
+import { baseName, memoize, folderOf, foldersUpFrom, groupBy, isFixture, isInside, isToolConfig, unique } from '@oguard/util';
 import { oldPathOf, type Diff } from '../diff.ts';
 import { declaredIn } from '../policy/dependencies.ts';
 import { manifestField } from '../settings/commands.ts';
@@ -15,7 +15,7 @@ const foldersAbove = (path: string): string[] => foldersUpFrom(folderOf(path));
 /** Imports of packages that no manifest above the file declares, where the change added the import or took the declaration away. */
 export function undeclaredPackages(diff: Diff, added: NewImport[], suites: Suite[]): Observation[] {
   const { graph, model } = diff.analysis;
-  const namesIn = cached((manifest: string) => ({
+  const namesIn = memoize((manifest: string) => ({
     own: manifestField(diff.now(manifest), 'name'),
     declared: new Set(declaredIn(diff.now(manifest))),
   }));
@@ -47,7 +47,7 @@ export function undeclaredPackages(diff: Diff, added: NewImport[], suites: Suite
   let folderNames: Set<string> | undefined;
   const namesFolder = (name: string): boolean =>
     (folderNames ??= new Set([...diff.tree.files.keys()].flatMap((path) => path.split('/').slice(0, -1)))).has(name);
-  const quotedBefore = cached((project: string) =>
+  const quotedBefore = memoize((project: string) =>
     groupBy(
       diff.changes
         .filter((change) => graph.ownerOf(oldPathOf(change)).name === project)
@@ -143,8 +143,8 @@ export function projectCycles(diff: Diff, added: NewImport[]): Observation[] {
         ),
     );
   const [needsNow, needed] = [
-    cached((project: string) => needs(project, false)),
-    cached((project: string) => needs(project, true)),
+    memoize((project: string) => needs(project, false)),
+    memoize((project: string) => needs(project, true)),
   ];
   return added
     .filter(({ file }) => ships(file) && !graph.isRoot(graph.ownerOf(file).name))

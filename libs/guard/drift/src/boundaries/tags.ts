@@ -1,9 +1,8 @@
 // The constraints of Nx's `enforce-module-boundaries` lint rule, applied to new imports.
 import { posix } from 'node:path';
-import { parse } from 'jsonc-parser';
 import { packageNameOf } from '@oguard/impact';
 import type { Observation, Project, Tree } from '@oguard/model';
-import { folderOf, isInside, shallowJson } from '@oguard/util';
+import { folderOf, isInside, parseJsonc } from '@oguard/util';
 import { isAtRoot, type Diff } from '../diff.ts';
 import { loosening } from '../settings/changed.ts';
 import { isLintConfig } from '../settings/lint.ts';
@@ -36,7 +35,7 @@ export async function tagConstraints(diff: Diff, tree: Tree): Promise<TagConstra
 
 export function tagsOf(diff: Diff, tree: Tree, { root }: Project): string[] {
   const paths = ['project.json', 'package.json'].map((name) => posix.join(root, name));
-  const [project, manifest] = diff.readAll(tree, paths).map((text, at): unknown => text && parse(shallowJson(paths[at]!, text)));
+  const [project, manifest] = diff.readAll(tree, paths).map((text, at): unknown => text && parseJsonc(paths[at]!, text));
   const own = [project, isRecord(manifest) && manifest.nx].flatMap((each) => (isRecord(each) ? stringsIn(each.tags) : []));
   return isRecord(manifest) ? [...own, manifest.private ? 'npm:private' : 'npm:public'] : own;
 }

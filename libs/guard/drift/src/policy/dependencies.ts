@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { isSatisfiedBy, readLicence } from '@oguard/contract';
 import type { NewDependency, Observation, Obstacle, Provision } from '@oguard/model';
 import { findInstalled, parseJson, readJson } from '@oguard/os';
-import { baseName, folderOf, isInside, remembered } from '@oguard/util';
+import { baseName, folderOf, isInside, memoize } from '@oguard/util';
 import { linesOf, type Diff } from '../diff.ts';
 
 type Dependencies = NewDependency[];
@@ -41,7 +41,7 @@ interface Licensed {
   licenses?: (string | { type?: string })[];
 }
 
-const lockedIn = remembered(
+const lockedIn = memoize(
   (diff: Diff) =>
     (parseJson(diff.now('package-lock.json')) as { packages?: Record<string, Licensed> } | null | undefined)?.packages ?? {},
 );

@@ -1,8 +1,7 @@
 import { isAbsolute, join, posix } from 'node:path';
-import { parse } from 'jsonc-parser';
 import type { Observation, Tree } from '@oguard/model';
 import { findInstalled, readJson, readText } from '@oguard/os';
-import { baseName, folderOf, isFixture, isInside, isTypeScript, matcher, shallowJson } from '@oguard/util';
+import { baseName, folderOf, isFixture, isInside, isTypeScript, matcher, parseJsonc } from '@oguard/util';
 import { isAtRoot, linesOf, oldPathOf, type Diff } from '../diff.ts';
 import { loosening, looseningOf, oldCodeIn } from './changed.ts';
 import { isRecord, stringsIn } from './values.ts';
@@ -50,7 +49,7 @@ interface Config {
 
 function readConfig(diff: Diff, tree: Tree, path: string, depth = 0): Config | undefined {
   const text = isAbsolute(path) ? readText(path) : diff.readAll(tree, [path])[0];
-  const json: unknown = text === undefined || depth > 10 ? undefined : parse(shallowJson(path, text));
+  const json: unknown = text === undefined || depth > 10 ? undefined : parseJsonc(path, text);
   if (!isRecord(json)) return undefined;
   const folder = posix.dirname(path);
   const bases = stringsIn(json.extends).map((name) => {
@@ -148,7 +147,7 @@ export function onlyRegisters(diff: Diff, path: string, inScope: (path: string) 
       references = [],
       compilerOptions: { paths = {}, ...options } = {},
       ...others
-    } = (parse(shallowJson(path, text ?? '')) ?? {}) as {
+    } = (parseJsonc(path, text ?? '') ?? {}) as {
       references?: { path: string }[];
       compilerOptions?: { paths?: Record<string, string[]> };
     };

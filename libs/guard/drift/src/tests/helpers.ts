@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isRelative, stemOf } from '@oguard/impact';
 import type { Tree } from '@oguard/model';
-import { cached, isTestSide } from '@oguard/util';
+import { memoize, isTestSide } from '@oguard/util';
 import type { Diff } from '../diff.ts';
 
 const ENDINGS = ['', '/index'].flatMap((index) =>
@@ -23,5 +23,5 @@ export function helpersOf(diff: Diff, tree: Tree, test: string): (specifier: str
     const isSubject = stemOf(posix.basename(test)).replace(/[._-](test|spec)$/, '') === stemOf(posix.basename(file));
     return !isSubject && ASSERTS.test(text) && graph.importersOf(file).every((user) => graph.isTestSide(user));
   };
-  return cached(isHelper);
+  return memoize(isHelper);
 }

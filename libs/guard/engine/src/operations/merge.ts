@@ -1,8 +1,8 @@
 // Joins the verdicts of a set of shards into one.
 import { join, resolve } from 'node:path';
 import type { ErrorDocument, StepGate, Verdict } from '@oguard/model';
-import { readText, writeAtomically } from '@oguard/os';
-import { byText, GuardError, listed, parseLenientJson, SAVED_COSTS, unique } from '@oguard/util';
+import { parseLenientJson, readText, writeAtomically } from '@oguard/os';
+import { byText, GuardError, listed, SAVED_COSTS, unique } from '@oguard/util';
 import type { CheckRequest } from '../pipeline/check.ts';
 import { savedCosts, type ShardVerdict } from '../results/shards.ts';
 import { runCheck } from './run-check.ts';

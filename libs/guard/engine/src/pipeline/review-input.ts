@@ -6,7 +6,7 @@ import type { PlannedCheck, TreeId } from '@oguard/model';
 import type { ChangeSet, ChangeText, Plan, PlanInput } from '@oguard/planner';
 import type { ReviewedChange, ReviewInput, ReviewPlan, ReviewTrees } from '@oguard/proof';
 import { withTestsOf } from '@oguard/registry';
-import { cached, isCode, isInside } from '@oguard/util';
+import { memoize, isCode, isInside } from '@oguard/util';
 import type { InspectedPlan } from './plan.ts';
 import { unreportedTests } from './written-tests.ts';
 
@@ -48,20 +48,20 @@ function changeForReview(analysis: Analysis, { diff, drift, testSide }: ChangeTe
     testSide,
     baselineTests: drift.baselineTests,
     read: (path) => diff.now(path)!,
-    baselineHas: cached((path: string) => before.has(path) || [...before.keys()].some((file) => isInside(file, path))),
-    mayHaveLostRows: cached((path: string) => {
+    baselineHas: memoize((path: string) => before.has(path) || [...before.keys()].some((file) => isInside(file, path))),
+    mayHaveLostRows: memoize((path: string) => {
       const [old, now] = [diff.before(path), diff.now(path)];
       const separator = isCode(path) || path.endsWith('.json') ? ',' : '\n';
       return old !== undefined && now !== undefined && now.split(separator).length < old.split(separator).length;
     }),
-    testsUsingNewExports: cached((file: string) => analysis.testsUsingNewExports(file, testSide)),
-    isTypeTest: cached(
+    testsUsingNewExports: memoize((file: string) => analysis.testsUsingNewExports(file, testSide)),
+    isTypeTest: memoize(
       (file: string) =>
         isCode(file) &&
         diff.tree.files.has(file) &&
         (TYPE_TEST_NAME.test(file) || TYPE_ASSERTION.test(analysis.read([file])[0]!)),
     ),
-    writtenSkips: cached((file: string) => writtenSkips(file, diff.now(file)!)),
+    writtenSkips: memoize((file: string) => writtenSkips(file, diff.now(file)!)),
     unreported: unreportedTests(diff, checks),
     harnessOf: (command) => harnessOf(diff, command),
   };
@@ -90,6 +90,6 @@ function treesForReview(trees: Trees, { subject, baseline, worktree }: ChangeSet
 
 /** Remembers a function's results by the JSON of its arguments. */
 function byValue<Arguments extends unknown[]>(compute: (...given: Arguments) => TreeId): (...given: Arguments) => TreeId {
-  const forText = cached((text: string) => compute(...(JSON.parse(text) as Arguments)));
+  const forText = memoize((text: string) => compute(...(JSON.parse(text) as Arguments)));
   return (...given) => forText(JSON.stringify(given));
 }

@@ -7,6 +7,7 @@ import {
   baseName,
   folderLookup,
   folderOf,
+  getOrInsert,
   groupBy,
   isCode,
   isFixture,
@@ -160,12 +161,7 @@ export class Graph {
   }
 
   unplacedIn(project: string): string[] {
-    if (!this.unplaced.has(project))
-      this.unplaced.set(
-        project,
-        this.filesOf(project).filter((path) => this.isUnplaced(path)),
-      );
-    return this.unplaced.get(project)!;
+    return getOrInsert(this.unplaced, project, () => this.filesOf(project).filter((path) => this.isUnplaced(path)));
   }
 
   /** The projects, and all that they depend on by Nx's graph or by an import. */

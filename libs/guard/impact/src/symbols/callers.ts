@@ -1,6 +1,6 @@
 import { usedName, type Part } from '@oguard/common';
 import type { PlannedCheck } from '@oguard/model';
-import { cached, isCode, isNamedAsTest, languageOf } from '@oguard/util';
+import { memoize, isCode, isNamedAsTest, languageOf } from '@oguard/util';
 import type { Analysis } from '../analysis.ts';
 import { partsOf } from './mentions.ts';
 
@@ -9,8 +9,8 @@ type Leading = NonNullable<Part['lines']>[] | 'all';
 
 /** Tells which tests may run a changed symbol, by following its name through the files that a test imports. */
 export class Callers {
-  private readonly parts = cached((path: string) => partsOf(path, this.analysis.read([path])[0] ?? ''));
-  private readonly dependants = cached((path: string) => this.analysis.dependantsOf([path]));
+  private readonly parts = memoize((path: string) => partsOf(path, this.analysis.read([path])[0] ?? ''));
+  private readonly dependants = memoize((path: string) => this.analysis.dependantsOf([path]));
   private readonly known = new Map<string, Leading>();
 
   constructor(private readonly analysis: Pick<Analysis, 'read' | 'dependantsOf' | 'walker' | 'graph'>) {}

@@ -4,7 +4,18 @@ import { packageEntries, upgradesOf, type PackageEntries } from '@oguard/compat'
 import type { Diff } from '@oguard/drift';
 import { pathsOf } from '@oguard/impact';
 import type { ChangedFile, Tree } from '@oguard/model';
-import { baseName, folderOf, isCode, isFixture, isInside, isTestSide, isToolConfig, isTypeScript, unique } from '@oguard/util';
+import {
+  baseName,
+  folderOf,
+  getOrInsert,
+  isCode,
+  isFixture,
+  isInside,
+  isTestSide,
+  isToolConfig,
+  isTypeScript,
+  unique,
+} from '@oguard/util';
 
 export interface Exposure {
   /** `from` is the folder that it had at the baseline. */
@@ -31,8 +42,7 @@ export function exposedPackages(diff: Diff): Exposure {
   const known = new Map<string, PackageEntries>();
   const entries = (tree: Tree, folder: string): PackageEntries => {
     const key = `${tree.id} ${folder}`;
-    if (!known.has(key)) known.set(key, entriesIn(diff, tree, folder));
-    return known.get(key)!;
+    return getOrInsert(known, key, () => entriesIn(diff, tree, folder));
   };
   const manifests = diff.work.filter(
     ({ path }) => /^(package|project)\.json$/.test(baseName(path)) && !isFixture(path) && !isTestSide(path),

@@ -2,7 +2,7 @@
 import { ignoredIn } from '@oguard/git';
 import { pathsOf } from '@oguard/impact';
 import type { Build, Command, GeneratorRun, ObservedCause, PathChange } from '@oguard/model';
-import { baseName, cached, digest, isBuildFolder, isInside, listed, unique } from '@oguard/util';
+import { baseName, memoize, digest, isBuildFolder, isInside, listed, unique } from '@oguard/util';
 import type { PlanInput } from '../input.ts';
 import { generatorInputsAmong } from './generator-inputs.ts';
 
@@ -14,7 +14,7 @@ export class Generators {
   private readonly changes: PathChange[];
 
   /** The changed files that a generator may read. Until one has been seen to run, final mode suspects all but tests. */
-  private readonly inputsOf = cached((command: Command): string[] => {
+  private readonly inputsOf = memoize((command: Command): string[] => {
     const { repository, mode, analysis } = this.input;
     const run = repository.store.memos.get('generators', command.id, digest(command.line)) as GeneratorRun | undefined;
     const near = this.changes.filter(({ path }) => this.isNear(command, path));
@@ -25,7 +25,7 @@ export class Generators {
     ]);
   });
 
-  private readonly usedBy = cached((project: string): Command[] => {
+  private readonly usedBy = memoize((project: string): Command[] => {
     const { graph } = this.input.analysis;
     const used = this.all.length > 0 ? graph.withDependencies(graph.heldBy(project)) : new Set<string>();
     const owners = new Set([...used, ...graph.rootsAbove(used)]);
@@ -34,7 +34,7 @@ export class Generators {
 
   constructor(private readonly input: Pick<PlanInput, 'repository' | 'mode' | 'analysis'>) {
     const { analysis, repository } = input;
-    const hasIgnoredOutput = cached((folder: string) =>
+    const hasIgnoredOutput = memoize((folder: string) =>
       ignoredIn(repository.root, folder).some(
         (path) => !NOT_GENERATED.test(path) && !(path.endsWith('/') && isBuildFolder(baseName(path.slice(0, -1)))),
       ),

@@ -1,6 +1,6 @@
 // Whether a result's observed inputs are still as they were, and the key that it needs if they are not.
 import type { Key, SeenInputs, TreeId } from '@oguard/model';
-import { cached, digest } from '@oguard/util';
+import { memoize, digest } from '@oguard/util';
 import type { PlanInput } from '../input.ts';
 import type { InputStamps } from './stamps.ts';
 
@@ -8,7 +8,7 @@ import type { InputStamps } from './stamps.ts';
 const MOST_KEYS = 8;
 
 export class Freshness {
-  private readonly filesAround = cached((project: string) => this.input.analysis.surroundingsOf(project).toSorted());
+  private readonly filesAround = memoize((project: string) => this.input.analysis.surroundingsOf(project).toSorted());
   private readonly digests = new Map<string, string>();
 
   constructor(

@@ -4,7 +4,7 @@ import { pathsOf } from '@oguard/impact';
 import { nodeVersion, runSettingsOf } from '@oguard/javascript';
 import type { Build, Command, Footprint, Key, PlannedCheck, Project, Proposal } from '@oguard/model';
 import { buildId, isReadable, namesIn, noteRead, printedBy, scriptEnvironment } from '@oguard/os';
-import { cached, digest, folderOf, isGuardFile, matcher, unique } from '@oguard/util';
+import { digest, folderOf, getOrInsert, isGuardFile, matcher, memoize, unique } from '@oguard/util';
 import { buildsFor } from '../builds/builds.ts';
 import { Generators } from '../builds/generators.ts';
 import { staleOutputIn } from '../builds/stale-output.ts';
@@ -103,7 +103,7 @@ export class Keys {
       obstacle,
       staleOutput:
         needed.unbuilt.length > 0 && command.kind !== 'build'
-          ? cached((result) => staleOutputIn(result, needed.unbuilt, repository.root, analysis))
+          ? memoize((result) => staleOutputIn(result, needed.unbuilt, repository.root, analysis))
           : undefined,
       key,
       keyAtBaseline: this.freshness.keyFor(keyWith(this.atBaseline), owner, baseline.tree),
@@ -131,8 +131,7 @@ export class Keys {
   }
 
   private footprintOf({ project }: { project: string }): Footprint {
-    if (!this.buildFootprints.has(project)) this.buildFootprints.set(project, this.input.analysis.footprintOfBuild(project));
-    return this.buildFootprints.get(project)!;
+    return getOrInsert(this.buildFootprints, project, () => this.input.analysis.footprintOfBuild(project));
   }
 
   private planBuild(build: Command): Build {
@@ -197,8 +196,7 @@ export class Keys {
   private outputOf(line: string): string {
     const { root } = this.input.repository;
     const options = { cwd: root, env: scriptEnvironment(root), timeoutMs: RUNTIME_INPUT_TIMEOUT_MS };
-    if (!this.outputs.has(line)) this.outputs.set(line, printedBy(line, options));
-    return this.outputs.get(line)!;
+    return getOrInsert(this.outputs, line, () => printedBy(line, options));
   }
 
   private onDisk(path: string): string | undefined {

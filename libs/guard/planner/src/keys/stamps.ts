@@ -2,14 +2,14 @@ import { posix } from 'node:path';
 import { MISSING, namesIn, stampInput, stampNames, stampPackages } from '@oguard/git';
 import type { TreeId } from '@oguard/model';
 import type { Repository } from '@oguard/store';
-import { cached, isInside, parseInput } from '@oguard/util';
+import { memoize, isInside, parseInput } from '@oguard/util';
 
 /** The stamps that inputs have now, or would have if the working tree held another tree's files. */
 export class InputStamps {
-  private readonly onDisk = cached((input: string) => stampInput(this.repository.root, input));
+  private readonly onDisk = memoize((input: string) => stampInput(this.repository.root, input));
 
   /** The paths that only one of a tree and the working tree has. */
-  private readonly comeOrGone = cached((tree: TreeId): string[] =>
+  private readonly comeOrGone = memoize((tree: TreeId): string[] =>
     tree === this.worktree
       ? []
       : this.repository.trees
@@ -18,7 +18,7 @@ export class InputStamps {
   );
 
   /** Undefined when the list is no longer stored. */
-  readonly ofPackages = cached((list: string): string | undefined => {
+  readonly ofPackages = memoize((list: string): string | undefined => {
     const paths = this.repository.store.records.packageFiles(list);
     return paths && stampPackages(paths);
   });

@@ -2,7 +2,7 @@
 import { objectivesOf } from '@oguard/contract';
 import type { Contract, Project, TestCase } from '@oguard/model';
 import { languageOfFile } from '@oguard/registry';
-import { baseName, groupBy, isInside, languageOf, remembered, unique, USUAL_ENDINGS, wordsOf } from '@oguard/util';
+import { baseName, groupBy, isInside, languageOf, memoize, unique, USUAL_ENDINGS, wordsOf } from '@oguard/util';
 
 export type TestRef = { file: string; title?: string } | { project: string; words: string[] };
 
@@ -26,7 +26,7 @@ const asSentence = (title: string): string =>
   /^\w+([[(].*)?$/.test(title) ? withSpaces(title.replace(/[[(].*/, '')).replace(/^test[_ ]/, '') : title;
 
 function lookup(titlesOf: (path: string[]) => string[]): (tests: TestCase[], title: string) => TestCase[] {
-  const indexOf = remembered((tests: TestCase[]) =>
+  const indexOf = memoize((tests: TestCase[]) =>
     groupBy(
       tests.flatMap((test) => unique(titlesOf(test.path)).map((title) => ({ title, test }))),
       ({ title }) => title,
@@ -40,7 +40,7 @@ function lookup(titlesOf: (path: string[]) => string[]): (tests: TestCase[], tit
 
 const asWritten = lookup((path) => [...path, path.join(' > ')]);
 const inPlainWords = lookup((path) => [path.at(-1)!, path.join(' '), asSentence(path.at(-1)!)].map(plain));
-const plainTitleOf = remembered(({ path }: TestCase) => ` ${plain(path.join(' '))} `);
+const plainTitleOf = memoize(({ path }: TestCase) => ` ${plain(path.join(' '))} `);
 
 export const testsTitled = (tests: TestCase[], statement: string): TestCase[] =>
   plain(statement) === '' ? [] : inPlainWords(tests, plain(statement));

@@ -1,7 +1,7 @@
 // Holds a finished tool call against a conversation's promises.
 import { callHistory } from '@oguard/conversation';
 import type { HookEvent, ToolResult, TreeId } from '@oguard/model';
-import { cached } from '@oguard/util';
+import { memoize } from '@oguard/util';
 import type { PromiseContext } from '../context.ts';
 import type { ConversationRef } from '../record.ts';
 import { readRecord, updateRecord } from '../storage.ts';
@@ -24,7 +24,7 @@ export async function weighResult(context: PromiseContext, ref: ConversationRef,
   if (!readResult || !readRecord(store, ref)?.obligations.some((each) => mayConcern(each, tool))) return [];
   const now = Date.now();
   const { weigh } = await import('./evidence.ts');
-  const commandsIn: Shell = tool.kind === 'shell' ? cached((await import('@oguard/shell')).commandsIn) : () => [];
+  const commandsIn: Shell = tool.kind === 'shell' ? memoize((await import('@oguard/shell')).commandsIn) : () => [];
   let result: ToolResult | undefined;
   let history: ReturnType<typeof callHistory> | undefined;
   return updateRecord(store, ref, (record) =>

@@ -1,5 +1,6 @@
 // Validated by hand, as a generated validator is too large for a hook to load.
-import { choose, clip, parseLenientJson } from '@oguard/util';
+import { parseLenientJson } from '@oguard/os';
+import { choose, clip } from '@oguard/util';
 import type { Directive } from '../record.ts';
 
 const LIMITS = { bytes: 4096, text: 300, predicates: 8 };

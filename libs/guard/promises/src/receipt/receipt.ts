@@ -2,7 +2,7 @@
 import { hookFaults } from '@oguard/conversation';
 import type { ObligationMode, Receipt, TreeId } from '@oguard/model';
 import { quarantined } from '@oguard/store';
-import { cached, counted, findingId, isGuardFile, isProse } from '@oguard/util';
+import { memoize, counted, findingId, isGuardFile, isProse } from '@oguard/util';
 import type { PromiseContext } from '../context.ts';
 import { limitsCoverage } from '../diagnostics.ts';
 import { importReport } from '../import-report.ts';
@@ -35,7 +35,7 @@ export async function circumstancesOf(
   const { root, trees } = context;
   const faults = record ? faultGaps(root, record) : [];
   let current: TreeId | undefined;
-  const isOutdated = cached((tree: TreeId) => {
+  const isOutdated = memoize((tree: TreeId) => {
     current ??= currentTree();
     if (tree === current) return false;
     return !trees.exists(tree) || trees.changes(tree, current).some(({ path }) => !isProse(path) && !isGuardFile(path));

@@ -1,10 +1,10 @@
 import { shownLine } from '@oguard/common';
 import type { ChangedFile, FactSet, Finding, PlannedCheck, Witness } from '@oguard/model';
-import { remembered, shellQuote } from '@oguard/util';
+import { memoize, shellQuote } from '@oguard/util';
 
 type Place = Pick<Finding, 'file' | 'line'>;
 
-const indexOf = remembered((changes: ChangedFile[]) => {
+const indexOf = memoize((changes: ChangedFile[]) => {
   const present = changes.filter((change) => change.status !== 'deleted');
   return {
     usual: present.find(({ role }) => role === 'source') ?? present[0] ?? changes[0],

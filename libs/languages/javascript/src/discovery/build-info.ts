@@ -1,9 +1,8 @@
 import { join, posix } from 'node:path';
-import { parse } from 'jsonc-parser';
 import { buildsReferences } from '@oguard/common';
 import type { Command } from '@oguard/model';
 import { readText } from '@oguard/os';
-import { shallowJson } from '@oguard/util';
+import { parseJsonc } from '@oguard/util';
 
 const BUILD_FLAG = /^(-b|--build)$/;
 
@@ -33,7 +32,7 @@ function staysInFolder(folder: string, configs: string[]): boolean {
   const files = new Set(configs.map(fileOf));
   for (const file of files) {
     if (file.includes('/')) return false;
-    const config = parse(shallowJson(file, readText(join(folder, file)) ?? '')) as { references?: unknown } | undefined;
+    const config = parseJsonc(file, readText(join(folder, file)) ?? '') as { references?: unknown } | undefined;
     const references = Array.isArray(config?.references) ? (config.references as ({ path?: unknown } | null)[]) : [];
     for (const reference of references) files.add(fileOf(String(reference?.path)));
   }

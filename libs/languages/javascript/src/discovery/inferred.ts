@@ -1,9 +1,8 @@
 import { join, posix } from 'node:path';
-import { parse } from 'jsonc-parser';
 import { blankCommand } from '@oguard/common';
 import type { Command, Tree } from '@oguard/model';
 import { findInstalled, readText } from '@oguard/os';
-import { isBuildFolder, isInside, shallowJson, shellJoin } from '@oguard/util';
+import { isBuildFolder, isInside, parseJsonc, shellJoin } from '@oguard/util';
 
 interface Tsconfig {
   files?: string[];
@@ -14,7 +13,7 @@ interface Tsconfig {
 /** A type check for a project that has a tsconfig.json and a compiler, but no script for them. */
 export function inferTypecheck(dir: string, tree: Tree, project: { name: string; root: string }): Command[] {
   const read = (path: string): Tsconfig | undefined =>
-    tree.files.has(path) ? (parse(shallowJson(path, readText(join(dir, path)) ?? '')) as Tsconfig | undefined) : undefined;
+    tree.files.has(path) ? (parseJsonc(path, readText(join(dir, path)) ?? '') as Tsconfig | undefined) : undefined;
   const main = posix.join(project.root, 'tsconfig.json');
   const config = read(main);
   if (!config || !findInstalled(join(dir, project.root), '.bin/tsc')) return [];

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Command, Project, RepositoryModel } from '@oguard/model';
 import { readJson, usesPlugAndPlay } from '@oguard/os';
-import { shellJoin, shellQuote } from '@oguard/util';
+import { getOrInsert, shellJoin, shellQuote } from '@oguard/util';
 import { nodeVersion } from '../packages/node-version.ts';
 import { runnerOf, toolOf } from '../tools/table.ts';
 import { type Tested } from '../tools/descriptor.ts';
@@ -106,8 +106,7 @@ class Versions {
   }
 
   private once(key: string, find: () => number | undefined): number | undefined {
-    if (!this.found.has(key)) this.found.set(key, find());
-    return this.found.get(key);
+    return getOrInsert(this.found, key, find);
   }
 }
 

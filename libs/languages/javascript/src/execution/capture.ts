@@ -1,9 +1,10 @@
 // Runs inside a test process. It asks V8 which functions ran, so no code is changed. A fault here must never fail a test.
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { Session, type Debugger, type Profiler } from 'node:inspector';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { writeAtomically } from '@oguard/os';
 import { FunctionTexts } from './function-texts.ts';
 
 export interface Captured {
@@ -41,7 +42,6 @@ export class Capture {
       const test = this.pathOf(testFile ?? '');
       if (!this.session || test === undefined) return;
       const { result } = this.ask('Profiler.takePreciseCoverage') as Profiler.TakePreciseCoverageReturnType;
-      mkdirSync(this.folder!, { recursive: true });
       const scripts = result.flatMap(({ url, scriptId, functions }) => {
         const path = this.pathOf(url);
         if (path === undefined) return [];
@@ -81,9 +81,7 @@ export class Capture {
   }
 
   private save(name: string, content: string): void {
-    const draft = join(this.folder!, randomUUID());
-    writeFileSync(draft, content);
-    renameSync(draft, join(this.folder!, name));
+    writeAtomically(join(this.folder!, name), content);
   }
 
   /** A session in the same thread answers before `post` returns. */

@@ -1,9 +1,9 @@
+import { getOrInsert } from '@oguard/util';
 import ts from 'typescript';
-import { remembered } from '../compiler/workspace.ts';
 import { relateRoots, type Root } from '../relate/roots.ts';
 import type { Context, Difference, Draft, Flow, Site } from '../relate/task.ts';
-import type { Export, Surface } from '../surface/exports.ts';
 import { chainOf, deadEndOf, originOf, specifierOf } from '../surface/aliases.ts';
+import type { Export, Surface } from '../surface/exports.ts';
 import { ASSIGNED } from '../witness/writer.ts';
 
 const MOST_TASKS = 400_000;
@@ -30,7 +30,7 @@ export function keptNames(before: Surface, now: Surface): Map<ts.Symbol, string>
   const names = new Map<ts.Symbol, string>(before.assigned && now.assigned ? [[before.assigned, ASSIGNED]] : []);
   const rank = ({ path }: Export): number => path.length + (path[0] === 'default' ? 0.5 : 0);
   for (const [name, item] of [...before.exports].toSorted(([, a], [, b]) => rank(a) - rank(b)))
-    if (!item.internal && now.exports.get(name)?.internal === false) remembered(names, item.symbol, () => name);
+    if (!item.internal && now.exports.get(name)?.internal === false) getOrInsert(names, item.symbol, () => name);
   return names;
 }
 

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { folderLookup, isBuildFolder, isInside, isTestSide } from '@oguard/util';
+import { folderLookup, getOrInsert, isBuildFolder, isInside, isTestSide } from '@oguard/util';
 import ts from 'typescript';
 import type { PackageEntries } from '../entries/entries.ts';
 import { programOptions } from './options.ts';
-import { remembered, type Workspace } from './workspace.ts';
+import type { Workspace } from './workspace.ts';
 
 /** Parsed files by path. Programs share those with equal text: the libraries, installed packages and unchanged source. */
 export type Parsed = Map<string, ts.SourceFile[]>;
@@ -112,7 +112,7 @@ export class Side {
   }
 
   private parse(path: string, settings: ts.ScriptTarget | ts.CreateSourceFileOptions): ts.SourceFile | undefined {
-    const versions = remembered(this.parsed, path, () => []);
+    const versions = getOrInsert(this.parsed, path, () => []);
     if (versions[0] && this.workspace.own(path) === undefined) return versions[0];
     const text = this.workspace.disk.readFile(path);
     if (text === undefined) return undefined;

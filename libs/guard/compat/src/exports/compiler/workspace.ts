@@ -1,18 +1,13 @@
 import { realpathSync } from 'node:fs';
 import { posix } from 'node:path';
 import { findInstalled, parseJson } from '@oguard/os';
-import { baseName, isFixture } from '@oguard/util';
+import { baseName, getOrInsert, isFixture } from '@oguard/util';
 import ts from 'typescript';
 import { packageEntries, type PackageEntries } from '../entries/entries.ts';
 import { isObject } from '../entries/manifest.ts';
 import { COMPONENT_SUFFIX, componentModule, isComponent } from './components.ts';
 import type { FileSet } from './file-set.ts';
 import { CONSUMER_OPTIONS, ownOptions } from './options.ts';
-
-export function remembered<K, V>(memo: Map<K, V>, key: K, make: () => V): V {
-  if (!memo.has(key)) memo.set(key, make());
-  return memo.get(key)!;
-}
 
 /** One state of a repository as the compiler sees it: its own files from a file set, installed ones from the disk. */
 export class Workspace {
@@ -71,11 +66,11 @@ export class Workspace {
   }
 
   optionsIn(folder: string): ts.CompilerOptions {
-    return remembered(this.options, folder, () => ownOptions(this, folder));
+    return getOrInsert(this.options, folder, () => ownOptions(this, folder));
   }
 
   package(folder: string): PackageEntries {
-    return remembered(this.packages, folder, () => packageEntries(this.files.paths, this.files.read, folder));
+    return getOrInsert(this.packages, folder, () => packageEntries(this.files.paths, this.files.read, folder));
   }
 
   /** The source that one kind of consumer reaches through a package's entry point. */
@@ -87,7 +82,7 @@ export class Workspace {
 
   /** Where an import in a file leads. Other packages of the workspace lead to their source in this same state. */
   resolve(specifier: string, from: string, mode: ts.ResolutionMode): string | undefined {
-    return remembered(this.resolved, `${posix.dirname(from)}\0${specifier}\0${mode}`, () => {
+    return getOrInsert(this.resolved, `${posix.dirname(from)}\0${specifier}\0${mode}`, () => {
       const own = this.own(from);
       const { paths, baseUrl, pathsBasePath, rootDirs, customConditions, outDir, rootDir, configFilePath } =
         own === undefined ? CONSUMER_OPTIONS : this.optionsIn(posix.dirname(own));

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import { parse } from 'jsonc-parser';
-import { shallowJson } from '@oguard/util';
+import { parseJsonc } from '@oguard/util';
 import { isObject, stringsIn } from './manifest.ts';
 
 /** The options that say where source and output lie. Every path is from the repository root. */
@@ -14,7 +13,7 @@ export interface Layout {
 
 /** Reads a tsconfig, and those of the repository that it extends, without the compiler. */
 export function layoutOf(path: string, read: (path: string) => string | undefined, seen: string[] = []): Layout {
-  const config: unknown = seen.includes(path) ? undefined : parse(shallowJson(path, read(path) ?? ''));
+  const config: unknown = seen.includes(path) ? undefined : parseJsonc(path, read(path) ?? '');
   if (!isObject(config)) return {};
   const folder = posix.dirname(path);
   const layout: Layout = {};

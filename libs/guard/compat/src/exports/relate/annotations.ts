@@ -1,5 +1,5 @@
 // The checker forgets an alias of a primitive, and a union with a missing part. The annotations still have both.
-import { listed, unique } from '@oguard/util';
+import { getOrInsert, listed, unique } from '@oguard/util';
 import ts from 'typescript';
 import { originOf, resolveAlias } from '../surface/aliases.ts';
 import { withoutLayout } from '../surface/sameness.ts';
@@ -22,9 +22,11 @@ const known = new WeakMap<ts.TypeChecker, Map<ts.Node, Mentions>>();
 
 /** The named types in an annotation, less those inside its members and signatures, which have annotations of their own. */
 export function mentionsIn(annotation: ts.Node, checker: ts.TypeChecker): Mentions {
-  if (!known.has(checker)) known.set(checker, new Map());
-  const earlier = known.get(checker)!.get(annotation);
-  if (earlier) return earlier;
+  const ofChecker = getOrInsert(known, checker, () => new Map());
+  return getOrInsert(ofChecker, annotation, () => findMentions(annotation, checker));
+}
+
+function findMentions(annotation: ts.Node, checker: ts.TypeChecker): Mentions {
   const mentions: Mentions = { direct: [], all: [], missing: [] };
   const visit = (node: ts.Node, direct: boolean): void => {
     if (ts.isTypeLiteralNode(node) || ts.isFunctionLike(node)) return;
@@ -51,7 +53,6 @@ export function mentionsIn(annotation: ts.Node, checker: ts.TypeChecker): Mentio
     ts.forEachChild(node, (child) => visit(child, direct && passes));
   };
   visit(annotation, true);
-  known.get(checker)!.set(annotation, mentions);
   return mentions;
 }
 

@@ -1,7 +1,16 @@
+import { getOrInsert } from '@oguard/util';
 import ts from 'typescript';
-import { remembered } from '../compiler/workspace.ts';
 import { computationOf } from './computations.ts';
-import { atomOf, elementsOf, hasObjectFlag, isMissing, namesOf, typeParametersOf, withoutSubstitution, type Named } from './kinds.ts';
+import {
+  atomOf,
+  elementsOf,
+  hasObjectFlag,
+  isMissing,
+  namesOf,
+  typeParametersOf,
+  withoutSubstitution,
+  type Named,
+} from './kinds.ts';
 import { idOf, type Context } from './task.ts';
 
 /** Where two types may differ, seen without looking into any object. With no marks at all, they are the same. */
@@ -25,7 +34,7 @@ export const allMarks = (marks: Marks): string[] => [
 /** Makes type parameters correspond by position, so that their names mean nothing. */
 export function pairParameters(context: Context, before: readonly ts.Type[], now: readonly ts.Type[]): void {
   for (const [index, parameter] of now.entries())
-    if (before[index]) remembered(context.parameters, parameter.symbol, () => new Set()).add(before[index].symbol);
+    if (before[index]) getOrInsert(context.parameters, parameter.symbol, () => new Set()).add(before[index].symbol);
 }
 
 export function arePaired(context: Context, before: ts.Type, now: ts.Type): boolean {
@@ -138,4 +147,3 @@ function correspond(context: Context, before: ts.Type, now: ts.Type, marks: Mark
   pairParameters(context, a.parameters, b.parameters);
   return each([...a.operands, ...a.results, ...a.given], [...b.operands, ...b.results, ...b.given]);
 }
-

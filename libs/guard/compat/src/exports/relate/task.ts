@@ -1,6 +1,7 @@
 import type ts from 'typescript';
 import type { Sameness } from '../surface/sameness.ts';
 import type { Writer } from '../witness/writer.ts';
+import { getOrInsert } from '@oguard/util';
 
 /** Who supplies a value: the package (`out`), or its consumer (`in`). */
 export type Flow = 'in' | 'out';
@@ -142,6 +143,5 @@ const ids = new WeakMap<object, number>();
 let nextId = 0;
 
 export function idOf(thing: object): number {
-  if (!ids.has(thing)) ids.set(thing, nextId++);
-  return ids.get(thing)!;
+  return getOrInsert(ids, thing, () => nextId++);
 }

@@ -1,5 +1,5 @@
+import { getOrInsert } from '@oguard/util';
 import ts from 'typescript';
-import { remembered } from '../compiler/workspace.ts';
 import { readAnnotations, relateMissing } from './annotations.ts';
 import { withinBound } from './foreign.ts';
 import { relateComputed, relateParameter } from './generics.ts';
@@ -91,7 +91,7 @@ export class Walk implements Walker {
   meet(symbol: ts.Symbol, flow: Flow | 'partly'): boolean {
     if (this.isTrial) return true;
     if (this.settled) return this.settled.get(symbol)?.includes(flow === 'partly' ? 'in' : flow) ?? true;
-    remembered(this.context.flows, symbol, () => new Set()).add(flow);
+    getOrInsert(this.context.flows, symbol, () => new Set()).add(flow);
     return true;
   }
 

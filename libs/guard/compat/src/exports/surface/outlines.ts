@@ -1,5 +1,5 @@
+import { getOrInsert } from '@oguard/util';
 import ts from 'typescript';
-import { remembered } from '../compiler/workspace.ts';
 import { originOf, resolveAlias } from './aliases.ts';
 import { isOnlyNamespace } from './exports.ts';
 import { isTagged } from './visibility.ts';
@@ -19,7 +19,7 @@ export class Outlines {
   ) {}
 
   of(symbol: ts.Symbol): Outline {
-    return remembered(this.known, symbol, () => {
+    return getOrInsert(this.known, symbol, () => {
       const outline: Outline = { text: symbol.declarations?.length ? '' : symbol.name, references: [] };
       for (const declaration of symbol.declarations ?? []) {
         if (!this.isOwn(declaration)) outline.text += `${declaration.getSourceFile().fileName}:${declaration.pos};`;

@@ -1,5 +1,5 @@
+import { getOrInsert } from '@oguard/util';
 import type ts from 'typescript';
-import { remembered } from '../compiler/workspace.ts';
 import type { Outlines } from './outlines.ts';
 
 interface Pair {
@@ -29,8 +29,8 @@ export class Sameness {
   unchanged(before: ts.Symbol, now: ts.Symbol): boolean {
     const fresh: Pair[] = [];
     const pairOf = (a: ts.Symbol, b: ts.Symbol): Pair =>
-      remembered(
-        remembered(this.pairs, a, () => new Map()),
+      getOrInsert(
+        getOrInsert(this.pairs, a, () => new Map()),
         b,
         () => {
           fresh.push({ before: a, now: b, changed: false, referrers: [] });

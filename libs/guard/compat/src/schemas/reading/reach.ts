@@ -2,6 +2,7 @@ import { follow, referenceIn, resolve, type Resolution, type Unresolved } from '
 import { Node, type Source } from './source.ts';
 import { partsIn, type Part } from './structure.ts';
 import { variantsOf } from './variants.ts';
+import { memoize } from '@oguard/util';
 
 export interface Reach {
   /** The files that a document is made of, its own included. */
@@ -9,11 +10,7 @@ export interface Reach {
   unresolved: Unresolved[];
 }
 
-const reaches = new WeakMap<Source, Reach>();
-
-export function reachOf(source: Source): Reach {
-  const known = reaches.get(source);
-  if (known) return known;
+export const reachOf = memoize((source: Source): Reach => {
   const sources = new Set([source]);
   const unresolved = new Map<Node, Unresolved>();
   const queue = new Map<Node, Part>([[source.root, 'object']]);
@@ -29,10 +26,8 @@ export function reachOf(source: Source): Reach {
     if (part === 'object' && node.has('discriminator')) for (const { target } of variantsOf(node).values()) arrive(target, part);
     for (const [inner, innerPart] of partsIn(node, part)) arrive(inner, innerPart);
   }
-  const reach = { sources, unresolved: [...unresolved.values()] };
-  reaches.set(source, reach);
-  return reach;
-}
+  return { sources, unresolved: [...unresolved.values()] };
+});
 
 /** Following every chain to its end would take the square of its length. */
 function isShortLoop(start: Node): boolean {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isInside, remembered } from '@oguard/util';
+import { getOrInsert, isInside, memoize } from '@oguard/util';
 import { declaresSchema, refersToOtherFiles } from '../sniff.ts';
 import { Node, type Source, type State } from './source.ts';
 import { partsIn, type Part } from './structure.ts';
@@ -92,8 +92,7 @@ function findResource(from: Source, address: string, url: string): Node | undefi
 
 /** The schema anywhere in the repository that has this id. */
 function ownerOf(state: State, url: string): Node | undefined {
-  const known = owners.get(state) ?? new Map<string, Node | undefined>();
-  owners.set(state, known);
+  const known = getOrInsert(owners, state, () => new Map());
   if (!known.has(url)) {
     const name = decoded(url.split(/[/:]/).at(-1)!);
     const holders = state.files.schemas(state.side).filter((path) => state.files.text(state.side, path)!.includes(name));
@@ -131,7 +130,7 @@ export function idOf(node: Node): string | undefined {
 }
 
 /** The nearest schema with an id, against which references are read. */
-const scopeOf = remembered((node: Node): { root: Node; url: string } => {
+const scopeOf = memoize((node: Node): { root: Node; url: string } => {
   const outer = node.parent ? scopeOf(node.parent) : { root: node, url: urlOf(encodeURI(node.source.path), 'file:///') };
   const id = idOf(node);
   return id === undefined || id.startsWith('#') ? outer : { root: node, url: urlOf(id, outer.url) };

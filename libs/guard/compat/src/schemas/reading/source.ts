@@ -1,5 +1,5 @@
 // A state of the repository holds parsed files, a file holds places, and each place knows its file.
-import { lineFinder, parseJson, parseYaml, type Parsed } from '@oguard/util';
+import { lineFinder, parseJsonDocument, parseYaml, type Parsed } from '@oguard/util';
 import type { Files, Side } from '../files.ts';
 
 let made = 0;
@@ -117,7 +117,7 @@ export class State {
 }
 
 function parse(path: string, text: string): Parsed {
-  if (/\.jsonc?$/i.test(path)) return parseJson(text, /c$/i.test(path));
-  const json = /^\s*\{/.test(text) ? parseJson(text, false) : undefined;
+  if (/\.jsonc?$/i.test(path)) return parseJsonDocument(text, /c$/i.test(path));
+  const json = /^\s*\{/.test(text) ? parseJsonDocument(text, false) : undefined;
   return json && !json.fault ? json : parseYaml(text);
 }

@@ -1,6 +1,6 @@
 // What one alternative says, gathered from its atoms.
 import { createContext, Script } from 'node:vm';
-import { remembered, unique } from '@oguard/util';
+import { memoize, unique } from '@oguard/util';
 import { canonical, isObject } from '../reading/json.ts';
 import type { Node } from '../reading/source.ts';
 import { COMPARED, TYPE_NAMES } from './keywords.ts';
@@ -37,7 +37,7 @@ export function typeOf(value: unknown): Type {
 }
 
 /** YAML reads an unquoted `null` in a list of types as a value. */
-export const typeNames = remembered((keyword: Node): string[] => [keyword.value].flat().map(String));
+export const typeNames = memoize((keyword: Node): string[] => [keyword.value].flat().map(String));
 
 export function namesType(keyword: Node, type: Type): boolean {
   const names = typeNames(keyword);
@@ -45,19 +45,19 @@ export function namesType(keyword: Node, type: Type): boolean {
   return names.includes(type) || (names.includes('number') && (type === 'integer' || type === 'fraction'));
 }
 
-export const typesOf = remembered((one: Alternative): Type[] => {
+export const typesOf = memoize((one: Alternative): Type[] => {
   const keywords = keywordsOf(one, 'type');
   const isWhole = keywordsOf(one, 'multipleOf').some(({ value }) => Number.isInteger(value));
   return TYPES.filter((type) => keywords.every((keyword) => namesType(keyword, type)) && !(isWhole && type === 'fraction'));
 });
 
-export const listsOf = remembered((one: Alternative): Node[] => [
+export const listsOf = memoize((one: Alternative): Node[] => [
   ...keywordsOf(one, 'enum').filter(({ value }) => Array.isArray(value)),
   ...keywordsOf(one, 'const'),
 ]);
 
 /** The values of an `enum` or `const`, by their canonical text. */
-export const entriesOf = remembered(
+export const entriesOf = memoize(
   (list: Node): Map<string, Node> =>
     new Map((list.key === 'const' ? [list] : list.children).map((entry) => [canonical(entry.value), entry])),
 );
@@ -67,7 +67,7 @@ export const namesOf = (one: Alternative): string[] => unique(keywordsOf(one, 'p
 export const declarationsOf = (one: Alternative, name: string): Node[] =>
   keywordsOf(one, 'properties').flatMap((map) => (map.has(name) ? [map.at(name)] : []));
 
-export const requiredOf = remembered(
+export const requiredOf = memoize(
   (one: Alternative): Map<string, Node> =>
     new Map(keywordsOf(one, 'required').flatMap((list) => list.children.map((entry) => [String(entry.value), entry] as const))),
 );

@@ -4,6 +4,7 @@ import type { Node } from '../reading/source.ts';
 import { boundOf, excludes, isMultiple, LIMITS } from './bounds.ts';
 import { entriesOf, keywordsOf, listsOf, matches, namesType, requiredOf, schemasAt, schemasFor, typeOf } from './facets.ts';
 import type { Alternative, Shapes } from './shape.ts';
+import { getOrInsert } from '@oguard/util';
 
 const MOST_DEPTH = 24;
 const allowed = new WeakMap<Alternative, Node[]>();
@@ -12,12 +13,7 @@ const allowed = new WeakMap<Alternative, Node[]>();
 export function literalsOf(shapes: Shapes, one: Alternative): Node[] | undefined {
   const [list] = listsOf(one);
   if (!list) return undefined;
-  if (!allowed.has(one))
-    allowed.set(
-      one,
-      [...entriesOf(list).values()].filter(({ value }) => !refusal(shapes, one, value)),
-    );
-  return allowed.get(one);
+  return getOrInsert(allowed, one, () => [...entriesOf(list).values()].filter(({ value }) => !refusal(shapes, one, value)));
 }
 
 /** The keyword that refuses a value, if any does. Formats are not tested. */

@@ -5,6 +5,7 @@ import { boundOf, LIMITS } from './bounds.ts';
 import { declarationsOf, keywordsOf, namesOf, requiredOf, schemasFor, typesOf, type Type } from './facets.ts';
 import { literalsOf, refusal } from './literals.ts';
 import type { Alternative, Shapes } from './shape.ts';
+import { getOrInsert } from '@oguard/util';
 
 /** True only when no value of this type can satisfy both. */
 export function areDisjoint(shapes: Shapes, a: Alternative, b: Alternative, type: Type, depth = 0): boolean {
@@ -46,8 +47,10 @@ const traits = new WeakMap<Alternative, Map<string, number>>();
 
 /** What an alternative is recognised by, with the weight of each trait. */
 function traitsOf(shapes: Shapes, one: Alternative): Map<string, number> {
-  const known = traits.get(one);
-  if (known) return known;
+  return getOrInsert(traits, one, () => findTraits(shapes, one));
+}
+
+function findTraits(shapes: Shapes, one: Alternative): Map<string, number> {
   const found = new Map<string, number>();
   for (const name of namesOf(one)) {
     found.set(`.${name}`, 1);
@@ -60,7 +63,6 @@ function traitsOf(shapes: Shapes, one: Alternative): Map<string, number> {
     for (const { value } of keywordsOf(one, key)) found.set(key, 0.2).set(`${key}=${canonical(value)}`, 0.5);
   // A position in a list says little, and a name says much.
   for (const { key, source } of one.atoms) found.set(`#${key ?? source.path}`, /^\d+$/.test(key ?? '') ? 0.1 : 3);
-  traits.set(one, found);
   return found;
 }
 
