@@ -71,7 +71,7 @@ const builds = [
   {
     ...shared,
     input: { sdk: 'libs/languages/plugins/src/sdk/index.ts' },
-    output: { dir: 'dist', format: 'esm', entryFileNames: '[name].mjs' },
+    output: { dir: 'dist', format: 'esm', entryFileNames: '[name].mjs', chunkFileNames: 'sdk-[name].mjs' },
     plugins: [
       {
         name: 'assets',

@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CLI } from '../../tools/scratch.mjs';
+import { openDatabase } from '../../libs/base/store/src/database.ts';
+import { CLI, ROOT } from '../../tools/scratch.mjs';
 import { makePruningDue, STATE, withOldObjects, WORK } from '../support/aged.ts';
 import { countedRepo, takeRuns } from '../support/counted.ts';
 import { Repo, rules, until } from '../support/repo.ts';
