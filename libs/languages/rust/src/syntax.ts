@@ -11,7 +11,10 @@ function itemsOf(block: SyntaxNode | undefined, inTrait = false): Item[] {
   let marks: SyntaxNode[] = [];
   return partsOf(block).flatMap((node): Item | [] => {
     const kind = kindOf(node);
-    if (kind === 'attribute_item') return (marks.push(node), []);
+    if (kind === 'attribute_item') {
+      marks.push(node);
+      return [];
+    }
     const [own, body] = [marks, fieldOf(node, 'body')];
     marks = [];
     return {
