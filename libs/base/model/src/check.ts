@@ -2,7 +2,8 @@ import type { Reading, Result, RunEvidence } from './evidence.ts';
 import type { PathChange } from './generators.ts';
 import type { Footprint, Mode, Radius, Suite } from './impact.ts';
 import type { Observing, SeenInputs } from './inputs.ts';
-import type { Baseline, CheckKind, Command, Obstacle, RepositoryModel, Tree, TreeId } from './repository.ts';
+import type { CheckKind, Command, Obstacle, RepositoryModel } from './repository.ts';
+import type { Baseline, Tree, TreeId } from './trees.ts';
 
 /** A digest of everything that can change a result. */
 export type Key = string & { readonly brand: 'key' };

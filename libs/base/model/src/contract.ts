@@ -1,5 +1,5 @@
 import type { Amendment, Exception, Metric, TaskKind } from './generated/contract.ts';
-import type { Baseline, TreeId } from './repository.ts';
+import type { Baseline, TreeId } from './trees.ts';
 import type { Severity } from './verdict.ts';
 
 export type { Amendment, Exception, Metric, TaskKind };

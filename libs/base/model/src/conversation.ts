@@ -1,4 +1,4 @@
-import type { Baseline, TreeId } from './repository.ts';
+import type { Baseline, TreeId } from './trees.ts';
 
 /** A working tree, and a quick sign from `git status` by which to know it again. */
 export interface SeenTree {

@@ -1,5 +1,5 @@
 import type { Stamps } from './inputs.ts';
-import type { Change } from './repository.ts';
+import type { Change } from './trees.ts';
 
 /** What a generator did when it last ran on a copy of the working tree. It is a memo, under the generator's id and line. */
 export interface GeneratorRun {

@@ -2,7 +2,7 @@ import type { Skipped } from './check.ts';
 import type { Contract } from './contract.ts';
 import type { Mode } from './impact.ts';
 import type { Provision } from './policy.ts';
-import type { TreeId } from './repository.ts';
+import type { TreeId } from './trees.ts';
 import type { PlanDocument, Verdict, Violation } from './verdict.ts';
 
 /** The little that is kept of every verdict. */

@@ -1,4 +1,5 @@
-import type { Change, Command, Obstacle } from './repository.ts';
+import type { Command, Obstacle } from './repository.ts';
+import type { Change } from './trees.ts';
 
 export type Mode = 'fast' | 'final';
 export type Level = 'low' | 'medium' | 'high';

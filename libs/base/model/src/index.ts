@@ -86,8 +86,6 @@ export type { BaselineDefinition, BaselineTests, CruiseRequest, Observation, Obs
 export type { Provenance, Provision, Terms } from './policy.ts';
 export type { History, HistoryRecord, ObligationMode, Receipt, ToolResult, Who } from './promises.ts';
 export type {
-  Baseline,
-  Change,
   CheckKind,
   Command,
   LockfileImpact,
@@ -102,8 +100,6 @@ export type {
   ScriptCheck,
   ScriptTool,
   Tool,
-  Tree,
-  TreeId,
   Workspace,
 } from './repository.ts';
 export type {
@@ -126,6 +122,7 @@ export type {
 export { BUILT_IN_RULES, INFERRED_SIGNALS } from './rules.ts';
 export type { Danger, StepGate, StepJudgement } from './step-gate.ts';
 export type { Assertion, FileOutline, Hindrance, TestOutline } from './test-outline.ts';
+export type { Baseline, Change, Tree, TreeId } from './trees.ts';
 export {
   validateContract,
   validatePolicy,

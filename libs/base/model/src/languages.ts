@@ -1,5 +1,5 @@
 import type { Capability, UnitCheck } from './extension.ts';
-import type { TreeId } from './repository.ts';
+import type { TreeId } from './trees.ts';
 
 /** A plugin's code, found and asked what it is. */
 export interface LoadedPlugin {

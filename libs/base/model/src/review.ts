@@ -6,7 +6,8 @@ import type { Failure, Result } from './evidence.ts';
 import type { ImpactSet, Mode } from './impact.ts';
 import type { BaselineTests, Observation } from './observation.ts';
 import type { Provision } from './policy.ts';
-import type { Baseline, CheckKind, Obstacle } from './repository.ts';
+import type { CheckKind, Obstacle } from './repository.ts';
+import type { Baseline } from './trees.ts';
 import type { NotChecked, Severity } from './verdict.ts';
 
 export interface RunCount {

@@ -3,8 +3,9 @@ import type { Contract, TaskKind } from './contract.ts';
 import type { PolicyRule } from './extension.ts';
 import type { Level, Mode } from './impact.ts';
 import type { Receipt } from './promises.ts';
-import type { Change, CheckKind } from './repository.ts';
+import type { CheckKind } from './repository.ts';
 import type { CriterionState, FactSet } from './review.ts';
+import type { Change } from './trees.ts';
 
 export type Severity = 'warn' | 'block';
 
