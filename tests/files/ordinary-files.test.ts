@@ -1,4 +1,4 @@
-// Files as Windows, editors and chats leave them. tests/parsers has the same for each parser alone.
+// Files as Windows, editors and chats leave them. The libraries' own tests have the same for each parser alone.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hookSettings, readContract } from '@oguard/contract';
@@ -7,7 +7,7 @@ import { POLICY_PATH } from '@oguard/util';
 import { expect, test } from 'vitest';
 import { readPolicy } from '../../libs/guard/contract/src/policy/read.ts';
 import { CLI } from '../../tools/scratch.mjs';
-import { SAVED, scratch } from '../parsers/support.ts';
+import { SAVED, scratch } from '../support/random-input.ts';
 import { Repo, rules } from '../support/repo.ts';
 import { HARMLESS, SINGLE } from '../support/sources.ts';
 

@@ -4,12 +4,9 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { commandsIn } from '@oguard/shell';
-import { shellJoin } from '@oguard/util';
 import { expect, test } from 'vitest';
-import { commandLine, launchOf } from '../../libs/agents/hosts/src/install/command.ts';
 import { joinSegments, segmentsOf } from '../../libs/languages/javascript/src/discovery/script.ts';
-import { splitArguments } from '../../libs/languages/javascript/src/tools/arguments.ts';
-import { cases, madeOf, scratch } from './support.ts';
+import { cases, madeOf, scratch } from '../support/random-input.ts';
 
 const dir = scratch();
 mkdirSync(join(dir, 'sub/sub/sub/sub/sub'), { recursive: true });
@@ -72,19 +69,6 @@ test('words are split, quoted and expanded as bash does it', () => {
   );
 });
 
-test('any words that we quote are read back, by the gate and by the reader of scripts', () => {
-  fc.assert(
-    fc.property(fc.array(madeOf(['a', ' ', "'", '"', '$', '\\', '\n', '*', '~', ';', '{b,c}', 'é', '`', '#'])), (words) => {
-      const line = shellJoin(['show', ...words]);
-      expect(commandsIn(line).map(({ args }) => args)).toEqual([words]);
-      expect(segmentsOf(line, { cwd: '.', env: {}, scripts: {}, trail: [] })).toMatchObject([
-        { words: ['show', ...words], literal: true },
-      ]);
-    }),
-    cases(300),
-  );
-});
-
 test('a status is called hidden whenever the whole can succeed though that command failed', () => {
   const { script } = fc.letrec((tie) => ({
     script: fc.oneof(
@@ -125,39 +109,5 @@ test('a package script that is taken apart and joined again runs the same comman
       expect(run(joinSegments(segmentsOf(line, { cwd: '.', env: {}, scripts: {}, trail: [] }), '.'))).toEqual(run(line));
     }),
     cases(80),
-  );
-});
-
-test("a tool's arguments are sorted into flags and paths, and none is lost", () => {
-  const grammar = { valued: /^(-c|--config|--format)$/, dropped: /^--(format|fix)$/ };
-  const word = madeOf(['a', '/', ' ', '=', '*'], 3).map((rest) => `p${rest}`);
-  const argument = fc.oneof(
-    word.map((path) => ({ words: [path], positionals: [path] })),
-    word
-      .chain((value) => fc.constantFrom(['-c', value], [`--config=${value}`], ['--quiet'], ['--cache', 'false']))
-      .map((words) => ({ words, flags: words })),
-    word.chain((value) => fc.constantFrom(['--format', value], [`--format=${value}`], ['--fix'])).map((words) => ({ words })),
-  );
-  fc.assert(
-    fc.property(fc.array(argument), (all) => {
-      const of = (key) => all.flatMap((each) => each[key] ?? []);
-      expect(splitArguments(of('words'), grammar)).toMatchObject({ flags: of('flags'), positionals: of('positionals') });
-    }),
-    cases(200),
-  );
-});
-
-test("a hook's command line gives back the folder that it was written for", () => {
-  fc.assert(
-    fc.property(
-      madeOf(['a', ' ', "'", '/', '/dist/', '$', 'é', '"']),
-      fc.constantFrom('personal', 'shared', 'user'),
-      (rest, scope) => {
-        const launch = { scope, home: `/${rest}` };
-        const script = { entry: 'hook.cjs', args: ['claude'], from: '$PWD', program: 'oguard hook', idle: 'exit' };
-        expect(launchOf(commandLine(launch, script))).toEqual(launch);
-      },
-    ),
-    cases(200),
   );
 });

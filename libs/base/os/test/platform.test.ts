@@ -1,14 +1,13 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { removeDir } from '../src/files/remove.ts';
+import { expect, test } from 'vitest';
+import { scratch } from '../../../../tests/support/random-input.ts';
 import { rootsHidden } from '../src/files/root-placeholder.ts';
 import { posixShell } from '../src/processes/posix-shell.ts';
-import { makeTemporaryDir } from '../src/temporary/folders.ts';
+
+const dir = scratch();
 
 test("on Windows the shell is the one in Git's folder", () => {
-  const dir = makeTemporaryDir();
-  onTestFinished(() => removeDir(dir));
   for (const path of ['Git/cmd/git.exe', 'Git/mingw64/bin/git.exe', 'Git/bin/sh.exe']) {
     mkdirSync(dirname(join(dir, path)), { recursive: true });
     writeFileSync(join(dir, path), '');

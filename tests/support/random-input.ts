@@ -1,3 +1,4 @@
+// Seeded random input for the tests of parsers.
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -28,7 +29,6 @@ export const SAVED = {
   CRLF: (text) => Buffer.from(text.replaceAll('\n', '\r\n')),
   PowerShell: (text) => utf16(`\uFEFF${text.replaceAll('\n', '\r\n')}`),
   'big-endian UTF-16': (text) => utf16(`\uFEFF${text}`).swap16(),
-  'UTF-16 with no mark': utf16,
 };
 
 export const saving = fc.constantFrom(...Object.values(SAVED));

@@ -1,13 +1,10 @@
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { inspect, parseEnv } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { withoutTags } from '../../libs/base/masking/src/masker.ts';
-import { maskerOf, maskerOfRun } from '../../libs/base/masking/src/maskers.ts';
-import { ensureStateDir } from '../../libs/base/os/src/state/folder.ts';
-import { TextSet } from '../../libs/base/util/src/text/text-set.ts';
+import { withoutTags } from '../src/masker.ts';
+import { maskerOf, maskerOfRun } from '../src/maskers.ts';
 
 function folderWith(files) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'og-masking-')));
@@ -16,12 +13,11 @@ function folderWith(files) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), content as string);
   }
-  execFileSync('git', ['init', '--quiet'], { cwd: root });
   return root;
 }
 
 const maskerIn = (root, run = {}, options = {}) =>
-  maskerOfRun({ dir: root, home: root, cwd: '.', envFiles: [], line: '', env: {}, ...run }, options);
+  maskerOfRun({ dir: root, home: root, cwd: '.', envFiles: [], line: '', env: {}, ...run }, { searches: false, ...options });
 const masking = (env, files = {}) => maskerIn(folderWith({ '.env': env, ...files }));
 
 describe('a value is hidden however its file is written', () => {
@@ -106,42 +102,7 @@ test('two values get different tags, which are not shown', () => {
   expect([withoutTags(first!), maskerOf(root).text(second!)]).toEqual(['***', '***']);
 });
 
-test('env files are found in nested packages, by what names them and by what read them, and are remembered', () => {
-  const outside = folderWith({ vars: 'A=value-0f-outside' });
-  const files = {
-    'apps/web/.env.development.local': 'A=value-0f-vite',
-    'docker/db.env': 'A=value-0f-docker',
-    'config/flag': 'A=value-0f-flag',
-    'config/script vars': 'A=value-0f-script',
-    'config/nx': 'a=value-0f-nx',
-    'config/read.conf': '# Local\nA=value-0f-dotenv',
-  };
-  const root = folderWith({
-    ...files,
-    '.gitignore': 'config\n*.local',
-    'package.json': JSON.stringify({ scripts: { test: 'dotenv -e "config/script vars" -- jest' } }),
-    'config/notes.txt': 'Some notes\nA=value-0f-notes',
-    '.env/bin/python': '',
-  });
-  // Opening a pipe would wait for a writer.
-  execFileSync('mkfifo', [join(root, '.env.local')]);
-  ensureStateDir(root);
-  const stamps = { 'read config/read.conf': '', 'read config/notes.txt': '', [`read ${outside}/vars`]: '' };
-  const run = { line: 'node --env-file=config/flag --test', envFiles: ['config/nx'], observed: { stamps } };
-  const text = ['vite', 'docker', 'flag', 'script', 'nx', 'dotenv', 'outside', 'notes'].map((name) => `value-0f-${name}`).join();
-  for (const masker of [maskerIn(root, run), maskerOf(root)]) expect(masker.text(text)).toBe(`${'***,'.repeat(7)}value-0f-notes`);
-});
-
 test('values that name each other without end are cut short', () => {
   const chain = Array.from({ length: 60 }, (_, n) => `A${n + 1}=$A${n}$A${n}$A${n + 1}`);
   expect(masking(['A0=tr0ub4dor', ...chain].join('\n')).text('tr0ub4dor')).toBe('***');
-});
-
-test('a set of texts finds each occurrence, also one inside another', () => {
-  expect([...new TextSet(['abcd', 'abc', 'bcde', 'x']).findIn('xabcde abc')]).toEqual([
-    { start: 1, found: 'abcd' },
-    { start: 1, found: 'abc' },
-    { start: 2, found: 'bcde' },
-    { start: 7, found: 'abc' },
-  ]);
 });

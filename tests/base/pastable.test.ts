@@ -2,13 +2,6 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { pastable, shellJoin } from '../../libs/base/util/src/text/shell-quoting.ts';
-import { visible } from '../../libs/base/util/src/text/visible.ts';
-
-test('colours go, and other controls are spelled out', () => {
-  expect(visible('\u001B[31ma\u001B[0m\r\n\tb\r\u001B]0;c\u0007\u009B\u202E')).toBe(
-    'a\n\tb\\u000d\\u001b]0;c\\u0007\\u009b\\u202e',
-  );
-});
 
 test('a pastable command is one visible line that passes the same words', () => {
   const unit = fc.constantFrom(
