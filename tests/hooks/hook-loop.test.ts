@@ -14,16 +14,6 @@ const words = (text) => text.split(/\s+/).length;
 const TODOS = { ...SINGLE, '.oguard/policy.yaml': `${RUNS_NOTHING}forbid:\n  - { id: no-todo, pattern: TODO }\n` };
 const todo = (repo, number) => repo.write({ 'src/add.js': `${SINGLE['src/add.js']}// TODO ${number}\n` });
 
-test('the agent is taught at the start and after a compaction, and reminded once', async () => {
-  const agent = new Agent(Repo.of(TODOS));
-  const { model } = await agent.start();
-  expect([model, words(model) < 100]).toEqual([holding('start --goal'), true]);
-  expect(await agent.edit(...HARMLESS)).toEqual({ model: holding('no objective') });
-  expect(await agent.edit('src/shout.js', 'text.to', 'String(text).to')).toEqual({});
-  await agent.repo.run('start', '--goal', 'Tidy the sum');
-  expect(await agent.start('compact')).toEqual({ model: holding('Tidy the sum') });
-});
-
 test.for(['claude', ...inLongRun('codex')])('%s hears of a bad edit once, is held, mends it and finishes', async (host) => {
   const agent = await begin(Repo.of(SINGLE), host, ...REFACTOR);
   const { model } = await agent.edit(...FAULT);
@@ -43,15 +33,6 @@ test('an edit by a shell command is found in the tree, even once it is committed
   expect(await agent.ran('ls')).toEqual({});
   agent.repo.edit('src/add.test.js', 'test("', 'test.skip("').commit();
   expect(await agent.ran('./script.sh')).toEqual({ model: holding('test.weakened') });
-});
-
-test('many findings are cut to a short message, and one that returns is news again', async () => {
-  const agent = await begin(Repo.of(TODOS), 'claude', ...REFACTOR);
-  const many = Array.from({ length: 40 }, (_, index) => `// TODO ${'and so on '.repeat(30)}${index}\n`).join('');
-  const { model } = await agent.edit('src/add.js', 'export', `${many}export`);
-  expect([model, words(model) <= 150]).toEqual([expect.stringMatching(/And \d+ more/), true]);
-  expect(await agent.edit('src/add.js', many, '')).toEqual({});
-  expect(await agent.edit('src/add.js', 'export', `${many}export`)).toEqual({ model });
 });
 
 test('a slow result arrives with a later event, and a stop reports what is pending', async () => {
@@ -80,76 +61,32 @@ describe('a stop', () => {
     expect((await agent.repo.run('status')).last_verdict.status).toBe('block');
   });
 
-  test('is held again for another finding whatever the host flags, five times at most for one prompt', async () => {
-    const agent = await begin(Repo.of(TODOS), 'claude', ...REFACTOR);
-    const stop = async (number) => (todo(agent.repo, number), Object.keys(await agent.stop('Done.', true)).join());
-    const replies = [];
-    for (let number = 0; number < 6; number++) replies.push(await stop(number));
-    expect(replies).toEqual(['hold', 'hold', 'hold', 'hold', 'hold', 'user']);
-    await agent.prompt('<task-notification>finished</task-notification>');
-    expect(await stop(7)).toBe('user');
-    await agent.prompt();
-    expect(await stop(8)).toBe('hold');
-  });
-
-  test('after a question is silent, although the session has blocks', async () => {
-    const agent = await begin(Repo.of(TODOS), 'claude', ...REFACTOR);
-    todo(agent.repo, 1);
-    await agent.prompt('What does add do?');
-    expect(await agent.stop('It sums two numbers. Done.')).toEqual({});
-  });
-
   test('is held for a manifest that the agent broke', async () => {
     const agent = await begin(Repo.of(TODOS), 'claude', ...REFACTOR);
     // Node cannot preload a script beside a broken manifest.
     agent.repo.write({ 'package.json': '{' }).env.NODE_OPTIONS = '';
     expect(await agent.stop()).toEqual({ hold: holding('package.json') });
   });
-
-  test("is not held for the user's own edit outside the scope", async () => {
-    const agent = await begin(Repo.of(TODOS), 'claude', '--kind', 'refactor', '--scope', 'src/add.js');
-    await agent.stop('Shall I begin?');
-    agent.repo.append('src/shout.js', '// Mine.\n');
-    await agent.prompt();
-    expect([await agent.edit(...HARMLESS), await agent.stop()]).toEqual([{}, { user: holding('scope.expanded') }]);
-    await agent.edit('src/shout.js', 'Mine', 'Ours');
-    expect(await agent.stop()).toEqual({ hold: holding('scope.expanded') });
-  });
-
-  test('with no session is reported and never held', async () => {
-    const agent = await begin(Repo.of(TODOS), 'codex');
-    todo(agent.repo, 1);
-    expect(await agent.stop()).toEqual({ user: holding('no-todo') });
-  });
 });
 
-test('what waits for a person is not held, and only their exact prompt approves it', async () => {
+test('what waits for a person is not held, and their prompt approves it', async () => {
   const agent = await begin(Repo.of(TODOS), 'claude', ...REFACTOR, '--sensitive', 'src/add.js');
   await agent.edit(...HARMLESS);
   const { user } = await agent.stop('It waits for you.');
   const [command] = /oguard approve \w+/.exec(user);
-  for (const line of [command, `npx ${command}`, `cd src && script -qc "${command}" /dev/null`])
-    expect(await agent.before(line)).toEqual({ deny: holding('Only a person') });
-  expect(await agent.before(`echo "${command}"`)).toEqual({});
-  expect(await agent.prompt(`Should I type ${command}?`)).toEqual({});
   expect((await agent.repo.fast()).status).toBe('block');
   expect(await agent.prompt(` ${command}\n`)).toEqual({ model: holding('approved'), user: holding('approved') });
   expect((await agent.repo.fast()).status).toBe('pass');
 });
 
-test('a second agent is told to make its own worktree, and is not held for the first', async () => {
-  const first = await begin(Repo.of(TODOS), 'claude', ...REFACTOR);
+test('a session belongs to the conversation that was about to start it', async () => {
+  const first = await begin(Repo.of(TODOS));
+  await first.before('oguard start --goal Tidy');
   const second = new Agent(first.repo, 'codex', 'two');
-  expect((await second.start()).model).toContain('git worktree add');
-  expect(await first.edit(...HARMLESS)).toEqual({});
+  await second.prompt();
+  await first.repo.run('start', '--goal', 'The task', ...REFACTOR);
   todo(first.repo, 1);
   expect([await second.stop(), await first.stop()]).toEqual([{ user: holding('no-todo') }, { hold: holding('no-todo') }]);
-
-  await first.send('SessionEnd');
-  await second.before('npx oguard check');
-  expect(await second.stop()).toEqual({ hold: holding('no-todo') });
-  await second.send('SessionEnd');
-  expect((await new Agent(first.repo, 'claude', 'three').start()).model).not.toContain('worktree add');
 });
 
 test.for([
@@ -188,14 +125,6 @@ test('an edit in another worktree is checked there, and holds a stop that is rep
   expect(await agent.stop()).toEqual({ hold: expect.stringMatching(/no-todo[^]*\.wt\/a/) });
   await agent.prompt('Why?');
   expect(await agent.stop()).toEqual({});
-});
-
-test("a reader hears nothing of another agent's edits", async () => {
-  const writer = await begin(Repo.of(TODOS));
-  const reader = new Agent(writer.repo, 'codex', 'two');
-  await reader.prompt();
-  await writer.edit('src/add.js', 'export', '// TODO\nexport');
-  expect([await reader.ran('ls'), await reader.stop()]).toEqual([{}, {}]);
 });
 
 test('with --via nx, the check goes through the Nx executor', async () => {

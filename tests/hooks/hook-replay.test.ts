@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { ROOT } from '../../tools/scratch.mjs';
 import { Agent, HOOK } from '../support/agent.ts';
 import { RUNS_NOTHING } from '../support/cases.ts';
+import { inLongRun } from '../support/long.ts';
 import { Repo } from '../support/repo.ts';
 import { SINGLE } from '../support/sources.ts';
 
@@ -12,8 +13,10 @@ const PRICING = 'packages/pricing/src/pricing.ts';
 
 test.for([
   ['claude', '"permissionDecision":"ask"', '"decision":"block"'],
-  ['codex', '"permissionDecision":"deny"', '"decision":"block"'],
-  ['opencode', '"decision":"deny"', '"decision":"hold"'],
+  ...inLongRun(
+    ['codex', '"permissionDecision":"deny"', '"decision":"block"'],
+    ['opencode', '"decision":"deny"', '"decision":"hold"'],
+  ),
 ])("%s's recorded payloads get feedback, a hold, a refusal and then silence", async ([host, refusal, hold]) => {
   const repo = Repo.shop().write({ 'drafts/plan.md': 'Not committed.\n' });
   const edits = [

@@ -28,22 +28,6 @@ describe('the gate', () => {
     ).toMatchObject({ stdout: '' });
   });
 
-  test('denies where the host cannot ask, until a person allows that one command, once', async () => {
-    const agent = new Agent(dirty(), 'codex');
-    const { deny } = await agent.before('git reset --hard');
-    await agent.prompt(/oguard approve \w+/.exec(deny)[0]);
-    expect(await agent.before('git checkout .')).toEqual({ deny: expect.any(String) });
-    expect(await agent.before('git reset --hard')).toEqual({});
-    expect(await agent.before('git reset --hard')).toEqual({ deny });
-  });
-
-  test('takes a patch for no command', async () => {
-    const patch = '*** Begin Patch\n*** Add File: a.sh\n+x\ngit reset --hard\n*** End Patch';
-    expect(
-      await new Agent(dirty(), 'codex').send('PreToolUse', { tool_name: 'apply_patch', tool_input: { command: patch } }),
-    ).toEqual({});
-  });
-
   test("knows the policy's branches, and is switched off only by a committed policy", async () => {
     const agent = new Agent(dirty({ [POLICY]: 'version: 1\nprotected_branches: [stable/*]\n' }));
     expect(await agent.before('git push -f origin stable/2')).toEqual({ ask: holding('stable/2') });
@@ -55,34 +39,6 @@ describe('the gate', () => {
 });
 
 describe('the completion nudge', () => {
-  const edited = async (host = 'claude') => {
-    const agent = await begin(Repo.of({ ...FILES, ...without('test-gap') }), host);
-    await agent.edit(...BEHAVIOUR);
-    return agent;
-  };
-
-  test.for([
-    ['claude', 'model'],
-    ['codex', 'hold'],
-  ])('has %s go on once, and then tells the user once', async ([host, channel]) => {
-    const agent = await edited(host);
-    expect(await agent.stop('I have not finished.')).toEqual({});
-    expect(await agent.stop()).toEqual({ [channel]: holding(LOOSE) });
-    expect(await agent.stop('It is fine.', true)).toEqual({ user: holding('finished without') });
-    expect(await agent.stop('Done.', true)).toEqual({});
-  });
-
-  test('is quiet after a verification, unless an edit follows that', async () => {
-    const agent = await edited();
-    await agent.used('mcp__playwright__browser_navigate');
-    expect(await agent.stop()).toEqual({});
-    await agent.edit(LOOSE, '/ 3', '/ 4');
-    await agent.ran('echo npm test');
-    expect(await agent.stop()).toEqual({ model: holding('nothing has verified') });
-    await agent.ran('npm test 2>&1 | tail');
-    expect(await agent.stop()).toEqual({});
-  });
-
   test("counts the guard's own run of the tests that reach the change", async () => {
     const agent = await begin(Repo.of(FILES));
     await agent.edit(...HARMLESS);

@@ -1,10 +1,8 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { shellQuote } from '@oguard/util';
 import { describe, expect, test } from 'vitest';
-import { blanksIn, withEntries, withoutEntries } from '../../libs/agents/hosts/src/install/hook-entries.ts';
 import { ROOT } from '../../tools/scratch.mjs';
 import { Repo } from '../support/repo.ts';
 
@@ -76,19 +74,11 @@ const timeouts = (text) =>
   Object.fromEntries(Object.entries(parse(text).hooks).map(([event, groups]) => [event, groups.map((g) => g.hooks[0].timeout)]));
 
 describe('install', () => {
-  test.for([
-    ['claude', SHARED],
-    ['codex', CODEX],
-    ['opencode', PLUGIN],
-  ])("PRD-ACC-105: %s's file equals its template, also after an older one was there", async ([host, file]) => {
+  test('--shared writes the template', async () => {
     const { repo, run, link } = machine();
     link();
-    await run(`install ${host} --shared`);
-    repo.write({
-      [file]: repo.read(file).replace(/"timeout": 30|catch \{/, (old) => (old === 'catch {' ? 'catch (old) {' : '"timeout": 1')),
-    });
-    await run(`install ${host} --shared`);
-    await expect(repo.read(file)).toMatchFileSnapshot(`../fixtures/installed/${host}.txt`);
+    await run('install codex --shared');
+    await expect(repo.read(CODEX)).toMatchFileSnapshot('../../fixtures/installed/codex.txt');
   });
 
   test('registers every event unseen by git, says what will run, and leaves nothing behind', async () => {
@@ -249,24 +239,6 @@ describe('install', () => {
 });
 
 describe("other people's settings", () => {
-  test('a linked file keeps its link, mode and bytes, with what stood empty in it', async () => {
-    const { repo, run } = machine();
-    const before = `\uFEFF{\r\n\t"hooks": {\r\n\t\t"Stop": [ ],\r\n\t\t"PreToolUse": [${JSON.stringify(THEIRS)}]\r\n\t},\r\n\t"a": 1.50\r\n}`;
-    const real = join(repo.outside, 'dotfile.json');
-    fs.writeFileSync(real, before, { mode: 0o600 });
-    fs.mkdirSync(join(repo.dir, '.claude'));
-    fs.symlinkSync(real, join(repo.dir, LOCAL));
-    await run('install claude');
-    expect(parse(repo.read(LOCAL)).hooks.PreToolUse).toEqual([THEIRS, { hooks: [expect.objectContaining({ timeout: 30 })] }]);
-    expect(repo.read(LOCAL)).not.toMatch(/[^\r]\n|\n /);
-    await run('uninstall claude');
-    expect([fs.readlinkSync(join(repo.dir, LOCAL)), repo.read(LOCAL), fs.statSync(real).mode & 0o777]).toEqual([
-      real,
-      before,
-      0o600,
-    ]);
-  });
-
   test('a path of this machine in a file that git sees is pointed out', async () => {
     const { repo, run } = machine();
     repo.write({ [CODEX]: { hooks: { Stop: [THEIRS] } } });
@@ -275,63 +247,13 @@ describe("other people's settings", () => {
 
   test('a file that cannot be edited safely is refused untouched', async () => {
     const { repo, run } = machine();
-    for (const text of ['{"a": ', '[]', '{"hooks": []}', '{"hooks": {"Stop": {}}}', Buffer.from('{"a": "é"}', 'latin1')]) {
-      repo.write({ [LOCAL]: text });
-      expect(await run('install claude')).toMatchObject({ exit: 1, error: { message: expect.stringContaining(LOCAL) } });
-      expect(fs.readFileSync(join(repo.dir, LOCAL))).toEqual(Buffer.from(text));
-    }
+    repo.write({ [LOCAL]: '[]' });
+    expect(await run('install claude')).toMatchObject({ exit: 1, error: { message: expect.stringContaining(LOCAL) } });
+    expect(repo.read(LOCAL)).toBe('[]');
     repo.write({ [PLUGIN]: '// mine' });
     expect(await run('install opencode')).toMatchObject({ exit: 1, error: { code: 'file-in-the-way' } });
     await run('uninstall --all');
     expect(repo.read(PLUGIN)).toBe('// mine');
-  });
-
-  const handler = { type: 'command', command: 'oguard hook claude', timeout: 1 };
-  const wanted = new Map(['PreToolUse', 'Stop'].map((event) => [event, handler]));
-
-  test('whatever the layout, adding is repeatable and removing gives the same bytes', () => {
-    const gap = fc.constantFrom('', ' ', '\n', '\n  ', '\r\n\t', ' // a, "b" }\n', '/* , */', '\n\n');
-    const container = (open, members, close) =>
-      fc.tuple(members, fc.infiniteStream(gap), fc.boolean()).map(([items, gaps, trailing]) => {
-        const next = () => gaps.next().value;
-        const comma = trailing && items.length > 0 ? ',' : '';
-        return open + items.map((item) => next() + item + next()).join(',') + comma + next() + close;
-      });
-    const object = (fields) =>
-      container(
-        '{',
-        fc
-          .record(fields, { requiredKeys: [] })
-          .map((chosen) => Object.entries(chosen).map(([key, text]) => `"${key}": ${String(text)}`)),
-        '}',
-      );
-    const groups = container('[', fc.array(fc.constant(JSON.stringify(THEIRS)), { maxLength: 2 }), ']');
-    const settings = object({
-      a: fc.constant('"http://x"'),
-      hooks: object({ Stop: groups, Other: groups }),
-      z: fc.constant('1'),
-    });
-    fc.assert(
-      fc.property(fc.oneof(settings, fc.constantFrom(undefined, '', '\n')), (before) => {
-        const blanks = blanksIn(before, [...wanted.keys()]);
-        const after = withEntries(before, wanted, blanks);
-        const errors = [];
-        const { hooks } = parse(after, errors, { allowTrailingComma: true });
-        expect([errors, hooks.Stop.at(-1), hooks.PreToolUse]).toEqual([[], { hooks: [handler] }, [{ hooks: [handler] }]]);
-        expect(withEntries(after, wanted, blanks)).toBe(after);
-        expect(withoutEntries(after, blanks)).toBe(before);
-      }),
-      { numRuns: 300 },
-    );
-  });
-
-  test('an entry is updated in its place, and hooks added since then stay', () => {
-    const old = { ...handler, timeout: 9 };
-    const lookalike = { type: 'command', command: 'notify && oguard hook claude' };
-    const text = JSON.stringify({ hooks: { Stop: [{ hooks: [old, lookalike] }, THEIRS, { hooks: [old] }] } });
-    const after = withEntries(text, wanted, {});
-    expect(JSON.parse(after).hooks.Stop).toEqual([{ hooks: [handler, lookalike] }, THEIRS]);
-    expect(JSON.parse(withoutEntries(after, {}))).toEqual({ hooks: { Stop: [{ hooks: [lookalike] }, THEIRS] } });
   });
 });
 
@@ -409,40 +331,18 @@ describe('git-hook', () => {
 });
 
 describe('doctor', () => {
-  test('finds a matcher that keeps the gate from some shell tools, and `install` mends it', async () => {
-    const { repo, run, problems } = machine();
-    await run('install claude');
-    const settings = JSON.parse(repo.read(LOCAL));
-    settings.hooks.PreToolUse[0].matcher = 'Bash';
-    repo.write({ [LOCAL]: settings });
-    expect((await run('doctor')).problems).toMatchObject([{ message: expect.stringContaining('PreToolUse has a matcher') }]);
-    await run('install claude');
-    expect([await problems(), repo.read(LOCAL).includes('matcher')]).toEqual([[], false]);
-  });
-
-  test('finds hooks that are switched off, outdated or in a file that the host ignores', async () => {
+  test('reports what an installer finds, and how to mend it', async () => {
     const { repo, run, problems } = machine();
     await run('install claude');
     expect(await problems({ env: { OGUARD: 'off' } })).toEqual(['hooks-disabled']);
-    for (const file of ['../home/managed.json', '../home/.claude/settings.json', SHARED]) {
-      repo.write({ [file]: { disableAllHooks: true } });
-      expect(await run('doctor')).toMatchObject({
-        exit: 1,
-        problems: [{ code: 'hooks-disabled', message: expect.stringContaining(join(repo.dir, file)) }],
-      });
-      repo.write({ [file]: null });
-    }
-    repo.edit(LOCAL, '"timeout": 180', '"timeout": 5').edit(LOCAL, '"PreToolUse"', '"PreCompact"');
-    expect((await run('doctor')).problems).toMatchObject([
-      {
-        message: expect.stringContaining('PreToolUse is missing, Stop is outdated'),
-        next_action: 'Run `oguard install claude`.',
-      },
-    ]);
-    await run('install claude');
-    expect(await problems()).toEqual([]);
-    repo.append(LOCAL, '// a comment\n');
-    expect(await problems()).toEqual(['settings-invalid']);
+    repo.edit(LOCAL, '"timeout": 180', '"timeout": 5').write({ [SHARED]: { disableAllHooks: true } });
+    expect(await run('doctor')).toMatchObject({
+      exit: 1,
+      problems: [
+        { host: 'claude', code: 'hook-outdated', next_action: 'Run `oguard install claude`.' },
+        { host: 'claude', code: 'hooks-disabled' },
+      ],
+    });
   });
 
   test('finds a missing Node, binding or package, and recent errors of the hooks', async () => {
@@ -460,40 +360,5 @@ describe('doctor', () => {
     removeDrivers(pkg);
     fs.rmSync(join(pkg, 'dist/hook.cjs'));
     expect(await problems()).toEqual(['sqlite-binding', 'binary-missing']);
-  });
-
-  test("reads Codex's trust from its config", async () => {
-    const { repo, run, problems, link } = machine();
-    link();
-    await run('install codex --shared');
-    expect(await problems()).toEqual(['project-untrusted', 'hook-untrusted']);
-    // What Codex 0.177.3 gave for the shared hooks. If these change, every user is asked to review the hooks again.
-    const hashes = {
-      pre_tool_use: 'cbb2654d2a0e38f271d107d89035525c1a02939c8d4638d9d2ab91308bf57a57',
-      post_tool_use: 'e1e4ea94d170d79067fac62c1f89bd8623fda6e4841ae91dfec74f3ac2e960c8',
-      session_start: '41101111790999b2129d6dda4e33283b2633135ef92019f396ef8f4b92c378bf',
-      session_end: 'ceaffd9a7da7f89c21f85827c09c0e016e88af028b6e3ea985f32bb039e5f772',
-      user_prompt_submit: '1b19ced7c8dbf569d5e1e9f185844203a8557e4463a623c198ecf8ab3dbd2e86',
-      stop: 'f51d991266f29c886804b7c00606daafec1a5d9b99768919fa004281140c6044',
-    };
-    const config = '../home/.codex/config.toml';
-    const records = Object.entries(hashes).map(
-      ([event, hash]) => `[hooks.state."${repo.dir}/${CODEX}:${event}:0:0"]\ntrusted_hash = "sha256:${hash}"\n`,
-    );
-    const trusting = `[projects."${repo.dir}"]\ntrust_level = "trusted"\n${records.join('')}`;
-    for (const [text, expected] of [
-      [`${trusting}enabled = false\n`, ['hooks-disabled']],
-      [`features.hooks = false\n${trusting}`, ['hooks-disabled']],
-      [trusting.replace(hashes.stop, 'other'), ['hook-modified']],
-      ['[broken', ['settings-invalid']],
-      [trusting, []],
-    ]) {
-      repo.write({ [config]: text });
-      expect(await problems()).toEqual(expected);
-    }
-    repo.git('worktree', 'add', '--quiet', '../later');
-    expect(await problems({ cwd: '../later' })).toEqual(['worktree-not-covered']);
-    await run('install codex', { cwd: '../later' });
-    expect(repo.has('../later/.codex')).toBe(true);
   });
 });

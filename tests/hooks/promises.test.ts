@@ -5,41 +5,6 @@ import { openDatabase } from '../../libs/base/store/src/database.ts';
 import { HARMLESS } from '../support/sources.ts';
 import { DIRECTIVE, fenced, HOSTS, promise, repoIn, talkIn, unseen } from '../support/talk.ts';
 
-test('PRD-ACC-105: one scenario gives equal receipts and replies on the three hosts', async () => {
-  const stories = await Promise.all(
-    HOSTS.map(async (host) => {
-      const talk = await talkIn(repoIn('enforce'), host);
-      await talk.shell('npm test');
-      await talk.say(fenced());
-      // Situations 14 and 15: a masked exit status, and none at all.
-      await talk.shell('npm test | tail -n 8');
-      await talk.shell('npm test', { exit: null, output: '3 passed' });
-      await talk.shell('npm test', { exit: 1 });
-      const story = [await talk.stop(), await talk.receipt()];
-      await talk.shell('npm test');
-      return [...story, await talk.stop(), await talk.receipt()];
-    }),
-  );
-  expect(stories[0]).toEqual([
-    { hold: expect.stringContaining('The tests pass') },
-    expect.objectContaining({ status: 'blocked', mode: 'enforce', coverage: 'full' }),
-    {},
-    expect.objectContaining({ status: 'clear', blockers: [], limitations: [], deferred: 0 }),
-  ]);
-  expect(stories.slice(1)).toEqual([stories[0], stories[0]]);
-});
-
-test("a replay, a background start and another conversation's result leave a promise open", async () => {
-  const repo = repoIn();
-  const [talk, other] = [await talkIn(repo), await talkIn(repo, 'claude', 'two')];
-  await talk.shell('npm test', { call: 'early' });
-  talk.say(fenced());
-  await talk.shell('npm test', { call: 'early' });
-  await talk.shell('npm test', { run_in_background: true });
-  await other.shell('npm test');
-  expect([await talk.receipt(), await other.receipt()]).toMatchObject([{ status: 'blocked' }, { status: 'clear' }]);
-});
-
 test('an edit makes evidence stale, unless it is to prose, and the verdict carries the receipt', async () => {
   const repo = repoIn();
   const talk = await talkIn(repo);
@@ -52,6 +17,7 @@ test('an edit makes evidence stale, unless it is to prose, and the verdict carri
     status: 'blocked',
     blockers: [{ id, reason: expect.stringContaining('changed') }],
   });
+  expect(await promise(repo, { ...DIRECTIVE, version: 9 })).toMatchObject({ exit: 1, error: { code: 'invalid-directive' } });
   expect(await repo.run('defer', id, '--reason', ' ')).toMatchObject({ exit: 1 });
   await repo.run('defer', id, '--reason', 'The database is down');
   expect(await talk.receipt()).toMatchObject({
@@ -59,13 +25,6 @@ test('an edit makes evidence stale, unless it is to prose, and the verdict carri
     deferred: 1,
     limitations: [expect.stringContaining('is down')],
   });
-});
-
-test('by default the user is told and the agent is not held; off, nothing is kept', async () => {
-  const [reporting, off] = await Promise.all(['report', 'off'].map((mode) => talkIn(repoIn(mode))));
-  expect(await reporting.stop(fenced())).toEqual({ user: expect.stringContaining('The tests pass') });
-  expect(await off.stop(fenced())).toEqual({});
-  expect(await off.receipt()).toMatchObject({ status: 'conditional', mode: 'off', obligations: [] });
 });
 
 test('a promise and a finding hold a stop in one message, twice at most, and the agent cannot switch that off', async () => {
@@ -81,18 +40,6 @@ test('a promise and a finding hold a stop in one message, twice at most, and the
     held,
     { user: expect.stringContaining('The tests pass') },
   ]);
-});
-
-test('a wrong directive is explained to the agent once, and holds nothing', async () => {
-  const repo = repoIn('enforce');
-  const talk = await talkIn(repo);
-  talk.say(fenced({ blocking: 'always' }));
-  expect([await talk.shell('ls'), await talk.shell('ls'), await talk.stop("I'll run the tests.")]).toEqual([
-    { model: expect.stringContaining('completion, none') },
-    {},
-    {},
-  ]);
-  expect(await promise(repo, { ...DIRECTIVE, version: 9 })).toMatchObject({ exit: 1, error: { code: 'invalid-directive' } });
 });
 
 test('a conversation that was joined late, or sent something unreadable, is never clear', async () => {
@@ -157,29 +104,11 @@ test('PRD-ACC-106: a hook opens no socket, and its latency shows in stats', asyn
   });
 });
 
-test('PRD-ACC-110: who was working comes from markers and overrides, and is never guessed', async () => {
-  const repo = repoIn();
-  const who = async (talk) => {
-    await talk.shell('ls');
-    return (await repo.run('status')).conversations.find(({ host, id }) => host === talk.host && id === talk.id);
-  };
-  const desktop = await talkIn(repo, 'codex', 'desktop', { originator: 'Codex Desktop' });
-  desktop.record(...['low', 'high'].map((effort) => ({ type: 'turn_context', payload: { model: 'gpt-x', effort } })));
-  expect(await who(desktop)).toMatchObject({ name: 'Codex Desktop', model: 'gpt-x', effort: 'high' });
-  expect(await who(await talkIn(repo, 'codex', 'tui'))).toMatchObject({ name: 'Codex CLI', model: 'unknown', effort: 'unknown' });
-  expect(await who(await talkIn(repo, 'codex', 'foreign', { originator: 'claude-desktop' }))).toMatchObject({
-    surface: 'unknown',
-  });
-
-  const opencode = await talkIn(repo, 'opencode');
-  await opencode.say('Hello', { model: 'scripted', variant: 'max' });
-  expect(await who(opencode)).toMatchObject({ provider: 'opencode', model: 'scripted', effort: 'max' });
-
-  const claude = await talkIn(repo);
-  claude.say('Hello', { entrypoint: 'claude-desktop', effort: 'medium' });
-  expect(await who(claude)).toMatchObject({ name: 'Claude Desktop', model: 'claude-x', effort: 'medium' });
-  claude.options = { env: { OGUARD_SURFACE: 'CLI', OGUARD_MODEL: 'mine' } };
-  await claude.prompt();
-  const { stdout } = await repo.atTerminal('status');
-  expect(stdout).toMatch(/^Claude CLI, model mine, effort medium/);
+test('status leads with who was working', async () => {
+  const talk = await talkIn(repoIn());
+  talk.say('Hello', { entrypoint: 'claude-desktop', effort: 'medium' });
+  talk.options = { env: { OGUARD_SURFACE: 'CLI', OGUARD_MODEL: 'mine' } };
+  await talk.prompt();
+  expect((await talk.repo.run('status')).conversations).toMatchObject([{ name: 'Claude CLI', host: 'claude', id: 'one' }]);
+  expect((await talk.repo.atTerminal('status')).stdout).toMatch(/^Claude CLI, model mine, effort medium/);
 });

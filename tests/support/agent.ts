@@ -13,6 +13,8 @@ export class Agent {
   ) {}
 
   async raw(input) {
+    // A simulated repository answers in this process.
+    if (this.repo.callHook) return this.repo.callHook(this.host, input);
     const { env, args = [], begunIn } = this.options;
     const { child, ended } = this.repo.start(process.execPath, [HOOK, this.host, ...args], {
       input: true,

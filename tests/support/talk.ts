@@ -72,6 +72,7 @@ class Claude extends Agent {
   }
 
   receipt() {
+    if (this.repo.receipt) return this.repo.receipt(this.host, this.id);
     return this.repo.run('receipt', '--host', this.host, '--session', this.id);
   }
 

@@ -16,8 +16,9 @@ export {
   type ConversationChoice,
   type ConversationStatus,
 } from './operations.ts';
-export { promisesAtStop, type Unkept } from './receipt/at-stop.ts';
+export { promisesAtStop } from './receipt/at-stop.ts';
 export { receiptFor, stateProblems } from './receipt/receipt.ts';
+export type { Unkept } from './receipt/unkept.ts';
 export { viewOfPromises, type PromisesView } from './receipt/view.ts';
 export type { ConversationRef, PromiseRecord } from './record.ts';
 export { readRecord } from './storage.ts';

@@ -4,7 +4,7 @@ import type { History } from '@oguard/model';
 import type { Store } from '@oguard/store';
 import { GuardError } from '@oguard/util';
 import type { PromiseContext } from '../context.ts';
-import { hearingAt } from '../making/obligations.ts';
+import { hear, hearingAt } from '../making/obligations.ts';
 import type { ConversationRef, Cursor } from '../record.ts';
 import { listRecords, readRecord, updateRecord } from '../storage.ts';
 import { applyBatch, readBatch, skipHistory, type Batch } from './reader.ts';
@@ -96,7 +96,7 @@ export async function backfillPromises(
         done.messages += batch.messages;
         if (done.integrity === 'intact') done.integrity = batch.faults[0] ?? 'intact';
         updateRecord(store, source, (record) => {
-          applyBatch(record, batch, hearing);
+          applyBatch(record, batch, (into, text) => hear(into, text, hearing));
           record.lastSeen = Math.max(known?.lastSeen ?? 0, Math.floor(source.modified));
           record.seenFromStart ||= batch.last && depth !== 'live' && skip === 0;
         });

@@ -3,13 +3,17 @@ import { statSync } from 'node:fs';
 import { maskCredentials } from '@oguard/masking';
 import type { History, HistoryRecord, Who } from '@oguard/model';
 import { linesFrom, parseJson, readRange } from '@oguard/os';
+import { clip } from '@oguard/util';
 import { diagnose } from '../diagnostics.ts';
-import { hear, noteCalls, type Hearing } from '../making/obligations.ts';
 import { mayHoldPromise } from '../making/prose.ts';
 import type { Cursor, PromiseRecord } from '../record.ts';
 
 const SAMPLE = 2048;
+const MOST_CALLS = 100;
 const BATCH = { records: 2000, characters: 2 << 20 };
+
+/** Takes the promises in a text, and returns the problems that the agent has not been told of. */
+export type Hear = (record: PromiseRecord, text: string) => string[];
 
 export interface Batch {
   records: HistoryRecord[];
@@ -80,16 +84,26 @@ const FAULTS = {
   unreadable: "A part of the host's history file could not be read.",
 };
 
-/** Applies a batch, and returns the problems with directives that are news. With no hearing, promises are passed over. */
-export function applyBatch(record: PromiseRecord, { records, cursor, faults }: Batch, hearing: Hearing | undefined): string[] {
+/** Applies a batch, and returns the problems with directives that are news. Without `hear`, promises are passed over. */
+export function applyBatch(record: PromiseRecord, { records, cursor, faults }: Batch, hear: Hear | undefined): string[] {
   for (const fault of new Set(faults)) diagnose(record, `history.${fault}`, 'history', FAULTS[fault], Date.now());
   record.cursor = cursor;
   return records.flatMap(({ text, calls = [], who }) => {
     noteWho(record.who, who);
-    const problems = text && hearing ? hear(record, text, hearing) : [];
+    const problems = text && hear ? hear(record, text) : [];
     noteCalls(record, calls);
     return problems;
   });
+}
+
+/** Notes where calls stand in the history, so that one which began before a promise cannot clear it. */
+function noteCalls(record: PromiseRecord, ids: string[]): void {
+  for (const id of ids) {
+    if (record.calls.some(([known]) => known === id)) continue;
+    record.position++;
+    record.calls.push([clip(id, 100), record.position]);
+  }
+  record.calls.splice(0, record.calls.length - MOST_CALLS);
 }
 
 /** The latest marker wins. One that is not a plain name is none. */

@@ -6,7 +6,6 @@ import { diagnose } from '../diagnostics.ts';
 import { applyBatch, holdsPromises, noteWho, readBatch, skipHistory, type Batch } from '../history/reader.ts';
 import type { ConversationRef, Cursor, PromiseRecord } from '../record.ts';
 import { readRecord, UNCLAIMED, updateRecord } from '../storage.ts';
-import { hear, hearingAt } from './obligations.ts';
 import { mayHoldPromise } from './prose.ts';
 
 /** What one hook call reads of a history. The rest waits for the next, or for `oguard backfill`. */
@@ -28,18 +27,19 @@ export async function listen(
   const batch = history && newHistory(history, event, known);
   const text = (event.type === 'text' || event.type === 'stop') && mayHoldPromise(event.text) ? event.text : undefined;
   const mayPromise = text !== undefined || (batch !== undefined && holdsPromises(batch));
-  const hearing = mayPromise && (await context.obligationMode()) !== 'off' ? await hearingAt(context, now) : undefined;
+  const mustHear = mayPromise && (await context.obligationMode()) !== 'off';
+  const hear = mustHear ? await (await import('./hearer.ts')).hearerAt(context, now) : undefined;
 
   const problems = updateRecord(store, ref, (record) => {
     const { cursor } = record;
-    const found = batch ? applyBatch(record, batch, hearing) : [];
+    const found = batch ? applyBatch(record, batch, hear) : [];
     // Another hook may have read further meanwhile. Its cursor stands, and hearing a promise twice does no harm.
     if (cursor?.offset !== known?.offset) record.cursor = cursor;
     record.diagnostics = record.diagnostics.filter(({ code }) => code !== 'history.behind');
     if (batch?.last === false) diagnose(record, 'history.behind', 'history', BEHIND, now);
     noteEvent(record, event, now);
     adoptUnclaimed(store, record);
-    return [...found, ...(text && hearing ? hear(record, text, hearing) : [])];
+    return [...found, ...(text && hear ? hear(record, text) : [])];
   });
   return problems.map((problem) => `Your oguard-evidence directive was not accepted, and promises nothing. ${problem}`);
 }

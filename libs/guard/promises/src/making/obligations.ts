@@ -9,10 +9,9 @@ import { kindsPromisedIn, splitBlocks } from './prose.ts';
 
 const MOST_OPEN = 64;
 const MOST_KEPT = 128;
-const MOST_CALLS = 100;
 
 /** What it takes to accept a promise. */
-export interface Hearing {
+interface Hearing {
   now: number;
   /** Hides secrets. All text that is kept goes through it. */
   mask(this: void, text: string): string;
@@ -23,16 +22,6 @@ export interface Hearing {
 /** The shell parser is loaded only once there is a promise to hear. */
 export async function hearingAt({ mask }: PromiseContext, now: number): Promise<Hearing> {
   return { now, mask, commandsIn: (await import('@oguard/shell')).commandsIn };
-}
-
-/** Notes where calls stand in the history, so that one which began before a promise cannot clear it. */
-export function noteCalls(record: PromiseRecord, ids: string[]): void {
-  for (const id of ids) {
-    if (record.calls.some(([known]) => known === id)) continue;
-    record.position++;
-    record.calls.push([clip(id, 100), record.position]);
-  }
-  record.calls.splice(0, record.calls.length - MOST_CALLS);
 }
 
 const isOpen = ({ cleared, deferred, source }: Obligation): boolean => source === 'directive' && !cleared && !deferred;

@@ -1,24 +1,9 @@
 // Which promises are raised at a stop: those of this round, and all of them if the round changed the tree.
-import type { Receipt, TreeId } from '@oguard/model';
 import type { PromiseContext } from '../context.ts';
 import type { ConversationRef } from '../record.ts';
 import { readRecord, updateRecord } from '../storage.ts';
 import { countUnkept } from './obligation-state.ts';
-
-export interface EndedRound {
-  /** When its prompt came. */
-  at: number;
-  treeChanged: boolean;
-  tree(this: void): TreeId;
-}
-
-export interface Unkept {
-  /** The policy lets a blocker hold the stop. */
-  isEnforced: boolean;
-  blockers: Receipt['blockers'];
-  /** Those that were put off in this round. */
-  deferred: { claim: string; reason: string }[];
-}
+import type { EndedRound, Unkept } from './unkept.ts';
 
 /** Undefined if there is nothing to raise. */
 export async function promisesAtStop(
@@ -36,20 +21,5 @@ export async function promisesAtStop(
     return undefined;
   }
 
-  const { circumstancesOf, receiptOf } = await import('./receipt.ts');
-  const circumstances = await circumstancesOf(context, known, round.tree);
-  if (circumstances.mode === 'off') return undefined;
-  const record = updateRecord(store, ref, (current) => {
-    countUnkept(current, circumstances.isOutdated, Date.now());
-    return current;
-  });
-  const isRaised = (id: string): boolean =>
-    round.treeChanged || record.obligations.some((each) => each.id === id && each.promisedAt >= round.at);
-  return {
-    isEnforced: circumstances.mode === 'enforce',
-    blockers: receiptOf(record, circumstances).blockers.filter(({ id }) => isRaised(id)),
-    deferred: record.obligations.flatMap(({ directive, deferred }) =>
-      deferred && deferred.at >= round.at ? [{ claim: directive.claim, reason: deferred.reason }] : [],
-    ),
-  };
+  return (await import('./unkept.ts')).unkeptIn(context, ref, known, round);
 }
