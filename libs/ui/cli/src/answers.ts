@@ -1,3 +1,4 @@
+// What a program that calls the CLI reads: the line of JSON and the exit code.
 import type { Verdict } from '@oguard/model';
 import { safeText } from '@oguard/report';
 

@@ -6,7 +6,7 @@ import { progressLine, type Progress } from './progress.ts';
 const INTERRUPT_GRACE_MS = 2000;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
-/** Shows progress, and makes Ctrl-C one error. Work that heeds the signal has `graceMs` to stop what it started. */
+/** Shows progress, and turns Ctrl-C into one error. Work that watches the signal has `graceMs` to stop what it started. */
 export async function longWork<T>(
   work: (signal: AbortSignal, onProgress: Progress['update']) => Promise<T>,
   graceMs = 0,

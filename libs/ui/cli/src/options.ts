@@ -1,3 +1,4 @@
+// The flags and help text that several commands share.
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Mode, Shard } from '@oguard/model';
 import { inKnownCase } from '@oguard/util';

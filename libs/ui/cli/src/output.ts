@@ -1,3 +1,4 @@
+// Chooses between text, JSON and a format for CI, and prints a command's result or error in it.
 import { Option } from 'commander';
 import { packageVersion } from '@oguard/os';
 import { FORMATS, errorText, safeText } from '@oguard/report';
@@ -34,17 +35,17 @@ export function refuseCiFormat(command: string): void {
     );
 }
 
-let dress: typeof forTerminal = (text) => text;
+let styled: typeof forTerminal = (text) => text;
 
 /** Colour and wrapping are loaded only where someone will see them. */
 export async function prepareOutput(): Promise<void> {
   if (wantsText() && (process.stdout.isTTY || process.stderr.isTTY || process.env.FORCE_COLOR))
-    dress = (await import('./terminal.ts')).forTerminal;
+    styled = (await import('./terminal.ts')).forTerminal;
 }
 
 /** Prints a command's one result. JSON always goes to stdout. */
 export function show(document: object, text: () => string, textStream: NodeJS.WriteStream = process.stdout): void {
-  if (wantsText()) textStream.write(`${dress(safeText(text()), textStream)}\n`);
+  if (wantsText()) textStream.write(`${styled(safeText(text()), textStream)}\n`);
   else process.stdout.write(jsonLine(document));
 }
 
