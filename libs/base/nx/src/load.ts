@@ -1,3 +1,9 @@
+// Loads Nx's inner modules. These are all the places that patch Nx, and each says why:
+// - here: which TypeScript it gets, and what it reads from nx.json
+// - deferred.ts: when it loads four packages
+// - shared-cache.ts: where its cache is, and which hits count
+// - scripts/nx-tasks.ts: the script that it forks for a task
+// - scripts/nx-target.ts: that it has no remote cache
 import Module, { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { NxJsonConfiguration, ProjectGraph, Task, TaskGraph } from '@nx/devkit';
@@ -110,7 +116,10 @@ export function loadNx(dir: string): Nx {
   return (name) => load(`${source}/${name}`) as never;
 }
 
-/** Nx needs the compiler API, which TypeScript 7 lacks; then, or with none installed, it gets ours. */
+/**
+ * Gives Nx our TypeScript where the repository has none, or has version 7. That one has no compiler API, and Nx's graph
+ * crashes on it with "readConfigFile is not a function".
+ */
 function redirectTypeScript(): void {
   const own = createRequire(import.meta.filename);
   const ours = own.resolve('typescript');
@@ -127,7 +136,10 @@ function redirectTypeScript(): void {
   };
 }
 
-/** Changes what Nx believes nx.json to say, without touching the file. */
+/**
+ * Changes what Nx reads from nx.json, without touching the file. Nx has no variable or argument for its plugins and for
+ * what it analyses, and a repository with no nx.json must not be given one.
+ */
 export function adjustNxJson(nx: Nx, adjust: (config: NxJsonConfiguration) => NxJsonConfiguration): void {
   const module = nx('config/nx-json');
   const read = module.readNxJson;

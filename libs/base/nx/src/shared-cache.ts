@@ -10,10 +10,11 @@ export interface CachePlace {
   database: string;
 }
 
-/** As the Nx of this process finds it. */
+/** Where the Nx of this process keeps its cache. */
 export function ownCachePlace(nx: Nx): CachePlace {
   const options: { directory?: string } = {};
-  // Every version fills in the folder, and each chooses it in another way.
+  // Each version chooses the database's folder in its own way, and writes it into the options of a connection.
+  // The native calls are stubbed, so that asking creates no database in the user's workspace.
   const native = nx('native');
   native.connectToNxDb = () => undefined;
   native.closeDbConnection = () => undefined;
@@ -30,7 +31,11 @@ export function findCachePlace(workspace: string, script: string, env: NodeJS.Pr
   return place && [place.cache, place.database].every((folder) => mayWriteTo(folder) && isOutOfSight(folder)) ? place : undefined;
 }
 
-/** An entry that is turned down stays as it is, since it may be right for the tree that made it. */
+/**
+ * Makes Nx use the user's cache, while its other data stays in our folder. Its variables move both or neither.
+ * Nx hashes only declared inputs, so a hit can be a false pass, and `accepts` may turn it down. Nx has no hook for that.
+ * Such an entry is not overwritten, since it may be right for the tree that made it.
+ */
 export function useCache(nx: Nx, place: CachePlace, accepts: (hash: string) => boolean): { wasTurnedDown(): boolean } {
   nx('utils/cache-directory').cacheDir = place.cache;
   const connections = nx('utils/db-connection');
@@ -46,6 +51,7 @@ export function useCache(nx: Nx, place: CachePlace, accepts: (hash: string) => b
     turnedDown = !accepts(task.hash!);
     return turnedDown ? null : entry;
   };
+  // From version 22, Nx reads through this, and would bypass `get`.
   cache.getBatch = async function (tasks) {
     const entries = await Promise.all(tasks.map(async (task) => [task.hash!, await this.get(task)] as const));
     return new Map(entries.filter(([, entry]) => entry));

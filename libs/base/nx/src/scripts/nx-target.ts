@@ -85,6 +85,7 @@ function start(scratch: string): Nx {
   ])
     delete process.env[name];
   const nx = loadNx(locateNx(root).dir);
+  // Nothing may leave the machine, and with an `nxCloudId` Nx 22.1 tries to download its cloud client despite NX_NO_CLOUD.
   nx('tasks-runner/cache').DbCache.prototype.getRemoteCache = () => Promise.resolve(null);
   return nx;
 }

@@ -1,10 +1,12 @@
+// The process that `TaskHost` forks. It keeps Nx loaded, and runs one task for each message.
 import { join } from 'node:path';
 import type { TaskReply, TaskRequest } from '../protocol.ts';
 import { describe, loadNx } from '../load.ts';
 
 const nx = loadNx(process.argv[2]!);
 const ready = nx('project-graph/project-graph').createProjectGraphAsync({ exitOnError: false });
-// With this setting Nx has the child keep its own output, which only Nx's script does.
+// Nx's own script would load Nx again in each task's process, which costs about 0.2 s a task, so Nx forks ours.
+// With the native runner off, Nx expects the child to store its own output, which only Nx's script does.
 if (process.env.NX_NATIVE_COMMAND_RUNNER !== 'false')
   nx('tasks-runner/utils').getCliPath = () => join(import.meta.dirname, 'nx-run-executor.cjs');
 const { runDiscreteTasks } = nx('tasks-runner/init-tasks-runner');
