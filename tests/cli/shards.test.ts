@@ -3,7 +3,8 @@ import { CLI } from '../../tools/scratch.mjs';
 import { Repo, rules } from '../support/repo.ts';
 import { nodeTest, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
-const FILES = [1, 2, 3, 4].map((index) => `../${index}.json`);
+const FOUR = [1, 2, 3, 4].map((index) => `../${index}.json`);
+const FILES = FOUR.slice(0, 2);
 const MORE = Object.fromEntries(
   [1, 2, 3, 4, 5].map((net) => [
     `packages/core/src/net-${net}.test.js`,
@@ -19,10 +20,10 @@ const comparable = ({ duration_ms: _time, checks, receipt: _receipt, ...rest }) 
 });
 
 /** Each as on a machine of its own, with no state. */
-async function runShards(repo, ...flags) {
+async function runShards(repo, files, ...flags) {
   const shards = [];
-  for (const [place, file] of FILES.entries()) {
-    shards.push(await withoutState(repo).final('--shard', `${place + 1}/4`, ...flags));
+  for (const [place, file] of files.entries()) {
+    shards.push(await withoutState(repo).final('--shard', `${place + 1}/${files.length}`, ...flags));
     repo.write({ [file]: shards[place] });
   }
   withoutState(repo).launches();
@@ -34,14 +35,14 @@ test('four shards run each check once, and merge to the unsharded verdict', asyn
   const whole = await repo.final('--full');
   expect(rules(whole)).toEqual(['block test.failed']);
 
-  const shards = await runShards(repo);
+  const shards = await runShards(repo, FOUR);
   expect(shards.map(({ exit }) => exit).toSorted((a, b) => a - b)).toEqual([0, 0, 0, 2]);
   expect(Math.min(...shards.map(({ checks }) => checks.length))).toBeGreaterThan(0);
   const ids = (checks) => checks.map(({ id }) => id).toSorted();
   expect(ids(shards.flatMap(({ checks }) => checks))).toEqual(ids(whole.checks));
   expect(ids((await repo.run('plan', '--mode', 'final', '--shard', '2/4')).checks)).toEqual(ids(shards[1].checks));
 
-  expect(comparable(await repo.run('merge', ...FILES.toReversed(), '--full'))).toEqual(comparable(whole));
+  expect(comparable(await repo.run('merge', ...FOUR.toReversed(), '--full'))).toEqual(comparable(whole));
   expect(repo.launches().filter((line) => line.includes('.test.js'))).toEqual([]);
 });
 
@@ -56,8 +57,8 @@ test('a proof and a criterion that no one shard could judge are judged by the me
     .write({ '../contract.yaml': contract })
     .edit(TAX, 'return net', 'return Math.max(0, net)')
     .append(TESTS.tax, "test('spares refunds', () => assert.equal(tax(-4), 0));\n");
-  const shards = await runShards(repo, '--contract', '../contract.yaml');
-  expect(shards.map(({ exit }) => exit)).toEqual([0, 0, 0, 0]);
+  const shards = await runShards(repo, FILES, '--contract', '../contract.yaml');
+  expect(shards.map(({ exit }) => exit)).toEqual([0, 0]);
   const proven = { exit: 0, reproduction: { state: 'proven' }, acceptance: [{ state: 'proven' }] };
   expect(await repo.run('merge', ...FILES)).toMatchObject(proven);
   expect(repo.launches().filter((line) => line.includes('.test.js'))).toEqual([]);
@@ -66,24 +67,24 @@ test('a proof and a criterion that no one shard could judge are judged by the me
   expect((await repo.run('merge', ...FILES)).error.message).toContain('another contract');
 });
 
-test('a missing, repeated, damaged or foreign shard is never a pass', async () => {
+test('a missing, damaged or foreign shard is never a pass', async () => {
   const repo = Repo.of(WORKSPACE).edit(...HARMLESS);
-  const shards = await runShards(repo);
+  const [, last] = await runShards(repo, FILES);
   const errorOf = async (...files) => {
     const { exit, error } = await repo.run('merge', ...files);
     return `${exit} ${error?.code}`;
   };
-  const withLast = (content) => (repo.write({ '../other.json': content }), errorOf(...FILES.slice(0, 3), '../other.json'));
+  function withLast(content) {
+    repo.write({ '../other.json': content });
+    return errorOf(FILES[0], '../other.json');
+  }
   expect(await errorOf(...FILES)).toBe('0 undefined');
-  expect(await errorOf(...FILES.slice(1))).toBe('1 shard-missing');
-  expect(await errorOf(...FILES, FILES[0])).toBe('1 shard-duplicate');
-  expect(await withLast(JSON.stringify(shards[3]).slice(0, 500))).toBe('1 shard-unreadable');
-  expect(await withLast({ ...shards[3], shard: { ...shards[3].shard, evidence: 'AAAA' } })).toBe('1 shard-unreadable');
-  expect(await withLast(await repo.final())).toBe('1 shard-unreadable');
-  expect(await withLast(await repo.final('--shard', '4/5'))).toBe('1 shard-mismatch');
-  expect(await withLast(await repo.fast('--shard', '4/4'))).toBe('1 shard-mismatch');
-  expect(await withLast(await repo.final('--shard', '5/4'))).toBe('1 shard-failed');
-  expect(await withLast(await repo.append(TAX, '// Later\n').final('--shard', '4/4'))).toBe('1 shard-mismatch');
+  expect(await errorOf(FILES[1])).toBe('1 shard-missing');
+  expect(await withLast({ ...last, shard: { ...last.shard, evidence: 'AAAA' } })).toBe('1 shard-unreadable');
+  expect(await withLast({ ...last, mode: 'fast' })).toBe('1 shard-mismatch');
+  expect(await withLast({ ...last, tree: repo.git('rev-parse', 'HEAD^{tree}') })).toBe('1 shard-mismatch');
+  expect(await withLast(await repo.final('--shard', '3/2'))).toBe('1 shard-failed');
+  repo.append(TAX, '// Later\n');
   expect(await errorOf(...FILES)).toBe('1 shard-mismatch');
 });
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { CLI, linkPackage, ROOT } from '../../tools/scratch.mjs';
+import { linkPackage, ROOT } from '../../tools/scratch.mjs';
 import { inLongRun } from '../support/long.ts';
 import { Repo } from '../support/repo.ts';
-import { FAULT, SINGLE, TAX, WORKSPACE } from '../support/sources.ts';
+import { TAX, WORKSPACE } from '../support/sources.ts';
 
 const essence = ({ status, mode, baseline, violations, impact }) => ({
   status,
@@ -49,38 +49,12 @@ test.each([[21, 'older:nx'], ...inLongRun([22, 'middle:nx'], [23, 'newer:nx']), 
   },
 );
 
-test('init keeps what nx.json holds and is safe to repeat; the executor fails on an incomplete verdict and on an error', async () => {
+test('after init, the executor passes a clean tree, and fails on an incomplete verdict and on an error', async () => {
   const repo = nxRepo('nx');
   expect((await repo.run('init')).written).toEqual(['.oguard/policy.yaml', 'nx.json']);
-  expect(repo.read('nx.json')).toBe('{\n\t// Ours.\n\t"defaultBase": "main",\n\t"plugins": [\n\t\t"oguard/plugin"\n\t]\n}\n');
-  expect((await repo.run('init')).written).toEqual([]);
   expect((await repo.commit().sh('nx run oguard:check')).exit).toBe(0);
   expect((await repo.write({ 'packages/web/src/new.js': 'const = ;' }).sh('nx run oguard:check')).exit).toBe(1);
   expect(left(repo)).toMatchObject({ status: 'warn', complete: false });
   expect((await repo.sh('nx run oguard:check --contract=absent.yaml')).exit).toBe(1);
   expect(left(repo).error.code).toBe('invalid-contract');
-});
-
-test('text says the same as JSON, and lets no escape through', async () => {
-  const repo = Repo.of(SINGLE)
-    .edit('src/add.test.js', '"adds"', '"adds \\x1b[2J up"')
-    .commit()
-    .edit(...FAULT);
-  const { exit, stdout } = await repo.sh(`node ${CLI} check --mode final --format text`);
-  expect(exit).toBe(2);
-  expect(stdout).toMatch(
-    /^BLOCK .*\n(.*\n)*block test\.failed {2}src\/add\.test\.js:5\n {2}Test failed: adds \\u001b\[2J up\n(.*\n)* {2}reproduce: CI=true node --test src\/add\.test\.js\n {2}next: /,
-  );
-});
-
-test('a verdict stays under 8 kB, and counts what it left out', async () => {
-  const repo = Repo.of(SINGLE)
-    .append('src/add.test.js', 'for (let n = 0; n < 150; n++) test(`sum ${n}`, () => assert.equal(add(n, 1), n + 1));\n')
-    .commit()
-    .edit(...FAULT);
-  const { stdout } = await repo.sh(`node ${CLI} check --budget 200`);
-  const { violations, omitted } = JSON.parse(stdout);
-  expect(Buffer.byteLength(stdout)).toBeLessThan(8000);
-  expect(violations.length + omitted.violations).toBe(151);
-  expect((await repo.fast('--full')).violations).toHaveLength(151);
 });

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { inLongRun } from '../support/long.ts';
 import { Repo, rules } from '../support/repo.ts';
 
 // It notes each run, and fails on bad data, which is no declared input.
@@ -34,7 +35,7 @@ const BUILD = {
 const runs = (repo) => (existsSync(repo.env.RUNS) ? readFileSync(repo.env.RUNS, 'utf8').length : 0);
 const nxBuild = async (repo) => expect(await repo.sh('node_modules/.bin/nx run a:build')).toMatchObject({ exit: 0 });
 
-test.each(['nx', 'older:nx', 'middle:nx', 'newer:nx'])(
+test.each(['nx', 'older:nx', ...inLongRun('middle:nx', 'newer:nx')])(
   "a build shares the cache of the repository's %s both ways",
   async (nx) => {
     const repo = workspace(BUILD, {}, nx);

@@ -1,7 +1,6 @@
 export { backgroundOf, cancelBackgroundWork, type Background } from './background.ts';
 export { whilePresent } from './callers.ts';
 export { CheckRun, type Waiting } from './check-run.ts';
-export { Progress } from './command/progress.ts';
 export { sourcesOf } from './results/remote-sources.ts';
 export { RemoteResults } from './results/remote.ts';
 export { ResultCache } from './results/result-cache.ts';

@@ -1,8 +1,8 @@
 import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Progress } from '@oguard/runner';
 import { expect, onTestFinished, test } from 'vitest';
+import { Progress } from '../src/command/progress.ts';
 
 /** With a limit of 5 s: why and in which second a command is stopped, if it does the same every second for 200 s. */
 function stopOf({ prints = false, notes = '', notesUntil = Infinity }) {
