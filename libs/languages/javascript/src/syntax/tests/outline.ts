@@ -10,7 +10,11 @@ import { declarerOf, rowsIn, type Modifier } from './declarations.ts';
 type Place = Pick<TestOutline, 'path' | 'hindrance' | 'focusedAt' | 'cases'> & { scope: Scope; tables: Node[]; inTest: boolean };
 
 /** The tests that a file declares. Undefined when it does not parse. */
-export function outlineJavaScriptTests(file: string, text: string, isHelper: (specifier: string) => boolean): FileOutline | undefined {
+export function outlineJavaScriptTests(
+  file: string,
+  text: string,
+  isHelper: (specifier: string) => boolean,
+): FileOutline | undefined {
   const parsed = parseFile(file, text);
   return parsed.error ? undefined : new Outliner(file, parsed, isHelper).outline();
 }
