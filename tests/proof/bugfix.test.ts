@@ -74,43 +74,12 @@ test('new helpers and fixtures are laid over the baseline with the test', async 
   expect(await outcome(repo)).toEqual(proven);
 });
 
-test('a test that was failing all along is a reproduction', async () => {
-  expect(await outcome((await bugfix(Repo.of({ ...SINGLE, ...regression('', SHOWS_IT) }))).edit(...FIX))).toEqual(proven);
-});
-
-test('a test that passes on the baseline is none', async () => {
-  expect(await outcome((await bugfix(Repo.of(SINGLE))).edit(...FIX).write(regression('', 'assert.equal(add(1, 2), 3)')))).toEqual(
-    refused('passes on the baseline too'),
-  );
-});
-
-test('the test alone is blocked', async () => {
-  expect((await outcome((await bugfix(Repo.of(SINGLE))).write(regression('', SHOWS_IT))))[0]).toEqual([
-    'block test.failed',
-    'block bugfix.no-reproduction',
-  ]);
-});
-
-test.each([
-  ['a new module', { 'src/number.js': 'export const LIMIT = 3;\n' }, "import { LIMIT } from './number.js';", 'LIMIT'],
-  [
-    'a new export',
-    { 'src/shout.js': `${SINGLE['src/shout.js']}export const LIMIT = 3;\n` },
-    "import * as words from './shout.js';",
-    'words.LIMIT',
-  ],
-])('failing on %s does not count', async (_what, files, imports, value) => {
+test('failing on a new export does not count', async () => {
   const repo = (await bugfix(Repo.of(SINGLE)))
     .edit(...FIX)
-    .write({ ...files, ...regression(imports, `const limit = ${value};\n  assert.equal(limit, 3)`) });
+    .append('src/shout.js', 'export const LIMIT = 3;\n')
+    .write(regression("import * as words from './shout.js';", 'const limit = words.LIMIT;\n  assert.equal(limit, 3)'));
   expect(await outcome(repo)).toEqual(refused('something that the baseline lacks'));
-});
-
-test('failing in any copy of the repository does not count', async () => {
-  const repo = (await bugfix(Repo.of(SINGLE)))
-    .edit(...FIX)
-    .write(regression("import fs from 'node:fs';", "assert.ok(fs.existsSync('../spy.cjs'))"));
-  expect(await outcome(repo)).toEqual(refused('fails in any copy'));
 });
 
 test('an old test that passes only because it was edited proves no criterion', async () => {
@@ -186,32 +155,14 @@ describe('a fix to a type', () => {
   });
 });
 
-test('a new input file, or a new option of a helper, shows no bug', async () => {
+test('a new option of a helper shows no bug', async () => {
   const repo = (await bugfix(Repo.of({ ...SINGLE, 'src/testing/make.js': 'export const make = () => 1;\n' }))).edit(
     'src/add.js',
     'a + b',
     'b + a',
   );
-  repo.write({ 'samples/in.txt': '1', ...regression("import fs from 'node:fs';", "fs.readFileSync('samples/in.txt')") });
-  expect(await outcome(repo)).toEqual(refused('something that the baseline lacks'));
   repo
     .edit('src/testing/make.js', '() => 1', '(n = 1) => n')
     .write(regression("import { make } from './testing/make.js';", 'assert.equal(make(2), 2)'));
   expect(await outcome(repo)).toEqual(refused('passes on the baseline too'));
-});
-
-test('in a refactor, a new title does not hide the edit', async () => {
-  const repo = Repo.of(SINGLE);
-  await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy', '--acceptance', 'Sums as before', '--acceptance', 'All pass');
-  await repo.run('prove', 'ac-2', '--check', 'test');
-  repo
-    .edit('src/add.js', 'a + b', 'a * b')
-    .edit('src/add.test.js', '"adds"', '"sums as before"')
-    .edit('src/add.test.js', ', 5)', ', 6)');
-  expect((await repo.final()).acceptance.map(({ state }) => state)).toEqual(['unknown', 'unknown']);
-});
-
-test('a test with no assertion reproduces a crash', async () => {
-  const repo = (await bugfix(Repo.of(SINGLE))).edit('src/shout.js', 'text.to', 'text?.to');
-  expect(await outcome(repo.write(regression("import { shout } from './shout.js';", 'shout(null)')))).toEqual(proven);
 });

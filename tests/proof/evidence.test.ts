@@ -120,13 +120,6 @@ describe('flaky and inherited failures', () => {
     expect((await repo.final('--no-cache')).status).toBe('pass');
   });
 
-  test('with nothing on record, fast mode waits for the second run, however soon the baseline passes', async () => {
-    const body =
-      "if (!process.cwd().endsWith('my repo')) return; const again = fs.existsSync('../ran'); fs.writeFileSync('../ran', ''); if (again) await new Promise((done) => setTimeout(done, 3000)); assert.ok(again)";
-    const repo = Repo.of({ ...SINGLE, ...addTest(FS, { wobbles: body }) }).edit(...HARMLESS);
-    expect(rules(await repo.fast())).toEqual(['warn test.flaky']);
-  });
-
   test('with a pass on record at the baseline, fast mode blocks at once and confirms later', async () => {
     const slow = addTest(FS, {
       adds: "if (add(2, 3) !== 5) { const again = fs.existsSync('../ran'); fs.writeFileSync('../ran', ''); while (again && !fs.existsSync('../go')) await new Promise((done) => setTimeout(done, 20)); assert.ok(again); }",
@@ -162,21 +155,6 @@ describe('flaky and inherited failures', () => {
       'node_modules/broken/index.js': 'module.exports = () => { throw new Error(__filename); };',
     });
     expect(await repo.edit(...HARMLESS).final()).toMatchObject({ violations: [{ rule_id: 'test.inherited' }], inherited: [{}] });
-  });
-
-  test('another message is a new failure', async () => {
-    expect(
-      await Repo.of(WITH_OLD_FAILURE)
-        .edit(...FAULT)
-        .final(),
-    ).toMatchObject({ inherited: [], violations: [{ message: 'Test failed: was broken' }] });
-  });
-
-  test('a test bound to a criterion is never inherited', async () => {
-    const repo = Repo.of(WITH_OLD_FAILURE).edit(...HARMLESS);
-    await repo.run('start', '--goal', 'Sums', '--acceptance', 'Was broken');
-    const verdict = await repo.final();
-    expect([rules(verdict), verdict.inherited]).toEqual([['block test.failed', 'block acceptance.violated'], []]);
   });
 
   test('if every test that reaches a change is an inherited failure, it is unknown', async () => {

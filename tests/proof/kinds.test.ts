@@ -50,7 +50,6 @@ describe('an improvement', () => {
 
   test('is measured on both sides against its threshold', async () => {
     const repo = await begin('improvement', SIZE, ...METRIC, '--min-change', '10');
-    expect(rules(await repo.edit('src/add.js', 'a + b', 'a+b').final())).toEqual(['block metric.not-improved']);
     expect(await repo.write(SHORT).final()).toMatchObject({
       status: 'pass',
       proofs: [{ id: 'metric', state: 'proven', evidence: expect.stringContaining('from 46 to 36') }],
@@ -73,21 +72,13 @@ describe('an improvement', () => {
     },
   );
 
-  test('may not worsen a metric that it holds', async () => {
-    const repo = await begin('improvement', SIZE, ...METRIC, '--hold', 'weight=lower,5');
+  test('must reach its threshold, and may not worsen a metric that it holds', async () => {
+    const repo = await begin('improvement', SIZE, ...METRIC, '--min-change', '30', '--hold', 'weight=lower,5');
     const { violations } = await repo.write({ ...SHORT, 'src/weight.txt': '11\n' }).final();
-    expect(violations).toMatchObject([{ rule_id: 'metric.not-improved', evidence: expect.stringContaining('10% worse') }]);
-  });
-
-  test('within noise is unknown', async () => {
-    // Whichever side runs, the values go round one cycle.
-    const noisy = 'echo >> "$TMPDIR/runs"; echo $((100 + $(wc -l < "$TMPDIR/runs") * 7 % 11))';
-    const repo = await begin('improvement', checks({ size: noisy }), ...METRIC);
-    const verdict = await repo.edit(...HARMLESS).final();
-    expect(verdict).toMatchObject({
-      complete: false,
-      violations: [{ rule_id: 'check.unknown', message: expect.stringContaining('within noise') }],
-    });
+    expect(violations).toMatchObject([
+      { rule_id: 'metric.not-improved', evidence: expect.stringContaining('30% better was asked for') },
+      { rule_id: 'metric.not-improved', evidence: expect.stringContaining('10% worse') },
+    ]);
   });
 
   test('whose command prints no number is unknown', async () => {

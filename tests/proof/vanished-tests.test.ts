@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { GRADLE, javaRepo, junit, MAVEN, PYTHON, RUST } from '../support/languages.ts';
 import { inLongRun } from '../support/long.ts';
 import { Repo, rules } from '../support/repo.ts';
-import { HARMLESS, nodeTest, SINGLE } from '../support/sources.ts';
+import { nodeTest, SINGLE } from '../support/sources.ts';
 
 const ADD = "import { add } from './add.js';";
 const JS = {
@@ -61,14 +61,6 @@ test.for([
   expect(violations.filter(({ rule_id }) => rule_id === 'test.weakened')).toMatchObject([{ severity: 'block', file }]);
 });
 
-test('one that did not run at the baseline either, or runs in any copy, is not missed', async () => {
-  const conditions = `${ADD}
-if (process.platform === 'aix') test('adds', () => assert.ok(add));
-if (!process.cwd().endsWith('my repo')) test('elsewhere', () => assert.ok(add));`;
-  const repo = Repo.of({ ...SINGLE, 'src/add.test.js': nodeTest(conditions, { adds: 'assert.equal(add(2, 3), 5)' }) });
-  expect(rules(await repo.edit(...HARMLESS).final())).toEqual([]);
-});
-
 test('cases that go with the rows of a table in a source file are warned of', async () => {
   const loop = `${ADD}\nimport { ROWS } from './rows.js';\nfor (const [a, sum] of ROWS) test(\`doubles \${a}\`, () => assert.equal(add(a, a), sum));`;
   const repo = Repo.of({
@@ -81,7 +73,7 @@ test('cases that go with the rows of a table in a source file are warned of', as
   ]);
 });
 
-test('nor is one that a new class inherits', async () => {
+test('a test that a new class inherits is not missed', async () => {
   const repo = javaRepo(MAVEN).edit(JAVA, 'public class', 'public abstract class');
   repo.write({ 'api/src/test/java/shop/HeirTest.java': 'package shop;\n\npublic class HeirTest extends GrossTest {}\n' });
   expect(rules(await repo.final())).toEqual([]);

@@ -1,40 +1,29 @@
 import { describe, expect, test } from 'vitest';
-import { checkOutcomeOf } from '../src/outcome.ts';
-import { withoutCollisions } from '../src/repeats.ts';
+import { added, bySide, changed, criterion, failedWith, ran, Scenario, testFile } from './support.ts';
 
-const check = { id: 't', key: 'now', keyAtBaseline: 'then', files: ['t.js'], command: { kind: 'test', cwd: '.' } };
+const FILE = 'src/add.test.js';
+const check = testFile(FILE);
+const [PASSES, FAILS] = [ran({ adds: 'passed' }), ran({ adds: 'wrong' })];
+
+const titlesIn = (failures) => failures.map(({ title }) => title);
 
 /**
  * Each letter is a run: `p` passes, `f` fails, `c` fails beside another job, and `t` does so on a taken port.
- * The last letter repeats for ever.
+ * The last letter repeats for ever. With no letters for the baseline, the file is new.
  */
 function judged(now, before, { mode = 'final', durationMs = 10, onRecord = false } = {}) {
-  const results = new Map(onRecord ? [['then', { status: 'passed' }]] : []);
+  const scenario = new Scenario({ mode, checks: [check], files: [changed('src/add.js'), ...(before ? [] : [added(FILE)])] });
+  if (onRecord) scenario.remember(check.keyAtBaseline, PASSES);
   const counts = { now: 0, before: 0 };
-  const run = ({ tree, key }) => {
-    const [side, letters] = tree ? ['before', before] : ['now', now];
-    const letter = letters[counts[side]++] ?? letters.at(-1);
-    const failures = letter === 'p' ? [] : [{ level: 'test', title: 't', message: letter === 't' ? 'EADDRINUSE' : 'wrong' }];
-    const outcome = letter === 'p' ? { status: 'passed', reuse: 'always' } : { status: 'failed', reuse: 'fast' };
-    results.set(key, { ...outcome, failures, durationMs, crowded: 'ct'.includes(letter), finishedAt: results.size });
-    return results.get(key);
-  };
-  const context = withoutCollisions({
-    mode,
-    changes: [],
-    baseline: 'tree',
-    ask: (runRequest) => results.get(runRequest.key) ?? run(runRequest),
-    peek: (key) => results.get(key),
-    derive: (...parts) => JSON.stringify(parts),
-    baselineHas: () => before !== '',
-    ignoredFiles: () => [],
-    // There is no fuller copy to try.
-    withIgnoredFiles: 'yes',
-  });
-  const checkOutcome = checkOutcomeOf(context, check, () => () => false);
-  const outcome =
-    ['introduced', 'inherited', 'flaky'].find((name) => checkOutcome[name].length > 0) ?? checkOutcome.result.status;
-  return [outcome, counts.now, counts.before];
+  const [outcome] = scenario.reviewAtOnce(({ tree, withIgnoredFiles }) => {
+    const [side, letters] = tree === 'worktree' ? ['now', now] : ['before', before];
+    // A copy with the ignored files does as the plain one did, and is not counted.
+    const letter = withIgnoredFiles ? letters.at(-1) : (letters[counts[side]++] ?? letters.at(-1));
+    const result = ran({ adds: { p: 'passed', t: 'EADDRINUSE' }[letter] ?? 'wrong' });
+    return { ...result, durationMs, crowded: 'ct'.includes(letter) };
+  }).checkOutcomes;
+  const state = ['introduced', 'inherited', 'flaky'].find((name) => outcome[name].length > 0) ?? outcome.result.status;
+  return [state, counts.now, counts.before];
 }
 
 describe('the outcome, with the runs that it took on the change and on the baseline', () => {
@@ -63,5 +52,96 @@ describe('the outcome, with the runs that it took on the change and on the basel
 
   test('a pass on record stands for the baseline', () => {
     expect(judged('f', 'f', { onRecord: true })).toEqual(['introduced', 4, 0]);
+  });
+});
+
+describe('what a review lacks', () => {
+  const lackingIn = (scenario) =>
+    scenario.review().lacking.map(({ tree = 'worktree', repeat }) => (repeat ? `${tree} again` : tree));
+
+  test('is the first run, then nothing if that passes', () => {
+    const scenario = new Scenario({ checks: [check] });
+    expect(lackingIn(scenario)).toEqual(['worktree']);
+    expect(lackingIn(scenario.step(() => PASSES))).toEqual([]);
+  });
+
+  test('is nothing for a check that cannot run', () => {
+    const obstacle = { reason: 'vitest is not installed' };
+    expect(new Scenario({ checks: [{ ...check, obstacle }] }).review()).toMatchObject({
+      lacking: [],
+      review: { checkOutcomes: [{ obstacle, pending: false }] },
+    });
+  });
+
+  test('with nothing on record, fast mode waits for the second run, however soon the baseline passes', () => {
+    const scenario = new Scenario({ mode: 'fast', checks: [check] }).step(() => FAILS);
+    expect(lackingIn(scenario)).toEqual(['worktree again', 'baseline']);
+
+    scenario.step(bySide(PASSES, undefined));
+    expect(lackingIn(scenario)).toEqual(['worktree again']);
+    expect(scenario.review().review.checkOutcomes).toMatchObject([{ pending: true, introduced: [], suspected: [{}] }]);
+    expect(scenario.settle(() => PASSES).checkOutcomes).toMatchObject([{ pending: false, introduced: [], flaky: [{}] }]);
+  });
+
+  test('with a pass on record, fast mode blames the change at once, and still asks for the second run', () => {
+    const scenario = new Scenario({ mode: 'fast', checks: [check] }).remember(check.keyAtBaseline, PASSES).step(() => FAILS);
+    expect(lackingIn(scenario)).toEqual(['worktree again']);
+    expect(scenario.review().review.checkOutcomes).toMatchObject([{ pending: true, introduced: [{ title: 'adds' }] }]);
+  });
+});
+
+describe('a failure on both sides', () => {
+  const BROKEN = ran({ adds: 'passed', 'was broken': '4 !== 5' });
+  const outcomeOf = (setting, runner) => new Scenario({ checks: [check], ...setting }).settle(runner).checkOutcomes[0];
+
+  test('is inherited with the same message, also after a rename', () => {
+    const renamed = {
+      checks: [testFile('src/sum.test.js')],
+      files: [changed('src/sum.test.js', { status: 'renamed', from: FILE })],
+    };
+    const outcome = outcomeOf(renamed, ({ files }) => ran({ 'was broken': `${files[0]} is wrong` }));
+    expect([titlesIn(outcome.inherited), outcome.introduced]).toEqual([['was broken'], []]);
+  });
+
+  test('is new with another message', () => {
+    const outcome = outcomeOf({}, bySide(BROKEN, ran({ adds: 'passed', 'was broken': '0 !== 5' })));
+    expect([titlesIn(outcome.introduced), outcome.inherited]).toEqual([['was broken'], []]);
+  });
+
+  test('is never inherited where a criterion rests on it', () => {
+    const review = new Scenario({ checks: [check], contract: { acceptance: [criterion('Was broken')] } }).settle(() => BROKEN);
+    expect(review).toMatchObject({
+      checkOutcomes: [{ introduced: [{ title: 'was broken' }], inherited: [] }],
+      criteria: [{ state: 'violated' }],
+    });
+  });
+
+  test('is new if the baseline passes once its copy has the ignored files', () => {
+    const outcome = outcomeOf({}, ({ tree, withIgnoredFiles }) => (tree === 'baseline' && withIgnoredFiles ? PASSES : BROKEN));
+    expect([titlesIn(outcome.introduced), outcome.inherited]).toEqual([['was broken'], []]);
+  });
+
+  test('on a taken port is compared with a fresh run of the baseline, whatever was on record', () => {
+    const scenario = new Scenario({ checks: [check] }).remember(check.keyAtBaseline, PASSES);
+    const { checkOutcomes } = scenario.settle(() => ran({ adds: 'listen EADDRINUSE' }));
+    expect(checkOutcomes).toMatchObject([{ introduced: [], inherited: [{ title: 'adds' }] }]);
+  });
+
+  test('that keeps old files from loading is not the doing of a new file', () => {
+    const scenario = new Scenario({ checks: [check, testFile('src/new.test.js')], files: [added('src/new.test.js')] });
+    const { checkOutcomes } = scenario.settle(() => failedWith('the environment does not start', 'load'));
+    expect(checkOutcomes).toMatchObject([
+      { introduced: [], inherited: [{}] },
+      { introduced: [], inherited: [{}] },
+    ]);
+  });
+
+  test('stays new, with the doubt, if the baseline cannot run', () => {
+    const unknown = { status: 'unknown', tests: [], failures: [], obstacle: { reason: 'the lockfile changed' } };
+    expect(outcomeOf({}, bySide(unknown, BROKEN))).toMatchObject({
+      introduced: [{}],
+      inherited: [],
+      doubt: 'the lockfile changed',
+    });
   });
 });
