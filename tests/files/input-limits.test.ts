@@ -1,6 +1,7 @@
 // docs/limits.md: what is within a limit opens, and what is past it is refused by name.
 import { readDirective } from '@oguard/promises';
 import { DEEPEST_DOCUMENT, matcher, parseJsonDocument, parseYaml, POLICY_PATH } from '@oguard/util';
+import { BUILT_IN_RULES } from '@oguard/verdict';
 import { expect, test } from 'vitest';
 import { validate } from '../../libs/agents/hosts/src/install/hook-entries.ts';
 import { readPolicy } from '../../libs/guard/contract/src/policy/read.ts';
@@ -30,7 +31,7 @@ test.each([
   ['aliases of a long text', `a: &a ${'x'.repeat(100_000)}\nb: [${'*a,'.repeat(2000)}]`, 'a million values'],
   ['an alias inside its own anchor', 'a: &a [*a]', '*a is read as a YAML alias'],
 ])('a policy past the limit on %s is refused', async (_what, text, message) => {
-  await expect(readPolicy(text, POLICY_PATH)).rejects.toMatchObject({
+  await expect(readPolicy(text, POLICY_PATH, BUILT_IN_RULES)).rejects.toMatchObject({
     code: 'invalid-policy',
     message: expect.stringContaining(message),
   });
@@ -38,7 +39,7 @@ test.each([
 
 test('thousands of rules may share their paths through one anchor', async () => {
   const text = `version: 1\nforbid:\n- { id: first, paths: &p [a, b] }\n${lines(2000, (n) => `- { id: r${n}, paths: *p, severity: Warn }`)}`;
-  expect((await readPolicy(text, POLICY_PATH)).at(-1)).toMatchObject({
+  expect((await readPolicy(text, POLICY_PATH, BUILT_IN_RULES)).at(-1)).toMatchObject({
     paths: ['a', 'b'],
     severity: 'warn',
     from: { line: 2003 },

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { hookSettings, readContract } from '@oguard/contract';
 import { judgeCommand } from '@oguard/gate';
 import { POLICY_PATH } from '@oguard/util';
+import { BUILT_IN_RULES } from '@oguard/verdict';
 import { expect, test } from 'vitest';
 import { readPolicy } from '../../libs/guard/contract/src/policy/read.ts';
 import { CLI } from '../../tools/scratch.mjs';
@@ -29,7 +30,7 @@ test.each([
   ['version: 1\nlimits: {}\nlimits: {}\n', ':3: not valid YAML: the key limits appears twice', 'Mend'],
   ['// Ours.\n{\n  /* One\n  */ "version": 1,\n  "limit": {},\n}\n', ':5: the file has an unknown key, limit', 'limits'],
 ])('the policy %j is refused with its cause', async (text, message, next) => {
-  await expect(readPolicy(text, POLICY_PATH)).rejects.toMatchObject({
+  await expect(readPolicy(text, POLICY_PATH, BUILT_IN_RULES)).rejects.toMatchObject({
     message: expect.stringContaining(message),
     nextAction: expect.stringContaining(next),
   });

@@ -2,8 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { BUILT_IN_RULES } from '@oguard/verdict';
 import MarkdownIt from 'markdown-it';
-import { BUILT_IN_RULES } from '@oguard/model';
 import { expect, test } from 'vitest';
 import { CLI, ROOT } from '../../tools/scratch.mjs';
 

@@ -1,7 +1,7 @@
 // The rules, schemas and entry points as lines of fact. An addition only adds lines; a removal or a change takes one away.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BUILT_IN_RULES } from '@oguard/model';
+import { BUILT_IN_RULES } from '@oguard/verdict';
 import { ROOT } from '../../tools/scratch.mjs';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');

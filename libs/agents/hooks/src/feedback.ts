@@ -2,17 +2,15 @@
 import type { Reply, Verdict, Violation } from '@oguard/model';
 import { declaration, findingsForAgent } from '@oguard/report';
 import { digest, GuardError, isGuardFile, isProse, topicOf } from '@oguard/util';
+import { isAboutPendingChecks } from '@oguard/verdict';
 import type { HookContext } from './context.ts';
 import { aboutOthers, ownSession } from './ownership.ts';
 import { changedSince } from './progress.ts';
 import { joined } from './replies.ts';
 
-const isAboutPending = ({ rule_id, message }: Violation): boolean =>
-  rule_id === 'check.unknown' && message.endsWith('did not finish in time.');
-
 /** Missing tests are for the wrap-up: while the agent writes, they are only not written yet. */
 export const worthTelling = ({ violations }: Verdict): Violation[] =>
-  violations.filter((violation) => violation.rule_id !== 'test.missing' && !isAboutPending(violation));
+  violations.filter((violation) => violation.rule_id !== 'test.missing' && !isAboutPendingChecks(violation));
 
 /** The agent must never be told to undo what the user did. */
 export function forAgent({ conversation: { usersFiles = [] } }: HookContext, verdict: Verdict): Violation[] {

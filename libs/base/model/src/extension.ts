@@ -174,7 +174,7 @@ export interface RuleFinding {
 }
 
 /** The port for a rule: a pure function of facts. */
-export type PolicyRule<Facts = ChangeFacts, Found = RuleFinding> = (facts: Facts) => Found[];
+export type PolicyRule = (facts: ChangeFacts) => RuleFinding[];
 
 export interface Plugin {
   name: string;

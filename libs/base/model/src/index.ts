@@ -39,6 +39,7 @@ export type {
   TaskKind,
 } from './contract.ts';
 export type { Conversation, Message, Round, SeenTree, TestGap } from './conversation.ts';
+export { DRIFT_SIGNALS, INFERRED_SIGNALS } from './drift-signals.ts';
 export type { EventType, HookEvent, Reply, Sandbox, ToolUse } from './events.ts';
 export type {
   Executed,
@@ -81,7 +82,6 @@ export type { CodeFrame, PastVerdict, Trace, TracedCheck, TracedProject, Watcher
 export type { Alias, ChangedFile, ChangeRole, Footprint, ImpactSet, Level, Mode, Radius, SelectedTest, Suite } from './impact.ts';
 export type { InputGroup, InputKind, Observed, ObservedCause, Observing, SeenInputs, Stamps, UsedFiles } from './inputs.ts';
 export type { LoadedPlugin, Provided } from './languages.ts';
-export { DRIFT_SIGNALS, meaningOf } from './meanings.ts';
 export type { BaselineDefinition, BaselineTests, CruiseRequest, Observation, ObservationKind } from './observation.ts';
 export type { Provenance, Provision, Terms } from './policy.ts';
 export type { History, HistoryRecord, ObligationMode, Receipt, ToolResult, Who } from './promises.ts';
@@ -107,7 +107,6 @@ export type {
   CheckOutcome,
   CriterionOutcome,
   CriterionState,
-  FactSet,
   Intermittent,
   NewDependency,
   Postponed,
@@ -119,7 +118,7 @@ export type {
   SideSuite,
   Witness,
 } from './review.ts';
-export { BUILT_IN_RULES, INFERRED_SIGNALS } from './rules.ts';
+export type { RuleDefaults, RuleTable } from './rules.ts';
 export type { Danger, StepGate, StepJudgement } from './step-gate.ts';
 export type { Assertion, FileOutline, Hindrance, TestOutline } from './test-outline.ts';
 export type { Baseline, Change, Tree, TreeId } from './trees.ts';
@@ -133,10 +132,8 @@ export {
   type Validator,
 } from './validators.ts';
 export type {
-  BuiltInRule,
   CheckRecord,
   ErrorDocument,
-  Finding,
   NotChecked,
   PlanDocument,
   ProofLine,

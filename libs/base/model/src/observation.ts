@@ -32,8 +32,8 @@ export interface Observation {
   evidence: string;
   /** What a person who lets it through agrees to, where `identity` does not hold all of that. */
   content?: string | undefined;
-  /** The policy's entry that it goes against. */
-  provision?: Provision;
+  /** The policy's `forbid` entry that it goes against. */
+  provision?: Provision<'forbid'>;
   /** What a plugin says of its finding. */
   own?: { rule: string } & Pick<RuleFinding, 'severity' | 'basis' | 'nextAction'>;
   /** The titles of the tests that it is about. */

@@ -1,14 +1,9 @@
-import type { Approvals } from './approval.ts';
-import type { Boundaries, BoundaryChange, Consumer } from './boundary.ts';
+import type { Boundaries } from './boundary.ts';
 import type { PlannedCheck } from './check.ts';
-import type { Contract, Criterion, Request } from './contract.ts';
+import type { Contract, Criterion } from './contract.ts';
 import type { Failure, Result } from './evidence.ts';
-import type { ImpactSet, Mode } from './impact.ts';
-import type { BaselineTests, Observation } from './observation.ts';
-import type { Provision } from './policy.ts';
 import type { CheckKind, Obstacle } from './repository.ts';
-import type { Baseline } from './trees.ts';
-import type { NotChecked, Severity } from './verdict.ts';
+import type { Severity } from './verdict.ts';
 
 export interface RunCount {
   failed: number;
@@ -22,11 +17,11 @@ export interface Intermittent {
   before: RunCount | undefined;
 }
 
-/** Where one check stands, once its runs are put side by side. */
+/** How one check came out, once its runs are put side by side. */
 export interface CheckOutcome {
   check: PlannedCheck;
   result: Result | undefined;
-  /** A run that could still change the standing has not finished. */
+  /** A run that could still change the outcome has not finished. */
   pending: boolean;
   obstacle?: Obstacle;
   /** Failures that this change brought. */
@@ -97,6 +92,8 @@ export interface Proof {
   objective: Contract;
   /** `missing` is a fact about the change; `unknown` is a failure to see. */
   state: 'proven' | 'missing' | 'unknown' | 'pending';
+  /** For an unknown metric: it was measured, but the difference may be noise. */
+  isWithinNoise?: boolean;
   evidence: string;
   witness?: Witness;
 }
@@ -150,59 +147,4 @@ export interface Postponed {
   id: string;
   kind: CheckKind;
   when: 'final' | 'ci';
-}
-
-/** All that the rules may look at. */
-export interface FactSet extends Review {
-  mode: Mode;
-  session: string | null;
-  contract: Contract;
-  baseline: Baseline;
-  impact: ImpactSet;
-  scope: ScopeFacts;
-  newDependencies: NewDependency[];
-  /** The policy in force. */
-  provisions: Provision[];
-  observations: Observation[];
-  baselineTests: BaselineTests;
-  /** Rules of the policy that could not be applied. */
-  unapplied: Obstacle[];
-  requests: Request[];
-  /** The commit under judgement, if it is not the working tree or the index. */
-  commit: string | undefined;
-  /** What is judged is what is on disk. */
-  inPlace: boolean;
-  /** Whether the test at this line of a check's file, or else any of its tests, may run a symbol of a changed file. */
-  mayRun(check: PlannedCheck, line: number | undefined, path: string, symbol: string): boolean;
-  /** Which of a file's changed functions a test file ran, if its execution record shows it to be all or none. */
-  recordedRun(check: PlannedCheck, path: string): 'all' | 'none' | undefined;
-  /** For a changed file. */
-  isTestSide(path: string): boolean;
-  /** It is an OpenAPI document or a JSON Schema, which the guard itself compares. */
-  isSchema(path: string): boolean;
-  matches(globs: string[], path: string): boolean;
-  /** Of a package that was compared: it is private, and was so at the baseline. */
-  isPrivate(folder: string): boolean;
-  consumersOf(change: BoundaryChange): Consumer[];
-  /** From CODEOWNERS. */
-  ownersOf(path: string): string[];
-  /** Hides the values of env files, and the secrets that this change added. */
-  mask(text: string): string;
-  postponed: Postponed[];
-  notChecked: NotChecked[];
-  sideSuites: SideSuite[];
-  /** Why some checks may not have been found. */
-  undiscovered: Obstacle | undefined;
-  /** Parts of the repository that bear on the change, and that are not here to be checked. */
-  outOfSight: Obstacle[];
-  /** Whether `git diff` at the root shows a file's change, which it does not in a submodule. */
-  isInGitDiff(path: string): boolean;
-  exists(path: string): boolean;
-  /** Files that changed while the verdict was being reached. */
-  moved: string[];
-  approvals: Approvals;
-  /** How this guard is called from the repository root, and the flags that repeat this check. */
-  guard: { program: string; flags: string; assets: string };
-  /** Shell text that runs a check, or one of its builds, by hand. */
-  reproduce(check: PlannedCheck, build?: string): string;
 }

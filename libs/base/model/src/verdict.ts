@@ -1,49 +1,12 @@
 import type { Skipped } from './check.ts';
-import type { Contract, TaskKind } from './contract.ts';
-import type { PolicyRule } from './extension.ts';
+import type { TaskKind } from './contract.ts';
 import type { Level, Mode } from './impact.ts';
 import type { Receipt } from './promises.ts';
 import type { CheckKind } from './repository.ts';
-import type { CriterionState, FactSet } from './review.ts';
+import type { CriterionState } from './review.ts';
 import type { Change } from './trees.ts';
 
 export type Severity = 'warn' | 'block';
-
-/** What a rule observed. Whether it blocks is decided elsewhere. */
-export interface Finding {
-  rule: string;
-  basis: 'fact' | 'inference';
-  /** What tells it from other findings of its rule, with nothing that varies between runs or machines. */
-  identity: string;
-  file: string;
-  line: number;
-  message: string;
-  evidence: string;
-  reproduce: string;
-  nextAction: string;
-  /** Replaces the rule's default, where the case is milder than the rule. */
-  severity?: Severity;
-  /** It awaits a run that may withdraw it. */
-  provisional?: boolean;
-  /** Only a person can settle it. */
-  needsPerson?: boolean;
-  /** What an approval covers beyond `identity`: the change to these files, or else this text. More change is a new question. */
-  coversFiles?: string[] | undefined;
-  coversContent?: string | undefined;
-  /** It rests on the kind of this objective, which may be a guess or about to change. */
-  objective?: Contract;
-  /** Where the workspace imports what it is about. */
-  consumers?: string[];
-  /** The criterion that it is about. */
-  criterion?: string;
-  /** Approving it accepts that something was taken away. */
-  removal?: boolean;
-  /** The check that it came from, and that check's key. */
-  source?: { command: string; key: string };
-}
-
-/** It sees the results of checks too, which a plugin's rule does not. */
-export type BuiltInRule = PolicyRule<FactSet, Finding>;
 
 export interface Violation {
   id: string;
@@ -60,6 +23,8 @@ export interface Violation {
   reproduce: string;
   next_action: string;
   needs_approval?: true;
+  /** The agent's open request, an amendment or an exception, whose approval would settle it. */
+  request_id?: string;
   consumers?: string[];
   /** The unfinished session that it was carried over from. */
   carried_from?: string;

@@ -2,12 +2,14 @@ import { blankCommand } from '@oguard/common';
 import type { Command, Provision, RepositoryModel, Workspace } from '@oguard/model';
 import { POLICY_PATH } from '@oguard/util';
 import { expect, test } from 'vitest';
+import { BUILT_IN_RULES } from '../../../../tests/support/rules.ts';
 import { withCommandLimits } from '../src/policy/command-limits.ts';
 import { readPolicy } from '../src/policy/read.ts';
 import { canGo, isAsStrict, relaxes } from '../src/policy/tightening.ts';
 
+const isRelaxing = (provision, others) => relaxes(provision, others, BUILT_IN_RULES);
 const policy = (text: string, file = POLICY_PATH, signed = false): Promise<Provision[]> =>
-  readPolicy(`version: 1\n${text}`, file, signed);
+  readPolicy(`version: 1\n${text}`, file, BUILT_IN_RULES, signed);
 
 const [root, app] = [
   { name: 'root', root: '.' },
@@ -68,12 +70,20 @@ test('forbidding the network tightens, and allowing it again loosens', async () 
   const one = async (text: string, file?: string): Promise<Provision> => (await policy(text, file))[0]!;
   const [off, on] = [await one('commands: { network: false }'), await one('commands: { network: true }')];
   const check = (rest: string): Promise<Provision> => one(`checks: { db: { command: psql, ${rest} } }`);
-  expect([relaxes(off, []), relaxes(on, []), isAsStrict(off, on), isAsStrict(on, off)]).toEqual([false, false, true, false]);
-  expect([canGo(off), canGo(on)]).toEqual([false, true]);
-  expect(relaxes(await one('commands: { network: true }', 'app/oguard.yaml'), [off])).toBe(true);
-  expect([relaxes(await check('network: true'), [off]), relaxes(await check('network: true'), [on])]).toEqual([true, false]);
+  expect([isRelaxing(off, []), isRelaxing(on, []), isAsStrict(off, on), isAsStrict(on, off)]).toEqual([
+    false,
+    false,
+    true,
+    false,
+  ]);
+  expect([canGo(off, BUILT_IN_RULES), canGo(on, BUILT_IN_RULES)]).toEqual([false, true]);
+  expect(isRelaxing(await one('commands: { network: true }', 'app/oguard.yaml'), [off])).toBe(true);
+  expect([isRelaxing(await check('network: true'), [off]), isRelaxing(await check('network: true'), [on])]).toEqual([
+    true,
+    false,
+  ]);
   expect(isAsStrict(await check('network: false'), await check(''))).toBe(true);
   expect(isAsStrict(await check(''), await check('network: false'))).toBe(false);
   expect(isAsStrict(await check('network: false, timeout: 1'), await check(''))).toBe(false);
-  expect(relaxes(await one('commands: { timeout: 1 }'), [])).toBe(true);
+  expect(isRelaxing(await one('commands: { timeout: 1 }'), [])).toBe(true);
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { BUILT_IN_RULES } from '../../../../tests/support/rules.ts';
 import { twoTrees } from '../../../../tests/support/two-trees.ts';
 import { loadPolicy } from '../src/policy/load.ts';
 
@@ -7,7 +8,12 @@ const COMMANDS = 'version: 1\nchecks:\n  test: { command: node --test, when: ci 
 const policy = (text) => ({ [POLICY]: COMMANDS + text });
 
 const load = (before, after) =>
-  loadPolicy({ ...twoTrees({ 'src/a.js': 'a();\n', ...policy(''), ...before }, after), named: [], isApproved: () => false });
+  loadPolicy({
+    ...twoTrees({ 'src/a.js': 'a();\n', ...policy(''), ...before }, after),
+    rules: BUILT_IN_RULES,
+    named: [],
+    isApproved: () => false,
+  });
 
 describe('a change to the policy', () => {
   const change = (name, before, after, loosened) => [name, policy(before), policy(after), loosened];

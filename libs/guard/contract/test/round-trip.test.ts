@@ -6,6 +6,7 @@ import { POLICY_PATH } from '@oguard/util';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { cases, commented, madeOf, saving, scratch, someCase } from '../../../../tests/support/random-input.ts';
+import { BUILT_IN_RULES } from '../../../../tests/support/rules.ts';
 import { contractText, readContract } from '../src/contracts.ts';
 import { TASK_KINDS } from '../src/objectives.ts';
 import { readPolicy } from '../src/policy/read.ts';
@@ -65,7 +66,8 @@ test('a saved contract reads back as it was, however it is then stored', async (
 });
 
 test('a policy means the same in YAML or commented JSON, in any letter case, and with one item for a list', async () => {
-  const provisionsIn = async (written) => (await readPolicy(written, POLICY_PATH)).map(({ from: _from, ...terms }) => terms);
+  const provisionsIn = async (written) =>
+    (await readPolicy(written, POLICY_PATH, BUILT_IN_RULES)).map(({ from: _from, ...terms }) => terms);
   const policy = ({ severity, when, serial, paths, list }) => ({
     version: 1,
     checks: { db: { command: 'a // b', when, serial } },

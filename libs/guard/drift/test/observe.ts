@@ -2,6 +2,7 @@
 import { loadPolicy } from '@oguard/contract';
 import type { Mode, RepositoryModel, Tree } from '@oguard/model';
 import { expect, test } from 'vitest';
+import { BUILT_IN_RULES } from '../../../../tests/support/rules.ts';
 import type { Files } from '../../../../tests/support/two-trees.ts';
 import { analyse, discover, suitesOf } from '../../impact/test/analyse.ts';
 import { Diff } from '../src/diff.ts';
@@ -14,7 +15,7 @@ export async function driftOf(files: Files, edits: Files, mode: Mode = 'fast') {
     const commands = model.projects.flatMap((project) => project.commands.filter(({ kind }) => kind === 'test'));
     return suitesOf(sides, folder, tree, model, commands);
   };
-  const { provisions } = await loadPolicy({ ...sides, named: [], isApproved: () => false });
+  const { provisions } = await loadPolicy({ ...sides, rules: BUILT_IN_RULES, named: [], isApproved: () => false });
   const suites = await allSuites(dir, subject, analysis.model);
   return observe(new Diff(analysis, baseline, dir, trees), {
     mode,
@@ -38,7 +39,9 @@ export function eachChange(files: Files, cases: [name: string, before: Files, af
   test.for(cases)('%s', async ([, before, after, seen]) => {
     const { observations, unapplied, newDependencies } = await driftOf({ ...files, ...before }, after);
     expect([
-      ...observations.map(({ kind, provision }) => (provision?.type === 'forbid' ? `${provision.severity} ${provision.id}` : kind)),
+      ...observations.map(({ kind, provision }) =>
+        provision?.type === 'forbid' ? `${provision.severity} ${provision.id}` : kind,
+      ),
       ...unapplied.map(() => 'unapplied'),
       ...newDependencies.map(() => 'new dependency'),
     ]).toEqual(seen);

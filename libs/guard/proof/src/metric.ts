@@ -22,7 +22,7 @@ export function metricProofs(context: ProofContext, objective: Contract, metric:
     if (certain && gain > 0 && gain >= least - SLACK) return { state: 'proven', evidence: text, witness };
     return certain || bestCase < least
       ? { state: 'missing', evidence: `${text}${wanted}.`, witness }
-      : { state: 'unknown', evidence: `${text}, which is within noise`, witness };
+      : { state: 'unknown', evidence: `${text}, which is within noise`, isWithinNoise: true, witness };
   });
   const others = (metric.hold ?? []).map((other) =>
     measure(context, other, ({ gain, certain, text, witness }) =>

@@ -2,8 +2,7 @@
 import type { Contract, ProofLine, Verdict, Violation } from '@oguard/model';
 
 /** The request that would settle a finding, if the agent has made one, and else the finding itself. */
-export const approvalIdOf = ({ id, next_action }: Violation): string =>
-  /^A person was asked, and answers with: oguard approve (\w+)/.exec(next_action)?.[1] ?? id;
+export const approvalIdOf = ({ id, request_id }: Violation): string => request_id ?? id;
 
 const OWED: Record<string, string> = {
   reproduction: 'The bug shows before the fix, and not after it',

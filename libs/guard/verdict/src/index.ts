@@ -1,1 +1,6 @@
-export { judge, type Tally } from './judge.ts';
+export type { GatheredFacts } from './facts/facts.ts';
+export { judge } from './judge.ts';
+export type { Lookups, TestReach } from './lookups.ts';
+export { isAboutPendingChecks } from './pending.ts';
+export { BUILT_IN_RULES, builtInRule, meaningOf } from './table.ts';
+export type { Tally } from './tally.ts';

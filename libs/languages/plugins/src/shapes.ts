@@ -1,5 +1,4 @@
 // A plugin's answer is taken only if it has the shape that the SDK gives. A wrong one could otherwise read as a pass.
-import { BUILT_IN_RULES } from '@oguard/model';
 
 /** Gives what is wrong with a value, if anything. */
 type Shape = (value: unknown, where: string) => string | undefined;
@@ -54,16 +53,12 @@ const fields =
   };
 
 const error = fields({ message: text, stack: maybe(text) });
-const ownIds = that(
-  (rules) => Object.keys(rules as object).every((id) => !BUILT_IN_RULES.has(id)),
-  'named unlike any built-in rule',
-);
 
 export const SHAPES = {
   plugin: fields({
     name: text,
     capabilities: list(oneOf('read', 'write', 'spawn', 'network')),
-    rules: maybe((value, where) => record(code)(value, where) ?? ownIds(value, where)),
+    rules: maybe(record(code)),
     adapter: maybe(fields({ discover: code }, true)),
     providers: maybe(record(fields({ run: code }, true))),
   }),

@@ -46,7 +46,7 @@ export interface VerdictView extends Omit<
   /** Why it no longer says where the work stands. */
   outdated?: string | undefined;
   other?: string | undefined;
-  findings: (Violation & { frame?: CodeFrame | undefined })[];
+  findings: (Violation & { frame?: CodeFrame | undefined; meaning: string })[];
   findingCount: number;
   changes: Trace['changes'];
   projects: TracedProject[];
@@ -93,7 +93,7 @@ export interface SettingsView {
   /** Of the hooks, as name and value. */
   hooks: [string, string][];
   policy: { type: string; id: string; terms: string; source: string }[];
-  rules: { id: string; fast: Severity | 'silent'; final: Severity | 'silent'; source?: string | undefined }[];
+  rules: { id: string; meaning: string; fast: Severity | 'silent'; final: Severity | 'silent'; source?: string | undefined }[];
 }
 
 export interface Snapshot {

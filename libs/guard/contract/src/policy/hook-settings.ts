@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { tryGit } from '@oguard/git';
-import type { ObligationMode, Provision } from '@oguard/model';
+import type { ObligationMode, Provision, RuleTable } from '@oguard/model';
 import { decodeText, readText } from '@oguard/os';
 import { POLICY_PATH } from '@oguard/util';
 import { openSignedPolicy, organisationOf } from './organisation.ts';
@@ -15,12 +15,15 @@ export interface HookSettings {
   off: { now: string[]; committed: string[] };
 }
 
+/** No setting of a hook names a rule, so hooks do not load the rules. A check reports a policy's mistakes about them. */
+const NO_RULES: RuleTable = new Map();
+
 /** What the global and the signed policy say to hooks. It needs no stored state, and a policy that does not load says nothing here. */
 export async function hookSettings(root: string): Promise<HookSettings> {
   const shown = tryGit(root, ['show', `HEAD:${POLICY_PATH}`]);
   const read = async (text: string | undefined): Promise<Provision[]> =>
     text !== undefined && /protected_branches|watchers|obligations|organisation/.test(text)
-      ? (await import('./read.ts')).readPolicy(text, POLICY_PATH).catch(() => [])
+      ? (await import('./read.ts')).readPolicy(text, POLICY_PATH, NO_RULES).catch(() => [])
       : [];
   const own = await read(readText(join(root, POLICY_PATH)));
   // A repository that ignores the file has no other version of it.
@@ -47,5 +50,5 @@ async function signedLayer(root: string, own: Provision[]): Promise<Provision[]>
   const { source, keys } = organisationOf(own);
   if (source === undefined) return [];
   const { policy, file } = openSignedPolicy(root, source, keys);
-  return (await import('./read.ts')).readPolicy(policy, file, true);
+  return (await import('./read.ts')).readPolicy(policy, file, NO_RULES, true);
 }

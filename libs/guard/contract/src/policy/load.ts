@@ -1,7 +1,7 @@
 import { isPackageManager, managerCallOf } from '@oguard/shell';
 import { join } from 'node:path';
 import type { Trees } from '@oguard/git';
-import { BUILT_IN_RULES, type Change, type Observation, type Provision, type Tree } from '@oguard/model';
+import { type Change, type Observation, type Provision, type RuleTable, type Tree } from '@oguard/model';
 import { buildId, parseJson, readText } from '@oguard/os';
 import type { Store } from '@oguard/store';
 import { choose, digest, folderOf, GuardError, isInside, isModulePolicy, POLICY_PATH } from '@oguard/util';
@@ -20,6 +20,7 @@ export interface PolicyInForce {
 type OwnPolicy = Pick<PolicyInForce, 'provisions' | 'loosened'>;
 
 export interface PolicySetting {
+  rules: RuleTable;
   trees: Trees;
   store: Store;
   /** Where the tree under judgement is on disk. */
@@ -33,12 +34,12 @@ export interface PolicySetting {
 }
 
 export async function loadPolicy(setting: PolicySetting): Promise<PolicyInForce> {
-  const { trees, baseline, store, dir } = setting;
+  const { trees, baseline, dir, rules } = setting;
   const own = await loadOwnPolicy(setting);
   const { source, keys } = organisationOf(own.provisions);
   const signed = source === undefined ? undefined : openSignedPolicy(dir, source, keys);
   if (signed) refuseRollback(signed, trees.read(baseline.id, signed.file), keys);
-  const above = signed ? await readAll(store, 'policy-signed', [[signed.file, signed.policy]]) : [];
+  const above = signed ? await readAll(setting, 'policy-signed', [[signed.file, signed.policy]]) : [];
   const overruled = own.provisions.filter((provision) => isOverruled(provision, above));
   // Where the repository narrows the organisation's trust, the narrower list holds.
   const kept = own.provisions.filter((provision) => !overruled.includes(provision));
@@ -46,7 +47,8 @@ export async function loadPolicy(setting: PolicySetting): Promise<PolicyInForce>
     type === 'trust' && kept.some((each) => each.type === type && each.id === id);
   const provisions = [...above.filter((provision) => !narrowed(provision)), ...kept];
   // Without the signed policy that it names, a new entry cannot be told from a misspelt one.
-  if (!own.loosened.some(({ identity }) => identity.startsWith('organisation '))) checkReferences([...above, ...own.written]);
+  if (!own.loosened.some(({ identity }) => identity.startsWith('organisation ')))
+    checkReferences([...above, ...own.written], rules);
   return { provisions, loosened: own.loosened, overruled, signed };
 }
 
@@ -58,7 +60,7 @@ export async function loadOwnPolicy(setting: PolicySetting): Promise<OwnPolicy &
   const current = readText(join(setting.dir, POLICY_PATH));
   const files = modules(subject);
   const texts = trees.readBlobs(files.map((file) => subject.files.get(file)!));
-  const now = await readAll(setting.store, 'policy', [
+  const now = await readAll(setting, 'policy', [
     [POLICY_PATH, current],
     ...files.map((file, index) => [file, texts[index]] as const),
   ]);
@@ -74,7 +76,7 @@ export async function loadOwnPolicy(setting: PolicySetting): Promise<OwnPolicy &
     const place =
       changes.find(({ from }) => from === file && file !== POLICY_PATH && !holdsFiles(subject, folderOf(file)))?.path ?? file;
     // A policy that never loaded cannot be loosened, and must be mendable.
-    const read = readAll(setting.store, 'policy-before', [[place, trees.read(baseline.id, file)]]);
+    const read = readAll(setting, 'policy-before', [[place, trees.read(baseline.id, file)]]);
     before.push(...(await read.catch((error: unknown) => (error instanceof GuardError ? [] : Promise.reject(error)))));
   }
   return { ...merge(before, now, setting), written: now };
@@ -82,7 +84,11 @@ export async function loadOwnPolicy(setting: PolicySetting): Promise<OwnPolicy &
 
 const holdsFiles = (tree: Tree, folder: string): boolean => [...tree.files.keys()].some((path) => isInside(path, folder));
 
-async function readAll(store: Store, shelf: string, files: (readonly [string, string | undefined])[]): Promise<Provision[]> {
+async function readAll(
+  { store, rules }: PolicySetting,
+  shelf: string,
+  files: (readonly [string, string | undefined])[],
+): Promise<Provision[]> {
   const provisions: Provision[] = [];
   for (const [file, text] of files) {
     if (text === undefined) continue;
@@ -95,7 +101,7 @@ async function readAll(store: Store, shelf: string, files: (readonly [string, st
         shelf,
         file,
         stamp,
-        (read = JSON.parse(JSON.stringify(await readPolicy(text, file, shelf === 'policy-signed'))) as Provision[]),
+        (read = JSON.parse(JSON.stringify(await readPolicy(text, file, rules, shelf === 'policy-signed'))) as Provision[]),
       );
     }
     provisions.push(...read);
@@ -104,17 +110,17 @@ async function readAll(store: Store, shelf: string, files: (readonly [string, st
 }
 
 /** The ids that findings can have under a policy. */
-export const ruleIdsOf = (provisions: Provision[]): string[] => [
-  ...BUILT_IN_RULES.keys(),
+export const ruleIdsOf = (provisions: Provision[], rules: RuleTable): string[] => [
+  ...rules.keys(),
   ...provisions
     .filter((each) => ['invariant', 'forbid', 'drift'].includes(each.type) || (each.type === 'check' && each.check.when))
     .map(({ id }) => id),
 ];
 
-function checkReferences(provisions: Provision[]): void {
+function checkReferences(provisions: Provision[], rules: RuleTable): void {
   // Only a plugin knows its own rules.
   if (provisions.some(({ type }) => type === 'plugin')) return;
-  const known = ruleIdsOf(provisions);
+  const known = ruleIdsOf(provisions, rules);
   for (const { type, id, from } of provisions) {
     if (type === 'severity' && !known.includes(id))
       throw new GuardError('invalid-policy', `${from.file}:${from.line}: severity has an unknown key, ${id}`, choose(id, known));
@@ -129,10 +135,9 @@ function merge(before: Provision[], now: Provision[], setting: PolicySetting): O
   for (const key of new Set([...old.keys(), ...current.keys()])) {
     const [was, is] = [old.get(key), current.get(key)];
     const either = (is ?? was)!;
-    const strict = was && is ? isAsStrict(is, was) : is ? !relaxes(is, before) && !shadows(is, before, setting) : canGo(either);
     const { type, id, from } = either;
     const identity = `${from.layer === 'module' ? `${from.file} ` : ''}${type} ${id} ${digest(...[was, is].map((each) => (each ? settingsOf(each) : [])))}`;
-    if (strict || setting.isApproved(identity)) {
+    if (isTightening(was, is, before, setting) || setting.isApproved(identity)) {
       if (is) inForce.provisions.push(is);
       continue;
     }
@@ -153,6 +158,18 @@ function merge(before: Provision[], now: Provision[], setting: PolicySetting): O
   return inForce;
 }
 
+/** Whether the policy asks at least as much once an entry is changed, added or removed. */
+function isTightening(
+  was: Provision | undefined,
+  is: Provision | undefined,
+  before: Provision[],
+  setting: PolicySetting,
+): boolean {
+  if (!is) return canGo(was!, setting.rules);
+  if (was) return isAsStrict(is, was);
+  return !relaxes(is, before, setting.rules) && !shadows(is, before, setting);
+}
+
 /** A new check that takes the name of a script or check on which something already rests. */
 function shadows(provision: Provision, before: Provision[], { trees, baseline, named }: PolicySetting): boolean {
   if (provision.type !== 'check') return false;
@@ -166,8 +183,8 @@ function shadows(provision: Provision, before: Provision[], { trees, baseline, n
 }
 
 /** Throws unless the text could serve as an organisation's policy. */
-export async function readSignable(text: string, file: string): Promise<Provision[]> {
-  const provisions = await (await import('./read.ts')).readPolicy(text, file, true);
-  checkReferences(provisions);
+export async function readSignable(text: string, file: string, rules: RuleTable): Promise<Provision[]> {
+  const provisions = await (await import('./read.ts')).readPolicy(text, file, rules, true);
+  checkReferences(provisions, rules);
   return provisions;
 }

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import {
-  BUILT_IN_RULES,
   INFERRED_SIGNALS,
   validatePolicy,
   type PolicyFile,
   type Provenance,
   type Provision,
+  type RuleTable,
   type Terms,
 } from '@oguard/model';
 import { folderOf, messageOf, nearest, POLICY_PATH } from '@oguard/util';
@@ -15,10 +15,10 @@ import { readLicence } from './licences.ts';
 import { problemWithAstPattern } from './patterns.ts';
 
 /** One policy file as a list of provisions. Throws unless all of it is valid. */
-export async function readPolicy(text: string, file: string, signed = false): Promise<Provision[]> {
+export async function readPolicy(text: string, file: string, rules: RuleTable, signed = false): Promise<Provision[]> {
   const read = readDocument(text, file, 'invalid-policy', validatePolicy);
   const layer = signed ? 'organisation' : file === POLICY_PATH ? 'global' : 'module';
-  await validate(read);
+  await validate(read, rules);
   validateTrust(read, layer);
   const { value: policy, lineOf } = read;
   const folder = layer === 'module' ? folderOf(file) : '.';
@@ -100,8 +100,8 @@ function validateTrust({ value: { organisation, trust }, refuse }: Read<PolicyFi
 }
 
 /** What the schema cannot say. A rule that could never fire is refused, as it would pass for protection. */
-async function validate({ value: policy, refuse }: Read<PolicyFile>): Promise<void> {
-  const taken = new Set(BUILT_IN_RULES.keys());
+async function validate({ value: policy, refuse }: Read<PolicyFile>, rules: RuleTable): Promise<void> {
+  const taken = new Set(rules.keys());
   for (const key of ['invariants', 'forbid', 'drift'] as const) {
     for (const [index, { id }] of (policy[key] ?? []).entries()) {
       if (taken.has(id)) refuse([key, index, 'id'], `is ${id}, which another rule has`, 'Give each rule an id of its own.');
@@ -140,7 +140,7 @@ async function validate({ value: policy, refuse }: Read<PolicyFile>): Promise<vo
       );
   }
   for (const [rule, severity] of Object.entries(policy.severity ?? {})) {
-    if (severity === 'block' && BUILT_IN_RULES.get(rule)?.inference)
+    if (severity === 'block' && rules.get(rule)?.inference)
       refuse(['severity', rule], 'would block on an inference', 'An inference can only warn. Remove the entry.');
   }
   for (const list of ['allow', 'deny'] as const) {

@@ -1,5 +1,5 @@
 import { isDiscoveredKind } from '@oguard/common';
-import { BUILT_IN_RULES, type Provision, type Severity } from '@oguard/model';
+import { type Provision, type RuleTable, type Severity } from '@oguard/model';
 import { isInside } from '@oguard/util';
 import { provisionsOf } from './provisions.ts';
 
@@ -59,7 +59,7 @@ export function isAsStrict(is: Provision, was: Provision): boolean {
 }
 
 /** Whether a provision takes something away from what would hold without it. `others` are those that it stands among. */
-export function relaxes(provision: Provision, others: Provision[]): boolean {
+export function relaxes(provision: Provision, others: Provision[], rules: RuleTable): boolean {
   const isOffline = (): boolean =>
     provisionsOf(others, 'commands').some(({ value, from }) => value === false && isInside(provision.from.folder, from.folder));
   if (provision.type === 'check') return isDiscoveredKind(provision.id) || (provision.check.network === true && isOffline());
@@ -76,17 +76,17 @@ export function relaxes(provision: Provision, others: Provision[]): boolean {
   );
   const own = others.find(({ type, id }) => type !== 'severity' && id === provision.id);
   const stated = [above, own].find((other) => other !== undefined && 'severity' in other);
-  return (stated?.severity ?? BUILT_IN_RULES.get(provision.id)?.final ?? 'block') === 'block';
+  return (stated?.severity ?? rules.get(provision.id)?.final ?? 'block') === 'block';
 }
 
 /** Whether the policy is as strict without a provision as with it. */
-export function canGo(provision: Provision): boolean {
+export function canGo(provision: Provision, rules: RuleTable): boolean {
   if (provision.type === 'watcher') return true;
   if (provision.type === 'commands') return provision.value === true;
   if (provision.type === 'trust') return provision.id === 'approvers' || provision.keys.includes('any');
   if (provision.type === 'obligations') return provision.mode !== 'enforce';
   if (provision.type !== 'severity') return false;
-  const defaults = BUILT_IN_RULES.get(provision.id);
+  const defaults = rules.get(provision.id);
   return provision.severity === 'warn' || (defaults?.final === 'block' && defaults.fast !== 'warn' && !defaults.varies);
 }
 

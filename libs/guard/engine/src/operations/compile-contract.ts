@@ -4,8 +4,9 @@ import { shownLine } from '@oguard/common';
 import { listSchemas } from '@oguard/compat';
 import { LAYERS, MIGRATION_STEPS, objectivesOf, relaxes, statedSeverity } from '@oguard/contract';
 import { Diff, isCruiserConfig, readOwners, tagConstraints, tagsOf } from '@oguard/drift';
-import { BUILT_IN_RULES, type CompiledContract, type CompiledRule, type Contract, type Provision } from '@oguard/model';
+import type { CompiledContract, CompiledRule, Contract, Provision } from '@oguard/model';
 import { entriesIn, fileTree, type PlanInput } from '@oguard/planner';
+import { BUILT_IN_RULES } from '@oguard/verdict';
 import { inspect } from '../pipeline/inspect.ts';
 import type { Question } from '../pipeline/question.ts';
 import type { Task } from '../pipeline/terms.ts';
@@ -64,7 +65,7 @@ const placeOf = ({ from }: Provision): string => `${from.file}:${from.line}`;
 
 function fromPolicy(provision: Provision, all: Provision[]): Entry {
   const { id, type, from, severity, ...rest } = { severity: undefined, ...provision };
-  const ignored = from.layer === 'module' && type !== 'check' && type !== 'commands' && relaxes(provision, all);
+  const ignored = from.layer === 'module' && type !== 'check' && type !== 'commands' && relaxes(provision, all, BUILT_IN_RULES);
   return {
     id,
     type,

@@ -2,7 +2,7 @@ import { reproduceLine } from '@oguard/javascript';
 import type { PlanDocument } from '@oguard/model';
 import { boundariesOf } from '@oguard/proof';
 import { groupBy, listed } from '@oguard/util';
-import { withBoundaries } from '../boundaries/facts.ts';
+import { withBoundaries } from '../facts/boundaries.ts';
 import { inspect } from '../pipeline/inspect.ts';
 import { makePlan } from '../pipeline/plan.ts';
 import type { Question } from '../pipeline/question.ts';

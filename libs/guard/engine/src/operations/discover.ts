@@ -5,13 +5,24 @@ import { API_DIFF, type Contract, type Provision, type RepositoryModel, type Tre
 import { workDirOf } from '@oguard/os';
 import { checksNamedBy, metricsOf } from '@oguard/planner';
 import { findingId } from '@oguard/util';
+import { BUILT_IN_RULES } from '@oguard/verdict';
 import { loadPlugins, type Plugins } from '../pipeline/plugins.ts';
 import type { Repository } from '../repository.ts';
 
 /** The working tree's policy, as if it were the baseline's. */
 export async function readPolicy({ root, trees, store }: Repository, { ownOnly = false } = {}): Promise<Provision[]> {
   const tree = trees.list(trees.worktree());
-  const setting = { trees, store, dir: root, subject: tree, baseline: tree, changes: [], named: [], isApproved: () => true };
+  const setting = {
+    rules: BUILT_IN_RULES,
+    trees,
+    store,
+    dir: root,
+    subject: tree,
+    baseline: tree,
+    changes: [],
+    named: [],
+    isApproved: () => true,
+  };
   return (await (ownOnly ? loadOwnPolicy : loadPolicy)(setting)).provisions;
 }
 
@@ -77,5 +88,5 @@ export async function withSuggestedScope(repository: Repository, contract: Contr
 export async function knownRules(repository: Repository): Promise<string[]> {
   const provisions = await readPolicy(repository);
   const { loaded } = await pluginsAtRest(repository, provisions);
-  return [...ruleIdsOf(provisions), ...loaded.flatMap(({ rules }) => rules)];
+  return [...ruleIdsOf(provisions, BUILT_IN_RULES), ...loaded.flatMap(({ rules }) => rules)];
 }

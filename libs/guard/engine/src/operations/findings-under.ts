@@ -1,5 +1,6 @@
 import type { Exception, Session, Violation } from '@oguard/model';
-import { findingId, GuardError, matcher, topicOf } from '@oguard/util';
+import { GuardError, matcher, topicOf } from '@oguard/util';
+import { isAboutPendingChecks } from '@oguard/verdict';
 import { judgeAtRest } from '../pipeline/unfinished.ts';
 import type { Repository } from '../repository.ts';
 
@@ -12,10 +13,11 @@ export async function findingsUnder(repository: Repository, session: Session, ex
     error instanceof GuardError ? undefined : Promise.reject(error),
   );
   const last = repository.store.sessions.lastVerdict(session.id);
-  const settled = new Set([findingId('check.unknown', 'pending'), ...(now?.approved ?? []).map(topicOf)]);
+  const settled = new Set((now?.approved ?? []).map(topicOf));
   const inScope = matcher(exception.scope);
   const byTopic = new Map<string, Violation>();
   for (const violation of [...(last?.violations ?? []), ...(now?.violations ?? [])]) {
+    if (isAboutPendingChecks(violation)) continue;
     const topic = topicOf(violation);
     if (violation.rule_id === exception.rule && inScope(violation.file) && !settled.has(topic)) byTopic.set(topic, violation);
   }

@@ -20,9 +20,19 @@ export function lastVerdict({ store }: Repository): LastVerdict | ErrorDocument 
   const left = readJson(path) as Verdict | ErrorDocument | undefined;
   if (left?.status === 'error') return left;
   if (left?.schema_version !== 1) return undefined;
-  // An earlier release may have written it.
-  left.not_checked ??= [];
-  return { verdict: left, trace: store.history.trace(traceName(left)), at: statSync(path).mtimeMs };
+  return { verdict: upgraded(left), trace: store.history.trace(traceName(left)), at: statSync(path).mtimeMs };
+}
+
+/** The text in which releases before `request_id` stored it. It is part of their format, so it never changes. */
+const STORED_REQUEST = /^A person was asked, and answers with: oguard approve (\w+)/;
+
+/** Fills in the fields that a verdict lacks if an earlier release wrote it. */
+function upgraded(verdict: Verdict): Verdict {
+  const violations = verdict.violations.map((violation) => {
+    const request = violation.request_id ?? STORED_REQUEST.exec(violation.next_action)?.[1];
+    return request === undefined ? violation : { ...violation, request_id: request };
+  });
+  return { ...verdict, violations, not_checked: verdict.not_checked ?? [] };
 }
 
 /** Why a verdict no longer says where the work stands. Files for which `ignores` holds make no difference. */

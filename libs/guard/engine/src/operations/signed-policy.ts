@@ -17,6 +17,7 @@ import type { StepGate } from '@oguard/model';
 import { ancestors, readText } from '@oguard/os';
 import { writeOutput } from '@oguard/report';
 import { GuardError } from '@oguard/util';
+import { BUILT_IN_RULES } from '@oguard/verdict';
 import { readPolicy } from './discover.ts';
 import { openRepository } from '../repository.ts';
 
@@ -47,7 +48,7 @@ interface SignRequest {
 export async function signPolicy({ cwd, file, output, signer, expires }: SignRequest): Promise<void> {
   const text = readText(resolve(cwd, file));
   if (text === undefined) throw new GuardError('policy-missing', `There is no file ${file}.`, 'Give the path of a policy.');
-  await readSignable(text, file);
+  await readSignable(text, file, BUILT_IN_RULES);
   const envelope = seal('policy', { policy: text }, signer, expires);
   writeOutput(cwd, output, envelope, (path) => !existsSync(path) || isEnvelope('policy', readText(path)));
 }
@@ -71,5 +72,5 @@ export async function verifyPolicy(request: VerifyRequest, gate: StepGate): Prom
     throw new GuardError('policy-missing', 'The repository names no signed policy.', 'Give its file: oguard policy verify FILE');
   const keys = request.keys ? request.keys.flatMap(keysIn) : named.keys;
   const signed = openSignedPolicy(request.source === undefined ? repository!.root : cwd, source, keys);
-  return { ...signed, provisions: (await readSignable(signed.policy, signed.file)).length };
+  return { ...signed, provisions: (await readSignable(signed.policy, signed.file, BUILT_IN_RULES)).length };
 }

@@ -3,6 +3,7 @@ import { latencySince } from '@oguard/conversation';
 import type { Session, WatcherBill } from '@oguard/model';
 import { metricsOf, type Metrics } from '@oguard/report';
 import { GuardError, unique } from '@oguard/util';
+import { BUILT_IN_RULES } from '@oguard/verdict';
 import type { Repository } from '../repository.ts';
 import { billsToday, midnight } from './bills.ts';
 import { readPolicy } from './discover.ts';
@@ -42,7 +43,7 @@ export async function readStats(repository: Repository, watcherIds: string[]): P
   );
   const fired = store.findings.countsByRule();
   for (const { rule_id } of verdicts.flatMap(({ approved }) => approved)) fired.set(rule_id, fired.get(rule_id) ?? 1);
-  const never = unique(ruleIdsOf(provisions)).filter((id) => !fired.has(id));
+  const never = unique(ruleIdsOf(provisions, BUILT_IN_RULES)).filter((id) => !fired.has(id));
 
   const watchers = billsToday(repository, watcherIds, (await hookSettings(root)).off.now);
   const hooks = { ...coverageSince(repository, midnight()), latency: latencySince(root, midnight()) };

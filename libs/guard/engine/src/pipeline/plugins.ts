@@ -6,6 +6,7 @@ import { buildId } from '@oguard/os';
 import type { PlanInput, PolicyPlugin } from '@oguard/planner';
 import type { PluginEdit } from '@oguard/plugins';
 import { clip, isInside, listed, messageOf } from '@oguard/util';
+import { BUILT_IN_RULES } from '@oguard/verdict';
 import type { Repository } from '../repository.ts';
 
 export interface Plugins {
@@ -51,6 +52,8 @@ export async function loadPlugins({ root, store, trees }: Repository, provisions
         },
         edit && !sides.isApproved(identityOf(id, edit)) ? edit.before : undefined,
       );
+      if (described.rules.some((rule) => BUILT_IN_RULES.has(rule)))
+        throw new Error('its default export.rules must be named unlike any built-in rule');
       plugins.loaded.push({ ...described, from });
     } catch (error) {
       plugins.failed.push(obstacleOf({ id, from }, error));

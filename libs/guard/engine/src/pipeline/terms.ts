@@ -13,6 +13,7 @@ import {
 import type { Contract, Decision, Observation, Request, Session } from '@oguard/model';
 import { checksNamedBy } from '@oguard/planner';
 import { findingId } from '@oguard/util';
+import { BUILT_IN_RULES } from '@oguard/verdict';
 import type { Repository } from '../repository.ts';
 import type { InspectedChange } from './change.ts';
 import type { Declared } from './declared.ts';
@@ -56,7 +57,15 @@ export async function loadTerms(
 ): Promise<Terms> {
   const { trees, store } = repository;
   const { dir, subject, isTakenIn } = change;
-  const sides = { dir, trees, store, subject, baseline: trees.list(change.baseline.tree), changes: change.files };
+  const sides = {
+    rules: BUILT_IN_RULES,
+    dir,
+    trees,
+    store,
+    subject,
+    baseline: trees.list(change.baseline.tree),
+    changes: change.files,
+  };
   const signed = await signedApprovals(sides);
   const granted = (ids: string[]): [string, Decision][] => ids.map((id) => [id, 'approved']);
   const decisions = new Map([

@@ -1,27 +1,21 @@
 // The last step of a check: from the evidence to a verdict.
 import { workHasBegun } from '@oguard/contract';
-import type { Observation, Verdict } from '@oguard/model';
+import type { Verdict } from '@oguard/model';
 import { promiseContextOf, receiptFor } from '@oguard/promises';
 import type { Reviewed } from '@oguard/proof';
 import type { Waiting } from '@oguard/runner';
 import { unique } from '@oguard/util';
-import { judge, type Tally } from '@oguard/verdict';
-import { factsFor } from '../facts.ts';
+import { judge, type Lookups, type Tally } from '@oguard/verdict';
+import { factsAfterRuns, factsBeforeRuns, type Afterwards, type FactsBeforeRuns } from '../facts/gather.ts';
+import { lookupsFor } from '../facts/lookups.ts';
 import type { Inspection } from './inspect.ts';
 import type { InspectedPlan } from './plan.ts';
 import type { Question } from './question.ts';
 
-/** What else is known when the runs are over. */
-interface Afterwards {
-  /** Files that changed while the verdict was being reached. */
-  moved?: string[];
-  /** Findings about the guard's own inputs. */
-  notes?: Observation[];
-}
-
 /** Judges one change, as often as new evidence comes in. */
 export class Judge {
-  private readonly factsOn: ReturnType<typeof factsFor>;
+  private readonly facts: FactsBeforeRuns;
+  private readonly lookups: Lookups;
 
   constructor(
     private readonly inspection: Inspection,
@@ -29,12 +23,13 @@ export class Judge {
     question: Question,
     private readonly tally: Pick<Tally, 'carried' | 'since' | 'owns'> & { startedAt: number },
   ) {
-    this.factsOn = factsFor(inspection, plan, question);
+    this.facts = factsBeforeRuns(inspection, plan, question);
+    this.lookups = lookupsFor(inspection, plan);
   }
 
-  verdictOn({ review, lacking }: Reviewed, { moved = [], notes = [] }: Afterwards = {}): Verdict {
+  verdictOn({ review, lacking }: Reviewed, afterwards: Afterwards = {}): Verdict {
     const { carried, since, owns, startedAt } = this.tally;
-    return judge(this.factsOn(review, moved, notes), {
+    return judge(factsAfterRuns(this.facts, this.plan, review, afterwards), this.lookups, {
       tree: this.inspection.change.subject.id,
       pending: unique(lacking.map(({ check }) => check.id)),
       skipped: this.plan.skipped.reduce((sum, { files }) => sum + Math.max(1, files.length), 0),

@@ -1,6 +1,7 @@
 // SARIF 2.1.0, which code scanning reads.
-import { meaningOf, type ErrorDocument, type Violation } from '@oguard/model';
+import type { ErrorDocument, Violation } from '@oguard/model';
 import { pastable, unique, visible } from '@oguard/util';
+import { meaningOf } from '@oguard/verdict';
 import type { Log, ReportingDescriptor, Result, Run } from 'sarif';
 import type { Judged } from './judged.ts';
 

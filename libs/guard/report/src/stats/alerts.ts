@@ -1,6 +1,7 @@
 // The life of each finding within its task.
-import { BUILT_IN_RULES, type PastVerdict } from '@oguard/model';
+import type { PastVerdict } from '@oguard/model';
 import { groupBy, unique } from '@oguard/util';
+import { BUILT_IN_RULES } from '@oguard/verdict';
 
 export interface Alert {
   rule: string;

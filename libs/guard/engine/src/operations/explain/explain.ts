@@ -5,6 +5,7 @@ import type { Explanation, Violation } from '@oguard/model';
 import { pathWithin } from '@oguard/os';
 import type { Plan } from '@oguard/planner';
 import { baseName, GuardError, inKnownCase, nearest } from '@oguard/util';
+import { BUILT_IN_RULES } from '@oguard/verdict';
 import { inspect, type Inspection } from '../../pipeline/inspect.ts';
 import { makePlan } from '../../pipeline/plan.ts';
 import type { Question } from '../../pipeline/question.ts';
@@ -22,7 +23,7 @@ export async function explain(
 ): Promise<Explanation> {
   const question = { ...asked, forReading: true };
   const inspection = await inspect(repository, question);
-  const ids = [...inspection.contract.acceptance.map(({ id }) => id), ...ruleIdsOf(inspection.policy.provisions)];
+  const ids = [...inspection.contract.acceptance.map(({ id }) => id), ...ruleIdsOf(inspection.policy.provisions, BUILT_IN_RULES)];
   const subject = pathOf(inspection, question.cwd, given) === undefined ? inKnownCase(given, ids) : given;
   const last = lastVerdict(repository);
   const verdict = last && 'verdict' in last ? last.verdict : undefined;
@@ -42,7 +43,8 @@ export async function explain(
   const ruleOf = async (id: string): Promise<Explanation['rule']> =>
     explainRule(id, (await compileContract(repository, question)).rules);
   const isRule =
-    ruleIdsOf(inspection.policy.provisions).includes(subject) || inspection.contract.invariants.some(({ id }) => id === subject);
+    ruleIdsOf(inspection.policy.provisions, BUILT_IN_RULES).includes(subject) ||
+    inspection.contract.invariants.some(({ id }) => id === subject);
 
   const plan = await makePlan(inspection);
   const topics = new Topics(inspection, plan, question, asked.full === true);
@@ -89,7 +91,7 @@ function unknownSubject(inspection: Inspection, plan: Plan, cwd: string, subject
   const paths = [...inspection.change.subject.files.keys()];
   const ids = [
     ...inspection.contract.acceptance.map(({ id }) => id),
-    ...ruleIdsOf(inspection.policy.provisions),
+    ...ruleIdsOf(inspection.policy.provisions, BUILT_IN_RULES),
     ...[...plan.checks, ...plan.skipped].map(({ id }) => id),
   ];
   const name = nearest(baseName(subject), paths.map(baseName));

@@ -1,20 +1,9 @@
-import { BUILT_IN_RULES, meaningOf, type CompiledRule, type ExplainedRule } from '@oguard/model';
-
-/** The types of policy entry that set a built-in rule off, though their ids are others. */
-const FEEDS: Record<string, string[]> = {
-  'diff.too-large': ['limit'],
-  'licence.denied': ['licences'],
-  'api.breaking': ['exports'],
-  'schema.breaking': ['schema'],
-  'acceptance.unknown': ['criterion'],
-  'acceptance.violated': ['criterion'],
-  'metric.not-improved': ['metric'],
-};
+import type { CompiledRule, ExplainedRule } from '@oguard/model';
+import { builtInRule, meaningOf } from '@oguard/verdict';
 
 export function explainRule(id: string, rules: CompiledRule[]): ExplainedRule {
   const sources = rules.filter(
-    (rule) =>
-      rule.id === id || (BUILT_IN_RULES.has(id) && FEEDS[id]?.includes(rule.type)) || Reflect.get(rule.terms, 'rule') === id,
+    (rule) => rule.id === id || builtInRule(id)?.setOffBy?.includes(rule.type) || Reflect.get(rule.terms, 'rule') === id,
   );
   const builtIn = sources.find(({ type }) => type === 'built-in');
   const stated = sources.findLast((rule) => rule.type === 'severity' && rule.layer !== 'module' && !rule.ignored);

@@ -1,9 +1,10 @@
 import { reproduceLine } from '@oguard/javascript';
-import type { ChangedFile, ExplainedCheck, Explanation, FactSet, PlannedCheck, Skipped } from '@oguard/model';
+import type { ChangedFile, ExplainedCheck, Explanation, PlannedCheck, Skipped } from '@oguard/model';
 import { reviewResults } from '@oguard/proof';
 import { ResultCache } from '@oguard/runner';
 import { isNamedAsTest } from '@oguard/util';
-import { factsFor } from '../../facts.ts';
+import { factsBeforeRuns } from '../../facts/gather.ts';
+import { lookupsFor } from '../../facts/lookups.ts';
 import type { Inspection } from '../../pipeline/inspect.ts';
 import type { InspectedPlan } from '../../pipeline/plan.ts';
 import type { Question } from '../../pipeline/question.ts';
@@ -48,7 +49,7 @@ export class Topics {
   async file(path: string): Promise<Checks & Pick<Explanation, 'type' | 'file'>> {
     const { analysis } = this.inspection;
     const change = analysis.changes.find((each) => each.path === path || each.from === path);
-    const { scope } = this.facts();
+    const { scope } = factsBeforeRuns(this.inspection, this.plan, this.question);
     const own = this.planned.filter(({ files }) => files.includes(path));
     const seeing = change ? this.planned.filter((check) => !own.includes(check) && check.covers.includes(change.path)) : [];
     const reaching = new Set([path, ...analysis.dependantsOf([path])]);
@@ -75,9 +76,11 @@ export class Topics {
   }
 
   async criterion(id: string): Promise<Checks & Pick<Explanation, 'criterion'>> {
-    const { contractFiles, sessionId } = this.inspection.task;
-    const facts = this.facts();
-    const { criterion, state, evidence, witness } = facts.criteria.find((each) => each.criterion.id === id)!;
+    const { inspection, plan } = this;
+    const { contractFiles, sessionId } = inspection.task;
+    // From the results at hand, failures included.
+    const { review } = reviewResults(reviewInputFor(inspection, plan), new ResultCache(inspection.repository, 'fast', true));
+    const { criterion, state, evidence, witness } = review.criteria.find((each) => each.criterion.id === id)!;
     const { statement, require } = criterion;
     const files = require.flatMap((each) => ('test' in each ? (this.plan.referenced.get(each.test) ?? []) : []));
     const names = require.flatMap((each) => ('check' in each ? [each.check] : []));
@@ -90,16 +93,9 @@ export class Topics {
     );
     const source = contractFiles.join(', ') || `session ${sessionId}`;
     return {
-      criterion: { id, statement, require, state, evidence: facts.mask(evidence), source },
+      criterion: { id, statement, require, state, evidence: lookupsFor(inspection, plan).mask(evidence), source },
       ...(await this.describe(bound, [])),
     };
-  }
-
-  /** From the results at hand, failures included. */
-  private facts(): FactSet {
-    const { inspection, plan, question } = this;
-    const { review } = reviewResults(reviewInputFor(inspection, plan), new ResultCache(inspection.repository, 'fast', true));
-    return factsFor(inspection, plan, question)(review);
   }
 
   private async describe(all: PlannedCheck[], skipped: Skipped[], changes?: ChangedFile[]): Promise<Checks> {

@@ -1,4 +1,4 @@
-import { meaningOf, type CodeFrame } from '@oguard/model';
+import type { CodeFrame } from '@oguard/model';
 import { counted, leftOut } from '@oguard/util';
 import type { JSX } from 'preact';
 import type { VerdictView } from '../../snapshot.ts';
@@ -42,7 +42,7 @@ function Finding({ finding, open }: { finding: VerdictView['findings'][number]; 
                 ['Used by', codes(consumers)],
                 ['Next', <Words text={next_action} />],
                 ['Reproduce', <Command line={reproduce} />],
-                ['Rule', `${meaningOf(rule_id)}${basis === 'inference' ? ' This is an inference, so it can only warn.' : ''}`],
+                ['Rule', `${finding.meaning}${basis === 'inference' ? ' This is an inference, so it can only warn.' : ''}`],
                 ['Carried over from', finding.carried_from],
               ]}
             />

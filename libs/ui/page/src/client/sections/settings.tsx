@@ -1,4 +1,3 @@
-import { meaningOf } from '@oguard/model';
 import type { JSX } from 'preact';
 import type { SettingsView } from '../../snapshot.ts';
 import { Badge, Empty, Facts, Fold, Section, Some } from '../parts.tsx';
@@ -13,7 +12,7 @@ const Rules = ({ rules }: Pick<SettingsView, 'rules'>): JSX.Element => (
       </tr>
     </thead>
     <tbody>
-      {rules.map(({ id, fast, final, source }) => (
+      {rules.map(({ id, meaning, fast, final, source }) => (
         <tr>
           <th scope="row">{id}</th>
           {[fast, final].map((severity) => (
@@ -22,7 +21,7 @@ const Rules = ({ rules }: Pick<SettingsView, 'rules'>): JSX.Element => (
             </td>
           ))}
           <td>
-            {meaningOf(id)} {source && <span class="id">set by {source}</span>}
+            {meaning} {source && <span class="id">set by {source}</span>}
           </td>
         </tr>
       ))}

@@ -1,8 +1,9 @@
 import { statedSeverity, type hookSettings } from '@oguard/contract';
 import { WATCHERS } from '@oguard/hooks';
 import { maskCredentials } from '@oguard/masking';
-import { BUILT_IN_RULES, type Provision } from '@oguard/model';
+import type { Provision } from '@oguard/model';
 import { unique } from '@oguard/util';
+import { BUILT_IN_RULES, meaningOf } from '@oguard/verdict';
 import type { SettingsView } from '../../snapshot.ts';
 
 const placeOf = ({ from }: Provision): string => `${from.file}:${from.line}`;
@@ -35,8 +36,9 @@ export function settingsView(provisions: Provision[], hooks: Awaited<ReturnType<
     })),
     rules: Array.from(BUILT_IN_RULES, ([id, { fast, final }]) => {
       const stated = statedSeverity(provisions, id);
-      if (!stated) return { id, fast, final };
-      return { id, fast: fast === 'silent' ? fast : stated.severity, final: stated.severity, source: placeOf(stated) };
+      const meaning = meaningOf(id);
+      if (!stated) return { id, meaning, fast, final };
+      return { id, meaning, fast: fast === 'silent' ? fast : stated.severity, final: stated.severity, source: placeOf(stated) };
     }),
   };
 }

@@ -1,5 +1,6 @@
 import { codeFrames, type LastVerdict, type Repository } from '@oguard/engine';
 import { clip, pastable } from '@oguard/util';
+import { meaningOf } from '@oguard/verdict';
 import type { CheckView, VerdictView } from '../../snapshot.ts';
 
 /** These keep the page small, whatever a tool printed. The counts stay whole. */
@@ -49,6 +50,7 @@ export function verdictView(
       command: clip(each.command, MOST.command),
       reproduce: each.reproduce.length > MOST.reproduce ? `oguard check --mode ${verdict.mode}` : pastable(each.reproduce),
       frame: frames[each.id],
+      meaning: meaningOf(each.rule_id),
     })),
     findingCount: violations.length,
     changes: trace?.changes ?? verdict.impact.files.map((path) => ({ path, status: 'modified', project: '', symbols: [] })),

@@ -1,0 +1,121 @@
+// The verdict as its JSON has it.
+import type { CheckOutcome, CheckRecord, Proof, Verdict } from '@oguard/model';
+import { clip, unique } from '@oguard/util';
+import { RULE_VERSION } from './decide.ts';
+import type { Facts, GatheredFacts } from './facts/facts.ts';
+import { isUnder } from './is-under.ts';
+import type { Lookups } from './lookups.ts';
+import { commandOf } from './reproduce.ts';
+import { driftOf, riskOf } from './shared/drift.ts';
+import { headlineOf, ruleOf } from './shared/failures.ts';
+import { placeOf } from './shared/places.ts';
+import type { Tally } from './tally.ts';
+
+interface Judgement extends Pick<Verdict, 'violations' | 'approved'> {
+  /** A person agreed that the change takes something away, which stands in for new behaviour. */
+  isRemovalApproved: boolean;
+}
+
+export function verdictDocument(judgement: Judgement, facts: GatheredFacts, tally: Tally, lookups: Lookups): Verdict {
+  const { violations, approved, isRemovalApproved } = judgement;
+  const { impact, reproduction } = facts;
+  const shown = (text: string): string => clip(lookups.mask(text), 300);
+  const proofLine = ({ what, state, evidence }: Proof): Verdict['proofs'][number] => {
+    if (state === 'proven') return { id: what, state, evidence: shown(evidence) };
+    if (isRemovalApproved && what === 'new-behaviour')
+      return { id: what, state: 'proven', evidence: 'A person approved what it removes.' };
+    return { id: what, state: 'unknown', evidence: shown(evidence) };
+  };
+  const blocks = violations.filter((violation) => violation.severity === 'block');
+  const checks = facts.checkOutcomes.map((outcome) => recordOf(outcome, facts, tally));
+  const finished = checks.filter((_, index) => facts.checkOutcomes[index]!.result);
+  const otherBuilds = unique(
+    facts.checkOutcomes.flatMap(({ result }) => (result && result.finishedAt >= tally.since ? result.built : [])),
+  ).filter((id) => !checks.some((check) => check.id === id));
+
+  return {
+    schema_version: 1,
+    status: blocks.length > 0 ? 'block' : violations.length > 0 ? 'warn' : 'pass',
+    mode: facts.mode,
+    session: facts.session,
+    kind: facts.contract.kind,
+    baseline: facts.baseline.commit,
+    tree: tally.tree,
+    next: blocks.length === 0 ? 'continue' : blocks.every((violation) => violation.needs_approval) ? 'ask_human' : 'correct',
+    complete: tally.pending.length === 0 && !violations.some((violation) => isUnder(violation, 'check.unknown')),
+    impact: {
+      risk: riskOf(facts),
+      modules: impact.modules,
+      public_boundaries: impact.publicBoundaries,
+      confidence: impact.confidence,
+      uncertainty: impact.uncertainty,
+      files: impact.changes.map((change) => change.path),
+      symbols: unique(impact.changes.flatMap((change) => (change.role === 'source' ? change.symbols : []))),
+    },
+    violations,
+    acceptance: facts.criteria.map(({ criterion, state, evidence }) => ({ id: criterion.id, state, evidence: shown(evidence) })),
+    ...(reproduction && {
+      reproduction: { state: reproduction.state === 'proven' ? 'proven' : 'unknown', evidence: shown(reproduction.evidence) },
+    }),
+    proofs: facts.proofs.map(proofLine),
+    approved,
+    unverified_constraints: facts.contract.constraints,
+    drift: driftOf(facts),
+    inherited: inheritedIn(facts, lookups),
+    pending: tally.pending,
+    deferred_to_ci: facts.postponed.filter(({ when }) => when === 'ci').map(({ id }) => id),
+    not_checked: facts.notChecked.map(({ id, reason }) => ({ id, reason: shown(reason) })),
+    checks,
+    checks_run: finished.filter((check) => !check.cached).length + otherBuilds.length,
+    checks_cached: finished.filter((check) => check.cached).length,
+    checks_skipped: tally.skipped,
+    duration_ms: tally.durationMs,
+  };
+}
+
+/** A failure of a whole run is listed once, however many files it kept from running. */
+function inheritedIn(facts: Facts<'checkOutcomes' | 'invariants' | 'impact'>, lookups: Lookups): Verdict['inherited'] {
+  const failedRuns = new Set<string>();
+  return facts.checkOutcomes
+    .filter(({ inherited }) => inherited.length > 0)
+    .flatMap((outcome) => {
+      const rule = ruleOf(outcome, facts) ?? outcome.check.id;
+      return outcome.inherited.flatMap((failure) => {
+        const message = clip(lookups.mask(headlineOf(failure, outcome)), 200);
+        if (failedRuns.has(message)) return [];
+        if (failure.level === 'run') failedRuns.add(message);
+        return { rule_id: rule, ...placeOf(facts, { check: outcome.check, ...failure }), message };
+      });
+    });
+}
+
+function statusOf({ check, result, pending, obstacle, introduced, flaky, inherited }: CheckOutcome): CheckRecord['status'] {
+  if (obstacle || (result?.failedBuild && result.failedBuild !== check.id)) return 'unknown';
+  const reports = Object.values(result?.apis ?? {});
+  const breaksApi = reports.some(({ changes }) => changes.some(({ effect }) => effect === 'breaking'));
+  if (introduced.length > 0 || breaksApi) return 'failed';
+  if (reports.some(({ unknowns }) => unknowns.length > 0)) return 'unknown';
+  if (pending) return 'pending';
+  if (flaky.length > 0) return 'flaky';
+  return inherited.length > 0 ? 'inherited' : 'passed';
+}
+
+function recordOf(outcome: CheckOutcome, { baseline }: Facts<'baseline'>, { since }: Tally): CheckRecord {
+  const { check, result } = outcome;
+  return {
+    id: check.id,
+    kind: check.command.kind,
+    project: check.command.project,
+    status: statusOf(outcome),
+    cached: result !== undefined && (result.finishedAt < since || result.nx?.hit === true),
+    rule_version: RULE_VERSION,
+    baseline: baseline.commit,
+    command: commandOf(check, check.id),
+    input_hash: check.key,
+    nx_hash: result?.nx?.hash,
+    nx_cache_hit: result?.nx?.hit,
+    remote: result?.from,
+    duration_ms: result?.durationMs,
+    log: result?.log,
+  };
+}

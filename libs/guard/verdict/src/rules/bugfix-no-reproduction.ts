@@ -1,0 +1,43 @@
+import { objectivesOf } from '@oguard/contract';
+import type { Facts } from '../facts/facts.ts';
+import { VIA_GUARD } from '../finding.ts';
+import { BLOCKS_IN_FINAL, defineRule } from '../rule.ts';
+import { placeOf, placeOfChange } from '../shared/places.ts';
+
+export const bugfixNoReproduction = defineRule({
+  id: 'bugfix.no-reproduction',
+  severity: { ...BLOCKS_IN_FINAL, varies: true },
+  meaning: 'A bugfix has nothing that fails before it and passes after it.',
+  on: {
+    reproduction({ state, evidence, witness }, facts: Facts<'contract' | 'impact' | 'session'>) {
+      if (state === 'proven' || state === 'pending') return [];
+      const fix = facts.impact.changes.filter(({ role }) => role !== 'test' && role !== 'prose');
+      const base = {
+        coversFiles: fix.filter(({ role }) => role !== 'guard').map(({ path }) => path),
+        objective: objectivesOf(facts.contract).find(({ kind }) => kind === 'bugfix'),
+        evidence,
+        reproduce: VIA_GUARD,
+      };
+      if (state === 'untestable')
+        return {
+          ...base,
+          identity: `${facts.session} untestable ${evidence}`,
+          ...placeOfChange(facts),
+          message: 'The bug is said to be untestable.',
+          nextAction: 'Ask a person whether the fix may go without a test. They answer with: oguard approve {id}',
+          needsPerson: true,
+        };
+      const typesOnly = fix.length > 0 && fix.every(({ role, runtime }) => role === 'source' && !runtime);
+      return {
+        ...base,
+        identity: 'missing',
+        ...placeOf(facts, witness),
+        message: 'No test fails on the baseline and passes now, so the fix is not proven.',
+        nextAction: typesOnly
+          ? 'The fix leaves the emitted JavaScript as it was. Add a type test if it can have one.'
+          : 'Add a regression test that fails without the fix, using only imports that the baseline has. Any command that does so will do too: oguard prove reproduction --check ID',
+        severity: typesOnly ? 'warn' : undefined,
+      };
+    },
+  },
+});

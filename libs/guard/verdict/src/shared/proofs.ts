@@ -1,0 +1,31 @@
+// For rules about the proof that a criterion or a kind of task owes.
+import type { CriterionOutcome, Proof } from '@oguard/model';
+import type { Facts } from '../facts/facts.ts';
+import { VIA_GUARD, type Finding } from '../finding.ts';
+import { placeOf } from './places.ts';
+
+export const NOT_SHOWN_COMPATIBLE = 'Nothing shows that the change is compatible with what came before.';
+
+export const passOrDeclare = ({ what }: Proof): string => `Make that check pass, or declare one: oguard amend --${what} CHECK`;
+
+export function aboutProof(
+  { what, objective, evidence, witness }: Proof,
+  facts: Facts<'impact'>,
+): Omit<Finding, 'message' | 'nextAction'> {
+  // New behaviour is owed by the whole change, and not by one check.
+  const check = what === 'new-behaviour' ? undefined : witness?.check;
+  return {
+    identity: `${what} ${check?.id ?? ''}`,
+    objective,
+    evidence,
+    ...placeOf(facts, witness),
+    reproduce: check && check.command.kind !== 'metric' ? { via: 'check', check } : VIA_GUARD,
+  };
+}
+
+export function aboutCriterion(
+  { criterion: { id, statement }, evidence, witness }: CriterionOutcome,
+  facts: Facts<'impact'>,
+): Omit<Finding, 'message' | 'nextAction' | 'reproduce'> {
+  return { identity: `${id} ${statement}`, criterion: id, ...placeOf(facts, witness), evidence };
+}
