@@ -15,6 +15,9 @@ function proposed(script, { mode = 'final', files = {}, configured = {} } = {}) 
 test.each([
   ['c8 --check-coverage node --test', {}],
   ['npx c8 --100 node --test', {}],
+  ['npx -y c8 --100 node --test', {}],
+  ['pnpm exec c8 --100 node --test', {}],
+  ['c8 node --test && npm exec -- c8 check-coverage', {}],
   ['c8 node --test', { '.c8rc.json': { 'check-coverage': true } }],
   ['nyc mocha && nyc check-coverage', {}],
   ['nyc mocha && yarn nyc check-coverage', {}],

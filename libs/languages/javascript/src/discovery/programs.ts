@@ -109,9 +109,11 @@ export function prepares({ words, trail }: Segment): boolean {
   return isHook || (named.some((word) => MAKES.test(word)) && !named.some((word) => /^(check|verify|validate|lint)$/.test(word)));
 }
 
-/** 1 where a launcher's name is all that stands before the program, as in `npx c8` and `pnpm c8`. */
-export const launcherLength = (words: string[]): number =>
-  words[0] !== 'bun' && launchedProgram(words, () => true)?.length === words.length - 1 ? 1 : 0;
+/** How many words of a launcher stand before the program, as in `npx -y c8` and `pnpm exec c8`. */
+export function launcherLength(words: string[]): number {
+  const launched = words[0] === 'bun' ? undefined : launchedProgram(words, () => true);
+  return launched ? words.length - launched.length : 0;
+}
 
 /** The words of `c8` or `nyc` before a runner that they wrap. */
 export function coverageWrapperOf({ words, literal }: Segment): string[] {
