@@ -17,11 +17,11 @@ export { callerEnvironment, isCi, scriptEnvironment, withoutGitLocation } from '
 export { loadExeca } from './processes/execa.ts';
 export { defaultMemoryMb, LARGEST_REPORT_MB, MOST_OUTPUT_MB } from './processes/limits.ts';
 export { cores, mapInParallel } from './processes/parallel.ts';
-export { usesPlugAndPlay, withPackages } from './processes/plug-and-play.ts';
 export { PROCESS_TAG } from './processes/process-tag.ts';
 export { isAlive, MARK, processesRunning, ProcessTree, sendSignal } from './processes/process-tree.ts';
 export { printedBy, runShell, type ProcessResult } from './processes/run-shell.ts';
 export { Tether } from './processes/tether.ts';
+export { usesPlugAndPlay, withPackages } from './processes/yarn-exec.ts';
 export { agentSandbox, backgroundEndsWithCommand } from './sandbox/codex.ts';
 export { confineCommands, held, hostSandbox, isListenedOn, mayWriteTo } from './sandbox/confinement.ts';
 export { canRunOffline, canStartWith, offlineWords, sandboxWords } from './sandbox/system.ts';

@@ -1,6 +1,7 @@
+// A time limit for synchronous work.
 import { runInThisContext } from 'node:vm';
 
-/** Undefined when the work takes longer. Only the engine's own watchdog can stop a regular expression. */
+/** Undefined when the work takes longer. It runs under `vm`'s timeout, since nothing else can interrupt a regular expression. */
 export function within<T>(milliseconds: number, work: () => T): { result: T } | undefined {
   const slot = Symbol.for('oguard.work');
   Reflect.set(globalThis, slot, work);

@@ -1,3 +1,4 @@
+// Opens SQLite with a driver that works in this Node, and runs transactions.
 import { createRequire } from 'node:module';
 import { vendoredDir } from '@oguard/os';
 import { GuardError, messageOf } from '@oguard/util';

@@ -4,7 +4,7 @@ import type { Database } from './database.ts';
 const VERDICTS_KEPT = 5000;
 const TRACES_KEPT = 30;
 
-/** Verdicts with the same name judged the same change. */
+/** The name that a trace is stored under. Verdicts with the same name judged the same change. */
 export const traceName = ({ tree, baseline, mode, session }: Verdict): string => [tree, baseline, mode, session].join(' ');
 
 /** A line for each of the latest verdicts, and the workings of the last few that had anything new. */

@@ -8,7 +8,7 @@ export class Lock {
 
   /** Undefined when another process still holds it after `waitMs`. */
   static take(stateDir: string, name: string, waitMs = 0): Lock | undefined {
-    // State that was removed is not made again for a lock's sake.
+    // If the state was removed, taking a lock must not bring the folder back.
     if (existsSync(stateDir)) mkdirSync(join(stateDir, 'locks'), { recursive: true });
     const db = openDatabase(join(stateDir, 'locks', name), waitMs);
     try {

@@ -1,6 +1,6 @@
 import { writing, type Database, type Statement } from './database.ts';
 
-/** What can be worked out again. Each name holds one value, good only for the stamp that it was made under. */
+/** A cache of values that can be worked out again, sorted into shelves. A value is returned only for the stamp that it was stored with. */
 export class Memos {
   private select: Statement<string[], string> | undefined;
 

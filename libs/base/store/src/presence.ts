@@ -1,4 +1,5 @@
-// What runs in a worktree. Each thing holds a lock, which the system frees when its process dies, and has a note beside it.
+// Lists the checks, workers and runners at work in a worktree. Each holds a lock, which the system frees when its process dies,
+// and has a note beside it that says what it is.
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { processSpace } from '@oguard/os';
@@ -19,12 +20,12 @@ export interface Present extends Activity {
 }
 
 /** A note is renamed from the first ending to the second to ask its owner to stop. */
-const [WELCOME, DISMISSED] = ['.note', '.dismissed'];
+const [RUNNING, DISMISSED] = ['.note', '.dismissed'];
 
 const pathOf = (stateDir: string, id: string, ending = ''): string => join(stateDir, 'locks', id + ending);
 
 function forget(stateDir: string, id: string): void {
-  for (const ending of [WELCOME, DISMISSED, '', '-journal']) rmSync(pathOf(stateDir, id, ending), { force: true });
+  for (const ending of [RUNNING, DISMISSED, '', '-journal']) rmSync(pathOf(stateDir, id, ending), { force: true });
 }
 
 /** The sign that something of this process is running. It needs no signal, so it works across sandboxes and on Windows. */
@@ -39,17 +40,17 @@ export class Presence {
     // The lock comes first, since a note without one is taken for a dead process's.
     this.lock = Lock.take(stateDir, this.id);
     const note = { ...activity, id: this.id, pid: process.pid, space: processSpace(), startedAt: Date.now() };
-    writeFileSync(pathOf(stateDir, this.id, WELCOME), JSON.stringify(note), { mode: 0o600 });
+    writeFileSync(pathOf(stateDir, this.id, RUNNING), JSON.stringify(note), { mode: 0o600 });
   }
 
   /** It was asked to stop, or the state was removed. */
   get isDismissed(): boolean {
-    return !existsSync(pathOf(this.stateDir, this.id, WELCOME));
+    return !existsSync(pathOf(this.stateDir, this.id, RUNNING));
   }
 
   markUsed(): void {
     try {
-      utimesSync(pathOf(this.stateDir, this.id, WELCOME), new Date(), new Date());
+      utimesSync(pathOf(this.stateDir, this.id, RUNNING), new Date(), new Date());
     } catch {
       // It was dismissed, which its owner is about to see.
     }
@@ -65,7 +66,7 @@ export class Presence {
 export function allPresent(stateDir: string): Present[] {
   const folder = join(stateDir, 'locks');
   const notes = (existsSync(folder) ? readdirSync(folder) : []).filter(
-    (name) => name.endsWith(WELCOME) || name.endsWith(DISMISSED),
+    (name) => name.endsWith(RUNNING) || name.endsWith(DISMISSED),
   );
   return notes
     .flatMap((name): Present[] => {
@@ -87,7 +88,7 @@ export function allPresent(stateDir: string): Present[] {
 /** Asks it to stop. It stays among those present until it has. */
 export function dismiss(stateDir: string, { id }: Present): void {
   try {
-    renameSync(pathOf(stateDir, id, WELCOME), pathOf(stateDir, id, DISMISSED));
+    renameSync(pathOf(stateDir, id, RUNNING), pathOf(stateDir, id, DISMISSED));
   } catch {
     // It has ended, or was asked already.
   }

@@ -1,3 +1,4 @@
+// The state's database. Each of its tables has a class of its own.
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '@oguard/os';
@@ -18,7 +19,7 @@ import { Sessions } from './sessions.ts';
 import { dropSurplus, objectsNamed } from './surplus.ts';
 
 const BUSY_MS = 30_000;
-/** Only one that creates, recovers or closes the file can keep another from opening it, and that ends soon. */
+/** Opening waits only for a process that is creating, recovering or closing the file, which ends soon. */
 const OPENING_MS = 20_000;
 
 export class Store {
@@ -34,7 +35,7 @@ export class Store {
   readonly history: History;
   private readonly db: Database;
 
-  /** `busyMs` is how long to wait for another process's lock. A caller that cannot report a ruined file must not set it aside. */
+  /** `busyMs` is how long to wait for another process's lock. `setsAside` moves a corrupt file to the quarantine; turn it off where the user would not be told. */
   constructor(
     readonly dir: string,
     { busyMs = BUSY_MS, setsAside = true } = {},
@@ -72,7 +73,7 @@ export class Store {
     return writing(this.db, work);
   }
 
-  /** Each changes with anything of its kind that a verdict can rest on. */
+  /** `terms` changes with every session event and decision, and `evidence` with every result and job. */
   revisions(): { terms: string; evidence: string } {
     const query = `SELECT
       json_array((SELECT max(rowid) FROM session_events), (SELECT group_concat(id || decision) FROM findings WHERE decision IS NOT NULL)) AS terms,

@@ -1,4 +1,5 @@
-// Rows that can be worked out again, or that only feed figures. Nothing here touches what a person or an agent stored.
+// Keeps the database small by dropping rows that can be worked out again, or that only feed statistics.
+// Nothing here touches what a person or an agent stored.
 import { writing, type Database } from './database.ts';
 
 const MB = 2 ** 20;

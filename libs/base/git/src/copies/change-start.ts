@@ -1,4 +1,4 @@
-// Tells the ignored files that the change's own code may have written. A baseline that ran on them would run on today's code.
+// Finds the ignored files that the changed code may have written. They stay out of the baseline's copy, which must hold nothing new.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Baseline } from '@oguard/model';

@@ -34,7 +34,7 @@ export function checkOut(trees: Trees, tree: TreeId, dir: string): void {
   const isCopied = (path: string): boolean => {
     try {
       if (files.get(path) !== now.get(path) || isLink(now.get(path)) || isPointer(now.get(path))) return false;
-      // To open a pipe is to wait for ever.
+      // Opening a pipe would block for ever.
       if (!lstatSync(join(root, path)).isFile()) return false;
       copyFileSync(join(root, path), join(dir, path), constants.COPYFILE_FICLONE);
       const { ctimeMs } = lstatSync(join(root, path));

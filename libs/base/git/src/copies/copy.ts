@@ -1,3 +1,4 @@
+// Makes a copy of a tree for commands to run in.
 import { cpSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { TreeId } from '@oguard/model';

@@ -1,4 +1,4 @@
-// A plain copy lacks git's history and most ignored files, since those may hold the new code. A furnished one has them.
+// Adds git's history and the ignored files to a copy. A plain copy lacks them, since they may hold the new code.
 import {
   constants,
   copyFileSync,
@@ -26,8 +26,8 @@ import { ignoredAround, isCacheName, isSetting } from './copy.ts';
 const ROOM = { bytes: 512 << 20, files: 50_000 };
 const NO_INPUT =
   /(^|\/)(node_modules|__pycache__|coverage|\.(oguard|nx|turbo|gradle|yarn|pnpm-store|husky|idea|vscode)|\.pnp\.[^/]*|[^/]*\.(log|pyc|tsbuildinfo))(\/|$)/;
-/** What marks a tool's cache, and a Python environment, which works only where it was made. */
-const MARKS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
+/** A folder that holds one of these is left out: a tool's cache, or a Python environment, which works only where it was made. */
+const MARKER_FILES = ['CACHEDIR.TAG', 'pyvenv.cfg'];
 
 /** The ignored files and folders that a command could read, and that a plain copy may lack. */
 export function ignoredFilesOf(trees: Trees): string[] {
@@ -40,7 +40,7 @@ export function ignoredFilesOf(trees: Trees): string[] {
   return paths
     .filter((entry) => !NO_INPUT.test(entry) && !(isHandMade(entry) && isSetting(trees.root, entry)))
     .map((entry) => entry.replace(/\/$/, ''))
-    .filter((path) => !isCacheName(baseName(path)) && !MARKS.some((mark) => existsSync(join(trees.root, path, mark))));
+    .filter((path) => !isCacheName(baseName(path)) && !MARKER_FILES.some((mark) => existsSync(join(trees.root, path, mark))));
 }
 
 /** Nothing is linked, so that no run in the copy can write to the user's files. The smallest come first, while there is room. */

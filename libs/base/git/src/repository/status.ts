@@ -42,11 +42,11 @@ function sizeAndTime(path: string): string {
 /** Differs after any edit that `git status` can see. It takes one process, where a tree's id takes four. */
 export function worktreeSign(root: string): string {
   const lines = statusLines(root, sizeAndTime);
-  // A short list is its own sign, which spares loading a hash function.
+  // A short list is returned as it is, which spares loading a hash function.
   return lines.length > 100 ? digest(lines) : lines.join('\n');
 }
 
-/** The same with HEAD's commit in plain sight, and undefined while an edit is too new to be told from the next. */
+/** Like `worktreeSign`, but never hashed, so that HEAD's commit can be read from it. Undefined while an edit is too new to be told from the next. */
 export function worktreeState(root: string): string | undefined {
   const lines = statusLines(root, (path) =>
     stampOf(path) === undefined || path.includes('\uFFFD') ? undefined : sizeAndTime(path),

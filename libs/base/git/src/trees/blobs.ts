@@ -1,4 +1,4 @@
-// A tree names each file's content by a git id. What is no plain file has a word after the id, so that keys tell them apart.
+// A tree names each file's content by a git id. A link, an executable or a submodule has a word after the id, so that cache keys differ.
 import { decodeText } from '@oguard/os';
 import { LARGEST_FILE, type Objects } from './objects.ts';
 
@@ -7,7 +7,7 @@ const FILTERED = ' filtered ';
 
 export const blobName = (mode: string, id: string): string => id + (KINDS[mode] ?? '');
 
-/** Content that a filter turns into the file, which takes the path to find. */
+/** Names content that git stores through a filter. The path is needed to find that filter. */
 export const asFiltered = (blob: string, path: string): string => blob + FILTERED + path;
 
 export const isFiltered = (blob: string | undefined): boolean => blob?.includes(FILTERED) ?? false;
@@ -44,7 +44,7 @@ export function readBlobs(objects: Objects, blobs: string[]): string[] {
   });
 }
 
-/** One process nearly always does. Sizes are asked for only once that has met something large. */
+/** One git process is nearly always enough. Only if its output is too large are the sizes asked for, to leave out the large blobs. */
 function contentsOf(objects: Objects, ids: string[]): (Buffer | undefined)[] {
   if (ids.length === 0) return [];
   const all = batch(objects, ids, LARGEST_FILE);

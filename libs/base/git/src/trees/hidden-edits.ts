@@ -1,5 +1,5 @@
-// Git compares change times in whole seconds. An edit in the second of the one before, which keeps the size and puts an old
-// modification time back as `cp -p` does, is invisible to it. The index holds the nanoseconds all the same.
+// Finds edits that git overlooks. Git compares change times in whole seconds, so it misses an edit in the same second as the last one
+// that keeps the size and restores an old modification time, as `cp -p` does. The index does hold the nanoseconds, so we compare those.
 import type { BigIntStats, Stats } from 'node:fs';
 import { readText, writeAtomically } from '@oguard/os';
 
@@ -17,7 +17,7 @@ interface Search {
 }
 
 /** The index entries of such files, as `git update-index --index-info` takes them. `mayGrow` holds while that second is not over. */
-export function findRestamped(search: Search): { entries: string[]; mayGrow: boolean } {
+export function findHiddenEdits(search: Search): { entries: string[]; mayGrow: boolean } {
   const { index } = search;
   const stamp = `${index?.ino} ${index?.size} ${index?.mtimeMs}`;
   if (!index || readText(search.memo) === stamp) return { entries: [], mayGrow: false };

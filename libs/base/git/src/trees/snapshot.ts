@@ -7,7 +7,7 @@ import { GuardError, unique } from '@oguard/util';
 import { commonDirOf, gitDirOf, isWorktree, moduleObjects } from '../repository/layout.ts';
 import { decodeName } from '../run-git.ts';
 import { HUGE_FILE } from './blobs.ts';
-import { findRestamped } from './hidden-edits.ts';
+import { findHiddenEdits } from './hidden-edits.ts';
 import { LARGEST_FILE, type Objects } from './objects.ts';
 import { isVerdictFile } from './verdict-files.ts';
 
@@ -127,15 +127,15 @@ function record(objects: Objects, run: Run, index: Stats | undefined, folder: st
   for (const flag of ['--no-assume-unchanged', '--no-skip-worktree']) update(flag, hidden);
   snapshot.conflicted.push(...unique(special.filter(({ isUnmerged }) => isUnmerged).map(({ name }) => pathOf(name))));
 
-  const restamped = findRestamped({
+  const overlooked = findHiddenEdits({
     index,
     memo: join(objects.stateDir, 'indexes', encodeURIComponent(`/${folder}`).slice(-200)),
     listing: () => run(['ls-files', '--stage', '--debug', '-z']),
     statsOf: (name) => statsOf(dir, name),
   });
   // An entry that is written anew has no times, so git reads its file.
-  run(['update-index', '-z', '--index-info'], restamped.entries);
-  snapshot.hidesEdits ||= restamped.mayGrow || restamped.entries.length > 0;
+  run(['update-index', '-z', '--index-info'], overlooked.entries);
+  snapshot.hidesEdits ||= overlooked.mayGrow || overlooked.entries.length > 0;
 
   const pointers = special.filter(({ mode, name }) => mode === '160000' && statsOf(dir, name)?.isDirectory());
   const settled = pointers.filter(({ isUnmerged }) => isUnmerged).map(({ id, name }) => `160000 ${id}\t${name}`);

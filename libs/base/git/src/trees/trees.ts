@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, posix, resolve } from 'node:path';
 import type { Change, Tree, TreeId } from '@oguard/model';
-import { isCode, isGuardFile, languageOf } from '@oguard/util';
+import { getOrInsert, isCode, isGuardFile, languageOf } from '@oguard/util';
 import { trackedAmong } from '../repository/file-lists.ts';
 import { gitDirOf } from '../repository/layout.ts';
 import { asFiltered, blobName, isFiltered, isLink, linkTarget, readBlobs } from './blobs.ts';
@@ -60,8 +60,8 @@ export class Trees {
   /** A commit's tree with its submodules' files in place. Every method here takes either form. */
   whole(tree: TreeId): TreeId {
     if (!this.objects.borrows) return tree;
-    let id = this.wholes.get(tree);
-    if (id === undefined) this.wholes.set(tree, (id = withSubmodules(this.objects, tree))).set(id, id);
+    const id = getOrInsert(this.wholes, tree, () => withSubmodules(this.objects, tree));
+    this.wholes.set(id, id);
     return id;
   }
 
@@ -134,7 +134,7 @@ export class Trees {
     return hops < MOST_LINKS ? this.read(tree, posix.join(posix.dirname(path), target), hops + 1) : undefined;
   }
 
-  /** Each read starts git, and a check asks for its changed files several times. */
+  /** The last few texts are kept, since each read starts git, and a check asks for its changed files several times. */
   readBlobs(blobs: string[]): string[] {
     if (blobs.length > FEW_BLOBS) return readBlobs(this.objects, blobs);
     const unread = blobs.filter((blob) => !this.texts.has(blob));
@@ -164,7 +164,7 @@ export class Trees {
   changes(from: TreeId, to: TreeId): Change[] {
     if (from === to || this.whole(from) === this.whole(to)) return [];
     const changes = changesBetween(this.objects, this.whole(from), this.whole(to));
-    // Only a listed tree says which of its files are filtered, and only the judging of one asks for lines.
+    // Filtered files are known only for a tree that was listed. That is enough, since lines matter only for the tree being judged.
     const judged = this.listed.get(this.whole(to))?.files;
     return changes.map((change) =>
       isFiltered(judged?.get(change.path))

@@ -1,3 +1,4 @@
+// Reads parts of a file that may be too large to hold whole.
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 
 const CHUNK = 1 << 18;

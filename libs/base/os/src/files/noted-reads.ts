@@ -6,7 +6,7 @@ const TICK_MS = { fine: 20, coarse: 2000 };
 
 let noted: Map<string, string | undefined> | undefined;
 
-/** Undefined for a file that is too new to be told from its next version. */
+/** Text that changes when the file does. Empty for a missing file, and undefined for one so new that another edit could go unseen. */
 export function stampOf(path: string): string | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });

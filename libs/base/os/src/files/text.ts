@@ -9,7 +9,7 @@ const LARGEST_MB = 500;
 /** UTF-8, or UTF-16 if its byte-order mark says so. The mark is dropped. */
 export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes);
 
-/** Undefined when there is no such file. A pipe on disk is none, as reading it may never end; a shell's `<(...)` is read. */
+/** Undefined when there is no such file. A named pipe counts as missing, since reading it may never end, but a shell's `<(...)` is read. */
 export function readText(path: string): string | undefined {
   try {
     const stats = statSync(noteRead(path), { throwIfNoEntry: false });

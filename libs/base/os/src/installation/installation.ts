@@ -1,3 +1,4 @@
+// Where this installation of the guard is, and which build it is.
 import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { shellQuote } from '@oguard/util';

@@ -7,7 +7,7 @@ export const isCi = (): boolean => !['', '0', 'false'].includes(process.env.CI ?
 
 /** Our environment, without the signing key, and without what a shell, a git hook or an Nx task added on the way here. */
 export function callerEnvironment(): NodeJS.ProcessEnv {
-  // This mends the variables that name it.
+  // This drops or corrects a TMPDIR that cannot be used.
   temporaryRoot();
   const added =
     /^(_|SHLVL|PWD|OLDPWD|FORCE_COLOR|LERNA_PACKAGE_NAME|OGUARD_(NX_BASE|SIGNING_KEY)|NX_(TASK|TERMINAL|INVOCATION|WORKSPACE_ROOT|STREAM|PREFIX|CLI|SKIP|FORKED|LOAD|READY|RUN|BATCH|PSEUDO)\w*)$/;

@@ -8,7 +8,7 @@ import { offlineWords, sandboxWords } from './system.ts';
 
 const VARIABLE = 'OGUARD_HOST_SANDBOX';
 
-/** `inside` says that this process is held already. */
+/** `inside` says that this process is in the sandbox already. */
 type Noted = Sandbox & { inside?: true };
 
 export const hostSandbox = (): Noted | undefined => parseJson(process.env[VARIABLE]) as Noted | undefined;
@@ -26,7 +26,7 @@ export interface Holding {
   ownSandbox?: boolean | undefined;
 }
 
-/** What to put before a command of the repository's, and its environment. It throws rather than let one run unheld. */
+/** The words that put a command of the repository's into the sandbox, and its environment. Throws if the sandbox cannot be made. */
 export function held(
   env: NodeJS.ProcessEnv,
   { offline, ownSandbox }: Holding = {},
@@ -34,7 +34,9 @@ export function held(
   const host = hostSandbox();
   const enters = host !== undefined && !host.inside && !ownSandbox;
   const leavesNetwork = offline && !(host?.inside && !host.network);
-  const before = enters ? sandboxWords({ ...host, network: host.network && !offline }) : leavesNetwork ? offlineWords() : [];
+  let before: string[] | undefined = [];
+  if (enters) before = sandboxWords({ ...host, network: host.network && !offline });
+  else if (leavesNetwork) before = offlineWords();
   if (!before) throw new Error('its sandbox cannot be made on this system');
   return {
     before: [...pipingWords(), ...before],

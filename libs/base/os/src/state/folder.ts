@@ -11,11 +11,11 @@ const OWNER_ONLY = 0o700;
 /** The worktrees whose state this process has used. */
 const used = new Set<string>();
 
-/** A late write may make the folder again after a purge, but not these files. */
+/** The folder alone proves nothing, since a process that is still running may make it again after a purge. */
 export const hasState = (root: string): boolean =>
   ['.gitignore', 'state.db'].some((name) => existsSync(join(stateDirOf(root), name)));
 
-/** Makes the state folder, which ignores itself so that it never shows as a change. A process never makes it twice. */
+/** Makes the state folder, which ignores itself so that it never shows as a change. Throws if it was deleted since this process last used it. */
 export function ensureStateDir(root: string): string {
   const dir = stateDirOf(root);
   if (used.has(root) && !hasState(root))

@@ -1,4 +1,5 @@
-// `verdict.json` is the one file of the state that a formatter could take for the user's. No layout pleases them all, so each is kept from it.
+// Writes `verdict.json`. A formatter that walks the repository could take it for the user's, and no layout suits them all,
+// so it is a link to a file with no ending, and settings beside it keep away the formatters that follow links.
 import { existsSync, lstatSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readJson } from '../files/json.ts';
@@ -8,7 +9,7 @@ import { writeAtomically } from '../files/write.ts';
 import { PROCESS_TAG } from '../processes/process-tag.ts';
 
 const PUBLIC_NAME = 'verdict.json';
-/** No tool knows what this is. Prettier 3 and Biome 1 pass over a link to it. */
+/** No formatter takes a file with no ending, and Prettier 3 and Biome 1 skip the link to it. */
 const REAL_NAME = 'last-verdict';
 
 const PRETTIER_SETTINGS = `# Keeps Prettier from formatting the guard's JSON files: none of them has a pragma.
@@ -18,7 +19,7 @@ options = { parser = "markdown", requirePragma = true }
 `;
 const BIOME_SETTINGS = '{ "root": false, "files": { "includes": ["!**"] } }\n';
 
-/** An older pass must not stand where a script looks for this run's verdict, even on a full disk. */
+/** If the write fails, as on a full disk, the old verdict is removed, so that no script takes it for this run's. */
 export function writeLastVerdict(stateDir: string, text: string): void {
   try {
     writeAtomically(join(stateDir, REAL_NAME), text);
@@ -30,11 +31,11 @@ export function writeLastVerdict(stateDir: string, text: string): void {
   try {
     keepFormattersAway(stateDir);
   } catch {
-    // The verdict stands without that.
+    // The verdict itself is written, which is what matters.
   }
 }
 
-/** The first release wrote a plain file. */
+/** Turns the plain file that version 0.1.0 wrote into a link. */
 export function hideOldVerdict(stateDir: string): void {
   const [shown, real] = [join(stateDir, PUBLIC_NAME), join(stateDir, REAL_NAME)];
   if (!lstatSync(shown, { throwIfNoEntry: false })?.isFile() || existsSync(real)) return;

@@ -17,7 +17,7 @@ const DAY_MS = 24 * 3_600_000;
 const WAIT_THEN_REMOVE =
   'read _; set -- "$1"*; [ -e "$1" ] || exit; rm -rf "$@"; sleep 2; find "$@" -type d -exec chmod u+rwx {} \\; ; rm -rf "$@"';
 
-/** `oguard-WORKTREE-PID-SPACE-`. The first release wrote `oguard-process-PID-`, or the worktree alone. */
+/** `oguard-WORKTREE-PID-SPACE-`. Version 0.1.0 may have left private files in `oguard-process-PID-` or `oguard-WORKTREE-`. */
 const OWN_NAME =
   /^oguard-(?:[\da-f]{8}-(?:(?<pid>\d+)-(?<space>[\da-f]{4})-)?|process-(?<oldPid>\d+)-)\w{6}(-\d+\.orders\.jsonl?)?$/;
 
@@ -25,7 +25,7 @@ const keptPrefixes = new Set<string>();
 
 const prefixOf = (root: string): string => `oguard-${digest(root).slice(0, 8)}-`;
 
-/** Containers and sandboxes may share a folder, and a process id means something only in its own. */
+/** Names the set of process ids that this process lives in. Containers and sandboxes may share a folder, but not their ids. */
 export function processSpace(): string {
   try {
     return digest(hostname(), readlinkSync('/proc/self/ns/pid')).slice(0, 4);

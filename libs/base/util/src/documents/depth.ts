@@ -13,9 +13,12 @@ const COMMENT = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
 /** The offset at which the text becomes too deep, if it does. */
 export function tooDeepAt(json: string): number | undefined {
   const tokens = new RegExp(String.raw`${STRING}|${COMMENT}|[[\]{}]`, 'g');
-  for (let depth = 0, token; (token = tokens.exec(json)?.[0]);) {
+  let depth = 0;
+  for (let match = tokens.exec(json); match; match = tokens.exec(json)) {
+    const [token] = match;
+    if (token === '[' || token === '{') depth++;
     if (token === ']' || token === '}') depth--;
-    else if ((token === '[' || token === '{') && ++depth > DEEPEST_DOCUMENT) return tokens.lastIndex - 1;
+    if (depth > DEEPEST_DOCUMENT) return match.index;
   }
   return undefined;
 }

@@ -43,7 +43,7 @@ function attempt(text: string, forgiving: boolean): [unknown, Parsed['fault']] {
   return [value, first && { offset: first.offset, message: `not valid JSON: ${words!.toLowerCase()}` }];
 }
 
-/** A wide object is asked for each of its keys in turn. */
+/** An index, since a wide object may be asked for each of its keys in turn. */
 const membersOf = memoize(
   (object: Node) => new Map<unknown, Node>(object.children?.map((pair) => [pair.children?.[0]?.value, pair])),
 );

@@ -1,3 +1,4 @@
+// Reads YAML with the position of each key, under limits on depth and on aliases.
 import { Composer, isAlias, isMap, isNode, isScalar, isSeq, Lexer, Parser, type CST, type Scalar, type YAMLMap } from 'yaml';
 import { DEEPEST_DOCUMENT, TOO_DEEP } from './depth.ts';
 import { unreadable, type Parsed } from './parsed.ts';
@@ -44,7 +45,7 @@ export function parseYaml(text: string, asText = false): Parsed {
   }
 }
 
-/** Left to run out of stack, the library can abort the whole process. */
+/** Checks the depth while parsing, since the library can abort the whole process if it runs out of stack. */
 function* tokensOf(text: string): Generator<CST.Token> {
   const parser = new Parser();
   for (const lexeme of new Lexer().lex(text)) {
@@ -78,7 +79,8 @@ class Builder {
         `*${name} is read as a YAML alias`,
         'Put quotes around a value that starts with a star, or finish its anchor before it.',
       );
-    if ((this.repeated += target.size) > MOST_REPEATED)
+    this.repeated += target.size;
+    if (this.repeated > MOST_REPEATED)
       throw new Fault(offset, 'its aliases repeat more than a million values', 'Use fewer aliases inside other aliases.');
     return target;
   }

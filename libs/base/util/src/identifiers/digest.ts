@@ -1,6 +1,6 @@
 import type { Key } from '@oguard/model';
 
-/** The module is fetched when it is used, as loading it would be a tenth of an idle hook's time. */
+/** A short hash of JSON values. `node:crypto` loads on first use, since loading it takes a tenth of an idle hook's time. */
 export function digest(...parts: unknown[]): Key {
   return process
     .getBuiltinModule('node:crypto')

@@ -42,7 +42,7 @@ export const isProse = (path: string): boolean =>
 
 /** Code that a tool loads by its name. */
 export const isToolConfig = (path: string): boolean =>
-  // The first test spares most paths the slow second.
+  // The first pattern is quick, and rules out most paths.
   /rc\.|\.(conf|preset|workspace)/.test(path) &&
   /^(\.[\w-]+rc|[\w.-]+\.(config|conf|preset|workspace)(\.[\w-]+)?)\.[cm]?[jt]s$/.test(baseName(path));
 

@@ -1,7 +1,7 @@
 // Writes words as shell text.
 import { oneLine, UNSEEN } from './visible.ts';
 
-/** A name such as `{root}.js` is split, so that it is not filled in with the placeholders of a command's line. */
+/** A name such as `{root}.js` is split with empty quotes, so that it is not taken for a placeholder of a command's line. */
 export function shellQuote(word: string): string {
   if (/^[\w@%+=:,./-]+$/.test(word)) return word;
   return `'${word.replaceAll("'", `'\\''`).replace(/(?<!\$)\{(?=(report|scratch|assets|plugins|root|home)\})/g, "{''")}'`;

@@ -1,6 +1,6 @@
 // Matches a mistyped word to the one that was meant.
 
-/** The candidate that a slip of the fingers most likely meant. */
+/** The candidate with the fewest edits from the word, if any is close. */
 export function nearest(word: string, candidates: string[]): string | undefined {
   const scored = candidates.map((candidate) => ({ candidate, edits: editDistance(word.toLowerCase(), candidate.toLowerCase()) }));
   const best = scored.toSorted((a, b) => a.edits - b.edits)[0];

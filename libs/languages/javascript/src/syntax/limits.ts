@@ -10,8 +10,8 @@ export function excessIn(source: string, lang: string): { offset: number; messag
   // A bracket or an operator makes two levels at most.
   const offset = source.length > DEEPEST ? mayExceedAt(source, DEEPEST / 2) : undefined;
   if (offset === undefined) return undefined;
-  const runRequest = spawnWithInput(process.execPath, [join(assetsDir(), 'try-parse.cjs'), lang], { input: source });
-  return runRequest.status === 0 && Number(runRequest.stdout.toString()) <= DEEPEST
+  const attempt = spawnWithInput(process.execPath, [join(assetsDir(), 'try-parse.cjs'), lang], { input: source });
+  return attempt.status === 0 && Number(attempt.stdout.toString()) <= DEEPEST
     ? undefined
     : { offset, message: `its syntax is nested more than ${DEEPEST} levels deep` };
 }
