@@ -76,7 +76,7 @@ export class SimulatedRepo {
   }
 
   /** Opens a session, for an agent or for nobody yet. */
-  declare(agent = undefined, goal = 'The task') {
+  declare(agent?, goal = 'The task') {
     const conversation = agent && `${agent.host}:${agent.id}`;
     const session = { id: 'session', state: 'open', contract: { kind: 'refactor', goal }, baseline: BASELINE, conversation };
     this.store.sessions.save(session, 'started');
