@@ -17,7 +17,6 @@ test('an edit makes evidence stale, unless it is to prose, and the verdict carri
     status: 'blocked',
     blockers: [{ id, reason: expect.stringContaining('changed') }],
   });
-  expect(await promise(repo, { ...DIRECTIVE, version: 9 })).toMatchObject({ exit: 1, error: { code: 'invalid-directive' } });
   expect(await repo.run('defer', id, '--reason', ' ')).toMatchObject({ exit: 1 });
   await repo.run('defer', id, '--reason', 'The database is down');
   expect(await talk.receipt()).toMatchObject({
@@ -25,6 +24,7 @@ test('an edit makes evidence stale, unless it is to prose, and the verdict carri
     deferred: 1,
     limitations: [expect.stringContaining('is down')],
   });
+  expect(await promise(repo, { ...DIRECTIVE, version: 9 })).toMatchObject({ exit: 1, error: { code: 'invalid-directive' } });
 });
 
 test('a promise and a finding hold a stop in one message, twice at most, and the agent cannot switch that off', async () => {

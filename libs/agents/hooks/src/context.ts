@@ -31,7 +31,7 @@ export class HookContext implements PromiseContext {
     readonly host: Host,
     readonly viaNx: boolean,
   ) {
-    this.ref = { host: hostName, conversationId: event.conversation.slice(0, 200) };
+    this.ref = { host: hostName, conversationId: event.conversationId.slice(0, 200) };
     this.key = `${hostName}:${this.ref.conversationId}`;
     this.worktree = worktreeOf(event, this.key);
   }

@@ -11,7 +11,7 @@ export type ToolUse =
   /** `background`: a command that was started in the background has ended. `command` is shell text that only the gate reads. */
   | { kind: 'read' | 'other' | 'background'; name: string; path?: string | undefined; command?: string | undefined };
 
-interface Moments {
+interface Details {
   /** Only with `new` is the tree known to be as the conversation found it. */
   'session.start': { source: 'new' | 'resume' | 'compact' };
   /** What a person typed, unless it was `sentBy` a script that drives the agent, or by the host for a timer or another agent. */
@@ -27,10 +27,11 @@ interface Moments {
   'session.end': object;
 }
 
-export type EventType = keyof Moments;
+export type EventType = keyof Details;
 
-interface Circumstances {
-  conversation: string;
+interface Common {
+  /** The host's own id for the conversation. */
+  conversationId: string;
   /** The agent's folder, which follows its `cd`. */
   cwd: string;
   /** The folder in which the user began the conversation, if the host tells. */
@@ -39,7 +40,7 @@ interface Circumstances {
   transcript?: string | undefined;
 }
 
-export type HookEvent<T extends EventType = EventType> = { [K in T]: { type: K } & Circumstances & Moments[K] }[T];
+export type HookEvent<T extends EventType = EventType> = { [K in T]: { type: K } & Common & Details[K] }[T];
 
 /** All that the guard can answer. An empty one is silence. */
 export interface Reply {

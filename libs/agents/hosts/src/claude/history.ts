@@ -1,3 +1,4 @@
+// Finds and reads Claude Code's transcripts.
 import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';

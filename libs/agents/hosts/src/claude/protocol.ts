@@ -1,3 +1,4 @@
+// Reads Claude Code's payloads: its tools and their results.
 import type { HookEvent, ToolResult, ToolUse } from '@oguard/model';
 import { parseEvent } from '../protocol/claude-format.ts';
 import { blocksText, byExitCode, objectAt, objectsAt, optionalText, textAt, type Fields } from '../protocol/fields.ts';
@@ -66,7 +67,7 @@ export function parse(payload: Fields): HookEvent | undefined {
   if (event?.type === 'prompt' && event.text.trimStart().startsWith('<task-notification>'))
     return {
       type: 'tool.after',
-      conversation: event.conversation,
+      conversationId: event.conversationId,
       cwd: event.cwd,
       tool: { kind: 'background', name: 'task' },
     };

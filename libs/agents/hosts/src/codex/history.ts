@@ -1,3 +1,4 @@
+// Finds and reads Codex's transcripts, which it calls rollouts.
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';

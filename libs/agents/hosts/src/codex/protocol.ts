@@ -1,3 +1,4 @@
+// Reads Codex's payloads, and puts replies in a form that it heeds.
 import { existsSync } from 'node:fs';
 import { worktreeAround } from '@oguard/git';
 import type { HookEvent, Reply, ToolResult, ToolUse } from '@oguard/model';

@@ -1,4 +1,4 @@
-// The event model itself as JSON, for any other agent program. docs/hooks.md describes it.
+// The event model itself as JSON, for any other agent program.
 import type { HookEvent, ToolResult, ToolUse } from '@oguard/model';
 import { byExitCode, objectAt, optionalText, textAt, unknownEvent, type Fields } from '../protocol/fields.ts';
 
@@ -27,7 +27,7 @@ function resultOf(result: Fields): ToolResult {
 export function parse(payload: Fields): HookEvent | undefined {
   const type = wordAt(payload, 'event');
   const base = {
-    conversation: optionalText(payload, 'conversation') ?? 'unknown',
+    conversationId: optionalText(payload, 'conversation') ?? 'unknown',
     cwd: optionalText(payload, 'cwd') ?? process.cwd(),
     who: Object.fromEntries(
       ['provider', 'surface', 'model', 'effort'].map((key) => [key, optionalText(objectAt(payload, 'who'), key)]),

@@ -1,3 +1,4 @@
+// The shell line that is written into a host's settings.
 import { shellJoin, shellQuote } from '@oguard/util';
 import type { Launch, Scope } from './launch.ts';
 

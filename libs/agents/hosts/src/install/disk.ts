@@ -1,3 +1,4 @@
+// Reads and writes other people's settings files, keeping their links, modes and bytes.
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { writeAtomically } from '@oguard/os';

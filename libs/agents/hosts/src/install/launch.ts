@@ -1,3 +1,4 @@
+// Which copy of the package an installed hook starts.
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { ancestors, packageDir, pathWithin } from '@oguard/os';

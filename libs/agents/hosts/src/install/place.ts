@@ -1,3 +1,4 @@
+// Where `install` runs: the folder, and its repository with all worktrees.
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findRoot, git } from '@oguard/git';

@@ -49,7 +49,11 @@ function whoOf(payload: Fields): Who {
 
 function fromBus(payload: Fields, cwd: string): HookEvent | undefined {
   const event = objectAt(payload, 'event');
-  const base = { conversation: optionalText(objectAt(event, 'properties'), 'sessionID') ?? 'unknown', cwd, who: whoOf(payload) };
+  const base = {
+    conversationId: optionalText(objectAt(event, 'properties'), 'sessionID') ?? 'unknown',
+    cwd,
+    who: whoOf(payload),
+  };
   if (event.type === 'session.created') return { ...base, type: 'session.start', source: 'new' };
   if (event.type === 'session.compacted') return { ...base, type: 'session.start', source: 'compact' };
   if (event.type === 'session.deleted') return { ...base, type: 'session.end' };
@@ -59,7 +63,7 @@ function fromBus(payload: Fields, cwd: string): HookEvent | undefined {
 export function parse(payload: Fields): HookEvent | undefined {
   const [hook, input, output] = [textAt(payload, 'hook'), objectAt(payload, 'input'), objectAt(payload, 'output')];
   const directory = optionalText(payload, 'directory') ?? process.cwd();
-  const base = { conversation: optionalText(input, 'sessionID') ?? 'unknown', cwd: directory, who: whoOf(payload) };
+  const base = { conversationId: optionalText(input, 'sessionID') ?? 'unknown', cwd: directory, who: whoOf(payload) };
   switch (hook) {
     case 'event':
       return fromBus(payload, directory);

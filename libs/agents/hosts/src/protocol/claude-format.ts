@@ -23,7 +23,7 @@ export function parseEvent(
   const name = textAt(payload, 'hook_event_name');
   if (OF_NO_CONCERN.test(name)) return undefined;
   const base = {
-    conversation: optionalText(payload, 'session_id') ?? 'unknown',
+    conversationId: optionalText(payload, 'session_id') ?? 'unknown',
     cwd: optionalText(payload, 'cwd') ?? process.cwd(),
     transcript: optionalText(payload, 'transcript_path'),
     // A subagent may be another model.

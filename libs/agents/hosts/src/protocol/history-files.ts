@@ -1,3 +1,4 @@
+// Helpers for finding a host's transcripts, which are files of JSON lines.
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { linesFrom, parseJson } from '@oguard/os';

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { mayHoldPromise } from '@oguard/promises';
 import { callHook, type Answer, type HookProgram } from '../bridge.ts';
-import { Talks } from '../talks.ts';
+import { Conversations } from '../conversations.ts';
 
 interface Context {
   directory: string;
@@ -58,7 +58,7 @@ export function createPlugin(context: Context, program: HookProgram): object {
 }
 
 function callbacks({ client, directory }: Context, program: HookProgram): Record<string, (...given: never[]) => Promise<void>> {
-  const talks = new Talks();
+  const conversations = new Conversations();
   const stopping = new Set<Promise<unknown>>();
   // `opencode run` exits at the first idle moment, and shows no toast.
   const isHeadless = process.argv.slice(1).includes('run');
@@ -75,16 +75,19 @@ function callbacks({ client, directory }: Context, program: HookProgram): Record
   const end = (ids: string[]): Promise<unknown> =>
     Promise.all(ids.map((sessionID) => send({ hook: 'dispose', input: { sessionID } })));
   const begin = (id: string, payload: object, left: string[] = []): Promise<void> =>
-    (talks.of(id).begun = end(left).then(async () => void (talks.of(id).lastingContext = (await send(payload)).context)));
-  const begun = (id: string): Promise<void> => talks.of(id).begun ?? begin(id, { hook: 'resume', input: { sessionID: id } });
+    (conversations.of(id).begun = end(left).then(
+      async () => void (conversations.of(id).lastingContext = (await send(payload)).context),
+    ));
+  const begun = (id: string): Promise<void> =>
+    conversations.of(id).begun ?? begin(id, { hook: 'resume', input: { sessionID: id } });
 
   async function stop(id: string, how: 'prompt' | 'promptAsync'): Promise<void> {
-    const talk = talks.of(id);
-    const { reason, context } = await send({ ...bus('session.idle', id), text: talk.text, ...talk.who });
+    const conversation = conversations.of(id);
+    const { reason, context } = await send({ ...bus('session.idle', id), text: conversation.text, ...conversation.who });
     const text = [reason, context].filter(Boolean).join('\n');
-    talk.settled = text === '';
+    conversation.settled = text === '';
     const body = {
-      ...talk.settings,
+      ...conversation.settings,
       parts: [{ type: 'text', text, synthetic: true }],
       ...(how === 'prompt' ? { noReply: true } : {}),
     };
@@ -98,17 +101,17 @@ function callbacks({ client, directory }: Context, program: HookProgram): Record
     result?: Result,
   ): Promise<Answer> {
     const { command, workdir, filePath, patchText, prompt } = given ?? {};
-    const [id, args] = [talks.rootOf(sessionID), { command, workdir, filePath, patchText, prompt }];
-    talks.of(sessionID).settled = false;
+    const [id, args] = [conversations.rootOf(sessionID), { command, workdir, filePath, patchText, prompt }];
+    conversations.of(sessionID).settled = false;
     await begun(id);
     // A promise may be shown while its tool is already running.
-    await talks.of(id).heard;
+    await conversations.of(id).heard;
     const { output, content, isError, metadata: { exit, truncated } = {} } = result ?? {};
     return send({
       hook,
       input: { sessionID: id, tool, callID, args },
       output: { args, output, content, isError, metadata: { exit, truncated } },
-      ...talks.of(id).who,
+      ...conversations.of(id).who,
     });
   }
 
@@ -116,17 +119,17 @@ function callbacks({ client, directory }: Context, program: HookProgram): Record
     async event({ event: { type, properties: { sessionID, info, part } = {} } }: { event: BusEvent }): Promise<void> {
       const id = sessionID ?? part?.sessionID ?? info?.sessionID ?? info?.id;
       if (id === undefined) return;
-      if (type === 'session.created' && info?.parentID) talks.adopt(id, info.parentID);
-      if (talks.isChild(id)) return;
+      if (type === 'session.created' && info?.parentID) conversations.adopt(id, info.parentID);
+      if (conversations.isChild(id)) return;
       // A person who opens a new session has left those that are idle.
-      const left = type === 'session.created' ? talks.begun.filter((other) => talks.of(other).settled) : [];
+      const left = type === 'session.created' ? conversations.begun.filter((other) => conversations.of(other).settled) : [];
       if (type === 'session.created' || type === 'session.compacted') await begin(id, bus(type, id), left);
       else if (type === 'session.deleted') await send(bus(type, id));
-      else if (type === 'session.error') talks.of(id).settled = true;
-      else if (info?.role === 'assistant') talks.of(id).who = { model: info.modelID, variant: info.variant ?? 'unknown' };
-      else if (part?.type === 'tool') talks.of(id).callsTools = part.messageID;
-      else if (type === 'session.idle' && !talks.of(id).settled) {
-        talks.of(id).settled = true;
+      else if (type === 'session.error') conversations.of(id).settled = true;
+      else if (info?.role === 'assistant') conversations.of(id).who = { model: info.modelID, variant: info.variant ?? 'unknown' };
+      else if (part?.type === 'tool') conversations.of(id).callsTools = part.messageID;
+      else if (type === 'session.idle' && !conversations.of(id).settled) {
+        conversations.of(id).settled = true;
         const work = stop(id, 'promptAsync');
         stopping.add(work);
         await work.finally(() => stopping.delete(work));
@@ -136,7 +139,7 @@ function callbacks({ client, directory }: Context, program: HookProgram): Record
     async 'chat.message'({ sessionID, variant }: Call, { message: { agent, model } = {}, parts }: Message): Promise<void> {
       const typed = parts.filter(({ type, synthetic }) => type === 'text' && !synthetic);
       // A subagent's prompt was written by the agent, and must never count as the user's.
-      if (typed.length === 0 || talks.isChild(sessionID)) return;
+      if (typed.length === 0 || conversations.isChild(sessionID)) return;
       await begun(sessionID);
       const { context } = await send({ hook: 'chat.message', input: { sessionID }, output: { parts: typed } });
       const settings = {
@@ -144,17 +147,17 @@ function callbacks({ client, directory }: Context, program: HookProgram): Record
         model: model && { providerID: model.providerID, modelID: model.modelID },
         variant: variant ?? model?.variant,
       };
-      Object.assign(talks.of(sessionID), { promptContext: context, settings, text: '', settled: false });
+      Object.assign(conversations.of(sessionID), { promptContext: context, settings, text: '', settled: false });
     },
 
     'experimental.chat.system.transform'({ sessionID }: Partial<Call>, { system }: { system: string[] }): Promise<void> {
-      const { lastingContext, promptContext } = sessionID === undefined ? {} : talks.of(sessionID);
+      const { lastingContext, promptContext } = sessionID === undefined ? {} : conversations.of(sessionID);
       system.push(...[lastingContext ?? [], promptContext ?? []].flat());
       return Promise.resolve();
     },
 
     async 'tool.execute.before'(input: Call, { args }: { args?: Arguments }): Promise<void> {
-      talks.of(input.sessionID).toolCalls++;
+      conversations.of(input.sessionID).toolCalls++;
       const { decision, reason } = await aboutTool('tool.execute.before', input, args);
       if (decision === 'deny') throw new Refusal(reason);
     },
@@ -168,22 +171,22 @@ function callbacks({ client, directory }: Context, program: HookProgram): Record
 
     // A message that is added while this runs makes the loop take another step, under `opencode run` too.
     async 'experimental.text.complete'({ sessionID, messageID }: Call, { text }: { text: string }): Promise<void> {
-      const talk = Object.assign(talks.of(sessionID), { text });
-      if (!talks.isChild(sessionID) && mayHoldPromise(text)) {
+      const conversation = Object.assign(conversations.of(sessionID), { text });
+      if (!conversations.isChild(sessionID) && mayHoldPromise(text)) {
         const heard = begun(sessionID).then(() =>
           send({ hook: 'experimental.text.complete', input: { sessionID }, output: { text } }),
         );
-        await (talk.heard = heard);
+        await (conversation.heard = heard);
       }
-      if (!isHeadless || talks.isChild(sessionID) || LEADS_ON.test(text.trim().slice(-500))) return;
-      const calls = talk.toolCalls;
+      if (!isHeadless || conversations.isChild(sessionID) || LEADS_ON.test(text.trim().slice(-500))) return;
+      const calls = conversation.toolCalls;
       await sleep(TOOL_GRACE_MS);
-      if (talk.callsTools !== messageID && talk.toolCalls === calls) await stop(sessionID, 'prompt');
+      if (conversation.callsTools !== messageID && conversation.toolCalls === calls) await stop(sessionID, 'prompt');
     },
 
     async dispose(): Promise<void> {
       await Promise.all(stopping);
-      await end(talks.begun);
+      await end(conversations.begun);
     },
   };
 }

@@ -1,8 +1,7 @@
 // What the plugin has to remember between callbacks, since OpenCode's events carry little.
 import { getOrInsert } from '@oguard/util';
 
-
-export interface Talk {
+export interface ConversationNotes {
   /** Resolves once the hook has seen the conversation begin or resume. */
   begun?: Promise<void>;
   /** Resolves once the hook has heard the agent's latest text. */
@@ -21,8 +20,8 @@ export interface Talk {
   settled: boolean;
 }
 
-export class Talks {
-  private readonly talks = new Map<string, Talk>();
+export class Conversations {
+  private readonly conversations = new Map<string, ConversationNotes>();
   private readonly parents = new Map<string, string>();
 
   /** A subagent's session is part of its parent's conversation. */
@@ -38,11 +37,11 @@ export class Talks {
     return this.parents.has(id);
   }
 
-  of(id: string): Talk {
-    return getOrInsert(this.talks, id, () => ({ settings: {}, text: '', toolCalls: 0, settled: false }));
+  of(id: string): ConversationNotes {
+    return getOrInsert(this.conversations, id, () => ({ settings: {}, text: '', toolCalls: 0, settled: false }));
   }
 
   get begun(): string[] {
-    return [...this.talks].filter(([, { begun }]) => begun !== undefined).map(([id]) => id);
+    return [...this.conversations].filter(([, { begun }]) => begun !== undefined).map(([id]) => id);
   }
 }
