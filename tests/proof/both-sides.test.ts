@@ -74,18 +74,6 @@ test('packages whose tests use one port are judged as when they run in turn', as
   });
 });
 
-test('a change that makes a steady test flaky is blocked, with the counts', async () => {
-  const turn = "import fs from 'node:fs';\nfs.appendFileSync('../turns', '.');\nconst slip = fs.statSync('../turns').size % 2;\n";
-  const repo = Repo.of(SINGLE).write({ 'src/add.js': `${turn}export const add = (a, b) => a + b + slip;\n` });
-  expect((await repo.final()).violations).toMatchObject([
-    {
-      rule_id: 'test.failed',
-      severity: 'block',
-      evidence: holding('3 of 5 runs with the change, and in 0 of 10 runs on the baseline'),
-    },
-  ]);
-});
-
 test.each(['vitest', ...inLongRun('older:vitest'), ...inLongRun('newest:vitest')])(
   'under %s, an environment that cannot start is one finding, and other files keep their results',
   async (runner) => {

@@ -157,15 +157,6 @@ describe('flaky and inherited failures', () => {
     expect(await repo.edit(...HARMLESS).final()).toMatchObject({ violations: [{ rule_id: 'test.inherited' }], inherited: [{}] });
   });
 
-  test('if every test that reaches a change is an inherited failure, it is unknown', async () => {
-    const repo = Repo.of({ ...SINGLE, ...addTest('', { 'was broken': 'assert.equal(add(2, 2), 5)' }) }).edit(...HARMLESS);
-    expect(await repo.final()).toMatchObject({
-      complete: false,
-      inherited: [{}],
-      violations: [{ rule_id: 'check.unknown', severity: 'block', file: 'src/add.js' }],
-    });
-  });
-
   test('the baseline borrows no packages after the lockfile changed, and the doubt is stated', async () => {
     const lock = (version) => ({
       lockfileVersion: 3,

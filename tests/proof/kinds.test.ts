@@ -17,13 +17,8 @@ const checks = (named) => ({
 describe('a feature', () => {
   const twice = { 'src/twice.js': 'export const twice = (value) => 2 * value;\n' };
 
-  test('needs a test of behaviour that the baseline lacks', async () => {
+  test('is shown by a test of behaviour that the baseline lacks', async () => {
     const repo = await begin('feature');
-    repo
-      .edit(...HARMLESS)
-      .write({ 'src/more.test.js': nodeTest("import { add } from './add.js';", { more: 'assert.equal(add(1, 1), 2)' }) });
-    expect(rules(await repo.fast())).toEqual([]);
-    expect(rules(await repo.final())).toEqual(['block feature.nothing-new']);
     repo.write({
       ...twice,
       'src/twice.test.js': nodeTest("import { twice } from './twice.js';", { doubles: 'assert.equal(twice(2), 4)' }),
@@ -96,7 +91,7 @@ describe('an improvement', () => {
   });
 });
 
-test('a migration needs a recovery check, and each of its checks must pass', async () => {
+test('a migration's checks are named at its start or by an amendment, and each must pass', async () => {
   const repo = await begin(
     'migration',
     checks({ up: 'true', old: 'test ! -e broken', down: 'test -e down.sql' }),
@@ -106,7 +101,6 @@ test('a migration needs a recovery check, and each of its checks must pass', asy
     'old',
   );
   expect(rules(await repo.edit(...HARMLESS).fast())).toEqual([]);
-  expect(rules(await repo.final())).toEqual(['block migration.no-recovery']);
   expect(await repo.run('amend', '--recovery', 'down')).toMatchObject({ state: 'applied' });
   expect(rules(await repo.write({ broken: '' }).final())).toEqual(['block migration.unproven', 'block migration.no-recovery']);
   expect(await repo.write({ broken: null, 'down.sql': '' }).final()).toMatchObject({

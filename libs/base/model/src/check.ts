@@ -154,7 +154,7 @@ export interface CopyOrder {
   borrowsPackages: boolean | 'as-last-resort';
 }
 
-/** Trials of one command that run in one process. */
+/** Run requests of one command that run in one process. */
 export interface Job {
   /** Set when it is to run in a sandbox: the agent's own, or the one that a hook makes after it. */
   sandbox?: { of: 'agent' | 'hook'; network: boolean } | undefined;

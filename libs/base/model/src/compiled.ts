@@ -1,5 +1,4 @@
-import type { Contract, Criterion, TaskKind } from './contract.ts';
-import type { Severity } from './verdict.ts';
+import type { Contract, Criterion, Severity, TaskKind } from './contract.ts';
 
 export type Layer = 'organisation' | 'global' | 'module' | 'task' | 'inferred' | 'default';
 

@@ -1,8 +1,9 @@
 import type { Amendment, Exception, Metric, TaskKind } from './generated/contract.ts';
 import type { Baseline, TreeId } from './trees.ts';
-import type { Severity } from './verdict.ts';
 
 export type { Amendment, Exception, Metric, TaskKind };
+
+export type Severity = 'warn' | 'block';
 
 export type Requirement = { test: string } | { check: string };
 

@@ -1,10 +1,10 @@
 import type { CompiledRule } from './compiled.ts';
-import type { Requirement } from './contract.ts';
+import type { Requirement, Severity } from './contract.ts';
 import type { Mode } from './impact.ts';
 import type { CheckKind } from './repository.ts';
 import type { CriterionState } from './review.ts';
 import type { Change } from './trees.ts';
-import type { Severity, Violation } from './verdict.ts';
+import type { Violation } from './verdict.ts';
 
 /** How a change reaches a check. Each step's file imports the one before it, and the first imports `changed`. */
 export interface Chain {

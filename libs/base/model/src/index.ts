@@ -36,6 +36,7 @@ export type {
   Request,
   Requirement,
   Session,
+  Severity,
   TaskKind,
 } from './contract.ts';
 export type { Conversation, Message, Round, SeenTree, TestGap } from './conversation.ts';
@@ -137,7 +138,6 @@ export type {
   NotChecked,
   PlanDocument,
   ProofLine,
-  Severity,
   Shard,
   ShardRecord,
   Verdict,

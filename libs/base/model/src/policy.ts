@@ -1,5 +1,5 @@
+import type { Severity } from './contract.ts';
 import type { DriftThresholds, PolicyCheck } from './generated/policy.ts';
-import type { Severity } from './verdict.ts';
 
 export interface Provenance {
   layer: 'organisation' | 'global' | 'module';

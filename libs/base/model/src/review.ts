@@ -1,9 +1,8 @@
 import type { Boundaries } from './boundary.ts';
 import type { PlannedCheck } from './check.ts';
-import type { Contract, Criterion } from './contract.ts';
+import type { Contract, Criterion, Severity } from './contract.ts';
 import type { Failure, Result } from './evidence.ts';
 import type { CheckKind, Obstacle } from './repository.ts';
-import type { Severity } from './verdict.ts';
 
 export interface RunCount {
   failed: number;

@@ -1,5 +1,5 @@
+import type { Severity } from './contract.ts';
 import type { Mode } from './impact.ts';
-import type { Severity } from './verdict.ts';
 
 export interface RuleDefaults extends Record<Mode, Severity | 'silent'> {
   /** It rests on a guess, so no policy can make it block. */

@@ -1,12 +1,10 @@
 import type { Skipped } from './check.ts';
-import type { TaskKind } from './contract.ts';
+import type { Severity, TaskKind } from './contract.ts';
 import type { Level, Mode } from './impact.ts';
 import type { Receipt } from './promises.ts';
 import type { CheckKind } from './repository.ts';
 import type { CriterionState } from './review.ts';
 import type { Change } from './trees.ts';
-
-export type Severity = 'warn' | 'block';
 
 export interface Violation {
   id: string;

@@ -24,4 +24,4 @@ export { startSession, type Started, type StartRequest } from './operations/star
 export { readStats, type Stats } from './operations/stats.ts';
 export { readStatus, type SessionStatus, type Status } from './operations/status.ts';
 export { findTestGaps } from './operations/test-gaps.ts';
-export { openRepository, type Repository } from './repository.ts';
+export { openRepository } from './repository.ts';

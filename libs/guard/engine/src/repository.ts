@@ -1,9 +1,7 @@
 import { findRoot, head, Trees } from '@oguard/git';
 import type { StepGate } from '@oguard/model';
 import { ensureStateDir } from '@oguard/os';
-import { Store, type Repository as Opened } from '@oguard/store';
-
-export type Repository = Opened;
+import { Store, type Repository } from '@oguard/store';
 
 export function openRepository(cwd: string, gate: StepGate): Repository {
   const root = findRoot(cwd);

@@ -5,12 +5,12 @@ import type { BaselineDefinition, ImpactSet, PlannedCheck, Postponed, Proposal, 
 import { isCi } from '@oguard/os';
 import { withBaselineCommands } from './baseline-commands.ts';
 import { planBoundaries, type BoundaryPlan } from './boundaries/plan.ts';
+import { CheckGate } from './check-gate.ts';
 import type { PlanInput } from './input.ts';
 import { mayRunOnInstalled } from './installed-packages.ts';
 import { Keys } from './keys/keys.ts';
 import { leftOutOf } from './left-out.ts';
 import { checkContextOf, proposeChecks } from './proposals.ts';
-import { StepScreen } from './step-gate.ts';
 import type { TestChoice } from './tests/choose.ts';
 import { narrowByRecords } from './tests/narrow.ts';
 
@@ -52,18 +52,18 @@ export async function planChecks(input: PlanInput, tests: TestChoice, { diff, dr
     !((when === 'ci' && !isCi()) || (when === 'final' && mode === 'fast'));
   const later = proposals.proposed.filter((proposal) => !isDue(proposal));
 
-  const steps = new StepScreen(input);
-  const keys = new Keys(input, await steps.heldInputs(), tests.generators, tests.stamps);
+  const gate = new CheckGate(input);
+  const keys = new Keys(input, await gate.heldInputs(), tests.generators, tests.stamps);
   const keyed = proposals.proposed.filter(isDue).map((proposal) => keys.plan(notingUntested(proposal)));
-  const planned = await steps.screen(withBaselineCommands(keyed, analysis.model, drift.baselineModel));
+  const planned = await gate.screen(withBaselineCommands(keyed, analysis.model, drift.baselineModel));
   const deleted = proposeDeletedTests(context, tests.suites, drift.baselineTests.deleted).filter(isDue);
-  const deletedTests = await steps.screen(deleted.map((proposal) => keys.plan(proposal)));
+  const deletedTests = await gate.screen(deleted.map((proposal) => keys.plan(proposal)));
   const baselineChecks: Plan['baselineChecks'] = [];
   for (const definition of drift.definitions) {
     const asBefore = keyed
       .filter(({ id }) => id === definition.command)
       .map((check) => keys.plan({ ...check, command: { ...check.command, ...definition.was } }));
-    for (const check of await steps.screen(asBefore)) baselineChecks.push({ definition, check });
+    for (const check of await gate.screen(asBefore)) baselineChecks.push({ definition, check });
   }
 
   const narrowed = narrowByRecords(input, keys, planned);

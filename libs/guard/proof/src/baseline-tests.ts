@@ -1,10 +1,10 @@
 // What the baseline's own tests say, where the change edits them or keeps them from running.
 import { keepsBehaviour } from '@oguard/contract';
-import type { BrokenExpectation, CheckOutcome, Failure, PlannedCheck, Result, Review } from '@oguard/model';
+import type { BrokenExpectation, CheckOutcome, Failure, Obstacle, PlannedCheck, Result, Review } from '@oguard/model';
 import { clip, isNamedAsTest } from '@oguard/util';
 import { baselinePathOf } from './changed-files.ts';
 import { recursIn } from './compare.ts';
-import type { ProofContext } from './context.ts';
+import type { ProofContext, ReviewedChange } from './context.ts';
 import { titleOf } from './criteria.ts';
 import { hiddenFailures } from './definitions.ts';
 import { lossesOf } from './losses.ts';
@@ -17,67 +17,102 @@ type Comparison = Pick<Review, 'expectations' | 'losses' | 'untried'>;
 const BEYOND_IMPORTS = 100;
 
 export function compareWithBaselineTests(context: ProofContext, checkOutcomes: CheckOutcome[]): Comparison {
-  const { baselineTests, testSide } = context.change;
-  const found: Comparison = { expectations: [], losses: [], untried: [] };
-  const codeChanged = context.change.files.some(
-    ({ path, role, cosmetic }) => !testSide.has(path) && !cosmetic && role !== 'prose' && role !== 'guard',
-  );
-  const tryOld = (check: PlannedCheck, files: string[], now?: Result, within = context): Result | undefined => {
-    const request = oldTestsRequest(within, check, files);
-    const result = context.evidence.ask(request);
-    if (result && !hasRun(result) && !within.withIgnoredFiles && codeChanged && keepsBehaviour(context.contract)) {
-      const reason = `The baseline's version of ${files[0] ?? check.id} could not be run on this code: ${result.obstacle?.reason ?? `${result.failedBuild} failed`}`;
-      found.untried.push({
-        reason,
-        nextAction: 'Leave the old tests as they were, or remove what stops that run.',
-        file: check.files[0],
-      });
-    }
-    if (!hasRun(result)) return undefined;
-    // What fails in today's version too is reported as a failing test.
-    const failsNow = recursIn(now?.failures ?? []);
-    const failures = codeChanged ? result.failures.filter((failure) => !failsNow(failure)) : [];
-    if (failures.length === 0) return result;
-    const { expectations, masked } = broken(within, check, files, failures, context.evidence.ask(repeatOf(request, result)));
-    const isTold = ({ file, title }: BrokenExpectation): boolean =>
-      found.expectations.some((other) => other.check === check && other.file === file && other.title === title);
-    found.expectations.push(...expectations.filter((each) => !within.withIgnoredFiles || !isTold(each)));
-    const withIgnoredFiles = masked && withIgnoredFilesFor(within, check);
-    return (withIgnoredFiles && tryOld(check, files, now, withIgnoredFiles)) || result;
+  const codeChanged = changesCode(context.change);
+  const edited = checkOutcomes.flatMap((outcome) => compareOne(context, outcome, checkOutcomes, codeChanged) ?? []);
+  const deleted = (codeChanged ? context.plan.deletedTests : [])
+    .filter(({ command, obstacle }) => !command.noBaseline && !obstacle)
+    .map((check) => runOldTests(context, { check, files: check.files, codeChanged }));
+  return {
+    expectations: [...edited, ...deleted].flatMap(({ expectations }) => expectations),
+    losses: [...edited.flatMap(({ losses }) => losses), ...hiddenFailures(context, checkOutcomes)],
+    untried: [...edited, ...deleted].flatMap(({ untried }) => untried),
   };
+}
 
-  for (const { check, result: now, pending, introduced, flaky } of checkOutcomes) {
-    const [file] = check.files;
-    const files = check.files.map((path) => baselinePathOf(context.change, path));
-    if (
-      check.command.kind !== 'test' ||
-      check.command.noBaseline ||
-      pending ||
-      !hasRun(now) ||
-      !files.every((path) => context.change.baselineHas(path))
-    )
-      continue;
-    const isOwnEdit = file !== undefined && baselineTests.edited.includes(file);
-    const usesEdit = baselineTests.edited.some(
-      (path) =>
-        path !== file &&
-        (file === undefined || !isNamedAsTest(path)) &&
-        (check.footprint.files.includes(path) || check.covers.includes(path)),
-    );
-    const takesTable = usesEdit && file !== undefined && !isOwnEdit && check.distance < BEYOND_IMPORTS;
-    const old = (codeChanged && (isOwnEdit || usesEdit)) || takesTable ? tryOld(check, files, now) : undefined;
-    if (old && takesTable && old.tests.length > now.tests.length) {
-      const left = new Set(now.tests.map(titleOf));
-      const titles = old.tests.map(titleOf).filter((title) => !left.has(title));
-      found.losses.push({ check, how: 'fewer', titles, file, line: 1 });
-    }
-    // A new failure may have kept the tests after it from running.
-    if (introduced.length + flaky.length === 0) found.losses.push(...lossesOf(context, check, now, checkOutcomes));
+const changesCode = ({ files, testSide }: ReviewedChange): boolean =>
+  files.some(({ path, role, cosmetic }) => !testSide.has(path) && !cosmetic && role !== 'prose' && role !== 'guard');
+
+/** Undefined unless the check is a finished test that the baseline has too. */
+function compareOne(
+  context: ProofContext,
+  outcome: CheckOutcome,
+  all: CheckOutcome[],
+  codeChanged: boolean,
+): Comparison | undefined {
+  const { change } = context;
+  const { check, result: now, pending, introduced, flaky } = outcome;
+  if (check.command.kind !== 'test' || check.command.noBaseline || pending || !hasRun(now)) return undefined;
+  const files = check.files.map((path) => baselinePathOf(change, path));
+  if (!files.every((path) => change.baselineHas(path))) return undefined;
+
+  const [file] = check.files;
+  const isOwnEdit = file !== undefined && change.baselineTests.edited.includes(file);
+  const usesEdit = change.baselineTests.edited.some(
+    (path) =>
+      path !== file &&
+      (file === undefined || !isNamedAsTest(path)) &&
+      (check.footprint.files.includes(path) || check.covers.includes(path)),
+  );
+  // An edited helper may hold the table from which this file makes its cases.
+  const takesTable = usesEdit && file !== undefined && !isOwnEdit && check.distance < BEYOND_IMPORTS;
+  const needsOld = (codeChanged && (isOwnEdit || usesEdit)) || takesTable;
+  const old: OldRun = needsOld ? runOldTests(context, { check, files, now, codeChanged }) : { expectations: [], untried: [] };
+
+  const losses: Comparison['losses'] = [];
+  if (takesTable && old.result && old.result.tests.length > now.tests.length) {
+    const left = new Set(now.tests.map(titleOf));
+    const titles = old.result.tests.map(titleOf).filter((title) => !left.has(title));
+    losses.push({ check, how: 'fewer', titles, file, line: 1 });
   }
-  for (const check of codeChanged ? context.plan.deletedTests : [])
-    if (!check.command.noBaseline && !check.obstacle) tryOld(check, check.files);
-  found.losses.push(...hiddenFailures(context, checkOutcomes));
-  return found;
+  // A new failure may have kept the tests after it from running.
+  if (introduced.length + flaky.length === 0) losses.push(...lossesOf(context, check, now, all));
+  return { expectations: old.expectations, losses, untried: old.untried };
+}
+
+interface OldTests {
+  check: PlannedCheck;
+  /** By their paths in the baseline. */
+  files: string[];
+  /** The result of today's version, if there is one. */
+  now?: Result;
+  codeChanged: boolean;
+}
+
+/** There is no `result` until the tests have run. */
+type OldRun = Omit<Comparison, 'losses'> & { result?: Result };
+
+/** Runs the baseline's version of some tests on today's code. */
+function runOldTests(context: ProofContext, tests: OldTests): OldRun {
+  const { check, files, now, codeChanged } = tests;
+  const request = oldTestsRequest(context, check, files);
+  const result = context.evidence.ask(request);
+  if (!result) return { expectations: [], untried: [] };
+  if (!hasRun(result)) {
+    const matters = !context.withIgnoredFiles && codeChanged && keepsBehaviour(context.contract);
+    return { expectations: [], untried: matters ? [whyUntried(tests, result)] : [] };
+  }
+  // What fails in today's version too is reported as a failing test.
+  const failsNow = recursIn(now?.failures ?? []);
+  const failures = codeChanged ? result.failures.filter((failure) => !failsNow(failure)) : [];
+  if (failures.length === 0) return { result, expectations: [], untried: [] };
+
+  const { expectations, masked } = broken(context, check, files, failures, context.evidence.ask(repeatOf(request, result)));
+  const withIgnoredFiles = masked ? withIgnoredFilesFor(context, check) : undefined;
+  if (!withIgnoredFiles) return { result, expectations, untried: [] };
+  const fuller = runOldTests(withIgnoredFiles, tests);
+  const further = fuller.expectations.filter(
+    ({ file, title }) => !expectations.some((each) => each.file === file && each.title === title),
+  );
+  return { result: fuller.result ?? result, expectations: [...expectations, ...further], untried: [] };
+}
+
+function whyUntried({ check, files }: OldTests, result: Result): Obstacle {
+  const cause = result.obstacle?.reason ?? `${result.failedBuild} failed`;
+  return {
+    reason: `The baseline's version of ${files[0] ?? check.id} could not be run on this code: ${cause}`,
+    nextAction: 'Leave the old tests as they were, or remove what stops that run.',
+    file: check.files[0],
+  };
 }
 
 /** A failure is `masked` if the baseline's code fails that test as well, perhaps only for want of what a copy lacks. */

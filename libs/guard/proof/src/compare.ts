@@ -96,5 +96,10 @@ const keyOf = (failure: Failure, place: string, message: string): string =>
 function isSubset(lines: string[], old: string[]): boolean {
   const counts = new Map<string, number>();
   for (const line of old) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return lines.every((line) => counts.set(line, (counts.get(line) ?? 0) - 1).get(line)! >= 0);
+  for (const line of lines) {
+    const left = counts.get(line) ?? 0;
+    if (left === 0) return false;
+    counts.set(line, left - 1);
+  }
+  return true;
 }

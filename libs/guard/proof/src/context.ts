@@ -88,7 +88,7 @@ export interface KnownResults {
 
 /** How the steps of a review read results. */
 export interface Evidence extends Pick<KnownResults, 'peek'> {
-  /** A request that has no result yet is noted as lacking, and so is run next. What is run and what is concluded cannot drift apart. */
+  /** A request that has no result yet is noted as lacking, and is run next. So the review alone decides what runs. */
   ask(request: RunRequest): Result | undefined;
 }
 

@@ -1,3 +1,4 @@
+// Where each check stands: passed, or failed by the change's doing, by chance, or as on the baseline.
 import { dependsOnMachine, isClash, steadyMessage } from '@oguard/common';
 import type { CheckOutcome, Failure, Intermittent, PlannedCheck, Result, RunRequest } from '@oguard/model';
 import { baselineOf, hasPassOnRecord, repeatOnBaseline } from './baseline.ts';
@@ -17,7 +18,10 @@ const PASSES_TO_CLEAR = 4;
 
 type IsBound = (failure: Failure) => boolean;
 
-/** Runs a check and, if it fails, tells new failures from flaky and inherited ones. A failure that is bound to a criterion is not inherited, unless its cause lies outside the code. */
+/**
+ * Asks for a check's result and, if it fails, tells new failures from flaky and inherited ones. A failure that is bound
+ * to a criterion is not inherited, unless its cause lies outside the code.
+ */
 export function checkOutcomeOf(context: RunContext, check: PlannedCheck, boundIn: (result: Result) => IsBound): CheckOutcome {
   const blank: CheckOutcome = {
     check,
@@ -40,13 +44,13 @@ export function checkOutcomeOf(context: RunContext, check: PlannedCheck, boundIn
   // A file that does not load hardly does so by chance.
   const doubted = repeats && context.mode === 'final' && most > 2 ? result.failures.filter(({ level }) => level !== 'load') : [];
   // A pass on record is not tried again, so the change is given one more run in its place.
-  const inARow = FAILURES_TO_BLAME + Number(hasPassOnRecord(context.evidence, check));
-  const isOpen = (failure: Failure): boolean => {
+  const inARow = hasPassOnRecord(context.evidence, check) ? FAILURES_TO_BLAME + 1 : FAILURES_TO_BLAME;
+  const isUndecided = (failure: Failure): boolean => {
     const failed = runs.timesFailed(failure);
     if (failed === runs.count) return failed < inARow;
     return failed < FAILURES_TO_BLAME && (failed > 1 || runs.count < RUNS_FOR_ONE_FAILURE);
   };
-  if (repeats) runs.repeatWhile(() => runs.count < 2 || (runs.count < most && doubted.some(isOpen)));
+  if (repeats) runs.repeatWhile(() => runs.count < 2 || (runs.count < most && doubted.some(isUndecided)));
 
   const steady = (failures: Failure[]): Failure[] => failures.filter((failure) => runs.alwaysFails(failure));
   const before =
@@ -125,14 +129,14 @@ function withIntermittent(context: RunContext, outcome: CheckOutcome, failures: 
   const { check, result } = outcome;
   if (failures.length === 0) return outcome;
   const frequent = failures.filter((failure) => context.mode === 'final' && runs.timesFailed(failure) >= FAILURES_TO_BLAME);
-  const isBorn = isNew(context.change, check);
+  const isNewFile = isNew(context.change, check);
   const old =
-    frequent.length > 0 && !isBorn && !check.command.noBaseline
+    frequent.length > 0 && !isNewFile && !check.command.noBaseline
       ? repeatOnBaseline(context, check, result!, frequent, runs.count)
       : undefined;
   if (old?.pending) return { ...outcome, pending: true, suspected: [...outcome.suspected, ...failures] };
 
-  const blamed = frequent.filter((failure) => isBorn || (old && old.count >= runs.count && old.timesFailed(failure) === 0));
+  const blamed = frequent.filter((failure) => isNewFile || (old && old.count >= runs.count && old.timesFailed(failure) === 0));
   const intermittent = failures.map((failure): Intermittent => ({
     failure,
     now: { failed: runs.timesFailed(failure), runs: runs.count },

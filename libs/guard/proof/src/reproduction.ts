@@ -110,19 +110,23 @@ function attempt(
   if (old.status === 'unknown' || old.failedBuild)
     return no(`could not run on the baseline: ${old.obstacle?.reason ?? `${old.failedBuild} failed`}.`);
   // A new Rust module holds its own tests, and the baseline has nowhere to put them.
-  const isBorn = context.change.files.some(
+  const coversNewModule = context.change.files.some(
     ({ path, status }) => status === 'added' && context.change.baselineTests.inline.includes(path) && check.covers.includes(path),
   );
-  const born = isBorn
+  const newTest = coversNewModule
     ? now.tests.find((test) => test.status === 'passed' && !old.tests.some((other) => titleOf(other) === titleOf(test)))
     : undefined;
   if (
-    born &&
+    newTest &&
     sought === 'feature' &&
     now.status === 'passed' &&
     !context.change.baselineTests.hollow.some((path) => check.covers.includes(path))
   )
-    return { state: 'proven', evidence: `${name}::${titleOf(born)} tests a module that the baseline lacks`, witness: { check } };
+    return {
+      state: 'proven',
+      evidence: `${name}::${titleOf(newTest)} tests a module that the baseline lacks`,
+      witness: { check },
+    };
   if (old.status === 'passed')
     return no(
       now.status === 'passed'

@@ -21,7 +21,10 @@ export function oldTestsRequest(context: RunContext, check: PlannedCheck, files:
   return request.tree === trees.baseline ? request : { ...request, hasTodaysCode: true, key: digest(request.key) };
 }
 
-/** The same request once more, with nothing beside it. Its key is tied to the first result, so an old second run never confirms a new first. */
+/**
+ * The same request once more, with no other job beside it. Its key is tied to the first result, so that a repeat
+ * from an earlier check cannot confirm a new failure.
+ */
 export function repeatOf(request: RunRequest, first: Result): RunRequest {
   return { ...request, repeat: true, alone: true, urgent: true, key: digest(request.key, first.finishedAt) };
 }

@@ -44,16 +44,38 @@ test('cases that go with the rows of a table in a source file are laid to that f
   ]);
 });
 
-test.each([
-  ['passed at the baseline', BOTH, [{ file: FILE, title: 'big', evidence: '6 !== 5' }]],
-  ['failed there too', ran({ small: 'passed', big: '6 !== 5' }), []],
-])('the old version of an edited test fails on the new code, and %s', (_what, before, expected) => {
-  const scenario = new Scenario({
-    checks: [testFile(FILE)],
-    files: [changed('src/add.js'), changed(FILE)],
-    change: { baselineTests: { edited: [FILE] } },
+describe('the old version of an edited test', () => {
+  const BROKEN = ran({ small: 'passed', big: '6 !== 5' });
+  const OLD = 'subject with old tests';
+  const reviewOf = (runner, kind = 'feature') =>
+    new Scenario({
+      contract: { kind },
+      checks: [testFile(FILE)],
+      files: [changed('src/add.js'), changed(FILE)],
+      change: { baselineTests: { edited: [FILE] } },
+    }).settle((run) => runner(run) ?? BOTH);
+
+  test.each([
+    ['passed at the baseline', () => BOTH, 1],
+    ['failed there too', () => BROKEN, 0],
+    ['failed there only for want of an ignored file', ({ withIgnoredFiles }) => (withIgnoredFiles ? BOTH : BROKEN), 1],
+  ])('fails on the new code, and %s', (_what, baseline, count) => {
+    const { expectations } = reviewOf((run) => ({ baseline: baseline(run), [OLD]: BROKEN })[run.tree]);
+    expect(expectations).toMatchObject(Array.from({ length: count }, () => ({ file: FILE, title: 'big', evidence: '6 !== 5' })));
   });
-  const old = ran({ small: 'passed', big: '6 !== 5' });
-  const { expectations } = scenario.settle(({ tree }) => ({ baseline: before, 'subject with old tests': old })[tree] ?? BOTH);
-  expect(expectations).toMatchObject(expected);
+
+  test('that cannot be run matters only where behaviour is to stay as it was', () => {
+    const runner = ({ tree }) => (tree === OLD ? { ...ONE, status: 'unknown', obstacle: { reason: 'it timed out' } } : undefined);
+    expect(reviewOf(runner, 'refactor').untried).toMatchObject([{ file: FILE, reason: expect.stringContaining('it timed out') }]);
+    expect(reviewOf(runner).untried).toEqual([]);
+  });
+});
+
+test('a deleted test is run on the new code as the baseline has it', () => {
+  const scenario = new Scenario({
+    checks: [],
+    files: [changed('src/add.js'), changed(FILE, { status: 'deleted' })],
+    plan: { deletedTests: [testFile(FILE)] },
+  });
+  expect(scenario.settle(bySide(BOTH, ran({ big: '6 !== 5' }))).expectations).toMatchObject([{ file: FILE, title: 'big' }]);
 });

@@ -55,6 +55,16 @@ describe('the outcome, with the runs that it took on the change and on the basel
   });
 });
 
+test('a change that makes a steady test flaky is blamed, with the counts', () => {
+  let turns = 0;
+  const { checkOutcomes } = new Scenario({ checks: [check] }).settle(({ tree }) =>
+    tree === 'worktree' && turns++ % 2 === 0 ? FAILS : PASSES,
+  );
+  expect(checkOutcomes).toMatchObject([
+    { introduced: [{}], intermittent: [{ now: { failed: 3, runs: 5 }, before: { failed: 0, runs: 10 } }] },
+  ]);
+});
+
 describe('what a review lacks', () => {
   const lackingIn = (scenario) =>
     scenario.review().lacking.map(({ tree = 'worktree', repeat }) => (repeat ? `${tree} again` : tree));

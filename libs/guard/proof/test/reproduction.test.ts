@@ -66,6 +66,7 @@ describe("a feature's new behaviour", () => {
   test.each([
     ['is shown by a test of a module that the baseline lacks', bySide(NO_MODULE, PASSES), {}, proven],
     ['is not shown by one that only imports it', bySide(NO_MODULE, PASSES), HOLLOW, missing('asserts nothing')],
+    ['waits for final mode', () => PASSES, { mode: 'fast' }, { state: 'pending' }],
     ['is not shown by one that passes on the baseline', () => PASSES, {}, missing('does not show the feature')],
   ])('%s', (_what, runner, setting, expected) => {
     expect(reviewOf('feature', runner, setting).proofs).toMatchObject([{ what: 'new-behaviour', ...expected }]);

@@ -1,6 +1,6 @@
 import { newSigner } from '@oguard/contract';
 import { afterEach, expect, test, vi } from 'vitest';
-import { authorsFor, hashOf, readEntry } from '../src/results/remote-sources.ts';
+import { authorsFor, hashOf, readEntry } from '../src/results/remote-origins.ts';
 
 const ENTRY = { key: 'abc', result: { status: 'passed' } };
 const useToken = (token) => vi.stubEnv('NX_SELF_HOSTED_REMOTE_CACHE_ACCESS_TOKEN', token);

@@ -2,7 +2,7 @@
 import { tryGit } from '@oguard/git';
 import type { Approvals, Matter, Request, Tree, TreeId } from '@oguard/model';
 import { digest, matcher } from '@oguard/util';
-import type { Inspection } from '../pipeline/inspect.ts';
+import type { Inspection } from '../inspection/inspect.ts';
 
 export function approvalsOf(inspection: Inspection): Approvals {
   const { root, store, trees } = inspection.repository;

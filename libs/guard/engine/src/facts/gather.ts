@@ -8,9 +8,9 @@ import { assetsDir, guardProgram, pathWithin } from '@oguard/os';
 import { notChecked } from '@oguard/planner';
 import { shellJoin, shellQuote } from '@oguard/util';
 import type { GatheredFacts } from '@oguard/verdict';
-import type { Inspection } from '../pipeline/inspect.ts';
+import type { Inspection } from '../inspection/inspect.ts';
+import type { Question } from '../inspection/question.ts';
 import type { InspectedPlan } from '../pipeline/plan.ts';
-import type { Question } from '../pipeline/question.ts';
 import { relocated, withBoundaries } from './boundaries.ts';
 import { outOfSight } from './out-of-sight.ts';
 

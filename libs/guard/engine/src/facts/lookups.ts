@@ -3,7 +3,7 @@ import { ownersOf, readOwners } from '@oguard/drift';
 import { reproduceLine } from '@oguard/javascript';
 import { isEnvFileName, maskerOf, type Masker } from '@oguard/masking';
 import type { Lookups } from '@oguard/verdict';
-import type { Inspection } from '../pipeline/inspect.ts';
+import type { Inspection } from '../inspection/inspect.ts';
 import type { InspectedPlan } from '../pipeline/plan.ts';
 import { approvalsOf } from './approvals.ts';
 import { consumersOf } from './boundaries.ts';

@@ -6,7 +6,7 @@ import { pathsOf } from '@oguard/impact';
 import type { Obstacle } from '@oguard/model';
 import { namesIn, noteRead, pathWithin, readText, statsOf } from '@oguard/os';
 import { digest, folderOf, isCode, isInside, listed, shellJoin, unique } from '@oguard/util';
-import type { Inspection } from '../pipeline/inspect.ts';
+import type { Inspection } from '../inspection/inspect.ts';
 
 const MOST_LINKED_FILES = 5000;
 

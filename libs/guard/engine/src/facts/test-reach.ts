@@ -2,7 +2,7 @@ import { Callers, Execution } from '@oguard/impact';
 import type { ExecutionRecord, PlannedCheck } from '@oguard/model';
 import { memoize } from '@oguard/util';
 import type { TestReach } from '@oguard/verdict';
-import type { Inspection } from '../pipeline/inspect.ts';
+import type { Inspection } from '../inspection/inspect.ts';
 
 /** Which tests run the changed functions. Each answer is worked out when it is first asked for. */
 export function testReach({ repository: { store, trees }, change: { subject, baseline }, analysis }: Inspection): TestReach {

@@ -1,9 +1,8 @@
 import { amend, currentTerms, requireSession, workHasBegun, type AmendFlags } from '@oguard/contract';
 import type { Request, Session } from '@oguard/model';
-import type { Store } from '@oguard/store';
+import type { Repository, Store } from '@oguard/store';
 import { findingId, GuardError } from '@oguard/util';
 import { undefinedChecks } from './discover.ts';
-import type { Repository } from '../repository.ts';
 import { askPerson } from './requests.ts';
 
 export interface AmendRequest extends AmendFlags {

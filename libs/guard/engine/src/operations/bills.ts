@@ -1,5 +1,5 @@
 import type { WatcherBill } from '@oguard/model';
-import type { Repository } from '../repository.ts';
+import type { Repository } from '@oguard/store';
 
 export const midnight = (): number => new Date().setHours(0, 0, 0, 0);
 

@@ -1,7 +1,7 @@
 import { isEnvFileName, maskingIn } from '@oguard/masking';
 import type { CodeFrame, TreeId, Verdict, Violation } from '@oguard/model';
+import type { Repository } from '@oguard/store';
 import { baseName, clip } from '@oguard/util';
-import type { Repository } from '../repository.ts';
 
 const AROUND = 2;
 const WIDEST = 200;

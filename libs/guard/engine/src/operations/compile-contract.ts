@@ -6,11 +6,11 @@ import { LAYERS, MIGRATION_STEPS, objectivesOf, relaxes, statedSeverity } from '
 import { Diff, isCruiserConfig, readOwners, tagConstraints, tagsOf } from '@oguard/drift';
 import type { CompiledContract, CompiledRule, Contract, Provision } from '@oguard/model';
 import { entriesIn, fileTree, type PlanInput } from '@oguard/planner';
+import type { Repository } from '@oguard/store';
 import { BUILT_IN_RULES } from '@oguard/verdict';
-import { inspect } from '../pipeline/inspect.ts';
-import type { Question } from '../pipeline/question.ts';
-import type { Task } from '../pipeline/terms.ts';
-import type { Repository } from '../repository.ts';
+import { inspect } from '../inspection/inspect.ts';
+import type { Question } from '../inspection/question.ts';
+import type { Task } from '../inspection/terms.ts';
 
 type Entry = Omit<CompiledRule, 'precedence' | 'layer'>;
 

@@ -1,6 +1,6 @@
 // A person's decisions. The caller must make sure that a person is asking.
 import { recordDecision, signApproval, type Decided, type Signer } from '@oguard/contract';
-import type { Repository } from '../repository.ts';
+import type { Repository } from '@oguard/store';
 
 /** Records a decision. With `signing`, it also writes a signed approval for CI, and `signed` is that file's path. */
 export function decide(

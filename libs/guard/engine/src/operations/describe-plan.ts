@@ -1,12 +1,12 @@
 import { reproduceLine } from '@oguard/javascript';
 import type { PlanDocument } from '@oguard/model';
 import { boundariesOf } from '@oguard/proof';
+import type { Repository } from '@oguard/store';
 import { groupBy, listed } from '@oguard/util';
 import { withBoundaries } from '../facts/boundaries.ts';
-import { inspect } from '../pipeline/inspect.ts';
+import { inspect } from '../inspection/inspect.ts';
+import type { Question } from '../inspection/question.ts';
 import { makePlan } from '../pipeline/plan.ts';
-import type { Question } from '../pipeline/question.ts';
-import type { Repository } from '../repository.ts';
 import { shareOf } from '../results/shards.ts';
 
 /** What a check would run and skip, and why. */

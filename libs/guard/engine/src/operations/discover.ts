@@ -4,10 +4,10 @@ import { openWorkspace, suggestScope } from '@oguard/impact';
 import { API_DIFF, type Contract, type Provision, type RepositoryModel, type TreeId } from '@oguard/model';
 import { workDirOf } from '@oguard/os';
 import { checksNamedBy, metricsOf } from '@oguard/planner';
+import type { Repository } from '@oguard/store';
 import { findingId } from '@oguard/util';
 import { BUILT_IN_RULES } from '@oguard/verdict';
-import { loadPlugins, type Plugins } from '../pipeline/plugins.ts';
-import type { Repository } from '../repository.ts';
+import { loadPlugins, type Plugins } from '../inspection/plugins.ts';
 
 /** The working tree's policy, as if it were the baseline's. */
 export async function readPolicy({ root, trees, store }: Repository, { ownOnly = false } = {}): Promise<Provision[]> {

@@ -1,10 +1,9 @@
 import { currentTerms, refuseEmpty, requireSession } from '@oguard/contract';
 import type { Exception, Request, Session, Violation } from '@oguard/model';
-import type { Store } from '@oguard/store';
+import type { Repository, Store } from '@oguard/store';
 import { GuardError, inKnownCase, nearest } from '@oguard/util';
 import { knownRules } from './discover.ts';
 import { findingsUnder } from './findings-under.ts';
-import type { Repository } from '../repository.ts';
 import { askPerson } from './requests.ts';
 
 export interface AskedException {

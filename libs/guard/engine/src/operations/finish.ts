@@ -2,11 +2,11 @@
 import { closeSession, currentTerms, requireSession, resolveBaseline, type Unfinished } from '@oguard/contract';
 import { applyEvent } from '@oguard/conversation';
 import type { Session, Verdict } from '@oguard/model';
-import type { Store } from '@oguard/store';
+import type { Repository, Store } from '@oguard/store';
 import { GuardError } from '@oguard/util';
 import type { CheckRequest } from '../pipeline/check.ts';
-import { openRepository, type Repository } from '../repository.ts';
 import { leftBehindBy } from '../pipeline/unfinished.ts';
+import { openRepository } from '../repository.ts';
 import { runCheck } from './run-check.ts';
 
 export interface Finished {

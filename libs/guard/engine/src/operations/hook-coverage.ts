@@ -1,7 +1,7 @@
 // Whether the hooks have run, and could handle every call.
 import { hookFaults } from '@oguard/conversation';
+import type { Repository } from '@oguard/store';
 import { counted } from '@oguard/util';
-import type { Repository } from '../repository.ts';
 
 export interface HookCoverage {
   /** `reduced` when a hook call could not be handled, and `none` when no hook has run. */

@@ -3,9 +3,9 @@ import { dirname, join, posix } from 'node:path';
 import { shownLine } from '@oguard/common';
 import type { RepositoryModel } from '@oguard/model';
 import { findInstalled, readText } from '@oguard/os';
+import type { Repository } from '@oguard/store';
 import { POLICY_PATH } from '@oguard/util';
 import { discover } from './discover.ts';
-import type { Repository } from '../repository.ts';
 import { PLUGIN_NOT_INSTALLED, setUp } from './set-up.ts';
 
 interface ProjectSummary {

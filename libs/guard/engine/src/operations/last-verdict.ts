@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import { activeSession } from '@oguard/contract';
 import type { ErrorDocument, Trace, TreeId, Verdict } from '@oguard/model';
 import { readJson } from '@oguard/os';
-import { traceName } from '@oguard/store';
+import { traceName, type Repository } from '@oguard/store';
 import { isGuardFile } from '@oguard/util';
-import type { Repository } from '../repository.ts';
 
 export interface LastVerdict {
   verdict: Verdict;

@@ -1,10 +1,9 @@
 import type { Key, PlannedCheck } from '@oguard/model';
 import { planEveryTest, type PlanInput } from '@oguard/planner';
 import { CheckRun, ResultCache, whilePresent, type Waiting } from '@oguard/runner';
-import type { Presence } from '@oguard/store';
+import type { Presence, Repository } from '@oguard/store';
 import { unique } from '@oguard/util';
-import { inspect } from '../pipeline/inspect.ts';
-import type { Repository } from '../repository.ts';
+import { inspect } from '../inspection/inspect.ts';
 
 const MOST_OUTLINES = 1000;
 

@@ -1,8 +1,8 @@
 import { bindEvidence, currentTerms, requireSession, workHasBegun, type Binding } from '@oguard/contract';
 import type { Session } from '@oguard/model';
+import type { Repository } from '@oguard/store';
 import { inKnownCase } from '@oguard/util';
 import { undefinedChecks } from './discover.ts';
-import type { Repository } from '../repository.ts';
 
 export interface Bound {
   /** The criterion's id, as the contract spells it. */

@@ -2,9 +2,8 @@ import { maskerOf } from '@oguard/masking';
 import type { Verdict } from '@oguard/model';
 import { packageVersion } from '@oguard/os';
 import { FORMATS } from '@oguard/report';
-import { traceName } from '@oguard/store';
+import { traceName, type Repository } from '@oguard/store';
 import { GuardError, isCode } from '@oguard/util';
-import type { Repository } from '../repository.ts';
 import { codeFrames } from './code-frames.ts';
 import { lastVerdict, outdatedBy } from './last-verdict.ts';
 

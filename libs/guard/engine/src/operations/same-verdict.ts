@@ -4,10 +4,9 @@ import { join } from 'node:path';
 import { head, worktreeAround, worktreeState } from '@oguard/git';
 import type { Verdict } from '@oguard/model';
 import { buildId, callerEnvironment, pathWithin, stampOf, stateDirOf, watchReads } from '@oguard/os';
-import { Store } from '@oguard/store';
+import { Store, type Repository } from '@oguard/store';
 import { digest } from '@oguard/util';
 import type { CheckRequest, Workings } from '../pipeline/check.ts';
-import type { Repository } from '../repository.ts';
 import { leave, summaryOf } from './history.ts';
 
 interface Kept {

@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import { contractText, currentTerms } from '@oguard/contract';
 import type { Session } from '@oguard/model';
 import { writeAtomically } from '@oguard/os';
-import type { Store } from '@oguard/store';
+import type { Repository, Store } from '@oguard/store';
 import { SAVED_CONTRACTS, wordsOf } from '@oguard/util';
-import type { Repository } from '../repository.ts';
 
 /** Writes a session's contract into the repository, for CI. Returns the file's path from the root. */
 export async function saveContract({ root, store }: Repository, session: Session): Promise<string> {

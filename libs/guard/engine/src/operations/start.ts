@@ -10,8 +10,8 @@ import {
 } from '@oguard/contract';
 import { openingOf } from '@oguard/conversation';
 import type { Conversation, Session } from '@oguard/model';
+import type { Repository } from '@oguard/store';
 import { leftBehindBy } from '../pipeline/unfinished.ts';
-import type { Repository } from '../repository.ts';
 import { undefinedChecks, withSuggestedScope } from './discover.ts';
 
 export interface StartRequest extends ContractFlags {

@@ -2,8 +2,7 @@ import { activeSession, currentTerms } from '@oguard/contract';
 import type { Criterion, Request, Session, Verdict } from '@oguard/model';
 import { latestConversations, promiseContextOf, stateProblems, type ConversationStatus } from '@oguard/promises';
 import { backgroundOf, type Background } from '@oguard/runner';
-import type { Store } from '@oguard/store';
-import type { Repository } from '../repository.ts';
+import type { Repository, Store } from '@oguard/store';
 import { midnight } from './bills.ts';
 import { coverageSince, type HookCoverage } from './hook-coverage.ts';
 

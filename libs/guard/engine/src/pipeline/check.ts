@@ -2,14 +2,13 @@
 import type { Review, Verdict } from '@oguard/model';
 import type { Plan } from '@oguard/planner';
 import type { Waiting } from '@oguard/runner';
-import type { Presence } from '@oguard/store';
-import type { Repository } from '../repository.ts';
+import type { Presence, Repository } from '@oguard/store';
+import { inspect, type Inspection } from '../inspection/inspect.ts';
+import type { Question } from '../inspection/question.ts';
+import { mayExpire } from '../inspection/terms.ts';
 import { openResults, type Sharing } from '../results/open.ts';
 import { gatherEvidence } from './evidence.ts';
-import { inspect, type Inspection } from './inspect.ts';
 import { makePlan } from './plan.ts';
-import type { Question } from './question.ts';
-import { mayExpire } from './terms.ts';
 import { carriedOver } from './unfinished.ts';
 import { editedDuring, Judge, receiptOf, saveVerdict } from './verdict.ts';
 

@@ -7,9 +7,9 @@ import type { Command, RepositoryModel, Suite } from '@oguard/model';
 import { buildId, workDirOf } from '@oguard/os';
 import { checksNamedBy, temporaryCopy, type PlanInput } from '@oguard/planner';
 import { digest, folderOf, isInside } from '@oguard/util';
-import type { Inspection } from './inspect.ts';
-import { checksAlwaysRun } from './invariants.ts';
-import { applyPlugins } from './plugins.ts';
+import type { Inspection } from '../inspection/inspect.ts';
+import { checksAlwaysRun } from '../inspection/invariants.ts';
+import { applyPlugins } from './plugin-rules.ts';
 
 export async function driftOf(
   inspection: Inspection,

@@ -1,7 +1,7 @@
 import { Diff } from '@oguard/drift';
 import { chooseTests, planChecks, type ChangeText, type Plan } from '@oguard/planner';
+import type { Inspection } from '../inspection/inspect.ts';
 import { driftOf } from './drift.ts';
-import type { Inspection } from './inspect.ts';
 
 /** A plan, with what the change's text showed on the way to it. */
 export type InspectedPlan = Plan & ChangeText;

@@ -4,11 +4,11 @@ import { head } from '@oguard/git';
 import type { Session, TreeId, Verdict, Violation } from '@oguard/model';
 import { reviewResults } from '@oguard/proof';
 import { ResultCache } from '@oguard/runner';
+import type { Repository } from '@oguard/store';
 import { findingId, GuardError, isInside, SAVED_CONTRACTS, topicOf } from '@oguard/util';
-import type { Repository } from '../repository.ts';
-import { inspect } from './inspect.ts';
+import { inspect } from '../inspection/inspect.ts';
+import type { Question } from '../inspection/question.ts';
 import { makePlan } from './plan.ts';
-import type { Question } from './question.ts';
 import { reviewInputFor } from './review-input.ts';
 import { Judge } from './verdict.ts';
 

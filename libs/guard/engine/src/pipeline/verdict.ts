@@ -8,9 +8,9 @@ import { unique } from '@oguard/util';
 import { judge, type Lookups, type Tally } from '@oguard/verdict';
 import { factsAfterRuns, factsBeforeRuns, type Afterwards, type FactsBeforeRuns } from '../facts/gather.ts';
 import { lookupsFor } from '../facts/lookups.ts';
-import type { Inspection } from './inspect.ts';
+import type { Inspection } from '../inspection/inspect.ts';
+import type { Question } from '../inspection/question.ts';
 import type { InspectedPlan } from './plan.ts';
-import type { Question } from './question.ts';
 
 /** Judges one change, as often as new evidence comes in. */
 export class Judge {

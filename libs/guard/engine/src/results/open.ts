@@ -1,10 +1,10 @@
 // Where a check's results come from. The pipeline sees one source, whether or not there are shards or a remote cache.
 import { REMOTE_CACHE } from '@oguard/nx';
 import type { Plan } from '@oguard/planner';
-import { RemoteResults, ResultCache, sourcesOf, type Waiting } from '@oguard/runner';
+import { RemoteResults, ResultCache, trustedOrigins, type Waiting } from '@oguard/runner';
 import { POLICY_PATH } from '@oguard/util';
-import type { Inspection } from '../pipeline/inspect.ts';
-import type { Question } from '../pipeline/question.ts';
+import type { Inspection } from '../inspection/inspect.ts';
+import type { Question } from '../inspection/question.ts';
 import { gather, shardRecord, shareOf, type ShardVerdict } from './shards.ts';
 import type { ResultSource } from './source.ts';
 
@@ -18,8 +18,8 @@ export function openResults(inspection: Inspection, plan: Plan, request: Questio
   const { shard, shards } = request;
   const merged = shards && gather(inspection, shards);
   const owns = shard && shareOf(inspection, plan, shard);
-  const sources = sourcesOf(policy.provisions);
-  const cache = new ResultCache(repository, mode, request.cache, { given: merged?.results, sources });
+  const origins = trustedOrigins(policy.provisions);
+  const cache = new ResultCache(repository, mode, request.cache, { given: merged?.results, origins });
   let results: ResultSource = {
     find: (run) => cache.find(run),
     peek: (key) => cache.peek(key),
@@ -30,8 +30,8 @@ export function openResults(inspection: Inspection, plan: Plan, request: Questio
     isLasting: () => cache.isLasting(),
     attachments: () => ({}),
   };
-  if (request.budgetMs > 0 && process.env[REMOTE_CACHE] && sources.length > 0) {
-    const remote = new RemoteResults(repository, mode, sources);
+  if (request.budgetMs > 0 && process.env[REMOTE_CACHE] && origins.length > 0) {
+    const remote = new RemoteResults(repository, mode, origins);
     results = {
       ...results,
       fetch: async (runs) => request.cache && (await remote.fetch(runs)),

@@ -5,7 +5,7 @@ import { buildId, parseJson, pathWithin } from '@oguard/os';
 import { splitByCost, type Plan, type PlanInput } from '@oguard/planner';
 import type { ResultCache } from '@oguard/runner';
 import { digest, GuardError, SAVED_COSTS } from '@oguard/util';
-import type { Question } from '../pipeline/question.ts';
+import type { Question } from '../inspection/question.ts';
 
 export type ShardVerdict = Verdict & { shard: ShardRecord };
 

@@ -3,10 +3,10 @@ import { proposeTests } from '@oguard/javascript';
 import type { PlannedCheck } from '@oguard/model';
 import { isCi } from '@oguard/os';
 import { Generators } from '../builds/generators.ts';
+import { CheckGate } from '../check-gate.ts';
 import type { PlanInput } from '../input.ts';
 import { Keys } from '../keys/keys.ts';
 import { InputStamps } from '../keys/stamps.ts';
-import { StepScreen } from '../step-gate.ts';
 import { narrowByRecords } from './narrow.ts';
 import { suitesOf } from './suites.ts';
 
@@ -23,9 +23,9 @@ export async function planEveryTest(input: PlanInput): Promise<RecordingPlan> {
     .flatMap((project) => project.commands)
     .filter(({ kind, when }) => kind === 'test' && (when !== 'ci' || isCi()));
   const { suites } = await suitesOf(input, commands);
-  const steps = new StepScreen(input);
-  const keys = new Keys(input, await steps.heldInputs(), new Generators(input), new InputStamps(repository, change.worktree));
-  const planned = await steps.screen(proposeTests(everyTest(analysis, suites)).map((proposal) => keys.plan(proposal)));
+  const gate = new CheckGate(input);
+  const keys = new Keys(input, await gate.heldInputs(), new Generators(input), new InputStamps(repository, change.worktree));
+  const planned = await gate.screen(proposeTests(everyTest(analysis, suites)).map((proposal) => keys.plan(proposal)));
   const isRecordable = ({ suite, obstacle }: PlannedCheck): boolean => Boolean(suite?.recorder) && !obstacle;
   return {
     recordable: narrowByRecords(input, keys, planned.filter(isRecordable)).checks,

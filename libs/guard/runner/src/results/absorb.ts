@@ -15,7 +15,7 @@ function absorbAll(repository: Repository): void {
   const { store } = repository;
   for (const { id, job, outcome, finishedAt } of store.jobs.done()) {
     const evidence = 'evidence' in outcome ? outcome.evidence : undefined;
-    // An edit during an earlier check, or a disk that was full then, is that check's news and not ours.
+    // An edit or a full disk during an earlier check keeps its old time, so that this check runs the job again.
     const isPast = 'obstacle' in outcome ? outcome.diskFull : ['moved', 'disk'].includes(outcome.evidence.ending);
     const when = isPast ? finishedAt : Date.now();
     const span: Result['span'] = evidence && [finishedAt - evidence.durationMs, finishedAt];

@@ -4,7 +4,7 @@ import type { Key, Mode, Observation, Result, RunRequest } from '@oguard/model';
 import { exchangeWithCache, REMOTE_CACHE } from '@oguard/nx';
 import type { Repository } from '@oguard/store';
 import { clip, digest } from '@oguard/util';
-import { authorsFor, hashOf, readEntry, type Author } from './remote-sources.ts';
+import { authorsFor, hashOf, readEntry, type Author } from './remote-origins.ts';
 import { lasts, type ResultCache } from './result-cache.ts';
 
 interface Entry {
@@ -27,9 +27,9 @@ export class RemoteResults {
   constructor(
     private readonly repository: Repository,
     private readonly mode: Mode,
-    private readonly sources: string[],
+    private readonly origins: string[],
   ) {
-    this.authors = authorsFor(sources);
+    this.authors = authorsFor(origins);
   }
 
   /** Stores what trusted machines have for the requests. False if each had been asked for before. */
@@ -38,12 +38,12 @@ export class RemoteResults {
     if (fresh.length === 0) return false;
     for (const { key } of fresh) this.asked.add(key);
     const found = await this.exchange(
-      fresh.flatMap(({ key }) => this.sources.map((source) => hashOf(key, source))),
+      fresh.flatMap(({ key }) => this.origins.map((origin) => hashOf(key, origin))),
       [],
     );
     const { store } = this.repository;
     const taken = fresh.flatMap((request) =>
-      this.sources.flatMap((from) => {
+      this.origins.flatMap((from) => {
         const hash = hashOf(request.key, from);
         const entry = readEntry(found[hash], from) as Entry | undefined;
         return entry?.key === request.key && isSound(entry.result, request)
@@ -60,10 +60,10 @@ export class RemoteResults {
 
   /** Offers the results that this machine reached. */
   async publish(resultCache: ResultCache): Promise<void> {
-    const source = this.authors[0]?.source;
-    if (source === undefined) return;
+    const origin = this.authors[0]?.origin;
+    if (origin === undefined) return;
     const { store } = this.repository;
-    const markOf = (key: Key): string => digest(process.env[REMOTE_CACHE], hashOf(key, source));
+    const markOf = (key: Key): string => digest(process.env[REMOTE_CACHE], hashOf(key, origin));
     // A stand-in is stored under another key, and is no result of this request.
     const own = resultCache
       .used()
@@ -75,7 +75,7 @@ export class RemoteResults {
         key,
         result: { ...result, inputs: portable(result.inputs), log: undefined, span: undefined, offered: undefined },
       };
-      return this.authors.map((author): [string, string] => [hashOf(key, author.source), author.write(entry)]);
+      return this.authors.map((author): [string, string] => [hashOf(key, author.origin), author.write(entry)]);
     });
     await this.exchange([], entries);
     if (this.problem) return;

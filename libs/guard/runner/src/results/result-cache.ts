@@ -8,7 +8,7 @@ interface Sharing {
   /** For a merge: the shards' results, which are never stored. */
   given?: [Key, Result][] | undefined;
   /** The other machines whose results count. One that an earlier policy trusted may no longer. */
-  sources?: string[];
+  origins?: string[];
 }
 
 /**
@@ -77,9 +77,9 @@ export class ResultCache {
   private stored(key: Key): Result | undefined {
     const result = this.repository.store.results.get(key);
     if (result?.from)
-      return this.cache && this.sharing.sources?.some((each) => [result.from, 'any'].includes(each)) ? result : undefined;
+      return this.cache && this.sharing.origins?.some((each) => [result.from, 'any'].includes(each)) ? result : undefined;
     if (result?.sandboxed && !isAsConfinedAs(result.sandboxed)) return undefined;
-    if (result?.outsideCi && isCi() && !this.sharing.sources?.includes('any')) return undefined;
+    if (result?.outsideCi && isCi() && !this.sharing.origins?.includes('any')) return undefined;
     return result?.warm && (this.mode === 'final' || !this.cache) ? undefined : result;
   }
 

@@ -1,5 +1,5 @@
-import type { Repository } from '@oguard/engine';
 import { pathWithin } from '@oguard/os';
+import type { Repository } from '@oguard/store';
 import { pageDocument } from './document.ts';
 import { snapshotOf } from './snapshot/snapshot.ts';
 

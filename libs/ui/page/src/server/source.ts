@@ -2,9 +2,10 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DECISION_OF, recordDecision } from '@oguard/contract';
-import { openRepository, type Repository } from '@oguard/engine';
+import { openRepository } from '@oguard/engine';
 import { Trees, worktreeSign } from '@oguard/git';
 import { stateDirOf } from '@oguard/os';
+import type { Repository } from '@oguard/store';
 import { GuardError } from '@oguard/util';
 import type { Source } from './server.ts';
 import { handOver } from './snapshot/offers.ts';

@@ -3,7 +3,7 @@ import { pathsOf } from '@oguard/impact';
 import type { CacheStatus, PlannedCheck, Result, Trace, TracedCheck } from '@oguard/model';
 import type { ResultCache } from '@oguard/runner';
 import { unique } from '@oguard/util';
-import type { Inspection } from '../../pipeline/inspect.ts';
+import type { Inspection } from '../../inspection/inspect.ts';
 import { settingParts } from '../trace.ts';
 
 interface Run extends TracedCheck {

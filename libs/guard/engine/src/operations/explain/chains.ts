@@ -2,7 +2,7 @@
 import { pathsOf } from '@oguard/impact';
 import type { Chain, ChangedFile, PlannedCheck, Suite } from '@oguard/model';
 import { suitesOf } from '@oguard/planner';
-import type { Inspection } from '../../pipeline/inspect.ts';
+import type { Inspection } from '../../inspection/inspect.ts';
 
 const MOST_CHAINS = 3;
 

@@ -1,20 +1,12 @@
 import { basename } from 'node:path';
 import { activeSession, currentTerms, hookSettings } from '@oguard/contract';
-import {
-  billsToday,
-  coverageLine,
-  coverageSince,
-  lastVerdict,
-  midnight,
-  outdatedBy,
-  readPolicy,
-  type Repository,
-} from '@oguard/engine';
+import { billsToday, coverageLine, coverageSince, lastVerdict, midnight, outdatedBy, readPolicy } from '@oguard/engine';
 import { currentBranch } from '@oguard/git';
-import { HOSTS, whoOf } from '@oguard/hosts';
 import { backgroundWatchers, currentConversation } from '@oguard/hooks';
+import { HOSTS, whoOf } from '@oguard/hosts';
 import { maskerOf } from '@oguard/masking';
 import { findConversations, promiseContextOf, readRecord, stateProblems, viewOfPromises } from '@oguard/promises';
+import type { Repository } from '@oguard/store';
 import { allVisible, GuardError } from '@oguard/util';
 import type { ConversationView, Snapshot } from '../../snapshot.ts';
 import { decisionViews, objectiveView } from './objective.ts';

@@ -1,4 +1,5 @@
-import { codeFrames, type LastVerdict, type Repository } from '@oguard/engine';
+import { codeFrames, type LastVerdict } from '@oguard/engine';
+import type { Repository } from '@oguard/store';
 import { clip, pastable } from '@oguard/util';
 import { meaningOf } from '@oguard/verdict';
 import type { CheckView, VerdictView } from '../../snapshot.ts';

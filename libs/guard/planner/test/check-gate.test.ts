@@ -1,7 +1,7 @@
 import { findingId } from '@oguard/util';
 import { expect, test } from 'vitest';
 import { withBaselineCommands } from '../src/baseline-commands.ts';
-import { StepScreen } from '../src/step-gate.ts';
+import { CheckGate } from '../src/check-gate.ts';
 import { checkOf, commandOf, modelOf, planInput, projectOf } from './support.ts';
 
 const [SAFE, RISKY] = [commandOf('test:app'), commandOf('test:app', { line: 'risky step' })];
@@ -14,7 +14,7 @@ const gate = async (text) => ({
 
 /** Frozen, so that a step which changed its argument would throw. */
 const screen = (check, setting = {}) =>
-  new StepScreen(planInput({ gate, ...setting })).screen([Object.freeze(check)]).then(([screened]) => screened);
+  new CheckGate(planInput({ gate, ...setting })).screen([Object.freeze(check)]).then(([screened]) => screened);
 
 const afterEdit = (before, now) =>
   withBaselineCommands(

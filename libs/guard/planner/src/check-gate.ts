@@ -49,7 +49,7 @@ const commandsIn = ({ projects, builds, named }: RepositoryModel): Command[] => 
 const ownVariables = ({ env }: Step): [string, string][] =>
   Object.entries(env).filter(([name]) => !/^(npm_|(PATH|INIT_CWD|NODE)$)/.test(name));
 
-export class StepScreen {
+export class CheckGate {
   private readonly rulings = new Map<Command, Ruling>();
   private readonly answers = new Map<string, string | undefined>();
   private readonly judged = new Map<string, StepJudgement>();

@@ -3,7 +3,7 @@ import { provisionsOf, withCommandLimits } from '@oguard/contract';
 import { Analysis, openWorkspace } from '@oguard/impact';
 import { workDirOf } from '@oguard/os';
 import type { PlanInput } from '@oguard/planner';
-import type { Repository } from '../repository.ts';
+import type { Repository } from '@oguard/store';
 import { findChange, type InspectedChange } from './change.ts';
 import { readDeclared } from './declared.ts';
 import { withPolicy } from './invariants.ts';

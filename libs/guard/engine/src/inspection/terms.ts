@@ -12,9 +12,9 @@ import {
 } from '@oguard/contract';
 import type { Contract, Decision, Observation, Request, Session } from '@oguard/model';
 import { checksNamedBy } from '@oguard/planner';
+import type { Repository } from '@oguard/store';
 import { findingId } from '@oguard/util';
 import { BUILT_IN_RULES } from '@oguard/verdict';
-import type { Repository } from '../repository.ts';
 import type { InspectedChange } from './change.ts';
 import type { Declared } from './declared.ts';
 import { loadPlugins, type Plugins } from './plugins.ts';

@@ -5,13 +5,13 @@ import type { Key, Provision } from '@oguard/model';
 import { isCi, parseJson } from '@oguard/os';
 import { digest } from '@oguard/util';
 
-/** A source is a signer's public key, `ci` or `any`. Unless the policy says otherwise, CI takes only what CI made. */
-export const sourcesOf = (provisions: Provision[]): string[] =>
-  (trustedFor(provisions, 'evidence') ?? [isCi() ? 'ci' : 'any']).filter((source) => source !== 'none');
+/** An origin is a signer's public key, `ci` or `any`. Unless the policy says otherwise, CI takes only what CI made. */
+export const trustedOrigins = (provisions: Provision[]): string[] =>
+  (trustedFor(provisions, 'evidence') ?? [isCi() ? 'ci' : 'any']).filter((origin) => origin !== 'none');
 
-/** Writes entries as one source. */
+/** Writes entries as one origin. */
 export interface Author {
-  source: string;
+  origin: string;
   write(entry: object): string;
 }
 
@@ -21,9 +21,9 @@ const tokenMark = (text: string): string =>
     .update(text)
     .digest('hex');
 
-const ANYONE: Author = { source: 'any', write: (entry) => JSON.stringify(entry) };
+const ANYONE: Author = { origin: 'any', write: (entry) => JSON.stringify(entry) };
 const CI: Author = {
-  source: 'ci',
+  origin: 'ci',
   write(entry) {
     const text = JSON.stringify(entry);
     return JSON.stringify({ text, mark: tokenMark(text) });
@@ -31,28 +31,28 @@ const CI: Author = {
 };
 
 /** Who this machine can write as. Under a policy that names signers, only one of those can write. */
-export function authorsFor(sources: string[]): Author[] {
-  if (sources.includes('any')) return [ANYONE];
+export function authorsFor(origins: string[]): Author[] {
+  if (origins.includes('any')) return [ANYONE];
   // Developers' machines look among anyone's entries.
-  if (sources.includes('ci')) return [CI, ANYONE];
+  if (origins.includes('ci')) return [CI, ANYONE];
   const key = process.env[SIGNING_KEY];
   const signer = key ? readSigner(key) : undefined;
-  return signer && sources.includes(signer.publicKey)
-    ? [{ source: signer.publicKey, write: (entry) => seal('evidence', entry, signer) }]
+  return signer && origins.includes(signer.publicKey)
+    ? [{ origin: signer.publicKey, write: (entry) => seal('evidence', entry, signer) }]
     : [];
 }
 
-/** Each source has entries of its own, so that nobody can take another's place. Nx's hashes are decimal. */
-export const hashOf = (key: Key, source: string): string =>
-  BigInt(`0x${digest(key, source === 'ci' ? tokenMark(source) : source)}`).toString();
+/** Each origin has entries of its own, so that nobody can take another's place. Nx's hashes are decimal. */
+export const hashOf = (key: Key, origin: string): string =>
+  BigInt(`0x${digest(key, origin === 'ci' ? tokenMark(origin) : origin)}`).toString();
 
-/** Undefined unless the text is that source's. */
-export function readEntry(stored: string | undefined, source: string): unknown {
-  if (stored === undefined || source === 'any') return parseJson(stored);
-  if (source === 'ci') {
+/** Undefined unless the text is that origin's. */
+export function readEntry(stored: string | undefined, origin: string): unknown {
+  if (stored === undefined || origin === 'any') return parseJson(stored);
+  if (origin === 'ci') {
     const { text, mark } = (parseJson(stored) ?? {}) as { text?: unknown; mark?: unknown };
     return typeof text === 'string' && mark === tokenMark(text) ? parseJson(text) : undefined;
   }
-  const opened = unseal('evidence', stored, [source]);
+  const opened = unseal('evidence', stored, [origin]);
   return 'payload' in opened ? opened.payload : undefined;
 }

@@ -5,7 +5,7 @@ import { addIgnoredFiles, commonAncestor, mergeHeads, resolveRevision, type Tree
 import { lenderOf } from '@oguard/javascript';
 import type { Baseline, Change } from '@oguard/model';
 import { temporaryCopy, type ChangeSet } from '@oguard/planner';
-import type { Repository } from '../repository.ts';
+import type { Repository } from '@oguard/store';
 import type { Declared } from './declared.ts';
 import type { Question } from './question.ts';
 import { takenIn } from './taken-in.ts';

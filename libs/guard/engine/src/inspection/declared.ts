@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { activeSession, readContract, type DeclaredContract } from '@oguard/contract';
 import type { Session } from '@oguard/model';
-import type { Repository } from '../repository.ts';
+import type { Repository } from '@oguard/store';
 import type { Question } from './question.ts';
 
 /** What the agent or the caller declared that the work is. */
