@@ -1,7 +1,7 @@
 // What the plugin has to remember between callbacks, since OpenCode's events carry little.
 import { getOrInsert } from '@oguard/util';
 
-export interface ConversationNotes {
+interface ConversationNotes {
   /** Resolves once the hook has seen the conversation begin or resume. */
   begun?: Promise<void>;
   /** Resolves once the hook has heard the agent's latest text. */

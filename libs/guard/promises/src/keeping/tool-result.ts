@@ -8,7 +8,7 @@ import { readRecord, updateRecord } from '../storage.ts';
 import type { Shell } from './commands.ts';
 import { mayConcern } from './quick-match.ts';
 
-export interface FinishedCall extends Pick<HookEvent<'tool.after'>, 'tool' | 'call' | 'result'> {
+interface FinishedCall extends Pick<HookEvent<'tool.after'>, 'tool' | 'call' | 'result'> {
   /** Its name in the hooks' log. */
   loggedAs: string | undefined;
   /** When the conversation last edited by another call, and whether this one did. */
