@@ -62,6 +62,28 @@ describe("the repository's own dependency-cruiser rules", () => {
   });
 });
 
-describe('an import of a package', () => {
-  eachChange(FILES, [['that is installed but not declared', {}, loading("import 'left';"), BLOCK]]);
+test('an undeclared package is told once, whether the index or dependency-cruiser finds the edge', async () => {
+  const amd = (...names) => `define(${JSON.stringify(names)}, function () {});\n`;
+  const repo = Repo.of({
+    ...FILES,
+    'package.json': { ...APP, imports: { '#left': 'left', '#right': 'right' }, dependencies: { right: '1.0.0' } },
+    'node_modules/right/index.js': '',
+    'src/amd/a.js': amd('./b'),
+    'src/amd/b.js': amd(),
+    'src/amd/old.js': amd('left'),
+  }).write({
+    ...loading("import '#right';\nimport '#left';"),
+    'src/both.js': "import 'left';\nimport '../node_modules/left/index.js';\n",
+    'src/amd/b.js': amd('./a', 'left'),
+    'src/amd/old.js': `${amd('left', 'right', 'mapped-elsewhere')}require(['./old']);\n`,
+  });
+  const { violations } = await repo.final('--full');
+  const found = violations.filter(({ rule_id }) => rule_id === 'boundary.violated');
+  expect(found.map(({ severity, file, line, message }) => `${severity} ${file}:${line} ${message}`).toSorted()).toEqual([
+    'block src/both.js:1 src/both.js imports left, which no manifest declares for it.',
+    "warn src/amd/b.js:1 'left' leads to the package left, which no manifest declares for src/amd/b.js.",
+    'warn src/amd/b.js:1 Import cycle: src/amd/b.js -> src/amd/a.js -> src/amd/b.js',
+    "warn src/db/load.ts:2 '#left' leads to the package left, which no manifest declares for src/db/load.ts.",
+  ]);
+  expect(found.find(({ file }) => file === 'src/db/load.ts').next_action).toContain('declare the dependency');
 });

@@ -70,6 +70,8 @@ export interface Failure {
   members?: string[];
   /** The tool itself calls it a warning. */
   mild?: boolean;
+  /** For an import of a package that no manifest declares. */
+  undeclared?: boolean;
 }
 
 /** What a provider makes of evidence. */

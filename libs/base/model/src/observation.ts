@@ -78,11 +78,12 @@ export interface BaselineDefinition {
   line: number;
 }
 
-/** A question for dependency-cruiser: the repository's own rules if there is a `config`, and cycles otherwise. */
+/** A question for dependency-cruiser: the repository's own rules (`config`), what the index cannot follow (`beyondIndex`), or else cycles. */
 export interface CruiseRequest {
   name: string;
   cwd: string;
   config?: string;
+  beyondIndex?: boolean;
   /** Where to start, from the repository root. */
   files: string[];
   /** They are all that the rules govern, so rules about what is reached or unused can be applied. */

@@ -63,3 +63,29 @@ describe('an import across projects', () => {
     ['that no manifest declares', {}, importing('api', 'web'), BREACH],
   ]);
 });
+
+describe('dependency-cruiser is asked', () => {
+  const amd = (...names) => ({ 'src/old.js': `define(${JSON.stringify(names)}, function () {});\n` });
+  const mapping = (target) => ({ 'package.json': { ...APP, imports: { '#it': target } } });
+  const rules = { '.dependency-cruiser.json': { forbidden: [] } };
+  test.for([
+    ['nothing about an import that the index follows', {}, loading("import '../ui/text';\nimport 'left';"), []],
+    ['about a cycle that the index suspects', {}, CYCLE, ['cycles src/db/load.ts']],
+    ['about a path into node_modules', {}, loading("import '../../node_modules/left/index.js';"), ['imports src/db/load.ts']],
+    ['about a subpath import of a package', mapping('left'), loading("import '#it';"), ['imports src/db/load.ts']],
+    ['nothing about a subpath import of source', mapping('./src/ui/text.ts'), loading("import '#it';"), []],
+    ['about a new AMD import', amd('./a'), amd('./a', 'left'), ['imports src/old.js']],
+    ['nothing about an AMD import that goes', amd('./a', 'left'), amd('./a'), []],
+    ["about the repository's rules, for files whose imports changed", rules, loading("import 'fs';"), ['.dependency-cruiser.json src/db/load.ts']],
+    ['nothing about those rules, if no import changed', rules, loading('void 0;'), []],
+  ])('%s', async ([, before, after, asked]) => {
+    const { cruises } = await driftOf({ ...FILES, ...before }, after);
+    expect(cruises.map(({ name, files }) => `${name} ${files.join()}`)).toEqual(asked);
+  });
+
+  test('about all that the rules govern in final mode', async () => {
+    const scripted = { 'package.json': { ...APP, scripts: { lint: 'depcruise src/db' } } };
+    const { cruises } = await driftOf({ ...FILES, ...rules, ...scripted }, loading("import 'fs';"), 'final');
+    expect(cruises).toMatchObject([{ whole: true, files: ['src/db'] }]);
+  });
+});

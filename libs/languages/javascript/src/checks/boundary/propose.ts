@@ -4,10 +4,11 @@ import type { CheckContext, CruiseRequest, Proposal } from '@oguard/model';
 import { isCode, isGuardFile } from '@oguard/util';
 
 export function proposeCruises({ tree, radius }: CheckContext, requests: CruiseRequest[]): Proposal[] {
-  return requests.map(({ name, cwd, config, whole, aliases = {}, files, reason }) => {
+  return requests.map(({ name, cwd, config, whole, beyondIndex, aliases = {}, files, reason }) => {
     const args = [
       ...(config ? ['--config', posix.relative(cwd, config)] : []),
       ...(whole ? ['--whole'] : []),
+      ...(beyondIndex ? ['--beyond-index'] : []),
       ...Object.entries(aliases).flatMap(([specifier, file]) => ['--alias', `${specifier}=${file}`]),
     ];
     const id = `boundary:${name}`;

@@ -1,17 +1,18 @@
-// usage: cruise.mjs [--config FILE [--whole]] [--alias SPECIFIER=FILE]... PATH...
-// With a config, applies its rules. Without one, finds the import cycles that the given files are on. Exits 1 for an error.
+// usage: cruise.mjs [--config FILE [--whole] | --beyond-index] [--alias SPECIFIER=FILE]... PATH...
+// With a config, applies its rules. With --beyond-index, warns of what only its own edges show: undeclared packages and AMD cycles.
+// Otherwise finds the import cycles that the given files are on. Exits 1 if it finds anything.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Failure } from '@oguard/model';
-import { cruise, type ICruiseOptions, type ICruiseResult, type IDependency, type IResolveOptions } from 'dependency-cruiser';
+import { cruise, type ICruiseOptions, type ICruiseResult, type IDependency, type IModule, type IResolveOptions } from 'dependency-cruiser';
 import extractOptions from 'dependency-cruiser/config-utl/extract-depcruise-options';
 import extractTsConfig from 'dependency-cruiser/config-utl/extract-ts-config';
 import extractWebpackConfig from 'dependency-cruiser/config-utl/extract-webpack-resolve-config';
 
 const { values, positionals: paths } = parseArgs({
   allowPositionals: true,
-  options: { config: { type: 'string' }, whole: { type: 'boolean' }, alias: { type: 'string', multiple: true } },
+  options: { config: { type: 'string' }, whole: { type: 'boolean' }, 'beyond-index': { type: 'boolean' }, alias: { type: 'string', multiple: true } },
 });
 
 async function run(options: ICruiseOptions, resolving: Partial<IResolveOptions>, tsConfig?: unknown): Promise<ICruiseResult> {
@@ -63,12 +64,18 @@ async function cycles(): Promise<Failure[]> {
     { alias },
   );
   if (modules.length === 0) throw new Error('dependency-cruiser took in no module');
-  // An import that is erased, or that waits until it is needed, cannot leave a module half loaded.
-  const loads = (dependency: IDependency): boolean =>
-    !dependency.dynamic &&
-    !dependency.preCompilationOnly &&
-    !dependency.dependencyTypes.some((type) => /^type-|^triple-slash|^jsdoc/.test(type));
-  const edges = new Map(modules.map(({ source, dependencies }) => [source, dependencies.filter(loads)]));
+  return cyclesAmong(modules, loadsAtOnce);
+}
+
+/** An import that is erased, or that waits until it is needed, cannot leave a module half loaded. */
+const loadsAtOnce = (dependency: IDependency): boolean =>
+  !dependency.dynamic &&
+  !dependency.preCompilationOnly &&
+  !dependency.dependencyTypes.some((type) => /^type-|^triple-slash|^jsdoc/.test(type));
+
+/** The cycles that the given files are on, along the edges that count. */
+function cyclesAmong(modules: IModule[], counts: (dependency: IDependency, from: string) => boolean): Failure[] {
+  const edges = new Map(modules.map(({ source, dependencies }) => [source, dependencies.filter((each) => counts(each, source))]));
   const routesFrom = (start: string): Map<string, string[]> => {
     const routes = new Map((edges.get(start) ?? []).map(({ resolved }) => [resolved, [start, resolved]]));
     for (const [file, route] of routes)
@@ -89,7 +96,62 @@ async function cycles(): Promise<Failure[]> {
   return found;
 }
 
-const failures = await (values.config ? byRules(values.config) : cycles());
+const isAmd = (dependency: IDependency): boolean => dependency.dependencyTypes.includes('amd-define');
+
+/** `define([...])` loads its list at once, and `require([...])` only later. */
+function isDefinedWith(dependency: IDependency, from: string): boolean {
+  if (!isAmd(dependency)) return false;
+  const lists = readFileSync(from, 'utf8').match(/\bdefine\s*\([^[)]*\[[^\]]*\]/g) ?? [];
+  return lists.some((list) => list.split(/['"]/).includes(dependency.module));
+}
+
+const packageOf = ({ resolved }: IDependency): string | undefined =>
+  /^(?:.*\/)?node_modules\/((?:@[^/]+\/)?[^/.][^/]*)/.exec(resolved)?.[1];
+
+/** The packages that the manifests in a folder and above it declare, with their own names. */
+function declaredFrom(folder: string): string[] {
+  const above = folder === '.' ? [] : declaredFrom(dirname(folder));
+  try {
+    const manifest = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Record<string, object> & { name: string };
+    const fields = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
+    return [manifest.name, ...fields.flatMap((field) => Object.keys(manifest[field] ?? {})), ...above];
+  } catch {
+    return above;
+  }
+}
+
+function undeclaredIn({ source, dependencies }: IModule): Failure[] {
+  // The import index judges a package that the file imports by its name.
+  const named = dependencies.filter((each) => !isAmd(each) && each.module.startsWith(packageOf(each) ?? '\0'));
+  const settled = new Set([...declaredFrom(dirname(source)), ...named.map(packageOf)]);
+  const found: Failure[] = [];
+  for (const dependency of dependencies) {
+    const name = packageOf(dependency);
+    if (name === undefined || settled.has(name)) continue;
+    settled.add(name);
+    found.push({
+      level: 'diagnostic',
+      file: source,
+      line: lineOf(source, dependency.module),
+      message: `'${dependency.module}' leads to the package ${name}, which no manifest declares for ${source}.`,
+      undeclared: true,
+    });
+  }
+  return found;
+}
+
+/** These only warn, as a loader's or a bundler's own configuration may send such an import elsewhere. */
+async function beyondIndex(): Promise<Failure[]> {
+  // Through the TypeScript parser it would see no AMD. Links are kept, so that a package has the name that it is installed under.
+  const { modules } = await run(
+    { doNotFollow: { path: 'node_modules' }, preserveSymlinks: true, skipAnalysisNotInRules: true },
+    { exportsFields: ['exports'], conditionNames: ['import', 'require', 'node', 'default'] },
+  );
+  const undeclared = modules.filter(({ source }) => paths.includes(source)).flatMap(undeclaredIn);
+  return [...undeclared, ...cyclesAmong(modules, isDefinedWith)].map((failure) => ({ ...failure, mild: true }));
+}
+
+const failures = await (values.config ? byRules(values.config) : values['beyond-index'] ? beyondIndex() : cycles());
 for (const { file, line, message } of failures) console.log(`${file}:${line} ${message}`);
 if (process.env.OGUARD_REPORT) writeFileSync(process.env.OGUARD_REPORT, JSON.stringify(failures));
 process.exitCode = failures.length > 0 ? 1 : 0;
