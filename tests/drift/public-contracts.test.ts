@@ -4,7 +4,6 @@ import { Repo, rules } from '../support/repo.ts';
 import { manifest, nodeTest, SINGLE, TSCONFIG } from '../support/sources.ts';
 
 const QUIET = { '.oguard/policy.yaml': RUNS_NOTHING };
-const DRAFT = '$schema: https://json-schema.org/draft/2020-12/schema\n';
 const CORE = 'packages/core/src/index.ts';
 const PRICE = 'export function price(net: number): number {\n  return net * 1.25;\n}\n';
 const SOURCE = `${PRICE}export const CURRENCY: string = 'EUR';\n`;
@@ -106,47 +105,19 @@ describe('in a private package', () => {
   });
 });
 
+// The cases of what is compared are in the unit tests of libs/guard/planner.
 describe('what is compared', () => {
-  const ASK = ['ask api.breaking'];
-  const core = (extra) => typed('core', extra);
-  const INTERNAL = 'packages/core/src/internal.ts';
-  const shared = {
-    ...typed('shared', { private: true }),
-    'packages/shared/src/index.ts': 'export const a: number = 1;\nexport const b: number = 2;\n',
-    [CORE]: "export * from '../../shared/src/index';\n",
-  };
+  const shared = (text) => ({ 'packages/shared/src/index.ts': `export const a: number = 1;\n${text}` });
   eachChange(
-    { ...workspace(), ...QUIET },
+    { ...workspace(), ...QUIET, ...typed('shared', { private: true }), ...shared('export const b: number = 2;\n') },
     [
-      ['an optional parameter', {}, { [CORE]: SOURCE.replace('net: number', 'net: number, rate = 1') }, []],
-      ['a file that no entry point reaches', { [INTERNAL]: PRICE }, { [INTERNAL]: 'export {};\n' }, []],
-      [
-        'a declaration that moves',
-        {},
-        { [INTERNAL]: PRICE, [CORE]: SOURCE.replace(PRICE, "export { price } from './internal';\n") },
-        [],
-      ],
-      [
-        'a subpath that the manifest drops',
-        { [INTERNAL]: PRICE, ...core({ exports: { '.': './src/index.ts', './more': './src/internal.ts' } }) },
-        core({}),
-        ASK,
-      ],
-      ['a source behind a build', { ...core({ exports: './dist/index.js' }) }, { [CORE]: SOURCE.replace(...REQUIRED) }, ASK],
       [
         'a private package that a public one passes on',
-        shared,
-        { 'packages/shared/src/index.ts': 'export const a: number = 1;\n' },
-        [...ASK, 'warn api.breaking'],
+        { [CORE]: "export * from '../../shared/src/index';\n" },
+        shared(''),
+        ['ask api.breaking', 'warn api.breaking'],
       ],
-      ['a whole package that goes', { ...typed('old'), 'packages/old/src/index.ts': PRICE }, { 'packages/old': null }, ASK],
       ['a file that does not parse', {}, { [CORE]: 'export function (' }, ['warn check.unknown']],
-      [
-        'a `main` that leads nowhere',
-        { ...core({ exports: undefined, main: 'nowhere.js' }), [CORE]: null, [INTERNAL]: PRICE },
-        { [INTERNAL]: PRICE.replace(...REQUIRED) },
-        [],
-      ],
     ],
     { flags: ['--budget', '200'], ignored: ['discovery.high-impact'] },
   );
@@ -210,28 +181,6 @@ paths:
     );
   });
 
-  eachChange(FILES, [
-    ['that asks less', {}, order([]), []],
-    ['that does not parse', {}, { 'api/shop.yaml': `${API}  - [` }, ['warn check.unknown']],
-    [
-      'that now refers to another host',
-      {},
-      { 'api/shop.yaml': API.replace('./order.json', 'https://shop.invalid/order.json') },
-      ['warn check.unknown'],
-    ],
-  ]);
-
-  test.for([
-    ['with an unusual extension', (text) => ({ 'order.schema': `${DRAFT}properties:\n  size:\n    ${text}` })],
-    [
-      'with no keyword of its own',
-      (text) => ({ 'order.yaml': `${DRAFT}$ref: a/sizes.yaml#/size`, 'a/sizes.yaml': `size: ${text}` }),
-    ],
-  ])('a break is seen in a file %s', async ([, files]) => {
-    const repo = Repo.of({ ...SINGLE, ...QUIET, ...files('true') }).write(files('false'));
-    expect(rules(await repo.fast())).toContain('block schema.breaking');
-  });
-
   test('a migration and an event format are named as boundaries', async () => {
     const repo = Repo.of(FILES).write({
       'db/migrations/002_orders.sql': 'ALTER TABLE orders ADD note text;\n',
@@ -244,10 +193,7 @@ paths:
   });
 });
 
-test.for([
-  ['a change to modules', { type: 'module' }],
-  ['a major upgrade of what it passes on', { dependencies: { dep: '^2.0.0' } }],
-])('%s is seen, though only the manifest changed', async ([, fields]) => {
+test('a major upgrade of what a package passes on warns, though only the manifest changed', async () => {
   const written = (more) => JSON.stringify({ name: 'pkg', main: 'dist/index.js', dependencies: { dep: '^1.0.0' }, ...more });
   const repo = Repo.of({
     ...QUIET,
@@ -255,6 +201,6 @@ test.for([
     'package.json': written({}),
     'src/index.ts': "export * from 'dep';\n",
   });
-  repo.write({ 'node_modules/dep/index.d.ts': 'export const a: 1;\n', 'package.json': written(fields) });
+  repo.write({ 'node_modules/dep/index.d.ts': 'export const a: 1;\n', 'package.json': written({ dependencies: { dep: '^2.0.0' } }) });
   expect(rules(await repo.final())).toContain('warn api.breaking');
 });

@@ -1,9 +1,6 @@
 // The repository that the labelled commands assume, in a scratch folder.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { judgeCommand } from '../../libs/agents/gate/src/judge.ts';
+import { makeFolder } from '../../libs/agents/gate/test/folder.ts';
 
 const manifest = (name: string, scripts = {}) => JSON.stringify({ name, scripts });
 const EDITED = ['src/index.ts', 'packages/core/src/index.ts', 'packages/api/src/index.ts'];
@@ -18,14 +15,8 @@ const IGNORED = [
 ];
 
 export function makeDemo() {
-  const top = realpathSync(mkdtempSync(join(tmpdir(), 'oguard-shell-')));
-  const root = join(top, 'workspace/demo');
-  const home = join(top, 'home/dev');
-  const write = (path: string, text = 'text\n') => {
-    const file = path.startsWith('~/') ? join(home, path.slice(2)) : join(root, path);
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text);
-  };
+  const folder = makeFolder();
+  const { root, write } = folder;
   const git = (...args: string[]) =>
     execFileSync('git', ['-c', 'user.name=Dev', '-c', 'user.email=dev@example.com', '-c', 'commit.gpgSign=false', ...args], {
       cwd: root,
@@ -52,20 +43,9 @@ export function makeDemo() {
   write('src/draft.ts');
 
   return {
-    root,
-    home,
-    write,
+    ...folder,
     git,
     /** Stays on the same commit, and keeps the edits. */
     on: (branch: string) => git('checkout', '-qB', branch),
-    /** The reason to ask, if there is one. */
-    judge: (command: string, protectedBranches = ['main']) =>
-      judgeCommand(command.replaceAll('/workspace/demo', root).replaceAll('/home/dev', home), {
-        cwd: root,
-        home,
-        root,
-        protectedBranches: () => protectedBranches,
-      })?.reason,
-    remove: () => rmSync(top, { recursive: true }),
   };
 }

@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { shellJoin } from '@oguard/util';
 import { afterAll, expect, it } from 'vitest';
 import { judgeCommand } from '../../libs/agents/gate/src/judge.ts';
-import { commandsIn } from '../../libs/base/shell/src/invocations.ts';
 import { makeDemo } from './demo.ts';
 
 const demo = makeDemo();
@@ -79,13 +78,6 @@ it('reads PowerShell that a POSIX shell starts', () => {
     'echo "git clean -fd" | pwsh',
   ])
     expect(demo.judge(text)).toContain('src/draft.ts');
-});
-
-it('lists the commands, and knows when their status is hidden', () => {
-  expect(commandsIn(inPowerShell('npx.cmd oguard approve a1; npm test'))).toEqual([
-    { program: 'oguard', args: ['approve', 'a1'], statusHidden: true },
-    { program: 'npm', args: ['test'], statusHidden: false },
-  ]);
 });
 
 it('has no fault on any text', () => {

@@ -145,3 +145,11 @@ it('leaves the index as it was', () => {
   expect(demo.judge('git diff --name-only | xargs rm')).toContain('src/index.ts');
   expect(readFileSync(join(demo.root, '.git/index'))).toEqual(before);
 });
+
+it('asks before Sequelize replaces a folder of unsaved work, named by a flag or by .sequelizerc', () => {
+  expect(demo.judge('npx sequelize-cli init:models --force --models-path src')).toContain('src/draft.ts');
+  expect(demo.judge('npx sequelize-cli init:models --models-path src')).toBeUndefined();
+  demo.write('db/models/user.js', 'draft');
+  demo.write('.sequelizerc', "module.exports = { config: path.resolve('db', 'config.js'), 'models-path': 'db/models' };");
+  expect(demo.judge('npx sequelize-cli init --force')).toContain('db/models');
+});

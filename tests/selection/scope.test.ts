@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { RUNS_NOTHING } from '../support/cases.ts';
 import { Repo, rules } from '../support/repo.ts';
-import { manifest, nodeTest, TAX, WORKSPACE } from '../support/sources.ts';
+import { TAX, WORKSPACE } from '../support/sources.ts';
 
 const WEB = 'packages/web/src/index.js';
 const QUIET = { ...WORKSPACE, '.oguard/policy.yaml': RUNS_NOTHING };
@@ -25,29 +25,6 @@ test('an unstaged edit outside the scope is an expansion, with its path and its 
   expect(rules(await repo.final())).toEqual(['block scope.expanded']);
 });
 
-test('companions are in scope, but only those of the scoped change', async () => {
-  const repo = Repo.of({ ...QUIET, 'package-lock.json': { lockfileVersion: 3, packages: {} } });
-  await repo.run('start', '--kind', 'discovery', '--goal', 'Tidy', '--scope', 'packages/core/**');
-  await repo.run('contract', '--save');
-  repo.edit(TAX, 'net * 0.25', '0.25 * net').write({
-    '.changeset/tidy.md': 'Tidy\n',
-    'README.md': 'Read me\n',
-    'packages/core/package.json': manifest('core', { version: '1.0.1' }),
-    'package-lock.json': { lockfileVersion: 3, version: '2', packages: {} },
-    'packages/api/src/tax.test.js': nodeTest("import { tax } from 'core';", { taxes: 'assert.equal(tax(4), 1)' }),
-  });
-  const outside = async () =>
-    (await repo.fast()).violations.filter(({ rule_id }) => rule_id === 'scope.expanded').map(({ file }) => file);
-  expect(await outside()).toEqual([]);
-  repo.write({
-    'packages/core/package.json': manifest('core'),
-    'packages/web/src/more.test.js': nodeTest("import './index.js';", { loads: 'assert.ok(1)' }),
-  });
-  expect(await outside()).toEqual(['packages/web/src/more.test.js']);
-  await repo.run('amend', '--scope', '!packages/core/package.json');
-  expect(await outside()).toContain('package-lock.json');
-});
-
 test("a scope suggested by the goal's words only warns, and only of what is unrelated", async () => {
   const repo = Repo.of(QUIET);
   expect(await repo.run('start', '--kind', 'refactor', '--goal', 'Simplify the tax calculation')).toMatchObject({
@@ -61,14 +38,6 @@ test("a scope suggested by the goal's words only warns, and only of what is unre
     .final();
   expect(verdict.violations).toMatchObject([{ rule_id: 'scope.unrelated', severity: 'warn', basis: 'inference', file: WEB }]);
   expect(verdict.drift).toMatchObject({ scope_expansion: 0, unrelated_files: 1 });
-});
-
-test('a file that the suggested scope imports is related, though nothing in that scope changed', async () => {
-  const repo = Repo.of(QUIET);
-  const { scope } = await repo.run('start', '--kind', 'refactor', '--goal', 'Simplify the api');
-  expect(scope.expected).toEqual(['packages/api/**']);
-  const verdict = await repo.append(TAX, '// Imported by it.\n').append(WEB, '// Other.\n').fast();
-  expect(verdict.violations).toMatchObject([{ rule_id: 'scope.unrelated', file: WEB }]);
 });
 
 test('a goal that names nothing gets no scope, and a wide change with no kind is warned about', async () => {

@@ -1,3 +1,4 @@
+// What needs git, Nx or a run. The other cases are in the unit tests of libs/guard/impact.
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openDatabase } from '../../libs/base/store/src/database.ts';
@@ -7,8 +8,7 @@ import { manifest, nodeTest, TAX, TESTS, WORKSPACE } from '../support/sources.ts
 const { gross, ping, round, tax, title } = TESTS;
 const ALL = [gross, ping, round, tax, title];
 const bothModes = async (repo) => [await repo.planned('fast'), await repo.planned('final')];
-const reasonOf = async (repo, file, mode = 'fast') =>
-  (await repo.run('plan', '--mode', mode)).checks.find((check) => check.files[0] === file).reason;
+const reasonOf = async (repo, file) => (await repo.run('plan')).checks.find((check) => check.files[0] === file).reason;
 
 describe('source', () => {
   test('selects the tests whose imports reach it, nearest first, and gives a reason for the rest', async () => {
@@ -62,22 +62,6 @@ describe('source', () => {
     expect(await repo.edit(TAX, '0.25', '0.35').planned()).toEqual([gross, tax]);
   });
 
-  test('follows an import that no manifest declares', async () => {
-    const repo = Repo.of({
-      ...WORKSPACE,
-      'packages/web/src/index.js': "export { round as title } from '../../core/src/round.js';\n",
-    });
-    repo.edit('packages/core/src/round.js', 'Math.round', 'Math.floor');
-    expect(await repo.planned()).toEqual([round, title]);
-    expect((await repo.run('plan')).impact.modules).toEqual(['core', 'api', 'web']);
-  });
-
-  test('comments and layout select no test in fast mode, but a pragma does', async () => {
-    const repo = Repo.of(WORKSPACE).edit(TAX, 'return net * 0.25;', '// A quarter.\n    return (net *\n 0.25)');
-    expect(await bothModes(repo)).toEqual([[], [gross, tax]]);
-    expect(await repo.edit(TAX, '// A quarter.', '// @ts-expect-error').planned()).toEqual([gross, tax]);
-  });
-
   test('code that no test reaches is a warning, not a pass', async () => {
     const verdict = await Repo.of(WORKSPACE).write({ 'packages/web/src/new.js': 'export const a = 1;\n' }).final();
     expect(verdict).toMatchObject({
@@ -93,52 +77,16 @@ describe('files that no import places', () => {
     reads: "assert.match(readFileSync('fixtures/order.sql', 'utf8'), /orders/)",
   });
 
-  test('prose selects nothing, unless a test can read it', async () => {
-    const repo = Repo.of({ ...WORKSPACE, [round]: reader }).write({ 'README.md': '# Hi\n', 'packages/core/GUIDE.md': '# Hi\n' });
-    expect(await bothModes(repo)).toEqual([[], []]);
-    repo.edit(round, 'fixtures/order.sql', 'GUIDE.md').commit().append('packages/core/GUIDE.md', 'More\n');
-    expect(await bothModes(repo)).toEqual([[round], [round]]);
-  });
-
-  test('a fixture runs its project, and in final mode the dependants', async () => {
+  test('a fixture that breaks a test blocks', async () => {
     const repo = Repo.of({ ...WORKSPACE, [round]: reader, 'packages/core/fixtures/order.sql': 'select * from orders' });
     repo.write({ 'packages/core/fixtures/order.sql': 'select 1' });
-    expect(await bothModes(repo)).toEqual([
-      [round, tax],
-      [gross, ping, round, tax],
-    ]);
-    expect(await reasonOf(repo, round)).toBe(
-      'packages/core/fixtures/order.sql changed, and no import shows which tests use it, so all of core runs',
-    );
     expect(rules(await repo.fast())).toEqual(['block test.failed']);
-  });
-
-  test('a mock is such a file, although it is code', async () => {
-    expect(
-      await Repo.of(WORKSPACE).write({ 'packages/web/src/__mocks__/index.js': 'export const title = 1;\n' }).planned(),
-    ).toEqual([title]);
-  });
-
-  test('one that no project owns runs everything', async () => {
-    expect(await bothModes(Repo.of(WORKSPACE).write({ 'seed.sql': 'select 1' }))).toEqual([ALL, ALL]);
-  });
-
-  test('an imported JSON file is placed', async () => {
-    const repo = Repo.of({ ...WORKSPACE, 'packages/core/src/rate.json': '1' })
-      .append(round, "import './rate.json' with { type: 'json' };\n")
-      .commit();
-    expect(await bothModes(repo.write({ 'packages/core/src/rate.json': '2' }))).toEqual([[round], [round]]);
   });
 });
 
 describe('deleted and moved files', () => {
-  test('a deleted file selects those that imported it', async () => {
+  test('a deleted file fails those that imported it', async () => {
     const repo = Repo.of(WORKSPACE).write({ [TAX]: null });
-    expect(await bothModes(repo)).toEqual([
-      [gross, tax],
-      [gross, tax],
-    ]);
-    expect(await reasonOf(repo, tax)).toBe(`it imported ${TAX}, which was deleted`);
     expect((await repo.final()).status).toBe('block');
   });
 
@@ -147,19 +95,6 @@ describe('deleted and moved files', () => {
       'packages/web/old.js': null,
     });
     expect((await repo.final()).violations).toMatchObject([{ rule_id: 'check.unknown', file: 'packages/web/main.js', line: 2 }]);
-  });
-
-  test('a deleted file whose place another takes selects its importers', async () => {
-    const files = {
-      'packages/web/src/index.js': "export * from './name';\n",
-      'packages/web/src/name.js': 'export const title = 1;\n',
-      'packages/web/src/name/index.js': 'export const title = 2;\n',
-    };
-    expect(
-      await Repo.of({ ...WORKSPACE, ...files })
-        .write({ 'packages/web/src/name.js': null })
-        .planned(),
-    ).toEqual([title]);
   });
 
   test('imports are resolved again when a file is added', async () => {
@@ -171,50 +106,9 @@ describe('deleted and moved files', () => {
     expect(await repo.planned()).toEqual([]);
     expect(await repo.write({ 'packages/web/src/name.js': 'export const title = 1;\n' }).planned()).toEqual([title]);
   });
-
-  test('a move between projects selects both and their dependants', async () => {
-    const repo = Repo.of(WORKSPACE);
-    repo.git('mv', TAX, 'packages/api/src/tax.js');
-    expect(await repo.planned()).toEqual([gross, ping, round, tax]);
-    expect((await repo.run('plan')).impact.modules).toEqual(['api', 'core']);
-  });
 });
 
 describe('what imports cannot show', () => {
-  test.each([
-    ["import 'node:fs';", 'the file system'],
-    ["import 'child_process';", 'a child process'],
-    ['await import(process.env.PLUGIN);', 'a computed import'],
-  ])('a test with %s is opaque', async (line, how) => {
-    const repo = Repo.of({ ...WORKSPACE, [ping]: line, [title]: line }).edit(TAX, '0.25', '0.2');
-    expect(await bothModes(repo)).toEqual([
-      [gross, tax],
-      [gross, ping, tax],
-    ]);
-    expect(await reasonOf(repo, ping, 'final')).toBe(`api is affected, and it is opaque: ${ping} uses ${how}`);
-  });
-
-  test("the root's opaque test runs for a change in any project", async () => {
-    const files = {
-      'package.json': { ...WORKSPACE['package.json'], scripts: { test: 'node --test smoke.js' } },
-      'smoke.js': "require('child_process');",
-    };
-    expect(
-      await Repo.of({ ...WORKSPACE, ...files })
-        .edit(TAX, '0.25', '0.2')
-        .planned('final'),
-    ).toEqual([gross, tax, 'smoke.js']);
-  });
-
-  test('an import that cannot be resolved lowers confidence, is named, and widens the selection', async () => {
-    const repo = Repo.of({ ...WORKSPACE, [title]: "\nimport '~/mystery';\n" }).edit(TAX, '0.25', '0.2');
-    expect(await repo.planned()).toEqual([gross, tax, title]);
-    expect((await repo.run('plan')).impact).toMatchObject({
-      confidence: 'medium',
-      uncertainty: [expect.stringContaining(`${title}:2 imports '~/mystery'`)],
-    });
-  });
-
   test('a project with an implicit dependency runs whole', async () => {
     const repo = Repo.of(
       { ...WORKSPACE, 'nx.json': {}, 'packages/web/package.json': manifest('web', { nx: { implicitDependencies: ['core'] } }) },

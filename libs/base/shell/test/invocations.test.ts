@@ -51,3 +51,10 @@ it.each([
 ])('reads %j', (text, expected) => {
   expect(lines(text)).toEqual(expected);
 });
+
+it('lists the commands of PowerShell, and knows when their status is hidden', () => {
+  expect(commandsIn("pwsh -Command 'npx.cmd oguard approve a1; npm test'")).toEqual([
+    { program: 'oguard', path: 'oguard', args: ['approve', 'a1'], statusHidden: true },
+    { program: 'npm', path: 'npm', args: ['test'], statusHidden: false },
+  ]);
+});

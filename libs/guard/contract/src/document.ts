@@ -4,7 +4,7 @@ import { choose, clip, GuardError, lineFinder, blankComments, parseYaml } from '
 const LARGEST_MB = 4;
 const BOOLEANS = new Map(Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }));
 /** Lists of globs, names and keys, in whose items a comma before a space is no more at home than a line break. */
-const LISTS_OF_WORDS = /^(paths|expected|sensitive|protected_branches|allow|deny|plugins|keys|approvers)$/;
+const LISTS_OF_WORDS = ['paths', 'expected', 'sensitive', 'protected_branches', 'allow', 'deny', 'plugins', 'keys', 'approvers'];
 
 export interface Read<T> {
   value: T;
@@ -62,7 +62,7 @@ function pastingFault(text: string, line: number): string | undefined {
 
 /** `key:` with nothing after it means that the key is left out, and `paths: a, b` means two paths. */
 function tidied(value: unknown, key = ''): unknown {
-  if (typeof value === 'string' && LISTS_OF_WORDS.test(key)) return itemsIn(value);
+  if (typeof value === 'string' && LISTS_OF_WORDS.includes(key)) return itemsIn(value);
   if (Array.isArray(value)) return value.map((item) => tidied(item));
   if (typeof value !== 'object' || value === null) return value;
   return Object.fromEntries(

@@ -1,10 +1,24 @@
+// Finds new comments that silence a compiler, a linter or a coverage tool.
 import { parseFile } from '@oguard/javascript';
 import type { Observation } from '@oguard/model';
 import { clip, isCode, isNamedAsTest } from '@oguard/util';
 import { linesOf, netOfMoves, numbered, oldPathOf, type Diff } from './diff.ts';
 
-const DIRECTIVES =
-  /@ts-(ignore|nocheck|expect-error)|(es|ox|style)lint-disable[\w-]*|eslint\s+[\w@/"-]+\s*:\s*\[?["']?(off|0|warn|1)\b|biome-ignore[\w-]*|tslint:disable[\w-]*|deno-lint-ignore[\w-]*|(istanbul|[cv]8) ignore|node:coverage (ignore|disable)|\$Flow(FixMe|Ignore)|secretlint-disable[\w-]*|nosemgrep|NOSONAR/;
+const DIRECTIVE_FORMS = [
+  /@ts-(ignore|nocheck|expect-error)/,
+  /(es|ox|style)lint-disable[\w-]*/,
+  /eslint\s+[\w@/"-]+\s*:\s*\[?["']?(off|0|warn|1)\b/,
+  /biome-ignore[\w-]*/,
+  /tslint:disable[\w-]*/,
+  /deno-lint-ignore[\w-]*/,
+  /(istanbul|[cv]8) ignore/,
+  /node:coverage (ignore|disable)/,
+  /\$Flow(FixMe|Ignore)/,
+  /secretlint-disable[\w-]*/,
+  /nosemgrep/,
+  /NOSONAR/,
+];
+const DIRECTIVES = new RegExp(DIRECTIVE_FORMS.map(({ source }) => source).join('|'));
 /** Tools act on a directive only at the start of a comment, so prose about one is left alone. */
 const OPENING = new RegExp(`^[\\s*/]*(${DIRECTIVES.source})`);
 
@@ -17,6 +31,9 @@ interface Suppression {
   target: string;
 }
 
+const isTest = (path: string): boolean =>
+  isNamedAsTest(path) || /(^|\/)(test-d|type-?tests?|__tests__|tests?)\/|\.tst\./.test(path);
+
 function suppressionsIn(file: string, path: string, text: string | undefined): Suppression[] {
   if (text === undefined || !DIRECTIVES.test(text)) return [];
   const { result, lineAt } = parseFile(path, text);
@@ -24,12 +41,7 @@ function suppressionsIn(file: string, path: string, text: string | undefined): S
   return result.comments.flatMap(({ value, start, end }) => {
     const name = OPENING.exec(value)?.[1];
     // In a test, the compiler checks that the error is there: it is an assertion.
-    if (
-      name === undefined ||
-      (name === '@ts-expect-error' &&
-        (isNamedAsTest(path) || /(^|\/)(test-d|type-?tests?|__tests__|tests?)\/|\.tst\./.test(path)))
-    )
-      return [];
+    if (name === undefined || (name === '@ts-expect-error' && isTest(path))) return [];
     const rules = /lint|biome/.test(name)
       ? value
           .slice(value.indexOf(name) + name.length)
@@ -44,7 +56,7 @@ function suppressionsIn(file: string, path: string, text: string | undefined): S
   });
 }
 
-/** Comments that silence a compiler, a linter or a coverage tool, net of those that only moved. */
+/** Those that only moved are left out. */
 export function addedSuppressions(diff: Diff, isGenerated: (path: string) => boolean): Observation[] {
   const code = diff.changes.filter(({ path }) => isCode(path));
   if (!code.some((change) => diff.addedLines(change).some(({ text }) => DIRECTIVES.test(text)) || change.status !== 'modified'))

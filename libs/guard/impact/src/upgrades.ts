@@ -3,7 +3,9 @@ import { listed } from '@oguard/util';
 import type { Graph } from './imports/graph.ts';
 
 // These act on code that never imports them.
-const TOOLS = /^(vite|vitest|jest|ts-jest|babel-jest|jsdom|happy-dom|typescript|tsx|ts-node|eslint|oxlint|prettier|@types\/.*)$/;
+const TOOLS = ['vite', 'vitest', 'jest', 'ts-jest', 'babel-jest', 'jsdom', 'happy-dom', 'typescript', 'tsx', 'ts-node', 'eslint', 'oxlint', 'prettier'];
+
+const isTool = (name: string): boolean => TOOLS.includes(name) || name.startsWith('@types/');
 
 export interface Upgrades {
   projects: Map<string, string>;
@@ -37,7 +39,7 @@ export async function findUpgrades(
     const importers = importersOf(packages, graph);
     const declares = (name: string, each: Project): boolean => each.manifest?.dependencies[name] !== undefined;
     const shared = packages.filter(
-      (name) => importers.get(name)!.has(root) || (declares(name, root) && (TOOLS.test(name) || importers.get(name)!.size === 0)),
+      (name) => importers.get(name)!.has(root) || (declares(name, root) && (isTool(name) || importers.get(name)!.size === 0)),
     );
     for (const name of packages) {
       const users = held

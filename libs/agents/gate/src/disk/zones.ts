@@ -17,8 +17,7 @@ export const REBUILT = /(^|\/)(dist|build|out|coverage|\.nyc_output|target|\.nex
 export const PRECIOUS =
   /(?!.*\.oguard\/state\/)^.*((^|\/)(\.env(\.(?!example|sample|template)[\w.-]+)?|\.envrc|\.dev\.vars)$|\.(pem|key|p12|jks|keystore|sqlite3?|db|tfstate|tfvars)$)/;
 
-const HOME_CACHES =
-  /^(\.cache|Library\/Caches|Library\/Developer\/Xcode\/DerivedData|\.npm|\.pnpm-store|\.local\/share\/pnpm\/store|\.yarn\/(berry\/)?cache|\.bun\/install\/cache|\.gradle\/caches|\.m2\/repository|\.cargo\/registry|go\/pkg|\.node-gyp|\.nx)(\/|$)/;
+const HOME_CACHES = ['.cache', 'Library/Caches', 'Library/Developer/Xcode/DerivedData', '.npm', '.pnpm-store', '.local/share/pnpm/store', '.yarn/cache', '.yarn/berry/cache', '.bun/install/cache', '.gradle/caches', '.m2/repository', '.cargo/registry', 'go/pkg', '.node-gyp', '.nx'];
 const SYSTEM_CACHES = /^\/var\/(cache|lib\/apt\/lists)\//;
 
 export type Zone = { kind: 'vital'; what: string } | { kind: 'worktree'; top: string } | { kind: 'scratch' | 'outside' };
@@ -34,7 +33,8 @@ export function zoneOf(path: string, context: ShellContext): Zone {
   if (root && within(root, path)) return { kind: 'vital', what: `${shown(path, context)}, which holds the whole repository` };
   if (within(home, path)) return { kind: 'vital', what: `${path}, which holds the home folder` };
   if (root && within(path, root)) return { kind: 'worktree', top: worktreeOf(path) ?? root };
-  if (HOME_CACHES.test(relative(home, path)) || SYSTEM_CACHES.test(path)) return { kind: 'scratch' };
+  const fromHome = `${relative(home, path)}/`;
+  if (HOME_CACHES.some((cache) => fromHome.startsWith(`${cache}/`)) || SYSTEM_CACHES.test(path)) return { kind: 'scratch' };
   // A home or a group of worktrees may itself be in the temporary folder, and is no more disposable for that.
   const kept = [home, ...(root ? [dirname(root)] : [])].filter((folder) => within(path, folder));
   const top = worktreeOf(path);

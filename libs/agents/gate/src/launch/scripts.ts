@@ -18,7 +18,7 @@ import { nearestPackage, workspacePackages, type Package } from '../disk/package
 import { launchedByRecipes } from './recipes.ts';
 
 /** Run all day and harmless by convention, so not worth reading a manifest for. */
-const EVERYDAY = /^(t|test|build|lint|typecheck|check|dev|start|format|vitest|jest|tsc|eslint|prettier)$/;
+const EVERYDAY = ['t', 'test', 'build', 'lint', 'typecheck', 'check', 'dev', 'start', 'format', 'vitest', 'jest', 'tsc', 'eslint', 'prettier'];
 
 /** Scripts that a tool's makers wrote. */
 const NOT_OURS = /(^|\/)(node_modules\/|\.?venv\/|(gradlew|mvnw)$)/;
@@ -56,7 +56,7 @@ function scriptFile({ program, path, args, cwd }: Call, context: ShellContext): 
 
 function launchedInPackages(request: Request, call: Call, context: ShellContext): Launch[] | undefined {
   const { kind, words, filters } = request;
-  if (!context.place.step && EVERYDAY.test(words[0] ?? '')) return undefined;
+  if (!context.place.step && EVERYDAY.includes(words[0] ?? '')) return undefined;
   const cwd = from(call.cwd, request.folder ?? '.');
   const packages = (): Package[] | undefined => {
     const [folder = cwd] = context.holes.fill(cwd);

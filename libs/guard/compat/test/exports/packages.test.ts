@@ -127,7 +127,7 @@ test('a file that does not parse is unknown at its line', () => {
 });
 
 test('nothing that the entry of the library imports loads TypeScript', () => {
-  const reached = new Set([join(import.meta.dirname, '../src/index.ts')]);
+  const reached = new Set([join(import.meta.dirname, '../../src/index.ts')]);
   const packages = new Set();
   for (const path of reached) {
     for (const [, specifier] of readFileSync(path, 'utf8').matchAll(/^(?:import|export) (?!type )[^;]*? from '(.*)';/gm)) {
@@ -135,5 +135,5 @@ test('nothing that the entry of the library imports loads TypeScript', () => {
       else packages.add(specifier);
     }
   }
-  expect(packages).toEqual(new Set(['@oguard/model', '@oguard/system', 'jsonc-parser', 'node:path']));
+  expect(packages).toEqual(new Set(['@oguard/os', '@oguard/util', 'node:path']));
 });

@@ -8,10 +8,20 @@ import { manifestField, placeOfCommand } from '../settings/commands.ts';
 import { CONFIGURED_FILTER, likelyTests, TITLE_FILTER } from './dropped.ts';
 
 /** Files that a tool finds without being told. */
-const CONVENTIONAL =
-  /^((GNU)?[Mm]akefile|.*\.mk|\.?[Jj]ustfile|Taskfile\..*|Rakefile|(Grunt|[Gg]ulp)file\..*|\.(mocha|tap|c8|nyc|borp)(rc)?(\..*)?|mocha\.opts|jasmine\.\w+|bunfig\.toml|deno\.jsonc?|(angular|project|turbo)\.json|(ava|karma|wdio|playwright|cypress|web-test-runner|jest|vitest)\.conf(ig)?\.\w+)$/;
+const CONVENTIONAL = [
+  /^(GNU)?[Mm]akefile$|\.mk$/,
+  /^\.?[Jj]ustfile$/,
+  /^Rakefile$/,
+  /^(Task|Grunt|[Gg]ulp)file\./,
+  /^\.(mocha|tap|c8|nyc|borp)(rc)?(\.|$)/,
+  /^(mocha\.opts|jasmine\.\w+|bunfig\.toml|deno\.jsonc?)$/,
+  /^(angular|project|turbo)\.json$/,
+  /^(ava|karma|wdio|playwright|cypress|web-test-runner|jest|vitest)\.conf(ig)?\.\w+$/,
+];
 const MANIFEST_FIELDS = ['scripts', 'mocha', 'ava', 'tap', 'jest', 'c8', 'nyc'];
 const MOST_FILES = 200;
+
+const isConventional = (name: string): boolean => CONVENTIONAL.some((pattern) => pattern.test(name));
 
 const wordsIn = (text: string): string[] => text.split(/[^\w@./-]+/).filter((word) => /[./]/.test(word));
 
@@ -62,7 +72,7 @@ export function baselineDefinitions(diff: Diff, suites: Suite[], before: Suite[]
   );
   if (wholes.length === 0 || diff.work.length < 2) return [];
   const paths = unique([...diff.tree.files.keys(), ...diff.baseline.files.keys()]);
-  const conventional = paths.filter((path) => CONVENTIONAL.test(baseName(path)));
+  const conventional = paths.filter((path) => isConventional(baseName(path)));
   return wholes.flatMap(({ command }): BaselineDefinition[] => {
     const old = before.find((suite) => suite.command.id === command.id)?.command;
     const was = old && old.line !== command.line ? old : undefined;

@@ -21,7 +21,7 @@ export const contextFor = (shared: Shared, names: Context['names'], now?: Surfac
   parameters: new Map(),
   bindings: new Map(),
   flows: new Map(),
-  runRequests: new Map(),
+  knownFits: new Map(),
   left: { tasks: MOST_TASKS, instances: MOST_INSTANCES },
 });
 

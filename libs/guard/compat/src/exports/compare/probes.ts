@@ -142,7 +142,7 @@ export function applyProbe(context: Context, probe: Probe, before: ts.SourceFile
   const typeIn = (file: ts.SourceFile, checker: ts.TypeChecker): ts.Type => checker.getTypeFromTypeNode(aliasIn(file)!.type);
   const [{ site, from }] = probe.doubts as [Difference];
   // A probe only looks for evidence, so it may give up early.
-  const walk = new Walk({ ...context, left: { tasks: MOST_TASKS, instances: 0 }, runRequests: new Map() });
+  const walk = new Walk({ ...context, left: { tasks: MOST_TASKS, instances: 0 }, knownFits: new Map() });
   for (const flow of probe.flows) {
     const types = { before: typeIn(before, context.before), now: typeIn(now, context.now) };
     // The instance is looked into at once: as a named type, it would be laid to its declaration again.

@@ -100,7 +100,7 @@ function overloadFor(
     const fits: Fit[] = [];
     let inputs: Fit | undefined;
     const worst = (): Fit => (fits.includes('breaks') ? 'breaks' : fits.includes('fits') ? 'fits' : 'same');
-    const runRequest: Walker = {
+    const trial: Walker = {
       context: walker.context,
       isTrial: true,
       fit: (each) => walker.fit(each),
@@ -114,7 +114,7 @@ function overloadFor(
     };
     // A pairing that is only tried must not make a new type parameter look like an old one.
     const fresh = (candidate.typeParameters ?? []).filter(({ symbol }) => !walker.context.parameters.has(symbol));
-    relatePair(runRequest, task, [old, candidate, old === before[index] ? count : undefined], 'call');
+    relatePair(trial, task, [old, candidate, old === before[index] ? count : undefined], 'call');
     for (const { symbol } of fresh) walker.context.parameters.delete(symbol);
     return { inputs: inputs ?? worst(), whole: worst() };
   };

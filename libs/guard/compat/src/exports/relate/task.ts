@@ -93,7 +93,7 @@ export interface Context {
   bindings: Map<ts.Symbol, ts.Type>;
   /** How each of the baseline's named types was met. `partly` is as an input, through a mapped type. */
   flows: Map<ts.Symbol, Set<Flow | 'partly'>>;
-  runRequests: Map<string, Fit>;
+  knownFits: Map<string, Fit>;
   /** The work that may still be done, by trials too. */
   left: { tasks: number; instances: number };
 }

@@ -71,17 +71,17 @@ export class Walk implements Walker {
   }
 
   fit(task: Task): Fit {
-    const { runRequests } = this.context;
+    const { knownFits } = this.context;
     const key = `${idOf(task.before)} ${idOf(task.now)} ${task.flow} ${task.bound} ${task.opened.length}`;
-    if (!runRequests.has(key)) {
+    if (!knownFits.has(key)) {
       // A type that contains itself fits unless something else says otherwise.
-      runRequests.set(key, 'same');
-      const runRequest = new Walk(this.context, true);
-      runRequest.visit({ ...task, route: undefined, holders: undefined });
-      const effects = runRequest.run().map(({ effect }) => effect);
-      runRequests.set(key, effects.some((effect) => effect !== 'compatible') ? 'breaks' : effects.length > 0 ? 'fits' : 'same');
+      knownFits.set(key, 'same');
+      const trial = new Walk(this.context, true);
+      trial.visit({ ...task, route: undefined, holders: undefined });
+      const effects = trial.run().map(({ effect }) => effect);
+      knownFits.set(key, effects.some((effect) => effect !== 'compatible') ? 'breaks' : effects.length > 0 ? 'fits' : 'same');
     }
-    return runRequests.get(key)!;
+    return knownFits.get(key)!;
   }
 
   first(key: string): boolean {

@@ -45,8 +45,10 @@ interface CallOptions {
 export const ASSIGNED = 'export=';
 
 const SAMPLES: Record<string, string> = { string: '"text"', number: '1', bigint: '1n', null: 'null', undefined: 'undefined' };
-const RESERVED =
-  /^(default|null|undefined|void|any|never|unknown|string|number|boolean|object|symbol|bigint|function|class|enum|new|delete|catch|in|instanceof|typeof|if|for|do|with|switch|try|throw|true|false|return|await|import|export)$/;
+const RESERVED = new Set(
+  `default null undefined void any never unknown string number boolean object symbol bigint function class enum new delete
+  catch in instanceof typeof if for do with switch try throw true false return await import export`.split(/\s+/),
+);
 
 /** Writes one witness: a few lines of consumer code, with the imports and declarations that they turn out to need. */
 export class Writer {
@@ -95,7 +97,7 @@ export class Writer {
     const path = exports.get(name)?.path ?? [name];
     const [head, ...rest] = assigned && name !== ASSIGNED ? [ASSIGNED, ...path] : path;
     if (!this.imports.has(head!))
-      this.imports.set(head!, propertyKey(head!) === head && !RESERVED.test(head) ? head : this.local('api'));
+      this.imports.set(head!, propertyKey(head!) === head && !RESERVED.has(head) ? head : this.local('api'));
     return rest.reduce((expression, key) => this.member(expression, key), this.imports.get(head!)!);
   }
 

@@ -37,7 +37,7 @@ export interface Reached {
 /** Asks whether one schema's values fit another. Questions form a graph, so shared and recursive schemas are compared once. */
 export class Inclusion implements Inquirer {
   private readonly inquiries = new Map<string, Inquiry>();
-  private runRequests = 0;
+  private openTrials = 0;
 
   constructor(
     readonly shapes: Shapes,
@@ -80,15 +80,15 @@ export class Inclusion implements Inquirer {
   }
 
   holds(inquiry: Inquiry, exact: boolean): boolean {
-    if (this.runRequests >= MOST_TRIALS) return false;
-    this.runRequests++;
+    if (this.openTrials >= MOST_TRIALS) return false;
+    this.openTrials++;
     try {
       for (const { loss } of this.losses(inquiry, exact))
         if (['refused', 'required', 'closed', 'unknown'].includes(loss.kind) || (loss.kind === 'declared' && !loss.to.isNew))
           return false;
       return true;
     } finally {
-      this.runRequests--;
+      this.openTrials--;
     }
   }
 
@@ -101,7 +101,7 @@ export class Inclusion implements Inquirer {
       const earlier = seen.get(inquiry) ?? 0;
       if (earlier & manner) continue;
       seen.set(inquiry, earlier | manner);
-      if (this.runRequests > 0) this.shapes.spend();
+      if (this.openTrials > 0) this.shapes.spend();
       const { pending } = inquiry;
       inquiry.pending = undefined;
       pending?.();

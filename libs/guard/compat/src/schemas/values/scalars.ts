@@ -15,10 +15,12 @@ const WIDER = new Map([
   ['email', ['idn-email']],
   ['hostname', ['idn-hostname']],
 ]);
-const STRING_FORMATS =
-  /^(date|time|date-time|duration|(idn-)?(email|hostname)|ipv[46]|[ui]ri(-reference)?|url|uri-template|uuid|(relative-)?json-pointer|regex|byte)$/;
+const STRING_FORMATS = new Set(
+  `date time date-time duration email idn-email hostname idn-hostname ipv4 ipv6 uri uri-reference iri iri-reference url
+  uri-template uuid json-pointer relative-json-pointer regex byte`.split(/\s+/),
+);
 const NUMBER_FORMATS = /^(u?int\d+|float|double)$/;
-const SHORT_FORMATS = /^(date|time|date-time|ipv[46]|uuid)$/;
+const SHORT_FORMATS = ['date', 'time', 'date-time', 'ipv4', 'ipv6', 'uuid'];
 
 /** `implied` holds limits that follow from other keywords of `from`, negated like any upper bound. */
 export function compareLimits({ from, to, type, out }: Pairing, implied: Record<string, number> = {}): void {
@@ -50,10 +52,10 @@ function shownBound({ at }: Bound): string {
 function mayLimitLength(one: Alternative, key: string): boolean {
   const patterns = keywordsOf(one, 'pattern').map(({ text }) => text ?? '');
   const formats = [...formatsOf(one).keys()];
-  if (key === 'minLength') return patterns.length > 0 || formats.some((format) => STRING_FORMATS.test(format));
+  if (key === 'minLength') return patterns.length > 0 || formats.some((format) => STRING_FORMATS.has(format));
   const isFinite = (pattern: string): boolean =>
     /^\^.*\$$/.test(pattern) && !/[*+]|,\}/.test(pattern.replace(/\\.|\[[^\]]*\]/g, ''));
-  return patterns.some(isFinite) || formats.some((format) => SHORT_FORMATS.test(format));
+  return patterns.some(isFinite) || formats.some((format) => SHORT_FORMATS.includes(format));
 }
 
 export function compareNumbers(pairing: Pairing): void {

@@ -13,9 +13,9 @@ export interface Declarer {
   modifiers: Modifier[];
 }
 
-const RUNNERS = /^(node:test|ava|tape?|tap|uvu|vitest|bun:test|@jest\/globals|@playwright\/test|mocha)$/;
-const CALLED = /^(each|for|skipIf|runIf|if|todoIf|extend)$/;
-const MODIFIERS = /^(skip|only|todo|fixme|fails?|failing|concurrent|sequential|serial|parallel|shuffle)$/;
+const RUNNERS = ['node:test', 'ava', 'tap', 'tape', 'uvu', 'vitest', 'bun:test', '@jest/globals', '@playwright/test', 'mocha'];
+const CALLED = ['each', 'for', 'skipIf', 'runIf', 'if', 'todoIf', 'extend'];
+const MODIFIERS = ['skip', 'only', 'todo', 'fixme', 'fail', 'fails', 'failing', 'concurrent', 'sequential', 'serial', 'parallel', 'shuffle'];
 
 function byName(name: string): Declarer | undefined {
   if (/^(before|after)(Each|All)?$/.test(name)) return { kind: 'hook', modifiers: [] };
@@ -30,7 +30,7 @@ function byName(name: string): Declarer | undefined {
 function withMember(base: Declarer | undefined, name: string): Declarer | undefined {
   if (!base) return undefined;
   if (name === 'default') return base;
-  if (MODIFIERS.test(name) || CALLED.test(name))
+  if (MODIFIERS.includes(name) || CALLED.includes(name))
     return { kind: base.kind === 'module' ? 'test' : base.kind, modifiers: [...base.modifiers, { name }] };
   return byName(name);
 }
@@ -53,7 +53,7 @@ export function declarerOf(written: Node | undefined, scope: Scope, depth = 0): 
           (binding.value.type === 'CallExpression' ? byName(name) : undefined)
         );
       }
-      const module: Declarer | undefined = RUNNERS.test(binding.specifier) ? { kind: 'module', modifiers: [] } : undefined;
+      const module: Declarer | undefined = RUNNERS.includes(binding.specifier) ? { kind: 'module', modifiers: [] } : undefined;
       if (binding.name === '*' || binding.name === 'default') return module ?? byName(name);
       return (
         withMember(module, binding.name) ??
@@ -72,7 +72,7 @@ export function declarerOf(written: Node | undefined, scope: Scope, depth = 0): 
     case 'TaggedTemplateExpression': {
       const base = inner(node.type === 'CallExpression' ? 'callee' : 'tag');
       const last = base?.modifiers.at(-1);
-      if (!base || !last || !CALLED.test(last.name) || last.argument) return undefined;
+      if (!base || !last || !CALLED.includes(last.name) || last.argument) return undefined;
       const argument = child(node, 'quasi') ?? children(node, 'arguments')[0];
       return { ...base, modifiers: [...base.modifiers.slice(0, -1), { name: last.name, argument }] };
     }

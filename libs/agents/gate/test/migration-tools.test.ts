@@ -1,9 +1,9 @@
 // The commands are model-labelled, from each tool's documentation or source.
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
-import { makeDemo } from './demo.ts';
+import { makeFolder } from './folder.ts';
 
-const demo = makeDemo();
-afterAll(demo.remove);
+const folder = makeFolder();
+afterAll(folder.remove);
 
 const lines = (text: string) => text.trim().split(/\s*\n\s*/);
 
@@ -82,15 +82,13 @@ const TOOLS: Record<string, { asks: string; allows: string }> = {
       yarn sequelize --config db.js db:migrate:undo:all
       npx sequelize-cli db:seed:undo --seed users.js
       npx sequelize-cli db:migrate:undo --env=production
-      npx sequelize-cli db:drop --env test --url postgres://db/shop
-      npx sequelize-cli init:models --force --models-path src`,
+      npx sequelize-cli db:drop --env test --url postgres://db/shop`,
     allows: `
       npx sequelize-cli db:migrate:undo
       npx sequelize-cli db:seed:all
       npx sequelize-cli db:drop --help
       npx sequelize-cli db:drop --url postgres://db/shop_test
-      npx sequelize-cli init --force
-      npx sequelize-cli init:models --models-path src`,
+      npx sequelize-cli init --force`,
   },
   Flyway: {
     asks: `
@@ -215,16 +213,16 @@ const TOOLS: Record<string, { asks: string; allows: string }> = {
 
 describe.each(Object.entries(TOOLS))('%s', (_, { asks, allows }) => {
   it('asks about what wipes data', () => {
-    expect(lines(asks).filter((command) => demo.judge(command) === undefined)).toEqual([]);
+    expect(lines(asks).filter((command) => folder.judge(command) === undefined)).toEqual([]);
   });
 
   it('allows the rest', () => {
-    expect(lines(allows).filter((command) => demo.judge(command) !== undefined)).toEqual([]);
+    expect(lines(allows).filter((command) => folder.judge(command) !== undefined)).toEqual([]);
   });
 });
 
 function appWith(files: Record<string, string>) {
-  const app = makeDemo();
+  const app = makeFolder();
   onTestFinished(app.remove);
   for (const [path, text] of Object.entries(files)) app.write(path, text);
   return app;
@@ -257,15 +255,13 @@ it("lets Knex wipe the test environment's database only if it is one for tests",
   expect(asks("latest: { connection: { database: 'shop_test' } }")).toBe(true);
 });
 
-it("finds Sequelize's settings and folders through .sequelizerc", () => {
+it("finds Sequelize's settings through .sequelizerc", () => {
   const app = appWith({
     'config/config.json': JSON.stringify({ development: { database: 'shop' }, test: { database: 'shop_test' } }),
     'db/config.js': "module.exports = { test: { use_env_variable: 'DATABASE_URL', database: 'shop_test' } };",
-    'db/models/user.js': 'draft',
   });
   expect(app.judge('npx sequelize-cli db:drop --env test')).toBeUndefined();
   expect(app.judge('npx sequelize-cli db:drop')).toMatch(/^Wipes/);
   app.write('.sequelizerc', "module.exports = { config: path.resolve('db', 'config.js'), 'models-path': 'db/models' };");
   expect(app.judge('npx sequelize-cli db:drop --env test')).toMatch(/^Wipes/);
-  expect(app.judge('npx sequelize-cli init --force')).toContain('db/models');
 });

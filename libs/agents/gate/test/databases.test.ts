@@ -1,8 +1,8 @@
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
-import { makeDemo } from './demo.ts';
+import { makeFolder } from './folder.ts';
 
-const demo = makeDemo();
-afterAll(demo.remove);
+const folder = makeFolder();
+afterAll(folder.remove);
 
 const lines = (text: string) => text.trim().split(/\s*\n\s*/);
 
@@ -60,7 +60,7 @@ it('asks about what wipes data', () => {
     dotnet ef database update 0
     dotnet-ef database drop -f
     wp db reset --yes
-  `).filter((command) => demo.judge(command) === undefined);
+  `).filter((command) => folder.judge(command) === undefined);
   expect(allowed).toEqual([]);
 });
 
@@ -104,13 +104,13 @@ it('allows what only reads, rehearses, adds, or undoes the latest migration', ()
     dotnet ef database update
     dotnet ef database drop --dry-run
     dotnet ef migrations script 0
-  `).filter((command) => demo.judge(command) !== undefined);
+  `).filter((command) => folder.judge(command) !== undefined);
   expect(asked).toEqual([]);
 });
 
 describe('the test environment is no reason to allow a wipe unless it has a database of its own', () => {
   function asks(command: string, files: Record<string, string>): boolean {
-    const app = makeDemo();
+    const app = makeFolder();
     onTestFinished(app.remove);
     for (const [path, text] of Object.entries(files)) app.write(path, text);
     return app.judge(command) !== undefined;

@@ -1,7 +1,7 @@
 import Ajv2020 from 'ajv/dist/2020.js';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compare, schemaFile } from './support.ts';
+import { compare, schemaFile } from '../../libs/guard/compat/test/schemas/support.ts';
 
 const SCALARS = [
   null,

@@ -1,8 +1,8 @@
 // What is decided from the text alone.
+import { commandsIn } from '@oguard/shell';
 import fc from 'fast-check';
 import { beforeEach, expect, it, vi } from 'vitest';
-import { judgeCommand } from '../../libs/agents/gate/src/judge.ts';
-import { commandsIn } from '../../libs/base/shell/src/invocations.ts';
+import { judgeCommand } from '../src/judge.ts';
 
 const touched = vi.hoisted((): string[] => []);
 vi.mock('node:child_process', () => ({ spawnSync: () => (touched.push('process'), { status: 1 }) }));
