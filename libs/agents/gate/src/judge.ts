@@ -1,3 +1,4 @@
+// The entry to the gate: walks a shell command, and gives the first reason to ask a person.
 import { resolve } from 'node:path';
 import type { Danger, StepJudgement } from '@oguard/model';
 import { hasHole, replaceHoles, TooComplex, walk, type Observer } from '@oguard/shell';

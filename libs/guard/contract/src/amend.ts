@@ -32,19 +32,7 @@ export function amend(
   if (describeAmendment(whole).length + acceptance.length + constraint.length === 0)
     throw usage('There is nothing to amend.', 'Say what changes, for example: oguard amend --scope GLOB --reason TEXT');
   const loose = workHasBegun ? looseningIn(whole, current) : {};
-  const free = Object.fromEntries(
-    Object.entries(whole).map(([key, value]) => {
-      const held = loose[key as keyof Amendment];
-      return [
-        key,
-        held === undefined
-          ? value
-          : Array.isArray(held)
-            ? (value as string[] | undefined)?.filter((item) => !held.includes(item))
-            : undefined,
-      ];
-    }),
-  ) as Amendment;
+  const free = withoutPart(whole, loose);
   // What an approved amendment added is not in the stored list, so it is taken away by exclusion.
   const added = (free.drop_scope ?? []).filter((glob) => !session.contract.scope.expected.includes(glob));
   const amended = applyAmendment(session.contract, {
@@ -77,6 +65,16 @@ export function amend(
     ],
     asked,
   };
+}
+
+/** The rest of an amendment. A list loses the part's items, and any other field that the part has is left out. */
+function withoutPart(whole: Amendment, part: Amendment): Amendment {
+  const rest = Object.entries(whole).map(([key, value]) => {
+    const held = part[key as keyof Amendment];
+    if (held === undefined) return [key, value];
+    return [key, Array.isArray(held) ? (value as string[] | undefined)?.filter((item) => !held.includes(item)) : undefined];
+  });
+  return Object.fromEntries(rest) as Amendment;
 }
 
 function amendmentOf(flags: AmendFlags, current: Contract): Amendment {

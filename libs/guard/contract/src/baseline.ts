@@ -1,3 +1,4 @@
+// Chooses the tree that a change is compared with.
 import { git, head, mergeBase, resolveRevision, tryGit, type Trees } from '@oguard/git';
 import type { Baseline, Session, TreeId } from '@oguard/model';
 import { isCi } from '@oguard/os';

@@ -1,9 +1,10 @@
+// Reads a YAML or JSON file that a person wrote, and says where it is wrong.
 import type { SchemaError, Validator } from '@oguard/model';
 import { choose, clip, GuardError, lineFinder, blankComments, parseYaml } from '@oguard/util';
 
 const LARGEST_MB = 4;
 const BOOLEANS = new Map(Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }));
-/** Lists of globs, names and keys, in whose items a comma before a space is no more at home than a line break. */
+/** Keys that hold lists of globs, names or keys. One string there may list several, with commas or line breaks. */
 const LISTS_OF_WORDS = ['paths', 'expected', 'sensitive', 'protected_branches', 'allow', 'deny', 'plugins', 'keys', 'approvers'];
 
 export interface Read<T> {
@@ -14,7 +15,7 @@ export interface Read<T> {
   refuse(this: void, path: (string | number)[], problem: string, nextAction: string): never;
 }
 
-/** Reads YAML or JSON that people wrote, and says where and how it is wrong. `name` is the file's path, as it should be shown. */
+/** `name` is the file's path, as it should be shown. */
 export function readDocument<T>(text: string, name: string, code: string, validate: Validator<T>): Read<T> {
   const lineAt = lineFinder(text);
   const fail = (offset: number, problem: string, nextAction: string): never => {

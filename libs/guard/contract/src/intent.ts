@@ -1,3 +1,4 @@
+// Suggests the kind of a task from the words of its goal.
 import type { TaskKind } from '@oguard/model';
 import { wordsOf } from '@oguard/util';
 

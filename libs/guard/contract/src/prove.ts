@@ -1,3 +1,4 @@
+// Binds evidence to a criterion.
 import type { Contract, Criterion, Session } from '@oguard/model';
 import { GuardError, nearest } from '@oguard/util';
 import { usage } from './flags.ts';

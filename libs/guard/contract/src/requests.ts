@@ -1,3 +1,4 @@
+// Amendments and exceptions that wait for a person.
 import type { Amendment, Contract, Decision, Exception, Request } from '@oguard/model';
 import { byText, counted, findingId, unique } from '@oguard/util';
 import { withoutEmpties } from './contracts.ts';

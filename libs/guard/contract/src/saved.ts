@@ -1,3 +1,4 @@
+// Contracts that are committed with a change.
 import { join } from 'node:path';
 import type { Change, Contract } from '@oguard/model';
 import { baseName, isInside, SAVED_CONTRACTS, unique } from '@oguard/util';

@@ -1,3 +1,4 @@
+// Moves a session's baseline past what was merged or rebased in.
 import { commitsIn, commonAncestor, mergeHeads, pathsChangedBy, reflog, resolveRevision, type Trees } from '@oguard/git';
 import type { Baseline, Session } from '@oguard/model';
 import { unique } from '@oguard/util';

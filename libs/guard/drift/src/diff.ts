@@ -1,3 +1,4 @@
+// The text of a change, with helpers for comparing its two sides.
 import type { Trees } from '@oguard/git';
 import type { Analysis } from '@oguard/impact';
 import type { ChangedFile, Tree } from '@oguard/model';
@@ -20,7 +21,6 @@ export function isAtRoot({ analysis: { graph } }: Diff, path: string): boolean {
 
 export const linesOf = (text: string): Line[] => text.split(/\r?\n/).map((each, index) => ({ line: index + 1, text: each }));
 
-/** The text of a change, before and after. */
 export class Diff {
   readonly changes: ChangedFile[];
   readonly tree: Tree;
@@ -80,10 +80,18 @@ export class Diff {
 /** The items that no old one accounts for. Each key is tried on all of them before the next, looser one. */
 export function netOfMoves<T>(now: T[], old: T[], ...keys: ((item: T) => string)[]): T[] {
   const unused = new Set(old);
-  return keys.reduce((left, keyOf) => {
+  let unmatched = now;
+  for (const keyOf of keys) {
     const pools = groupBy(unused, keyOf);
-    return left.filter((item) => !unused.delete(pools.get(keyOf(item))?.pop() as T));
-  }, now);
+    const stillUnmatched: T[] = [];
+    for (const item of unmatched) {
+      const match = pools.get(keyOf(item))?.pop();
+      if (match === undefined) stillUnmatched.push(item);
+      else unused.delete(match);
+    }
+    unmatched = stillUnmatched;
+  }
+  return unmatched;
 }
 
 /** Identities for items that may be alike in all else. */

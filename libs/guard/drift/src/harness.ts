@@ -1,3 +1,4 @@
+// Tells the files that take a measurement from those that are measured.
 import { posix } from 'node:path';
 import type { Command } from '@oguard/model';
 import { isCode, isInside } from '@oguard/util';
@@ -6,7 +7,6 @@ import type { Diff } from './diff.ts';
 const HARNESS = /(^|[/._-])(bench\w*|perf|measure\w*|metrics?)[/._-]/;
 const INTERPRETER = /\b(node|tsx|ts-node|bun|deno|python3?|bash|sh)((?:\s+-\S+|\s+run)*)\s+['"]?([\w@./-]+)/g;
 
-/** The changed files that take a measurement, as against those that are measured. */
 export function harnessOf({ analysis, work }: Diff, { line, cwd }: Command): string[] {
   const started = [
     ...Array.from(line.matchAll(INTERPRETER), (match) => match[3]!),

@@ -1,3 +1,4 @@
+// The entry to this library: asks each observer what the change's text shows.
 import { provisionsOf } from '@oguard/contract';
 import type {
   BaselineDefinition,
@@ -13,7 +14,8 @@ import type {
 } from '@oguard/model';
 import { cruisesFor } from './boundaries/cruise.ts';
 import { importChanges } from './boundaries/imports.ts';
-import { projectCycles, undeclaredPackages } from './boundaries/packages.ts';
+import { undeclaredPackages } from './boundaries/packages.ts';
+import { projectCycles } from './boundaries/project-cycles.ts';
 import { tagViolations } from './boundaries/tags.ts';
 import type { Diff } from './diff.ts';
 import { deniedLicences, newDependencies } from './policy/dependencies.ts';

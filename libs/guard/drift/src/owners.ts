@@ -1,3 +1,4 @@
+// Reads CODEOWNERS.
 import { matcher } from '@oguard/util';
 import { linesOf, type Diff } from './diff.ts';
 

@@ -89,3 +89,20 @@ describe('dependency-cruiser is asked', () => {
     expect(cruises).toMatchObject([{ whole: true, files: ['src/db'] }]);
   });
 });
+
+describe('two projects that need each other', () => {
+  const core = (text) => ({ 'packages/core/src/round.js': text });
+  const files = { ...WORKSPACE, 'packages/core/package.json': manifest('core', { dependencies: { api: '*' } }) };
+  eachChange(files, [
+    ['through a new import', {}, core("import 'api';\n"), BREACH],
+    ['as they did before', core("import 'api';\n"), { 'packages/core/src/more.js': "import 'api';\n" }, []],
+    ['in a test alone', {}, { 'packages/core/src/more.test.js': "import 'api';\n" }, []],
+  ]);
+});
+
+describe('a name that nothing resolves', () => {
+  eachChange(FILES, [
+    ["is taken for a bundler's alias if it names a folder", {}, loading("import '@ui/text';"), []],
+    ['or if it was in use', loading("import 'nowhere';", 'src/ui/text.ts'), loading("import 'nowhere';"), []],
+  ]);
+});

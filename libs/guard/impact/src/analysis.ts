@@ -1,3 +1,4 @@
+// Sets a change in the import graph and the project graph, and answers questions about what it can reach.
 import { posix } from 'node:path';
 import { isLink, type Trees } from '@oguard/git';
 import { testsUsing } from '@oguard/javascript';
@@ -44,7 +45,6 @@ const MOST_SEARCHES = 20;
 const HELPER = /^(test(s|ing)?|mocks?|fixtures?|fakes?|stubs?)$/;
 const NEW_HELPER = /^(helpers?|factor(y|ies))$/;
 
-/** A change, set in the repository's import graph and project graph. */
 export class Analysis implements Radius {
   readonly changes: ChangedFile[];
   readonly outlines: Outlines;

@@ -1,3 +1,4 @@
+// Picks the test commands whose runners must be asked about their tests.
 import { posix } from 'node:path';
 import type { Command, Mode } from '@oguard/model';
 import { folderOf, isInside, isToolConfig } from '@oguard/util';

@@ -1,3 +1,4 @@
+// Works out which changes can select a test, and which projects must run whole.
 import type { ChangedFile, Mode } from '@oguard/model';
 import { isJavaScriptTooling } from '@oguard/registry';
 import { pathsOf, type Analysis } from './analysis.ts';

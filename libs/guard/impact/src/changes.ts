@@ -1,3 +1,4 @@
+// Classifies each changed file.
 import { posix } from 'node:path';
 import type { Change, ChangedFile, ChangeRole, Obstacle, Tree } from '@oguard/model';
 import {

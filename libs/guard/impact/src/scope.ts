@@ -1,10 +1,11 @@
+// Sorts the changed files against the contract's scope.
 import { posix } from 'node:path';
 import type { ChangedFile, Contract, ScopeFacts } from '@oguard/model';
 import { isBuiltByUnit, isOtherLockfile, isOtherManifest } from '@oguard/registry';
 import { folderOf, isInside, matcher } from '@oguard/util';
 import { pathsOf, type Analysis } from './analysis.ts';
 
-/** Sorts the changed files against the contract's scope. `registers` tells a change that only lists a folder in the scope. */
+/** `registers` tells a change that only lists a folder in the scope. */
 export function scopeFacts(
   analysis: Analysis,
   { scope, inferred }: Contract,

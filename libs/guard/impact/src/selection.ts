@@ -1,3 +1,4 @@
+// Selects the tests that a change can affect, each with its reason.
 import { isBuiltByUnit, languageNamed } from '@oguard/registry';
 import type { ChangedFile, Mode, ObservedCause, SelectedTest, Skipped, Suite } from '@oguard/model';
 import { baseName, counted, groupBy, isNamedAsTest, isToolConfig, languageOf, listed, unique } from '@oguard/util';

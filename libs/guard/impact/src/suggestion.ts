@@ -1,3 +1,4 @@
+// Suggests a scope from the words of a goal.
 import { posix } from 'node:path';
 import type { Trees } from '@oguard/git';
 import type { Project, Tree } from '@oguard/model';

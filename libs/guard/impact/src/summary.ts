@@ -1,3 +1,4 @@
+// Sums a change's impact up for the verdict: modules, risk and confidence.
 import type { ImpactSet, Level } from '@oguard/model';
 import { listed, unique } from '@oguard/util';
 import { pathsOf, type Analysis } from './analysis.ts';

@@ -1,3 +1,4 @@
+// Traces a change in a lockfile to the projects that it affects.
 import type { ChangedFile, Project, TreeId, Workspace } from '@oguard/model';
 import { listed } from '@oguard/util';
 import type { Graph } from './imports/graph.ts';

@@ -34,7 +34,7 @@ async function effectsOf(files, edits) {
   const { analysis, baseline, subject, dir, trees } = sides;
   const contract = { kind: 'discovery', acceptance: [], invariants: [] };
   const change = { subject, baseline: { commit: 'base', tree: baseline.id } };
-  const input = { ...sides, repository: sides, contract, change };
+  const input = { ...sides, repository: sides, workspace: sides.adapter, contract, change };
   const { packages, settled } = await planBoundaries(input as never, new Diff(analysis, baseline, dir, trees));
   const textsOf = (tree) => Object.fromEntries([...tree.files.keys()].map((path) => [path, trees.read(tree.id, path)]));
   const effects = ({ changes, unknowns }, mark = '') => [

@@ -1,3 +1,4 @@
+// Works out what a command such as `git ls-files` would print, for the command that takes that as its arguments.
 import { resolve } from 'node:path';
 import { from, hasHole, isGlob, Options, type Call } from '@oguard/shell';
 import type { ShellContext } from '../context.ts';

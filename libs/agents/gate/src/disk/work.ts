@@ -1,3 +1,4 @@
+// Finds the work that git could not restore.
 import { join } from 'node:path';
 import { hasHole, Options } from '@oguard/shell';
 import { listed } from '@oguard/util';

@@ -1,3 +1,4 @@
+// Sorts paths by who could bring them back.
 import { dirname, relative } from 'node:path';
 import type { ShellContext } from '../context.ts';
 import { kindOf, worktreeOf } from './files.ts';

@@ -1,3 +1,4 @@
+// The form of a tool's entry, with helpers for writing one.
 import { splitAt, type Call } from '@oguard/shell';
 import { listed, unique } from '@oguard/util';
 import type { ShellContext } from '../context.ts';

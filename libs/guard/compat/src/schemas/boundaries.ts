@@ -1,3 +1,4 @@
+// Recognises migrations and event schemas, which are named but not compared.
 import { baseName, isProse } from '@oguard/util';
 import { declaresSchema, isEventPath, isPublic, mayHoldSchema } from './sniff.ts';
 

@@ -1,3 +1,4 @@
+// Loads the comparison of schemas only when it is needed.
 import type { BoundaryReport } from '@oguard/model';
 import { Files, type FileTree, type Revision } from './files.ts';
 import type { SchemaDocument } from './kinds.ts';

@@ -1,3 +1,4 @@
+// Works out the policy in force from the baseline's, the change's and the organisation's.
 import { isPackageManager, managerCallOf } from '@oguard/shell';
 import { join } from 'node:path';
 import type { Trees } from '@oguard/git';

@@ -1,3 +1,4 @@
+// Validates one policy file, and turns it into provisions.
 import { posix } from 'node:path';
 import {
   INFERRED_SIGNALS,

@@ -1,3 +1,4 @@
+// Tells whether an edit to the policy only tightens it.
 import { isDiscoveredKind } from '@oguard/common';
 import { type Provision, type RuleTable, type Severity } from '@oguard/model';
 import { isInside } from '@oguard/util';

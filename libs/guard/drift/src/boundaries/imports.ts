@@ -1,3 +1,4 @@
+// Works out which imports a change adds.
 import { posix } from 'node:path';
 import { isRelative, scanFile, stemOf, type Link } from '@oguard/impact';
 import { isCode } from '@oguard/util';

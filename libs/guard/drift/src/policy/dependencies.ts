@@ -1,3 +1,4 @@
+// Finds new dependencies, and holds their licences against the policy.
 import { join } from 'node:path';
 import { isSatisfiedBy, readLicence } from '@oguard/contract';
 import type { NewDependency, Observation, Obstacle, Provision } from '@oguard/model';

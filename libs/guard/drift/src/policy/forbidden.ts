@@ -1,3 +1,4 @@
+// Applies the policy's `forbid` rules to what a change adds.
 import { findAst } from '@oguard/contract';
 import { pathsOf } from '@oguard/impact';
 import { parseFile } from '@oguard/javascript';

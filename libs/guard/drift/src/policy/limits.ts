@@ -1,3 +1,4 @@
+// Applies the policy's limits on the size of a change.
 import type { Observation, Provision } from '@oguard/model';
 import { isOtherLockfile } from '@oguard/registry';
 import { counted, isInside, listed, matcher } from '@oguard/util';

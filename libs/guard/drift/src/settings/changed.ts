@@ -1,3 +1,4 @@
+// Pairs the old and new settings of changed config files, and words a loosening.
 import type { Observation } from '@oguard/model';
 import { folderOf, groupBy, isCode, isFixture, isInside, listed } from '@oguard/util';
 import { oldPathOf, type Diff } from '../diff.ts';

@@ -1,3 +1,4 @@
+// Finds coverage thresholds that were lowered.
 import { isRunnerConfig } from '@oguard/impact';
 import type { Observation } from '@oguard/model';
 import { baseName } from '@oguard/util';

@@ -1,3 +1,4 @@
+// Finds lint rules that were turned down, and files that are no longer linted.
 import { posix } from 'node:path';
 import type { Observation } from '@oguard/model';
 import { baseName, folderOf, groupBy, isBuildFolder, listed, matcher } from '@oguard/util';
@@ -132,7 +133,6 @@ function newlyIgnored(diff: Diff, folder: string, place: ChangedSettings['place'
   return files.length > 0 ? [looseningOf(place, 'The linter now ignores files that it checked.', files, 6)] : [];
 }
 
-/** Lint and boundary rules that were turned down, and files that were put out of their reach. */
 export async function loosenedLint(diff: Diff): Promise<Observation[]> {
   const groups = await changedSettings(
     diff,

@@ -1,3 +1,4 @@
+// Finds compiler checks that were turned off, and files that are no longer compiled.
 import { isAbsolute, join, posix } from 'node:path';
 import type { Observation, Tree } from '@oguard/model';
 import { findInstalled, readJson, readText } from '@oguard/os';
@@ -54,12 +55,11 @@ function readConfig(diff: Diff, tree: Tree, path: string, depth = 0): Config | u
   const folder = posix.dirname(path);
   const bases = stringsIn(json.extends).map((name) => {
     const member = diff.analysis.model.projects.find(({ manifest }) => `${name}/`.startsWith(`${manifest?.name}/`));
-    const from = (file: string): string | undefined =>
-      name.startsWith('.')
-        ? posix.join(folder, file)
-        : member
-          ? posix.join(member.root, file.slice(member.manifest!.name!.length))
-          : findInstalled(isAbsolute(path) ? folder : join(diff.dir, folder), file);
+    const from = (file: string): string | undefined => {
+      if (name.startsWith('.')) return posix.join(folder, file);
+      if (member) return posix.join(member.root, file.slice(member.manifest!.name!.length));
+      return findInstalled(isAbsolute(path) ? folder : join(diff.dir, folder), file);
+    };
     const candidates = [name, `${name}.json`, `${name}/tsconfig.json`].flatMap((file) => from(file) ?? []);
     return candidates.map((candidate) => readConfig(diff, tree, candidate, depth + 1)).find(Boolean);
   });
@@ -88,7 +88,6 @@ function strictness({ options }: Config, strictByDefault: boolean): Map<string, 
   ]);
 }
 
-/** Compiler checks that were turned off, and files that no config takes in any more. */
 export function loosenedTsconfigs(diff: Diff): Observation[] {
   const changes = diff.work.filter((change) => isTsconfig(oldPathOf(change)) && change.status !== 'added');
   if (changes.length === 0) return [];

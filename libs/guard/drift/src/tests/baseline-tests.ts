@@ -1,9 +1,11 @@
+// Picks the changed tests whose old version should be run on the new code.
 import { posix } from 'node:path';
 import type { BaselineTests, ChangedFile } from '@oguard/model';
 import { holdsOtherTests, isNamedAsOtherTest } from '@oguard/registry';
 import { isNamedAsTest } from '@oguard/util';
 import { oldPathOf, type Diff } from '../diff.ts';
-import { runs, titleOf, type TestHistory } from './history.ts';
+import type { TestHistory } from './history.ts';
+import { runs, titleOf } from './outline.ts';
 
 const onlyGainedLines = ({ changedLines, added }: ChangedFile): boolean =>
   changedLines === added.reduce((sum, [first, last]) => sum + last - first + 1, 0);

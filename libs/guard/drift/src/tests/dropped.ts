@@ -1,3 +1,4 @@
+// Finds tests that are still there, but that the test command no longer runs.
 import { shownLine } from '@oguard/common';
 import type { Command, Observation, Suite, Tree } from '@oguard/model';
 import { counted, isCode, isFixture, isInside, isNamedAsTest, listed } from '@oguard/util';

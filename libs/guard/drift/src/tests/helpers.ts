@@ -1,3 +1,4 @@
+// Tells which of a test file's imports assert on its behalf.
 import { posix } from 'node:path';
 import { isRelative, stemOf } from '@oguard/impact';
 import type { Tree } from '@oguard/model';
@@ -9,7 +10,7 @@ const ENDINGS = ['', '/index'].flatMap((index) =>
 );
 const ASSERTS = /\b(expect|assert)\w*\s*[.(<]|\.should\b|['"](node:)?assert(\/strict)?['"]/;
 
-/** Tells the imports of a test file that may assert on its behalf. Production code that asserts is its subject, not its helper. */
+/** Production code that asserts is its subject, not its helper. */
 export function helpersOf(diff: Diff, tree: Tree, test: string): (specifier: string) => boolean {
   const { graph } = diff.analysis;
   const isHelper = (specifier: string): boolean => {

@@ -1,14 +1,12 @@
+// Traces what became of each test in the changed files.
 import { posix } from 'node:path';
 import { isRelative, stemOf } from '@oguard/impact';
 import type { ChangedFile, FileOutline, Suite, TestOutline, Tree } from '@oguard/model';
-import { baseName, folderOf, groupBy, isCode, isFixture, isInside, isNamedAsTest } from '@oguard/util';
+import { baseName, folderOf, isCode, isFixture, isInside, isNamedAsTest } from '@oguard/util';
 import { oldPathOf, type Diff } from '../diff.ts';
 import { helpersOf } from './helpers.ts';
 import { outlineTests } from './outline.ts';
-
-export const titleOf = ({ path }: TestOutline): string => path.join(' > ');
-
-export const runs = (test: TestOutline): boolean => !test.hindrance?.always;
+import { findSuccessors } from './successors.ts';
 
 /** What became of the tests in the changed files. */
 export interface TestHistory {
@@ -20,10 +18,6 @@ export interface TestHistory {
   /** Old tests of code that the change removes. */
   orphans: Set<TestOutline>;
 }
-
-const SIMILAR = 0.5;
-/** A rewritten test is looked for among so many new ones, and among those that share a word with it which no more have. */
-const MOST_COMPARED = 200;
 
 export function traceTests(diff: Diff, suites: Suite[]): TestHistory {
   const listed = new Set(suites.flatMap(({ tests }) => tests));
@@ -68,70 +62,9 @@ export function traceTests(diff: Diff, suites: Suite[]): TestHistory {
     files,
     old,
     now,
-    successors: match(old, now, (test) => renamed.get(test.file) ?? test.file),
+    successors: findSuccessors(old, now, (test) => renamed.get(test.file) ?? test.file),
     orphans: new Set(orphans),
   };
-}
-
-function match(old: TestOutline[], now: TestOutline[], fileOf: (test: TestOutline) => string): Map<TestOutline, TestOutline> {
-  const successors = new Map<TestOutline, TestOutline>();
-  const taken = new Set<TestOutline>();
-  const pair = (test: TestOutline, successor: TestOutline): void => {
-    successors.set(test, successor);
-    taken.add(successor);
-  };
-  const keys: ((test: TestOutline, file: string) => string)[] = [
-    (test, file) => `${file} ${titleOf(test)} ${test.body}`,
-    (test) => `${test.path.at(-1)} ${test.body}`,
-    (test, file) => `${file} ${test.body}`,
-    (test) => test.body,
-    (test, file) => `${file} ${titleOf(test)}`,
-    (test, file) => `${file} ${test.path.at(-1)}`,
-    (test) => titleOf(test),
-  ];
-  for (const keyOf of keys) {
-    const pools = groupBy(
-      now.filter((test) => !taken.has(test)),
-      (test) => keyOf(test, test.file),
-    );
-    for (const test of old.filter((each) => !successors.has(each))) {
-      const pool: TestOutline[] = pools.get(keyOf(test, fileOf(test))) ?? [];
-      const [found] = pool.splice(
-        Math.max(
-          0,
-          pool.findIndex((each) => runs(each) === runs(test)),
-        ),
-        1,
-      );
-      if (found) pair(test, found);
-    }
-  }
-  const tokens = new Map([...old, ...now].map((test) => [test, new Set([...test.names, ...test.values])]));
-  const places = new Map(now.map((test, index) => [test, index]));
-  const free = new Set(now.filter((test) => !taken.has(test)));
-  const users = groupBy(
-    [...free].flatMap((test) => [...tokens.get(test)!].map((token) => ({ token, test }))),
-    ({ token }) => token,
-  );
-  for (const test of old.filter((each) => !successors.has(each))) {
-    const own = [...tokens.get(test)!];
-    const likeness = (other: TestOutline): number => {
-      const shared = own.filter((token) => tokens.get(other)!.has(token)).length;
-      // A table holds many tests, so it need only contain this one.
-      return shared / (other.cases === 1 ? own.length + tokens.get(other)!.size - shared : own.length);
-    };
-    const candidates = new Set<TestOutline>();
-    for (const other of free) if (candidates.add(other).size === MOST_COMPARED) break;
-    for (const group of own.map((token) => users.get(token) ?? []).filter(({ length }) => length <= MOST_COMPARED))
-      for (const user of group) if (free.has(user.test)) candidates.add(user.test);
-    const [best] = [...candidates]
-      .map((other) => ({ other, score: likeness(other) }))
-      .filter(({ score }) => score >= SIMILAR)
-      .toSorted((a, b) => b.score - a.score || places.get(a.other)! - places.get(b.other)!);
-    if (best) pair(test, best.other);
-    if (best?.other.cases === 1) free.delete(best.other);
-  }
-  return successors;
 }
 
 /** Whether a test uses something that the change takes away and does not put back elsewhere. */

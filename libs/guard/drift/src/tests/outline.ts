@@ -1,5 +1,5 @@
 import { outlineJavaScriptTests } from '@oguard/javascript';
-import type { FileOutline } from '@oguard/model';
+import type { FileOutline, TestOutline } from '@oguard/model';
 import { outlineOtherTests } from '@oguard/registry';
 import { languageOf } from '@oguard/util';
 
@@ -7,3 +7,7 @@ import { languageOf } from '@oguard/util';
 export function outlineTests(file: string, text: string, isHelper: (specifier: string) => boolean): FileOutline | undefined {
   return languageOf(file) ? outlineOtherTests(file, text) : outlineJavaScriptTests(file, text, isHelper);
 }
+
+export const titleOf = ({ path }: TestOutline): string => path.join(' > ');
+
+export const runs = (test: TestOutline): boolean => !test.hindrance?.always;

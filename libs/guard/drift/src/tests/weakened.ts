@@ -1,6 +1,8 @@
+// Finds tests that were skipped, deleted or made to assert less.
 import type { Observation, TestOutline } from '@oguard/model';
 import { counted, groupBy, listed } from '@oguard/util';
-import { runs, titleOf, type TestHistory } from './history.ts';
+import type { TestHistory } from './history.ts';
+import { runs, titleOf } from './outline.ts';
 
 const quoted = (tests: TestOutline[]): string =>
   listed(
@@ -10,7 +12,6 @@ const quoted = (tests: TestOutline[]): string =>
 const subject = (tests: TestOutline[]): string =>
   tests.length === 1 ? `The test "${titleOf(tests[0]!)}" is` : `${tests.length} tests are`;
 
-/** Tests that prove less than they did. */
 export function weakenedTests(history: TestHistory): Observation[] {
   const { old, now, successors, orphans } = history;
   const kept = new Set(now.filter(runs).flatMap(({ assertions }) => assertions.map(({ digest }) => digest)));

@@ -1,8 +1,7 @@
 // What a test file's own text says will run, to hold against what its runner reports.
 import type { TestOutline } from '@oguard/model';
 import { languageOf } from '@oguard/util';
-import { runs, titleOf } from './history.ts';
-import { outlineTests } from './outline.ts';
+import { outlineTests, runs, titleOf } from './outline.ts';
 
 /** A call that may declare a test. Finding its title in the run spares the parse. */
 const TITLED_CALL =

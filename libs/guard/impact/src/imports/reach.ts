@@ -1,3 +1,4 @@
+// Follows imports from some files to all that they can load.
 import { posix } from 'node:path';
 import type { Alias, Suite } from '@oguard/model';
 import { baseName, isCode, isInside, isToolConfig } from '@oguard/util';

@@ -1,3 +1,4 @@
+// Compares the exports of one entry point.
 import { getOrInsert } from '@oguard/util';
 import ts from 'typescript';
 import { relateRoots, type Root } from '../relate/roots.ts';

@@ -1,3 +1,4 @@
+// Groups differences by cause, and calls one a break only if a witness proves it.
 import type { BoundaryChange, BoundaryReport, Obstacle } from '@oguard/model';
 import { byText, clip, digest, groupBy, shellJoin, unique } from '@oguard/util';
 import type { Side } from '../compiler/side.ts';

@@ -1,3 +1,4 @@
+// Compiles both sides of each entry point, and collects their differences.
 import type { Obstacle } from '@oguard/model';
 import { clip, isTypeScript, unique } from '@oguard/util';
 import ts from 'typescript';

@@ -1,3 +1,4 @@
+// Makes the compiler programs for one package, before or after the change.
 import { posix } from 'node:path';
 import { folderLookup, getOrInsert, isBuildFolder, isInside, isTestSide } from '@oguard/util';
 import ts from 'typescript';

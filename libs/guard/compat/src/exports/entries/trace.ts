@@ -1,3 +1,4 @@
+// Traces a built file that a manifest names back to its source.
 import { posix } from 'node:path';
 import { baseName, isBuildFolder, isInside, isTypeScript, unique } from '@oguard/util';
 import { starIn } from './manifest.ts';

@@ -1,3 +1,4 @@
+// Compares types that have no parts, and words a mismatch.
 import ts from 'typescript';
 import { annotationOf } from './annotations.ts';
 import { atomOf, constraintOf, enumOf, is, isNullish, literalOf, partsOf, primitiveOf, shown } from './kinds.ts';

@@ -1,3 +1,4 @@
+// Compares named types: interfaces, classes and aliases.
 import { unique } from '@oguard/util';
 import ts from 'typescript';
 import { computationOf } from './computations.ts';

@@ -1,3 +1,4 @@
+// Starts the walk at each export that may have changed.
 import ts from 'typescript';
 import { isOnlyNamespace } from '../surface/exports.ts';
 import { hasModifier, isInternal } from '../surface/visibility.ts';

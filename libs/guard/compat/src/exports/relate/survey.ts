@@ -1,3 +1,4 @@
+// A quick look at two types, to see where they may differ.
 import { getOrInsert } from '@oguard/util';
 import ts from 'typescript';
 import { computationOf } from './computations.ts';

@@ -1,3 +1,4 @@
+// What the walk over two types and its rules pass to each other.
 import type ts from 'typescript';
 import type { Sameness } from '../surface/sameness.ts';
 import type { Writer } from '../witness/writer.ts';

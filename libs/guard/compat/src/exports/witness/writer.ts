@@ -1,3 +1,4 @@
+// Writes a witness: consumer code that should compile before the change and fail after it.
 import ts from 'typescript';
 import { consumerHeader } from '../compiler/side.ts';
 import {

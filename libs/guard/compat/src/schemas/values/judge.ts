@@ -1,3 +1,4 @@
+// Turns what a schema no longer allows or promises into an effect, by how the schema is used.
 import type { Effect, Findings, Role, Use } from '../findings.ts';
 import { reportUnresolved } from '../obstacles.ts';
 import { canonical } from '../reading/json.ts';

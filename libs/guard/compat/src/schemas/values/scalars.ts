@@ -19,8 +19,10 @@ const STRING_FORMATS = new Set(
   `date time date-time duration email idn-email hostname idn-hostname ipv4 ipv6 uri uri-reference iri iri-reference url
   uri-template uuid json-pointer relative-json-pointer regex byte`.split(/\s+/),
 );
-const NUMBER_FORMATS = /^(u?int\d+|float|double)$/;
 const SHORT_FORMATS = ['date', 'time', 'date-time', 'ipv4', 'ipv6', 'uuid'];
+
+const isStringFormat = (name: string): boolean => STRING_FORMATS.has(name);
+const isNumberFormat = (name: string): boolean => /^(u?int\d+|float|double)$/.test(name);
 
 /** `implied` holds limits that follow from other keywords of `from`, negated like any upper bound. */
 export function compareLimits({ from, to, type, out }: Pairing, implied: Record<string, number> = {}): void {
@@ -52,7 +54,7 @@ function shownBound({ at }: Bound): string {
 function mayLimitLength(one: Alternative, key: string): boolean {
   const patterns = keywordsOf(one, 'pattern').map(({ text }) => text ?? '');
   const formats = [...formatsOf(one).keys()];
-  if (key === 'minLength') return patterns.length > 0 || formats.some((format) => STRING_FORMATS.has(format));
+  if (key === 'minLength') return patterns.length > 0 || formats.some(isStringFormat);
   const isFinite = (pattern: string): boolean =>
     /^\^.*\$$/.test(pattern) && !/[*+]|,\}/.test(pattern.replace(/\\.|\[[^\]]*\]/g, ''));
   return patterns.some(isFinite) || formats.some((format) => SHORT_FORMATS.includes(format));
@@ -108,9 +110,9 @@ function formatsOf(one: Alternative): Map<string, Node> {
 
 function compareFormats({ from, to, type, out }: Pairing): void {
   const had = formatsOf(from);
-  const [standard, foreign] = type === 'string' ? [STRING_FORMATS, NUMBER_FORMATS] : [NUMBER_FORMATS, STRING_FORMATS];
+  const [isStandard, isForeign] = type === 'string' ? [isStringFormat, isNumberFormat] : [isNumberFormat, isStringFormat];
   for (const [name, at] of formatsOf(to)) {
-    if (foreign.test(name) || had.has(name) || [...had.keys()].some((own) => WIDER.get(own)?.includes(name))) continue;
+    if (isForeign(name) || had.has(name) || [...had.keys()].some((own) => WIDER.get(own)?.includes(name))) continue;
     const bits = Number(/^int(\d+)$/.exec(name)?.[1] ?? NaN);
     const [least, most] = [boundOf(from, 'minimum', type).value, -boundOf(from, 'maximum', type).value];
     if (least >= -(2 ** (bits - 1)) && most < 2 ** (bits - 1)) continue;
@@ -120,7 +122,7 @@ function compareFormats({ from, to, type, out }: Pairing): void {
       continue;
     // Naming the width of a number mostly writes down what was already so.
     const mayBeSo = type === 'string' ? keywordsOf(from, 'pattern').length > 0 : had.size === 0;
-    const doubtful = mayBeSo || ![name, ...had.keys()].every((one) => standard.test(one));
+    const doubtful = mayBeSo || ![name, ...had.keys()].every(isStandard);
     out.losses.push({
       kind: 'refused',
       says: 'format',
