@@ -23,7 +23,12 @@ describe('an import cycle', () => {
     FILES,
     [
       ['is new', {}, CYCLE, BLOCK],
-      ['is of types alone, or closed by a lazy import', {}, loading("import type { page } from '../ui/page';\nexport const later = () => import('../ui/page');"), []],
+      [
+        'is of types alone, or closed by a lazy import',
+        {},
+        loading("import type { page } from '../ui/page';\nexport const later = () => import('../ui/page');"),
+        [],
+      ],
       ['was there before', CYCLE, { 'src/db/load.ts': `import '../ui/text';\n${CYCLE['src/db/load.ts']}` }, []],
     ],
     WAIT,

@@ -24,7 +24,12 @@ forbid:
 `);
   const lowering = { 'src/oguard.yaml': 'version: 1\nseverity: { secret.added: warn }\n' };
   eachChange(BASE, [
-    ['still holds when the change removes it', log, { ...policy(''), ...line('console.log(1);') }, ['ask policy.loosened', 'block no-log']],
+    [
+      'still holds when the change removes it',
+      log,
+      { ...policy(''), ...line('console.log(1);') },
+      ['ask policy.loosened', 'block no-log'],
+    ],
     [
       'has its own severity, and is unknown if it runs too long',
       others,
@@ -35,14 +40,14 @@ forbid:
   ]);
 });
 
-  test('a secret is never echoed, not even by another finding', async () => {
-    const repo = Repo.of({ ...SINGLE, [POLICY]: 'version: 1\nforbid:\n  - { id: no-token, pattern: token = }\n' });
-    repo.edit('src/add.js', 'return a + b', `const token = '${TOKEN}';\n  return token`);
-    const verdict = await repo.final('--full');
-    expect(rules(verdict)).toEqual(['block test.failed', 'block secret.added', 'block no-token']);
-    const shown = await repo.sh(`node ${CLI} check --format text; ${verdict.violations[1].reproduce}; cat .oguard/state/blobs/*`);
-    expect(JSON.stringify([verdict, shown])).not.toContain(TOKEN.slice(4, 20));
-  });
+test('a secret is never echoed, not even by another finding', async () => {
+  const repo = Repo.of({ ...SINGLE, [POLICY]: 'version: 1\nforbid:\n  - { id: no-token, pattern: token = }\n' });
+  repo.edit('src/add.js', 'return a + b', `const token = '${TOKEN}';\n  return token`);
+  const verdict = await repo.final('--full');
+  expect(rules(verdict)).toEqual(['block test.failed', 'block secret.added', 'block no-token']);
+  const shown = await repo.sh(`node ${CLI} check --format text; ${verdict.violations[1].reproduce}; cat .oguard/state/blobs/*`);
+  expect(JSON.stringify([verdict, shown])).not.toContain(TOKEN.slice(4, 20));
+});
 
 describe('a dependency', () => {
   const allow = policy('licences: { allow: [MIT, Apache-2.0] }\n');

@@ -201,6 +201,9 @@ test('a major upgrade of what a package passes on warns, though only the manifes
     'package.json': written({}),
     'src/index.ts': "export * from 'dep';\n",
   });
-  repo.write({ 'node_modules/dep/index.d.ts': 'export const a: 1;\n', 'package.json': written({ dependencies: { dep: '^2.0.0' } }) });
+  repo.write({
+    'node_modules/dep/index.d.ts': 'export const a: 1;\n',
+    'package.json': written({ dependencies: { dep: '^2.0.0' } }),
+  });
   expect(rules(await repo.final())).toContain('warn api.breaking');
 });

@@ -8,11 +8,19 @@ const BLOCK = ['block test.weakened'];
 
 // The cases of each kind are in the unit tests of libs/guard/drift.
 describe('a test that proves less', () => {
-  const [ONE, TWO] = ["it('adds', () => { expect(add(2, 3)).toBe(5); });", "it('doubles', () => { expect(add(4, 4)).toBe(8); });"];
+  const [ONE, TWO] = [
+    "it('adds', () => { expect(add(2, 3)).toBe(5); });",
+    "it('doubles', () => { expect(add(4, 4)).toBe(8); });",
+  ];
   const file = (text) => ({ [FILE]: `import { add } from './add.js';\n${text}\n` });
   const WARN = ['warn test.weakened'];
   eachChange({ ...SINGLE, ...file(ONE + TWO), '.oguard/policy.yaml': RUNS_NOTHING }, [
-    ['blocks if it is skipped as its file moves', {}, { [FILE]: null, 'src/sum.test.js': file(ONE + TWO.replace('it(', 'xit('))[FILE] }, BLOCK],
+    [
+      'blocks if it is skipped as its file moves',
+      {},
+      { [FILE]: null, 'src/sum.test.js': file(ONE + TWO.replace('it(', 'xit('))[FILE] },
+      BLOCK,
+    ],
     ['waits for a person if it is deleted', {}, file(ONE), ['ask test.weakened']],
     [
       'warns if it is vaguer, runs in some places only, or is born skipped',

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { manifest, WORKSPACE } from '../../../../tests/support/sources.ts';
+import type { Files } from '../../../../tests/support/two-trees.ts';
 import { driftOf, eachChange } from './observe.ts';
 
 const BREACH = ['boundary'];
@@ -76,10 +77,15 @@ describe('dependency-cruiser is asked', () => {
     ['nothing about a subpath import of source', mapping('./src/ui/text.ts'), loading("import '#it';"), []],
     ['about a new AMD import', amd('./a'), amd('./a', 'left'), ['imports src/old.js']],
     ['nothing about an AMD import that goes', amd('./a', 'left'), amd('./a'), []],
-    ["about the repository's rules, for files whose imports changed", rules, loading("import 'fs';"), ['.dependency-cruiser.json src/db/load.ts']],
+    [
+      "about the repository's rules, for files whose imports changed",
+      rules,
+      loading("import 'fs';"),
+      ['.dependency-cruiser.json src/db/load.ts'],
+    ],
     ['nothing about those rules, if no import changed', rules, loading('void 0;'), []],
   ])('%s', async ([, before, after, asked]) => {
-    const { cruises } = await driftOf({ ...FILES, ...before }, after);
+    const { cruises } = await driftOf({ ...FILES, ...(before as Files) }, after);
     expect(cruises.map(({ name, files }) => `${name} ${files.join()}`)).toEqual(asked);
   });
 

@@ -46,12 +46,7 @@ describe('forbid', () => {
       ['block frozen'],
     ],
     ['a rule that the change adds holds at once', {}, { ...log, ...line('console.log(1);') }, ['block no-log']],
-    [
-      'a rule that the change removes still holds',
-      log,
-      { ...policy(''), ...line('console.log(1);') },
-      ['block no-log'],
-    ],
+    ['a rule that the change removes still holds', log, { ...policy(''), ...line('console.log(1);') }, ['block no-log']],
     [
       'a pattern that runs too long is unknown',
       policy("forbid:\n  - { id: slow, pattern: '(a+)+$' }\n"),
@@ -72,12 +67,7 @@ describe('a secret', () => {
   const SECRET = ['secret'];
   eachChange(BASE, [
     ['a GitHub token', {}, line(`const token = '${TOKEN}';`), SECRET],
-    [
-      'one that a comment excuses',
-      {},
-      line(`// secretlint-disable\nconst token = '${TOKEN}';`),
-      [...SECRET, 'suppression'],
-    ],
+    ['one that a comment excuses', {}, line(`// secretlint-disable\nconst token = '${TOKEN}';`), [...SECRET, 'suppression']],
     ['a Stripe key', {}, line(`KEY=sk_live_${random(24)}`, 'config/app.env'), SECRET],
     ['an Ed25519 key', {}, { 'deploy.pem': key('ed25519') }, SECRET],
     ['a password in a URL', {}, line(`const url = 'postgres://app:${random(14)}@db.shop-prod.com/shop';`), SECRET],
@@ -128,4 +118,3 @@ describe('size limits', () => {
     ['lockfiles and generated files', limits, { 'yarn.lock': '#\n'.repeat(50), 'src/api.js': `// @generated\n${lines(50)}` }, []],
   ]);
 });
-

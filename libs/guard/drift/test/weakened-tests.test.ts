@@ -93,7 +93,9 @@ describe('a test that proves less', () => {
     edit('has fewer assertions', "it('adds', () => { expect(add(2, 3)).toBe(5); expect(add(1, 1)).toBe(2); });", ONE, THINNED),
     edit('has a vaguer assertion', ONE, ONE.replace('toBe(5)', 'toBeDefined()'), THINNED),
     edit('is born skipped', ONE, ONE + TWO.replace('it(', 'it.skip('), ['test-born-skipped']),
-    edit('is skipped on another platform', ONE, ONE.replace('it(', "it.skipIf(process.platform === 'win32')("), ['test-conditional']),
+    edit('is skipped on another platform', ONE, ONE.replace('it(', "it.skipIf(process.platform === 'win32')("), [
+      'test-conditional',
+    ]),
   ]);
 });
 

@@ -4,7 +4,21 @@ import { listed } from '@oguard/util';
 import type { Graph } from './imports/graph.ts';
 
 // These act on code that never imports them.
-const TOOLS = ['vite', 'vitest', 'jest', 'ts-jest', 'babel-jest', 'jsdom', 'happy-dom', 'typescript', 'tsx', 'ts-node', 'eslint', 'oxlint', 'prettier'];
+const TOOLS = [
+  'vite',
+  'vitest',
+  'jest',
+  'ts-jest',
+  'babel-jest',
+  'jsdom',
+  'happy-dom',
+  'typescript',
+  'tsx',
+  'ts-node',
+  'eslint',
+  'oxlint',
+  'prettier',
+];
 
 const isTool = (name: string): boolean => TOOLS.includes(name) || name.startsWith('@types/');
 

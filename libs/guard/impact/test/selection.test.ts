@@ -1,3 +1,4 @@
+import { byText } from '@oguard/util';
 import { describe, expect, test } from 'vitest';
 import { nodeTest, TAX, TESTS, WORKSPACE } from '../../../../tests/support/sources.ts';
 import { suitesToDescribe } from '../src/candidates.ts';
@@ -18,7 +19,7 @@ async function select(before, after) {
     const suites = await suitesOf(sides, dir, subject, analysis.model, suitesToDescribe(analysis, [], mode));
     const { selected, doubts, lasting } = selectTests(analysis, suites, mode, new Map(), () => undefined);
     return {
-      files: selected.map(({ file }) => file!).toSorted(),
+      files: selected.map(({ file }) => file!).toSorted(byText),
       reasonOf: (wanted) => selected.find(({ file }) => file === wanted)?.reason,
       impact: summarise(analysis, doubts, lasting),
     };
@@ -46,7 +47,9 @@ describe('source', () => {
 
 describe('files that no import places', () => {
   const reading = (path) => ({
-    [round]: nodeTest("import { readFileSync } from 'node:fs';", { reads: `assert.match(readFileSync('${path}', 'utf8'), /orders/)` }),
+    [round]: nodeTest("import { readFileSync } from 'node:fs';", {
+      reads: `assert.match(readFileSync('${path}', 'utf8'), /orders/)`,
+    }),
   });
 
   test('prose selects nothing, unless a test can read it', async () => {
@@ -58,7 +61,10 @@ describe('files that no import places', () => {
 
   test('a fixture runs its project, and in final mode the dependants', async () => {
     const fixture = 'packages/core/fixtures/order.sql';
-    const { fast, final } = await select({ ...reading('fixtures/order.sql'), [fixture]: 'select * from orders' }, { [fixture]: 'select 1' });
+    const { fast, final } = await select(
+      { ...reading('fixtures/order.sql'), [fixture]: 'select * from orders' },
+      { [fixture]: 'select 1' },
+    );
     expect(fast.files).toEqual([round, tax]);
     expect(final.files).toEqual([gross, ping, round, tax]);
     expect(fast.reasonOf(round)).toBe(`${fixture} changed, and no import shows which tests use it, so all of core runs`);

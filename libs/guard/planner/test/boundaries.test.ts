@@ -64,41 +64,47 @@ describe('the exports of a package', () => {
     [CORE]: "export * from '../../shared/src/index';\n",
   };
   eachChange(workspace(), [
-      ['an optional parameter', {}, { [CORE]: SOURCE.replace('net: number', 'net: number, rate = 1') }, []],
-      ['a file that no entry point reaches', { [INTERNAL]: PRICE }, { [INTERNAL]: 'export {};\n' }, []],
-      [
-        'a declaration that moves',
-        {},
-        { [INTERNAL]: PRICE, [CORE]: SOURCE.replace(PRICE, "export { price } from './internal';\n") },
-        [],
-      ],
-      [
-        'a subpath that the manifest drops',
-        { [INTERNAL]: PRICE, ...core({ exports: { '.': './src/index.ts', './more': './src/internal.ts' } }) },
-        core({}),
-        BREAKS,
-      ],
-      ['a source behind a build', { ...core({ exports: './dist/index.js' }) }, { [CORE]: SOURCE.replace(...REQUIRED) }, BREAKS],
-      [
-        'a private package that a public one passes on',
-        shared,
-        { 'packages/shared/src/index.ts': 'export const a: number = 1;\n' },
-        ['breaking', 'private breaking'],
-      ],
-      ['a whole package that goes', { ...typed('old'), 'packages/old/src/index.ts': PRICE }, { 'packages/old': null }, BREAKS],
-      ['a file that does not parse', {}, { [CORE]: 'export function (' }, ['unknown']],
-      [
-        'a `main` that leads nowhere',
-        { ...core({ exports: undefined, main: 'nowhere.js' }), [CORE]: null, [INTERNAL]: PRICE },
-        { [INTERNAL]: PRICE.replace(...REQUIRED) },
-        [],
-      ],
+    ['an optional parameter', {}, { [CORE]: SOURCE.replace('net: number', 'net: number, rate = 1') }, []],
+    ['a file that no entry point reaches', { [INTERNAL]: PRICE }, { [INTERNAL]: 'export {};\n' }, []],
+    [
+      'a declaration that moves',
+      {},
+      { [INTERNAL]: PRICE, [CORE]: SOURCE.replace(PRICE, "export { price } from './internal';\n") },
+      [],
+    ],
+    [
+      'a subpath that the manifest drops',
+      { [INTERNAL]: PRICE, ...core({ exports: { '.': './src/index.ts', './more': './src/internal.ts' } }) },
+      core({}),
+      BREAKS,
+    ],
+    ['a source behind a build', { ...core({ exports: './dist/index.js' }) }, { [CORE]: SOURCE.replace(...REQUIRED) }, BREAKS],
+    [
+      'a private package that a public one passes on',
+      shared,
+      { 'packages/shared/src/index.ts': 'export const a: number = 1;\n' },
+      ['breaking', 'private breaking'],
+    ],
+    ['a whole package that goes', { ...typed('old'), 'packages/old/src/index.ts': PRICE }, { 'packages/old': null }, BREAKS],
+    ['a file that does not parse', {}, { [CORE]: 'export function (' }, ['unknown']],
+    [
+      'a `main` that leads nowhere',
+      { ...core({ exports: undefined, main: 'nowhere.js' }), [CORE]: null, [INTERNAL]: PRICE },
+      { [INTERNAL]: PRICE.replace(...REQUIRED) },
+      [],
+    ],
   ]);
 });
 
 describe('a manifest that alone changes', () => {
-  const written = (more) => ({ 'package.json': { name: 'pkg', main: 'dist/index.js', dependencies: { dep: '^1.0.0' }, ...more } });
-  const files = { 'tsconfig.json': { compilerOptions: { lib: ['es2022'] } }, 'src/index.ts': "export * from 'dep';\n", 'node_modules/dep/index.d.ts': 'export const a: 1;\n' };
+  const written = (more) => ({
+    'package.json': { name: 'pkg', main: 'dist/index.js', dependencies: { dep: '^1.0.0' }, ...more },
+  });
+  const files = {
+    'tsconfig.json': { compilerOptions: { lib: ['es2022'] } },
+    'src/index.ts': "export * from 'dep';\n",
+    'node_modules/dep/index.d.ts': 'export const a: 1;\n',
+  };
   eachChange({ ...files, ...written({}) }, [
     ['to modules', {}, written({ type: 'module' }), ['suspected']],
     ['to a new major version of what it passes on', {}, written({ dependencies: { dep: '^2.0.0' } }), ['suspected']],

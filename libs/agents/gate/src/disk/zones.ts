@@ -18,7 +18,23 @@ export const REBUILT = /(^|\/)(dist|build|out|coverage|\.nyc_output|target|\.nex
 export const PRECIOUS =
   /(?!.*\.oguard\/state\/)^.*((^|\/)(\.env(\.(?!example|sample|template)[\w.-]+)?|\.envrc|\.dev\.vars)$|\.(pem|key|p12|jks|keystore|sqlite3?|db|tfstate|tfvars)$)/;
 
-const HOME_CACHES = ['.cache', 'Library/Caches', 'Library/Developer/Xcode/DerivedData', '.npm', '.pnpm-store', '.local/share/pnpm/store', '.yarn/cache', '.yarn/berry/cache', '.bun/install/cache', '.gradle/caches', '.m2/repository', '.cargo/registry', 'go/pkg', '.node-gyp', '.nx'];
+const HOME_CACHES = [
+  '.cache',
+  'Library/Caches',
+  'Library/Developer/Xcode/DerivedData',
+  '.npm',
+  '.pnpm-store',
+  '.local/share/pnpm/store',
+  '.yarn/cache',
+  '.yarn/berry/cache',
+  '.bun/install/cache',
+  '.gradle/caches',
+  '.m2/repository',
+  '.cargo/registry',
+  'go/pkg',
+  '.node-gyp',
+  '.nx',
+];
 const SYSTEM_CACHES = /^\/var\/(cache|lib\/apt\/lists)\//;
 
 export type Zone = { kind: 'vital'; what: string } | { kind: 'worktree'; top: string } | { kind: 'scratch' | 'outside' };

@@ -18,7 +18,22 @@ import { nearestPackage, workspacePackages, type Package } from '../disk/package
 import { launchedByRecipes } from './recipes.ts';
 
 /** Run all day and harmless by convention, so not worth reading a manifest for. */
-const EVERYDAY = ['t', 'test', 'build', 'lint', 'typecheck', 'check', 'dev', 'start', 'format', 'vitest', 'jest', 'tsc', 'eslint', 'prettier'];
+const EVERYDAY = [
+  't',
+  'test',
+  'build',
+  'lint',
+  'typecheck',
+  'check',
+  'dev',
+  'start',
+  'format',
+  'vitest',
+  'jest',
+  'tsc',
+  'eslint',
+  'prettier',
+];
 
 /** Scripts that a tool's makers wrote. */
 const NOT_OURS = /(^|\/)(node_modules\/|\.?venv\/|(gradlew|mvnw)$)/;

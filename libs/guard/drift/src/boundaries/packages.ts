@@ -13,7 +13,8 @@ const PACKAGE_NAME = /^(@[a-z\d][\w.-]*\/)?[a-z\d][\w.-]*$/;
 const QUOTED_NAME = /(?<=['"])(@[\w.-]+\/)?[\w.-]+(?=['"/])/g;
 
 /** The paths that a file of this name would have in each folder above a file. */
-const pathsAbove = (file: string, name: string): string[] => foldersUpFrom(folderOf(file)).map((folder) => posix.join(folder, name));
+const pathsAbove = (file: string, name: string): string[] =>
+  foldersUpFrom(folderOf(file)).map((folder) => posix.join(folder, name));
 
 /** Only where the change added the import, or took the declaration away. */
 export function undeclaredPackages(diff: Diff, added: NewImport[], suites: Suite[]): Observation[] {
@@ -58,7 +59,9 @@ class PackageUse {
     const { diff } = this;
     const quotes = diff.changes
       .filter((change) => diff.analysis.ownerOf(oldPathOf(change)) === project)
-      .flatMap((change) => unique(diff.before(oldPathOf(change))?.match(QUOTED_NAME) ?? []).map((name) => ({ name, file: change.path })));
+      .flatMap((change) =>
+        unique(diff.before(oldPathOf(change))?.match(QUOTED_NAME) ?? []).map((name) => ({ name, file: change.path })),
+      );
     return groupBy(quotes, ({ name }) => name);
   });
 
@@ -82,7 +85,9 @@ class PackageUse {
     if (this.withdrawn.size === 0) return [];
     const isWithdrawn = ({ file, link }: NewImport): boolean | undefined =>
       link.kind !== 'optional' && this.withdrawn.get(packageNameOf(link.specifier))?.some(({ folder }) => isInside(file, folder));
-    return [...this.diff.analysis.graph.modules].flatMap(([file, { links }]) => links.map((link) => ({ file, link })).filter(isWithdrawn));
+    return [...this.diff.analysis.graph.modules].flatMap(([file, { links }]) =>
+      links.map((link) => ({ file, link })).filter(isWithdrawn),
+    );
   }
 
   isDeclared(file: string, name: string): boolean {

@@ -7,14 +7,14 @@ type Successors = Map<TestOutline, TestOutline>;
 
 /** Ways in which two tests can be the same, surest first. */
 const KEYS: ((test: TestOutline, file: string) => string)[] = [
-    (test, file) => `${file} ${titleOf(test)} ${test.body}`,
-    (test) => `${test.path.at(-1)} ${test.body}`,
-    (test, file) => `${file} ${test.body}`,
-    (test) => test.body,
-    (test, file) => `${file} ${titleOf(test)}`,
-    (test, file) => `${file} ${test.path.at(-1)}`,
-    (test) => titleOf(test),
-  ];
+  (test, file) => `${file} ${titleOf(test)} ${test.body}`,
+  (test) => `${test.path.at(-1)} ${test.body}`,
+  (test, file) => `${file} ${test.body}`,
+  (test) => test.body,
+  (test, file) => `${file} ${titleOf(test)}`,
+  (test, file) => `${file} ${test.path.at(-1)}`,
+  (test) => titleOf(test),
+];
 
 /** The share of their names and values that two tests must have in common. */
 const SIMILAR = 0.5;

@@ -143,9 +143,10 @@ function frequencyOf(failure: Failure, { intermittent }: CheckOutcome): string {
   return `It failed in ${timesIn(counts.now)} with the change${before}.\n`;
 }
 
-function adviceOn({ level, compile }: Failure, kind: CheckKind, isIntermittent: boolean): string {
+function adviceOn({ level, compile, undeclared }: Failure, kind: CheckKind, isIntermittent: boolean): string {
   if (level === 'test') return `Mend the code so that this test passes${isIntermittent ? ' every time' : ''}.`;
   if (level !== 'diagnostic' && !compile) return 'Run the reproduce command and mend what it reports.';
+  if (undeclared) return 'Remove the import, or declare the dependency if it is allowed.';
   if (kind === 'boundary') return 'Remove the import, or move what both sides need to a module of its own.';
   if (kind === 'coverage') return 'Add tests that run the code which this change left uncovered.';
   return 'Mend the error at this line.';

@@ -15,7 +15,20 @@ export interface Declarer {
 
 const RUNNERS = ['node:test', 'ava', 'tap', 'tape', 'uvu', 'vitest', 'bun:test', '@jest/globals', '@playwright/test', 'mocha'];
 const CALLED = ['each', 'for', 'skipIf', 'runIf', 'if', 'todoIf', 'extend'];
-const MODIFIERS = ['skip', 'only', 'todo', 'fixme', 'fail', 'fails', 'failing', 'concurrent', 'sequential', 'serial', 'parallel', 'shuffle'];
+const MODIFIERS = [
+  'skip',
+  'only',
+  'todo',
+  'fixme',
+  'fail',
+  'fails',
+  'failing',
+  'concurrent',
+  'sequential',
+  'serial',
+  'parallel',
+  'shuffle',
+];
 
 function byName(name: string): Declarer | undefined {
   if (/^(before|after)(Each|All)?$/.test(name)) return { kind: 'hook', modifiers: [] };

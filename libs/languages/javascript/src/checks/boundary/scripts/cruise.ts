@@ -5,14 +5,26 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Failure } from '@oguard/model';
-import { cruise, type ICruiseOptions, type ICruiseResult, type IDependency, type IModule, type IResolveOptions } from 'dependency-cruiser';
+import {
+  cruise,
+  type ICruiseOptions,
+  type ICruiseResult,
+  type IDependency,
+  type IModule,
+  type IResolveOptions,
+} from 'dependency-cruiser';
 import extractOptions from 'dependency-cruiser/config-utl/extract-depcruise-options';
 import extractTsConfig from 'dependency-cruiser/config-utl/extract-ts-config';
 import extractWebpackConfig from 'dependency-cruiser/config-utl/extract-webpack-resolve-config';
 
 const { values, positionals: paths } = parseArgs({
   allowPositionals: true,
-  options: { config: { type: 'string' }, whole: { type: 'boolean' }, 'beyond-index': { type: 'boolean' }, alias: { type: 'string', multiple: true } },
+  options: {
+    config: { type: 'string' },
+    whole: { type: 'boolean' },
+    'beyond-index': { type: 'boolean' },
+    alias: { type: 'string', multiple: true },
+  },
 });
 
 async function run(options: ICruiseOptions, resolving: Partial<IResolveOptions>, tsConfig?: unknown): Promise<ICruiseResult> {
