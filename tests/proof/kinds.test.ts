@@ -91,7 +91,7 @@ describe('an improvement', () => {
   });
 });
 
-test('a migration's checks are named at its start or by an amendment, and each must pass', async () => {
+test('the checks of a migration are named at its start or by an amendment, and each must pass', async () => {
   const repo = await begin(
     'migration',
     checks({ up: 'true', old: 'test ! -e broken', down: 'test -e down.sql' }),

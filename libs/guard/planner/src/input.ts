@@ -23,7 +23,7 @@ export interface ChangeSet {
 export type PolicyPlugin = DescribedPlugin & Pick<Provision, 'from'>;
 
 /** The part of the policy that bears on a plan. */
-export interface PlanPolicy {
+interface PlanPolicy {
   provisions: Provision[];
   plugins: { loaded: PolicyPlugin[] };
 }

@@ -9,7 +9,7 @@ import { commandOf, planInput, proposalOf } from './support.ts';
 const FILES = { 'add.js': 'a + b', 'add.test.js': 'adds', 'data.json': '1', 'other.js': 'other' };
 const NO_GENERATORS = { before: () => [] };
 
-function planned({ command = {}, ...setting }: any = {}) {
+function planned({ command = {}, ...setting } = {}) {
   const input = planInput({ now: FILES, ...setting });
   const proposal = proposalOf(commandOf('test:app', command), {
     files: ['add.test.js'],

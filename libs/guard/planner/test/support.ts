@@ -21,7 +21,7 @@ export const modelOf = (projects, builds = []) => ({
   named: {},
 });
 
-export const proposalOf = (command, rest: any = {}) => ({
+export const proposalOf = (command, rest = {}) => ({
   id: command.id,
   command,
   files: [],
@@ -32,7 +32,7 @@ export const proposalOf = (command, rest: any = {}) => ({
   footprint: { files: [], ignored: [], missing: [], outputs: [], opaque: false, ...rest.footprint },
 });
 
-export const checkOf = (command, rest: any = {}) => ({
+export const checkOf = (command, rest = {}) => ({
   key: rest.id ?? command.id,
   keyAtBaseline: 'then',
   setting: 'setting',
@@ -41,7 +41,7 @@ export const checkOf = (command, rest: any = {}) => ({
 });
 
 /** A file's text stands for its blob id. The trees are called `baseline` and `worktree`. */
-export function planInput({ root = '/nowhere', now = {}, before = now, change = {}, installed = 'v1', gate, ...rest }: any = {}) {
+export function planInput({ root = '/nowhere', now = {}, before = now, change = {}, installed = 'v1', gate, ...rest } = {}) {
   const listed = { baseline: before, worktree: now, ...rest.trees };
   const list = (id) => ({ id, files: new Map(Object.entries(listed[id])) });
   const project = projectOf('app', [], { root: '.' });

@@ -3,7 +3,7 @@ import { changed, criterion, failedWith, PASSED, plannedCheck, ran, Scenario, te
 
 const FILE = 'src/add.test.js';
 
-const criteriaOf = (acceptance, runner, { kind = 'discovery', ...setting }: any = {}) =>
+const criteriaOf = (acceptance, runner, { kind = 'discovery', ...setting } = {}) =>
   new Scenario({ contract: { kind, acceptance }, checks: [testFile(FILE)], ...setting }).settle(runner).criteria;
 
 const judged = (state, evidence) => ({ state, evidence: expect.stringContaining(evidence) });

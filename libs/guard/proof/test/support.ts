@@ -4,7 +4,7 @@ import { reviewResults } from '../src/review.ts';
 
 const NO_BASELINE_TESTS = { edited: [], deleted: [], inline: [], displaced: [], rewritten: [], moved: [], hollow: [] };
 
-export function plannedCheck(id, kind, { command, ...rest }: any = {}) {
+export function plannedCheck(id, kind, { command, ...rest } = {}) {
   return {
     id,
     key: `${id} now`,
@@ -68,11 +68,11 @@ export const failedWith = (message, level = 'output') => ({ status: 'failed', te
  */
 export class Scenario {
   /** Every run that was made, in order. */
-  readonly runs: any[] = [];
+  readonly runs = [];
   private readonly results = new Map();
   private readonly input;
 
-  constructor({ mode = 'final', contract = {}, checks, files = [changed('src/add.js')], plan = {}, change = {} }: any) {
+  constructor({ mode = 'final', contract = {}, checks, files = [changed('src/add.js')], plan = {}, change = {} }) {
     const isNew = (path) => files.some((file) => file.path === path && (file.status === 'added' || file.from));
     this.input = {
       mode,

@@ -42,7 +42,7 @@ export interface Policy extends PolicyInForce {
   plugins: Plugins;
 }
 
-export interface SignedApprovals {
+interface SignedApprovals {
   /** The file of each, by finding id. */
   files: Map<string, string>;
   /** Findings about those that do not count. */

@@ -6,11 +6,11 @@ import type { Build, Command, Footprint, Key, PlannedCheck, Project, Proposal } 
 import { buildId, isReadable, namesIn, noteRead, printedBy, scriptEnvironment } from '@oguard/os';
 import { digest, folderOf, getOrInsert, isGuardFile, matcher, memoize, unique } from '@oguard/util';
 import { buildsFor } from '../builds/builds.ts';
-import { Generators } from '../builds/generators.ts';
+import type { Generators } from '../builds/generators.ts';
 import { staleOutputIn } from '../builds/stale-output.ts';
 import type { PlanInput } from '../input.ts';
 import { Freshness } from './freshness.ts';
-import { InputStamps } from './stamps.ts';
+import type { InputStamps } from './stamps.ts';
 
 const VARIABLES = ['TZ', 'NODE_ENV', 'NODE_OPTIONS'];
 /** These differ between machines or shells that give the same results, or are set by the guard. */
