@@ -4,9 +4,9 @@ import Ajv from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { compile } from 'json-schema-to-typescript';
 
-const out = new URL('../libs/base/model/src/generated/', import.meta.url);
+const types = new URL('../libs/base/model/src/generated/', import.meta.url);
 const validators = new URL('../libs/guard/contract/src/generated/', import.meta.url);
-for (const folder of [out, validators]) mkdirSync(folder, { recursive: true });
+for (const folder of [types, validators]) mkdirSync(folder, { recursive: true });
 
 for (const name of ['contract', 'policy']) {
   const schema = JSON.parse(readFileSync(new URL(`../schemas/${name}.schema.json`, import.meta.url), 'utf8'));
@@ -22,6 +22,6 @@ for (const name of ['contract', 'policy']) {
     strictNumbers: false,
   });
   const validator = standalone(ajv, ajv.compile(schema));
-  for (const folder of [out, validators]) writeFileSync(new URL(`${name}-validator.ts`, folder), `// @ts-nocheck\n${validator}\n`);
-  writeFileSync(new URL(`${name}.ts`, out), await compile(schema, name, { format: false }));
+  writeFileSync(new URL(`${name}-validator.ts`, validators), `// @ts-nocheck\n${validator}\n`);
+  writeFileSync(new URL(`${name}.ts`, types), await compile(schema, name, { format: false }));
 }

@@ -1,7 +1,7 @@
-import type { Amendment, Exception, Metric, TaskKind } from './generated/contract.ts';
+import type { Amendment, ContractFile, Exception, Metric, TaskKind } from './generated/contract.ts';
 import type { Baseline, TreeId } from './trees.ts';
 
-export type { Amendment, Exception, Metric, TaskKind };
+export type { Amendment, ContractFile, Exception, Metric, TaskKind };
 
 export type Severity = 'warn' | 'block';
 

@@ -29,6 +29,7 @@ export type { CompiledContract, CompiledRule, Layer } from './compiled.ts';
 export type {
   Amendment,
   Contract,
+  ContractFile,
   Criterion,
   Decision,
   Exception,
@@ -84,7 +85,7 @@ export type { Alias, ChangedFile, ChangeRole, Footprint, ImpactSet, Level, Mode,
 export type { InputGroup, InputKind, Observed, ObservedCause, Observing, SeenInputs, Stamps, UsedFiles } from './inputs.ts';
 export type { LoadedPlugin, Provided } from './languages.ts';
 export type { BaselineDefinition, BaselineTests, CruiseRequest, Observation, ObservationKind } from './observation.ts';
-export type { Provenance, Provision, Terms } from './policy.ts';
+export type { PolicyCheck, PolicyFile, Provenance, Provision, Terms } from './policy.ts';
 export type { History, HistoryRecord, ObligationMode, Receipt, ToolResult, Who } from './promises.ts';
 export type {
   CheckKind,
@@ -123,15 +124,6 @@ export type { RuleDefaults, RuleTable } from './rules.ts';
 export type { Danger, StepGate, StepJudgement } from './step-gate.ts';
 export type { Assertion, FileOutline, Hindrance, TestOutline } from './test-outline.ts';
 export type { Baseline, Change, Tree, TreeId } from './trees.ts';
-export {
-  validateContract,
-  validatePolicy,
-  type ContractFile,
-  type PolicyCheck,
-  type PolicyFile,
-  type SchemaError,
-  type Validator,
-} from './validators.ts';
 export type {
   CheckRecord,
   ErrorDocument,

@@ -1,5 +1,7 @@
 import type { Severity } from './contract.ts';
-import type { DriftThresholds, PolicyCheck } from './generated/policy.ts';
+import type { DriftThresholds, PolicyCheck, PolicyFile } from './generated/policy.ts';
+
+export type { PolicyCheck, PolicyFile };
 
 export interface Provenance {
   layer: 'organisation' | 'global' | 'module';

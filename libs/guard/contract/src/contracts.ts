@@ -1,7 +1,8 @@
 // The contract's file format, both ways.
-import { validateContract, type Contract, type ContractFile, type Requirement, type Session } from '@oguard/model';
+import type { Contract, ContractFile, Requirement, Session } from '@oguard/model';
 import { readText } from '@oguard/os';
 import { GuardError } from '@oguard/util';
+import { validateContract } from './validators.ts';
 
 export interface DeclaredContract {
   contract: Contract;

@@ -1,6 +1,6 @@
 // Reads a YAML or JSON file that a person wrote, and says where it is wrong.
-import type { SchemaError, Validator } from '@oguard/model';
-import { choose, clip, GuardError, lineFinder, blankComments, parseYaml } from '@oguard/util';
+import { blankComments, choose, clip, GuardError, lineFinder, parseYaml } from '@oguard/util';
+import type { SchemaError, Validator } from './validators.ts';
 
 const LARGEST_MB = 4;
 const BOOLEANS = new Map(Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }));

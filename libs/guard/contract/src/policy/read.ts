@@ -1,17 +1,10 @@
 // Validates one policy file, and turns it into provisions.
 import { posix } from 'node:path';
-import {
-  INFERRED_SIGNALS,
-  validatePolicy,
-  type PolicyFile,
-  type Provenance,
-  type Provision,
-  type RuleTable,
-  type Terms,
-} from '@oguard/model';
+import { INFERRED_SIGNALS, type PolicyFile, type Provenance, type Provision, type RuleTable, type Terms } from '@oguard/model';
 import { folderOf, messageOf, nearest, POLICY_PATH } from '@oguard/util';
 import { readDocument, type Read } from '../document.ts';
 import { isPublicKey } from '../signatures.ts';
+import { validatePolicy } from '../validators.ts';
 import { readLicence } from './licences.ts';
 import { problemWithAstPattern } from './patterns.ts';
 

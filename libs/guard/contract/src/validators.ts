@@ -1,9 +1,7 @@
+// Typed handles on the validators that tools/generate.mjs makes from schemas/.
+import type { ContractFile, PolicyFile } from '@oguard/model';
 import { validate as contract } from './generated/contract-validator.ts';
-import type { ContractFile } from './generated/contract.ts';
 import { validate as policy } from './generated/policy-validator.ts';
-import type { PolicyCheck, PolicyFile } from './generated/policy.ts';
-
-export type { ContractFile, PolicyCheck, PolicyFile };
 
 export interface SchemaError {
   keyword: string;
