@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { isolatedDeclarationSync } from 'rolldown/experimental';
 import { directImports } from './tools/direct-imports.mjs';
+import { leanDecoder } from './tools/lean-decoder.mjs';
 import { notices } from './tools/notices.mjs';
 import { vendorPackages } from './tools/vendor.mjs';
 
@@ -34,11 +35,7 @@ const shared = {
   treeshake: { moduleSideEffects: false },
   tsconfig: 'tsconfig.json',
   external: (id) => Object.keys(dependencies).some((name) => id === name || id.startsWith(`${name}/`)),
-  resolve: {
-    mainFields: ['module', 'main'],
-    // This build of it uses the built-in TextDecoder. Node's would add the tables of legacy encodings to every hook's start.
-    alias: { '@exodus/bytes/encoding-browser.js': resolve('node_modules/@exodus/bytes/encoding-browser.browser.js') },
-  },
+  resolve: { mainFields: ['module', 'main'] },
   transform: { define: { 'process.env.OGUARD_BUILD': JSON.stringify(build) } },
 };
 
@@ -124,4 +121,4 @@ const builds = [
 const direct = directImports();
 const licences = notices(vendorPackages());
 
-export default builds.map((each) => ({ ...each, plugins: [direct, ...(each.plugins ?? []), licences] }));
+export default builds.map((each) => ({ ...each, plugins: [direct, leanDecoder, ...(each.plugins ?? []), licences] }));
