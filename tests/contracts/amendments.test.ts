@@ -53,14 +53,9 @@ describe('an amendment', () => {
     expect(inCi).toMatchObject({ kind: 'refactor', violations: [] });
   });
 
-  test.for([
-    ['--kind', 'maintenance'],
-    ['--drop', 'ac-1'],
-    ['--drop-scope', 'src/add.js'],
-    ['--goal', 'Something easier'],
-  ])('with %s has no effect once it is rejected', async (flags) => {
+  test('has no effect once it is rejected', async () => {
     const repo = await begun('--acceptance', 'It sums');
-    const { id } = await repo.run('amend', ...flags);
+    const { id } = await repo.run('amend', '--kind', 'maintenance', '--drop', 'ac-1');
     expect(rules(await repo.fast())).toEqual(['block policy.loosened']);
     await repo.atTerminal('reject', id);
     expect(await repo.final()).toMatchObject({

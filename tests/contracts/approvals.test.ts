@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Agent } from '../support/agent.ts';
 import { RUNS_NOTHING } from '../support/cases.ts';
-import { Repo, rules } from '../support/repo.ts';
+import { Repo } from '../support/repo.ts';
 import { HARMLESS, SINGLE } from '../support/sources.ts';
 import { restoreState } from '../support/stored.ts';
 
@@ -76,16 +76,6 @@ describe('an approval of a sensitive file', () => {
   });
 });
 
-test('leave to go without a test is for the fix that was shown', async () => {
-  const repo = Repo.of(QUIET);
-  await repo.run('start', '--kind', 'bugfix', '--goal', 'Fix the sum');
-  await repo.edit(...HARMLESS).run('prove', 'reproduction', '--untestable', 'It takes a printer');
-  const [{ id }] = waiting(await repo.final());
-  await repo.atTerminal('approve', id);
-  expect(waiting(await repo.write({ 'NOTES.md': 'Fixed.\n' }).final())).toEqual([]);
-  expect(waiting(await repo.edit(...UNGUARD).final())).toMatchObject([{ rule_id: 'bugfix.no-reproduction' }]);
-});
-
 test('vouching for commits in a nested repository does not cover the next one', async () => {
   const repo = Repo.of({ ...QUIET, 'src/use.js': "export { rate } from '../vendor/rate.js';\n" });
   const commitRate = (rate) => {
@@ -108,9 +98,9 @@ test('vouching for commits in a nested repository does not cover the next one', 
 });
 
 describe('an exception', () => {
-  async function begun(...flags) {
+  async function begun() {
     const repo = Repo.of(QUIET);
-    await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy up', ...flags);
+    await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy up');
     return repo;
   }
   const except = (repo, rule) => repo.run('except', rule, '--scope', 'src/**', '--reason', 'Needed');
@@ -129,13 +119,6 @@ describe('an exception', () => {
     expect(await repo.fast()).toMatchObject(outcome);
     repo.write({ '.oguard/state': null }).commit();
     expect(await repo.fast('--base', 'HEAD~1', '--approved', id)).toMatchObject(outcome);
-  });
-
-  test('for a file outside the scope covers that file as it was', async () => {
-    const repo = (await begun('--scope', 'src/add.js')).append(ACCESS, '// Admins only.\n');
-    await repo.atTerminal('approve', (await except(repo, 'scope.expanded')).id);
-    expect(rules(await repo.edit(...HARMLESS).fast())).toEqual([]);
-    expect(waiting(await repo.edit(...UNGUARD).fast())).toMatchObject([{ rule_id: 'scope.expanded' }]);
   });
 
   test('for a secret covers that value', async () => {

@@ -2,7 +2,7 @@
 import type { Reply, Verdict, Violation } from '@oguard/model';
 import { declaration, findingsForAgent } from '@oguard/report';
 import { digest, GuardError, isGuardFile, isProse, topicOf } from '@oguard/util';
-import { isAboutPendingChecks } from '@oguard/verdict';
+import { isAboutPendingChecks, isUnder } from '@oguard/verdict';
 import type { HookContext } from './context.ts';
 import { aboutOthers, ownSession } from './ownership.ts';
 import { changedSince } from './progress.ts';
@@ -10,7 +10,7 @@ import { joined } from './replies.ts';
 
 /** Missing tests are for the wrap-up: while the agent writes, they are only not written yet. */
 export const worthTelling = ({ violations }: Verdict): Violation[] =>
-  violations.filter((violation) => violation.rule_id !== 'test.missing' && !isAboutPendingChecks(violation));
+  violations.filter((violation) => !isUnder(violation, 'test.missing') && !isAboutPendingChecks(violation));
 
 /** The agent must never be told to undo what the user did. */
 export function forAgent({ conversation: { usersFiles = [] } }: HookContext, verdict: Verdict): Violation[] {

@@ -5,6 +5,7 @@ import type { Host } from '@oguard/hosts';
 import type { HookEvent, Violation } from '@oguard/model';
 import { confineCommands, hostSandbox } from '@oguard/os';
 import { findingId, unique } from '@oguard/util';
+import { isUnder } from '@oguard/verdict';
 
 export interface Confined {
   host: Host;
@@ -32,6 +33,6 @@ export function withoutSandboxGaps(violations: Violation[]): Violation[] {
 
 /** A test may hide why it failed. */
 export const sandboxHint = (violations: Violation[]): string | undefined =>
-  hostSandbox() && violations.some(({ rule_id }) => rule_id === 'test.failed')
+  hostSandbox() && violations.some((violation) => isUnder(violation, 'test.failed'))
     ? 'If a test fails only in your sandbox, run `oguard check --mode final` outside it.'
     : undefined;

@@ -73,6 +73,7 @@ function throughNx({ root, key }: Asker, mode: Mode, budget: number, timeout: nu
       `\`nx run oguard:check\` gave no verdict: ${clip(`${run.stderr}${run.stdout}`.trim(), 200)}`,
       'Run it by hand to see why.',
     );
-  if (outcome.status === 'error') throw new GuardError(outcome.error.code, outcome.error.message, outcome.error.next_action);
+  if (outcome.status === 'error')
+    throw new GuardError(outcome.error.code, outcome.error.message, outcome.error.next_action, outcome.error.file);
   return outcome;
 }

@@ -1,5 +1,5 @@
 /** Token shapes that no ordinary text has, by what they are. */
-export const SECRET_SHAPES: Record<string, RegExp> = {
+export const SECRET_SHAPES = {
   'GitHub token': /\b(gh[pousr]_\w{30,}|github_pat_\w{30,})/g,
   'npm token': /\bnpm_[A-Za-z0-9]{30,}/g,
   'API key': /\bsk-[\w-]{24,}/g,
@@ -9,7 +9,7 @@ export const SECRET_SHAPES: Record<string, RegExp> = {
   'Google API key': /\bAIza[\w-]{35}/g,
   'GitLab token': /\bglpat-[\w-]{20,}/g,
   'private key': /-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*-----END [A-Z ]*PRIVATE KEY-----/g,
-};
+} satisfies Record<string, RegExp>;
 
 /** Hides well-known token shapes, and passwords in URLs. */
 export const maskShapes = (text: string): string =>

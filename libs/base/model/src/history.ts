@@ -46,7 +46,7 @@ export interface Trace {
   baselineTree: TreeId;
   mode: Mode;
   /** What was judged, if not the working tree. */
-  other?: string | undefined;
+  other?: 'the index' | `commit ${string}` | undefined;
   contract: Contract;
   provisions: Provision[];
   changes: PlanDocument['changes'];

@@ -75,6 +75,8 @@ export interface Command {
   envFiles: string[];
   /** Where it was found, for people. */
   origin: string;
+  /** The name of the script or Nx target that it was found in. */
+  definedAs?: string | undefined;
   /** Not declared by the repository, but implied by its configuration. */
   inferred?: boolean;
   /** Its tool and major version, if the guard was never tested with those. It then runs whole. */

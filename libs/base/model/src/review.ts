@@ -76,6 +76,8 @@ export interface CriterionOutcome {
   lacks?: 'runner' | 'result' | 'script';
   /** For an unknown one whose test is in a suite that did not run: that script, and the flags of `prove` that run it. */
   owner?: { script: string; flags: string };
+  /** For an unknown one with nothing bound to it: a test with no result, which may hold a test titled like it. */
+  awaits?: PlannedCheck;
   witness?: Witness;
 }
 

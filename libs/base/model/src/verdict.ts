@@ -143,5 +143,5 @@ export interface ProofLine {
 
 export interface ErrorDocument {
   status: 'error';
-  error: { code: string; message: string; next_action: string };
+  error: { code: string; message: string; next_action: string; file?: string };
 }

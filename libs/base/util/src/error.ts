@@ -6,6 +6,8 @@ export class GuardError extends Error {
     readonly code: string,
     message: string,
     readonly nextAction: string,
+    /** For an invalid policy, contract or manifest: that file. */
+    readonly file?: string,
   ) {
     super(message);
   }
@@ -43,6 +45,6 @@ function asGuardError(error: unknown): GuardError {
 }
 
 export function errorDocument(error: unknown): ErrorDocument {
-  const known = asGuardError(error);
-  return { status: 'error', error: { code: known.code, message: known.message, next_action: known.nextAction } };
+  const { code, message, nextAction, file } = asGuardError(error);
+  return { status: 'error', error: { code, message, next_action: nextAction, ...(file !== undefined && { file }) } };
 }

@@ -28,7 +28,7 @@ export const DISCOVERY: Contract = {
 export async function readContract(path: string, name: string): Promise<DeclaredContract> {
   const text = readText(path);
   if (text === undefined)
-    throw new GuardError('invalid-contract', `There is no contract file ${name}.`, 'Give the path of a YAML contract.');
+    throw new GuardError('invalid-contract', `There is no contract file ${name}.`, 'Give the path of a YAML contract.', name);
   const { readDocument } = await import('./document.ts');
   const { value: file, refuse } = readDocument(text, name, 'invalid-contract', validateContract);
   const acceptance = (file.acceptance ?? []).map(({ id, statement, evidence }, index) => ({

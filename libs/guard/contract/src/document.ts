@@ -20,20 +20,16 @@ export function readDocument<T>(text: string, name: string, code: string, valida
   const lineAt = lineFinder(text);
   const fail = (offset: number, problem: string, nextAction: string): never => {
     const line = lineAt(offset);
-    throw new GuardError(code, `${name}:${line}: ${problem}`, pastingFault(text, line) ?? nextAction);
+    throw new GuardError(code, `${name}:${line}: ${problem}`, pastingFault(text, line) ?? nextAction, name);
   };
   if (text.length > LARGEST_MB << 20)
-    throw new GuardError(code, `${name} is larger than ${LARGEST_MB} MB.`, `Shorten ${name}, or split it.`);
+    throw new GuardError(code, `${name} is larger than ${LARGEST_MB} MB.`, `Shorten ${name}, or split it.`, name);
   // To YAML, a comment of JSON's would be a part of the next key or item.
   const parsed = parseYaml(blankComments(text), true);
   if (parsed.fault) {
-    const { offset, message, advice } = parsed.fault;
+    const { kind, offset, message, advice } = parsed.fault;
     const usual = 'Indent with spaces, and quote text that holds a colon or starts with a star.';
-    fail(
-      offset,
-      message,
-      advice ?? (message.startsWith('not valid') ? `Mend the YAML in ${name}. ${usual}` : `Simplify ${name}.`),
-    );
+    fail(offset, message, advice ?? (kind === 'syntax' ? `Mend the YAML in ${name}. ${usual}` : `Simplify ${name}.`));
   }
 
   const value = tidied(parsed.value ?? {});

@@ -36,7 +36,7 @@ export function refuseEmpty(flags: object): void {
 export function kindOf(flag: string | undefined): TaskKind | undefined {
   const kind = flag?.toLowerCase() as TaskKind | undefined;
   if (kind === undefined || TASK_KINDS.includes(kind)) return kind;
-  throw usage(`Unknown kind: ${flag}`, choose(kind, TASK_KINDS).replace('mean ', 'mean --kind '));
+  throw usage(`Unknown kind: ${flag}`, choose(kind, TASK_KINDS, '--kind'));
 }
 
 /** `current` supplies what the flags leave out. Undefined when they say nothing of a metric. */

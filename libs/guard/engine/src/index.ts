@@ -2,7 +2,7 @@ export { amendSession, type Amended, type AmendRequest } from './operations/amen
 export { billsToday, midnight } from './operations/bills.ts';
 export { codeFrames } from './operations/code-frames.ts';
 export { compileContract } from './operations/compile-contract.ts';
-export { approveSteps, decide, listApprovals } from './operations/decide.ts';
+export { approveSteps, listApprovals } from './operations/decide.ts';
 export { describePlan } from './operations/describe-plan.ts';
 export { discover, readPolicy } from './operations/discover.ts';
 export { askException, type AskedException } from './operations/except.ts';
@@ -10,7 +10,7 @@ export { explain } from './operations/explain/lazy.ts';
 export { abandonSession, finishSession, type Abandoned } from './operations/finish.ts';
 export { coverageLine, coverageSince } from './operations/hook-coverage.ts';
 export { initRepository, type Initialised } from './operations/init.ts';
-export { lastVerdict, outdatedBy, type LastVerdict } from './operations/last-verdict.ts';
+export { isOfCommit, lastVerdict, outdatedBy, type LastVerdict } from './operations/last-verdict.ts';
 export { learn } from './operations/learn.ts';
 export { mergeShards, readShards } from './operations/merge.ts';
 export { proveCriterion, type Bound } from './operations/prove.ts';

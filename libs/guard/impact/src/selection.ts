@@ -13,6 +13,8 @@ export interface TestSelection {
   selected: SelectedTest[];
   skipped: Skipped[];
   doubts: string[];
+  /** The specifiers that those doubts say cannot be resolved. */
+  unresolved: ReadonlySet<string>;
   /** Those that follow from the tree alone. */
   lasting: string[];
 }
@@ -44,6 +46,7 @@ export function selectTests(
   const selected: SelectedTest[] = [];
   const passedOver: { suite: Suite; file: string | undefined; reason: string }[] = [];
   const doubts = suites.flatMap((suite) => suite.doubt ?? []);
+  const unresolved = new Set<string>();
   const deferred: string[] = [];
 
   for (const candidate of candidatesOf(analysis, suites)) {
@@ -71,8 +74,10 @@ export function selectTests(
       });
       continue;
     }
-    for (const { file: from, line, specifier } of reach.unresolved)
+    for (const { file: from, line, specifier } of reach.unresolved) {
+      unresolved.add(specifier);
       doubts.push(`${from}:${line} imports '${specifier}', which cannot be resolved, so more tests were selected.`);
+    }
     const blind = isBlind(candidate);
     const footprint = analysis.footprint(project, reach, blind);
     const seen = new Set(blind || wide ? footprint.files : []);
@@ -103,6 +108,7 @@ export function selectTests(
     selected: nearestFirst(selected, analysis),
     skipped: [...skipped, ...undescribed(analysis, suites)],
     doubts: unique(doubts),
+    unresolved,
     lasting: deferred.length > 0 ? [waiting] : [],
   };
 }

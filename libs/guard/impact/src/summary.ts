@@ -3,11 +3,11 @@ import type { ImpactSet, Level } from '@oguard/model';
 import { listed, unique } from '@oguard/util';
 import { pathsOf, type Analysis } from './analysis.ts';
 import { stemOf } from './imports/resolver.ts';
+import type { TestSelection } from './selection.ts';
 
 const WIDE = { modules: 5, projects: 3, files: 20, lines: 500 };
 
-/** `testDoubts` and `lasting` are those of the test selection. */
-export function summarise(analysis: Analysis, testDoubts: string[], lasting: string[]): ImpactSet {
+export function summarise(analysis: Analysis, tests: Pick<TestSelection, 'doubts' | 'unresolved' | 'lasting'>): ImpactSet {
   const { graph } = analysis;
   const changes = analysis.changes.filter((change) => change.role !== 'guard');
   const code = changes.filter((change) => change.role !== 'prose' && change.role !== 'lockfile');
@@ -33,13 +33,17 @@ export function summarise(analysis: Analysis, testDoubts: string[], lasting: str
   ];
   const passing = unique([
     ...serious,
-    ...testDoubts,
+    ...tests.doubts,
     // Where a runner's alias resolves it, the selection has the last word.
     ...unresolved
-      .filter(({ link }) => link.specifier.startsWith('.') && !testDoubts.some((doubt) => doubt.includes(`'${link.specifier}'`)))
+      .filter(({ link }) => link.specifier.startsWith('.') && !tests.unresolved.has(link.specifier))
       .map(({ path, link }) => `${path}:${link.line} imports '${link.specifier}', which cannot be resolved.`),
   ]);
-  const uncertainty = [...passing, ...lasting, ...unplaced.map((change) => `No import shows which tests use ${change.path}.`)];
+  const uncertainty = [
+    ...passing,
+    ...tests.lasting,
+    ...unplaced.map((change) => `No import shows which tests use ${change.path}.`),
+  ];
 
   const lines = code.reduce((sum, change) => sum + change.changedLines, 0);
   const behaves = code.some((change) => change.role !== 'test' && !change.cosmetic) || analysis.upgraded.size > 0;

@@ -70,7 +70,7 @@ export async function planChecks(input: PlanInput, tests: TestChoice, { diff, dr
   const comparison = boundaries.check ? [boundaries.check] : [];
   const doubts = [...(mayRunOnInstalled(input) ? [OTHER_LOCKFILE] : []), ...tests.selection.doubts];
   return {
-    impact: summarise(analysis, doubts, tests.selection.lasting),
+    impact: summarise(analysis, { ...tests.selection, doubts }),
     checks: [...narrowed.checks.filter(({ command }) => command.kind !== 'metric'), ...comparison],
     candidates: [...planned, ...comparison],
     skipped: [

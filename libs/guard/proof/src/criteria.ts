@@ -72,8 +72,8 @@ const isMainSuite = (name: string, tests: CheckOutcome[]): boolean =>
   name === 'test' || tests.some(({ check }) => check.command.id === name);
 
 function unbound(tests: CheckOutcome[]): Judgement {
-  const unseen = tests.map(whyUnseen).find(Boolean);
-  if (unseen) return { ...unknown(`No evidence yet. ${unseen}`), lacks: 'result' };
+  const unseen = tests.find(whyUnseen);
+  if (unseen) return { ...unknown(`No evidence yet. ${whyUnseen(unseen)}`), lacks: 'result', awaits: unseen.check };
   const unread = tests.length > 0 && tests.every(({ check }) => check.command.tool === 'other');
   return unread
     ? { ...unknown("No evidence is bound to it, and this runner's test titles cannot be read."), lacks: 'runner' }

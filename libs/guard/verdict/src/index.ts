@@ -1,4 +1,6 @@
+export { decide } from './decide.ts';
 export type { GatheredFacts } from './facts/facts.ts';
+export { isUnder } from './is-under.ts';
 export { judge } from './judge.ts';
 export type { Lookups, TestReach } from './lookups.ts';
 export { isAboutPendingChecks } from './pending.ts';

@@ -60,3 +60,6 @@ export function assertionsOf(item: Item, syntax: Syntax, helpers: Item[], callin
   });
   return [...expected, ...made];
 }
+
+/** The title under which a file's assertions outside any test are listed. */
+export const WHOLE_FILE_TITLE = '(the whole file)';

@@ -25,10 +25,13 @@ interface Files {
   productManifest: string | undefined;
 }
 
+/** What a file may use that no import shows. Each reads as the end of a sentence. */
+export type Opacity = 'the file system' | 'a child process' | 'a computed import' | 'code too large to parse';
+
 export interface Scan {
   imports: { specifier: string; line: number; kind?: 'optional' }[];
   /** What the file uses that no import shows. */
-  opaque?: string;
+  opaque?: Opacity;
 }
 
 /** The files that an import runs. None for a module from outside the repository. */

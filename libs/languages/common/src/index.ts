@@ -1,5 +1,5 @@
 export { changeTimes, foldersWith, lastWords, notInstalled, outputOf, readToml } from './adapter-helpers.ts';
-export { assertionsOf } from './assertions.ts';
+export { assertionsOf, WHOLE_FILE_TITLE } from './assertions.ts';
 export { DISCOVERED_KINDS, isDiscoveredKind, nameOfCheck } from './check-names.ts';
 export { hasFailure } from './check-report.ts';
 export {
@@ -14,7 +14,7 @@ export {
   TIMEOUTS_IN_ALL,
   withSettings,
 } from './command.ts';
-export type { LanguageDescriptor, ModuleResolver, ReadBaseline, Scan, Tooling } from './descriptor.ts';
+export type { LanguageDescriptor, ModuleResolver, Opacity, ReadBaseline, Scan, Tooling } from './descriptor.ts';
 export {
   causeOf,
   dependsOnMachine,

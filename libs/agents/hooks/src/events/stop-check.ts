@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Reply, Verdict, Violation } from '@oguard/model';
 import { findingsForAgent, findingsForUser } from '@oguard/report';
 import { GuardError, listed } from '@oguard/util';
+import { isUnder } from '@oguard/verdict';
 import type { HookContext } from '../context.ts';
 import { forAgent, newsIn, worthTelling } from '../feedback.ts';
 import { ownSession } from '../ownership.ts';
@@ -20,10 +21,7 @@ export async function checkAtStop(hook: HookContext, owed: Owed): Promise<Reply>
   const session = ownSession(hook);
   const verdict = await hook.check('final').catch((error: unknown) => {
     // Breaking a manifest or the policy must be no way out of a hold.
-    const isOwnDoing =
-      error instanceof GuardError &&
-      error.code.startsWith('invalid-') &&
-      changedInRound(hook).some((path) => error.message.includes(path));
+    const isOwnDoing = error instanceof GuardError && error.file !== undefined && changedInRound(hook).includes(error.file);
     if (session && isOwnDoing && hook.apply({ type: 'hold.wanted', findings: [error.message] }).isDue) return error;
     throw error;
   });
@@ -67,7 +65,7 @@ function hasVerified({ checks, violations, complete, status, impact }: Verdict, 
     isCosmetic ||
     status === 'block' ||
     (declared && complete && checks.length > 0) ||
-    (tested && !violations.some(({ rule_id }) => rule_id === 'test.missing'))
+    (tested && !violations.some((violation) => isUnder(violation, 'test.missing')))
   );
 }
 

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadExeca, packageDir } from '@oguard/os';
+import { loadExeca, packageDir, parseJson } from '@oguard/os';
 import { realPath } from '../install/disk.ts';
 import type { Problem } from '../install/installer.ts';
 import { onPath } from '../install/launch.ts';
+
+type Failure = Pick<Problem, 'code' | 'message'>;
 
 const NEWER_NODE = 'Put Node 20.19 or later on the PATH that the agent starts with.';
 
@@ -20,18 +22,26 @@ export async function runtimeProblems(homes: string[]): Promise<Problem[]> {
 
 async function selfTest(node: string, home: string): Promise<Problem[]> {
   const execa = await loadExeca();
-  const run = await execa(node, [join(home, 'dist/cli.cjs'), 'self-test'], { env: process.env, stdin: 'ignore', timeout: 60_000 });
+  const run = await execa(node, [join(home, 'dist/cli.cjs'), 'self-test'], {
+    env: process.env,
+    stdin: 'ignore',
+    timeout: 60_000,
+  });
   if (run.exitCode === 0) return [];
-  const cause = /^(\w*Error\b|Node .* too old|\S+ does not load).*/m.exec(run.stderr ?? '')?.[0];
+  const { failure } = (parseJson(run.stdout) ?? {}) as { failure?: Failure };
+  if (failure) return [problemOf(failure, home)];
+  // It crashed, or it is of a release that prints only a sentence.
+  const complaint = run.stderr?.trim() ?? '';
+  const cause = /^\w*Error\b.*/m.exec(complaint)?.[0] ?? (complaint.includes('\n') ? '' : complaint);
   const ending = run.timedOut ? 'a timeout' : (run.signal ?? run.code ?? `status ${run.exitCode}`);
-  return [problemOf(cause ?? `${node} ended with ${ending}.`, home)];
+  return [problemOf({ code: 'package-broken', message: cause || `${node} ended with ${ending}.` }, home)];
 }
 
-function problemOf(cause: string, home: string): Problem {
-  if (cause.includes(' is too old.')) return { code: 'node-too-old', message: cause, next_action: NEWER_NODE };
+function problemOf({ code, message }: Failure, home: string): Problem {
+  if (code === 'node-too-old') return { code, message, next_action: NEWER_NODE };
   return {
-    code: cause.startsWith('SQLite') ? 'sqlite-binding' : 'package-broken',
-    message: `${cause.replace(/\.?$/, '.')} So the guard in ${home} cannot run.`,
+    code,
+    message: `${message.replace(/\.?$/, '.')} So the guard in ${home} cannot run.`,
     next_action: 'Install oguard again on this machine, with its optional dependencies. It runs on x64 and arm64.',
   };
 }

@@ -22,7 +22,7 @@ export function blankComments(text: string): string {
 /** The value, with the place of each key and of the first fault. */
 export function parseJsonDocument(text: string, allowsComments: boolean): Parsed {
   const deep = tooDeepAt(text);
-  if (deep !== undefined) return unreadable(deep, TOO_DEEP);
+  if (deep !== undefined) return unreadable('too-deep', deep, TOO_DEEP);
   // Positions cost several times what the value does, and most files never need them.
   let tree: Node | undefined;
   const offsetOf = (steps: string[]): number => locate((tree ??= parseTree(text)), steps);
@@ -30,7 +30,7 @@ export function parseJsonDocument(text: string, allowsComments: boolean): Parsed
     return { value: JSON.parse(text), offsetOf };
   } catch {
     const [value, fault] = attempt(text, true);
-    if (fault) return unreadable(fault.offset, fault.message);
+    if (fault) return unreadable(fault.kind, fault.offset, fault.message);
     return { value, offsetOf, fault: allowsComments ? undefined : attempt(text, false)[1] };
   }
 }
@@ -40,7 +40,7 @@ function attempt(text: string, forgiving: boolean): [unknown, Parsed['fault']] {
   const value: unknown = parse(text, errors, { allowTrailingComma: forgiving, disallowComments: !forgiving });
   const [first] = errors;
   const words = first && printParseErrorCode(first.error).replace(/(?<=.)[A-Z]/g, ' $&');
-  return [value, first && { offset: first.offset, message: `not valid JSON: ${words!.toLowerCase()}` }];
+  return [value, first && { kind: 'syntax', offset: first.offset, message: `not valid JSON: ${words!.toLowerCase()}` }];
 }
 
 /** An index, since a wide object may be asked for each of its keys in turn. */

@@ -1,7 +1,7 @@
 // Reads YAML with the position of each key, under limits on depth and on aliases.
 import { Composer, isAlias, isMap, isNode, isScalar, isSeq, Lexer, Parser, type CST, type Scalar, type YAMLMap } from 'yaml';
 import { DEEPEST_DOCUMENT, TOO_DEEP } from './depth.ts';
-import { unreadable, type Parsed } from './parsed.ts';
+import { unreadable, type FaultKind, type Parsed } from './parsed.ts';
 
 /** How many values aliases may add to a file. */
 const MOST_REPEATED = 1_000_000;
@@ -18,6 +18,7 @@ interface Item {
 
 class Fault extends Error {
   constructor(
+    readonly kind: FaultKind,
     readonly offset: number,
     message: string,
     readonly advice?: string,
@@ -34,13 +35,13 @@ export function parseYaml(text: string, asText = false): Parsed {
     const composer = new Composer({ uniqueKeys: false, merge: false, schema: 'core', logLevel: 'error' });
     const documents = [...composer.compose(tokensOf(text.replace(/\r(?!\n)/g, '\n')))];
     const [error] = documents.flatMap((document) => document.errors);
-    if (error) return unreadable(error.pos[0], `not valid YAML: ${error.message}`);
+    if (error) return unreadable('syntax', error.pos[0], `not valid YAML: ${error.message}`);
     const [first, second] = documents.map(({ contents }) => contents).filter((node) => !isScalar(node) || node.value !== null);
-    if (second) return unreadable(startOf(second), 'it holds more than one YAML document');
+    if (second) return unreadable('unsupported', startOf(second), 'it holds more than one YAML document');
     const root = new Builder(asText).build(first);
     return { value: root.value, repeats: true, offsetOf: (steps) => locate(root, startOf(first), steps) };
   } catch (thrown) {
-    if (thrown instanceof Fault) return unreadable(thrown.offset, thrown.message, thrown.advice);
+    if (thrown instanceof Fault) return unreadable(thrown.kind, thrown.offset, thrown.message, thrown.advice);
     throw thrown;
   }
 }
@@ -51,7 +52,7 @@ function* tokensOf(text: string): Generator<CST.Token> {
   for (const lexeme of new Lexer().lex(text)) {
     yield* parser.next(lexeme);
     // The document and a scalar are on the stack too.
-    if (parser.stack.length > DEEPEST_DOCUMENT + 2) throw new Fault(parser.offset - 1, TOO_DEEP);
+    if (parser.stack.length > DEEPEST_DOCUMENT + 2) throw new Fault('too-deep', parser.offset - 1, TOO_DEEP);
   }
   yield* parser.end();
 }
@@ -66,7 +67,7 @@ class Builder {
   build(node: unknown): Item {
     if (isAlias(node)) return this.alias(node.source, startOf(node));
     const item = isMap(node) ? this.map(node) : isSeq(node) ? this.list(node.items) : this.scalar(node as Scalar | null);
-    if (item.depth > DEEPEST_DOCUMENT) throw new Fault(startOf(node), TOO_DEEP);
+    if (item.depth > DEEPEST_DOCUMENT) throw new Fault('too-deep', startOf(node), TOO_DEEP);
     if (isNode(node) && node.anchor) this.anchors.set(node.anchor, item);
     return item;
   }
@@ -75,20 +76,31 @@ class Builder {
     const target = this.anchors.get(name);
     if (!target)
       throw new Fault(
+        'unsupported',
         offset,
         `*${name} is read as a YAML alias`,
         'Put quotes around a value that starts with a star, or finish its anchor before it.',
       );
     this.repeated += target.size;
     if (this.repeated > MOST_REPEATED)
-      throw new Fault(offset, 'its aliases repeat more than a million values', 'Use fewer aliases inside other aliases.');
+      throw new Fault(
+        'unsupported',
+        offset,
+        'its aliases repeat more than a million values',
+        'Use fewer aliases inside other aliases.',
+      );
     return target;
   }
 
   private scalar(node: Scalar | null | undefined): Item {
     const { value = null, source = '', tag } = node ?? {};
     if (this.asText && source === '' && tag?.startsWith('!'))
-      throw new Fault(startOf(node), `${tag} is read as a YAML tag`, 'Put quotes around a value that starts with !.');
+      throw new Fault(
+        'unsupported',
+        startOf(node),
+        `${tag} is read as a YAML tag`,
+        'Put quotes around a value that starts with !.',
+      );
     return {
       value: this.asText && typeof value === 'number' ? source : value,
       size: 1 + source.length / TEXT_PER_VALUE,
@@ -111,7 +123,7 @@ class Builder {
       const key = String(this.build(pair.key).value);
       const item = this.build(pair.value);
       if (key === '<<') merged.push(...(Array.isArray(item.value) ? [...item.entries!.values()].map((one) => one.item) : [item]));
-      else if (entries.has(key)) throw new Fault(startOf(pair.key), `not valid YAML: the key ${key} appears twice`);
+      else if (entries.has(key)) throw new Fault('syntax', startOf(pair.key), `not valid YAML: the key ${key} appears twice`);
       else entries.set(key, { offset: startOf(pair.key), item });
     }
     for (const [key, entry] of merged.flatMap((item) => [...(item.entries ?? [])]))

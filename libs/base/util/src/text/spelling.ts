@@ -8,9 +8,9 @@ export function nearest(word: string, candidates: string[]): string | undefined 
 }
 
 /** Advice for a word that is not among the valid ones. */
-export function choose(given: string, valid: readonly string[]): string {
+export function choose(given: string, valid: readonly string[], flag?: string): string {
   const close = nearest(given, [...valid]);
-  return close ? `Did you mean ${close}?` : `Use one of: ${valid.join(', ')}.`;
+  return close ? `Did you mean ${flag ? `${flag} ${close}` : close}?` : `Use one of: ${valid.join(', ')}.`;
 }
 
 function editDistance(a: string, b: string): number {

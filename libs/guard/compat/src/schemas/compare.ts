@@ -11,6 +11,7 @@ import { idOf } from './reading/references.ts';
 import { Sameness } from './reading/sameness.ts';
 import { State, type Node, type Source } from './reading/source.ts';
 import { reproducer } from './reproduce.ts';
+import { removed } from './sentence.ts';
 import { declaresSchema, isPublic } from './sniff.ts';
 import { Judge } from './values/judge.ts';
 import { TooComplex } from './values/shape.ts';
@@ -76,7 +77,7 @@ function reportDeleted(findings: Findings, { source, users }: Document): void {
   );
   if (isInlined && !isAddressed) return;
   const effect = isInlined ? 'suspected' : 'breaking';
-  findings.add({ effect, at: source.root, was: 'a document', is: 'absent', sentence: 'the document was removed' }, useOf(source));
+  findings.add({ effect, at: source.root, was: 'a document', is: 'absent', sentence: removed('the document') }, useOf(source));
 }
 
 function reportAdded(findings: Findings, { source, users }: Document, earlier: Source | undefined): void {
@@ -134,7 +135,7 @@ function compareLibrary(judge: Judge, lists: Node[], { root }: Source, use: Use)
     const name = old.key!;
     const now = (current.find((list) => list.has(name)) ?? current[0] ?? root.at(old.steps[0]!)).at(name);
     if (now.exists) judge.compare(old, now, { ...use, part: `definition ${name}` });
-    else judge.findings.note('breaking', old, now, `the definition \`${name}\` was removed`, use);
+    else judge.findings.note('breaking', old, now, removed(`the definition \`${name}\``), use);
   }
 }
 

@@ -3,6 +3,7 @@ import type { BoundaryChange, BoundaryReport, Obstacle } from '@oguard/model';
 import { byText, clip, listed, unique } from '@oguard/util';
 import { canonical } from './reading/json.ts';
 import { lineOf, offsetOf, type Node } from './reading/source.ts';
+import { textOf, type Sentence } from './sentence.ts';
 
 /** Consumers write a `request` or a `document`, read a `response`, and do both with an `event`. */
 export type Role = 'request' | 'response' | 'document' | 'event';
@@ -26,7 +27,7 @@ export interface Difference {
   was: string;
   is: string;
   /** What happened; or else the keyword that went from `was` to `is`. */
-  sentence?: string;
+  sentence?: Sentence;
   keyword?: string;
   /** The way to it through a value. */
   path?: string;
@@ -47,7 +48,9 @@ export class Findings {
   add(given: Difference, use: Use): void {
     const difference: Difference = use.doubtful && given.effect === 'breaking' ? { ...given, effect: 'suspected' } : given;
     const { at, cause, sentence, keyword, was, is, effect } = difference;
-    const key = cause ? `${cause.isNew} ${placeOf(cause)}` : [placeOf(at), sentence ?? keyword, was, is].join('\n');
+    const key = cause
+      ? `${cause.isNew} ${placeOf(cause)}`
+      : [placeOf(at), sentence ? textOf(sentence) : keyword, was, is].join('\n');
     const known = this.found.get(key);
     if (!known || RANK[effect] < RANK[known.difference.effect])
       this.found.set(key, {
@@ -59,7 +62,7 @@ export class Findings {
   }
 
   /** A difference whose two sides are shown as they are written. */
-  note(effect: Effect, old: Node, at: Node, sentence: string, use: Use): void {
+  note(effect: Effect, old: Node, at: Node, sentence: Sentence, use: Use): void {
     this.add({ effect, at, sentence, was: canonical(old.value), is: canonical(at.value) }, use);
   }
 
@@ -100,14 +103,15 @@ function placeOf(node: Node): string {
 function describe({ effect, at, was, is, sentence, keyword, path }: Difference, uses: Use[]): BoundaryChange {
   const [first] = uses as [Use];
   const names = unique(uses.map(({ name }) => name));
-  const what = sentence ?? `\`${keyword}\` was ${clip(was, 60)} and is now ${clip(is, 60)}`;
+  const text = sentence && textOf(sentence);
+  const what = text ?? `\`${keyword}\` was ${clip(was, 60)} and is now ${clip(is, 60)}`;
   const where = [first.name, first.part, path && `at ${clip(path, 80)}`].filter(Boolean).join(', ');
   const others = names.length > 1 ? ` It also reaches ${listed(names.slice(1), 5)}.` : '';
   const { pointer } = at;
   // A position in a list moves with its neighbours, and prose is no part of a change.
   const stable = [
     pointer.replace(/(?<=\/(?:required|enum|parameters)\/)\d+/g, '-'),
-    sentence ?? keyword,
+    text ?? keyword,
     withoutProse(was),
     withoutProse(is),
     effect,
@@ -119,7 +123,7 @@ function describe({ effect, at, was, is, sentence, keyword, path }: Difference, 
   return {
     kind: 'schema',
     effect,
-    ...(effect === 'breaking' && /\bremoved\b/.test(what) ? { removes: true } : {}),
+    ...(effect === 'breaking' && typeof sentence === 'object' ? { removes: true } : {}),
     name: first.name,
     identity: `${at.source.path}:${digest.slice(0, 20)}`,
     file: at.source.path,

@@ -18,7 +18,10 @@ export interface PolicyInForce {
   signed: SignedPolicy | undefined;
 }
 
-type OwnPolicy = Pick<PolicyInForce, 'provisions' | 'loosened'>;
+interface OwnPolicy extends Pick<PolicyInForce, 'provisions' | 'loosened'> {
+  /** The entries that `loosened` is about. */
+  disputed: Provision[];
+}
 
 export interface PolicySetting {
   rules: RuleTable;
@@ -48,7 +51,7 @@ export async function loadPolicy(setting: PolicySetting): Promise<PolicyInForce>
     type === 'trust' && kept.some((each) => each.type === type && each.id === id);
   const provisions = [...above.filter((provision) => !narrowed(provision)), ...kept];
   // Without the signed policy that it names, a new entry cannot be told from a misspelt one.
-  if (!own.loosened.some(({ identity }) => identity.startsWith('organisation ')))
+  if (!own.disputed.some(({ type, from }) => type === 'organisation' && from.layer !== 'module'))
     checkReferences([...above, ...own.written], rules);
   return { provisions, loosened: own.loosened, overruled, signed };
 }
@@ -69,7 +72,7 @@ export async function loadOwnPolicy(setting: PolicySetting): Promise<OwnPolicy &
     [path, from ?? ''].some((each) => each === POLICY_PATH || isModulePolicy(each)),
   );
   if (!touched && (current === undefined || subject.files.has(POLICY_PATH)))
-    return { provisions: now, loosened: [], written: now };
+    return { provisions: now, loosened: [], disputed: [], written: now };
 
   const before: Provision[] = [];
   for (const file of [POLICY_PATH, ...modules(baseline)]) {
@@ -124,7 +127,12 @@ function checkReferences(provisions: Provision[], rules: RuleTable): void {
   const known = ruleIdsOf(provisions, rules);
   for (const { type, id, from } of provisions) {
     if (type === 'severity' && !known.includes(id))
-      throw new GuardError('invalid-policy', `${from.file}:${from.line}: severity has an unknown key, ${id}`, choose(id, known));
+      throw new GuardError(
+        'invalid-policy',
+        `${from.file}:${from.line}: severity has an unknown key, ${id}`,
+        choose(id, known),
+        from.file,
+      );
   }
 }
 
@@ -132,7 +140,7 @@ function merge(before: Provision[], now: Provision[], setting: PolicySetting): O
   const keyOf = ({ from, type, id }: Provision): string => `${from.file} ${type} ${id}`;
   const old = new Map(before.map((provision) => [keyOf(provision), provision]));
   const current = new Map(now.map((provision) => [keyOf(provision), provision]));
-  const inForce: OwnPolicy = { provisions: [], loosened: [] };
+  const inForce: OwnPolicy = { provisions: [], loosened: [], disputed: [] };
   for (const key of new Set([...old.keys(), ...current.keys()])) {
     const [was, is] = [old.get(key), current.get(key)];
     const either = (is ?? was)!;
@@ -147,6 +155,7 @@ function merge(before: Provision[], now: Provision[], setting: PolicySetting): O
       provision
         ? JSON.stringify(Object.fromEntries(settingsOf(provision).filter(([name]) => name !== 'type' && name !== 'id')))
         : 'absent';
+    inForce.disputed.push(either);
     inForce.loosened.push({
       kind: 'loosening',
       identity,

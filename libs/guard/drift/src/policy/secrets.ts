@@ -69,12 +69,14 @@ async function bySecretlint(path: string, content: string): Promise<Hit[]> {
   return hits;
 }
 
+const LOOSEST_SHAPE: keyof typeof SECRET_SHAPES = 'API key';
+
 function isReal(value: string, { what }: Hit): boolean {
   if (value.includes('://') && value.includes('@'))
     return !PLACEHOLDER.test(value) && !HARMLESS_HOST.test(value) && !STOCK_PASSWORD.test(value);
   if (value.includes('PRIVATE KEY')) return /[A-Za-z0-9+/]{40}/.test(value);
   // A class name or a slug can start like a key, but has no random part.
-  return !PLACEHOLDER.test(value) && (what !== 'API key' || /(?<![A-Za-z\d])(?=[A-Za-z]*\d)[A-Za-z\d]{20}/.test(value));
+  return !PLACEHOLDER.test(value) && (what !== LOOSEST_SHAPE || /(?<![A-Za-z\d])(?=[A-Za-z]*\d)[A-Za-z\d]{20}/.test(value));
 }
 
 /** Of hits that overlap, the first counts. They are given back in the order of the text. */

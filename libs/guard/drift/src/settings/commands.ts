@@ -62,10 +62,11 @@ export function placeOfCommand(diff: Diff, command: Command, among: ChangedFile[
     .filter(({ path }) => isInside(command.cwd, folderOf(path)))
     .toSorted((a, b) => b.path.length - a.path.length);
   const { path, line } = near[0] ?? among[0] ?? diff.changes[0]!;
-  const name = command.origin.replace(/^(script|Nx target) /, '');
-  const defining = baseName(path).endsWith('.json')
-    ? linesOf(diff.now(path) ?? '').find(({ text }) => text.includes(`"${name}":`))
-    : undefined;
+  const name = command.definedAs;
+  const defining =
+    name !== undefined && baseName(path).endsWith('.json')
+      ? linesOf(diff.now(path) ?? '').find(({ text }) => text.includes(`"${name}":`))
+      : undefined;
   return { file: path, line: defining?.line ?? line };
 }
 

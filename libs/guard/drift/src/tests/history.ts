@@ -1,5 +1,6 @@
 // Traces what became of each test in the changed files.
 import { posix } from 'node:path';
+import { WHOLE_FILE_TITLE } from '@oguard/common';
 import { isRelative, stemOf } from '@oguard/impact';
 import type { ChangedFile, FileOutline, Suite, TestOutline, Tree } from '@oguard/model';
 import { baseName, folderOf, isCode, isFixture, isInside, isNamedAsTest } from '@oguard/util';
@@ -31,7 +32,7 @@ export function traceTests(diff: Diff, suites: Suite[]): TestHistory {
     const found = text !== undefined && isTest(path) ? outlineTests(path, text, helpersOf(diff, tree, path)) : undefined;
     // A helper's own assertions are no test.
     return found && !listed.has(path) && !isNamedAsTest(path)
-      ? { ...found, tests: found.tests.filter((test) => test.path[0] !== '(the whole file)') }
+      ? { ...found, tests: found.tests.filter((test) => test.path[0] !== WHOLE_FILE_TITLE) }
       : found;
   };
   const files = diff.changes

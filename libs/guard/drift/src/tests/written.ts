@@ -1,4 +1,5 @@
 // What a test file's own text says will run, to hold against what its runner reports.
+import { WHOLE_FILE_TITLE } from '@oguard/common';
 import type { TestOutline } from '@oguard/model';
 import { languageOf } from '@oguard/util';
 import { outlineTests, runs, titleOf } from './outline.ts';
@@ -23,7 +24,9 @@ export function unreportedIn(
   const lacking = <T extends { name: string }>(all: T[]): T[] => {
     const counts = new Map<string, number>();
     for (const { name } of all) counts.set(name, (counts.get(name) ?? 0) + 1);
-    return all.filter(({ name }) => !/^$|\$[\w{]|%\w|^\(the whole file\)$/.test(name) && counts.get(name)! > timesRun(name));
+    return all.filter(
+      ({ name }) => name !== WHOLE_FILE_TITLE && !/^$|\$[\w{]|%\w/.test(name) && counts.get(name)! > timesRun(name),
+    );
   };
   const isSuspect = ([path, text]: [string, string]): boolean =>
     languageOf(path) !== undefined ||

@@ -2,6 +2,7 @@ import { isEnvFileName, maskingIn } from '@oguard/masking';
 import type { CodeFrame, TreeId, Verdict, Violation } from '@oguard/model';
 import type { Repository } from '@oguard/store';
 import { baseName, clip } from '@oguard/util';
+import { isUnder } from '@oguard/verdict';
 
 const AROUND = 2;
 const WIDEST = 200;
@@ -16,7 +17,7 @@ export function codeFrames({ root, trees }: Repository, verdict: Verdict, shown 
   const { files } = trees.list(verdict.tree as TreeId);
   // Only the check knew which text was the secret, so no line of such a file is shown.
   const withheld = new Set(
-    [...verdict.violations, ...verdict.approved].filter(({ rule_id }) => rule_id === 'secret.added').map(({ file }) => file),
+    [...verdict.violations, ...verdict.approved].filter((finding) => isUnder(finding, 'secret.added')).map(({ file }) => file),
   );
   const framed = shown.filter(({ file }) => files.has(file) && !withheld.has(file) && !keepsSecrets(file)).slice(0, MOST_FRAMES);
   const paths = [...new Set(framed.map(({ file }) => file))];

@@ -1,6 +1,7 @@
 // A person's decisions. The caller must make sure that a person is asking.
 import { recordDecision, signApproval, type Decided, type Signer } from '@oguard/contract';
 import type { Repository } from '@oguard/store';
+import { isUnder } from '@oguard/verdict';
 
 /** Records a decision. With `signing`, it also writes a signed approval for CI, and `signed` is that file's path. */
 export function decide(
@@ -17,7 +18,7 @@ export function decide(
 export function approveSteps({ root, store }: Repository, ids: string[]): void {
   for (const id of ids) {
     const finding = store.findings.get(id);
-    if (finding?.rule_id === 'check.unknown' && finding.needs_approval) recordDecision(root, store, id, 'approved');
+    if (finding?.needs_approval && isUnder(finding, 'check.unknown')) recordDecision(root, store, id, 'approved');
   }
 }
 

@@ -34,6 +34,9 @@ function upgraded(verdict: Verdict): Verdict {
   return { ...verdict, violations, not_checked: verdict.not_checked ?? [] };
 }
 
+/** Whether a past commit was judged, and so not the work at hand. */
+export const isOfCommit = (trace: Trace | undefined): boolean => trace?.other !== undefined && trace.other !== 'the index';
+
 /** Why a verdict no longer says where the work stands. Files for which `ignores` holds make no difference. */
 export function outdatedBy(
   { root, trees, store }: Repository,
@@ -41,7 +44,7 @@ export function outdatedBy(
   ignores: (path: string, isNew: boolean) => boolean = () => false,
 ): string | undefined {
   if (verdict.shard) return 'It judged one shard, and not the whole change.';
-  if (trace?.other?.startsWith('commit')) return undefined;
+  if (isOfCommit(trace)) return undefined;
   const session = activeSession(root, store);
   if (session && session.startedAt > at) return 'A session has begun since.';
   if (session?.id === verdict.session && store.sessions.log(session.id).some((event) => event.at > at - verdict.duration_ms))

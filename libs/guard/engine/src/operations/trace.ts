@@ -28,7 +28,7 @@ export const settingParts = ({ ingredients }: PlannedCheck): Record<string, stri
     ),
   );
 
-const otherThanWorktree = ({ commit, subject, worktree }: ChangeSet): string | undefined =>
+const otherThanWorktree = ({ commit, subject, worktree }: ChangeSet): Trace['other'] =>
   commit ? `commit ${commit.slice(0, 10)}` : subject.id === worktree ? undefined : 'the index';
 
 function traceOf({ inspection, plan, reviewed }: Workings): Trace {

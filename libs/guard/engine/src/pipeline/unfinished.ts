@@ -6,6 +6,7 @@ import { reviewResults } from '@oguard/proof';
 import { ResultCache } from '@oguard/runner';
 import type { Repository } from '@oguard/store';
 import { findingId, GuardError, isInside, SAVED_CONTRACTS, topicOf } from '@oguard/util';
+import { isUnder } from '@oguard/verdict';
 import { inspect } from '../inspection/inspect.ts';
 import type { Question } from '../inspection/question.ts';
 import { makePlan } from './plan.ts';
@@ -56,7 +57,7 @@ export async function leftBehindBy(repository: Repository, session: Session): Pr
     (violation.needs_approval === true ||
       decisions.has(violation.id) ||
       decisions.has(topicOf(violation)) ||
-      (violation.rule_id === 'test.weakened' && violation.severity === 'block'));
+      (isUnder(violation, 'test.weakened') && violation.severity === 'block'));
   return {
     blocks,
     open: [...new Set(seen.filter(carries).map(topicOf))],

@@ -1,5 +1,6 @@
 // Follows imports from some files to all that they can load.
 import { posix } from 'node:path';
+import type { Opacity } from '@oguard/common';
 import type { Alias, Suite } from '@oguard/model';
 import { baseName, isCode, isInside, isToolConfig } from '@oguard/util';
 import type { Graph } from './graph.ts';
@@ -15,7 +16,7 @@ export interface Reach {
   ignored: Set<string>;
   missing: Set<string>;
   unresolved: { file: string; line: number; specifier: string }[];
-  opaque?: { file: string; how: string };
+  opaque?: { file: string; how: Opacity };
   prose: Set<string>;
   /** Files and folders of other projects that its code names, and may read. */
   named: Set<string>;

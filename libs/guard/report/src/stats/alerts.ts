@@ -1,9 +1,9 @@
 // The life of each finding within its task.
 import type { PastVerdict } from '@oguard/model';
 import { groupBy, unique } from '@oguard/util';
-import { BUILT_IN_RULES } from '@oguard/verdict';
+import { BUILT_IN_RULES, isUnder } from '@oguard/verdict';
 
-export interface Alert {
+interface Alert {
   rule: string;
   blocked: boolean;
   /** The verdict that first had it. */
@@ -17,7 +17,7 @@ export interface Alert {
 }
 
 /** Proof that is still owed, and what was not seen, are no deviations. */
-const isDeviation = (rule: string): boolean => rule !== 'check.unknown' && BUILT_IN_RULES.get(rule)?.fast !== 'silent';
+const isDeviation = (rule: string): boolean => !isUnder({ rule }, 'check.unknown') && BUILT_IN_RULES.get(rule)?.fast !== 'silent';
 
 const has = (verdict: PastVerdict, id: string): boolean => verdict.findings.some((each) => each.id === id);
 

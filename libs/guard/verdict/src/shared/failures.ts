@@ -5,7 +5,7 @@ import type { Facts } from '../facts/facts.ts';
 import type { Finding, Reproducer } from '../finding.ts';
 import { placeOf } from './places.ts';
 
-export type FailureFacts = Facts<'checkOutcomes' | 'invariants' | 'impact' | 'files'>;
+type FailureFacts = Facts<'checkOutcomes' | 'invariants' | 'impact' | 'files'>;
 
 type ToolRule = 'test.failed' | 'typecheck.failed' | 'lint.failed' | 'build.failed' | 'boundary.violated';
 

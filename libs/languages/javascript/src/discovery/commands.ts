@@ -33,6 +33,7 @@ export function wholeCommand(id: string, kind: CheckKind, target: Target, segmen
   const cwd = segments[0]?.cwd ?? context.project.root;
   return {
     ...blankCommand(id, kind, context.project, joinSegments(segments.map(runningOnce), cwd), target.origin),
+    definedAs: target.definedAs,
     cwd,
     launcher: segments[0]?.literal ? recognise(segments[0]).launcher : [],
     script: (segments.findLast(({ script }) => script && !script.name.startsWith('post')) ?? segments[0])?.script,

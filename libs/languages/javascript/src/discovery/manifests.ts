@@ -19,7 +19,7 @@ export function readPackageJson(dir: string, folder: string): PackageJson | unde
   try {
     return text === undefined ? undefined : ((JSON.parse(text) as PackageJson | null) ?? {});
   } catch (error) {
-    throw new GuardError('invalid-manifest', `${path} is not valid JSON: ${messageOf(error)}`, `Mend ${path}.`);
+    throw new GuardError('invalid-manifest', `${path} is not valid JSON: ${messageOf(error)}`, `Mend ${path}.`, path);
   }
 }
 

@@ -5,6 +5,9 @@ import { baseName, wordsOf } from '@oguard/util';
 import type { Segment } from './script.ts';
 import { TOOLS } from '../tools/table.ts';
 
+/** Why the guard must never run a command. Each reads as the end of a sentence. */
+export type Danger = 'it watches' | 'it edits files';
+
 /** What a script's command turns out to be. */
 export interface Recognised {
   /** `delegate` hands the work to other projects' scripts; `noise` does nothing that could fail a change. */
@@ -13,7 +16,7 @@ export interface Recognised {
   launcher: string[];
   args: string[];
   /** Set when it watches or fixes, and cannot be made not to. */
-  danger?: string;
+  danger?: Danger;
   /** It is a linter that fixes what it can, and fails on the rest. Only a run in a copy tells which is which. */
   fixes?: boolean;
 }
@@ -131,12 +134,12 @@ export function runningOnce(segment: Segment): Segment {
 }
 
 /** Why a command must never be run by the guard. */
-export function dangerOf(segment: Segment): string | undefined {
+export function dangerOf(segment: Segment): Danger | undefined {
   const words = unwrap(segment.words);
   return dangerIn(baseName(words[programIndex(words)] ?? ''), words);
 }
 
-function dangerIn(name: string, words: string[]): string | undefined {
+function dangerIn(name: string, words: string[]): Danger | undefined {
   const has = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
   const shortWatch = has(/^-w$/) && WATCH_WITH_W.some((program) => words.includes(program));
   if (has(WATCHES) || shortWatch || has(/^(nodemon|chokidar|onchange|tsc-watch)$/) || words[1] === 'watch') return 'it watches';

@@ -13,6 +13,7 @@ import { TOOLS } from '../tools/table.ts';
 export interface Target {
   name: string;
   origin: string;
+  definedAs?: string;
   segments: Segment[];
   /** The targets that must run first. */
   needs: { project: string; target: string; forwardedBy?: NxTarget['forwardedBy'] }[];
@@ -47,6 +48,7 @@ export function targetOf(source: TargetSource, name: string, forwardedBy?: NxTar
     return {
       name,
       origin: `script ${name}`,
+      definedAs: name,
       segments: scriptSegments(name, scope),
       needs: [],
       inputs: NO_INPUTS,
@@ -67,6 +69,7 @@ export function targetOf(source: TargetSource, name: string, forwardedBy?: NxTar
   return {
     name,
     origin: script ? `script ${script}` : `Nx target ${name}`,
+    definedAs: script || name,
     segments: script ? scriptSegments(script, scope) : executorSegments(source, name, config, forwardedBy?.options),
     needs: needsOf(source, name),
     inputs: declaredInputs(config, node.home),

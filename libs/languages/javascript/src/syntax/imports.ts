@@ -1,4 +1,5 @@
 // Lists what a JavaScript file imports, and the other ways in which it may reach files.
+import type { Opacity } from '@oguard/common';
 import { isToolConfig, unique } from '@oguard/util';
 import { child, children, dottedName, isComponent, parseFile, walk, type Node, type Parsed } from './parse.ts';
 
@@ -13,7 +14,7 @@ export interface Import {
 export interface Scan {
   imports: Import[];
   /** How it can reach files that it does not import. */
-  opaque?: string;
+  opaque?: Opacity;
   /** Names of prose files in its strings; a bare extension stands for all. */
   prose?: string[];
   /** Paths into a build folder that its strings name. */

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { decidedText, DECISION_OF } from '@oguard/contract';
-import { decide, listApprovals } from '@oguard/engine';
+import { listApprovals } from '@oguard/engine';
 import { GuardError } from '@oguard/util';
+import { decide } from '@oguard/verdict';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';

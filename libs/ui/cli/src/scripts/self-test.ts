@@ -16,22 +16,24 @@ const PARTS: Record<string, () => unknown> = {
   TypeScript: () => load.resolve('typescript'),
 };
 
-function firstFailure(): string | undefined {
+/** The codes are those of `oguard doctor`, which reads them. */
+function firstFailure(): { code: string; message: string } | undefined {
   // The versions that are supported are those that can require an ES module.
   if (!Reflect.get(process.features, 'require_module'))
-    return `Node ${process.versions.node} is too old. The guard needs 20.19, 22.12 or later.`;
+    return { code: 'node-too-old', message: `Node ${process.versions.node} is too old. The guard needs 20.19, 22.12 or later.` };
   for (const [name, start] of Object.entries(PARTS)) {
     try {
       start();
     } catch (error) {
       const where = `Node ${process.versions.node} on ${process.platform}-${process.arch}`;
-      return `${name} does not load in ${where}: ${messageOf(error).split('\n')[0]}`;
+      const message = `${name} does not load in ${where}: ${messageOf(error).split('\n')[0]}`;
+      return { code: start === driverName ? 'sqlite-binding' : 'package-broken', message };
     }
   }
   return undefined;
 }
 
 const failure = firstFailure();
-if (failure) console.error(failure);
-else console.log(JSON.stringify({ driver: driverName() }));
+if (failure) console.error(failure.message);
+console.log(JSON.stringify(failure ? { failure } : { driver: driverName() }));
 process.exitCode = failure ? 1 : 0;

@@ -51,7 +51,7 @@ export function compareSurfaces(context: Context, before: Surface, now: Surface,
     effect: Difference['effect'],
     detail: string,
     drafts: Draft[] = [],
-    state?: Difference['state'],
+    marks: Pick<Difference, 'state' | 'isGone' | 'isUnresolved'> = {},
   ): void => {
     const [old, item] = [before.exports.get(name), now.exports.get(name)];
     const exportedAt = item?.member.declarations?.[0];
@@ -69,7 +69,7 @@ export function compareSurfaces(context: Context, before: Surface, now: Surface,
       node: node && context.isOwn(node) ? node : (exportedAt ?? file),
       open: false,
     };
-    differences.push({ effect, site, from: name, detail, drafts, state });
+    differences.push({ effect, site, from: name, detail, drafts, ...marks });
   };
   const parentOf = ({ path }: Export): string => path.slice(0, -1).join('.');
   const isOffered = (surface: Surface, name: string): boolean => name === '' || surface.exports.get(name)?.internal === false;
@@ -92,7 +92,7 @@ export function compareSurfaces(context: Context, before: Surface, now: Surface,
       'break',
       'the module can no longer be called',
       [use('', 0), use('new ', 0), (writer) => `const run: Function = ${writer.exported(ASSIGNED)};`],
-      'removed',
+      { state: 'removed' },
     );
   }
 
@@ -113,17 +113,18 @@ export function compareSurfaces(context: Context, before: Surface, now: Surface,
         'break',
         !item ? 'it is no longer exported' : item.internal ? 'it is now tagged as internal' : 'what it re-exports is gone',
         drafts,
-        'removed',
+        { state: 'removed', isGone: item !== undefined && !item.internal },
       );
     } else if (old.unresolved || item.unresolved) {
       const [from, to] = [
         old.unresolved && originOf(old.symbol, context.before),
         item.unresolved && originOf(item.symbol, context.now),
       ];
-      if (from !== to) note(name, 'unknown', `it changed, and ${to || from} cannot be found`);
+      if (from !== to) note(name, 'unknown', `it changed, and ${to || from} cannot be found`, [], { isUnresolved: true });
     } else {
-      if (old.isValue && !item.isValue) note(name, 'break', 'it is now only a type', [asValue], 'removed');
-      else if (old.isType && !item.isType && !byNames) note(name, 'break', 'it is no longer a type', [asType], 'removed');
+      if (old.isValue && !item.isValue) note(name, 'break', 'it is now only a type', [asValue], { state: 'removed' });
+      else if (old.isType && !item.isType && !byNames)
+        note(name, 'break', 'it is no longer a type', [asType], { state: 'removed' });
       else if (!byNames && (old.isValue !== item.isValue || old.isType !== item.isType))
         note(name, 'compatible', `it is now also a ${old.isValue ? 'type' : 'value'}`);
       const isRepeat = roots.some(
@@ -145,7 +146,7 @@ export function compareSurfaces(context: Context, before: Surface, now: Surface,
   }
   for (const [name, item] of now.exports)
     if (!item.internal && !isOffered(before, name) && isOffered(before, parentOf(item)))
-      note(name, 'compatible', 'it is a new export', [], 'added');
+      note(name, 'compatible', 'it is a new export', [], { state: 'added' });
 
   const related = relateRoots(context, roots);
   return {

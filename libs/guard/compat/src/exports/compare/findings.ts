@@ -6,7 +6,7 @@ import type { Difference } from '../relate/task.ts';
 import { errorsIn } from '../witness/errors.ts';
 
 /** A difference, with nothing of the compiler's left in it. */
-export interface Finding extends Pick<Difference, 'effect' | 'detail' | 'state'> {
+export interface Finding extends Pick<Difference, 'effect' | 'detail' | 'state' | 'isGone' | 'isUnresolved'> {
   name: string;
   /** Equal for all that is laid to one declaration. */
   cause: string;
@@ -65,7 +65,7 @@ export function judge(before: Side, now: Side, findings: Finding[]): BoundaryRep
       message: `${name}${from === '*' && name.startsWith(specifier.split('/')[0]!) ? '' : ` in ${specifier}`}: ${summary(details)}.`,
       evidence: proof?.text ?? clip(details.join('; '), 450),
       ...(proof ? { reproduce: reproduction(before, now, proof.text) } : {}),
-      ...(proof && / is gone\b/.test(details.join()) ? { removes: true } : {}),
+      ...(proof && [lead, ...told].some(({ isGone }) => isGone) ? { removes: true } : {}),
       imported: { specifier, name: from, state: state ?? 'changed' },
     };
   });
@@ -74,10 +74,9 @@ export function judge(before: Side, now: Side, findings: Finding[]): BoundaryRep
       findings.filter(({ effect }) => effect === 'unknown'),
       ({ cause }) => cause,
     ).values(),
-  ].map(([{ name, detail, file, line }]): Obstacle => ({
-    cause: detail.slice(detail.lastIndexOf(': ') + 1).trim(),
+  ].map(([{ name, detail, isUnresolved, file, line }]): Obstacle => ({
     reason: `${name} could not be compared: ${clip(detail, 200)}.`,
-    nextAction: detail.includes('cannot be found')
+    nextAction: isUnresolved
       ? 'Install or generate what is missing, or mend the import.'
       : 'Have a person review this change to the API.',
     file,

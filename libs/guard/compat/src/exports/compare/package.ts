@@ -67,6 +67,7 @@ function compareEntries(before: Side, now: Side): { findings: Finding[]; unknown
     result.findings.push({
       effect,
       state,
+      isGone: state === 'removed',
       detail,
       name,
       cause: name,

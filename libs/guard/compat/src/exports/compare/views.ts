@@ -122,7 +122,14 @@ function withConstructs(
   const lacks = (list: Construct[], { text }: Construct): boolean => !list.some((other) => other.text === text);
   const about = (construct: Construct, effect: Difference['effect'], detail: string, node: ts.Node): Difference => {
     const name = clip(construct.node.getText().replace(/\s+/g, ' '), 60);
-    return { effect, detail, site: { name, node, open: false }, from: '*', drafts: [] };
+    return {
+      effect,
+      detail,
+      site: { name, node, open: false },
+      from: '*',
+      drafts: [],
+      isUnresolved: construct.kind === 'wildcard',
+    };
   };
   const gone = before.filter((construct) => lacks(now, construct));
   // Any edit to a file may change what it computes.
@@ -166,7 +173,7 @@ function findingOf(
   { sameness }: Shared,
   subject: Subject,
   view: View,
-  { site, drafts, effect, detail, state, from }: Difference,
+  { site, drafts, effect, detail, state, isGone, isUnresolved, from }: Difference,
 ): Finding {
   const isOwn = site.node && now.workspace.own(site.node.getSourceFile().fileName) !== undefined;
   const place = isOwn ? placeOf(now, site.node!, ts.isSourceFile(site.node!) ? 0 : undefined) : { file: view.now, line: 1 };
@@ -190,6 +197,8 @@ function findingOf(
     effect,
     detail,
     state,
+    isGone,
+    isUnresolved,
     name,
     cause,
     culprit,

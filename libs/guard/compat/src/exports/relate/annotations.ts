@@ -66,7 +66,8 @@ export function readAnnotations(walker: Walker, task: Task): Task | undefined {
     (name) => before.missing.includes(name) !== now.missing.includes(name),
   );
   if (swapped.length > 0) {
-    if (!acceptsAll(task)) walker.note(task, 'unknown', `it changed, and ${listed(unique(swapped))} cannot be found`);
+    if (!acceptsAll(task))
+      walker.note(task, 'unknown', `it changed, and ${listed(unique(swapped))} cannot be found`, [], { isUnresolved: true });
     return undefined;
   }
   const causes = causesBehind(walker, task, before, now, new Set());
@@ -115,7 +116,7 @@ export function relateMissing(walker: Walker, task: Task): void {
     const why = component
       ? `the props of a .${component} component are not understood`
       : `${name ?? 'a type that it is built from'} cannot be found`;
-    return walker.note(task, 'unknown', `it changed, and ${why}`);
+    return walker.note(task, 'unknown', `it changed, and ${why}`, [], { isUnresolved: !component });
   }
   if (!before || !now) return;
   // The package's own types may be among the arguments of the missing one.

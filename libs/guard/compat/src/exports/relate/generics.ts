@@ -47,7 +47,7 @@ export function relateParameterLists(
     const defaults = below(task, oldDefault, newDefault, { flow: 'out', site, place, route: undefined, holders: undefined });
     if (survey(context, oldDefault, newDefault).different.length > 0 && walker.fit(defaults) !== 'same') {
       const detail = (): string => `its default was ${shown(oldDefault, context.before)}, is ${shown(newDefault, context.now)}`;
-      walker.note(defaults, 'doubt', detail, [], true);
+      walker.note(defaults, 'doubt', detail, [], { computed: true });
     }
   }
 }

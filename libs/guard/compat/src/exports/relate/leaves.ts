@@ -2,7 +2,7 @@
 import ts from 'typescript';
 import { annotationOf } from './annotations.ts';
 import { atomOf, constraintOf, enumOf, is, isNullish, literalOf, partsOf, primitiveOf, shown } from './kinds.ts';
-import { below, ending, type Context, type Task, type Walker } from './task.ts';
+import { below, ending, RESULT, type Context, type Task, type Walker } from './task.ts';
 
 const { TypeFlags: Flags } = ts;
 
@@ -23,7 +23,7 @@ export function noteMismatch(walker: Walker, task: Task, refused: ts.Type[] = []
     task.flow === 'in'
       ? [...refused.slice(0, 2), task.before].map((type) => ending(task.route, (writer) => writer.exactly(type)))
       : [ending(task.route, (writer, expression) => writer.keep(expression, task.before))];
-  walker.note(task, 'break', () => wasAndIs(walker.context, task), drafts, computed);
+  walker.note(task, 'break', () => wasAndIs(walker.context, task), drafts, { computed });
 }
 
 export const isInferred = (task: Task): boolean => task.holders !== undefined && annotationOf(task.holders[1]) === undefined;
@@ -47,7 +47,7 @@ export function relateTops(walker: Walker, task: Task): boolean {
     walker.note(task, 'break', 'was any, is unknown', [draft]);
   } else if (is(target, Flags.Any | Flags.Unknown) || (task.flow === 'out' && is(source, Flags.Any)))
     noteCompatible(walker, task);
-  else if (is(target, Flags.Void) && task.place.at(-1) === 'the result') noteCompatible(walker, task);
+  else if (is(target, Flags.Void) && task.place.at(-1) === RESULT) noteCompatible(walker, task);
   else if (task.flow === 'in' && partsOf(target).some((part) => takesAnything(walker, part))) noteCompatible(walker, task);
   // An `any` that the compiler only fell back to was never a promise to take everything.
   else if (is(source, Flags.Any) && task.holders && !annotationOf(task.holders[0]))

@@ -144,7 +144,7 @@ function relateMember(walker: Walker, task: Task, before: ts.Symbol, now: ts.Sym
       ending(read, (_, expression) => `${expression};`),
       out ? undefined : ending(route, (writer) => writer.sample(oldType)),
     ];
-    return walker.note(task, 'break', now ? `it is now ${visibilityOf(now)}` : 'it is gone', drafts);
+    return walker.note(task, 'break', now ? `it is now ${visibilityOf(now)}` : 'it is gone', drafts, { isGone: !now });
   }
   if (visibility !== visibilityOf(now)) walker.note(task, 'compatible', 'it is now public');
   if (isAbstract(now) && !isAbstract(before) && task.exported?.subclass) noteAbstract(walker, task);

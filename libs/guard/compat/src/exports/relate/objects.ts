@@ -50,7 +50,9 @@ function hasChangedMissingBase(walker: Walker, task: Task): boolean {
   const [before, now] = [missingBases(task.before, context.before), missingBases(task.now, context.now)];
   const swapped = [...before, ...now].filter(([key]) => before.has(key) !== now.has(key)).map(([, name]) => name);
   if (swapped.length > 0)
-    walker.note(task, 'unknown', `what it extends changed, and ${listed([...new Set(swapped)])} cannot be found`);
+    walker.note(task, 'unknown', `what it extends changed, and ${listed([...new Set(swapped)])} cannot be found`, [], {
+      isUnresolved: true,
+    });
   return swapped.length > 0;
 }
 
@@ -123,7 +125,8 @@ function relateIndexes(walker: Walker, task: Task): void {
     const indexed = { ...task, site, place: [...task.place, `[${kind}]`] };
     const touch = ending(route, (writer, expression) => (out ? `${expression};` : writer.anything));
     // Lists and strings are indexed by number, which says nothing where something else is taken in their place.
-    if (!info && (out || kind !== 'number')) walker.note(indexed, 'break', 'the index signature is gone', [touch]);
+    if (!info && (out || kind !== 'number'))
+      walker.note(indexed, 'break', 'the index signature is gone', [touch], { isGone: true });
     if (!info) continue;
     if (out && info.isReadonly && !old.isReadonly)
       walker.note(indexed, 'break', 'it is now read-only', [

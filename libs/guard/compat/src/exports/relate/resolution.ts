@@ -4,7 +4,7 @@ import { hasModifier } from '../surface/visibility.ts';
 
 import { wasAndIs } from './leaves.ts';
 import { parametersOf } from './parameters.ts';
-import { below, ending, type Task, type Walker } from './task.ts';
+import { below, ending, RESULT, type Task, type Walker } from './task.ts';
 
 /** A new overload takes over the calls that it fits from an old one that comes after it. */
 export function relateShadowing(walker: Walker, task: Task, old: ts.Signature, ahead: ts.Signature): void {
@@ -15,7 +15,7 @@ export function relateShadowing(walker: Walker, task: Task, old: ts.Signature, a
   const inputs = Array.from({ length: count }, (_, index) =>
     below(task, (before.list[index] ?? before.list.at(-1)!).type, (now.list[index] ?? now.list.at(-1)!).type),
   );
-  const result = below(task, old.getReturnType(), ahead.getReturnType(), { place: [...task.place, 'the result'] });
+  const result = below(task, old.getReturnType(), ahead.getReturnType(), { place: [...task.place, RESULT] });
   if (inputs.some((input) => walker.fit(input) === 'breaks') || walker.fit(result) !== 'breaks') return;
 
   const draft = ending(task.route, (writer, callee) => {

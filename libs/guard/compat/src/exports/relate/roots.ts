@@ -142,10 +142,13 @@ function relateEnums(walk: Walk, root: Root): void {
     const path = propertyKey(key) === key ? `.${key}` : `[${propertyKey(key)}]`;
     if (!old) walk.note(at, 'compatible', 'it is new');
     else if (!member)
-      walk.note(at, 'break', 'it is gone', [
-        (writer) => `${writer.exported(root.name)}${path};`,
-        (writer) => `type Used = ${writer.exported(root.name)}${path};`,
-      ]);
+      walk.note(
+        at,
+        'break',
+        'it is gone',
+        [(writer) => `${writer.exported(root.name)}${path};`, (writer) => `type Used = ${writer.exported(root.name)}${path};`],
+        { isGone: true },
+      );
     else if (oldValue !== value) {
       const detail = `its value was ${JSON.stringify(oldValue)}, is ${JSON.stringify(value)}`;
       walk.note(at, 'break', detail, [

@@ -6,7 +6,7 @@ import { wasAndIs } from './leaves.ts';
 import { relateConstness, relateShadowing } from './resolution.ts';
 import { parametersOf, type Call } from './parameters.ts';
 import { pairParameters } from './survey.ts';
-import { below, ending, flipped, onward, type Draft, type Fit, type Task, type Walker } from './task.ts';
+import { below, ending, flipped, onward, RESULT, type Draft, type Fit, type Task, type Walker } from './task.ts';
 
 /** With a `count`, only the calls that pass just so many arguments are meant. */
 type Pair = [before: ts.Signature, now: ts.Signature, count?: number];
@@ -108,7 +108,7 @@ function overloadFor(
       meet: () => true,
       note: (_, effect) => fits.push(effect === 'compatible' ? 'fits' : 'breaks'),
       visit: (each) => {
-        if (each.place.at(-1) === 'the result') inputs = worst();
+        if (each.place.at(-1) === RESULT) inputs = worst();
         if (inputs !== undefined || worst() !== 'breaks') fits.push(inputs === 'breaks' ? inputs : walker.fit(each));
       },
     };
@@ -160,7 +160,7 @@ function relatePair(walker: Walker, outer: Task, pair: Pair, how: Call): void {
   relatePredicates(walker, task, pair);
   const holders: Task['holders'] = before.declaration && now.declaration && [before.declaration, now.declaration];
   const result = onward(route, (writer, callee, fill) => (out ? fill(writer.call(callee, before, how)) : `() => (${fill('')})`));
-  const changes = { route: how === 'super' ? undefined : result, holders, place: [...task.place, 'the result'] };
+  const changes = { route: how === 'super' ? undefined : result, holders, place: [...task.place, RESULT] };
   walker.visit(below(task, before.getReturnType(), now.getReturnType(), changes));
 }
 

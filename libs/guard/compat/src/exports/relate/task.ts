@@ -74,8 +74,17 @@ export interface Difference {
   state?: 'added' | 'removed';
   /** It lies in a type that is computed from type arguments, so it may show once some are given. */
   computed?: boolean;
+  /** For a break: what a consumer used is gone, as against altered. */
+  isGone?: boolean;
+  /** For an unknown: a type or module that it needs cannot be found. */
+  isUnresolved?: boolean;
   generic?: GenericCall;
 }
+
+export type Marks = Pick<Difference, 'computed' | 'isGone' | 'isUnresolved'>;
+
+/** The step in a task's `place` that leads to what a function returns. */
+export const RESULT = 'the result';
 
 /** What every walk over one pair of programs shares. */
 export interface Context {
@@ -112,7 +121,7 @@ export interface Walker {
     effect: Difference['effect'],
     detail: string | (() => string),
     drafts?: (Draft | undefined)[],
-    computed?: boolean,
+    marks?: Marks,
   ): void;
   fit(task: Task): Fit;
   /** True the first time that it is asked. */

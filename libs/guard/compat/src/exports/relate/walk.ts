@@ -9,7 +9,17 @@ import { relateLists } from './lists.ts';
 import { relateNamed } from './named.ts';
 import { relateObjects } from './objects.ts';
 import { arePaired } from './survey.ts';
-import { idOf, type Context, type Difference, type Draft, type Fit, type Flow, type Task, type Walker } from './task.ts';
+import {
+  idOf,
+  type Context,
+  type Difference,
+  type Draft,
+  type Fit,
+  type Flow,
+  type Marks,
+  type Task,
+  type Walker,
+} from './task.ts';
 import { relateUnions } from './unions.ts';
 
 // Counted from the last named type. Only a type that grows as it is expanded gets this far.
@@ -54,7 +64,7 @@ export class Walk implements Walker {
     effect: Difference['effect'],
     detail: string | (() => string),
     drafts: (Draft | undefined)[] = [],
-    computed?: boolean,
+    marks: Marks = {},
   ): void {
     const text = this.isTrial ? '' : typeof detail === 'string' ? detail : detail();
     const place = task.place.length > 0 ? `${task.place.join(' > ')}: ` : '';
@@ -66,7 +76,8 @@ export class Walk implements Walker {
       generic,
       detail: place + text,
       drafts: drafts.filter((draft) => draft !== undefined),
-      computed: computed || (effect === 'break' && !task.route),
+      ...marks,
+      computed: marks.computed || (effect === 'break' && !task.route),
     });
   }
 

@@ -1,5 +1,6 @@
 import type { Use } from '../findings.ts';
 import type { Node } from '../reading/source.ts';
+import { removed } from '../sentence.ts';
 import { compareContent } from './content.ts';
 import { followBoth, isExtension, type Exchange } from './objects.ts';
 import { compareHeaders } from './parameters.ts';
@@ -8,7 +9,7 @@ export function compareRequestBodies({ judge, name, isFlipped }: Exchange, oldEn
   const { findings } = judge;
   const use: Use = { name, role: isFlipped ? 'response' : 'request' };
   if (oldEntry.exists && !newEntry.exists)
-    return findings.note(isFlipped ? 'breaking' : 'suspected', oldEntry, newEntry, 'the request body was removed', use);
+    return findings.note(isFlipped ? 'breaking' : 'suspected', oldEntry, newEntry, removed('the request body'), use);
   const [old, now] = followBoth(judge, oldEntry, newEntry) ?? [];
   if (!old || !now?.exists) return;
   const isRequired = now.get('required') === true;
@@ -60,7 +61,7 @@ export function compareResponses({ judge, name, isFlipped }: Exchange, oldMap: N
     const isLost = !now && !isSpelledOut && (isSuccess(old) || olds.length === 1);
     lostSuccess ||= isLost;
     const effect = isLost ? 'breaking' : isFlipped && !now ? 'suspected' : 'compatible';
-    findings.note(effect, old, maps[1].at(old.key!), `the response ${old.key} was removed`, use);
+    findings.note(effect, old, maps[1].at(old.key!), removed(`the response ${old.key}`), use);
   }
   for (const now of news) {
     const old = entryFor(olds, now);

@@ -1,6 +1,7 @@
 import type { Use } from '../findings.ts';
 import { canonical } from '../reading/json.ts';
 import type { Node } from '../reading/source.ts';
+import { removed } from '../sentence.ts';
 import type { Judge } from '../values/judge.ts';
 import { followBoth } from './objects.ts';
 
@@ -30,7 +31,7 @@ export function compareContent(judge: Judge, oldBody: Node, newBody: Node, use: 
     // A response that was of any type may settle on one.
     const narrower = use.role === 'response' ? news.filter((now) => entryFor(olds, mediaTypeOf(now)) === old) : [];
     const matches = new Set([...(exact ? [exact] : []), ...narrower]);
-    if (matches.size === 0) findings.note('breaking', old, maps[1].at(old.key!), `the media type ${old.key} was removed`, use);
+    if (matches.size === 0) findings.note('breaking', old, maps[1].at(old.key!), removed(`the media type ${old.key}`), use);
     for (const now of matches) {
       if (mediaTypeOf(now) === mediaTypeOf(old)) paired.add(now);
       compareMedia(judge, old, now, use);

@@ -3,6 +3,7 @@ import type { Use } from '../findings.ts';
 import { canonical, isObject } from '../reading/json.ts';
 import { behind, follow, type Resolution } from '../reading/references.ts';
 import { Node } from '../reading/source.ts';
+import { removed } from '../sentence.ts';
 import type { Judge } from '../values/judge.ts';
 import { compareRequestBodies, compareResponses } from './bodies.ts';
 import { entriesIn, followBoth, isExtension, isObscured, type Exchange } from './objects.ts';
@@ -112,7 +113,7 @@ function compareRoutes(scope: Scope, oldRoutes: Route[], newRoutes: Route[], map
     if (now) compareOperation(scope, old, now);
     else
       judge.findings.add(
-        { effect: 'breaking', at, was: scope.nameOf(old), is: 'absent', sentence: 'the operation was removed' },
+        { effect: 'breaking', at, was: scope.nameOf(old), is: 'absent', sentence: removed('the operation') },
         useOf(old),
       );
   }

@@ -3,6 +3,7 @@ import type { Use } from '../findings.ts';
 import { canonical } from '../reading/json.ts';
 import { follow } from '../reading/references.ts';
 import { Node } from '../reading/source.ts';
+import { removed } from '../sentence.ts';
 import type { Judge } from '../values/judge.ts';
 import { entriesIn, followBoth, isObscured } from './objects.ts';
 
@@ -74,7 +75,7 @@ function compareFields(
     const now = news.get(key);
     if (now) compareField(judge, old, now, use);
     else if (gap && old.place !== 'path') {
-      const difference = { at: gap(old), was: canonical(old.node.value), is: 'absent', sentence: `the ${old.label} was removed` };
+      const difference = { at: gap(old), was: canonical(old.node.value), is: 'absent', sentence: removed(`the ${old.label}`) };
       judge.findings.add({ ...difference, effect: isSent ? 'suspected' : 'breaking' }, use);
     }
   }

@@ -2,6 +2,7 @@ import type { Use } from '../findings.ts';
 import { canonical } from '../reading/json.ts';
 import { behind, follow } from '../reading/references.ts';
 import { Node } from '../reading/source.ts';
+import { removed } from '../sentence.ts';
 import type { Exchange } from './objects.ts';
 
 interface Credential {
@@ -80,7 +81,7 @@ export function compareSecurity({ judge: { findings }, name, isFlipped }: Exchan
         .at(flow.key!);
       if (twin.exists)
         addresses.push(...['authorizationUrl', 'tokenUrl', 'refreshUrl'].map((key) => [flow.at(key), twin.at(key)] as const));
-      else findings.note('breaking', flow, twin, `the OAuth flow ${flow.key} was removed`, use);
+      else findings.note('breaking', flow, twin, removed(`the OAuth flow ${flow.key}`), use);
     }
     for (const [a, b] of addresses)
       if (a.exists && a.value !== b.value)

@@ -4,6 +4,7 @@ import { reportUnresolved } from '../obstacles.ts';
 import { canonical } from '../reading/json.ts';
 import { Sameness } from '../reading/sameness.ts';
 import type { Node } from '../reading/source.ts';
+import { textOf } from '../sentence.ts';
 import { keywordsOf, typesOf, type Type } from './facets.ts';
 import { Inclusion } from './inclusion.ts';
 import { isInert } from './keywords.ts';
@@ -84,7 +85,7 @@ export class Judge {
     const [was, is] = isForward ? shown : [shown[1], shown[0]];
     const sentence = typeof loss.says === 'string' ? undefined : loss.says[isForward ? 0 : 1];
     if (loss.unresolved) return reportUnresolved(this.findings, loss.unresolved);
-    if (loss.kind === 'unknown') return this.findings.unknown(at, sentence!);
+    if (loss.kind === 'unknown') return this.findings.unknown(at, textOf(sentence!));
     const effect = effects[loss.kind] ?? 'compatible';
     this.findings.add(
       {

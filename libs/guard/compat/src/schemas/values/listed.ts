@@ -68,6 +68,13 @@ export function compareValues(
     const texts = unique(group.map(({ value }) => canonical(value))).toSorted();
     const subject = texts.length === 1 ? `the value ${texts[0]} was` : `the values ${listed(texts, 5)} were`;
     const shown: [string, string] = [`with ${texts.join(', ')}`, `without ${texts.length === 1 ? 'it' : 'them'}`];
-    out.losses.push({ kind: 'refused', says: [`${subject} removed`, `${subject} added`], from: at, to: by, shown, doubtful });
+    out.losses.push({
+      kind: 'refused',
+      says: [{ removal: `${subject} removed` }, `${subject} added`],
+      from: at,
+      to: by,
+      shown,
+      doubtful,
+    });
   }
 }

@@ -1,5 +1,6 @@
 import type { Unresolved } from '../reading/references.ts';
 import type { Node } from '../reading/source.ts';
+import { removed, type Sentence } from '../sentence.ts';
 import type { Type } from './facets.ts';
 import type { Alternative, Shapes } from './shape.ts';
 
@@ -21,7 +22,7 @@ export interface Loss {
   /** What to show for `from` and `to`, where that is not their values. */
   shown?: [string, string];
   /** A keyword that changed; or the sentence for when `from` is the baseline, and the one for when `to` is. */
-  says: string | [string, string];
+  says: string | [Sentence, Sentence];
   /** Losses with the same cause are reported as one. */
   cause?: Node;
   /** For an `unknown`: the reference in the new state that leads nowhere. */
@@ -75,6 +76,6 @@ export interface Pairing {
   out: Inquiry;
 }
 
-export const removedOrAdded = (subject: string): [string, string] => [`${subject} was removed`, `${subject} was added`];
+export const removedOrAdded = (subject: string): [Sentence, Sentence] => [removed(subject), `${subject} was added`];
 
-export const addedOrRemoved = (subject: string): [string, string] => [`${subject} was added`, `${subject} was removed`];
+export const addedOrRemoved = (subject: string): [Sentence, Sentence] => [`${subject} was added`, removed(subject)];

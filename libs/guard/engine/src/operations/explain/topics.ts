@@ -80,7 +80,7 @@ export class Topics {
     const { contractFiles, sessionId } = inspection.task;
     // From the results at hand, failures included.
     const { review } = reviewResults(reviewInputFor(inspection, plan), new ResultCache(inspection.repository, 'fast', true));
-    const { criterion, state, evidence, witness } = review.criteria.find((each) => each.criterion.id === id)!;
+    const { criterion, state, evidence, witness, awaits } = review.criteria.find((each) => each.criterion.id === id)!;
     const { statement, require } = criterion;
     const files = require.flatMap((each) => ('test' in each ? (this.plan.referenced.get(each.test) ?? []) : []));
     const names = require.flatMap((each) => ('check' in each ? [each.check] : []));
@@ -89,7 +89,7 @@ export class Topics {
         check.id === witness?.check.id ||
         names.includes(check.id) ||
         names.includes(check.command.kind) ||
-        (check.command.kind === 'test' && check.files.some((file) => files.includes(file) || evidence.includes(file))),
+        (check.command.kind === 'test' && check.files.some((file) => files.includes(file) || awaits?.files.includes(file))),
     );
     const source = contractFiles.join(', ') || `session ${sessionId}`;
     return {

@@ -1,4 +1,5 @@
 // Lists the tests that a JavaScript file declares, with what each asserts and what keeps it from running.
+import { WHOLE_FILE_TITLE } from '@oguard/common';
 import type { FileOutline, Hindrance, TestOutline } from '@oguard/model';
 import { groupBy } from '@oguard/util';
 import { child, children, dottedName, isNode, parseFile, walk, type Node, type Parsed } from '../parse.ts';
@@ -46,7 +47,7 @@ class Outliner {
     this.visit(this.program, top);
     // A script or a type test with assertions and no test is one test.
     if (this.tests.length === 0) {
-      this.add(this.program, this.program, { ...top, path: ['(the whole file)'] });
+      this.add(this.program, this.program, { ...top, path: [WHOLE_FILE_TITLE] });
       if (this.tests[0]!.assertions.length === 0) this.tests.pop();
     }
     const line = this.tests.find((test) => test.focusedAt !== undefined)?.focusedAt;

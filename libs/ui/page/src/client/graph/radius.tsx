@@ -11,19 +11,19 @@ import { placesOf, type Place } from './places.ts';
 function checkOutcomeOf(members: Place[]): { tone: Tone; words: string } {
   const sum = (name: 'checks' | 'failed' | 'unsettled' | 'changedFiles'): number =>
     members.reduce((total, each) => total + each[name], 0);
-  const [tone, words]: [Tone, string] =
-    sum('failed') > 0
-      ? ['bad', `${counted(sum('failed'), 'check')} failed`]
-      : sum('unsettled') > 0
-        ? ['warn', `${counted(sum('unsettled'), 'check')} unsettled`]
-        : sum('checks') > 0
-          ? ['good', `${counted(sum('checks'), 'check')} passed`]
-          : ['plain', 'no checks'];
+  const kinds: [tone: Tone, count: number, verb: string][] = [
+    ['bad', sum('failed'), 'failed'],
+    ['warn', sum('unsettled'), 'unsettled'],
+    ['good', sum('checks'), 'passed'],
+  ];
+  const [tone, count, verb] = kinds.find(([, number]) => number > 0) ?? ['plain', 0, ''];
   const [first] = members as [Place];
   if (first.noun === 'file')
     return { tone, words: members.some(({ users }) => users.length > 0) ? 'changed' : 'changed · no check sees it' };
-  if (first.noun === 'check' && members.length === 1) return { tone, words: words.replace('1 check ', '') };
-  return { tone, words: sum('changedFiles') > 0 ? `changed · ${words.replace(/(?<=\d) checks?/, '')}` : words };
+  const words = count > 0 ? `${counted(count, 'check')} ${verb}` : 'no checks';
+  if (first.noun === 'check' && members.length === 1) return { tone, words: count === 1 ? verb : words };
+  if (sum('changedFiles') === 0) return { tone, words };
+  return { tone, words: `changed · ${count > 0 ? `${count} ${verb}` : words}` };
 }
 
 export function Radius({ verdict }: { verdict: VerdictView }): JSX.Element {

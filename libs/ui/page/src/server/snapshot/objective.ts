@@ -2,6 +2,7 @@ import { questionOf } from '@oguard/contract';
 import type { Contract, Request, Session, Verdict } from '@oguard/model';
 import { approvalIdOf, bindingsOf, proofsOf } from '@oguard/report';
 import type { Store } from '@oguard/store';
+import { isUnder } from '@oguard/verdict';
 import type { DecisionView, ObjectiveView } from '../../snapshot.ts';
 
 /** `verdict` is the last one for this contract. If it is out of date, it proves nothing. */
@@ -72,7 +73,7 @@ export function decisionViews(
   // An approved step runs in every session, and no verdict names it.
   const given = findings
     .approvals()
-    .filter(({ id, rule_id, at }) => !listed.has(id) && (at >= since || inUse.has(id) || rule_id === 'check.unknown'))
+    .filter(({ id, rule_id, at }) => !listed.has(id) && (at >= since || inUse.has(id) || isUnder({ rule_id }, 'check.unknown')))
     .map(({ id, rule_id, message }): DecisionView => ({ id, title: message, rule: rule_id, decision: 'approved' }));
   return [...asked, ...waiting, ...given];
 }

@@ -3,6 +3,7 @@ import { act, currentConversation } from '@oguard/hooks';
 import type { Verdict } from '@oguard/model';
 import type { Store } from '@oguard/store';
 import { findingId, isCode, isNamedAsTest, languageOf, listed } from '@oguard/util';
+import { isUnder } from '@oguard/verdict';
 import type { OfferView } from '../../snapshot.ts';
 
 const OFFERED_MS = 24 * 3_600_000;
@@ -11,7 +12,7 @@ const OFFERED_MS = 24 * 3_600_000;
 export function offersIn(store: Store, verdict: Verdict | undefined, since: number, handed: ReadonlySet<string>): OfferView[] {
   const conversation = currentConversation(store);
   const untested = (verdict?.violations ?? []).filter(
-    ({ rule_id, file }) => rule_id === 'test.missing' && (isCode(file) || languageOf(file)) && !isNamedAsTest(file),
+    ({ rule_id, file }) => isUnder({ rule_id }, 'test.missing') && (isCode(file) || languageOf(file)) && !isNamedAsTest(file),
   );
   const prompt = `Draft tests for the behaviour that changed in ${listed(
     untested.map(({ file }) => file),

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { activeSession, currentTerms, hookSettings } from '@oguard/contract';
-import { billsToday, coverageLine, coverageSince, lastVerdict, midnight, outdatedBy, readPolicy } from '@oguard/engine';
+import { billsToday, coverageLine, coverageSince, isOfCommit, lastVerdict, midnight, outdatedBy, readPolicy } from '@oguard/engine';
 import { currentBranch } from '@oguard/git';
 import { backgroundWatchers, currentConversation } from '@oguard/hooks';
 import { HOSTS, whoOf } from '@oguard/hosts';
@@ -39,7 +39,7 @@ export async function snapshotOf(repository: Repository, { handed = new Set(), o
   const last = left && 'verdict' in left && left.at >= (open?.startedAt ?? 0) ? left : undefined;
   const outdated = last && outdatedBy(repository, last, (path) => path === own);
   const closed = store.sessions.closed(MOST.sessions);
-  const isOwn = open !== undefined && (!last || (last.verdict.session === open.id && !last.trace?.other?.startsWith('commit')));
+  const isOwn = open !== undefined && (!last || (last.verdict.session === open.id && !isOfCommit(last.trace)));
   const terms = open && currentTerms(store, open);
   const session = isOwn ? open : [open, ...closed].find((each) => each && each.id === last?.verdict.session);
   const contract = isOwn ? terms!.contract : last?.trace?.contract.goal ? last.trace.contract : undefined;
