@@ -58,6 +58,17 @@ describe('after an edit', () => {
 });
 
 describe('a stop', () => {
+  test('is held for a manifest that the agent broke, and not for another', async () => {
+    const stopAfterEditing = async (path) => {
+      const agent = await working();
+      agent.repo.change(path);
+      agent.repo.error = new GuardError('invalid-manifest', 'a/package.json is not valid JSON.', 'Mend it.', 'a/package.json');
+      return (await agent.stop('Done.')).hold;
+    };
+    expect(await stopAfterEditing('a/package.json')).toContain('until you mend this');
+    await expect(stopAfterEditing('package.json')).rejects.toThrow('not valid JSON');
+  });
+
   test('is held again for another finding whatever the host flags, five times at most for one prompt', async () => {
     const agent = await working();
     const stop = async (number) => {

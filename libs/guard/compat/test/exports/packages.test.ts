@@ -137,3 +137,15 @@ test('nothing that the entry of the library imports loads TypeScript', () => {
   }
   expect(packages).toEqual(new Set(['@oguard/os', '@oguard/util', 'node:path']));
 });
+
+test('a member that is gone is a removal, and a type that cannot be found asks for an install', () => {
+  const files = (member) => ({
+    ...TSCONFIG,
+    'package.json': '{ "name": "pkg", "exports": "./index.ts" }',
+    'index.ts': `export declare const order: { id: 1; ${member} };`,
+  });
+  const after = (member) => compare(files('total: number'), files(member));
+  expect(after('').changes.map(({ removes }) => removes)).toEqual([true]);
+  expect(after('total: string').changes.map(({ removes }) => removes)).toEqual([undefined]);
+  expect(after('total: Money').unknowns).toMatchObject([{ nextAction: expect.stringContaining('Install or generate') }]);
+});

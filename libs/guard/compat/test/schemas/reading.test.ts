@@ -195,3 +195,11 @@ test('a tree lists its public documents, without their fragments', async () => {
     { path: 'old.yaml', kind: 'unsupported', event: false },
   ]);
 });
+
+test('a removal is known by what happened, and not by a name that says so', async () => {
+  const removals = async (before: object, after: object) =>
+    (await compare(schemaFile(before), schemaFile(after))).changes.map(({ effect, removes }) => [effect, removes]);
+  expect(await removals({ enum: ['a', 'b'] }, { enum: ['a'] })).toEqual([['breaking', true]]);
+  const properties = { removed: { type: 'boolean' } };
+  expect(await removals({ properties }, { properties, required: ['removed'] })).toEqual([['breaking', undefined]]);
+});
