@@ -1,4 +1,3 @@
-export type { Approvals, Matter } from './approval.ts';
 export {
   API_DIFF,
   NEVER_TRACED,

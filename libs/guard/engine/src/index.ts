@@ -2,7 +2,7 @@ export { amendSession, type Amended, type AmendRequest } from './operations/amen
 export { billsToday, midnight } from './operations/bills.ts';
 export { codeFrames } from './operations/code-frames.ts';
 export { compileContract } from './operations/compile-contract.ts';
-export { approveSteps, listApprovals } from './operations/decide.ts';
+export { approveSteps, decide, listApprovals } from './operations/decide.ts';
 export { describePlan } from './operations/describe-plan.ts';
 export { discover, readPolicy } from './operations/discover.ts';
 export { askException, type AskedException } from './operations/except.ts';

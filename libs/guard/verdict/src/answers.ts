@@ -1,6 +1,7 @@
 // What a person has said, or has been asked, about a finding.
-import type { Approvals, Decision, Matter, Request } from '@oguard/model';
+import type { Decision, Request } from '@oguard/model';
 import { findingId, matcher } from '@oguard/util';
+import type { Approvals, Matter } from './approvals.ts';
 import type { NamedFinding } from './finding.ts';
 import { isUnder } from './is-under.ts';
 

@@ -18,7 +18,7 @@ const LONGEST_MESSAGE = 300;
 const LONGEST_EVIDENCE = 500;
 
 /** A finding becomes a violation or is let through. It is neither if its rule is silent in this mode. */
-export interface Decided {
+export interface DecidedFinding {
   finding: NamedFinding;
   violation?: Violation;
   approved?: Verdict['approved'][number];
@@ -26,9 +26,9 @@ export interface Decided {
 
 type Needed = Facts<'mode' | 'provisions' | 'requests' | 'guard' | 'baseline' | 'commit' | 'impact'>;
 
-export function decide(findings: NamedFinding[], facts: Needed, lookups: Lookups, tree: string): Decided[] {
+export function decide(findings: NamedFinding[], facts: Needed, lookups: Lookups, tree: string): DecidedFinding[] {
   const shellText = memoize((reproducer: Reproducer) => shellTextOf(reproducer, facts, lookups));
-  return findings.map((finding): Decided => {
+  return findings.map((finding): DecidedFinding => {
     const rule = builtInRule(finding.rule);
     const usual = rule?.severity[facts.mode] ?? 'block';
     if (usual === 'silent') return { finding };

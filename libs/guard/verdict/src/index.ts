@@ -1,4 +1,4 @@
-export { decide } from './decide.ts';
+export type { Approvals, Matter } from './approvals.ts';
 export type { GatheredFacts } from './facts/facts.ts';
 export { isUnder } from './is-under.ts';
 export { judge } from './judge.ts';

@@ -1,6 +1,6 @@
 // From facts to a verdict: the rules find, `decide` weighs each finding, and `document.ts` writes it all down.
 import type { Verdict, Violation } from '@oguard/model';
-import { decide, type Decided } from './decide.ts';
+import { decide, type DecidedFinding } from './decide.ts';
 import { verdictDocument } from './document.ts';
 import { costlyFacts, NO_COSTLY_FACTS } from './facts/costly.ts';
 import type { AllFacts, GatheredFacts } from './facts/facts.ts';
@@ -15,7 +15,7 @@ export function judge(gathered: GatheredFacts, lookups: Lookups, tally: Tally): 
   const facts: AllFacts = owns
     ? { ...gathered, ...NO_COSTLY_FACTS, checkOutcomes: gathered.checkOutcomes.filter(({ check }) => owns(check.id)) }
     : { ...gathered, ...costlyFacts(gathered, lookups) };
-  const decideOn = (visits: Visit[]): Decided[] => decide(findingsOf(visits, facts), facts, lookups, tally.tree);
+  const decideOn = (visits: Visit[]): DecidedFinding[] => decide(findingsOf(visits, facts), facts, lookups, tally.tree);
 
   const all = decideOn(owns ? visitsToShard(facts) : visitsTo(facts));
   // Taking something away can be all that a feature is, if a person agreed to that.
@@ -39,7 +39,7 @@ export function judge(gathered: GatheredFacts, lookups: Lookups, tally: Tally): 
   return verdictDocument({ violations: worstFirst(violations), approved, isRemovalApproved }, facts, tally, lookups);
 }
 
-const violationsIn = (decided: Decided[]): Violation[] => decided.flatMap(({ violation }) => violation ?? []);
+const violationsIn = (decided: DecidedFinding[]): Violation[] => decided.flatMap(({ violation }) => violation ?? []);
 
 /** Blocks before warnings, and each id once. */
 function worstFirst(violations: Violation[]): Violation[] {

@@ -1,4 +1,5 @@
-import type { Approvals, BoundaryChange, Consumer, PlannedCheck } from '@oguard/model';
+import type { BoundaryChange, Consumer, PlannedCheck } from '@oguard/model';
+import type { Approvals } from './approvals.ts';
 
 /** Which tests run the changed functions. */
 export interface TestReach {

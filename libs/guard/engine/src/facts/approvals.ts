@@ -1,7 +1,8 @@
 // Which of people's decisions hold for the change at hand.
 import { tryGit } from '@oguard/git';
-import type { Approvals, Matter, Request, Tree, TreeId } from '@oguard/model';
+import type { Request, Tree, TreeId } from '@oguard/model';
 import { digest, matcher } from '@oguard/util';
+import type { Approvals, Matter } from '@oguard/verdict';
 import type { Inspection } from '../inspection/inspect.ts';
 
 export function approvalsOf(inspection: Inspection): Approvals {

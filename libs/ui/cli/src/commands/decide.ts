@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { decidedText, DECISION_OF } from '@oguard/contract';
-import { listApprovals } from '@oguard/engine';
+import { decide, listApprovals } from '@oguard/engine';
 import { GuardError } from '@oguard/util';
-import { decide } from '@oguard/verdict';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';

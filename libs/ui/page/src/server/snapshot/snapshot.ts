@@ -1,6 +1,15 @@
 import { basename } from 'node:path';
 import { activeSession, currentTerms, hookSettings } from '@oguard/contract';
-import { billsToday, coverageLine, coverageSince, isOfCommit, lastVerdict, midnight, outdatedBy, readPolicy } from '@oguard/engine';
+import {
+  billsToday,
+  coverageLine,
+  coverageSince,
+  isOfCommit,
+  lastVerdict,
+  midnight,
+  outdatedBy,
+  readPolicy,
+} from '@oguard/engine';
 import { currentBranch } from '@oguard/git';
 import { backgroundWatchers, currentConversation } from '@oguard/hooks';
 import { HOSTS, whoOf } from '@oguard/hosts';

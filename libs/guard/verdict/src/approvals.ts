@@ -1,4 +1,4 @@
-import type { Decision, Request } from './contract.ts';
+import type { Decision, Request } from '@oguard/model';
 
 /** A finding, as it is put to a person. */
 export interface Matter {
