@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { siteAt } from '@oguard/common';
 import { scriptEnvironment } from '@oguard/os';
 import { expect, test, vi } from 'vitest';
+import { annotationsProvider } from '../../libs/languages/javascript/src/checks/lint/annotations.ts';
 import { oxlint } from '../../libs/languages/javascript/src/tools/oxlint/descriptor.ts';
-import { tsc } from '../../libs/languages/javascript/src/tools/tsc/descriptor.ts';
+import { tscProvider } from '../../libs/languages/javascript/src/tools/tsc/provider.ts';
 import { fromCommand } from '../../libs/languages/plugins/src/sdk/index.ts';
 import { Repo, rules } from '../support/repo.ts';
 
@@ -23,7 +24,11 @@ test('our own JavaScript providers run through the SDK as they are', async () =>
   const site = siteIn(repo);
   const run = (provider, kind, program, ...args) =>
     fromCommand(provider).run({ kind, line: program, cwd: '.', launcher: [program], args }, [], site);
-  const reports = [await run(tsc, 'typecheck', 'tsc', '--noEmit'), await run(oxlint, 'lint', 'oxlint', '-D', 'no-debugger')];
+  const linter = annotationsProvider(oxlint.flags, ['--format=github'], /--deny-warnings/);
+  const reports = [
+    await run(tscProvider, 'typecheck', 'tsc', '--noEmit'),
+    await run(linter, 'lint', 'oxlint', '-D', 'no-debugger'),
+  ];
   vi.unstubAllEnvs();
   expect(reports).toMatchObject([
     { diagnostics: [{ file: 'a.ts', line: 2, message: expect.stringMatching(/^TS2322/) }], incomplete: false },
