@@ -67,7 +67,7 @@ describe("the repository's own dependency-cruiser rules", () => {
   });
 });
 
-test('an undeclared package is told once, whether the index or dependency-cruiser finds the edge', async () => {
+test('a breach is told once, whether the index or dependency-cruiser finds the edge', async () => {
   const amd = (...names) => `define(${JSON.stringify(names)}, function () {});\n`;
   const repo = Repo.of({
     ...FILES,
@@ -75,18 +75,18 @@ test('an undeclared package is told once, whether the index or dependency-cruise
     'node_modules/right/index.js': '',
     'src/amd/a.js': amd('./b'),
     'src/amd/b.js': amd(),
-    'src/amd/old.js': amd('left'),
+    'src/amd/lazy.js': amd(),
   }).write({
     ...loading("import '#right';\nimport '#left';"),
     'src/both.js': "import 'left';\nimport '../node_modules/left/index.js';\n",
-    'src/amd/b.js': amd('./a', 'left'),
-    'src/amd/old.js': `${amd('left', 'right', 'mapped-elsewhere')}require(['./old']);\n`,
+    'src/amd/b.js': amd('./a'),
+    'src/amd/lazy.js': `${amd('mapped-elsewhere')}require(['./user']);\n`,
+    'src/amd/user.js': amd('./lazy'),
   });
   const { violations } = await repo.final('--full');
   const found = violations.filter(({ rule_id }) => rule_id === 'boundary.violated');
   expect(found.map(({ severity, file, line, message }) => `${severity} ${file}:${line} ${message}`).toSorted()).toEqual([
     'block src/both.js:1 src/both.js imports left, which no manifest declares for it.',
-    "warn src/amd/b.js:1 'left' leads to the package left, which no manifest declares for src/amd/b.js.",
     'warn src/amd/b.js:1 Import cycle: src/amd/b.js -> src/amd/a.js -> src/amd/b.js',
     "warn src/db/load.ts:2 '#left' leads to the package left, which no manifest declares for src/db/load.ts.",
   ]);

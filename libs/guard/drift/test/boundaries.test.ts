@@ -75,8 +75,9 @@ describe('dependency-cruiser is asked', () => {
     ['about a path into node_modules', {}, loading("import '../../node_modules/left/index.js';"), ['imports src/db/load.ts']],
     ['about a subpath import of a package', mapping('left'), loading("import '#it';"), ['imports src/db/load.ts']],
     ['nothing about a subpath import of source', mapping('./src/ui/text.ts'), loading("import '#it';"), []],
-    ['about a new AMD import', amd('./a'), amd('./a', 'left'), ['imports src/old.js']],
-    ['nothing about an AMD import that goes', amd('./a', 'left'), amd('./a'), []],
+    ['about a new AMD import', amd('./a'), amd('./a', './b'), ['imports src/old.js']],
+    ['nothing about an AMD name that a loader maps', amd('./a'), amd('./a', 'left'), []],
+    ['nothing about an AMD import that goes', amd('./a', './b'), amd('./a'), []],
     [
       "about the repository's rules, for files whose imports changed",
       rules,

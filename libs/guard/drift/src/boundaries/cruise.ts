@@ -1,5 +1,4 @@
 // Decides what to ask dependency-cruiser. It takes a second to load, so it is asked only what the import index cannot rule out.
-import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { isRelative, type Link } from '@oguard/impact';
 import type { CruiseRequest, Mode } from '@oguard/model';
@@ -50,14 +49,15 @@ function hidesPackage({ specifier, files, output, ignored, unresolved }: Link): 
   return isIndirect && files.length === 0 && !output && !ignored && !unresolved;
 }
 
+/** Only paths, as any other name means what the loader's configuration says. */
 const amdImportsIn = (text = ''): string[] =>
-  (text.match(AMD_LIST) ?? []).flatMap((list) => list.slice(list.indexOf('[')).match(/(?<=['"])[\w@./-]+(?=['"])/g) ?? []);
+  (text.match(AMD_LIST) ?? []).flatMap((list) => list.slice(list.indexOf('[')).match(/(?<=['"])\.\.?\/[^'"]+/g) ?? []);
 
 /** For files that gain an import which the index does not read, or does not trace to a package. */
 function cruiseBeyondIndex(diff: Diff, { added }: ImportChanges): CruiseRequest | undefined {
   const withAmd = diff.work.filter((change) => {
     if (!/\.c?js$/.test(change.path) || change.cosmetic || change.syntaxError) return false;
-    const now = amdImportsIn(diff.now(change.path)).filter((specifier) => !isBuiltin(specifier));
+    const now = amdImportsIn(diff.now(change.path));
     const had = now.length > 0 ? amdImportsIn(diff.before(oldPathOf(change))) : [];
     return now.some((specifier) => !had.includes(specifier));
   });

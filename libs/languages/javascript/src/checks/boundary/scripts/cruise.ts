@@ -108,11 +108,9 @@ function cyclesAmong(modules: IModule[], counts: (dependency: IDependency, from:
   return found;
 }
 
-const isAmd = (dependency: IDependency): boolean => dependency.dependencyTypes.includes('amd-define');
-
 /** `define([...])` loads its list at once, and `require([...])` only later. */
 function isDefinedWith(dependency: IDependency, from: string): boolean {
-  if (!isAmd(dependency)) return false;
+  if (!dependency.dependencyTypes.includes('amd-define')) return false;
   const lists = readFileSync(from, 'utf8').match(/\bdefine\s*\([^[)]*\[[^\]]*\]/g) ?? [];
   return lists.some((list) => list.split(/['"]/).includes(dependency.module));
 }
@@ -134,7 +132,7 @@ function declaredFrom(folder: string): string[] {
 
 function undeclaredIn({ source, dependencies }: IModule): Failure[] {
   // The import index judges a package that the file imports by its name.
-  const named = dependencies.filter((each) => !isAmd(each) && each.module.startsWith(packageOf(each) ?? '\0'));
+  const named = dependencies.filter((each) => `${each.module}/`.startsWith(`${packageOf(each)}/`));
   const settled = new Set([...declaredFrom(dirname(source)), ...named.map(packageOf)]);
   const found: Failure[] = [];
   for (const dependency of dependencies) {
