@@ -52,7 +52,7 @@ module.exports = {
       from: {},
       to: { path: 'node_modules/(nx|@nx)/', dependencyTypesNot: ['type-only'] },
     },
-    { name: 'no-cycle', severity: 'error', from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } } },
+    { name: 'no-cycle', severity: 'error', from: {}, to: { circular: true } },
     { name: 'resolvable', severity: 'error', from: {}, to: { couldNotResolve: true } },
   ],
   options: {
