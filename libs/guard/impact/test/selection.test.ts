@@ -17,11 +17,11 @@ async function select(before, after) {
   const { analysis, dir, subject } = sides;
   const inMode = async (mode) => {
     const suites = await suitesOf(sides, dir, subject, analysis.model, suitesToDescribe(analysis, [], mode));
-    const { selected, doubts, lasting } = selectTests(analysis, suites, mode, new Map(), () => undefined);
+    const { selected, doubts, unresolved, lasting } = selectTests(analysis, suites, mode, new Map(), () => undefined);
     return {
       files: selected.map(({ file }) => file!).toSorted(byText),
       reasonOf: (wanted) => selected.find(({ file }) => file === wanted)?.reason,
-      impact: summarise(analysis, doubts, lasting),
+      impact: summarise(analysis, { doubts, unresolved, lasting }),
     };
   };
   const [fast, final] = [await inMode('fast'), await inMode('final')];
