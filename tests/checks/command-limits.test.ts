@@ -4,6 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { isRunning, Repo, rules } from '../support/repo.ts';
+import { OUTER } from '../support/rings.ts';
 import { FAULT, HARMLESS, manifest, nodeTest, SINGLE, vitestFile } from '../support/sources.ts';
 
 const policyOf = (checks) =>
@@ -67,27 +68,31 @@ function takeSeen(repo) {
   return lines.map((line) => JSON.parse(line));
 }
 
-test('an offline command has a loopback of its own, on the baseline too, and is not run where that cannot be held', async () => {
-  const repo = Repo.of({
-    ...SINGLE,
-    'src/add.test.js': nodeTest("import { add } from './add.js';", { adds: `${await probe()};\n  assert.equal(add(2, 3), 5)` }),
-    '.oguard/policy.yaml': 'version: 1\ncommands: { network: false }\n',
-  }).edit(...FAULT);
-  repo.env.OUT = repo.outside;
-  expect(rules(await repo.final())).toEqual(['block test.failed']);
-  expect(takeSeen(repo)).toEqual([false, true].map((copy) => ({ outer: false, own: true, copy })));
+test(
+  'an offline command has a loopback of its own, on the baseline too, and is not run where that cannot be held',
+  OUTER,
+  async () => {
+    const repo = Repo.of({
+      ...SINGLE,
+      'src/add.test.js': nodeTest("import { add } from './add.js';", { adds: `${await probe()};\n  assert.equal(add(2, 3), 5)` }),
+      '.oguard/policy.yaml': 'version: 1\ncommands: { network: false }\n',
+    }).edit(...FAULT);
+    repo.env.OUT = repo.outside;
+    expect(rules(await repo.final())).toEqual(['block test.failed']);
+    expect(takeSeen(repo)).toEqual([false, true].map((copy) => ({ outer: false, own: true, copy })));
 
-  const env = { PATH: `${join(repo.outside, 'bin')}:${repo.env.PATH}` };
-  const disable = (program) =>
-    chmodSync(join(repo.write({ [`../bin/${program}`]: '#!/bin/sh\nexit 1\n' }).outside, 'bin', program), 0o755);
-  disable('bwrap');
-  expect((await repo.edit('src/add.js', 'a - b', 'b + a').final({ env })).status).toBe('pass');
-  expect(takeSeen(repo)).toEqual([{ outer: false, own: true, copy: false }]);
+    const env = { PATH: `${join(repo.outside, 'bin')}:${repo.env.PATH}` };
+    const disable = (program) =>
+      chmodSync(join(repo.write({ [`../bin/${program}`]: '#!/bin/sh\nexit 1\n' }).outside, 'bin', program), 0o755);
+    disable('bwrap');
+    expect((await repo.edit('src/add.js', 'a - b', 'b + a').final({ env })).status).toBe('pass');
+    expect(takeSeen(repo)).toEqual([{ outer: false, own: true, copy: false }]);
 
-  disable('unshare');
-  const verdict = await repo.edit('src/add.js', 'b + a', 'b + a + 0').final({ env });
-  expect([rules(verdict), repo.has('../seen')]).toEqual([['block check.unknown', 'warn sandbox.unavailable'], false]);
-});
+    disable('unshare');
+    const verdict = await repo.edit('src/add.js', 'b + a', 'b + a + 0').final({ env });
+    expect([rules(verdict), repo.has('../seen')]).toEqual([['block check.unknown', 'warn sandbox.unavailable'], false]);
+  },
+);
 
 test.runIf(process.env.OGUARD_TEST_LONG)('a warm runner is held to the same limits', async () => {
   const others = Array.from({ length: 9 }, (_, index) => [`src/other${index}.test.js`, vitestFile('', "test('t', () => {});")]);

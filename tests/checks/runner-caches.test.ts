@@ -1,12 +1,13 @@
 // A tool's own cache must never answer in place of the code.
 import { expect, test } from 'vitest';
 import { Repo, rules } from '../support/repo.ts';
+import { inRings, OUTER } from '../support/rings.ts';
 import { manifest, vitestFile } from '../support/sources.ts';
 
 const PARTS = Array.from({ length: 11 }, (_, index) => index);
 const ON_IN_4 = 'experimental: { fsModuleCache: true }';
 
-test.for([
+inRings.for([
   ['Vitest 5', 'newest:vitest', ''],
   ['Vitest 5 that is asked for its module cache', 'newest:vitest', 'maxWorkers: 2, fsModuleCache: true'],
   ['Vitest 4 that is asked for its module cache', 'vitest', `maxWorkers: 2, ${ON_IN_4}`],
@@ -35,7 +36,7 @@ test.for([
   expect(repo.launches().filter((line) => line.includes('vitest-warm'))).toHaveLength(1);
 });
 
-test.for([
+inRings.for([
   ['Vitest 5', 'newest:vitest', ''],
   ['Vitest 5 on request', 'newest:vitest', 'fsModuleCache: true'],
   ['Vitest 4 on request', 'vitest', ON_IN_4],
@@ -59,7 +60,7 @@ export default { test: { projects: [{ plugins: [inline], test: { name: 'a', ${op
   expect(rules(await repo.final())).toEqual(['block test.failed']);
 });
 
-test('a script that runs only what changed or failed last time does not choose for the guard', async () => {
+test('a script that runs only what changed or failed last time does not choose for the guard', OUTER, async () => {
   const repo = Repo.of(
     {
       'package.json': manifest('lib', { scripts: { test: 'vitest run --last-failed --since-last-run' } }),

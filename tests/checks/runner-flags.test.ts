@@ -1,7 +1,7 @@
 // The guard replaces a script's paths with its own, so it must know which flags take the next word as their value.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { biome } from '../../libs/languages/javascript/src/tools/biome/descriptor.ts';
 import { oxlint } from '../../libs/languages/javascript/src/tools/oxlint/descriptor.ts';
 import { ESLINT } from '../../libs/languages/javascript/src/tools/eslint/flags.ts';
@@ -9,12 +9,13 @@ import { JEST } from '../../libs/languages/javascript/src/tools/jest/flags.ts';
 import { VITEST } from '../../libs/languages/javascript/src/tools/vitest/flags.ts';
 import { nodeOf } from '../../tools/nodes.mjs';
 import { toolPath } from '../support/repo.ts';
+import { inRings } from '../support/rings.ts';
 
 const ANGLED = /^ +(?:(-\w), )?(--[\w.-]+)[ =]<(?!true\|false>)/gm;
 const TYPED = /^ +(?:(-\w), +)?(--[\w-]+) (?:\[?(?:path::)?(?:String|Int|Object))/gm;
 const YARGS = /^ +(?:(-\w), )?(--\w+)(?:(?!\n +-)[^])*?\[(?:string|array|number)\]/gm;
 
-test.for([
+inRings.for([
   ['older:vitest', 'vitest.mjs --help --expand-help', VITEST, ANGLED],
   ['between:vitest', 'vitest.mjs --help --expand-help', VITEST, ANGLED],
   ['middle:vitest', 'vitest.mjs --help --expand-help', VITEST, ANGLED],

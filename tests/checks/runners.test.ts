@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { inLongRun } from '../support/long.ts';
 import { Repo, rules } from '../support/repo.ts';
+import { inRings } from '../support/rings.ts';
 import { manifest, nodeTest, SINGLE, TSCONFIG, vitestFile } from '../support/sources.ts';
 
 const CASES = `describe('add', () => {
@@ -28,7 +29,7 @@ const JEST = {
   test: `const equal = (a, b) => expect(a).toBe(b); const { add } = require('./add');\n${CASES}`,
 };
 
-test.each([
+inRings.each([
   ['Vitest 1', VITEST, ['older:vitest']],
   ...inLongRun(['Vitest 2', VITEST, ['between:vitest']], ['Vitest 3', VITEST, ['middle:vitest']]),
   ['Vitest 4', VITEST, ['vitest']],
@@ -257,7 +258,7 @@ describe('typecheck', () => {
 describe('lint', () => {
   const BIOME = { linter: { rules: { recommended: false, suspicious: { noDebugger: 'error' } } } };
 
-  test.each([
+  inRings.each([
     [
       'older:eslint',
       'eslint --fix --ext .js src',

@@ -8,6 +8,7 @@ import { ROOT } from '../../tools/scratch.mjs';
 import { RUNS_NOTHING } from '../support/cases.ts';
 import { withoutToolchains } from '../support/languages.ts';
 import { Repo, rules } from '../support/repo.ts';
+import { OUTER } from '../support/rings.ts';
 import { HARMLESS, SINGLE } from '../support/sources.ts';
 
 const POLICY = '.oguard/policy.yaml';
@@ -178,15 +179,15 @@ test.for([
 });
 
 describe.for([
-  ['with bubblewrap', () => ({})],
-  ["with Node's permissions alone", withoutToolchains],
-])('capabilities, %s', ([, optionsFor]) => {
+  ['with bubblewrap', () => ({}), OUTER],
+  ["with Node's permissions alone", withoutToolchains, {}],
+])('capabilities, %s', ([, optionsFor, ring]) => {
   const at = (path) => `new URL('../${path}', import.meta.url)`;
   test.for([
     ['read', saying(`fs.readFileSync(${at('src/shout.js')}).length`)],
     ['write', saying(`fs.writeFileSync(${at('written.txt')}, '')`)],
     ['spawn', saying("execSync('echo hello')")],
-  ])('%s is refused until it is declared', async ([capability, body]) => {
+  ])('%s is refused until it is declared', ring, async ([capability, body]) => {
     const [refused, allowed] = [using(plugin(body)), using(plugin(body, [capability]))];
     expect(await outcome(refused, optionsFor(refused))).toMatch(new RegExp(`^check.unknown: .*refused \`${capability}\``));
     expect(refused.has('written.txt')).toBe(false);
@@ -194,7 +195,7 @@ describe.for([
   });
 });
 
-test('bubblewrap holds what a plugin starts, and keeps it off the network', async () => {
+test('bubblewrap holds what a plugin starts, and keeps it off the network', OUTER, async () => {
   const server = createServer((_request, response) => response.end('reached'));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { inLongRun } from '../support/long.ts';
 import { Repo, rules } from '../support/repo.ts';
+import { inRings } from '../support/rings.ts';
 import { manifest, TSCONFIG, vitestFile } from '../support/sources.ts';
 
 const MATH = `export function add(a, b) { return a + b; }
@@ -69,7 +70,7 @@ async function chosenFor(repo, before, after, mode = 'fast') {
   return names(await repo.edit(repo.has('src/math.ts') ? 'src/math.ts' : 'src/math.js', before, after).planned(mode));
 }
 
-test.for([
+inRings.for([
   ['Vitest 1', () => vitestRepo('older:vitest')],
   ...inLongRun(
     ['Vitest 2', () => vitestRepo('between:vitest')],

@@ -5,8 +5,8 @@ import { writing, type Database } from './database.ts';
 /** Each step brings the state to its format. To change the schema, add a step with the next number: never edit a released one. */
 const MIGRATIONS = [
   {
- format: 2,
- sql: `
+    format: 2,
+    sql: `
   CREATE TABLE sessions (id TEXT PRIMARY KEY, state TEXT NOT NULL, data TEXT NOT NULL, verdict TEXT, verdict_at INTEGER);
   CREATE TABLE session_events (session TEXT NOT NULL, at INTEGER NOT NULL, type TEXT NOT NULL, data TEXT NOT NULL);
   CREATE TABLE findings (id TEXT PRIMARY KEY, data TEXT NOT NULL, first_seen INTEGER NOT NULL, last_seen INTEGER NOT NULL, decision TEXT, decided_at INTEGER);
@@ -22,7 +22,7 @@ const MIGRATIONS = [
   CREATE TABLE verdicts (id INTEGER PRIMARY KEY, data TEXT NOT NULL);
   CREATE TABLE traces (id INTEGER PRIMARY KEY, name TEXT NOT NULL, stamp TEXT NOT NULL, data TEXT NOT NULL);
   `,
-},
+  },
 ];
 
 const FORMAT = MIGRATIONS.at(-1)!.format;

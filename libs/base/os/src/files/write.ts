@@ -9,7 +9,11 @@ interface Permissions {
 }
 
 /** A reader sees the old content or the new, never half of it. The folder is made if it is missing. */
-export function writeAtomically(path: string, content: string | Uint8Array, { mode = 0o666, ignoresUmask }: Permissions = {}): void {
+export function writeAtomically(
+  path: string,
+  content: string | Uint8Array,
+  { mode = 0o666, ignoresUmask }: Permissions = {},
+): void {
   const draft = `${path}.${PROCESS_TAG}.tmp`;
   mkdirSync(dirname(path), { recursive: true });
   try {

@@ -3,8 +3,6 @@ import type { BoundaryReport } from '@oguard/model';
 import { Files, type FileTree, type Revision } from './files.ts';
 import type { SchemaDocument } from './kinds.ts';
 
-export { namedBoundary, needsContent } from './boundaries.ts';
-export { isNamedAsDocument, mayHoldSchema, SCHEMA_PATHS } from './sniff.ts';
 export type { FileTree, Revision, SchemaDocument };
 
 /** What a change does to the consumers of the repository's OpenAPI documents and JSON Schemas. */

@@ -1,0 +1,18 @@
+import { test } from 'vitest';
+
+/** The options of a test that needs more than Node and git. `npm test` leaves it to `npm run test:all`. */
+export const OUTER = { tags: ['outer'] };
+
+/** The newest tools need a Node from conda-forge. */
+const needsNewestNode = (row) => /newest:|Vitest 5|Node 26/.test(JSON.stringify(row));
+
+const inTwoRings =
+  (method) =>
+  (rows, isOuter = needsNewestNode) =>
+  (title, run) => {
+    test[method](rows.filter((row) => !isOuter(row)))(title, run);
+    test[method](rows.filter(isOuter))(title, OUTER, run);
+  };
+
+/** As `test.for` and `test.each`, for a table of which some rows belong to the outer ring. */
+export const inRings = { for: inTwoRings('for'), each: inTwoRings('each') };
