@@ -1,4 +1,4 @@
-// docs/limits.md: what is within a limit opens, and what is past it is refused by name.
+// docs/reference/limits.md: what is within a limit opens, and what is past it is refused by name.
 import { readDirective } from '@oguard/promises';
 import { DEEPEST_DOCUMENT, matcher, parseJsonDocument, parseYaml, POLICY_PATH } from '@oguard/util';
 import { BUILT_IN_RULES } from '@oguard/verdict';

@@ -8,7 +8,8 @@ import { expect, test } from 'vitest';
 import { CLI, ROOT } from '../../tools/scratch.mjs';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
-const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
+const DOCS = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' });
+const PAGES = ['README.md', ...DOCS.filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
 const tokensOf = (page) => new MarkdownIt().parse(read(page), {}).flatMap((token) => [token, ...(token.children ?? [])]);
 
 const linksOf = (page) =>
@@ -36,7 +37,7 @@ const CODE = PAGES.flatMap((page) =>
 
 const help = (...words) => execFileSync(process.execPath, [CLI, ...words, '--help'], { encoding: 'utf8' });
 
-test.for(PAGES)('the links of %s lead somewhere', (page) => {
+test.for([...PAGES, 'CHANGELOG.md'])('the links of %s lead somewhere', (page) => {
   const broken = linksOf(page).filter((link) => {
     const [path, anchor] = link.split('#');
     const target = path ? join(dirname(page), path) : page;
@@ -45,8 +46,11 @@ test.for(PAGES)('the links of %s lead somewhere', (page) => {
   expect(broken).toEqual([]);
 });
 
-test('the README leads to every page', () => {
-  expect(linksOf('README.md')).toEqual(expect.arrayContaining(PAGES.slice(1)));
+test('every page is listed in the README, or in an index that the README lists', () => {
+  const pagesIn = (index) => linksOf(index).map((link) => join(dirname(index), link));
+  const inReadme = pagesIn('README.md');
+  const inIndexes = inReadme.filter((page) => page.endsWith('/README.md')).flatMap(pagesIn);
+  expect([...inReadme, ...inIndexes]).toEqual(expect.arrayContaining(PAGES.slice(1)));
 });
 
 test('every script and file of this repository that the manual names exists', () => {
@@ -82,9 +86,9 @@ test('every command and flag that the manual shows is in the help, and every com
   });
   expect(unknown).toEqual([]);
   expect(helps.size).toBeGreaterThan(15);
-  expect(commands.filter((name) => !new RegExp(`\`${name}\\b`).test(read('docs/commands.md')))).toEqual([]);
+  expect(commands.filter((name) => !new RegExp(`\`${name}\\b`).test(read('docs/reference/commands.md')))).toEqual([]);
 });
 
 test('every rule is in the table of rules', () => {
-  expect([...BUILT_IN_RULES.keys()].filter((id) => !read('docs/rules.md').includes(`\`${id}\``))).toEqual([]);
+  expect([...BUILT_IN_RULES.keys()].filter((id) => !read('docs/reference/rules.md').includes(`\`${id}\``))).toEqual([]);
 });
