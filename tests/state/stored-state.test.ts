@@ -2,7 +2,6 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { linkPackage, ROOT } from '../../tools/scratch.mjs';
-import { Agent } from '../support/agent.ts';
 import { clockAt } from '../support/clock.ts';
 import { Repo, rules } from '../support/repo.ts';
 import { SINGLE } from '../support/sources.ts';

@@ -7,12 +7,12 @@ export const OUTER = { tags: ['outer'] };
 const needsNewestNode = (row) => /newest:|Vitest 5|Node 26/.test(JSON.stringify(row));
 
 const inTwoRings =
-  (method) =>
+  (table) =>
   (rows, isOuter = needsNewestNode) =>
   (title, run) => {
-    test[method](rows.filter((row) => !isOuter(row)))(title, run);
-    test[method](rows.filter(isOuter))(title, OUTER, run);
+    table(rows.filter((row) => !isOuter(row)))(title, run);
+    table(rows.filter(isOuter))(title, OUTER, run);
   };
 
 /** As `test.for` and `test.each`, for a table of which some rows belong to the outer ring. */
-export const inRings = { for: inTwoRings('for'), each: inTwoRings('each') };
+export const inRings = { for: inTwoRings(test.for.bind(test)), each: inTwoRings(test.each.bind(test)) };
