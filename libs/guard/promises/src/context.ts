@@ -2,7 +2,10 @@ import type { Trees } from '@oguard/git';
 import type { ObligationMode } from '@oguard/model';
 import type { Store } from '@oguard/store';
 
-/** What the promises need of a worktree. A hook's context is one, and `promiseContextOf` makes one for a command. */
+/**
+ * What it takes to track the checks that an agent promised to run.
+ * A hook's context is one, and `promiseContextOf` makes one for a command.
+ */
 export interface PromiseContext {
   readonly root: string;
   readonly store: Store;

@@ -1,4 +1,4 @@
-// The languages beside JavaScript. No other code names one: it asks the descriptor.
+// The languages beside JavaScript. Other code asks a language's descriptor for what it needs.
 import type { LanguageDescriptor } from '@oguard/common';
 import { java } from '@oguard/java';
 import { python } from '@oguard/python';

@@ -1,4 +1,4 @@
-// Tools that manage a database's schema.
+// Which commands of migration tools, such as Prisma and Alembic, destroy data.
 import { Options } from '@oguard/shell';
 import { sqlAfter, sqlClient } from './databases.ts';
 import { variableOf } from './test-databases.ts';

@@ -3,8 +3,8 @@ import type { HookEvent, ToolResult, ToolUse } from '@oguard/model';
 import { parseEvent } from '../protocol/claude-format.ts';
 import { blocksText, byExitCode, objectAt, objectsAt, optionalText, textAt, type Fields } from '../protocol/fields.ts';
 import { commandOfOther } from '../protocol/mcp-shells.ts';
+import { enclosingWorktree } from './enclosing-worktree.ts';
 import { claudeSurface } from './history.ts';
-import { ownWorktreeAbove } from './own-folder.ts';
 
 function toolOf(name: string, input: Fields): ToolUse {
   if (name === 'Bash' || name === 'PowerShell')
@@ -58,7 +58,7 @@ function resultOf(payload: Fields): ToolResult {
 }
 
 export const projectOf = (payload: Fields): string | undefined =>
-  process.env.CLAUDE_PROJECT_DIR || ownWorktreeAbove(optionalText(payload, 'cwd') ?? '.');
+  process.env.CLAUDE_PROJECT_DIR || enclosingWorktree(optionalText(payload, 'cwd') ?? '.');
 
 export function parse(payload: Fields): HookEvent | undefined {
   const event = parseEvent(payload, toolOf, resultOf);

@@ -1,3 +1,4 @@
+// The interface that each host's installer implements.
 import type { Launch, Scope } from './launch.ts';
 import type { Place } from './place.ts';
 

@@ -1,6 +1,6 @@
 // Figures on how well the guard works here, from its past verdicts.
 import type { Mode, PastVerdict } from '@oguard/model';
-import { alertsIn } from './alerts.ts';
+import { findingHistoriesIn } from './finding-history.ts';
 
 /** `rate` is null where nothing was counted, since that is not a rate of 0. */
 export interface Share {
@@ -48,8 +48,8 @@ const total = (verdicts: PastVerdict[], name: keyof PastVerdict['checks']): numb
 
 /** `closed` has, for each closed session, how many of its criteria were unknown. */
 export function metricsOf(history: PastVerdict[], closed: number[]): Metrics {
-  const alerts = alertsIn(history);
-  const blocks = alerts.filter(({ blocked }) => blocked);
+  const findings = findingHistoriesIn(history);
+  const blocks = findings.filter(({ blocked }) => blocked);
   // Checking one change again, or no change, avoids nothing more.
   const changes = [
     ...new Map(
@@ -59,8 +59,8 @@ export function metricsOf(history: PastVerdict[], closed: number[]): Metrics {
   const durations = (mode: Mode): Spread =>
     spread(history.filter((each) => each.mode === mode).map(({ durationMs }) => durationMs));
   return {
-    detected_before_completion: shareOf(alerts, ({ first }) => first.mode === 'fast'),
-    first_signal_ms: spread(Array.from(new Set(alerts.map(({ first }) => first)), ({ durationMs }) => durationMs)),
+    detected_before_completion: shareOf(findings, ({ first }) => first.mode === 'fast'),
+    first_signal_ms: spread(Array.from(new Set(findings.map(({ first }) => first)), ({ durationMs }) => durationMs)),
     checks_avoided: share(total(changes, 'skipped'), total(changes, 'skipped') + total(changes, 'planned')),
     false_blocks: shareOf(blocks, ({ wasFalse }) => wasFalse),
     closed_with_unknown_criteria: shareOf(closed, (unknown) => unknown > 0),
@@ -69,8 +69,8 @@ export function metricsOf(history: PastVerdict[], closed: number[]): Metrics {
       ({ mendedInTwo }) => mendedInTwo,
     ),
     detection_delay: {
-      patches: spread(alerts.map(({ late }) => late.patches)),
-      turns: spread(alerts.flatMap(({ late }) => late.turns ?? [])),
+      patches: spread(findings.map(({ late }) => late.patches)),
+      turns: spread(findings.flatMap(({ late }) => late.turns ?? [])),
       tokens: null,
     },
     cache_hits: share(total(history, 'cached'), total(history, 'cached') + total(history, 'run')),

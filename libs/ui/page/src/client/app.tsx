@@ -12,7 +12,7 @@ import { History } from './sections/history.tsx';
 import { Impact } from './sections/impact.tsx';
 import { Objective } from './sections/objective.tsx';
 import { Settings } from './sections/settings.tsx';
-import { checkOutcomeOf, Summary } from './sections/summary.tsx';
+import { headlineOf, Summary } from './sections/summary.tsx';
 import { Watchers } from './sections/watchers.tsx';
 import { ThemeChoice } from './theme.tsx';
 
@@ -21,7 +21,7 @@ const SECTIONS = ['Objective', 'Findings', 'Impact', 'Checks', 'Agents', 'Histor
 export function App({ data }: { data: PageData }): JSX.Element {
   const { snapshot, lost, refusal, act } = useConnection(data);
   const { repository, branch, verdict } = snapshot;
-  const title = `${checkOutcomeOf(snapshot).word} · ${repository} · Objective Guard`;
+  const title = `${headlineOf(snapshot).word} · ${repository} · Objective Guard`;
   useEffect(() => void (document.title = title), [title]);
   return (
     <>

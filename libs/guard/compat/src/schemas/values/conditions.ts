@@ -1,4 +1,5 @@
-// Keywords that hold only for some values: `not`, `if`, and the dependencies of a property.
+// Compares the keywords that hold only for some values: `not`, `if`, the dependencies of a property, and unexpanded unions.
+// `had` is a part of the `from` schema, and `has` one of the `to` schema, which must accept all that `from` does.
 import type { Node } from '../reading/source.ts';
 import { keywordsOf, namesOf, placeFor, requiredOf, schemasFor, typesOf } from './facets.ts';
 import { removedOrAdded, type Inquirer, type Pairing } from './loss.ts';

@@ -8,7 +8,7 @@ import { layOut } from './layout.ts';
 import { placesOf, type Place } from './places.ts';
 
 /** The colour says how its checks went, and so do the words. */
-function checkOutcomeOf(members: Place[]): { tone: Tone; words: string } {
+function labelOf(members: Place[]): { tone: Tone; words: string } {
   const sum = (name: 'checks' | 'failed' | 'unsettled' | 'changedFiles'): number =>
     members.reduce((total, each) => total + each[name], 0);
   const kinds: [tone: Tone, count: number, verb: string][] = [
@@ -94,7 +94,7 @@ export function Radius({ verdict }: { verdict: VerdictView }): JSX.Element {
             ))}
           </svg>
           {boxes.map(({ box, ...at }) => {
-            const { tone, words } = checkOutcomeOf(box.members);
+            const { tone, words } = labelOf(box.members);
             const isGroup = box.members.length > 1;
             const classes = [
               'box',
@@ -126,8 +126,8 @@ export function Radius({ verdict }: { verdict: VerdictView }): JSX.Element {
           <Some items={listed.toSorted((a, b) => b.failed - a.failed)} first={24} class="chips">
             {(place) => (
               <li key={place.name}>
-                <button type="button" class={checkOutcomeOf([place]).tone} onClick={() => look(place.name)}>
-                  {place.name} <span>{checkOutcomeOf([place]).words}</span>
+                <button type="button" class={labelOf([place]).tone} onClick={() => look(place.name)}>
+                  {place.name} <span>{labelOf([place]).words}</span>
                 </button>
               </li>
             )}

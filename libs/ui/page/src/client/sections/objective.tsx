@@ -23,9 +23,9 @@ export function Objective({ objective }: { objective: ObjectiveView | null }): J
       <p class="goal">{goal}</p>
       {proofs.length === 0 && <Empty text="It has no criteria. `oguard amend --acceptance TEXT` adds one." />}
       <Some items={proofs} first={10}>
-        {({ id, statement, state: checkOutcome, evidence, bindings }) => (
+        {({ id, statement, state: criterionState, evidence, bindings }) => (
           <li class="marked">
-            <Badge word={checkOutcome} />
+            <Badge word={criterionState} />
             <div>
               <p>
                 {statement} <span class="id">{id}</span>

@@ -4,7 +4,7 @@ import type { JSX } from 'preact';
 import type { Snapshot } from '../../snapshot.ts';
 import { When, Words, type Tone } from '../parts.tsx';
 
-export function checkOutcomeOf({ verdict, error, objective }: Snapshot): { word: string; tone: Tone; detail: string } {
+export function headlineOf({ verdict, error, objective }: Snapshot): { word: string; tone: Tone; detail: string } {
   if (error) return { word: 'No verdict', tone: 'bad', detail: `${error.message} ${error.next_action}` };
   if (!verdict) return { word: 'Not checked yet', tone: 'plain', detail: 'Run `oguard check` for a verdict on the change.' };
   const { status, next, complete, outdated, findings, mode, changes } = verdict;
@@ -62,7 +62,7 @@ export function Summary({ snapshot }: { snapshot: Snapshot }): JSX.Element {
   const unkept = conversations[0]?.receipt.blockers.length ?? 0;
   const isOffered = offers.some(({ state }) => state !== 'handed');
   const isFinal = verdict?.mode === 'final' && !verdict.outdated;
-  const { word, tone, detail } = checkOutcomeOf(snapshot);
+  const { word, tone, detail } = headlineOf(snapshot);
   const owed = objective?.proofs.filter(({ state }) => state !== 'not_applicable') ?? [];
   const open = owed.filter(({ state }) => state !== 'proven');
   const waiting = decisions.filter(({ decision }) => !decision);

@@ -3,7 +3,7 @@ import type { PastVerdict } from '@oguard/model';
 import { groupBy, unique } from '@oguard/util';
 import { BUILT_IN_RULES, isUnder } from '@oguard/verdict';
 
-interface Alert {
+interface FindingHistory {
   rule: string;
   blocked: boolean;
   /** The verdict that first had it. */
@@ -26,18 +26,18 @@ const wouldShow = (verdict: PastVerdict, first: PastVerdict): boolean =>
   !verdict.partial && (verdict.mode === 'final' || first.mode === 'fast');
 
 /** A task is a session, or without one all the work on one baseline. */
-export function alertsIn(history: PastVerdict[]): Alert[] {
+export function findingHistoriesIn(history: PastVerdict[]): FindingHistory[] {
   return [...groupBy(history, ({ session, baseline }) => session ?? baseline).values()].flatMap((task) => {
     const seen = new Set<string>();
     return task.flatMap((verdict, index) =>
       verdict.findings
         .filter(({ id, rule_id }) => isDeviation(rule_id) && !seen.has(id) && seen.add(id))
-        .map(({ id, rule_id }) => alertOf(id, rule_id, task.slice(0, index), verdict, task.slice(index + 1))),
+        .map(({ id, rule_id }) => historyOf(id, rule_id, task.slice(0, index), verdict, task.slice(index + 1))),
     );
   });
 }
 
-function alertOf(id: string, rule: string, before: PastVerdict[], first: PastVerdict, after: PastVerdict[]): Alert {
+function historyOf(id: string, rule: string, before: PastVerdict[], first: PastVerdict, after: PastVerdict[]): FindingHistory {
   const blind = before.slice(before.findLastIndex((each) => wouldShow(each, first)) + 1);
   const approvals = after.flatMap(({ approved }) => approved.filter((each) => each.id === id));
   const gone = after.findIndex((each) => wouldShow(each, first) && !has(each, id));
