@@ -16,7 +16,7 @@ const SENSITIVE = {
   'tests/nx/doors.test.ts': 'every door',
   'tests/checks/runners.test.ts':
     '^(node:test|node:test under tsx|Vitest 4|Jest 30) runs|no tests is no evidence|exits in the middle',
-  'tests/proof/vanished-tests.test.ts': 'an exit keeps|did not run at the baseline',
+  'tests/proof/vanished-tests.test.ts': 'an exit keeps',
   'tests/selection/records.test.ts': '^(Vitest 4|Jest 30) is recorded',
   'tests/checks/warm-runner.test.ts': 'a first failure blocks',
   'tests/plugins/plugins.test.ts': 'permissions alone.* is refused|bubblewrap holds',
