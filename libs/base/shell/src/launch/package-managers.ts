@@ -45,8 +45,11 @@ export function launchedProgram(words: string[], isProgram: (words: string[]) =>
 /** The script that a command would call, if the package has one of that name. `args` are as they were typed. */
 export function calledScript(words: string[]): { name: string; args: string[] } | undefined {
   const call = managerCallOf(words);
-  if (!call || call.kind === 'program') return undefined;
+  if (!call) return undefined;
   const { manager, verb } = call;
+  // To npm and Bun, `x` is short for `exec`. To the others it is a name like any other.
+  if (verb === 'x' && /^(pnpm|yarn)$/.test(manager)) return { name: verb, args: call.rest };
+  if (call.kind === 'program') return undefined;
   const [name = '', ...args] = call.rest;
   const needsNoVerb = manager === 'pnpm' || manager === 'yarn' || (manager === 'npm' && name === 'test');
   const isCall = verb === undefined ? needsNoVerb : isPackageManager(manager) || manager === 'node';
