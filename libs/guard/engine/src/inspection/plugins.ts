@@ -6,7 +6,7 @@ import type { PolicyPlugin } from '@oguard/planner';
 import type { PluginEdit } from '@oguard/plugins';
 import type { Repository } from '@oguard/store';
 import { clip, messageOf } from '@oguard/util';
-import { BUILT_IN_RULES } from '@oguard/verdict';
+import { refuseBuiltInNames } from './rule-names.ts';
 
 export interface Plugins {
   loaded: PolicyPlugin[];
@@ -51,8 +51,7 @@ export async function loadPlugins({ root, store, trees }: Repository, provisions
         },
         edit && !sides.isApproved(identityOfEdit(id, edit)) ? edit.before : undefined,
       );
-      if (described.rules.some((rule) => BUILT_IN_RULES.has(rule)))
-        throw new Error('its default export.rules must be named unlike any built-in rule');
+      refuseBuiltInNames(described.rules);
       plugins.loaded.push({ ...described, from });
     } catch (error) {
       plugins.failed.push(pluginFailure({ id, from }, error));

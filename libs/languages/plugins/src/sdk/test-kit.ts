@@ -1,14 +1,23 @@
 // Runs a plugin as the guard does, in its own process and held to its capabilities, on files that a test gives.
+import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { ChangeFacts, CheckReport, FileChange, RuleFinding, Unit, UnitCheck } from '@oguard/model';
-import { makeTemporaryDir, removeDir, writeAtomically } from '@oguard/os';
+import { assetsDir, makeTemporaryDir, removeDir, writeAtomically } from '@oguard/os';
 import { isTestSide } from '@oguard/util';
 import { askPlugin } from '../ask.ts';
 import type { PluginPlace } from '../code.ts';
 import { describePlugin, type DescribedPlugin } from '../describe.ts';
 
 type Files = Record<string, string>;
+
+/** The guard's own check of a plugin's rule ids, from the bundle. */
+function checkRuleNames(rules: string[]): void {
+  const script = createRequire(import.meta.filename)(join(assetsDir(), 'rule-names.cjs')) as {
+    refuseBuiltInNames(rules: string[]): void;
+  };
+  script.refuseBuiltInNames(rules);
+}
 
 async function withPlugin<T>(
   url: URL,
@@ -19,7 +28,9 @@ async function withPlugin<T>(
   try {
     for (const [path, text] of Object.entries(files)) writeAtomically(join(dir, path), text);
     const home = dirname(entry);
-    return await use(await describePlugin(basename(entry), { dir: home, home }), { dir, home });
+    const described = await describePlugin(basename(entry), { dir: home, home });
+    checkRuleNames(described.rules);
+    return await use(described, { dir, home });
   } finally {
     removeDir(dir);
   }
