@@ -32,8 +32,12 @@ async function buildPeer() {
   // Each build keeps its compiled code in a `node_modules` of its own.
   for (const name of Object.keys(JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).dependencies))
     linkPackage(dir, join(ROOT, 'node_modules', name));
-  const plugins = [{ name: 'no-rules', load: (id) => (id.endsWith('engine/src/pipeline/drift.ts') ? NO_RULES : null) }];
-  for (const config of configs) await build({ ...config, plugins, output: { ...config.output, dir: join(dir, 'dist') } });
+  const noRules = { name: 'no-rules', load: (id) => (id.endsWith('engine/src/pipeline/drift.ts') ? NO_RULES : null) };
+  for (const config of configs) {
+    // The other plugins decide what loads at the start. This one would write into the checkout's own `dist`.
+    const plugins = [noRules, ...config.plugins.filter(({ name }) => name !== 'notices')];
+    await build({ ...config, plugins, output: { ...config.output, dir: join(dir, 'dist') } });
+  }
   symlinkSync(join(ROOT, 'dist/vendor'), join(dir, 'dist/vendor'));
   return join(dir, 'dist/cli.cjs');
 }
