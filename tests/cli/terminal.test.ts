@@ -67,7 +67,7 @@ test('a piped check loads no colours, no CI format, no page and no explanation',
     'function sarif',
     'function startServer',
     'function chainsTo',
-    'function alertsIn',
+    'function findingHistoriesIn',
   ];
   expect(marks.filter((mark) => code.includes(mark))).toEqual(['function runCheck']);
 });
