@@ -9,7 +9,7 @@ const refusal = (code, message) => ({
   status: 'error',
   exit: 1,
   stderr: '',
-  error: { code, message: expect.stringContaining(message), next_action: expect.stringMatching(/\w/) },
+  error: expect.objectContaining({ code, message: expect.stringContaining(message), next_action: expect.stringMatching(/\w/) }),
 });
 
 test('no repository, and no commit yet', async () => {

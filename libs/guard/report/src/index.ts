@@ -1,7 +1,7 @@
 export { compact } from './agent/compact.ts';
 export { findingsForAgent, findingsForUser } from './agent/feedback.ts';
 export { declaration, instructions } from './agent/instructions.ts';
-export { FORMATS } from './ci/formats.ts';
+export { loadFormat, type CiFormat } from './ci/load.ts';
 export { writeOutput, writeVerdictFile } from './output-files.ts';
 export { bindingsOf, requestLine, sessionLines } from './session-text.ts';
 export { metricsOf, type Metrics } from './stats/metrics.ts';

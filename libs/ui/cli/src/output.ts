@@ -1,7 +1,7 @@
 // Chooses between text, JSON and a format for CI, and prints a command's result or error in it.
 import { Option } from 'commander';
 import { packageVersion } from '@oguard/os';
-import { FORMATS, errorText, safeText } from '@oguard/report';
+import { errorText, loadFormat, safeText } from '@oguard/report';
 import { errorDocument, GuardError } from '@oguard/util';
 import { jsonLine } from './answers.ts';
 import type { forTerminal } from './terminal.ts';
@@ -53,7 +53,8 @@ export async function showError(error: unknown): Promise<void> {
   const document = errorDocument(error);
   const format = ciFormat();
   if (!format) return show(document, () => errorText(document), process.stderr);
-  process.stdout.write(`${FORMATS[format](document, packageVersion())}\n`);
+  const write = await loadFormat(format);
+  process.stdout.write(`${write(document, packageVersion())}\n`);
   // These formats are mostly sent to a file, and the log must say why the step failed.
   if (format !== 'github') process.stderr.write(`${safeText(errorText(document).replace(/\n(?!next: )/g, ' '))}\n`);
 }

@@ -1,7 +1,7 @@
 import { maskerOf } from '@oguard/masking';
 import type { Verdict } from '@oguard/model';
 import { packageVersion } from '@oguard/os';
-import { FORMATS } from '@oguard/report';
+import { loadFormat, type CiFormat } from '@oguard/report';
 import { traceName, type Repository } from '@oguard/store';
 import { GuardError, isCode } from '@oguard/util';
 import { codeFrames } from './code-frames.ts';
@@ -19,8 +19,9 @@ export function currentVerdict(repository: Repository): Verdict {
 }
 
 /** A verdict as SARIF, Markdown or annotations for GitHub. */
-export function verdictForCi(repository: Repository, verdict: Verdict, format: keyof typeof FORMATS): string {
+export async function verdictForCi(repository: Repository, verdict: Verdict, format: CiFormat): Promise<string> {
   const contract = maskerOf(repository.root).document(repository.store.history.trace(traceName(verdict))?.contract);
   const frames = format === 'markdown' ? codeFrames(repository, verdict) : {};
-  return `${FORMATS[format]({ verdict, contract, frames }, packageVersion())}\n`;
+  const write = await loadFormat(format);
+  return `${write({ verdict, contract, frames }, packageVersion())}\n`;
 }

@@ -23,6 +23,6 @@ async function run(flags: CheckFlags): Promise<void> {
   const verdict = await runningChecks((following) =>
     runCheck({ ...flags, cwd: process.cwd(), budgetMs, ...following }, stepGate),
   );
-  showVerdict(verdict, { full: flags.full || flags.shard !== undefined });
+  await showVerdict(verdict, { full: flags.full || flags.shard !== undefined });
   process.exitCode = exitCodeOf(verdict, flags.failOn);
 }

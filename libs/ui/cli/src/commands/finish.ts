@@ -24,7 +24,7 @@ async function run({ abandon }: { abandon?: boolean }): Promise<void> {
     return show(abandonDocument(abandoned), () => abandonText(abandoned));
   }
   const { sessionId, state, verdict } = await runningChecks((following) => finishSession(repository, following));
-  showVerdict(verdict, {
+  await showVerdict(verdict, {
     fields: { state },
     lastLine: state === 'open' ? `${sessionId} stays open.` : `Finished ${sessionId}.`,
   });

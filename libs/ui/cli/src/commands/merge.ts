@@ -26,6 +26,6 @@ async function run(files: string[], flags: Pick<CheckFlags, 'failOn' | 'full'> &
   const verdict = await runningChecks((following) =>
     mergeShards({ root, shards, saveCosts: flags.saveCosts, ...following }, stepGate),
   );
-  showVerdict(verdict, flags);
+  await showVerdict(verdict, flags);
   process.exitCode = exitCodeOf(verdict, flags.failOn);
 }

@@ -5,13 +5,13 @@ import { ciFormat, show } from '../output.ts';
 import { currentRepository } from '../repository.ts';
 
 /** `fields` join the JSON, and `lastLine` the text. */
-export function showVerdict(
+export async function showVerdict(
   verdict: Verdict,
   { full, fields, lastLine }: { full?: boolean | undefined; fields?: object; lastLine?: string },
-): void {
+): Promise<void> {
   const format = ciFormat();
   if (format) {
-    process.stdout.write(verdictForCi(currentRepository(), verdict, format));
+    process.stdout.write(await verdictForCi(currentRepository(), verdict, format));
     return;
   }
   const shown = full ? verdict : compact(verdict);

@@ -13,7 +13,9 @@ export async function writeReport(output: string | undefined): Promise<void> {
     throw new GuardError('usage', 'The page needs a file to go to.', 'Run: oguard report --output report.html');
   const repository = currentRepository();
   const path = output && resolve(output);
-  const content = format ? verdictForCi(repository, currentVerdict(repository), format) : await offlinePage(repository, path!);
+  const content = format
+    ? await verdictForCi(repository, currentVerdict(repository), format)
+    : await offlinePage(repository, path!);
   if (!output) {
     process.stdout.write(content);
     return;
