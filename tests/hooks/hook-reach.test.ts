@@ -107,3 +107,17 @@ test('the gate reads every tool that runs a shell', async () => {
   expect(await call('codex', 'Bash', { command: 'bash build.sh' })).toEqual({});
   expect(repo.has('.oguard/state/hook-errors.log')).toBe(false);
 });
+
+test('before a command, a hook loads the gate and not the engine', async () => {
+  const repo = Repo.of(SINGLE).write({
+    '../loaded.cjs': `const fs = require('fs'), read = fs.readFileSync;
+      fs.readFileSync = (path, ...rest) => {
+        if (/dist.*\\.cjs$/.test(path)) fs.appendFileSync(__dirname + '/code', read(path));
+        return read(path, ...rest);
+      };`,
+  });
+  repo.env.NODE_OPTIONS = `--require ${join(repo.outside, 'loaded.cjs')}`;
+  await new Agent(repo).before('ls src');
+  const marks = ['function judgeIn', 'function runCheck'];
+  expect(marks.filter((mark) => repo.read('../code').includes(mark))).toEqual(['function judgeIn']);
+});

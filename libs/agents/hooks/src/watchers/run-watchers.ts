@@ -18,7 +18,7 @@ import { WATCHERS } from './watchers.ts';
 async function dangerOf(hook: HookContext): Promise<() => string | undefined> {
   const command = commandOf(hook);
   if (command === undefined || hook.event.type !== 'tool.before') return () => undefined;
-  const { judgeCommand } = await import('@oguard/gate');
+  const { judgeCommand } = await import('./gate.ts');
   // Losses are judged in the repository that the agent is in. Only the served one's policy is read.
   const inner = worktreeAround(hook.event.cwd);
   const isServed = inner !== undefined && [inner, ...superprojectsOf(inner)].includes(hook.worktree!);
