@@ -48,6 +48,12 @@ test('a check with nothing new gives what a full one gives, and loads no engine'
   expect({ ...again, ...timeless }).toEqual({ ...full, ...timeless });
 });
 
+test('a lock that git took and gave back, as every `git status` does, is nothing new', async () => {
+  const { repo, check } = await settled();
+  repo.write({ '.git/index.lock': '' }).write({ '.git/index.lock': null });
+  expect((await check()).again).toBe(true);
+});
+
 test.for([
   ['an edit of the same size', (repo) => repo.edit('src/add.js', 'b + a', 'b - a'), { status: 'block' }],
   ['an edit of another file', (repo) => repo.edit('src/shout.js', 'Upper', 'Lower'), { status: 'block' }],

@@ -12,7 +12,11 @@ export function isWorktree(folder: string): boolean {
 }
 
 /** The folder with this worktree's own index and HEAD. */
-export const gitDirOf = (root: string): string => resolve(root, pointerIn(join(root, '.git')) ?? '.git');
+export function gitDirOf(root: string): string {
+  const git = resolve(root, '.git');
+  // Reading a folder would note it as an input of the verdict, and every `git status` changes this one.
+  return existsSync(git) && statSync(git).isFile() ? resolve(root, pointerIn(git) ?? '.git') : git;
+}
 
 /** The folder with what all worktrees share: objects, refs and config. */
 export function commonDirOf(root: string): string {
