@@ -115,3 +115,13 @@ test('a runtime input of an Nx target waits too', async () => {
   const repo = app({ test: 'node --test' }, { 'nx.json': nx, 'project.json': { name: 'app' } }, ['nx']);
   expect([waiting(await repo.final()).length, repo.has('dev.db')]).toEqual([1, true]);
 });
+
+test('while a step waits for a person, the agent is asked before it runs that step through `npm test`', async () => {
+  const repo = app({ ...RESETTING, build: 'node --check src/add.js' });
+  const agent = new Agent(repo);
+  const [{ id }] = waiting(await repo.fast());
+  expect(JSON.stringify(await agent.before('npm test'))).toMatch(/ask.*dev\.db/);
+  expect(JSON.stringify(await agent.before('npm run build'))).not.toContain('ask');
+  await repo.atTerminal('approve', id);
+  expect(JSON.stringify(await agent.before('npm test'))).not.toContain('ask');
+});

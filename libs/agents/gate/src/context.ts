@@ -12,6 +12,8 @@ export interface Place {
   root: string | undefined;
   /** Globs. Called only for a command that rewrites or deletes a branch. */
   protectedBranches(): string[];
+  /** Whether a step of the repository waits for a person. Even `npm test` is then read, since it may hold that step. */
+  hasWaitingStep?(): boolean;
   /** Set for a step of the repository's own, which nobody typed. Every script that it calls is read. */
   step?: {
     /** The text of a file, if scripts are to come from another tree than the one on disk. */

@@ -71,7 +71,7 @@ function scriptFile({ program, path, args, cwd }: Call, context: ShellContext): 
 
 function launchedInPackages(request: Request, call: Call, context: ShellContext): Launch[] | undefined {
   const { kind, words, filters } = request;
-  if (!context.place.step && EVERYDAY.includes(words[0] ?? '')) return undefined;
+  if (!context.place.step && EVERYDAY.includes(words[0] ?? '') && !context.place.hasWaitingStep?.()) return undefined;
   const cwd = from(call.cwd, request.folder ?? '.');
   const packages = (): Package[] | undefined => {
     const [folder = cwd] = context.holes.fill(cwd);

@@ -23,7 +23,13 @@ async function dangerOf(hook: HookContext): Promise<() => string | undefined> {
   const inner = worktreeAround(hook.event.cwd);
   const isServed = inner !== undefined && [inner, ...superprojectsOf(inner)].includes(hook.worktree!);
   const root = isServed ? hook.worktree : inner;
-  const place = { cwd: hook.event.cwd, home: homedir(), root, onFault: (error: unknown) => hook.log(error) };
+  const place = {
+    cwd: hook.event.cwd,
+    home: homedir(),
+    root,
+    hasWaitingStep: () => isServed && hook.store.findings.hasUnapproved('check.unknown'),
+    onFault: (error: unknown) => hook.log(error),
+  };
   let asked = false;
   const noteAsked = (): string[] => {
     asked = true;
