@@ -1,28 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { eachChange, RUNS_NOTHING } from '../support/cases.ts';
 import { Repo, rules } from '../support/repo.ts';
-import { manifest, nodeTest, SINGLE, TSCONFIG } from '../support/sources.ts';
+import { nodeTest, SINGLE } from '../support/sources.ts';
+import { CORE, PRICE, REQUIRED, SOURCE, typed, workspace } from '../support/typed-workspace.ts';
 
 const QUIET = { '.oguard/policy.yaml': RUNS_NOTHING };
-const CORE = 'packages/core/src/index.ts';
-const PRICE = 'export function price(net: number): number {\n  return net * 1.25;\n}\n';
-const SOURCE = `${PRICE}export const CURRENCY: string = 'EUR';\n`;
-const REQUIRED = ['net: number', 'net: number, rate: number'];
-const typed = (name, extra = {}) => ({
-  [`packages/${name}/package.json`]: manifest(name, {
-    exports: './src/index.ts',
-    scripts: { typecheck: 'tsc --noEmit' },
-    ...extra,
-  }),
-  [`packages/${name}/tsconfig.json`]: TSCONFIG,
-});
-const workspace = (core = {}) => ({
-  'package.json': { name: 'mono', private: true, workspaces: ['packages/*'] },
-  ...typed('core', core),
-  ...typed('app', { private: true, dependencies: { core: '*' } }),
-  [CORE]: SOURCE,
-  'packages/app/src/index.ts': "import { price } from 'core';\nexport const total: number = price(4);\n",
-});
 const about = ({ violations }) => violations.filter(({ rule_id }) => /^(api|schema)\./.test(rule_id));
 const compares = (repo) => repo.launches().some((line) => line.includes('api-diff.cjs'));
 

@@ -54,3 +54,38 @@ export const commented = (value) =>
     };
     return gap() + write(value) + gap();
   });
+
+/** Pieces that a parser of JSON or YAML could take for syntax. */
+const AWKWARD = [
+  'a',
+  'é',
+  '日',
+  ' ',
+  '"',
+  "'",
+  '\\',
+  '//',
+  '/*',
+  '*/',
+  ',]',
+  ': ',
+  '#',
+  '*',
+  '!',
+  '0123',
+  '1e3',
+  'null',
+  '\n',
+  '{',
+  '- ',
+];
+export const awkwardText = madeOf(AWKWARD);
+
+export const { value: awkwardJson } = fc.letrec((tie) => ({
+  value: fc.oneof(
+    { maxDepth: 4 },
+    fc.oneof(awkwardText, fc.integer(), fc.boolean(), fc.constant(null)),
+    fc.array(tie('value'), { maxLength: 3 }),
+    fc.dictionary(awkwardText, tie('value'), { maxKeys: 3, noNullPrototype: true }),
+  ),
+}));

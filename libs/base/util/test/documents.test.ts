@@ -1,43 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { cases, commented, madeOf } from '../../../../tests/support/random-input.ts';
+import { awkwardJson as json, cases, commented } from '../../../../tests/support/random-input.ts';
 import { blankComments, parseJsonDocument } from '../src/documents/json.ts';
 import { parseYaml } from '../src/documents/yaml.ts';
 import { lineFinder } from '../src/text/line-finder.ts';
-
-const AWKWARD = [
-  'a',
-  'é',
-  '日',
-  ' ',
-  '"',
-  "'",
-  '\\',
-  '//',
-  '/*',
-  '*/',
-  ',]',
-  ': ',
-  '#',
-  '*',
-  '!',
-  '0123',
-  '1e3',
-  'null',
-  '\n',
-  '{',
-  '- ',
-];
-const text = madeOf(AWKWARD);
-const { value: json } = fc.letrec((tie) => ({
-  value: fc.oneof(
-    { maxDepth: 4 },
-    fc.oneof(text, fc.integer(), fc.boolean(), fc.constant(null)),
-    fc.array(tie('value'), { maxLength: 3 }),
-    fc.dictionary(text, tie('value'), { maxKeys: 3, noNullPrototype: true }),
-  ),
-}));
 
 test('YAML, with its aliases and merges, has the value that the library gives it', () => {
   fc.assert(

@@ -5,37 +5,13 @@ import { decodeText } from '@oguard/os';
 import { POLICY_PATH } from '@oguard/util';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { cases, commented, madeOf, saving, scratch, someCase } from '../../../../tests/support/random-input.ts';
+import { awkwardText as text, cases, commented, saving, scratch, someCase } from '../../../../tests/support/random-input.ts';
 import { BUILT_IN_RULES } from '../../../../tests/support/rules.ts';
 import { contractText, readContract } from '../src/contracts.ts';
 import { TASK_KINDS } from '../src/objectives.ts';
 import { readPolicy } from '../src/policy/read.ts';
 
 const dir = scratch();
-const AWKWARD = [
-  'a',
-  'é',
-  '日',
-  ' ',
-  '"',
-  "'",
-  '\\',
-  '//',
-  '/*',
-  '*/',
-  ',]',
-  ': ',
-  '#',
-  '*',
-  '!',
-  '0123',
-  '1e3',
-  'null',
-  '\n',
-  '{',
-  '- ',
-];
-const text = madeOf(AWKWARD);
 const words = text.map((inner) => inner.trim()).filter(Boolean);
 
 async function contractIn(content) {

@@ -1,32 +1,14 @@
 // Which packages and schemas a change has compared, and what comes of it.
 import { Diff } from '@oguard/drift';
 import { describe, expect, test } from 'vitest';
-import { manifest, SINGLE, TSCONFIG } from '../../../../tests/support/sources.ts';
+import { SINGLE } from '../../../../tests/support/sources.ts';
+import { CORE, PRICE, REQUIRED, SOURCE, typed, workspace } from '../../../../tests/support/typed-workspace.ts';
 import { compare } from '../../compat/test/exports/pairs.ts';
 import { analyse } from '../../impact/test/analyse.ts';
 import { planBoundaries } from '../src/boundaries/plan.ts';
 
 const BREAKS = ['breaking'];
 const DRAFT = '$schema: https://json-schema.org/draft/2020-12/schema\n';
-const CORE = 'packages/core/src/index.ts';
-const PRICE = 'export function price(net: number): number {\n  return net * 1.25;\n}\n';
-const SOURCE = `${PRICE}export const CURRENCY: string = 'EUR';\n`;
-const REQUIRED = ['net: number', 'net: number, rate: number'];
-const typed = (name, extra = {}) => ({
-  [`packages/${name}/package.json`]: manifest(name, {
-    exports: './src/index.ts',
-    scripts: { typecheck: 'tsc --noEmit' },
-    ...extra,
-  }),
-  [`packages/${name}/tsconfig.json`]: TSCONFIG,
-});
-const workspace = (core = {}) => ({
-  'package.json': { name: 'mono', private: true, workspaces: ['packages/*'] },
-  ...typed('core', core),
-  ...typed('app', { private: true, dependencies: { core: '*' } }),
-  [CORE]: SOURCE,
-  'packages/app/src/index.ts': "import { price } from 'core';\nexport const total: number = price(4);\n",
-});
 
 /** All that is more than a compatible change. The packages that the plan names are compared here, and not by its check. */
 async function effectsOf(files, edits) {

@@ -1,34 +1,10 @@
 import fc from 'fast-check';
 import { decodeText } from '@oguard/os';
 import { expect, test } from 'vitest';
-import { cases, commented, madeOf, saving, someCase } from '../../../../tests/support/random-input.ts';
+import { awkwardText as text, cases, commented, madeOf, saving, someCase } from '../../../../tests/support/random-input.ts';
 import { readDirective } from '../src/making/directive.ts';
 import { splitBlocks } from '../src/making/prose.ts';
 
-const AWKWARD = [
-  'a',
-  'é',
-  '日',
-  ' ',
-  '"',
-  "'",
-  '\\',
-  '//',
-  '/*',
-  '*/',
-  ',]',
-  ': ',
-  '#',
-  '*',
-  '!',
-  '0123',
-  '1e3',
-  'null',
-  '\n',
-  '{',
-  '- ',
-];
-const text = madeOf(AWKWARD);
 const words = text.map((inner) => inner.trim()).filter(Boolean);
 const withText = (values, write) => values.chain((value) => fc.tuple(fc.constant(value), write(value)));
 
