@@ -3,12 +3,15 @@ import { tryGit } from '@oguard/git';
 import type { Request, Tree, TreeId } from '@oguard/model';
 import { digest, matcher } from '@oguard/util';
 import type { Approvals, Matter } from '@oguard/verdict';
-import type { Inspection } from '../inspection/inspect.ts';
+import type { ChangeSet } from '@oguard/planner';
+import type { Repository } from '@oguard/store';
+import type { Terms } from '../inspection/terms.ts';
 
-export function approvalsOf(inspection: Inspection): Approvals {
-  const { root, store, trees } = inspection.repository;
-  const { subject, baseline, worktree, commit } = inspection.change;
-  const { decisions, signed, task } = inspection;
+export function approvalsOf(
+  { root, store, trees }: Repository,
+  { subject, baseline, worktree, commit }: ChangeSet,
+  { decisions, signed, task }: Pick<Terms, 'decisions' | 'signed' | 'task'>,
+): Approvals {
   const contentIn = (tree: Tree, files: string[]): string => {
     const before = trees.list(baseline.tree).files;
     return digest(files.toSorted().map((path) => [path, before.get(path) ?? null, tree.files.get(path) ?? null]));

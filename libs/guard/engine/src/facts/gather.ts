@@ -5,10 +5,11 @@ import { onlyRegisters } from '@oguard/drift';
 import { scopeFacts } from '@oguard/impact';
 import type { Observation, Review } from '@oguard/model';
 import { assetsDir, guardProgram, pathWithin } from '@oguard/os';
-import { notChecked } from '@oguard/planner';
+import { notChecked, type ChangeSet } from '@oguard/planner';
 import { shellJoin, shellQuote } from '@oguard/util';
 import type { GatheredFacts } from '@oguard/verdict';
-import type { Inspection } from '../inspection/inspect.ts';
+import type { Repository } from '@oguard/store';
+import type { Terms } from '../inspection/terms.ts';
 import type { Question } from '../inspection/question.ts';
 import type { InspectedPlan } from '../pipeline/plan.ts';
 import { relocated, withBoundaries } from './boundaries.ts';
@@ -25,11 +26,18 @@ export interface Afterwards {
   notes?: Observation[];
 }
 
-export function factsBeforeRuns(inspection: Inspection, plan: InspectedPlan, question: Question): FactsBeforeRuns {
-  const { mode, contract, analysis, change, task, policy, signed } = inspection;
+export function factsBeforeRuns(
+  repository: Repository,
+  change: ChangeSet,
+  { contract, task, policy, signed }: Terms,
+  plan: InspectedPlan,
+  question: Question,
+): FactsBeforeRuns {
   const { diff, drift } = plan;
+  const { analysis } = diff;
+  const inPlace = change.subject.id === change.worktree;
   return {
-    mode,
+    mode: question.mode,
     session: task.sessionId,
     contract,
     provisions: policy.provisions,
@@ -48,13 +56,13 @@ export function factsBeforeRuns(inspection: Inspection, plan: InspectedPlan, que
     notChecked: notChecked(analysis, plan),
     sideSuites: plan.sideSuites,
     undiscovered: analysis.affected.size > 0 ? analysis.model.obstacle : undefined,
-    outOfSight: outOfSight(inspection),
+    outOfSight: outOfSight(repository, analysis, task, inPlace),
     unapplied: drift.unapplied,
 
     baseline: change.baseline,
     commit: change.commit,
-    inPlace: change.subject.id === change.worktree,
-    guard: howToRepeat(inspection, question),
+    inPlace,
+    guard: howToRepeat(repository.root, change.commit, question),
   };
 }
 
@@ -75,12 +83,12 @@ export function factsAfterRuns(
   };
 }
 
-function howToRepeat({ mode, repository: { root }, change: { commit } }: Inspection, question: Question): GatheredFacts['guard'] {
+function howToRepeat(root: string, commit: string | undefined, question: Question): GatheredFacts['guard'] {
   const fromRoot = (path: string): string => pathWithin(root, path) ?? path;
   const base = question.base ?? (commit ? undefined : process.env.NX_BASE);
   const flags = [
     '--mode',
-    mode,
+    question.mode,
     ...(base ? ['--base', base] : []),
     ...(question.contract === undefined ? [] : ['--contract', fromRoot(resolve(question.cwd, question.contract))]),
     ...(question.staged ? ['--staged'] : []),

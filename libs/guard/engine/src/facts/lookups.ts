@@ -3,21 +3,22 @@ import { ownersOf, readOwners } from '@oguard/drift';
 import { reproduceLine } from '@oguard/javascript';
 import { isEnvFileName, maskerOf, type Masker } from '@oguard/masking';
 import type { Lookups } from '@oguard/verdict';
-import type { Inspection } from '../inspection/inspect.ts';
-import type { InspectedPlan } from '../pipeline/plan.ts';
+import type { ChangeSet, ChangeText } from '@oguard/planner';
+import type { Repository } from '@oguard/store';
+import type { Terms } from '../inspection/terms.ts';
 import { approvalsOf } from './approvals.ts';
 import { consumersOf } from './boundaries.ts';
 import { testReach } from './test-reach.ts';
 
-export function lookupsFor(inspection: Inspection, { diff, drift }: InspectedPlan): Lookups {
-  const { root, trees } = inspection.repository;
-  const envFiles = inspection.analysis.changes.map(({ path }) => path).filter(isEnvFileName);
+export function lookupsFor(repository: Repository, change: ChangeSet, terms: Terms, { diff, drift }: ChangeText): Lookups {
+  const { root, trees } = repository;
+  const envFiles = diff.analysis.changes.map(({ path }) => path).filter(isEnvFileName);
   let owners: ReturnType<typeof readOwners> | undefined;
   let masker: Masker | undefined;
   return {
-    ...testReach(inspection),
-    approvals: approvalsOf(inspection),
-    consumersOf: (change) => consumersOf(diff, change),
+    ...testReach(repository, diff.analysis, change.baseline.tree),
+    approvals: approvalsOf(repository, change, terms),
+    consumersOf: (boundary) => consumersOf(diff, boundary),
     ownersOf(path) {
       owners ??= readOwners(diff);
       return ownersOf(owners, path);

@@ -1,29 +1,33 @@
 // What bears on a change, and is not in this checkout to be checked.
 import { existsSync, realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { hasEdits, isLink, isPointer, reflog, tryGit } from '@oguard/git';
-import { pathsOf } from '@oguard/impact';
+import { hasEdits, isLink, isPointer, reflog, tryGit, type Trees } from '@oguard/git';
+import { pathsOf, type Analysis } from '@oguard/impact';
 import type { Obstacle } from '@oguard/model';
 import { namesIn, noteRead, pathWithin, readText, statsOf } from '@oguard/os';
 import { digest, folderOf, isCode, isInside, listed, shellJoin, unique } from '@oguard/util';
-import type { Inspection } from '../inspection/inspect.ts';
+import type { Repository } from '@oguard/store';
+import type { Task } from '../inspection/terms.ts';
 
 const MOST_LINKED_FILES = 5000;
 
-export function outOfSight(inspection: Inspection): Obstacle[] {
-  const isOnDisk = inspection.change.subject.id === inspection.change.worktree;
-  return [
-    ...pointers(inspection),
-    ...leftOut(inspection),
-    ...(isOnDisk ? [...conflicts(inspection), ...nested(inspection), ...linkedOut(inspection)] : []),
-  ];
+type SessionOfTask = Pick<Task, 'session' | 'sessionId'>;
+type Graph = Analysis['graph'];
+
+/** `isOnDisk` is false when the index or a past commit is judged. Unsaved and outside edits are then no part of the change. */
+export function outOfSight(repository: Repository, analysis: Analysis, task: SessionOfTask, isOnDisk: boolean): Obstacle[] {
+  const { root, trees } = repository;
+  const missing = [...pointers(trees, analysis), ...leftOut(trees, analysis)];
+  if (!isOnDisk) return missing;
+  const { graph } = analysis;
+  return [...missing, ...conflicts(trees, analysis), ...nested(repository, graph, task), ...linkedOut(root, graph, task)];
 }
 
-function pointers({ analysis, change: { subject }, repository: { trees } }: Inspection): Obstacle[] {
+function pointers(trees: Trees, analysis: Analysis): Obstacle[] {
   return analysis.changes.flatMap(({ path: file, status }): Obstacle[] => {
     const isCheckedOut = trees.seen.trees.has(file);
     // With the old commit missing, the pointer seems to have given way to files.
-    if (!isPointer(subject.files.get(file)) && !(status === 'deleted' && isCheckedOut)) return [];
+    if (!isPointer(analysis.graph.tree.files.get(file)) && !(status === 'deleted' && isCheckedOut)) return [];
     return isCheckedOut
       ? [
           {
@@ -42,7 +46,7 @@ function pointers({ analysis, change: { subject }, repository: { trees } }: Insp
   });
 }
 
-function leftOut({ analysis, repository: { trees } }: Inspection): Obstacle[] {
+function leftOut(trees: Trees, analysis: Analysis): Obstacle[] {
   const { absent } = trees.seen;
   const changed =
     absent.size === 0 ? [] : analysis.changes.filter(({ role }) => role !== 'guard' && role !== 'prose').flatMap(pathsOf);
@@ -64,9 +68,9 @@ function packageAround(path: string, files: ReadonlyMap<string, string>): string
   return folderOf(path);
 }
 
-function conflicts({ analysis, change: { subject }, repository: { trees } }: Inspection): Obstacle[] {
+function conflicts(trees: Trees, analysis: Analysis): Obstacle[] {
   return trees.seen.conflicted.flatMap((file) => {
-    const at = (trees.read(subject.id, file) ?? '').split('\n').findIndex((line) => /^<{7,} /.test(line));
+    const at = (trees.read(analysis.graph.tree.id, file) ?? '').split('\n').findIndex((line) => /^<{7,} /.test(line));
     // In code, the markers are a syntax error too.
     if (at < 0 || analysis.changes.some(({ path, syntaxError }) => path === file && syntaxError)) return [];
     return [{ file, line: at + 1, reason: `${file} has an unresolved conflict`, nextAction: 'Resolve the conflict.' }];
@@ -74,9 +78,9 @@ function conflicts({ analysis, change: { subject }, repository: { trees } }: Ins
 }
 
 /** The first import of a file or a folder. */
-function importOf({ analysis }: Inspection, target: string): { file: string; line: number } | undefined {
+function importOf(graph: Graph, target: string): { file: string; line: number } | undefined {
   const bare = (path: string): string => path.replace(/\.\w+$/, '');
-  for (const [file, { links }] of analysis.graph.modules) {
+  for (const [file, { links }] of graph.modules) {
     const link = links.find(({ ignored, specifier }) => {
       const path = ignored ?? posix.join(folderOf(file), specifier);
       return isInside(path, target) || (specifier.startsWith('.') && bare(path) === bare(target));
@@ -86,9 +90,19 @@ function importOf({ analysis }: Inspection, target: string): { file: string; lin
   return undefined;
 }
 
+interface UnseenEdits {
+  /** The folder or link that holds them. */
+  target: string;
+  /** What the target is, in words. */
+  what: string;
+  advice: string;
+  /** A digest of the edits, so that an approval covers no later ones. */
+  content: string;
+}
+
 /** Edits that no baseline has a place for. A person can vouch for them, which leaves a warning. */
-function unseenEdits(inspection: Inspection, target: string, what: string, advice: string, content: string): Obstacle[] {
-  const place = importOf(inspection, target);
+function unseenEdits(graph: Graph, sessionId: string | null, { target, what, advice, content }: UnseenEdits): Obstacle[] {
+  const place = importOf(graph, target);
   if (!place) return [];
   const reason = `${place.file} imports from ${target}, ${what} with edits that are not seen`;
   return [
@@ -96,7 +110,7 @@ function unseenEdits(inspection: Inspection, target: string, what: string, advic
       ...place,
       reason,
       nextAction: `${advice} Then ask the user, who answers with: oguard approve {id}`,
-      approval: `${inspection.task.sessionId} ${reason}`,
+      approval: `${sessionId} ${reason}`,
       content,
     },
   ];
@@ -115,17 +129,20 @@ function stateOf(dir: string): string {
   );
 }
 
-function nested(inspection: Inspection): Obstacle[] {
-  const { trees, root, store } = inspection.repository;
-  const { session } = inspection.task;
+function nested({ trees, root, store }: Repository, graph: Graph, { session, sessionId }: SessionOfTask): Obstacle[] {
   return trees.seen.nested.flatMap((folder) => {
     const [dir, what] = [join(root, folder), 'a repository of its own'];
     if (
       session &&
       reflog(dir, 'HEAD').some(({ time, subject }) => /^commit(:| \(amend)/.test(subject) && time * 1000 > session.startedAt)
     )
-      return unseenEdits(inspection, folder, what, 'Check them in that repository, or make it a submodule.', stateOf(dir));
-    const place = hasEdits(dir, store.dir) ? importOf(inspection, folder) : undefined;
+      return unseenEdits(graph, sessionId, {
+        target: folder,
+        what,
+        advice: 'Check them in that repository, or make it a submodule.',
+        content: stateOf(dir),
+      });
+    const place = hasEdits(dir, store.dir) ? importOf(graph, folder) : undefined;
     const nextAction = 'Check and commit them in that repository, or make it a submodule.';
     return place
       ? [{ ...place, reason: `${place.file} imports from ${folder}, ${what} with edits that are not seen`, nextAction }]
@@ -134,20 +151,23 @@ function nested(inspection: Inspection): Obstacle[] {
 }
 
 /** Only a session says since when the code behind a link should have stayed as it was. */
-function linkedOut(inspection: Inspection): Obstacle[] {
-  const { root } = inspection.repository;
-  const { session } = inspection.task;
+function linkedOut(root: string, graph: Graph, { session, sessionId }: SessionOfTask): Obstacle[] {
   if (!session) return [];
   const links: string[] = [];
-  inspection.change.subject.files.forEach((blob, path) => isLink(blob) && links.push(path));
+  graph.tree.files.forEach((blob, path) => isLink(blob) && links.push(path));
   return links
     .filter((path) => existsSync(join(root, path)) && pathWithin(root, realpathSync(join(root, path))) === undefined)
-    .filter((path) => importOf(inspection, path))
+    .filter((path) => importOf(graph, path))
     .flatMap((path) => {
       const edited = codeEditedSince(realpathSync(join(root, path)), session.startedAt).toSorted();
       if (edited.length === 0) return [];
       const content = digest(edited, edited.map(readText));
-      return unseenEdits(inspection, path, 'a link out of the repository', 'Check them where they are.', content);
+      return unseenEdits(graph, sessionId, {
+        target: path,
+        what: 'a link out of the repository',
+        advice: 'Check them where they are.',
+        content,
+      });
     });
 }
 

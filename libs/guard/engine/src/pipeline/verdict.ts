@@ -23,8 +23,9 @@ export class Judge {
     question: Question,
     private readonly tally: Pick<Tally, 'carried' | 'since' | 'owns'> & { startedAt: number },
   ) {
-    this.facts = factsBeforeRuns(inspection, plan, question);
-    this.lookups = lookupsFor(inspection, plan);
+    const { repository, change } = inspection;
+    this.facts = factsBeforeRuns(repository, change, inspection, plan, question);
+    this.lookups = lookupsFor(repository, change, inspection, plan);
   }
 
   verdictOn({ review, lacking }: Reviewed, afterwards: Afterwards = {}): Verdict {

@@ -1,17 +1,24 @@
 // Whether a check's result can be reused, and which input stands in the way.
 import { pathsOf } from '@oguard/impact';
-import type { CacheStatus, PlannedCheck, Result, Trace, TracedCheck } from '@oguard/model';
+import type { CacheStatus, PlannedCheck, Result, Trace, TracedCheck, TreeId } from '@oguard/model';
 import type { ResultCache } from '@oguard/runner';
 import { unique } from '@oguard/util';
-import type { Inspection } from '../../inspection/inspect.ts';
+import type { Trees } from '@oguard/git';
+import type { Repository } from '@oguard/store';
 import { settingParts } from '../trace.ts';
 
 interface Run extends TracedCheck {
   trace: Trace;
 }
 
-export function cacheStatus(inspection: Inspection, resultCache: ResultCache, traces: Trace[], check: PlannedCheck): CacheStatus {
-  const stored = inspection.repository.store.results.get(check.key);
+export function cacheStatus(
+  { store, trees }: Repository,
+  subject: TreeId,
+  resultCache: ResultCache,
+  traces: Trace[],
+  check: PlannedCheck,
+): CacheStatus {
+  const stored = store.results.get(check.key);
   const isHit = resultCache.find({ check, key: check.key, files: check.files }) !== undefined;
   if (stored && !isHit) return { state: 'miss', reason: whyNotReused(stored), changed_inputs: [] };
 
@@ -26,7 +33,7 @@ export function cacheStatus(inspection: Inspection, resultCache: ResultCache, tr
     .flatMap((trace) => trace.checks.filter(({ id }) => id === check.id).map((traced): Run => ({ ...traced, trace })))
     .filter(({ key, finishedAt = Infinity }) => key !== check.key && finishedAt < (stored?.finishedAt ?? Infinity))
     .toSorted((a, b) => b.finishedAt! - a.finishedAt!);
-  const changed_inputs = earlier ? differences(inspection, check, earlier) : [];
+  const changed_inputs = earlier ? differences(trees, subject, check, earlier) : [];
   if (stored) return { state: 'hit', reason: `it ${stored.status} with these very inputs`, changed_inputs };
   return {
     state: 'miss',
@@ -43,15 +50,11 @@ function whyNotReused({ status, reuse, warm }: Result): string {
     : 'it failed with these inputs, and final mode runs a failure again';
 }
 
-function differences(
-  { repository: { trees }, change: { subject } }: Inspection,
-  check: PlannedCheck,
-  { trace, setting }: Run,
-): string[] {
+function differences(trees: Trees, subject: TreeId, check: PlannedCheck, { trace, setting }: Run): string[] {
   const [before, now] = [trace.settings[setting] ?? {}, settingParts(check)];
   const parts = unique([...Object.keys(before), ...Object.keys(now)]).filter((name) => before[name] !== now[name]);
   const inputs = new Set(check.ingredients?.files);
-  const changes = trees.exists(trace.tree) ? trees.changes(trace.tree, subject.id) : [];
+  const changes = trees.exists(trace.tree) ? trees.changes(trace.tree, subject) : [];
   const read = changes.flatMap(pathsOf).filter((path) => inputs.has(path));
   if (read.length + parts.length > 0) return [...read, ...parts];
   // A file that is gone is no longer among the inputs, and the comparison of exports lists none.

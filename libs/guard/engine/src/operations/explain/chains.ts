@@ -1,23 +1,22 @@
 // The imports by which a change reaches a check.
-import { pathsOf } from '@oguard/impact';
+import { pathsOf, type Analysis } from '@oguard/impact';
 import type { Chain, ChangedFile, PlannedCheck, Suite } from '@oguard/model';
-import { suitesOf } from '@oguard/planner';
-import type { Inspection } from '../../inspection/inspect.ts';
+import { suitesOf, type PlanInput } from '@oguard/planner';
 
 const MOST_CHAINS = 3;
 
 /** As its runner resolves imports, and from its config and setup files too. */
-export async function chainsToCheck(inspection: Inspection, check: PlannedCheck, changes: ChangedFile[]): Promise<Chain[]> {
+export async function chainsToCheck(input: PlanInput, check: PlannedCheck, changes: ChangedFile[]): Promise<Chain[]> {
   const { command, files, covers } = check;
   if (command.kind !== 'test' || files.length === 0) return [];
-  const [suite] = (await suitesOf(inspection, [command])).suites;
+  const [suite] = (await suitesOf(input, [command])).suites;
   const setup = (suite?.setup ?? []).filter(({ tests }) => tests?.includes(files[0]!) ?? true).flatMap((each) => each.files);
   const covered = changes.filter(({ path }) => covers.includes(path));
-  return chainsTo(inspection, [...files, ...(suite?.configFiles ?? []), ...setup], covered, suite);
+  return chainsTo(input.analysis, [...files, ...(suite?.configFiles ?? []), ...setup], covered, suite);
 }
 
 /** A shortest chain from each of the nearest changes to one of `starts`. */
-export function chainsTo({ analysis }: Inspection, starts: string[], changes: ChangedFile[], suite?: Suite): Chain[] {
+export function chainsTo(analysis: Analysis, starts: string[], changes: ChangedFile[], suite?: Suite): Chain[] {
   const walker = analysis.walker(suite);
   const depths = walker.from(starts).files;
   const depthOf = (file: string): number => depths.get(file) ?? Infinity;

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ruleIdsOf } from '@oguard/contract';
+import type { Analysis } from '@oguard/impact';
 import type { Explanation, Violation } from '@oguard/model';
 import { pathWithin } from '@oguard/os';
-import type { Plan } from '@oguard/planner';
 import type { Repository } from '@oguard/store';
 import { baseName, GuardError, inKnownCase, nearest } from '@oguard/util';
 import { BUILT_IN_RULES } from '@oguard/verdict';
-import { inspect, type Inspection } from '../../inspection/inspect.ts';
+import { inspect } from '../../inspection/inspect.ts';
 import type { Question } from '../../inspection/question.ts';
 import { makePlan } from '../../pipeline/plan.ts';
 import { compileContract } from '../compile-contract.ts';
@@ -24,7 +24,8 @@ export async function explain(
   const question = { ...asked, forReading: true };
   const inspection = await inspect(repository, question);
   const ids = [...inspection.contract.acceptance.map(({ id }) => id), ...ruleIdsOf(inspection.policy.provisions, BUILT_IN_RULES)];
-  const subject = pathOf(inspection, question.cwd, given) === undefined ? inKnownCase(given, ids) : given;
+  const subject =
+    pathOf(repository.root, inspection.analysis, question.cwd, given) === undefined ? inKnownCase(given, ids) : given;
   const last = lastVerdict(repository);
   const verdict = last && 'verdict' in last ? last.verdict : undefined;
   const findingsWhere = (wanted: (violation: Violation) => boolean): Violation[] | null =>
@@ -60,19 +61,16 @@ export async function explain(
     const about = source ? await topics.check(source.id) : undefined;
     return { ...blank, type: 'finding', rule: await ruleOf(finding.rule_id), ...about, findings: [finding] };
   }
-  const path = pathOf(inspection, question.cwd, subject);
+  const path = pathOf(repository.root, inspection.analysis, question.cwd, subject);
   if (path !== undefined) return { ...blank, ...(await topics.file(path)), findings: findingsWhere(({ file }) => file === path) };
   const about = await topics.check(subject);
   if (about) return { ...blank, type: 'check', ...about };
-  throw unknownSubject(inspection, plan, question.cwd, subject);
+  const checkIds = [...plan.checks, ...plan.skipped].map(({ id }) => id);
+  throw unknownSubject([...ids, ...checkIds], [...inspection.change.subject.files.keys()], question.cwd, subject);
 }
 
 /** A path may be given from the current folder or from the root, or inside a test's reference or id. */
-function pathOf(
-  { repository: { root }, change: { subject: tree }, analysis }: Inspection,
-  cwd: string,
-  subject: string,
-): string | undefined {
+function pathOf(root: string, analysis: Analysis, cwd: string, subject: string): string | undefined {
   const given = [
     subject,
     subject
@@ -83,17 +81,13 @@ function pathOf(
   return given
     .flatMap((each) => [cwd, root].map((from) => pathWithin(root, resolve(from, each))))
     .find(
-      (path) => path && (tree.files.has(path) || analysis.changes.some((change) => change.path === path || change.from === path)),
+      (path) =>
+        path &&
+        (analysis.graph.tree.files.has(path) || analysis.changes.some((change) => change.path === path || change.from === path)),
     );
 }
 
-function unknownSubject(inspection: Inspection, plan: Plan, cwd: string, subject: string): GuardError {
-  const paths = [...inspection.change.subject.files.keys()];
-  const ids = [
-    ...inspection.contract.acceptance.map(({ id }) => id),
-    ...ruleIdsOf(inspection.policy.provisions, BUILT_IN_RULES),
-    ...[...plan.checks, ...plan.skipped].map(({ id }) => id),
-  ];
+function unknownSubject(ids: string[], paths: string[], cwd: string, subject: string): GuardError {
   const name = nearest(baseName(subject), paths.map(baseName));
   const close =
     nearest(subject, ids) ??

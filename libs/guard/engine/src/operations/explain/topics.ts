@@ -47,9 +47,9 @@ export class Topics {
   }
 
   async file(path: string): Promise<Checks & Pick<Explanation, 'type' | 'file'>> {
-    const { analysis } = this.inspection;
+    const { repository, analysis } = this.inspection;
     const change = analysis.changes.find((each) => each.path === path || each.from === path);
-    const { scope } = factsBeforeRuns(this.inspection, this.plan, this.question);
+    const { scope } = factsBeforeRuns(repository, this.inspection.change, this.inspection, this.plan, this.question);
     const own = this.planned.filter(({ files }) => files.includes(path));
     const seeing = change ? this.planned.filter((check) => !own.includes(check) && check.covers.includes(change.path)) : [];
     const reaching = new Set([path, ...analysis.dependantsOf([path])]);
@@ -58,7 +58,7 @@ export class Topics {
       return files.length > 0 ? [{ ...each, files }] : [];
     });
     const isTest = isNamedAsTest(path) || own.some(({ command }) => command.kind === 'test');
-    const chains = change || isTest ? [] : chainsTo(this.inspection, [path], analysis.changes);
+    const chains = change || isTest ? [] : chainsTo(analysis, [path], analysis.changes);
     const where = (['sensitive', 'outside', 'unrelated'] as const).find((each) => change && scope[each].includes(change.path));
     return {
       type: isTest ? 'test' : 'file',
@@ -93,7 +93,14 @@ export class Topics {
     );
     const source = contractFiles.join(', ') || `session ${sessionId}`;
     return {
-      criterion: { id, statement, require, state, evidence: lookupsFor(inspection, plan).mask(evidence), source },
+      criterion: {
+        id,
+        statement,
+        require,
+        state,
+        evidence: lookupsFor(inspection.repository, inspection.change, inspection, plan).mask(evidence),
+        source,
+      },
       ...(await this.describe(bound, [])),
     };
   }
@@ -115,7 +122,7 @@ export class Topics {
         origin: check.command.origin,
         cannot_run: check.obstacle?.reason,
         chains: await chainsToCheck(inspection, check, changes ?? analysis.changes),
-        cache: cacheStatus(inspection, resultCache, traces, check),
+        cache: cacheStatus(repository, inspection.change.subject.id, resultCache, traces, check),
       });
     return {
       checks,
