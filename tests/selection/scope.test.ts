@@ -1,13 +1,14 @@
 import { expect, test } from 'vitest';
 import { RUNS_NOTHING } from '../support/cases.ts';
-import { Repo, rules } from '../support/repo.ts';
+import { InProcessRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 import { TAX, WORKSPACE } from '../support/sources.ts';
 
 const WEB = 'packages/web/src/index.js';
 const QUIET = { ...WORKSPACE, '.oguard/policy.yaml': RUNS_NOTHING };
 
 test('an unstaged edit outside the scope is an expansion, with its path and its owners', async () => {
-  const repo = Repo.of({ ...QUIET, '.github/CODEOWNERS': '* @all\npackages/core/ @billing\npackages/* @nobody\n' });
+  const repo = InProcessRepo.of({ ...QUIET, '.github/CODEOWNERS': '* @all\npackages/core/ @billing\npackages/* @nobody\n' });
   await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy', '--scope', 'packages/web/**');
   repo.append(WEB, '// Mine.\n').git('add', '.');
   const verdict = await repo.append(TAX, '// Not mine.\n').fast();
@@ -26,7 +27,7 @@ test('an unstaged edit outside the scope is an expansion, with its path and its 
 });
 
 test("a scope suggested by the goal's words only warns, and only of what is unrelated", async () => {
-  const repo = Repo.of(QUIET);
+  const repo = InProcessRepo.of(QUIET);
   expect(await repo.run('start', '--kind', 'refactor', '--goal', 'Simplify the tax calculation')).toMatchObject({
     scope: { expected: ['packages/core/**'] },
     inferred: ['scope'],
@@ -41,7 +42,7 @@ test("a scope suggested by the goal's words only warns, and only of what is unre
 });
 
 test('a goal that names nothing gets no scope, and a wide change with no kind is warned about', async () => {
-  const repo = Repo.of(QUIET);
+  const repo = InProcessRepo.of(QUIET);
   expect(await repo.run('start', '--goal', 'See what can be done')).toMatchObject({
     kind: 'discovery',
     scope: { expected: [] },

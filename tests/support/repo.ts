@@ -59,13 +59,13 @@ export class Repo {
 
   /** `tools` name installed packages: ours, or `toolchain:name` from fixtures/toolchains. */
   static of(files, tools = [], whenDone = onTestFinished) {
-    const repo = new Repo(whenDone).write({ '.gitignore': 'node_modules\ndist\n.nx\n', ...files }).install(...tools);
+    const repo = new this(whenDone).write({ '.gitignore': 'node_modules\ndist\n.nx\n', ...files }).install(...tools);
     repo.git('init', '--quiet', '--initial-branch=main');
     return repo.commit();
   }
 
   static shop() {
-    const repo = new Repo();
+    const repo = new this();
     makeShop(repo.dir);
     return repo;
   }

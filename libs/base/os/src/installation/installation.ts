@@ -4,14 +4,13 @@ import { delimiter, dirname, join } from 'node:path';
 import { shellQuote } from '@oguard/util';
 import { readJson } from '../files/json.ts';
 
-/** The folder of the bundle, which holds the scripts that child processes run. */
-export const assetsDir = (): string => dirname(import.meta.filename);
+/** The folder of the bundle, which holds the scripts that child processes run. Tests that run the source take the same ones. */
+export const assetsDir = (): string => join(dirname(import.meta.filename), process.env.OGUARD_BUILD ? '' : '../../../../../dist');
 
 export const packageDir = (): string => dirname(assetsDir());
 
-/** The folder of a package that the build copies into `dist`. Tests that run the source take the same copy. */
-export const vendoredDir = (name: string): string =>
-  join(assetsDir(), process.env.OGUARD_BUILD ? 'vendor' : '../../../../../dist/vendor', name);
+/** The folder of a package that the build copies into `dist`. */
+export const vendoredDir = (name: string): string => join(assetsDir(), 'vendor', name);
 
 export const packageVersion = (): string => (readJson(join(packageDir(), 'package.json')) as { version: string }).version;
 
