@@ -13,7 +13,7 @@ test('JSON stays under 8 kB unless --full is given, and text says the same and l
   const { violations, omitted } = JSON.parse(json);
   expect(Buffer.byteLength(json)).toBeLessThan(8000);
   expect(violations.length + omitted.violations).toBe(21);
-  expect((await repo.fast('--full')).violations).toHaveLength(21);
+  expect((await repo.fast()).violations).toHaveLength(21);
 
   const { exit, stdout } = await repo.sh(`node ${CLI} check --budget 200 --format text`);
   expect(exit).toBe(2);

@@ -141,9 +141,13 @@ export class Repo {
     return this.start(process.execPath, ['--require', join(import.meta.dirname, 'as-terminal.cjs'), CLI, ...args]).ended;
   }
 
-  /** The one JSON document that the CLI printed, with its `exit` code and `stderr`. A last argument may hold `cwd`, `env` and `node`. */
+  /**
+   * The one JSON document that the CLI printed, with its `exit` code and `stderr`. A last argument may hold `cwd`, `env`
+   * and `node`. A verdict is asked for with `--full`, unless that argument holds `brief`.
+   */
   async run(...args) {
     const options = typeof args.at(-1) === 'object' ? args.pop() : {};
+    if (['check', 'finish', 'merge'].includes(args[0]) && !options.brief) args.splice(1, 0, '--full');
     const { exit, stdout, stderr } = await this.start(options.node ?? this.node, [CLI, ...args], options).ended;
     return { ...JSON.parse(stdout), exit, stderr };
   }

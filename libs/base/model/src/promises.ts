@@ -13,6 +13,8 @@ export interface Receipt {
   blockers: { claim: string; reason: string; next_action: string; id: string }[];
   deferred: number;
   digest: string;
+  /** The agent made a promise, or tried to. */
+  promised?: true;
 }
 
 /** What a host says that a tool did. With neither an exit code nor `succeeded`, the outcome is unknown. */

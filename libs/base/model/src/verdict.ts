@@ -26,6 +26,12 @@ export interface Violation {
   consumers?: string[];
   /** The unfinished session that it was carried over from. */
   carried_from?: string;
+  /** A test that was written for the objective fails, as it does without the fix or the feature. In fast mode it only warns. */
+  progress?: true;
+  /** A check cannot run, for a cause that the change did not make, such as a missing tool or a config that was broken before. */
+  preexisting?: true;
+  /** It only says what no test could show, which `not_checked` says too. There is nothing to mend. */
+  unverified?: true;
   baseline: string;
   command: string;
   input_hash: string;
@@ -53,6 +59,16 @@ export interface CheckRecord {
 export interface NotChecked {
   id: string;
   reason: string;
+}
+
+/** The id of the entry in `not_checked` for a change that no test can show. Its reason is a sentence for the user. */
+export const UNVERIFIED_BEHAVIOUR = 'behaviour';
+
+/** A test that the change adds or edits. */
+export interface NewTest {
+  file: string;
+  title: string;
+  state: 'failing' | 'passing';
 }
 
 export interface Shard {
@@ -95,6 +111,8 @@ export interface Verdict {
   acceptance: { id: string; state: CriterionState; evidence: string }[];
   reproduction?: { state: 'proven' | 'unknown'; evidence: string };
   proofs: { id: string; state: 'proven' | 'unknown'; evidence: string }[];
+  /** In fast mode, under a bugfix or a feature: how the tests that were written for it stand. */
+  new_tests?: NewTest[];
   /** Findings that a person let through, by approving `by`. */
   approved: { id: string; topic?: string; rule_id: string; file: string; by: string }[];
   /** In final mode: where the agent's own promises stand. */
@@ -113,6 +131,8 @@ export interface Verdict {
   deferred_to_ci: string[];
   not_checked: NotChecked[];
   checks: CheckRecord[];
+  /** Absent from verdicts that an earlier release stored. */
+  checks_passed?: number;
   checks_run: number;
   checks_cached: number;
   checks_skipped: number;

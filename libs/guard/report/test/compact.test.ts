@@ -16,6 +16,14 @@ test.each([151, 1000])('a verdict with %i findings is cut to under 8 kB, and cou
   expect(full.violations).toHaveLength(count);
 });
 
+test('passing checks are counted, the others are listed, and no field goes', () => {
+  const checks = ['passed', 'failed', 'passed', 'inherited', 'pending'].map((status) => ({ status }));
+  const full = { ...verdictWith(1), checks };
+  expect(compact(full)).toEqual({ ...full, checks: [checks[1], checks[3], checks[4]], omitted: { checks: 2 } });
+  expect(compact({ ...verdictWith(1000), checks }).omitted.checks).toBe(3);
+  expect(full.checks).toHaveLength(5);
+});
+
 test('a verdict that fits is left whole', () => {
   expect(compact(verdictWith(3))).toEqual(verdictWith(3));
 });

@@ -66,6 +66,7 @@ export function verdictDocument(judgement: Judgement, facts: GatheredFacts, tall
     deferred_to_ci: facts.postponed.filter(({ when }) => when === 'ci').map(({ id }) => id),
     not_checked: facts.notChecked.map(({ id, reason }) => ({ id, reason: shown(reason) })),
     checks,
+    checks_passed: checks.filter(({ status }) => status === 'passed').length,
     checks_run: finished.filter((check) => !check.cached).length + otherBuilds.length,
     checks_cached: finished.filter((check) => check.cached).length,
     checks_skipped: tally.skipped,

@@ -96,7 +96,8 @@ export function receiptOf(record: PromiseRecord | undefined, { mode, isOutdated,
     deferred: deferred.length,
   };
   const states = obligations.map(({ id, state }) => [id, state]);
-  return { ...receipt, digest: findingId('receipt', JSON.stringify([receipt, states])) };
+  const promised = obligations.length > 0 || diagnostics.some(({ code }) => code === 'directive.invalid');
+  return { ...receipt, digest: findingId('receipt', JSON.stringify([receipt, states])), ...(promised && { promised }) };
 }
 
 function blockerOf({ id, directive: { claim, evidence } }: Obligation, reason: string): Receipt['blockers'][number] {

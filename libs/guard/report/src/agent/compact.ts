@@ -2,17 +2,26 @@ import type { CheckRecord, Verdict } from '@oguard/model';
 import { clip } from '@oguard/util';
 
 const LIMIT = 7900;
-const WORST_FIRST: CheckRecord['status'][] = ['failed', 'unknown', 'flaky', 'pending', 'inherited', 'passed'];
+const WORST_FIRST: CheckRecord['status'][] = ['failed', 'unknown', 'flaky', 'pending', 'inherited'];
 const STATES = ['violated', 'unknown', 'not_applicable', 'proven'];
 
 const sizeOf = (value: object): number => Buffer.byteLength(JSON.stringify(value));
 
-/** A verdict of under 8 kB, since an agent pays for each byte. Lists are cut from their least important end. */
+function withoutPassingChecks(full: Verdict): Verdict {
+  const checks = full.checks.filter(({ status }) => status !== 'passed');
+  return checks.length < full.checks.length ? { ...full, checks, omitted: { checks: full.checks.length - checks.length } } : full;
+}
+
+/**
+ * A verdict of under 8 kB, since an agent pays for each byte. Passing checks are only counted, and other lists are cut
+ * from their least important end.
+ */
 export function compact(full: Verdict): Verdict {
-  let size = sizeOf(full);
-  if (size <= LIMIT) return full;
-  const verdict = structuredClone(full);
-  const omitted: Record<string, number> = (verdict.omitted = {});
+  const brief = withoutPassingChecks(full);
+  let size = sizeOf(brief);
+  if (size <= LIMIT) return brief;
+  const verdict = structuredClone(brief);
+  const omitted = (verdict.omitted ??= {});
   verdict.checks.sort((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status));
   const { impact } = verdict;
   // Least important first, each with the length that it keeps while a later one can still give way.
@@ -20,6 +29,7 @@ export function compact(full: Verdict): Verdict {
     ['checks', verdict.checks, 2],
     ['impact.files', impact.files, 10],
     ['impact.symbols', impact.symbols, 10],
+    ['new_tests', verdict.new_tests ?? [], 3],
     ['pending', verdict.pending, 5],
     ['inherited', verdict.inherited, 3],
     ['impact.uncertainty', impact.uncertainty, 3],

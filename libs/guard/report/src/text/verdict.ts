@@ -43,10 +43,7 @@ export function verdictText(verdict: Verdict, frames: Record<string, CodeFrame> 
       ...verdict.approved.map(({ rule_id, file, by }) => `${rule_id}  ${file}  (${by})`),
       ...more('approved'),
     ]),
-    ...section(
-      "The agent's promises",
-      verdict.receipt && verdict.receipt.coverage !== 'none' ? receiptLines(verdict.receipt) : [],
-    ),
+    ...section("The agent's promises", verdict.receipt?.promised ? receiptLines(verdict.receipt) : []),
     ...section('Constraints that no check verifies', verdict.unverified_constraints),
     ...section('Inherited from the baseline', [
       ...verdict.inherited.map(({ file, line, message }) => `${file}:${line}  ${message}`),

@@ -13,11 +13,12 @@ export function finish(program: Command): void {
     .command('finish')
     .description('run the final check, and close the session if nothing blocks')
     .option('--abandon', 'close it unproven, without a check')
+    .option('--full', 'cut no list from the verdict')
     .action(run);
   example(command, 'oguard finish');
 }
 
-async function run({ abandon }: { abandon?: boolean }): Promise<void> {
+async function run({ abandon, full }: { abandon?: boolean; full?: boolean }): Promise<void> {
   const repository = currentRepository();
   if (abandon) {
     const abandoned = await abandonSession(repository);
@@ -25,6 +26,7 @@ async function run({ abandon }: { abandon?: boolean }): Promise<void> {
   }
   const { sessionId, state, verdict } = await runningChecks((following) => finishSession(repository, following));
   await showVerdict(verdict, {
+    full,
     fields: { state },
     lastLine: state === 'open' ? `${sessionId} stays open.` : `Finished ${sessionId}.`,
   });

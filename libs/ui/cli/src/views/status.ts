@@ -73,7 +73,8 @@ export function statusText({ conversations, active, suspended, hooks, problems, 
 
 function conversationLine({ id, record, receipt }: ConversationStatus): string {
   const lastSeen = new Date(record.lastSeen).toISOString().slice(0, 16).replace('T', ' ');
-  return `${whoLine(record)}: promises ${receipt.status}, last seen ${lastSeen} UTC (${id})`;
+  const promises = receipt.promised ? `promises ${receipt.status}, ` : '';
+  return `${whoLine(record)}: ${promises}last seen ${lastSeen} UTC (${id})`;
 }
 
 function activeLines({ session, requests, log, verdict, stale, acceptance }: SessionStatus): string[] {
