@@ -2,7 +2,7 @@ import type { ExecutorContext } from '@nx/devkit';
 import { runCheck } from '@oguard/engine';
 import { stepGate } from '@oguard/gate';
 import type { Mode } from '@oguard/model';
-import { compact, errorText, safeText, verdictText, writeVerdictFile } from '@oguard/report';
+import { compact, errorLines, plainText, safeText, verdictLines, writeVerdictFile } from '@oguard/report';
 import { errorDocument } from '@oguard/util';
 
 interface Options {
@@ -32,7 +32,7 @@ export default async function checkExecutor(options: Options, context: ExecutorC
   };
   const outcome = await runCheck(request, stepGate).catch(errorDocument);
   if (options.outputFile) writeVerdictFile(context.root, options.outputFile, `${JSON.stringify(outcome, null, 2)}\n`);
-  console.log(safeText(outcome.status === 'error' ? errorText(outcome) : verdictText(compact(outcome))));
+  console.log(safeText(plainText(outcome.status === 'error' ? errorLines(outcome) : verdictLines(compact(outcome)))));
   return { success: outcome.status !== 'error' && outcome.status !== 'block' && outcome.complete };
 }
 

@@ -26,6 +26,7 @@ export { baseName, folderLookup, folderOf, foldersUpFrom, isInside } from './pat
 export { matcher } from './paths/globs.ts';
 export { isGuardFile, isModulePolicy, POLICY_PATH, SAVED_CONTRACTS, SAVED_COSTS, SIGNED_APPROVALS } from './paths/guard-files.ts';
 export { lineFinder } from './text/line-finder.ts';
+export { REPORT_MARKS } from './text/report-marks.ts';
 export { pastable, shellJoin, shellQuote } from './text/shell-quoting.ts';
 export { choose, inKnownCase, nearest } from './text/spelling.ts';
 export { TextSet } from './text/text-set.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { lastVerdict } from '../src/operations/last-verdict.ts';
 
-test("an earlier release's verdict gets the fields that it lacks", () => {
+test("an earlier release's verdict opens with its findings as they were stored", () => {
   const dir = mkdtempSync(join(tmpdir(), 'oguard-'));
   onTestFinished(() => rmSync(dir, { recursive: true }));
   const asked = { id: 'f1', next_action: 'A person was asked, and answers with: oguard approve 3f9a1c07be52' };
@@ -13,7 +13,7 @@ test("an earlier release's verdict gets the fields that it lacks", () => {
 
   expect(lastVerdict({ store: { dir, history: { trace: () => undefined } } }).verdict).toEqual({
     schema_version: 1,
-    violations: [{ ...asked, request_id: '3f9a1c07be52' }, other],
+    violations: [asked, other],
     not_checked: [],
   });
 });

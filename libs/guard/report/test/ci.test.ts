@@ -2,7 +2,9 @@ import MarkdownIt from 'markdown-it';
 import { describe, expect, test } from 'vitest';
 import { HOSTILE, HOSTILE_FILE } from '../../../../tests/support/hostile-text.ts';
 import { sarifRun } from '../../../../tests/support/sarif.ts';
-import { FORMATS } from '../src/ci/formats.ts';
+import { annotations } from '../src/ci/github.ts';
+import { markdown } from '../src/ci/markdown.ts';
+import { sarif } from '../src/ci/sarif.ts';
 import { judged, verdict, violation } from './builders.ts';
 
 describe('a verdict full of hostile text', () => {
@@ -24,7 +26,7 @@ describe('a verdict full of hostile text', () => {
   );
 
   test('is valid SARIF, with a result for each finding', () => {
-    const { results, tool } = sarifRun(FORMATS.sarif(hostile, '1.0.0'));
+    const { results, tool } = sarifRun(sarif(hostile, '1.0.0'));
     const text = { text: expect.stringMatching(/^.{1,1024}$/) };
     expect(tool.driver.rules).toMatchObject(
       rules.map((id) => ({ id, shortDescription: text, fullDescription: text, help: text })),
@@ -37,14 +39,14 @@ describe('a verdict full of hostile text', () => {
   });
 
   test('is one annotation for each finding, and forges none', () => {
-    const lines = FORMATS.github(hostile, '1.0.0').split('\n');
+    const lines = annotations(hostile).split('\n');
     expect(lines.pop()).toBe('Objective Guard: blocked, with 3 blocks.');
     expect(lines.map((line) => /^::error file=[^,:]+,line=\d+,title=([\w.]+)::\P{Cc}+$/u.exec(line)?.[1])).toEqual(rules);
     expect(lines[0]).toContain('%0A::error::forged %250A');
   });
 
   test('is Markdown with no element but our own', () => {
-    const html = new MarkdownIt({ html: true, linkify: true }).render(FORMATS.markdown(hostile, '1.0.0'));
+    const html = new MarkdownIt({ html: true, linkify: true }).render(markdown(hostile));
     const tags = (name) => html.split(name).length - 1;
     expect(['<a ', '<img', '<script', '</script', '<h1', '<i>', '<b>'].filter(tags)).toEqual([]);
     expect([tags('<details>'), tags('</details>'), tags('<h2>'), tags('<h3>')]).toEqual([3, 3, 1, 5]);
@@ -56,10 +58,10 @@ describe('a verdict full of hostile text', () => {
 
 test('an error never reads as a pass', () => {
   const failure = { status: 'error', error: { code: 'no-verdict', message: 'Nothing was checked.', next_action: 'Check.' } };
-  const { results, invocations } = sarifRun(FORMATS.sarif(failure, '1.0.0'));
+  const { results, invocations } = sarifRun(sarif(failure, '1.0.0'));
   expect([results, invocations[0].executionSuccessful]).toEqual([undefined, false]);
-  expect(FORMATS.github(failure, '1.0.0')).toBe('::error title=oguard no-verdict::Nothing was checked.%0ANext: Check.');
-  expect(FORMATS.markdown(failure, '1.0.0')).toMatch(/^## Objective Guard: no verdict\n/);
+  expect(annotations(failure)).toBe('::error title=oguard no-verdict::Nothing was checked.%0ANext: Check.');
+  expect(markdown(failure)).toMatch(/^## Objective Guard: no verdict\n/);
 });
 
 test.for<[string, object]>([
@@ -69,7 +71,7 @@ test.for<[string, object]>([
   ['blocked, with 1 block and 1 warning', verdict([violation(), violation({ severity: 'warn' })])],
   ['waiting for a maintainer, with 1 block', verdict([violation()], { next: 'ask_human' })],
 ])('the headline is "%s"', ([headline, one]) => {
-  expect(FORMATS.markdown(judged(one), '1.0.0').split('\n')[0]).toBe(`## Objective Guard: ${headline}`);
+  expect(markdown(judged(one)).split('\n')[0]).toBe(`## Objective Guard: ${headline}`);
 });
 
 test.for<[string, object, string]>([
@@ -77,12 +79,12 @@ test.for<[string, object, string]>([
   ['the finding, if there is no request', {}, 'f1'],
 ])('a maintainer is told to approve %s', ([, fields, id]) => {
   const question = judged(verdict([violation({ needs_approval: true, ...fields })]));
-  expect(FORMATS.markdown(question, '1.0.0')).toContain(`To allow it: \`oguard approve ${id}\``);
-  expect(FORMATS.github(question, '1.0.0')).toContain(`Id for --approved: ${id}\n`);
+  expect(markdown(question)).toContain(`To allow it: \`oguard approve ${id}\``);
+  expect(annotations(question)).toContain(`Id for --approved: ${id}\n`);
 });
 
 test("SARIF describes a built-in rule by its meaning, and any other as the repository's own", () => {
-  const { tool } = sarifRun(FORMATS.sarif(judged(verdict([violation(), violation({ rule_id: 'no-todo' })])), '1.0.0'));
+  const { tool } = sarifRun(sarif(judged(verdict([violation(), violation({ rule_id: 'no-todo' })])), '1.0.0'));
   expect(tool.driver.rules.map(({ shortDescription }) => shortDescription.text)).toEqual([
     'A test fails that does not fail the same way on the baseline.',
     "The change goes against one of the repository's own rules.",

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { FORMATS } from '../src/ci/formats.ts';
+import { markdown } from '../src/ci/markdown.ts';
 import { block, code, prose } from '../src/ci/markdown-escapes.ts';
 
 const PIECES = [
@@ -65,7 +65,7 @@ test('a comment stays within what GitHub takes, and counts what it leaves out', 
     proofs: [],
     drift: {},
   };
-  const text = FORMATS.markdown({ verdict, contract: { goal: long.repeat(100), acceptance: [] }, frames: {} }, '1.0.0');
+  const text = markdown({ verdict, contract: { goal: long.repeat(100), acceptance: [] }, frames: {} });
   expect(text.length).toBeLessThan(65_536);
   expect(text).toContain(`\n\nAnd ${500 - text.split('<details>').length + 1} more`);
 });

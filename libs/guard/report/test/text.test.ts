@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
-import { verdictText } from '../src/text/verdict.ts';
+import { plainText } from '../src/text/lines.ts';
+import { verdictLines } from '../src/text/verdict.ts';
 import { verdict, violation } from './builders.ts';
 
 test('a pass says what changed and what ran', () => {
-  expect(verdictText(verdict([]))).toMatchInlineSnapshot(`
+  expect(plainText(verdictLines(verdict([])))).toMatchInlineSnapshot(`
     "PASS  feature, final mode
     Changed: src/add.ts
     Affects: app (risk low, confidence high)
@@ -24,7 +25,7 @@ test('a block shows its code, and all that was left unproven', () => {
     omitted: { violations: 4 },
   });
   const frames = { f1: { start: 2, lines: ["test('adds', () =>", '  expect(add(1, 2)).toBe(4));'] } };
-  expect(verdictText(blocked, frames)).toMatchInlineSnapshot(`
+  expect(plainText(verdictLines(blocked, frames))).toMatchInlineSnapshot(`
     "BLOCK  feature, final mode, incomplete
     Changed: src/add.ts
     Affects: app (risk low, confidence high)

@@ -1,12 +1,11 @@
 // Chooses between text, JSON and a format for CI, and prints a command's result or error in it.
 import { Option } from 'commander';
 import { packageVersion } from '@oguard/os';
-import { errorText, loadFormat, safeText } from '@oguard/report';
+import { asStyled, CI_FORMATS, errorLines, loadFormat, plainText, safeText, type CiFormat, type Line } from '@oguard/report';
 import { errorDocument, GuardError } from '@oguard/util';
 import { jsonLine } from './answers.ts';
 import type { forTerminal } from './terminal.ts';
 
-const CI_FORMATS = ['sarif', 'markdown', 'github'] as const;
 const GIVE_VERDICTS = ['check', 'finish', 'merge', 'report'];
 
 export const formatOption = (): Option =>
@@ -22,7 +21,7 @@ function givenFormat(): string | undefined {
   return words[words.lastIndexOf('--format') + 1]?.toLowerCase();
 }
 
-export const ciFormat = (): (typeof CI_FORMATS)[number] | undefined => CI_FORMATS.find((each) => each === givenFormat());
+export const ciFormat = (): CiFormat | undefined => CI_FORMATS.find((each) => each === givenFormat());
 
 export const wantsText = (): boolean => givenFormat() === 'text' || (givenFormat() !== 'json' && process.stdout.isTTY);
 
@@ -35,7 +34,7 @@ export function refuseCiFormat(command: string): void {
     );
 }
 
-let styled: typeof forTerminal = (text) => text;
+let styled: typeof forTerminal = plainText;
 
 /** Colour and wrapping are loaded only where someone will see them. */
 export async function prepareOutput(): Promise<void> {
@@ -44,17 +43,23 @@ export async function prepareOutput(): Promise<void> {
 }
 
 /** Prints a command's one result. JSON always goes to stdout. */
-export function show(document: object, text: () => string, textStream: NodeJS.WriteStream = process.stdout): void {
-  if (wantsText()) textStream.write(`${styled(safeText(text()), textStream)}\n`);
-  else process.stdout.write(jsonLine(document));
+export function show(document: object, text: () => string | Line[], textStream: NodeJS.WriteStream = process.stdout): void {
+  if (!wantsText()) {
+    process.stdout.write(jsonLine(document));
+    return;
+  }
+  const lines = [text()].flat().map(asStyled);
+  const safe = lines.map((line) => ({ ...line, text: safeText(line.text) }));
+  textStream.write(`${styled(safe, textStream)}\n`);
 }
 
 export async function showError(error: unknown): Promise<void> {
   const document = errorDocument(error);
   const format = ciFormat();
-  if (!format) return show(document, () => errorText(document), process.stderr);
+  if (!format) return show(document, () => errorLines(document), process.stderr);
   const write = await loadFormat(format);
   process.stdout.write(`${write(document, packageVersion())}\n`);
   // These formats are mostly sent to a file, and the log must say why the step failed.
-  if (format !== 'github') process.stderr.write(`${safeText(errorText(document).replace(/\n(?!next: )/g, ' '))}\n`);
+  if (format === 'github') return;
+  for (const line of errorLines(document)) process.stderr.write(`${safeText(asStyled(line).text.replaceAll('\n', ' '))}\n`);
 }

@@ -1,21 +1,30 @@
 // The guard's own reports, known by their content wherever they were written or redirected to.
 import { closeSync, fstatSync, lstatSync, openSync, readSync, type Stats } from 'node:fs';
 import { basename } from 'node:path';
-import { isCode, languageOf } from '@oguard/util';
+import { isCode, languageOf, REPORT_MARKS } from '@oguard/util';
 
 const SAMPLE_BYTES = 1024;
-const HEADLINE = String.raw`(passed|blocked|incomplete|waiting for a maintainer)(, with \d[\w ]+)?`;
+const { tool, outcomes, beforeCounts, markdownFooter, markdownErrorFooter } = REPORT_MARKS;
 
-/** How each format starts and ends. Someone who adds to a report has made it their own. */
-const FORMS: [start: RegExp, end: RegExp][] = [
-  [/^\{\s*"(schema_version":\s*1,\s*"status":\s*"\w+",\s*"mode|status":\s*"error",\s*"error":\s*\{\s*"code)":/, /$/],
-  [/^\{[^]*"runs":\s*\[\s*\{\s*"tool":\s*\{\s*"driver":\s*\{\s*"name":\s*"Objective Guard"/, /$/],
-  [/^<!doctype html>\n[^]*content="default-src 'none';[^]*<title>Objective Guard<\/title>/, /<\/html>\n$/],
-  [new RegExp(`^## Objective Guard: ${HEADLINE}\n`), /\nChecks in \w+ mode against .*\n$/],
-  [/^## Objective Guard: no verdict\n/, /\n\*\*Next:\*\* .*\n$/],
-  [/^(::(error|warning) file=|Objective Guard: )/, new RegExp(`(^|\n)Objective Guard: ${HEADLINE}\\.\n$`)],
-  [/^::error title=oguard /, /^.*\n$/],
-];
+const VERDICT_JSON = /^\{\s*"schema_version":\s*1,\s*"status":\s*"\w+",\s*"mode":/;
+const ERROR_JSON = /^\{\s*"status":\s*"error",\s*"error":\s*\{\s*"code":/;
+const SARIF = new RegExp(String.raw`^\{[^]*"runs":\s*\[\s*\{\s*"tool":\s*\{\s*"driver":\s*\{\s*"name":\s*"${tool}"`);
+const PAGE = new RegExp(`^<!doctype html>\n[^]*content="default-src 'none';[^]*<title>${tool}</title>`);
+const HEADLINE = String.raw`${tool}: (${Object.values(outcomes).join('|')})(${beforeCounts}\d[\w ]+)?`;
+const MARKDOWN = new RegExp(`^## ${HEADLINE}\n`);
+const ANNOTATIONS_START = new RegExp(`^(::(error|warning) file=|${tool}: )`);
+const ANNOTATIONS_END = new RegExp(`(^|\n)${HEADLINE}\\.\n$`);
+
+const lastLineStarts = (text: string, mark: string): boolean => text.endsWith('\n') && text.split('\n').at(-2)!.startsWith(mark);
+
+/** Goes by how each format starts and ends. Someone who adds to a report has made it their own. */
+function isReport(start: string, readEnd: () => string): boolean {
+  if (VERDICT_JSON.test(start) || ERROR_JSON.test(start) || SARIF.test(start)) return true;
+  if (PAGE.test(start)) return readEnd().endsWith('</html>\n');
+  if (MARKDOWN.test(start)) return [markdownFooter, markdownErrorFooter].some((mark) => lastLineStarts(readEnd(), mark));
+  if (ANNOTATIONS_START.test(start)) return ANNOTATIONS_END.test(readEnd());
+  return start.startsWith('::error title=oguard ') && /^.*\n$/.test(readEnd());
+}
 
 /** Source is part of the change, whatever it holds. */
 export const mayBeVerdictFile = (path: string): boolean => !isCode(path) && !languageOf(path);
@@ -29,10 +38,7 @@ function sampleAt(file: number, position: number): string {
 export function holdsVerdict(path: string): boolean {
   const file = openSync(path, 'r');
   try {
-    const start = sampleAt(file, 0);
-    return FORMS.some(
-      ([opening, ending]) => opening.test(start) && ending.test(sampleAt(file, Math.max(0, fstatSync(file).size - SAMPLE_BYTES))),
-    );
+    return isReport(sampleAt(file, 0), () => sampleAt(file, Math.max(0, fstatSync(file).size - SAMPLE_BYTES)));
   } finally {
     closeSync(file);
   }

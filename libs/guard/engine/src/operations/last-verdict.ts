@@ -19,19 +19,9 @@ export function lastVerdict({ store }: Repository): LastVerdict | ErrorDocument 
   const left = readJson(path) as Verdict | ErrorDocument | undefined;
   if (left?.status === 'error') return left;
   if (left?.schema_version !== 1) return undefined;
-  return { verdict: upgraded(left), trace: store.history.trace(traceName(left)), at: statSync(path).mtimeMs };
-}
-
-/** The text in which releases before `request_id` stored it. It is part of their format, so it never changes. */
-const STORED_REQUEST = /^A person was asked, and answers with: oguard approve (\w+)/;
-
-/** Fills in the fields that a verdict lacks if an earlier release wrote it. */
-function upgraded(verdict: Verdict): Verdict {
-  const violations = verdict.violations.map((violation) => {
-    const request = violation.request_id ?? STORED_REQUEST.exec(violation.next_action)?.[1];
-    return request === undefined ? violation : { ...violation, request_id: request };
-  });
-  return { ...verdict, violations, not_checked: verdict.not_checked ?? [] };
+  // An earlier release's verdict has no `not_checked`.
+  const verdict = { ...left, not_checked: left.not_checked ?? [] };
+  return { verdict, trace: store.history.trace(traceName(left)), at: statSync(path).mtimeMs };
 }
 
 /** Whether a past commit was judged, and so not the work at hand. */

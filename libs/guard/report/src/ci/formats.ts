@@ -1,14 +1,18 @@
 // The table of `--format` values for CI. A new format is one file and one line here.
 import type { ErrorDocument } from '@oguard/model';
-import { annotations } from './github.ts';
 import type { Judged } from './judged.ts';
-import { markdown } from './markdown.ts';
-import { sarif } from './sarif.ts';
 
-export type { Judged };
+type Writer = (outcome: Judged | ErrorDocument, version: string) => string;
 
-export const FORMATS: Record<'sarif' | 'markdown' | 'github', (outcome: Judged | ErrorDocument, version: string) => string> = {
-  sarif: (outcome, version) => JSON.stringify(sarif(outcome, version)),
-  markdown,
-  github: annotations,
-};
+/** Few runs print for CI, so each format loads when it is asked for. */
+const FORMATS = {
+  sarif: async () => (await import('./sarif.ts')).sarif,
+  markdown: async () => (await import('./markdown.ts')).markdown,
+  github: async () => (await import('./github.ts')).annotations,
+} satisfies Record<string, () => Promise<Writer>>;
+
+export type CiFormat = keyof typeof FORMATS;
+
+export const CI_FORMATS = Object.keys(FORMATS) as CiFormat[];
+
+export const loadFormat = (format: CiFormat): Promise<Writer> => FORMATS[format]();

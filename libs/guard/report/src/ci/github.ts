@@ -33,5 +33,5 @@ export function annotations(outcome: Judged | ErrorDocument): string {
       { title: `oguard ${outcome.error.code}` },
       `${outcome.error.message}\nNext: ${outcome.error.next_action}`,
     );
-  return [...outcome.verdict.violations.map(annotation), `Objective Guard: ${headline(outcome.verdict)}.`].join('\n');
+  return [...outcome.verdict.violations.map(annotation), `${headline(outcome.verdict)}.`].join('\n');
 }

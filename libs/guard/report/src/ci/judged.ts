@@ -1,5 +1,5 @@
 import type { CodeFrame, Contract, Verdict } from '@oguard/model';
-import { counted } from '@oguard/util';
+import { counted, REPORT_MARKS } from '@oguard/util';
 
 /** An uncut verdict, with what a reader who was not there needs beside it. */
 export interface Judged {
@@ -8,14 +8,20 @@ export interface Judged {
   frames: Record<string, CodeFrame>;
 }
 
+function outcomeOf({ status, next, complete }: Verdict): keyof typeof REPORT_MARKS.outcomes {
+  if (next === 'ask_human') return 'askHuman';
+  if (status === 'block') return 'block';
+  return complete ? 'pass' : 'incomplete';
+}
+
 /** It holds none but the guard's own words. */
-export function headline({ status, next, complete, violations }: Verdict): string {
+export function headline(verdict: Verdict): string {
+  const { violations } = verdict;
   const blocks = violations.filter(({ severity }) => severity === 'block').length;
   const counts = [
     ...(blocks > 0 ? [counted(blocks, 'block')] : []),
     ...(violations.length > blocks ? [counted(violations.length - blocks, 'warning')] : []),
   ];
-  const word =
-    next === 'ask_human' ? 'waiting for a maintainer' : status === 'block' ? 'blocked' : complete ? 'passed' : 'incomplete';
-  return counts.length > 0 ? `${word}, with ${counts.join(' and ')}` : word;
+  const outcome = `${REPORT_MARKS.tool}: ${REPORT_MARKS.outcomes[outcomeOf(verdict)]}`;
+  return counts.length > 0 ? outcome + REPORT_MARKS.beforeCounts + counts.join(' and ') : outcome;
 }

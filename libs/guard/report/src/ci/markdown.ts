@@ -1,6 +1,6 @@
 // A comment for a pull request, or a job's summary.
 import { DRIFT_SIGNALS, type CodeFrame, type ErrorDocument, type Verdict, type Violation } from '@oguard/model';
-import { counted, duration, leftOut, pastable } from '@oguard/util';
+import { counted, duration, leftOut, pastable, REPORT_MARKS } from '@oguard/util';
 import { approvalIdOf, proofsOf } from '../verdict-parts.ts';
 import { headline, type Judged } from './judged.ts';
 import { block, code, prose } from './markdown-escapes.ts';
@@ -11,11 +11,15 @@ const MARKS = { proven: '✅', violated: '❌', unknown: '❔', not_applicable: 
 
 export function markdown(outcome: Judged | ErrorDocument): string {
   if ('error' in outcome)
-    return `## Objective Guard: no verdict\n\n**Error:** ${prose(outcome.error.message)}\n\n**Next:** ${prose(outcome.error.next_action)}`;
+    return [
+      `## ${REPORT_MARKS.tool}: ${REPORT_MARKS.outcomes.error}`,
+      `**Error:** ${prose(outcome.error.message)}`,
+      REPORT_MARKS.markdownErrorFooter + prose(outcome.error.next_action),
+    ].join('\n\n');
   const { verdict, contract, frames } = outcome;
   const { impact, violations } = verdict;
   return [
-    `## Objective Guard: ${headline(verdict)}`,
+    `## ${headline(verdict)}`,
     [
       `- **Asked:** ${contract?.goal ? `${prose(contract.goal.slice(0, 1000))} (${verdict.kind})` : 'no objective was declared'}`,
       `- **Touched:** ${counted(impact.files.length, 'file')}${some(impact.files)}`,
@@ -56,7 +60,7 @@ export function markdown(outcome: Judged | ErrorDocument): string {
     ),
     '### Drift',
     drift(verdict),
-    `Checks in ${verdict.mode} mode against ${code(verdict.baseline.slice(0, 10))}: ${verdict.checks_run} run, ${verdict.checks_cached} cached, ${verdict.checks_skipped} skipped, in ${duration(verdict.duration_ms)}.`,
+    `${REPORT_MARKS.markdownFooter}${verdict.mode} mode against ${code(verdict.baseline.slice(0, 10))}: ${verdict.checks_run} run, ${verdict.checks_cached} cached, ${verdict.checks_skipped} skipped, in ${duration(verdict.duration_ms)}.`,
   ].join('\n\n');
 }
 

@@ -1,6 +1,6 @@
 // SARIF 2.1.0, which code scanning reads.
 import type { ErrorDocument, Violation } from '@oguard/model';
-import { pastable, unique, visible } from '@oguard/util';
+import { pastable, REPORT_MARKS, unique, visible } from '@oguard/util';
 import { meaningOf } from '@oguard/verdict';
 import type { Log, ReportingDescriptor, Result, Run } from 'sarif';
 import type { Judged } from './judged.ts';
@@ -14,14 +14,15 @@ const plain = (text: string): { text: string } => ({
 
 const uriOf = (path: string): string => Buffer.from(path).toString().split('/').map(encodeURIComponent).join('/');
 
-export function sarif(outcome: Judged | ErrorDocument, version: string): Log {
+export function sarif(outcome: Judged | ErrorDocument, version: string): string {
   const run = 'error' in outcome ? failedRun(outcome) : runOf(outcome);
   const rules = unique(run.results?.map(({ ruleId }) => ruleId!) ?? []).map(ruleOf);
-  return {
+  const log: Log = {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
-    runs: [{ tool: { driver: { name: 'Objective Guard', semanticVersion: version, rules } }, ...run }],
+    runs: [{ tool: { driver: { name: REPORT_MARKS.tool, semanticVersion: version, rules } }, ...run }],
   };
+  return JSON.stringify(log);
 }
 
 /** GitHub requires all three texts. */

@@ -3,6 +3,7 @@ import { LAYERS } from '@oguard/contract';
 import type { CompiledContract, CompiledRule } from '@oguard/model';
 import { clip } from '@oguard/util';
 import { section } from './layout.ts';
+import type { Line } from './lines.ts';
 
 const TITLES = {
   organisation: "The organisation's signed policy",
@@ -28,12 +29,12 @@ export function ruleText({ id, type, severity, provenance, terms, ignored }: Com
     .join('  ');
 }
 
-export function contractText({ kind, goal, baseline, rules, awaiting_approval }: CompiledContract): string {
+export function contractLines({ kind, goal, baseline, rules, awaiting_approval }: CompiledContract): Line[] {
   return [
     `Contract for a ${kind}, from ${baseline.slice(0, 10)}${goal ? `: ${goal}` : ''}`,
     ...LAYERS.flatMap((layer, index) =>
       section(`${index}. ${TITLES[layer]}`, rules.filter((rule) => rule.layer === layer).map(ruleText)),
     ),
     ...section('Not in force until a person approves', awaiting_approval),
-  ].join('\n');
+  ];
 }

@@ -1,8 +1,9 @@
 // The text of `oguard explain`.
 import type { Chain, ExplainedCheck, Explanation } from '@oguard/model';
-import { counted, listed, oneLine, pastable } from '@oguard/util';
+import { counted, listed, oneLine } from '@oguard/util';
 import { ruleText } from './contract.ts';
-import { section } from './layout.ts';
+import { reproduceRow, section } from './layout.ts';
+import { indent, labelled, ledBy, type Line } from './lines.ts';
 
 const MOST_SOURCES = 10;
 const SCOPES = {
@@ -12,30 +13,31 @@ const SCOPES = {
   sensitive: 'It is in a sensitive area.',
 };
 
-const chainLines = ({ changed, symbols, steps }: Chain): string[] =>
+const chainLines = ({ changed, symbols, steps }: Chain): Line[] =>
   steps.length === 0
     ? []
     : [
-        `changed: ${changed}${symbols.length > 0 ? ` (${listed(symbols)})` : ''}`,
+        labelled('changed', symbols.length > 0 ? `${changed} (${listed(symbols)})` : changed),
         ...steps.map(
           ({ file, line, specifier }) =>
             `  -> ${line === undefined ? `${file} reaches it by an alias, a build or a path that is gone` : `${file}:${line} imports '${specifier}'`}`,
         ),
       ];
 
-function checkLines({ id, reason, command, origin, cannot_run, chains, cache }: ExplainedCheck): string[] {
+function checkLines({ id, reason, command, origin, cannot_run, chains, cache }: ExplainedCheck): Line[] {
   const inputs = listed(cache.changed_inputs, 6);
-  return section(`Runs ${id}`, [
-    `why: ${reason}`,
+  const changedInputs = cache.state === 'miss' ? `: ${inputs}` : `. It last ran for a change to: ${inputs}`;
+  return section(ledBy('heading', 'Runs ', id), [
+    labelled('why', reason),
     ...chains.flatMap(chainLines),
     ...(cannot_run ? [`cannot run: ${cannot_run}`] : []),
-    `cache: ${cache.state}, as ${cache.reason}${inputs && (cache.state === 'miss' ? `: ${inputs}` : `. It last ran for a change to: ${inputs}`)}`,
-    `found in: ${origin}`,
-    `reproduce: ${pastable(command)}`,
+    labelled('cache', `${cache.state}, as ${cache.reason}${inputs ? changedInputs : ''}`),
+    labelled('found in', origin),
+    reproduceRow(command),
   ]);
 }
 
-function fileLines({ file, checks, skipped, type }: Explanation): string[] {
+function fileLines({ file, checks, skipped, type }: Explanation): Line[] {
   if (!file) return [];
   const { path, project, status, symbols, cosmetic, scope, chains } = file;
   const what = cosmetic ? ', in comments or layout alone' : symbols.length > 0 ? `: ${listed(symbols, 6)}` : '';
@@ -53,7 +55,7 @@ function fileLines({ file, checks, skipped, type }: Explanation): string[] {
   ];
 }
 
-function ruleLines({ rule }: Explanation): string[] {
+function ruleLines({ rule }: Explanation): Line[] {
   if (!rule) return [];
   const { id, meaning, severity, sources } = rule;
   return [
@@ -68,38 +70,39 @@ function ruleLines({ rule }: Explanation): string[] {
   ];
 }
 
-function criterionLines({ criterion }: Explanation): string[] {
+function criterionLines({ criterion }: Explanation): Line[] {
   if (!criterion) return [];
   const { id, statement, require, state, evidence, source } = criterion;
   const bindings = require.map((each) => ('test' in each ? `test ${each.test}` : `check ${each.check}`));
   return section(`${id} is ${state.replace('_', ' ')}: ${statement}`, [
-    `evidence: ${evidence}`,
-    `bound to: ${bindings.join(', ') || 'any test with its statement as a title'}`,
-    `from: ${source}`,
+    labelled('evidence', evidence),
+    labelled('bound to', bindings.join(', ') || 'any test with its statement as a title'),
+    labelled('from', source),
   ]);
 }
 
-export function explanationText(explanation: Explanation): string {
+export function explanationLines(explanation: Explanation): Line[] {
   const { mode, baseline, checks, checks_omitted, skipped, findings, rule } = explanation;
-  return [
+  const lines = [
     ...fileLines(explanation),
     ...ruleLines(explanation),
     ...criterionLines(explanation),
     ...checks.flatMap(checkLines),
     ...(checks_omitted > 0 ? ['', `And ${counted(checks_omitted, 'more check')}; --full shows them.`] : []),
-    ...skipped.flatMap(({ id, files, reason }) => section(`Skips ${files.length > 0 ? listed(files) : id}`, [`why: ${reason}`])),
+    ...skipped.flatMap(({ id, files, reason }) =>
+      section(ledBy('heading', 'Skips ', files.length > 0 ? listed(files) : id), [labelled('why', reason)]),
+    ),
     ...section(
       'In the last verdict',
       findings?.length === 0 && rule
         ? ['It did not fire.']
-        : (findings ?? []).map(
-            ({ severity, rule_id, file, line, message, next_action }) =>
-              `${severity} ${rule_id}  ${file}:${line}  ${message}\n  next: ${next_action}`,
-          ),
+        : (findings ?? []).flatMap(({ severity, rule_id, file, line, message, next_action }) => [
+            `${severity} ${rule_id}  ${file}:${line}  ${message}`,
+            indent(labelled('next', next_action), 2),
+          ]),
     ),
     '',
     `This is for ${mode} mode, against ${baseline.slice(0, 10)}.`,
-  ]
-    .join('\n')
-    .trimStart();
+  ];
+  return lines[0] === '' ? lines.slice(1) : lines;
 }

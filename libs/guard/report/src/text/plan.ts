@@ -2,8 +2,9 @@
 import type { PlanDocument } from '@oguard/model';
 import { counted, listed } from '@oguard/util';
 import { section } from './layout.ts';
+import type { Line } from './lines.ts';
 
-export function planText({ mode, baseline, impact, changes, checks, skipped }: PlanDocument): string {
+export function planLines({ mode, baseline, impact, changes, checks, skipped }: PlanDocument): Line[] {
   return [
     `Plan for ${mode} mode against ${baseline.slice(0, 10)} (risk ${impact.risk}, confidence ${impact.confidence})`,
     ...section(
@@ -26,5 +27,5 @@ export function planText({ mode, baseline, impact, changes, checks, skipped }: P
       ),
     ),
     ...section('Doubts', impact.uncertainty),
-  ].join('\n');
+  ];
 }

@@ -1,12 +1,21 @@
 // The text of `oguard check`.
 import type { CodeFrame, Verdict, Violation } from '@oguard/model';
-import { leftOut, listed, oneLine, pastable } from '@oguard/util';
-import { frameLines, indent, section } from './layout.ts';
+import { leftOut, listed, oneLine } from '@oguard/util';
+import { frameLines, reproduceRow, section } from './layout.ts';
+import { indent, labelled, ledBy, type Line, type Tone } from './lines.ts';
 import { receiptLines } from './receipt.ts';
 
 const EVIDENCE_LINES = 8;
+const TONES = { block: 'block', warn: 'warning', pass: 'pass' } as const;
+const PROOF_TONES: Partial<Record<string, Tone>> = { proven: 'good', violated: 'bad', unknown: 'doubt' };
 
-function violationText(violation: Violation, frame: CodeFrame | undefined): string[] {
+function proofLine({ id, state, evidence }: { id: string; state: string; evidence: string }): Line {
+  const tone = PROOF_TONES[state];
+  const [column, rest] = [state.padEnd(8), ` ${id}: ${evidence}`];
+  return tone ? ledBy(tone, column, rest) : column + rest;
+}
+
+function violationLines(violation: Violation, frame: CodeFrame | undefined): Line[] {
   const { severity, rule_id, file, line, message, evidence, reproduce, next_action, carried_from } = violation;
   const shown = evidence
     .split('\n')
@@ -17,28 +26,37 @@ function violationText(violation: Violation, frame: CodeFrame | undefined): stri
     message,
     ...(shown === message ? [] : [indent(shown, 2)]),
     ...(frame ? frameLines(frame, line) : []),
-    `reproduce: ${pastable(reproduce)}`,
-    `next: ${next_action}`,
+    reproduceRow(reproduce),
+    labelled('next', next_action),
   ];
-  return section(`${severity} ${rule_id}  ${file}:${line}${carried_from ? `  (carried over from ${carried_from})` : ''}`, body);
+  const origin = carried_from ? `  (carried over from ${carried_from})` : '';
+  return section(ledBy(TONES[severity], `${severity} ${rule_id}`, `  ${file}:${line}${origin}`), body);
 }
 
-export function verdictText(verdict: Verdict, frames: Record<string, CodeFrame> = {}): string {
+function headLine({ status, kind, mode, shard, complete, next }: Verdict): Line {
+  const details = [
+    kind,
+    `${mode} mode`,
+    ...(shard ? [`shard ${shard.index}/${shard.count} alone`] : []),
+    ...(complete ? [] : ['incomplete']),
+    ...(next === 'ask_human' ? ['waiting for a person'] : []),
+  ];
+  return ledBy(TONES[status], status.toUpperCase(), `  ${details.join(', ')}`);
+}
+
+export function verdictLines(verdict: Verdict, frames: Record<string, CodeFrame> = {}): Line[] {
   const { impact, reproduction, omitted = {} } = verdict;
   const more = (name: string): string[] => (omitted[name] ? [`and ${omitted[name]} more; --full shows them`] : []);
   const proofs = [...verdict.acceptance, ...(reproduction ? [{ id: 'reproduction', ...reproduction }] : []), ...verdict.proofs];
   return [
-    `${verdict.status.toUpperCase()}  ${verdict.kind}, ${verdict.mode} mode${verdict.shard ? `, shard ${verdict.shard.index}/${verdict.shard.count} alone` : ''}${verdict.complete ? '' : ', incomplete'}${verdict.next === 'ask_human' ? ', waiting for a person' : ''}`,
+    headLine(verdict),
     impact.files.length === 0 ? 'Nothing differs from the baseline.' : `Changed: ${oneLine(listed(impact.files))}`,
     ...(impact.modules.length > 0
       ? [`Affects: ${oneLine(listed(impact.modules, 6))} (risk ${impact.risk}, confidence ${impact.confidence})`]
       : []),
-    ...verdict.violations.flatMap((violation) => violationText(violation, frames[violation.id])),
+    ...verdict.violations.flatMap((violation) => violationLines(violation, frames[violation.id])),
     ...more('violations').flatMap((line) => ['', line]),
-    ...section('Proof', [
-      ...proofs.map(({ id, state, evidence }) => `${state.padEnd(8)} ${id}: ${evidence}`),
-      ...more('acceptance'),
-    ]),
+    ...section('Proof', [...proofs.map(proofLine), ...more('acceptance')]),
     ...section('Let through by a person', [
       ...verdict.approved.map(({ rule_id, file, by }) => `${rule_id}  ${file}  (${by})`),
       ...more('approved'),
@@ -55,5 +73,5 @@ export function verdictText(verdict: Verdict, frames: Record<string, CodeFrame> 
     ...section('Left to CI', verdict.deferred_to_ci),
     '',
     `Checks: ${verdict.checks_run} run, ${verdict.checks_cached} cached, ${verdict.checks_skipped} skipped, in ${(verdict.duration_ms / 1000).toFixed(1)} s`,
-  ].join('\n');
+  ];
 }

@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { requireSession } from '@oguard/contract';
 import { compileContract, saveContract } from '@oguard/engine';
-import { contractText } from '@oguard/report';
+import { contractLines } from '@oguard/report';
 import { SAVED_CONTRACTS } from '@oguard/util';
 import { longWork } from '../long-work.ts';
 import { example, repeated } from '../options.ts';
@@ -36,6 +36,6 @@ async function run(flags: Flags): Promise<void> {
   );
   const saved = session && (await saveContract(repository, session));
   show({ ...compiled, saved }, () =>
-    saved ? `Wrote ${saved}. Commit it with the change, and CI's \`check --base\` will use it.` : contractText(compiled),
+    saved ? `Wrote ${saved}. Commit it with the change, and CI's \`check --base\` will use it.` : contractLines(compiled),
   );
 }

@@ -1,6 +1,6 @@
 import { currentRepository } from '../repository.ts';
 import { explain as explanationOf } from '@oguard/engine';
-import { explanationText } from '@oguard/report';
+import { explanationLines } from '@oguard/report';
 import type { Command } from 'commander';
 import { longWork } from '../long-work.ts';
 import { example, withChangeFlags, type CheckFlags } from '../options.ts';
@@ -18,5 +18,5 @@ export function explain(program: Command): void {
 async function run(subject: string, flags: CheckFlags): Promise<void> {
   const cwd = process.cwd();
   const explanation = await longWork(() => explanationOf(currentRepository(cwd), subject, { ...flags, cwd }));
-  show(explanation, () => explanationText(explanation));
+  show(explanation, () => explanationLines(explanation));
 }

@@ -1,6 +1,6 @@
 import { currentRepository } from '../repository.ts';
 import { describePlan } from '@oguard/engine';
-import { planText } from '@oguard/report';
+import { planLines } from '@oguard/report';
 import type { Command } from 'commander';
 import { longWork } from '../long-work.ts';
 import { example, withCheckFlags, type CheckFlags } from '../options.ts';
@@ -15,5 +15,5 @@ export function plan(program: Command): void {
 
 async function run(flags: CheckFlags): Promise<void> {
   const document = await longWork(() => describePlan(currentRepository(), { ...flags, cwd: process.cwd() }));
-  show(document, () => planText(document));
+  show(document, () => planLines(document));
 }

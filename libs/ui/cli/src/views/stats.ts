@@ -1,5 +1,5 @@
 import { coverageLine, type Stats } from '@oguard/engine';
-import { metricLines, section } from '@oguard/report';
+import { metricLines, section, type Line } from '@oguard/report';
 import { counted } from '@oguard/util';
 
 export const statsDocument = (stats: Stats): object => ({
@@ -7,7 +7,7 @@ export const statsDocument = (stats: Stats): object => ({
   rules: { ...stats.rules, fired: Object.fromEntries(stats.rules.fired) },
 });
 
-export function statsText({ history, metrics, rules, watchers, hooks }: Stats): string {
+export function statsLines({ history, metrics, rules, watchers, hooks }: Stats): Line[] {
   const { verdicts, since } = history;
   const { fired, never_fired: never } = rules;
   return [
@@ -32,5 +32,5 @@ export function statsText({ history, metrics, rules, watchers, hooks }: Stats): 
           `Hook latency, ${event}: median ${median_ms} ms, 95th percentile ${p95_ms} ms, over ${counted(calls, 'call')}`,
       ),
     ]),
-  ].join('\n');
+  ];
 }

@@ -1,6 +1,6 @@
 import { codeFrames, verdictForCi } from '@oguard/engine';
 import type { Verdict } from '@oguard/model';
-import { compact, verdictText } from '@oguard/report';
+import { compact, verdictLines } from '@oguard/report';
 import { ciFormat, show } from '../output.ts';
 import { currentRepository } from '../repository.ts';
 
@@ -17,6 +17,6 @@ export async function showVerdict(
   const shown = full ? verdict : compact(verdict);
   show({ ...shown, ...fields }, () => {
     const frames = shown.violations.length > 0 ? codeFrames(currentRepository(), verdict, shown.violations) : {};
-    return [verdictText(shown, frames), ...(lastLine ? [lastLine] : [])].join('\n');
+    return [...verdictLines(shown, frames), ...(lastLine ? [lastLine] : [])];
   });
 }

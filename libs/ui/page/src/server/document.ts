@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { assetsDir } from '@oguard/os';
-import { visible } from '@oguard/util';
+import { REPORT_MARKS, visible } from '@oguard/util';
 import type { PageData } from '../snapshot.ts';
 
 const asset = (name: string): string => readFileSync(join(assetsDir(), name), 'utf8');
@@ -30,7 +30,7 @@ export function pageDocument(data: PageData): string {
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Objective Guard</title>
+<title>${REPORT_MARKS.tool}</title>
 <link rel="icon" href="data:,">
 <style>${style}</style>
 </head>

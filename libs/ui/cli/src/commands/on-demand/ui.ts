@@ -9,16 +9,14 @@ export async function servePage(wantedPort: number): Promise<void> {
   // As for `approve`: an agent's shell has no terminal, so a page that it opens cannot decide for the user.
   const canAct = process.stdin.isTTY === true;
   const url = canAct ? server.link() : server.url;
-  show({ url, port: server.port, can_act: canAct }, () =>
-    [
-      ...(wantedPort === 0 || wantedPort === server.port ? [] : [`Port ${wantedPort} is not free, so this uses ${server.port}.`]),
-      'The page is at',
-      `  ${url}`,
-      canAct
-        ? 'That link lets one tab approve and reject. Press Enter for another, and Ctrl-C to stop.'
-        : 'It can only be read, because `oguard ui` was not started at a terminal.',
-    ].join('\n'),
-  );
+  show({ url, port: server.port, can_act: canAct }, () => [
+    ...(wantedPort === 0 || wantedPort === server.port ? [] : [`Port ${wantedPort} is not free, so this uses ${server.port}.`]),
+    'The page is at',
+    { text: `  ${url}`, overflow: 'whole' },
+    canAct
+      ? 'That link lets one tab approve and reject. Press Enter for another, and Ctrl-C to stop.'
+      : 'It can only be read, because `oguard ui` was not started at a terminal.',
+  ]);
   const keys = canAct
     ? createInterface({ input: process.stdin, terminal: false }).on('line', () => process.stderr.write(`  ${server.link()}\n`))
     : undefined;
