@@ -1,4 +1,3 @@
-export { isCruiserConfig } from './boundaries/cruise.ts';
 export { tagConstraints, tagsOf } from './boundaries/tags.ts';
 export { Diff } from './diff.ts';
 export { harnessOf } from './harness.ts';

@@ -19,6 +19,7 @@ import {
   wordsOf,
 } from '@oguard/util';
 import { describeChanges } from './changes.ts';
+import { Cruiser, type AskCruiser } from './imports/cruiser.ts';
 import { Edges } from './imports/edges.ts';
 import { Graph } from './imports/graph.ts';
 import { linksIn } from './imports/links.ts';
@@ -38,6 +39,8 @@ export interface AnalysisSetting {
   trees: Trees;
   store: Store;
   adapter: Workspace;
+  /** Given where there is time to wait for dependency-cruiser. */
+  askCruiser?: AskCruiser | undefined;
 }
 
 /** Each name costs a search, so past this many the answer is taken to be yes. */
@@ -70,12 +73,14 @@ export class Analysis implements Radius {
     const { dir, tree, trees, store, adapter } = setting;
     const model = await adapter.discover();
     const resolver = new Resolver(dir, tree, model);
+    const isOnlyProse = setting.changes.length > 0 && setting.changes.flatMap(pathsOf).every(isProse);
+    const cruiser = new Cruiser(dir, tree, model.projects, store.memos, isOnlyProse ? undefined : setting.askCruiser);
     const installed = digest(
       model.projects.filter(({ root, holdsMembers }) => root === '.' || holdsMembers).map((root) => adapter.installed(root)),
     );
     const graph = new Graph(
       tree,
-      await Edges.of({ tree, trees, memos: store.memos, resolver, model, installed }),
+      await Edges.of({ tree, trees, memos: store.memos, resolver, cruiser, model, installed }),
       model,
       linksIn(dir, tree),
     );

@@ -1,6 +1,7 @@
 export { Analysis, pathsOf } from './analysis.ts';
 export { suitesToDescribe } from './candidates.ts';
 export { Execution } from './execution.ts';
+export { isCruiserConfig, type AskCruiser } from './imports/cruiser.ts';
 export { isRunnerConfig } from './imports/graph.ts';
 export type { Link } from './imports/modules.ts';
 export { isRelative, packageNameOf, stemOf } from './imports/resolver.ts';

@@ -6,6 +6,7 @@ import { twoTrees, type Files, type TwoTrees } from '../../../../tests/support/t
 import { findHomes, membersOf } from '../../../languages/javascript/src/discovery/homes.ts';
 import { describeRepository } from '../../../languages/javascript/src/discovery/projects.ts';
 import { Analysis } from '../src/analysis.ts';
+import type { AskCruiser } from '../src/imports/cruiser.ts';
 import { join } from '../src/workspace/join.ts';
 
 /** The projects and commands of a tree that is on disk in `dir`. */
@@ -35,7 +36,7 @@ export async function suitesOf({ store }: TwoTrees, dir: string, tree: Tree, mod
   return [...suites, ...commands.filter(({ tool }) => tool === 'vitest').map(byName)];
 }
 
-export async function analyse(files: Files, edits: Files) {
+export async function analyse(files: Files, edits: Files, askCruiser?: AskCruiser) {
   const sides = twoTrees(files, edits);
   const model = discover(sides, sides.dir, sides.subject);
   const adapter: Workspace = {
@@ -46,5 +47,5 @@ export async function analyse(files: Files, edits: Files) {
     installed: () => '',
     obstacleTo: () => undefined,
   };
-  return { ...sides, adapter, analysis: await Analysis.of({ ...sides, tree: sides.subject, adapter }) };
+  return { ...sides, adapter, analysis: await Analysis.of({ ...sides, tree: sides.subject, adapter, askCruiser }) };
 }

@@ -26,7 +26,12 @@ interface Files {
 }
 
 /** What a file may use that no import shows. Each reads as the end of a sentence. */
-export type Opacity = 'the file system' | 'a child process' | 'a computed import' | 'code too large to parse';
+export type Opacity =
+  | 'the file system'
+  | 'a child process'
+  | 'a computed import'
+  | 'another module loader'
+  | 'code too large to parse';
 
 export interface Scan {
   imports: { specifier: string; line: number; kind?: 'optional' }[];

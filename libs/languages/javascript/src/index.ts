@@ -1,3 +1,4 @@
+export { cruiseImports, type ImportsAnswer, type ImportsQuestion } from './checks/boundary/imports.ts';
 export { proposeCruises } from './checks/boundary/propose.ts';
 export { proposeBuilds } from './checks/command/builds.ts';
 export { proposeMetrics, proposeNamed } from './checks/command/propose.ts';
@@ -27,6 +28,7 @@ export { IMPORT_IN_TEXT, scanJavaScript, type Import, type Scan } from './syntax
 export { javaScriptParts } from './syntax/mentions.ts';
 export { outlineJavaScript, type Outline } from './syntax/outline.ts';
 export { child, children, dottedName, isNode, isParsed, parseFile, type Node } from './syntax/parse.ts';
+export { amdNamesIn, type PossibleImport } from './syntax/possible-imports.ts';
 export { differsInNamesAlone } from './syntax/renames.ts';
 export { Scope } from './syntax/scope.ts';
 export { outlineJavaScriptTests } from './syntax/tests/outline.ts';

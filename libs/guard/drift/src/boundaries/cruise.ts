@@ -1,17 +1,12 @@
 // Decides what to ask dependency-cruiser. It takes a second to load, so it is asked only what the import index cannot rule out.
 import { posix } from 'node:path';
-import { isRelative, type Link } from '@oguard/impact';
+import { isCruiserConfig, isRelative, type Link } from '@oguard/impact';
+import { amdNamesIn } from '@oguard/javascript';
 import type { CruiseRequest, Mode } from '@oguard/model';
 import { baseName, folderOf, isCode, isFixture, isInside, unique } from '@oguard/util';
 import { oldPathOf, type Diff } from '../diff.ts';
 import { manifestField } from '../settings/commands.ts';
 import type { ImportChanges } from './imports.ts';
-
-/** The list of modules in AMD's `define([...])` or `require([...])`. */
-const AMD_LIST = /(?<![\w.$])(?:define|require)\s*\(\s*(?:['"][^'"\n]*['"]\s*,\s*)?\[\s*['"][^\]]*\]/g;
-
-export const isCruiserConfig = (path: string): boolean =>
-  /^\.?dependency-cruiser\.([cm]?js|json)$/.test(baseName(path)) && !isFixture(path);
 
 export function cruisesFor(diff: Diff, imports: ImportChanges, mode: Mode): CruiseRequest[] {
   const configs = [...diff.tree.files.keys()].filter(isCruiserConfig);
@@ -51,7 +46,9 @@ function hidesPackage({ specifier, files, output, ignored, unresolved }: Link): 
 
 /** Only paths, as any other name means what the loader's configuration says. */
 const amdImportsIn = (text = ''): string[] =>
-  (text.match(AMD_LIST) ?? []).flatMap((list) => list.slice(list.indexOf('[')).match(/(?<=['"])\.\.?\/[^'"]+/g) ?? []);
+  amdNamesIn(text)
+    .map(({ specifier }) => specifier)
+    .filter(isRelative);
 
 /** For files that gain an import which the index does not read, or does not trace to a package. */
 function cruiseBeyondIndex(diff: Diff, { added }: ImportChanges): CruiseRequest | undefined {

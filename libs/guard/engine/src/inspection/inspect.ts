@@ -1,6 +1,8 @@
 // The first three steps of every check: the contract, the change, and its impact.
 import { provisionsOf, withCommandLimits } from '@oguard/contract';
-import { Analysis, openWorkspace } from '@oguard/impact';
+import { Analysis, openWorkspace, type AskCruiser } from '@oguard/impact';
+import { cruiseImports } from '@oguard/javascript';
+import type { Mode } from '@oguard/model';
 import { workDirOf } from '@oguard/os';
 import type { PlanInput } from '@oguard/planner';
 import type { Repository } from '@oguard/store';
@@ -20,7 +22,7 @@ export async function inspect(repository: Repository, question: Question): Promi
   // The contract names the baseline. The policy comes after the change, since the change may edit it.
   const change = findChange(repository, question, declared);
   const terms = await loadTerms(repository, question, declared, change);
-  const { workspace, analysis } = await analyseImpact(repository, change, terms.policy);
+  const { workspace, analysis } = await analyseImpact(repository, change, terms.policy, question.mode);
   const contract = withPolicy(terms.contract, terms.policy.provisions, analysis);
   return { repository, mode: question.mode, ...terms, contract, change, workspace, analysis };
 }
@@ -29,6 +31,7 @@ async function analyseImpact(
   { trees, store }: Repository,
   { dir, subject, baseline, files }: InspectedChange,
   { provisions, plugins }: Policy,
+  mode: Mode,
 ): Promise<Pick<Inspection, 'workspace' | 'analysis'>> {
   const discovered = openWorkspace({
     dir,
@@ -41,5 +44,7 @@ async function analyseImpact(
   });
   const workspace = withCommandLimits(discovered, provisions);
   const sides = { tree: subject, baseline: trees.list(baseline.tree), changes: files };
-  return { workspace, analysis: await Analysis.of({ ...sides, dir, trees, store, adapter: workspace }) };
+  // A fast answer does not wait for dependency-cruiser, and uses what it told final mode.
+  const askCruiser: AskCruiser | undefined = mode === 'final' ? (asked) => cruiseImports(trees.root, dir, asked) : undefined;
+  return { workspace, analysis: await Analysis.of({ ...sides, dir, trees, store, adapter: workspace, askCruiser }) };
 }

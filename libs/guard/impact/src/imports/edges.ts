@@ -4,6 +4,7 @@ import type { RepositoryModel, Tree, TreeId } from '@oguard/model';
 import { buildId } from '@oguard/os';
 import type { Memos } from '@oguard/store';
 import { baseName, digest, folderLookup } from '@oguard/util';
+import type { Cruiser } from './cruiser.ts';
 import { isSettled, Modules, type Module } from './modules.ts';
 import type { Resolver } from './resolver.ts';
 
@@ -27,6 +28,7 @@ export interface IndexSetting {
   trees: Trees;
   memos: Memos;
   resolver: Resolver;
+  cruiser: Cruiser;
   model: RepositoryModel;
   /** A digest of the installed packages. */
   installed: string;
@@ -35,8 +37,8 @@ export interface IndexSetting {
 const MOST_DIFFERING = 200;
 
 const configures = (path: string): boolean => /^(package|project|[tj]sconfig.*)\.json$/.test(baseName(path));
-const isNotable = ({ hints, prose, links }: Module): boolean =>
-  Boolean(hints?.length ?? 0) || prose !== undefined || !links.every(isSettled);
+const isNotable = ({ hints, prose, links, needsCruiser }: Module): boolean =>
+  Boolean(hints?.length ?? 0) || prose !== undefined || needsCruiser === true || !links.every(isSettled);
 
 export class Edges {
   private readonly paths: string[];
@@ -58,10 +60,11 @@ export class Edges {
   }
 
   static async of(setting: IndexSetting): Promise<Edges> {
-    const { tree, trees, memos, resolver, model, installed } = setting;
+    const { tree, trees, memos, resolver, cruiser, model, installed } = setting;
     const stamp = digest(
       buildId(),
       installed,
+      cruiser.loaders,
       model.languages,
       model.projects.map(({ name, root }) => [name, root]),
     );
@@ -74,7 +77,7 @@ export class Edges {
           stamp,
           Array.from(tree.files, ([path, blob]) => (configures(path) || isLink(blob) ? `${path} ${blob}` : path)),
         ).slice(0, 12);
-    const edges = new Edges(new Modules(tree, trees, memos, resolver, layout), setting);
+    const edges = new Edges(new Modules(tree, trees, memos, resolver, cruiser, layout), setting);
     if (holds) await edges.update(snapshot, [...edited.keys(), ...snapshot.notable.map((place) => edges.paths[place]!)]);
     else {
       const ownerOf = folderLookup(model.projects.map(({ root }, place) => [root, place]));
@@ -117,8 +120,9 @@ export class Edges {
       pairs: { imports, outputs },
     } = this;
     const projects = names.map(() => ({ files: [] as string[], imported: new Set<string>(), outputUsers: [] as string[] }));
-    const note = (importer: number, project: number): unknown =>
-      owners[importer] === project || projects[owners[importer]!]!.imported.add(names[project]!);
+    const note = (importer: number, project: number): void => {
+      if (owners[importer] !== project) projects[owners[importer]!]!.imported.add(names[project]!);
+    };
     paths.forEach((path, place) => projects[owners[place]!]!.files.push(path));
     for (let at = 0; at < imports.length; at += 2) note(imports[at]!, owners[imports[at + 1]!]!);
     for (let at = 0; at < outputs.length; at += 3) {

@@ -1,16 +1,22 @@
 import type { Trees } from '@oguard/git';
-import type { Import, Scan } from '@oguard/javascript';
+import type { Import, PossibleImport, Scan } from '@oguard/javascript';
 import type { Tree } from '@oguard/model';
 import { buildId } from '@oguard/os';
 import type { Memos } from '@oguard/store';
+import type { Cruiser } from './cruiser.ts';
 import type { Resolver, Target } from './resolver.ts';
 import { scanAll } from './scan-all.ts';
 import { scanFile } from './scan.ts';
 
-export type Link = Import & Target;
+export interface Link extends Import, Target {
+  /** Only dependency-cruiser sees it. */
+  cruised?: true;
+}
 
-export interface Module extends Omit<Scan, 'imports'> {
+export interface Module extends Omit<Scan, 'imports' | 'possible'> {
   links: Link[];
+  /** Its links depend on dependency-cruiser's answer, which can come without the tree changing. */
+  needsCruiser?: true;
 }
 
 interface Row {
@@ -26,6 +32,8 @@ export const isSettled = (target: Target): boolean => !target.unresolved && !tar
 /** The imports of each code file, read when asked for. A file is parsed again only when its content changed, and resolved again when the layout did. */
 export class Modules {
   private readonly loaded = new Map<string, Module>();
+  /** The loaded modules that may have imports for dependency-cruiser, each as the index alone sees it. */
+  private readonly uncruised = new Map<string, { module: Module; possible: PossibleImport[] }>();
   private unsaved: { name: string; stamp: string; value: Row }[] = [];
 
   constructor(
@@ -33,6 +41,7 @@ export class Modules {
     private readonly trees: Trees,
     private readonly memos: Memos,
     private readonly resolver: Resolver,
+    private readonly cruiser: Cruiser,
     readonly layout: string,
   ) {}
 
@@ -58,6 +67,8 @@ export class Modules {
     const read = (batch: string[]): string[] => this.trees.readBlobs(batch.map((path) => this.tree.files.get(path)!));
     await scanAll(unseen, read, (path, scan) => this.take(path, { scan }));
     this.save();
+    const possible = new Map(Array.from(this.uncruised, ([path, each]) => [path, each.possible]));
+    for (const path of await this.cruiser.read(possible)) this.addCruised(path);
   }
 
   *[Symbol.iterator](): Generator<[string, Module]> {
@@ -81,13 +92,31 @@ export class Modules {
   }
 
   private take(path: string, { scan, layout, targets: known }: Partial<Row> & Pick<Row, 'scan'>): void {
-    const { imports, ...facts } = scan;
+    const { imports, possible, ...facts } = scan;
     const targets = imports.map((entry, index) =>
       layout === this.layout && isSettled(known![index]!) ? known![index]! : this.resolver.resolve(path, entry),
     );
     if (layout !== this.layout)
       this.unsaved.push({ name: path, stamp: this.stampOf(path), value: { scan, layout: this.layout, targets } });
-    this.loaded.set(path, { ...facts, links: imports.map((entry, index) => ({ ...targets[index]!, ...entry })) });
+    const module = { ...facts, links: imports.map((entry, index) => ({ ...targets[index]!, ...entry })) };
+    this.loaded.set(path, module);
+    if (!possible) return;
+    this.uncruised.set(path, { module, possible });
+    this.addCruised(path);
+  }
+
+  /** An edge from either reader counts. Until dependency-cruiser has read the file, it may load anything. */
+  private addCruised(path: string): void {
+    const { module, possible } = this.uncruised.get(path)!;
+    const found = this.cruiser.importsOf(path, possible);
+    if (!found) return;
+    const links = found.confirmed.map(({ specifier, line }): Link => {
+      // It is optional, since a loader's own configuration may send it elsewhere.
+      const entry = { specifier, line, kind: 'optional' } as const;
+      return { ...this.resolver.resolve(path, entry), ...entry, cruised: true };
+    });
+    const opaque = module.opaque ?? (found.isPending ? 'another module loader' : undefined);
+    this.loaded.set(path, { ...module, links: [...module.links, ...links], opaque, needsCruiser: true });
   }
 
   private save(): void {

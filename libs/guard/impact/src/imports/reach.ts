@@ -77,7 +77,11 @@ export class Walker {
     };
     const queue = [...reach.files.keys()];
     const visit = (files: string[], depth: number): void => {
-      for (const next of files) if (!reach.files.has(next)) reach.files.set(queue[queue.push(next) - 1]!, depth);
+      for (const next of files) {
+        if (reach.files.has(next)) continue;
+        reach.files.set(next, depth);
+        queue.push(next);
+      }
     };
     for (const file of queue) {
       const { files, module, remarkable, variables, foreign, asText, opensUnseen } = this.stepFrom(file);
@@ -125,7 +129,9 @@ export class Walker {
         variables: module?.variables ?? [],
         // What a config's imports can do, its runner's layout says.
         foreign: isToolConfig(file) || !isCode(file) ? undefined : links.find(isForeign)?.specifier,
-        asText: links.filter(({ specifier }) => specifier !== withoutQuery(specifier)).flatMap((link) => link.files),
+        asText: links
+          .filter(({ specifier, cruised }) => cruised === true || specifier !== withoutQuery(specifier))
+          .flatMap((link) => link.files),
         opensUnseen: links.some(({ specifier }) => specifier === 'node:sqlite'),
       };
       this.steps.set(file, step);
@@ -145,7 +151,7 @@ export class Walker {
   }
 
   private asRunnerSees(file: string, link: Link): Link {
-    const { specifier, line, kind } = link;
+    const { specifier, line, kind, cruised } = link;
     // A runner's projects may give one alias different meanings, and each counts.
     const targets = (kind === 'prefix' ? [] : this.aliases).flatMap(({ expression, replacements, whole }) => {
       const groups = expression.exec(specifier);
@@ -161,7 +167,7 @@ export class Walker {
     });
     // The type checker still follows a relative import to its own file.
     const files = [...targets.flatMap((target) => target.files), ...(isRelative(specifier) ? link.files : [])];
-    if (targets.length > 0) return { specifier, line, ...targets[0], files };
+    if (targets.length > 0) return { specifier, line, cruised, ...targets[0], files };
     return link.conditions?.some((condition) => this.suite!.conditions.includes(condition))
       ? { ...link, output: undefined }
       : link;

@@ -2,6 +2,7 @@
 import type { Opacity } from '@oguard/common';
 import { isToolConfig, unique } from '@oguard/util';
 import { child, children, dottedName, isComponent, parseFile, walk, type Node, type Parsed } from './parse.ts';
+import { possibleImportsIn, type PossibleImport } from './possible-imports.ts';
 
 export interface Import {
   specifier: string;
@@ -13,6 +14,8 @@ export interface Import {
 /** What the index keeps of one file. */
 export interface Scan {
   imports: Import[];
+  /** What looks like an import, in a form that only dependency-cruiser reads. */
+  possible?: PossibleImport[];
   /** How it can reach files that it does not import. */
   opaque?: Opacity;
   /** Names of prose files in its strings; a bare extension stands for all. */
@@ -61,6 +64,8 @@ export function scanJavaScript(path: string, text: string): Scan {
   for (const match of source.matchAll(/^\/\/\/\s*<reference\s+path=["']([^"']+)/gm)) {
     scan.imports.push({ specifier: `./${match[1]}`, line: lineAt(match.index), kind: 'optional' });
   }
+  const possible = possibleImportsIn(source, lineAt, new Set(scan.imports.map(({ specifier }) => specifier)));
+  if (possible.length > 0) scan.possible = possible;
   const loads = (pattern: RegExp): boolean =>
     scan.imports.some(({ specifier, kind }) => kind !== 'optional' && pattern.test(specifier));
   // A folder's path is taken in order to hand it to something that reads the folder.
