@@ -30,6 +30,9 @@ const UNNEEDED = /(^|\/)(node_modules|\.[^/]*)(\/|$)|^(tests?|examples?)\/|^src\
 const REQUEST =
   /\b(require(?:\.resolve)?\(|import\()(['"])([\w@][\w@./-]*)\2(?=\))|\b(from\s*|import\s*)(['"])([\w@][\w@./-]*)\5/g;
 
+/** An import as TypeScript compiles it. Such a name is only ever used to read one of the module's exports. */
+const COMPILED_IMPORT = /^(?:const|var) (\w+_\d+) = (require\("[^"]+"\)|tslib_1\.__importDefault\(require\("[^"]+"\)\));(?=\r?$)/gm;
+
 const resolvers = {
   require: new ResolverFactory({ conditionNames: ['node', 'require'] }),
   import: new ResolverFactory({ conditionNames: ['node', 'import'] }),
@@ -76,6 +79,10 @@ function withRelativeRequests(dir, path) {
   });
 }
 
+/** Each import loads when it is first used. Of the 390 modules that Nx's task runner would load, it then needs under half. */
+const withLazyImports = (code) =>
+  code.replace(COMPILED_IMPORT, 'var $1 = new Proxy({}, { get: (_, name) => ($1 = $2)[name] });');
+
 function copyPackage(dir) {
   const paths = readdirSync(dir, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
@@ -84,8 +91,9 @@ function copyPackage(dir) {
   for (const path of paths) {
     const target = join(VENDOR, folderOf(dir), path);
     mkdirSync(dirname(target), { recursive: true });
-    if (path.endsWith('js')) writeFileSync(target, withRelativeRequests(dir, path));
-    else copyFileSync(join(dir, path), target);
+    if (!path.endsWith('js')) copyFileSync(join(dir, path), target);
+    else if (folderOf(dir) === 'nx') writeFileSync(target, withLazyImports(withRelativeRequests(dir, path)));
+    else writeFileSync(target, withRelativeRequests(dir, path));
   }
 }
 

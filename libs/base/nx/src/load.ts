@@ -1,14 +1,14 @@
 // Loads Nx's inner modules. These are all the places that patch Nx, and each says why:
 // - here: which TypeScript it gets, and what it reads from nx.json
-// - deferred.ts: when it loads four packages
+// - quick-start.ts: how its modules are found and compiled, and when some of them load
 // - shared-cache.ts: where its cache is, and which hits count
-// - scripts/nx-tasks.ts: the script that it forks for a task
+// - scripts/nx-tasks.ts: the process in which it runs our executor
 // - scripts/nx-target.ts: that it has no remote cache
 import Module, { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { NxJsonConfiguration, ProjectGraph, Task, TaskGraph } from '@nx/devkit';
 import { vendoredDir } from '@oguard/os';
-import { deferPackages } from './deferred.ts';
+import { startQuickly } from './quick-start.ts';
 
 interface TaskResult {
   task: Task;
@@ -16,6 +16,13 @@ interface TaskResult {
   code: number;
   terminalOutput?: string;
 }
+
+export interface TaskEnding {
+  code: number;
+  terminalOutput: string;
+}
+
+export type ForkTask = (task: Task, options: { temporaryOutputPath: string }) => Promise<object>;
 
 interface DbCache {
   get: (this: DbCache, task: Task) => Promise<{ code: number } | null>;
@@ -60,7 +67,6 @@ interface Internals {
     ): TaskGraph;
   };
   'tasks-runner/utils': {
-    getCliPath(this: void): string;
     getDependencyConfigs(
       task: { project: string; target: string },
       extra: object,
@@ -68,6 +74,10 @@ interface Internals {
       targetNames: string[],
     ): { target: string; projects?: string[] }[];
   };
+  'tasks-runner/forked-process-task-runner': {
+    ForkedProcessTaskRunner: { prototype: Record<'forkProcess' | 'forkProcessLegacy', ForkTask> };
+  };
+  'tasks-runner/running-tasks/noop-child-process': { NoopChildProcess: new (ending: TaskEnding) => object };
   'tasks-runner/cache': { DbCache: { prototype: DbCache } };
   'utils/cache-directory': { cacheDir: string };
   'utils/db-connection': { getDbConnection(this: void, options?: { directory?: string }): unknown };
@@ -107,10 +117,10 @@ interface Internals {
 
 export type Nx = <Name extends keyof Internals>(name: Name) => Internals[Name];
 
-export function loadNx(dir: string): Nx {
+export function loadNx(dir: string, { savesCode = true } = {}): Nx {
   const load = createRequire(join(dir, 'package.json'));
   redirectTypeScript();
-  deferPackages(dir);
+  startQuickly(dir, savesCode);
   // Under Plug'n'Play, our copy cannot be asked for by its name.
   const source = dir === vendoredDir('nx') ? './dist/src' : 'nx/src';
   return (name) => load(`${source}/${name}`) as never;

@@ -10,6 +10,7 @@ export { isReadable, namesIn, statsOf } from './files/unreadable.ts';
 export { writeAtomically } from './files/write.ts';
 export { loadBundled } from './installation/code-cache.ts';
 export { assetsDir, buildId, guardProgram, packageDir, packageVersion, vendoredDir } from './installation/installation.ts';
+export { cachePackage } from './installation/package-cache.ts';
 export { enterPlugAndPlay } from './installation/plug-and-play.ts';
 export { ORDERS, requireFlag, SEARCHING, stateOf, type Entry, type Orders, type TransformEntry } from './observer/log.ts';
 export { spawnWithInput } from './processes/child-streams.ts';

@@ -8,6 +8,7 @@ import { runCommand } from './command/command.ts';
 import { runWatched } from './command/watch.ts';
 
 const POLL_MS = 100;
+const SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'];
 
 /** `owner` is the worker's process id, and `nxVariables` names the `NX_` variables that it had itself. */
 type Spec = RunSpec & { owner: number; nxVariables: string[] };
@@ -24,16 +25,22 @@ export async function runTask(workspace: string, key: string): Promise<boolean> 
   // Once Nx or the worker is gone, the spec and the folder of this key may be another run's.
   const isOrphan = (): boolean => (process.send !== undefined && !process.connected) || !isAlive(spec.owner);
   const cancel = new AbortController();
+  const stop = (): void => cancel.abort();
   const poll = setInterval(() => {
-    if (!existsSync(specPath) || isOrphan()) cancel.abort();
+    if (!existsSync(specPath) || isOrphan()) stop();
   }, POLL_MS);
-  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => cancel.abort());
+  for (const signal of SIGNALS) process.on(signal, stop);
 
   const out = join(workspace, 'out', key);
   const run = (): Promise<RunEvidence> => runCommand(spec, join(out, `scratch-${process.pid}`), cancel.signal);
-  const evidence = await (spec.watch ? runWatched(new Trees(spec.dir), spec.watch, run) : run()).finally(() =>
-    clearInterval(poll),
-  );
+  let evidence: RunEvidence;
+  try {
+    evidence = await (spec.watch ? runWatched(new Trees(spec.dir), spec.watch, run) : run());
+  } finally {
+    // This process may run another task.
+    clearInterval(poll);
+    for (const signal of SIGNALS) process.off(signal, stop);
+  }
   if (isOrphan()) return false;
   writeAtomically(join(out, 'evidence.json'), JSON.stringify(evidence));
   const reported = evidence.report !== undefined || !spec.line.includes('{report}');

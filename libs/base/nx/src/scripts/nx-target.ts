@@ -22,8 +22,11 @@ const usersEnv = { ...process.env };
 const orders = parseJson(usersEnv[TARGET_ORDERS]) as TargetOrders | undefined;
 const outer = parseJson(usersEnv[OUTER_OBSERVER]) as { log: string } | undefined;
 
+// This is a check's command, so what it wrote among the installed packages would count as that command's doing.
+const loadWorkspaceNx = (): Nx => loadNx(locateNx(root).dir, { savesCode: false });
+
 runScript(async () => {
-  if (project === '--where') return console.log(JSON.stringify(ownCachePlace(loadNx(locateNx(root).dir))));
+  if (project === '--where') return console.log(JSON.stringify(ownCachePlace(loadWorkspaceNx())));
   const scratch = makeTemporaryDir(orders?.home ?? root);
   process.on('exit', () => removeDir(scratch));
   const nx = start(scratch);
@@ -84,7 +87,7 @@ function start(scratch: string): Nx {
     'NX_CLOUD_AUTH_TOKEN',
   ])
     delete process.env[name];
-  const nx = loadNx(locateNx(root).dir);
+  const nx = loadWorkspaceNx();
   // Nothing may leave the machine, and with an `nxCloudId` Nx 22.1 tries to download its cloud client despite NX_NO_CLOUD.
   nx('tasks-runner/cache').DbCache.prototype.getRemoteCache = () => Promise.resolve(null);
   return nx;

@@ -1,14 +1,23 @@
 // The process that `TaskHost` forks. It keeps Nx loaded, and runs one task for each message.
-import { join } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { ExecutorPool } from '../executor-pool.ts';
+import { describe, loadNx, type ForkTask } from '../load.ts';
 import type { TaskReply, TaskRequest } from '../protocol.ts';
-import { describe, loadNx } from '../load.ts';
 
+// The first executor starts while Nx loads.
+const executors = new ExecutorPool();
 const nx = loadNx(process.argv[2]!);
 const ready = nx('project-graph/project-graph').createProjectGraphAsync({ exitOnError: false });
-// Nx's own script would load Nx again in each task's process, which costs about 0.2 s a task, so Nx forks ours.
-// With the native runner off, Nx expects the child to store its own output, which only Nx's script does.
-if (process.env.NX_NATIVE_COMMAND_RUNNER !== 'false')
-  nx('tasks-runner/utils').getCliPath = () => join(import.meta.dirname, 'nx-run-executor.cjs');
+
+// Nx would start a new process for each task and load itself there again, which costs about 0.3 s a task.
+const runExecutor: ForkTask = async ({ overrides }, { temporaryOutputPath }) => {
+  const ending = await executors.run(overrides as object);
+  writeFileSync(temporaryOutputPath, ending.terminalOutput);
+  return new (nx('tasks-runner/running-tasks/noop-child-process').NoopChildProcess)(ending);
+};
+const { prototype } = nx('tasks-runner/forked-process-task-runner').ForkedProcessTaskRunner;
+prototype.forkProcess = runExecutor;
+prototype.forkProcessLegacy = runExecutor;
 const { runDiscreteTasks } = nx('tasks-runner/init-tasks-runner');
 
 async function run({ key, cache }: TaskRequest): Promise<TaskReply> {

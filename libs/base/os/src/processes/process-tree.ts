@@ -1,6 +1,6 @@
 // Finds, weighs and ends all the processes that one command started.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, readSync } from 'node:fs';
 import { groupBy } from '@oguard/util';
 
 /** A process that left the group, or whose parent died, still carries this variable. */
@@ -14,6 +14,8 @@ interface Entry {
   group: number;
   /** Only `ps` gives it with the rest. */
   kilobytes?: number;
+  /** In clock ticks since the machine started. Only `/proc` gives it. */
+  started?: number;
 }
 
 /** `proc` on Linux, `ps` on macOS and the like, and on Windows `taskkill`, which can end a tree but not weigh it. */
@@ -25,11 +27,12 @@ export class ProcessTree {
   /** An environment is read once for each process, as long as the tree is only weighed. */
   private marked = new Map<number, boolean>();
 
-  /** `leader` is the first process and the id of its group. Without it, only the mark tells who belongs. */
+  /** `leader` is the first process and the id of its group. Without it, only the mark tells who belongs. `maker` made the mark. */
   constructor(
     private readonly mark: string,
     private readonly leader: number | undefined,
     private readonly source = nativeSource(),
+    private readonly maker?: number,
   ) {}
 
   end(signal: 'SIGTERM' | 'SIGKILL'): void {
@@ -64,8 +67,11 @@ export class ProcessTree {
 
   private members(): Entry[] {
     const table = this.source === 'proc' ? tableFromProc() : tableFromPs();
-    const carries = (pid: number): boolean => this.marked.get(pid) ?? procFile(pid, 'environ').includes(this.mark);
-    if (this.source === 'proc') this.marked = new Map(table.map(({ pid }) => [pid, carries(pid)]));
+    // A process that is older than the one which made the mark cannot carry it.
+    const since = table.find(({ pid }) => pid === this.maker)?.started ?? 0;
+    const carries = ({ pid, started = 0 }: Entry): boolean =>
+      started >= since && (this.marked.get(pid) ?? procFile(pid, 'environ').includes(this.mark));
+    if (this.source === 'proc') this.marked = new Map(table.map((entry) => [entry.pid, carries(entry)]));
     const found = new Set(table.filter(({ pid, group }) => group === this.leader || this.marked.get(pid)));
     const children = groupBy(table, ({ parent }) => String(parent));
     for (const { pid } of found) for (const child of children.get(String(pid)) ?? []) found.add(child);
@@ -102,11 +108,20 @@ export function processesRunning(text: string, rest: RegExp): number[] {
     .map((line) => Number.parseInt(line));
 }
 
+const chunk = Buffer.allocUnsafe(4096);
+
+/** One is read for each process of the machine, and `readFileSync` takes three times as long over a file that states no size. */
 function procFile(pid: number | string, name: string): string {
+  let file: number | undefined;
   try {
-    return readFileSync(`/proc/${pid}/${name}`, 'latin1');
+    file = openSync(`/proc/${pid}/${name}`, 'r');
+    let text = '';
+    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) text += chunk.toString('latin1', 0, size);
+    return text;
   } catch {
     return '';
+  } finally {
+    if (file !== undefined) closeSync(file);
   }
 }
 
@@ -119,8 +134,9 @@ function tableFromProc(): Entry[] {
   return readdirSync('/proc').flatMap((name) => {
     const stat = /^\d+$/.test(name) ? procFile(name, 'stat') : '';
     // The program's name comes before these, in brackets, and may hold anything.
-    const [, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 3);
-    return group === undefined ? [] : { pid: Number(name), parent: Number(parent), group: Number(group) };
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ', 20);
+    if (fields.length < 3) return [];
+    return { pid: Number(name), parent: Number(fields[1]), group: Number(fields[2]), started: Number(fields[19]) || 0 };
   });
 }
 

@@ -37,7 +37,7 @@ export class Tether {
   /** `leader` must have been started in a group of its own. */
   attach(leader: number | undefined): ProcessTree {
     if (leader) this.keeper.stdin?.write(`${leader}\n`);
-    return (this.tree = new ProcessTree(this.mark, leader));
+    return (this.tree = new ProcessTree(this.mark, leader, undefined, process.pid));
   }
 
   /** Ends whatever is left of the command, and then its keeper. */
