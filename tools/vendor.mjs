@@ -31,7 +31,8 @@ const REQUEST =
   /\b(require(?:\.resolve)?\(|import\()(['"])([\w@][\w@./-]*)\2(?=\))|\b(from\s*|import\s*)(['"])([\w@][\w@./-]*)\5/g;
 
 /** An import as TypeScript compiles it. Such a name is only ever used to read one of the module's exports. */
-const COMPILED_IMPORT = /^(?:const|var) (\w+_\d+) = (require\("[^"]+"\)|tslib_1\.__importDefault\(require\("[^"]+"\)\));(?=\r?$)/gm;
+const COMPILED_IMPORT =
+  /^(?:const|var) (\w+_\d+) = (require\("[^"]+"\)|tslib_1\.__importDefault\(require\("[^"]+"\)\));(?=\r?$)/gm;
 
 const resolvers = {
   require: new ResolverFactory({ conditionNames: ['node', 'require'] }),
@@ -80,8 +81,7 @@ function withRelativeRequests(dir, path) {
 }
 
 /** Each import loads when it is first used. Of the 390 modules that Nx's task runner would load, it then needs under half. */
-const withLazyImports = (code) =>
-  code.replace(COMPILED_IMPORT, 'var $1 = new Proxy({}, { get: (_, name) => ($1 = $2)[name] });');
+const withLazyImports = (code) => code.replace(COMPILED_IMPORT, 'var $1 = new Proxy({}, { get: (_, name) => ($1 = $2)[name] });');
 
 function copyPackage(dir) {
   const paths = readdirSync(dir, { recursive: true, withFileTypes: true })

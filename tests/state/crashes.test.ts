@@ -61,9 +61,9 @@ async function checking() {
   await repo.run('start', '--kind', 'maintenance', '--goal', 'Tidy');
   return {
     repo,
-    act: () => attempt(repo, 'check', '--mode', 'final'),
+    act: () => attempt(repo, 'check', '--mode', 'final', '--full'),
     async after(answer) {
-      const next = await repo.final();
+      const next = await repo.final('--full');
       for (const verdict of [answer ?? next, next]) {
         expect(verdict).toMatchObject({ status: 'block', complete: true, inherited: [], session: expect.any(String) });
         expect(verdict.checks.map(({ id, status }) => `${id} ${status}`)).toEqual([

@@ -16,7 +16,12 @@ export const codeCachePath = (name: string): string =>
 export const compileModule = (source: string, filename: string, cachedData: Buffer | undefined): Script =>
   new Script(`(function (exports, require, module, __filename, __dirname) {${source}\n})`, { filename, cachedData });
 
-export function runModule(script: Script, module: { exports: unknown }, filename: string, require: (id: string) => unknown): void {
+export function runModule(
+  script: Script,
+  module: { exports: unknown },
+  filename: string,
+  require: (id: string) => unknown,
+): void {
   const body = script.runInThisContext() as (...given: unknown[]) => void;
   body.call(module.exports, module.exports, require, module, filename, dirname(filename));
 }
