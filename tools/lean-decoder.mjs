@@ -6,7 +6,7 @@ import { ROOT } from './scratch.mjs';
 /** The package's build for browsers wraps the built-in TextDecoder. That for Node brings 29 kB, mostly for legacy encodings. */
 const BROWSER_BUILD = join(ROOT, 'node_modules/@exodus/bytes/encoding-browser.browser.js');
 
-/** It passes these globals on. Reading them makes Node load its web streams, which takes 5 to 20 ms. */
+/** It passes these globals on. Reading them makes Node load its web streams, which takes 3 ms on an idle machine. */
 const STREAMS = ', TextDecoderStream, TextEncoderStream';
 
 export const leanDecoder = {

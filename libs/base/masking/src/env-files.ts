@@ -3,7 +3,7 @@ import { appendFileSync, readdirSync, readFileSync, statSync, type Dirent } from
 import { basename, join, resolve } from 'node:path';
 import { tryGit } from '@oguard/git';
 import { ancestors, decodeText, hasState, pathWithin, stateDirOf } from '@oguard/os';
-import { isCode } from '@oguard/util';
+import { anyNameIn, isCode, LANGUAGE_CACHES, USUAL_ENDINGS } from '@oguard/util';
 import { looksLikeEnvFile } from './env-syntax.ts';
 
 const LARGEST_FILE = 4 << 20;
@@ -14,8 +14,20 @@ const MOST_FOLDERS = 30;
 
 const ENV_NAME = /^\.env($|[._-]|rc)|\.env(\.|$)|^\.(dev\.vars|flaskenv)/;
 const TEMPLATE = /[._-](example|sample|template|dist|schema)($|\.)/;
-const NOT_SEARCHED = /^(node_modules|\.git|\.oguard|\.nx|\.next|\.?venv|target|dist|coverage|__pycache__)$/;
-const OTHER_KIND = /\.(json|mdx?|snap|html|s?css|svg|map|ya?ml|vue|svelte|py|rs|java|sh|png|jpe?g)$/;
+const NOT_SEARCHED = anyNameIn([
+  'node_modules',
+  '.git',
+  '.oguard',
+  '.nx',
+  '.next',
+  'venv',
+  '.venv',
+  'target',
+  'dist',
+  'coverage',
+  ...LANGUAGE_CACHES,
+]);
+const OTHER_KIND = new RegExp(`\\.(json|mdx?|snap|html|s?css|svg|map|ya?ml|vue|svelte|sh|png|jpe?g|${USUAL_ENDINGS.join('|')})$`);
 /** As in `node --env-file=FILE`, `dotenv -e FILE`, `env-cmd -f FILE` and `DOTENV_CONFIG_PATH=FILE`. */
 const NAMING =
   /(?:--env-file(?:-if-exists)?|--envfile|dotenv_config_path|\s-[ef]|\s--file|\bsource|\s\.)[= ]+(?:"([^"]+)"|'([^']+)'|([^\s;&|"']+))/gi;

@@ -94,12 +94,12 @@ export type {
   NxTarget,
   Obstacle,
   OtherSuite,
+  OwnTool,
   PackageManager,
   PackageScript,
   Project,
   RepositoryModel,
   ScriptCheck,
-  ScriptTool,
   Tool,
   Workspace,
 } from './repository.ts';

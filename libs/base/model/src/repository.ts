@@ -4,11 +4,11 @@ import { type TreeId } from './trees.ts';
 
 export type CheckKind = 'test' | 'typecheck' | 'lint' | 'build' | 'command' | 'boundary' | 'metric' | 'api' | 'coverage';
 
-/** A runner, linter or compiler that the guard knows in a script. Each has a descriptor in the JavaScript library's table. */
-export type ScriptTool = 'vitest' | 'jest' | 'node-test' | 'tsc' | 'eslint' | 'oxlint' | 'biome';
+/** What is not in the table of runners, linters and compilers: the guard's own two checks, an adapter's, and any that runs whole. */
+export type OwnTool = 'depcruise' | 'api-diff' | 'provided' | 'other';
 
-/** Beside those: the guard's own two checks, a check that an adapter gave, and any command that runs whole. */
-export type Tool = ScriptTool | 'depcruise' | 'api-diff' | 'provided' | 'other';
+/** One of those, or a name from the table in libs/languages/javascript/src/tools. */
+export type Tool = string;
 
 /** Why something has no result, and what would give it one. */
 export interface Obstacle {

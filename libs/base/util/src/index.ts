@@ -1,3 +1,4 @@
+export { AGENT_FOLDERS, AGENT_PROGRAMS, AGENT_VARIABLE_PREFIXES } from './agent-programs.ts';
 export { byText, groupBy, unique } from './collections.ts';
 export { DEEPEST_DOCUMENT, shallowJson, TOO_DEEP, tooDeep, tooDeepAt } from './documents/depth.ts';
 export { blankComments, parseJsonc, parseJsonDocument } from './documents/json.ts';
@@ -7,7 +8,15 @@ export { errorDocument, GuardError, messageOf, saysFullDisk } from './error.ts';
 export { digest } from './identifiers/digest.ts';
 export { findingId, topicOf } from './identifiers/finding-id.ts';
 export { inputName, parseInput } from './identifiers/input-name.ts';
-export { LANGUAGE_NAMES, languageOf, USUAL_ENDINGS, type Language } from './languages.ts';
+export {
+  LANGUAGE_CACHES,
+  LANGUAGE_HOME_FOLDERS,
+  LANGUAGE_NAMES,
+  LANGUAGE_WORK_FOLDERS,
+  languageOf,
+  USUAL_ENDINGS,
+  type Language,
+} from './languages.ts';
 export { leftOut } from './left-out.ts';
 export { getOrInsert, memoize } from './memoize.ts';
 export {
@@ -25,6 +34,7 @@ export {
 export { baseName, folderLookup, folderOf, foldersUpFrom, isInside } from './paths/folders.ts';
 export { matcher } from './paths/globs.ts';
 export { isGuardFile, isModulePolicy, POLICY_PATH, SAVED_CONTRACTS, SAVED_COSTS, SIGNED_APPROVALS } from './paths/guard-files.ts';
+export { anyNameIn } from './paths/names.ts';
 export { lineFinder } from './text/line-finder.ts';
 export { REPORT_MARKS } from './text/report-marks.ts';
 export { pastable, shellJoin, shellQuote } from './text/shell-quoting.ts';

@@ -20,3 +20,12 @@ test('a computed import keeps its fixed start, and a type from fs is not the fil
   });
   expect(scanFile('a.ts', "import type { Stats } from 'node:fs'")).toEqual({ imports: [] });
 });
+
+test.each([
+  ['a.js', "const { A } = process.env; process.env.B; process.env['C']; getenv('D');"],
+  ['a.py', "os.environ['A']; os.environ.get('B'); os.getenv(\"C\"); env['D']"],
+  ['a.rs', 'fn f() { env::var("A"); env::var_os("B"); env!("C"); option_env!("D"); }'],
+  ['A.java', 'class A { String[] all = { getenv("A"), System.getenv("B"), getenv("C"), getenv("D") }; }'],
+])('the variables that %s names are found', (path, text) => {
+  expect(scanFile(path, text).variables?.toSorted()).toEqual(['A', 'B', 'C', 'D']);
+});

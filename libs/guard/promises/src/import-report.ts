@@ -3,7 +3,7 @@ import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseJson, readText } from '@oguard/os';
 import { quarantinePath } from '@oguard/store';
-import { digest } from '@oguard/util';
+import { AGENT_PROGRAMS, digest } from '@oguard/util';
 import type { PromiseContext } from './context.ts';
 import { diagnose } from './diagnostics.ts';
 import { readDirective } from './making/directive.ts';
@@ -11,8 +11,8 @@ import { defer, hearingAt, promise } from './making/obligations.ts';
 import { updateRecord } from './storage.ts';
 
 const FILE = 'report.json';
-/** Version 1 of the format knows these. A conversation of any other program is given as `generic`. */
-const HOSTS_OF_FORMAT = /^(claude|codex|opencode|generic)$/;
+/** A conversation of any other program is given as `generic`. */
+const HOST_NAMES = [...AGENT_PROGRAMS, 'generic'];
 
 interface Report {
   version: number;
@@ -31,7 +31,7 @@ function isSound({ version, host, session, obligations, diagnostics = [] }: Repo
     (each.state === 'deferred' ? isText(each.reason) : /^(open|cleared)$/.test(each.state ?? 'open'));
   return (
     version === 1 &&
-    HOSTS_OF_FORMAT.test(host) &&
+    HOST_NAMES.includes(host) &&
     isText(session) &&
     Array.isArray(obligations) &&
     obligations.every(isObligation) &&

@@ -2,11 +2,14 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import { MARK, pathWithin } from '@oguard/os';
+import { AGENT_PROGRAMS } from '@oguard/util';
 
 /** A program that serves or rebuilds until it is stopped. */
 const KEEPS_RUNNING = /(^|[ /:])(dev|serve|preview|watch|--watch|nodemon|next-server|http-server|vite$)( |$)/;
 /** Agents and editors listen on ports too, and serve no build. */
-const NO_DEV_SERVER = /^(oguard|cli\.cjs|claude|codex|opencode|gemini|copilot|cursor.*|code.*|chrom.*|sshd.*|(ba|z|da)?sh)$/;
+const NO_DEV_SERVER = new RegExp(
+  `^(oguard|cli\\.cjs|${AGENT_PROGRAMS.join('|')}|gemini|copilot|cursor.*|code.*|chrom.*|sshd.*|(ba|z|da)?sh)$`,
+);
 
 /** Whether a process of the user's may be serving the repository's build output. */
 export function hasDevServer(root: string): boolean {

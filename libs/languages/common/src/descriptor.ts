@@ -46,6 +46,8 @@ export interface ModuleResolver {
 
 interface Imports {
   scan(path: string, text: string): Scan;
+  /** Its ways to read an environment variable, beside `getenv('NAME')`. Each is a global pattern whose first group is the name. */
+  variables: RegExp[];
   /** Undefined where code is built a unit at a time. A check then sees its whole unit, and a specifier is a relative path. */
   modules:
     | {

@@ -11,7 +11,7 @@ export const java: LanguageDescriptor = {
     productManifest: undefined,
   },
   syntax: javaSyntax,
-  imports: { scan: () => ({ imports: [] }), modules: undefined },
+  imports: { scan: () => ({ imports: [] }), variables: [], modules: undefined },
   tests: {
     named: /(^|\/)src\/test\/.*\/(Test[^/]*|[^/]*Tests?)\.java$/,
     // Packages may be called anything, and only the source set tells.

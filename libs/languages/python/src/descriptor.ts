@@ -19,6 +19,7 @@ export const python: LanguageDescriptor = {
   syntax: pythonSyntax,
   imports: {
     scan: scanPython,
+    variables: [/\benviron\[['"](\w+)['"]\]/g, /\benviron\.get\(\s*['"](\w+)['"]/g],
     modules: { resolver: (files, ownerOf) => new PythonModules(files, ownerOf), couldName, partsOf: pythonParts },
   },
   tests: {

@@ -14,7 +14,7 @@ export const rust: LanguageDescriptor = {
     productManifest: 'Cargo.toml',
   },
   syntax: rustSyntax,
-  imports: { scan: scanIncludes, modules: undefined },
+  imports: { scan: scanIncludes, variables: [/\b(?:env::var(?:_os)?|(?:option_)?env!)\(\s*"(\w+)"/g], modules: undefined },
   tests: {
     named: /(^|\/)tests\/[^/]+\.rs$/,
     inline: { isForTests, split: splitOffTests },

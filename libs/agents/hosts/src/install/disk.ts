@@ -1,4 +1,5 @@
 // Reads and writes other people's settings files, keeping their links, modes and bytes.
+import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { writeAtomically } from '@oguard/os';
@@ -22,7 +23,8 @@ export function readExactly(path: string): string | undefined {
   try {
     const bytes = fs.readFileSync(path);
     if (bytes.subarray(0, 4).includes(0)) throw new Error('it is in UTF-16');
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+    if (!isUtf8(bytes)) throw new Error('it is not valid UTF-8');
+    return bytes.toString();
   } catch (error) {
     throw new GuardError(
       'settings-unreadable',

@@ -15,7 +15,7 @@ import {
 import { dirname, join } from 'node:path';
 import type { TreeId } from '@oguard/model';
 import { ancestors, pathWithin, readText } from '@oguard/os';
-import { baseName } from '@oguard/util';
+import { anyNameIn, baseName, LANGUAGE_CACHES } from '@oguard/util';
 import { commonDirOf } from '../repository/layout.ts';
 import { git, tryGit } from '../run-git.ts';
 import type { Trees } from '../trees/trees.ts';
@@ -24,8 +24,23 @@ import { repoint } from './checkout.ts';
 import { ignoredAround, isCacheName, isSetting } from './copy.ts';
 
 const ROOM = { bytes: 512 << 20, files: 50_000 };
-const NO_INPUT =
-  /(^|\/)(node_modules|__pycache__|coverage|\.(oguard|nx|turbo|gradle|yarn|pnpm-store|husky|idea|vscode)|\.pnp\.[^/]*|[^/]*\.(log|pyc|tsbuildinfo))(\/|$)/;
+const NO_INPUT = anyNameIn([
+  'node_modules',
+  'coverage',
+  '.oguard',
+  '.nx',
+  '.turbo',
+  '.yarn',
+  '.pnpm-store',
+  '.husky',
+  '.idea',
+  '.vscode',
+  '.pnp.*',
+  '*.log',
+  '*.pyc',
+  '*.tsbuildinfo',
+  ...LANGUAGE_CACHES,
+]);
 /** A folder that holds one of these is left out: a tool's cache, or a Python environment, which works only where it was made. */
 const MARKER_FILES = ['CACHEDIR.TAG', 'pyvenv.cfg'];
 

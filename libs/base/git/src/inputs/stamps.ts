@@ -4,7 +4,15 @@ import { existsSync, readdirSync, readFileSync, statSync, type Stats } from 'nod
 import { join, posix, resolve } from 'node:path';
 import type { Stamps } from '@oguard/model';
 import { noteRead } from '@oguard/os';
-import { digest, isBuildFolder, parseInput } from '@oguard/util';
+import {
+  AGENT_FOLDERS,
+  anyNameIn,
+  digest,
+  isBuildFolder,
+  LANGUAGE_CACHES,
+  LANGUAGE_WORK_FOLDERS,
+  parseInput,
+} from '@oguard/util';
 import { ignoredIn } from '../repository/file-lists.ts';
 import { tryGit } from '../run-git.ts';
 
@@ -23,8 +31,31 @@ const CACHES =
   /(^|\/)(\.(cache|tmp|vite|vite-temp|vitest|eslintcache|stylelintcache|nx|turbo|nyc_output)|[^/]*\.(tsbuildinfo|timestamp-[^/]*))(\/|$)/;
 
 /** What tools leave in a folder whether or not a test runs. */
-const LEFT_BY_TOOLS =
-  /(^|\/)(node_modules|coverage|__pycache__|target|\.(git|oguard|claude|idea|vscode|yarn|pnp\.\w+|DS_Store|next|nuxt|svelte-kit|astro|angular|vercel|gradle|tox|nox|hypothesis|coverage|\w+_cache)|[^/]*\.(log|pyc|egg-info))(\/|$)/;
+const LEFT_BY_TOOLS = anyNameIn([
+  'node_modules',
+  'coverage',
+  '.git',
+  '.oguard',
+  '.idea',
+  '.vscode',
+  '.yarn',
+  '.pnp.*',
+  '.DS_Store',
+  '.next',
+  '.nuxt',
+  '.svelte-kit',
+  '.astro',
+  '.angular',
+  '.vercel',
+  '.coverage',
+  '.*_cache',
+  '*.log',
+  '*.pyc',
+  '*.egg-info',
+  ...LANGUAGE_CACHES,
+  ...LANGUAGE_WORK_FOLDERS,
+  ...AGENT_FOLDERS,
+]);
 
 export const isCache = (path: string): boolean => CACHES.test(path);
 

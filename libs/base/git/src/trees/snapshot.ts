@@ -3,7 +3,7 @@ import { copyFileSync, lstatSync, statSync, utimesSync, type BigIntStats, type S
 import { join } from 'node:path';
 import type { TreeId } from '@oguard/model';
 import { isReadable, namesIn } from '@oguard/os';
-import { GuardError, unique } from '@oguard/util';
+import { GuardError, LANGUAGE_CACHES, unique } from '@oguard/util';
 import { commonDirOf, gitDirOf, isWorktree, moduleObjects } from '../repository/layout.ts';
 import { decodeName } from '../run-git.ts';
 import { HUGE_FILE } from './blobs.ts';
@@ -21,8 +21,7 @@ const NEVER_CONTENT = [
   '**/tsconfig*.temp.json',
   '**/tsconfig*.vitest-temp.json',
   '**/*.tsbuildinfo',
-  '**/__pycache__/**',
-  '**/.pytest_cache/**',
+  ...LANGUAGE_CACHES.map((folder) => `**/${folder}/**`),
 ].map((glob) => `--exclude=${glob}`);
 
 /** What was seen in the worktree and its submodules. Paths are from the root. */

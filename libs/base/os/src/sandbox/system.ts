@@ -4,7 +4,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Sandbox } from '@oguard/model';
-import { getOrInsert, isInside, unique } from '@oguard/util';
+import { getOrInsert, isInside, LANGUAGE_HOME_FOLDERS, unique } from '@oguard/util';
 
 const probed = new Map<string, boolean>();
 
@@ -39,7 +39,7 @@ export function offlineWords(): string[] | undefined {
 export const canRunOffline = (): boolean => offlineWords() !== undefined;
 
 /** Below the home folder. Tools that cannot write to these fail, so where it can be done their writes are taken and thrown away. */
-const CACHES = ['.cache', '.npm', '.local/share/pnpm', '.yarn', '.bun', '.nx', '.gradle', '.m2', '.cargo'];
+const CACHES = ['.cache', '.npm', '.local/share/pnpm', '.yarn', '.bun', '.nx', ...LANGUAGE_HOME_FOLDERS];
 
 const realPaths = (paths: string[]): string[] =>
   unique(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path)));

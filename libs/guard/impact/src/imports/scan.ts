@@ -20,7 +20,8 @@ function scanUnparsed(text: string): Scan {
 
 export function scanFile(path: string, text: string): Scan {
   if (!isParsed(text)) return scanUnparsed(text);
-  const scan: Scan = languageOfFile(path)?.imports.scan(path, text) ?? scanJavaScript(path, text);
-  const variables = variablesIn(text);
+  const language = languageOfFile(path);
+  const scan: Scan = language?.imports.scan(path, text) ?? scanJavaScript(path, text);
+  const variables = variablesIn(text, language?.imports.variables);
   return variables.length > 0 ? { ...scan, variables } : scan;
 }

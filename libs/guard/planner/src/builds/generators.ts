@@ -2,12 +2,13 @@
 import { ignoredIn } from '@oguard/git';
 import { pathsOf } from '@oguard/impact';
 import type { Build, Command, GeneratorRun, ObservedCause, PathChange } from '@oguard/model';
-import { baseName, memoize, digest, isBuildFolder, isInside, listed, unique } from '@oguard/util';
+import { AGENT_FOLDERS, anyNameIn, baseName, digest, isBuildFolder, isInside, listed, memoize, unique } from '@oguard/util';
 import type { PlanInput } from '../input.ts';
 import { generatorInputsAmong } from './generator-inputs.ts';
 
+const OF_AGENTS = anyNameIn(AGENT_FOLDERS);
 const NOT_GENERATED =
-  /(^|\/)(node_modules|coverage|\.(oguard|nx|turbo|cache|next|husky|idea|vscode|claude|env[^/]*|DS_Store|\w+cache))(\/|$)|\.(log|tsbuildinfo)$/;
+  /(^|\/)(node_modules|coverage|\.(oguard|nx|turbo|cache|next|husky|idea|vscode|env[^/]*|DS_Store|\w+cache))(\/|$)|\.(log|tsbuildinfo)$/;
 
 export class Generators {
   private readonly all: Command[];
@@ -36,7 +37,10 @@ export class Generators {
     const { analysis, repository } = input;
     const hasIgnoredOutput = memoize((folder: string) =>
       ignoredIn(repository.root, folder).some(
-        (path) => !NOT_GENERATED.test(path) && !(path.endsWith('/') && isBuildFolder(baseName(path.slice(0, -1)))),
+        (path) =>
+          !NOT_GENERATED.test(path) &&
+          !OF_AGENTS.test(path) &&
+          !(path.endsWith('/') && isBuildFolder(baseName(path.slice(0, -1)))),
       ),
     );
     this.all = Object.values(analysis.model.builds).filter(

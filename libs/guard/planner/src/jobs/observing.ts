@@ -32,9 +32,9 @@ export function unitObserving({ check }: RunRequest, observing: Observing | unde
   };
 }
 
-/** Jest's own key serves only where it covers all that a transform can read. */
+/** A runner's own key serves only where it covers all that a transform can read. */
 export function transformCacheOf({ check, repeat }: RunRequest, inPlace: boolean, cache: boolean): Job['transformCache'] {
-  if (check.command.tool !== 'jest') return undefined;
+  if (!runnerOf(check.command)?.hasTransformCache) return undefined;
   if (cache && !check.suite?.addsInputs && !check.suite?.doubt) return 'plain';
   return cache && inPlace && !repeat ? check.setting : 'none';
 }

@@ -4,7 +4,7 @@ import { pathsOf } from '@oguard/impact';
 import { nodeVersion, runSettingsOf } from '@oguard/javascript';
 import type { Build, Command, Footprint, Key, PlannedCheck, Project, Proposal } from '@oguard/model';
 import { buildId, isReadable, namesIn, noteRead, printedBy, scriptEnvironment } from '@oguard/os';
-import { digest, folderOf, getOrInsert, isGuardFile, matcher, memoize, unique } from '@oguard/util';
+import { AGENT_VARIABLE_PREFIXES, digest, folderOf, getOrInsert, isGuardFile, matcher, memoize, unique } from '@oguard/util';
 import { buildsFor } from '../builds/builds.ts';
 import type { Generators } from '../builds/generators.ts';
 import { staleOutputIn } from '../builds/stale-output.ts';
@@ -15,7 +15,9 @@ import type { InputStamps } from './stamps.ts';
 const VARIABLES = ['TZ', 'NODE_ENV', 'NODE_OPTIONS'];
 /** These differ between machines or shells that give the same results, or are set by the guard. */
 const MACHINE_VARIABLES =
-  /^(_|CI|HOME|USER(NAME|PROFILE)?|LOGNAME|HOSTNAME|SHELL|SHLVL|PATH|(OLD)?PWD|INIT_CWD|TE?MP(DIR)?|TERM\w*|COLORTERM|(FORCE|NO)_COLOR|(XDG|GITHUB|RUNNER|NX|OGUARD|VITEST|JEST|CLAUDE|CODEX|npm)_?\w*)$/;
+  /^(_|CI|HOME|USER(NAME|PROFILE)?|LOGNAME|HOSTNAME|SHELL|SHLVL|PATH|(OLD)?PWD|INIT_CWD|TE?MP(DIR)?|TERM\w*|COLORTERM|(FORCE|NO)_COLOR|(XDG|GITHUB|RUNNER|NX|OGUARD|VITEST|JEST|npm)_?\w*)$/;
+const isOfMachine = (name: string): boolean =>
+  MACHINE_VARIABLES.test(name) || AGENT_VARIABLE_PREFIXES.some((prefix) => name.startsWith(prefix));
 const RUNTIME_INPUT_TIMEOUT_MS = 10_000;
 
 type KeyInput = Pick<PlanInput, 'repository' | 'mode' | 'change' | 'workspace' | 'analysis'>;
@@ -208,7 +210,5 @@ export class Keys {
 /** The variables that are set, of those that a test's or a command's own code names. */
 function namedVariables({ command: { kind }, footprint }: Proposal): [name: string, value: string][] {
   const names = kind === 'test' || kind === 'command' ? (footprint.variables ?? []) : [];
-  return names
-    .filter((name) => !MACHINE_VARIABLES.test(name) && Object.hasOwn(process.env, name))
-    .map((name) => [name, process.env[name]!]);
+  return names.filter((name) => !isOfMachine(name) && Object.hasOwn(process.env, name)).map((name) => [name, process.env[name]!]);
 }

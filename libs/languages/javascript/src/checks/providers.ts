@@ -1,4 +1,4 @@
-import type { Command, ScriptTool, Tool, ToolDriver } from '@oguard/model';
+import type { Command, OwnTool, ToolDriver } from '@oguard/model';
 import { apiDiff } from './api/provider.ts';
 import { depcruise } from './boundary/provider.ts';
 import { metric } from './command/metric.ts';
@@ -8,7 +8,7 @@ import { isPrettier, prettier } from './lint/prettier.ts';
 import { provided } from './provided/driver.ts';
 import { toolOf } from '../tools/table.ts';
 
-const OWN: Record<Exclude<Tool, ScriptTool>, ToolDriver> = {
+const OWN: Record<OwnTool, ToolDriver> = {
   depcruise,
   'api-diff': apiDiff,
   provided,

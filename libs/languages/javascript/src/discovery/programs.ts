@@ -1,6 +1,6 @@
 // Which tool a step of a script runs, and whether the guard may run it.
 import { launchedProgram, mayDownload, runsInOtherPackages } from '@oguard/shell';
-import type { CheckKind, ScriptTool, Tool } from '@oguard/model';
+import type { CheckKind, Tool } from '@oguard/model';
 import { baseName, wordsOf } from '@oguard/util';
 import type { Segment } from './script.ts';
 import { TOOLS } from '../tools/table.ts';
@@ -21,7 +21,7 @@ export interface Recognised {
   fixes?: boolean;
 }
 
-const KNOWN = Object.entries(TOOLS).map(([tool, { kind, script }]) => ({ tool: tool as ScriptTool, kind, ...script }));
+const KNOWN = Object.entries(TOOLS).map(([tool, { kind, script }]) => ({ tool, kind, ...script }));
 type Known = (typeof KNOWN)[number];
 
 const toolCalled = (name: string): Known | undefined =>

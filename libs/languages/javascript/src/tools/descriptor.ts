@@ -46,6 +46,8 @@ export interface RunnerDescriptor extends AnyTool {
   layout(place: Place, command: Command): Promise<Layout>;
   /** Its name to the observer. Without one, no access to a file is put down to a single test file. */
   observedAs: Observing['runner'];
+  /** It keeps transformed files in a folder that the guard gives it. */
+  hasTransformCache?: boolean;
   /** The flags that let a run pass when it finds no tests. */
   passWithNoTests: string[];
   /** For a runner that watches unless it is told not to: a script's arguments, changed to run once. */

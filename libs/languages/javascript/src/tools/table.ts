@@ -1,5 +1,5 @@
 // The runners, linters and compilers that the guard can point at chosen files. Any other program runs whole.
-import type { Command, ScriptTool } from '@oguard/model';
+import type { Command } from '@oguard/model';
 import { biome } from './biome/descriptor.ts';
 import type { LinterDescriptor, RunnerDescriptor, ToolDescriptor } from './descriptor.ts';
 import { eslint } from './eslint/descriptor.ts';
@@ -9,7 +9,7 @@ import { oxlint } from './oxlint/descriptor.ts';
 import { tsc } from './tsc/descriptor.ts';
 import { vitest } from './vitest/descriptor.ts';
 
-export const TOOLS: Record<ScriptTool, ToolDescriptor> = {
+export const TOOLS: Record<string, ToolDescriptor> = {
   vitest,
   jest,
   'node-test': nodeTest,
@@ -19,7 +19,7 @@ export const TOOLS: Record<ScriptTool, ToolDescriptor> = {
   biome,
 };
 
-export const toolOf = ({ tool }: Pick<Command, 'tool'>): ToolDescriptor | undefined => TOOLS[tool as ScriptTool];
+export const toolOf = ({ tool }: Pick<Command, 'tool'>): ToolDescriptor | undefined => TOOLS[tool];
 
 export function runnerOf(command: Pick<Command, 'tool'>): RunnerDescriptor | undefined {
   const tool = toolOf(command);

@@ -1,11 +1,12 @@
 import type { CheckContext, Command, ObservedCause, Project, Proposal } from '@oguard/model';
-import { baseName, isGuardFile, isInside, isProse, listed, unique } from '@oguard/util';
+import { AGENT_FOLDERS, anyNameIn, baseName, isGuardFile, isInside, isProse, listed, unique } from '@oguard/util';
 
 /** Tools whose pages are Markdown files. */
 const SITE_TOOLS =
   /\b(astro|vitepress|vuepress|docusaurus|eleventy|gatsby|hexo|hugo|jekyll|mkdocs|rspress|slidev|typedoc|docsify|honkit|contentlayer2?|velite)\b/;
 /** Lines that compile code and read nothing else. */
 const ONLY_COMPILES = /^((tsc|tsgo|vue-tsc|tsup|tsdown|swc|babel|nest|rimraf|rm|mkdir)\b[^&;|]*(&& |$))+$/;
+const NO_PAGES = anyNameIn(['.changeset', '.github', '.cursor', ...AGENT_FOLDERS]);
 /** Prose about the repository itself, which an application leaves alone. */
 const ABOUT_THE_REPOSITORY =
   /^(readme|changelog|contributing|licen[cs]e|notice|authors|code_of_conduct|security|agents|claude|codeowners)\b/i;
@@ -72,7 +73,7 @@ function mayReadProse({ line }: Command, project: Project, path: string, { radiu
   if (!isProse(path)) return false;
   if (line.includes(baseName(path))) return true;
   const isOwn = radius.ownerOf(path) === project.name;
-  const isPage = !ABOUT_THE_REPOSITORY.test(baseName(path)) && !/(^|\/)\.(changeset|github|claude|cursor)\//.test(path);
+  const isPage = !ABOUT_THE_REPOSITORY.test(baseName(path)) && !NO_PAGES.test(path);
   // A site often takes its pages from a folder at the root.
   const isShared = model.projects.some(({ name, root }) => root === '.' && name === radius.ownerOf(path));
   if (SITE_TOOLS.test(line)) return isOwn || isShared;

@@ -14,6 +14,7 @@ export const jest: RunnerDescriptor = {
   executors: { '@nx/jest:jest': jestExecutor },
   layout: async (place, command) => (await import('./layout.ts')).jestLayout(place, command),
   observedAs: 'jest',
+  hasTransformCache: true,
   passWithNoTests: ['--passWithNoTests'],
   coverage: {
     hasThresholds: thresholdsApply,
