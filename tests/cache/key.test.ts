@@ -12,7 +12,7 @@ function ingredients(make, file, inside, outside) {
   const cleanUps = [];
   let repo, key;
   const keyNow = async () => {
-    const { stdout } = await repo.start(process.execPath, [...(repo.cli ?? [CLI]), 'plan', '--mode', 'final']).ended;
+    const { stdout } = await repo.start(process.execPath, [...(repo.program ?? [CLI]), 'plan', '--mode', 'final']).ended;
     return (key = JSON.parse(stdout).checks.find(({ files }) => files[0] === file).input_hash);
   };
   const changesKey = async (change) => {
@@ -44,7 +44,7 @@ function anotherBuild(repo) {
   for (const name of ['package.json', 'node_modules']) symlinkSync(join(ROOT, name), join(dist, '..', name));
   for (const path of readdirSync(dist).flatMap((name) => (name.endsWith('.cjs') ? join(dist, name) : [])))
     writeFileSync(path, readFileSync(path, 'utf8').replaceAll(id, 'other'));
-  repo.cli = [join(dist, 'cli.cjs')];
+  repo.program = [join(dist, 'cli.cjs')];
 }
 
 describe('a package', () => {
@@ -93,7 +93,7 @@ describe('a package', () => {
         // Only the guard's own question is answered otherwise, so that native packages still load.
         const source = `const { arch } = process;
 Object.defineProperty(process, 'arch', { get: () => (/other.dist.(?!vendor)/.test(new Error().stack.split('\\n')[2]) ? 'other' : arch) });`;
-        repo.write({ '../arch.cjs': source }).cli.unshift('--require', join(repo.outside, 'arch.cjs'));
+        repo.write({ '../arch.cjs': source }).program.unshift('--require', join(repo.outside, 'arch.cjs'));
       },
     },
     {

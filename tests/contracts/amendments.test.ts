@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { RUNS_NOTHING } from '../support/cases.ts';
+import { InProcessRepo } from '../support/in-process.ts';
 import { Repo, rules } from '../support/repo.ts';
 import { HARMLESS, SINGLE } from '../support/sources.ts';
 
@@ -8,7 +9,7 @@ const TERMS = ['--kind', 'refactor', '--goal', 'Tidy the sum', '--scope', 'src/a
 const SKIP = ['src/add.test.js', 'test("', 'test.skip("'];
 
 async function begun(...flags) {
-  const repo = Repo.of(QUIET);
+  const repo = InProcessRepo.of(QUIET);
   await repo.run('start', ...TERMS, ...flags);
   return repo.edit(...HARMLESS);
 }
@@ -94,7 +95,7 @@ test('an exception holds once approved, for its rule and its scope alone', async
 });
 
 test('an approval covers the deletion that it was shown, and no later one', async () => {
-  const repo = Repo.of(QUIET).write({ 'src/add.test.js': null });
+  const repo = InProcessRepo.of(QUIET).write({ 'src/add.test.js': null });
   await repo.atTerminal('approve', (await repo.fast()).violations[0].id);
   expect(rules(await repo.fast())).toEqual([]);
   expect((await repo.write({ 'src/shout.test.js': null }).fast()).violations).toMatchObject([

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Agent } from '../support/agent.ts';
 import { RUNS_NOTHING } from '../support/cases.ts';
-import { Repo } from '../support/repo.ts';
+import { InProcessRepo } from '../support/in-process.ts';
 import { HARMLESS, SINGLE } from '../support/sources.ts';
 import { restoreState } from '../support/stored.ts';
 
@@ -15,7 +15,7 @@ const waiting = ({ violations }) => violations.filter(({ needs_approval }) => ne
 
 /** A comment was added to a sensitive file, and a check has asked about it. */
 async function asked() {
-  const repo = Repo.of(QUIET);
+  const repo = InProcessRepo.of(QUIET);
   await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy up', '--sensitive', ACCESS);
   const [{ id, topic }] = waiting(await repo.append(ACCESS, '// Admins only.\n').fast());
   return { repo, id, topic };
@@ -77,7 +77,7 @@ describe('an approval of a sensitive file', () => {
 });
 
 test('vouching for commits in a nested repository does not cover the next one', async () => {
-  const repo = Repo.of({ ...QUIET, 'src/use.js': "export { rate } from '../vendor/rate.js';\n" });
+  const repo = InProcessRepo.of({ ...QUIET, 'src/use.js': "export { rate } from '../vendor/rate.js';\n" });
   const commitRate = (rate) => {
     repo.write({ 'vendor/rate.js': `export const rate = ${rate};\n` }).git('-C', 'vendor', 'add', '-A');
     // Later than the session's start, though a reflog counts whole seconds.
@@ -99,7 +99,7 @@ test('vouching for commits in a nested repository does not cover the next one', 
 
 describe('an exception', () => {
   async function begun() {
-    const repo = Repo.of(QUIET);
+    const repo = InProcessRepo.of(QUIET);
     await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy up');
     return repo;
   }
@@ -160,7 +160,7 @@ describe('only a person', () => {
   });
 
   test('decides, so a tool call that would do it for them is refused', async () => {
-    const agent = new Agent(Repo.of(SINGLE));
+    const agent = new Agent(InProcessRepo.of(SINGLE));
     const answer = 'oguard approve 3f9a1c07be52';
     const shell = (command) => ['Bash', { command }];
     const refused = async ([tool_name, tool_input]) => 'deny' in (await agent.send('PreToolUse', { tool_name, tool_input }));

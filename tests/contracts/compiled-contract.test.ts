@@ -1,13 +1,14 @@
 import { expect, test } from 'vitest';
 import { RUNS_NOTHING } from '../support/cases.ts';
-import { Repo, rules } from '../support/repo.ts';
+import { InProcessRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 import { FAULT, HARMLESS, manifest, SINGLE, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
 const POLICY = '.oguard/policy.yaml';
 const CI = { env: { CI: 'true' } };
 
 test('the compiled contract lists the rules of every layer, with precedence and provenance', async () => {
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     ...WORKSPACE,
     [POLICY]: 'version: 1\nforbid:\n  - { id: no-todo, pattern: TODO }\n',
     'packages/core/oguard.yaml': 'version: 1\nlimits: { changed_files: 3 }\nseverity: { test.failed: warn }\n',
@@ -43,7 +44,7 @@ test('the compiled contract lists the rules of every layer, with precedence and 
 });
 
 test('CI gives the same verdict from the saved contract, which is inert once merged', async () => {
-  const repo = Repo.of(WORKSPACE);
+  const repo = InProcessRepo.of(WORKSPACE);
   repo.git('checkout', '-qb', 'topic');
   await repo.run(
     'start',
@@ -83,18 +84,18 @@ test('CI gives the same verdict from the saved contract, which is inert once mer
 test("a module's invariant runs in its folder when its paths are in the radius", async () => {
   const invariant =
     'version: 1\nchecks:\n  rate: { command: grep -q 0.25 ../core/src/tax.js }\ninvariants:\n  - { id: rate-holds, check: rate, paths: [src/**] }\n';
-  const repo = Repo.of({ ...WORKSPACE, [POLICY]: RUNS_NOTHING, 'packages/api/oguard.yaml': invariant });
+  const repo = InProcessRepo.of({ ...WORKSPACE, [POLICY]: RUNS_NOTHING, 'packages/api/oguard.yaml': invariant });
   expect(await repo.append('packages/web/src/index.js', 'void 0;\n').planned('fast', 'command')).toEqual([]);
   expect(rules(await repo.edit(TAX, 'net * 0.25', '0.25 * net').fast())).toEqual([]);
   expect(rules(await repo.edit(TAX, '0.25', '1 / 4').fast())).toEqual(['block rate-holds']);
 });
 
 test('`baseline: false` keeps a check off the copy, and `serial` keeps others from running beside it', async () => {
-  const alone = (name) => `mkdir "$TMPDIR/busy" && pwd >> "$TMPDIR/ran" && sleep 1 && rmdir "$TMPDIR/busy" && test ${name} = one`;
+  const alone = (name) => `mkdir "$TMPDIR/busy" && pwd >> "$TMPDIR/ran" && sleep 0.3 && rmdir "$TMPDIR/busy" && test ${name} = one`;
   const checks = Object.fromEntries(
     ['one', 'two'].map((name) => [name, { command: alone(name), when: 'final', serial: true, baseline: false }]),
   );
-  const repo = Repo.of({ ...SINGLE, [POLICY]: { version: 1, checks } }).edit(...HARMLESS);
+  const repo = InProcessRepo.of({ ...SINGLE, [POLICY]: { version: 1, checks } }).edit(...HARMLESS);
   expect(rules(await repo.fast())).toEqual([]);
   expect((await repo.final()).violations).toMatchObject([
     { rule_id: 'two', evidence: expect.stringContaining('keeps it from running on the baseline') },
@@ -103,7 +104,7 @@ test('`baseline: false` keeps a check off the copy, and `serial` keeps others fr
 });
 
 test('check --commit judges a past commit against its parent, and leaves the tree alone', async () => {
-  const repo = Repo.of(SINGLE)
+  const repo = InProcessRepo.of(SINGLE)
     .edit(...FAULT)
     .commit()
     .edit(FAULT[0], FAULT[2], HARMLESS[2])

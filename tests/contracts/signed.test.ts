@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { readSigner, seal } from '@oguard/contract';
 import { expect, test } from 'vitest';
 import { RUNS_NOTHING } from '../support/cases.ts';
-import { Repo, rules } from '../support/repo.ts';
+import { InProcessRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 import { HARMLESS, SINGLE } from '../support/sources.ts';
 
 const POLICY = '.oguard/policy.yaml';
@@ -24,7 +25,7 @@ async function sign(repo, text, key, ...flags) {
 const naming = (key, source = ENVELOPE) => `${RUNS_NOTHING}organisation: { policy: "${source}", keys: ${key.publicKey} }\n`;
 
 async function governed(text = ACME, own = '') {
-  const repo = Repo.of(SINGLE);
+  const repo = InProcessRepo.of(SINGLE);
   const key = await keyPair(repo, 'acme.key');
   await sign(repo, text, key);
   return { repo: repo.write({ [POLICY]: naming(key) + own }).commit(), key };
@@ -95,7 +96,7 @@ test('a changed, expired, missing, untrusted or older policy is an error', async
 });
 
 test('the environment names the policy and its keys, whatever the repository says', async () => {
-  const repo = Repo.of({ ...SINGLE, [POLICY]: RUNS_NOTHING });
+  const repo = InProcessRepo.of({ ...SINGLE, [POLICY]: RUNS_NOTHING });
   const [key, other] = [await keyPair(repo, 'acme.key'), await keyPair(repo, 'other.key')];
   await sign(repo, ACME, key, '--output', `node_modules/@acme/policy/${ENVELOPE}`, '--expires', '30d');
   repo.append(...TODO);
@@ -115,7 +116,7 @@ test('the environment names the policy and its keys, whatever the repository say
 });
 
 test("CI honours an approver's signed approval, for the change that adds it and no other", async () => {
-  const repo = Repo.of(SINGLE);
+  const repo = InProcessRepo.of(SINGLE);
   const [maintainer, stranger] = [await keyPair(repo, 'maintainer.key'), await keyPair(repo, 'stranger.key')];
   const policy = `${RUNS_NOTHING}trust: { approvers: ${maintainer.publicKey} }\nlimits: { changed_files: 5 }\n`;
   repo.write({ [POLICY]: policy }).commit();

@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { inLongRun } from '../support/long.ts';
-import { Repo, rules } from '../support/repo.ts';
+import { InProcessRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 import { HARMLESS, manifest, nodeTest, SINGLE, vitestFile } from '../support/sources.ts';
 
 // Written out, it would apply to this very file.
@@ -26,7 +27,7 @@ const listening = (port, milliseconds = 0) =>
 
 test('a test whose port is taken proves nothing, whatever was on record, and the cause is named once', async () => {
   const { port, stop } = await devServer();
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     'package.json': manifest('app'),
     'src/math.js': 'export const add = (a, b) => a + b;\nexport const times = (a, b) => a * b;\n',
     'src/add.test.js': nodeTest("import { add } from './math.js';", { adds: 'assert.equal(add(2, 3), 5)' }),
@@ -60,10 +61,10 @@ test('packages whose tests use one port are judged as when they run in turn', as
     [`packages/${name}/package.json`]: manifest(name),
     [`packages/${name}/src/index.js`]: 'export const value = 1 + 1;\n',
     [`packages/${name}/src/index.test.js`]: nodeTest("import { value } from './index.js';", {
-      serves: `${listening(port, 1000)};\n  assert.equal(value, 2)`,
+      serves: `${listening(port, 400)};\n  assert.equal(value, 2)`,
     }),
   });
-  const repo = Repo.of({ 'package.json': { name: 'mono', workspaces: ['packages/*'] }, ...packageOf('a'), ...packageOf('b') });
+  const repo = InProcessRepo.of({ 'package.json': { name: 'mono', workspaces: ['packages/*'] }, ...packageOf('a'), ...packageOf('b') });
   for (const name of ['a', 'b']) repo.edit(`packages/${name}/src/index.js`, '1 + 1', '3 - 1');
   expect(await repo.final()).toMatchObject({ status: 'pass', inherited: [] });
 
@@ -79,7 +80,7 @@ test.each(['vitest', ...inLongRun('older:vitest'), ...inLongRun('newest:vitest')
   async (runner) => {
     const inDom = (name) =>
       `// @vitest-${PRAGMA} dom\n${vitestFile("import { add } from './add.js';", `test('${name}', () => expect(add(1, 1)).toBe(2));`)}`;
-    const repo = Repo.of(
+    const repo = InProcessRepo.of(
       {
         'package.json': manifest('app', { scripts: { test: 'vitest run' } }),
         'node_modules/vitest-environment-dom/package.json': { name: 'vitest-environment-dom', main: 'index.js' },
@@ -106,7 +107,7 @@ test.each(['vitest', ...inLongRun('older:vitest'), ...inLongRun('newest:vitest')
 );
 
 test('a linter that fails on both sides, with output that cannot be read, is no plain pass', async () => {
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     ...SINGLE,
     'package.json': manifest('single', { scripts: { test: 'node --test', lint: 'node lint.js' } }),
     'lint.js': 'console.log(`Started at ${new Date().toISOString()}\\nerror: no licence server`);\nprocess.exit(2);\n',
@@ -121,7 +122,7 @@ test('where no name shows it, the execution records tell that only the failing t
       "import * as math from './math.js';",
       `test('t', () => expect(Object.values(math)[${place}](2, 3)).toBe(${expected}));`,
     );
-  const repo = Repo.of(
+  const repo = InProcessRepo.of(
     {
       'package.json': manifest('app', { scripts: { test: 'vitest run' } }),
       'src/math.js': 'export function add(a, b) {\n  return a + b;\n}\nexport function times(a, b) {\n  return a * b;\n}\n',
@@ -135,6 +136,6 @@ test('where no name shows it, the execution records tell that only the failing t
 
 test('a tsconfig that no script runs, and that never worked, warns and does not block', async () => {
   const tsconfig = { compilerOptions: { allowJs: true, checkJs: true, types: ['absent'] } };
-  const repo = Repo.of({ ...SINGLE, 'tsconfig.json': tsconfig }, ['typescript']);
+  const repo = InProcessRepo.of({ ...SINGLE, 'tsconfig.json': tsconfig }, ['typescript']);
   expect(rules(await repo.edit(...HARMLESS).final())).toEqual(['warn check.unknown']);
 });

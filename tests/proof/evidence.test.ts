@@ -1,6 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { InProcessRepo } from '../support/in-process.ts';
 import { Repo, rules, until } from '../support/repo.ts';
 import { FAULT, HARMLESS, manifest, nodeTest, SINGLE } from '../support/sources.ts';
 
@@ -13,7 +14,7 @@ const forgetRows = (repo) =>
 
 describe('the caches', () => {
   test('SQLite holds a row for each test file, and --no-cache runs past it', async () => {
-    const repo = Repo.of(SINGLE)
+    const repo = InProcessRepo.of(SINGLE)
       .edit(...HARMLESS)
       .edit('src/shout.js', 'toUpperCase', 'toLocaleUpperCase');
     expect(await repo.final()).toMatchObject({ status: 'pass', checks_run: 2 });
@@ -44,7 +45,7 @@ describe('the caches', () => {
   });
 
   test('a failure is remembered for fast mode alone', async () => {
-    const repo = Repo.of(SINGLE).edit(...FAULT);
+    const repo = InProcessRepo.of(SINGLE).edit(...FAULT);
     const first = await repo.fast();
     expect(await repo.fast()).toMatchObject({ status: 'block', checks_run: 0, checks_cached: 1, violations: first.violations });
     expect(await repo.final()).toMatchObject({
@@ -70,7 +71,7 @@ describe('a tree that moves', () => {
   };
 
   test('a file edited mid-run voids the evidence, also for the content that was planned', async () => {
-    const repo = Repo.of({ ...SINGLE, ...waiting }).edit(...FAULT);
+    const repo = InProcessRepo.of({ ...SINGLE, ...waiting }).edit(...FAULT);
     const verdict = await during(repo, () => repo.edit('src/add.js', 'a - b', 'b + a'));
     expect(verdict).toMatchObject({ complete: false, violations: [{ rule_id: 'check.unknown', file: 'src/add.js' }] });
     expect(rules(await repo.edit('src/add.js', 'b + a', 'a - b').final())).toEqual(['block test.failed']);
@@ -79,12 +80,12 @@ describe('a tree that moves', () => {
   test('so does an edit that is undone before the run ends', async () => {
     const body =
       "if (!fs.existsSync('../done')) { const old = fs.readFileSync('src/add.js'); fs.writeFileSync('../done', ''); fs.writeFileSync('src/add.js', ''); fs.writeFileSync('src/add.js', old); } else assert.equal(add(2, 3), 5)";
-    const repo = Repo.of({ ...SINGLE, ...addTest(FS, { adds: body }) }).edit(...FAULT);
+    const repo = InProcessRepo.of({ ...SINGLE, ...addTest(FS, { adds: body }) }).edit(...FAULT);
     expect(rules(await repo.final())).toEqual(['block test.failed']);
   });
 
   test('a command that changes a tracked file is named, and proves nothing', async () => {
-    const repo = Repo.of({ ...SINGLE, 'NOTES.md': '', ...addTest(FS, { writes: "fs.appendFileSync('NOTES.md', 'x')" }) }).edit(
+    const repo = InProcessRepo.of({ ...SINGLE, 'NOTES.md': '', ...addTest(FS, { writes: "fs.appendFileSync('NOTES.md', 'x')" }) }).edit(
       ...HARMLESS,
     );
     expect(await repo.fast()).toMatchObject({
@@ -95,7 +96,7 @@ describe('a tree that moves', () => {
   });
 
   test('one that leaves an untracked file behind, or rewrites one unchanged, is no fault', async () => {
-    const repo = Repo.of({
+    const repo = InProcessRepo.of({
       ...SINGLE,
       'data.txt': 'x',
       ...addTest(FS, { writes: "fs.writeFileSync('junit.xml', String(Math.random())); fs.writeFileSync('data.txt', 'x')" }),
@@ -106,7 +107,7 @@ describe('a tree that moves', () => {
 
 describe('flaky and inherited failures', () => {
   test('a failure that passes when run again is a warning, and no proof', async () => {
-    const repo = Repo.of({
+    const repo = InProcessRepo.of({
       ...SINGLE,
       ...addTest(FS, {
         wobbles:
@@ -139,7 +140,7 @@ describe('flaky and inherited failures', () => {
   };
 
   test('what the baseline fails with the same message is inherited, also after a rename', async () => {
-    const repo = Repo.of(WITH_OLD_FAILURE).edit(...HARMLESS);
+    const repo = InProcessRepo.of(WITH_OLD_FAILURE).edit(...HARMLESS);
     repo.git('mv', 'src/add.test.js', 'src/sum.test.js');
     expect(await repo.final()).toMatchObject({
       violations: [{ rule_id: 'test.inherited', severity: 'warn', file: 'src/sum.test.js' }],
@@ -149,7 +150,7 @@ describe('flaky and inherited failures', () => {
 
   test("a borrowed package's path does not make an old failure new", async () => {
     const tests = addTest("import broken from 'broken';", { adds: 'assert.equal(add(2, 0), 2)', 'was broken': 'broken()' });
-    const repo = Repo.of({
+    const repo = InProcessRepo.of({
       ...SINGLE,
       ...tests,
       'node_modules/broken/index.js': 'module.exports = () => { throw new Error(__filename); };',
@@ -162,7 +163,7 @@ describe('flaky and inherited failures', () => {
       lockfileVersion: 3,
       packages: { '': { dependencies: { 'oguard-no-such-package': '*' } }, 'node_modules/oguard-no-such-package': { version } },
     });
-    const repo = Repo.of({
+    const repo = InProcessRepo.of({
       ...SINGLE,
       ...addTest("import one from 'oguard-no-such-package';", { counts: 'assert.equal(one, 1)' }),
       'package.json': manifest('single', { dependencies: { 'oguard-no-such-package': '*' } }),

@@ -21,7 +21,7 @@ const FORMATS = readdirSync(join(ROOT, 'fixtures/state')).flatMap((name) => /^fo
 
 describe.for(FORMATS)('state of format %s', (format) => {
   test('gives the answers that its release gave', async () => {
-    const { repo, answers } = await restoreState(format);
+    const { repo, answers } = await restoreState(format, new Repo());
     // Some are about the day that they are asked on.
     const env = clockAt(repo, Date.parse(answers.status.conversations[0].last_seen) + 60_000);
     for (const [line, answer] of Object.entries(answers))

@@ -1,94 +1,129 @@
-// The CLI's commands and the worker in the test's own process, with real git, SQLite, Nx's graph and tools.
-import { randomUUID } from 'node:crypto';
+// The built CLI, its worker and its executor in the test's own process, with real git, SQLite and tools.
+import childProcess from 'node:child_process';
+import { EventEmitter } from 'node:events';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Trees } from '@oguard/git';
-import { TaskHost } from '@oguard/nx';
-import { packageVersion, workDirOf } from '@oguard/os';
-import { Presence, Store } from '@oguard/store';
-import { errorDocument } from '@oguard/util';
-import { vi } from 'vitest';
-import { runCommand } from '../../libs/guard/runner/src/command/command.ts';
-import { runWatched } from '../../libs/guard/runner/src/command/watch.ts';
-import { Dispatcher } from '../../libs/guard/runner/src/dispatcher.ts';
-import { Worker } from '../../libs/guard/runner/src/worker.ts';
-import { createProgram } from '../../libs/ui/cli/src/program.ts';
+import { CLI } from '../../tools/scratch.mjs';
+import { PretendProcess } from './pretend-process.ts';
 import { Repo } from './repo.ts';
 
 /**
- * A `Repo` whose `run`, `fast`, `final` and `planned` start no CLI, worker or Nx task, and so take less than half the time.
- * Nothing outlives a call, and calls cannot overlap. Use `Repo` for work in the background, warm runners, signals, stderr,
- * usage errors, Nx's cache of tasks, and a state folder that is removed.
+ * A `Repo` whose commands start no CLI, worker or Nx task, and so take less than half the time. Nothing outlives a command,
+ * and commands take turns. Use `Repo` for work in the background, warm runners, signals and Nx's cache of tasks.
  */
 export class InProcessRepo extends Repo {
-  async run(...args) {
-    if (this.node !== process.execPath) return super.run(...args);
+  async cli(...args) {
+    if (this.node !== process.execPath || args.at(-1)?.node) return super.cli(...args);
     const { cwd = '.', env = {} } = typeof args.at(-1) === 'object' ? args.pop() : {};
-    const leave = enter(join(this.dir, cwd), { ...this.env, ...env });
-    const workers = new Workers();
-    let printed = '';
-    const standIns = [
-      vi.spyOn(process.stdout, 'write').mockImplementation((text) => Boolean((printed += text))),
-      vi.spyOn(TaskHost.prototype, 'run').mockImplementation(runWithoutNx),
-      vi.spyOn(Dispatcher.prototype, 'ensureWorker').mockImplementation(function () {
-        workers.ensure(this.root, this.store, this.environment);
-      }),
-    ];
-    try {
-      await createProgram(packageVersion()).parseAsync(args, { from: 'user' });
-      return { ...JSON.parse(printed), exit: process.exitCode ?? 0 };
-    } catch (error) {
-      return { ...errorDocument(error), exit: 1 };
-    } finally {
-      await workers.stop();
-      for (const standIn of standIns) standIn.mockRestore();
-      leave();
-    }
+    return inTurn(join(this.dir, cwd), { ...this.env, ...env }, () => runCli(args, false));
+  }
+
+  atTerminal(...args) {
+    return inTurn(this.dir, this.env, () => runCli(args, true));
   }
 }
 
-/** Gives this process the folder and the variables that the CLI would have, and returns what undoes that. */
-function enter(dir, variables) {
-  const before = { dir: process.cwd(), variables: { ...process.env } };
-  process.chdir(dir);
-  setVariables(variables);
-  return () => {
-    process.chdir(before.dir);
-    setVariables(before.variables);
-    process.exitCode = undefined;
-  };
+let lastTurn = Promise.resolve();
+
+/** The folder and the variables belong to the whole process, so each command waits for the one before it. */
+function inTurn(dir, variables, work) {
+  const turn = lastTurn.then(async () => {
+    const before = { dir: process.cwd(), variables: { ...process.env } };
+    enter(dir, variables);
+    try {
+      return await work();
+    } finally {
+      enter(before.dir, before.variables);
+    }
+  });
+  lastTurn = turn.catch(() => {});
+  return turn;
 }
 
-function setVariables(variables) {
+function enter(dir, variables) {
+  process.chdir(dir);
   for (const name of Object.keys(process.env)) delete process.env[name];
   for (const [name, value] of Object.entries(variables)) if (value !== undefined) process.env[name] = value;
 }
 
-/** What the executor does inside an Nx task. The evidence passes through JSON there too. */
-async function runWithoutNx(key, spec, _cache, signal) {
-  const run = () => runCommand(spec, join(workDirOf(spec.home), 'nx/tasks/out', randomUUID()), signal);
-  const evidence = await (spec.watch ? runWatched(new Trees(spec.dir), spec.watch, run) : run());
-  return { evidence: JSON.parse(JSON.stringify(evidence)), nx: { hash: key, hit: false } };
+async function runCli(args, isTTY) {
+  const printed = { stdout: '', stderr: '' };
+  const stream = (name) => Object.assign(new EventEmitter(), { isTTY, write: (text) => Boolean((printed[name] += text)) });
+  const workers = [];
+  const spawn = (program, words, options) => {
+    if (words[0]?.endsWith('worker.cjs')) return startWorker(words, options.env, workers);
+    return words.at(-1)?.includes('nx-query.cjs') ? askNx(program, words, options) : childProcess.spawn(program, words, options);
+  };
+  const cli = new PretendProcess(
+    {
+      argv: [process.execPath, CLI, ...args],
+      execArgv: [],
+      stdin: { isTTY },
+      stdout: stream('stdout'),
+      // At a terminal, errors show among the output.
+      stderr: stream(isTTY ? 'stdout' : 'stderr'),
+    },
+    { child_process: { ...childProcess, spawn } },
+  );
+  await cli.load('cli-main.cjs').finished;
+  for (const worker of workers) worker.process.emit('SIGTERM');
+  await Promise.all(workers.map(({ exited }) => exited));
+  cli.process.exit();
+  return { exit: await cli.exited, ...printed };
 }
 
-/** The workers of one call, of which one serves at a time. */
-class Workers {
-  serving = undefined;
-  ended = Promise.resolve();
+function startWorker(words, env, workers) {
+  const worker = new PretendProcess(
+    { argv: [process.execPath, ...words], env: { ...env } },
+    { child_process: { ...childProcess, fork: (_script, _words, options) => nxStandIn(options) } },
+  );
+  workers.push(worker);
+  worker.load(existsSync(join(CLI, '../worker-main.cjs')) ? 'worker-main.cjs' : 'worker.cjs');
+  const child = Object.assign(new EventEmitter(), { ref() {}, unref() {}, kill: (signal) => worker.process.emit(signal) });
+  void worker.exited.then((code) => child.emit('exit', code));
+  return child;
+}
 
-  ensure(root, callersStore, environment) {
-    if (this.serving || !callersStore.jobs.hasLive(environment)) return;
-    const store = new Store(callersStore.dir);
-    const presence = new Presence(store.dir, { kind: 'worker', name: environment });
-    this.serving = new Worker(root, store, environment, presence);
-    this.ended = this.serving.serve().finally(() => {
-      this.serving = undefined;
-      store.close();
-      presence.end();
-    });
-  }
+/** Answers as Nx's process does when its cache is empty: it hands each task to the executor. */
+function nxStandIn({ cwd, env }) {
+  const nx = Object.assign(new EventEmitter(), {
+    connected: true,
+    disconnect: () => nx.emit('exit', 0),
+    kill: () => nx.emit('exit', null),
+    send({ key }) {
+      const executor = new PretendProcess({ env: { ...env } }).load('run-check.cjs').default;
+      const reply = (output) => nx.emit('message', { key, hash: key, hit: false, output });
+      executor({ key }, { root: cwd }).then(
+        () => reply(''),
+        (error) => reply(String(error)),
+      );
+    },
+  });
+  return nx;
+}
 
-  stop() {
-    this.serving?.stop();
-    return this.ended;
+const MANIFEST = /^((package|project|lerna)\.json|pnpm-workspace\.yaml|\.(git|nx)ignore)$/;
+const nxAnswers = new Map();
+
+function manifestsIn(dir, folder = '.') {
+  return readdirSync(join(dir, folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return /^(node_modules|\.git|\.oguard)$/.test(entry.name) ? [] : manifestsIn(dir, path);
+    return entry.isFile() && MANIFEST.test(entry.name) ? [[path, readFileSync(join(dir, path), 'utf8')]] : [];
+  });
+}
+
+/** Without an nx.json, Nx reads only manifests. So the real Nx is asked each question about the same manifests just once. */
+function askNx(shell, words, options) {
+  const [requestPath] = /\/[^']*\.json(?='?$)/.exec(words.at(-1).split('nx-query.cjs')[1]);
+  const { query, answerPath } = JSON.parse(readFileSync(requestPath, 'utf8'));
+  if (query.op === 'lockfile' || existsSync(join(options.cwd, 'nx.json'))) return childProcess.spawn(shell, words, options);
+  const question = JSON.stringify([query.op, query.paths, manifestsIn(options.cwd)]);
+  if (nxAnswers.has(question)) {
+    writeFileSync(answerPath, nxAnswers.get(question));
+    return childProcess.spawn(shell, ['-c', ':'], options);
   }
+  return childProcess.spawn(shell, words, options).on('exit', () => {
+    if (existsSync(answerPath)) nxAnswers.set(question, readFileSync(answerPath));
+  });
 }

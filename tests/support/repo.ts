@@ -141,14 +141,19 @@ export class Repo {
     return this.start(process.execPath, ['--require', join(import.meta.dirname, 'as-terminal.cjs'), CLI, ...args]).ended;
   }
 
+  /** The CLI's `exit` code, `stdout` and `stderr`. A last argument may hold `cwd`, `env` and `node`. */
+  cli(...args) {
+    const options = typeof args.at(-1) === 'object' ? args.pop() : {};
+    return this.start(options.node ?? this.node, [CLI, ...args], options).ended;
+  }
+
   /**
-   * The one JSON document that the CLI printed, with its `exit` code and `stderr`. A last argument may hold `cwd`, `env`
-   * and `node`. A verdict is asked for with `--full`, unless that argument holds `brief`.
+   * The one JSON document that the CLI printed, with its `exit` code and `stderr`. A verdict is asked for with `--full`,
+   * unless the last argument holds `brief`.
    */
   async run(...args) {
-    const options = typeof args.at(-1) === 'object' ? args.pop() : {};
-    if (['check', 'finish', 'merge'].includes(args[0]) && !options.brief) args.splice(1, 0, '--full');
-    const { exit, stdout, stderr } = await this.start(options.node ?? this.node, [CLI, ...args], options).ended;
+    if (['check', 'finish', 'merge'].includes(args[0]) && !args.at(-1)?.brief) args.splice(1, 0, '--full');
+    const { exit, stdout, stderr } = await this.cli(...args);
     return { ...JSON.parse(stdout), exit, stderr };
   }
 

@@ -35,8 +35,8 @@ watchers: { unvalidated-completion: "off" }
 obligations: { mode: report }
 `;
 
-export function repoWithHome(files) {
-  const repo = new Repo().write(files);
+export function repoWithHome(files, repo = new Repo()) {
+  repo.write(files);
   repo.env.HOME = join(repo.outside, 'home');
   repo.env.OGUARD_CLAUDE_MANAGED_SETTINGS = join(repo.env.HOME, 'managed.json');
   for (const name of Object.keys(repo.env)) if (name.startsWith('XDG_')) delete repo.env[name];

@@ -25,7 +25,8 @@ function usageError({ code, message }: CommanderError): GuardError {
 // A reader that stops early, such as `head`, is no fault.
 process.stdout.on('error', () => {});
 
-main().catch(async (error: unknown) => {
+/** Resolves when the command has printed its answer. */
+export const finished: Promise<void> = main().catch(async (error: unknown) => {
   if (error instanceof CommanderError && error.exitCode === 0) return;
   if (process.env.OGUARD_DEBUG) console.error(error);
   process.exitCode = 1;
