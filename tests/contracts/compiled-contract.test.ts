@@ -91,7 +91,8 @@ test("a module's invariant runs in its folder when its paths are in the radius",
 });
 
 test('`baseline: false` keeps a check off the copy, and `serial` keeps others from running beside it', async () => {
-  const alone = (name) => `mkdir "$TMPDIR/busy" && pwd >> "$TMPDIR/ran" && sleep 0.3 && rmdir "$TMPDIR/busy" && test ${name} = one`;
+  const alone = (name) =>
+    `mkdir "$TMPDIR/busy" && pwd >> "$TMPDIR/ran" && sleep 0.3 && rmdir "$TMPDIR/busy" && test ${name} = one`;
   const checks = Object.fromEntries(
     ['one', 'two'].map((name) => [name, { command: alone(name), when: 'final', serial: true, baseline: false }]),
   );

@@ -64,7 +64,11 @@ test('packages whose tests use one port are judged as when they run in turn', as
       serves: `${listening(port, 400)};\n  assert.equal(value, 2)`,
     }),
   });
-  const repo = InProcessRepo.of({ 'package.json': { name: 'mono', workspaces: ['packages/*'] }, ...packageOf('a'), ...packageOf('b') });
+  const repo = InProcessRepo.of({
+    'package.json': { name: 'mono', workspaces: ['packages/*'] },
+    ...packageOf('a'),
+    ...packageOf('b'),
+  });
   for (const name of ['a', 'b']) repo.edit(`packages/${name}/src/index.js`, '1 + 1', '3 - 1');
   expect(await repo.final()).toMatchObject({ status: 'pass', inherited: [] });
 

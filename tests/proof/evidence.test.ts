@@ -85,9 +85,11 @@ describe('a tree that moves', () => {
   });
 
   test('a command that changes a tracked file is named, and proves nothing', async () => {
-    const repo = InProcessRepo.of({ ...SINGLE, 'NOTES.md': '', ...addTest(FS, { writes: "fs.appendFileSync('NOTES.md', 'x')" }) }).edit(
-      ...HARMLESS,
-    );
+    const repo = InProcessRepo.of({
+      ...SINGLE,
+      'NOTES.md': '',
+      ...addTest(FS, { writes: "fs.appendFileSync('NOTES.md', 'x')" }),
+    }).edit(...HARMLESS);
     expect(await repo.fast()).toMatchObject({
       status: 'warn',
       complete: false,

@@ -78,7 +78,7 @@ function startWorker(words, env, workers) {
     { child_process: { ...childProcess, fork: (_script, _words, options) => nxStandIn(options) } },
   );
   workers.push(worker);
-  worker.load(existsSync(join(CLI, '../worker-main.cjs')) ? 'worker-main.cjs' : 'worker.cjs');
+  worker.load('worker-main.cjs');
   const child = Object.assign(new EventEmitter(), { ref() {}, unref() {}, kill: (signal) => worker.process.emit(signal) });
   void worker.exited.then((code) => child.emit('exit', code));
   return child;

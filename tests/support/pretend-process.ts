@@ -43,7 +43,8 @@ export class PretendProcess {
     if (!this.modules.has(filename)) {
       const module = { exports: {} };
       this.modules.set(filename, module);
-      const require = (id) => (id.startsWith('./') ? this.load(id) : (this.builtIns[id.replace(/^node:/, '')] ?? realRequire(id)));
+      const require = (id) =>
+        id.startsWith('./') ? this.load(id) : (this.builtIns[id.replace(/^node:/, '')] ?? realRequire(id));
       compile(filename)(module.exports, Object.assign(require, realRequire), module, filename, DIST, this.process);
     }
     return this.modules.get(filename).exports;
