@@ -15,7 +15,7 @@ interface Cache {
 
 export interface PackageCaching {
   /** Whether to leave a module to Node. One that calls `import()` must be. */
-  skips?(source: string): boolean;
+  skips?: (source: string) => boolean;
   /** False in a process that must write nothing outside its own folders. */
   saves?: boolean;
 }
