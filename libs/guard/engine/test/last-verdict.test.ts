@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { lastVerdict } from '../src/operations/last-verdict.ts';
+import { lastVerdict } from '../src/operations/verdicts/last-verdict.ts';
 
 test("an earlier release's verdict opens with its findings as they were stored", () => {
   const dir = mkdtempSync(join(tmpdir(), 'oguard-'));

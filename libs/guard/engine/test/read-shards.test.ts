@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { readShards } from '../src/operations/merge.ts';
+import { readShards } from '../src/operations/checking/merge.ts';
 
 const shard = (index, count = 2, flags = {}) => JSON.stringify({ status: 'pass', shard: { index, count, flags } });
 

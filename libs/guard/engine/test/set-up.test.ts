@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { setUp } from '../src/operations/set-up.ts';
+import { setUp } from '../src/operations/setup/set-up.ts';
 
 const setUpIn = (files) => setUp({ read: (path) => files[path], write: (path, content) => (files[path] = content) });
 

@@ -7,7 +7,7 @@ import { GuardError } from '@oguard/util';
 import type { CheckRequest } from '../pipeline/check.ts';
 import { leftBehindBy } from '../pipeline/unfinished.ts';
 import { openRepository } from '../repository.ts';
-import { runCheck } from './run-check.ts';
+import { runCheck } from './checking/run-check.ts';
 
 export interface Finished {
   sessionId: string;

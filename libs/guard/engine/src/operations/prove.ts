@@ -2,7 +2,7 @@ import { bindEvidence, currentTerms, requireSession, workHasBegun, type Binding 
 import type { Session } from '@oguard/model';
 import type { Repository } from '@oguard/store';
 import { inKnownCase } from '@oguard/util';
-import { undefinedChecks } from './discover.ts';
+import { undefinedChecks } from './setup/discover.ts';
 
 export interface Bound {
   /** The criterion's id, as the contract spells it. */

@@ -12,7 +12,7 @@ import { openingOf } from '@oguard/conversation';
 import type { Conversation, Session } from '@oguard/model';
 import type { Repository } from '@oguard/store';
 import { leftBehindBy } from '../pipeline/unfinished.ts';
-import { undefinedChecks, withSuggestedScope } from './discover.ts';
+import { undefinedChecks, withSuggestedScope } from './setup/discover.ts';
 
 export interface StartRequest extends ContractFlags {
   /** A contract file to read the objective from. Its path is relative to `cwd`. */

@@ -3,8 +3,8 @@ import type { Criterion, Request, Session, Verdict } from '@oguard/model';
 import { latestConversations, promiseContextOf, stateProblems, type ConversationStatus } from '@oguard/promises';
 import { backgroundOf, type Background } from '@oguard/runner';
 import type { Repository, Store } from '@oguard/store';
-import { midnight } from './bills.ts';
-import { coverageSince, type HookCoverage } from './hook-coverage.ts';
+import { midnight } from './stats/bills.ts';
+import { coverageSince, type HookCoverage } from './stats/hook-coverage.ts';
 
 export interface SessionStatus {
   /** The session, with the contract that is now in force. */

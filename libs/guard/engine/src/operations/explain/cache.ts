@@ -1,11 +1,11 @@
 // Whether a check's result can be reused, and which input stands in the way.
+import type { Trees } from '@oguard/git';
 import { pathsOf } from '@oguard/impact';
 import type { CacheStatus, PlannedCheck, Result, Trace, TracedCheck, TreeId } from '@oguard/model';
 import type { ResultCache } from '@oguard/runner';
-import { unique } from '@oguard/util';
-import type { Trees } from '@oguard/git';
 import type { Repository } from '@oguard/store';
-import { settingParts } from '../trace.ts';
+import { unique } from '@oguard/util';
+import { settingParts } from '../verdicts/trace.ts';
 
 interface Run extends TracedCheck {
   trace: Trace;

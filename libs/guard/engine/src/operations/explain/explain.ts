@@ -10,8 +10,8 @@ import { BUILT_IN_RULES } from '@oguard/verdict';
 import { inspect } from '../../inspection/inspect.ts';
 import type { Question } from '../../inspection/question.ts';
 import { makePlan } from '../../pipeline/plan.ts';
-import { compileContract } from '../compile-contract.ts';
-import { lastVerdict } from '../last-verdict.ts';
+import { compileContract } from '../contracts/compile-contract.ts';
+import { lastVerdict } from '../verdicts/last-verdict.ts';
 import { explainRule } from './rule.ts';
 import { Topics } from './topics.ts';
 

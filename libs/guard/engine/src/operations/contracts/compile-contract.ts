@@ -9,9 +9,9 @@ import type { CompiledContract, CompiledRule, Contract, Provision } from '@oguar
 import { entriesIn, fileTree, type PlanInput } from '@oguard/planner';
 import type { Repository } from '@oguard/store';
 import { BUILT_IN_RULES } from '@oguard/verdict';
-import { inspect } from '../inspection/inspect.ts';
-import type { Question } from '../inspection/question.ts';
-import type { Task } from '../inspection/terms.ts';
+import { inspect } from '../../inspection/inspect.ts';
+import type { Question } from '../../inspection/question.ts';
+import type { Task } from '../../inspection/terms.ts';
 
 type Entry = Omit<CompiledRule, 'precedence' | 'layer'>;
 

@@ -2,10 +2,10 @@ import { findRoot } from '@oguard/git';
 import type { StepGate, Verdict } from '@oguard/model';
 import { whilePresent } from '@oguard/runner';
 import { errorDocument } from '@oguard/util';
-import { check, type CheckRequest } from '../pipeline/check.ts';
-import { openRepository } from '../repository.ts';
-import { leave } from './history.ts';
-import { record } from './record.ts';
+import { check, type CheckRequest } from '../../pipeline/check.ts';
+import { openRepository } from '../../repository.ts';
+import { leave } from '../verdicts/history.ts';
+import { record } from '../verdicts/record.ts';
 import { keepIfSettled } from './same-verdict.ts';
 
 /** The one function behind every door. It leaves the whole verdict, or the error, in `.oguard/state/verdict.json`. */

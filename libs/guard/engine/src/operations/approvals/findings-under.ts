@@ -2,7 +2,7 @@ import type { Exception, Session, Violation } from '@oguard/model';
 import type { Repository } from '@oguard/store';
 import { GuardError, matcher, topicOf } from '@oguard/util';
 import { isAboutPendingChecks } from '@oguard/verdict';
-import { judgeAtRest } from '../pipeline/unfinished.ts';
+import { judgeAtRest } from '../../pipeline/unfinished.ts';
 
 /** The findings that an exception would excuse now: those that the change's text shows, and those of the last verdict. */
 export async function findingsUnder(repository: Repository, session: Session, exception: Exception): Promise<Violation[]> {

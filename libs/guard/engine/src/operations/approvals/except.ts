@@ -2,7 +2,7 @@ import { currentTerms, refuseEmpty, requireSession } from '@oguard/contract';
 import type { Exception, Request, Session, Violation } from '@oguard/model';
 import type { Repository, Store } from '@oguard/store';
 import { GuardError, inKnownCase, nearest } from '@oguard/util';
-import { knownRules } from './discover.ts';
+import { knownRules } from '../setup/discover.ts';
 import { findingsUnder } from './findings-under.ts';
 import { askPerson } from './requests.ts';
 

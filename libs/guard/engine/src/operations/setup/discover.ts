@@ -7,7 +7,7 @@ import { checksNamedBy, metricsOf } from '@oguard/planner';
 import type { Repository } from '@oguard/store';
 import { findingId } from '@oguard/util';
 import { BUILT_IN_RULES } from '@oguard/verdict';
-import { loadPlugins, type Plugins } from '../inspection/plugins.ts';
+import { loadPlugins, type Plugins } from '../../inspection/plugins.ts';
 
 /** The working tree's policy, as if it were the baseline's. */
 export async function readPolicy({ root, trees, store }: Repository, { ownOnly = false } = {}): Promise<Provision[]> {

@@ -3,7 +3,7 @@ import { planEveryTest, type PlanInput } from '@oguard/planner';
 import { CheckRun, ResultCache, whilePresent, type Waiting } from '@oguard/runner';
 import type { Presence, Repository } from '@oguard/store';
 import { unique } from '@oguard/util';
-import { inspect } from '../inspection/inspect.ts';
+import { inspect } from '../../inspection/inspect.ts';
 
 const MOST_OUTLINES = 1000;
 

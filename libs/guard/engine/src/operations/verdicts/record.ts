@@ -1,6 +1,6 @@
 import type { Verdict } from '@oguard/model';
 import type { Repository } from '@oguard/store';
-import type { CheckRequest, Workings } from '../pipeline/check.ts';
+import type { CheckRequest, Workings } from '../../pipeline/check.ts';
 import { summaryOf } from './history.ts';
 import { keepTrace } from './trace.ts';
 

@@ -2,8 +2,8 @@ import { differsInNamesAlone } from '@oguard/javascript';
 import type { Baseline, ChangedFile, TestGap } from '@oguard/model';
 import type { Repository } from '@oguard/store';
 import { folderOf, isCode, isInside, isNamedAsTest, isToolConfig } from '@oguard/util';
-import { inspect } from '../inspection/inspect.ts';
-import { makePlan } from '../pipeline/plan.ts';
+import { inspect } from '../../inspection/inspect.ts';
+import { makePlan } from '../../pipeline/plan.ts';
 
 /** An area is the nearest folder with this many other source files, or else the project. */
 const AREA = 2;

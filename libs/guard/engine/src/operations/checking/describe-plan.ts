@@ -3,11 +3,11 @@ import type { PlanDocument } from '@oguard/model';
 import { boundariesOf } from '@oguard/proof';
 import type { Repository } from '@oguard/store';
 import { groupBy, listed } from '@oguard/util';
-import { withBoundaries } from '../facts/boundaries.ts';
-import { inspect } from '../inspection/inspect.ts';
-import type { Question } from '../inspection/question.ts';
-import { makePlan } from '../pipeline/plan.ts';
-import { shareOf } from '../results/shards.ts';
+import { withBoundaries } from '../../facts/boundaries.ts';
+import { inspect } from '../../inspection/inspect.ts';
+import type { Question } from '../../inspection/question.ts';
+import { makePlan } from '../../pipeline/plan.ts';
+import { shareOf } from '../../results/shards.ts';
 
 /** What a check would run and skip, and why. */
 export async function describePlan(repository: Repository, question: Question): Promise<PlanDocument> {

@@ -2,8 +2,8 @@ import { amend, currentTerms, requireSession, workHasBegun, type AmendFlags } fr
 import type { Request, Session } from '@oguard/model';
 import type { Repository, Store } from '@oguard/store';
 import { findingId, GuardError } from '@oguard/util';
-import { undefinedChecks } from './discover.ts';
-import { askPerson } from './requests.ts';
+import { askPerson } from '../approvals/requests.ts';
+import { undefinedChecks } from '../setup/discover.ts';
 
 export interface AmendRequest extends AmendFlags {
   /** The id of an amendment or exception to take back. Nothing else is then changed. */

@@ -5,8 +5,8 @@ import { metricsOf, type Metrics } from '@oguard/report';
 import type { Repository } from '@oguard/store';
 import { GuardError, unique } from '@oguard/util';
 import { BUILT_IN_RULES } from '@oguard/verdict';
+import { readPolicy } from '../setup/discover.ts';
 import { billsToday, midnight } from './bills.ts';
-import { readPolicy } from './discover.ts';
 import { coverageSince, type HookCoverage } from './hook-coverage.ts';
 
 export interface Stats {

@@ -3,8 +3,8 @@ import { join, resolve } from 'node:path';
 import type { ErrorDocument, StepGate, Verdict } from '@oguard/model';
 import { parseLenientJson, readText, writeAtomically } from '@oguard/os';
 import { byText, GuardError, listed, SAVED_COSTS, unique } from '@oguard/util';
-import type { CheckRequest } from '../pipeline/check.ts';
-import { savedCosts, type ShardVerdict } from '../results/shards.ts';
+import type { CheckRequest } from '../../pipeline/check.ts';
+import { savedCosts, type ShardVerdict } from '../../results/shards.ts';
 import { runCheck } from './run-check.ts';
 
 const MOST_SHARDS = 1000;

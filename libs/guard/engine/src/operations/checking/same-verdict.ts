@@ -6,8 +6,8 @@ import type { Verdict } from '@oguard/model';
 import { buildId, callerEnvironment, pathWithin, stampOf, stateDirOf, watchReads } from '@oguard/os';
 import { Store, type Repository } from '@oguard/store';
 import { digest } from '@oguard/util';
-import type { CheckRequest, Workings } from '../pipeline/check.ts';
-import { leave, summaryOf } from './history.ts';
+import type { CheckRequest, Workings } from '../../pipeline/check.ts';
+import { leave, summaryOf } from '../verdicts/history.ts';
 
 interface Kept {
   verdict: Verdict;

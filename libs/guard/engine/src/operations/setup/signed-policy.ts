@@ -18,8 +18,8 @@ import { ancestors, readText } from '@oguard/os';
 import { writeOutput } from '@oguard/report';
 import { GuardError } from '@oguard/util';
 import { BUILT_IN_RULES } from '@oguard/verdict';
+import { openRepository } from '../../repository.ts';
 import { readPolicy } from './discover.ts';
-import { openRepository } from '../repository.ts';
 
 /** Writes a private key to the file, and its public key to FILE.pub. Returns the public key. */
 export function makeKeyPair(cwd: string, file: string): string {

@@ -4,7 +4,7 @@ import type { PlannedCheck, Trace, TracedProject, Verdict } from '@oguard/model'
 import type { ChangeSet } from '@oguard/planner';
 import { traceName } from '@oguard/store';
 import { digest } from '@oguard/util';
-import type { Workings } from '../pipeline/check.ts';
+import type { Workings } from '../../pipeline/check.ts';
 
 const SKIPPED_FILES_KEPT = 5;
 const COVERS_KEPT = 10;
