@@ -93,7 +93,10 @@ test('a script that watches is named in the plan and never run', async () => {
   expect((await repo.run('plan')).skipped).toMatchObject([{ kind: 'test', reason: 'test is never run, because it watches' }]);
   const verdict = await repo.final();
   expect(rules(verdict)).toEqual(['warn test.missing']);
-  expect(verdict.not_checked).toEqual([{ id: 'test:one', reason: 'test is never run, because it watches' }]);
+  expect(verdict.not_checked).toEqual([
+    { id: 'behaviour', reason: 'Behaviour is unverified, as there is no test runner.' },
+    { id: 'test:one', reason: 'test is never run, because it watches' },
+  ]);
 });
 
 test("`init` shows the commands of a project's scripts and of Nx's own executors", async () => {

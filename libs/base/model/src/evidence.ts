@@ -62,6 +62,8 @@ export interface Failure {
   file?: string;
   line?: number;
   message: string;
+  /** The line of the code under test that threw, where `file` is the test's own. */
+  thrownAt?: { file: string; line: number } | undefined;
   /** For `load`: the compiler refused it. */
   compile?: boolean;
   /** For `output`: it is a build's, which also lists what it made. */

@@ -83,7 +83,14 @@ export type { CodeFrame, PastVerdict, Trace, TracedCheck, TracedProject, Watcher
 export type { Alias, ChangedFile, ChangeRole, Footprint, ImpactSet, Level, Mode, Radius, SelectedTest, Suite } from './impact.ts';
 export type { InputGroup, InputKind, Observed, ObservedCause, Observing, SeenInputs, Stamps, UsedFiles } from './inputs.ts';
 export type { LoadedPlugin, Provided } from './languages.ts';
-export type { BaselineDefinition, BaselineTests, CruiseRequest, Observation, ObservationKind } from './observation.ts';
+export type {
+  BaselineDefinition,
+  BaselineTests,
+  CruiseRequest,
+  Observation,
+  ObservationKind,
+  Untestable,
+} from './observation.ts';
 export type { PolicyCheck, PolicyFile, Provenance, Provision, Terms } from './policy.ts';
 export type { History, HistoryRecord, ObligationMode, Receipt, ToolResult, Who } from './promises.ts';
 export type {
@@ -123,14 +130,16 @@ export type { RuleDefaults, RuleTable } from './rules.ts';
 export type { Danger, StepGate, StepJudgement } from './step-gate.ts';
 export type { Assertion, FileOutline, Hindrance, TestOutline } from './test-outline.ts';
 export type { Baseline, Change, Tree, TreeId } from './trees.ts';
-export type {
-  CheckRecord,
-  ErrorDocument,
-  NotChecked,
-  PlanDocument,
-  ProofLine,
-  Shard,
-  ShardRecord,
-  Verdict,
-  Violation,
+export {
+  UNVERIFIED_BEHAVIOUR,
+  type CheckRecord,
+  type ErrorDocument,
+  type NewTest,
+  type NotChecked,
+  type PlanDocument,
+  type ProofLine,
+  type Shard,
+  type ShardRecord,
+  type Verdict,
+  type Violation,
 } from './verdict.ts';

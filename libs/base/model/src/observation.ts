@@ -51,6 +51,8 @@ export interface BaselineTests {
   deleted: string[];
   /** Source files that hold their own tests, where those changed. */
   inline: string[];
+  /** The text of edited tests, helpers and snapshots with the change's renames carried through. It is what runs on today's code. */
+  renamed: [path: string, text: string][];
   /** Test files that import something which moved, was renamed or went. */
   displaced: string[];
   /** Tests whose successor lacks some of their values. */
@@ -59,7 +61,12 @@ export interface BaselineTests {
   moved: { from: string; was: string; file: string; title: string; line: number }[];
   /** New test files that assert nothing. */
   hollow: string[];
+  /** Today's tests that the baseline lacks, or has with another body or table. */
+  written: { file: string; path: string[]; line: number }[];
 }
+
+/** Why no test can be asked of a changed file: its project has no runner, or only its look or its words changed. */
+export type Untestable = 'no-runner' | 'style' | 'prose';
 
 /** How the baseline defines a test command that runs whole, where the change defines it otherwise. */
 export interface BaselineDefinition {

@@ -24,6 +24,10 @@ export interface Obstacle {
   line?: number;
   /** The policy asks for a sandbox that this system does not have. */
   lacksSandbox?: boolean;
+  /** The cause lies in how a tool is installed or configured, and not in the code. */
+  inSetup?: boolean;
+  /** The programs or packages that are not installed. */
+  missing?: string[] | undefined;
 }
 
 /** A script of a package.json. The folder is from the repository root. */

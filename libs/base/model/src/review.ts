@@ -3,6 +3,7 @@ import type { PlannedCheck } from './check.ts';
 import type { Contract, Criterion, Severity } from './contract.ts';
 import type { Failure, Result } from './evidence.ts';
 import type { CheckKind, Obstacle } from './repository.ts';
+import type { NewTest } from './verdict.ts';
 
 export interface RunCount {
   failed: number;
@@ -29,6 +30,8 @@ export interface CheckOutcome {
   suspected: Failure[];
   inherited: Failure[];
   flaky: Failure[];
+  /** Those introduced or suspected failures that only show the objective's fix or feature to be missing still. */
+  expected?: Failure[];
   /** The flaky failures, and those introduced ones that did not come in every run. */
   intermittent?: Intermittent[];
   /** Why the introduced failures could not be compared with the baseline. */
@@ -116,6 +119,8 @@ export interface Review {
   /** Undefined unless the task is a bugfix. */
   reproduction?: Reproduction;
   proofs: Proof[];
+  /** The tests that were written for a bugfix or a feature, as far as they have run. */
+  newTests: NewTest[];
   boundaries: Boundaries;
   expectations: BrokenExpectation[];
   /** Tests that passed at the baseline, and that the run shows to be skipped or gone. */

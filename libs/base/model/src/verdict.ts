@@ -26,6 +26,8 @@ export interface Violation {
   consumers?: string[];
   /** The unfinished session that it was carried over from. */
   carried_from?: string;
+  /** For a crash: the line of the code under test that threw. */
+  thrown_at?: { file: string; line: number };
   /** A test that was written for the objective fails, as it does without the fix or the feature. In fast mode it only warns. */
   progress?: true;
   /** A check cannot run, for a cause that the change did not make, such as a missing tool or a config that was broken before. */

@@ -11,6 +11,7 @@ import type {
   Provision,
   RepositoryModel,
   Suite,
+  Untestable,
 } from '@oguard/model';
 import { cruisesFor } from './boundaries/cruise.ts';
 import { importChanges } from './boundaries/imports.ts';
@@ -32,6 +33,7 @@ import { baselineDefinitions } from './tests/definitions.ts';
 import { droppedTests } from './tests/dropped.ts';
 import { traceTests } from './tests/history.ts';
 import { weakenedTests } from './tests/weakened.ts';
+import { untestableChanges } from './untestable.ts';
 
 export interface DriftSetting {
   mode: Mode;
@@ -52,6 +54,7 @@ export interface Drift {
   newDependencies: NewDependency[];
   secrets: string[];
   baselineTests: BaselineTests;
+  untestable: Map<string, Untestable>;
   definitions: BaselineDefinition[];
   /** Set when the change may alter a command. */
   baselineModel: RepositoryModel | undefined;
@@ -93,6 +96,7 @@ export async function observe(diff: Diff, setting: DriftSetting): Promise<Drift>
     newDependencies: newDependencies(diff),
     secrets: secrets.values,
     baselineTests: findBaselineTests(diff, history, setting.testSide),
+    untestable: untestableChanges(diff, setting.testSide),
     definitions: baselineDefinitions(diff, suites, before?.suites ?? []),
     baselineModel: before?.model,
     cruises: cruisesFor(diff, imports, setting.mode),

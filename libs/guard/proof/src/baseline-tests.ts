@@ -2,9 +2,9 @@
 import { keepsBehaviour } from '@oguard/contract';
 import type { BrokenExpectation, CheckOutcome, Failure, Obstacle, PlannedCheck, Result, Review } from '@oguard/model';
 import { clip, isNamedAsTest } from '@oguard/util';
-import { baselinePathOf } from './changed-files.ts';
+import { baselinePathOf, changesCode } from './changed-files.ts';
 import { recursIn } from './compare.ts';
-import type { ProofContext, ReviewedChange } from './context.ts';
+import type { ProofContext } from './context.ts';
 import { titleOf } from './criteria.ts';
 import { hiddenFailures } from './definitions.ts';
 import { lossesOf } from './losses.ts';
@@ -28,9 +28,6 @@ export function compareWithBaselineTests(context: ProofContext, checkOutcomes: C
     untried: [...edited, ...deleted].flatMap(({ untried }) => untried),
   };
 }
-
-const changesCode = ({ files, testSide }: ReviewedChange): boolean =>
-  files.some(({ path, role, cosmetic }) => !testSide.has(path) && !cosmetic && role !== 'prose' && role !== 'guard');
 
 /** Undefined unless the check is a finished test that the baseline has too. */
 function compareOne(

@@ -16,18 +16,26 @@ export interface Before {
   unsteady?: boolean;
 }
 
+/** The run failed as a whole, and the runner could not even say what its config holds. */
+export const runnerDidNotStart = ({ suite }: PlannedCheck, { level }: Failure): boolean =>
+  level === 'run' && suite?.doubt !== undefined;
+
 export const hasPassOnRecord = (evidence: Evidence, check: PlannedCheck): boolean =>
   check.keyAtBaseline !== check.key && evidence.peek(check.keyAtBaseline)?.status === 'passed';
 
 /** `doubted` are failures that must not be blamed on the change for one pass of the baseline. */
 export function baselineOf(context: RunContext, check: PlannedCheck, now: Result, doubted: Failure[]): Before | 'pending' {
-  if (isNew(context.change, check)) return { failures: [] };
+  const isNewFile = isNew(context.change, check);
+  if (isNewFile && !now.failures.some((failure) => runnerDidNotStart(check, failure))) return { failures: [] };
   // What was true of a port or a service yesterday says nothing of today.
   const needsFreshRun = !now.failedBuild && now.failures.some(dependsOnMachine);
   if (!needsFreshRun && hasPassOnRecord(context.evidence, check)) return { passes: true, failures: [] };
   if (check.command.noBaseline) return { failures: [], doubt: 'the policy keeps it from running on the baseline' };
 
-  const request = requestOn(context, check, context.trees.baseline, filesAtBaseline(context.change, check));
+  // A runner that does not start is tried with the baseline's config, on a new file too.
+  const request = isNewFile
+    ? requestOn(context, check, context.trees.baselineWith(check.files))
+    : requestOn(context, check, context.trees.baseline, filesAtBaseline(context.change, check));
   const fresh = repeatOf(request, now);
   const known = context.evidence.ask(request);
   const result = needsFreshRun && known && known.finishedAt < now.finishedAt ? context.evidence.ask(fresh) : known;

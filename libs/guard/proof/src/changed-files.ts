@@ -18,3 +18,6 @@ export const filesAtBaseline = (change: ReviewedChange, check: PlannedCheck): st
 
 export const isNew = (change: ReviewedChange, check: PlannedCheck): boolean =>
   check.files.length > 0 ? filesAtBaseline(change, check).length === 0 : !change.baselineHas(check.command.cwd);
+
+export const changesCode = ({ files, testSide }: ReviewedChange): boolean =>
+  files.some(({ path, role, cosmetic }) => !testSide.has(path) && !cosmetic && role !== 'prose' && role !== 'guard');

@@ -64,7 +64,7 @@ export interface ReviewTrees {
   baseline: TreeId;
   /** The baseline with these paths as they are now, and with today's tests in source files that hold their own. */
   baselineWith(paths: string[]): TreeId;
-  /** The tree under judgement with these paths, and the tests in source files, as the baseline has them. */
+  /** The tree under judgement with these paths, and the tests in source files, as the baseline has them but for renames. */
   subjectWithOld(paths: string[]): TreeId;
   rewritten(tree: TreeId, texts: [path: string, text: string][]): TreeId;
   /** The ignored files and folders that a plain copy lacks. */

@@ -1,7 +1,7 @@
 // Where each check stands: passed, or failed by the change's doing, by chance, or as on the baseline.
 import { dependsOnMachine, isClash, steadyMessage } from '@oguard/common';
 import type { CheckOutcome, Failure, Intermittent, PlannedCheck, Result, RunRequest } from '@oguard/model';
-import { baselineOf, hasPassOnRecord, repeatOnBaseline } from './baseline.ts';
+import { baselineOf, hasPassOnRecord, repeatOnBaseline, runnerDidNotStart } from './baseline.ts';
 import { baselinePathOf, filesAtBaseline, isNew, renamesOf } from './changed-files.ts';
 import { inheritedAmong, without } from './compare.ts';
 import type { ReviewedChange, RunContext } from './context.ts';
@@ -66,7 +66,7 @@ export function checkOutcomeOf(context: RunContext, check: PlannedCheck, boundIn
   }
 
   const again = (runs.results.findLast(({ status }) => status === 'failed') ?? result).failures;
-  const bound = persistent.filter(boundIn(result)).filter((failure) => !repeats || !liesOutside(failure));
+  const bound = persistent.filter(boundIn(result)).filter((failure) => !repeats || !liesOutside(check, failure));
   const inherited = inheritedFrom(context.change, without(persistent, bound), before.failures, again);
   const introduced = without(persistent, inherited);
   const compared: CheckOutcome = {
@@ -78,13 +78,16 @@ export function checkOutcomeOf(context: RunContext, check: PlannedCheck, boundIn
     baselineFails: before.failures.length > 0,
     obstacle: introduced.length === 0 && inherited.length > 0 ? result.obstacle : undefined,
   };
-  const confirmed = confirmExcuses(context, compared, filesAtBaseline(context.change, check), again);
+  // A new file has no run on the plain baseline to confirm.
+  const confirmed = isNew(context.change, check)
+    ? compared
+    : confirmExcuses(context, compared, filesAtBaseline(context.change, check), again);
   return withIntermittent(context, confirmed, without(result.failures, persistent), runs);
 }
 
 /** It names the machine, or comes from no line of the repository, as when the runner's environment does not start. */
-const liesOutside = (failure: Failure): boolean =>
-  dependsOnMachine(failure) || (failure.level === 'load' && failure.line === undefined);
+const liesOutside = (check: PlannedCheck, failure: Failure): boolean =>
+  dependsOnMachine(failure) || runnerDidNotStart(check, failure) || (failure.level === 'load' && failure.line === undefined);
 
 /** The first run that counts, and any that it took to find out which that is. */
 function firstRuns(context: RunContext, check: PlannedCheck): Runs | undefined {

@@ -187,7 +187,7 @@ function isMended(failure: Failure, now: Result, typeTests: string[]): boolean {
   return same.length > 0 && same.every((test) => test.status === 'passed');
 }
 
-function needsNewImport(change: ReviewedChange, { check, result }: CheckOutcome, failure: Failure): boolean {
+export function needsNewImport(change: ReviewedChange, { check, result }: CheckOutcome, failure: Failure): boolean {
   const file = failure.level === 'diagnostic' ? failure.file : check.files[0];
   const added = change.files.flatMap(({ role, newExports }) => (role === 'source' ? newExports : []));
   const unknownName = /\b(\w+)\)? is not (a function|a constructor|defined)/.exec(failure.message)?.[1];

@@ -5,6 +5,7 @@ import { boundariesAmong } from './boundaries.ts';
 import type { Evidence, KnownResults, ProofContext, ReviewInput } from './context.ts';
 import { answersTo, boundIn, judgeCriterion, whyNoCheck } from './criteria.ts';
 import { checkOutcomeOf, shareInheritedCauses } from './outcome.ts';
+import { reviewProgress } from './progress.ts';
 import { proofsOf } from './proofs.ts';
 import { mayHaveCollided } from './repeats.ts';
 import { findReproduction } from './reproduction.ts';
@@ -44,7 +45,7 @@ function reviewAll(context: ProofContext): Review {
     const outcome = checkOutcomeOf(context, check, (result) => boundIn(context, check, result));
     return withSeenChanges(change, outcome);
   });
-  const checkOutcomes = settleWholeRuns(context, shareInheritedCauses(change, separately));
+  const { checkOutcomes, newTests } = reviewProgress(context, settleWholeRuns(context, shareInheritedCauses(change, separately)));
   const invariants = contract.invariants.map(({ id, check: name, severity }) => {
     const own = checkOutcomes.filter(({ check }) => answersTo(check, name));
     // A kind of check with nothing to run is unaffected, not undefined.
@@ -63,6 +64,7 @@ function reviewAll(context: ProofContext): Review {
     .map((objective) => findReproduction(context, objective, checkOutcomes));
   return {
     checkOutcomes,
+    newTests,
     invariants,
     criteria,
     boundaries: boundariesAmong(plan, checkOutcomes),

@@ -2,7 +2,17 @@
 import { blankCommand } from '@oguard/common';
 import { reviewResults } from '../src/review.ts';
 
-const NO_BASELINE_TESTS = { edited: [], deleted: [], inline: [], displaced: [], rewritten: [], moved: [], hollow: [] };
+const NO_BASELINE_TESTS = {
+  edited: [],
+  deleted: [],
+  inline: [],
+  displaced: [],
+  rewritten: [],
+  renamed: [],
+  moved: [],
+  hollow: [],
+  written: [],
+};
 
 export function plannedCheck(id, kind, { command, ...rest } = {}) {
   return {

@@ -59,7 +59,8 @@ export function decide(findings: NamedFinding[], facts: Needed, lookups: Lookups
       message: clip(lookups.mask(finding.message), LONGEST_MESSAGE),
       evidence: clip(lookups.mask(finding.evidence), rule?.longestEvidence ?? LONGEST_EVIDENCE),
       reproduce: shellText(reproduce),
-      next_action: nextActionFor(finding, answers),
+      next_action: asInstalled(nextActionFor(finding, answers), facts.guard.program),
+      ...finding.marks,
       ...((finding.needsPerson || asked || outgrown) && !isRejected && !isApproved ? { needs_approval: true } : {}),
       ...(asked && !isRejected ? { request_id: asked.id } : {}),
       ...(consumers?.length ? { consumers: consumers.slice(0, MOST_CONSUMERS) } : {}),
@@ -71,6 +72,10 @@ export function decide(findings: NamedFinding[], facts: Needed, lookups: Lookups
     return { finding, violation };
   });
 }
+
+/** A guard that the repository installs is not on the PATH. An approval keeps its bare form, since a person types it as a prompt. */
+const asInstalled = (advice: string, program: string): string =>
+  program.endsWith('/oguard') ? advice.replace(/\boguard(?= (start|check|prove|amend|except)\b)/g, program) : advice;
 
 const restsOnGuessedKind = ({ objective }: NamedFinding): boolean => objective?.inferred?.includes('kind') === true;
 

@@ -1,5 +1,5 @@
 // The verdict as its JSON has it.
-import type { CheckOutcome, CheckRecord, Proof, Verdict } from '@oguard/model';
+import type { CheckOutcome, CheckRecord, Proof, Untestable, Verdict } from '@oguard/model';
 import { clip, unique } from '@oguard/util';
 import { RULE_VERSION } from './decide.ts';
 import type { Facts, GatheredFacts } from './facts/facts.ts';
@@ -9,6 +9,7 @@ import { commandOf } from './reproduce.ts';
 import { driftOf, riskOf } from './shared/drift.ts';
 import { headlineOf, ruleOf } from './shared/failures.ts';
 import { placeOf } from './shared/places.ts';
+import { unverifiedBehaviour, WHY_UNVERIFIED, whyNoEvidence, whyNoReproduction, whyUntestable } from './shared/unverified.ts';
 import type { Tally } from './tally.ts';
 
 interface Judgement extends Pick<Verdict, 'violations' | 'approved'> {
@@ -20,11 +21,13 @@ export function verdictDocument(judgement: Judgement, facts: GatheredFacts, tall
   const { violations, approved, isRemovalApproved } = judgement;
   const { impact, reproduction } = facts;
   const shown = (text: string): string => clip(lookups.mask(text), 300);
+  const evidenceOf = (evidence: string, why: Untestable | undefined): string => (why ? WHY_UNVERIFIED[why] : shown(evidence));
   const proofLine = ({ what, state, evidence }: Proof): Verdict['proofs'][number] => {
     if (state === 'proven') return { id: what, state, evidence: shown(evidence) };
     if (isRemovalApproved && what === 'new-behaviour')
       return { id: what, state: 'proven', evidence: 'A person approved what it removes.' };
-    return { id: what, state: 'unknown', evidence: shown(evidence) };
+    const why = what === 'new-behaviour' && state === 'missing' ? whyUntestable(facts) : undefined;
+    return { id: what, state: 'unknown', evidence: evidenceOf(evidence, why) };
   };
   const blocks = violations.filter((violation) => violation.severity === 'block');
   const checks = facts.checkOutcomes.map((outcome) => recordOf(outcome, facts, tally));
@@ -53,18 +56,27 @@ export function verdictDocument(judgement: Judgement, facts: GatheredFacts, tall
       symbols: unique(impact.changes.flatMap((change) => (change.role === 'source' ? change.symbols : []))),
     },
     violations,
-    acceptance: facts.criteria.map(({ criterion, state, evidence }) => ({ id: criterion.id, state, evidence: shown(evidence) })),
+    acceptance: facts.criteria.map((each) => ({
+      id: each.criterion.id,
+      state: each.state,
+      evidence: evidenceOf(each.evidence, whyNoEvidence(each, facts)),
+    })),
     ...(reproduction && {
-      reproduction: { state: reproduction.state === 'proven' ? 'proven' : 'unknown', evidence: shown(reproduction.evidence) },
+      reproduction: {
+        state: reproduction.state === 'proven' ? 'proven' : 'unknown',
+        evidence: evidenceOf(reproduction.evidence, whyNoReproduction(facts)),
+      },
     }),
     proofs: facts.proofs.map(proofLine),
+    ...(facts.mode === 'fast' &&
+      facts.newTests.length > 0 && { new_tests: facts.newTests.map((test) => ({ ...test, title: shown(test.title) })) }),
     approved,
     unverified_constraints: facts.contract.constraints,
     drift: driftOf(facts),
     inherited: inheritedIn(facts, lookups),
     pending: tally.pending,
     deferred_to_ci: facts.postponed.filter(({ when }) => when === 'ci').map(({ id }) => id),
-    not_checked: facts.notChecked.map(({ id, reason }) => ({ id, reason: shown(reason) })),
+    not_checked: [...unverifiedBehaviour(facts), ...facts.notChecked].map(({ id, reason }) => ({ id, reason: shown(reason) })),
     checks,
     checks_passed: checks.filter(({ status }) => status === 'passed').length,
     checks_run: finished.filter((check) => !check.cached).length + otherBuilds.length,

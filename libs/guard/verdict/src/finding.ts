@@ -1,4 +1,4 @@
-import type { Contract, PlannedCheck, Severity } from '@oguard/model';
+import type { Contract, PlannedCheck, Severity, Violation } from '@oguard/model';
 
 /** How to see a finding again. `reproduce.ts` turns it into shell text. */
 export type Reproducer =
@@ -39,6 +39,8 @@ export interface Finding {
   criterion?: string;
   /** Approving it accepts that something was taken away. */
   removal?: boolean;
+  /** What the violation says of it as data. */
+  marks?: Pick<Violation, 'thrown_at' | 'progress' | 'preexisting' | 'unverified'> | undefined;
 }
 
 /** A finding with the id of its rule, which is built in or the repository's own. */

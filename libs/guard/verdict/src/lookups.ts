@@ -15,6 +15,8 @@ export interface Lookups extends TestReach {
   consumersOf(change: BoundaryChange): Consumer[];
   /** From CODEOWNERS. */
   ownersOf(path: string): string[];
+  /** Whether a program or a package is wanted only since this change. */
+  isNewlyRequired(name: string): boolean;
   /** Whether `git diff` at the root shows a file's change, which it does not in a submodule. */
   isInGitDiff(path: string): boolean;
   /** Shell text that runs a check, or one of its builds, by hand. */

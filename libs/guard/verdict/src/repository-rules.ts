@@ -18,16 +18,16 @@ export const REPOSITORY_RULES: Finders<'failingCheck' | 'observed forbidden' | '
     return rule === undefined ? [] : newFailures(outcome, facts).map((finding) => ({ ...finding, rule }));
   },
 
-  'observed forbidden'(observation) {
+  'observed forbidden'(observation, facts) {
     const { id, severity, pattern, ast } = observation.provision!;
     // An entry with `paths` alone is about whatever is written there.
     const coversFiles = pattern === undefined && ast === undefined ? [observation.file] : undefined;
-    return { ...observed(observation), rule: id, severity, coversFiles, nextAction: `Take it out. ${orExcept(id)}` };
+    return { ...observed(observation), rule: id, severity, coversFiles, nextAction: `Take it out. ${orExcept(id, facts)}` };
   },
 
-  'observed plugin'(observation) {
+  'observed plugin'(observation, facts) {
     const own = observation.own!;
-    const nextAction = own.nextAction?.replace('{rule}', own.rule) ?? `Take it out. ${orExcept(own.rule)}`;
+    const nextAction = own.nextAction?.replace('{rule}', own.rule) ?? `Take it out. ${orExcept(own.rule, facts)}`;
     return { ...observed(observation), ...own, nextAction };
   },
 

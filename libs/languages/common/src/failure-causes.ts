@@ -64,9 +64,9 @@ export function causeOf({ level, message }: Failure): string {
       ? [TAKEN, OUT_OF_REACH, ERROR_WITH_MESSAGE, ERROR_LINE, VAGUE_LINE]
       : [TAKEN, OUT_OF_REACH];
   const found = telling.map((pattern) => lines.find((line) => pattern.test(line))).find(Boolean);
-  // A first line that ends in a colon is only the heading of what follows.
-  const opening = lines[0]?.endsWith(':') ? lines.slice(0, 2).join(' ') : lines[0];
-  return clip(found ?? opening ?? 'it gave no message', 200);
+  const at = found === undefined ? 0 : lines.indexOf(found);
+  // A line that ends in a colon is only the heading of what follows.
+  return clip(lines.slice(at, at + (lines[at]?.endsWith(':') ? 2 : 1)).join(' ') || 'it gave no message', 200);
 }
 
 /** The `cause` of every obstacle that is a sandbox's doing. */

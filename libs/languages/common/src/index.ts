@@ -1,4 +1,4 @@
-export { changeTimes, foldersWith, lastWords, notInstalled, outputOf, readToml } from './adapter-helpers.ts';
+export { badSetup, changeTimes, foldersWith, lastWords, notInstalled, outputOf, readToml } from './adapter-helpers.ts';
 export { assertionsOf, WHOLE_FILE_TITLE } from './assertions.ts';
 export { DISCOVERED_KINDS, isDiscoveredKind, nameOfCheck } from './check-names.ts';
 export { hasFailure } from './check-report.ts';

@@ -1,7 +1,7 @@
 // JUnit XML, as Surefire and Gradle write it.
 import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { lastWords, outputOf } from '@oguard/common';
+import { badSetup, lastWords, outputOf } from '@oguard/common';
 import type { CheckReport, CodeError, Execution, FileReport, Site } from '@oguard/model';
 import { pathWithin, readText } from '@oguard/os';
 import { readXml, under } from './xml.ts';
@@ -36,6 +36,21 @@ function compilerErrors(output: string, dir: string): CodeError[] {
   return [...new Map(errors.map((error) => [JSON.stringify(error), error])).values()];
 }
 
+/** The frames of a trace that lie in the test's file, or in the sources of its module or of one beside it, with their paths. */
+function stackIn(trace: string, testFile: string, root: string, dir: string): string {
+  const above = posix.dirname(root);
+  const modules = [root, ...readdirSync(join(dir, above)).map((name) => posix.join(above, name))];
+  const [testLine] = trace.split(`(${posix.basename(testFile)}:`)[1]?.split(')') ?? [];
+  const inner = trace.split(`(${posix.basename(testFile)}:`)[0]!;
+  const frames = Array.from(inner.matchAll(/([\w.]*?)[\w$]+\.[\w$<>]+\((\w+\.java):(\d+)\)/g)).flatMap(
+    ([, folder, name, line]) => {
+      const paths = modules.map((module) => join(dir, module, 'src/main/java', folder!.replaceAll('.', '/'), name!));
+      return paths.filter(existsSync).map((path) => `${path}:${line}`);
+    },
+  );
+  return [...frames.slice(0, 1), ...(testLine ? [`${join(dir, testFile)}:${testLine}`] : [])].join('\n');
+}
+
 /** Undefined when a report is cut short. */
 function filesIn(folder: string, classes: Map<string, string>, root: string, dir: string): FileReport[] | undefined {
   const reports = new Map<string, FileReport>();
@@ -51,13 +66,10 @@ function filesIn(folder: string, classes: Map<string, string>, root: string, dir
         classes.get(outer) ?? classes.get(owner) ?? posix.join(root, 'src/test/java', `${owner.replaceAll('.', '/')}.java`);
       const report = reports.get(file) ?? reports.set(file, { file, tests: [], errors: [], durationMs: 0 }).get(file)!;
       const errors = [...under(test, 'failure'), ...under(test, 'error')].map(
-        ({ attributes: { type = '', message = '' }, text }) => {
-          const line = text.split(`(${posix.basename(file)}:`)[1]?.split(')')[0];
-          return {
-            message: message.startsWith(type) ? message : `${type}: ${message}`,
-            stack: line && `${join(dir, file)}:${line}`,
-          };
-        },
+        ({ attributes: { type = '', message = '' }, text }) => ({
+          message: message.startsWith(type) ? message : `${type}: ${message}`,
+          stack: stackIn(text, file, root, dir),
+        }),
       );
       const status = errors.length > 0 ? 'failed' : under(test, 'skipped').length > 0 ? 'skipped' : 'passed';
       report.tests.push({ path: [...nested, title.replace(/\(\)$/, '') || outer], status, errors });
@@ -94,12 +106,10 @@ export function reportOn({ tool, run, said, reports, root, classes }: Build, { d
         files,
         errors: [{ message: /(\[ERROR\]|\* What went wrong:)\s*(.+)/.exec(outputOf(run))?.[2] ?? lastWords(run) }],
       };
-    return {
-      problem: {
-        reason: `${tool} cannot build this offline: ${cause.replace(/^\W*(ERROR\] )?/, '').slice(0, 200)}`,
-        nextAction: 'Run the reproduce command once, so that it fetches what it needs.',
-      },
-    };
+    return badSetup({
+      reason: `${tool} cannot build this offline: ${cause.replace(/^\W*(ERROR\] )?/, '').slice(0, 200)}`,
+      nextAction: 'Run the reproduce command once, so that it fetches what it needs.',
+    });
   }
   if ((said?.ran && files.length === 0) || (said?.failed && failing.length === 0))
     return {

@@ -4,7 +4,7 @@ import { findTests } from '../src/discovery/commands.ts';
 import { findOtherSuites } from '../src/discovery/other-suites.ts';
 import { targetOf } from '../src/discovery/targets.ts';
 
-function discover(scripts: Record<string, string>) {
+function discover(scripts: Record<string, string>, files = {}) {
   const node = { name: 'app', nxName: 'app', root: '.', home: '.', dependencies: [], targets: {} };
   const source = { node, scripts, usesNx: false, has: () => false, nameOf: String };
   const names = Object.keys(scripts);
@@ -22,7 +22,7 @@ function discover(scripts: Record<string, string>) {
     run: found.flatMap(({ preparations, commands }) => [...preparations, ...commands].map(({ kind, line }) => `${kind} ${line}`)),
     left: found.flatMap(({ refused }) => refused.map(({ name, reason }) => `${name}: ${reason}`)),
     tests: tests.commands.map(({ line }) => line),
-    suites: findOtherSuites(names, tests, context).suites.map(({ name }) => name),
+    suites: findOtherSuites(names, tests, context, (path) => files[path]).suites.map(({ name }) => name),
   };
 }
 
@@ -89,7 +89,24 @@ test.each<[Record<string, string>, string[], string[]]>([
   [
     { test: 'jest', 'test:watch': 'jest --watch', 'test:cov': 'jest --coverage', 'test:e2e': 'jest -c e2e.json' },
     ['jest'],
-    ['test:cov', 'test:e2e'],
+    ['test:e2e'],
+  ],
+  [
+    {
+      test: 'mocha --reporter spec test/',
+      'test-ci': 'nyc --exclude test --reporter=lcovonly npm test',
+      'test-cov': 'c8 --reporter=html mocha test/',
+      'test-tap': 'mocha --reporter tap test/',
+      'test-strict': 'c8 --100 mocha test/',
+      'test-slow': 'mocha --reporter spec slow/',
+    },
+    ['mocha --reporter spec test/'],
+    ['test-strict', 'test-slow'],
+  ],
+  [
+    { test: 'vitest', 'test:ci': 'CI=1 vitest run --reporter junit --coverage', 'test:tz': 'TZ=UTC vitest' },
+    ['vitest'],
+    ['test:tz'],
   ],
   [
     { 'test:unit': 'jest unit', 'test:integration': 'jest int', 'test:all': 'run-s test:unit test:integration' },
@@ -101,4 +118,9 @@ test.each<[Record<string, string>, string[], string[]]>([
   [{ test: 'c8 --100 mocha test/*.js' }, ['c8 --check-coverage=false mocha test/*.js'], []],
 ])('the scripts %j run the tests %j, and leave the suites %j', (scripts, tests, suites) => {
   expect(discover(scripts)).toMatchObject({ tests, suites });
+});
+
+test('a twin of the test script is a suite of its own if a config holds its coverage to a threshold', () => {
+  const files = { 'jest.config.js': 'module.exports = { coverageThreshold: {} };' };
+  expect(discover({ test: 'jest', 'test:cov': 'jest --coverage' }, files).suites).toEqual(['test:cov']);
 });

@@ -1,6 +1,6 @@
 // The interpreter's own compiler, and the type checkers that a project configures.
 import { delimiter, join, resolve } from 'node:path';
-import { lastWords } from '@oguard/common';
+import { badSetup, lastWords } from '@oguard/common';
 import type { CheckProvider, CheckReport, CodeError, Execution } from '@oguard/model';
 import { parseJson, pathWithin, workDirOf } from '@oguard/os';
 import { missingTool, runPython, type PythonSettings } from './interpreter.ts';
@@ -25,12 +25,10 @@ function diagnosticsIn(output: string, dir: string, cwd: string): CodeError[] {
 /** A checker exits 1 for errors in the code. With another status it has checked nothing. */
 function reportOn(name: string, run: Execution, diagnostics: CodeError[]): CheckReport {
   if (run.exitCode === 0 || diagnostics.length > 0) return { diagnostics, incomplete: run.exitCode === 2 };
-  return {
-    problem: {
-      reason: `${name} could not check the code: ${lastWords(run).split('\n').at(-1)}`,
-      nextAction: 'Mend its configuration.',
-    },
-  };
+  return badSetup({
+    reason: `${name} could not check the code: ${lastWords(run).split('\n').at(-1)}`,
+    nextAction: 'Mend its configuration.',
+  });
 }
 
 export const compile: CheckProvider = {

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { changeTimes, notInstalled } from '@oguard/common';
+import { badSetup, changeTimes, notInstalled } from '@oguard/common';
 import type { CheckProvider, CheckReport, Execution, FileReport, Site } from '@oguard/model';
 import { pathWithin, readJson, workDirOf, writeAtomically } from '@oguard/os';
 import { clip, digest, unique } from '@oguard/util';
@@ -22,7 +22,7 @@ function failureOf(run: Execution, site: Site, workspace: string, manifest: stri
   if (run.exitCode !== null && !CANNOT_RESOLVE.test(run.stderr))
     return { diagnostics: [{ file: manifest, line: 1, message: complaintOf(run) }], incomplete: true };
   const reason = `Cargo cannot build this offline: ${complaintOf(run).split('\n')[0]}`;
-  return { problem: { reason, nextAction: 'Run `cargo fetch`, which also brings Cargo.lock up to date.' } };
+  return badSetup({ reason, nextAction: 'Run `cargo fetch`, which also brings Cargo.lock up to date.' });
 }
 
 /** Rustup puts a `cargo` on the PATH even when it has no toolchain to run, which is no fault of the manifest. */
@@ -30,7 +30,7 @@ async function missingToolchain({ exec }: Site, cwd: string): Promise<CheckRepor
   const run = await exec(['cargo', '--version'], { cwd, env: CARGO_ENV });
   if (run.exitCode === 0 || run.exitCode === 127) return undefined;
   const reason = `Cargo does not start: ${complaintOf(run).split('\n')[0]}`;
-  return { problem: { reason, nextAction: 'Install or choose a Rust toolchain, so that `cargo --version` works.' } };
+  return badSetup({ reason, nextAction: 'Install or choose a Rust toolchain, so that `cargo --version` works.' });
 }
 
 /**

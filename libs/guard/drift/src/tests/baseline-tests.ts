@@ -1,14 +1,32 @@
 // Picks the changed tests whose old version should be run on the new code.
 import { posix } from 'node:path';
-import type { BaselineTests, ChangedFile } from '@oguard/model';
+import type { BaselineTests, ChangedFile, TestOutline } from '@oguard/model';
 import { holdsOtherTests, isNamedAsOtherTest } from '@oguard/registry';
-import { isNamedAsTest } from '@oguard/util';
+import { isCode, isNamedAsTest, languageOf } from '@oguard/util';
 import { oldPathOf, type Diff } from '../diff.ts';
+import { carryRenames, type Carried } from '../renames/carry.ts';
+import { renamesIn } from '../renames/find.ts';
 import type { TestHistory } from './history.ts';
 import { runs, titleOf } from './outline.ts';
 
 const onlyGainedLines = ({ changedLines, added }: ChangedFile): boolean =>
   changedLines === added.reduce((sum, [first, last]) => sum + last - first + 1, 0);
+
+/** The old versions of those changed files that take up a rename, with it carried through. */
+function withRenames(diff: Diff, changes: ChangedFile[], testSide: ReadonlySet<string>): Map<ChangedFile, Carried> {
+  const readable = changes.filter(
+    ({ path, status }) => status !== 'deleted' && (isCode(path) || languageOf(path) || path.endsWith('.snap')),
+  );
+  const renames = readable.length > 0 ? renamesIn(diff, testSide) : undefined;
+  if (!renames || renames.isEmpty) return new Map();
+  return new Map(
+    readable.flatMap((change) => {
+      const [from, to] = [oldPathOf(change), change.path];
+      const carried = carryRenames(renames, [from, diff.before(from)!], [to, diff.now(to)!]);
+      return carried ? [[change, carried] as const] : [];
+    }),
+  );
+}
 
 /** Sorts the changed tests, helpers and snapshots by whether their old version can say anything that the new one does not. */
 export function findBaselineTests(diff: Diff, history: TestHistory, testSide: ReadonlySet<string>): BaselineTests {
@@ -48,38 +66,53 @@ export function findBaselineTests(diff: Diff, history: TestHistory, testSide: Re
     .filter(({ change }) => holdsOtherTests(change.path, diff.before(oldPathOf(change)), diff.now(change.path)))
     .map(({ change }) => change.path);
   const fileOf = new Map(files.map((file) => [file.change, file]));
-  const edited = diff.changes.filter((change) => {
+  const touched = diff.changes.filter((change) => {
     if (inline.includes(change.path)) return change.status === 'modified' && !onlyGrew(fileOf.get(change)!);
     if (change.status === 'added' || change.cosmetic || !testSide.has(oldPathOf(change))) return false;
     if (/\.snap(shot)?$/.test(posix.basename(change.path))) return !onlyGainedLines(change);
     const own = fileOf.get(change);
     return !own || !onlyGrew(own);
   });
+  const carried = withRenames(
+    diff,
+    touched.filter(({ path }) => testSide.has(path)),
+    testSide,
+  );
+  const edited = touched.filter((change) => !carried.get(change)?.isAll);
   const isEdited = new Set(edited);
   const withTests = files.filter(({ change, before }) => isEdited.has(change) && before?.tests.length);
   const code = diff.changes.filter(({ path }) => !testSide.has(path));
   const removed = new Set(code.flatMap((change) => change.removed.map((name) => name.split('.').at(-1)!)));
+  const onlyRenamed = new Set([...carried].flatMap(([{ path }, { isAll }]) => (isAll ? [path] : [])));
+  const textOf = ({ body, tables }: TestOutline): string => [body, ...tables].join();
+  const known = new Set(history.old.filter(runs).map(textOf));
   return {
     inline,
+    written: history.now
+      .filter((test) => runs(test) && !known.has(textOf(test)) && !onlyRenamed.has(test.file))
+      .map(({ file, path, line }) => ({ file, path, line })),
     displaced: withTests
-      .filter(
-        ({ before }) =>
-          before!.imports.some(([, , name]) => removed.has(name)) ||
-          before!.tests.some(({ names }) => [...names].some((name) => removed.has(name))),
-      )
+      .filter(({ change, before }) => {
+        const isLost = (name: string): boolean => removed.has(name) && !carried.get(change)?.names.has(name);
+        return before!.imports.some(([, , name]) => isLost(name)) || before!.tests.some(({ names }) => [...names].some(isLost));
+      })
       .map(({ change }) => oldPathOf(change)),
+    renamed: [...carried].map(([change, { text }]) => [oldPathOf(change), text]),
     edited: edited.map(({ path }) => path),
     deleted: withTests
       .filter(({ change }) => change.status === 'deleted' && (isNamedAsTest(change.path) || isNamedAsOtherTest(change.path)))
       .map(({ change }) => change.path),
-    rewritten: withTests.flatMap(({ before }) =>
+    rewritten: withTests.flatMap(({ change, before }) =>
       before!.tests
         .filter((test) => {
           const heir = successors.get(test);
+          // Other languages' values keep their quotes.
+          const isName = (value: string): boolean =>
+            removed.has(value) || carried.get(change)?.names.has(value.replace(/^["']|["']$/g, '')) === true;
           return (
             heir !== undefined &&
             runs(test) &&
-            ![...test.values].every((value) => heir.values.has(value) || removed.has(value) || /^\.\.?\//.test(value))
+            ![...test.values].every((value) => heir.values.has(value) || isName(value) || /^\.\.?\//.test(value))
           );
         })
         .map((test) => ({ file: test.file, title: titleOf(test), line: test.line })),

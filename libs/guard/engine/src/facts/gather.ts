@@ -53,6 +53,7 @@ export function factsBeforeRuns(
     privatePackages: plan.boundaries.packages.filter((each) => each.private).map(({ folder }) => folder),
 
     postponed: plan.postponed,
+    untestable: drift.untestable,
     notChecked: notChecked(analysis, plan),
     sideSuites: plan.sideSuites,
     undiscovered: analysis.affected.size > 0 ? analysis.model.obstacle : undefined,
@@ -62,6 +63,7 @@ export function factsBeforeRuns(
     baseline: change.baseline,
     commit: change.commit,
     inPlace,
+    isMidway: question.mode === 'fast' && task.session !== undefined && !question.staged && change.commit === undefined,
     guard: howToRepeat(repository.root, change.commit, question),
   };
 }

@@ -1,5 +1,5 @@
 // Answers the verdict's questions that need the disk, git or the store. Nothing is read until it is asked for.
-import { ownersOf, readOwners } from '@oguard/drift';
+import { isNewlyRequired, ownersOf, readOwners } from '@oguard/drift';
 import { reproduceLine } from '@oguard/javascript';
 import { isEnvFileName, maskerOf, type Masker } from '@oguard/masking';
 import type { Lookups } from '@oguard/verdict';
@@ -23,6 +23,7 @@ export function lookupsFor(repository: Repository, change: ChangeSet, terms: Ter
       owners ??= readOwners(diff);
       return ownersOf(owners, path);
     },
+    isNewlyRequired: (name) => isNewlyRequired(diff, name),
     isInGitDiff: (path) => [...trees.seen.trees.keys()].every((submodule) => !path.startsWith(`${submodule}/`)),
     reproduceLine: (check, build) => reproduceLine(root, check, build),
     mask(text) {

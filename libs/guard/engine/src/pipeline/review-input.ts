@@ -2,7 +2,7 @@
 import { harnessOf, writtenSkips } from '@oguard/drift';
 import { ignoredFilesOf, type Trees } from '@oguard/git';
 import type { Analysis } from '@oguard/impact';
-import type { PlannedCheck, TreeId } from '@oguard/model';
+import type { BaselineTests, PlannedCheck, TreeId } from '@oguard/model';
 import type { ChangeSet, ChangeText, Plan, PlanInput } from '@oguard/planner';
 import type { ReviewedChange, ReviewInput, ReviewPlan, ReviewTrees } from '@oguard/proof';
 import { withTestsOf } from '@oguard/registry';
@@ -20,7 +20,7 @@ export function reviewInputFor({ repository, mode, contract, change, analysis }:
     contract,
     plan: planForReview(plan),
     change: changeForReview(analysis, plan, plan.checks),
-    trees: treesForReview(repository.trees, change, plan.drift.baselineTests.inline),
+    trees: treesForReview(repository.trees, change, plan.drift.baselineTests),
   };
 }
 
@@ -67,8 +67,11 @@ function changeForReview(analysis: Analysis, { diff, drift, testSide }: ChangeTe
   };
 }
 
-/** `inline` are the source files that hold their own tests, where those changed. */
-function treesForReview(trees: Trees, { subject, baseline, worktree }: ChangeSet, inline: string[]): ReviewTrees {
+function treesForReview(
+  trees: Trees,
+  { subject, baseline, worktree }: ChangeSet,
+  { inline, renamed }: BaselineTests,
+): ReviewTrees {
   const before = trees.list(baseline.tree).files;
   const onBothSides = inline.filter((path) => before.has(path) && subject.files.has(path));
   const overlay = (base: TreeId, other: TreeId, paths: string[]): TreeId =>
@@ -82,7 +85,12 @@ function treesForReview(trees: Trees, { subject, baseline, worktree }: ChangeSet
     subjectIsCopied: subject.id !== worktree,
     baseline: baseline.tree,
     baselineWith: byValue((paths: string[]) => overlay(baseline.tree, subject.id, paths)),
-    subjectWithOld: byValue((paths: string[]) => overlay(subject.id, baseline.tree, paths)),
+    subjectWithOld: byValue((paths: string[]) =>
+      trees.rewritten(
+        overlay(subject.id, baseline.tree, paths),
+        renamed.filter(([path]) => paths.includes(path)),
+      ),
+    ),
     rewritten: byValue((tree: TreeId, texts: [string, string][]) => trees.rewritten(tree, texts)),
     ignoredFiles: () => (ignoredFiles ??= ignoredFilesOf(trees)),
   };

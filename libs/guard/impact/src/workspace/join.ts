@@ -21,7 +21,7 @@ export function join(
     ...own,
     projects: [],
     ...(found.length > 0 && { languages: {}, listed: {} }),
-    obstacle: problem ?? found.find((each) => each.problem)?.problem,
+    obstacle: problem ? { ...problem, inSetup: true } : found.find((each) => each.problem)?.problem,
   };
   for (const { root, name } of found.flatMap(({ units }) => units)) {
     const isTaken = [...projects.values()].some((project) => project.name === name);

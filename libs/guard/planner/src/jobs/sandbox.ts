@@ -21,6 +21,7 @@ export function obstacleToOffline({ id, offline }: Command): Obstacle | undefine
   return {
     reason: `${id} was not run, as this system cannot hold it to \`network: false\``,
     nextAction: 'Tell the user. The code needs no change.',
+    inSetup: true,
     cause: SANDBOX_CAUSE,
     lacksSandbox: true,
   };

@@ -57,6 +57,10 @@ export function verdictLines(verdict: Verdict, frames: Record<string, CodeFrame>
     ...verdict.violations.flatMap((violation) => violationLines(violation, frames[violation.id])),
     ...more('violations').flatMap((line) => ['', line]),
     ...section('Proof', [...proofs.map(proofLine), ...more('acceptance')]),
+    ...section('New tests', [
+      ...(verdict.new_tests ?? []).map(({ file, title, state }) => oneLine(`${state}  ${file}::${title}`)),
+      ...more('new_tests'),
+    ]),
     ...section('Let through by a person', [
       ...verdict.approved.map(({ rule_id, file, by }) => `${rule_id}  ${file}  (${by})`),
       ...more('approved'),

@@ -1,10 +1,17 @@
 // Works out the costly facts, and of each only the part that a finding can need.
+import { unique } from '@oguard/util';
 import { answersTo } from '../answers.ts';
 import type { Lookups } from '../lookups.ts';
 import type { CostlyFacts, Facts, GatheredFacts } from './facts.ts';
 import { unseenCodeIn } from './unseen-code.ts';
 
-export const NO_COSTLY_FACTS: CostlyFacts = { owners: new Map(), consumers: new Map(), approvedBreaks: [], unseenCode: [] };
+export const NO_COSTLY_FACTS: CostlyFacts = {
+  owners: new Map(),
+  consumers: new Map(),
+  approvedBreaks: [],
+  unseenCode: [],
+  newlyRequired: [],
+};
 
 export function costlyFacts(facts: GatheredFacts, lookups: Lookups): CostlyFacts {
   const { sensitive, outside } = facts.scope;
@@ -15,6 +22,9 @@ export function costlyFacts(facts: GatheredFacts, lookups: Lookups): CostlyFacts
     consumers: new Map(incompatible.map((change) => [change, lookups.consumersOf(change)])),
     approvedBreaks: deletesTests ? approvedBreaks(facts, lookups) : [],
     unseenCode: unseenCodeIn(facts, lookups),
+    newlyRequired: unique(facts.checkOutcomes.flatMap(({ obstacle }) => obstacle?.missing ?? [])).filter((name) =>
+      lookups.isNewlyRequired(name),
+    ),
   };
 }
 

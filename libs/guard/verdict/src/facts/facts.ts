@@ -18,6 +18,7 @@ import type {
   Review,
   ScopeFacts,
   SideSuite,
+  Untestable,
 } from '@oguard/model';
 
 /** What the agent was asked to do, and under which policy. */
@@ -52,6 +53,8 @@ interface GapFacts {
   postponed: Postponed[];
   notChecked: NotChecked[];
   sideSuites: SideSuite[];
+  /** The changed files of which no test can be asked. */
+  untestable: ReadonlyMap<string, Untestable>;
   /** Why some checks may not have been found. */
   undiscovered: Obstacle | undefined;
   /** Parts of the repository that bear on the change, and that are not here to be checked. */
@@ -69,6 +72,8 @@ interface InvocationFacts {
   commit: string | undefined;
   /** What is judged is what is on disk. */
   inPlace: boolean;
+  /** It is a fast check of the working tree during an open session, where unfinished work is to be expected. */
+  isMidway: boolean;
   /** How this guard is called from the repository root, the flags that repeat this check, and the folder of its scripts. */
   guard: { program: string; flags: string; assets: string };
 }
@@ -90,6 +95,8 @@ export interface CostlyFacts {
   /** The names of the exports that a person agreed to break. Empty unless a test was deleted. */
   approvedBreaks: string[];
   unseenCode: UnseenCode[];
+  /** The programs and packages that are not installed, and that only this change asks for. */
+  newlyRequired: string[];
 }
 
 /** What the engine hands to `judge`. */

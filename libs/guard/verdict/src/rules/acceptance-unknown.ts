@@ -1,23 +1,30 @@
 import type { CriterionOutcome } from '@oguard/model';
-import type { Facts } from '../facts/facts.ts';
 import { VIA_GUARD } from '../finding.ts';
 import { BLOCKS_IN_FINAL, defineRule } from '../rule.ts';
+import { hasOldObstacle, ifTestsCannotRun, NOT_THIS_CHANGE, PREEXISTING, type SetupFacts } from '../shared/preexisting.ts';
 import { aboutCriterion } from '../shared/proofs.ts';
+import { TRY_IT, UNVERIFIED, WHY_UNVERIFIED, whyNoEvidence, type UntestableFacts } from '../shared/unverified.ts';
 
 export const acceptanceUnknown = defineRule({
   id: 'acceptance.unknown',
-  severity: BLOCKS_IN_FINAL,
+  severity: { ...BLOCKS_IN_FINAL, varies: true },
   meaning: 'A criterion has no passing evidence.',
   setOffBy: ['criterion'],
   on: {
-    criterion(outcome, facts: Facts<'impact'>) {
+    criterion(outcome, facts: SetupFacts & UntestableFacts) {
       if (outcome.state !== 'unknown') return [];
-      return {
+      const finding = {
         ...aboutCriterion(outcome, facts),
         message: `${outcome.criterion.id} is not proven: ${outcome.criterion.statement}`,
         reproduce: VIA_GUARD,
         nextAction: howToProve(outcome),
       };
+      const why = whyNoEvidence(outcome, facts);
+      if (why) return { ...finding, severity: 'warn', evidence: WHY_UNVERIFIED[why], nextAction: TRY_IT, marks: UNVERIFIED };
+      const stopped = facts.checkOutcomes.find(({ check }) => check === outcome.witness?.check && check.command.kind !== 'test');
+      if (stopped)
+        return hasOldObstacle(stopped, facts) ? { ...finding, nextAction: NOT_THIS_CHANGE, marks: PREEXISTING } : finding;
+      return { ...finding, ...(!outcome.owner && ifTestsCannotRun(facts)) };
     },
   },
 });

@@ -9,9 +9,13 @@ export const acceptanceViolated = defineRule({
   meaning: 'Evidence that is bound to a criterion fails.',
   setOffBy: ['criterion'],
   on: {
-    criterion(outcome, facts: Facts<'impact'>) {
+    criterion(outcome, facts: Facts<'impact' | 'isMidway' | 'checkOutcomes'>) {
       const { criterion, state, witness } = outcome;
       if (state !== 'violated') return [];
+      // The test's own finding says that the work is under way.
+      const run = facts.checkOutcomes.find(({ check }) => check === witness?.check);
+      if (facts.isMidway && run?.expected?.length && run.introduced.every((failure) => run.expected!.includes(failure)))
+        return [];
       return {
         ...aboutCriterion(outcome, facts),
         message: `${criterion.id} is violated: ${criterion.statement}`,

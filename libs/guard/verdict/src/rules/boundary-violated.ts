@@ -8,9 +8,9 @@ export const boundaryViolated = defineRule({
   meaning: "An import makes a cycle, or goes against the repository's rules for imports.",
   on: {
     failingCheck: (outcome, facts) => (toolRuleOf(outcome) === 'boundary.violated' ? newFailures(outcome, facts) : []),
-    'observed boundary': (observation) => ({
+    'observed boundary': (observation, facts) => ({
       ...observed(observation),
-      nextAction: `Remove the import, or declare the dependency if it is allowed. ${orExcept('boundary.violated')}`,
+      nextAction: `Remove the import, or declare the dependency if it is allowed. ${orExcept('boundary.violated', facts)}`,
     }),
   },
 });

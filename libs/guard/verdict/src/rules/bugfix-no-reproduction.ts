@@ -3,14 +3,20 @@ import type { Facts } from '../facts/facts.ts';
 import { VIA_GUARD } from '../finding.ts';
 import { BLOCKS_IN_FINAL, defineRule } from '../rule.ts';
 import { placeOf, placeOfChange } from '../shared/places.ts';
+import type { SetupFacts } from '../shared/preexisting.ts';
+import { insteadOfNewTest } from '../shared/proofs.ts';
+import { whyNoReproduction, type UntestableFacts } from '../shared/unverified.ts';
 
 export const bugfixNoReproduction = defineRule({
   id: 'bugfix.no-reproduction',
   severity: { ...BLOCKS_IN_FINAL, varies: true },
   meaning: 'A bugfix has nothing that fails before it and passes after it.',
   on: {
-    reproduction({ state, evidence, witness }, facts: Facts<'contract' | 'impact' | 'session'>) {
-      if (state === 'proven' || state === 'pending') return [];
+    reproduction(
+      { state, evidence, witness },
+      facts: SetupFacts & UntestableFacts & Facts<'contract' | 'session' | 'reproduction'>,
+    ) {
+      if (state === 'proven' || state === 'pending' || whyNoReproduction(facts)) return [];
       const fix = facts.impact.changes.filter(({ role }) => role !== 'test' && role !== 'prose');
       const base = {
         coversFiles: fix.filter(({ role }) => role !== 'guard').map(({ path }) => path),
@@ -35,8 +41,9 @@ export const bugfixNoReproduction = defineRule({
         message: 'No test fails on the baseline and passes now, so the fix is not proven.',
         nextAction: typesOnly
           ? 'The fix leaves the emitted JavaScript as it was. Add a type test if it can have one.'
-          : 'Add a regression test that fails without the fix, using only imports that the baseline has. Any command that does so will do too: oguard prove reproduction --check ID',
+          : 'Add a regression test that fails without the fix, using only imports that the baseline has. A script that does so will do too: oguard prove reproduction --check SCRIPT',
         severity: typesOnly ? 'warn' : undefined,
+        ...insteadOfNewTest(facts),
       };
     },
   },

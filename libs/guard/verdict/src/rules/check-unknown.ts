@@ -9,6 +9,14 @@ import { defineRule, WARNS_THEN_BLOCKS } from '../rule.ts';
 import { provesNothing, whoFails, type InheritedCause } from '../shared/inherited.ts';
 import { obstacleOf } from '../shared/outcomes.ts';
 import { placeOf, placeOfChange } from '../shared/places.ts';
+import {
+  hasOldObstacle,
+  isOldObstacle,
+  NOT_THIS_CHANGE,
+  PREEXISTING,
+  stopsTests,
+  type SetupFacts,
+} from '../shared/preexisting.ts';
 import { aboutProof } from '../shared/proofs.ts';
 
 export const checkUnknown = defineRule({
@@ -66,23 +74,27 @@ function syntaxErrors(facts: Facts<'impact'>): Finding[] {
 }
 
 /** One finding for each cause, however many checks it stopped. */
-function checksWithoutResult(facts: Facts<'impact' | 'checkOutcomes'>): Finding[] {
+function checksWithoutResult(facts: SetupFacts & Facts<'checkOutcomes'>): Finding[] {
   const stopped = facts.checkOutcomes.flatMap((outcome) => {
     const obstacle = obstacleOf(outcome);
-    return obstacle ? { ...outcome, obstacle } : [];
+    return obstacle ? { ...outcome, obstacle, isOld: hasOldObstacle(outcome, facts) } : [];
   });
   return [...groupBy(stopped, ({ obstacle }) => obstacle.cause ?? obstacle.reason).values()].map((group) => ({
     ...unknown(facts, group[0].obstacle, `No result for ${listed(group.map(({ check }) => check.id))}.`, group[0].check),
     // No script runs these, so the repository's own commands may pass although they never worked.
     basis: group.every(({ check, inherited }) => check.command.inferred && inherited.length > 0) ? 'inference' : 'fact',
+    marks: group.every(({ isOld }) => isOld) ? PREEXISTING : undefined,
   }));
 }
 
 function otherObstacles(
-  facts: Facts<'impact' | 'undiscovered' | 'outOfSight' | 'unapplied' | 'boundaries' | 'untried' | 'invariants'>,
+  facts: SetupFacts & Facts<'undiscovered' | 'outOfSight' | 'unapplied' | 'boundaries' | 'untried' | 'invariants'>,
 ): Finding[] {
   const each = (obstacles: Obstacle[], evidence: string): Finding[] =>
-    obstacles.map((obstacle) => unknown(facts, obstacle, evidence));
+    obstacles.map((obstacle) => ({
+      ...unknown(facts, obstacle, evidence),
+      marks: isOldObstacle(obstacle, facts) ? PREEXISTING : undefined,
+    }));
   // A syntax error has a finding of its own.
   const uncompared = facts.boundaries.unknowns.filter(
     ({ file }) => !facts.impact.changes.some(({ path, syntaxError }) => path === file && syntaxError),
@@ -123,6 +135,7 @@ function hiddenBy({ identity, failures, unseen }: InheritedCause, facts: Facts<'
     evidence: provesNothing(failures),
     reproduce: { via: 'check', check: outcome.check },
     nextAction: 'Remove that cause and check again, or add a test that passes and runs this code.',
+    ...(failures.every((each) => stopsTests(each.failure)) && { nextAction: NOT_THIS_CHANGE, marks: PREEXISTING }),
   };
   // The host's sandbox may be why it fails, even if its output does not say so.
   return outcome.result?.sandboxed ? { ...finding, identity: SANDBOX_CAUSE, nextAction: OUTSIDE_THE_SANDBOX } : finding;

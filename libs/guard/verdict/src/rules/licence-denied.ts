@@ -7,9 +7,9 @@ export const licenceDenied = defineRule({
   meaning: "The policy does not allow a new dependency's licence.",
   setOffBy: ['licences'],
   on: {
-    'observed licence': (observation) => ({
+    'observed licence': (observation, facts) => ({
       ...observed(observation),
-      nextAction: `Use another package. ${orExcept('licence.denied')}`,
+      nextAction: `Use another package. ${orExcept('licence.denied', facts)}`,
     }),
   },
 });

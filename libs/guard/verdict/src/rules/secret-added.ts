@@ -7,11 +7,11 @@ export const secretAdded = defineRule({
   severity: BLOCKS,
   meaning: 'An added line holds a key, a token or a password.',
   on: {
-    'observed secret': (observation) => ({
+    'observed secret': (observation, facts) => ({
       ...observed(observation),
       // A diff would print the secret.
       reproduce: VIA_GUARD,
-      nextAction: `Take it out, read it from the environment, and replace it if it was committed. ${orExcept('secret.added')}`,
+      nextAction: `Take it out, read it from the environment, and replace it if it was committed. ${orExcept('secret.added', facts)}`,
     }),
   },
 });

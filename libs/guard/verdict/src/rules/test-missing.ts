@@ -4,6 +4,8 @@ import type { Facts } from '../facts/facts.ts';
 import type { Finding } from '../finding.ts';
 import { defineRule, GUESSES } from '../rule.ts';
 import { placeOfChange } from '../shared/places.ts';
+import { ifTestsCannotRun, type SetupFacts } from '../shared/preexisting.ts';
+import { TRY_IT, UNVERIFIED } from '../shared/unverified.ts';
 
 type Wording = Pick<Finding, 'message' | 'evidence' | 'nextAction'>;
 
@@ -12,14 +14,15 @@ export const testMissing = defineRule({
   severity: GUESSES,
   meaning: 'No test that ran reaches changed code, no runner runs a changed test, or no check read a changed file.',
   on: {
-    testGap(gap, facts: Facts<'impact' | 'sideSuites'>) {
+    testGap(gap, facts: SetupFacts & Facts<'sideSuites' | 'checkOutcomes'>) {
       const { path } = gap.change;
       const base = { identity: path, ...placeOfChange(facts, [path]), reproduce: { via: 'plan' } as const };
       if (gap.why === 'suite-is-off') return { ...base, ...aboutIdleSuite(gap.change, gap.suite) };
-      return gap.why === 'no-test' ? { ...base, ...aboutUntested(gap.change, facts) } : [];
+      if (gap.why === 'no-runner') return { ...base, ...withoutRunner(gap.change, facts) };
+      return gap.why === 'no-test' ? { ...base, ...aboutUntested(gap.change, facts), ...ifTestsCannotRun(facts) } : [];
     },
     // A change that no check looked at must not be a plain pass.
-    nothingFound(facts: Facts<'mode' | 'impact' | 'schemas' | 'checkOutcomes'>) {
+    nothingFound(facts: Facts<'mode' | 'impact' | 'schemas' | 'checkOutcomes' | 'untestable'>) {
       if (facts.mode !== 'final') return [];
       const paths = facts.impact.changes
         .filter(({ role, cosmetic, path }) => role !== 'prose' && role !== 'guard' && !cosmetic && !facts.schemas.has(path))
@@ -32,7 +35,8 @@ export const testMissing = defineRule({
         message: `No check looked at ${listed(paths, 5)}.`,
         evidence: 'No test, type check, linter or build that ran can have read it.',
         reproduce: { via: 'plan' },
-        nextAction: 'Try it yourself, and tell the user that no check covers it.',
+        nextAction: TRY_IT,
+        marks: paths.every((path) => facts.untestable.get(path) === 'style') ? UNVERIFIED : undefined,
       };
     },
   },
@@ -46,6 +50,25 @@ function aboutIdleSuite({ path, role }: ChangedFile, suite: SideSuite): Wording 
   };
 }
 
+/** A suite that drives the program from outside imports none of it. */
+const idleSuiteAround = (path: string, sideSuites: SideSuite[]): SideSuite | undefined =>
+  sideSuites.find(({ isOn, root }) => !isOn && isInside(path, root));
+
+/** One finding stands for all of a project's files. */
+function withoutRunner(
+  { path, project }: ChangedFile,
+  { sideSuites }: Facts<'sideSuites'>,
+): Wording & Pick<Finding, 'identity' | 'marks'> {
+  const outside = idleSuiteAround(path, sideSuites);
+  return {
+    identity: `no runner in ${project}`,
+    message: `No test runner covers ${path}, so its behaviour is unverified.`,
+    evidence: `${project} has no test command for it that runs unasked.`,
+    nextAction: outside ? `${TRY_IT} Or, if ${outside.name} tests it: ${howToTurnOn(outside)}` : TRY_IT,
+    marks: UNVERIFIED,
+  };
+}
+
 function aboutUntested({ path, role }: ChangedFile, { sideSuites }: Facts<'sideSuites'>): Wording {
   if (role !== 'source')
     return {
@@ -53,8 +76,7 @@ function aboutUntested({ path, role }: ChangedFile, { sideSuites }: Facts<'sideS
       evidence: 'No runner that was found counts it among its tests.',
       nextAction: 'Run it yourself, or add it to a test script.',
     };
-  // A suite that drives the program from outside imports none of it.
-  const outside = sideSuites.find(({ isOn, root }) => !isOn && isInside(path, root));
+  const outside = idleSuiteAround(path, sideSuites);
   return {
     message: `No test reaches ${path}.`,
     evidence: 'No test that a discovered command runs imports it, directly or not.',

@@ -11,10 +11,13 @@ export const testWeakened = defineRule({
   meaning: 'A test proves less than it did on the baseline.',
   on: {
     'observed test-silenced': silenced,
-    'observed test-conditional': (observation, facts: Facts<'checkOutcomes'>) => {
+    'observed test-conditional': (observation, facts: Facts<'checkOutcomes' | 'session'>) => {
       // A condition that keeps a test from running here is no better than a skip.
       if (didNotRun(observation, facts))
-        return { ...silenced(observation), evidence: `${observation.evidence}\nUnder that condition it did not run here.` };
+        return {
+          ...silenced(observation, facts),
+          evidence: `${observation.evidence}\nUnder that condition it did not run here.`,
+        };
       return {
         ...observed(observation),
         severity: 'warn',
@@ -36,9 +39,9 @@ export const testWeakened = defineRule({
       severity: 'warn',
       nextAction: 'Make it run, or leave it out.',
     }),
-    'observed tests-dropped': (observation) => ({
+    'observed tests-dropped': (observation, facts) => ({
       ...observed(observation),
-      nextAction: `Restore the test command and its configuration. ${orExcept('test.weakened')}`,
+      nextAction: `Restore the test command and its configuration. ${orExcept('test.weakened', facts)}`,
     }),
     lostTests(loss, { observations }: Facts<'observations'>) {
       const isReported = observations.some(
@@ -49,10 +52,10 @@ export const testWeakened = defineRule({
   },
 });
 
-function silenced(observation: Observation): Finding {
+function silenced(observation: Observation, facts: Facts<'session'>): Finding {
   return {
     ...observed(observation),
-    nextAction: `Restore the test, and mend the code if it fails. ${orExcept('test.weakened')}`,
+    nextAction: `Restore the test, and mend the code if it fails. ${orExcept('test.weakened', facts)}`,
   };
 }
 

@@ -1,11 +1,13 @@
 // Turns a check's failures into findings, for the rules about failing tests, compilers, linters, builds and commands.
+import { causeOf } from '@oguard/common';
+import { objectivesOf } from '@oguard/contract';
 import type { CheckKind, CheckOutcome, Failure, Review, RunCount } from '@oguard/model';
 import { clip } from '@oguard/util';
 import type { Facts } from '../facts/facts.ts';
 import type { Finding, Reproducer } from '../finding.ts';
 import { placeOf } from './places.ts';
 
-type FailureFacts = Facts<'checkOutcomes' | 'invariants' | 'impact' | 'files'>;
+type FailureFacts = Facts<'checkOutcomes' | 'invariants' | 'impact' | 'files' | 'contract' | 'isMidway'>;
 
 type ToolRule = 'test.failed' | 'typecheck.failed' | 'lint.failed' | 'build.failed' | 'boundary.violated';
 
@@ -20,6 +22,8 @@ const RULE_BY_KIND: Record<CheckKind, ToolRule | undefined> = {
   metric: undefined,
   api: undefined,
 };
+
+export const MAKE_IT_PASS = 'Now change the code so that the new test passes.';
 
 /** The built-in rule that reports a check's failures, if one does. */
 export function toolRuleOf({ check, result }: CheckOutcome): ToolRule | undefined {
@@ -45,7 +49,8 @@ function strictestInvariant(
 /** The failures that this change brought, then those that it may have brought. */
 export function newFailures(outcome: CheckOutcome, facts: FailureFacts): Finding[] {
   const introduced = withoutRepeatedTypeErrors(outcome, facts);
-  return [
+  const failures = [...introduced, ...outcome.suspected];
+  const findings = [
     ...findingsFor(introduced, outcome, facts).map((finding, index) => withDoubts(finding, introduced[index]!, outcome, facts)),
     ...findingsFor(outcome.suspected, outcome, facts).map((finding): Finding => ({
       ...finding,
@@ -54,6 +59,28 @@ export function newFailures(outcome: CheckOutcome, facts: FailureFacts): Finding
       nextAction: 'Look into it now, or check again: it is not yet known whether it is new.',
     })),
   ];
+  const expected = new Set(outcome.expected);
+  return findings.map((finding, index) =>
+    expected.has(failures[index]!) ? asProgress(finding, failures[index]!, facts) : finding,
+  );
+}
+
+/** For a test that was written first. It is no fault while the work goes on, and no pass at its end. */
+function asProgress(
+  finding: Finding,
+  { level, title }: Failure,
+  { contract, isMidway }: Facts<'contract' | 'isMidway'>,
+): Finding {
+  const subject = title === undefined ? 'A new test' : `The new test "${title}"`;
+  const isBugfix = objectivesOf(contract).some(({ kind }) => kind === 'bugfix');
+  const news = isBugfix ? `${subject} reproduces the bug.` : `${subject} fails, as it should until the feature is there.`;
+  return {
+    ...finding,
+    ...(isMidway && { severity: 'warn' }),
+    message: isMidway && level !== 'diagnostic' ? news : finding.message,
+    nextAction: MAKE_IT_PASS,
+    marks: { ...finding.marks, progress: true },
+  };
 }
 
 /** A build does not repeat the compiler's errors that one of the repository's type checks reports. */
@@ -96,11 +123,13 @@ export function findingsFor(failures: Failure[], outcome: CheckOutcome, facts: F
     timesSeen.set(name, (timesSeen.get(name) ?? 0) + 1);
     const file = failure.file !== undefined && facts.files.has(failure.file) ? failure.file : undefined;
     const frequency = frequencyOf(failure, outcome);
+    const thrownAt = failure.thrownAt && facts.files.has(failure.thrownAt.file) ? failure.thrownAt : undefined;
     return {
       identity: `${name} ${timesSeen.get(name)}`,
       ...placeOf(facts, { check, file, line: failure.line }),
       message: headlineOf(failure, outcome).replaceAll('{root}/', ''),
-      evidence: frequency + excerptOf(failure),
+      evidence: frequency + (thrownAt ? `Thrown at ${thrownAt.file}:${thrownAt.line}\n` : '') + excerptOf(failure),
+      marks: thrownAt && { thrown_at: thrownAt },
       severity: failure.mild ? 'warn' : severity,
       reproduce,
       nextAction: adviceOn(failure, check.command.kind, frequency !== ''),
@@ -121,7 +150,7 @@ export function headlineOf(failure: Failure, { check, result }: CheckOutcome): s
   if (failure.level === 'test') return `Test failed: ${failure.title}`;
   if (failure.level === 'diagnostic' || failure.compile) return first;
   if (failure.level === 'load') return `${check.files[0] ?? check.id} fails outside its tests: ${first}`;
-  if (failure.level === 'run') return `The run of ${check.command.id} failed, though no test did.`;
+  if (failure.level === 'run') return `The run of ${check.command.id} failed, though no test did: ${causeOf(failure)}`;
   return `${result?.failedBuild ?? check.id} failed.`;
 }
 

@@ -1,6 +1,7 @@
 // Questions about check outcomes that several rules ask.
 import { causeOf } from '@oguard/common';
 import type { ChangedFile, CheckOutcome, Failure, Obstacle } from '@oguard/model';
+import { isCode, isNamedAsTest, isToolConfig, languageOf } from '@oguard/util';
 
 /** Why a check has no result. */
 export function obstacleOf({ obstacle, result, check, inherited }: CheckOutcome): Obstacle | undefined {
@@ -43,3 +44,8 @@ export function testsCovering(outcomes: CheckOutcome[]): Map<string, CheckOutcom
 /** Whether a test could run what changed in a file. */
 export const isRunnableChange = ({ role, status, cosmetic, runtime, syntaxError }: ChangedFile): boolean =>
   status !== 'deleted' && !cosmetic && runtime && !syntaxError && role !== 'guard' && role !== 'prose';
+
+export function needsTest({ path, role, barrel }: ChangedFile): boolean {
+  if (barrel || isToolConfig(path) || !(isCode(path) || languageOf(path))) return false;
+  return role === 'source' || isNamedAsTest(path);
+}

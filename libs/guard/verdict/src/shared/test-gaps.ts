@@ -1,17 +1,17 @@
 // Finds the changed files that no passing test has seen, and says why.
 import type { ChangedFile, CheckOutcome, Obstacle, SideSuite } from '@oguard/model';
-import { isCode, isNamedAsTest, isToolConfig, languageOf, unique } from '@oguard/util';
+import { unique } from '@oguard/util';
 import type { Facts } from '../facts/facts.ts';
-import { isOpen, isRunnableChange, testsCovering } from './outcomes.ts';
+import { isOpen, isRunnableChange, needsTest, testsCovering } from './outcomes.ts';
 
 export type TestGap = { change: ChangedFile } & (
   | { why: 'dangling-import'; obstacle: Obstacle }
   | { why: 'suite-is-off'; suite: SideSuite }
-  | { why: 'no-test' }
+  | { why: 'no-test' | 'no-runner' }
   | { why: 'tests-did-not-run'; tests: CheckOutcome[] }
 );
 
-type Needed = Facts<'impact' | 'checkOutcomes' | 'sideSuites' | 'undiscovered' | 'postponed'>;
+type Needed = Facts<'impact' | 'checkOutcomes' | 'sideSuites' | 'undiscovered' | 'postponed' | 'untestable'>;
 
 export function testGaps(facts: Needed): TestGap[] {
   const covering = testsCovering(facts.checkOutcomes);
@@ -22,7 +22,8 @@ function gapIn(change: ChangedFile, covering: CheckOutcome[], facts: Needed): Te
   const { path, role, dangling, barrel } = change;
   if (dangling && facts.checkOutcomes.every(({ introduced }) => introduced.length === 0))
     return { change, why: 'dangling-import', obstacle: dangling };
-  if (!isRunnableChange(change)) return undefined;
+  const untestable = facts.untestable.get(path);
+  if (!isRunnableChange(change) || untestable === 'style' || untestable === 'prose') return undefined;
 
   const isRunApart = facts.sideSuites.some(({ isOn, reaches }) => isOn && reaches.includes(path));
   const suite = isRunApart || barrel ? undefined : facts.sideSuites.find(({ isOn, alone }) => !isOn && alone.includes(path));
@@ -31,17 +32,13 @@ function gapIn(change: ChangedFile, covering: CheckOutcome[], facts: Needed): Te
   const tests = unique(covering).filter((outcome) => !holdsNoTest(outcome));
   if (tests.length === 0) {
     const mayBeTested = isRunApart || facts.undiscovered || facts.postponed.some(({ kind }) => kind === 'test');
-    return needsTest(change) && !mayBeTested ? { change, why: 'no-test' } : undefined;
+    if (!needsTest(change) || mayBeTested) return undefined;
+    return { change, why: untestable ?? 'no-test' };
   }
   if (tests.some((outcome) => provesSomething(outcome) || isOpen(outcome))) return undefined;
   // A test file whose own tests are all skipped takes nothing from the code's proof. Inherited failures have their own rule.
   if (role === 'test' || tests.some(({ inherited }) => inherited.length > 0)) return undefined;
   return { change, why: 'tests-did-not-run', tests };
-}
-
-function needsTest({ path, role, barrel }: ChangedFile): boolean {
-  if (barrel || isToolConfig(path) || !(isCode(path) || languageOf(path))) return false;
-  return role === 'source' || isNamedAsTest(path);
 }
 
 function provesSomething({ check, result, flaky }: CheckOutcome): boolean {

@@ -61,6 +61,7 @@ function obstacleIn(
     return {
       reason: `${command.id} requires \`${command.requires}\`, which failed`,
       nextAction: `Make \`${command.requires}\` succeed, then check again.`,
+      inSetup: true,
     };
   if (ending === 'cancelled' || exitCode === null || exitCode === 137 || exitCode === 143)
     return { reason: `${name} was ended by a signal`, nextAction: 'Check again.' };
@@ -68,6 +69,8 @@ function obstacleIn(
     return {
       reason: `${name} could not start: ${lastLine}`,
       nextAction: 'Install the dependencies and the program that it names.',
+      inSetup: true,
+      missing: /([^\s:]+): (?:(?:command )?not found|Permission denied|No such file)/.exec(lastLine)?.slice(1),
     };
   return undefined;
 }

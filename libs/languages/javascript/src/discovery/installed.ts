@@ -65,13 +65,22 @@ export class Installed {
       return {
         reason: `${program} is not installed`,
         cause: declared ? install : undefined,
+        inSetup: true,
+        missing: [program],
         nextAction: declared ? install : `Add ${program} to devDependencies and install it.`,
         file,
       };
     }
 
     return missing.length > 0
-      ? { reason: `Dependencies are not installed: ${listed(missing)}`, nextAction: install, cause: install, file }
+      ? {
+          reason: `Dependencies are not installed: ${listed(missing)}`,
+          nextAction: install,
+          cause: install,
+          inSetup: true,
+          missing,
+          file,
+        }
       : undefined;
   }
 

@@ -92,7 +92,7 @@ export function describeRepository(
     const { name, root: folder, dependencies } = source.node;
     const found = DISCOVERED_KINDS.map((kind) => find(source, kind));
     const json = manifests.get(name);
-    const others = findOtherSuites(namesIn(source), found[DISCOVERED_KINDS.indexOf('test')]!, builds.contextFor(source));
+    const others = findOtherSuites(namesIn(source), found[DISCOVERED_KINDS.indexOf('test')]!, builds.contextFor(source), read);
     for (const preparation of [...found, others].flatMap((each) => each.preparations)) builds.byId[preparation.id] = preparation;
     const isInstalled = (file: string): boolean => findInstalled(posix.join(dir, folder), file) !== undefined;
     const checksTypes = found[DISCOVERED_KINDS.indexOf('typecheck')]!.commands.length > 0;

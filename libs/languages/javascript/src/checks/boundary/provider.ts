@@ -15,6 +15,7 @@ export const depcruise: ToolDriver = {
     const obstacle = {
       reason: `dependency-cruiser gave no answer: ${clip(/^\w*Error.*/m.exec(output)?.[0] ?? output.trim(), 160)}`,
       nextAction: 'Run the reproduce command, and mend the configuration that it names.',
+      inSetup: true,
     };
     return units.map(() =>
       found

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { CheckReport, Command, Failure, FileReport, Reading, ReportedError, RunEvidence } from '@oguard/model';
-import { clip, groupBy } from '@oguard/util';
+import { clip, groupBy, isTestSide } from '@oguard/util';
 import { outputFailure } from '../command/provider.ts';
 
 const KEPT_MESSAGE = 4000;
@@ -77,9 +77,13 @@ function failureOf(level: Failure['level'], error: ReportedError, file: string |
   // A path that is no URL may hold a percent sign or a line break.
   const asWritten = Number.parseInt(text.split(`{root}/${file}:`)[1] ?? '');
   const place = frames.find((frame) => frame.file === file) ?? (asWritten ? { file, line: asWritten } : frames[0]) ?? { file };
+  // The innermost frame comes first.
+  const [first] = frames;
+  const isInCode = first !== undefined && first.file !== file && !isTestSide(first.file);
   return {
     level,
     ...place,
+    ...(isInCode && { thrownAt: first }),
     message: clip(
       stripVTControlCharacters(error.message)
         .replace(/\n\s+at .*/g, '')

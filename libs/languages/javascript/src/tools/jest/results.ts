@@ -20,6 +20,8 @@ export interface JestFile {
   assertionResults: JestAssertion[];
 }
 
+const RELATIVE_FRAME = /^( +at (?:.*? \()?)([\w.@][^\n:]*:\d+)/gm;
+
 /** `fromJest` completes a path that Jest gives from its own folder. */
 export function fileOf(
   { name, status, message: coloured, startTime, endTime, assertionResults }: JestFile,
@@ -49,7 +51,9 @@ export function fileOf(
       : [
           {
             message: withoutCodeFrame(cause),
-            stack: cause.replace(/^\s*(\S+:\d+):\d+ - error/m, (_, place: string) => fromJest(place)),
+            stack: cause
+              .replace(/^\s*(\S+:\d+):\d+ - error/m, (_, place: string) => fromJest(place))
+              .replace(RELATIVE_FRAME, (_, lead: string, place: string) => lead + fromJest(place)),
           },
         ];
   return { file: name, tests, errors, durationMs: endTime - startTime };
