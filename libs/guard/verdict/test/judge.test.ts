@@ -36,6 +36,7 @@ test('a change whose test passes gets a whole verdict with no finding', () => {
       },
     ],
     "checks_cached": 0,
+    "checks_passed": 1,
     "checks_run": 1,
     "checks_skipped": 0,
     "complete": true,
