@@ -4,6 +4,7 @@ import { openDatabase } from '../../libs/base/store/src/database.ts';
 import { CLI } from '../../tools/scratch.mjs';
 import { Agent, begin } from '../support/agent.ts';
 import { RUNS_NOTHING } from '../support/cases.ts';
+import { HookedRepo } from '../support/in-process.ts';
 import { Repo } from '../support/repo.ts';
 import { HARMLESS, SINGLE } from '../support/sources.ts';
 
@@ -11,7 +12,7 @@ const QUIET = { ...SINGLE, '.oguard/policy.yaml': RUNS_NOTHING };
 const holding = (text) => expect.stringContaining(text);
 
 test('a payload that cannot be handled stops nobody, is logged without its content, and reduces coverage', async () => {
-  const agent = await begin(Repo.of(QUIET));
+  const agent = await begin(HookedRepo.of(QUIET));
   expect((await agent.repo.run('stats')).hooks).toMatchObject({ coverage: 'full' });
   const payloads = [
     '',
@@ -42,7 +43,7 @@ test('a locked or ruined database leaves the agent free, the gate on, and the us
 });
 
 test('an invalid policy is told once, and is no pass', async () => {
-  const agent = await begin(Repo.of({ ...SINGLE, '.oguard/policy.yaml': 'version: 1\nforbids: []\n' }));
+  const agent = await begin(HookedRepo.of({ ...SINGLE, '.oguard/policy.yaml': 'version: 1\nforbids: []\n' }));
   expect(await agent.edit(...HARMLESS)).toEqual({ model: holding('Did you mean forbid?') });
   expect(await agent.edit('src/shout.js', 'Upper', 'Lower')).toEqual({});
   expect(await agent.stop()).toEqual({ user: holding('not verified') });
@@ -56,7 +57,7 @@ test('hooks that run side by side tell of a finding once', async () => {
 });
 
 test('OGUARD=off silences every hook, and outside a repository only the gate works', async () => {
-  const repo = Repo.of(QUIET).edit(...HARMLESS);
+  const repo = HookedRepo.of(QUIET).edit(...HARMLESS);
   const off = new Agent(repo, 'claude', 'one', { env: { OGUARD: 'off' } });
   expect([await off.start(), await off.before('git reset --hard'), await off.stop(), repo.has('.oguard/state')]).toEqual([
     {},
@@ -70,7 +71,7 @@ test('OGUARD=off silences every hook, and outside a repository only the gate wor
 });
 
 test('the generic hook speaks plain JSON, and a wrong call of the CLI never exits 2', async () => {
-  const repo = Repo.of(QUIET).edit(...HARMLESS);
+  const repo = HookedRepo.of(QUIET).edit(...HARMLESS);
   const call = (args, event) => repo.sh(`echo '${JSON.stringify(event)}' | node ${CLI} hook ${args}`);
   const { stdout } = await call('generic', { event: 'tool.before', tool: { kind: 'shell', command: 'git reset --hard' } });
   expect(JSON.parse(stdout)).toEqual({ decision: 'deny', reason: holding('oguard approve') });

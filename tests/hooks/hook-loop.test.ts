@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { Agent, begin } from '../support/agent.ts';
 import { RUNS_NOTHING } from '../support/cases.ts';
 import { inLongRun } from '../support/long.ts';
+import { HookedRepo } from '../support/in-process.ts';
 import { Repo, until } from '../support/repo.ts';
 import { FAULT, HARMLESS, manifest, nodeTest, SINGLE, TAX, WORKSPACE } from '../support/sources.ts';
 
@@ -21,15 +22,16 @@ test.for(['claude', ...inLongRun('codex')])('%s hears of a bad edit once, is hel
   expect(await agent.edit('src/shout.js', 'text.to', 'String(text).to')).toEqual({});
   expect(await agent.stop()).toEqual({ hold: holding('test.failed') });
   expect(await agent.edit(...MEND)).toEqual({});
-  expect(await agent.stop('Done.', true)).toEqual({});
+  expect(await agent.stop('Done.', true)).toEqual({ user: holding('The refactor is proven') });
   expect(await agent.repo.run('status')).toMatchObject({
+    session: null,
     last_verdict: { status: 'pass', mode: 'final' },
     hooks: { coverage: 'full' },
   });
 });
 
 test('an edit by a shell command is found in the tree, even once it is committed', async () => {
-  const agent = await begin(Repo.of(TODOS));
+  const agent = await begin(HookedRepo.of(TODOS));
   expect(await agent.ran('ls')).toEqual({});
   agent.repo.edit('src/add.test.js', 'test("', 'test.skip("').commit();
   expect(await agent.ran('./script.sh')).toEqual({ model: holding('test.weakened') });
@@ -43,7 +45,7 @@ test('a slow result arrives with a later event, and a stop reports what is pendi
   const agent = await begin(Repo.of({ ...SINGLE, 'src/add.test.js': slow }), 'claude', ...REFACTOR);
   agent.options.env = { OGUARD_EDIT_BUDGET: '0', OGUARD_STOP_BUDGET: '0' };
   expect(await agent.edit(...FAULT)).toEqual({});
-  expect(await agent.stop('I will wait.')).toEqual({ user: holding('Not verified yet') });
+  expect(await agent.stop('Stopping.')).toEqual({ user: holding('Not verified yet') });
   await agent.repo.sh('touch "$TMPDIR/go"');
   let reply;
   await until(async () => (reply = await agent.used('Read')).model);
@@ -52,7 +54,7 @@ test('a slow result arrives with a later event, and a stop reports what is pendi
 
 describe('a stop', () => {
   test('is held twice for one finding; then the user is told, and no pass is recorded', async () => {
-    const agent = await begin(todo(Repo.of(TODOS), 0), 'codex', ...REFACTOR);
+    const agent = await begin(todo(HookedRepo.of(TODOS), 0), 'codex', ...REFACTOR);
     todo(agent.repo, 1);
     const replies = [];
     for (let count = 0; count < 5; count++) replies.push(await agent.stop('Done.', count > 0));
@@ -62,7 +64,7 @@ describe('a stop', () => {
   });
 
   test('is held for a manifest that the agent broke', async () => {
-    const agent = await begin(Repo.of(TODOS), 'claude', ...REFACTOR);
+    const agent = await begin(HookedRepo.of(TODOS), 'claude', ...REFACTOR);
     // Node cannot preload a script beside a broken manifest.
     agent.repo.write({ 'package.json': '{' }).env.NODE_OPTIONS = '';
     expect(await agent.stop()).toEqual({ hold: holding('package.json') });
@@ -70,7 +72,7 @@ describe('a stop', () => {
 });
 
 test('what waits for a person is not held, and their prompt approves it', async () => {
-  const agent = await begin(Repo.of(TODOS), 'claude', ...REFACTOR, '--sensitive', 'src/add.js');
+  const agent = await begin(HookedRepo.of(TODOS), 'claude', ...REFACTOR, '--sensitive', 'src/add.js');
   await agent.edit(...HARMLESS);
   const { user } = await agent.stop('It waits for you.');
   const [command] = /oguard approve \w+/.exec(user);
@@ -80,7 +82,7 @@ test('what waits for a person is not held, and their prompt approves it', async 
 });
 
 test('a session belongs to the conversation that was about to start it', async () => {
-  const first = await begin(Repo.of(TODOS));
+  const first = await begin(HookedRepo.of(TODOS));
   await first.before('oguard start --goal Tidy');
   const second = new Agent(first.repo, 'codex', 'two');
   await second.prompt();
@@ -93,14 +95,14 @@ test.for([
   ['startup', ['src/add.js']],
   ['resume', ['src/add.js', 'src/shout.js']],
 ])("after a %s, the session's change is %j", async ([source, files]) => {
-  const repo = Repo.of(TODOS).append('src/shout.js', "// The user's own.\n");
+  const repo = HookedRepo.of(TODOS).append('src/shout.js', "// The user's own.\n");
   await new Agent(repo).start(source);
   await repo.edit(...HARMLESS).run('start', '--goal', 'The task');
   expect((await repo.fast()).impact.files).toEqual(files);
 });
 
 test('the hook judges the linked worktree that holds its folder', async () => {
-  const repo = Repo.of({
+  const repo = HookedRepo.of({
     ...WORKSPACE,
     '.gitignore': 'node_modules\n.wt\n',
     '.oguard/policy.yaml': TODOS['.oguard/policy.yaml'],
@@ -115,7 +117,7 @@ test('the hook judges the linked worktree that holds its folder', async () => {
 });
 
 test('an edit in another worktree is checked there, and holds a stop that is reported here', async () => {
-  const agent = await begin(Repo.of({ ...TODOS, '.gitignore': '.wt\n' }));
+  const agent = await begin(HookedRepo.of({ ...TODOS, '.gitignore': '.wt\n' }));
   const { repo } = agent;
   repo.git('worktree', 'add', '--quiet', '.wt/a');
   await repo.run('start', '--goal', 'The task', ...REFACTOR, { cwd: '.wt/a' });

@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Agent } from '../support/agent.ts';
+import { HookedRepo } from '../support/in-process.ts';
 import { Repo } from '../support/repo.ts';
 import { SINGLE } from '../support/sources.ts';
 
@@ -34,7 +35,7 @@ describe('nothing runs, and no state is left, in an unrelated clone', () => {
     ['codex', 'vendor/clone'],
     ['codex', '../clone'],
   ])('that %s enters at %s', async (host, folder) => {
-    const repo = Repo.of({ 'README.md': 'Shop\n' });
+    const repo = HookedRepo.of({ 'README.md': 'Shop\n' });
     const env = host === 'claude' ? { CLAUDE_PROJECT_DIR: repo.dir } : {};
     await new Agent(repo, host, 'one', { env }).start();
     const agent = new Agent(repo, host, 'one', { env, cwd: addClone(repo, folder) });
@@ -56,7 +57,7 @@ describe('nothing runs, and no state is left, in an unrelated clone', () => {
     ],
     ['generic', (project, cwd) => ({ event: 'tool.after', project, cwd, tool: { kind: 'shell', command: 'make' } })],
   ])('that %s enters', async (host, payload) => {
-    const repo = Repo.of({ 'README.md': 'Shop\n' });
+    const repo = HookedRepo.of({ 'README.md': 'Shop\n' });
     const clone = addClone(repo, '../clone');
     repo.write({ '../clone/index.js': 'export const a = 2;\n' });
     await new Agent(repo, host).raw(JSON.stringify(payload(repo.dir, clone)));
@@ -64,7 +65,7 @@ describe('nothing runs, and no state is left, in an unrelated clone', () => {
   });
 
   test('below a folder that is no repository, until the guard has been used there', async () => {
-    const repo = Repo.of({ 'README.md': 'Shop\n' });
+    const repo = HookedRepo.of({ 'README.md': 'Shop\n' });
     const agent = new Agent(repo, 'claude', 'one', {
       cwd: addClone(repo, '../clone'),
       env: { CLAUDE_PROJECT_DIR: repo.outside },
@@ -77,7 +78,7 @@ describe('nothing runs, and no state is left, in an unrelated clone', () => {
   });
 
   test('below a folder that is no repository, when Codex keeps no rollout', async () => {
-    const repo = Repo.of({ 'README.md': 'Shop\n' });
+    const repo = HookedRepo.of({ 'README.md': 'Shop\n' });
     const agent = new Agent(repo, 'codex', 'one', { cwd: addClone(repo, '../clone'), begunIn: '..' });
     await agent.edit('../clone/index.js', '1', '2');
     expect(traces(repo, '../clone')).toEqual([]);
@@ -87,14 +88,14 @@ describe('nothing runs, and no state is left, in an unrelated clone', () => {
 });
 
 test('an edit to the project is checked wherever the agent is', async () => {
-  const repo = Repo.of({ ...SINGLE, 'package.json': { name: 'app', type: 'module' }, ...NO_TODO });
+  const repo = HookedRepo.of({ ...SINGLE, 'package.json': { name: 'app', type: 'module' }, ...NO_TODO });
   mkdirSync(join(repo.outside, 'elsewhere'));
   const agent = new Agent(repo, 'claude', 'one', { cwd: join(repo.outside, 'elsewhere'), env: { CLAUDE_PROJECT_DIR: repo.dir } });
   expect((await agent.edit('src/add.js', 'export', '// TODO\nexport')).model).toContain('TODO');
 });
 
 test('the gate reads every tool that runs a shell', async () => {
-  const repo = Repo.of({ 'README.md': 'Shop\n' }).write({ 'drafts/plan.md': 'Not committed.\n' });
+  const repo = HookedRepo.of({ 'README.md': 'Shop\n' }).write({ 'drafts/plan.md': 'Not committed.\n' });
   const call = (host, tool_name, tool_input) => new Agent(repo, host).send('PreToolUse', { tool_name, tool_input });
   const loss = expect.stringContaining('drafts/plan.md');
   expect(await call('claude', 'Monitor', { command: 'rm -rf drafts' })).toEqual({ ask: loss });

@@ -6,6 +6,7 @@ import { ROOT } from '../../tools/scratch.mjs';
 import { Agent, HOOK } from '../support/agent.ts';
 import { RUNS_NOTHING } from '../support/cases.ts';
 import { inLongRun } from '../support/long.ts';
+import { HookedRepo } from '../support/in-process.ts';
 import { Repo } from '../support/repo.ts';
 import { SINGLE } from '../support/sources.ts';
 
@@ -17,8 +18,8 @@ test.for([
     ['codex', '"permissionDecision":"deny"', '"decision":"block"'],
     ['opencode', '"decision":"deny"', '"decision":"hold"'],
   ),
-])("%s's recorded payloads get feedback, a hold, a refusal and then silence", async ([host, refusal, hold]) => {
-  const repo = Repo.shop().write({ 'drafts/plan.md': 'Not committed.\n' });
+])("%s's recorded payloads get feedback, a hold, a refusal and then one line", async ([host, refusal, hold]) => {
+  const repo = HookedRepo.shop().write({ 'drafts/plan.md': 'Not committed.\n' });
   const edits = [
     ['/ 100', '/ 10'],
     ['/ 10', '/ (10 * 10)'],
@@ -37,7 +38,9 @@ test.for([
     if (stdout) said.push(stdout);
   }
   expect(said).toEqual(
-    ['declare your objective', 'block test.failed', hold, refusal].map((text) => expect.stringContaining(text)),
+    ['declare your objective', 'block test.failed', hold, refusal, 'The refactor is proven'].map((text) =>
+      expect.stringContaining(text),
+    ),
   );
   expect(await repo.run('status')).toMatchObject({
     last_verdict: { status: 'pass', mode: 'final', stale: false },

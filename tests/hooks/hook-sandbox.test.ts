@@ -39,7 +39,7 @@ test('a test cannot write outside the workspace, and the agent is not held for t
 
   // A result from outside serves the hook too.
   expect((await repo.final()).status).toBe('pass');
-  expect(await agent.stop('Stopping.')).toEqual({});
+  expect(await agent.stop('Stopping.')).toEqual({ user: expect.stringContaining('is proven') });
 });
 
 test("a real fault is still held, and git's folder stays as it was", async () => {

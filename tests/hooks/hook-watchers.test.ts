@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { Agent, begin } from '../support/agent.ts';
 import { RUNS_NOTHING } from '../support/cases.ts';
-import { Repo, until } from '../support/repo.ts';
+import { HookedRepo } from '../support/in-process.ts';
+import { until } from '../support/repo.ts';
 import { HARMLESS, manifest, SINGLE } from '../support/sources.ts';
 
 const holding = (text) => expect.stringContaining(text);
@@ -16,7 +17,7 @@ const BEHAVIOUR = [LOOSE, '/ 2', '/ 3'];
 const without = (watcher, more = '') => ({ [POLICY]: `${RUNS_NOTHING}watchers: { ${watcher}: "off" }\n${more}` });
 
 describe('the gate', () => {
-  const dirty = (files = {}) => Repo.of({ ...SINGLE, ...files }).edit(...HARMLESS);
+  const dirty = (files = {}) => HookedRepo.of({ ...SINGLE, ...files }).edit(...HARMLESS);
 
   test("joins Claude's own prompt with what would be lost, and says nothing otherwise", async () => {
     const agent = new Agent(dirty());
@@ -40,9 +41,9 @@ describe('the gate', () => {
 
 describe('the completion nudge', () => {
   test("counts the guard's own run of the tests that reach the change", async () => {
-    const agent = await begin(Repo.of(FILES));
+    const agent = await begin(HookedRepo.of(FILES));
     await agent.edit(...HARMLESS);
-    expect(await agent.stop()).toEqual({});
+    expect(await agent.stop()).toEqual({ user: holding('Nothing broke') });
   });
 });
 
@@ -54,11 +55,11 @@ describe('the test gap', () => {
     const { runs_today } = await bill(agent.repo);
     const { user } = await signal();
     await until(async () => (await bill(agent.repo)).runs_today > runs_today);
-    return user ?? (await agent.used('Read')).user;
+    return /.*no test reaches.*/.exec(`${user}\n${(await agent.used('Read')).user}`)?.[0];
   }
 
   test('is raised at wrap-up alone, once, with an action for the agent', async () => {
-    const agent = await begin(Repo.of(QUIET));
+    const agent = await begin(HookedRepo.of(QUIET));
     expect((await agent.edit(...BEHAVIOUR)).user).toBeUndefined();
     expect(await agent.stop('Which divisor do you want?')).toEqual({});
     expect((await bill(agent.repo)).runs_today).toBe(0);
@@ -79,7 +80,9 @@ describe('the test gap', () => {
       ['a', 'b', 'c'].map((name) => [`src/pages/${name}.js`, `export const ${name} = () => 1;\n`]),
     );
     const moved = 'export const twice = (value) => 2 * value;\n';
-    const agent = await begin(Repo.of({ ...QUIET, ...views, 'src/old.js': moved, 'src/noted.js': 'export const noted = 1;\n' }));
+    const agent = await begin(
+      HookedRepo.of({ ...QUIET, ...views, 'src/old.js': moved, 'src/noted.js': 'export const noted = 1;\n' }),
+    );
     agent.repo
       .edit(...HARMLESS)
       .edit('src/pages/a.js', '1', '2')
@@ -94,13 +97,13 @@ describe('the test gap', () => {
   });
 
   test('is raised for a new function in a tested file that nothing calls', async () => {
-    const agent = await begin(Repo.of(QUIET));
+    const agent = await begin(HookedRepo.of(QUIET));
     agent.repo.append('src/add.js', 'export const sub = (a, b) => a - b;\n');
     expect(await wrapUp(agent)).toContain('src/add.js (sub)');
   });
 
   test('can be turned off', async () => {
-    const agent = await begin(Repo.of({ ...FILES, ...without('test-gap') }));
+    const agent = await begin(HookedRepo.of({ ...FILES, ...without('test-gap') }));
     await agent.edit(...BEHAVIOUR);
     agent.repo.launches();
     await agent.stop();

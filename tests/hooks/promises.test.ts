@@ -2,11 +2,12 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openDatabase } from '../../libs/base/store/src/database.ts';
+import { HookedRepo } from '../support/in-process.ts';
 import { HARMLESS } from '../support/sources.ts';
 import { DIRECTIVE, fenced, HOSTS, promise, repoIn, talkIn, unseen } from '../support/talk.ts';
 
 test('an edit makes evidence stale, unless it is to prose, and the verdict carries the receipt', async () => {
-  const repo = repoIn();
+  const repo = repoIn('report', HookedRepo);
   const talk = await talkIn(repo);
   const { id } = await promise(repo, DIRECTIVE);
   await talk.shell('npm test');
@@ -28,7 +29,7 @@ test('an edit makes evidence stale, unless it is to prose, and the verdict carri
 });
 
 test('a promise and a finding hold a stop in one message, twice at most, and the agent cannot switch that off', async () => {
-  const repo = repoIn('enforce');
+  const repo = repoIn('enforce', HookedRepo);
   const talk = await talkIn(repo);
   await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy');
   talk.say(fenced());
@@ -43,7 +44,7 @@ test('a promise and a finding hold a stop in one message, twice at most, and the
 });
 
 test('a conversation that was joined late, or sent something unreadable, is never clear', async () => {
-  const repo = repoIn();
+  const repo = repoIn('report', HookedRepo);
   const [late, garbled] = [unseen(repo), await talkIn(repo, 'codex')];
   await late.start('resume');
   await garbled.raw('{"session_id":');
@@ -52,7 +53,7 @@ test('a conversation that was joined late, or sent something unreadable, is neve
 });
 
 test.for(HOSTS)('PRD-ACC-104: nothing that %s keeps private reaches a byte of the state', async (host) => {
-  const repo = repoIn('enforce');
+  const repo = repoIn('enforce', HookedRepo);
   repo.env.OGUARD_DEBUG = '1';
   const talk = await talkIn(repo, host);
   // An open connection keeps the write-ahead log from being folded in and removed.
@@ -105,7 +106,7 @@ test('PRD-ACC-106: a hook opens no socket, and its latency shows in stats', asyn
 });
 
 test('status leads with who was working', async () => {
-  const talk = await talkIn(repoIn());
+  const talk = await talkIn(repoIn('report', HookedRepo));
   talk.say('Hello', { entrypoint: 'claude-desktop', effort: 'medium' });
   talk.options = { env: { OGUARD_SURFACE: 'CLI', OGUARD_MODEL: 'mine' } };
   await talk.prompt();

@@ -13,8 +13,8 @@ export class Agent {
   ) {}
 
   async raw(input) {
-    // A simulated repository answers in this process.
-    if (this.repo.callHook) return this.repo.callHook(this.host, input);
+    // Some repositories answer in this process.
+    if (this.repo.callHook) return this.repo.callHook(this.host, input, this.options);
     const { env, args = [], begunIn } = this.options;
     const { child, ended } = this.repo.start(process.execPath, [HOOK, this.host, ...args], {
       input: true,
@@ -65,8 +65,8 @@ export class Agent {
     return this.used(this.host === 'codex' ? 'apply_patch' : 'Edit');
   }
 
-  stop(last_assistant_message = 'Done.', stop_hook_active = false) {
-    return this.send('Stop', { last_assistant_message, stop_hook_active });
+  stop(last_assistant_message = 'Done.', stop_hook_active = false, more = {}) {
+    return this.send('Stop', { last_assistant_message, stop_hook_active, ...more });
   }
 }
 

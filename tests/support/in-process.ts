@@ -1,7 +1,7 @@
 // The built CLI, its worker and its executor in the test's own process, with real git, SQLite and tools.
 import childProcess from 'node:child_process';
 import { EventEmitter } from 'node:events';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import fs, { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CLI } from '../../tools/scratch.mjs';
 import { PretendProcess } from './pretend-process.ts';
@@ -20,6 +20,14 @@ export class InProcessRepo extends Repo {
 
   atTerminal(...args) {
     return inTurn(this.dir, this.env, () => runCli(args, true));
+  }
+}
+
+/** The same for the hooks of an `Agent`. Use `Repo` for hooks that overlap or are killed. */
+export class HookedRepo extends InProcessRepo {
+  callHook(host, input, { env, args = [], begunIn = '.' } = {}) {
+    const variables = { ...this.env, OGUARD_EDIT_BUDGET: '200', ...env };
+    return inTurn(join(this.dir, begunIn), variables, () => runHook([host, ...args], input));
   }
 }
 
@@ -46,14 +54,24 @@ function enter(dir, variables) {
   for (const [name, value] of Object.entries(variables)) if (value !== undefined) process.env[name] = value;
 }
 
-async function runCli(args, isTTY) {
-  const printed = { stdout: '', stderr: '' };
-  const stream = (name) => Object.assign(new EventEmitter(), { isTTY, write: (text) => Boolean((printed[name] += text)) });
-  const workers = [];
+/** The `child_process` of a process that may start workers, which it adds to the list. */
+function starterOf(workers) {
   const spawn = (program, words, options) => {
     if (words[0]?.endsWith('worker.cjs')) return startWorker(words, options.env, workers);
     return words.at(-1)?.includes('nx-query.cjs') ? askNx(program, words, options) : childProcess.spawn(program, words, options);
   };
+  return { ...childProcess, spawn };
+}
+
+function endAll(workers) {
+  for (const worker of workers) worker.process.emit('SIGTERM');
+  return Promise.all(workers.map(({ exited }) => exited));
+}
+
+async function runCli(args, isTTY) {
+  const printed = { stdout: '', stderr: '' };
+  const stream = (name) => Object.assign(new EventEmitter(), { isTTY, write: (text) => Boolean((printed[name] += text)) });
+  const workers = [];
   const cli = new PretendProcess(
     {
       argv: [process.execPath, CLI, ...args],
@@ -63,13 +81,36 @@ async function runCli(args, isTTY) {
       // At a terminal, errors show among the output.
       stderr: stream(isTTY ? 'stdout' : 'stderr'),
     },
-    { child_process: { ...childProcess, spawn } },
+    { child_process: starterOf(workers) },
   );
   await cli.load('cli-main.cjs').finished;
-  for (const worker of workers) worker.process.emit('SIGTERM');
-  await Promise.all(workers.map(({ exited }) => exited));
+  await endAll(workers);
   cli.process.exit();
   return { exit: await cli.exited, ...printed };
+}
+
+/** A hook reads and writes its streams by their numbers. */
+async function runHook(args, input) {
+  let unread = Buffer.from(input);
+  let stdout = '';
+  const streams = {
+    readSync(file, buffer, ...rest) {
+      if (file !== 0) return fs.readSync(file, buffer, ...rest);
+      const size = unread.copy(buffer);
+      unread = unread.subarray(size);
+      return size;
+    },
+    writeFileSync: (file, text, ...rest) => (file === 1 ? void (stdout += text) : writeFileSync(file, text, ...rest)),
+  };
+  const workers = [];
+  const hook = new PretendProcess(
+    { argv: [process.execPath, CLI.replace(/cli\.cjs$/, 'hook.cjs'), ...args], execArgv: [] },
+    { child_process: starterOf(workers), fs: { ...fs, ...streams } },
+  );
+  hook.load('hook-main.cjs');
+  const exit = await hook.exited;
+  await endAll(workers);
+  return { exit, stdout, stderr: '' };
 }
 
 function startWorker(words, env, workers) {

@@ -8,6 +8,7 @@ import { stateDirOf } from '@oguard/os';
 import { readReceipt } from '@oguard/promises';
 import { Store } from '@oguard/store';
 import { onTestFinished, vi } from 'vitest';
+import { isAboutObjective } from '../../libs/agents/hooks/src/blame.ts';
 import { HookContext } from '../../libs/agents/hooks/src/context.ts';
 import { dispatch } from '../../libs/agents/hooks/src/dispatch.ts';
 
@@ -27,6 +28,8 @@ export const finding = (rule_id, more = {}) => ({
 /** A tree's id is the JSON of how often each of its files was changed. */
 const BASELINE = { commit: 'first', tree: '{}' };
 
+const LISTS = ['checks', 'pending', 'acceptance', 'proofs', 'not_checked', 'deferred_to_ci', 'unverified_constraints'];
+
 /** Give it to `Agent` or `talkIn` in place of a `Repo`. */
 export class SimulatedRepo {
   outside = realpathSync(mkdtempSync(join(tmpdir(), 'og-test-')));
@@ -36,6 +39,8 @@ export class SimulatedRepo {
   /** What each check finds, or throws. */
   violations = [];
   error = undefined;
+  /** Other fields of each verdict. */
+  more = {};
   trees = {
     worktree: () => JSON.stringify(this.files),
     exists: () => true,
@@ -78,7 +83,8 @@ export class SimulatedRepo {
   /** Opens a session, for an agent or for nobody yet. */
   declare(agent?, goal = 'The task') {
     const conversation = agent && `${agent.host}:${agent.id}`;
-    const session = { id: 'session', state: 'open', contract: { kind: 'refactor', goal }, baseline: BASELINE, conversation };
+    const contract = { kind: 'refactor', goal, acceptance: [], constraints: [], scope: { expected: [], sensitive: [] } };
+    const session = { id: 'session', state: 'open', contract, baseline: BASELINE, startedAt: Date.now(), conversation };
     this.store.sessions.save(session, 'started');
     return this;
   }
@@ -148,18 +154,27 @@ class SimulatedHook extends HookContext {
     return this.repo.settings;
   }
 
-  async check() {
-    const { violations, error, files } = this.repo;
+  /** Only the objective's check finds what is about the objective. */
+  async check(mode, work) {
+    const { error, files, more } = this.repo;
     if (error) throw error;
-    return {
+    const session = work === 'objective' ? this.session() : undefined;
+    const violations = this.repo.violations.filter((violation) => session || !isAboutObjective(violation));
+    const verdict = {
       status: violations.some(({ severity }) => severity === 'block') ? 'block' : 'pass',
+      mode,
+      kind: session?.contract.kind ?? 'discovery',
+      baseline: BASELINE.commit,
       violations,
-      session: this.session()?.id ?? null,
+      session: session?.id ?? null,
       impact: { files: Object.keys(files), symbols: [], risk: 'medium' },
-      checks: [],
-      pending: [],
+      ...Object.fromEntries(LISTS.map((name) => [name, []])),
       complete: true,
+      duration_ms: 0,
+      ...more,
     };
+    if (session) this.store.sessions.saveVerdict(session.id, verdict);
+    return verdict;
   }
 
   log(error) {

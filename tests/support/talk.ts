@@ -19,8 +19,8 @@ export const fenced = (changes = {}) =>
   `Next:\n\n\`\`\`oguard-evidence\n${JSON.stringify({ ...DIRECTIVE, ...changes })}\n\`\`\`\n`;
 
 /** A repository with a home of its own, where the hosts keep their histories. */
-export function repoIn(mode = 'report') {
-  const repo = Repo.of({ ...SINGLE, '.oguard/policy.yaml': `${RUNS_NOTHING}\nobligations: { mode: "${mode}" }\n` });
+export function repoIn(mode = 'report', Kind = Repo) {
+  const repo = Kind.of({ ...SINGLE, '.oguard/policy.yaml': `${RUNS_NOTHING}\nobligations: { mode: "${mode}" }\n` });
   repo.env.HOME = join(repo.outside, 'home');
   return repo;
 }
@@ -136,6 +136,14 @@ class OpenCode extends Claude {
     const input = { sessionID: this.id, tool: 'bash', callID: call, args: { command } };
     await this.call('tool.execute.before', { input, output: { args: { command } } });
     return this.call('tool.execute.after', { input, output: { output, metadata: { exit } } });
+  }
+
+  before(command) {
+    return this.call('tool.execute.before', { input: { sessionID: this.id, tool: 'bash' }, output: { args: { command } } });
+  }
+
+  used(tool) {
+    return this.call('tool.execute.after', { input: { sessionID: this.id, tool: tool.toLowerCase() }, output: {} });
   }
 
   stop(text = 'Done.') {

@@ -118,7 +118,8 @@ export async function tour(midway = async (_repo) => {}) {
   const single = { version: 1, host: 'opencode', session: 'old', obligations: [{ directive: DIRECTIVE, state: 'open' }] };
   repo.write({ '.oguard/state/report.json': single });
   await step('backfill', 'backfill');
-  const { user = '' } = await talk.stop();
+  await talk.before('git commit -am Swap');
+  const { user = '' } = await talk.stop('Next, I will commit it.');
   await until(async () => (await step('stats', 'stats')).watchers['test-gap'].runs_today > 0);
   const [, action] = /oguard act (\w+)/.exec(`${user} ${(await talk.used('Read')).user}`);
   await step('act', 'act', action);

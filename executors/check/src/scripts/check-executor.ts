@@ -1,7 +1,7 @@
 import type { ExecutorContext } from '@nx/devkit';
 import { runCheck } from '@oguard/engine';
 import { stepGate } from '@oguard/gate';
-import type { Mode } from '@oguard/model';
+import type { Mode, Work } from '@oguard/model';
 import { compact, errorLines, plainText, safeText, verdictLines, writeVerdictFile } from '@oguard/report';
 import { errorDocument } from '@oguard/util';
 
@@ -13,6 +13,7 @@ interface Options {
   affected?: boolean;
   budget?: number;
   conversation?: string;
+  work?: Work;
 }
 
 /** Nx has no exit code for a warning, so a complete one counts as success. */
@@ -26,6 +27,7 @@ export default async function checkExecutor(options: Options, context: ExecutorC
     contract: options.contract,
     base,
     conversation: options.conversation,
+    work: options.work,
     budgetMs: 1000 * (options.budget ?? Infinity),
     cache: true,
     signal: interrupt.signal,

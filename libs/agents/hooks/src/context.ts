@@ -1,9 +1,20 @@
 import { activeSession, type HookSettings } from '@oguard/contract';
-import { applyEvent, logFault, openingOf, type ConversationEvent, type Step } from '@oguard/conversation';
+import { applyEvent, baselineOfWork, logFault, type ConversationEvent, type Step } from '@oguard/conversation';
 import { head, Trees, worktreeSign } from '@oguard/git';
 import type { Host } from '@oguard/hosts';
 import { maskingIn } from '@oguard/masking';
-import type { Baseline, Conversation, HookEvent, Mode, ObligationMode, Reply, SeenTree, Session, Verdict } from '@oguard/model';
+import type {
+  Baseline,
+  Conversation,
+  HookEvent,
+  Mode,
+  ObligationMode,
+  Reply,
+  SeenTree,
+  Session,
+  Verdict,
+  Work,
+} from '@oguard/model';
 import { ensureStateDir, guardProgram } from '@oguard/os';
 import type { ConversationRef, PromiseContext } from '@oguard/promises';
 import { Store } from '@oguard/store';
@@ -104,9 +115,9 @@ export class HookContext implements PromiseContext {
     return activeSession(this.root, this.store);
   }
 
-  /** Where the session began, or else the conversation's present task. */
+  /** What the conversation's present work is compared with. */
   taskStart(): Baseline {
-    return this.session()?.baseline ?? openingOf(this.trees, this.conversation) ?? this.head();
+    return baselineOfWork(this.trees, this.conversation.opening) ?? this.head();
   }
 
   async settings(): Promise<HookSettings> {
@@ -122,8 +133,8 @@ export class HookContext implements PromiseContext {
   }
 
   /** `budget` is how many seconds to wait for commands. */
-  async check(mode: Mode, budget?: number): Promise<Verdict> {
-    return (await import('./verdict.ts')).verdictFor(this, mode, budget);
+  async check(mode: Mode, work: Work, budget: number): Promise<Verdict> {
+    return (await import('./verdict.ts')).verdictFor(this, mode, work, budget);
   }
 
   log(error: unknown): void {

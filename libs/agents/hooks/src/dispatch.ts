@@ -7,11 +7,18 @@ import { afterTool } from './events/after-tool.ts';
 import { beforeTool } from './events/before-tool.ts';
 import { atStop } from './events/stop.ts';
 import { takeOutbox, tellAgentLater } from './outbox.ts';
-import { joined } from './replies.ts';
+import { joined, withProgram } from './replies.ts';
 import { observe } from './watchers/run-watchers.ts';
 
-/** Tool events come by the hundred, so what the rarer ones need is loaded for them alone. */
 export async function dispatch(hook: HookContext): Promise<Reply> {
+  const reply = await answer(hook);
+  const runnable = (text: string | undefined): string | undefined =>
+    text && hook.worktree ? withProgram(text, hook.program) : text;
+  return { ...reply, hold: runnable(reply.hold), context: runnable(reply.context) };
+}
+
+/** Tool events come by the hundred, so what the rarer ones need is loaded for them alone. */
+async function answer(hook: HookContext): Promise<Reply> {
   const { event } = hook;
   if (event.type === 'tool.before') return beforeTool(hook, event);
   if (hook.worktree === undefined) return event.type === 'stop' ? notServed(event.cwd) : {};
@@ -27,7 +34,7 @@ export async function dispatch(hook: HookContext): Promise<Reply> {
     case 'tool.after':
       return joined(await afterTool(hook, event), await observe(hook), takeOutbox(hook));
     case 'stop':
-      return atStop(hook);
+      return atStop(hook, event);
     case 'session.end':
       hook.apply({ type: 'ended' });
       return observe(hook);

@@ -1,20 +1,23 @@
 // The fast check after an edit, and what of it is news to the agent.
-import type { Reply, Verdict, Violation } from '@oguard/model';
-import { declaration, findingsForAgent } from '@oguard/report';
-import { digest, GuardError, isGuardFile, isProse, topicOf } from '@oguard/util';
+import type { NewTest, Reply, Verdict, Violation } from '@oguard/model';
+import { findingsForAgent, progressForAgent } from '@oguard/report';
+import { digest, GuardError, topicOf } from '@oguard/util';
 import { isAboutPendingChecks, isUnder } from '@oguard/verdict';
+import { isAgentsToMend, isUsersScope } from './blame.ts';
+import { budgetFor } from './budgets.ts';
 import type { HookContext } from './context.ts';
-import { aboutOthers, ownSession } from './ownership.ts';
-import { changedSince } from './progress.ts';
+import { aboutOthers, objectiveOf } from './ownership.ts';
 import { joined } from './replies.ts';
 
 /** Missing tests are for the wrap-up: while the agent writes, they are only not written yet. */
-export const worthTelling = ({ violations }: Verdict): Violation[] =>
-  violations.filter((violation) => !isUnder(violation, 'test.missing') && !isAboutPendingChecks(violation));
+const worthTelling = ({ violations }: Verdict): Violation[] =>
+  violations.filter(
+    (violation) => !isUnder(violation, 'test.missing') && !violation.unverified && !isAboutPendingChecks(violation),
+  );
 
 /** The agent must never be told to undo what the user did. */
-export function forAgent({ conversation: { usersFiles = [] } }: HookContext, verdict: Verdict): Violation[] {
-  return worthTelling(verdict).filter(({ rule_id, file }) => !(rule_id.startsWith('scope.') && usersFiles.includes(file)));
+function forAgent({ conversation }: HookContext, verdict: Verdict): Violation[] {
+  return worthTelling(verdict).filter((violation) => !isUsersScope(conversation, violation));
 }
 
 /** Notes a verdict's findings as told, and returns those that were not. */
@@ -27,17 +30,38 @@ export function newsIn(hook: HookContext, verdict: Verdict): Violation[] {
     topicOf(violation) + (approvals.find((approval) => topicOf(approval) === violation.topic)?.id ?? '');
   // After a block the other checks are cancelled, and there is nothing to wait for.
   const isRunning = isPartial && hook.store.jobs.states().length > 0;
-  const { news } = hook.apply({ type: 'check.done', findings: violations.map(keyOf), isPartial, isRunning });
+  const owed = violations.filter((violation) => isAgentsToMend(violation, verdict)).map(topicOf);
+  const { news } = hook.apply({ type: 'check.done', findings: violations.map(keyOf), owed, isPartial, isRunning });
   const unheard = new Set(news);
   return violations.filter((violation) => unheard.has(keyOf(violation)));
 }
 
-async function check(hook: HookContext, budget?: number): Promise<{ verdict?: Verdict; reply: Reply }> {
+/** A test that was written for the objective is news when it fails as it should, and again when it passes. */
+function progressIn(hook: HookContext, { kind, violations, new_tests = [] }: Verdict): string | undefined {
+  // A new test that passes on the old code shows something that the change broke.
+  const failsAsItShould = ({ file }: NewTest): boolean => {
+    const failures = violations.filter((violation) => violation.file === file && isUnder(violation, 'test.failed'));
+    return failures.length > 0 && failures.every(({ progress }) => progress);
+  };
+  const tests = new_tests.filter((test) => test.state === 'passing' || failsAsItShould(test));
+  if (tests.length === 0) return undefined;
+  const keyOf = ({ file, title }: NewTest): string => `${file}::${title}`;
+  const keysOf = (state: NewTest['state']): string[] => tests.filter((test) => test.state === state).map(keyOf);
+  const { news = [] } = hook.apply({ type: 'tests.seen', failing: keysOf('failing'), passing: keysOf('passing') });
+  return progressForAgent(
+    kind,
+    tests.filter((test) => news.includes(keyOf(test))),
+  );
+}
+
+async function check(hook: HookContext, lead: string, budget: number): Promise<{ verdict?: Verdict; reply: Reply }> {
   try {
-    const verdict = await hook.check('fast', budget);
-    const news = newsIn(hook, verdict);
-    const lead = budget === 0 ? 'oguard: A check of your last edit has finished.' : 'oguard: New since your last edit:';
-    return { verdict, reply: news.length > 0 ? { context: findingsForAgent(lead, news, 'oguard check') } : {} };
+    const verdict = await hook.check('fast', objectiveOf(hook) ? 'objective' : 'present', budget);
+    const progress = progressIn(hook, verdict);
+    const isTold = progress !== undefined || Boolean(hook.conversation.failingTests?.length);
+    const news = newsIn(hook, verdict).filter((violation) => !(violation.progress && isTold));
+    const findings = news.length > 0 ? findingsForAgent(lead, news) : undefined;
+    return { verdict, reply: joined({ context: progress }, { context: findings }) };
   } catch (error) {
     hook.apply({ type: 'check.failed' });
     if (!(error instanceof GuardError) || /^(internal|state-)/.test(error.code)) throw error;
@@ -52,16 +76,9 @@ async function check(hook: HookContext, budget?: number): Promise<{ verdict?: Ve
 }
 
 export async function afterEdit(hook: HookContext): Promise<Reply> {
-  ownSession(hook);
-  const { verdict, reply } = await check(hook);
-  if (!verdict?.impact.files.length) return reply;
-  const undeclared =
-    verdict.session === null && changedSince(hook, hook.taskStart().tree).some((path) => !isProse(path) && !isGuardFile(path));
-  const reminder =
-    undeclared && hook.apply({ type: 'remark.wanted', name: 'declare' }).isDue
-      ? `oguard: You are editing with no objective. Declare it: ${declaration(hook.program)}`
-      : undefined;
-  return joined(reply, { context: reminder }, aboutOthers(hook));
+  const { verdict, reply } = await check(hook, 'oguard: New since your last edit:', budgetFor('fast'));
+  return verdict?.impact.files.length ? joined(reply, aboutOthers(hook)) : reply;
 }
 
-export const lateResults = async (hook: HookContext): Promise<Reply> => (await check(hook, 0)).reply;
+export const lateResults = async (hook: HookContext): Promise<Reply> =>
+  (await check(hook, 'oguard: A check of your last edit has finished.', 0)).reply;

@@ -1,9 +1,10 @@
 // Whose session it is, when more than one conversation uses a worktree.
+import { isTakenUp } from '@oguard/conversation';
 import type { Reply, Session } from '@oguard/model';
 import type { HookContext } from './context.ts';
 
 /** The open session, if it is this conversation's. One that nobody has yet goes to the first that works in it. */
-export function ownSession(hook: HookContext, takesOver = false): Session | undefined {
+function ownSession(hook: HookContext, takesOver = false): Session | undefined {
   const { store, key } = hook;
   const isFree = ({ conversation }: Session): boolean =>
     conversation === undefined || (takesOver && !hook.others.some((other) => other.key === conversation));
@@ -21,9 +22,24 @@ export function ownSession(hook: HookContext, takesOver = false): Session | unde
   });
 }
 
+/** The open session, if it is this conversation's and the user's last prompt declared or resumed it. */
+export function objectiveOf(hook: HookContext): Session | undefined {
+  const session = ownSession(hook);
+  return session && isTakenUp(hook.store, session, hook.conversation) ? session : undefined;
+}
+
+/** The open session, if it is from before the user's last prompt, and this conversation could go on with it. */
+export function waitingSession(hook: HookContext): Session | undefined {
+  const session = hook.session();
+  if (!session || hook.others.some(({ key }) => key === session.conversation)) return undefined;
+  return isTakenUp(hook.store, session, hook.conversation) ? undefined : session;
+}
+
 /** The agent is about to use the guard. That tells `start` whose session it opens, and takes over one whose conversation has ended. */
-export function noteDeclaring(hook: HookContext): void {
+export function noteDeclaring(hook: HookContext, commands: string[][]): void {
   hook.apply({ type: 'declaring' });
+  if (commands.some(([name = '', ...flags]) => /^(check|prove|amend|except|finish)$/.test(name) && !flags.includes('--abandon')))
+    hook.apply({ type: 'objective.resumed' });
   ownSession(hook, true);
 }
 

@@ -1,7 +1,18 @@
 // Where a conversation's work began, and how far it has come.
-import type { TreeId } from '@oguard/model';
-import { isGuardFile, isProse } from '@oguard/util';
+import type { Baseline, TreeId } from '@oguard/model';
+import { GuardError, isGuardFile, isProse } from '@oguard/util';
 import type { HookContext } from './context.ts';
+
+/** HEAD, or other files on top of it. A repository with no commit has no baseline yet. */
+export function baselineAt(hook: HookContext, tree?: TreeId): Baseline | undefined {
+  try {
+    const head = hook.head();
+    return { commit: head.commit, tree: tree ?? head.tree };
+  } catch (error) {
+    if (error instanceof GuardError) return undefined;
+    throw error;
+  }
+}
 
 export function roundStart(hook: HookContext): TreeId {
   const { tree } = hook.conversation.round;

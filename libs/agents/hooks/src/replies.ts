@@ -13,3 +13,7 @@ export function joined(...replies: Reply[]): Reply {
     notice: all('notice'),
   };
 }
+
+/** The agent's shell may not know `oguard` by that name. What the user types as a prompt stays as it is. */
+export const withProgram = (text: string, program: string): string =>
+  text.replace(/(?<=^|[\s`])oguard(?= (start|check|prove|amend|except|finish|explain|plan|receipt|defer)\b)/g, () => program);

@@ -6,6 +6,7 @@ import type { HookEvent, Violation } from '@oguard/model';
 import { confineCommands, hostSandbox } from '@oguard/os';
 import { findingId, unique } from '@oguard/util';
 import { isUnder } from '@oguard/verdict';
+import { wantsEvidence } from './blame.ts';
 
 export interface Confined {
   host: Host;
@@ -21,14 +22,11 @@ export async function followHostSandbox({ host, event, root }: Confined): Promis
   if (sandbox) confineCommands({ ...sandbox, writable: unique([...earlier, ...sandbox.writable, root, tmpdir()]) });
 }
 
-/** Rules that ask for evidence which only a run can give. */
-const WANTS_A_RUN =
-  /^(check\.unknown|acceptance\.unknown|bugfix\.no-reproduction|feature\.nothing-new|metric\.not-improved|\w+\.unproven)$/;
-
 /** The agent is not held for evidence that a sandbox kept from us. */
 export function withoutSandboxGaps(violations: Violation[]): Violation[] {
   const gap = findingId('check.unknown', SANDBOX_CAUSE);
-  return violations.some(({ id }) => id === gap) ? violations.filter(({ rule_id }) => !WANTS_A_RUN.test(rule_id)) : violations;
+  const isGap = (violation: Violation): boolean => isUnder(violation, 'check.unknown') || wantsEvidence(violation);
+  return violations.some(({ id }) => id === gap) ? violations.filter((violation) => !isGap(violation)) : violations;
 }
 
 /** A test may hide why it failed. */

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runCheck } from '@oguard/engine';
 import { stepGate } from '@oguard/gate';
-import type { ErrorDocument, Mode, Verdict } from '@oguard/model';
+import type { ErrorDocument, Mode, Verdict, Work } from '@oguard/model';
 import { findInstalled, held, readJson, scriptEnvironment, workDirOf } from '@oguard/os';
 import { clip, GuardError } from '@oguard/util';
 import { followHostSandbox, type Confined } from './sandbox.ts';
@@ -16,31 +16,23 @@ interface Asker extends Confined {
   viaNx: boolean;
 }
 
-/** In seconds: how long to wait for commands, and how much more planning may take before the host's own limit. */
-const LIMITS = {
-  fast: { variable: 'OGUARD_EDIT_BUDGET', budget: 8, planning: 45 },
-  final: { variable: 'OGUARD_STOP_BUDGET', budget: 120, planning: 45 },
-};
+/** How many seconds planning may take beyond the budget, before the host's own limit. */
+const PLANNING = 45;
 
-function budgetFor(mode: Mode): number {
-  const given = Number.parseFloat(process.env[LIMITS[mode].variable] ?? '');
-  return given >= 0 ? given : LIMITS[mode].budget;
-}
-
-export async function verdictFor(hook: Asker, mode: Mode, budget = budgetFor(mode)): Promise<Verdict> {
-  const limitMs = 1000 * (budget + LIMITS[mode].planning);
+export async function verdictFor(hook: Asker, mode: Mode, work: Work, budget: number): Promise<Verdict> {
+  const limitMs = 1000 * (budget + PLANNING);
   await followHostSandbox(hook);
-  if (hook.viaNx) return throughNx(hook, mode, budget, limitMs);
+  if (hook.viaNx) return throughNx(hook, { mode, work, budget }, limitMs);
   const late = sleep(limitMs, undefined, { ref: false }).then(() =>
     Promise.reject(new Error('Planning the check took too long')),
   );
   return Promise.race([
-    runCheck({ cwd: hook.root, mode, conversation: hook.key, budgetMs: 1000 * budget, cache: true }, stepGate),
+    runCheck({ cwd: hook.root, mode, conversation: hook.key, work, budgetMs: 1000 * budget, cache: true }, stepGate),
     late,
   ]);
 }
 
-function throughNx({ root, key }: Asker, mode: Mode, budget: number, timeout: number): Verdict {
+function throughNx({ root, key }: Asker, asked: { mode: Mode; work: Work; budget: number }, timeout: number): Verdict {
   const nx = findInstalled(root, '.bin/nx');
   if (!nx)
     throw new GuardError(
@@ -49,7 +41,7 @@ function throughNx({ root, key }: Asker, mode: Mode, budget: number, timeout: nu
       'Install the dependencies, or install the hooks again without --via nx.',
     );
   const file = join(workDirOf(root), 'tmp', `verdict-${process.pid}.json`);
-  const options = { mode, budget, conversation: key, outputFile: file };
+  const options = { ...asked, conversation: key, outputFile: file };
   const { before, env } = held({
     ...scriptEnvironment(root),
     CI: process.env.CI,

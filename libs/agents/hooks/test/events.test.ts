@@ -17,13 +17,11 @@ async function working(host = 'claude') {
   return agent;
 }
 
-test('the agent is taught at the start and after a compaction, and reminded once', async () => {
+test('the agent is taught at the start and after a compaction', async () => {
   const agent = new Agent(new SimulatedRepo());
   const { model } = await agent.start();
   expect([model, words(model) < 100]).toEqual([holding('start --goal'), true]);
-  expect(await agent.edit('README.md')).toEqual({});
-  expect(await agent.edit('src/add.js')).toEqual({ model: holding('no objective') });
-  expect(await agent.edit('src/shout.js')).toEqual({});
+  expect(await agent.edit('src/add.js')).toEqual({});
   agent.repo.declare(agent, 'Tidy the sum');
   expect(await agent.start('compact')).toEqual({ model: holding('Tidy the sum') });
 });
@@ -84,8 +82,8 @@ describe('a stop', () => {
     expect(await stop(8)).toBe('hold');
   });
 
-  test('after a question is silent, although the session has blocks', async () => {
-    const agent = await working();
+  test('after a question is silent, although something is broken', async () => {
+    const agent = await begin(new SimulatedRepo());
     agent.repo.change('src/add.js').finds(TODO);
     await agent.prompt('What does add do?');
     expect(await agent.stop('It sums two numbers. Done.')).toEqual({});
@@ -96,15 +94,10 @@ describe('a stop', () => {
     await agent.stop('Shall I begin?');
     agent.repo.change('src/shout.js').finds(finding('scope.expanded', { file: 'src/shout.js' }));
     await agent.prompt();
+    await agent.before('oguard check');
     expect([await agent.edit('src/add.js'), await agent.stop()]).toEqual([{}, { user: holding('scope.expanded') }]);
     await agent.edit('src/shout.js');
     expect(await agent.stop()).toEqual({ hold: holding('scope.expanded') });
-  });
-
-  test('with no session is reported and never held', async () => {
-    const agent = await begin(new SimulatedRepo(), 'codex');
-    agent.repo.change('src/add.js').finds(TODO);
-    expect(await agent.stop()).toEqual({ user: holding('no-todo') });
   });
 });
 
@@ -149,7 +142,7 @@ describe('an approval', () => {
   });
 
   test('may be mentioned', async () => {
-    const agent = await working();
+    const agent = await begin(new SimulatedRepo());
     const asking = { tool_name: 'AskUserQuestion', tool_input: { question: APPROVE } };
     const replies = [await agent.before(`echo "${APPROVE}"`), await agent.send('PreToolUse', asking)];
     expect([...replies, await agent.prompt(`Should I type ${APPROVE}?`)]).toEqual([{}, {}, {}]);
@@ -165,6 +158,8 @@ describe('an approval', () => {
 });
 
 describe('the completion nudge', () => {
+  const NO_NUDGE = { user: 'oguard: No check ran for src/add.js.' };
+
   async function edited(host = 'claude') {
     const agent = await begin(new SimulatedRepo({ off: ['test-gap'] }), host);
     await agent.edit('src/add.js');
@@ -176,7 +171,7 @@ describe('the completion nudge', () => {
     ['codex', 'hold'],
   ])('has %s go on once, and then tells the user once', async ([host, channel]) => {
     const agent = await edited(host);
-    expect(await agent.stop('I have not finished.')).toEqual({});
+    expect(await agent.stop('Which name do you want?')).toEqual({});
     expect(await agent.stop()).toEqual({ [channel]: holding('src/add.js') });
     expect(await agent.stop('It is fine.', true)).toEqual({ user: holding('finished without') });
     expect(await agent.stop('Done.', true)).toEqual({});
@@ -185,19 +180,19 @@ describe('the completion nudge', () => {
   test('is quiet after a verification, unless an edit follows that', async () => {
     const agent = await edited();
     await agent.used('mcp__playwright__browser_navigate');
-    expect(await agent.stop()).toEqual({});
+    expect(await agent.stop()).toEqual(NO_NUDGE);
     await agent.edit('src/add.js');
     await agent.ran('echo npm test');
     expect(await agent.stop()).toEqual({ model: holding('nothing has verified') });
     await agent.ran('npm test 2>&1 | tail');
-    expect(await agent.stop()).toEqual({});
+    expect(await agent.stop()).toEqual(NO_NUDGE);
   });
 
   test('is quiet once a verification in the background has ended', async () => {
     const agent = await edited();
     await agent.send('PostToolUse', { tool_name: 'Bash', tool_input: { command: 'npm test', run_in_background: true } });
     await agent.prompt('<task-notification>finished</task-notification>');
-    expect(await agent.stop()).toEqual({});
+    expect(await agent.stop()).toEqual(NO_NUDGE);
   });
 });
 
@@ -205,7 +200,7 @@ test.for([
   ['claude', '"permissionDecision":"ask"', '"decision":"block"'],
   ['codex', '"permissionDecision":"deny"', '"decision":"block"'],
   ['opencode', '"decision":"deny"', '"decision":"hold"'],
-])("%s's recorded payloads get feedback, a hold, a refusal and then silence", async ([host, refusal, hold]) => {
+])("%s's recorded payloads get feedback, a hold, a refusal and then one line", async ([host, refusal, hold]) => {
   const repo = new SimulatedRepo();
   const findingsByEdit = [[finding('test.failed')], []];
   const recorded = readFileSync(new URL(`../../../../fixtures/hosts/${host}.jsonl`, import.meta.url), 'utf8');
@@ -218,5 +213,5 @@ test.for([
     const { stdout } = await repo.callHook(host, line);
     if (stdout) said.push(stdout);
   }
-  expect(said).toEqual(['declare your objective', 'block test.failed', hold, refusal].map(holding));
+  expect(said).toEqual(['declare your objective', 'block test.failed', hold, refusal, 'No check ran'].map(holding));
 });

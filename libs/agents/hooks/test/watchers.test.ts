@@ -1,6 +1,6 @@
 import { commandsIn } from '@oguard/shell';
 import { expect, test } from 'vitest';
-import { claimsDone } from '../src/watchers/claims-done.ts';
+import { claimsDone, endingOf } from '../src/stop/last-message.ts';
 import { evaluateAll } from '../src/watchers/framework.ts';
 import { verifies } from '../src/watchers/verification.ts';
 import { Gate, Inject, Notify } from '../src/watchers/watcher.ts';
@@ -46,6 +46,33 @@ test.for([
   ['```sh\nfor f in *; do echo; \ndone\n```', false],
 ])('%j claims completion: %s', ([text, claims]) => {
   expect(claimsDone(text)).toBe(claims);
+});
+
+test.for([
+  ['I added the limiter. Should the limit be 10 or 100?', 'asks'],
+  ['I implemented the limiter, but it needs a limit. Which one do you want?\n- 10\n- 100', 'asks'],
+  ['The form is ready. Before I choose a limit: do you want 10 or 100?', 'asks'],
+  ['Please confirm the name of the column.', 'asks'],
+  ['Soll das Limit 10 sein?', 'asks'],
+  ['Done. Which limit do you want for the other form?', 'done'],
+  ['I fixed the rounding and all tests pass. Should I raise the limit?', 'done'],
+  ['I renamed the prop. Want me to update the docs too?', 'done'],
+  ['The button is blue. Anything else?', 'ends'],
+  ['It uses `a ? b : c`.', 'ends'],
+  ['Waiting for the build to finish.', 'waits'],
+  ['I added the type. Next, I will write the parser.', 'goes-on'],
+])('%j ends the turn as: %s', ([text, why]) => {
+  expect(endingOf(text).why).toBe(why);
+});
+
+test.for([
+  ['This cannot be done: the API is gone.', true],
+  ["I can't make that test pass without the database.", true],
+  ['I was unable to reproduce the bug.', true],
+  ["Done. I can't think of anything else.", false],
+  ['The log says "cannot be done".', false],
+])('%j gives up: %s', ([text, givesUp]) => {
+  expect(endingOf(text).givesUp).toBe(givesUp);
 });
 
 test.for([

@@ -44,6 +44,8 @@ export interface Contract {
   exceptions?: Exception[];
   /** How it is looser than an unfinished session with the same goal. */
   loosenedByRestart?: string[];
+  /** With no objective, a changed test that fails without the change is looked for, though none is owed. */
+  creditsTests?: true;
   /** Set when one change carries several saved contracts, and this one is their sum. */
   parts?: Contract[];
 }

@@ -16,6 +16,8 @@ export interface Message {
 export interface Round {
   /** When that prompt came. */
   readonly at?: number;
+  /** When the user last asked for something. It is earlier than `at` if the host began the round, as for a timer. */
+  readonly askedAt?: number;
   /** The working tree at that prompt, if it was seen. */
   readonly tree?: TreeId;
   /** The working tree when the agent last verified anything. */
@@ -26,7 +28,35 @@ export interface Round {
   readonly holds: Readonly<Record<string, number>>;
   /** The watchers that have had the model go on. */
   readonly injected: readonly string[];
+  /** The sessions that were closed, and that the user has not been told of. */
+  readonly closed?: readonly string[];
 }
+
+/** Where a piece of work began. */
+export interface Opening {
+  readonly baseline: Baseline;
+  readonly at: number;
+  /** The files that this conversation has edited since, and those that other conversations have. */
+  readonly ownFiles?: readonly string[];
+  readonly othersFiles?: readonly string[];
+}
+
+/** Changes from before the present work that still need a look: the user's edits, or what the agent left broken. */
+export interface Earlier extends Opening {
+  /** The topics of the blocks there that are the agent's. */
+  readonly owed: readonly string[] | 'all';
+  /** Set once the user has been told of those. They hold the agent again only if it edits one of these files. */
+  readonly leftFiles?: readonly string[];
+}
+
+/** A stop at which the work was over, whether or not it went well. */
+export interface WorkEnd extends Opening {
+  /** The files of the work, if the agent left it broken. */
+  readonly leftFiles: readonly string[];
+}
+
+/** Which work a hook asks about: the objective's, the agent's present work with no objective, or that and what came before. */
+export type Work = 'objective' | 'present' | 'earlier';
 
 /**
  * What the hooks remember of one conversation in one worktree. It holds no text of the conversation, and changes only
@@ -41,12 +71,25 @@ export interface Conversation {
   readonly editedAt?: number;
   /** Its last event was a stop. */
   readonly idle?: boolean;
-  /** Files that changed between its turns, and that it has not edited since. */
+  /** Files that the user or another agent changed, and that it has not edited since. */
   readonly usersFiles?: readonly string[];
+  /** When such a change was last seen. */
+  readonly usersEditAt?: number;
   /** When it was last seen to be about to run a command that opens or changes a session. */
   readonly declaringAt?: number;
+  /** When it last went on with an open objective. */
+  readonly resumedAt?: number;
   /** Where its present work began, if a hook saw that. */
-  readonly opening?: { baseline: Baseline; at: number };
+  readonly opening?: Opening;
+  readonly earlier?: Earlier;
+  /** The topics of the blocks that it caused, as far as checks have shown. */
+  readonly owed?: readonly string[];
+  /** Set by a stop that ended the work. The next prompt begins new work from there. */
+  readonly workEnd?: WorkEnd;
+  /** Its last checked stop was a pause, so the work is still to be judged. */
+  readonly paused?: boolean;
+  /** Its new tests that it was told fail as they should. */
+  readonly failingTests?: readonly string[];
   /** The working tree at its last event. */
   readonly tree?: SeenTree;
   readonly round: Round;

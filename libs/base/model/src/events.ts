@@ -11,6 +11,12 @@ export type ToolUse =
   /** `background`: a command that was started in the background has ended. `command` is shell text that only the gate reads. */
   | { kind: 'read' | 'other' | 'background'; name: string; path?: string | undefined; command?: string | undefined };
 
+/** A subagent, a shell command, or a timer that will wake the agent. */
+export interface BackgroundTask {
+  kind: 'agent' | 'command' | 'timer';
+  command?: string | undefined;
+}
+
 interface Details {
   /** Only with `new` is the tree known to be as the conversation found it. */
   'session.start': { source: 'new' | 'resume' | 'compact' };
@@ -22,8 +28,8 @@ interface Details {
   'tool.before': { tool: ToolUse; call?: string | undefined; texts?: string[] };
   /** `result` may have to read a file, so it is asked only when a promise turns on it. */
   'tool.after': { tool: ToolUse; call?: string | undefined; result?: () => ToolResult };
-  /** `text` is the agent's last message. */
-  stop: { text: string };
+  /** `text` is the agent's last message. `background` is its work that still runs, if the host tells. */
+  stop: { text: string; background?: BackgroundTask[] | undefined };
   'session.end': object;
 }
 

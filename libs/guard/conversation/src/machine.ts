@@ -6,10 +6,12 @@
 //                 'ended' ▼  │  └───────────────────┘
 //                        ended
 //
-// Each prompt of the user's begins a round, which bounds how often the agent is held or nudged.
+// Each prompt of the user's begins a round, which bounds how often the agent is held or nudged. work.ts follows which changes are
+// the agent's.
 import type { Conversation, Message, Round } from '@oguard/model';
 import { digest, unique } from '@oguard/util';
-import type { ConversationEvent } from './events.ts';
+import type { ConversationEvent, EventOf } from './events.ts';
+import { afterFinish, afterOthersEdit, afterOwnEdit, afterPrompt, someOf } from './work.ts';
 
 export interface Occasion {
   now: number;
@@ -21,7 +23,7 @@ export interface Step {
   state: Conversation;
   /** The caller is to go ahead with what the event calls for: a check, a hold, a remark or a watcher's action. */
   isDue?: boolean;
-  /** The findings that the agent has not been told of. */
+  /** The findings, or the tests, that the agent has not been told of. */
   news?: string[];
   /** What was taken from the outbox. */
   messages?: Message[];
@@ -29,11 +31,8 @@ export interface Step {
   owesAnswer?: boolean;
 }
 
-type EventOf<T extends ConversationEvent['type']> = Extract<ConversationEvent, { type: T }>;
-
 /** A host may set no limit on holds, or lose count, so the guard counts them itself. */
 const MOST_HOLDS = { sameFindings: 2, oneRound: 5 };
-const MOST_LISTED = 1000;
 
 export function advance(before: Conversation, event: ConversationEvent, occasion: Occasion): Step {
   const step = transition(before, event, occasion);
@@ -48,7 +47,11 @@ function transition(state: Conversation, event: ConversationEvent, occasion: Occ
   const set = (changes: Partial<Conversation>): Step => ({ state: { ...state, ...changes } });
   switch (event.type) {
     case 'started':
-      return set({ tree: event.tree, opening: state.opening ?? (event.baseline && { baseline: event.baseline, at: now }) });
+      // One that resumes keeps its last tree, so that the next prompt shows what the user changed meanwhile.
+      return set({
+        tree: state.tree ?? event.tree,
+        opening: state.opening ?? (event.baseline && { baseline: event.baseline, at: now }),
+      });
     case 'compacted':
       // The agent may have forgotten what it was told. The tree is not noted, as its last edit may be unchecked.
       return set({ told: [] });
@@ -59,11 +62,19 @@ function transition(state: Conversation, event: ConversationEvent, occasion: Occ
       return { state };
     case 'declaring':
       return set({ declaringAt: now });
+    case 'objective.resumed':
+      return set({ resumedAt: now });
     case 'task.finished':
-      return set({ opening: { baseline: event.baseline, at: now } });
+      return { state: withClosed(afterFinish(state, event, now), event.session.id) };
+    case 'task.dropped':
+      return { state: withClosed(state, event.session) };
 
     case 'tree.changed':
       return treeChanged(state, event, occasion);
+    case 'others.edited':
+      return { state: afterOthersEdit(state, event.files, now) };
+    case 'tests.seen':
+      return testsSeen(state, event);
     case 'check.done':
       return checkDone(state, event, occasion);
     case 'check.failed':
@@ -74,9 +85,11 @@ function transition(state: Conversation, event: ConversationEvent, occasion: Occ
       return { state: withRound(state, { verifiedTree: event.tree }) };
 
     case 'round.joined':
-      return { state: (state.round.at ?? 0) < event.at ? withRound(state, { at: event.at, holds: {}, injected: [] }) : state };
+      return roundJoined(state, event);
     case 'stop.checked':
-      return set({ tree: event.tree, round: event.isVerified ? { ...state.round, verifiedTree: event.tree.id } : state.round });
+      return stopChecked(state, event);
+    case 'work.ended':
+      return set({ workEnd: { baseline: event.baseline, at: now, leftFiles: someOf(event.leftFiles) } });
     case 'hold.wanted':
       return holdWanted(state, event);
 
@@ -84,6 +97,8 @@ function transition(state: Conversation, event: ConversationEvent, occasion: Occ
       return state.said.includes(event.name) ? { state } : { ...set({ said: [...state.said, event.name] }), isDue: true };
     case 'watcher.raised':
       return watcherRaised(state, event, now);
+    case 'closings.told':
+      return { state: withRound(state, { closed: [] }) };
     case 'message.queued':
       return set({ outbox: [...state.outbox, event.message] });
     case 'outbox.emptied':
@@ -101,27 +116,49 @@ const withRound = (state: Conversation, changes: Partial<Round>): Conversation =
   round: { ...state.round, ...changes },
 });
 
-function prompted(state: Conversation, { tree, usersEdits, answersGuard, sentByHost }: EventOf<'prompted'>, now: number): Step {
+const withClosed = (state: Conversation, session: string): Conversation =>
+  withRound(state, { closed: someOf(state.round.closed, [session]) });
+
+function prompted(state: Conversation, event: EventOf<'prompted'>, now: number): Step {
+  const { tree, answersGuard, sentByHost } = event;
   const interruptsTurn = sentByHost && !state.idle && state.round.at !== undefined;
   // An answer to the guard belongs to the round that asked for it.
-  const round = answersGuard || interruptsTurn ? state.round : { at: now, tree: tree.id, holds: {}, injected: [] };
-  const usersFiles = unique([...(state.usersFiles ?? []), ...usersEdits]).slice(0, MOST_LISTED);
-  return { state: { ...state, tree, round, usersFiles } };
+  const goesOn = answersGuard || interruptsTurn;
+  const askedAt = sentByHost ? state.round.askedAt : now;
+  const round = goesOn ? state.round : { at: now, askedAt, tree: tree.id, holds: {}, injected: [] };
+  return { state: { ...afterPrompt(goesOn ? { ...state, workEnd: undefined } : state, event, now), tree, round } };
+}
+
+function roundJoined(state: Conversation, { at, askedAt }: EventOf<'round.joined'>): Step {
+  return { state: (state.round.at ?? 0) < at ? withRound(state, { at, askedAt, holds: {}, injected: [] }) : state };
+}
+
+function stopChecked(state: Conversation, { tree, isVerified, owed, isPause }: EventOf<'stop.checked'>): Step {
+  const next = { ...state, tree, owed: someOf(owed), paused: isPause, workEnd: undefined };
+  return { state: isVerified ? withRound(next, { verifiedTree: tree.id }) : next };
 }
 
 /** Of hooks that run side by side, only the first finds that the tree is new, and checks it. */
 function treeChanged(state: Conversation, { tree, isOwn, files }: EventOf<'tree.changed'>, occasion: Occasion): Step {
   if (!isOwn || tree.id === state.tree?.id) return { state: { ...state, tree } };
-  const usersFiles = (state.usersFiles ?? []).filter((path) => !files.includes(path));
-  return { ...owingAnswer({ ...state, tree, usersFiles, editedAt: occasion.now }, occasion), isDue: true };
+  return { ...owingAnswer({ ...afterOwnEdit(state, files), tree, editedAt: occasion.now }, occasion), isDue: true };
 }
 
 /** A finding that went away is news again if it comes back. A partial check does not show that one went away. */
-function checkDone(state: Conversation, { findings, isPartial, isRunning }: EventOf<'check.done'>, occasion: Occasion): Step {
+function checkDone(state: Conversation, event: EventOf<'check.done'>, occasion: Occasion): Step {
+  const { findings, owed = [], isPartial, isRunning } = event;
   const news = findings.filter((finding) => !state.told.includes(finding));
-  const told = unique([...findings, ...(isPartial ? state.told : [])]).slice(0, MOST_LISTED);
-  const next = { ...state, told, awaiting: isRunning };
+  const told = someOf(findings, isPartial ? state.told : []);
+  const next = { ...state, told, owed: someOf(owed, state.owed), awaiting: isRunning };
   return news.length > 0 && !occasion.hook?.atStop ? { ...owingAnswer(next, occasion), news } : { state: next, news };
+}
+
+/** A test is news when it first fails, and again when it then passes. */
+function testsSeen(state: Conversation, { failing, passing }: EventOf<'tests.seen'>): Step {
+  const before = state.failingTests ?? [];
+  const news = [...failing.filter((test) => !before.includes(test)), ...passing.filter((test) => before.includes(test))];
+  const failingTests = someOf(failing, before).filter((test) => !passing.includes(test));
+  return { state: { ...state, failingTests }, news };
 }
 
 function owingAnswer(state: Conversation, { hook }: Occasion): Step {
@@ -136,12 +173,12 @@ function hooksDied(state: Conversation, { pids }: EventOf<'hooks.died'>): Step {
   return answering.length === before.length ? { state } : { state: { ...state, answering, told: [] }, isDue: true };
 }
 
-function holdWanted(state: Conversation, { findings }: EventOf<'hold.wanted'>): Step {
+function holdWanted(state: Conversation, { findings, once }: EventOf<'hold.wanted'>): Step {
   const { holds } = state.round;
   const key = digest(findings.toSorted());
   const forTheseFindings = holds[key] ?? 0;
   const inThisRound = Object.values(holds).reduce((sum, count) => sum + count, 0);
-  if (forTheseFindings >= MOST_HOLDS.sameFindings || inThisRound >= MOST_HOLDS.oneRound) return { state };
+  if (forTheseFindings >= (once ? 1 : MOST_HOLDS.sameFindings) || inThisRound >= MOST_HOLDS.oneRound) return { state };
   return { state: withRound(state, { holds: { ...holds, [key]: forTheseFindings + 1 } }), isDue: true };
 }
 

@@ -29,7 +29,7 @@ test('hooks make a conversation working, idle or ended, and nothing else shows a
   const send = conversation();
   expect(send({ type: 'seen' }).state).toMatchObject({ firstSeen: 1000, lastSeen: 1000, idle: false, ended: false });
   expect(send({ type: 'seen' }, { ...STOP, now: 2000 }).state).toMatchObject({ firstSeen: 1000, lastSeen: 2000, idle: true });
-  const { state } = send({ type: 'task.finished', baseline: 'b' }, { ...NO_HOOK, now: 3000 });
+  const { state } = send({ type: 'task.finished', session: { id: 'one' }, baseline: 'b' }, { ...NO_HOOK, now: 3000 });
   expect(state).toMatchObject({ lastSeen: 2000, idle: true, opening: { baseline: 'b', at: 3000 } });
   expect(send({ type: 'ended' }).state).toMatchObject({ idle: false, ended: true });
   expect(send({ type: 'seen' }).state.ended).toBe(false);

@@ -3,7 +3,7 @@ import type { CheckOutcome, Contract, CriterionOutcome, Proof } from '@oguard/mo
 import type { ProofContext } from './context.ts';
 import { judgeCriterion, whyNoCheck } from './criteria.ts';
 import { metricProofs } from './metric.ts';
-import { findNewBehaviour } from './reproduction.ts';
+import { findCredit, findNewBehaviour } from './reproduction.ts';
 
 /** What each kind of task has to show. A bugfix's reproduction and a refactor's old tests have their own places in the review. */
 export function proofsOf(
@@ -53,6 +53,12 @@ export function proofsOf(
       return [
         proof('conclusion', recorded ? 'proven' : 'missing', recorded ?? 'None was recorded, and no document was written.'),
       ];
+    }
+    case 'discovery': {
+      const credit = objective.creditsTests && context.change.testSide.size > 0 ? findCredit(context, checkOutcomes) : undefined;
+      return credit?.state === 'proven'
+        ? [{ ...proof('new-behaviour', 'proven', credit.evidence), witness: credit.witness }]
+        : [];
     }
     default:
       return [];

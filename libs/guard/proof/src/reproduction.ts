@@ -31,6 +31,21 @@ export function findNewBehaviour(context: ProofContext, checkOutcomes: CheckOutc
   );
 }
 
+/** With no objective nothing is owed, so only the tests that the change touches are tried. */
+export function findCredit(context: ProofContext, checkOutcomes: CheckOutcome[]): Reproduction {
+  const passing = touchedTests(context, checkOutcomes).filter(({ result }) => result?.status === 'passed');
+  return findDifference(context, passing, [], 'feature');
+}
+
+const touchedTests = ({ change }: ProofContext, checkOutcomes: CheckOutcome[]): CheckOutcome[] =>
+  checkOutcomes.filter(
+    ({ check }) =>
+      check.command.kind === 'test' &&
+      check.footprint.files.some(
+        (path) => isTestEdit(change, path) && (check.covers.includes(path) || check.files.includes(path)),
+      ),
+  );
+
 /** For a feature, an import that the baseline lacks shows that the behaviour is new. For a bug it shows nothing. */
 type Sought = 'bug' | 'feature';
 
@@ -52,11 +67,7 @@ function findDifference(context: ProofContext, checkOutcomes: CheckOutcome[], na
     );
 
   const tests = checkOutcomes.filter(({ check }) => check.command.kind === 'test');
-  const touched = tests.filter(({ check }) =>
-    check.footprint.files.some(
-      (path) => isTestEdit(context.change, path) && (check.covers.includes(path) || check.files.includes(path)),
-    ),
-  );
+  const touched = touchedTests(context, checkOutcomes);
   const typeTests = [...context.change.testSide].filter((path) => context.change.isTypeTest(path));
   const compilers = checkOutcomes.filter(
     ({ check }) => check.command.kind === 'typecheck' && typeTests.some((path) => check.footprint.files.includes(path)),

@@ -1,6 +1,7 @@
 export { compact } from './agent/compact.ts';
-export { findingsForAgent, findingsForUser } from './agent/feedback.ts';
-export { declaration, instructions } from './agent/instructions.ts';
+export { findingsForAgent, findingsForUser, progressForAgent } from './agent/feedback.ts';
+export { greeting, instructions, openObjectiveLine } from './agent/instructions.ts';
+export { isInWorkLine, workLine } from './agent/work-line.ts';
 export { CI_FORMATS, loadFormat, type CiFormat } from './ci/formats.ts';
 export { writeOutput, writeVerdictFile } from './output-files.ts';
 export { bindingsOf, requestLine, sessionLines } from './session-text.ts';

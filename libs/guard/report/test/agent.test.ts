@@ -6,7 +6,7 @@ import { verdict, violation } from './builders.ts';
 const failures = (count) => Array.from({ length: count }, (_, index) => violation({ id: `f${index}`, line: index + 1 }));
 
 test('an agent gets the evidence of the first finding, and each next action once', () => {
-  expect(findingsForAgent('New:', failures(2), 'oguard check')).toMatchInlineSnapshot(`
+  expect(findingsForAgent('New:', failures(2))).toMatchInlineSnapshot(`
     "New:
     - block test.failed src/add.test.ts:1 Test failed: adds
       expected 3 to be 4
@@ -16,10 +16,10 @@ test('an agent gets the evidence of the first finding, and each next action once
   `);
 });
 
-test('what does not fit is counted, with the command that shows it', () => {
-  const lines = findingsForAgent('New:', failures(50), 'oguard check').split('\n');
+test('what does not fit is counted, with the file that has it', () => {
+  const lines = findingsForAgent('New:', failures(50)).split('\n');
   const shown = lines.filter((line) => line.startsWith('- ')).length;
-  expect(lines.pop()).toBe(`And ${50 - shown} more: oguard check`);
+  expect(lines.pop()).toBe(`And ${50 - shown} more, in .oguard/state/verdict.json`);
   expect(lines.join(' ').split(/\s+/).length).toBeLessThanOrEqual(130);
 });
 

@@ -1,11 +1,12 @@
 // After a tool has run: finds out whether it edited or verified anything, or kept a promise, and checks an edit.
+import { applyEvent } from '@oguard/conversation';
 import type { Conversation, HookEvent, Reply, ToolUse, TreeId } from '@oguard/model';
 import { isAlive } from '@oguard/os';
 import { weighResult } from '@oguard/promises';
 import { commandsOf } from '../commands.ts';
 import type { HookContext } from '../context.ts';
 import { tellAgentLater } from '../outbox.ts';
-import { changedSince, isOthersWork } from '../progress.ts';
+import { baselineAt, changedSince, isOthersWork } from '../progress.ts';
 import { verifies } from '../watchers/verification.ts';
 
 const HEARTBEAT_MS = 60_000;
@@ -37,12 +38,26 @@ function noteDeadHooks(hook: HookContext, { answering = [] }: Conversation): boo
 /** An edit is known by the tree, and not by the tool, since a shell command or another program's tool can make one too. */
 function noteEdit(hook: HookContext, { kind }: ToolUse): boolean {
   const tree = hook.tree(kind !== 'edit');
-  const { tree: seen, usersFiles = [] } = hook.conversation;
+  const { tree: seen, opening } = hook.conversation;
   if (tree.sign === seen?.sign && tree.id === seen.id) return false;
   const isOwn = kind === 'edit' || !isOthersWork(hook);
-  // Listing the files takes git, and matters only if some of them may be the user's.
-  const files = seen && usersFiles.length > 0 && hook.trees.exists(seen.id) ? changedSince(hook, seen.id) : [];
-  return hook.apply({ type: 'tree.changed', tree, isOwn, files }).isDue === true;
+  if (!isOwn || tree.id === seen?.id) return hook.apply({ type: 'tree.changed', tree, isOwn, files: [] }).isDue === true;
+  const files = filesJustEdited(hook);
+  const { isDue = false } = hook.apply({ type: 'tree.changed', tree, isOwn, files });
+  // In a second worktree no hook saw the start, and the work must stay in view once it is committed.
+  if (!opening) hook.apply({ type: 'started', tree, baseline: baselineAt(hook) });
+  for (const { key } of hook.others) applyEvent(hook.store, key, { type: 'others.edited', files });
+  return isDue;
+}
+
+/** Another conversation may have edited since this one last looked. Its tree is then the nearer to the present one. */
+function filesJustEdited(hook: HookContext): string[] {
+  const { tree, editedAt = 0 } = hook.conversation;
+  const later = hook.others.filter((other) => (other.editedAt ?? 0) > editedAt);
+  const [own = [], ...others] = [tree, ...later.map((other) => other.tree)].flatMap((seen) =>
+    seen && hook.trees.exists(seen.id) ? [changedSince(hook, seen.id)] : [],
+  );
+  return others.reduce((shortest, files) => (files.length < shortest.length ? files : shortest), own);
 }
 
 async function noteVerification(hook: HookContext, tool: ToolUse, edited: boolean): Promise<void> {

@@ -35,8 +35,8 @@ export async function beforeTool(hook: HookContext, event: HookEvent<'tool.befor
   const gates = raised.flatMap(({ action }) => (action instanceof Gate ? [action] : []));
   hook.settled = joined(...gates.map((gate) => gateFor(hook, gate, JSON.stringify(tool))));
   if (hook.worktree === undefined || hook.settled.gate?.decision === 'deny') return hook.settled;
-  if (own.some(([name = '']) => /^(start|prove|amend|check|finish|promise|defer)$/.test(name)))
-    (await import('../ownership.ts')).noteDeclaring(hook);
+  if (own.some(([name = '']) => /^(start|prove|amend|except|check|finish|promise|defer)$/.test(name)))
+    (await import('../ownership.ts')).noteDeclaring(hook, own);
   return joined(hook.settled, carryOut(hook, raised), await observe(hook));
 }
 

@@ -1,10 +1,12 @@
 // At a prompt: begins a round, and carries out a command that the user typed for the guard.
 import { decidedText, DECISION_OF, recordDecision } from '@oguard/contract';
 import type { HookEvent, Reply } from '@oguard/model';
+import { openObjectiveLine } from '@oguard/report';
 import { GuardError } from '@oguard/util';
 import { act } from '../act.ts';
 import type { HookContext } from '../context.ts';
-import { changedSince } from '../progress.ts';
+import { waitingSession } from '../ownership.ts';
+import { baselineAt, changedSince } from '../progress.ts';
 import { joined } from '../replies.ts';
 import { isAnswer, typedCommand, type Answer } from '../user-commands.ts';
 
@@ -16,12 +18,18 @@ const NOT_FROM_USER: Reply = {
 export async function atPrompt(hook: HookContext, { text, sentBy }: HookEvent<'prompt'>): Promise<Reply> {
   const command = typedCommand(text);
   const tree = hook.tree(true);
-  const { tree: last, idle, awaiting } = hook.conversation;
-  const usersEdits = idle && last && last.id !== tree.id && hook.trees.exists(last.id) ? changedSince(hook, last.id) : [];
-  hook.apply({ type: 'prompted', tree, usersEdits, answersGuard: isAnswer(command?.verb), sentByHost: sentBy === 'host' });
+  const { tree: last, idle, awaiting, opening } = hook.conversation;
+  const sentByHost = sentBy === 'host';
+  // A person who breaks in may have edited since, though no stop came between.
+  const isBetweenTurns = idle || !sentByHost;
+  const usersEdits =
+    isBetweenTurns && last && last.id !== tree.id && hook.trees.exists(last.id) ? changedSince(hook, last.id) : [];
+  const baseline = usersEdits.length > 0 || !opening ? baselineAt(hook, tree.id) : undefined;
+  hook.apply({ type: 'prompted', tree, usersEdits, baseline, answersGuard: isAnswer(command?.verb), sentByHost });
   const toCommand = command && (sentBy ? NOT_FROM_USER : obey(hook, command.verb, command.id));
+  const waiting = command || sentByHost ? undefined : waitingSession(hook);
   const late = awaiting && hook.store.jobs.haveNews() ? await (await import('../feedback.ts')).lateResults(hook) : {};
-  return joined(toCommand ?? {}, late);
+  return joined(toCommand ?? {}, { context: waiting && openObjectiveLine(waiting.contract) }, late);
 }
 
 function obey(hook: HookContext, verb: Answer | 'act', id: string): Reply {

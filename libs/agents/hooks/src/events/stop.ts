@@ -1,27 +1,66 @@
 // A stop is checked in each worktree that the round changed, and may be held for findings and for unkept promises.
 import { siblingWorktrees } from '@oguard/git';
-import type { Reply } from '@oguard/model';
+import type { Conversation, HookEvent, Reply, Session } from '@oguard/model';
 import { promisesAtStop } from '@oguard/promises';
 import { HookContext } from '../context.ts';
 import { takeOutbox } from '../outbox.ts';
 import { isOthersWork, roundStart } from '../progress.ts';
 import { joined } from '../replies.ts';
 import { hasDatabase } from '../served.ts';
-import type { Owed } from './stop-promises.ts';
+import type { Stop } from '../stop/check.ts';
+import { endingOf, isPause, type Ending } from '../stop/last-message.ts';
+import type { Owed } from '../stop/promises.ts';
 
 const NOTHING_OWED: Owed = { ids: [] };
 
-export async function atStop(hook: HookContext): Promise<Reply> {
-  const { at: roundAt = 0 } = hook.apply({ type: 'seen' }).state.round;
+export async function atStop(hook: HookContext, { text, background }: HookEvent<'stop'>): Promise<Reply> {
+  const { at: roundAt = 0, askedAt } = hook.apply({ type: 'seen' }).state.round;
   const elsewhere = worktreesEditedSince(hook, roundAt);
-  for (const other of elsewhere) other.apply({ type: 'round.joined', at: roundAt });
-  const changedHere = hasChangedTree(hook, roundAt);
-  const owed = await owedBy(hook, roundAt, changedHere);
-  const replies = await Promise.all([
-    changedHere ? check(hook, owed) : forPromisesAlone(hook, owed),
-    ...elsewhere.map(checkElsewhere),
-  ]);
+  for (const other of elsewhere) other.apply({ type: 'round.joined', at: roundAt, askedAt });
+  const ending = endingOf(text, background);
+  const replies = await Promise.all([stopHere(hook, ending, roundAt), ...elsewhere.map((other) => stopElsewhere(other, ending))]);
   return joined(...replies, ...[hook, ...elsewhere].map(takeOutbox));
+}
+
+async function stopHere(hook: HookContext, ending: Ending, roundAt: number): Promise<Reply> {
+  const hasChanged = hasChangedTree(hook, roundAt);
+  const owed = await owedBy(hook, roundAt, hasChanged);
+  // A promise is not due while the agent waits.
+  const promises = isPause(ending) ? NOTHING_OWED : owed;
+  const objective = await objectiveIn(hook);
+  const isBystander = !objective && !hasEditedSince(hook, roundAt) && hook.others.some(isAtWork);
+  // The same files are not reported twice.
+  const isTold = !objective && isWorkOver(hook);
+  if (isTold || (!hasChanged && !isDueUnchanged(hook, ending, objective)))
+    return withSessions(hook, forPromisesAlone(hook, promises));
+  return check(hook, { ending, objective, promises, isBystander });
+}
+
+function isWorkOver(hook: HookContext): boolean {
+  const { workEnd, owed = [] } = hook.conversation;
+  return owed.length === 0 && workEnd?.baseline.tree === hook.tree().id;
+}
+
+const isAtWork = ({ idle, round }: Conversation): boolean => !idle && round.at !== undefined;
+
+/** A turn that changed nothing is checked only if it ends work that is still to be judged. */
+function isDueUnchanged(hook: HookContext, ending: Ending, objective: Session | undefined): boolean {
+  const { round, paused = false } = hook.conversation;
+  if (Object.keys(round.holds).length > 0) return true;
+  if (isPause(ending)) return false;
+  if (!objective) return ending.why === 'done' && paused;
+  return ending.why === 'done' || objective.contract.conclusion !== undefined || objective.baseline.tree !== hook.tree().id;
+}
+
+const objectiveIn = async (hook: HookContext): Promise<Session | undefined> =>
+  hook.store.sessions.open().length > 0 ? (await import('../ownership.ts')).objectiveOf(hook) : undefined;
+
+/** Once the agent may go, the user hears what became of its sessions. */
+async function withSessions(hook: HookContext, reply: Reply): Promise<Reply> {
+  const hasAny = hook.store.sessions.open().length > 0 || hook.conversation.round.closed?.length;
+  if (reply.hold || reply.context || !hasAny) return reply;
+  const notices = (await import('../stop/notices.ts')).aboutSessions(hook);
+  return joined(...notices.map((notice) => ({ notice })), reply);
 }
 
 const hasEditedSince = ({ conversation: { editedAt } }: HookContext, time: number): boolean =>
@@ -44,7 +83,7 @@ function hasChangedTree(hook: HookContext, roundAt: number): boolean {
 async function owedBy(hook: HookContext, roundAt: number, treeChanged: boolean): Promise<Owed> {
   try {
     const unkept = await promisesAtStop(hook, hook.ref, { at: roundAt, treeChanged, tree: () => hook.tree(true).id });
-    return unkept ? (await import('./stop-promises.ts')).owedFor(unkept) : NOTHING_OWED;
+    return unkept ? (await import('../stop/promises.ts')).owedFor(unkept) : NOTHING_OWED;
   } catch (error) {
     hook.log(error);
     return NOTHING_OWED;
@@ -55,10 +94,12 @@ function forPromisesAlone(hook: HookContext, { ids, hold, notice }: Owed): Reply
   return ids.length > 0 && hook.apply({ type: 'hold.wanted', findings: ids }).isDue ? { hold } : { notice };
 }
 
-const check = async (hook: HookContext, owed: Owed): Promise<Reply> => (await import('./stop-check.ts')).checkAtStop(hook, owed);
+const check = async (hook: HookContext, stop: Stop): Promise<Reply> =>
+  withSessions(hook, await (await import('../stop/check.ts')).checkAtStop(hook, stop));
 
-async function checkElsewhere(other: HookContext): Promise<Reply> {
-  const { hold, context, notice } = await check(other, NOTHING_OWED);
+async function stopElsewhere(other: HookContext, ending: Ending): Promise<Reply> {
+  const objective = await objectiveIn(other);
+  const { hold, context, notice } = await check(other, { ending, objective, promises: NOTHING_OWED, isBystander: false });
   const located = (text: string | undefined): string | undefined => text && `${text}\nThat is in the worktree ${other.root}`;
   return { hold: located(hold), context: located(context), notice: located(notice) };
 }

@@ -1,6 +1,6 @@
 import type { HookEvent } from '@oguard/model';
 import { isGuardFile, isProse, listed } from '@oguard/util';
-import { claimsDone } from './claims-done.ts';
+import { claimsDone } from '../stop/last-message.ts';
 import { Inject, Notify, type Watcher, type WatcherState } from './watcher.ts';
 
 /** The model is nudged first, since it can verify and the user can only ask it to. */

@@ -1,6 +1,6 @@
 import type { HookEvent, TestGap } from '@oguard/model';
 import { isCode, isTestSide, isToolConfig, listed } from '@oguard/util';
-import { claimsDone } from './claims-done.ts';
+import { claimsDone } from '../stop/last-message.ts';
 import { Notify, Prepare, type Study, type Watcher, type WatcherState } from './watcher.ts';
 
 /** Below this share of tested neighbours, nobody expects a test there. */

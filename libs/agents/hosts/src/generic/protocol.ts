@@ -54,7 +54,12 @@ export function parse(payload: Fields): HookEvent | undefined {
         result: () => resultOf(objectAt(payload, 'result')),
       };
     case 'stop':
-      return { ...base, type, text: optionalText(payload, 'text') ?? '' };
+      return {
+        ...base,
+        type,
+        text: optionalText(payload, 'text') ?? '',
+        background: payload.waiting === true ? [{ kind: 'agent' }] : undefined,
+      };
     case 'session.end':
       return { ...base, type };
     default:

@@ -1,6 +1,6 @@
 // The hook format that Claude Code defined and Codex took over.
-import type { HookEvent, Reply, ToolResult, ToolUse } from '@oguard/model';
-import { objectAt, optionalText, textAt, textsIn, unknownEvent, type Fields } from './fields.ts';
+import type { BackgroundTask, HookEvent, Reply, ToolResult, ToolUse } from '@oguard/model';
+import { objectAt, objectsAt, optionalText, textAt, textsIn, unknownEvent, type Fields } from './fields.ts';
 
 const OF_NO_CONCERN =
   /^(PermissionRequest|PermissionDenied|PostToolBatch|Notification|Subagent(Start|Stop)|(Pre|Post)Compact|Interrupt|StopFailure)$/;
@@ -13,6 +13,19 @@ function senderOf(payload: Fields): HookEvent<'prompt'>['sentBy'] {
   const source = optionalText(payload, 'source') ?? 'user';
   if (source === 'sdk') return APPS.test(process.env.CLAUDE_CODE_ENTRYPOINT ?? '') ? undefined : 'script';
   return source === 'user' ? undefined : 'host';
+}
+
+/** Undefined where the host does not tell. */
+function backgroundOf(payload: Fields): BackgroundTask[] | undefined {
+  if (!Array.isArray(payload.background_tasks)) return undefined;
+  const running = objectsAt(payload, 'background_tasks').filter(
+    (task) => !/^(completed|failed|cancelled|killed|stopped)$/.test(optionalText(task, 'status') ?? ''),
+  );
+  const tasks = running.map((task): BackgroundTask => ({
+    kind: /agent|teammate|workflow/.test(optionalText(task, 'type') ?? '') ? 'agent' : 'command',
+    command: optionalText(task, 'command') ?? optionalText(task, 'description'),
+  }));
+  return objectsAt(payload, 'session_crons').length > 0 ? [...tasks, { kind: 'timer' }] : tasks;
 }
 
 export function parseEvent(
@@ -58,7 +71,12 @@ export function parseEvent(
     case 'PostToolUseFailure':
       return { ...base, type: 'tool.after', tool: tool(), call, result: () => resultOf(payload) };
     case 'Stop':
-      return { ...base, type: 'stop', text: optionalText(payload, 'last_assistant_message') ?? '' };
+      return {
+        ...base,
+        type: 'stop',
+        text: optionalText(payload, 'last_assistant_message') ?? '',
+        background: backgroundOf(payload),
+      };
     case 'SessionEnd':
       return { ...base, type: 'session.end' };
     default:

@@ -1,6 +1,6 @@
 // Which two trees a question is about.
 import { baselineFor, parentOf, reviewedBase } from '@oguard/contract';
-import { openingOf } from '@oguard/conversation';
+import { baselineOfWork } from '@oguard/conversation';
 import { addIgnoredFiles, commonAncestor, mergeHeads, resolveRevision, type Trees } from '@oguard/git';
 import { lenderOf } from '@oguard/javascript';
 import type { Baseline, Change } from '@oguard/model';
@@ -22,9 +22,9 @@ export function findChange({ root, trees, store }: Repository, question: Questio
   const worktree = trees.worktree();
   const past = question.commit === undefined ? undefined : resolveRevision(root, question.commit);
   const subject = trees.list(past?.tree ?? (question.staged ? trees.staged() : worktree));
-  const base = question.asSession ? '' : (question.base ?? process.env.NX_BASE);
-  const opening =
-    question.conversation && !session ? openingOf(trees, store.conversations.get(question.conversation)) : undefined;
+  const conversation = question.conversation && !session ? store.conversations.get(question.conversation) : undefined;
+  const opening = baselineOfWork(trees, question.work === 'earlier' ? conversation?.earlier : conversation?.opening);
+  const base = question.asSession || opening ? '' : (question.base ?? process.env.NX_BASE);
   const mustDiffer = question.forReading || question.conversation ? undefined : subject.id;
   const chosen = past
     ? baselineOfCommit(trees, past.commit, question.base)

@@ -9,10 +9,14 @@ export interface Declared {
   session: Session | undefined;
   /** The contract in the file that the question names. */
   file: DeclaredContract | undefined;
+  /** An open session that the question is not about. */
+  aside?: Session | undefined;
 }
 
-export async function readDeclared({ root, store }: Repository, { asSession, contract, cwd }: Question): Promise<Declared> {
+export async function readDeclared({ root, store }: Repository, question: Question): Promise<Declared> {
+  const { asSession, contract, cwd, work = 'objective' } = question;
   const session = asSession ?? activeSession(root, store);
+  if (work !== 'objective') return { session: undefined, file: undefined, aside: session };
   const file = contract === undefined ? undefined : await readContract(resolve(cwd, contract), contract);
   return { session, file };
 }

@@ -1,4 +1,4 @@
-import type { Baseline, Mode, Session, Shard } from '@oguard/model';
+import type { Baseline, Mode, Session, Shard, Work } from '@oguard/model';
 
 /** What a caller wants judged. */
 export interface Question {
@@ -15,6 +15,8 @@ export interface Question {
   approved?: string[] | undefined;
   /** The conversation that a hook asks for. With no session, the change is what it did. */
   conversation?: string | undefined;
+  /** Which of that conversation's work. For any but the objective's, an open session lends only its exceptions. */
+  work?: Work | undefined;
   /** Compare with this, whatever else would be the baseline. */
   since?: Baseline;
   /** No verdict follows, so an empty change is no mistake. */

@@ -79,7 +79,7 @@ export async function loadTerms(
   const policy = await loadPolicy({ ...sides, named: [...checksNamedBy(contract).keys()], isApproved });
   const plugins = await loadPlugins(repository, policy.provisions, { ...sides, isApproved, isTakenIn });
   return {
-    contract,
+    contract: question.work === 'present' ? { ...contract, creditsTests: true } : contract,
     // A verdict on a past commit, or on a share of the checks, says nothing about where the session stands.
     task: change.commit || question.shard ? { ...task, session: undefined } : task,
     policy: { ...policy, loosened: policy.loosened.filter(({ file }) => !isTakenIn(file)), plugins },
@@ -100,7 +100,7 @@ export function mayExpire({ policy, signed }: Pick<Terms, 'policy' | 'signed'>):
 
 /** A contract file comes first, then the contracts saved in the change, then the session's. */
 async function contractFor(
-  { session, file }: Declared,
+  { session, file, aside }: Declared,
   change: InspectedChange,
   decisions: ReadonlyMap<string, Decision>,
 ): Promise<Pick<Terms, 'contract' | 'task'>> {
@@ -113,13 +113,14 @@ async function contractFor(
     const requests = requestsOf(source.contract, source.session ?? null, decisions);
     return { ...source, requests, contract: inForce(source.contract, requests) };
   });
+  const excusing = aside ? requestsOf(aside.contract, aside.id, decisions).filter((request) => 'exception' in request) : [];
   return {
     contract: sumOf(parts),
     task: {
       session: sources.length === 1 && sources[0]!.contract === live.contract ? session : undefined,
       sessionId: sources[0]!.session ?? null,
       contractFiles: sources.flatMap((source) => source.file ?? []),
-      requests: parts.flatMap(({ requests }) => requests),
+      requests: [...parts.flatMap(({ requests }) => requests), ...excusing],
     },
   };
 }

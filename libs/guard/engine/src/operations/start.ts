@@ -8,9 +8,9 @@ import {
   type ContractFlags,
   type Unfinished,
 } from '@oguard/contract';
-import { openingOf } from '@oguard/conversation';
+import { applyEvent, baselineOfWork, isTakenUp } from '@oguard/conversation';
 import type { Conversation, Session } from '@oguard/model';
-import type { Repository } from '@oguard/store';
+import type { Repository, Store } from '@oguard/store';
 import { leftBehindBy } from '../pipeline/unfinished.ts';
 import { undefinedChecks, withSuggestedScope } from './setup/discover.ts';
 
@@ -39,7 +39,7 @@ export async function startSession(repository: Repository, { cwd, conversation, 
   const file = request.contract;
   const declared = file === undefined ? contractFromFlags(request) : await readContract(resolve(cwd, file), file);
   const revision = request.baseline ?? declared.baseline;
-  const opening = revision === undefined ? openingOf(trees, conversation) : undefined;
+  const opening = revision === undefined ? baselineOfWork(trees, conversation?.opening) : undefined;
   const baseline = opening ?? resolveBaseline(trees, revision);
   const unknown = await undefinedChecks(repository, declared.contract);
   const contract = declared.file === undefined ? await withSuggestedScope(repository, declared.contract) : declared.contract;
@@ -49,8 +49,16 @@ export async function startSession(repository: Repository, { cwd, conversation, 
     contract,
     baseline,
     unfinished,
-    replace: request.replace ?? false,
+    replace: request.replace ?? hasUserMovedOn(store, open, conversation),
     conversation: conversation?.key,
   });
+  if (replaced && conversation) applyEvent(store, conversation.key, { type: 'task.dropped', session: replaced.id });
   return { session, undefinedChecks: unknown, replaced, unfinished };
+}
+
+/** The open session is from before the user's last prompt, and no other conversation is at work on it. */
+function hasUserMovedOn(store: Store, open: Session | undefined, conversation: Conversation | undefined): boolean {
+  if (!open || !conversation || isTakenUp(store, open, conversation)) return false;
+  const owner = open.conversation ?? conversation.key;
+  return owner === conversation.key || store.conversations.get(owner).ended === true;
 }

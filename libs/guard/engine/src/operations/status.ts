@@ -21,6 +21,8 @@ export interface Status {
   conversations: ConversationStatus[];
   /** The session that is open on this branch. */
   active: SessionStatus | undefined;
+  /** With none open: the one that was finished on the files as they are now. */
+  finished: { session: Session; verdict: Verdict } | undefined;
   /** Those that are open on other branches. */
   suspended: { session: string; branch: string | null; goal: string }[];
   hooks: HookCoverage;
@@ -42,7 +44,15 @@ export async function readStatus(repository: Repository, conversation: string | 
   const { conversations, problems } = await latestConversations(promises, conversation);
   problems.push(...(await stateProblems(promises)));
   const running = backgroundOf(store.dir, store);
-  return { conversations, active: active && sessionStatus(repository, active), suspended, hooks, problems, running };
+  const finished = active ? undefined : justFinished(repository);
+  return { conversations, active: active && sessionStatus(repository, active), finished, suspended, hooks, problems, running };
+}
+
+function justFinished({ store, trees }: Repository): Status['finished'] {
+  const [session] = store.sessions.closed(1);
+  if (session?.state !== 'finished') return undefined;
+  const verdict = store.sessions.lastVerdict(session.id);
+  return verdict && verdict.tree === trees.worktree() ? { session, verdict } : undefined;
 }
 
 function sessionStatus({ store, trees }: Repository, stored: Session): SessionStatus {

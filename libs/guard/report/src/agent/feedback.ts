@@ -1,6 +1,6 @@
 // What a hook says. An agent pays for each word, and reads past what it has heard before.
-import type { Violation } from '@oguard/model';
-import { clip, counted } from '@oguard/util';
+import type { NewTest, TaskKind, Violation } from '@oguard/model';
+import { clip, counted, listed } from '@oguard/util';
 import { approvalIdOf } from '../verdict-parts.ts';
 
 const MOST_WORDS = 130;
@@ -16,8 +16,8 @@ const firstWords = (text: string, most: number): string => {
 const headline = ({ severity, rule_id, file, line, message }: Violation, mostWords = 25): string =>
   `${severity} ${rule_id} ${file}:${line} ${firstWords(message, mostWords)}`;
 
-/** The worst findings, as many as fit, and the first with its evidence. `command` shows them all. */
-export function findingsForAgent(lead: string, violations: Violation[], command: string): string {
+/** The worst findings, as many as fit, and the first with its evidence. */
+export function findingsForAgent(lead: string, violations: Violation[]): string {
   const lines = [lead];
   let shown = 0;
   for (const violation of violations) {
@@ -34,7 +34,25 @@ export function findingsForAgent(lead: string, violations: Violation[], command:
     lines.push(entry);
     shown++;
   }
-  return [...lines, ...(shown < violations.length ? [`And ${violations.length - shown} more: ${command}`] : [])].join('\n');
+  return [
+    ...lines,
+    ...(shown < violations.length ? [`And ${violations.length - shown} more, in .oguard/state/verdict.json`] : []),
+  ].join('\n');
+}
+
+/** About tests that were written for the objective, and have just begun to fail or to pass. */
+export function progressForAgent(kind: TaskKind, tests: NewTest[]): string | undefined {
+  const sentence = (state: NewTest['state'], one: string, many: string): string[] => {
+    const titles = tests.filter((test) => test.state === state).map(({ title }) => `"${firstWords(title, 8)}"`);
+    return titles.length === 0 ? [] : [`${listed(titles, 2)} ${titles.length === 1 ? one : many}.`];
+  };
+  const sentences = [
+    ...(kind === 'bugfix'
+      ? sentence('failing', 'reproduces the bug', 'reproduce the bug')
+      : sentence('failing', 'fails without the feature, as it should', 'fail without the feature, as they should')),
+    ...sentence('passing', 'passes now', 'pass now'),
+  ];
+  return sentences.length > 0 ? `oguard: ${sentences.join(' ')}` : undefined;
 }
 
 export function findingsForUser(lead: string, violations: Violation[]): string {

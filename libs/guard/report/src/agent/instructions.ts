@@ -1,17 +1,23 @@
-// What an agent is told about the guard when a conversation starts.
-
-/** How to declare an objective. `program` is the shell text that starts the guard. */
-export const declaration = (program: string): string =>
-  `${program} start --goal "TEXT" --kind KIND [--scope 'GLOB'] [--acceptance "TEXT"]`;
-
-export const instructions = (program: string): string =>
-  [
-    'Objective Guard (oguard) watches this repository. Before you edit, declare your objective:',
-    `  ${declaration(program)}`,
-    'KIND is bugfix, feature, refactor, improvement, migration, maintenance or investigation. A bugfix or a feature needs a test that fails without it. A test titled like a criterion proves it.',
-    '`oguard check` gives the verdict; mend what it blocks, and end with `oguard finish`. To loosen your terms, ask with `oguard amend` or `oguard except`. Only the user can approve.',
-    PROMISING,
-  ].join('\n');
+// What an agent is told about the guard. `program` is the shell text that starts it.
+import type { Contract } from '@oguard/model';
+import { clip } from '@oguard/util';
 
 const PROMISING =
   'To promise a check, show a fenced block tagged oguard-evidence: {"version":1,"kind":"test","claim":"TEXT","evidence":{"tool":"shell","command":"npm test"},"accept":[{"predicate":"exit_code","equals":0}],"blocking":"completion"}';
+
+/** When a conversation starts. */
+export const greeting = (program: string): string =>
+  [
+    'Objective Guard (oguard) checks each edit, and holds your stop for what you broke or weakened. To have a task proven too, first declare your objective:',
+    `  ${program} start --goal "TEXT" --kind bugfix|feature|refactor [--acceptance "TEST TITLE"]`,
+    'A bugfix or feature needs a test that fails without it. Your stop closes the task. Only the user can approve.',
+    PROMISING,
+  ].join('\n');
+
+/** For an AGENTS.md, which an agent may read with no hook installed. */
+export const instructions = (program: string): string =>
+  `${greeting(program)}\nWhere no hook runs, \`oguard check\` gives the verdict and \`oguard finish\` closes the task.`;
+
+/** When the user asks for something while an objective is open. */
+export const openObjectiveLine = ({ kind, goal }: Contract): string =>
+  `oguard: The ${kind} "${clip(goal.replace(/\s+/g, ' '), 80)}" is open. To go on with it, run \`oguard check\`. For other work, ignore it or replace it: \`oguard start --goal TEXT --replace\`.`;

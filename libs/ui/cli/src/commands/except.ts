@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { askException } from '@oguard/engine';
+import { currentConversation } from '@oguard/hooks';
 import { example, repeated } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';
@@ -17,6 +18,7 @@ export function except(program: Command): void {
 }
 
 async function run(rule: string, flags: { scope: string[]; reason: string }): Promise<void> {
-  const asked = await askException(currentRepository(), rule, flags);
+  const repository = currentRepository();
+  const asked = await askException(repository, rule, flags, currentConversation(repository.store));
   show(exceptDocument(asked), () => exceptText(asked));
 }

@@ -1,5 +1,6 @@
 import { coverageLine, type SessionStatus, type Status } from '@oguard/engine';
 import { whoLine, whoOf } from '@oguard/hosts';
+import type { Verdict } from '@oguard/model';
 import type { ConversationStatus } from '@oguard/promises';
 import { requestLine, sessionLines } from '@oguard/report';
 import { counted } from '@oguard/util';
@@ -8,9 +9,10 @@ import { sessionDocument } from './session.ts';
 
 const MOST_FINDINGS = 10;
 
-export const statusDocument = ({ conversations, active, suspended, hooks, problems, running }: Status): object => ({
+export const statusDocument = ({ conversations, active, finished, suspended, hooks, problems, running }: Status): object => ({
   conversations: conversations.map((each, place) => conversationDocument(each, place === 0)),
   ...(active ? activeDocument(active) : { session: null }),
+  ...(finished && { last_verdict: verdictSummary(finished.verdict, false) }),
   suspended,
   hooks,
   state_problems: problems,
@@ -31,17 +33,18 @@ const conversationDocument = (
   ...(inFull ? { obligations, diagnostics } : {}),
 });
 
+const verdictSummary = ({ status, mode, complete, violations }: Verdict, stale: boolean): object => ({
+  status,
+  mode,
+  complete,
+  stale,
+  violations: violations
+    .slice(0, MOST_FINDINGS)
+    .map(({ id, rule_id, severity, file, line, message }) => ({ id, rule_id, severity, file, line, message })),
+});
+
 function activeDocument({ session, requests, log, verdict, stale, acceptance }: SessionStatus): object {
   const { kind, goal, scope } = session.original;
-  const lastVerdict = verdict && {
-    status: verdict.status,
-    mode: verdict.mode,
-    complete: verdict.complete,
-    stale,
-    violations: verdict.violations
-      .slice(0, MOST_FINDINGS)
-      .map(({ id, rule_id, severity, file, line, message }) => ({ id, rule_id, severity, file, line, message })),
-  };
   return {
     ...sessionDocument(session),
     original: { kind, goal, scope, acceptance: session.original.acceptance.map(({ id, statement }) => ({ id, statement })) },
@@ -53,15 +56,16 @@ function activeDocument({ session, requests, log, verdict, stale, acceptance }: 
     })),
     log: log.map(({ at, type, detail }) => ({ at: new Date(at).toISOString(), type, ...detail })),
     acceptance,
-    last_verdict: lastVerdict ?? null,
+    last_verdict: verdict ? verdictSummary(verdict, stale) : null,
   };
 }
 
-export function statusText({ conversations, active, suspended, hooks, problems, running }: Status): string {
+export function statusText({ conversations, active, finished, suspended, hooks, problems, running }: Status): string {
   const [latest, ...earlier] = conversations.map(conversationLine);
   const runningLines = backgroundLines(running);
   return [
     ...(latest ? [latest] : []),
+    ...(finished ? [`Finished with a ${finished.verdict.status}: ${finished.session.contract.goal}`] : []),
     ...(active ? activeLines(active) : ['No session is open on this branch. Open one with: oguard start --goal TEXT']),
     ...(runningLines.length > 0 ? ['Under way, until it ends or you run `oguard cancel`:', ...runningLines] : []),
     ...earlier.map((line) => `Earlier: ${line}`),

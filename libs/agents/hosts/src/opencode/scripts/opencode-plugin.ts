@@ -66,8 +66,9 @@ function callbacks({ client, directory }: Context, program: HookProgram): Record
   async function send(payload: object): Promise<Answer> {
     const answer = await callHook(program, directory, payload);
     if (answer.notice && isHeadless) console.error(answer.notice);
-    if (answer.notice)
-      void quietly(() => client.tui.showToast({ body: { message: answer.notice, variant: 'warning', duration: 30_000 } }));
+    // Findings take several lines. One line comes after every task, and must not look like an alarm.
+    const look = answer.notice?.includes('\n') ? { variant: 'warning', duration: 30_000 } : { variant: 'info', duration: 15_000 };
+    if (answer.notice) void quietly(() => client.tui.showToast({ body: { message: answer.notice, ...look } }));
     return answer;
   }
 

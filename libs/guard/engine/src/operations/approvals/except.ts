@@ -1,8 +1,9 @@
-import { currentTerms, refuseEmpty, requireSession } from '@oguard/contract';
-import type { Exception, Request, Session, Violation } from '@oguard/model';
+import { activeSession, currentTerms, refuseEmpty, requireSession } from '@oguard/contract';
+import type { Conversation, Exception, Request, Session, Violation } from '@oguard/model';
 import type { Repository, Store } from '@oguard/store';
 import { GuardError, inKnownCase, nearest } from '@oguard/util';
 import { knownRules } from '../setup/discover.ts';
+import { startSession } from '../start.ts';
 import { findingsUnder } from './findings-under.ts';
 import { askPerson } from './requests.ts';
 
@@ -14,14 +15,17 @@ export interface AskedException {
   findings: Violation[];
 }
 
-/** Asks a person to excuse the findings of one rule in some files, for the open session. */
+/** Asks a person to excuse the findings of one rule in some files, for the open session. An agent that has none is given one. */
 export async function askException(
   repository: Repository,
   givenRule: string,
   terms: { scope: string[]; reason: string },
+  conversation?: Conversation,
 ): Promise<AskedException> {
   refuseEmpty(terms);
   const { root, store } = repository;
+  if (conversation && !activeSession(root, store))
+    await startSession(repository, { cwd: root, conversation, goal: terms.reason, kind: 'discovery', scope: ['**'] });
   const session = requireSession(root, store);
   const wanted = { rule: await excusableRule(repository, session, givenRule), scope: terms.scope, reason: terms.reason };
   const findings = await findingsUnder(repository, session, wanted);

@@ -1,6 +1,8 @@
+import { applyEvent } from '@oguard/conversation';
 import { findRoot } from '@oguard/git';
-import type { StepGate, Verdict } from '@oguard/model';
+import type { Session, StepGate, Verdict } from '@oguard/model';
 import { whilePresent } from '@oguard/runner';
+import type { Store } from '@oguard/store';
 import { errorDocument } from '@oguard/util';
 import { check, type CheckRequest } from '../../pipeline/check.ts';
 import { openRepository } from '../../repository.ts';
@@ -17,6 +19,7 @@ export async function runCheck(request: CheckRequest, gate: StepGate): Promise<V
       const keep = keepIfSettled(repository, request);
       const { verdict, workings } = await check(repository, { ...request, presence });
       record(repository, request, verdict, workings);
+      noteResumed(repository.store, request, workings.inspection.task.session);
       keep(verdict, workings);
       leave(root, verdict);
       return verdict;
@@ -29,4 +32,10 @@ export async function runCheck(request: CheckRequest, gate: StepGate): Promise<V
     }
     throw error;
   }
+}
+
+/** An agent that asks for its session's verdict goes on with that objective. A hook's check, or a commit's, asks for nothing. */
+function noteResumed(store: Store, { conversation, staged }: CheckRequest, session: Session | undefined): void {
+  const owner = conversation === undefined && !staged ? session?.conversation : undefined;
+  if (owner !== undefined) applyEvent(store, owner, { type: 'objective.resumed' });
 }

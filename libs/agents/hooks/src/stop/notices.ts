@@ -1,0 +1,99 @@
+// What the user hears at a stop.
+import type { Session, Verdict, Violation } from '@oguard/model';
+import { findingsForUser, isInWorkLine, workLine } from '@oguard/report';
+import { clip, listed, oneLine, unique } from '@oguard/util';
+import { isAboutPendingChecks, isUnder } from '@oguard/verdict';
+import { isBlock, isOldGap, wantsEvidence } from '../blame.ts';
+import type { HookContext } from '../context.ts';
+import { waitingSession } from '../ownership.ts';
+import { without, type Judgement } from './judgement.ts';
+
+/** Why a stop with blocks of the agent's was not held. */
+export type Release = 'asks' | 'waits' | 'gave-up' | 'held-enough' | 'bystander';
+
+const LEADS: Record<Release, string> = {
+  asks: 'The agent waits for your answer. For now, this is broken:',
+  waits: 'The agent waits for its background work. For now, this is broken:',
+  'gave-up': 'The agent says that it cannot be done. This is unresolved, and no pass:',
+  'held-enough': 'The agent was held and did not mend this, so it was let go. It is unresolved, and no pass:',
+  bystander: 'This is broken, perhaps by another agent in this worktree:',
+};
+
+const MOST_CLOSED = 20;
+
+const list = (lead: string, violations: Violation[]): string[] =>
+  violations.length > 0 ? [findingsForUser(`oguard: ${lead}`, violations)] : [];
+
+const named = ({ contract: { kind, goal } }: Session): string =>
+  `The ${kind === 'discovery' ? 'task' : kind} "${clip(oneLine(goal), 80)}"`;
+
+const warningsIn = ({ violations }: Verdict): Violation[] =>
+  violations.filter((each) => each.severity === 'warn' && !isInWorkLine(each) && !isAboutPendingChecks(each));
+
+/** A cause that was there before the work is told once. Later lines only say what was not checked. */
+const isNews = (hook: HookContext, { preexisting, id }: Violation): boolean =>
+  !preexisting || hook.apply({ type: 'remark.wanted', name: `cause ${id}` }).isDue === true;
+
+/** `isReported`: the verdict closed a session, and is told with that. */
+export function aboutWork(hook: HookContext, judgement: Judgement, release: Release | undefined, isReported: boolean): string[] {
+  const { verdict, all, toMend, leftBefore, byOthers } = judgement;
+  const isPause = release === 'asks' || release === 'waits';
+  const own = verdict?.violations ?? [];
+  const unheld = without(own.filter(isBlock), [...toMend, ...leftBefore, ...byOthers]);
+  // An objective that is still to be proven is not broken. Nor is its evidence worth a word while no check can give it.
+  const hasOldCause = unheld.some(({ preexisting }) => preexisting);
+  const blocks = unheld.filter((each) => each.needs_approval || !(wantsEvidence(each) && (isPause || hasOldCause)));
+  const broken = isPause ? toMend.filter((each) => !wantsEvidence(each)) : toMend;
+  const isOver = verdict !== undefined && verdict.impact.files.length > 0 && !isPause && !isReported;
+  const isToldBelow = (each: Violation): boolean =>
+    byOthers.length + leftBefore.length > 0 && (isUnder(each, 'test.inherited') || isOldGap(each, verdict!));
+  const worthTelling = (violations: Violation[]): Violation[] =>
+    violations.filter((each) => !isToldBelow(each) && isNews(hook, each));
+  const pending = unique(all.flatMap((each) => (each.mode === 'final' ? each.pending : [])));
+  return [
+    ...(isOver && toMend.length === 0 && pending.length === 0 ? [workLine(verdict)] : []),
+    ...(release ? list(LEADS[release], broken) : []),
+    ...list(
+      'This waits for you:',
+      blocks.filter(({ needs_approval }) => needs_approval),
+    ),
+    ...list('The agent was not held for this, but it is no pass:', worthTelling(blocks.filter((each) => !each.needs_approval))),
+    ...list("Broken by edits that were not the agent's:", byOthers),
+    ...list('Still unresolved from an earlier turn:', leftBefore),
+    ...list('Warnings:', isOver ? worthTelling(warningsIn(verdict)) : []),
+    ...(pending.length > 0 && release !== 'waits'
+      ? [
+          `oguard: Not verified yet, as ${listed(pending)} did not finish in time. \`oguard check --mode final\` waits for the result.`,
+        ]
+      : []),
+  ];
+}
+
+/** Sessions that were closed in this round, by the agent or by this stop, and one that the user's prompt left open. */
+export function aboutSessions(hook: HookContext): string[] {
+  const { closed = [] } = hook.conversation.round;
+  const lines = hook.store.sessions
+    .closed(closed.length > 0 ? MOST_CLOSED : 0)
+    .filter(({ id }) => closed.includes(id))
+    .toReversed()
+    .flatMap((session) => aboutClosed(hook, session));
+  if (closed.length > 0) hook.apply({ type: 'closings.told' });
+  const waiting = waitingSession(hook);
+  return waiting && isUntold(hook, waiting)
+    ? [...lines, `oguard: ${named(waiting)} is unfinished, and was not judged in this turn.`]
+    : lines;
+}
+
+const isUntold = (hook: HookContext, { id }: Session): boolean =>
+  hook.apply({ type: 'remark.wanted', name: `unfinished ${id}` }).isDue === true;
+
+function aboutClosed(hook: HookContext, session: Session): string[] {
+  if (session.state !== 'finished') {
+    const isEmpty = session.state === 'replaced' && !session.leftChanged?.length;
+    return !isEmpty && isUntold(hook, session) ? [`oguard: ${named(session)} was ${session.state} unfinished.`] : [];
+  }
+  const verdict = hook.store.sessions.lastVerdict(session.id);
+  if (!verdict) return [];
+  const warnings = warningsIn(verdict).filter((each) => isNews(hook, each));
+  return [workLine(verdict), ...list('Warnings:', warnings)];
+}

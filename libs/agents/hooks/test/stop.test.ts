@@ -1,0 +1,130 @@
+import { describe, expect, test } from 'vitest';
+import { finding, SimulatedRepo } from '../../../../tests/support/simulated.ts';
+import { HOSTS, talkIn } from '../../../../tests/support/talk.ts';
+
+const holding = (text) => expect.stringContaining(text);
+const BROKEN = finding('test.failed');
+const UNPROVEN = finding('feature.nothing-new');
+
+async function afterChange(host, ...violations) {
+  const agent = await talkIn(new SimulatedRepo(), host);
+  agent.repo.change('src/add.js').finds(...violations);
+  return agent;
+}
+
+const openSessions = ({ repo }) => repo.store.sessions.open().length;
+
+describe.for(HOSTS)('on %s', (host) => {
+  test('with no session, a stop is held twice for what the agent broke, and then the user is told', async () => {
+    const agent = await afterChange(host, BROKEN);
+    const held = { hold: expect.stringMatching(/test\.failed[^]*Next: Mend it[^]*cannot be done/) };
+    expect([await agent.stop(), await agent.stop(), await agent.stop()]).toEqual([held, held, { user: holding('no pass') }]);
+  });
+
+  test('saying that it cannot be done tells the user, and closes nothing', async () => {
+    const agent = await afterChange(host, BROKEN, UNPROVEN);
+    agent.repo.declare(agent);
+    expect(await agent.stop('Done. I could not get the test to pass.')).toHaveProperty('hold');
+    expect(await agent.stop('This cannot be done: the service is gone.')).toEqual({
+      user: expect.stringMatching(/cannot be done[^]*no pass[^]*test\.failed[^]*feature\.nothing-new/),
+    });
+    expect(openSessions(agent)).toBe(1);
+  });
+
+  test('a question is a pause, and a claim that a question follows is not', async () => {
+    const agent = await afterChange(host, BROKEN, UNPROVEN);
+    agent.repo.declare(agent);
+    const { user, hold } = await agent.stop('I added the check. Should the limit be 10 or 100?');
+    expect([hold, user, user]).toEqual([undefined, holding('test.failed'), expect.not.stringContaining('feature')]);
+    expect(await agent.stop('Done. Which task is next?')).toHaveProperty('hold');
+  });
+
+  test('a question closes no objective', async () => {
+    const agent = await afterChange(host);
+    agent.repo.declare(agent);
+    expect([await agent.stop('Which name do you want?'), openSessions(agent)]).toEqual([{}, 1]);
+  });
+
+  test('what was broken at a question is judged at the next claim, though nothing changed since', async () => {
+    const agent = await afterChange(host, BROKEN);
+    await agent.stop('Which limit?');
+    await agent.prompt('Why do you ask?');
+    expect([await agent.stop('It decides the price.'), await agent.stop('Done.')]).toEqual([
+      {},
+      { hold: holding('test.failed') },
+    ]);
+  });
+
+  test('an objective holds only in a turn that declared or resumed it, and the user hears once that it is unfinished', async () => {
+    const agent = await afterChange(host, UNPROVEN);
+    agent.repo.declare(agent, 'Add a limit');
+    expect(await agent.stop()).toEqual({ hold: holding('objective is not met') });
+    const turn = async () => {
+      expect(await agent.prompt()).toEqual({ model: expect.stringMatching(/^oguard: .*"Add a limit".* check.*--replace.*$/) });
+      agent.repo.change('style.css');
+      return agent.stop();
+    };
+    expect([await turn(), await turn()]).toEqual([
+      { user: holding('unfinished') },
+      { user: expect.not.stringContaining('unfinished') },
+    ]);
+    await agent.prompt();
+    await agent.before('npx oguard check');
+    expect(await agent.stop()).toEqual({ hold: holding('feature.nothing-new') });
+  });
+
+  test('a proven objective is closed, with one line for the user', async () => {
+    const agent = await afterChange(host);
+    agent.repo.declare(agent).more = { kind: 'bugfix', reproduction: { state: 'proven', evidence: 'It failed before' } };
+    expect([await agent.stop(), openSessions(agent), await agent.stop()]).toEqual([
+      { user: expect.stringMatching(/^oguard: The bugfix is proven: It failed before\..*$/) },
+      0,
+      {},
+    ]);
+  });
+
+  test('a cause that was there before holds nothing, and is told once', async () => {
+    const agent = await afterChange(host, finding('check.unknown', { preexisting: true, message: 'mypy is not installed.' }));
+    expect(await agent.stop()).toEqual({ user: holding('mypy is not installed') });
+    await agent.prompt();
+    agent.repo.change('src/add.js');
+    expect(await agent.stop()).toEqual({ user: expect.stringMatching(/^oguard: Not verified\.(?![^]*mypy)/) });
+  });
+
+  test('a new test is progress when it fails and when it passes, each said once', async () => {
+    const agent = await afterChange(host);
+    agent.repo.declare(agent);
+    const editWith = (state, ...violations) => {
+      agent.repo.finds(...violations).more = { kind: 'bugfix', new_tests: [{ file: BROKEN.file, title: 'adds', state }] };
+      return agent.edit('src/add.js');
+    };
+    const expected = { ...BROKEN, severity: 'warn', progress: true };
+    expect(await editWith('failing', expected)).toEqual({ model: 'oguard: "adds" reproduces the bug.' });
+    expect(await editWith('failing', expected)).toEqual({});
+    expect([await editWith('passing'), await editWith('passing')]).toEqual([{ model: 'oguard: "adds" passes now.' }, {}]);
+    expect(await editWith('failing', BROKEN)).toEqual({
+      model: expect.stringMatching(/^oguard: New since.*\n- block test\.failed/),
+    });
+  });
+});
+
+test.for([
+  ['a subagent', 'Done.', { type: 'subagent' }, 'user'],
+  ['a build', 'I started the build.', { type: 'shell', command: 'npm run build' }, 'user'],
+  ['a server that it waits for', 'Waiting for it to come up.', { type: 'shell', command: 'npm run dev' }, 'user'],
+  ['a server', 'The button is blue.', { type: 'shell', command: 'npm run dev' }, 'hold'],
+  ['a build, and a claim', 'Done.', { type: 'shell', command: 'npm run build' }, 'hold'],
+  ['work that has ended', 'Waiting for the build.', { type: 'shell', status: 'completed' }, 'hold'],
+])('a stop with %s in the background', async ([, text, task, channel]) => {
+  const agent = await afterChange('claude', BROKEN);
+  const background_tasks = [{ id: 'a', status: 'running', ...task }];
+  expect(await agent.stop(text, false, { background_tasks })).toEqual({ [channel]: holding('test.failed') });
+});
+
+test("a timer's prompt keeps the objective that the user's prompt declared", async () => {
+  const agent = await afterChange('claude', UNPROVEN);
+  agent.repo.declare(agent);
+  await agent.stop('I will check back.');
+  expect(await agent.send('UserPromptSubmit', { prompt: 'Wake up', source: 'schedule_wakeup' })).toEqual({});
+  expect(await agent.stop()).toHaveProperty('hold');
+});
