@@ -116,6 +116,8 @@ export interface RunRequest {
   alone?: boolean;
   /** A finding waits for it. */
   urgent?: boolean;
+  /** A verdict is complete without it. */
+  optional?: boolean;
 }
 
 /** What `oguard:run-check` is given. */

@@ -1,4 +1,5 @@
 import type { ApiReport } from './boundary.ts';
+import type { ExperimentReport } from './experiment.ts';
 import type { Observed, SeenInputs } from './inputs.ts';
 import type { Obstacle } from './repository.ts';
 
@@ -91,6 +92,7 @@ export interface Reading {
   /** For a metric: the number that the command printed. */
   value?: number;
   apis?: ApiReport;
+  experiment?: ExperimentReport;
 }
 
 export interface Result extends Reading {

@@ -54,6 +54,23 @@ export type {
   TestCase,
   TrackRecord,
 } from './evidence.ts';
+export type {
+  Block,
+  Break,
+  BreakSite,
+  Experiment,
+  ExperimentReport,
+  Notice,
+  OfferedTests,
+  ProbedFile,
+  ProbedFunction,
+  ProbedLine,
+  SiteKind,
+  TestName,
+  TriedBreak,
+  TriedTest,
+  Variant,
+} from './experiment.ts';
 export type { CacheStatus, Chain, ExplainedCheck, ExplainedRule, Explanation } from './explanation.ts';
 export type {
   Capability,
@@ -83,6 +100,16 @@ export type { CodeFrame, PastVerdict, Trace, TracedCheck, TracedProject, Watcher
 export type { Alias, ChangedFile, ChangeRole, Footprint, ImpactSet, Level, Mode, Radius, SelectedTest, Suite } from './impact.ts';
 export type { InputGroup, InputKind, Observed, ObservedCause, Observing, SeenInputs, Stamps, UsedFiles } from './inputs.ts';
 export type { LoadedPlugin, Provided } from './languages.ts';
+export type {
+  BreakRecord,
+  ChangedLines,
+  ChangedLinesOfFile,
+  LineProof,
+  LineResult,
+  OfferedTest,
+  TextBreak,
+  UnrunCode,
+} from './line-proof.ts';
 export type {
   BaselineDefinition,
   BaselineTests,

@@ -24,6 +24,7 @@ export type Terms =
   | { type: 'protected-branch' }
   | { type: 'watcher'; state: 'on' | 'off' }
   | { type: 'obligations'; mode: 'off' | 'report' | 'enforce' }
+  | { type: 'proof-budget'; seconds: number }
   | { type: 'plugin' }
   | { type: 'organisation'; policy: string; keys: string[] }
   | { type: 'trust'; keys: string[] };

@@ -110,6 +110,8 @@ export interface Command {
   serial?: boolean;
   obstacle?: Obstacle;
   provided?: Provided;
+  /** Set when a test command is to conduct an experiment: the shell text that starts its runner, and the time for it. */
+  experiment?: { trialLine: string; budgetMs: number };
 }
 
 /** A check of a JavaScript unit. */

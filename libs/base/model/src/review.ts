@@ -2,6 +2,7 @@ import type { Boundaries } from './boundary.ts';
 import type { PlannedCheck } from './check.ts';
 import type { Contract, Criterion, Severity } from './contract.ts';
 import type { Failure, Result } from './evidence.ts';
+import type { LineProof } from './line-proof.ts';
 import type { CheckKind, Obstacle } from './repository.ts';
 import type { NewTest } from './verdict.ts';
 
@@ -133,6 +134,8 @@ export interface Review {
   }[];
   /** Why the baseline's version of an edited test could not be tried. */
   untried: Obstacle[];
+  /** In final mode, unless a test fails anew. */
+  lineProof?: LineProof | undefined;
 }
 
 /** Changed files, by how they stand to the declared scope. */

@@ -1,6 +1,7 @@
 import type { Skipped } from './check.ts';
 import type { Severity, TaskKind } from './contract.ts';
 import type { Level, Mode } from './impact.ts';
+import type { ChangedLines } from './line-proof.ts';
 import type { Receipt } from './promises.ts';
 import type { CheckKind } from './repository.ts';
 import type { CriterionState } from './review.ts';
@@ -132,6 +133,8 @@ export interface Verdict {
   pending: string[];
   deferred_to_ci: string[];
   not_checked: NotChecked[];
+  /** In final mode, unless a test fails anew. */
+  changed_lines?: ChangedLines | undefined;
   checks: CheckRecord[];
   /** Absent from verdicts that an earlier release stored. */
   checks_passed?: number;

@@ -13,7 +13,7 @@ export { isSatisfiedBy, readLicence } from './policy/licences.ts';
 export { loadOwnPolicy, loadPolicy, readSignable, ruleIdsOf, type PolicyInForce } from './policy/load.ts';
 export { keysIn, openSignedPolicy, organisationOf, type SignedPolicy } from './policy/organisation.ts';
 export { findAst } from './policy/patterns.ts';
-export { provisionsOf, statedSeverity, trustedFor } from './policy/provisions.ts';
+export { DEFAULT_PROOF_SECONDS, provisionsOf, statedSeverity, trustedFor } from './policy/provisions.ts';
 export { relaxes } from './policy/tightening.ts';
 export { bindEvidence, type Binding } from './prove.ts';
 export { identityOf, inForce, questionOf, requestsOf } from './requests.ts';

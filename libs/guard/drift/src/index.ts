@@ -1,5 +1,5 @@
 export { tagConstraints, tagsOf } from './boundaries/tags.ts';
-export { Diff } from './diff.ts';
+export { Diff, linesOf, oldPathOf } from './diff.ts';
 export { harnessOf } from './harness.ts';
 export { observe, type Drift } from './observe.ts';
 export { ownersOf, readOwners } from './owners.ts';

@@ -14,6 +14,7 @@ import type {
   RunRequest,
   TreeId,
 } from '@oguard/model';
+import type { ExperimentPlan } from '@oguard/planner';
 
 /** What was planned. */
 export interface ReviewPlan {
@@ -31,6 +32,10 @@ export interface ReviewPlan {
   /** The test files that each test reference of the contract can mean. */
   referenced: ReadonlyMap<string, string[]>;
   sideSuites: SideSuite[];
+  /** Worked out on first need. Undefined where there are none to conduct. */
+  experiments(this: void): ExperimentPlan | undefined;
+  /** Set when this machine runs only some of the checks. */
+  owns?: ((checkId: string) => boolean) | undefined;
 }
 
 /** The changed files, and what their text says. */

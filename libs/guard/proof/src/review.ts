@@ -4,6 +4,7 @@ import { compareWithBaselineTests } from './baseline-tests.ts';
 import { boundariesAmong } from './boundaries.ts';
 import type { Evidence, KnownResults, ProofContext, ReviewInput } from './context.ts';
 import { answersTo, boundIn, judgeCriterion, whyNoCheck } from './criteria.ts';
+import { proveLines } from './line-proof/line-proof.ts';
 import { checkOutcomeOf, shareInheritedCauses } from './outcome.ts';
 import { reviewProgress } from './progress.ts';
 import { proofsOf } from './proofs.ts';
@@ -58,6 +59,7 @@ function reviewAll(context: ProofContext): Review {
       obstacle: excused ? undefined : { reason: `${whyNoCheck(plan, name)}, so the invariant ${id} is unknown`, nextAction },
     };
   });
+  const lineProof = proveLines(context, checkOutcomes);
   const criteria = contract.acceptance.map((criterion) => judgeCriterion(context, criterion, checkOutcomes));
   const reproductions = objectivesOf(contract)
     .filter(({ kind }) => kind === 'bugfix')
@@ -66,6 +68,7 @@ function reviewAll(context: ProofContext): Review {
     checkOutcomes,
     newTests,
     invariants,
+    lineProof,
     criteria,
     boundaries: boundariesAmong(plan, checkOutcomes),
     reproduction: reproductions.find(({ state }) => state !== 'proven') ?? reproductions[0],

@@ -96,6 +96,7 @@ export class Scenario {
         postponed: new Map(),
         referenced: new Map(),
         sideSuites: [],
+        experiments: () => undefined,
         ...plan,
       },
       change: {

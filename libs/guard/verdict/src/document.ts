@@ -1,6 +1,7 @@
 // The verdict as its JSON has it.
 import type { CheckOutcome, CheckRecord, Proof, Untestable, Verdict } from '@oguard/model';
 import { clip, unique } from '@oguard/util';
+import { changedLinesOf } from './changed-lines.ts';
 import { RULE_VERSION } from './decide.ts';
 import type { Facts, GatheredFacts } from './facts/facts.ts';
 import { isUnder } from './is-under.ts';
@@ -77,6 +78,7 @@ export function verdictDocument(judgement: Judgement, facts: GatheredFacts, tall
     pending: tally.pending,
     deferred_to_ci: facts.postponed.filter(({ when }) => when === 'ci').map(({ id }) => id),
     not_checked: [...unverifiedBehaviour(facts), ...facts.notChecked].map(({ id, reason }) => ({ id, reason: shown(reason) })),
+    changed_lines: facts.lineProof && changedLinesOf(facts.lineProof, (text) => lookups.mask(text)),
     checks,
     checks_passed: checks.filter(({ status }) => status === 'passed').length,
     checks_run: finished.filter((check) => !check.cached).length + otherBuilds.length,

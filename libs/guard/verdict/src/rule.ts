@@ -33,5 +33,6 @@ export const WARNS: RuleDefaults = { fast: 'warn', final: 'warn' };
 export const WARNS_THEN_BLOCKS: RuleDefaults = { fast: 'warn', final: 'block' };
 /** For proof that is owed only when the work is done. */
 export const BLOCKS_IN_FINAL: RuleDefaults = { fast: 'silent', final: 'block' };
+export const WARNS_IN_FINAL: RuleDefaults = { fast: 'silent', final: 'warn' };
 /** It warns, and no policy can make it block. */
 export const GUESSES: RuleDefaults = { ...WARNS, inference: true };

@@ -12,6 +12,7 @@ import { bugfixNoReproduction } from './rules/bugfix-no-reproduction.ts';
 import { buildFailed } from './rules/build-failed.ts';
 import { buildInherited } from './rules/build-inherited.ts';
 import { cacheUnreachable } from './rules/cache-unreachable.ts';
+import { changeUntested } from './rules/change-untested.ts';
 import { checkUnknown } from './rules/check-unknown.ts';
 import { dependencyAdded } from './rules/dependency-added.ts';
 import { diffTooLarge } from './rules/diff-too-large.ts';
@@ -84,6 +85,7 @@ const TABLE = [
   cacheUnreachable,
   sandboxUnavailable,
   testMissing,
+  changeUntested,
   scopeUnrelated,
   discoveryHighImpact,
 ];

@@ -1,3 +1,5 @@
+export { addProbes } from './breaks/add-probes.ts';
+export { replacementFor } from './breaks/variants.ts';
 export { cruiseImports, type ImportsAnswer, type ImportsQuestion } from './checks/boundary/imports.ts';
 export { proposeCruises } from './checks/boundary/propose.ts';
 export { proposeBuilds } from './checks/command/builds.ts';
@@ -17,6 +19,8 @@ export type { JavaScriptDiscovery } from './discovery/projects.ts';
 export { withUntestedToolsWhole } from './discovery/tested-majors.ts';
 export { readCaptures } from './execution/executed.ts';
 export { overlaps } from './execution/spans.ts';
+export { trialLineOf } from './experiments/driver.ts';
+export { EXPERIMENT_FILE } from './experiments/protocol.ts';
 export { areSmall, lendPackages } from './packages/lend.ts';
 export { findPackages, lenderOf, type Packages } from './packages/lender.ts';
 export { madeInPackages } from './packages/made-in-packages.ts';

@@ -11,6 +11,7 @@ export const blobName = (mode: string, id: string): string => id + (KINDS[mode] 
 export const asFiltered = (blob: string, path: string): string => blob + FILTERED + path;
 
 export const isFiltered = (blob: string | undefined): boolean => blob?.includes(FILTERED) ?? false;
+export const isExecutable = (blob: string | undefined): boolean => blob?.includes(' executable') ?? false;
 export const isLink = (blob: string | undefined): boolean => blob?.endsWith(' link') ?? false;
 /** A submodule whose files are not here. */
 export const isPointer = (blob: string | undefined): boolean => blob?.endsWith(' submodule') ?? false;

@@ -4,7 +4,7 @@ import type { Change, Tree, TreeId } from '@oguard/model';
 import { getOrInsert, isCode, isGuardFile, languageOf } from '@oguard/util';
 import { trackedAmong } from '../repository/file-lists.ts';
 import { gitDirOf } from '../repository/layout.ts';
-import { asFiltered, blobName, isFiltered, isLink, linkTarget, readBlobs } from './blobs.ts';
+import { asFiltered, blobName, isExecutable, isFiltered, isLink, linkTarget, readBlobs } from './blobs.ts';
 import { changesBetween, linesBetween } from './changes.ts';
 import { filteredSources } from './filters.ts';
 import { Objects } from './objects.ts';
@@ -82,9 +82,11 @@ export class Trees {
   /** `base`, with other text in some of its files. */
   rewritten(base: TreeId, texts: [path: string, text: string][]): TreeId {
     if (texts.length === 0) return this.whole(base);
+    const { files } = this.list(base);
+    const modeOf = (path: string): string => (isExecutable(files.get(path)) ? '100755' : '100644');
     return this.amended(
       base,
-      texts.map(([path, text]) => `100644 ${this.objects.write(text)}\t${path}`),
+      texts.map(([path, text]) => `${modeOf(path)} ${this.objects.write(text)}\t${path}`),
     );
   }
 

@@ -1,6 +1,9 @@
 // Looks things up among the entries of all policy files.
 import type { Provision, Terms } from '@oguard/model';
 
+/** The budget for line proof, unless the policy gives one. */
+export const DEFAULT_PROOF_SECONDS = 30;
+
 export const provisionsOf = <T extends Terms['type']>(provisions: Provision[], type: T): Provision<T>[] =>
   provisions.filter((provision) => provision.type === type) as Provision<T>[];
 

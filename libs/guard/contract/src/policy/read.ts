@@ -26,7 +26,7 @@ export async function readPolicy(text: string, file: string, rules: RuleTable, s
     // Exclusions alone mean everything else.
     return rooted.every((glob) => glob.startsWith('!')) ? [folder, ...rooted] : rooted;
   };
-  const { licences, obligations, organisation } = policy;
+  const { licences, obligations, organisation, proof } = policy;
   return [
     ...Object.entries(policy.checks ?? {}).map(([name, check]) => entry(['checks', name], name, { type: 'check', check })),
     ...Object.entries(policy.commands ?? {}).map(([name, value]) => entry(['commands', name], name, { type: 'commands', value })),
@@ -51,6 +51,7 @@ export async function readPolicy(text: string, file: string, rules: RuleTable, s
     ),
     ...Object.entries(policy.watchers ?? {}).map(([name, state]) => entry(['watchers', name], name, { type: 'watcher', state })),
     ...(obligations?.mode ? [entry(['obligations'], 'mode', { type: 'obligations', mode: obligations.mode })] : []),
+    ...(proof?.budget === undefined ? [] : [entry(['proof'], 'budget', { type: 'proof-budget', seconds: proof.budget })]),
     ...(policy.plugins ?? []).map((path, index) =>
       entry(['plugins', index], path.startsWith('.') || /^[^@].*\.[cm]?js$/.test(path) ? posix.join(folder, path) : path, {
         type: 'plugin',
@@ -73,9 +74,10 @@ export async function readPolicy(text: string, file: string, rules: RuleTable, s
 
 const tidyKey = (key: string): string => key.trim().replace(/^(any|none)$/i, (word) => word.toLowerCase());
 
-function validateTrust({ value: { organisation, trust }, refuse }: Read<PolicyFile>, layer: Provenance['layer']): void {
+function validateTrust({ value: { organisation, trust, proof }, refuse }: Read<PolicyFile>, layer: Provenance['layer']): void {
   if (organisation && layer !== 'global') refuse(['organisation'], 'has no meaning here', `Only ${POLICY_PATH} can name one.`);
   if (trust && layer === 'module') refuse(['trust'], "has no meaning in a module's policy", `Move it to ${POLICY_PATH}.`);
+  if (proof && layer === 'module') refuse(['proof'], "has no meaning in a module's policy", `Move it to ${POLICY_PATH}.`);
   const isWord = trust?.evidence?.length === 1 && /^(any|none)$/.test(tidyKey(trust.evidence[0]!));
   const lists = [
     [['organisation', 'keys'], organisation?.keys],

@@ -2,7 +2,7 @@
 import { isDiscoveredKind } from '@oguard/common';
 import { type Provision, type RuleTable, type Severity } from '@oguard/model';
 import { isInside } from '@oguard/util';
-import { provisionsOf } from './provisions.ts';
+import { DEFAULT_PROOF_SECONDS, provisionsOf } from './provisions.ts';
 
 const LEVELS = ['low', 'medium', 'high'];
 const MODES = ['off', 'report', 'enforce'];
@@ -43,6 +43,7 @@ export function isAsStrict(is: Provision, was: Provision): boolean {
   if (is.type === 'licences' && was.type === 'licences')
     return includesAll(is.deny, was.deny) && (!was.allow || (is.allow !== undefined && includesAll(was.allow, is.allow)));
   if (is.type === 'limit' && was.type === 'limit') return is.most <= was.most;
+  if (is.type === 'proof-budget' && was.type === 'proof-budget') return is.seconds >= was.seconds;
   if (is.type === 'drift' && was.type === 'drift') {
     const rank = (value: unknown): number => (typeof value === 'string' ? LEVELS.indexOf(value) : Number(value ?? -1));
     const old = new Map(Object.entries(was.when));
@@ -70,6 +71,7 @@ export function relaxes(provision: Provision, others: Provision[], rules: RuleTa
   if (provision.type === 'trust') return provision.id === 'approvers' && provision.keys.length > 0;
   if (provision.type === 'watcher') return provision.state === 'off';
   if (provision.type === 'obligations') return provision.mode === 'off';
+  if (provision.type === 'proof-budget') return provision.seconds < DEFAULT_PROOF_SECONDS;
   if (provision.type !== 'severity' || provision.severity === 'block') return false;
   const above = others.find(
     ({ type, id, from }) =>
@@ -86,6 +88,7 @@ export function canGo(provision: Provision, rules: RuleTable): boolean {
   if (provision.type === 'commands') return provision.value === true;
   if (provision.type === 'trust') return provision.id === 'approvers' || provision.keys.includes('any');
   if (provision.type === 'obligations') return provision.mode !== 'enforce';
+  if (provision.type === 'proof-budget') return provision.seconds <= DEFAULT_PROOF_SECONDS;
   if (provision.type !== 'severity') return false;
   const defaults = rules.get(provision.id);
   return provision.severity === 'warn' || (defaults?.final === 'block' && defaults.fast !== 'warn' && !defaults.varies);

@@ -3,7 +3,7 @@ import { harnessOf, writtenSkips } from '@oguard/drift';
 import { ignoredFilesOf, type Trees } from '@oguard/git';
 import type { Analysis } from '@oguard/impact';
 import type { BaselineTests, PlannedCheck, TreeId } from '@oguard/model';
-import type { ChangeSet, ChangeText, Plan, PlanInput } from '@oguard/planner';
+import { planExperiments, type ChangeSet, type ChangeText, type Plan, type PlanInput } from '@oguard/planner';
 import type { ReviewedChange, ReviewInput, ReviewPlan, ReviewTrees } from '@oguard/proof';
 import { withTestsOf } from '@oguard/registry';
 import { memoize, isCode, isInside } from '@oguard/util';
@@ -14,17 +14,19 @@ const TYPE_TEST_NAME = /[.-](test|spec)-d\.|\.tst\.|types?[.-]?(test|spec)|(^|\/
 const TYPE_ASSERTION =
   /\b(expectTypeOf|assertType|expect(Type|Error|Assignable|NotAssignable)|satisfies)\b|@ts-expect-error|\b(Expect|Assert\w*)</;
 
-export function reviewInputFor({ repository, mode, contract, change, analysis }: PlanInput, plan: InspectedPlan): ReviewInput {
+export function reviewInputFor(input: PlanInput, plan: InspectedPlan, owns?: ReviewPlan['owns']): ReviewInput {
+  const { repository, mode, contract, change, analysis } = input;
+  const experimentsOf = memoize((planned: InspectedPlan) => planExperiments(input, planned));
   return {
     mode,
     contract,
-    plan: planForReview(plan),
+    plan: { ...planForReview(plan), experiments: () => experimentsOf(plan), owns },
     change: changeForReview(analysis, plan, plan.checks),
     trees: treesForReview(repository.trees, change, plan.drift.baselineTests),
   };
 }
 
-function planForReview(plan: Plan): ReviewPlan {
+function planForReview(plan: Plan): Omit<ReviewPlan, 'experiments'> {
   const { checks, metrics, deletedTests, baselineChecks, referenced, sideSuites } = plan;
   const postponed = plan.postponed.flatMap(({ id, kind, when }) =>
     (kind === 'metric' || kind === 'command' ? [id] : [id, kind]).map((name) => [name, when] as const),

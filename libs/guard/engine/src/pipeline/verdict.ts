@@ -32,7 +32,7 @@ export class Judge {
     const { carried, since, owns, startedAt } = this.tally;
     return judge(factsAfterRuns(this.facts, this.plan, review, afterwards), this.lookups, {
       tree: this.inspection.change.subject.id,
-      pending: unique(lacking.map(({ check }) => check.id)),
+      pending: unique(lacking.filter(({ optional }) => !optional).map(({ check }) => check.id)),
       skipped: this.plan.skipped.reduce((sum, { files }) => sum + Math.max(1, files.length), 0),
       carried,
       since,

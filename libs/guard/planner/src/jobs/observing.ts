@@ -11,7 +11,7 @@ const canPreload = ({ provided, line, expanded = line }: Command): boolean =>
 export function observingOf(batch: [RunRequest, ...RunRequest[]]): Observing | undefined {
   const { check, repeat } = batch[0];
   const { kind } = check.command;
-  if (repeat || !['test', 'typecheck', 'lint', 'command', 'build'].includes(kind)) return undefined;
+  if (repeat || check.command.experiment || !['test', 'typecheck', 'lint', 'command', 'build'].includes(kind)) return undefined;
   const runner = runnerOf(check.command)?.observedAs;
   const preloads = canPreload(check.command);
   return {
@@ -34,7 +34,7 @@ export function unitObserving({ check }: RunRequest, observing: Observing | unde
 
 /** A runner's own key serves only where it covers all that a transform can read. */
 export function transformCacheOf({ check, repeat }: RunRequest, inPlace: boolean, cache: boolean): Job['transformCache'] {
-  if (!runnerOf(check.command)?.hasTransformCache) return undefined;
+  if (!runnerOf(check.command)?.hasTransformCache || check.command.experiment) return undefined;
   if (cache && !check.suite?.addsInputs && !check.suite?.doubt) return 'plain';
   return cache && inPlace && !repeat ? check.setting : 'none';
 }

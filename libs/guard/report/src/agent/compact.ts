@@ -12,12 +12,18 @@ function withoutPassingChecks(full: Verdict): Verdict {
   return checks.length < full.checks.length ? { ...full, checks, omitted: { checks: full.checks.length - checks.length } } : full;
 }
 
+function withoutEachLine(full: Verdict): Verdict {
+  if (!full.changed_lines) return full;
+  const { files: _files, duration_ms: _duration, ...counts } = full.changed_lines;
+  return { ...full, changed_lines: counts };
+}
+
 /**
  * A verdict of under 8 kB, since an agent pays for each byte. Passing checks are only counted, and other lists are cut
  * from their least important end.
  */
 export function compact(full: Verdict): Verdict {
-  const brief = withoutPassingChecks(full);
+  const brief = withoutPassingChecks(withoutEachLine(full));
   let size = sizeOf(brief);
   if (size <= LIMIT) return brief;
   const verdict = structuredClone(brief);

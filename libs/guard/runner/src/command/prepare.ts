@@ -61,7 +61,7 @@ export function prepare(spec: RunSpec, scratch: string): Prepared {
 function placePlugins(dir: string): string {
   const folder = join(stateDirOf(dir), 'node_modules', buildId());
   for (const name of readdirSync(assetsDir()))
-    if (/-(reporter|recorder)\.mjs$/.test(name) && !existsSync(join(folder, name)))
+    if (/-(reporter|recorder|runner)\.mjs$/.test(name) && !existsSync(join(folder, name)))
       writeAtomically(join(folder, name), readText(join(assetsDir(), name))!);
   return folder;
 }

@@ -1,4 +1,5 @@
 import type { Command, OwnTool, ToolDriver } from '@oguard/model';
+import { experimentDriver } from '../experiments/driver.ts';
 import { apiDiff } from './api/provider.ts';
 import { depcruise } from './boundary/provider.ts';
 import { metric } from './command/metric.ts';
@@ -17,6 +18,7 @@ const OWN: Record<OwnTool, ToolDriver> = {
 
 /** What builds a command's line and reads its result. */
 export function providerOf(command: Command): ToolDriver {
+  if (command.experiment) return experimentDriver;
   if (command.kind === 'metric') return metric;
   if (command.kind === 'coverage') return coverage;
   if (isPrettier(command)) return prettier;

@@ -53,6 +53,8 @@ export interface RunnerDescriptor extends AnyTool {
   /** For a runner that watches unless it is told not to: a script's arguments, changed to run once. */
   once?(args: string[]): string[];
   coverage: RunnerCoverage;
+  /** Shell text that starts it to serve the trials of an experiment on these test files. Undefined where it cannot. */
+  trialLine(suite: Suite, files: string[]): string | undefined;
 }
 
 /** The run of a whole suite that holds it to its coverage thresholds. */

@@ -3,7 +3,7 @@ import { withoutFlag } from '../arguments.ts';
 import type { RunnerDescriptor } from '../descriptor.ts';
 import { driverOf } from '../driver.ts';
 import { jestExecutor } from './executor.ts';
-import { jestProvider } from './provider.ts';
+import { jestProvider, jestTrialLine } from './provider.ts';
 
 export const jest: RunnerDescriptor = {
   kind: 'test',
@@ -16,6 +16,8 @@ export const jest: RunnerDescriptor = {
   observedAs: 'jest',
   hasTransformCache: true,
   passWithNoTests: ['--passWithNoTests'],
+  // What can be recorded has Jest's usual runners, which ours stand in for.
+  trialLine: ({ command, recorder }, files) => recorder && jestTrialLine(command, files),
   coverage: {
     hasThresholds: thresholdsApply,
     argumentsOf: ({ args }, reports) => ({

@@ -32,6 +32,9 @@ function convert(command: Command, report: JestReport): CheckReport {
 const REPORTING =
   '--reporters=default --reporters={assets}/jest-reporter.mjs --testLocationInResults --json --outputFile={report}';
 
+export const jestTrialLine = (command: Command, files: string[]): string =>
+  `${shellJoin(jestWords(command, files))} --cacheDirectory={scratch}/jest --bail=0 --watchman=false --reporters=default --testLocationInResults --runner={plugins}/jest-trials-runner.mjs`;
+
 export const jestProvider: JavaScriptTool = {
   line(command, files) {
     const { recorder } = command;

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { FileReport } from '@oguard/model';
 
@@ -19,6 +20,29 @@ export interface JestFile {
   endTime: number;
   assertionResults: JestAssertion[];
 }
+
+/** One test file as Jest's reporters and runners see it. */
+export interface FileResult {
+  testFilePath: string;
+  failureMessage?: string | null;
+  testExecError?: unknown;
+  numFailingTests: number;
+  perfStats: { start: number; end: number };
+  testResults: JestAssertion[];
+}
+
+export const fileOfResult = (result: FileResult): FileReport =>
+  fileOf(
+    {
+      name: result.testFilePath,
+      status: result.testExecError || result.numFailingTests > 0 ? 'failed' : 'passed',
+      message: result.failureMessage ?? '',
+      startTime: result.perfStats.start,
+      endTime: result.perfStats.end,
+      assertionResults: result.testResults,
+    },
+    resolve,
+  );
 
 const RELATIVE_FRAME = /^( +at (?:.*? \()?)([\w.@][^\n:]*:\d+)/gm;
 

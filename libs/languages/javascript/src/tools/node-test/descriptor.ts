@@ -1,6 +1,6 @@
 import type { RunnerDescriptor } from '../descriptor.ts';
 import { driverOf } from '../driver.ts';
-import { nodeTestProvider } from './provider.ts';
+import { nodeTestProvider, nodeTestTrialLine } from './provider.ts';
 
 export const nodeTest: RunnerDescriptor = {
   kind: 'test',
@@ -11,6 +11,7 @@ export const nodeTest: RunnerDescriptor = {
   layout: async (place, command) => (await import('./layout.ts')).nodeTestLayout(place, command),
   observedAs: 'node-test',
   passWithNoTests: [],
+  trialLine: ({ command }) => nodeTestTrialLine(command),
   coverage: {
     hasThresholds(args) {
       const flags = args.join(' ');

@@ -7,6 +7,8 @@ import { NODE_TEST } from './flags.ts';
 
 const words = (command: Command): string[] => [...command.launcher, ...splitArguments(command.args, NODE_TEST).flags];
 
+export const nodeTestTrialLine = (command: Command): string => `node {assets}/node-test-trials.mjs ${shellJoin(words(command))}`;
+
 export const nodeTestProvider: JavaScriptTool = {
   line(command, files) {
     // The shell expands these, as it would have in the script.

@@ -2,7 +2,7 @@ import type { RunnerDescriptor } from '../descriptor.ts';
 import { driverOf } from '../driver.ts';
 import { vitestCoverage } from './coverage.ts';
 import { vitestExecutor } from './executor.ts';
-import { vitestProvider } from './provider.ts';
+import { vitestProvider, vitestTrialLine } from './provider.ts';
 
 export const vitest: RunnerDescriptor = {
   kind: 'test',
@@ -18,4 +18,5 @@ export const vitest: RunnerDescriptor = {
     return ['run', ...args.slice(/^(run|watch|dev)$/.test(args[0] ?? '') ? 1 : 0)];
   },
   coverage: vitestCoverage,
+  trialLine: ({ command }) => vitestTrialLine(command),
 };

@@ -15,6 +15,8 @@ const flagsOf = (command: Command): string[] => splitArguments(command.args, VIT
 const started = (program: string, command: Command, records: boolean): string =>
   [records ? RECORDING : '', program, shellJoin(flagsOf(command)), records ? RECORDER : NO_COVERAGE, '--bail=0'].join(' ');
 
+export const vitestTrialLine = (command: Command): string => started('node {assets}/vitest-trials.mjs', command, false);
+
 export const vitestProvider: JavaScriptTool = {
   line(command, files) {
     // Vitest takes a file argument as a substring, which an absolute path narrows to the file.

@@ -1,17 +1,7 @@
 // Jest writes its report only at the end. This keeps the journal meanwhile.
-import { resolve } from 'node:path';
 import type { FileReport } from '@oguard/model';
 import { note } from '../../../checks/tests/journal.ts';
-import { fileOf, type JestAssertion } from '../results.ts';
-
-interface FileResult {
-  testFilePath: string;
-  failureMessage?: string | null;
-  testExecError?: unknown;
-  numFailingTests: number;
-  perfStats: { start: number; end: number };
-  testResults: JestAssertion[];
-}
+import { fileOfResult, type FileResult } from '../results.ts';
 
 export default class JournalReporter {
   private readonly reports = new Map<string, FileReport[]>();
@@ -34,17 +24,7 @@ export default class JournalReporter {
   }
 
   onTestFileResult(_test: unknown, result: FileResult): void {
-    const report = fileOf(
-      {
-        name: result.testFilePath,
-        status: result.testExecError || result.numFailingTests > 0 ? 'failed' : 'passed',
-        message: result.failureMessage ?? '',
-        startTime: result.perfStats.start,
-        endTime: result.perfStats.end,
-        assertionResults: result.testResults,
-      },
-      resolve,
-    );
+    const report = fileOfResult(result);
     const reports = [...(this.reports.get(report.file) ?? []), report];
     this.reports.set(report.file, reports);
     if (reports.length < this.runsOfEachFile) note({ paused: report.file });

@@ -1,0 +1,150 @@
+// An experiment breaks the changed code on purpose, in a copy, and sees whether a test notices.
+
+/** A statement, or an arm of an expression, that holds changed code. Its probe tells when it runs. */
+export interface Block {
+  id: number;
+  line: number;
+  /** The function that it stands in. Undefined at the top of a file. */
+  owner: number | undefined;
+  /** It only throws, logs, leaves or gives a default. */
+  isMinor: boolean;
+}
+
+/** A function that holds changed code. Its probe tells when it is entered. */
+export interface ProbedFunction {
+  id: number;
+  /** Undefined for a callback. */
+  name: string | undefined;
+  line: number;
+  owner: number | undefined;
+}
+
+/** `body` empties a function, and `loop` is the condition of one. */
+export type SiteKind = 'value' | 'condition' | 'loop' | 'statement' | 'element' | 'body';
+
+/** Lines count from 1, and columns from 0. */
+export interface Span {
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+}
+
+/** A place where the code can be broken. */
+export interface BreakSite {
+  id: number;
+  kind: SiteKind;
+  /** The changed line that it stands for. */
+  line: number;
+  span: Span;
+  original: string;
+  /** What a replacement must start with, as for a shorthand property. */
+  prefix?: string | undefined;
+  /** Set where there is only one way to break it. */
+  replacement?: string | undefined;
+  /** The function that it stands in, or empties. */
+  owner: number | undefined;
+}
+
+export interface ProbedLine {
+  line: number;
+  blocks: number[];
+  /** The outermost first. */
+  sites: number[];
+}
+
+/** A changed file, and its text with probes. Ids are unique among all the files of a change. */
+export interface ProbedFile {
+  path: string;
+  text: string;
+  /** The probe that tells when the file is loaded. */
+  loaded: number;
+  lines: ProbedLine[];
+  blocks: Block[];
+  functions: ProbedFunction[];
+  sites: BreakSite[];
+}
+
+/** How a site is broken. A value is broken in a way that suits the type which it was seen to have. */
+export type Variant =
+  | 'true'
+  | 'false'
+  | 'negated'
+  | 'plus-one'
+  | 'other-text'
+  | 'shorter'
+  | 'longer'
+  | 'other-object'
+  | 'other-result'
+  | 'no-op'
+  | 'null'
+  | 'removed';
+
+export interface Break {
+  site: number;
+  variant: Variant;
+}
+
+/** Tells the new and changed tests of a file from the others. */
+export interface OfferedTests {
+  /** The titles of those that are as they were. */
+  kept: string[];
+  /** The first and last line of each run of added lines. */
+  added: [number, number][];
+}
+
+/** What to try with one test command. */
+export interface Experiment {
+  /** Test files from the repository root, the nearest to the change first. */
+  files: string[];
+  /** The tests that are offered as proof, by file. They are tried whatever the budget. */
+  offered: Record<string, OfferedTests>;
+  /** The blocks that no test is known to run yet. */
+  unseen: number[];
+  /** The lines that are not pinned yet. */
+  open: ProbedLine[];
+  sites: Pick<BreakSite, 'id' | 'kind' | 'line'>[];
+}
+
+/** `name` joins the titles with ` > `. It is empty for what a file does outside its tests, such as loading. */
+export interface TestName {
+  file: string;
+  name: string;
+  line?: number | undefined;
+}
+
+/** A `crash` is an error that the code threw, and not an assertion that failed. */
+export type Notice = 'assertion' | 'crash';
+
+/** What came of one break. */
+export interface TriedBreak extends Break {
+  noticedBy?: TestName | undefined;
+  /** It ran in every test file that reaches it, and each passed. */
+  isUnnoticed: boolean;
+}
+
+/** What came of the breaks for one test that is offered as proof. */
+export interface TriedTest extends TestName {
+  /** The probes that it ran itself. */
+  ran: number[];
+  noticed: (Break & { by: Notice })[];
+  /** It passed although the broken code ran, in it or as its file loaded. */
+  unnoticed: Break[];
+  /** Each break that it reaches is in one of those lists. Trying ends early once an assertion notices more than an emptying. */
+  isThorough: boolean;
+}
+
+export interface ExperimentReport {
+  tests: TestName[];
+  /** For each probe that was hit, the places in `tests` of the first tests that hit it. Empty if it ran outside any test file. */
+  ran: Record<number, number[]>;
+  /** Every test file was run, and passed as it does with no probes. */
+  isComplete: boolean;
+  /** Some test failed with nothing broken. */
+  hasFailures: boolean;
+  breaks: TriedBreak[];
+  offered: TriedTest[];
+  /** How much of the budget it used, and how long it took in all. */
+  spentMs: number;
+  durationMs: number;
+}

@@ -1,0 +1,153 @@
+// Plans the experiments on a change: which suites can take part, and the run that tries one.
+import { oldPathOf } from '@oguard/drift';
+import { EXPERIMENT_FILE, outlineJavaScriptTests, trialLineOf } from '@oguard/javascript';
+import type { ChangedFile, Experiment, Key, OfferedTests, PlannedCheck, RunRequest, TestOutline } from '@oguard/model';
+import { byText, digest, getOrInsert, groupBy, unique } from '@oguard/util';
+import type { PlanInput } from '../input.ts';
+import type { ChangeText, Plan } from '../plan.ts';
+import { proofBudgetMs } from './budget.ts';
+import { probeChange, type ProbedChange } from './probe-change.ts';
+
+/** The test files of one command that can see a probed file, the nearest first. */
+export interface ExperimentSuite {
+  checks: PlannedCheck[];
+  /** The probed files that they can see. */
+  covers: ReadonlySet<string>;
+  offered: Experiment['offered'];
+}
+
+export interface ExperimentPlan extends ProbedChange {
+  budgetMs: number;
+  /** In the order in which they are to be tried. */
+  suites: ExperimentSuite[];
+  /** By path: why a probed file may be run by a test that cannot take part. */
+  hidden: ReadonlyMap<string, string>;
+  /** The probed files whose project has a suite that could take part, had it a test for them. */
+  testable: ReadonlySet<string>;
+  request(this: void, suite: ExperimentSuite, experiment: Experiment, budgetMs: number, withIgnoredFiles?: Key): RunRequest;
+}
+
+const MOST_TEST_FILES = 300;
+const TYPE_TEST = /[.-](test|spec)-d\./;
+
+/** Undefined where there is nothing to do: in fast mode, or with no budget and no test that is offered as proof. */
+export function planExperiments(input: PlanInput, plan: Plan & ChangeText): ExperimentPlan | undefined {
+  const { mode, contract, analysis } = input;
+  const budgetMs = proofBudgetMs(input.policy.provisions);
+  const offersProof = contract.acceptance.length > 0 || contract.kind === 'feature' || contract.kind === 'bugfix';
+  if (mode !== 'final' || (budgetMs === 0 && !offersProof)) return undefined;
+
+  const probed = probeChange(plan);
+  const paths = new Set(probed.files.map(({ path }) => path));
+  const mainCommands = analysis.model.projects.flatMap(({ commands }) => commands).filter(({ kind }) => kind === 'test');
+  const canTakePart = ({ command, suite, files, obstacle }: PlannedCheck): boolean =>
+    files.length === 1 &&
+    !obstacle &&
+    !command.requires &&
+    !command.noBaseline &&
+    mainCommands.some(({ id }) => id === command.id) &&
+    suite !== undefined &&
+    trialLineOf(suite, files) !== undefined;
+  const tests = plan.candidates.filter(
+    ({ command, covers, files }) =>
+      command.kind === 'test' && !TYPE_TEST.test(files[0] ?? '') && covers.some((path) => paths.has(path)),
+  );
+  const changed = new Map(plan.diff.work.map((change) => [change.path, change]));
+  const isChanged = ({ files }: PlannedCheck): boolean => changed.get(files[0]!)?.cosmetic === false;
+  const nearestFirst = tests
+    .filter(canTakePart)
+    .toSorted((a, b) => Number(isChanged(b)) - Number(isChanged(a)) || distanceOf(a) - distanceOf(b) || byText(a.id, b.id));
+
+  const suites = [...groupBy(nearestFirst, ({ command }) => command.id).values()].map((all): ExperimentSuite => {
+    const checks = all.slice(0, MOST_TEST_FILES);
+    const edited = offersProof ? checks.filter(isChanged).map(({ files }) => changed.get(files[0]!)!) : [];
+    return {
+      checks,
+      covers: new Set(checks.flatMap(({ covers }) => covers.filter((path) => paths.has(path)))),
+      offered: Object.fromEntries(edited.map((change) => [change.path, offeredIn(plan, change)])),
+    };
+  });
+  const takingPart = new Set(suites.flatMap(({ checks }) => checks));
+  const hidden = new Map([
+    ...plan.postponed
+      .filter(({ kind }) => kind === 'test')
+      .flatMap(({ id }) => [...paths].map((path) => [path, `${id} runs only in CI`] as const)),
+    ...plan.sideSuites.flatMap(({ name, reaches }) => reaches.map((path) => [path, `${name} may run them`] as const)),
+    ...tests
+      .filter((check) => !takingPart.has(check))
+      .flatMap(({ command, covers }) => covers.map((path) => [path, `${command.id} cannot say which lines it runs`] as const)),
+  ]);
+  const tested = new Set(mainCommands.filter(({ tool }) => tool !== 'other').map(({ project }) => project));
+  const testable = new Set([...paths].filter((path) => tested.has(changed.get(path)!.project)));
+  const requests = new Map<string, RunRequest>();
+  return {
+    ...probed,
+    budgetMs,
+    suites,
+    hidden,
+    testable,
+    request: (suite, experiment, leftMs, withIgnoredFiles) =>
+      getOrInsert(requests, digest(suite.checks[0]!.id, experiment, withIgnoredFiles), () =>
+        requestFor(input, probed, suite, experiment, { budgetMs, leftMs }, withIgnoredFiles),
+      ),
+  };
+}
+
+/** Through a barrel every test is as near as any other, so one that is named after a changed file goes first. */
+function distanceOf({ files, covers, distance }: PlannedCheck): number {
+  const stem = (path: string): string =>
+    path
+      .replace(/\/index\.\w+$/, '')
+      .replace(/^.*\/|\..*$/g, '')
+      .toLowerCase();
+  return covers.some((path) => path !== files[0] && stem(path) === stem(files[0]!)) ? -1 : distance;
+}
+
+function offeredIn({ diff }: ChangeText, change: ChangedFile): OfferedTests {
+  const testsOf = (text: string | undefined): TestOutline[] =>
+    outlineJavaScriptTests(change.path, text ?? '', () => false)?.tests ?? [];
+  const contentOf = ({ body, tables }: TestOutline): string => [body, ...tables].join();
+  const old = new Set(testsOf(diff.before(oldPathOf(change))).map(contentOf));
+  const now = groupBy(testsOf(diff.now(change.path)), ({ path }) => path.filter(Boolean).join(' > '));
+  const kept = [...now].filter(([, tests]) => tests.every((test) => old.has(contentOf(test)))).map(([name]) => name);
+  return { kept, added: change.changedLines > 0 ? change.added : [[1, Number.MAX_SAFE_INTEGER]] };
+}
+
+/** Its key holds the whole budget, and not what is left of it, so a second check takes the first one's result. */
+function requestFor(
+  { repository, change, analysis }: PlanInput,
+  probed: ProbedChange,
+  { checks, offered }: ExperimentSuite,
+  experiment: Experiment,
+  { budgetMs, leftMs }: { budgetMs: number; leftMs: number },
+  withIgnoredFiles: Key | undefined,
+): RunRequest {
+  const first = checks[0]!;
+  const tree = repository.trees.rewritten(change.subject.id, [
+    ...probed.files.map(({ path, text }): [string, string] => [path, text]),
+    [EXPERIMENT_FILE, JSON.stringify(experiment)],
+  ]);
+  const content = analysis.changes
+    .filter(({ role }) => role !== 'prose' && role !== 'guard')
+    .map(({ path }) => [path, change.subject.files.get(path)]);
+  const key = digest(
+    'experiment',
+    checks.map((check) => check.key),
+    change.baseline.tree,
+    content,
+    experiment,
+    budgetMs,
+    withIgnoredFiles,
+  );
+  const check: PlannedCheck = {
+    ...first,
+    id: `lines:${first.command.id}`,
+    command: { ...first.command, experiment: { trialLine: trialLineOf(first.suite!, experiment.files)!, budgetMs: leftMs } },
+    files: [],
+    key,
+    builds: [...new Map(checks.flatMap(({ builds }) => builds).map((build) => [build.command.id, build])).values()],
+    footprint: { ...first.footprint, ignored: unique(checks.flatMap(({ footprint }) => footprint.ignored)) },
+    needsRecord: false,
+  };
+  return { check, key, files: [], tree, withIgnoredFiles, hasTodaysCode: true, optional: Object.keys(offered).length === 0 };
+}

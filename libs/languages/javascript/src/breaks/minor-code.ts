@@ -1,0 +1,53 @@
+// Code that is not worth breaking, or not worth a finding when no test runs it.
+import { child, children, dottedName, type Node } from '../syntax/parse.ts';
+import { bare } from '../syntax/scope.ts';
+
+const LOGGER = /(^|\.)_?(console|log|logs|logger|logging|debug|trace|tracer|metrics|telemetry)\./i;
+const LOG_FUNCTION = /(^|\.)_?(log|debug|debuglog|trace|warn|warning|deprecate|emitWarning|log(Debug|Info|Warn|Warning|Error))$/;
+/** These pass an error on, as `throw` does. */
+const ERROR_EXITS = /(^|\.)(reject|next|cb|callback|done|exit|onError|fail|abort|destroy|invariant|assert\w*|unreachable)$/;
+
+function callIn(written: Node | undefined): Node | undefined {
+  const node = bare(written);
+  if (node?.type === 'AwaitExpression' || node?.operator === 'void') return callIn(child(node, 'argument'));
+  if (node?.type === 'ChainExpression') return callIn(child(node, 'expression'));
+  return node?.type === 'CallExpression' ? node : undefined;
+}
+
+const calleeOf = (node: Node | undefined): string => dottedName(child(callIn(node), 'callee'));
+
+export function isLogging(expression: Node | undefined): boolean {
+  const name = calleeOf(expression);
+  return !name.startsWith('Math.') && (LOGGER.test(name) || LOG_FUNCTION.test(name) || name === 'process.stderr.write');
+}
+
+/** A value that says "nothing", or that is passed on as it came. */
+function isPlainValue(written: Node | undefined): boolean {
+  const node = bare(written);
+  if (!node || node.type === 'Identifier' || node.type === 'ThisExpression') return true;
+  if (node.type === 'Literal') return node.value === null || node.value === false || node.value === '';
+  const items = node.type === 'ArrayExpression' ? 'elements' : node.type === 'ObjectExpression' ? 'properties' : undefined;
+  return items !== undefined && children(node, items).length === 0;
+}
+
+/** Whether a statement or an arm only throws, logs, leaves, or gives an empty value. */
+export function isMinor(node: Node): boolean {
+  if (/^(Throw|Break|Continue)Statement$/.test(node.type)) return true;
+  const value = node.type === 'ReturnStatement' ? child(node, 'argument') : (child(node, 'expression') ?? node);
+  const setsExitCode = dottedName(child(value, 'left')) === 'process.exitCode';
+  return isPlainValue(value) || isLogging(value) || ERROR_EXITS.test(calleeOf(value)) || setsExitCode;
+}
+
+/** What loads a module. Bundlers and runners read these from the text, so they must stay as they are. */
+export function isWiring(written: Node | undefined): boolean {
+  const node = bare(written);
+  if (node?.type === 'MemberExpression') return isWiring(child(node, 'object'));
+  if (node?.type === 'AwaitExpression') return isWiring(child(node, 'argument'));
+  if (node?.type === 'ImportExpression') return true;
+  if (node?.type === 'NewExpression') return children(node, 'arguments').some((each) => dottedName(each) === 'import.meta.url');
+  return node?.type === 'CallExpression' && /^(require|import\.meta\.(glob|resolve))\b/.test(dottedName(child(node, 'callee')));
+}
+
+/** An assignment to CommonJS exports, whose names Node reads from the text. */
+export const isExport = (node: Node | undefined): boolean =>
+  node?.type === 'AssignmentExpression' && /^(module\.exports|exports)(\.[^.]+)?$/.test(dottedName(child(node, 'left')));

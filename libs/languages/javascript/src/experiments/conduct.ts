@@ -1,0 +1,165 @@
+// Decides which trial comes next: the tests that are offered as proof, then one break for each line, while time lasts.
+import type { Break, Experiment, ExperimentReport, ProbedLine, TestName, TriedBreak, TriedTest } from '@oguard/model';
+import { getOrInsert } from '@oguard/util';
+import { variantsFor } from '../breaks/variants.ts';
+import { Breaker } from './breaker.ts';
+import { Coverage, offeredAmong, type CoveredFile, type CoveredTest } from './coverage.ts';
+import { OfferedFile } from './offered.ts';
+import type { RunTrial } from './trial.ts';
+
+export interface Limits {
+  budgetMs: number;
+  /** For a run that is outside the budget. */
+  timeoutMs: number;
+  now(this: void): number;
+}
+
+/** Test files are run in batches that grow, since the nearest few mostly hold the change. */
+const FIRST_BATCH = 3;
+const GROWTH = 3;
+/** Once every line has run, no more files than this are asked to notice what the others did not. */
+const ENOUGH_FILES = 12;
+const MOST_FILES_FOR_BREAK = 6;
+/** A second break of a line is tried only if the first is no evidence. */
+const MOST_BREAKS_FOR_LINE = 2;
+const MOST_TESTS_FOR_PROBE = 20;
+
+export const conduct = (experiment: Experiment, run: RunTrial, limits: Limits): Promise<ExperimentReport> =>
+  new Conductor(experiment, run, limits).conduct();
+
+class Conductor {
+  private readonly coverage = new Coverage();
+  private readonly offered = new Set<CoveredTest>();
+  private readonly breaker: Breaker;
+  private readonly waiting: string[];
+  private deadline = Infinity;
+
+  constructor(
+    private readonly experiment: Experiment,
+    private readonly run: RunTrial,
+    private readonly limits: Limits,
+  ) {
+    this.waiting = experiment.files.filter((file) => !(file in experiment.offered));
+    this.breaker = new Breaker(
+      (order) => run({ ...order, timeoutMs: Math.min(order.timeoutMs, this.timeLeft()) }),
+      this.coverage,
+      this.offered,
+    );
+  }
+
+  async conduct(): Promise<ExperimentReport> {
+    const { now, budgetMs } = this.limits;
+    const startedAt = now();
+    const offered = await this.tryOffered();
+    const budgetFrom = now();
+    this.deadline = budgetFrom + budgetMs;
+
+    await this.pinLines();
+    for (let size = FIRST_BATCH; this.timeLeft() > 0 && this.needsMoreFiles(); size *= GROWTH) {
+      const batch = this.waiting.splice(0, this.waiting.length < 2 * size ? Infinity : size);
+      // The nearest tests run to their end however slow they are, so that the lines which they run are known to be run.
+      await this.cover(batch, size === FIRST_BATCH && this.coverage.files.size === 0 ? this.limits.timeoutMs : this.timeLeft());
+      await this.pinLines();
+    }
+
+    const { files, hasFailures } = this.coverage;
+    const isComplete = files.size === this.experiment.files.length && !hasFailures;
+    const breaks = this.breaker.breaks.map((each) => this.resultOf(each, isComplete));
+    const [spentMs, durationMs] = [Math.round(now() - budgetFrom), Math.round(now() - startedAt)];
+    return { ...this.whoRanWhat(), isComplete, hasFailures, breaks, offered, spentMs, durationMs };
+  }
+
+  private timeLeft(): number {
+    return this.deadline - this.limits.now();
+  }
+
+  private async cover(files: string[], timeoutMs: number): Promise<void> {
+    const startedAt = this.limits.now();
+    const result = await this.run({ files, programs: [], timeoutMs });
+    this.coverage.add(files, result, this.limits.now() - startedAt);
+  }
+
+  private async tryOffered(): Promise<TriedTest[]> {
+    const { offered, open, sites } = this.experiment;
+    if (Object.keys(offered).length === 0) return [];
+    await this.cover(Object.keys(offered), this.limits.timeoutMs);
+    const firstChoices = new Set(open.map((line) => line.sites[0]!));
+    const results: TriedTest[] = [];
+    for (const file of this.coverage.files.values()) {
+      const tests = offeredAmong(file.tests, offered[file.file]!);
+      for (const test of tests) this.offered.add(test);
+      const trial = new OfferedFile(file, tests, sites, this.coverage, this.breaker);
+      await trial.tryAll(firstChoices);
+      results.push(...trial.results());
+    }
+    return results;
+  }
+
+  private needsMoreFiles(): boolean {
+    if (this.waiting.length === 0) return false;
+    if (this.experiment.unseen.some((id) => !this.coverage.isSeen(id))) return true;
+    return this.coverage.files.size < ENOUGH_FILES && this.experiment.open.some((line) => !this.isPinned(line));
+  }
+
+  /** Every line meets its nearest test file before any meets the others. */
+  private async pinLines(): Promise<void> {
+    const { open, unseen } = this.experiment;
+    const lines = open.filter(({ blocks }) => blocks.every((id) => !unseen.includes(id) || this.coverage.isSeen(id)));
+    for (const mostFiles of [1, MOST_FILES_FOR_BREAK])
+      for (const line of lines) {
+        for (const each of this.breaksOf(line)) {
+          if (this.timeLeft() <= 0) return;
+          if (this.isPinned(line)) break;
+          const files = this.untriedFiles(each, mostFiles);
+          if (files.length > 0) await this.breaker.attempt(each, files);
+          if ([...this.breaker.attemptsAt(each).values()].some(({ isUnnoticed }) => isUnnoticed)) break;
+        }
+      }
+  }
+
+  private breaksOf({ sites }: ProbedLine): Break[] {
+    const reached = this.experiment.sites.filter(({ id }) => sites.includes(id) && this.coverage.filesRunning(id).length > 0);
+    return reached
+      .flatMap(({ id, kind }) => variantsFor(kind, this.coverage.typesAt(id)).map((variant) => ({ site: id, variant })))
+      .slice(0, MOST_BREAKS_FOR_LINE);
+  }
+
+  /** A break that hung in one file would hang in the next too. */
+  private untriedFiles(each: Break, mostFiles: number): CoveredFile[] {
+    const attempts = this.breaker.attemptsAt(each);
+    if (![...attempts.values()].every(({ isUnnoticed }) => isUnnoticed)) return [];
+    const untried = this.coverage.filesRunning(each.site).filter(({ file }) => !attempts.has(file));
+    return untried.slice(0, Math.max(0, mostFiles - attempts.size));
+  }
+
+  private isPinned({ sites }: ProbedLine): boolean {
+    return this.breaker.breaks.some((each) => sites.includes(each.site) && this.firstToNotice(each) !== undefined);
+  }
+
+  private firstToNotice(each: Break): TestName | undefined {
+    const names = [...this.breaker.attemptsAt(each)].flatMap(([file, { noticed }]) =>
+      [...noticed.keys()].map((name) => ({ file, name })),
+    );
+    return names[0];
+  }
+
+  private resultOf(each: Break, isComplete: boolean): TriedBreak {
+    const attempts = this.breaker.attemptsAt(each);
+    const passedAll = this.coverage.filesRunning(each.site).every(({ file }) => attempts.get(file)?.isUnnoticed);
+    const isUnnoticed = isComplete && passedAll && !this.coverage.elsewhere.has(each.site);
+    return { ...each, noticedBy: this.firstToNotice(each), isUnnoticed };
+  }
+
+  private whoRanWhat(): Pick<ExperimentReport, 'tests' | 'ran'> {
+    const ran = new Map<number, number[]>([...this.coverage.elsewhere].map((id) => [id, []]));
+    const tests: TestName[] = [];
+    for (const { file, name, line, hits } of [...this.coverage.files.values()].flatMap((each) => [...each.tests, each.outside])) {
+      const lists = [...hits.keys()]
+        .map((id) => getOrInsert(ran, id, () => []))
+        .filter(({ length }) => length < MOST_TESTS_FOR_PROBE);
+      for (const list of lists) list.push(tests.length);
+      if (lists.length > 0) tests.push({ file, name, line });
+    }
+    return { tests, ran: Object.fromEntries(ran) };
+  }
+}

@@ -1,0 +1,59 @@
+// Broken code takes paths that no test has taken, such as past a check for a dry run. So it may do only what is harmless:
+// write in the copy and the temporary folder, connect to this machine, and start what the tests start anyway.
+import type { ChildProcess } from 'node:child_process';
+import { subscribe } from 'node:diagnostics_channel';
+import { syncBuiltinESMExports } from 'node:module';
+import { Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import { basename, sep } from 'node:path';
+import { before, beforePrograms, beforeWrites, isUnder, type ProgramStart } from '@oguard/os';
+import type { Probes } from './probes.ts';
+import type { Bounds } from './protocol.ts';
+
+const THIS_MACHINE = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|::1?|::ffff:127\.[\d.]+)$/;
+
+export function mayWrite(path: string, { copy, home }: Bounds, temporary: string): boolean {
+  if (isUnder(path, copy) || path.startsWith('/dev/') || path.includes(`${sep}.oguard${sep}`)) return true;
+  return isUnder(path, temporary) && !isUnder(path, home) && !isUnder(home, path) && path !== temporary;
+}
+
+/** A program with its subcommand, as in `git status`. Other arguments differ from run to run. */
+export function programName({ program, args, line }: Pick<ProgramStart, 'program' | 'args' | 'line'>): string {
+  const [first = '', second = ''] = line === undefined ? [program, ...args] : line.trim().split(/\s+/);
+  return /^[a-z][a-z-]*$/.test(second) && basename(first) !== 'node' ? `${basename(first)} ${second}` : basename(first);
+}
+
+function hostOf(first: unknown, second: unknown): string {
+  // `net.connect` passes its arguments on as one list.
+  const options: unknown = Array.isArray(first) ? first[0] : first;
+  const host: unknown = typeof options === 'object' && options !== null ? Reflect.get(options, 'host') : second;
+  return typeof host === 'string' ? host : 'localhost';
+}
+
+/** `variables` are those that a process needs to take part in the experiment. */
+export function confine(probes: Probes, variables: (env: NodeJS.ProcessEnv) => Record<string, string>): void {
+  const temporary = tmpdir();
+  const boundsNow = (): Bounds | undefined => probes.trial?.active && probes.trial.bounds;
+  const children: ChildProcess[] = [];
+  subscribe('child_process', (message) => children.push((message as { process: ChildProcess }).process));
+
+  beforeWrites((path) => {
+    const bounds = boundsNow();
+    if (bounds && !mayWrite(path, bounds, temporary)) probes.refuse(`write ${path}`);
+  });
+  before(Socket.prototype, 'connect', (first, second) => {
+    if (boundsNow() && !THIS_MACHINE.test(hostOf(first, second))) probes.refuse('connect to another machine');
+  });
+  before(process, 'kill', (target, signal) => {
+    const isOwn = target === process.pid || children.some(({ pid }) => pid === Math.abs(Number(target)));
+    if (boundsNow() && signal !== 0 && !isOwn) probes.refuse('signal another process');
+  });
+  beforePrograms((start) => {
+    if (!probes.trial) return;
+    const program = programName(start);
+    if (!probes.trial.active) probes.note({ program });
+    else if (!probes.trial.bounds.programs.includes(program)) probes.refuse(`start ${program}`);
+    start.addVariables(variables(start.env));
+  });
+  syncBuiltinESMExports();
+}

@@ -1,0 +1,131 @@
+// Runs inside each process of an experiment. It notes which test hits which probe, and makes the trial's break.
+import fs from 'node:fs';
+import { types } from 'node:util';
+import { VALUE_TYPES, WAYS, type ValueType } from '../breaks/variants.ts';
+import { logPath, nameOf, STARTED_BY, trialPath, type Note, type Trial, type Whereabouts } from './protocol.ts';
+
+// Taken now, as a test may mock them.
+const { openSync, readFileSync, writeSync } = fs;
+const { parse, stringify } = JSON;
+const { env } = process;
+
+type Said = Note extends infer Each ? (Each extends Note ? Omit<Each, keyof Whereabouts> : never) : never;
+
+/** It looks no deeper than it must, as a getter or a proxy would notice. */
+export function typeOf(value: unknown): ValueType {
+  if (value === null || value === undefined) return 'nothing';
+  if (typeof value === 'boolean') return value ? 'true' : 'false';
+  if (typeof value === 'number' || typeof value === 'string' || typeof value === 'function') return typeof value as ValueType;
+  if (typeof value !== 'object' || types.isProxy(value)) return 'object';
+  if (Array.isArray(value)) return value.length > 0 ? 'array' : 'empty-array';
+  if (types.isPromise(value)) return 'promise';
+  return Object.hasOwn(value, '$$typeof') ? 'element' : 'object';
+}
+
+/** One bit for each type, and one for a hit with no value. */
+const bitOf = (type: ValueType | undefined): number => 1 << (type ? VALUE_TYPES.indexOf(type) : VALUE_TYPES.length);
+
+export class Probes {
+  /** Undefined outside any test file, where nothing is broken. */
+  trial: Trial | undefined;
+  private where: Whereabouts = { trial: 0, file: '', test: '' };
+  private running: string[] = [];
+  /** By probe: the bits of what has been noted for the current test. */
+  private noted: number[] = [];
+  private hitsOfBreak = 0;
+  private log: number | undefined;
+
+  constructor(private readonly folder: string) {}
+
+  /** For a process that a test started. A later trial's break is not its own. */
+  continueFrom(where: Whereabouts): void {
+    const trial = this.readTrial();
+    this.trial = trial.id === where.trial ? trial : { ...trial, active: undefined };
+    this.moveTo(where);
+  }
+
+  beginFile(file: string): void {
+    this.trial = this.readTrial();
+    this.hitsOfBreak = 0;
+    this.running = [];
+    this.moveTo({ trial: this.trial.id, file, test: '' });
+  }
+
+  endFile(): void {
+    this.trial = undefined;
+    this.moveTo({ trial: 0, file: '', test: '' });
+  }
+
+  beginTest(titles: string[]): void {
+    this.running.push(nameOf(titles));
+    this.followTests();
+  }
+
+  endTest(titles: string[]): void {
+    const index = this.running.lastIndexOf(nameOf(titles));
+    if (index >= 0) this.running.splice(index, 1);
+    this.followTests();
+  }
+
+  /** What the probes in the code call: first with `isEntry`, to ask whether a break stands in for the site, then with its value. */
+  readonly probe = (id: number, value: unknown, isEntry?: boolean): unknown => {
+    const active = this.trial?.active;
+    if (id !== active?.site) {
+      if (!active) this.noteHit(id, isEntry ? undefined : typeOf(value));
+      return value;
+    }
+    const way = WAYS[active.variant];
+    if (!isEntry) return way.value(value as never);
+    this.noteHit(id, undefined);
+    if (++this.hitsOfBreak > active.mostHits) this.refuse('run without end');
+    return !way.keepsOriginal;
+  };
+
+  /** Ends what broken code was about to do. The trial is then no evidence. */
+  refuse(deed: string): never {
+    this.note({ refused: deed });
+    throw new Error(`Code that oguard broke on purpose may not ${deed}`);
+  }
+
+  note(said: Said): void {
+    try {
+      writeSync((this.log ??= openSync(logPath(this.folder), 'a')), `${stringify({ ...this.where, ...said })}\n`);
+    } catch {
+      // The experiment is over, and nobody will read the note.
+    }
+  }
+
+  /** For the variables of a process that is started now. */
+  get whereabouts(): string {
+    return stringify(this.where);
+  }
+
+  private noteHit(id: number, type: ValueType | undefined): void {
+    const bit = bitOf(type);
+    if ((this.noted[id] ?? 0) & bit) return;
+    this.noted[id] = (this.noted[id] ?? 0) | bit;
+    this.note({ hit: id, type });
+  }
+
+  /** While tests run side by side, a hit cannot be put down to one of them. A test inside another can. */
+  private followTests(): void {
+    const innermost = this.running.at(-1) ?? '';
+    const isNested = this.running.slice(0, -1).every((name) => innermost.startsWith(`${name} > `));
+    this.moveTo({ ...this.where, test: isNested ? innermost : '' });
+  }
+
+  private moveTo(where: Whereabouts): void {
+    this.where = where;
+    this.noted = [];
+    // A thread takes its variables from here.
+    if (where.file === '') delete env[STARTED_BY];
+    else env[STARTED_BY] = this.whereabouts;
+  }
+
+  private readTrial(): Trial {
+    return parse(readFileSync(trialPath(this.folder), 'utf8')) as Trial;
+  }
+}
+
+/** The probes of this process, once the preload has set them up. */
+export const probesHere = (): Probes => (Reflect.get(process, '__oguardProbes') as () => Probes)();

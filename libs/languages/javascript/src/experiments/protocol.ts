@@ -1,0 +1,54 @@
+// How the three parties of an experiment talk, through files in one folder: the script that conducts it, the runner
+// that stays alive for it, and the probes inside each test process.
+import { join } from 'node:path';
+import type { Break } from '@oguard/model';
+import type { ValueType } from '../breaks/variants.ts';
+
+/** The variable that names the folder. */
+export const FOLDER = 'OGUARD_EXPERIMENT';
+/** The variable that tells a process which test started it. */
+export const STARTED_BY = 'OGUARD_TRIAL';
+/** Where the copy holds the `Experiment`. */
+export const EXPERIMENT_FILE = '.oguard/experiment.json';
+
+/** One run of some test files, with at most one break. */
+export interface Trial {
+  id: number;
+  /** Absolute paths. */
+  files: string[];
+  /** Set when only some tests are to run: the titles of each one's suites, then its own. */
+  only?: string[][] | undefined;
+  active?: (Break & { mostHits: number }) | undefined;
+  /** What broken code is held to. */
+  bounds: Bounds;
+}
+
+export interface Bounds {
+  /** The copy, and the repository that it was made from. */
+  copy: string;
+  home: string;
+  /** What the tests started with nothing broken. */
+  programs: string[];
+}
+
+/** Where in a trial something happened. Both are empty outside any test file, and `test` is outside any test. */
+export interface Whereabouts {
+  trial: number;
+  file: string;
+  test: string;
+}
+
+/** One line of the log. A `refused` break did something that it may not, or ran without end. */
+export type Note = Whereabouts & ({ hit: number; type?: ValueType | undefined } | { program: string } | { refused: string });
+
+export const trialPath = (folder: string): string => join(folder, 'trial.json');
+export const replyPath = (folder: string, trial: number): string => join(folder, `reply-${trial}.json`);
+export const logPath = (folder: string): string => join(folder, 'log');
+
+/** Runners differ on whether a suite with no title has a place in a test's name. */
+export const nameOf = (titles: string[]): string => titles.filter(Boolean).join(' > ');
+
+export const escaped = (title: string): string => title.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+
+/** Matches those tests by the end of their names, since runners join titles in different ways. It may match a few more. */
+export const patternFor = (only: string[][]): string => `(?:${only.map((titles) => escaped(titles.at(-1)!)).join('|')})$`;

@@ -1,0 +1,22 @@
+// Loaded first into every Node process and thread of an experiment.
+import { requireFlag } from '@oguard/os';
+import { confine } from '../confine.ts';
+import { Probes } from '../probes.ts';
+import { FOLDER, STARTED_BY, type Whereabouts } from '../protocol.ts';
+
+const folder = process.env[FOLDER];
+const startedBy = process.env[STARTED_BY];
+
+if (folder) {
+  const probes = new Probes(folder);
+  // Functions, since Jest gives each test file a copy of `process` that shares only those.
+  Object.defineProperties(process, { __oguardProbe: { value: probes.probe }, __oguardProbes: { value: () => probes } });
+  if (startedBy) probes.continueFrom(JSON.parse(startedBy) as Whereabouts);
+
+  const preload = requireFlag(__filename);
+  confine(probes, ({ NODE_OPTIONS = '' }) => ({
+    [FOLDER]: folder,
+    [STARTED_BY]: probes.whereabouts,
+    NODE_OPTIONS: NODE_OPTIONS.includes(preload) ? NODE_OPTIONS : `${preload} ${NODE_OPTIONS}`.trim(),
+  }));
+}

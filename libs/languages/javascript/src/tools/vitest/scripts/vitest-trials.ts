@@ -1,0 +1,50 @@
+// Keeps Vitest's config and transformed modules for all the trials of an experiment. Each file still gets a new process or thread.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { TestReport } from '../../../checks/tests/report.ts';
+import { patternFor } from '../../../experiments/protocol.ts';
+import { serveTrials } from '../../../experiments/serve.ts';
+import { createVitest, type Project } from '../instance.ts';
+import { Reporter } from '../reporter.ts';
+
+/** It tells the probes which test is running. It is written into the copy, where it finds the repository's own Vitest. */
+const SETUP = `
+import { beforeEach } from 'vitest';
+
+const probes = globalThis.process.__oguardProbes();
+const titlesOf = (task) => (task && !task.filepath ? [...titlesOf(task.suite), task.name] : []);
+
+probes.beginFile(globalThis.__vitest_worker__.filepath);
+beforeEach(({ task }) => {
+  probes.beginTest(titlesOf(task));
+  return () => probes.endTest(titlesOf(task));
+});
+`;
+
+let report: TestReport | undefined;
+
+class TrialReporter extends Reporter {
+  protected deliver(found: TestReport): void {
+    report = found;
+  }
+}
+
+function addSetup({ config }: Project): void {
+  const path = join(config.root, '.oguard-setup.mjs');
+  writeFileSync(path, SETUP);
+  config.setupFiles = [path, ...(config.setupFiles as string[])];
+  if (config.typecheck) config.typecheck.enabled = false;
+}
+
+const { vitest } = await createVitest(process.argv.slice(2), { reporters: [new TrialReporter()] });
+vitest.projects.forEach(addSetup);
+// The repository's own setup files may load the changed code, so they must wait for ours.
+for (const { config } of [vitest, ...vitest.projects]) Object.assign(config.sequence as object, { setupFiles: 'list' });
+const ownPatterns = new Map([vitest, ...vitest.projects].map(({ config }) => [config, config.testNamePattern]));
+
+await serveTrials(async ({ files, only }) => {
+  for (const [config, own] of ownPatterns) config.testNamePattern = only ? new RegExp(patternFor(only)) : own;
+  report = undefined;
+  await vitest.start(files);
+  return report;
+});

@@ -1,0 +1,147 @@
+import { expect, test } from 'vitest';
+import { conduct } from '../src/experiments/conduct.ts';
+import { mayWrite, programName } from '../src/experiments/confine.ts';
+
+const [BODY, BLOCK, VALUE, OTHER_BLOCK, OTHER_VALUE] = [1, 2, 3, 4, 5];
+const SITES = [
+  { id: BODY, kind: 'body', line: 1 },
+  { id: VALUE, kind: 'value', line: 2 },
+  { id: OTHER_VALUE, kind: 'value', line: 3 },
+];
+const LINES = [
+  { line: 2, blocks: [BLOCK], sites: [VALUE] },
+  { line: 3, blocks: [OTHER_BLOCK], sites: [OTHER_VALUE] },
+];
+const ALL = [BODY, BLOCK, VALUE, OTHER_BLOCK, OTHER_VALUE];
+const FAILS = 'AssertionError: expected 1 to be 2';
+
+/**
+ * Conducts an experiment on a pretended suite. A test is `{ runs, fails }`: the probes that it hits, and its error for
+ * each broken site. With `needs`, it fails unless that other test ran. Each file of a trial takes a second.
+ */
+async function conducted(suite, { offered = {}, budgetMs = 60_000, hangs = [] } = {}) {
+  const trials = [];
+  let clock = 0;
+  const run = ({ files, only, active }) => {
+    trials.push([files.join(), active?.site, only?.join()].filter(Boolean).join(' '));
+    clock += 1000 * files.length;
+    const result = { files: [], errors: [], notes: [] };
+    for (const file of hangs.includes(active?.site) ? [] : files) {
+      const isChosen = (name) => !only || only.some(([title]) => title === name);
+      const tests = Object.entries(suite[file]).map(([name, { runs = [], fails = {}, needs }], index) => {
+        if (!isChosen(name)) return { path: [name], status: 'skipped', errors: [] };
+        for (const hit of runs.filter((id) => !active || id === active.site))
+          result.notes.push({ file, test: name, hit, type: 'number' });
+        const message = needs && !isChosen(needs) ? FAILS : fails[active?.site ?? 'clean'];
+        return { path: [name], line: index + 1, status: message ? 'failed' : 'passed', errors: message ? [{ message }] : [] };
+      });
+      result.files.push({ file, tests, errors: [], durationMs: 1000 });
+    }
+    return Promise.resolve(result);
+  };
+  const experiment = { files: Object.keys(suite), offered, unseen: [BLOCK, OTHER_BLOCK], open: LINES, sites: SITES };
+  const report = await conduct(experiment, run, { budgetMs, timeoutMs: 60_000, now: () => clock });
+  const outcomes = report.breaks.map(({ site, noticedBy, isUnnoticed }) => [
+    site,
+    noticedBy?.name ?? (isUnnoticed ? 'unnoticed' : 'no evidence'),
+  ]);
+  return { report, trials, outcomes: Object.fromEntries(outcomes) };
+}
+
+const manyFiles = (first) =>
+  Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`f${index}`, index === 0 ? first : { other: {} }]));
+
+test('a break is unnoticed only after every file that runs it has passed', async () => {
+  const suite = { near: { weak: { runs: ALL } }, far: { strong: { runs: ALL, fails: { [VALUE]: FAILS } } }, idle: { other: {} } };
+  const { outcomes, trials } = await conducted(suite);
+  expect(outcomes).toEqual({ [VALUE]: 'strong', [OTHER_VALUE]: 'unnoticed' });
+  expect(trials).toEqual(['near,far,idle', 'near 3', 'near 5', 'far 3', 'far 5']);
+});
+
+test('far files are not run once the near ones pin every line', async () => {
+  const { trials, report } = await conducted(
+    manyFiles({ strong: { runs: ALL, fails: { [VALUE]: FAILS, [OTHER_VALUE]: FAILS } } }),
+  );
+  expect([trials, report.isComplete]).toEqual([['f0,f1,f2', 'f0 3', 'f0 5'], false]);
+});
+
+test('a line is known not to run only after all files have', async () => {
+  const { report } = await conducted(manyFiles({ strong: { runs: [BODY, BLOCK, VALUE], fails: { [VALUE]: FAILS } } }));
+  expect([report.isComplete, OTHER_BLOCK in report.ran]).toEqual([true, false]);
+});
+
+test('a timeout, a hang and a failure of a test that never met the break are no evidence', async () => {
+  const timesOut = { a: { slow: { runs: ALL, fails: { [VALUE]: 'Error: Test timed out in 5000ms.' } } } };
+  expect((await conducted(timesOut, { hangs: [OTHER_VALUE] })).outcomes).toEqual({
+    [VALUE]: 'no evidence',
+    [OTHER_VALUE]: 'no evidence',
+  });
+  const flaky = {
+    a: {
+      weak: { runs: ALL },
+      flaky: { runs: [OTHER_VALUE], fails: { [VALUE]: FAILS } },
+      first: { runs: [VALUE], needs: 'flaky' },
+    },
+  };
+  expect((await conducted(flaky)).outcomes[VALUE]).toBe('no evidence');
+});
+
+test('a test that fails only because another was left out notices nothing', async () => {
+  const { outcomes, trials } = await conducted({ a: { first: {}, second: { runs: ALL, needs: 'first' } } });
+  expect(outcomes).toEqual({ [VALUE]: 'unnoticed', [OTHER_VALUE]: 'unnoticed' });
+  expect(trials.slice(0, 4)).toEqual(['a', 'a 3 second', 'a second', 'a 3']);
+});
+
+test('a test that fails with nothing broken notices nothing, and leaves the rest in doubt', async () => {
+  const { outcomes, report } = await conducted({
+    a: { weak: { runs: ALL }, red: { runs: ALL, fails: { clean: FAILS, [VALUE]: FAILS } } },
+  });
+  expect([outcomes[VALUE], report.hasFailures, report.isComplete]).toEqual(['no evidence', true, false]);
+});
+
+test('when the budget is spent, the lines that ran are still known', async () => {
+  const { report } = await conducted({ a: { weak: { runs: ALL } } }, { budgetMs: 10 });
+  expect([report.breaks, Object.keys(report.ran).map(Number)]).toEqual([[], ALL]);
+});
+
+test('the tests that are offered as proof are tried with no budget, each for itself', async () => {
+  const suite = {
+    a: {
+      old: { runs: ALL },
+      strong: { runs: ALL, fails: { [BODY]: FAILS, [OTHER_VALUE]: FAILS } },
+      defined: { runs: ALL, fails: { [BODY]: FAILS } },
+      calls: { runs: ALL, fails: { [VALUE]: 'TypeError: x is not a function' } },
+      apart: {},
+    },
+  };
+  const { report } = await conducted(suite, { offered: { a: { kept: ['old'], added: [[1, 9]] } }, budgetMs: 0 });
+  const summary = report.offered.map(({ name, noticed, unnoticed, isThorough }) => [
+    name,
+    noticed.map(({ site, by }) => `${site} ${by}`),
+    unnoticed.map(({ site }) => site),
+    isThorough,
+  ]);
+  expect(summary).toEqual([
+    ['strong', ['5 assertion', '1 assertion'], [VALUE], true],
+    ['defined', ['1 assertion'], [VALUE, OTHER_VALUE], true],
+    ['calls', ['3 crash'], [BODY, OTHER_VALUE], true],
+    ['apart', [], [BODY], true],
+  ]);
+});
+
+test.each([
+  ['/tmp/copy/out.txt', true],
+  ['/tmp/scratch-1/a', true],
+  ['/tmp/work/repo/.oguard/state/cache', true],
+  ['/tmp/work/repo/src/a.js', false],
+  ['/tmp/work', false],
+  ['/tmp', false],
+  ['/home/someone/.config', false],
+])('broken code may write %s: %s', (path, may) => {
+  expect(mayWrite(path, { copy: '/tmp/copy', home: '/tmp/work/repo' }, '/tmp')).toBe(may);
+});
+
+test('a program is known by its name and its subcommand', () => {
+  const starts = [{ program: '/usr/bin/git', args: ['status'] }, { line: 'git push origin' }, { program: 'node', args: ['cli'] }];
+  expect(starts.map(programName)).toEqual(['git status', 'git push', 'node']);
+});

@@ -1,0 +1,134 @@
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { inLongRun } from '../support/long.ts';
+import { Repo } from '../support/repo.ts';
+import { inRings } from '../support/rings.ts';
+
+const BEFORE = 'export function net(price) {\n  return price;\n}\n';
+const AFTER = `const RATE = 0.5;
+export function net(price) {
+  if (price > 1000) {
+    return price - 7;
+  }
+  return price * RATE;
+}
+export function label(price) {
+  return 'EUR ' + price;
+}
+export function unused(price) {
+  return price + 1;
+}
+`;
+const TESTS = `
+describe('prices', () => {
+  test('are halved', () => assert.equal(net(10), 5));
+  test('have a label', () => assert.ok(label(10)));
+});
+`;
+const asCommonJs = (text) =>
+  `${text.replaceAll('export ', '')}module.exports = { ${text.match(/(?<=function )\w+/g).join(', ')} };\n`;
+
+const withVitest = (tool) => ({
+  tools: [tool],
+  manifest: { type: 'module', scripts: { test: 'vitest run' }, devDependencies: { vitest: '*' } },
+  head: "import assert from 'node:assert';\nimport { describe, test } from 'vitest';\nimport { label, net } from './price.js';",
+});
+const withJest = (tool) => ({
+  tools: [tool],
+  manifest: { scripts: { test: 'jest' }, jest: { transform: {} } },
+  head: "const assert = require('node:assert');\nconst { label, net } = require('./price.js');",
+  convert: asCommonJs,
+});
+const NODE_TEST = {
+  tools: [],
+  manifest: { type: 'module', scripts: { test: 'node --test' } },
+  head: "import assert from 'node:assert';\nimport { describe, test } from 'node:test';\nimport { label, net } from './price.js';",
+};
+const RUNNERS = [
+  ['node:test', NODE_TEST],
+  ['Vitest 4', withVitest('vitest')],
+  ['Jest 30', withJest('newer:jest')],
+  ['Vitest 5', withVitest('newest:vitest')],
+  ...inLongRun(
+    ['Vitest 1', withVitest('older:vitest')],
+    ['Vitest 2', withVitest('between:vitest')],
+    ['Vitest 3', withVitest('middle:vitest')],
+    ['Jest 29', withJest('older:jest')],
+  ),
+];
+
+function withLineProof(files, tools) {
+  const repo = Repo.of(files, tools);
+  delete repo.env.OGUARD_PROOF_BUDGET;
+  return repo;
+}
+
+const statesOf = ({ changed_lines }) =>
+  changed_lines.files.flatMap(({ path, lines }) => lines.map(({ line, state }) => `${path}:${line} ${state}`));
+
+inRings.each(RUNNERS)('with %s, each changed line is not run, run or pinned', async (_name, runner) => {
+  const { tools, manifest, head, convert = (text) => text } = runner;
+  const repo = withLineProof({ 'package.json': manifest, 'src/price.js': convert(BEFORE) }, tools);
+  repo.write({ 'src/price.js': convert(AFTER), 'src/price.test.js': head + TESTS });
+  const before = repo.git('status', '--porcelain');
+
+  const verdict = await repo.final();
+  expect(verdict.changed_lines).toMatchObject({ total: 6, run: 4, pinned: 3 });
+  expect(statesOf(verdict)).toEqual(
+    ['1 pinned', '3 pinned', '4 not_run', '6 pinned', '9 run', '12 not_run'].map((state) => `src/price.js:${state}`),
+  );
+  expect(verdict.changed_lines.files[0].lines[4]).toMatchObject({
+    tests: [{ file: 'src/price.test.js', name: 'prices > have a label' }],
+    breaks: [{ original: "'EUR ' + price", replacement: "'broken'", outcome: 'unnoticed' }],
+  });
+  expect(verdict.violations.map(({ rule_id, line, message }) => `${rule_id} ${line} ${message}`)).toEqual([
+    'change.untested 4 No test takes a changed branch of net.',
+    'change.untested 12 No test runs unused.',
+  ]);
+  expect(verdict.violations[0].next_action).toContain('beside "prices > are halved" (src/price.test.js:');
+  expect([verdict.complete, repo.read('src/price.js'), repo.git('status', '--porcelain')]).toEqual([
+    true,
+    convert(AFTER),
+    before,
+  ]);
+});
+
+test('a program that a test starts is seen, broken code can do no harm, and the result is kept', async () => {
+  const repo = withLineProof({ 'package.json': NODE_TEST.manifest, 'bin.js': '#!/usr/bin/env node\n' });
+  const precious = join(repo.dir, 'precious.txt');
+  chmodSync(join(repo.dir, 'bin.js'), 0o755);
+  repo.write({ 'precious.txt': 'kept' }).commit();
+  repo.append('bin.js', 'process.stdout.write(String(Number(process.argv[2]) * 2));\n').write({
+    'clean.js': `import { rmSync } from 'node:fs';
+export function clean(isDry) {
+  if (!isDry) {
+    rmSync(${JSON.stringify(precious)});
+  }
+  let turns = 0;
+  while (turns < 3) {
+    turns++;
+  }
+}
+`,
+    'all.test.js': `import assert from 'node:assert';
+import { execFileSync } from 'node:child_process';
+import { test } from 'node:test';
+import { clean } from './clean.js';
+test('doubles', () => assert.equal(execFileSync('./bin.js', ['4'], { env: { PATH: process.env.PATH } }), '8'));
+test('a dry run', () => clean(true));
+`,
+  });
+
+  const verdict = await repo.final();
+  const lines = ['3 run', '4 not_run', '6 run', '7 run', '8 run'].map((state) => `clean.js:${state}`);
+  expect(statesOf(verdict)).toEqual(['bin.js:2 pinned', ...lines]);
+  const outcomes = verdict.changed_lines.files[1].lines.map(({ breaks }) => breaks[0]?.outcome);
+  expect(outcomes).toEqual(['no_evidence', undefined, 'unnoticed', 'unnoticed', 'no_evidence']);
+  expect(repo.read('precious.txt')).toBe('kept');
+
+  repo.write({ 'README.md': 'Prose changes nothing.' }).launches();
+  const again = await repo.run('check', '--mode', 'final', { brief: true });
+  expect(again.changed_lines).toEqual({ total: 6, run: 5, pinned: 1 });
+  expect(repo.launches().filter((line) => line.includes('experiment'))).toEqual([]);
+});
