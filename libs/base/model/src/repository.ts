@@ -148,8 +148,8 @@ export interface Project {
   holdsMembers?: boolean;
   commands: Command[];
   otherSuites?: OtherSuite[];
-  /** Targets that look like checks but must not be run. */
-  refused: { kind: CheckKind; name: string; reason: string }[];
+  /** Targets that look like checks but must not be run. One that only lacks a program names it as `missing`. */
+  refused: { kind: CheckKind; name: string; reason: string; missing?: string }[];
 }
 
 export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'bun';
@@ -188,6 +188,8 @@ export interface Workspace {
   lockfileImpact(path: string, baseline: TreeId): Promise<LockfileImpact | undefined>;
   /** A digest of the packages that are installed for a project. */
   installed(project: Project): string;
+  /** Undefined if every package that is declared for a project is installed. */
+  howToInstall(project: Project): string | undefined;
   /** What keeps a command from running on this machine. `missing` are the packages that it imports and that are not installed. */
   obstacleTo(command: Command, project: Project, missing: string[]): Obstacle | undefined;
 }

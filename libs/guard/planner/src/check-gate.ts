@@ -74,6 +74,11 @@ export class CheckGate {
     return screened;
   }
 
+  /** What keeps a command from running, apart from its builds. */
+  async obstacleToCommand(command: Command): Promise<Obstacle | undefined> {
+    return (await this.rulingOn(command)).obstacle;
+  }
+
   private async screenOne(check: PlannedCheck): Promise<PlannedCheck> {
     const rulings: Ruling[] = [];
     for (const command of [...check.builds.map((build) => build.command), check.command]) {

@@ -1,4 +1,4 @@
-import type { CheckProvider, RepositoryAdapter, Suite, UnitCheck } from '@oguard/model';
+import type { CheckProvider, RepositoryAdapter, Site, Suite, Trial, UnitCheck } from '@oguard/model';
 import type { Part } from './parts.ts';
 import type { Item, Syntax } from './syntax.ts';
 
@@ -67,6 +67,8 @@ export type ReadBaseline = (isWanted: (path: string) => boolean) => string[];
 interface Tests {
   /** The paths of test files. */
   named: RegExp;
+  /** What a project with no tests should add, as the end of a sentence. */
+  first: string;
   /** Where folders may be called anything: the only paths that serve tests. */
   folders?: RegExp;
   /** Where the runner also lists product code: finds a test in the text of a real test file. */
@@ -79,6 +81,8 @@ interface Tests {
   wholeRunNamesTests?: boolean;
   /** Where tests stand in the file that they test. */
   inline?: {
+    /** Finds a test in a file's text, without parsing it. */
+    sign: RegExp;
     isForTests(this: void, item: Item): boolean;
     split(path: string, text: string): { code: string; tests: string };
   };
@@ -95,10 +99,15 @@ interface Tests {
   switchedOff?(was: UnitCheck, is: UnitCheck, read: ReadBaseline): string[];
 }
 
+export interface Provider extends CheckProvider {
+  /** For `install` and `doctor`: starts the tool in a copy, far enough to read its config. It runs no test, builds nothing and fetches nothing. */
+  trial(this: void, check: UnitCheck & { cwd: string }, tests: string[], site: Site): Promise<Trial>;
+}
+
 export interface Tooling {
   adapter: RepositoryAdapter;
   /** By the names that the adapter's checks give. */
-  providers: Record<string, CheckProvider>;
+  providers: Record<string, Provider>;
 }
 
 interface Tools {

@@ -14,6 +14,7 @@ export const java: LanguageDescriptor = {
   imports: { scan: () => ({ imports: [] }), variables: [], modules: undefined },
   tests: {
     named: /(^|\/)src\/test\/.*\/(Test[^/]*|[^/]*Tests?)\.java$/,
+    first: 'a test class under src/test/java',
     // Packages may be called anything, and only the source set tells.
     folders: /(^|\/)src\/\w*[tT]est\w*\//,
     filters:

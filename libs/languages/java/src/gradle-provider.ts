@@ -6,6 +6,8 @@ import { classesIn, NAME_THE_COMMAND, reportOn } from './junit.ts';
 import type { JavaSettings } from './module.ts';
 import { programFor } from './wrapper.ts';
 
+export const INSTALL_GRADLE = 'Install Gradle, or run ./gradlew once.';
+
 export const gradle: CheckProvider = {
   async run({ kind, cwd, settings }, files, site) {
     const { root, path } = settings as Required<JavaSettings>;
@@ -23,7 +25,7 @@ export const gradle: CheckProvider = {
       ],
       { cwd },
     );
-    if (run.exitCode === 127) return notInstalled('gradle', 'Install Gradle, or run ./gradlew once.');
+    if (run.exitCode === 127) return notInstalled('gradle', INSTALL_GRADLE);
     if (run.stdout.includes(`> Task ${path}:test SKIPPED`))
       return { problem: { reason: `The build skips ${path}:test`, nextAction: 'Enable that task.' } };
     if (/^Cannot locate tasks that match .* not found/m.test(run.stderr))

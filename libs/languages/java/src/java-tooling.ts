@@ -3,6 +3,7 @@ import { gradle } from './gradle-provider.ts';
 import { gradleUnits } from './gradle.ts';
 import { maven } from './maven-provider.ts';
 import { mavenUnits } from './maven.ts';
+import { tryGradle, tryMaven } from './trials.ts';
 
 export const javaTooling: Tooling = {
   adapter: {
@@ -13,5 +14,5 @@ export const javaTooling: Tooling = {
       return { units: others.some(({ root }) => units.some((unit) => unit.root === root)) ? units : [...units, ...others] };
     },
   },
-  providers: { maven, gradle },
+  providers: { maven: { ...maven, trial: tryMaven }, gradle: { ...gradle, trial: tryGradle } },
 };

@@ -6,7 +6,7 @@ import type { CheckReport, CodeError, Execution, FileReport, Site } from '@oguar
 import { pathWithin, readText } from '@oguard/os';
 import { readXml, under } from './xml.ts';
 
-const CANNOT_RESOLVE =
+export const CANNOT_RESOLVE =
   /offline mode|could not (be )?resolve|Plugin .* was not found|JAVA_HOME|No compiler is provided|matching toolchains?|Cannot find a Java installation/i;
 
 export const NAME_THE_COMMAND = 'Give the command that runs these tests as `checks.test` in the policy.';

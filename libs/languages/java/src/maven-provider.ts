@@ -7,6 +7,8 @@ import { classesIn, reportOn } from './junit.ts';
 import type { JavaSettings } from './module.ts';
 import { programFor } from './wrapper.ts';
 
+export const INSTALL_MAVEN = 'Install Maven, or run ./mvnw once.';
+
 const noteIn = (dir: string, root: string): string => join(dir, root, 'target/classes-checked-by-oguard');
 
 /** Maven does not compile a module again for what changed upstream in an earlier run, and javac inlines constants. */
@@ -43,7 +45,7 @@ export const maven: CheckProvider = {
       // Maven's own process is too short-lived to gain from the optimising compiler.
       { cwd, env: { MAVEN_OPTS: `-XX:TieredStopAtLevel=1 ${process.env.MAVEN_OPTS ?? ''}` } },
     );
-    if (run.exitCode === 127) return notInstalled('mvn', 'Install Maven, or run ./mvnw once.');
+    if (run.exitCode === 127) return notInstalled('mvn', INSTALL_MAVEN);
     for (const module of Object.keys(upstream))
       if (existsSync(join(site.dir, module, 'target'))) writeAtomically(noteIn(site.dir, module), String(started));
     if (kind === 'test' && !existsSync(reports) && run.stdout.includes('Tests are skipped'))

@@ -24,6 +24,7 @@ export const python: LanguageDescriptor = {
   },
   tests: {
     named: TEST_FILE,
+    first: 'a test_*.py file for pytest',
     // A module with doctests is run as a test, and is none.
     declaration: /^\s*(async )?def test/m,
     failingStatement: 'raise RuntimeError()',

@@ -7,7 +7,7 @@ import { assetsDir, pathFrom, pathWithin, readJson } from '@oguard/os';
 import { missingTool, runPython, type PythonSettings } from './interpreter.ts';
 
 /** Gives what our plug-in wrote, which is nothing if pytest did not get as far as a session. */
-async function withPlugin(
+export async function withPlugin(
   site: Site,
   cwd: string,
   settings: PythonSettings,

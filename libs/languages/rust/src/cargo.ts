@@ -10,7 +10,10 @@ import { CARGO_ENV, metadataOf, testTargets, type CargoSettings, type Metadata, 
 
 type Cargo = (...args: string[]) => Promise<Execution>;
 
-const CANNOT_RESOLVE = /--offline|--locked|failed to download|no matching package|linker `.*` not found/;
+export const FETCH_CRATES = 'Run `cargo fetch`, which also brings Cargo.lock up to date.';
+export const CHOOSE_A_TOOLCHAIN = 'Install or choose a Rust toolchain, so that `cargo --version` works.';
+
+export const CANNOT_RESOLVE = /--offline|--locked|failed to download|no matching package|linker `.*` not found/;
 
 const complaintOf = ({ stderr }: Execution): string => clip(/^error[^]*/m.exec(stderr)?.[0].trim() ?? stderr.trim(), 1500);
 
@@ -22,7 +25,7 @@ function failureOf(run: Execution, site: Site, workspace: string, manifest: stri
   if (run.exitCode !== null && !CANNOT_RESOLVE.test(run.stderr))
     return { diagnostics: [{ file: manifest, line: 1, message: complaintOf(run) }], incomplete: true };
   const reason = `Cargo cannot build this offline: ${complaintOf(run).split('\n')[0]}`;
-  return badSetup({ reason, nextAction: 'Run `cargo fetch`, which also brings Cargo.lock up to date.' });
+  return badSetup({ reason, nextAction: FETCH_CRATES });
 }
 
 /** Rustup puts a `cargo` on the PATH even when it has no toolchain to run, which is no fault of the manifest. */
@@ -30,7 +33,7 @@ async function missingToolchain({ exec }: Site, cwd: string): Promise<CheckRepor
   const run = await exec(['cargo', '--version'], { cwd, env: CARGO_ENV });
   if (run.exitCode === 0 || run.exitCode === 127) return undefined;
   const reason = `Cargo does not start: ${complaintOf(run).split('\n')[0]}`;
-  return badSetup({ reason, nextAction: 'Install or choose a Rust toolchain, so that `cargo --version` works.' });
+  return badSetup({ reason, nextAction: CHOOSE_A_TOOLCHAIN });
 }
 
 /**

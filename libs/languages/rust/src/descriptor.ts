@@ -17,7 +17,9 @@ export const rust: LanguageDescriptor = {
   imports: { scan: scanIncludes, variables: [/\b(?:env::var(?:_os)?|(?:option_)?env!)\(\s*"(\w+)"/g], modules: undefined },
   tests: {
     named: /(^|\/)tests\/[^/]+\.rs$/,
-    inline: { isForTests, split: splitOffTests },
+    first: 'a #[test] function',
+    // An example in a doc comment is a test too.
+    inline: { sign: /#\[[\w:]*test|#\[cfg\(test\)|\/\/[/!] *```/, isForTests, split: splitOffTests },
     targets: { filesOf: filesOfTarget, targetOf: targetOfModule },
     switchedOff,
   },

@@ -9,11 +9,11 @@ export interface Progress {
 }
 
 /** Says how far long work is: on a terminal in one line that leaves no trace, and in CI's log now and then. */
-export function progressLine(): Progress {
+export function progressLine(firstState = 'Reading the change'): Progress {
   const { stderr } = process;
   const redraws = stderr.isTTY && process.env.TERM !== 'dumb';
   const started = Date.now();
-  let state = 'Reading the change';
+  let state = firstState;
   let shown = false;
   const draw = (): void => {
     const text = `${state}, ${Math.floor((Date.now() - started) / 1000)} s`;
@@ -34,4 +34,10 @@ export function progressLine(): Progress {
       shown = false;
     },
   };
+}
+
+/** For `install` and `doctor`, which take some seconds to try the commands. */
+export function whileTrying<T>(work: Promise<T>): Promise<T> {
+  const progress = progressLine('Trying the commands');
+  return work.finally(() => progress.clear());
 }

@@ -11,7 +11,7 @@ import { hookErrors } from './hook-errors.ts';
 import { nxProblems } from './nx.ts';
 import { runtimeProblems } from './runtime.ts';
 
-interface Diagnosis {
+export interface Diagnosis {
   status: 'ok' | 'problems';
   coverage: 'full' | 'reduced' | 'none';
   hooks: { host: string; scope: Scope; file: string; via?: 'nx' }[];

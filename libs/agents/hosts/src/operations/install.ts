@@ -1,10 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { shownLine } from '@oguard/common';
-import { discover, openRepository, PLUGIN_NOT_INSTALLED, setUp } from '@oguard/engine';
-import type { StepGate } from '@oguard/model';
+import { discover, openRepository, PLUGIN_NOT_INSTALLED, setUp, surveyRepository } from '@oguard/engine';
+import type { StepGate, Survey } from '@oguard/model';
 import { assetsDir, findInstalled, packageDir, readText } from '@oguard/os';
-import { GuardError, messageOf, shellJoin } from '@oguard/util';
+import { GuardError, shellJoin } from '@oguard/util';
 import { installHooks, type Outcome } from '../install/install.ts';
 import { findPlace, requireProject } from '../install/place.ts';
 import { requireRunnable } from '../install/runnable.ts';
@@ -28,6 +28,8 @@ export interface Installed extends Outcome {
   /** What the guard will run. Undefined outside a repository. */
   commands: Discovered['commands'] | undefined;
   gate: 'on' | 'none';
+  /** What came of trying those. */
+  survey: Survey | undefined;
 }
 
 interface Discovered {
@@ -37,7 +39,7 @@ interface Discovered {
 
 const GATE = 'The dangerous-command gate is on: a command that would destroy work or data needs your consent first.';
 
-/** Adds the guard's hooks to a host, and lists the commands that they will run. */
+/** Adds the guard's hooks to a host, and lists and tries the commands that they will run. */
 export async function installGuard({ cwd, host, shared, user, via }: InstallRequest, stepGate: StepGate): Promise<Installed> {
   if (host === GIT_HOOK && (user || via))
     throw new GuardError('usage', `git-hook does not take ${user ? '--user' : '--via'}.`, 'Run `oguard install git-hook`.');
@@ -53,6 +55,7 @@ export async function installGuard({ cwd, host, shared, user, via }: InstallRequ
     outcome.changes.push({ file: nx.file, action: 'installed' });
   }
   const found = place.project ? await discovered(place.project.root, stepGate) : undefined;
+  const survey = place.project && (await surveyRepository(cwd, stepGate));
   const call = target ? undefined : shellJoin(['node', join(assetsDir(), 'hook.cjs'), host, ...(via ? ['--via', via] : [])]);
   const notes = [
     host === GIT_HOOK ? 'Each commit now runs `oguard check --staged --fail-on block`. OGUARD=off skips it.' : GATE,
@@ -62,7 +65,7 @@ export async function installGuard({ cwd, host, shared, user, via }: InstallRequ
     ...(found?.notes ?? []),
   ];
   const gate = host === GIT_HOOK ? 'none' : 'on';
-  return { host, ...outcome, via, command: call, commands: found?.commands, gate, notes };
+  return { host, ...outcome, via, command: call, commands: found?.commands, gate, notes, survey };
 }
 
 function nxRegistration(root: string): { file: string; text: string | undefined; notes: string[] } {
@@ -75,18 +78,18 @@ function nxRegistration(root: string): { file: string; text: string | undefined;
   return { file, text: drafts.get('nx.json'), notes };
 }
 
-/** The hooks are in place by now, so a repository that cannot be read yet is only worth a note. */
+/** The hooks are in place by now, so a repository that cannot be read yet is no failure. The survey says what is wrong with it. */
 async function discovered(root: string, gate: StepGate): Promise<Discovered> {
   try {
-    const { projects, builds, doubts } = await discover(openRepository(root, gate));
+    const { projects, builds, doubts, obstacle } = await discover(openRepository(root, gate));
     const all = [...projects.flatMap(({ commands }) => commands), ...Object.values(builds)];
     const commands = [...new Map(all.map((command) => [command.id, command])).values()];
     return {
       commands: commands.map(({ project, kind, line }) => ({ project, kind, command: shownLine({ line }) })),
-      notes: doubts,
+      // The survey names the obstacle, with its remedy.
+      notes: doubts.filter((doubt) => doubt !== obstacle?.reason),
     };
-  } catch (error) {
-    const next = error instanceof GuardError ? ` ${error.nextAction}` : '';
-    return { commands: [], notes: [`The commands cannot be listed yet. ${messageOf(error)}${next}`] };
+  } catch {
+    return { commands: [], notes: [] };
   }
 }

@@ -34,6 +34,7 @@ export function openWorkspace(setting: AdapterSetting & OthersSetting): Workspac
     noteCrossImports: (digest) => javascript.noteCrossImports(digest),
     lockfileImpact: (path, baseline) => javascript.lockfileImpact(path, baseline),
     installed: (project) => javascript.installed(project),
+    howToInstall: (project) => javascript.howToInstall(project),
     obstacleTo: (command, project, missing) => (command.provided ? undefined : javascript.obstacleTo(command, project, missing)),
   };
 }

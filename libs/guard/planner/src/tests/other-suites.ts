@@ -61,7 +61,7 @@ export async function sortOtherSuites(input: PlanInput, main: Suite[], bound: Bo
       const tests = unique([...listed, ...guessed]).filter((path) => !claimed.has(path));
       for (const path of tests) claimed.add(path);
 
-      const runsWhole = named.some((command) => calls(command, other, project));
+      const runsWhole = named.some((command) => callsSuite(command, other, project));
       const holdsBoundTest = [...bound.referenced.values()]
         .map((files) => files.filter((path) => bound.reasons.has(path)))
         .some((files) => files.length > 0 && files.every((path) => tests.includes(path)));
@@ -121,7 +121,7 @@ function likelyTests(
 }
 
 /** Whether a named check runs a suite: as its script, through a package manager, or by the same words. */
-function calls(command: Command, { id, name, commands }: OtherSuite, project: Project): boolean {
+export function callsSuite(command: Command, { id, name, commands }: OtherSuite, project: Project): boolean {
   if (command.id === id) return true;
   const lines = [command.line, command.expanded ?? ''];
   const isHere = command.cwd === project.root;

@@ -179,16 +179,22 @@ export class JavaScriptAdapter implements RepositoryAdapter, Omit<Workspace, 'di
     return this.packages.digestFor(project.root);
   }
 
+  howToInstall(project: Project): string | undefined {
+    return this.packages.lacksAny(project) ? `Install the dependencies: ${this.installLine(project)}` : undefined;
+  }
+
   obstacleTo(command: Command, project: Project, missing: string[]): Obstacle | undefined {
+    return this.packages.obstacleTo(command, project, this.installLine(project), missing);
+  }
+
+  private installLine(project: Project): string {
     const { dir, tree } = this.setting;
     const { found, homes } = this.snapshot!;
     const own = project.manifest && standsAlone(tree, project.root) ? project.root : '.';
     const folder = homes.find((home) => isInside(project.root, home.folder))?.folder ?? own;
-    const install =
-      folder === '.'
+    return folder === '.'
         ? `${found.packageManager} install`
         : `cd ${shellQuote(folder)} && ${detectPackageManager(dir, tree, folder)} install`;
-    return this.packages.obstacleTo(command, project, install, missing);
   }
 
   private async affectedIn({ folder, degraded, names }: Home, paths: string[]): Promise<string[]> {

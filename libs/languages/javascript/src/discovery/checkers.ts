@@ -2,7 +2,7 @@
 import { mayDownload } from '@oguard/shell';
 import type { Command, Project } from '@oguard/model';
 import { clip } from '@oguard/util';
-import { commandsIn, type CommandContext, type Findings } from './commands.ts';
+import { commandsIn, type CommandContext, type Findings, type Refusal } from './commands.ts';
 import { outwardEffectOf } from './outward.ts';
 import { programOf, recognise } from './programs.ts';
 import { isNamedAsFixer, isVariant, MIXED, nameHas, NAMES, purposeOf } from './script-names.ts';
@@ -59,7 +59,7 @@ export function findCheckers(kind: Static, context: CheckerContext): Findings {
   }));
   // `prettier --write` leaves nothing out where `prettier --check` runs.
   const leftOut = refusals.filter(({ program }) => program === undefined || !isRun(program, taken));
-  found.refused = [...new Map(leftOut.map(({ name, reason }) => [name, { kind, name, reason }])).values()];
+  found.refused = [...new Map(leftOut.map(({ program: _program, ...refusal }) => [refusal.name, { ...refusal, kind }])).values()];
   return found;
 }
 
@@ -86,20 +86,21 @@ function identityOf({ cwd, env, tool, launcher, args, line }: Command): string {
 }
 
 /** Why a step of a script other than the usual one is left out, if it is. */
-function whyNotRun(segment: Segment, target: Target, context: CheckerContext): string | undefined {
+function whyNotRun(segment: Segment, target: Target, context: CheckerContext): Refusal | undefined {
   const { role, launcher } = recognise(segment);
   const program = programOf(launcher);
-  if (segment.tolerated) return 'its script passes whatever it finds';
+  if (segment.tolerated) return { reason: 'its script passes whatever it finds' };
   if (role === 'unknown') {
     const names = [target.name, ...segment.trail];
-    if (names.some(isNamedAsFixer)) return 'it edits files';
+    if (names.some(isNamedAsFixer)) return { reason: 'it edits files' };
     if (OUTSIDE_PROGRAMS.test(program) || names.some((name) => nameHas(name, LOOKS_OUTSIDE)))
-      return 'it may look beyond the code, at a service or at this machine';
+      return { reason: 'it may look beyond the code, at a service or at this machine' };
   }
   const isOptional = role === 'unknown' || mayDownload(segment.words[0] ?? '');
   if (isOptional && segment.literal && !launcher[0]?.includes('/') && !context.isInstalled(launcher[0] ?? ''))
-    return `${clip(program, 40)} is not installed`;
-  return role === 'unknown' ? outwardEffectOf(segment) : undefined;
+    return { reason: `${clip(program, 40)} is not installed`, missing: program };
+  const effect = role === 'unknown' ? outwardEffectOf(segment) : undefined;
+  return effect === undefined ? undefined : { reason: effect };
 }
 
 /** What can only run whole waits for final mode, so that each edit stays as cheap as before. */

@@ -12,6 +12,8 @@ interface Step {
   found: Recognised;
 }
 
+export type Refusal = Pick<Project['refused'][number], 'reason' | 'missing'>;
+
 export interface Findings {
   commands: Command[];
   /** What a script does before it starts its runner or its checker. */
@@ -72,12 +74,12 @@ export function commandsIn(
   target: Target,
   dedicated: boolean,
   context: CommandContext,
-  whyNot: (segment: Segment) => string | undefined = () => undefined,
+  whyNot: (segment: Segment) => Refusal | undefined = () => undefined,
 ): Findings {
   const all = target.segments.map((segment) => ({ segment, found: recognise(segment) }));
   const steps = stepsFor(kind, all, target, dedicated);
   const reasons = new Map(
-    steps.map((step) => [step, (step.found.fixes ? undefined : step.found.danger) ?? whyNot(step.segment)]),
+    steps.map((step) => [step, step.found.danger && !step.found.fixes ? { reason: step.found.danger } : whyNot(step.segment)]),
   );
   const safe = steps.filter((step) => !reasons.get(step));
   const isKnown = (step: Step): boolean => step.found.role === kind && step.found.tool !== 'other';
@@ -93,7 +95,7 @@ export function commandsIn(
         isHollow && purposeOf(target.name) !== undefined && (kind === 'test' || steps.length === all.length)
           ? target.name
           : clip(step.segment.words.join(' '), 80),
-      reason: reasons.get(step)!,
+      ...reasons.get(step)!,
       ...(step.found.role === 'lint' && step.found.danger && { program: programOf(step.found.launcher) }),
     }));
   if (isHollow) return { commands: [], preparations: [], refused };

@@ -42,6 +42,11 @@ export class Installed {
     return digest(foldersUpFrom(folder).map((each) => [this.recordsIn(each), this.versionsIn(each)]));
   }
 
+  /** Whether a package that it or a folder above it declares is not installed. */
+  lacksAny({ root }: Project): boolean {
+    return foldersUpFrom(root).some((folder) => this.versionsIn(folder).some(([, version]) => version === undefined));
+  }
+
   obstacleTo(command: Command, project: Project, installLine: string, missing: string[]): Obstacle | undefined {
     const install = `Install the dependencies: ${installLine}`;
     const file = join(project.root, 'package.json');
@@ -59,9 +64,7 @@ export class Installed {
       !findInstalled(cwd, `.bin/${program}`) &&
       !onPath(program)
     ) {
-      const declared = foldersUpFrom(project.root).some((folder) =>
-        this.versionsIn(folder).some(([, version]) => version === undefined),
-      );
+      const declared = this.lacksAny(project);
       return {
         reason: `${program} is not installed`,
         cause: declared ? install : undefined,

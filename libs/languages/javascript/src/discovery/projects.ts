@@ -109,7 +109,7 @@ export function describeRepository(
       ),
       build: builds.mainBuild(name),
       refused: [...new Map([...found, others].flatMap((each) => each.refused).map((each) => [each.name, each])).values()].map(
-        ({ kind, name: script, reason }) => ({ kind, name: script, reason }),
+        ({ kind, name: script, reason, missing }) => ({ kind, name: script, reason, ...(missing && { missing }) }),
       ),
       ...(others.suites.length > 0 && { otherSuites: others.suites }),
       ...(folder !== '.' && homes.includes(folder) && { holdsMembers: true }),

@@ -1,5 +1,6 @@
-import type { Command, Observing, Suite, ToolDriver } from '@oguard/model';
+import type { Command, Observing, Suite, ToolDriver, Trial } from '@oguard/model';
 import type { Layout, Place } from '../checks/tests/layout.ts';
+import type { TrialPlace } from '../trial/place.ts';
 import type { Grammar } from './arguments.ts';
 import type { Executor } from './executor.ts';
 
@@ -11,6 +12,8 @@ interface AnyTool {
   tested: Tested;
   /** Builds its command line, and reads its report. */
   driver: ToolDriver;
+  /** For `install` and `doctor`: starts it far enough to read its config, and checks no code. Import anything large dynamically. */
+  trial(place: TrialPlace, command: Command): Promise<Trial>;
   /** The Nx executors that stand for it, by name. */
   executors: Record<string, Executor>;
 }

@@ -3,6 +3,7 @@ import { stepGate } from '@oguard/gate';
 import { installGuard, targetNames, type InstallRequest } from '@oguard/hosts';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
+import { whileTrying } from '../progress.ts';
 import { installDocument, installText } from '../views/install.ts';
 
 export function install(program: Command): void {
@@ -18,6 +19,6 @@ export function install(program: Command): void {
 }
 
 async function run(host: string, flags: Pick<InstallRequest, 'shared' | 'user' | 'via'>): Promise<void> {
-  const installed = await installGuard({ ...flags, host, cwd: process.cwd() }, stepGate);
+  const installed = await whileTrying(installGuard({ ...flags, host, cwd: process.cwd() }, stepGate));
   show(installDocument(installed), () => installText(installed));
 }

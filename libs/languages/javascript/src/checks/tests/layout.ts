@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { maskComplaint } from '@oguard/masking';
 import type { Command, Suite, Tree } from '@oguard/model';
-import { readJson, removeDir, runShell, scriptEnvironment, withPackages } from '@oguard/os';
+import { readJson, removeDir, runShell, scriptEnvironment, withPackages, type ProcessResult } from '@oguard/os';
 import { clip, shellQuote } from '@oguard/util';
 import { settingOf } from '../../packages/script-variables.ts';
 
@@ -32,6 +32,18 @@ export interface Place {
   dir: string;
   workDir: string;
   tree: Tree;
+  /** In place of the usual ones. */
+  limits?: { timeoutMs: number; memoryMb: number | undefined; offline: boolean | undefined };
+}
+
+/** A runner did not say what it was asked. The message is masked, and the run's output is not. */
+export class NoAnswer extends Error {
+  constructor(
+    message: string,
+    readonly run: ProcessResult,
+  ) {
+    super(message);
+  }
 }
 
 /** Runs shell text that writes JSON files into `$OGUARD_OUT`, and reads them. It runs no test. */
@@ -49,6 +61,7 @@ export async function askRunner(place: Place, command: Command, line: string, na
         cwd,
         env: scriptEnvironment(cwd, { ...settingOf(command.script, place.dir).variables, ...command.env }),
         timeoutMs: TIMEOUT_MS,
+        ...place.limits,
       },
     );
     const answers = names.map((name) => readJson(join(out, name)));
@@ -58,7 +71,7 @@ export async function askRunner(place: Place, command: Command, line: string, na
       .split('\n')
       .map((text) => text.trim())
       .filter(Boolean);
-    throw new Error(clip(lines.find((text) => /^\W*\w*error/i.test(text)) ?? lines[0] ?? 'it gave no answer', 160));
+    throw new NoAnswer(clip(lines.find((text) => /^\W*\w*error/i.test(text)) ?? lines[0] ?? 'it gave no answer', 160), run);
   } finally {
     removeDir(out);
   }

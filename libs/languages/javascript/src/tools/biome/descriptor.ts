@@ -1,5 +1,6 @@
 import { annotationsProvider } from '../../checks/lint/annotations.ts';
-import { flagList, type Grammar } from '../arguments.ts';
+import { tryWith, withoutFixing } from '../../trial/place.ts';
+import { flagList, splitArguments, type Grammar } from '../arguments.ts';
 import type { LinterDescriptor } from '../descriptor.ts';
 import { driverOf } from '../driver.ts';
 
@@ -22,6 +23,12 @@ export const biome: LinterDescriptor = {
   script: { programs: ['biome'] },
   tested: { name: 'Biome', package: '@biomejs/biome', majors: [2] },
   driver: driverOf(annotationsProvider(flags, REPORTING, /--error-on-warnings/)),
+  trial(place, command) {
+    const own = splitArguments(command.args, flags);
+    // It reads its config, and then finds nothing to lint in a scratch folder.
+    const nothing = ['--no-errors-on-unmatched', place.workDir];
+    return tryWith('Biome', place, command, [...own.subcommand, ...withoutFixing(own.flags), ...nothing]);
+  },
   executors: {},
   flags,
   settings: /^biome\./,

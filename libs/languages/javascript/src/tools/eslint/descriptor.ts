@@ -9,6 +9,7 @@ export const eslint: LinterDescriptor = {
   script: { programs: ['eslint'], dryRunFlag: '--fix-dry-run' },
   tested: { name: 'ESLint', package: 'eslint', majors: [8, 9, 10] },
   driver: withExtensions(driverOf(eslintProvider)),
+  trial: async (place, command) => (await import('./trial.ts')).tryEslint(place, command),
   executors: { '@nx/eslint:lint': eslintExecutor },
   flags: ESLINT,
   settings: /eslint/,

@@ -11,6 +11,7 @@ export const jest: RunnerDescriptor = {
   script: { programs: ['jest'], updateFlags: ['-u'] },
   tested: { name: 'Jest', package: 'jest', majors: [29, 30] },
   driver: driverOf(jestProvider),
+  trial: async (place, command) => (await import('./trial.ts')).tryJest(place, command),
   executors: { '@nx/jest:jest': jestExecutor },
   layout: async (place, command) => (await import('./layout.ts')).jestLayout(place, command),
   observedAs: 'jest',

@@ -7,6 +7,7 @@ export const nodeTest: RunnerDescriptor = {
   script: { programs: ['node', 'tsx'], onlyWith: '--test' },
   tested: { name: 'Node', package: 'node', majors: [20, 22, 24, 26] },
   driver: driverOf(nodeTestProvider),
+  trial: async (place, command) => (await import('./trial.ts')).tryNodeTest(place, command),
   executors: {},
   layout: async (place, command) => (await import('./layout.ts')).nodeTestLayout(place, command),
   observedAs: 'node-test',

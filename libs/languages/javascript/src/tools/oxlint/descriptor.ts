@@ -1,5 +1,6 @@
 import { annotationsProvider } from '../../checks/lint/annotations.ts';
-import { flagList, type Grammar } from '../arguments.ts';
+import { tryWith, withoutFixing } from '../../trial/place.ts';
+import { flagList, splitArguments, type Grammar } from '../arguments.ts';
 import type { LinterDescriptor } from '../descriptor.ts';
 import { driverOf } from '../driver.ts';
 
@@ -16,6 +17,8 @@ export const oxlint: LinterDescriptor = {
   script: { programs: ['oxlint'] },
   tested: { name: 'oxlint', package: 'oxlint', majors: [1] },
   driver: driverOf(annotationsProvider(flags, ['--format=github'], /--deny-warnings|--max-warnings[= ]0\b/)),
+  trial: (place, command) =>
+    tryWith('oxlint', place, command, [...withoutFixing(splitArguments(command.args, flags).flags), '--print-config']),
   executors: {},
   flags,
   settings: /oxlint/,

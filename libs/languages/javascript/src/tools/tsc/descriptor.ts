@@ -7,5 +7,6 @@ export const tsc: CompilerDescriptor = {
   script: { programs: ['tsc', 'tsgo', 'vue-tsc'], watchFlags: ['-w'] },
   tested: { name: 'TypeScript', package: 'typescript', otherPackages: { tsgo: '@typescript/native-preview' }, majors: [5, 6, 7] },
   driver: driverOf(tscProvider),
+  trial: async (place, command) => (await import('./trial.ts')).tryCompiler(place, command),
   executors: {},
 };

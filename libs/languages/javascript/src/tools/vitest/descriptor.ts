@@ -9,6 +9,7 @@ export const vitest: RunnerDescriptor = {
   script: { programs: ['vitest'], otherSubcommands: ['bench', 'typecheck'], watchFlags: ['-w', '--no-run'], updateFlags: ['-u'] },
   tested: { name: 'Vitest', package: 'vitest', majors: [1, 2, 3, 4, 5] },
   driver: driverOf(vitestProvider),
+  trial: async (place, command) => (await import('./trial.ts')).tryVitest(place, command),
   executors: { '@nx/vite:test': vitestExecutor, '@nx/vitest:test': vitestExecutor },
   layout: async (place, command) => (await import('./layout.ts')).vitestLayout(place, command),
   observedAs: 'vitest',
