@@ -169,4 +169,15 @@ export {
   type ShardRecord,
   type Verdict,
   type Violation,
+export type { BlindSpot, Survey, Trial } from './trial.ts';
+export type {
+  CheckRecord,
+  ErrorDocument,
+  NotChecked,
+  PlanDocument,
+  ProofLine,
+  Shard,
+  ShardRecord,
+  Verdict,
+  Violation,
 } from './verdict.ts';

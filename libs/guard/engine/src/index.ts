@@ -24,4 +24,6 @@ export { readStatus, type SessionStatus, type Status } from './operations/status
 export { codeFrames } from './operations/verdicts/code-frames.ts';
 export { isOfCommit, lastVerdict, outdatedBy, type LastVerdict } from './operations/verdicts/last-verdict.ts';
 export { currentVerdict, verdictForCi } from './operations/verdicts/report.ts';
+export { surveyRepository } from './operations/survey.ts';
+export { findTestGaps } from './operations/test-gaps.ts';
 export { openRepository } from './repository.ts';

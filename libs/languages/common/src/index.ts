@@ -14,7 +14,7 @@ export {
   TIMEOUTS_IN_ALL,
   withSettings,
 } from './command.ts';
-export type { LanguageDescriptor, ModuleResolver, Opacity, ReadBaseline, Scan, Tooling } from './descriptor.ts';
+export type { LanguageDescriptor, ModuleResolver, Opacity, Provider, ReadBaseline, Scan, Tooling } from './descriptor.ts';
 export {
   causeOf,
   dependsOnMachine,
@@ -40,3 +40,4 @@ export {
 export { identifiersIn, usedName, WHOLE_FILE, type Lines, type Part } from './parts.ts';
 export { siteAt } from './site.ts';
 export { worse, worstOf, type Item, type Syntax } from './syntax.ts';
+export { STARTS, trialOf } from './trials.ts';

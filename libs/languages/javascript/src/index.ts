@@ -39,3 +39,5 @@ export { outlineJavaScriptTests } from './syntax/tests/outline.ts';
 export { testsUsing } from './syntax/uses.ts';
 export { variablesIn } from './syntax/variables.ts';
 export { runnerOf } from './tools/table.ts';
+export type { TrialPlace } from './trial/place.ts';
+export { missingPrograms, tryScript } from './trial/try-script.ts';

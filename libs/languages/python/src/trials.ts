@@ -33,9 +33,9 @@ export const tryPython: Provider['trial'] = async ({ settings }, _tests, site) =
 
 export const tryPytest: Provider['trial'] = async (check, tests, site) => {
   const settings = check.settings as PythonSettings;
-  // One file leads pytest to a conftest of this unit's, and keeps it out of the units below.
+  // One folder of tests leads pytest to a conftest of this unit's, and spares it a search of the rest.
   const first = tests.filter((path) => !path.includes('[')).slice(0, 1);
-  const args = ['--collect-only', '-q', '--', ...first.map((path) => join(site.dir, path))];
+  const args = ['--collect-only', '-q', '--', ...first.map((path) => join(site.dir, posix.dirname(path)))];
   const [run] = await withPlugin(site, check.cwd, settings, 'LIST', args);
   const lacking = missing(run, 'pytest') ?? (await missingPackages(site, check.cwd, settings));
   return lacking ?? (run.exitCode === NO_TESTS_COLLECTED ? STARTS : trialOf('pytest', run));

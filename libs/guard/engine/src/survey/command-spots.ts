@@ -1,7 +1,7 @@
 // The commands that cannot run. One cause is named once, with all the projects that it hits.
 import { shownLine } from '@oguard/common';
 import type { BlindSpot, Command, Project } from '@oguard/model';
-import { clip, groupBy, listed, unique } from '@oguard/util';
+import { groupBy, listed, unique } from '@oguard/util';
 import { inProjects, spot, type Attempt, type Overview } from './overview.ts';
 
 /** Packages that a project's code imports, and that are not installed. */
@@ -26,7 +26,8 @@ function checksOf(commands: Command[], overview: Overview): string {
 }
 
 function toSee(command: Command): string {
-  const line = `\`${clip(shownLine(command), 100)}\``;
+  // In a large workspace, the path that a line sets can be longer than a screen.
+  const line = `\`${shownLine(command).replace(/^\w+=\S{80,} /, '')}\``;
   return command.cwd === '.' ? line : `${line} in ${command.cwd}`;
 }
 

@@ -4,16 +4,21 @@ import { clip, isBuildFolder } from '@oguard/util';
 
 const LONGEST = 300;
 const MOST_LINES = 3;
+const LINES_SEARCHED = 6;
 
 /** A stack frame, Node's pointer into a file, and what tools say of every failure. */
 const CHATTER = /^(at .*[\d)]( \{)?$|at <anon|Node\.js v\d|Oops! Something went wrong|ESLint: [\d.]+$|Traceback \(|\(node:\d+\)|\(Use `node|throw\b)/;
+const NAMED_ERROR = /^\W*([A-Z]\w* )?\w*(Error|Exception)\b( \[\w+\])?:/;
+/** It says what failed, and leaves why to the lines below. */
+const HEADING = /:$|\b(failed to|could not) (parse|load|read)\b[^:]*$/i;
 /** The likeliest first. */
 const TELLING = [
   /^E {2,}\w*(Error|Exception)\b/,
-  /^(● )?([A-Z]\w* )?\w*(Error|Exception)\b( \[\w+\])?:/,
+  NAMED_ERROR,
   /(^|[\s)])(error|ERROR|FATAL)\b.*:/,
   /\b(error|failed|cannot|could ?n.t|could not|not found|unknown|invalid|bad option)\b/i,
 ];
+const BULLET = /^([-●×│] |E {2,})/;
 const NOT_FOUND =
   /\b(ENOENT|\w*MODULE_NOT_FOUND|TS(5083|6053|18003))\b|(cannot|could not|failed to) (find|read|load|resolve)|not found|does not exist/i;
 
@@ -25,12 +30,13 @@ export function complaintIn(output: string): string {
     .filter((line) => /\p{L}/u.test(line) && !CHATTER.test(line));
   const start = TELLING.map((pattern) => lines.findIndex((line) => pattern.test(line))).find((index) => index >= 0) ?? 0;
   const said = lines.slice(start, start + 1);
-  for (const line of lines.slice(start + 1, start + MOST_LINES)) {
-    const isHeading = /:$|\b(failed to|could not) (parse|load|read)\b[^:]*(: [^:]*config[^:]*)?$/i.test(said.at(-1)!);
-    if (!isHeading || said.includes(line)) break;
-    said.push(line);
+  let rest = lines.slice(start + 1, start + LINES_SEARCHED).filter((line) => line !== said[0]);
+  while (said.length < MOST_LINES && rest.length > 0 && HEADING.test(said.at(-1)!)) {
+    const next = Math.max(0, rest.findIndex((line) => NAMED_ERROR.test(line)));
+    said.push(rest[next]!);
+    rest = rest.slice(next + 1);
   }
-  return clip(said.join(' ').replace(/^(●|E {2,})\s*/, ''), LONGEST) || 'it gave no message';
+  return clip(said.map((line) => line.replace(BULLET, '')).join(' '), LONGEST) || 'it gave no message';
 }
 
 export const pathsIn = (complaint: string): string[] =>

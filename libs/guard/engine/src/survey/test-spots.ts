@@ -111,13 +111,11 @@ export function testSpots(overview: Overview, attempts: Attempt[]): BlindSpot[] 
   });
   const hasNone = tested.size === 0 && strays.length === 0 && !overview.projects.some(hasIdleSuite);
   const hasNoCommand = overview.alwaysRun.length === 0 && overview.projects.every(({ commands }) => commands.length === 0);
-  const spots = Array.from(groupBy(strays, ({ project }) => runs.commandsFor(project).length > 0), ([hasRunner, same]) =>
+  const spots = Array.from(groupBy(strays, ({ project }) => remedyForStrays(runs.commandsFor(project))), ([remedy, same]) =>
     spot(
       'tests-not-run',
       `No test command runs ${listed(same.flatMap(({ files }) => files))}.`,
-      hasRunner
-        ? "If those are tests, add them to the runner's config."
-        : `Add a \`test\` script. Or, ${NAME_THE_COMMAND}.`,
+      remedy,
       same.map(({ project }) => project.name),
     ),
   );
@@ -132,6 +130,9 @@ export function testSpots(overview: Overview, attempts: Attempt[]): BlindSpot[] 
   }
   return spots;
 }
+
+const remedyForStrays = (commands: Command[]): string =>
+  commands.length > 0 ? "If those are tests, add them to the runner's config." : `Add a \`test\` script. Or, ${NAME_THE_COMMAND}.`;
 
 /** Its tests are there, and left out. */
 const hasIdleSuite = (project: Project): boolean => furtherSuitesOf(project).length + watchingTestsOf(project).length > 0;

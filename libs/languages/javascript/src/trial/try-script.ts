@@ -1,8 +1,9 @@
 // Tries a command of a package script, an Nx target or the policy.
 import { realpathSync } from 'node:fs';
-import { relative } from 'node:path';
+import { join, relative } from 'node:path';
 import type { Command, Trial } from '@oguard/model';
-import { pathWithin, usesPlugAndPlay } from '@oguard/os';
+import { findInstalled, pathWithin, usesPlugAndPlay } from '@oguard/os';
+import { hasHole } from '@oguard/shell';
 import { shellJoin, shellQuote, unique } from '@oguard/util';
 import { recognise } from '../discovery/programs.ts';
 import { toolOf } from '../tools/table.ts';
@@ -11,7 +12,7 @@ import { installedAt, lackOf, programsOf, type Program } from './programs.ts';
 
 /** Installed programs that answer `--version` and do nothing else. One such as tape would take it for a file, or run its tests. */
 const TELLS_VERSION = new Set(
-  `astro ava biome esbuild eslint jasmine jest karma knip mocha nest next oxfmt oxlint prettier qunit rollup stylelint svelte-check
+  `astro ava biome esbuild eslint jasmine jest karma knip nest next oxfmt oxlint prettier qunit rollup stylelint svelte-check
   tsc tsdown tsgo tsup vite vitest vue-tsc webpack`.split(/\s+/),
 );
 const PYTHON_TOOLS = /^(black|flake8|mypy|nox|pylint|pytest|ruff|tox)$/;
@@ -30,8 +31,12 @@ export async function tryScript(command: Command, home: string, placeOf: () => T
   const tool = toolOf(own);
   if (tool) return tool.trial(placeOf(), own);
   for (const program of programs) {
-    const trial = await askVersion(program, home, command, placeOf);
-    if (trial && trial.outcome !== 'starts') return trial;
+    const probe = probeOf(program);
+    if (!probe) continue;
+    const folder = relative(join(home, command.cwd), program.cwd);
+    const enter = folder ? `cd ${shellQuote(folder)} && PATH="$PWD/node_modules/.bin:$PATH" ` : '';
+    const trial = trialAfter(probe.tool, await placeOf().run(enter + shellJoin(probe.words), probe.sharedAs));
+    if (trial.outcome !== 'starts') return trial;
   }
   return { outcome: 'starts' };
 }
@@ -43,16 +48,30 @@ function takenApart(command: Command): Command {
   return { ...command, tool, launcher, args };
 }
 
-/** That shows a program that is too new for this Node, a binary for another platform, and some broken configs. */
-async function askVersion(program: Program, home: string, { cwd }: Command, placeOf: () => TrialPlace): Promise<Trial | undefined> {
+/** A short run of a program that has no descriptor. The same `sharedAs` means the same answer in any folder. */
+interface Probe {
+  tool: string;
+  words: string[];
+  sharedAs?: string;
+}
+
+/** Asking for its version shows a program that is too new for this Node, or a binary for another platform. */
+function probeOf(program: Program): Probe | undefined {
   const { path, args } = program;
-  const installed = TELLS_VERSION.has(path) ? installedAt(program) : undefined;
-  const module = /^python[\d.]*$/.test(path) && args[0] === '-m' && PYTHON_TOOLS.test(args[1] ?? '') ? args[1] : undefined;
-  if (!installed && !module) return undefined;
-  const folder = relative(`${home}/${cwd}`, program.cwd);
-  const words = shellJoin([path, ...(module ? ['-m', module] : []), '--version']);
-  const line = folder ? `cd ${shellQuote(folder)} && PATH="$PWD/node_modules/.bin:$PATH" ${words}` : words;
-  // Mocha reads its config before its flags, so its answer holds for one folder.
-  const sharedAs = path === 'mocha' ? undefined : installed ? realpathSync(installed) : words;
-  return trialAfter(module ?? path, await placeOf().run(line, sharedAs));
+  const [flag, module = ''] = args;
+  if (/^python[\d.]*$/.test(path) && flag === '-m' && PYTHON_TOOLS.test(module))
+    return { tool: module, words: [path, '-m', module, '--version'], sharedAs: `${path} ${module}` };
+  const installed = installedAt(program);
+  if (installed && path === 'mocha') return mochaProbe(program);
+  return installed && TELLS_VERSION.has(path)
+    ? { tool: path, words: [path, '--version'], sharedAs: realpathSync(installed) }
+    : undefined;
+}
+
+/** No flag has Mocha read its config and stop, but it publishes the function that does. */
+function mochaProbe({ args, cwd }: Program): Probe | undefined {
+  const reader = ['js', 'cjs'].map((ending) => findInstalled(cwd, `mocha/lib/cli/options.${ending}`)).find(Boolean);
+  if (!reader || args.some(hasHole)) return undefined;
+  const program = `require(${JSON.stringify(reader)}).loadOptions(${JSON.stringify(args)}); process.exit(0)`;
+  return { tool: 'Mocha', words: ['node', '-e', program] };
 }
