@@ -7,7 +7,8 @@ import { OUTER } from '../support/rings.ts';
 
 const spotsOf = ({ blind_spots }) => blind_spots.map(({ code, message }) => `${code}: ${message}`);
 const like = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern));
-const changed = (repo) => repo.git('status', '--porcelain', '--ignored').replace(/^!! (node_modules|\.claude|\.oguard)\/\n/gm, '');
+const changed = (repo) =>
+  repo.git('status', '--porcelain', '--ignored').replace(/^!! (node_modules|\.claude|\.oguard)\/\n?/gm, '');
 
 /** Code that leaves a file outside the repository, wherever it runs. */
 const leaving = (repo, name) => `require('node:fs').writeFileSync(${JSON.stringify(`${repo.outside}/${name}`)}, '');`;
@@ -86,7 +87,10 @@ test('Python: a checker that is configured and not installed, a missing package,
   const repo = Repo.of({ ...PYTHON, 'py/core/mypy.ini': '[mypy]\n' });
   expect(await repo.run('doctor')).toMatchObject({ blind_spots: [], untried: [] });
 
-  repo.write({ 'py/web/conftest.py': 'import os\nos.environ["SHOP_URL"]\n', 'py/core/mypy.ini': '[mypy]\nplugins = absent_plugin\n' });
+  repo.write({
+    'py/web/conftest.py': 'import os\nos.environ["SHOP_URL"]\n',
+    'py/core/mypy.ini': '[mypy]\nplugins = absent_plugin\n',
+  });
   repo.edit('py/api/pyproject.toml', '"shop_core>=1"', '"shop_core>=1", "absent-package>=2"');
   expect(spotsOf(await repo.run('doctor'))).toEqual(
     like(/absent-package is not installed/, /mypy does not start.*absent_plugin/, /pytest does not start.*KeyError: 'SHOP_URL'/),
@@ -94,7 +98,9 @@ test('Python: a checker that is configured and not installed, a missing package,
   expect(changed(repo)).not.toContain('!!');
 
   await repo.sh('python3 -m venv --without-pip .venv');
-  expect(spotsOf(await repo.run('doctor'))).toEqual(like(/pytest is not installed/, /mypy is not installed.* the type check in shop-core/));
+  expect(spotsOf(await repo.run('doctor'))).toEqual(
+    like(/pytest is not installed/, /mypy is not installed.* the type check in shop-core/),
+  );
 });
 
 test('Rust: a crate with no test, a crate that was never fetched, and no Cargo', OUTER, async () => {
@@ -102,8 +108,13 @@ test('Rust: a crate with no test, a crate that was never fetched, and no Cargo',
   expect(spotsOf(await repo.run('doctor'))).toEqual(like(/^no-tests: .* in shop_web/));
   expect(changed(repo)).toBe('');
   repo.append('crates/web/Cargo.toml', 'absent_crate = "1"\n');
-  expect((await repo.run('doctor')).blind_spots[0]).toMatchObject({ code: 'tool-fails', next_action: expect.stringContaining('cargo fetch') });
-  expect(spotsOf(await repo.run('doctor', withoutToolchains(repo)))).toContainEqual(expect.stringContaining('cargo is not installed'));
+  expect((await repo.run('doctor')).blind_spots[0]).toMatchObject({
+    code: 'tool-fails',
+    next_action: expect.stringContaining('cargo fetch'),
+  });
+  expect(spotsOf(await repo.run('doctor', withoutToolchains(repo)))).toContainEqual(
+    expect.stringContaining('cargo is not installed'),
+  );
 });
 
 test.for([

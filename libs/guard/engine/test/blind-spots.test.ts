@@ -14,7 +14,14 @@ const command = (kind, line, root = '.', rest = {}) => ({
   launcher: line.split(' '),
   ...rest,
 });
-const project = (root, commands = [], rest = {}) => ({ name: nameOf(root), root, dependencies: [], commands, refused: [], ...rest });
+const project = (root, commands = [], rest = {}) => ({
+  name: nameOf(root),
+  root,
+  dependencies: [],
+  commands,
+  refused: [],
+  ...rest,
+});
 const starts = (each, tests) => ({ command: each, trial: { outcome: 'starts', tests } });
 const suite = (name, line, root = '.') => ({ id: `${name}:${nameOf(root)}`, name, commands: [command('test', line, root)] });
 
@@ -162,8 +169,14 @@ test('a language with no adapter, until a check runs it', () => {
 });
 
 test.for([
-  ['● Validation Error:\n\n  Preset ts-jest not found.\n\n  Configuration Documentation:', 'Validation Error: Preset ts-jest not found.'],
-  ['/a.js:1\nthrow new Error("x");\n^\n\nSyntaxError: Unexpected token\n    at load (node:internal:1:2)', 'SyntaxError: Unexpected token'],
+  [
+    '● Validation Error:\n\n  Preset ts-jest not found.\n\n  Configuration Documentation:',
+    'Validation Error: Preset ts-jest not found.',
+  ],
+  [
+    '/a.js:1\nthrow new Error("x");\n^\n\nSyntaxError: Unexpected token\n    at load (node:internal:1:2)',
+    'SyntaxError: Unexpected token',
+  ],
   [
     'Error: Jest: Failed to parse the file a.ts\n  with either loader.\n  Errors were:\n  - SyntaxError [ERR_X]: Unexpected `,`',
     'Error: Jest: Failed to parse the file a.ts SyntaxError [ERR_X]: Unexpected `,`',
@@ -189,8 +202,18 @@ test('of hundreds of projects, each that is set up differently is tried, with th
   const files = new Map(roots.map((root) => [`${root}/jest.config.js`, root === 'p250' ? 'odd' : 'usual']));
   files.set('p260/package.json', '{ "jest": { "preset": "odd" } }').set('p270/package.json', '{ "name": "p270" }');
   const settings = settingsByFolder({ files }, (paths) => paths.map((path) => files.get(path)));
-  const commands = [...roots.map((root) => command('test', 'jest', root)), ...roots.map((root) => command('lint', 'eslint', root))];
+  const commands = [
+    ...roots.map((root) => command('test', 'jest', root)),
+    ...roots.map((root) => command('lint', 'eslint', root)),
+  ];
   const { chosen, alike } = orderOfTrials(commands, settings, 'p99/src');
-  expect(chosen.slice(0, 6).map(({ id }) => id)).toEqual(['test:p99', 'lint:p99', 'test:p250', 'lint:p250', 'test:p260', 'lint:p260']);
+  expect(chosen.slice(0, 6).map(({ id }) => id)).toEqual([
+    'test:p99',
+    'lint:p99',
+    'test:p250',
+    'lint:p250',
+    'test:p260',
+    'lint:p260',
+  ]);
   expect([chosen.length, alike.length]).toEqual([12, 588]);
 });

@@ -71,7 +71,8 @@ async function missingPackages(site: Site, root: string, settings: PythonSetting
   const declared = projectIn(root).dependencies ?? readText(join(site.dir, root, 'requirements.txt'))?.split('\n') ?? [];
   const wanted = [declared]
     .flat()
-    .flatMap((line) => /^([a-z\d][\w.-]*)\s*([[(<>=!~#][^;]*)?$/i.exec(String(line).trim())?.[1] ?? [])
+    .filter((line) => typeof line === 'string')
+    .flatMap((line) => /^([a-z\d][\w.-]*)\s*([[(<>=!~#][^;]*)?$/i.exec(line.trim())?.[1] ?? [])
     .filter((name) => !own.has(comparable(name)));
   if (wanted.length === 0) return undefined;
   const run = await runPython(site, root, settings, ['-c', PRINT_ABSENT, ...unique(wanted)]);

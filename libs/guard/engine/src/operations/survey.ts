@@ -10,7 +10,8 @@ export async function surveyRepository(cwd: string, gate: StepGate): Promise<Sur
     return await survey(repository, cwd);
   } catch (error) {
     const message = `The commands cannot be listed yet. ${messageOf(error)}`;
-    const next_action = error instanceof GuardError ? error.nextAction : 'Run `oguard plan` with OGUARD_DEBUG=1 to see where it fails.';
+    const next_action =
+      error instanceof GuardError ? error.nextAction : 'Run `oguard plan` with OGUARD_DEBUG=1 to see where it fails.';
     return { blind_spots: [{ code: 'unreadable', message, next_action, projects: [] }], tried: [], untried: [] };
   }
 }

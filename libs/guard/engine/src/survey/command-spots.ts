@@ -35,7 +35,9 @@ export function commandSpots(overview: Overview, attempts: Attempt[], lacks: Lac
   // A config that fails for want of such a package has the same remedy.
   const isExplained = ({ command, trial }: Attempt): boolean =>
     trial.outcome === 'fails' &&
-    lacks.some(({ project, names }) => project.name === command.project && names.some((name) => trial.output.includes(`'${name}`)));
+    lacks.some(
+      ({ project, names }) => project.name === command.project && names.some((name) => trial.output.includes(`'${name}`)),
+    );
   const rest = attempts.filter((attempt) => !isExplained(attempt));
   return [...missingSpots(overview, attempts, lacks), ...failureSpots(overview, rest), ...heldSpots(overview, attempts)];
 }
@@ -68,7 +70,12 @@ function missingSpots(overview: Overview, attempts: Attempt[], lacks: Lack[]): B
       const projects = same.map(({ project }) => project);
       const [are, them] = names.length === 1 ? ['is', 'it'] : ['are', 'them'];
       const checks = commands.length > 0 ? checksOf(commands, overview) : `what needs ${them}${inProjects(projects, overview)}`;
-      return spot('tool-missing', `${listed(names, 5)} ${are} not installed, so the guard cannot run ${checks}.`, nextAction, projects);
+      return spot(
+        'tool-missing',
+        `${listed(names, 5)} ${are} not installed, so the guard cannot run ${checks}.`,
+        nextAction,
+        projects,
+      );
     },
   );
 }
@@ -87,7 +94,10 @@ function failureSpots(overview: Overview, attempts: Attempt[]): BlindSpot[] {
     const [message, nextAction] =
       trial.outcome === 'fails'
         ? [`${opening} It says: ${trial.output}`, trial.nextAction ?? `Mend that. To see the whole error, run ${toSee(command)}.`]
-        : [`${trial.tool} took too long to start for ${checksOf(commands, overview)}.`, `Run ${toSee(command)} to see what it waits for.`];
+        : [
+            `${trial.tool} took too long to start for ${checksOf(commands, overview)}.`,
+            `Run ${toSee(command)} to see what it waits for.`,
+          ];
     return spot('tool-fails', message, nextAction, projectsOf(commands));
   });
 }
@@ -100,9 +110,15 @@ function heldSpots(overview: Overview, attempts: Attempt[]): BlindSpot[] {
     const opening = `The guard cannot run ${checksOf(commands, overview)}`;
     if (lacksSandbox) {
       const message = `${opening}, as this system cannot hold a command to \`network: false\`.`;
-      return spot('sandbox-missing', message, 'Install bubblewrap, or take that setting out of the policy.', projectsOf(commands));
+      return spot(
+        'sandbox-missing',
+        message,
+        'Install bubblewrap, or take that setting out of the policy.',
+        projectsOf(commands),
+      );
     }
-    const nextAction = 'Take that step out of the script. Or, if it is safe, allow it with `oguard approve` when the first check asks.';
+    const nextAction =
+      'Take that step out of the script. Or, if it is safe, allow it with `oguard approve` when the first check asks.';
     return spot('step-waits', `${opening} yet. ${reason}`, nextAction, projectsOf(commands));
   });
 }

@@ -7,7 +7,8 @@ const MOST_LINES = 3;
 const LINES_SEARCHED = 6;
 
 /** A stack frame, Node's pointer into a file, and what tools say of every failure. */
-const CHATTER = /^(at .*[\d)]( \{)?$|at <anon|Node\.js v\d|Oops! Something went wrong|ESLint: [\d.]+$|Traceback \(|\(node:\d+\)|\(Use `node|throw\b)/;
+const CHATTER =
+  /^(at .*[\d)]( \{)?$|at <anon|Node\.js v\d|Oops! Something went wrong|ESLint: [\d.]+$|Traceback \(|\(node:\d+\)|\(Use `node|throw\b)/;
 const NAMED_ERROR = /^\W*([A-Z]\w* )?\w*(Error|Exception)\b( \[\w+\])?:/;
 /** It says what failed, and leaves why to the lines below. */
 const HEADING = /:$|\b(failed to|could not) (parse|load|read)\b[^:]*$/i;
@@ -32,7 +33,10 @@ export function complaintIn(output: string): string {
   const said = lines.slice(start, start + 1);
   let rest = lines.slice(start + 1, start + LINES_SEARCHED).filter((line) => line !== said[0]);
   while (said.length < MOST_LINES && rest.length > 0 && HEADING.test(said.at(-1)!)) {
-    const next = Math.max(0, rest.findIndex((line) => NAMED_ERROR.test(line)));
+    const next = Math.max(
+      0,
+      rest.findIndex((line) => NAMED_ERROR.test(line)),
+    );
     said.push(rest[next]!);
     rest = rest.slice(next + 1);
   }
@@ -53,6 +57,7 @@ export function mayAwaitBuild(complaint: string, command: Command, { builds, pro
   const isGenerated = Object.values(builds).some(({ project, generates }) => generates && project === command.project);
   const built = projects.filter(({ commands }) => commands.some(({ kind }) => kind === 'build'));
   const namesMember = built.some(({ name }) => name !== command.project && complaint.includes(name));
-  const namesOutput = built.length > 0 && pathsIn(complaint).some((path) => isBuildFolder(path) && !path.includes('node_modules/'));
+  const namesOutput =
+    built.length > 0 && pathsIn(complaint).some((path) => isBuildFolder(path) && !path.includes('node_modules/'));
   return command.needs.length > 0 || isGenerated || namesMember || namesOutput;
 }

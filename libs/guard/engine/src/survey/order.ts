@@ -18,7 +18,10 @@ export function settingsByFolder({ files }: Tree, read: (paths: string[]) => str
     ...manifests.filter((_, index) => HOLDS_CONFIG.test(texts[index]!)),
   ];
   return new Map(
-    Array.from(groupBy(configs, folderOf), ([folder, own]) => [folder, digest(own.map((path) => [baseName(path), files.get(path)]))]),
+    Array.from(groupBy(configs, folderOf), ([folder, own]) => [
+      folder,
+      digest(own.map((path) => [baseName(path), files.get(path)])),
+    ]),
   );
 }
 

@@ -42,4 +42,5 @@ export const spot = (code: BlindSpot['code'], message: string, nextAction: strin
 });
 
 /** A person's commit puts it in force. */
-export const inPolicy = (entry: string): string => `add \`${entry}\` to .oguard/policy.yaml, below \`version: 1\`, and commit that`;
+export const inPolicy = (entry: string): string =>
+  `add \`${entry}\` to .oguard/policy.yaml, below \`version: 1\`, and commit that`;

@@ -102,6 +102,9 @@ export class Starter {
     const { dir, scratch } = this.copy();
     const spec = this.specOf(command, command.line);
     const masker = maskerOfRun({ ...spec, env: prepare({ ...spec, line: '' }, scratch).env });
-    return masker.text(rootsHidden([dir, this.home])(output)).replaceAll('{root}/', '').replaceAll('{root}', '.');
+    return masker
+      .text(rootsHidden([dir, this.home])(output))
+      .replaceAll('{root}/', '')
+      .replaceAll('{root}', '.');
   }
 }

@@ -10,7 +10,8 @@ const RUNS_OTHERS = /e2e|integration|playwright|cypress|\s(-c|--config|--project
 /** `test:cov` and its like run the main suite again, so nothing is lost without them. */
 function repeatsMain({ name, commands }: OtherSuite, project: Project): boolean {
   const main = project.commands.filter(({ kind }) => kind === 'test');
-  const hasOthers = (line: string): boolean => RUNS_OTHERS.test(line) && !main.some((each) => line.includes(each.line) && RUNS_OTHERS.test(each.line));
+  const hasOthers = (line: string): boolean =>
+    RUNS_OTHERS.test(line) && !main.some((each) => line.includes(each.line) && RUNS_OTHERS.test(each.line));
   return main.length > 0 && wordsOf(name).every((word) => MANNERS.test(word)) && !commands.some(({ line }) => hasOthers(line));
 }
 
@@ -43,7 +44,9 @@ export function suiteSpots(overview: Overview): BlindSpot[] {
       owners,
     );
   });
-  const watching = projects.flatMap((project) => watchingTestsOf(project).map((refusal) => ({ ...refusal, project: project.name })));
+  const watching = projects.flatMap((project) =>
+    watchingTestsOf(project).map((refusal) => ({ ...refusal, project: project.name })),
+  );
   const refused = Array.from(groupBy(watching, ({ name, reason }) => `${name} ${reason}`).values(), (same) => {
     const [{ name, reason }] = same;
     const owners = same.map(({ project }) => project);

@@ -66,7 +66,9 @@ function lacksIn({ analysis: { graph } }: Inspection, { projects }: Overview): L
     .filter((project) => project.commands.length > 0)
     .map((project) => ({
       project,
-      names: graph.filesOf(project.name).flatMap((path) => graph.modules.get(path)?.links.flatMap((link) => link.missing ?? []) ?? []),
+      names: graph
+        .filesOf(project.name)
+        .flatMap((path) => graph.modules.get(path)?.links.flatMap((link) => link.missing ?? []) ?? []),
     }))
     .filter(({ names }) => names.length > 0);
 }

@@ -2,11 +2,23 @@
 import { posix } from 'node:path';
 import type { BlindSpot, Command, Project } from '@oguard/model';
 import { languageOfFile } from '@oguard/registry';
-import { baseName, groupBy, isCode, isFixture, isInside, isNamedAsTest, isTestSide, isToolConfig, listed, unique } from '@oguard/util';
+import {
+  baseName,
+  groupBy,
+  isCode,
+  isFixture,
+  isInside,
+  isNamedAsTest,
+  isTestSide,
+  isToolConfig,
+  listed,
+  unique,
+} from '@oguard/util';
 import { furtherSuitesOf, watchingTestsOf } from './suites-left-out.ts';
 import { inPolicy, inProjects, isSample, scopeOf, spot, type Attempt, type Overview } from './overview.ts';
 
-const NO_PRODUCT = /^(scripts?|tools?|docs?|website|bin|public|static|vendor)\/|(^|\/)\.[^/]|\.d\.[cm]?ts$|(^|\/)(gulp|grunt)file\./i;
+const NO_PRODUCT =
+  /^(scripts?|tools?|docs?|website|bin|public|static|vendor)\/|(^|\/)\.[^/]|\.d\.[cm]?ts$|(^|\/)(gulp|grunt)file\./i;
 const IN_TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__)\//;
 /** These look for test files, and do nothing without one. Any other command may test in its own way. */
 const SEARCHES = /^(ava|jasmine|jest|karma|mocha|ng|react-scripts|tap|tape|uvu|vitest|vue-cli-service)$/;
@@ -63,7 +75,9 @@ class Runs {
   isTested(project: Project): boolean {
     const files = this.overview.filesOf(project);
     const unlisted = this.unlisted(project);
-    const hasTestFiles = files.some((path) => isTestFile(path) || (isCode(path) && IN_TEST_FOLDER.test(path) && !isFixture(path)));
+    const hasTestFiles = files.some(
+      (path) => isTestFile(path) || (isCode(path) && IN_TEST_FOLDER.test(path) && !isFixture(path)),
+    );
     const hasOwnWay = ({ project: owner, tool, launcher }: Command): boolean =>
       owner === project.name && tool === 'other' && !SEARCHES.test(baseName(launcher[0] ?? ''));
     const isProvided = unlisted.some(({ provided, project: owner }) => provided && owner === project.name);
@@ -75,7 +89,9 @@ class Runs {
   private holdsTests(path: string, neighbours: string[]): boolean {
     const language = languageOfFile(path);
     const sign = language?.tests.inline?.sign;
-    return !sign || this.overview.read(neighbours.filter((each) => languageOfFile(each) === language)).some((text) => sign.test(text));
+    return (
+      !sign || this.overview.read(neighbours.filter((each) => languageOfFile(each) === language)).some((text) => sign.test(text))
+    );
   }
 
   /** The files that are plainly tests, and that no command can run. */
@@ -87,14 +103,18 @@ class Runs {
     const isPlain = (path: string): boolean => (isCode(path) ? /\.(test|spec)\.\w+$/.test(path) : !hasAdapter);
     return this.overview
       .filesOf(project)
-      .filter((path) => isTestFile(path) && isPlain(path) && !this.listed.has(path) && !/(^|\/)(templates?|\.[^/]+)\//.test(path));
+      .filter(
+        (path) => isTestFile(path) && isPlain(path) && !this.listed.has(path) && !/(^|\/)(templates?|\.[^/]+)\//.test(path),
+      );
   }
 }
 
 export function testSpots(overview: Overview, attempts: Attempt[]): BlindSpot[] {
   const runs = new Runs(overview, attempts);
   const tested = new Set(overview.projects.filter((project) => runs.isTested(project)));
-  const strays = overview.projects.map((project) => ({ project, files: runs.straysOf(project) })).filter(({ files }) => files.length > 0);
+  const strays = overview.projects
+    .map((project) => ({ project, files: runs.straysOf(project) }))
+    .filter(({ files }) => files.length > 0);
   const untested = overview.projects.filter(
     (project) =>
       !tested.has(project) &&
@@ -111,28 +131,41 @@ export function testSpots(overview: Overview, attempts: Attempt[]): BlindSpot[] 
   });
   const hasNone = tested.size === 0 && strays.length === 0 && !overview.projects.some(hasIdleSuite);
   const hasNoCommand = overview.alwaysRun.length === 0 && overview.projects.every(({ commands }) => commands.length === 0);
-  const spots = Array.from(groupBy(strays, ({ project }) => remedyForStrays(runs.commandsFor(project))), ([remedy, same]) =>
-    spot(
-      'tests-not-run',
-      `No test command runs ${listed(same.flatMap(({ files }) => files))}.`,
-      remedy,
-      same.map(({ project }) => project.name),
-    ),
+  const spots = Array.from(
+    groupBy(strays, ({ project }) => remedyForStrays(runs.commandsFor(project))),
+    ([remedy, same]) =>
+      spot(
+        'tests-not-run',
+        `No test command runs ${listed(same.flatMap(({ files }) => files))}.`,
+        remedy,
+        same.map(({ project }) => project.name),
+      ),
   );
   if (remedies.length > 0) {
     const names = remedies.map(({ name }) => name);
     const message = hasNone
       ? 'This repository has no tests, so nothing checks what its code does.'
       : `There are no tests${inProjects(names, overview)}, so a change there may go unverified.`;
-    spots.push(spot('no-tests', message, `Add ${unique(remedies.map(({ first }) => first)).join(', or ')}. Or, ${NAME_THE_COMMAND}.`, names));
+    spots.push(
+      spot(
+        'no-tests',
+        message,
+        `Add ${unique(remedies.map(({ first }) => first)).join(', or ')}. Or, ${NAME_THE_COMMAND}.`,
+        names,
+      ),
+    );
   } else if (hasNone && hasNoCommand) {
-    spots.push(spot('no-tests', 'The guard has found no tests, and no other command to run.', `Add tests. Or, ${NAME_THE_COMMAND}.`));
+    spots.push(
+      spot('no-tests', 'The guard has found no tests, and no other command to run.', `Add tests. Or, ${NAME_THE_COMMAND}.`),
+    );
   }
   return spots;
 }
 
 const remedyForStrays = (commands: Command[]): string =>
-  commands.length > 0 ? "If those are tests, add them to the runner's config." : `Add a \`test\` script. Or, ${NAME_THE_COMMAND}.`;
+  commands.length > 0
+    ? "If those are tests, add them to the runner's config."
+    : `Add a \`test\` script. Or, ${NAME_THE_COMMAND}.`;
 
 /** Its tests are there, and left out. */
 const hasIdleSuite = (project: Project): boolean => furtherSuitesOf(project).length + watchingTestsOf(project).length > 0;

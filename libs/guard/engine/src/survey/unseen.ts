@@ -8,8 +8,20 @@ import { productCodeOf } from './test-spots.ts';
 /** Languages that have no adapter: what marks a project of one, and how its tests are usually run. */
 const OTHER_LANGUAGES = [
   { name: 'Go', manifest: /^go\.mod$/, ending: '.go', command: 'go test ./...', programs: /\b(go|gotestsum)\b/ },
-  { name: 'Ruby', manifest: /^Gemfile$/, ending: '.rb', command: 'bundle exec rake test', programs: /\b(bundle|rake|rspec|rails)\b/ },
-  { name: 'PHP', manifest: /^composer\.json$/, ending: '.php', command: 'vendor/bin/phpunit', programs: /\b(php\w*|composer|pest)\b/ },
+  {
+    name: 'Ruby',
+    manifest: /^Gemfile$/,
+    ending: '.rb',
+    command: 'bundle exec rake test',
+    programs: /\b(bundle|rake|rspec|rails)\b/,
+  },
+  {
+    name: 'PHP',
+    manifest: /^composer\.json$/,
+    ending: '.php',
+    command: 'vendor/bin/phpunit',
+    programs: /\b(php\w*|composer|pest)\b/,
+  },
   { name: 'C#', manifest: /\.csproj$/, ending: '.cs', command: 'dotnet test', programs: /\bdotnet\b/ },
   { name: 'Elixir', manifest: /^mix\.exs$/, ending: '.ex', command: 'mix test', programs: /\bmix\b/ },
   { name: 'Swift', manifest: /^Package\.swift$/, ending: '.swift', command: 'swift test', programs: /\b(swift|xcodebuild)\b/ },
@@ -34,21 +46,35 @@ export function typeSpots(overview: Overview): BlindSpot[] {
   );
   if (unchecked.length === 0) return [];
   const names = unchecked.map(({ name }) => name);
-  const nextAction = overview.howToInstall(unchecked[0]!) ?? 'Install typescript, and add a `typecheck` script such as `tsc --noEmit`.';
-  return [spot('no-typecheck', `Nothing checks the types${inProjects(names, overview)}, though there is a tsconfig.json.`, nextAction, names)];
+  const nextAction =
+    overview.howToInstall(unchecked[0]!) ?? 'Install typescript, and add a `typecheck` script such as `tsc --noEmit`.';
+  return [
+    spot(
+      'no-typecheck',
+      `Nothing checks the types${inProjects(names, overview)}, though there is a tsconfig.json.`,
+      nextAction,
+      names,
+    ),
+  ];
 }
 
 export function languageSpots({ projects, alwaysRun, filesOf }: Overview): BlindSpot[] {
   const commands = [...projects.flatMap((project) => project.commands.filter(({ kind }) => kind === 'test')), ...alwaysRun];
   if (commands.some(({ provided, line }) => provided?.plugin !== undefined || RUNS_ANYTHING.test(line))) return [];
-  const files = projects.flatMap(filesOf).filter((path) => !isSample(path) && !/(^|\/)(docs?|vendor|ios|android|\.[^/]+)\//.test(path));
+  const files = projects
+    .flatMap(filesOf)
+    .filter((path) => !isSample(path) && !/(^|\/)(docs?|vendor|ios|android|\.[^/]+)\//.test(path));
   return OTHER_LANGUAGES.flatMap(({ name, manifest, ending, command, programs }) => {
     const found = files.find((path) => manifest.test(baseName(path)) && !isTestSide(path));
     if (!found || !files.some((path) => path.endsWith(ending)) || commands.some(({ line }) => programs.test(line))) return [];
     const id = `${ending.slice(1)}-tests`;
     const line = found.includes('/') ? `${shellJoin(['cd', posix.dirname(found)])} && ${command}` : command;
     const entry = `checks: { ${id}: { command: ${JSON.stringify(line)}, when: final } }`;
-    return spot('language-unknown', `The guard has no command for the ${name} code of ${found}.`, `To run its tests, ${inPolicy(entry)}.`);
+    return spot(
+      'language-unknown',
+      `The guard has no command for the ${name} code of ${found}.`,
+      `To run its tests, ${inPolicy(entry)}.`,
+    );
   });
 }
 

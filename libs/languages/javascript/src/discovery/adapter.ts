@@ -193,8 +193,8 @@ export class JavaScriptAdapter implements RepositoryAdapter, Omit<Workspace, 'di
     const own = project.manifest && standsAlone(tree, project.root) ? project.root : '.';
     const folder = homes.find((home) => isInside(project.root, home.folder))?.folder ?? own;
     return folder === '.'
-        ? `${found.packageManager} install`
-        : `cd ${shellQuote(folder)} && ${detectPackageManager(dir, tree, folder)} install`;
+      ? `${found.packageManager} install`
+      : `cd ${shellQuote(folder)} && ${detectPackageManager(dir, tree, folder)} install`;
   }
 
   private async affectedIn({ folder, degraded, names }: Home, paths: string[]): Promise<string[]> {

@@ -4,7 +4,11 @@ import { NO_SURVEY, surveyLines } from './survey.ts';
 const SHOWN_COMMANDS = 20;
 const DONE = { installed: 'Installed in', unchanged: 'Already in', removed: 'Removed, so that it runs only once, from' };
 
-export const installDocument = ({ survey = NO_SURVEY, ...installed }: Installed): object => ({ ...installed, commands: installed.commands ?? [], ...survey });
+export const installDocument = ({ survey = NO_SURVEY, ...installed }: Installed): object => ({
+  ...installed,
+  commands: installed.commands ?? [],
+  ...survey,
+});
 
 export const installText = ({ command: call, changes, commands, notes, problems, survey }: Installed): string =>
   [
