@@ -157,6 +157,7 @@ export type { RuleDefaults, RuleTable } from './rules.ts';
 export type { Danger, StepGate, StepJudgement } from './step-gate.ts';
 export type { Assertion, FileOutline, Hindrance, TestOutline } from './test-outline.ts';
 export type { Baseline, Change, Tree, TreeId } from './trees.ts';
+export type { BlindSpot, Survey, Trial } from './trial.ts';
 export {
   UNVERIFIED_BEHAVIOUR,
   type CheckRecord,
@@ -169,15 +170,4 @@ export {
   type ShardRecord,
   type Verdict,
   type Violation,
-export type { BlindSpot, Survey, Trial } from './trial.ts';
-export type {
-  CheckRecord,
-  ErrorDocument,
-  NotChecked,
-  PlanDocument,
-  ProofLine,
-  Shard,
-  ShardRecord,
-  Verdict,
-  Violation,
 } from './verdict.ts';
