@@ -1,6 +1,6 @@
 // Has Maven or Gradle read the whole build, offline. Neither compiles the project.
 import { join } from 'node:path';
-import { outputOf, trialOf, type Provider } from '@oguard/common';
+import { trialOf, type Provider } from '@oguard/common';
 import type { Execution, Trial } from '@oguard/model';
 import { INSTALL_GRADLE } from './gradle-provider.ts';
 import { CANNOT_RESOLVE } from './junit.ts';
@@ -25,7 +25,9 @@ function offlineTrial(tool: string, run: Execution): Trial {
   const trial = trialOf(tool, run);
   if (trial.outcome !== 'fails') return trial;
   // Both begin with a heading that says only that something failed.
-  const output = /^(?:\* What went wrong:\s*|\[FATAL\] |\[ERROR\] {4,})([^]*)/m.exec(outputOf(run))?.[1] ?? trial.output;
+  const ofGradle = /^\* What went wrong:\s*((?:.+\n)+)/m.exec(trial.output);
+  const ofMaven = /^\[(?:FATAL\] |ERROR\] {4,})(.+)/m.exec(trial.output);
+  const output = (ofGradle ?? ofMaven)?.[1] ?? trial.output;
   const nextAction = `Run the build once with the network, so that ${tool} fetches what it needs, and with a JDK on the PATH.`;
-  return { ...trial, output, ...(CANNOT_RESOLVE.test(outputOf(run)) && { nextAction }) };
+  return { ...trial, output, ...(CANNOT_RESOLVE.test(trial.output) && { nextAction }) };
 }
