@@ -127,6 +127,16 @@ test('a dry run', () => clean(true));
   expect(outcomes).toEqual(['no_evidence', undefined, 'unnoticed', 'unnoticed', 'no_evidence']);
   expect(repo.read('precious.txt')).toBe('kept');
 
+  await repo.fast();
+  expect((await repo.run('explain', 'bin.js:2')).line).toMatchObject({
+    state: 'pinned',
+    current: true,
+    tests: [{ file: 'all.test.js', name: 'doubles' }],
+    breaks: [{ replacement: ';', noticed_by: { name: 'doubles' } }],
+  });
+  const others = await Promise.all(['bin.js:1', 'clean.js:5:3'].map((place) => repo.run('explain', place)));
+  expect(others.map(({ line }) => line.state)).toEqual(['unchanged', 'cannot_run']);
+
   repo.write({ 'README.md': 'Prose changes nothing.' }).launches();
   const again = await repo.run('check', '--mode', 'final', { brief: true });
   expect(again.changed_lines).toEqual({ total: 6, run: 5, pinned: 1 });

@@ -1,6 +1,7 @@
 import type { CompiledRule } from './compiled.ts';
 import type { Requirement, Severity } from './contract.ts';
 import type { Mode } from './impact.ts';
+import type { ChangedLinesOfFile, LineState } from './line-proof.ts';
 import type { CheckKind } from './repository.ts';
 import type { CriterionState } from './review.ts';
 import type { Change } from './trees.ts';
@@ -42,6 +43,15 @@ export interface ExplainedRule {
   sources: CompiledRule[];
 }
 
+/** `cannot_run` is a changed line with no code that runs in production, such as a type, a comment or a test. */
+export interface ExplainedLine extends Omit<ChangedLinesOfFile['lines'][number], 'state'> {
+  state: LineState | 'unchanged' | 'cannot_run' | 'unmeasured';
+  /** Why it was not measured. */
+  reason?: string | undefined;
+  /** No file has changed since it was measured. */
+  current?: boolean;
+}
+
 /** The members that a subject has no use for are absent or empty. */
 export interface Explanation {
   schema_version: 1;
@@ -60,6 +70,8 @@ export interface Explanation {
     /** How the change reaches it, if it is unchanged. */
     chains: Chain[];
   };
+  /** For `FILE:LINE`. */
+  line?: ExplainedLine | undefined;
   rule?: ExplainedRule;
   criterion?: { id: string; statement: string; require: Requirement[]; state: CriterionState; evidence: string; source: string };
   checks: ExplainedCheck[];

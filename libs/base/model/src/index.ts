@@ -71,7 +71,7 @@ export type {
   TriedTest,
   Variant,
 } from './experiment.ts';
-export type { CacheStatus, Chain, ExplainedCheck, ExplainedRule, Explanation } from './explanation.ts';
+export type { CacheStatus, Chain, ExplainedCheck, ExplainedLine, ExplainedRule, Explanation } from './explanation.ts';
 export type {
   Capability,
   ChangeFacts,

@@ -46,3 +46,10 @@ test('with no check, or one that gave no result, it claims nothing', () => {
     'oguard: Not verified. Passed: 1 test run. Not checked: app:typecheck.',
   );
 });
+
+test('it says how many changed lines the tests hold', () => {
+  const changed_lines = { total: 6, run: 4, pinned: 3, unmeasured: 2 };
+  expect(lineFor({ checks: [check('test')], changed_lines })).toContain(
+    '3 of 6 changed lines pinned, 4 run; 2 more not measured.',
+  );
+});

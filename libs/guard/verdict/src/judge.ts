@@ -8,7 +8,10 @@ import { findingsOf } from './find.ts';
 import { isUnder } from './is-under.ts';
 import type { Lookups } from './lookups.ts';
 import { visitsTo, visitsToShard, type Visit } from './steps.ts';
+import { builtInRule } from './table.ts';
 import type { Tally } from './tally.ts';
+
+const MOST_ASKS_FOR_TESTS = 5;
 
 export function judge(gathered: GatheredFacts, lookups: Lookups, tally: Tally): Verdict {
   const { owns } = tally;
@@ -36,10 +39,16 @@ export function judge(gathered: GatheredFacts, lookups: Lookups, tally: Tally): 
   if (violations.length === 0 && !owns) violations = violationsIn(decideOn([['nothingFound', facts]]));
 
   const approved = all.flatMap((each) => each.approved ?? []);
-  return verdictDocument({ violations: worstFirst(violations), approved, isRemovalApproved }, facts, tally, lookups);
+  return verdictDocument({ violations: withFewAsks(worstFirst(violations)), approved, isRemovalApproved }, facts, tally, lookups);
 }
 
 const violationsIn = (decided: DecidedFinding[]): Violation[] => decided.flatMap(({ violation }) => violation ?? []);
+
+/** An agent that is asked for many tests at once writes none of them well. The rest come once these are written. */
+function withFewAsks(violations: Violation[]): Violation[] {
+  const tooMany = violations.filter(({ rule_id }) => builtInRule(rule_id)?.asksForTest).slice(MOST_ASKS_FOR_TESTS);
+  return violations.filter((violation) => !tooMany.includes(violation));
+}
 
 /** Blocks before warnings, and each id once. */
 function worstFirst(violations: Violation[]): Violation[] {

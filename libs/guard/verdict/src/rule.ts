@@ -19,6 +19,8 @@ export interface Rule<Id extends string = string> {
   on: Partial<Finders<Step>>;
   /** For `oguard explain`: the types of the contract's and the policy's entries that can set it off. */
   setOffBy?: string[];
+  /** Its findings ask for a better test. A verdict has only the worst few of all such. */
+  asksForTest?: true;
   /** Where its evidence may be longer than others', in characters. */
   longestEvidence?: number;
 }

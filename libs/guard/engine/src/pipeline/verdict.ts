@@ -10,6 +10,7 @@ import { factsAfterRuns, factsBeforeRuns, type Afterwards, type FactsBeforeRuns 
 import { lookupsFor } from '../facts/lookups.ts';
 import type { Inspection } from '../inspection/inspect.ts';
 import type { Question } from '../inspection/question.ts';
+import { keepProvenLines } from '../results/proven-lines.ts';
 import type { InspectedPlan } from './plan.ts';
 
 /** Judges one change, as often as new evidence comes in. */
@@ -78,6 +79,7 @@ export function saveVerdict(
     for (const { id, summary, ...asked } of requests)
       if ('exception' in asked && !store.findings.get(id))
         store.findings.note([{ id, rule_id: asked.exception.rule, message: summary, next_action: '', needs_approval: true }]);
+    if (!verdict.shard) keepProvenLines(store, change.subject, verdict);
     if (session) store.sessions.saveVerdict(session.id, verdict);
   });
 }

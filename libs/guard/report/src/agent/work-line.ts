@@ -1,6 +1,7 @@
 // The one line that the user gets when a piece of work ends.
 import { UNVERIFIED_BEHAVIOUR, type CheckRecord, type Verdict, type Violation } from '@oguard/model';
 import { clip, counted, leftOut, listed, oneLine, unique } from '@oguard/util';
+import { changedLinesText } from '../line-proof.ts';
 
 /** Whether the line already says all that a warning does. */
 export const isInWorkLine = ({ rule_id, severity, unverified }: Violation): boolean =>
@@ -8,7 +9,7 @@ export const isInWorkLine = ({ rule_id, severity, unverified }: Violation): bool
 
 /** What is proven, what ran, and what was not looked at. */
 export function workLine(verdict: Verdict): string {
-  const sentences = [outcomeOf(verdict), whatRan(verdict), ...whatWasNotSeen(verdict)];
+  const sentences = [outcomeOf(verdict), whatRan(verdict), whatIsHeld(verdict), ...whatWasNotSeen(verdict)];
   return oneLine(`oguard: ${sentences.filter(Boolean).join(' ')}`);
 }
 
@@ -46,6 +47,10 @@ function whatRan({ checks, impact }: Verdict): string {
   const passed = namesOf(checks.filter(({ status }) => status === 'passed'));
   return passed.length > 0 ? `Passed: ${listed(passed, 6)}.` : 'No check passed.';
 }
+
+/** Where no test ran, the line already says that the change is not tested. */
+const whatIsHeld = ({ changed_lines: lines, checks }: Verdict): string =>
+  lines?.total && checks.some(({ kind }) => kind === 'test') ? `${changedLinesText(lines)}.` : '';
 
 function whatWasNotSeen(verdict: Verdict): string[] {
   const { checks, violations, deferred_to_ci, unverified_constraints } = verdict;

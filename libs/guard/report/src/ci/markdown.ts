@@ -1,6 +1,7 @@
 // A comment for a pull request, or a job's summary.
 import { DRIFT_SIGNALS, type CodeFrame, type ErrorDocument, type Verdict, type Violation } from '@oguard/model';
 import { counted, duration, leftOut, pastable, REPORT_MARKS } from '@oguard/util';
+import { changedLinesText, gapsText } from '../line-proof.ts';
 import { approvalIdOf, proofsOf } from '../verdict-parts.ts';
 import { headline, type Judged } from './judged.ts';
 import { block, code, prose } from './markdown-escapes.ts';
@@ -18,12 +19,14 @@ export function markdown(outcome: Judged | ErrorDocument): string {
     ].join('\n\n');
   const { verdict, contract, frames } = outcome;
   const { impact, violations } = verdict;
+  const held = changedLinesText(verdict.changed_lines);
   return [
     `## ${headline(verdict)}`,
     [
       `- **Asked:** ${contract?.goal ? `${prose(contract.goal.slice(0, 1000))} (${verdict.kind})` : 'no objective was declared'}`,
       `- **Touched:** ${counted(impact.files.length, 'file')}${some(impact.files)}`,
       `- **Affected:** ${counted(impact.modules.length, 'project')}${some(impact.modules)}; risk ${impact.risk}, confidence ${impact.confidence}`,
+      ...(held ? [`- **Held by tests:** ${held}`] : []),
     ].join('\n'),
     ...list(
       'For a maintainer to decide',
@@ -46,6 +49,12 @@ export function markdown(outcome: Judged | ErrorDocument): string {
     ...list(
       'Let through by a person',
       verdict.approved.map(({ rule_id, file, by }) => `${code(rule_id)} in ${code(file)}, by ${code(by)}`),
+    ),
+    ...list(
+      'Lines that the tests do not hold',
+      (verdict.changed_lines?.files ?? []).flatMap((file) =>
+        gapsText(file) ? `${code(file.path)}: ${prose(gapsText(file)!)}` : [],
+      ),
     ),
     ...list('Not verified', [
       ...verdict.unverified_constraints.map((text) => `Constraint: ${prose(text)}`),

@@ -1,11 +1,21 @@
 // The text of `oguard explain`.
-import type { Chain, ExplainedCheck, Explanation } from '@oguard/model';
+import type { BreakRecord, Chain, ExplainedCheck, ExplainedLine, Explanation } from '@oguard/model';
 import { counted, listed, oneLine } from '@oguard/util';
+import { breakText } from '../line-proof.ts';
 import { ruleText } from './contract.ts';
 import { reproduceRow, section } from './layout.ts';
 import { indent, labelled, ledBy, type Line } from './lines.ts';
 
 const MOST_SOURCES = 10;
+const MOST_TESTS = 10;
+const LINE_STATES: Record<ExplainedLine['state'], string> = {
+  pinned: 'is pinned: a test noticed when it was broken',
+  run: 'is run, but no test is known to notice when it breaks',
+  not_run: 'is run by no test',
+  unchanged: 'has not changed, and only changed lines are measured',
+  cannot_run: 'holds no production code that can run',
+  unmeasured: 'was not measured',
+};
 const SCOPES = {
   inside: 'The scope allows it.',
   outside: 'It is outside the declared scope.',
@@ -55,6 +65,25 @@ function fileLines({ file, checks, skipped, type }: Explanation): Line[] {
   ];
 }
 
+function oneLineOfFile({ line: explained }: Explanation): Line[] {
+  if (!explained) return [];
+  const { line, state, reason, current, tests, breaks } = explained;
+  const nameOf = ({ file, name }: (typeof tests)[number]): string =>
+    oneLine(name ? `${file}::${name}` : `${file}, outside its tests`);
+  const outcomeOf = ({ outcome, noticed_by }: BreakRecord): string =>
+    noticed_by ? `noticed by ${nameOf(noticed_by)}` : outcome === 'unnoticed' ? 'no test noticed' : 'no evidence either way';
+  return section(`Line ${line} ${LINE_STATES[state]}${reason ? `, as ${reason}` : ''}.`, [
+    ...tests.slice(0, MOST_TESTS).map((test) => labelled('run by', nameOf(test))),
+    ...(tests.length > MOST_TESTS ? ['and more tests'] : []),
+    ...breaks.map((each) => labelled('tried', `${breakText(each)}: ${outcomeOf(each)}`)),
+    ...(state === 'run' && breaks.length === 0
+      ? ['No break was tried: it only logs, a part of it never ran, or time was up.']
+      : []),
+    ...(current === false ? ['Other files have changed since. `oguard check --mode final` measures it again.'] : []),
+    ...(state === 'unmeasured' ? ['`oguard check --mode final` measures the changed lines.'] : []),
+  ]);
+}
+
 function ruleLines({ rule }: Explanation): Line[] {
   if (!rule) return [];
   const { id, meaning, severity, sources } = rule;
@@ -85,6 +114,7 @@ export function explanationLines(explanation: Explanation): Line[] {
   const { mode, baseline, checks, checks_omitted, skipped, findings, rule } = explanation;
   const lines = [
     ...fileLines(explanation),
+    ...oneLineOfFile(explanation),
     ...ruleLines(explanation),
     ...criterionLines(explanation),
     ...checks.flatMap(checkLines),

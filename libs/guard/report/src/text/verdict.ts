@@ -1,11 +1,13 @@
 // The text of `oguard check`.
 import type { CodeFrame, Verdict, Violation } from '@oguard/model';
 import { leftOut, listed, oneLine } from '@oguard/util';
+import { changedLinesText, gapsText } from '../line-proof.ts';
 import { frameLines, reproduceRow, section } from './layout.ts';
 import { indent, labelled, ledBy, type Line, type Tone } from './lines.ts';
 import { receiptLines } from './receipt.ts';
 
 const EVIDENCE_LINES = 8;
+const MOST_FILES_WITH_GAPS = 8;
 const TONES = { block: 'block', warn: 'warning', pass: 'pass' } as const;
 const PROOF_TONES: Partial<Record<string, Tone>> = { proven: 'good', violated: 'bad', unknown: 'doubt' };
 
@@ -44,6 +46,12 @@ function headLine({ status, kind, mode, shard, complete, next }: Verdict): Line 
   return ledBy(TONES[status], status.toUpperCase(), `  ${details.join(', ')}`);
 }
 
+function changedLineRows({ changed_lines: lines }: Verdict): Line[] {
+  const summary = changedLinesText(lines);
+  const gaps = (lines?.files ?? []).flatMap((file) => (gapsText(file) ? oneLine(`${file.path}  ${gapsText(file)}`) : []));
+  return summary ? [summary, ...gaps.slice(0, MOST_FILES_WITH_GAPS)] : [];
+}
+
 export function verdictLines(verdict: Verdict, frames: Record<string, CodeFrame> = {}): Line[] {
   const { impact, reproduction, omitted = {} } = verdict;
   const more = (name: string): string[] => (omitted[name] ? [`and ${omitted[name]} more; --full shows them`] : []);
@@ -57,6 +65,7 @@ export function verdictLines(verdict: Verdict, frames: Record<string, CodeFrame>
     ...verdict.violations.flatMap((violation) => violationLines(violation, frames[violation.id])),
     ...more('violations').flatMap((line) => ['', line]),
     ...section('Proof', [...proofs.map(proofLine), ...more('acceptance')]),
+    ...section('Changed lines', changedLineRows(verdict)),
     ...section('New tests', [
       ...(verdict.new_tests ?? []).map(({ file, title, state }) => oneLine(`${state}  ${file}::${title}`)),
       ...more('new_tests'),

@@ -9,6 +9,7 @@ export const changeUntested = defineRule({
   id: 'change.untested',
   severity: WARNS_IN_FINAL,
   meaning: 'No test runs a changed function, or a changed branch that does more than throw or log.',
+  asksForTest: true,
   on: {
     change: ({ lineProof }: Facts<'lineProof'>) =>
       (lineProof?.unrun ?? []).toSorted((a, b) => b.lines.length - a.lines.length).map(findingFor),

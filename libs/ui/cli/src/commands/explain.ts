@@ -10,9 +10,15 @@ export function explain(program: Command): void {
   const command = program
     .command('explain')
     .description('say why a check runs, is skipped or misses the cache, and where a rule comes from')
-    .argument('<subject>', 'a file, a test, or the id of a check, a rule, a criterion or a finding');
+    .argument('<subject>', 'a file, FILE:LINE, a test, or the id of a check, a rule, a criterion or a finding');
   withChangeFlags(command).option('--full', 'show every check').action(run);
-  example(command, 'oguard explain src/cart.test.ts', 'oguard explain ac-1 --mode final', 'oguard explain scope.expanded');
+  example(
+    command,
+    'oguard explain src/cart.test.ts',
+    'oguard explain src/cart.ts:12',
+    'oguard explain ac-1 --mode final',
+    'oguard explain scope.expanded',
+  );
 }
 
 async function run(subject: string, flags: CheckFlags): Promise<void> {

@@ -12,8 +12,12 @@ import type { Question } from '../../inspection/question.ts';
 import { makePlan } from '../../pipeline/plan.ts';
 import { compileContract } from '../contracts/compile-contract.ts';
 import { lastVerdict } from '../verdicts/last-verdict.ts';
+import { explainLine } from './line.ts';
 import { explainRule } from './rule.ts';
 import { Topics } from './topics.ts';
+
+/** An editor may add the column. */
+const LINE_NUMBER = /:(\d+)(?::\d+)?$/;
 
 /** Why a check would treat a file, a test, a check, a rule, a criterion or a finding as it does. It runs no check. */
 export async function explain(
@@ -62,7 +66,12 @@ export async function explain(
     return { ...blank, type: 'finding', rule: await ruleOf(finding.rule_id), ...about, findings: [finding] };
   }
   const path = pathOf(repository.root, inspection.analysis, question.cwd, subject);
-  if (path !== undefined) return { ...blank, ...(await topics.file(path)), findings: findingsWhere(({ file }) => file === path) };
+  if (path !== undefined) {
+    const number = subject.endsWith(path) ? undefined : LINE_NUMBER.exec(subject)?.[1];
+    const change = inspection.analysis.changes.find((each) => each.path === path);
+    const line = number ? explainLine(repository.store, inspection.change.subject, path, Number(number), change) : undefined;
+    return { ...blank, ...(await topics.file(path)), line, findings: findingsWhere(({ file }) => file === path) };
+  }
   const about = await topics.check(subject);
   if (about) return { ...blank, type: 'check', ...about };
   const checkIds = [...plan.checks, ...plan.skipped].map(({ id }) => id);
@@ -76,7 +85,7 @@ function pathOf(root: string, analysis: Analysis, cwd: string, subject: string):
     subject
       .split('::')[0]!
       .replace(/^test:/, '')
-      .replace(/:\d+$/, ''),
+      .replace(LINE_NUMBER, ''),
   ];
   return given
     .flatMap((each) => [cwd, root].map((from) => pathWithin(root, resolve(from, each))))
