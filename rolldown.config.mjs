@@ -56,6 +56,8 @@ const builds = [
   ...Object.entries(apart).map(([name, script]) => ({
     ...shared,
     input: { [name]: script },
+    // Otherwise an entry with an export is split into a file for each set of importers.
+    preserveEntrySignatures: 'allow-extension',
     output: {
       dir: 'dist',
       format: 'cjs',

@@ -64,7 +64,7 @@ export default defineConfig(({ mode }) => {
         ),
         project('alone', mocking, true),
       ],
-      globalSetup: isUnit ? [] : 'tools/toolchains.mjs',
+      globalSetup: isUnit ? [] : 'tests/support/global-setup.ts',
       sequence: { sequencer: SlowFirst },
       // Some tests mostly wait, for a time limit or an idle worker.
       maxWorkers: availableParallelism() + (isUnit ? 0 : 1),

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { ROOT } from './scratch.mjs';
 
 const HEADING = `oguard includes code from the packages below, under their own licences.
-Those in dist/vendor are copies, less the files that it does not need, whose requests for one another were made relative paths.`;
+Those in dist/vendor are copies, less the files that it does not need, whose requests for one another were made relative paths.
+The imports in Nx were also changed to load on first use.`;
 
 function noticeOf(dir) {
   const { name, version, license, author } = JSON.parse(readFileSync(join(dir, 'package.json'), 'utf8'));

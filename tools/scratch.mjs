@@ -8,7 +8,9 @@ export const CLI = join(ROOT, 'dist/cli.cjs');
 
 export function git(dir, ...args) {
   const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid', '-c', 'commit.gpgsign=false'];
-  return execFileSync('git', [...identity, ...args], { cwd: dir, encoding: 'utf8', stdio: 'pipe' }).trim();
+  // Otherwise each commit starts a second process.
+  const upkeep = ['-c', 'maintenance.auto=false'];
+  return execFileSync('git', [...identity, ...upkeep, ...args], { cwd: dir, encoding: 'utf8', stdio: 'pipe' }).trim();
 }
 
 export function commitAll(dir, message = 'commit') {

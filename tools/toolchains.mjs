@@ -1,4 +1,4 @@
-// Installs the other majors of the tools that the guard drives. It is Vitest's global setup, and a script.
+// Installs the other majors of the tools that the guard drives. Vitest's global setup calls it, and it is a script.
 import { execSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';

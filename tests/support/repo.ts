@@ -13,7 +13,9 @@ import { zoneAtNoon } from './clock.ts';
 const TZ = zoneAtNoon(Date.now());
 
 // Loaded into every Node process that a test starts, to count launches without making any test file opaque.
-const SPY = `try { require('fs').appendFileSync(__dirname + '/launches', process.argv.slice(1).join(' ') + '\\n'); } catch ({ code }) { if (code !== 'EROFS') throw new Error(code); }`;
+// It also gives a type checker its code cache.
+const SPY = `try { require('fs').appendFileSync(__dirname + '/launches', process.argv.slice(1).join(' ') + '\\n'); } catch ({ code }) { if (code !== 'EROFS') throw new Error(code); }
+if (/\\/tsc(-files\\.mjs)?$/.test(process.argv[1])) require(${JSON.stringify(join(import.meta.dirname, 'typescript-cache.cjs'))}).use();`;
 
 /** A real git repository in a folder with a space in its name, and the built CLI to run in it. */
 export class Repo {
@@ -48,8 +50,9 @@ export class Repo {
     writeFileSync(join(this.outside, 'spy.cjs'), SPY);
     whenDone(async () => {
       // A worker that is still at work would write into the folder while it is being removed.
-      for (const pid of this.workers()) sendSignal(pid, 'SIGTERM');
-      await until(() => this.workers().length === 0);
+      const workers = this.workers();
+      for (const pid of workers) sendSignal(pid, 'SIGTERM');
+      if (workers.length > 0) await until(() => this.workers().length === 0);
       rmSync(this.outside, { recursive: true, force: true, maxRetries: 10 });
     });
   }
