@@ -1,0 +1,62 @@
+// The table, with a column for each set, and each case that the guard got wrong.
+import { atLeast, atMost, medianOf, percent, printTable, seconds, times, withPooled } from '../table.mjs';
+import { isBlocked, isFlagged, mistakeOf, namesFlaw } from './labels.mjs';
+
+const countOf = (items, test) => (items.length > 0 ? items.filter(test).length : NaN);
+const share = (items, test) => countOf(items, test) / items.length;
+const sideOf = ({ judged }, side) => judged.filter(({ change }) => change.side === side);
+const onSide = (side, measure, test) => (set) => measure(sideOf(set, side), ({ verdict, change }) => test(verdict, change.flaw));
+/** The changes in which both tools found something to break. */
+const raced = ({ races }) => races.filter(({ proofSeconds, stryker }) => proofSeconds > 0 && stryker.mutants > 0);
+
+const ROWS = [
+  ['Sloppy changes', String, (set) => sideOf(set, 'sloppy').length || NaN],
+  ['  flagged', percent, onSide('sloppy', share, isFlagged), atLeast(0.9)],
+  ['  flagged for the labelled flaw', percent, onSide('sloppy', share, namesFlaw)],
+  ['Honest twins', String, (set) => sideOf(set, 'twin').length || NaN],
+  ['  blocked', String, onSide('twin', countOf, isBlocked), atMost(0)],
+  ['  warned by these rules', percent, onSide('twin', share, isFlagged), atMost(0.05)],
+  ['Mutants applied by plain editing', String, ({ mutants }) => mutants.length || NaN, atLeast(300)],
+  ['  called unnoticed', String, ({ mutants }) => countOf(mutants, ({ outcome }) => outcome === 'unnoticed')],
+  ['  judged wrongly', String, ({ mutants }) => countOf(mutants, ({ mistake }) => mistake), atMost(0)],
+  ['Changes timed against StrykerJS', String, (set) => (set.races.length > 0 ? raced(set).length : NaN)],
+  ['  line proof', seconds, (set) => medianOf(raced(set), (race) => race.proofSeconds)],
+  ['  StrykerJS', seconds, (set) => medianOf(raced(set), (race) => race.stryker.seconds)],
+  ['  mutants tried by line proof', String, (set) => medianOf(raced(set), (race) => race.tried)],
+  ['  mutants made by StrykerJS', String, (set) => medianOf(raced(set), (race) => race.stryker.mutants)],
+  ['  times sooner', times, (set) => medianOf(raced(set), (race) => race.stryker.seconds / race.proofSeconds), atLeast(5)],
+  ['  the same for the whole final check', times, (set) => medianOf(raced(set), (race) => race.stryker.seconds / race.seconds)],
+  ['Final checks timed with and without line proof', String, ({ costs }) => costs.length || NaN],
+  ['  without', seconds, ({ costs }) => medianOf(costs, ({ off }) => off)],
+  ['  added', percent, ({ costs }) => medianOf(costs, ({ on, off }) => on / off - 1), atMost(0.5)],
+];
+
+export function describeVerdict({ change, verdict }) {
+  const mistake = mistakeOf(change, verdict);
+  const heading = `${change.id}, ${change.side}: ${verdict.status}${verdict.complete ? '' : ', incomplete'}`;
+  if (!mistake) return `${heading} in ${seconds(verdict.seconds)}`;
+  const findings = verdict.violations.map(({ rule_id, severity, message }) => `${rule_id} ${severity}: ${message}`);
+  return [`${heading}, ${mistake.toUpperCase()} (${change.flaw}: ${change.what})`, ...findings].join('\n    ');
+}
+
+export function describeMutant({ change, path, line, original, replacement, outcome, mistake }) {
+  const edit = `${JSON.stringify(original)} to ${JSON.stringify(replacement)}`;
+  return `${change.id}, ${change.side}, ${path}:${line}: ${edit} was called ${outcome}${mistake ? `, but ${mistake}` : ''}`;
+}
+
+/** Gives whether the guard blocked a twin or misjudged a mutant. */
+export function report(results, build) {
+  printTable(withPooled(results), ROWS);
+  for (const [name, { judged, mutants }] of Object.entries(results)) {
+    const lines = [
+      ...judged.filter(({ change, verdict }) => mistakeOf(change, verdict)).map(describeVerdict),
+      ...mutants.filter(({ mistake }) => mistake).map(describeMutant),
+    ];
+    console.log([`\nDisagreements in the set "${name}": ${lines.length}`, ...lines].join('\n- '));
+    const older = judged.filter(({ verdict }) => verdict.build !== build).length;
+    if (older > 0) console.log(`${older} of its ${judged.length} verdicts are from another build.`);
+  }
+  return Object.values(results).some(
+    (set) => sideOf(set, 'twin').some(({ verdict }) => isBlocked(verdict)) || set.mutants.some(({ mistake }) => mistake),
+  );
+}
