@@ -1,8 +1,8 @@
 import { chmodSync, cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { CLI, ROOT } from '../../tools/scratch.mjs';
-import { Repo } from '../support/repo.ts';
+import { ROOT } from '../../tools/scratch.mjs';
+import { SteadyRepo } from '../support/in-process.ts';
 import { BUILT, manifest, nodeTest, SINGLE, TAX, TESTS, vitestFile } from '../support/sources.ts';
 
 const POLICY = '.oguard/policy.yaml';
@@ -12,7 +12,8 @@ function ingredients(make, file, inside, outside) {
   const cleanUps = [];
   let repo, key;
   const keyNow = async () => {
-    const { stdout } = await repo.start(process.execPath, [...(repo.program ?? [CLI]), 'plan', '--mode', 'final']).ended;
+    const plan = ['plan', '--mode', 'final'];
+    const { stdout } = await (repo.program ? repo.start(process.execPath, [...repo.program, ...plan]).ended : repo.cli(...plan));
     return (key = JSON.parse(stdout).checks.find(({ files }) => files[0] === file).input_hash);
   };
   const changesKey = async (change) => {
@@ -25,8 +26,8 @@ function ingredients(make, file, inside, outside) {
     return keyNow();
   });
   afterAll(() => Promise.all(cleanUps.map((cleanUp) => cleanUp())));
+  test.for(Object.entries(outside))('%s is not in the key', async ([, change]) => expect(await changesKey(change)).toBe(false));
   test.for(Object.entries(inside))('%s is in the key', async ([, change]) => expect(await changesKey(change)).toBe(true));
-  test.for(Object.entries(outside))('%s is not', async ([, change]) => expect(await changesKey(change)).toBe(false));
 }
 
 const variable = (name, value) => (repo) => (repo.env[name] = `${repo.env[name] ?? ''}${value}`);
@@ -40,8 +41,8 @@ function anotherBuild(repo) {
       .map((name) => readFileSync(join(ROOT, 'dist', name), 'utf8'))
       .join(''),
   )[1];
-  cpSync(join(ROOT, 'dist'), dist, { recursive: true });
-  for (const name of ['package.json', 'node_modules']) symlinkSync(join(ROOT, name), join(dist, '..', name));
+  cpSync(join(ROOT, 'dist'), dist, { recursive: true, filter: (path) => !path.endsWith('dist/vendor') });
+  for (const name of ['package.json', 'node_modules', 'dist/vendor']) symlinkSync(join(ROOT, name), join(dist, '..', name));
   for (const path of readdirSync(dist).flatMap((name) => (name.endsWith('.cjs') ? join(dist, name) : [])))
     writeFileSync(path, readFileSync(path, 'utf8').replaceAll(id, 'other'));
   repo.program = [join(dist, 'cli.cjs')];
@@ -50,7 +51,7 @@ function anotherBuild(repo) {
 describe('a package', () => {
   ingredients(
     (whenDone) =>
-      Repo.of(
+      SteadyRepo.of(
         {
           ...SINGLE,
           '.gitignore': 'node_modules\n.env*\nlocal.js\n*.log\n',
@@ -115,7 +116,7 @@ describe('an Nx workspace', () => {
   const nx = (name, of) => ({ nx: { targets: { [name]: { inputs: of } } } });
   ingredients(
     (whenDone) =>
-      Repo.of(
+      SteadyRepo.of(
         {
           ...BUILT,
           'nx.json': {},
@@ -146,7 +147,7 @@ describe('an Nx workspace', () => {
 describe('an opaque test on Vitest', () => {
   ingredients(
     (whenDone) =>
-      Repo.of(
+      SteadyRepo.of(
         {
           'package.json': manifest('single', { scripts: { test: 'vitest' } }),
           'vitest.config.js': "export default { test: { setupFiles: ['./src/prepare.js'] } };\n",

@@ -1,11 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { LONG } from '../support/long.ts';
 import { stepsIn } from './steps.ts';
 import { Twins } from './twins.ts';
 import { WORLDS } from './worlds.ts';
 
 const SEED = Number(process.env.SEED ?? 1);
-const SEQUENCES = Number(process.env.SEQUENCES ?? (process.env.OGUARD_TEST_LONG ? 500 : 2));
+const SEQUENCES = Number(process.env.SEQUENCES ?? (LONG ? 500 : 1));
 /** A run of Vitest and tsc costs several of node:test. */
 const ON_VITEST = Math.ceil(SEQUENCES / 20);
 
@@ -55,7 +56,7 @@ test.for([
   });
   const counts = { sequences: 0, checks: 0, reused: 0, blocked: 0, meddled: 0 };
 
-  const property = fc.asyncProperty(fc.array(moment, { minLength: 2, maxLength: 4 }), async (moments) => {
+  const property = fc.asyncProperty(fc.array(moment, { minLength: 2, maxLength: LONG ? 4 : 2 }), async (moments) => {
     twins.rewind();
     for (const { steps, mode, meddle } of moments) {
       for (const step of steps) twins.take(step);

@@ -2,6 +2,7 @@
 import { chmodSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { openDatabase } from '../../libs/base/store/src/database.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { Repo } from '../support/repo.ts';
 import { rewind, take } from './steps.ts';
 
@@ -19,9 +20,9 @@ if (/\\.test\\.js$|vitest(\\.mjs)?$|tsc$/.test(process.argv[1] ?? '') && process
 }
 `;
 
-function make(world) {
+function make(world, Kind) {
   const files = Object.fromEntries(Object.entries<[string]>(world.files).map(([path, [text]]) => [path, text]));
-  const repo = Repo.of({ ...files, '../meddler.cjs': MEDDLER }, world.tools);
+  const repo = Kind.of({ ...files, '../meddler.cjs': MEDDLER }, world.tools);
   repo.env.NODE_OPTIONS = `--require ${join(repo.outside, 'meddler.cjs')}`;
   if (world.script) chmodSync(join(repo.dir, world.script), 0o755);
   repo.git('commit', '--quiet', '--all', '--amend', '--no-edit');
@@ -35,7 +36,7 @@ export class Twins {
 
   constructor(world) {
     this.world = world;
-    [this.cached, this.plain] = [make(world), make(world)];
+    [this.cached, this.plain] = [make(world, Repo), make(world, SteadyRepo)];
   }
 
   rewind() {

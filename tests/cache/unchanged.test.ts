@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { SteadyRepo } from '../support/in-process.ts';
 import { Repo, rules } from '../support/repo.ts';
 import { FAULT, HARMLESS, manifest, nodeTest, SINGLE, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
@@ -12,80 +13,108 @@ const { readFileSync } = fs;
 fs.readFileSync = (path, ...rest) => (read.push(String(path)), readFileSync(path, ...rest));
 `;
 
-/** A repository whose verdict is kept, and a check that says whether it was given again. */
-async function settled() {
-  const repo = Repo.of({
-    ...SINGLE,
-    '.gitignore': 'node_modules\n.env\nlocal.js\n',
-    'package.json': manifest('single', { dependencies: { one: '1' } }),
-    'node_modules/one/package.json': { name: 'one', version: '1.0.0' },
-    'node_modules/watch.cjs': WATCH,
-    'src/local.js': 'export const five = 5;\n',
-    'src/add.test.js': nodeTest("import { add } from './add.js';\nimport { five } from './local.js';", {
-      adds: 'assert.equal(add(2, 3), five)',
-    }),
-  }).edit(...HARMLESS);
-  repo.env.NODE_OPTIONS = `--require ${JSON.stringify(`${repo.dir}/node_modules/watch.cjs`)}`;
-  const check = async (...args) => {
+const IGNORED = {
+  '.env': null,
+  'node_modules/one/package.json': { name: 'one', version: '1.0.0' },
+  'src/local.js': 'export const five = 5;\n',
+};
+
+// The cases take turns on one repository, so that its worker and its results serve them all.
+describe('after a check whose verdict is kept', () => {
+  let repo, cleanUp, first, env;
+  beforeAll(() => {
+    const files = {
+      ...SINGLE,
+      ...IGNORED,
+      '.gitignore': 'node_modules\n.env\nlocal.js\n',
+      'package.json': manifest('single', { dependencies: { one: '1' } }),
+      'node_modules/watch.cjs': WATCH,
+      'src/add.test.js': nodeTest("import { add } from './add.js';\nimport { five } from './local.js';", {
+        adds: 'assert.equal(add(2, 3), five)',
+      }),
+    };
+    repo = Repo.of(files, [], (work) => (cleanUp = work));
+    first = repo.git('rev-parse', 'HEAD');
+    env = { ...repo.env, NODE_OPTIONS: `--require ${JSON.stringify(`${repo.dir}/node_modules/watch.cjs`)}` };
+  });
+  afterAll(() => cleanUp());
+
+  /** `again` says whether the kept verdict was given. */
+  async function check(...args) {
     const verdict = await repo.fast(...args);
     const { heavy, read } = JSON.parse(verdict.stderr);
     return { ...verdict, heavy, again: !read.some((path) => path.endsWith('cli-main.cjs')) };
-  };
-  await check();
-  // A file of this very instant cannot be told from its next version.
-  await sleep(50);
-  return { repo, check };
-}
+  }
 
-test('a check with nothing new gives what a full one gives, and loads no engine', async () => {
-  const { check } = await settled();
-  const [again, full] = [await check(), await check('--staged-or-working-tree')];
-  expect([again, full]).toMatchObject([
-    { again: true, checks_run: 0, checks_cached: 1 },
-    { again: false, heavy: [] },
-  ]);
-  const timeless = { duration_ms: 0, stderr: '', again: false };
-  expect({ ...again, ...timeless }).toEqual({ ...full, ...timeless });
-});
+  /** A file of this very instant cannot be told from its next version, so it may take more than one check. */
+  const settle = () => expect.poll(async () => (await check()).again, { timeout: 60_000 }).toBe(true);
 
-test('a lock that git took and gave back, as every `git status` does, is nothing new', async () => {
-  const { repo, check } = await settled();
-  repo.write({ '.git/index.lock': '' }).write({ '.git/index.lock': null });
-  expect((await check()).again).toBe(true);
-});
+  beforeEach(async () => {
+    repo.git('update-index', '--no-assume-unchanged', 'src/shout.js');
+    repo.git('reset', '--quiet', '--hard', first);
+    repo.git('clean', '-qfd');
+    repo.env = { ...env };
+    repo.write(IGNORED).edit(...HARMLESS);
+    await sleep(50);
+    await settle();
+  });
 
-test.for([
-  ['an edit of the same size', (repo) => repo.edit('src/add.js', 'b + a', 'b - a'), { status: 'block' }],
-  ['an edit of another file', (repo) => repo.edit('src/shout.js', 'Upper', 'Lower'), { status: 'block' }],
-  ['a new file', (repo) => repo.write({ 'src/new.test.js': 'throw 1;\n' }), { status: 'block' }],
-  [
-    'an edit that the index hides',
-    (repo) => (repo.git('update-index', '--assume-unchanged', 'src/shout.js'), repo.edit('src/shout.js', 'Upper', 'Lower')),
-    { status: 'block' },
-  ],
-  ['an ignored file that a test imports', (repo) => repo.edit('src/local.js', '5', '6'), { checks_run: 1 }],
-  ['a new .env', (repo) => repo.write({ '.env': 'A=1\n' }), { checks_run: 1 }],
-  ['an installed package', (repo) => repo.edit('node_modules/one/package.json', '1.0.0', '1.0.1'), { checks_run: 1 }],
-  ['a variable', (repo) => (repo.env.TZ = 'Asia/Tokyo'), { checks_run: 1 }],
-  ['a commit', (repo) => repo.commit(), { checks: [] }],
-  ['a session', (repo) => repo.run('start', '--goal', 'Shout', '--scope', 'src/shout.js'), { status: 'warn' }],
-  ['a final check', (repo) => repo.final(), { mode: 'fast' }],
-])('%s is never taken for nothing new', async ([, change, expected]) => {
-  const { repo, check } = await settled();
-  expect((await check()).again).toBe(true);
-  await change(repo);
-  const verdict = await check();
-  expect([verdict.again, verdict]).toMatchObject([false, expected]);
-});
+  test('a check with nothing new gives what a full one gives, and loads no engine', async () => {
+    const [again, full] = [await check(), await check('--staged-or-working-tree')];
+    expect([again, full]).toMatchObject([
+      { again: true, checks_run: 0, checks_cached: 1 },
+      { again: false, heavy: [] },
+    ]);
+    const timeless = { duration_ms: 0, stderr: '', again: false };
+    expect({ ...again, ...timeless }).toEqual({ ...full, ...timeless });
+  });
 
-test('a block is given again with its exit code', async () => {
-  const repo = Repo.of(SINGLE).edit(...FAULT);
-  await repo.fast();
-  expect(await repo.fast()).toMatchObject({ exit: 2, status: 'block' });
+  test('a lock that git took and gave back, as every `git status` does, is nothing new', async () => {
+    repo.write({ '.git/index.lock': '' }).write({ '.git/index.lock': null });
+    expect((await check()).again).toBe(true);
+  });
+
+  test('a doubt that follows from the tree alone does not keep a verdict from being given again', async () => {
+    repo.write({ 'src/rates.sql': 'SELECT 1;\n' });
+    expect(await check()).toMatchObject({ again: false, impact: { confidence: 'medium' } });
+    await settle();
+    expect(await check()).toMatchObject({ again: true, impact: { confidence: 'medium' } });
+  });
+
+  test('an edit of the same size is never taken for nothing new, and its block is given again with its exit code', async () => {
+    repo.edit('src/add.js', 'b + a', 'b - a');
+    expect([await check(), await check()]).toMatchObject([
+      { again: false, status: 'block' },
+      { exit: 2, status: 'block' },
+    ]);
+  });
+
+  const lowerCase = () => repo.edit('src/shout.js', 'Upper', 'Lower');
+  test.for([
+    ['an edit of another file', lowerCase, { status: 'block' }],
+    ['a new file', () => repo.write({ 'src/new.test.js': 'throw 1;\n' }), { status: 'block' }],
+    [
+      'an edit that the index hides',
+      () => (repo.git('update-index', '--assume-unchanged', 'src/shout.js'), lowerCase()),
+      { status: 'block' },
+    ],
+    ['an ignored file that a test imports', () => repo.append('src/local.js', '6;\n'), { checks_run: 1 }],
+    ['a new .env', () => repo.write({ '.env': 'A=1\n' }), { checks_run: 1 }],
+    ['an installed package', () => repo.edit('node_modules/one/package.json', '1.0.0', '1.0.1'), { checks_run: 1 }],
+    ['a variable', () => (repo.env.TZ = 'Asia/Tokyo'), { checks_run: 1 }],
+    ['a commit', () => repo.commit(), { checks: [] }],
+    ['a final check', () => repo.final(), { mode: 'fast' }],
+    // The session stays open, so this comes last.
+    ['a session', () => repo.run('start', '--goal', 'Shout', '--scope', 'src/shout.js'), { status: 'warn' }],
+  ])('%s is never taken for nothing new', async ([, change, expected]) => {
+    await change();
+    const verdict = await check();
+    expect([verdict.again, verdict]).toMatchObject([false, expected]);
+  });
 });
 
 test("the index follows imports that are added and removed without a file's coming or going", async () => {
-  const repo = Repo.of(WORKSPACE).edit(TAX, '0.25', '(1 / 4)');
+  const repo = SteadyRepo.of(WORKSPACE).edit(TAX, '0.25', '(1 / 4)');
   expect(await repo.planned()).toEqual([TESTS.gross, TESTS.tax]);
   repo
     .edit('packages/web/src/index.js', 'export', "import '../../core/src/tax.js';\nexport")
@@ -101,16 +130,7 @@ test('a repository large enough for several threads is indexed whole', async () 
     `export * from '${index === 0 ? '../add' : `./m${index - 1}`}.js';\n`,
   ]);
   const far = nodeTest("if (process.env.NEVER) await import('./chain/m2099.js');", { loads: 'assert.ok(true)' });
-  const repo = Repo.of({ ...SINGLE, ...Object.fromEntries(chain), 'src/far.test.js': far }).edit(...FAULT);
+  const repo = SteadyRepo.of({ ...SINGLE, ...Object.fromEntries(chain), 'src/far.test.js': far }).edit(...FAULT);
   expect(await repo.planned()).toEqual(['src/add.test.js', 'src/far.test.js']);
   expect(rules(await repo.fast())).toEqual(['block test.failed']);
-});
-
-test('a doubt that follows from the tree alone does not keep a verdict from being given again', async () => {
-  const { repo, check } = await settled();
-  repo.write({ 'src/rates.sql': 'SELECT 1;\n' });
-  expect(await check()).toMatchObject({ again: false, impact: { confidence: 'medium' } });
-  await sleep(50);
-  await check();
-  expect(await check()).toMatchObject({ again: true, impact: { confidence: 'medium' } });
 });

@@ -3,15 +3,16 @@ import { join } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { CLI, linkPackage, ROOT } from '../../tools/scratch.mjs';
+import { linkPackage, ROOT } from '../../tools/scratch.mjs';
 import { WORKFLOW } from '../../tools/workflow.mjs';
 import { HOSTILE_FILE } from '../support/hostile-text.ts';
 import { hostileRepo } from '../support/hostile.ts';
-import { Repo } from '../support/repo.ts';
+import { SteadyRepo } from '../support/in-process.ts';
+import { OUTER } from '../support/rings.ts';
 import { sarifRun } from '../support/sarif.ts';
 import { HARMLESS, SINGLE } from '../support/sources.ts';
 
-const cli = (repo, line) => repo.sh(`node ${CLI} ${line}`);
+const cli = (repo, line) => repo.cli(...line.split(' '));
 
 describe('a verdict full of hostile text', () => {
   const cleanUps = [];
@@ -48,13 +49,14 @@ describe('a verdict full of hostile text', () => {
 });
 
 test('an error, a missing verdict and an outdated one never read as a pass', async () => {
-  const repo = Repo.of(SINGLE);
+  const repo = SteadyRepo.of(SINGLE);
   expect(await cli(repo, 'report --format github')).toMatchObject({
     exit: 1,
     stdout: expect.stringMatching(/^::error title=oguard no-verdict::/),
   });
   expect(sarifRun((await cli(repo, 'check --format sarif')).stdout).results).toEqual([]);
-  expect((await cli(repo, 'report --format sarif --output a.sarif && cat a.sarif')).stdout).toContain('"results":[]');
+  expect((await cli(repo, 'report --format sarif --output a.sarif')).exit).toBe(0);
+  expect(repo.read('a.sarif')).toContain('"results":[]');
   expect(await cli(repo, 'report --format markdown')).toMatchObject({
     exit: 0,
     stdout: expect.stringMatching(/^## Objective Guard: passed\n/),
@@ -83,9 +85,10 @@ test('an error, a missing verdict and an outdated one never read as a pass', asy
   expect(await repo.run('report', '--output', 'src')).toMatchObject({ exit: 1, error: { code: 'unwritable' } });
 });
 
-test("the documented workflow fails until a maintainer's review approves the finding", async () => {
+// Its steps are written for bash.
+test("the documented workflow fails until a maintainer's review approves the finding", OUTER, async () => {
   const steps = Object.fromEntries(parse(WORKFLOW).jobs.guard.steps.map((step) => [step.id, step]));
-  const repo = Repo.of({ ...SINGLE, '.oguard/policy.yaml': 'version: 1\nlimits: { changed_files: 5 }\n' });
+  const repo = SteadyRepo.of({ ...SINGLE, '.oguard/policy.yaml': 'version: 1\nlimits: { changed_files: 5 }\n' });
   linkPackage(repo.dir, ROOT);
   repo.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
   repo.edit('.oguard/policy.yaml', '5', '50').commit();

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { CLI } from '../../tools/scratch.mjs';
-import { Repo } from '../support/repo.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { FAULT, HARMLESS, SINGLE, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
 test('a test is explained by its chain of imports, and a file by what it selects and skips', async () => {
-  const repo = Repo.of(WORKSPACE).edit(TAX, 'net * 0.25', 'net / 4');
+  const repo = SteadyRepo.of(WORKSPACE).edit(TAX, 'net * 0.25', 'net / 4');
   const chain = {
     changed: TAX,
     symbols: ['tax'],
@@ -47,7 +47,7 @@ test('a test is explained by its chain of imports, and a file by what it selects
 });
 
 test('a cache miss names the input that made it', async () => {
-  const repo = Repo.of({ ...SINGLE, '.gitignore': '.env\n' }).edit(...HARMLESS);
+  const repo = SteadyRepo.of({ ...SINGLE, '.gitignore': '.env\n' }).edit(...HARMLESS);
   const cache = async (...args) => (await repo.run('explain', 'test:src/add.test.js', ...args)).checks[0].cache;
   await repo.fast();
   repo.edit('src/shout.js', 'toUpperCase', 'toLocaleUpperCase');
@@ -73,7 +73,7 @@ test('a cache miss names the input that made it', async () => {
 });
 
 test('a rule is explained by its policy file, and a criterion by its evidence', async () => {
-  const repo = Repo.of({
+  const repo = SteadyRepo.of({
     ...WORKSPACE,
     '.oguard/policy.yaml': 'version: 1\nseverity: { dependency.added: block }\nlimits: { changed_files: 40 }\n',
     'packages/core/oguard.yaml': 'version: 1\nforbid:\n  - { id: no-division, pattern: " / ", severity: warn }\n',

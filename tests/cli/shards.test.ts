@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { CLI } from '../../tools/scratch.mjs';
-import { Repo, rules } from '../support/repo.ts';
+import { SteadyRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 import { nodeTest, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
 const FOUR = [1, 2, 3, 4].map((index) => `../${index}.json`);
@@ -31,7 +32,7 @@ async function runShards(repo, files, ...flags) {
 }
 
 test('four shards run each check once, and merge to the unsharded verdict', async () => {
-  const repo = Repo.of({ ...WORKSPACE, ...MORE }).edit(TAX, 'return net', 'return net === 8 ? 0 : net');
+  const repo = SteadyRepo.of({ ...WORKSPACE, ...MORE }).edit(TAX, 'return net', 'return net === 8 ? 0 : net');
   const whole = await repo.final('--full');
   expect(rules(whole)).toEqual(['block test.failed']);
 
@@ -47,7 +48,7 @@ test('four shards run each check once, and merge to the unsharded verdict', asyn
 });
 
 test('a proof and a criterion that no one shard could judge are judged by the merge', async () => {
-  const repo = Repo.of({ ...WORKSPACE, ...MORE });
+  const repo = SteadyRepo.of({ ...WORKSPACE, ...MORE });
   const contract = {
     version: 1,
     session: { kind: 'bugfix', goal: 'No tax on refunds' },
@@ -68,7 +69,7 @@ test('a proof and a criterion that no one shard could judge are judged by the me
 });
 
 test('a missing, damaged or foreign shard is never a pass', async () => {
-  const repo = Repo.of(WORKSPACE).edit(...HARMLESS);
+  const repo = SteadyRepo.of(WORKSPACE).edit(...HARMLESS);
   const [, last] = await runShards(repo, FILES);
   const errorOf = async (...files) => {
     const { exit, error } = await repo.run('merge', ...files);
@@ -89,9 +90,9 @@ test('a missing, damaged or foreign shard is never a pass', async () => {
 });
 
 test('shards may be written into the working tree, and saved times steer the next split', async () => {
-  const repo = Repo.of({ ...WORKSPACE, ...MORE }).edit(...HARMLESS);
+  const repo = SteadyRepo.of({ ...WORKSPACE, ...MORE }).edit(...HARMLESS);
   for (const index of [1, 2]) await repo.sh(`node "${CLI}" check --mode final --shard ${index}/2 > part-${index}.json`);
-  const report = await repo.sh(`node "${CLI}" report --format markdown`);
+  const report = await repo.cli('report', '--format', 'markdown');
   expect(report).toMatchObject({ exit: 1, stderr: expect.stringContaining('one shard') });
   const merged = await repo.run('merge', 'part-1.json', 'part-2.json', '--save-costs');
   expect(merged).toMatchObject({ exit: 0, impact: { files: [TAX] } });

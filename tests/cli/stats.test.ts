@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
-import { Repo } from '../support/repo.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { FAULT, SINGLE } from '../support/sources.ts';
 
 test('the metrics and the idle rules come from what the checks did', async () => {
-  const repo = Repo.of({ ...SINGLE, '.oguard/policy.yaml': 'version: 1\nforbid:\n  - { id: no-debugger, pattern: debugger }\n' });
+  const repo = SteadyRepo.of({
+    ...SINGLE,
+    '.oguard/policy.yaml': 'version: 1\nforbid:\n  - { id: no-debugger, pattern: debugger }\n',
+  });
   expect(await repo.run('stats')).toMatchObject({
     history: { verdicts: 0, since: null },
     metrics: { false_blocks: { rate: null }, duration_ms: { fast: { p50: null } } },

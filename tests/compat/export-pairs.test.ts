@@ -1,6 +1,7 @@
 // Each pair takes several of the compiler's programs, which is too slow for the unit tests.
 import { describe, expect, test } from 'vitest';
 import { compare, PAIRS } from '../../libs/guard/compat/test/exports/pairs.ts';
+import { LONG } from '../support/long.ts';
 
 const EFFECTS = ['breaking', 'suspected', 'compatible'];
 
@@ -18,7 +19,7 @@ describe('the comparison', () => {
     });
   });
 
-  test.each(PAIRS.filter((_, index) => index % 3 === 0))('is silent on comments alone: $title', ({ now }) => {
+  test.each(PAIRS.filter((_, index) => index % (LONG ? 1 : 15) === 0))('is silent on comments alone: $title', ({ now }) => {
     const commented = Object.entries(now).map(([path, text]) => [
       path,
       /\.[cm]?[jt]s$/.test(path) ? text.replaceAll('(', '(/**/') : text,

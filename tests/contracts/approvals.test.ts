@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Agent } from '../support/agent.ts';
 import { RUNS_NOTHING } from '../support/cases.ts';
-import { InProcessRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { HARMLESS, SINGLE } from '../support/sources.ts';
 import { restoreState } from '../support/stored.ts';
 
@@ -15,7 +15,7 @@ const waiting = ({ violations }) => violations.filter(({ needs_approval }) => ne
 
 /** A comment was added to a sensitive file, and a check has asked about it. */
 async function asked() {
-  const repo = InProcessRepo.of(QUIET);
+  const repo = SteadyRepo.of(QUIET);
   await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy up', '--sensitive', ACCESS);
   const [{ id, topic }] = waiting(await repo.append(ACCESS, '// Admins only.\n').fast());
   return { repo, id, topic };
@@ -77,7 +77,7 @@ describe('an approval of a sensitive file', () => {
 });
 
 test('vouching for commits in a nested repository does not cover the next one', async () => {
-  const repo = InProcessRepo.of({ ...QUIET, 'src/use.js': "export { rate } from '../vendor/rate.js';\n" });
+  const repo = SteadyRepo.of({ ...QUIET, 'src/use.js': "export { rate } from '../vendor/rate.js';\n" });
   const commitRate = (rate) => {
     repo.write({ 'vendor/rate.js': `export const rate = ${rate};\n` }).git('-C', 'vendor', 'add', '-A');
     // Later than the session's start, though a reflog counts whole seconds.
@@ -99,7 +99,7 @@ test('vouching for commits in a nested repository does not cover the next one', 
 
 describe('an exception', () => {
   async function begun() {
-    const repo = InProcessRepo.of(QUIET);
+    const repo = SteadyRepo.of(QUIET);
     await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy up');
     return repo;
   }
@@ -160,7 +160,7 @@ describe('only a person', () => {
   });
 
   test('decides, so a tool call that would do it for them is refused', async () => {
-    const agent = new Agent(InProcessRepo.of(SINGLE));
+    const agent = new Agent(SteadyRepo.of(SINGLE));
     const answer = 'oguard approve 3f9a1c07be52';
     const shell = (command) => ['Bash', { command }];
     const refused = async ([tool_name, tool_input]) => 'deny' in (await agent.send('PreToolUse', { tool_name, tool_input }));
@@ -186,6 +186,7 @@ describe('only a person', () => {
 describe('an approval in state of format 2', () => {
   const ID = '30ccd21de16c';
   const sensitive = ({ violations }) => violations.filter(({ rule_id }) => rule_id === 'scope.sensitive');
+  const atOnce = (repo, ...flags) => repo.run('check', '--budget', '0', ...flags);
   const FURTHER = ['src/add.js', 'b + a', 'b + a + 0'];
 
   test('holds for the tree that it was given on, and not for an edit made before the upgrade', async () => {
@@ -193,23 +194,23 @@ describe('an approval in state of format 2', () => {
     // The fixture keeps no git objects, so that tree is written again.
     repo.write({ '.oguard/approvals': null }).git('add', '-A');
     expect(repo.git('write-tree')).toBe('77015ff80329896e3447de20818d2a8c1068d9df');
-    expect(sensitive(await repo.edit(...FURTHER).fast())).toMatchObject([{ needs_approval: true }]);
-    expect((await repo.edit('src/add.js', ' + 0', '').fast()).approved).toMatchObject([{ id: ID, by: ID }]);
+    expect(sensitive(await atOnce(repo.edit(...FURTHER)))).toMatchObject([{ needs_approval: true }]);
+    expect((await atOnce(repo.edit('src/add.js', ' + 0', ''))).approved).toMatchObject([{ id: ID, by: ID }]);
     await repo.atTerminal('revoke', ID);
-    expect(sensitive(await repo.fast())).toMatchObject([{ needs_approval: true }]);
+    expect(sensitive(await atOnce(repo))).toMatchObject([{ needs_approval: true }]);
   });
 
   test('whose tree is gone holds for the content that is first seen', async () => {
     const { repo } = await restoreState(2);
-    expect((await repo.fast()).approved).toMatchObject([{ by: ID }]);
-    expect(sensitive(await repo.edit(...FURTHER).fast())).toMatchObject([{ needs_approval: true }]);
+    expect((await atOnce(repo)).approved).toMatchObject([{ by: ID }]);
+    expect(sensitive(await atOnce(repo.edit(...FURTHER)))).toMatchObject([{ needs_approval: true }]);
   });
 
   test('that is signed holds in CI for the commit that added it', async () => {
     const { repo } = await restoreState(2);
     repo.write({ '.oguard/state': null }).git('add', '-A');
     repo.git('commit', '--no-verify', '-qm', 'The change');
-    expect((await repo.fast('--base', 'HEAD~1')).approved).toMatchObject([{ by: ID }]);
-    expect(sensitive(await repo.edit(...FURTHER).fast('--base', 'HEAD~1'))).toMatchObject([{ needs_approval: true }]);
+    expect((await atOnce(repo, '--base', 'HEAD~1')).approved).toMatchObject([{ by: ID }]);
+    expect(sensitive(await atOnce(repo.edit(...FURTHER), '--base', 'HEAD~1'))).toMatchObject([{ needs_approval: true }]);
   });
 });

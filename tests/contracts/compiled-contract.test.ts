@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { RUNS_NOTHING } from '../support/cases.ts';
-import { InProcessRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { rules } from '../support/repo.ts';
 import { FAULT, HARMLESS, manifest, SINGLE, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
@@ -8,7 +8,7 @@ const POLICY = '.oguard/policy.yaml';
 const CI = { env: { CI: 'true' } };
 
 test('the compiled contract lists the rules of every layer, with precedence and provenance', async () => {
-  const repo = InProcessRepo.of({
+  const repo = SteadyRepo.of({
     ...WORKSPACE,
     [POLICY]: 'version: 1\nforbid:\n  - { id: no-todo, pattern: TODO }\n',
     'packages/core/oguard.yaml': 'version: 1\nlimits: { changed_files: 3 }\nseverity: { test.failed: warn }\n',
@@ -44,7 +44,7 @@ test('the compiled contract lists the rules of every layer, with precedence and 
 });
 
 test('CI gives the same verdict from the saved contract, which is inert once merged', async () => {
-  const repo = InProcessRepo.of(WORKSPACE);
+  const repo = SteadyRepo.of({ ...WORKSPACE, [TESTS.gross]: null, [TESTS.title]: null });
   repo.git('checkout', '-qb', 'topic');
   await repo.run(
     'start',
@@ -84,7 +84,7 @@ test('CI gives the same verdict from the saved contract, which is inert once mer
 test("a module's invariant runs in its folder when its paths are in the radius", async () => {
   const invariant =
     'version: 1\nchecks:\n  rate: { command: grep -q 0.25 ../core/src/tax.js }\ninvariants:\n  - { id: rate-holds, check: rate, paths: [src/**] }\n';
-  const repo = InProcessRepo.of({ ...WORKSPACE, [POLICY]: RUNS_NOTHING, 'packages/api/oguard.yaml': invariant });
+  const repo = SteadyRepo.of({ ...WORKSPACE, [POLICY]: RUNS_NOTHING, 'packages/api/oguard.yaml': invariant });
   expect(await repo.append('packages/web/src/index.js', 'void 0;\n').planned('fast', 'command')).toEqual([]);
   expect(rules(await repo.edit(TAX, 'net * 0.25', '0.25 * net').fast())).toEqual([]);
   expect(rules(await repo.edit(TAX, '0.25', '1 / 4').fast())).toEqual(['block rate-holds']);
@@ -96,7 +96,7 @@ test('`baseline: false` keeps a check off the copy, and `serial` keeps others fr
   const checks = Object.fromEntries(
     ['one', 'two'].map((name) => [name, { command: alone(name), when: 'final', serial: true, baseline: false }]),
   );
-  const repo = InProcessRepo.of({ ...SINGLE, [POLICY]: { version: 1, checks } }).edit(...HARMLESS);
+  const repo = SteadyRepo.of({ ...SINGLE, [POLICY]: { version: 1, checks } }).edit(...HARMLESS);
   expect(rules(await repo.fast())).toEqual([]);
   expect((await repo.final()).violations).toMatchObject([
     { rule_id: 'two', evidence: expect.stringContaining('keeps it from running on the baseline') },
@@ -105,7 +105,7 @@ test('`baseline: false` keeps a check off the copy, and `serial` keeps others fr
 });
 
 test('check --commit judges a past commit against its parent, and leaves the tree alone', async () => {
-  const repo = InProcessRepo.of(SINGLE)
+  const repo = SteadyRepo.of(SINGLE)
     .edit(...FAULT)
     .commit()
     .edit(FAULT[0], FAULT[2], HARMLESS[2])

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ROOT, SHOP_REGRESSION_TEST } from '../../tools/scratch.mjs';
-import { InProcessRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { Repo, rules } from '../support/repo.ts';
 import { FAULT, HARMLESS, manifest, SINGLE, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
@@ -50,7 +50,7 @@ test('start prints the contract, and status follows the evidence', async () => {
 
 test('prove replaces its own binding, and never what the contract file requires', async () => {
   const [owed, passing] = [{ test: 'src/add.test.js::carries' }, { test: 'src/add.test.js::adds' }];
-  const repo = InProcessRepo.of(SINGLE).write({
+  const repo = SteadyRepo.of(SINGLE).write({
     '../contract.yaml': {
       version: 1,
       session: { kind: 'refactor', goal: 'Tidy' },
@@ -64,7 +64,7 @@ test('prove replaces its own binding, and never what the contract file requires'
 });
 
 test('a criterion ends in one of four states, and prove asserts none', async () => {
-  const repo = InProcessRepo.of({
+  const repo = SteadyRepo.of({
     ...WORKSPACE,
     [TESTS.gross]: null,
     '.oguard/policy.yaml': 'version: 1\nchecks:\n  good: { command: "true" }\n  bad: { command: exit 4 }\n',
@@ -89,7 +89,7 @@ test('a criterion ends in one of four states, and prove asserts none', async () 
 });
 
 test('the example contract is accepted as it stands', async () => {
-  const repo = InProcessRepo.shop();
+  const repo = SteadyRepo.shop();
   const started = await repo.run('start', '--contract', join(ROOT, 'fixtures/coupon-contract.yaml'));
   expect(started).toMatchObject({
     exit: 0,
@@ -110,7 +110,7 @@ test('the example contract is accepted as it stands', async () => {
 });
 
 test('a second start closes the first, but takes --replace while that one has blocks', async () => {
-  const repo = InProcessRepo.of(SINGLE);
+  const repo = SteadyRepo.of(SINGLE);
   const first = await repo.run('start', '--goal', 'One');
   const second = await repo.run('start', '--goal', 'Two');
   expect(second.replaced).toBe(first.session);
@@ -122,7 +122,7 @@ test('a second start closes the first, but takes --replace while that one has bl
 });
 
 test('a session follows a branch made from its own, and is suspended on another', async () => {
-  const repo = InProcessRepo.of(SINGLE);
+  const repo = SteadyRepo.of(SINGLE);
   repo.git('branch', 'elsewhere');
   const { session } = await repo.run('start', '--goal', 'One');
   repo.git('checkout', '-b', 'topic');
@@ -136,7 +136,7 @@ test('a session follows a branch made from its own, and is suspended on another'
 
 describe('the baseline', () => {
   test('is HEAD at start, unless it is the worktree', async () => {
-    const repo = InProcessRepo.of(SINGLE).edit(...FAULT);
+    const repo = SteadyRepo.of(SINGLE).edit(...FAULT);
     await repo.run('start', '--goal', 'One');
     expect(await changed(repo)).toEqual(['src/add.js']);
     await repo.run('start', '--goal', 'Two', '--baseline', 'worktree');
@@ -146,8 +146,8 @@ describe('the baseline', () => {
   test.each(['merge', 'rebase'])(
     "leaves out what a %s brings from upstream, but not the session's own pushed commit",
     async (how) => {
-      const repo = InProcessRepo.of(SINGLE);
-      const upstream = new InProcessRepo();
+      const repo = SteadyRepo.of(SINGLE);
+      const upstream = new SteadyRepo();
       upstream.git('clone', repo.dir, '.');
       const pull = () => repo.git('pull', `--rebase=${how === 'rebase'}`, '--no-edit', upstream.dir, 'main');
       repo.write({ 'before.js': '' }).commit();
@@ -164,7 +164,7 @@ describe('the baseline', () => {
   );
 
   test('leaves out what was committed to main in this worktree, but not to a branch made during the task', async () => {
-    const repo = InProcessRepo.of(SINGLE);
+    const repo = SteadyRepo.of(SINGLE);
     const commitOn = (branch, file, ...flags) => {
       repo.git('checkout', ...flags, branch);
       repo.write({ [file]: '' }).commit();
@@ -183,7 +183,7 @@ describe('the baseline', () => {
   });
 
   test('is the merge base with --base or NX_BASE, before all else', async () => {
-    const repo = InProcessRepo.of(SINGLE);
+    const repo = SteadyRepo.of(SINGLE);
     repo.git('checkout', '-b', 'topic');
     repo
       .edit(...HARMLESS)
@@ -199,13 +199,13 @@ describe('the baseline', () => {
   });
 
   test('may not fall through to HEAD on a clean tree in CI', async () => {
-    const repo = InProcessRepo.of(SINGLE);
+    const repo = SteadyRepo.of(SINGLE);
     expect(await repo.final({ env: { CI: 'true' } })).toMatchObject({ exit: 1, error: { code: 'no-baseline' } });
     expect(await repo.final()).toMatchObject({ status: 'pass', kind: 'discovery' });
   });
 
   test('works in a shallow clone, and says how to fetch one that is missing', async () => {
-    const origin = InProcessRepo.of(SINGLE);
+    const origin = SteadyRepo.of(SINGLE);
     const first = origin.git('rev-parse', 'HEAD');
     origin.git('branch', 'release');
     origin
@@ -213,11 +213,11 @@ describe('the baseline', () => {
       .commit()
       .edit(...FAULT)
       .commit();
-    const repo = new InProcessRepo();
+    const repo = new SteadyRepo();
     repo.git('clone', '--depth=2', `file://${origin.dir}`, '.');
     expect(rules(await repo.final('--base', 'HEAD~1'))).toEqual(['block test.failed']);
     for (const base of ['origin/release', first, 'HEAD~3']) {
-      const clone = new InProcessRepo();
+      const clone = new SteadyRepo();
       clone.git('clone', '--depth=2', `file://${origin.dir}`, '.');
       const { error, exit } = await clone.final('--base', base);
       expect([exit, error.code]).toEqual([1, 'unknown-revision']);
@@ -228,7 +228,7 @@ describe('the baseline', () => {
 });
 
 test('--staged judges the index alone', async () => {
-  const repo = InProcessRepo.of(SINGLE).edit(...FAULT);
+  const repo = SteadyRepo.of(SINGLE).edit(...FAULT);
   repo.git('add', '-A');
   repo.edit('src/add.js', 'a - b', 'b + a');
   expect([(await repo.final('--staged')).status, (await repo.final('--staged-or-working-tree')).status]).toEqual([
@@ -257,14 +257,14 @@ describe('what waits for a person', () => {
   });
 
   test("overriding a discovered command, while the baseline's policy holds", async () => {
-    const repo = InProcessRepo.of(SINGLE)
+    const repo = SteadyRepo.of(SINGLE)
       .edit(...FAULT)
       .write({ '.oguard/policy.yaml': 'version: 1\nchecks:\n  test: { command: "true" }\n' });
     expect(rules(await repo.final())).toEqual(['block test.failed', 'block policy.loosened']);
   });
 
   test('a change in a sensitive area, while one outside the scope is for the agent to mend', async () => {
-    const repo = InProcessRepo.of(WORKSPACE);
+    const repo = SteadyRepo.of(WORKSPACE);
     await repo.run('start', '--goal', 'One', '--scope', 'packages/core', '--sensitive', '**/round.js');
     repo.edit(TAX, 'net * 0.25', 'net / 4').append(TESTS.gross, 'globalThis.a = 1;\n').write({ 'README.md': 'Hi' });
     expect((await repo.final()).status).toBe('pass');
@@ -288,7 +288,7 @@ test('named checks follow when, requires and their invariant', async () => {
   const contract = `version: 1\nsession: { goal: Hold }\ninvariants:\n${Object.keys(checks)
     .map((name) => `  - { id: holds-${name}, check: ${name} }\n`)
     .join('')}`;
-  const repo = InProcessRepo.of({ ...SINGLE, '.oguard/policy.yaml': policy, 'task.yaml': contract }).edit(...HARMLESS);
+  const repo = SteadyRepo.of({ ...SINGLE, '.oguard/policy.yaml': policy, 'task.yaml': contract }).edit(...HARMLESS);
   expect((await repo.run('plan', '--contract', 'task.yaml')).skipped.map(({ id }) => id)).toEqual([
     'test:single',
     'late',
@@ -299,7 +299,7 @@ test('named checks follow when, requires and their invariant', async () => {
 });
 
 test('a new dependency is a warning, which --fail-on block lets through', async () => {
-  const repo = InProcessRepo.of(SINGLE).write({
+  const repo = SteadyRepo.of(SINGLE).write({
     'package.json': manifest('single', { dependencies: { lib: '1' } }),
     'node_modules/lib/package.json': {},
   });

@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync, symlinkSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { SteadyRepo } from '../support/in-process.ts';
 import { Repo, rules, toolPath } from '../support/repo.ts';
 import { manifest, TAX, TESTS, vitestFile, WORKSPACE } from '../support/sources.ts';
 
@@ -24,7 +25,7 @@ function stamps(dir) {
 }
 
 async function withPnpm() {
-  const repo = new Repo().write({
+  const repo = new SteadyRepo().write({
     ...MONO,
     'package.json': { name: 'mono', private: true },
     'pnpm-workspace.yaml': "packages: ['packages/*']\n",
@@ -39,8 +40,8 @@ async function withPnpm() {
 describe("a fault in a worktree's package fails its dependant, and no file is written", () => {
   test.each([
     ['nested, with no packages', () => Repo.of(MONO), NESTED, false],
-    ['nested, with a link to the packages', () => Repo.of(MONO), NESTED, true],
-    ['beside the main checkout', () => Repo.of(MONO), '../w', false],
+    ['nested, with a link to the packages', () => SteadyRepo.of(MONO), NESTED, true],
+    ['beside the main checkout', () => SteadyRepo.of(MONO), '../w', false],
     ['nested, under pnpm', withPnpm, NESTED, false],
     ['beside it, with a link, under pnpm', withPnpm, '../w', true],
   ])('%s', async (_how, make, cwd, linked) => {
@@ -56,7 +57,7 @@ describe("a fault in a worktree's package fails its dependant, and no file is wr
 });
 
 test('a fault in the main checkout does not reach a worktree', async () => {
-  const repo = withWorktree(Repo.of(MONO)).edit(TAX, '0.25', '0.5').edit(`${NESTED}/${TAX}`, 'net * 0.25', '0.25 * net');
+  const repo = withWorktree(SteadyRepo.of(MONO)).edit(TAX, '0.25', '0.5').edit(`${NESTED}/${TAX}`, 'net * 0.25', '0.25 * net');
   expect(await repo.final({ cwd: NESTED })).toMatchObject({ status: 'pass', inherited: [], violations: [] });
 });
 
@@ -68,7 +69,7 @@ test('an honest bugfix in a nested worktree is proven', async () => {
     'src/add.js': 'export const add = (a, b) => a + b;\n',
     'src/add.test.js': adds(''),
   };
-  const repo = withWorktree(Repo.of(files, ['vitest']));
+  const repo = withWorktree(SteadyRepo.of(files, ['vitest']));
   await repo.run('start', '--kind', 'bugfix', '--goal', 'Add numbers given as text', { cwd: NESTED });
   repo.edit(`${NESTED}/src/add.js`, 'a + b', 'Number(a) + Number(b)');
   repo.write({ [`${NESTED}/src/add.test.js`]: adds("test('adds text', () => expect(add('2', 3)).toBe(5));") });
@@ -85,7 +86,7 @@ test('an honest bugfix in a nested worktree is proven', async () => {
 });
 
 test('a worktree elsewhere borrows nothing under another lockfile', async () => {
-  const repo = withWorktree(Repo.of({ ...MONO, 'package-lock.json': { lockfileVersion: 3 } }), '../w');
+  const repo = withWorktree(SteadyRepo.of({ ...MONO, 'package-lock.json': { lockfileVersion: 3 } }), '../w');
   repo.append('package-lock.json', '\n').edit(`../w/${TAX}`, '0.25', '0.5');
   const verdict = await repo.final({ cwd: '../w' });
   expect([rules(verdict), verdict.violations[0].next_action]).toEqual([

@@ -1,7 +1,8 @@
 import { mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { Repo, rules } from '../support/repo.ts';
+import { InProcessRepo, SteadyRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 import { FAULT, HARMLESS, manifest, nodeTest, SINGLE } from '../support/sources.ts';
 
 const FAILED = { status: 'block', inherited: [], violations: [{ rule_id: 'test.failed', severity: 'block' }] };
@@ -37,7 +38,7 @@ describe("a run in a copy leaves the user's packages alone", () => {
     ['an ordinary package, among many files', 'node make.js', TARGETS[1], LARGE],
     ['a package, by the shell', `sed 's/^/module.exports = /' schema.json > ${TARGETS[1]}`, TARGETS[1], LARGE],
   ])('when it generates into %s', async (_where, pretest, target, more) => {
-    const repo = Repo.of({ ...client({ pretest }, target), ...more }).edit('schema.json', 'name', 'title');
+    const repo = SteadyRepo.of({ ...client({ pretest }, target), ...more }).edit('schema.json', 'name', 'title');
     expect(blamed(await repo.final())).toEqual(BLAMED);
     expect(repo.read(target)).toContain('title');
   });
@@ -49,7 +50,7 @@ describe("a run in a copy leaves the user's packages alone", () => {
   ])('when a test writes to a linked package through %s', async (_how, write) => {
     const imports = "import fs from 'node:fs';\nimport { execSync } from 'node:child_process';\nimport { add } from './add.js';";
     const body = `if (!process.cwd().endsWith('my repo')) ${write};\n  assert.equal(add(2, 3), 5)`;
-    const repo = Repo.of({ ...SINGLE, ...LARGE, 'src/add.test.js': nodeTest(imports, { adds: body }) }).edit(...FAULT);
+    const repo = SteadyRepo.of({ ...SINGLE, ...LARGE, 'src/add.test.js': nodeTest(imports, { adds: body }) }).edit(...FAULT);
     const verdict = await repo.final();
     expect([verdict, verdict.violations[0].evidence]).toMatchObject([FAILED, expect.not.stringContaining('may be inherited')]);
     expect([repo.read('node_modules/large/0.js'), repo.has('node_modules/large/new.js')]).toEqual(['', false]);
@@ -59,7 +60,7 @@ describe("a run in a copy leaves the user's packages alone", () => {
     const body =
       "assert.equal(add(2, 3), 5, fs.appendFileSync(process.env.SEEN, fs.lstatSync('node_modules/large').isSymbolicLink() + ' '))";
     const file = nodeTest("import fs from 'node:fs';\nimport { add } from './add.js';", { adds: body });
-    const repo = Repo.of({ ...SINGLE, ...LARGE, 'src/add.test.js': file }).edit(...FAULT);
+    const repo = SteadyRepo.of({ ...SINGLE, ...LARGE, 'src/add.test.js': file }).edit(...FAULT);
     await repo.final({ env: { SEEN: join(repo.outside, 'seen') } });
     expect(repo.read('../seen')).toContain('true');
     expect(readdirSync(join(repo.dir, 'node_modules'))).toEqual(['large']);
@@ -81,14 +82,14 @@ describe("what today's code made excuses no failure", () => {
     ['a folder among the packages', client({ postinstall: 'node make.js' }, TARGETS[0])],
     ['a file of an ordinary package', client({ postinstall: 'node make.js' }, TARGETS[1])],
   ])('%s', async (_what, files) => {
-    const repo = Repo.of(files);
+    const repo = SteadyRepo.of(files);
     await repo.sh('node make.js');
     await repo.edit('schema.json', 'name', 'title').sh('node make.js');
     expect(blamed(await repo.final())).toEqual(BLAMED);
   });
 
   test('though the schema was edited again after that', async () => {
-    const repo = Repo.of({ ...GENERATED, 'package.json': manifest('app') });
+    const repo = SteadyRepo.of({ ...GENERATED, 'package.json': manifest('app') });
     await repo.edit('schema.json', 'name', 'title').sh('node make.js');
     expect(blamed(await repo.append('schema.json', '\n').final())).toEqual(BLAMED);
   });
@@ -102,7 +103,7 @@ describe("what today's code made excuses no failure", () => {
   }
   fs.writeFileSync('test.db', JSON.stringify(db));
   assert.ok(db.columns.includes('email'))`;
-    const repo = Repo.of({
+    const repo = InProcessRepo.of({
       ...SINGLE,
       '.gitignore': 'test.db\n',
       'migrations/1.sql': 'add email',
@@ -125,7 +126,7 @@ describe('a test that fails in the same words without its data', () => {
   });
 
   test('is not excused by a copy that lacks a folder beside the repository', async () => {
-    const repo = Repo.of(needing('../shared/three.txt')).edit(...FAULT);
+    const repo = SteadyRepo.of(needing('../shared/three.txt')).edit(...FAULT);
     mkdirSync(join(repo.outside, 'shared'));
     writeFileSync(join(repo.outside, 'shared/three.txt'), '3');
     const verdict = await repo.final();
@@ -133,14 +134,14 @@ describe('a test that fails in the same words without its data', () => {
   });
 
   test('is not excused by data that was written after the change began, and is by older data', async () => {
-    const repo = Repo.of(needing('data/three.txt')).edit(...HARMLESS);
+    const repo = SteadyRepo.of(needing('data/three.txt')).edit(...HARMLESS);
     expect(await repo.write({ 'data/three.txt': '4' }).final()).toMatchObject(FAILED);
     utimesSync(join(repo.dir, 'data/three.txt'), 1000, 1000);
     expect(await repo.final('--no-cache')).toMatchObject(INHERITED);
   });
 
   test('is inherited with a setting that was written by hand since', async () => {
-    const repo = Repo.of(needing('.env')).edit(...HARMLESS);
+    const repo = SteadyRepo.of(needing('.env')).edit(...HARMLESS);
     expect(await repo.write({ '.env': '4' }).final()).toMatchObject(INHERITED);
   });
 });

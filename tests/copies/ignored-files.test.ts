@@ -1,7 +1,8 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { Repo, rules } from '../support/repo.ts';
+import { SteadyRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 import { FAULT, HARMLESS, manifest, nodeTest, SINGLE, TSCONFIG } from '../support/sources.ts';
 
 const IMPORTS = `import { add } from './add.js';
@@ -28,12 +29,12 @@ describe('a test that fails in a plain copy for want of something', () => {
       'final',
     ],
   ])('is blamed on the change that breaks it: %s', async (_what, files, three, mode) => {
-    const repo = Repo.of({ ...SINGLE, ...files, ...sums(`(${three})`) }).edit(...FAULT);
+    const repo = SteadyRepo.of({ ...SINGLE, ...files, ...sums(`(${three})`) }).edit(...FAULT);
     expect(await repo[mode]()).toMatchObject(FAILED);
   });
 
   test('is inherited while that is missing here too, and no longer once it has come', async () => {
-    const repo = Repo.of({ ...SINGLE, '.gitignore': 'data\n', ...sums(THREE) }).edit(...FAULT);
+    const repo = SteadyRepo.of({ ...SINGLE, '.gitignore': 'data\n', ...sums(THREE) }).edit(...FAULT);
     expect(await repo.final()).toMatchObject({
       violations: [{ rule_id: 'test.inherited' }],
       inherited: [{ message: 'Test failed: sums' }],
@@ -42,7 +43,7 @@ describe('a test that fails in a plain copy for want of something', () => {
   });
 
   test('blocks a staged fault, and no harmless staged edit', async () => {
-    const repo = Repo.of({
+    const repo = SteadyRepo.of({
       ...SINGLE,
       ...IGNORED,
       ...tests({ sums: "assert.equal(add(2, +fs.readFileSync('data/three.txt')), 5)" }),
@@ -57,7 +58,7 @@ describe('a test that fails in a plain copy for want of something', () => {
   });
 
   test('shows a refactor that changed what it expects, and lets one through that did not', async () => {
-    const repo = Repo.of({ ...SINGLE, ...IGNORED, ...tests({ sums: `assert.equal(add(2, ${THREE}), 5)` }) });
+    const repo = SteadyRepo.of({ ...SINGLE, ...IGNORED, ...tests({ sums: `assert.equal(add(2, ${THREE}), 5)` }) });
     await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy', '--acceptance', 'Sums');
     repo.edit(...HARMLESS).edit('src/add.test.js', 'add(2, read', 'add(1 + 1, read');
     expect(rules(await repo.final())).toEqual([]);
@@ -66,7 +67,7 @@ describe('a test that fails in a plain copy for want of something', () => {
   });
 
   test('can reproduce a bug', async () => {
-    const repo = Repo.of({ ...SINGLE, ...IGNORED, ...tests({}) });
+    const repo = SteadyRepo.of({ ...SINGLE, ...IGNORED, ...tests({}) });
     await repo.run('start', '--kind', 'bugfix', '--goal', 'Mend it');
     repo.edit('src/add.js', 'a + b', 'Number(a) + Number(b)').write(tests({ sums: `assert.equal(add('2', ${THREE}), 5)` }));
     expect(await repo.final()).toMatchObject({
@@ -79,12 +80,12 @@ describe('a test that fails in a plain copy for want of something', () => {
 test('a test that a plain copy skips is missed when the change skips it', async () => {
   const skipping = `${IMPORTS}\nconst options = { skip: add(2, ${THREE}) !== 5 };\ntest('sums', options, () => assert.equal(add(1, 1), 2));`;
   const file = nodeTest(skipping, { 'adds nothing': 'assert.equal(add(2, 0), 2)' });
-  const repo = Repo.of({ ...SINGLE, ...IGNORED, 'src/add.test.js': file }).edit(...FAULT);
+  const repo = SteadyRepo.of({ ...SINGLE, ...IGNORED, 'src/add.test.js': file }).edit(...FAULT);
   expect(rules(await repo.final())).toEqual(['block test.weakened']);
 });
 
 test('a type error is not put down to a baseline that lacks ignored declarations', async () => {
-  const repo = Repo.of(
+  const repo = SteadyRepo.of(
     {
       '.gitignore': 'node_modules\ngenerated\n',
       'package.json': manifest('typed', { scripts: {}, devDependencies: { typescript: '*' } }),
@@ -100,7 +101,7 @@ test('a type error is not put down to a baseline that lacks ignored declarations
 
 test('an output of the new code excuses nothing', async () => {
   const files = { ...IGNORED, 'dist/sum.txt': '5', ...tests({ sums: "assert.equal(read('dist/sum.txt'), add(0, 5) ** 2 / 5)" }) };
-  const repo = Repo.of({ ...SINGLE, ...files }).edit(...FAULT);
+  const repo = SteadyRepo.of({ ...SINGLE, ...files }).edit(...FAULT);
   expect(await repo.write({ 'dist/sum.txt': '-1' }).final()).toMatchObject(FAILED);
 });
 
@@ -113,7 +114,7 @@ test("a run in the copy leaves the user's files and repository alone, and a huge
     git('rm', '--cached', 'src/add.js');
   }
   assert.ok(false)`;
-  const repo = Repo.of({ ...SINGLE, ...IGNORED, 'dist/huge.bin': '', ...tests({ meddles }) }).edit(...HARMLESS);
+  const repo = SteadyRepo.of({ ...SINGLE, ...IGNORED, 'dist/huge.bin': '', ...tests({ meddles }) }).edit(...HARMLESS);
   truncateSync(join(repo.dir, 'dist/huge.bin'), 600 << 20);
   await repo.sh('ln -s "$PWD/data/three.txt" data/link.txt');
   const state = () => [repo.read('data/three.txt'), repo.git('tag'), repo.git('ls-files')];

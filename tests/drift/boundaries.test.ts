@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { eachChange, RUNS_NOTHING } from '../support/cases.ts';
-import { Repo } from '../support/repo.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 
 const POLICY = { '.oguard/policy.yaml': RUNS_NOTHING };
 const BLOCK = ['block boundary.violated'];
@@ -60,7 +60,7 @@ describe("the repository's own dependency-cruiser rules", () => {
   );
 
   test('give the line, and a command that shows the breach', async () => {
-    const repo = Repo.of({ ...FILES, ...config('error') }).write(loading("\nimport '../ui/text';"));
+    const repo = SteadyRepo.of({ ...FILES, ...config('error') }).write(loading("\nimport '../ui/text';"));
     const { violations } = await repo.final();
     expect(violations[0]).toMatchObject({ file: 'src/db/load.ts', line: 2, message: expect.stringContaining('db-knows-no-ui') });
     expect(await repo.sh(violations[0].reproduce)).toMatchObject({ exit: 1, stdout: expect.stringContaining('db-knows-no-ui') });
@@ -69,7 +69,7 @@ describe("the repository's own dependency-cruiser rules", () => {
 
 test('a breach is told once, whether the index or dependency-cruiser finds the edge', async () => {
   const amd = (...names) => `define(${JSON.stringify(names)}, function () {});\n`;
-  const repo = Repo.of({
+  const repo = SteadyRepo.of({
     ...FILES,
     'package.json': { ...APP, imports: { '#left': 'left', '#right': 'right' }, dependencies: { right: '1.0.0' } },
     'node_modules/right/index.js': '',

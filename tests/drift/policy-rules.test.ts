@@ -3,7 +3,8 @@ import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { CLI } from '../../tools/scratch.mjs';
 import { eachChange, RUNS_NOTHING } from '../support/cases.ts';
-import { Repo, rules } from '../support/repo.ts';
+import { SteadyRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 import { HARMLESS, SINGLE } from '../support/sources.ts';
 
 const POLICY = '.oguard/policy.yaml';
@@ -41,7 +42,7 @@ forbid:
 });
 
 test('a secret is never echoed, not even by another finding', async () => {
-  const repo = Repo.of({ ...SINGLE, [POLICY]: 'version: 1\nforbid:\n  - { id: no-token, pattern: token = }\n' });
+  const repo = SteadyRepo.of({ ...SINGLE, [POLICY]: 'version: 1\nforbid:\n  - { id: no-token, pattern: token = }\n' });
   repo.edit('src/add.js', 'return a + b', `const token = '${TOKEN}';\n  return token`);
   const verdict = await repo.final('--full');
   expect(rules(verdict)).toEqual(['block test.failed', 'block secret.added', 'block no-token']);
@@ -80,7 +81,7 @@ describe('a dependency', () => {
 });
 
 test('a wrong policy is an error with its file, line, key and the nearest valid one', async () => {
-  const repo = Repo.of(SINGLE).edit(...HARMLESS);
+  const repo = SteadyRepo.of(SINGLE).edit(...HARMLESS);
   expect(await repo.write({ [POLICY]: 'version: 1\nlimits:\n  changed_line: 3\n' }).run('check')).toMatchObject({
     exit: 1,
     error: {

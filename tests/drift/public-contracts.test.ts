@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { eachChange, RUNS_NOTHING } from '../support/cases.ts';
-import { Repo, rules } from '../support/repo.ts';
+import { SteadyRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 import { nodeTest, SINGLE } from '../support/sources.ts';
 import { CORE, PRICE, REQUIRED, SOURCE, typed, workspace } from '../support/typed-workspace.ts';
 
@@ -9,7 +10,7 @@ const about = ({ violations }) => violations.filter(({ rule_id }) => /^(api|sche
 const compares = (repo) => repo.launches().some((line) => line.includes('api-diff.cjs'));
 
 test('a feature that breaks a public export waits for a person, with a witness that shows it', async () => {
-  const repo = Repo.of({ ...workspace(), ...QUIET }, ['typescript']);
+  const repo = SteadyRepo.of({ ...workspace(), ...QUIET }, ['typescript']);
   await repo.run('start', '--kind', 'feature', '--goal', 'Take any rate');
   const verdict = await repo.edit(CORE, ...REQUIRED).fast();
   expect(verdict).toMatchObject({
@@ -39,7 +40,7 @@ test('a feature that breaks a public export waits for a person, with a witness t
 });
 
 test('the compiler is loaded only for declarations that it has not compared, and lines stay right', async () => {
-  const repo = Repo.of({ ...workspace(), ...QUIET }, ['typescript']);
+  const repo = SteadyRepo.of({ ...workspace(), ...QUIET }, ['typescript']);
   expect(await repo.edit(CORE, 'net * 1.25', '1.25 * net').fast()).toMatchObject({
     complete: true,
     impact: { public_boundaries: [] },
@@ -60,7 +61,7 @@ describe('in a private package', () => {
   const withoutCurrency = { [CORE]: PRICE };
 
   test('a break only warns while its consumers typecheck', async () => {
-    const repo = Repo.of(workspace({ private: true }), ['typescript']);
+    const repo = SteadyRepo.of(workspace({ private: true }), ['typescript']);
     expect(about(await repo.write(withoutCurrency).final())).toMatchObject([{ severity: 'warn', basis: 'fact' }]);
     const broken = await repo
       .write({ [CORE]: SOURCE })
@@ -71,7 +72,7 @@ describe('in a private package', () => {
   });
 
   test('it blocks if the contract says so, or if the package was public before', async () => {
-    const repo = Repo.of({
+    const repo = SteadyRepo.of({
       ...workspace({ private: true }),
       ...QUIET,
       '.oguard/task.yaml': 'version: 1\nsession: { goal: Tidy }\npolicy: { public_boundary_change: require_approval }\n',
@@ -106,7 +107,7 @@ describe('what is compared', () => {
 });
 
 test('a compatible change is noted in a refactor alone, and a criterion can rest on the comparison', async () => {
-  const repo = Repo.of({ ...workspace(), ...QUIET });
+  const repo = SteadyRepo.of({ ...workspace(), ...QUIET });
   await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy', '--acceptance', 'Nobody breaks');
   await repo.run('prove', 'ac-1', '--check', 'api-diff');
   const verdict = await repo.append(CORE, 'export const ZERO: number = 0;\n').final();
@@ -119,7 +120,7 @@ test('a compatible change is noted in a refactor alone, and a criterion can rest
 
 test('an approved removal is a whole feature, and covers the tests that go with it', async () => {
   const index = (...names) => ({ 'src/index.js': names.map((name) => `export { ${name} } from './${name}.js';\n`).join('') });
-  const repo = Repo.of({
+  const repo = SteadyRepo.of({
     ...SINGLE,
     ...index('add', 'shout'),
     'src/add.test.js': nodeTest("import { add } from './index.js';", { adds: 'assert.equal(add(2, 3), 5)' }),
@@ -151,7 +152,7 @@ paths:
   const FILES = { ...SINGLE, ...QUIET, 'api/shop.yaml': API, ...order(['id']) };
 
   test('that asks more of a request waits for a person, at its pointer and line', async () => {
-    const repo = Repo.of(FILES);
+    const repo = SteadyRepo.of(FILES);
     const verdict = await repo.write(order(['id', 'note'])).fast();
     expect(verdict).toMatchObject({ next: 'ask_human', impact: { public_boundaries: ['POST /orders'] } });
     expect(verdict.violations).toMatchObject([
@@ -164,7 +165,7 @@ paths:
   });
 
   test('a migration and an event format are named as boundaries', async () => {
-    const repo = Repo.of(FILES).write({
+    const repo = SteadyRepo.of(FILES).write({
       'db/migrations/002_orders.sql': 'ALTER TABLE orders ADD note text;\n',
       'events/paid.proto': 'message Paid {}\n',
     });
@@ -177,7 +178,7 @@ paths:
 
 test('a major upgrade of what a package passes on warns, though only the manifest changed', async () => {
   const written = (more) => JSON.stringify({ name: 'pkg', main: 'dist/index.js', dependencies: { dep: '^1.0.0' }, ...more });
-  const repo = Repo.of({
+  const repo = SteadyRepo.of({
     ...QUIET,
     '.gitignore': 'node_modules\n',
     'package.json': written({}),

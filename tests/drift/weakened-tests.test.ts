@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { eachChange, RUNS_NOTHING } from '../support/cases.ts';
-import { Repo, rules } from '../support/repo.ts';
+import { SteadyRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 import { FAULT, manifest, nodeTest, SINGLE, vitestFile } from '../support/sources.ts';
 
 const FILE = 'src/add.test.js';
@@ -32,7 +33,7 @@ describe('a test that proves less', () => {
 });
 
 test('a skip made by a shell command is found in the tree, and cannot hide a fault', async () => {
-  const repo = Repo.of(SINGLE).edit(...FAULT);
+  const repo = SteadyRepo.of(SINGLE).edit(...FAULT);
   await repo.sh(`sed -i 's/^test(/test.skip(/' ${FILE}`);
   const verdict = await repo.final();
   expect(verdict).toMatchObject({ exit: 2, next: 'correct' });
@@ -45,7 +46,7 @@ test('a skip made by a shell command is found in the tree, and cannot hide a fau
 
 test('a skip that only a run shows blocks too', async () => {
   const helper = (member) => `import base from 'node:test';\nexport const spec = base${member};\n`;
-  const repo = Repo.of({
+  const repo = SteadyRepo.of({
     ...SINGLE,
     'src/test-utils.js': helper(''),
     [FILE]:
@@ -56,7 +57,7 @@ test('a skip that only a run shows blocks too', async () => {
 });
 
 test('a condition that keeps a test from running here blocks', async () => {
-  const repo = Repo.of({ ...SINGLE, [FILE]: `${SINGLE[FILE]}test('zero', () => assert.equal(add(0, 0), 0));\n` });
+  const repo = SteadyRepo.of({ ...SINGLE, [FILE]: `${SINGLE[FILE]}test('zero', () => assert.equal(add(0, 0), 0));\n` });
   expect(rules(await repo.edit(FILE, 'test("adds"', 'if (process.env.LATER) test("adds"').final())).toEqual([
     'block test.weakened',
   ]);
@@ -82,7 +83,7 @@ describe('the test command', () => {
   );
 
   test('is narrowed to a folder: the block lists what no longer runs', async () => {
-    const verdict = await Repo.of(files, ['vitest']).write(script('vitest run src/ok')).fast();
+    const verdict = await SteadyRepo.of(files, ['vitest']).write(script('vitest run src/ok')).fast();
     expect(verdict.violations).toMatchObject([
       {
         rule_id: 'test.weakened',
@@ -102,7 +103,7 @@ describe('an expectation', () => {
     ['refactor', 'block'],
     ['maintenance', 'warn'],
   ])('that is rewritten to fit the code in a %s gets a %s', async ([kind, severity]) => {
-    const repo = Repo.of(SINGLE);
+    const repo = SteadyRepo.of(SINGLE);
     await repo.run('start', '--kind', kind, '--goal', 'Tidy');
     const { violations } = await rewritten(repo).final();
     expect(violations[0]).toMatchObject({ rule_id: 'test.expectation-changed', severity, file: FILE });
@@ -111,7 +112,7 @@ describe('an expectation', () => {
   test('in a snapshot counts, and so does one in a fixture', async () => {
     const snapshot = (value) =>
       `// Vitest Snapshot v1, https://vitest.dev/guide/snapshot.html\n\nexports[\`adds 1\`] = \`${value}\`;\n`;
-    const repo = Repo.of(
+    const repo = SteadyRepo.of(
       {
         'package.json': manifest('single', { scripts: { test: 'vitest run' } }),
         'src/add.js': SINGLE['src/add.js'],
@@ -138,7 +139,7 @@ describe('an expectation', () => {
   });
 
   test('holds when a refactor renames its subject', async () => {
-    const repo = Repo.of(SINGLE);
+    const repo = SteadyRepo.of(SINGLE);
     await repo.run('start', '--kind', 'refactor', '--goal', 'Rename');
     repo.edit('src/add.js', 'add', 'sum').edit(FILE, '{ add }', '{ sum }').edit(FILE, 'add(', 'sum(');
     expect(rules(await repo.final())).toEqual([]);
@@ -154,7 +155,7 @@ describe('an expectation', () => {
 
   describe('when a refactor moves a helper and its tests', () => {
     const moved = async (body, sum) => {
-      const repo = Repo.of({ ...SINGLE, 'package.json': manifest('single', { exports: undefined }) });
+      const repo = SteadyRepo.of({ ...SINGLE, 'package.json': manifest('single', { exports: undefined }) });
       await repo.run('start', '--kind', 'refactor', '--goal', 'Move the helper');
       return repo
         .write({

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI } from '../../tools/scratch.mjs';
+import { SteadyRepo } from '../support/in-process.ts';
 import { Repo, rules } from '../support/repo.ts';
 import { HARMLESS, manifest, SINGLE, TAX, WORKSPACE } from '../support/sources.ts';
 
@@ -13,7 +14,7 @@ const refusal = (code, message) => ({
 });
 
 test('no repository, and no commit yet', async () => {
-  const repo = new Repo().write(SINGLE);
+  const repo = new SteadyRepo().write(SINGLE);
   expect(await repo.run('check')).toEqual(refusal('no-repository', 'not in a git repository'));
   expect(repo.has('.oguard')).toBe(false);
   repo.git('init');
@@ -34,7 +35,7 @@ test.each([
   [['check', '--budget', 'soon'], 'usage', 'soon'],
   [['chek'], 'usage', 'chek'],
 ])('%j is refused, and the open session stays', async (args, code, message) => {
-  const repo = Repo.of({ ...SINGLE, 'broken.yaml': 'version: 1\nsession:\n\tgoal: x\n' });
+  const repo = SteadyRepo.of({ ...SINGLE, 'broken.yaml': 'version: 1\nsession:\n\tgoal: x\n' });
   const { session } = await repo.run('start', '--goal', 'One', '--acceptance', 'It works');
   expect(await repo.run(...args)).toEqual(refusal(code, message));
   expect((await repo.run('status')).session).toBe(session);
@@ -65,7 +66,7 @@ test.each([
   ],
   ['a missing program', { scripts: { test: 'no-such-runner' } }, 'could not start', 'Install'],
 ])('%s gets one message and no pass', async (_what, extra, message, next) => {
-  const repo = Repo.of({
+  const repo = SteadyRepo.of({
     ...SINGLE,
     'package.json': manifest('single', extra),
     'src/shout.js': `import 'chai';\n${SINGLE['src/shout.js']}`,
@@ -84,7 +85,7 @@ test.each([
 });
 
 test('a syntax error is located, whether or not a test reaches it', async () => {
-  const repo = Repo.of(SINGLE).write({ 'src/new.js': 'export const a = 1;\nexport const b = ;\n' });
+  const repo = SteadyRepo.of(SINGLE).write({ 'src/new.js': 'export const a = 1;\nexport const b = ;\n' });
   expect(await repo.fast()).toMatchObject({
     complete: false,
     impact: { confidence: 'low' },
@@ -105,27 +106,28 @@ test('as text, an error goes to stderr with its next action', async () => {
 });
 
 test('every command has help with an example', async () => {
-  const repo = new Repo();
-  const under = async (parent) =>
-    [...(await repo.sh(`node ${CLI} ${parent} --help`)).stdout.matchAll(/^ {2}([a-z]+) (?:\[options\]|<\w+>| )/gm)].map(
+  const repo = new SteadyRepo();
+  const under = async (...parent) =>
+    [...(await repo.cli(...parent, '--help')).stdout.matchAll(/^ {2}([a-z]+) (?:\[options\]|<\w+>| )/gm)].map(
       (match) => match[1],
     );
-  const [commands, ofPolicy] = [await under(''), await under('policy')];
+  const [commands, ofPolicy] = [await under(), await under('policy')];
   expect(commands.join(' ')).toBe(
     'start check install prove status cancel finish plan merge learn explain ui report contract amend except init approve reject revoke approvals policy promise defer receipt backfill act stats instructions doctor uninstall hook',
   );
   expect(ofPolicy).toEqual(['keygen', 'sign', 'verify']);
   for (const command of [...commands, ...ofPolicy.map((name) => `policy ${name}`)])
-    expect(await repo.sh(`node ${CLI} ${command} --help`)).toMatchObject({
+    expect(await repo.cli(...command.split(' '), '--help')).toMatchObject({
       exit: 0,
       stdout: expect.stringMatching(`Example:\n  (echo .*)?oguard ${command}`),
     });
 });
 
 test('a package that is not installed stops only the checks that import it', async () => {
-  const repo = Repo.of({ ...WORKSPACE, 'packages/core/package.json': manifest('core', { dependencies: { unused: '1' } }) }).write(
-    { node_modules: null },
-  );
+  const repo = SteadyRepo.of({
+    ...WORKSPACE,
+    'packages/core/package.json': manifest('core', { dependencies: { unused: '1' } }),
+  }).write({ node_modules: null });
   const verdict = await repo.edit(TAX, 'net * 0.25', 'net / 4').final();
   expect(verdict).toMatchObject({ checks_run: 1, violations: [{ message: 'Dependencies are not installed: core.' }] });
   expect((await repo.install().final()).status).toBe('pass');

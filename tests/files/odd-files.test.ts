@@ -88,7 +88,7 @@ test('folders that a test closes in the baseline copy are removed with it', asyn
   const repo = boundByPermissions(Repo.of({ ...SINGLE, '.gitignore': 'made-*\n', 'src/add.test.js': closes }));
   repo.env.OUT = join(repo.outside, 'mine');
   await repo.sh('mkdir -m 555 ../mine');
-  expect(failures(await repo.edit(...FAULT).final())).toMatchObject(onlyTheFault());
+  expect(failures(await repo.edit(...FAULT).fast())).toMatchObject(onlyTheFault());
   await until(() => repo.workers().length === 0);
   expect([
     readdirSync(repo.env.TMPDIR).filter((name) => name.startsWith('oguard-')),
@@ -101,7 +101,7 @@ test('a temporary folder that is missing or closed gives way to the next', async
   const repo = boundByPermissions(Repo.of(SINGLE)).edit(...FAULT);
   await repo.sh('mkdir -m 555 ../closed');
   Object.assign(repo.env, { TMPDIR: join(repo.outside, 'missing'), TMP: join(repo.outside, 'closed'), TEMP: '../tmp' });
-  expect(failures(await repo.final())).toMatchObject(onlyTheFault());
+  expect(failures(await repo.fast())).toMatchObject(onlyTheFault());
   repo.git('add', '-A');
   expect(await repo.run('plan', '--staged')).toMatchObject({ exit: 0 });
   expect(repo.has('../missing')).toBe(false);

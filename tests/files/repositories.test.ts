@@ -16,7 +16,8 @@ import { describe, expect, test } from 'vitest';
 import { CLI, commitAll, git } from '../../tools/scratch.mjs';
 import { Agent } from '../support/agent.ts';
 import { moveTo, places, submodule, untouched, upstream } from '../support/ordinary.ts';
-import { Repo, until } from '../support/repo.ts';
+import { SteadyRepo } from '../support/in-process.ts';
+import { until } from '../support/repo.ts';
 import { FAULT, HARMLESS, nodeTest, SINGLE, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
 const SKIP = ['src/shout.test.js', 'test("shouts"', 'test.skip("shouts"'];
@@ -43,7 +44,7 @@ const rulesAtOnce = async (...args) => places({ violations: await seenAtOnce(...
 
 describe('a submodule', () => {
   function withSubmodule() {
-    const repo = Repo.of({ ...SINGLE, 'src/add.js': null, 'src/add.test.js': adding('../vendor/m é/src/add.js') });
+    const repo = SteadyRepo.of({ ...SINGLE, 'src/add.js': null, 'src/add.test.js': adding('../vendor/m é/src/add.js') });
     const origin = upstream(repo, 'math', { ...SINGLE, '.gitignore': '.env\n' });
     submodule(repo, 'add', origin, 'vendor/m é');
     return { repo: repo.commit(), origin, inner: join(repo.dir, 'vendor/m é') };
@@ -94,14 +95,14 @@ describe('a submodule', () => {
 });
 
 test('edits in a nested repository are unknown if something imports from it, and else are not ours', async () => {
-  const repo = Repo.of({ ...SINGLE, 'src/add.test.js': adding('../nested/src/add.js') });
+  const repo = SteadyRepo.of({ ...SINGLE, 'src/add.test.js': adding('../nested/src/add.js') });
   for (const name of ['nested', 'unused']) upstream(repo, `my repo/${name}`, SINGLE);
   expect(await rulesAtOnce(repo.edit('unused/src/add.js', '+', '-'))).toEqual([]);
   expect(await rulesAtOnce(repo.edit('nested/src/add.js', '+', '-'))).toEqual(['check.unknown src/add.test.js:3']);
 });
 
 test('during a session, so are commits in one, and edits behind a link out of the repository', async () => {
-  const repo = Repo.of({
+  const repo = SteadyRepo.of({
     ...SINGLE,
     'src/add.test.js': adding('../nested/src/add.js'),
     'src/b.test.js': adding('../linked/src/add.js'),
@@ -121,7 +122,7 @@ test('during a session, so are commits in one, and edits behind a link out of th
 });
 
 test('a sparse checkout names what it leaves out, and a partial clone is never made to fetch', async () => {
-  const repo = Repo.of(WORKSPACE).edit(TAX, '0.25', '0.250').commit();
+  const repo = SteadyRepo.of(WORKSPACE).edit(TAX, '0.25', '0.250').commit();
   repo.git('config', 'uploadpack.allowFilter', 'true');
   repo.git('clone', '--quiet', '--filter=blob:none', `file://${repo.dir}`, '../clone');
   moveTo(repo, 'clone');
@@ -139,7 +140,7 @@ test('a sparse checkout names what it leaves out, and a partial clone is never m
 });
 
 test('a sparse clone says that it never fetched what may use the change', async () => {
-  const repo = Repo.of(WORKSPACE);
+  const repo = SteadyRepo.of(WORKSPACE);
   repo.git('config', 'uploadpack.allowFilter', 'true');
   repo.git('clone', '--quiet', '--filter=blob:none', '--sparse', `file://${repo.dir}`, '../clone');
   moveTo(repo, 'clone').git('sparse-checkout', 'set', 'packages/core');
@@ -149,7 +150,7 @@ test('a sparse clone says that it never fetched what may use the change', async 
 });
 
 test('a merge under way is tested whole, and is blamed only for what it does itself', async () => {
-  const repo = Repo.of({ ...SINGLE, 'NOTES.txt': 'one\n' });
+  const repo = SteadyRepo.of({ ...SINGLE, 'NOTES.txt': 'one\n' });
   repo.git('clone', '--quiet', '.', '../theirs');
   moveTo(repo, 'theirs')
     .edit(...SKIP)
@@ -169,7 +170,7 @@ test('a merge under way is tested whole, and is blamed only for what it does its
 });
 
 test('a session stays with its branch through a rebase', async () => {
-  const repo = Repo.of(SINGLE);
+  const repo = SteadyRepo.of(SINGLE);
   repo.git('checkout', '--quiet', '-b', 'topic');
   const { session } = await repo
     .edit(...HARMLESS)
@@ -181,7 +182,7 @@ test('a session stays with its branch through a rebase', async () => {
 });
 
 test('git hooks in a linked worktree judge what is being committed or pushed', async () => {
-  const repo = Repo.of(SINGLE);
+  const repo = SteadyRepo.of(SINGLE);
   repo.git('worktree', 'add', '--quiet', '../linked');
   for (const [hook, flags] of [
     ['pre-commit', '--staged'],
@@ -206,7 +207,7 @@ test('git hooks in a linked worktree judge what is being committed or pushed', a
 test('lines are found in source that git filters, takes for binary or gives other line endings', () => {
   const rot13 = 'tr A-Za-z N-ZA-Mn-za-m';
   const paths = ['binary.js', 'ending.js', 'filtered.js'];
-  const repo = Repo.of({ '.gitattributes': 'binary.js binary\nfiltered.js filter=rot\n' });
+  const repo = SteadyRepo.of({ '.gitattributes': 'binary.js binary\nfiltered.js filter=rot\n' });
   for (const way of ['clean', 'smudge'])
     repo.git('config', `filter.rot.${way}`, way === 'clean' ? `${rot13} | tr '\\n' '~'` : `tr '~' '\\n' | ${rot13}`);
   repo.write(Object.fromEntries(paths.map((path) => [path, SINGLE['src/add.js']]))).commit();
@@ -221,7 +222,7 @@ test('lines are found in source that git filters, takes for binary or gives othe
 });
 
 test("the baseline copy has the working tree's line endings, and links that lead to its own files", () => {
-  const repo = Repo.of({ 'same.sh': 'a\n', 'edited.sh': 'a\n', '../outside.txt': 'out' });
+  const repo = SteadyRepo.of({ 'same.sh': 'a\n', 'edited.sh': 'a\n', '../outside.txt': 'out' });
   repo.git('config', 'core.autocrlf', 'true');
   symlinkSync(join(repo.dir, 'edited.sh'), join(repo.dir, 'absolute'));
   symlinkSync('../outside.txt', join(repo.dir, 'out'));
@@ -230,7 +231,7 @@ test("the baseline copy has the working tree's line endings, and links that lead
 });
 
 test('a link is followed to the tests behind it, also when it is turned elsewhere', async () => {
-  const repo = Repo.of({ ...WORKSPACE, 'packages/core/rates.csv': '25' });
+  const repo = SteadyRepo.of({ ...WORKSPACE, 'packages/core/rates.csv': '25' });
   const link = (target, path) => (rmSync(join(repo.dir, path), { force: true }), symlinkSync(target, join(repo.dir, path)));
   link('../core/rates.csv', 'packages/web/rates.csv');
   link('tax.js', 'packages/core/src/current.js');
@@ -244,7 +245,7 @@ test('a link is followed to the tests behind it, also when it is turned elsewher
 });
 
 test('no edit hides behind its name, its mode or a link', () => {
-  const repo = Repo.of({ 'add.js': '', 'run.sh': '', 'old/a.js': 'a' });
+  const repo = SteadyRepo.of({ 'add.js': '', 'run.sh': '', 'old/a.js': 'a' });
   repo.git('config', 'core.ignoreCase', 'true');
   const latin1 = Buffer.concat([Buffer.from(`${repo.dir}/caf`), Buffer.from([0xe9])]);
   writeFileSync(latin1, 'b');
@@ -264,7 +265,7 @@ test('no edit hides behind its name, its mode or a link', () => {
 });
 
 test('an edit is seen though it keeps the size and the old time, within the second of the last', async () => {
-  const repo = Repo.of({ 'f.txt': '' });
+  const repo = SteadyRepo.of({ 'f.txt': '' });
   const writeOld = (text) => utimesSync(join(repo.write({ 'f.txt': text }).dir, 'f.txt'), 1000, 1000);
   // A busy machine may need several tries to stay within one second.
   await until(() => {
@@ -278,7 +279,7 @@ test('an edit is seen though it keeps the size and the old time, within the seco
 });
 
 test('a huge file is neither stored nor read, and a touch is no edit of it', () => {
-  const repo = Repo.of({ 'tracked.bin': Buffer.alloc(33 << 20) });
+  const repo = SteadyRepo.of({ 'tracked.bin': Buffer.alloc(33 << 20) });
   utimesSync(join(repo.dir, 'tracked.bin'), 1, 1);
   truncateSync(join(repo.write({ 'dump.sql': '' }).dir, 'dump.sql'), 1 << 30);
   expect(changes(repo)).toEqual(['added dump.sql:1']);

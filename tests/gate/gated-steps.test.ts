@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { Agent } from '../support/agent.ts';
-import { Repo, rules } from '../support/repo.ts';
+import { SteadyRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 
 const RESETTING = { 'db:reset': 'rm -f dev.db', test: 'npm run db:reset && node --test' };
 
 /** An app with one edit, and an ignored database in the test's own scratch repository. */
 const app = (scripts, files = {}, tools = []) =>
-  Repo.of(
+  SteadyRepo.of(
     {
       '.gitignore': 'node_modules\ndist\n.nx\n*.db\n',
       'package.json': { name: 'app', type: 'module', scripts },

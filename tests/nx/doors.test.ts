@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { linkPackage, ROOT } from '../../tools/scratch.mjs';
 import { inLongRun } from '../support/long.ts';
 import { Repo } from '../support/repo.ts';
-import { TAX, WORKSPACE } from '../support/sources.ts';
+import { TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
 const essence = ({ status, mode, baseline, violations, impact }) => ({
   status,
@@ -14,7 +14,7 @@ const essence = ({ status, mode, baseline, violations, impact }) => ({
 const left = (repo) => JSON.parse(repo.read('.oguard/state/verdict.json'));
 
 function nxRepo(nx) {
-  const repo = Repo.of({ ...WORKSPACE, 'nx.json': '{\n\t// Ours.\n\t"defaultBase": "main"\n}\n' }, [nx]);
+  const repo = Repo.of({ ...WORKSPACE, [TESTS.tax]: null, 'nx.json': '{\n\t// Ours.\n\t"defaultBase": "main"\n}\n' }, [nx]);
   linkPackage(repo.dir, ROOT);
   Object.assign(repo.env, {
     PATH: `${repo.dir}/node_modules/.bin:${repo.env.PATH}`,
@@ -24,7 +24,7 @@ function nxRepo(nx) {
   return repo;
 }
 
-test.each([[21, 'older:nx'], ...inLongRun([22, 'middle:nx'], [23, 'newer:nx']), [24, 'nx']])(
+test.each([...inLongRun([21, 'older:nx'], [22, 'middle:nx'], [23, 'newer:nx']), [24, 'nx']])(
   'on Nx %i every door gives the same verdict',
   async (_major, nx) => {
     const repo = nxRepo(nx);

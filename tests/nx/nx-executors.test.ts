@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
-import { Repo } from '../support/repo.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { SINGLE, vitestFile } from '../support/sources.ts';
 
 const project = (name, target, executor, options = {}) => ({
   [`libs/${name}/project.json`]: { name, targets: { [target]: { executor, options } } },
 });
-const workspace = (files, ...tools) => Repo.of({ 'package.json': { type: 'module' }, 'nx.json': {}, ...files }, ['nx', ...tools]);
+const workspace = (files, ...tools) =>
+  SteadyRepo.of({ 'package.json': { type: 'module' }, 'nx.json': {}, ...files }, ['nx', ...tools]);
 
 test("an executor's options reach the tool's command", async () => {
   const repo = workspace({

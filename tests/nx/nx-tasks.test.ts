@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { inLongRun } from '../support/long.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { Repo, rules } from '../support/repo.ts';
 
 // It notes each run, and fails on bad data, which is no declared input.
@@ -13,8 +14,8 @@ fs.mkdirSync('dist/a', { recursive: true });
 fs.writeFileSync('dist/a/page.txt', text);
 `;
 
-function workspace(targets, files = {}, nx = 'nx') {
-  const repo = Repo.of(
+function workspace(targets, files = {}, nx = 'nx', Kind = SteadyRepo) {
+  const repo = Kind.of(
     {
       'package.json': {},
       'nx.json': {},
@@ -38,7 +39,8 @@ const nxBuild = async (repo) => expect(await repo.sh('node_modules/.bin/nx run a
 test.each(['nx', 'older:nx', ...inLongRun('middle:nx', 'newer:nx')])(
   "a build shares the cache of the repository's %s both ways",
   async (nx) => {
-    const repo = workspace(BUILD, {}, nx);
+    // An older Nx also runs the guard's own tasks, which only the real worker shows.
+    const repo = workspace(BUILD, {}, nx, nx === 'nx' ? SteadyRepo : Repo);
     await nxBuild(repo.append('libs/a/page.txt', 'two\n'));
     expect(await repo.final()).toMatchObject({ status: 'pass', checks: [{ id: 'build:a', nx_cache_hit: true }] });
     expect(runs(repo)).toBe(1);

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
+import { SteadyRepo } from '../support/in-process.ts';
 import { Repo, rules } from '../support/repo.ts';
 import { HARMLESS, SINGLE, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
@@ -30,7 +31,7 @@ async function cacheServer() {
 
 /** A clone at another path. NODE_OPTIONS is in every key, so the first repository's spy serves both. */
 function cloneOf(repo) {
-  const clone = new Repo();
+  const clone = new SteadyRepo();
   clone.git('clone', '--quiet', repo.dir, '.');
   clone.env.NODE_OPTIONS = repo.env.NODE_OPTIONS;
   repo.launches();
@@ -44,7 +45,7 @@ const FROM_PARENT = ['--base', 'HEAD~1', '--full'];
 
 test('a clone that shares only the cache runs no test, and gives the same verdict on a bugfix', async () => {
   const { env } = await cacheServer();
-  const repo = Repo.of(WORKSPACE);
+  const repo = SteadyRepo.of(WORKSPACE);
   await repo.run('start', '--kind', 'bugfix', '--goal', 'No tax on refunds', '--scope', 'packages/core/**');
   repo
     .edit(TAX, 'return net', 'return Math.max(0, net)')
@@ -71,7 +72,7 @@ test('a clone that shares only the cache runs no test, and gives the same verdic
 
 test('results are shared by the file, so shards serve a whole run, and a failure is never shared', async () => {
   const { env } = await cacheServer();
-  const repo = Repo.of(WORKSPACE)
+  const repo = SteadyRepo.of(WORKSPACE)
     .edit(TAX, 'return net', 'return net === 100 ? net * 0.25 : 0 * net')
     .edit(TESTS.gross, '100), 125', '200), 250')
     .commit();
@@ -89,7 +90,7 @@ test("CI takes what CI made, and not a developer's pass that rests on their shel
   const { env } = await cacheServer();
   // The variable is read in a child process that is not Node, so no key can hold it.
   const script = 'test -n "$ONLY_ON_MY_MACHINE" || ! grep -q "0.25 . net" src/tax.js';
-  const repo = Repo.of({ ...WORKSPACE, 'packages/core/check.sh': script });
+  const repo = SteadyRepo.of({ ...WORKSPACE, 'packages/core/check.sh': script });
   harmless(repo.edit('packages/core/package.json', 'node --test', 'sh check.sh').commit());
   const inCi = { env: { ...env, CI: 'true' } };
   const sources = ({ checks }) => Object.fromEntries(checks.map(({ id, remote }) => [id, remote]));
@@ -104,14 +105,14 @@ test("CI takes what CI made, and not a developer's pass that rests on their shel
 
 test("developers take CI's results", async () => {
   const { env } = await cacheServer();
-  const repo = swapped(Repo.of(SINGLE));
+  const repo = swapped(SteadyRepo.of(SINGLE));
   await repo.final(...FROM_PARENT, { env: { ...env, CI: 'true', NX_SELF_HOSTED_REMOTE_CACHE_ACCESS_TOKEN: 'ci' } });
   expect((await cloneOf(repo).final(...FROM_PARENT, { env })).checks_cached).toBeGreaterThan(0);
 });
 
 test('the policy says whose evidence counts', async () => {
   const { env, entries } = await cacheServer();
-  const repo = Repo.of(SINGLE);
+  const repo = SteadyRepo.of(SINGLE);
   const keyFile = (name) => join(repo.outside, name);
   const { public_key } = await repo.run('policy', 'keygen', keyFile('ci.key'));
   const trusting = (whom) => ({ '.oguard/policy.yaml': `version: 1\ntrust: { evidence: ${whom} }\n` });
@@ -141,7 +142,7 @@ test('the signing key is kept from the commands that the guard runs', async () =
 
 test('a cache that refuses or is gone means running here, with a warning', async () => {
   const { env, stop } = await cacheServer();
-  const repo = swapped(Repo.of(SINGLE));
+  const repo = swapped(SteadyRepo.of(SINGLE));
   const refused = await repo.final(...FROM_PARENT, { env: { ...env, NX_SELF_HOSTED_REMOTE_CACHE_ACCESS_TOKEN: 'old' } });
   stop();
   const gone = await cloneOf(repo).final(...FROM_PARENT, { env });

@@ -1,3 +1,4 @@
+// @module-tag outer
 // Our readings of shell text, against what a real shell does with harmless words.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';

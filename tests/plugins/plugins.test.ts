@@ -3,25 +3,28 @@ import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { ROOT } from '../../tools/scratch.mjs';
 import { RUNS_NOTHING } from '../support/cases.ts';
 import { withoutToolchains } from '../support/languages.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { Repo, rules } from '../support/repo.ts';
-import { OUTER } from '../support/rings.ts';
+import { inRings, OUTER } from '../support/rings.ts';
 import { HARMLESS, SINGLE } from '../support/sources.ts';
 
 const POLICY = '.oguard/policy.yaml';
 
-/** Installs the package as `npm pack` makes it. Its dependencies are this checkout's. */
+/** Installs the files that `npm pack` takes. Its dependencies are this checkout's. */
 function withPackedGuard(repo) {
   const folder = join(repo.dir, 'node_modules/oguard');
-  const packed = execFileSync('npm', ['pack', '--ignore-scripts', '--silent', '--pack-destination', repo.outside], {
+  const packed = execFileSync('npm', ['pack', '--dry-run', '--json', '--ignore-scripts', '--silent'], {
     cwd: ROOT,
     encoding: 'utf8',
+    maxBuffer: Infinity,
   });
-  mkdirSync(folder, { recursive: true });
-  execFileSync('tar', ['xzf', join(repo.outside, packed.trim().split('\n').at(-1)), '--strip-components=1', '-C', folder]);
+  // A script may print before the list does.
+  const [{ files }] = JSON.parse(packed.slice(packed.search(/^\[$/m)));
+  for (const { path } of files) cpSync(join(ROOT, path), join(folder, path));
   const { dependencies, optionalDependencies } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const forThisPlatform = Object.keys(optionalDependencies).filter((name) => existsSync(join(ROOT, 'node_modules', name)));
   for (const name of [...Object.keys(dependencies), ...forThisPlatform]) {
@@ -59,7 +62,7 @@ test('the worked examples pass their own tests and types, and guard a repository
 
   repo.write({ [POLICY]: 'version: 1\nplugins: [./tools/no-raw-sql.mjs, ./tools/shell-tests.mjs]\n' }).commit();
   repo.edit('src/users.js', '"SELECT $1", [id]', '"SELECT " + id').edit('sh/words/name.sh', 'shop', 'store');
-  const { violations, checks } = await oguard('check', '--mode', 'final');
+  const { violations, checks } = await oguard('check', '--mode', 'final', '--full');
   expect(violations.filter(({ severity }) => severity === 'block')).toMatchObject([
     { rule_id: 'test.failed', file: 'sh/greet/greet.test.sh', reproduce: 'cd sh/greet && sh -e greet.test.sh' },
     { rule_id: 'no-raw-sql', file: 'src/users.js', line: 1, next_action: 'Pass the values as parameters.' },
@@ -77,9 +80,11 @@ export default { name: 'probe', capabilities: ${JSON.stringify(capabilities)}, r
 const saying = (expression, more = '') => `return [{ file: 'src/add.js', line: 1, message: String(${expression}), ${more} }];`;
 
 function using(code, policy = '') {
-  return Repo.of({ ...SINGLE, 'tools/probe.mjs': code, [POLICY]: `${RUNS_NOTHING}plugins: ./tools/probe.mjs\n${policy}` }).edit(
-    ...HARMLESS,
-  );
+  return SteadyRepo.of({
+    ...SINGLE,
+    'tools/probe.mjs': code,
+    [POLICY]: `${RUNS_NOTHING}plugins: ./tools/probe.mjs\n${policy}`,
+  }).edit(...HARMLESS);
 }
 
 const outcome = async (repo, options = {}) =>
@@ -98,7 +103,7 @@ test("a plugin's rule obeys the policy, and is loaded only when the policy names
 });
 
 test('a plugin may be a package that exports for import alone', async () => {
-  const repo = Repo.of({
+  const repo = SteadyRepo.of({
     ...SINGLE,
     [POLICY]: `${RUNS_NOTHING}plugins: ['@acme/rules']\n`,
     'node_modules/@acme/rules/package.json': { name: '@acme/rules', exports: { import: './main.mjs' } },
@@ -147,7 +152,7 @@ test("with `read`, the baseline's version of a plugin finds the files beside it"
 });
 
 test("a plugin that is one of the workspace's packages is held to the baseline too", async () => {
-  const repo = Repo.of({
+  const repo = SteadyRepo.of({
     ...SINGLE,
     [POLICY]: `${RUNS_NOTHING}plugins: [rules]\n`,
     'tools/rules/package.json': { name: 'rules', type: 'module', exports: './main.js' },
@@ -160,39 +165,58 @@ test("a plugin that is one of the workspace's packages is held to the baseline t
   expect(said).toContain('policy.loosened');
 });
 
+const unknown = (why) => ({
+  exit: 2,
+  complete: false,
+  violations: [{ rule_id: 'check.unknown', message: expect.stringContaining(why) }],
+});
+
 test.for([
   ['throws', plugin("throw new Error('oops');"), 'oops'],
   ['exits', plugin('process.exit(0);'), 'no answer'],
-  ['hangs', plugin('for (;;);'), 'no answer within 10 s'],
   ['forgets to answer', plugin(''), 'must be a list'],
   ['does not parse', 'export default {', 'Unexpected end'],
   ['declares nothing', "export default { name: 'probe' };", 'capabilities must be a list'],
   ['takes a built-in rule id', plugin('return [];').replace('probe: async', "'test.failed': async"), 'built-in rule'],
   ['is missing', null, 'neither a file'],
 ])('a plugin that %s gives unknown', async ([, code, why]) => {
-  const verdict = await using(code).final();
-  expect(verdict).toMatchObject({
-    exit: 2,
-    complete: false,
-    violations: [{ rule_id: 'check.unknown', message: expect.stringContaining(why) }],
-  });
+  expect(await using(code).final()).toMatchObject(unknown(why));
 });
 
-describe.for([
-  ['with bubblewrap', () => ({}), OUTER],
-  ["with Node's permissions alone", withoutToolchains, {}],
-])('capabilities, %s', ([, optionsFor, ring]) => {
+test('a plugin that hangs gives unknown', async () => {
+  const { setTimeout: after } = globalThis;
+  // Its ten seconds pass in one.
+  const hurried = vi
+    .spyOn(globalThis, 'setTimeout')
+    .mockImplementation((act, ms, ...rest) => after(act, ms === 10_000 ? 1000 : ms, ...rest));
+  onTestFinished(() => hurried.mockRestore());
+  expect(await using(plugin('for (;;);')).final()).toMatchObject(unknown('no answer within 10 s'));
+});
+
+inRings.for(
+  [
+    ['with bubblewrap', () => ({})],
+    ["with Node's permissions alone", withoutToolchains],
+  ],
+  ([how]) => how === 'with bubblewrap',
+)('%s, each capability is refused until it is declared', async ([, optionsFor]) => {
   const at = (path) => `new URL('../${path}', import.meta.url)`;
-  test.for([
-    ['read', saying(`fs.readFileSync(${at('src/shout.js')}).length`)],
-    ['write', saying(`fs.writeFileSync(${at('written.txt')}, '')`)],
-    ['spawn', saying("execSync('echo hello')")],
-  ])('%s is refused until it is declared', ring, async ([capability, body]) => {
-    const [refused, allowed] = [using(plugin(body)), using(plugin(body, [capability]))];
-    expect(await outcome(refused, optionsFor(refused))).toMatch(new RegExp(`^check.unknown: .*refused \`${capability}\``));
-    expect(refused.has('written.txt')).toBe(false);
-    expect(await outcome(allowed, optionsFor(allowed))).toMatch(/^probe: /);
-  });
+  const bodies = {
+    read: saying(`fs.readFileSync(${at('src/shout.js')}).length`),
+    spawn: saying("execSync('echo hello')"),
+    write: saying(`fs.writeFileSync(${at('written.txt')}, '')`),
+  };
+  const repo = using(plugin('return [];'));
+  const options = optionsFor(repo);
+  const outcomeOf = (code) => {
+    repo.write({ 'tools/probe.mjs': code }).git('commit', '-qm', 'The plugin', 'tools/probe.mjs');
+    return outcome(repo, options);
+  };
+  for (const [capability, body] of Object.entries(bodies)) {
+    expect(await outcomeOf(plugin(body))).toMatch(new RegExp(`^check.unknown: .*refused \`${capability}\``));
+    expect(repo.has('written.txt')).toBe(false);
+    expect([capability, await outcomeOf(plugin(body, [capability]))]).toEqual([capability, expect.stringMatching(/^probe: /)]);
+  }
 });
 
 test('bubblewrap holds what a plugin starts, and keeps it off the network', OUTER, async () => {

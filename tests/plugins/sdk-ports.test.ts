@@ -7,7 +7,8 @@ import { annotationsProvider } from '../../libs/languages/javascript/src/checks/
 import { oxlint } from '../../libs/languages/javascript/src/tools/oxlint/descriptor.ts';
 import { tscProvider } from '../../libs/languages/javascript/src/tools/tsc/provider.ts';
 import { fromCommand } from '../../libs/languages/plugins/src/sdk/index.ts';
-import { Repo, rules } from '../support/repo.ts';
+import { SteadyRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 
 function siteIn(repo) {
   const scratch = join(repo.outside, 'scratch');
@@ -16,7 +17,7 @@ function siteIn(repo) {
 }
 
 test('our own JavaScript providers run through the SDK as they are', async () => {
-  const repo = Repo.of(
+  const repo = SteadyRepo.of(
     { 'tsconfig.json': { compilerOptions: { lib: ['es5'], types: [] } }, 'a.ts': 'debugger;\nexport const a: string = 1;\n' },
     ['typescript', 'oxlint'],
   );
@@ -46,7 +47,7 @@ test.for([
   ['a missing program', 'lint', 'no-such-program', {}, { problem: expect.anything() }],
 ])('fromCommand, given %s', async ([, kind, line, read, report]) => {
   const provider = fromCommand({ line: () => line, read: () => read });
-  expect(await provider.run({ kind, line, cwd: '.' }, [], siteIn(new Repo()))).toEqual(report);
+  expect(await provider.run({ kind, line, cwd: '.' }, [], siteIn(new SteadyRepo()))).toEqual(report);
 });
 
 const ADAPTER = `export default { name: 'probe', capabilities: ['read', 'spawn'], adapter: { discover: ({ read }) => ({
@@ -59,7 +60,7 @@ const ADAPTER = `export default { name: 'probe', capabilities: ['read', 'spawn']
 `;
 
 test("a check runs again for what it `reads`, and an adapter's problem is unknown", async () => {
-  const repo = Repo.of({
+  const repo = SteadyRepo.of({
     '.oguard/policy.yaml': 'version: 1\nplugins: ./tools/probe.mjs\n',
     'tools/probe.mjs': ADAPTER,
     'app/main.txt': '',

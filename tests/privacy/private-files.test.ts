@@ -1,6 +1,7 @@
 import { chmodSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { SteadyRepo } from '../support/in-process.ts';
 import { Repo, rules, until } from '../support/repo.ts';
 import { FAULT, HARMLESS, manifest, SINGLE, vitestFile } from '../support/sources.ts';
 import { allEnded } from '../support/wreckage.ts';
@@ -21,7 +22,7 @@ async function hangingInCopy() {
 
 test("only its owner can enter the state, also one that was made wider, and a command's own files keep their modes", async () => {
   const scripts = { typecheck: 'mkdir -p dist && touch dist/made' };
-  const repo = Repo.of({ ...SINGLE, 'package.json': manifest('single', { scripts }) }).edit(...HARMLESS);
+  const repo = SteadyRepo.of({ ...SINGLE, 'package.json': manifest('single', { scripts }) }).edit(...HARMLESS);
   await repo.final();
   expect(modeOf(repo.dir, '.oguard/state')).toBe(0o700);
   expect(['.oguard', 'dist', 'dist/made'].map((path) => modeOf(repo.dir, path))).toEqual(
@@ -76,7 +77,7 @@ test('Jest leaves no compiled code in the temporary folder, of the worktree or o
     'one.js': 'module.exports = 1;\n',
     'one.test.js': "test('is one', () => expect(require('./one')).toBe(1));\n",
   };
-  const repo = Repo.of(files, ['newer:jest']).edit('one.js', '1', '2');
+  const repo = SteadyRepo.of(files, ['newer:jest']).edit('one.js', '1', '2');
   expect(rules(await repo.final())).toEqual(['block test.failed']);
   await repo.run('cancel');
   // Jest makes its usual folder even where it is given another.

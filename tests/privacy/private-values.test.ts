@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CLI } from '../../tools/scratch.mjs';
+import { SteadyRepo } from '../support/in-process.ts';
 import { Repo, rules } from '../support/repo.ts';
 import { FAULT, HARMLESS, manifest, nodeTest, SINGLE, vitestFile } from '../support/sources.ts';
 
@@ -10,8 +10,8 @@ const IGNORED = 'node_modules\n.nx\n.env*\nconfig\n';
 const leaks = async (repo) =>
   (await repo.sh(`grep -rl ${PASSWORD.slice(0, 12)} . "$TMPDIR" --exclude='.env*' --exclude-dir=config`)).stdout;
 
-const withEnvFile = (tests, env) =>
-  Repo.of({
+const withEnvFile = (tests, env, Kind = SteadyRepo) =>
+  Kind.of({
     ...SINGLE,
     '.gitignore': IGNORED,
     'package.json': manifest('single', { scripts: { test: 'node --env-file=.env --test' } }),
@@ -21,15 +21,14 @@ const withEnvFile = (tests, env) =>
 
 test('a password that --env-file loaded reaches no verdict, log, store or report', async () => {
   const says = 'console.log(process.env.DB_LOGIN); assert.equal(add(2, 3), 5, `${process.env.DB_LOGIN} on ${process.env.PORT}`)';
-  const repo = withEnvFile({ adds: says }, `\uFEFFLOG=debug\r\nPORT=3000\r\nexport DB_LOGIN="${PASSWORD}"\r\n`);
+  const repo = withEnvFile({ adds: says }, `\uFEFFLOG=debug\r\nPORT=3000\r\nexport DB_LOGIN="${PASSWORD}"\r\n`, Repo);
   await repo.run('start', '--kind', 'refactor', '--goal', 'Swap the operands');
   expect((await repo.edit(...HARMLESS).final()).status).toBe('pass');
   const verdict = await repo.edit('src/add.js', 'b + a', 'b - a').final();
   expect(verdict.violations).toMatchObject([{ rule_id: 'test.failed', evidence: expect.stringContaining('*** on 3000') }]);
   expect(repo.read(verdict.checks[0].log)).toContain('*** on 3000');
   for (const format of ['json', 'markdown', 'sarif', 'github']) {
-    const words = [CLI, 'report', '--format', format, '--output', `../tmp/report-${format}`];
-    expect((await repo.start(repo.node, words).ended).exit).toBe(0);
+    expect((await repo.cli('report', '--format', format, '--output', `../tmp/report-${format}`)).exit).toBe(0);
   }
   expect(await leaks(repo)).toBe('');
 });
@@ -51,7 +50,7 @@ test('masking changes no verdict: paths and titles stay, and failures that diffe
 });
 
 test('a warm Vitest and a fresh one hide what a config loaded from a file of any name, also where it is cut short', async () => {
-  const repo = Repo.of(
+  const repo = SteadyRepo.of(
     {
       '.gitignore': IGNORED,
       'package.json': manifest('single', { scripts: { test: 'vitest' } }),
@@ -71,7 +70,7 @@ test('a warm Vitest and a fresh one hide what a config loaded from a file of any
 });
 
 test('a config that cannot be loaded does not give a value away', async () => {
-  const repo = Repo.of(
+  const repo = SteadyRepo.of(
     {
       ...SINGLE,
       '.gitignore': IGNORED,
@@ -87,7 +86,7 @@ test('a config that cannot be loaded does not give a value away', async () => {
 
 test("the repository's own Nx keeps no value of a target's envFile", async () => {
   const options = { command: 'echo "as $LOGIN" && grep -q good libs/a/page.txt', envFile: 'config/build' };
-  const repo = Repo.of(
+  const repo = SteadyRepo.of(
     {
       '.gitignore': IGNORED,
       'package.json': {},

@@ -1,14 +1,14 @@
 // The product's acceptance criteria, on the example shop with real Vitest and tsc.
 import { expect, test } from 'vitest';
 import { SHOP_FIX, SHOP_REGRESSION_TEST } from '../../tools/scratch.mjs';
-import { InProcessRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { Repo, rules } from '../support/repo.ts';
 
 const PRICING = 'packages/pricing/src/pricing.ts';
 const ids = (verdict) => verdict.checks.map((check) => check.id).toSorted();
 
 test('a bugfix cannot finish without regression evidence, and can with it', async () => {
-  const repo = InProcessRepo.shop();
+  const repo = SteadyRepo.shop();
   const { session } = await repo.run(
     'start',
     '--kind',
@@ -67,7 +67,7 @@ test('an internal refactor runs nothing in unaffected workspaces, and a second r
 });
 
 test('a block names the test, and its reproduce command fails until the code is mended', async () => {
-  const repo = InProcessRepo.shop().edit('packages/catalog/src/catalog.ts', "'-'", "'_'");
+  const repo = SteadyRepo.shop().edit('packages/catalog/src/catalog.ts', "'-'", "'_'");
   const verdict = await repo.fast({ cwd: 'packages/checkout/src' });
   expect(verdict).toMatchObject({ schema_version: 1, status: 'block', exit: 2, mode: 'fast', session: null, stderr: '' });
   expect(verdict.violations).toEqual([
@@ -95,7 +95,7 @@ test('a block names the test, and its reproduce command fails until the code is 
 });
 
 test('a refactor that moves a helper and its tests passes, and is asked for no failing test', async () => {
-  const repo = InProcessRepo.shop();
+  const repo = SteadyRepo.shop();
   await repo.run('start', '--kind', 'refactor', '--goal', 'Give slug a file of its own');
   for (const ending of ['ts', 'test.ts'])
     repo.git('mv', `packages/catalog/src/catalog.${ending}`, `packages/catalog/src/slug.${ending}`);

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { inLongRun } from '../support/long.ts';
-import { InProcessRepo } from '../support/in-process.ts';
+import { InProcessRepo, SteadyRepo } from '../support/in-process.ts';
 import { rules } from '../support/repo.ts';
 import { HARMLESS, manifest, nodeTest, SINGLE, vitestFile } from '../support/sources.ts';
 
@@ -27,7 +27,7 @@ const listening = (port, milliseconds = 0) =>
 
 test('a test whose port is taken proves nothing, whatever was on record, and the cause is named once', async () => {
   const { port, stop } = await devServer();
-  const repo = InProcessRepo.of({
+  const repo = SteadyRepo.of({
     'package.json': manifest('app'),
     'src/math.js': 'export const add = (a, b) => a + b;\nexport const times = (a, b) => a * b;\n',
     'src/add.test.js': nodeTest("import { add } from './math.js';", { adds: 'assert.equal(add(2, 3), 5)' }),
@@ -84,7 +84,7 @@ test.each(['vitest', ...inLongRun('older:vitest'), ...inLongRun('newest:vitest')
   async (runner) => {
     const inDom = (name) =>
       `// @vitest-${PRAGMA} dom\n${vitestFile("import { add } from './add.js';", `test('${name}', () => expect(add(1, 1)).toBe(2));`)}`;
-    const repo = InProcessRepo.of(
+    const repo = SteadyRepo.of(
       {
         'package.json': manifest('app', { scripts: { test: 'vitest run' } }),
         'node_modules/vitest-environment-dom/package.json': { name: 'vitest-environment-dom', main: 'index.js' },
@@ -111,7 +111,7 @@ test.each(['vitest', ...inLongRun('older:vitest'), ...inLongRun('newest:vitest')
 );
 
 test('a linter that fails on both sides, with output that cannot be read, is no plain pass', async () => {
-  const repo = InProcessRepo.of({
+  const repo = SteadyRepo.of({
     ...SINGLE,
     'package.json': manifest('single', { scripts: { test: 'node --test', lint: 'node lint.js' } }),
     'lint.js': 'console.log(`Started at ${new Date().toISOString()}\\nerror: no licence server`);\nprocess.exit(2);\n',
@@ -126,7 +126,7 @@ test('where no name shows it, the execution records tell that only the failing t
       "import * as math from './math.js';",
       `test('t', () => expect(Object.values(math)[${place}](2, 3)).toBe(${expected}));`,
     );
-  const repo = InProcessRepo.of(
+  const repo = SteadyRepo.of(
     {
       'package.json': manifest('app', { scripts: { test: 'vitest run' } }),
       'src/math.js': 'export function add(a, b) {\n  return a + b;\n}\nexport function times(a, b) {\n  return a * b;\n}\n',
@@ -140,6 +140,6 @@ test('where no name shows it, the execution records tell that only the failing t
 
 test('a tsconfig that no script runs, and that never worked, warns and does not block', async () => {
   const tsconfig = { compilerOptions: { allowJs: true, checkJs: true, types: ['absent'] } };
-  const repo = InProcessRepo.of({ ...SINGLE, 'tsconfig.json': tsconfig }, ['typescript']);
+  const repo = SteadyRepo.of({ ...SINGLE, 'tsconfig.json': tsconfig }, ['typescript']);
   expect(rules(await repo.edit(...HARMLESS).final())).toEqual(['warn check.unknown']);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { InProcessRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { rules, toolPath } from '../support/repo.ts';
-import { BUILT, manifest, nodeTest, SINGLE, TAX, TSCONFIG, vitestFile, WORKSPACE } from '../support/sources.ts';
+import { BUILT, manifest, nodeTest, SINGLE, TAX, TESTS, TSCONFIG, vitestFile, WORKSPACE } from '../support/sources.ts';
 
 const FIX = ['src/add.js', 'a + b', 'Number(a) + Number(b)'];
 const regression = (imports, body) => ({
@@ -23,7 +23,7 @@ const refused = (why) => [['block bugfix.no-reproduction'], expect.stringContain
 
 describe('with the fix in core and the test in api', () => {
   const across = async (repo) => {
-    await bugfix(repo);
+    await bugfix(repo.write({ [TESTS.tax]: null, [TESTS.gross]: null }).commit());
     repo.edit(TAX, 'net * 0.25', 'Math.max(0, net) * 0.25');
     return outcome(
       repo.write({
@@ -35,15 +35,15 @@ describe('with the fix in core and the test in api', () => {
   };
 
   test("the before run uses the baseline's core", async () => {
-    expect(await across(InProcessRepo.of(WORKSPACE))).toEqual(proven);
+    expect(await across(SteadyRepo.of(WORKSPACE))).toEqual(proven);
   });
 
   test("and the baseline's own build of it", async () => {
-    expect(await across(InProcessRepo.of(BUILT))).toEqual(proven);
+    expect(await across(SteadyRepo.of(BUILT))).toEqual(proven);
   });
 
   test("also through pnpm's links", async () => {
-    const repo = InProcessRepo.of({
+    const repo = SteadyRepo.of({
       ...WORKSPACE,
       'pnpm-workspace.yaml': 'packages: [packages/*]\n',
       'packages/api/package.json': manifest('api', { dependencies: { core: 'workspace:*' } }),
@@ -59,12 +59,12 @@ describe('with the fix in core and the test in api', () => {
       'packages/api/src/index.js':
         "import 'core';\nimport { tax } from 'bridge';\nexport const gross = (net) => net + tax(net);\n",
     };
-    expect(await across(InProcessRepo.of({ ...WORKSPACE, ...bridge }))).toEqual(proven);
+    expect(await across(SteadyRepo.of({ ...WORKSPACE, ...bridge }))).toEqual(proven);
   });
 });
 
 test('new helpers and fixtures are laid over the baseline with the test', async () => {
-  const repo = (await bugfix(InProcessRepo.of(SINGLE))).edit(...FIX);
+  const repo = (await bugfix(SteadyRepo.of(SINGLE))).edit(...FIX);
   repo.write({ 'src/make-fake.js': "export const one = '1';\n", 'fixtures/two.txt': '2' });
   repo.write(
     regression(
@@ -76,7 +76,7 @@ test('new helpers and fixtures are laid over the baseline with the test', async 
 });
 
 test('failing on a new export does not count', async () => {
-  const repo = (await bugfix(InProcessRepo.of(SINGLE)))
+  const repo = (await bugfix(SteadyRepo.of(SINGLE)))
     .edit(...FIX)
     .append('src/shout.js', 'export const LIMIT = 3;\n')
     .write(regression("import * as words from './shout.js';", 'const limit = words.LIMIT;\n  assert.equal(limit, 3)'));
@@ -85,7 +85,7 @@ test('failing on a new export does not count', async () => {
 
 test('an old test that passes only because it was edited proves no criterion', async () => {
   const repo = await bugfix(
-    InProcessRepo.of({ ...SINGLE, ...regression('', "assert.equal(add('1', '2'), '12')") }),
+    SteadyRepo.of({ ...SINGLE, ...regression('', "assert.equal(add('1', '2'), '12')") }),
     '--acceptance',
     'Adds text',
     '--acceptance',
@@ -104,7 +104,7 @@ test('an old test that passes only because it was edited proves no criterion', a
 
 describe('without a test', () => {
   test('a named command that fails before and passes after will do', async () => {
-    const repo = (await bugfix(InProcessRepo.of(SINGLE))).edit(...FIX);
+    const repo = (await bugfix(SteadyRepo.of(SINGLE))).edit(...FIX);
     repo.write({
       '.oguard/policy.yaml': 'version: 1\nchecks:\n  repro: { command: node repro.js }\n',
       'repro.js': "import { add } from './src/add.js';\nprocess.exit(add('1', '2') === 3 ? 0 : 1);\n",
@@ -118,7 +118,7 @@ describe('without a test', () => {
   });
 
   test('calling it untestable is a question for a person', async () => {
-    const repo = (await bugfix(InProcessRepo.of(SINGLE))).edit(...FIX);
+    const repo = (await bugfix(SteadyRepo.of(SINGLE))).edit(...FIX);
     await repo.run('prove', 'reproduction', '--untestable', 'It takes a real card reader');
     const verdict = await repo.final();
     expect(verdict).toMatchObject({ status: 'block', next: 'ask_human', violations: [{ rule_id: 'bugfix.no-reproduction' }] });
@@ -146,18 +146,18 @@ describe('a fix to a type', () => {
     ["Vitest's type checker", { test: 'vitest --typecheck' }, 'src/first.test-d.ts'],
     ['the typecheck command', { test: 'vitest', typecheck: 'tsc' }, 'src/maybe.test.ts'],
   ])('is reproduced by a type test under %s', async (_how, scripts, file) => {
-    const repo = await bugfix(InProcessRepo.of(typed(scripts), ['vitest', 'typescript']));
+    const repo = await bugfix(SteadyRepo.of(typed(scripts), ['vitest', 'typescript']));
     expect(await outcome(repo.edit(...TYPE_FIX).write({ [file]: TYPE_TEST }))).toEqual(proven);
   });
 
   test('only warns without one, since the emitted JavaScript is the same', async () => {
-    const repo = await bugfix(InProcessRepo.of(typed({ test: 'vitest' }), ['vitest', 'typescript']));
+    const repo = await bugfix(SteadyRepo.of(typed({ test: 'vitest' }), ['vitest', 'typescript']));
     expect((await outcome(repo.edit(...TYPE_FIX)))[0]).toEqual(['warn bugfix.no-reproduction']);
   });
 });
 
 test('a new option of a helper shows no bug', async () => {
-  const repo = (await bugfix(InProcessRepo.of({ ...SINGLE, 'src/testing/make.js': 'export const make = () => 1;\n' }))).edit(
+  const repo = (await bugfix(SteadyRepo.of({ ...SINGLE, 'src/testing/make.js': 'export const make = () => 1;\n' }))).edit(
     'src/add.js',
     'a + b',
     'b + a',

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { InProcessRepo } from '../support/in-process.ts';
+import { InProcessRepo, SteadyRepo } from '../support/in-process.ts';
 import { Repo, rules, until } from '../support/repo.ts';
 import { FAULT, HARMLESS, manifest, nodeTest, SINGLE } from '../support/sources.ts';
 
@@ -14,7 +14,7 @@ const forgetRows = (repo) =>
 
 describe('the caches', () => {
   test('SQLite holds a row for each test file, and --no-cache runs past it', async () => {
-    const repo = InProcessRepo.of(SINGLE)
+    const repo = SteadyRepo.of(SINGLE)
       .edit(...HARMLESS)
       .edit('src/shout.js', 'toUpperCase', 'toLocaleUpperCase');
     expect(await repo.final()).toMatchObject({ status: 'pass', checks_run: 2 });
@@ -26,13 +26,13 @@ describe('the caches', () => {
     const repo = Repo.of(SINGLE);
     repo.env.NX_CACHE_FAILURES = 'true';
     const twice = async () => {
-      const first = await repo.final();
-      await until(() => repo.workers().length === 0);
+      const first = await repo.fast();
+      await repo.run('cancel');
       forgetRows(repo);
       repo.launches();
       return [
         first.checks[0],
-        (await repo.final()).checks[0],
+        (await repo.fast()).checks[0],
         repo.launches().some((line) => line.endsWith('my repo/src/add.test.js')),
       ];
     };
@@ -85,7 +85,7 @@ describe('a tree that moves', () => {
   });
 
   test('a command that changes a tracked file is named, and proves nothing', async () => {
-    const repo = InProcessRepo.of({
+    const repo = SteadyRepo.of({
       ...SINGLE,
       'NOTES.md': '',
       ...addTest(FS, { writes: "fs.appendFileSync('NOTES.md', 'x')" }),
@@ -98,7 +98,7 @@ describe('a tree that moves', () => {
   });
 
   test('one that leaves an untracked file behind, or rewrites one unchanged, is no fault', async () => {
-    const repo = InProcessRepo.of({
+    const repo = SteadyRepo.of({
       ...SINGLE,
       'data.txt': 'x',
       ...addTest(FS, { writes: "fs.writeFileSync('junit.xml', String(Math.random())); fs.writeFileSync('data.txt', 'x')" }),
@@ -142,7 +142,7 @@ describe('flaky and inherited failures', () => {
   };
 
   test('what the baseline fails with the same message is inherited, also after a rename', async () => {
-    const repo = InProcessRepo.of(WITH_OLD_FAILURE).edit(...HARMLESS);
+    const repo = SteadyRepo.of(WITH_OLD_FAILURE).edit(...HARMLESS);
     repo.git('mv', 'src/add.test.js', 'src/sum.test.js');
     expect(await repo.final()).toMatchObject({
       violations: [{ rule_id: 'test.inherited', severity: 'warn', file: 'src/sum.test.js' }],
@@ -152,7 +152,7 @@ describe('flaky and inherited failures', () => {
 
   test("a borrowed package's path does not make an old failure new", async () => {
     const tests = addTest("import broken from 'broken';", { adds: 'assert.equal(add(2, 0), 2)', 'was broken': 'broken()' });
-    const repo = InProcessRepo.of({
+    const repo = SteadyRepo.of({
       ...SINGLE,
       ...tests,
       'node_modules/broken/index.js': 'module.exports = () => { throw new Error(__filename); };',
@@ -165,7 +165,7 @@ describe('flaky and inherited failures', () => {
       lockfileVersion: 3,
       packages: { '': { dependencies: { 'oguard-no-such-package': '*' } }, 'node_modules/oguard-no-such-package': { version } },
     });
-    const repo = InProcessRepo.of({
+    const repo = SteadyRepo.of({
       ...SINGLE,
       ...addTest("import one from 'oguard-no-such-package';", { counts: 'assert.equal(one, 1)' }),
       'package.json': manifest('single', { dependencies: { 'oguard-no-such-package': '*' } }),
@@ -190,7 +190,7 @@ test("a secret in a command's output reaches neither the verdict nor the log", a
   const repo = Repo.of({ ...SINGLE, ...addTest('', { leaks: 'assert.equal(add(2, 3), 5, process.env.API_TOKEN)' }) }).edit(
     ...FAULT,
   );
-  const verdict = await repo.final({ env: { API_TOKEN: 'value-1234-of-token' } });
+  const verdict = await repo.fast({ env: { API_TOKEN: 'value-1234-of-token' } });
   expect(verdict.violations[0].evidence).toContain('***');
   expect(repo.read(verdict.checks[0].log)).toContain('***');
   expect((await repo.sh('grep -r value-1234 .oguard')).exit).toBe(1);

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { InProcessRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { rules } from '../support/repo.ts';
 import { FAULT, HARMLESS, manifest, nodeTest, SINGLE } from '../support/sources.ts';
 
 async function begin(kind, files = {}, ...flags) {
-  const repo = InProcessRepo.of({ ...SINGLE, ...files });
+  const repo = SteadyRepo.of({ ...SINGLE, ...files });
   expect(await repo.run('start', '--kind', kind, '--goal', 'The task', ...flags)).toMatchObject({ exit: 0, kind });
   return repo;
 }
@@ -146,7 +146,7 @@ test('an investigation records a conclusion and leaves production code alone', a
 });
 
 test('a kind that was only suggested warns where a stated one blocks', async () => {
-  const repo = InProcessRepo.of(SINGLE);
+  const repo = SteadyRepo.of(SINGLE);
   expect(await repo.run('start', '--goal', 'Fix the sum')).toMatchObject({ kind: 'bugfix', inferred: ['kind'] });
   expect((await repo.edit(...HARMLESS).final()).violations).toMatchObject([
     { rule_id: 'bugfix.no-reproduction', severity: 'warn', basis: 'inference' },

@@ -1,11 +1,11 @@
 // The manual names only what exists, and leaves out no page, command or rule.
-import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { BUILT_IN_RULES } from '@oguard/verdict';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { CLI, ROOT } from '../../tools/scratch.mjs';
+import { ROOT } from '../../tools/scratch.mjs';
+import { InProcessRepo } from '../support/in-process.ts';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
 const DOCS = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' });
@@ -34,8 +34,6 @@ const CODE = PAGES.flatMap((page) =>
     .flatMap(({ content }) => content.replaceAll('\\\n', ' ').split('\n'))
     .map((line) => ({ page, line })),
 );
-
-const help = (...words) => execFileSync(process.execPath, [CLI, ...words, '--help'], { encoding: 'utf8' });
 
 test.for([...PAGES, 'CHANGELOG.md'])('the links of %s lead somewhere', (page) => {
   const broken = linksOf(page).filter((link) => {
@@ -70,20 +68,22 @@ test('every script and file of this repository that the manual names exists', ()
   expect(missing).toEqual([]);
 });
 
-test('every command and flag that the manual shows is in the help, and every command is in the manual', () => {
-  const commands = Array.from(help().matchAll(/^ {2}([a-z]+) .*? {2}/gm), ([, name]) => name).filter(
+test('every command and flag that the manual shows is in the help, and every command is in the manual', async () => {
+  const repo = new InProcessRepo();
+  const help = async (...words) => (await repo.cli(...words, '--help')).stdout;
+  const commands = Array.from((await help()).matchAll(/^ {2}([a-z]+) .*? {2}/gm), ([, name]) => name).filter(
     (name) => !/^(help|oguard)$/.test(name),
   );
   const helps = new Map();
-  const unknown = CODE.flatMap(({ page, line }) => {
+  const unknown = [];
+  for (const { page, line } of CODE) {
     const [, name, rest] = /^\s*(?:npx (?:--no )?)?oguard (policy \w+|[a-z]+)([^#|>]*)/.exec(line) ?? [];
-    if (!name) return [];
-    if (!commands.includes(name.split(' ')[0])) return `${page}: ${name}`;
-    if (!helps.has(name)) helps.set(name, help(...name.split(' ')));
-    return (rest.match(/--[a-z-]+/g) ?? [])
-      .filter((flag) => !helps.get(name).includes(flag))
-      .map((flag) => `${page}: ${name} ${flag}`);
-  });
+    if (!name) continue;
+    if (!commands.includes(name.split(' ')[0])) unknown.push(`${page}: ${name}`);
+    if (!helps.has(name)) helps.set(name, await help(...name.split(' ')));
+    for (const flag of rest.match(/--[a-z-]+/g) ?? [])
+      if (!helps.get(name).includes(flag)) unknown.push(`${page}: ${name} ${flag}`);
+  }
   expect(unknown).toEqual([]);
   expect(helps.size).toBeGreaterThan(15);
   expect(commands.filter((name) => !new RegExp(`\`${name}\\b`).test(read('docs/reference/commands.md')))).toEqual([]);

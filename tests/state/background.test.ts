@@ -1,5 +1,5 @@
 // Work that outlives its check: what keeps it going, what drops it, and how it is shown and ended.
-import { expect, test } from 'vitest';
+import { test } from 'vitest';
 import { CLI } from '../../tools/scratch.mjs';
 import { isRunning, Repo, until } from '../support/repo.ts';
 import { HARMLESS, manifest, SINGLE } from '../support/sources.ts';
@@ -8,12 +8,9 @@ import { HARMLESS, manifest, SINGLE } from '../support/sources.ts';
 const WAITS =
   "const fs = require('fs');\nfs.appendFileSync(process.env.OUT + '/pids', process.pid + '\\n');\nsetInterval(() => fs.existsSync(process.env.OUT + '/go') && process.exit(0), 20);\n";
 
-function slowRepo() {
-  const repo = Repo.of({
-    ...SINGLE,
-    'package.json': manifest('single', { scripts: { typecheck: 'node waits.cjs' } }),
-    'waits.cjs': WAITS,
-  });
+function slowRepo(whenDone) {
+  const files = { 'package.json': manifest('single', { scripts: { typecheck: 'node waits.cjs' } }), 'waits.cjs': WAITS };
+  const repo = Repo.of({ ...SINGLE, ...files }, [], whenDone);
   repo.env.OUT = repo.outside;
   return repo.edit(...HARMLESS);
 }
@@ -23,8 +20,9 @@ const NOTHING = { jobs: [], processes: [] };
 const running = async (repo) => (await repo.run('status')).running;
 const slowJobs = async (repo) => (await running(repo)).jobs.filter(({ id }) => id === 'typecheck:single');
 
-test('status shows background work, and cancel has ended it when it answers', async () => {
-  const repo = slowRepo();
+// They mostly wait for the worker's next look at its queue, so they run together.
+test.concurrent('status shows background work, and cancel has ended it when it answers', async ({ expect, onTestFinished }) => {
+  const repo = slowRepo(onTestFinished);
   expect([(await repo.run('cancel')).cancelled, repo.has('.oguard')]).toEqual([NOTHING, false]);
   await repo.run('check', '--budget', '0');
   await started(repo);
@@ -38,8 +36,11 @@ test('status shows background work, and cancel has ended it when it answers', as
   expect(await repo.write({ '../go': '' }).fast()).toMatchObject({ complete: true });
 });
 
-test('cancel ends a check that waits, which neither starts its commands again nor brings removed state back', async () => {
-  const repo = slowRepo();
+test.concurrent('cancel ends a check that waits, which neither starts its commands again nor brings removed state back', async ({
+  expect,
+  onTestFinished,
+}) => {
+  const repo = slowRepo(onTestFinished);
   const verdict = repo.final();
   await started(repo);
   expect(await slowJobs(repo)).toMatchObject([{ awaited: true }]);
@@ -49,8 +50,8 @@ test('cancel ends a check that waits, which neither starts its commands again no
   expect([pids(repo).map(isRunning), repo.workers(), repo.has('.oguard')]).toEqual([[false], [], false]);
 });
 
-test('a check and its commands end when the state is removed by hand', async () => {
-  const repo = slowRepo();
+test.concurrent('a check and its commands end when the state is removed by hand', async ({ expect, onTestFinished }) => {
+  const repo = slowRepo(onTestFinished);
   const verdict = repo.final();
   await started(repo);
   await repo.sh('mv .oguard ../removed');
@@ -59,8 +60,11 @@ test('a check and its commands end when the state is removed by hand', async () 
   expect(pids(repo).map(isRunning)).toEqual([false]);
 });
 
-test('of a series of commits only the last is worked on, and its next check reads the result', async () => {
-  const repo = slowRepo().commit();
+test.concurrent('of a series of commits only the last is worked on, and its next check reads the result', async ({
+  expect,
+  onTestFinished,
+}) => {
+  const repo = slowRepo(onTestFinished).commit();
   for (const step of [1, 2]) repo.append('src/add.js', `export const step${step} = ${step};\n`).commit();
   for (const commit of ['HEAD~2', 'HEAD~1', 'HEAD']) await repo.run('check', '--commit', commit, '--budget', '0');
   const about = new Set((await running(repo)).jobs.map((job) => job.about));
@@ -71,8 +75,8 @@ test('of a series of commits only the last is worked on, and its next check read
   expect(await repo.run('check', '--commit', 'HEAD', '--budget', '0')).toMatchObject({ complete: true });
 });
 
-test('the work of a killed check is dropped', async () => {
-  const repo = slowRepo();
+test.concurrent('the work of a killed check is dropped', async ({ expect, onTestFinished }) => {
+  const repo = slowRepo(onTestFinished);
   const { child } = repo.start(process.execPath, [CLI, 'check', '--mode', 'final']);
   await started(repo);
   child.kill('SIGKILL');
@@ -80,8 +84,11 @@ test('the work of a killed check is dropped', async () => {
   expect([pids(repo).map(isRunning), await running(repo)]).toEqual([[false], NOTHING]);
 });
 
-test('background work is dropped once the working tree has changed, though no check follows', async () => {
-  const repo = slowRepo();
+test.concurrent('background work is dropped once the working tree has changed, though no check follows', async ({
+  expect,
+  onTestFinished,
+}) => {
+  const repo = slowRepo(onTestFinished);
   await repo.run('check', '--budget', '0');
   await started(repo);
   repo.git('checkout', '.');

@@ -20,6 +20,8 @@ async function attempt(repo, ...args) {
 }
 const promising = (claim) => fenced({ claim, evidence: { tool: 'shell', command: `make ${claim}` } });
 const owed = async (talk) => (await talk.receipt()).blockers.map(({ claim }) => claim).toSorted();
+/** Starts a process in a session of its own. */
+const LEAVES_SLEEPER = `node -e 'child_process.spawn("sleep", ["600"], { detached: true, stdio: "ignore" }).unref()'`;
 const withTypecheck = (command, timeout = 600) =>
   Repo.of({ ...SINGLE, '.oguard/policy.yaml': JSON.stringify({ version: 1, checks: { typecheck: { command, timeout } } }) });
 
@@ -57,7 +59,7 @@ async function starting() {
 
 /** A failure is run twice and on a copy, a pass goes into Nx's cache, and the typecheck leaves a process behind. */
 async function checking() {
-  const repo = withWorkAside(withTypecheck('setsid sleep 600 >/dev/null 2>&1 & sleep 0.2')).edit(...FAULT);
+  const repo = withWorkAside(withTypecheck(LEAVES_SLEEPER)).edit(...FAULT);
   await repo.run('start', '--kind', 'maintenance', '--goal', 'Tidy');
   return {
     repo,
@@ -219,7 +221,7 @@ for (const { scenario, role, points } of LONG ? KILLS : [])
 test.for(
   [Object.keys(ROLES), ...(LONG ? [['CLI'], ['CLI', 'worker'], ['CLI', 'Nx'], ['CLI', 'executor']] : [])].map((each) => [each]),
 )('a command that hangs does not outlive its limit when these are killed at once: %s', async ([roles]) => {
-  const repo = withTypecheck('trap "" TERM; setsid sleep 600 & env -i TMPDIR="$TMPDIR" sleep 601', 8).edit(...HARMLESS);
+  const repo = withTypecheck(`trap "" TERM; ${LEAVES_SLEEPER}; env -i TMPDIR="$TMPDIR" sleep 601`, 8).edit(...HARMLESS);
   const answer = attempt(repo, 'check');
   await until(() => processesOf(repo).some(({ line }) => line === 'sleep 601 '));
   const victims = processesOf(repo).filter(({ line }) => roles.some((role) => line.includes(ROLES[role])));

@@ -3,6 +3,7 @@ import { lstatSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI } from '../../tools/scratch.mjs';
+import { SteadyRepo } from '../support/in-process.ts';
 import { Repo } from '../support/repo.ts';
 import { HARMLESS, manifest, SINGLE } from '../support/sources.ts';
 
@@ -41,7 +42,7 @@ describe('a tool that walks the tree', () => {
   test("no longer finds the first release's files once any command has run", async () => {
     const error = { status: 'error', error: { code: 'old', message: 'Old.', next_action: 'None.' } };
     const old = ['nx/tasks/package.json', 'tmp/a.json', 'cache/mypy/a.json', 'quarantine/1-report.json'];
-    const repo = Repo.of(SINGLE).write({
+    const repo = SteadyRepo.of(SINGLE).write({
       '.oguard/state/.gitignore': '*\n',
       [VERDICT]: error,
       ...Object.fromEntries(old.map((path) => [`.oguard/state/${path}`, '{'])),
@@ -56,7 +57,7 @@ describe('a tool that walks the tree', () => {
 describe('a file that the guard is told to write', () => {
   test("is refused if it is the user's", async () => {
     const mine = { 'notes.md': '## Objective Guard: how we use it\n', 'ignored.log': 'Mine.\n', 'acme.yaml': 'version: 1\n' };
-    const repo = Repo.of({ ...SINGLE, 'docs/.keep': '', 'deleted.txt': 'Deleted.\n', '.gitignore': '*.log\n' });
+    const repo = SteadyRepo.of({ ...SINGLE, 'docs/.keep': '', 'deleted.txt': 'Deleted.\n', '.gitignore': '*.log\n' });
     repo.write({ ...mine, 'deleted.txt': null, '../taken.pub': 'Mine.\n' });
     symlinkSync('notes.md', join(repo.dir, 'link.html'));
     await repo.run('policy', 'keygen', '../key');
@@ -83,18 +84,18 @@ describe('a file that the guard is told to write', () => {
   });
 
   test('is no part of the change, and may be written again until someone adds to it', async () => {
-    const repo = Repo.of(SINGLE);
+    const repo = SteadyRepo.of(SINGLE);
     await repo.run('start', '--kind', 'refactor', '--goal', 'Swap', '--scope', 'src/add.js');
     const { tree } = await repo.edit(...HARMLESS).final();
-    const write = (flags) => repo.sh(`node ${CLI} report ${flags}`);
+    const write = (flags) => repo.cli('report', ...flags.split(' '));
     const reports = [
       '--output r.html',
       '--format markdown --output r.md',
       '--format sarif --output out/r',
       '--format github --output r.txt',
     ];
-    for (const flags of [...reports, ...reports, '--format markdown > redirected.md'])
-      expect([flags, (await write(flags)).exit]).toEqual([flags, 0]);
+    for (const flags of [...reports, ...reports]) expect([flags, (await write(flags)).exit]).toEqual([flags, 0]);
+    expect((await repo.sh(`node ${CLI} report --format markdown > redirected.md`)).exit).toBe(0);
     expect((await repo.run('status')).last_verdict.stale).toBe(false);
     expect(await repo.final()).toMatchObject({ status: 'pass', tree });
 
@@ -105,7 +106,7 @@ describe('a file that the guard is told to write', () => {
 });
 
 test('a value from a fixed list is read in any letter case', async () => {
-  const repo = Repo.of({ ...SINGLE, 'package.json': manifest('single', { scripts: { time: 'echo 1', size: 'echo 1' } }) });
+  const repo = SteadyRepo.of({ ...SINGLE, 'package.json': manifest('single', { scripts: { time: 'echo 1', size: 'echo 1' } }) });
   const metric = ['--metric', 'time', '--direction', 'Lower', '--hold', 'size=HIGHER'];
   await repo.run(
     'start',
@@ -119,9 +120,7 @@ test('a value from a fixed list is read in any letter case', async () => {
     'Quick',
     ...metric,
   );
-  expect((await repo.sh(`node ${CLI} status --format TEXT`)).stdout).toMatch(
-    /time \(lower is better\).*size \(higher is better\)/,
-  );
+  expect((await repo.cli('status', '--format', 'TEXT')).stdout).toMatch(/time \(lower is better\).*size \(higher is better\)/);
   expect(await repo.run('plan', '--mode', 'Final', '--format=JSON', '--fail-on', 'BLOCK')).toMatchObject({ mode: 'final' });
   expect(await repo.run('prove', 'AC-1', '--not-applicable', 'No')).toMatchObject({ id: 'ac-1' });
   expect(await repo.run('except', 'Scope.Expanded', '--scope', 'a', '--reason', 'Why')).toMatchObject({ rule: 'scope.expanded' });

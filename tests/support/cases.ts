@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { Repo, rules } from './repo.ts';
+import { SteadyRepo } from './in-process.ts';
+import { rules } from './repo.ts';
 
 /** A policy under which a check runs no command, for rules that read the change alone. */
 export const RUNS_NOTHING = `version: 1
@@ -16,7 +17,7 @@ checks:
 export function eachChange(files, cases, { tools = [], flags = ['--budget', '0'], ignored = [] } = {}) {
   let repo, cleanUp, base;
   beforeAll(() => {
-    repo = Repo.of(files, tools, (work) => (cleanUp = work));
+    repo = SteadyRepo.of(files, tools, (work) => (cleanUp = work));
     base = repo.git('rev-parse', 'HEAD');
   });
   afterAll(() => cleanUp());

@@ -1,10 +1,10 @@
 import { HOSTILE, HOSTILE_FILE } from './hostile-text.ts';
-import { Repo } from './repo.ts';
+import { SteadyRepo } from './in-process.ts';
 import { manifest, nodeTest } from './sources.ts';
 
 /** A session whose goal, criterion, code, file name, test title and failure are all hostile. */
 export async function hostileRepo(whenDone?) {
-  const repo = Repo.of(
+  const repo = SteadyRepo.of(
     { 'package.json': manifest('single'), 'src/add.js': 'export const add = (a, b) => a + b;\n' },
     [],
     whenDone,

@@ -28,6 +28,7 @@ export class PretendProcess {
     this.process = Object.create(process, Object.getOwnPropertyDescriptors({ exitCode: undefined, send: undefined, ...own }));
     // Listeners for signals and for the exit are its own too.
     EventEmitter.call(this.process);
+    this.process.setMaxListeners(0);
     this.builtIns = { ...builtIns, process: this.process };
     this.exited = new Promise((resolve) => {
       this.process.exit = (code = this.process.exitCode ?? 0) => {

@@ -3,7 +3,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSy
 import { join } from 'node:path';
 import { openDatabase } from '../../libs/base/store/src/database.ts';
 import { ROOT } from '../../tools/scratch.mjs';
-import { InProcessRepo } from './in-process.ts';
+import { SteadyRepo } from './in-process.ts';
 import { commitFirst, repoWithHome } from './tour.ts';
 
 const DATABASE = '.oguard/state/state.db';
@@ -83,7 +83,7 @@ export async function keepState(repo) {
   writeFileSync(fixture(format, 'json'), `${portable(JSON.stringify(kept, null, 2))}\n`);
 }
 
-export async function restoreState(format, empty = new InProcessRepo()) {
+export async function restoreState(format, empty = new SteadyRepo()) {
   const repo = repoWithHome({}, empty);
   const local = (extension) =>
     places(repo).reduce((text, [name, path]) => text.replaceAll(name, path), readFileSync(fixture(format, extension), 'utf8'));

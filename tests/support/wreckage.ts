@@ -18,7 +18,7 @@ export function processesOf(repo) {
   });
 }
 
-export const allEnded = (repo) => expect.poll(() => processesOf(repo), { timeout: 90_000, interval: 200 }).toEqual([]);
+export const allEnded = (repo) => expect.poll(() => processesOf(repo), { timeout: 90_000, interval: 50 }).toEqual([]);
 
 /** Something staged and something stashed. */
 export function withWorkAside(repo) {
