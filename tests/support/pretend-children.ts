@@ -36,10 +36,7 @@ export class Children {
 
 /** It starts a moment later, as a real one does, so a command that waits for nothing starts no tool. */
 function startWorker(words, env, child_process) {
-  const worker = new PretendProcess(
-    { argv: [process.execPath, ...words], env: { ...env } },
-    { child_process },
-  );
+  const worker = new PretendProcess({ argv: [process.execPath, ...words], env: { ...env } }, { child_process });
   const starting = setImmediate(() => worker.load('worker-main.cjs'));
   const kill = (signal) => {
     clearImmediate(starting);
