@@ -76,7 +76,12 @@ describe('tests', () => {
     const files = [...tests, 'release.js', 'own/a.js', 'used/a.js', 'bare/a.js', 'config/eslint.config.js'];
     const overview = overviewOf(projects, files, { imports: (_from, to) => to.name === 'used' });
     expect(testSpots(overview, [starts(vitest, tests)])).toMatchObject([
-      { code: 'no-tests', projects: ['bare'], message: expect.stringContaining('no tests in bare') },
+      {
+        code: 'no-tests',
+        projects: ['bare'],
+        message: expect.stringContaining('no tests in bare'),
+        next_action: 'Add a test file.',
+      },
     ]);
   });
 

@@ -25,13 +25,16 @@ export async function survey(repository: Repository, cwd: string): Promise<Surve
 
   const { model } = overview;
   const submodules = [...inspection.change.subject.files].filter(([, blob]) => isPointer(blob)).map(([path]) => path);
-  const ofTests = model.obstacle ? [] : [...testSpots(overview, attempts), ...typeSpots(overview)];
+  const ofLanguages = languageSpots(overview);
+  // What seems to be lacking may only be out of sight.
+  const isUnread = model.obstacle !== undefined || (ofLanguages.length > 0 && commands.length === 0);
+  const ofTests = isUnread ? [] : [...testSpots(overview, attempts), ...typeSpots(overview)];
   const spots = [
     ...discoverySpots(model, inspection.policy.plugins.failed),
     ...commandSpots(overview, attempts, lacks),
     ...ofTests,
     ...suiteSpots(overview),
-    ...languageSpots(overview),
+    ...ofLanguages,
     ...checkoutSpots(submodules, trees.seen.absent.size),
   ];
   const mask = maskingIn(root);

@@ -22,7 +22,7 @@ const NO_PRODUCT =
 const IN_TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__)\//;
 /** These look for test files, and do nothing without one. Any other command may test in its own way. */
 const SEARCHES = /^(ava|jasmine|jest|karma|mocha|ng|react-scripts|tap|tape|uvu|vitest|vue-cli-service)$/;
-const NAME_THE_COMMAND = `if a command of your own runs tests here, ${inPolicy('checks: { test: { command: COMMAND } }')}`;
+const NAME_THE_COMMAND = ` Or, if a command of your own runs tests here, ${inPolicy('checks: { test: { command: COMMAND } }')}.`;
 
 const isTestFile = (path: string): boolean =>
   (isNamedAsTest(path) || (languageOfFile(path)?.tests.named.test(path) ?? false)) && !isFixture(path) && !isSample(path);
@@ -129,10 +129,14 @@ export function testSpots(overview: Overview, attempts: Attempt[]): BlindSpot[] 
     const inJavaScript = runs.commandsFor(project).length > 0 ? 'a test file' : 'a test file, and a `test` script that runs it';
     return { name: project.name, first: code.some(isCode) ? inJavaScript : languageOfFile(code[0]!)!.tests.first };
   });
+  // That entry replaces every test command that was found, so it is offered only where there is none.
+  const otherwise = overview.projects.some(({ commands }) => commands.some(({ kind }) => kind === 'test'))
+    ? ''
+    : NAME_THE_COMMAND;
   const hasNone = tested.size === 0 && strays.length === 0 && !overview.projects.some(hasIdleSuite);
   const hasNoCommand = overview.alwaysRun.length === 0 && overview.projects.every(({ commands }) => commands.length === 0);
   const spots = Array.from(
-    groupBy(strays, ({ project }) => remedyForStrays(runs.commandsFor(project))),
+    groupBy(strays, ({ project }) => remedyForStrays(runs.commandsFor(project), otherwise)),
     ([remedy, same]) =>
       spot(
         'tests-not-run',
@@ -146,26 +150,15 @@ export function testSpots(overview: Overview, attempts: Attempt[]): BlindSpot[] 
     const message = hasNone
       ? 'This repository has no tests, so nothing checks what its code does.'
       : `There are no tests${inProjects(names, overview)}, so a change there may go unverified.`;
-    spots.push(
-      spot(
-        'no-tests',
-        message,
-        `Add ${unique(remedies.map(({ first }) => first)).join(', or ')}. Or, ${NAME_THE_COMMAND}.`,
-        names,
-      ),
-    );
+    spots.push(spot('no-tests', message, `Add ${unique(remedies.map(({ first }) => first)).join(', or ')}.${otherwise}`, names));
   } else if (hasNone && hasNoCommand) {
-    spots.push(
-      spot('no-tests', 'The guard has found no tests, and no other command to run.', `Add tests. Or, ${NAME_THE_COMMAND}.`),
-    );
+    spots.push(spot('no-tests', 'The guard has found no tests, and no other command to run.', `Add tests.${otherwise}`));
   }
   return spots;
 }
 
-const remedyForStrays = (commands: Command[]): string =>
-  commands.length > 0
-    ? "If those are tests, add them to the runner's config."
-    : `Add a \`test\` script. Or, ${NAME_THE_COMMAND}.`;
+const remedyForStrays = (commands: Command[], otherwise: string): string =>
+  commands.length > 0 ? "If those are tests, add them to the runner's config." : `Add a \`test\` script.${otherwise}`;
 
 /** Its tests are there, and left out. */
 const hasIdleSuite = (project: Project): boolean => furtherSuitesOf(project).length + watchingTestsOf(project).length > 0;

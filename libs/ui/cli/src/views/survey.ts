@@ -8,7 +8,8 @@ export const NO_SURVEY: Survey = { blind_spots: [], tried: [], untried: [] };
 
 export function surveyLines({ blind_spots: spots, tried, untried }: Survey): string[] {
   const all = tried.length + untried.length;
-  const attempt = `Tried ${untried.length > 0 ? `${tried.length} of ` : ''}${counted(all, 'command')}`;
+  const commands = counted(all, 'command');
+  const attempt = untried.length > 0 ? `Tried ${tried.length} of ${commands} (--format json says why)` : `Tried ${commands}`;
   const found = spots.length > 0 ? `${counted(spots.length, 'blind spot')}:` : 'no blind spot.';
   const rest = spots.length - SHOWN_SPOTS;
   return [
