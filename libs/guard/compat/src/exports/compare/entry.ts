@@ -41,118 +41,146 @@ export interface EntryDifferences {
   roots: (Root & { flows: Flow[] })[];
 }
 
-/** Compares two surfaces of one entry point. With `byNames`, only what is exported counts, and not its type. */
-export function compareSurfaces(context: Context, before: Surface, now: Surface, byNames: boolean): EntryDifferences {
-  const differences: Difference[] = [];
-  const roots: Root[] = [];
-  const file = now.module?.declarations?.[0];
-  const note = (
-    name: string,
-    effect: Difference['effect'],
-    detail: string,
-    drafts: Draft[] = [],
-    marks: Pick<Difference, 'state' | 'isGone' | 'isUnresolved'> = {},
-  ): void => {
-    const [old, item] = [before.exports.get(name), now.exports.get(name)];
-    const exportedAt = item?.member.declarations?.[0];
-    const node = item?.symbol.declarations?.[0] ?? exportedAt;
-    // Through a namespace, the same declaration is often offered again under a longer name.
-    const twin = [...(old ? before : now).exports].find(
-      ([, other]) =>
-        other.symbol === (old ?? item)?.symbol && other.path.length === 1 && other.path[0] === name.split('.').at(-1),
-    );
-    if (twin && twin[0] !== name && before.exports.has(twin[0]) === Boolean(old) && now.exports.has(twin[0]) === Boolean(item))
-      return;
-    const site: Site = {
-      name,
-      symbols: old && [old.symbol],
-      node: node && context.isOwn(node) ? node : (exportedAt ?? file),
-      open: false,
-    };
-    differences.push({ effect, site, from: name, detail, drafts, ...marks });
-  };
-  const parentOf = ({ path }: Export): string => path.slice(0, -1).join('.');
-  const isOffered = (surface: Surface, name: string): boolean => name === '' || surface.exports.get(name)?.internal === false;
+/** Two surfaces of one entry point. With `byNames`, only what is exported counts, and not its type. */
+interface Sides {
+  context: Context;
+  before: Surface;
+  now: Surface;
+  byNames: boolean;
+}
 
-  if (before.assigned && now.module && !byNames) {
-    const { assigned } = before;
-    const isType = Boolean(now.assigned && assigned.flags & now.assigned.flags & ts.SymbolFlags.Type);
-    roots.push({ name: ASSIGNED, before: assigned, now: now.assigned ?? now.module, isValue: true, isType });
-  } else if (
-    before.assigned &&
-    isCallable(context.before, before.assigned) &&
-    !(now.assigned && isCallable(context.now, now.assigned))
-  ) {
-    const use =
-      (prefix: string, count: number): Draft =>
-      (writer) =>
-        `${prefix}${writer.exported(ASSIGNED)}(${Array<string>(count).fill(writer.anything).join(', ')});`;
-    note(
-      ASSIGNED,
-      'break',
-      'the module can no longer be called',
-      [use('', 0), use('new ', 0), (writer) => `const run: Function = ${writer.exported(ASSIGNED)};`],
-      { state: 'removed' },
-    );
-  }
+/** A difference in one export, before its place in the source is known. */
+type Note = Pick<Difference, 'effect' | 'state' | 'isGone' | 'isUnresolved'> & { name: string; detail: string; drafts?: Draft[] };
+
+const parentOf = ({ path }: Export): string => path.slice(0, -1).join('.');
+
+/** The empty name stands for the module itself. */
+const isOffered = (surface: Surface, name: string): boolean => name === '' || surface.exports.get(name)?.internal === false;
+
+export function compareSurfaces(context: Context, before: Surface, now: Surface, byNames: boolean): EntryDifferences {
+  const sides = { context, before, now, byNames };
+  const assigned = assignedRoot(sides);
+  const roots: Root[] = assigned ? [assigned] : [];
+  const notes = assigned ? [] : lostCall(sides);
 
   for (const [name, old] of before.exports) {
+    if (isJudgedElsewhere(sides, name, old)) continue;
     const item = now.exports.get(name);
-    const parent = now.exports.get(parentOf(old));
-    if (old.internal || !isOffered(now, parentOf(old)) || parent?.unresolved) continue;
-    const asValue: Draft = (writer) => `${writer.exported(name)};`;
-    const asType: Draft = (writer) => `type ${writer.local('Used')} = ${writer.exportedType(name)};`;
-    const asAlias: Draft = (writer) => `export type { ${writer.exported(name)} };`;
-    // A namespace may have become an object, or the reverse, and then their types are compared.
-    const container = parent?.symbol ?? now.assigned;
-    if (!item && old.isValue && container && context.now.getTypeOfSymbol(container).getProperty(old.path.at(-1)!)) continue;
-    if (!item || item.internal || isLeftDangling(context, old, item)) {
-      const drafts = [...(old.isValue ? [asValue] : []), ...(old.isType ? [asType] : []), asAlias];
-      note(
-        name,
-        'break',
-        !item ? 'it is no longer exported' : item.internal ? 'it is now tagged as internal' : 'what it re-exports is gone',
-        drafts,
-        { state: 'removed', isGone: item !== undefined && !item.internal },
-      );
-    } else if (old.unresolved || item.unresolved) {
-      const [from, to] = [
-        old.unresolved && originOf(old.symbol, context.before),
-        item.unresolved && originOf(item.symbol, context.now),
-      ];
-      if (from !== to) note(name, 'unknown', `it changed, and ${to || from} cannot be found`, [], { isUnresolved: true });
-    } else {
-      if (old.isValue && !item.isValue) note(name, 'break', 'it is now only a type', [asValue], { state: 'removed' });
-      else if (old.isType && !item.isType && !byNames)
-        note(name, 'break', 'it is no longer a type', [asType], { state: 'removed' });
-      else if (!byNames && (old.isValue !== item.isValue || old.isType !== item.isType))
-        note(name, 'compatible', `it is now also a ${old.isValue ? 'type' : 'value'}`);
+    if (!item || item.internal || isLeftDangling(context, old, item)) notes.push(removal(name, old, item));
+    else if (old.unresolved || item.unresolved) notes.push(...changedOrigin(context, name, old, item));
+    else {
+      notes.push(...changedKind(name, old, item, byNames));
       const isRepeat = roots.some(
         (root) => root.before === old.symbol && root.now === item.symbol && (root.isValue || !old.isValue),
       );
-      if (byNames || isRepeat || context.sameness.unchanged(old.symbol, item.symbol)) continue;
-      const shortest = context.names.get(old.symbol) ?? name;
-      const isValue = old.isValue && item.isValue;
-      const isShortest =
-        now.exports.get(shortest)?.symbol === item.symbol && before.exports.get(shortest)?.isValue === old.isValue;
-      roots.push({
-        name: isShortest ? shortest : name,
-        before: old.symbol,
-        now: item.symbol,
-        isValue,
-        isType: old.isType && item.isType,
-      });
+      if (!byNames && !isRepeat && !context.sameness.unchanged(old.symbol, item.symbol))
+        roots.push(rootOf(sides, name, old, item));
     }
   }
   for (const [name, item] of now.exports)
     if (!item.internal && !isOffered(before, name) && isOffered(before, parentOf(item)))
-      note(name, 'compatible', 'it is a new export', [], { state: 'added' });
+      notes.push({ name, effect: 'compatible', detail: 'it is a new export', state: 'added' });
 
+  const differences = notes.filter(({ name }) => !hasShorterName(sides, name)).map((note) => located(sides, note));
   const related = relateRoots(context, roots);
   return {
     differences: [...differences, ...related.differences],
     roots: roots.map((root) => ({ ...root, flows: related.flowsOf(root) })),
   };
+}
+
+/** What `export =` or `module.exports =` gave, if it can be compared by type. */
+function assignedRoot({ before: { assigned }, now, byNames }: Sides): Root | undefined {
+  if (!assigned || !now.module || byNames) return undefined;
+  const isType = Boolean(now.assigned && assigned.flags & now.assigned.flags & ts.SymbolFlags.Type);
+  return { name: ASSIGNED, before: assigned, now: now.assigned ?? now.module, isValue: true, isType };
+}
+
+function lostCall({ context, before, now }: Sides): Note[] {
+  if (!before.assigned || !isCallable(context.before, before.assigned)) return [];
+  if (now.assigned && isCallable(context.now, now.assigned)) return [];
+  const drafts: Draft[] = [
+    (writer) => `${writer.exported(ASSIGNED)}();`,
+    (writer) => `new ${writer.exported(ASSIGNED)}();`,
+    (writer) => `const run: Function = ${writer.exported(ASSIGNED)};`,
+  ];
+  return [{ name: ASSIGNED, effect: 'break', detail: 'the module can no longer be called', drafts, state: 'removed' }];
+}
+
+/** It was never promised, or what is said of its namespace covers it. */
+function isJudgedElsewhere({ context, now }: Sides, name: string, old: Export): boolean {
+  const parent = now.exports.get(parentOf(old));
+  if (old.internal || !isOffered(now, parentOf(old)) || parent?.unresolved) return true;
+  // A namespace may have become an object, or the reverse, and then their types are compared.
+  const container = parent?.symbol ?? now.assigned;
+  if (now.exports.has(name) || !old.isValue || !container) return false;
+  return context.now.getTypeOfSymbol(container).getProperty(old.path.at(-1)!) !== undefined;
+}
+
+function usesOf(name: string): Record<'asValue' | 'asType' | 'asAlias', Draft> {
+  return {
+    asValue: (writer) => `${writer.exported(name)};`,
+    asType: (writer) => `type ${writer.local('Used')} = ${writer.exportedType(name)};`,
+    asAlias: (writer) => `export type { ${writer.exported(name)} };`,
+  };
+}
+
+function removal(name: string, old: Export, item: Export | undefined): Note {
+  const { asValue, asType, asAlias } = usesOf(name);
+  const drafts = [...(old.isValue ? [asValue] : []), ...(old.isType ? [asType] : []), asAlias];
+  const note = { name, effect: 'break', state: 'removed', drafts, isGone: false } as const;
+  if (!item) return { ...note, detail: 'it is no longer exported' };
+  if (item.internal) return { ...note, detail: 'it is now tagged as internal' };
+  return { ...note, detail: 'what it re-exports is gone', isGone: true };
+}
+
+/** For an export from a module that cannot be found, only where it comes from can be compared. */
+function changedOrigin(context: Context, name: string, old: Export, item: Export): Note[] {
+  const from = old.unresolved && originOf(old.symbol, context.before);
+  const to = item.unresolved && originOf(item.symbol, context.now);
+  if (from === to) return [];
+  return [{ name, effect: 'unknown', detail: `it changed, and ${to || from} cannot be found`, isUnresolved: true }];
+}
+
+/** Whether it is a value, a type or both. */
+function changedKind(name: string, old: Export, item: Export, byNames: boolean): Note[] {
+  const { asValue, asType } = usesOf(name);
+  const lost = { name, effect: 'break', state: 'removed' } as const;
+  if (old.isValue && !item.isValue) return [{ ...lost, detail: 'it is now only a type', drafts: [asValue] }];
+  if (byNames || (old.isValue === item.isValue && old.isType === item.isType)) return [];
+  if (old.isType && !item.isType) return [{ ...lost, detail: 'it is no longer a type', drafts: [asType] }];
+  return [{ name, effect: 'compatible', detail: `it is now also a ${old.isValue ? 'type' : 'value'}` }];
+}
+
+function rootOf({ context, before, now }: Sides, name: string, old: Export, item: Export): Root {
+  const shortest = context.names.get(old.symbol) ?? name;
+  const meansTheSame = now.exports.get(shortest)?.symbol === item.symbol && before.exports.get(shortest)?.isValue === old.isValue;
+  return {
+    name: meansTheSame ? shortest : name,
+    before: old.symbol,
+    now: item.symbol,
+    isValue: old.isValue && item.isValue,
+    isType: old.isType && item.isType,
+  };
+}
+
+/** Through a namespace, the same declaration is often offered again under a longer name. Only the short one is reported. */
+function hasShorterName({ before, now }: Sides, name: string): boolean {
+  const [old, item] = [before.exports.get(name), now.exports.get(name)];
+  const isAtTop = ({ symbol, path }: Export): boolean =>
+    symbol === (old ?? item)?.symbol && path.length === 1 && path[0] === name.split('.').at(-1);
+  const [short] = [...(old ? before : now).exports].find(([, other]) => isAtTop(other)) ?? [];
+  if (short === undefined || short === name) return false;
+  return before.exports.has(short) === Boolean(old) && now.exports.has(short) === Boolean(item);
+}
+
+function located({ context, before, now }: Sides, { name, drafts = [], ...note }: Note): Difference {
+  const [old, item] = [before.exports.get(name), now.exports.get(name)];
+  const exportedAt = item?.member.declarations?.[0];
+  const declaredAt = item?.symbol.declarations?.[0] ?? exportedAt;
+  const node = declaredAt && context.isOwn(declaredAt) ? declaredAt : (exportedAt ?? now.module?.declarations?.[0]);
+  const site: Site = { name, symbols: old && [old.symbol], node, open: false };
+  return { ...note, site, from: name, drafts };
 }
 
 /** A path that is new and leads nowhere may be that of a generated file, so it shows nothing. */

@@ -57,62 +57,73 @@ export function relateTops(walker: Walker, task: Task): boolean {
   return true;
 }
 
+/** The task of fitting one type that is supplied to one that is wanted. */
+const fitting = (task: Task, source: ts.Type, target: ts.Type): Task =>
+  task.flow === 'out' ? below(task, target, source) : below(task, source, target);
+
 /** At least one type is a primitive or a keyword, and they are not the same. */
 export function relateAtoms(walker: Walker, task: Task): void {
-  const { context } = walker;
   const [source, target] = sourceAndTarget(task);
-  const [sourceChecker, targetChecker] = task.flow === 'out' ? [context.now, context.before] : [context.before, context.now];
-  const oriented = (from: ts.Type, to: ts.Type): Task => (task.flow === 'out' ? below(task, to, from) : below(task, from, to));
-  const piecesOf = (type: ts.Type): ts.Type[] => (type.isIntersection() ? type.types : [type]);
-  if (source.isIntersection() || target.isIntersection()) {
-    // A branded primitive: each piece that is asked for must be among those given.
-    const fits = piecesOf(target).map((to) => piecesOf(source).map((from) => walker.fit(oriented(from, to))));
-    if (fits.some((each) => each.every((fit) => fit === 'breaks'))) noteMismatch(walker, task);
-    else if (piecesOf(source).length !== fits.length || fits.some((each) => !each.includes('same'))) noteCompatible(walker, task);
-    return;
-  }
-  const primitive = primitiveOf(source);
-  const [from, to] = [atomOf(source), atomOf(target)];
-  let fits: boolean;
-  if (isNullish(source)) fits = is(source, Flags.Undefined) && is(target, Flags.Void);
-  else if (
-    is(target, Flags.NonPrimitive) &&
-    task.flow === 'in' &&
-    context.before.isTypeAssignableTo(context.before.getNumberType(), source)
-  )
-    return noteMismatch(walker, task, [context.before.getNumberType()]);
-  else if (is(target, Flags.NonPrimitive)) fits = primitive === undefined;
-  else if (is(target, Flags.TemplateLiteral))
-    fits = source.isStringLiteral() && patternOf(target as ts.TemplateLiteralType).test(source.value);
-  else if (to !== undefined || primitiveOf(target)) {
-    const sameValue = !enumOf(target) && literalOf(source) !== undefined && literalOf(source) === literalOf(target);
-    // The value of a constant, such as a version, is no part of its contract.
-    const isConstant = task.flow === 'out' && task.site.open && isInferred(task) && literalOf(target);
-    fits = primitive === to || sameValue || Boolean(isConstant && primitive === primitiveOf(target));
-  } else {
-    const wanted = targetChecker.getPropertiesOfType(target);
-    const isEmpty = wanted.length + target.getCallSignatures().length + targetChecker.getIndexInfosOfType(target).length === 0;
-    if (from === 'object' && task.flow === 'in')
-      fits = isEmpty || (wanted.length > 0 && wanted.every(({ flags }) => flags & ts.SymbolFlags.Optional));
-    else
-      fits =
-        isEmpty ||
-        (primitive !== undefined &&
-          wanted.some(({ flags }) => !(flags & ts.SymbolFlags.Optional)) &&
-          walker.fit({ ...oriented(sourceChecker.getApparentType(source), target) }) !== 'breaks');
-  }
-  if (fits) noteCompatible(walker, task);
+  if (source.isIntersection() || target.isIntersection()) return relateBranded(walker, task);
+  // An input that took numbers, as `{}` does, is now `object`. A number is the witness.
+  const { before } = walker.context;
+  const isNowObject = task.flow === 'in' && is(target, Flags.NonPrimitive) && !isNullish(source);
+  if (isNowObject && before.isTypeAssignableTo(before.getNumberType(), source))
+    return noteMismatch(walker, task, [before.getNumberType()]);
+  if (atomFits(walker, task)) noteCompatible(walker, task);
   else noteMismatch(walker, task);
 }
 
+/** A branded primitive: each piece that is asked for must be among those given. */
+function relateBranded(walker: Walker, task: Task): void {
+  const piecesOf = (type: ts.Type): ts.Type[] => (type.isIntersection() ? type.types : [type]);
+  const [source, target] = sourceAndTarget(task);
+  const [given, wanted] = [piecesOf(source), piecesOf(target)];
+  const fits = wanted.map((to) => given.map((from) => walker.fit(fitting(task, from, to))));
+  if (fits.some((each) => each.every((fit) => fit === 'breaks'))) noteMismatch(walker, task);
+  else if (given.length !== wanted.length || fits.some((each) => !each.includes('same'))) noteCompatible(walker, task);
+}
+
+function atomFits(walker: Walker, task: Task): boolean {
+  const [source, target] = sourceAndTarget(task);
+  if (isNullish(source)) return is(source, Flags.Undefined) && is(target, Flags.Void);
+  if (is(target, Flags.NonPrimitive)) return primitiveOf(source) === undefined;
+  if (is(target, Flags.TemplateLiteral))
+    return source.isStringLiteral() && patternOf(target as ts.TemplateLiteralType).test(source.value);
+  return atomOf(target) !== undefined || primitiveOf(target) ? fitsPrimitive(task) : fitsObject(walker, task);
+}
+
+function fitsPrimitive(task: Task): boolean {
+  const [source, target] = sourceAndTarget(task);
+  if (primitiveOf(source) === atomOf(target)) return true;
+  if (!enumOf(target) && literalOf(source) !== undefined && literalOf(source) === literalOf(target)) return true;
+  // The value of a constant, such as a version, is no part of its contract.
+  const isConstant = task.flow === 'out' && task.site.open && isInferred(task) && Boolean(literalOf(target));
+  return isConstant && primitiveOf(source) === primitiveOf(target);
+}
+
+/** A primitive fits an object type by its methods and properties, as a string fits `{ length: number }`. */
+function fitsObject(walker: Walker, task: Task): boolean {
+  const { before, now } = walker.context;
+  const [source, target] = sourceAndTarget(task);
+  const [sourceChecker, targetChecker] = task.flow === 'out' ? [now, before] : [before, now];
+  const wanted = targetChecker.getPropertiesOfType(target);
+  const isEmpty = wanted.length + target.getCallSignatures().length + targetChecker.getIndexInfosOfType(target).length === 0;
+  if (isEmpty) return true;
+  const needsMember = wanted.some(({ flags }) => !(flags & ts.SymbolFlags.Optional));
+  if (atomOf(source) === 'object' && task.flow === 'in') return wanted.length > 0 && !needsMember;
+  if (primitiveOf(source) === undefined || !needsMember) return false;
+  return walker.fit(fitting(task, sourceChecker.getApparentType(source), target)) !== 'breaks';
+}
+
+/** The texts that can fill a `${...}` of a template literal type. Of any other type, none is known to. */
+function holePattern(type: ts.Type | undefined): string {
+  if (type === undefined) return '';
+  if (is(type, Flags.String | Flags.Any)) return '[^]*';
+  return is(type, Flags.Number | Flags.BigInt) ? '-?\\d+(\\.\\d+)?' : '(?!)';
+}
+
 function patternOf({ texts, types }: ts.TemplateLiteralType): RegExp {
-  const hole = (type: ts.Type | undefined): string =>
-    type === undefined
-      ? ''
-      : is(type, Flags.String | Flags.Any)
-        ? '[^]*'
-        : is(type, Flags.Number | Flags.BigInt)
-          ? '-?\\d+(\\.\\d+)?'
-          : '(?!)';
-  return new RegExp(`^${texts.map((text, index) => text.replace(/[^\w\s]/g, '\\$&') + hole(types[index])).join('')}$`);
+  const pieces = texts.map((text, index) => text.replace(/[^\w\s]/g, '\\$&') + holePattern(types[index]));
+  return new RegExp(`^${pieces.join('')}$`);
 }

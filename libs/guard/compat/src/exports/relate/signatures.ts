@@ -1,3 +1,4 @@
+// Compares the ways to call a function or a constructor: overloads, parameters and results.
 import ts from 'typescript';
 import { hasModifier, isTagged } from '../surface/visibility.ts';
 import { relateParameterLists } from './generics.ts';
@@ -7,6 +8,7 @@ import { relateConstness, relateShadowing } from './resolution.ts';
 import { parametersOf, type Call } from './parameters.ts';
 import { pairParameters } from './survey.ts';
 import { below, ending, flipped, onward, RESULT, type Draft, type Fit, type Task, type Walker } from './task.ts';
+import { relateTypeGuards } from './type-guards.ts';
 
 /** With a `count`, only the calls that pass just so many arguments are meant. */
 type Pair = [before: ts.Signature, now: ts.Signature, count?: number];
@@ -39,8 +41,11 @@ export function relateSignatures(walker: Walker, outer: Task, kind: ts.Signature
   const name = constructs && outer.site.open ? `${outer.site.name}.constructor` : outer.site.name;
   const task = { ...outer, site: { ...outer.site, name, open: false }, exported: undefined };
   const out = task.flow === 'out';
-  const how = (old: ts.Signature): Call => (!constructs ? 'call' : isOpen(task.before, old) ? 'new' : 'super');
-  const use = (old: ts.Signature): ReturnType<typeof ending> =>
+  const how = (old: ts.Signature): Call => {
+    if (!constructs) return 'call';
+    return isOpen(task.before, old) ? 'new' : 'super';
+  };
+  const use = (old: ts.Signature): Draft | undefined =>
     ending(task.route, (writer, callee) => `${writer.call(callee, old, how(old))};`);
 
   if (before.length === 0 || now.length === 0) {
@@ -87,6 +92,37 @@ function countsToTry({ context }: Walker, old: ts.Signature, now: ts.Signature[]
   return counts.every((count) => covers(count, count)) ? counts : [undefined];
 }
 
+function worstOf(fits: Fit[]): Fit {
+  if (fits.includes('breaks')) return 'breaks';
+  return fits.includes('fits') ? 'fits' : 'same';
+}
+
+/** How well a new signature takes the arguments of an old one. It only tries the pairing, and reports nothing. */
+function fitOfInputs(walker: Walker, task: Task, pair: Pair): Fit {
+  const { parameters } = walker.context;
+  const fits: Fit[] = [];
+  let ofInputs: Fit | undefined;
+  const trial: Walker = {
+    context: walker.context,
+    isTrial: true,
+    fit: (each) => walker.fit(each),
+    first: () => true,
+    meet: () => true,
+    note: (_, effect) => fits.push(effect === 'compatible' ? 'fits' : 'breaks'),
+    visit(each) {
+      // The result is visited last, so all that came before it was about the inputs.
+      if (each.place.at(-1) === RESULT) ofInputs = worstOf(fits);
+      const isBroken = (ofInputs ?? worstOf(fits)) === 'breaks';
+      if (!isBroken) fits.push(walker.fit(each));
+    },
+  };
+  // A pairing that is only tried must not make a new type parameter look like an old one.
+  const unpaired = (pair[1].typeParameters ?? []).filter(({ symbol }) => !parameters.has(symbol));
+  relatePair(trial, task, pair, 'call');
+  for (const { symbol } of unpaired) parameters.delete(symbol);
+  return ofInputs ?? worstOf(fits);
+}
+
 /** The overload that a call written for an old one now resolves to, or failing that the one most like it. */
 function overloadFor(
   walker: Walker,
@@ -96,43 +132,18 @@ function overloadFor(
   now: ts.Signature[],
   count?: number,
 ): ts.Signature {
-  const fitOf = (old: ts.Signature, candidate: ts.Signature): { inputs: Fit; whole: Fit } => {
-    const fits: Fit[] = [];
-    let inputs: Fit | undefined;
-    const worst = (): Fit => (fits.includes('breaks') ? 'breaks' : fits.includes('fits') ? 'fits' : 'same');
-    const trial: Walker = {
-      context: walker.context,
-      isTrial: true,
-      fit: (each) => walker.fit(each),
-      first: () => true,
-      meet: () => true,
-      note: (_, effect) => fits.push(effect === 'compatible' ? 'fits' : 'breaks'),
-      visit: (each) => {
-        if (each.place.at(-1) === RESULT) inputs = worst();
-        if (inputs !== undefined || worst() !== 'breaks') fits.push(inputs === 'breaks' ? inputs : walker.fit(each));
-      },
-    };
-    // A pairing that is only tried must not make a new type parameter look like an old one.
-    const fresh = (candidate.typeParameters ?? []).filter(({ symbol }) => !walker.context.parameters.has(symbol));
-    relatePair(trial, task, [old, candidate, old === before[index] ? count : undefined], 'call');
-    for (const { symbol } of fresh) walker.context.parameters.delete(symbol);
-    return { inputs: inputs ?? worst(), whole: worst() };
-  };
+  const fitOf = (old: ts.Signature, candidate: ts.Signature): Fit =>
+    fitOfInputs(walker, task, [old, candidate, old === before[index] ? count : undefined]);
   const fits = now.map((candidate) => fitOf(before[index]!, candidate));
-  const wasAhead = (candidate: ts.Signature): boolean =>
-    before.slice(0, index).some((old) => fitOf(old, candidate).inputs === 'same');
+  const wasAhead = (candidate: ts.Signature): boolean => before.slice(0, index).some((old) => fitOf(old, candidate) === 'same');
   const sameCount = now.length === before.length;
   // Where nothing was added, an overload that is still in its place is its own match.
-  if (
-    sameCount &&
-    fits[index]!.inputs === 'same' &&
-    before.slice(0, index).every((old, at) => fitOf(old, now[at]!).inputs === 'same')
-  )
+  if (sameCount && fits[index] === 'same' && before.slice(0, index).every((old, at) => fitOf(old, now[at]!) === 'same'))
     return now[index]!;
   const arity = (signature: ts.Signature): number => signature.parameters.length;
   return (
-    now.find((candidate, at) => fits[at]!.inputs !== 'breaks' && !wasAhead(candidate)) ??
-    now.find((_, at) => fits[at]!.inputs !== 'breaks') ??
+    now.find((candidate, at) => fits[at] !== 'breaks' && !wasAhead(candidate)) ??
+    now.find((_, at) => fits[at] !== 'breaks') ??
     now.find((candidate) => count !== undefined && arity(candidate) === count) ??
     (sameCount ? now[index] : now.find((candidate) => arity(candidate) === arity(before[index]!))) ??
     now.at(-1)!
@@ -157,11 +168,16 @@ function relatePair(walker: Walker, outer: Task, pair: Pair, how: Call): void {
     );
   if (out && how === 'call') relateConstness(walker, task, before, now);
   relateInputs(walker, task, pair, how);
-  relatePredicates(walker, task, pair);
+  relateTypeGuards(walker, task, before, now);
   const holders: Task['holders'] = before.declaration && now.declaration && [before.declaration, now.declaration];
   const result = onward(route, (writer, callee, fill) => (out ? fill(writer.call(callee, before, how)) : `() => (${fill('')})`));
   const changes = { route: how === 'super' ? undefined : result, holders, place: [...task.place, RESULT] };
   walker.visit(below(task, before.getReturnType(), now.getReturnType(), changes));
+}
+
+function argumentCount({ fewest, most }: { fewest: number; most: number }): string {
+  if (fewest === most) return `${most}`;
+  return most === Infinity ? `${fewest} or more` : `${fewest} to ${most}`;
 }
 
 function relateInputs(walker: Walker, task: Task, [oldSignature, newSignature, only]: Pair, how: Call): void {
@@ -169,10 +185,8 @@ function relateInputs(walker: Walker, task: Task, [oldSignature, newSignature, o
   const out = task.flow === 'out';
   const [before, now] = [parametersOf(oldSignature, context.before), parametersOf(newSignature, context.now)];
   if (only !== undefined) before.fewest = before.most = only;
-  const span = ({ fewest, most }: typeof before): string =>
-    fewest === most ? `${most}` : `${fewest} ${most === Infinity ? 'or more' : `to ${most}`}`;
-  const counts = `its arguments were ${span(before)}, and are ${span(now)}`;
-  const calledWith = (count: number): ReturnType<typeof ending> =>
+  const counts = `its arguments were ${argumentCount(before)}, and are ${argumentCount(now)}`;
+  const calledWith = (count: number): Draft | undefined =>
     ending(task.route, (writer, callee) =>
       out ? `${writer.call(callee, oldSignature, how, { count })};` : writer.callback(count),
     );
@@ -182,7 +196,7 @@ function relateInputs(walker: Walker, task: Task, [oldSignature, newSignature, o
       calledWith(now.most + 1),
       out ? undefined : ending(task.route, (writer) => writer.exactly(task.before)),
     ]);
-  else if (span(before) !== span(now)) walker.note(task, 'compatible', counts);
+  else if (argumentCount(before) !== argumentCount(now)) walker.note(task, 'compatible', counts);
 
   const count = Math.min(Math.max(before.list.length, now.list.length), before.most, now.most);
   for (let index = 0; index < count; index++) {
@@ -197,20 +211,27 @@ function relateInputs(walker: Walker, task: Task, [oldSignature, newSignature, o
       holders,
       place: [...task.place, `parameter ${index + 1}`],
     });
-    // The compiler lets a method's parameters vary both ways, which is how `Map<K, V>` can follow its `V`.
-    const declaration = oldSignature.declaration;
-    const isForeignMethod =
-      declaration && !context.isOwn(declaration) && (ts.isMethodSignature(declaration) || ts.isMethodDeclaration(declaration));
-    const isCallback = context.before.getNonNullableType(old.type).getCallSignatures().length > 0;
-    const fitsEitherWay = (): boolean => [input, { ...input, flow: task.flow }].some((each) => walker.fit(each) !== 'breaks');
-    // The same leniency keeps most implementations of a method compiling, and there may be none.
-    const isLenient =
-      !out && task.isGuessed && declaration && ts.isMethodSignature(declaration) && !isCallback && !walker.isTrial;
-    if (isLenient && walker.fit(input) === 'breaks' && fitsEitherWay())
-      walker.note(input, 'doubt', () => wasAndIs(context, input));
-    else if (!isForeignMethod || isCallback || !fitsEitherWay()) walker.visit(input);
+    relateParameter(walker, task, input, oldSignature.declaration);
   }
   relateThis(walker, task, [oldSignature, newSignature], calledWith(before.fewest));
+}
+
+/** The compiler lets a method's parameters vary both ways, unless they are callbacks. `task` is that of the whole signature. */
+function relateParameter(walker: Walker, task: Task, input: Task, declaration: ts.Signature['declaration']): void {
+  const { context } = walker;
+  const isCallback = context.before.getNonNullableType(input.before).getCallSignatures().length > 0;
+  if (!declaration || isCallback) return walker.visit(input);
+  const fitsEitherWay = (): boolean => [input, { ...input, flow: task.flow }].some((each) => walker.fit(each) !== 'breaks');
+
+  // That keeps most implementations of a method compiling, and there may be none.
+  const mayBeImplemented = task.flow !== 'out' && task.isGuessed && ts.isMethodSignature(declaration) && !walker.isTrial;
+  if (mayBeImplemented && walker.fit(input) === 'breaks' && fitsEitherWay())
+    return walker.note(input, 'doubt', () => wasAndIs(context, input));
+
+  // It is also how `Map<K, V>` can follow its `V`.
+  const isForeignMethod =
+    !context.isOwn(declaration) && (ts.isMethodSignature(declaration) || ts.isMethodDeclaration(declaration));
+  if (!isForeignMethod || !fitsEitherWay()) walker.visit(input);
 }
 
 function relateThis(walker: Walker, task: Task, [oldSignature, newSignature]: Pair, plainCall: Draft | undefined): void {
@@ -232,45 +253,4 @@ function relateThis(walker: Walker, task: Task, [oldSignature, newSignature]: Pa
     walker.note(task, 'break', () => `it now needs a this of ${shown(now, context.now)}`, [plainCall]);
   else if (!out && before && matters(before))
     walker.note(task, 'break', 'it is no longer given a this', [ending(route, (writer, self) => writer.keep(self, before))]);
-}
-
-/** `value is T` and `asserts value is T`. */
-function relatePredicates(walker: Walker, task: Task, [oldSignature, newSignature]: Pair): void {
-  const { context } = walker;
-  const [before, now] = [
-    context.before.getTypePredicateOfSignature(oldSignature),
-    context.now.getTypePredicateOfSignature(newSignature),
-  ];
-  if (!before && !now) return;
-  if (task.flow === 'in' && !before)
-    return walker.note(task, 'break', 'it must now be a type guard', [ending(task.route, () => '() => true')]);
-  if (!before || (task.flow === 'in' && !now))
-    return walker.note(task, 'compatible', `it is ${now ? 'now' : 'no longer'} a type guard`);
-  const { parameterIndex } = before;
-  const route =
-    task.flow === 'in'
-      ? undefined
-      : onward(task.route, (writer, callee, fill) => {
-          if (parameterIndex === undefined) {
-            // `this is T` narrows what the method is called on.
-            const [self, dot] = [writer.local('self'), callee.lastIndexOf('.')];
-            return `const ${self} = ${callee.slice(0, dot)};\nif (${writer.call(self + callee.slice(dot), oldSignature, 'call')}) { ${fill(self)} }`;
-          }
-          const value = writer.exactly(parametersOf(oldSignature, context.before).list[parameterIndex]!.type, true);
-          const call = writer.call(callee, oldSignature, 'call', { at: [parameterIndex, () => value] });
-          return before.kind === ts.TypePredicateKind.Identifier ? `if (${call}) { ${fill(value)} }` : `${call};\n${fill(value)}`;
-        });
-  if (now?.kind !== before.kind || now.parameterIndex !== parameterIndex || !now.type !== !before.type) {
-    const asserted = ending(task.route, (writer, callee) => {
-      const value = writer.declare('given', 'true | undefined');
-      return `${writer.call(callee, oldSignature, 'call', { at: [parameterIndex ?? 0, () => value] })};\nconst ${writer.local('kept')}: true = ${value};`;
-    });
-    const draft = before.type ? ending(route, (writer, value) => writer.keep(value, before.type!)) : asserted;
-    // A guard that the compiler only inferred was never promised.
-    const isDeclared = (oldSignature.declaration as ts.SignatureDeclaration | undefined)?.type !== undefined;
-    walker.note(task, isDeclared ? 'break' : 'doubt', 'it no longer narrows its argument', [draft]);
-  } else if (before.type)
-    walker.visit(
-      below(task, before.type, now.type!, { route, holders: undefined, place: [...task.place, 'what it narrows to'] }),
-    );
 }

@@ -26,6 +26,15 @@ export interface Vocabulary {
   spellsOut: boolean;
 }
 
+type Print = (inner: ts.Type) => string;
+
+// A witness must stay short enough to read, so what goes past these is written as `any` or `object`.
+const DEEPEST = 4;
+const LONGEST_INNER_UNION = 300;
+const MOST_MEMBERS = 12;
+/** An object with more keeps only its required members, and only the types that are literals. */
+const MOST_MEMBERS_IN_FULL = 6;
+
 export const propertyKey = (name: string): string => (/^([A-Za-z_$][\w$]*|\d+)$/.test(name) ? name : JSON.stringify(name));
 
 /** A type of the baseline as a consumer can write it, with `any` for what it cannot or need not. */
@@ -38,12 +47,7 @@ export function printType(type: ts.Type, words: Vocabulary, depth = 0): string {
     const name = words.nameOf(checker.getSymbolAtLocation(owner.name)!);
     if (name) return type.isUnion() || type.symbol.flags & ts.SymbolFlags.Enum ? name : `${name}.${type.symbol.name}`;
   }
-  if (type.isUnion()) {
-    const parts = unique(type.types.map((part) => printType(part, words, depth)));
-    const whole = parts.includes('true') && parts.includes('false');
-    const text = unique(parts.map((part) => (whole ? part.replace(/^(true|false)$/, 'boolean') : part))).join(' | ');
-    return text.length > 300 && depth > 0 ? 'any' : text;
-  }
+  if (type.isUnion()) return printUnion(type, words, depth);
   if (is(type, ts.TypeFlags.UniqueESSymbol)) return 'symbol';
   const atom = literalOf(type) ?? (owner ? 'number' : atomOf(type));
   if (atom !== undefined) return atom;
@@ -55,30 +59,50 @@ export function printType(type: ts.Type, words: Vocabulary, depth = 0): string {
     const { texts, types } = type as ts.TemplateLiteralType;
     return `\`${texts.map((text, index) => text + (types[index] ? `\${${print(types[index])}}` : '')).join('')}\``;
   }
-  if (depth > 4) return 'any';
-  if (checker.isArrayType(type)) {
-    const element = print(checker.getTypeArguments(type as ts.TypeReference)[0]!);
-    return `${type.symbol.name === 'ReadonlyArray' ? 'readonly ' : ''}${/^[\w.]+$/.test(element) ? element : `(${element})`}[]`;
-  }
-  if (checker.isTupleType(type)) {
-    const { target } = type as ts.TupleTypeReference;
-    const elements = elementsOf(type as ts.TupleTypeReference, checker).map((element, index) => {
-      const flags = target.elementFlags[index]!;
-      return flags & ts.ElementFlags.Variable
-        ? `...(${print(element)})[]`
-        : flags & ts.ElementFlags.Optional
-          ? `(${print(element)})?`
-          : print(element);
-    });
-    return `${target.readonly ? 'readonly ' : ''}[${elements.join(', ')}]`;
-  }
-  for (const { symbol, args } of namesOf(type, checker)) {
-    const isGlobal = checker.resolveName(symbol.name, undefined, ts.SymbolFlags.Type, false) === symbol;
-    const name = isGlobal ? symbol.name : words.spellsOut && !isClass(type) ? undefined : words.nameOf(symbol);
-    if (name) return args.length > 0 ? `${name}<${args.map(print).join(', ')}>` : name;
-  }
+  if (depth > DEEPEST) return 'any';
+  if (checker.isArrayType(type)) return printArray(type as ts.TypeReference, print);
+  if (checker.isTupleType(type)) return printTuple(type as ts.TupleTypeReference, print);
+  const named = printByName(type, words, print);
+  if (named !== undefined) return named;
   if (type.isIntersection()) return type.types.map((piece) => printType(piece, words, depth)).join(' & ');
   return is(type, ts.TypeFlags.Object) ? printObject(type, words, depth) : 'any';
+}
+
+function printUnion(type: ts.UnionType, words: Vocabulary, depth: number): string {
+  const parts = type.types.map((part) => printType(part, words, depth));
+  const hasBoolean = parts.includes('true') && parts.includes('false');
+  const text = unique(parts.map((part) => (hasBoolean ? part.replace(/^(true|false)$/, 'boolean') : part))).join(' | ');
+  return text.length > LONGEST_INNER_UNION && depth > 0 ? 'any' : text;
+}
+
+function printArray(type: ts.TypeReference, print: Print): string {
+  const element = print(checkerOf(type).getTypeArguments(type)[0]!);
+  const array = /^[\w.]+$/.test(element) ? `${element}[]` : `(${element})[]`;
+  return type.symbol.name === 'ReadonlyArray' ? `readonly ${array}` : array;
+}
+
+function printTuple(type: ts.TupleTypeReference, print: Print): string {
+  const elements = elementsOf(type, checkerOf(type)).map((element, index) => {
+    const flags = type.target.elementFlags[index]!;
+    if (flags & ts.ElementFlags.Variable) return `...(${print(element)})[]`;
+    return flags & ts.ElementFlags.Optional ? `(${print(element)})?` : print(element);
+  });
+  return `${type.target.readonly ? 'readonly ' : ''}[${elements.join(', ')}]`;
+}
+
+/** Undefined if the type has no name that a consumer can use. */
+function printByName(type: ts.Type, words: Vocabulary, print: Print): string | undefined {
+  const checker = checkerOf(type);
+  const nameOf = (symbol: ts.Symbol): string | undefined => {
+    const isGlobal = checker.resolveName(symbol.name, undefined, ts.SymbolFlags.Type, false) === symbol;
+    if (isGlobal) return symbol.name;
+    return words.spellsOut && !isClass(type) ? undefined : words.nameOf(symbol);
+  };
+  for (const { symbol, args } of namesOf(type, checker)) {
+    const name = nameOf(symbol);
+    if (name) return args.length > 0 ? `${name}<${args.map(print).join(', ')}>` : name;
+  }
+  return undefined;
 }
 
 function printObject(type: ts.Type, words: Vocabulary, depth: number): string {
@@ -94,13 +118,15 @@ function printObject(type: ts.Type, words: Vocabulary, depth: number): string {
   const all = checker
     .getPropertiesOfType(type)
     .filter((member) => visibilityOf(member) !== 'private' && !member.name.startsWith('__@'));
-  const members = (all.length > 6 ? all.filter((member) => !isOptional(member)) : all).map((member) => {
+  const isSmall = all.length <= MOST_MEMBERS_IN_FULL;
+  const kept = isSmall ? all : all.filter((member) => !isOptional(member));
+  const members = kept.map((member) => {
     const value = checker.getTypeOfSymbol(member);
-    const isBrief = all.length <= 6 || partsOf(value).every((part) => literalOf(part));
+    const isBrief = isSmall || partsOf(value).every((part) => literalOf(part));
     return `${propertyKey(member.name)}${isOptional(member) ? '?' : ''}: ${isBrief ? print(value) : 'any'}`;
   });
   const indexes = checker
     .getIndexInfosOfType(type)
     .map((info) => `[key: ${printType(info.keyType, words)}]: ${print(info.type)}`);
-  return members.length > 12 ? 'object' : `{ ${[...members, ...indexes].join('; ')} }`;
+  return members.length > MOST_MEMBERS ? 'object' : `{ ${[...members, ...indexes].join('; ')} }`;
 }

@@ -41,48 +41,68 @@ function inside(map: Node, name: string): Node {
   return isObject(map.parent?.value) && map.key !== undefined ? map.at(name) : map;
 }
 
+/** One property, as one of the two schemas has it. */
+interface Property {
+  /** Undefined if the schema does not name it, or hides it. */
+  declared: Node | undefined;
+  /** The `readOnly` or `writeOnly` that keeps it out of this direction of an exchange. */
+  hiddenAt: Node | undefined;
+  /** All that its value must match, by its name or otherwise. */
+  schemas: Node[];
+}
+
+function propertyOf(inquirer: Inquirer, one: Alternative, name: string): Property {
+  const declarations = declarationsOf(one, name);
+  const hiddenAt = hiddenBy(inquirer, declarations);
+  return { declared: hiddenAt ? undefined : declarations[0], hiddenAt, schemas: schemasFor(one, name) };
+}
+
+/** `requirement` is where the second schema requires the property, if it does. */
 function compareProperty(pairing: Pairing, name: string, wasRequired: boolean, requirement: Node | undefined): void {
   const { inquirer, from, to, out } = pairing;
-  const [own, other] = [declarationsOf(from, name), declarationsOf(to, name)];
-  const [ownMark, otherMark] = [hiddenBy(inquirer, own), hiddenBy(inquirer, other)];
-  const [had, has] = [ownMark ? undefined : own[0], otherMark ? undefined : other[0]];
-  const [given, wanted] = [schemasFor(from, name), schemasFor(to, name)];
+  const [given, wanted] = [propertyOf(inquirer, from, name), propertyOf(inquirer, to, name)];
   const subject = `the property \`${name}\``;
-  const gap = (one: Alternative, twin: Node): Node => inside(placeFor(one, 'properties', twin.parent), name);
-  const [now, noLonger] = [`${subject} is now ${inquirer.hides}`, `${subject} is no longer ${inquirer.hides}`];
+  const [nowHidden, nowShown] = [`${subject} is now ${inquirer.hides}`, `${subject} is no longer ${inquirer.hides}`];
+  /** Where the property would stand in a schema that lacks it. */
+  const gapIn = (one: Alternative, twin: Node): Node => inside(placeFor(one, 'properties', twin.parent), name);
+  const isNewlyRequired = requirement !== undefined && (!wasRequired || given.hiddenAt !== undefined);
 
-  if (has && !had) {
-    const isNeeded = requirement !== undefined && (!wasRequired || ownMark !== undefined);
-    if (!isNever(inquirer, wanted))
-      out.losses.push({
-        kind: isNeeded ? 'required' : 'declared',
-        says: ownMark ? [noLonger, now] : addedOrRemoved(isNeeded ? `the required property \`${name}\`` : subject),
-        from: ownMark ?? gap(from, has),
-        to: ownMark ? has.at(inquirer.hides!) : isNeeded && has.isNew ? requirement : has,
-        cause: has,
-      });
-    // By convention nobody sends a property that an open object does not name.
-    if (ownMark || (isFree(inquirer, given) && !wasRequired && !isNever(inquirer, wanted))) return;
-  } else if (requirement && !otherMark && (!wasRequired || ownMark)) {
+  if (wanted.declared && !given.declared) {
+    const { declared } = wanted;
+    if (!isNever(inquirer, wanted.schemas)) {
+      const loss = { kind: isNewlyRequired ? 'required' : 'declared', cause: declared } as const;
+      if (given.hiddenAt) {
+        out.losses.push({ ...loss, says: [nowShown, nowHidden], from: given.hiddenAt, to: declared.at(inquirer.hides!) });
+      } else {
+        const says = addedOrRemoved(isNewlyRequired ? `the required property \`${name}\`` : subject);
+        const place = isNewlyRequired && declared.isNew ? requirement : declared;
+        out.losses.push({ ...loss, says, from: gapIn(from, declared), to: place });
+      }
+      // By convention nobody sends a property that an open object does not name.
+      if (isFree(inquirer, given.schemas) && !wasRequired) return;
+    }
+  } else if (isNewlyRequired && !wanted.hiddenAt) {
     const says: [string, string] = [`${subject} is now required`, `${subject} is no longer required`];
     const list = placeFor(from, 'required', requirement.parent);
     out.losses.push({ kind: 'required', says, from: list, to: requirement, shown: ['optional', 'required'] });
   }
 
-  if (ownMark || isNever(inquirer, given)) return;
-  if (had && !has) {
-    const isClosed = isNever(inquirer, otherMark ? schemasFor(to) : wanted);
-    out.losses.push({
-      kind: isClosed ? 'closed' : 'undeclared',
-      says: otherMark ? [now, noLonger] : removedOrAdded(subject),
-      from: otherMark ? had.at(inquirer.hides!) : had,
-      to: otherMark ?? gap(to, had),
-      cause: had,
-    });
+  // A value that is never given can break nothing.
+  if (given.hiddenAt || isNever(inquirer, given.schemas)) return;
+
+  if (given.declared && !wanted.declared) {
+    const { declared } = given;
+    const isClosed = isNever(inquirer, wanted.hiddenAt ? schemasFor(to) : wanted.schemas);
+    const loss = { kind: isClosed ? 'closed' : 'undeclared', cause: declared } as const;
+    if (wanted.hiddenAt)
+      out.losses.push({ ...loss, says: [nowHidden, nowShown], from: declared.at(inquirer.hides!), to: wanted.hiddenAt });
+    else out.losses.push({ ...loss, says: removedOrAdded(subject), from: declared, to: gapIn(to, declared) });
     if (isClosed) return;
   }
-  if (otherMark || wanted.length === 0 || !(had || has)) return;
-  out.links.push({ label: name, to: inquirer.schemas(given.length > 0 ? given : [gap(from, has!)], wanted) });
+
+  if (wanted.hiddenAt || wanted.schemas.length === 0 || !(given.declared || wanted.declared)) return;
+  const values = given.schemas.length > 0 ? given.schemas : [gapIn(from, wanted.declared!)];
+  out.links.push({ label: name, to: inquirer.schemas(values, wanted.schemas) });
 }
 
 /** Properties that are matched by a pattern, or by nothing. */
