@@ -160,7 +160,7 @@ test('a missing interpreter or pytest is unknown, by name', async () => {
   const unknown = (message) => [{ severity: 'block', rule_id: 'check.unknown', message }];
   expect((await repo.final(withoutToolchains(repo))).violations).toMatchObject(unknown('python3 is not installed.'));
   await repo.sh('python3 -m venv --without-pip .venv');
-  expect((await repo.final()).violations).toMatchObject(unknown('pytest is not installed.'));
+  expect((await repo.final()).violations).toMatchObject([{ ...unknown('pytest is not installed.')[0], preexisting: true }]);
 });
 
 describe('weakened tests', () => {

@@ -14,9 +14,13 @@ const STYLE_OBJECT = /\sstyle=\{\{(?:\s*[\w$]+:\s*(?:'[^']*'|"[^"]*"|-?[\d.]+)\s
 const STYLE_TEMPLATE = /\b(styled(?:\.\w+|\(\w+\))|css|keyframes|createGlobalStyle)`([^`]*)`/g;
 const MARKUP_COMMENT = /<!--[^]*?-->/g;
 
+/** What a styled template computes. One with nested braces or templates is kept whole. */
+function computedParts(whole: string, tag: string, css: string): string {
+  const parts = css.match(/\$\{[^{}]*\}/g) ?? [];
+  return parts.length === css.split('${').length - 1 ? `${tag} ${parts.join()}` : whole;
+}
+
 function withoutStyle(path: string, text: string): string {
-  const computedParts = (_: string, tag: string, css: string): string =>
-    `${tag} ${css.match(/\$\{.*\}|\$\{[^}]*\}/g)?.join() ?? ''}`;
   const code = text.replace(STYLE_TEMPLATE, computedParts);
   if (MARKUP.test(path)) return code.replace(STYLE_BLOCK, '').replace(STYLE_ATTRIBUTE, '');
   return /\.[jt]sx$/.test(path) ? code.replace(STYLE_ATTRIBUTE, '').replace(STYLE_OBJECT, '') : code;

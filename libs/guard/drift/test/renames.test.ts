@@ -27,6 +27,7 @@ describe('a rename is the whole edit to a test', () => {
     ['a prop', 'vue', PROP, inTest("expect(mount(a, { props: { «userName|displayName»: 'Jo' } }).text()).toBe('Jo')")],
     ['a prop in kebab case', 'vue', PROP, inTest("mount(a, { props: { '«user-name|display-name»': 'Jo' } })")],
     ['a prop in a template', 'vue', PROP, inTest(`mount({ template: '<Card :«user-name|display-name»="name" />' })`)],
+    ['a prop that loses its quotes', 'vue', PROP, inTest("mount(a, { props: { «'user-name'|displayName»: 'Jo' } })")],
     ['a prop that is asked for', 'vue', PROP, inTest("expect(card.props('«userName|displayName»')).toBe('Jo')")],
     ['a prop in shorthand', 'vue', PROP, inTest("const userName = 'Jo';\n  mount(a, { props: { «|displayName: »userName } })")],
     [
@@ -95,6 +96,11 @@ describe('a rename is the whole edit to a test', () => {
     );
     expect(baselineTests).toMatchObject({ edited: [], renamed: [[TESTS.js, side(tests, 1)]] });
   });
+});
+
+test('a key that becomes a shorthand is carried', async () => {
+  const { renamed } = await oldTestsOf('vue', PROP, inTest('mount(a, { props: { «userName: |»displayName } })'));
+  expect(renamed).toEqual([[TESTS.vue, inTest('mount(a, { props: { displayName: displayName } })')]]);
 });
 
 test('beside a rename, the old test keeps what it expected, and is held to it', async () => {

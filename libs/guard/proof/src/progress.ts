@@ -38,6 +38,9 @@ function isRunOf({ path, line }: Written, test: TestCase): boolean {
 const runsOf = (written: Written[], { tests }: Result): TestCase[] =>
   tests.filter((test) => written.some((each) => isRunOf(each, test)));
 
+const namesAsFailed = (output: string, title: string): boolean =>
+  output.split('\n').some((line) => line.includes(title) && !/^\s*([✔✓√#]|ok )/.test(line));
+
 /** The failures that are a written test's own, and that are no mere mistake in it. */
 function candidatesIn(context: ProofContext, outcome: CheckOutcome, written: Written[], result: Result): Failure[] {
   const titles = new Set<string | undefined>(runsOf(written, result).map(titleOf));
@@ -47,7 +50,7 @@ function candidatesIn(context: ProofContext, outcome: CheckOutcome, written: Wri
     if (SLIP_IN_TEST.test(message) && !thrownAt) return false;
     if (!isFeature && needsNewImport(context.change, outcome, failure)) return false;
     if (level === 'test') return titles.has(title);
-    if (level === 'output') return !outcome.baselineFails && written.some(({ path }) => message.includes(path.at(-1)!));
+    if (level === 'output') return !outcome.baselineFails && written.some(({ path }) => namesAsFailed(message, path.at(-1)!));
     // A file that does not load says nothing of the older tests in it, which a change to the code may have broken.
     return level === 'load' && wantsNewCode(failure) && (isNew(context.change, outcome.check) || !changesCode(context.change));
   });
@@ -88,9 +91,10 @@ function withExpectedDiagnostics(outcome: CheckOutcome, waiting: Set<string | un
   return expected.length > 0 ? { ...outcome, expected } : outcome;
 }
 
-function newTestsIn(context: ProofContext, { check, result, flaky }: CheckOutcome): NewTest[] {
+function newTestsIn(context: ProofContext, { check, result, flaky, expected = [] }: CheckOutcome): NewTest[] {
   const written = writtenIn(context, check);
   if (written.length === 0 || !hasRun(result) || flaky.length > 0) return [];
+  if (result.tests.length === 0 && result.status === 'failed' && expected.length === 0) return [];
   // With no result for each test, they stand as their file or command does.
   if (result.tests.length === 0)
     return written.map(({ file, path }) => ({

@@ -54,7 +54,7 @@ describe('a new test that fails', () => {
   test('is known by its title in output that cannot be read', () => {
     const checks = [plannedCheck('test:app', 'test', { covers: [FILE] })];
     expect(expectedIn(review(failedWith('1) carries: 9 !== 10'), { checks }))).toEqual(['output']);
-    expect(expectedIn(review(failedWith('1) adds: 4 !== 5'), { checks }))).toEqual([]);
+    expect(expectedIn(review(failedWith('✔ carries\n1) adds: 4 !== 5'), { checks }))).toEqual([]);
   });
 
   test('makes the compiler miss the same name, and nothing else', () => {

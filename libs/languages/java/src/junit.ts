@@ -42,7 +42,7 @@ function stackIn(trace: string, testFile: string, root: string, dir: string): st
   const modules = [root, ...readdirSync(join(dir, above)).map((name) => posix.join(above, name))];
   const [testLine] = trace.split(`(${posix.basename(testFile)}:`)[1]?.split(')') ?? [];
   const inner = trace.split(`(${posix.basename(testFile)}:`)[0]!;
-  const frames = Array.from(inner.matchAll(/([\w.]*?)[\w$]+\.[\w$<>]+\((\w+\.java):(\d+)\)/g)).flatMap(
+  const frames = Array.from(inner.matchAll(/\bat (?:\S*\/)?((?:\w+\.)*)[\w$]+\.[\w$<>]+\((\w+\.java):(\d+)\)/g)).flatMap(
     ([, folder, name, line]) => {
       const paths = modules.map((module) => join(dir, module, 'src/main/java', folder!.replaceAll('.', '/'), name!));
       return paths.filter(existsSync).map((path) => `${path}:${line}`);

@@ -44,3 +44,14 @@ test.each([
   const readings = readEvidence(command, [['a'], ['b']], { ending: 'exited', exitCode: 0, output: '', moved: [], ...evidence });
   expect(readings.map(({ status }) => status)).toEqual(statuses);
 });
+
+test.each([
+  ['the code', ['node_modules/x/i.js:1', 'src/b.js:2', 'src/c.js:3'], { file: 'src/b.js', line: 2 }],
+  ['the test', [], undefined],
+  ["a test's helper", ['test/helpers.js:2'], undefined],
+])('an error that %s threw is placed in the test, and names a line of code only for a crash', (_who, frames, thrownAt) => {
+  const stack = [...frames, 'a:7'].map((frame) => `at {root}/${frame}`).join('\n');
+  const failing = { ...file('a', 'failed'), tests: [{ path: ['t'], status: 'failed', errors: [{ message: 'x', stack }] }] };
+  const [{ failures }] = readEvidence(command, [['a']], { ending: 'exited', exitCode: 1, output: '', moved: [], report: report([failing]) });
+  expect(failures).toEqual([{ level: 'test', title: 't', file: 'a', line: 7, message: 'x', thrownAt }]);
+});

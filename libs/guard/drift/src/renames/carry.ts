@@ -1,7 +1,7 @@
 // Puts the new names into the baseline's version of a test, and leaves all that it expects as it was.
 import { folderOf, groupBy } from '@oguard/util';
 import { bracketFrom, isKey, type Renames } from './find.ts';
-import { contentOf, hunksBetween, tokensOf, type Token } from './tokens.ts';
+import { contentOf, hunksBetween, tokensOf, type Hunk, type Token } from './tokens.ts';
 
 /** Calls that are given the name of a member, a prop or an event as a string. */
 const TAKES_NAME =
@@ -11,10 +11,15 @@ const TAKES_MODULE =
 const COMPONENT_TAG = /<([A-Z]|\w+-)/;
 const WORDS = /([\p{L}_$][\p{L}\d_$]*(?:-[\p{L}\d]+)*)/u;
 
+/** How many of the tokens that came are tried for each that went. */
+const MOST_HEIRS = 20;
+
 interface Sides {
   old: Token[];
   now: Token[];
   renames: Renames;
+  /** The file is in the same folder on both sides, so a relative path means the same on each. */
+  staysInFolder: boolean;
 }
 
 /** The name of the function that a token is an argument of. */
@@ -45,7 +50,7 @@ function differsByRenames(
 }
 
 /** A string is a value, which a rename must not touch, unless its place shows it to be a name, a path or a template. */
-function isRenamedString({ old, now, renames }: Sides, from: number, to: number, staysInFolder: boolean): boolean {
+function isRenamedString({ old, now, renames, staysInFolder }: Sides, from: number, to: number): boolean {
   const [was, is] = [contentOf(old[from]!), contentOf(now[to]!)];
   const [before, callee] = [old[from - 1]?.text ?? '', calleeOf(old, from)];
   const isPath = TAKES_MODULE.test(before) || (before === '(' && TAKES_MODULE.test(callee));
@@ -57,29 +62,41 @@ function isRenamedString({ old, now, renames }: Sides, from: number, to: number,
   );
 }
 
+function isRenamed(sides: Sides, from: number, to: number): boolean {
+  const { old, now, renames } = sides;
+  const [was, is] = [old[from]!, now[to]!];
+  if (was.kind === is.kind) return was.kind === 'word' ? !!renames.between(was.text, is.text) : isRenamedString(sides, from, to);
+  // A key may gain or lose its quotes with its name.
+  return isKey(old, from) && isKey(now, to) && !!renames.between(contentOf(was), contentOf(is));
+}
+
+/** For `{ name }` that became `{ newName: name }`, and `{ name: newName }` that became `{ newName }`. */
+function shorthandsIn({ old, now, renames }: Sides, { removed, added }: Hunk): [at: number, text: string][] {
+  const isShortened = added.length === 0;
+  const [tokens, hunk] = isShortened ? [old, removed] : [now, added];
+  const [key = '', colon, value = ''] = [0, 1, 2].map((offset) => tokens[hunk[0]! + offset]?.text);
+  if (removed.length + added.length !== 2 || colon !== ':') return [];
+  if (isShortened) return renames.between(key, value) ? [[removed[0]!, value]] : [];
+  if (!renames.between(value, key)) return [];
+  const isShorthand = (at: number): boolean => old[at]!.text === value && old[at + 1]?.text !== ':' && isKey(old, at);
+  return [...old.keys()].filter(isShorthand).map((at) => [at, `${key}: ${value}`]);
+}
+
 /** The new text of each old token that a rename changes, by its index. */
-function replacementsIn(sides: Sides, staysInFolder: boolean): Map<number, string> {
+function replacementsIn(sides: Sides): Map<number, string> {
   const { old, now, renames } = sides;
   const replacements = new Map<number, string>();
   const words: { at: number; was: string; is: string }[] = [];
-  for (const { removed, added } of hunksBetween(old, now)) {
-    const free = new Set(added);
-    for (const at of removed.filter((index) => old[index]!.kind === 'string' || renames.has(old[index]!.text))) {
-      const { kind, text } = old[at]!;
-      const isHeir = (index: number): boolean =>
-        now[index]!.kind === kind &&
-        (kind === 'word' ? !!renames.between(text, now[index]!.text) : isRenamedString(sides, at, index, staysInFolder));
-      const heir = [...free].slice(0, 20).find(isHeir);
+  for (const hunk of hunksBetween(old, now)) {
+    const free = new Set(hunk.added);
+    for (const at of hunk.removed.filter((index) => old[index]!.kind === 'string' || renames.has(old[index]!.text))) {
+      const heir = [...free].slice(0, MOST_HEIRS).find((index) => isRenamed(sides, at, index));
       if (heir === undefined) continue;
       free.delete(heir);
-      if (kind === 'word') words.push({ at, was: text, is: now[heir]!.text });
+      if (old[at]!.kind === 'word' && now[heir]!.kind === 'word') words.push({ at, was: old[at]!.text, is: now[heir]!.text });
       else replacements.set(at, now[heir]!.text);
     }
-    // `{ name }` became `{ newName: name }`.
-    const [key, colon, value] = [0, 1, 2].map((offset) => now[added[0]! + offset]?.text ?? '') as [string, string, string];
-    if (removed.length === 0 && added.length === 2 && colon === ':' && renames.between(value, key))
-      for (const [at, token] of old.entries())
-        if (token.text === value && old[at + 1]?.text !== ':' && isKey(old, at)) replacements.set(at, `${key}: ${value}`);
+    for (const [at, text] of shorthandsIn(sides, hunk)) replacements.set(at, text);
   }
 
   const remaining = new Set(now.map(({ text }) => text));
@@ -96,7 +113,7 @@ function replacementsIn(sides: Sides, staysInFolder: boolean): Map<number, strin
 
 export interface Carried {
   text: string;
-  /** The old names that it no longer uses. */
+  /** The old names and strings that were replaced. */
   names: Set<string>;
   /** It is today's version, so the rename was the whole edit. */
   isAll: boolean;
@@ -109,7 +126,7 @@ export function carryRenames(
   after: [path: string, text: string],
 ): Carried | undefined {
   const [old, now] = [tokensOf(...before), tokensOf(...after)];
-  const replacements = replacementsIn({ old, now, renames }, folderOf(before[0]) === folderOf(after[0]));
+  const replacements = replacementsIn({ old, now, renames, staysInFolder: folderOf(before[0]) === folderOf(after[0]) });
   if (replacements.size === 0) return undefined;
   let [text, end] = ['', 0];
   for (const [at, replacement] of [...replacements].toSorted(([one], [other]) => one - other)) {

@@ -4,8 +4,6 @@ import { baseName, isCode, languageOf } from '@oguard/util';
 import { oldPathOf, type Diff } from '../diff.ts';
 import { contentOf, hunksBetween, tokensOf, type Token } from './tokens.ts';
 
-const LONGEST_FILE = 300_000;
-
 /** The word after one of these is used there. After any other word, such as `def` or a type, it is declared. */
 const USES = new Set(
   `return new await throw throws raise yield else if elif while assert typeof instanceof keyof in of is not and or case except
@@ -111,7 +109,7 @@ export function renamesIn(diff: Diff, testSide: ReadonlySet<string>): Renames {
       if (from !== undefined) renames.add(stemOf(baseName(from)), stemOf(baseName(path)), true);
     }
     const [before, after] = isCode(path) || languageOf(path) ? [diff.before(oldPathOf(change)), diff.now(path)] : [];
-    if (before && after && before.length + after.length < 2 * LONGEST_FILE)
+    if (before && after)
       addRenamesIn(renames, tokensOf(path, before), tokensOf(path, after));
   }
   return renames;

@@ -29,7 +29,11 @@ const JAVASCRIPT = patternOf(C_COMMENT, `${QUOTED}|\`(?:[^\`\\\\]|\\\\[^])*\``);
 /** A snapshot is code inside template strings. */
 const SNAPSHOT = patternOf('^//.*', QUOTED);
 
+const LONGEST_FILE = 500_000;
+
+/** None for a text so long that a tool must have made it. */
 export function tokensOf(path: string, text: string): Token[] {
+  if (text.length > LONGEST_FILE) return [];
   const language = languageOf(path);
   const other = language === 'python' ? PYTHON : JAVA_OR_RUST;
   const pattern = language ? other : path.endsWith('.snap') ? SNAPSHOT : JAVASCRIPT;

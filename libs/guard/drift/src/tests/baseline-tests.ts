@@ -93,7 +93,8 @@ export function findBaselineTests(diff: Diff, history: TestHistory, testSide: Re
       .map(({ file, path, line }) => ({ file, path, line })),
     displaced: withTests
       .filter(({ change, before }) => {
-        const isLost = (name: string): boolean => removed.has(name) && !carried.get(change)?.names.has(name);
+        const left = carried.get(change)?.text.split(/[^\p{L}\d_$]+/u);
+        const isLost = (name: string): boolean => removed.has(name) && (left?.includes(name) ?? true);
         return before!.imports.some(([, , name]) => isLost(name)) || before!.tests.some(({ names }) => [...names].some(isLost));
       })
       .map(({ change }) => oldPathOf(change)),

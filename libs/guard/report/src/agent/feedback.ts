@@ -21,9 +21,10 @@ export function findingsForAgent(lead: string, violations: Violation[]): string 
   const lines = [lead];
   let shown = 0;
   for (const violation of violations) {
-    const { evidence, message, next_action, reproduce, rule_id } = violation;
+    const { evidence, message, next_action, reproduce, rule_id, thrown_at } = violation;
     const details = [
-      ...(shown === 0 && evidence !== message ? [firstWords(evidence, 25)] : []),
+      ...(shown === 0 && !message.includes(evidence) ? [firstWords(evidence, 25)] : []),
+      ...(shown > 0 && thrown_at ? [`Thrown at ${thrown_at.file}:${thrown_at.line}`] : []),
       ...(shown === 0 && wordCount(reproduce) <= 15 && rule_id.endsWith('.failed') ? [`Reproduce: ${reproduce}`] : []),
       ...(violations.slice(0, shown).some((other) => other.next_action === next_action)
         ? []

@@ -26,7 +26,7 @@ function violationLines(violation: Violation, frame: CodeFrame | undefined): Lin
     .join('\n');
   const body = [
     message,
-    ...(shown === message ? [] : [indent(shown, 2)]),
+    ...(message.includes(shown) ? [] : [indent(shown, 2)]),
     ...(frame ? frameLines(frame, line) : []),
     reproduceRow(reproduce),
     labelled('next', next_action),
@@ -55,7 +55,11 @@ function changedLineRows({ changed_lines: lines }: Verdict): Line[] {
 export function verdictLines(verdict: Verdict, frames: Record<string, CodeFrame> = {}): Line[] {
   const { impact, reproduction, omitted = {} } = verdict;
   const more = (name: string): string[] => (omitted[name] ? [`and ${omitted[name]} more; --full shows them`] : []);
-  const proofs = [...verdict.acceptance, ...(reproduction ? [{ id: 'reproduction', ...reproduction }] : []), ...verdict.proofs];
+  const owed = [...(reproduction ? [{ id: 'reproduction', ...reproduction }] : []), ...verdict.proofs];
+  // Fast mode does not look for these two.
+  const isSought = ({ id }: { id: string }): boolean =>
+    verdict.mode === 'final' || (id !== 'reproduction' && id !== 'new-behaviour');
+  const proofs = [...verdict.acceptance, ...owed.filter(isSought)];
   return [
     headLine(verdict),
     impact.files.length === 0 ? 'Nothing differs from the baseline.' : `Changed: ${oneLine(listed(impact.files))}`,
