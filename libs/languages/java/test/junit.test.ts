@@ -56,8 +56,14 @@ test('a stack leads from the line that threw, in a module beside that of the tes
   for (const folder of [reports, join(dir, 'core/src/main/java/shop')]) mkdirSync(folder, { recursive: true });
   writeFileSync(join(dir, 'core/src/main/java/shop/Tax.java'), '');
   const trace = 'at java.base/java.util.List.get(List.java:1)\nat app//shop.Tax.of(Tax.java:4)\nat shop.ATest.t(ATest.java:9)';
-  writeFileSync(join(reports, 'TEST-shop.ATest.xml'), `<testsuite><testcase name="t"><error>${trace}</error></testcase></testsuite>`);
+  writeFileSync(
+    join(reports, 'TEST-shop.ATest.xml'),
+    `<testsuite><testcase name="t"><error>${trace}</error></testcase></testsuite>`,
+  );
   const run = { exitCode: 1, stdout: '', stderr: '' };
-  const { files } = reportOn({ tool: 'Maven', run, reports, root: 'api', classes: new Map([['shop.ATest', 'ATest.java']]) }, { dir });
+  const { files } = reportOn(
+    { tool: 'Maven', run, reports, root: 'api', classes: new Map([['shop.ATest', 'ATest.java']]) },
+    { dir },
+  );
   expect(files[0].tests[0].errors[0].stack).toBe(`${dir}/core/src/main/java/shop/Tax.java:4\n${dir}/ATest.java:9`);
 });

@@ -52,6 +52,12 @@ test.each([
 ])('an error that %s threw is placed in the test, and names a line of code only for a crash', (_who, frames, thrownAt) => {
   const stack = [...frames, 'a:7'].map((frame) => `at {root}/${frame}`).join('\n');
   const failing = { ...file('a', 'failed'), tests: [{ path: ['t'], status: 'failed', errors: [{ message: 'x', stack }] }] };
-  const [{ failures }] = readEvidence(command, [['a']], { ending: 'exited', exitCode: 1, output: '', moved: [], report: report([failing]) });
+  const [{ failures }] = readEvidence(command, [['a']], {
+    ending: 'exited',
+    exitCode: 1,
+    output: '',
+    moved: [],
+    report: report([failing]),
+  });
   expect(failures).toEqual([{ level: 'test', title: 't', file: 'a', line: 7, message: 'x', thrownAt }]);
 });

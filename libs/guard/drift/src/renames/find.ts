@@ -109,8 +109,7 @@ export function renamesIn(diff: Diff, testSide: ReadonlySet<string>): Renames {
       if (from !== undefined) renames.add(stemOf(baseName(from)), stemOf(baseName(path)), true);
     }
     const [before, after] = isCode(path) || languageOf(path) ? [diff.before(oldPathOf(change)), diff.now(path)] : [];
-    if (before && after)
-      addRenamesIn(renames, tokensOf(path, before), tokensOf(path, after));
+    if (before && after) addRenamesIn(renames, tokensOf(path, before), tokensOf(path, after));
   }
   return renames;
 }

@@ -68,12 +68,13 @@ export function newFailures(outcome: CheckOutcome, facts: FailureFacts): Finding
 /** For a test that was written first. It is no fault while the work goes on, and no pass at its end. */
 function asProgress(
   finding: Finding,
-  { level, title }: Failure,
+  { level, title, thrownAt }: Failure,
   { contract, isMidway }: Facts<'contract' | 'isMidway'>,
 ): Finding {
   const subject = title === undefined ? 'A new test' : `The new test "${title}"`;
   const isBugfix = objectivesOf(contract).some(({ kind }) => kind === 'bugfix');
-  const news = isBugfix ? `${subject} reproduces the bug.` : `${subject} fails, as it should until the feature is there.`;
+  const forFeature = thrownAt ? 'does not pass yet' : 'fails, as it should until the feature is there';
+  const news = `${subject} ${isBugfix ? 'reproduces the bug' : forFeature}.`;
   return {
     ...finding,
     ...(isMidway && { severity: 'warn' }),
