@@ -51,6 +51,7 @@ function progressIn(hook: HookContext, { kind, violations, new_tests = [] }: Ver
   return progressForAgent(
     kind,
     tests.filter((test) => news.includes(keyOf(test))),
+    violations,
   );
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { compact } from '../src/agent/compact.ts';
-import { findingsForAgent, findingsForUser } from '../src/agent/feedback.ts';
+import { findingsForAgent, findingsForUser, progressForAgent } from '../src/agent/feedback.ts';
 import { verdict, violation } from './builders.ts';
 
 const failures = (count) => Array.from({ length: count }, (_, index) => violation({ id: `f${index}`, line: index + 1 }));
@@ -46,4 +46,13 @@ test('a large verdict loses its passing checks and its last findings, and counts
   expect(JSON.stringify(cut).length).toBeLessThan(8000);
   expect([cut.checks[0].id, cut.violations[0].id]).toEqual(['test:299', 'f0']);
   expect(cut.omitted).toEqual({ checks: 300 - cut.checks.length, violations: 100 - cut.violations.length });
+});
+
+test('the line that threw is told with a test that reproduces a crash, and with a later finding', () => {
+  const crash = violation({ thrown_at: { file: 'src/add.ts', line: 2 } });
+  const tests = [{ file: crash.file, title: 'adds', state: 'failing' as const }];
+  expect(progressForAgent('bugfix', tests, [{ ...crash, progress: true }])).toBe(
+    'oguard: "adds" reproduces the bug. The code throws at src/add.ts:2.',
+  );
+  expect(findingsForAgent('New:', [violation(), crash])).toContain('Thrown at src/add.ts:2');
 });

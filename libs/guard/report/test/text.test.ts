@@ -62,15 +62,17 @@ test('a block shows its code, and all that was left unproven', () => {
   `);
 });
 
+const textOf = (shown) => plainText(verdictLines(shown));
+
 test('promises are mentioned only if one was made', () => {
   const receipt = { status: 'clear', mode: 'report', coverage: 'full', blockers: [], limitations: [], deferred: 0, digest: 'd' };
-  expect(verdictText(verdict([], { receipt }))).toBe(verdictText(verdict([])));
-  expect(verdictText(verdict([], { receipt: { ...receipt, promised: true } }))).toContain("The agent's promises\n  clear");
+  expect(textOf(verdict([], { receipt }))).toBe(textOf(verdict([])));
+  expect(textOf(verdict([], { receipt: { ...receipt, promised: true } }))).toContain("The agent's promises\n  clear");
 });
 
 test('a fast verdict shows the new tests, and not the proof that only final mode looks for', () => {
   const reproduction = { state: 'unknown', evidence: 'Final mode looks for it.' };
-  const text = verdictText(
+  const text = textOf(
     verdict([], { mode: 'fast', reproduction, new_tests: [{ file: 'a.test.ts', title: 'adds', state: 'passing' }] }),
   );
   expect(text).toContain('New tests\n  passing  a.test.ts::adds');

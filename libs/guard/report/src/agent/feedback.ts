@@ -42,7 +42,9 @@ export function findingsForAgent(lead: string, violations: Violation[]): string 
 }
 
 /** About tests that were written for the objective, and have just begun to fail or to pass. */
-export function progressForAgent(kind: TaskKind, tests: NewTest[]): string | undefined {
+export function progressForAgent(kind: TaskKind, tests: NewTest[], violations: Violation[]): string | undefined {
+  const isTold = ({ file }: Violation): boolean => tests.some((test) => test.state === 'failing' && test.file === file);
+  const thrownAt = violations.find((each) => each.progress && each.thrown_at && isTold(each))?.thrown_at;
   const sentence = (state: NewTest['state'], one: string, many: string): string[] => {
     const titles = tests.filter((test) => test.state === state).map(({ title }) => `"${firstWords(title, 8)}"`);
     return titles.length === 0 ? [] : [`${listed(titles, 2)} ${titles.length === 1 ? one : many}.`];
@@ -51,6 +53,7 @@ export function progressForAgent(kind: TaskKind, tests: NewTest[]): string | und
     ...(kind === 'bugfix'
       ? sentence('failing', 'reproduces the bug', 'reproduce the bug')
       : sentence('failing', 'fails without the feature, as it should', 'fail without the feature, as they should')),
+    ...(thrownAt ? [`The code throws at ${thrownAt.file}:${thrownAt.line}.`] : []),
     ...sentence('passing', 'passes now', 'pass now'),
   ];
   return sentences.length > 0 ? `oguard: ${sentences.join(' ')}` : undefined;
