@@ -17,7 +17,7 @@ export const WHY_UNVERIFIED: Record<Untestable, string> = {
 };
 
 /** A test of another project may reach a file whose own project has no runner. */
-export function untestableIn({ untestable, checkOutcomes }: Facts<'untestable' | 'checkOutcomes'>): Map<string, Untestable> {
+function untestableIn({ untestable, checkOutcomes }: Facts<'untestable' | 'checkOutcomes'>): Map<string, Untestable> {
   const covering = untestable.size > 0 ? testsCovering(checkOutcomes) : undefined;
   return new Map([...untestable].filter(([path, why]) => why !== 'no-runner' || !covering!.has(path)));
 }
@@ -52,11 +52,14 @@ export function whyNoEvidence(
   return criterion.require.length === 0 || (why === 'no-runner' && asksForRunner && !hasTests) ? why : undefined;
 }
 
-/** The changed code that would need a test, if there were a runner for it. */
-export function codeWithoutRunner(facts: UntestableFacts): string[] {
+/** The changed production code that would need a test, if there were a runner for it. */
+function codeWithoutRunner(facts: UntestableFacts): string[] {
   const untestable = untestableIn(facts);
   return facts.impact.changes
-    .filter((change) => untestable.get(change.path) === 'no-runner' && isRunnableChange(change) && needsTest(change))
+    .filter(
+      (change) =>
+        untestable.get(change.path) === 'no-runner' && change.production && isRunnableChange(change) && needsTest(change),
+    )
     .map(({ path }) => path);
 }
 
