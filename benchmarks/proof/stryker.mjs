@@ -24,7 +24,9 @@ export function installStryker() {
   writeFileSync(join(FOLDER, 'package.json'), '{ "private": true }\n');
   const parts = ['core', 'vitest-runner', 'jest-runner', 'tap-runner'].map((part) => `@stryker-mutator/${part}@${VERSION}`);
   const flags = ['--ignore-scripts', '--no-audit', '--no-fund', '--legacy-peer-deps'];
-  execFileSync('npm', ['install', ...flags, ...parts, 'typescript@5.5.4'], { cwd: FOLDER });
+  // StrykerJS imports these from its own folder, though it runs the repository's Vitest.
+  const peers = ['typescript@5.5.4', 'vitest@3.2.4', 'vite@6.4.1'];
+  execFileSync('npm', ['install', ...flags, ...parts, ...peers], { cwd: FOLDER });
 }
 
 /** Each new source file, and each run of added lines in the others, as `file:first-last`. */
