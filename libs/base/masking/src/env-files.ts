@@ -1,8 +1,8 @@
 // Where a repository's env files are.
-import { appendFileSync, readdirSync, readFileSync, statSync, type Dirent } from 'node:fs';
+import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { tryGit } from '@oguard/git';
-import { ancestors, decodeText, hasState, pathWithin, stateDirOf } from '@oguard/os';
+import { ancestors, decodeText, entriesIn, hasState, pathWithin, stateDirOf } from '@oguard/os';
 import { anyNameIn, isCode, LANGUAGE_CACHES, USUAL_ENDINGS } from '@oguard/util';
 import { looksLikeEnvFile } from './env-syntax.ts';
 
@@ -42,14 +42,6 @@ export function readEnvFile(path: string, largest = LARGEST_FILE): string {
     return stats?.isFile() && stats.size <= largest ? decodeText(readFileSync(path)) : '';
   } catch {
     return '';
-  }
-}
-
-function entriesIn(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
   }
 }
 

@@ -1,4 +1,5 @@
 // Which values are to be hidden, and how a program may print each.
+import { percentDecoded } from '@oguard/util';
 import type { Variable } from './env-syntax.ts';
 
 /**
@@ -58,7 +59,7 @@ function partsOf(name: string, value: string): Variable[] {
     ...lines.filter((line) => line.length >= 8 && !line.startsWith('-----')).map((line): Variable => [name, line]),
     ...found(/:\/\/[^\s/:@]*:([^\s/]+)@/g).flatMap(([password]): Variable[] => [
       ['PASSWORD', password!],
-      ['PASSWORD', decoded(password!)],
+      ['PASSWORD', percentDecoded(password!)],
     ]),
     ...[...found(/[?&;](\w+)=([^\s&;]+)/g), ...found(/"(\w+)"\s*:\s*"([^"]+)"/g)]
       .filter(([key]) => SECRET_NAME.test(key!))
@@ -71,14 +72,6 @@ function partsOf(name: string, value: string): Variable[] {
       ]),
     ...found(/^(?:Bearer|Basic) (\S+)$/g).map(([token]): Variable => ['TOKEN', token!]),
   ];
-}
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }
 
 /** As it is, and as JSON, an inspector, a URL and base64 have it. */

@@ -6,7 +6,7 @@ export { ancestors, findInstalled, pathFrom, pathWithin } from './files/paths.ts
 export { removeDir } from './files/remove.ts';
 export { rootsHidden } from './files/root-placeholder.ts';
 export { decodeText, readText } from './files/text.ts';
-export { isReadable, namesIn, statsOf } from './files/unreadable.ts';
+export { entriesIn, isReadable, namesIn, statsOf } from './files/unreadable.ts';
 export { writeAtomically } from './files/write.ts';
 export { loadBundled } from './installation/code-cache.ts';
 export { assetsDir, buildId, guardProgram, packageDir, packageVersion, vendoredDir } from './installation/installation.ts';

@@ -40,5 +40,6 @@ export { REPORT_MARKS } from './text/report-marks.ts';
 export { pastable, shellJoin, shellQuote } from './text/shell-quoting.ts';
 export { choose, inKnownCase, nearest } from './text/spelling.ts';
 export { TextSet } from './text/text-set.ts';
+export { percentDecoded } from './text/urls.ts';
 export { allVisible, oneLine, visible } from './text/visible.ts';
 export { clip, counted, duration, listed, wordsOf } from './text/wording.ts';

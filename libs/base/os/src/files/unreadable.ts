@@ -1,5 +1,5 @@
 // A repository may hold what we cannot read: another user's files, a database's socket, a pipe. None of it may stop a command.
-import { accessSync, constants, lstatSync, readdirSync, statSync, type PathLike, type Stats } from 'node:fs';
+import { accessSync, constants, type Dirent, lstatSync, type PathLike, readdirSync, type Stats, statSync } from 'node:fs';
 
 /** Undefined for what is gone, or lies in a folder that is closed to us. Links are not followed. */
 export function statsOf(path: string): Stats | undefined {
@@ -27,5 +27,14 @@ export function isReadable(path: PathLike): boolean {
     return stats.isFile() || stats.isDirectory();
   } catch {
     return false;
+  }
+}
+
+/** None if the folder cannot be listed. */
+export function entriesIn(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
   }
 }

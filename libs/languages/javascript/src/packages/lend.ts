@@ -18,8 +18,8 @@ import {
 import { dirname, join, relative, resolve } from 'node:path';
 import { isCacheName } from '@oguard/git';
 import type { Tree } from '@oguard/model';
-import { isReadable, pathWithin, readJson, removeDir, statsOf } from '@oguard/os';
-import { entriesOf, packageFolders, type Packages } from './lender.ts';
+import { entriesIn, isReadable, pathWithin, readJson, removeDir, statsOf } from '@oguard/os';
+import { packageFolders, type Packages } from './lender.ts';
 
 interface Lending {
   /** Links are quick, but a write would pass through them, and some bundlers refuse them. */
@@ -85,8 +85,8 @@ class Loan {
     const isNew = mkdirSync(join(this.dir, folder), { recursive: true }) !== undefined;
     const isOutermost = folder.endsWith('node_modules');
     const { earlierLoan } = this.lending;
-    const left = new Map(earlierLoan && !isNew ? entriesOf(join(this.dir, folder)).map((entry) => [entry.name, entry]) : []);
-    for (const entry of entriesOf(from)) {
+    const left = new Map(earlierLoan && !isNew ? entriesIn(join(this.dir, folder)).map((entry) => [entry.name, entry]) : []);
+    for (const entry of entriesIn(from)) {
       const path = `${folder}/${entry.name}`;
       if ((isOutermost && isCacheName(entry.name)) || this.lending.without?.has(path)) continue;
       const old = left.get(entry.name);
@@ -128,7 +128,7 @@ class Loan {
       // A link that dangles or loops leads to nothing that could be lent.
       if (!existsSync(absolute)) return;
       if (lstatSync(absolute).isSymbolicLink()) return this.lendLink(absolute, path, as);
-      const entry = entriesOf(dirname(absolute)).find(({ name }) => join(dirname(absolute), name) === absolute);
+      const entry = entriesIn(dirname(absolute)).find(({ name }) => join(dirname(absolute), name) === absolute);
       return entry && this.lendEntry(entry, absolute, path, as);
     }
     const name = path.slice(path.lastIndexOf('node_modules/') + 'node_modules/'.length);
@@ -186,7 +186,7 @@ export function areSmall({ sources }: Packages): boolean {
   const left = { ...SMALL };
   const folders = sources.map(({ from }) => from);
   for (const folder of folders)
-    for (const entry of entriesOf(folder)) {
+    for (const entry of entriesIn(folder)) {
       const path = join(folder, entry.name);
       if (entry.isDirectory() && !isCacheName(entry.name)) folders.push(path);
       if (entry.isFile()) left.bytes -= statsOf(path)?.size ?? 0;

@@ -1,18 +1,10 @@
 // Finds the installed packages that serve a worktree. One that an agent made often has none of its own.
-import { existsSync, readdirSync, realpathSync, type Dirent } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { commonDirOf, gitDirOf, isCacheName, siblingWorktrees, worktreeAround } from '@oguard/git';
 import type { Tree } from '@oguard/model';
-import { noteRead, pathWithin, readText } from '@oguard/os';
+import { entriesIn, noteRead, pathWithin, readText } from '@oguard/os';
 import { baseName, LOCKFILES, unique } from '@oguard/util';
-
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
 
 /** The folders that may have a `node_modules`. */
 export const packageFolders = (tree: Tree): string[] =>
@@ -25,7 +17,7 @@ export const packageFolders = (tree: Tree): string[] =>
 
 /** A runner may make `node_modules` for its cache alone. */
 const holdsPackages = (folder: string): boolean =>
-  entriesOf(noteRead(join(folder, 'node_modules'))).some(({ name }) => !isCacheName(name));
+  entriesIn(noteRead(join(folder, 'node_modules'))).some(({ name }) => !isCacheName(name));
 
 /**
  * The other checkout whose packages a linked worktree depends on. A command that ran in place would take the workspace's
@@ -57,7 +49,7 @@ export function lenderOf(root: string, tree: Tree): string | undefined {
 /** Where a `node_modules` really is, and where its links lead. */
 function linkTargets(folder: string): string[] {
   const linksIn = (parent: string): string[] =>
-    entriesOf(parent).flatMap((entry) => {
+    entriesIn(parent).flatMap((entry) => {
       const path = join(parent, entry.name);
       if (entry.isSymbolicLink()) return existsSync(path) ? [realpathSync(path)] : [];
       return entry.name.startsWith('@') ? linksIn(path) : [];

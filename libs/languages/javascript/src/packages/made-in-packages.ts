@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isCacheName, writtenAt, type ChangeStart } from '@oguard/git';
 import type { Tree } from '@oguard/model';
-import { readJson } from '@oguard/os';
+import { entriesIn, readJson } from '@oguard/os';
 import { baseName } from '@oguard/util';
 import { holdsMorePackages } from './lend.ts';
-import { entriesOf, type Packages, type PackageSource } from './lender.ts';
+import { type Packages, type PackageSource } from './lender.ts';
 
 /** What a package manager writes at the end of an install. */
 const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.pnpm/lock.yaml', '.yarn-integrity', '.yarn-state.yml'];
@@ -39,7 +39,7 @@ export function madeInPackages({ sources }: Packages, tree: Tree, start: ChangeS
 /** The packages in a `node_modules`, and whatever else lies among them. */
 function foldersIn({ from, path }: PackageSource): PackageSource[] {
   const isStore = /\/\.(pnpm|bun)$/.test(path);
-  return entriesOf(from).flatMap((entry) => {
+  return entriesIn(from).flatMap((entry) => {
     if (!entry.isDirectory() || isCacheName(entry.name) || /^\.(bin|ignored.*)$/.test(entry.name)) return [];
     const inner = { from: join(from, entry.name), path: `${path}/${entry.name}` };
     return isStore || holdsMorePackages(inner.path) ? foldersIn(inner) : [inner];
@@ -57,7 +57,7 @@ function installedAt(sources: PackageSource[], folders: PackageSource[]): number
 }
 
 function filesSince({ from, path }: PackageSource, since: number): string[] {
-  return entriesOf(from).flatMap((entry) => {
+  return entriesIn(from).flatMap((entry) => {
     const inner = { from: `${from}/${entry.name}`, path: `${path}/${entry.name}` };
     if (entry.isDirectory()) return isCacheName(entry.name) ? [] : filesSince(inner, since);
     return entry.isFile() && !NO_INPUT.test(entry.name) && writtenAt(inner.from) >= since ? [inner.path] : [];

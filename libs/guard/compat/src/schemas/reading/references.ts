@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { getOrInsert, isInside, memoize } from '@oguard/util';
+import { getOrInsert, isInside, memoize, percentDecoded } from '@oguard/util';
 import { declaresSchema, refersToOtherFiles } from '../sniff.ts';
 import { Node, type Source, type State } from './source.ts';
 import { partsIn, type Part } from './structure.ts';
@@ -68,7 +68,7 @@ function look(at: Node, written: string): Resolution {
   }
   const { source } = resource;
   if (!source.root.exists) return { problem: 'unreadable', at, target: written, source };
-  const name = decoded(fragment);
+  const name = percentDecoded(fragment);
   const found =
     name === '' || name.startsWith('/')
       ? (descend(resource, name) ?? descend(source.root, name) ?? (address === '' ? inEnclosingApi(source, name) : undefined))
@@ -86,7 +86,7 @@ function findResource(from: Source, address: string, url: string): Node | undefi
   if (own) return own;
   if (/^([a-z][\w+.-]*:|\/\/)/i.test(address)) return ownerOf(state, url);
   // Files that refer to each other usually lie as their ids do, and two versions of a schema may share an id.
-  const path = posix.join(address.startsWith('/') ? '.' : posix.dirname(from.path), decoded(address));
+  const path = posix.join(address.startsWith('/') ? '.' : posix.dirname(from.path), percentDecoded(address));
   return state.source(path)?.root ?? ownerOf(state, url) ?? ownerOf(state, urlOf(address, 'file:///'));
 }
 
@@ -94,7 +94,7 @@ function findResource(from: Source, address: string, url: string): Node | undefi
 function ownerOf(state: State, url: string): Node | undefined {
   const known = getOrInsert(owners, state, () => new Map());
   if (!known.has(url)) {
-    const name = decoded(url.split(/[/:]/).at(-1)!);
+    const name = percentDecoded(url.split(/[/:]/).at(-1)!);
     const holders = state.files.schemas(state.side).filter((path) => state.files.text(state.side, path)!.includes(name));
     const bare = (node: Node): boolean => urlOf(idOf(node) ?? '#', 'file:///') === url;
     const sources = holders.map((path) => state.source(path)!);
@@ -155,11 +155,3 @@ function indexOf(source: Source): Map<string, Node> {
 
 const urlOf = (address: string, base: string): string =>
   (URL.canParse(address, base) ? new URL(address, base).href : address).split('#')[0]!;
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
