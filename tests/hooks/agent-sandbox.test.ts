@@ -4,7 +4,8 @@ import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { CLI } from '../../tools/scratch.mjs';
 import { Agent } from '../support/agent.ts';
-import { isRunning, Repo, rules, until } from '../support/repo.ts';
+import { HookedRepo } from '../support/in-process.ts';
+import { isRunning, rules, until } from '../support/repo.ts';
 import { FAULT, HARMLESS, manifest, SINGLE } from '../support/sources.ts';
 
 const NO_NETWORK = { CODEX_SANDBOX_NETWORK_DISABLED: '1' };
@@ -15,7 +16,7 @@ async function inSandbox(repo, ...args) {
   return JSON.parse((await repo.start('bash', ['-c', sandbox, 'bash', process.execPath, CLI, ...args]).ended).stdout);
 }
 
-const appWith = (scripts, files = {}) => Repo.of({ ...SINGLE, 'package.json': manifest('single', { scripts }), ...files });
+const appWith = (scripts, files = {}) => HookedRepo.of({ ...SINGLE, 'package.json': manifest('single', { scripts }), ...files });
 
 test('a test that cannot start its server there is unknown, and is run again by a hook and outside', async () => {
   const suite = `if (process.env.CODEX_SANDBOX_NETWORK_DISABLED && /b \\+ a/.test(require('fs').readFileSync('src/add.js'))) {
@@ -49,7 +50,7 @@ test('a check waits for work that would be killed with it, and leaves no copy be
 test('status gives no process id from the other side, and cancel ends that work', async () => {
   const waits = "require('fs').writeFileSync('../pid', `${process.pid}`); setInterval(() => {}, 1000);";
   const repo = appWith({ typecheck: 'node waits.cjs' }, { 'waits.cjs': waits }).edit(...HARMLESS);
-  await repo.run('check', '--budget', '0');
+  await repo.start(process.execPath, [CLI, 'check', '--budget', '0']).ended;
   await until(() => repo.has('../pid') && repo.read('../pid') !== '');
   expect((await inSandbox(repo, 'status')).running.processes).toEqual([{ kind: 'worker', since: expect.any(String) }]);
   await inSandbox(repo, 'cancel');

@@ -8,9 +8,16 @@ import { RUNS_NOTHING } from '../support/cases.ts';
 import { inLongRun } from '../support/long.ts';
 import { HookedRepo } from '../support/in-process.ts';
 import { Repo } from '../support/repo.ts';
-import { SINGLE } from '../support/sources.ts';
+import { manifest, nodeTest, SINGLE } from '../support/sources.ts';
 
-const PRICING = 'packages/pricing/src/pricing.ts';
+const PRICING = 'packages/pricing/src/pricing.js';
+const SHOP = {
+  'package.json': manifest('shop'),
+  [PRICING]: 'export const discount = (total, percent) => (total * percent) / 100;\n',
+  'packages/pricing/src/pricing.test.js': nodeTest("import { discount } from './pricing.js';", {
+    discounts: 'assert.equal(discount(200, 10), 20)',
+  }),
+};
 
 test.for([
   ['claude', '"permissionDecision":"ask"', '"decision":"block"'],
@@ -19,7 +26,7 @@ test.for([
     ['opencode', '"decision":"deny"', '"decision":"hold"'],
   ),
 ])("%s's recorded payloads get feedback, a hold, a refusal and then one line", async ([host, refusal, hold]) => {
-  const repo = HookedRepo.shop().write({ 'drafts/plan.md': 'Not committed.\n' });
+  const repo = HookedRepo.of(SHOP).write({ 'drafts/plan.md': 'Not committed.\n' });
   const edits = [
     ['/ 100', '/ 10'],
     ['/ 10', '/ (10 * 10)'],

@@ -5,7 +5,8 @@ import { chmodSync, mkdirSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { Repo, rules } from '../support/repo.ts';
+import { HookedRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 import { FAULT, HARMLESS, SINGLE } from '../support/sources.ts';
 import { talkIn } from '../support/talk.ts';
 
@@ -14,7 +15,7 @@ const testFile = (body) =>
 import { add } from './add.js';\ntest('adds', async (t) => {\n${body};\nassert.equal(add(1, 2), 3);\n});\n`;
 
 function appWith(body) {
-  const repo = Repo.of({ ...SINGLE, 'src/add.test.js': testFile(body) });
+  const repo = HookedRepo.of({ ...SINGLE, 'src/add.test.js': testFile(body) });
   repo.env.HOME = join(repo.outside, 'home');
   mkdirSync(join(repo.env.HOME, '.cache'), { recursive: true });
   return repo;
