@@ -42,7 +42,8 @@ test('what the user broke is reported and never held, even where the agent then 
   agent.repo.edit(...TIDY);
   expect(await agent.stop()).toEqual({ user: expect.stringMatching(/not the agent's:\n- block test\.failed src\/add\.test/) });
   await agent.prompt();
-  agent.repo.edit('src/add.js', 'return', 'a = Number(a);\n  return');
+  const { model } = await agent.edit('src/add.js', 'return', 'a = Number(a);\n  return');
+  expect(model).toContain('Your edit did not cause this');
   expect(await agent.stop()).toEqual({ user: expect.stringMatching(/Not verified[^]*adds/) });
 });
 

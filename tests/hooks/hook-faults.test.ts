@@ -31,9 +31,12 @@ test('a locked or ruined database leaves the agent free, the gate on, and the us
   const agent = await begin(Repo.of(QUIET), 'claude', '--kind', 'bugfix');
   const db = openDatabase(join(agent.repo.dir, '.oguard/state/state.db'));
   db.exec('BEGIN EXCLUSIVE');
-  expect(await agent.edit(...HARMLESS)).toEqual({});
-  expect(await agent.before('git reset --hard')).toEqual({ ask: holding('src/add.js') });
-  expect(await agent.stop()).toEqual({ user: holding('not verified') });
+  // Each waits for the lock, so they wait together.
+  expect(await Promise.all([agent.edit(...HARMLESS), agent.before('git reset --hard'), agent.stop()])).toEqual([
+    {},
+    { ask: holding('src/add.js') },
+    { user: holding('not verified') },
+  ]);
   db.close();
   expect((await agent.repo.run('status')).hooks).toMatchObject({ coverage: 'reduced', last_error: holding('locked') });
   agent.repo.write({ '.oguard/state/state.db': 'not a database, by any means' });

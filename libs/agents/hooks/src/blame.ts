@@ -35,3 +35,13 @@ export const isAboutObjective = ({ rule_id }: Violation): boolean =>
   /^(acceptance|bugfix|feature|metric|migration|maintenance|investigation|scope)\.|^test\.(expectation-changed|vacuous)$/.test(
     rule_id,
   );
+
+/** Each finding once, less those of another list. */
+export function without(violations: Violation[], others: Violation[]): Violation[] {
+  const seen = new Set(others.map(({ id }) => id));
+  return violations.filter(({ id }) => {
+    const isNew = !seen.has(id);
+    seen.add(id);
+    return isNew;
+  });
+}

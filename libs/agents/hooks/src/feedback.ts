@@ -3,7 +3,7 @@ import type { NewTest, Reply, Verdict, Violation } from '@oguard/model';
 import { findingsForAgent, progressForAgent } from '@oguard/report';
 import { digest, GuardError, topicOf } from '@oguard/util';
 import { isAboutPendingChecks, isUnder } from '@oguard/verdict';
-import { isAgentsToMend, isUsersScope } from './blame.ts';
+import { isAgentsToMend, isOldGap, isUsersScope } from './blame.ts';
 import { budgetFor } from './budgets.ts';
 import type { HookContext } from './context.ts';
 import { aboutOthers, objectiveOf } from './ownership.ts';
@@ -55,13 +55,25 @@ function progressIn(hook: HookContext, { kind, violations, new_tests = [] }: Ver
   );
 }
 
+/** With no objective, an old failure is not the agent's to mend. It may be the user's own work in progress. */
+function withoutBlame(violation: Violation, verdict: Verdict): Violation {
+  const isOld = verdict.session === null && !violation.preexisting && isOldGap(violation, verdict);
+  return isOld ? { ...violation, next_action: 'Your edit did not cause this. Leave it, unless it is your task.' } : violation;
+}
+
 async function check(hook: HookContext, lead: string, budget: number): Promise<{ verdict?: Verdict; reply: Reply }> {
   try {
     const verdict = await hook.check('fast', objectiveOf(hook) ? 'objective' : 'present', budget);
     const progress = progressIn(hook, verdict);
     const isTold = progress !== undefined || Boolean(hook.conversation.failingTests?.length);
     const news = newsIn(hook, verdict).filter((violation) => !(violation.progress && isTold));
-    const findings = news.length > 0 ? findingsForAgent(lead, news) : undefined;
+    const findings =
+      news.length > 0
+        ? findingsForAgent(
+            lead,
+            news.map((violation) => withoutBlame(violation, verdict)),
+          )
+        : undefined;
     return { verdict, reply: joined({ context: progress }, { context: findings }) };
   } catch (error) {
     hook.apply({ type: 'check.failed' });

@@ -31,6 +31,15 @@ describe.for(HOSTS)('on %s', (host) => {
     expect(openSessions(agent)).toBe(1);
   });
 
+  test('an objective that the agent gives up is not proven, though nothing broke', async () => {
+    const agent = await talkIn(new SimulatedRepo(), host);
+    agent.repo.declare(agent).more = { checks: [{ kind: 'test', status: 'passed' }] };
+    const told = { user: expect.stringMatching(/^oguard: The refactor "The task" is not proven(?![^]*is proven)/) };
+    expect(await agent.stop('This cannot be done.')).toEqual(told);
+    agent.repo.change('src/add.js');
+    expect([await agent.stop('This cannot be done.'), openSessions(agent)]).toEqual([told, 1]);
+  });
+
   test('a question is a pause, and a claim that a question follows is not', async () => {
     const agent = await afterChange(host, BROKEN, UNPROVEN);
     agent.repo.declare(agent);

@@ -44,8 +44,8 @@ export interface Contract {
   exceptions?: Exception[];
   /** How it is looser than an unfinished session with the same goal. */
   loosenedByRestart?: string[];
-  /** With no objective, a changed test that fails without the change is looked for, though none is owed. */
-  creditsTests?: true;
+  /** A hook judges an agent that has no objective. Its new tests are credited, though none is owed, and it can ask for exceptions. */
+  undeclared?: true;
   /** Set when one change carries several saved contracts, and this one is their sum. */
   parts?: Contract[];
 }

@@ -2,8 +2,8 @@
 import type { Decision } from '@oguard/model';
 import type { Store } from '@oguard/store';
 import { GuardError } from '@oguard/util';
+import { activeSession } from './active-session.ts';
 import { removeSignedApprovals } from './approvals.ts';
-import { activeSession } from './sessions.ts';
 
 export interface Decided {
   id: string;

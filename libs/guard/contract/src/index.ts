@@ -1,3 +1,4 @@
+export { activeSession } from './active-session.ts';
 export { amend, type AmendFlags } from './amend.ts';
 export { signApproval, signedApprovals } from './approvals.ts';
 export { reviewedBase } from './base-branch.ts';
@@ -19,7 +20,6 @@ export { bindEvidence, type Binding } from './prove.ts';
 export { identityOf, inForce, questionOf, requestsOf } from './requests.ts';
 export { savedContracts, sumOf } from './saved.ts';
 export {
-  activeSession,
   closeSession,
   currentTerms,
   openSession,

@@ -1,7 +1,8 @@
-import { branches, currentBranch, head, isAncestor, reflog, type Trees } from '@oguard/git';
+import { branches, currentBranch, head, reflog, type Trees } from '@oguard/git';
 import type { Baseline, Contract, Request, Session, TreeId, Violation } from '@oguard/model';
 import type { Store } from '@oguard/store';
 import { GuardError, isGuardFile, unique } from '@oguard/util';
+import { activeSession, follows } from './active-session.ts';
 import { looseningsBetween, sameWords } from './amend.ts';
 import { inForce, requestsOf } from './requests.ts';
 
@@ -11,36 +12,6 @@ const BASE32 = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
 function newId(now: number): string {
   const time = Array.from(now.toString(32).padStart(10, '0'), (digit) => BASE32[Number.parseInt(digit, 32)]);
   return `og_${[...time, ...Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => BASE32[byte % 32])].join('')}`;
-}
-
-/** The session begun on this branch, or on one that this branch was cut from. */
-export function activeSession(root: string, store: Store): Session | undefined {
-  const open = store.sessions.open();
-  if (open.length === 0) return undefined;
-  const branch = currentBranch(root);
-  return open.find((session) => session.branch === branch) ?? open.find((session) => follows(root, session, branch));
-}
-
-function follows(root: string, session: Session, branch: string | null): boolean {
-  // HEAD is detached during a rebase, too.
-  if (branch === null)
-    return isAncestor(root, session.head, 'HEAD') || /^(rebase|pull)/.test(reflog(root, 'HEAD')[0]?.subject ?? '');
-  const log = reflog(root, `refs/heads/${branch}`);
-  if (log.some(({ subject }) => subject.startsWith(`Branch: renamed refs/heads/${session.branch} `))) return true;
-  const made = log.at(-1);
-  if (!made || session.olderBranches.includes(branch)) return false;
-  // `git checkout -b` leaves only HEAD's log to say where it was run.
-  const named = made.subject.replace('branch: Created from ', '');
-  const isByCommit = /^([0-9a-f]{7,}|HEAD.+|@.*)$/.test(named) && isAncestor(root, session.head, made.commit);
-  const from =
-    named === 'HEAD' || isByCommit
-      ? reflog(root, 'HEAD')
-          .findLast(({ subject, time }) => time >= made.time && subject.endsWith(` to ${branch}`))
-          ?.subject.split(' ')[3]
-      : named;
-  return (
-    from !== undefined && from !== branch && (session.branch === null || from === session.branch || follows(root, session, from))
-  );
 }
 
 export function requireSession(root: string, store: Store): Session {

@@ -55,7 +55,7 @@ export function proofsOf(
       ];
     }
     case 'discovery': {
-      const credit = objective.creditsTests && context.change.testSide.size > 0 ? findCredit(context, checkOutcomes) : undefined;
+      const credit = objective.undeclared && context.change.testSide.size > 0 ? findCredit(context, checkOutcomes) : undefined;
       return credit?.state === 'proven'
         ? [{ ...proof('new-behaviour', 'proven', credit.evidence), witness: credit.witness }]
         : [];

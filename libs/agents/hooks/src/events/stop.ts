@@ -31,9 +31,10 @@ async function stopHere(hook: HookContext, ending: Ending, roundAt: number): Pro
   const isBystander = !objective && !hasEditedSince(hook, roundAt) && hook.others.some(isAtWork);
   // The same files are not reported twice.
   const isTold = !objective && isWorkOver(hook);
-  if (isTold || (!hasChanged && !isDueUnchanged(hook, ending, objective)))
-    return withSessions(hook, forPromisesAlone(hook, promises));
-  return check(hook, { ending, objective, promises, isBystander });
+  if (!isTold && (hasChanged || isDueUnchanged(hook, ending, objective)))
+    return check(hook, { ending, objective, promises, isBystander });
+  const gaveUp = objective && ending.givesUp ? (await import('../stop/notices.ts')).aboutGivingUp(objective) : undefined;
+  return withSessions(hook, joined({ notice: gaveUp }, forPromisesAlone(hook, promises)));
 }
 
 function isWorkOver(hook: HookContext): boolean {

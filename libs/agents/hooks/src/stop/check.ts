@@ -65,13 +65,13 @@ export async function checkAtStop(hook: HookContext, stop: Stop): Promise<Reply>
     !isPause(ending) && !stop.isBystander && judgement.all.every(({ mode, pending }) => mode === 'fast' || pending.length === 0);
   const baseline = { commit: hook.head().commit, tree: tree.id };
   const isProven = isOver && verdict?.status !== 'block' && findings.length + toMend.length === 0;
-  const isClosed = isProven && ending.why !== 'goes-on' && !ending.givesUp && close?.(baseline) === 'finished';
+  const isClosed = isProven && ending.why !== 'goes-on' && !excuse && close?.(baseline) === 'finished';
   // An objective that is only unproven keeps its work in view, so that taking it back later is no change.
   if (isOver && (owed.length > 0 || toMend.length === 0))
     hook.apply({ type: 'work.ended', baseline, leftFiles: owed.length > 0 ? filesOf(hook, judgement) : [] });
   const release = excuse ?? (toMend.length > 0 ? 'held-enough' : undefined);
   return joined(
-    ...aboutWork(hook, judgement, release, isClosed).map((notice) => ({ notice })),
+    ...aboutWork(hook, judgement, { release, objective, isClosed }).map((notice) => ({ notice })),
     { notice: promises.notice },
     { notice: observed.notice },
   );

@@ -2,7 +2,7 @@
 import { currentTerms, restartIdentity } from '@oguard/contract';
 import type { Mode, Session, Verdict, Violation, Work } from '@oguard/model';
 import { findingId, topicOf } from '@oguard/util';
-import { isAboutObjective, isAgentsToMend, isUsersScope, wantsEvidence } from '../blame.ts';
+import { isAboutObjective, isAgentsToMend, isUsersScope, wantsEvidence, without } from '../blame.ts';
 import { budgetFor } from '../budgets.ts';
 import type { HookContext } from '../context.ts';
 import { changedInRound, changedSince } from '../progress.ts';
@@ -67,16 +67,6 @@ export async function judge(hook: HookContext, objective: Session | undefined): 
     leftBefore: isBackAtIt ? [] : debts,
     byOthers: without([...brokenByOthers, ...older], debts),
   };
-}
-
-/** Each finding once, less those of another list. */
-export function without(violations: Violation[], others: Violation[]): Violation[] {
-  const seen = new Set(others.map(({ id }) => id));
-  return violations.filter(({ id }) => {
-    const isNew = !seen.has(id);
-    seen.add(id);
-    return isNew;
-  });
 }
 
 function mendableIn(hook: HookContext, verdict: Verdict | undefined): Violation[] {

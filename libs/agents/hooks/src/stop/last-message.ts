@@ -43,6 +43,8 @@ const REQUEST = anyOf(
 /** A closing offer of more is politeness, and the work does not wait for its answer. */
 const OFFER =
   /\b(anything|what|something) else\b|\b(also|too|as well|next)\b\W*$|\b(me to|i) (also|commit|push|open)\b|\bany (other |more )?questions\b/;
+const OFFER_OF_WORK = /\b((want|like) me to|shall i|should i) (add|write|update|run|document|clean|tidy|look|do)\b(?!.* or )/;
+const TO_THE_USER = /\b(you|your|should|shall|please|me)\b/;
 const WAITS =
   /\b(waiting|wait) (for|on|until)\b|\bi('ll| will) (wait|report back|check back)\b|\bstill running\b|\b(once|when) (it|that|they|the [\w -]+) (finish|complete|end)(e?s)?\b/;
 /** A command that is not expected to end, and so will not wake the agent. */
@@ -90,7 +92,11 @@ export function endingOf(text: string, background?: BackgroundTask[]): Ending {
   const isBareClaim = sentences.some((sentence) => /^(all )?(done|finished)\W*$/.test(sentence) && !QUESTION.test(sentence));
   if (isBareClaim || (sentences.some(isSureOfIt) && !has(GOES_ON))) return ending('done');
   const asks = (sentence: string): boolean => (QUESTION.test(sentence) && !OFFER.test(sentence)) || REQUEST.test(sentence);
-  if (sentences.some(asks)) return ending('asks');
+  const lastReport = has(GOES_ON) ? -1 : sentences.findLastIndex((sentence) => states(sentence, [...CLAIMS, ...REPORTS]));
+  // A question that the message goes on to answer, such as a heading, waits for nobody.
+  const waitsForAnswer = (sentence: string, index: number): boolean =>
+    asks(sentence) && (index > lastReport || TO_THE_USER.test(sentence)) && !(lastReport >= 0 && OFFER_OF_WORK.test(sentence));
+  if (sentences.some(waitsForAnswer)) return ending('asks');
   if (isWaiting(sentences, background)) return ending('waits');
   if (has(GOES_ON) || has(GIVES_UP)) return ending('goes-on');
   return ending(sentences.some((sentence) => states(sentence, [...CLAIMS, ...REPORTS])) ? 'done' : 'ends');

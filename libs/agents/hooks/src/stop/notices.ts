@@ -3,10 +3,10 @@ import type { Session, Verdict, Violation } from '@oguard/model';
 import { findingsForUser, isInWorkLine, workLine } from '@oguard/report';
 import { clip, listed, oneLine, unique } from '@oguard/util';
 import { isAboutPendingChecks, isUnder } from '@oguard/verdict';
-import { isBlock, isOldGap, wantsEvidence } from '../blame.ts';
+import { isBlock, isOldGap, wantsEvidence, without } from '../blame.ts';
 import type { HookContext } from '../context.ts';
 import { waitingSession } from '../ownership.ts';
-import { without, type Judgement } from './judgement.ts';
+import type { Judgement } from './judgement.ts';
 
 /** Why a stop with blocks of the agent's was not held. */
 export type Release = 'asks' | 'waits' | 'gave-up' | 'held-enough' | 'bystander';
@@ -34,8 +34,18 @@ const warningsIn = ({ violations }: Verdict): Violation[] =>
 const isNews = (hook: HookContext, { preexisting, id }: Violation): boolean =>
   !preexisting || hook.apply({ type: 'remark.wanted', name: `cause ${id}` }).isDue === true;
 
-/** `isReported`: the verdict closed a session, and is told with that. */
-export function aboutWork(hook: HookContext, judgement: Judgement, release: Release | undefined, isReported: boolean): string[] {
+/** What a stop that was not held came to. */
+interface Outcome {
+  release: Release | undefined;
+  objective: Session | undefined;
+  /** The objective was closed, so its verdict is told with that. */
+  isClosed: boolean;
+}
+
+export const aboutGivingUp = (objective: Session): string =>
+  `oguard: ${named(objective)} is not proven, as the agent says that it cannot be done.`;
+
+export function aboutWork(hook: HookContext, judgement: Judgement, { release, objective, isClosed }: Outcome): string[] {
   const { verdict, all, toMend, leftBefore, byOthers } = judgement;
   const isPause = release === 'asks' || release === 'waits';
   const own = verdict?.violations ?? [];
@@ -44,14 +54,16 @@ export function aboutWork(hook: HookContext, judgement: Judgement, release: Rele
   const hasOldCause = unheld.some(({ preexisting }) => preexisting);
   const blocks = unheld.filter((each) => each.needs_approval || !(wantsEvidence(each) && (isPause || hasOldCause)));
   const broken = isPause ? toMend.filter((each) => !wantsEvidence(each)) : toMend;
-  const isOver = verdict !== undefined && verdict.impact.files.length > 0 && !isPause && !isReported;
+  const isOver = verdict !== undefined && verdict.impact.files.length > 0 && !isPause && !isClosed;
   const isToldBelow = (each: Violation): boolean =>
     byOthers.length + leftBefore.length > 0 && (isUnder(each, 'test.inherited') || isOldGap(each, verdict!));
   const worthTelling = (violations: Violation[]): Violation[] =>
     violations.filter((each) => !isToldBelow(each) && isNews(hook, each));
   const pending = unique(all.flatMap((each) => (each.mode === 'final' ? each.pending : [])));
   return [
-    ...(isOver && toMend.length === 0 && pending.length === 0 ? [workLine(verdict)] : []),
+    ...(objective && release === 'gave-up' && toMend.length === 0 ? [aboutGivingUp(objective)] : []),
+    // An objective that stays open is not called proven, whatever the checks showed.
+    ...(isOver && toMend.length === 0 && pending.length === 0 ? [workLine({ ...verdict, kind: 'discovery' })] : []),
     ...(release ? list(LEADS[release], broken) : []),
     ...list(
       'This waits for you:',

@@ -79,7 +79,7 @@ export async function loadTerms(
   const policy = await loadPolicy({ ...sides, named: [...checksNamedBy(contract).keys()], isApproved });
   const plugins = await loadPlugins(repository, policy.provisions, { ...sides, isApproved, isTakenIn });
   return {
-    contract: question.work === 'present' ? { ...contract, creditsTests: true } : contract,
+    contract: question.work && question.work !== 'objective' ? { ...contract, undeclared: true } : contract,
     // A verdict on a past commit, or on a share of the checks, says nothing about where the session stands.
     task: change.commit || question.shard ? { ...task, session: undefined } : task,
     policy: { ...policy, loosened: policy.loosened.filter(({ file }) => !isTakenIn(file)), plugins },

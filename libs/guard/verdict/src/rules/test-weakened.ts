@@ -11,7 +11,7 @@ export const testWeakened = defineRule({
   meaning: 'A test proves less than it did on the baseline.',
   on: {
     'observed test-silenced': silenced,
-    'observed test-conditional': (observation, facts: Facts<'checkOutcomes' | 'session'>) => {
+    'observed test-conditional': (observation, facts: Facts<'checkOutcomes' | 'session' | 'contract'>) => {
       // A condition that keeps a test from running here is no better than a skip.
       if (didNotRun(observation, facts))
         return {
@@ -52,7 +52,7 @@ export const testWeakened = defineRule({
   },
 });
 
-function silenced(observation: Observation, facts: Facts<'session'>): Finding {
+function silenced(observation: Observation, facts: Facts<'session' | 'contract'>): Finding {
   return {
     ...observed(observation),
     nextAction: `Restore the test, and mend the code if it fails. ${orExcept('test.weakened', facts)}`,

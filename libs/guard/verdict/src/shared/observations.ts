@@ -8,6 +8,6 @@ export function observed({ identity, content, file, line, message, evidence }: O
   return { identity, coversContent: content, file, line, message, evidence, reproduce: { via: 'diff', path: file } };
 }
 
-/** An exception belongs to a session, so without one there is only the user to tell. */
-export const orExcept = (rule: string, { session }: Facts<'session'>): string =>
-  `If it has to be so, ${session ? `ask a person: oguard except ${rule} --scope FILE --reason TEXT` : 'tell the user why.'}`;
+/** An exception belongs to a session. Only an agent under the hooks is given one when it asks. */
+export const orExcept = (rule: string, { session, contract }: Facts<'session' | 'contract'>): string =>
+  `If it has to be so, ${session || contract.undeclared ? `ask a person: oguard except ${rule} --scope FILE --reason TEXT` : 'tell the user why.'}`;
