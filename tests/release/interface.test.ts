@@ -59,7 +59,7 @@ const VERDICT = {
   complete: flag,
   ...all(text, 'status next mode session kind baseline tree'),
   ...all(list, 'violations acceptance proofs approved unverified_constraints inherited pending deferred_to_ci checks'),
-  ...all(number, 'checks_run checks_cached checks_skipped'),
+  ...all(number, 'checks_run checks_cached checks_passed checks_skipped'),
   impact: { ...all(list, 'files symbols modules public_boundaries uncertainty'), ...all(text, 'risk confidence') },
   drift: {
     ...all(number, 'scope_expansion unrelated_files new_dependencies public_boundary_changes criteria_without_evidence'),
