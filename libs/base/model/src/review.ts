@@ -4,7 +4,6 @@ import type { Contract, Criterion, Severity } from './contract.ts';
 import type { Failure, Result } from './evidence.ts';
 import type { LineProof } from './line-proof.ts';
 import type { CheckKind, Obstacle } from './repository.ts';
-import type { NewTest } from './verdict.ts';
 
 export interface RunCount {
   failed: number;
@@ -111,6 +110,13 @@ export interface BrokenExpectation {
   title: string | undefined;
   line: number;
   evidence: string;
+}
+
+/** A test that the change adds or edits. */
+export interface NewTest {
+  file: string;
+  title: string;
+  state: 'failing' | 'passing';
 }
 
 export interface Review {

@@ -4,7 +4,7 @@ import type { Level, Mode } from './impact.ts';
 import type { ChangedLines } from './line-proof.ts';
 import type { Receipt } from './promises.ts';
 import type { CheckKind } from './repository.ts';
-import type { CriterionState } from './review.ts';
+import type { CriterionState, NewTest } from './review.ts';
 import type { Change } from './trees.ts';
 
 export interface Violation {
@@ -66,13 +66,6 @@ export interface NotChecked {
 
 /** The id of the entry in `not_checked` for a change that no test can show. Its reason is a sentence for the user. */
 export const UNVERIFIED_BEHAVIOUR = 'behaviour';
-
-/** A test that the change adds or edits. */
-export interface NewTest {
-  file: string;
-  title: string;
-  state: 'failing' | 'passing';
-}
 
 export interface Shard {
   /** From 1. */
