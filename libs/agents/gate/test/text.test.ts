@@ -11,7 +11,8 @@ vi.mock('node:fs', () => {
     touched.push('file');
     throw new Error('No such file');
   };
-  return { lstatSync: touch, statSync: touch, readdirSync: touch, readFileSync: touch, realpathSync: { native: touch } };
+  const fs = { lstatSync: touch, statSync: touch, readdirSync: touch, readFileSync: touch, realpathSync: { native: touch } };
+  return { ...fs, default: fs };
 });
 beforeEach(() => {
   touched.length = 0;
