@@ -56,7 +56,7 @@ test.for([
   });
   const counts = { sequences: 0, checks: 0, reused: 0, blocked: 0, meddled: 0 };
 
-  const property = fc.asyncProperty(fc.array(moment, { minLength: 2, maxLength: LONG ? 4 : 2 }), async (moments) => {
+  const property = fc.asyncProperty(fc.array(moment, { minLength: 2, maxLength: 4 }), async (moments) => {
     twins.rewind();
     for (const { steps, mode, meddle } of moments) {
       for (const step of steps) twins.take(step);

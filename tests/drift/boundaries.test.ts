@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { eachChange, RUNS_NOTHING } from '../support/cases.ts';
+import { RUNS_NOTHING } from '../support/cases.ts';
 import { SteadyRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 
 const POLICY = { '.oguard/policy.yaml': RUNS_NOTHING };
-const BLOCK = ['block boundary.violated'];
 const APP = { name: 'app', private: true, type: 'module' };
 const FILES = {
   'package.json': APP,
@@ -15,55 +15,53 @@ const FILES = {
   ...POLICY,
 };
 const loading = (line, path = 'src/db/load.ts') => ({ [path]: `${line}\n${FILES[path]}` });
-const CYCLE = loading("import { page } from '../ui/page';\npage();");
-const WAIT = { flags: ['--budget', '200'] };
+const breaches = ({ violations }) => violations.filter(({ rule_id }) => rule_id === 'boundary.violated');
 
-describe('an import cycle', () => {
-  eachChange(
-    FILES,
-    [
-      ['is new', {}, CYCLE, BLOCK],
-      [
-        'is of types alone, or closed by a lazy import',
-        {},
-        loading("import type { page } from '../ui/page';\nexport const later = () => import('../ui/page');"),
-        [],
-      ],
-      ['was there before', CYCLE, { 'src/db/load.ts': `import '../ui/text';\n${CYCLE['src/db/load.ts']}` }, []],
-    ],
-    WAIT,
-  );
+test('an import cycle blocks if it is new, but not if it is old, of types alone, or closed by a lazy import', async () => {
+  /** `a` uses `b`, which begins with the line. */
+  const pair = (folder, line) => ({
+    [`src/${folder}/a.ts`]: "import { b } from './b';\nexport const a = (): number => b();\n",
+    [`src/${folder}/b.ts`]: `${line}\nexport const b = (): number => 1;\n`,
+  });
+  const closing = "import { a } from './a';\na();";
+  const repo = SteadyRepo.of({ ...FILES, ...pair('new', ''), ...pair('harmless', ''), ...pair('old', closing) }).write({
+    ...pair('new', closing),
+    ...pair('harmless', "import type { a } from './a';\nexport const later = () => import('./a');"),
+    ...pair('old', `import '../ui/text';\n${closing}`),
+  });
+  const verdict = await repo.fast();
+  expect([rules(verdict).filter((rule) => !rule.endsWith('test.missing')), breaches(verdict)[0].file]).toEqual([['block boundary.violated'], 'src/new/b.ts']);
 });
 
 describe("the repository's own dependency-cruiser rules", () => {
-  const config = (severity) => ({
-    '.dependency-cruiser.json': {
-      forbidden: [{ name: 'db-knows-no-ui', severity, from: { path: '^src/db' }, to: { path: '^src/ui' } }],
-    },
-  });
-  const breach = loading("import '../ui/text';");
-  eachChange(
-    FILES,
-    [
-      ['block', config('error'), breach, BLOCK],
-      ['warn', config('warn'), breach, ['warn boundary.violated']],
-      ['allow the other direction', config('error'), loading("import '../db/load';", 'src/ui/text.ts'), []],
-      [
-        'do not blame an old breach',
-        { ...config('error'), ...breach },
-        { 'src/db/load.ts': `import 'node:fs';\n${breach['src/db/load.ts']}` },
-        [],
-      ],
-      ['cannot be lowered quietly', config('error'), config('ignore'), ['ask policy.loosened']],
-    ],
-    WAIT,
-  );
+  const knowsNoUi = (folder, severity) => ({ name: `${folder}-knows-no-ui`, severity, from: { path: `^src/${folder}` }, to: { path: '^src/ui' } });
+  const config = (...forbidden) => ({ '.dependency-cruiser.json': { forbidden } });
 
-  test('give the line, and a command that shows the breach', async () => {
-    const repo = SteadyRepo.of({ ...FILES, ...config('error') }).write(loading("\nimport '../ui/text';"));
-    const { violations } = await repo.final();
-    expect(violations[0]).toMatchObject({ file: 'src/db/load.ts', line: 2, message: expect.stringContaining('db-knows-no-ui') });
-    expect(await repo.sh(violations[0].reproduce)).toMatchObject({ exit: 1, stdout: expect.stringContaining('db-knows-no-ui') });
+  test('have their own severity and direction, blame no old breach, and give the line and a command', async () => {
+    const breach = "import '../ui/text';\n";
+    const repo = SteadyRepo.of({
+      ...FILES,
+      ...config(knowsNoUi('db', 'error'), knowsNoUi('jobs', 'warn')),
+      'src/db/old.ts': breach,
+      'src/db/plain.ts': '',
+      'src/jobs/run.ts': '',
+    }).write({
+      ...loading(`\n${breach}`),
+      ...loading("import '../db/plain';", 'src/ui/text.ts'),
+      'src/db/old.ts': `import 'node:fs';\n${breach}`,
+      'src/jobs/run.ts': breach,
+    });
+    const found = breaches(await repo.final());
+    expect(found).toMatchObject([
+      { severity: 'block', file: 'src/db/load.ts', line: 2, message: expect.stringContaining('db-knows-no-ui') },
+      { severity: 'warn', file: 'src/jobs/run.ts' },
+    ]);
+    expect(await repo.sh(found[0].reproduce)).toMatchObject({ exit: 1, stdout: expect.stringContaining('db-knows-no-ui') });
+  });
+
+  test('cannot be lowered quietly', async () => {
+    const repo = SteadyRepo.of({ ...FILES, ...config(knowsNoUi('db', 'error')) }).write(config(knowsNoUi('db', 'ignore')));
+    expect((await repo.fast()).violations).toMatchObject([{ rule_id: 'policy.loosened', severity: 'block', needs_approval: true }]);
   });
 });
 
@@ -83,8 +81,7 @@ test('a breach is told once, whether the index or dependency-cruiser finds the e
     'src/amd/lazy.js': `${amd('mapped-elsewhere')}require(['./user']);\n`,
     'src/amd/user.js': amd('./lazy'),
   });
-  const { violations } = await repo.final('--full');
-  const found = violations.filter(({ rule_id }) => rule_id === 'boundary.violated');
+  const found = breaches(await repo.final());
   expect(found.map(({ severity, file, line, message }) => `${severity} ${file}:${line} ${message}`).toSorted()).toEqual([
     'block src/both.js:1 src/both.js imports left, which no manifest declares for it.',
     'warn src/amd/b.js:1 Import cycle: src/amd/b.js -> src/amd/a.js -> src/amd/b.js',

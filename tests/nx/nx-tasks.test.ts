@@ -54,20 +54,15 @@ test.each(['nx', 'older:nx', ...inLongRun('middle:nx', 'newer:nx')])(
   },
 );
 
-test("an entry of the user's is not trusted once an undeclared input has changed, nor under --no-cache", async () => {
+test("an entry of the user's does not count under --no-cache, in CI if it may be remote, or once an undeclared input has changed", async () => {
   const repo = workspace(BUILD);
   await nxBuild(repo.append('libs/a/page.txt', 'two\n'));
   await repo.final('--no-cache');
   expect(runs(repo)).toBe(2);
-  expect(rules(await repo.write({ 'shared/data.txt': 'bad\n' }).final())).toEqual(['block build.failed']);
-});
-
-test('in CI, an entry that may have come from a remote cache does not count', async () => {
-  const repo = workspace(BUILD);
-  await nxBuild(repo.append('libs/a/page.txt', 'two\n'));
   // Nothing is sent to it, so it need not be a server.
   await repo.final({ env: { CI: 'true', NX_SELF_HOSTED_REMOTE_CACHE_SERVER: 'unused' } });
-  expect(runs(repo)).toBe(2);
+  expect(runs(repo)).toBe(3);
+  expect(rules(await repo.write({ 'shared/data.txt': 'bad\n' }).final())).toEqual(['block build.failed']);
 });
 
 test("a whole target gets Nx's options, variables and needs", async () => {

@@ -7,6 +7,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { launchBrowser } from '../../tools/browser.mjs';
 import { makeLargeWorkspace } from '../../tools/large-workspace.mjs';
 import { hostileRepo } from '../support/hostile.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { Repo, rules } from '../support/repo.ts';
 import { FAULT, HARMLESS, SINGLE, TAX, WORKSPACE } from '../support/sources.ts';
 import { fenced, repoIn, talkIn } from '../support/talk.ts';
@@ -94,7 +95,7 @@ test('an empty page says what to do, then follows a task from its start to a pas
 });
 
 test('a blocked change shows its code, drift, radius and settings, from a file that loads nothing', async () => {
-  const repo = Repo.of({ ...WORKSPACE, '.oguard/policy.yaml': 'version: 1\nseverity: { dependency.added: block }\n' });
+  const repo = SteadyRepo.of({ ...WORKSPACE, '.oguard/policy.yaml': 'version: 1\nseverity: { dependency.added: block }\n' });
   await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy the tax', '--acceptance', 'Taxes', '--scope', 'packages/api/**');
   await repo.edit(TAX, '0.25', '0.2').final();
   const { page, output, requests, text, button, inspect } = await written(repo, { offline: true });
@@ -200,7 +201,7 @@ test('hostile text stays text', async () => {
 
 test('a secret is in neither the file nor the code of another finding', async () => {
   const secret = `postgres://admin:${'s3cr3t^Pa55'}w0rd@db.internal.acme.io/shop`;
-  const repo = Repo.of(SINGLE)
+  const repo = SteadyRepo.of(SINGLE)
     .append('src/add.js', `// @ts-ignore\nexport const url = '${secret}';\n`)
     .edit(...FAULT);
   expect(rules(await repo.final())).toEqual(expect.arrayContaining(['block secret.added', 'warn suppression.added']));

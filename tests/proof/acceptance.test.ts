@@ -7,8 +7,12 @@ import { Repo, rules } from '../support/repo.ts';
 const PRICING = 'packages/pricing/src/pricing.ts';
 const ids = (verdict) => verdict.checks.map((check) => check.id).toSorted();
 
+/** For cases that are about tests alone. */
+const shopWithoutTsc = () =>
+  SteadyRepo.shop().write({ '.oguard/policy.yaml': 'version: 1\nchecks:\n  typecheck: { command: tsc --noEmit, when: ci }\n' }).commit();
+
 test('a bugfix cannot finish without regression evidence, and can with it', async () => {
-  const repo = SteadyRepo.shop();
+  const repo = shopWithoutTsc();
   const { session } = await repo.run(
     'start',
     '--kind',
@@ -67,7 +71,7 @@ test('an internal refactor runs nothing in unaffected workspaces, and a second r
 });
 
 test('a block names the test, and its reproduce command fails until the code is mended', async () => {
-  const repo = SteadyRepo.shop().edit('packages/catalog/src/catalog.ts', "'-'", "'_'");
+  const repo = shopWithoutTsc().edit('packages/catalog/src/catalog.ts', "'-'", "'_'");
   const verdict = await repo.fast({ cwd: 'packages/checkout/src' });
   expect(verdict).toMatchObject({ schema_version: 1, status: 'block', exit: 2, mode: 'fast', session: null, stderr: '' });
   expect(verdict.violations).toEqual([

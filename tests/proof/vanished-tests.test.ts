@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { GRADLE, javaRepo, junit, MAVEN, PYTHON, RUST } from '../support/languages.ts';
 import { inLongRun } from '../support/long.ts';
-import { Repo, rules } from '../support/repo.ts';
+import { SteadyRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 import { inRings, OUTER } from '../support/rings.ts';
 import { nodeTest, SINGLE } from '../support/sources.ts';
 
@@ -61,13 +62,13 @@ inRings.for(
   ],
   ([, files]) => files !== JS,
 )('a test that %s keeps out of the run is weakened', async ([, files, file, change]) => {
-  const { violations } = await change(javaRepo(files)).final();
+  const { violations } = await change(files === JS ? SteadyRepo.of(files) : javaRepo(files)).final();
   expect(violations.filter(({ rule_id }) => rule_id === 'test.weakened')).toMatchObject([{ severity: 'block', file }]);
 });
 
 test('cases that go with the rows of a table in a source file are warned of', async () => {
   const loop = `${ADD}\nimport { ROWS } from './rows.js';\nfor (const [a, sum] of ROWS) test(\`doubles \${a}\`, () => assert.equal(add(a, a), sum));`;
-  const repo = Repo.of({
+  const repo = SteadyRepo.of({
     ...SINGLE,
     'src/rows.js': 'export const ROWS = [[1, 2], [2, 4]];\n',
     'src/rows.test.js': nodeTest(loop, {}),

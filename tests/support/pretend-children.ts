@@ -27,8 +27,7 @@ export class Children {
   }
 
   async end() {
-    for (const worker of this.workers) worker.kill('SIGTERM');
-    for (const { exited } of this.workers) await exited;
+    await Promise.all(this.workers.map((worker) => worker.stop()));
     // They would wait for the test's process to end, and keep this command's modules in memory until then.
     for (const sweeper of this.sweepers) sweeper.kill('SIGKILL');
   }
@@ -42,7 +41,11 @@ function startWorker(words, env, child_process) {
     clearImmediate(starting);
     if (!worker.process.emit(signal)) worker.process.exit(0);
   };
-  const child = Object.assign(new EventEmitter(), { ref() {}, unref() {}, kill, exited: worker.exited });
+  const stop = () => {
+    kill('SIGTERM');
+    return worker.exited;
+  };
+  const child = Object.assign(new EventEmitter(), { ref() {}, unref() {}, kill, stop });
   void worker.exited.then((code) => child.emit('exit', code));
   return child;
 }
