@@ -30,11 +30,19 @@ test('an import cycle blocks if it is new, but not if it is old, of types alone,
     ...pair('old', `import '../ui/text';\n${closing}`),
   });
   const verdict = await repo.fast();
-  expect([rules(verdict).filter((rule) => !rule.endsWith('test.missing')), breaches(verdict)[0].file]).toEqual([['block boundary.violated'], 'src/new/b.ts']);
+  expect([rules(verdict).filter((rule) => !rule.endsWith('test.missing')), breaches(verdict)[0].file]).toEqual([
+    ['block boundary.violated'],
+    'src/new/b.ts',
+  ]);
 });
 
 describe("the repository's own dependency-cruiser rules", () => {
-  const knowsNoUi = (folder, severity) => ({ name: `${folder}-knows-no-ui`, severity, from: { path: `^src/${folder}` }, to: { path: '^src/ui' } });
+  const knowsNoUi = (folder, severity) => ({
+    name: `${folder}-knows-no-ui`,
+    severity,
+    from: { path: `^src/${folder}` },
+    to: { path: '^src/ui' },
+  });
   const config = (...forbidden) => ({ '.dependency-cruiser.json': { forbidden } });
 
   test('have their own severity and direction, blame no old breach, and give the line and a command', async () => {
@@ -61,7 +69,9 @@ describe("the repository's own dependency-cruiser rules", () => {
 
   test('cannot be lowered quietly', async () => {
     const repo = SteadyRepo.of({ ...FILES, ...config(knowsNoUi('db', 'error')) }).write(config(knowsNoUi('db', 'ignore')));
-    expect((await repo.fast()).violations).toMatchObject([{ rule_id: 'policy.loosened', severity: 'block', needs_approval: true }]);
+    expect((await repo.fast()).violations).toMatchObject([
+      { rule_id: 'policy.loosened', severity: 'block', needs_approval: true },
+    ]);
   });
 });
 

@@ -9,7 +9,9 @@ const ids = (verdict) => verdict.checks.map((check) => check.id).toSorted();
 
 /** For cases that are about tests alone. */
 const shopWithoutTsc = () =>
-  SteadyRepo.shop().write({ '.oguard/policy.yaml': 'version: 1\nchecks:\n  typecheck: { command: tsc --noEmit, when: ci }\n' }).commit();
+  SteadyRepo.shop()
+    .write({ '.oguard/policy.yaml': 'version: 1\nchecks:\n  typecheck: { command: tsc --noEmit, when: ci }\n' })
+    .commit();
 
 test('a bugfix cannot finish without regression evidence, and can with it', async () => {
   const repo = shopWithoutTsc();
