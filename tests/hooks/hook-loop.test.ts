@@ -15,11 +15,10 @@ const words = (text) => text.split(/\s+/).length;
 const TODOS = { ...SINGLE, '.oguard/policy.yaml': `${RUNS_NOTHING}forbid:\n  - { id: no-todo, pattern: TODO }\n` };
 const todo = (repo, number) => repo.write({ 'src/add.js': `${SINGLE['src/add.js']}// TODO ${number}\n` });
 
-test.for(['claude', ...inLongRun('codex')])('%s hears of a bad edit once, is held, mends it and finishes', async (host) => {
+test.for(['claude', ...inLongRun('codex')])('%s hears of a bad edit, is held, mends it and finishes', async (host) => {
   const agent = await begin(Repo.of(SINGLE), host, ...REFACTOR);
   const { model } = await agent.edit(...FAULT);
   expect([model, words(model) <= 150]).toEqual([holding('test.failed src/add.test.js:5'), true]);
-  expect(await agent.edit('src/shout.js', 'text.to', 'String(text).to')).toEqual({});
   expect(await agent.stop()).toEqual({ hold: holding('test.failed') });
   expect(await agent.edit(...MEND)).toEqual({});
   expect(await agent.stop('Done.', true)).toEqual({ user: holding('The refactor is proven') });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { HookedRepo } from '../support/in-process.ts';
 import { DIRECTIVE, fenced, HOSTS, repoIn, talkIn, unseen } from '../support/talk.ts';
 
 const claims = ({ obligations }) => obligations.map(({ claim }) => claim);
@@ -17,7 +18,7 @@ describe('PRD-ACC-107: records of promises', () => {
 });
 
 test('backfill reads the histories of all hosts, and names each conversation', async () => {
-  const repo = repoIn();
+  const repo = repoIn('report', HookedRepo);
   const talks = ['claude', 'codex'].map((host) => unseen(repo, host));
   for (const talk of talks) talk.say(fenced());
   const { conversations, ...totals } = await repo.run('backfill', '--full');
@@ -39,7 +40,7 @@ const REPORT = {
 const REPORT_PATH = '.oguard/state/report.json';
 
 test('PRD-ACC-109: a single report is imported once, into its own host and conversation', async () => {
-  const repo = repoIn();
+  const repo = repoIn('report', HookedRepo);
   const talk = await talkIn(repo);
   for (let round = 0; round < 2; round++) {
     repo.write({ [REPORT_PATH]: REPORT });
@@ -56,6 +57,6 @@ test('PRD-ACC-109: a single report is imported once, into its own host and conve
 });
 
 test('status tells of a report from a newer release', async () => {
-  const repo = repoIn().write({ [REPORT_PATH]: '{"version":2}' });
+  const repo = repoIn('report', HookedRepo).write({ [REPORT_PATH]: '{"version":2}' });
   expect((await repo.run('status')).state_problems).toEqual([expect.stringContaining('newer')]);
 });

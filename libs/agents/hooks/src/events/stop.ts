@@ -17,23 +17,28 @@ export async function atStop(hook: HookContext, { text, background }: HookEvent<
   const { at: roundAt = 0, askedAt } = hook.apply({ type: 'seen' }).state.round;
   const elsewhere = worktreesEditedSince(hook, roundAt);
   for (const other of elsewhere) other.apply({ type: 'round.joined', at: roundAt, askedAt });
-  const ending = endingOf(text, background);
-  const replies = await Promise.all([stopHere(hook, ending, roundAt), ...elsewhere.map((other) => stopElsewhere(other, ending))]);
+  // Most stops have nothing to judge, and so need not read the message.
+  let read: Ending | undefined;
+  const ending = (): Ending => (read ??= endingOf(text, background));
+  const replies = await Promise.all([
+    stopHere(hook, ending, roundAt),
+    ...elsewhere.map((other) => stopElsewhere(other, ending())),
+  ]);
   return joined(...replies, ...[hook, ...elsewhere].map(takeOutbox));
 }
 
-async function stopHere(hook: HookContext, ending: Ending, roundAt: number): Promise<Reply> {
+async function stopHere(hook: HookContext, ending: () => Ending, roundAt: number): Promise<Reply> {
   const hasChanged = hasChangedTree(hook, roundAt);
   const owed = await owedBy(hook, roundAt, hasChanged);
   // A promise is not due while the agent waits.
-  const promises = isPause(ending) ? NOTHING_OWED : owed;
+  const promises = owed === NOTHING_OWED || isPause(ending()) ? NOTHING_OWED : owed;
   const objective = await objectiveIn(hook);
   const isBystander = !objective && !hasEditedSince(hook, roundAt) && hook.others.some(isAtWork);
   // The same files are not reported twice.
   const isTold = !objective && isWorkOver(hook);
   if (!isTold && (hasChanged || isDueUnchanged(hook, ending, objective)))
-    return check(hook, { ending, objective, promises, isBystander });
-  const gaveUp = objective && ending.givesUp ? (await import('../stop/notices.ts')).aboutGivingUp(objective) : undefined;
+    return check(hook, { ending: ending(), objective, promises, isBystander });
+  const gaveUp = objective && ending().givesUp ? (await import('../stop/notices.ts')).aboutGivingUp(objective) : undefined;
   return withSessions(hook, joined({ notice: gaveUp }, forPromisesAlone(hook, promises)));
 }
 
@@ -45,12 +50,12 @@ function isWorkOver(hook: HookContext): boolean {
 const isAtWork = ({ idle, round }: Conversation): boolean => !idle && round.at !== undefined;
 
 /** A turn that changed nothing is checked only if it ends work that is still to be judged. */
-function isDueUnchanged(hook: HookContext, ending: Ending, objective: Session | undefined): boolean {
+function isDueUnchanged(hook: HookContext, ending: () => Ending, objective: Session | undefined): boolean {
   const { round, paused = false } = hook.conversation;
   if (Object.keys(round.holds).length > 0) return true;
-  if (isPause(ending)) return false;
-  if (!objective) return ending.why === 'done' && paused;
-  return ending.why === 'done' || objective.contract.conclusion !== undefined || objective.baseline.tree !== hook.tree().id;
+  if (!objective) return paused && ending().why === 'done';
+  if (isPause(ending())) return false;
+  return ending().why === 'done' || objective.contract.conclusion !== undefined || objective.baseline.tree !== hook.tree().id;
 }
 
 const objectiveIn = async (hook: HookContext): Promise<Session | undefined> =>
