@@ -1,24 +1,25 @@
 import { expect, test } from 'vitest';
-import { Repo, rules } from '../support/repo.ts';
-import { BUILT, manifest, nodeTest, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
+import { InProcessRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
+import { BUILT, manifest, nodeTest, QUICK_TSC, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
 // Only `api` can notice what `core` does.
 const UNSEEN = { ...BUILT, [TESTS.tax]: nodeTest("import './tax.js';", { loads: 'assert.ok(true)' }) };
 const build = (repo) => repo.sh(`cd packages/core && ${BUILT['packages/core/package.json'].scripts.build}`);
 
 test('an import into a build output runs that build first, so a stale one cannot pass', async () => {
-  const repo = Repo.of(UNSEEN);
+  const repo = InProcessRepo.of(UNSEEN);
   await build(repo);
   repo.edit(TAX, '0.25', '0.5');
   expect(await repo.planned('fast', 'build')).toEqual(['build:core']);
-  const verdict = await repo.final();
+  const verdict = await repo.fast();
   expect(verdict.violations).toMatchObject([{ rule_id: 'test.failed', file: TESTS.gross }]);
   repo.write({ 'packages/core/dist': null });
   expect((await repo.sh(verdict.violations[0].reproduce)).stdout).toContain('150 !== 125');
 });
 
 test('a build is reused while its inputs and outputs are as it left them', async () => {
-  const repo = Repo.of(UNSEEN);
+  const repo = InProcessRepo.of(UNSEEN);
   const builds = async (step) => {
     expect((await repo.append(TESTS.gross, `globalThis.step = ${step};\n`).final()).status).toBe('pass');
     return repo.launches().filter((line) => line.includes('dist/tax.js')).length;
@@ -30,7 +31,7 @@ test('a build is reused while its inputs and outputs are as it left them', async
 });
 
 test('with no build to run, the dependent check is unknown', async () => {
-  const repo = Repo.of(UNSEEN);
+  const repo = InProcessRepo.of(UNSEEN);
   await build(repo);
   repo
     .write({
@@ -49,7 +50,7 @@ test('with no build to run, the dependent check is unknown', async () => {
 });
 
 test('a failed build blocks, and leaves the dependent check unknown', async () => {
-  const repo = Repo.of(UNSEEN)
+  const repo = InProcessRepo.of(UNSEEN)
     .edit('packages/core/package.json', 'mkdir -p dist', 'node guard.js && mkdir -p dist')
     .write({ 'packages/core/guard.js': '' })
     .commit();
@@ -73,13 +74,17 @@ test('a build that Nx declares runs first, through its own executor', async () =
     'node_modules/maker/touch.js':
       "module.exports = async ({}, { root }) => (require('fs').mkdirSync(root + '/packages/core/dist'), { success: true });",
   };
-  const repo = Repo.of({ ...WORKSPACE, ...files }, ['nx']).edit('packages/api/src/index.js', 'net + tax(net)', 'tax(net) + net');
+  const repo = InProcessRepo.of({ ...WORKSPACE, ...files }, ['nx']).edit(
+    'packages/api/src/index.js',
+    'net + tax(net)',
+    'tax(net) + net',
+  );
   expect(await repo.final()).toMatchObject({ status: 'pass', checks_run: 2 });
   expect(repo.has('packages/core/dist')).toBe(true);
 });
 
 test('tests that exist only once compiled run whole, after the step that makes them', async () => {
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     'package.json': manifest('compiled', {
       scripts: { pretest: 'mkdir -p dist && cp src/* dist/', test: 'node --test dist/*.test.js' },
     }),
@@ -89,21 +94,21 @@ test('tests that exist only once compiled run whole, after the step that makes t
   await repo.run('start', '--goal', 'One', '--acceptance', 'It counts');
   await repo.run('prove', 'ac-1', '--test', 'src/one.test.js::is one');
   expect((await repo.edit('src/one.js', '1', '2 - 1').final()).status).toBe('pass');
-  expect((await repo.edit('src/one.js', '2 - 1', '2').final()).violations).toMatchObject([
+  expect((await repo.edit('src/one.js', '2 - 1', '2').fast()).violations).toMatchObject([
     { rule_id: 'test.failed', message: 'Test failed: is one' },
     { rule_id: 'acceptance.violated' },
   ]);
 });
 
 test('a test that starts its own build output gets a fresh one, on the baseline too', async () => {
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     'package.json': manifest('tool', { scripts: { test: 'node --test', build: 'mkdir -p dist && cp src/cli.js dist/' } }),
     'src/cli.js': 'process.exit(0);\n',
     'cli.test.js': nodeTest("import { spawnSync } from 'node:child_process';", {
       exits: "assert.equal(spawnSync('node', ['dist/cli.js']).status, 0)",
     }),
   });
-  await repo.sh('npm run build');
+  await repo.sh('mkdir dist && cp src/cli.js dist/');
   expect(await repo.edit('src/cli.js', '0', '1').final()).toMatchObject({
     inherited: [],
     violations: [{ rule_id: 'test.failed' }],
@@ -111,7 +116,7 @@ test('a test that starts its own build output gets a fresh one, on the baseline 
 });
 
 test('generated code that is imported is made again', async () => {
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     '.gitignore': 'generated\n',
     'package.json': manifest('one', {
       scripts: { test: 'node --test', build: 'mkdir -p generated && cp schema.txt generated/schema.js' },
@@ -119,13 +124,13 @@ test('generated code that is imported is made again', async () => {
     'schema.txt': 'export const size = 1;\n',
     'size.test.js': nodeTest("import { size } from './generated/schema.js';", { 'is one': 'assert.equal(size, 1)' }),
   });
-  await repo.sh('npm run build');
-  expect(rules(await repo.edit('schema.txt', '1', '2').final())).toEqual(['block test.failed']);
+  await repo.sh('mkdir generated && cp schema.txt generated/schema.js');
+  expect(rules(await repo.edit('schema.txt', '1', '2').fast())).toEqual(['block test.failed']);
 });
 
 test('a built package is a product, whatever its folder is called', async () => {
   const renamed = Object.entries(UNSEEN).map(([path, text]) => [path.replace('packages/core', 'packages/test-utils'), text]);
-  const repo = Repo.of(Object.fromEntries(renamed)).edit('packages/test-utils/src/tax.js', '0.25', '0.5');
+  const repo = InProcessRepo.of(Object.fromEntries(renamed)).edit('packages/test-utils/src/tax.js', '0.25', '0.5');
   expect(await repo.planned()).toContain(TESTS.gross);
 });
 
@@ -140,7 +145,7 @@ test('with project references and no typecheck script, the compiler that builds 
     'packages/b/tsconfig.json': config({ references: [{ path: '../a' }] }),
     'packages/b/b.ts': 'export const b: number = 1;\n',
   };
-  const verdict = await Repo.of(files, ['typescript']).edit('packages/b/b.ts', 'number', 'string').final();
+  const verdict = await InProcessRepo.of(files, [QUICK_TSC]).edit('packages/b/b.ts', 'number', 'string').final();
   expect(verdict.violations).toMatchObject([{ rule_id: 'typecheck.failed', file: 'packages/b/b.ts' }]);
 });
 
@@ -150,7 +155,7 @@ test("packages with no scripts are built by the root's tsc -b", async () => {
     files: ['index.ts'],
     ...extra,
   });
-  const repo = Repo.of(
+  const repo = InProcessRepo.of(
     {
       'package.json': {
         type: 'module',
@@ -164,14 +169,14 @@ test("packages with no scripts are built by the root's tsc -b", async () => {
       'packages/b/package.json': { name: 'b', type: 'module' },
       'packages/b/b.test.js': nodeTest("import { one } from 'a';", { 'is one': 'assert.equal(one, 1)' }),
     },
-    ['typescript'],
+    [QUICK_TSC],
   );
   expect((await repo.edit('packages/a/index.ts', '1', '2 - 1').final()).status).toBe('pass');
-  expect(rules(await repo.edit('packages/a/index.ts', '2 - 1', '2').final())).toEqual(['block test.failed']);
+  expect(rules(await repo.commit().edit('packages/a/index.ts', '2 - 1', '2').fast())).toEqual(['block test.failed']);
 });
 
 test("an import into a build output that the root's type check never reads is no obstacle", async () => {
-  const repo = Repo.of(
+  const repo = InProcessRepo.of(
     {
       'package.json': { type: 'module', workspaces: ['packages/*'], scripts: { check: 'tsc --noEmit' } },
       'tsconfig.json': {
@@ -190,7 +195,7 @@ test("an import into a build output that the root's type check never reads is no
       'packages/app/package.json': { name: 'app', dependencies: { view: '*' } },
       'packages/app/src/index.ts': "export { size } from 'view';\n",
     },
-    ['typescript'],
+    [QUICK_TSC],
   );
   const blocks = async (before, after) =>
     rules(await repo.edit('packages/view/src/index.ts', before, after).final()).filter((rule) => rule.startsWith('block'));

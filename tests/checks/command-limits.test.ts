@@ -16,7 +16,7 @@ const holding = (text) => expect.stringContaining(text);
 // Three processes of 100 MB, of which two leave the group and lose their parent.
 const HOGS = `require('fs').appendFileSync(process.env.OUT + '/pids', process.pid + '\\n');
 globalThis.held = Buffer.alloc(100 << 20, 1);
-if (!process.argv[2]) for (const each of [1, 2]) require('child_process').execSync('setsid node hogs.cjs child >/dev/null 2>&1 &');
+if (!process.argv[2]) for (const each of [1, 2]) require('child_process').execSync('node leaves.cjs');
 setInterval(() => {}, 1000);
 `;
 
@@ -25,13 +25,15 @@ test('past a limit of memory, output or report size a check is unknown, and addr
     ...SINGLE,
     'package.json': manifest('single', { scripts: {} }),
     'hogs.cjs': HOGS,
+    'leaves.cjs': "require('child_process').spawn('node', ['hogs.cjs', 'child'], { detached: true, stdio: 'ignore' }).unref();\n",
+    'reports.cjs': "const fs = require('fs');\nfs.ftruncateSync(fs.openSync(process.argv[2], 'w'), 101 << 20);\n",
     'reserves.cjs': 'globalThis.held = new ArrayBuffer(2 ** 31 - 1);\nsetTimeout(() => {}, 700);\n',
     '.oguard/policy.yaml': policyOf({
       hogs: { command: 'node hogs.cjs', memory: 260 },
       reserves: { command: 'node reserves.cjs', memory: 260 },
       endless: { command: 'yes' },
       chatty: { command: 'yes | head -c 20000000' },
-      reports: { command: 'truncate -s 101M {report}' },
+      reports: { command: 'node reports.cjs {report}' },
     }),
   }).edit(...HARMLESS);
   repo.env.OUT = repo.outside;

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { InProcessRepo } from '../support/in-process.ts';
+import { inLongRun } from '../support/long.ts';
 import { Repo, rules, toolPath } from '../support/repo.ts';
 import { manifest, SINGLE, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
@@ -17,7 +19,8 @@ test.each([
   ['yarn', { 'package.json': { ...PLAIN_ROOT, workspaces: { packages: workspaces } }, 'yarn.lock': '# yarn lockfile v1\n' }],
   ['bun', { 'bun.lock': { lockfileVersion: 1, workspaces: {}, packages: {} } }],
 ])('a %s workspace needs no Nx, and gets no Nx files', async (manager, files) => {
-  const repo = Repo.of({ ...WORKSPACE, ...files }).edit(TAX, 'net * 0.25', 'net / 4');
+  // The process that runs Nx's tasks could leave files too, whatever the package manager.
+  const repo = (manager === 'npm' ? Repo : InProcessRepo).of({ ...WORKSPACE, ...files }).edit(TAX, 'net * 0.25', 'net / 4');
   expect(await repo.final()).toMatchObject({
     status: 'pass',
     checks_run: 2,
@@ -27,26 +30,43 @@ test.each([
   expect(await repo.run('init')).toMatchObject({ package_manager: manager, nx: false, written: ['.oguard/policy.yaml'] });
 });
 
-test("a Yarn workspace on Plug'n'Play runs its commands through Yarn", async () => {
-  const repo = Repo.of({
-    ...WORKSPACE,
-    '.gitignore': '.pnp.*\n.yarn\n',
-    'yarn.lock': '',
-    '.yarnrc.yml': 'enableTelemetry: false\nenableGlobalCache: false\n',
-  }).write({ node_modules: null, '../bin/.keep': '' });
-  await repo.sh(`ln -s ${toolPath('newer:@yarnpkg/cli-dist')}/bin/yarn.js ../bin/yarn`);
-  repo.env.PATH = `${repo.outside}/bin:${repo.env.PATH}`;
-  repo.env.YARN_GLOBAL_FOLDER = `${repo.outside}/yarn`;
-  expect((await repo.sh('yarn install')).exit).toBe(0);
-  expect(await repo.commit().edit(TAX, 'net * 0.25', 'net / 4').final()).toMatchObject({ status: 'pass', checks_run: 2 });
-  const verdict = await repo.edit(TAX, '/ 4', '/ 5').final();
-  expect(rules(verdict)).toEqual(['block test.failed', 'block test.failed']);
-  expect(JSON.stringify(verdict)).not.toContain('may be inherited');
-});
+const ON_COMMONJS = {
+  'package.json': WORKSPACE['package.json'],
+  'packages/core/package.json': manifest('core', { type: 'commonjs' }),
+  'packages/core/src/index.js': 'exports.tax = (net) => net * 0.25;\n',
+  'packages/api/package.json': manifest('api', { type: 'commonjs', exports: undefined, dependencies: { core: '1.0.0' } }),
+  'packages/api/src/index.js': "const { tax } = require('core');\nexports.gross = (net) => net + tax(net);\n",
+  [TESTS.gross]: "require('node:test')('grosses', () => require('node:assert').equal(require('./index.js').gross(100), 125));\n",
+};
+
+// With Yarn's loader for ES modules, each run of a test takes seconds on a busy machine.
+test.for([['CommonJS', ON_COMMONJS], ...inLongRun(['ES modules', WORKSPACE])])(
+  "a Yarn workspace of %s on Plug'n'Play runs its commands through Yarn",
+  async ([, files]) => {
+    const repo = InProcessRepo.of({
+      ...files,
+      '.gitignore': '.pnp.*\n.yarn\n',
+      'yarn.lock': '',
+      '.yarnrc.yml': 'enableTelemetry: false\nenableGlobalCache: false\n',
+    }).write({ node_modules: null, '../bin/.keep': '' });
+    await repo.sh(`ln -s ${toolPath('newer:@yarnpkg/cli-dist')}/bin/yarn.js ../bin/yarn`);
+    repo.env.PATH = `${repo.outside}/bin:${repo.env.PATH}`;
+    repo.env.YARN_GLOBAL_FOLDER = `${repo.outside}/yarn`;
+    expect((await repo.sh('yarn install')).exit).toBe(0);
+    const API = 'packages/api/src/index.js';
+    expect(await repo.commit().edit(API, 'net + tax(net)', 'tax(net) + net').final()).toMatchObject({
+      status: 'pass',
+      checks_run: 1,
+    });
+    const verdict = await repo.edit(API, '+ net', '- net').fast();
+    expect(rules(verdict)).toEqual(['block test.failed']);
+    expect(JSON.stringify(verdict)).not.toContain('may be inherited');
+  },
+);
 
 test.each(['older:typescript', 'newer:typescript'])('Nx reads a workspace of tsconfig paths on %s', async (typescript) => {
   const project = (name) => ({ name, targets: { test: { command: 'vitest', options: { cwd: '{projectRoot}' } } } });
-  const repo = Repo.of(
+  const repo = InProcessRepo.of(
     {
       'package.json': { name: 'integrated' },
       'nx.json': { pluginsConfig: { '@nx/js': { analyzeSourceFiles: true } } },
@@ -67,7 +87,7 @@ test.each(['older:typescript', 'newer:typescript'])('Nx reads a workspace of tsc
 });
 
 test('an Nx plugin that does not load is a doubt, and no pass', async () => {
-  const repo = Repo.of({ ...WORKSPACE, 'nx.json': { plugins: ['no-such-plugin'] } }, ['nx']).edit(TAX, '0.25', '0.2');
+  const repo = InProcessRepo.of({ ...WORKSPACE, 'nx.json': { plugins: ['no-such-plugin'] } }, ['nx']).edit(TAX, '0.25', '0.2');
   expect(await repo.planned()).toEqual([TESTS.gross, TESTS.tax]);
   expect((await repo.run('plan')).impact).toMatchObject({
     confidence: 'low',
@@ -80,12 +100,12 @@ test('an Nx plugin that does not load is a doubt, and no pass', async () => {
 });
 
 test('a package below a root with no manifest is found', async () => {
-  const repo = Repo.of(Object.fromEntries(Object.entries(SINGLE).map(([path, text]) => [`app/${path}`, text])));
-  expect(rules(await repo.edit('app/src/add.js', 'a + b', 'a - b').final())).toEqual(['block test.failed']);
+  const repo = InProcessRepo.of(Object.fromEntries(Object.entries(SINGLE).map(([path, text]) => [`app/${path}`, text])));
+  expect(rules(await repo.edit('app/src/add.js', 'a + b', 'a - b').fast())).toEqual(['block test.failed']);
 });
 
 test('a script that watches is named in the plan and never run', async () => {
-  const repo = Repo.of({ ...SINGLE, 'package.json': manifest('one', { scripts: { test: 'mocha --watch' } }) }).edit(
+  const repo = InProcessRepo.of({ ...SINGLE, 'package.json': manifest('one', { scripts: { test: 'mocha --watch' } }) }).edit(
     'src/add.js',
     'a + b',
     'a - b',
@@ -106,7 +126,7 @@ test("`init` shows the commands of a project's scripts and of Nx's own executors
     'nx.json': {},
     'libs/a/project.json': { name: 'a', targets },
   };
-  const { projects } = await Repo.of(files, ['nx']).run('init');
+  const { projects } = await InProcessRepo.of(files, ['nx']).run('init');
   expect(projects.map(({ commands }) => commands.map(({ kind, command }) => `${kind} ${command}`))).toEqual([
     ['lint eslint .'],
     ['test jest', 'build nx run a:build'],

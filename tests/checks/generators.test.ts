@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { Repo, rules } from '../support/repo.ts';
-import { manifest, nodeTest } from '../support/sources.ts';
+import { InProcessRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
+import { manifest, nodeTest, QUICK_TSC } from '../support/sources.ts';
 
 const generator = (from, to) => `import fs from 'node:fs';
 const { field } = JSON.parse(fs.readFileSync('${from}', 'utf8').replace(/^export default /, ''));
@@ -11,7 +12,7 @@ fs.writeFileSync('${to}/package.json', '{ "name": "client", "type": "module", "m
 `;
 
 async function app(script, from, to, specifier, files = {}, tools = []) {
-  const repo = Repo.of(
+  const repo = InProcessRepo.of(
     {
       '.gitignore': 'node_modules\nsrc/generated\n',
       'package.json': manifest('app', { scripts: { test: 'node --test', [script]: 'node tools/make.js' } }),
@@ -32,12 +33,12 @@ test.each([
 ])('output that %s was not run for is made again in a copy', async (script, from, to, specifier) => {
   const repo = await app(script, from, to, specifier);
   expect(rules(await repo.edit(from, ' }', ', "note": 1 }').final())).not.toContainEqual(expect.stringMatching(/^block/));
-  const verdict = await repo.edit(from, 'name', 'title').final();
+  const verdict = await repo.edit(from, 'name', 'title').fast();
   expect(rules(verdict)).toEqual(['block test.failed']);
   expect(repo.read(`${to}/index.js`)).toContain('name');
   // With today's output in place, the baseline's is made from its own schema.
   await repo.sh('node tools/make.js');
-  expect(await repo.final()).toMatchObject({ inherited: [], violations: [{ rule_id: 'test.failed' }] });
+  expect(await repo.fast()).toMatchObject({ inherited: [], violations: [{ rule_id: 'test.failed' }] });
 });
 
 test('types are checked against fresh output', async () => {
@@ -46,7 +47,7 @@ test('types are checked against fresh output', async () => {
     'tsconfig.json': { compilerOptions: { module: 'nodenext', types: [], lib: ['es5'] }, files: ['src/name.ts'] },
     'src/name.ts': "import { user } from './generated/index.js';\nexport const name = user.name;\n",
   };
-  const repo = await app('', 'schema.txt', 'src/generated', '', files, ['typescript']);
+  const repo = await app('', 'schema.txt', 'src/generated', '', files, [QUICK_TSC]);
   expect(rules(await repo.edit('schema.txt', 'name', 'title').final())).toEqual(['block typecheck.failed']);
 });
 
@@ -75,7 +76,7 @@ const compilerOptions = { module: 'preserve', types: [], lib: ['es5'] };
 test.each([{}, { typecheck: 'tsc --noEmit' }])(
   "a framework's route types follow its pages, with the scripts %j",
   async (scripts) => {
-    const repo = Repo.of(
+    const repo = InProcessRepo.of(
       {
         '.gitignore': 'node_modules\n.next\n',
         'package.json': manifest('app', { scripts: { dev: 'next dev', ...scripts } }),
@@ -84,9 +85,11 @@ test.each([{}, { typecheck: 'tsc --noEmit' }])(
         'pages/cart.ts': page('cart'),
         'node_modules/next/dist/cli/next-typegen.js': TYPEGEN,
       },
-      ['typescript'],
+      [QUICK_TSC],
     );
-    await repo.sh('cd node_modules/.bin && ln -s ../next/dist/cli/next-typegen.js next && chmod +x next && cd ../.. && npx next');
+    await repo.sh(
+      'cd node_modules/.bin && ln -s ../next/dist/cli/next-typegen.js next && chmod +x next && cd ../.. && node_modules/.bin/next',
+    );
     const renamed = await repo.write({ 'pages/cart.ts': null, 'pages/basket.ts': page('basket') }).final();
     expect(renamed.violations.filter(({ severity }) => severity === 'block')).toEqual([]);
     expect(rules(await repo.write({ 'pages/basket.ts': page('cart') }).final())).toContain('block typecheck.failed');
@@ -98,7 +101,7 @@ test.each([
   ['.next/dev', []],
   ['made', ['warn typecheck.failed']],
 ])('a type check that no script runs does not block for what a tool left in %s', async (folder, expected) => {
-  const repo = Repo.of(
+  const repo = InProcessRepo.of(
     {
       '.gitignore': `node_modules\n${folder}\n`,
       'package.json': manifest('app', { scripts: {} }),
@@ -106,7 +109,7 @@ test.each([
       'pages/cart.ts': 'export const page = 1;\n',
       [`${folder}/pages.ts`]: `export { page } from '${folder.replaceAll(/[^/]+/g, '..')}/pages/cart';\n`,
     },
-    ['typescript'],
+    [QUICK_TSC],
   );
   repo.git('mv', 'pages/cart.ts', 'pages/basket.ts');
   expect(rules(await repo.final()).filter((rule) => /^block|typecheck/.test(rule))).toEqual(expected);

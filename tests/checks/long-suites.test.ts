@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { CLI } from '../../tools/scratch.mjs';
 import { inLongRun } from '../support/long.ts';
 import { Repo, rules, until } from '../support/repo.ts';
+import { OUTER } from '../support/rings.ts';
 import { manifest } from '../support/sources.ts';
 
 const statuses = ({ checks }) =>
@@ -16,8 +17,11 @@ const NODE = {
 const VITEST = { script: 'vitest run --no-file-parallelism', head: "import { test } from 'vitest';\nimport './value.js';" };
 const JEST = { script: 'jest -i', head: "require('./value.js');", type: 'commonjs' };
 
+/** It holds the thread as an endless loop would, and leaves the cores to other tests. */
+const BLOCKS = 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);';
+
 /** Each file holds one test with the given body, and is reached by the edit. */
-function suiteOf({ script, head, type = 'module', tools }, bodies, extra = {}) {
+function suiteOf({ script, head, type = 'module', tools }, bodies, extra = {}, whenDone = onTestFinished) {
   const files = Object.entries<string>(bodies).map(([name, body]) => [
     `src/${name}.test.js`,
     `${head}\ntest('${name}', async () => { ${body} });\n`,
@@ -26,18 +30,19 @@ function suiteOf({ script, head, type = 'module', tools }, bodies, extra = {}) {
     'package.json': manifest('app', { type, scripts: { test: script } }),
     'src/value.js': 'globalThis.value = 1;\n',
   };
-  return Repo.of({ ...base, ...Object.fromEntries(files), ...extra }, tools).edit('src/value.js', '1', '2');
+  return Repo.of({ ...base, ...Object.fromEntries(files), ...extra }, tools, whenDone).edit('src/value.js', '1', '2');
 }
 
-test.each([
+// These mostly wait for a time limit, so they wait together.
+test.concurrent.for([
   ['node:test', NODE],
   ...inLongRun(['Vitest 1', { ...VITEST, tools: ['older:vitest'] }]),
   ...inLongRun(['Vitest 5', { ...VITEST, tools: ['newest:vitest'] }]),
   ['Vitest 4', { ...VITEST, tools: ['vitest'] }],
   ['Jest', { ...JEST, tools: ['newer:jest'] }],
-])('under %s a hang is named by its file, and the files before and after it have their results', async (_name, runner) => {
+])('under %s a hang is named by its file, and the files before and after it have their results', async ([, runner], context) => {
   // Vitest and Jest take the longest file first, and node:test goes by name.
-  const repo = suiteOf(runner, { a: `/* ${'long '.repeat(9)}*/`, b: 'for (;;);', c: '' }, limitOf(10));
+  const repo = suiteOf(runner, { a: `/* ${'long '.repeat(9)}*/`, b: BLOCKS, c: '' }, limitOf(12), context.onTestFinished);
   const verdict = await repo.final('--full');
   expect(statuses(verdict)).toEqual({ a: 'passed', b: 'unknown', c: 'passed' });
   expect(verdict.violations).toMatchObject([
@@ -45,15 +50,16 @@ test.each([
   ]);
 });
 
-test('a suite that takes longer than the limit passes while its tests go on ending', async () => {
-  const waits = 'await new Promise((done) => setTimeout(done, 1500));';
-  const repo = suiteOf(NODE, { a: waits, b: waits, c: waits, d: waits }, limitOf(5));
+test.concurrent('a suite that takes longer than the limit passes while its tests go on ending', async (context) => {
+  const waits = 'await new Promise((done) => setTimeout(done, 2000));';
+  const repo = suiteOf(NODE, { a: waits, b: waits, c: waits, d: waits }, limitOf(7), context.onTestFinished);
   expect(rules(await repo.final())).toEqual([]);
 });
 
-test('the files that had passed when a check was interrupted are not run again', async () => {
-  const waits = "const fs = await import('node:fs'); fs.writeFileSync('../started', ''); while (!fs.existsSync('../go'));";
-  const repo = suiteOf(NODE, { a: '', b: waits });
+test.concurrent('the files that had passed when a check was interrupted are not run again', async (context) => {
+  const waits =
+    "const fs = await import('node:fs'); fs.writeFileSync('../started', ''); while (!fs.existsSync('../go')) await new Promise((done) => setTimeout(done, 20));";
+  const repo = suiteOf(NODE, { a: '', b: waits }, {}, context.onTestFinished);
   const { child, ended } = repo.start(process.execPath, [CLI, 'check', '--mode', 'final']);
   await until(() => repo.has('../started'));
   child.kill('SIGINT');
@@ -62,13 +68,13 @@ test('the files that had passed when a check was interrupted are not run again',
   expect(await repo.write({ '../go': '' }).final()).toMatchObject({ status: 'pass', checks_run: 1, checks_cached: 1 });
 });
 
-test('under pytest too, a hang takes no other file with it', async () => {
+test('under pytest too, a hang takes no other file with it', OUTER, async () => {
   const testOf = (body) => `import value\n\n\ndef test_it():\n    ${body}\n`;
   const repo = Repo.of({
     'pyproject.toml': '[project]\nname = "app"\nversion = "1"\n\n[tool.pytest.ini_options]\npythonpath = ["."]\n',
     'value.py': 'VALUE = 1\n',
     'test_a.py': testOf('assert value.VALUE'),
-    'test_b.py': testOf('while value.VALUE == 2: pass'),
+    'test_b.py': testOf('while value.VALUE == 2: __import__("time").sleep(1)'),
     'test_c.py': testOf('assert value.VALUE'),
     ...limitOf(6),
   }).edit('value.py', '1', '2');

@@ -1,11 +1,18 @@
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Repo, rules } from '../support/repo.ts';
+import { InProcessRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 
 const testOf = (name, call, value) =>
   `import assert from 'node:assert';\nimport test from 'node:test';\nimport { ${name} } from '../src/${name}.js';\ntest('${name}', () => assert.equal(${call}, ${value}));\n`;
 
-const app = (script, files) =>
-  Repo.of({
+// It stands in for make, and runs the one line of the recipe that it is given.
+const MAKE = '#!/bin/sh\nsed -n "/^$1:/{n;p;}" Makefile | sh\n';
+
+function app(script, files) {
+  const repo = InProcessRepo.of({
+    'node_modules/.bin/make': MAKE,
     'package.json': { name: 'app', type: 'module', scripts: { test: script } },
     'src/add.js': 'export const add = (a, b) => a + b;\n',
     'src/neg.js': 'export const neg = (a) => -a;\n',
@@ -13,6 +20,9 @@ const app = (script, files) =>
     'test/neg.test.js': testOf('neg', 'neg(1)', -1),
     ...files,
   });
+  chmodSync(join(repo.dir, 'node_modules/.bin/make'), 0o755);
+  return repo;
+}
 
 const ALL = 'node --test test/*.js';
 const MAKEFILE = { Makefile: `.PHONY: test\ntest:\n\t${ALL}\nquick:\n\tnode --test test/neg.test.js\n` };

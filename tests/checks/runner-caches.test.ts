@@ -1,5 +1,6 @@
 // A tool's own cache must never answer in place of the code.
 import { expect, test } from 'vitest';
+import { InProcessRepo } from '../support/in-process.ts';
 import { Repo, rules } from '../support/repo.ts';
 import { inRings, OUTER } from '../support/rings.ts';
 import { manifest, vitestFile } from '../support/sources.ts';
@@ -41,7 +42,7 @@ inRings.for([
   ['Vitest 5 on request', 'newest:vitest', 'fsModuleCache: true'],
   ['Vitest 4 on request', 'vitest', ON_IN_4],
 ])("what %s cached for a project does not hide a change in a plugin's input", async ([, tool, option]) => {
-  const repo = Repo.of(
+  const repo = InProcessRepo.of(
     {
       'package.json': manifest('lib', { private: true, exports: undefined, scripts: { test: 'vitest run' } }),
       'vitest.config.js': `import { readFileSync } from 'node:fs';
@@ -57,11 +58,11 @@ export default { test: { projects: [{ plugins: [inline], test: { name: 'a', ${op
   expect(await ownRun()).toBe(0);
   repo.write({ 'src/rate.txt': '30' }).append('src/rate.test.js', "test('more', () => expect(rate).toBeDefined());\n");
   expect(await ownRun()).toBe(0);
-  expect(rules(await repo.final())).toEqual(['block test.failed']);
+  expect(rules(await repo.fast())).toEqual(['block test.failed']);
 });
 
 test('a script that runs only what changed or failed last time does not choose for the guard', OUTER, async () => {
-  const repo = Repo.of(
+  const repo = InProcessRepo.of(
     {
       'package.json': manifest('lib', { scripts: { test: 'vitest run --last-failed --since-last-run' } }),
       'vitest.config.js': 'export default { test: { changed: true } };\n',
@@ -71,12 +72,12 @@ test('a script that runs only what changed or failed last time does not choose f
     ['newest:vitest'],
   );
   repo.edit('src/add.js', 'a + b', 'a - b').commit();
-  expect(rules(await repo.final('--base', 'HEAD~1'))).toEqual(['block test.failed']);
+  expect(rules(await repo.fast('--base', 'HEAD~1'))).toEqual(['block test.failed']);
 });
 
 test('`tsc -b` sees an edit in a file that its config does not list', async () => {
   const compilerOptions = { incremental: true, noEmit: true, module: 'preserve', lib: ['es5'], types: [] };
-  const repo = Repo.of(
+  const repo = InProcessRepo.of(
     {
       'package.json': { name: 'app', private: true, scripts: { typecheck: 'tsc -b' } },
       'tsconfig.json': { files: [], references: [{ path: './tsconfig.app.json' }] },

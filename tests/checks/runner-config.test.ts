@@ -1,6 +1,7 @@
 // Selection that depends on what a runner's own configuration says.
 import { expect, test } from 'vitest';
-import { Repo, rules } from '../support/repo.ts';
+import { InProcessRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 import { manifest, TAX, TESTS, vitestFile, WORKSPACE } from '../support/sources.ts';
 
 const { gross, ping, round, tax, title } = TESTS;
@@ -19,7 +20,7 @@ const ON_VITEST = {
 const config = (body) => `export default ${body};\n`;
 
 test('an edit to a config runs every test under it, and no other', async () => {
-  const repo = Repo.of({ ...ON_VITEST, 'packages/core/vitest.config.ts': config('{}') }, ['vitest']);
+  const repo = InProcessRepo.of({ ...ON_VITEST, 'packages/core/vitest.config.ts': config('{}') }, ['vitest']);
   repo.write({ 'packages/core/vitest.config.ts': config('{ test: { testTimeout: 9000 } }') });
   const { checks } = await repo.run('plan', '--mode', 'final');
   expect(checks.map(({ files, reason }) => [files[0], reason])).toEqual(
@@ -31,7 +32,7 @@ test('an edit to a config runs every test under it, and no other', async () => {
 });
 
 test('a setup file in another project, and what it imports, count as imports of its tests', async () => {
-  const repo = Repo.of(
+  const repo = InProcessRepo.of(
     {
       ...ON_VITEST,
       'packages/web/vitest.config.ts': config("{ test: { setupFiles: ['../../boot.js'] } }"),
@@ -50,7 +51,7 @@ test('an alias that the config computes is followed', async () => {
     ),
     [title]: vitestFile("import { tax } from '~money/tax.js';", "test('taxes', () => expect(tax(4)).toBe(1));"),
   };
-  const repo = Repo.of({ ...ON_VITEST, ...files }, ['vitest']).edit(TAX, '0.25', '0.2');
+  const repo = InProcessRepo.of({ ...ON_VITEST, ...files }, ['vitest']).edit(TAX, '0.25', '0.2');
   expect(await repo.planned()).toEqual([gross, tax, title]);
   expect((await repo.run('plan')).impact.confidence).toBe('high');
   expect(await repo.commit().edit('packages/core/src/round.js', 'Math.round', 'Math.floor').planned()).toEqual([round]);
@@ -62,7 +63,7 @@ test("the runner's own include and exclude decide what a test is", async () => {
     'packages/core/checks/money.js': ON_VITEST[tax].replace('./tax.js', '../src/tax.js'),
   };
   expect(
-    await Repo.of({ ...ON_VITEST, ...files }, ['vitest'])
+    await InProcessRepo.of({ ...ON_VITEST, ...files }, ['vitest'])
       .edit(TAX, '0.25', '0.2')
       .planned(),
   ).toEqual([gross, 'packages/core/checks/money.js']);
@@ -75,9 +76,9 @@ test('packages with no scripts run under one root config', async () => {
     'packages/core/package.json': manifest('core', { scripts: {} }),
     'packages/api/package.json': manifest('api', { scripts: {}, dependencies: { core: '1.0.0' } }),
   };
-  const repo = Repo.of({ ...ON_VITEST, ...files }, ['vitest']).edit(TAX, '0.25', '0.2');
+  const repo = InProcessRepo.of({ ...ON_VITEST, ...files }, ['vitest']).edit(TAX, '0.25', '0.2');
   expect(await repo.planned()).toEqual([gross, tax]);
-  expect((await repo.final()).violations.map(({ file }) => file).toSorted()).toEqual([gross, tax]);
+  expect((await repo.fast()).violations.map(({ file }) => file).toSorted()).toEqual([gross, tax]);
   expect(await repo.commit().append('vitest.config.js', 'export const a = 1;\n').planned()).toEqual([
     gross,
     ping,
@@ -88,15 +89,17 @@ test('packages with no scripts run under one root config', async () => {
 });
 
 test('a snapshot file belongs to its test', async () => {
-  const repo = Repo.of(ON_VITEST, ['vitest']).write({
+  const repo = InProcessRepo.of(ON_VITEST, ['vitest']).write({
     'packages/core/src/__snapshots__/tax.test.js.snap': '// Vitest Snapshot v1\n',
   });
   expect(await repo.planned('final')).toEqual([tax]);
 });
 
 test('a config that the change breaks is a block', async () => {
-  const repo = Repo.of(ON_VITEST, ['vitest']).write({ 'packages/web/vitest.config.ts': "throw new Error('no config today');\n" });
-  const verdict = await repo.final();
+  const repo = InProcessRepo.of(ON_VITEST, ['vitest']).write({
+    'packages/web/vitest.config.ts': "throw new Error('no config today');\n",
+  });
+  const verdict = await repo.fast();
   expect(rules(verdict)).toEqual(['block test.failed']);
   expect(verdict.violations[0].evidence).toContain('no config today');
   expect(verdict.impact.uncertainty).toEqual([expect.stringContaining('could not be read')]);
@@ -117,7 +120,7 @@ test('imports are followed through tsconfig paths, an export condition, CommonJS
     'packages/web/tsconfig.json': { compilerOptions: { paths: { '@money/*': ['../core/src/*'] } } },
     'packages/web/src/A.vue': '<script setup lang="ts">\nimport { tax } from "core";\n</script>',
   };
-  const repo = Repo.of({ ...ON_VITEST, ...files, ...tests }, ['vitest']).edit(TAX, '0.25', '0.2');
+  const repo = InProcessRepo.of({ ...ON_VITEST, ...files, ...tests }, ['vitest']).edit(TAX, '0.25', '0.2');
   expect(await repo.planned()).toEqual([gross, tax, ...Object.keys(tests)]);
   expect((await repo.run('plan')).impact.uncertainty).toEqual([]);
 });
@@ -129,7 +132,7 @@ test('prose that is imported through an alias is placed', async () => {
     [title]: "import '@/prompt.md?raw';\n",
   };
   expect(
-    await Repo.of({ ...ON_VITEST, ...files }, ['vitest'])
+    await InProcessRepo.of({ ...ON_VITEST, ...files }, ['vitest'])
       .append('packages/web/prompt.md', '!')
       .planned(),
   ).toEqual([title]);
@@ -137,7 +140,6 @@ test('prose that is imported through an alias is placed', async () => {
 
 const SUM = { 'src/sum.js': 'exports.sum = 5;\n', 'src/real.js': 'exports.sum = 0;\n' };
 const FROM_SUM = (path) => `exports.sum = require('${path}').sum;\n`;
-const MOCKED = { 'src/__mocks__/real.js': "export { sum } from '../sum.js';\n" };
 const PLATFORM = { 'src/real.ios.js': FROM_SUM('./sum.js') };
 const BABEL = {
   'babel.config.js': "module.exports = { plugins: ['./inline'] };\n",
@@ -149,38 +151,55 @@ const onJest = (settings, files, value) => ({
   'src/a.test.js': `test('sums', () => expect(${value}).toBe(5));\n`,
   ...files,
 });
-const onVitest = (settings, files, more) => ({
+const onVitest = (settings, files) => ({
   'package.json': { name: 'a', scripts },
   'vitest.config.mjs': config(JSON.stringify(settings)),
-  'src/a.test.js': vitestFile(`import { sum } from './real';\n${more}`, "test('sums', () => expect(sum).toBe(5));"),
+  'src/a.test.js': vitestFile("import { sum } from './real';", "test('sums', () => expect(sum).toBe(5));"),
   ...files,
 });
 
 test.for([
-  ["a module's mock", 'vitest', onVitest({}, MOCKED, "vi.mock('./real');")],
-  ['an extension that Vite prefers', 'vitest', onVitest({ resolve: { extensions: ['.ios.js', '.js'] } }, PLATFORM, '')],
   [
-    "a package's mock",
-    'newer:jest',
-    onJest({}, { '__mocks__/pad.js': FROM_SUM('../src/sum.js'), 'node_modules/pad/index.js': '' }, "require('pad').sum"),
+    "Vitest's mock of a module, or an extension that Vite prefers",
+    'vitest',
+    {
+      ...onVitest({ resolve: { extensions: ['.ios.js', '.js'] } }, PLATFORM),
+      'src/other.js': SUM['src/real.js'],
+      'src/__mocks__/other.js': "export { sum } from '../sum.js';\n",
+      'src/mock.test.js': vitestFile(
+        "import { sum } from './other';\nvi.mock('./other');",
+        "test('sums', () => expect(sum).toBe(5));",
+      ),
+    },
+    ['src/a.test.js', 'src/mock.test.js'],
   ],
   [
-    "Jest's platform",
+    "Jest's platform, or its mock of a package",
     'newer:jest',
-    onJest({ haste: { defaultPlatform: 'ios', platforms: ['ios'] } }, PLATFORM, "require('./real').sum"),
+    {
+      ...onJest({ haste: { defaultPlatform: 'ios', platforms: ['ios'] } }, PLATFORM, "require('./real').sum"),
+      '__mocks__/pad.js': FROM_SUM('../src/sum.js'),
+      'node_modules/pad/index.js': '',
+      'src/mock.test.js': "test('sums', () => expect(require('pad').sum).toBe(5));\n",
+    },
+    ['src/a.test.js', 'src/mock.test.js'],
   ],
-  ['a plug-in of Babel', 'newer:jest', onJest({ cache: false }, BABEL, 'SUM')],
-])('a fault that only %s reaches is caught', async ([, tool, files]) => {
-  const repo = Repo.of({ ...SUM, ...files }, [tool]).edit('src/sum.js', '5', '6');
-  expect((await repo.fast()).violations).toMatchObject([{ rule_id: 'test.failed', file: 'src/a.test.js' }]);
+  ['a plug-in of Babel', 'newer:jest', onJest({ cache: false }, BABEL, 'SUM'), ['src/a.test.js']],
+])('a fault that is reached only through %s is caught', async ([, tool, files, failing]) => {
+  const { violations } = await InProcessRepo.of({ ...SUM, ...files }, [tool])
+    .edit('src/sum.js', '5', '6')
+    .fast();
+  expect(violations.map(({ rule_id, file }) => `${rule_id} ${file}`).toSorted()).toEqual(
+    failing.map((file) => `test.failed ${file}`),
+  );
 });
 
 test("a config that lets the runner into the installed packages' tests is blocked", async () => {
   const settings = { include: ['src/*.test.js'], exclude: [] };
-  const repo = Repo.of(
+  const repo = InProcessRepo.of(
     {
       ...SUM,
-      ...onVitest({ test: settings }, { 'src/real.js': 'export const sum = 5;\n' }, ''),
+      ...onVitest({ test: settings }, { 'src/real.js': 'export const sum = 5;\n' }),
       'node_modules/pad/pad.test.js': "throw new Error('not for you');\n",
     },
     ['vitest'],
@@ -193,7 +212,7 @@ test("a config that lets the runner into the installed packages' tests is blocke
 
 test('generated tests that git ignores are run beside the others, and those of an old build are not', async () => {
   const sums = (path) => `require('node:test')('sums', () => require('node:assert').equal(require('${path}').sum, 5));\n`;
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     '.gitignore': 'dist\ngenerated\n',
     'package.json': { name: 'a', scripts: { test: 'node --test' } },
     ...SUM,

@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { inLongRun } from '../support/long.ts';
-import { Repo, rules } from '../support/repo.ts';
+import { InProcessRepo } from '../support/in-process.ts';
+import { inLongRun, LONG } from '../support/long.ts';
+import { rules } from '../support/repo.ts';
 import { inRings } from '../support/rings.ts';
-import { manifest, nodeTest, SINGLE, TSCONFIG, vitestFile } from '../support/sources.ts';
+import { manifest, nodeTest, QUICK_TSC, SINGLE, SMALL_TSCONFIG, vitestFile } from '../support/sources.ts';
+import { CORE, PRICE, workspace } from '../support/typed-workspace.ts';
 
 const CASES = `describe('add', () => {
   test('keeps zero', () => { equal(add(1, 0), 1); });
@@ -32,9 +34,9 @@ const JEST = {
 inRings.each([
   ['Vitest 1', VITEST, ['older:vitest']],
   ...inLongRun(['Vitest 2', VITEST, ['between:vitest']], ['Vitest 3', VITEST, ['middle:vitest']]),
-  ['Vitest 4', VITEST, ['vitest']],
+  // The tests below run these two.
+  ...inLongRun(['Vitest 4', VITEST, ['vitest']], ['Jest 29', JEST, ['older:jest']]),
   ['Vitest 5', VITEST, ['newest:vitest']],
-  ['Jest 29', JEST, ['older:jest']],
   ['Jest 30', JEST, ['newer:jest']],
   ['node:test', { ...NODE, script: 'node --test --watch' }, []],
   ['node:test of Node 26', { ...NODE, script: 'node --test --watch', node: 26 }, []],
@@ -46,7 +48,7 @@ inRings.each([
     'src/add.test.js': runner.test,
     'src/other.test.js': "throw new Error('ran');\n",
   };
-  const repo = Repo.of(files, tools);
+  const repo = InProcessRepo.of(files, tools);
   if (runner.node) repo.onNode(runner.node);
   await repo.run(
     'start',
@@ -59,10 +61,14 @@ inRings.each([
     '--acceptance',
     'Waits',
   );
-  const verdict = await repo.edit('src/add.js', 'a + b', 'a - b').final();
+  repo.edit('src/add.js', 'a + b', 'a - b');
+  // Final mode runs a failing test five times, and fast mode three.
+  const isFinal = LONG || tools.length === 0;
+  const verdict = await (isFinal ? repo.final() : repo.fast());
   expect(verdict.checks.map(({ id }) => id)).toEqual(['test:src/add.test.js']);
   expect(verdict.acceptance.map(({ state }) => state)).toEqual(['proven', 'violated', 'unknown']);
-  expect(rules(verdict)).toEqual(['block test.failed', 'block acceptance.violated', 'block acceptance.unknown']);
+  const unproven = isFinal ? ['block acceptance.unknown'] : [];
+  expect(rules(verdict)).toEqual(['block test.failed', 'block acceptance.violated', ...unproven]);
   expect(verdict.violations[0]).toMatchObject({
     file: 'src/add.test.js',
     message: 'Test failed: add > adds two',
@@ -74,7 +80,7 @@ inRings.each([
 
 describe('Vitest', () => {
   const repoWith = (body, extra = {}) =>
-    Repo.of(
+    InProcessRepo.of(
       {
         'package.json': manifest('one', { scripts: { test: 'vitest run' } }),
         'src/add.js': SINGLE['src/add.js'],
@@ -106,7 +112,7 @@ describe('Vitest', () => {
     await repo.run('start', '--goal', 'Five', '--acceptance', 'Adds five');
     repo.edit('src/add.js', 'a + b', 'a - b').append('src/add.test.js', "test('new', () => expect(1).toMatchSnapshot());\n");
     const before = repo.git('diff');
-    const { acceptance, violations } = await repo.final();
+    const { acceptance, violations } = await repo.fast();
     expect(violations.filter(({ rule_id }) => rule_id === 'test.failed')).toMatchObject([
       { severity: 'block', file: 'src/add.test.js' },
       { severity: 'block', file: 'src/add.test.js' },
@@ -119,7 +125,7 @@ describe('Vitest', () => {
 
 describe('Jest', () => {
   const jestRepo = (jest, files, tools = []) =>
-    Repo.of({ 'package.json': { name: 'one', scripts: { test: 'jest' }, jest }, ...files }, ['older:jest', ...tools]);
+    InProcessRepo.of({ 'package.json': { name: 'one', scripts: { test: 'jest' }, jest }, ...files }, ['older:jest', ...tools]);
   const FILES = {
     'src/add.js': 'exports.add = (a, b) => a + b;\nexports.unused = () => 1;\n',
     'src/add.test.js': "test('adds', () => expect(require('@/add').add(1, 1)).toBe(2));\n",
@@ -138,10 +144,11 @@ describe('Jest', () => {
   test("ts-jest's type error is a failure at its line", async () => {
     const files = {
       'src/add.ts': 'export const add = (a: number, b: number): number => a + b;\n',
-      'src/add.test.ts': "import { add } from './add';\ntest('adds', () => expect(add(1, 1)).toBe(2));\n",
     };
-    const repo = jestRepo({ preset: 'ts-jest' }, files, ['older:ts-jest', 'older:typescript', 'older:@types/jest']);
-    const verdict = await repo.edit('src/add.ts', 'b: number)', 'b: number, c: number)').final();
+    const transform = { '\\.ts$': ['ts-jest', { tsconfig: { lib: ['es5'], types: [], skipLibCheck: true } }] };
+    const repo = jestRepo({ transform }, files, ['older:ts-jest', 'older:typescript']);
+    // A new file needs no run on the baseline.
+    const verdict = await repo.write({ 'src/add.test.ts': "import { add } from './add';\nadd(1);\n" }).fast();
     expect(verdict.violations).toMatchObject([
       { rule_id: 'test.failed', file: 'src/add.test.ts', line: 2, evidence: expect.stringContaining('TS2554') },
     ]);
@@ -156,9 +163,9 @@ describe('any other runner', () => {
   };
 
   test('is one check, judged by its exit status', async () => {
-    const repo = Repo.of(OTHER).edit('src/add.js', 'a + b', 'b + a');
+    const repo = InProcessRepo.of(OTHER).edit('src/add.js', 'a + b', 'b + a');
     expect(await repo.final()).toMatchObject({ status: 'pass', checks: [{ id: 'test:one', status: 'passed' }] });
-    const { violations } = await repo.edit('src/add.js', 'b + a', 'b - a').final();
+    const { violations } = await repo.edit('src/add.js', 'b + a', 'b - a').fast();
     expect(violations).toMatchObject([
       { rule_id: 'test.failed', file: 'run.js', line: 2, evidence: expect.stringContaining('bad sum') },
     ]);
@@ -166,7 +173,7 @@ describe('any other runner', () => {
   });
 
   test('is unknown when it fails on the baseline too, since it may have stopped there', async () => {
-    const repo = Repo.of({
+    const repo = InProcessRepo.of({
       ...OTHER,
       ...SINGLE,
       'package.json': manifest('one', { scripts: { test: 'node --test && false', posttest: 'node run.js' } }),
@@ -175,7 +182,7 @@ describe('any other runner', () => {
   });
 
   test('gives advice for a criterion that can be followed', async () => {
-    const repo = Repo.of(OTHER).edit('src/add.js', 'a + b', 'b + a');
+    const repo = InProcessRepo.of(OTHER).edit('src/add.js', 'a + b', 'b + a');
     await repo.run('start', '--goal', 'Sums', '--acceptance', 'It adds');
     const [advice] = /prove .*/.exec((await repo.final()).violations[0].next_action);
     await repo.run(...advice.split(' '));
@@ -186,7 +193,7 @@ describe('any other runner', () => {
 describe('typecheck', () => {
   const TYPED = {
     'package.json': manifest('one', { scripts: { 'test:types': 'tsc' } }),
-    'tsconfig.json': TSCONFIG,
+    'tsconfig.json': SMALL_TSCONFIG,
     'src/types.ts': 'export type Id = string;\n',
     'src/use.ts': "import type { Id } from './types';\nexport const id: Id = 'a';\n",
   };
@@ -194,7 +201,7 @@ describe('typecheck', () => {
   test.each(['older:typescript', 'typescript', 'newer:typescript'])(
     '%s blocks on an error in a file that did not change',
     async (compiler) => {
-      const repo = Repo.of(TYPED, [compiler]).edit('src/types.ts', 'string', 'number');
+      const repo = InProcessRepo.of(TYPED, [compiler]).edit('src/types.ts', 'string', 'number');
       const { violations } = await repo.fast();
       expect(violations).toMatchObject([
         {
@@ -211,7 +218,7 @@ describe('typecheck', () => {
 
   test('old diagnostics are inherited by count, across a rename', async () => {
     const bad = (name) => `export type ${name} = Missing;\n`;
-    const repo = Repo.of({ ...TYPED, 'src/old.ts': `${'// A line that stays.\n'.repeat(9)}${bad('A')}` }, ['typescript']);
+    const repo = InProcessRepo.of({ ...TYPED, 'src/old.ts': `${'// A line that stays.\n'.repeat(9)}${bad('A')}` }, [QUICK_TSC]);
     repo.git('mv', 'src/old.ts', 'src/moved.ts');
     expect(await repo.final()).toMatchObject({
       status: 'pass',
@@ -223,7 +230,7 @@ describe('typecheck', () => {
   });
 
   test('with no script it is inferred, and only warns where the baseline is not clean', async () => {
-    const repo = Repo.of({ ...TYPED, 'package.json': manifest('one', { scripts: {} }) }, ['typescript']).edit(
+    const repo = InProcessRepo.of({ ...TYPED, 'package.json': manifest('one', { scripts: {} }) }, [QUICK_TSC]).edit(
       'src/types.ts',
       'string',
       'number',
@@ -236,21 +243,25 @@ describe('typecheck', () => {
   });
 
   test('in fast mode consumers are checked only when what they can see changed, inferred types included', async () => {
-    const repo = Repo.shop();
-    const pricing = 'packages/pricing/src/pricing.ts';
-    repo
-      .append(pricing, 'export function rate() {\n  return 1;\n}\n')
-      .append('packages/checkout/src/checkout.ts', "import { rate } from '@shop/pricing';\nexport const r: number = rate();\n")
-      .commit();
-    expect(await repo.edit(pricing, '/ 100', '* 0.01').planned('fast', 'typecheck')).toEqual(['typecheck:@shop/pricing']);
-    expect(await repo.planned('final', 'typecheck')).toContain('typecheck:@shop/checkout');
-    expect(await repo.edit(pricing, 'return 1', "return '1'").planned('fast', 'typecheck')).toEqual([
-      'typecheck:@shop/checkout',
-      'typecheck:@shop/pricing',
+    const repo = InProcessRepo.of(
+      {
+        ...workspace(),
+        'packages/core/tsconfig.json': SMALL_TSCONFIG,
+        'packages/app/tsconfig.json': SMALL_TSCONFIG,
+        [CORE]: `${PRICE}export function rate() {\n  return 1;\n}\n`,
+        'packages/app/src/index.ts': "import { rate } from 'core';\nexport const r: number = rate();\n",
+      },
+      ['typescript'],
+    );
+    expect(await repo.edit(CORE, '* 1.25', '/ 0.8').planned('fast', 'typecheck')).toEqual(['typecheck:core']);
+    expect(await repo.planned('final', 'typecheck')).toContain('typecheck:app');
+    expect(await repo.edit(CORE, 'return 1', "return '1'").planned('fast', 'typecheck')).toEqual([
+      'typecheck:app',
+      'typecheck:core',
     ]);
-    expect((await repo.final()).violations).toMatchObject([
-      { rule_id: 'typecheck.failed', file: 'packages/checkout/src/checkout.ts' },
-      { rule_id: 'api.breaking', file: pricing },
+    expect((await repo.final()).violations.filter(({ severity }) => severity === 'block')).toMatchObject([
+      { rule_id: 'typecheck.failed', file: 'packages/app/src/index.ts' },
+      { rule_id: 'api.breaking', file: CORE },
     ]);
   });
 });
@@ -288,7 +299,7 @@ describe('lint', () => {
       ...config,
       'package.json': manifest('one', { scripts: { lint, test: 'node --test' } }),
     }).map(([path, text]) => [`packages/one/${path}`, text]);
-    const repo = Repo.of({ 'package.json': { workspaces: ['packages/*'] }, ...Object.fromEntries(inPackage) }, [tool]);
+    const repo = InProcessRepo.of({ 'package.json': { workspaces: ['packages/*'] }, ...Object.fromEntries(inPackage) }, [tool]);
     const file = 'packages/one/src/add.js';
     repo.append(file, 'debugger;\n').append('packages/one/src/shout.js', 'debugger;\n').commit();
     const { violations, checks, inherited } = await repo.append(file, '// A comment.\ndebugger;\n').fast();
@@ -304,7 +315,7 @@ describe('lint', () => {
       ...SINGLE,
       'package.json': manifest('one', { scripts: { lint: 'oxlint -D no-debugger src', test: 'node --test' } }),
     };
-    const repo = Repo.of(files, ['oxlint']).append('src/add.js', 'debugger;\n').commit();
+    const repo = InProcessRepo.of(files, ['oxlint']).append('src/add.js', 'debugger;\n').commit();
     expect(await repo.append('src/add.js', '// A comment.\n').fast()).toMatchObject({
       status: 'pass',
       checks: [{ id: 'lint:one' }],
@@ -314,7 +325,11 @@ describe('lint', () => {
 });
 
 test('a test file with no tests is no evidence', async () => {
-  const repo = Repo.of({ ...SINGLE, 'src/add.test.js': nodeTest("import './add.js';", {}) }).edit('src/add.js', 'a + b', 'a - b');
+  const repo = InProcessRepo.of({ ...SINGLE, 'src/add.test.js': nodeTest("import './add.js';", {}) }).edit(
+    'src/add.js',
+    'a + b',
+    'a - b',
+  );
   expect(await repo.final()).toMatchObject({
     complete: false,
     violations: [{ rule_id: 'check.unknown', file: 'src/add.js', line: 2 }],
@@ -323,6 +338,6 @@ test('a test file with no tests is no evidence', async () => {
 
 test('a process that exits in the middle of its tests is no pass', async () => {
   const tests = { first: 'assert.ok(add)', second: 'await new Promise((done) => setTimeout(done, 200)); add(1, 1)' };
-  const repo = Repo.of({ ...SINGLE, 'src/add.test.js': nodeTest("import { add } from './add.js';", tests) });
-  expect((await repo.edit('src/add.js', 'return', 'process.exit(0);\n  return').final()).status).toBe('block');
+  const repo = InProcessRepo.of({ ...SINGLE, 'src/add.test.js': nodeTest("import { add } from './add.js';", tests) });
+  expect((await repo.edit('src/add.js', 'return', 'process.exit(0);\n  return').fast()).status).toBe('block');
 });

@@ -70,12 +70,12 @@ test('a time limit ends the whole process tree, and is never remembered', async 
     "require('child_process').spawn(process.execPath, ['waits.cjs'], { detached: true, stdio: 'ignore' }).unref();\nprocess.on('SIGTERM', () => {});\nrequire('./waits.cjs');\n";
   const repo = slowRepo({
     'escapes.cjs': escapes,
-    '.oguard/policy.yaml': 'version: 1\nchecks:\n  typecheck: { command: node escapes.cjs, timeout: 5 }\n',
+    '.oguard/policy.yaml': 'version: 1\nchecks:\n  typecheck: { command: node escapes.cjs, timeout: 3 }\n',
   }).edit(...HARMLESS);
   expect(await repo.fast()).toMatchObject({
     status: 'warn',
     complete: false,
-    violations: [{ rule_id: 'check.unknown', message: expect.stringContaining('time limit of 5 s') }],
+    violations: [{ rule_id: 'check.unknown', message: expect.stringContaining('time limit of 3 s') }],
   });
   expect(pids(repo).map(isRunning)).toEqual([false, false]);
   expect((await repo.write({ '../go': '' }).fast()).status).toBe('pass');
@@ -88,7 +88,7 @@ test('checks run side by side, but no more of them than there are cores', async 
   const repo = slowRepo({ '.oguard/policy.yaml': policy, 'task.yaml': contract });
   const verdict = repo.final('--contract', 'task.yaml');
   await until(() => pids(repo).length >= names.length - 1);
-  await repo.run('check', '--contract', 'task.yaml', '--budget', '3');
+  await repo.run('check', '--contract', 'task.yaml', '--budget', '1');
   expect(pids(repo)).toHaveLength(names.length - 1);
   repo.write({ '../go': '' });
   expect(await verdict).toMatchObject({ status: 'pass', checks_run: names.length });

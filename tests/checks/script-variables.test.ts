@@ -1,6 +1,10 @@
 // A script's pieces get what its package manager would have given them.
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { settingOf } from '../../libs/languages/javascript/src/packages/script-variables.ts';
+import { InProcessRepo } from '../support/in-process.ts';
+import { inLongRun } from '../support/long.ts';
 import { Repo, rules, toolPath } from '../support/repo.ts';
 import { FAULT, HARMLESS, manifest, nodeTest, SINGLE, vitestFile } from '../support/sources.ts';
 
@@ -11,7 +15,7 @@ const MANAGERS = {
 
 test.each(['npm', 'pnpm'] as const)('the variables are those of the real %s', async (name) => {
   const [program, files] = MANAGERS[name];
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     ...files,
     'package.json': { name: 'mono', version: '9.0.0', workspaces: ['packages/*'] },
     '.npmrc': 'node-options=--no-warnings\nupdate-notifier=false\n',
@@ -38,7 +42,7 @@ const READS_VERSION = {
 };
 
 test("a test that reads its package's version judges the change, and so does the reproduce command", async () => {
-  const repo = Repo.of(READS_VERSION).edit(...HARMLESS);
+  const repo = InProcessRepo.of(READS_VERSION).edit(...HARMLESS);
   const outer = { env: { npm_package_version: '7.7.7', npm_lifecycle_event: 'npx' } };
   expect(await repo.final(outer)).toMatchObject({ status: 'pass', inherited: [] });
   const verdict = await repo.edit('src/add.js', HARMLESS[2], FAULT[2]).final();
@@ -49,20 +53,23 @@ test("a test that reads its package's version judges the change, and so does the
 });
 
 test('a copy of the baseline has the version that the baseline had', async () => {
-  const verdict = await Repo.of(READS_VERSION).edit('package.json', '1.0.0', '1.1.0').final();
+  const verdict = await InProcessRepo.of(READS_VERSION).edit('package.json', '1.0.0', '1.1.0').final();
   expect([rules(verdict), verdict.inherited]).toEqual([['block test.failed'], []]);
 });
 
 test("an ignored .npmrc chooses the shell and Node's options", async () => {
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     ...SINGLE,
     '.gitignore': '.npmrc\n',
-    '.npmrc': 'script-shell=/bin/bash\nnode-options=--expose-gc\n',
-    'package.json': manifest('single', { scripts: { test: 'node --test', lint: '[[ -f src/add.js ]]' } }),
+    // A stand-in, under the name of a shell that the guard accepts.
+    '../ksh': '#!/bin/sh\nCHOSEN=1 exec sh "$@"\n',
+    'package.json': manifest('single', { scripts: { test: 'node --test', lint: 'test -n "$CHOSEN"' } }),
     'src/add.test.js': nodeTest("import { add } from './add.js';", { adds: 'gc();\n  assert.equal(add(2, 3), 5)' }),
   }).edit(...HARMLESS);
-  expect(await repo.final()).toMatchObject({ status: 'pass', inherited: [] });
-  expect((await repo.write({ '.npmrc': '' }).final()).status).not.toBe('pass');
+  chmodSync(join(repo.outside, 'ksh'), 0o755);
+  repo.write({ '.npmrc': `script-shell=${join(repo.outside, 'ksh')}\nnode-options=--expose-gc\n` });
+  expect(await repo.final()).toMatchObject({ status: 'pass', inherited: [], checks_run: 2 });
+  expect((await repo.write({ '.npmrc': '' }).fast()).status).not.toBe('pass');
 });
 
 test.each([
@@ -73,41 +80,48 @@ test.each([
   ['Yarn 1', { 'yarn.lock': '# yarn lockfile v1\n' }, true],
   ['Yarn 4', { 'yarn.lock': '__metadata:\n  version: 8\n' }, false],
 ])('a pre script under %s', async (_, files, runs) => {
-  const repo = Repo.of({ ...files, 'package.json': manifest('one', { scripts: { pretest: 'node a.js', test: 'mocha' } }) });
+  const repo = InProcessRepo.of({
+    ...files,
+    'package.json': manifest('one', { scripts: { pretest: 'node a.js', test: 'mocha' } }),
+  });
   expect((await repo.run('init')).projects[0].commands[0].command).toBe(runs ? 'node a.js && mocha' : 'mocha');
 });
 
 test('pnpm does not run a hook again that the script calls itself', async () => {
   const scripts = { pretest: 'node a.js', test: 'pnpm run pretest && mocha', posttest: 'node b.js' };
-  const repo = Repo.of({ 'pnpm-lock.yaml': "lockfileVersion: '9.0'\n", 'package.json': manifest('one', { scripts }) });
+  const repo = InProcessRepo.of({ 'pnpm-lock.yaml': "lockfileVersion: '9.0'\n", 'package.json': manifest('one', { scripts }) });
   expect((await repo.run('init')).projects[0].commands[0].command).toBe('node a.js && mocha && node b.js');
 });
 
 test('a test is not told to do without colour, unless the user says so', async () => {
+  // Nx sets variables for colour, so this takes the real CLI.
   const repo = Repo.of({
     ...SINGLE,
     'src/add.test.js': nodeTest("import './add.js';", { 'may use colour': 'assert.equal(process.env.NO_COLOR, undefined)' }),
   }).edit(...HARMLESS);
   expect(await repo.final({ env: { NO_COLOR: undefined } })).toMatchObject({ status: 'pass', inherited: [] });
-  expect((await repo.final('--no-cache', { env: { NO_COLOR: '1' } })).status).not.toBe('pass');
+  expect((await repo.fast('--no-cache', { env: { NO_COLOR: '1' } })).status).not.toBe('pass');
 });
 
-test.each(['fast', 'final'])('in %s mode, Vitest tests may use colour and their failures are shown without it', async (mode) => {
-  const repo = Repo.of(
-    {
-      'package.json': manifest('one', { private: true, scripts: { test: 'vitest' } }),
-      'src/add.js': SINGLE['src/add.js'],
-      'src/add.test.js': vitestFile(
-        "import { add } from './add.js';",
-        `test('may use colour', () => expect(process.env.NO_COLOR).toBeUndefined());
+test.each(['fast', ...inLongRun('final')])(
+  'in %s mode, Vitest tests may use colour and their failures are shown without it',
+  async (mode) => {
+    const repo = Repo.of(
+      {
+        'package.json': manifest('one', { private: true, scripts: { test: 'vitest' } }),
+        'src/add.js': SINGLE['src/add.js'],
+        'src/add.test.js': vitestFile(
+          "import { add } from './add.js';",
+          `test('may use colour', () => expect(process.env.NO_COLOR).toBeUndefined());
         test('adds', () => expect({ sum: add(2, 3) }).toEqual({ sum: 5 }));`,
-      ),
-    },
-    ['vitest'],
-  ).edit(...FAULT);
-  const verdict = await repo.run('check', '--mode', mode, '--budget', '60', { env: { NO_COLOR: undefined } });
-  expect(verdict.inherited).toEqual([]);
-  expect(rules(verdict)).toEqual(['block test.failed']);
-  expect(JSON.stringify(verdict.violations)).toContain('adds');
-  expect(JSON.stringify(verdict)).not.toContain('\\u001b');
-});
+        ),
+      },
+      ['vitest'],
+    ).edit(...FAULT);
+    const verdict = await repo.run('check', '--mode', mode, '--budget', '60', { env: { NO_COLOR: undefined } });
+    expect(verdict.inherited).toEqual([]);
+    expect(rules(verdict)).toEqual(['block test.failed']);
+    expect(JSON.stringify(verdict.violations)).toContain('adds');
+    expect(JSON.stringify(verdict)).not.toContain('\\u001b');
+  },
+);

@@ -1,6 +1,7 @@
 // Final mode gives what the repository's own commands give, whatever a run of chosen files would miss.
 import { describe, expect, test } from 'vitest';
-import { Repo, rules } from '../support/repo.ts';
+import { InProcessRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 import { HARMLESS, manifest, nodeTest, SINGLE, vitestFile } from '../support/sources.ts';
 
 const withScripts = (scripts, extra = {}) => ({
@@ -16,7 +17,7 @@ describe('coverage thresholds', () => {
     'package.json': {
       name: 'one',
       scripts: { test: 'jest --coverage' },
-      jest: { coverageThreshold: { global: { lines: 100 } } },
+      jest: { transform: {}, coverageProvider: 'v8', coverageThreshold: { global: { lines: 100 } } },
     },
     'src/add.js': `${SOURCE}module.exports = add;\n`,
     'src/add.test.js': "test('adds', () => expect(require('./add.js')(2, 3)).toBe(5));\n",
@@ -24,7 +25,7 @@ describe('coverage thresholds', () => {
 
   test("Vitest's blocks a new uncovered branch, and neither a report nor a raised threshold is written", async () => {
     const config = { test: { coverage: { include: ['src/add.js'], thresholds: { lines: 90, autoUpdate: true } } } };
-    const repo = Repo.of(
+    const repo = InProcessRepo.of(
       {
         'package.json': manifest('one', { scripts: { test: 'vitest run --coverage' } }),
         'vitest.config.js': `export default ${JSON.stringify(config)};\n`,
@@ -34,7 +35,10 @@ describe('coverage thresholds', () => {
       ['middle:vitest', 'middle:@vitest/coverage-v8'],
     ).edit(...HARMLESS);
     expect(await repo.final()).toMatchObject({ status: 'pass', checks: [{ kind: 'test' }, { kind: 'coverage' }] });
-    const verdict = await repo.edit(...UNCOVERED).final();
+    const verdict = await repo
+      .commit()
+      .edit(...UNCOVERED)
+      .final();
     expect(verdict.violations).toMatchObject([
       {
         rule_id: 'test.failed',
@@ -47,7 +51,7 @@ describe('coverage thresholds', () => {
   });
 
   test("Jest's blocks, but not where the baseline misses it too, and a failing test is told once", async () => {
-    const repo = Repo.of(JEST, ['newer:jest']).edit(...UNCOVERED);
+    const repo = InProcessRepo.of(JEST, ['newer:jest']).edit(...UNCOVERED);
     const verdict = await repo.final();
     expect(rules(verdict)).toEqual(['block test.failed']);
     expect(repo.has('coverage')).toBe(false);
@@ -55,13 +59,12 @@ describe('coverage thresholds', () => {
 
     repo.write({ coverage: null }).commit().edit('src/add.js', 'a += 1;', 'a += 1;\n    a += 2;');
     expect(rules(await repo.final())).toEqual(['warn test.inherited']);
-    expect((await repo.edit('src/add.js', 'a + b', 'a - b').final()).violations).toMatchObject([
-      { message: 'Test failed: adds' },
-    ]);
+    repo.write({ 'src/wrong.test.js': JEST['src/add.test.js'].replace('toBe(5)', 'toBe(6)') });
+    expect((await repo.final()).violations).toMatchObject([{ message: 'Test failed: adds' }]);
   });
 
   test.runIf(process.allowedNodeEnvironmentFlags.has('--test-coverage-lines'))("Node's own blocks too", async () => {
-    const repo = Repo.of(withScripts({ test: 'node --test --experimental-test-coverage --test-coverage-lines=100' }));
+    const repo = InProcessRepo.of(withScripts({ test: 'node --test --experimental-test-coverage --test-coverage-lines=100' }));
     expect((await repo.edit(...UNCOVERED).final()).violations).toMatchObject([
       { severity: 'block', message: 'Line coverage does not meet threshold of 100%.' },
     ]);
@@ -69,11 +72,16 @@ describe('coverage thresholds', () => {
 });
 
 describe('linters', () => {
+  // These tests of the package take no time.
+  const withCheckers = (scripts) => withScripts({ test: 'test -f src/add.js', ...scripts });
+
   test.each([
     ['eslint . --max-warnings 1', 'newer:eslint'],
     ['oxlint --max-warnings 1', 'oxlint'],
   ])('`%s` blocks the warning that exceeds its budget, and is not blamed on a later change', async (lint, tool) => {
-    const repo = Repo.of({ ...withScripts({ lint }), 'eslint.config.js': eslintConfig({ 'no-debugger': 'warn' }) }, [tool]);
+    const repo = InProcessRepo.of({ ...withCheckers({ lint }), 'eslint.config.js': eslintConfig({ 'no-debugger': 'warn' }) }, [
+      tool,
+    ]);
     repo.append('src/shout.js', 'debugger;\n').commit();
     expect((await repo.edit(...HARMLESS).final()).status).toBe('pass');
     const verdict = await repo.append('src/add.js', 'debugger;\n').final();
@@ -84,7 +92,7 @@ describe('linters', () => {
   });
 
   test('a config that lints another kind of file is obeyed, and what git ignores is not blamed', async () => {
-    const repo = Repo.of(
+    const repo = InProcessRepo.of(
       {
         'package.json': manifest('one', { scripts: { lint: 'eslint .' } }),
         'eslint.config.js': `const processor = {
@@ -110,7 +118,7 @@ describe('linters', () => {
     ['oxlint --fix -D no-var -D no-dupe-keys', 'oxlint'],
   ])('`%s` blocks only what it cannot fix, and edits nothing', async (lint, tool) => {
     const config = eslintConfig({ 'no-var': 'error', 'no-dupe-keys': 'error' });
-    const repo = Repo.of({ ...withScripts({ lint }), 'eslint.config.js': config }, [tool]);
+    const repo = InProcessRepo.of({ ...withCheckers({ lint }), 'eslint.config.js': config }, [tool]);
     repo.edit('src/add.js', 'return a + b', 'var sum = a + b;\n  return sum');
     expect((await repo.final()).status).toBe('pass');
     expect(rules(await repo.edit('src/add.js', 'return sum', 'return { sum, sum }.sum').final())).toEqual(['block lint.failed']);
@@ -118,7 +126,10 @@ describe('linters', () => {
   });
 
   test("a format check beside the linter runs, and does not trip on the guard's state", async () => {
-    const repo = Repo.of(withScripts({ lint: 'oxlint', 'format:check': 'prettier --check .' }), ['oxlint', 'middle:prettier']);
+    const repo = InProcessRepo.of(withCheckers({ lint: 'oxlint', 'format:check': 'prettier --check .' }), [
+      'oxlint',
+      'middle:prettier',
+    ]);
     await repo.sh('node_modules/.bin/prettier --write .');
     expect(
       (
@@ -136,7 +147,10 @@ describe('linters', () => {
   test("a framework's checker in a `check` script runs after its set-up step, for any file", async () => {
     const checker = `#!/bin/sh\ntest -f dist/synced || exit 2\ngrep -q broken src/page.html || exit 0
       printf '%s/src/page.html:1:1\\nError: It is broken. (ts)\\n' "$PWD"; exit 1\n`;
-    const repo = Repo.of({ ...withScripts({ check: 'svelte-kit sync && svelte-check' }), 'src/page.html': 'fine\n' }).write({
+    const repo = InProcessRepo.of({
+      ...withCheckers({ check: 'svelte-kit sync && svelte-check' }),
+      'src/page.html': 'fine\n',
+    }).write({
       'node_modules/.bin/svelte-kit': '#!/bin/sh\nmkdir -p dist && touch dist/synced\n',
       'node_modules/.bin/svelte-check': checker,
     });
@@ -149,7 +163,7 @@ describe('linters', () => {
 });
 
 test('a change that no check looked at warns, unless it is prose', async () => {
-  const repo = Repo.of({ 'package.json': manifest('one', { scripts: {} }), 'a.css': '', 'README.md': '' });
+  const repo = InProcessRepo.of({ 'package.json': manifest('one', { scripts: {} }), 'a.css': '', 'README.md': '' });
   expect((await repo.append('README.md', 'More.\n').final()).status).toBe('pass');
   expect((await repo.write({ 'a.css': null, 'b.html': '<p>\n' }).final()).violations).toMatchObject([
     { rule_id: 'test.missing', severity: 'warn', message: 'No check looked at a.css, b.html.' },
@@ -173,7 +187,7 @@ describe('suites beyond `test`', () => {
     ['a package', APP, ''],
     ['a workspace member', { 'package.json': { name: 'mono', workspaces: ['packages/*'] }, ...inMember }, 'packages/app/'],
   ])("%s's is named and not run, and the advice turns it on", async (_, files, folder) => {
-    const repo = Repo.of(files).edit(`${folder}src/sums.js`, 'a + b', 'b + a');
+    const repo = InProcessRepo.of(files).edit(`${folder}src/sums.js`, 'a + b', 'b + a');
     expect(await repo.final()).toMatchObject({ status: 'pass', not_checked: [{ id: 'test:integration:app' }] });
 
     const warned = await repo.edit(`${folder}src/sums.js`, 'a * b', 'a / b').final();
@@ -190,7 +204,7 @@ describe('suites beyond `test`', () => {
     ['the same files as `test` is no reason to warn', 'sh each.sh test/', []],
     ['other files still is', 'sh each.sh test/unit.test.js', ['warn test.missing']],
   ])('one that runs whole on %s', async (_, main, found) => {
-    const repo = Repo.of({
+    const repo = InProcessRepo.of({
       ...APP,
       'each.sh': 'node --test $(find "$1" -type f)\n',
       'package.json': manifest('app', { scripts: { test: main, 'test-tap': 'sh each.sh test/ --tap' } }),
@@ -199,7 +213,7 @@ describe('suites beyond `test`', () => {
   });
 
   test('a criterion is not proven by the unit tests when its test is in another suite, which binding that test turns on', async () => {
-    const repo = Repo.of(APP);
+    const repo = InProcessRepo.of(APP);
     await repo.run('start', '--goal', 'Tidy the sums', '--kind', 'refactor', '--acceptance', 'multiplies two numbers');
     await repo.edit('src/sums.js', 'a * b', 'a / b').run('prove', 'ac-1', '--check', 'test');
     const verdict = await repo.final();
@@ -209,7 +223,7 @@ describe('suites beyond `test`', () => {
     expect(ranWide(repo)).toBe(false);
 
     await repo.run('prove', 'ac-1', '--test', 'test/wide.test.js::multiplies two numbers');
-    expect((await repo.final()).acceptance).toMatchObject([{ state: 'violated' }]);
+    expect((await repo.fast()).acceptance).toMatchObject([{ state: 'violated' }]);
     expect(await repo.edit('src/sums.js', 'a / b', 'b * a').final()).toMatchObject({
       status: 'pass',
       acceptance: [{ state: 'proven' }],
@@ -226,13 +240,13 @@ describe('a script that the change itself breaks is not excused by the baseline'
     ['build', 'node --check src/add.js', 'node --check src/gone.js', 'block build.failed'],
     ['test', 'node src/add.test.js', 'node src/gone.test.js', 'block test.failed'],
   ])('%s', async ([name, before, after, finding]) => {
-    const repo = Repo.of({ ...withScripts({ [name]: before }), ...WARNS }, ['newer:eslint']);
+    const repo = InProcessRepo.of({ ...withScripts({ [name]: before }), ...WARNS }, ['newer:eslint']);
     expect(rules(await repo.edit('package.json', before, after).final())).toContain(finding);
   });
 });
 
 test('a step that writes a file with `echo` runs before the tests', async () => {
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     ...withScripts({ pretest: 'echo 5 > sum.txt' }),
     '.gitignore': 'sum.txt\n',
     'src/add.test.js': nodeTest("import { readFileSync } from 'node:fs';\nimport { add } from './add.js';", {
@@ -244,6 +258,6 @@ test('a step that writes a file with `echo` runs before the tests', async () => 
 
 test('tests that the main suite runs by a glob are not said to be left to another suite', async () => {
   const scripts = { test: 'node run.js src/**/*.test.js', 'test:browser': 'in-browser ./src/*' };
-  const repo = Repo.of({ ...withScripts(scripts), 'run.js': "import './src/add.test.js';\n" });
+  const repo = InProcessRepo.of({ ...withScripts(scripts), 'run.js': "import './src/add.test.js';\n" });
   expect(await repo.edit(...HARMLESS).final()).toMatchObject({ violations: [], not_checked: [{ id: 'test:browser:one' }] });
 });

@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { linkPackage, linkWorkspaces, ROOT } from '../../tools/scratch.mjs';
+import { InProcessRepo } from '../support/in-process.ts';
 import { places } from '../support/ordinary.ts';
-import { Repo, toolPath } from '../support/repo.ts';
+import { toolPath } from '../support/repo.ts';
 import { BUILT, nodeTest, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
 const below = (folder, files) => Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]));
 
 test('two workspaces below the root are kept apart, though their packages have the same names', async () => {
-  const repo = Repo.of({ ...below('admin', WORKSPACE), ...below('the shop', BUILT), 'server/main.go': '' });
+  const repo = InProcessRepo.of({ ...below('admin', WORKSPACE), ...below('the shop', BUILT), 'server/main.go': '' });
   for (const folder of ['admin', 'the shop']) linkWorkspaces(join(repo.dir, folder));
 
   repo.write({ 'admin/shared.env.txt': '' });
@@ -27,7 +28,7 @@ test('two workspaces below the root are kept apart, though their packages have t
 
 test("an Nx workspace below the root has its targets' folders and inputs, and its own door", async () => {
   const target = { command: 'node --test libs/tax/tax.test.js', inputs: ['{workspaceRoot}/libs/rates/rate.txt'] };
-  const repo = Repo.of(
+  const repo = InProcessRepo.of(
     below('frontend', {
       'nx.json': {},
       'package.json': { name: 'frontend', type: 'module', scripts: { smoke: 'node libs/tax/tax.js' } },

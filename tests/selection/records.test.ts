@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { InProcessRepo } from '../support/in-process.ts';
 import { inLongRun } from '../support/long.ts';
-import { Repo, rules } from '../support/repo.ts';
+import { rules } from '../support/repo.ts';
 import { inRings } from '../support/rings.ts';
-import { manifest, TSCONFIG, vitestFile } from '../support/sources.ts';
+import { manifest, SMALL_TSCONFIG, vitestFile } from '../support/sources.ts';
 
 const MATH = `export function add(a, b) { return a + b; }
 /** Héllo, 😀. */
@@ -35,7 +36,7 @@ function vitestRepo(tool = 'vitest', extra = {}) {
     `src/${name}.test.ts`,
     vitestFile("import * as lib from './index';", `test('${name}', () => ${body});`),
   ]);
-  return Repo.of(
+  return InProcessRepo.of(
     {
       'package.json': manifest('lib', { private: true, exports: undefined, scripts: { test: 'vitest' } }),
       'src/index.ts': "export * from './math';\n",
@@ -52,7 +53,7 @@ function jestRepo(tool, jest = {}) {
     `src/${name}.test.js`,
     `const lib = require('./math');\ntest('${name}', () => ${body});\n`,
   ]);
-  return Repo.of(
+  return InProcessRepo.of(
     {
       'package.json': { name: 'lib', scripts: { test: 'jest' }, jest },
       'src/math.js': `${MATH.replaceAll('export ', '')}module.exports = { add, double, Counter, unused };\n`,
@@ -76,8 +77,8 @@ inRings.for([
     ['Vitest 2', () => vitestRepo('between:vitest')],
     ['Vitest 3', () => vitestRepo('middle:vitest')],
     ['Jest 29', () => jestRepo('older:jest')],
+    ['Jest 30 with no transform', () => jestRepo('newer:jest', { transform: {} })],
   ),
-  ['Vitest 4', () => vitestRepo()],
   [
     'Vitest 4 with projects',
     () =>
@@ -87,7 +88,7 @@ inRings.for([
   ],
   ['Vitest 5', () => vitestRepo('newest:vitest')],
   ['Jest 30', () => jestRepo('newer:jest')],
-  ['Jest 30 with no transform', () => jestRepo('newer:jest', { transform: {} })],
+  ['Jest 29 with no transform', () => jestRepo('older:jest', { transform: {} })],
 ])('%s is recorded, and fast mode chooses by the records', async ([, make]) => {
   const repo = make();
   expect(await repo.run('learn')).toMatchObject({ exit: 0, recorded: 4, failing: [], unrecorded: [] });
@@ -95,13 +96,12 @@ inRings.for([
   expect(await chosenFor(repo, 'n * 2', 'n + n')).toEqual(['double']);
   expect(await chosenFor(repo, '++this.count', '(this.count += 1)')).toEqual(['bump']);
   expect(await chosenFor(repo, 'a + b', 'a - b')).toEqual(['add']);
-  expect(rules(await repo.fast())).toEqual(['block test.failed']);
 });
 
 describe('a record gives way to imports', () => {
-  test('for an edit outside function bodies, a function in no record, and final mode', async () => {
+  test('for an edit outside function bodies, a function in no record, final mode, and what has changed since', async () => {
     const repo = vitestRepo();
-    await repo.run('learn');
+    expect(await repo.run('learn')).toMatchObject({ recorded: 4 });
     for (const edit of [
       ['LIMIT = 10', 'LIMIT = 11'],
       ['count = 0', 'count = 1'],
@@ -112,50 +112,47 @@ describe('a record gives way to imports', () => {
       expect([edit, await chosenFor(repo, ...edit)]).toEqual([edit, ALL]);
     // A closure that never ran can only be made by the function around it.
     expect(await chosenFor(repo, "'wiped'", "'gone'")).toEqual(['reset']);
+    expect(await chosenFor(repo, '++this.count', '(this.count += 1)')).toEqual(['bump']);
+
+    repo.git('checkout', '.');
+    repo.edit('src/math.ts', 'n * 2', 'add(n, n)').edit('src/bump.test.ts', 'toBe(1)', 'toBe(lib.add(0, 1))').commit();
+    expect(await chosenFor(repo, 'a + b', 'b + a')).toEqual(['add', 'bump', 'double']);
+    expect(names(await repo.write({ '.env': 'MODE=other\n', '.git/info/exclude': '.env\n' }).planned())).toEqual(ALL);
+    repo.write({ '.env': null }).git('reset', '--hard', 'HEAD~1');
+
     expect(
       await chosenFor(repo, '😀. */\nexport const double = (n) => n * 2', 'twice. */\nexport const double = (n) => 2 * n'),
     ).toEqual(['double']);
     expect(await repo.run('learn')).toMatchObject({ recorded: 1, up_to_date: 3 });
   });
 
-  test('once a test, or what it ran, has changed since', async () => {
-    const repo = vitestRepo();
-    await repo.run('learn');
-    repo.edit('src/math.ts', 'n * 2', 'add(n, n)').edit('src/bump.test.ts', 'toBe(1)', 'toBe(lib.add(0, 1))').commit();
-    expect(await chosenFor(repo, 'a + b', 'b + a')).toEqual(['add', 'bump', 'double']);
-    expect(names(await repo.write({ '.env': 'MODE=other\n', '.git/info/exclude': '.env\n' }).planned())).toEqual(ALL);
-  });
-
-  test('for a test that can run the code in another process, or shares its modules with others', async () => {
-    const spawning = vitestRepo().edit('src/bump.test.ts', 'import *', "import 'node:child_process';\nimport *").commit();
-    await spawning.run('learn');
-    expect(await chosenFor(spawning, 'a + b', 'b + a')).toEqual(['add', 'bump']);
-    const shared = vitestRepo('vitest', { 'vitest.config.js': 'export default { test: { isolate: false } };\n' });
-    expect(await shared.run('learn')).toMatchObject({
-      recorded: 0,
-      unrecorded: [{ reason: expect.stringContaining('isolated') }],
+  test('for a test that can run the code in another process, and for what runs while a module loads', async () => {
+    const repo = vitestRepo('vitest', {
+      'src/index.ts': "import { double } from './math';\nexport * from './math';\nexport const four = double(2);\n",
     });
-    expect(await chosenFor(shared, 'a + b', 'b + a')).toEqual(ALL);
+    await repo.edit('src/bump.test.ts', 'import *', "import 'node:child_process';\nimport *").commit().run('learn');
+    expect(await chosenFor(repo, 'a + b', 'b + a')).toEqual(['add', 'bump']);
+    expect(await chosenFor(repo, 'n * 2', '2 * n')).toEqual(ALL);
+  });
+
+  test('for tests that share their modules', async () => {
+    const repo = vitestRepo('vitest', { 'vitest.config.js': 'export default { test: { isolate: false } };\n' });
+    expect(await repo.run('learn')).toMatchObject({ recorded: 0, unrecorded: [{ reason: expect.stringContaining('isolated') }] });
+    expect(await chosenFor(repo, 'a + b', 'b + a')).toEqual(ALL);
   });
 });
 
-test('what runs while a module loads counts for every test', async () => {
-  const repo = vitestRepo('vitest', {
-    'src/index.ts': "import { add } from './math';\nexport * from './math';\nexport const three = add(1, 2);\n",
-  });
-  await repo.run('learn');
-  expect(await chosenFor(repo, 'a + b', 'b + a')).toEqual(ALL);
-});
-
-test('an ordinary check records too, and a later edit runs only its own tests', async () => {
-  const repo = vitestRepo();
-  expect(await repo.edit('src/math.ts', 'a + b', 'b + a').fast()).toMatchObject({ status: 'pass', checks_run: 4 });
+test('an ordinary check records too, and a later edit runs only its own tests, which block a fault', async () => {
+  const repo = vitestRepo('vitest', { 'src/reset.test.ts': null });
+  const first = await repo.edit('src/math.ts', 'a + b', 'b + a').fast();
+  expect(first).toMatchObject({ status: 'pass', checks_run: 3 });
   const verdict = await repo.edit('src/math.ts', 'n * 2', '2 * n').fast();
   expect(verdict.checks.filter(({ kind }) => kind === 'test')).toMatchObject([
     { id: 'test:src/double.test.ts', cached: false },
     { id: 'test:src/add.test.ts', cached: true },
   ]);
-  expect((await repo.final()).checks.filter(({ kind, cached }) => kind === 'test' && !cached)).toHaveLength(3);
+  expect((await repo.final()).checks.filter(({ kind, cached }) => kind === 'test' && !cached)).toHaveLength(2);
+  expect(rules(await repo.commit().edit('src/math.ts', 'b + a', 'b - a').fast())).toEqual(['block test.failed']);
 });
 
 test('in a large project, fast mode typechecks an edit inside a typed function in its file alone', async () => {
@@ -165,12 +162,12 @@ test('in a large project, fast mode typechecks an edit inside a typed function i
   ]);
   const files = {
     'package.json': { name: 'big', private: true, scripts: { typecheck: 'tsc --noEmit' } },
-    'tsconfig.json': TSCONFIG,
+    'tsconfig.json': SMALL_TSCONFIG,
     'src/user.ts': "import { f1 } from './m1';\nexport const n: number = f1();\n",
     ...Object.fromEntries(modules),
   };
   for (const tool of ['typescript', ...inLongRun('older:typescript'), 'newer:typescript']) {
-    const repo = Repo.of(files, [tool]).edit('src/m1.ts', 'return 1', "return '1'");
+    const repo = InProcessRepo.of(files, [tool]).edit('src/m1.ts', 'return 1', "return '1'");
     expect((await repo.run('plan')).checks).toMatchObject([{ kind: 'typecheck', files: ['src/m1.ts'] }]);
     expect((await repo.fast()).violations[0]).toMatchObject({ rule_id: 'typecheck.failed', file: 'src/m1.ts', line: 2 });
     repo.edit('src/m1.ts', ': number', ': string');

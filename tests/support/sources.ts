@@ -83,3 +83,9 @@ export const TSCONFIG = {
   },
   include: ['src'],
 };
+
+/** With the smallest library, which the compiler reads soonest. */
+export const SMALL_TSCONFIG = { ...TSCONFIG, compilerOptions: { ...TSCONFIG.compilerOptions, lib: ['es5'] } };
+
+/** TypeScript's native compiler, which starts soonest. It is for tests in which the version does not matter. */
+export const QUICK_TSC = 'newer:typescript';
