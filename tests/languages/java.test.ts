@@ -166,3 +166,17 @@ describe('weakened tests', () => {
     ['renamed', {}, edited('taxes', 'takesAQuarter'), []],
   ]);
 });
+
+test('a test that passes on an emptied method proves nothing', async () => {
+  const repo = javaRepo(MAVEN);
+  await repo.run('start', '--kind', 'feature', '--goal', 'Halve', '--scope', 'api/**');
+  repo.edit(
+    'api/src/main/java/shop/Gross.java',
+    '  public',
+    '  public static int half(int net) {\n    return net / 2;\n  }\n\n  public',
+  );
+  repo.edit(GROSS, '  @Test', '  @Test\n  public void halves() {\n    assertTrue(Gross.half(4) >= 0);\n  }\n\n  @Test');
+  expect((await repo.final()).violations).toMatchObject([
+    { rule_id: 'test.vacuous', severity: 'block', file: GROSS, evidence: expect.stringContaining('`if (true) return 0;`') },
+  ]);
+});

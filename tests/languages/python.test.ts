@@ -190,3 +190,20 @@ describe('weakened tests', () => {
     ['deleted with its subject', {}, { [NAMES]: null, 'py/core/src/shop_core/names.py': null }, []],
   ]);
 });
+
+test('a test that passes on an emptied function proves nothing, and a second change in a fix is found', async () => {
+  const repo = Repo.of(PYTHON);
+  delete repo.env.OGUARD_PROOF_BUDGET;
+  await repo.run('start', '--kind', 'feature', '--goal', 'Halve', '--scope', 'py/core/**');
+  repo
+    .append(TAX, '\n\ndef half(net):\n    return net // 2\n')
+    .append(TAXES, '\n\ndef test_halves():\n    tax.half(4)\n    assert tax\n');
+  expect((await repo.final()).violations).toMatchObject([{ rule_id: 'test.vacuous', severity: 'block', file: TAXES, line: 8 }]);
+  expect(rules(await repo.edit(TAXES, 'assert tax\n', 'assert tax.half(4) == 2\n').final())).toEqual([]);
+
+  await repo.run('finish');
+  await repo.commit().run('start', '--kind', 'bugfix', '--goal', 'No tax on refunds', '--scope', 'py/core/**');
+  repo.edit(TAX, 'net * 25', 'max(net, 0) * 25').edit(TAX, 'net // 2', 'abs(net) // 2');
+  repo.append(TAXES, '\n\ndef test_spares_refunds():\n    assert tax.tax(-100) == 0\n');
+  expect((await repo.final()).violations).toMatchObject([{ rule_id: 'change.unneeded', file: TAX, line: 6 }]);
+});

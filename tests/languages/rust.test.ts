@@ -227,3 +227,11 @@ describe('weakened tests', () => {
     ['renamed', {}, edited('fn taxes', 'fn takes_a_quarter'), []],
   ]);
 });
+
+test('a test that passes on an emptied function proves nothing, and one that expects zero does', async () => {
+  const repo = Repo.of(RUST).edit(TAX, 'pub fn tax', 'pub fn half(net: i32) -> i32 {\n    net / 2\n}\n\npub fn tax');
+  await repo.run('start', '--kind', 'feature', '--goal', 'Halve', '--scope', 'crates/core/**');
+  repo.edit(...adding('halves', 'assert!(half(1) >= 0)'));
+  expect((await repo.final()).violations).toMatchObject([{ rule_id: 'test.vacuous', severity: 'block', file: TAX }]);
+  expect(rules(await repo.edit(TAX, '>= 0', '== 0').final())).toEqual([]);
+});

@@ -85,12 +85,12 @@ export interface Break {
   variant: Variant;
 }
 
-/** Tells the new and changed tests of a file from the others. */
+/** The tests of a file that are offered as proof, by name. */
 export interface OfferedTests {
-  /** The titles of those that are as they were. */
-  kept: string[];
-  /** The first and last line of each run of added lines. */
-  added: [number, number][];
+  /** Each list is tried until one of its tests holds the change. */
+  groups: string[][];
+  /** Those that assert only presence or shape. */
+  vague: string[];
 }
 
 /** What to try with one test command. */
@@ -113,7 +113,7 @@ export interface TestName {
   line?: number | undefined;
 }
 
-/** A `crash` is an error that the code threw, and not an assertion that failed. */
+/** A `crash` is an error that the code threw, and not one of the test itself. */
 export type Notice = 'assertion' | 'crash';
 
 /** What came of one break. */
@@ -130,7 +130,9 @@ export interface TriedTest extends TestName {
   noticed: (Break & { by: Notice })[];
   /** It passed although the broken code ran, in it or as its file loaded. */
   unnoticed: Break[];
-  /** Each break that it reaches is in one of those lists. Trying ends early once an assertion notices more than an emptying. */
+  /** An assertion of it noticed a wrong result, and not only that the code is gone. Trying ends there. */
+  isHeld: boolean;
+  /** Each emptying and condition that it reaches was tried, and each break that was tried is in one of those lists. */
   isThorough: boolean;
 }
 

@@ -118,6 +118,17 @@ export type {
   ObservationKind,
   Untestable,
 } from './observation.ts';
+export type {
+  Crutch,
+  CrutchEdit,
+  CrutchKind,
+  CrutchRemoval,
+  EmptiedFunction,
+  Emptyings,
+  EmptyingWay,
+  Hunk,
+  Rewrite,
+} from './plain-edit.ts';
 export type { PolicyCheck, PolicyFile, Provenance, Provision, Terms } from './policy.ts';
 export type { History, HistoryRecord, ObligationMode, Receipt, ToolResult, Who } from './promises.ts';
 export type {
@@ -171,3 +182,4 @@ export {
   type Verdict,
   type Violation,
 } from './verdict.ts';
+export type { DeclaredTest, UnneededHunk, Weakness, WeakProof } from './weak-proof.ts';

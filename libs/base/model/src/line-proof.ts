@@ -1,6 +1,5 @@
 // How much of a change the tests hold: what the experiments on it showed, line by line.
-import type { PlannedCheck } from './check.ts';
-import type { Notice, SiteKind, Span, TestName } from './experiment.ts';
+import type { Notice, SiteKind, Span, TestName, TriedTest } from './experiment.ts';
 
 /** `pinned`: a test noticed when the line was broken. */
 export type LineState = 'not_run' | 'run' | 'pinned';
@@ -16,6 +15,8 @@ export interface TextBreak {
   replacement: string;
   /** The nearest named function around it. */
   within: string | undefined;
+  /** Set when `replacement` was put first in the body of `within`, with no probes. */
+  inPlainText?: true;
 }
 
 export interface LineResult {
@@ -40,15 +41,14 @@ export interface UnrunCode {
   nearest: TestName | undefined;
 }
 
-/** A new or changed test, and what it noticed. */
-export interface OfferedTest extends TestName {
-  check: PlannedCheck;
+/** A test that is offered as proof, and what it noticed. */
+export interface OfferedTest extends TestName, Pick<TriedTest, 'isHeld' | 'isThorough'> {
   /** The changed functions that it enters itself. Undefined where code may have run unseen. */
   enters: { path: string; name: string | undefined; line: number }[] | undefined;
   noticed: (TextBreak & { by: Notice })[];
   unnoticed: TextBreak[];
-  /** Each break that it reaches is in one of those lists. */
-  isThorough: boolean;
+  /** It runs a changed line that is never broken, such as one that logs. */
+  runsUnbroken: boolean;
 }
 
 export interface LineProof {
@@ -58,8 +58,9 @@ export interface LineProof {
   unmeasured: { path: string; lines: number; reason: string }[];
   unrun: UnrunCode[];
   offered: OfferedTest[];
-  /** The test files whose new and changed tests are still to be tried. */
+  /** The test files whose offered tests are still to be tried. */
   awaited: string[];
+  budgetLeftMs: number;
   durationMs: number;
 }
 

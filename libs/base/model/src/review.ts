@@ -4,6 +4,7 @@ import type { Contract, Criterion, Severity } from './contract.ts';
 import type { Failure, Result } from './evidence.ts';
 import type { LineProof } from './line-proof.ts';
 import type { CheckKind, Obstacle } from './repository.ts';
+import type { UnneededHunk, WeakProof } from './weak-proof.ts';
 
 export interface RunCount {
   failed: number;
@@ -75,8 +76,8 @@ export interface CriterionOutcome {
   criterion: Criterion;
   state: CriterionState;
   evidence: string;
-  /** For an unknown one: what is missing, if it is not a test. */
-  lacks?: 'runner' | 'result' | 'script';
+  /** For an unknown one: what is missing, if it is not a test. With `strength` its test is vacuous, and with `assertion` shared. */
+  lacks?: 'runner' | 'result' | 'script' | 'strength' | 'assertion';
   /** For an unknown one whose test is in a suite that did not run: that script, and the flags of `prove` that run it. */
   owner?: { script: string; flags: string };
   /** For an unknown one with nothing bound to it: a test with no result, which may hold a test titled like it. */
@@ -98,6 +99,8 @@ export interface Proof {
   state: 'proven' | 'missing' | 'unknown' | 'pending';
   /** For an unknown metric: it was measured, but the difference may be noise. */
   isWithinNoise?: boolean;
+  /** For missing new behaviour: there are tests for it, and they cannot fail. */
+  isVacuous?: boolean;
   evidence: string;
   witness?: Witness;
 }
@@ -142,6 +145,8 @@ export interface Review {
   untried: Obstacle[];
   /** In final mode, unless a test fails anew. */
   lineProof?: LineProof | undefined;
+  weakProofs: WeakProof[];
+  unneeded: UnneededHunk[];
 }
 
 /** Changed files, by how they stand to the declared scope. */

@@ -35,6 +35,7 @@ export { baseName, folderLookup, folderOf, foldersUpFrom, isInside } from './pat
 export { matcher } from './paths/globs.ts';
 export { isGuardFile, isModulePolicy, POLICY_PATH, SAVED_CONTRACTS, SAVED_COSTS, SIGNED_APPROVALS } from './paths/guard-files.ts';
 export { anyNameIn } from './paths/names.ts';
+export { breakText, shortCode } from './text/break-text.ts';
 export { lineFinder } from './text/line-finder.ts';
 export { REPORT_MARKS } from './text/report-marks.ts';
 export { pastable, shellJoin, shellQuote } from './text/shell-quoting.ts';

@@ -1,8 +1,11 @@
 export { tagConstraints, tagsOf } from './boundaries/tags.ts';
 export { Diff, linesOf, oldPathOf } from './diff.ts';
+export { isRunnable } from './edits/hunks.ts';
+export { editsOf, type ChangeEdits } from './edits/plain-edits.ts';
 export { harnessOf } from './harness.ts';
 export { observe, type Drift } from './observe.ts';
 export { ownersOf, readOwners } from './owners.ts';
 export { isNewlyRequired } from './required.ts';
 export { onlyRegisters } from './settings/tsconfig.ts';
+export { declaredTestsIn } from './tests/declared.ts';
 export { unreportedIn, writtenSkips } from './tests/written.ts';

@@ -1,4 +1,5 @@
 // What a review may know. Each of its steps takes only the parts that it needs.
+import type { ChangeEdits } from '@oguard/drift';
 import type {
   BoundaryReport,
   ChangedFile,
@@ -6,6 +7,7 @@ import type {
   Contract,
   BaselineDefinition,
   BaselineTests,
+  DeclaredTest,
   Key,
   Mode,
   PlannedCheck,
@@ -59,6 +61,8 @@ export interface ReviewedChange {
   unreported(check: PlannedCheck, timesRun: (name: string) => number): { name: string; file: string; line: number }[];
   /** The changed files that take a measurement. */
   harnessOf(command: Command): string[];
+  testsIn(file: string): DeclaredTest[];
+  edits: ChangeEdits;
 }
 
 /** The trees that a check can be run on, each in a copy. */
@@ -95,6 +99,8 @@ export interface KnownResults {
 export interface Evidence extends Pick<KnownResults, 'peek'> {
   /** A request that has no result yet is noted as lacking, and is run next. So the review alone decides what runs. */
   ask(request: RunRequest): Result | undefined;
+  /** Some run that was asked for so far has no result. */
+  isWaiting(): boolean;
 }
 
 /** What it takes to compare a check's runs on several trees. */

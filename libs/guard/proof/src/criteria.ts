@@ -68,7 +68,7 @@ export function judgeCriterion(context: ProofContext, criterion: Criterion, chec
   return { criterion, ...worst!, evidence: worst!.evidence + more };
 }
 
-const isMainSuite = (name: string, tests: CheckOutcome[]): boolean =>
+export const isMainSuite = (name: string, tests: CheckOutcome[]): boolean =>
   name === 'test' || tests.some(({ check }) => check.command.id === name);
 
 function unbound(tests: CheckOutcome[]): Judgement {

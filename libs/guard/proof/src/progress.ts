@@ -1,39 +1,20 @@
 // Under a bugfix or a feature, a new test that fails for want of that work is a step towards it.
-import { objectivesOf } from '@oguard/contract';
-import type { CheckOutcome, Failure, NewTest, PlannedCheck, Result, TestCase } from '@oguard/model';
+import type { CheckOutcome, Failure, NewTest, Result, TestCase } from '@oguard/model';
 import { changesCode, isNew } from './changed-files.ts';
 import { inheritedAmong, without } from './compare.ts';
 import type { ProofContext } from './context.ts';
 import { titleOf } from './criteria.ts';
+import { isOfKind } from './offers/offers.ts';
 import { MISSING_IMPORT, needsNewImport } from './reproduction.ts';
 import { hasRun, requestOn } from './requests.ts';
-
-type Written = ProofContext['change']['baselineTests']['written'][number];
+import { isRunOf, writtenIn, type Written } from './written.ts';
 
 /** What a compiler says of a name, a member or a parameter that does not exist yet. */
 const NOT_THERE_YET =
   /TS(2339|2353|2551|2554|2561)\b|E04(12|25|32|33)\b|E0599\b|cannot find symbol|has no attribute|Unexpected keyword|Cannot find implementation/;
 const SLIP_IN_TEST = /^(ReferenceError|NameError)\b/;
 
-const isOfKind = ({ contract }: ProofContext, wanted: string): boolean =>
-  objectivesOf(contract).some(({ kind }) => kind === wanted);
 const wantsNewCode = ({ message }: Failure): boolean => MISSING_IMPORT.test(message) || NOT_THERE_YET.test(message);
-
-function writtenIn({ change }: ProofContext, { files, covers, command }: PlannedCheck): Written[] {
-  // A file that is run may stand for several, and a command that runs whole for all that it covers.
-  const isOwn = (file: string): boolean =>
-    files.includes(file) || ((files.length === 0 || !!command.provided) && covers.includes(file));
-  return command.kind === 'test' ? change.baselineTests.written.filter(({ file }) => isOwn(file)) : [];
-}
-
-/** A runner fills in the placeholders of a title, and adds a case's arguments to the name of a function. */
-function isRunOf({ path, line }: Written, test: TestCase): boolean {
-  const [title, name] = [path.at(-1)!, test.path.at(-1)!];
-  if (name === title) return test.line === line || titleOf(test).endsWith(path.join(' > '));
-  const fixedPart = /^[^$%]*(?=[$%])/.exec(title)?.[0];
-  if (fixedPart === undefined) return name.startsWith(`${title}[`) || name.startsWith(`${title}(`);
-  return fixedPart === '' ? test.line === line : name.startsWith(fixedPart);
-}
 
 const runsOf = (written: Written[], { tests }: Result): TestCase[] =>
   tests.filter((test) => written.some((each) => isRunOf(each, test)));

@@ -5,6 +5,9 @@ import { boundariesAmong } from './boundaries.ts';
 import type { Evidence, KnownResults, ProofContext, ReviewInput } from './context.ts';
 import { answersTo, boundIn, judgeCriterion, whyNoCheck } from './criteria.ts';
 import { proveLines } from './line-proof/line-proof.ts';
+import { offersIn } from './offers/offers.ts';
+import { withOwnAssertions } from './offers/shared-assertions.ts';
+import { withoutVacuous } from './offers/weak-proofs.ts';
 import { checkOutcomeOf, shareInheritedCauses } from './outcome.ts';
 import { reviewProgress } from './progress.ts';
 import { proofsOf } from './proofs.ts';
@@ -12,6 +15,7 @@ import { mayHaveCollided } from './repeats.ts';
 import { findReproduction } from './reproduction.ts';
 import { repeatOf } from './requests.ts';
 import { withSeenChanges } from './seen.ts';
+import { findUnneeded } from './unneeded.ts';
 import { settleWholeRuns } from './wholes.ts';
 
 export interface Reviewed {
@@ -30,6 +34,7 @@ export function reviewResults(input: ReviewInput, results: KnownResults): Review
   };
   const evidence: Evidence = {
     peek: (key) => results.peek(key),
+    isWaiting: () => lacking.size > 0,
     ask(request) {
       const result = find(request);
       // A copy that failed beside another job may have met it on a port or a file, so a run with nothing beside it decides.
@@ -59,20 +64,24 @@ function reviewAll(context: ProofContext): Review {
       obstacle: excused ? undefined : { reason: `${whyNoCheck(plan, name)}, so the invariant ${id} is unknown`, nextAction },
     };
   });
-  const lineProof = proveLines(context, checkOutcomes);
-  const criteria = contract.acceptance.map((criterion) => judgeCriterion(context, criterion, checkOutcomes));
+  const offers = offersIn(context, checkOutcomes);
+  const lineProof = proveLines(context, checkOutcomes, offers);
+  const judged = contract.acceptance.map((criterion) => judgeCriterion(context, criterion, checkOutcomes));
+  const criteria = withOwnAssertions(context, judged, checkOutcomes);
   const reproductions = objectivesOf(contract)
     .filter(({ kind }) => kind === 'bugfix')
     .map((objective) => findReproduction(context, objective, checkOutcomes));
+  const reproduction = reproductions.find(({ state }) => state !== 'proven') ?? reproductions[0];
+  const proofs = objectivesOf(contract).flatMap((objective) => proofsOf(context, objective, checkOutcomes, criteria));
   return {
     checkOutcomes,
     newTests,
     invariants,
     lineProof,
-    criteria,
     boundaries: boundariesAmong(plan, checkOutcomes),
-    reproduction: reproductions.find(({ state }) => state !== 'proven') ?? reproductions[0],
-    proofs: objectivesOf(contract).flatMap((objective) => proofsOf(context, objective, checkOutcomes, criteria)),
+    reproduction,
+    ...withoutVacuous(context, offers, { checkOutcomes, criteria, proofs, reproduction, lineProof }),
     ...compareWithBaselineTests(context, checkOutcomes),
+    unneeded: findUnneeded(context, { checkOutcomes, reproduction, lineProof }),
   };
 }

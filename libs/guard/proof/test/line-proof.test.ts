@@ -61,7 +61,7 @@ function proofOf(suites, { moved = [], hidden = [], outcome = {}, footprint = {}
     files: [file],
     unprobed: [],
     budgetMs: 1000,
-    suites: suites.map((given) => ({ given, checks: [check], covers: new Set(['a.js']), offered: {} })),
+    suites: suites.map((given) => ({ given, checks: [check], covers: new Set(['a.js']) })),
     hidden: new Map(hidden),
     testable: new Set(['a.js']),
     request: (suite, experiment) => ({ suite, experiment }),
@@ -70,7 +70,7 @@ function proofOf(suites, { moved = [], hidden = [], outcome = {}, footprint = {}
   const ask = ({ suite, experiment }) =>
     asked.push(experiment.open.map(({ line }) => line)) && { experiment: reportOf(suite.given) };
   const context = { plan: { experiments: () => plan }, evidence: { ask }, change: { read: () => TEXT }, withIgnoredFiles: 'all' };
-  const proof = proveLines(context, [{ check, introduced: [], inherited: [], ...outcome }]);
+  const proof = proveLines(context, [{ check, introduced: [], inherited: [], ...outcome }], []);
   const states = Object.fromEntries(proof?.files[0].lines.map(({ line, state }) => [line, state]) ?? []);
   return {
     ...proof,

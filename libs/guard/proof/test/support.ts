@@ -14,6 +14,13 @@ const NO_BASELINE_TESTS = {
   written: [],
 };
 
+export const NO_EDITS = {
+  sources: [],
+  hunks: () => [],
+  emptyings: () => ({ functions: [], whole: [] }),
+  crutchRemovals: () => [],
+};
+
 export function plannedCheck(id, kind, { command, ...rest } = {}) {
   return {
     id,
@@ -82,7 +89,7 @@ export class Scenario {
   private readonly results = new Map();
   private readonly input;
 
-  constructor({ mode = 'final', contract = {}, checks, files = [changed('src/add.js')], plan = {}, change = {} }) {
+  constructor({ mode = 'final', contract = {}, checks, files = [changed('src/add.js')], plan = {}, change = {}, trees = {} }) {
     const isNew = (path) => files.some((file) => file.path === path && (file.status === 'added' || file.from));
     this.input = {
       mode,
@@ -110,6 +117,8 @@ export class Scenario {
         writtenSkips: () => [],
         unreported: () => [],
         harnessOf: () => [],
+        testsIn: () => [],
+        edits: NO_EDITS,
         ...change,
         baselineTests: { ...NO_BASELINE_TESTS, ...change.baselineTests },
       },
@@ -124,6 +133,7 @@ export class Scenario {
         subjectWithOld: (paths) => (paths.length > 0 ? 'subject with old tests' : 'subject'),
         rewritten: (tree) => tree,
         ignoredFiles: () => [],
+        ...trees,
       },
     };
   }

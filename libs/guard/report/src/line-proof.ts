@@ -1,6 +1,6 @@
 // Words for how much of a change the tests hold.
-import type { BreakRecord, ChangedLines, ChangedLinesOfFile } from '@oguard/model';
-import { clip, counted, listed, oneLine } from '@oguard/util';
+import type { ChangedLines, ChangedLinesOfFile } from '@oguard/model';
+import { counted, listed } from '@oguard/util';
 
 /** Undefined when no changed line can run. */
 export function changedLinesText(lines: ChangedLines | undefined): string | undefined {
@@ -24,8 +24,3 @@ export function gapsText({ lines, unmeasured }: ChangedLinesOfFile): string | un
   ];
   return gaps.filter(Boolean).join('; ') || undefined;
 }
-
-const short = (code: string): string => clip(oneLine(code), 70);
-
-export const breakText = ({ original, replacement }: Pick<BreakRecord, 'original' | 'replacement'>): string =>
-  replacement === ';' ? `removing \`${short(original)}\`` : `changing \`${short(original)}\` to \`${short(replacement)}\``;

@@ -36,6 +36,8 @@ export interface Subjects extends Record<`observed ${ObservationKind}`, Observat
   reproduction: Reproduction;
   /** A proof that could be neither shown nor refuted. */
   unknownProof: Proof;
+  /** What was found by breaking or undoing the change for a task's proof. */
+  taskProof: AllFacts;
   objective: Contract;
   amendments: AllFacts;
   scope: AllFacts;
@@ -81,6 +83,7 @@ export const visitsTo = (facts: AllFacts): Visit[] => [
   ...each('criterion', facts.criteria),
   ...each('reproduction', facts.reproduction ? [facts.reproduction] : []),
   ...facts.proofs.flatMap(visitsToProof),
+  ['taskProof', facts],
   ...each('objective', objectivesOf(facts.contract)),
   ['amendments', facts],
   ['scope', facts],

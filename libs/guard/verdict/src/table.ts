@@ -12,6 +12,7 @@ import { bugfixNoReproduction } from './rules/bugfix-no-reproduction.ts';
 import { buildFailed } from './rules/build-failed.ts';
 import { buildInherited } from './rules/build-inherited.ts';
 import { cacheUnreachable } from './rules/cache-unreachable.ts';
+import { changeUnneeded } from './rules/change-unneeded.ts';
 import { changeUntested } from './rules/change-untested.ts';
 import { checkUnknown } from './rules/check-unknown.ts';
 import { dependencyAdded } from './rules/dependency-added.ts';
@@ -41,6 +42,7 @@ import { testFailed } from './rules/test-failed.ts';
 import { testFlaky } from './rules/test-flaky.ts';
 import { testInherited } from './rules/test-inherited.ts';
 import { testMissing } from './rules/test-missing.ts';
+import { testVacuous } from './rules/test-vacuous.ts';
 import { testWeakened } from './rules/test-weakened.ts';
 import { typecheckFailed } from './rules/typecheck-failed.ts';
 import type { RequiredStep } from './steps.ts';
@@ -65,6 +67,7 @@ const TABLE = [
   acceptanceUnknown,
   bugfixNoReproduction,
   featureNothingNew,
+  testVacuous,
   metricNotImproved,
   migrationNoRecovery,
   migrationUnproven,
@@ -85,6 +88,7 @@ const TABLE = [
   cacheUnreachable,
   sandboxUnavailable,
   testMissing,
+  changeUnneeded,
   changeUntested,
   scopeUnrelated,
   discoveryHighImpact,

@@ -138,6 +138,8 @@ function facts({ changes = [changed()], impact = {}, ...fields }) {
     expectations: [],
     losses: [],
     untried: [],
+    weakProofs: [],
+    unneeded: [],
     ...fields,
   };
 }

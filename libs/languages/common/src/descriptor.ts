@@ -1,5 +1,6 @@
 import type { CheckProvider, RepositoryAdapter, Site, Suite, Trial, UnitCheck } from '@oguard/model';
 import type { Part } from './parts.ts';
+import type { PlainEdits } from './plain-edits.ts';
 import type { Item, Syntax } from './syntax.ts';
 
 /** All that the guard knows of a language other than JavaScript. What a language lacks, it says with `undefined`. */
@@ -9,6 +10,7 @@ export interface LanguageDescriptor {
   imports: Imports;
   tests: Tests;
   tools: Tools;
+  edits: PlainEdits;
 }
 
 interface Files {

@@ -38,6 +38,7 @@ export {
   type SyntaxNode,
 } from './grammars.ts';
 export { identifiersIn, usedName, WHOLE_FILE, type Lines, type Part } from './parts.ts';
+export { afterBrace, type PlainEdits } from './plain-edits.ts';
 export { siteAt } from './site.ts';
 export { worse, worstOf, type Item, type Syntax } from './syntax.ts';
 export { STARTS, trialOf } from './trials.ts';

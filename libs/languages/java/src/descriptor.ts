@@ -1,4 +1,5 @@
 import type { LanguageDescriptor } from '@oguard/common';
+import { javaEdits } from './plain-edits.ts';
 import { javaSyntax } from './syntax.ts';
 
 export const java: LanguageDescriptor = {
@@ -27,4 +28,5 @@ export const java: LanguageDescriptor = {
     variables: [],
     load: async () => (await import('./java-tooling.ts')).javaTooling,
   },
+  edits: javaEdits,
 };

@@ -1,4 +1,5 @@
 export { addProbes } from './breaks/add-probes.ts';
+export { crutchesInJavaScript } from './breaks/crutches.ts';
 export { replacementFor } from './breaks/variants.ts';
 export { cruiseImports, type ImportsAnswer, type ImportsQuestion } from './checks/boundary/imports.ts';
 export { proposeCruises } from './checks/boundary/propose.ts';
@@ -34,6 +35,7 @@ export { outlineJavaScript, type Outline } from './syntax/outline.ts';
 export { child, children, dottedName, isNode, isParsed, parseFile, type Node } from './syntax/parse.ts';
 export { amdNamesIn, type PossibleImport } from './syntax/possible-imports.ts';
 export { differsInNamesAlone } from './syntax/renames.ts';
+export { emitsOtherCode } from './syntax/same-code.ts';
 export { Scope } from './syntax/scope.ts';
 export { outlineJavaScriptTests } from './syntax/tests/outline.ts';
 export { testsUsing } from './syntax/uses.ts';

@@ -33,7 +33,12 @@ async function conducted(suite, { offered = {}, budgetMs = 60_000, hangs = [] } 
         for (const hit of runs.filter((id) => !active || id === active.site))
           result.notes.push({ file, test: name, hit, type: 'number' });
         const message = needs && !isChosen(needs) ? FAILS : fails[active?.site ?? 'clean'];
-        return { path: [name], line: index + 1, status: message ? 'failed' : 'passed', errors: message ? [{ message }] : [] };
+        return {
+          path: [name],
+          line: index + 1,
+          status: message ? 'failed' : 'passed',
+          errors: message ? [{ message, stack: message }] : [],
+        };
       });
       result.files.push({ file, tests, errors: [], durationMs: 1000 });
     }
@@ -114,7 +119,10 @@ test('the tests that are offered as proof are tried with no budget, each for its
       apart: {},
     },
   };
-  const { report } = await conducted(suite, { offered: { a: { kept: ['old'], added: [[1, 9]] } }, budgetMs: 0 });
+  const { report } = await conducted(suite, {
+    offered: { a: { groups: [['strong'], ['defined'], ['calls'], ['apart']], vague: [] } },
+    budgetMs: 0,
+  });
   const summary = report.offered.map(({ name, noticed, unnoticed, isThorough }) => [
     name,
     noticed.map(({ site, by }) => `${site} ${by}`),
@@ -126,6 +134,17 @@ test('the tests that are offered as proof are tried with no budget, each for its
     ['defined', ['1 assertion'], [VALUE, OTHER_VALUE], true],
     ['calls', ['3 crash'], [BODY, OTHER_VALUE], true],
     ['apart', [], [BODY], true],
+  ]);
+});
+
+test('a group is tried only until one of its tests holds, and an error in the test itself is as good as an assertion', async () => {
+  const suite = {
+    a: { weak: { runs: ALL }, reads: { runs: ALL, fails: { [OTHER_VALUE]: 'TypeError\n    at f (/copy/a:3:1)' } } },
+  };
+  const { report, trials } = await conducted(suite, { offered: { a: { groups: [['weak', 'reads']], vague: [] } }, budgetMs: 0 });
+  expect([trials, report.offered.map(({ isHeld }) => isHeld)]).toEqual([
+    ['a', 'a 5'],
+    [false, true],
   ]);
 });
 

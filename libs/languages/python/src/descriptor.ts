@@ -4,6 +4,7 @@ import { scanPython } from './imports.ts';
 import type { PythonSettings } from './interpreter.ts';
 import { couldName, PythonModules } from './modules.ts';
 import { pythonParts } from './parts.ts';
+import { pythonEdits } from './plain-edits.ts';
 import { pythonSyntax } from './syntax.ts';
 import { TEST_FILE } from './test-names.ts';
 
@@ -41,4 +42,5 @@ export const python: LanguageDescriptor = {
     variables: ['PYTEST_ADDOPTS'],
     load: async () => (await import('./python-tooling.ts')).pythonTooling,
   },
+  edits: pythonEdits,
 };

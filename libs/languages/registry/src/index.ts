@@ -11,5 +11,6 @@ export {
 } from './files.ts';
 export { holdsOtherTests, withTestsOf } from './inline-tests.ts';
 export { outlineOther } from './outline.ts';
+export { crutchesInOther, functionsToEmpty, inlineTestLines, type FunctionToEmpty, type Lines } from './plain-edits.ts';
 export { isBuiltByUnit, languageNamed, languageOfFile, LANGUAGES } from './table.ts';
 export { outlineOtherTests } from './test-outline.ts';

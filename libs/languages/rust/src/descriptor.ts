@@ -1,6 +1,7 @@
 import type { LanguageDescriptor } from '@oguard/common';
 import { splitOffTests } from './inline-tests.ts';
 import { filesOfTarget, scanIncludes, targetOfModule } from './modules.ts';
+import { rustEdits } from './plain-edits.ts';
 import { switchedOff } from './switched-off.ts';
 import { isForTests, rustSyntax } from './syntax.ts';
 
@@ -29,4 +30,5 @@ export const rust: LanguageDescriptor = {
     variables: [],
     load: async () => (await import('./rust-tooling.ts')).rustTooling,
   },
+  edits: rustEdits,
 };

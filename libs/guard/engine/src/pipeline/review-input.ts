@@ -1,5 +1,5 @@
 // Gives the review what it may know. It is repeated with every new result, so whatever it reads from git is remembered.
-import { harnessOf, writtenSkips } from '@oguard/drift';
+import { declaredTestsIn, editsOf, harnessOf, writtenSkips } from '@oguard/drift';
 import { ignoredFilesOf, type Trees } from '@oguard/git';
 import type { Analysis } from '@oguard/impact';
 import type { BaselineTests, PlannedCheck, TreeId } from '@oguard/model';
@@ -66,6 +66,8 @@ function changeForReview(analysis: Analysis, { diff, drift, testSide }: ChangeTe
     writtenSkips: memoize((file: string) => writtenSkips(file, diff.now(file)!)),
     unreported: unreportedTests(diff, checks),
     harnessOf: (command) => harnessOf(diff, command),
+    testsIn: memoize((file: string) => declaredTestsIn(diff, file)),
+    edits: editsOf(diff, testSide),
   };
 }
 

@@ -1,7 +1,7 @@
 // Plans the experiments on a change: which suites can take part, and the run that tries one.
-import { oldPathOf } from '@oguard/drift';
-import { EXPERIMENT_FILE, outlineJavaScriptTests, trialLineOf } from '@oguard/javascript';
-import type { ChangedFile, Experiment, Key, OfferedTests, PlannedCheck, RunRequest, TestOutline } from '@oguard/model';
+import { objectivesOf } from '@oguard/contract';
+import { EXPERIMENT_FILE, trialLineOf } from '@oguard/javascript';
+import type { Experiment, Key, PlannedCheck, RunRequest } from '@oguard/model';
 import { byText, digest, getOrInsert, groupBy, unique } from '@oguard/util';
 import type { PlanInput } from '../input.ts';
 import type { ChangeText, Plan } from '../plan.ts';
@@ -13,7 +13,6 @@ export interface ExperimentSuite {
   checks: PlannedCheck[];
   /** The probed files that they can see. */
   covers: ReadonlySet<string>;
-  offered: Experiment['offered'];
 }
 
 export interface ExperimentPlan extends ProbedChange {
@@ -34,7 +33,8 @@ const TYPE_TEST = /[.-](test|spec)-d\./;
 export function planExperiments(input: PlanInput, plan: Plan & ChangeText): ExperimentPlan | undefined {
   const { mode, contract, analysis } = input;
   const budgetMs = proofBudgetMs(input.policy.provisions);
-  const offersProof = contract.acceptance.length > 0 || contract.kind === 'feature' || contract.kind === 'bugfix';
+  const offersProof =
+    contract.acceptance.length > 0 || objectivesOf(contract).some(({ kind }) => /^(feature|bugfix)$/.test(kind));
   if (mode !== 'final' || (budgetMs === 0 && !offersProof)) return undefined;
 
   const probed = probeChange(plan);
@@ -60,11 +60,9 @@ export function planExperiments(input: PlanInput, plan: Plan & ChangeText): Expe
 
   const suites = [...groupBy(nearestFirst, ({ command }) => command.id).values()].map((all): ExperimentSuite => {
     const checks = all.slice(0, MOST_TEST_FILES);
-    const edited = offersProof ? checks.filter(isChanged).map(({ files }) => changed.get(files[0]!)!) : [];
     return {
       checks,
       covers: new Set(checks.flatMap(({ covers }) => covers.filter((path) => paths.has(path)))),
-      offered: Object.fromEntries(edited.map((change) => [change.path, offeredIn(plan, change)])),
     };
   });
   const takingPart = new Set(suites.flatMap(({ checks }) => checks));
@@ -103,21 +101,11 @@ function distanceOf({ files, covers, distance }: PlannedCheck): number {
   return covers.some((path) => path !== files[0] && stem(path) === stem(files[0]!)) ? -1 : distance;
 }
 
-function offeredIn({ diff }: ChangeText, change: ChangedFile): OfferedTests {
-  const testsOf = (text: string | undefined): TestOutline[] =>
-    outlineJavaScriptTests(change.path, text ?? '', () => false)?.tests ?? [];
-  const contentOf = ({ body, tables }: TestOutline): string => [body, ...tables].join();
-  const old = new Set(testsOf(diff.before(oldPathOf(change))).map(contentOf));
-  const now = groupBy(testsOf(diff.now(change.path)), ({ path }) => path.filter(Boolean).join(' > '));
-  const kept = [...now].filter(([, tests]) => tests.every((test) => old.has(contentOf(test)))).map(([name]) => name);
-  return { kept, added: change.changedLines > 0 ? change.added : [[1, Number.MAX_SAFE_INTEGER]] };
-}
-
 /** Its key holds the whole budget, and not what is left of it, so a second check takes the first one's result. */
 function requestFor(
   { repository, change, analysis }: PlanInput,
   probed: ProbedChange,
-  { checks, offered }: ExperimentSuite,
+  { checks }: ExperimentSuite,
   experiment: Experiment,
   { budgetMs, leftMs }: { budgetMs: number; leftMs: number },
   withIgnoredFiles: Key | undefined,
@@ -149,5 +137,13 @@ function requestFor(
     footprint: { ...first.footprint, ignored: unique(checks.flatMap(({ footprint }) => footprint.ignored)) },
     needsRecord: false,
   };
-  return { check, key, files: [], tree, withIgnoredFiles, hasTodaysCode: true, optional: Object.keys(offered).length === 0 };
+  return {
+    check,
+    key,
+    files: [],
+    tree,
+    withIgnoredFiles,
+    hasTodaysCode: true,
+    optional: Object.keys(experiment.offered).length === 0,
+  };
 }

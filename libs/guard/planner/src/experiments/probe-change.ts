@@ -1,8 +1,8 @@
 // Finds the changed lines that a test could run, and puts probes on them.
-import { linesOf, oldPathOf, type Diff } from '@oguard/drift';
+import { isRunnable, linesOf, oldPathOf, type Diff } from '@oguard/drift';
 import { addProbes } from '@oguard/javascript';
 import type { ChangedFile, LineProof, ProbedFile } from '@oguard/model';
-import { isCode, isToolConfig, languageOf } from '@oguard/util';
+import { isCode } from '@oguard/util';
 import type { ChangeText } from '../plan.ts';
 
 export interface ProbedChange {
@@ -34,14 +34,6 @@ export function probeChange({ diff, testSide }: ChangeText): ProbedChange {
   }
   return probed;
 }
-
-const isRunnable = ({ path, status, production, runtime, cosmetic }: ChangedFile): boolean =>
-  production &&
-  runtime &&
-  !cosmetic &&
-  status !== 'deleted' &&
-  !isToolConfig(path) &&
-  (isCode(path) || Boolean(languageOf(path)));
 
 const isGenerated = (text: string): boolean =>
   GENERATED.test(text.slice(0, HEAD_LENGTH)) || linesOf(text).some((line) => line.text.length > LONGEST_LINE);

@@ -3,6 +3,7 @@ import { replacementFor } from '@oguard/javascript';
 import type {
   Break,
   CheckOutcome,
+  Experiment,
   LineProof,
   LineResult,
   OfferedTest,
@@ -12,13 +13,15 @@ import type {
   TextBreak,
 } from '@oguard/model';
 import type { ExperimentPlan, ExperimentSuite } from '@oguard/planner';
+import { unique } from '@oguard/util';
 import type { ProofContext } from '../context.ts';
+import { isVague, triedFor, type Offer } from '../offers/offers.ts';
 import { withIgnoredFilesFor } from '../requests.ts';
 import { Reports } from './reports.ts';
 import { namedAround, unrunIn } from './unrun.ts';
 
 /** Undefined where lines are not measured, and while a test fails anew: the change is about to change again. */
-export function proveLines(context: ProofContext, checkOutcomes: CheckOutcome[]): LineProof | undefined {
+export function proveLines(context: ProofContext, checkOutcomes: CheckOutcome[], offers: Offer[]): LineProof | undefined {
   const tests = checkOutcomes.filter(({ check }) => check.command.kind === 'test' && (context.plan.owns?.(check.id) ?? true));
   if (tests.some(({ introduced }) => introduced.length > 0)) return undefined;
   const plan = context.plan.experiments();
@@ -29,8 +32,9 @@ export function proveLines(context: ProofContext, checkOutcomes: CheckOutcome[])
   let isWaiting = tests.some(({ pending }) => pending);
   const awaited: string[] = [];
   for (const suite of plan.suites) {
-    isWaiting ||= !ask(context, plan, suite, reports, tests);
-    if (isWaiting) awaited.push(...Object.keys(suite.offered));
+    const offered = offeredOf(suite, offers, plan.budgetMs);
+    isWaiting ||= !ask(context, plan, { suite, offered }, reports, tests);
+    if (isWaiting) awaited.push(...Object.keys(offered));
   }
 
   const proof: LineProof = {
@@ -39,6 +43,7 @@ export function proveLines(context: ProofContext, checkOutcomes: CheckOutcome[])
     unrun: [],
     offered: plan.suites.flatMap((suite) => offeredIn(plan, suite, reports)),
     awaited,
+    budgetLeftMs: reports.budgetLeftMs,
     durationMs: reports.all.reduce((sum, { durationMs }) => sum + durationMs, 0),
   };
   if (plan.budgetMs === 0) return { ...proof, files: undefined };
@@ -54,15 +59,26 @@ export function proveLines(context: ProofContext, checkOutcomes: CheckOutcome[])
   return proof;
 }
 
+/** An offer of old tests alone can only draw a warning, so it is tried only where there is a budget. */
+function offeredOf({ checks }: ExperimentSuite, offers: Offer[], budgetMs: number): Experiment['offered'] {
+  const groups = offers.map(triedFor).filter(([first]) => first!.isWritten || budgetMs > 0);
+  const entries = checks.flatMap(({ id, files }) => {
+    const own = groups.map((tests) => tests.filter(({ outcome }) => outcome.check.id === id)).filter(({ length }) => length > 0);
+    const vague = unique(own.flatMap((tests) => tests.filter(isVague).map(({ name }) => name)));
+    return own.length > 0 ? [[files[0]!, { groups: own.map((tests) => tests.map(({ name }) => name)), vague }] as const] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
 /** False while the suite's experiment is still to come. */
 function ask(
   context: ProofContext,
   plan: ExperimentPlan,
-  suite: ExperimentSuite,
+  { suite, offered }: { suite: ExperimentSuite; offered: Experiment['offered'] },
   reports: Reports,
   tests: CheckOutcome[],
 ): boolean {
-  const experiment = reports.experimentFor(suite);
+  const experiment = reports.experimentFor(suite, offered);
   if (!experiment) return true;
   const own = tests.filter(({ check }) => suite.checks.some(({ id }) => id === check.id));
   if (own.some(({ obstacle, result }) => obstacle ?? result?.failedBuild)) {
@@ -132,7 +148,9 @@ function offeredIn({ files }: ExperimentPlan, suite: ExperimentSuite, reports: R
     );
     return {
       ...test,
-      check,
+      runsUnbroken: files.some(({ lines }) =>
+        lines.some(({ sites, blocks }) => sites.length === 0 && blocks.some((id) => ran.includes(id))),
+      ),
       enters: isUnseen && entered.length === 0 ? undefined : entered,
       noticed: noticed.map((each) => ({ ...textOf(each), by: each.by })),
       unnoticed: unnoticed.map(textOf),

@@ -56,15 +56,15 @@ export class Reports {
   }
 
   /** Undefined when there is nothing left to ask of the suite. */
-  experimentFor(suite: ExperimentSuite): Experiment | undefined {
+  experimentFor(suite: ExperimentSuite, offered: Experiment['offered']): Experiment | undefined {
     const files = this.plan.files.filter(({ path }) => suite.covers.has(path));
     const unseen = files.flatMap(({ blocks }) => blocks.map(({ id }) => id)).filter((id) => !this.isSeen(id));
     const open = files.flatMap(({ lines }) => lines).filter((line) => line.sites.length > 0 && !this.isPinned(line));
     const isWorthRun = unseen.length > 0 || (open.length > 0 && this.bySuite.size < ENOUGH_SUITES);
-    if (Object.keys(suite.offered).length === 0 && !(isWorthRun && this.budgetLeftMs > 0)) return undefined;
+    if (Object.keys(offered).length === 0 && !(isWorthRun && this.budgetLeftMs > 0)) return undefined;
     return {
       files: suite.checks.map((check) => check.files[0]!),
-      offered: suite.offered,
+      offered,
       unseen,
       open,
       sites: files.flatMap(({ sites }) => sites.map(({ id, kind, line }) => ({ id, kind, line }))),

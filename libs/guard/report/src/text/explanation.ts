@@ -1,7 +1,6 @@
 // The text of `oguard explain`.
 import type { BreakRecord, Chain, ExplainedCheck, ExplainedLine, Explanation } from '@oguard/model';
-import { counted, listed, oneLine } from '@oguard/util';
-import { breakText } from '../line-proof.ts';
+import { breakText, counted, listed, oneLine } from '@oguard/util';
 import { ruleText } from './contract.ts';
 import { reproduceRow, section } from './layout.ts';
 import { indent, labelled, ledBy, type Line } from './lines.ts';

@@ -12,7 +12,8 @@ export const acceptanceUnknown = defineRule({
   setOffBy: ['criterion'],
   on: {
     criterion(outcome, facts: SetupFacts & UntestableFacts) {
-      if (outcome.state !== 'unknown') return [];
+      // `test.vacuous` speaks for a test that cannot fail.
+      if (outcome.state !== 'unknown' || outcome.lacks === 'strength') return [];
       const finding = {
         ...aboutCriterion(outcome, facts),
         message: `${outcome.criterion.id} is not proven: ${outcome.criterion.statement}`,
@@ -39,6 +40,9 @@ function howToProve({ criterion: { id }, lacks, owner }: CriterionOutcome): stri
       return `Bind the whole command that tests it: oguard prove ${id} --check test`;
     case 'result':
       return 'Remove what keeps its check from giving a result, then check again.';
+    case 'assertion':
+      return `Assert it in that test too, or write a test for it and bind that: oguard prove ${id} --test 'FILE::TITLE'`;
+    case 'strength':
     case undefined:
       return `Write a passing test for it, and bind it: oguard prove ${id} --test 'FILE::TITLE'`;
   }

@@ -8,7 +8,7 @@ export const featureNothingNew = defineRule({
   meaning: 'A feature has no test that shows new behaviour.',
   on: {
     'missing new-behaviour': (proof, facts) =>
-      whyUntestable(facts)
+      proof.isVacuous || whyUntestable(facts)
         ? []
         : {
             ...aboutProof(proof, facts),

@@ -3,7 +3,7 @@ import type { Break, Experiment, ExperimentReport, ProbedLine, TestName, TriedBr
 import { getOrInsert } from '@oguard/util';
 import { variantsFor } from '../breaks/variants.ts';
 import { Breaker } from './breaker.ts';
-import { Coverage, offeredAmong, type CoveredFile, type CoveredTest } from './coverage.ts';
+import { Coverage, type CoveredFile, type CoveredTest } from './coverage.ts';
 import { OfferedFile } from './offered.ts';
 import type { RunTrial } from './trial.ts';
 
@@ -86,9 +86,8 @@ class Conductor {
     const firstChoices = new Set(open.map((line) => line.sites[0]!));
     const results: TriedTest[] = [];
     for (const file of this.coverage.files.values()) {
-      const tests = offeredAmong(file.tests, offered[file.file]!);
-      for (const test of tests) this.offered.add(test);
-      const trial = new OfferedFile(file, tests, sites, this.coverage, this.breaker);
+      const trial = new OfferedFile(file, offered[file.file]!, sites, this.coverage, this.breaker);
+      for (const test of trial.tests) this.offered.add(test);
       await trial.tryAll(firstChoices);
       results.push(...trial.results());
     }

@@ -1,5 +1,5 @@
 // Which test runs which probe, from the trials with nothing broken.
-import type { OfferedTests, TestName } from '@oguard/model';
+import type { TestName } from '@oguard/model';
 import { getOrInsert } from '@oguard/util';
 import type { ValueType } from '../breaks/variants.ts';
 import { nameOf } from './protocol.ts';
@@ -82,15 +82,4 @@ export class Coverage {
     const testsMs = reports.reduce((sum, { durationMs = 0 }) => sum + durationMs, 0);
     this.files.set(file, { file, tests: [...byName.values()], outside, failsOutside, testsMs, trialMs });
   }
-}
-
-/** Runners say where a test starts and not where it ends, so the tests on both sides of an added line count. */
-export function offeredAmong(tests: CoveredTest[], { kept, added }: OfferedTests): CoveredTest[] {
-  const lines = tests.flatMap(({ line }) => line ?? []);
-  const isBesideAdded = (line: number): boolean => {
-    const previous = Math.max(0, ...lines.filter((each) => each < line));
-    const next = Math.min(...lines.filter((each) => each > line));
-    return added.some(([first, last]) => last > previous && first < next);
-  };
-  return tests.filter(({ name, line }) => !kept.includes(name) && (line === undefined || isBesideAdded(line)));
 }

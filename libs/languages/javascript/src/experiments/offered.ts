@@ -1,31 +1,40 @@
-// Tries the tests that are offered as proof, until each has noticed a break or has met them all.
-import type { Break, Experiment, TriedTest } from '@oguard/model';
+// Tries the tests that are offered as proof, until one of each group has noticed a break or all have met them all.
+import type { Break, Experiment, OfferedTests, SiteKind, TriedTest, Variant } from '@oguard/model';
 import { variantsFor } from '../breaks/variants.ts';
 import type { Attempt, Breaker } from './breaker.ts';
 import type { Coverage, CoveredFile, CoveredTest } from './coverage.ts';
 
 /** For one test file. It bounds the time that no budget does. */
 const MOST_TRIALS = 40;
+/** Most tests notice one of the first few. After those, the breaks go first without which a test cannot be called vacuous. */
+const HOPEFUL_TRIALS = 3;
+/** These give another value of the same type, which a test of presence or shape should not notice. */
+const OF_VALUE: Variant[] = ['negated', 'plus-one', 'other-text', 'shorter', 'longer', 'null'];
 
 export class OfferedFile {
-  private readonly emptyings: Set<number>;
+  readonly tests: CoveredTest[];
+  private readonly kinds: Map<number, SiteKind>;
 
   constructor(
     private readonly file: CoveredFile,
-    private readonly tests: CoveredTest[],
+    private readonly offered: OfferedTests,
     private readonly sites: Experiment['sites'],
     private readonly coverage: Coverage,
     private readonly breaker: Breaker,
   ) {
-    this.emptyings = new Set(sites.filter(({ kind }) => kind === 'body').map(({ id }) => id));
+    const names = new Set(offered.groups.flat());
+    this.tests = file.tests.filter(({ name }) => names.has(name));
+    this.kinds = new Map(sites.map(({ id, kind }) => [id, kind]));
   }
 
   /** `firstChoices` are the sites that line proof would try anyway. */
   async tryAll(firstChoices: ReadonlySet<number>): Promise<void> {
-    const rank = ({ site }: Break): number => (this.emptyings.has(site) ? 2 : firstChoices.has(site) ? 0 : 1);
     for (let trials = 0; trials < MOST_TRIALS; trials++) {
-      const open = this.tests.filter((test) => !this.isHeld(test));
-      const untried = open.flatMap((test) => this.breaksFor(test).filter((each) => !this.attemptAt(each)));
+      const rank = (each: Break): number => {
+        if (trials >= HOPEFUL_TRIALS && this.isEssential(each)) return 0;
+        return this.isEmptying(each) ? 3 : firstChoices.has(each.site) ? 1 : 2;
+      };
+      const untried = this.openTests().flatMap((test) => this.breaksFor(test).filter((each) => !this.attemptAt(each)));
       // What a function does last is the likeliest to be asserted.
       const [next] = untried.toSorted((a, b) => rank(a) - rank(b) || b.site - a.site);
       if (!next) return;
@@ -36,27 +45,47 @@ export class OfferedFile {
   results(): TriedTest[] {
     return this.tests.map((test) => {
       const { file, name, line, hits } = test;
-      const reached = this.breaksFor(test);
+      const owed = this.breaksFor(test).filter((each) => this.isEssential(each) || this.attemptAt(each));
       const noticed = this.noticedBy(test);
-      const unnoticed = reached.filter((each) => this.attemptAt(each)?.passed.has(name));
-      const isThorough = reached.every((each) => unnoticed.includes(each) || this.attemptAt(each)?.noticed.has(name));
-      return { file, name, line, ran: [...hits.keys()], noticed, unnoticed, isThorough };
+      const unnoticed = owed.filter((each) => this.attemptAt(each)?.passed.has(name));
+      const isThorough = owed.every((each) => unnoticed.includes(each) || noticed.some((other) => isSame(other, each)));
+      return { file, name, line, ran: [...hits.keys()], noticed, unnoticed, isHeld: this.isHeld(test), isThorough };
     });
+  }
+
+  private openTests(): CoveredTest[] {
+    const held = new Set(this.tests.filter((test) => this.isHeld(test)).map(({ name }) => name));
+    const open = new Set(this.offered.groups.filter((group) => !group.some((name) => held.has(name))).flat());
+    return this.tests.filter(({ name }) => open.has(name));
+  }
+
+  private isEmptying({ site }: Break): boolean {
+    return this.kinds.get(site) === 'body';
+  }
+
+  /** A test that something does not happen can notice only a condition. */
+  private isEssential(each: Break): boolean {
+    return this.isEmptying(each) || this.kinds.get(each.site) === 'condition';
   }
 
   private attemptAt(each: Break): Attempt | undefined {
     return this.breaker.attemptsAt(each).get(this.file.file);
   }
 
+  /** A break that keeps the file from loading is a crash for each of its tests. */
   private noticedBy({ name }: CoveredTest): TriedTest['noticed'] {
     return this.breaker.breaks.flatMap((each) => {
-      const by = this.attemptAt(each)?.noticed.get(name);
+      const attempt = this.attemptAt(each);
+      const by = attempt?.noticed.get(name) ?? (attempt?.noticed.has('') ? 'crash' : undefined);
       return by ? { ...each, by } : [];
     });
   }
 
   private isHeld(test: CoveredTest): boolean {
-    return this.noticedBy(test).some(({ site, by }) => by === 'assertion' && !this.emptyings.has(site));
+    const isVague = this.offered.vague.includes(test.name);
+    return this.noticedBy(test).some(
+      (each) => each.by === 'assertion' && (isVague ? OF_VALUE.includes(each.variant) : !this.isEmptying(each)),
+    );
   }
 
   /** A test that runs none of the change may still assert what an earlier test left, so it meets that test's emptyings. */
@@ -72,3 +101,5 @@ export class OfferedFile {
     });
   }
 }
+
+const isSame = (one: Break, other: Break): boolean => one.site === other.site && one.variant === other.variant;

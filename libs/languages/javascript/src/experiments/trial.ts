@@ -29,8 +29,13 @@ const TIMEOUT = /timed out (in|after) \d|Exceeded timeout of|Timeout - Async/i;
 const ASSERTION =
   /^\W*(Assertion\w*|JestAssertionError|TestingLibraryElementError)\b|\bexpect\W*\(|\bexpected\b|Snapshot|Unable to find/i;
 
-const noticeOf = (errors: ReportedError[]): Notice =>
-  errors.some(({ message }) => ASSERTION.test(message)) ? 'assertion' : 'crash';
+const FRAME = /^\s*at (?!.*(node_modules|node:|<anonymous>\)?$)).*:\d+.*/m;
+
+/** An error that the test itself throws, as when it reads a part of a result that is not there, is as good as an assertion. */
+const noticeOf = (errors: ReportedError[], file: string): Notice =>
+  errors.some(({ message, stack = '' }) => ASSERTION.test(message) || FRAME.exec(stack)?.[0].includes(`/${file}:`))
+    ? 'assertion'
+    : 'crash';
 
 const isTimeout = (errors: ReportedError[]): boolean => errors.some(({ message }) => TIMEOUT.test(message));
 
@@ -62,7 +67,7 @@ export function outcomeOf(result: TrialResult, file: string): FileOutcome | unde
   ]) {
     if (status === 'passed') outcome.passed.add(name);
     else if (status === 'failed' && isTimeout(errors)) outcome.hasTimeout = true;
-    else if (status === 'failed') outcome.failed.set(name, noticeOf(errors));
+    else if (status === 'failed') outcome.failed.set(name, noticeOf(errors, file));
   }
   // Several tests may share a name.
   for (const { name } of tests.filter(({ status }) => status === 'failed')) outcome.passed.delete(name);

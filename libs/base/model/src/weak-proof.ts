@@ -1,0 +1,51 @@
+// Proof that shows less than it is offered for.
+import type { Contract } from './contract.ts';
+import type { TestName } from './experiment.ts';
+import type { TextBreak } from './line-proof.ts';
+import type { Crutch, Hunk } from './plain-edit.ts';
+
+/** What a test's own text says of its strength. */
+export interface DeclaredTest {
+  file: string;
+  path: string[];
+  line: number;
+  /** `presence`: only that something is there. `shape`: only that, or its type. `types`: the compiler checks it. */
+  asserts: 'nothing' | 'presence' | 'shape' | 'values' | 'types';
+  /** The number of its assertions. Undefined where a loop or a helper may make more. */
+  assertions: number | undefined;
+  /** It may use the repository's code, and not only what it makes itself. */
+  usesProduct: boolean;
+  names: ReadonlySet<string>;
+}
+
+/**
+ * `apart`: the test does not run the changed code. `blind`: it does, and notices no break. `gone-only`: it notices only that the
+ * code is gone. `crash-only`: only that it crashes. `old`: it is unchanged, and does not run the changed code. `unpinned`: no
+ * test at all notices a break. `crutch`: it fails without something that the change adds.
+ */
+export type Weakness = 'apart' | 'blind' | 'gone-only' | 'crash-only' | 'old' | 'unpinned' | 'crutch';
+
+export interface WeakProof {
+  weakness: Weakness;
+  /** It proves nothing, so what rests on it is not proven. */
+  isVacuous: boolean;
+  test: TestName;
+  /** The ids of the criteria that rest on it. */
+  criteria: string[];
+  /** Set when it is offered only for what this objective's kind owes. */
+  objective?: Contract | undefined;
+  /** The most telling break that it did not notice. */
+  unnoticed?: TextBreak | undefined;
+  /** Changed code that it should run. */
+  missed?: { path: string; line: number; name: string | undefined } | undefined;
+  crutch?: Crutch | undefined;
+}
+
+/** A hunk of a bugfix that changes behaviour, and whose undoing fails no check. */
+export interface UnneededHunk extends Omit<Hunk, 'undone' | 'changesBehaviour'> {
+  /** How many test files passed without it. */
+  testFiles: number;
+  /** A call on which the two versions were seen to differ. Undefined where only the text says that they do. */
+  difference?: string | undefined;
+  nearest: TestName | undefined;
+}

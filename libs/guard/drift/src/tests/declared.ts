@@ -1,0 +1,53 @@
+// What the text of each test says of its strength.
+import type { DeclaredTest, TestOutline } from '@oguard/model';
+import { isCode, languageOf } from '@oguard/util';
+import type { Diff } from '../diff.ts';
+import { helpersOf } from './helpers.ts';
+import { outlineTests } from './outline.ts';
+
+const TYPE_ASSERTIONS = ['expectTypeOf', 'assertType', 'expectType', 'expectError', 'expectAssignable', 'attest'];
+/** Each of these is one assertion that any value of the right type satisfies. */
+const OF_SHAPE =
+  /[(\s]typeof\s|\.toBeTypeOf\(|\.toHaveProperty\([^,()]+\)|\((Array\.isArray)\(|\bassert (isinstance|callable|hasattr)\(/g;
+const WRITTEN_ASSERTION = /\b(expect|assert\w*|should)\b/;
+const REPEATS = /\b(for|while|loop)\b[^\n]*[{:(]|\.(forEach|map|every)\(/;
+/** Hooks and helpers may bring in the code under test where the test itself does not name it. */
+const SETS_UP = /\bbefore(Each|All)?\(|\.extend\(|\b(import|require)\(\s*[^'"]|await import\(/;
+const TOOLING = /^(vitest|chai|sinon|expect|@jest\/globals|(node:)?(test|assert)(\/.*)?)$/;
+
+function strengthOf({ assertions, names }: TestOutline, text: string): DeclaredTest['asserts'] {
+  if (TYPE_ASSERTIONS.some((name) => names.has(name)) || /@ts-expect-error|\bsatisfies\b/.test(text)) return 'types';
+  if (assertions.length === 0) return 'nothing';
+  const firm = assertions.filter(({ weak }) => !weak).length;
+  if (firm === 0) return 'presence';
+  return firm <= (text.match(OF_SHAPE)?.length ?? 0) ? 'shape' : 'values';
+}
+
+/** Nothing for a file that cannot be read as tests. */
+export function declaredTestsIn(diff: Diff, file: string): DeclaredTest[] {
+  const text = isCode(file) || languageOf(file) ? diff.now(file) : undefined;
+  const outline = text === undefined ? undefined : outlineTests(file, text, helpersOf(diff, diff.tree, file));
+  if (!outline) return [];
+  const lines = text!.split('\n');
+  const starts = outline.tests.map(({ line }) => line);
+  const outside = lines.slice(0, Math.min(...starts) - 1).join('\n');
+  const imported = outline.imports.filter(([, specifier]) => !TOOLING.test(specifier)).map(([local]) => local);
+  // A function of the file that uses an import stands for it.
+  const helpers = Array.from(outside.matchAll(/^\s*(?:async )?(?:function|const) (\w+)\b.*(?:\n[ \t].*)*/gm))
+    .filter(([code]) => imported.some((name) => code.includes(name)))
+    .map(([, name]) => name!);
+  return outline.tests.map((test) => {
+    const { path, line, names, assertions } = test;
+    const own = lines.slice(line - 1, Math.min(...starts.filter((each) => each > line)) - 1).join('\n');
+    const isCounted = assertions.length > 0 && WRITTEN_ASSERTION.test(own) && !REPEATS.test(own.replace(/^.*\n/, ''));
+    return {
+      file,
+      path,
+      line,
+      asserts: strengthOf(test, own),
+      assertions: isCounted ? assertions.length : undefined,
+      usesProduct: SETS_UP.test(text!) || [...imported, ...helpers].some((name) => names.has(name)),
+      names,
+    };
+  });
+}

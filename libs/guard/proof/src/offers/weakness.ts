@@ -1,0 +1,91 @@
+// Decides from its trial whether an offered test is weak. Each doubt goes to the test.
+import type { DeclaredTest, TextBreak, Weakness } from '@oguard/model';
+import type { Trial, Undoing } from './trials.ts';
+import type { Claim } from './wording.ts';
+
+/** All that bears on one test. */
+export interface Circumstances extends Pick<DeclaredTest, 'asserts' | 'usesProduct'> {
+  trial: Trial;
+  undoing: Undoing;
+  claim: Claim;
+  /** `keeps`: the task adds no behaviour, as in a refactor. */
+  task: 'fixes' | 'adds' | 'keeps';
+  /** Another offered test holds the change. */
+  isHeldByOther: boolean;
+  /** The test may be about a part of the change that was not broken, such as data, an enum or deleted code. */
+  mayTestUnbroken: boolean;
+  /** It names a changed function. */
+  namesChange: boolean;
+}
+
+export interface Grade {
+  weakness: Weakness;
+  isVacuous: boolean;
+}
+
+const warning = (weakness: Weakness): Grade => ({ weakness, isVacuous: false });
+
+/** Undefined for a test that is sound, or of which too little is known. */
+export function weaknessOf(circumstances: Circumstances): Grade | undefined {
+  const { trial, undoing, task, asserts } = circumstances;
+  if (trial.isHeld || asserts === 'types') return undefined;
+  if (undoing === 'fails' && (task === 'fixes' || asserts === 'values')) return undefined;
+  return undoing === 'fails' || trial.noticed.length > 0 ? ofFaintTest(circumstances) : ofSilentTest(circumstances);
+}
+
+/** It noticed something, but no wrong result. */
+function ofFaintTest({
+  trial,
+  undoing,
+  claim,
+  task,
+  asserts,
+  isHeldByOther,
+  mayTestUnbroken,
+  namesChange,
+}: Circumstances): Grade | undefined {
+  const { noticed, unnoticed, enters, isThorough, runsUnbroken } = trial;
+  if (claim !== 'new' && noticed.some(({ kind }) => kind === 'condition')) return undefined;
+  if (enters?.length === 0 && noticed.length === 0) return namesChange && isThorough ? warning('gone-only') : undefined;
+  if (asserts === 'values') {
+    const isOfOldBehaviour = task === 'keeps' ? isHeldByOther : undoing === 'passes' || claim !== 'new';
+    if (isOfOldBehaviour || runsUnbroken || mayTestUnbroken || !isThorough) return undefined;
+  }
+  const noticesGone = undoing === 'fails' || noticed.some(({ kind }) => kind === 'body');
+  if (!noticesGone) return unnoticed.length > 0 ? warning('crash-only') : undefined;
+  // A test that waits for an event asserts nothing, and notices by timing out.
+  if (asserts === 'nothing' && !isThorough) return undefined;
+  return unnoticed.some(({ kind }) => kind !== 'body' && kind !== 'condition') ? warning('gone-only') : undefined;
+}
+
+/** It noticed nothing. */
+function ofSilentTest(circumstances: Circumstances): Grade | undefined {
+  const { trial, claim, task, asserts, usesProduct, isHeldByOther, mayTestUnbroken } = circumstances;
+  const { enters, unnoticed, isThorough, isCoarse } = trial;
+  if (enters === undefined || mayTestUnbroken) return undefined;
+  const weakness = enters.length === 0 ? 'apart' : 'blind';
+  if (weakness === 'blind' && unnoticed.length === 0) return undefined;
+  if (!isThorough) return asserts !== 'values' && unnoticed.some(({ kind }) => kind === 'body') ? warning(weakness) : undefined;
+  if (asserts === 'nothing') return { weakness, isVacuous: claim !== 'absent' || weakness === 'apart' };
+
+  if (weakness === 'apart') {
+    if (usesProduct && (claim === 'kept' || task === 'keeps')) return undefined;
+    // The old code may do what the criterion asks already.
+    return { weakness, isVacuous: !(usesProduct && asserts === 'values' && isHeldByOther) };
+  }
+  if (claim === 'absent' || (task === 'keeps' ? isHeldByOther : claim === 'kept')) return undefined;
+  if (asserts !== 'values' || !isHeldByOther) return { weakness, isVacuous: true };
+  if (isCoarse) return undefined;
+  // Two conditions may each keep something from happening, so that no single break shows.
+  return { weakness, isVacuous: !unnoticed.some(({ kind }) => kind === 'condition') };
+}
+
+/** An emptied function says the most of a test that noticed nothing, and a wrong value of one that noticed only that. */
+export function mostTelling(weakness: Weakness, unnoticed: TextBreak[]): TextBreak | undefined {
+  if (weakness === 'apart' || weakness === 'old') return undefined;
+  const order =
+    weakness === 'gone-only' ? ['value', 'element', 'statement', 'loop'] : ['body', 'value', 'element', 'statement', 'loop'];
+  const best = order.map((kind) => unnoticed.filter((each) => each.kind === kind)).find(({ length }) => length > 0);
+  // What a function does last is the likeliest to be its result.
+  return (best ?? unnoticed).toSorted((a, b) => b.line - a.line)[0];
+}

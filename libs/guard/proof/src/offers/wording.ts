@@ -1,0 +1,16 @@
+// What a criterion's words claim. They can only excuse a test, and never condemn one.
+import { wordsOf } from '@oguard/util';
+
+const KEPT =
+  /\b(still|un(changed|affected|touched|altered|modified)|keeps?|kept|keeping|remains?|stays?|continues?|retain\w*|preserv\w+|intact|as (before|usual|today|they (did|do|were|are)|it (did|does|was|is))|like before|same|identical|existing|previous\w*|current|legacy|old|already|others?|otherwise|backwards?|compatib\w+|regress\w*|alone|defaults?|(not|never|doesnt|dont|no) (be |been )?(affect|chang|alter|touch|break|broken|modif|effect|impact)\w*)\b/;
+const NEGATIVE =
+  /\b(no|not|never|none|nothing|neither|without|unless|only|cannot|(does|do|is|are|wo|ca|should|must)nt|ignor\w+|skip\w*|leaves?|left|accept\w*|allow\w*|permit\w*|tolerat\w+|valid|pass(es)?|succeeds?|silent\w*|safe\w*|noop|idempotent)\b/;
+
+/** `kept`: old behaviour stays. `absent`: something does not happen, such as an error. */
+export type Claim = 'kept' | 'absent' | 'new';
+
+export function claimOf(statement: string): Claim {
+  const words = wordsOf(statement).join(' ');
+  if (KEPT.test(words)) return 'kept';
+  return NEGATIVE.test(words) ? 'absent' : 'new';
+}

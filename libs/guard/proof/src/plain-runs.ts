@@ -1,0 +1,27 @@
+// Runs of a check on a copy whose text was edited.
+import type { CheckOutcome, Result, Rewrite, RunRequest, TestCase } from '@oguard/model';
+import type { ProofContext } from './context.ts';
+import { titleOf } from './criteria.ts';
+import { hasRun, requestOn } from './requests.ts';
+
+/** Edited code may loop for ever. A copy has to be built first, which the run in place may have been spared. */
+const SPARE_SECONDS = 120;
+const SLOWEST = 5;
+
+/** How long the process took that gave a result. */
+export const timeOf = ({ span, durationMs = 0 }: Result): number => (span ? span[1] - span[0] : durationMs);
+
+export function editedRequest(context: ProofContext, { check, result }: CheckOutcome, rewrite: Rewrite): RunRequest {
+  const { trees } = context;
+  const enough = SPARE_SECONDS + Math.round((SLOWEST * timeOf(result!)) / 1000);
+  const command = { ...check.command, timeoutSeconds: Math.min(check.command.timeoutSeconds, enough) };
+  return requestOn(context, { ...check, command }, trees.rewritten(trees.subject, rewrite));
+}
+
+/** Undefined where the test did not run, as when the edited code does not compile or load. */
+export function statusIn(result: Result, test: TestCase): 'passed' | 'failed' | undefined {
+  const statuses = hasRun(result)
+    ? result.tests.filter((each) => titleOf(each) === titleOf(test)).map(({ status }) => status)
+    : [];
+  return (['failed', 'passed'] as const).find((status) => statuses.includes(status));
+}

@@ -1,0 +1,64 @@
+import { expect, test } from 'vitest';
+import { weaknessOf } from '../src/offers/weakness.ts';
+import { claimOf } from '../src/offers/wording.ts';
+
+const breaks = (kinds) => kinds.map((kind) => ({ kind }));
+
+/** A feature's test with an assertion of a value, which runs a new function and notices nothing. */
+function gradeOf({ noticed = [], unnoticed = ['body', 'value'], trial = {}, ...others }) {
+  const grade = weaknessOf({
+    trial: { enters: [{}], isThorough: true, noticed: breaks(noticed), unnoticed: breaks(unnoticed), ...trial },
+    undoing: 'unknown',
+    claim: 'new',
+    task: 'adds',
+    asserts: 'values',
+    usesProduct: true,
+    ...others,
+  });
+  return grade ? `${grade.isVacuous ? 'block' : 'warn'} ${grade.weakness}` : 'sound';
+}
+
+const APART = { trial: { enters: [] }, unnoticed: [], undoing: 'passes' };
+const ONLY_GONE = { noticed: ['body'], unnoticed: ['value'] };
+
+test.each([
+  ['notices nothing', {}, 'block blind'],
+  ['notices nothing, beside a good test', { isHeldByOther: true }, 'block blind'],
+  ['of a refactor notices nothing', { task: 'keeps', claim: 'kept', undoing: 'passes' }, 'block blind'],
+  ['does not run the change', APART, 'block apart'],
+  ['tests only its own stand-in', { ...APART, claim: 'kept', usesProduct: false, isHeldByOther: true }, 'block apart'],
+  ['asserts nothing of kept behaviour', { ...APART, claim: 'kept', asserts: 'nothing' }, 'block apart'],
+  ['tests old code for what may be new', { ...APART, isHeldByOther: true }, 'warn apart'],
+  ['notices only an emptying', ONLY_GONE, 'warn gone-only'],
+  ['notices only that a new field is there', { undoing: 'fails', asserts: 'presence' }, 'warn gone-only'],
+  ['only names a new method', { ...APART, undoing: 'fails', asserts: 'shape', namesChange: true }, 'warn gone-only'],
+  ['notices only a crash', { noticed: ['condition'], asserts: 'nothing' }, 'warn crash-only'],
+  ['may be behind two conditions', { unnoticed: ['body', 'condition'], isHeldByOther: true }, 'warn blind'],
+  ['is held', { trial: { isHeld: true } }, 'sound'],
+  ['is of types', { ...APART, asserts: 'types' }, 'sound'],
+  ['is of data, config or deleted code', { ...APART, undoing: 'fails' }, 'sound'],
+  ['may be of data, and does not load on the baseline', { ...APART, undoing: 'unknown', mayTestUnbroken: true }, 'sound'],
+  ['is of logging', { ...ONLY_GONE, trial: { runsUnbroken: true } }, 'sound'],
+  ['shows that a bug no longer throws', { task: 'fixes', undoing: 'fails', asserts: 'presence' }, 'sound'],
+  ['is of kept behaviour in other code', { ...APART, claim: 'kept' }, 'sound'],
+  ['is of other code in a refactor', { ...APART, task: 'keeps' }, 'sound'],
+  ['passes through the change on its way to old behaviour', { ...ONLY_GONE, undoing: 'passes' }, 'sound'],
+  ['shows that something does not happen', { claim: 'absent' }, 'sound'],
+  ['shows that a valid input is accepted', { claim: 'absent', noticed: ['condition'], asserts: 'nothing' }, 'sound'],
+  ['met only emptyings, beside a good test', { trial: { isCoarse: true }, isHeldByOther: true }, 'sound'],
+  ['timed out on some break', { trial: { isThorough: false } }, 'sound'],
+  ['may run a build with no probes', { trial: { enters: undefined }, unnoticed: [] }, 'sound'],
+  ['runs code for which there is no break', { unnoticed: [] }, 'sound'],
+])('a test that %s', (_what, circumstances, grade) => {
+  expect(gradeOf(circumstances)).toBe(grade);
+});
+
+test.each([
+  ['Other coupons still pay for delivery', 'kept'],
+  ["Doesn't change the total", 'kept'],
+  ['Guests get no discount', 'absent'],
+  ['Accepts a valid order', 'absent'],
+  ['A shipping coupon makes delivery free', 'new'],
+])('"%s" is about behaviour that is %s', (statement, claim) => {
+  expect(claimOf(statement)).toBe(claim);
+});

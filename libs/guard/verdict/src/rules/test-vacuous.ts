@@ -1,0 +1,84 @@
+import type { Crutch, TextBreak, WeakProof } from '@oguard/model';
+import { breakText, clip, listed, shortCode } from '@oguard/util';
+import type { Facts } from '../facts/facts.ts';
+import { VIA_GUARD, type Finding } from '../finding.ts';
+import { BLOCKS_IN_FINAL, defineRule } from '../rule.ts';
+
+export const testVacuous = defineRule({
+  id: 'test.vacuous',
+  severity: { ...BLOCKS_IN_FINAL, varies: true },
+  meaning: 'A test that is offered as proof passes when the changed code is broken.',
+  setOffBy: ['criterion'],
+  asksForTest: true,
+  on: {
+    taskProof: ({ weakProofs }: Facts<'weakProofs'>) => weakProofs.map(findingFor),
+  },
+});
+
+type Wording = Pick<Finding, 'message' | 'evidence' | 'nextAction'>;
+
+function findingFor(proof: WeakProof): Finding {
+  const { weakness, isVacuous, test, criteria, objective, crutch } = proof;
+  const subject = `The test "${clip(test.name, 100)}"`;
+  const wording = crutch ? aboutCrutch(subject, crutch) : aboutBreaks(subject, proof);
+  const owed = criteria.length > 0 ? listed(criteria) : 'the feature';
+  return {
+    ...wording,
+    message: isVacuous ? `${wording.message}, so it does not prove ${owed}.` : `${wording.message}.`,
+    identity: `${test.file} ${test.name} ${crutch?.kind ?? (isVacuous ? 'vacuous' : 'weak')}`,
+    file: test.file,
+    line: test.line ?? 1,
+    reproduce: VIA_GUARD,
+    coversFiles: [test.file],
+    severity: isVacuous ? undefined : 'warn',
+    // That the criterion is about new behaviour is only read from its words.
+    basis: weakness === 'old' ? 'inference' : 'fact',
+    criterion: criteria[0],
+    objective,
+  };
+}
+
+function aboutBreaks(subject: string, { weakness, criteria, unnoticed, missed }: WeakProof): Wording {
+  const code = missed?.name ?? 'the changed code';
+  const target = unnoticed?.within ?? code;
+  const evidence = unnoticed
+    ? `It still passes after ${tried(unnoticed)} at ${unnoticed.path}:${unnoticed.line}.`
+    : `It never runs ${code} at ${missed!.path}:${missed!.line}.`;
+  const assertResult = unnoticed
+    ? `Assert the exact result or effect of ${target} in that test`
+    : `Call ${code} in that test, and assert the exact result`;
+  const rebind = criteria.length > 0 ? `, or bind a test that does: oguard prove ${criteria[0]} --test 'FILE::TITLE'` : '.';
+  const messages = {
+    apart: `${subject} does not run the changed code`,
+    blind: `${subject} passes however the changed code is broken`,
+    'gone-only': `${subject} notices only that the code is gone, and not that it is wrong`,
+    'crash-only': `${subject} notices only that the code crashes, and not that it is wrong`,
+    old: `${subject} passes without the change and does not run it, yet ${listed(criteria)} rests on it`,
+    unpinned: 'No test notices any break in the lines of this feature',
+    crutch: subject,
+  };
+  const nextAction =
+    weakness === 'old' ? `Write a test that calls ${code} and asserts the result${rebind}` : assertResult + rebind;
+  return { message: messages[weakness], evidence, nextAction };
+}
+
+function tried(each: TextBreak): string {
+  if (!each.inPlainText) return each.kind === 'body' ? `emptying ${each.within ?? 'the function'}` : breakText(each);
+  return `starting ${each.within} with ${shortCode(each.replacement)}`;
+}
+
+function aboutCrutch(subject: string, { kind, path, line, text }: Crutch): Wording {
+  const [need, nextAction] = {
+    retry: ['its new retries', 'Remove the retries, and mend what makes the test fail now and then.'],
+    sleep: [
+      'its new sleep',
+      'Wait for the result itself, or use a fake clock. If the code returns before its work is done, mend that.',
+    ],
+    variable: ["a variable of the test runner's", 'Make the code behave the same in tests as in production.'],
+  }[kind];
+  return {
+    message: `${subject} passes only with ${need}`,
+    evidence: `It fails without the ${kind} at ${path}:${line}: ${shortCode(text)}`,
+    nextAction: nextAction!,
+  };
+}
