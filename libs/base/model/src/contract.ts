@@ -25,6 +25,8 @@ export interface Contract {
   goal: string;
   acceptance: Criterion[];
   constraints: string[];
+  /** The constraints that forbid paths, with the sensitive areas that they gave. `isWhole`: it asks nothing else. */
+  boundConstraints?: { text: string; areas: string[]; isWhole: boolean }[];
   scope: { expected: string[]; sensitive: string[] };
   invariants: { id: string; check: string; source?: string; severity?: Severity }[];
   /** How a bugfix with no regression test is to be shown. */

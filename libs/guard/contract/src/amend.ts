@@ -1,5 +1,7 @@
 import type { Amendment, Contract, Metric, Session } from '@oguard/model';
-import { choose, matcher, wordsOf } from '@oguard/util';
+import { choose, matcher, unique, wordsOf } from '@oguard/util';
+import { withConstraintsBound } from './constraints/bind.ts';
+import { areasOnlyFor } from './constraints/states.ts';
 import { withoutEmpties } from './contracts.ts';
 import { kindOf, metricOf, refuseEmpty, refuseStrays, usage, type ContractFlags } from './flags.ts';
 import { MIGRATION_STEPS } from './objectives.ts';
@@ -25,6 +27,7 @@ export function amend(
   current: Contract,
   flags: AmendFlags,
   workHasBegun: boolean,
+  listFiles: () => Iterable<string>,
 ): { contract: Contract; applied: string[]; asked?: Amendment } {
   refuseEmpty(flags);
   const whole = amendmentOf(flags, current);
@@ -53,7 +56,7 @@ export function amend(
   const isNew = asked && !amended.amendments?.some((earlier) => JSON.stringify(earlier) === JSON.stringify(asked));
   return {
     contract: {
-      ...amended,
+      ...withConstraintsBound(amended, listFiles, constraint),
       acceptance: [...amended.acceptance, ...criteria],
       constraints: [...amended.constraints, ...constraint],
       amendments: [...(amended.amendments ?? []), ...(isNew ? [asked] : [])],
@@ -87,6 +90,7 @@ function amendmentOf(flags: AmendFlags, current: Contract): Amendment {
     );
   };
   const { goal, scope, sensitive, forward, compatibility, recovery } = flags;
+  const dropped = unique([...(flags.dropSensitive ?? []), ...areasOnlyFor(current, flags.dropConstraint ?? [])]);
   const amendment: Amendment = {
     goal,
     kind: kindOf(flags.kind),
@@ -98,7 +102,7 @@ function amendmentOf(flags: AmendFlags, current: Contract): Amendment {
     scope,
     drop_scope: among('drop-scope', flags.dropScope, current.scope.expected),
     sensitive,
-    drop_sensitive: among('drop-sensitive', flags.dropSensitive, current.scope.sensitive),
+    drop_sensitive: among('drop-sensitive', dropped.length > 0 ? dropped : undefined, current.scope.sensitive),
     drop_constraints: among('drop-constraint', flags.dropConstraint, current.constraints),
     metric: metricOf(flags, current.metric),
     forward,

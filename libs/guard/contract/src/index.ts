@@ -3,6 +3,8 @@ export { amend, type AmendFlags } from './amend.ts';
 export { signApproval, signedApprovals } from './approvals.ts';
 export { reviewedBase } from './base-branch.ts';
 export { baselineFor, parentOf, resolveBaseline } from './baseline.ts';
+export { withConstraintsBound } from './constraints/bind.ts';
+export { constraintStates, unverifiedConstraints } from './constraints/states.ts';
 export { contractText, DISCOVERY, readContract, type DeclaredContract } from './contracts.ts';
 export { decidedText, DECISION_OF, recordDecision, type Decided } from './decisions.ts';
 export { contractFromFlags, refuseEmpty, type ContractFlags } from './flags.ts';

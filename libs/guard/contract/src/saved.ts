@@ -28,6 +28,7 @@ export function sumOf(declared: Pick<DeclaredContract, 'contract' | 'file'>[]): 
       contract.acceptance.map((criterion) => ({ ...criterion, id: `${baseName(file).replace(/\.\w+$/, '')}/${criterion.id}` })),
     ),
     constraints: all(({ constraints }) => constraints),
+    boundConstraints: all(({ boundConstraints }) => boundConstraints),
     scope: {
       expected: parts.some(({ scope }) => scope.expected.length === 0) ? [] : all(({ scope }) => scope.expected),
       sensitive: all(({ scope }) => scope.sensitive),

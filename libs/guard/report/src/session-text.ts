@@ -1,5 +1,5 @@
 // A session and its requests, as text.
-import { MIGRATION_STEPS, questionOf } from '@oguard/contract';
+import { constraintStates, MIGRATION_STEPS, questionOf } from '@oguard/contract';
 import type { Criterion, Request, Session } from '@oguard/model';
 
 export const bindingsOf = ({ require }: Criterion): string[] =>
@@ -33,7 +33,10 @@ export function sessionLines(
     ),
     ...list('Conclusion', contract.conclusion ? [contract.conclusion] : []),
     ...list('Looser than the unfinished session with this goal, so it waits for a person', contract.loosenedByRestart ?? []),
-    ...contract.constraints.map((text) => `Constraint (unverified): ${text}`),
+    ...constraintStates(contract).map(({ text, state, sensitive }) => {
+      const rest = state === 'enforced' ? '' : ', and otherwise unverified';
+      return `Constraint (${sensitive ? `enforced as the sensitive area ${sensitive.join(', ')}${rest}` : state}): ${text}`;
+    }),
   ];
 }
 

@@ -1,4 +1,5 @@
 // The verdict as its JSON has it.
+import { unverifiedConstraints } from '@oguard/contract';
 import type { CheckOutcome, CheckRecord, Proof, Untestable, Verdict } from '@oguard/model';
 import { clip, unique } from '@oguard/util';
 import { changedLinesOf } from './changed-lines.ts';
@@ -72,7 +73,7 @@ export function verdictDocument(judgement: Judgement, facts: GatheredFacts, tall
     ...(facts.mode === 'fast' &&
       facts.newTests.length > 0 && { new_tests: facts.newTests.map((test) => ({ ...test, title: shown(test.title) })) }),
     approved,
-    unverified_constraints: facts.contract.constraints,
+    unverified_constraints: unverifiedConstraints(facts.contract),
     drift: driftOf(facts),
     inherited: inheritedIn(facts, lookups),
     pending: tally.pending,

@@ -7,10 +7,11 @@ import {
   savedContracts,
   signedApprovals,
   sumOf,
+  withConstraintsBound,
   type DeclaredContract,
   type PolicyInForce,
 } from '@oguard/contract';
-import type { Contract, Decision, Observation, Request, Session } from '@oguard/model';
+import type { Contract, Decision, Observation, Request, Session, Tree } from '@oguard/model';
 import { checksNamedBy } from '@oguard/planner';
 import type { Repository } from '@oguard/store';
 import { findingId } from '@oguard/util';
@@ -73,7 +74,7 @@ export async function loadTerms(
     ...store.findings.decisions(),
     ...granted(question.approved ?? []),
   ]);
-  const { contract, task } = await contractFor(declared, change, decisions);
+  const { contract, task } = await contractFor(declared, change, sides.baseline, decisions);
 
   const isApproved = (identity: string): boolean => decisions.get(findingId('policy.loosened', identity)) === 'approved';
   const policy = await loadPolicy({ ...sides, named: [...checksNamedBy(contract).keys()], isApproved });
@@ -102,10 +103,12 @@ export function mayExpire({ policy, signed }: Pick<Terms, 'policy' | 'signed'>):
 async function contractFor(
   { session, file, aside }: Declared,
   change: InspectedChange,
+  baseline: Tree,
   decisions: ReadonlyMap<string, Decision>,
 ): Promise<Pick<Terms, 'contract' | 'task'>> {
   const live: DeclaredContract = { contract: session?.contract ?? DISCOVERY, session: session?.id };
-  const found = file ? [file] : await savedContracts(change.dir, change.isNamed ? change.files : []);
+  const read = file ? [file] : await savedContracts(change.dir, change.isNamed ? change.files : []);
+  const found = read.map((each) => ({ ...each, contract: withConstraintsBound(each.contract, () => baseline.files.keys()) }));
   // Where its session is still open, a saved contract may be out of date or edited, and the session speaks for it.
   const current = found.map((each) => (!file && session && each.session === session.id ? { ...live, file: each.file } : each));
   const sources = current.length > 0 ? current : [live];

@@ -5,6 +5,7 @@ import {
   openSession,
   readContract,
   resolveBaseline,
+  withConstraintsBound,
   type ContractFlags,
   type Unfinished,
 } from '@oguard/contract';
@@ -46,7 +47,7 @@ export async function startSession(repository: Repository, { cwd, conversation, 
   const open = activeSession(root, store);
   const unfinished = open && (await leftBehindBy(repository, open));
   const { session, replaced } = openSession(trees, store, {
-    contract,
+    contract: withConstraintsBound(contract, () => trees.list(baseline.tree).files.keys()),
     baseline,
     unfinished,
     replace: request.replace ?? hasUserMovedOn(store, open, conversation),

@@ -1,3 +1,6 @@
+import { constraintStates } from '@oguard/contract';
+import type { Contract } from '@oguard/model';
+import { matcher } from '@oguard/util';
 import type { Facts } from '../facts/facts.ts';
 import { UNDO_OR_ASK } from '../finding.ts';
 import { BLOCKS, defineRule } from '../rule.ts';
@@ -14,9 +17,16 @@ export const scopeSensitive = defineRule({
         ...aboutFile(facts, path),
         identity: `${facts.session} ${path}`,
         message: `${path} is in a sensitive area.`,
-        evidence: `The contract marks as sensitive: ${facts.contract.scope.sensitive.join(', ')}${ownersLine(path, facts)}`,
+        evidence: `${whySensitive(path, facts.contract)}${ownersLine(path, facts)}`,
         nextAction: UNDO_OR_ASK,
         needsPerson: true,
       })),
   },
 });
+
+function whySensitive(path: string, contract: Contract): string {
+  const constraint = constraintStates(contract).find(({ sensitive = [] }) => matcher(sensitive)(path));
+  return constraint
+    ? `A constraint says: ${constraint.text}`
+    : `The contract marks as sensitive: ${contract.scope.sensitive.join(', ')}`;
+}

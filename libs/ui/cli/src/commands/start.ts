@@ -14,7 +14,7 @@ export function start(program: Command): void {
     .option('--goal <text>', 'what the change is for')
     .option('--kind <kind>', `${TASK_KINDS.join(', ')} (default: suggested by the goal)`)
     .option('--acceptance <text>', 'a criterion that needs evidence; repeatable', repeated)
-    .option('--constraint <text>', 'a constraint in prose, shown as unverified; repeatable', repeated)
+    .option('--constraint <text>', 'a constraint in prose, enforced if it forbids a path; repeatable', repeated)
     .option('--scope <glob>', 'where the change is expected, from the repository root; repeatable', repeated)
     .option('--sensitive <glob>', 'where a change needs a person; repeatable', repeated)
     .option(

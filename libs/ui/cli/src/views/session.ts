@@ -1,5 +1,5 @@
 // What the commands that open, change and close a session print.
-import { MIGRATION_STEPS, type Unfinished } from '@oguard/contract';
+import { constraintStates, MIGRATION_STEPS, type Unfinished } from '@oguard/contract';
 import type { Abandoned, Amended, AskedException, Bound, Started } from '@oguard/engine';
 import type { Session } from '@oguard/model';
 import { requestLine, sessionLines } from '@oguard/report';
@@ -17,7 +17,7 @@ export function sessionDocument({ id, contract, baseline, branch }: Session): ob
     branch,
     acceptance: contract.acceptance.map(({ id: criterion, statement, require }) => ({ id: criterion, statement, require })),
     scope: contract.scope,
-    constraints: contract.constraints.map((text) => ({ text, state: 'unverified' })),
+    constraints: constraintStates(contract),
     invariants: contract.invariants,
     inferred: contract.inferred ?? [],
     metric: contract.metric,

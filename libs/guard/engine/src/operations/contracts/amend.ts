@@ -29,15 +29,16 @@ export async function amendSession(repository: Repository, { withdraw, ...flags 
   const worktree = trees.worktree();
   const change = store.transaction((): Change => {
     const open = requireSession(root, store);
-    if (withdraw === undefined) return applyFlags(store, open, flags, workHasBegun(trees, open, worktree));
+    if (withdraw === undefined) return applyFlags(repository, open, flags, workHasBegun(trees, open, worktree));
     return { id: withdraw, session: takeBack(store, open, withdraw), applied: [`withdraw ${withdraw}`], request: undefined };
   });
   const session = { ...change.session, contract: currentTerms(store, change.session).contract };
   return { ...change, session, undefinedChecks: await undefinedChecks(repository, session.contract) };
 }
 
-function applyFlags(store: Store, open: Session, flags: AmendFlags, begun: boolean): Change {
-  const { contract, applied, asked } = amend(open, currentTerms(store, open).contract, flags, begun);
+function applyFlags({ store, trees }: Repository, open: Session, flags: AmendFlags, begun: boolean): Change {
+  const listFiles = (): Iterable<string> => trees.list(open.baseline.tree).files.keys();
+  const { contract, applied, asked } = amend(open, currentTerms(store, open).contract, flags, begun, listFiles);
   const session = { ...open, contract };
   const request = asked && askPerson(store, session, asked);
   const id = request?.id ?? findingId('amendment', `${open.id} ${store.sessions.log(open.id).length}`);

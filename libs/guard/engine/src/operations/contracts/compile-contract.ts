@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { shownLine } from '@oguard/common';
 import { listSchemas } from '@oguard/compat';
-import { LAYERS, MIGRATION_STEPS, objectivesOf, relaxes, statedSeverity } from '@oguard/contract';
+import { constraintStates, LAYERS, MIGRATION_STEPS, objectivesOf, relaxes, statedSeverity } from '@oguard/contract';
 import { Diff, readOwners, tagConstraints, tagsOf } from '@oguard/drift';
 import { isCruiserConfig } from '@oguard/impact';
 import type { CompiledContract, CompiledRule, Contract, Provision } from '@oguard/model';
@@ -105,7 +105,7 @@ function fromTask(contract: Contract, { sessionId, contractFiles, requests }: Ta
     ...contract.invariants
       .filter(({ source }) => !provisions.some((each) => placeOf(each) === source))
       .map(({ id, check, source }) => entry(id, 'invariant', { check, source }, 'block')),
-    ...contract.constraints.map((text, index) => entry(`constraint-${index + 1}`, 'constraint', { text, state: 'unverified' })),
+    ...constraintStates(contract).map((each, index) => entry(`constraint-${index + 1}`, 'constraint', { ...each })),
     ...requests.flatMap((request) =>
       'exception' in request && request.decision === 'approved' ? [entry(request.id, 'exception', request.exception)] : [],
     ),

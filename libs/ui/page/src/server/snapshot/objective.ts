@@ -1,4 +1,4 @@
-import { questionOf } from '@oguard/contract';
+import { unverifiedConstraints, questionOf } from '@oguard/contract';
 import type { Contract, Request, Session, Verdict } from '@oguard/model';
 import { approvalIdOf, bindingsOf, proofsOf } from '@oguard/report';
 import type { Store } from '@oguard/store';
@@ -38,7 +38,7 @@ export function objectiveView(
     firstGoal: session && session.original.goal !== contract.goal ? session.original.goal : undefined,
     inferred: contract.inferred ?? [],
     scope: contract.scope,
-    constraints: contract.constraints,
+    constraints: unverifiedConstraints(contract),
     proofs: [...criteria, ...owed],
   };
 }
