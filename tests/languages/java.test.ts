@@ -1,9 +1,10 @@
 // @module-tag outer
 import { describe, expect, test } from 'vitest';
 import { eachChange } from '../support/cases.ts';
+import { InProcessRepo } from '../support/in-process.ts';
 import { GRADLE, javaRepo, junit, MAVEN, withoutToolchains } from '../support/languages.ts';
 import { LONG } from '../support/long.ts';
-import { Repo, rules } from '../support/repo.ts';
+import { rules } from '../support/repo.ts';
 import { SINGLE } from '../support/sources.ts';
 
 const TAX = 'core/src/main/java/shop/Tax.java';
@@ -21,7 +22,7 @@ describe.for([
   test.runIf(hasTime)('a fault is caught in a dependent module, and an unrelated one is skipped', async () => {
     const repo = made().edit(...FAULT);
     expect(await repo.planned('final')).toEqual([GROSS, TAXES]);
-    const { violations, impact } = await repo.final();
+    const { violations, impact } = await (LONG ? repo.final() : repo.fast());
     expect(violations).toMatchObject([{ rule_id: 'test.failed', file: GROSS, line: 9, message: 'Test failed: addsTax' }]);
     expect(impact).toMatchObject({ modules: ['core', 'api'], symbols: ['Tax.of'], confidence: 'high' });
     expect(repo.git('status', '--porcelain')).toBe(`M ${TAX}`);
@@ -60,17 +61,13 @@ describe.for([
 const withPom = (tag, added) => ({ ...MAVEN, 'pom.xml': MAVEN['pom.xml'].replace(tag, tag + added) });
 
 test.for([
-  ['moved', withPom('<build>', '<directory>build</directory>'), 'block check.unknown'],
-  ['turned off', withPom('<properties>', '<disableXmlReport>true</disableXmlReport>'), 'block check.unknown'],
-  ['renamed', withPom('<properties>', '<surefire.reportNameSuffix>x</surefire.reportNameSuffix>'), 'block test.failed'],
-])("a fault does not pass where Maven's reports are %s", async ([, files, rule]) => {
-  expect(
-    rules(
-      await javaRepo(files)
-        .edit(...FAULT)
-        .final(),
-    ),
-  ).toContain(rule);
+  ['moved', withPom('<build>', '<directory>build</directory>'), 'final', 'block check.unknown'],
+  ['turned off', withPom('<properties>', '<disableXmlReport>true</disableXmlReport>'), 'final', 'block check.unknown'],
+  // Fast mode runs a failing test less often.
+  ['renamed', withPom('<properties>', '<surefire.reportNameSuffix>x</surefire.reportNameSuffix>'), 'fast', 'block test.failed'],
+])("a fault does not pass where Maven's reports are %s", async ([, files, mode, rule]) => {
+  const repo = javaRepo(files).edit(...FAULT);
+  expect(rules(await repo[mode]())).toContain(rule);
 });
 
 test.runIf(LONG).for([
@@ -112,13 +109,13 @@ describe('an Android build', () => {
   };
 
   test.for(['Main.java', 'Screen.kt'])("does not pass on JavaScript's tests: %s", async (name) => {
-    const repo = Repo.of(files).write({ [`android/app/src/main/java/${name}`]: 'class Main { int x = y; }\n' });
+    const repo = InProcessRepo.of(files).write({ [`android/app/src/main/java/${name}`]: 'class Main { int x = y; }\n' });
     expect(rules(await repo.final())).toEqual(['warn test.missing']);
   });
 
   test("is tested by the policy's command", async () => {
     const policy = 'version: 1\nchecks:\n  test: { command: "! grep -rq broken android" }\n';
-    const repo = Repo.of({ ...files, '.oguard/policy.yaml': policy });
+    const repo = InProcessRepo.of({ ...files, '.oguard/policy.yaml': policy });
     repo.edit('android/app/src/main/java/Main.java', '{}', '{ int broken; }');
     expect(rules(await repo.final())).toEqual(['block test.failed']);
   });
@@ -127,7 +124,7 @@ describe('an Android build', () => {
 test("a constant that javac inlined into a dependant's old classes is compiled again", async () => {
   const repo = javaRepo(MAVEN);
   expect(rules(await repo.edit(TAX, 'net * 25', '25 * net').final())).toEqual([]);
-  const { violations } = await repo.edit(TAX, 'FEE = 0', 'FEE = 1').fast();
+  const { violations } = await repo.commit().edit(TAX, 'FEE = 0', 'FEE = 1').fast();
   expect(violations).toMatchObject([{ rule_id: 'test.failed', file: GROSS }]);
   expect(await repo.sh(`${violations[0].reproduce} -o`)).toMatchObject({
     exit: 1,
@@ -137,7 +134,7 @@ test("a constant that javac inlined into a dependant's old classes is compiled a
 
 test('an edited test runs with those that name it, and no others', async () => {
   const [base, other] = ['core/src/test/java/shop/MoreTest.java', 'core/src/test/java/shop/OtherTest.java'];
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     ...MAVEN,
     [base]: 'package shop;\n\npublic class MoreTest extends TaxTest {}\n',
     [other]: junit('OtherTest', 'runs', 'assertEquals(0, Tax.of(0))'),

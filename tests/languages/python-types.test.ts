@@ -1,8 +1,9 @@
 // @module-tag outer
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { InProcessRepo } from '../support/in-process.ts';
 import { PYTHON } from '../support/languages.ts';
-import { Repo, toolPath } from '../support/repo.ts';
+import { toolPath } from '../support/repo.ts';
 
 const TAX = 'py/core/src/shop_core/tax.py';
 const GROSS = 'py/api/shop_api/gross.py';
@@ -22,19 +23,21 @@ async function typeErrors(repo) {
 }
 
 async function withPyright(files) {
-  const repo = Repo.of({ ...TYPED, ...files });
+  const repo = InProcessRepo.of({ ...TYPED, ...files });
   repo.env.PATH = `${repo.env.PATH}:${join(repo.outside, 'bin')}`;
   await repo.sh(`mkdir ../bin && ln -s "${toolPath('newer:pyright')}/index.js" ../bin/pyright`);
   return repo;
 }
 
 test('a config of mypy above the unit has the tests that it names checked', async () => {
-  const repo = Repo.of({ ...TYPED, 'mypy.ini': '[mypy]\nfiles = py/core/src,\n  py/core/tests\n' }).append(...WRONG_TEST);
+  const repo = InProcessRepo.of({ ...TYPED, 'mypy.ini': '[mypy]\nfiles = py/core/src,\n  py/core/tests\n' }).append(
+    ...WRONG_TEST,
+  );
   expect(await typeErrors(repo)).toEqual([`typecheck.failed ${WRONG_TEST[0]}:8`]);
 });
 
 test('a unit that the config of mypy leaves out is not type-checked', async () => {
-  const repo = Repo.of({ ...TYPED, 'mypy.ini': '[mypy]\nfiles = py/core/src\n' }).append(GROSS, WRONG_TEST[1]);
+  const repo = InProcessRepo.of({ ...TYPED, 'mypy.ini': '[mypy]\nfiles = py/core/src\n' }).append(GROSS, WRONG_TEST[1]);
   expect(await typeErrors(repo)).toEqual([]);
 });
 

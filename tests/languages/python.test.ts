@@ -1,8 +1,9 @@
 // @module-tag outer
 import { describe, expect, test } from 'vitest';
 import { eachChange } from '../support/cases.ts';
+import { InProcessRepo } from '../support/in-process.ts';
 import { PYTHON, withoutToolchains } from '../support/languages.ts';
-import { Repo, rules } from '../support/repo.ts';
+import { rules } from '../support/repo.ts';
 import { HARMLESS, SINGLE } from '../support/sources.ts';
 
 const TAX = 'py/core/src/shop_core/tax.py';
@@ -10,7 +11,7 @@ const [GROSS, NAMES, TAXES] = ['py/api/tests/test_gross.py', 'py/core/tests/test
 const FAULT = [TAX, 'net * 25', 'min(net, 100) * 25'];
 
 test('a fault is caught in a dependent unit, and tests that do not import it are skipped', async () => {
-  const repo = Repo.of(PYTHON).edit(...FAULT);
+  const repo = InProcessRepo.of(PYTHON).edit(...FAULT);
   expect(await repo.planned('final')).toEqual([GROSS, TAXES]);
   const { violations, impact } = await repo.final();
   expect(violations).toMatchObject([
@@ -22,7 +23,7 @@ test('a fault is caught in a dependent unit, and tests that do not import it are
 });
 
 test('a bugfix is proven against the baseline, though the package is installed as editable', async () => {
-  const repo = Repo.of(PYTHON);
+  const repo = InProcessRepo.of(PYTHON);
   await repo.sh(
     `python3 -m venv --without-pip --system-site-packages .venv && echo "$PWD/py/core/src" > "$(echo .venv/lib/*/site-packages)/core.pth"`,
   );
@@ -45,7 +46,7 @@ test('a bugfix is proven against the baseline, though the package is installed a
 });
 
 test("selection follows conftest files, names in strings and deleted modules, by pytest's own list of tests", async () => {
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     ...PYTHON,
     'py/web/pytest.ini': '[pytest]\npython_files = check_*.py\naddopts = --ignore=check_slow.py\n',
     'py/web/conftest.py': 'from shop_core.names import shout\n',
@@ -72,7 +73,7 @@ test.for([
   ['a docstring', '--doctest-modules', { 'pkg/other.py': `"""\n${SUMS}"""\n` }, 'pkg/other.py'],
   ['a plug-in', '-p fix', PLUGIN, 'test_five.py'],
 ])('a fault that only %s reaches is caught', async ([, options, files, file]) => {
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     'pyproject.toml': `[tool.pytest.ini_options]\naddopts = ${JSON.stringify(options)}\n`,
     'pkg/__init__.py': '',
     'pkg/sums.py': 'def add(a, b):\n    return a + b\n',
@@ -82,7 +83,7 @@ test.for([
 });
 
 test("a document that is added or edited is run, and so is what an entry point's plug-in reaches", async () => {
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     'pyproject.toml': '[project.entry-points.pytest11]\nown = "fix"\n',
     'pkg/sums.py': 'def add(a, b):\n    return a + b\n',
     ...PLUGIN,
@@ -93,7 +94,7 @@ test("a document that is added or edited is run, and so is what an entry point's
 });
 
 test('syntax errors block, and so do new type errors where mypy is configured', async () => {
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     ...PYTHON,
     'py/web/page.py': 'def title() -> str:\n    return "shop"\n\n\nOLD: int = "already wrong"\n',
     'py/web/mypy.ini': '[mypy]\n',
@@ -111,7 +112,7 @@ test('syntax errors block, and so do new type errors where mypy is configured', 
 });
 
 test('tests that a config leaves out are weakened', async () => {
-  const repo = Repo.of(PYTHON);
+  const repo = InProcessRepo.of(PYTHON);
   for (const option of ['--ignore=tests/test_tax.py', "-k 'not taxes'"]) {
     repo.git('checkout', '.');
     repo.append('py/core/pyproject.toml', `[tool.pytest.ini_options]\naddopts = "${option}"\n`);
@@ -120,7 +121,7 @@ test('tests that a config leaves out are weakened', async () => {
 });
 
 test('a test that ends the session, or a conftest that ignores a file, is no pass', async () => {
-  const repo = Repo.of(PYTHON);
+  const repo = InProcessRepo.of(PYTHON);
   repo.edit(TAXES, 'def test_taxes', 'def test_first():\n    __import__("pytest").exit("done", 0)\n\n\ndef test_taxes');
   expect(rules(await repo.final())).toEqual(['block test.weakened']);
   repo.git('checkout', '.');
@@ -129,7 +130,7 @@ test('a test that ends the session, or a conftest that ignores a file, is no pas
 });
 
 test('a mixed repository gets one verdict, and each language runs for its own changes alone', async () => {
-  const repo = Repo.of({ ...SINGLE, ...PYTHON, 'test_root.py': 'def test_root():\n    assert len("a")\n' });
+  const repo = InProcessRepo.of({ ...SINGLE, ...PYTHON, 'test_root.py': 'def test_root():\n    assert len("a")\n' });
   expect(await repo.edit(...HARMLESS).planned('final')).toEqual(['src/add.test.js']);
   expect(await repo.edit('package.json', '1.0.0', '1.0.1').planned('final')).toEqual(['src/add.test.js', 'src/shout.test.js']);
   const { violations } = await repo
@@ -140,7 +141,7 @@ test('a mixed repository gets one verdict, and each language runs for its own ch
 });
 
 test('final mode holds a coverage threshold, and one that the baseline misses too only warns', async () => {
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     'pytest.ini': '[pytest]\naddopts = --cov=sums --cov-report=xml\n',
     '.coveragerc': '[report]\nfail_under = 100\n',
     'sums.py': 'def add(a, b):\n    return a + b\n',
@@ -156,7 +157,7 @@ test('final mode holds a coverage threshold, and one that the baseline misses to
 });
 
 test('a missing interpreter or pytest is unknown, by name', async () => {
-  const repo = Repo.of(PYTHON).edit(...FAULT);
+  const repo = InProcessRepo.of(PYTHON).edit(...FAULT);
   const unknown = (message) => [{ severity: 'block', rule_id: 'check.unknown', message }];
   expect((await repo.final(withoutToolchains(repo))).violations).toMatchObject(unknown('python3 is not installed.'));
   await repo.sh('python3 -m venv --without-pip .venv');

@@ -2,8 +2,9 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { eachChange } from '../support/cases.ts';
+import { InProcessRepo } from '../support/in-process.ts';
 import { RUST, withoutToolchains } from '../support/languages.ts';
-import { Repo, rules } from '../support/repo.ts';
+import { rules } from '../support/repo.ts';
 import { SINGLE } from '../support/sources.ts';
 
 const [TAX, GROSS] = ['crates/core/src/tax.rs', 'crates/api/tests/gross.rs'];
@@ -11,7 +12,7 @@ const FAULT = [TAX, 'net * 25', 'net.min(100) * 25'];
 const adding = (name, body) => [TAX, '    #[test]', `    #[test]\n    fn ${name}() {\n        ${body};\n    }\n\n    #[test]`];
 
 test('a fault is caught in a dependent crate, and an unrelated one is skipped', async () => {
-  const repo = Repo.of(RUST).edit(...FAULT);
+  const repo = InProcessRepo.of(RUST).edit(...FAULT);
   expect(await repo.planned('final')).toEqual(['crates/api/src/lib.rs', GROSS, 'crates/core/src/lib.rs']);
   const { violations, impact } = await repo.final();
   expect(violations).toMatchObject([{ rule_id: 'test.failed', file: GROSS, line: 3, message: 'Test failed: adds_tax' }]);
@@ -21,7 +22,7 @@ test('a fault is caught in a dependent crate, and an unrelated one is skipped', 
 });
 
 test('a feature that another crate turns on is tested, as it is at the root', async () => {
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     '.gitignore': 'target\n',
     'Cargo.toml': '[workspace]\nresolver = "2"\nmembers = ["a", "b"]\n',
     'a/Cargo.toml': '[package]\nname = "a"\nversion = "0.1.0"\nedition = "2021"\n[features]\nextra = []\nunused = []\n',
@@ -34,14 +35,14 @@ test('a feature that another crate turns on is tested, as it is at the root', as
       '[package]\nname = "b"\nversion = "0.1.0"\nedition = "2021"\n[dependencies]\na = { path = "../a", features = ["extra"] }\n',
     'b/src/lib.rs': '',
   }).edit('a/src/lib.rs', '1 + 1', '1 + 2');
-  const { violations } = await repo.final();
+  const { violations } = await repo.fast();
   expect(violations).toMatchObject([{ rule_id: 'test.failed', file: 'a/src/lib.rs', message: 'Test failed: is_two' }]);
   expect((await repo.sh(violations[0].reproduce)).exit).toBe(101);
 });
 
 test.for(['1', '2'])('a feature that another crate turns on further down is on too, with resolver %s', async (resolver) => {
   const crate = (name, rest) => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n${rest}\n`;
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     '.gitignore': 'target\nCargo.lock\n',
     'Cargo.toml': `[workspace]\nresolver = "${resolver}"\nmembers = ["top", "mid", "low", "side"]\n`,
     'low/Cargo.toml': crate('low', '[features]\nextra = []'),
@@ -58,7 +59,7 @@ test.for(['1', '2'])('a feature that another crate turns on further down is on t
   });
   // The other package's failure is its own.
   repo.edit('low/src/lib.rs', 'is_low() {}', 'is_low() { assert_eq!(two(), 3); }');
-  expect((await repo.final()).violations).toMatchObject([{ file: 'low/src/lib.rs', message: 'Test failed: is_low' }]);
+  expect((await repo.fast()).violations).toMatchObject([{ file: 'low/src/lib.rs', message: 'Test failed: is_low' }]);
   const { violations } = await repo.edit('low/src/lib.rs', '1 + 1', '1 + 2').final();
   expect(violations).toMatchObject([
     { rule_id: 'test.failed', file: 'top/src/lib.rs' },
@@ -75,23 +76,23 @@ const EXAMPLE = '/// ```\n/// assert_eq!(shop_core::tax(4), 1);\n/// ```\n';
 test.for(['doctest = false', 'crate-type = ["rlib"]\ndoctest = false', '"doctest" = false'])(
   'documented examples that the manifest turns off are weakened: %j',
   async (setting) => {
-    const repo = Repo.of({ ...RUST, 'crates/core/src/tax.rs': EXAMPLE + RUST['crates/core/src/tax.rs'] });
+    const repo = InProcessRepo.of({ ...RUST, 'crates/core/src/tax.rs': EXAMPLE + RUST['crates/core/src/tax.rs'] });
     expect(rules(await repo.append('crates/core/Cargo.toml', `[lib]\n${setting}\n`).fast())).toEqual(['block test.weakened']);
   },
 );
 
 test('turning off the kinds of test that a library does not have weakens nothing', async () => {
-  const repo = Repo.of(RUST).append('crates/core/Cargo.toml', '[lib]\ndoctest = false\n');
+  const repo = InProcessRepo.of(RUST).append('crates/core/Cargo.toml', '[lib]\ndoctest = false\n');
   expect(rules(await repo.append('crates/api/Cargo.toml', '[lib]\ntest = false\n').final())).toEqual([]);
 });
 
 test('a quiet Cargo still gives a result for each test', async () => {
-  const repo = Repo.of({ ...RUST, '.cargo/config.toml': '[term]\nquiet = true\n' }).edit(...FAULT);
-  expect((await repo.final()).violations).toMatchObject([{ file: GROSS, message: 'Test failed: adds_tax' }]);
+  const repo = InProcessRepo.of({ ...RUST, '.cargo/config.toml': '[term]\nquiet = true\n' }).edit(...FAULT);
+  expect((await repo.fast()).violations).toMatchObject([{ file: GROSS, message: 'Test failed: adds_tax' }]);
 });
 
 test('a bugfix is proven by a test in the very file that it mends, but not by one that the baseline cannot compile', async () => {
-  const repo = Repo.of(RUST);
+  const repo = InProcessRepo.of(RUST);
   await repo.run(
     'start',
     '--kind',
@@ -112,7 +113,7 @@ test('a bugfix is proven by a test in the very file that it mends, but not by on
 });
 
 test('a feature is shown by the tests of its new module', async () => {
-  const repo = Repo.of(RUST);
+  const repo = InProcessRepo.of(RUST);
   await repo.run('start', '--kind', 'feature', '--goal', 'Halve a price', '--scope', 'crates/web/**');
   repo.append('crates/web/src/lib.rs', 'pub mod half;\n');
   repo.write({
@@ -123,7 +124,7 @@ test('a feature is shown by the tests of its new module', async () => {
 });
 
 test('a refactor cannot bend the test beside the code', async () => {
-  const repo = Repo.of({ ...RUST, 'crates/api/tests': null });
+  const repo = InProcessRepo.of({ ...RUST, 'crates/api/tests': null });
   await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy', '--scope', 'crates/core/**');
   expect(rules(await repo.edit(TAX, 'net * 25', 'net * 20').edit(TAX, '100), 25', '100), 20').final())).toEqual([
     'block test.expectation-changed',
@@ -131,7 +132,7 @@ test('a refactor cannot bend the test beside the code', async () => {
 });
 
 test("a compile error in a dependant is one finding, at the dependant's line", async () => {
-  const repo = Repo.of(RUST).edit(TAX, '-> i32', '-> i64').edit(TAX, 'net * 25', 'net as i64 * 25');
+  const repo = InProcessRepo.of(RUST).edit(TAX, '-> i32', '-> i64').edit(TAX, 'net * 25', 'net as i64 * 25');
   const { violations } = await repo.final();
   expect(new Set(violations.map(({ rule_id, file, line }) => `${rule_id} ${file}:${line}`))).toEqual(
     new Set(['typecheck.failed crates/api/src/lib.rs:2']),
@@ -141,13 +142,13 @@ test("a compile error in a dependant is one finding, at the dependant's line", a
 
 test('documented examples are tests, and a file moved in with an old time is built', async () => {
   const documented = '/// ```\n/// assert_eq!(shop_web::one(), 1);\n/// ```\npub fn one() -> i32 {\n    1\n}\n';
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     ...RUST,
     'crates/web/src/lib.rs': documented,
     'crates/web/tests/one.rs': '#[test]\nfn is_one() {\n    assert_eq!(shop_web::one(), 1);\n}\n',
   });
   expect(rules(await repo.edit('crates/web/src/lib.rs', '    1', '    2 - 1').final())).toEqual([]);
-  await repo.edit('crates/web/src/lib.rs', '2 - 1', '2').sh('touch -d 2020-01-01 crates/web/src/lib.rs');
+  await repo.commit().edit('crates/web/src/lib.rs', '2 - 1', '2').sh('touch -d 2020-01-01 crates/web/src/lib.rs');
   expect((await repo.final()).violations.map(({ message }) => message).toSorted()).toEqual([
     'Test failed: crates/web/src/lib.rs > the example of one',
     'Test failed: is_one',
@@ -155,12 +156,12 @@ test('documented examples are tests, and a file moved in with an old time is bui
 });
 
 test('a test that ends the process with status 0 is no pass', async () => {
-  const repo = Repo.of(RUST).append('crates/web/src/lib.rs', '#[test]\nfn leaves() {\n    std::process::exit(0);\n}\n');
+  const repo = InProcessRepo.of(RUST).append('crates/web/src/lib.rs', '#[test]\nfn leaves() {\n    std::process::exit(0);\n}\n');
   expect(rules(await repo.final())).toEqual(['block test.failed']);
 });
 
 test("a web app's pages at the root run no crate's tests, though its data does", async () => {
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     ...SINGLE,
     'native/Cargo.toml': RUST['crates/web/Cargo.toml'],
     'native/src/lib.rs': RUST['crates/web/src/lib.rs'],
@@ -173,7 +174,7 @@ test.for([
   ['index.html', 'include_str!("../../index.html");'],
   ['pages/home.html', 'std::fs::read_dir("../pages");'],
 ])('a page at the root runs the tests of a crate that names it: %s', async ([page, use]) => {
-  const repo = Repo.of({
+  const repo = InProcessRepo.of({
     ...SINGLE,
     'native/Cargo.toml': RUST['crates/web/Cargo.toml'],
     'native/src/lib.rs': `#[test]\nfn reads() {\n    ${use}\n}\n`,
@@ -182,7 +183,7 @@ test.for([
 });
 
 test('a missing cargo is unknown, by name', async () => {
-  const repo = Repo.of(RUST).edit(...FAULT);
+  const repo = InProcessRepo.of(RUST).edit(...FAULT);
   expect((await repo.final(withoutToolchains(repo))).violations).toMatchObject([
     { severity: 'block', rule_id: 'check.unknown', message: 'cargo is not installed.' },
   ]);
@@ -194,13 +195,13 @@ describe.runIf(spawnSync('rustup', ['--version']).status === 0)('a rustup withou
   ];
 
   test('none is the default', async () => {
-    const repo = Repo.of(RUST).edit(...FAULT);
+    const repo = InProcessRepo.of(RUST).edit(...FAULT);
     const { violations } = await repo.final({ env: { RUSTUP_HOME: repo.outside, RUSTUP_TOOLCHAIN: undefined } });
     expect(violations).toMatchObject(unknown('no default'));
   });
 
   test('the repository pins another', async () => {
-    const repo = Repo.of({ ...RUST, 'rust-toolchain.toml': '[toolchain]\nchannel = "1.31.0"\n' }).edit(...FAULT);
+    const repo = InProcessRepo.of({ ...RUST, 'rust-toolchain.toml': '[toolchain]\nchannel = "1.31.0"\n' }).edit(...FAULT);
     expect((await repo.final()).violations).toMatchObject(unknown('1.31.0.* is not installed'));
   });
 });

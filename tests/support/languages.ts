@@ -2,8 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { InProcessRepo } from './in-process.ts';
 import { LONG } from './long.ts';
-import { Repo } from './repo.ts';
 
 const pyproject = (name, needs = '') => `[project]\nname = "${name}"\nversion = "1.0"\ndependencies = [${needs}]\n`;
 
@@ -107,7 +107,7 @@ export const GRADLE = {
 };
 
 export function javaRepo(files) {
-  const repo = Repo.of(files);
+  const repo = InProcessRepo.of(files);
   repo.env.GRADLE_USER_HOME = `${repo.outside}/gradle`;
   // These runs are too short to gain from the optimising compiler or a parallel collector.
   repo.env.JAVA_TOOL_OPTIONS = '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData';
