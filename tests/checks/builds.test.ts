@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { InProcessRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { rules } from '../support/repo.ts';
 import { BUILT, manifest, nodeTest, QUICK_TSC, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
@@ -8,7 +8,7 @@ const UNSEEN = { ...BUILT, [TESTS.tax]: nodeTest("import './tax.js';", { loads: 
 const build = (repo) => repo.sh(`cd packages/core && ${BUILT['packages/core/package.json'].scripts.build}`);
 
 test('an import into a build output runs that build first, so a stale one cannot pass', async () => {
-  const repo = InProcessRepo.of(UNSEEN);
+  const repo = SteadyRepo.of(UNSEEN);
   await build(repo);
   repo.edit(TAX, '0.25', '0.5');
   expect(await repo.planned('fast', 'build')).toEqual(['build:core']);
@@ -19,7 +19,7 @@ test('an import into a build output runs that build first, so a stale one cannot
 });
 
 test('a build is reused while its inputs and outputs are as it left them', async () => {
-  const repo = InProcessRepo.of(UNSEEN);
+  const repo = SteadyRepo.of(UNSEEN);
   const builds = async (step) => {
     expect((await repo.append(TESTS.gross, `globalThis.step = ${step};\n`).final()).status).toBe('pass');
     return repo.launches().filter((line) => line.includes('dist/tax.js')).length;
@@ -31,7 +31,7 @@ test('a build is reused while its inputs and outputs are as it left them', async
 });
 
 test('with no build to run, the dependent check is unknown', async () => {
-  const repo = InProcessRepo.of(UNSEEN);
+  const repo = SteadyRepo.of(UNSEEN);
   await build(repo);
   repo
     .write({
@@ -50,7 +50,7 @@ test('with no build to run, the dependent check is unknown', async () => {
 });
 
 test('a failed build blocks, and leaves the dependent check unknown', async () => {
-  const repo = InProcessRepo.of(UNSEEN)
+  const repo = SteadyRepo.of(UNSEEN)
     .edit('packages/core/package.json', 'mkdir -p dist', 'node guard.js && mkdir -p dist')
     .write({ 'packages/core/guard.js': '' })
     .commit();
@@ -74,7 +74,7 @@ test('a build that Nx declares runs first, through its own executor', async () =
     'node_modules/maker/touch.js':
       "module.exports = async ({}, { root }) => (require('fs').mkdirSync(root + '/packages/core/dist'), { success: true });",
   };
-  const repo = InProcessRepo.of({ ...WORKSPACE, ...files }, ['nx']).edit(
+  const repo = SteadyRepo.of({ ...WORKSPACE, ...files }, ['nx']).edit(
     'packages/api/src/index.js',
     'net + tax(net)',
     'tax(net) + net',
@@ -84,7 +84,7 @@ test('a build that Nx declares runs first, through its own executor', async () =
 });
 
 test('tests that exist only once compiled run whole, after the step that makes them', async () => {
-  const repo = InProcessRepo.of({
+  const repo = SteadyRepo.of({
     'package.json': manifest('compiled', {
       scripts: { pretest: 'mkdir -p dist && cp src/* dist/', test: 'node --test dist/*.test.js' },
     }),
@@ -101,7 +101,7 @@ test('tests that exist only once compiled run whole, after the step that makes t
 });
 
 test('a test that starts its own build output gets a fresh one, on the baseline too', async () => {
-  const repo = InProcessRepo.of({
+  const repo = SteadyRepo.of({
     'package.json': manifest('tool', { scripts: { test: 'node --test', build: 'mkdir -p dist && cp src/cli.js dist/' } }),
     'src/cli.js': 'process.exit(0);\n',
     'cli.test.js': nodeTest("import { spawnSync } from 'node:child_process';", {
@@ -116,7 +116,7 @@ test('a test that starts its own build output gets a fresh one, on the baseline 
 });
 
 test('generated code that is imported is made again', async () => {
-  const repo = InProcessRepo.of({
+  const repo = SteadyRepo.of({
     '.gitignore': 'generated\n',
     'package.json': manifest('one', {
       scripts: { test: 'node --test', build: 'mkdir -p generated && cp schema.txt generated/schema.js' },
@@ -130,7 +130,7 @@ test('generated code that is imported is made again', async () => {
 
 test('a built package is a product, whatever its folder is called', async () => {
   const renamed = Object.entries(UNSEEN).map(([path, text]) => [path.replace('packages/core', 'packages/test-utils'), text]);
-  const repo = InProcessRepo.of(Object.fromEntries(renamed)).edit('packages/test-utils/src/tax.js', '0.25', '0.5');
+  const repo = SteadyRepo.of(Object.fromEntries(renamed)).edit('packages/test-utils/src/tax.js', '0.25', '0.5');
   expect(await repo.planned()).toContain(TESTS.gross);
 });
 
@@ -145,7 +145,7 @@ test('with project references and no typecheck script, the compiler that builds 
     'packages/b/tsconfig.json': config({ references: [{ path: '../a' }] }),
     'packages/b/b.ts': 'export const b: number = 1;\n',
   };
-  const verdict = await InProcessRepo.of(files, [QUICK_TSC]).edit('packages/b/b.ts', 'number', 'string').final();
+  const verdict = await SteadyRepo.of(files, [QUICK_TSC]).edit('packages/b/b.ts', 'number', 'string').final();
   expect(verdict.violations).toMatchObject([{ rule_id: 'typecheck.failed', file: 'packages/b/b.ts' }]);
 });
 
@@ -155,7 +155,7 @@ test("packages with no scripts are built by the root's tsc -b", async () => {
     files: ['index.ts'],
     ...extra,
   });
-  const repo = InProcessRepo.of(
+  const repo = SteadyRepo.of(
     {
       'package.json': {
         type: 'module',
@@ -176,7 +176,7 @@ test("packages with no scripts are built by the root's tsc -b", async () => {
 });
 
 test("an import into a build output that the root's type check never reads is no obstacle", async () => {
-  const repo = InProcessRepo.of(
+  const repo = SteadyRepo.of(
     {
       'package.json': { type: 'module', workspaces: ['packages/*'], scripts: { check: 'tsc --noEmit' } },
       'tsconfig.json': {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { InProcessRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { rules } from '../support/repo.ts';
 import { BUILT, manifest, QUICK_TSC, TAX, TESTS } from '../support/sources.ts';
 
@@ -22,7 +22,7 @@ const site = (build, files = {}, scripts = {}) => ({
 });
 
 test('a stylesheet or a move that only the bundler can judge fails the build, which leaves the working tree alone', async () => {
-  const repo = InProcessRepo.of(VITE_APP, ['vite']);
+  const repo = SteadyRepo.of(VITE_APP, ['vite']);
   expect(await repo.edit('src/app.css', 'red', 'blue').final()).toMatchObject({
     status: 'pass',
     checks: [{ id: 'build:app', status: 'passed', command: 'vite build' }],
@@ -38,7 +38,7 @@ test('a stylesheet or a move that only the bundler can judge fails the build, wh
 });
 
 test('a build that fails on the baseline too is not blamed on the change, and is no plain pass', async () => {
-  const repo = InProcessRepo.of(site('wc -c page.html && node make.js', { 'page.html': 'broken\n' }));
+  const repo = SteadyRepo.of(site('wc -c page.html && node make.js', { 'page.html': 'broken\n' }));
   const verdict = await repo.append('page.html', 'still\n').final();
   expect(rules(verdict)).toEqual(['warn build.inherited']);
   expect(verdict.violations[0].evidence).toContain('bad page');
@@ -46,14 +46,14 @@ test('a build that fails on the baseline too is not blamed on the change, and is
 
 test("the copy has the build's ignored inputs and git's history", async () => {
   const build = 'rm -r old || true; test -f .env && test -f data/big.json && git rev-parse HEAD && node make.js';
-  const repo = InProcessRepo.of(site(build, { '.gitignore': '.env\ndata\n', '.env': 'A=1\n', 'data/big.json': '{}' }));
+  const repo = SteadyRepo.of(site(build, { '.gitignore': '.env\ndata\n', '.env': 'A=1\n', 'data/big.json': '{}' }));
   expect((await repo.append('page.html', 'more\n').final()).status).toBe('pass');
   expect(rules(await repo.append('page.html', 'broken\n').final())).toEqual(['block build.failed']);
 });
 
 test('Markdown starts a build only where that may read it', async () => {
   const files = { 'README.md': '# A\n', 'pages/a.md': '# A\n' };
-  const planned = (build, path) => InProcessRepo.of(site(build, files)).append(path, 'More.\n').planned('final', 'build');
+  const planned = (build, path) => SteadyRepo.of(site(build, files)).append(path, 'More.\n').planned('final', 'build');
   expect(await planned('vitepress build', 'README.md')).toEqual(['build:site']);
   expect(await planned('next build', 'pages/a.md')).toEqual(['build:site']);
   expect(await planned('next build', 'README.md')).toEqual([]);
@@ -61,9 +61,7 @@ test('Markdown starts a build only where that may read it', async () => {
 });
 
 test('a step that deploys is named and not run, and the rest of the build is', async () => {
-  const repo = InProcessRepo.of(
-    site('node scripts/migrate.js && node make.js', {}, { postbuild: 'node scripts/upload-maps.js' }),
-  );
+  const repo = SteadyRepo.of(site('node scripts/migrate.js && node make.js', {}, { postbuild: 'node scripts/upload-maps.js' }));
   const mark = join(repo.outside, 'mark');
   const step = `import fs from 'node:fs';\nfs.writeFileSync(${JSON.stringify(mark)}, '');\n`;
   repo.write({ 'scripts/migrate.js': step, 'scripts/upload-maps.js': step }).commit();
@@ -74,7 +72,7 @@ test('a step that deploys is named and not run, and the rest of the build is', a
 });
 
 test('a script file that comes to deploy is left out from then on, whatever its name', async () => {
-  const repo = InProcessRepo.of(site('node make.js && node tools/last.js', { 'tools/last.js': '', 'tools/deploy.js': '' }));
+  const repo = SteadyRepo.of(site('node make.js && node tools/last.js', { 'tools/last.js': '', 'tools/deploy.js': '' }));
   const mark = join(repo.outside, 'mark');
   repo.write({ 'tools/deploy.js': `import fs from 'node:fs';\nfs.writeFileSync(${JSON.stringify(mark)}, '');\n` }).commit();
   expect((await repo.append('page.html', 'more\n').final()).not_checked ?? []).toEqual([]);
@@ -84,7 +82,7 @@ test('a script file that comes to deploy is left out from then on, whatever its 
 });
 
 test("a root's build runs with its members' steps in their place, and fails once", async () => {
-  const repo = InProcessRepo.of({
+  const repo = SteadyRepo.of({
     'package.json': {
       name: 'root',
       workspaces: ['packages/*'],
@@ -102,7 +100,7 @@ test("a root's build runs with its members' steps in their place, and fails once
 const BUILT_FOR_API = { ...BUILT, [TESTS.tax]: null, [TESTS.round]: null, [TESTS.ping]: null };
 
 test('a build that a test needs, and that writes a tracked file, takes the test to a copy', async () => {
-  const repo = InProcessRepo.of({ ...BUILT_FOR_API, 'packages/core/built-at.txt': 'never\n' })
+  const repo = SteadyRepo.of({ ...BUILT_FOR_API, 'packages/core/built-at.txt': 'never\n' })
     .edit('packages/core/package.json', 'mkdir -p dist', 'date > built-at.txt && mkdir -p dist')
     .commit();
   expect(rules(await repo.edit(TAX, '0.25', '1 / 4').fast())).toEqual([]);
@@ -111,7 +109,7 @@ test('a build that a test needs, and that writes a tracked file, takes the test 
 });
 
 test('the output that a dev server is serving stays as it is', async () => {
-  const repo = InProcessRepo.of(BUILT_FOR_API);
+  const repo = SteadyRepo.of(BUILT_FOR_API);
   await repo.sh(`cd packages/core && ${BUILT['packages/core/package.json'].scripts.build}`);
   const { child } = repo.start(process.execPath, [
     '-e',
@@ -126,7 +124,7 @@ test('the output that a dev server is serving stays as it is', async () => {
 });
 
 test("a type check that maps the package's own name to its source does not wait for the build", async () => {
-  const repo = InProcessRepo.of(
+  const repo = SteadyRepo.of(
     {
       'package.json': manifest('own', { exports: './dist/index.js', scripts: { build: 'exit 1', typecheck: 'tsc --noEmit' } }),
       'tsconfig.json': { compilerOptions: { module: 'preserve', types: [], lib: ['es5'], paths: { own: ['./src/index.ts'] } } },
@@ -142,7 +140,7 @@ test("a type check that maps the package's own name to its source does not wait 
 test.for(["fs.readFileSync('../shared/banner.txt')", "await import('../shared/banner.mjs')"])(
   'a build that needs a folder beside the repository is judged rightly: %s',
   async (use) => {
-    const repo = InProcessRepo.of(site('node make.js')).append('make.js', `${use};\n`).commit();
+    const repo = SteadyRepo.of(site('node make.js')).append('make.js', `${use};\n`).commit();
     repo.write({ '../shared/banner.txt': 'Hi\n', '../shared/banner.mjs': '' });
     expect(rules(await repo.edit('page.html', 'Hello', 'Welcome').final())).toEqual([]);
     expect(rules(await repo.edit('page.html', 'Welcome', 'broken').final())).toEqual(['block build.failed']);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { InProcessRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { rules } from '../support/repo.ts';
 import { manifest, nodeTest, QUICK_TSC } from '../support/sources.ts';
 
@@ -12,7 +12,7 @@ fs.writeFileSync('${to}/package.json', '{ "name": "client", "type": "module", "m
 `;
 
 async function app(script, from, to, specifier, files = {}, tools = []) {
-  const repo = InProcessRepo.of(
+  const repo = SteadyRepo.of(
     {
       '.gitignore': 'node_modules\nsrc/generated\n',
       'package.json': manifest('app', { scripts: { test: 'node --test', [script]: 'node tools/make.js' } }),
@@ -76,7 +76,7 @@ const compilerOptions = { module: 'preserve', types: [], lib: ['es5'] };
 test.each([{}, { typecheck: 'tsc --noEmit' }])(
   "a framework's route types follow its pages, with the scripts %j",
   async (scripts) => {
-    const repo = InProcessRepo.of(
+    const repo = SteadyRepo.of(
       {
         '.gitignore': 'node_modules\n.next\n',
         'package.json': manifest('app', { scripts: { dev: 'next dev', ...scripts } }),
@@ -101,7 +101,7 @@ test.each([
   ['.next/dev', []],
   ['made', ['warn typecheck.failed']],
 ])('a type check that no script runs does not block for what a tool left in %s', async (folder, expected) => {
-  const repo = InProcessRepo.of(
+  const repo = SteadyRepo.of(
     {
       '.gitignore': `node_modules\n${folder}\n`,
       'package.json': manifest('app', { scripts: {} }),

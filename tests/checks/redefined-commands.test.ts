@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { InProcessRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { rules } from '../support/repo.ts';
 
 const testOf = (name, call, value) =>
@@ -11,7 +11,7 @@ const testOf = (name, call, value) =>
 const MAKE = '#!/bin/sh\nsed -n "/^$1:/{n;p;}" Makefile | sh\n';
 
 function app(script, files) {
-  const repo = InProcessRepo.of({
+  const repo = SteadyRepo.of({
     'node_modules/.bin/make': MAKE,
     'package.json': { name: 'app', type: 'module', scripts: { test: script } },
     'src/add.js': 'export const add = (a, b) => a + b;\n',

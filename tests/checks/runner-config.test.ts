@@ -1,6 +1,6 @@
 // Selection that depends on what a runner's own configuration says.
 import { expect, test } from 'vitest';
-import { InProcessRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { rules } from '../support/repo.ts';
 import { manifest, TAX, TESTS, vitestFile, WORKSPACE } from '../support/sources.ts';
 
@@ -20,7 +20,7 @@ const ON_VITEST = {
 const config = (body) => `export default ${body};\n`;
 
 test('an edit to a config runs every test under it, and no other', async () => {
-  const repo = InProcessRepo.of({ ...ON_VITEST, 'packages/core/vitest.config.ts': config('{}') }, ['vitest']);
+  const repo = SteadyRepo.of({ ...ON_VITEST, 'packages/core/vitest.config.ts': config('{}') }, ['vitest']);
   repo.write({ 'packages/core/vitest.config.ts': config('{ test: { testTimeout: 9000 } }') });
   const { checks } = await repo.run('plan', '--mode', 'final');
   expect(checks.map(({ files, reason }) => [files[0], reason])).toEqual(
@@ -32,7 +32,7 @@ test('an edit to a config runs every test under it, and no other', async () => {
 });
 
 test('a setup file in another project, and what it imports, count as imports of its tests', async () => {
-  const repo = InProcessRepo.of(
+  const repo = SteadyRepo.of(
     {
       ...ON_VITEST,
       'packages/web/vitest.config.ts': config("{ test: { setupFiles: ['../../boot.js'] } }"),
@@ -51,7 +51,7 @@ test('an alias that the config computes is followed', async () => {
     ),
     [title]: vitestFile("import { tax } from '~money/tax.js';", "test('taxes', () => expect(tax(4)).toBe(1));"),
   };
-  const repo = InProcessRepo.of({ ...ON_VITEST, ...files }, ['vitest']).edit(TAX, '0.25', '0.2');
+  const repo = SteadyRepo.of({ ...ON_VITEST, ...files }, ['vitest']).edit(TAX, '0.25', '0.2');
   expect(await repo.planned()).toEqual([gross, tax, title]);
   expect((await repo.run('plan')).impact.confidence).toBe('high');
   expect(await repo.commit().edit('packages/core/src/round.js', 'Math.round', 'Math.floor').planned()).toEqual([round]);
@@ -63,7 +63,7 @@ test("the runner's own include and exclude decide what a test is", async () => {
     'packages/core/checks/money.js': ON_VITEST[tax].replace('./tax.js', '../src/tax.js'),
   };
   expect(
-    await InProcessRepo.of({ ...ON_VITEST, ...files }, ['vitest'])
+    await SteadyRepo.of({ ...ON_VITEST, ...files }, ['vitest'])
       .edit(TAX, '0.25', '0.2')
       .planned(),
   ).toEqual([gross, 'packages/core/checks/money.js']);
@@ -76,7 +76,7 @@ test('packages with no scripts run under one root config', async () => {
     'packages/core/package.json': manifest('core', { scripts: {} }),
     'packages/api/package.json': manifest('api', { scripts: {}, dependencies: { core: '1.0.0' } }),
   };
-  const repo = InProcessRepo.of({ ...ON_VITEST, ...files }, ['vitest']).edit(TAX, '0.25', '0.2');
+  const repo = SteadyRepo.of({ ...ON_VITEST, ...files }, ['vitest']).edit(TAX, '0.25', '0.2');
   expect(await repo.planned()).toEqual([gross, tax]);
   expect((await repo.fast()).violations.map(({ file }) => file).toSorted()).toEqual([gross, tax]);
   expect(await repo.commit().append('vitest.config.js', 'export const a = 1;\n').planned()).toEqual([
@@ -89,14 +89,14 @@ test('packages with no scripts run under one root config', async () => {
 });
 
 test('a snapshot file belongs to its test', async () => {
-  const repo = InProcessRepo.of(ON_VITEST, ['vitest']).write({
+  const repo = SteadyRepo.of(ON_VITEST, ['vitest']).write({
     'packages/core/src/__snapshots__/tax.test.js.snap': '// Vitest Snapshot v1\n',
   });
   expect(await repo.planned('final')).toEqual([tax]);
 });
 
 test('a config that the change breaks is a block', async () => {
-  const repo = InProcessRepo.of(ON_VITEST, ['vitest']).write({
+  const repo = SteadyRepo.of(ON_VITEST, ['vitest']).write({
     'packages/web/vitest.config.ts': "throw new Error('no config today');\n",
   });
   const verdict = await repo.fast();
@@ -120,7 +120,7 @@ test('imports are followed through tsconfig paths, an export condition, CommonJS
     'packages/web/tsconfig.json': { compilerOptions: { paths: { '@money/*': ['../core/src/*'] } } },
     'packages/web/src/A.vue': '<script setup lang="ts">\nimport { tax } from "core";\n</script>',
   };
-  const repo = InProcessRepo.of({ ...ON_VITEST, ...files, ...tests }, ['vitest']).edit(TAX, '0.25', '0.2');
+  const repo = SteadyRepo.of({ ...ON_VITEST, ...files, ...tests }, ['vitest']).edit(TAX, '0.25', '0.2');
   expect(await repo.planned()).toEqual([gross, tax, ...Object.keys(tests)]);
   expect((await repo.run('plan')).impact.uncertainty).toEqual([]);
 });
@@ -132,7 +132,7 @@ test('prose that is imported through an alias is placed', async () => {
     [title]: "import '@/prompt.md?raw';\n",
   };
   expect(
-    await InProcessRepo.of({ ...ON_VITEST, ...files }, ['vitest'])
+    await SteadyRepo.of({ ...ON_VITEST, ...files }, ['vitest'])
       .append('packages/web/prompt.md', '!')
       .planned(),
   ).toEqual([title]);
@@ -186,7 +186,7 @@ test.for([
   ],
   ['a plug-in of Babel', 'newer:jest', onJest({ cache: false }, BABEL, 'SUM'), ['src/a.test.js']],
 ])('a fault that is reached only through %s is caught', async ([, tool, files, failing]) => {
-  const { violations } = await InProcessRepo.of({ ...SUM, ...files }, [tool])
+  const { violations } = await SteadyRepo.of({ ...SUM, ...files }, [tool])
     .edit('src/sum.js', '5', '6')
     .fast();
   expect(violations.map(({ rule_id, file }) => `${rule_id} ${file}`).toSorted()).toEqual(
@@ -196,7 +196,7 @@ test.for([
 
 test("a config that lets the runner into the installed packages' tests is blocked", async () => {
   const settings = { include: ['src/*.test.js'], exclude: [] };
-  const repo = InProcessRepo.of(
+  const repo = SteadyRepo.of(
     {
       ...SUM,
       ...onVitest({ test: settings }, { 'src/real.js': 'export const sum = 5;\n' }),
@@ -212,7 +212,7 @@ test("a config that lets the runner into the installed packages' tests is blocke
 
 test('generated tests that git ignores are run beside the others, and those of an old build are not', async () => {
   const sums = (path) => `require('node:test')('sums', () => require('node:assert').equal(require('${path}').sum, 5));\n`;
-  const repo = InProcessRepo.of({
+  const repo = SteadyRepo.of({
     '.gitignore': 'dist\ngenerated\n',
     'package.json': { name: 'a', scripts: { test: 'node --test' } },
     ...SUM,

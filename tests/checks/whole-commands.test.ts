@@ -1,6 +1,6 @@
 // Final mode gives what the repository's own commands give, whatever a run of chosen files would miss.
 import { describe, expect, test } from 'vitest';
-import { InProcessRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { rules } from '../support/repo.ts';
 import { HARMLESS, manifest, nodeTest, SINGLE, vitestFile } from '../support/sources.ts';
 
@@ -25,7 +25,7 @@ describe('coverage thresholds', () => {
 
   test("Vitest's blocks a new uncovered branch, and neither a report nor a raised threshold is written", async () => {
     const config = { test: { coverage: { include: ['src/add.js'], thresholds: { lines: 90, autoUpdate: true } } } };
-    const repo = InProcessRepo.of(
+    const repo = SteadyRepo.of(
       {
         'package.json': manifest('one', { scripts: { test: 'vitest run --coverage' } }),
         'vitest.config.js': `export default ${JSON.stringify(config)};\n`,
@@ -51,7 +51,7 @@ describe('coverage thresholds', () => {
   });
 
   test("Jest's blocks, but not where the baseline misses it too, and a failing test is told once", async () => {
-    const repo = InProcessRepo.of(JEST, ['newer:jest']).edit(...UNCOVERED);
+    const repo = SteadyRepo.of(JEST, ['newer:jest']).edit(...UNCOVERED);
     const verdict = await repo.final();
     expect(rules(verdict)).toEqual(['block test.failed']);
     expect(repo.has('coverage')).toBe(false);
@@ -64,7 +64,7 @@ describe('coverage thresholds', () => {
   });
 
   test.runIf(process.allowedNodeEnvironmentFlags.has('--test-coverage-lines'))("Node's own blocks too", async () => {
-    const repo = InProcessRepo.of(withScripts({ test: 'node --test --experimental-test-coverage --test-coverage-lines=100' }));
+    const repo = SteadyRepo.of(withScripts({ test: 'node --test --experimental-test-coverage --test-coverage-lines=100' }));
     expect((await repo.edit(...UNCOVERED).final()).violations).toMatchObject([
       { severity: 'block', message: 'Line coverage does not meet threshold of 100%.' },
     ]);
@@ -79,7 +79,7 @@ describe('linters', () => {
     ['eslint . --max-warnings 1', 'newer:eslint'],
     ['oxlint --max-warnings 1', 'oxlint'],
   ])('`%s` blocks the warning that exceeds its budget, and is not blamed on a later change', async (lint, tool) => {
-    const repo = InProcessRepo.of({ ...withCheckers({ lint }), 'eslint.config.js': eslintConfig({ 'no-debugger': 'warn' }) }, [
+    const repo = SteadyRepo.of({ ...withCheckers({ lint }), 'eslint.config.js': eslintConfig({ 'no-debugger': 'warn' }) }, [
       tool,
     ]);
     repo.append('src/shout.js', 'debugger;\n').commit();
@@ -92,7 +92,7 @@ describe('linters', () => {
   });
 
   test('a config that lints another kind of file is obeyed, and what git ignores is not blamed', async () => {
-    const repo = InProcessRepo.of(
+    const repo = SteadyRepo.of(
       {
         'package.json': manifest('one', { scripts: { lint: 'eslint .' } }),
         'eslint.config.js': `const processor = {
@@ -118,7 +118,7 @@ describe('linters', () => {
     ['oxlint --fix -D no-var -D no-dupe-keys', 'oxlint'],
   ])('`%s` blocks only what it cannot fix, and edits nothing', async (lint, tool) => {
     const config = eslintConfig({ 'no-var': 'error', 'no-dupe-keys': 'error' });
-    const repo = InProcessRepo.of({ ...withCheckers({ lint }), 'eslint.config.js': config }, [tool]);
+    const repo = SteadyRepo.of({ ...withCheckers({ lint }), 'eslint.config.js': config }, [tool]);
     repo.edit('src/add.js', 'return a + b', 'var sum = a + b;\n  return sum');
     expect((await repo.final()).status).toBe('pass');
     expect(rules(await repo.edit('src/add.js', 'return sum', 'return { sum, sum }.sum').final())).toEqual(['block lint.failed']);
@@ -126,7 +126,7 @@ describe('linters', () => {
   });
 
   test("a format check beside the linter runs, and does not trip on the guard's state", async () => {
-    const repo = InProcessRepo.of(withCheckers({ lint: 'oxlint', 'format:check': 'prettier --check .' }), [
+    const repo = SteadyRepo.of(withCheckers({ lint: 'oxlint', 'format:check': 'prettier --check .' }), [
       'oxlint',
       'middle:prettier',
     ]);
@@ -147,7 +147,7 @@ describe('linters', () => {
   test("a framework's checker in a `check` script runs after its set-up step, for any file", async () => {
     const checker = `#!/bin/sh\ntest -f dist/synced || exit 2\ngrep -q broken src/page.html || exit 0
       printf '%s/src/page.html:1:1\\nError: It is broken. (ts)\\n' "$PWD"; exit 1\n`;
-    const repo = InProcessRepo.of({
+    const repo = SteadyRepo.of({
       ...withCheckers({ check: 'svelte-kit sync && svelte-check' }),
       'src/page.html': 'fine\n',
     }).write({
@@ -163,7 +163,7 @@ describe('linters', () => {
 });
 
 test('a change that no check looked at warns, unless it is prose', async () => {
-  const repo = InProcessRepo.of({ 'package.json': manifest('one', { scripts: {} }), 'a.css': '', 'README.md': '' });
+  const repo = SteadyRepo.of({ 'package.json': manifest('one', { scripts: {} }), 'a.css': '', 'README.md': '' });
   expect((await repo.append('README.md', 'More.\n').final()).status).toBe('pass');
   expect((await repo.write({ 'a.css': null, 'b.html': '<p>\n' }).final()).violations).toMatchObject([
     { rule_id: 'test.missing', severity: 'warn', message: 'No check looked at a.css, b.html.' },
@@ -187,7 +187,7 @@ describe('suites beyond `test`', () => {
     ['a package', APP, ''],
     ['a workspace member', { 'package.json': { name: 'mono', workspaces: ['packages/*'] }, ...inMember }, 'packages/app/'],
   ])("%s's is named and not run, and the advice turns it on", async (_, files, folder) => {
-    const repo = InProcessRepo.of(files).edit(`${folder}src/sums.js`, 'a + b', 'b + a');
+    const repo = SteadyRepo.of(files).edit(`${folder}src/sums.js`, 'a + b', 'b + a');
     expect(await repo.final()).toMatchObject({ status: 'pass', not_checked: [{ id: 'test:integration:app' }] });
 
     const warned = await repo.edit(`${folder}src/sums.js`, 'a * b', 'a / b').final();
@@ -204,7 +204,7 @@ describe('suites beyond `test`', () => {
     ['the same files as `test` is no reason to warn', 'sh each.sh test/', []],
     ['other files still is', 'sh each.sh test/unit.test.js', ['warn test.missing']],
   ])('one that runs whole on %s', async (_, main, found) => {
-    const repo = InProcessRepo.of({
+    const repo = SteadyRepo.of({
       ...APP,
       'each.sh': 'node --test $(find "$1" -type f)\n',
       'package.json': manifest('app', { scripts: { test: main, 'test-tap': 'sh each.sh test/ --tap' } }),
@@ -213,7 +213,7 @@ describe('suites beyond `test`', () => {
   });
 
   test('a criterion is not proven by the unit tests when its test is in another suite, which binding that test turns on', async () => {
-    const repo = InProcessRepo.of(APP);
+    const repo = SteadyRepo.of(APP);
     await repo.run('start', '--goal', 'Tidy the sums', '--kind', 'refactor', '--acceptance', 'multiplies two numbers');
     await repo.edit('src/sums.js', 'a * b', 'a / b').run('prove', 'ac-1', '--check', 'test');
     const verdict = await repo.final();
@@ -240,13 +240,13 @@ describe('a script that the change itself breaks is not excused by the baseline'
     ['build', 'node --check src/add.js', 'node --check src/gone.js', 'block build.failed'],
     ['test', 'node src/add.test.js', 'node src/gone.test.js', 'block test.failed'],
   ])('%s', async ([name, before, after, finding]) => {
-    const repo = InProcessRepo.of({ ...withScripts({ [name]: before }), ...WARNS }, ['newer:eslint']);
+    const repo = SteadyRepo.of({ ...withScripts({ [name]: before }), ...WARNS }, ['newer:eslint']);
     expect(rules(await repo.edit('package.json', before, after).final())).toContain(finding);
   });
 });
 
 test('a step that writes a file with `echo` runs before the tests', async () => {
-  const repo = InProcessRepo.of({
+  const repo = SteadyRepo.of({
     ...withScripts({ pretest: 'echo 5 > sum.txt' }),
     '.gitignore': 'sum.txt\n',
     'src/add.test.js': nodeTest("import { readFileSync } from 'node:fs';\nimport { add } from './add.js';", {
@@ -258,6 +258,6 @@ test('a step that writes a file with `echo` runs before the tests', async () => 
 
 test('tests that the main suite runs by a glob are not said to be left to another suite', async () => {
   const scripts = { test: 'node run.js src/**/*.test.js', 'test:browser': 'in-browser ./src/*' };
-  const repo = InProcessRepo.of({ ...withScripts(scripts), 'run.js': "import './src/add.test.js';\n" });
+  const repo = SteadyRepo.of({ ...withScripts(scripts), 'run.js': "import './src/add.test.js';\n" });
   expect(await repo.edit(...HARMLESS).final()).toMatchObject({ violations: [], not_checked: [{ id: 'test:browser:one' }] });
 });
