@@ -60,15 +60,20 @@ function ofFaintTest({
 
 /** It noticed nothing. */
 function ofSilentTest(circumstances: Circumstances): Grade | undefined {
-  const { trial, claim, task, asserts, usesProduct, isHeldByOther, mayTestUnbroken } = circumstances;
+  const { trial, claim, task, asserts, usesProduct, isHeldByOther, mayTestUnbroken, namesChange } = circumstances;
   const { enters, unnoticed, isThorough, isCoarse } = trial;
-  if (enters === undefined || mayTestUnbroken) return undefined;
-  const weakness = enters.length === 0 ? 'apart' : 'blind';
-  if (weakness === 'blind' && unnoticed.length === 0) return undefined;
+  if (enters === undefined) return undefined;
+  const isApart = enters.length === 0;
+  // A test that only looks whether a changed function is there is about that function, whatever else changed.
+  if (mayTestUnbroken && !(isApart && namesChange && asserts !== 'values')) return undefined;
+  // A hook, or a test beside it, may have run the code for it.
+  const isRunForIt = unnoticed.some(({ kind, within }) => kind !== 'body' && within !== undefined);
+  const weakness = isApart && !isRunForIt ? 'apart' : 'blind';
+  if (!isApart && unnoticed.length === 0) return undefined;
   if (!isThorough) return asserts !== 'values' && unnoticed.some(({ kind }) => kind === 'body') ? warning(weakness) : undefined;
-  if (asserts === 'nothing') return { weakness, isVacuous: claim !== 'absent' || weakness === 'apart' };
+  if (asserts === 'nothing') return { weakness, isVacuous: claim !== 'absent' || isApart };
 
-  if (weakness === 'apart') {
+  if (isApart) {
     if (usesProduct && (claim === 'kept' || task === 'keeps')) return undefined;
     // The old code may do what the criterion asks already.
     return { weakness, isVacuous: !(usesProduct && asserts === 'values' && isHeldByOther) };
