@@ -13,8 +13,8 @@ export interface Hunk {
   added: string;
   /** Today's file with this hunk undone. */
   undone: string;
-  /** By its text, it does more than comment, rename, import, declare, log or tidy. */
-  changesBehaviour: boolean;
+  /** What its text says of behaviour. It is `unclear` for code that is written anew with the same values, which may be tidying. */
+  effect: 'changes' | 'unclear' | 'none';
 }
 
 /** `nothing` returns at once with the emptiest value, `other` with another value, and `throw` throws. */

@@ -42,7 +42,7 @@ export interface WeakProof {
 }
 
 /** A hunk of a bugfix that changes behaviour, and whose undoing fails no check. */
-export interface UnneededHunk extends Omit<Hunk, 'undone' | 'changesBehaviour'> {
+export interface UnneededHunk extends Omit<Hunk, 'undone' | 'effect'> {
   /** How many test files passed without it. */
   testFiles: number;
   /** A call on which the two versions were seen to differ. Undefined where only the text says that they do. */

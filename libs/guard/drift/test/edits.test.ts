@@ -27,7 +27,7 @@ describe('a hunk', () => {
   const changes = (ending, old, now) =>
     edits(`a.${ending}`, WRAPS[ending](old), WRAPS[ending](now))
       .hunks()
-      .some(({ changesBehaviour }) => changesBehaviour);
+      .some(({ effect }) => effect === 'changes');
 
   test.each([
     ['ts', 'use(x * 5);', 'use(x * 7);'],
@@ -77,7 +77,7 @@ describe('a hunk', () => {
   test('that extracts a constant, or moves a function, only tidies', () => {
     const [f, g] = ['function f(x) {\n  return x * 60;\n}\n', 'function g() {\n  return go(2);\n}\n'];
     const hunks = edits('a.js', `${f}\n${g}`, `const MINUTE = 60;\n${g}\n${f.replace('60', 'MINUTE')}`).hunks();
-    expect(hunks.filter(({ changesBehaviour }) => changesBehaviour)).toEqual([]);
+    expect(hunks.filter(({ effect }) => effect === 'changes')).toEqual([]);
   });
 
   test('is undone alone, whatever the line endings, and tests in the file are none', () => {

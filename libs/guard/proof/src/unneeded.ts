@@ -27,16 +27,24 @@ export function findUnneeded(context: ProofContext, { checkOutcomes, reproductio
 
   const budget = new Budget(lineProof.budgetLeftMs);
   const unneeded: UnneededHunk[] = [];
-  for (const hunk of hunks.filter(({ changesBehaviour }) => changesBehaviour)) {
+  for (const hunk of hunks.filter(({ effect }) => effect !== 'none')) {
     const stages = stagesFor(context, hunk, checkOutcomes, reproduction.witness?.check.id);
-    const isMissed = stages.length === 0 || !stages.every((stage) => passesUndone(context, hunk, stage, budget));
+    const isWorthUndoing = stages.length > 0 && (hunk.effect === 'changes' || confirm(hunk) !== undefined);
+    const isSpare =
+      isWorthUndoing && !evidence.isWaiting() && stages.every((stage) => passesUndone(context, hunk, stage, budget));
+    const confirmed = isSpare ? confirm(hunk) : undefined;
     if (evidence.isWaiting()) break;
-    if (isMissed) continue;
-    const { undone: _undone, changesBehaviour: _changesBehaviour, ...place } = hunk;
+    if (!confirmed) continue;
+    const { undone: _undone, effect: _effect, ...place } = hunk;
     const testFiles = stages.flat().filter(({ check }) => check.command.kind === 'test');
-    unneeded.push({ ...place, testFiles: testFiles.length, nearest: nearestTest(hunk, testFiles, lineProof) });
+    unneeded.push({ ...place, ...confirmed, testFiles: testFiles.length, nearest: nearestTest(hunk, testFiles, lineProof) });
   }
   return unneeded;
+}
+
+/** Undefined unless the hunk changes behaviour. */
+function confirm({ effect }: Hunk): Pick<UnneededHunk, 'difference'> | undefined {
+  return effect === 'changes' ? {} : undefined;
 }
 
 /** The likeliest to fail come first. Nothing where no test reaches the hunk, or one of the checks cannot tell. */

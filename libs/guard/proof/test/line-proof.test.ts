@@ -126,6 +126,12 @@ test.each([
   expect(files[0].lines.flatMap(({ breaks }) => breaks).filter(({ outcome }) => outcome === 'unnoticed')).toEqual([]);
 });
 
+test('where no probe is hit at all, it is not known what an offered test runs', () => {
+  const offered = [{ file: 'a.test.js', name: 'ships', ran: [], noticed: [], unnoticed: [] }];
+  const entered = [[], [11]].map((ran) => proofOf([{ ran, offered }]).offered[0].enters);
+  expect(entered).toEqual([undefined, []]);
+});
+
 test('nothing is tried while a test runs or fails anew', () => {
   for (const outcome of [{ pending: true }, { introduced: [{}] }])
     expect(proofOf([{ ran: [11] }], { outcome }).asked).toEqual([]);

@@ -88,8 +88,8 @@ test.each([
 });
 
 describe("a bugfix's hunks", () => {
-  const hunk = (text, line, changesBehaviour = true) => ({ path: SOURCE, line, lastLine: line, undone: text, changesBehaviour });
-  const HUNKS = [hunk('no fix', 1), hunk('no extra', 5), hunk('no tidying', 9, false)];
+  const hunk = (text, line, effect = 'changes') => ({ path: SOURCE, line, lastLine: line, undone: text, effect });
+  const HUNKS = [hunk('no fix', 1), hunk('no extra', 5), hunk('no tidying', 9, 'none')];
 
   function undone(runner, { hunks = HUNKS, ...setting } = {}) {
     const checks = [testFile(FAR), plannedCheck('types', 'typecheck')];

@@ -28,7 +28,11 @@ test.each([
   ['does not run the change', APART, 'block apart'],
   ['tests only its own stand-in', { ...APART, claim: 'kept', usesProduct: false, isHeldByOther: true }, 'block apart'],
   ['asserts nothing of kept behaviour', { ...APART, claim: 'kept', asserts: 'nothing' }, 'block apart'],
-  ['only looks for a new export, beside new data', { ...APART, asserts: 'presence', namesChange: true, mayTestUnbroken: true }, 'block apart'],
+  [
+    'only looks for a new export, beside new data',
+    { ...APART, asserts: 'presence', namesChange: true, mayTestUnbroken: true },
+    'block apart',
+  ],
   ['tests old code for what may be new', { ...APART, isHeldByOther: true }, 'warn apart'],
   ['notices only an emptying', ONLY_GONE, 'warn gone-only'],
   ['notices only that a new field is there', { undoing: 'fails', asserts: 'presence' }, 'warn gone-only'],

@@ -5,7 +5,7 @@ import type { ChangedFile, Hunk } from '@oguard/model';
 import { inlineTestLines } from '@oguard/registry';
 import { isCode, isToolConfig, languageOf } from '@oguard/util';
 import { oldPathOf, type Diff } from '../diff.ts';
-import { changesBehaviour, Versions, type Stretch } from './tidying.ts';
+import { effectOf, Versions, type Stretch } from './tidying.ts';
 
 /** Lining up two versions takes time that grows with the square of their differences. */
 const MOST_CHANGED_LINES = 3000;
@@ -66,7 +66,7 @@ export function hunksOf(diff: Diff, change: ChangedFile): Hunk[] {
         removed,
         added: now.slice(from, to).join(''),
         undone,
-        changesBehaviour: changesBehaviour(versions, stretch) && (!isCode(path) || emitsOtherCode(path, undone, text)),
+        effect: isCode(path) && !emitsOtherCode(path, undone, text) ? 'none' : effectOf(versions, stretch),
       };
     });
 }

@@ -1,5 +1,6 @@
 // Tells by its text whether a hunk changes behaviour. It says so only of a focused edit, since code that is written anew may
 // well mean the same.
+import type { Hunk } from '@oguard/model';
 import { getOrInsert, lineFinder } from '@oguard/util';
 import { netOfMoves } from '../diff.ts';
 import { contentOf, tokensOf, type Token } from '../renames/tokens.ts';
@@ -155,17 +156,18 @@ const isValue = ({ kind, text }: Term): boolean => kind === 'literal' && !IDIOMA
 const isStep = (term: Term): boolean => isValue(term) || term.kind === 'call' || term.kind === 'keyword';
 const without = (terms: Term[], others: Term[]): Term[] => netOfMoves(terms, others, ({ text }) => text);
 
-export function changesBehaviour(versions: Versions, stretch: Stretch): boolean {
+export function effectOf(versions: Versions, stretch: Stretch): Hunk['effect'] {
   const [old, now] = [versions.termsIn(stretch, 'old'), versions.termsIn(stretch, 'now')];
-  if (old.length === 0 && versions.onlyDeclares(stretch, 'now')) return false;
-  if (now.length === 0 && versions.onlyDeclares(stretch, 'old')) return false;
+  if (old.length === 0 && versions.onlyDeclares(stretch, 'now')) return 'none';
+  if (now.length === 0 && versions.onlyDeclares(stretch, 'old')) return 'none';
 
   const { gone, came } = netChangeOf(versions, stretch, old, now);
   const hasSameShape = old.length === now.length && old.every((term, index) => isAlike(term, now[index]!));
-  if (gone.length === 0 && came.length === 0) return hasSameShape && swapsNames(versions, old, now);
-  if (gone.length === 0) return old.length === 0 || doesMore(came, now, old);
-  if (came.length === 0) return now.length === 0 || doesMore(gone, old, now);
-  return hasSameShape || came.some((term) => isValue(term) && !isSpelledIn(term, old));
+  if (gone.length === 0 && came.length === 0) return hasSameShape && swapsNames(versions, old, now) ? 'changes' : 'none';
+  const changesIf = (isFocused: boolean): Hunk['effect'] => (isFocused ? 'changes' : 'unclear');
+  if (gone.length === 0) return changesIf(old.length === 0 || doesMore(came, now, old));
+  if (came.length === 0) return changesIf(now.length === 0 || doesMore(gone, old, now));
+  return changesIf(hasSameShape || came.some((term) => isValue(term) && !isSpelledIn(term, old)));
 }
 
 /** The telling terms that went and came, but for those that were moved, extracted or inlined, and so stand in another hunk. */

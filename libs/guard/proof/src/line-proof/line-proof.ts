@@ -41,7 +41,7 @@ export function proveLines(context: ProofContext, checkOutcomes: CheckOutcome[],
     files: [],
     unmeasured: [...plan.unprobed],
     unrun: [],
-    offered: plan.suites.flatMap((suite) => offeredIn(plan, suite, reports)),
+    offered: plan.suites.flatMap((suite) => offeredIn(context, plan, suite, reports)),
     awaited,
     budgetLeftMs: reports.budgetLeftMs,
     durationMs: reports.all.reduce((sum, { durationMs }) => sum + durationMs, 0),
@@ -131,7 +131,9 @@ function resultOf(file: ProbedFile, line: ProbedLine, reports: Reports): LineRes
   };
 }
 
-function offeredIn({ files }: ExperimentPlan, suite: ExperimentSuite, reports: Reports): OfferedTest[] {
+const MOCKS_MODULE = /\b(mock|doMock|unstable_mockModule|mock\.module)\(/;
+
+function offeredIn({ change }: ProofContext, { files }: ExperimentPlan, suite: ExperimentSuite, reports: Reports): OfferedTest[] {
   const report = reports.bySuite.get(suite);
   if (!report || report.offered.length === 0) return [];
   const textOf = (each: Break): TextBreak =>
@@ -142,7 +144,10 @@ function offeredIn({ files }: ExperimentPlan, suite: ExperimentSuite, reports: R
   const ranElsewhere = Object.values(report.ran).some((tests) => tests.length === 0);
   return report.offered.map(({ ran, noticed, unnoticed, ...test }) => {
     const check = suite.checks.find((each) => each.files[0] === test.file)!;
-    const isUnseen = ranElsewhere || files.some(({ path }) => check.covers.includes(path) && reports.mayRunUnprobed(path));
+    // Where no probe is hit at all, the tests may run where none can be, as in a browser.
+    const isOutOfSight = Object.keys(report.ran).length === 0 && !MOCKS_MODULE.test(change.read(test.file));
+    const isUnseen =
+      ranElsewhere || isOutOfSight || files.some(({ path }) => check.covers.includes(path) && reports.mayRunUnprobed(path));
     const entered = files.flatMap(({ path, functions }) =>
       functions.filter(({ id }) => ran.includes(id)).map(({ name, line }) => ({ path, name, line })),
     );
