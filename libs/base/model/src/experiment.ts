@@ -8,6 +8,8 @@ export interface Block {
   owner: number | undefined;
   /** It only throws, logs, leaves or gives a default. */
   isMinor: boolean;
+  /** Nobody expects a test to run it, as when a coverage comment exempts it. */
+  isExcused: boolean;
 }
 
 /** A function that holds changed code. Its probe tells when it is entered. */

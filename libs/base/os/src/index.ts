@@ -32,5 +32,5 @@ export { writeLastVerdict } from './state/last-verdict-file.ts';
 export { stateDirOf, workDirOf } from './state/paths.ts';
 export { makeTemporaryDir, processSpace, removeAbandoned, removeTemporaryDir, removeTemporaryOf } from './temporary/folders.ts';
 export { temporaryRoot } from './temporary/root.ts';
-export { removeAllRunnerFolders, removeRunnerFolders, runnerFoldersList } from './temporary/runner-folders.ts';
+export { makeRunnerFolder, removeAllRunnerFolders, removeRunnerFolders, runnerFoldersList } from './temporary/runner-folders.ts';
 export { within } from './time-limit.ts';

@@ -22,12 +22,13 @@ export function track(order) {
  * The line proof of TEXT as a new file. Each suite is `{ ran, noticed, ...report }`: the lines whose first statement it
  * runs, and those whose break it notices. It passes with the break of every other line that it runs.
  */
-function proofOf(suites, { moved = [], hidden = [], outcome = {}, footprint = {} } = {}) {
+function proofOf(suites, { moved = [], excused = [], hidden = [], outcome = {}, footprint = {} } = {}) {
   let id = 0;
   const file = {
     ...addProbes('a.js', TEXT, new Set(TEXT.split('\n').map((_, index) => index + 1)), () => ++id),
     moved: new Set(moved),
   };
+  for (const block of file.blocks) block.isExcused = excused.includes(block.line);
   const reportOf = ({ ran, noticed = [], ...rest }) => {
     const lines = file.lines.filter(({ line }) => ran.includes(line));
     const blocks = file.blocks.filter((block) => lines.some((line) => line.blocks[0] === block.id));
@@ -99,8 +100,9 @@ test('a function or a branch that does work is unrun, and one that throws, logs 
   expect(unrun).toEqual(['branch ship 4,10', 'function track 14']);
 });
 
-test('code that was only moved is not asked about, and a file that nothing loads is asked about once', () => {
+test('code that was only moved or is excused is not asked about, and a file that nothing loads is asked about once', () => {
   expect(proofOf([{ ran: MAIN_PATH }], { moved: [4, 10, 14] }).unrun).toEqual([]);
+  expect(proofOf([{ ran: MAIN_PATH }], { excused: [4, 14] }).unrun).toEqual(['branch ship 10']);
   expect(proofOf([]).unrun).toEqual(['file ship,track 2,3,4,6,7,8,10,11,14']);
 });
 

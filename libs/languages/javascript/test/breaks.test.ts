@@ -143,9 +143,36 @@ test.each([
   ['return n * 2', false],
   ['return Math.log(n)', false],
   ['save(n)', false],
+  ['return logs.filter(isOld)', false],
+  ['const never = n;\n throw new Error(never)', true],
+  ['error.code = n;\n throw error', true],
+  ['state.code = n;\n throw error', false],
 ])('a branch with %s is minor: %s', (statement, isMinor) => {
   const file = probed(`function f(n) {\n  if (n) {\n    ${statement};\n  }\n}`, { lines: [3] });
   expect(file.blocks.map((block) => block.isMinor)).toEqual([isMinor]);
+});
+
+test('the work that is handed to a tracer counts, and so does an edit inside a template', () => {
+  expect(linesOf(probed("tracer.span('a', () => {\n  save(1);\n});", { lines: [2] }))).toEqual([2]);
+  for (const tag of ['', 'sql'])
+    expect(linesOf(probed(`run(${tag}\`select\n  where paid\n\`);`, { lines: [2, 3] }))).toEqual(['2 unbroken']);
+});
+
+test('decorators may stand before an export', () => {
+  const text = '@Part({ a: 1 })\nexport class A extends mix(B) {\n  accessor size = 1;\n}';
+  expect(linesOf(probed(text, { path: 'a.ts' }))).toEqual([2, 3]);
+});
+
+test.each([
+  ['/* c8 ignore next */\nif (a) {\n  b();\n}\nc();', [2, 3]],
+  ['/* node:coverage ignore next 2 */\na();\nb();\nc();', [2, 3]],
+  ['// istanbul ignore else\nif (a)\n  b();\nelse\n  c();', [5]],
+  ['a();\n/* v8 ignore start */\nb();\n/* v8 ignore stop */\nc();', [3]],
+  ["if (process.platform === 'win32')\n  a();\nb();", [2]],
+  ['if (require.main === module)\n  main();', [2]],
+  ['if (isWinner)\n  pay();', []],
+])('in %j, no test is expected to run the lines %j', (text, lines) => {
+  expect(probed(text).blocks.flatMap(({ line, isExcused }) => (isExcused ? line : []))).toEqual(lines);
 });
 
 test('a file that does not parse, and a component, take no probes', () => {

@@ -18,10 +18,12 @@ const FAILS = 'AssertionError: expected 1 to be 2';
 /**
  * Conducts an experiment on a pretended suite. A test is `{ runs, fails }`: the probes that it hits, and its error for
  * each broken site. With `needs`, it fails unless that other test ran. Each file of a trial takes a second.
+ * The break at `spoils` leaves a file behind that fails every later trial.
  */
-async function conducted(suite, { offered = {}, budgetMs = 60_000, hangs = [] } = {}) {
+async function conducted(suite, { offered = {}, budgetMs = 60_000, hangs = [], spoils } = {}) {
   const trials = [];
   let clock = 0;
+  let isSpoiled = false;
   const run = ({ files, only, active }) => {
     trials.push([files.join(), active?.site, only?.join()].filter(Boolean).join(' '));
     clock += 1000 * files.length;
@@ -32,7 +34,7 @@ async function conducted(suite, { offered = {}, budgetMs = 60_000, hangs = [] } 
         if (!isChosen(name)) return { path: [name], status: 'skipped', errors: [] };
         for (const hit of runs.filter((id) => !active || id === active.site))
           result.notes.push({ file, test: name, hit, type: 'number' });
-        const message = needs && !isChosen(needs) ? FAILS : fails[active?.site ?? 'clean'];
+        const message = isSpoiled || (needs && !isChosen(needs)) ? FAILS : fails[active?.site ?? 'clean'];
         return {
           path: [name],
           line: index + 1,
@@ -40,6 +42,8 @@ async function conducted(suite, { offered = {}, budgetMs = 60_000, hangs = [] } 
           errors: message ? [{ message, stack: message }] : [],
         };
       });
+      if (spoils) result.notes.push({ file, test: '', writesInCopy: true });
+      isSpoiled ||= spoils !== undefined && spoils === active?.site;
       result.files.push({ file, tests, errors: [], durationMs: 1000 });
     }
     return Promise.resolve(result);
@@ -97,6 +101,17 @@ test('a test that fails only because another was left out notices nothing', asyn
   expect(trials.slice(0, 4)).toEqual(['a', 'a 3 second', 'a second', 'a 3']);
 });
 
+test('a test that fails over what an earlier break left behind notices nothing', async () => {
+  const { outcomes } = await conducted({ a: { weak: { runs: ALL } } }, { spoils: VALUE });
+  expect(outcomes).toEqual({ [VALUE]: 'unnoticed', [OTHER_VALUE]: 'no evidence' });
+});
+
+test('a break is not unnoticed while a later test, which may read what it left, was left out', async () => {
+  const { outcomes, trials } = await conducted({ a: { fills: { runs: ALL }, reads: { fails: { [VALUE]: FAILS } } } });
+  expect(outcomes).toEqual({ [VALUE]: 'no evidence', [OTHER_VALUE]: 'unnoticed' });
+  expect(trials).toEqual(['a', 'a 3 fills', 'a 5 fills', 'a 3', 'a 5']);
+});
+
 test('a test that fails with nothing broken notices nothing, and leaves the rest in doubt', async () => {
   const { outcomes, report } = await conducted({
     a: { weak: { runs: ALL }, red: { runs: ALL, fails: { clean: FAILS, [VALUE]: FAILS } } },
@@ -150,14 +165,16 @@ test('a group is tried only until one of its tests holds, and an error in the te
 
 test.each([
   ['/tmp/copy/out.txt', true],
-  ['/tmp/scratch-1/a', true],
-  ['/tmp/work/repo/.oguard/state/cache', true],
+  ['/tmp/own/a', true],
+  ['/tmp/work/repo/.oguard/state/run/cache', true],
+  ['/tmp/work/repo/.oguard/policy.yaml', false],
+  ['/tmp/of-another-program', false],
   ['/tmp/work/repo/src/a.js', false],
   ['/tmp/work', false],
   ['/tmp', false],
   ['/home/someone/.config', false],
 ])('broken code may write %s: %s', (path, may) => {
-  expect(mayWrite(path, { copy: '/tmp/copy', home: '/tmp/work/repo' }, '/tmp')).toBe(may);
+  expect(mayWrite(path, { copy: '/tmp/copy', scratch: '/tmp/work/repo/.oguard/state/run', temporary: '/tmp/own' })).toBe(may);
 });
 
 test('a program is known by its name and its subcommand', () => {

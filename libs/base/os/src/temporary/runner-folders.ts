@@ -1,4 +1,5 @@
 // Folders that a test runner makes in the temporary folder under names of its own. Each run lists them, so that they can be removed.
+import { appendFileSync, mkdtempSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { digest } from '@oguard/util';
 import { removeDir, removeOwn } from '../files/remove.ts';
@@ -10,6 +11,14 @@ import { temporaryRoot } from './root.ts';
 /** The file in which a run lists the folders that its test runner makes in the temporary folder, under names of its own. */
 export const runnerFoldersList = (root: string, run: string): string =>
   join(workDirOf(root), 'tmp', `folders-${digest(run).slice(0, 16)}`);
+
+/** A temporary folder for the command that this process is part of. It goes when that ends, however it ends. */
+export function makeRunnerFolder(): string {
+  // As long as the names that Vitest gives.
+  const folder = mkdtempSync(join(temporaryRoot(), 'tmp-for-oguard-'));
+  if (process.env.OGUARD_FOLDERS) appendFileSync(process.env.OGUARD_FOLDERS, `${folder}\n`);
+  return realpathSync(folder);
+}
 
 /** A runner that is ended early leaves them behind, with the code that it compiled. */
 export function removeRunnerFolders(list: string): void {

@@ -12,7 +12,9 @@ export interface ProbedChange {
 }
 
 const MOST_FILES = 200;
-const GENERATED = /^.{0,200}(@generated|\b(auto-?generated|generated (by|from|file|code))\b|do not edit)/im;
+/** A comment that says so of the file, and not one that mentions a generated id. */
+const GENERATED =
+  /^\s*(\/\/|\/\*|\*|#)(.*(@generated|do not edit)|\W*((this )?(file|code|module) (is |was |has been )?)?(auto(matically)?[- ]?)?generated( (automatically|by|from|with|file|code)\b|\W*$))/im;
 const LONGEST_LINE = 2000;
 const HEAD_LENGTH = 600;
 
@@ -25,7 +27,7 @@ export function probeChange({ diff, testSide }: ChangeText): ProbedChange {
     const { path } = change;
     const text = diff.now(path)!;
     const lines = changedLines(diff, change);
-    if (lines.length === 0 || isGenerated(text)) continue;
+    if (lines.length === 0 || isGenerated(text, lines)) continue;
     const changed = new Set(lines.map(({ line }) => line));
     const file = isCode(path) && probed.files.length < MOST_FILES ? addProbes(path, text, changed, () => ++ids) : undefined;
     const moved = new Set(lines.filter((each) => removed.has(each.text.trim())).map(({ line }) => line));
@@ -35,8 +37,8 @@ export function probeChange({ diff, testSide }: ChangeText): ProbedChange {
   return probed;
 }
 
-const isGenerated = (text: string): boolean =>
-  GENERATED.test(text.slice(0, HEAD_LENGTH)) || linesOf(text).some((line) => line.text.length > LONGEST_LINE);
+const isGenerated = (text: string, changed: { text: string }[]): boolean =>
+  GENERATED.test(text.slice(0, HEAD_LENGTH)) || changed.some((line) => line.text.length > LONGEST_LINE);
 
 function whyUnprobed(probedSoFar: number): string {
   if (probedSoFar >= MOST_FILES) return `only ${MOST_FILES} files are measured`;

@@ -17,14 +17,18 @@ function functionsAround({ functions }: ProbedFile, id: number | undefined): Pro
 export const namedAround = (file: ProbedFile, id: number | undefined): ProbedFunction | undefined =>
   functionsAround(file, id).find(({ name }) => name);
 
-/** Code that was only moved is left out, and so is a branch that only throws, logs or leaves. */
+/** Code that was only moved or is excused is left out, and so is a branch that only throws, logs or leaves. */
 export function unrunIn(file: File, plan: ExperimentPlan, reports: Reports, text: string): UnrunCode[] {
   const { path } = file;
+  const texts = text.split('\n');
+  const written = file.lines.filter(({ line }) => !file.moved.has(line));
+  const byBlock = groupBy(
+    written.flatMap(({ line, blocks }) => blocks.map((id) => ({ id, line }))),
+    ({ id }) => String(id),
+  );
   const linesOf = (blocks: Block[]): number[] =>
-    file.lines
-      .filter((line) => !file.moved.has(line.line) && blocks.some(({ id }) => line.blocks.includes(id)))
-      .map(({ line }) => line);
-  const unseen = file.blocks.filter((block) => !reports.isSeen(block.id) && linesOf([block]).length > 0);
+    unique(blocks.flatMap(({ id }) => byBlock.get(String(id))!.map(({ line }) => line))).toSorted((a, b) => a - b);
+  const unseen = file.blocks.filter(({ id, isExcused }) => !isExcused && !reports.isSeen(id) && byBlock.has(String(id)));
   const describe = (what: UnrunCode['what'], blocks: Block[], names: (string | undefined)[], around?: number): UnrunCode => {
     const lines = linesOf(blocks);
     const nearest = nearestTest(file, plan, reports, around);
@@ -33,7 +37,7 @@ export function unrunIn(file: File, plan: ExperimentPlan, reports: Reports, text
       what,
       names: unique(names.flatMap((name) => name ?? [])),
       lines,
-      text: text.split('\n')[lines[0]! - 1]!.trim(),
+      text: texts[lines[0]! - 1]!.trim(),
       nearest,
     };
   };
@@ -63,7 +67,8 @@ export function unrunIn(file: File, plan: ExperimentPlan, reports: Reports, text
 
 function nearestTest(file: File, { suites }: ExperimentPlan, reports: Reports, around: number | undefined): TestName | undefined {
   const probes = [...functionsAround(file, around).map(({ id }) => id), ...file.blocks.map(({ id }) => id), file.loaded];
-  const running = probes.flatMap((id) => reports.testsRunning(id));
+  const inTest = probes.find((id) => reports.testsRunning(id).some(({ name }) => name !== ''));
+  const running = (inTest === undefined ? probes : [inTest]).flatMap((id) => reports.testsRunning(id));
   const check = suites.flatMap(({ checks }) => checks).find(({ covers }) => covers.includes(file.path));
   return running.find(({ name }) => name !== '') ?? running[0] ?? (check && { file: check.files[0]!, name: '' });
 }

@@ -40,7 +40,7 @@ export function prepare(spec: RunSpec, scratch: string): Prepared {
   if (spec.env[COPY_ORDERS])
     env.NODE_OPTIONS = `--require ${JSON.stringify(join(assetsDir(), 'copy-guard.cjs'))} ${env.NODE_OPTIONS ?? ''}`.trim();
   if (spec.line.includes('{report}')) env.OGUARD_JOURNAL = journalIn(scratch);
-  if (spec.line.includes('vitest')) env.OGUARD_FOLDERS = runnerFoldersList(spec.home, scratch);
+  if (/vitest|experiment\.cjs/.test(spec.line)) env.OGUARD_FOLDERS = runnerFoldersList(spec.home, scratch);
   const places: Record<string, string> = {
     report: join(scratch, 'report.json'),
     scratch,

@@ -15,7 +15,7 @@ function helpers(isTyped: boolean): string {
   return `
 function __og(id${typed(': number')})${typed(': false')} { return __ogv(id, false, true); }
 function __ogv${typed('<T>')}(id${typed(': number')}, value${typed(': T')}, isEntry${typed('?: boolean')})${typed(': T')} {
-  var probe = __ogv.probe || (__ogv.probe = globalThis.process && globalThis.process.__oguardProbe);
+  var probe = __ogv.probe || (__ogv.probe = globalThis.__oguardProbe || globalThis.process && globalThis.process.__oguardProbe);
   return probe ? probe(id, value, isEntry) : value;
 }
 ${typed('declare namespace __og { const nothing: never; }')}

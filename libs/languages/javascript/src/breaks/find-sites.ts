@@ -3,7 +3,7 @@ import type { SiteKind } from '@oguard/model';
 import { child, children, dottedName, isNode, type Node, type Parsed } from '../syntax/parse.ts';
 import { bare, isFunction } from '../syntax/scope.ts';
 import { isErased } from '../syntax/views.ts';
-import { isExport, isLogging, isMinor, isWiring } from './minor-code.ts';
+import { isExport, isLogging, isMinor, isWiring, leadsToThrow } from './minor-code.ts';
 import type { BlockPlace, FunctionPlace, ProbeList } from './probe-list.ts';
 
 /** What an expression is to the node that holds it. An `arm` may not be evaluated when its holder is. */
@@ -33,6 +33,7 @@ const ROLES: Record<string, Record<string, Role>> = {
   LogicalExpression: { left: 'value', right: 'default' },
   AssignmentPattern: { right: 'default' },
   PropertyDefinition: { value: 'default' },
+  AccessorProperty: { value: 'default' },
 };
 
 /** The fields that hold a list of statements. Any other statement stands alone. */
@@ -66,7 +67,9 @@ export class SiteFinder {
   }
 
   private visit(node: Node, parent: Node, place: Place): void {
-    if (!this.holdsChange(node) || isErased(node) || LEFT_ALONE.test(node.type) || node.directive) return;
+    if (!this.holdsChange(node)) return;
+    if (/^(TemplateLiteral|TaggedTemplateExpression)$/.test(node.type)) this.noteTemplate(node, place);
+    if (isErased(node) || LEFT_ALONE.test(node.type) || node.directive) return;
     if (isFunction(node)) return this.visitFunction(node, parent, place);
     if (node.type === 'IfStatement' && this.textOf(child(node, 'test')!).includes('import.meta.vitest')) return;
     if (node.type === 'CallExpression' && (isWiring(node) || isLogging(node))) return;
@@ -110,7 +113,7 @@ export class SiteFinder {
 
   private visitStatement(node: Node, parent: Node, form: 'listed' | 'lone', { owner }: Place): void {
     if (!this.holdsChange(node) || node.directive) return;
-    const place = { owner, block: { node, form, owner, isMinor: isMinor(node) } };
+    const place = { owner, block: { node, form, owner, isMinor: isMinor(node) || leadsToThrow(node, parent) } };
     const value = bare(child(node, 'expression') ?? child(node, 'argument'));
     if (isExport(value)) return this.visitExport(value!, place);
     const isBrokenByValue = node.type === 'ReturnStatement' && value !== undefined && !isFunction(value);
@@ -187,6 +190,12 @@ export class SiteFinder {
   private noteMarkup(node: Node, place: Place): void {
     const firstWord = this.textOf(node).search(/\S/);
     if (firstWord >= 0) this.noteLine(node.start + firstWord, place);
+  }
+
+  /** A template is broken as a whole, for its first line. An edit further down still changes code that runs. */
+  private noteTemplate(node: Node, place: Place): void {
+    if (this.isChanged(node.start)) return;
+    for (const { index } of this.textOf(node).matchAll(/\w.*/g)) this.noteLine(node.start + index, place);
   }
 
   private noteLine(offset: number, { block }: Place): void {

@@ -4,6 +4,8 @@ import { bare } from '../syntax/scope.ts';
 
 const LOGGER = /(^|\.)_?(console|log|logs|logger|logging|debug|trace|tracer|metrics|telemetry)\./i;
 const LOG_FUNCTION = /(^|\.)_?(log|debug|debuglog|trace|warn|warning|deprecate|emitWarning|log(Debug|Info|Warn|Warning|Error))$/;
+/** Whatever it is called, a value with these methods is data. */
+const DATA_METHOD = /\.(map|flatMap|filter|reduce|forEach|find\w*|some|every|includes|slice|sort|toSorted|join|concat|at|get|has)$/;
 /** These pass an error on, as `throw` does. */
 const ERROR_EXITS = /(^|\.)(reject|next|cb|callback|done|exit|onError|fail|abort|destroy|invariant|assert\w*|unreachable)$/;
 
@@ -18,7 +20,10 @@ const calleeOf = (node: Node | undefined): string => dottedName(child(callIn(nod
 
 export function isLogging(expression: Node | undefined): boolean {
   const name = calleeOf(expression);
-  return !name.startsWith('Math.') && (LOGGER.test(name) || LOG_FUNCTION.test(name) || name === 'process.stderr.write');
+  // A tracer is handed the work that it measures.
+  const holdsWork = children(callIn(expression), 'arguments').some((each) => child(each, 'body')?.type === 'BlockStatement');
+  if (name.startsWith('Math.') || DATA_METHOD.test(name) || holdsWork) return false;
+  return LOGGER.test(name) || LOG_FUNCTION.test(name) || name === 'process.stderr.write';
 }
 
 /** A value that says "nothing", or that is passed on as it came. */
@@ -36,6 +41,15 @@ export function isMinor(node: Node): boolean {
   const value = node.type === 'ReturnStatement' ? child(node, 'argument') : (child(node, 'expression') ?? node);
   const setsExitCode = dottedName(child(value, 'left')) === 'process.exitCode';
   return isPlainValue(value) || isLogging(value) || ERROR_EXITS.test(calleeOf(value)) || setsExitCode;
+}
+
+/** Whether a statement only makes the error that its block ends by throwing: it declares a name, or fills in the error. */
+export function leadsToThrow(node: Node, holder: Node): boolean {
+  const statements = holder.type === 'SwitchCase' ? holder.consequent : holder.body;
+  const last = Array.isArray(statements) ? (statements.at(-1) as Node) : undefined;
+  if (last?.type !== 'ThrowStatement') return false;
+  const target = dottedName(child(child(node, 'expression'), 'left'));
+  return node.type === 'VariableDeclaration' || target.startsWith(`${dottedName(child(last, 'argument'))}.`);
 }
 
 /** What loads a module. Bundlers and runners read these from the text, so they must stay as they are. */

@@ -1,7 +1,8 @@
 // The probes of one file as they are found, with the text that each adds.
 import type { Block, ProbedFunction, ProbedLine, BreakSite, SiteKind } from '@oguard/model';
 import { getOrInsert } from '@oguard/util';
-import type { Node, Parsed } from '../syntax/parse.ts';
+import { child, children, type Node, type Parsed } from '../syntax/parse.ts';
+import { excusedRanges } from './excused-code.ts';
 import type { Wrap } from './wraps.ts';
 
 /** A function around the code at hand. It gets a probe only once changed code is found in it. */
@@ -36,17 +37,24 @@ const AROUND: Record<Exclude<SiteKind, 'body'>, (id: number) => [string, string]
   statement: (id) => [`if (!__og(${id})) {`, '}'],
 };
 
+/** The decorators of a class may stand before its `export`. */
+const startOf = (statement: Node): number =>
+  Math.min(statement.start, ...children(child(statement, 'declaration') ?? statement, 'decorators').map(({ start }) => start));
+
 export class ProbeList {
   readonly blocks: Block[] = [];
   readonly functions: ProbedFunction[] = [];
   readonly sites: BreakSite[] = [];
   readonly wraps: Wrap[] = [];
   private readonly byLine = new Map<number, ProbedLine>();
+  private readonly excused: ReturnType<typeof excusedRanges>;
 
   constructor(
     private readonly parsed: Parsed,
     readonly nextId: () => number,
-  ) {}
+  ) {
+    this.excused = excusedRanges(parsed);
+  }
 
   get lines(): ProbedLine[] {
     return [...this.byLine.values()].toSorted((a, b) => a.line - b.line);
@@ -75,10 +83,11 @@ export class ProbeList {
     if (block.id !== undefined) return block.id;
     const owner = this.functionId(block.owner);
     const id = (block.id = this.nextId());
-    this.blocks.push({ id, line, owner, isMinor: block.isMinor });
+    const isExcused = this.excused.some(({ start, end }) => start <= block.node.start && block.node.start < end);
+    this.blocks.push({ id, line, owner, isMinor: block.isMinor, isExcused });
     if (block.form === 'arm') this.wrap(block.node, `(__og(${id}), `, ')');
     else if (block.form === 'lone') this.wrap(block.node, `{ __og(${id}); `, ' }');
-    else this.wrap(block.node, `__og(${id}); `, '');
+    else this.wrap({ ...block.node, start: startOf(block.node) }, `__og(${id}); `, '');
     return id;
   }
 

@@ -10,10 +10,14 @@ export interface Attempt {
   /** The tests that passed although the broken code ran in the file. */
   passed: Set<string>;
   isUnnoticed: boolean;
+  /** Later tests were left out, which may assert what the broken code left behind. */
+  isPartial?: boolean;
 }
 
 /** A quicker file runs whole, since leaving tests out takes one more run to show that the rest pass without them. */
 const WORTH_NARROWING_MS = 400;
+/** A slower file is not run whole only to show that nothing in it notices. */
+const WORTH_WIDENING_MS = 3000;
 const MOST_CHOSEN_TESTS = 100;
 /** A break that is hit this often is taken to have made a loop endless. */
 const MOST_HITS = 2_000_000;
@@ -25,10 +29,15 @@ const NO_EVIDENCE: Attempt = { noticed: new Map(), passed: new Set(), isUnnotice
 
 const keyOf = ({ site, variant }: Break): string => `${site} ${variant}`;
 
+const leavesOutLater = ({ tests }: CoveredFile, only: CoveredTest[], { site }: Break): boolean =>
+  tests.slice(tests.findIndex(({ hits }) => hits.has(site))).some((test) => !only.includes(test));
+
 export class Breaker {
   private readonly tried = new Map<string, Break & { byFile: Map<string, Attempt> }>();
   /** Whether some tests pass without the others of their file. */
   private readonly passAlone = new Map<string, boolean>();
+  /** The files that fail by now with nothing broken. */
+  private readonly spoiled = new Set<CoveredFile>();
 
   /** `offered` are the tests that run with every break of their file. */
   constructor(
@@ -46,13 +55,42 @@ export class Breaker {
     return this.tried.get(keyOf(each))?.byFile ?? new Map();
   }
 
-  async attempt(each: Break, files: CoveredFile[]): Promise<void> {
+  async attempt(each: Break, given: CoveredFile[], mayNarrow = true): Promise<void> {
     const { byFile } = getOrInsert(this.tried, keyOf(each), () => ({ ...each, byFile: new Map() }));
-    const only = files.length === 1 ? this.chosenTests(files[0]!, each) : undefined;
+    const files: CoveredFile[] = [];
+    for (const file of given) {
+      if (await this.stillPasses(file)) files.push(file);
+      else byFile.set(file.file, NO_EVIDENCE);
+    }
+    if (files.length === 0) return;
+    let only = mayNarrow && files.length === 1 ? this.chosenTests(files[0]!, each) : undefined;
     let outcomes = await this.trial(files, only, each);
-    if (only && outcomes[0]?.failed.size && !(await this.passesAlone(files[0]!, only)))
-      outcomes = await this.trial(files, undefined, each);
-    files.forEach((file, index) => byFile.set(file.file, this.judge(file, outcomes[index])));
+    if (only && outcomes[0]?.failed.size && !(await this.passesAlone(files[0]!, only))) {
+      only = undefined;
+      outcomes = await this.trial(files, only, each);
+    }
+    const isPartial = only !== undefined && leavesOutLater(files[0]!, only, each);
+    files.forEach((file, index) => byFile.set(file.file, { ...this.judge(file, outcomes[index]), isPartial }));
+  }
+
+  /** Where only some tests of a file have met a break, the whole file meets it. */
+  async widen(each: Break): Promise<void> {
+    const attempts = this.attemptsAt(each);
+    const partial = this.coverage.filesRunning(each.site).filter(({ file }) => attempts.get(file)?.isPartial);
+    const isOpen = [...attempts.values()].every(({ isUnnoticed }) => isUnnoticed);
+    if (isOpen && partial.every(({ testsMs }) => testsMs < WORTH_WIDENING_MS)) await this.attempt(each, partial, false);
+  }
+
+  /** What an earlier trial left in the copy may fail a test, whatever is broken now. A failed run often clears that away. */
+  private async stillPasses(file: CoveredFile): Promise<boolean> {
+    if (!file.writesInCopy) return true;
+    for (let tries = 0; tries < 2 && !this.spoiled.has(file); tries++) {
+      const [outcome] = await this.trial([file], undefined, undefined);
+      const failsAnew = !outcome || (outcome.failed.has('') && !file.failsOutside);
+      if (!failsAnew && file.tests.every(({ name }) => outcome.passed.has(name))) return true;
+    }
+    this.spoiled.add(file);
+    return false;
   }
 
   private chosenTests(file: CoveredFile, { site }: Break): CoveredTest[] | undefined {

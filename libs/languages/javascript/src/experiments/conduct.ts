@@ -64,6 +64,7 @@ class Conductor {
 
     const { files, hasFailures } = this.coverage;
     const isComplete = files.size === this.experiment.files.length && !hasFailures;
+    for (const each of isComplete ? this.breaker.breaks : []) if (this.timeLeft() > 0 && this.isOfOpenLine(each)) await this.breaker.widen(each);
     const breaks = this.breaker.breaks.map((each) => this.resultOf(each, isComplete));
     const [spentMs, durationMs] = [Math.round(now() - budgetFrom), Math.round(now() - startedAt)];
     return { ...this.whoRanWhat(), isComplete, hasFailures, breaks, offered, spentMs, durationMs };
@@ -102,8 +103,8 @@ class Conductor {
 
   /** Every line meets its nearest test file before any meets the others. */
   private async pinLines(): Promise<void> {
-    const { open, unseen } = this.experiment;
-    const lines = open.filter(({ blocks }) => blocks.every((id) => !unseen.includes(id) || this.coverage.isSeen(id)));
+    const unseen = new Set(this.experiment.unseen);
+    const lines = this.experiment.open.filter(({ blocks }) => blocks.every((id) => !unseen.has(id) || this.coverage.isSeen(id)));
     for (const mostFiles of [1, MOST_FILES_FOR_BREAK])
       for (const line of lines) {
         for (const each of this.breaksOf(line)) {
@@ -135,6 +136,10 @@ class Conductor {
     return this.breaker.breaks.some((each) => sites.includes(each.site) && this.firstToNotice(each) !== undefined);
   }
 
+  private isOfOpenLine({ site }: Break): boolean {
+    return this.experiment.open.some((line) => line.sites.includes(site) && !this.isPinned(line));
+  }
+
   private firstToNotice(each: Break): TestName | undefined {
     const names = [...this.breaker.attemptsAt(each)].flatMap(([file, { noticed }]) =>
       [...noticed.keys()].map((name) => ({ file, name })),
@@ -144,7 +149,7 @@ class Conductor {
 
   private resultOf(each: Break, isComplete: boolean): TriedBreak {
     const attempts = this.breaker.attemptsAt(each);
-    const passedAll = this.coverage.filesRunning(each.site).every(({ file }) => attempts.get(file)?.isUnnoticed);
+    const passedAll = this.coverage.filesRunning(each.site).every(({ file }) => attempts.get(file)?.isUnnoticed && !attempts.get(file)!.isPartial);
     const isUnnoticed = isComplete && passedAll && !this.coverage.elsewhere.has(each.site);
     return { ...each, noticedBy: this.firstToNotice(each), isUnnoticed };
   }

@@ -1,20 +1,20 @@
 // Broken code takes paths that no test has taken, such as past a check for a dry run. So it may do only what is harmless:
-// write in the copy and the temporary folder, connect to this machine, and start what the tests start anyway.
+// write in the copy and its own temporary folder, connect to this machine, and start what the tests start anyway.
 import type { ChildProcess } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
 import { syncBuiltinESMExports } from 'node:module';
 import { Socket } from 'node:net';
-import { tmpdir } from 'node:os';
 import { basename, sep } from 'node:path';
 import { before, beforePrograms, beforeWrites, isUnder, type ProgramStart } from '@oguard/os';
 import type { Probes } from './probes.ts';
 import type { Bounds } from './protocol.ts';
 
+const TOOLS_FOLDER = /[\\/](node_modules|\.oguard)[\\/]/;
 const THIS_MACHINE = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|::1?|::ffff:127\.[\d.]+)$/;
 
-export function mayWrite(path: string, { copy, home }: Bounds, temporary: string): boolean {
-  if (isUnder(path, copy) || path.startsWith('/dev/') || path.includes(`${sep}.oguard${sep}`)) return true;
-  return isUnder(path, temporary) && !isUnder(path, home) && !isUnder(home, path) && path !== temporary;
+export function mayWrite(path: string, { copy, scratch, temporary }: Bounds): boolean {
+  // The guard of a copy keeps its notes beside it.
+  return [copy + sep, `${copy}-`, scratch + sep, temporary + sep, '/dev/'].some((start) => path.startsWith(start));
 }
 
 /** A program with its subcommand, as in `git status`. Other arguments differ from run to run. */
@@ -32,14 +32,15 @@ function hostOf(first: unknown, second: unknown): string {
 
 /** `variables` are those that a process needs to take part in the experiment. */
 export function confine(probes: Probes, variables: (env: NodeJS.ProcessEnv) => Record<string, string>): void {
-  const temporary = tmpdir();
   const boundsNow = (): Bounds | undefined => probes.trial?.active && probes.trial.bounds;
   const children: ChildProcess[] = [];
   subscribe('child_process', (message) => children.push((message as { process: ChildProcess }).process));
 
   beforeWrites((path) => {
     const bounds = boundsNow();
-    if (bounds && !mayWrite(path, bounds, temporary)) probes.refuse(`write ${path}`);
+    if (bounds && !mayWrite(path, bounds)) probes.refuse(`write ${path}`);
+    const copy = probes.trial?.bounds.copy;
+    if (copy && isUnder(path, copy) && !TOOLS_FOLDER.test(path.slice(copy.length))) probes.note({ writesInCopy: true });
   });
   before(Socket.prototype, 'connect', (first, second) => {
     if (boundsNow() && !THIS_MACHINE.test(hostOf(first, second))) probes.refuse('connect to another machine');
@@ -53,7 +54,7 @@ export function confine(probes: Probes, variables: (env: NodeJS.ProcessEnv) => R
     const program = programName(start);
     if (!probes.trial.active) probes.note({ program });
     else if (!probes.trial.bounds.programs.includes(program)) probes.refuse(`start ${program}`);
-    start.addVariables(variables(start.env));
+    start.addVariables({ TMPDIR: start.env.TMPDIR ?? probes.trial.bounds.temporary, ...variables(start.env) });
   });
   syncBuiltinESMExports();
 }

@@ -21,6 +21,8 @@ export interface CoveredFile {
   outside: CoveredTest;
   /** It fails outside its tests even now, so such a failure says nothing about a break. */
   failsOutside: boolean;
+  /** One run of it may leave files that the next one finds. */
+  writesInCopy: boolean;
   /** How long its tests took, and how long the whole trial that it was in. */
   testsMs: number;
   trialMs: number;
@@ -80,6 +82,7 @@ export class Coverage {
       if (each.type) types.add(each.type);
     }
     const testsMs = reports.reduce((sum, { durationMs = 0 }) => sum + durationMs, 0);
-    this.files.set(file, { file, tests: [...byName.values()], outside, failsOutside, testsMs, trialMs });
+    const writesInCopy = result.notes.some((each) => each.file === file && 'writesInCopy' in each);
+    this.files.set(file, { file, tests: [...byName.values()], outside, failsOutside, writesInCopy, testsMs, trialMs });
   }
 }

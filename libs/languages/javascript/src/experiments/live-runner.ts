@@ -21,7 +21,7 @@ export class LiveRunner {
   constructor(
     private readonly words: string[],
     private readonly folder: string,
-    private readonly places: Pick<Bounds, 'copy' | 'home'>,
+    private readonly places: Omit<Bounds, 'programs'>,
   ) {
     mkdirSync(folder, { recursive: true });
     writeFileSync(logPath(folder), '');
@@ -67,7 +67,9 @@ export class LiveRunner {
 
   private start(): ChildProcess {
     const preload = requireFlag(join(assetsDir(), 'experiment-preload.cjs'));
-    const env = { ...process.env, [FOLDER]: this.folder, NODE_OPTIONS: `${preload} ${process.env.NODE_OPTIONS ?? ''}`.trim() };
+    const { temporary } = this.places;
+    const NODE_OPTIONS = `${preload} ${process.env.NODE_OPTIONS ?? ''}`.trim();
+    const env = { ...process.env, [FOLDER]: this.folder, NODE_OPTIONS, TMPDIR: temporary, TMP: temporary, TEMP: temporary };
     // What broken code prints is of no use, and may have no end.
     const stdio = process.env.OGUARD_DEBUG ? 'inherit' : 'ignore';
     return spawn(this.words[0]!, this.words.slice(1), { env, stdio, detached: process.platform !== 'win32' }).on(

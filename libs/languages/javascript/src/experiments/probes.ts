@@ -34,6 +34,7 @@ export class Probes {
   private noted: number[] = [];
   private hitsOfBreak = 0;
   private log: number | undefined;
+  private unwritten = '';
 
   constructor(private readonly folder: string) {}
 
@@ -88,16 +89,22 @@ export class Probes {
   }
 
   note(said: Said): void {
-    try {
-      writeSync((this.log ??= openSync(logPath(this.folder), 'a')), `${stringify({ ...this.where, ...said })}\n`);
-    } catch {
-      // The experiment is over, and nobody will read the note.
-    }
+    this.unwritten += `${stringify({ ...this.where, ...said })}\n`;
+    this.write();
   }
 
   /** For the variables of a process that is started now. */
   get whereabouts(): string {
     return stringify(this.where);
+  }
+
+  private write(): void {
+    try {
+      if (this.unwritten) writeSync((this.log ??= openSync(logPath(this.folder), 'a')), this.unwritten);
+      this.unwritten = '';
+    } catch {
+      // A test has put another file system in place for a while, or the experiment is over.
+    }
   }
 
   private noteHit(id: number, type: ValueType | undefined): void {
@@ -115,6 +122,7 @@ export class Probes {
   }
 
   private moveTo(where: Whereabouts): void {
+    this.write();
     this.where = where;
     this.noted = [];
     // A thread takes its variables from here.

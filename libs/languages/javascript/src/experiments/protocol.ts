@@ -24,9 +24,10 @@ export interface Trial {
 }
 
 export interface Bounds {
-  /** The copy, and the repository that it was made from. */
   copy: string;
-  home: string;
+  /** The runner's own files, and the temporary folder that the experiment has to itself. */
+  scratch: string;
+  temporary: string;
   /** What the tests started with nothing broken. */
   programs: string[];
 }
@@ -39,7 +40,8 @@ export interface Whereabouts {
 }
 
 /** One line of the log. A `refused` break did something that it may not, or ran without end. */
-export type Note = Whereabouts & ({ hit: number; type?: ValueType | undefined } | { program: string } | { refused: string });
+export type Note = Whereabouts &
+  ({ hit: number; type?: ValueType | undefined } | { program: string } | { refused: string } | { writesInCopy: true });
 
 export const trialPath = (folder: string): string => join(folder, 'trial.json');
 export const replyPath = (folder: string, trial: number): string => join(folder, `reply-${trial}.json`);

@@ -1,5 +1,7 @@
 // Loaded first into every Node process and thread of an experiment.
-import { requireFlag } from '@oguard/os';
+import { types } from 'node:util';
+import { Script } from 'node:vm';
+import { before, requireFlag } from '@oguard/os';
 import { confine } from '../confine.ts';
 import { Probes } from '../probes.ts';
 import { FOLDER, STARTED_BY, type Whereabouts } from '../protocol.ts';
@@ -11,6 +13,13 @@ if (folder) {
   const probes = new Probes(folder);
   // Functions, since Jest gives each test file a copy of `process` that shares only those.
   Object.defineProperties(process, { __oguardProbe: { value: probes.probe }, __oguardProbes: { value: () => probes } });
+  // A test may put something else in the place of `process`, or run code in a context that has none.
+  const offerProbe = (global: unknown): void => {
+    if (typeof global === 'object' && global !== null && !types.isProxy(global))
+      Reflect.defineProperty(global, '__oguardProbe', { value: probes.probe, configurable: true });
+  };
+  offerProbe(globalThis);
+  before(Script.prototype, 'runInContext', offerProbe);
   if (startedBy) probes.continueFrom(JSON.parse(startedBy) as Whereabouts);
 
   const preload = requireFlag(__filename);

@@ -36,8 +36,15 @@ function addSetup({ config }: Project): void {
   if (config.typecheck) config.typecheck.enabled = false;
 }
 
+/** Files that share their modules would hide from each other what runs as those load. A `vm` pool shares none. */
+function isolate({ config }: Project): void {
+  if (!String(config.pool).startsWith('vm')) config.isolate = true;
+  for (const options of [config.poolOptions?.forks, config.poolOptions?.threads]) if (options) options.isolate = true;
+}
+
 const { vitest } = await createVitest(process.argv.slice(2), { reporters: [new TrialReporter()] });
 vitest.projects.forEach(addSetup);
+[vitest, ...vitest.projects].forEach(isolate);
 // The repository's own setup files may load the changed code, so they must wait for ours.
 for (const { config } of [vitest, ...vitest.projects]) Object.assign(config.sequence as object, { setupFiles: 'list' });
 const ownPatterns = new Map([vitest, ...vitest.projects].map(({ config }) => [config, config.testNamePattern]));
