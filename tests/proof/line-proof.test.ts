@@ -94,7 +94,7 @@ inRings.each(RUNNERS)('with %s, each changed line is not run, run or pinned', as
   ]);
 });
 
-test('files that share their modules, and a test that replaces `process`, hide nothing', async () => {
+test('shared modules and a replaced `process` hide nothing, and the temporary folder stays as it was', async () => {
   const { manifest, tools } = withVitest('vitest');
   const config = 'export default { test: { isolate: false, maxWorkers: 1 } };';
   const repo = withLineProof({ 'package.json': manifest, 'vitest.config.js': config }, tools);
@@ -102,6 +102,17 @@ test('files that share their modules, and a test that replaces `process`, hide n
   repo.write({
     'a.js': 'export const LIMIT = 5;\n',
     'b.js': 'export function title() {\n  return process.title;\n}\n',
+    'sweep.js': `import { readdirSync, rmSync } from 'node:fs';
+export function sweep(folder) {
+  for (const name of readdirSync(folder))
+    if (name.startsWith('mine-')) rmSync(folder + '/' + name, { recursive: true });
+}
+`,
+    'sweep.test.js': `${head}import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { sweep } from './sweep.js';
+test('sweeps', () => void [mkdtempSync(tmpdir() + '/mine-'), sweep(tmpdir())]);`,
+    '../tmp/theirs.txt': 'kept',
     'strong.test.js': `${head}test('is five', () => expect(LIMIT).toBe(5));`,
     'weak.test.js': `${head}test('has a title', async () => {
   vi.stubGlobal('process', { ...process, title: 'other' });
@@ -110,14 +121,15 @@ test('files that share their modules, and a test that replaces `process`, hide n
   expect(title).toBe('other');
 });`,
   });
-  expect(statesOf(await repo.final())).toEqual(['a.js:1 pinned', 'b.js:2 pinned']);
+  expect(statesOf(await repo.final())).toEqual(['a.js:1 pinned', 'b.js:2 pinned', 'sweep.js:3 run', 'sweep.js:4 run']);
+  expect(readdirSync(repo.env.TMPDIR).filter((name) => !name.startsWith('oguard-'))).toEqual(['theirs.txt']);
 });
 
 test('a program that a test starts is seen, broken code can do no harm, and the result is kept', async () => {
   const repo = withLineProof({ 'package.json': NODE_TEST.manifest, 'bin.js': '#!/usr/bin/env node\n' });
   const precious = join(repo.dir, 'precious.txt');
   chmodSync(join(repo.dir, 'bin.js'), 0o755);
-  repo.write({ 'precious.txt': 'kept', '../tmp/theirs.txt': 'kept' }).commit();
+  repo.write({ 'precious.txt': 'kept' }).commit();
   repo.append('bin.js', 'process.stdout.write(String(Number(process.argv[2]) * 2));\n').write({
     'clean.js': `import { rmSync } from 'node:fs';
 export function clean(isDry) {
@@ -130,32 +142,21 @@ export function clean(isDry) {
   }
 }
 `,
-    'sweep.js': `import { readdirSync, rmSync } from 'node:fs';
-export function sweep(folder) {
-  for (const name of readdirSync(folder))
-    if (name.startsWith('mine-')) rmSync(folder + '/' + name, { recursive: true });
-}
-`,
     'all.test.js': `import assert from 'node:assert';
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { test } from 'node:test';
 import { clean } from './clean.js';
-import { sweep } from './sweep.js';
 test('doubles', () => assert.equal(execFileSync('./bin.js', ['4'], { env: { PATH: process.env.PATH } }), '8'));
-test('sweeps', () => void [mkdtempSync(tmpdir() + '/mine-'), sweep(tmpdir())]);
 test('a dry run', () => clean(true));
 `,
   });
 
   const verdict = await repo.final();
   const lines = ['3 run', '4 not_run', '6 run', '7 run', '8 run'].map((state) => `clean.js:${state}`);
-  expect(statesOf(verdict)).toEqual(['bin.js:2 pinned', ...lines, 'sweep.js:3 run', 'sweep.js:4 run']);
+  expect(statesOf(verdict)).toEqual(['bin.js:2 pinned', ...lines]);
   const outcomes = verdict.changed_lines.files[1].lines.map(({ breaks }) => breaks[0]?.outcome);
   expect(outcomes).toEqual(['no_evidence', undefined, 'unnoticed', 'unnoticed', 'no_evidence']);
   expect(repo.read('precious.txt')).toBe('kept');
-  expect(readdirSync(repo.env.TMPDIR).filter((name) => !name.startsWith('oguard-'))).toEqual(['theirs.txt']);
 
   await repo.fast();
   expect((await repo.run('explain', 'bin.js:2')).line).toMatchObject({
@@ -169,6 +170,6 @@ test('a dry run', () => clean(true));
 
   repo.write({ 'README.md': 'Prose changes nothing.' }).launches();
   const again = await repo.run('check', '--mode', 'final', { brief: true });
-  expect(again.changed_lines).toEqual({ total: 8, run: 7, pinned: 1 });
+  expect(again.changed_lines).toEqual({ total: 6, run: 5, pinned: 1 });
   expect(repo.launches().filter((line) => line.includes('experiment'))).toEqual([]);
 });

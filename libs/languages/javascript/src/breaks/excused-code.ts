@@ -23,7 +23,8 @@ export function excusedRanges({ result, source, lineAt }: Parsed): Range[] {
     const next = nodes.find(({ start }) => start >= end);
     if (what === 'file') ranges.push({ start: 0, end: source.length });
     else if (what === 'start' || what === 'disable') ranges.push({ start: end, end: hints[index + 1]?.end ?? source.length });
-    else if (what === 'if' || what === 'else') ranges.push(...[child(next, what === 'if' ? 'consequent' : 'alternate') ?? []].flat());
+    else if (what === 'if' || what === 'else')
+      ranges.push(...[child(next, what === 'if' ? 'consequent' : 'alternate') ?? []].flat());
     else if (what === 'next') {
       const lastLine = lineAt(end) + Number(count || 1);
       ranges.push(...nodes.filter(({ start }) => start >= end && lineAt(start) <= lastLine));

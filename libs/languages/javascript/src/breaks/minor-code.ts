@@ -5,7 +5,8 @@ import { bare } from '../syntax/scope.ts';
 const LOGGER = /(^|\.)_?(console|log|logs|logger|logging|debug|trace|tracer|metrics|telemetry)\./i;
 const LOG_FUNCTION = /(^|\.)_?(log|debug|debuglog|trace|warn|warning|deprecate|emitWarning|log(Debug|Info|Warn|Warning|Error))$/;
 /** Whatever it is called, a value with these methods is data. */
-const DATA_METHOD = /\.(map|flatMap|filter|reduce|forEach|find\w*|some|every|includes|slice|sort|toSorted|join|concat|at|get|has)$/;
+const DATA_METHOD =
+  /\.(map|flatMap|filter|reduce|forEach|find\w*|some|every|includes|slice|sort|toSorted|join|concat|at|get|has)$/;
 /** These pass an error on, as `throw` does. */
 const ERROR_EXITS = /(^|\.)(reject|next|cb|callback|done|exit|onError|fail|abort|destroy|invariant|assert\w*|unreachable)$/;
 

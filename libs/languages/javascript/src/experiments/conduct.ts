@@ -64,7 +64,8 @@ class Conductor {
 
     const { files, hasFailures } = this.coverage;
     const isComplete = files.size === this.experiment.files.length && !hasFailures;
-    for (const each of isComplete ? this.breaker.breaks : []) if (this.timeLeft() > 0 && this.isOfOpenLine(each)) await this.breaker.widen(each);
+    for (const each of isComplete ? this.breaker.breaks : [])
+      if (this.timeLeft() > 0 && this.isOfOpenLine(each)) await this.breaker.widen(each);
     const breaks = this.breaker.breaks.map((each) => this.resultOf(each, isComplete));
     const [spentMs, durationMs] = [Math.round(now() - budgetFrom), Math.round(now() - startedAt)];
     return { ...this.whoRanWhat(), isComplete, hasFailures, breaks, offered, spentMs, durationMs };
@@ -149,7 +150,9 @@ class Conductor {
 
   private resultOf(each: Break, isComplete: boolean): TriedBreak {
     const attempts = this.breaker.attemptsAt(each);
-    const passedAll = this.coverage.filesRunning(each.site).every(({ file }) => attempts.get(file)?.isUnnoticed && !attempts.get(file)!.isPartial);
+    const passedAll = this.coverage
+      .filesRunning(each.site)
+      .every(({ file }) => attempts.get(file)?.isUnnoticed && !attempts.get(file)!.isPartial);
     const isUnnoticed = isComplete && passedAll && !this.coverage.elsewhere.has(each.site);
     return { ...each, noticedBy: this.firstToNotice(each), isUnnoticed };
   }
