@@ -166,6 +166,7 @@ export type {
   Witness,
 } from './review.ts';
 export type { RuleDefaults, RuleTable } from './rules.ts';
+export type { ReviewedShortcut, Shortcut, ShortcutKind, TestPassage } from './shortcut.ts';
 export type { Danger, StepGate, StepJudgement } from './step-gate.ts';
 export type { Assertion, FileOutline, Hindrance, TestOutline } from './test-outline.ts';
 export type { Baseline, Change, Tree, TreeId } from './trees.ts';

@@ -23,6 +23,8 @@ export interface LineResult {
   line: number;
   state: LineState;
   tests: TestName[];
+  /** The same, for each statement or arm on the line. */
+  testsByBlock: TestName[][];
   /** `no_evidence`: it timed out, was not reached, or was not tried with every test that runs it. */
   breaks: (TextBreak & { outcome: 'noticed' | 'unnoticed' | 'no_evidence'; noticedBy?: TestName | undefined })[];
 }

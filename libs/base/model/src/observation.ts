@@ -17,6 +17,10 @@ export type ObservationKind =
   | 'plugin'
   | 'licence'
   | 'too-large'
+  | 'noise'
+  | 'unused'
+  | 'copy'
+  | 'stray'
   | 'boundary'
   | 'approval-refused'
   | 'cache-unreachable';

@@ -4,6 +4,7 @@ import type { Contract, Criterion, Severity } from './contract.ts';
 import type { Failure, Result } from './evidence.ts';
 import type { LineProof } from './line-proof.ts';
 import type { CheckKind, Obstacle } from './repository.ts';
+import type { ReviewedShortcut } from './shortcut.ts';
 import type { UnneededHunk, WeakProof } from './weak-proof.ts';
 
 export interface RunCount {
@@ -143,6 +144,8 @@ export interface Review {
   }[];
   /** Why the baseline's version of an edited test could not be tried. */
   untried: Obstacle[];
+  /** Those that no run has refuted. */
+  shortcuts: ReviewedShortcut[];
   /** In final mode, unless a test fails anew. */
   lineProof?: LineProof | undefined;
   weakProofs: WeakProof[];

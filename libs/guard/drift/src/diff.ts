@@ -58,6 +58,11 @@ export class Diff {
     return blobs.map((blob) => blob && (this.texts.get(blob) ?? ''));
   }
 
+  /** Today's files that have a line which matches an extended regular expression. */
+  filesMatching(pattern: string): string[] {
+    return this.trees.matching(this.tree.id, pattern, []);
+  }
+
   /** The changes that are not the guard's own files. */
   get work(): ChangedFile[] {
     return this.changes.filter(({ role }) => role !== 'guard');

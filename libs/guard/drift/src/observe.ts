@@ -10,6 +10,7 @@ import type {
   Obstacle,
   Provision,
   RepositoryModel,
+  Shortcut,
   Suite,
   Untestable,
 } from '@oguard/model';
@@ -19,6 +20,7 @@ import { undeclaredPackages } from './boundaries/packages.ts';
 import { projectCycles } from './boundaries/project-cycles.ts';
 import { tagViolations } from './boundaries/tags.ts';
 import type { Diff } from './diff.ts';
+import { layoutNoise } from './noise/noise.ts';
 import { deniedLicences, newDependencies } from './policy/dependencies.ts';
 import { forbiddenAdditions } from './policy/forbidden.ts';
 import { exceededLimits, generatedFiles } from './policy/limits.ts';
@@ -27,6 +29,7 @@ import { commandChanges, loosenedCommands, runnerChanges } from './settings/comm
 import { loweredCoverage } from './settings/coverage.ts';
 import { loosenedLint } from './settings/lint.ts';
 import { loosenedTsconfigs } from './settings/tsconfig.ts';
+import { addedShortcuts } from './shortcuts/added.ts';
 import { addedSuppressions } from './suppressions.ts';
 import { findBaselineTests } from './tests/baseline-tests.ts';
 import { baselineDefinitions } from './tests/definitions.ts';
@@ -34,9 +37,12 @@ import { droppedTests } from './tests/dropped.ts';
 import { traceTests } from './tests/history.ts';
 import { weakenedTests } from './tests/weakened.ts';
 import { untestableChanges } from './untestable.ts';
+import { unusedAdditions } from './unused/unused.ts';
 
 export interface DriftSetting {
   mode: Mode;
+  /** The goal and the criteria. */
+  task: string;
   provisions: Provision[];
   suites: Suite[];
   /** The changed tests with their helpers, fixtures and snapshots. */
@@ -53,6 +59,7 @@ export interface Drift {
   unapplied: Obstacle[];
   newDependencies: NewDependency[];
   secrets: string[];
+  shortcuts: Shortcut[];
   baselineTests: BaselineTests;
   untestable: Map<string, Untestable>;
   definitions: BaselineDefinition[];
@@ -65,6 +72,8 @@ export interface Drift {
 export async function observe(diff: Diff, setting: DriftSetting): Promise<Drift> {
   const { provisions, suites } = setting;
   const isGenerated = generatedFiles(diff);
+  const isRunAsTest = (path: string): boolean => suites.some(({ tests }) => tests.includes(path));
+  const surroundings = { task: setting.task, testSide: setting.testSide, isRunAsTest, isGenerated };
   const history = traceTests(diff, suites);
   const imports = importChanges(diff);
   const secrets = await addedSecrets(diff);
@@ -91,10 +100,13 @@ export async function observe(diff: Diff, setting: DriftSetting): Promise<Drift>
       ...(await tagViolations(diff, imports.added)),
       ...addedSuppressions(diff, isGenerated),
       ...exceededLimits(diff, provisionsOf(provisions, 'limit'), isGenerated),
+      ...layoutNoise(diff, surroundings),
+      ...(setting.mode === 'final' ? unusedAdditions(diff, surroundings) : []),
     ],
     unapplied: [...forbidden.unapplied, ...licences.unapplied],
     newDependencies: newDependencies(diff),
     secrets: secrets.values,
+    shortcuts: addedShortcuts(diff, surroundings),
     baselineTests: findBaselineTests(diff, history, setting.testSide),
     untestable: untestableChanges(diff, setting.testSide),
     definitions: baselineDefinitions(diff, suites, before?.suites ?? []),

@@ -8,7 +8,7 @@ import { analyse, discover, suitesOf } from '../../impact/test/analyse.ts';
 import { Diff } from '../src/diff.ts';
 import { observe } from '../src/observe.ts';
 
-export async function driftOf(files: Files, edits: Files, mode: Mode = 'fast') {
+export async function driftOf(files: Files, edits: Files, mode: Mode = 'fast', task = '') {
   const sides = await analyse(files, edits);
   const { analysis, baseline, subject, dir, trees } = sides;
   const allSuites = (folder: string, tree: Tree, model: RepositoryModel) => {
@@ -19,6 +19,7 @@ export async function driftOf(files: Files, edits: Files, mode: Mode = 'fast') {
   const suites = await allSuites(dir, subject, analysis.model);
   return observe(new Diff(analysis, baseline, dir, trees), {
     mode,
+    task,
     provisions,
     suites,
     testSide: new Set(analysis.testSideChanges(suites)),

@@ -36,9 +36,9 @@ export async function suitesOf({ store }: TwoTrees, dir: string, tree: Tree, mod
   return [...suites, ...commands.filter(({ tool }) => tool === 'vitest').map(byName)];
 }
 
-export async function analyse(files: Files, edits: Files, askCruiser?: AskCruiser) {
+export async function analyse(files: Files, edits: Files, askCruiser?: AskCruiser, languages?: RepositoryModel['languages']) {
   const sides = twoTrees(files, edits);
-  const model = discover(sides, sides.dir, sides.subject);
+  const model = { ...discover(sides, sides.dir, sides.subject), ...(languages && { languages }) };
   const adapter: Workspace = {
     discover: async () => model,
     affectedUnits: async () => [],

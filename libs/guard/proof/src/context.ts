@@ -12,6 +12,7 @@ import type {
   Mode,
   PlannedCheck,
   Result,
+  Shortcut,
   SideSuite,
   RunRequest,
   TreeId,
@@ -46,6 +47,7 @@ export interface ReviewedChange {
   /** The changed tests with their helpers, fixtures and snapshots. */
   testSide: ReadonlySet<string>;
   baselineTests: BaselineTests;
+  shortcuts: Shortcut[];
   /** A file of the tree under judgement. */
   read(path: string): string;
   /** True for a file, or a folder that holds one. */

@@ -15,6 +15,7 @@ import { mayHaveCollided } from './repeats.ts';
 import { findReproduction } from './reproduction.ts';
 import { repeatOf } from './requests.ts';
 import { withSeenChanges } from './seen.ts';
+import { reviewShortcuts } from './shortcuts.ts';
 import { findUnneeded } from './unneeded.ts';
 import { settleWholeRuns } from './wholes.ts';
 
@@ -78,6 +79,7 @@ function reviewAll(context: ProofContext): Review {
     newTests,
     invariants,
     lineProof,
+    shortcuts: reviewShortcuts(context, checkOutcomes, lineProof),
     boundaries: boundariesAmong(plan, checkOutcomes),
     reproduction,
     ...withoutVacuous(context, offers, { checkOutcomes, criteria, proofs, reproduction, lineProof }),

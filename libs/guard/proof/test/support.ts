@@ -109,6 +109,7 @@ export class Scenario {
       change: {
         files,
         testSide: new Set(files.filter(({ role }) => role === 'test').map(({ path }) => path)),
+        shortcuts: [],
         read: () => '',
         baselineHas: (path) => !isNew(path),
         mayHaveLostRows: () => false,

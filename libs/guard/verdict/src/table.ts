@@ -14,8 +14,10 @@ import { buildInherited } from './rules/build-inherited.ts';
 import { cacheUnreachable } from './rules/cache-unreachable.ts';
 import { changeUnneeded } from './rules/change-unneeded.ts';
 import { changeUntested } from './rules/change-untested.ts';
+import { changeUnused } from './rules/change-unused.ts';
 import { checkUnknown } from './rules/check-unknown.ts';
 import { dependencyAdded } from './rules/dependency-added.ts';
+import { diffNoise } from './rules/diff-noise.ts';
 import { diffTooLarge } from './rules/diff-too-large.ts';
 import { discoveryHighImpact } from './rules/discovery-high-impact.ts';
 import { featureNothingNew } from './rules/feature-nothing-new.ts';
@@ -36,6 +38,7 @@ import { scopeExpanded } from './rules/scope-expanded.ts';
 import { scopeSensitive } from './rules/scope-sensitive.ts';
 import { scopeUnrelated } from './rules/scope-unrelated.ts';
 import { secretAdded } from './rules/secret-added.ts';
+import { shortcutAdded } from './rules/shortcut-added.ts';
 import { suppressionAdded } from './rules/suppression-added.ts';
 import { testExpectationChanged } from './rules/test-expectation-changed.ts';
 import { testFailed } from './rules/test-failed.ts';
@@ -81,6 +84,9 @@ const TABLE = [
   diffTooLarge,
   dependencyAdded,
   suppressionAdded,
+  shortcutAdded,
+  changeUnused,
+  diffNoise,
   apiChanged,
   kindMismatch,
   metricUndeclared,

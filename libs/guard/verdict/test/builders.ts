@@ -138,6 +138,7 @@ function facts({ changes = [changed()], impact = {}, ...fields }) {
     expectations: [],
     losses: [],
     untried: [],
+    shortcuts: [],
     weakProofs: [],
     unneeded: [],
     ...fields,

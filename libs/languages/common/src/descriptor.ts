@@ -1,12 +1,14 @@
 import type { CheckProvider, RepositoryAdapter, Site, Suite, Trial, UnitCheck } from '@oguard/model';
 import type { Part } from './parts.ts';
 import type { PlainEdits } from './plain-edits.ts';
+import type { ShortcutSigns } from './shortcuts.ts';
 import type { Item, Syntax } from './syntax.ts';
 
 /** All that the guard knows of a language other than JavaScript. What a language lacks, it says with `undefined`. */
 export interface LanguageDescriptor {
   files: Files;
   syntax: Syntax;
+  shortcuts: ShortcutSigns;
   imports: Imports;
   tests: Tests;
   tools: Tools;

@@ -39,6 +39,18 @@ export {
 } from './grammars.ts';
 export { identifiersIn, usedName, WHOLE_FILE, type Lines, type Part } from './parts.ts';
 export { afterBrace, type PlainEdits } from './plain-edits.ts';
+export {
+  ASKS_FOR_OUTPUT,
+  IS_A_CODE,
+  NOT_IMPLEMENTED,
+  TIDIES_UP,
+  type Constant,
+  type Form,
+  type ShortcutSigns,
+  type ShortcutSite,
+  type ShortcutSites,
+  type SourceComment,
+} from './shortcuts.ts';
 export { siteAt } from './site.ts';
-export { worse, worstOf, type Item, type Syntax } from './syntax.ts';
+export { worse, worstOf, type DeclaredFunction, type Item, type Syntax } from './syntax.ts';
 export { STARTS, trialOf } from './trials.ts';

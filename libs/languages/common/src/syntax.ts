@@ -43,3 +43,12 @@ export const worse = (one: Hindrance | undefined, other: Hindrance | undefined):
   one?.always || !other ? one : other.always ? other : (one ?? other);
 
 export const worstOf = (all: (Hindrance | undefined)[]): Hindrance | undefined => all.reduce(worse, undefined);
+
+/** A function that can be reached only by its name. */
+export interface DeclaredFunction {
+  name: string;
+  line: number;
+  isExported: boolean;
+  /** Other code of its file names it, tests aside. */
+  isUsedInFile: boolean;
+}

@@ -1,5 +1,6 @@
 import type { LanguageDescriptor } from '@oguard/common';
 import { javaEdits } from './plain-edits.ts';
+import { javaShortcuts } from './shortcuts.ts';
 import { javaSyntax } from './syntax.ts';
 
 export const java: LanguageDescriptor = {
@@ -12,6 +13,7 @@ export const java: LanguageDescriptor = {
     productManifest: undefined,
   },
   syntax: javaSyntax,
+  shortcuts: javaShortcuts,
   imports: { scan: () => ({ imports: [] }), variables: [], modules: undefined },
   tests: {
     named: /(^|\/)src\/test\/.*\/(Test[^/]*|[^/]*Tests?)\.java$/,

@@ -5,6 +5,7 @@ import type { PythonSettings } from './interpreter.ts';
 import { couldName, PythonModules } from './modules.ts';
 import { pythonParts } from './parts.ts';
 import { pythonEdits } from './plain-edits.ts';
+import { pythonShortcuts } from './shortcuts.ts';
 import { pythonSyntax } from './syntax.ts';
 import { TEST_FILE } from './test-names.ts';
 
@@ -18,6 +19,7 @@ export const python: LanguageDescriptor = {
     productManifest: undefined,
   },
   syntax: pythonSyntax,
+  shortcuts: pythonShortcuts,
   imports: {
     scan: scanPython,
     variables: [/\benviron\[['"](\w+)['"]\]/g, /\benviron\.get\(\s*['"](\w+)['"]/g],

@@ -2,6 +2,7 @@ import type { LanguageDescriptor } from '@oguard/common';
 import { splitOffTests } from './inline-tests.ts';
 import { filesOfTarget, scanIncludes, targetOfModule } from './modules.ts';
 import { rustEdits } from './plain-edits.ts';
+import { rustShortcuts } from './shortcuts.ts';
 import { switchedOff } from './switched-off.ts';
 import { isForTests, rustSyntax } from './syntax.ts';
 
@@ -15,6 +16,7 @@ export const rust: LanguageDescriptor = {
     productManifest: 'Cargo.toml',
   },
   syntax: rustSyntax,
+  shortcuts: rustShortcuts,
   imports: { scan: scanIncludes, variables: [/\b(?:env::var(?:_os)?|(?:option_)?env!)\(\s*"(\w+)"/g], modules: undefined },
   tests: {
     named: /(^|\/)tests\/[^/]+\.rs$/,

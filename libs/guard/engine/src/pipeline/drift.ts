@@ -21,6 +21,7 @@ export async function driftOf(
   const { provisions, plugins } = inspection.policy;
   const seen = await observe(diff, {
     mode,
+    task: [contract.goal, ...contract.acceptance.map(({ statement }) => statement)].join('\n'),
     provisions,
     suites,
     testSide,

@@ -49,6 +49,7 @@ function changeForReview(analysis: Analysis, { diff, drift, testSide }: ChangeTe
     files: analysis.changes,
     testSide,
     baselineTests: drift.baselineTests,
+    shortcuts: drift.shortcuts,
     read: (path) => diff.now(path)!,
     baselineHas: memoize((path: string) => before.has(path) || [...before.keys()].some((file) => isInside(file, path))),
     mayHaveLostRows: memoize((path: string) => {

@@ -123,6 +123,7 @@ function resultOf(file: ProbedFile, line: ProbedLine, reports: Reports): LineRes
     line: line.line,
     state: reports.isPinned(line) ? 'pinned' : isRun ? 'run' : 'not_run',
     tests: [...new Set(line.blocks.flatMap((id) => reports.testsRunning(id)))],
+    testsByBlock: line.blocks.map((id) => reports.testsRunning(id)),
     breaks: distinct.map((each) => ({
       ...asText(file, each),
       outcome: each.noticedBy ? 'noticed' : reports.isUnnoticed(file.path, each) ? 'unnoticed' : 'no_evidence',

@@ -1,0 +1,145 @@
+// Finds the shortcuts that a change adds to production code.
+import type { ShortcutSite, ShortcutSites } from '@oguard/common';
+import { javaScriptShortcutSites } from '@oguard/javascript';
+import type { ChangedFile, Shortcut, ShortcutKind } from '@oguard/model';
+import { languageOfFile, otherShortcutSites } from '@oguard/registry';
+import { clip, isCode, memoize } from '@oguard/util';
+import { netOfMoves, numbered, oldPathOf, type Diff } from '../diff.ts';
+import { productionChanges, type Surroundings } from '../production.ts';
+import { isOwnOutput } from './programs.ts';
+import { Comments } from './reasons.ts';
+import { passagesAbout, testsOfConstant, testsOfSpecialCase, type Passage } from './test-literals.ts';
+
+const KINDS: Record<ShortcutSite['form'], ShortcutKind> = {
+  'not-implemented': 'stub',
+  placeholder: 'stub',
+  'constant-function': 'stub',
+  'special-case': 'special-case',
+  'test-environment': 'test-environment',
+  'swallowed-error': 'swallowed-error',
+  cast: 'cast',
+  output: 'debug-output',
+};
+
+const MESSAGES: Record<ShortcutSite['form'], string> = {
+  'not-implemented': 'only says that it is not implemented',
+  placeholder: 'gives a fixed result, and a comment says that it is unfinished',
+  'constant-function': 'ignores what its test passes, and returns a constant',
+  'special-case': "has a special case for a test's own input",
+  'test-environment': 'behaves differently under test',
+  'swallowed-error': 'swallows every error',
+  cast: 'has a cast that silences the compiler',
+  output: 'has debug output',
+};
+
+/** Where a file has one of these already, another follows its habit. */
+const HABITS = new Set<ShortcutSite['form']>(['not-implemented', 'test-environment', 'swallowed-error', 'cast', 'output']);
+
+/** What the task itself asks for is no shortcut. */
+const ASKED_FOR: Partial<Record<ShortcutKind, RegExp>> = {
+  stub: /\b(add|create|write|scaffold)\w* (an? |the )?(\w+ )?(stub|skeleton|placeholder)|\b(scaffold|stub out)/i,
+  'test-environment': /\b(NODE_ENV|test (environment|mode)|under test|(during|in|running) (the )?tests)\b/i,
+  'swallowed-error':
+    /\b(ignor|swallow|suppress)\w* (\w+ ){0,3}(error|failure|exception)|\bbest.effort\b|(error|failure)s? (\w+ ){0,4}ignored/i,
+  'debug-output': /\b(print(s|ed|ing)?|log(s|ged|ging)?(?! ?(in|out)\b)|console|stdout)\b/i,
+};
+
+const LINE_SIGN =
+  /catch|except|console\.|print|debug|dbg|pdb|breakpoint|\bas\b|<any>|==|case|equals|includes|With\(|env|argv|typeof|global|cfg!|junit|return|=>|throw|raise|reject|todo|fixme|implement|stub|\b(function|def|fn|pass)\b|^\s*[\w"[]+\S*\s*$/i;
+
+function sitesIn(path: string, text: string | undefined, isWanted: (line: number, endLine: number) => boolean): ShortcutSites {
+  if (text === undefined) return { sites: [], comments: [] };
+  return (isCode(path) ? javaScriptShortcutSites : otherShortcutSites)(path, text, isWanted);
+}
+
+interface Candidate {
+  file: string;
+  site: ShortcutSite;
+  tests?: Passage[];
+}
+
+function candidatesIn(diff: Diff, change: ChangedFile, { testSide, task }: Surroundings): Candidate[] {
+  const { path: file } = change;
+  const added = diff.addedLines(change);
+  if (!added.some(({ text }) => LINE_SIGN.test(text))) return [];
+  const holdsAdded = (from: number, to: number): boolean => added.some(({ line }) => from <= line && line <= to);
+  const text = diff.now(file)!;
+  const lines = text.split('\n');
+  const { sites, comments: all } = sitesIn(file, text, holdsAdded);
+  const comments = new Comments(all, lines);
+  const passages = memoize((path: string) => passagesAbout(diff, path, testSide));
+  const outputs = sites.filter(({ form }) => form === 'output').length;
+
+  return sites.flatMap((site): Candidate | [] => {
+    if (!holdsAdded(site.line, site.endLine) || ASKED_FOR[KINDS[site.form]]?.test(task) || comments.suppress(site)) return [];
+    if (site.form === 'placeholder') return comments.admit(site) ? { file, site } : [];
+    if (comments.explain(site)) return [];
+    if (site.form === 'output' && isOwnOutput(diff, file, site, outputs)) return [];
+    if (site.form === 'swallowed-error' && (site.isExpected || promisesNotToThrow(site.within?.name))) return [];
+    if (site.form !== 'constant-function' && site.form !== 'special-case') return { file, site };
+    const rest = codeWithout(file, lines.toSpliced(site.line - 1, site.endLine - site.line + 1).join('\n'));
+    const tests =
+      site.form === 'special-case'
+        ? testsOfSpecialCase(site, () => passages(file), `${task}\n${rest}`)
+        : testsOfConstant(site, () => passages(file));
+    return tests.length > 0 ? { file, site, tests } : [];
+  });
+}
+
+/** Leaves out the tests that stand in the file itself. */
+const codeWithout = (path: string, text: string): string => languageOfFile(path)?.tests.inline?.split(path, text).code ?? text;
+
+const promisesNotToThrow = (name = ''): boolean =>
+  /^_?(try|safe|maybe|is|has|can|supports?|exists?|detect|probe)([A-Z_]|$)|(Safe(ly)?|Quietly|Silently|Exists|Or[A-Z]\w+|If[A-Z]\w+|_or_\w+)$/.test(
+    name,
+  );
+
+export function addedShortcuts(diff: Diff, surroundings: Surroundings): Shortcut[] {
+  const found = productionChanges(diff, surroundings).flatMap((change) => candidatesIn(diff, change, surroundings));
+  if (found.length === 0) return [];
+
+  const old = diff.work
+    .filter(({ path, role, status }) => role === 'source' && status !== 'added' && (isCode(path) || languageOfFile(path)))
+    .flatMap((change) =>
+      sitesIn(oldPathOf(change), diff.before(oldPathOf(change)), () => true).sites.map((site) => ({ file: change.path, site })),
+    );
+  const followsHabit = ({ file, site }: Candidate): boolean =>
+    HABITS.has(site.form) && old.some((each) => each.file === file && each.site.form === site.form);
+  const textOf = ({ site }: Candidate): string =>
+    `${site.form} ${KINDS[site.form] === 'stub' ? site.within?.name : ''} ${site.text.replace(/[\s;,'"]/g, '')}`;
+  // The sites that are still where they were have not moved anywhere.
+  const now = (file: string): Candidate[] => sitesIn(file, diff.now(file), () => true).sites.map((site) => ({ file, site }));
+  const sources = new Set(old.filter((each) => found.some((one) => textOf(one) === textOf(each))).map(({ file }) => file));
+  const isFound = ({ file, site }: Candidate): boolean =>
+    found.some((each) => each.file === file && each.site.line === site.line);
+  const kept = [...sources].flatMap(now).filter((each) => !isFound(each));
+  const gone = netOfMoves(old, kept, (each) => `${each.file} ${textOf(each)}`);
+  const added = netOfMoves<Candidate>(found, gone, textOf).filter((each) => !followsHabit(each));
+
+  // One stub can show in several ways, and one line can hold several casts.
+  const isRepeat = ({ file, site }: Candidate, index: number): boolean =>
+    added
+      .slice(0, index)
+      .some(
+        (other) =>
+          other.file === file &&
+          KINDS[other.site.form] === KINDS[site.form] &&
+          site.form !== 'cast' &&
+          other.site.line <= site.line &&
+          site.line <= other.site.endLine,
+      );
+  return numbered(
+    added.filter((each, index) => !isRepeat(each, index)),
+    ({ file, site }) => `${file} ${KINDS[site.form]} ${site.within?.name ?? ''}`,
+  ).map(({ identity, file, site, tests }) => ({
+    kind: KINDS[site.form],
+    identity,
+    file,
+    line: site.line,
+    endLine: site.endLine,
+    message: `${site.within?.name ?? file} ${MESSAGES[site.form]}.`,
+    text: clip(site.text, 160),
+    tests: tests?.map(({ file: test, line, endLine }) => ({ file: test, line, endLine })),
+    erase: site.form === 'cast' ? site.erase : undefined,
+  }));
+}

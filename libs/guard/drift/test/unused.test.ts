@@ -1,0 +1,80 @@
+import { expect, test } from 'vitest';
+import { manifest } from '../../../../tests/support/sources.ts';
+import { driftOf } from './observe.ts';
+
+const CART = `export function total(items) {
+  const prices = items.map((item) => item.price);
+  const counts = items.map((item) => item.count);
+  const lines = prices.map((price, at) => price * counts[at]);
+  const sum = lines.reduce((a, b) => a + b, 0);
+  const rounded = Math.round(sum);
+  return rounded;
+}
+`;
+const FILES = {
+  'package.json': manifest('shop', { main: 'dist/index.js' }),
+  'src/index.js': "export { total } from './cart.js';\n",
+  'src/cart.js': CART,
+};
+const HALF = 'export function applyHalf(price) {\n  return price / 2;\n}\n';
+const testOf = (file) => ({
+  'src/half.test.js': `import { applyHalf } from './${file}';\ntest('halves', () => applyHalf(2));\n`,
+});
+const IN_CART = { 'src/cart.js': CART + HALF, ...testOf('cart.js') };
+const IN_FILE = { 'src/half.js': HALF, ...testOf('half.js') };
+
+async function said(edits, { before = {}, task = 'Give members a discount', mode = 'final' } = {}) {
+  const { observations } = await driftOf({ ...FILES, ...before }, edits, mode as never, task);
+  return observations.filter(({ kind }) => /unused|copy|stray/.test(kind)).map(({ message }) => message);
+}
+
+test.for([
+  [IN_CART, 'Only tests use the new applyHalf.'],
+  [IN_FILE, 'Only tests use the new src/half.js.'],
+  [{ 'src/prices/half.js': HALF }, 'No production code uses the new src/prices/half.js.'],
+  [{ 'src/cart.js': `${CART}const again = (n) => again(n - 1);\n` }, 'No production code uses the new again.'],
+  [{ 'src/cart.js': `${CART}const half = (n) => n / 2;\nexport { half };\n` }, 'No production code uses the new half.'],
+  [{ 'src/cartV2.js': CART.replace('round(', 'floor(') }, 'src/cartV2.js is a near copy of src/cart.js.'],
+  [{ 'src/cart.js.bak': CART }, 'src/cart.js.bak looks like a backup or a temporary file.'],
+  [{ 'src/cart.old.js': CART }, 'src/cart.old.js looks like another version of src/cart.js.'],
+  [{ 'debug-cart.mjs': "import './src/cart.js';\n" }, 'debug-cart.mjs looks like a scratch file.'],
+  [{ 'test-output.txt': 'ok' }, "test-output.txt looks like a command's output."],
+  [{ 'fix.patch': '+a' }, 'fix.patch looks like a patch.'],
+] as [object, string][])('%#: %j', async ([edits, message]) => {
+  expect(await said(edits)).toEqual([message]);
+});
+
+test.for([
+  ['wired in', { ...IN_CART, 'src/cart.js': CART.replace('return rounded', 'return applyHalf(rounded)') + HALF }],
+  ['exported by name', { ...IN_FILE, 'src/index.js': `${FILES['src/index.js']}export { applyHalf } from './half.js';\n` }],
+  ['exported with all the rest', { ...IN_CART, 'src/index.js': "export * from './cart.js';\n" }],
+  ['handed on as a module', { ...IN_CART, 'src/index.js': "import * as cart from './cart.js';\nregister(cart);\n" }],
+  ['in the entry point', { 'src/index.js': FILES['src/index.js'] + HALF }],
+  ['a new entry point', { ...IN_FILE, 'package.json': manifest('shop', { exports: { './half': './dist/half.js' } }) }],
+  ['named by a script', { 'src/half.js': HALF, Procfile: 'worker: node src/half.js' }],
+  ['named by a path in code', { 'src/half.js': HALF, 'src/cart.js': `${CART}start(join(here, 'half.js'));\n` }],
+  [
+    'loaded by convention',
+    { 'src/pages/half.js': HALF, 'src/migrations/2.js': HALF, 'src/middleware.js': HALF, 'a.config.js': HALF },
+  ],
+  ['a method', { 'src/cart.js': `${CART}export default class Cart {\n  toJSON() {\n    return this.a;\n  }\n}\n` }],
+  ['a move', { 'src/cart.js': null, 'src/basket.js': CART, 'src/index.js': "export { total } from './basket.js';\n" }],
+  ['documents and data', { 'docs/half.md': 'a', '.changeset/a.md': 'a', 'patches/a.patch': 'a', 'test/fixtures/a.log': 'a' }],
+  ['a log that a file names', { 'sample.log': 'a', 'README.md': 'See sample.log' }],
+] as [string, object][])('left alone: %s', async ([, edits]) => {
+  expect(await said(edits)).toEqual([]);
+});
+
+test('fast mode does not look, and a task may ask for the function itself', async () => {
+  expect(await said(IN_FILE, { mode: 'fast' })).toEqual([]);
+  expect(await said(IN_FILE, { task: 'Add applyHalf()' })).toEqual([]);
+  expect(await said(IN_CART, { task: 'Add a helper that applies half' })).toEqual([]);
+});
+
+test('where no production code imports any file, new exports count only if the task is about a function that stayed as it was', async () => {
+  const before = { 'src/index.js': null };
+  for (const edits of [IN_CART, IN_FILE]) {
+    expect(await said(edits, { before })).toEqual([]);
+    expect(await said(edits, { before, task: 'Halve the total for members' })).toHaveLength(1);
+  }
+});

@@ -1,0 +1,75 @@
+// What a language reports of the places that may be shortcuts. The drift library decides which of them are.
+
+export type Constant = string | number;
+
+interface Place {
+  line: number;
+  endLine: number;
+  /** Where the statement that holds it starts. A comment above that may explain it. */
+  statementLine: number;
+  text: string;
+  /** The nearest named function around it. */
+  within: { name: string; line: number } | undefined;
+}
+
+export type Form =
+  /** It throws to say that it is not written yet. */
+  | { form: 'not-implemented'; message: string }
+  /** A function that does nothing but give a constant or its argument, or else one `return` of a constant. */
+  | { form: 'placeholder'; isWholeBody: boolean }
+  /** A function that uses no parameter and gives a constant, which is made of `values`. */
+  | { form: 'constant-function'; values: Constant[]; hasParameters: boolean; isMethod: boolean }
+  /** A branch for one input. `values` make up its result, if that is a constant. `isData`: other code computes with that input. */
+  | { form: 'special-case'; inputs: Constant[]; values: Constant[] | undefined; isData: boolean }
+  | { form: 'test-environment' }
+  /** `isExpected`: the code around it shows that failing is one of its normal outcomes. */
+  | { form: 'swallowed-error'; isExpected: boolean }
+  | { form: 'cast'; erase: [from: number, to: number][] | undefined }
+  /** `isExpected`: it stands where output is wanted, as behind a `verbose` flag. */
+  | { form: 'output'; isExpected: boolean };
+
+export type ShortcutSite = Place & Form;
+
+export interface SourceComment {
+  line: number;
+  endLine: number;
+  text: string;
+}
+
+export interface ShortcutSites {
+  sites: ShortcutSite[];
+  comments: SourceComment[];
+}
+
+export const NOT_IMPLEMENTED = /\b(not[ _-]?(yet )?implemented|unimplemented|to ?do|fixme|implement (me|this|later)|stub)/i;
+
+/** A condition under which output is asked for. */
+export const ASKS_FOR_OUTPUT = /debug|verbos|trace|quiet|silent|log|dev|dry.?run|print|NODE_ENV|__main__|\.main\b/i;
+
+/** A call whose failure leaves nothing to do. */
+export const TIDIES_UP =
+  /(\b|_)(close|unlink|rm|remove|delete|destroy|dispose|abort|cancel|kill|release|clean|stop|disconnect|rollback|terminate|shutdown|mkdir|chmod|end\b)/i;
+
+/** What is compared with a fixed value as a matter of course. */
+export const IS_A_CODE = /(status|code|errno|type|kind|mode|method|version|platform|protocol|scheme|level|state|op|operator)$/i;
+
+/** How a language's plain shortcuts are spelt. Each pattern is tried on the text of a node, with its spaces made single. */
+export interface ShortcutSigns {
+  /** The kinds of node that declare a function, branch on a condition, catch an error, and call or throw. */
+  functions: string[];
+  branches: string[];
+  handlers: string[];
+  calls: string[];
+  /** Its first group is the message. */
+  notImplemented: RegExp;
+  /** A function that may be there only to be overridden. */
+  declaresAbstract?: RegExp;
+  output: RegExp;
+  testEnvironment: RegExp;
+  /** The head of a handler that catches every error. One that names a narrower type was thought about. */
+  catchesAll?: RegExp;
+  /** A statement that does nothing. */
+  idle: RegExp;
+  /** The words that a constant may hold, beside strings and numbers. */
+  constantWords: RegExp;
+}
