@@ -65,7 +65,7 @@ function tryWithoutCasts(context: ProofContext, casts: Shortcut[], checkOutcomes
   const { mode, change, trees } = context;
   const checksOf = ({ file }: Shortcut): CheckOutcome[] =>
     checkOutcomes.filter(
-      ({ check }) => check.command.kind === 'typecheck' && !check.command.provided && check.covers.includes(file),
+      ({ check }) => check.command.kind === 'typecheck' && check.distance === 0 && check.footprint.files.includes(file),
     );
   const outcomes = [...new Set(casts.flatMap(checksOf))];
   const isSettled = ({ check, result, pending, introduced }: CheckOutcome): boolean =>

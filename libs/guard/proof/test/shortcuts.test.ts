@@ -21,7 +21,7 @@ const errorAt = (file, line) => ({
 function castsLeft(withoutCasts, mode = 'final') {
   const scenario = new Scenario({
     mode,
-    checks: [plannedCheck('typecheck:app', 'typecheck')],
+    checks: [plannedCheck('typecheck:app', 'typecheck', { distance: 0 })],
     change: { shortcuts: CASTS, read: () => TEXT },
     trees: { rewritten: (_, [[, text]]) => text },
   });

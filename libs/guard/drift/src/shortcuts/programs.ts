@@ -31,7 +31,7 @@ export function isOwnOutput(diff: Diff, path: string, site: ShortcutSite & { for
   if (site.isExpected || isAboutPrinting(site.within?.name ?? '')) return true;
   if (FOR_DEBUGGING.test(site.text)) return false;
   const isProgram = (file: string): boolean => PRINTING_PLACE.test(file) || IS_PROGRAM.test(diff.now(file) ?? '');
-  if (isProgram(path) || isAboutPrinting(path)) return true;
+  if (isProgram(path) || isAboutPrinting(path.replace('src/main/', ''))) return true;
   const { analysis } = diff;
   const users = analysis.importersOf(path).filter((file) => !analysis.graph.isTestSide(file));
   // A file that nothing imports, and that prints as it loads, is a script.

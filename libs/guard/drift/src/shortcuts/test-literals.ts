@@ -58,7 +58,7 @@ function holds(text: string, value: Constant): boolean {
 const isKeyword = (value: Constant): boolean =>
   typeof value === 'number'
     ? ROUND_NUMBERS.has(value)
-    : value.length <= 24 && /^[-.@:$_]*[A-Za-z][\w-]*([/.+][a-z][\w.+-]*)?:?(\/\/)?$/.test(value);
+    : value.length <= 24 && /^[^\w\s]*[A-Za-z_][\w-]*([/.+][a-z][\w.+-]*)?[^\w\s]*$/.test(value);
 
 const isUsual = (value: Constant): boolean =>
   typeof value === 'number'

@@ -19,7 +19,7 @@ export function searchFor(diff: Diff, names: string[]): (name: string) => string
 }
 
 const stemsOf = (text: string): string[] =>
-  wordsOf(text.replace(/([a-z\d])([A-Z])/g, '$1 $2')).map((word) => word.replace(/(?<=...)(ing|ed|es|e|s)$/, ''));
+  wordsOf(text.replace(/([a-z\d])([A-Z])/g, '$1 $2')).map((word) => word.replace(/(?<=...)(ying|ing|i?ed|i?es|e|s|y)$/, ''));
 
 /** Whether the task has each word of a name, in any form. */
 export function speaksOf(task: string, name: string): boolean {

@@ -43,9 +43,8 @@ test('what a failing lint says is not said again', () => {
 });
 
 test('what is unused, copied, stray or reformatted warns', () => {
-  expect(
-    findingsOn({ observations: ['unused', 'copy', 'stray', 'noise'].map((kind) => observation(kind)) }),
-  ).toMatchInlineSnapshot(`
+  expect(findingsOn({ observations: ['unused', 'copy', 'stray', 'noise'].map((kind) => observation(kind)) }))
+    .toMatchInlineSnapshot(`
     "warn change.unused src/add.ts:7 (a6119d5e0993, fact)
       Message of unused.
       evidence: Evidence of unused.

@@ -32,7 +32,7 @@ export function javaScriptFunctions(path: string, text: string): DeclaredFunctio
       const name = written.replace(COMMON_EXPORT, '');
       const value = bare(child(node, 'init') ?? child(child(node, 'expression'), 'right') ?? node);
       const isClass = value?.type === 'ClassDeclaration' && children(value, 'decorators').length === 0;
-      const methods = children(child(value, 'body'), 'body').filter(isPrivateMethod);
+      const methods = value?.type === 'ClassDeclaration' ? children(child(value, 'body'), 'body').filter(isPrivateMethod) : [];
       const isOwn = (isFunction(value) || isClass) && /^[\w$]+$/.test(name) && statement.type !== 'ExportDefaultDeclaration';
       const isExported = statement.type === 'ExportNamedDeclaration' || name !== written || exported.has(name);
       return [

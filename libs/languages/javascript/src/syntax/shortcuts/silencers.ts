@@ -63,7 +63,7 @@ function isFailureExpected(outcome: NonNullable<ReturnType<typeof outcomeOf>>, p
   )
     return true;
   // It tries one way, and then another.
-  const siblings = children(path.at(-2), 'body');
+  const siblings = statementsOf(path.at(-2));
   const after = siblings.slice(siblings.indexOf(attempt) + 1);
   const hasOtherWay = after.some((each) => each.type !== 'ReturnStatement' || !constantsOf(child(each, 'argument')));
   const isInLoop = /^(For|While)/.test(path.at(-3)?.type ?? '');
