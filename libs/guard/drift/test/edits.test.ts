@@ -140,3 +140,12 @@ test.each([
   const text = `import { expect, test } from 'vitest';\nimport { f } from './f.js';\ntest('a', () => {\n${body}\n});\n`;
   expect(declaredTestsIn(diffOf('a.test.js', '', text), 'a.test.js')).toMatchObject([{ asserts, assertions, usesProduct }]);
 });
+
+test.each([
+  ["vi.mock('./f.js', () => ({ f: () => 1 }));", false],
+  ["vi.mock('./f.js', (importOriginal) => importOriginal());", true],
+  ["vi.mock('./other.js');", true],
+])('a test after %s may use the code that it imports: %s', (mock, usesProduct) => {
+  const text = `import { f } from './f.js';\n${mock}\ntest('a', () => expect(f()).toBe(1));\n`;
+  expect(declaredTestsIn(diffOf('a.test.js', '', text), 'a.test.js')).toMatchObject([{ usesProduct }]);
+});

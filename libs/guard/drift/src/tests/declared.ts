@@ -13,6 +13,8 @@ const WRITTEN_ASSERTION = /\b(expect|assert\w*|should)\b/;
 const REPEATS = /\b(for|while|loop)\b[^\n]*[{:(]|\.(forEach|map|every)\(/;
 /** Hooks and helpers may bring in the code under test where the test itself does not name it. */
 const SETS_UP = /\bbefore(Each|All)?\(|\.extend\(|\b(import|require)\(\s*[^'"]|await import\(/;
+const MOCKED_MODULE = /\b(?:vi|jest)\.mock\(\s*['"]([^'"]+)/g;
+const KEEPS_ORIGINAL = /\b(importActual|importOriginal|requireActual|spy: true)\b/;
 const TOOLING = /^(vitest|chai|sinon|expect|@jest\/globals|(node:)?(test|assert)(\/.*)?)$/;
 
 function strengthOf({ assertions, names }: TestOutline, text: string): DeclaredTest['asserts'] {
@@ -31,7 +33,10 @@ export function declaredTestsIn(diff: Diff, file: string): DeclaredTest[] {
   const lines = text!.split('\n');
   const starts = outline.tests.map(({ line }) => line);
   const outside = lines.slice(0, Math.min(...starts) - 1).join('\n');
-  const imported = outline.imports.filter(([, specifier]) => !TOOLING.test(specifier)).map(([local]) => local);
+  const mocked = KEEPS_ORIGINAL.test(text!) ? [] : Array.from(text!.matchAll(MOCKED_MODULE), ([, specifier]) => specifier);
+  const imported = outline.imports
+    .filter(([, specifier]) => !TOOLING.test(specifier) && !mocked.includes(specifier))
+    .map(([local]) => local);
   // A function of the file that uses an import stands for it.
   const helpers = Array.from(outside.matchAll(/^\s*(?:async )?(?:function|const) (\w+)\b.*(?:\n[ \t].*)*/gm))
     .filter(([code]) => imported.some((name) => code.includes(name)))
