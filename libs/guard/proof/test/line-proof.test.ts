@@ -22,7 +22,7 @@ export function track(order) {
  * The line proof of TEXT as a new file. Each suite is `{ ran, noticed, ...report }`: the lines whose first statement it
  * runs, and those whose break it notices. It passes with the break of every other line that it runs.
  */
-function proofOf(suites, { moved = [], excused = [], hidden = [], outcome = {}, footprint = {} } = {}) {
+function proofOf(suites, { moved = [], excused = [], hidden = [], outcome = {}, footprint = {}, owns } = {}) {
   let id = 0;
   const file = {
     ...addProbes('a.js', TEXT, new Set(TEXT.split('\n').map((_, index) => index + 1)), () => ++id),
@@ -70,9 +70,9 @@ function proofOf(suites, { moved = [], excused = [], hidden = [], outcome = {}, 
   const asked = [];
   const ask = ({ suite, experiment }) =>
     asked.push(experiment.open.map(({ line }) => line)) && { experiment: reportOf(suite.given) };
-  const context = { plan: { experiments: () => plan }, evidence: { ask }, change: { read: () => TEXT }, withIgnoredFiles: 'all' };
+  const context = { plan: { experiments: () => plan, owns }, evidence: { ask }, change: { read: () => TEXT }, withIgnoredFiles: 'all' };
   const proof = proveLines(context, [{ check, introduced: [], inherited: [], ...outcome }], []);
-  const states = Object.fromEntries(proof?.files[0].lines.map(({ line, state }) => [line, state]) ?? []);
+  const states = Object.fromEntries(proof?.files?.[0].lines.map(({ line, state }) => [line, state]) ?? []);
   return {
     ...proof,
     asked,
@@ -132,6 +132,10 @@ test('where no probe is hit at all, it is not known what an offered test runs', 
   const offered = [{ file: 'a.test.js', name: 'ships', ran: [], noticed: [], unnoticed: [] }];
   const entered = [[], [11]].map((ran) => proofOf([{ ran, offered }]).offered[0].enters);
   expect(entered).toEqual([undefined, []]);
+});
+
+test('a shard that leaves the experiments to another says nothing of the lines', () => {
+  expect(proofOf([{ ran: [11] }], { owns: (id) => id === 'test:a.test.js' }).files).toBeUndefined();
 });
 
 test('nothing is tried while a test runs or fails anew', () => {

@@ -46,7 +46,9 @@ export function proveLines(context: ProofContext, checkOutcomes: CheckOutcome[],
     budgetLeftMs: reports.budgetLeftMs,
     durationMs: reports.all.reduce((sum, { durationMs }) => sum + durationMs, 0),
   };
-  if (plan.budgetMs === 0) return { ...proof, files: undefined };
+  // One shard runs the experiments, and the others know nothing of the lines.
+  const isOfOtherShard = plan.suites.some(({ checks }) => context.plan.owns?.(`lines:${checks[0]!.command.id}`) === false);
+  if (plan.budgetMs === 0 || isOfOtherShard) return { ...proof, files: undefined };
   for (const file of plan.files) {
     const { path } = file;
     const doubt = reports.doubtAbout(path);
