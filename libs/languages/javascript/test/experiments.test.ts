@@ -119,6 +119,12 @@ test('a test that fails with nothing broken notices nothing, and leaves the rest
   expect([outcomes[VALUE], report.hasFailures, report.isComplete]).toEqual(['no evidence', true, false]);
 });
 
+test('breaks leave time to learn which lines run at all', async () => {
+  const suite = { near: { weak: { runs: [BODY, BLOCK, VALUE] } }, b: {}, c: {}, d: {}, e: {}, far: { other: { runs: ALL } } };
+  const { report, trials } = await conducted(suite, { budgetMs: 4000 });
+  expect([trials, OTHER_BLOCK in report.ran]).toEqual([['near,b,c', 'd,e,far'], true]);
+});
+
 test('when the budget is spent, the lines that ran are still known', async () => {
   const { report } = await conducted({ a: { weak: { runs: ALL } } }, { budgetMs: 10 });
   expect([report.breaks, Object.keys(report.ran).map(Number)]).toEqual([[], ALL]);

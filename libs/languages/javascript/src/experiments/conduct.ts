@@ -23,6 +23,8 @@ const MOST_FILES_FOR_BREAK = 6;
 /** A second break of a line is tried only if the first is no evidence. */
 const MOST_BREAKS_FOR_LINE = 2;
 const MOST_TESTS_FOR_PROBE = 20;
+/** Which lines run at all matters most. Until that is known, breaks stop when this share of the budget is spent. */
+const SHARE_BEFORE_ALL_RAN = 1 / 3;
 
 export const conduct = (experiment: Experiment, run: RunTrial, limits: Limits): Promise<ExperimentReport> =>
   new Conductor(experiment, run, limits).conduct();
@@ -96,9 +98,13 @@ class Conductor {
     return results;
   }
 
+  private mayFindMoreLines(): boolean {
+    return this.waiting.length > 0 && this.experiment.unseen.some((id) => !this.coverage.isSeen(id));
+  }
+
   private needsMoreFiles(): boolean {
     if (this.waiting.length === 0) return false;
-    if (this.experiment.unseen.some((id) => !this.coverage.isSeen(id))) return true;
+    if (this.mayFindMoreLines()) return true;
     return this.coverage.files.size < ENOUGH_FILES && this.experiment.open.some((line) => !this.isPinned(line));
   }
 
@@ -106,10 +112,11 @@ class Conductor {
   private async pinLines(): Promise<void> {
     const unseen = new Set(this.experiment.unseen);
     const lines = this.experiment.open.filter(({ blocks }) => blocks.every((id) => !unseen.has(id) || this.coverage.isSeen(id)));
+    const keptMs = this.mayFindMoreLines() ? this.limits.budgetMs * (1 - SHARE_BEFORE_ALL_RAN) : 0;
     for (const mostFiles of [1, MOST_FILES_FOR_BREAK])
       for (const line of lines) {
         for (const each of this.breaksOf(line)) {
-          if (this.timeLeft() <= 0) return;
+          if (this.timeLeft() <= keptMs) return;
           if (this.isPinned(line)) break;
           const files = this.untriedFiles(each, mostFiles);
           if (files.length > 0) await this.breaker.attempt(each, files);
