@@ -70,7 +70,12 @@ function proofOf(suites, { moved = [], excused = [], hidden = [], outcome = {}, 
   const asked = [];
   const ask = ({ suite, experiment }) =>
     asked.push(experiment.open.map(({ line }) => line)) && { experiment: reportOf(suite.given) };
-  const context = { plan: { experiments: () => plan, owns }, evidence: { ask }, change: { read: () => TEXT }, withIgnoredFiles: 'all' };
+  const context = {
+    plan: { experiments: () => plan, owns },
+    evidence: { ask },
+    change: { read: () => TEXT },
+    withIgnoredFiles: 'all',
+  };
   const proof = proveLines(context, [{ check, introduced: [], inherited: [], ...outcome }], []);
   const states = Object.fromEntries(proof?.files?.[0].lines.map(({ line, state }) => [line, state]) ?? []);
   return {
