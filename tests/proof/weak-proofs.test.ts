@@ -61,7 +61,10 @@ test('a second change in a bugfix is found by undoing it, and tidying is left al
   const repo = Repo.of({ 'package.json': MANIFEST, [CODE]: NET + LABEL + rest, [TESTS]: testsOf('label, net, twice', tests) });
   delete repo.env.OGUARD_PROOF_BUDGET;
   await repo.run('start', '--kind', 'bugfix', '--goal', 'Round net prices', '--scope', 'src/**');
-  repo.edit(CODE, 'price / 2', 'Math.round(price / 2)').edit(CODE, 'EUR', 'USD').edit(CODE, 'var', 'const');
+  repo
+    .edit(CODE, 'price / 2', 'Math.round(price / 2)')
+    .edit(CODE, 'EUR', 'USD')
+    .edit(CODE, 'var result = price * 2', 'const result = price + price');
   repo.write({ [TESTS]: testsOf('label, net, twice', { ...tests, rounds: 'assert.equal(net(3), 2)' }) });
 
   const verdict = await repo.final();
@@ -71,6 +74,8 @@ test('a second change in a bugfix is found by undoing it, and tidying is left al
       severity: 'warn',
       file: CODE,
       line: 6,
+      basis: 'fact',
+      evidence: expect.stringContaining("label(0) gave 'EUR 0', and now gives 'USD 0'."),
       next_action: expect.stringContaining('beside "labels"'),
     },
   ]);

@@ -1,4 +1,5 @@
 // An experiment breaks the changed code on purpose, in a copy, and sees whether a test notices.
+import type { Replay, Replayed } from './replay.ts';
 
 /** A statement, or an arm of an expression, that holds changed code. Its probe tells when it runs. */
 export interface Block {
@@ -106,6 +107,8 @@ export interface Experiment {
   /** The lines that are not pinned yet. */
   open: ProbedLine[];
   sites: Pick<BreakSite, 'id' | 'kind' | 'line'>[];
+  /** Set where two versions are to be compared on the arguments that the tests pass. */
+  replay?: Replay | undefined;
 }
 
 /** `name` joins the titles with ` > `. It is empty for what a file does outside its tests, such as loading. */
@@ -148,6 +151,7 @@ export interface ExperimentReport {
   hasFailures: boolean;
   breaks: TriedBreak[];
   offered: TriedTest[];
+  replayed?: Replayed[];
   /** How much of the budget it used, and how long it took in all. */
   spentMs: number;
   durationMs: number;

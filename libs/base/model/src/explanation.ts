@@ -2,6 +2,7 @@ import type { CompiledRule } from './compiled.ts';
 import type { Requirement, Severity } from './contract.ts';
 import type { Mode } from './impact.ts';
 import type { ChangedLinesOfFile, LineState } from './line-proof.ts';
+import type { ComparisonRecord } from './replay.ts';
 import type { CheckKind } from './repository.ts';
 import type { CriterionState } from './review.ts';
 import type { Change } from './trees.ts';
@@ -50,6 +51,8 @@ export interface ExplainedLine extends Omit<ChangedLinesOfFile['lines'][number],
   reason?: string | undefined;
   /** No file has changed since it was measured. */
   current?: boolean;
+  /** For a refactor: how the function that holds it compares with its old version. */
+  compared?: ComparisonRecord | undefined;
 }
 
 /** The members that a subject has no use for are absent or empty. */

@@ -132,6 +132,27 @@ export type {
 export type { PolicyCheck, PolicyFile, Provenance, Provision, Terms } from './policy.ts';
 export type { History, HistoryRecord, ObligationMode, Receipt, ToolResult, Who } from './promises.ts';
 export type {
+  Address,
+  Callable,
+  ChangedFunction,
+  ComparedFunction,
+  ComparisonRecord,
+  ComparisonState,
+  Counterexample,
+  Difference,
+  Hints,
+  Incomparable,
+  ObjectValue,
+  Replay,
+  Replayed,
+  ReplaySubject,
+  ShownDifference,
+  Step,
+  TaggedValue,
+  Trait,
+  Value,
+} from './replay.ts';
+export type {
   CheckKind,
   Command,
   LockfileImpact,

@@ -1,5 +1,6 @@
 // How much of a change the tests hold: what the experiments on it showed, line by line.
 import type { Notice, SiteKind, Span, TestName, TriedTest } from './experiment.ts';
+import type { ComparedFunction } from './replay.ts';
 
 /** `pinned`: a test noticed when the line was broken. */
 export type LineState = 'not_run' | 'run' | 'pinned';
@@ -62,6 +63,8 @@ export interface LineProof {
   offered: OfferedTest[];
   /** The test files whose offered tests are still to be tried. */
   awaited: string[];
+  /** For a refactor: how each changed function compares with its old version. */
+  compared?: ComparedFunction[] | undefined;
   budgetLeftMs: number;
   durationMs: number;
 }

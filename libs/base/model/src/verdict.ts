@@ -3,6 +3,7 @@ import type { Severity, TaskKind } from './contract.ts';
 import type { Level, Mode } from './impact.ts';
 import type { ChangedLines } from './line-proof.ts';
 import type { Receipt } from './promises.ts';
+import type { ComparisonRecord } from './replay.ts';
 import type { CheckKind } from './repository.ts';
 import type { CriterionState, NewTest } from './review.ts';
 import type { Change } from './trees.ts';
@@ -128,6 +129,8 @@ export interface Verdict {
   not_checked: NotChecked[];
   /** In final mode, unless a test fails anew. */
   changed_lines?: ChangedLines | undefined;
+  /** For a refactor, whenever there is `changed_lines`. */
+  compared_functions?: ComparisonRecord[] | undefined;
   checks: CheckRecord[];
   /** Absent from verdicts that an earlier release stored. */
   checks_passed?: number;

@@ -3,6 +3,7 @@ export { fileTree, type BoundaryPlan } from './boundaries/plan.ts';
 export { generatorInputsAmong } from './builds/generator-inputs.ts';
 export { CheckGate } from './check-gate.ts';
 export { planExperiments, type ExperimentPlan, type ExperimentSuite } from './experiments/experiments.ts';
+export type { PlannedReplay } from './experiments/replays.ts';
 export type { ChangeSet, PlanInput, PolicyPlugin } from './input.ts';
 export { jobsFor, type JobInput } from './jobs/jobs.ts';
 export { isAsConfinedAs } from './jobs/sandbox.ts';

@@ -3,6 +3,7 @@ import { objectivesOf } from '@oguard/contract';
 import type { CheckOutcome, Hunk, Result, Review, TestName, UnneededHunk } from '@oguard/model';
 import { isTestEdit } from './changed-files.ts';
 import type { ProofContext } from './context.ts';
+import { compareVersions } from './line-proof/line-proof.ts';
 import { editedRequest, timeOf } from './plain-runs.ts';
 
 /** A fix with more hunks than this is a larger piece of work, and no single hunk stands out. */
@@ -29,10 +30,11 @@ export function findUnneeded(context: ProofContext, { checkOutcomes, reproductio
   const unneeded: UnneededHunk[] = [];
   for (const hunk of hunks.filter(({ effect }) => effect !== 'none')) {
     const stages = stagesFor(context, hunk, checkOutcomes, reproduction.witness?.check.id);
-    const isWorthUndoing = stages.length > 0 && (hunk.effect === 'changes' || confirm(hunk) !== undefined);
+    const isWorthUndoing =
+      stages.length > 0 && (hunk.effect === 'changes' || confirm(context, hunk, checkOutcomes) !== undefined);
     const isSpare =
       isWorthUndoing && !evidence.isWaiting() && stages.every((stage) => passesUndone(context, hunk, stage, budget));
-    const confirmed = isSpare ? confirm(hunk) : undefined;
+    const confirmed = isSpare ? confirm(context, hunk, checkOutcomes) : undefined;
     if (evidence.isWaiting()) break;
     if (!confirmed) continue;
     const { undone: _undone, effect: _effect, ...place } = hunk;
@@ -42,9 +44,18 @@ export function findUnneeded(context: ProofContext, { checkOutcomes, reproductio
   return unneeded;
 }
 
-/** Undefined unless the hunk changes behaviour. */
-function confirm({ effect }: Hunk): Pick<UnneededHunk, 'difference'> | undefined {
-  return effect === 'changes' ? {} : undefined;
+/** Undefined unless the hunk changes behaviour. Its text decides only where its functions cannot be compared. */
+function confirm(
+  context: ProofContext,
+  { path, undone, effect }: Hunk,
+  checkOutcomes: CheckOutcome[],
+): Pick<UnneededHunk, 'difference'> | undefined {
+  const compared = compareVersions(context, checkOutcomes, path, undone);
+  if (compared === 'pending') return undefined;
+  const shown = compared.find((each) => each.shown)?.shown;
+  if (shown) return { difference: `${shown.summary}.` };
+  const isSame = compared.length > 0 && compared.every(({ state }) => state === 'same');
+  return effect === 'changes' && !isSame ? {} : undefined;
 }
 
 /** The likeliest to fail come first. Nothing where no test reaches the hunk, or one of the checks cannot tell. */

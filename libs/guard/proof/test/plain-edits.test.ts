@@ -12,7 +12,7 @@ function scenario({ contract, edits = {}, declared = {}, budgetMs = 1000, checks
     contract,
     checks: [testFile(FILE, { footprint, command: { id: 'test:app', tool: 'pytest', provided: {} } }), ...checks],
     files: [changed(SOURCE), added(FILE)],
-    plan: { experiments: () => ({ files: [], unprobed: [], suites: [], budgetMs }), ...rest.plan },
+    plan: { experiments: () => ({ files: [], unprobed: [], suites: [], budgetMs, against: () => ({}) }), ...rest.plan },
     change: {
       baselineTests: { written: [ADDS] },
       testsIn: () => [{ ...ADDS, asserts: 'values', assertions: 1, usesProduct: true, names: new Set(), ...declared }],

@@ -1,5 +1,5 @@
 // Words for how much of a change the tests hold.
-import type { ChangedLines, ChangedLinesOfFile } from '@oguard/model';
+import type { ChangedLines, ChangedLinesOfFile, ComparisonRecord } from '@oguard/model';
 import { counted, listed } from '@oguard/util';
 
 /** Undefined when no changed line can run. */
@@ -23,4 +23,12 @@ export function gapsText({ lines, unmeasured }: ChangedLinesOfFile): string | un
     unmeasured && `${unmeasured.lines} not measured, as ${unmeasured.reason}`,
   ];
   return gaps.filter(Boolean).join('; ') || undefined;
+}
+
+export function comparisonText({ name, state, inputs = 0, through, reason }: ComparisonRecord): string {
+  const via = through ? `, through ${listed(through)}` : '';
+  if (state === 'not_compared') return `${name} was not compared: ${reason}`;
+  return state === 'same'
+    ? `${name} behaves as before on ${counted(inputs, 'input')}${via}`
+    : `${name} behaves differently${via}`;
 }

@@ -3,6 +3,7 @@ import { unverifiedConstraints } from '@oguard/contract';
 import type { CheckOutcome, CheckRecord, Proof, Untestable, Verdict } from '@oguard/model';
 import { clip, unique } from '@oguard/util';
 import { changedLinesOf } from './changed-lines.ts';
+import { comparisonRecords } from './compared-functions.ts';
 import { RULE_VERSION } from './decide.ts';
 import type { Facts, GatheredFacts } from './facts/facts.ts';
 import { isUnder } from './is-under.ts';
@@ -80,6 +81,7 @@ export function verdictDocument(judgement: Judgement, facts: GatheredFacts, tall
     deferred_to_ci: facts.postponed.filter(({ when }) => when === 'ci').map(({ id }) => id),
     not_checked: [...unverifiedBehaviour(facts), ...facts.notChecked].map(({ id, reason }) => ({ id, reason: shown(reason) })),
     changed_lines: facts.lineProof && changedLinesOf(facts.lineProof, (text) => lookups.mask(text)),
+    compared_functions: facts.lineProof?.compared && comparisonRecords(facts.lineProof.compared, (text) => lookups.mask(text)),
     checks,
     checks_passed: checks.filter(({ status }) => status === 'passed').length,
     checks_run: finished.filter((check) => !check.cached).length + otherBuilds.length,

@@ -7,6 +7,7 @@ import { acceptanceViolated } from './rules/acceptance-violated.ts';
 import { apiBreaking } from './rules/api-breaking.ts';
 import { apiChanged } from './rules/api-changed.ts';
 import { approvalInvalid } from './rules/approval-invalid.ts';
+import { behaviourChanged } from './rules/behaviour-changed.ts';
 import { boundaryViolated } from './rules/boundary-violated.ts';
 import { bugfixNoReproduction } from './rules/bugfix-no-reproduction.ts';
 import { buildFailed } from './rules/build-failed.ts';
@@ -94,6 +95,7 @@ const TABLE = [
   cacheUnreachable,
   sandboxUnavailable,
   testMissing,
+  behaviourChanged,
   changeUnneeded,
   changeUntested,
   scopeUnrelated,

@@ -1,5 +1,5 @@
 // What the last final check found of each changed file's lines. It outlasts the fast checks after it, for `explain`.
-import type { ChangedLinesOfFile, Tree, TreeId, Verdict } from '@oguard/model';
+import type { ChangedLinesOfFile, ComparisonRecord, Tree, TreeId, Verdict } from '@oguard/model';
 import type { Store } from '@oguard/store';
 
 const SHELF = 'changed lines';
@@ -7,14 +7,24 @@ const SHELF = 'changed lines';
 export interface ProvenLines extends ChangedLinesOfFile {
   /** The tree that was judged. */
   tree: TreeId;
+  compared: ComparisonRecord[];
 }
 
-export function keepProvenLines({ memos }: Store, { id: tree, files: blobs }: Tree, { changed_lines }: Verdict): void {
+export function keepProvenLines(
+  { memos }: Store,
+  { id: tree, files: blobs }: Tree,
+  { changed_lines, compared_functions = [] }: Verdict,
+): void {
   if (!changed_lines?.files) return;
-  const entries = changed_lines.files.map((file) => ({
-    name: file.path,
-    stamp: blobs.get(file.path)!,
-    value: { ...file, tree },
+  // A function that only lost lines has none that are measured.
+  const files = new Map<string, ChangedLinesOfFile>([
+    ...compared_functions.map(({ file: path }): [string, ChangedLinesOfFile] => [path, { path, lines: [] }]),
+    ...changed_lines.files.map((file) => [file.path, file] as const),
+  ]);
+  const entries = [...files].map(([path, file]) => ({
+    name: path,
+    stamp: blobs.get(path)!,
+    value: { ...file, tree, compared: compared_functions.filter((each) => each.file === path) },
   }));
   const outdated = memos.names(SHELF).filter((path) => !entries.some(({ name }) => name === path));
   memos.putAll(SHELF, entries, outdated);

@@ -1,5 +1,5 @@
 // Plans the experiments on a change: which suites can take part, and the run that tries one.
-import { objectivesOf } from '@oguard/contract';
+import { isOnly, objectivesOf } from '@oguard/contract';
 import { EXPERIMENT_FILE, trialLineOf } from '@oguard/javascript';
 import type { Experiment, Key, PlannedCheck, RunRequest } from '@oguard/model';
 import { byText, digest, getOrInsert, groupBy, unique } from '@oguard/util';
@@ -7,6 +7,7 @@ import type { PlanInput } from '../input.ts';
 import type { ChangeText, Plan } from '../plan.ts';
 import { proofBudgetMs } from './budget.ts';
 import { probeChange, type ProbedChange } from './probe-change.ts';
+import { replayOfChange, replayOfEdit, type PlannedReplay } from './replays.ts';
 
 /** The test files of one command that can see a probed file, the nearest first. */
 export interface ExperimentSuite {
@@ -23,6 +24,10 @@ export interface ExperimentPlan extends ProbedChange {
   hidden: ReadonlyMap<string, string>;
   /** The probed files whose project has a suite that could take part, had it a test for them. */
   testable: ReadonlySet<string>;
+  /** Set where two versions of some functions are to be compared. */
+  replay?: PlannedReplay | undefined;
+  /** The experiments that break nothing, and only compare one file with another text of it. */
+  against(this: void, path: string, before: string): ExperimentPlan;
   request(this: void, suite: ExperimentSuite, experiment: Experiment, budgetMs: number, withIgnoredFiles?: Key): RunRequest;
 }
 
@@ -31,14 +36,21 @@ const TYPE_TEST = /[.-](test|spec)-d\./;
 
 /** Undefined where there is nothing to do: in fast mode, or with no budget and no test that is offered as proof. */
 export function planExperiments(input: PlanInput, plan: Plan & ChangeText): ExperimentPlan | undefined {
-  const { mode, contract, analysis } = input;
+  const { mode, contract } = input;
   const budgetMs = proofBudgetMs(input.policy.provisions);
   const offersProof =
     contract.acceptance.length > 0 || objectivesOf(contract).some(({ kind }) => /^(feature|bugfix)$/.test(kind));
   if (mode !== 'final' || (budgetMs === 0 && !offersProof)) return undefined;
 
-  const probed = probeChange(plan);
-  const paths = new Set(probed.files.map(({ path }) => path));
+  const replay = budgetMs > 0 && isOnly(contract, 'refactor') ? replayOfChange(plan) : undefined;
+  return planFor(input, plan, { ...probeChange(plan, replay?.recorders), replay }, budgetMs);
+}
+
+type Prepared = ProbedChange & Pick<ExperimentPlan, 'replay'>;
+
+function planFor(input: PlanInput, plan: Plan & ChangeText, probed: Prepared, budgetMs: number): ExperimentPlan {
+  const { analysis } = input;
+  const paths = new Set([...probed.files.map(({ path }) => path), ...(probed.replay?.paths ?? [])]);
   const mainCommands = analysis.model.projects.flatMap(({ commands }) => commands).filter(({ kind }) => kind === 'test');
   const canTakePart = ({ command, suite, files, obstacle }: PlannedCheck): boolean =>
     files.length === 1 &&
@@ -78,12 +90,17 @@ export function planExperiments(input: PlanInput, plan: Plan & ChangeText): Expe
   const tested = new Set(mainCommands.filter(({ tool }) => tool !== 'other').map(({ project }) => project));
   const testable = new Set([...paths].filter((path) => tested.has(changed.get(path)!.project)));
   const requests = new Map<string, RunRequest>();
+  const others = new Map<string, ExperimentPlan>();
   return {
     ...probed,
     budgetMs,
     suites,
     hidden,
     testable,
+    against: (path, before) =>
+      getOrInsert(others, digest(path, before), () =>
+        planFor(input, plan, { files: [], unprobed: [], replay: replayOfEdit(plan, path, before) }, budgetMs),
+      ),
     request: (suite, experiment, leftMs, withIgnoredFiles) =>
       getOrInsert(requests, digest(suite.checks[0]!.id, experiment, withIgnoredFiles), () =>
         requestFor(input, probed, suite, experiment, { budgetMs, leftMs }, withIgnoredFiles),
@@ -104,17 +121,15 @@ function distanceOf({ files, covers, distance }: PlannedCheck): number {
 /** Its key holds the whole budget, and not what is left of it, so a second check takes the first one's result. */
 function requestFor(
   { repository, change, analysis }: PlanInput,
-  probed: ProbedChange,
+  probed: Prepared,
   { checks }: ExperimentSuite,
   experiment: Experiment,
   { budgetMs, leftMs }: { budgetMs: number; leftMs: number },
   withIgnoredFiles: Key | undefined,
 ): RunRequest {
   const first = checks[0]!;
-  const tree = repository.trees.rewritten(change.subject.id, [
-    ...probed.files.map(({ path, text }): [string, string] => [path, text]),
-    [EXPERIMENT_FILE, JSON.stringify(experiment)],
-  ]);
+  const texts = new Map([...(probed.replay?.recorded ?? []), ...probed.files.map(({ path, text }) => [path, text] as const)]);
+  const tree = repository.trees.rewritten(change.subject.id, [...texts, [EXPERIMENT_FILE, JSON.stringify(experiment)]]);
   const content = analysis.changes
     .filter(({ role }) => role !== 'prose' && role !== 'guard')
     .map(({ path }) => [path, change.subject.files.get(path)]);

@@ -1,6 +1,6 @@
 // Finds the changed lines that a test could run, and puts probes on them.
 import { isRunnable, linesOf, oldPathOf, type Diff } from '@oguard/drift';
-import { addProbes } from '@oguard/javascript';
+import { addProbes, type ReplayPlan } from '@oguard/javascript';
 import type { ChangedFile, LineProof, ProbedFile } from '@oguard/model';
 import { isCode } from '@oguard/util';
 import type { ChangeText } from '../plan.ts';
@@ -18,7 +18,7 @@ const GENERATED =
 const LONGEST_LINE = 2000;
 const HEAD_LENGTH = 600;
 
-export function probeChange({ diff, testSide }: ChangeText): ProbedChange {
+export function probeChange({ diff, testSide }: ChangeText, recorders?: ReplayPlan['recorders']): ProbedChange {
   const probed: ProbedChange = { files: [], unprobed: [] };
   const sources = diff.work.filter((change) => isRunnable(change) && !testSide.has(change.path));
   const removed = new Set(diff.work.flatMap((change) => removedLines(diff, change)).map((text) => text.trim()));
@@ -29,7 +29,10 @@ export function probeChange({ diff, testSide }: ChangeText): ProbedChange {
     const lines = changedLines(diff, change);
     if (lines.length === 0 || isGenerated(text, lines)) continue;
     const changed = new Set(lines.map(({ line }) => line));
-    const file = isCode(path) && probed.files.length < MOST_FILES ? addProbes(path, text, changed, () => ++ids) : undefined;
+    const file =
+      isCode(path) && probed.files.length < MOST_FILES
+        ? addProbes(path, text, changed, () => ++ids, recorders?.get(path))
+        : undefined;
     const moved = new Set(lines.filter((each) => removed.has(each.text.trim())).map(({ line }) => line));
     if (!file) probed.unprobed.push({ path, lines: lines.length, reason: whyUnprobed(probed.files.length) });
     else if (file.lines.length > 0) probed.files.push({ ...file, moved });

@@ -3,6 +3,7 @@ import { replacementFor } from '@oguard/javascript';
 import type {
   Break,
   CheckOutcome,
+  ComparedFunction,
   Experiment,
   LineProof,
   LineResult,
@@ -17,6 +18,7 @@ import { unique } from '@oguard/util';
 import type { ProofContext } from '../context.ts';
 import { isVague, triedFor, type Offer } from '../offers/offers.ts';
 import { withIgnoredFilesFor } from '../requests.ts';
+import { comparedIn } from './comparisons.ts';
 import { Reports } from './reports.ts';
 import { namedAround, unrunIn } from './unrun.ts';
 
@@ -43,6 +45,7 @@ export function proveLines(context: ProofContext, checkOutcomes: CheckOutcome[],
     unrun: [],
     offered: plan.suites.flatMap((suite) => offeredIn(context, plan, suite, reports)),
     awaited,
+    compared: plan.replay && [...comparedIn(plan, plan.replay, reports, context.change), ...plan.unprobed.map(notCompared)],
     budgetLeftMs: reports.budgetLeftMs,
     durationMs: reports.all.reduce((sum, { durationMs }) => sum + durationMs, 0),
   };
@@ -59,6 +62,25 @@ export function proveLines(context: ProofContext, checkOutcomes: CheckOutcome[],
     if (!doubt) proof.unrun.push(...unrunIn(file, plan, reports, context.change.read(path)));
   }
   return proof;
+}
+
+/** How the functions of a file compare with those in another text of it. It costs one more run of the nearest tests. */
+export function compareVersions(
+  context: ProofContext,
+  tests: CheckOutcome[],
+  path: string,
+  before: string,
+): ComparedFunction[] | 'pending' {
+  const plan = context.plan.experiments()?.against(path, before);
+  if (!plan?.replay) return [];
+  const reports = new Reports(plan);
+  if (!plan.suites.every((suite) => ask(context, plan, { suite, offered: {} }, reports, tests))) return 'pending';
+  return comparedIn(plan, plan.replay, reports, context.change);
+}
+
+function notCompared({ path }: LineProof['unmeasured'][number]): ComparedFunction {
+  const reason = 'only JavaScript and TypeScript modules are compared';
+  return { path, name: path, line: 1, lastLine: 1, state: 'not_compared', inputs: 0, through: [], reason };
 }
 
 /** An offer of old tests alone can only draw a warning, so it is tried only where there is a budget. */

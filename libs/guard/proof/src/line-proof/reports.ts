@@ -60,7 +60,8 @@ export class Reports {
     const files = this.plan.files.filter(({ path }) => suite.covers.has(path));
     const unseen = files.flatMap(({ blocks }) => blocks.map(({ id }) => id)).filter((id) => !this.isSeen(id));
     const open = files.flatMap(({ lines }) => lines).filter((line) => line.sites.length > 0 && !this.isPinned(line));
-    const isWorthRun = unseen.length > 0 || (open.length > 0 && this.bySuite.size < ENOUGH_SUITES);
+    const replay = this.replayFor(suite);
+    const isWorthRun = replay !== undefined || unseen.length > 0 || (open.length > 0 && this.bySuite.size < ENOUGH_SUITES);
     if (Object.keys(offered).length === 0 && !(isWorthRun && this.budgetLeftMs > 0)) return undefined;
     return {
       files: suite.checks.map((check) => check.files[0]!),
@@ -68,7 +69,20 @@ export class Reports {
       unseen,
       open,
       sites: files.flatMap(({ sites }) => sites.map(({ id, kind, line }) => ({ id, kind, line }))),
+      replay,
     };
+  }
+
+  /** For the changed functions that no earlier suite's tests have called. */
+  private replayFor({ checks }: ExperimentSuite): Experiment['replay'] {
+    const replay = this.plan.replay?.replay;
+    if (!replay || this.bySuite.size >= ENOUGH_SUITES || this.budgetLeftMs === 0) return undefined;
+    const called = this.all.flatMap(({ replayed = [] }) => replayed.filter(({ obstacle }) => obstacle !== 'uncalled'));
+    const reached = replay.subjects.flatMap(({ callable, reaches }) =>
+      called.some((each) => each.callable === callable) ? reaches : [],
+    );
+    const subjects = replay.subjects.filter(({ reaches }) => reaches.some((index) => !reached.includes(index)));
+    return subjects.length > 0 ? { ...replay, subjects, aliases: checks[0]!.suite?.aliases ?? [] } : undefined;
   }
 
   /** A file that never loaded with its probes may have been run from a build, or read as text. */

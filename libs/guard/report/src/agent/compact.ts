@@ -35,6 +35,7 @@ export function compact(full: Verdict): Verdict {
     ['checks', verdict.checks, 2],
     ['impact.files', impact.files, 10],
     ['impact.symbols', impact.symbols, 10],
+    ['compared_functions', verdict.compared_functions ?? [], 3],
     ['new_tests', verdict.new_tests ?? [], 3],
     ['pending', verdict.pending, 5],
     ['inherited', verdict.inherited, 3],

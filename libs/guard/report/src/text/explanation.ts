@@ -1,6 +1,7 @@
 // The text of `oguard explain`.
 import type { BreakRecord, Chain, ExplainedCheck, ExplainedLine, Explanation } from '@oguard/model';
 import { breakText, counted, listed, oneLine } from '@oguard/util';
+import { comparisonText } from '../line-proof.ts';
 import { ruleText } from './contract.ts';
 import { reproduceRow, section } from './layout.ts';
 import { indent, labelled, ledBy, type Line } from './lines.ts';
@@ -66,7 +67,7 @@ function fileLines({ file, checks, skipped, type }: Explanation): Line[] {
 
 function oneLineOfFile({ line: explained }: Explanation): Line[] {
   if (!explained) return [];
-  const { line, state, reason, current, tests, breaks } = explained;
+  const { line, state, reason, current, tests, breaks, compared } = explained;
   const nameOf = ({ file, name }: (typeof tests)[number]): string =>
     oneLine(name ? `${file}::${name}` : `${file}, outside its tests`);
   const outcomeOf = ({ outcome, noticed_by }: BreakRecord): string =>
@@ -78,6 +79,7 @@ function oneLineOfFile({ line: explained }: Explanation): Line[] {
     ...(state === 'run' && breaks.length === 0
       ? ['No break was tried: it only logs, a part of it never ran, or time was up.']
       : []),
+    ...(compared ? [labelled('compared', comparisonText(compared))] : []),
     ...(current === false ? ['Other files have changed since. `oguard check --mode final` measures it again.'] : []),
     ...(state === 'unmeasured' ? ['`oguard check --mode final` measures the changed lines.'] : []),
   ]);

@@ -1,12 +1,13 @@
 // The text of `oguard check`.
 import type { CodeFrame, Verdict, Violation } from '@oguard/model';
 import { leftOut, listed, oneLine } from '@oguard/util';
-import { changedLinesText, gapsText } from '../line-proof.ts';
+import { changedLinesText, comparisonText, gapsText } from '../line-proof.ts';
 import { frameLines, reproduceRow, section } from './layout.ts';
 import { indent, labelled, ledBy, type Line, type Tone } from './lines.ts';
 import { receiptLines } from './receipt.ts';
 
 const EVIDENCE_LINES = 8;
+const MOST_COMPARISONS = 6;
 const MOST_FILES_WITH_GAPS = 8;
 const TONES = { block: 'block', warn: 'warning', pass: 'pass' } as const;
 const PROOF_TONES: Partial<Record<string, Tone>> = { proven: 'good', violated: 'bad', unknown: 'doubt' };
@@ -22,7 +23,8 @@ function violationLines(violation: Violation, frame: CodeFrame | undefined): Lin
   const shown = evidence
     .split('\n')
     .filter((text) => text.trim() !== '')
-    .slice(0, EVIDENCE_LINES)
+    // A test is of use only as a whole.
+    .slice(0, rule_id === 'behaviour.changed' ? undefined : EVIDENCE_LINES)
     .join('\n');
   const body = [
     message,
@@ -52,6 +54,11 @@ function changedLineRows({ changed_lines: lines }: Verdict): Line[] {
   return summary ? [summary, ...gaps.slice(0, MOST_FILES_WITH_GAPS)] : [];
 }
 
+function comparisonRows({ compared_functions: compared = [] }: Verdict): Line[] {
+  const rows = compared.slice(0, MOST_COMPARISONS).map((each) => oneLine(`${each.file}:${each.line}  ${comparisonText(each)}`));
+  return compared.length > rows.length ? [...rows, `and ${compared.length - rows.length} more, in the verdict's JSON`] : rows;
+}
+
 export function verdictLines(verdict: Verdict, frames: Record<string, CodeFrame> = {}): Line[] {
   const { impact, reproduction, omitted = {} } = verdict;
   const more = (name: string): string[] => (omitted[name] ? [`and ${omitted[name]} more; --full shows them`] : []);
@@ -70,6 +77,7 @@ export function verdictLines(verdict: Verdict, frames: Record<string, CodeFrame>
     ...more('violations').flatMap((line) => ['', line]),
     ...section('Proof', [...proofs.map(proofLine), ...more('acceptance')]),
     ...section('Changed lines', changedLineRows(verdict)),
+    ...section('Old against new', comparisonRows(verdict)),
     ...section('New tests', [
       ...(verdict.new_tests ?? []).map(({ file, title, state }) => oneLine(`${state}  ${file}::${title}`)),
       ...more('new_tests'),

@@ -4,7 +4,7 @@ import { isTypeScript } from '@oguard/util';
 import { isComponent, parseFile } from '../syntax/parse.ts';
 import { SiteFinder } from './find-sites.ts';
 import { ProbeList } from './probe-list.ts';
-import { applyWraps } from './wraps.ts';
+import { applyWraps, type Wrap } from './wraps.ts';
 
 /**
  * Declared at the end, so that lines keep their places, and as functions, so that they exist before the file has run.
@@ -18,16 +18,21 @@ function __ogv${typed('<T>')}(id${typed(': number')}, value${typed(': T')}, isEn
   var probe = __ogv.probe || (__ogv.probe = globalThis.__oguardProbe || globalThis.process && globalThis.process.__oguardProbe);
   return probe ? probe(id, value, isEntry) : value;
 }
+function __ogr(...given${typed(': unknown[]')})${typed(': unknown')} {
+  var record = globalThis.process && globalThis.process.__oguardRecord;
+  return record && record.apply(null, given);
+}
 ${typed('declare namespace __og { const nothing: never; }')}
 `;
 }
 
-/** Undefined for a file that cannot take probes. `nextId` numbers those of all the files of a change. */
+/** Undefined for a file that cannot take probes. `nextId` numbers those of all the files of a change. `recorders` are a replay's. */
 export function addProbes(
   path: string,
   text: string,
   changed: ReadonlySet<number>,
   nextId: () => number,
+  recorders: Wrap[] = [],
 ): ProbedFile | undefined {
   const parsed = parseFile(path, text);
   if (isComponent(path) || parsed.error || parsed.source !== text) return undefined;
@@ -36,7 +41,7 @@ export function addProbes(
 
   const loaded = nextId();
   const isTyped = isTypeScript(path);
-  const body = applyWraps(text, probes.wraps);
+  const body = applyWraps(text, [...recorders, ...probes.wraps]);
   const withHelpers = `${body}\n;__og(${loaded});${helpers(isTyped)}`;
   const probed = isTyped ? withHelpers.replace(/^(#!.*\r?\n)?/, '$&// @ts-nocheck\n') : withHelpers;
   if (parseFile(path, probed).error) return undefined;

@@ -9,7 +9,7 @@ export const trialLineOf = (suite: Suite, files: string[]): string | undefined =
 
 export const experimentDriver: ToolDriver = {
   line: ({ experiment, timeoutSeconds }) =>
-    `node {assets}/experiment.cjs {report} {scratch}/trials {root} ${experiment!.budgetMs} ${timeoutSeconds * 1000} ${experiment!.trialLine}`,
+    `node {assets}/experiment.cjs {report} {scratch}/trials {root} {home} ${experiment!.budgetMs} ${timeoutSeconds * 1000} ${experiment!.trialLine}`,
   plainWords: () => undefined,
   read(_command, units, evidence) {
     const experiment = parseJson(evidence.report) as ExperimentReport | undefined;

@@ -1,7 +1,7 @@
 // How the three parties of an experiment talk, through files in one folder: the script that conducts it, the runner
 // that stays alive for it, and the probes inside each test process.
 import { join } from 'node:path';
-import type { Break } from '@oguard/model';
+import type { Break, Step } from '@oguard/model';
 import type { ValueType } from '../breaks/variants.ts';
 
 /** The variable that names the folder. */
@@ -39,9 +39,22 @@ export interface Whereabouts {
   test: string;
 }
 
+/** A call that a replay wants to know of. The steps of one `scene` are a call, and the calls on what it gave. */
+interface RecordedStep {
+  scene: string;
+  callable: number;
+  step: Step;
+}
+
 /** One line of the log. A `refused` break did something that it may not, or ran without end. */
 export type Note = Whereabouts &
-  ({ hit: number; type?: ValueType | undefined } | { program: string } | { refused: string } | { writesInCopy: true });
+  (
+    | { hit: number; type?: ValueType | undefined }
+    | { program: string }
+    | { refused: string }
+    | { writesInCopy: true }
+    | RecordedStep
+  );
 
 export const trialPath = (folder: string): string => join(folder, 'trial.json');
 export const replyPath = (folder: string, trial: number): string => join(folder, `reply-${trial}.json`);

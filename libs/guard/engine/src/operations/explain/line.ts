@@ -12,12 +12,16 @@ export function explainLine(
 ): ExplainedLine {
   const proven = provenLinesOf(store, tree, path);
   const found = proven?.lines.find((each) => each.line === line);
-  if (found) return { ...found, current: proven!.tree === tree.id };
+  const [compared] = (proven?.compared ?? [])
+    .filter((each) => each.line <= line && line <= each.end_line)
+    .toSorted((a, b) => b.line - a.line);
+  if (found) return { ...found, compared, current: proven!.tree === tree.id };
 
   const without = (state: ExplainedLine['state'], reason?: string): ExplainedLine => ({
     line,
     state,
     reason,
+    compared,
     tests: [],
     breaks: [],
   });

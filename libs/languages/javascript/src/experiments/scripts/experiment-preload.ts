@@ -2,6 +2,7 @@
 import { types } from 'node:util';
 import { Script } from 'node:vm';
 import { before, requireFlag } from '@oguard/os';
+import { Recorder } from '../../replay/record.ts';
 import { confine } from '../confine.ts';
 import { Probes } from '../probes.ts';
 import { FOLDER, STARTED_BY, type Whereabouts } from '../protocol.ts';
@@ -12,7 +13,11 @@ const startedBy = process.env[STARTED_BY];
 if (folder) {
   const probes = new Probes(folder);
   // Functions, since Jest gives each test file a copy of `process` that shares only those.
-  Object.defineProperties(process, { __oguardProbe: { value: probes.probe }, __oguardProbes: { value: () => probes } });
+  Object.defineProperties(process, {
+    __oguardProbe: { value: probes.probe },
+    __oguardProbes: { value: () => probes },
+    __oguardRecord: { value: new Recorder(probes).record },
+  });
   // A test may put something else in the place of `process`, or run code in a context that has none.
   const offerProbe = (global: unknown): void => {
     if (typeof global === 'object' && global !== null && !types.isProxy(global))

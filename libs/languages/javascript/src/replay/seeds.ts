@@ -1,0 +1,71 @@
+// Turns the recorded calls into the inputs from which a replay starts.
+import type { Step, Value } from '@oguard/model';
+import { byText, getOrInsert, memoize } from '@oguard/util';
+import type { Note } from '../experiments/protocol.ts';
+import { child, parseFile, walk, type Node } from '../syntax/parse.ts';
+import { isFunction } from '../syntax/scope.ts';
+import { namesIn } from './plan/declarations.ts';
+import { isTagged, mapSteps } from './values/parts.ts';
+
+export interface Seed {
+  steps: Step[];
+  testFile: string;
+}
+
+const MOST_SEEDS = 24;
+const GLOBALS =
+  /^(undefined|NaN|Infinity|Math|Number|String|Boolean|Array|Object|JSON|Promise|Map|Set|\w*Error|parseInt|parseFloat|isNaN|setTimeout)$/;
+
+/** A callback is run from its source if that needs nothing of the test. One that gives no result is only listened to. */
+const callbackFrom = memoize((source: string): Value => {
+  const { result, error } = parseFile('callback.js', `(${source})`);
+  const node = error ? undefined : child((result.program.body as unknown as Node[])[0], 'expression');
+  if (!isFunction(node) || /\bthis\b/.test(source)) return { is: 'function' };
+  const body = child(node, 'body')!;
+  const isDeed = /^(Assignment|Update)Expression$/.test(body.type) || child(child(body, 'callee'), 'property')?.name === 'push';
+  const isSilent = body.type === 'BlockStatement' ? !/\b(return|throw)\b/.test(source) : isDeed;
+  if (isSilent && !node.async) return { is: 'function', isListener: true };
+
+  const declarations: unknown[] = [];
+  walk(node, (each) => void declarations.push(each.params, each.id, each.param));
+  const own = namesIn(declarations).names;
+  const isClosed = [...namesIn(body).names].every((name) => own.has(name) || GLOBALS.test(name));
+  return isClosed ? { is: 'function', source } : { is: 'function' };
+});
+
+/** A private string gives way to one of the same shape, before any variation could put it beyond masking. */
+function harmless(value: Value, mask: (text: string) => string): Value {
+  if (typeof value === 'string') return mask(value) === value ? value : value.replace(/\p{L}/gu, 'x').replace(/\d/g, '1');
+  if (!isTagged(value, 'function') || value.source === undefined) return value;
+  return mask(value.source) === value.source ? callbackFrom(value.source) : { is: 'function' };
+}
+
+/** The short ones, and a spread of the rest. The order does not depend on that of the tests. */
+function someOf(seeds: Seed[]): Seed[] {
+  const byInput = new Map<string, Seed>();
+  for (const seed of seeds.toSorted((a, b) => byText(b.testFile, a.testFile))) byInput.set(JSON.stringify(seed.steps), seed);
+  const sorted = [...byInput].toSorted(([a], [b]) => a.length - b.length || byText(a, b)).map(([, seed]) => seed);
+  if (sorted.length <= MOST_SEEDS) return sorted;
+  return Array.from({ length: MOST_SEEDS }, (_, index) => sorted[Math.floor((index * sorted.length) / MOST_SEEDS)]!);
+}
+
+export class Seeds {
+  private readonly scenes = new Map<string, Seed & { callable: number }>();
+
+  add(notes: Note[]): void {
+    for (const note of notes) {
+      if (!('scene' in note) || note.file === '') continue;
+      const { callable, file } = note;
+      getOrInsert(this.scenes, note.scene, () => ({ callable, testFile: file, steps: [] })).steps.push(note.step);
+    }
+  }
+
+  has(callable: number): boolean {
+    return [...this.scenes.values()].some((scene) => scene.callable === callable);
+  }
+
+  of(callable: number, mask: (text: string) => string): Seed[] {
+    const chosen = someOf([...this.scenes.values()].filter((scene) => scene.callable === callable));
+    return chosen.map(({ steps, testFile }) => ({ testFile, steps: mapSteps(steps, (value) => harmless(value, mask)) }));
+  }
+}
