@@ -130,6 +130,26 @@ test('a deleted test holds once, and then waits for the user', async () => {
   ]);
 });
 
+test('an uncommitted test may be taken back with its code, and not alone', async () => {
+  const feature = {
+    'src/half.js': 'export const half = (n) => n / 2;\n',
+    'src/half.test.js': nodeTest("import { half } from './half.js';", { halves: 'assert.equal(half(4), 2)' }),
+  };
+  const agent = await begin(todos().write(feature));
+  agent.repo.write({ 'src/half.test.js': null }).edit('src/half.js', '/ 2', '/ 3');
+  expect(await agent.stop()).toEqual({ hold: holding('test.weakened') });
+  await agent.prompt('Remove all that');
+  agent.repo.write({ 'src/half.js': null });
+  expect(await agent.stop()).not.toHaveProperty('hold');
+});
+
+test('a weakening holds, though the objective under which it was made is abandoned', async () => {
+  const agent = await begin(todos(), 'claude', '--kind', 'refactor');
+  agent.repo.edit('src/add.test.js', "test('", "test.skip('");
+  await agent.repo.run('finish', '--abandon');
+  expect(await agent.stop()).toEqual({ hold: holding('test.weakened') });
+});
+
 test('of two agents that edit one worktree, each answers for its own files', async () => {
   const first = await begin(todos());
   const second = await begin(first.repo, 'codex');

@@ -14,7 +14,7 @@ export async function dispatch(hook: HookContext): Promise<Reply> {
   const reply = await answer(hook);
   const runnable = (text: string | undefined): string | undefined =>
     text && hook.worktree ? withProgram(text, hook.program) : text;
-  return { ...reply, hold: runnable(reply.hold), context: runnable(reply.context) };
+  return { ...reply, hold: runnable(reply.hold), context: runnable(reply.context), notice: runnable(reply.notice) };
 }
 
 /** Tool events come by the hundred, so what the rarer ones need is loaded for them alone. */

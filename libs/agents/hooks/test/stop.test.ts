@@ -64,6 +64,40 @@ describe.for(HOSTS)('on %s', (host) => {
     ]);
   });
 
+  test('what was broken at a wait is judged when the wait is over, whatever the agent then says', async () => {
+    const agent = await afterChange(host, BROKEN);
+    expect(await agent.stop('I am waiting for the build.')).toEqual({ user: holding('background work') });
+    await agent.prompt('And now?');
+    expect(await agent.stop('The build went through.')).toEqual({ hold: holding('test.failed') });
+  });
+
+  test('work that a prompt cut short is reported at the next stop, and judged at a claim', async () => {
+    const agent = await talkIn(new SimulatedRepo().finds(BROKEN), host);
+    await agent.edit('src/add.js');
+    await agent.prompt('Wait, what are you doing?');
+    expect(await agent.stop('Tidying the sum.')).toEqual({ user: expect.stringMatching(/interrupted[^]*test\.failed/) });
+    await agent.prompt();
+    expect([await agent.stop('It adds.'), await agent.stop('Done.')]).toEqual([{}, { hold: holding('test.failed') }]);
+  });
+
+  test('a later claim that changes nothing tells the user what is still broken', async () => {
+    const agent = await afterChange(host, BROKEN);
+    await agent.stop('This cannot be done.');
+    await agent.prompt('Try again');
+    expect(await agent.stop('Fixed.')).toEqual({ user: expect.stringMatching(/Still unresolved[^]*test\.failed/) });
+  });
+
+  test('what the user broke is told once, though the agent only talks', async () => {
+    const agent = await talkIn(new SimulatedRepo(), host);
+    await agent.stop('Hello.');
+    const turn = async () => {
+      agent.repo.change('src/add.js').finds(BROKEN);
+      await agent.prompt();
+      return agent.stop('It adds.');
+    };
+    expect([await turn(), await turn()]).toEqual([{ user: expect.stringMatching(/not the agent's[^]*test\.failed/) }, {}]);
+  });
+
   test('an objective holds only in a turn that declared or resumed it, and the user hears once that it is unfinished', async () => {
     const agent = await afterChange(host, UNPROVEN);
     agent.repo.declare(agent, 'Add a limit');
@@ -79,7 +113,7 @@ describe.for(HOSTS)('on %s', (host) => {
     ]);
     await agent.prompt();
     await agent.before('npx oguard check');
-    expect(await agent.stop()).toEqual({ hold: holding('feature.nothing-new') });
+    expect(await agent.stop()).toEqual({ hold: expect.stringMatching(/feature\.nothing-new[^]*finish --abandon/) });
   });
 
   test('a proven objective is closed, with one line for the user', async () => {
@@ -136,4 +170,12 @@ test("a timer's prompt keeps the objective that the user's prompt declared", asy
   await agent.stop('I will check back.');
   expect(await agent.send('UserPromptSubmit', { prompt: 'Wake up', source: 'schedule_wakeup' })).toEqual({});
   expect(await agent.stop()).toHaveProperty('hold');
+});
+
+test("what the agent's background command broke is not the user's edit", async () => {
+  const agent = await afterChange('claude');
+  await agent.stop('The codemod runs.', false, { background_tasks: [{ id: 'a', type: 'shell', command: 'npm run codemod' }] });
+  agent.repo.change('src/add.js').finds(BROKEN);
+  await agent.prompt('<task-notification>finished</task-notification>');
+  expect(await agent.stop('It went through.')).toEqual({ hold: holding('test.failed') });
 });

@@ -55,6 +55,9 @@ export interface WorkEnd extends Opening {
   readonly leftFiles: readonly string[];
 }
 
+/** The agent asked something, waits for its background work, or was cut short by the user's next prompt. */
+export type Pause = 'asks' | 'waits' | 'interrupted';
+
 /** Which work a hook asks about: the objective's, the agent's present work with no objective, or that and what came before. */
 export type Work = 'objective' | 'present' | 'earlier';
 
@@ -86,8 +89,8 @@ export interface Conversation {
   readonly owed?: readonly string[];
   /** Set by a stop that ended the work. The next prompt begins new work from there. */
   readonly workEnd?: WorkEnd;
-  /** Its last checked stop was a pause, so the work is still to be judged. */
-  readonly paused?: boolean;
+  /** Why its work is still to be judged, though a turn has ended. */
+  readonly paused?: Pause;
   /** Its new tests that it was told fail as they should. */
   readonly failingTests?: readonly string[];
   /** The working tree at its last event. */

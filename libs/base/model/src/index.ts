@@ -39,7 +39,7 @@ export type {
   Severity,
   TaskKind,
 } from './contract.ts';
-export type { Conversation, Message, Opening, Round, SeenTree, TestGap, Work } from './conversation.ts';
+export type { Conversation, Message, Opening, Pause, Round, SeenTree, TestGap, Work } from './conversation.ts';
 export { DRIFT_SIGNALS, INFERRED_SIGNALS } from './drift-signals.ts';
 export type { BackgroundTask, EventType, HookEvent, Reply, Sandbox, ToolUse } from './events.ts';
 export type {

@@ -69,8 +69,8 @@ export interface BaselineTests {
   written: { file: string; path: string[]; line: number }[];
 }
 
-/** Why no test can be asked of a changed file: its project has no runner, or only its look or its words changed. */
-export type Untestable = 'no-runner' | 'style' | 'prose';
+/** Why no test can be asked of a changed file: its project has no runner, or only its look, a page's text or its prose changed. */
+export type Untestable = 'no-runner' | 'style' | 'wording' | 'prose';
 
 /** How the baseline defines a test command that runs whole, where the change defines it otherwise. */
 export interface BaselineDefinition {

@@ -1,5 +1,5 @@
 // All that can happen to a conversation. machine.ts says what each event does.
-import type { Baseline, Message, SeenTree, Session, TreeId } from '@oguard/model';
+import type { Baseline, Message, Pause, SeenTree, Session, TreeId } from '@oguard/model';
 
 export type ConversationEvent =
   // From its start to its end.
@@ -36,7 +36,7 @@ export type ConversationEvent =
   // Stops.
   /** A stop in another worktree brings this one's round up to the prompt of that time. */
   | { type: 'round.joined'; at: number; askedAt?: number }
-  | { type: 'stop.checked'; tree: SeenTree; isVerified: boolean; owed: string[]; isPause: boolean }
+  | { type: 'stop.checked'; tree: SeenTree; isVerified: boolean; owed: string[]; paused: Pause | undefined }
   /** With `once`, the same findings hold one stop only. */
   | { type: 'hold.wanted'; findings: string[]; once?: boolean }
   /** The stop ends the work. `leftFiles` are its files, if it was left broken. */

@@ -126,15 +126,22 @@ function prompted(state: Conversation, event: EventOf<'prompted'>, now: number):
   const goesOn = answersGuard || interruptsTurn;
   const askedAt = sentByHost ? state.round.askedAt : now;
   const round = goesOn ? state.round : { at: now, askedAt, tree: tree.id, holds: {}, injected: [] };
-  return { state: { ...afterPrompt(goesOn ? { ...state, workEnd: undefined } : state, event, now), tree, round } };
+  const paused = !goesOn && isAmidWork(state) ? 'interrupted' : state.paused;
+  return { state: { ...afterPrompt(goesOn ? { ...state, workEnd: undefined } : state, event, now), tree, round, paused } };
+}
+
+/** It has edited since its last stop, or that stop was held for something that it broke. */
+function isAmidWork({ idle, editedAt = 0, round, workEnd, paused, owed = [] }: Conversation): boolean {
+  if (workEnd || round.at === undefined || paused === 'waits') return false;
+  return idle ? !paused && owed.length > 0 && Object.keys(round.holds).length > 0 : editedAt >= round.at;
 }
 
 function roundJoined(state: Conversation, { at, askedAt }: EventOf<'round.joined'>): Step {
   return { state: (state.round.at ?? 0) < at ? withRound(state, { at, askedAt, holds: {}, injected: [] }) : state };
 }
 
-function stopChecked(state: Conversation, { tree, isVerified, owed, isPause }: EventOf<'stop.checked'>): Step {
-  const next = { ...state, tree, owed: someOf(owed), paused: isPause, workEnd: undefined };
+function stopChecked(state: Conversation, { tree, isVerified, owed, paused }: EventOf<'stop.checked'>): Step {
+  const next = { ...state, tree, owed: someOf(owed), paused, workEnd: undefined };
   return { state: isVerified ? withRound(next, { verifiedTree: tree.id }) : next };
 }
 

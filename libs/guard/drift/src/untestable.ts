@@ -13,6 +13,9 @@ const STYLE_ATTRIBUTE = /\s(?:class|className|style)=(?:"[^"{}]*"|'[^'{}]*')/g;
 const STYLE_OBJECT = /\sstyle=\{\{(?:\s*[\w$]+:\s*(?:'[^']*'|"[^"]*"|-?[\d.]+)\s*,?)*\s*\}\}/g;
 const STYLE_TEMPLATE = /\b(styled(?:\.\w+|\(\w+\))|css|keyframes|createGlobalStyle)`([^`]*)`/g;
 const MARKUP_COMMENT = /<!--[^]*?-->/g;
+/** The content of an element that holds only text and simple values. In the elements that are left out, text is code or data. */
+const ELEMENT_TEXT = /(?<!=)>((?:[^<>{}]|\{\{[^<>{}]*\}\}|\{[^<>{}]*\})+)(?=<\/(?!script|style|option|textarea)[a-z])/gi;
+const SCRIPT_OR_FRONT_MATTER = /(<script\b[^]*?<\/script>|^---[^]*?\n---)/i;
 
 /** What a styled template computes. One with nested braces or templates is kept whole. */
 function computedParts(whole: string, tag: string, css: string): string {
@@ -24,6 +27,18 @@ function withoutStyle(path: string, text: string): string {
   const code = text.replace(STYLE_TEMPLATE, computedParts);
   if (MARKUP.test(path)) return code.replace(STYLE_BLOCK, '').replace(STYLE_ATTRIBUTE, '');
   return /\.[jt]sx$/.test(path) ? code.replace(STYLE_ATTRIBUTE, '').replace(STYLE_OBJECT, '') : code;
+}
+
+/** Keeps the values that a text shows, and that there is a text. */
+const withoutWords = (markup: string): string =>
+  markup.replace(ELEMENT_TEXT, (whole, text: string) => (text.trim() ? `>text${text.match(/\{[^{}]*\}/g)?.join() ?? ''}` : whole));
+
+function withoutWording(path: string, text: string): string {
+  if (!MARKUP.test(path)) return /\.[jt]sx$/.test(path) ? withoutWords(text) : text;
+  return text
+    .split(SCRIPT_OR_FRONT_MATTER)
+    .map((part, index) => (index % 2 === 0 ? withoutWords(part) : part))
+    .join('');
 }
 
 const withoutComments = (path: string, text: string): string => (MARKUP.test(path) ? text.replace(MARKUP_COMMENT, '') : text);
@@ -49,7 +64,8 @@ function styleOrProse(diff: Diff, change: ChangedFile): Untestable | undefined {
   if (MARKUP.test(path) && tidied(before) === tidied(after)) return 'prose';
   const [old, now] = [withoutStyle(path, before), withoutStyle(path, after)];
   const hasStyle = old !== before || now !== after;
-  return hasStyle && tidied(old) === tidied(now) ? 'style' : undefined;
+  if (tidied(old) === tidied(now)) return hasStyle ? 'style' : undefined;
+  return tidied(withoutWording(path, old)) === tidied(withoutWording(path, now)) ? 'wording' : undefined;
 }
 
 /** Whether a test command could run a test of this file. A command that the guard cannot read may run anything. */

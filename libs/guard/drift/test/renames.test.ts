@@ -56,6 +56,24 @@ describe('a rename is the whole edit to a test', () => {
       inTest('expect(a.pad({ «len|width»: 2 })).toBe(2)'),
     ],
     [
+      'an expected field that the test passes too',
+      'js',
+      'export const item = (given) => ({ ...given, «qty|count»: 1 });\n',
+      inTest('expect(a.item({ «qty|count»: 2 })).toEqual({ «qty|count»: 1 })'),
+    ],
+    [
+      'an expected field that the code reads',
+      'js',
+      'export const cart = () => ({ «qty|count»: 1 });\nexport const size = () => cart().«qty|count»;\n',
+      inTest('expect(a.cart()).toEqual({ «qty|count»: 1 })'),
+    ],
+    [
+      'an expected field that the code takes apart',
+      'js',
+      'export const cart = () => ({ «qty|count»: 1 });\nexport const size = ({ «qty|count» }) => «qty|count»;\n',
+      inTest('expect(a.cart()).toEqual({ «qty|count»: 1 })'),
+    ],
+    [
       'a keyword argument',
       'py',
       'def pad(text, «n|width»=1):\n    return text * «n|width»\n',
@@ -124,6 +142,17 @@ test.for([
     'a kind of error',
     'export function f() {\n  throw new «TypeError|RangeError»();\n}\n',
     'expect(a.f).toThrow(«TypeError|RangeError»)',
+  ],
+  ['a key of the output', 'export const f = () => ({ «total|sum»: 3 });\n', 'expect(a.f()).toEqual({ «total|sum»: 3 })'],
+  [
+    'a variable that names a key of the output',
+    'export function f() {\n  const «total|sum» = 3;\n  return [{ «total|sum» }];\n}\n',
+    'assert.deepEqual(a.f(), [{ «total|sum»: 3 }])',
+  ],
+  [
+    'a key in a value that is expected later',
+    'export const f = () => ({ «total|sum»: 3 });\n',
+    'const expected = { «total|sum»: 3 };\n  expect(a.f()).toEqual(expected)',
   ],
   ['a truth value', 'export const f = () => ({ done: «true|false» });\n', 'expect(a.f()).toEqual({ done: «true|false» })'],
   [

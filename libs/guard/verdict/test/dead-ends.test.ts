@@ -80,6 +80,20 @@ describe('a change to style or prose', () => {
     expect(verdictOn({ ...BUGFIX, ...prose })).toMatchObject({ status: 'pass', not_checked: [{ id: 'behaviour' }] });
   });
 
+  test("in a page's text is said to be unverified", () => {
+    expect(verdictOn({ ...BUGFIX, ...untestable({ [SOURCE]: 'wording' }) })).toMatchObject({
+      status: 'pass',
+      not_checked: [{ id: 'behaviour', reason: expect.stringContaining('text of a page') }],
+    });
+  });
+
+  test('in comments alone meets only a criterion that is about them', () => {
+    const comments = { changes: [changed(SOURCE, { cosmetic: true })], untestable: new Map([[SOURCE, 'prose']]) };
+    const about = (statement) => ({ ...comments, criteria: [criterion({ criterion: { id: 'ac-1', statement, require: [] } })] });
+    expect(rulesIn(about('It adds'))).toEqual(['block acceptance.unknown']);
+    expect(rulesIn(about('The comment names the unit'))).toEqual(['warn acceptance.unknown']);
+  });
+
   test('is not unverified once a test shows it', () => {
     expect(verdictOn({ ...BUGFIX, ...STYLE, reproduction: { state: 'proven', evidence: 'Shown.' } }).not_checked).toEqual([]);
   });
@@ -93,6 +107,14 @@ describe('a change to style or prose', () => {
     expect(rulesIn({ ...STYLE, criteria: [criterion({}, { test: TEST_FILE })] })).toEqual(['block acceptance.unknown']);
     expect(rulesIn({ ...BUGFIX, changes: [] })).toEqual([blocked]);
   });
+});
+
+test('a fix to settings alone is told how to go without a test', () => {
+  const adviceFor = (path) => verdictOn({ ...BUGFIX, changes: [changed(path)] }).violations[0].next_action;
+  expect([adviceFor('deploy.yaml'), adviceFor(SOURCE)]).toEqual([
+    expect.stringContaining('--untestable'),
+    expect.not.stringContaining('--untestable'),
+  ]);
 });
 
 describe('a tool that does not start', () => {

@@ -18,10 +18,11 @@ const NOT_FROM_USER: Reply = {
 export async function atPrompt(hook: HookContext, { text, sentBy }: HookEvent<'prompt'>): Promise<Reply> {
   const command = typedCommand(text);
   const tree = hook.tree(true);
-  const { tree: last, idle, awaiting, opening } = hook.conversation;
+  const { tree: last, idle, awaiting, opening, paused } = hook.conversation;
   const sentByHost = sentBy === 'host';
-  // A person who breaks in may have edited since, though no stop came between.
-  const isBetweenTurns = idle || !sentByHost;
+  // A person who breaks in may have edited since, though no stop came between. What changed while the agent waited for its
+  // background work is that work's doing.
+  const isBetweenTurns = !sentByHost || (idle && paused !== 'waits');
   const usersEdits =
     isBetweenTurns && last && last.id !== tree.id && hook.trees.exists(last.id) ? changedSince(hook, last.id) : [];
   const baseline = usersEdits.length > 0 || !opening ? baselineAt(hook, tree.id) : undefined;

@@ -38,8 +38,19 @@ async function stopHere(hook: HookContext, ending: () => Ending, roundAt: number
   const isTold = !objective && isWorkOver(hook);
   if (!isTold && (hasChanged || isDueUnchanged(hook, ending, objective)))
     return check(hook, { ending: ending(), objective, promises, isBystander });
+  // The user may have broken in to halt the work, so they hear how it stands, and the agent is not driven on.
+  if (!isTold && hook.conversation.paused === 'interrupted') {
+    const why = isPause(ending()) ? ending().why : 'interrupted';
+    return check(hook, { ending: { ...ending(), why }, objective, promises, isBystander });
+  }
   const gaveUp = objective && ending().givesUp ? (await import('../stop/notices.ts')).aboutGivingUp(objective) : undefined;
-  return withSessions(hook, joined({ notice: gaveUp }, forPromisesAlone(hook, promises)));
+  const ofUser = hasUserEdited(hook, roundAt) ? await (await import('../stop/users-edits.ts')).aboutUsersEdits(hook) : undefined;
+  return withSessions(hook, joined({ notice: gaveUp }, { notice: ofUser }, forPromisesAlone(hook, promises)));
+}
+
+/** Just before this round's prompt. */
+function hasUserEdited({ conversation: { earlier, opening, usersEditAt, workEnd } }: HookContext, roundAt: number): boolean {
+  return earlier !== undefined && !workEnd && opening?.at === roundAt && usersEditAt === roundAt;
 }
 
 function isWorkOver(hook: HookContext): boolean {
@@ -51,11 +62,12 @@ const isAtWork = ({ idle, round }: Conversation): boolean => !idle && round.at !
 
 /** A turn that changed nothing is checked only if it ends work that is still to be judged. */
 function isDueUnchanged(hook: HookContext, ending: () => Ending, objective: Session | undefined): boolean {
-  const { round, paused = false } = hook.conversation;
+  const { round, paused, earlier } = hook.conversation;
   if (Object.keys(round.holds).length > 0) return true;
-  if (!objective) return paused && ending().why === 'done';
-  if (isPause(ending())) return false;
-  return ending().why === 'done' || objective.contract.conclusion !== undefined || objective.baseline.tree !== hook.tree().id;
+  const isLeftBroken = earlier !== undefined && earlier.owed.length > 0;
+  if (!(objective || paused || isLeftBroken) || isPause(ending())) return false;
+  if (paused === 'waits' || ending().why === 'done' || (paused && ending().givesUp)) return true;
+  return objective !== undefined && (objective.contract.conclusion !== undefined || objective.baseline.tree !== hook.tree().id);
 }
 
 const objectiveIn = async (hook: HookContext): Promise<Session | undefined> =>

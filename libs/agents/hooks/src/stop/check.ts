@@ -12,7 +12,7 @@ import { joined } from '../replies.ts';
 import { sandboxHint } from '../sandbox.ts';
 import { observe } from '../watchers/run-watchers.ts';
 import { judge, type Judgement } from './judgement.ts';
-import { isPause, type Ending } from './last-message.ts';
+import { isPause, pauseOf, type Ending } from './last-message.ts';
 import { aboutWork, type Release } from './notices.ts';
 import type { Owed } from './promises.ts';
 
@@ -49,13 +49,15 @@ export async function checkAtStop(hook: HookContext, stop: Stop): Promise<Reply>
   // At a pause the agent hears nothing, so nothing counts as told.
   if (verdict && !excuse) newsIn(hook, verdict);
   const owed = stop.isBystander ? [] : [...toMend, ...leftBefore].filter((each) => !isAboutObjective(each)).map(topicOf);
-  hook.apply({ type: 'stop.checked', tree, isVerified: !verdict || hasVerified(verdict), owed, isPause: isPause(ending) });
+  // Once the user has heard of interrupted work, it waits for their word as it would after a question.
+  const paused = ending.why === 'interrupted' ? 'asks' : pauseOf(ending);
+  hook.apply({ type: 'stop.checked', tree, isVerified: !verdict || hasVerified(verdict), owed, paused });
 
   const holding = excuse ? [] : toMend;
   const findings = [...holding.map(({ id }) => id), ...promises.ids];
   const once = promises.ids.length === 0 && holding.every(({ needs_approval }) => needs_approval);
   if (findings.length > 0 && hook.apply({ type: 'hold.wanted', findings, once }).isDue)
-    return joined({ hold: holding.length > 0 ? holdFor(holding, objective) : undefined }, { hold: promises.hold });
+    return joined({ hold: holding.length > 0 ? holdFor(hook, holding, objective) : undefined }, { hold: promises.hold });
 
   const observed = isPause(ending) ? {} : await observeWrapUp(hook);
   // An agent that is let go is not nudged on by another route.
@@ -80,17 +82,23 @@ export async function checkAtStop(hook: HookContext, stop: Stop): Promise<Reply>
 /** Why the agent is not to be held, whatever the checks find. */
 function excuseFor(hook: HookContext, { ending, isBystander }: Stop): Release | undefined {
   if (isBystander) return 'bystander';
-  if (ending.why === 'asks' || ending.why === 'waits') return ending.why;
-  if (!ending.givesUp) return undefined;
+  if (isPause(ending) || !ending.givesUp) return pauseOf(ending);
   const { holds, closed = [] } = hook.conversation.round;
   // An agent that also claims to be done, or that has dropped its objective, first has to hear what it leaves broken.
   const hasHeard = Object.keys(holds).length > 0;
   return hasHeard || (ending.why !== 'done' && closed.length === 0) ? 'gave-up' : undefined;
 }
 
-function holdFor(violations: Violation[], objective: Session | undefined): string {
+function holdFor(hook: HookContext, violations: Violation[], objective: Session | undefined): string {
   const lead = objective ? 'The objective is not met yet.' : 'Your change broke or weakened something.';
-  const lines = [findingsForAgent(`oguard: ${lead} Mend this before you finish:`, violations), sandboxHint(violations), WAY_OUT];
+  // Any `oguard check` resumes an objective, even one that the user has called off.
+  const isResumed = objective !== undefined && objective.startedAt < (hook.conversation.round.askedAt ?? 0);
+  const lines = [
+    findingsForAgent(`oguard: ${lead} Mend this before you finish:`, violations),
+    sandboxHint(violations),
+    isResumed && violations.some(isAboutObjective) && 'If the user no longer wants this objective: oguard finish --abandon',
+    WAY_OUT,
+  ];
   return lines.filter(Boolean).join('\n');
 }
 

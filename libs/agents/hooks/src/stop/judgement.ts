@@ -1,10 +1,11 @@
 // Runs the checks that a stop needs, and sorts their blocks by whose they are.
 import { currentTerms, restartIdentity } from '@oguard/contract';
 import type { Mode, Session, Verdict, Violation, Work } from '@oguard/model';
-import { findingId, topicOf } from '@oguard/util';
+import { findingId, isProse, isTestSide, topicOf } from '@oguard/util';
 import { isAboutObjective, isAgentsToMend, isUsersScope, wantsEvidence, without } from '../blame.ts';
 import { budgetFor } from '../budgets.ts';
 import type { HookContext } from '../context.ts';
+import { waitingSession } from '../ownership.ts';
 import { changedInRound, changedSince } from '../progress.ts';
 import { withoutSandboxGaps } from '../sandbox.ts';
 
@@ -69,21 +70,30 @@ export async function judge(hook: HookContext, objective: Session | undefined): 
   };
 }
 
-function mendableIn(hook: HookContext, verdict: Verdict | undefined): Violation[] {
+export function mendableIn(hook: HookContext, verdict: Verdict | undefined): Violation[] {
   if (!verdict) return [];
   const { conversation } = hook;
   return withoutSandboxGaps(verdict.violations).filter(
     (violation) =>
       isAgentsToMend(violation, verdict) &&
       !isUsersScope(conversation, violation) &&
-      !(violation.needs_approval && isAsCommitted(hook, verdict, violation.file)),
+      !(violation.needs_approval && isTakenBack(hook, verdict, violation.file)),
   );
 }
 
-/** Taking back uncommitted work, as the user may have asked, leaves nothing weaker than the last commit. */
-function isAsCommitted(hook: HookContext, { baseline }: Verdict, file: string): boolean {
+/**
+ * Taking back uncommitted work, as the user may have asked, leaves nothing weaker than the last commit. A test must go with its
+ * code or its objective: if it alone is gone, it may only have been in the way.
+ */
+function isTakenBack(hook: HookContext, { baseline, impact, session }: Verdict, file: string): boolean {
   const head = hook.head();
-  return head.commit === baseline && !changedSince(hook, head.tree).includes(file);
+  const began = hook.conversation.opening?.baseline.commit ?? baseline;
+  if (head.commit !== baseline || head.commit !== began) return false;
+  const uncommitted = changedSince(hook, head.tree);
+  if (uncommitted.includes(file)) return false;
+  const isCodeTakenBack = impact.files.some((path) => !isTestSide(path) && !isProse(path) && !uncommitted.includes(path));
+  const isObjectiveLeft = session === null && waitingSession(hook) !== undefined;
+  return isCodeTakenBack || isObjectiveLeft;
 }
 
 /** A looser contract is already a question to the user. */

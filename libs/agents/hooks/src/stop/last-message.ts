@@ -1,5 +1,5 @@
 // Why the agent stops, as far as its last message and the host tell. Only English is understood, but for a question mark.
-import type { BackgroundTask } from '@oguard/model';
+import type { BackgroundTask, Pause } from '@oguard/model';
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'));
 
@@ -77,7 +77,7 @@ function isWaiting(sentences: string[], background: BackgroundTask[] | undefined
 
 export interface Ending {
   /** `ends`: it says nothing of how the work stands. `goes-on`: it says that some is left. */
-  why: 'done' | 'ends' | 'goes-on' | 'asks' | 'waits';
+  why: 'done' | 'ends' | 'goes-on' | Pause;
   /** It says that something cannot be done. */
   givesUp: boolean;
 }
@@ -102,7 +102,10 @@ export function endingOf(text: string, background?: BackgroundTask[]): Ending {
   return ending(sentences.some((sentence) => states(sentence, [...CLAIMS, ...REPORTS])) ? 'done' : 'ends');
 }
 
-export const isPause = ({ why }: Ending): boolean => why === 'asks' || why === 'waits';
+export const pauseOf = ({ why }: Ending): Pause | undefined =>
+  why === 'asks' || why === 'waits' || why === 'interrupted' ? why : undefined;
+
+export const isPause = (ending: Ending): boolean => pauseOf(ending) !== undefined;
 
 export function claimsDone(text: string): boolean {
   const { why, givesUp } = endingOf(text);

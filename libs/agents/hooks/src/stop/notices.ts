@@ -1,5 +1,5 @@
 // What the user hears at a stop.
-import type { Session, Verdict, Violation } from '@oguard/model';
+import type { Pause, Session, Verdict, Violation } from '@oguard/model';
 import { findingsForUser, isInWorkLine, workLine } from '@oguard/report';
 import { clip, listed, oneLine, unique } from '@oguard/util';
 import { isAboutPendingChecks, isUnder } from '@oguard/verdict';
@@ -9,15 +9,18 @@ import { waitingSession } from '../ownership.ts';
 import type { Judgement } from './judgement.ts';
 
 /** Why a stop with blocks of the agent's was not held. */
-export type Release = 'asks' | 'waits' | 'gave-up' | 'held-enough' | 'bystander';
+export type Release = Pause | 'gave-up' | 'held-enough' | 'bystander';
 
 const LEADS: Record<Release, string> = {
   asks: 'The agent waits for your answer. For now, this is broken:',
   waits: 'The agent waits for its background work. For now, this is broken:',
+  interrupted: "The agent's work was interrupted. For now, this is broken:",
   'gave-up': 'The agent says that it cannot be done. This is unresolved, and no pass:',
   'held-enough': 'The agent was held and did not mend this, so it was let go. It is unresolved, and no pass:',
   bystander: 'This is broken, perhaps by another agent in this worktree:',
 };
+
+export const BY_OTHERS = "Broken by edits that were not the agent's:";
 
 const MOST_CLOSED = 20;
 
@@ -47,7 +50,7 @@ export const aboutGivingUp = (objective: Session): string =>
 
 export function aboutWork(hook: HookContext, judgement: Judgement, { release, objective, isClosed }: Outcome): string[] {
   const { verdict, all, toMend, leftBefore, byOthers } = judgement;
-  const isPause = release === 'asks' || release === 'waits';
+  const isPause = release === 'asks' || release === 'waits' || release === 'interrupted';
   const own = verdict?.violations ?? [];
   const unheld = without(own.filter(isBlock), [...toMend, ...leftBefore, ...byOthers]);
   // An objective that is still to be proven is not broken. Nor is its evidence worth a word while no check can give it.
@@ -70,7 +73,7 @@ export function aboutWork(hook: HookContext, judgement: Judgement, { release, ob
       blocks.filter(({ needs_approval }) => needs_approval),
     ),
     ...list('The agent was not held for this, but it is no pass:', worthTelling(blocks.filter((each) => !each.needs_approval))),
-    ...list("Broken by edits that were not the agent's:", byOthers),
+    ...list(BY_OTHERS, byOthers),
     ...list('Still unresolved from an earlier turn:', leftBefore),
     ...list('Warnings:', isOver ? worthTelling(warningsIn(verdict)) : []),
     ...(pending.length > 0 && release !== 'waits'

@@ -17,7 +17,7 @@ export class UnvalidatedCompletionNudge implements Watcher {
     return state.hasInjected()
       ? new Notify(`The agent was asked to verify its change to ${listed(files)}, and finished without doing so.`)
       : new Inject(
-          `You say that it is done, but nothing has verified ${listed(files)} since your last edit. Run the tests or the build, or look at it in a browser, and then conclude.`,
+          `You say that it is done, but nothing has verified ${listed(files)} since your last edit. Run the tests or the build, or look at it in a browser, and then conclude. If you cannot, say that it is unverified.`,
         );
   }
 }

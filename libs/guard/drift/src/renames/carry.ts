@@ -8,6 +8,7 @@ const TAKES_NAME =
   /^(spyOn|spy|stub|method|getter|setter|replace(Property)?|props|emitted|\$?emit|\$?on|once|toHaveProperty|patch|object|(get|set|has|del)attr|get(Declared)?(Method|Field)|[gs]etField|invokeMethod)$/;
 const TAKES_MODULE =
   /^(from|import|require|resolve|(do|un)?[mM]ock|module|(import|require)(Actual|Mock)|unstable_mockModule|patch|setattr|import_module)$/;
+const COMPARES = /^(to[A-Z]\w*|(partialD|d)eep(Strict)?Equal|eql|equals?|same|objectContaining|assert\w*Equals?|expect)$/;
 const COMPONENT_TAG = /<([A-Z]|\w+-)/;
 const WORDS = /([\p{L}_$][\p{L}\d_$]*(?:-[\p{L}\d]+)*)/u;
 
@@ -20,6 +21,7 @@ interface Sides {
   renames: Renames;
   /** The file is in the same folder on both sides, so a relative path means the same on each. */
   staysInFolder: boolean;
+  isSnapshot: boolean;
 }
 
 /** The name of the function that a token is an argument of. */
@@ -31,6 +33,31 @@ function calleeOf(tokens: Token[], at: number): string {
 /** Whether a token is a key, a keyword argument or an attribute. */
 const passesName = (tokens: Token[], at: number): boolean =>
   isKey(tokens, at) || (tokens[at + 1]?.text === '=' && tokens[at + 2]?.text !== '=' && tokens[at - 1]?.text !== '.');
+
+/** Whether a token is a key in a value that an assertion expects. */
+function isExpectedKey({ old, isSnapshot }: Sides, at: number): boolean {
+  if (!isKey(old, at)) return false;
+  if (isSnapshot) return true;
+  for (let open = bracketFrom(old, at, -1); open > 0; open = bracketFrom(old, open, -1)) {
+    const [name = '', sign = ''] = [old[open - 2]?.text, old[open - 1]?.text];
+    if (old[open]!.text === '(') return COMPARES.test(sign);
+    if (sign === '=') return /^(=|expected\w*|want)$/.test(name);
+    if (sign === '>' || sign === ')') return false;
+  }
+  return false;
+}
+
+/**
+ * A key that a test only expects, and that no code here reads, is read by somebody outside. For them its new name is a change
+ * of behaviour.
+ */
+function withoutOutputKeys(sides: Sides, replacements: Map<number, string>): Map<number, string> {
+  const { old, renames } = sides;
+  const nameAt = (at: number): string => contentOf(old[at]!);
+  const expected = new Set([...replacements.keys()].filter((at) => isExpectedKey(sides, at)));
+  const passed = new Set([...replacements.keys()].filter((at) => !expected.has(at) && passesName(old, at)).map(nameAt));
+  return new Map([...replacements].filter(([at]) => !expected.has(at) || passed.has(nameAt(at)) || renames.isRead(nameAt(at))));
+}
 
 /** Whether two texts differ in nothing but renamed words. `isEnough` is given each such word's kind, and what follows it. */
 function differsByRenames(
@@ -126,7 +153,9 @@ export function carryRenames(
   after: [path: string, text: string],
 ): Carried | undefined {
   const [old, now] = [tokensOf(...before), tokensOf(...after)];
-  const replacements = replacementsIn({ old, now, renames, staysInFolder: folderOf(before[0]) === folderOf(after[0]) });
+  const staysInFolder = folderOf(before[0]) === folderOf(after[0]);
+  const sides = { old, now, renames, staysInFolder, isSnapshot: before[0].endsWith('.snap') };
+  const replacements = withoutOutputKeys(sides, replacementsIn(sides));
   if (replacements.size === 0) return undefined;
   let [text, end] = ['', 0];
   for (const [at, replacement] of [...replacements].toSorted(([one], [other]) => one - other)) {

@@ -20,6 +20,17 @@ export class Renames {
   /** For each old name: its new ones, and whether the code declares it. */
   private readonly successors = new Map<string, Map<string, boolean>>();
 
+  /** The old names that the code reads from an object, where it now reads another. */
+  private readonly read = new Set<string>();
+
+  noteRead(old: string): void {
+    this.read.add(plain(old));
+  }
+
+  isRead(old: string): boolean {
+    return this.read.has(plain(old));
+  }
+
   add(old: string, now: string, isDeclared: boolean): void {
     if (old === now || VALUES.test(old) || VALUES.test(now)) return;
     const known = this.successors.get(plain(old)) ?? new Map<string, boolean>();
@@ -83,6 +94,16 @@ function isDeclaration(tokens: Token[], at: number): boolean {
   return isDefinition && (token.startsLine || /^[{},;>\]*#]$/.test(before?.text ?? ''));
 }
 
+/** As in `a.name`, `a['name']`, `{ name } = a` and the parameter `({ name }) =>`. */
+function isReadFromObject(tokens: Token[], at: number): boolean {
+  const textAt = (index: number): string => tokens[index]?.text ?? '';
+  if (textAt(at - 1) === '.') return textAt(at - 2) !== '.' && (textAt(at + 1) !== '=' || textAt(at + 2) === '=');
+  if (textAt(at - 1) === '[') return tokens[at]!.kind === 'string' && textAt(at + 2) !== '=';
+  const end = bracketFrom(tokens, at, 1);
+  const after = textAt(end + 1) + textAt(end + 2) + textAt(end + 3);
+  return isKey(tokens, at) && textAt(end) === '}' && /^(=[^=]|\)=>|\)\{|:)/.test(after);
+}
+
 const isName = (token: Token): boolean => token.kind !== 'sign' && /^[\p{L}_$][\p{L}\d_$-]*$/u.test(contentOf(token));
 
 function addRenamesIn(renames: Renames, old: Token[], now: Token[]): void {
@@ -92,8 +113,10 @@ function addRenamesIn(renames: Renames, old: Token[], now: Token[]): void {
     // Where more changed than names, the declarations may still pair up.
     const [from, to] = went.length === came.length ? [went, came] : [declaredIn(old, went), declaredIn(now, came)];
     if (from.length !== to.length) continue;
-    for (const [index, at] of from.entries())
+    for (const [index, at] of from.entries()) {
       renames.add(contentOf(old[at]!), contentOf(now[to[index]!]!), isDeclaration(old, at) && isDeclaration(now, to[index]!));
+      if (isReadFromObject(old, at)) renames.noteRead(contentOf(old[at]!));
+    }
   }
 }
 

@@ -1,4 +1,5 @@
 import { objectivesOf } from '@oguard/contract';
+import { isCode, isToolConfig, languageOf } from '@oguard/util';
 import type { Facts } from '../facts/facts.ts';
 import { VIA_GUARD } from '../finding.ts';
 import { BLOCKS_IN_FINAL, defineRule } from '../rule.ts';
@@ -34,6 +35,10 @@ export const bugfixNoReproduction = defineRule({
           needsPerson: true,
         };
       const typesOnly = fix.length > 0 && fix.every(({ role, runtime }) => role === 'source' && !runtime);
+      const settingsOnly = fix.length > 0 && fix.every(({ path }) => isToolConfig(path) || !(isCode(path) || languageOf(path)));
+      const withTest = settingsOnly
+        ? 'Add a test or a script that fails without the fix: oguard prove reproduction --check SCRIPT. If none can, ask the user: oguard prove reproduction --untestable REASON'
+        : 'Add a regression test that fails without the fix, using only imports that the baseline has. A script that does so will do too: oguard prove reproduction --check SCRIPT';
       return {
         ...base,
         identity: 'missing',
@@ -41,7 +46,7 @@ export const bugfixNoReproduction = defineRule({
         message: 'No test fails on the baseline and passes now, so the fix is not proven.',
         nextAction: typesOnly
           ? 'The fix leaves the emitted JavaScript as it was. Add a type test if it can have one.'
-          : 'Add a regression test that fails without the fix, using only imports that the baseline has. A script that does so will do too: oguard prove reproduction --check SCRIPT',
+          : withTest,
         severity: typesOnly ? 'warn' : undefined,
         ...insteadOfNewTest(facts),
       };

@@ -36,7 +36,7 @@ export const testMissing = defineRule({
         evidence: 'No test, type check, linter or build that ran can have read it.',
         reproduce: { via: 'plan' },
         nextAction: TRY_IT,
-        marks: paths.every((path) => facts.untestable.get(path) === 'style') ? UNVERIFIED : undefined,
+        marks: paths.every((path) => ['style', 'wording'].includes(facts.untestable.get(path) ?? '')) ? UNVERIFIED : undefined,
       };
     },
   },

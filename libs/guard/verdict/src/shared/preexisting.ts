@@ -15,7 +15,7 @@ export const NOT_THIS_CHANGE = 'This change did not cause it. Tell the user what
 const editsSettings = ({ impact, testSide, untestable }: SetupFacts): boolean =>
   impact.changes.some(({ path }) => {
     const why = untestable.get(path);
-    if (why === 'style' || why === 'prose') return false;
+    if (why && why !== 'no-runner') return false;
     return isToolConfig(path) || !(isCode(path) || languageOf(path) || testSide.has(path));
   });
 

@@ -23,7 +23,7 @@ function gapIn(change: ChangedFile, covering: CheckOutcome[], facts: Needed): Te
   if (dangling && facts.checkOutcomes.every(({ introduced }) => introduced.length === 0))
     return { change, why: 'dangling-import', obstacle: dangling };
   const untestable = facts.untestable.get(path);
-  if (!isRunnableChange(change) || untestable === 'style' || untestable === 'prose') return undefined;
+  if (!isRunnableChange(change) || (untestable && untestable !== 'no-runner')) return undefined;
 
   const isRunApart = facts.sideSuites.some(({ isOn, reaches }) => isOn && reaches.includes(path));
   const suite = isRunApart || barrel ? undefined : facts.sideSuites.find(({ isOn, alone }) => !isOn && alone.includes(path));

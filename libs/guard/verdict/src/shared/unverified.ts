@@ -13,6 +13,7 @@ export const TRY_IT = 'Try it yourself, and tell the user that no check covers i
 export const WHY_UNVERIFIED: Record<Untestable, string> = {
   'no-runner': 'Behaviour is unverified, as there is no test runner.',
   style: 'Only style changed, and how it looks is unverified.',
+  wording: 'Only the text of a page changed, and how it reads is unverified.',
   prose: 'Only prose changed, and what it says is unverified.',
 };
 
@@ -31,7 +32,7 @@ export function whyUntestable(facts: UntestableFacts): Untestable | undefined {
     .filter(({ role }) => role !== 'lockfile' || ![...untestable.values()].includes('no-runner'))
     .map(({ path }) => untestable.get(path));
   if (reasons.includes(undefined)) return undefined;
-  return (['no-runner', 'style', 'prose'] as const).find((why) => reasons.includes(why));
+  return (['no-runner', 'wording', 'style', 'prose'] as const).find((why) => reasons.includes(why));
 }
 
 /** The same for a bugfix, which a command that the agent bound to it still has to show. */
@@ -40,13 +41,21 @@ export function whyNoReproduction(facts: UntestableFacts & Facts<'contract' | 'r
   return facts.reproduction?.state === 'missing' && !isBound ? whyUntestable(facts) : undefined;
 }
 
+const ABOUT_COMMENTS = /comment|doc(s|ument|string)|[jt]sdoc|typo|spell|wording|explain|describe|format|indent|header|\bnote/i;
+
+/** Only comments or layout in code changed, which cannot meet a criterion that is about something else. */
+export function isOnlyCommentedOn(statement: string, facts: UntestableFacts): boolean {
+  if (whyUntestable(facts) !== 'prose' || ABOUT_COMMENTS.test(statement)) return false;
+  return !facts.impact.changes.some(({ role }) => role === 'prose');
+}
+
 /** The same for a criterion, which evidence that is bound to it, or waits in another suite, still has to prove. */
 export function whyNoEvidence(
   { criterion, state, owner, awaits }: CriterionOutcome,
   facts: UntestableFacts,
 ): Untestable | undefined {
   const why = state === 'unknown' && !owner && !awaits ? whyUntestable(facts) : undefined;
-  if (!why) return undefined;
+  if (!why || isOnlyCommentedOn(criterion.statement, facts)) return undefined;
   const hasTests = facts.checkOutcomes.some(({ check }) => check.command.kind === 'test');
   const asksForRunner = criterion.require.every((each) => 'test' in each || each.check === 'test');
   return criterion.require.length === 0 || (why === 'no-runner' && asksForRunner && !hasTests) ? why : undefined;
@@ -74,7 +83,7 @@ export function unverifiedBehaviour(
   const paths = codeWithoutRunner(facts).filter(
     (path) => !facts.sideSuites.some(({ isOn, reaches }) => isOn && reaches.includes(path)),
   );
-  if (why && (why === 'style' || isOwed || paths.length > 0)) return [{ id: UNVERIFIED_BEHAVIOUR, reason: WHY_UNVERIFIED[why] }];
+  if (why && (why === 'style' || why === 'wording' || isOwed || paths.length > 0)) return [{ id: UNVERIFIED_BEHAVIOUR, reason: WHY_UNVERIFIED[why] }];
   const reason = `The behaviour of ${listed(paths, 2)} is unverified, as there is no test runner for it.`;
   return paths.length > 0 ? [{ id: UNVERIFIED_BEHAVIOUR, reason }] : [];
 }
