@@ -145,7 +145,7 @@ test('an uncommitted test may be taken back with its code, and not alone', async
 
 test('a weakening holds, though the objective under which it was made is abandoned', async () => {
   const agent = await begin(todos(), 'claude', '--kind', 'refactor');
-  agent.repo.edit('src/add.test.js', "test('", "test.skip('");
+  agent.repo.edit('src/add.test.js', 'test("', 'test.skip("');
   await agent.repo.run('finish', '--abandon');
   expect(await agent.stop()).toEqual({ hold: holding('test.weakened') });
 });

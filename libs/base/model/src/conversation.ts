@@ -20,6 +20,8 @@ export interface Round {
   readonly askedAt?: number;
   /** The working tree at that prompt, if it was seen. */
   readonly tree?: TreeId;
+  /** The user edited between the agent's last stop and that prompt. */
+  readonly followsEdits?: boolean;
   /** The working tree when the agent last verified anything. */
   readonly verifiedTree?: TreeId;
   /** The working tree when it started a verification in the background. */

@@ -125,16 +125,15 @@ function prompted(state: Conversation, event: EventOf<'prompted'>, now: number):
   // An answer to the guard belongs to the round that asked for it.
   const goesOn = answersGuard || interruptsTurn;
   const askedAt = sentByHost ? state.round.askedAt : now;
-  const round = goesOn ? state.round : { at: now, askedAt, tree: tree.id, holds: {}, injected: [] };
+  const followsEdits = event.usersEdits.length > 0 && (state.idle === true || state.workEnd !== undefined);
+  const round = goesOn ? state.round : { at: now, askedAt, tree: tree.id, followsEdits, holds: {}, injected: [] };
   const paused = !goesOn && isAmidWork(state) ? 'interrupted' : state.paused;
   return { state: { ...afterPrompt(goesOn ? { ...state, workEnd: undefined } : state, event, now), tree, round, paused } };
 }
 
-/** It has edited since its last stop, or that stop was held for something that it broke. */
-function isAmidWork({ idle, editedAt = 0, round, workEnd, paused, owed = [] }: Conversation): boolean {
-  if (workEnd || round.at === undefined || paused === 'waits') return false;
-  return idle ? !paused && owed.length > 0 && Object.keys(round.holds).length > 0 : editedAt >= round.at;
-}
+/** It has edited in this round, and has not stopped. */
+const isAmidWork = ({ idle, editedAt = 0, round, workEnd, paused }: Conversation): boolean =>
+  !idle && !workEnd && paused !== 'waits' && round.at !== undefined && editedAt >= round.at;
 
 function roundJoined(state: Conversation, { at, askedAt }: EventOf<'round.joined'>): Step {
   return { state: (state.round.at ?? 0) < at ? withRound(state, { at, askedAt, holds: {}, injected: [] }) : state };

@@ -44,14 +44,13 @@ async function stopHere(hook: HookContext, ending: () => Ending, roundAt: number
     return check(hook, { ending: { ...ending(), why }, objective, promises, isBystander });
   }
   const gaveUp = objective && ending().givesUp ? (await import('../stop/notices.ts')).aboutGivingUp(objective) : undefined;
-  const ofUser = hasUserEdited(hook, roundAt) ? await (await import('../stop/users-edits.ts')).aboutUsersEdits(hook) : undefined;
+  const ofUser = hasUserEdited(hook.conversation) ? await (await import('../stop/users-edits.ts')).aboutUsersEdits(hook) : undefined;
   return withSessions(hook, joined({ notice: gaveUp }, { notice: ofUser }, forPromisesAlone(hook, promises)));
 }
 
-/** Just before this round's prompt. */
-function hasUserEdited({ conversation: { earlier, opening, usersEditAt, workEnd } }: HookContext, roundAt: number): boolean {
-  return earlier !== undefined && !workEnd && opening?.at === roundAt && usersEditAt === roundAt;
-}
+/** No stop has looked at the user's edits from before this prompt. */
+const hasUserEdited = ({ round, earlier, workEnd }: Conversation): boolean =>
+  round.followsEdits === true && earlier !== undefined && !workEnd;
 
 function isWorkOver(hook: HookContext): boolean {
   const { workEnd, owed = [] } = hook.conversation;
