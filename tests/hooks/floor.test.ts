@@ -150,6 +150,13 @@ test('a weakening holds, though the objective under which it was made is abandon
   expect(await agent.stop()).toEqual({ hold: holding('test.weakened') });
 });
 
+test('a task is not called proven once the agent has broken the code after its own `finish`', async () => {
+  const agent = await begin(todos(), 'claude', '--kind', 'maintenance');
+  await agent.repo.edit(...TIDY).run('finish');
+  agent.repo.edit(...TODO);
+  expect(await agent.stop('Which name do you want?')).toEqual({ user: expect.stringMatching(/^.*later edits[^]*no-todo/) });
+});
+
 test('of two agents that edit one worktree, each answers for its own files', async () => {
   const first = await begin(todos());
   const second = await begin(first.repo, 'codex');

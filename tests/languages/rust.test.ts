@@ -21,7 +21,9 @@ test('a fault is caught in a dependent crate, and an unrelated one is skipped', 
   expect(await repo.sh(violations[0].reproduce)).toMatchObject({ exit: 101, stdout: expect.stringContaining('left: 225') });
 
   repo.edit(TAX, 'net.min(100) * 25', '[net][net as usize / 200] * 25');
-  expect((await repo.fast()).violations).toMatchObject([{ rule_id: 'test.failed', file: GROSS, thrown_at: { file: TAX, line: 2 } }]);
+  expect((await repo.fast()).violations).toMatchObject([
+    { rule_id: 'test.failed', file: GROSS, thrown_at: { file: TAX, line: 2 } },
+  ]);
 });
 
 test('a feature that another crate turns on is tested, as it is at the root', async () => {

@@ -126,6 +126,25 @@ describe.for(HOSTS)('on %s', (host) => {
     ]);
   });
 
+  test('why behaviour is unverified is told once', async () => {
+    const agent = await afterChange(host);
+    agent.repo.more = { not_checked: [{ id: 'behaviour', reason: 'There is no test runner.' }] };
+    expect(await agent.stop()).toEqual({ user: holding('no test runner') });
+    await agent.prompt();
+    agent.repo.change('src/add.js');
+    expect(await agent.stop()).toEqual({ user: 'oguard: No check ran for src/add.js. The change is not tested.' });
+  });
+
+  test('a test that was edited to fit the code earns no credit', async () => {
+    const agent = await afterChange(host);
+    agent.repo.more = {
+      violations: [finding('test.expectation-changed', { severity: 'warn' })],
+      checks: [{ kind: 'test', status: 'passed' }],
+      reproduction: { state: 'proven', evidence: 'It failed before' },
+    };
+    expect(await agent.stop()).toEqual({ user: expect.stringMatching(/^oguard: Behaviour changed(?![^]*failed before)/) });
+  });
+
   test('a cause that was there before holds nothing, and is told once', async () => {
     const agent = await afterChange(host, finding('check.unknown', { preexisting: true, message: 'mypy is not installed.' }));
     expect(await agent.stop()).toEqual({ user: holding('mypy is not installed') });

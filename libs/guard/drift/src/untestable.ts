@@ -31,7 +31,9 @@ function withoutStyle(path: string, text: string): string {
 
 /** Keeps the values that a text shows, and that there is a text. */
 const withoutWords = (markup: string): string =>
-  markup.replace(ELEMENT_TEXT, (whole, text: string) => (text.trim() ? `>text${text.match(/\{[^{}]*\}/g)?.join() ?? ''}` : whole));
+  markup.replace(ELEMENT_TEXT, (whole, text: string) =>
+    text.trim() ? `>text${text.match(/\{[^{}]*\}/g)?.join() ?? ''}` : whole,
+  );
 
 function withoutWording(path: string, text: string): string {
   if (!MARKUP.test(path)) return /\.[jt]sx$/.test(path) ? withoutWords(text) : text;

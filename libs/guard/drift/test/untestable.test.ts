@@ -36,7 +36,13 @@ test.for([
   ['a value in a view', 'src/View.jsx', view('', 'Hello {on}'), view('', 'Hello {!on}'), undefined],
   ['a handler in a view', 'src/View.jsx', view('onClick={() => on(1)}'), view('onClick={() => on(2)}'), undefined],
   ['a text that is emptied', 'src/View.jsx', view('id="a"'), view('id="a"', ''), undefined],
-  ['markup in a script', 'src/Card.vue', component("x('<b>1</b>');", '<p/>', ''), component("x('<b>2</b>');", '<p/>', ''), undefined],
+  [
+    'markup in a script',
+    'src/Card.vue',
+    component("x('<b>1</b>');", '<p/>', ''),
+    component("x('<b>2</b>');", '<p/>', ''),
+    undefined,
+  ],
   ['logic in a styled component', 'src/Title.js', styled('top: ${(p) => p.a}'), styled('top: ${(p) => p.b}'), undefined],
   ['code', 'src/b.js', 'export const b = 1;\n', 'export const b = 2;\n', undefined],
 ])('%s', async ([, path, before, after, why]) => {

@@ -44,7 +44,9 @@ async function stopHere(hook: HookContext, ending: () => Ending, roundAt: number
     return check(hook, { ending: { ...ending(), why }, objective, promises, isBystander });
   }
   const gaveUp = objective && ending().givesUp ? (await import('../stop/notices.ts')).aboutGivingUp(objective) : undefined;
-  const ofUser = hasUserEdited(hook.conversation) ? await (await import('../stop/users-edits.ts')).aboutUsersEdits(hook) : undefined;
+  const ofUser = hasUserEdited(hook.conversation)
+    ? await (await import('../stop/users-edits.ts')).aboutUsersEdits(hook)
+    : undefined;
   return withSessions(hook, joined({ notice: gaveUp }, { notice: ofUser }, forPromisesAlone(hook, promises)));
 }
 

@@ -1,7 +1,7 @@
 // What the user hears at a stop.
-import type { Pause, Session, Verdict, Violation } from '@oguard/model';
+import { UNVERIFIED_BEHAVIOUR, type Pause, type Session, type Verdict, type Violation } from '@oguard/model';
 import { findingsForUser, isInWorkLine, workLine } from '@oguard/report';
-import { clip, listed, oneLine, unique } from '@oguard/util';
+import { clip, digest, listed, oneLine, unique } from '@oguard/util';
 import { isAboutPendingChecks, isUnder } from '@oguard/verdict';
 import { isBlock, isOldGap, wantsEvidence, without } from '../blame.ts';
 import type { HookContext } from '../context.ts';
@@ -37,6 +37,13 @@ const warningsIn = ({ violations }: Verdict): Violation[] =>
 const isNews = (hook: HookContext, { preexisting, id }: Violation): boolean =>
   !preexisting || hook.apply({ type: 'remark.wanted', name: `cause ${id}` }).isDue === true;
 
+/** Why no test can show a change is told once too. */
+function lineAbout(hook: HookContext, verdict: Verdict): string {
+  const gap = verdict.not_checked.find(({ id }) => id === UNVERIFIED_BEHAVIOUR);
+  const isGapTold = gap !== undefined && !hook.apply({ type: 'remark.wanted', name: `gap ${digest(gap.reason)}` }).isDue;
+  return workLine(verdict, isGapTold);
+}
+
 /** What a stop that was not held came to. */
 interface Outcome {
   release: Release | undefined;
@@ -66,7 +73,7 @@ export function aboutWork(hook: HookContext, judgement: Judgement, { release, ob
   return [
     ...(objective && release === 'gave-up' && toMend.length === 0 ? [aboutGivingUp(objective)] : []),
     // An objective that stays open is not called proven, whatever the checks showed.
-    ...(isOver && toMend.length === 0 && pending.length === 0 ? [workLine({ ...verdict, kind: 'discovery' })] : []),
+    ...(isOver && toMend.length === 0 && pending.length === 0 ? [lineAbout(hook, { ...verdict, kind: 'discovery' })] : []),
     ...(release ? list(LEADS[release], broken) : []),
     ...list(
       'This waits for you:',
@@ -110,5 +117,8 @@ function aboutClosed(hook: HookContext, session: Session): string[] {
   const verdict = hook.store.sessions.lastVerdict(session.id);
   if (!verdict) return [];
   const warnings = warningsIn(verdict).filter((each) => isNews(hook, each));
-  return [workLine(verdict), ...list('Warnings:', warnings)];
+  // What the agent broke after its own `finish` may be the very thing that was proven.
+  const isSpoilt = Boolean(hook.conversation.owed?.length) && verdict.tree !== hook.tree().id;
+  const line = isSpoilt ? `oguard: ${named(session)} was finished, but later edits are unresolved.` : lineAbout(hook, verdict);
+  return [line, ...list('Warnings:', warnings)];
 }

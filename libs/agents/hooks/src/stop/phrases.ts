@@ -3,7 +3,8 @@ const anyOf = (...patterns: (RegExp | string)[]): RegExp =>
   new RegExp(patterns.map((each) => (typeof each === 'string' ? each : each.source)).join('|'));
 
 const ACHIEVED = 'fixed|implemented|completed|finished|resolved|solved';
-const EDITED = `added|updated|refactored|renamed|removed|replaced|changed|made|applied|moved|created|corrected|migrated|rewrote|rewritten
+const EDITED =
+  `added|updated|refactored|renamed|removed|replaced|changed|made|applied|moved|created|corrected|migrated|rewrote|rewritten
   wrote|written|built|extracted|simplified|switched|wired|patched|adjusted|tweaked|modified|edited|reworked|cleaned|tidied|deleted
   restored|reverted|converted|upgraded|bumped|improved|optimi[sz]ed|addressed|handled|committed`.replace(/\s+/g, '|');
 const saysItDid = (verbs: string): RegExp[] => [
@@ -28,7 +29,8 @@ export const BARE_CLAIM = /^(all )?(done|finished)\W*$/;
 /** Something was changed, which may be only a step. */
 export const REPORTS = [...saysItDid(EDITED), /\b(is|are|'s) (now )?in( place\b|\W*$)|\w now (?!is|has|needs|fails)[a-z]+s\b/];
 /** Before a claim, it takes the claim back. */
-export const HEDGE = /\b(not|never|no longer|almost|nearly|partly|partially|half|once|when|until|if|before|after|whether|yet)\b|n't\b/;
+export const HEDGE =
+  /\b(not|never|no longer|almost|nearly|partly|partially|half|once|when|until|if|before|after|whether|yet)\b|n't\b/;
 /** Anywhere in a claim, it limits the claim to a part. */
 export const IN_PART = anyOf(
   /\b(but|except|apart from|so far|mostly)\b/,
@@ -97,4 +99,5 @@ export const WAITS = anyOf(
 /** It counts as a wait unless it is said of a server. */
 export const STILL_RUNS = /\b(still running|running in the background)\b|\b(started|launched|kicked off) .*\bin the background\b/;
 /** A command that is not expected to end, and so will not wake the agent. */
-export const NEVER_ENDS = /\b(dev|serve|server|start|preview|storybook|watch(?!(all)?=false)|nodemon|tail -f|vite(?! build)|up)\b/i;
+export const NEVER_ENDS =
+  /\b(dev|serve|server|start|preview|storybook|watch(?!(all)?=false)|nodemon|tail -f|vite(?! build)|up)\b/i;

@@ -7,9 +7,9 @@ import { changedLinesText } from '../line-proof.ts';
 export const isInWorkLine = ({ rule_id, severity, unverified }: Violation): boolean =>
   severity === 'warn' && (unverified === true || rule_id === 'test.missing');
 
-/** What is proven, what ran, and what was not looked at. */
-export function workLine(verdict: Verdict): string {
-  const sentences = [outcomeOf(verdict), whatRan(verdict), whatIsHeld(verdict), ...whatWasNotSeen(verdict)];
+/** What is proven, what ran, and what was not looked at. With `isGapTold`, the user knows why no test can show the change. */
+export function workLine(verdict: Verdict, isGapTold = false): string {
+  const sentences = [outcomeOf(verdict), whatRan(verdict), whatIsHeld(verdict), ...whatWasNotSeen(verdict, isGapTold)];
   return oneLine(`oguard: ${sentences.filter(Boolean).join(' ')}`);
 }
 
@@ -30,6 +30,9 @@ function outcomeOf(verdict: Verdict): string {
     behaviourGap(verdict) === undefined && checks.some((check) => check.kind === 'test' && check.status === 'passed');
   if (isProven && (shown || (kind === 'refactor' && isTested))) return `The ${kind} is proven${shown && `: ${shown}`}.`;
   if (!checks.some((check) => check.status === 'passed')) return '';
+  // A test that was edited to fit the code fails on the baseline too, and that earns no credit.
+  if (verdict.violations.some(({ rule_id }) => rule_id === 'test.expectation-changed'))
+    return 'Behaviour changed, and tests were edited to match.';
   return `Nothing broke${shown && `, and ${shown}`}.`;
 }
 
@@ -52,7 +55,7 @@ function whatRan({ checks, impact }: Verdict): string {
 const whatIsHeld = ({ changed_lines: lines, checks }: Verdict): string =>
   lines?.total && checks.some(({ kind }) => kind === 'test') ? `${changedLinesText(lines)}.` : '';
 
-function whatWasNotSeen(verdict: Verdict): string[] {
+function whatWasNotSeen(verdict: Verdict, isGapTold: boolean): string[] {
   const { checks, violations, deferred_to_ci, unverified_constraints } = verdict;
   const gap = behaviourGap(verdict);
   const idsOf = (...statuses: CheckRecord['status'][]): string[] =>
@@ -70,6 +73,6 @@ function whatWasNotSeen(verdict: Verdict): string[] {
     sentence('Not tested', untested),
     sentence('Not checked', skipped),
     sentence('Left to CI', deferred_to_ci),
-    gap ?? '',
+    gap !== undefined && isGapTold ? 'The change is not tested.' : (gap ?? ''),
   ];
 }

@@ -3,7 +3,14 @@ import { VIA_GUARD } from '../finding.ts';
 import { BLOCKS_IN_FINAL, defineRule } from '../rule.ts';
 import { hasOldObstacle, ifTestsCannotRun, NOT_THIS_CHANGE, PREEXISTING, type SetupFacts } from '../shared/preexisting.ts';
 import { aboutCriterion } from '../shared/proofs.ts';
-import { isOnlyCommentedOn, TRY_IT, UNVERIFIED, WHY_UNVERIFIED, whyNoEvidence, type UntestableFacts } from '../shared/unverified.ts';
+import {
+  isOnlyCommentedOn,
+  TRY_IT,
+  UNVERIFIED,
+  WHY_UNVERIFIED,
+  whyNoEvidence,
+  type UntestableFacts,
+} from '../shared/unverified.ts';
 
 export const acceptanceUnknown = defineRule({
   id: 'acceptance.unknown',
@@ -22,7 +29,7 @@ export const acceptanceUnknown = defineRule({
       };
       const why = whyNoEvidence(outcome, facts);
       if (why) return { ...finding, severity: 'warn', evidence: WHY_UNVERIFIED[why], nextAction: TRY_IT, marks: UNVERIFIED };
-      if (!outcome.owner && outcome.criterion.require.length === 0 && isOnlyCommentedOn(outcome.criterion.statement, facts))
+      if (!outcome.owner && isOnlyCommentedOn(outcome.criterion.statement, facts) && outcome.criterion.require.length === 0)
         return { ...finding, nextAction: `Only comments changed, so make the change that it asks for. ${finding.nextAction}` };
       const stopped = facts.checkOutcomes.find(({ check }) => check === outcome.witness?.check && check.command.kind !== 'test');
       if (stopped)

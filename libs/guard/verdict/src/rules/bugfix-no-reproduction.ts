@@ -44,9 +44,7 @@ export const bugfixNoReproduction = defineRule({
         identity: 'missing',
         ...placeOf(facts, witness),
         message: 'No test fails on the baseline and passes now, so the fix is not proven.',
-        nextAction: typesOnly
-          ? 'The fix leaves the emitted JavaScript as it was. Add a type test if it can have one.'
-          : withTest,
+        nextAction: typesOnly ? 'The fix leaves the emitted JavaScript as it was. Add a type test if it can have one.' : withTest,
         severity: typesOnly ? 'warn' : undefined,
         ...insteadOfNewTest(facts),
       };

@@ -83,7 +83,8 @@ export function unverifiedBehaviour(
   const paths = codeWithoutRunner(facts).filter(
     (path) => !facts.sideSuites.some(({ isOn, reaches }) => isOn && reaches.includes(path)),
   );
-  if (why && (why === 'style' || why === 'wording' || isOwed || paths.length > 0)) return [{ id: UNVERIFIED_BEHAVIOUR, reason: WHY_UNVERIFIED[why] }];
+  if (why && (why === 'style' || why === 'wording' || isOwed || paths.length > 0))
+    return [{ id: UNVERIFIED_BEHAVIOUR, reason: WHY_UNVERIFIED[why] }];
   const reason = `The behaviour of ${listed(paths, 2)} is unverified, as there is no test runner for it.`;
   return paths.length > 0 ? [{ id: UNVERIFIED_BEHAVIOUR, reason }] : [];
 }
