@@ -37,6 +37,7 @@ test('a refactor that behaves differently is found, and one that differs only ou
     ...all(DIFFERENT, 'differs'),
     ...all(SAME, 'same'),
     stamp: 'its old version does not give the same answer twice',
+    'Box.shut': 'no input that was tried gets to it',
     idle: 'the nearest tests do not call it',
   });
   expect(findingsOf(verdict).map(({ line, message }) => `${line} ${message}`)).toEqual([

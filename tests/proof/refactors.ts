@@ -96,6 +96,11 @@ export const SAME = {
 };
 
 export const NOT_COMPARED = {
+  'Box.shut': [
+    'export class Box {\n  open() {}\n  shut() { return 1; }\n}',
+    'export class Box {\n  open() {}\n  shut() { return 2; }\n}',
+    'new Box().open()',
+  ],
   stamp: pair('stamp(text)', 'return text + Date.now();', 'return `${text}${Date.now()}`;', "stamp('a')"),
   idle: pair('idle(x)', 'return x + 1;', 'return 1 + x;', ''),
 };

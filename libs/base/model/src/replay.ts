@@ -90,6 +90,10 @@ export interface ReplaySubject {
   before: Address;
   /** The changed functions that it is or uses, by their places in the plan, the nearest first. */
   reaches: number[];
+  /** Those among them that it is itself, or that are its methods. */
+  own: number[];
+  /** The names of its changed methods. */
+  methods: string[];
   hints: Hints;
   /** How many parameters the old version has, if the new one has more. */
   mostArguments?: number | undefined;
@@ -105,6 +109,10 @@ export interface Replay {
   /** The text of each file in which the versions differ, or that the copy has with probes. Null where there is no such file. */
   before: Record<string, string | null>;
   now: Record<string, string | null>;
+  /** By path: today's text, in which each changed function tells when it is entered. */
+  marked: Record<string, string>;
+  /** The changed values that are no functions, and so cannot tell. */
+  unmarked: number[];
   /** The classes that changed. Their instances may keep their state in another way. */
   reshaped: string[];
   aliases: Alias[];
@@ -140,6 +148,7 @@ export type Incomparable =
   | 'acts-outside'
   | 'renders'
   | 'new-contract'
+  | 'needless'
   | 'limit'
   | 'no-time';
 
@@ -147,6 +156,8 @@ export interface Replayed {
   callable: number;
   /** On how many inputs the versions were compared. */
   inputs: number;
+  /** The changed functions that those inputs got to, or that the counterexample gets to. */
+  entered?: number[];
   obstacle?: Incomparable | undefined;
   counterexample?: Counterexample | undefined;
 }

@@ -86,7 +86,7 @@ function recorded(code, calls, mask = (text) => text) {
   runInNewContext(`${text}\n${calls}`, { exports: {}, process: { __oguardRecord: new Recorder(probes).record } });
   const printer = new Printer(callables);
   return seeds
-    .of(0, mask)
+    .of({ callable: 0, methods: [] }, mask)
     .map(({ steps }) =>
       steps.map((step, at) => printer.call(0, at > 0 ? '' : undefined, step, step.args?.map(printer.value))).join(' '),
     );

@@ -13,6 +13,7 @@ const REASONS: Record<Incomparable, string> = {
   'acts-outside': 'it writes, starts a program, uses the network or reads outside the repository',
   renders: 'it gives markup, which is not rendered',
   'new-contract': 'its callers or its parameters changed with it',
+  needless: 'it is used together with a function that differs',
   limit: 'it ran out of time or memory',
   'no-time': 'the budget was spent',
 };
@@ -40,7 +41,7 @@ export function comparedIn(
   const triedFor = (index: number): Tried[] => {
     const reaching = all.filter(({ subject }) => subject.reaches.includes(index));
     // What a private helper does matters only as far as its callers show it.
-    const isShown = reaching.some(({ subject, obstacle }) => !subject.passedOn && !obstacle);
+    const isShown = reaching.some(({ subject, entered }) => !subject.passedOn && entered?.includes(index));
     return reaching.filter(({ subject }) => !isShown || !subject.passedOn);
   };
 
@@ -50,7 +51,7 @@ export function comparedIn(
     (each) => each.counterexample && each.subject.reaches.some((index) => triedFor(index).includes(each)),
   );
   for (const each of differing.toSorted((a, b) => a.subject.reaches.length - b.subject.reaches.length)) {
-    const { reaches } = each.subject;
+    const reaches = each.entered?.length ? each.entered : each.subject.reaches;
     const { steps, difference } = each.counterexample!;
     const method = reaches.find((index) => changed[index]!.name === `${nameOf(each)}.${steps[difference.step]!.name}`);
     if (!reaches.some((index) => blamed.has(index))) blamed.set(method ?? reaches[0]!, each);
@@ -66,7 +67,9 @@ export function comparedIn(
   function whyNot({ path }: ChangedFunction, index: number, tried: Tried[]): string {
     const obstacles = tried.flatMap(({ obstacle }) => obstacle ?? []);
     const [trouble] = plan.suites.flatMap((suite) => reports.troubles.get(suite) ?? []);
-    if (tried.some(({ counterexample }) => counterexample)) return 'it is used together with a function that differs';
+    if (tried.some(({ counterexample }) => counterexample)) return REASONS.needless;
+    if (tried.some(({ obstacle }) => !obstacle) && obstacles.every((each) => each === 'uncalled'))
+      return 'no input that was tried gets to it';
     if (obstacles.length > 0) return REASONS[obstacles.find((each) => each !== 'uncalled') ?? 'uncalled'];
     if (!replay.subjects.some(({ reaches }) => reaches.includes(index))) return 'no function that both versions have uses it';
     if (plan.suites.length > 0) return trouble ?? 'its tests have not been recorded';
@@ -75,7 +78,9 @@ export function comparedIn(
 
   return changed.map((each, index): ComparedFunction => {
     const [tried, guilty] = [triedFor(index), blamed.get(index)];
-    const compared = guilty ? [guilty] : tried.filter(({ obstacle, counterexample }) => !obstacle && !counterexample);
+    const compared = guilty
+      ? [guilty]
+      : tried.filter(({ obstacle, counterexample, entered }) => !obstacle && !counterexample && entered?.includes(index));
     if (compared.length === 0)
       return { ...each, state: 'not_compared', inputs: 0, through: [], reason: whyNot(each, index, tried) };
     return {

@@ -1,6 +1,6 @@
 // Turns the recorded calls into the inputs from which a replay starts.
-import type { Step, Value } from '@oguard/model';
-import { byText, getOrInsert, memoize } from '@oguard/util';
+import type { ReplaySubject, Step, Value } from '@oguard/model';
+import { byText, getOrInsert, memoize, unique } from '@oguard/util';
 import type { Note } from '../experiments/protocol.ts';
 import { child, parseFile, walk, type Node } from '../syntax/parse.ts';
 import { isFunction } from '../syntax/scope.ts';
@@ -41,12 +41,12 @@ function harmless(value: Value, mask: (text: string) => string): Value {
 }
 
 /** The short ones, and a spread of the rest. The order does not depend on that of the tests. */
-function someOf(seeds: Seed[]): Seed[] {
+function someOf(seeds: Seed[], most: number): Seed[] {
   const byInput = new Map<string, Seed>();
   for (const seed of seeds.toSorted((a, b) => byText(b.testFile, a.testFile))) byInput.set(JSON.stringify(seed.steps), seed);
   const sorted = [...byInput].toSorted(([a], [b]) => a.length - b.length || byText(a, b)).map(([, seed]) => seed);
-  if (sorted.length <= MOST_SEEDS) return sorted;
-  return Array.from({ length: MOST_SEEDS }, (_, index) => sorted[Math.floor((index * sorted.length) / MOST_SEEDS)]!);
+  if (sorted.length <= most) return sorted;
+  return Array.from({ length: most }, (_, index) => sorted[Math.floor((index * sorted.length) / most)]!);
 }
 
 export class Seeds {
@@ -64,8 +64,11 @@ export class Seeds {
     return [...this.scenes.values()].some((scene) => scene.callable === callable);
   }
 
-  of(callable: number, mask: (text: string) => string): Seed[] {
-    const chosen = someOf([...this.scenes.values()].filter((scene) => scene.callable === callable));
+  of({ callable, methods }: Pick<ReplaySubject, 'callable' | 'methods'>, mask: (text: string) => string): Seed[] {
+    const all = [...this.scenes.values()].filter((scene) => scene.callable === callable);
+    // Each changed method gets a share, however seldom the tests call it.
+    const groups = [...methods.map((method) => all.filter(({ steps }) => steps.some(({ name }) => name === method))), all];
+    const chosen = unique(groups.flatMap((group) => someOf(group, Math.ceil(MOST_SEEDS / groups.length))));
     return chosen.map(({ steps, testFile }) => ({ testFile, steps: mapSteps(steps, (value) => harmless(value, mask)) }));
   }
 }

@@ -62,7 +62,7 @@ async function search(
   timeLeft: () => number,
 ): Promise<Replayed[]> {
   const waiting = replay.subjects.filter(({ callable }) => recorded.has(callable));
-  const seeds = Object.fromEntries(waiting.map(({ callable }) => [callable, recorded.of(callable, mask)]));
+  const seeds = Object.fromEntries(waiting.map((subject) => [subject.callable, recorded.of(subject, mask)]));
   const results = new Map<number, Replayed>();
   // A function that exhausts the cell's time or memory ends it, and the rest get a new one.
   while (waiting.length > 0 && timeLeft() > 0) {

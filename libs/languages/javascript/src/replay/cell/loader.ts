@@ -14,11 +14,15 @@ interface Loaded {
   locals: Record<string, () => unknown>;
 }
 
-const PARAMETERS = ['exports', 'require', 'module', '__filename', '__dirname', '__ogMeta', '__ogLocals'];
+const PARAMETERS = ['exports', 'require', 'module', '__filename', '__dirname', '__ogMeta', '__ogLocals', '__ogEnter'];
 const NEEDS_COMPILER = /^\s*(import|export)\b|\bimport\s*[(.]|\/>|<\//m;
 
 const compiled = new Map<string, ReturnType<typeof compileFunction>>();
 let depth = 0;
+
+/** The changed functions that were entered since this was last cleared. */
+export const entered = new Set<number>();
+const enter = (index: number): unknown => entered.add(index);
 
 /** While modules load, they and the compiler may read any file. */
 export const isLoading = (): boolean => depth > 0;
@@ -93,7 +97,7 @@ export class Loader {
       resolve: native.resolve,
     });
     const meta = { url: pathToFileURL(path).href, filename: path, dirname: dirname(path), env: process.env };
-    Reflect.apply(code, undefined, [module.exports, require, module, path, dirname(path), meta, module.locals]);
+    Reflect.apply(code, undefined, [module.exports, require, module, path, dirname(path), meta, module.locals, enter]);
   }
 
   private require(specifier: string, from: string, native: NodeJS.Require): unknown {

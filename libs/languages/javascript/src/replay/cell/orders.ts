@@ -16,6 +16,9 @@ import { Searcher, type Search } from './search.ts';
 import { enter, realNow } from './world.ts';
 
 const LONGEST_SEARCH_MS = 4000;
+/** Many subjects turn out to be needless, so the time is not split among more than these. */
+const LIKELY_SUBJECTS = 8;
+const ENOUGH_CALLERS = 4;
 const REPEAT_MS = 10_000;
 
 /** It throws if the subject's module cannot be loaded. */
@@ -31,6 +34,7 @@ export async function* searchAll(root: string, { replay, seeds, budgetMs }: Sear
   const { callables, subjects, aliases, reshaped } = replay;
   const deadline = realNow() + budgetMs;
   const [before, now] = [new Files(root, { ...replay.now, ...replay.before }, aliases), new Files(root, replay.now, aliases)];
+  const marked = new Files(root, { ...replay.now, ...replay.marked }, aliases);
   const known = new Map<string, ReturnType<Signatures['of']>>();
   let signatures: Signatures | undefined;
   const parametersOf: Search['parametersOf'] = (callable, step) =>
@@ -43,7 +47,7 @@ export async function* searchAll(root: string, { replay, seeds, budgetMs }: Sear
     const { callable } = subject;
     const load: Search['load'] = () => ({
       before: sideOf(before, callables, callable, oldAddress),
-      now: sideOf(now, callables, callable, (id) => callables[id]!.address),
+      now: sideOf(marked, callables, callable, (id) => callables[id]!.address),
     });
     const tests = unique(seeds[callable]!.map(({ testFile }) => join(root, testFile)))
       .map(now.readFile)
@@ -61,9 +65,21 @@ export async function* searchAll(root: string, { replay, seeds, budgetMs }: Sear
     }
   }
 
+  // By changed function: through how many callers it has been compared. As itself it counts for enough.
+  const times = new Map<number, number>();
   for (const [index, subject] of subjects.entries()) {
-    const shareMs = Math.min(LONGEST_SEARCH_MS, (deadline - realNow()) / (subjects.length - index));
-    yield { callable: subject.callable, ...(shareMs > 0 ? await compare(subject, shareMs) : { inputs: 0, obstacle: 'no-time' }) };
+    const { callable, reaches, own, passedOn } = subject;
+    const shareMs = Math.min(LONGEST_SEARCH_MS, (deadline - realNow()) / Math.min(subjects.length - index, LIKELY_SUBJECTS));
+    const isNeeded = reaches.some((each) => (times.get(each) ?? 0) < ENOUGH_CALLERS);
+    if (!isNeeded || shareMs <= 0) {
+      yield { callable, inputs: 0, obstacle: isNeeded ? 'no-time' : 'needless' };
+      continue;
+    }
+    const found = await compare(subject, shareMs);
+    const entered = found.entered && reaches.filter((each) => found.entered!.includes(each) || replay.unmarked.includes(each));
+    for (const each of passedOn ? [] : (entered ?? []))
+      times.set(each, (times.get(each) ?? 0) + (own.includes(each) ? ENOUGH_CALLERS : 1));
+    yield { ...found, callable, entered };
   }
 }
 

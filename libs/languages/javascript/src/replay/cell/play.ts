@@ -4,6 +4,7 @@ import { Script } from 'node:vm';
 import type { Difference, Incomparable, Step, Value } from '@oguard/model';
 import { allIn, isTagged } from '../values/parts.ts';
 import { Builder, takeStep, type Side } from './build.ts';
+import { entered } from './loader.ts';
 import { quit, spoil, takeSpoiled } from './lock.ts';
 import { enter, fireNextTimer, isAccident, isWordedByEngine, realImmediate, realNow, realTimeout, type World } from './world.ts';
 
@@ -15,6 +16,8 @@ export interface Outcome {
   /** The results in the order of the steps, then the effects. */
   observed: Observation[];
   isAsync: boolean;
+  /** The changed functions that it got to. */
+  entered: number[];
   /** Set if it is no evidence. */
   spoiled?: Incomparable | undefined;
 }
@@ -106,10 +109,11 @@ async function settle(promise: PromiseLike<unknown>, timeoutMs: number): Promise
 }
 
 export async function play(side: Side, callable: number, steps: Step[], world: World, timeoutMs: number): Promise<Outcome> {
-  const outcome: Outcome = { observed: [], isAsync: false };
+  const outcome: Outcome = { observed: [], isAsync: false, entered: [] };
   const running = scene(side, callable, steps, outcome.observed);
   enter(world);
   takeSpoiled();
+  entered.clear();
   try {
     for (let next = within(timeoutMs, () => running.next()); !next.done;) {
       outcome.isAsync = true;
@@ -122,5 +126,5 @@ export async function play(side: Side, callable: number, steps: Step[], world: W
   }
   // The limit on the heap does not cover buffers.
   if (process.memoryUsage.rss() > MOST_MEMORY) quit();
-  return { ...outcome, spoiled: takeSpoiled() ?? outcome.spoiled };
+  return { ...outcome, entered: [...entered], spoiled: takeSpoiled() ?? outcome.spoiled };
 }

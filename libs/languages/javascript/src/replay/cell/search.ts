@@ -29,7 +29,7 @@ interface Input extends Seed {
   isDoubtful: boolean;
 }
 
-type Found = Input & Counterexample;
+type Found = Input & Counterexample & { entered: number[] };
 
 const MOST_INPUTS = 2500;
 const MOST_SHORTENED = 2;
@@ -54,6 +54,7 @@ export class Searcher {
   private readonly sides: Sides;
   /** The places at which a value made a call run out of time, with that value's sign and size. */
   private readonly slow = new Set<string>();
+  private readonly entered = new Set<number>();
   private inputs = 0;
   private falseAlarms = 0;
 
@@ -72,11 +73,13 @@ export class Searcher {
     for (const seed of seeds) found ??= await this.confirmed(await this.attempt(seed));
     if (found && this.search.subject.mayHaveNewContract) return { inputs: 0, obstacle: 'new-contract' };
     found ??= await this.amongVariations(seeds, variations);
-    if (!found) return { inputs: this.inputs, obstacle: this.inputs === 0 ? 'unbuildable' : undefined };
+    if (!found)
+      return { inputs: this.inputs, entered: [...this.entered], obstacle: this.inputs === 0 ? 'unbuildable' : undefined };
 
     const { inputs } = this;
-    const { steps, difference, isAsync, testFile } = (await this.confirmed(await this.shrunk(found, variations))) ?? found;
-    return { inputs, counterexample: { steps, difference, isAsync, testFile } };
+    const { steps, difference, isAsync, testFile, entered } =
+      (await this.confirmed(await this.shrunk(found, variations))) ?? found;
+    return { inputs, entered, counterexample: { steps, difference, isAsync, testFile } };
   }
 
   /** Nothing is varied unless the old version gives the same answer twice to each of the tests' own inputs. */
@@ -150,10 +153,11 @@ export class Searcher {
     if (now.spoiled === 'limit') this.slow.add(kind);
     if (now.spoiled) return undefined;
     this.inputs++;
+    for (const index of now.entered) this.entered.add(index);
 
     const difference = differenceOf(before, now, this.search.leniency);
     return difference && this.counts(difference, input, before)
-      ? { ...input, difference, isAsync: before.isAsync || now.isAsync }
+      ? { ...input, difference, entered: now.entered, isAsync: before.isAsync || now.isAsync }
       : undefined;
   }
 

@@ -1,14 +1,14 @@
 // Chooses the functions through which two versions are compared, and has their calls recorded.
 import type { Address, Callable, ChangedFunction, Replay, ReplaySubject } from '@oguard/model';
 import { getOrInsert, unique } from '@oguard/util';
-import type { Wrap } from '../../breaks/wraps.ts';
+import { applyWraps, type Wrap } from '../../breaks/wraps.ts';
 import { child, children, dottedName, walk, type Node } from '../../syntax/parse.ts';
 import { isClass, namesIn, type Declared } from './declarations.ts';
 import { hintsFrom } from './hints.ts';
-import { isConstructor, recordersOf } from './recorders.ts';
+import { isConstructor, markOf, recordersOf } from './recorders.ts';
 import { Versions, type FileVersions, type Sources } from './versions.ts';
 
-export interface ReplayPlan extends Pick<Replay, 'callables' | 'subjects' | 'reshaped'> {
+export interface ReplayPlan extends Pick<Replay, 'callables' | 'subjects' | 'reshaped' | 'marked' | 'unmarked'> {
   changed: ChangedFunction[];
   /** By path: the text to add to it. */
   recorders: Map<string, Wrap[]>;
@@ -36,6 +36,8 @@ const canBeCalled = ({ callable, kind }: Declared): boolean =>
 const parametersOf = ({ callable }: Declared): Node[] => children(callable, 'params');
 const parameterNames = (declared: Declared): string[] =>
   parametersOf(declared).map((each) => dottedName(child(each, 'left') ?? each));
+
+const isDirect = ({ own, passedOn }: ReplaySubject): boolean => own.length > 0 && !passedOn;
 
 class Planner {
   private readonly versions: Versions;
@@ -72,10 +74,23 @@ class Planner {
     return {
       changed: changed.map(({ path, name, line, lastLine }) => ({ path, name, line, lastLine })),
       callables,
-      subjects: this.subjects,
+      // A function that is compared as itself needs no comparing through its callers.
+      subjects: this.subjects.toSorted((a, b) => Number(!isDirect(a)) - Number(!isDirect(b))),
+      ...this.marks(),
       reshaped: unique(changed.map((each) => (each.owner ?? each).name)),
       recorders,
     };
+  }
+
+  private marks(): Pick<Replay, 'marked' | 'unmarked'> {
+    const marks = new Map<string, Wrap[]>();
+    const unmarked: number[] = [];
+    for (const [index, { path, callable }] of this.versions.changed.entries()) {
+      if (isClass(callable) || !child(callable, 'body')) unmarked.push(index);
+      else getOrInsert(marks, path, () => []).push(markOf(index, callable!));
+    }
+    const texts = [...marks].map(([path, wraps]) => [path, applyWraps(this.versions.now(path).text, wraps)] as const);
+    return { marked: Object.fromEntries(texts), unmarked };
   }
 
   /** True if the file exports something changed that only its importers can show. */
@@ -113,10 +128,13 @@ class Planner {
     const now = used.flatMap(({ nodes }) => nodes);
     const takesAny =
       this.purpose === 'edit' || namesIn(old.nodes).names.has('arguments') || parametersOf(old).at(-1)?.type === 'RestElement';
+    const own = changed.filter((each) => each === declared || (each.owner === declared && each.kind));
     return {
       callable: this.idOf(declared),
       before: addressOf(old),
       reaches: used.flatMap((each) => (changed.includes(each) ? changed.indexOf(each) : [])),
+      own: own.map((each) => changed.indexOf(each)),
+      methods: own.flatMap(({ kind, key }) => (kind ? key! : [])),
       hints: hintsFrom(before, now, this.purpose === 'edit' ? [...before, ...now] : before),
       mostArguments: old.callable && !takesAny && names.length > oldNames.length ? oldNames.length : undefined,
       mayHaveNewContract: isHelper || !known || hasChangedCaller || names.join() !== oldNames.join(),

@@ -52,6 +52,9 @@ function atStart(node: Node, call: string, keeps = false, atEnd = ''): Wrap {
   return { start, end: body.end - 1, open: `; ${keeps ? 'const __ogs = ' : ''}${call}; `, close: atEnd };
 }
 
+/** Makes a changed function tell the cell that it is entered. */
+export const markOf = (index: number, node: Node): Wrap => atStart(node, `__ogEnter(${index})`);
+
 interface StepTaker {
   name: string;
   node: Node;
