@@ -33,14 +33,15 @@ export function printTable(columns, rows) {
     const cells = values.map((value) => (Number.isFinite(value) ? format(value) : ''));
     lines.push([measure, ...cells, target ? `${target.words} ${format(target.limit).replace(/\.0+(?!\d)/, '')}` : '', met]);
   }
-  const widths = lines[0].map((_, column) => Math.max(...lines.map((line) => line[column].length)));
-  lines.splice(
-    1,
-    0,
-    widths.map((width) => '-'.repeat(width)),
-  );
   console.log(`\nNode ${process.versions.node}, ${availableParallelism()} cores\n`);
-  for (const line of lines) console.log(`| ${line.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`);
+  printLines(lines);
+}
+
+/** Prints a Markdown table from its cells. The first line is the head. */
+export function printLines([head, ...body]) {
+  const widths = head.map((_, column) => Math.max(...[head, ...body].map((line) => line[column].length)));
+  for (const line of [head, widths.map((width) => '-'.repeat(width)), ...body])
+    console.log(`| ${line.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`);
 }
 
 /** A column for each repository, and one for all of them. Each holds lists of results by name. */
