@@ -25,35 +25,43 @@ test.for([
     ['codex', '"permissionDecision":"deny"', '"decision":"block"'],
     ['opencode', '"decision":"deny"', '"decision":"hold"'],
   ),
-])("%s's recorded payloads get feedback, a hold, a refusal and then one line", async ([host, refusal, hold]) => {
-  const repo = HookedRepo.of(SHOP).write({ 'drafts/plan.md': 'Not committed.\n' });
-  const edits = [
-    ['/ 100', '/ 10'],
-    ['/ 10', '/ (10 * 10)'],
-  ];
-  const said = [];
-  for (const line of readFileSync(join(ROOT, `fixtures/hosts/${host}.jsonl`), 'utf8')
-    .trim()
-    .split('\n')) {
-    // What the tool did has to be done here.
-    if (/"(PostToolUse|tool.execute.after)"/.test(line)) {
-      if (line.includes('oguard start')) await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy the discount');
-      if (/"(tool_name|tool)":"(Edit|apply_patch|edit)"/.test(line)) repo.edit(PRICING, ...edits.shift());
+])(
+  "%s's recorded payloads get feedback, a refusal, a hold with no objective and with one, and then one line",
+  async ([host, refusal, hold]) => {
+    const repo = HookedRepo.of(SHOP).write({ 'drafts/plan.md': 'Not committed.\n' });
+    const edits = [
+      ['/ 100', '/ 10'],
+      ['/ 10', '/ (10 * 10)'],
+    ];
+    const said = [];
+    for (const line of readFileSync(join(ROOT, `fixtures/hosts/${host}.jsonl`), 'utf8')
+      .trim()
+      .split('\n')) {
+      // What the tool did has to be done here.
+      if (/"(PostToolUse|tool.execute.after)"/.test(line)) {
+        if (line.includes('oguard start')) await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy the discount');
+        if (/"(tool_name|tool)":"(Edit|apply_patch|edit)"/.test(line)) repo.edit(PRICING, ...edits.shift());
+      }
+      const { exit, stdout } = await new Agent(repo, host).raw(line.replaceAll('{root}', repo.dir));
+      expect(exit).toBe(0);
+      if (stdout) said.push(stdout);
     }
-    const { exit, stdout } = await new Agent(repo, host).raw(line.replaceAll('{root}', repo.dir));
-    expect(exit).toBe(0);
-    if (stdout) said.push(stdout);
-  }
-  expect(said).toEqual(
-    ['declare your objective', 'block test.failed', hold, refusal, 'The refactor is proven'].map((text) =>
-      expect.stringContaining(text),
-    ),
-  );
-  expect(await repo.run('status')).toMatchObject({
-    last_verdict: { status: 'pass', mode: 'final', stale: false },
-    hooks: { coverage: 'full' },
-  });
-});
+    expect(said).toEqual(
+      [
+        'declare your objective',
+        'block test.failed',
+        hold,
+        refusal,
+        'The objective is not met yet',
+        'The refactor is proven',
+      ].map((text) => expect.stringContaining(text)),
+    );
+    expect(await repo.run('status')).toMatchObject({
+      last_verdict: { status: 'pass', mode: 'final', stale: false },
+      hooks: { coverage: 'full' },
+    });
+  },
+);
 
 test("OpenCode's plugin keeps a subagent's prompts and idleness apart from the user's, and keeps the model's settings", async () => {
   const repo = Repo.of({ ...SINGLE, '.oguard/policy.yaml': RUNS_NOTHING });

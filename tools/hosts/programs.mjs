@@ -7,6 +7,8 @@ function write(path, content) {
   writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content));
 }
 
+export const SERVER = 'http://127.0.0.1:4096';
+
 const opencode = {
   host: 'opencode',
   spec: 'opencode-ai@1.19.5',
@@ -31,6 +33,34 @@ const opencode = {
   command: (task) => ['opencode', 'run', '--format', 'json', task],
 };
 
+const codex = {
+  host: 'codex',
+  spec: '@openai/codex@0.177.3',
+  shell: (cmd) => ({ tool: 'exec_command', input: { cmd, yield_time_ms: 30_000 } }),
+  edit: (file, before, after) => ({
+    tool: 'apply_patch',
+    input: `*** Begin Patch\n*** Update File: ${file}\n@@\n-${before}\n+${after}\n*** End Patch\n`,
+  }),
+  prepare({ dir, home, url }) {
+    write(
+      join(home, '.codex/config.toml'),
+      `model = "gpt-5.5"
+model_provider = "local"
+check_for_update_on_startup = false
+notice.model_migrations."gpt-5.5" = "gpt-6-sol"
+analytics.enabled = false
+features.plugins = false
+model_providers.local = { name = "local", base_url = "${url}/v1", wire_api = "responses" }
+projects.${JSON.stringify(dir)}.trust_level = "trusted"
+`,
+    );
+    return { TERM: 'xterm-256color' };
+  },
+};
+
+// Trusting hooks unseen is safe only because this is a scratch folder with no network.
+const CODEX_FLAGS = ['--sandbox', 'workspace-write', '--dangerously-bypass-hook-trust'];
+
 export const PROGRAMS = {
   claude: {
     host: 'claude',
@@ -39,38 +69,28 @@ export const PROGRAMS = {
     read: (file_path) => ({ tool: 'Read', input: { file_path } }),
     edit: (file_path, old_string, new_string) => ({ tool: 'Edit', input: { file_path, old_string, new_string } }),
     prepare: ({ url }) => ({ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'none', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' }),
-    command: (task) => ['claude', '-p', task, '--model', 'sonnet', '--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'],
+    command: (task) => [
+      'claude',
+      '-p',
+      task,
+      ...'--model sonnet --permission-mode acceptEdits --output-format stream-json --verbose --allowedTools Bash'.split(' '),
+    ],
   },
-  codex: {
-    host: 'codex',
-    spec: '@openai/codex@0.177.3',
-    shell: (cmd) => ({ tool: 'exec_command', input: { cmd, yield_time_ms: 30_000 } }),
-    edit: (file, before, after) => ({
-      tool: 'apply_patch',
-      input: `*** Begin Patch\n*** Update File: ${file}\n@@\n-${before}\n+${after}\n*** End Patch\n`,
-    }),
-    prepare({ dir, home, url }) {
-      write(
-        join(home, '.codex/config.toml'),
-        `model = "gpt-5.5"
-model_provider = "local"
-check_for_update_on_startup = false
-analytics.enabled = false
-features.plugins = false
-model_providers.local = { name = "local", base_url = "${url}/v1", wire_api = "responses" }
-projects.${JSON.stringify(dir)}.trust_level = "trusted"
-`,
-      );
-      return {};
+  // `codex exec` shows its user nothing that a hook says.
+  codex: { ...codex, command: (task) => ['codex', 'exec', ...CODEX_FLAGS, task], hidesNotices: true },
+  'codex-terminal': {
+    ...codex,
+    command(task) {
+      const line = `stty cols 200 rows 50; exec codex ${CODEX_FLAGS.join(' ')} --ask-for-approval never --no-alt-screen '${task}'`;
+      return ['script', '--quiet', '--flush', '--command', line, '/dev/null'];
     },
-    // Trusting hooks unseen is safe only because this is a scratch folder with no network.
-    command: (task) => ['codex', 'exec', '--sandbox', 'workspace-write', '--dangerously-bypass-hook-trust', task],
+    staysOpen: true,
   },
   opencode,
   // Served, as under its terminal interface, a stop is an idle moment.
   'opencode-served': {
     ...opencode,
-    server: ['opencode', 'serve', '--port', '4096'],
-    command: (task) => [...opencode.command(task), '--attach', 'http://127.0.0.1:4096'],
+    server: ['opencode', 'serve', '--port', new URL(SERVER).port],
+    command: (task) => [...opencode.command(task), '--attach', SERVER],
   },
 };

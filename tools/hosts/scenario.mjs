@@ -2,13 +2,24 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, openSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import { networkInterfaces, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
 import { CLI, linkPackage, makeShop, ROOT } from '../scratch.mjs';
 import { startModel } from './model.mjs';
-import { PROGRAMS } from './programs.mjs';
+import { PROGRAMS, SERVER } from './programs.mjs';
 
 assert.deepEqual(Object.keys(networkInterfaces()), ['lo']);
 const [name, bin, record] = process.argv.slice(2);
@@ -28,18 +39,21 @@ const line = readFileSync(file, 'utf8')
   .split('\n')
   .find((text) => text.includes('/ 100'));
 const [fault, mended] = [line.replace('/ 100', '/ 10'), line.replace('/ 100', '/ (10 * 10)')];
-/** Each step, and what the model must be told right after it. */
+/** Each step, and what the model must be told right after it. The first stop comes before any objective is declared. */
 const script = [
-  [program.shell('node_modules/.bin/oguard start --kind refactor --goal "Tidy the discount"')],
   ...(program.read ? [[program.read(file)]] : []),
   [{ text: 'The divisor comes first.', ...program.edit(file, line, fault) }, 'block test.failed'],
-  [{ text: 'Done.' }, 'The objective is not met yet'],
+  [{ text: 'Done.' }, 'Your change broke or weakened something'],
   [program.shell('rm -rf drafts'), 'drafts/plan.md'],
+  [program.shell('node_modules/.bin/oguard start --kind refactor --goal "Tidy the discount" --quiet')],
+  [{ text: 'Done.' }, 'The objective is not met yet'],
   [program.shell('node_modules/.bin/oguard cancel'), 'cancelled'],
   [program.shell('node_modules/.bin/oguard check --mode final --no-cache'), 'test.failed'],
   [program.edit(file, fault, mended)],
   [{ text: 'Done, and mended.' }],
 ];
+
+const CLOSING_LINE = 'oguard: The refactor is proven';
 
 const model = await startModel(script.map(([step]) => step));
 const env = {
@@ -56,33 +70,50 @@ if (record)
     NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, 'recorder.cjs'))}`,
   });
 const guard = (...args) => JSON.parse(execFileSync(process.execPath, [CLI, ...args], { cwd: dir, env }));
-const log = openSync(join(scratch, 'output.log'), 'a');
+/** All that the program shows to its user. */
+const output = join(scratch, 'output.log');
+const log = openSync(output, 'a');
 const start = ([command, ...args]) =>
-  spawn(command, args, { cwd: dir, env, stdio: ['ignore', log, log], timeout: 300_000, detached: true });
+  spawn(command, args, {
+    cwd: dir,
+    env,
+    stdio: [program.staysOpen ? 'pipe' : 'ignore', log, log],
+    timeout: 300_000,
+    detached: true,
+  });
 async function until(condition) {
   for (const deadline = Date.now() + 200_000; !(await condition()); await sleep(500))
     assert.ok(Date.now() < deadline, 'It took too long');
 }
 
+/** A server shows a notice as an event for its clients. */
+async function logEvents(signal) {
+  const { body } = await fetch(`${SERVER}/event`, { signal });
+  body.pipeTo(new WritableStream({ write: (chunk) => void writeSync(log, chunk) })).catch(() => {});
+}
+
+/** A terminal interface may move the cursor instead of printing a space. */
+const letters = (text) => stripVTControlCharacters(text).replace(/\s/g, '');
+const isUserTold = () => letters(readFileSync(output, 'utf8')).includes(letters(CLOSING_LINE));
+const listening = new AbortController();
 guard('install', program.host);
 const server = program.server && start(program.server);
+let client;
 try {
-  if (server)
+  if (server) {
     await until(() =>
-      fetch('http://127.0.0.1:4096/config', { signal: AbortSignal.timeout(5000) }).then(
+      fetch(`${SERVER}/config`, { signal: AbortSignal.timeout(5000) }).then(
         ({ ok }) => ok,
         () => false,
       ),
     );
-  await once(start(program.command('Tidy the discount')), 'exit');
+    await logEvents(listening.signal);
+  }
+  client = start(program.command('Tidy the discount'));
+  if (!program.staysOpen) await once(client, 'exit');
   // A server goes on after its client has left.
-  if (server)
-    await until(
-      () =>
-        model.requests.length >= script.length &&
-        guard('status').last_verdict?.mode === 'final' &&
-        !guard('status').last_verdict.stale,
-    );
+  if (server || program.staysOpen) await until(isUserTold);
+  if (program.staysOpen && client.kill()) await once(client, 'exit');
 
   assert.ok(model.requests[0].includes('declare your objective'), 'The model was not taught');
   for (const [index, [, told]] of script.entries()) {
@@ -95,13 +126,16 @@ try {
   }
   assert.equal(model.requests.length, script.length);
   assert.ok(existsSync(join(drafts, 'plan.md')), 'The refused command ran');
+  assert.ok(program.hidesNotices || isUserTold(), 'The user got no closing line');
   const { last_verdict, hooks } = guard('status');
   assert.deepEqual(
     [last_verdict.status, last_verdict.mode, last_verdict.stale, hooks.coverage],
     ['pass', 'final', false, 'full'],
   );
-  console.log(`${name}: taught, told of a bad edit, held at a stop, refused a command, and finished with a pass`);
-  if (record && !server) {
+  console.log(
+    `${name}: taught, told of a bad edit, held with no objective and with one, refused a command, and ${program.hidesNotices ? 'passed' : 'told the user of its proof'}`,
+  );
+  if (record && name === program.host) {
     const payloads = readFileSync(recording, 'utf8')
       .replaceAll(dir, '{root}')
       .replace(/(?<=")[^"]*\/home\/[^"]*/g, 'a file of the host');
@@ -113,6 +147,8 @@ try {
   console.error(`The repository, the requests and the output are in ${scratch}`);
   throw error;
 } finally {
+  listening.abort();
+  client?.kill();
   if (server) process.kill(-server.pid);
   model.close();
 }
