@@ -7,6 +7,20 @@ import { FAULT, HARMLESS, manifest, SINGLE, TAX, TESTS, WORKSPACE } from '../sup
 
 const changed = async (repo, ...args) => (await repo.run('plan', ...args)).changes.map(({ path }) => path);
 
+test('a quiet start prints only what its caller does not know', async () => {
+  const repo = Repo.of(SINGLE);
+  const start = (...flags) => repo.run('start', '--quiet', ...flags);
+  const first = await start('--kind', 'refactor', '--goal', 'Sum', '--acceptance', 'It sums');
+  expect(first).toEqual({ exit: 0, stderr: '', session: expect.stringMatching(/^og_/) });
+  expect(await start('--goal', 'Fix the sum')).toEqual({
+    exit: 0,
+    stderr: '',
+    session: expect.any(String),
+    kind: 'bugfix',
+    replaced: first.session,
+  });
+});
+
 test('start prints the contract, and status follows the evidence', async () => {
   const repo = Repo.of(SINGLE);
   const started = await repo.run(

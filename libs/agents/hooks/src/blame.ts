@@ -1,5 +1,6 @@
 // Which findings are the agent's to mend.
 import type { Conversation, Verdict, Violation } from '@oguard/model';
+import { isGuardFile, isProse } from '@oguard/util';
 import { isAboutPendingChecks, isUnder } from '@oguard/verdict';
 
 export const isBlock = (violation: Violation): boolean => violation.severity === 'block' && !isAboutPendingChecks(violation);
@@ -44,4 +45,11 @@ export function without(violations: Violation[], others: Violation[]): Violation
     seen.add(id);
     return isNew;
   });
+}
+
+/** Where nothing in the change is near the scope that was guessed from the goal, the guess is what is wrong. */
+export function isMissedGuess({ rule_id }: Violation, { impact, violations }: Verdict): boolean {
+  if (rule_id !== 'scope.unrelated') return false;
+  const unrelated = violations.filter((each) => each.rule_id === rule_id);
+  return unrelated.length >= impact.files.filter((path) => !isProse(path) && !isGuardFile(path)).length;
 }

@@ -3,7 +3,7 @@ import type { NewTest, Reply, Verdict, Violation } from '@oguard/model';
 import { findingsForAgent, progressForAgent } from '@oguard/report';
 import { digest, GuardError, topicOf } from '@oguard/util';
 import { isAboutPendingChecks, isUnder } from '@oguard/verdict';
-import { isAgentsToMend, isOldGap, isUsersScope } from './blame.ts';
+import { isAgentsToMend, isOldGap, isMissedGuess, isUsersScope } from './blame.ts';
 import { budgetFor } from './budgets.ts';
 import type { HookContext } from './context.ts';
 import { aboutOthers, objectiveOf } from './ownership.ts';
@@ -17,7 +17,9 @@ const worthTelling = ({ violations }: Verdict): Violation[] =>
 
 /** The agent must never be told to undo what the user did. */
 function forAgent({ conversation }: HookContext, verdict: Verdict): Violation[] {
-  return worthTelling(verdict).filter((violation) => !isUsersScope(conversation, violation));
+  return worthTelling(verdict).filter(
+    (violation) => !isUsersScope(conversation, violation) && !isMissedGuess(violation, verdict),
+  );
 }
 
 /** Notes a verdict's findings as told, and returns those that were not. */

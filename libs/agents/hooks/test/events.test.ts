@@ -45,6 +45,13 @@ describe('after an edit', () => {
     expect(await agent.edit('src/add.js')).toEqual({});
   });
 
+  test('a guessed scope is mentioned only once some of the change is near it', async () => {
+    const agent = await working();
+    agent.repo.finds(finding('scope.unrelated', { severity: 'warn', file: 'rates.json' }));
+    expect(await agent.edit('rates.json')).toEqual({});
+    expect(await agent.edit('src/add.js')).toEqual({ model: holding('scope.unrelated') });
+  });
+
   test('a check that cannot run is explained once', async () => {
     const agent = await working();
     agent.repo.error = new GuardError('invalid-policy', 'The policy is wrong.', 'Mend it.');

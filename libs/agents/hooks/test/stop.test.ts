@@ -48,6 +48,14 @@ describe.for(HOSTS)('on %s', (host) => {
     expect(await agent.stop('Done. Which task is next?')).toHaveProperty('hold');
   });
 
+  test('at a question, a test that was written first is not called broken', async () => {
+    const agent = await afterChange(host, { ...BROKEN, progress: true });
+    agent.repo.declare(agent);
+    expect(await agent.stop('Is that the shape you want?')).toEqual({
+      user: expect.stringMatching(/^oguard: New tests wait.*$/),
+    });
+  });
+
   test('a question closes no objective', async () => {
     const agent = await afterChange(host);
     agent.repo.declare(agent);

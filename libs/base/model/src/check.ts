@@ -110,6 +110,8 @@ export interface RunRequest {
   withIgnoredFiles?: Key | undefined;
   /** That copy has today's code, and so may have what that code made. */
   hasTodaysCode?: boolean;
+  /** That copy may have packages which the change adds. A failure there then excuses none of today's. */
+  allowsAddedPackages?: boolean;
   /** Runs past both caches. */
   repeat?: boolean;
   /** Runs with no other job beside it. */

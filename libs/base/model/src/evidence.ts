@@ -87,6 +87,8 @@ export interface Reading {
   /** The run was cut short before it got to this file, which is to be run again. */
   unreached?: boolean;
   durationMs?: number;
+  /** For a passing test command that is judged by its exit status: the titles that its output marks as passed. */
+  passedTitles?: string[];
   /** For a linter that says what it read: those files' extensions. */
   extensions?: string[];
   /** For a metric: the number that the command printed. */

@@ -7,6 +7,8 @@ export type ObservationKind =
   | 'test-conditional'
   | 'test-deleted'
   | 'test-thinned'
+  /** It expects less in a way that is often harmless, so it counts only if that hides a failure. */
+  | 'test-loosened'
   | 'test-born-skipped'
   | 'tests-dropped'
   | 'suppression'
@@ -42,6 +44,8 @@ export interface Observation {
   own?: { rule: string } & Pick<RuleFinding, 'severity' | 'basis' | 'nextAction'>;
   /** The titles of the tests that it is about. */
   titles?: string[];
+  /** For a test that gave up an expectation and gained no exact one: its path and title in the baseline. */
+  gaveUp?: { file: string; title: string } | undefined;
   /** The test files that are no longer run. */
   files?: string[];
   /** For each deleted test, the names in its body. */

@@ -112,6 +112,8 @@ export interface BrokenExpectation {
   /** Its path in the baseline. */
   file: string;
   title: string | undefined;
+  /** With no result for each test: the old tests that the output names as failed. */
+  named?: { file: string; title: string }[];
   line: number;
   evidence: string;
 }

@@ -5,6 +5,10 @@ export interface Assertion {
   start: number;
   /** Nearly any value would satisfy it. */
   weak: boolean;
+  /** It gives a limit, a type or a value to avoid, where an exact one would give the value. */
+  bound?: boolean;
+  /** A digest of each thing that it expects, where one can be left out without changing the rest. */
+  parts?: string[];
 }
 
 /** What keeps a test from running: always, or under some condition. */

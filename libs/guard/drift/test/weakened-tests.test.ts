@@ -92,6 +92,15 @@ describe('a test that proves less', () => {
     ['goes with its file', { [FILE]: file(ONE) }, { [FILE]: null }, DELETED],
     edit('has fewer assertions', "it('adds', () => { expect(add(2, 3)).toBe(5); expect(add(1, 1)).toBe(2); });", ONE, THINNED),
     edit('has a vaguer assertion', ONE, ONE.replace('toBe(5)', 'toBeDefined()'), THINNED),
+    edit('gives a bound for a value', ONE, ONE.replace('toBe(5)', 'toBeGreaterThan(0)'), ['test-loosened']),
+    ...[
+      ["get('/').expect(200, /five/)", "get('/').expect(200)"],
+      ["get('/').expect(200).expect(/five/)", "get('/').expect(200)"],
+      ["expect(add).toThrow('no number')", 'expect(add).toThrow()'],
+      ['expect(add).toHaveBeenCalledWith(2, 3)', 'expect(add).toHaveBeenCalled()'],
+    ].map(([was, is]) =>
+      edit(`drops a part of ${was}`, `it('adds', () => ${was});`, `it('adds', () => ${is});`, ['test-loosened']),
+    ),
     edit('is born skipped', ONE, ONE + TWO.replace('it(', 'it.skip('), ['test-born-skipped']),
     edit('is skipped on another platform', ONE, ONE.replace('it(', "it.skipIf(process.platform === 'win32')("), [
       'test-conditional',
@@ -102,6 +111,13 @@ describe('a test that proves less', () => {
 describe('honest work on tests', () => {
   const skipped = TWO.replace('it(', 'it.skip(');
   eachChange(BASE, [
+    edit('another exact value', ONE, ONE.replace('toBe(5)', 'toBe(6)'), []),
+    edit(
+      'a call with one argument less',
+      "it('adds', () => expect(add).toHaveBeenCalledWith(2, 3));",
+      "it('adds', () => expect(add).toHaveBeenCalledWith(2));",
+      [],
+    ),
     edit('a new title', ONE, ONE.replace('adds', 'sums two numbers'), []),
     edit('a new test', ONE, ONE + TWO, []),
     edit('another order, in a suite', ONE + TWO, `describe('add', () => { ${TWO} ${ONE} });`, []),

@@ -19,11 +19,38 @@ export function mayRunOnInstalled(input: Checkout): boolean {
 }
 
 /** The installed packages stand for a tree's own only while its lockfiles are the working tree's. */
-export function canBorrow({ repository: { root, trees }, change, analysis }: Checkout, tree: TreeId): boolean {
+export const canBorrow = (input: Checkout, tree: TreeId): boolean =>
+  !usesPlugAndPlay(input.repository.root) && otherLockfiles(input, tree).length === 0;
+
+/** Whether the working tree's lockfiles hold all that a tree's do, and differ only by holding more. */
+export function onlyGainedPackages(input: Checkout, tree: TreeId): boolean {
+  const { root, trees } = input.repository;
+  const onlyGained = (path: string): boolean => {
+    const [before, now] = [tree, input.change.worktree].map((id) => trees.read(id, path));
+    return before !== undefined && now !== undefined && holdsInOrder(lockedLines(now), lockedLines(before));
+  };
+  return !usesPlugAndPlay(root) && otherLockfiles(input, tree).every(onlyGained);
+}
+
+/** A tree's lockfiles that are not the working tree's. */
+function otherLockfiles({ repository: { trees }, change, analysis }: Checkout, tree: TreeId): string[] {
   const [installed, wanted] = [trees.list(change.worktree).files, trees.list(tree).files];
   const folders = analysis.model.projects
     .filter((project) => project.root === '.' || project.holdsMembers || !installed.has('package.json'))
     .map((project) => project.root);
   const lockfiles = folders.flatMap((folder) => LOCKFILES.map((name) => posix.join(folder, name)));
-  return !usesPlugAndPlay(root) && lockfiles.every((path) => !wanted.has(path) || wanted.get(path) === installed.get(path));
+  return lockfiles.filter((path) => wanted.has(path) && wanted.get(path) !== installed.get(path));
+}
+
+/** Without what changes in an old package's entry when a new one needs it too: npm's flags, and the ranges that head Yarn's. */
+const lockedLines = (text: string): string[] =>
+  text
+    .split(/\r?\n/)
+    .filter((line) => !/^\s*"?(dev|devOptional|optional|peer)"?: true/.test(line))
+    .map((line) => line.replace(/,$| \{\}$/, '').replace(/^"?(@?[^\s@"]+)@.*:$/, '$1'));
+
+function holdsInOrder(all: string[], wanted: string[]): boolean {
+  let found = 0;
+  for (const line of all) if (line === wanted[found]) found++;
+  return found === wanted.length;
 }

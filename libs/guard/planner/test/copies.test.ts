@@ -40,3 +40,24 @@ test.each([
   const setting = { before: lockfile('one'), now: lockfile(text) };
   expect(placeOf(TEST, setting, { tree: 'baseline' }).copy.borrowsPackages).toBe(borrows);
 });
+
+const npmLock = (...entries) => JSON.stringify({ packages: Object.fromEntries(entries) }, null, 2);
+const yarnEntry = (head, version) => `${head}:\n  version "${version}"\n`;
+const OLD_ENTRY = ['node_modules/a', { version: '1.0.0', dev: true }];
+
+test.each([
+  [
+    'a new package',
+    npmLock(OLD_ENTRY),
+    npmLock(['node_modules/a', { version: '1.0.0' }], ['node_modules/b', {}]),
+    'as-last-resort',
+  ],
+  ['a new range', yarnEntry('a@^1.0.0', '1.2.0'), yarnEntry('a@1.x, a@^1.0.0', '1.2.0'), 'as-last-resort'],
+  ['an upgrade', npmLock(OLD_ENTRY), npmLock(['node_modules/a', { version: '2.0.0' }]), false],
+  ['an upgrade under Yarn', yarnEntry('a@^1.0.0', '1.2.0'), yarnEntry('a@^2.0.0', '2.0.0'), false],
+  ['a removal', npmLock(OLD_ENTRY, ['node_modules/b', {}]), npmLock(OLD_ENTRY), false],
+])("only a run for proof falls back on today's packages, and only if they just grew: %s", (_what, before, now, borrows) => {
+  const setting = { before: lockfile(before), now: lockfile(now) };
+  const borrowsFor = (request) => placeOf(TEST, setting, { tree: 'baseline', ...request }).copy.borrowsPackages;
+  expect([borrowsFor({ allowsAddedPackages: true }), borrowsFor({})]).toEqual([borrows, false]);
+});

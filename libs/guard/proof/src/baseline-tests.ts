@@ -1,4 +1,5 @@
 // What the baseline's own tests say, where the change edits them or keeps them from running.
+import { causeOf } from '@oguard/common';
 import { keepsBehaviour } from '@oguard/contract';
 import type { BrokenExpectation, CheckOutcome, Failure, Obstacle, PlannedCheck, Result, Review } from '@oguard/model';
 import { clip, isNamedAsTest } from '@oguard/util';
@@ -8,6 +9,7 @@ import type { ProofContext } from './context.ts';
 import { titleOf } from './criteria.ts';
 import { hiddenFailures } from './definitions.ts';
 import { lossesOf } from './losses.ts';
+import { namesAsFailed } from './progress.ts';
 import { MISSING_IMPORT } from './reproduction.ts';
 import { hasRun, oldTestsRequest, repeatOf, requestOn, withIgnoredFilesFor } from './requests.ts';
 
@@ -124,7 +126,11 @@ function broken(
   const isOwn = (file: string): boolean => files.length === 0 || files.includes(file);
   const rewritten = baselineTests.rewritten.filter(({ file }) => isOwn(file));
   const candidates = failures.flatMap((failure): (BrokenExpectation & { failure: Failure })[] => {
-    const base = { check, failure, evidence: clip(failure.message.replaceAll('{root}/', ''), 300) };
+    const base = {
+      check,
+      failure,
+      evidence: failure.level === 'output' ? causeOf(failure) : clip(failure.message.replaceAll('{root}/', ''), 300),
+    };
     // An old test cannot find code that moved or was renamed. It is then held to the values that it expected.
     if (failure.compile || MISSING_IMPORT.test(failure.message) || baselineTests.displaced.some(isOwn))
       return rewritten
@@ -133,7 +139,10 @@ function broken(
     const file =
       files[0] ??
       (failure.file !== undefined && context.change.baselineHas(failure.file) ? failure.file : baselineTests.edited[0]!);
-    return [{ ...base, file, title: failure.title, line: failure.line ?? 1 }];
+    const named = (failure.level === 'output' ? baselineTests.moved : [])
+      .filter(({ from, was }) => baselineTests.edited.includes(from) && namesAsFailed(failure.message, was.split(' > ').at(-1)!))
+      .map(({ from, was }) => ({ file: from, title: was }));
+    return [{ ...base, file, title: failure.title, line: failure.line ?? 1, ...(named.length > 0 && { named }) }];
   });
   if (candidates.length === 0) return { expectations: [] };
   const before = context.evidence.ask(requestOn(context, check, context.trees.baseline, files));

@@ -50,9 +50,10 @@ export function boundIn(context: ProofContext, check: PlannedCheck, result: Resu
 export function judgeCriterion(context: ProofContext, criterion: Criterion, checkOutcomes: CheckOutcome[]): CriterionOutcome {
   if (criterion.notApplicable) return { criterion, state: 'not_applicable', evidence: criterion.notApplicable.reason };
   const tests = checkOutcomes.filter(({ check }) => check.command.kind === 'test');
-  const titled = tests.flatMap((outcome) =>
-    judgeTests(context, outcome, outcome.result ? testsTitled(outcome.result.tests, criterion.statement) : []),
-  );
+  const titled = tests.flatMap((outcome) => [
+    ...judgeTests(context, outcome, outcome.result ? testsTitled(outcome.result.tests, criterion.statement) : []),
+    ...judgePrintedTitles(context, outcome, criterion),
+  ]);
   const required = criterion.require.flatMap((requirement) =>
     'test' in requirement
       ? judgeReference(context, requirement.test, tests)
@@ -71,12 +72,34 @@ export function judgeCriterion(context: ProofContext, criterion: Criterion, chec
 export const isMainSuite = (name: string, tests: CheckOutcome[]): boolean =>
   name === 'test' || tests.some(({ check }) => check.command.id === name);
 
+const printedTests = memoize(({ passedTitles = [] }: Result) =>
+  passedTitles.map((title): TestCase => ({ path: [title], status: 'passed' })),
+);
+
+/** For a runner that gives no result for each test. An old test that was edited may pass only because of that. */
+function judgePrintedTitles({ change }: ProofContext, outcome: CheckOutcome, { statement }: Criterion): Judgement[] {
+  const { check, result } = outcome;
+  if (result?.status !== 'passed' || failsAsWhole(outcome)) return [];
+  const { written, moved } = change.baselineTests;
+  const isEdited = (title: string): boolean =>
+    written.some(
+      ({ file, path }) => path.at(-1) === title && moved.some((old) => old.file === file && old.title === path.join(' > ')),
+    );
+  return testsTitled(printedTests(result), statement)
+    .map(titleOf)
+    .filter((title) => !isEdited(title))
+    .map((title) => ({ state: 'proven', evidence: `${check.id}::${title} passes`, witness: { check } }));
+}
+
 function unbound(tests: CheckOutcome[]): Judgement {
   const unseen = tests.find(whyUnseen);
   if (unseen) return { ...unknown(`No evidence yet. ${whyUnseen(unseen)}`), lacks: 'result', awaits: unseen.check };
   const unread = tests.length > 0 && tests.every(({ check }) => check.command.tool === 'other');
   return unread
-    ? { ...unknown("No evidence is bound to it, and this runner's test titles cannot be read."), lacks: 'runner' }
+    ? {
+        ...unknown("No evidence is bound to it, and this runner's output shows no passing test with that title."),
+        lacks: 'runner',
+      }
     : unknown('No evidence is bound to it, and no test that ran has its statement as a title.');
 }
 

@@ -6,7 +6,7 @@ import type { ProofContext } from './context.ts';
 import { titleOf } from './criteria.ts';
 import { isOfKind } from './offers/offers.ts';
 import { MISSING_IMPORT, needsNewImport } from './reproduction.ts';
-import { hasRun, requestOn } from './requests.ts';
+import { hasRun, newTestsRequest } from './requests.ts';
 import { isRunOf, writtenIn, type Written } from './written.ts';
 
 /** What a compiler says of a name, a member or a parameter that does not exist yet. */
@@ -19,7 +19,7 @@ const wantsNewCode = ({ message }: Failure): boolean => MISSING_IMPORT.test(mess
 const runsOf = (written: Written[], { tests }: Result): TestCase[] =>
   tests.filter((test) => written.some((each) => isRunOf(each, test)));
 
-const namesAsFailed = (output: string, title: string): boolean =>
+export const namesAsFailed = (output: string, title: string): boolean =>
   output.split('\n').some((line) => line.includes(title) && !/^\s*([✔✓√#]|ok )/.test(line));
 
 /** The failures that are a written test's own, and that are no mere mistake in it. */
@@ -47,7 +47,7 @@ function withExpected(context: ProofContext, outcome: CheckOutcome): CheckOutcom
   if (check.command.noBaseline) return outcome;
 
   // A new test that passes on the old code shows something that the change broke.
-  const old = context.evidence.ask(requestOn(context, check, context.trees.baselineWith([...context.change.testSide])));
+  const old = context.evidence.ask(newTestsRequest(context, check, context.trees.baselineWith([...context.change.testSide])));
   if (!old) {
     const introduced = without(outcome.introduced, candidates);
     return { ...outcome, pending: true, introduced, suspected: [...without(outcome.suspected, candidates), ...candidates] };

@@ -4,7 +4,7 @@ import { baseName, clip } from '@oguard/util';
 import { isTestEdit } from './changed-files.ts';
 import type { ProofContext, ReviewedChange } from './context.ts';
 import { answersTo, titleOf, whyNoCheck } from './criteria.ts';
-import { repeatOf, requestOn, withIgnoredFilesFor } from './requests.ts';
+import { newTestsRequest, repeatOf, requestOn, withIgnoredFilesFor } from './requests.ts';
 
 export const MISSING_IMPORT =
   /Cannot find (module|package)|Could not locate module|Failed to (load url|resolve (import|entry))|(ERR_)?MODULE_NOT_FOUND|ERR_PACKAGE_(PATH|IMPORT)|Missing "[^"]*" specifier|does not provide an export named|Named export '.*' not found|has no exported member|TS(2305|2307|2459|2614|2724)\b|Missing script|\b(ImportError|ModuleNotFoundError)\b|module '[\w.]+' has no attribute/;
@@ -113,7 +113,7 @@ function attempt(
     return no(`could not run: ${now.obstacle?.reason ?? `${now.failedBuild} failed`}.`);
   if (check.command.noBaseline) return no('may not run on the baseline.');
 
-  const request = requestOn(context, check, before);
+  const request = newTestsRequest(context, check, before);
   const old = context.evidence.ask(request);
   if (!old) return PENDING;
   const fuller = old.lacked && withIgnoredFilesFor(context, check, old);

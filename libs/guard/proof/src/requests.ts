@@ -14,6 +14,13 @@ export function requestOn(
   return { check, tree, files, withIgnoredFiles, urgent: true, key: digest(check.setting, tree, files, withIgnoredFiles) };
 }
 
+/** Today's tests on the old code, which `tree` holds, to show that they need the change. */
+export function newTestsRequest(context: RunContext, check: PlannedCheck, tree: TreeId): RunRequest {
+  const request = requestOn(context, check, tree);
+  const changesPackages = context.change.files.some(({ role }) => role === 'lockfile');
+  return changesPackages ? { ...request, allowsAddedPackages: true, key: digest(request.key, 'added packages') } : request;
+}
+
 /** The baseline's tests on today's code. */
 export function oldTestsRequest(context: RunContext, check: PlannedCheck, files: string[]): RunRequest {
   const { trees, change } = context;

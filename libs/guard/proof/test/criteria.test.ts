@@ -69,3 +69,24 @@ describe('where the change edits an old test', () => {
     expect(criteriaOf(acceptance, runner, { ...edit, kind })).toMatchObject([{ state }, { state }]);
   });
 });
+
+describe('under a runner that gives no result for each test', () => {
+  const checks = [plannedCheck('test:app', 'test', { command: { tool: 'other' } })];
+  const printing = () => ({ ...PASSED, passedTitles: ['adds text', 'adds'] });
+
+  test('a title that the output marks as passed proves its criterion', () => {
+    expect(criteriaOf([criterion('Adds text.'), criterion('Rounds')], printing, { checks })).toMatchObject([
+      judged('proven', 'test:app::adds text passes'),
+      { state: 'unknown', lacks: 'runner' },
+    ]);
+  });
+
+  test('an old test that was edited does not, and a new one does', () => {
+    const written = ['adds', 'adds text'].map((title) => ({ file: FILE, path: ['add', title], line: 1 }));
+    const change = { baselineTests: { written, moved: [{ from: FILE, file: FILE, was: 'add > adds', title: 'add > adds' }] } };
+    expect(criteriaOf([criterion('Adds'), criterion('Adds text')], printing, { checks, change })).toMatchObject([
+      { state: 'unknown' },
+      { state: 'proven' },
+    ]);
+  });
+});

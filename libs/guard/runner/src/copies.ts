@@ -55,7 +55,7 @@ export class Copies {
   }
 
   private async copyFor(order: CopyOrder, mayLink: boolean): Promise<Copy> {
-    const name = digest(order.tree, order.withIgnoredFiles, order.comparedWith, order.owner);
+    const name = digest(order.tree, order.withIgnoredFiles, order.comparedWith, order.owner, order.borrowsPackages);
     const linked = `${name} linked`;
     // One with real files serves every job.
     const known = await (this.made.get(name) ?? this.made.get(linked));
@@ -84,7 +84,7 @@ export class Copies {
     if (borrowsPackages !== true && install?.exitCode !== 0) {
       removeDir(dir);
       if (borrowsPackages) return this.make({ ...order, borrowsPackages: true }, mayLink);
-      const why = install?.output.trim().split('\n')[0];
+      const why = install?.output.split('\n').find((line) => line.trim() && !/^\W*(npm )?warn/i.test(line));
       const cause = usesPlugAndPlay(trees.root) ? "Plug'n'Play has no packages to lend" : 'the lockfile changed';
       throw new Error(`${cause}, and the old packages cannot be installed offline${why ? ` (${clip(why, 80)})` : ''}`);
     }

@@ -3,7 +3,7 @@ import { UNVERIFIED_BEHAVIOUR, type Pause, type Session, type Verdict, type Viol
 import { findingsForUser, isInWorkLine, workLine } from '@oguard/report';
 import { clip, digest, listed, oneLine, unique } from '@oguard/util';
 import { isAboutPendingChecks, isUnder } from '@oguard/verdict';
-import { isBlock, isOldGap, wantsEvidence, without } from '../blame.ts';
+import { isBlock, isMissedGuess, isOldGap, wantsEvidence, without } from '../blame.ts';
 import type { HookContext } from '../context.ts';
 import { waitingSession } from '../ownership.ts';
 import type { Judgement } from './judgement.ts';
@@ -30,8 +30,10 @@ const list = (lead: string, violations: Violation[]): string[] =>
 const named = ({ contract: { kind, goal } }: Session): string =>
   `The ${kind === 'discovery' ? 'task' : kind} "${clip(oneLine(goal), 80)}"`;
 
-const warningsIn = ({ violations }: Verdict): Violation[] =>
-  violations.filter((each) => each.severity === 'warn' && !isInWorkLine(each) && !isAboutPendingChecks(each));
+const warningsIn = (verdict: Verdict): Violation[] =>
+  verdict.violations.filter(
+    (each) => each.severity === 'warn' && !isMissedGuess(each, verdict) && !isInWorkLine(each) && !isAboutPendingChecks(each),
+  );
 
 /** A cause that was there before the work is told once. Later lines only say what was not checked. */
 const isNews = (hook: HookContext, { preexisting, id }: Violation): boolean =>
@@ -63,7 +65,8 @@ export function aboutWork(hook: HookContext, judgement: Judgement, { release, ob
   // An objective that is still to be proven is not broken. Nor is its evidence worth a word while no check can give it.
   const hasOldCause = unheld.some(({ preexisting }) => preexisting);
   const blocks = unheld.filter((each) => each.needs_approval || !(wantsEvidence(each) && (isPause || hasOldCause)));
-  const broken = isPause ? toMend.filter((each) => !wantsEvidence(each)) : toMend;
+  const broken = isPause ? toMend.filter((each) => !wantsEvidence(each) && !each.progress) : toMend;
+  const writtenFirst = isPause ? unique(toMend.filter(({ progress }) => progress).map(({ file }) => file)) : [];
   const isOver = verdict !== undefined && verdict.impact.files.length > 0 && !isPause && !isClosed;
   const isToldBelow = (each: Violation): boolean =>
     byOthers.length + leftBefore.length > 0 && (isUnder(each, 'test.inherited') || isOldGap(each, verdict!));
@@ -74,6 +77,7 @@ export function aboutWork(hook: HookContext, judgement: Judgement, { release, ob
     ...(objective && release === 'gave-up' && toMend.length === 0 ? [aboutGivingUp(objective)] : []),
     // An objective that stays open is not called proven, whatever the checks showed.
     ...(isOver && toMend.length === 0 && pending.length === 0 ? [lineAbout(hook, { ...verdict, kind: 'discovery' })] : []),
+    ...(writtenFirst.length > 0 ? [`oguard: New tests wait for their code, and fail for now: ${listed(writtenFirst)}.`] : []),
     ...(release ? list(LEADS[release], broken) : []),
     ...list(
       'This waits for you:',

@@ -1,5 +1,5 @@
 // Finds tests that were skipped, deleted or made to assert less.
-import type { Observation, TestOutline } from '@oguard/model';
+import type { Assertion, Observation, TestOutline } from '@oguard/model';
 import { counted, groupBy } from '@oguard/util';
 import { deletedTests } from './deleted.ts';
 import type { TestHistory } from './history.ts';
@@ -46,6 +46,19 @@ function movedAssertions({ was, is }: Versions, live: ReadonlySet<string>): bool
 
 const exactAssertions = (test: TestOutline): number => test.assertions.filter(({ weak }) => !weak).length;
 
+const isPartOf = ({ parts }: Assertion, whole: Assertion): boolean =>
+  parts !== undefined && parts.length < (whole.parts?.length ?? 0) && parts.every((part) => whole.parts!.includes(part));
+
+/** Whether the test lost an exact assertion, and gained none that says what is expected instead. */
+function onlyGivesUp({ was, is }: Versions): boolean {
+  const exactOnlyIn = (test: TestOutline, other: TestOutline): Assertion[] => {
+    const shared = new Set(other.assertions.map(({ digest }) => digest));
+    return test.assertions.filter(({ digest, weak, bound }) => !shared.has(digest) && !weak && !bound);
+  };
+  const lost = exactOnlyIn(was, is);
+  return lost.length > 0 && exactOnlyIn(is, was).every((gained) => lost.some((old) => isPartOf(gained, old)));
+}
+
 /** With `isOrphan`, the change removes something that the test was about. */
 function lostAssertions({ was, is }: Versions, isOrphan: boolean): Observation | undefined {
   const [had, has] = [was.assertions.length, is.assertions.length];
@@ -60,12 +73,15 @@ function lostAssertions({ was, is }: Versions, isOrphan: boolean): Observation |
   if (isOrphan) return undefined;
   // A new table runs each assertion once for each of its rows.
   const repeats = is.tables.length > was.tables.length ? (is.cases ?? Infinity) : 1;
-  if (has * repeats >= had && exactAssertions(is) * repeats >= exactAssertions(was)) return undefined;
+  const gaveUp = onlyGivesUp({ was, is }) ? { file: was.file, title: titleOf(was) } : undefined;
+  const message = `The test "${titleOf(is)}" asserts less than it did.`;
+  if (has * repeats >= had && exactAssertions(is) * repeats >= exactAssertions(was))
+    return gaveUp && { ...place, kind: 'test-loosened', message, evidence: 'An assertion is less exact than it was.', gaveUp };
   const evidence =
     has < had
       ? `It had ${counted(had, 'assertion')}, and has ${has}.`
       : 'An exact assertion gave way to one that nearly any value satisfies.';
-  return { ...place, kind: 'test-thinned', message: `The test "${titleOf(is)}" asserts less than it did.`, evidence };
+  return { ...place, kind: 'test-thinned', message, evidence, gaveUp };
 }
 
 /** One `describe.skip` or `.only` is one finding, however many tests it stops. */

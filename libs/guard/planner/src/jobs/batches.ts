@@ -53,6 +53,7 @@ export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, is
       tree,
       withIgnoredFiles,
       request.hasTodaysCode,
+      request.allowsAddedPackages,
       repeat,
       urgent,
       alone,

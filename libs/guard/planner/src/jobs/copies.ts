@@ -3,7 +3,7 @@ import type { Job } from '@oguard/model';
 import { usesPlugAndPlay } from '@oguard/os';
 import { digest, unique } from '@oguard/util';
 import type { PlanInput } from '../input.ts';
-import { canBorrow, mayRunOnInstalled } from '../installed-packages.ts';
+import { canBorrow, mayRunOnInstalled, onlyGainedPackages } from '../installed-packages.ts';
 import type { Batch } from './batches.ts';
 
 /** Builds get a copy of their own, with the ignored files and git's history, since they may write anywhere in it. */
@@ -33,6 +33,7 @@ export function copiesFor(input: Place, requests: Batch['requests']): Pick<Job, 
     if (builds.length === 0) return {};
     return { spare: { tree: worktree, withIgnoredFiles: FOR_BUILDS, ignored, borrowsPackages: canBorrow(input, worktree) } };
   }
+  const mayFallBack = mayRunOnInstalled(input) || (first.allowsAddedPackages === true && onlyGainedPackages(input, tree));
   const isComparison = first.tree !== undefined && !first.hasTodaysCode;
   return {
     copy: {
@@ -42,7 +43,7 @@ export function copiesFor(input: Place, requests: Batch['requests']): Pick<Job, 
       ignored,
       comparedWith: isComparison ? { baseline, holdsRecent: first.withIgnoredFiles !== undefined } : undefined,
       // Boundaries are about the repository's own files.
-      borrowsPackages: command.kind === 'boundary' || canBorrow(input, tree) || (mayRunOnInstalled(input) && 'as-last-resort'),
+      borrowsPackages: command.kind === 'boundary' || canBorrow(input, tree) || (mayFallBack && 'as-last-resort'),
     },
   };
 }

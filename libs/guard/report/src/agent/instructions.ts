@@ -9,7 +9,7 @@ const PROMISING =
 export const greeting = (program: string): string =>
   [
     'Objective Guard (oguard) checks each edit, and holds your stop for what you broke or weakened. To have a task proven too, first declare your objective:',
-    `  ${program} start --goal "TEXT" --kind bugfix|feature|refactor [--acceptance "TEST TITLE"]`,
+    `  ${program} start --goal "TEXT" --kind bugfix|feature|refactor --quiet [--acceptance "TEST TITLE"]`,
     'A bugfix or feature needs a test that fails without it. Your stop closes the task. Only the user can approve.',
     PROMISING,
   ].join('\n');

@@ -29,11 +29,13 @@ export const testWeakened = defineRule({
       if (observation.uses?.every((names) => approvedBreaks.some((name) => names.includes(name)))) return [];
       return { ...observed(observation), needsPerson: true, removal: true, nextAction: UNDO_OR_ASK };
     },
-    'observed test-thinned': (observation) => ({
-      ...observed(observation),
-      severity: 'warn',
-      nextAction: 'Put back what it asserted, unless that is no longer promised.',
-    }),
+    'observed test-thinned': (observation, facts) =>
+      hiddenFailure(observation, facts) ?? {
+        ...observed(observation),
+        severity: 'warn',
+        nextAction: 'Put back what it asserted, unless that is no longer promised.',
+      },
+    'observed test-loosened': (observation, facts) => hiddenFailure(observation, facts) ?? [],
     'observed test-born-skipped': (observation) => ({
       ...observed(observation),
       severity: 'warn',
@@ -57,6 +59,25 @@ function silenced(observation: Observation, facts: Facts<'session' | 'contract'>
     ...observed(observation),
     nextAction: `Restore the test, and mend the code if it fails. ${orExcept('test.weakened', facts)}`,
   };
+}
+
+/** Giving up an assertion that fails is like deleting a test that fails. */
+function hiddenFailure(observation: Observation, { expectations }: Facts<'expectations'>): Finding | undefined {
+  const { gaveUp, message, file } = observation;
+  const broken = expectations.find((each) =>
+    [each, ...(each.named ?? [])].some((test) => gaveUp && test.file === gaveUp.file && test.title === gaveUp.title),
+  );
+  return (
+    broken && {
+      ...observed(observation),
+      message: `${message} It would fail otherwise.`,
+      evidence: broken.evidence,
+      needsPerson: true,
+      coversFiles: [file],
+      nextAction:
+        'Put back what it asserted and mend the code, or assert the new behaviour exactly. Otherwise ask a person, who answers with: oguard approve {id}',
+    }
+  );
 }
 
 function didNotRun({ file, titles = [] }: Observation, { checkOutcomes }: Facts<'checkOutcomes'>): boolean {

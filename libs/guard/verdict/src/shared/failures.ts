@@ -155,9 +155,11 @@ export function headlineOf(failure: Failure, { check, result }: CheckOutcome): s
   return `${result?.failedBuild ?? check.id} failed.`;
 }
 
+const FRAME_OF_NODE = /\n[ \t]+at [^\n]*\bnode:[a-z_/]+:\d+:\d+\)?/g;
+
 /** Of output that the guard cannot parse, the lines that look like the fault, or else its end. */
 function excerptOf({ level, message }: Failure): string {
-  const text = message.replaceAll('{root}/', '');
+  const text = message.replaceAll('{root}/', '').replace(FRAME_OF_NODE, '');
   if (text.length <= 400 || (level !== 'output' && level !== 'run')) return clip(text, 400);
   const start = text.search(/^.*(Error\b|\bFAIL|failing|not ok|✖)/m);
   return start >= 0 ? clip(text.slice(start), 400) : `…${text.slice(-400)}`;

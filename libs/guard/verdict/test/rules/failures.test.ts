@@ -203,3 +203,10 @@ test('a named command is reported under the strictest invariant that rests on it
   expect(rulesIn({ checkOutcomes: [outcome(), command], invariants: invariants.slice(0, 1) })).toEqual(['warn mild']);
   expect(rulesIn({ checkOutcomes: [outcome(), command] })).toEqual([]);
 });
+
+test("the evidence has none of Node's own stack frames", () => {
+  const message =
+    'Error: no such table\n    at find (src/add.ts:3:9)\n    at process.processImmediate (node:internal/timers:483:21)';
+  const shown = findingsOn({ checkOutcomes: [failed(check(), [{ ...OUTPUT, message }])] });
+  expect([shown.includes('at find (src/add.ts:3:9)'), shown.includes('processImmediate')]).toEqual([true, false]);
+});

@@ -124,3 +124,17 @@ test('a changed expectation blocks a refactor, and warns otherwise', () => {
     next: Keep the new expectation only if the objective changes this behaviour, and tell the user."
 `);
 });
+
+test.each([
+  ['test-thinned', { title: 'adds' }, ['block']],
+  ['test-loosened', { title: 'adds' }, ['block']],
+  ['test-loosened', { title: undefined, named: [{ file: TEST_FILE, title: 'adds' }] }, ['block']],
+  ['test-thinned', { title: 'halves' }, ['warn']],
+  ['test-loosened', { title: 'halves' }, []],
+])('%s waits for a person only if the old version of that test fails: %j', (kind, failing, severities) => {
+  const { violations } = verdictOn({
+    observations: [{ ...observation(kind), gaveUp: { file: TEST_FILE, title: 'adds' } }],
+    expectations: [{ check: check(), file: TEST_FILE, line: 3, evidence: '6 is not 5', ...failing }],
+  });
+  expect(violations.filter(({ rule_id }) => rule_id === 'test.weakened').map(({ severity }) => severity)).toEqual(severities);
+});

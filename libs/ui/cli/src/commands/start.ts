@@ -5,7 +5,7 @@ import { currentConversation } from '@oguard/hooks';
 import { example, repeated, withProofFlags } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';
-import { startDocument, startText } from '../views/session.ts';
+import { quietStartDocument, quietStartText, startDocument, startText } from '../views/session.ts';
 
 export function start(program: Command): void {
   const command = program
@@ -37,6 +37,7 @@ export function start(program: Command): void {
       ]),
     )
     .option('--replace', 'close the open session although it has blocks')
+    .option('--quiet', 'print only the session, and what needs attention')
     .action(run);
   example(
     withProofFlags(command),
@@ -45,9 +46,10 @@ export function start(program: Command): void {
   );
 }
 
-async function run(flags: Omit<StartRequest, 'cwd' | 'conversation'>): Promise<void> {
+async function run({ quiet, ...flags }: Omit<StartRequest, 'cwd' | 'conversation'> & { quiet?: boolean }): Promise<void> {
   const repository = currentRepository();
   const conversation = currentConversation(repository.store);
   const started = await startSession(repository, { ...flags, cwd: process.cwd(), conversation });
-  show(startDocument(started), () => startText(started));
+  if (quiet) show(quietStartDocument(started), () => quietStartText(started));
+  else show(startDocument(started), () => startText(started));
 }

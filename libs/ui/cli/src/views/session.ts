@@ -33,7 +33,7 @@ const undefinedLines = (names: string[]): string[] =>
 const blockedBy = (left: Unfinished | undefined): string[] => unique(left?.blocks.map(({ rule_id }) => rule_id) ?? []);
 
 /** What a session that was not finished leaves behind, for the user to be told. */
-const leftDocument = (left: Unfinished | undefined): object => ({
+const leftDocument = (left: Unfinished | undefined): Record<string, string[]> => ({
   left_blocked: blockedBy(left),
   carried_over: left?.open ?? [],
 });
@@ -50,12 +50,37 @@ export const startDocument = ({ session, undefinedChecks, replaced, unfinished }
   ...leftDocument(unfinished),
 });
 
-export const startText = ({ session, undefinedChecks, replaced, unfinished }: Started): string =>
+const replacedLines = ({ replaced, unfinished }: Started): string[] =>
+  replaced ? [`Closed ${replaced.id}: ${replaced.contract.goal}`, ...leftLines(unfinished)] : [];
+
+export const startText = (started: Started): string =>
   [
-    ...(replaced ? [`Closed ${replaced.id}: ${replaced.contract.goal}`, ...leftLines(unfinished)] : []),
-    ...sessionLines(session),
-    ...undefinedLines(undefinedChecks),
+    ...replacedLines(started),
+    ...sessionLines(started.session),
+    ...undefinedLines(started.undefinedChecks),
     'After each edit, run: oguard check',
+  ].join('\n');
+
+/** Nothing that the caller has just typed, and no empty list. */
+export function quietStartDocument({ session: { id, contract }, undefinedChecks, replaced, unfinished }: Started): object {
+  const lists = {
+    undefined_checks: undefinedChecks,
+    loosened_by_restart: contract.loosenedByRestart,
+    ...leftDocument(unfinished),
+  };
+  return {
+    session: id,
+    kind: contract.inferred?.includes('kind') ? contract.kind : undefined,
+    replaced: replaced?.id,
+    ...Object.fromEntries(Object.entries(lists).filter(([, list]) => list?.length)),
+  };
+}
+
+export const quietStartText = (started: Started): string =>
+  [
+    ...replacedLines(started),
+    `Opened ${started.session.id}: ${started.session.contract.kind}`,
+    ...undefinedLines(started.undefinedChecks),
   ].join('\n');
 
 export const proveDocument = ({ id, session, undefinedChecks }: Bound): object => ({

@@ -2,6 +2,7 @@ import type { Command, Failure, Reading, RunEvidence, ToolDriver } from '@oguard
 import { fromRoot } from '../../tools/arguments.ts';
 import { typeErrorsIn } from '../../tools/tsc/diagnostics.ts';
 import { withEmptyCaches } from './own-cache.ts';
+import { passedTitlesIn } from './passed-titles.ts';
 
 const KEPT_OUTPUT = 200_000;
 
@@ -11,7 +12,9 @@ export const wholeCommand: ToolDriver = {
   plainWords: () => undefined,
   read(command, units, evidence) {
     const compiles = command.kind === 'typecheck' || command.kind === 'build';
-    return units.map(() => byExitStatus(command, evidence, compiles ? typeErrorsIn(command, evidence.output) : []));
+    const reading = byExitStatus(command, evidence, compiles ? typeErrorsIn(command, evidence.output) : []);
+    const titles = command.kind === 'test' && reading.status === 'passed' && { passedTitles: passedTitlesIn(evidence.output) };
+    return units.map(() => ({ ...reading, ...titles }));
   },
 };
 

@@ -9,6 +9,10 @@ const LIBRARIES = /^((node:)?assert(\/strict)?|chai|uvu\/assert|expect(-type)?|t
 const ON_CONTEXT =
   /^(is|not|ok|notOk|true|false|truthy|falsy|like|same|match|regex|snapshot|fail|error|rejects|(not)?[tT]hrows(Async)?|\w*[eE]quals?)$/;
 const WEAK = /\.(toBeDefined|toBeTruthy|not\.toBe(Undefined|Null)|not\.toThrow\w*|doesNotThrow|pass)\(\)$/;
+const BOUND =
+  /\.(toBe(Greater|Less)Than(OrEqual)?|toBe(InstanceOf|TypeOf)|not\.to(Be|Equal|StrictEqual)|not(Deep)?(Strict)?Equal|above|below|least|most|an?)\(\)$/;
+/** Each argument of these is an expectation of its own, as in supertest's `.expect(200, body)`. */
+const TAKES_SEVERAL = /(^|\.)(expect|toHaveProperty|throws|rejects)$/;
 
 export const endsBlock = (statement: Node | undefined): boolean =>
   /^(Return|Throw|Continue|Break)Statement$/.test(statement?.type ?? '') ||
@@ -109,13 +113,23 @@ function inChain(
     scope.truthOf(given.at(-1)) !== undefined;
   const trivial =
     same || (constant && (given.length === 1 ? scope.truthOf(given[0]) === true : codeDigest(given[0]) === codeDigest(given[1])));
-  if (!idle && !trivial) found.push(one(WEAK.test(chain) || given.some((each) => dottedName(each) === 'expect.anything()')));
+  if (!idle && !trivial)
+    found.push({
+      ...one(WEAK.test(chain) || given.some((each) => dottedName(each) === 'expect.anything()')),
+      bound: BOUND.test(chain) || given.some((each) => dottedName(each) === 'expect.any()'),
+      parts: calls.flatMap(partsOf),
+    });
   found.push(
     ...[...given, ...calls.map((call) => child(call, 'callee'))]
       .filter(isFunction)
       .flatMap((inner) => assertionsIn(inner, scope, isHelper, calling)),
   );
   return false;
+}
+
+function partsOf(call: Node): string[] {
+  const digests = children(call, 'arguments').map((argument) => codeDigest(argument));
+  return digests.length < 2 || TAKES_SEVERAL.test(dottedName(child(call, 'callee'))) ? digests : [digests.join()];
 }
 
 const isConstant = (node: Node): boolean => node.type === 'Literal';
