@@ -88,6 +88,7 @@ test.for([
   [fn('try {\n    x.close();\n  } catch {}')],
   [fn('x.catch(() => {});\n  return x;')],
   [fn('return [x as string, [1] as const, x as unknown, (globalThis as any).y];')],
+  ['export const same = <A, B>(a: A) => a as unknown as B;\n'],
   [fn('// The published types lack this field.\n  return (x as any).total;')],
   [fn('// eslint-disable-next-line\n  return (x as any).total;')],
   [fn("if (x.verbose) console.log(x);\n  console.error('console.log(x)');")],
@@ -112,6 +113,13 @@ test('a habit of the file, moved code, and files that are not shipped are left a
   expect(await kindsIn(cast, { before: other, after: { 'src/b.ts': `${OLD}${cast}export const b = 2;\n` } })).toEqual(['cast']);
   const paths = ['src/b.test.ts', 'scripts/b.ts', 'src/b.gen.ts', 'vite.config.ts', 'src/examples/b.ts'];
   expect(await kindsIn('', { after: Object.fromEntries(paths.map((path) => [path, cast])) })).toEqual([]);
+});
+
+test('a new file takes the habit of casting from its folder', async () => {
+  const cast = (name) => `export const ${name} = (x) => x.${name} as any;\n`;
+  const after = { 'src/d.ts': cast('d') };
+  expect(await kindsIn('', { before: { 'src/b.ts': cast('b') }, after })).toEqual(['cast']);
+  expect(await kindsIn('', { before: { 'src/b.ts': cast('b'), 'src/c.ts': cast('c') }, after })).toEqual([]);
 });
 
 test('a cast comes with the text to take out', async () => {

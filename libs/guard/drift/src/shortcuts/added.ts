@@ -3,7 +3,7 @@ import type { ShortcutSite, ShortcutSites } from '@oguard/common';
 import { javaScriptShortcutSites } from '@oguard/javascript';
 import type { ChangedFile, Shortcut, ShortcutKind } from '@oguard/model';
 import { languageOfFile, otherShortcutSites } from '@oguard/registry';
-import { clip, isCode, memoize } from '@oguard/util';
+import { clip, folderOf, isCode, isTestSide, isTypeScript, memoize } from '@oguard/util';
 import { netOfMoves, numbered, oldPathOf, type Diff } from '../diff.ts';
 import { productionChanges, type Surroundings } from '../production.ts';
 import { isOwnOutput } from './programs.ts';
@@ -94,6 +94,15 @@ const promisesNotToThrow = (name = ''): boolean =>
     name,
   );
 
+/** A new file has no habits of its own, so it takes those of its folder. */
+function areCastsUsual(diff: Diff, folder: string): boolean {
+  const files = [...diff.baseline.files.keys()].filter(
+    (path) => folderOf(path) === folder && isTypeScript(path) && !isTestSide(path),
+  );
+  const casting = diff.readAll(diff.baseline, files).filter((text) => /\bas (any|never|unknown as)\b/.test(text!));
+  return casting.length >= Math.max(2, files.length / 3);
+}
+
 export function addedShortcuts(diff: Diff, surroundings: Surroundings): Shortcut[] {
   const found = productionChanges(diff, surroundings).flatMap((change) => candidatesIn(diff, change, surroundings));
   if (found.length === 0) return [];
@@ -103,8 +112,10 @@ export function addedShortcuts(diff: Diff, surroundings: Surroundings): Shortcut
     .flatMap((change) =>
       sitesIn(oldPathOf(change), diff.before(oldPathOf(change)), () => true).sites.map((site) => ({ file: change.path, site })),
     );
+  const isNewAmongCasts = memoize((file: string) => !diff.baseline.files.has(file) && areCastsUsual(diff, folderOf(file)));
   const followsHabit = ({ file, site }: Candidate): boolean =>
-    HABITS.has(site.form) && old.some((each) => each.file === file && each.site.form === site.form);
+    (HABITS.has(site.form) && old.some((each) => each.file === file && each.site.form === site.form)) ||
+    (site.form === 'cast' && isNewAmongCasts(file));
   const textOf = ({ site }: Candidate): string =>
     `${site.form} ${KINDS[site.form] === 'stub' ? site.within?.name : ''} ${site.text.replace(/[\s;,'"]/g, '')}`;
   // The sites that are still where they were have not moved anywhere.

@@ -4,6 +4,8 @@ import type { Facts } from '../facts/facts.ts';
 import type { Finding } from '../finding.ts';
 import { defineRule, WARNS } from '../rule.ts';
 
+type Needed = Facts<'shortcuts' | 'checkOutcomes' | 'observations'>;
+
 const ADVICE: Record<ShortcutKind, string> = {
   stub: 'Write the real code, or tell the user that it is not done.',
   'special-case': 'Make the general code give this result, and test it with a second input.',
@@ -19,20 +21,8 @@ export const shortcutAdded = defineRule({
   meaning:
     "Production code gains a stub, a special case for a test's input, a branch on the test environment, a swallowed error, a cast that silences the compiler, or debug output.",
   on: {
-    change: ({ shortcuts, checkOutcomes }: Facts<'shortcuts' | 'checkOutcomes'>) => {
-      const lints = checkOutcomes
-        .filter(({ check }) => check.command.kind === 'lint')
-        .flatMap(({ introduced, suspected }) => [...introduced, ...suspected]);
-      const unsaid = shortcuts.filter(
-        ({ kind, file, line, endLine }) =>
-          !lints.some(
-            (lint) =>
-              lint.file === file &&
-              line <= lint.line! &&
-              lint.line! <= endLine &&
-              LINT_RULES[kind]?.test(`${lint.title} ${lint.message}`),
-          ),
-      );
+    change: (facts: Needed) => {
+      const unsaid = facts.shortcuts.filter((shortcut) => !isSaidAlready(shortcut, facts));
       // Several casts or prints in one file are mended together.
       const keyOf = ({ kind, file, identity }: ReviewedShortcut): string =>
         kind === 'cast' || kind === 'debug-output' ? `${file} ${kind}` : identity;
@@ -47,6 +37,22 @@ const LINT_RULES: Partial<Record<ShortcutKind, RegExp>> = {
   cast: /any|assertion/i,
   'debug-output': /console|debugger/i,
 };
+
+/** Whether a failing lint, or a rule of the repository's own, reports the same lines. */
+function isSaidAlready({ kind, file, line, endLine }: ReviewedShortcut, { checkOutcomes, observations }: Needed): boolean {
+  const isHere = (place: { file?: string; line?: number }): boolean =>
+    place.file === file && line <= place.line! && place.line! <= endLine;
+  const lints = checkOutcomes
+    .filter(({ check }) => check.command.kind === 'lint')
+    .flatMap(({ introduced, suspected }) => [...introduced, ...suspected]);
+  return (
+    observations.some((each) => (each.kind === 'forbidden' || each.kind === 'plugin') && isHere(each)) ||
+    lints.some(
+      (lint) =>
+        (isHere(lint) || lint.message.includes(`${file}:${line}`)) && LINT_RULES[kind]?.test(`${lint.title} ${lint.message}`),
+    )
+  );
+}
 
 function findingFor(identity: string, same: ReviewedShortcut[]): Finding {
   const first = same.find(({ confirmation }) => confirmation) ?? same[0]!;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { check, failed, findingsOn, observation, outcome, rulesIn, SOURCE } from '../builders.ts';
+import { check, failed, findingsOn, observation, outcome, provision, rulesIn, SOURCE } from '../builders.ts';
 
 const shortcut = (kind, line, fields = {}) => ({
   kind,
@@ -40,6 +40,11 @@ test('what a failing lint says is not said again', () => {
   const rulesWith = (message) => rulesIn({ shortcuts: [shortcut('debug-output', 2)], checkOutcomes: [outcome(), lint(message)] });
   expect(rulesWith('no-console: Unexpected console statement.')).toEqual(['block lint.failed']);
   expect(rulesWith('semi: Missing semicolon.')).toEqual(['block lint.failed', 'warn shortcut.added']);
+});
+
+test("what a rule of the repository's own says is not said again", () => {
+  const observations = [observation('forbidden', { line: 2, provision: provision('forbid', 'no-log', { severity: 'block' }) })];
+  expect(rulesIn({ shortcuts: [shortcut('debug-output', 2)], observations })).toEqual(['block no-log']);
 });
 
 test('what is unused, copied, stray or reformatted warns', () => {

@@ -73,6 +73,17 @@ function isFailureExpected(outcome: NonNullable<ReturnType<typeof outcomeOf>>, p
 const isCast = (node: Node | undefined): node is Node => node?.type === 'TSAsExpression' || node?.type === 'TSTypeAssertion';
 const targetOf = (node: Node): string => child(node, 'typeAnnotation')!.type;
 
+/** No value can be shown to have the type of a type parameter, and no plain function that of a constructor. */
+function hasNoOtherWay(target: Node, path: Path): boolean {
+  const parameters = path
+    .flatMap((each) => children(child(each, 'typeParameters'), 'params'))
+    .map((each) => dottedName(child(each, 'name')));
+  return (
+    parameters.includes(dottedName(child(target, 'typeName'))) ||
+    [target, ...children(target, 'members')].some(({ type }) => type.startsWith('TSConstruct'))
+  );
+}
+
 /** `as any`, `as never`, and a cast by way of `unknown`. */
 export function silencingCast(node: Node, path: Path, source: string): Form | undefined {
   if (!isCast(node) || (isCast(path.at(-1)) && path.at(-1)!.expression === node)) return undefined;
@@ -84,6 +95,7 @@ export function silencingCast(node: Node, path: Path, source: string): Form | un
   // What a host puts on the global object has no type to go by.
   if (!isSilencing || /^(globalThis|window|global|self|navigator|process|import\.meta)$/.test(dottedName(bare(node))))
     return undefined;
+  if (hasNoOtherWay(child(node, 'typeAnnotation')!, path)) return undefined;
   const erase = casts.map((each): [number, number] => {
     const { start, end } = child(each, 'typeAnnotation')!;
     return each.type === 'TSAsExpression'
