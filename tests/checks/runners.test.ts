@@ -94,7 +94,7 @@ describe('Vitest', () => {
     const repo = repoWith("test('adds', async () => { add(1, 1); await new Promise((done) => setTimeout(done, 50)); });");
     repo.edit('src/add.js', 'return', "Promise.reject(new Error('stray'));\n  return");
     expect((await repo.fast()).violations).toMatchObject([
-      { rule_id: 'test.failed', file: 'src/add.test.js', evidence: 'Error: stray' },
+      { rule_id: 'test.failed', file: 'src/add.test.js', evidence: 'Thrown at src/add.js:2\nError: stray' },
     ]);
     expect(await repo.fast()).toMatchObject({ status: 'block', checks_run: 1, checks_cached: 0 });
   });

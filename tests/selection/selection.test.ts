@@ -68,7 +68,10 @@ describe('source', () => {
     expect(verdict).toMatchObject({
       exit: 3,
       checks_run: 0,
-      violations: [{ rule_id: 'test.missing', severity: 'warn', basis: 'inference', file: 'packages/web/src/new.js' }],
+      violations: [
+        { rule_id: 'change.unused', severity: 'warn' },
+        { rule_id: 'test.missing', severity: 'warn', basis: 'inference', file: 'packages/web/src/new.js' },
+      ],
     });
   });
 });
