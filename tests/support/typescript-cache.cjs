@@ -3,14 +3,14 @@
 const { execFileSync } = require('node:child_process');
 const { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
 const Module = require('node:module');
-const { basename, dirname, join } = require('node:path');
+const paths = require('node:path');
 const { Script } = require('node:vm');
 const { version } = require('typescript/package.json');
 
-const LIB = dirname(require.resolve('typescript'));
-const [PROGRAM, API] = [join(LIB, '_tsc.js'), join(LIB, 'typescript.js')];
-const FOLDER = join(__dirname, '../../.nx/tests', `typescript-${version}-${process.versions.v8}`);
-const cacheOf = (filename) => join(FOLDER, `${basename(filename)}.bin`);
+const LIB = paths.dirname(require.resolve('typescript'));
+const [PROGRAM, API] = [paths.join(LIB, '_tsc.js'), paths.join(LIB, 'typescript.js')];
+const FOLDER = paths.join(__dirname, '../../.nx/tests', `typescript-${version}-${process.versions.v8}`);
+const cacheOf = (filename) => paths.join(FOLDER, `${paths.basename(filename)}.bin`);
 
 exports.use = function use({ saves = false } = {}) {
   const compileByNode = Module.prototype._compile;
@@ -31,8 +31,14 @@ exports.use = function use({ saves = false } = {}) {
 exports.fill = function fill() {
   if ([PROGRAM, API].every((filename) => existsSync(cacheOf(filename)))) return;
   mkdirSync(FOLDER, { recursive: true });
-  writeFileSync(join(FOLDER, 'sample.ts'), 'export const doubled = (numbers: number[]): number[] => numbers.map((each) => each * 2);\n');
-  writeFileSync(join(FOLDER, 'tsconfig.json'), JSON.stringify({ compilerOptions: { noEmit: true, lib: ['es2022'], types: [] } }));
+  writeFileSync(
+    paths.join(FOLDER, 'sample.ts'),
+    'export const doubled = (numbers: number[]): number[] => numbers.map((each) => each * 2);\n',
+  );
+  writeFileSync(
+    paths.join(FOLDER, 'tsconfig.json'),
+    JSON.stringify({ compilerOptions: { noEmit: true, lib: ['es2022'], types: [] } }),
+  );
   const start = `require(${JSON.stringify(__filename)}).use({ saves: true });`;
   const viaApi = `const ts = require(${JSON.stringify(API)}); ts.executeCommandLine(ts.sys, () => {}, []);`;
   for (const check of [`require(${JSON.stringify(PROGRAM)});`, viaApi])
