@@ -1,12 +1,12 @@
 // The fast check after an edit, and what of it is news to the agent.
 import type { NewTest, Reply, Verdict, Violation } from '@oguard/model';
 import { findingsForAgent, progressForAgent } from '@oguard/report';
-import { digest, GuardError, topicOf } from '@oguard/util';
+import { digest, GuardError, matcher, topicOf } from '@oguard/util';
 import { isAboutPendingChecks, isUnder } from '@oguard/verdict';
 import { isAgentsToMend, isOldGap, isMissedGuess, isUsersScope } from './blame.ts';
 import { budgetFor } from './budgets.ts';
 import type { HookContext } from './context.ts';
-import { aboutOthers, objectiveOf } from './ownership.ts';
+import { aboutOthers, objectiveOf, waitingSession } from './ownership.ts';
 import { joined } from './replies.ts';
 
 /** Missing tests are for the wrap-up: while the agent writes, they are only not written yet. */
@@ -63,9 +63,19 @@ function withoutBlame(violation: Violation, verdict: Verdict): Violation {
   return isOld ? { ...violation, next_action: 'Your edit did not cause this. Leave it, unless it is your task.' } : violation;
 }
 
+/** A task from an earlier prompt holds nothing, but what it said not to touch is still worth a word. */
+async function withSensitiveAreas(hook: HookContext, verdict: Verdict): Promise<Verdict> {
+  const areas = waitingSession(hook)?.contract.scope.sensitive ?? [];
+  if (areas.length === 0 || !verdict.impact.files.some(matcher(areas))) return verdict;
+  const { violations } = await hook.check('fast', 'objective', 0);
+  return { ...verdict, violations: [...verdict.violations, ...violations.filter((each) => isUnder(each, 'scope.sensitive'))] };
+}
+
 async function check(hook: HookContext, lead: string, budget: number): Promise<{ verdict?: Verdict; reply: Reply }> {
   try {
-    const verdict = await hook.check('fast', objectiveOf(hook) ? 'objective' : 'present', budget);
+    const verdict = objectiveOf(hook)
+      ? await hook.check('fast', 'objective', budget)
+      : await withSensitiveAreas(hook, await hook.check('fast', 'present', budget));
     const progress = progressIn(hook, verdict);
     const isTold = progress !== undefined || Boolean(hook.conversation.failingTests?.length);
     const news = newsIn(hook, verdict).filter((violation) => !(violation.progress && isTold));
