@@ -16,6 +16,8 @@ export interface DeclaredTest {
   /** It may use the repository's code, and not only what it makes itself. */
   usesProduct: boolean;
   names: ReadonlySet<string>;
+  /** Where tests differ only in their titles: the line of the first. */
+  sameAs: number | undefined;
 }
 
 /**
@@ -36,6 +38,8 @@ export interface WeakProof {
   objective?: Contract | undefined;
   /** The most telling break that it did not notice. */
   unnoticed?: TextBreak | undefined;
+  /** It runs the changed code, and asserts only the types of the results. */
+  assertsTypesOnly?: boolean | undefined;
   /** Changed code that it should run. */
   missed?: { path: string; line: number; name: string | undefined } | undefined;
   crutch?: Crutch | undefined;

@@ -75,6 +75,21 @@ test.each([
 });
 
 test.each([
+  [3, ['proven', 'unknown']],
+  [undefined, ['proven', 'proven']],
+])('two tests with one assertion each, which are copies of line %s, leave their criteria %s', (sameAs, states) => {
+  const tests = [ADDS, { ...ADDS, path: ['rounds'], line: 6 }];
+  const declared = tests.map((each) => ({ ...each, asserts: 'values', assertions: 1, names: new Set(), sameAs }));
+  const { criteria } = new Scenario({
+    contract: { acceptance: [criterion('Adds'), { ...criterion('Rounds'), id: 'ac-2' }] },
+    checks: [testFile(FILE)],
+    files: [changed(SOURCE), added(FILE)],
+    change: { baselineTests: { written: tests }, testsIn: () => declared },
+  }).settle(() => ran({ adds: 'passed', rounds: 'passed' }));
+  expect(criteria.map(({ state }) => state)).toEqual(states);
+});
+
+test.each([
   ['fails without them', [FAILS], PASSES, 1],
   ['fails without them now and then', [PASSES, PASSES, FAILS], PASSES, 1],
   ['passes without them', [PASSES, PASSES, PASSES], PASSES, 0],

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { weaknessOf } from '../src/offers/weakness.ts';
-import { claimOf } from '../src/offers/wording.ts';
+import { claimOf, namesFunction } from '../src/offers/wording.ts';
 
 const breaks = (kinds) => kinds.map((kind) => ({ kind }));
 
@@ -34,6 +34,12 @@ test.each([
     'block apart',
   ],
   ['tests old code for what may be new', { ...APART, isHeldByOther: true }, 'warn apart'],
+  ['tests old code for a criterion that names the new', { ...APART, isHeldByOther: true, isForChange: true }, 'block apart'],
+  [
+    'asserts only types, which every break changes',
+    { noticed: ['body', 'value'], unnoticed: [], asserts: 'shape' },
+    'warn gone-only',
+  ],
   ['notices only an emptying', ONLY_GONE, 'warn gone-only'],
   ['notices only that a new field is there', { undoing: 'fails', asserts: 'presence' }, 'warn gone-only'],
   ['only names a new method', { ...APART, undoing: 'fails', asserts: 'shape', namesChange: true }, 'warn gone-only'],
@@ -66,4 +72,14 @@ test.each([
   ['A shipping coupon makes delivery free', 'new'],
 ])('"%s" is about behaviour that is %s', (statement, claim) => {
   expect(claimOf(statement)).toBe(claim);
+});
+
+test.each([
+  ['The list of getIds is sorted', 'Store.getIds', true],
+  ['total adds the tax', 'total', true],
+  ['Calling total() adds the tax', 'total', true],
+  ['The total of an empty cart is 0', 'total', false],
+  ['subtotal() adds the tax', 'total', false],
+])('"%s" names %s: %s', (statement, name, expected) => {
+  expect(namesFunction(statement, name)).toBe(expected);
 });

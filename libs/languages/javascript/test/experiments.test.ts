@@ -158,6 +158,17 @@ test('the tests that are offered as proof are tried with no budget, each for its
   ]);
 });
 
+test.each([
+  ['AssertionError: Got unwanted exception.\nActual message: "Cannot read properties of undefined"', false],
+  ["AssertionError: expected [Function] to not throw an error but 'TypeError: Cannot read propert…' was thrown", false],
+  ['Error: expect(received).not.toThrow()\n\nError name:    "TypeError"\nError message: "x is not a function"', false],
+  ['AssertionError: Got unwanted exception.\nActual message: "too long"', true],
+])('a test that fails with %j holds the change: %s', async (message, isHeld) => {
+  const suite = { a: { calm: { runs: ALL, fails: { [VALUE]: message } } } };
+  const { report } = await conducted(suite, { offered: { a: { groups: [['calm']], vague: [] } }, budgetMs: 0 });
+  expect(report.offered).toMatchObject([{ isHeld }]);
+});
+
 test('a group is tried only until one of its tests holds, and an error in the test itself is as good as an assertion', async () => {
   const suite = {
     a: { weak: { runs: ALL }, reads: { runs: ALL, fails: { [OTHER_VALUE]: 'TypeError\n    at f (/copy/a:3:1)' } } },

@@ -8,7 +8,7 @@ import { outlineTests } from './outline.ts';
 const TYPE_ASSERTIONS = ['expectTypeOf', 'assertType', 'expectType', 'expectError', 'expectAssignable', 'attest'];
 /** Each of these is one assertion that any value of the right type satisfies. */
 const OF_SHAPE =
-  /[(\s]typeof\s|\.toBeTypeOf\(|\.toHaveProperty\([^,()]+\)|\((Array\.isArray)\(|\bassert (isinstance|callable|hasattr)\(/g;
+  /[(\s]typeof\s|\.toBeTypeOf\(|(\.toBeInstanceOf\(|\binstanceof |\.toEqual\(expect\.any\()(Array|Object|Function|String|Number|Boolean)\b|\.toHaveProperty\([^,()]+\)|\((Array\.isArray)\(|\bassert (isinstance|callable|hasattr)\(/g;
 const WRITTEN_ASSERTION = /\b(expect|assert\w*|should)\b/;
 const REPEATS = /\b(for|while|loop)\b[^\n]*[{:(]|\.(forEach|map|every)\(/;
 /** Hooks and helpers may bring in the code under test where the test itself does not name it. */
@@ -23,6 +23,13 @@ function strengthOf({ assertions, names }: TestOutline, text: string): DeclaredT
   const firm = assertions.filter(({ weak }) => !weak).length;
   if (firm === 0) return 'presence';
   return firm <= (text.match(OF_SHAPE)?.length ?? 0) ? 'shape' : 'values';
+}
+
+/** Tests of one suite that differ only in their titles are one test. Undefined for a test that has no copy. */
+function firstOfCopies(test: TestOutline, all: TestOutline[]): number | undefined {
+  const suiteOf = ({ path }: TestOutline): string => JSON.stringify(path.slice(0, -1));
+  const copies = all.filter((each) => each.body === test.body && each.cases === 1 && suiteOf(each) === suiteOf(test));
+  return copies.length > 1 && copies.includes(test) ? copies[0]!.line : undefined;
 }
 
 /** Nothing for a file that cannot be read as tests. */
@@ -53,6 +60,7 @@ export function declaredTestsIn(diff: Diff, file: string): DeclaredTest[] {
       assertions: isCounted ? assertions.length : undefined,
       usesProduct: SETS_UP.test(text!) || [...imported, ...helpers].some((name) => names.has(name)),
       names,
+      sameAs: firstOfCopies(test, outline.tests),
     };
   });
 }

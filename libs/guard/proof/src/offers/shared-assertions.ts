@@ -11,6 +11,9 @@ interface Resting {
 
 const statementOf = ({ outcome }: Resting): string => wordsOf(outcome.criterion.statement).join(' ');
 
+/** A copy of a test under another title adds no assertion. */
+const identityOf = ({ file, run, declared }: PassedTest): unknown => (declared?.sameAs ? `${file}:${declared.sameAs}` : run);
+
 /** A criterion is unknown if its tests have no assertion left over from the criteria that rest on them alone. */
 export function withOwnAssertions(
   context: ProofContext,
@@ -27,8 +30,8 @@ export function withOwnAssertions(
   const served: Resting[] = [];
   const unserved = new Map<CriterionOutcome, string>();
   for (const each of all) {
-    const runs = new Set(each.tests.map(({ run }) => run));
-    const rivals = served.filter((other) => other.tests.every(({ run }) => runs.has(run)));
+    const runs = new Set(each.tests.map(identityOf));
+    const rivals = served.filter((other) => other.tests.every((test) => runs.has(identityOf(test))));
     // Two saved contracts of one change may state the same criterion.
     if (rivals.some((other) => statementOf(other) === statementOf(each))) continue;
     const assertions = each.tests.reduce((sum, { declared }) => sum + (declared?.assertions ?? Infinity), 0);
@@ -36,10 +39,9 @@ export function withOwnAssertions(
     else {
       const { file, name } = each.tests[0]!;
       const ids = listed(rivals.map(({ outcome }) => outcome.criterion.id));
-      unserved.set(
-        each.outcome,
-        `Its evidence, ${file}::${name}, has ${counted(assertions, 'assertion')} and proves ${ids} already.`,
-      );
+      const isCopy = !rivals.some((other) => other.tests.some(({ run }) => run === each.tests[0]!.run));
+      const evidence = `${file}::${name}${isCopy && each.tests[0]!.declared?.sameAs ? ' (a copy of another test)' : ''}`;
+      unserved.set(each.outcome, `Its evidence, ${evidence}, has ${counted(assertions, 'assertion')} and proves ${ids} already.`);
     }
   }
   return criteria.map((outcome) =>

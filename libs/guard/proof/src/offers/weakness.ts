@@ -16,6 +16,8 @@ export interface Circumstances extends Pick<DeclaredTest, 'asserts' | 'usesProdu
   mayTestUnbroken: boolean;
   /** It names a changed function. */
   namesChange: boolean;
+  /** Its criterion names a changed function. */
+  isForChange: boolean;
 }
 
 export interface Grade {
@@ -55,12 +57,14 @@ function ofFaintTest({
   if (!noticesGone) return unnoticed.length > 0 ? warning('crash-only') : undefined;
   // A test that waits for an event asserts nothing, and notices by timing out.
   if (asserts === 'nothing' && !isThorough) return undefined;
+  // Where every break also changes the result's type, a test of types notices them all, and would still miss a wrong value.
+  if (asserts === 'shape' && claim === 'new' && task === 'adds' && isThorough && enters?.length) return warning('gone-only');
   return unnoticed.some(({ kind }) => kind !== 'body' && kind !== 'condition') ? warning('gone-only') : undefined;
 }
 
 /** It noticed nothing. */
 function ofSilentTest(circumstances: Circumstances): Grade | undefined {
-  const { trial, claim, task, asserts, usesProduct, isHeldByOther, mayTestUnbroken, namesChange } = circumstances;
+  const { trial, claim, task, asserts, usesProduct, isHeldByOther, mayTestUnbroken, namesChange, isForChange } = circumstances;
   const { enters, unnoticed, isThorough, isCoarse } = trial;
   if (enters === undefined) return undefined;
   const isApart = enters.length === 0;
@@ -75,8 +79,9 @@ function ofSilentTest(circumstances: Circumstances): Grade | undefined {
 
   if (isApart) {
     if (usesProduct && (claim === 'kept' || task === 'keeps')) return undefined;
-    // The old code may do what the criterion asks already.
-    return { weakness, isVacuous: !(usesProduct && asserts === 'values' && isHeldByOther) };
+    // The old code may do what the criterion asks already, unless that speaks of the changed code.
+    const mayBeMetAlready = usesProduct && asserts === 'values' && isHeldByOther && !(isForChange && claim === 'new');
+    return { weakness, isVacuous: !mayBeMetAlready };
   }
   if (claim === 'absent' || (task === 'keeps' ? isHeldByOther : claim === 'kept')) return undefined;
   if (asserts !== 'values' || !isHeldByOther) return { weakness, isVacuous: true };

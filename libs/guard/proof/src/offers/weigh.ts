@@ -5,6 +5,7 @@ import { changedFunctions, mayTestUnbroken, namedFunction } from './changed-code
 import { isOfKind, triedFor, type Offer, type PassedTest } from './offers.ts';
 import { trialOf, undoingFor, type Trial, type Undoing } from './trials.ts';
 import { mostTelling, weaknessOf, type Grade } from './weakness.ts';
+import { namesFunction } from './wording.ts';
 
 /** Undefined where the offer is sound, or too little is known. */
 export type Weight = WeakProof | 'pending' | undefined;
@@ -47,6 +48,7 @@ export function weigh(context: ProofContext, offer: Offer, offers: Offer[], line
       isHeldByOther,
       mayTestUnbroken: mayTestUnbroken(context, test, trial, undoing === 'unknown' || offer.claim !== 'new'),
       namesChange: namedFunction(context, test) !== undefined,
+      isForChange: changedFunctions(context).some(({ name }) => namesFunction(offer.criterion?.statement ?? '', name!)),
     });
     return grade && weakProof(context, offer, test, trial, grade);
   });
@@ -70,6 +72,7 @@ function weakProof(
     criteria: criterion ? [criterion.id] : [],
     objective,
     unnoticed: mostTelling(grade.weakness, trial.unnoticed),
+    assertsTypesOnly: test.declared?.asserts === 'shape' && Boolean(trial.enters?.length),
     missed: namedFunction(context, test) ??
       changedFunctions(context)[0] ?? { path: first.path, line: first.line, name: undefined },
   };

@@ -1,4 +1,4 @@
-// What a criterion's words claim. They can only excuse a test, and never condemn one.
+// What a criterion's words claim, and which code they name.
 import { wordsOf } from '@oguard/util';
 
 const KEPT =
@@ -13,4 +13,14 @@ export function claimOf(statement: string): Claim {
   const words = wordsOf(statement).join(' ');
   if (KEPT.test(words)) return 'kept';
   return NEGATIVE.test(words) ? 'absent' : 'new';
+}
+
+/** A name that is also a plain word counts only where it is written as code, or is the subject of the sentence. */
+export function namesFunction(statement: string, name: string): boolean {
+  const own = name.split('.').at(-1)!;
+  const words = statement.split(/[^\w$]+/);
+  if (/[a-z][A-Z]|_/.test(own)) return words.includes(own);
+  return (
+    words[0] === own || statement.includes(`\`${own}\``) || statement.split(/[^\w$(]+/).some((word) => word.startsWith(`${own}(`))
+  );
 }

@@ -38,15 +38,19 @@ function findingFor(proof: WeakProof): Finding {
   };
 }
 
-function aboutBreaks(subject: string, { weakness, criteria, unnoticed, missed }: WeakProof): Wording {
+function aboutBreaks(subject: string, { weakness, criteria, unnoticed, missed, assertsTypesOnly }: WeakProof): Wording {
   const code = missed?.name ?? 'the changed code';
   const target = unnoticed?.within ?? code;
+  const isOfTypes = !unnoticed && assertsTypesOnly;
   const evidence = unnoticed
     ? `It still passes after ${tried(unnoticed)} at ${unnoticed.path}:${unnoticed.line}.`
-    : `It never runs ${code} at ${missed!.path}:${missed!.line}.`;
-  const assertResult = unnoticed
-    ? `Assert the exact result or effect of ${target} in that test`
-    : `Call ${code} in that test, and assert the exact result`;
+    : isOfTypes
+      ? `It asserts only the type of what ${code} gives.`
+      : `It never runs ${code} at ${missed!.path}:${missed!.line}.`;
+  const assertResult =
+    unnoticed || isOfTypes
+      ? `Assert the exact result or effect of ${target} in that test`
+      : `Call ${code} in that test, and assert the exact result`;
   const rebind = criteria.length > 0 ? `, or bind a test that does: oguard prove ${criteria[0]} --test 'FILE::TITLE'` : '.';
   const messages = {
     apart: `${subject} does not run the changed code`,

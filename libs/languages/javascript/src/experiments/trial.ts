@@ -29,11 +29,18 @@ const TIMEOUT = /timed out (in|after) \d|Exceeded timeout of|Timeout - Async/i;
 const ASSERTION =
   /^\W*(Assertion\w*|JestAssertionError|TestingLibraryElementError)\b|\bexpect\W*\(|\bexpected\b|Snapshot|Unable to find/i;
 
+/** An assertion that nothing throws only passes a crash on. */
+const CAUGHT_CRASH =
+  /(Got unwanted (exception|rejection)|to not throw|not\S*\.\S*toThrow)[^]*(TypeError|ReferenceError|Cannot (read|destructure)|is not (a function|iterable|defined))/;
+
 const FRAME = /^\s*at (?!.*(node_modules|node:|<anonymous>\)?$)).*:\d+.*/m;
 
 /** An error that the test itself throws, as when it reads a part of a result that is not there, is as good as an assertion. */
 const noticeOf = (errors: ReportedError[], file: string): Notice =>
-  errors.some(({ message, stack = '' }) => ASSERTION.test(message) || FRAME.exec(stack)?.[0].includes(`/${file}:`))
+  errors.some(
+    ({ message, stack = '' }) =>
+      !CAUGHT_CRASH.test(message) && (ASSERTION.test(message) || FRAME.exec(stack)?.[0].includes(`/${file}:`)),
+  )
     ? 'assertion'
     : 'crash';
 
