@@ -75,6 +75,17 @@ describe('what is compared', () => {
   });
 });
 
+test.each([
+  ['(options || {}).size', 'nullable', 'options'],
+  ["options && typeof options === 'object' ? 1 : 2", 'nullable', 'options'],
+  ['/[$&]/.test(options)', 'strings', '$'],
+  [String.raw`/a\|b/.test(options)`, 'strings', '|'],
+  ['Object.create(null)[options]', 'traits', 'own-keys'],
+])('old code with %s puts among its %s %s', (old, hint, expected) => {
+  const [before, now] = [old, 'options.size'].map((body) => ({ 'a.js': `export const f = (options) => ${body};` }));
+  expect(planOf(before, now).subjects[0].hints[hint]).toContain(expected);
+});
+
 /** The seeds of the first subject when `calls` run, as source text. */
 function recorded(code, calls, mask = (text) => text) {
   const { recorders, callables } = planOf({ 'a.js': code.replace('/*new*/', '0,') }, { 'a.js': code });

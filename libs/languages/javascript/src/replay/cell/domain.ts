@@ -184,7 +184,14 @@ export class Signatures {
 
   private parameterOf(symbol: ts.Symbol): Parameter {
     const node = symbol.valueDeclaration && ts.isParameter(symbol.valueDeclaration) ? symbol.valueDeclaration : undefined;
-    const domain = new Domain(this.checker, this.checker.getTypeOfSymbol(symbol));
+    // In plain JavaScript, a default of `{}` or `[]` does not say what else callers pass.
+    const isUndeclared =
+      node?.initializer !== undefined &&
+      ts.isIdentifier(node.name) &&
+      (ts.isObjectLiteralExpression(node.initializer) || ts.isArrayLiteralExpression(node.initializer)) &&
+      /\.[cm]?jsx?$/.test(node.getSourceFile().fileName) &&
+      !ts.getJSDocType(node);
+    const domain = new Domain(this.checker, isUndeclared ? 'untyped' : this.checker.getTypeOfSymbol(symbol));
     const isRest = node?.dotDotDotToken !== undefined;
     const isOptional = node?.initializer !== undefined || domain.literals.includes(UNDEFINED);
     return { name: symbol.name, domain, isOptional, isRest, sample: literalOf(node?.initializer) };

@@ -38,6 +38,12 @@ function sampleOf(node: Node | undefined): Value | undefined {
   return /^(number|string|boolean)$/.test(typeof node?.value) ? (node!.value as Value) : undefined;
 }
 
+/** The signs that a regular expression means as they stand: those that it escapes, and those in its classes. */
+function signsIn(pattern: string): string[] {
+  const parts = pattern.match(/\\.|\[(?:[^\]\\]|\\.)*\]/g) ?? [];
+  return parts.flatMap((part) => part.replace(/^\[\^?|(?<=^\[.*)\]$|\\\w|\\(?=\W)/g, '').match(/[^\w-]/g) ?? []);
+}
+
 /** What some code holds. */
 class Reading {
   readonly numbers: number[] = [];
@@ -73,12 +79,17 @@ class Reading {
     if (pattern !== undefined) {
       this.words.push(pattern);
       this.numbers.push(...(pattern.match(/\d+(?=[,}])/g) ?? []).map(Number));
-      this.strings.push(...(pattern.replace(/\\[a-z]|\w-\w|\(\?\W|[[\]()|^$*+?{}\\]/gi, '\0').match(/\w+|[^\0]/g) ?? []));
+      this.strings.push(
+        ...signsIn(pattern),
+        ...(pattern.replace(/\\[a-z]|\w-\w|\(\?\W|[[\]()|^$*+?{}\\]/gi, '\0').match(/\w+|[^\0]/g) ?? []),
+      );
     } else if (typeof text === 'number') this.numbers.push(text);
     else if (typeof text === 'string') this.strings.push(text);
     if (node.type === 'Identifier' || node.operator) this.words.push((node.operator ?? node.name) as string);
     if (node.operator === '-' && typeof child(node, 'argument')?.value === 'number')
       this.numbers.push(-(child(node, 'argument')!.value as number));
+    // A table with no prototype is made so for the sake of keys such as `constructor`.
+    if (dottedName(node) === 'Object.create()' && children(node, 'arguments')[0]?.raw === 'null') this.words.push('__proto__');
     if (node.type === 'ObjectExpression')
       this.strings.push(...children(node, 'properties').map((each) => dottedName(child(each, 'key'))));
 
@@ -103,8 +114,12 @@ class Reading {
         if (isNull || isLoose) this.nullable.push(name);
         if (!isNull || isLoose) this.optional.push(name);
       }
-    } else if (/^(\?\?|\|\||&&)=?$/.test(operator)) this.expectAbsent(left, right, operator.startsWith('??'));
-    else if (node.type === 'AssignmentPattern') this.optional.push(lastName(left));
+    } else if (/^(\?\?|\|\||&&)=?$/.test(operator)) {
+      // `null` is the usual way to pass no object, as `options || {}` and `options && typeof options === 'object'` allow.
+      const isAboutObject =
+        operator === '&&' ? child(right, 'right')?.value === 'object' : /^(Object|Array)Expression$/.test(right!.type);
+      this.expectAbsent(left, right, operator.startsWith('??') || isAboutObject);
+    } else if (node.type === 'AssignmentPattern') this.optional.push(lastName(left));
     else if (operator === '!') this.expectAbsent(child(node, 'argument'));
     else if (/^(IfStatement|ConditionalExpression)$/.test(node.type)) this.expectAbsent(child(node, 'test'));
     else if (node.optional && /^(Member|Call)Expression$/.test(node.type))
