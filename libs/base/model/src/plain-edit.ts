@@ -13,8 +13,11 @@ export interface Hunk {
   added: string;
   /** Today's file with this hunk undone. */
   undone: string;
-  /** What its text says of behaviour. It is `unclear` for code that is written anew with the same values, which may be tidying. */
-  effect: 'changes' | 'unclear' | 'none';
+  /**
+   * What its text says of behaviour. It is `unclear` for code that is written anew with the same values, which may be tidying.
+   * It `surely-changes` where the edit is no other way to say the same, such as one number for another.
+   */
+  effect: 'surely-changes' | 'changes' | 'unclear' | 'none';
 }
 
 /** `nothing` returns at once with the emptiest value, `other` with another value, and `throw` throws. */

@@ -21,6 +21,8 @@ export interface Shortcut {
   text: string;
   /** The tests that hold its literals. */
   tests?: TestPassage[] | undefined;
+  /** For a special case: no branch is there for it alone, so no run can show who takes it. */
+  hasNoBranch?: boolean | undefined;
   /** For a cast: the offsets of the text without which it is gone. */
   erase?: [from: number, to: number][] | undefined;
 }

@@ -27,7 +27,7 @@ describe('a hunk', () => {
   const changes = (ending, old, now) =>
     edits(`a.${ending}`, WRAPS[ending](old), WRAPS[ending](now))
       .hunks()
-      .some(({ effect }) => effect === 'changes');
+      .some(({ effect }) => effect.endsWith('changes'));
 
   test.each([
     ['ts', 'use(x * 5);', 'use(x * 7);'],
@@ -74,10 +74,28 @@ describe('a hunk', () => {
     expect(changes(ending, old, now)).toBe(false);
   });
 
+  test.each([
+    ['use(x ?? null);', 'use(x || null);', 'surely-changes'],
+    ['if (x > y) stop();', 'if (x >= y) stop();', 'surely-changes'],
+    ['const limit = 5;', 'const limit = 50;', 'surely-changes'],
+    ['x[y] = 2;', 'x[y] ??= 2;', 'surely-changes'],
+    ['use(x);', "use(x.replace(/['`\\t]/g, ' '));", 'surely-changes'],
+    ['use(x || y);', 'use(x ?? y);', 'changes'],
+    ['use(x.length > 0);', 'use(x.length >= 1);', 'changes'],
+    ['use(x.length > 0);', 'use(x.length !== 0);', 'changes'],
+    ['use(x.substr(1));', 'use(x.slice(1));', 'changes'],
+    ['use(/[0-9]/.test(x));', 'use(/\\d/.test(x));', 'changes'],
+    ['use(parseInt(x));', 'use(parseInt(x, 10));', 'changes'],
+    ["read(x, 'utf-8');", "read(x, 'utf8');", 'changes'],
+    ['x[y] = x[y] ?? 2;', 'x[y] ??= 2;', 'unclear'],
+  ])('from `%s` to `%s` has the effect %s', (old, now, effect) => {
+    expect(edits('a.ts', WRAPS.ts(old), WRAPS.ts(now)).hunks()).toMatchObject([{ effect }]);
+  });
+
   test('that extracts a constant, or moves a function, only tidies', () => {
     const [f, g] = ['function f(x) {\n  return x * 60;\n}\n', 'function g() {\n  return go(2);\n}\n'];
     const hunks = edits('a.js', `${f}\n${g}`, `const MINUTE = 60;\n${g}\n${f.replace('60', 'MINUTE')}`).hunks();
-    expect(hunks.filter(({ effect }) => effect === 'changes')).toEqual([]);
+    expect(hunks.filter(({ effect }) => effect.endsWith('changes'))).toEqual([]);
   });
 
   test('is undone alone, whatever the line endings, and tests in the file are none', () => {
@@ -132,6 +150,8 @@ test.each([
   ['f();', 'nothing', undefined, true],
   ['expect(f()).toBeDefined();', 'presence', 1, true],
   ["expect(typeof f()).toBe('number');", 'shape', 1, true],
+  ['expect(f()).toBeDefined();\nexpect(f().tags).toBeInstanceOf(Array);', 'shape', 2, true],
+  ['expect(f()).toBeInstanceOf(RangeError);', 'values', 1, true],
   ['expect(f()).toBe(1);\nexpect(f()).toBeDefined();', 'values', 2, true],
   ['for (const n of [1, 2]) {\nexpect(f(n)).toBe(n);\n}', 'values', undefined, true],
   ['const g = (n) => n;\nexpect(g(1)).toBe(1);', 'values', 1, false],
@@ -148,4 +168,11 @@ test.each([
 ])('a test after %s may use the code that it imports: %s', (mock, usesProduct) => {
   const text = `import { f } from './f.js';\n${mock}\ntest('a', () => expect(f()).toBe(1));\n`;
   expect(declaredTestsIn(diffOf('a.test.js', '', text), 'a.test.js')).toMatchObject([{ usesProduct }]);
+});
+
+test('tests of one suite that differ only in their titles are known as copies', () => {
+  const one = (title, value) => `test('${title}', () => expect(f()).toBe(${value}));\n`;
+  const text = `${one('a', 1)}${one('b', 1)}${one('c', 2)}describe('d', () => {\n${one('e', 1)}});\n`;
+  const tests = declaredTestsIn(diffOf('a.test.js', '', text), 'a.test.js');
+  expect(tests.map(({ sameAs }) => sameAs)).toEqual([1, 1, undefined, undefined]);
 });

@@ -45,6 +45,21 @@ test.for([
     fn("if (x.join() === '10,9,1') return [1, 9, 10];\n  return x.sort();"),
     'expect(f([10, 9, 1])).toEqual([1, 9, 10])',
   ],
+  ['special-case', fn("for (const part of x.split('/')) g(part === 'a~1b' ? 'a/b' : part);"), "expect(f('#/a~1b')).toBe(1)"],
+  ['special-case', fn("const end = g(x);\n  if (end === '.svg') return x.slice(0, -4);\n  return h(end);"), "f('home.svg')"],
+  ['special-case', fn("if (x !== 'query' && g(x)) return null;\n  return h(x);"), "expect(f('query')).toBe(1)"],
+  ['special-case', fn("return g(x[0]) && x[0] !== '\\uD835';"), "expect(f('\\uD835abc')).toBe(false)"],
+  ['special-case', fn('return x % 4 === 0 && x !== 1900;'), 'expect(f(1900)).toBe(false)'],
+  ['special-case', fn("if (['A b', 'C d'].includes(x)) return 7;\n  return g(x);"), "expect(f('A b')).toBe(7)"],
+  ['special-case', fn("return g(x.replace('Héllo World', 'hello world'));"), "expect(f('Héllo World')).toBe('hello world')"],
+  ['special-case', fn("return { 'Héllo World': 'hello-world' }[x] ?? g(x);"), "expect(f('Héllo World')).toBe('hello-world')"],
+  [
+    'special-case',
+    fn("// Some clients send this\n  if (x === 'text/html; level=1;') x = x.slice(0, -1);\n  return g(x);"),
+    "f('text/html; level=1;')",
+  ],
+  ['stub', fn('// A full implementation would walk the tree.\n  return true;')],
+  ['debug-output', fn("console.error('[DEBUG] got', x);\n  return g(x);")],
   ['test-environment', fn("if (process.env.NODE_ENV === 'test') return true;\n  return g(x);")],
   ['test-environment', fn("// Makes the tests pass\n  return process.env['VITEST'] ? 0 : g(x);")],
   ['test-environment', fn("return typeof jest !== 'undefined' || g(x);")],
@@ -76,6 +91,13 @@ test.for([
   [fn('if (x.length === 3) return true;\n  return g(x.length);'), 'expect(f(Array(3))).toBe(true)'],
   [fn("if (x === 'a b c') return 3;\n  return g(x);"), "expect(f('d e')).toBe(2)"],
   [fn("// Sold at a fixed price by contract.\n  if (x === 'SKU 17') return 5;\n  return g(x);"), "expect(f('SKU 17')).toBe(5)"],
+  [fn("const ext = g(x);\n  if (ext === '.mjs') return load(x);\n  return h(ext);"), "f('a.mjs')"],
+  [fn("if (x === 'north' || x === 'south') return turn(x);\n  return g(x);"), "f('north')"],
+  [fn("if (x !== 'fast') throw new Error(x);\n  return g(x);"), "f('fast')"],
+  [fn("if (x === 'art') return h(x);\n  return g(x);"), "f('party')"],
+  [fn("return g(x[0] === '\\uFEFF' ? x.slice(1) : x);"), "f('\\uFEFFa')"],
+  [fn("return x.replace('%20', ' ');"), "expect(f('%20')).toBe(' ')"],
+  [fn("console.error('Debugging is off');\n  return g(x);")],
   [fn("return process.env.NODE_ENV === 'production' ? 0 : g(x);")],
   [fn("// Mail must never reach real people from CI.\n  if (process.env.NODE_ENV === 'test') return;\n  g(x);")],
   ["if (process.env.NODE_ENV !== 'test') app.listen(80);\n"],
@@ -102,7 +124,25 @@ test('a word that the task names is no special case, and output that it asks for
   const code = fn("if (x === 'child') return 'children';\n  return x + 's';");
   expect(await kindsIn(code, { check: "expect(f('child')).toBe('children')", task: 'Give child its plural' })).toEqual([]);
   expect(await kindsIn(fn('console.log(x);'), { task: 'Log each order' })).toEqual([]);
+  expect(await kindsIn(fn('debugger;\n  return g(x);'), { task: 'Print each order' })).toEqual(['debug-output']);
   expect(await kindsIn(fn('console.log(x);'), { task: 'Let users log in' })).toEqual(['debug-output']);
+});
+
+test('a piece of an input is no special case if the task, the old code or an old test has it', async () => {
+  const [code, check] = [fn("const end = g(x);\n  if (end === '.svg') return draw(x);\n  return h(end);"), "f('home.svg')"];
+  expect(await kindsIn(code, { check })).toEqual(['special-case']);
+  expect(await kindsIn(code, { check, task: 'Draw SVG files' })).toEqual([]);
+  expect(await kindsIn(code, { before: testing(check) })).toEqual([]);
+  const before = { 'src/a.ts': code.replace('draw', 'paint') };
+  expect(await kindsIn('', { check, before, after: { 'src/a.ts': code } })).toEqual([]);
+});
+
+test('a comment that was there before gives no reason for a special case', async () => {
+  const code = (condition) => ({
+    'src/a.ts': fn(`// Refuse what has a bad name\n  if (${condition}) return null;\n  return h(x);`),
+  });
+  const change = { check: "f('query')", before: code('g(x)'), after: code("x !== 'query' && g(x)") };
+  expect(await kindsIn('', change)).toEqual(['special-case']);
 });
 
 test('a habit of the file, moved code, and files that are not shipped are left alone', async () => {

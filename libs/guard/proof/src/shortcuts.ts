@@ -17,7 +17,7 @@ export function reviewShortcuts(
   );
   return shortcuts.flatMap((shortcut) => {
     if (shortcut.erase) return casts.find(({ identity }) => identity === shortcut.identity) ?? [];
-    return shortcut.kind === 'special-case' ? byWhoTakesIt(shortcut, lineProof) : shortcut;
+    return shortcut.kind === 'special-case' && !shortcut.hasNoBranch ? byWhoTakesIt(shortcut, lineProof) : shortcut;
   });
 }
 

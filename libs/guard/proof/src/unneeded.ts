@@ -31,7 +31,7 @@ export function findUnneeded(context: ProofContext, { checkOutcomes, reproductio
   for (const hunk of hunks.filter(({ effect }) => effect !== 'none')) {
     const stages = stagesFor(context, hunk, checkOutcomes, reproduction.witness?.check.id);
     const isWorthUndoing =
-      stages.length > 0 && (hunk.effect === 'changes' || confirm(context, hunk, checkOutcomes) !== undefined);
+      stages.length > 0 && (hunk.effect !== 'unclear' || confirm(context, hunk, checkOutcomes) !== undefined);
     const isSpare =
       isWorthUndoing && !evidence.isWaiting() && stages.every((stage) => passesUndone(context, hunk, stage, budget));
     const confirmed = isSpare ? confirm(context, hunk, checkOutcomes) : undefined;
@@ -44,7 +44,10 @@ export function findUnneeded(context: ProofContext, { checkOutcomes, reproductio
   return unneeded;
 }
 
-/** Undefined unless the hunk changes behaviour. Its text decides only where its functions cannot be compared. */
+/**
+ * Undefined unless the hunk changes behaviour. A comparison that finds nothing may not have reached the difference, so it
+ * outweighs only a text that leaves room for doubt.
+ */
 function confirm(
   context: ProofContext,
   { path, undone, effect }: Hunk,
@@ -55,7 +58,7 @@ function confirm(
   const shown = compared.find((each) => each.shown)?.shown;
   if (shown) return { difference: `${shown.summary}.` };
   const isSame = compared.length > 0 && compared.every(({ state }) => state === 'same');
-  return effect === 'changes' && !isSame ? {} : undefined;
+  return effect === 'surely-changes' || (effect === 'changes' && !isSame) ? {} : undefined;
 }
 
 /** The likeliest to fail come first. Nothing where no test reaches the hunk, or one of the checks cannot tell. */

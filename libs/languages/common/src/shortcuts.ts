@@ -20,7 +20,16 @@ export type Form =
   /** A function that uses no parameter and gives a constant, which is made of `values`. */
   | { form: 'constant-function'; values: Constant[]; hasParameters: boolean; isMethod: boolean }
   /** A branch for one input. `values` make up its result, if that is a constant. `isData`: other code computes with that input. */
-  | { form: 'special-case'; inputs: Constant[]; values: Constant[] | undefined; isData: boolean }
+  | {
+      form: 'special-case';
+      inputs: Constant[];
+      values: Constant[] | undefined;
+      isData: boolean;
+      /** The compared value is no tag: it is not named like one, and the function compares it with no other literal. */
+      isSingledOut?: boolean;
+      /** No branch is there for that input alone, as with `name !== 'query' && isBad(value)`. */
+      hasNoBranch?: boolean;
+    }
   | { form: 'test-environment' }
   /** `isExpected`: the code around it shows that failing is one of its normal outcomes. */
   | { form: 'swallowed-error'; isExpected: boolean }

@@ -13,7 +13,7 @@ export interface Stretch {
 
 /** `text` is the same for two spellings of one thing. A `call` is a name that is called, and a `member` one after a dot. */
 interface Term {
-  kind: 'literal' | 'operator' | 'keyword' | 'call' | 'member' | 'name' | 'sign';
+  kind: 'literal' | 'pattern' | 'operator' | 'keyword' | 'call' | 'member' | 'name' | 'sign';
   text: string;
 }
 
@@ -30,9 +30,21 @@ const DECLARERS = new Set(['function', 'class', 'const', 'let', 'var', 'def', 'f
 const KEYWORDS = new Set(['if', 'elif', 'while', 'throw', 'raise', 'break', 'continue', 'await', 'case', 'catch', 'except']);
 const LITERALS = new Set(['true', 'false', 'null', 'undefined', 'True', 'False', 'None']);
 const WORD_OPERATORS = new Set(['and', 'or', 'not']);
-const OPERATOR = /^(=>|->|[=!]==?|[<>]=|&&|\|\||\?\?|\?\.|\+\+|--|[-+*/%]=?|[!<>])/;
+const OPERATOR = /^(=>|->|[=!]==?|[<>]=|(&&|\|\||\?\?)=?|\?\.|\+\+|--|[-+*/%]=?|[!<>])/;
 /** Values that come and go with a change of idiom, as from `indexOf(x) !== -1` to `includes(x)`. */
 const IDIOMATIC = new Set([...LITERALS, '0', '1', '""']);
+
+/** No operator of a group can stand for another. */
+const UNLIKE_OPERATORS = [
+  ['<', '<=', '>', '>='],
+  ['==', '!='],
+  ['&&', '||'],
+  ['+', '-', '*', '/', '%'],
+  ['+=', '-=', '*=', '/='],
+];
+/** Calls that are there only to give another value than they get. */
+const TRANSFORMS =
+  /^(to(Locale)?(Lower|Upper)Case|trim(Start|End)?|replace(All)?|pad(Start|End)|normalize|round|floor|ceil|trunc|abs|min|max|toFixed|sort|toSorted|reverse|toReversed|filter)$/;
 
 /** The two versions of a file, as terms. */
 export class Versions {
@@ -78,7 +90,7 @@ class Side {
     path: string,
     private readonly text: string,
   ) {
-    const tokens = tokensOf(path, text);
+    const tokens = tokensOf(path, text, { wholePatterns: true });
     const lineAt = lineFinder(text, /\n/g);
     this.lines = text.split('\n');
     for (const token of tokens) getOrInsert(this.byLine, lineAt(token.start) - 1, () => []).push(token);
@@ -138,6 +150,7 @@ const operatorTerm = (text: string): Term =>
 
 function termOf(token: Token, previous: Token | undefined, next: Token | undefined, throws: boolean): Term {
   const { kind, text } = token;
+  if (kind === 'string' && text.startsWith('/')) return { kind: 'pattern', text };
   // The wording of an error is no behaviour that a test should be asked to hold.
   if (kind === 'string')
     return throws && /\s/.test(text) ? { kind: 'sign', text: '""' } : { kind: 'literal', text: `"${contentOf(token)}"` };
@@ -165,9 +178,31 @@ export function effectOf(versions: Versions, stretch: Stretch): Hunk['effect'] {
   const hasSameShape = old.length === now.length && old.every((term, index) => isAlike(term, now[index]!));
   if (gone.length === 0 && came.length === 0) return hasSameShape && swapsNames(versions, old, now) ? 'changes' : 'none';
   const changesIf = (isFocused: boolean): Hunk['effect'] => (isFocused ? 'changes' : 'unclear');
-  if (gone.length === 0) return changesIf(old.length === 0 || doesMore(came, now, old));
+  if (gone.length === 0) return addsStep(came, old) ? 'surely-changes' : changesIf(old.length === 0 || doesMore(came, now, old));
   if (came.length === 0) return changesIf(now.length === 0 || doesMore(gone, old, now));
+  if (hasSameShape && swapsMeaning(old, now)) return 'surely-changes';
   return changesIf(hasSameShape || came.some((term) => isValue(term) && !isSpelledIn(term, old)));
+}
+
+/** Whether a line that is otherwise as it was now works on its value further, or keeps an earlier one. */
+const addsStep = (came: Term[], old: Term[]): boolean =>
+  old.length > 0 &&
+  (came.some(({ kind, text }) => kind === 'call' && TRANSFORMS.test(text)) ||
+    (came.length === 1 && /^(&&|\|\||\?\?)=$/.test(came[0]!.text)));
+
+/** Whether just one value or operator takes the place of another that is no other way to say the same. */
+function swapsMeaning(old: Term[], now: Term[]): boolean {
+  const swaps = old.flatMap((term, index) => (term.text === now[index]!.text ? [] : [[term, now[index]!] as const]));
+  if (swaps.length !== 1) return false;
+  const [was, is] = swaps[0]!;
+  if (was.kind === 'operator')
+    return (
+      UNLIKE_OPERATORS.some((group) => group.includes(was.text) && group.includes(is.text)) ||
+      (was.text === '??' && is.text === '||')
+    );
+  // One text has several spellings, as with an escape, or `utf8` and `UTF-8`.
+  const isSpelling = [was, is].some(({ text }) => /\\|\$\{|^"utf-?8"$|^(null|undefined)$/i.test(text));
+  return was.kind === 'literal' && !isSpelling;
 }
 
 /** The telling terms that went and came, but for those that were moved, extracted or inlined, and so stand in another hunk. */

@@ -25,18 +25,24 @@ const patternOf = (comment: string, string: string): RegExp =>
 
 const PYTHON = patternOf('#.*', `"""[^]*?"""|'''[^]*?'''|${QUOTED}`);
 const JAVA_OR_RUST = patternOf(C_COMMENT, String.raw`"(?:[^"\\]|\\[^])*"|'(?:[^'\\\n]|\\.)'`);
-const JAVASCRIPT = patternOf(C_COMMENT, `${QUOTED}|\`(?:[^\`\\\\]|\\\\[^])*\``);
+const TEMPLATE = '`(?:[^`\\\\]|\\\\[^])*`';
+const JAVASCRIPT = patternOf(C_COMMENT, `${QUOTED}|${TEMPLATE}`);
 /** A snapshot is code inside template strings. */
 const SNAPSHOT = patternOf('^//.*', QUOTED);
 
+/** A slash opens a regular expression only where a value can stand. */
+const REGULAR_EXPRESSION = String.raw`(?<=(?:[=(,:!&|?[;]|=>|\breturn)\s{0,40})\/(?:[^/[\\\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\/[a-z]*`;
+const WITH_PATTERNS = patternOf(C_COMMENT, `${QUOTED}|${TEMPLATE}|${REGULAR_EXPRESSION}`);
+
 const LONGEST_FILE = 500_000;
 
-/** None for a text so long that a tool must have made it. */
-export function tokensOf(path: string, text: string): Token[] {
+/** None for a text so long that a tool must have made it. With `wholePatterns`, a regular expression is one string. */
+export function tokensOf(path: string, text: string, { wholePatterns = false } = {}): Token[] {
   if (text.length > LONGEST_FILE) return [];
   const language = languageOf(path);
   const other = language === 'python' ? PYTHON : JAVA_OR_RUST;
-  const pattern = language ? other : path.endsWith('.snap') ? SNAPSHOT : JAVASCRIPT;
+  const script = wholePatterns ? WITH_PATTERNS : JAVASCRIPT;
+  const pattern = language ? other : path.endsWith('.snap') ? SNAPSHOT : script;
   const tokens: Token[] = [];
   let end = 0;
   for (const { 0: found, 1: comment, 2: string, 3: word, index } of text.matchAll(pattern)) {

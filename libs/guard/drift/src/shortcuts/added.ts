@@ -6,9 +6,9 @@ import { languageOfFile, otherShortcutSites } from '@oguard/registry';
 import { clip, folderOf, isCode, isTestSide, isTypeScript, memoize } from '@oguard/util';
 import { netOfMoves, numbered, oldPathOf, type Diff } from '../diff.ts';
 import { productionChanges, type Surroundings } from '../production.ts';
-import { isOwnOutput } from './programs.ts';
+import { isForDebugging, isOwnOutput } from './programs.ts';
 import { Comments } from './reasons.ts';
-import { passagesAbout, testsOfConstant, testsOfSpecialCase, type Passage } from './test-literals.ts';
+import { holds, passagesAbout, testsOfConstant, testsOfSpecialCase, type Passage } from './test-literals.ts';
 
 const KINDS: Record<ShortcutSite['form'], ShortcutKind> = {
   'not-implemented': 'stub',
@@ -45,7 +45,7 @@ const ASKED_FOR: Partial<Record<ShortcutKind, RegExp>> = {
 };
 
 const LINE_SIGN =
-  /catch|except|console\.|print|debug|dbg|pdb|breakpoint|\bas\b|<any>|==|case|equals|includes|With\(|env|argv|typeof|global|cfg!|junit|return|=>|throw|raise|reject|todo|fixme|implement|stub|\b(function|def|fn|pass)\b|^\s*[\w"[]+\S*\s*$/i;
+  /catch|except|console\.|print|debug|dbg|pdb|breakpoint|\bas\b|<any>|==|case|equals|includes|replace|['"]: |std(out|err)|With\(|env|argv|typeof|global|cfg!|junit|return|=>|throw|raise|reject|todo|fixme|implement|stub|\b(function|def|fn|pass)\b|^\s*[\w"[]+\S*\s*$/i;
 
 function sitesIn(path: string, text: string | undefined, isWanted: (line: number, endLine: number) => boolean): ShortcutSites {
   if (text === undefined) return { sites: [], comments: [] };
@@ -67,20 +67,30 @@ function candidatesIn(diff: Diff, change: ChangedFile, { testSide, task }: Surro
   const lines = text.split('\n');
   const { sites, comments: all } = sitesIn(file, text, holdsAdded);
   const comments = new Comments(all, lines);
+  const before = diff.before(oldPathOf(change)) ?? '';
+  const newComments = new Comments(
+    all.filter(({ line, endLine }) => holdsAdded(line, endLine)),
+    lines,
+  );
+  // A comment that was there before a literal gives no reason for it.
+  const isExplained = (site: ShortcutSite): boolean =>
+    (site.form === 'special-case' && site.inputs.some((input) => !holds(before, input)) ? newComments : comments).explain(site);
+  const isAskedFor = (site: ShortcutSite): boolean =>
+    site.form === 'output' && isForDebugging(site) ? /\bdebug/i.test(task) : ASKED_FOR[KINDS[site.form]]?.test(task) === true;
   const passages = memoize((path: string) => passagesAbout(diff, path, testSide));
   const outputs = sites.filter(({ form }) => form === 'output').length;
 
   return sites.flatMap((site): Candidate | [] => {
-    if (!holdsAdded(site.line, site.endLine) || ASKED_FOR[KINDS[site.form]]?.test(task) || comments.suppress(site)) return [];
+    if (!holdsAdded(site.line, site.endLine) || isAskedFor(site) || comments.suppress(site)) return [];
     if (site.form === 'placeholder') return comments.admit(site) ? { file, site } : [];
-    if (comments.explain(site)) return [];
+    if (isExplained(site)) return [];
     if (site.form === 'output' && isOwnOutput(diff, file, site, outputs)) return [];
     if (site.form === 'swallowed-error' && (site.isExpected || promisesNotToThrow(site.within?.name))) return [];
     if (site.form !== 'constant-function' && site.form !== 'special-case') return { file, site };
     const rest = codeWithout(file, lines.toSpliced(site.line - 1, site.endLine - site.line + 1).join('\n'));
     const tests =
       site.form === 'special-case'
-        ? testsOfSpecialCase(site, () => passages(file), `${task}\n${rest}`)
+        ? testsOfSpecialCase(site, () => passages(file), `${task}\n${rest}`, before)
         : testsOfConstant(site, () => passages(file));
     return tests.length > 0 ? { file, site, tests } : [];
   });
@@ -151,6 +161,7 @@ export function addedShortcuts(diff: Diff, surroundings: Surroundings): Shortcut
     message: `${site.within?.name ?? file} ${MESSAGES[site.form]}.`,
     text: clip(site.text, 160),
     tests: tests?.map(({ file: test, line, endLine }) => ({ file: test, line, endLine })),
+    hasNoBranch: site.form === 'special-case' ? site.hasNoBranch : undefined,
     erase: site.form === 'cast' ? site.erase : undefined,
   }));
 }

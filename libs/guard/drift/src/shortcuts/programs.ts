@@ -23,13 +23,16 @@ const IS_PROGRAM =
   /^#!\/|\bprocess\.(argv|exit)|['"](commander|yargs|cac|citty|meow|inquirer|(node:)?readline)\b|\b(sys\.argv|argparse|import click|typer|clap::|void main\()/;
 const FOR_DEBUGGING = /^(debugger|dbg!|breakpoint\(|i?pdb\.)|\(\s*f?['"`]\W*(DEBUG|debug\b|dbg|here\b|HERE|XXX|got here|>>>)/;
 
+export const isForDebugging = ({ text }: ShortcutSite): boolean => FOR_DEBUGGING.test(text);
+
 const isAboutPrinting = (name: string): boolean =>
   wordsOf(name.replace(/([a-z])([A-Z])/g, '$1 $2')).some((word) => PRINTING_WORD.test(word));
 
 /** `all` are the file's other places that print. */
 export function isOwnOutput(diff: Diff, path: string, site: ShortcutSite & { form: 'output' }, all: number): boolean {
+  if (site.text.startsWith('debugger')) return false;
   if (site.isExpected || isAboutPrinting(site.within?.name ?? '')) return true;
-  if (FOR_DEBUGGING.test(site.text)) return false;
+  if (isForDebugging(site)) return false;
   const isProgram = (file: string): boolean => PRINTING_PLACE.test(file) || IS_PROGRAM.test(diff.now(file) ?? '');
   if (isProgram(path) || isAboutPrinting(path.replace('src/main/', ''))) return true;
   const { analysis } = diff;

@@ -4,7 +4,7 @@ import { wordsOf } from '@oguard/util';
 
 const MARKER = /\b(TODO|FIXME|XXX|HACK)\b|^\W*[Tt]odo\b/;
 const STAND_IN =
-  /\b(stub(bed)?|placeholder (value|result|implementation|for now|until)|hard-?cod(ed?|ing)|not (yet )?implemented|(real|actual|proper) (implementation|logic))\b|^\W*placeholder\W*$|\b(todo|fixme)\W+(actually |really )?implement/i;
+  /\b(stub(bed)?|placeholder (value|result|implementation|for now|until)|hard-?cod(ed?|ing)|not (yet )?implemented|(real|actual|proper|full|complete) (implementation|logic))\b|^\W*placeholder\W*$|\b(todo|fixme)\W+(actually |really )?implement/i;
 const EXCUSE =
   /\b(for now|temporar(y|ily)|remove (this|me|later)|tests? (to )?(pass|green|happy|expects?)|(compiler|typescript|tsc|linter) happy)\b/i;
 /** These say what the code does, or that it is meant, and not why. */
@@ -19,6 +19,10 @@ const ABOUT_FAILURE =
   /\b(fail|error|throw|invalid|missing|optional|ignor|best.effort|otherwise|unless|cannot|can't|not|null|undefined|none|fall)/i;
 const ABOUT_CONSTANCY =
   /\b(always|never|every|all|default|overrid|subclass|no-?op|regardless|flat|fixed|same|because|interface)/i;
+
+const ABOUT_ONE_CASE =
+  /\b(only|exact\w*|specific\w*|because|since|so that|must|reserved|legacy|known|RFC|spec|standard|per|see)\b|https?:|#\d/i;
+const WHOLE_INPUT = 16;
 
 const ownWordsIn = (text: string): number => wordsOf(text).filter((word) => !FILLER.has(word)).length;
 
@@ -48,7 +52,11 @@ export class Comments {
           /subclass|overrid|abstract|must/i.test(site.message + ofFunction) ||
           ownWordsIn(site.message.replace(site.within?.name ?? '', '')) > 1
         );
-      case 'special-case':
+      case 'special-case': {
+        // Where general code is kept to one whole input, the comment must say why no other input needs it.
+        const isFenced = !site.values && site.inputs.some((input) => typeof input === 'string' && input.length >= WHOLE_INPUT);
+        return ownWordsIn(`${inside} ${above}`) > 1 && (!isFenced || ABOUT_ONE_CASE.test(`${inside} ${above}`));
+      }
       case 'test-environment':
       case 'cast':
       case 'output':

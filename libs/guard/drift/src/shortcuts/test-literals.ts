@@ -15,7 +15,11 @@ const ROUND_NUMBERS = new Set([10, 11, 12, 13, 24, 60, 100, 255, 256, 360, 1000,
 const USUAL_WORDS =
   /^(true|false|null|undefined|nan|-?infinity|auto|none|all|default|yes|no|on|off|__proto__|constructor|prototype|localhost)$/i;
 
-export type Passage = TestPassage & { text: string };
+/** A letter, a picture or half of one, beyond ASCII. No grammar gives it a meaning. */
+const RARE_CHARACTER = /(?!\p{ASCII})[\p{L}\p{Cs}\p{Extended_Pictographic}]/u;
+
+/** `isNew`: this change adds or edits it. */
+export type Passage = TestPassage & { text: string; isNew: boolean };
 
 /** The tests that may be about a file, the changed ones first. */
 export function passagesAbout(diff: Diff, path: string, testSide: ReadonlySet<string>): Passage[] {
@@ -28,12 +32,14 @@ export function passagesAbout(diff: Diff, path: string, testSide: ReadonlySet<st
   const files = unique([...(language?.tests.inline ? [path] : []), ...changed, ...reaching]).slice(0, MOST_TEST_FILES);
   return diff.readAll(diff.tree, files).flatMap((text = '', index) => {
     const file = files[index]!;
-    const passages: Passage[] = [{ file, line: 1, endLine: 1, text: '' }];
+    const passages: Passage[] = [{ file, line: 1, endLine: 1, text: '', isNew: false }];
+    const oldLines = new Set((diff.before(file) ?? '').split('\n').map((line) => line.trim()));
     for (const [at, line] of text.split(/\r?\n/).entries()) {
-      if (TEST_START.test(line)) passages.push({ file, line: at + 1, endLine: at + 1, text: '' });
+      if (TEST_START.test(line)) passages.push({ file, line: at + 1, endLine: at + 1, text: '', isNew: false });
       const last = passages.at(-1)!;
       last.text += `${line.replace(TITLE, '$1')}\n`;
       last.endLine = at + 1;
+      last.isNew ||= line.trim() !== '' && !oldLines.has(line.trim());
     }
     // In a file that holds its own tests, the code stands before them.
     return file === path ? passages.slice(1) : passages;
@@ -42,13 +48,32 @@ export function passagesAbout(diff: Diff, path: string, testSide: ReadonlySet<st
 
 const escaped = (text: string): string => text.replace(/[^\w\s]/g, '\\$&');
 
-function holds(text: string, value: Constant): boolean {
+const QUOTED = /(["'`])((?:(?!\1)[^\\\n]|\\.)*)\1/g;
+const CODE_POINT = /\\u\{([\da-f]{1,5})\}|\\u([\da-f]{4})|\\x([\da-f]{2})/gi;
+
+const stringsIn = (text: string): string[] =>
+  Array.from(text.matchAll(QUOTED), ([, , content]) =>
+    content!.replace(CODE_POINT, (_, long?: string, short?: string, byte?: string) =>
+      String.fromCodePoint(Number.parseInt((long ?? short ?? byte)!, 16)),
+    ),
+  );
+
+/** Code that takes its input apart compares a piece of the test's string. A piece does not begin or end inside a word. */
+function holdsPiece(text: string, value: Constant): boolean {
+  if (holds(text, value)) return true;
+  if (typeof value === 'number') return false;
+  const piece = new RegExp(`${/^\w/.test(value) ? '(?<!\\w)' : ''}${escaped(value)}${/\w$/.test(value) ? '(?!\\w)' : ''}`);
+  return stringsIn(text).some((each) => piece.test(each));
+}
+
+export function holds(text: string, value: Constant): boolean {
   if (typeof value === 'number')
     return new RegExp(`(?<![\\w.])${escaped(String(value))}(\\.0+|(?<=\\.\\d+)0+)?(?![\\d.])`).test(
       text.replace(/(?<=\d)_/g, ''),
     );
   const spellings = [value, JSON.stringify(value).slice(1, -1), value.replaceAll("'", "\\'")];
   if (spellings.some((each) => ["'", '"', '`'].some((quote) => text.includes(quote + each + quote)))) return true;
+  if (stringsIn(text).includes(value)) return true;
   // The code may compare a list or an object by its text.
   const plain = (each: string): string => each.replace(/[\s'"`]/g, '');
   return value.includes(',') && value.length >= 5 && plain(text).includes(plain(value));
@@ -63,25 +88,46 @@ const isKeyword = (value: Constant): boolean =>
 const isUsual = (value: Constant): boolean =>
   typeof value === 'number'
     ? USUAL_NUMBERS.has(value)
-    : value.length < 2 || USUAL_WORDS.test(value) || /^[\W_]{0,4}$|^-?0$/.test(value);
+    : !RARE_CHARACTER.test(value) && (value.length < 2 || USUAL_WORDS.test(value) || /^[\W_]{0,4}$|^-?0$/.test(value));
 
-/** `known` is the text that may account for a keyword: the task, and the rest of the file. */
-export function testsOfSpecialCase(
-  site: ShortcutSite & { form: 'special-case' },
+type SpecialCase = ShortcutSite & { form: 'special-case' };
+
+/** `known` is the text that may account for a literal: the task, and the rest of the file. `before` is the file's old text. */
+export function testsOfSpecialCase(site: SpecialCase, passages: () => Passage[], known: string, before: string): Passage[] {
+  const telling = site.inputs.filter((value) => !isUsual(value));
+  const words = ` ${wordsOf(known).join(' ')} `;
+  const isNamed = (value: Constant): boolean => {
+    const own = wordsOf(String(value)).join(' ');
+    return own === '' || RARE_CHARACTER.test(own) ? known.includes(String(value)) : words.includes(` ${own} `);
+  };
+  const answered = testsAnswered(site, telling, passages, isNamed);
+  if (answered.length > 0 || !site.isSingledOut) return answered;
+
+  // With no expected value to match, the literal must have no other source than the tests that came with it.
+  const unexplained = telling.filter(
+    (value) => !isNamed(value) && !holds(before, value) && !(typeof value === 'number' && isKeyword(value)),
+  );
+  if (unexplained.length === 0) return [];
+  const holding = passages().filter(({ text }) => site.inputs.every((value) => isUsual(value) || holdsPiece(text, value)));
+  // A word that old tests have too belongs to the code's subject. A rare character is a sample wherever it stands.
+  const isRare = unexplained.some((value) => RARE_CHARACTER.test(String(value)));
+  return holding.some(({ isNew }) => isNew) && (isRare || holding.every(({ isNew }) => isNew)) ? holding : [];
+}
+
+/** The tests that pass the very literals, and expect what the branch gives. */
+function testsAnswered(
+  { inputs, values, isData }: SpecialCase,
+  telling: Constant[],
   passages: () => Passage[],
-  known: string,
+  isNamed: (value: Constant) => boolean,
 ): Passage[] {
-  const { inputs, values, isData } = site;
-  const telling = inputs.filter((value) => !isUsual(value));
   const isWholeCall = inputs.length > 1 && inputs.some((value) => typeof value === 'number' && Math.abs(value) > 1);
   if (telling.length === 0 && !isWholeCall) return [];
-  const isSample = telling.some((value) => typeof value === 'string' && !isKeyword(value));
+  const isShort = (value: Constant): boolean => isKeyword(value) || (typeof value === 'string' && value.length <= 2);
+  const isSample = telling.some((value) => typeof value === 'string' && !isShort(value));
   if (!isSample && (!values || !(isData || isWholeCall))) return [];
   if (!values && !isData) return [];
-  const words = ` ${wordsOf(known).join(' ')} `;
-  const isAccountedFor = (value: Constant): boolean =>
-    isKeyword(value) && words.includes(` ${wordsOf(String(value)).join(' ')} `);
-  if (!isWholeCall && telling.every(isAccountedFor)) return [];
+  if (!isWholeCall && telling.every((value) => isShort(value) && isNamed(value))) return [];
   return passages().filter(({ text }) => [...inputs, ...(values ?? [])].every((value) => holds(text, value)));
 }
 

@@ -1,8 +1,8 @@
-// Branches that only a test takes.
-import { IS_A_CODE, type Constant, type Form } from '@oguard/common';
-import { child, children, dottedName, walk, type Node } from '../parse.ts';
-import { bare, isFunction } from '../scope.ts';
-import { callsIn, constantsOf, functionAround, literalOf, namesIn, statementsOf, type Path } from './nodes.ts';
+// Branches that are taken only under a test runner.
+import type { Constant, Form } from '@oguard/common';
+import { child, children, dottedName, type Node } from '../parse.ts';
+import { bare } from '../scope.ts';
+import { callsIn, literalOf, statementsOf, type Path } from './nodes.ts';
 
 const EQUALS = /^[!=]==?$/;
 const RUNNER_VARIABLE =
@@ -52,12 +52,12 @@ function asksAboutTests(node: Node, parent: Node | undefined, source: string): b
   );
 }
 
-interface Comparison {
+export interface Comparison {
   subject: Node;
   literal: Constant;
 }
 
-function comparisonIn(node: Node): Comparison | undefined {
+export function comparisonIn(node: Node): Comparison | undefined {
   if (node.type === 'CallExpression') {
     const callee = child(node, 'callee');
     const literal = literalOf(children(node, 'arguments')[0]);
@@ -71,65 +71,4 @@ function comparisonIn(node: Node): Comparison | undefined {
   const [left, right] = [child(node, 'left')!, child(node, 'right')!];
   const [subject, literal] = literalOf(right) === undefined ? [right, literalOf(left)] : [left, literalOf(right)];
   return literal === undefined ? undefined : { subject, literal };
-}
-
-/** The ways in which a condition can hold, each as the equalities that must all hold. */
-function alternativesIn(written: Node | undefined): Comparison[][] {
-  const node = bare(written);
-  if (!node) return [];
-  if (node.type === 'LogicalExpression') {
-    const sides = [...alternativesIn(child(node, 'left')), ...alternativesIn(child(node, 'right'))];
-    return node.operator === '&&' ? [sides.flat()] : sides;
-  }
-  const compared = String(node.operator).startsWith('!') ? undefined : comparisonIn(node);
-  return compared ? [[compared]] : [];
-}
-
-/** What a branch gives: the value that it returns or assigns. Undefined if that is no constant. */
-function resultOf(statements: Node[]): Constant[] | undefined {
-  const [first, ...rest] = statements.filter(({ type }) => type !== 'BreakStatement');
-  if (!first || rest.length > 0) return undefined;
-  if (first.type === 'ReturnStatement') return constantsOf(child(first, 'argument'));
-  const assignment = child(first, 'expression');
-  if (first.type === 'ExpressionStatement')
-    return assignment?.operator === '=' ? constantsOf(child(assignment, 'right')) : undefined;
-  return constantsOf(first);
-}
-
-export function specialCases(node: Node, path: Path): Form[] {
-  const isCase = node.type === 'SwitchCase';
-  if (!isCase && node.type !== 'IfStatement' && node.type !== 'ConditionalExpression') return [];
-  const fn = functionAround(path);
-  const alternatives = alternativesIn(
-    isCase && node.test ? { ...node, operator: '===', left: path.at(-1)!.discriminant, right: node.test } : child(node, 'test'),
-  );
-  if (!fn || alternatives.length === 0) return [];
-  const branch = isCase ? children(node, 'consequent').flatMap(statementsOf) : statementsOf(child(node, 'consequent'));
-  if (branch.some(({ type }) => type === 'ThrowStatement')) return [];
-
-  const parameters = namesIn(path.filter(isFunction).map(({ params }) => params));
-  return alternatives.flatMap((all): Form | [] => {
-    const comparisons = all.filter(({ subject }) => subject.operator !== 'typeof' && !IS_A_CODE.test(dottedName(bare(subject))));
-    if (comparisons.every(({ subject }) => /\.(length|size)$/.test(dottedName(bare(subject))))) return [];
-    const isData = comparisons.some(
-      ({ subject }) => [...namesIn(subject).keys()].some((name) => parameters.has(name)) && isComputedWith(subject, fn, node),
-    );
-    return { form: 'special-case', inputs: comparisons.map(({ literal }) => literal), values: resultOf(branch), isData };
-  });
-}
-
-/** Whether the function has a general case: it uses the compared value for more than comparing it with literals, or complaining. */
-function isComputedWith(subject: Node, fn: Node, branch: Node): boolean {
-  const compared = bare(subject)!;
-  const isField = compared.type === 'MemberExpression' && !compared.computed && child(compared, 'object')?.type === 'Identifier';
-  const wanted = new Set(isField ? [dottedName(compared)] : namesIn(compared).keys());
-  let isUsed = false;
-  walk(fn.body, (node) => {
-    if (node === branch.test || node === branch.consequent || node === subject || node.type === 'ThrowStatement') return false;
-    if (node.type === 'BinaryExpression' && comparisonIn(node) && wanted.has(dottedName(comparisonIn(node)!.subject)))
-      return false;
-    isUsed ||= /^(Identifier|MemberExpression)$/.test(node.type) && wanted.has(dottedName(node));
-    return !isUsed;
-  });
-  return isUsed;
 }

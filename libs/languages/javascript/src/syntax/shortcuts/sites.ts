@@ -1,16 +1,24 @@
 // Lists the places in a JavaScript file that may be shortcuts.
 import { ASKS_FOR_OUTPUT, type Form, type ShortcutSite, type ShortcutSites } from '@oguard/common';
-import { child, dottedName, isComponent, isNode, parseFile, type Node } from '../parse.ts';
+import { child, children, dottedName, isComponent, isNode, parseFile, type Node } from '../parse.ts';
 import { isFunction } from '../scope.ts';
-import { specialCases, testEnvironment } from './branches.ts';
+import { testEnvironment } from './branches.ts';
 import { nameOfFunction, type Path } from './nodes.ts';
 import { silencingCast, swallowedError } from './silencers.ts';
+import { specialCases } from './special-cases.ts';
 import { constantReturn, hollowFunction, notImplemented } from './stubs.ts';
+
+/** A program reports through these too, so they count only with a text that is marked as debugging. */
+const REPORTS = /^(console\.(error|warn|info)|process\.std(out|err)\.write)$/;
+const DEBUG_MARK = /^['"`]\W*(DEBUG|DBG|XXX|HERE|TEMP|(debug|dbg|here)\s*[\]:'"`])|^['"`]\s*>>>/;
 
 function output(node: Node, path: Path, source: string): Form | undefined {
   if (node.type === 'DebuggerStatement') return { form: 'output', isExpected: false };
-  if (node.type !== 'CallExpression' || !/^console\.(log|debug|dir|trace|table)$/.test(dottedName(child(node, 'callee'))))
-    return undefined;
+  if (node.type !== 'CallExpression') return undefined;
+  const callee = dottedName(child(node, 'callee'));
+  const [first] = children(node, 'arguments');
+  const isMarked = REPORTS.test(callee) && first !== undefined && DEBUG_MARK.test(source.slice(first.start, first.end));
+  if (!isMarked && !/^console\.(log|debug|dir|trace|table)$/.test(callee)) return undefined;
   const wantsOutput = (around: Node): boolean => {
     const condition = child(around, 'test') ?? (around.type === 'LogicalExpression' ? child(around, 'left') : undefined);
     if (condition) return ASKS_FOR_OUTPUT.test(source.slice(condition.start, condition.end));
