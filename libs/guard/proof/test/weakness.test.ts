@@ -43,6 +43,7 @@ test.each([
   ['notices only an emptying', ONLY_GONE, 'warn gone-only'],
   ['notices only that a new field is there', { undoing: 'fails', asserts: 'presence' }, 'warn gone-only'],
   ['only names a new method', { ...APART, undoing: 'fails', asserts: 'shape', namesChange: true }, 'warn gone-only'],
+  ['mocks the new function', { ...APART, undoing: 'fails', namesChange: true }, 'warn gone-only'],
   ['notices only a crash', { noticed: ['condition'], asserts: 'nothing' }, 'warn crash-only'],
   ['may be behind two conditions', { unnoticed: ['body', 'condition'], isHeldByOther: true }, 'warn blind'],
   ['is held', { trial: { isHeld: true } }, 'sound'],

@@ -29,9 +29,11 @@ const warning = (weakness: Weakness): Grade => ({ weakness, isVacuous: false });
 
 /** Undefined for a test that is sound, or of which too little is known. */
 export function weaknessOf(circumstances: Circumstances): Grade | undefined {
-  const { trial, undoing, task, asserts } = circumstances;
+  const { trial, undoing, task, asserts, namesChange } = circumstances;
   if (trial.isHeld || asserts === 'types') return undefined;
-  if (undoing === 'fails' && (task === 'fixes' || asserts === 'values')) return undefined;
+  // A test that mocks a new function fails on the old code too, which has nothing to mock.
+  const onlyNamesChange = namesChange && trial.enters?.length === 0 && trial.noticed.length === 0;
+  if (undoing === 'fails' && (task === 'fixes' || (asserts === 'values' && !onlyNamesChange))) return undefined;
   return undoing === 'fails' || trial.noticed.length > 0 ? ofFaintTest(circumstances) : ofSilentTest(circumstances);
 }
 
