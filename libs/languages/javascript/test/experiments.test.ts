@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { conduct } from '../src/experiments/conduct.ts';
-import { mayWrite, programName } from '../src/experiments/confine.ts';
+import { mayStart, mayWrite, programName } from '../src/experiments/confine.ts';
 
 const [BODY, BLOCK, VALUE, OTHER_BLOCK, OTHER_VALUE] = [1, 2, 3, 4, 5];
 const SITES = [
@@ -197,4 +197,14 @@ test.each([
 test('a program is known by its name and its subcommand', () => {
   const starts = [{ program: '/usr/bin/git', args: ['status'] }, { line: 'git push origin' }, { program: 'node', args: ['cli'] }];
   expect(starts.map(programName)).toEqual(['git status', 'git push', 'node']);
+});
+
+test.for([
+  [{ program: 'git', args: ['status'] }, true],
+  [{ program: 'node', args: ['cli.js', 'rm'] }, true],
+  [{ program: 'git', args: ['push'] }, false],
+  [{ program: '/bin/rm', args: ['-rf', '../out'] }, false],
+  [{ line: 'git status && rm -rf ../out' }, false],
+])('broken code starts only what the tests start, and nothing that destroys: %j', ([start, may]) => {
+  expect(mayStart(start, { programs: ['git status', 'node', 'rm'] })).toBe(may);
 });

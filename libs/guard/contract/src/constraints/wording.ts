@@ -64,7 +64,7 @@ const OPENING = /^(?:[-*] |(?:please|also|and|but|so|important|note|constraint)[
 /** It leaves some changes allowed, which an area cannot say. */
 const CONDITION = /\b(except|unless|other than|apart from|besides|outside|until|if|beyond|more than|but not|by hand|manually)\b/i;
 const REASON =
-  /,? (?:because|since|as (?=(?:it|they) \w+ \w)|which)\b.*|(?:,|:| [-–—]) (?:it|they|that|this|these|those)\b.*| \([^()]*\)$/i;
+  /,? (?:because|since|as (?=(?:it|they) \w+ \w))\b.*|(?:,|(?<!\b(?:files|anything|code) .*)) which\b.*|(?:,|:| [-–—]) (?:it|they|that|this|these|those)\b.*| \([^()]*\)$/i;
 const CLAUSE_END = new RegExp(`[.;!](?:\\s+|$)|\\n|,? but |, (?=only |just )|(?:,? and|,) (?=${NOT} |leave |keep )`, 'i');
 
 const PLACE = '(?:files?|folders?|director(?:y|ies)|dirs?|module|package|tree)';
@@ -73,11 +73,23 @@ const ITEM = pattern(
   `(?:(?:the|any|all|of|our|existing|generated|vendored|legacy) )*(?:${CONTENTS} (?:in|under|inside|within|below|of|matching) )?` +
     `(?:the )?(${PLACE}:? )?(\\S+)( ${PLACE})?`,
 );
+/** As in `the test files in src`. */
+const KIND_OF_FILES = /(\w+) (?:files?|code) (?:in|under|inside|within|below) /i;
+const EVERY_FILE = /^(the|any|all|our|source)$/i;
+const OUTPUT_FOLDER = /\b(dist|build|out|gen)\b/;
 const QUOTED = /^[`'"“‘](.+)[`'"”’]$/;
+
+/** Some of a folder's files do not stand for it, unless it is named after them. */
+function isOnlyPartOf(folder: string, item: string): boolean {
+  const kind = KIND_OF_FILES.exec(item)?.[1]?.toLowerCase();
+  if (/\bexisting (\w+ )?files? /i.test(item)) return true;
+  if (kind === undefined || EVERY_FILE.test(kind) || (kind === 'generated' && OUTPUT_FOLDER.test(folder))) return false;
+  return !folder.toLowerCase().includes(kind.replace(/ed$/, ''));
+}
 
 function areasOfItem(item: string, findAreas: FindAreas): string[] {
   const [, before, name, after] = ITEM.exec(item) ?? [];
-  if (name === undefined) return [];
+  if (name === undefined || isOnlyPartOf(name, item)) return [];
   const quoted = QUOTED.exec(name)?.[1];
   const isMarked = (before ?? after ?? quoted) !== undefined || /\b(under|inside|(files?|anything) in) /i.test(item);
   return findAreas({ text: quoted ?? name, isMarked });

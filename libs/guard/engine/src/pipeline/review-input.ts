@@ -3,7 +3,7 @@ import { declaredTestsIn, editsOf, harnessOf, writtenSkips } from '@oguard/drift
 import { ignoredFilesOf, type Trees } from '@oguard/git';
 import type { Analysis } from '@oguard/impact';
 import type { BaselineTests, PlannedCheck, TreeId } from '@oguard/model';
-import { planExperiments, type ChangeSet, type ChangeText, type Plan, type PlanInput } from '@oguard/planner';
+import type { ChangeSet, ChangeText, Plan, PlanInput } from '@oguard/planner';
 import type { ReviewedChange, ReviewInput, ReviewPlan, ReviewTrees } from '@oguard/proof';
 import { withTestsOf } from '@oguard/registry';
 import { memoize, isCode, isInside } from '@oguard/util';
@@ -14,13 +14,13 @@ const TYPE_TEST_NAME = /[.-](test|spec)-d\.|\.tst\.|types?[.-]?(test|spec)|(^|\/
 const TYPE_ASSERTION =
   /\b(expectTypeOf|assertType|expect(Type|Error|Assignable|NotAssignable)|satisfies)\b|@ts-expect-error|\b(Expect|Assert\w*)</;
 
-export function reviewInputFor(input: PlanInput, plan: InspectedPlan, owns?: ReviewPlan['owns']): ReviewInput {
+export async function reviewInputFor(input: PlanInput, plan: InspectedPlan, owns?: ReviewPlan['owns']): Promise<ReviewInput> {
   const { repository, mode, contract, change, analysis } = input;
-  const experimentsOf = memoize((planned: InspectedPlan) => planExperiments(input, planned));
+  const experiments = mode === 'final' ? (await import('./experiments.ts')).experimentsFor(input, plan) : () => undefined;
   return {
     mode,
     contract,
-    plan: { ...planForReview(plan), experiments: () => experimentsOf(plan), owns },
+    plan: { ...planForReview(plan), experiments, owns },
     change: changeForReview(analysis, plan, plan.checks),
     trees: treesForReview(repository.trees, change, plan.drift.baselineTests),
   };

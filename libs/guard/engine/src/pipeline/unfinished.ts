@@ -25,7 +25,7 @@ export async function judgeAtRest(repository: Repository, session: Session, ques
   const inspection = await inspect(repository, asked);
   const plan = await makePlan(inspection);
   const resultCache = new ResultCache(repository, 'fast', true);
-  const reviewed = reviewResults(reviewInputFor(inspection, plan), resultCache);
+  const reviewed = reviewResults(await reviewInputFor(inspection, plan), resultCache);
   return new Judge(inspection, plan, asked, { startedAt: Date.now(), carried: [], since: 0 }).verdictOn(reviewed);
 }
 

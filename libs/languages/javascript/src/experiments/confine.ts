@@ -11,6 +11,9 @@ import type { Bounds } from './protocol.ts';
 
 const TOOLS_FOLDER = /[\\/](node_modules|\.oguard)[\\/]/;
 const THIS_MACHINE = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|::1?|::ffff:127\.[\d.]+)$/;
+/** Their arguments say what they destroy, and broken code may have got those wrong. */
+const DESTRUCTIVE =
+  /(^|[\s;&|(/])(rm|rmdir|rimraf|del|mv|cp|rsync|dd|shred|truncate|chmod|chown|kill|pkill|killall|-delete)(\s|$)/;
 
 export function mayWrite(path: string, { copy, scratch, temporary }: Bounds): boolean {
   // The guard of a copy keeps its notes beside it.
@@ -21,6 +24,15 @@ export function mayWrite(path: string, { copy, scratch, temporary }: Bounds): bo
 export function programName({ program, args, line }: Pick<ProgramStart, 'program' | 'args' | 'line'>): string {
   const [first = '', second = ''] = line === undefined ? [program, ...args] : line.trim().split(/\s+/);
   return /^[a-z][a-z-]*$/.test(second) && basename(first) !== 'node' ? `${basename(first)} ${second}` : basename(first);
+}
+
+export function mayStart(
+  start: Pick<ProgramStart, 'program' | 'args' | 'line'>,
+  { programs }: Pick<Bounds, 'programs'>,
+): boolean {
+  const { program, args, line } = start;
+  const words = line ?? [program, ...args.filter((word) => word.startsWith('-'))].join(' ');
+  return programs.includes(programName(start)) && !DESTRUCTIVE.test(words);
 }
 
 function hostOf(first: unknown, second: unknown): string {
@@ -53,7 +65,7 @@ export function confine(probes: Probes, variables: (env: NodeJS.ProcessEnv) => R
     if (!probes.trial) return;
     const program = programName(start);
     if (!probes.trial.active) probes.note({ program });
-    else if (!probes.trial.bounds.programs.includes(program)) probes.refuse(`start ${program}`);
+    else if (!mayStart(start, probes.trial.bounds)) probes.refuse(`start ${program}`);
     start.addVariables({ TMPDIR: start.env.TMPDIR ?? probes.trial.bounds.temporary, ...variables(start.env) });
   });
   syncBuiltinESMExports();

@@ -79,7 +79,10 @@ export class Topics {
     const { inspection, plan } = this;
     const { contractFiles, sessionId } = inspection.task;
     // From the results at hand, failures included.
-    const { review } = reviewResults(reviewInputFor(inspection, plan), new ResultCache(inspection.repository, 'fast', true));
+    const { review } = reviewResults(
+      await reviewInputFor(inspection, plan),
+      new ResultCache(inspection.repository, 'fast', true),
+    );
     const { criterion, state, evidence, witness, awaits } = review.criteria.find((each) => each.criterion.id === id)!;
     const { statement, require } = criterion;
     const files = require.flatMap((each) => ('test' in each ? (this.plan.referenced.get(each.test) ?? []) : []));
