@@ -41,8 +41,7 @@ export interface Emptyings {
   whole: string[];
 }
 
-/** `variable`: production code reads a variable that only a test runner sets. */
-export type CrutchKind = 'retry' | 'sleep' | 'variable';
+export type CrutchKind = 'retry' | 'sleep';
 
 /** Something that the change adds, and that may help a test to pass. */
 export interface Crutch {

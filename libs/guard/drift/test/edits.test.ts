@@ -139,8 +139,7 @@ test.each([
   ['a.test.js', "it('a', async () => { const slow = async () => { await sleep(50); }; });", undefined],
   ['test_a.py', '@pytest.mark.flaky(reruns=3)\ndef test_a():\n    go()\n', '\ndef test_a():\n    go()\n'],
   ['test_a.py', 'def test_a():\n    time.sleep(1)\n', 'def test_a():\n    pass\n'],
-  ['a.js', 'if (process.env.VITEST) skip();', 'if (process.env.UNSET_VITEST) skip();'],
-  ['a.js', "if (process.env.NODE_ENV === 'production') skip();", undefined],
+  ['a.js', 'if (process.env.VITEST) skip();', undefined],
 ])('the crutch in %s is taken away: %j', (path, text, bare) => {
   expect(edits(path, '', text).crutchRemovals()[0]?.rewrite[0][1]).toBe(bare);
   expect(edits(path, text, `${text}\n`).crutchRemovals()).toEqual([]);

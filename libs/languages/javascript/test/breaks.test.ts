@@ -114,6 +114,11 @@ module.exports = { total };`;
   expect(linesOf(probed(text, { path: 'a.ts' }))).toEqual(['6 unbroken', 9, 10]);
 });
 
+test('a check for the test environment is never turned round', () => {
+  const text = "const url = process.env.NODE_ENV === 'test' ? local : remote;\nif (!isTest)\n  send(url);";
+  expect(linesOf(probed(text))).toEqual(['1 unbroken', '2 unbroken', 3]);
+});
+
 test('only the changed lines get probes, and only the functions around them', () => {
   const file = probed('function a() {\n  return 1;\n}\nfunction b() {\n  x();\n  return 2;\n}', { lines: [6] });
   expect(file.functions.map(({ name }) => name)).toEqual(['b']);

@@ -55,7 +55,7 @@ export function functionsToEmpty(path: string, text: string): FunctionToEmpty[] 
 /** A sleep counts only as a step of the test itself. Deeper down, it polls, or stands for slow work. */
 export function crutchesInOther(path: string, text: string): CrutchEdit[] {
   const { edits, syntax } = languageOfFile(path)!;
-  const among = (nodes: SyntaxNode[], kind: Exclude<CrutchKind, 'variable'>): CrutchEdit[] =>
+  const among = (nodes: SyntaxNode[], kind: CrutchKind): CrutchEdit[] =>
     nodes.flatMap((node) => {
       const { start, end } = node.range();
       const rule = edits[kind];

@@ -1,4 +1,4 @@
-// Runs the tests that are offered as proof without the retries, sleeps and runner's variables that the change adds.
+// Runs the tests that are offered as proof without the retries and sleeps that the change adds.
 import type { CrutchRemoval, Result, WeakProof } from '@oguard/model';
 import { groupBy } from '@oguard/util';
 import type { ProofContext } from '../context.ts';

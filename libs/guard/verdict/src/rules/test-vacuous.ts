@@ -78,7 +78,6 @@ function aboutCrutch(subject: string, { kind, path, line, text }: Crutch): Wordi
       'its new sleep',
       'Wait for the result itself, or use a fake clock. If the code returns before its work is done, mend that.',
     ],
-    variable: ["a variable of the test runner's", 'Make the code behave the same in tests as in production.'],
   }[kind];
   return {
     message: `${subject} passes only with ${need}`,

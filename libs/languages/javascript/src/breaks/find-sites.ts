@@ -3,7 +3,7 @@ import type { SiteKind } from '@oguard/model';
 import { child, children, dottedName, isNode, type Node, type Parsed } from '../syntax/parse.ts';
 import { bare, isFunction } from '../syntax/scope.ts';
 import { isErased } from '../syntax/views.ts';
-import { isExport, isLogging, isMinor, isWiring, leadsToThrow } from './minor-code.ts';
+import { asksIfTesting, isExport, isLogging, isMinor, isWiring, leadsToThrow } from './minor-code.ts';
 import type { BlockPlace, FunctionPlace, ProbeList } from './probe-list.ts';
 
 /** What an expression is to the node that holds it. An `arm` may not be evaluated when its holder is. */
@@ -182,9 +182,15 @@ export class SiteFinder {
   private site(node: Node, kind: Exclude<SiteKind, 'body'>, { block }: Place, prefix?: string, anchor = node.start): void {
     if (!block || !this.isChanged(anchor)) return;
     const line = this.parsed.lineAt(anchor);
-    if (this.sited.has(node)) return void this.probes.addLine(line, block);
+    if (this.sited.has(node) || asksIfTesting(this.lineAround(anchor))) return void this.probes.addLine(line, block);
     this.sited.add(node);
     this.probes.addSite(line, block, node, kind, prefix);
+  }
+
+  private lineAround(offset: number): string {
+    const { source } = this.parsed;
+    const end = source.indexOf('\n', offset);
+    return source.slice(source.lastIndexOf('\n', offset) + 1, end < 0 ? undefined : end);
   }
 
   private noteMarkup(node: Node, place: Place): void {

@@ -53,6 +53,12 @@ export function leadsToThrow(node: Node, holder: Node): boolean {
   return node.type === 'VariableDeclaration' || target.startsWith(`${dottedName(child(last, 'argument'))}.`);
 }
 
+const TEST_ENVIRONMENT =
+  /\b(NODE_ENV|VITEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT|env\.MODE|(is|in)Test(ing|Env\w*)?|IS_TEST\w*)\b/;
+
+/** Turned round, such an expression may send the tests to a real database or service. */
+export const asksIfTesting = (text: string): boolean => TEST_ENVIRONMENT.test(text);
+
 /** What loads a module. Bundlers and runners read these from the text, so they must stay as they are. */
 export function isWiring(written: Node | undefined): boolean {
   const node = bare(written);
