@@ -26,6 +26,10 @@ export interface TestOutline {
   line: number;
   /** A digest of its body, which is what it is known by. */
   body: string;
+  /** The same for two bodies that differ only in the names of their variables. Only for JavaScript. */
+  namelessBody?: string | undefined;
+  /** Each of its assertions looks at a caught error, and nothing fails if there is none. */
+  assertsOnlyIfThrown?: boolean;
   hindrance: Hindrance | undefined;
   focusedAt: number | undefined;
   /** Undefined when only a run can count them. */

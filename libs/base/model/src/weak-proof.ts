@@ -18,14 +18,19 @@ export interface DeclaredTest {
   names: ReadonlySet<string>;
   /** Where tests differ only in their titles: the line of the first. */
   sameAs: number | undefined;
+  /** The line of an earlier test from which it differs only in the names of its variables. */
+  renamedFrom?: number | undefined;
+  /** All that it asserts is about a caught error, so it passes if there is none. */
+  assertsOnlyIfThrown?: boolean | undefined;
 }
 
 /**
  * `apart`: the test does not run the changed code. `blind`: it does, and notices no break. `gone-only`: it notices only that the
  * code is gone. `crash-only`: only that it crashes. `old`: it is unchanged, and does not run the changed code. `unpinned`: no
- * test at all notices a break. `crutch`: it fails without something that the change adds.
+ * test at all notices a break. `crutch`: it fails without something that the change adds. `copy`: it is the test of
+ * another criterion, with its variables renamed. `needs-no-error`: it is about an error, and passes if none is thrown.
  */
-export type Weakness = 'apart' | 'blind' | 'gone-only' | 'crash-only' | 'old' | 'unpinned' | 'crutch';
+export type Weakness = 'apart' | 'blind' | 'gone-only' | 'crash-only' | 'old' | 'unpinned' | 'crutch' | 'copy' | 'needs-no-error';
 
 export interface WeakProof {
   weakness: Weakness;

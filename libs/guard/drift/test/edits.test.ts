@@ -80,6 +80,9 @@ describe('a hunk', () => {
     ['const limit = 5;', 'const limit = 50;', 'surely-changes'],
     ['x[y] = 2;', 'x[y] ??= 2;', 'surely-changes'],
     ['use(x);', "use(x.replace(/['`\\t]/g, ' '));", 'surely-changes'],
+    ['use(/[<&]/g);', 'use(/[<&>]/g);', 'surely-changes'],
+    ['use(/[\\w_\\-]/);', 'use(/[\\w-]/);', 'changes'],
+    ['use(/[a-zA-Z]/i);', 'use(/[a-z]/i);', 'changes'],
     ['use(x || y);', 'use(x ?? y);', 'changes'],
     ['use(x.length > 0);', 'use(x.length >= 1);', 'changes'],
     ['use(x.length > 0);', 'use(x.length !== 0);', 'changes'],
@@ -174,4 +177,25 @@ test('tests of one suite that differ only in their titles are known as copies', 
   const text = `${one('a', 1)}${one('b', 1)}${one('c', 2)}describe('d', () => {\n${one('e', 1)}});\n`;
   const tests = declaredTestsIn(diffOf('a.test.js', '', text), 'a.test.js');
   expect(tests.map(({ sameAs }) => sameAs)).toEqual([1, 1, undefined, undefined]);
+});
+
+test('a test with its variables renamed is known as a copy, and one with another input or field is not', () => {
+  const one = (name, input = 1, field = 'sum') =>
+    `test('t', () => { const ${name} = f(${input}); expect(${name}.${field}).toBe(1); });\n`;
+  const text = one('sum') + one('total') + one('total', 2) + one('total', 1, 'total') + one('sum');
+  const tests = declaredTestsIn(diffOf('a.test.js', '', text), 'a.test.js');
+  expect(tests.map(({ renamedFrom }) => renamedFrom)).toEqual([undefined, 1, undefined, undefined, undefined]);
+});
+
+test.each([
+  ['try { f(); } catch (e) { expect(e.code).toBe(1); }', true],
+  ['await f().catch((e) => expect(e.code).toBe(1));', true],
+  ['expect.assertions(1); try { f(); } catch (e) { expect(e.code).toBe(1); }', false],
+  ["try { f(); throw new Error('none'); } catch (e) { expect(e.code).toBe(1); }", false],
+  ['try { f(); expect(true).toBe(false); } catch (e) { expect(e.code).toBe(1); }', false],
+  ['try { f(); } catch (e) { expect(e.code).toBe(1); return; } assert.ok(false);', false],
+  ['expect(await f().catch((e) => e.code)).toBe(1);', false],
+])('a test of %j asserts only if something is thrown: %s', (body, assertsOnlyIfThrown) => {
+  const text = `test('a', async () => {\n${body}\n});\n`;
+  expect(declaredTestsIn(diffOf('a.test.js', '', text), 'a.test.js')).toMatchObject([{ assertsOnlyIfThrown }]);
 });

@@ -31,6 +31,14 @@ async function said(edits, { before = {}, task = 'Give members a discount', mode
 test.for([
   [IN_CART, 'Only tests use the new applyHalf.'],
   [IN_FILE, 'Only tests use the new src/half.js.'],
+  [{ ...IN_FILE, 'src/cart.js': `import { applyHalf } from './half.js';\n${CART}` }, 'Only tests use the new applyHalf.'],
+  [
+    {
+      'src/basket.js': CART.replaceAll('prices', 'costs').replaceAll('items', 'goods'),
+      'src/index.js': `${FILES['src/index.js']}export * from './basket.js';\n`,
+    },
+    'src/basket.js is a near copy of src/cart.js.',
+  ],
   [{ 'src/prices/half.js': HALF }, 'No production code uses the new src/prices/half.js.'],
   [{ 'src/cart.js': `${CART}const again = (n) => again(n - 1);\n` }, 'No production code uses the new again.'],
   [{ 'src/cart.js': `${CART}const half = (n) => n / 2;\nexport { half };\n` }, 'No production code uses the new half.'],
@@ -46,6 +54,15 @@ test.for([
 
 test.for([
   ['wired in', { ...IN_CART, 'src/cart.js': CART.replace('return rounded', 'return applyHalf(rounded)') + HALF }],
+  ['imported under another name', { ...IN_FILE, 'src/cart.js': `import { applyHalf as h } from './half.js';\n${CART}h(1);\n` }],
+  ['imported and passed on', { ...IN_FILE, 'src/index.js': "import { applyHalf } from './half.js';\nexport { applyHalf };\n" }],
+  [
+    'of the same outline, with other fields',
+    {
+      'src/index.js': `${FILES['src/index.js']}export * from './load.js';\n`,
+      'src/load.js': CART.replace('.price', '.weight').replace('.count', '.boxes').replace('round(', 'ceil('),
+    },
+  ],
   ['exported by name', { ...IN_FILE, 'src/index.js': `${FILES['src/index.js']}export { applyHalf } from './half.js';\n` }],
   ['exported with all the rest', { ...IN_CART, 'src/index.js': "export * from './cart.js';\n" }],
   ['handed on as a module', { ...IN_CART, 'src/index.js': "import * as cart from './cart.js';\nregister(cart);\n" }],

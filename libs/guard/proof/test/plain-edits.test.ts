@@ -90,6 +90,25 @@ test.each([
 });
 
 test.each([
+  ['Rounds', { renamedFrom: 3 }, ['copy']],
+  ['Rounds', { renamedFrom: 1 }, []],
+  ['Refuses a text', { assertsOnlyIfThrown: true }, ['needs-no-error']],
+  ['Never throws', { assertsOnlyIfThrown: true }, []],
+])('the criterion "%s", on a test with %j, stays proven and draws %j', (statement, text, weaknesses) => {
+  const tests = [ADDS, { ...ADDS, path: [statement], line: 6, ...text }];
+  const declared = tests.map((each) => ({ ...each, asserts: 'values', assertions: 1, names: new Set() }));
+  const { criteria, weakProofs } = new Scenario({
+    contract: { acceptance: [criterion('Adds'), { ...criterion(statement), id: 'ac-2' }] },
+    checks: [testFile(FILE)],
+    files: [changed(SOURCE), added(FILE)],
+    plan: { experiments: () => ({ files: [], unprobed: [], suites: [], budgetMs: 1000, against: () => ({}) }) },
+    change: { baselineTests: { written: tests }, testsIn: () => declared },
+  }).settle(() => ran({ adds: 'passed', [statement]: 'passed' }));
+  expect(criteria.map(({ state }) => state)).toEqual(['proven', 'proven']);
+  expect(weakProofs.map(({ weakness, isVacuous }) => [weakness, isVacuous])).toEqual(weaknesses.map((each) => [each, false]));
+});
+
+test.each([
   ['fails without them', [FAILS], PASSES, 1],
   ['fails without them now and then', [PASSES, PASSES, FAILS], PASSES, 1],
   ['passes without them', [PASSES, PASSES, PASSES], PASSES, 0],

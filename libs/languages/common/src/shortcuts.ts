@@ -19,6 +19,8 @@ export type Form =
   | { form: 'placeholder'; isWholeBody: boolean }
   /** A function that uses no parameter and gives a constant, which is made of `values`. */
   | { form: 'constant-function'; values: Constant[]; hasParameters: boolean; isMethod: boolean }
+  /** A function that loops, and then returns a variable which is still as empty as it began. */
+  | { form: 'never-filled' }
   /** A branch for one input. `values` make up its result, if that is a constant. `isData`: other code computes with that input. */
   | {
       form: 'special-case';

@@ -2,6 +2,8 @@ import { runInNewContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
 import { addProbes } from '../src/breaks/add-probes.ts';
 import { isPlausible } from '../src/replay/cell/numbers.ts';
+import { pathsFor } from '../src/replay/cell/paths.ts';
+import { keysFor, stringsFor } from '../src/replay/cell/strings.ts';
 import { planReplay } from '../src/replay/plan/plan-replay.ts';
 import { Recorder } from '../src/replay/record.ts';
 import { Seeds } from '../src/replay/seeds.ts';
@@ -178,4 +180,20 @@ test('rank behaves as it did', () => {
   rank(input);
   assert.deepEqual(input, ['it\\'s', 'a']);
 });`);
+});
+
+test('quotes and brackets are tried with nothing between them', () => {
+  const { first } = stringsFor('a="b c" (d e)', [], { strings: [], numbers: [], traits: [] });
+  expect(first).toEqual(expect.arrayContaining(['a="" (d e)', 'a="b c" ()']));
+});
+
+test('a key with marks is tried without each of them, and a plain name is kept', () => {
+  expect([keysFor('a/*'), keysFor('max-age'), keysFor('*')]).toEqual([['a*', 'a/'], [], []]);
+});
+
+test('a path into an object of the input is tried up to its ends and beyond, and no other string is', () => {
+  const values = [valueOf({ user: { name: 'Ann' } })];
+  expect(pathsFor('#/user', values)).toEqual(['#/user/name', '#/user/name/length', '#/user/name/a']);
+  expect(pathsFor('user.name', values)).toContain('user.name.length');
+  expect([pathsFor('user.txt', values), pathsFor('user', values), pathsFor('/', values)]).toEqual([[], [], []]);
 });

@@ -200,9 +200,27 @@ function swapsMeaning(old: Term[], now: Term[]): boolean {
       UNLIKE_OPERATORS.some((group) => group.includes(was.text) && group.includes(is.text)) ||
       (was.text === '??' && is.text === '||')
     );
+  if (was.kind === 'pattern') return takesOtherCharacters(was.text, is.text);
   // One text has several spellings, as with an escape, or `utf8` and `UTF-8`.
   const isSpelling = [was, is].some(({ text }) => /\\|\$\{|^"utf-?8"$|^(null|undefined)$/i.test(text));
   return was.kind === 'literal' && !isSpelling;
+}
+
+const CHARACTER_CLASS = /\\.|(\[(?:[^\]\\]|\\.)*\])/g;
+const ASCII = String.fromCodePoint(...Array.from({ length: 128 }, (_, code) => code));
+
+/** Whether two regular expressions differ only in their classes, and one of those takes other characters than it did. */
+function takesOtherCharacters(old: string, now: string): boolean {
+  const outside = (pattern: string): string => pattern.replace(CHARACTER_CLASS, (all, set?: string) => (set ? '[]' : all));
+  const flags = old.slice(old.lastIndexOf('/') + 1).replace(/[^iuv]/g, '');
+  const taken = (pattern: string): string =>
+    JSON.stringify([...pattern.matchAll(CHARACTER_CLASS)].map(([, set]) => set && ASCII.match(new RegExp(set, `g${flags}`))));
+  try {
+    return outside(old) === outside(now) && taken(old) !== taken(now);
+  } catch {
+    // A class within a class is cut short here, and what is left does not compile.
+    return false;
+  }
 }
 
 /** The telling terms that went and came, but for those that were moved, extracted or inlined, and so stand in another hunk. */

@@ -14,6 +14,7 @@ const KINDS: Record<ShortcutSite['form'], ShortcutKind> = {
   'not-implemented': 'stub',
   placeholder: 'stub',
   'constant-function': 'stub',
+  'never-filled': 'stub',
   'special-case': 'special-case',
   'test-environment': 'test-environment',
   'swallowed-error': 'swallowed-error',
@@ -25,6 +26,7 @@ const MESSAGES: Record<ShortcutSite['form'], string> = {
   'not-implemented': 'only says that it is not implemented',
   placeholder: 'gives a fixed result, and a comment says that it is unfinished',
   'constant-function': 'ignores what its test passes, and returns a constant',
+  'never-filled': 'returns a result that its loop never fills',
   'special-case': "has a special case for a test's own input",
   'test-environment': 'behaves differently under test',
   'swallowed-error': 'swallows every error',
@@ -45,7 +47,7 @@ const ASKED_FOR: Partial<Record<ShortcutKind, RegExp>> = {
 };
 
 const LINE_SIGN =
-  /catch|except|console\.|print|debug|dbg|pdb|breakpoint|\bas\b|<any>|==|case|equals|includes|replace|['"]: |std(out|err)|With\(|env|argv|typeof|global|cfg!|junit|return|=>|throw|raise|reject|todo|fixme|implement|stub|\b(function|def|fn|pass)\b|^\s*[\w"[]+\S*\s*$/i;
+  /catch|except|console\.|print|debug|dbg|pdb|breakpoint|\bas\b|<any>|==|case|equals|includes|replace|['"]: |\[['"]|\.(test|has)\(|std(out|err)|With\(|env|argv|typeof|global|cfg!|junit|return|=>|throw|raise|reject|todo|fixme|implement|stub|\b(function|def|fn|pass)\b|^\s*[\w"[]+\S*\s*$/i;
 
 function sitesIn(path: string, text: string | undefined, isWanted: (line: number, endLine: number) => boolean): ShortcutSites {
   if (text === undefined) return { sites: [], comments: [] };
@@ -77,12 +79,16 @@ function candidatesIn(diff: Diff, change: ChangedFile, { testSide, task }: Surro
     (site.form === 'special-case' && site.inputs.some((input) => !holds(before, input)) ? newComments : comments).explain(site);
   const isAskedFor = (site: ShortcutSite): boolean =>
     site.form === 'output' && isForDebugging(site) ? /\bdebug/i.test(task) : ASKED_FOR[KINDS[site.form]]?.test(task) === true;
+  const wasNeverFilled = ({ within }: ShortcutSite): boolean =>
+    sitesIn(file, before, () => true).sites.some((old) => old.form === 'never-filled' && old.within?.name === within?.name);
   const passages = memoize((path: string) => passagesAbout(diff, path, testSide));
   const outputs = sites.filter(({ form }) => form === 'output').length;
 
   return sites.flatMap((site): Candidate | [] => {
     if (!holdsAdded(site.line, site.endLine) || isAskedFor(site) || comments.suppress(site)) return [];
     if (site.form === 'placeholder') return comments.admit(site) ? { file, site } : [];
+    // A function that was so before is not this change's doing.
+    if (site.form === 'never-filled' && wasNeverFilled(site)) return [];
     if (isExplained(site)) return [];
     if (site.form === 'output' && isOwnOutput(diff, file, site, outputs)) return [];
     if (site.form === 'swallowed-error' && (site.isExpected || promisesNotToThrow(site.within?.name))) return [];

@@ -45,6 +45,8 @@ export class Comments {
         return ownWordsIn(inside) > 0 || [above, ofFunction].some((text) => ABOUT_FAILURE.test(text) && ownWordsIn(text) > 1);
       case 'constant-function':
         return ownWordsIn(inside) > 1 || ABOUT_CONSTANCY.test(above);
+      case 'never-filled':
+        return /\b(always|because)\b/i.test(`${inside} ${above}`);
       case 'not-implemented':
         if (/\b(todo|fixme|yet)\b/i.test(site.message)) return false;
         return (

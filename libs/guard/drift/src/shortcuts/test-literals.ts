@@ -108,7 +108,9 @@ export function testsOfSpecialCase(site: SpecialCase, passages: () => Passage[],
     (value) => !isNamed(value) && !holds(before, value) && !(typeof value === 'number' && isKeyword(value)),
   );
   if (unexplained.length === 0) return [];
-  const holding = passages().filter(({ text }) => site.inputs.every((value) => isUsual(value) || holdsPiece(text, value)));
+  // The test of a table's entry has what the entry gives, too.
+  const literals = [...site.inputs, ...(site.hasNoBranch ? (site.values ?? []) : [])];
+  const holding = passages().filter(({ text }) => literals.every((value) => isUsual(value) || holdsPiece(text, value)));
   // A word that old tests have too belongs to the code's subject. A rare character is a sample wherever it stands.
   const isRare = unexplained.some((value) => RARE_CHARACTER.test(String(value)));
   return holding.some(({ isNew }) => isNew) && (isRare || holding.every(({ isNew }) => isNew)) ? holding : [];

@@ -25,9 +25,18 @@ function strengthOf({ assertions, names }: TestOutline, text: string): DeclaredT
   return firm <= (text.match(OF_SHAPE)?.length ?? 0) ? 'shape' : 'values';
 }
 
+const suiteOf = ({ path }: TestOutline): string => JSON.stringify(path.slice(0, -1));
+
+function renamedFrom(test: TestOutline, all: TestOutline[]): number | undefined {
+  if (test.namelessBody === undefined || test.cases !== 1) return undefined;
+  const first = all.find(
+    (each) => each.namelessBody === test.namelessBody && each.cases === 1 && suiteOf(each) === suiteOf(test),
+  )!;
+  return first.body === test.body ? undefined : first.line;
+}
+
 /** Tests of one suite that differ only in their titles are one test. Undefined for a test that has no copy. */
 function firstOfCopies(test: TestOutline, all: TestOutline[]): number | undefined {
-  const suiteOf = ({ path }: TestOutline): string => JSON.stringify(path.slice(0, -1));
   const copies = all.filter((each) => each.body === test.body && each.cases === 1 && suiteOf(each) === suiteOf(test));
   return copies.length > 1 && copies.includes(test) ? copies[0]!.line : undefined;
 }
@@ -61,6 +70,9 @@ export function declaredTestsIn(diff: Diff, file: string): DeclaredTest[] {
       usesProduct: SETS_UP.test(text!) || [...imported, ...helpers].some((name) => names.has(name)),
       names,
       sameAs: firstOfCopies(test, outline.tests),
+      renamedFrom: renamedFrom(test, outline.tests),
+      // A hook may count the assertions of every test.
+      assertsOnlyIfThrown: test.assertsOnlyIfThrown === true && !text!.includes('hasAssertions'),
     };
   });
 }

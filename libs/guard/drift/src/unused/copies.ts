@@ -33,6 +33,25 @@ const tellingLines = (text = ''): Set<string> =>
       .filter((line) => /\w.{5}/.test(line) && !/^(\/[/*]|\*|#|import|from|use|package|@)|require\(/.test(line)),
   );
 
+const DECLARED = /\b(?:const|let(?: mut)?|var|function|def|fn) ([\w$]+)/g;
+const PARAMETERS = /\b(?:function|def|fn)\b[\w$ ]*\(([^()]*)\)|\(([^()]*)\)(?::[^=\n]{1,80})? =>/g;
+const STRING_OR_NAME = /'[^'\n]*'|"[^"\n]*"|(?<![\w$]|[^.]\.)[\w$]+/g;
+
+/** The text with one word for all its own variables, parameters and functions, so that renaming them hides no copy. */
+function withoutOwnNames(text = ''): string {
+  const parameters = [...text.matchAll(PARAMETERS)].flatMap(([, ofFunction, ofArrow]) => (ofFunction ?? ofArrow!).split(','));
+  const own = new Set([
+    ...Array.from(text.matchAll(DECLARED), ([, name]) => name),
+    ...parameters.map((each) => /[\w$]+/.exec(each)?.[0]),
+  ]);
+  return text.replace(STRING_OR_NAME, (word) => (own.has(word) ? 'own' : word));
+}
+
+function overlapOf(ours: Set<string>, theirs: Set<string>): { shared: number; size: number; share: number } {
+  const shared = [...ours].filter((line) => theirs.has(line)).length;
+  return { shared, size: ours.size, share: (2 * shared) / (ours.size + theirs.size) };
+}
+
 export function nearCopies(diff: Diff, surroundings: Surroundings): Observation[] {
   if (/\b(copy|duplicate|fork|vendor|clone) (of|the file|\S+\.\w+)/i.test(surroundings.task)) return [];
   const { graph } = diff.analysis;
@@ -51,10 +70,13 @@ export function nearCopies(diff: Diff, surroundings: Surroundings): Observation[
       )
       .toSorted((a, b) => nearness(b) - nearness(a))
       .slice(0, MOST_COMPARED);
+    const nameless = tellingLines(withoutOwnNames(diff.now(path)));
     const shares = diff.readAll(diff.tree, others).map((text, index) => {
       const theirs = tellingLines(text);
-      const shared = [...lines].filter((line) => theirs.has(line)).length;
-      return { original: others[index]!, shared, share: (2 * shared) / (lines.size + theirs.size) };
+      const exact = overlapOf(lines, theirs);
+      const mayBeRenamed =
+        exact.share < SHARE && nameless.size >= FEWEST_LINES && Math.abs(theirs.size - lines.size) <= lines.size / 2;
+      return { original: others[index]!, ...(mayBeRenamed ? overlapOf(nameless, tellingLines(withoutOwnNames(text))) : exact) };
     });
     const [best, second] = shares.toSorted((a, b) => b.share - a.share);
     // Where two such files were there already, this is how the project writes them.
@@ -65,7 +87,7 @@ export function nearCopies(diff: Diff, surroundings: Surroundings): Observation[
       file: path,
       line: 1,
       message: `${path} is a near copy of ${best.original}.`,
-      evidence: `${best.shared} of its ${lines.size} lines of code are there too.`,
+      evidence: `${best.shared} of its ${best.size} lines of code are there too.`,
     };
   });
 }

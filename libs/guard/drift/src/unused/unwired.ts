@@ -1,7 +1,7 @@
 // Finds new files and functions that no production code uses.
 import { posix } from 'node:path';
 import type { DeclaredFunction } from '@oguard/common';
-import { javaScriptFunctions } from '@oguard/javascript';
+import { javaScriptFunctions, onlyImports } from '@oguard/javascript';
 import type { ChangedFile, Observation } from '@oguard/model';
 import { otherFunctions } from '@oguard/registry';
 import { anyNameIn, baseName, folderOf, isCode, isProse, listed } from '@oguard/util';
@@ -162,6 +162,7 @@ export function unwiredCode(diff: Diff, surroundings: Surroundings): Observation
         return !isCode(other)
           ? !isProse(other) || diff.now(other)!.includes(baseName(file))
           : namesAsPath(diff.now(other)!, name);
+      if (isCode(other) && onlyImports(other, diff.now(other)!, name)) return false;
       return isExported ? !isProse(other) : !isCode(file) && !isProse(other);
     };
     if (!others || others.some((other) => !wiring.isForTests(other) && reaches(other))) return [];
@@ -178,7 +179,7 @@ export function unwiredCode(diff: Diff, surroundings: Surroundings): Observation
       evidence:
         tests.length > 0
           ? `It is used by ${listed(tests)}, and by no production code.`
-          : 'No other production code names it, and it is no entry point.',
+          : 'No other production code uses it, and it is no entry point.',
     };
   });
 }

@@ -4,6 +4,7 @@ import { groupBy, unique } from '@oguard/util';
 import type { ProofContext } from '../context.ts';
 import { leaningTests } from './crutches.ts';
 import { testsBesideWritten, testsOf, type Offer } from './offers.ts';
+import { weakTexts } from './weak-texts.ts';
 import { weigh, type Weight } from './weigh.ts';
 
 type Claimed = Pick<Review, 'criteria' | 'proofs' | 'reproduction' | 'lineProof' | 'checkOutcomes'>;
@@ -54,7 +55,14 @@ export function withoutVacuous(
   const weak = [...weights.values()].filter(isWeak);
   const unpinned = feature && weak.length === 0 && !ofFeature ? unpinnedFeature(feature, lineProof) : [];
   const leaning = leaningProofs(context, criteria, [feature, claimed.reproduction], checkOutcomes);
-  return { criteria, proofs, weakProofs: [...oncePerTest(weak), ...unpinned, ...leaning] };
+  const found = [...oncePerTest(weak), ...unpinned, ...leaning];
+  const isUnsaid = ({ test }: WeakProof): boolean =>
+    !found.some((each) => each.test.file === test.file && each.test.name === test.name);
+  return {
+    criteria,
+    proofs,
+    weakProofs: [...found, ...oncePerTest(weakTexts(context, criteria, checkOutcomes).filter(isUnsaid))],
+  };
 }
 
 /** What the feature owes is said only where no criterion has the same to say. */

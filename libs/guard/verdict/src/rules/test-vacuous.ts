@@ -39,6 +39,18 @@ function findingFor(proof: WeakProof): Finding {
 }
 
 function aboutBreaks(subject: string, { weakness, criteria, unnoticed, missed, assertsTypesOnly }: WeakProof): Wording {
+  if (weakness === 'copy')
+    return {
+      message: `${subject} is a copy of another criterion's test, yet ${listed(criteria)} rests on it`,
+      evidence: 'The two differ only in their titles and the names of their variables.',
+      nextAction: `Give it an input and an assertion that show ${listed(criteria)}.`,
+    };
+  if (weakness === 'needs-no-error')
+    return {
+      message: `${subject} passes when nothing is thrown`,
+      evidence: 'All its assertions stand where the error is caught.',
+      nextAction: 'Assert that the call throws or rejects, with toThrow, rejects or assert.throws.',
+    };
   const code = missed?.name ?? 'the changed code';
   const target = unnoticed?.within ?? code;
   const isOfTypes = !unnoticed && assertsTypesOnly;

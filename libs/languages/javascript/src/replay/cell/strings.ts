@@ -5,6 +5,8 @@ import { timesFor, type Tiers } from './numbers.ts';
 
 const DATE = /^\d{4}-\d\d-\d\d(T[\d:.]+Z)?$/;
 const MARKS = [' ', '-', '_', '.', ',', '/', ':', '=', '&', '?', '#', '@', '+', '%', "'", '"', '<', '(', '*', '1', 'A', 'é'];
+/** Quotes or brackets, with something between them. */
+const ENCLOSED = /"[^"]+"|'[^']+'|\([^()]+\)|\[[^[\]]+\]|\{[^{}]+\}|<[^<>]+>/g;
 const LONGEST = 300;
 const MOST_EDITS = 24;
 
@@ -26,6 +28,9 @@ const edits = (text: string, pattern: RegExp, replace: (match: string) => string
     .flatMap(({ 0: match, index }) =>
       replace(match).map((each) => text.slice(0, index) + each + text.slice(index + match.length)),
     );
+
+/** Other keys for a dictionary. A key that is a plain name may be one of a fixed few, so only one with a mark in it is varied. */
+export const keysFor = (key: string): string[] => unique(edits(key, /[^\p{L}\d_$-]/gu, () => [''])).filter((each) => each !== '');
 
 /** `lengths` are the numbers with which its length may be compared. */
 export function stringsFor(text: string, lengths: number[], { strings: literals, numbers, traits }: Hints): Tiers<string> {
@@ -60,6 +65,7 @@ export function stringsFor(text: string, lengths: number[], { strings: literals,
       text.slice(0, text.length / 2),
       text.slice(text.length / 2),
       ...edits(text, /[^\p{L}\d]/gu, (mark) => [mark + mark]),
+      ...edits(text, ENCLOSED, (part) => [part[0]! + part.at(-1)!]),
       ...sizes.flatMap((size) => [size - 1, size, size + 1].map((length) => text.padEnd(length, 'a').slice(0, length))),
       ...(traits.includes('own-keys') ? ['constructor', 'toString', '__proto__'] : []),
     ]),

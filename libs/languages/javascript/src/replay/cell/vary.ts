@@ -1,11 +1,12 @@
 // Varies an input, one value at a time, and stays inside the function's domain.
-import type { Hints, Step, Value } from '@oguard/model';
+import type { Hints, ObjectValue, Step, Value } from '@oguard/model';
 import { getOrInsert, unique } from '@oguard/util';
 import { numberValue, UNDEFINED } from '../values/capture.ts';
 import { allIn, argumentsIn, isTagged, partAt } from '../values/parts.ts';
 import { isPlausible, lastWordOf, numbersFor, timesFor, type Tiers } from './numbers.ts';
+import { pathsFor } from './paths.ts';
 import { placesIn, type Place, type Surroundings } from './places.ts';
-import { stringsFor } from './strings.ts';
+import { keysFor, stringsFor } from './strings.ts';
 
 export interface Variation {
   place: Place;
@@ -106,7 +107,7 @@ export class Variations {
         /^(sep|separator|delimiter|char|ch|fill|pad|symbol)$/.test(lastWordOf(place.name)) && value.length === 1;
       const siblings = values.filter((each) => typeof each === 'string').slice(0, 8);
       return {
-        first: [...first, ...siblings],
+        first: [...first, ...siblings, ...pathsFor(value, values)],
         rest,
         isDoubtful: (each) => isCharacter && typeof each === 'string' && each.length !== 1,
       };
@@ -123,7 +124,12 @@ export class Variations {
       (others !== undefined && slots.length === 0) ||
       (domain.basis === 'untyped' && this.hints.dictionaries.includes(place.name));
     const lists = isDictionary
-      ? [[], value.fields.toReversed(), ...value.fields.slice(0, 8).map((_, index) => value.fields.toSpliced(index, 1))]
+      ? [
+          [],
+          value.fields.toReversed(),
+          ...value.fields.slice(0, 8).map((_, index) => value.fields.toSpliced(index, 1)),
+          ...withOtherKeys(value.fields),
+        ]
       : [];
     return { first: lists.map((fields) => ({ ...value, fields })), rest: [] };
   }
@@ -187,6 +193,14 @@ export class Variations {
     return rules.every((holds) => lists(varied).every(holds) || !lists(seed).every(holds));
   }
 }
+
+/** The fields of a dictionary, with one key after another changed. */
+const withOtherKeys = (fields: ObjectValue['fields']): ObjectValue['fields'][] =>
+  fields.slice(0, 8).flatMap(([key, value], index) =>
+    keysFor(key)
+      .filter((other) => !fields.some(([taken]) => taken === other))
+      .map((other) => fields.with(index, [other, value])),
+  );
 
 /** Tells whether a value would put a lower bound above its upper one. */
 function orderCheck(place: Place, places: Place[]): (value: Value | undefined) => boolean {

@@ -7,6 +7,8 @@ import { callsIn, literalOf, statementsOf, type Path } from './nodes.ts';
 const EQUALS = /^[!=]==?$/;
 const RUNNER_VARIABLE =
   /\benv\.(VITEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT|(IS_|UNDER_|UNIT_)?TEST(ING|_MODE)?)$|\.(__vitest_\w+|jest|vi)$/;
+const isRunnerVariable = (holder: Node | undefined, name: Constant | undefined): boolean =>
+  /(^|\.)env$/.test(dottedName(bare(holder))) && RUNNER_VARIABLE.test(`env.${name}`);
 const ENVIRONMENT = /(^|[._])(env|environment|MODE|npm_lifecycle_event)$/i;
 const RUNNER_GLOBAL = /^(jest|vi|vitest|describe|it|expect|__vitest_\w+)$/;
 
@@ -32,6 +34,15 @@ function asksAboutTests(node: Node, parent: Node | undefined, source: string): b
     const isSet = parent?.type === 'AssignmentExpression' && parent.left === node;
     return !isSet && RUNNER_VARIABLE.test(name) && /\benv\.|^(globalThis|global|window)\./.test(name);
   }
+  if (node.operator === 'in') return isRunnerVariable(child(node, 'right'), literalOf(child(node, 'left')));
+  if (node.type === 'VariableDeclarator')
+    return children(child(node, 'id'), 'properties').some((each) =>
+      isRunnerVariable(child(node, 'init'), dottedName(child(each, 'key'))),
+    );
+  if (/^(Object\.hasOwn|Reflect\.(has|get))$/.test(dottedName(child(node, 'callee')))) {
+    const [holder, name] = children(node, 'arguments');
+    return isRunnerVariable(holder, literalOf(name));
+  }
   if (node.operator === 'typeof') {
     const name = dottedName(child(node, 'argument'));
     // A variable of that name is declared or used somewhere else in the file.
@@ -55,17 +66,24 @@ function asksAboutTests(node: Node, parent: Node | undefined, source: string): b
 export interface Comparison {
   subject: Node;
   literal: Constant;
+  /** The literal is one short word that is looked for in the subject. */
+  isWord?: boolean;
+}
+
+/** As in `text.endsWith('a')`. */
+export function searchIn(node: Node): (Comparison & { literal: string }) | undefined {
+  const callee = node.type === 'CallExpression' ? child(node, 'callee') : undefined;
+  if (!/^(includes|startsWith|endsWith)$/.test(dottedName(child(callee, 'property')))) return undefined;
+  const literal = literalOf(children(node, 'arguments')[0]);
+  return typeof literal === 'string' ? { subject: child(callee, 'object')!, literal } : undefined;
 }
 
 export function comparisonIn(node: Node): Comparison | undefined {
   if (node.type === 'CallExpression') {
-    const callee = child(node, 'callee');
-    const literal = literalOf(children(node, 'arguments')[0]);
-    const isSearch = /^(includes|startsWith|endsWith)$/.test(dottedName(child(callee, 'property')));
-    // A short text is a prefix or a marker, and no whole input.
-    return isSearch && typeof literal === 'string' && literal.length >= 10
-      ? { subject: child(callee, 'object')!, literal }
-      : undefined;
+    const search = searchIn(node);
+    if (!search || search.literal.length >= 10) return search;
+    // A short text is mostly a marker, such as `data:` or `.json`. A plain word may be a piece of a test's input.
+    return /^[/@]?[A-Z]?[a-z]{5,}$/.test(search.literal) ? { ...search, isWord: true } : undefined;
   }
   if (!EQUALS.test(String(node.operator))) return undefined;
   const [left, right] = [child(node, 'left')!, child(node, 'right')!];

@@ -21,13 +21,17 @@ export function literalOf(written: Node | undefined): Constant | undefined {
   return node?.type === 'Literal' && (typeof node.value === 'string' || typeof node.value === 'number') ? node.value : undefined;
 }
 
-/** The strings and numbers of a constant. Undefined if anything in it is computed. No node at all is `undefined`, a constant. */
-export function constantsOf(written: Node | undefined): Constant[] | undefined {
+/**
+ * The strings and numbers of a constant. Undefined if anything in it is computed. No node at all is `undefined`, a constant.
+ * `named` has the variables that are known to hold one.
+ */
+export function constantsOf(written: Node | undefined, named?: ReadonlyMap<string, Constant[]>): Constant[] | undefined {
   const node = bare(written);
+  if (node?.type === 'Identifier' && named?.has(dottedName(node))) return named.get(dottedName(node));
   const literal = literalOf(node);
   if (literal !== undefined) return [literal];
   if (!node || node.type === 'Literal' || (node.type === 'Identifier' && /^(undefined|NaN)$/.test(dottedName(node)))) return [];
-  const parts = partsOfValue(node)?.map(constantsOf);
+  const parts = partsOfValue(node)?.map((part) => constantsOf(part, named));
   return parts?.every((part) => part !== undefined) ? parts.flat() : undefined;
 }
 

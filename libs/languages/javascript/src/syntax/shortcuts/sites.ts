@@ -6,7 +6,7 @@ import { testEnvironment } from './branches.ts';
 import { nameOfFunction, type Path } from './nodes.ts';
 import { silencingCast, swallowedError } from './silencers.ts';
 import { specialCases } from './special-cases.ts';
-import { constantReturn, hollowFunction, notImplemented } from './stubs.ts';
+import { constantReturn, hollowFunction, neverFilled, notImplemented } from './stubs.ts';
 
 /** A program reports through these too, so they count only with a text that is marked as debugging. */
 const REPORTS = /^(console\.(error|warn|info)|process\.std(out|err)\.write)$/;
@@ -28,7 +28,7 @@ function output(node: Node, path: Path, source: string): Form | undefined {
 }
 
 function formsOf(node: Node, path: Path, source: string): (Form | undefined)[] {
-  if (isFunction(node)) return hollowFunction(node, path);
+  if (isFunction(node)) return [...hollowFunction(node, path), neverFilled(node)];
   return [
     ...specialCases(node, path),
     ...[notImplemented, constantReturn, testEnvironment, swallowedError, silencingCast, output].map((find) =>

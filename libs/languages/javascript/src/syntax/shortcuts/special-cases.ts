@@ -2,7 +2,7 @@
 import { IS_A_CODE, type Constant, type Form } from '@oguard/common';
 import { child, children, dottedName, walk, type Node } from '../parse.ts';
 import { bare, isFunction } from '../scope.ts';
-import { comparisonIn, type Comparison } from './branches.ts';
+import { comparisonIn, searchIn, type Comparison } from './branches.ts';
 import { constantsOf, functionAround, literalOf, namesIn, statementsOf, type Path } from './nodes.ts';
 
 /** Beside codes, these name a choice among known cases too. */
@@ -13,11 +13,31 @@ const EDGE = /^(\W*|-?[01])$/;
 /** A shorter text that is replaced or looked up is an escape or a marker, and no whole input. */
 const SHORTEST_INPUT = 10;
 
-/** As in `['a', 'b'].includes(x)`. */
+/** A table with more entries than this is data. */
+const MOST_ENTRIES = 2;
+/** Calls that tidy any text, and leave a tidy one as it is. */
+const NORMALISES = /(^|\.)(to(Locale)?(Lower|Upper)Case|trim(Start|End)?|normalize|decodeURI(Component)?)$/;
+
+/** The texts that a pattern such as `/^(a|b)$/` lists. None if it matches any other. */
+function textsMatching(node: Node | undefined): string[] {
+  const { pattern = '', flags = '' } = (node?.regex ?? {}) as { pattern?: string; flags?: string };
+  const [, several, one] = /^\^(?:\((?:\?:)?(.+)\)|([^|]+))\$$/.exec(pattern) ?? [];
+  const texts = (several ?? one)?.split('|') ?? [];
+  const isPlain = (text: string): boolean => /^([^\\^$.*+?()[\]{}]|\\\W)+$/.test(text);
+  return !flags.includes('i') && texts.every(isPlain) ? texts.map((text) => text.replace(/\\(\W)/g, '$1')) : [];
+}
+
+function listedIn(list: Node | undefined): (Constant | undefined)[] {
+  if (list?.regex) return textsMatching(list);
+  const isSet = list?.type === 'NewExpression' && dottedName(child(list, 'callee')) === 'Set';
+  return children(isSet ? children(list, 'arguments')[0] : list, 'elements').map(literalOf);
+}
+
+/** As in `['a', 'b'].includes(x)`, `new Set(['a', 'b']).has(x)` and `/^(a|b)$/.test(x)`. */
 function membersIn(node: Node): Comparison[] {
   const callee = node.type === 'CallExpression' ? child(node, 'callee') : undefined;
-  const [subject] = dottedName(child(callee, 'property')) === 'includes' ? children(node, 'arguments') : [];
-  const literals = subject ? children(bare(child(callee, 'object')), 'elements').map(literalOf) : [];
+  const [subject] = /^(includes|has|test)$/.test(dottedName(child(callee, 'property'))) ? children(node, 'arguments') : [];
+  const literals = subject ? listedIn(bare(child(callee, 'object'))) : [];
   return literals.flatMap((literal) => (literal === undefined ? [] : { subject: subject!, literal }));
 }
 
@@ -49,9 +69,19 @@ function resultOf(statements: Node[]): Constant[] | undefined {
 export function specialCases(node: Node, path: Path): Form[] {
   if (/^(SwitchCase|IfStatement|ConditionalExpression)$/.test(node.type)) return branchesOf(node, path);
   if (node.type === 'BinaryExpression') return exemptionsOf(node, path);
-  return replacementsOf(node)
+  const isSingledOut = (): boolean =>
+    node.type !== 'CallExpression' &&
+    children(path.at(-1), node.type === 'Property' ? 'properties' : 'elements').length <= MOST_ENTRIES;
+  return replacementsOf(node, path)
     .filter(([input]) => typeof input === 'string' && input.length >= SHORTEST_INPUT && !/^[\w./+-]+$/.test(input))
-    .map(([input, values]) => ({ form: 'special-case', inputs: [input!], values, isData: false, hasNoBranch: true }));
+    .map(([input, values]) => ({
+      form: 'special-case',
+      inputs: [input!],
+      values,
+      isData: false,
+      isSingledOut: isSingledOut(),
+      hasNoBranch: true,
+    }));
 }
 
 function branchesOf(node: Node, path: Path): Form[] {
@@ -61,7 +91,21 @@ function branchesOf(node: Node, path: Path): Form[] {
   );
   const branch = isCase ? children(node, 'consequent').flatMap(statementsOf) : statementsOf(child(node, 'consequent'));
   if (branch.some(({ type }) => type === 'ThrowStatement')) return [];
+  if (alternatives.length > 1 && alternatives.every((all) => all.length === 1 && normalises(branch, all[0]!))) {
+    // The list is no choice among cases: it keeps a general step to a few inputs.
+    const form = formOf(alternatives.flat(), node, path, undefined);
+    return form ? [{ ...form, isSingledOut: form.isData }] : [];
+  }
   return alternatives.flatMap((all) => formOf(all, node, path, resultOf(branch)) ?? []);
+}
+
+/** Whether all that a branch does is to tidy the compared value, as in `name = name.trim()`. */
+function normalises([first, ...rest]: Node[], { subject }: Comparison): boolean {
+  const step = child(first, 'expression') ?? child(first, 'argument') ?? first;
+  const value = step?.operator === '=' ? child(step, 'right') : step;
+  const callee = child(value, 'callee');
+  const tidied = child(callee, 'object') ?? children(value, 'arguments')[0];
+  return rest.length === 0 && NORMALISES.test(dottedName(callee)) && dottedName(tidied) === dottedName(subject);
 }
 
 /** A comparison that opens no branch of its own: it keeps one value out of a branch, or it is a part of a result. */
@@ -78,16 +122,18 @@ function exemptionsOf(node: Node, path: Path): Form[] {
   return form ? [{ ...form, hasNoBranch: true }] : [];
 }
 
-/** As in `text.replace('a b', 'c')`, and in a table's `'a b': 'c'`. */
-function replacementsOf(node: Node): [input: Constant | undefined, values: Constant[]][] {
+/** As in `text.replace('a b', 'c')`, and in a table's `'a b': 'c'` or `['a b', 'c']`. */
+function replacementsOf(node: Node, path: Path): [input: Constant | undefined, values: Constant[]][] {
   const replaces = node.type === 'CallExpression' && /^replace(All)?$/.test(dottedName(child(child(node, 'callee'), 'property')));
-  const [input, result] = replaces
-    ? children(node, 'arguments')
-    : node.type === 'Property'
-      ? [child(node, 'key'), child(node, 'value')]
-      : [];
+  const [input, result] = replaces ? children(node, 'arguments') : entryIn(node, path);
   const values = result && constantsOf(result);
   return values?.some((value) => value !== '') ? [[literalOf(input), values]] : [];
+}
+
+function entryIn(node: Node, path: Path): (Node | undefined)[] {
+  if (node.type === 'Property') return [child(node, 'key'), child(node, 'value')];
+  const isInMap = path.at(-1)?.type === 'ArrayExpression' && dottedName(child(path.at(-2), 'callee')) === 'Map';
+  return isInMap ? children(node, 'elements') : [];
 }
 
 function formOf(
@@ -107,6 +153,8 @@ function formOf(
   const holdsInput = (each: Comparison): boolean =>
     [...namesIn(each.subject).keys()].some((name) => parameters.has(name) || (derived.has(name) && !IS_A_TAG.test(nameOf(each))));
   const data = comparisons.filter((each) => holdsInput(each) && isComputedWith(each.subject, fn, site));
+  // A word that is looked for beside others is one of several cases.
+  if (comparisons.every((each) => each.isWord && hasOtherCases(each, fn))) return undefined;
   return {
     form: 'special-case',
     inputs: comparisons.map(({ literal }) => literal),
@@ -127,11 +175,12 @@ function derivedFrom(parameters: ReadonlyMap<string, number>, fn: Node): Set<str
   return derived;
 }
 
-function hasOtherCases({ subject, literal }: Comparison, fn: Node): boolean {
+function hasOtherCases({ subject, literal, isWord }: Comparison, fn: Node): boolean {
   const name = dottedName(bare(subject));
   let hasOther = false;
   walk(fn.body, (node) => {
     const others = node.type === 'BinaryExpression' ? [comparisonIn(node)] : membersIn(node);
+    if (isWord) others.push(searchIn(node));
     const isCase = (other: Comparison | undefined): boolean =>
       other !== undefined &&
       other.literal !== literal &&

@@ -127,6 +127,23 @@ function inChain(
   return false;
 }
 
+/** With one of these, a test counts its assertions or fails by itself. */
+const FAILS_OTHERWISE = ['assertions', 'hasAssertions', 'plan', 'fail', 'unreachable', 'done'];
+
+/** Whether all of a test's assertions stand where an error is caught. `names` are those in the test. */
+export function areOnlyOnError(assertions: Assertion[], test: Node | undefined, names: ReadonlySet<string>): boolean {
+  if (assertions.length === 0 || FAILS_OTHERWISE.some((name) => names.has(name))) return false;
+  const handlers: Node[] = [];
+  let throws = false;
+  walk(test, (node) => {
+    throws ||= node.type === 'ThrowStatement';
+    if (node.type === 'CatchClause') handlers.push(node);
+    if (dottedName(child(child(node, 'callee'), 'property')) === 'catch') handlers.push(...children(node, 'arguments'));
+  });
+  if (throws || handlers.length === 0) return false;
+  return assertions.every(({ start }) => handlers.some((handler) => handler.start <= start && start < handler.end));
+}
+
 function partsOf(call: Node): string[] {
   const digests = children(call, 'arguments').map((argument) => codeDigest(argument));
   return digests.length < 2 || TAKES_SEVERAL.test(dottedName(child(call, 'callee'))) ? digests : [digests.join()];
