@@ -207,7 +207,7 @@ test.for([
   ['claude', '"permissionDecision":"ask"', '"decision":"block"'],
   ['codex', '"permissionDecision":"deny"', '"decision":"block"'],
   ['opencode', '"decision":"deny"', '"decision":"hold"'],
-])("%s's recorded payloads get feedback, a hold, a refusal and then one line", async ([host, refusal, hold]) => {
+])("%s's recorded payloads get feedback, a refusal, two holds and then one line", async ([host, refusal, hold]) => {
   const repo = new SimulatedRepo();
   const findingsByEdit = [[finding('test.failed')], []];
   const recorded = readFileSync(new URL(`../../../../fixtures/hosts/${host}.jsonl`, import.meta.url), 'utf8');
@@ -220,5 +220,7 @@ test.for([
     const { stdout } = await repo.callHook(host, line);
     if (stdout) said.push(stdout);
   }
-  expect(said).toEqual(['declare your objective', 'block test.failed', hold, refusal, 'No check ran'].map(holding));
+  expect(said).toEqual(
+    ['declare your objective', 'block test.failed', hold, refusal, 'The objective is not met yet', 'No check ran'].map(holding),
+  );
 });
