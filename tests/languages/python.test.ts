@@ -193,7 +193,7 @@ describe('weakened tests', () => {
 });
 
 test('a test that passes on an emptied function proves nothing, and a second change in a fix is found', async () => {
-  const repo = Repo.of(PYTHON);
+  const repo = InProcessRepo.of(PYTHON);
   delete repo.env.OGUARD_PROOF_BUDGET;
   await repo.run('start', '--kind', 'feature', '--goal', 'Halve', '--scope', 'py/core/**');
   repo

@@ -235,7 +235,7 @@ describe('weakened tests', () => {
 });
 
 test('a test that passes on an emptied function proves nothing, and one that expects zero does', async () => {
-  const repo = Repo.of(RUST).edit(TAX, 'pub fn tax', 'pub fn half(net: i32) -> i32 {\n    net / 2\n}\n\npub fn tax');
+  const repo = InProcessRepo.of(RUST).edit(TAX, 'pub fn tax', 'pub fn half(net: i32) -> i32 {\n    net / 2\n}\n\npub fn tax');
   await repo.run('start', '--kind', 'feature', '--goal', 'Halve', '--scope', 'crates/core/**');
   repo.edit(...adding('halves', 'assert!(half(1) >= 0)'));
   expect((await repo.final()).violations).toMatchObject([{ rule_id: 'test.vacuous', severity: 'block', file: TAX }]);

@@ -14,7 +14,7 @@ import { getOrInsert } from '@oguard/util';
 import type { Inspection } from '../inspection/inspect.ts';
 import { complaintIn, mayAwaitBuild, pathsIn } from './complaint.ts';
 
-const TRIAL_SECONDS = 20;
+const TRIAL_SECONDS = 45;
 
 /** Ignored folders that are large, and that no config reads. */
 const NOT_COPIED = /(^|\/)(\.next|\.angular|target|cache)(\/|$)/;

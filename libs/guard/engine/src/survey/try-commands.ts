@@ -8,7 +8,8 @@ import { orderOfTrials, settingsByFolder } from './order.ts';
 import type { Attempt } from './overview.ts';
 import { Starter } from './starter.ts';
 
-/** No trial begins later than this after the first. */
+/** The first few are always tried, so a small repository gets a whole answer on a slow machine. No other begins later than this. */
+const ALWAYS_TRIED = 6;
 const LAST_START_MS = 10_000;
 
 const untried = (reason: string): Trial => ({ outcome: 'untried', reason });
@@ -33,7 +34,7 @@ export async function tryCommands(inspection: Inspection, all: Command[], near: 
   for (const command of alike) trials.set(command, untried('it is set up like one that was tried'));
   const starter = new Starter(inspection);
   await mapInParallel(chosen, async (command) => {
-    const isLate = starter.elapsedMs() > LAST_START_MS;
+    const isLate = chosen.indexOf(command) >= ALWAYS_TRIED && starter.elapsedMs() > LAST_START_MS;
     trials.set(command, isLate ? untried('time ran out') : await starter.start(command));
   });
   return commands.map((command) => ({ command, trial: trials.get(command)! }));
