@@ -12,7 +12,15 @@ export { loadBundled } from './installation/code-cache.ts';
 export { assetsDir, buildId, guardProgram, packageDir, packageVersion, vendoredDir } from './installation/installation.ts';
 export { cachePackage } from './installation/package-cache.ts';
 export { enterPlugAndPlay } from './installation/plug-and-play.ts';
-export { before, beforePrograms, beforeReads, beforeWrites, isUnder, type ProgramStart } from './observer/intercept.ts';
+export {
+  before,
+  beforePrograms,
+  beforeReads,
+  beforeWrites,
+  isUnder,
+  realPlace,
+  type ProgramStart,
+} from './observer/intercept.ts';
 export { ORDERS, requireFlag, SEARCHING, stateOf, type Entry, type Orders, type TransformEntry } from './observer/log.ts';
 export { spawnWithInput } from './processes/child-streams.ts';
 export { callerEnvironment, isCi, scriptEnvironment, withoutGitLocation } from './processes/environment.ts';

@@ -1,5 +1,6 @@
 // Looks for a test that fails on the baseline and passes now: a bugfix's reproduction, or a feature's new behaviour.
-import type { CheckOutcome, Contract, Failure, Reproduction, Result, TreeId } from '@oguard/model';
+import { isClash } from '@oguard/common';
+import type { CheckOutcome, Contract, Failure, Reproduction, Result, RunRequest, TreeId } from '@oguard/model';
 import { baseName, clip } from '@oguard/util';
 import { isTestEdit } from './changed-files.ts';
 import type { ProofContext, ReviewedChange } from './context.ts';
@@ -156,14 +157,12 @@ function attempt(
       mended[0],
     );
 
-  const again = check.command.kind === 'typecheck' ? old : context.evidence.ask(repeatOf(request, old));
+  const again = check.command.kind === 'typecheck' ? old : secondRun(context, request, old, shown);
   // A test may fail in any copy, for want of something ignored, so it has to pass in a copy of the fix.
   const control =
     check.command.kind === 'typecheck' ? now : context.evidence.ask(requestOn(context, check, context.trees.subject));
   if (!again || !control) return PENDING;
-  const steady = shown.filter((failure) =>
-    again.failures.some((other) => other.level === failure.level && other.title === failure.title),
-  );
+  const steady = shown.filter((failure) => showsToo(again, failure));
   if (steady.length === 0) return no('is flaky on the baseline, and so proves nothing.', shown[0]);
   const proof = steady.find((failure) => control.status !== 'unknown' && isMended(failure, control, typeTests));
   const withIgnoredFiles = proof ? undefined : withIgnoredFilesFor(context, check);
@@ -180,6 +179,16 @@ function attempt(
     evidence: `${subject} fails on the baseline and passes now`,
     witness: { check, file: proof.file, line: proof.line },
   };
+}
+
+const showsToo = ({ failures }: Result, failure: Failure): boolean =>
+  failures.some((other) => other.level === failure.level && other.title === failure.title);
+
+/** A run that failed beside another job has been repeated alone. If the two fail alike, no third is needed. */
+function secondRun({ evidence }: ProofContext, request: RunRequest, old: Result, shown: Failure[]): Result | undefined {
+  const first = evidence.peek(request.key);
+  const wasRepeated = first !== undefined && first.finishedAt !== old.finishedAt && !first.failures.some(isClash);
+  return wasRepeated && shown.every((failure) => showsToo(first, failure)) ? first : evidence.ask(repeatOf(request, old));
 }
 
 function isMended(failure: Failure, now: Result, typeTests: string[]): boolean {

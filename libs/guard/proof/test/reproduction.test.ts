@@ -55,6 +55,16 @@ describe("a bugfix's reproduction", () => {
     });
   });
 
+  test.each([
+    ['twice', FAILS, 2],
+    ['three times, if the first run may have met that job', ran({ 'adds text': 'listen EADDRINUSE' }), 3],
+  ])('that first ran beside another job is run on the baseline %s', (_what, first, count) => {
+    const scenario = new Scenario({ contract: { kind: 'bugfix' }, checks: [testFile(FILE)], files: [FIX, added(FILE)] });
+    const review = scenario.settle((run) => bySide(run.alone ? FAILS : { ...first, crowded: true }, PASSES)(run));
+    expect(review.reproduction).toMatchObject(proven);
+    expect(scenario.runs.filter(({ tree }) => tree.startsWith('baseline'))).toHaveLength(count);
+  });
+
   test('may be a named command', () => {
     const contract = { kind: 'bugfix', reproduction: { check: 'repro' } };
     const scenario = new Scenario({ contract, checks: [plannedCheck('repro', 'command')] });

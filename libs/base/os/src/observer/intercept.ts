@@ -1,11 +1,13 @@
 // Lets code that is preloaded into a Node process act before it touches a file or starts a program.
 import childProcess from 'node:child_process';
 import fs from 'node:fs';
-import { resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-// Taken now, as it is about to be wrapped, and a test may mock it.
-const { existsSync } = fs;
+// Taken now, as they are about to be wrapped, and a test may mock them.
+const { existsSync, readlinkSync, realpathSync } = fs;
+
+const MOST_LINKS = 40;
 
 const READERS = ['readFile', 'stat', 'lstat', 'access', 'exists', 'readdir', 'opendir', 'copyFile', 'cp'];
 const WRITERS = 'writeFile appendFile truncate mkdtemp rm rmdir unlink chmod chown utimes rename link'.split(' ');
@@ -24,12 +26,32 @@ export interface ProgramStart {
 
 export const isUnder = (path: string, folder: string): boolean => `${path}${sep}`.startsWith(folder + sep);
 
+/** Where a write to this path would land. Neither it nor the target of a link need exist yet. */
+export function realPlace(path: string, linksLeft = MOST_LINKS): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    if (dirname(path) === path) return path;
+    const folder = realPlace(dirname(path), linksLeft);
+    const target = linksLeft > 0 ? targetOf(path) : undefined;
+    return target === undefined ? join(folder, basename(path)) : realPlace(resolve(folder, target), linksLeft - 1);
+  }
+}
+
+function targetOf(link: string): string | undefined {
+  try {
+    return readlinkSync(link);
+  } catch {
+    return undefined;
+  }
+}
+
 /** A proxy keeps the function's name and properties. */
 export function before(owner: object, name: string, act: (...given: unknown[]) => void): void {
   const original: unknown = Reflect.get(owner, name);
   if (typeof original !== 'function') return;
   const apply = (target: typeof original, self: unknown, given: unknown[]): unknown => {
-    act(...given);
+    act.apply(self, given);
     return Reflect.apply(target, self, given);
   };
   Reflect.set(owner, name, new Proxy(original, { apply }));

@@ -2,23 +2,13 @@
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join, relative, sep } from 'node:path';
-import { beforePrograms, beforeReads, beforeWrites, isUnder } from '@oguard/os';
+import { relative, sep } from 'node:path';
+import { beforePrograms, beforeReads, beforeWrites, isUnder, realPlace, type ProgramStart } from '@oguard/os';
 import type { CopyOrders, Note } from './orders.ts';
+import { lineWritesUnseen, programWritesUnseen } from './programs.ts';
 
 // Taken now, as they are about to be wrapped, and a test may mock them.
-const { openSync, realpathSync, writeSync } = fs;
-
-/** What runners start to look around, or to compile text. */
-const HARMLESS = /^(git|hg|sl|find|watchman|ps|ldd|getconf|esbuild)(\.exe)?$/;
-
-function realPlace(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return dirname(path) === path ? path : join(realPlace(dirname(path)), basename(path));
-  }
-}
+const { openSync, writeSync } = fs;
 
 export class CopyGuard {
   private readonly ignored: Set<string>;
@@ -37,23 +27,15 @@ export class CopyGuard {
     beforeReads((path) => this.onRead(path));
     if (this.orders.originals.length > 0) {
       beforeWrites((path) => this.onWrite(path));
-      beforePrograms(({ program, line, env }) => (line === undefined ? this.onProgram(program, env) : this.onLine(line, env)));
+      beforePrograms((start) => this.onProgram(start));
     }
     syncBuiltinESMExports();
   }
 
-  private onLine(line: string, env: NodeJS.ProcessEnv): void {
-    const plain = line.replace(/ 2>(&1|\/dev\/null)/g, '');
-    if (/[;&|<>`$\n]/.test(plain)) this.stop(`run ${line}`);
-    else this.onProgram(plain.split(' ')[0]!, env);
-  }
-
-  /** This guard cannot see into another program, unless that is a Node which loads it too. */
-  private onProgram(program: string, env: NodeJS.ProcessEnv): void {
-    const isNode = program === process.execPath || basename(program) === 'node';
-    const isGuarded = env[this.variable] !== undefined && env.NODE_OPTIONS?.includes('copy-guard') === true;
-    const isNativeTool = /node_modules[\\/]@(biomejs|oxlint|oxlint-tsgolint|typescript)[\\/]/.test(program);
-    if (isNode ? !isGuarded : !HARMLESS.test(basename(program)) && !isNativeTool) this.stop(`start ${program}`);
+  private onProgram({ program, line, env }: ProgramStart): void {
+    const setting = { path: env.PATH, isGuarded: env[this.variable] !== undefined && /copy-guard/.test(env.NODE_OPTIONS ?? '') };
+    if (line === undefined ? programWritesUnseen(program, setting) : lineWritesUnseen(line, setting))
+      this.stop(`start ${line ?? program}`);
   }
 
   private onWrite(path: string): void {
