@@ -1,6 +1,8 @@
-import { chmodSync, readdirSync } from 'node:fs';
+import { once } from 'node:events';
+import { chmodSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { inLongRun } from '../support/long.ts';
 import { Repo } from '../support/repo.ts';
 import { inRings } from '../support/rings.ts';
@@ -87,6 +89,7 @@ inRings.each(RUNNERS)('with %s, each changed line is not run, run or pinned', as
     'change.untested 12 No test runs unused.',
   ]);
   expect(verdict.violations[0].next_action).toContain('beside "prices > are halved" (src/price.test.js:');
+  expect(verdict.violations[0].reproduce).toMatch(/ explain '?src\/price.js:4'?$/);
   expect([verdict.complete, repo.read('src/price.js'), repo.git('status', '--porcelain')]).toEqual([
     true,
     convert(AFTER),
@@ -172,4 +175,74 @@ test('a dry run', () => clean(true));
   const again = await repo.run('check', '--mode', 'final', { brief: true });
   expect(again.changed_lines).toEqual({ total: 6, run: 5, pinned: 1 });
   expect(repo.launches().filter((line) => line.includes('experiment'))).toEqual([]);
+});
+
+test('broken and undone code reaches its own servers, and no service that was there before', async () => {
+  const reached = [];
+  const service = createServer((request, response) => response.end(String(reached.push(request.url))));
+  await once(service.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void service.close());
+  const code = (check, sum) => `export async function wipe(isDry) {
+  if (${check}) await fetch('http://127.0.0.1:${service.address().port}/wipe');
+}
+
+export function answer(request, response) {
+  response.end(String(${sum}));
+}
+`;
+  const repo = withLineProof({ 'package.json': NODE_TEST.manifest, 'api.js': code('isDry !== false', '1 + 2') });
+  await repo.run('start', '--kind', 'bugfix', '--goal', 'Answer with two');
+  const head = "import assert from 'node:assert';\nimport { test } from 'node:test';\nimport * as api from './api.js';\n";
+  repo.write({
+    'api.js': code('isDry === false', '1 + 1'),
+    'answer.test.js': `${head}import { createServer } from 'node:http';
+test('answers', async (t) => {
+  const server = createServer(api.answer).listen(0);
+  t.after(() => server.close().closeAllConnections());
+  const reply = await fetch('http://127.0.0.1:' + server.address().port, { signal: AbortSignal.timeout(1000) });
+  assert.equal(await reply.text(), '2');
+});
+test('a dry run', () => api.answer.toString().includes('1 + 2') || api.wipe(true));`,
+  });
+
+  const verdict = await repo.final();
+  expect([statesOf(verdict), reached]).toEqual([['api.js:2 run', 'api.js:6 pinned'], []]);
+});
+
+const usingImports = (names) => `import { expect, test, vi } from 'vitest';\nimport { ${names} } from 'money';\n`;
+const usingRequire = (names) => `const { ${names} } = require('money');\n`;
+
+inRings.each([
+  ['Vitest 4', withVitest('vitest'), usingImports, 'vi'],
+  ...inLongRun(
+    ['Vitest 1', withVitest('older:vitest'), usingImports, 'vi'],
+    ['Vitest 5', withVitest('newest:vitest'), usingImports, 'vi'],
+    ['Jest 30', withJest('newer:jest'), usingRequire, 'jest'],
+  ),
+])('with %s, a mock runs no line, and a package is pinned from another, CRLF or not', async (_name, runner, using, mocker) => {
+  const { tools, manifest, convert = (text) => text } = runner;
+  const saved = (text) => `\uFEFF${convert(text).replaceAll('\n', '\r\n')}`;
+  const files = {
+    'package.json': { private: true, workspaces: ['packages/*'] },
+    'packages/money/package.json': { name: 'money', type: manifest.type, main: 'index.js' },
+    'packages/money/index.js': saved(BEFORE),
+    'packages/shop/package.json': { ...manifest, name: 'shop', dependencies: { money: '*' } },
+  };
+  const repo = withLineProof(files, tools);
+  mkdirSync(join(repo.dir, 'packages/shop/node_modules'));
+  symlinkSync('../../money', join(repo.dir, 'packages/shop/node_modules/money'));
+  repo.write({
+    'packages/money/index.js': saved(AFTER),
+    'packages/shop/mocked.test.js': `${mocker}.mock('money');\n${using('label')}test('mocked', () => expect(label(1)).toBe(undefined));`,
+    'packages/shop/net.test.js': `${using('net')}let result;
+test('halves', () => expect((result = net(10))).toBe(5));
+test('would never end once that has failed', () => {
+  while (result !== 5);
+});`,
+  });
+  expect(statesOf(await repo.final())).toEqual(
+    ['1 pinned', '3 pinned', '4 not_run', '6 pinned', '9 not_run', '12 not_run'].map(
+      (state) => `packages/money/index.js:${state}`,
+    ),
+  );
 });

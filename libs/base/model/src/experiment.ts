@@ -100,6 +100,8 @@ export interface OfferedTests {
 export interface Experiment {
   /** Test files from the repository root, the nearest to the change first. */
   files: string[];
+  /** Its files must not run side by side. */
+  isSequential?: boolean | undefined;
   /** The tests that are offered as proof, by file. They are tried whatever the budget. */
   offered: Record<string, OfferedTests>;
   /** The blocks that no test is known to run yet. */

@@ -1,4 +1,5 @@
 // Runs of a check on a copy whose text was edited.
+import { CONFINED } from '@oguard/common';
 import type { CheckOutcome, Result, Rewrite, RunRequest, TestCase } from '@oguard/model';
 import type { ProofContext } from './context.ts';
 import { titleOf } from './criteria.ts';
@@ -16,6 +17,13 @@ export function editedRequest(context: ProofContext, { check, result }: CheckOut
   const enough = SPARE_SECONDS + Math.round((SLOWEST * timeOf(result!)) / 1000);
   const command = { ...check.command, timeoutSeconds: Math.min(check.command.timeoutSeconds, enough) };
   return requestOn(context, { ...check, command }, trees.rewritten(trees.subject, rewrite));
+}
+
+/** For code that nobody wrote as it stands. A test that is refused something fails, so only its passing says anything. */
+export function confined(request: RunRequest): RunRequest {
+  const { check } = request;
+  if (check.command.provided || check.command.kind === 'typecheck') return request;
+  return { ...request, check: { ...check, command: { ...check.command, env: { ...check.command.env, [CONFINED]: '1' } } } };
 }
 
 /** Undefined where the test did not run, as when the edited code does not compile or load. */

@@ -4,7 +4,7 @@ import type { CheckOutcome, Hunk, Result, Review, TestName, UnneededHunk } from 
 import { isTestEdit } from './changed-files.ts';
 import type { ProofContext } from './context.ts';
 import { compareVersions } from './line-proof/line-proof.ts';
-import { editedRequest, timeOf } from './plain-runs.ts';
+import { confined, editedRequest, timeOf } from './plain-runs.ts';
 
 /** A fix with more hunks than this is a larger piece of work, and no single hunk stands out. */
 const MOST_HUNKS = 12;
@@ -91,7 +91,7 @@ function stagesFor(
 function passesUndone(context: ProofContext, { path, undone }: Hunk, stage: CheckOutcome[], budget: Budget): boolean {
   if (!budget.allows(stage.map(({ result }) => result!))) return false;
   const results = stage.map((outcome) =>
-    context.evidence.ask({ ...editedRequest(context, outcome, [[path, undone]]), optional: true }),
+    context.evidence.ask({ ...confined(editedRequest(context, outcome, [[path, undone]])), optional: true }),
   );
   budget.spend(results.flatMap((result) => result ?? []));
   return results.every((result, index) => result !== undefined && failsNoMore(result, stage[index]!.result!));

@@ -1,6 +1,7 @@
 import { addProbes } from '@oguard/javascript';
 import { expect, test } from 'vitest';
 import { proveLines } from '../src/line-proof/line-proof.ts';
+import { Reports } from '../src/line-proof/reports.ts';
 
 const TEXT = `export function ship(order) {
   if (!order) throw new Error('no order');
@@ -146,4 +147,16 @@ test('a shard that leaves the experiments to another says nothing of the lines',
 test('nothing is tried while a test runs or fails anew', () => {
   for (const outcome of [{ pending: true }, { introduced: [{}] }])
     expect(proofOf([{ ran: [11] }], { outcome }).asked).toEqual([]);
+});
+
+test('a suite leaves time for the lines that only a later one can see', () => {
+  const files = Object.entries({ a: 6, b: 2 }).map(([path, length]) => ({ path, lines: Array.from({ length }) }));
+  const budgets = (...covered) => {
+    const suites = covered.map((paths) => ({ covers: new Set(paths) }));
+    return suites.map((suite) => new Reports({ files, suites, budgetMs: 1000 }).budgetFor(suite));
+  };
+  expect([budgets(['a'], ['b']), budgets(['a', 'b'], ['b'])]).toEqual([
+    [750, 1000],
+    [1000, 1000],
+  ]);
 });

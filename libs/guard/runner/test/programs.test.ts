@@ -26,6 +26,11 @@ test.each([
   expect(programWritesUnseen(program, guarded)).toBe(expected);
 });
 
+test('only an experiment may start the programs that lock a process', () => {
+  const starters = ['/dist/experiment.cjs', '/copy/a.test.js'];
+  expect(starters.map((starter) => programWritesUnseen('prlimit', { ...guarded, starter }))).toEqual([false, true]);
+});
+
 test('a Node that would not load the guard could write unseen', () => {
   const programs = ['node', 'jest', 'git'];
   expect(programs.map((each) => programWritesUnseen(each, { ...guarded, isGuarded: false }))).toEqual([true, true, false]);

@@ -7,6 +7,8 @@ export type Reproducer =
   /** Run a check by hand, or only as far as one of its builds. */
   | { via: 'check'; check: PlannedCheck; build?: string | undefined }
   | { via: 'diff'; path: string }
+  /** Show what the last final check found out about a changed line. */
+  | { via: 'line'; path: string; line: number }
   | { via: 'shell'; line: string };
 
 /** What a rule found. Whether it blocks is decided in `decide.ts`. */

@@ -21,6 +21,12 @@ export function shellTextOf(reproducer: Reproducer, facts: Needed, lookups: Look
       return lookups.reproduceLine(reproducer.check, reproducer.build);
     case 'diff':
       return gitDiff(reproducer.path, facts, lookups) ?? guard('check');
+    case 'line': {
+      // A check of a commit, or against another base, may have been made on another machine.
+      const isOfWorkingTree = facts.guard.flags === '--mode final';
+      const place = shellQuote(`${reproducer.path}:${reproducer.line}`);
+      return isOfWorkingTree ? `${facts.guard.program} explain ${place}` : guard('check');
+    }
     case 'shell':
       return reproducer.line;
   }

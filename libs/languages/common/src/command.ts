@@ -12,6 +12,9 @@ export const runsTheCode = ({ kind }: Pick<Command, 'kind'>): boolean =>
 /** A command with this variable has its Node processes load the guard of its copy. It names the file with that guard's orders. */
 export const COPY_ORDERS = 'OGUARD_COPY';
 
+/** A command with this variable runs code that the guard edited, so its Node processes are held to what is harmless. */
+export const CONFINED = 'OGUARD_CONFINED';
+
 export const NO_INPUTS: Command['inputs'] = { globs: [], variables: [], commands: [] };
 
 export function blankCommand(

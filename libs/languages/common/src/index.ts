@@ -5,6 +5,7 @@ export { hasFailure } from './check-report.ts';
 export {
   blankCommand,
   buildsReferences,
+  CONFINED,
   COPY_ORDERS,
   DEFAULT_TIMEOUT_SECONDS,
   measuresEveryFile,

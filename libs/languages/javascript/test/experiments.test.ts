@@ -1,6 +1,11 @@
-import { expect, test } from 'vitest';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
 import { conduct } from '../src/experiments/conduct.ts';
 import { mayStart, mayWrite, programName } from '../src/experiments/confine.ts';
+import { Lanes } from '../src/experiments/lanes.ts';
+import { addressOf } from '../src/experiments/ports.ts';
 
 const [BODY, BLOCK, VALUE, OTHER_BLOCK, OTHER_VALUE] = [1, 2, 3, 4, 5];
 const SITES = [
@@ -18,14 +23,18 @@ const FAILS = 'AssertionError: expected 1 to be 2';
 /**
  * Conducts an experiment on a pretended suite. A test is `{ runs, fails }`: the probes that it hits, and its error for
  * each broken site. With `needs`, it fails unless that other test ran. Each file of a trial takes a second.
- * The break at `spoils` leaves a file behind that fails every later trial.
+ * The break at `spoils` leaves a file behind that fails every later trial. `notes` adds to what a trial says of each file.
  */
-async function conducted(suite, { offered = {}, budgetMs = 60_000, hangs = [], spoils } = {}) {
+async function conducted(
+  suite,
+  { offered = {}, budgetMs = 60_000, hangs = [], spoils, notes = () => [], lanes = 1, isSequential } = {},
+) {
   const trials = [];
   let clock = 0;
   let isSpoiled = false;
-  const run = ({ files, only, active }) => {
-    trials.push([files.join(), active?.site, only?.join()].filter(Boolean).join(' '));
+  const run = (order) => {
+    const { files, only, active, isShared } = order;
+    trials.push([files.join(), active?.site, only?.join(), isShared && 'shared'].filter(Boolean).join(' '));
     clock += 1000 * files.length;
     const result = { files: [], errors: [], notes: [] };
     for (const file of hangs.includes(active?.site) ? [] : files) {
@@ -42,14 +51,22 @@ async function conducted(suite, { offered = {}, budgetMs = 60_000, hangs = [], s
           errors: message ? [{ message, stack: message }] : [],
         };
       });
-      if (spoils) result.notes.push({ file, test: '', writesInCopy: true });
+      if (spoils) result.notes.push({ file, test: '', claim: 'copy' });
+      result.notes.push(...notes(order).map((note) => ({ file, test: '', ...note })));
       isSpoiled ||= spoils !== undefined && spoils === active?.site;
-      result.files.push({ file, tests, errors: [], durationMs: 1000 });
+      if (!hangs.includes(file)) result.files.push({ file, tests, errors: [], durationMs: 1000 });
     }
     return Promise.resolve(result);
   };
-  const experiment = { files: Object.keys(suite), offered, unseen: [BLOCK, OTHER_BLOCK], open: LINES, sites: SITES };
-  const report = await conduct(experiment, run, { budgetMs, timeoutMs: 60_000, now: () => clock });
+  const experiment = {
+    files: Object.keys(suite),
+    offered,
+    unseen: [BLOCK, OTHER_BLOCK],
+    open: LINES,
+    sites: SITES,
+    isSequential,
+  };
+  const report = await conduct(experiment, run, { budgetMs, timeoutMs: 60_000, lanes, now: () => clock });
   const outcomes = report.breaks.map(({ site, noticedBy, isUnnoticed }) => [
     site,
     noticedBy?.name ?? (isUnnoticed ? 'unnoticed' : 'no evidence'),
@@ -130,6 +147,52 @@ test('when the budget is spent, the lines that ran are still known', async () =>
   expect([report.breaks, Object.keys(report.ran).map(Number)]).toEqual([[], ALL]);
 });
 
+test('a file that the budget cuts short still shows which lines ran', async () => {
+  const { report } = await conducted({ a: { slow: { runs: ALL } } }, { hangs: ['a'] });
+  expect([report.isComplete, report.breaks, report.tests[report.ran[BLOCK][0]].name]).toEqual([false, [], 'slow']);
+});
+
+test('a file that ended early does not show that nothing notices', async () => {
+  const notes = ({ bails }) => (bails ? [{ bailed: true }] : []);
+  expect((await conducted({ a: { weak: { runs: ALL } } }, { notes })).outcomes[VALUE]).toBe('no evidence');
+});
+
+const always = (claim, rest = {}) => ({ notes: () => [{ claim, ...rest }] });
+
+test.each([
+  ['keeps to itself', {}, ['a 3 shared', 'a 5 shared']],
+  ['is of a suite that runs one file at a time', { isSequential: true }, ['a 3', 'a 5']],
+  ['has a global setup', always('setup', { file: '' }), ['a 3', 'a 5']],
+  ['listens on a fixed port', always('port'), ['a 3', 'a 5']],
+  ['uses a service that the tests did not start', always('service'), []],
+  [
+    'writes in the copy only when it is broken',
+    { notes: ({ active }) => (active?.site === VALUE ? [{ claim: 'copy' }] : []) },
+    ['a 3 shared', 'a', 'a 3', 'a', 'a 5'],
+  ],
+])('with two lanes, the trials of a file that %s', async (_what, setting, expected) => {
+  const { trials } = await conducted({ a: { weak: { runs: ALL } } }, { lanes: 2, ...setting });
+  expect(trials.slice(1)).toEqual(expected);
+});
+
+test.each([
+  [4, 1],
+  [10, 2],
+  [100, 3],
+])('%i trials of 0.2 s are worth %i of three runners that take a second to start', async (count, expected) => {
+  const lanes = new Lanes(3);
+  lanes.noteTrial(1, 1200);
+  const [items, done] = [Array.from({ length: count }, (_, index) => index), []];
+  let [busy, mostBusy] = [0, 0];
+  await lanes.share(items, async (item) => {
+    mostBusy = Math.max(mostBusy, ++busy);
+    done.push(await Promise.resolve(item));
+    lanes.noteTrial(1, 200);
+    busy--;
+  });
+  expect([mostBusy, done]).toEqual([expected, items]);
+});
+
 test('the tests that are offered as proof are tried with no budget, each for itself', async () => {
   const suite = {
     a: {
@@ -190,8 +253,32 @@ test.each([
   ['/tmp/work', false],
   ['/tmp', false],
   ['/home/someone/.config', false],
+  ['/dev/null', true],
+  ['/dev/shm/other', false],
 ])('broken code may write %s: %s', (path, may) => {
   expect(mayWrite(path, { copy: '/tmp/copy', scratch: '/tmp/work/repo/.oguard/state/run', temporary: '/tmp/own' })).toBe(may);
+});
+
+test('broken code may not write through a link that leads out of the copy', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'links-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const copy = join(folder, 'copy');
+  mkdirSync(join(copy, 'real'), { recursive: true });
+  const links = { out: '..', dangling: '../absent', inside: 'real' };
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, join(copy, name));
+  const paths = ['out/new/file', 'dangling', 'inside/file', 'out/copy/file'];
+  const may = paths.map((path) => mayWrite(join(copy, path), { copy, scratch: copy, temporary: copy }));
+  expect(may).toEqual([false, false, true, true]);
+});
+
+test.for([
+  [[5432], { host: 'localhost', port: 5432 }],
+  [['80', 'example.com'], { host: 'example.com', port: 80 }],
+  [[[{ host: '::1', port: '81', path: null }]], { host: '::1', port: 81 }],
+  [[() => {}], { host: 'localhost', port: 0 }],
+  [['/run/db.sock'], { path: '/run/db.sock' }],
+])('the address in the arguments %j is read', ([[first, second], address]) => {
+  expect(addressOf(first, second)).toEqual(address);
 });
 
 test('a program is known by its name and its subcommand', () => {

@@ -12,11 +12,11 @@ import { temporaryRoot } from './root.ts';
 export const runnerFoldersList = (root: string, run: string): string =>
   join(workDirOf(root), 'tmp', `folders-${digest(run).slice(0, 16)}`);
 
-/** A temporary folder for the command that this process is part of. It goes when that ends, however it ends. */
-export function makeRunnerFolder(): string {
+/** A temporary folder for one command, by default the one that this process is part of. It goes when that ends, however it ends. */
+export function makeRunnerFolder(list = process.env.OGUARD_FOLDERS): string {
   // As long as the names that Vitest gives.
   const folder = mkdtempSync(join(temporaryRoot(), 'tmp-for-oguard-'));
-  if (process.env.OGUARD_FOLDERS) appendFileSync(process.env.OGUARD_FOLDERS, `${folder}\n`);
+  if (list) appendFileSync(list, `${folder}\n`);
   return realpathSync(folder);
 }
 

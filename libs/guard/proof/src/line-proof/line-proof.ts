@@ -110,7 +110,7 @@ function ask(
     return true;
   }
   const run = ({ withIgnoredFiles }: ProofContext): Result | undefined =>
-    context.evidence.ask(plan.request(suite, experiment, reports.budgetLeftMs, withIgnoredFiles));
+    context.evidence.ask(plan.request(suite, experiment, reports.budgetFor(suite), withIgnoredFiles));
   let result = run(context);
   // Tests that pass in place may fail only for want of what a plain copy lacks.
   const failsInCopy = result?.experiment?.hasFailures && own.every(({ inherited }) => inherited.length === 0);

@@ -4,6 +4,8 @@ import type { ExperimentPlan, ExperimentSuite } from '@oguard/planner';
 
 /** Once every line has run, no more suites than this are asked to notice what the others did not. */
 const ENOUGH_SUITES = 3;
+/** A suite with few lines must still start its runner. */
+const SMALLEST_SHARE = 1 / 4;
 
 export class Reports {
   readonly bySuite = new Map<ExperimentSuite, ExperimentReport>();
@@ -18,6 +20,15 @@ export class Reports {
 
   get budgetLeftMs(): number {
     return Math.max(0, this.plan.budgetMs - this.all.reduce((sum, { spentMs }) => sum + spentMs, 0));
+  }
+
+  /** A suite leaves time for the changed lines that only later suites can see. */
+  budgetFor(suite: ExperimentSuite): number {
+    const { suites, files } = this.plan;
+    const linesOf = (some: ExperimentSuite[]): number =>
+      files.filter(({ path }) => some.some(({ covers }) => covers.has(path))).reduce((sum, { lines }) => sum + lines.length, 0);
+    const [own, all] = [linesOf([suite]), linesOf(suites.slice(suites.indexOf(suite)))];
+    return Math.round(this.budgetLeftMs * (own < all ? Math.max(SMALLEST_SHARE, own / all) : 1));
   }
 
   isSeen(id: number): boolean {
@@ -65,6 +76,7 @@ export class Reports {
     if (Object.keys(offered).length === 0 && !(isWorthRun && this.budgetLeftMs > 0)) return undefined;
     return {
       files: suite.checks.map((check) => check.files[0]!),
+      isSequential: suite.checks[0]!.suite?.sequential,
       offered,
       unseen,
       open,

@@ -1,14 +1,16 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { COPY_ORDERS } from '@oguard/common';
+import { CONFINED, COPY_ORDERS } from '@oguard/common';
 import { settingOf } from '@oguard/javascript';
 import type { RunSpec } from '@oguard/model';
 import {
   assetsDir,
   buildId,
   isReadable,
+  makeRunnerFolder,
   readText,
+  requireFlag,
   runnerFoldersList,
   scriptEnvironment,
   stateDirOf,
@@ -39,6 +41,7 @@ export function prepare(spec: RunSpec, scratch: string): Prepared {
     );
   if (spec.env[COPY_ORDERS])
     env.NODE_OPTIONS = `--require ${JSON.stringify(join(assetsDir(), 'copy-guard.cjs'))} ${env.NODE_OPTIONS ?? ''}`.trim();
+  if (spec.env[CONFINED]) Object.assign(env, confinement(spec, scratch, env));
   if (spec.line.includes('{report}')) env.OGUARD_JOURNAL = journalIn(scratch);
   if (/vitest|experiment\.cjs/.test(spec.line)) env.OGUARD_FOLDERS = runnerFoldersList(spec.home, scratch);
   const places: Record<string, string> = {
@@ -54,6 +57,18 @@ export function prepare(spec: RunSpec, scratch: string): Prepared {
     line: inShell(
       spec.line.replace(/(?<!\$)\{(report|scratch|assets|plugins|root|home)\}/g, (_, name: string) => shellQuote(places[name]!)),
     ),
+  };
+}
+
+function confinement({ dir, home }: RunSpec, scratch: string, { NODE_OPTIONS = '' }: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const temporary = makeRunnerFolder(runnerFoldersList(home, scratch));
+  return {
+    [CONFINED]: JSON.stringify({ copy: dir, scratch, temporary }),
+    // What the user's own preloads do as they start is none of the edited code's doing.
+    NODE_OPTIONS: `${NODE_OPTIONS} ${requireFlag(join(assetsDir(), 'edit-preload.cjs'))}`.trim(),
+    TMPDIR: temporary,
+    TMP: temporary,
+    TEMP: temporary,
   };
 }
 

@@ -33,7 +33,8 @@ export class CopyGuard {
   }
 
   private onProgram({ program, line, env }: ProgramStart): void {
-    const setting = { path: env.PATH, isGuarded: env[this.variable] !== undefined && /copy-guard/.test(env.NODE_OPTIONS ?? '') };
+    const isGuarded = env[this.variable] !== undefined && /copy-guard/.test(env.NODE_OPTIONS ?? '');
+    const setting = { path: env.PATH, isGuarded, starter: process.argv[1] };
     if (line === undefined ? programWritesUnseen(program, setting) : lineWritesUnseen(line, setting))
       this.stop(`start ${line ?? program}`);
   }

@@ -10,11 +10,15 @@ interface Setting {
   path: string | undefined;
   /** A Node that gets the same variables loads the guard. */
   isGuarded: boolean;
+  /** The script of the process that starts it. */
+  starter?: string | undefined;
 }
 
 /** What runners start to look around, or to compile text. */
 const HARMLESS = /^(git|hg|sl|find|watchman|ps|ldd|getconf|esbuild)(\.exe)?$/;
 const NATIVE_TOOL = /node_modules[\\/]@(biomejs|oxlint|oxlint-tsgolint|typescript)[\\/]/;
+/** With these an experiment locks the process that compares two versions, which can write nothing. */
+const LOCKS = /^(prlimit|bwrap|unshare|sandbox-exec)$/;
 /** How Vitest 1 to 3 count the cores. */
 const COUNTS_CORES = /^(cat \/proc\/cpuinfo( ?\| ?(grep "[\w ]+"|sort|uniq|wc -l))*|sysctl -n [\w.]+)$/;
 /** The first line of a script for Node, or the shell script through which pnpm starts one. */
@@ -27,7 +31,8 @@ export function lineWritesUnseen(line: string, setting: Setting): boolean {
   return /[;&|<>`$\n]/.test(plain) || programWritesUnseen(plain.split(' ')[0]!, setting);
 }
 
-export function programWritesUnseen(program: string, { path = '', isGuarded }: Setting): boolean {
+export function programWritesUnseen(program: string, { path = '', isGuarded, starter = '' }: Setting): boolean {
+  if (basename(starter) === 'experiment.cjs' && LOCKS.test(program)) return false;
   if (HARMLESS.test(basename(program)) || NATIVE_TOOL.test(program)) return false;
   const isNode = program === process.execPath || basename(program) === 'node';
   return !(isGuarded && (isNode || STARTS_NODE.test(headOf(program, path))));

@@ -1,7 +1,7 @@
 import type { UnrunCode } from '@oguard/model';
 import { clip, counted, listed } from '@oguard/util';
 import type { Facts } from '../facts/facts.ts';
-import { VIA_GUARD, type Finding } from '../finding.ts';
+import type { Finding } from '../finding.ts';
 import { defineRule, WARNS_IN_FINAL } from '../rule.ts';
 import { besideTest } from '../shared/nearest-test.ts';
 
@@ -29,7 +29,7 @@ function findingFor({ path, what, names, lines, text, nearest }: UnrunCode): Fin
     line: lines[0]!,
     message: messages[what],
     evidence: `${counted(lines.length, 'changed line')} never ran, from: ${clip(text, 100)}`,
-    reproduce: VIA_GUARD,
+    reproduce: { via: 'line', path, line: lines[0]! },
     nextAction: `Add a test that ${what === 'branch' ? 'gets there' : 'calls it'} and asserts the result${besideTest(nearest)}.`,
   };
 }

@@ -2,7 +2,7 @@
 import type { Break, Notice } from '@oguard/model';
 import { getOrInsert } from '@oguard/util';
 import type { Coverage, CoveredFile, CoveredTest } from './coverage.ts';
-import { outcomeOf, type FileOutcome, type RunTrial } from './trial.ts';
+import { outcomeOf, type FileOutcome, type RunTrial, type TrialOrder } from './trial.ts';
 
 /** What one file says of one break. `noticed` holds test names. With neither that nor `isUnnoticed`, it is no evidence. */
 export interface Attempt {
@@ -12,6 +12,11 @@ export interface Attempt {
   isUnnoticed: boolean;
   /** Later tests were left out, which may assert what the broken code left behind. */
   isPartial?: boolean;
+}
+
+interface Manner extends Pick<TrialOrder, 'isShared' | 'bails'> {
+  /** No test of a file is left out. */
+  isWhole?: boolean;
 }
 
 /** A quicker file runs whole, since leaving tests out takes one more run to show that the rest pass without them. */
@@ -55,20 +60,22 @@ export class Breaker {
     return this.tried.get(keyOf(each))?.byFile ?? new Map();
   }
 
-  async attempt(each: Break, given: CoveredFile[], mayNarrow = true): Promise<void> {
+  /** A shared attempt that makes a claim leaves no trace, and is to be made again alone. */
+  async attempt(each: Break, given: CoveredFile[], { isWhole, ...manner }: Manner = {}): Promise<void> {
     const { byFile } = getOrInsert(this.tried, keyOf(each), () => ({ ...each, byFile: new Map() }));
     const files: CoveredFile[] = [];
     for (const file of given) {
-      if (await this.stillPasses(file)) files.push(file);
+      if (await this.isFit(file)) files.push(file);
       else byFile.set(file.file, NO_EVIDENCE);
     }
     if (files.length === 0) return;
-    let only = mayNarrow && files.length === 1 ? this.chosenTests(files[0]!, each) : undefined;
-    let outcomes = await this.trial(files, only, each);
-    if (only && outcomes[0]?.failed.size && !(await this.passesAlone(files[0]!, only))) {
+    let only = !isWhole && files.length === 1 ? this.chosenTests(files[0]!, each) : undefined;
+    let outcomes = await this.trial(files, only, each, manner);
+    if (only && outcomes[0]?.failed.size && !(await this.passesAlone(files[0]!, only, manner))) {
       only = undefined;
-      outcomes = await this.trial(files, only, each);
+      outcomes = await this.trial(files, only, each, manner);
     }
+    if (manner.isShared && !files.every((file) => this.coverage.mayShare(file))) return;
     const isPartial = only !== undefined && leavesOutLater(files[0]!, only, each);
     files.forEach((file, index) => byFile.set(file.file, { ...this.judge(file, outcomes[index]), isPartial }));
   }
@@ -78,14 +85,19 @@ export class Breaker {
     const attempts = this.attemptsAt(each);
     const partial = this.coverage.filesRunning(each.site).filter(({ file }) => attempts.get(file)?.isPartial);
     const isOpen = [...attempts.values()].every(({ isUnnoticed }) => isUnnoticed);
-    if (isOpen && partial.every(({ testsMs }) => testsMs < WORTH_WIDENING_MS)) await this.attempt(each, partial, false);
+    if (isOpen && partial.every(({ testsMs }) => testsMs < WORTH_WIDENING_MS))
+      await this.attempt(each, partial, { isWhole: true, bails: true });
+  }
+
+  /** A file that uses a service is not tried, since broken code would be refused it. */
+  private async isFit(file: CoveredFile): Promise<boolean> {
+    return !file.claims.has('service') && (!file.claims.has('copy') || (await this.stillPasses(file)));
   }
 
   /** What an earlier trial left in the copy may fail a test, whatever is broken now. A failed run often clears that away. */
   private async stillPasses(file: CoveredFile): Promise<boolean> {
-    if (!file.writesInCopy) return true;
     for (let tries = 0; tries < 2 && !this.spoiled.has(file); tries++) {
-      const [outcome] = await this.trial([file], undefined, undefined);
+      const [outcome] = await this.trial([file], undefined, undefined, {});
       const failsAnew = !outcome || (outcome.failed.has('') && !file.failsOutside);
       if (!failsAnew && file.tests.every(({ name }) => outcome.passed.has(name))) return true;
     }
@@ -99,10 +111,10 @@ export class Breaker {
     return chosen.length < file.tests.length && chosen.length <= MOST_CHOSEN_TESTS ? chosen : undefined;
   }
 
-  private async passesAlone(file: CoveredFile, only: CoveredTest[]): Promise<boolean> {
+  private async passesAlone(file: CoveredFile, only: CoveredTest[], manner: Manner): Promise<boolean> {
     const key = JSON.stringify([file.file, only.map(({ name }) => name)]);
     if (!this.passAlone.has(key)) {
-      const [outcome] = await this.trial([file], only, undefined);
+      const [outcome] = await this.trial([file], only, undefined, manner);
       this.passAlone.set(key, outcome?.failed.size === 0 && only.every(({ name }) => outcome.passed.has(name)));
     }
     return this.passAlone.get(key)!;
@@ -112,22 +124,27 @@ export class Breaker {
     files: CoveredFile[],
     only: CoveredTest[] | undefined,
     each: Break | undefined,
+    { isShared, bails }: Manner,
   ): Promise<(FileOutcome | undefined)[]> {
     const result = await this.run({
       files: files.map(({ file }) => file),
       only: only?.map(({ titles }) => titles),
       active: each && { ...each, mostHits: MOST_HITS },
+      isShared,
+      // A test that fails anyway would end the file for nothing.
+      bails: bails && !this.coverage.hasFailures,
       programs: [...this.coverage.programs],
       timeoutMs:
         SPARE_MS + files.reduce((sum, { testsMs }) => sum + SLOWEST * testsMs, Math.max(...files.map(({ trialMs }) => trialMs))),
     });
+    this.coverage.addClaims(result.notes);
     return files.map(({ file }) => outcomeOf(result, file));
   }
 
   /** A test that fails without having met the break may only be flaky. One that is offered as proof gets the benefit of that doubt. */
   private judge(file: CoveredFile, outcome: FileOutcome | undefined): Attempt {
     if (!outcome || outcome.reached.size === 0) return NO_EVIDENCE;
-    const { reached, passed, failed, hasTimeout } = outcome;
+    const { reached, passed, failed, isUnfinished } = outcome;
     const couldPass = file.failsOutside ? file.tests : [...file.tests, file.outside];
     const failing = couldPass.filter(({ name }) => failed.has(name));
     const noticing = failing.filter(
@@ -137,7 +154,7 @@ export class Breaker {
     return {
       noticed: new Map(noticing.map(({ name }) => [name, failed.get(name)!])),
       passed,
-      isUnnoticed: failing.length === 0 && !hasTimeout && ranInPassingTest,
+      isUnnoticed: failing.length === 0 && !isUnfinished && ranInPassingTest,
     };
   }
 }

@@ -4,13 +4,16 @@ import { getOrInsert } from '@oguard/util';
 import { variantsFor } from '../breaks/variants.ts';
 import { Breaker } from './breaker.ts';
 import { Coverage, type CoveredFile, type CoveredTest } from './coverage.ts';
+import { Lanes } from './lanes.ts';
 import { OfferedFile } from './offered.ts';
-import type { RunTrial } from './trial.ts';
+import type { RunTrial, TrialOrder, TrialResult } from './trial.ts';
 
 export interface Limits {
   budgetMs: number;
   /** For a run that is outside the budget. */
   timeoutMs: number;
+  /** The most trials that may run side by side. */
+  lanes: number;
   now(this: void): number;
 }
 
@@ -33,17 +36,21 @@ class Conductor {
   private readonly coverage = new Coverage();
   private readonly offered = new Set<CoveredTest>();
   private readonly breaker: Breaker;
+  private readonly mostLanes: number;
+  private readonly lanes: Lanes;
   private readonly waiting: string[];
   private deadline = Infinity;
 
   constructor(
     private readonly experiment: Experiment,
-    private readonly run: RunTrial,
+    private readonly runTrial: RunTrial,
     private readonly limits: Limits,
   ) {
     this.waiting = experiment.files.filter((file) => !(file in experiment.offered));
+    this.mostLanes = experiment.isSequential ? 1 : limits.lanes;
+    this.lanes = new Lanes(this.mostLanes);
     this.breaker = new Breaker(
-      (order) => run({ ...order, timeoutMs: Math.min(order.timeoutMs, this.timeLeft()) }),
+      (order) => this.run({ ...order, timeoutMs: Math.min(order.timeoutMs, this.timeLeft()) }),
       this.coverage,
       this.offered,
     );
@@ -75,6 +82,13 @@ class Conductor {
 
   private timeLeft(): number {
     return this.deadline - this.limits.now();
+  }
+
+  private async run(order: TrialOrder): Promise<TrialResult> {
+    const startedAt = this.limits.now();
+    const result = await this.runTrial(order);
+    this.lanes.noteTrial(order.files.length, this.limits.now() - startedAt);
+    return result;
   }
 
   private async cover(files: string[], timeoutMs: number): Promise<void> {
@@ -113,16 +127,35 @@ class Conductor {
     const unseen = new Set(this.experiment.unseen);
     const lines = this.experiment.open.filter(({ blocks }) => blocks.every((id) => !unseen.has(id) || this.coverage.isSeen(id)));
     const keptMs = this.mayFindMoreLines() ? this.limits.budgetMs * (1 - SHARE_BEFORE_ALL_RAN) : 0;
-    for (const mostFiles of [1, MOST_FILES_FOR_BREAK])
-      for (const line of lines) {
-        for (const each of this.breaksOf(line)) {
-          if (this.timeLeft() <= keptMs) return;
-          if (this.isPinned(line)) break;
-          const files = this.untriedFiles(each, mostFiles);
-          if (files.length > 0) await this.breaker.attempt(each, files);
-          if ([...this.breaker.attemptsAt(each).values()].some(({ isUnnoticed }) => isUnnoticed)) break;
-        }
-      }
+    const needing = (mostFiles: number): ProbedLine[] => lines.filter((line) => this.nextAttempt(line, mostFiles));
+
+    if (this.mostLanes > 1) await this.lanes.share(needing(1), (line) => this.pinLine(line, 1, keptMs, true));
+    for (const line of lines) await this.pinLine(line, 1, keptMs, false);
+    // Lanes are given one file at a time. A single runner is given all, and runs them side by side itself.
+    if (this.lanes.count > 1 && needing(MOST_FILES_FOR_BREAK).length >= this.lanes.count)
+      await this.lanes.share(needing(MOST_FILES_FOR_BREAK), async (line) => {
+        for (let files = 2; files <= MOST_FILES_FOR_BREAK; files++) await this.pinLine(line, files, keptMs, true);
+      });
+    for (const line of lines) await this.pinLine(line, MOST_FILES_FOR_BREAK, keptMs, false);
+  }
+
+  private async pinLine(line: ProbedLine, mostFiles: number, keptMs: number, isShared: boolean): Promise<void> {
+    while (this.timeLeft() > keptMs) {
+      const next = this.nextAttempt(line, mostFiles);
+      if (!next || (isShared && !next.files.every((file) => this.coverage.mayShare(file)))) return;
+      await this.breaker.attempt(next.each, next.files, { isShared, bails: true });
+    }
+  }
+
+  /** Undefined once the line is pinned, or one of its breaks has passed in as many files as are asked for. */
+  private nextAttempt(line: ProbedLine, mostFiles: number): { each: Break; files: CoveredFile[] } | undefined {
+    if (this.isPinned(line)) return undefined;
+    for (const each of this.breaksOf(line)) {
+      const files = this.untriedFiles(each, mostFiles);
+      if (files.length > 0) return { each, files };
+      if ([...this.breaker.attemptsAt(each).values()].some(({ isUnnoticed }) => isUnnoticed)) break;
+    }
+    return undefined;
   }
 
   private breaksOf({ sites }: ProbedLine): Break[] {
@@ -167,7 +200,8 @@ class Conductor {
   private whoRanWhat(): Pick<ExperimentReport, 'tests' | 'ran'> {
     const ran = new Map<number, number[]>([...this.coverage.elsewhere].map((id) => [id, []]));
     const tests: TestName[] = [];
-    for (const { file, name, line, hits } of [...this.coverage.files.values()].flatMap((each) => [...each.tests, each.outside])) {
+    const finished = [...this.coverage.files.values()].flatMap((each) => [...each.tests, each.outside]);
+    for (const { file, name, line, hits } of [...finished, ...this.coverage.unfinished]) {
       const lists = [...hits.keys()]
         .map((id) => getOrInsert(ran, id, () => []))
         .filter(({ length }) => length < MOST_TESTS_FOR_PROBE);

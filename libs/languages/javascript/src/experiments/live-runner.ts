@@ -1,22 +1,66 @@
-// The conductor's side of an experiment: it starts the runner, hands it trials, and ends it when one hangs.
+// The conductor's side of an experiment: it starts runners, hands them trials, and ends one that hangs.
 import { spawn, type ChildProcess } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { assetsDir, linesFrom, parseJson, ProcessTree, readJson, requireFlag, writeAtomically } from '@oguard/os';
+import {
+  assetsDir,
+  linesFrom,
+  makeRunnerFolder,
+  parseJson,
+  ProcessTree,
+  readJson,
+  removeDir,
+  requireFlag,
+  writeAtomically,
+} from '@oguard/os';
 import { note } from '../checks/tests/journal.ts';
 import type { TestReport } from '../checks/tests/report.ts';
 import { FOLDER, logPath, replyPath, trialPath, type Bounds, type Note, type Trial } from './protocol.ts';
-import type { TrialOrder, TrialResult } from './trial.ts';
+import type { RunTrial, TrialOrder, TrialResult } from './trial.ts';
 
 const POLL_MS = 3;
 
-export class LiveRunner {
+/** Trials that are asked for at once go to runners of their own, which share the copy and nothing else. */
+export class LiveRunners {
+  private readonly all: LiveRunner[] = [];
+  private readonly busy = new Set<LiveRunner>();
+  /** How long the first trial took, which includes a start. A runner that starts later gets that time again. */
+  private firstMs = 0;
+
+  constructor(
+    private readonly words: string[],
+    private readonly folder: string,
+    private readonly copy: string,
+  ) {}
+
+  /** Paths in the order and in the result are from the repository root. */
+  readonly run: RunTrial = async (order) => {
+    const runner = this.all.find((each) => !this.busy.has(each)) ?? this.add();
+    const started = performance.now();
+    this.busy.add(runner);
+    const result = await runner.run(order, this.firstMs);
+    this.busy.delete(runner);
+    this.firstMs ||= performance.now() - started;
+    return result;
+  };
+
+  stop(): void {
+    for (const runner of this.all) runner.stop();
+  }
+
+  private add(): LiveRunner {
+    const places = { copy: this.copy, scratch: dirname(this.folder), temporary: makeRunnerFolder() };
+    const runner = new LiveRunner(this.words, join(this.folder, String(this.all.length)), places);
+    this.all.push(runner);
+    return runner;
+  }
+}
+
+class LiveRunner {
   private child: ChildProcess | undefined;
   private trials = 0;
   private logRead = 0;
-  /** How long the first trial took, which includes a start. A runner that starts anew gets that time again. */
-  private firstMs = 0;
 
   constructor(
     private readonly words: string[],
@@ -27,31 +71,33 @@ export class LiveRunner {
     writeFileSync(logPath(folder), '');
   }
 
-  /** Paths in the order and in the result are from the repository root. */
-  async run({ files, only, active, programs, timeoutMs }: TrialOrder): Promise<TrialResult> {
+  async run({ files, programs, timeoutMs, ...rest }: TrialOrder, startMs: number): Promise<TrialResult> {
     const id = ++this.trials;
     const { copy } = this.places;
-    const trial: Trial = { id, files: files.map((file) => join(copy, file)), only, active, bounds: { ...this.places, programs } };
+    const trial: Trial = { ...rest, id, files: files.map((file) => join(copy, file)), bounds: { ...this.places, programs } };
     writeAtomically(trialPath(this.folder), JSON.stringify(trial));
-    const started = performance.now();
-    const report = await this.replyTo(id, started + timeoutMs + (this.child ? 0 : this.firstMs));
-    this.firstMs ||= performance.now() - started;
+    const report = await this.replyTo(id, performance.now() + timeoutMs + (this.child ? 0 : startMs));
     note();
+    const notes = this.newNotes();
+    // What broken code left there could fail a later trial. In a first trial, loaders also make their caches.
+    if (id > 1) this.removeMade(notes);
 
     const fromRoot = (path: string): string => path && relative(copy, resolve(path)).split(sep).join('/');
     return {
       files: report?.files.map((each) => ({ ...each, file: fromRoot(each.file) })) ?? [],
       errors: report?.errors.map((each) => ({ ...each, file: each.file && fromRoot(each.file) })) ?? [],
       // A process that outlives its trial still notes what it does.
-      notes: this.newNotes().flatMap((each) =>
-        each.trial === id || each.file === '' ? { ...each, file: fromRoot(each.file) } : [],
-      ),
+      notes: notes.flatMap((each) => (each.trial === id || each.file === '' ? { ...each, file: fromRoot(each.file) } : [])),
     };
   }
 
   stop(): void {
     if (this.child?.pid) new ProcessTree(this.folder, this.child.pid).end('SIGKILL');
     this.child = undefined;
+  }
+
+  private removeMade(notes: Note[]): void {
+    for (const each of notes) if ('made' in each && dirname(each.made) === this.places.temporary) removeDir(each.made);
   }
 
   private async replyTo(id: number, deadline: number): Promise<TestReport | undefined> {

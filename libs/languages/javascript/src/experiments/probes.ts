@@ -2,12 +2,13 @@
 import fs from 'node:fs';
 import { types } from 'node:util';
 import { VALUE_TYPES, WAYS, type ValueType } from '../breaks/variants.ts';
-import { logPath, nameOf, STARTED_BY, trialPath, type Note, type Trial, type Whereabouts } from './protocol.ts';
+import { logPath, nameOf, STARTED_BY, trialPath, type Claim, type Note, type Trial, type Whereabouts } from './protocol.ts';
 
 // Taken now, as a test may mock them.
 const { openSync, readFileSync, writeSync } = fs;
 const { parse, stringify } = JSON;
 const { env } = process;
+const builtIns = Reflect.get(process, 'moduleLoadList') as string[] | undefined;
 
 type Said = Note extends infer Each ? (Each extends Note ? Omit<Each, keyof Whereabouts> : never) : never;
 
@@ -25,6 +26,9 @@ export function typeOf(value: unknown): ValueType {
 /** One bit for each type, and one for a hit with no value. */
 const bitOf = (type: ValueType | undefined): number => 1 << (type ? VALUE_TYPES.indexOf(type) : VALUE_TYPES.length);
 
+/** Node's own SQLite writes files as unseen as an addon does. */
+const usesSqlite = (): boolean => builtIns?.includes('NativeModule sqlite') === true;
+
 export class Probes {
   /** Undefined outside any test file, where nothing is broken. */
   trial: Trial | undefined;
@@ -33,6 +37,9 @@ export class Probes {
   /** By probe: the bits of what has been noted for the current test. */
   private noted: number[] = [];
   private hitsOfBreak = 0;
+  /** The tests of this file in which the break ran. */
+  private readonly met = new Set<string>();
+  private readonly claims = new Set<Claim>();
   private log: number | undefined;
   private unwritten = '';
 
@@ -48,6 +55,8 @@ export class Probes {
   beginFile(file: string): void {
     this.trial = this.readTrial();
     this.hitsOfBreak = 0;
+    this.met.clear();
+    this.claims.clear();
     this.running = [];
     this.moveTo({ trial: this.trial.id, file, test: '' });
   }
@@ -65,7 +74,22 @@ export class Probes {
   endTest(titles: string[]): void {
     const index = this.running.lastIndexOf(nameOf(titles));
     if (index >= 0) this.running.splice(index, 1);
+    if (usesSqlite()) this.claim('native', false);
     this.followTests();
+  }
+
+  /** Whether the rest of the file is to be left out, now that this test has failed. */
+  bailsAfter(titles: string[]): boolean {
+    if (!this.trial?.bails || !(this.met.has(nameOf(titles)) || this.met.has(''))) return false;
+    this.note({ bailed: true });
+    return true;
+  }
+
+  /** In a shared trial it also ends what was about to make the claim, unless that is too late. */
+  claim(claim: Claim, mayRefuse = true): void {
+    if (!this.claims.has(claim)) this.note({ claim });
+    this.claims.add(claim);
+    if (mayRefuse && this.trial?.isShared) this.refuse(`use a ${claim} beside another trial`);
   }
 
   /** What the probes in the code call: first with `isEntry`, to ask whether a break stands in for the site, then with its value. */
@@ -78,6 +102,7 @@ export class Probes {
     const way = WAYS[active.variant];
     if (!isEntry) return way.value(value as never);
     this.noteHit(id, undefined);
+    this.met.add(this.where.test);
     if (++this.hitsOfBreak > active.mostHits) this.refuse('run without end');
     return !way.keepsOriginal;
   };
@@ -91,6 +116,10 @@ export class Probes {
   note(said: Said): void {
     this.unwritten += `${stringify({ ...this.where, ...said })}\n`;
     this.write();
+  }
+
+  readTrial(): Trial {
+    return parse(readFileSync(trialPath(this.folder), 'utf8')) as Trial;
   }
 
   /** For the variables of a process that is started now. */
@@ -128,10 +157,6 @@ export class Probes {
     // A thread takes its variables from here.
     if (where.file === '') delete env[STARTED_BY];
     else env[STARTED_BY] = this.whereabouts;
-  }
-
-  private readTrial(): Trial {
-    return parse(readFileSync(trialPath(this.folder), 'utf8')) as Trial;
   }
 }
 

@@ -19,6 +19,10 @@ export interface Trial {
   /** Set when only some tests are to run: the titles of each one's suites, then its own. */
   only?: string[][] | undefined;
   active?: (Break & { mostHits: number }) | undefined;
+  /** Other trials run beside it, so it may make no claim. */
+  isShared?: boolean | undefined;
+  /** A file may end at the first test that meets the break and fails. */
+  bails?: boolean | undefined;
   /** What broken code is held to. */
   bounds: Bounds;
 }
@@ -28,9 +32,15 @@ export interface Bounds {
   /** The runner's own files, and the temporary folder that the experiment has to itself. */
   scratch: string;
   temporary: string;
-  /** What the tests started with nothing broken. */
-  programs: string[];
+  /** What the tests started with nothing broken. Undefined where that is not known. */
+  programs?: string[] | undefined;
 }
+
+/**
+ * What two runs of a test could meet on: files in the `copy`, a fixed `port`, a `program` other than Node, `native` code,
+ * a global `setup`, or a `service` that the tests did not start.
+ */
+export type Claim = 'copy' | 'port' | 'program' | 'native' | 'setup' | 'service';
 
 /** Where in a trial something happened. Both are empty outside any test file, and `test` is outside any test. */
 export interface Whereabouts {
@@ -46,13 +56,18 @@ interface RecordedStep {
   step: Step;
 }
 
-/** One line of the log. A `refused` break did something that it may not, or ran without end. */
+/**
+ * One line of the log. A `refused` break did something that it may not, or ran without end.
+ * `made` is a new entry of the temporary folder.
+ */
 export type Note = Whereabouts &
   (
     | { hit: number; type?: ValueType | undefined }
     | { program: string }
     | { refused: string }
-    | { writesInCopy: true }
+    | { claim: Claim }
+    | { made: string }
+    | { bailed: true }
     | RecordedStep
   );
 

@@ -3,7 +3,7 @@ import type { FileReport, Notice, ReportedError } from '@oguard/model';
 import type { TestReport } from '../checks/tests/report.ts';
 import { nameOf, type Note, type Trial } from './protocol.ts';
 
-export interface TrialOrder extends Pick<Trial, 'files' | 'only' | 'active'> {
+export interface TrialOrder extends Pick<Trial, 'files' | 'only' | 'active' | 'isShared' | 'bails'> {
   programs: string[];
   timeoutMs: number;
 }
@@ -21,8 +21,8 @@ export interface FileOutcome {
   reached: Set<string>;
   passed: Set<string>;
   failed: Map<string, Notice>;
-  /** A test timed out, which may have any cause. */
-  hasTimeout: boolean;
+  /** A test timed out, which may have any cause, or the file was not run to its end. */
+  isUnfinished: boolean;
 }
 
 const TIMEOUT = /timed out (in|after) \d|Exceeded timeout of|Timeout - Async/i;
@@ -64,7 +64,7 @@ export function outcomeOf(result: TrialResult, file: string): FileOutcome | unde
     reached: new Set(notes.flatMap((each) => ('hit' in each ? each.test : []))),
     passed: new Set(),
     failed: new Map(),
-    hasTimeout: false,
+    isUnfinished: notes.some((each) => 'bailed' in each),
   };
   const outside = errorsOutsideTests(result, file);
   const tests = reports.flatMap((report) => report.tests).map(({ path, ...rest }) => ({ name: nameOf(path), ...rest }));
@@ -73,7 +73,7 @@ export function outcomeOf(result: TrialResult, file: string): FileOutcome | unde
     ...(outside.length > 0 ? [{ name: '', status: 'failed', errors: outside }] : []),
   ]) {
     if (status === 'passed') outcome.passed.add(name);
-    else if (status === 'failed' && isTimeout(errors)) outcome.hasTimeout = true;
+    else if (status === 'failed' && isTimeout(errors)) outcome.isUnfinished = true;
     else if (status === 'failed') outcome.failed.set(name, noticeOf(errors, file));
   }
   // Several tests may share a name.

@@ -1,19 +1,22 @@
 // usage: REPORT FOLDER COPY HOME BUDGET_MS TIMEOUT_MS RUNNER...   Conducts the experiment that the copy holds.
 import { writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Experiment, ExperimentReport } from '@oguard/model';
-import { makeRunnerFolder, readJson } from '@oguard/os';
+import { cores, readJson } from '@oguard/os';
 import { conduct } from '../conduct.ts';
-import { LiveRunner } from '../live-runner.ts';
+import { LiveRunners } from '../live-runner.ts';
 import { EXPERIMENT_FILE } from '../protocol.ts';
-import type { RunTrial } from '../trial.ts';
+
+/** Each holds a runner in memory. */
+const MOST_LANES = 4;
 
 const [report, folder, copy, home, budgetMs, timeoutMs, ...words] = process.argv.slice(2);
-const runner = new LiveRunner(words, folder!, { copy: copy!, scratch: dirname(folder!), temporary: makeRunnerFolder() });
-const limits = { budgetMs: Number(budgetMs), timeoutMs: Number(timeoutMs), now: () => performance.now() };
+const runners = new LiveRunners(words, folder!, copy!);
+const lanes = Math.min(MOST_LANES, cores());
+const limits = { budgetMs: Number(budgetMs), timeoutMs: Number(timeoutMs), lanes, now: () => performance.now() };
 
 async function main(experiment: Experiment): Promise<ExperimentReport> {
-  const run: RunTrial = (order) => runner.run(order);
+  const { run } = runners;
   if (!experiment.replay) return conduct(experiment, run, limits);
   const { conductWithReplay } = await import('../../replay/with-replay.ts');
   return conductWithReplay(experiment, experiment.replay, run, limits, { copy: copy!, home: home! });
@@ -21,4 +24,4 @@ async function main(experiment: Experiment): Promise<ExperimentReport> {
 
 void main(readJson(join(copy!, EXPERIMENT_FILE)) as Experiment)
   .then((found) => writeFileSync(report!, JSON.stringify(found)))
-  .finally(() => runner.stop());
+  .finally(() => runners.stop());

@@ -5,9 +5,12 @@ import { probesHere } from '../../../experiments/probes.ts';
 interface Declared {
   name: string;
   parent?: Declared;
+  mode?: string;
+  errors?: unknown[];
 }
 
 interface Environment {
+  global: object;
   handleTestEvent?: (event: { name: string; test?: Declared }, state: unknown) => unknown;
 }
 
@@ -21,7 +24,12 @@ const runTrial: Runner = async (...given) => {
   const loaded = createRequire(oguardWraps)(oguardWraps) as Runner & { default?: Runner };
   const probes = probesHere();
   const own = environment.handleTestEvent?.bind(environment);
+  const retries = (): unknown => Reflect.get(environment.global, Symbol.for('RETRY_TIMES'));
+  let hasBailed = false;
   environment.handleTestEvent = (event, state) => {
+    if (event.name === 'test_done' && event.test!.errors?.length && !retries())
+      hasBailed ||= probes.bailsAfter(titlesOf(event.test!));
+    if (event.name === 'test_start' && hasBailed) event.test!.mode = 'skip';
     if (event.name === 'test_start') probes.beginTest(titlesOf(event.test!));
     if (/^test_(done|skip|todo)$/.test(event.name)) probes.endTest(titlesOf(event.test!));
     return own?.(event, state);

@@ -10,6 +10,7 @@ import { fileOfResult, type FileResult } from '../results.ts';
 
 interface Config {
   testRunner: string;
+  globalSetup?: string;
   transform: [pattern: string, path: string, options: object][];
 }
 
@@ -43,7 +44,7 @@ export default class TrialsRunner {
   readonly supportsEventEmitters = true;
 
   constructor(
-    private readonly globalConfig: { testNamePattern?: string },
+    private readonly globalConfig: { testNamePattern?: string; globalSetup?: string },
     private readonly context: object,
   ) {}
 
@@ -55,6 +56,8 @@ export default class TrialsRunner {
     const contexts = new Map(given.map(({ context }) => [context, { ...context, config: withProbes(context.config) }]));
     const tests = given.map((test) => ({ ...test, context: contexts.get(test.context)! }));
     const { default: Runner } = createRequire(given[0]!.context.config.testRunner)('jest-runner') as { default: RunnerClass };
+    const configs = [this.globalConfig, ...given.map(({ context }) => context.config)];
+    if (configs.some(({ globalSetup }) => globalSetup)) probesHere().claim('setup');
     return serveTrials(async (trial) => {
       const testNamePattern = trial.only ? patternFor(trial.only) : this.globalConfig.testNamePattern;
       const runner = new Runner({ ...this.globalConfig, testNamePattern }, this.context);

@@ -15,6 +15,9 @@ const isOneByOne = /--test-(concurrency[= ]1\b|global-setup)/.test(flags.join(' 
 /** A test inside another runs only if that one matches too. */
 const patternOf = (only: string[][]): string => `--test-name-pattern=^(?:${[...new Set(only.flat())].map(escaped).join('|')})$`;
 
+const hasFailed = ({ errors, tests }: Omit<FileReport, 'file'>): boolean =>
+  errors.length > 0 || tests.some(({ status }) => status === 'failed');
+
 async function run(file: string, index: number, { only }: Trial): Promise<FileReport | undefined> {
   const part = join(process.env[FOLDER]!, `node-test-${index}.json`);
   const started = performance.now();
@@ -31,8 +34,7 @@ async function run(file: string, index: number, { only }: Trial): Promise<FileRe
   const [code] = (await once(child, 'exit')) as [number | null];
   if (code === null) return undefined;
   const found = reportIn(part);
-  const hasFailed = found.errors.length > 0 || found.tests.some(({ status }) => status === 'failed');
-  const errors = code === 0 || hasFailed ? found.errors : [{ message: `Node exited with ${code}` }];
+  const errors = code === 0 || hasFailed(found) ? found.errors : [{ message: `Node exited with ${code}` }];
   return { file, tests: found.tests, errors, durationMs: performance.now() - started };
 }
 
@@ -45,11 +47,16 @@ function reportIn(path: string): Omit<FileReport, 'file'> {
 }
 
 await serveTrials(async (trial) => {
-  const files: FileReport[] = [];
+  // Node leaves one core free. Where that one is used too, a file that fails is run again alone.
+  const usual = isOneByOne ? 1 : Math.max(1, availableParallelism() - 1);
+  const width = isOneByOne || trial.active ? usual : availableParallelism();
+  const reports: (FileReport | undefined)[] = [];
   const queue = trial.files.entries();
   const drain = async (): Promise<void> => {
-    for (const [index, file] of queue) files.push(...[await run(file, index, trial)].flatMap((report) => report ?? []));
+    for (const [index, file] of queue) reports[index] = await run(file, index, trial);
   };
-  await Promise.all(Array.from({ length: isOneByOne ? 1 : Math.max(1, availableParallelism() - 1) }, drain));
-  return { files, errors: [] };
+  await Promise.all(Array.from({ length: width }, drain));
+  for (const [index, report] of Math.min(width, reports.length) > usual ? reports.entries() : [])
+    if (report && hasFailed(report)) reports[index] = await run(report.file, index, trial);
+  return { files: reports.flatMap((report) => report ?? []), errors: [] };
 });

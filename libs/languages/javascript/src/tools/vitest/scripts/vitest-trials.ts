@@ -1,7 +1,8 @@
 // Keeps Vitest's config and transformed modules for all the trials of an experiment. Each file still gets a new process or thread.
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TestReport } from '../../../checks/tests/report.ts';
+import { probesHere } from '../../../experiments/probes.ts';
 import { patternFor } from '../../../experiments/protocol.ts';
 import { serveTrials } from '../../../experiments/serve.ts';
 import { createVitest, type Project } from '../instance.ts';
@@ -13,9 +14,12 @@ import { beforeEach } from 'vitest';
 
 const probes = globalThis.process.__oguardProbes();
 const titlesOf = (task) => (task && !task.filepath ? [...titlesOf(task.suite), task.name] : []);
+const skipRest = (task) => (task.tasks ? task.tasks.forEach(skipRest) : task.result || (task.mode = 'skip'));
 
 probes.beginFile(globalThis.__vitest_worker__.filepath);
-beforeEach(({ task }) => {
+beforeEach(({ task, onTestFailed }) => {
+  const isLastTry = !task.retry && !task.repeats && !task.fails;
+  if (isLastTry) onTestFailed(() => void (probes.bailsAfter(titlesOf(task)) && skipRest(task.file)));
   probes.beginTest(titlesOf(task));
   return () => probes.endTest(titlesOf(task));
 });
@@ -31,7 +35,8 @@ class TrialReporter extends Reporter {
 
 function addSetup({ config }: Project): void {
   const path = join(config.root, '.oguard-setup.mjs');
-  writeFileSync(path, SETUP);
+  // Another runner of this experiment may be reading it.
+  if (!existsSync(path)) writeFileSync(path, SETUP);
   config.setupFiles = [path, ...(config.setupFiles as string[])];
   if (config.typecheck) config.typecheck.enabled = false;
 }
@@ -47,6 +52,7 @@ vitest.projects.forEach(addSetup);
 [vitest, ...vitest.projects].forEach(isolate);
 // The repository's own setup files may load the changed code, so they must wait for ours.
 for (const { config } of [vitest, ...vitest.projects]) Object.assign(config.sequence as object, { setupFiles: 'list' });
+if ([vitest, ...vitest.projects].some(({ config }) => [config.globalSetup ?? []].flat().length > 0)) probesHere().claim('setup');
 const ownPatterns = new Map([vitest, ...vitest.projects].map(({ config }) => [config, config.testNamePattern]));
 
 await serveTrials(async ({ files, only }) => {
