@@ -4,6 +4,7 @@ import type { Footprint, Mode, Radius, Suite } from './impact.ts';
 import type { Observing, SeenInputs } from './inputs.ts';
 import type { CheckKind, Command, Obstacle, RepositoryModel } from './repository.ts';
 import type { Baseline, Tree, TreeId } from './trees.ts';
+import type { SinceBaseline, WarmOrder } from './warm.ts';
 
 /** A digest of everything that can change a result. */
 export type Key = string & { readonly brand: 'key' };
@@ -24,6 +25,10 @@ export interface Proposal {
   /** For a test. */
   suite?: Suite;
   byImportsAlone?: boolean;
+  /** For a type check that a warm checker can serve. */
+  since?: SinceBaseline | undefined;
+  /** For a type check: it need not run if the declarations in all of these files prove to be as they were. */
+  unlessSame?: string[] | undefined;
 }
 
 export interface Build {
@@ -51,6 +56,8 @@ export interface PlannedCheck extends Proposal {
   changedInput?(inputs: SeenInputs, tree?: TreeId): string | undefined;
   /** In the order in which they must run. */
   builds: Build[];
+  /** For fast mode: those of them whose output it reads, if that is not all. */
+  buildsRead?: Build[] | undefined;
   obstacle?: Obstacle;
   /** Why a pass may rest on a build output that is stale. */
   staleOutput?: ((result: Result) => Obstacle | undefined) | undefined;
@@ -77,6 +84,8 @@ export interface CheckContext {
   radius: Radius;
   /** Why a project's generated files may differ. */
   regenerated?(project: string): string | undefined;
+  /** Set where tools may stay warm. */
+  warm?: { root: string; baseline: TreeId } | undefined;
 }
 
 export interface Proposals {
@@ -88,8 +97,6 @@ export interface Proposals {
 export interface ToolDriver {
   /** Shell text for the guard to run. The executor fills in `{root}`, `{home}`, `{report}`, `{scratch}`, `{assets}` and `{plugins}`. */
   line(command: Command, files: string[], recorder?: Suite['recorder']): string;
-  /** Shell text that starts a runner which takes `WarmRequest`s. */
-  warmLine?(command: Command, recorder?: Suite['recorder']): string;
   /** The words that a person would run to see the same. Undefined means the command as it stands. */
   plainWords(command: Command, files: string[]): string[] | undefined;
   /** Shell text in place of the command as it stands, where that would see the guard's own files. */
@@ -181,9 +188,11 @@ export interface Job {
   observe?: Observing | undefined;
   /** Jest's cache of transformed modules: the name of one that the guard keeps with a log, a plain one that Jest alone keeps true, or none. */
   transformCache?: Key | 'plain' | 'none' | undefined;
-  /** Set when a warm runner may run it. That must start anew when `setting` or one of the `configFiles` has changed. */
-  warm?: { line: string; setting: Key; configFiles: string[] } | undefined;
+  /** Set when a warm runner may run it. */
+  warm?: WarmOrder | undefined;
   builds: Build[];
+  /** Some builds that its command declares are left out, so final mode cannot use its results. */
+  lacksBuilds?: boolean | undefined;
   /** For an Nx target: the changed files that it may read. */
   changed?: string[] | undefined;
   /** The working tree when the job was planned. */
@@ -204,15 +213,4 @@ export interface Job {
   alone?: boolean | undefined;
   /** Jobs of one group never overlap. */
   group?: string;
-}
-
-/** What a warm runner is told. Paths are absolute. */
-export type WarmRequest = { files: string[]; decisive: string[] } | { cancel: true };
-
-/** A `partial` reply comes at a decisive failure, and is followed by the run's last. */
-export interface WarmReply {
-  report?: string;
-  failed: boolean;
-  partial?: boolean;
-  megabytes: number;
 }

@@ -2,6 +2,7 @@ import type { ApiReport } from './boundary.ts';
 import type { ExperimentReport } from './experiment.ts';
 import type { Observed, SeenInputs } from './inputs.ts';
 import type { Obstacle } from './repository.ts';
+import type { TypeComparison } from './warm.ts';
 
 /** By test file, then by each source file that it loaded: the stretches that ran. */
 export type Executed = Record<string, Record<string, string>>;
@@ -94,6 +95,7 @@ export interface Reading {
   /** For a metric: the number that the command printed. */
   value?: number;
   apis?: ApiReport;
+  comparison?: TypeComparison;
   experiment?: ExperimentReport;
 }
 
@@ -108,7 +110,7 @@ export interface Result extends Reading {
   built: string[];
   /** `never` still serves the callers that were waiting for it. */
   reuse: 'always' | 'fast' | 'never';
-  /** It came from a runner that had run before, which final mode does not trust. */
+  /** It came from a runner that had run before, or without a build that it does not read. Final mode trusts neither. */
   warm?: boolean | undefined;
   /** Another job ran beside it, and may have held a port or a file that it needed. */
   crowded?: boolean | undefined;

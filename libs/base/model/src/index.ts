@@ -21,8 +21,6 @@ export type {
   RunSpec,
   Skipped,
   ToolDriver,
-  WarmReply,
-  WarmRequest,
 } from './check.ts';
 export type { CompiledContract, CompiledRule, Layer } from './compiled.ts';
 export type {
@@ -204,4 +202,5 @@ export {
   type Verdict,
   type Violation,
 } from './verdict.ts';
+export type { SinceBaseline, TypeComparison, WarmOrder, WarmReply, WarmRequest, WarmRun } from './warm.ts';
 export type { DeclaredTest, UnneededHunk, Weakness, WeakProof } from './weak-proof.ts';

@@ -1,5 +1,5 @@
 import type { Boundaries } from './boundary.ts';
-import type { PlannedCheck } from './check.ts';
+import type { PlannedCheck, Skipped } from './check.ts';
 import type { Contract, Criterion, Severity } from './contract.ts';
 import type { Failure, Result } from './evidence.ts';
 import type { LineProof } from './line-proof.ts';
@@ -127,6 +127,8 @@ export interface NewTest {
 
 export interface Review {
   checkOutcomes: CheckOutcome[];
+  /** The planned checks that other results made needless. */
+  needless: Skipped[];
   criteria: CriterionOutcome[];
   invariants: { id: string; severity?: Severity; checkOutcomes: CheckOutcome[]; obstacle?: Obstacle }[];
   /** Undefined unless the task is a bugfix. */

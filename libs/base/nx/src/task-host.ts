@@ -30,6 +30,11 @@ export class TaskHost {
     this.workspace = join(workDir, 'nx/tasks');
   }
 
+  /** Of the process that holds Nx, while there is one. */
+  get pid(): number | undefined {
+    return this.child?.pid;
+  }
+
   async run(key: Key, spec: RunSpec, cache: boolean, signal: AbortSignal): Promise<{ evidence: RunEvidence; nx: NxRecord }> {
     const child = (this.child ??= this.start());
     const out = join(this.workspace, 'out', key);

@@ -21,14 +21,23 @@ export {
   realPlace,
   type ProgramStart,
 } from './observer/intercept.ts';
-export { ORDERS, requireFlag, SEARCHING, stateOf, type Entry, type Orders, type TransformEntry } from './observer/log.ts';
+export {
+  NEXT_RUN,
+  ORDERS,
+  requireFlag,
+  SEARCHING,
+  stateOf,
+  type Entry,
+  type Orders,
+  type TransformEntry,
+} from './observer/log.ts';
 export { spawnWithInput } from './processes/child-streams.ts';
 export { callerEnvironment, isCi, scriptEnvironment, withoutGitLocation } from './processes/environment.ts';
 export { loadExeca } from './processes/execa.ts';
 export { defaultMemoryMb, LARGEST_REPORT_MB, MOST_OUTPUT_MB } from './processes/limits.ts';
 export { cores, mapInParallel } from './processes/parallel.ts';
 export { PROCESS_TAG } from './processes/process-tag.ts';
-export { isAlive, MARK, processesRunning, ProcessTree, sendSignal } from './processes/process-tree.ts';
+export { isAlive, MARK, processesRunning, ProcessTree, Scales, sendSignal } from './processes/process-tree.ts';
 export { printedBy, runShell, type ProcessResult } from './processes/run-shell.ts';
 export { Tether } from './processes/tether.ts';
 export { usesPlugAndPlay, withPackages } from './processes/yarn-exec.ts';

@@ -2,7 +2,7 @@
 // and has a note beside it that says what it is.
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { processSpace } from '@oguard/os';
+import { processSpace, readJson } from '@oguard/os';
 import { Lock } from './lock.ts';
 
 export interface Activity {
@@ -11,7 +11,14 @@ export interface Activity {
   name: string;
 }
 
-export interface Present extends Activity {
+/** What a worker or a warm runner held when it was last weighed at rest. */
+interface Weight {
+  megabytes: number;
+  /** How many runs it has served. One far from the change counts for less. */
+  uses?: number;
+}
+
+export interface Present extends Activity, Partial<Weight> {
   id: string;
   /** Unknown for a process in another sandbox or container, where the same number is some other process here. */
   pid: number | undefined;
@@ -21,11 +28,12 @@ export interface Present extends Activity {
 
 /** A note is renamed from the first ending to the second to ask its owner to stop. */
 const [RUNNING, DISMISSED] = ['.note', '.dismissed'];
+const WEIGHT = '.weight';
 
 const pathOf = (stateDir: string, id: string, ending = ''): string => join(stateDir, 'locks', id + ending);
 
 function forget(stateDir: string, id: string): void {
-  for (const ending of [RUNNING, DISMISSED, '', '-journal']) rmSync(pathOf(stateDir, id, ending), { force: true });
+  for (const ending of [RUNNING, DISMISSED, WEIGHT, '', '-journal']) rmSync(pathOf(stateDir, id, ending), { force: true });
 }
 
 /** The sign that something of this process is running. It needs no signal, so it works across sandboxes and on Windows. */
@@ -56,6 +64,14 @@ export class Presence {
     }
   }
 
+  noteWeight(weight: Weight): void {
+    try {
+      writeFileSync(pathOf(this.stateDir, this.id, WEIGHT), JSON.stringify(weight), { mode: 0o600 });
+    } catch {
+      // The state was removed, which its owner is about to see.
+    }
+  }
+
   end(): void {
     this.lock?.release();
     forget(this.stateDir, this.id);
@@ -74,7 +90,10 @@ export function allPresent(stateDir: string): Present[] {
       try {
         if (Lock.isHeld(stateDir, id)) {
           const { space, pid, ...note } = JSON.parse(readFileSync(join(folder, name), 'utf8')) as Present & { space: string };
-          return [{ ...note, pid: space === processSpace() ? pid : undefined, usedAt: statSync(join(folder, name)).mtimeMs }];
+          const weight = readJson(pathOf(stateDir, id, WEIGHT)) as Weight | undefined;
+          return [
+            { ...note, ...weight, pid: space === processSpace() ? pid : undefined, usedAt: statSync(join(folder, name)).mtimeMs },
+          ];
         }
         forget(stateDir, id);
       } catch {

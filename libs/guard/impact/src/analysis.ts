@@ -108,7 +108,7 @@ export class Analysis implements Radius {
     return analysis;
   }
 
-  walker(suite?: Suite): Walker {
+  walker(suite?: Pick<Suite, 'aliases' | 'conditions' | 'platforms'>): Walker {
     const view = JSON.stringify([suite?.aliases, suite?.conditions, suite?.platforms]);
     return getOrInsert(this.walkers, view, () => new Walker(this.graph, this.resolver, suite));
   }
@@ -174,6 +174,11 @@ export class Analysis implements Radius {
 
   footprintOfProject(project: string): Footprint {
     return this.footprint(project, this.walker().from(this.filesUnder(project)), false);
+  }
+
+  /** The projects whose build output a project's code imports, when packages are resolved with these export conditions. */
+  outputsUnder(project: string, conditions: string[]): Set<string> {
+    return new Set(this.walker({ aliases: [], conditions }).from(this.filesUnder(project)).outputs.keys());
   }
 
   footprintOfBuild(project: string): Footprint {

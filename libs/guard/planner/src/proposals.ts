@@ -14,6 +14,7 @@ import {
 } from '@oguard/javascript';
 import type { CheckContext, CruiseRequest, Proposals } from '@oguard/model';
 import type { PlanInput } from './input.ts';
+import { mayStayWarm } from './jobs/warm.ts';
 import type { TestChoice } from './tests/choose.ts';
 import { checksNamedBy, metricsOf } from './tests/references.ts';
 
@@ -36,12 +37,14 @@ export function proposeChecks(context: CheckContext, input: PlanInput, tests: Te
   };
 }
 
-export function checkContextOf({ mode, change, analysis }: PlanInput, { generators }: TestChoice): CheckContext {
+export function checkContextOf(input: PlanInput, { generators }: TestChoice): CheckContext {
+  const { repository, mode, change, analysis } = input;
   return {
     mode,
     model: analysis.model,
     tree: change.subject,
     radius: analysis,
     regenerated: (project) => generators.causeFor(project)?.reason,
+    warm: mayStayWarm(input) ? { root: repository.root, baseline: change.baseline.tree } : undefined,
   };
 }

@@ -29,7 +29,8 @@ export function baselineOf(context: RunContext, check: PlannedCheck, now: Result
   if (isNewFile && !now.failures.some((failure) => runnerDidNotStart(check, failure))) return { failures: [] };
   // What was true of a port or a service yesterday says nothing of today.
   const needsFreshRun = !now.failedBuild && now.failures.some(dependsOnMachine);
-  if (!needsFreshRun && hasPassOnRecord(context.evidence, check)) return { passes: true, failures: [] };
+  if (now.comparison?.wasClean || (!needsFreshRun && hasPassOnRecord(context.evidence, check)))
+    return { passes: true, failures: [] };
   if (check.command.noBaseline) return { failures: [], doubt: 'the policy keeps it from running on the baseline' };
 
   // A runner that does not start is tried with the baseline's config, on a new file too.

@@ -2,6 +2,7 @@ import { objectivesOf } from '@oguard/contract';
 import type { Key, Result, Review, RunRequest } from '@oguard/model';
 import { compareWithBaselineTests } from './baseline-tests.ts';
 import { boundariesAmong } from './boundaries.ts';
+import { withoutIdleConsumers } from './consumers.ts';
 import type { Evidence, KnownResults, ProofContext, ReviewInput } from './context.ts';
 import { answersTo, boundIn, judgeCriterion, whyNoCheck } from './criteria.ts';
 import { proveLines } from './line-proof/line-proof.ts';
@@ -48,7 +49,7 @@ export function reviewResults(input: ReviewInput, results: KnownResults): Review
 
 function reviewAll(context: ProofContext): Review {
   const { contract, plan, change } = context;
-  const separately = plan.checks.map((check) => {
+  const { outcomes: separately, idle } = withoutIdleConsumers(plan.checks, (check) => {
     const outcome = checkOutcomeOf(context, check, (result) => boundIn(context, check, result));
     return withSeenChanges(change, outcome);
   });
@@ -76,6 +77,13 @@ function reviewAll(context: ProofContext): Review {
   const proofs = objectivesOf(contract).flatMap((objective) => proofsOf(context, objective, checkOutcomes, criteria));
   return {
     checkOutcomes,
+    needless: idle.map(({ id, command: { kind, project } }) => ({
+      id,
+      kind,
+      project,
+      files: [],
+      reason: 'the compiler found that no declaration which it can see changed; final mode runs it',
+    })),
     newTests,
     invariants,
     lineProof,

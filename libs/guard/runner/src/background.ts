@@ -17,7 +17,7 @@ export interface Background {
   /** The commands that run or are queued. `awaited` is false for those that went on after their check had answered. */
   jobs: { id: string; state: 'queued' | 'running'; about: string; awaited: boolean }[];
   /** A warm runner has the process id of its worker. */
-  processes: { kind: Present['kind']; name?: string; pid: Present['pid']; since: string }[];
+  processes: { kind: Present['kind']; name?: string; pid: Present['pid']; since: string; memory_mb?: number }[];
 }
 
 export function backgroundOf(stateDir: string, store: Store | undefined): Background {
@@ -35,11 +35,12 @@ export function backgroundOf(stateDir: string, store: Store | undefined): Backgr
       })),
     processes: present
       .toSorted((a, b) => a.startedAt - b.startedAt)
-      .map(({ kind, name, pid, startedAt }) => ({
+      .map(({ kind, name, pid, startedAt, megabytes }) => ({
         kind,
         ...(kind === 'worker' ? {} : { name }),
         pid,
         since: new Date(startedAt).toISOString(),
+        ...(megabytes === undefined ? {} : { memory_mb: megabytes }),
       })),
   };
 }

@@ -67,7 +67,7 @@ export class Dispatcher {
     const uncovered = new Set(wanted);
     for (const { job } of this.store.jobs.done()) for (const unit of job.units) uncovered.delete(unit.key);
     for (const row of this.store.jobs.live()) {
-      if (!row.job.units.some((unit) => wanted.has(unit.key)) || (row.job.warm && !trustsWarm)) continue;
+      if (!row.job.units.some((unit) => wanted.has(unit.key)) || ((row.job.warm ?? row.job.lacksBuilds) && !trustsWarm)) continue;
       if (this.isAbandoned(row)) {
         this.store.jobs.remove(row.id);
         continue;

@@ -5,7 +5,15 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readCaptures } from '@oguard/javascript';
 import type { RunEvidence, RunSpec, WarmReply, WarmRequest } from '@oguard/model';
-import { LARGEST_REPORT_MB, removeDir, removeRunnerFolders, runnerFoldersList, runShell, workDirOf } from '@oguard/os';
+import {
+  LARGEST_REPORT_MB,
+  removeDir,
+  removeRunnerFolders,
+  runnerFoldersList,
+  runShell,
+  workDirOf,
+  type Scales,
+} from '@oguard/os';
 import { ranOutOfDisk } from './command/disk.ts';
 import { portable } from './command/portable.ts';
 import { journalIn, prepare } from './command/prepare.ts';
@@ -13,34 +21,39 @@ import { Progress } from './command/progress.ts';
 import { WarmInputs } from './warm-inputs.ts';
 
 const LIFETIME_MS = 3_600_000;
-const MOST_MEGABYTES = 1024;
 /** A cancelled run lets its tests finish. One that hangs is ended with its runner. */
 const WIND_DOWN_MS = 2000;
+/** A compiler stops after the file that it is at, and may still be starting. */
+const COMPILER_WIND_DOWN_MS = 20_000;
 const PROGRESS_MS = 100;
 
 type Channel = (request: WarmRequest) => void;
 
-/** One process of a test runner that serves run after run. */
+/** One process of a test runner or a compiler that serves run after run. */
 export class WarmRunner {
   private readonly end = new AbortController();
   private readonly scratch: string;
   private readonly env: NodeJS.ProcessEnv;
   private hasAnswered = false;
+  private isSpent = false;
   private readonly inputs: WarmInputs;
   /** Settles once the process has started. */
   private readonly channel: Promise<Channel>;
   private listener: ((reply: WarmReply | undefined) => void) | undefined;
   private idle: Promise<unknown> = Promise.resolve();
+  private pid: number | undefined;
+  private reportedMegabytes = 0;
   readonly ended: Promise<unknown>;
 
   constructor(private readonly spec: RunSpec) {
     this.scratch = join(workDirOf(spec.dir), 'tmp', `warm-${randomUUID()}`);
     const { env, line } = prepare(spec, this.scratch);
     this.env = env;
-    this.inputs = new WarmInputs(spec.dir, this.scratch);
+    this.inputs = new WarmInputs(spec, this.scratch);
     let started!: (channel: Channel) => void;
     this.channel = new Promise((resolve) => (started = resolve));
     const talk = (child: ChildProcess): void => {
+      this.pid = child.pid;
       child.on('message', (reply: WarmReply) => this.listener?.(reply));
       started((request) => child.send(request, () => {}));
     };
@@ -64,6 +77,11 @@ export class WarmRunner {
 
   get alive(): boolean {
     return !this.end.signal.aborted;
+  }
+
+  /** What it holds, with the processes that it started. */
+  megabytesOn(scales: Scales): number {
+    return Math.max(scales.family(this.pid), process.platform === 'win32' ? this.reportedMegabytes : 0);
   }
 
   stop(): void {
@@ -94,7 +112,8 @@ export class WarmRunner {
       this.listener = (reply) => {
         answer(reply);
         if (!reply?.partial) resolve(true);
-        if (reply && reply.megabytes > MOST_MEGABYTES) this.stop();
+        this.reportedMegabytes = reply?.megabytes ?? 0;
+        this.isSpent ||= reply?.isSpent === true;
       };
     });
     const cancel = (): void => (this.send({ cancel: true }), answer(undefined));
@@ -104,16 +123,17 @@ export class WarmRunner {
     const reply = await answered;
     signal.removeEventListener('abort', cancel);
     clearInterval(watchdog);
-    const observed = this.inputs.ofRun(observe);
-    this.idle = Promise.race([finished, sleep(WIND_DOWN_MS)])
-      .then((done) => (done && this.alive ? this.inputs.closeRun() : this.stop()))
+    const observed = this.inputs.ofRun(observe, reply?.read);
+    const windDownMs = this.spec.kind === 'test' ? WIND_DOWN_MS : COMPILER_WIND_DOWN_MS;
+    this.idle = Promise.race([finished, sleep(windDownMs, undefined, { ref: false })])
+      .then((done) => (done && this.alive && !this.isSpent ? this.inputs.closeRun() : this.stop()))
       .catch(() => this.stop());
 
     const ending = signal.aborted ? 'cancelled' : progress.overdue ? 'timeout' : 'exited';
     if (ending === 'exited' && !this.isSound(reply)) return undefined;
     const journal = ending === 'exited' ? undefined : progress.journal();
     const circumstances = { env: this.env, observed, wasSearched: this.hasAnswered };
-    const said = portable({ output: '', report: reply?.report, journal }, this.spec, circumstances);
+    const said = portable({ output: reply?.output ?? '', report: reply?.report, journal }, this.spec, circumstances);
     this.hasAnswered = true;
     return {
       ending,
@@ -132,7 +152,8 @@ export class WarmRunner {
 
   /** Whatever touches a limit is left to a fresh run, which alone can say that the command passed it. */
   private isSound(reply: WarmReply | undefined): boolean {
-    if (reply?.report === undefined || reply.report.length > LARGEST_REPORT_MB * 2 ** 20) return false;
+    if (reply?.report === undefined || reply.report.length + (reply.output?.length ?? 0) > LARGEST_REPORT_MB * 2 ** 20)
+      return false;
     return !(reply.failed && ranOutOfDisk(this.spec.dir, [reply.report]));
   }
 

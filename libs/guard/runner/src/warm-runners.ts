@@ -2,35 +2,47 @@ import { freemem } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isLink, Trees } from '@oguard/git';
-import type { Job, RunEvidence, RunSpec } from '@oguard/model';
-import { stateDirOf } from '@oguard/os';
+import type { Job, RunEvidence, RunSpec, SinceBaseline, WarmRun } from '@oguard/model';
+import { Scales, stateDirOf } from '@oguard/os';
 import { allPresent, dismiss, Presence } from '@oguard/store';
 import { digest, isCode, isGuardFile, isProse, isToolConfig } from '@oguard/util';
 import { runWatched } from './command/watch.ts';
+import { leastUsefulFirst, runnersOverLimit } from './warm-memory.ts';
 import { WarmRunner } from './warm-runner.ts';
 
-/** In a worktree, among all its workers. */
+/** Of test runners, and of compilers: in a worktree, among all its workers. */
 const MOST_RUNNERS = 4;
 /** How long a new runner waits for an old one to make room. After that its job runs afresh. */
 const ROOM_MS = 3000;
 const IDLE_MS = 300_000;
 const LEAST_FREE_BYTES = 512 * 2 ** 20;
+/** After a run, its answer goes first. At rest, a process may still start a worker or give memory back. */
+const WEIGH_MS = { afterRun: 100, atRest: 3000 };
 
 interface Kept {
   runner: WarmRunner;
   presence: Presence;
   basis: string;
   usedAt: number;
+  uses: number;
+  isCompiler: boolean;
   busy: boolean;
 }
 
-/** The warm runners of one worker, one for each test command. */
+/** The warm runners of one worker, one for each command. */
 export class WarmRunners {
   private readonly kept = new Map<string, Kept>();
   /** Also those that were stopped, until their processes are gone. */
   private readonly endings = new Set<Promise<unknown>>();
 
-  constructor(private readonly root: string) {}
+  private weighAt = 0;
+
+  /** `worker` is this process. `host` holds Nx for it. */
+  constructor(
+    private readonly root: string,
+    private readonly worker: Presence,
+    private readonly host: { pid: number | undefined },
+  ) {}
 
   /** Undefined when a warm runner could not do it, and the job is to be run afresh. */
   async run(job: Job, spec: RunSpec, signal: AbortSignal): Promise<RunEvidence | undefined> {
@@ -39,22 +51,23 @@ export class WarmRunners {
     if (!kept) return undefined;
     const { runner, presence } = kept;
     presence.markUsed();
-    const pathsOf = (units: Job['units']): string[] => units.flatMap(({ files }) => files).map((file) => join(this.root, file));
-    const request = { files: pathsOf(job.units), decisive: pathsOf(job.units.filter((unit) => unit.decisive)) };
     const attempt = async (): Promise<RunEvidence> => {
       await runner.rested();
-      const evidence = signal.aborted ? undefined : await runner.run(request, spec.observe, signal);
+      const evidence = signal.aborted ? undefined : await runner.run(requestFor(job, trees), spec.observe, signal);
       if (!evidence) throw new Error('The warm runner gave no report.');
       return evidence;
     };
     const evidence = await runWatched(trees, spec.watch!, attempt).catch(() => undefined);
     kept.busy = false;
     kept.usedAt = Date.now();
+    kept.uses += 1 / (1 + job.warm!.distance);
+    this.weighAt = Date.now() + WEIGH_MS.afterRun;
     return evidence;
   }
 
   /** Ends those that are no longer worth their memory. True while any is left. */
   tidy(): boolean {
+    if (this.kept.size > 0 && Date.now() >= this.weighAt) this.keepWithinLimit();
     for (const [id, { runner, presence, usedAt, busy }] of this.kept) {
       if (!busy && (Date.now() - usedAt > IDLE_MS || presence.isDismissed)) runner.stop();
       if (!runner.alive) this.kept.delete(id);
@@ -62,9 +75,9 @@ export class WarmRunners {
     return this.kept.size > 0;
   }
 
-  /** Resolves once no runner is winding down a run that it has already answered. */
+  /** Resolves once no test runner is winding down a run that it has already answered. */
   async rested(): Promise<void> {
-    await Promise.all([...this.kept.values()].map(({ runner }) => runner.rested()));
+    await Promise.all([...this.kept.values()].filter(({ isCompiler }) => !isCompiler).map(({ runner }) => runner.rested()));
   }
 
   async close(): Promise<void> {
@@ -72,17 +85,20 @@ export class WarmRunners {
     await Promise.all(this.endings);
   }
 
+  /** A runner at work keeps its last weight: what it takes for a run, it gives back. Those of other workers are asked to end. */
+  private keepWithinLimit(): void {
+    this.weighAt = Date.now() + WEIGH_MS.atRest;
+    const scales = new Scales();
+    this.worker.noteWeight({ megabytes: Math.ceil(process.memoryUsage.rss() / 2 ** 20 + scales.alone(this.host.pid)) });
+    for (const { runner, presence, busy, uses } of this.kept.values())
+      if (!busy && runner.alive) presence.noteWeight({ megabytes: Math.ceil(runner.megabytesOn(scales)), uses });
+    const stateDir = stateDirOf(this.root);
+    for (const each of runnersOverLimit(allPresent(stateDir), Date.now())) dismiss(stateDir, each);
+  }
+
   private async runnerFor({ command, worktree, warm }: Job, spec: RunSpec, trees: Trees): Promise<Kept | undefined> {
     const { line, setting, configFiles } = warm!;
-    // A runner keeps where each import leads, and what its native parts read, which the observer cannot see.
-    const mayBeEdited = (path: string, blob: string): boolean =>
-      (isCode(path) || isProse(path)) && !isLink(blob) && !isToolConfig(path) && !configFiles.includes(path);
-    const files = [...trees.list(worktree).files].filter(([path]) => !isGuardFile(path));
-    const basis = digest(
-      line,
-      setting,
-      files.map(([path, blob]) => (mayBeEdited(path, blob) ? path : path + blob)),
-    );
+    const basis = digest(line, setting, configFiles && keptOf(trees.list(worktree).files, configFiles));
     const known = this.kept.get(command.id);
     if (known?.basis === basis && !known.presence.isDismissed) {
       known.busy = true;
@@ -93,7 +109,8 @@ export class WarmRunners {
     if (known?.runner.alive) return known;
 
     const presence = await this.takePlace(command.id, known);
-    return presence && this.keep(command.id, { presence, basis, usedAt: Date.now(), busy: true }, { ...spec, line });
+    const details = { basis, usedAt: Date.now(), uses: known?.uses ?? 0, isCompiler: isCompilers(command.id), busy: true };
+    return presence && this.keep(command.id, { ...details, presence }, { ...spec, line });
   }
 
   private keep(id: string, details: Omit<Kept, 'runner'>, spec: RunSpec): Kept {
@@ -112,20 +129,54 @@ export class WarmRunners {
     }
   }
 
-  /** Makes room by ending the least recently used runner. One worker runs jobs at a time, so those of the others are idle. */
+  /** Makes room by ending the least useful runner. One worker runs jobs at a time, so those of the others are idle. */
   private async takePlace(name: string, replaced: Kept | undefined): Promise<Presence | undefined> {
     const stateDir = stateDirOf(this.root);
     for (const deadline = Date.now() + ROOM_MS; Date.now() < deadline; await sleep(20)) {
-      const runners = allPresent(stateDir).filter(({ kind }) => kind === 'warm-runner');
+      const runners = allPresent(stateDir).filter(
+        (each) => each.kind === 'warm-runner' && isCompilers(each.name) === isCompilers(name),
+      );
       if (runners.length < MOST_RUNNERS) return new Presence(stateDir, { kind: 'warm-runner', name });
       // The runner that this one replaces is on its way out.
       if (runners.some(({ id }) => id === replaced?.presence.id)) continue;
       const busy = [...this.kept.values()].filter((each) => each.busy).map(({ presence }) => presence.id);
-      const oldest = runners.find(({ id }) => !busy.includes(id));
-      if (!oldest) return undefined;
-      dismiss(stateDir, oldest);
+      const leaving = leastUsefulFirst(runners, Date.now()).find(({ id }) => !busy.includes(id));
+      if (!leaving) return undefined;
+      dismiss(stateDir, leaving);
       this.tidy();
     }
     return undefined;
   }
+}
+
+const isCompilers = (commandId: string): boolean => commandId.startsWith('typecheck:');
+
+/** A test runner keeps where each import leads, and what its native parts read, which the observer cannot see. */
+function keptOf(files: ReadonlyMap<string, string>, configFiles: string[]): string[] {
+  const mayBeEdited = (path: string, blob: string): boolean =>
+    (isCode(path) || isProse(path)) && !isLink(blob) && !isToolConfig(path) && !configFiles.includes(path);
+  return [...files].filter(([path]) => !isGuardFile(path)).map(([path, blob]) => (mayBeEdited(path, blob) ? path : path + blob));
+}
+
+function requestFor({ units, warm }: Job, trees: Trees): WarmRun {
+  const pathsOf = (some: Job['units']): string[] => some.flatMap(({ files }) => files).map((file) => join(trees.root, file));
+  return {
+    files: pathsOf(units),
+    decisive: pathsOf(units.filter((unit) => unit.decisive)),
+    since: warm!.since && withTexts(warm!.since, trees),
+  };
+}
+
+function withTexts({ baseline, files, startsFrom, compare }: SinceBaseline, trees: Trees): WarmRun['since'] {
+  const absolute = (path: string): string => join(trees.root, path);
+  const blobs = trees.list(baseline).files;
+  const edited = files.map(({ path }) => path).filter((path) => blobs.has(path));
+  const texts = trees.readBlobs(edited.map((path) => blobs.get(path)!));
+  return {
+    baseline,
+    files: files.map((file) => ({ ...file, path: absolute(file.path) })),
+    startsFrom: startsFrom?.map(absolute),
+    compare: compare.map(absolute),
+    texts: Object.fromEntries(edited.map((path, index) => [absolute(path), texts[index]!])),
+  };
 }

@@ -53,7 +53,7 @@ export class Worker {
     private readonly presence: Presence,
   ) {
     this.host = new TaskHost(root, workDirOf(root));
-    this.warm = new WarmRunners(root);
+    this.warm = new WarmRunners(root, presence, this.host);
     this.spares = new Spares(root);
   }
 
@@ -136,6 +136,7 @@ export class Worker {
     for (let busyAt = Date.now(); ; await sleep(POLL_MS)) {
       const wanted = this.isWanted();
       if (wanted && this.isTimeToLook()) this.dropUnread();
+      this.warm.tidy();
       if (!wanted) rows = [];
       else if (this.revision !== this.store.jobs.revision()) {
         this.revision = this.store.jobs.revision();
@@ -174,13 +175,14 @@ export class Worker {
       other.crowded ||= runsTheCode(row.job.command);
     }
     this.running.set(row.id, own);
-    if (row.job.warm && this.running.size === 1) this.holdUntil = Date.now() + HEAD_START_MS;
+    const isWarmTest = row.job.warm !== undefined && row.job.command.kind === 'test';
+    if (isWarmTest && this.running.size === 1) this.holdUntil = Date.now() + HEAD_START_MS;
     if (row.job.alone) await this.warm.rested();
     const outcome = await performer.perform(row.job, cancel.signal);
     if (cancel.signal.aborted) this.withdraw(row, outcome);
     else this.store.jobs.finish(row.id, 'evidence' in outcome ? { ...outcome, crowded: own.crowded } : outcome);
     if (row.job.alone || ('evidence' in outcome && outcome.evidence.exitCode)) this.holdUntil = Date.now() + FOLLOW_UP_MS;
-    else if (row.job.warm) this.holdUntil = 0;
+    else if (isWarmTest) this.holdUntil = 0;
     this.running.delete(row.id);
   }
 

@@ -46,6 +46,7 @@ export { javaScriptShortcutSites } from './syntax/shortcuts/sites.ts';
 export { outlineJavaScriptTests } from './syntax/tests/outline.ts';
 export { testsUsing } from './syntax/uses.ts';
 export { variablesIn } from './syntax/variables.ts';
-export { runnerOf } from './tools/table.ts';
+export { runnerOf, toolOf } from './tools/table.ts';
+export { importSettingsOf } from './tools/tsc/settings.ts';
 export type { TrialPlace } from './trial/place.ts';
 export { missingPrograms, tryScript } from './trial/try-script.ts';

@@ -36,6 +36,9 @@ export type TransformEntry = [entry: Entry, state: string];
 /** A runner finds its tests by listing and reading much that no test uses. Our reporter says when it does. */
 export const SEARCHING = Symbol.for('oguard.searching');
 
+/** Names a global function, which a runner that serves several runs calls before each. */
+export const NEXT_RUN = Symbol.for('oguard.next-run');
+
 export const requireFlag = (script: string): string => `--require ${JSON.stringify(script)}`;
 
 export const stateOf = (stats: { size: number; ctimeMs: number } | undefined): string =>

@@ -25,6 +25,7 @@ export class Observer implements Listener {
   private descriptor: number | undefined;
   private test: string | undefined;
   private isWriting = false;
+  private readonly nodeOptions = process.env.NODE_OPTIONS ?? '';
 
   constructor(
     private readonly orders: Orders,
@@ -33,6 +34,13 @@ export class Observer implements Listener {
     const isTestProcess = orders.runner === 'node-test' && process.env.NODE_TEST_CONTEXT !== undefined;
     const test = orders.test ?? (isTestProcess ? process.argv[1] : undefined);
     if (test) this.enter(test);
+  }
+
+  /** For a process that has run tests itself: it is in none now, and each of them is to be logged again. */
+  startOver(): void {
+    this.logged.clear();
+    this.test = undefined;
+    Object.assign(process.env, { NODE_OPTIONS: this.nodeOptions, [ORDERS]: stringify(this.orders) });
   }
 
   onFile(access: Access, given: unknown): void {

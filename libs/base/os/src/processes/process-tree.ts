@@ -60,7 +60,6 @@ export class ProcessTree {
     const members = this.members();
     const exceeds = (kilobytesOf: (entry: Entry) => number): boolean =>
       members.reduce((sum, entry) => sum + kilobytesOf(entry), 0) > megabytes * 1024;
-    const resident = ({ pid, kilobytes }: Entry): number => kilobytes ?? field(pid, 'status', /^VmRSS:\s*(\d+)/m) ?? 0;
     // The first sum counts shared pages once for each process. The second does not, and is slower to read.
     return exceeds(resident) && exceeds((entry) => field(entry.pid, 'smaps_rollup', /^Pss:\s*(\d+)/m) ?? resident(entry));
   }
@@ -76,6 +75,24 @@ export class ProcessTree {
     const children = groupBy(table, ({ parent }) => String(parent));
     for (const { pid } of found) for (const child of children.get(String(pid)) ?? []) found.add(child);
     return [...found];
+  }
+}
+
+const resident = ({ pid, kilobytes }: Entry): number => kilobytes ?? field(pid, 'status', /^VmRSS:\s*(\d+)/m) ?? 0;
+
+/** The resident sizes of the processes that run now, in megabytes. On Windows each is 0. */
+export class Scales {
+  private readonly table = { proc: tableFromProc, ps: tableFromPs, taskkill: (): Entry[] => [] }[nativeSource()]();
+  private readonly children = groupBy(this.table, ({ parent }) => String(parent));
+
+  alone(pid: number | undefined): number {
+    const entry = this.table.find((each) => each.pid === pid);
+    return entry ? resident(entry) / 1024 : 0;
+  }
+
+  /** With all that it started. */
+  family(pid: number | undefined): number {
+    return (this.children.get(String(pid)) ?? []).reduce((sum, child) => sum + this.family(child.pid), this.alone(pid));
   }
 }
 

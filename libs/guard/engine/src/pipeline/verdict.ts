@@ -34,7 +34,7 @@ export class Judge {
     return judge(factsAfterRuns(this.facts, this.plan, review, afterwards), this.lookups, {
       tree: this.inspection.change.subject.id,
       pending: unique(lacking.filter(({ optional }) => !optional).map(({ check }) => check.id)),
-      skipped: this.plan.skipped.reduce((sum, { files }) => sum + Math.max(1, files.length), 0),
+      skipped: [...this.plan.skipped, ...review.needless].reduce((sum, { files }) => sum + Math.max(1, files.length), 0),
       carried,
       since,
       owns,

@@ -7,6 +7,7 @@ import { buildId, isReadable, namesIn, noteRead, printedBy, scriptEnvironment } 
 import { AGENT_VARIABLE_PREFIXES, digest, folderOf, getOrInsert, isGuardFile, matcher, memoize, unique } from '@oguard/util';
 import { buildsFor } from '../builds/builds.ts';
 import type { Generators } from '../builds/generators.ts';
+import { readByCheck } from '../builds/read-builds.ts';
 import { staleOutputIn } from '../builds/stale-output.ts';
 import type { PlanInput } from '../input.ts';
 import { Freshness } from './freshness.ts';
@@ -95,19 +96,24 @@ export class Keys {
       .find(Boolean);
     const isTestFile = command.kind === 'test' && files[0] !== undefined;
     const owner = isTestFile ? analysis.ownerOf(files[0]!) : command.project;
-    const key = this.freshness.keyFor(keyWith(seenAs), owner, subject.id);
+    const ofFreshRun = this.freshness.keyFor(keyWith(seenAs), owner, subject.id);
+    // What a warm checker says depends on the baseline too.
+    const { since } = proposal;
+    const key = since ? digest(ofFreshRun, since.baseline, since.startsFrom, since.compare) : ofFreshRun;
     this.makers.set(key, keyWith);
     return {
       ...proposal,
       setting,
       runnerSetting,
       builds,
+      buildsRead: this.buildsRead(proposal, builds),
       obstacle,
       staleOutput:
         needed.unbuilt.length > 0 && command.kind !== 'build'
           ? memoize((result) => staleOutputIn(result, needed.unbuilt, repository.root, analysis))
           : undefined,
       key,
+      ...(since?.compare.length === 0 && { standIn: ofFreshRun }),
       keyAtBaseline: this.freshness.keyFor(keyWith(this.atBaseline), owner, baseline.tree),
       surroundings: isTestFile && !command.provided ? () => this.freshness.surroundings(owner, subject.id) : undefined,
       changedInput: (seen, tree = subject.id) => this.freshness.firstChange(seen, owner, tree),
@@ -126,6 +132,17 @@ export class Keys {
   /** The key that a check would have if some files held other blobs. */
   keyWith({ key }: PlannedCheck, blobs: ReadonlyMap<string, string>): Key {
     return this.makers.get(key)!(blobs);
+  }
+
+  private buildsRead(proposal: Proposal, all: Build[]): Build[] | undefined {
+    const { mode, analysis } = this.input;
+    const read = mode === 'fast' && all.length > 0 ? readByCheck(proposal, analysis) : undefined;
+    if (!read) return undefined;
+    const needed = this.buildsFor({ ...proposal.command, needs: read.needs }, read.outputs).builds;
+    // Another build of a project may take the place of one that was only reached through a need that is left out.
+    if (!needed.every((build) => all.some(({ command }) => command.id === build.id))) return undefined;
+    const kept = all.filter(({ command }) => command.generates ?? needed.some(({ id }) => id === command.id));
+    return kept.length < all.length ? kept : undefined;
   }
 
   private buildsFor(command: Command, outputs: Footprint['outputs']): ReturnType<typeof buildsFor> {

@@ -12,14 +12,22 @@ export interface Observation {
   finish(): Observed | undefined;
 }
 
-export function beginObserving(spec: RunSpec, scratch: string, env: NodeJS.ProcessEnv): Observation {
-  const { dir, cwd, observe, transformCache } = spec;
+/** The variable that gives Jest its folder for transformed modules, and the cache there if it is kept with a log. */
+export function transformCacheFor(
+  { dir, home, transformCache }: RunSpec,
+  scratch: string,
+): { forJest: Record<string, string>; cache: TransformCache | undefined } {
   const isLogged = transformCache !== undefined && transformCache !== 'none' && transformCache !== 'plain';
-  const cache = isLogged ? new TransformCache(spec.home, transformCache) : undefined;
+  const cache = isLogged ? new TransformCache(home, transformCache) : undefined;
   // Jest's usual folder is open to every user, and would keep the code of a copy that is long gone.
   const unlogged = transformCache === 'plain' ? join(workDirOf(dir), 'cache/jest/plain') : join(scratch, 'jest-cache');
-  const forJest = transformCache && { OGUARD_JEST_CACHE: cache?.folder ?? unlogged };
-  if (!observe) return { env: { ...forJest }, finish: () => undefined };
+  return { forJest: transformCache ? { OGUARD_JEST_CACHE: cache?.folder ?? unlogged } : {}, cache };
+}
+
+export function beginObserving(spec: RunSpec, scratch: string, env: NodeJS.ProcessEnv): Observation {
+  const { dir, cwd, observe } = spec;
+  const { forJest, cache } = transformCacheFor(spec, scratch);
+  if (!observe) return { env: forJest, finish: () => undefined };
 
   const [log, startedAt] = [join(scratch, 'observed.log'), Date.now()];
   const inCopy = dir !== spec.home;

@@ -91,7 +91,7 @@ function resultsOf(store: Store, job: Job, outcome: JobOutcome): Omit<Result, 'f
     ...reading,
     nx,
     outsideCi: job.outsideCi,
-    warm: nx ? undefined : true,
+    warm: nx ? job.lacksBuilds : true,
     crowded: outcome.crowded,
     partial: evidence.partial,
     sandboxed: holdsOnlyInSandbox(reading, job) ? job.sandbox?.of : undefined,

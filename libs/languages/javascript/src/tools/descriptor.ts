@@ -1,4 +1,4 @@
-import type { Command, Observing, Suite, ToolDriver, Trial } from '@oguard/model';
+import type { Command, Observing, Proposal, Suite, ToolDriver, Trial } from '@oguard/model';
 import type { Layout, Place } from '../checks/tests/layout.ts';
 import type { TrialPlace } from '../trial/place.ts';
 import type { Grammar } from './arguments.ts';
@@ -16,6 +16,17 @@ interface AnyTool {
   trial(place: TrialPlace, command: Command): Promise<Trial>;
   /** The Nx executors that stand for it, by name. */
   executors: Record<string, Executor>;
+  /** Set if one of its processes can serve run after run, in fast mode. */
+  warm?: WarmTool;
+}
+
+export interface WarmTool {
+  /** Whether it can serve this check, and would gain enough by it. */
+  suits(check: Proposal): boolean;
+  /** Shell text that starts a process which takes `WarmRequest`s, as `serveWarm` does. */
+  line(command: Command, recorder?: Suite['recorder']): string;
+  /** It notices any change on disk by itself, and says what it read. Any other is observed, and restarted for more than an edited module. */
+  rereadsAll?: boolean;
 }
 
 /** How a step of a script is known to run the tool. The flags for watching and fixing that most tools share need no mention. */

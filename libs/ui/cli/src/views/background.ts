@@ -9,8 +9,11 @@ export function backgroundLines({ jobs, processes }: Background): string[] {
     ...groupBy(jobs, ({ state, about }) => `${state} for ${about === 'worktree' ? 'the working tree' : about}`),
   ].map(([heading, group]) => `  ${heading}: ${listed(unique(group.map(({ id }) => id)))}`);
   const processLines = [...groupBy(processes, ({ kind }) => kind.replace('-', ' '))].map(([kind, group]) => {
-    const each = group.map(({ name, pid }) => (name ? `${name} (${placeOf(pid)})` : placeOf(pid)));
-    return `  ${counted(group.length, kind === 'homework' ? 'homework task' : kind)}: ${listed(each)}`;
+    const each = group.map(({ name, pid, memory_mb }) => {
+      const size = memory_mb === undefined ? '' : `, ${memory_mb} MB`;
+      return name ? `${name} (${placeOf(pid)}${size})` : `${placeOf(pid)}${size}`;
+    });
+    return `  ${counted(group.length, kind === 'homework' ? 'homework task' : kind)}: ${each.join('; ')}`;
   });
   return [...jobLines, ...processLines];
 }

@@ -1,11 +1,13 @@
 // NODE_OPTIONS has every Node process of an observed command load this first.
-import { ORDERS, type Orders } from '../log.ts';
+import { NEXT_RUN, ORDERS, type Orders } from '../log.ts';
 import { Observer } from '../observer.ts';
 import { tapNode } from '../taps.ts';
 
 try {
   const orders = JSON.parse(process.env[ORDERS] ?? '') as Orders;
-  tapNode(new Observer(orders, import.meta.filename), { scripts: orders.runner === 'vitest' });
+  const observer = new Observer(orders, import.meta.filename);
+  tapNode(observer, { scripts: orders.runner === 'vitest' });
+  Reflect.set(globalThis, NEXT_RUN, () => observer.startOver());
 } catch {
   // The process runs as it would without the guard. A test with no entries counts as unobserved.
 }

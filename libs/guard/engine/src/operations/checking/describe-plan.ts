@@ -23,7 +23,7 @@ export async function describePlan(repository: Repository, question: Question): 
   const owns = question.shard ? shareOf(inspection, plan, question.shard) : (): boolean => true;
   const checks = [...plan.checks, ...plan.metrics].filter(({ id }) => owns(id));
   const needs = groupBy(
-    checks.flatMap((check) => check.builds.map((build) => ({ check, ...build }))),
+    checks.flatMap((check) => (check.buildsRead ?? check.builds).map((build) => ({ check, ...build }))),
     ({ command }) => command.id,
   );
   const builds = [...needs.values()].map((users) => {

@@ -46,7 +46,7 @@ function whyNotReused({ status, reuse, warm }: Result): string {
   if (status === 'unknown') return 'its last run with these inputs gave no result';
   if (reuse === 'never') return 'files changed during its last run, or that run failed as a whole';
   return warm
-    ? 'its last run was in a warm runner, and final mode trusts only a fresh one'
+    ? 'its last run was in a warm runner or without some builds, and final mode trusts only a fresh one'
     : 'it failed with these inputs, and final mode runs a failure again';
 }
 

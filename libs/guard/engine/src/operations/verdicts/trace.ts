@@ -54,7 +54,7 @@ function traceOf({ inspection, plan, reviewed }: Workings): Trace {
       finishedAt: result?.finishedAt,
       span: result?.span,
     })),
-    skipped: plan.skipped.map(({ files, ...rest }) => ({
+    skipped: [...plan.skipped, ...reviewed.needless].map(({ files, ...rest }) => ({
       ...rest,
       files: files.slice(0, SKIPPED_FILES_KEPT),
       count: Math.max(1, files.length),

@@ -1,5 +1,7 @@
-import type { ChangedFile, CheckContext, Command, Footprint, Project, Proposals } from '@oguard/model';
+import type { ChangedFile, CheckContext, Command, Footprint, Project, Proposal, Proposals } from '@oguard/model';
 import { isCode, isInside, listed } from '@oguard/util';
+import { withOtherCompilers } from './compilers.ts';
+import { sinceBaseline } from './since-baseline.ts';
 
 const bearsOnTypes = ({ path, from, role }: ChangedFile): boolean =>
   role !== 'guard' && role !== 'lockfile' && (isCode(path) || isCode(from ?? '') || path.endsWith('.json'));
@@ -29,7 +31,9 @@ export function proposeTypechecks(context: CheckContext): Proposals {
   const visible = radius.changes.filter(
     (change) => bearsOnTypes(change) && (change.declarations || !checked.has(change.project)),
   );
+  const changes = radius.changes.filter(bearsOnTypes);
   const proposals: Proposals = { proposed: [], skipped: [] };
+  const places = new Map<string, { root: string; mayNarrow: boolean }>();
 
   for (const project of model.projects.filter(({ name }) => checked.has(name))) {
     const holds = (path: string | undefined): boolean => path !== undefined && isInside(path, project.root);
@@ -39,7 +43,13 @@ export function proposeTypechecks(context: CheckContext): Proposals {
     const regenerated = context.regenerated?.(project.name);
     const concerned = inside.length > 0 || regenerated !== undefined || isAffected;
     const footprint = concerned ? radius.footprintOfProject(project.name) : undefined;
-    const byDeclarations = footprint && (reasonFor(project, own, visible, new Set(footprint.files), context) ?? regenerated);
+    const seen = footprint && own.length === 0 ? seenBy(project, visible, new Set(footprint.files), context) : [];
+    const otherCause = radius.upgraded.get(project.name) ?? regenerated;
+    const byDeclarations = footprint && (reasonFor(own, seen) ?? otherCause);
+    // Syntax cannot tell whether an edit changed an inferred type, and the file's own type check can.
+    const mayBeSame = (change: ChangedFile): boolean => change.status === 'modified' && internal.includes(change);
+    const unlessSame =
+      context.warm && !otherCause && seen.length > 0 && seen.every(mayBeSame) ? seen.map(({ path }) => path) : undefined;
     const seenAs =
       context.mode === 'final'
         ? undefined
@@ -53,12 +63,10 @@ export function proposeTypechecks(context: CheckContext): Proposals {
       return isAffected && (readsAnything || radius.changes.some(bearsOnTypes)) ? `${project.name} is affected` : undefined;
     };
     // An edit that no other file can see gives no error in another file. Final mode takes that on nobody's word.
-    const isLocal =
-      context.mode === 'fast' &&
-      !regenerated &&
-      (footprint?.files.length ?? 0) >= LARGE_PROJECT &&
-      radius.changes.every((change) => !bearsOnTypes(change) || !change.declarations) &&
-      !radius.upgraded.has(project.name);
+    const mayNarrow = context.mode === 'fast' && !otherCause && (footprint?.files.length ?? 0) >= LARGE_PROJECT;
+    const isLocal = mayNarrow && changes.every((change) => !change.declarations);
+    const later = context.mode === 'fast' ? withOtherCompilers(project.commands.filter(isOwn)) : [];
+    places.set(project.name, { root: project.root, mayNarrow });
     for (const command of project.commands.filter(isOwn)) {
       const reason = byDeclarations ?? inFinalMode(command);
       // Some checkers read Markdown pages.
@@ -66,13 +74,14 @@ export function proposeTypechecks(context: CheckContext): Proposals {
       if (footprint && reason)
         proposals.proposed.push({
           id: command.id,
-          command,
+          command: later.includes(command) ? { ...command, when: 'final' } : command,
           files: isLocal && checksFilesApart(command) ? own.map((change) => change.path) : [],
           reason,
           distance: own.length > 0 ? 0 : 1,
           covers: [],
           footprint: { ...footprint, files: [...footprint.files, ...prose], outputs: outputsRead(command, footprint) },
           seenAs,
+          unlessSame,
         });
       else
         proposals.skipped.push({
@@ -84,7 +93,24 @@ export function proposeTypechecks(context: CheckContext): Proposals {
         });
     }
   }
-  return proposals;
+  const awaited = new Set(proposals.proposed.flatMap(({ unlessSame }) => unlessSame ?? []));
+  const proposed = proposals.proposed.map((proposal) => ({
+    ...proposal,
+    since: sinceBaseline(proposal, context, { ...places.get(proposal.command.project)!, changes, awaited }),
+  }));
+  return { proposed: proposed.map((proposal) => waitingFor(proposal, proposed)), skipped: proposals.skipped };
+}
+
+/** A consumer waits only where a warm checker will compare each of the files. */
+function waitingFor(proposal: Proposal, all: Proposal[]): Proposal {
+  const { unlessSame } = proposal;
+  if (!unlessSame) return proposal;
+  const isCompared = (path: string): boolean => all.some((other) => !other.unlessSame && other.since?.compare.includes(path));
+  if (!unlessSame.every(isCompared)) return { ...proposal, unlessSame: undefined };
+  return {
+    ...proposal,
+    reason: `it can see ${listed(unlessSame)}, and runs only if the compiler finds a changed declaration there`,
+  };
 }
 
 /** Where an import leads both to the project's own source and to its output, the compiler takes the source. */
@@ -93,22 +119,18 @@ function outputsRead({ tool, project }: Command, { outputs, ignored }: Footprint
   return outputs.filter((output) => output.certain || output.project !== project);
 }
 
-function reasonFor(
-  project: Project,
-  own: ChangedFile[],
-  visible: ChangedFile[],
-  inputs: Set<string>,
-  { radius, tree }: CheckContext,
-): string | undefined {
-  if (own.length > 0) return `${listed(own.map((change) => change.path))} changed`;
+/** The changes among `visible` that a project's code may import. */
+function seenBy(project: Project, visible: ChangedFile[], inputs: Set<string>, { radius, tree }: CheckContext): ChangedFile[] {
   const usedHere = (path: string): boolean => [...radius.dependantsOf([path])].some((user) => isInside(user, project.root));
-  const seen = visible.filter(
+  return visible.filter(
     ({ path, from, role }) =>
       inputs.has(path) ||
       (from !== undefined && usedHere(from)) ||
       (!tree.files.has(path) && (role === 'unplaced' || usedHere(path))),
   );
-  return seen.length > 0
-    ? `it can see declarations in ${listed(seen.map((change) => change.path))}, which changed`
-    : radius.upgraded.get(project.name);
+}
+
+function reasonFor(own: ChangedFile[], seen: ChangedFile[]): string | undefined {
+  if (own.length > 0) return `${listed(own.map(({ path }) => path))} changed`;
+  return seen.length > 0 ? `it can see declarations in ${listed(seen.map(({ path }) => path))}, which changed` : undefined;
 }

@@ -3,7 +3,7 @@ import { withoutFlag } from '../arguments.ts';
 import type { RunnerDescriptor } from '../descriptor.ts';
 import { driverOf } from '../driver.ts';
 import { jestExecutor } from './executor.ts';
-import { jestProvider, jestTrialLine } from './provider.ts';
+import { jestProvider, jestTrialLine, warmJest } from './provider.ts';
 
 export const jest: RunnerDescriptor = {
   kind: 'test',
@@ -13,6 +13,7 @@ export const jest: RunnerDescriptor = {
   driver: driverOf(jestProvider),
   trial: async (place, command) => (await import('./trial.ts')).tryJest(place, command),
   executors: { '@nx/jest:jest': jestExecutor },
+  warm: warmJest,
   layout: async (place, command) => (await import('./layout.ts')).jestLayout(place, command),
   observedAs: 'jest',
   hasTransformCache: true,

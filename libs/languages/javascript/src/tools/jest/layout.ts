@@ -17,13 +17,21 @@ interface ProjectConfig extends Pipeline {
   moduleFileExtensions: string[];
   haste?: { defaultPlatform?: string | null; platforms?: string[] };
   globalSetup?: string;
+  globalTeardown?: string;
   runner: string;
   testRunner: string;
 }
 
 interface Shown {
   configs: ProjectConfig[];
-  globalConfig: { globalSetup?: string; globalTeardown?: string; collectCoverage: boolean; coverageThreshold?: object };
+  globalConfig: {
+    globalSetup?: string;
+    globalTeardown?: string;
+    testResultsProcessor?: string;
+    testSequencer: string;
+    collectCoverage: boolean;
+    coverageThreshold?: object;
+  };
 }
 
 const BABEL_CONFIGS = ['.babelrc', ...['js', 'cjs', 'mjs', 'json'].flatMap((end) => [`babel.config.${end}`, `.babelrc.${end}`])];
@@ -60,6 +68,11 @@ export async function jestLayout(place: Place, command: Command): Promise<Layout
       files: loadedBy(config),
       tests: tests.filter((test) => config.roots.some((root) => isInside(test, root))),
     })),
+    staysWarm:
+      configs.every((config) => isUsual(config) && !loadsOwnModule(config)) &&
+      ![globalConfig, ...configs].some((config) => config.globalSetup ?? config.globalTeardown) &&
+      !globalConfig.testResultsProcessor &&
+      /@jest[\\/]test-sequencer/.test(globalConfig.testSequencer),
     aliases: configs.flatMap(aliasesOf),
     conditions: [],
     coverage: {
@@ -77,6 +90,10 @@ export async function jestLayout(place: Place, command: Command): Promise<Layout
       [globalConfig, ...configs].some((config) => config.globalSetup),
   };
 }
+
+/** The repository's own environment or transformer may keep anything from one run to the next. */
+const loadsOwnModule = ({ testEnvironment = '', transform = [] }: ProjectConfig): boolean =>
+  [testEnvironment, ...transform.map(([, path]) => path)].some((path) => !path.includes('node_modules'));
 
 /** Setup files, transforms, environments and resolvers all stand in the config as absolute paths. */
 function pathsIn(value: unknown): string[] {

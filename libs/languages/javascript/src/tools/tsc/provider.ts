@@ -1,7 +1,9 @@
-import type { Failure } from '@oguard/model';
+import type { Command, Failure, ToolDriver, TypeComparison } from '@oguard/model';
+import { parseJson } from '@oguard/os';
 import { isToolConfig, shellJoin, unique } from '@oguard/util';
-import { fromCwd } from '../arguments.ts';
-import type { JavaScriptTool } from '../driver.ts';
+import { fromCwd, fromRoot } from '../arguments.ts';
+import type { WarmTool } from '../descriptor.ts';
+import { driverOf, type JavaScriptTool } from '../driver.ts';
 import { typeErrorsIn } from './diagnostics.ts';
 
 const SYNTAX_ERROR = /^TS1(00[2359]|01[0-2]|109|110|12[68]|13[1-6]|16[01]|43[45]):/;
@@ -14,13 +16,21 @@ const stopsEarly = ({ file, message }: Failure): boolean =>
 /** Tools load their configs by their own rules, which a tsconfig that nobody runs need not match. They renew their hidden folders. */
 const belongsToTool = (file: string): boolean => isToolConfig(file) || /(^|\/)\.\w[^/]*\//.test(file);
 
+/** A config that was not written for `--noEmit` may keep build information beside the sources. */
+const ownFlags = ({ inferred }: Command): string =>
+  inferred ? ' --incremental --tsBuildInfoFile {scratch}/types.tsbuildinfo' : '';
+
+export const warmTsc: WarmTool = {
+  suits: ({ since }) => since !== undefined,
+  line: (command) => `node {assets}/tsc-warm.mjs ${shellJoin([...command.launcher, '--', ...command.args])}${ownFlags(command)}`,
+  rereadsAll: true,
+};
+
 export const tscProvider: JavaScriptTool = {
   line(command, files) {
     if (files.length > 0)
       return `node {assets}/tsc-files.mjs ${shellJoin([...files.map((file) => fromCwd(command, file)), '--', ...command.args])}`;
-    // A config that was not written for `--noEmit` may keep build information beside the sources.
-    const own = command.inferred ? ' --incremental --tsBuildInfoFile {scratch}/types.tsbuildinfo' : '';
-    return `${shellJoin([...command.launcher, ...command.args, '--pretty', 'false'])}${own}`;
+    return `${shellJoin([...command.launcher, ...command.args, '--pretty', 'false'])}${ownFlags(command)}`;
   },
   plainWords: (command) => [...command.launcher, ...command.args],
   read(command, { exitCode, output }) {
@@ -34,5 +44,19 @@ export const tscProvider: JavaScriptTool = {
       errors: ordered.flatMap(({ file, message }) => (file ? [] : { message })),
       incomplete: fatal.length > 0,
     };
+  },
+};
+
+const driver = driverOf(tscProvider);
+
+/** A warm checker also reports how the code compares with the baseline's. */
+export const tscDriver: ToolDriver = {
+  ...driver,
+  read(command, units, evidence) {
+    const said = parseJson(evidence.report) as Partial<TypeComparison> | undefined;
+    const readings = driver.read(command, units, evidence);
+    if (!said?.sameDeclarations) return readings;
+    const sameDeclarations = said.sameDeclarations.map((path) => fromRoot(command, path));
+    return readings.map((reading) => ({ ...reading, comparison: { sameDeclarations, wasClean: said.wasClean === true } }));
   },
 };

@@ -2,7 +2,7 @@ import type { RunnerDescriptor } from '../descriptor.ts';
 import { driverOf } from '../driver.ts';
 import { vitestCoverage } from './coverage.ts';
 import { vitestExecutor } from './executor.ts';
-import { vitestProvider, vitestTrialLine } from './provider.ts';
+import { vitestProvider, vitestTrialLine, warmVitest } from './provider.ts';
 
 export const vitest: RunnerDescriptor = {
   kind: 'test',
@@ -11,6 +11,7 @@ export const vitest: RunnerDescriptor = {
   driver: driverOf(vitestProvider),
   trial: async (place, command) => (await import('./trial.ts')).tryVitest(place, command),
   executors: { '@nx/vite:test': vitestExecutor, '@nx/vitest:test': vitestExecutor },
+  warm: warmVitest,
   layout: async (place, command) => (await import('./layout.ts')).vitestLayout(place, command),
   observedAs: 'vitest',
   passWithNoTests: ['--passWithNoTests'],

@@ -2,8 +2,8 @@
 import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
-import type { WarmReply, WarmRequest } from '@oguard/model';
 import type { TestReport } from '../../../checks/tests/report.ts';
+import { reply, serveWarm } from '../../serve-warm.ts';
 import { createVitest, manifestPath, serverOf, type Spec, type Vitest } from '../instance.ts';
 import { fileOf, Reporter, type Task } from '../reporter.ts';
 
@@ -11,14 +11,6 @@ import { fileOf, Reporter, type Task } from '../reporter.ts';
 const COARSEST_CLOCK_MS = 2000;
 
 let current: { files: string[]; decisive: string[]; report?: TestReport; stopped?: boolean } = { files: [], decisive: [] };
-
-function reply(report: TestReport | undefined, more: Pick<WarmReply, 'failed' | 'partial'>): void {
-  process.send!({
-    report: report && JSON.stringify(report),
-    megabytes: process.memoryUsage.rss() / 2 ** 20,
-    ...more,
-  } satisfies WarmReply);
-}
 
 function stop(): void {
   current.stopped = true;
@@ -37,10 +29,11 @@ class LiveReporter extends Reporter {
       .find(({ filepath }) => current.decisive.includes(filepath));
     if (!failed || current.stopped) return;
     const file = fileOf(failed);
-    reply(
-      { files: [{ ...file, tests: file.tests.filter(({ status }) => status !== 'skipped') }], errors: [] },
-      { failed: true, partial: true },
-    );
+    const report: TestReport = {
+      files: [{ ...file, tests: file.tests.filter(({ status }) => status !== 'skipped') }],
+      errors: [],
+    };
+    reply({ report: JSON.stringify(report), failed: true, partial: true });
     stop();
   }
 
@@ -101,12 +94,10 @@ async function run(): Promise<void> {
   if (!current.stopped) await vitest.start(current.files);
 }
 
-process.on('message', (request: WarmRequest) => {
-  if ('cancel' in request) return stop();
+serveWarm(async (request, cancelled) => {
   current = request;
-  run().then(
-    () => reply(current.stopped ? undefined : current.report, { failed: Boolean(process.exitCode) }),
-    () => process.exit(1),
-  );
+  cancelled.addEventListener('abort', stop);
+  await run();
+  const report = current.stopped ? undefined : current.report;
+  return { report: report && JSON.stringify(report), failed: Boolean(process.exitCode) };
 });
-process.on('disconnect', () => process.exit(0));
