@@ -41,8 +41,6 @@ export class Repo {
     NX_DAEMON: 'false',
     // Breaking each changed line would double the time of a final check. The tests of line proof turn it on.
     OGUARD_PROOF_BUDGET: '0',
-    // Large pages spare each of the many short processes some of its page faults.
-    GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1',
   };
 
   constructor(whenDone = onTestFinished) {

@@ -16,7 +16,7 @@ export {
   reflog,
 } from './repository/history.ts';
 export { commonDirOf, gitDirOf, isWorktree, siblingWorktrees, superprojectsOf, worktreeAround } from './repository/layout.ts';
-export { head, publishedHead, resolveRevision } from './repository/revisions.ts';
+export { committedText, head, lookUp, publishedHead, resolveRevision } from './repository/revisions.ts';
 export { findRoot } from './repository/root.ts';
 export { hasEdits, worktreeSign, worktreeState } from './repository/status.ts';
 export { git, tryGit } from './run-git.ts';

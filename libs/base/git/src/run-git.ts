@@ -38,6 +38,8 @@ const VARIABLES = {
 export const worktreeSettings = (root: string, stateDir: string): string[] => [
   // Git LFS keeps a copy of each file that git looks at.
   `lfs.storage=${join(stateDir, 'lfs')}`,
+  // From git 2.40 on, this spares hashing the guard's copy of the index each time that it is written.
+  'index.skipHash=true',
   // In a repository that was moved to a case-sensitive disk, `Add.js` would hide behind `add.js`.
   ...(existsSync(join(root, '.GIT')) ? [] : ['core.ignoreCase=false']),
 ];

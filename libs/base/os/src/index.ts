@@ -1,7 +1,7 @@
 export { parseJson, readJson } from './files/json.ts';
 export { parseLenientJson } from './files/lenient-json.ts';
 export { linesFrom, readRange } from './files/lines.ts';
-export { noteRead, stampOf, watchReads } from './files/noted-reads.ts';
+export { noteRead, stampFrom, stampOf, watchReads } from './files/noted-reads.ts';
 export { ancestors, findInstalled, pathFrom, pathWithin } from './files/paths.ts';
 export { removeDir } from './files/remove.ts';
 export { rootsHidden } from './files/root-placeholder.ts';

@@ -1,5 +1,5 @@
 // Moves a session's baseline past what was merged or rebased in.
-import { commitsIn, commonAncestor, mergeHeads, pathsChangedBy, reflog, resolveRevision, type Trees } from '@oguard/git';
+import { commitsIn, commonAncestor, lookUp, mergeHeads, pathsChangedBy, reflog, resolveRevision, type Trees } from '@oguard/git';
 import type { Baseline, Session } from '@oguard/model';
 import { unique } from '@oguard/util';
 
@@ -14,6 +14,7 @@ const TAKEN_IN = /^(merge|pull|rebase|commit \(merge\))/;
 export function withUpstream(trees: Trees, { baseline, head, startedAt, branch, olderBranches }: Session): Baseline {
   const { root } = trees;
   const merging = mergeHeads(root);
+  if (merging.length === 0 && lookUp(root, 'HEAD')?.commit === head) return baseline;
   const arrived = commitsIn(root, [...merging, 'HEAD'], [head, baseline.commit]);
   const log = arrived.length > 0 ? reflog(root, 'HEAD') : [];
   const tookIn = log.some(({ subject, time }) => TAKEN_IN.test(subject) && time >= Math.floor(startedAt / 1000));

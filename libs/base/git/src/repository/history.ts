@@ -1,16 +1,19 @@
 // Questions about branches and commits.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Baseline } from '@oguard/model';
 import { readText } from '@oguard/os';
 import { GuardError } from '@oguard/util';
 import { ask, git, tryGit } from '../run-git.ts';
-import { gitDirOf } from './layout.ts';
+import { commonDirOf, gitDirOf, plainHead } from './layout.ts';
 import { head, isShallow, lookUp, resolveRevision } from './revisions.ts';
 
 /** HEAD is detached during a rebase, which still belongs to its branch. */
 export function currentBranch(root: string): string | null {
   const rebased = (folder: string): string | undefined => readText(join(gitDirOf(root), folder, 'head-name'));
-  const ref = ask(root, ['symbolic-ref', '--quiet', 'HEAD']) ?? rebased('rebase-merge') ?? rebased('rebase-apply');
+  const plain = plainHead(root);
+  const attached = plain ? plain.ref : ask(root, ['symbolic-ref', '--quiet', 'HEAD']);
+  const ref = attached ?? rebased('rebase-merge') ?? rebased('rebase-apply');
   return /^refs\/heads\/(.+)/.exec(ref ?? '')?.[1] ?? null;
 }
 
@@ -52,6 +55,8 @@ export const isAncestor = (root: string, ancestor: string, commit: string): bool
 
 /** A ref's reflog, newest first, with times in seconds. */
 export function reflog(root: string, ref: string): { commit: string; time: number; subject: string }[] {
+  const logs = [join('logs', ref), 'reftable'].map((name) => join(commonDirOf(root), name));
+  if (ref === 'refs/stash' && !logs.some((path) => existsSync(path))) return [];
   const lines =
     ask(root, [
       'log',

@@ -1,5 +1,5 @@
 // Where a repository keeps its parts, read from git's own files. That takes no process, and any character may be in a path.
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ancestors, pathWithin, readText } from '@oguard/os';
 
@@ -22,6 +22,20 @@ export function gitDirOf(root: string): string {
 export function commonDirOf(root: string): string {
   const own = gitDirOf(root);
   return resolve(own, pointerIn(join(own, 'commondir')) ?? '.');
+}
+
+/** HEAD's commit, with its branch unless it is detached. Undefined where only git can tell, as for a packed ref. */
+export function plainHead(root: string): { commit: string; ref: string | undefined } | undefined {
+  const lineOf = (file: string): string => (statSync(file).isFile() ? readFileSync(file, 'utf8').trimEnd() : '');
+  try {
+    const file = join(gitDirOf(root), 'HEAD');
+    const line = lstatSync(file).isFile() ? lineOf(file) : '';
+    const ref = /^ref: (refs\/heads\/.+)$/.exec(line)?.[1];
+    const commit = ref === undefined ? line : lineOf(join(commonDirOf(root), ref));
+    return /^[0-9a-f]{40,64}$/.test(commit) ? { commit, ref } : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** The root of the worktree that holds a folder. The folder itself may be gone. */

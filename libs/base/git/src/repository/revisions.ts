@@ -1,14 +1,36 @@
 // Turns a revision that someone named into a baseline, or says how to get it.
+import { join } from 'node:path';
 import type { Baseline, TreeId } from '@oguard/model';
+import { decodeText, stampOf } from '@oguard/os';
 import { GuardError, shellQuote } from '@oguard/util';
-import { ask, git } from '../run-git.ts';
+import { askOnce } from '../answers.ts';
+import { ask, git, tryGit } from '../run-git.ts';
+import { commonDirOf, plainHead } from './layout.ts';
 
 export const isShallow = (root: string): boolean => ask(root, ['rev-parse', '--is-shallow-repository']) === 'true';
+
+/** Asks once for each commit that HEAD names. Only `git replace` can change what a commit holds. */
+function askAboutHead<T>(root: string, topic: string, askAbout: (name: string) => T): T {
+  const commit = plainHead(root)?.commit;
+  const replacements = ['refs/replace', 'packed-refs'].map((name) => stampOf(join(commonDirOf(root), name)));
+  return askOnce(root, [topic, commit, ...replacements], () => askAbout(commit ?? 'HEAD'));
+}
+
+/** A file as HEAD has it. Undefined if it has none, or git cannot read it. */
+export function committedText(root: string, path: string): string | undefined {
+  const answer = askAboutHead(root, `text of ${path}`, (name) => {
+    const { ok, stdout, stderr } = tryGit(root, ['show', `${name}:${path}`]);
+    if (ok) return { text: decodeText(stdout) };
+    return /does not exist in|exists on disk, but not in/.test(stderr) ? { text: undefined } : undefined;
+  });
+  return answer?.text;
+}
 
 export function lookUp(root: string, revision: string): Baseline | undefined {
   if (revision === 'HEAD') {
     // It is asked for in every check, and one process can give both.
-    const [commit, tree] = ask(root, ['rev-parse', 'HEAD^{commit}', 'HEAD^{tree}', '--'])?.split('\n') ?? [];
+    const answer = askAboutHead(root, 'tree', (name) => ask(root, ['rev-parse', `${name}^{commit}`, `${name}^{tree}`, '--']));
+    const [commit, tree] = answer?.split('\n') ?? [];
     return commit ? { commit, tree: tree as TreeId } : undefined;
   }
   const commit = revision.startsWith('-') ? undefined : ask(root, ['rev-parse', '--quiet', '--verify', `${revision}^{commit}`]);

@@ -86,6 +86,12 @@ export class Objects {
     }
   }
 
+  /** Whether an object has a file to itself, which shows that it exists without starting git. */
+  isLoose(id: string): boolean {
+    const name = join('objects', id.slice(0, 2), id.slice(2));
+    return /^[0-9a-f]{40,}$/.test(id) && [this.stateDir, commonDirOf(this.root)].some((folder) => existsSync(join(folder, name)));
+  }
+
   write(text: string): string {
     return this.run(['hash-object', '-w', '--stdin'], { input: text }).trim();
   }

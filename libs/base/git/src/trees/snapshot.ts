@@ -2,11 +2,13 @@
 import { copyFileSync, lstatSync, statSync, utimesSync, type BigIntStats, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import type { TreeId } from '@oguard/model';
-import { isReadable, namesIn } from '@oguard/os';
+import { isReadable, namesIn, stampFrom, stampOf } from '@oguard/os';
 import { GuardError, LANGUAGE_CACHES, unique } from '@oguard/util';
+import { recall, remember } from '../answers.ts';
 import { commonDirOf, gitDirOf, isWorktree, moduleObjects } from '../repository/layout.ts';
 import { decodeName } from '../run-git.ts';
 import { HUGE_FILE } from './blobs.ts';
+import { fingerprintOf, UNVISITED } from './fingerprint.ts';
 import { findHiddenEdits } from './hidden-edits.ts';
 import { LARGEST_FILE, type Objects } from './objects.ts';
 import { isVerdictFile } from './verdict-files.ts';
@@ -38,6 +40,22 @@ export interface Snapshot {
   conflicted: string[];
   /** Untracked repositories, other than this one's linked worktrees. */
   nested: string[];
+  /** Every tracked file is an ordinary one, in a folder that a fingerprint covers. */
+  isPlain: boolean;
+}
+
+/** An entry of the index that is a submodule, is unmerged or has a flag. */
+interface SpecialEntry {
+  tag: string;
+  mode: string;
+  id: string;
+  isUnmerged: boolean;
+  name: string;
+}
+
+interface IndexSummary {
+  special: SpecialEntry[];
+  isPlain: boolean;
 }
 
 /** Names stay in `latin1` on their way from one git command to the next. */
@@ -51,7 +69,13 @@ export function takeSnapshot(objects: Objects): Snapshot {
     absent: new Set(),
     conflicted: [],
     nested: [],
+    isPlain: true,
   };
+  // Taken first, so that an edit made while git looks is seen next time.
+  const question = ['working tree', fingerprintOf(objects.root)];
+  const known = recall(objects.root, question) as TreeId | undefined;
+  if (known) return { ...snapshot, trees: new Map([['', known]]) };
+
   const folders = [''];
   for (const folder of folders) {
     const dir = join(objects.root, folder);
@@ -63,6 +87,8 @@ export function takeSnapshot(objects: Objects): Snapshot {
     if (folder !== '' && submodules.length > 0) snapshot.hidesEdits = true;
     folders.push(...submodules);
   }
+  if (snapshot.isPlain && !snapshot.hidesEdits && snapshot.nested.length === 0)
+    remember(objects.root, question, snapshot.trees.get(''));
   return snapshot;
 }
 
@@ -106,16 +132,30 @@ function statsOf(dir: string, name: string): BigIntStats | undefined {
   }
 }
 
+function summariseIndex(root: string, dir: string, run: Run, index: Stats | undefined): IndexSummary {
+  const question = ['index', dir, index && stampFrom(index)];
+  const known = recall(root, question) as IndexSummary | undefined;
+  // The index may have been replaced between our look at it and the copy.
+  const isSame = (): boolean => stampOf(join(gitDirOf(dir), 'index')) === question[2];
+  if (known && isSame()) return known;
+  const listing = run(['ls-files', '-v', '--stage', '-z']);
+  const special = Array.from(
+    listing.matchAll(/(?:^|\0)(?!H 1[02])(\S) (\d+) (\w+) (\d)\t([^\0]*)/g),
+    ([, tag, mode, id, stage, name]) => ({ tag: tag!, mode: mode!, id: id!, isUnmerged: stage !== '0', name: name! }),
+  );
+  const summary = { special, isPlain: special.length === 0 && !UNVISITED.test(listing) };
+  if (isSame()) remember(root, question, summary);
+  return summary;
+}
+
 /** Writes the tree of one repository, and returns its submodules that are checked out. */
 function record(objects: Objects, run: Run, index: Stats | undefined, folder: string, snapshot: Snapshot): string[] {
   const dir = join(objects.root, folder);
   const pathOf = (name: string): string => (folder && `${folder}/`) + decodeName(name);
   const update = (flag: string, names: string[]): string => run(['update-index', flag, '-z', '--stdin'], names);
 
-  const special = Array.from(
-    run(['ls-files', '-v', '--stage', '-z']).matchAll(/(?:^|\0)(?!H 1[02])(\S) (\d+) (\w+) (\d)\t([^\0]*)/g),
-    ([, tag, mode, id, stage, name]) => ({ tag: tag!, mode, id, isUnmerged: stage !== '0', name: name! }),
-  );
+  const { special, isPlain } = summariseIndex(objects.root, dir, run, index);
+  snapshot.isPlain &&= isPlain;
   // These flags hide edits from git. A file that a sparse checkout left out keeps its flag.
   const hidden: string[] = [];
   for (const { tag, name } of special.filter((entry) => /[a-zS]/.test(entry.tag))) {

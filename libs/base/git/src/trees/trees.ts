@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, posix, resolve } from 'node:path';
 import type { Change, Tree, TreeId } from '@oguard/model';
 import { getOrInsert, isCode, isGuardFile, languageOf } from '@oguard/util';
+import { askOnce } from '../answers.ts';
 import { trackedAmong } from '../repository/file-lists.ts';
 import { gitDirOf } from '../repository/layout.ts';
 import { asFiltered, blobName, isExecutable, isFiltered, isLink, linkTarget, readBlobs } from './blobs.ts';
@@ -14,6 +15,22 @@ import { withSubmodules } from './submodules.ts';
 const LARGE_TREE = 2000;
 const FEW_BLOBS = 8;
 const MOST_LINKS = 8;
+
+/** Reads the output of `git ls-tree -r -z` in place, since it is megabytes long in a large repository. */
+function filesIn(listing: string, idLength: number): Map<string, string> {
+  const files = new Map<string, string>();
+  for (let start = 0; start < listing.length;) {
+    const tab = listing.indexOf('\t', start);
+    const end = listing.indexOf('\0', tab);
+    const id = listing.slice(tab - idLength, tab);
+    files.set(
+      listing.slice(tab + 1, end),
+      listing.startsWith('100644', start) ? id : blobName(listing.slice(start, start + 6), id),
+    );
+    start = end + 1;
+  }
+  return files;
+}
 
 /** Git trees for any state of the repository, the working tree included. A submodule's files count as the repository's own. */
 export class Trees {
@@ -92,7 +109,8 @@ export class Trees {
 
   /** A tree may hold folders of a submodule whose objects are gone. */
   exists(tree: TreeId): boolean {
-    return this.objects.attempt(this.objects.borrows ? ['ls-tree', '-r', '-d', tree] : ['cat-file', '-e', tree]).ok;
+    if (this.objects.borrows) return this.objects.attempt(['ls-tree', '-r', '-d', tree]).ok;
+    return this.objects.isLoose(tree) || this.objects.attempt(['cat-file', '-e', tree]).ok;
   }
 
   list(given: TreeId): Tree {
@@ -102,12 +120,8 @@ export class Trees {
     // A large tree is quicker to copy than to list, and the baseline differs little from the working tree.
     const [large] = [...this.listed.values()].filter((each) => each.files.size > LARGE_TREE);
     const edited = large && this.editedBetween(large.id, id);
-    const files = new Map<string, string>(edited && large.files);
+    const files = edited ? new Map(large.files) : filesIn(this.listing(id), id.length);
     for (const [path, blob] of edited ?? []) files.set(path, blob);
-    for (const entry of edited ? [] : this.entries(id)) {
-      const tab = entry.indexOf('\t');
-      files.set(entry.slice(tab + 1), blobName(entry.slice(0, 6), entry.slice(tab - id.length, tab)));
-    }
     for (const path of filteredSources(this.root, [...files.keys()])) {
       const blob = files.get(path)!;
       if (!isFiltered(blob) && !isLink(blob)) files.set(path, asFiltered(blob, path));
@@ -165,7 +179,8 @@ export class Trees {
 
   changes(from: TreeId, to: TreeId): Change[] {
     if (from === to || this.whole(from) === this.whole(to)) return [];
-    const changes = changesBetween(this.objects, this.whole(from), this.whole(to));
+    const sides = [this.whole(from), this.whole(to)] as const;
+    const changes = askOnce(this.root, ['changes', ...sides], () => changesBetween(this.objects, ...sides));
     // Filtered files are known only for a tree that was listed. That is enough, since lines matter only for the tree being judged.
     const judged = this.listed.get(this.whole(to))?.files;
     return changes.map((change) =>
@@ -185,8 +200,12 @@ export class Trees {
   drift(expected: TreeId, now = this.worktree()): { moved: string[]; appeared: string[]; litter: string[] } {
     const changes = this.changes(expected, now).filter((change) => !isGuardFile(change.path));
     const old = changes.filter((change) => change.status !== 'added').map((change) => change.from ?? change.path);
-    const tracked = trackedAmong(this.root, old);
-    const moved = old.filter((path) => tracked.has(path) || isCode(path) || languageOf(path));
+    const isSource = (path: string): boolean => isCode(path) || languageOf(path) !== undefined;
+    const tracked = trackedAmong(
+      this.root,
+      old.filter((path) => !isSource(path)),
+    );
+    const moved = old.filter((path) => tracked.has(path) || isSource(path));
     const appeared = changes.filter((change) => change.status === 'added' && isCode(change.path)).map((change) => change.path);
     const litter = changes
       .map((change) => change.from ?? change.path)
@@ -201,10 +220,11 @@ export class Trees {
   }
 
   private entries(tree: TreeId): string[] {
-    return this.objects
-      .run(['ls-tree', '-r', '-z', this.whole(tree)])
-      .split('\0')
-      .filter(Boolean);
+    return this.listing(this.whole(tree)).split('\0').filter(Boolean);
+  }
+
+  private listing(id: TreeId): string {
+    return askOnce(this.root, ['files', id], () => this.objects.run(['ls-tree', '-r', '-z', id]));
   }
 
   private amended(base: TreeId, entries: string[]): TreeId {

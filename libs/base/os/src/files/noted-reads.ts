@@ -1,5 +1,5 @@
 // Notes the files that a piece of work looks at, so that its answer can be given again while none of them has changed.
-import { statSync } from 'node:fs';
+import { statSync, type Stats } from 'node:fs';
 
 /** A file that was written this recently may be written again under the same time. Some file systems count whole seconds. */
 const TICK_MS = { fine: 20, coarse: 2000 };
@@ -10,12 +10,15 @@ let noted: Map<string, string | undefined> | undefined;
 export function stampOf(path: string): string | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats) return '';
-    const isNew = Date.now() - stats.ctimeMs < TICK_MS[stats.ctimeMs % 1000 === 0 ? 'coarse' : 'fine'];
-    return isNew ? undefined : `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+    return stats ? stampFrom(stats) : '';
   } catch {
     return '';
   }
+}
+
+export function stampFrom({ ino, size, ctimeMs }: Stats): string | undefined {
+  const isNew = Date.now() - ctimeMs < TICK_MS[ctimeMs % 1000 === 0 ? 'coarse' : 'fine'];
+  return isNew ? undefined : `${ino} ${size} ${ctimeMs}`;
 }
 
 /** Call it before the file is read. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { tryGit } from '@oguard/git';
+import { committedText, tryGit } from '@oguard/git';
 import type { ObligationMode, Provision, RuleTable } from '@oguard/model';
-import { decodeText, readText } from '@oguard/os';
+import { readText } from '@oguard/os';
 import { POLICY_PATH } from '@oguard/util';
 import { openSignedPolicy, organisationOf } from './organisation.ts';
 import { provisionsOf } from './provisions.ts';
@@ -20,15 +20,15 @@ const NO_RULES: RuleTable = new Map();
 
 /** What the global and the signed policy say to hooks. It needs no stored state, and a policy that does not load says nothing here. */
 export async function hookSettings(root: string): Promise<HookSettings> {
-  const shown = tryGit(root, ['show', `HEAD:${POLICY_PATH}`]);
+  const shown = committedText(root, POLICY_PATH);
   const read = async (text: string | undefined): Promise<Provision[]> =>
     text !== undefined && /protected_branches|watchers|obligations|organisation/.test(text)
       ? (await import('./read.ts')).readPolicy(text, POLICY_PATH, NO_RULES).catch(() => [])
       : [];
   const own = await read(readText(join(root, POLICY_PATH)));
   // A repository that ignores the file has no other version of it.
-  const isIgnored = !shown.ok && own.length > 0 && tryGit(root, ['check-ignore', '--quiet', POLICY_PATH]).ok;
-  const atHead = isIgnored ? own : await read(shown.ok ? decodeText(shown.stdout) : undefined);
+  const isIgnored = shown === undefined && own.length > 0 && tryGit(root, ['check-ignore', '--quiet', POLICY_PATH]).ok;
+  const atHead = isIgnored ? own : await read(shown);
   const above = await signedLayer(root, atHead).catch(() => []);
   const [now, committed] = [own, atHead].map((provisions) => [
     ...provisions.filter((provision) => !isOverruled(provision, above)),
