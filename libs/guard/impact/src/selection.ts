@@ -127,7 +127,10 @@ const isBlind = ({ file, reach }: Candidate): boolean =>
 function runsUnseen({ graph }: Analysis, reach: Reach, met: { change: ChangedFile }[]): boolean {
   return (
     met.some(
-      ({ change }) => reach.outputs.get(change.project) === true || change.status !== 'modified' || reach.asText.has(change.path),
+      ({ change }) =>
+        reach.outputs.get(change.project) === true ||
+        !['modified', 'added'].includes(change.status) ||
+        reach.asText.has(change.path),
     ) ||
     (reach.opaque !== undefined &&
       [...reach.files.keys()].some((path) => {
@@ -154,10 +157,7 @@ function* candidatesOf(analysis: Analysis, suites: Suite[]): Generator<Candidate
     for (const file of suite.tests) {
       if ((claimed.get(file) ?? project) !== project) continue;
       claimed.set(file, project);
-      const shared = [
-        ...suite.configFiles,
-        ...suite.setup.filter((setup) => setup.tests?.includes(file) ?? true).flatMap((setup) => setup.files),
-      ];
+      const shared = [...suite.configFiles, ...setupFilesOf(suite, file)];
       // pytest also runs documents and notebooks, whose imports are not read.
       const guessed = suite.command.provided && !languageOf(file) ? analysis.filesUnder(project).filter(languageOf) : [];
       const reach = seesUnit(suite)
@@ -167,6 +167,9 @@ function* candidatesOf(analysis: Analysis, suites: Suite[]): Generator<Candidate
     }
   }
 }
+
+export const setupFilesOf = (suite: Suite, file: string): string[] =>
+  suite.setup.filter((setup) => setup.tests?.includes(file) ?? true).flatMap((setup) => setup.files);
 
 const seesUnit = ({ command: { provided } }: Suite): boolean =>
   provided !== undefined && isBuiltByUnit(languageNamed(provided.language));

@@ -66,7 +66,12 @@ export async function planChecks(input: PlanInput, tests: TestChoice, { diff, dr
     for (const check of await gate.screen(asBefore)) baselineChecks.push({ definition, check });
   }
 
-  const narrowed = narrowByRecords(input, keys, planned);
+  const byRecords = narrowByRecords(input, keys, planned);
+  // Only fast mode follows names, and only where there is a test to leave out.
+  const narrowed =
+    mode === 'fast' && byRecords.checks.some(({ byImportsAlone }) => byImportsAlone)
+      ? (await import('./tests/by-names.ts')).narrowByNames(input, byRecords)
+      : byRecords;
   const comparison = boundaries.check ? [boundaries.check] : [];
   const doubts = [...(mayRunOnInstalled(input) ? [OTHER_LOCKFILE] : []), ...tests.selection.doubts];
   return {

@@ -36,6 +36,17 @@ export { javaScriptFunctions } from './syntax/functions.ts';
 export { onlyImports } from './syntax/idle-imports.ts';
 export { IMPORT_IN_TEXT, scanJavaScript, type Import, type Scan } from './syntax/imports.ts';
 export { javaScriptParts } from './syntax/mentions.ts';
+export {
+  COMMON_EXPORTS,
+  exportName,
+  importSite,
+  ON_IMPORT,
+  type NamedCall,
+  type NameTable,
+  type Part,
+  type Use,
+} from './syntax/names/parts.ts';
+export { nameTableOf } from './syntax/names/table.ts';
 export { outlineJavaScript, type Outline } from './syntax/outline.ts';
 export { child, children, dottedName, isNode, isParsed, parseFile, type Node } from './syntax/parse.ts';
 export { amdNamesIn, type PossibleImport } from './syntax/possible-imports.ts';

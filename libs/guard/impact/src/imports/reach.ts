@@ -28,9 +28,19 @@ export interface Reach {
   opensUnseen?: boolean;
 }
 
+/** An import, as the test's runner resolves it. */
+export interface ResolvedImport {
+  specifier: string;
+  line: number;
+  files: string[];
+  /** It may load the files without naming what it takes from them: a mock, a path with a computed end, or a build of them. */
+  isLoose: boolean;
+}
+
 export const isNamedIn = ({ named }: Reach, path: string): boolean => [...named].some((target) => isInside(path, target));
 
 interface Step {
+  links: Link[];
   files: string[];
   /** Set when the module reaches beyond its imports. */
   module: Module | undefined;
@@ -104,14 +114,24 @@ export class Walker {
         if (!output || reach.outputs.get(output.project)) continue;
         reach.outputs.set(output.project, output.certain);
         // A build may put any of its inputs into any of its outputs.
-        if (output.certain)
-          visit(
-            this.graph.filesOf(output.project).filter((path) => this.graph.isBuildInput(path)),
-            depth,
-          );
+        if (output.certain) visit(this.inputsOf(output.project), depth);
       }
     }
     return reach;
+  }
+
+  /** A file's imports, each with all the files that it may load. */
+  importsOf(file: string): ResolvedImport[] {
+    return this.stepFrom(file).links.map((link) => {
+      const { specifier, line, kind, output } = link;
+      const built = output?.certain ? this.inputsOf(output.project) : [];
+      const isLoose = kind === 'optional' || kind === 'prefix' || built.length > 0 || specifier !== withoutQuery(specifier);
+      return { specifier, line, isLoose, files: [...link.files, ...this.standIns(link), ...built] };
+    });
+  }
+
+  private inputsOf(project: string): string[] {
+    return this.graph.filesOf(project).filter((path) => this.graph.isBuildInput(path));
   }
 
   /** Every test of a suite passes through much the same files. */
@@ -122,6 +142,7 @@ export class Walker {
       const asWritten = !this.suite || this.aliases.length + this.suite.conditions.length === 0;
       const links = (module?.links ?? []).map((link) => (asWritten ? link : this.asRunnerSees(file, link)));
       step = {
+        links,
         files: links.flatMap((link) => [...link.files, ...this.standIns(link)]),
         // A config reads manifests and the like, which are in every key already.
         module: (module?.opaque ?? module?.prose) && !isToolConfig(file) ? module : undefined,

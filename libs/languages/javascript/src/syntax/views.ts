@@ -30,7 +30,7 @@ export function namelessDigest(root: unknown): string | undefined {
   );
 }
 
-const TYPE_FIELDS = new Set([
+export const TYPE_FIELDS = new Set([
   'typeAnnotation',
   'returnType',
   'typeParameters',

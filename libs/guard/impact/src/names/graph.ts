@@ -1,0 +1,247 @@
+// Joins the files' tables of names: which parts a use leads to, and which parts run on import.
+import {
+  COMMON_EXPORTS,
+  exportName,
+  importSite,
+  ON_IMPORT,
+  type NamedCall,
+  type NameTable,
+  type Part,
+  type Use,
+} from '@oguard/javascript';
+import { getOrInsert, groupBy, isCode, unique } from '@oguard/util';
+import type { ResolvedImport } from '../imports/reach.ts';
+
+export interface Sources {
+  tableOf(path: string): NameTable | undefined;
+  importsOf(path: string): ResolvedImport[];
+}
+
+/** A part in its file. */
+export interface Declaration {
+  path: string;
+  part: Part;
+  /** For a method. */
+  owner?: Declaration;
+  methods: Declaration[];
+}
+
+export interface NamedFile {
+  /** Undefined if its names cannot be read. Then `loading` stands for all of it. */
+  table: NameTable | undefined;
+  /** Stands for loading the file. */
+  loading: Declaration;
+  declarations: Declaration[];
+  /** Without the methods. */
+  byName: Map<string, Declaration[]>;
+  imports: Map<string, ResolvedImport[]>;
+}
+
+/** A package's functions that only wrap what they are given. */
+const WRAPPERS = new Set(['react memo', 'react forwardRef', 'react createContext', 'react lazy', 'vue defineComponent']);
+/** Aliases in a ring can make a path grow without end. */
+const LONGEST_PATH = 8;
+const STAR = exportName('*');
+
+export const isData = (path: string): boolean => path.endsWith('.json');
+
+export class NameGraph {
+  private readonly files = new Map<string, NamedFile>();
+  private readonly resolved = new Map<string, Resolution>();
+  private readonly targets = new Map<Declaration, Declaration[]>();
+  private readonly quiet = new Map<Declaration, boolean>();
+  private readonly called = new Map<string, Declaration[]>();
+
+  constructor(private readonly sources: Sources) {}
+
+  file(path: string): NamedFile {
+    return getOrInsert(this.files, path, () => {
+      const table = this.sources.tableOf(path);
+      const declarations = (table?.parts ?? []).map((part): Declaration => ({ path, part, methods: [] }));
+      for (const each of declarations) {
+        each.owner = declarations[each.part.method?.owner ?? -1];
+        each.owner?.methods.push(each);
+      }
+      const blank = { name: ON_IMPORT, digest: '', early: [], late: [], mentions: [], bodies: [] };
+      return {
+        table,
+        loading: { path, part: { ...blank, ...(!table && isCode(path) && { callsAnyMethod: true }) }, methods: [] },
+        declarations,
+        byName: groupBy(
+          declarations.filter(({ owner }) => !owner),
+          ({ part }) => part.name,
+        ),
+        imports: groupBy(this.sources.importsOf(path), ({ specifier }) => specifier),
+      };
+    });
+  }
+
+  isLoading(declaration: Declaration): boolean {
+    return this.file(declaration.path).loading === declaration;
+  }
+
+  /** The parts that a use leads to, with the aliases on the way. */
+  resolve(path: string, use: Use): Declaration[] {
+    return this.resolution(path, use).found;
+  }
+
+  /** What can run once a part can. Its methods are not among them. */
+  targetsOf(declaration: Declaration): Declaration[] {
+    return getOrInsert(this.targets, declaration, () => {
+      const { path, part } = declaration;
+      if (this.isLoading(declaration)) return this.runOnLoading(path);
+      return unique([...part.early, ...part.late].flatMap((use) => this.resolve(path, use)));
+    });
+  }
+
+  /** The files that loading one loads. Data does nothing until it is used. */
+  loadedBy(path: string): string[] {
+    const loads = this.file(path).table?.loads ?? [];
+    return loads.flatMap((specifier) => this.filesAt(path, specifier)).filter((each) => !isData(each));
+  }
+
+  /** Whether evaluating a part may do more than give it its value. */
+  actsOnImport({ path, part: { onImport } }: Declaration): boolean {
+    return onImport !== undefined && (onImport.acts === true || onImport.calls.some((call) => !this.isQuiet(path, call)));
+  }
+
+  /** The functions that a file's declarations call as it is loaded, and those that they call. */
+  calledOnLoading(path: string): Declaration[] {
+    return getOrInsert(this.called, path, () => {
+      const callees = (from: string, calls: NamedCall[] = []): Declaration[] => calls.flatMap((call) => this.resolve(from, call));
+      const found = new Set(this.file(path).declarations.flatMap(({ part }) => callees(path, part.onImport?.calls)));
+      for (const each of found) for (const callee of callees(each.path, each.part.whenCalled?.calls)) found.add(callee);
+      return [...found];
+    });
+  }
+
+  /** Whether a class is built on one from outside the repository, whose code may call any of its methods. */
+  hasForeignBase(declaration: Declaration): boolean {
+    const line = new Set([declaration]);
+    for (const { path, part } of line) {
+      if (!part.base) continue;
+      const bases = this.resolve(path, part.base).filter((each) => !each.part.alias);
+      if (!bases.some((each) => each.part.whenCalled && !each.part.isFunction)) return true;
+      for (const base of bases) line.add(base);
+    }
+    return false;
+  }
+
+  private runOnLoading(path: string): Declaration[] {
+    const { table, declarations, imports } = this.file(path);
+    const sites = new Set(table?.sites);
+    const unexplained = [...imports.values()]
+      .flat()
+      .filter(({ specifier, line, isLoose }) => isLoose || !sites.has(importSite(specifier, line)))
+      .flatMap(({ files }) => files);
+    return unique([
+      ...declarations.filter((each) => this.actsOnImport(each)),
+      ...unexplained.flatMap((each) => this.allExportsOf(each)),
+      ...[...this.loadedBy(path), ...unexplained].map((each) => this.file(each).loading),
+    ]);
+  }
+
+  allExportsOf(path: string): Declaration[] {
+    const resolution = new Resolution(this);
+    resolution.inModule(path, []);
+    return resolution.found;
+  }
+
+  private isQuiet(path: string, call: NamedCall): boolean {
+    if (call.isPure) return true;
+    const { found, outside, isExact } = this.resolution(path, call);
+    const callees = found.filter(({ part }) => !part.alias);
+    if (outside.length + callees.length === 0 || !isExact) return false;
+    return outside.every((name) => WRAPPERS.has(name)) && callees.every((callee) => this.isQuietToCall(callee));
+  }
+
+  private isQuietToCall(callee: Declaration): boolean {
+    if (!this.quiet.has(callee)) {
+      const conduct = callee.part.whenCalled;
+      // This stays for a function that calls itself.
+      this.quiet.set(callee, false);
+      if (conduct && !conduct.acts)
+        this.quiet.set(
+          callee,
+          conduct.calls.every((call) => this.isQuiet(callee.path, call)),
+        );
+    }
+    return this.quiet.get(callee)!;
+  }
+
+  private resolution(path: string, use: Use): Resolution {
+    return getOrInsert(this.resolved, [path, use.from, ...use.path].join('\0'), () => {
+      const resolution = new Resolution(this);
+      resolution.follow(path, use);
+      return resolution;
+    });
+  }
+
+  filesAt(path: string, specifier: string): string[] {
+    return (this.file(path).imports.get(specifier) ?? []).flatMap(({ files }) => files);
+  }
+}
+
+/** Follows one use through imports, exports and aliases. */
+class Resolution {
+  readonly found: Declaration[] = [];
+  /** What it takes from packages, each as the package and the name. */
+  readonly outside: string[] = [];
+  /** It names the parts themselves, and no property of them. */
+  isExact = true;
+  private readonly seen = new Set<string>();
+
+  constructor(private readonly graph: NameGraph) {}
+
+  follow(path: string, { from, path: keys }: Use): void {
+    if (from === undefined) return this.inDeclarations(this.graph.file(path).byName.get(keys[0] ?? ''), keys.slice(1));
+    const files = this.graph.filesAt(path, from);
+    if (files.length === 0) this.outside.push(`${from} ${keys.at(-1)}`);
+    for (const file of files) this.inModule(file, keys);
+  }
+
+  inModule(path: string, keys: string[]): void {
+    const { table, loading, byName } = this.graph.file(path);
+    if (!table) return void this.found.push(loading);
+    const [name, ...rest] = keys;
+    if (name === undefined) {
+      for (const [each, declarations] of byName) if (each.startsWith(exportName(''))) this.inDeclarations(declarations, []);
+    } else if (byName.has(exportName(name))) this.inDeclarations(byName.get(exportName(name)), rest);
+    else if (name !== 'default') for (const star of byName.get(STAR) ?? []) this.take(star, keys);
+    // `require` gives a module's default export under some compilers, and its `module.exports` is its default under most.
+    if (name !== undefined && !byName.has(exportName(name)) && !byName.has(STAR))
+      this.inDeclarations(byName.get(exportName('default')), keys);
+    this.inDeclarations(byName.get(COMMON_EXPORTS), name === 'default' ? rest : keys);
+    if (name === 'default')
+      this.inDeclarations(
+        byName.get(COMMON_EXPORTS)?.filter(({ part }) => part.key === name),
+        keys,
+      );
+  }
+
+  /** `declarations` all have one name. Some may be single properties of it. */
+  private inDeclarations(declarations: Declaration[] = [], keys: string[]): void {
+    const isPicked = declarations.some(({ part }) => part.key !== undefined && part.key === keys[0]);
+    for (const each of declarations) {
+      if (each.part.key === undefined) this.take(each, keys);
+      else if (each.part.key === keys[0]) this.take(each, keys.slice(1));
+      else if (!isPicked) this.take(each, []);
+    }
+  }
+
+  private take(declaration: Declaration, keys: string[]): void {
+    const { path, part } = declaration;
+    if (!part.alias) {
+      this.isExact &&= keys.length === 0;
+      return void this.found.push(declaration);
+    }
+    const next = { ...part.alias, path: [...part.alias.path, ...keys].slice(0, LONGEST_PATH) };
+    const step = [path, part.name, part.key, part.digest, ...next.path].join('\0');
+    if (this.seen.has(step)) return;
+    this.seen.add(step);
+    const before = this.found.length;
+    this.follow(path, next);
+    // A barrel passes on few of the names that it is asked for.
+    if (part.name !== STAR || this.found.length > before || keys.length === 0) this.found.push(declaration);
+  }
+}

@@ -1,0 +1,76 @@
+// Says of each test that imports a change whether a name that it uses leads there.
+import type { Suite } from '@oguard/model';
+import { baseName, getOrInsert, unique } from '@oguard/util';
+import type { Analysis } from '../analysis.ts';
+import type { Walker } from '../imports/reach.ts';
+import { setupFilesOf } from '../selection.ts';
+import { ChangedNames, type Versions } from './changed-names.ts';
+import { isData } from './graph.ts';
+import { describeChain, labelOf } from './wording.ts';
+
+export interface ImportingTest {
+  suite: Suite;
+  file: string;
+  /** The changed files that it imports. */
+  covers: string[];
+}
+
+export type Lead =
+  | { reason: string; /** The names between the test and the change. */ steps: number }
+  | { /** The changed files that it loads all the same. */ loads: string[] };
+
+/** Code that runs on import is further than any of a test's own names. */
+const BY_LOADING = 10;
+/** Such a test is compiled, not run, so its types are what it uses. */
+const TYPE_TEST = /[.-](test|spec)-d\.[cm]?tsx?$/;
+
+export class Leads {
+  private readonly views = new Map<Walker, ChangedNames>();
+  private readonly configured = new Map<Suite, ReadonlyMap<string, number>>();
+
+  /** `tests` are all that may be asked about. */
+  constructor(
+    private readonly analysis: Pick<Analysis, 'walker'>,
+    private readonly versions: Versions,
+    private readonly tests: ImportingTest[],
+  ) {}
+
+  /** Names say nothing of a change to a test's own side, or to what its runner's config loads. */
+  canFollow({ suite, file, covers }: ImportingTest): boolean {
+    if (suite.command.provided || TYPE_TEST.test(baseName(file)) || covers.length === 0) return false;
+    const configured = getOrInsert(this.configured, suite, () => this.analysis.walker(suite).from(suite.configFiles).files);
+    const roots = rootsOf({ suite, file });
+    return covers.every(
+      (path) =>
+        this.versions.changes.find((change) => change.path === path)?.role === 'source' &&
+        !configured.has(path) &&
+        !roots.includes(path),
+    );
+  }
+
+  of(test: ImportingTest): Lead {
+    const { suite, file, covers } = test;
+    const names = this.namesFor(suite);
+    const roots = rootsOf(test);
+    const { chain, reached } = names.walk(roots, this.analysis.walker(suite).from(roots).foreign !== undefined);
+    if (!chain) return { loads: covers.filter((path) => isData(path) || reached.has(names.graph.file(path).loading)) };
+    const steps = chain.filter(({ part, path }) => !part.alias && path !== file).length;
+    return { reason: describeChain(chain, file), steps: steps + (names.graph.isLoading(chain[0]!) ? BY_LOADING : 0) };
+  }
+
+  /** The declarations that changed in the files that a test imports. */
+  changedFor({ suite, covers }: ImportingTest): string[] {
+    const changed = covers.flatMap((path) => [...this.namesFor(suite).changedIn(path)]);
+    return unique(changed.map(labelOf));
+  }
+
+  namesFor(suite: Suite): ChangedNames {
+    const walker = this.analysis.walker(suite);
+    return getOrInsert(this.views, walker, () => {
+      const sharing = this.tests.filter((test) => this.analysis.walker(test.suite) === walker);
+      return new ChangedNames(this.versions, walker, unique(sharing.flatMap(rootsOf)));
+    });
+  }
+}
+
+const rootsOf = ({ suite, file }: Pick<ImportingTest, 'suite' | 'file'>): string[] => [file, ...setupFilesOf(suite, file)];

@@ -1,0 +1,252 @@
+// Finds what a piece of code refers to: names from the top of its file, other modules, and properties.
+import { child, children, type Node } from '../parse.ts';
+import { isErased, TYPE_FIELDS } from '../views.ts';
+import {
+  eachChild,
+  fixedText,
+  isRequire,
+  keyOf,
+  namesDeclaredBy,
+  namesInPattern,
+  plainPicks,
+  splitChain,
+  unwrapped,
+  useOf,
+} from './bindings.ts';
+import type { Use } from './parts.ts';
+
+/** What the readers of one file's parts share. */
+export interface FileFacts {
+  source: string;
+  /** The names that are declared at its top. */
+  declared: ReadonlySet<string>;
+  /** What JSX may be compiled to. */
+  jsxNames: string[];
+  noteLoad(specifier: string, offset: number): void;
+  /** Code in it may use names that it does not spell, as `eval` and decorators do. */
+  isUnreadable: boolean;
+}
+
+const LIKE_A_NAME = /^[\w$~]{1,60}$/;
+const LIKE_AN_INDEX = /^([ijn]|\w*([iI]ndex|[iI]dx))$/;
+const LISTS_PROPERTIES = /^(getOwnPropertyNames|getOwnPropertyDescriptors|ownKeys)$/;
+
+export class References {
+  readonly early = new Map<string, Use>();
+  readonly late = new Map<string, Use>();
+  readonly mentions = new Set<string>();
+  readonly bodies: Node[] = [];
+  usesThis = false;
+  loadsAnything = false;
+  private computesMethod = false;
+  /** Variables that hold a property with a computed name, and variables that are called. */
+  private readonly lookedUp = new Set<string>();
+  private readonly called = new Set<string>();
+  private readonly scopes: string[][] = [];
+  private depth = 0;
+
+  /** `leftOut` are nodes that belong to other parts. `shadowed` are the variables of the functions around the code. */
+  constructor(
+    private readonly file: FileFacts,
+    private readonly leftOut: ReadonlySet<Node>,
+    shadowed: string[] = [],
+  ) {
+    this.scopes.push(shadowed);
+  }
+
+  get callsAnyMethod(): boolean {
+    return this.computesMethod || [...this.lookedUp].some((name) => this.called.has(name));
+  }
+
+  read(node: Node | undefined): void {
+    if (!node || this.leftOut.has(node)) return;
+    switch (node.type) {
+      case 'Identifier':
+        if (children(node, 'decorators').length > 0 || node.name === 'eval') this.file.isUnreadable = true;
+        return this.note({ path: [node.name as string] });
+      case 'Literal':
+      case 'TemplateLiteral':
+        return this.readText(node);
+      case 'MemberExpression':
+        return this.readMember(node);
+      case 'CallExpression':
+      case 'NewExpression':
+        return this.readCall(node);
+      case 'ImportExpression':
+        return this.readLoad(node, child(node, 'source'), []);
+      case 'FunctionDeclaration':
+      case 'FunctionExpression':
+      case 'ArrowFunctionExpression':
+        return this.readFunction(node);
+      case 'BlockStatement':
+        return this.inScopeOf(children(node, 'body'), node);
+      case 'ForStatement':
+      case 'ForInStatement':
+      case 'ForOfStatement':
+        return this.inScopeOf([(child(node, 'init') ?? child(node, 'left')) ?? []].flat(), node);
+      case 'VariableDeclarator':
+        return this.readVariable(node);
+      case 'AssignmentExpression':
+        return this.readAssignment(node);
+      case 'ObjectPattern':
+        return this.readPattern(node);
+      case 'BinaryExpression':
+      case 'SwitchCase':
+        // A string that is only compared calls no method.
+        return eachChild(node, (inner) => {
+          if (inner.type !== 'Literal' || node.operator === '+') this.read(inner);
+        });
+      case 'JSXOpeningElement':
+      case 'JSXOpeningFragment':
+        return this.readElement(node);
+      case 'ThisExpression':
+        this.usesThis = true;
+        return;
+      case 'Decorator':
+      case 'WithStatement':
+        this.file.isUnreadable = true;
+        return;
+      default:
+        if (!isErased(node)) this.readBelow(node);
+    }
+  }
+
+  private readBelow(node: Node): void {
+    eachChild(node, (inner, field) => {
+      if (!TYPE_FIELDS.has(field) && field !== 'label' && (field !== 'key' || node.computed)) this.read(inner);
+    });
+  }
+
+  private note(use: Use): void {
+    const name = use.path[0]!;
+    if (use.from === undefined && (!this.file.declared.has(name) || this.scopes.some((scope) => scope.includes(name)))) return;
+    (this.depth === 0 ? this.early : this.late).set(`${use.from} ${use.path.join(' ')}`, use);
+  }
+
+  /** A string may be handed to something that calls the method of that name. */
+  private readText(node: Node): void {
+    const text = fixedText(node);
+    if (text === undefined) this.readBelow(node);
+    else if (LIKE_A_NAME.test(text)) this.mentions.add(text);
+  }
+
+  private readMember(node: Node, isWritten = false): void {
+    const { root, keys } = splitChain(node);
+    for (const key of isWritten ? keys.slice(0, -1) : keys) this.mentions.add(key);
+    if (root === node) {
+      const key = unwrapped(child(node, 'property'))!;
+      const isBuilt = key.type === 'TemplateLiteral' || (key.operator === '+' && /['"`]/.test(this.textOf(key)));
+      if (!isWritten && (isBuilt || (unwrapped(child(node, 'object'))!.type === 'ThisExpression' && isLookup(node))))
+        this.computesMethod = true;
+      this.readBelow(node);
+    } else if (isRequire(root)) this.readLoad(root!, children(root, 'arguments')[0], keys);
+    else if (root!.type === 'Identifier') this.note(useOf(node)!);
+    else this.read(root);
+  }
+
+  private readCall(node: Node): void {
+    const [first] = children(node, 'arguments');
+    if (isRequire(node)) return this.readLoad(node, first, []);
+    const { root, keys } = splitChain(child(node, 'callee'));
+    const last = keys.at(-1) ?? '';
+    if (keys.length === 0 || (keys.length === 1 && /^(call|apply)$/.test(last))) {
+      if (root!.type === 'Identifier') this.called.add(root!.name as string);
+      if (node.type === 'CallExpression' && mayBeLookup(root)) this.computesMethod = true;
+    }
+    const listsMethods = LISTS_PROPERTIES.test(last) && first !== undefined && /proto/i.test(this.textOf(first));
+    if (listsMethods || (root!.name === 'Function' && keys.length === 0) || (root!.name === 'Reflect' && last === 'apply'))
+      this.computesMethod = true;
+    this.readBelow(node);
+  }
+
+  private readLoad(node: Node, source: Node | undefined, path: string[]): void {
+    const from = fixedText(source);
+    if (from === undefined) {
+      this.loadsAnything = true;
+      return this.read(source);
+    }
+    this.file.noteLoad(from, node.start);
+    this.note({ from, path });
+  }
+
+  private readFunction(node: Node): void {
+    if (this.depth === 0) this.bodies.push(node.body as Node);
+    this.depth++;
+    this.scopes.push(children(node, 'params').flatMap(namesInPattern));
+    eachChild(node, (inner, field) => {
+      if (field === 'params' || field === 'body') this.read(inner);
+    });
+    this.scopes.pop();
+    this.depth--;
+  }
+
+  /** Outside every function, a `var` in a block belongs to the top of the file. */
+  private inScopeOf(statements: Node[], node: Node): void {
+    this.scopes.push(statements.filter(({ kind }) => kind !== 'var' || this.depth > 0).flatMap(namesDeclaredBy));
+    this.readBelow(node);
+    this.scopes.pop();
+  }
+
+  private readVariable(node: Node): void {
+    const [id, value] = [child(node, 'id')!, child(node, 'init')];
+    if (mayBeLookup(value)) this.lookedUp.add(id.name as string);
+    const [picks, whole] = [plainPicks(id), useOf(value)];
+    if (!picks || !whole) return this.readBelow(node);
+    const { root, keys } = splitChain(value);
+    if (whole.from !== undefined) this.file.noteLoad(whole.from, root!.start);
+    for (const key of keys) this.mentions.add(key);
+    for (const [, key] of picks) {
+      this.mentions.add(key);
+      this.note({ ...whole, path: [...whole.path, key] });
+    }
+  }
+
+  private readAssignment(node: Node): void {
+    const [target, value] = [unwrapped(child(node, 'left'))!, child(node, 'right')];
+    if (target.type === 'Identifier' && mayBeLookup(value)) this.lookedUp.add(target.name as string);
+    if (target.type !== 'MemberExpression' || node.operator !== '=') return this.readBelow(node);
+    // `this.save = this.save.bind(this)` calls nothing, and passes the method on under its own name.
+    if (this.textOf(value!) === `this.${keyOf(target)}.bind(this)` && child(target, 'object')!.type === 'ThisExpression') return;
+    this.readMember(target, true);
+    this.read(value);
+  }
+
+  private readPattern(node: Node): void {
+    for (const property of children(node, 'properties').filter(({ type }) => type === 'Property')) {
+      const key = keyOf(property);
+      if (key !== undefined) this.mentions.add(key);
+      else for (const name of namesInPattern(property)) this.lookedUp.add(name);
+    }
+    this.readBelow(node);
+  }
+
+  private readElement(node: Node): void {
+    const name = child(node, 'name');
+    const path = name ? this.textOf(name).split('.') : [];
+    if (path.length > 1 || /^[^a-z]/.test(path[0] ?? '')) this.note({ path });
+    for (const key of path.slice(1)) this.mentions.add(key);
+    for (const each of this.file.jsxNames) this.note({ path: [each] });
+    for (const attribute of children(node, 'attributes')) this.read(attribute);
+  }
+
+  private textOf({ start, end }: Node): string {
+    return this.file.source.slice(start, end);
+  }
+}
+
+/** `a[key]`, where the key may be a method's name. */
+function isLookup(node: Node): boolean {
+  if (node.type !== 'MemberExpression' || keyOf(node) !== undefined) return false;
+  const key = unwrapped(child(node, 'property'))!;
+  if (key.type === 'Identifier') return !LIKE_AN_INDEX.test(key.name as string);
+  return key.type !== 'UpdateExpression' && key.operator !== '-' && useOf(key)?.path[0] !== 'Symbol';
+}
+
+function mayBeLookup(written: Node | undefined): boolean {
+  const node = unwrapped(written);
+  if (node?.type === 'LogicalExpression') return mayBeLookup(child(node, 'left')) || mayBeLookup(child(node, 'right'));
+  if (node?.type === 'ConditionalExpression') return mayBeLookup(child(node, 'consequent')) || mayBeLookup(child(node, 'alternate'));
+  if (node?.type !== 'CallExpression') return node !== undefined && isLookup(node);
+  const { root, keys } = splitChain(child(node, 'callee'));
+  return keys.join('.') === 'bind' ? mayBeLookup(root) : root!.name === 'Reflect' && keys[0] === 'get';
+}
