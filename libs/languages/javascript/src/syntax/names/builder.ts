@@ -7,7 +7,7 @@ import { keyOf, splitChain, unwrapped, useOf } from './bindings.ts';
 import { conductOf, conductOfCalling, type Surroundings } from './conduct.ts';
 import { methodsAssignedIn, methodsOfClass, type Method } from './methods.ts';
 import type { Conduct, Part, Use } from './parts.ts';
-import { References, type FileFacts } from './references.ts';
+import { mayBeLookup, References, type FileFacts } from './references.ts';
 
 /** What a part is called. */
 export type Naming = Pick<Part, 'name' | 'key'>;
@@ -61,6 +61,8 @@ export class PartBuilder {
     else if (value.type === 'ObjectExpression' && naming.key === undefined && isSplit(value)) this.addObject(naming.name, value);
     else {
       const part = this.addWithMethods(naming, [value], methodsAssignedIn(value));
+      // Another part may call what this one looks up.
+      if (mayBeLookup(value)) part.callsAnyMethod = true;
       if (!isFunction(value)) return this.setOnImport(part, [value]);
       part.isFunction = true;
       if (isFixed) part.whenCalled = this.file.vouched.has(value.start) ? { calls: [] } : conductOfCalling(value, this.file);

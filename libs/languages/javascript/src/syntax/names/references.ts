@@ -62,11 +62,13 @@ export class References {
     if (!node || this.leftOut.has(node)) return;
     switch (node.type) {
       case 'Identifier':
-        if (children(node, 'decorators').length > 0 || node.name === 'eval') this.file.isUnreadable = true;
+        if ((node.decorators as Node[] | undefined)?.length || node.name === 'eval') this.file.isUnreadable = true;
         return this.note({ path: [node.name as string] });
       case 'Literal':
-      case 'TemplateLiteral':
-        return this.readText(node);
+        return;
+      case 'ArrayExpression':
+        this.readTexts(children(node, 'elements'));
+        return this.readBelow(node);
       case 'MemberExpression':
         return this.readMember(node);
       case 'CallExpression':
@@ -92,13 +94,13 @@ export class References {
         return this.readPattern(node);
       case 'BinaryExpression':
       case 'SwitchCase':
-        // A string that is only compared calls no method.
-        return eachChild(node, (inner) => {
-          if (inner.type !== 'Literal' || node.operator === '+') this.read(inner);
-        });
+        // A property that is only compared is not called.
+        return eachChild(node, (inner) => (inner.type === 'MemberExpression' ? this.readMember(inner, false) : this.read(inner)));
       case 'JSXOpeningElement':
       case 'JSXOpeningFragment':
         return this.readElement(node);
+      case 'TSEnumMember':
+        return this.read(child(node, 'initializer'));
       case 'ThisExpression':
         this.usesThis = true;
         return;
@@ -107,7 +109,7 @@ export class References {
         this.file.isUnreadable = true;
         return;
       default:
-        if (!isErased(node)) this.readBelow(node);
+        if (!((node.type.startsWith('TS') || node.declare) && isErased(node))) this.readBelow(node);
     }
   }
 
@@ -124,19 +126,17 @@ export class References {
   }
 
   /** A string may be handed to something that calls the method of that name. */
-  private readText(node: Node): void {
-    const text = fixedText(node);
-    if (text === undefined) this.readBelow(node);
-    else if (LIKE_A_NAME.test(text)) this.mentions.add(text);
+  private readTexts(nodes: Node[]): void {
+    for (const text of nodes.map((node) => fixedText(unwrapped(node)) ?? '')) if (LIKE_A_NAME.test(text)) this.mentions.add(text);
   }
 
-  private readMember(node: Node, isWritten = false): void {
+  private readMember(node: Node, mayBeCalled = true): void {
     const { root, keys } = splitChain(node);
-    for (const key of isWritten ? keys.slice(0, -1) : keys) this.mentions.add(key);
+    for (const key of mayBeCalled ? keys : keys.slice(0, -1)) this.mentions.add(key);
     if (root === node) {
       const key = unwrapped(child(node, 'property'))!;
       const isBuilt = key.type === 'TemplateLiteral' || (key.operator === '+' && /['"`]/.test(this.textOf(key)));
-      if (!isWritten && (isBuilt || (unwrapped(child(node, 'object'))!.type === 'ThisExpression' && isLookup(node))))
+      if (mayBeCalled && (isBuilt || (unwrapped(child(node, 'object'))!.type === 'ThisExpression' && isLookup(node))))
         this.computesMethod = true;
       this.readBelow(node);
     } else if (isRequire(root)) this.readLoad(root!, children(root, 'arguments')[0], keys);
@@ -147,15 +147,16 @@ export class References {
   private readCall(node: Node): void {
     const [first] = children(node, 'arguments');
     if (isRequire(node)) return this.readLoad(node, first, []);
-    const { root, keys } = splitChain(child(node, 'callee'));
+    this.readTexts(children(node, 'arguments'));
+    const isReflected = useOf(child(node, 'callee'))?.path.join('.') === 'Reflect.apply' && first !== undefined;
+    const { root, keys } = splitChain(isReflected ? first : child(node, 'callee'));
     const last = keys.at(-1) ?? '';
     if (keys.length === 0 || (keys.length === 1 && /^(call|apply)$/.test(last))) {
       if (root!.type === 'Identifier') this.called.add(root!.name as string);
       if (node.type === 'CallExpression' && mayBeLookup(root)) this.computesMethod = true;
     }
     const listsMethods = LISTS_PROPERTIES.test(last) && first !== undefined && /proto/i.test(this.textOf(first));
-    if (listsMethods || (root!.name === 'Function' && keys.length === 0) || (root!.name === 'Reflect' && last === 'apply'))
-      this.computesMethod = true;
+    if (listsMethods || (root!.name === 'Function' && keys.length === 0)) this.computesMethod = true;
     this.readBelow(node);
   }
 
@@ -207,7 +208,7 @@ export class References {
     if (target.type !== 'MemberExpression' || node.operator !== '=') return this.readBelow(node);
     // `this.save = this.save.bind(this)` calls nothing, and passes the method on under its own name.
     if (this.textOf(value!) === `this.${keyOf(target)}.bind(this)` && child(target, 'object')!.type === 'ThisExpression') return;
-    this.readMember(target, true);
+    this.readMember(target, false);
     this.read(value);
   }
 
@@ -242,7 +243,7 @@ function isLookup(node: Node): boolean {
   return key.type !== 'UpdateExpression' && key.operator !== '-' && useOf(key)?.path[0] !== 'Symbol';
 }
 
-function mayBeLookup(written: Node | undefined): boolean {
+export function mayBeLookup(written: Node | undefined): boolean {
   const node = unwrapped(written);
   if (node?.type === 'LogicalExpression') return mayBeLookup(child(node, 'left')) || mayBeLookup(child(node, 'right'));
   if (node?.type === 'ConditionalExpression') return mayBeLookup(child(node, 'consequent')) || mayBeLookup(child(node, 'alternate'));

@@ -1,0 +1,272 @@
+import { proposeTests } from '@oguard/javascript';
+import { describe, expect, test } from 'vitest';
+import { manifest } from '../../../../tests/support/sources.ts';
+import { suitesToDescribe } from '../../impact/src/candidates.ts';
+import { selectTests } from '../../impact/src/selection.ts';
+import { analyse, suitesOf } from '../../impact/test/analyse.ts';
+import { narrowByNames } from '../src/tests/by-names.ts';
+
+const short = (file) => file.replace(/.*\/|\.test\.js$/g, '');
+
+/** Plans fast mode's tests after replacing `from` with `to` in one file. `tests` gives each test file's text by its stem. */
+async function plan(files, tests, [path, from, to], { others = {}, suite = {} } = {}) {
+  expect(files[path]).toContain(from);
+  const before = {
+    'package.json': manifest('app', { scripts: { test: 'vitest run' }, devDependencies: { vitest: '3', react: '19' } }),
+    ...files,
+    ...Object.fromEntries(Object.entries(tests).map(([name, text]) => [`${name}.test.js`, text])),
+  };
+  const sides = await analyse(before, { [path]: files[path].replace(from, to), ...others });
+  const { analysis, dir, subject, baseline } = sides;
+  const found = await suitesOf(sides, dir, subject, analysis.model, suitesToDescribe(analysis, [], 'fast'));
+  const suites = found.map((each) => ({ ...each, ...suite }));
+  const checks = proposeTests(selectTests(analysis, suites, 'fast', new Map(), () => undefined).selected);
+  const input = { repository: sides, analysis, change: { subject, baseline: { tree: baseline.id } } };
+  const narrowed = narrowByNames(input as never, { checks: checks as never, skipped: [] });
+  const ordered = narrowed.checks.toSorted((a, b) => a.distance - b.distance).map((check) => short(check.files[0]));
+  return {
+    ordered,
+    run: ordered.toSorted(),
+    skipped: narrowed.skipped,
+    reasonOf: (name) => narrowed.checks.find((check) => short(check.files[0]) === name)?.reason,
+  };
+}
+
+const using = (names, from = './index.js') => `import { ${names} } from '${from}';\ntest('it', () => check(${names}));`;
+const LIB = 'export function add(a, b) { return a + b; }\nexport function shout(text) { return text + "!"; }\n';
+const STAR = "export * from './lib.js';\n";
+const TWO = { add: using('add'), shout: using('shout') };
+const EDIT = ['lib.js', 'a + b', 'a - b'];
+
+describe('names lead through', () => {
+  test.each([
+    ['a barrel', STAR, using('add')],
+    ['a renaming export', `${STAR}export { add as plus } from './lib.js';`, using('plus')],
+    ['an import that is exported again', `${STAR}import { add as sum } from './lib.js';\nexport { sum as plus };`, using('plus')],
+    ['a default export', `${STAR}import { add } from './lib.js';\nexport default add;`, "import plus from './index.js';\nplus();"],
+    ['a namespace', STAR, "import * as z from './index.js';\nz.add();"],
+    ['an exported namespace', `${STAR}export * as z from './lib.js';`, "import { z } from './index.js';\nz['add']();"],
+    ['a namespace that escapes', STAR, "import * as z from './index.js';\ncheck(z);"],
+    ['a computed name', STAR, "import * as z from './index.js';\nz[name]();"],
+    ['a pattern', STAR, "import * as z from './index.js';\ntest('it', () => { const { add } = z; add(); });"],
+    ['a pattern with a rest', STAR, "import * as z from './index.js';\nconst { shout, ...rest } = z;"],
+    ['a dynamic import', STAR, "test('it', async () => check(await import('./index.js')));"],
+    ['a caller', `${STAR}import { add } from './lib.js';\nexport const twice = (a) => add(a, a);`, using('twice')],
+    ['a default value', `${STAR}import { add } from './lib.js';\nexport function go(f = add) { let add; }`, using('go')],
+    ['a shorthand property', `${STAR}import { add } from './lib.js';\nexport const all = () => ({ add });`, using('all')],
+    ['an element', `${STAR}import * as Ui from './lib.js';\nexport const Page = () => <Ui.add />;`, using('Page')],
+    ['a mock', STAR, `${using('shout')}\nvi.mock('./lib.js');`],
+    ['eval', `${STAR}`, "import { add } from './index.js';\neval('add()');"],
+    ['a computed import', STAR, `${using('shout')}\nimport { load } from './load.js';\nload();`],
+    ['a component', STAR, "import Page from './Page.vue';"],
+  ])('%s', async (_, index, text) => {
+    const files = {
+      'lib.js': LIB,
+      'index.js': index,
+      'load.js': 'export const load = (path) => import(path);',
+      'Page.vue': "<script>import { shout } from './index.js';</script>",
+    };
+    expect((await plan(files, { ...TWO, user: text }, EDIT)).run).toEqual(['add', 'user']);
+  });
+
+  test.each([
+    ['one object', 'function add(a, b) { return a + b; }\nconst shout = () => 1;\nmodule.exports = { add, shout };'],
+    ['assignments', 'exports.add = (a, b) => a + b;\nmodule.exports.shout = () => 1;'],
+    ['an object with a name', 'const api = { shout() {} };\napi.add = (a, b) => a + b;\nmodule.exports = api;'],
+  ])('CommonJS with %s', async (_, lib) => {
+    const files = { 'lib.js': lib, 'index.js': "module.exports = { ...require('./lib.js') };" };
+    const tests = {
+      picks: "const { add } = require('./index.js');\nadd();",
+      whole: "const lib = require('./index.js');\nlib.add();",
+      imports: "import lib from './index.js';\nlib.add();",
+      shout: "const lib = require('./index.js');\nlib.shout();\nrequire('./lib.js').shout();",
+    };
+    expect((await plan(files, tests, EDIT)).run).toEqual(['imports', 'picks', 'whole']);
+  });
+
+  test('`this`, from one property to another', async () => {
+    const files = { 'lib.js': 'export const api = { add: (a, b) => a + b, twice(a) { return this.add(a, a); } };\nexport const x = 1;' };
+    const calling = (name) => `import { api } from './lib.js';\napi.${name}();`;
+    const { run } = await plan(files, { add: calling('add'), twice: calling('twice'), x: using('x', './lib.js') }, EDIT);
+    expect(run).toEqual(['add', 'twice']);
+  });
+
+  test("a workspace's packages", async () => {
+    const member = (name, extra = {}) => manifest(name, { scripts: { test: 'vitest run' }, ...extra });
+    const files = {
+      'package.json': { name: 'mono', workspaces: ['*'] },
+      'core/package.json': member('core', { scripts: {} }),
+      'core/src/index.js': STAR,
+      'core/src/lib.js': LIB,
+      'web/package.json': member('web', { dependencies: { core: '1.0.0' } }),
+      'web/src/index.js': "import * as core from 'core';\nexport const sum = () => core.add();\nexport const yell = () => core.shout();",
+    };
+    const tests = { 'web/src/sum': using('sum'), 'web/src/yell': using('yell') };
+    const { run, reasonOf, skipped } = await plan(files, tests, ['core/src/lib.js', 'a + b', 'a - b']);
+    expect(run).toEqual(['sum']);
+    expect(reasonOf('sum')).toBe('it uses sum > add, which changed in core/src/lib.js');
+    expect(skipped).toMatchObject([
+      {
+        files: ['web/src/yell.test.js'],
+        reason: 'it imports the change, but no name that it uses leads to add; final mode runs it',
+      },
+    ]);
+  });
+});
+
+describe('names do not lead through', () => {
+  test.each([
+    ['an unused import', 'export const other = () => 1;'],
+    ['a parameter of the same name', 'export const other = (add) => add(1);'],
+    ['a variable of the same name', 'export function other() { const { add } = make(); return add; }'],
+    ['a property of the same name', 'export const other = (set) => set.add({ add: 1 });'],
+    ['a type', 'export const other = (f: typeof add): ReturnType<typeof add> => f() as ReturnType<typeof add>;'],
+  ])('%s', async (_, code) => {
+    const files = { 'lib.js': LIB, 'index.js': STAR, 'other.ts': `import { add } from './lib.js';\n${code}` };
+    expect((await plan(files, { ...TWO, other: using('other', './other.ts') }, EDIT)).run).toEqual(['add']);
+  });
+
+  test('an import of types alone, even to code that runs on import', async () => {
+    const files = { 'lib.ts': `${LIB}register(1);`, 'other.ts': "import type { add } from './lib.ts';\nexport const other = 1;" };
+    const tests = { add: using('add', './lib.ts'), other: using('other', './other.ts') };
+    expect((await plan(files, tests, ['lib.ts', '(1)', '(2)'])).run).toEqual(['add']);
+  });
+
+  test('an edit to types alone', async () => {
+    const files = { 'lib.ts': 'export const add = (a: number) => a;', 'index.js': "export * from './lib.ts';" };
+    expect((await plan(files, { add: using('add') }, ['lib.ts', 'number', 'bigint'])).run).toEqual([]);
+  });
+});
+
+describe('what runs on import', () => {
+  const tests = { ...TWO, value: using('value') };
+  const planWith = (code, edit) =>
+    plan({ 'lib.js': `import { memo, track } from 'react';\n${LIB}${code}`, 'index.js': STAR }, tests, ['lib.js', ...edit]);
+
+  test.each([
+    ['a statement', 'register(41);'],
+    ['an unknown call', 'export const value = track(41);'],
+    ['what a statement may call', 'const hook = () => 41;\nregister(hook);'],
+    ['a function that a declaration calls', 'const make = () => 41;\nexport const value = make();'],
+    ['the same with a comment', 'const make = () => 41;\nexport const value = /*#__PURE__*/ make();'],
+    ['a function that such a function calls', 'const one = () => 41;\nconst make = () => one();\nexport const value = make();'],
+    ['what is handed to a function that keeps it', 'const all = [];\nconst keep = (f) => all.push(f);\nconst k = keep(() => 41);'],
+    ['a write to a shared variable', 'let count = 0;\nconst bump = (by) => (count += by);\nexport const value = bump(41);'],
+    ["a write to another module's object", 'const same = track;\nsame.limit = 41;'],
+    ['a static block', 'export class value { static { register(41); } }'],
+    ['a static field that calls', 'export class value { static id = track(41); }'],
+    ['a computed base', 'export class value extends track(41) {}'],
+    ['a constructor that registers', 'class Plugin { constructor(id) { track(this, id); } }\nconst one = new Plugin(41);'],
+    ['freezing what is shared', 'const table = {};\nconst other = Object.assign(table, { a: 41 });'],
+    ['a decorator', '@track\nclass Service { run() { return 41; } }'],
+    ["a browser's global", 'export const value = window.innerWidth + 41;'],
+  ])('reaches everyone: %s', async (_, code) => {
+    expect((await planWith(code, ['41', '42'])).run).toEqual(['add', 'shout', 'value']);
+  });
+
+  test.each([
+    ['a constant', 'const LIMIT = 41;\nexport const value = () => LIMIT;'],
+    ['a constant made of one', 'const LIMIT = 41;\nconst MOST = LIMIT * 2;\nexport const value = () => MOST;'],
+    ['a table', "const TABLE = new Map([['a', 41]].map(([k, v]) => [k, v]));\nexport const value = (k) => TABLE.get(k);"],
+    ['a frozen table', 'export const value = Object.freeze({ a: 41 });'],
+    ['an argument of a pure call', 'export const value = /*#__PURE__*/ track(() => 41);'],
+    ['an argument of a function that only wraps', 'const once = (f) => () => f();\nexport const value = once(() => 41);'],
+    ["an argument of React's memo", 'export const value = memo(() => 41);'],
+    ["a function's own property", 'export function value() {}\nvalue.limit = 41;'],
+    ['a subclass', 'class Base { size = 41; }\nexport class value extends Base {}'],
+  ])('reaches only its readers: %s', async (_, code) => {
+    expect((await planWith(code, ['41', '42'])).run).toEqual(['value']);
+  });
+
+  test('says so', async () => {
+    const { reasonOf } = await planWith('register(add);', ['a + b', 'a - b']);
+    expect(reasonOf('shout')).toBe('loading lib.js can run add, which changed in lib.js');
+  });
+
+  test('one test still loads a file in which no used name changed', async () => {
+    const { run, reasonOf } = await planWith('const unused = 41;', ['41', 'missing']);
+    expect(run).toEqual(['add']);
+    expect(reasonOf('add')).toContain('this one shows that lib.js still loads');
+  });
+
+  test('JSON is a table', async () => {
+    const files = { 'rates.json': '[41]', 'index.js': `import rates from './rates.json';\nexport const value = () => rates;\n${LIB}` };
+    expect((await plan(files, tests, ['rates.json', '41', '42'])).run).toEqual(['value']);
+  });
+
+  test.each([
+    ['a syntax error', 'a + b', 'a +* b'],
+    ['a lost export', 'export function add', 'function add'],
+    ['another order', 'const a = 1;\nconst b = a;', 'const b = a;\nconst a = 1;'],
+    ['a lost statement', 'register();', ''],
+    ['a pragma', 'const a', '/** @jsx h */\nconst a'],
+  ])('so does %s', async (_, from, to) => {
+    expect((await planWith('const a = 1;\nconst b = a;\nregister();', [from, to])).run).toEqual(['add', 'shout', 'value']);
+  });
+
+  test.each([
+    ['export const help = () => 1;', ['add']],
+    ['export const help = () => 1;\nregister();', ['add', 'shout']],
+    ["import './index.js';\nexport const help = () => 1;", ['add', 'shout']],
+  ])('a new import of %j selects %j', async (helper, selected) => {
+    const edit = ['lib.js', 'export function add(a, b) {', "import { help } from './help.js';\nexport function add(a, b) { help();"];
+    const { run } = await plan({ 'lib.js': LIB, 'index.js': STAR }, TWO, edit, { others: { 'help.js': helper } });
+    expect(run).toEqual(selected);
+  });
+
+  test("what a setup file uses, and all that a runner's config loads, reaches every test", async () => {
+    const files = { 'lib.js': LIB, 'index.js': STAR, 'setup.js': using('add'), 'plugin.js': using('shout') };
+    expect((await plan(files, TWO, EDIT, { suite: { setup: [{ files: ['setup.js'] }] } })).run).toEqual(['add', 'shout']);
+    expect((await plan(files, TWO, EDIT, { suite: { configFiles: ['plugin.js'] } })).run).toEqual(['add', 'shout']);
+  });
+});
+
+describe('methods', () => {
+  const CART = 'export class Cart {\n  total() { return 41; }\n  size() { return 0; }\n  pay() { return this.total(); }\n}';
+  const calling = (code) => `import { Cart } from './lib.js';\nconst cart = new Cart();\n${code}`;
+  const tests = { total: calling('cart.total();'), size: calling('cart.size();') };
+  const edit = ['lib.js', '41', '42'];
+
+  test.each([
+    ['another method', 'cart.pay();'],
+    ['a pattern', 'const { total } = cart;\ntotal();'],
+    ['a string', "spy(cart, 'total');"],
+    ['a computed call', 'cart[name]();'],
+    ['a computed call in two steps', 'const method = cart[name];\nmethod.call(cart);'],
+    ['a name that is put together', 'check(cart[`to${rest}`]);'],
+    ['reflection', 'check(Object.getOwnPropertyNames(Cart.prototype));'],
+  ])('are reached by %s', async (_, code) => {
+    expect((await plan({ 'lib.js': CART }, { ...tests, user: calling(code) }, edit)).run).toEqual(['total', 'user']);
+  });
+
+  test.each([
+    ['a constructor', CART.replace('total()', 'constructor()')],
+    ['an accessor', CART.replace('total()', 'get total()')],
+    ['one that the language calls', CART.replace('total()', 'toJSON()')],
+    ['one named by a symbol', CART.replace('total()', '[Symbol.iterator]()')],
+    ["one under a package's class", `import { Component } from 'react';\n${CART.replace('Cart', 'Cart extends Component')}`],
+    ['the same at a remove', `class Base extends HTMLElement {}\n${CART.replace('Cart', 'Cart extends Base')}`],
+    ['one that only a package can be calling', `import 'react';\n${CART.replace('total()', 'visit()')}`],
+  ])('%s comes with its class', async (_, lib) => {
+    expect((await plan({ 'lib.js': lib }, tests, edit)).run).toEqual(['size', 'total']);
+  });
+
+  test('a new one reaches those that name it, and a lost one all users of the class', async () => {
+    const files = { 'lib.js': `${CART.replace('export class Cart', 'class Base')}\nexport class Cart extends Base { own() {} }` };
+    expect((await plan(files, tests, ['lib.js', 'own() {}', 'own() {} total() {}'])).run).toEqual(['total']);
+    expect((await plan(files, tests, ['lib.js', 'own() {}', ''])).run).toEqual(['size', 'total']);
+  });
+
+  test('may be assigned as an object is built, or bound', async () => {
+    const built = 'export function Cart() {\n  this.total = () => 41;\n  this.size = () => 0;\n  this.pay = () => 0;\n}';
+    const bound = CART.replace('{', '{ constructor() { this.total = this.total.bind(this); }');
+    expect((await plan({ 'lib.js': built }, tests, edit)).run).toEqual(['total']);
+    expect((await plan({ 'lib.js': bound }, tests, edit)).run).toEqual(['total']);
+  });
+});
+
+test("a file's own test runs first, then the nearest by names", async () => {
+  const index = `${STAR}import { add } from './lib.js';\nexport const near = () => add();\nexport const far = () => near();`;
+  const tests = { a: using('far'), b: using('near'), c: using('add'), lib: using('far') };
+  expect((await plan({ 'lib.js': LIB, 'index.js': index }, tests, EDIT)).ordered).toEqual(['lib', 'c', 'b', 'a']);
+});
