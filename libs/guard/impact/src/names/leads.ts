@@ -1,11 +1,12 @@
 // Says of each test that imports a change whether a name that it uses leads there.
-import type { Suite } from '@oguard/model';
+import type { ExecutionRecord, Suite } from '@oguard/model';
 import { baseName, getOrInsert, unique } from '@oguard/util';
 import type { Analysis } from '../analysis.ts';
-import type { Walker } from '../imports/reach.ts';
+import type { Reach, Walker } from '../imports/reach.ts';
 import { setupFilesOf } from '../selection.ts';
 import { ChangedNames, type Versions } from './changed-names.ts';
 import { isData } from './graph.ts';
+import { Readers } from './readers.ts';
 import { describeChain, labelOf } from './wording.ts';
 
 export interface ImportingTest {
@@ -26,6 +27,8 @@ const TYPE_TEST = /[.-](test|spec)-d\.[cm]?tsx?$/;
 
 export class Leads {
   private readonly views = new Map<Walker, ChangedNames>();
+  private readonly readers = new Map<ChangedNames, Readers>();
+  private readonly reaches = new Map<ImportingTest, Reach>();
   private readonly configured = new Map<Suite, ReadonlyMap<string, number>>();
 
   /** `tests` are all that may be asked about. */
@@ -51,8 +54,7 @@ export class Leads {
   of(test: ImportingTest): Lead {
     const { suite, file, covers } = test;
     const names = this.namesFor(suite);
-    const roots = rootsOf(test);
-    const { chain, reached } = names.walk(roots, this.analysis.walker(suite).from(roots).foreign !== undefined);
+    const { chain, reached } = names.walk(rootsOf(test), this.reachOf(test).foreign !== undefined);
     if (!chain) return { loads: covers.filter((path) => isData(path) || reached.has(names.graph.file(path).loading)) };
     const steps = chain.filter(({ part, path }) => !part.alias && path !== file).length;
     return { reason: describeChain(chain, file), steps: steps + (names.graph.isLoading(chain[0]!) ? BY_LOADING : 0) };
@@ -64,7 +66,18 @@ export class Leads {
     return unique(changed.map(labelOf));
   }
 
-  namesFor(suite: Suite): ChangedNames {
+  /** Whether a recorded run of the test entered code that changed, or that reads a value which did. */
+  mayHaveRead(test: ImportingTest, record: ExecutionRecord): boolean {
+    const names = this.namesFor(test.suite);
+    const readers = getOrInsert(this.readers, names, () => new Readers(names, this.versions));
+    return readers.mayHaveRun(record, this.reachOf(test).files);
+  }
+
+  private reachOf(test: ImportingTest): Reach {
+    return getOrInsert(this.reaches, test, () => this.analysis.walker(test.suite).from(rootsOf(test)));
+  }
+
+  private namesFor(suite: Suite): ChangedNames {
     const walker = this.analysis.walker(suite);
     return getOrInsert(this.views, walker, () => {
       const sharing = this.tests.filter((test) => this.analysis.walker(test.suite) === walker);

@@ -5,7 +5,7 @@ import type { Memos } from '@oguard/store';
 import { isCode } from '@oguard/util';
 
 /** Each path keeps one table on each shelf, so the store does not grow with the edits. */
-const SHELVES = { before: 'names-before', after: 'names-after' };
+const SHELVES = { before: 'names-before', after: 'names-after', recorded: 'names-recorded' };
 const BATCH = 200;
 
 type Side = keyof typeof SHELVES;

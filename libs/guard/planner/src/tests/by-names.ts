@@ -1,66 +1,109 @@
 // Fast mode leaves out a test that imports a change, if no name that it uses leads there.
-import { Leads, NameTables, type ImportingTest } from '@oguard/impact';
-import type { PlannedCheck, Skipped } from '@oguard/model';
+import { Leads, NameTables, type Execution, type ImportingTest } from '@oguard/impact';
+import type { ExecutionRecord, PlannedCheck, Skipped, Tree } from '@oguard/model';
 import { baseName, groupBy, listed } from '@oguard/util';
 import type { PlanInput } from '../input.ts';
 
-interface Narrowed {
+export interface Narrowed {
   checks: PlannedCheck[];
   skipped: Skipped[];
 }
 
-type Input = Pick<PlanInput, 'change' | 'analysis'> & { repository: Pick<PlanInput['repository'], 'trees' | 'store'> };
+export interface Recorded {
+  execution: Execution;
+  /** By a check's id, its records of trees that differ from today's only in files which they traced. */
+  comparable: ReadonlyMap<string, ExecutionRecord[]>;
+}
 
-/** A check at this distance was not chosen by an import. */
+type Input = Pick<PlanInput, 'repository' | 'change' | 'analysis'>;
+
+/** A test that need not run for its own sake. */
+interface Idle {
+  check: PlannedCheck;
+  reason: string;
+  /** The changed files that it loads. */
+  loads: string[];
+}
+
+/** A check beyond this distance was not chosen by an import. */
 const FURTHEST = 99;
 
-export function narrowByNames({ repository: { trees, store }, change, analysis }: Input, { checks, skipped }: Narrowed): Narrowed {
-  const importing = new Map<PlannedCheck, ImportingTest>();
+export function narrowByNames(input: Input, { checks, skipped }: Narrowed, recorded: Recorded): Narrowed {
+  const { repository, change, analysis } = input;
+  const { trees, store } = repository;
+  const [baseline, subject] = [trees.list(change.baseline.tree), change.subject];
+  const tests = new Map<PlannedCheck, ImportingTest>();
   for (const check of checks) {
     const { suite, files, covers, byImportsAlone } = check;
-    if (byImportsAlone && suite && files.length === 1) importing.set(check, { suite, file: files[0]!, covers });
+    if (byImportsAlone && suite && files.length === 1 && !wasSeenToRun(check, recorded, baseline))
+      tests.set(check, { suite, file: files[0]!, covers });
   }
-  const versions = {
-    baseline: trees.list(change.baseline.tree),
-    subject: change.subject,
-    changes: analysis.changes,
-    tables: new NameTables(trees, store.memos),
-  };
-  const leads = new Leads(analysis, versions, [...importing.values()]);
+  const tables = new NameTables(trees, store.memos);
+  const leads = new Leads(analysis, { baseline, subject, changes: analysis.changes, tables }, [...tests.values()]);
 
-  const kept = new Map<PlannedCheck, PlannedCheck>();
-  const unled: { check: PlannedCheck; loads: string[] }[] = [];
-  for (const check of checks) {
-    const test = importing.get(check);
-    const lead = test && leads.canFollow(test) ? leads.of(test) : undefined;
-    if (!lead) kept.set(check, check);
-    else if ('loads' in lead) unled.push({ check, loads: lead.loads });
-    else kept.set(check, { ...check, reason: lead.reason, distance: distanceOf(check, lead.steps) });
+  const kept = new Map(checks.map((check) => [check, check]));
+  const [unled, unread]: [Idle[], Idle[]] = [[], []];
+  for (const [check, test] of tests) {
+    if (!leads.canFollow(test)) continue;
+    const lead = leads.of(test);
+    const changed = (): string => listed(leads.changedFor(test));
+    if ('loads' in lead) {
+      const reason = changed() ? `no name that it uses leads to ${changed()}` : 'no code that it could run has changed';
+      unled.push({ check, loads: lead.loads, reason: `it imports the change, but ${reason}` });
+      continue;
+    }
+    kept.set(check, { ...check, reason: lead.reason, distance: distanceOf(check, lead.steps) });
+    const records = (recorded.comparable.get(check.id) ?? []).filter((record) => isCurrent(record, check, recorded, baseline));
+    if (records.some((record) => !leads.mayHaveRead(test, record)))
+      unread.push({ check, loads: check.covers, reason: `by its execution record it runs nothing that reads ${changed()}` });
   }
+  // Code that no record ran may run where no record can see, so then names alone decide.
+  const isRead = checks.filter(({ id }) => recorded.comparable.get(id)?.length).some((check) => !isAmong(check, unled, unread));
+  const idle = [...unled, ...(isRead ? unread : [])];
+  for (const { check } of idle) kept.delete(check);
 
-  // A file that now throws as it loads does so for every test, so one of each command is enough to see it.
-  const runs = new Set(analysis.changes.filter(({ runtime }) => runtime).map(({ path }) => path));
-  const loaded = new Set([...kept.keys()].flatMap(({ command, covers }) => covers.map((path) => `${command.id} ${path}`)));
-  for (const { check, loads } of unled.toSorted((a, b) => a.check.distance - b.check.distance)) {
-    const unseen = loads.filter((path) => runs.has(path) && !loaded.has(`${check.command.id} ${path}`));
-    if (unseen.length === 0) continue;
-    for (const path of loads) loaded.add(`${check.command.id} ${path}`);
-    kept.set(check, { ...check, reason: `no name that a test uses leads to the change, so this one shows that ${unseen[0]} still loads` });
-  }
-
-  const idle = unled.flatMap(({ check }) => (kept.has(check) ? [] : { check, reason: whyNot(leads.changedFor(importing.get(check)!)) }));
-  const groups = groupBy(idle, ({ check, reason }) => `${check.command.id} ${reason}`);
-  const leftOut = [...groups.values()].map((group): Skipped => {
-    const { id, kind, project } = group[0].check.command;
-    return { id, kind, project, files: group.flatMap(({ check }) => check.files), reason: group[0].reason };
-  });
+  const runtime = new Set(analysis.changes.flatMap((each) => (each.runtime ? each.path : [])));
+  for (const [check, path] of loadersAmong(idle, [...kept.keys()], runtime))
+    kept.set(check, { ...check, reason: `no name that it uses leads to the change, but some test must show that ${path} loads` });
+  const leftOut = asSkipped(idle.filter(({ check }) => !kept.has(check)));
   return { checks: checks.flatMap((check) => kept.get(check) ?? []), skipped: [...skipped, ...leftOut] };
 }
 
-const whyNot = (changed: string[]): string =>
-  changed.length === 0
-    ? 'no declaration that it could run has changed; final mode runs it'
-    : `it imports the change, but no name that it uses leads to ${listed(changed)}; final mode runs it`;
+const isAmong = (check: PlannedCheck, ...lists: Idle[][]): boolean => lists.some((list) => list.some((each) => each.check === check));
+
+/** What a record saw counts for more than what names say. */
+function wasSeenToRun({ id, covers }: PlannedCheck, { execution, comparable }: Recorded, baseline: Tree): boolean {
+  return (comparable.get(id) ?? []).some((record) =>
+    covers.some((path) => execution.enteredChange(record, path, baseline.files.get(path))),
+  );
+}
+
+/** All that the test would run differently since its record belongs to this change. */
+function isCurrent(record: ExecutionRecord, { covers }: PlannedCheck, { execution }: Recorded, baseline: Tree): boolean {
+  return Object.entries(record.files).every(
+    ([path, [blob]]) => (covers.includes(path) && blob === baseline.files.get(path)) || !execution.mayRunChange(record, path, blob),
+  );
+}
+
+/** A file that now throws as it loads does so for every test, so one test of each command is enough to see it. */
+function loadersAmong(idle: Idle[], kept: PlannedCheck[], paths: ReadonlySet<string>): Map<PlannedCheck, string> {
+  const loaded = new Set(kept.flatMap(({ command, covers }) => covers.map((path) => `${command.id} ${path}`)));
+  const loaders = new Map<PlannedCheck, string>();
+  for (const { check, loads } of idle.toSorted((a, b) => a.check.distance - b.check.distance)) {
+    const unseen = loads.find((path) => paths.has(path) && !loaded.has(`${check.command.id} ${path}`));
+    if (unseen === undefined) continue;
+    loaders.set(check, unseen);
+    for (const path of loads) loaded.add(`${check.command.id} ${path}`);
+  }
+  return loaders;
+}
+
+function asSkipped(idle: Idle[]): Skipped[] {
+  return Array.from(groupBy(idle, ({ check, reason }) => `${check.command.id} ${reason}`).values(), (group) => {
+    const { id, kind, project } = group[0].check.command;
+    return { id, kind, project, files: group.flatMap(({ check }) => check.files), reason: `${group[0].reason}; final mode runs it` };
+  });
+}
 
 /** A file's own test comes first. Among equally near names, what the imports said decides. */
 function distanceOf({ files, covers, distance }: PlannedCheck, steps: number): number {
