@@ -16,8 +16,8 @@ describe('source', () => {
     const repo = InProcessRepo.of(WORKSPACE).edit(TAX, 'net * 0.25', 'net / 4');
     const plan = await repo.run('plan');
     expect(plan.checks).toMatchObject([
-      { kind: 'test', project: 'core', files: [tax], reason: `its imports reach ${TAX}` },
-      { kind: 'test', project: 'api', files: [gross], reason: `its imports reach ${TAX} (3 steps)` },
+      { kind: 'test', project: 'core', files: [tax], reason: `its imports reach ${TAX}; it uses tax` },
+      { kind: 'test', project: 'api', files: [gross], reason: `its imports reach ${TAX} (3 steps); it uses gross > tax` },
     ]);
     expect(plan.skipped.map(({ files, reason }) => [files, reason])).toEqual([
       [[round], 'its imports reach no changed file'],

@@ -18,6 +18,13 @@ export class Execution {
     return this.differencesIn(path, blob).some((route) => this.depthReached(record, path, route) === route.length);
   }
 
+  /** Whether a test was seen to enter some function that differs from a version of a file. */
+  enteredChange(record: ExecutionRecord, path: string, blob: string | undefined): boolean {
+    const [before, after] = [this.bodiesOf(path, blob), this.bodiesOf(path, this.tree.files.get(path))];
+    const routes = before && after ? changedBodies(before, after) : [];
+    return routes.some((route) => route.length > 0 && this.depthReached(record, path, route, 0) === route.length);
+  }
+
   /** Whether a test ran all of the functions that differ from a version of a file, or none. Undefined where it cannot be told. */
   ranChanges(record: ExecutionRecord, path: string, blob: string | undefined): 'all' | 'none' | undefined {
     const [before, after] = [this.bodiesOf(path, blob), this.bodiesOf(path, this.tree.files.get(path))];

@@ -35,12 +35,21 @@ const FORMS: ((name: string, value: string) => [code: string, read: (it: string)
   (name, value) => [`function ${name}() { state.settings.level = ${value}; return 0; }`, (it) => `${it}()`],
   (name, value) => [`const ${name} = (() => (state.settings.level += ${value}))();`, (it) => it],
   (name, value) => [`let ${name} = #n;\nif (${name}) ${name} = ${value};`, (it) => it],
-  (name, value) => [`class ${name} { a() { return this.b(); } b() { return ${value}; } c() { return #n; } }`, (it) => `new ${it}().a()`],
+  (name, value) => [
+    `class ${name} { a() { return this.b(); } b() { return ${value}; } c() { return #n; } }`,
+    (it) => `new ${it}().a()`,
+  ],
   (name, value) => [`class ${name} { d() { return ${value}; } }`, (it) => `state.apply(new ${it}(), 'xd'.slice(1))`],
   (name, value) => [`class ${name} { valueOf() { return ${value}; } }`, (it) => `(+new ${it}())`],
   (name, value) => [`class ${name} { static a = ${value}; static { state.bump(#n); } }`, (it) => `${it}.a`],
-  (name, value) => [`class B${name} { e() { return this.f; } }\nclass ${name} extends B${name} { f = ${value}; }`, (it) => `new ${it}().e()`],
-  (name, value) => [`class C${name} { constructor() { this.a = ${value}; } }\nconst ${name} = new C${name}();`, (it) => `${it}.a`],
+  (name, value) => [
+    `class B${name} { e() { return this.f; } }\nclass ${name} extends B${name} { f = ${value}; }`,
+    (it) => `new ${it}().e()`,
+  ],
+  (name, value) => [
+    `class C${name} { constructor() { this.a = ${value}; } }\nconst ${name} = new C${name}();`,
+    (it) => `${it}.a`,
+  ],
 ];
 
 function programOf(seed: number): Record<string, string> {
@@ -138,6 +147,7 @@ function namesOf(before: Record<string, string>, after: Record<string, string>, 
 }
 
 test('a test whose result an edit moves has a chain of names to it', () => {
+  const misses: object[] = [];
   const counts = { moved: 0, leftOut: 0 };
   for (let seed = 1; seed <= PROGRAMS; seed++) {
     const files = programOf(seed * 7919);
@@ -150,12 +160,13 @@ test('a test whose result an edit moves has a chain of names to it', () => {
         TESTS.forEach((file, index) => {
           const { chain, reached } = names.walk([file], false);
           const moved = resultOf(files, file, edit) !== results[index];
-          if (moved && !chain) expect.fail(`${file} misses ${number} in ${JSON.stringify(files, null, 1)}`);
+          if (moved && !chain) misses.push({ file, number, files });
           counts.moved += Number(moved);
           counts.leftOut += Number(!chain && reached.has(names.graph.file(path).loading));
         });
       }
   }
+  expect(misses.slice(0, 1)).toEqual([]);
   expect(counts.moved).toBeGreaterThan(5 * PROGRAMS);
   expect(counts.leftOut).toBeGreaterThan(5 * PROGRAMS);
 });

@@ -1,6 +1,8 @@
+import { Execution } from '@oguard/impact';
 import { proposeTests } from '@oguard/javascript';
 import { describe, expect, test } from 'vitest';
 import { manifest } from '../../../../tests/support/sources.ts';
+import { encodeSpans, placeAt } from '../../../languages/javascript/src/execution/spans.ts';
 import { suitesToDescribe } from '../../impact/src/candidates.ts';
 import { selectTests } from '../../impact/src/selection.ts';
 import { analyse, suitesOf } from '../../impact/test/analyse.ts';
@@ -8,8 +10,15 @@ import { narrowByNames } from '../src/tests/by-names.ts';
 
 const short = (file) => file.replace(/.*\/|\.test\.js$/g, '');
 
+/** A record of the baseline in which, by file, these lines ran. */
+function recordOf(baseline, ran) {
+  const spansOf = (lines) => encodeSpans([0, 0, ...lines.flatMap((line) => [placeAt(line - 1, 0), placeAt(line - 1, 999)])]);
+  const files = Object.entries(ran).map(([path, lines]) => [path, [baseline.files.get(path), spansOf(lines)]]);
+  return { key: '', passed: true, files: Object.fromEntries(files) };
+}
+
 /** Plans fast mode's tests after replacing `from` with `to` in one file. `tests` gives each test file's text by its stem. */
-async function plan(files, tests, [path, from, to], { others = {}, suite = {} } = {}) {
+async function plan(files, tests, [path, from, to], { others = {}, suite = {}, entered = {} } = {}) {
   expect(files[path]).toContain(from);
   const before = {
     'package.json': manifest('app', { scripts: { test: 'vitest run' }, devDependencies: { vitest: '3', react: '19' } }),
@@ -22,7 +31,11 @@ async function plan(files, tests, [path, from, to], { others = {}, suite = {} } 
   const suites = found.map((each) => ({ ...each, ...suite }));
   const checks = proposeTests(selectTests(analysis, suites, 'fast', new Map(), () => undefined).selected);
   const input = { repository: sides, analysis, change: { subject, baseline: { tree: baseline.id } } };
-  const narrowed = narrowByNames(input as never, { checks: checks as never, skipped: [] });
+  const comparable = new Map(
+    Object.entries(entered).map(([name, lines]) => [`test:${name}.test.js`, [recordOf(baseline, lines)]]),
+  );
+  const execution = new Execution([...comparable.values()].flat(), subject, analysis.outlines);
+  const narrowed = narrowByNames(input as never, { checks: checks as never, skipped: [], execution, comparable });
   const ordered = narrowed.checks.toSorted((a, b) => a.distance - b.distance).map((check) => short(check.files[0]));
   return {
     ordered,
@@ -43,7 +56,11 @@ describe('names lead through', () => {
     ['a barrel', STAR, using('add')],
     ['a renaming export', `${STAR}export { add as plus } from './lib.js';`, using('plus')],
     ['an import that is exported again', `${STAR}import { add as sum } from './lib.js';\nexport { sum as plus };`, using('plus')],
-    ['a default export', `${STAR}import { add } from './lib.js';\nexport default add;`, "import plus from './index.js';\nplus();"],
+    [
+      'a default export',
+      `${STAR}import { add } from './lib.js';\nexport default add;`,
+      "import plus from './index.js';\nplus();",
+    ],
     ['a namespace', STAR, "import * as z from './index.js';\nz.add();"],
     ['an exported namespace', `${STAR}export * as z from './lib.js';`, "import { z } from './index.js';\nz['add']();"],
     ['a namespace that escapes', STAR, "import * as z from './index.js';\ncheck(z);"],
@@ -85,7 +102,9 @@ describe('names lead through', () => {
   });
 
   test('`this`, from one property to another', async () => {
-    const files = { 'lib.js': 'export const api = { add: (a, b) => a + b, twice(a) { return this.add(a, a); } };\nexport const x = 1;' };
+    const files = {
+      'lib.js': 'export const api = { add: (a, b) => a + b, twice(a) { return this.add(a, a); } };\nexport const x = 1;',
+    };
     const calling = (name) => `import { api } from './lib.js';\napi.${name}();`;
     const { run } = await plan(files, { add: calling('add'), twice: calling('twice'), x: using('x', './lib.js') }, EDIT);
     expect(run).toEqual(['add', 'twice']);
@@ -99,12 +118,13 @@ describe('names lead through', () => {
       'core/src/index.js': STAR,
       'core/src/lib.js': LIB,
       'web/package.json': member('web', { dependencies: { core: '1.0.0' } }),
-      'web/src/index.js': "import * as core from 'core';\nexport const sum = () => core.add();\nexport const yell = () => core.shout();",
+      'web/src/index.js':
+        "import * as core from 'core';\nexport const sum = () => core.add();\nexport const yell = () => core.shout();",
     };
     const tests = { 'web/src/sum': using('sum'), 'web/src/yell': using('yell') };
     const { run, reasonOf, skipped } = await plan(files, tests, ['core/src/lib.js', 'a + b', 'a - b']);
     expect(run).toEqual(['sum']);
-    expect(reasonOf('sum')).toBe('it uses sum > add, which changed in core/src/lib.js');
+    expect(reasonOf('sum')).toBe('its imports reach core/src/lib.js (3 steps); it uses sum > add');
     expect(skipped).toMatchObject([
       {
         files: ['web/src/yell.test.js'],
@@ -150,7 +170,10 @@ describe('what runs on import', () => {
     ['a function that a declaration calls', 'const make = () => 41;\nexport const value = make();'],
     ['the same with a comment', 'const make = () => 41;\nexport const value = /*#__PURE__*/ make();'],
     ['a function that such a function calls', 'const one = () => 41;\nconst make = () => one();\nexport const value = make();'],
-    ['what is handed to a function that keeps it', 'const all = [];\nconst keep = (f) => all.push(f);\nconst k = keep(() => 41);'],
+    [
+      'what is handed to a function that keeps it',
+      'const all = [];\nconst keep = (f) => all.push(f);\nconst k = keep(() => 41);',
+    ],
     ['a write to a shared variable', 'let count = 0;\nconst bump = (by) => (count += by);\nexport const value = bump(41);'],
     ["a write to another module's object", 'const same = track;\nsame.limit = 41;'],
     ['a static block', 'export class value { static { register(41); } }'],
@@ -180,17 +203,20 @@ describe('what runs on import', () => {
 
   test('says so', async () => {
     const { reasonOf } = await planWith('register(add);', ['a + b', 'a - b']);
-    expect(reasonOf('shout')).toBe('loading lib.js can run add, which changed in lib.js');
+    expect(reasonOf('shout')).toBe('its imports reach lib.js (2 steps); loading lib.js can run add');
   });
 
   test('one test still loads a file in which no used name changed', async () => {
     const { run, reasonOf } = await planWith('const unused = 41;', ['41', 'missing']);
     expect(run).toEqual(['add']);
-    expect(reasonOf('add')).toContain('this one shows that lib.js still loads');
+    expect(reasonOf('add')).toContain('one test must show that lib.js still loads');
   });
 
   test('JSON is a table', async () => {
-    const files = { 'rates.json': '[41]', 'index.js': `import rates from './rates.json';\nexport const value = () => rates;\n${LIB}` };
+    const files = {
+      'rates.json': '[41]',
+      'index.js': `import rates from './rates.json';\nexport const value = () => rates;\n${LIB}`,
+    };
     expect((await plan(files, tests, ['rates.json', '41', '42'])).run).toEqual(['value']);
   });
 
@@ -209,7 +235,11 @@ describe('what runs on import', () => {
     ['export const help = () => 1;\nregister();', ['add', 'shout']],
     ["import './index.js';\nexport const help = () => 1;", ['add', 'shout']],
   ])('a new import of %j selects %j', async (helper, selected) => {
-    const edit = ['lib.js', 'export function add(a, b) {', "import { help } from './help.js';\nexport function add(a, b) { help();"];
+    const edit = [
+      'lib.js',
+      'export function add(a, b) {',
+      "import { help } from './help.js';\nexport function add(a, b) { help();",
+    ];
     const { run } = await plan({ 'lib.js': LIB, 'index.js': STAR }, TWO, edit, { others: { 'help.js': helper } });
     expect(run).toEqual(selected);
   });
@@ -262,6 +292,45 @@ describe('methods', () => {
     const bound = CART.replace('{', '{ constructor() { this.total = this.total.bind(this); }');
     expect((await plan({ 'lib.js': built }, tests, edit)).run).toEqual(['total']);
     expect((await plan({ 'lib.js': bound }, tests, edit)).run).toEqual(['total']);
+  });
+});
+
+describe('with execution records', () => {
+  const files = {
+    'lib.js': 'export const LIMIT = 41;\nexport const MOST = LIMIT * 2;\nexport function cap() { return LIMIT; }\n',
+    'index.js': `import { cap, MOST } from './lib.js';
+      export function most() { return MOST; }
+      export function either(which) { return which ? cap() : which === 0 ? most() : 0; }`,
+  };
+  const tests = { cap: using('either'), most: using('either'), neither: using('either'), direct: using('LIMIT', './lib.js') };
+  const neither = { 'lib.js': [], 'index.js': [3] };
+  const entered = {
+    cap: { ...neither, 'lib.js': [3] },
+    most: { ...neither, 'index.js': [2, 3] },
+    neither,
+    direct: { 'lib.js': [] },
+  };
+  const edit = ['lib.js', '41;', '42;\n\n'];
+
+  test('a constant selects the tests that entered a reader of it, or of what is made of it', async () => {
+    const { run, skipped } = await plan(files, tests, edit, { entered });
+    expect(run).toEqual(['cap', 'direct', 'most']);
+    expect(skipped[0].reason).toBe('by its execution record it runs nothing that reads LIMIT; final mode runs it');
+  });
+
+  test('but all, if it is read on import', async () => {
+    const registering = { ...files, 'index.js': `${files['index.js']}\nregister(MOST);` };
+    expect((await plan(registering, tests, edit, { entered })).run).toContain('neither');
+  });
+
+  test('and names decide where no record entered a reader', async () => {
+    const { run } = await plan(files, { a: tests.neither, b: tests.neither }, edit, { entered: { a: neither, b: neither } });
+    expect(run).toEqual(['a', 'b']);
+  });
+
+  test('a test that entered the changed function runs, whatever names say', async () => {
+    const records = { entered: { shout: { 'lib.js': [1] } } };
+    expect((await plan({ 'lib.js': LIB, 'index.js': STAR }, TWO, EDIT, records)).run).toEqual(['add', 'shout']);
   });
 });
 

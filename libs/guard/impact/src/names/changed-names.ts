@@ -33,7 +33,9 @@ export class ChangedNames {
     const { baseline, subject, changes, tables } = versions;
     this.files = [...walker.from(roots).files.keys()];
     const reached = new Set(this.files);
-    this.changes = new Map(changes.filter(({ path, cosmetic }) => !cosmetic && reached.has(path)).map((each) => [each.path, each]));
+    this.changes = new Map(
+      changes.filter(({ path, cosmetic }) => !cosmetic && reached.has(path)).map((each) => [each.path, each]),
+    );
     tables.load(
       this.files.map((path) => [path, subject.files.get(path)]),
       'after',
@@ -66,7 +68,8 @@ export class ChangedNames {
       if (!change) return new Set();
       const before = table && this.tableBefore(change, table);
       const difference = before && differenceBetween(before, table);
-      if (!difference || difference.newLoads.some((specifier) => !this.isHarmlessToLoad(path, specifier))) return new Set([loading]);
+      if (!difference || difference.newLoads.some((specifier) => !this.isHarmlessToLoad(path, specifier)))
+        return new Set([loading]);
       const parts = new Set(change.runtime ? difference.changed : []);
       return new Set(declarations.filter(({ part }) => parts.has(part)));
     });
@@ -90,7 +93,9 @@ export class ChangedNames {
   }
 
   private isMentioned(name: string): boolean {
-    this.mentioned ??= new Set(this.files.flatMap((path) => this.graph.file(path).table?.parts.flatMap((part) => part.mentions) ?? []));
+    this.mentioned ??= new Set(
+      this.files.flatMap((path) => this.graph.file(path).table?.parts.flatMap((part) => part.mentions) ?? []),
+    );
     return this.mentioned.has(name);
   }
 }

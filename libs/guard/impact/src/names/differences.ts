@@ -41,7 +41,8 @@ export function differenceBetween(before: NameTable, after: NameTable): Differen
     const rest = after.parts.filter(({ name, method }) => name === gone.name && !method);
     // An import of a name that is gone fails, even if nothing uses it.
     const isExport = gone.name.startsWith(exportName('')) || gone.name === 'exports';
-    if (gone.onImport || gone.name === ON_IMPORT || gone.name === exportName('*') || (isExport && rest.length === 0)) return undefined;
+    if (gone.onImport || gone.name === ON_IMPORT || gone.name === exportName('*') || (isExport && rest.length === 0))
+      return undefined;
     const holders = rest.filter(({ key }) => key === undefined || key === gone.key);
     for (const part of holders.length > 0 ? holders : rest) changed.add(part);
   }

@@ -57,7 +57,7 @@ export class Leads {
     const { chain, reached } = names.walk(rootsOf(test), this.reachOf(test).foreign !== undefined);
     if (!chain) return { loads: covers.filter((path) => isData(path) || reached.has(names.graph.file(path).loading)) };
     const steps = chain.filter(({ part, path }) => !part.alias && path !== file).length;
-    return { reason: describeChain(chain, file), steps: steps + (names.graph.isLoading(chain[0]!) ? BY_LOADING : 0) };
+    return { reason: describeChain(chain, file, covers), steps: steps + (names.graph.isLoading(chain[0]!) ? BY_LOADING : 0) };
   }
 
   /** The declarations that changed in the files that a test imports. */

@@ -37,8 +37,7 @@ export class Readers {
       else values.add(changed.owner ?? changed);
     }
     // What is made of a changed value on import is a changed value too.
-    for (const value of values)
-      for (const { user, isEarly } of users.get(value) ?? []) (isEarly ? values : this.found).add(user);
+    for (const value of values) for (const { user, isEarly } of users.get(value) ?? []) (isEarly ? values : this.found).add(user);
   }
 
   /** `imported` are the files that the test imports. One that its record lacks may have run in any way. */

@@ -56,7 +56,10 @@ export function walkNames(graph: NameGraph, roots: string[], goal: Goal): Walked
 
   const files = roots.map((path) => graph.file(path));
   // What runs on import comes last, since a chain of the test's own names says more.
-  const stages = [files.flatMap(({ declarations }) => declarations.filter(({ part }) => !part.alias)), files.map(({ loading }) => loading)];
+  const stages = [
+    files.flatMap(({ declarations }) => declarations.filter(({ part }) => !part.alias)),
+    files.map(({ loading }) => loading),
+  ];
   // Whatever a root exports, its runner may use.
   stages.push(roots.flatMap((path) => graph.allExportsOf(path)));
   let next = 0;

@@ -28,7 +28,8 @@ interface Idle {
 /** A check beyond this distance was not chosen by an import. */
 const FURTHEST = 99;
 
-export function narrowByNames(input: Input, { checks, skipped }: Narrowed, recorded: Recorded): Narrowed {
+export function narrowByNames(input: Input, recorded: Narrowed & Recorded): Narrowed {
+  const { checks, skipped } = recorded;
   const { repository, change, analysis } = input;
   const { trees, store } = repository;
   const [baseline, subject] = [trees.list(change.baseline.tree), change.subject];
@@ -52,7 +53,7 @@ export function narrowByNames(input: Input, { checks, skipped }: Narrowed, recor
       unled.push({ check, loads: lead.loads, reason: `it imports the change, but ${reason}` });
       continue;
     }
-    kept.set(check, { ...check, reason: lead.reason, distance: distanceOf(check, lead.steps) });
+    kept.set(check, { ...check, reason: `${check.reason}; ${lead.reason}`, distance: distanceOf(check, lead.steps) });
     const records = (recorded.comparable.get(check.id) ?? []).filter((record) => isCurrent(record, check, recorded, baseline));
     if (records.some((record) => !leads.mayHaveRead(test, record)))
       unread.push({ check, loads: check.covers, reason: `by its execution record it runs nothing that reads ${changed()}` });
@@ -64,12 +65,13 @@ export function narrowByNames(input: Input, { checks, skipped }: Narrowed, recor
 
   const runtime = new Set(analysis.changes.flatMap((each) => (each.runtime ? each.path : [])));
   for (const [check, path] of loadersAmong(idle, [...kept.keys()], runtime))
-    kept.set(check, { ...check, reason: `no name that it uses leads to the change, but some test must show that ${path} loads` });
+    kept.set(check, { ...check, reason: `${check.reason}; it uses nothing that changed, but one test must show that ${path} still loads` });
   const leftOut = asSkipped(idle.filter(({ check }) => !kept.has(check)));
   return { checks: checks.flatMap((check) => kept.get(check) ?? []), skipped: [...skipped, ...leftOut] };
 }
 
-const isAmong = (check: PlannedCheck, ...lists: Idle[][]): boolean => lists.some((list) => list.some((each) => each.check === check));
+const isAmong = (check: PlannedCheck, ...lists: Idle[][]): boolean =>
+  lists.some((list) => list.some((each) => each.check === check));
 
 /** What a record saw counts for more than what names say. */
 function wasSeenToRun({ id, covers }: PlannedCheck, { execution, comparable }: Recorded, baseline: Tree): boolean {
@@ -81,7 +83,8 @@ function wasSeenToRun({ id, covers }: PlannedCheck, { execution, comparable }: R
 /** All that the test would run differently since its record belongs to this change. */
 function isCurrent(record: ExecutionRecord, { covers }: PlannedCheck, { execution }: Recorded, baseline: Tree): boolean {
   return Object.entries(record.files).every(
-    ([path, [blob]]) => (covers.includes(path) && blob === baseline.files.get(path)) || !execution.mayRunChange(record, path, blob),
+    ([path, [blob]]) =>
+      (covers.includes(path) && blob === baseline.files.get(path)) || !execution.mayRunChange(record, path, blob),
   );
 }
 
@@ -101,7 +104,13 @@ function loadersAmong(idle: Idle[], kept: PlannedCheck[], paths: ReadonlySet<str
 function asSkipped(idle: Idle[]): Skipped[] {
   return Array.from(groupBy(idle, ({ check, reason }) => `${check.command.id} ${reason}`).values(), (group) => {
     const { id, kind, project } = group[0].check.command;
-    return { id, kind, project, files: group.flatMap(({ check }) => check.files), reason: `${group[0].reason}; final mode runs it` };
+    return {
+      id,
+      kind,
+      project,
+      files: group.flatMap(({ check }) => check.files),
+      reason: `${group[0].reason}; final mode runs it`,
+    };
   });
 }
 

@@ -3,13 +3,14 @@ import type { ExecutionRecord, Key, PlannedCheck, Skipped } from '@oguard/model'
 import { groupBy } from '@oguard/util';
 import type { PlanInput } from '../input.ts';
 import type { Keys } from '../keys/keys.ts';
+import type { Narrowed, Recorded } from './by-names.ts';
 
 /** Compares each test's execution record with the tree. Fast mode leaves out a test that runs nothing which changed. */
 export function narrowByRecords(
   { repository: { store, trees }, mode, change, analysis }: Pick<PlanInput, 'repository' | 'mode' | 'change' | 'analysis'>,
   keys: Keys,
   checks: PlannedCheck[],
-): { checks: PlannedCheck[]; skipped: Skipped[] } {
+): Narrowed & Recorded {
   const { subject, baseline } = change;
   const before = trees.list(baseline.tree).files;
   const recordsOf = ({ id, setting, suite }: PlannedCheck): ExecutionRecord[] =>
@@ -18,16 +19,16 @@ export function narrowByRecords(
   const execution = new Execution([...records.values()].flat(), subject, analysis.outlines);
 
   /** The test would do now exactly what it did then. */
-  const holds = (check: PlannedCheck, record: ExecutionRecord): boolean => {
-    const blobs = Object.entries(record.files).map(([path, [blob]]) => [path, blob] as const);
-    return (
-      keys.keyWith(check, new Map(blobs)) === record.key &&
-      !blobs.some(([path, blob]) => execution.mayRunChange(record, path, blob))
-    );
-  };
+  const holds = (record: ExecutionRecord): boolean =>
+    !Object.entries(record.files).some(([path, [blob]]) => execution.mayRunChange(record, path, blob));
+  const comparableById = new Map<string, ExecutionRecord[]>();
   const idle: PlannedCheck[] = [];
   const kept = checks.flatMap((check): PlannedCheck | [] => {
-    const record = records.get(check)!.find((each) => holds(check, each));
+    const blobsOf = ({ files }: ExecutionRecord): Map<string, string> =>
+      new Map(Object.entries(files).map(([path, [blob]]) => [path, blob]));
+    const comparable = records.get(check)!.filter((each) => keys.keyWith(check, blobsOf(each)) === each.key);
+    comparableById.set(check.id, comparable);
+    const record = comparable.find(holds);
     if (!record) return { ...check, needsRecord: true };
     if (mode === 'final' || !check.byImportsAlone) return check;
     if (check.covers.some((path) => execution.mayRunChange(record, path, before.get(path))))
@@ -45,5 +46,5 @@ export function narrowByRecords(
       reason: 'by its execution record it runs no changed function; final mode runs it',
     };
   });
-  return { checks: kept, skipped };
+  return { checks: kept, skipped, execution, comparable: comparableById };
 }

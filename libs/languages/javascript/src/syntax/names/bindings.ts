@@ -31,7 +31,8 @@ export function namesDeclaredBy(statement: Node): string[] {
   const node = child(statement, 'declaration') ?? statement;
   if (node.type === 'VariableDeclaration')
     return isErased(node) ? [] : children(node, 'declarations').flatMap((each) => namesInPattern(child(each, 'id')));
-  if (node.type === 'ImportDeclaration') return children(node, 'specifiers').flatMap((each) => namesInPattern(child(each, 'local')));
+  if (node.type === 'ImportDeclaration')
+    return children(node, 'specifiers').flatMap((each) => namesInPattern(child(each, 'local')));
   return node.type.endsWith('Declaration') && !isErased(node) ? namesInPattern(child(node, 'id')) : [];
 }
 

@@ -106,7 +106,8 @@ export class PartBuilder {
     this.usesThis = usesThis;
     if (superClass && !isError) part.base = base ?? { path: [] };
 
-    const isField = (member: Node): boolean => member.type !== 'MethodDefinition' && member.type !== 'StaticBlock' && !member.static;
+    const isField = (member: Node): boolean =>
+      member.type !== 'MethodDefinition' && member.type !== 'StaticBlock' && !member.static;
     const keys = members.flatMap((member) => (member.computed && isField(member) ? [child(member, 'key')!] : []));
     this.setOnImport(part, [...held.filter((each) => each === superClass || !isField(each)), ...keys]);
     if (!isFixed) return;
@@ -133,7 +134,11 @@ export class PartBuilder {
   }
 
   /** `also` is digested with the text. */
-  private add(naming: Naming, nodes: Node[], how: { leftOut?: ReadonlySet<Node>; shadowed?: string[]; also?: unknown } = {}): Part {
+  private add(
+    naming: Naming,
+    nodes: Node[],
+    how: { leftOut?: ReadonlySet<Node>; shadowed?: string[]; also?: unknown } = {},
+  ): Part {
     const { leftOut = NOTHING, shadowed, also } = how;
     const references = new References(this.file, leftOut, shadowed);
     for (const node of nodes) references.read(node);

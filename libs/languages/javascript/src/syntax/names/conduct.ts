@@ -118,7 +118,7 @@ class Judge {
       ? this.isOwn(child(callee, 'object'))
       : QUIET_GLOBALS.has(name) || QUIET_METHODS.has(method) || (callback !== undefined && method !== 'from');
     const called = unwrapped(args[callback ?? -1]);
-    const isText = callback === 1 && /Literal$/.test(called?.type ?? '');
+    const isText = callback === 1 && called?.type.endsWith('Literal');
     if (isQuiet && called && !isText && !QUIET_GLOBALS.has(called.name as string)) this.call(called);
     return isQuiet;
   }

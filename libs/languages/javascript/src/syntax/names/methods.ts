@@ -20,7 +20,9 @@ const CALLED_IMPLICITLY = new Set(
   get set has ownKeys apply construct defineProperty deleteProperty getOwnPropertyDescriptor getPrototypeOf setPrototypeOf
   isExtensible preventExtensions keys values entries
   start pull cancel write close abort flush transform read end destroy pipe emit on once off handleEvent
-  asymmetricMatch equals render setup install dispose subscribe unsubscribe error complete getItem setItem removeItem`.split(/\s+/),
+  asymmetricMatch equals render setup install dispose subscribe unsubscribe error complete getItem setItem removeItem`.split(
+    /\s+/,
+  ),
 );
 const HOOK = /^(on[A-Za-z]|ng[A-Z]|component[A-Z]|\$)|Callback$/;
 /** Fewer assignments than this are more likely to patch an object than to build one. */

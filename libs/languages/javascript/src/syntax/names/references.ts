@@ -85,7 +85,7 @@ export class References {
       case 'ForStatement':
       case 'ForInStatement':
       case 'ForOfStatement':
-        return this.inScopeOf([(child(node, 'init') ?? child(node, 'left')) ?? []].flat(), node);
+        return this.inScopeOf([child(node, 'init') ?? child(node, 'left') ?? []].flat(), node);
       case 'VariableDeclarator':
         return this.readVariable(node);
       case 'AssignmentExpression':
@@ -246,7 +246,8 @@ function isLookup(node: Node): boolean {
 export function mayBeLookup(written: Node | undefined): boolean {
   const node = unwrapped(written);
   if (node?.type === 'LogicalExpression') return mayBeLookup(child(node, 'left')) || mayBeLookup(child(node, 'right'));
-  if (node?.type === 'ConditionalExpression') return mayBeLookup(child(node, 'consequent')) || mayBeLookup(child(node, 'alternate'));
+  if (node?.type === 'ConditionalExpression')
+    return mayBeLookup(child(node, 'consequent')) || mayBeLookup(child(node, 'alternate'));
   if (node?.type !== 'CallExpression') return node !== undefined && isLookup(node);
   const { root, keys } = splitChain(child(node, 'callee'));
   return keys.join('.') === 'bind' ? mayBeLookup(root) : root!.name === 'Reflect' && keys[0] === 'get';
