@@ -5,7 +5,7 @@ import { rules } from '../support/repo.ts';
 import { inRings } from '../support/rings.ts';
 import { manifest, SMALL_TSCONFIG, vitestFile } from '../support/sources.ts';
 
-const MATH = `export function add(a, b) { return a + b; }
+const MATH = `export function add(a, b) { return a + b + CARRY; }
 /** Héllo, 😀. */
 export const double = (n) => n * 2;
 export class Counter {
@@ -22,6 +22,7 @@ export function unused() {
   return 'never';
 }
 export const LIMIT = 10;
+const CARRY = 0;
 `;
 const CHECKS = {
   add: 'expect(lib.add(2, 3)).toBe(5)',
@@ -29,12 +30,14 @@ const CHECKS = {
   bump: 'expect(new lib.Counter().bump()).toBe(1)',
   reset: "expect(new lib.Counter().reset(false)).toBe('kept')",
 };
+/** By names, each test can then run all of the module, so only a record tells them apart. */
+const USES_ALL = '[lib].map((each) => (name) => each[name]());';
 const ALL = Object.keys(CHECKS).toSorted();
 
 function vitestRepo(tool = 'vitest', extra = {}) {
   const tests = Object.entries(CHECKS).map(([name, body]) => [
     `src/${name}.test.ts`,
-    vitestFile("import * as lib from './index';", `test('${name}', () => ${body});`),
+    vitestFile("import * as lib from './index';", `${USES_ALL}\ntest('${name}', () => ${body});`),
   ]);
   return InProcessRepo.of(
     {
@@ -51,7 +54,7 @@ function vitestRepo(tool = 'vitest', extra = {}) {
 function jestRepo(tool, jest = {}) {
   const tests = Object.entries(CHECKS).map(([name, body]) => [
     `src/${name}.test.js`,
-    `const lib = require('./math');\ntest('${name}', () => ${body});\n`,
+    `const lib = require('./math');\n${USES_ALL}\ntest('${name}', () => ${body});\n`,
   ]);
   return InProcessRepo.of(
     {
@@ -98,18 +101,20 @@ inRings.for([
   expect(await chosenFor(repo, 'a + b', 'a - b')).toEqual(['add']);
 });
 
-describe('a record gives way to imports', () => {
-  test('for an edit outside function bodies, a function in no record, final mode, and what has changed since', async () => {
+describe('a record gives way to names and imports', () => {
+  test('for a value that is read on import, a function in no record, final mode, and what has changed since', async () => {
     const repo = vitestRepo();
     expect(await repo.run('learn')).toMatchObject({ recorded: 4 });
     for (const edit of [
       ['LIMIT = 10', 'LIMIT = 11'],
       ['count = 0', 'count = 1'],
-      ['(n) =>', '(n, m) =>'],
       ["'never'", "'not yet'"],
       ['a + b', 'b + a', 'final'],
     ])
       expect([edit, await chosenFor(repo, ...edit)]).toEqual([edit, ALL]);
+    // A constant and a parameter belong to the functions that use them.
+    expect(await chosenFor(repo, 'CARRY = 0', 'CARRY = 1')).toEqual(['add']);
+    expect(await chosenFor(repo, '(n) =>', '(n, m) =>')).toEqual(['double']);
     // A closure that never ran can only be made by the function around it.
     expect(await chosenFor(repo, "'wiped'", "'gone'")).toEqual(['reset']);
     expect(await chosenFor(repo, '++this.count', '(this.count += 1)')).toEqual(['bump']);

@@ -57,6 +57,8 @@ export interface Suite {
   platforms?: string[];
   /** What its runner's config says of coverage. */
   coverage?: { enabled: boolean; hasThresholds: boolean; autoUpdate?: boolean };
+  /** One of its files can leave state in a module for the next. */
+  sharesModules?: boolean;
   /** Its files must not run side by side. */
   sequential: boolean;
   /** Set when what each file executes can be recorded. `wraps` is the runner's own part that the recorder stands in for. */

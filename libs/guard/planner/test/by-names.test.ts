@@ -176,6 +176,7 @@ describe('what runs on import', () => {
     ],
     ['a write to a shared variable', 'let count = 0;\nconst bump = (by) => (count += by);\nexport const value = bump(41);'],
     ["a write to another module's object", 'const same = track;\nsame.limit = 41;'],
+    ['a borrowed method', 'const all = [];\nconst size = Array.prototype.push.call(all, 41);'],
     ['a static block', 'export class value { static { register(41); } }'],
     ['a static field that calls', 'export class value { static id = track(41); }'],
     ['a computed base', 'export class value extends track(41) {}'],
@@ -225,6 +226,7 @@ describe('what runs on import', () => {
     ['a lost export', 'export function add', 'function add'],
     ['another order', 'const a = 1;\nconst b = a;', 'const b = a;\nconst a = 1;'],
     ['a lost statement', 'register();', ''],
+    ['a directive', 'import { memo', "'use server';\nimport { memo"],
     ['a pragma', 'const a', '/** @jsx h */\nconst a'],
   ])('so does %s', async (_, from, to) => {
     expect((await planWith('const a = 1;\nconst b = a;\nregister();', [from, to])).run).toEqual(['add', 'shout', 'value']);
@@ -242,6 +244,20 @@ describe('what runs on import', () => {
     ];
     const { run } = await plan({ 'lib.js': LIB, 'index.js': STAR }, TWO, edit, { others: { 'help.js': helper } });
     expect(run).toEqual(selected);
+  });
+
+  test.each([
+    ['export const help = () => 1;', ['add']],
+    ['export const help = () => 1;\nregister();', ['add', 'shout']],
+  ])('a lost import of %j selects %j', async (helper, selected) => {
+    const start = "import { help } from './help.js';\nexport function add(a, b) { help();";
+    const files = { 'lib.js': LIB.replace('export function add(a, b) {', start), 'index.js': STAR, 'help.js': helper };
+    expect((await plan(files, TWO, ['lib.js', start, 'export function add(a, b) {'])).run).toEqual(selected);
+  });
+
+  test('so does any edit, where test files share their modules', async () => {
+    const { run } = await plan({ 'lib.js': LIB, 'index.js': STAR }, TWO, EDIT, { suite: { sharesModules: true } });
+    expect(run).toEqual(['add', 'shout']);
   });
 
   test("what a setup file uses, and all that a runner's config loads, reaches every test", async () => {

@@ -130,6 +130,14 @@ export class Walker {
     });
   }
 
+  /** The files that an import would load, if a file had it. Undefined if that cannot be told. */
+  targetsOf(file: string, specifier: string): string[] | undefined {
+    const written = { specifier, line: 1 };
+    const link = { ...this.resolver.resolve(file, written), ...written };
+    const seen = this.suite ? this.asRunnerSees(file, link) : link;
+    return seen.unresolved || seen.ignored || seen.output?.certain ? undefined : [...seen.files, ...this.standIns(seen)];
+  }
+
   private inputsOf(project: string): string[] {
     return this.graph.filesOf(project).filter((path) => this.graph.isBuildInput(path));
   }

@@ -36,10 +36,7 @@ export class ChangedNames {
     this.changes = new Map(
       changes.filter(({ path, cosmetic }) => !cosmetic && reached.has(path)).map((each) => [each.path, each]),
     );
-    tables.load(
-      this.files.map((path) => [path, subject.files.get(path)]),
-      'after',
-    );
+    this.load(this.files);
     tables.load(
       Array.from(this.changes.keys(), (path) => [path, baseline.files.get(path)]),
       'before',
@@ -68,7 +65,7 @@ export class ChangedNames {
       if (!change) return new Set();
       const before = table && this.tableBefore(change, table);
       const difference = before && differenceBetween(before, table);
-      if (!difference || difference.newLoads.some((specifier) => !this.isHarmlessToLoad(path, specifier)))
+      if (!difference || difference.otherLoads.some((specifier) => !this.isHarmlessToLoad(path, specifier)))
         return new Set([loading]);
       const parts = new Set(change.runtime ? difference.changed : []);
       return new Set(declarations.filter(({ part }) => parts.has(part)));
@@ -86,10 +83,22 @@ export class ChangedNames {
   /** Nothing that it brings acts on import, or leads back and so changes the order of loading. */
   private isHarmlessToLoad(importer: string, specifier: string): boolean {
     const { graph } = this;
-    return [...this.walker.from(graph.filesAt(importer, specifier)).files.keys()].every((path) => {
+    const targets = this.walker.targetsOf(importer, specifier);
+    if (!targets) return false;
+    const loaded = [...this.walker.from(targets).files.keys()];
+    this.load(loaded);
+    return loaded.every((path) => {
       const { table, declarations } = graph.file(path);
       return path !== importer && (table ? !declarations.some((each) => graph.actsOnImport(each)) : !isCode(path));
     });
+  }
+
+  private load(paths: string[]): void {
+    const { subject, tables } = this.versions;
+    tables.load(
+      paths.map((path) => [path, subject.files.get(path)]),
+      'after',
+    );
   }
 
   private isMentioned(name: string): boolean {

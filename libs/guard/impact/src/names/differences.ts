@@ -1,11 +1,11 @@
 // Compares two versions of a file's table of names.
-import { exportName, ON_IMPORT, type NameTable, type Part } from '@oguard/javascript';
+import { COMMON_EXPORTS, exportName, ON_IMPORT, type NameTable, type Part } from '@oguard/javascript';
 
 export interface Difference {
   /** Parts of the new version. */
   changed: Part[];
-  /** The modules that only the new version loads. */
-  newLoads: string[];
+  /** The modules that only one of the versions loads. */
+  otherLoads: string[];
 }
 
 /** Names each part so that it can be found in another version of its file. */
@@ -23,8 +23,8 @@ export function partsById({ parts }: NameTable): Map<string, Part> {
 /** Undefined if loading the file may now do something else, whatever names are used. */
 export function differenceBetween(before: NameTable, after: NameTable): Difference | undefined {
   const [old, now] = [partsById(before), partsById(after)];
-  const keptLoads = after.loads.filter((specifier) => before.loads.includes(specifier));
-  if (before.pragmas !== after.pragmas || !isSame(before.loads, keptLoads)) return undefined;
+  const isKept = (specifier: string): boolean => before.loads.includes(specifier) && after.loads.includes(specifier);
+  if (before.pragmas !== after.pragmas || !isSame(before.loads.filter(isKept), after.loads.filter(isKept))) return undefined;
   // What is evaluated in another order may see other values.
   const order = (one: Map<string, Part>, other: Map<string, Part>): string[] =>
     [...one].filter(([id, part]) => other.has(id) && isEvaluated(part) && isEvaluated(other.get(id)!)).map(([id]) => id);
@@ -40,13 +40,13 @@ export function differenceBetween(before: NameTable, after: NameTable): Differen
     if (now.has(id)) continue;
     const rest = after.parts.filter(({ name, method }) => name === gone.name && !method);
     // An import of a name that is gone fails, even if nothing uses it.
-    const isExport = gone.name.startsWith(exportName('')) || gone.name === 'exports';
+    const isExport = gone.name.startsWith(exportName('')) || gone.name === COMMON_EXPORTS;
     if (gone.onImport || gone.name === ON_IMPORT || gone.name === exportName('*') || (isExport && rest.length === 0))
       return undefined;
     const holders = rest.filter(({ key }) => key === undefined || key === gone.key);
     for (const part of holders.length > 0 ? holders : rest) changed.add(part);
   }
-  return { changed: [...changed], newLoads: after.loads.filter((specifier) => !keptLoads.includes(specifier)) };
+  return { changed: [...changed], otherLoads: [...before.loads, ...after.loads].filter((specifier) => !isKept(specifier)) };
 }
 
 const isSame = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);

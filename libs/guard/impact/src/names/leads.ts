@@ -38,9 +38,9 @@ export class Leads {
     private readonly tests: ImportingTest[],
   ) {}
 
-  /** Names say nothing of a change to a test's own side, or to what its runner's config loads. */
+  /** Names say nothing of a change to a test's own side or to what its runner's config loads, nor of what another test file left behind. */
   canFollow({ suite, file, covers }: ImportingTest): boolean {
-    if (suite.command.provided || TYPE_TEST.test(baseName(file)) || covers.length === 0) return false;
+    if (suite.command.provided || suite.sharesModules || TYPE_TEST.test(baseName(file)) || covers.length === 0) return false;
     const configured = getOrInsert(this.configured, suite, () => this.analysis.walker(suite).from(suite.configFiles).files);
     const roots = rootsOf({ suite, file });
     return covers.every(

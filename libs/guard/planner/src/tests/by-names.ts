@@ -65,7 +65,10 @@ export function narrowByNames(input: Input, recorded: Narrowed & Recorded): Narr
 
   const runtime = new Set(analysis.changes.flatMap((each) => (each.runtime ? each.path : [])));
   for (const [check, path] of loadersAmong(idle, [...kept.keys()], runtime))
-    kept.set(check, { ...check, reason: `${check.reason}; it uses nothing that changed, but one test must show that ${path} still loads` });
+    kept.set(check, {
+      ...check,
+      reason: `${check.reason}; it uses nothing that changed, but one test must show that ${path} still loads`,
+    });
   const leftOut = asSkipped(idle.filter(({ check }) => !kept.has(check)));
   return { checks: checks.flatMap((check) => kept.get(check) ?? []), skipped: [...skipped, ...leftOut] };
 }

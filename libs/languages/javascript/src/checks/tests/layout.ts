@@ -21,6 +21,7 @@ export type Layout = Pick<
   | 'sequential'
   | 'coverage'
   | 'recorder'
+  | 'sharesModules'
   | 'staysWarm'
   | 'addsInputs'
 > & {

@@ -56,7 +56,7 @@ export interface NameTable {
   loads: string[];
   /** Each import that the parts account for, as `importSite` gives it. */
   sites: string[];
-  /** A digest of the comments that change how all of it is compiled. */
+  /** A digest of the comments and directives that change how all of it is compiled. */
   pragmas: string;
 }
 

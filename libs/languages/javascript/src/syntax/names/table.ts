@@ -38,7 +38,10 @@ class TableReader {
   constructor({ result, source, lineAt }: Parsed) {
     const { comments } = result;
     this.body = children(result.program as unknown as Node, 'body');
-    this.pragmas = comments.map(({ value }) => value).filter((comment) => PRAGMA.test(comment));
+    this.pragmas = [
+      ...comments.map(({ value }) => value).filter((comment) => PRAGMA.test(comment)),
+      ...this.body.flatMap(({ directive }) => (directive as string | undefined) ?? []),
+    ];
     const vouched = comments
       .filter(({ value }) => VOUCHES.test(value))
       .map(({ end }) => {
@@ -74,7 +77,7 @@ class TableReader {
     const source = child(statement, 'source');
     const declaration = child(statement, 'declaration');
     if (source) return this.readImport(statement, source);
-    if (isErased(statement) || statement.type === 'EmptyStatement') return;
+    if (isErased(statement) || statement.type === 'EmptyStatement' || statement.directive) return;
     if (statement.type === 'ExportDefaultDeclaration') return this.readDefault(declaration!);
     if (statement.type !== 'ExportNamedDeclaration') return this.readDeclaration(statement);
     if (declaration) this.readDeclaration(declaration);

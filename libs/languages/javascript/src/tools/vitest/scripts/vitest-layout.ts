@@ -40,6 +40,9 @@ function conditionsOf(project: Project): string[] {
     : config.resolve.conditions;
 }
 
+const sharesModules = ({ config }: Project): boolean =>
+  config.isolate === false || Object.values(config.poolOptions ?? {}).some((pool) => pool.isolate === false);
+
 const isSequential = ({ config }: Project): boolean =>
   config.fileParallelism === false ||
   [config.globalSetup ?? []].flat().length > 0 ||
@@ -82,6 +85,7 @@ const layout: Layout = {
   conditions: projects.map(conditionsOf).reduce((common, own) => common.filter((condition) => own.includes(condition))),
   platforms: projects.flatMap((project) => viteOf(project).resolve.extensions.flatMap((each) => each.split('.').slice(1, -1))),
   sequential: all.some(isSequential),
+  sharesModules: projects.some(sharesModules),
   recorder: all.every(isIsolated) ? {} : undefined,
   staysWarm: all.every(
     (project) => isIsolated(project) && !isSequential(project) && !project.config.typecheck?.enabled && !bundlesAhead(project),
