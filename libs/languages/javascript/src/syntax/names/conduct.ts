@@ -116,7 +116,9 @@ class Judge {
     if (args.some((each, index) => index !== callback && isFunction(unwrapped(each)!))) return false;
     const isQuiet = WRITING_METHODS.has(method)
       ? this.isOwn(child(callee, 'object'))
-      : (QUIET_GLOBALS.has(name) && keys.length <= 1) || QUIET_METHODS.has(method) || (callback !== undefined && method !== 'from');
+      : (QUIET_GLOBALS.has(name) && keys.length <= 1) ||
+        QUIET_METHODS.has(method) ||
+        (callback !== undefined && method !== 'from');
     const called = unwrapped(args[callback ?? -1]);
     const isText = callback === 1 && called?.type.endsWith('Literal');
     if (isQuiet && called && !isText && !QUIET_GLOBALS.has(called.name as string)) this.call(called);
