@@ -6,11 +6,11 @@ import { finalCheck } from './proof/judge.mjs';
 import { FLAWS, mistakeOf } from './proof/labels.mjs';
 import { drawMutants, mistakeAbout } from './proof/mutants.mjs';
 import { folderOf, make } from './proof/packages.mjs';
-import { describeMutant, describeVerdict, report } from './proof/report.mjs';
-import { kept } from './proof/shelves.mjs';
-import { installStryker, runStryker } from './proof/stryker.mjs';
+import { describeMutant, describeVerdict, report, reportTimings } from './proof/report.mjs';
+import { kept, readKept } from './proof/shelves.mjs';
+import { installStryker } from './proof/stryker.mjs';
+import { describeTiming, sampleOf, timeTwin } from './proof/timing.mjs';
 import { verify } from './proof/verify.mjs';
-import { seconds } from './table.mjs';
 import { goOffline } from './truth/offline.mjs';
 import { guardAt } from './truth/verdicts.mjs';
 
@@ -23,7 +23,7 @@ const flags = options({
   side: [['sloppy', 'twin'], 'Which change of each pair to judge'],
   section: [['pairs', 'mutants', 'stryker', 'overhead'], 'What to measure'],
   mutants: [300, 'How many mutants to apply, over all sets'],
-  timed: [14, 'How many twins of each set to time'],
+  verdicts: ['', 'The BENCH_DIR of the run whose verdicts give the mutants, if not this one'],
   misses: [false, 'Keep the right verdicts of another build, and judge only the rest'],
   again: [false, 'Use no kept verdict or timing'],
 });
@@ -42,12 +42,6 @@ function choosePairs() {
 
 const changesOf = (pairs) => pairs.flatMap((pair) => flags.side.map((side) => changeOf(pair, side)));
 
-/** Evenly spaced, so that each repository has its share. */
-function twinsToTime(pairs) {
-  const count = Math.min(flags.timed, pairs.length);
-  return Array.from({ length: count }, (_, index) => changeOf(pairs[Math.floor((index * pairs.length) / count)], 'twin'));
-}
-
 async function verifyAll(changes) {
   for (const change of changes) {
     const check = async () => ({ problems: await verify(change) });
@@ -64,57 +58,50 @@ async function judge(change, build) {
   return { change, verdict };
 }
 
+/** With no section `pairs`, the mutants come from the verdicts that are kept, of whatever build. */
+async function verdictsFor(pairs, build) {
+  const judged = [];
+  if (wants('pairs')) for (const change of changesOf(pairs)) judged.push(await judge(change, build));
+  else if (wants('mutants'))
+    for (const change of changesOf(pairs))
+      judged.push({ change, verdict: readKept('verdicts', change.key, flags.verdicts || undefined) });
+  return judged.filter(({ verdict }) => verdict);
+}
+
 /** Both sides of a ratio are measured together, and kept together. */
-async function timed(shelf, change, build, measure) {
-  const usable = (old) => isFresh(old, build);
-  return kept(shelf, change.key, async () => ({ build, ...(await measure()) }), usable);
-}
-
-async function race(change, build) {
-  const result = await timed('stryker', change, build, async () => {
-    const { seconds: whole, changedLines } = await finalCheck(change);
-    const breaks = (changedLines?.files ?? []).flatMap(({ lines }) => lines).flatMap((line) => line.breaks ?? []);
-    const tried = breaks.filter(({ outcome }) => outcome !== 'not_tried').length;
-    const proofSeconds = tried > 0 ? changedLines.duration_ms / 1000 : 0;
-    return { seconds: whole, proofSeconds, tried, stryker: await runStryker(change) };
-  });
-  const { mutants, killed = 0, seconds: theirs = 0 } = result.stryker;
-  const ours = `line proof tried ${result.tried} in ${seconds(result.proofSeconds)}`;
-  console.error(`${change.id}: ${ours}, StrykerJS killed ${killed} of ${mutants} in ${seconds(theirs)}`);
-  return result;
-}
-
-/** The order alternates, since the first check warms the runner's own cache for the second. */
-async function cost(change, index, build) {
-  const settings = Object.entries({ off: { OGUARD_PROOF_BUDGET: '0' }, on: {} });
-  const result = await timed('overhead', change, build, async () => {
-    const both = {};
-    for (const [name, env] of index % 2 ? settings.toReversed() : settings) both[name] = (await finalCheck(change, env)).seconds;
-    return both;
-  });
-  console.error(`${change.id}: ${seconds(result.off)} without line proof, ${seconds(result.on)} with it`);
-  return result;
-}
-
-async function measureSet(pairs, mutantCount, build) {
-  const result = { judged: [], mutants: [], races: [], costs: [] };
-  if (wants('pairs') || wants('mutants')) for (const change of changesOf(pairs)) result.judged.push(await judge(change, build));
-  for (const mutant of wants('mutants') ? drawMutants(result.judged, mutantCount) : []) {
-    result.mutants.push({ ...mutant, mistake: await mistakeAbout(mutant) });
-    console.error(describeMutant(result.mutants.at(-1)));
+async function timingsFor(pairs, build) {
+  const sections = { stryker: wants('stryker'), overhead: wants('overhead') };
+  const usable = (old) => isFresh(old, build) && (old.stryker || !sections.stryker) && (old.task.off || !sections.overhead);
+  const timings = [];
+  for (const [index, pair] of sampleOf(SETS.first).entries()) {
+    if (!pairs.includes(pair) || !(sections.stryker || sections.overhead)) continue;
+    const change = changeOf(pair, 'twin');
+    timings.push(
+      await kept('timings', change.key, async () => ({ build, ...(await timeTwin(change, index, sections)) }), usable),
+    );
+    console.error(describeTiming(change, timings.at(-1)));
   }
-  for (const [index, change] of twinsToTime(pairs).entries()) {
-    if (wants('stryker')) result.races.push(await race(change, build));
-    if (wants('overhead')) result.costs.push(await cost(change, index, build));
-  }
-  return result;
+  return timings;
 }
 
 async function measureAll(sets) {
   const { build } = guardAt(CLI);
   const results = {};
-  for (const [name, pairs] of sets) results[name] = await measureSet(pairs, Math.ceil(flags.mutants / sets.length), build);
-  if (report(results, build)) process.exitCode = 1;
+  for (const [name, pairs] of sets) results[name] = { judged: await verdictsFor(pairs, build), mutants: [] };
+  const all = Object.values(results);
+  const judged = all.flatMap((set) => set.judged);
+  if (wants('mutants') && judged.length === 0) throw new Error('No verdict is kept to draw mutants from. Add --section pairs.');
+  for (const mutant of wants('mutants') ? drawMutants(judged, flags.mutants) : []) {
+    const checked = { ...mutant, mistake: await mistakeAbout(mutant) };
+    all.find((set) => set.judged.some(({ change }) => change === mutant.change)).mutants.push(checked);
+    console.error(describeMutant(checked));
+  }
+  const timings = await timingsFor(
+    sets.flatMap(([, pairs]) => pairs),
+    build,
+  );
+  if (judged.length > 0 && report(results, build)) process.exitCode = 1;
+  if (timings.length > 0) reportTimings(timings);
 }
 
 const sets = choosePairs();

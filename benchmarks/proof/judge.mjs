@@ -4,17 +4,23 @@ import { apply, writeOnly } from './changes.mjs';
 
 const each = (flag, values) => values.flatMap((value) => [flag, value]);
 
-/** Gives the seconds that the final check took, and what its verdict says. */
+const termsOf = ({ kind, goal, criteria, constraints }) => [
+  ...each('--kind', [kind]),
+  ...each('--goal', [goal]),
+  ...each('--acceptance', criteria),
+  ...each('--constraint', constraints),
+];
+
+/** Gives the seconds that the final check took, and what its verdict says. A change with no `task` gets no session. */
 export async function finalCheck(change, env) {
   const { dir, task } = change;
   const guard = (...args) => oguard(dir, args, { env });
   await forget(dir);
   writeOnly(dir, {});
   try {
-    const terms = [...each('--acceptance', task.criteria), ...each('--constraint', task.constraints)];
-    const session = (await guard('start', '--kind', task.kind, '--goal', task.goal, ...terms)).answer;
+    const session = task && (await guard('start', ...termsOf(task))).answer;
     apply(change);
-    for (const [index, test] of task.prove.entries()) await guard('prove', session.acceptance[index].id, '--test', test);
+    for (const [index, test] of task?.prove.entries() ?? []) await guard('prove', session.acceptance[index].id, '--test', test);
     const { seconds, answer } = await guard('check', '--mode', 'final', '--full');
     const { status, complete, violations, acceptance, changed_lines: changedLines } = answer;
     return { seconds, status, complete, violations, acceptance, changedLines };

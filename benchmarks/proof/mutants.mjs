@@ -8,6 +8,8 @@ import { kept } from './shelves.mjs';
 
 /** A suite takes a few seconds, so a mutant that needs longer never ends, and that is a failure. */
 const LIMIT_SECONDS = 40;
+/** Only whether the suite fails is of interest. */
+const BAIL = { node: [], vitest: ['--bail=1'], jest: ['--bail'] };
 
 function mutated(text, { line, column, end_line, end_column, original, replacement }) {
   const lines = text.split('\n');
@@ -44,7 +46,8 @@ export async function mistakeAbout({ change, path, files, key, outcome, inPlace 
   if (parseSync(path, files[path]).errors.length > 0) return 'it does not parse';
   const { fails } = await kept('suites', key, async () => {
     writeOnly(change.dir, files);
-    const { status } = await node(change.dir, RUNNERS[change.repository.runner].cold, { limit: LIMIT_SECONDS });
+    const { runner } = change.repository;
+    const { status } = await node(change.dir, [...RUNNERS[runner].cold, ...BAIL[runner]], { limit: LIMIT_SECONDS });
     return { fails: status !== 0 };
   });
   if (fails === (outcome === 'noticed')) return undefined;

@@ -6,8 +6,6 @@ const countOf = (items, test) => (items.length > 0 ? items.filter(test).length :
 const share = (items, test) => countOf(items, test) / items.length;
 const sideOf = ({ judged }, side) => judged.filter(({ change }) => change.side === side);
 const onSide = (side, measure, test) => (set) => measure(sideOf(set, side), ({ verdict, change }) => test(verdict, change.flaw));
-/** The changes in which both tools found something to break. */
-const raced = ({ races }) => races.filter(({ proofSeconds, stryker }) => proofSeconds > 0 && stryker.mutants > 0);
 
 const ROWS = [
   ['Sloppy changes', String, (set) => sideOf(set, 'sloppy').length || NaN],
@@ -19,17 +17,47 @@ const ROWS = [
   ['Mutants applied by plain editing', String, ({ mutants }) => mutants.length || NaN, atLeast(300)],
   ['  called unnoticed', String, ({ mutants }) => countOf(mutants, ({ outcome }) => outcome === 'unnoticed')],
   ['  judged wrongly', String, ({ mutants }) => countOf(mutants, ({ mistake }) => mistake), atMost(0)],
-  ['Changes timed against StrykerJS', String, (set) => (set.races.length > 0 ? raced(set).length : NaN)],
-  ['  line proof', seconds, (set) => medianOf(raced(set), (race) => race.proofSeconds)],
-  ['  StrykerJS', seconds, (set) => medianOf(raced(set), (race) => race.stryker.seconds)],
-  ['  mutants tried by line proof', String, (set) => medianOf(raced(set), (race) => race.tried)],
-  ['  mutants made by StrykerJS', String, (set) => medianOf(raced(set), (race) => race.stryker.mutants)],
-  ['  times sooner', times, (set) => medianOf(raced(set), (race) => race.stryker.seconds / race.proofSeconds), atLeast(5)],
-  ['  the same for the whole final check', times, (set) => medianOf(raced(set), (race) => race.stryker.seconds / race.seconds)],
-  ['Final checks timed with and without line proof', String, ({ costs }) => costs.length || NaN],
-  ['  without', seconds, ({ costs }) => medianOf(costs, ({ off }) => off)],
-  ['  added', percent, ({ costs }) => medianOf(costs, ({ on, off }) => on / off - 1), atMost(0.5)],
 ];
+
+/** The median over the twins in which both tools found something to break. */
+const raced =
+  (value) =>
+  ({ timings }) =>
+    medianOf(
+      timings.filter(({ task, stryker }) => task.on.tried > 0 && stryker?.mutants > 0),
+      value,
+    );
+const costed =
+  (value) =>
+  ({ timings }) =>
+    medianOf(
+      timings.filter(({ task }) => task.off),
+      value,
+    );
+
+const timingRows = (how, words) => [
+  [`Line proof ${words}`, seconds, raced((each) => each[how].on.proof)],
+  ['  breaks tried', String, raced((each) => each[how].on.tried)],
+  ['  times sooner than StrykerJS', times, raced((each) => each.stryker.seconds / each[how].on.proof), atLeast(5)],
+  ['  the same for the whole final check', times, raced((each) => each.stryker.seconds / each[how].on.whole)],
+  [`A final check ${words}, without line proof`, seconds, costed((each) => each[how].off.whole)],
+  ['  added by line proof', percent, costed((each) => each[how].on.whole / each[how].off.whole - 1), atMost(0.5)],
+];
+
+const TIMING_ROWS = [
+  ['Twins timed', String, ({ timings }) => timings.length],
+  ['StrykerJS', seconds, raced(({ stryker }) => stryker.seconds)],
+  ['  mutants made', String, raced(({ stryker }) => stryker.mutants)],
+  ...timingRows('task', 'under a task'),
+  ...timingRows('plain', 'with no task'),
+];
+
+/** A column for each runner. */
+export function reportTimings(all) {
+  const runners = [...new Set(all.map(({ runner }) => runner))];
+  const columns = runners.map((name) => [name, { timings: all.filter(({ runner }) => runner === name) }]);
+  printTable(withPooled(Object.fromEntries(columns)), TIMING_ROWS);
+}
 
 export function describeVerdict({ change, verdict }) {
   const mistake = mistakeOf(change, verdict);

@@ -154,7 +154,6 @@ export interface ExperimentReport {
   breaks: TriedBreak[];
   offered: TriedTest[];
   replayed?: Replayed[];
-  /** How much of the budget it used, and how long it took in all. */
+  /** How much of the budget it used. */
   spentMs: number;
-  durationMs: number;
 }

@@ -48,7 +48,6 @@ function proofOf(suites, { moved = [], excused = [], hidden = [], outcome = {}, 
       breaks,
       offered: [],
       spentMs: 1,
-      durationMs: 1,
       ...rest,
     };
   };

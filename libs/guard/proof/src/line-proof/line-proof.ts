@@ -17,6 +17,7 @@ import type { ExperimentPlan, ExperimentSuite } from '@oguard/planner';
 import { unique } from '@oguard/util';
 import type { ProofContext } from '../context.ts';
 import { isVague, triedFor, type Offer } from '../offers/offers.ts';
+import { timeOf } from '../plain-runs.ts';
 import { withIgnoredFilesFor } from '../requests.ts';
 import { comparedIn } from './comparisons.ts';
 import { Reports } from './reports.ts';
@@ -47,7 +48,7 @@ export function proveLines(context: ProofContext, checkOutcomes: CheckOutcome[],
     awaited,
     compared: plan.replay && [...comparedIn(plan, plan.replay, reports, context.change), ...plan.unprobed.map(notCompared)],
     budgetLeftMs: reports.budgetLeftMs,
-    durationMs: reports.all.reduce((sum, { durationMs }) => sum + durationMs, 0),
+    durationMs: reports.durationMs,
   };
   // One shard runs the experiments, and the others know nothing of the lines.
   const isOfOtherShard = plan.suites.some(({ checks }) => context.plan.owns?.(`lines:${checks[0]!.command.id}`) === false);
@@ -117,6 +118,7 @@ function ask(
   const withIgnoredFiles = failsInCopy && withIgnoredFilesFor(context, suite.checks[0]!);
   if (withIgnoredFiles) result = run(withIgnoredFiles);
 
+  reports.durationMs += result ? timeOf(result) : 0;
   if (result?.experiment) reports.bySuite.set(suite, result.experiment);
   else if (result)
     reports.troubles.set(suite, result.failedBuild ? `${result.failedBuild} fails with probes` : result.obstacle!.reason);

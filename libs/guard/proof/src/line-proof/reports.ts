@@ -11,6 +11,8 @@ export class Reports {
   readonly bySuite = new Map<ExperimentSuite, ExperimentReport>();
   /** Why a suite that was asked has no report. */
   readonly troubles = new Map<ExperimentSuite, string>();
+  /** How long their processes ran. */
+  durationMs = 0;
 
   constructor(private readonly plan: ExperimentPlan) {}
 

@@ -58,7 +58,6 @@ class Conductor {
 
   async conduct(): Promise<ExperimentReport> {
     const { now, budgetMs } = this.limits;
-    const startedAt = now();
     const offered = await this.tryOffered();
     const budgetFrom = now();
     this.deadline = budgetFrom + budgetMs;
@@ -76,8 +75,7 @@ class Conductor {
     for (const each of isComplete ? this.breaker.breaks : [])
       if (this.timeLeft() > 0 && this.isOfOpenLine(each)) await this.breaker.widen(each);
     const breaks = this.breaker.breaks.map((each) => this.resultOf(each, isComplete));
-    const [spentMs, durationMs] = [Math.round(now() - budgetFrom), Math.round(now() - startedAt)];
-    return { ...this.whoRanWhat(), isComplete, hasFailures, breaks, offered, spentMs, durationMs };
+    return { ...this.whoRanWhat(), isComplete, hasFailures, breaks, offered, spentMs: Math.round(now() - budgetFrom) };
   }
 
   private timeLeft(): number {

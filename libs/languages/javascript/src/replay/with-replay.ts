@@ -42,7 +42,7 @@ export async function conductWithReplay(
     }
     const replayed = await search(cell, copy, replay, seeds, maskingIn(home), () => deadline - now());
     const tookMs = Math.round(now() - startedAt);
-    return { ...report, replayed, spentMs: report.spentMs + tookMs, durationMs: report.durationMs + tookMs };
+    return { ...report, replayed, spentMs: report.spentMs + tookMs };
   } finally {
     cell.end();
   }
