@@ -12,5 +12,5 @@ test("an executor's process serves several tasks, and the task of one that is ki
   const launches = repo.launches();
   const count = (script) => launches.filter((line) => line.includes(script)).length;
   expect(repo.has('../tmp/killed')).toBe(true);
-  expect(count('nx-run-executor.cjs')).toBeLessThan(count('node-test-driver.mjs'));
+  expect(count('nx-run-executor.cjs')).toBeLessThan(count('node-test-driver.cjs'));
 });

@@ -2,7 +2,7 @@
 import type { Contract, ContractFile, Requirement, Session } from '@oguard/model';
 import { readText } from '@oguard/os';
 import { GuardError } from '@oguard/util';
-import { validateContract } from './validators.ts';
+import { contractValidator } from './validators.ts';
 
 export interface DeclaredContract {
   contract: Contract;
@@ -30,7 +30,7 @@ export async function readContract(path: string, name: string): Promise<Declared
   if (text === undefined)
     throw new GuardError('invalid-contract', `There is no contract file ${name}.`, 'Give the path of a YAML contract.', name);
   const { readDocument } = await import('./document.ts');
-  const { value: file, refuse } = readDocument(text, name, 'invalid-contract', validateContract);
+  const { value: file, refuse } = readDocument(text, name, 'invalid-contract', await contractValidator());
   const acceptance = (file.acceptance ?? []).map(({ id, statement, evidence }, index) => ({
     id: id?.trim() ?? `ac-${index + 1}`,
     statement: statement.trim(),

@@ -1,7 +1,5 @@
-// Typed handles on the validators that tools/generate.mjs makes from schemas/.
+// Typed handles on the validators that tools/generate.mjs makes from schemas/. They are large, so each loads on first use.
 import type { ContractFile, PolicyFile } from '@oguard/model';
-import { validate as contract } from './generated/contract-validator.ts';
-import { validate as policy } from './generated/policy-validator.ts';
 
 export interface SchemaError {
   keyword: string;
@@ -17,5 +15,8 @@ export interface Validator<T> {
   errors?: SchemaError[] | null;
 }
 
-export const validateContract = contract as unknown as Validator<ContractFile>;
-export const validatePolicy = policy as unknown as Validator<PolicyFile>;
+export const contractValidator = async (): Promise<Validator<ContractFile>> =>
+  (await import('./generated/contract-validator.ts')).validate as unknown as Validator<ContractFile>;
+
+export const policyValidator = async (): Promise<Validator<PolicyFile>> =>
+  (await import('./generated/policy-validator.ts')).validate as unknown as Validator<PolicyFile>;

@@ -173,7 +173,7 @@ export class Analysis implements Radius {
   }
 
   footprintOfProject(project: string): Footprint {
-    return this.footprint(project, this.walker().from(this.filesUnder(project)), false);
+    return this.footprint(project, this.walker().fromMany(this.filesUnder(project)), false);
   }
 
   /** The projects whose build output a project's code imports, when packages are resolved with these export conditions. */
@@ -184,7 +184,7 @@ export class Analysis implements Radius {
   footprintOfBuild(project: string): Footprint {
     return this.footprint(
       project,
-      this.walker().from(this.graph.filesOf(project).filter((path) => this.graph.isBuildInput(path))),
+      this.walker().fromMany(this.graph.filesOf(project).filter((path) => this.graph.isBuildInput(path))),
       false,
     );
   }

@@ -4,13 +4,13 @@ import { INFERRED_SIGNALS, type PolicyFile, type Provenance, type Provision, typ
 import { folderOf, messageOf, nearest, POLICY_PATH } from '@oguard/util';
 import { readDocument, type Read } from '../document.ts';
 import { isPublicKey } from '../signatures.ts';
-import { validatePolicy } from '../validators.ts';
+import { policyValidator } from '../validators.ts';
 import { readLicence } from './licences.ts';
 import { problemWithAstPattern } from './patterns.ts';
 
 /** One policy file as a list of provisions. Throws unless all of it is valid. */
 export async function readPolicy(text: string, file: string, rules: RuleTable, signed = false): Promise<Provision[]> {
-  const read = readDocument(text, file, 'invalid-policy', validatePolicy);
+  const read = readDocument(text, file, 'invalid-policy', await policyValidator());
   const layer = signed ? 'organisation' : file === POLICY_PATH ? 'global' : 'module';
   await validate(read, rules);
   validateTrust(read, layer);

@@ -15,6 +15,8 @@ interface Snapshot extends Pairs {
   owners: number[];
   /** Files that say more than their edges do, or whose imports may resolve otherwise tomorrow. */
   notable: number[];
+  /** Files of which a walk must know more than the files that they import. */
+  eventful: number[];
 }
 
 /** Flat lists: importer and file; importer, project and 1 if the import certainly leads to its build output. */
@@ -40,6 +42,13 @@ const configures = (path: string): boolean => /^(package|project|[tj]sconfig.*)\
 const isNotable = ({ hints, prose, links, needsCruiser }: Module): boolean =>
   Boolean(hints?.length ?? 0) || prose !== undefined || needsCruiser === true || !links.every(isSettled);
 
+/** It imports the tree's files and packages, and reads nothing else. */
+const isPlain = (module: Module): boolean =>
+  !isNotable(module) &&
+  !module.opaque &&
+  !module.variables?.length &&
+  module.links.every(({ output, ignored, specifier }) => !output && !ignored && specifier !== 'node:sqlite');
+
 export class Edges {
   private readonly paths: string[];
   private readonly places = new Map<string, number>();
@@ -48,6 +57,9 @@ export class Edges {
   private owners: number[] = [];
   /** For each file, the last pair that leads to it; for each pair, the one before. */
   private chains: { last: Int32Array; earlier: Int32Array } | undefined;
+  /** For each file, one more than the place of its first pair. A file's pairs stand together. */
+  private firstPairs: Int32Array | undefined;
+  private eventful = new Set<number>();
   notable: string[] = [];
 
   private constructor(
@@ -81,7 +93,8 @@ export class Edges {
     if (holds) await edges.update(snapshot, [...edited.keys(), ...snapshot.notable.map((place) => edges.paths[place]!)]);
     else {
       const ownerOf = folderLookup(model.projects.map(({ root }, place) => [root, place]));
-      await edges.update({ imports: [], outputs: [], owners: edges.paths.map((path) => ownerOf(path)!) }, edges.paths);
+      const owners = edges.paths.map((path) => ownerOf(path)!);
+      await edges.update({ imports: [], outputs: [], eventful: [], owners }, edges.paths);
       const notable = edges.notable.map((path) => edges.places.get(path)!);
       memos.put('edges', 'snapshot', stamp, {
         ...edges.pairs,
@@ -89,6 +102,7 @@ export class Edges {
         layout,
         owners: edges.owners,
         notable,
+        eventful: [...edges.eventful],
       } satisfies Snapshot);
       edges.modules.forgetDeleted();
     }
@@ -109,6 +123,21 @@ export class Edges {
     for (let pair = this.chains.last[this.places.get(path) ?? -1] ?? -1; pair >= 0; pair = this.chains.earlier[pair]!)
       found.push(imports[2 * pair]!);
     return found.toSorted((a, b) => a - b).map((place) => this.paths[place]!);
+  }
+
+  /** The files that a file imports, if that is all there is to say of it. That spares reading its module. */
+  plainImportsOf(path: string): string[] | undefined {
+    const { imports } = this.pairs;
+    const place = this.places.get(path);
+    if (place === undefined || this.eventful.has(place)) return undefined;
+    if (!this.firstPairs) {
+      this.firstPairs = new Int32Array(this.paths.length);
+      for (let at = imports.length - 2; at >= 0; at -= 2) this.firstPairs[imports[at]!] = at + 1;
+    }
+    const found: string[] = [];
+    const first = this.firstPairs[place]! - 1;
+    for (let at = first; first >= 0 && imports[at] === place; at += 2) found.push(this.paths[imports[at + 1]!]!);
+    return found;
   }
 
   /** By project: its files, the other projects that they import, and the files that certainly import its build output. */
@@ -133,18 +162,23 @@ export class Edges {
   }
 
   /** Takes the snapshot's pairs, but those of some files from the files themselves. */
-  private async update(snapshot: Pairs & Pick<Snapshot, 'owners'>, differing: string[]): Promise<void> {
+  private async update(snapshot: Pairs & Pick<Snapshot, 'owners' | 'eventful'>, differing: string[]): Promise<void> {
     const paths = [...new Set(differing)].filter((path) => this.modules.isSource(path));
     await this.modules.load(paths);
     const outdated = new Uint8Array(this.paths.length);
     for (const path of paths) outdated[this.places.get(path)!] = 1;
     const kept = (list: number[], width: number): number[] => list.filter((_, at) => !outdated[list[at - (at % width)]!]);
     const [imports, outputs] = [kept(snapshot.imports, 2), kept(snapshot.outputs, 3)];
+    this.eventful = new Set(snapshot.eventful.filter((place) => !outdated[place]));
     for (const path of paths) {
       const [module, place] = [this.modules.get(path)!, this.places.get(path)!];
       if (isNotable(module)) this.notable.push(path);
+      if (!isPlain(module)) this.eventful.add(place);
       for (const { files, output } of module.links) {
-        for (const file of files) if (this.places.has(file)) imports.push(place, this.places.get(file)!);
+        for (const file of files) {
+          if (this.places.has(file)) imports.push(place, this.places.get(file)!);
+          else this.eventful.add(place);
+        }
         if (output) outputs.push(place, this.names.indexOf(output.project), Number(output.certain));
       }
     }

@@ -126,6 +126,10 @@ export class Graph {
     return unique([...named, ...throughOutput]);
   }
 
+  plainImportsOf(path: string): string[] | undefined {
+    return this.edges.plainImportsOf(path);
+  }
+
   dependantsOf(paths: string[]): Set<string> {
     const found = new Set(paths.flatMap((path) => this.importersOf(path)));
     for (const path of found) for (const importer of this.importersOf(path)) found.add(importer);

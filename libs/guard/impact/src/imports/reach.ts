@@ -74,6 +74,15 @@ export class Walker {
   }
 
   from(starts: string[]): Reach {
+    return this.walk(starts, () => undefined);
+  }
+
+  /** For the thousands of files of a whole project. It reads few modules, and so leaves `foreign` and `asText` incomplete. */
+  fromMany(starts: string[]): Reach {
+    return this.suite ? this.from(starts) : this.walk(starts, (file) => this.graph.plainImportsOf(file));
+  }
+
+  private walk(starts: string[], plainImportsOf: (file: string) => string[] | undefined): Reach {
     const reach: Reach = {
       files: new Map(starts.map((file) => [file, 0])),
       outputs: new Map(),
@@ -94,8 +103,13 @@ export class Walker {
       }
     };
     for (const file of queue) {
-      const { files, module, remarkable, variables, foreign, asText, opensUnseen } = this.stepFrom(file);
       const depth = reach.files.get(file)! + 1;
+      const plain = plainImportsOf(file);
+      if (plain) {
+        visit(plain, depth);
+        continue;
+      }
+      const { files, module, remarkable, variables, foreign, asText, opensUnseen } = this.stepFrom(file);
       visit(files, depth);
       for (const name of variables) reach.variables.add(name);
       for (const path of asText) reach.asText.add(path);

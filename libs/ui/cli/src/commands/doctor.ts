@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { stepGate } from '@oguard/gate';
-import { examine } from '@oguard/hosts';
 import { indent, labelled } from '@oguard/report';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
@@ -18,7 +17,8 @@ export function doctor(program: Command): void {
 }
 
 async function run(): Promise<void> {
-  const { diagnosis, survey } = await whileTrying(examine(process.cwd(), stepGate));
+  const { operations } = await import('./on-demand/hosts.ts');
+  const { diagnosis, survey } = await whileTrying(operations.examine(process.cwd(), stepGate));
   const { hooks, problems } = diagnosis;
   show({ ...diagnosis, ...(survey ?? NO_SURVEY) }, () => [
     ...hooks.map(({ host, scope, file, via }) => `${host.padEnd(8)} ${scope.padEnd(8)} ${file}${via ? ', through Nx' : ''}`),

@@ -1,4 +1,3 @@
-import { runHook } from '@oguard/hooks';
 import { HOSTS } from '@oguard/hosts';
 import type { Command } from 'commander';
 import { example } from '../options.ts';
@@ -12,8 +11,8 @@ export function hook(program: Command): void {
     .option('--via [nx]', 'run checks through `nx run oguard:check`')
     .allowUnknownOption()
     .allowExcessArguments()
-    .action((host: string | undefined, { via }: { via?: string | true }) =>
-      runHook(host ?? '', typeof via === 'string' ? ['--via', via] : []),
+    .action(async (host: string | undefined, { via }: { via?: string | true }) =>
+      (await import('./on-demand/hook.ts')).answerHook(host ?? '', via),
     );
   example(command, `echo '{"event":"session.start"}' | oguard hook generic`);
 }

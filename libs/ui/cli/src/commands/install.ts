@@ -1,6 +1,6 @@
 import { Argument, Option, type Command } from 'commander';
 import { stepGate } from '@oguard/gate';
-import { installGuard, targetNames, type InstallRequest } from '@oguard/hosts';
+import { targetNames, type InstallRequest } from '@oguard/hosts';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
 import { whileTrying } from '../progress.ts';
@@ -19,6 +19,7 @@ export function install(program: Command): void {
 }
 
 async function run(host: string, flags: Pick<InstallRequest, 'shared' | 'user' | 'via'>): Promise<void> {
-  const installed = await whileTrying(installGuard({ ...flags, host, cwd: process.cwd() }, stepGate));
+  const { operations } = await import('./on-demand/hosts.ts');
+  const installed = await whileTrying(operations.installGuard({ ...flags, host, cwd: process.cwd() }, stepGate));
   show(installDocument(installed), () => installText(installed));
 }

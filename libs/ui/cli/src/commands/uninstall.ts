@@ -1,5 +1,5 @@
 import { Argument, type Command } from 'commander';
-import { targetNames, uninstallGuard } from '@oguard/hosts';
+import { targetNames } from '@oguard/hosts';
 import { GuardError } from '@oguard/util';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
@@ -28,7 +28,8 @@ export function uninstall(program: Command): void {
 async function run(named: string | undefined, { all = false, user = false, purge }: Flags): Promise<void> {
   if (all === (named !== undefined))
     throw new GuardError('usage', 'Name one host, or give --all.', 'Run `oguard uninstall claude`, or `oguard uninstall --all`.');
-  const { changes, purged, notes } = await uninstallGuard({ cwd: process.cwd(), host: named, user, purge });
+  const { operations } = await import('./on-demand/hosts.ts');
+  const { changes, purged, notes } = await operations.uninstallGuard({ cwd: process.cwd(), host: named, user, purge });
   show({ changes, purged, notes }, () =>
     [
       ...(changes.length > 0 ? changes.map(({ file }) => `Removed from ${file}`) : ['No hook to remove.']),

@@ -16,7 +16,7 @@ export const nodeTestProvider: JavaScriptTool = {
       files.length > 0
         ? shellJoin(files.map((file) => fromCwd(command, file)))
         : `- ${splitArguments(command.args, NODE_TEST).positionals.join(' ')}`;
-    return `node {assets}/node-test-driver.mjs {report} ${paths} -- ${shellJoin(words(command))}`;
+    return `node {assets}/node-test-driver.cjs {report} ${paths} -- ${shellJoin(words(command))}`;
   },
   plainWords(command, files) {
     const paths = files.map((file) => fromCwd(command, file));

@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { FileReport } from '@oguard/model';
 import { note } from '../../../checks/tests/journal.ts';
 import type { TestReport } from '../../../checks/tests/report.ts';
@@ -13,7 +14,7 @@ const [out, ...rest] = process.argv.slice(2);
 const files = rest.slice(0, rest.indexOf('--'));
 const [program, ...flags] = rest.slice(rest.indexOf('--') + 1);
 const groups = files[0] === '-' ? [files.slice(1)] : files.map((file) => [file]);
-const reporter = new URL('node-test-reporter.mjs', import.meta.url).href;
+const reporter = pathToFileURL(resolve(import.meta.dirname, 'node-test-reporter.mjs')).href;
 const report: TestReport = { files: [], errors: [] };
 
 /** From Node 21 on a file argument is a glob, so `[id]/a.test.js` would run nothing. Braces have no escape there. */
@@ -61,5 +62,5 @@ const alone = /--test-(concurrency[= ]1\b|global-setup)/.test(flags.join(' '));
 const drain = async (): Promise<void> => {
   for (const [index, group] of queue) await run(group, index);
 };
-await Promise.all(Array.from({ length: alone ? 1 : Math.max(1, availableParallelism() - 1) }, drain));
-writeFileSync(out!, JSON.stringify(report));
+const lanes = Array.from({ length: alone ? 1 : Math.max(1, availableParallelism() - 1) }, drain);
+void Promise.all(lanes).then(() => writeFileSync(out!, JSON.stringify(report)));
