@@ -156,7 +156,7 @@ test('an ordinary check records too, and a later edit runs only its own tests, w
     { id: 'test:src/double.test.ts', cached: false },
     { id: 'test:src/add.test.ts', cached: true },
   ]);
-  expect((await repo.final()).checks.filter(({ kind, cached }) => kind === 'test' && !cached)).toHaveLength(2);
+  expect(await repo.final()).toMatchObject({ checks_run: 0, checks_reused: 2 });
   expect(rules(await repo.commit().edit('src/math.ts', 'b + a', 'b - a').fast())).toEqual(['block test.failed']);
 });
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { SANDBOX_CAUSE } from '@oguard/common';
 import type { Host } from '@oguard/hosts';
 import type { HookEvent, Violation } from '@oguard/model';
-import { confineCommands, hostSandbox } from '@oguard/os';
+import { confineCommands, hostSandbox, isOff } from '@oguard/os';
 import { findingId, unique } from '@oguard/util';
 import { isUnder } from '@oguard/verdict';
 import { wantsEvidence } from './blame.ts';
@@ -16,7 +16,7 @@ export interface Confined {
 
 /** Call it before anything of the repository's can run. A stop may judge several worktrees. */
 export async function followHostSandbox({ host, event, root }: Confined): Promise<void> {
-  if (/^(off|0|false)$/i.test(process.env.OGUARD_SANDBOX ?? '')) return;
+  if (isOff('OGUARD_SANDBOX')) return;
   const sandbox = await host.sandboxOf(event, root);
   const earlier = hostSandbox()?.writable ?? [];
   if (sandbox) confineCommands({ ...sandbox, writable: unique([...earlier, ...sandbox.writable, root, tmpdir()]) });

@@ -1,13 +1,12 @@
 import type { Reading, Result, RunEvidence } from './evidence.ts';
+import type { RecorderOrders, Reuse, Subset } from './execution.ts';
 import type { PathChange } from './generators.ts';
 import type { Footprint, Mode, Radius, Suite } from './impact.ts';
 import type { Observing, SeenInputs } from './inputs.ts';
+import type { Key } from './keys.ts';
 import type { CheckKind, Command, Obstacle, RepositoryModel } from './repository.ts';
 import type { Baseline, Tree, TreeId } from './trees.ts';
 import type { SinceBaseline, WarmOrder } from './warm.ts';
-
-/** A digest of everything that can change a result. */
-export type Key = string & { readonly brand: 'key' };
 
 /** A provider's wish to run something. For tests, one file; otherwise one command. */
 export interface Proposal {
@@ -65,6 +64,11 @@ export interface PlannedCheck extends Proposal {
   needsRecord?: boolean;
   /** For fast mode: the key of a pass on a tree that differs only in functions which it does not run. */
   standIn?: Key | undefined;
+  /** For fast mode: the only tests of its file that reach the change. */
+  subset?: Subset | undefined;
+  reuse?: Reuse | undefined;
+  /** It could be reused, and runs all the same: as a random `sample`, or so that some file does `load` the edited modules. */
+  audit?: 'sample' | 'load' | undefined;
   /** What went into the key, to say why it changed: the tracked files, and the setting's parts by their names for people. */
   ingredients?: { files: string[]; parts(): Record<string, unknown> };
 }
@@ -111,6 +115,8 @@ export interface RunRequest {
   /** Where its result is stored. */
   key: Key;
   files: string[];
+  /** Set when only these of its file's tests are to run. */
+  subset?: Subset | undefined;
   /** The tree to copy and run on. Undefined for the tree under judgement. */
   tree?: TreeId;
   /** Set when that copy is to have the ignored files and git's history. It differs when other files are ignored. */
@@ -147,6 +153,7 @@ export interface RunSpec {
   offline?: boolean | undefined;
   observe?: Observing | undefined;
   transformCache?: Job['transformCache'];
+  recording?: RecorderOrders | undefined;
   /** Set when `dir` is the user's working tree: the content that it is expected to hold. */
   watch?: { tree: TreeId; rewritesAllowed: boolean };
 }
@@ -179,6 +186,8 @@ export interface Job {
     files: string[];
     setting: Key;
     decisive?: boolean;
+    /** `wholeKey` is where the result of its whole file belongs. */
+    subset?: (Subset & { wholeKey: Key }) | undefined;
     /** For each of `observe.known`, `1` if this unit's key covers it. */
     known?: string;
     surroundings?: string | undefined;
@@ -186,6 +195,7 @@ export interface Job {
     unseen?: boolean | undefined;
   }[];
   observe?: Observing | undefined;
+  recording?: RecorderOrders | undefined;
   /** Jest's cache of transformed modules: the name of one that the guard keeps with a log, a plain one that Jest alone keeps true, or none. */
   transformCache?: Key | 'plain' | 'none' | undefined;
   /** Set when a warm runner may run it. */

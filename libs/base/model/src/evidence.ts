@@ -1,11 +1,9 @@
 import type { ApiReport } from './boundary.ts';
+import type { Executed } from './execution.ts';
 import type { ExperimentReport } from './experiment.ts';
 import type { Observed, SeenInputs } from './inputs.ts';
 import type { Obstacle } from './repository.ts';
 import type { TypeComparison } from './warm.ts';
-
-/** By test file, then by each source file that it loaded: the stretches that ran. */
-export type Executed = Record<string, Record<string, string>>;
 
 /** What one command did. Paths in it start with `{root}`, so that it means the same in any checkout. */
 export interface RunEvidence {
@@ -20,7 +18,7 @@ export interface RunEvidence {
   journal?: string | undefined;
   /** For a timeout: it went on showing progress, and passed the outer bound. */
   endless?: boolean | undefined;
-  executed?: Executed | undefined;
+  recorded?: Executed | undefined;
   observed?: Observed | undefined;
   /** It was ended at its first failure. */
   partial?: boolean | undefined;
@@ -114,8 +112,12 @@ export interface Result extends Reading {
   warm?: boolean | undefined;
   /** Another job ran beside it, and may have held a port or a file that it needed. */
   crowded?: boolean | undefined;
-  /** The file was not run to its end. */
+  /** The file was not run to its end, or only some of its tests were. */
   partial?: boolean | undefined;
+  /** For a pass of some tests: they did not run what they were chosen for. */
+  needsWhole?: boolean | undefined;
+  /** For final mode: why this result of an earlier tree still holds. */
+  reused?: string | undefined;
   /** The sandbox in which it ran, if it might have come out otherwise outside. */
   sandboxed?: 'agent' | 'hook' | undefined;
   nx?: NxRecord | undefined;
@@ -138,7 +140,12 @@ export interface ExecutionRecord {
   key: string;
   passed: boolean;
   files: Record<string, [blob: string, spans: string]>;
+  /** Set when it ran only the tests with these ids. */
+  tests?: number[] | undefined;
 }
+
+/** Each mode keeps its own records, as a fast check's edit is often undone. Runs of some tests are kept apart from both. */
+export type RecordShelf = 'fast' | 'final' | 'subset';
 
 /** How a check has fared here. */
 export interface TrackRecord {

@@ -61,13 +61,24 @@ export interface Suite {
   sharesModules?: boolean;
   /** Its files must not run side by side. */
   sequential: boolean;
-  /** Set when what each file executes can be recorded. `wraps` is the runner's own part that the recorder stands in for. */
-  recorder?: { wraps?: string } | undefined;
+  /** Set when what each file executes can be recorded. */
+  recorder?: Recorder | undefined;
   /** One process of its runner can serve run after run. */
   staysWarm?: boolean;
   /** A plugin or a transform that may give a test inputs which no import shows. */
   addsInputs?: string | undefined;
   doubt?: string;
+}
+
+interface Recorder {
+  /** The runner's own part that the recorder stands in for. */
+  wraps?: string;
+  /** The setup files that run while it records. */
+  setup?: string[];
+  /** A transform of the runner's checks types. */
+  checksTypes?: boolean;
+  /** Something in the runner may act on a function's body without running it, so final mode reuses no result. */
+  barsReuse?: boolean;
 }
 
 /** Everything that can change a check's result, and so belongs in its key. */

@@ -13,7 +13,6 @@ export type {
   CheckContext,
   CopyOrder,
   Job,
-  Key,
   PlannedCheck,
   Proposal,
   Proposals,
@@ -41,17 +40,28 @@ export type { Conversation, Message, Opening, Pause, Round, SeenTree, TestGap, W
 export { DRIFT_SIGNALS, INFERRED_SIGNALS } from './drift-signals.ts';
 export type { BackgroundTask, EventType, HookEvent, Reply, Sandbox, ToolUse } from './events.ts';
 export type {
-  Executed,
   ExecutionRecord,
   Failure,
   JobOutcome,
   NxRecord,
   Reading,
+  RecordShelf,
   Result,
   RunEvidence,
   TestCase,
   TrackRecord,
 } from './evidence.ts';
+export type {
+  Executed,
+  ExecutedFile,
+  PartLink,
+  RecordDetail,
+  RecorderOrders,
+  StoppedReuse,
+  Subset,
+  TestPart,
+  TestParts,
+} from './execution.ts';
 export type {
   Block,
   Break,
@@ -97,6 +107,7 @@ export type { GeneratorRun, PathChange } from './generators.ts';
 export type { CodeFrame, PastVerdict, Trace, TracedCheck, TracedProject, WatcherBill } from './history.ts';
 export type { Alias, ChangedFile, ChangeRole, Footprint, ImpactSet, Level, Mode, Radius, SelectedTest, Suite } from './impact.ts';
 export type { InputGroup, InputKind, Observed, ObservedCause, Observing, SeenInputs, Stamps, UsedFiles } from './inputs.ts';
+export type { Key } from './keys.ts';
 export type { LoadedPlugin, Provided } from './languages.ts';
 export type {
   BreakRecord,

@@ -31,6 +31,8 @@ export interface SeenInputs {
   packages?: { list: string; stamp: string } | undefined;
   /** Set when it may have read more than was seen: a digest of its project's files, and of those of its dependencies. */
   surroundings?: string | undefined;
+  /** It used the output of one of its builds, which has no stamp here. */
+  usesBuilds?: true | undefined;
 }
 
 /** Test files that were seen to use the same inputs. A command that runs whole has one file, with an empty name. */

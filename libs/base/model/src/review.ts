@@ -2,6 +2,7 @@ import type { Boundaries } from './boundary.ts';
 import type { PlannedCheck, Skipped } from './check.ts';
 import type { Contract, Criterion, Severity } from './contract.ts';
 import type { Failure, Result } from './evidence.ts';
+import type { StoppedReuse } from './execution.ts';
 import type { LineProof } from './line-proof.ts';
 import type { CheckKind, Obstacle } from './repository.ts';
 import type { ReviewedShortcut } from './shortcut.ts';
@@ -154,6 +155,8 @@ export interface Review {
   lineProof?: LineProof | undefined;
   weakProofs: WeakProof[];
   unneeded: UnneededHunk[];
+  /** The projects in which a file that could have been reused has just failed. */
+  stoppedReuse: StoppedReuse[];
 }
 
 /** Changed files, by how they stand to the declared scope. */

@@ -1,3 +1,4 @@
+import type { StoppedReuse } from './execution.ts';
 import type { Skipped } from './check.ts';
 import type { Severity, TaskKind } from './contract.ts';
 import type { Level, Mode } from './impact.ts';
@@ -47,6 +48,10 @@ export interface CheckRecord {
   project: string;
   status: 'passed' | 'failed' | 'inherited' | 'flaky' | 'unknown' | 'pending';
   cached: boolean;
+  /** For final mode: why the result of an earlier tree still holds. */
+  reused?: string;
+  /** For fast mode: how many of the file's tests ran, where that is not all. */
+  tests?: { run: number; of: number };
   rule_version: number;
   baseline: string;
   command: string;
@@ -136,6 +141,9 @@ export interface Verdict {
   checks_passed?: number;
   checks_run: number;
   checks_cached: number;
+  /** Those of the cached ones that passed on an earlier tree. Absent when there is none. */
+  checks_reused?: number;
+  reuse_stopped?: StoppedReuse[];
   checks_skipped: number;
   duration_ms: number;
   /** Set when it judges one share of the checks, and nothing else. */

@@ -32,7 +32,7 @@ export {
   type TransformEntry,
 } from './observer/log.ts';
 export { spawnWithInput } from './processes/child-streams.ts';
-export { callerEnvironment, isCi, scriptEnvironment, withoutGitLocation } from './processes/environment.ts';
+export { callerEnvironment, isCi, isOff, scriptEnvironment, withoutGitLocation } from './processes/environment.ts';
 export { loadExeca } from './processes/execa.ts';
 export { defaultMemoryMb, LARGEST_REPORT_MB, MOST_OUTPUT_MB } from './processes/limits.ts';
 export { cores, mapInParallel } from './processes/parallel.ts';

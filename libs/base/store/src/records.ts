@@ -1,17 +1,31 @@
-import type { ExecutionRecord, InputGroup, Key, Mode, TrackRecord } from '@oguard/model';
+import type { ExecutionRecord, InputGroup, Key, RecordDetail, RecordShelf, StoppedReuse, TrackRecord } from '@oguard/model';
 import type { Memos } from './memos.ts';
 
 /** What past runs showed of each check, beside its result. */
 export class Records {
   constructor(private readonly memos: Memos) {}
 
-  /** A record holds only under the setting that it was taken in. Each mode keeps its own, as a fast check's edit is often undone. */
-  execution(checkId: string, setting: Key, mode: Mode): ExecutionRecord | undefined {
-    return this.memos.get(`executed ${mode}`, checkId, setting) as ExecutionRecord | undefined;
+  /** A record holds only under the setting that it was taken in. */
+  execution(checkId: string, setting: Key, shelf: RecordShelf): ExecutionRecord | undefined {
+    return this.memos.get(`executed ${shelf}`, checkId, setting) as ExecutionRecord | undefined;
   }
 
-  putExecution(checkId: string, setting: Key, mode: Mode, record: ExecutionRecord): void {
-    this.memos.put(`executed ${mode}`, checkId, setting, record);
+  detail(checkId: string, shelf: RecordShelf, { key }: ExecutionRecord): RecordDetail | undefined {
+    return this.memos.get(`executed ${shelf} detail`, checkId, key) as RecordDetail | undefined;
+  }
+
+  putExecution(checkId: string, setting: Key, shelf: RecordShelf, record: ExecutionRecord, detail: RecordDetail): void {
+    this.memos.put(`executed ${shelf}`, checkId, setting, record);
+    if (shelf !== 'subset') this.memos.put(`executed ${shelf} detail`, checkId, record.key, detail);
+  }
+
+  /** It has no stamp, so that it outlives an upgrade. */
+  stoppedReuse(project: string): StoppedReuse | undefined {
+    return this.memos.get('reuse stopped', project, '') as StoppedReuse | undefined;
+  }
+
+  stopReuse(stopped: StoppedReuse): void {
+    this.memos.put('reuse stopped', stopped.project, '', stopped);
   }
 
   /** What a command's tests were last seen to use, beyond what their imports show. */

@@ -1,7 +1,8 @@
 // Which tests ran the functions that an edit is in, by their execution records.
 import { changedBodies, overlaps, type Body, type Route } from '@oguard/javascript';
-import type { ExecutionRecord, Tree } from '@oguard/model';
+import type { ExecutionRecord, Subset, TestParts, Tree } from '@oguard/model';
 import type { Outlines } from './symbols/outlines.ts';
+import { partsIn } from './test-parts.ts';
 
 export class Execution {
   private readonly differences = new Map<string, Route[]>();
@@ -32,6 +33,23 @@ export class Execution {
     if (routes.length === 0 || routes.some((route) => route.length === 0)) return undefined;
     if (routes.every((route) => this.depthReached(record, path, route, 0) === route.length)) return 'all';
     return routes.every((route) => this.depthReached(record, path, route) < route.length) ? 'none' : undefined;
+  }
+
+  /** The parts of a test file that ran what differs since its record, and where that is today. Undefined where it cannot be told. */
+  partsReaching(record: ExecutionRecord, { ran }: TestParts): { parts: bigint; bodies: Subset['bodies'] } | undefined {
+    const reach = { parts: 0n, bodies: [] as Subset['bodies'] };
+    for (const [path, [blob]] of Object.entries(record.files))
+      for (const route of this.differencesIn(path, blob)) {
+        if (this.depthReached(record, path, route) < route.length) continue;
+        if (route.length === 0 || this.depthReached(record, path, route, 0) < route.length) return undefined;
+        const [then, now] = [blob, this.tree.files.get(path)].map((version) =>
+          route.reduce((body, index) => body.inner[index]!, this.bodiesOf(path, version)!),
+        ) as [Body, Body];
+        for (const [set, spans] of Object.entries(ran[path] ?? {}))
+          if (overlaps(spans, then.from, then.to)) reach.parts |= partsIn(set);
+        reach.bodies.push({ path, from: now.from, to: now.to });
+      }
+    return reach;
   }
 
   /** Each is cut back to the innermost function that some record ran. */

@@ -135,7 +135,8 @@ function runsUnseen({ graph }: Analysis, reach: Reach, met: { change: ChangedFil
     (reach.opaque !== undefined &&
       [...reach.files.keys()].some((path) => {
         const how = graph.modules.get(path)?.opaque;
-        return how !== undefined && !isToolConfig(path) && (how === 'a child process' || graph.isTestSide(path));
+        // A file that a test reads is among its observed inputs.
+        return !isToolConfig(path) && (how === 'a child process' || (how === 'a computed import' && graph.isTestSide(path)));
       }))
   );
 }

@@ -1,7 +1,16 @@
 import type { Diff, Drift } from '@oguard/drift';
 import { summarise } from '@oguard/impact';
 import { proposeDeletedTests } from '@oguard/javascript';
-import type { BaselineDefinition, ImpactSet, PlannedCheck, Postponed, Proposal, SideSuite, Skipped } from '@oguard/model';
+import type {
+  BaselineDefinition,
+  ImpactSet,
+  PlannedCheck,
+  Postponed,
+  Proposal,
+  SideSuite,
+  Skipped,
+  StoppedReuse,
+} from '@oguard/model';
 import { isCi } from '@oguard/os';
 import { withBaselineCommands } from './baseline-commands.ts';
 import { planBoundaries, type BoundaryPlan } from './boundaries/plan.ts';
@@ -13,6 +22,7 @@ import { leftOutOf } from './left-out.ts';
 import { checkContextOf, proposeChecks } from './proposals.ts';
 import type { TestChoice } from './tests/choose.ts';
 import { narrowByRecords } from './tests/narrow.ts';
+import { planReuse } from './tests/reuse.ts';
 
 export interface Plan {
   impact: ImpactSet;
@@ -30,6 +40,7 @@ export interface Plan {
   /** The test files that each test reference of the contract can mean. */
   referenced: Map<string, string[]>;
   sideSuites: SideSuite[];
+  stoppedReuse: StoppedReuse[];
 }
 
 /** What the change's text shows with no command run. */
@@ -72,11 +83,12 @@ export async function planChecks(input: PlanInput, tests: TestChoice, { diff, dr
     mode === 'fast' && byRecords.checks.some(({ byImportsAlone }) => byImportsAlone)
       ? (await import('./tests/by-names.ts')).narrowByNames(input, byRecords)
       : byRecords;
+  const { checks, stopped } = planReuse(input, keys, narrowed.checks);
   const comparison = boundaries.check ? [boundaries.check] : [];
   const doubts = [...(mayRunOnInstalled(input) ? [OTHER_LOCKFILE] : []), ...tests.selection.doubts];
   return {
     impact: summarise(analysis, { ...tests.selection, doubts }),
-    checks: [...narrowed.checks.filter(({ command }) => command.kind !== 'metric'), ...comparison],
+    checks: [...checks.filter(({ command }) => command.kind !== 'metric'), ...comparison],
     candidates: [...planned, ...comparison],
     skipped: [
       ...narrowed.skipped,
@@ -87,12 +99,13 @@ export async function planChecks(input: PlanInput, tests: TestChoice, { diff, dr
       ...analysis.model.projects.flatMap((project) => leftOutOf(project, tests.sideSuites)),
     ],
     postponed: later.map(({ id, command }) => ({ id, kind: command.kind, when: command.when as 'final' | 'ci' })),
-    metrics: narrowed.checks.filter(({ command }) => command.kind === 'metric'),
+    metrics: checks.filter(({ command }) => command.kind === 'metric'),
     deletedTests,
     baselineChecks,
     boundaries,
     referenced: tests.referenced,
     sideSuites: tests.sideSuites,
+    stoppedReuse: stopped,
   };
 }
 

@@ -8,6 +8,7 @@ import type { ReviewedChange, RunContext } from './context.ts';
 import { confirmExcuses } from './excuses.ts';
 import { mayHaveCollided, mostRunsOf, rememberedFlake, Runs } from './repeats.ts';
 import { repeatOf } from './requests.ts';
+import { shortenedRun } from './shortened-runs.ts';
 
 /** In final mode, a test must fail this often on the change before the change is blamed for it. */
 const FAILURES_TO_BLAME = 3;
@@ -33,7 +34,11 @@ export function checkOutcomeOf(context: RunContext, check: PlannedCheck, boundIn
     flaky: [],
   };
   if (check.obstacle) return { ...blank, obstacle: check.obstacle };
-  const runs = firstRuns(context, check);
+  const shortened = shortenedRun(context, check);
+  if (shortened === 'pending') return { ...blank, pending: true };
+  if (typeof shortened === 'object')
+    return { ...blank, result: shortened, obstacle: shortened.obstacle ?? check.staleOutput?.(shortened) };
+  const runs = firstRuns(context, check, shortened === 'urgent');
   const result = runs?.results.find(({ status }) => status === 'failed') ?? runs?.results[0];
   if (!runs || !result) return { ...blank, pending: true };
   if (result.status !== 'failed')
@@ -90,8 +95,8 @@ const liesOutside = (check: PlannedCheck, failure: Failure): boolean =>
   dependsOnMachine(failure) || runnerDidNotStart(check, failure) || (failure.level === 'load' && failure.line === undefined);
 
 /** The first run that counts, and any that it took to find out which that is. */
-function firstRuns(context: RunContext, check: PlannedCheck): Runs | undefined {
-  const request: RunRequest = { check, key: check.key, files: check.files };
+function firstRuns(context: RunContext, check: PlannedCheck, urgent: boolean): Runs | undefined {
+  const request: RunRequest = { check, key: check.key, files: check.files, ...(urgent && { urgent }) };
   const startingWith = (result: Result): Runs => new Runs(context.evidence, request, [result], result);
   const first = rememberedFlake(context.evidence, request) ?? context.evidence.ask(request);
   if (!first) return undefined;

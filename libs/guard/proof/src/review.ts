@@ -1,5 +1,5 @@
 import { objectivesOf } from '@oguard/contract';
-import type { Key, Result, Review, RunRequest } from '@oguard/model';
+import type { CheckOutcome, Key, PlannedCheck, Result, Review, RunRequest } from '@oguard/model';
 import { compareWithBaselineTests } from './baseline-tests.ts';
 import { boundariesAmong } from './boundaries.ts';
 import { withoutIdleConsumers } from './consumers.ts';
@@ -16,6 +16,7 @@ import { mayHaveCollided } from './repeats.ts';
 import { findReproduction } from './reproduction.ts';
 import { repeatOf } from './requests.ts';
 import { withSeenChanges } from './seen.ts';
+import { auditReuse } from './shortened-runs.ts';
 import { reviewShortcuts } from './shortcuts.ts';
 import { findUnneeded } from './unneeded.ts';
 import { settleWholeRuns } from './wholes.ts';
@@ -49,10 +50,14 @@ export function reviewResults(input: ReviewInput, results: KnownResults): Review
 
 function reviewAll(context: ProofContext): Review {
   const { contract, plan, change } = context;
-  const { outcomes: separately, idle } = withoutIdleConsumers(plan.checks, (check) => {
+  const outcomeOf = (check: PlannedCheck): CheckOutcome => {
     const outcome = checkOutcomeOf(context, check, (result) => boundIn(context, check, result));
     return withSeenChanges(change, outcome);
-  });
+  };
+  // A shard hands on only results of this very tree.
+  const checks = plan.owns ? plan.checks.map((check) => ({ ...check, reuse: undefined, subset: undefined })) : plan.checks;
+  const { outcomes, idle } = withoutIdleConsumers(checks, outcomeOf);
+  const { outcomes: separately, stopped } = auditReuse(outcomes, outcomeOf);
   const { checkOutcomes, newTests } = reviewProgress(context, settleWholeRuns(context, shareInheritedCauses(change, separately)));
   const invariants = contract.invariants.map(({ id, check: name, severity }) => {
     const own = checkOutcomes.filter(({ check }) => answersTo(check, name));
@@ -84,6 +89,7 @@ function reviewAll(context: ProofContext): Review {
       files: [],
       reason: 'the compiler found that no declaration which it can see changed; final mode runs it',
     })),
+    stoppedReuse: stopped,
     newTests,
     invariants,
     lineProof,

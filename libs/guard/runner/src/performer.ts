@@ -68,8 +68,8 @@ export class Performer {
     // A build's check has nothing of its own to run.
     if (job.command.kind === 'build' && whole) return { ...whole, built };
     if (!existsSync(join(dir, job.command.cwd))) throw new Error(`${job.command.cwd} does not exist there`);
-    const { observe, transformCache } = job;
-    const spec = specOfCheck({ ...specOf(job.command, job.line, job, dir, this.root), observe, transformCache }, job);
+    const { observe, transformCache, recording } = job;
+    const spec = specOfCheck({ ...specOf(job.command, job.line, job, dir, this.root), observe, transformCache, recording }, job);
     const evidence = job.warm && dir === this.root && (await this.warm.run(job, spec, signal));
     const run = evidence ? { evidence } : withOwnRecord(await this.runTask(job.key, spec, job.cache, signal), spec);
     return { ...run, built };

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readCaptures } from '@oguard/javascript';
+import { giveRecorderOrders, readCaptures } from '@oguard/javascript';
 import type { RunEvidence, RunSpec, WarmReply, WarmRequest } from '@oguard/model';
 import {
   LARGEST_REPORT_MB,
@@ -99,11 +99,12 @@ export class WarmRunner {
   }
 
   /** Undefined when the runner gave no report. */
-  async run(request: WarmRequest, observe: RunSpec['observe'], signal: AbortSignal): Promise<RunEvidence | undefined> {
+  async run(request: WarmRequest, { observe, recording }: RunSpec, signal: AbortSignal): Promise<RunEvidence | undefined> {
     const [captures, started] = [join(this.scratch, 'captures'), performance.now()];
     if (!this.alive) return undefined;
     removeDir(captures);
     mkdirSync(this.scratch, { recursive: true });
+    giveRecorderOrders(captures, recording);
     rmSync(journalIn(this.scratch), { force: true });
     const progress = new Progress(journalIn(this.scratch), this.spec.timeoutSeconds);
     let answer!: (reply: WarmReply | undefined) => void;
@@ -143,7 +144,7 @@ export class WarmRunner {
       endless: progress.overdue === 'endless',
       partial: reply?.partial,
       observed,
-      executed: reply && !reply.partial ? readCaptures(captures, this.spec.dir) : undefined,
+      recorded: reply && !reply.partial ? readCaptures(captures, this.spec.dir) : undefined,
       moved: [],
       steady: true,
       durationMs: Math.round(performance.now() - started),

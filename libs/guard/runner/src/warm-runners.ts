@@ -53,7 +53,7 @@ export class WarmRunners {
     presence.markUsed();
     const attempt = async (): Promise<RunEvidence> => {
       await runner.rested();
-      const evidence = signal.aborted ? undefined : await runner.run(requestFor(job, trees), spec.observe, signal);
+      const evidence = signal.aborted ? undefined : await runner.run(requestFor(job, trees), spec, signal);
       if (!evidence) throw new Error('The warm runner gave no report.');
       return evidence;
     };

@@ -86,6 +86,8 @@ export function verdictDocument(judgement: Judgement, facts: GatheredFacts, tall
     checks_passed: checks.filter(({ status }) => status === 'passed').length,
     checks_run: finished.filter((check) => !check.cached).length + otherBuilds.length,
     checks_cached: finished.filter((check) => check.cached).length,
+    checks_reused: checks.filter(({ reused }) => reused).length || undefined,
+    reuse_stopped: tally.stoppedReuse?.length ? tally.stoppedReuse : undefined,
     checks_skipped: tally.skipped,
     duration_ms: tally.durationMs,
   };
@@ -125,7 +127,12 @@ function recordOf(outcome: CheckOutcome, { baseline }: Facts<'baseline'>, { sinc
     kind: check.command.kind,
     project: check.command.project,
     status: statusOf(outcome),
-    cached: result !== undefined && (result.finishedAt < since || result.nx?.hit === true),
+    cached: result !== undefined && (result.finishedAt < since || result.nx?.hit === true || result.reused !== undefined),
+    reused: result?.reused,
+    tests:
+      check.subset && result?.partial && result.status === 'passed'
+        ? { run: result.tests.length, of: check.subset.of }
+        : undefined,
     rule_version: RULE_VERSION,
     baseline: baseline.commit,
     command: commandOf(check, check.id),

@@ -1,4 +1,4 @@
-import type { Violation } from '@oguard/model';
+import type { StoppedReuse, Violation } from '@oguard/model';
 
 /** What one run of `check` knows about itself, beside the facts of the change. */
 export interface Tally {
@@ -11,6 +11,7 @@ export interface Tally {
   /** Results older than this came from the cache. */
   since: number;
   durationMs: number;
+  stoppedReuse?: StoppedReuse[];
   /** For a shard: the checks that are its own. */
   owns?: ((checkId: string) => boolean) | undefined;
 }

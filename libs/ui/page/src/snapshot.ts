@@ -30,7 +30,10 @@ export interface ObjectiveView {
   proofs: (ProofLine & { bindings: string[] })[];
 }
 
-export interface CheckView extends Pick<CheckRecord, 'id' | 'kind' | 'project' | 'status' | 'cached' | 'command' | 'log'> {
+export interface CheckView extends Pick<
+  CheckRecord,
+  'id' | 'kind' | 'project' | 'status' | 'cached' | 'reused' | 'command' | 'log'
+> {
   reason: string;
   covers: number[];
   durationMs?: number | undefined;

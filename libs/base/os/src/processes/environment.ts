@@ -5,6 +5,9 @@ import { temporaryRoot } from '../temporary/root.ts';
 
 export const isCi = (): boolean => !['', '0', 'false'].includes(process.env.CI ?? '');
 
+/** Whether a variable turns something off. */
+export const isOff = (variable: string): boolean => /^(off|0|false)$/i.test(process.env[variable] ?? '');
+
 /** Our environment, without the signing key, and without what a shell, a git hook or an Nx task added on the way here. */
 export function callerEnvironment(): NodeJS.ProcessEnv {
   // This drops or corrects a TMPDIR that cannot be used.

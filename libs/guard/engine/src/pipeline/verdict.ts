@@ -38,6 +38,7 @@ export class Judge {
       carried,
       since,
       owns,
+      stoppedReuse: [...this.plan.stoppedReuse, ...review.stoppedReuse],
       durationMs: Date.now() - startedAt,
     });
   }
@@ -75,6 +76,8 @@ export function saveVerdict(
   store.transaction(() => {
     if (begins) store.sessions.markBegun(session.id);
     store.findings.note(verdict.violations);
+    // Each is written again, which keeps it from being pruned.
+    for (const stopped of verdict.reuse_stopped ?? []) store.records.stopReuse(stopped);
     // `approve` must know the exceptions that came in a contract file too.
     for (const { id, summary, ...asked } of requests)
       if ('exception' in asked && !store.findings.get(id))

@@ -42,7 +42,9 @@ export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, is
       const { runs, failures, durationMs = FIRST_GUESS[command.kind] } = trackOf(id);
       const isTest = command.kind === 'test';
       const prior = (isTest ? 1 : 0.25) / (2 + distance) ** 2;
-      return [request, (durationMs + (isTest ? LOAD_MS : 0)) / ((failures + PRIOR_RUNS * prior) / (runs + PRIOR_RUNS))];
+      // A failure of some tests counts once the whole file has shown it, which takes half of that file's time on average.
+      const ms = request.subset ? request.subset.ms + durationMs / 2 : durationMs;
+      return [request, (ms + (isTest ? LOAD_MS : 0)) / ((failures + PRIOR_RUNS * prior) / (runs + PRIOR_RUNS))];
     }),
   );
   const groups = groupBy(requests, (request) => {

@@ -4,13 +4,13 @@ import type { Job, PlannedCheck, RunRequest } from '@oguard/model';
 import { cores, isCi } from '@oguard/os';
 import { digest } from '@oguard/util';
 import type { PlanInput } from '../input.ts';
+import { isRecording, recorderOrders } from '../tests/recording.ts';
 import { batchRequests, type Batch } from './batches.ts';
 import { copiesFor } from './copies.ts';
 import { observingOf, transformCacheOf, unitObserving } from './observing.ts';
 import { currentSandbox } from './sandbox.ts';
 import { mayStayWarm, suitsWarmRunner, warmOrderFor } from './warm.ts';
 
-const isOff = (variable: string): boolean => /^(off|0|false)$/i.test(process.env[variable] ?? '');
 
 export type JobInput = Pick<PlanInput, 'repository' | 'mode' | 'change' | 'analysis'>;
 
@@ -50,10 +50,11 @@ function jobFor(
     files: request.files,
     checkId: request.check.id,
     setting: request.check.setting,
-    decisive: warm && passedAtBaseline(request.check),
+    decisive: warm && (request.subset !== undefined || passedAtBaseline(request.check)),
+    subset: request.subset && { ...request.subset, wholeKey: request.check.key },
   }));
   // Recording slows a run, so a repeat that confirms a failure is never recorded.
-  const records = !copy && !first.repeat && !isOff('OGUARD_RECORD') && (warm || requests.some(({ check }) => check.needsRecord));
+  const records = !copy && !first.repeat && isRecording() && (warm || requests.some(({ check }) => check.needsRecord));
   const recorder = records ? suite?.recorder : undefined;
   const files = units.flatMap((unit) => unit.files);
   const lacksBuilds = requests.some(({ check }) => check.builds === check.buildsRead) || undefined;
@@ -67,6 +68,7 @@ function jobFor(
     warm: warm ? warmOrderFor(requests, recorder) : undefined,
     units,
     observe,
+    recording: recorder && recorderOrders(requests),
     transformCache: transformCacheOf(first, !copy, cache),
     builds,
     lacksBuilds,

@@ -1,7 +1,7 @@
 // Which checks a runner that stays for the next edit may serve.
 import { toolOf } from '@oguard/javascript';
 import type { RunRequest, Suite, WarmOrder } from '@oguard/model';
-import { backgroundEndsWithCommand, isCi, usesPlugAndPlay } from '@oguard/os';
+import { backgroundEndsWithCommand, isCi, isOff, usesPlugAndPlay } from '@oguard/os';
 import type { PlanInput } from '../input.ts';
 
 export const mayStayWarm = ({ repository, mode, change }: Pick<PlanInput, 'repository' | 'mode' | 'change'>): boolean =>
@@ -10,7 +10,7 @@ export const mayStayWarm = ({ repository, mode, change }: Pick<PlanInput, 'repos
   !change.lender &&
   !isCi() &&
   !backgroundEndsWithCommand() &&
-  !/^(off|0|false)$/i.test(process.env.OGUARD_WARM ?? '') &&
+  !isOff('OGUARD_WARM') &&
   !usesPlugAndPlay(repository.root);
 
 export function suitsWarmRunner({ tree, repeat, files, check }: RunRequest): boolean {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathsOf } from '@oguard/impact';
 import { nodeVersion, runSettingsOf } from '@oguard/javascript';
-import type { Build, Command, Footprint, Key, PlannedCheck, Project, Proposal } from '@oguard/model';
+import type { Build, Command, ExecutionRecord, Footprint, Key, PlannedCheck, Project, Proposal } from '@oguard/model';
 import { buildId, isReadable, namesIn, noteRead, printedBy, scriptEnvironment } from '@oguard/os';
 import { AGENT_VARIABLE_PREFIXES, digest, folderOf, getOrInsert, isGuardFile, matcher, memoize, unique } from '@oguard/util';
 import { buildsFor } from '../builds/builds.ts';
@@ -129,9 +129,10 @@ export class Keys {
     };
   }
 
-  /** The key that a check would have if some files held other blobs. */
-  keyWith({ key }: PlannedCheck, blobs: ReadonlyMap<string, string>): Key {
-    return this.makers.get(key)!(blobs);
+  /** Whether a check had a record's key when the files which that record traced were as it has them. */
+  differsOnlyIn({ key }: PlannedCheck, record: ExecutionRecord): boolean {
+    const blobs = Object.entries(record.files).map(([path, [blob]]) => [path, blob] as const);
+    return this.makers.get(key)!(new Map(blobs)) === record.key;
   }
 
   private buildsRead(proposal: Proposal, all: Build[]): Build[] | undefined {

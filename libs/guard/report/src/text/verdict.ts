@@ -66,6 +66,7 @@ export function verdictLines(verdict: Verdict, frames: Record<string, CodeFrame>
   // Fast mode does not look for these two.
   const isSought = ({ id }: { id: string }): boolean =>
     verdict.mode === 'final' || (id !== 'reproduction' && id !== 'new-behaviour');
+  const reused = verdict.checks_reused ? ` (${verdict.checks_reused} of them reused, as they enter no changed function)` : '';
   const proofs = [...verdict.acceptance, ...owed.filter(isSought)];
   return [
     headLine(verdict),
@@ -95,8 +96,12 @@ export function verdictLines(verdict: Verdict, frames: Record<string, CodeFrame>
     ...section('Doubts', [...impact.uncertainty, ...more('impact.uncertainty')]),
     ...section('Not finished', verdict.pending.length > 0 ? [listed(verdict.pending), ...more('pending')] : []),
     ...section('Not checked', [...leftOut(verdict).map(({ id, reason }) => `${id}: ${reason}`), ...more('not_checked')]),
+    ...section(
+      'Earlier results are no longer reused',
+      (verdict.reuse_stopped ?? []).map(({ project, reason }) => oneLine(`${project}: ${reason}`)),
+    ),
     ...section('Left to CI', verdict.deferred_to_ci),
     '',
-    `Checks: ${verdict.checks_run} run, ${verdict.checks_cached} cached, ${verdict.checks_skipped} skipped, in ${(verdict.duration_ms / 1000).toFixed(1)} s`,
+    `Checks: ${verdict.checks_run} run, ${verdict.checks_cached} cached${reused}, ${verdict.checks_skipped} skipped, in ${(verdict.duration_ms / 1000).toFixed(1)} s`,
   ];
 }

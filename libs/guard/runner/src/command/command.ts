@@ -1,6 +1,6 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readCaptures } from '@oguard/javascript';
+import { giveRecorderOrders, readCaptures } from '@oguard/javascript';
 import type { RunEvidence, RunSpec } from '@oguard/model';
 import {
   LARGEST_REPORT_MB,
@@ -23,6 +23,7 @@ export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSi
   const reportPath = join(scratch, 'report.json');
   mkdirSync(scratch, { recursive: true });
   const { env, line } = prepare(spec, scratch);
+  giveRecorderOrders(join(scratch, 'captures'), spec.recording);
   const options = { cwd: join(spec.dir, spec.cwd), env, signal, memoryMb: spec.memoryMb, offline: spec.offline };
   const started = performance.now();
 
@@ -49,7 +50,7 @@ export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSi
     return run.exitCode !== 0 && ranOutOfDisk(spec.dir, [run.output, report ?? '']) ? 'disk' : 'exited';
   };
   const ending = endingOf();
-  const executed = ending === 'exited' ? readCaptures(join(scratch, 'captures'), spec.dir) : undefined;
+  const recorded = ending === 'exited' ? readCaptures(join(scratch, 'captures'), spec.dir) : undefined;
   const observed = observation.finish();
   const journal = ending === 'exited' && report !== undefined ? '' : progress.journal();
   removeDir(scratch);
@@ -60,7 +61,7 @@ export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSi
     ...portable({ output: run.output, report, journal }, spec, { env, observed }),
     truncated: run.truncated,
     endless: progress.overdue === 'endless' || undefined,
-    executed,
+    recorded,
     observed,
     moved: [],
     steady: true,

@@ -1,9 +1,10 @@
 import { readEvidence } from '@oguard/javascript';
 import { withoutTags } from '@oguard/masking';
-import type { Job, JobOutcome, Reading, Result } from '@oguard/model';
+import type { ExecutedFile, Job, JobOutcome, Key, Reading, Result } from '@oguard/model';
 import type { Repository, Store } from '@oguard/store';
 import { JobInputs } from './observed-inputs.ts';
 import { holdsOnlyInSandbox, withoutDenials } from './sandbox-denials.ts';
+import { judgeSubset } from './subsets.ts';
 
 /** Turns finished jobs, whoever asked for them, into one result for each test file. */
 export function absorb(repository: Repository): void {
@@ -21,43 +22,56 @@ function absorbAll(repository: Repository): void {
     const span: Result['span'] = evidence && [finishedAt - evidence.durationMs, finishedAt];
     // A build that failed is not the command that was to be observed.
     const seen = evidence?.observed && !('build' in outcome) ? new JobInputs(repository, job, evidence.observed) : undefined;
-    resultsOf(store, job, outcome).forEach((result, index) => {
+    resultsOf(store, job, outcome).forEach((found, index) => {
       const unit = job.units[index]!;
+      const { subset, files, checkId } = unit;
       // The files that a run did not get to are asked for again.
-      if (result.unreached || (evidence?.partial && result.status !== 'failed')) return;
-      if ('withdrawn' in outcome && result.reuse !== 'always') return;
+      if (found.unreached || (evidence?.partial && found.status !== 'failed')) return;
+      if ('withdrawn' in outcome && (found.reuse !== 'always' || subset)) return;
+      const executed = evidence?.recorded?.[files[0] ?? ''];
+      const { result, standsForWhole } = subset
+        ? judgeSubset(subset, files[0]!, found, executed)
+        : { result: found, standsForWhole: true };
       const inputs = result.status === 'unknown' ? undefined : seen?.of(unit, result.status === 'passed');
-      // A final check may have run it afresh meanwhile.
-      const known = result.warm && store.results.get(unit.key);
-      const isFresher = known && known.reuse === 'always' && !known.warm && known.span && span && known.span[1] >= span[0];
-      if (!(isFresher && result.status === 'passed'))
-        store.results.put(unit.key, unit.checkId, { ...result, inputs, finishedAt: when, span });
+      const wholeKey = subset?.wholeKey ?? unit.key;
+      for (const key of new Set([unit.key, standsForWhole ? wholeKey : unit.key]))
+        keepResult(store, key, checkId, { ...result, inputs, finishedAt: when, span });
       if (job.copy || result.sandboxed || result.reuse === 'never' || result.failedBuild) return;
-      store.records.noteRun(unit.checkId, result.status === 'failed', result.partial ? undefined : result.durationMs);
-      const executed = evidence?.executed?.[unit.files[0] ?? ''];
-      if (executed) keepRecord(repository, job, unit, result, executed);
+      if (standsForWhole)
+        store.records.noteRun(checkId, result.status === 'failed', result.partial ? undefined : result.durationMs);
+      if (executed) keepRecord(repository, job, { ...unit, key: wholeKey }, result, executed);
     });
     seen?.rememberForSelection();
     store.jobs.remove(id);
   }
 }
 
+function keepResult(store: Store, key: Key, checkId: string, result: Result): void {
+  const { span } = result;
+  // A final check may have run it afresh meanwhile.
+  const known = result.warm && store.results.get(key);
+  const isFresher = known && known.reuse === 'always' && !known.warm && known.span && span && known.span[1] >= span[0];
+  if (!(isFresher && result.status === 'passed')) store.results.put(key, checkId, result);
+}
+
 function keepRecord(
   { store, trees }: Repository,
   job: Job,
-  { checkId, setting, key }: Job['units'][0],
+  { checkId, setting, key, subset }: Job['units'][0],
   { status, failures }: Reading,
-  executed: Record<string, string>,
+  { spans, detail, finished }: ExecutedFile,
 ): void {
   const passed = status === 'passed';
+  const [shelf, tests] = finished ? ['subset' as const, subset?.tests] : [job.mode];
   // A failure is usually mended, and the record from before it then holds again.
-  if (!passed && (failures.some(({ level }) => level !== 'test') || store.records.execution(checkId, setting, job.mode)?.passed))
-    return;
+  const mayKeepFailure = (): boolean =>
+    !finished && failures.every(({ level }) => level === 'test') && !store.records.execution(checkId, setting, shelf)?.passed;
+  if (!passed && !mayKeepFailure()) return;
   const blobs = trees.list(job.worktree).files;
-  const files = Object.entries(executed).flatMap(([path, spans]) =>
-    blobs.has(path) ? [[path, [blobs.get(path)!, spans] as [string, string]] as const] : [],
+  const files = Object.entries(spans).flatMap(([path, ran]) =>
+    blobs.has(path) ? [[path, [blobs.get(path)!, ran] as [string, string]] as const] : [],
   );
-  store.records.putExecution(checkId, setting, job.mode, { key, passed, files: Object.fromEntries(files) });
+  store.records.putExecution(checkId, setting, shelf, { key, passed, files: Object.fromEntries(files), tests }, detail);
 }
 
 function resultsOf(store: Store, job: Job, outcome: JobOutcome): Omit<Result, 'finishedAt'>[] {

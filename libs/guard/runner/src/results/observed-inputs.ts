@@ -38,18 +38,19 @@ export class JobInputs {
     const shared = this.stamped(unit, runner.inputs);
     // A module that no test was seen to load says little about any one of them.
     const telling = Object.entries(shared).filter(([input]) => file === undefined || parseInput(input).kind !== 'load');
-    this.groups.push({ file: file ?? '', passed, own, shared: Object.fromEntries(telling) });
+    this.groups.push({ file: file ?? '', passed: passed && !unit.subset, own, shared: Object.fromEntries(telling) });
 
     const missedSome = this.job.observe?.blind || unit.unseen || [runner, ...used].some((each) => !each || each.unseen);
     const ignored = missedSome ? this.stamped(unit, [inputName('ignored', this.job.command.cwd)]) : {};
     return {
       stamps: { ...shared, ...own, ...ignored },
       packages: this.packages,
+      usesBuilds: [runner, ...used].some((each) => each?.inputs.some((input) => this.isBuilt(input))) || undefined,
       surroundings: missedSome ? unit.surroundings : undefined,
     };
   }
 
-  /** Call it after `of`. A failing run may have stopped early, so it adds to what is known, where a passing one replaces it. */
+  /** Call it after `of`. A run that fails, or leaves tests out, may have missed some, so it adds to what is known, where a passing one replaces it. */
   rememberForSelection(): void {
     const { command, copy, worktree } = this.job;
     const isOtherTree = copy !== undefined && (copy.tree !== worktree || copy.comparedWith !== undefined);
@@ -82,9 +83,14 @@ export class JobInputs {
     // An execution record says nothing of code that is read as text.
     const isText = kind === 'read' && isCode(path) && !isToolConfig(path);
     if (known?.[this.places.get(path) ?? -1] === '1') return !isText;
+    return this.isBuilt(input);
+  }
+
+  private isBuilt(input: string): boolean {
+    const { path } = parseInput(input);
     const isOutput = ({ command }: Job['builds'][number]): boolean =>
       command.outputs.some((output) => isInside(path, output)) || (isInside(path, command.cwd) && isBuildFolder(path));
-    return !this.stamps.isTracked(input) && this.job.builds.some(isOutput);
+    return this.job.builds.some(isOutput) && !this.stamps.isTracked(input);
   }
 }
 

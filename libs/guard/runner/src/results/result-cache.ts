@@ -83,8 +83,9 @@ export class ResultCache {
     return result?.warm && (this.mode === 'final' || !this.cache) ? undefined : result;
   }
 
-  private standInFor({ key, check }: RunRequest): Result | undefined {
-    const result = key === check.key && check.standIn ? this.peek(check.standIn) : undefined;
+  private standInFor({ key, check, subset }: RunRequest): Result | undefined {
+    const standIn = key === check.key ? check.standIn : subset?.standIn;
+    const result = standIn && this.peek(standIn);
     return result?.status === 'passed' ? result : undefined;
   }
 }

@@ -1,6 +1,6 @@
 // A test can use a function without running it, through `toString`.
 
-type Range = [start: number, end: number, ran: boolean];
+type Range = [start: number, end: number, parts: number[]];
 
 /** Collects the texts of functions that code asks for. */
 export class FunctionTexts {
@@ -23,13 +23,17 @@ export class FunctionTexts {
     this.restore = () => (prototype.toString = original);
   }
 
-  /** A function whose text was taken counts as run, and so do those inside it. */
-  markAsRun(ranges: Range[], readScript: () => string): void {
-    if (this.texts.size === 0 || ranges.every(([, , ran]) => ran)) return;
-    const script = readScript();
+  /** A function whose text was taken counts as run by the whole file, and so do those inside it. True if there is one. */
+  markAsRun(ranges: Range[], readScript: () => string): boolean {
+    const script = this.texts.size > 0 ? readScript() : '';
+    let isTaken = false;
     for (const text of this.texts)
-      for (let from = script.indexOf(text); from >= 0; from = script.indexOf(text, from + text.length))
-        for (const range of ranges) if (range[0] >= from && range[1] <= from + text.length) range[2] = true;
+      for (let from = script.indexOf(text); from >= 0; from = script.indexOf(text, from + text.length)) {
+        const inside = ranges.filter(([start, end]) => start >= from && end <= from + text.length);
+        isTaken ||= inside.length > 0;
+        for (const [, , parts] of inside) parts.push(0);
+      }
+    return isTaken;
   }
 
   stop(): void {

@@ -2,6 +2,7 @@
 import { digest } from '@oguard/util';
 import { placeAt } from '../execution/spans.ts';
 import { isNode, type Node, type Parsed } from './parse.ts';
+import { bare } from './scope.ts';
 import { isFunction } from './views.ts';
 
 export interface Body {
@@ -15,12 +16,13 @@ export interface Body {
 /** The way to a body: its position among its siblings, at each depth. */
 export type Route = number[];
 
-function bodiesBelow(value: object, found: Node[]): Node[] {
+/** Each body, with the start of its function. */
+function bodiesBelow(value: object, found: [Node, number][]): [Node, number][] {
   const body = isNode(value) && isFunction(value) ? value.body : undefined;
   for (const field in value) {
     const inner = (value as Node)[field];
     if (typeof inner !== 'object' || inner === null) continue;
-    if (inner === body) found.push(inner as Node);
+    if (inner === body) found.push([inner as Node, (value as Node).start]);
     else bodiesBelow(inner, found);
   }
   return found;
@@ -39,15 +41,16 @@ export function bodiesOf({ result, source, lineAt }: Parsed, isPragma: (comment:
   // A minified file is one line, whose start must not be searched for again for each function.
   const starts = [0, ...Array.from(source.matchAll(/\n/g), (end) => end.index + 1)];
   const place = (offset: number): number => placeAt(lineAt(offset) - 1, offset - starts[lineAt(offset) - 1]!);
-  const describe = (node: object, start: number, end: number): Body => {
+  const describe = (node: object, start: number, end: number, from = start): Body => {
     const [parts, inner]: [string[], Body[]] = [[], []];
     let at = start;
-    for (const body of bodiesBelow(node, []).toSorted((a, b) => a.start - b.start)) {
+    for (const [body, head] of bodiesBelow(node, []).toSorted(([a], [b]) => a.start - b.start)) {
       parts.push(textOf(at, body.start));
-      inner.push(describe(body, body.start, body.end));
+      // A body that is nothing but another function has no token of its own, so only its head shows that it ran.
+      inner.push(describe(body, body.start, body.end, isFunction(bare(body)!) ? head : body.start));
       at = body.end;
     }
-    return { own: digest(parts, textOf(at, end)).slice(0, 12), from: place(start), to: place(end - 1), inner };
+    return { own: digest(parts, textOf(at, end)).slice(0, 12), from: place(from), to: place(end - 1), inner };
   };
   return describe(result.program, 0, source.length);
 }

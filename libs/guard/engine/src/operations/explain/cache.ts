@@ -20,6 +20,10 @@ export function cacheStatus(
 ): CacheStatus {
   const stored = store.results.get(check.key);
   const isHit = resultCache.find({ check, key: check.key, files: check.files }) !== undefined;
+  if (check.reuse) return { state: 'hit', reason: `its result is reused: ${check.reuse.reason}`, changed_inputs: [] };
+  const { subset } = check;
+  if (subset && !stored && resultCache.find({ check, key: subset.key, files: check.files, subset })?.status === 'passed')
+    return { state: 'hit', reason: 'those of its tests that may notice the change have passed', changed_inputs: [] };
   if (stored && !isHit) return { state: 'miss', reason: whyNotReused(stored), changed_inputs: [] };
 
   if (isHit && !stored)

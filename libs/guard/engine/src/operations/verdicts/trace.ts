@@ -47,7 +47,7 @@ function traceOf({ inspection, plan, reviewed }: Workings): Trace {
     checks: reviewed.checkOutcomes.map(({ check: { id, command, files, reason, key, setting, covers }, result }) => ({
       id,
       project: command.kind === 'test' && files[0] ? analysis.ownerOf(files[0]) : command.project,
-      reason,
+      reason: result?.reused ? `${reason}. Its result was reused: ${result.reused}` : reason,
       key,
       setting,
       covers: covers.slice(0, COVERS_KEPT).flatMap((path) => places.get(path) ?? []),

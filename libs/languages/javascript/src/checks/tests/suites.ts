@@ -114,6 +114,7 @@ async function layoutOf(setting: SuiteSetting, command: Command): Promise<Layout
       .filter((path) => !isGuardFile(path))
       .toSorted(),
     configFiles: tracked(raw.configFiles),
+    recorder: raw.recorder && { ...raw.recorder, setup: tracked(raw.recorder.setup ?? []) },
     setup: raw.setup.map(({ files, tests }) => ({
       files: tracked(files),
       tests: tests && raw.setup.length > 1 ? local(tests) : undefined,

@@ -5,7 +5,7 @@ import { baseName, isInside, shellJoin } from '@oguard/util';
 import { askRunner, type Layout, type Place } from '../../checks/tests/layout.ts';
 import { splitArguments } from '../arguments.ts';
 import { JEST } from './flags.ts';
-import { unknownPartOf, type Pipeline } from './pipeline.ts';
+import { checksTypes, hasUnknownTransform, unknownPartOf, type Pipeline } from './pipeline.ts';
 import { jestWords } from './provider.ts';
 
 interface ProjectConfig extends Pipeline {
@@ -57,8 +57,17 @@ export async function jestLayout(place: Place, command: Command): Promise<Layout
   const wraps = configs[0]?.testRunner;
   const isUsual = ({ runner, testRunner }: ProjectConfig): boolean =>
     testRunner === wraps && /jest-circus/.test(wraps) && /jest-runner[\\/]/.test(runner);
+  const babelConfigs = babelConfigsIn(place);
+  const recorder = {
+    wraps: wraps!,
+    setup: configs
+      .flatMap(({ setupFilesAfterEnv = [] }) => setupFilesAfterEnv)
+      .filter((path) => !configs.some(({ setupFiles }) => setupFiles?.includes(path))),
+    checksTypes: configs.some(checksTypes),
+    barsReuse: configs.some((config) => hasUnknownTransform(config, babelConfigs)),
+  };
   return {
-    recorder: wraps && configs.every(isUsual) && valuesOf(/^--test-?runner$/i).length === 0 ? { wraps } : undefined,
+    recorder: wraps && configs.every(isUsual) && valuesOf(/^--test-?runner$/i).length === 0 ? recorder : undefined,
     tests,
     configFiles: [
       ...(named.length > 0 ? named : at(command.cwd)),
@@ -79,7 +88,7 @@ export async function jestLayout(place: Place, command: Command): Promise<Layout
       enabled: globalConfig.collectCoverage,
       hasThresholds: Object.keys(globalConfig.coverageThreshold ?? {}).length > 0,
     },
-    addsInputs: configs.map((config) => unknownPartOf(config, hasBabelConfig(place))).find(Boolean),
+    addsInputs: configs.map((config) => unknownPartOf(config, babelConfigs.length > 0)).find(Boolean),
     platforms: configs.flatMap(({ haste, moduleFileExtensions }) => [
       ...(haste?.defaultPlatform ? [haste.defaultPlatform, 'native'] : []),
       ...moduleFileExtensions.flatMap((extension) => extension.split('.').slice(0, -1)),
@@ -101,13 +110,13 @@ function pathsIn(value: unknown): string[] {
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(pathsIn) : [];
 }
 
-/** Babel looks for one beside each file that it compiles, so one anywhere counts. */
-const hasBabelConfig = ({ dir, tree }: Place): boolean =>
-  [...tree.files.keys()].some(
-    (path) =>
-      /^(\.babelrc|babel\.config\.)/.test(baseName(path)) ||
-      (baseName(path) === 'package.json' && /"babel"\s*:\s*\{/.test(readText(join(dir, path)) ?? '')),
-  );
+/** The texts of its configs. Babel looks for one beside each file that it compiles, so one anywhere counts. */
+const babelConfigsIn = ({ dir, tree }: Place): string[] =>
+  [...tree.files.keys()].flatMap((path) => {
+    const isOwn = /^(\.babelrc|babel\.config\.)/.test(baseName(path));
+    const text = isOwn || baseName(path) === 'package.json' ? (readText(join(dir, path)) ?? '') : '';
+    return isOwn || /"babel"\s*:\s*\{/.test(text) ? [text] : [];
+  });
 
 /** Babel's config, with the plug-ins and presets of the repository's own that it names. */
 function babelFiles({ dir, tree }: Place, root: string): string[] {

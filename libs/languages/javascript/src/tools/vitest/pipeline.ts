@@ -13,10 +13,18 @@ const VITES_OWN = new Set(
 
 const isBuiltIn = (plugin: string): boolean => VITES_OWN.has(plugin) || /^(alias|vitest(:.+)?|builtin:.+)$/.test(plugin);
 
+/** Plugins that compile or resolve, and do nothing else with a function's body. */
+const PLAIN_PLUGINS = /^(vite:react\b.*|vite:vue|vite-tsconfig-paths|nx-(vite-ts-paths|copy-assets-plugin)|swc)$/;
+
+const pluginsOf = (project: Project): { name?: string }[] =>
+  (serverOf(project).config as unknown as { plugins: { name?: string }[] }).plugins;
+
+export const hasUnknownTransform = (project: Project): boolean =>
+  pluginsOf(project).some(({ name = '' }) => !isBuiltIn(name) && !PLAIN_PLUGINS.test(name));
+
 /** The first such part, in words for people. */
 export function unknownPartOf(project: Project): string | undefined {
-  const { plugins } = serverOf(project).config as unknown as { plugins: { name?: string }[] };
-  const plugin = plugins.find(({ name = '' }) => !isBuiltIn(name));
+  const plugin = pluginsOf(project).find(({ name = '' }) => !isBuiltIn(name));
   if (plugin) return `the Vite plugin ${plugin.name ?? 'with no name'}`;
   const { environment, pool, runner, browser } = project.config;
   if (!/^(node|jsdom|happy-dom|edge-runtime)$/.test(String(environment))) return `the environment ${String(environment)}`;

@@ -22,7 +22,7 @@ function CheckRow({ row, from, to }: { row: Row; from: number; to: number }): JS
             {!check
               ? reason
               : check.cached
-                ? 'an earlier run still holds'
+                ? (check.reused ?? 'an earlier run still holds')
                 : check.status === 'pending'
                   ? 'it had not finished'
                   : 'it gave no result'}

@@ -24,7 +24,7 @@ export function verdictView(
   const frames = codeFrames(repository, verdict);
   const traced = new Map(trace?.checks.map((check) => [check.id, check]));
   const started = at - verdict.duration_ms;
-  const checkViews = checks.map(({ id, kind, project, status, cached, command, log, duration_ms }): CheckView => {
+  const checkViews = checks.map(({ id, kind, project, status, cached, reused, command, log, duration_ms }): CheckView => {
     const { reason = '', covers = [], span, project: owner = project } = traced.get(id) ?? {};
     return {
       id,
@@ -32,6 +32,7 @@ export function verdictView(
       project: owner,
       status,
       cached,
+      reused,
       command: clip(command, MOST.command),
       log,
       reason,

@@ -1,20 +1,25 @@
 // Wraps the repository's own test runner, outside the sandbox of each test file.
 import { createRequire } from 'node:module';
 import { Capture } from '../../../execution/capture.ts';
+import { followEvents, type Environment } from '../follow-events.ts';
 
-type Runner = (...given: unknown[]) => Promise<unknown>;
+type Runner = (...given: [unknown, { id?: string }, Environment, unknown, string]) => Promise<unknown>;
 
 const path = process.env.OGUARD_JEST_RUNNER!;
 const loaded = createRequire(path)(path) as Runner & { default?: Runner };
 
-export default async function runAndRecord(...given: unknown[]): Promise<unknown> {
+const runAndRecord: Runner = async (...given) => {
+  const [, project, environment, , file] = given;
   const capture = new Capture();
-  capture.start((given[2] as { global?: typeof globalThis }).global);
+  capture.start(environment.global);
+  const finished = followEvents(environment, file, capture);
   try {
     const result = await (loaded.default ?? loaded)(...given);
-    capture.take(given[4] as string);
+    capture.take({ file, pipeline: project.id ?? '', finished });
     return result;
   } finally {
     capture.stop();
   }
-}
+};
+
+export default runAndRecord;

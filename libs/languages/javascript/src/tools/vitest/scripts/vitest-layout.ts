@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Alias } from '@oguard/model';
 import type { Layout } from '../../../checks/tests/layout.ts';
 import { createVitest, serverOf, type Project, type ViteConfig } from '../instance.ts';
-import { unknownPartOf } from '../pipeline.ts';
+import { hasUnknownTransform, unknownPartOf } from '../pipeline.ts';
 
 const [out, ...args] = process.argv.slice(2);
 const { vitest, filter } = await createVitest(args, {});
@@ -14,8 +14,10 @@ const specs = found.map((spec) => ('moduleId' in spec ? spec : { project: spec[0
 const viteOf = (project: Project): ViteConfig => serverOf(project).config;
 const configsOf = (project: Project): string[] =>
   [viteOf(project).configFile ?? [], viteOf(project).configFileDependencies].flat();
-const loadedBy = ({ config }: Project): string[] =>
-  ['setupFiles', 'globalSetup', 'snapshotSerializers', 'snapshotEnvironment', 'environment', 'runner', 'diff']
+const OUTSIDE_TESTS = ['globalSetup', 'snapshotEnvironment', 'environment', 'runner'];
+const WITH_TESTS = ['setupFiles', 'snapshotSerializers', 'diff'];
+const loadedBy = ({ config }: Project, options = [...WITH_TESTS, ...OUTSIDE_TESTS]): string[] =>
+  options
     .flatMap((key) => config[key])
     .filter((path) => typeof path === 'string')
     .map((path) => (path.startsWith('.') ? join(config.root, path) : path));
@@ -64,6 +66,7 @@ const bundlesAhead = ({ config }: Project): boolean =>
 
 const { projects } = vitest;
 const all = [vitest, ...projects];
+const outsideTests = all.flatMap((project) => loadedBy(project, OUTSIDE_TESTS));
 const lists = readdirSync(vitest.config.root).filter((name) => /^vitest\.(workspace|projects)\./.test(name));
 const { enabled = false, thresholds = {} } = vitest.config.coverage as {
   enabled?: boolean;
@@ -86,7 +89,12 @@ const layout: Layout = {
   platforms: projects.flatMap((project) => viteOf(project).resolve.extensions.flatMap((each) => each.split('.').slice(1, -1))),
   sequential: all.some(isSequential),
   sharesModules: projects.some(sharesModules),
-  recorder: all.every(isIsolated) ? {} : undefined,
+  recorder: all.every(isIsolated)
+    ? {
+        setup: all.flatMap((project) => loadedBy(project, WITH_TESTS)).filter((path) => !outsideTests.includes(path)),
+        barsReuse: all.some((project) => project.config.typecheck?.enabled === true || hasUnknownTransform(project)),
+      }
+    : undefined,
   staysWarm: all.every(
     (project) => isIsolated(project) && !isSequential(project) && !project.config.typecheck?.enabled && !bundlesAhead(project),
   ),
