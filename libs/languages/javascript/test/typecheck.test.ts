@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { withOtherCompilers } from '../src/checks/typecheck/compilers.ts';
 import { tscProvider } from '../src/tools/tsc/provider.ts';
 
 const command = { kind: 'typecheck', tool: 'tsc', cwd: '.' };
@@ -12,4 +13,17 @@ test.each([
   ["a.ts(1,7): error TS2322: Type 'string' is not assignable to type 'number'.", false],
 ])('after %s, the compiler stops early: %s', (output, incomplete) => {
   expect(tscProvider.read(command, { exitCode: 2, output }).incomplete).toBe(incomplete);
+});
+
+const byPath = (name) => `node ../../node_modules/${name}/lib/tsc.js`;
+
+test.each([
+  [[byPath('typescript56'), 'tsc', byPath('typescript70'), 'vue-tsc'], [0, 2]],
+  [[byPath('typescript56'), byPath('typescript59')], [0]],
+  [[byPath('typescript56'), byPath('typescript')], [0]],
+  [['tsc', 'tsgo'], [1]],
+  [['tsgo'], []],
+])('of the compilers %j, fast mode leaves out those at %j', (launchers, places) => {
+  const commands = launchers.map((line) => ({ ...command, launcher: line.split(' '), args: ['--noEmit'] }));
+  expect(withOtherCompilers(commands).map((each) => commands.indexOf(each))).toEqual(places);
 });
