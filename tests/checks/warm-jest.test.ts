@@ -18,10 +18,14 @@ const jestRepo = (tools, jest, files) =>
 test.for(['newer:jest', ...inLongRun('older:jest')])(
   'a warm %s sees each edit, and starts anew after a test has left a server open',
   async (tool) => {
-    const repo = jestRepo([tool], { forceExit: true }, {
-      'src/rate.js': 'exports.rate = () => 25;\n',
-      'src/rate.test.js': "test('rate', () => expect(require('./rate').rate()).toBe(25));\n",
-    });
+    const repo = jestRepo(
+      [tool],
+      { forceExit: true },
+      {
+        'src/rate.js': 'exports.rate = () => 25;\n',
+        'src/rate.test.js': "test('rate', () => expect(require('./rate').rate()).toBe(25));\n",
+      },
+    );
     const passes = async () => {
       const verdict = await repo.fast();
       return verdict.status === 'pass' && verdict.complete && ranWarm(verdict);
@@ -38,12 +42,16 @@ test.for(['newer:jest', ...inLongRun('older:jest')])(
 
 test('a warm ts-jest compiles a test again when a constant that it inlined has changed', async () => {
   const transform = { '\\.ts$': ['ts-jest', { tsconfig: { lib: ['es5'], types: [], skipLibCheck: true } }] };
-  const repo = jestRepo(['older:jest', 'older:ts-jest', 'older:typescript'], { transform }, {
-    'src/rate.ts': 'export const enum Rate { Usual = 25 }\nexport const one = () => 1;\n',
-    'src/rate.test.ts': `import { one, Rate } from './rate';
+  const repo = jestRepo(
+    ['older:jest', 'older:ts-jest', 'older:typescript'],
+    { transform },
+    {
+      'src/rate.ts': 'export const enum Rate { Usual = 25 }\nexport const one = () => 1;\n',
+      'src/rate.test.ts': `import { one, Rate } from './rate';
 declare const test: Function, expect: Function;
 test('rate', () => expect(Rate.Usual * one()).toBe(25));\n`,
-  });
+    },
+  );
   expect((await repo.edit('src/rate.ts', '=> 1', '=> +1').fast()).status).toBe('pass');
   const verdict = await repo.commit().edit('src/rate.ts', '25', '30').fast();
   expect([rules(verdict), starts(repo)]).toEqual([['block test.failed'], 1]);

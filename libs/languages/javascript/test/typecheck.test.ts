@@ -18,7 +18,10 @@ test.each([
 const byPath = (name) => `node ../../node_modules/${name}/lib/tsc.js`;
 
 test.each([
-  [[byPath('typescript56'), 'tsc', byPath('typescript70'), 'vue-tsc'], [0, 2]],
+  [
+    [byPath('typescript56'), 'tsc', byPath('typescript70'), 'vue-tsc'],
+    [0, 2],
+  ],
   [[byPath('typescript56'), byPath('typescript59')], [0]],
   [[byPath('typescript56'), byPath('typescript')], [0]],
   [['tsc', 'tsgo'], [1]],

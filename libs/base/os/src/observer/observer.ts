@@ -87,6 +87,8 @@ export class Observer implements Listener {
     const { by, name, within } = caller;
     // Jest indexes every file, and ts-jest hands them all to the compiler.
     if (within.includes('jest-haste-map') || (/^(ts-jest|typescript)$/.test(by) && /\.[cm]?[jt]sx?$/.test(path))) return;
+    // Jest 30 has another package walk the folders for that index.
+    if (by === 'fdir' && this.orders.runner === 'jest' && this.test === undefined) return;
     if (Reflect.get(globalThis, SEARCHING) === true && (by === 'vitest' || isGlobber(by))) return;
     // Jest begins a test file by reading its docblock.
     if (by === 'jest-runner' && name === 'runTestInternal') this.enter(path);
