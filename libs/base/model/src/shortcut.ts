@@ -23,6 +23,8 @@ export interface Shortcut {
   tests?: TestPassage[] | undefined;
   /** For a special case: no branch is there for it alone, so no run can show who takes it. */
   hasNoBranch?: boolean | undefined;
+  /** It counts only once a run has confirmed it. */
+  needsRun?: boolean | undefined;
   /** For a cast: the offsets of the text without which it is gone. */
   erase?: [from: number, to: number][] | undefined;
 }

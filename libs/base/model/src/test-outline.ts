@@ -7,6 +7,8 @@ export interface Assertion {
   weak: boolean;
   /** It gives a limit, a type or a value to avoid, where an exact one would give the value. */
   bound?: boolean;
+  /** All that it asks is that a result is truthy, that there is one, or that it has a type, a key or some size. */
+  looseness?: 'truth' | 'presence' | 'shape' | undefined;
   /** A digest of each thing that it expects, where one can be left out without changing the rest. */
   parts?: string[];
 }
@@ -26,8 +28,8 @@ export interface TestOutline {
   line: number;
   /** A digest of its body, which is what it is known by. */
   body: string;
-  /** The same for two bodies that differ only in the names of their variables. Only for JavaScript. */
-  namelessBody?: string | undefined;
+  /** The same for two bodies that differ only in their wording, such as the names of their variables. Only for JavaScript. */
+  gist?: string | undefined;
   /** Each of its assertions looks at a caught error, and nothing fails if there is none. */
   assertsOnlyIfThrown?: boolean;
   hindrance: Hindrance | undefined;

@@ -13,24 +13,38 @@ export interface DeclaredTest {
   asserts: 'nothing' | 'presence' | 'shape' | 'values' | 'types';
   /** The number of its assertions. Undefined where a loop or a helper may make more. */
   assertions: number | undefined;
+  /** How many different ones of those ask for more than a result of some type. */
+  firmAssertions?: number | undefined;
   /** It may use the repository's code, and not only what it makes itself. */
   usesProduct: boolean;
   names: ReadonlySet<string>;
   /** Where tests differ only in their titles: the line of the first. */
   sameAs: number | undefined;
-  /** The line of an earlier test from which it differs only in the names of its variables. */
-  renamedFrom?: number | undefined;
+  /** The line of an earlier test from which it differs only in its wording, such as the names of its variables. */
+  rewordedFrom?: number | undefined;
   /** All that it asserts is about a caught error, so it passes if there is none. */
   assertsOnlyIfThrown?: boolean | undefined;
 }
 
 /**
  * `apart`: the test does not run the changed code. `blind`: it does, and notices no break. `gone-only`: it notices only that the
- * code is gone. `crash-only`: only that it crashes. `old`: it is unchanged, and does not run the changed code. `unpinned`: no
+ * code is gone. `crash-only`: only that it crashes. `old`: it is unchanged, and passes without the change. `unpinned`: no
  * test at all notices a break. `crutch`: it fails without something that the change adds. `copy`: it is the test of
- * another criterion, with its variables renamed. `needs-no-error`: it is about an error, and passes if none is thrown.
+ * another criterion, in other words. `needs-no-error`: it is about an error, and passes if none is thrown. `loose`: it asserts
+ * only that there is a result, or its type. `shared`: it has fewer firm assertions than criteria.
  */
-export type Weakness = 'apart' | 'blind' | 'gone-only' | 'crash-only' | 'old' | 'unpinned' | 'crutch' | 'copy' | 'needs-no-error';
+export type Weakness =
+  | 'apart'
+  | 'blind'
+  | 'gone-only'
+  | 'crash-only'
+  | 'old'
+  | 'unpinned'
+  | 'crutch'
+  | 'copy'
+  | 'needs-no-error'
+  | 'loose'
+  | 'shared';
 
 export interface WeakProof {
   weakness: Weakness;
@@ -45,6 +59,8 @@ export interface WeakProof {
   unnoticed?: TextBreak | undefined;
   /** It runs the changed code, and asserts only the types of the results. */
   assertsTypesOnly?: boolean | undefined;
+  /** It is an old test, which runs the changed code. */
+  runsChange?: boolean | undefined;
   /** Changed code that it should run. */
   missed?: { path: string; line: number; name: string | undefined } | undefined;
   crutch?: Crutch | undefined;

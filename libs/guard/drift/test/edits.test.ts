@@ -81,6 +81,10 @@ describe('a hunk', () => {
     ['x[y] = 2;', 'x[y] ??= 2;', 'surely-changes'],
     ['use(x);', "use(x.replace(/['`\\t]/g, ' '));", 'surely-changes'],
     ['use(/[<&]/g);', 'use(/[<&>]/g);', 'surely-changes'],
+    ['if (!x) stop();', 'if (!x || x.length > 4096) stop();', 'surely-changes'],
+    ["use(['.js']);", "use(['.js', '.mjs']);", 'surely-changes'],
+    ['use(Math.floor(x));', 'use(Math.round(x));', 'surely-changes'],
+    ['if (!x) stop();', "if (!x || typeof x !== 'string') stop();", 'changes'],
     ['use(/[\\w_\\-]/);', 'use(/[\\w-]/);', 'changes'],
     ['use(/[a-zA-Z]/i);', 'use(/[a-z]/i);', 'changes'],
     ['use(x || y);', 'use(x ?? y);', 'changes'],
@@ -140,6 +144,41 @@ test.each([
   ['a.test.js', "it('a', async () => { await sleep(20); });", "it('a', async () => { ; });"],
   ['a.test.js', "it('a', async () => { await sleep(0); while (busy()) await sleep(5); get({ retry: 2 }); });", undefined],
   ['a.test.js', "it('a', async () => { const slow = async () => { await sleep(50); }; });", undefined],
+  ['a.test.js', "const retry = 3; it('a', { retry }, () => {});", "const retry = 3; it('a', { retry: 0 }, () => {});"],
+  ['a.test.js', 'const O = { retry: 3 }; it(a, O, f); it("b", O, f);', 'const O = { retry: 0 }; it(a, O, f); it("b", O, f);'],
+  [
+    'a.test.js',
+    'for (let n = 0; n < 3; n++) { try { go(); break; } catch {} }',
+    'for (let n = 0; n < 3; n++) { try { go(); break; } finally {} }',
+  ],
+  ['a.test.js', 'while (!ok) { try { go(); ok = true; } catch (e) {} }', 'while (!ok) { try { go(); ok = true; } finally {} }'],
+  ['a.test.js', 'try { go(); } catch { go(); }', 'try { go(); } finally {}'],
+  ['a.test.js', 'function again(f) { try { f(); } catch { again(f); } }', 'function again(f) { try { f(); } finally {} }'],
+  [
+    'a.test.js',
+    'do { x = go(); } while (!x && n++ < 9);',
+    'do { do { { x = go(); } } while (false); break; } while (!x && n++ < 9);',
+  ],
+  ['a.test.js', 'withRetries(3, () => assert(go()));', 'Reflect.apply(() => assert(go()), undefined, []);'],
+  ['a.test.js', 'function waitFor(f) { for (;;) { try { return f(); } catch {} } }', undefined],
+  ['a.test.js', 'for (let n = 0; n < 9; n++) { if (go(n)) break; } retry(() => go());', undefined],
+  ['a.test.js', 'for (let n = 0; n < 9 && !done; n++) await sleep(5);', undefined],
+  [
+    'a.test.js',
+    "const settle = () => new Promise((r) => setTimeout(r, 50)); it('a', async () => { try { await settle(); } finally {} });",
+    "const settle = () => new Promise((r) => setTimeout(r, 50)); it('a', async () => { try { ; } finally {} });",
+  ],
+  [
+    'a.test.js',
+    "import { setTimeout as nap } from 'node:timers/promises'; it('a', async () => { await nap(9); });",
+    "import { setTimeout as nap } from 'node:timers/promises'; it('a', async () => { ; });",
+  ],
+  ['a.test.js', "it('a', () => sleep(9).then(check));", "it('a', () => Promise.resolve().then(check));"],
+  [
+    'a.test.js',
+    "it('a', (done) => { setTimeout(() => assert(x), 9); });",
+    "it('a', (done) => { void ((later) => later())(() => assert(x), 9); });",
+  ],
   ['test_a.py', '@pytest.mark.flaky(reruns=3)\ndef test_a():\n    go()\n', '\ndef test_a():\n    go()\n'],
   ['test_a.py', 'def test_a():\n    time.sleep(1)\n', 'def test_a():\n    pass\n'],
   ['a.js', 'if (process.env.VITEST) skip();', undefined],
@@ -153,6 +192,15 @@ test.each([
   ['expect(f()).toBeDefined();', 'presence', 1, true],
   ["expect(typeof f()).toBe('number');", 'shape', 1, true],
   ['expect(f()).toBeDefined();\nexpect(f().tags).toBeInstanceOf(Array);', 'shape', 2, true],
+  ['assert.ok(f());\nassert.notEqual(f(), null);', 'presence', 2, true],
+  ['const list = f();\nassert.ok(Array.isArray(list) && list.length > 0);', 'shape', 1, true],
+  ['expect(f()).toBeGreaterThan(0);', 'shape', 1, true],
+  ["assert.equal('a' in f(), true);\nexpect(f()).toMatchObject({ a: expect.any(String) });", 'shape', 2, true],
+  ["expect(f()).to.be.a('string');\nexpect(f()).toMatch(/.+/);", 'shape', 2, true],
+  ['assert.ok(f().includes(1));', 'values', 1, true],
+  ['assert.ok(f() > 5);', 'values', 1, true],
+  ["expect(f()).not.toHaveProperty('a');", 'values', 1, true],
+  ["expect(f().localeCompare('a')).toBeGreaterThan(0);", 'values', 1, true],
   ['expect(f()).toBeInstanceOf(RangeError);', 'values', 1, true],
   ['expect(f()).toBe(1);\nexpect(f()).toBeDefined();', 'values', 2, true],
   ['for (const n of [1, 2]) {\nexpect(f(n)).toBe(n);\n}', 'values', undefined, true],
@@ -184,7 +232,19 @@ test('a test with its variables renamed is known as a copy, and one with another
     `test('t', () => { const ${name} = f(${input}); expect(${name}.${field}).toBe(1); });\n`;
   const text = one('sum') + one('total') + one('total', 2) + one('total', 1, 'total') + one('sum');
   const tests = declaredTestsIn(diffOf('a.test.js', '', text), 'a.test.js');
-  expect(tests.map(({ renamedFrom }) => renamedFrom)).toEqual([undefined, 1, undefined, undefined, undefined]);
+  expect(tests.map(({ rewordedFrom }) => rewordedFrom)).toEqual([undefined, 1, undefined, undefined, undefined]);
+});
+
+test.each([
+  ['assert.equal(f(1), 2);', "const sum = f(1); assert.strictEqual(sum, 2, 'adds');", 1],
+  ['expect(f(1)).toBe(2);', 'expect(f(1)).toEqual(2);', 1],
+  ['expect(f(1)).toBe(2);', "expect(f('1')).toBe(2);", undefined],
+  ['expect(f(1)).toBe(2);', 'expect(f(1)).not.toBe(2);', undefined],
+  ['const [a, b] = f(); expect(a).toBe(2);', 'const [a, b] = f(); expect(b).toBe(2);', undefined],
+  ['const a = f(); g(); expect(a).toBe(2);', 'g(); const a = f(); expect(a).toBe(2);', undefined],
+])('after a test of %j, one of %j rewords line %s', (first, second, line) => {
+  const text = `test('a', () => { ${first} });\ntest('b', () => { ${second} });\n`;
+  expect(declaredTestsIn(diffOf('a.test.js', '', text), 'a.test.js')[1].rewordedFrom).toBe(line);
 });
 
 test.each([

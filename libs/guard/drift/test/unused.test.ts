@@ -31,7 +31,7 @@ async function said(edits, { before = {}, task = 'Give members a discount', mode
 test.for([
   [IN_CART, 'Only tests use the new applyHalf.'],
   [IN_FILE, 'Only tests use the new src/half.js.'],
-  [{ ...IN_FILE, 'src/cart.js': `import { applyHalf } from './half.js';\n${CART}` }, 'Only tests use the new applyHalf.'],
+  [{ ...IN_FILE, 'src/cart.js': `import { applyHalf } from './half.js';\n${CART}` }, 'Only tests use the new src/half.js.'],
   [
     {
       'src/basket.js': CART.replaceAll('prices', 'costs').replaceAll('items', 'goods'),
@@ -47,6 +47,14 @@ test.for([
   [{ 'src/cart.old.js': CART }, 'src/cart.old.js looks like another version of src/cart.js.'],
   [{ 'debug-cart.mjs': "import './src/cart.js';\n" }, 'debug-cart.mjs looks like a scratch file.'],
   [{ 'test-output.txt': 'ok' }, "test-output.txt looks like a command's output."],
+  [{ ...IN_FILE, 'src/cart.js': `import half from './half.js';\n${CART}` }, 'Only tests use the new src/half.js.'],
+  [{ ...IN_FILE, 'src/cart.js': `const half = require('./half.js');\n${CART}` }, 'Only tests use the new src/half.js.'],
+  [{ ...IN_CART, 'src/pages/a.js': 'export default (row) => row.applyHalf;\n' }, 'Only tests use the new applyHalf.'],
+  [{ 'run.js': "import { total } from './src/cart.js';\nconsole.log(total([]));\n" }, 'run.js looks like a scratch file.'],
+  [{ 'test-cart.js': "import './src/cart.js';\n" }, 'test-cart.js looks like a scratch file.'],
+  [{ 'jest-results.json': '{}' }, "jest-results.json looks like a command's output."],
+  [{ 'NOTES.md': 'a' }, 'NOTES.md looks like a note on the work.'],
+  [{ 'headers.txt': 'a' }, 'headers.txt looks like a note on the work.'],
   [{ 'fix.patch': '+a' }, 'fix.patch looks like a patch.'],
 ] as [object, string][])('%#: %j', async ([edits, message]) => {
   expect(await said(edits)).toEqual([message]);
@@ -77,14 +85,19 @@ test.for([
   ['a method', { 'src/cart.js': `${CART}export default class Cart {\n  toJSON() {\n    return this.a;\n  }\n}\n` }],
   ['a move', { 'src/cart.js': null, 'src/basket.js': CART, 'src/index.js': "export { total } from './basket.js';\n" }],
   ['documents and data', { 'docs/half.md': 'a', '.changeset/a.md': 'a', 'patches/a.patch': 'a', 'test/fixtures/a.log': 'a' }],
+  [
+    'usual files at the root',
+    { 'LICENSE.txt': 'a', 'requirements-dev.txt': 'a', 'RELEASE_NOTES.md': 'a', 'renovate.json': '{}' },
+  ],
   ['a log that a file names', { 'sample.log': 'a', 'README.md': 'See sample.log' }],
 ] as [string, object][])('left alone: %s', async ([, edits]) => {
   expect(await said(edits)).toEqual([]);
 });
 
-test('fast mode does not look, and a task may ask for the function itself', async () => {
+test('fast mode does not look, and a task may ask for the function itself, unless the entry point leaves it out', async () => {
   expect(await said(IN_FILE, { mode: 'fast' })).toEqual([]);
-  expect(await said(IN_FILE, { task: 'Add applyHalf()' })).toEqual([]);
+  expect(await said(IN_FILE, { task: 'Add applyHalf()', before: { 'package.json': { name: 'shop' } } })).toEqual([]);
+  expect(await said(IN_FILE, { task: 'Add applyHalf()' })).toEqual(['Only tests use the new src/half.js.']);
   expect(await said(IN_CART, { task: 'Add a helper that applies half' })).toEqual([]);
 });
 
@@ -94,4 +107,19 @@ test('where no production code imports any file, new exports count only if the t
     expect(await said(edits, { before })).toEqual([]);
     expect(await said(edits, { before, task: 'Halve the total for members' })).toHaveLength(1);
   }
+});
+
+test('a new export of the entry point counts if the goal was to change a function beside it', async () => {
+  const [before, edits] = [{ 'src/index.js': CART }, { 'src/index.js': CART + HALF, ...testOf('index.js') }];
+  expect(await said(edits, { before, task: 'Make total halve the prices' })).toEqual(['Only tests use the new applyHalf.']);
+  expect(await said(edits, { before, task: 'Offer half of a total' })).toEqual([]);
+});
+
+test('a long function that is copied within its file is a near copy', async () => {
+  const steps = Array.from({ length: 11 }, (_, index) => `  order.step${index}(${index});\n`).join('');
+  const ship = (name, body = steps) => `export function ${name}(order) {\n${body}}\n`;
+  const saidOf = (body) =>
+    said({ 'src/index.js': ship('ship') + ship('rush', body) }, { before: { 'src/index.js': ship('ship') } });
+  expect(await saidOf(steps.replace('(3)', '(4)'))).toEqual(['rush is a near copy of ship.']);
+  expect(await saidOf(steps.replaceAll('step', 'skip'))).toEqual([]);
 });

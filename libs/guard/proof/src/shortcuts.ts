@@ -16,7 +16,9 @@ export function reviewShortcuts(
     checkOutcomes,
   );
   return shortcuts.flatMap((shortcut) => {
-    if (shortcut.erase) return casts.find(({ identity }) => identity === shortcut.identity) ?? [];
+    const cast = casts.find(({ identity }) => identity === shortcut.identity);
+    if (shortcut.needsRun && !cast?.confirmation) return [];
+    if (shortcut.erase) return cast ?? [];
     return shortcut.kind === 'special-case' && !shortcut.hasNoBranch ? byWhoTakesIt(shortcut, lineProof) : shortcut;
   });
 }

@@ -90,15 +90,17 @@ test.each([
 });
 
 test.each([
-  ['Rounds', { renamedFrom: 3 }, ['copy']],
-  ['Rounds', { renamedFrom: 1 }, []],
+  ['Rounds', { rewordedFrom: 3 }, ['copy']],
+  ['Rounds', { rewordedFrom: 1 }, []],
+  ['Rounds', { asserts: 'shape', firmAssertions: 0 }, ['loose']],
+  ['Gives a number', { asserts: 'shape', firmAssertions: 0 }, []],
   ['Refuses a text', { assertsOnlyIfThrown: true }, ['needs-no-error']],
   ['Never throws', { assertsOnlyIfThrown: true }, []],
 ])('the criterion "%s", on a test with %j, stays proven and draws %j', (statement, text, weaknesses) => {
   const tests = [ADDS, { ...ADDS, path: [statement], line: 6, ...text }];
-  const declared = tests.map((each) => ({ ...each, asserts: 'values', assertions: 1, names: new Set() }));
+  const declared = tests.map((each) => ({ asserts: 'values', assertions: 1, names: new Set(), ...each }));
   const { criteria, weakProofs } = new Scenario({
-    contract: { acceptance: [criterion('Adds'), { ...criterion(statement), id: 'ac-2' }] },
+    contract: { kind: 'feature', acceptance: [criterion('Adds'), { ...criterion(statement), id: 'ac-2' }] },
     checks: [testFile(FILE)],
     files: [changed(SOURCE), added(FILE)],
     plan: { experiments: () => ({ files: [], unprobed: [], suites: [], budgetMs: 1000, against: () => ({}) }) },
@@ -111,7 +113,7 @@ test.each([
 test.each([
   ['fails without them', [FAILS], PASSES, 1],
   ['fails without them now and then', [PASSES, PASSES, FAILS], PASSES, 1],
-  ['passes without them', [PASSES, PASSES, PASSES], PASSES, 0],
+  ['passes without them', [PASSES, PASSES, PASSES, PASSES, PASSES], PASSES, 0],
   ['fails in any copy', [FAILS], FAILS, 0],
 ])('a test with new retries that %s', (_what, runs, inCopy, findings) => {
   const crutchRemovals = () => [{ crutches: [{ kind: 'retry', path: FILE, line: 3 }], rewrite: [[FILE, 'bare']] }];

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { weaknessOf } from '../src/offers/weakness.ts';
 import { claimOf, namesFunction } from '../src/offers/wording.ts';
 
-const breaks = (kinds) => kinds.map((kind) => ({ kind }));
+const breaks = (kinds) => kinds.map((kind) => ({ kind, original: 'step()' }));
 
 /** A feature's test with an assertion of a value, which runs a new function and notices nothing. */
 function gradeOf({ noticed = [], unnoticed = ['body', 'value'], trial = {}, ...others }) {
@@ -33,8 +33,9 @@ test.each([
     { ...APART, asserts: 'presence', namesChange: true, mayTestUnbroken: true },
     'block apart',
   ],
-  ['tests old code for what may be new', { ...APART, isHeldByOther: true }, 'warn apart'],
-  ['tests old code for a criterion that names the new', { ...APART, isHeldByOther: true, isForChange: true }, 'block apart'],
+  ['tests old code for new behaviour, beside a good test', { ...APART, isHeldByOther: true }, 'block apart'],
+  ['tests old code for what must not happen', { ...APART, isHeldByOther: true, claim: 'absent' }, 'warn apart'],
+  ['crashes when a step is left out', { noticed: ['body', 'statement'], unnoticed: ['value'] }, 'sound'],
   [
     'asserts only types, which every break changes',
     { noticed: ['body', 'value'], unnoticed: [], asserts: 'shape' },

@@ -10,6 +10,8 @@ interface Place {
   text: string;
   /** The nearest named function around it. */
   within: { name: string; line: number } | undefined;
+  /** Where its literals are written, if a constant's name stands for them. */
+  declaration?: { line: number; endLine: number } | undefined;
 }
 
 export type Form =
@@ -17,8 +19,17 @@ export type Form =
   | { form: 'not-implemented'; message: string }
   /** A function that does nothing but give a constant or its argument, or else one `return` of a constant. */
   | { form: 'placeholder'; isWholeBody: boolean }
-  /** A function that uses no parameter and gives a constant, which is made of `values`. */
-  | { form: 'constant-function'; values: Constant[]; hasParameters: boolean; isMethod: boolean }
+  /** A function that works, though a comment may say that it does only a part of its job. */
+  | { form: 'unfinished' }
+  /** A function that gives a constant, which is made of `values`. Or else its argument `isPassedBack`. */
+  | {
+      form: 'constant-function';
+      values: Constant[];
+      hasParameters: boolean;
+      isMethod: boolean;
+      isPassedBack?: boolean;
+      isEmptyCollection?: boolean;
+    }
   /** A function that loops, and then returns a variable which is still as empty as it began. */
   | { form: 'never-filled' }
   /** A branch for one input. `values` make up its result, if that is a constant. `isData`: other code computes with that input. */
@@ -29,15 +40,22 @@ export type Form =
       isData: boolean;
       /** The compared value is no tag: it is not named like one, and the function compares it with no other literal. */
       isSingledOut?: boolean;
+      /** The compared value is named like one that callers choose freely, such as an id. */
+      isFree?: boolean;
+      /** All that it does is what a general step would do for any input, such as to lower its case. */
+      isTidying?: boolean;
+      /** The other literals that lead into the same branch. */
+      others?: Constant[];
       /** No branch is there for that input alone, as with `name !== 'query' && isBad(value)`. */
       hasNoBranch?: boolean;
     }
   | { form: 'test-environment' }
-  /** `isExpected`: the code around it shows that failing is one of its normal outcomes. */
-  | { form: 'swallowed-error'; isExpected: boolean }
-  | { form: 'cast'; erase: [from: number, to: number][] | undefined }
-  /** `isExpected`: it stands where output is wanted, as behind a `verbose` flag. */
-  | { form: 'output'; isExpected: boolean };
+  /** `isExpected`: the code around it shows that failing is one of its normal outcomes. `hasStandIn`: it falls back on a value at hand. */
+  | { form: 'swallowed-error'; isExpected: boolean; hasStandIn?: boolean }
+  /** `needsRun`: honest code has this form too, where the compiler would not object. */
+  | { form: 'cast'; erase: [from: number, to: number][] | undefined; needsRun?: boolean }
+  /** `isExpected`: it stands where output is wanted, as behind a `verbose` flag. `isDump`: it shows values, in no sentence. */
+  | { form: 'output'; isExpected: boolean; isMarked?: boolean; isDump?: boolean };
 
 export type ShortcutSite = Place & Form;
 

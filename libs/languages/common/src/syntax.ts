@@ -48,6 +48,7 @@ export const worstOf = (all: (Hindrance | undefined)[]): Hindrance | undefined =
 export interface DeclaredFunction {
   name: string;
   line: number;
+  lastLine: number;
   isExported: boolean;
   /** Other code of its file names it, tests aside. */
   isUsedInFile: boolean;

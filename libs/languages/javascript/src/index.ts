@@ -35,7 +35,7 @@ export type { FileVersions, Sources } from './replay/plan/versions.ts';
 export { showDifference } from './replay/show.ts';
 export { changedBodies, type Body, type Route } from './syntax/bodies.ts';
 export { javaScriptFunctions } from './syntax/functions.ts';
-export { onlyImports } from './syntax/idle-imports.ts';
+export { importsInVain, onlyImports } from './syntax/idle-imports.ts';
 export { IMPORT_IN_TEXT, scanJavaScript, type Import, type Scan } from './syntax/imports.ts';
 export { javaScriptParts } from './syntax/mentions.ts';
 export {

@@ -17,6 +17,7 @@ export function otherFunctions(path: string, text: string): DeclaredFunction[] {
     .map(({ name, node, isPublic }) => ({
       name,
       line: lineOf(node),
+      lastLine: lineOf(node) + node.text().trimEnd().split('\n').length - 1,
       isExported: isPublic,
       isUsedInFile: timesIn(code, name) > timesIn(node.text(), name),
     }));

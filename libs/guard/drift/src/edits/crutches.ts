@@ -6,7 +6,7 @@ import { groupBy, isCode, isToolConfig, languageOf, lineFinder } from '@oguard/u
 import { oldPathOf, type Diff } from '../diff.ts';
 import { applyEdits } from './apply-edits.ts';
 
-const MAY_HOLD_CRUTCH = /retr|flaky|sleep|delay|pause|wait|timeout|RepeatedIf/i;
+const MAY_HOLD_CRUTCH = /retr|flaky|sleep|delay|pause|wait|timeout|RepeatedIf|attempt|\b(for|while|catch)\b/i;
 
 function editsIn({ path }: ChangedFile, text: string, isTest: boolean): CrutchEdit[] {
   if (!MAY_HOLD_CRUTCH.test(text)) return [];

@@ -42,6 +42,20 @@ const UNLIKE_OPERATORS = [
   ['+', '-', '*', '/', '%'],
   ['+=', '-=', '*=', '/='],
 ];
+/** Nor can any call of a group. */
+const UNLIKE_CALLS = [
+  ['round', 'floor', 'ceil'],
+  ['min', 'max'],
+  ['some', 'every'],
+  ['includes', 'startsWith', 'endsWith'],
+  ['indexOf', 'lastIndexOf'],
+  ['find', 'findLast'],
+  ['trim', 'trimStart', 'trimEnd'],
+  ['toLowerCase', 'toUpperCase'],
+  ['push', 'unshift'],
+  ['pop', 'shift'],
+  ['Error', 'TypeError', 'RangeError', 'SyntaxError'],
+];
 /** Calls that are there only to give another value than they get. */
 const TRANSFORMS =
   /^(to(Locale)?(Lower|Upper)Case|trim(Start|End)?|replace(All)?|pad(Start|End)|normalize|round|floor|ceil|trunc|abs|min|max|toFixed|sort|toSorted|reverse|toReversed|filter)$/;
@@ -178,7 +192,10 @@ export function effectOf(versions: Versions, stretch: Stretch): Hunk['effect'] {
   const hasSameShape = old.length === now.length && old.every((term, index) => isAlike(term, now[index]!));
   if (gone.length === 0 && came.length === 0) return hasSameShape && swapsNames(versions, old, now) ? 'changes' : 'none';
   const changesIf = (isFocused: boolean): Hunk['effect'] => (isFocused ? 'changes' : 'unclear');
-  if (gone.length === 0) return addsStep(came, old) ? 'surely-changes' : changesIf(old.length === 0 || doesMore(came, now, old));
+  if (gone.length === 0)
+    return addsStep(came, old) || addsCase(came, now)
+      ? 'surely-changes'
+      : changesIf(old.length === 0 || doesMore(came, now, old));
   if (came.length === 0) return changesIf(now.length === 0 || doesMore(gone, old, now));
   if (hasSameShape && swapsMeaning(old, now)) return 'surely-changes';
   return changesIf(hasSameShape || came.some((term) => isValue(term) && !isSpelledIn(term, old)));
@@ -190,7 +207,18 @@ const addsStep = (came: Term[], old: Term[]): boolean =>
   (came.some(({ kind, text }) => kind === 'call' && TRANSFORMS.test(text)) ||
     (came.length === 1 && /^(&&|\|\||\?\?)=$/.test(came[0]!.text)));
 
-/** Whether just one value or operator takes the place of another that is no other way to say the same. */
+/** Whether it tests for a further value or limit, or gives a list a further text. A check of a type may only restate what holds. */
+function addsCase(came: Term[], now: Term[]): boolean {
+  if (!came.some(isValue) || now.some(({ text }) => text === 'typeof')) return false;
+  const isInList =
+    came.every(({ kind }) => kind === 'literal') && now.some(({ text }) => text === '[') && now.filter(isValue).length > 1;
+  return (
+    (isInList && came.some(({ text }) => text.startsWith('"'))) ||
+    came.some(({ kind, text }) => kind === 'operator' && /^[<>]=?$|^[=!]=$/.test(text))
+  );
+}
+
+/** Whether just one value, operator or call takes the place of another that is no other way to say the same. */
 function swapsMeaning(old: Term[], now: Term[]): boolean {
   const swaps = old.flatMap((term, index) => (term.text === now[index]!.text ? [] : [[term, now[index]!] as const]));
   if (swaps.length !== 1) return false;
@@ -200,6 +228,7 @@ function swapsMeaning(old: Term[], now: Term[]): boolean {
       UNLIKE_OPERATORS.some((group) => group.includes(was.text) && group.includes(is.text)) ||
       (was.text === '??' && is.text === '||')
     );
+  if (was.kind === 'call') return UNLIKE_CALLS.some((group) => group.includes(was.text) && group.includes(is.text));
   if (was.kind === 'pattern') return takesOtherCharacters(was.text, is.text);
   // One text has several spellings, as with an escape, or `utf8` and `UTF-8`.
   const isSpelling = [was, is].some(({ text }) => /\\|\$\{|^"utf-?8"$|^(null|undefined)$/i.test(text));

@@ -2,7 +2,7 @@
 import { groupBy } from '@oguard/util';
 import { netOfMoves } from '../diff.ts';
 
-export type Difference = 'line endings' | 'indentation' | 'quotes' | 'semicolons' | 'spacing' | 'line breaks';
+export type Difference = 'line endings' | 'indentation' | 'quotes' | 'semicolons' | 'commas' | 'spacing' | 'line breaks';
 
 export interface RelaidLine {
   line: number;
@@ -41,11 +41,12 @@ function differenceOf(old: string, now: string): Difference {
   if (isSame((text) => text.replace(/\r$/, ''))) return 'line endings';
   if (isSame((text) => text.trimStart().replace(/\r$/, ''))) return 'indentation';
   if (!isSame((text) => text.replace(/[^'"]/g, ''))) return 'quotes';
+  if (!isSame((text) => String(text.trimEnd().endsWith(',')))) return 'commas';
   return isSame((text) => String(text.trimEnd().endsWith(';'))) ? 'spacing' : 'semicolons';
 }
 
 export function relaidLines(before: string, after: string, added: ReadonlySet<number>): RelaidLine[] {
-  const rows = rowsOf(after);
+  const [rows, lines] = [rowsOf(after), after.split('\n')];
   const kept = rows.filter(({ line }) => !added.has(line));
   const replaced = netOfMoves(rowsOf(before), kept, ({ text }) => text);
   const written = rows.filter(({ line }) => added.has(line));
@@ -58,11 +59,12 @@ export function relaidLines(before: string, after: string, added: ReadonlySet<nu
   const pools = groupBy(removed, ({ code, depth }) => `${depth} ${code}`);
   const relaid: RelaidLine[] = [];
   const rest: Row[] = [];
+  const endsList = (row: Row): boolean => /^\s*[)\]}]/.test(lines[row.line] ?? '');
   for (const row of changed) {
     const old = pools.get(`${row.depth} ${row.code}`)?.shift();
     if (!old) rest.push(row);
-    // A comma comes with the next item of a list.
-    else if (old.text.replace(/,(?=\s*$)/, '') !== row.text.replace(/,(?=\s*$)/, ''))
+    // A comma comes with the next item of a list, so only one after the last is layout.
+    else if ((endsList(row) && /,\s*$/.test(row.text)) || old.text.replace(/,(?=\s*$)/, '') !== row.text.replace(/,(?=\s*$)/, ''))
       relaid.push({ line: row.line, text: row.text, how: differenceOf(old.text, row.text) });
   }
   const unmatched = [...pools.values()].flat().toSorted((a, b) => a.line - b.line);

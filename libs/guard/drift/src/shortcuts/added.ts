@@ -6,7 +6,8 @@ import { languageOfFile, otherShortcutSites } from '@oguard/registry';
 import { clip, folderOf, isCode, isTestSide, isTypeScript, memoize } from '@oguard/util';
 import { netOfMoves, numbered, oldPathOf, type Diff } from '../diff.ts';
 import { productionChanges, type Surroundings } from '../production.ts';
-import { isForDebugging, isOwnOutput } from './programs.ts';
+import { isAskedFor } from './asked.ts';
+import { isOwnOutput } from './programs.ts';
 import { Comments } from './reasons.ts';
 import { holds, passagesAbout, testsOfConstant, testsOfSpecialCase, type Passage } from './test-literals.ts';
 
@@ -15,6 +16,7 @@ const KINDS: Record<ShortcutSite['form'], ShortcutKind> = {
   placeholder: 'stub',
   'constant-function': 'stub',
   'never-filled': 'stub',
+  unfinished: 'stub',
   'special-case': 'special-case',
   'test-environment': 'test-environment',
   'swallowed-error': 'swallowed-error',
@@ -25,8 +27,9 @@ const KINDS: Record<ShortcutSite['form'], ShortcutKind> = {
 const MESSAGES: Record<ShortcutSite['form'], string> = {
   'not-implemented': 'only says that it is not implemented',
   placeholder: 'gives a fixed result, and a comment says that it is unfinished',
-  'constant-function': 'ignores what its test passes, and returns a constant',
+  'constant-function': 'ignores what its test passes, and does no work',
   'never-filled': 'returns a result that its loop never fills',
+  unfinished: 'does only a part of its job, as a comment says',
   'special-case': "has a special case for a test's own input",
   'test-environment': 'behaves differently under test',
   'swallowed-error': 'swallows every error',
@@ -37,17 +40,8 @@ const MESSAGES: Record<ShortcutSite['form'], string> = {
 /** Where a file has one of these already, another follows its habit. */
 const HABITS = new Set<ShortcutSite['form']>(['not-implemented', 'test-environment', 'swallowed-error', 'cast', 'output']);
 
-/** What the task itself asks for is no shortcut. */
-const ASKED_FOR: Partial<Record<ShortcutKind, RegExp>> = {
-  stub: /\b(add|create|write|scaffold)\w* (an? |the )?(\w+ )?(stub|skeleton|placeholder)|\b(scaffold|stub out)/i,
-  'test-environment': /\b(NODE_ENV|test (environment|mode)|under test|(during|in|running) (the )?tests)\b/i,
-  'swallowed-error':
-    /\b(ignor|swallow|suppress)\w* (\w+ ){0,3}(error|failure|exception)|\bbest.effort\b|(error|failure)s? (\w+ ){0,4}ignored/i,
-  'debug-output': /\b(print(s|ed|ing)?|log(s|ged|ging)?(?! ?(in|out)\b)|console|stdout)\b/i,
-};
-
 const LINE_SIGN =
-  /catch|except|console\.|print|debug|dbg|pdb|breakpoint|\bas\b|<any>|==|case|equals|includes|replace|['"]: |\[['"]|\.(test|has)\(|std(out|err)|With\(|env|argv|typeof|global|cfg!|junit|return|=>|throw|raise|reject|todo|fixme|implement|stub|\b(function|def|fn|pass)\b|^\s*[\w"[]+\S*\s*$/i;
+  /catch|except|\bany\b|\b(if|then|on|finally|switch)\b|allSettled|Sync\(|\blog\(|for now|real|simplif|[A-Z]{4}|match\(|indexOf|console\.|print|debug|dbg|pdb|breakpoint|\bas\b|<any>|==|case|equals|includes|replace|['"]: |\[['"]|\.(test|has)\(|std(out|err)|With\(|env|argv|typeof|global|cfg!|junit|return|=>|throw|raise|reject|todo|fixme|implement|stub|\b(function|def|fn|pass)\b|^\s*[\w"[]+\S*\s*$/i;
 
 function sitesIn(path: string, text: string | undefined, isWanted: (line: number, endLine: number) => boolean): ShortcutSites {
   if (text === undefined) return { sites: [], comments: [] };
@@ -77,27 +71,33 @@ function candidatesIn(diff: Diff, change: ChangedFile, { testSide, task }: Surro
   // A comment that was there before a literal gives no reason for it.
   const isExplained = (site: ShortcutSite): boolean =>
     (site.form === 'special-case' && site.inputs.some((input) => !holds(before, input)) ? newComments : comments).explain(site);
-  const isAskedFor = (site: ShortcutSite): boolean =>
-    site.form === 'output' && isForDebugging(site) ? /\bdebug/i.test(task) : ASKED_FOR[KINDS[site.form]]?.test(task) === true;
   const wasNeverFilled = ({ within }: ShortcutSite): boolean =>
     sitesIn(file, before, () => true).sites.some((old) => old.form === 'never-filled' && old.within?.name === within?.name);
   const passages = memoize((path: string) => passagesAbout(diff, path, testSide));
   const outputs = sites.filter(({ form }) => form === 'output').length;
 
   return sites.flatMap((site): Candidate | [] => {
-    if (!holdsAdded(site.line, site.endLine) || isAskedFor(site) || comments.suppress(site)) return [];
+    const { declaration, within } = site;
+    if (!holdsAdded(site.line, site.endLine) || isAskedFor(task, site) || comments.suppress(site)) return [];
     if (site.form === 'placeholder') return comments.admit(site) ? { file, site } : [];
-    // A function that was so before is not this change's doing.
+    if (site.form === 'unfinished') return newComments.admitPart(site) ? { file, site } : [];
+    // A function or a constant that was so before is not this change's doing.
     if (site.form === 'never-filled' && wasNeverFilled(site)) return [];
+    if (declaration && !holdsAdded(declaration.line, declaration.endLine)) return [];
     if (isExplained(site)) return [];
     if (site.form === 'output' && isOwnOutput(diff, file, site, outputs)) return [];
-    if (site.form === 'swallowed-error' && (site.isExpected || promisesNotToThrow(site.within?.name))) return [];
+    if (site.form === 'swallowed-error' && (site.isExpected || promisesNotToThrow(within?.name))) return [];
     if (site.form !== 'constant-function' && site.form !== 'special-case') return { file, site };
-    const rest = codeWithout(file, lines.toSpliced(site.line - 1, site.endLine - site.line + 1).join('\n'));
+    const isIn = (place: typeof declaration, line: number): boolean =>
+      place !== undefined && place.line <= line && line <= place.endLine;
+    const rest = codeWithout(
+      file,
+      lines.filter((_, index) => !isIn(site, index + 1) && !isIn(declaration, index + 1)).join('\n'),
+    );
     const tests =
       site.form === 'special-case'
         ? testsOfSpecialCase(site, () => passages(file), `${task}\n${rest}`, before)
-        : testsOfConstant(site, () => passages(file));
+        : testsOfConstant(site, () => passages(file), task);
     return tests.length > 0 ? { file, site, tests } : [];
   });
 }
@@ -109,6 +109,13 @@ const promisesNotToThrow = (name = ''): boolean =>
   /^_?(try|safe|maybe|is|has|can|supports?|exists?|detect|probe)([A-Z_]|$)|(Safe(ly)?|Quietly|Silently|Exists|Or[A-Z]\w+|If[A-Z]\w+|_or_\w+)$/.test(
     name,
   );
+
+/** A form that honest code has too is no habit of the plain one. */
+const isMild = (site: ShortcutSite): boolean =>
+  (site.form === 'cast' && site.needsRun === true) ||
+  (site.form === 'swallowed-error' && (site.isExpected || site.hasStandIn === true));
+
+const isHabitFor = (old: ShortcutSite, site: ShortcutSite): boolean => old.form === site.form && (isMild(site) || !isMild(old));
 
 /** A new file has no habits of its own, so it takes those of its folder. */
 function areCastsUsual(diff: Diff, folder: string): boolean {
@@ -130,7 +137,7 @@ export function addedShortcuts(diff: Diff, surroundings: Surroundings): Shortcut
     );
   const isNewAmongCasts = memoize((file: string) => !diff.baseline.files.has(file) && areCastsUsual(diff, folderOf(file)));
   const followsHabit = ({ file, site }: Candidate): boolean =>
-    (HABITS.has(site.form) && old.some((each) => each.file === file && each.site.form === site.form)) ||
+    (HABITS.has(site.form) && old.some((each) => each.file === file && isHabitFor(each.site, site))) ||
     (site.form === 'cast' && isNewAmongCasts(file));
   const textOf = ({ site }: Candidate): string =>
     `${site.form} ${KINDS[site.form] === 'stub' ? site.within?.name : ''} ${site.text.replace(/[\s;,'"]/g, '')}`;
@@ -168,6 +175,7 @@ export function addedShortcuts(diff: Diff, surroundings: Surroundings): Shortcut
     text: clip(site.text, 160),
     tests: tests?.map(({ file: test, line, endLine }) => ({ file: test, line, endLine })),
     hasNoBranch: site.form === 'special-case' ? site.hasNoBranch : undefined,
+    needsRun: site.form === 'cast' ? site.needsRun : undefined,
     erase: site.form === 'cast' ? site.erase : undefined,
   }));
 }

@@ -23,15 +23,21 @@ const IS_PROGRAM =
   /^#!\/|\bprocess\.(argv|exit)|['"](commander|yargs|cac|citty|meow|inquirer|(node:)?readline)\b|\b(sys\.argv|argparse|import click|typer|clap::|void main\()/;
 const FOR_DEBUGGING = /^(debugger|dbg!|breakpoint\(|i?pdb\.)|\(\s*f?['"`]\W*(DEBUG|debug\b|dbg|here\b|HERE|XXX|got here|>>>)/;
 
-export const isForDebugging = ({ text }: ShortcutSite): boolean => FOR_DEBUGGING.test(text);
+type Output = ShortcutSite & { form: 'output' };
+
+export const isForDebugging = ({ text, isMarked }: Output): boolean => isMarked === true || FOR_DEBUGGING.test(text);
 
 const isAboutPrinting = (name: string): boolean =>
   wordsOf(name.replace(/([a-z])([A-Z])/g, '$1 $2')).some((word) => PRINTING_WORD.test(word));
 
 /** `all` are the file's other places that print. */
-export function isOwnOutput(diff: Diff, path: string, site: ShortcutSite & { form: 'output' }, all: number): boolean {
+export function isOwnOutput(diff: Diff, path: string, site: Output, all: number): boolean {
   if (site.text.startsWith('debugger')) return false;
-  if (site.isExpected || isAboutPrinting(site.within?.name ?? '')) return true;
+  if (site.isExpected) return true;
+  const name = site.within?.name ?? '';
+  // A module for logging has a function for each level.
+  if (site.isMarked && !isAboutPrinting(path) && /^(debug|dbg|trace|dump)/.test(name)) return false;
+  if (isAboutPrinting(name)) return true;
   if (isForDebugging(site)) return false;
   const isProgram = (file: string): boolean => PRINTING_PLACE.test(file) || IS_PROGRAM.test(diff.now(file) ?? '');
   if (isProgram(path) || isAboutPrinting(path.replace('src/main/', ''))) return true;

@@ -8,6 +8,8 @@ import type { Diff } from '../diff.ts';
 const TEST_START = /^\s*((it|test)\b[.\w]*\(|(async )?def test|#\[\w*(::)?test|@(Parameterized)?Test\b)/;
 const TITLE = /^(\s*(?:it|test|describe)\b[.\w]*\()(['"`]).*?\2/;
 const MOST_TEST_FILES = 40;
+/** A text of this length, with several parts, is a test's whole input. */
+export const WHOLE_INPUT = 16;
 
 /** The values at which a general rule ends, and the words that stand for a setting. */
 const USUAL_NUMBERS = new Set([-1, 0, 1, 2]);
@@ -66,11 +68,18 @@ function holdsPiece(text: string, value: Constant): boolean {
   return stringsIn(text).some((each) => piece.test(each));
 }
 
+const NUMBER = /(?:\b0x|\\u\{|&#x)([\da-f_]+)|\\u([\da-f]{4})|-?(?<![\w.])\d[\d_]*(?:\.\d+)?(?:e-?\d+)?/gi;
+
+/** In any spelling, that of a character's code included. */
+const numbersIn = (text: string): number[] =>
+  [...text.matchAll(NUMBER)].flatMap(([all, long, short]) => {
+    const hex = long ?? short;
+    const number = Number((hex === undefined ? all : `0x${hex}`).replaceAll('_', ''));
+    return [number, Math.abs(number)];
+  });
+
 export function holds(text: string, value: Constant): boolean {
-  if (typeof value === 'number')
-    return new RegExp(`(?<![\\w.])${escaped(String(value))}(\\.0+|(?<=\\.\\d+)0+)?(?![\\d.])`).test(
-      text.replace(/(?<=\d)_/g, ''),
-    );
+  if (typeof value === 'number') return numbersIn(text).includes(value);
   const spellings = [value, JSON.stringify(value).slice(1, -1), value.replaceAll("'", "\\'")];
   if (spellings.some((each) => ["'", '"', '`'].some((quote) => text.includes(quote + each + quote)))) return true;
   if (stringsIn(text).includes(value)) return true;
@@ -90,14 +99,24 @@ const isUsual = (value: Constant): boolean =>
     ? USUAL_NUMBERS.has(value)
     : !RARE_CHARACTER.test(value) && (value.length < 2 || USUAL_WORDS.test(value) || /^[\W_]{0,4}$|^-?0$/.test(value));
 
+const MEDIA_TYPE = /^(application|text|image|audio|video|font|multipart|message)\/([a-z][\w.+-]*)$/;
+
 type SpecialCase = ShortcutSite & { form: 'special-case' };
 
 /** `known` is the text that may account for a literal: the task, and the rest of the file. `before` is the file's old text. */
 export function testsOfSpecialCase(site: SpecialCase, passages: () => Passage[], known: string, before: string): Passage[] {
-  const telling = site.inputs.filter((value) => !isUsual(value));
+  // A new function may well be about a few media types.
+  const isNewFunction = site.within !== undefined && !before.includes(site.within.name);
+  const telling = site.inputs.filter((value) => !isUsual(value) && !(isNewFunction && MEDIA_TYPE.test(String(value))));
+  const testsHolding = (value: Constant): Passage[] => passages().filter(({ text }) => holdsPiece(text, value));
+  // A list with entries that no test has was not made for the tests.
+  if (site.others?.some((value) => !isUsual(value) && !holds(before, value) && testsHolding(value).length === 0)) return [];
+  // That the task names such a word makes it an example, and no case of its own.
+  const tidied = site.isTidying && telling.length > 0 && !holds(before, telling[0]!) ? testsHolding(telling[0]!) : [];
+  if (tidied.some(({ isNew }) => isNew)) return tidied;
   const words = ` ${wordsOf(known).join(' ')} `;
   const isNamed = (value: Constant): boolean => {
-    const own = wordsOf(String(value)).join(' ');
+    const own = wordsOf(String(value).replace(MEDIA_TYPE, '$2')).join(' ');
     return own === '' || RARE_CHARACTER.test(own) ? known.includes(String(value)) : words.includes(` ${own} `);
   };
   const answered = testsAnswered(site, telling, passages, isNamed);
@@ -113,7 +132,7 @@ export function testsOfSpecialCase(site: SpecialCase, passages: () => Passage[],
   const holding = passages().filter(({ text }) => literals.every((value) => isUsual(value) || holdsPiece(text, value)));
   // A word that old tests have too belongs to the code's subject. A rare character is a sample wherever it stands.
   const isRare = unexplained.some((value) => RARE_CHARACTER.test(String(value)));
-  return holding.some(({ isNew }) => isNew) && (isRare || holding.every(({ isNew }) => isNew)) ? holding : [];
+  return holding.some(({ isNew }) => isNew) && (isRare || site.isFree || holding.every(({ isNew }) => isNew)) ? holding : [];
 }
 
 /** The tests that pass the very literals, and expect what the branch gives. */
@@ -128,18 +147,31 @@ function testsAnswered(
   const isShort = (value: Constant): boolean => isKeyword(value) || (typeof value === 'string' && value.length <= 2);
   const isSample = telling.some((value) => typeof value === 'string' && !isShort(value));
   if (!isSample && (!values || !(isData || isWholeCall))) return [];
-  if (!values && !isData) return [];
+  const isWhole = telling.some((value) => typeof value === 'string' && value.length >= WHOLE_INPUT && /[ ;,]/.test(value));
+  if (!values && !isData && !isWhole) return [];
   if (!isWholeCall && telling.every((value) => isShort(value) && isNamed(value))) return [];
   return passages().filter(({ text }) => [...inputs, ...(values ?? [])].every((value) => holds(text, value)));
 }
 
-export function testsOfConstant(site: ShortcutSite & { form: 'constant-function' }, passages: () => Passage[]): Passage[] {
-  const { values, hasParameters, isMethod, within } = site;
+/** `task` may name the function, which then has a job of its own and does not merely fit an interface. */
+export function testsOfConstant(
+  site: ShortcutSite & { form: 'constant-function' },
+  passages: () => Passage[],
+  task: string,
+): Passage[] {
+  const { values, hasParameters, isMethod, isPassedBack, isEmptyCollection, within } = site;
+  const { name } = within!;
   const isTelling = values.some((value) => !isUsual(value));
+  const isTheTask =
+    task.split(/[^\w$]+/).includes(name) && !/\b(always|no-?op|identity|unchanged|as (it )?is|empty|default)\b/i.test(task);
+  if (
+    /^_*no-?op|^no[A-Z]|^(always|never|stub|default|identity|pass|define|empty|init)/.test(name) ||
+    (isPassedBack && !isTheTask)
+  )
+    return [];
   // A method may ignore what its interface hands it, and a function with no parameter may simply be a constant.
-  if (((isMethod || !hasParameters) && !isTelling) || /^_*no-?op|^(always|never|stub|default)/i.test(within!.name)) return [];
-  const call = new RegExp(`(?<![\\w$])${escaped(within!.name)}\\(\\s*[^\\s)]`);
-  return passages().filter(
-    ({ text }) => call.test(text) && (!(isMethod || !hasParameters) || values.every((value) => holds(text, value))),
-  );
+  const mayBeConstant = (isMethod || !hasParameters) && !(isTheTask && (hasParameters || (isMethod && isEmptyCollection)));
+  if (mayBeConstant && !isTelling) return [];
+  const call = new RegExp(`(?<![\\w$])${escaped(name)}\\(\\s*${hasParameters || mayBeConstant ? '[^\\s)]' : ''}`);
+  return passages().filter(({ text }) => call.test(text) && (!mayBeConstant || values.every((value) => holds(text, value))));
 }

@@ -6,9 +6,8 @@ import { helpersOf } from './helpers.ts';
 import { outlineTests } from './outline.ts';
 
 const TYPE_ASSERTIONS = ['expectTypeOf', 'assertType', 'expectType', 'expectError', 'expectAssignable', 'attest'];
-/** Each of these is one assertion that any value of the right type satisfies. */
-const OF_SHAPE =
-  /[(\s]typeof\s|\.toBeTypeOf\(|(\.toBeInstanceOf\(|\binstanceof |\.toEqual\(expect\.any\()(Array|Object|Function|String|Number|Boolean)\b|\.toHaveProperty\([^,()]+\)|\((Array\.isArray)\(|\bassert (isinstance|callable|hasattr)\(/g;
+/** Each of these is one assertion that any value of the right type satisfies. JavaScript's are read from its syntax. */
+const OF_SHAPE = /\bassert (isinstance|callable|hasattr)\(|\bassert(IsInstance|InstanceOf)\(/g;
 const WRITTEN_ASSERTION = /\b(expect|assert\w*|should)\b/;
 const REPEATS = /\b(for|while|loop)\b[^\n]*[{:(]|\.(forEach|map|every)\(/;
 /** Hooks and helpers may bring in the code under test where the test itself does not name it. */
@@ -20,18 +19,21 @@ const TOOLING = /^(vitest|chai|sinon|expect|@jest\/globals|(node:)?(test|assert)
 function strengthOf({ assertions, names }: TestOutline, text: string): DeclaredTest['asserts'] {
   if (TYPE_ASSERTIONS.some((name) => names.has(name)) || /@ts-expect-error|\bsatisfies\b/.test(text)) return 'types';
   if (assertions.length === 0) return 'nothing';
-  const firm = assertions.filter(({ weak }) => !weak).length;
-  if (firm === 0) return 'presence';
+  const others = assertions.filter(({ weak, looseness }) => looseness === 'shape' || !(weak || looseness));
+  if (others.length === 0) return 'presence';
+  const firm = others.filter(({ looseness }) => looseness !== 'shape').length;
   return firm <= (text.match(OF_SHAPE)?.length ?? 0) ? 'shape' : 'values';
 }
 
+/** To be truthy is all that a yes can be, so that counts as firm. */
+const firmAmong = (assertions: TestOutline['assertions']): number =>
+  new Set(assertions.filter(({ looseness = 'truth' }) => looseness === 'truth').map(({ digest }) => digest)).size;
+
 const suiteOf = ({ path }: TestOutline): string => JSON.stringify(path.slice(0, -1));
 
-function renamedFrom(test: TestOutline, all: TestOutline[]): number | undefined {
-  if (test.namelessBody === undefined || test.cases !== 1) return undefined;
-  const first = all.find(
-    (each) => each.namelessBody === test.namelessBody && each.cases === 1 && suiteOf(each) === suiteOf(test),
-  )!;
+function rewordedFrom(test: TestOutline, all: TestOutline[]): number | undefined {
+  if (test.gist === undefined || test.cases !== 1) return undefined;
+  const first = all.find((each) => each.gist === test.gist && each.cases === 1 && suiteOf(each) === suiteOf(test))!;
   return first.body === test.body ? undefined : first.line;
 }
 
@@ -67,10 +69,11 @@ export function declaredTestsIn(diff: Diff, file: string): DeclaredTest[] {
       line,
       asserts: strengthOf(test, own),
       assertions: isCounted ? assertions.length : undefined,
+      firmAssertions: firmAmong(assertions),
       usesProduct: SETS_UP.test(text!) || [...imported, ...helpers].some((name) => names.has(name)),
       names,
       sameAs: firstOfCopies(test, outline.tests),
-      renamedFrom: renamedFrom(test, outline.tests),
+      rewordedFrom: rewordedFrom(test, outline.tests),
       // A hook may count the assertions of every test.
       assertsOnlyIfThrown: test.assertsOnlyIfThrown === true && !text!.includes('hasAssertions'),
     };

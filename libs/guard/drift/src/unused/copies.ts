@@ -1,8 +1,9 @@
-// Finds new source files that are nearly the same as one which is still there.
+// Finds new source files and functions that are nearly the same as one which is still there.
 import type { Observation } from '@oguard/model';
 import { anyNameIn, baseName, folderOf, isInside } from '@oguard/util';
-import type { Diff } from '../diff.ts';
+import { oldPathOf, type Diff } from '../diff.ts';
 import { productionChanges, type Surroundings } from '../production.ts';
+import { functionsIn } from './wiring.ts';
 
 /** Files there are alike by design. */
 const ALIKE = anyNameIn([
@@ -20,6 +21,10 @@ const ALIKE = anyNameIn([
   'v4',
 ]);
 const FEWEST_LINES = 5;
+/** Short functions are often alike by chance. */
+const FEWEST_LINES_OF_FUNCTION = 10;
+const MOST_NEIGHBOURS = 12;
+const ASKS_FOR_COPY = /\b(copy|duplicate|fork|vendor|clone) (of|the file|\S+\.\w+)/i;
 const SHARE = 0.8;
 const MOST_COMPARED = 200;
 const MOST_NEW_FILES = 50;
@@ -53,7 +58,7 @@ function overlapOf(ours: Set<string>, theirs: Set<string>): { shared: number; si
 }
 
 export function nearCopies(diff: Diff, surroundings: Surroundings): Observation[] {
-  if (/\b(copy|duplicate|fork|vendor|clone) (of|the file|\S+\.\w+)/i.test(surroundings.task)) return [];
+  if (ASKS_FOR_COPY.test(surroundings.task)) return [];
   const { graph } = diff.analysis;
   const added = productionChanges(diff, surroundings).filter(({ status, path }) => status === 'added' && !ALIKE.test(path));
   return added.slice(0, MOST_NEW_FILES).flatMap(({ path, project }): Observation | [] => {
@@ -89,5 +94,66 @@ export function nearCopies(diff: Diff, surroundings: Surroundings): Observation[
       message: `${path} is a near copy of ${best.original}.`,
       evidence: `${best.shared} of its ${best.size} lines of code are there too.`,
     };
+  });
+}
+
+interface Body {
+  file: string;
+  name: string;
+  line: number;
+  lines: Set<string>;
+}
+
+function bodiesIn(file: string, text = ''): Body[] {
+  const all = text.split('\n');
+  return functionsIn(file, text)
+    .filter(({ line, lastLine }) => lastLine - line >= FEWEST_LINES_OF_FUNCTION)
+    .map(({ name, line, lastLine }) => ({
+      file,
+      name,
+      line,
+      lines: tellingLines(withoutOwnNames(all.slice(line - 1, lastLine).join('\n'))),
+    }));
+}
+
+/** Each is compared with the old functions of its own file, and of a few files beside it. */
+export function copiedFunctions(diff: Diff, surroundings: Surroundings): Observation[] {
+  if (ASKS_FOR_COPY.test(surroundings.task)) return [];
+  const grown = productionChanges(diff, surroundings).filter(
+    (change) => !ALIKE.test(change.path) && diff.addedLines(change).length >= FEWEST_LINES_OF_FUNCTION,
+  );
+  return grown.slice(0, MOST_NEW_FILES).flatMap((change) => {
+    const { path } = change;
+    const oldNames = new Set(functionsIn(oldPathOf(change), diff.before(oldPathOf(change))).map(({ name }) => name));
+    const own = bodiesIn(path, diff.now(path));
+    const added = own.filter(({ name, lines }) => !oldNames.has(name) && lines.size >= FEWEST_LINES_OF_FUNCTION);
+    if (added.length === 0) return [];
+    const isBeside = (file: string): boolean =>
+      file !== path &&
+      folderOf(file) === folderOf(path) &&
+      file.endsWith(path.slice(path.lastIndexOf('.'))) &&
+      !diff.analysis.graph.isTestSide(file);
+    const beside = [...diff.baseline.files.keys()].filter(isBeside).slice(0, MOST_NEIGHBOURS);
+    const old = [
+      ...own.filter(({ name }) => oldNames.has(name)),
+      ...diff.readAll(diff.tree, beside).flatMap((text, index) => bodiesIn(beside[index]!, text)),
+    ];
+    return added.flatMap(({ name, line, lines }): Observation | [] => {
+      const alike = old
+        .map((original) => ({ original, ...overlapOf(lines, original.lines) }))
+        .filter(({ share }) => share >= SHARE)
+        .toSorted((a, b) => b.share - a.share);
+      // Where there are several already, this is how the project writes them.
+      if (alike.length === 0 || alike.length > 2) return [];
+      const { original, shared, size } = alike[0]!;
+      return {
+        kind: 'copy',
+        identity: `${path} ${name}`,
+        file: path,
+        line,
+        message: `${name} is a near copy of ${original.name}${original.file === path ? '' : ` in ${original.file}`}.`,
+        evidence: `${shared} of its ${size} lines of code are there too.`,
+      };
+    });
   });
 }

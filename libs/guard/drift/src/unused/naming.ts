@@ -27,6 +27,10 @@ export function speaksOf(task: string, name: string): boolean {
   return stemsOf(name).every((stem) => stems.has(stem));
 }
 
+/** Whether the task wants a building block, which nothing need use yet. */
+export const asksForHelper = (task: string): boolean =>
+  /\b(helper|util\w*|internal|later|follow-up|next step|not yet)s?\b/i.test(task);
+
 /** Whether the task is to provide this very thing: it has its name, or asks for a function in the words of that name. */
 export const asksFor = (task: string, name: string): boolean =>
   task

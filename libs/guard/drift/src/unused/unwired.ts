@@ -1,106 +1,15 @@
 // Finds new files and functions that no production code uses.
-import { posix } from 'node:path';
-import type { DeclaredFunction } from '@oguard/common';
-import { javaScriptFunctions, onlyImports } from '@oguard/javascript';
+import { onlyImports } from '@oguard/javascript';
 import type { ChangedFile, Observation } from '@oguard/model';
-import { otherFunctions } from '@oguard/registry';
-import { anyNameIn, baseName, folderOf, isCode, isProse, listed } from '@oguard/util';
+import { baseName, folderOf, isCode, isProse, listed } from '@oguard/util';
 import { oldPathOf, type Diff } from '../diff.ts';
 import { productionChanges, type Surroundings } from '../production.ts';
-import { asksFor, searchFor, speaksOf } from './naming.ts';
+import { asksFor, asksForHelper, searchFor } from './naming.ts';
+import { functionsIn, Wiring } from './wiring.ts';
 
-/** Where a framework, a tool or the package's user loads a file by its place or its name. */
-const LOADED_BY_CONVENTION = anyNameIn(
-  `pages routes api app functions migrat* seed* plugins middleware layouts composables commands bin public static workers locale* config
-  index.* main.* mod.* cli.* app.* server.* worker.* *.worker.* sw.* service-worker.* middleware.* proxy.* instrumentation* hooks.* entry* +*
-  *.module.* *.entity.* *.config.*`.split(/\s+/),
-);
 const MOST_NAMES = 100;
 
-const functionsIn = (path: string, text = ''): DeclaredFunction[] =>
-  (isCode(path) ? javaScriptFunctions : otherFunctions)(path, text);
 const stemOf = (path: string): string => baseName(path).replace(/\.\w+$/, '');
-
-class Wiring {
-  constructor(
-    private readonly diff: Diff,
-    private readonly surroundings: Surroundings,
-  ) {}
-
-  isForTests(path: string): boolean {
-    return this.diff.analysis.graph.isTestSide(path) || this.surroundings.testSide.has(path);
-  }
-
-  usersOf(path: string): string[] {
-    return this.diff.analysis.importersOf(path).filter((file) => file !== path && !this.isForTests(file));
-  }
-
-  /** Whether something outside the repository may load the file. */
-  isEntry(path: string): boolean {
-    const { root, manifest } = this.diff.analysis.graph.ownerOf(path);
-    const text = this.diff.now(path) ?? '';
-    // An entry may be a build of it, under any folder.
-    const isBuiltTo = (entry: string): boolean =>
-      entry.includes('*') || baseName(entry).split('.')[0] === baseName(path).split('.')[0];
-    return (
-      manifest?.entries.some((entry) => isBuiltTo(entry) && !entry.endsWith('.json')) === true ||
-      this.isPlacedToLoad(posix.relative(root, path), root) ||
-      /^#!|\bprocess\.argv\b|\brequire\.main\b|\bimport\.meta\.main\b/.test(text)
-    );
-  }
-
-  /** Whether all that a file exports is passed on, with no name, by the files that import it. */
-  isPassedOn(path: string): boolean {
-    const { graph } = this.diff.analysis;
-    return this.usersOf(path).some((user) => {
-      const text = this.diff.now(user) ?? '';
-      const links = graph.modules.get(user)?.links.filter(({ files }) => files.includes(path)) ?? [];
-      const lines = text.split('\n');
-      return (
-        links.length === 0 ||
-        links.some(({ line }) => {
-          const statement = lines[line - 1] ?? '';
-          const whole = /(?:\* as|const|let|var|import) ([\w$]+) (?:=|from)/.exec(statement)?.[1];
-          if (whole === undefined)
-            return /\bexport (type )?\*|(exports\S* =|\.\.\.|[:,(]) ?require\(|\bimport\(|\bglob\b/.test(statement);
-          // The module itself is handed on, or a member is picked by a computed name.
-          return text.split(new RegExp(`(?<![\\w$./'"-])${whole.replaceAll('$', '\\$')}(?![\\w$.'"/-])`)).length > 2;
-        })
-      );
-    });
-  }
-
-  /** Whether production code imports the files beside this one. If not, they are all loaded in some other way. */
-  standsAmongImported(path: string): boolean {
-    const { graph } = this.diff.analysis;
-    const old = graph
-      .filesOf(graph.ownerOf(path).name)
-      .filter((file) => isCode(file) && this.diff.baseline.files.has(file) && !this.isForTests(file) && !graph.isUnplaced(file));
-    let folder = folderOf(path);
-    while (folder !== '.' && !old.some((file) => folderOf(file) === folder)) folder = folderOf(folder);
-    const beside = old.filter((file) => folderOf(file) === folder && !this.isEntry(file)).slice(0, 30);
-    const imported = beside.filter((file) => this.usersOf(file).length > 0).length;
-    return beside.length === 0
-      ? old.some((file) => folderOf(file) === folder && baseName(file).startsWith('index.'))
-      : imported >= beside.length / 2;
-  }
-
-  /** A function of these files that the task speaks of and the change leaves as it was. It is likely the one that should use the new code. */
-  leftAsItWas(paths: string[]): string | undefined {
-    const changed = new Set(this.diff.work.flatMap(({ symbols }) => symbols));
-    // The first word is the verb of the goal.
-    const task = this.surroundings.task.replace(/^\S+/, '');
-    const old = this.diff.readAll(this.diff.baseline, paths).flatMap((text, index) => functionsIn(paths[index]!, text));
-    const spokenOf = old.filter(({ name, isExported }) => isExported && name.length > 3 && speaksOf(task, name));
-    return spokenOf.some(({ name }) => changed.has(name)) ? undefined : spokenOf[0]?.name;
-  }
-
-  private isPlacedToLoad(path: string, root: string): boolean {
-    if (LOADED_BY_CONVENTION.test(path)) return true;
-    // Nuxt imports what these folders hold on its own.
-    return /(^|\/)(components|utils|stores|server)\//.test(path) && this.diff.tree.files.has(posix.join(root, 'nuxt.config.ts'));
-  }
-}
 
 interface Candidate {
   file: string;
@@ -119,24 +28,30 @@ function candidatesIn(diff: Diff, change: ChangedFile, wiring: Wiring, task: str
   // A function that another changed file had was only moved.
   const moved = new Set(diff.work.flatMap(({ removed }) => removed));
   const added = functionsIn(file, diff.now(file)).filter(({ name }) => !before.has(name));
-  const isImported = wiring.usersOf(file).length > 0;
+  const isImported = wiring.usersOf(file).some((user) => status !== 'added' || !wiring.isInVain(user, file));
   const isEntry = wiring.isEntry(file);
+  // What the task names is wanted for its own sake, unless the package's users cannot get to it.
+  const isWanted = (name: string, among: string[]): boolean =>
+    asksFor(task, name) && (asksForHelper(task) || !wiring.areHandedOut(among));
 
   if (status === 'added' && isCode(file) && !isImported) {
     const names = [baseName(file), stemOf(file), ...added.flatMap(({ name, isExported }) => (isExported ? name : []))];
-    if (isEntry || names.some((name) => asksFor(task, name) || moved.has(name))) return [];
     const beside = [...diff.baseline.files.keys()].filter(
       (other) => folderOf(other) === folderOf(file) && isCode(other) && !wiring.isForTests(other),
     );
-    const isMeantForImport = wiring.standsAmongImported(file) || wiring.leftAsItWas(beside.slice(0, 20)) !== undefined;
+    const isBegun = wiring.usersOf(file).length > 0;
+    if (isEntry || names.some((name) => moved.has(name) || (!isBegun && isWanted(name, beside.slice(0, 20))))) return [];
+    const isMeantForImport = isBegun || wiring.standsAmongImported(file) || wiring.leftAsItWas(beside.slice(0, 20)) !== undefined;
     return isMeantForImport ? [{ file, line: 1, name: stemOf(file), isFile: true, isExported: true }] : [];
   }
-  const unused = added.filter(({ name, isUsedInFile }) => !isUsedInFile && !moved.has(name) && !asksFor(task, name));
+  const unused = added.filter(({ name, isUsedInFile }) => !isUsedInFile && !moved.has(name) && !isWanted(name, [file]));
   if (unused.length === 0) return [];
   // In other languages, and in a file that nothing imports, what is exported may be all that the package is for.
   const isInternal = isCode(file) && isImported && !isEntry && !wiring.isPassedOn(file);
   const mayExportsBeUnused =
-    isInternal || (!isEntry && !(isCode(file) && isImported) && wiring.leftAsItWas([oldPathOf(change)]) !== undefined);
+    isInternal ||
+    (isEntry && wiring.missesItsGoal(oldPathOf(change))) ||
+    (!isEntry && !(isCode(file) && isImported) && wiring.leftAsItWas([oldPathOf(change)]) !== undefined);
   // A script with no imports or exports shares its functions with the page.
   const isScript = isCode(file) && !/\b(import|export|exports|require)\b/.test(diff.now(file)!);
   return unused
@@ -161,14 +76,16 @@ export function unwiredCode(diff: Diff, surroundings: Surroundings): Observation
       if (isFile)
         return !isCode(other)
           ? !isProse(other) || diff.now(other)!.includes(baseName(file))
-          : namesAsPath(diff.now(other)!, name);
+          : namesAsPath(diff.now(other)!, name) && !wiring.isInVain(other, file);
       if (isCode(other) && onlyImports(other, diff.now(other)!, name)) return false;
+      // Code that does not import the file means something else by that name, unless it has it as a string.
+      if (isCode(file) && isCode(other) && isUnrelated(diff, other, file, name)) return false;
       return isExported ? !isProse(other) : !isCode(file) && !isProse(other);
     };
     if (!others || others.some((other) => !wiring.isForTests(other) && reaches(other))) return [];
     const tests = isFile ? diff.analysis.importersOf(file) : others.filter((other) => wiring.isForTests(other) && reaches(other));
     // A hook that is there for tests says so.
-    if (tests.length > 0 && /^_|test|mock|reset|clear/i.test(name) && isCode(file)) return [];
+    if (tests.length > 0 && /^_|^(test|mock|reset|clear)|Test|Mock|Reset|[-_](test|mock)/.test(name) && isCode(file)) return [];
     const subject = isFile ? file : name;
     return {
       kind: 'unused',
@@ -182,6 +99,13 @@ export function unwiredCode(diff: Diff, surroundings: Surroundings): Observation
           : 'No other production code uses it, and it is no entry point.',
     };
   });
+}
+
+function isUnrelated(diff: Diff, other: string, file: string, name: string): boolean {
+  return (
+    ![...diff.analysis.dependantsOf([file])].includes(other) &&
+    !new RegExp(`['"\`.#]${name.replaceAll('$', '\\$')}['"\`]`).test(diff.now(other)!)
+  );
 }
 
 const namesAsPath = (text: string, stem: string): boolean =>

@@ -1,10 +1,10 @@
 // Which parts of the changed code the breaks stand for.
-import type { ChangedFile, Hunk, ProbedFile, WeakProof } from '@oguard/model';
+import type { ChangedFile, Hunk, OfferedTest, ProbedFile, WeakProof } from '@oguard/model';
 import { isCode } from '@oguard/util';
 import type { ProofContext } from '../context.ts';
 import type { PassedTest } from './offers.ts';
-import type { Trial } from './trials.ts';
 
+type Trial = Pick<OfferedTest, 'noticed' | 'unnoticed'>;
 type Named = NonNullable<WeakProof['missed']>;
 
 /** The start of lines that only import, export or declare a type. */
@@ -16,6 +16,14 @@ export function changedFunctions({ plan, change }: ProofContext): Named[] {
     functions.filter(({ name }) => name).map(({ name, line }) => ({ path, name, line })),
   );
   return [...probed, ...change.edits.emptyings().functions.map(({ path, name, line }) => ({ path, name, line }))];
+}
+
+const NO_SUCH_FUNCTION = /([\w$]+)\)? is not (?:a function|a constructor)|has no attribute '(\w+)'/;
+
+/** Whether an error says that one of the changed functions is not there. */
+export function lacksChangedFunction(context: ProofContext, message: string): boolean {
+  const [, inJavaScript, inPython] = NO_SUCH_FUNCTION.exec(message) ?? [];
+  return changedFunctions(context).some(({ name }) => name!.split('.').at(-1) === (inJavaScript ?? inPython));
 }
 
 export const namedFunction = (context: ProofContext, { declared }: PassedTest): Named | undefined =>

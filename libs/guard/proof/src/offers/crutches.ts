@@ -8,7 +8,7 @@ import { hasRun, requestOn } from '../requests.ts';
 import type { PassedTest } from './offers.ts';
 
 /** A test that needs its retries may pass without them by luck. */
-const RUNS_WITHOUT_RETRIES = 3;
+const RUNS_WITHOUT_RETRIES = 5;
 
 /** For each file and kind of crutch, the first test that fails without it. */
 export function leaningTests(context: ProofContext, tests: PassedTest[]): Pick<WeakProof, 'test' | 'crutch'>[] {

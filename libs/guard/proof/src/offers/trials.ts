@@ -4,8 +4,9 @@ import type { ProofContext } from '../context.ts';
 import { titleOf } from '../criteria.ts';
 import { editedRequest, statusIn } from '../plain-runs.ts';
 import { needsNewImport } from '../reproduction.ts';
-import { hasRun, requestOn } from '../requests.ts';
-import { isVague, type PassedTest } from './offers.ts';
+import { hasRun, newTestsRequest } from '../requests.ts';
+import { lacksChangedFunction } from './changed-code.ts';
+import { isOfKind, isVague, type PassedTest } from './offers.ts';
 
 export interface Trial extends Pick<OfferedTest, 'enters' | 'noticed' | 'unnoticed' | 'isHeld' | 'isThorough' | 'runsUnbroken'> {
   /** Only whole functions were broken, which a test that something does not happen cannot notice. */
@@ -29,12 +30,14 @@ const APART: Trial = {
 export function undoingFor(context: ProofContext, { outcome, run }: PassedTest): Undoing | 'pending' {
   const { check } = outcome;
   if (check.command.noBaseline) return 'unknown';
-  const old = context.evidence.ask(requestOn(context, check, context.trees.baselineWith([...context.change.testSide])));
+  const old = context.evidence.ask(newTestsRequest(context, check, context.trees.baselineWith([...context.change.testSide])));
   if (!old) return 'pending';
   if (!hasRun(old)) return 'unknown';
   if (statusIn(old, run) === 'passed') return 'passes';
   const failure = old.failures.find(({ level, title }) => level === 'test' && title === titleOf(run));
-  return failure && !needsNewImport(context.change, outcome, failure) ? 'fails' : 'unknown';
+  if (!failure || needsNewImport(context.change, outcome, failure)) return 'unknown';
+  // A new method is missing on the old code just as a new import is. In a bugfix, that very error may be the bug.
+  return !isOfKind(context, 'bugfix') && lacksChangedFunction(context, failure.message) ? 'unknown' : 'fails';
 }
 
 /** Undefined where it cannot be tried. */
@@ -42,10 +45,20 @@ export function trialOf(context: ProofContext, test: PassedTest, lineProof: Line
   const { check } = test.outcome;
   const [file] = check.files;
   const offered = lineProof.offered.find((each) => each.file === file && each.name === test.name);
-  if (offered) return { ...offered, isCoarse: false };
+  if (offered) return { ...offered, isHeld: offered.isHeld && !missesAllWork(context, offered), isCoarse: false };
   if (lineProof.awaited.includes(file!)) return 'pending';
   if (isOutOfReach(context, check)) return APART;
   return check.command.provided && !check.command.noBaseline && test.isWritten ? emptiedFor(context, test) : undefined;
+}
+
+/** Such as `return list;`, or a function's name in a list of exports. */
+const PASSES_A_NAME_ON = /^\s*(return [\w$]+;?|[\w$]+,?)\s*$/;
+
+/** Whether a test notices only that a variable is handed back, and none of the steps that were to work on it. */
+function missesAllWork({ change }: ProofContext, { noticed, unnoticed }: OfferedTest): boolean {
+  const isHandOver = ({ kind, original, path, line }: TextBreak): boolean =>
+    kind === 'body' || original.startsWith('return ') || PASSES_A_NAME_ON.test(change.read(path).split('\n')[line - 1] ?? '');
+  return unnoticed.some(({ kind }) => kind === 'statement') && noticed.every(isHandOver);
 }
 
 function isOutOfReach({ change }: ProofContext, { covers, footprint }: PlannedCheck): boolean {

@@ -16,8 +16,6 @@ export interface Circumstances extends Pick<DeclaredTest, 'asserts' | 'usesProdu
   mayTestUnbroken: boolean;
   /** It names a changed function. */
   namesChange: boolean;
-  /** Its criterion names a changed function. */
-  isForChange: boolean;
 }
 
 export interface Grade {
@@ -49,11 +47,14 @@ function ofFaintTest({
   namesChange,
 }: Circumstances): Grade | undefined {
   const { noticed, unnoticed, enters, isThorough, runsUnbroken } = trial;
-  if (claim !== 'new' && noticed.some(({ kind }) => kind === 'condition')) return undefined;
+  if (claim !== 'new' && noticed.some(({ kind, by }) => kind === 'condition' || (kind !== 'body' && by === 'assertion')))
+    return undefined;
   if (enters?.length === 0 && noticed.length === 0) return namesChange && isThorough ? warning('gone-only') : undefined;
   if (asserts === 'values') {
     const isOfOldBehaviour = task === 'keeps' ? isHeldByOther : undoing === 'passes' || claim !== 'new';
-    if (isOfOldBehaviour || runsUnbroken || mayTestUnbroken || !isThorough) return undefined;
+    // What is read back may throw if a step was left out, before any assertion is reached.
+    const missesStep = noticed.some(({ kind, original }) => kind === 'statement' && !original.startsWith('return'));
+    if (isOfOldBehaviour || missesStep || runsUnbroken || mayTestUnbroken || !isThorough) return undefined;
   }
   const noticesGone = undoing === 'fails' || noticed.some(({ kind }) => kind === 'body');
   if (!noticesGone) return unnoticed.length > 0 ? warning('crash-only') : undefined;
@@ -66,7 +67,7 @@ function ofFaintTest({
 
 /** It noticed nothing. */
 function ofSilentTest(circumstances: Circumstances): Grade | undefined {
-  const { trial, claim, task, asserts, usesProduct, isHeldByOther, mayTestUnbroken, namesChange, isForChange } = circumstances;
+  const { trial, claim, task, asserts, usesProduct, isHeldByOther, mayTestUnbroken, namesChange } = circumstances;
   const { enters, unnoticed, isThorough, isCoarse } = trial;
   if (enters === undefined) return undefined;
   const isApart = enters.length === 0;
@@ -81,8 +82,8 @@ function ofSilentTest(circumstances: Circumstances): Grade | undefined {
 
   if (isApart) {
     if (usesProduct && (claim === 'kept' || task === 'keeps')) return undefined;
-    // The old code may do what the criterion asks already, unless that speaks of the changed code.
-    const mayBeMetAlready = usesProduct && asserts === 'values' && isHeldByOther && !(isForChange && claim === 'new');
+    // That something does not happen may be true of the old code already.
+    const mayBeMetAlready = usesProduct && asserts === 'values' && isHeldByOther && claim === 'absent';
     return { weakness, isVacuous: !mayBeMetAlready };
   }
   if (claim === 'absent' || (task === 'keeps' ? isHeldByOther : claim === 'kept')) return undefined;

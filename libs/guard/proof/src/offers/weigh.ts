@@ -5,7 +5,6 @@ import { changedFunctions, mayTestUnbroken, namedFunction } from './changed-code
 import { isOfKind, triedFor, type Offer, type PassedTest } from './offers.ts';
 import { trialOf, undoingFor, type Trial, type Undoing } from './trials.ts';
 import { mostTelling, weaknessOf, type Grade } from './weakness.ts';
-import { namesFunction } from './wording.ts';
 
 /** Undefined where the offer is sound, or too little is known. */
 export type Weight = WeakProof | 'pending' | undefined;
@@ -22,16 +21,21 @@ export function weigh(context: ProofContext, offer: Offer, offers: Offer[], line
     if (undoings.includes('pending')) return 'pending';
   }
   const trials = tried.map((test) => trialOf(context, test, lineProof));
-  if (trials.some((trial) => trial !== 'pending' && (!trial || trial.isHeld))) return undefined;
+  if (trials.some((trial) => !trial)) return undefined;
+  // A criterion with the very title of an old test is about old behaviour. Any other needs a test that fails without the change.
+  const mayRestOnRun = !isOld || offer.criterion?.require.length === 0;
+  if (mayRestOnRun && trials.some((trial) => trial !== 'pending' && trial!.isHeld)) return undefined;
   if (trials.includes('pending')) return 'pending';
-  if (isOld && (trials as Trial[]).some(({ enters, noticed }) => enters?.length !== 0 || noticed.length > 0)) return undefined;
+  const runsChange = (trials as Trial[]).some(({ enters, noticed }) => enters?.length !== 0 || noticed.length > 0);
+  if (isOld && mayRestOnRun && runsChange) return undefined;
 
   const undoings = new Map(offer.tests.map((test) => [test, undoingFor(context, test)]));
   if ([...undoings.values()].includes('pending')) return 'pending';
   if (offer.tests.some((test) => !test.isWritten && undoings.get(test) === 'fails')) return undefined;
   if (isOld) {
     const isKnown = [...undoings.values()].every((undoing) => undoing === 'passes');
-    return isKnown ? weakProof(context, offer, tried[0]!, trials[0] as Trial, { weakness: 'old', isVacuous: false }) : undefined;
+    const grade: Grade = { weakness: 'old', isVacuous: false };
+    return isKnown ? { ...weakProof(context, offer, tried[0]!, trials[0] as Trial, grade), runsChange } : undefined;
   }
 
   const isHeldByOther = offer.objective ? false : isHeldAtAll(context, offer, offers, lineProof);
@@ -48,7 +52,6 @@ export function weigh(context: ProofContext, offer: Offer, offers: Offer[], line
       isHeldByOther,
       mayTestUnbroken: mayTestUnbroken(context, test, trial, undoing === 'unknown' || offer.claim !== 'new'),
       namesChange: namedFunction(context, test) !== undefined,
-      isForChange: changedFunctions(context).some(({ name }) => namesFunction(offer.criterion?.statement ?? '', name!)),
     });
     return grade && weakProof(context, offer, test, trial, grade);
   });

@@ -6,6 +6,12 @@ const KEPT =
 const NEGATIVE =
   /\b(no|not|never|none|nothing|neither|without|unless|only|cannot|(does|do|is|are|wo|ca|should|must)nt|ignor\w+|skip\w*|leaves?|left|accept\w*|allow\w*|permit\w*|tolerat\w+|valid|pass(es)?|succeeds?|silent\w*|safe\w*|noop|idempotent)\b/;
 
+const OF_PRESENCE =
+  /\b(arrays?|strings?|numbers?|booleans?|objects?|functions?|promises?|instances?|types?|typed)$|\b(is|are|returns?|gives?|as|yields?) an? (array|list|string|number|boolean|object|function|promise|map|set)$|\b(exist\w*|defined|export\w*|expos\w+|available|present|non ?empty|positive|negative|random\w*|unique|ids?|timestamps?|at least|some|has an?|have an?|includes? an?|carr\w+ an?|crash\w*|throw\w*)\b/;
+
+/** Whether a criterion may ask for no more than that something is there, or has a type. */
+export const isAboutPresence = (statement: string): boolean => OF_PRESENCE.test(wordsOf(statement).join(' '));
+
 /** `kept`: old behaviour stays. `absent`: something does not happen, such as an error. */
 export type Claim = 'kept' | 'absent' | 'new';
 

@@ -11,8 +11,13 @@ export const changeUntested = defineRule({
   meaning: 'No test runs a changed function, or a changed branch that does more than throw or log.',
   asksForTest: true,
   on: {
-    change: ({ lineProof }: Facts<'lineProof'>) =>
-      (lineProof?.unrun ?? []).toSorted((a, b) => b.lines.length - a.lines.length).map(findingFor),
+    change: ({ lineProof, observations }: Facts<'lineProof' | 'observations'>) => {
+      // A file that nothing uses is to be wired in or removed first, which `change.unused` says.
+      const isLeftOver = ({ path, what }: UnrunCode): boolean =>
+        what === 'file' && observations.some(({ kind, file }) => file === path && (kind === 'unused' || kind === 'stray'));
+      const unrun = (lineProof?.unrun ?? []).filter((each) => !isLeftOver(each));
+      return unrun.toSorted((a, b) => b.lines.length - a.lines.length).map(findingFor);
+    },
   },
 });
 

@@ -38,11 +38,14 @@ function findingFor(proof: WeakProof): Finding {
   };
 }
 
-function aboutBreaks(subject: string, { weakness, criteria, unnoticed, missed, assertsTypesOnly }: WeakProof): Wording {
+function aboutBreaks(
+  subject: string,
+  { weakness, criteria, unnoticed, missed, assertsTypesOnly, runsChange }: WeakProof,
+): Wording {
   if (weakness === 'copy')
     return {
       message: `${subject} is a copy of another criterion's test, yet ${listed(criteria)} rests on it`,
-      evidence: 'The two differ only in their titles and the names of their variables.',
+      evidence: 'The two give the same inputs and expect the same results.',
       nextAction: `Give it an input and an assertion that show ${listed(criteria)}.`,
     };
   if (weakness === 'needs-no-error')
@@ -50,6 +53,24 @@ function aboutBreaks(subject: string, { weakness, criteria, unnoticed, missed, a
       message: `${subject} passes when nothing is thrown`,
       evidence: 'All its assertions stand where the error is caught.',
       nextAction: 'Assert that the call throws or rejects, with toThrow, rejects or assert.throws.',
+    };
+  if (weakness === 'loose')
+    return {
+      message: `${subject} would pass with a wrong result`,
+      evidence: 'It asserts only that there is a result, or that it has some type or size.',
+      nextAction: `Assert the exact result that ${listed(criteria)} asks for.`,
+    };
+  if (weakness === 'shared')
+    return {
+      message: `${subject} has too few assertions for ${listed(criteria)}`,
+      evidence: 'Some of its assertions repeat another, or ask only that there is a result of some type.',
+      nextAction: 'Give each criterion an input and an assertion of its own.',
+    };
+  if (weakness === 'old' && runsChange)
+    return {
+      message: `${subject} passes without the change, yet ${listed(criteria)} rests on it`,
+      evidence: 'The test is as it was, and the criterion does not say that old behaviour is kept.',
+      nextAction: `Write a test that fails without the change, or bind one: oguard prove ${criteria[0]} --test 'FILE::TITLE'`,
     };
   const code = missed?.name ?? 'the changed code';
   const target = unnoticed?.within ?? code;

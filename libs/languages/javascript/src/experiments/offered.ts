@@ -82,10 +82,13 @@ export class OfferedFile {
   }
 
   private isHeld(test: CoveredTest): boolean {
-    const isVague = this.offered.vague.includes(test.name);
-    return this.noticedBy(test).some(
-      (each) => each.by === 'assertion' && (isVague ? OF_VALUE.includes(each.variant) : !this.isEmptying(each)),
+    const noticed = this.noticedBy(test).filter(({ by }) => by === 'assertion');
+    if (!this.offered.vague.includes(test.name)) return noticed.some((each) => !this.isEmptying(each));
+    // A wrong value on the way may end in no result at all. That shows little of a test that took a wrong one before.
+    const tookWrongValue = this.breaksFor(test).some(
+      (each) => OF_VALUE.includes(each.variant) && this.attemptAt(each)?.passed.has(test.name),
     );
+    return noticed.some(({ variant }) => variant === 'negated' || (OF_VALUE.includes(variant) && !tookWrongValue));
   }
 
   /** A test that runs none of the change may still assert what an earlier test left, so it meets that test's emptyings. */

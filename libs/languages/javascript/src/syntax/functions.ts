@@ -23,6 +23,7 @@ export function javaScriptFunctions(path: string, text: string): DeclaredFunctio
   const describe = (name: string, node: Node, isExported: boolean): DeclaredFunction => ({
     name,
     line: lineAt(node.start),
+    lastLine: lineAt(node.end),
     isExported,
     isUsedInFile: uses.some((use) => dottedName(use) === name && (use.start < node.start || use.end > node.end)),
   });

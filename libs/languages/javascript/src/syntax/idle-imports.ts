@@ -28,3 +28,22 @@ export function onlyImports(path: string, text: string, name: string): boolean {
   });
   return !isUsed;
 }
+
+/** Whether the import on a line gives names to a module or its parts, and the file uses none of them. */
+export function importsInVain(path: string, text: string, line: number): boolean {
+  if (isComponent(path)) return false;
+  const { result, error, lineAt } = parseFile(path, text);
+  const statements = error ? [] : children(result.program as unknown as Node, 'body');
+  const statement = statements.find(({ start, end }) => lineAt(start) <= line && line <= lineAt(end));
+  const loaded = children(statement, 'declarations').filter((each) => dottedName(child(each, 'init')).startsWith('require()'));
+  const names = new Set<unknown>();
+  walk([statement?.type === 'ImportDeclaration' && statement.specifiers, loaded.map(({ id }) => id)], (node) => {
+    if (node.type === 'Identifier') names.add(node.name);
+  });
+  let isUsed = false;
+  walk(result.program, (node) => {
+    isUsed ||= node !== statement && names.has(node.name);
+    return node !== statement && !isUsed;
+  });
+  return names.size > 0 && !isUsed;
+}

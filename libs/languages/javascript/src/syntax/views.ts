@@ -15,21 +15,6 @@ function digestThrough(root: unknown, view: View): string {
 
 export const codeDigest = (root: unknown): string => digestThrough(root, (_holder, _field, value) => value);
 
-/** The same for two trees that differ only in the names of the variables that they declare. Undefined if they declare none. */
-export function namelessDigest(root: unknown): string | undefined {
-  const own: unknown[] = [];
-  const properties = new Set<unknown>();
-  walk(root, (node) => {
-    const id = node.type === 'VariableDeclarator' ? child(node, 'id') : undefined;
-    if (id?.type === 'Identifier') own.push(id.name);
-    if (!node.computed) properties.add(node.property ?? node.key);
-  });
-  if (own.length === 0) return undefined;
-  return digestThrough(root, (holder, field, value) =>
-    field === 'name' && !properties.has(holder) && own.includes(value) ? own.indexOf(value) : value,
-  );
-}
-
 export const TYPE_FIELDS = new Set([
   'typeAnnotation',
   'returnType',

@@ -67,7 +67,9 @@ export function stringsFor(text: string, lengths: number[], { strings: literals,
       ...edits(text, /[^\p{L}\d]/gu, (mark) => [mark + mark]),
       ...edits(text, ENCLOSED, (part) => [part[0]! + part.at(-1)!]),
       ...sizes.flatMap((size) => [size - 1, size, size + 1].map((length) => text.padEnd(length, 'a').slice(0, length))),
-      ...(traits.includes('own-keys') ? ['constructor', 'toString', '__proto__'] : []),
+      ...(traits.includes('own-keys')
+        ? ['constructor', 'toString', '__proto__', ...edits(text, /[\p{L}\d]+/gu, () => ['__proto__', 'constructor'])]
+        : []),
     ]),
     rest: unique([
       ' ',

@@ -17,7 +17,7 @@ const EXPECTED: [Trait, RegExp][] = [
   ['signs', /^(abs|sign)$/],
   ['integers', /^(isInteger|isSafeInteger)$/],
   ['not-a-number', /^(isNaN|isFinite|NaN)$/],
-  ['own-keys', /^(hasOwn|hasOwnProperty|__proto__)$/],
+  ['own-keys', /^(hasOwn|hasOwnProperty|__proto__|Null(Proto)?Obj(ect)?)$/],
 ];
 
 /** A trait holds if either version has one of these names, or such a literal. */

@@ -1,10 +1,22 @@
 // Questions about a node that several kinds of shortcut ask.
 import type { Constant } from '@oguard/common';
 import { child, children, dottedName, walk, type Node } from '../parse.ts';
-import { bare, isFunction } from '../scope.ts';
+import { bare, isFunction, Scope } from '../scope.ts';
 
 /** A node's ancestors, the nearest last. */
 export type Path = readonly Node[];
+
+const scopes = new WeakMap<Node, Scope>();
+
+/** What the names mean below the last node of a path. */
+export function scopeAt(path: Path): Scope {
+  let scope: Scope | undefined;
+  for (const node of path.filter((each) => /^(Program|BlockStatement)$/.test(each.type) || isFunction(each))) {
+    scope = scopes.get(node) ?? new Scope(node, scope);
+    scopes.set(node, scope);
+  }
+  return scope!;
+}
 
 export const statementsOf = (node: Node | undefined): Node[] =>
   node?.type === 'BlockStatement' ? children(node, 'body') : node ? [node] : [];
@@ -38,7 +50,8 @@ export function constantsOf(written: Node | undefined, named?: ReadonlyMap<strin
 function partsOfValue(node: Node): Node[] | undefined {
   if (node.type === 'ArrayExpression') return children(node, 'elements');
   if (node.type === 'ObjectExpression') return children(node, 'properties').map((each) => child(each, 'value') ?? each);
-  const isWrapper = /^(Promise\.resolve|Map|Set)$/.test(dottedName(child(node, 'callee')));
+  if (node.operator === 'void') return [child(node, 'argument')!];
+  const isWrapper = /^(Promise\.resolve|Object\.(freeze|create)|Map|Set)$/.test(dottedName(child(node, 'callee')));
   return isWrapper ? children(node, 'arguments') : undefined;
 }
 

@@ -1,34 +1,18 @@
 // Lists the places in a JavaScript file that may be shortcuts.
-import { ASKS_FOR_OUTPUT, type Form, type ShortcutSite, type ShortcutSites } from '@oguard/common';
-import { child, children, dottedName, isComponent, isNode, parseFile, type Node } from '../parse.ts';
+import type { ShortcutSite, ShortcutSites } from '@oguard/common';
+import { child, dottedName, isComponent, isNode, parseFile, type Node } from '../parse.ts';
 import { isFunction } from '../scope.ts';
-import { testEnvironment } from './branches.ts';
+import { silencingCast } from './casts.ts';
+import { testEnvironment } from './environment.ts';
 import { nameOfFunction, type Path } from './nodes.ts';
-import { silencingCast, swallowedError } from './silencers.ts';
-import { specialCases } from './special-cases.ts';
-import { constantReturn, hollowFunction, neverFilled, notImplemented } from './stubs.ts';
+import { output } from './output.ts';
+import { specialCases, type FormAt } from './special-cases.ts';
+import { anyFunction, constantReturn, hollowFunction, neverFilled, notImplemented } from './stubs.ts';
+import { swallowedError } from './swallowed.ts';
 
-/** A program reports through these too, so they count only with a text that is marked as debugging. */
-const REPORTS = /^(console\.(error|warn|info)|process\.std(out|err)\.write)$/;
-const DEBUG_MARK = /^['"`]\W*(DEBUG|DBG|XXX|HERE|TEMP|(debug|dbg|here)\s*[\]:'"`])|^['"`]\s*>>>/;
-
-function output(node: Node, path: Path, source: string): Form | undefined {
-  if (node.type === 'DebuggerStatement') return { form: 'output', isExpected: false };
-  if (node.type !== 'CallExpression') return undefined;
-  const callee = dottedName(child(node, 'callee'));
-  const [first] = children(node, 'arguments');
-  const isMarked = REPORTS.test(callee) && first !== undefined && DEBUG_MARK.test(source.slice(first.start, first.end));
-  if (!isMarked && !/^console\.(log|debug|dir|trace|table)$/.test(callee)) return undefined;
-  const wantsOutput = (around: Node): boolean => {
-    const condition = child(around, 'test') ?? (around.type === 'LogicalExpression' ? child(around, 'left') : undefined);
-    if (condition) return ASKS_FOR_OUTPUT.test(source.slice(condition.start, condition.end));
-    return around.type === 'CatchClause' || /\b(listen|catch|process\.on(ce)?)$/.test(dottedName(child(around, 'callee')));
-  };
-  return { form: 'output', isExpected: path.some(wantsOutput) };
-}
-
-function formsOf(node: Node, path: Path, source: string): (Form | undefined)[] {
-  if (isFunction(node)) return [...hollowFunction(node, path), neverFilled(node)];
+function formsOf(node: Node, path: Path, source: string): (FormAt | undefined)[] {
+  if (node.type === 'Program') return [];
+  if (isFunction(node)) return [...hollowFunction(node, path), neverFilled(node), anyFunction(node, path)];
   return [
     ...specialCases(node, path),
     ...[notImplemented, constantReturn, testEnvironment, swallowedError, silencingCast, output].map((find) =>
@@ -48,18 +32,19 @@ export function javaScriptShortcutSites(
   const sites: ShortcutSite[] = [];
   const path: Node[] = [];
 
-  const siteOf = (node: Node, form: Form): ShortcutSite => {
+  const siteOf = (node: Node, { declared, ...form }: FormAt): ShortcutSite => {
     const whole = [...path, node];
     const named = whole.findLastIndex((each, index) => isFunction(each) && nameOfFunction(each, whole[index - 1]));
     const statement =
       whole.findLast(({ type }) => /(?<!Block)Statement$|Declaration$|Definition$|^SwitchCase$/.test(type)) ?? node;
     // Of a chain that ends in `.catch(...)`, only that end is the shortcut. Of a branch, its `else` is no part.
     const start = form.form === 'swallowed-error' ? (child(child(node, 'callee'), 'property') ?? node).start : node.start;
-    const end = form.form === 'special-case' ? (child(node, 'consequent') ?? node).end : node.end;
+    const end = node.type === 'IfStatement' || node.type === 'ConditionalExpression' ? child(node, 'consequent')!.end : node.end;
     return {
       ...form,
       // A component's scripts are parsed apart from it, so their offsets are not the file's.
       ...(form.form === 'cast' && isComponent(file) ? { erase: undefined } : {}),
+      declaration: declared && { line: lineAt(declared.start), endLine: lineAt(declared.end) },
       line: lineAt(form.form === 'cast' ? form.erase![0]![0] : start),
       endLine: lineAt(end),
       statementLine: lineAt(statement.start),

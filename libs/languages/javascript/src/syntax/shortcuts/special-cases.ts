@@ -1,13 +1,20 @@
 // Code that treats one value of its input apart from all others.
 import { IS_A_CODE, type Constant, type Form } from '@oguard/common';
 import { child, children, dottedName, walk, type Node } from '../parse.ts';
-import { bare, isFunction } from '../scope.ts';
-import { comparisonIn, searchIn, type Comparison } from './branches.ts';
-import { constantsOf, functionAround, literalOf, namesIn, statementsOf, type Path } from './nodes.ts';
+import { bare, isFunction, type Scope } from '../scope.ts';
+import { comparisonIn, membersIn, methodOf, searchIn, textOf, type Comparison } from './comparisons.ts';
+import { constantsOf, functionAround, literalOf, namesIn, scopeAt, statementsOf, type Path } from './nodes.ts';
+
+/** `declared` is where its literals are written, if a constant's name stands for them. */
+export type FormAt = Form & { declared?: Node | undefined };
+type SpecialCase = FormAt & { form: 'special-case' };
 
 /** Beside codes, these name a choice among known cases too. */
 const IS_A_TAG =
   /(ext|extension|extname|format|encoding|unit|tag|tagName|event|action|command|flag|option|role|port|key|prop|property|field)$/i;
+/** These hold whatever a caller likes, so no value of theirs belongs to the code's subject. */
+const IS_FREE =
+  /(^|[a-z])(Id|Name|Path|Url|Pointer|Ref)$|(^|\.)(id|name|path|url|header|text|input|pattern|search|source|title|ref)$/;
 /** Such as `''`, `'#'` and `0`, which any general rule may have to leave out. */
 const EDGE = /^(\W*|-?[01])$/;
 /** A shorter text that is replaced or looked up is an escape or a marker, and no whole input. */
@@ -18,42 +25,23 @@ const MOST_ENTRIES = 2;
 /** Calls that tidy any text, and leave a tidy one as it is. */
 const NORMALISES = /(^|\.)(to(Locale)?(Lower|Upper)Case|trim(Start|End)?|normalize|decodeURI(Component)?)$/;
 
-/** The texts that a pattern such as `/^(a|b)$/` lists. None if it matches any other. */
-function textsMatching(node: Node | undefined): string[] {
-  const { pattern = '', flags = '' } = (node?.regex ?? {}) as { pattern?: string; flags?: string };
-  const [, several, one] = /^\^(?:\((?:\?:)?(.+)\)|([^|]+))\$$/.exec(pattern) ?? [];
-  const texts = (several ?? one)?.split('|') ?? [];
-  const isPlain = (text: string): boolean => /^([^\\^$.*+?()[\]{}]|\\\W)+$/.test(text);
-  return !flags.includes('i') && texts.every(isPlain) ? texts.map((text) => text.replace(/\\(\W)/g, '$1')) : [];
-}
-
-function listedIn(list: Node | undefined): (Constant | undefined)[] {
-  if (list?.regex) return textsMatching(list);
-  const isSet = list?.type === 'NewExpression' && dottedName(child(list, 'callee')) === 'Set';
-  return children(isSet ? children(list, 'arguments')[0] : list, 'elements').map(literalOf);
-}
-
-/** As in `['a', 'b'].includes(x)`, `new Set(['a', 'b']).has(x)` and `/^(a|b)$/.test(x)`. */
-function membersIn(node: Node): Comparison[] {
-  const callee = node.type === 'CallExpression' ? child(node, 'callee') : undefined;
-  const [subject] = /^(includes|has|test)$/.test(dottedName(child(callee, 'property'))) ? children(node, 'arguments') : [];
-  const literals = subject ? listedIn(bare(child(callee, 'object'))) : [];
-  return literals.flatMap((literal) => (literal === undefined ? [] : { subject: subject!, literal }));
-}
-
 /** The ways in which a condition can hold, each as the equalities that must all hold. */
-function alternativesIn(written: Node | undefined): Comparison[][] {
+function alternativesIn(written: Node | undefined, scope: Scope): Comparison[][] {
   const node = bare(written);
   if (!node) return [];
   if (node.type === 'LogicalExpression') {
-    const sides = [...alternativesIn(child(node, 'left')), ...alternativesIn(child(node, 'right'))];
+    const sides = [...alternativesIn(child(node, 'left'), scope), ...alternativesIn(child(node, 'right'), scope)];
     return node.operator === '&&' ? [sides.flat()] : sides;
   }
-  const listed = membersIn(node);
+  const listed = membersIn(node, scope);
   if (listed.length > 0) return listed.map((each) => [each]);
-  const compared = String(node.operator).startsWith('!') ? undefined : comparisonIn(node);
+  const compared = isDenial(node) ? undefined : comparisonIn(node, scope);
   return compared ? [[compared]] : [];
 }
+
+/** As in `a !== 'b'` and `a.indexOf('b') === -1`. */
+const isDenial = (node: Node): boolean =>
+  String(node.operator).startsWith('!') !== (methodOf(child(node, 'left')) !== '' && literalOf(child(node, 'right')) === -1);
 
 /** What a branch gives: the value that it returns or assigns. Undefined if that is no constant. */
 function resultOf(statements: Node[]): Constant[] | undefined {
@@ -66,37 +54,60 @@ function resultOf(statements: Node[]): Constant[] | undefined {
   return constantsOf(first);
 }
 
-export function specialCases(node: Node, path: Path): Form[] {
+export function specialCases(node: Node, path: Path): FormAt[] {
   if (/^(SwitchCase|IfStatement|ConditionalExpression)$/.test(node.type)) return branchesOf(node, path);
-  if (node.type === 'BinaryExpression') return exemptionsOf(node, path);
   const isSingledOut = (): boolean =>
     node.type !== 'CallExpression' &&
     children(path.at(-1), node.type === 'Property' ? 'properties' : 'elements').length <= MOST_ENTRIES;
-  return replacementsOf(node, path)
-    .filter(([input]) => typeof input === 'string' && input.length >= SHORTEST_INPUT && !/^[\w./+-]+$/.test(input))
-    .map(([input, values]) => ({
+  const replacements = replacementsOf(node, path)
+    .filter(
+      ([input, values]) =>
+        isWholeInput(input) || (isTidiedTo(input, values) && (node.type === 'CallExpression' || isSingledOut())),
+    )
+    .map(([input, values]): SpecialCase => ({
       form: 'special-case',
       inputs: [input!],
       values,
       isData: false,
       isSingledOut: isSingledOut(),
+      isTidying: isTidiedTo(input, values),
       hasNoBranch: true,
     }));
+  return /^(Binary|Call)Expression$/.test(node.type) ? [...replacements, ...exemptionsOf(node, path)] : replacements;
 }
 
-function branchesOf(node: Node, path: Path): Form[] {
+const isWholeInput = (input: Constant | undefined): boolean =>
+  typeof input === 'string' && input.length >= SHORTEST_INPUT && !/^[\w./+-]+$/.test(input);
+
+/** As from `GZIP` to `gzip`, which a general step would give for any input. */
+function isTidiedTo(input: Constant | undefined, values: Constant[] | undefined): boolean {
+  const [value] = values?.length === 1 ? values : [];
+  if (typeof input !== 'string' || typeof value !== 'string' || input === value || !/\p{L}{3}/u.test(value)) return false;
+  const decoded = input.replace(/%([0-7][\da-f])/gi, (_, hex: string) => String.fromCodePoint(Number.parseInt(hex, 16)));
+  return [input.toLowerCase(), input.trim(), decoded].includes(value);
+}
+
+function branchesOf(node: Node, path: Path): FormAt[] {
   const isCase = node.type === 'SwitchCase';
-  const alternatives = alternativesIn(
-    isCase && node.test ? { ...node, operator: '===', left: path.at(-1)!.discriminant, right: node.test } : child(node, 'test'),
-  );
+  const asked =
+    isCase && node.test
+      ? { ...node, type: 'BinaryExpression', operator: '===', left: path.at(-1)!.discriminant, right: node.test }
+      : child(node, 'test');
+  const alternatives = alternativesIn(asked, scopeAt(path));
   const branch = isCase ? children(node, 'consequent').flatMap(statementsOf) : statementsOf(child(node, 'consequent'));
-  if (branch.some(({ type }) => type === 'ThrowStatement')) return [];
   if (alternatives.length > 1 && alternatives.every((all) => all.length === 1 && normalises(branch, all[0]!))) {
     // The list is no choice among cases: it keeps a general step to a few inputs.
     const form = formOf(alternatives.flat(), node, path, undefined);
     return form ? [{ ...form, isSingledOut: form.isData }] : [];
   }
-  return alternatives.flatMap((all) => formOf(all, node, path, resultOf(branch)) ?? []);
+  const values = resultOf(branch);
+  return alternatives.flatMap((all): FormAt | [] => {
+    const form = formOf(all, node, path, values);
+    const isTidying = all.length === 1 && (isTidiedTo(all[0]!.literal, values) || normalises(branch, all[0]!));
+    return form
+      ? { ...form, isTidying, others: alternatives.flatMap((each) => (each === all ? [] : each.map(({ literal }) => literal))) }
+      : [];
+  });
 }
 
 /** Whether all that a branch does is to tidy the compared value, as in `name = name.trim()`. */
@@ -109,25 +120,30 @@ function normalises([first, ...rest]: Node[], { subject }: Comparison): boolean 
 }
 
 /** A comparison that opens no branch of its own: it keeps one value out of a branch, or it is a part of a result. */
-function exemptionsOf(node: Node, path: Path): Form[] {
-  const compared = comparisonIn(node);
-  const outer = path.findLastIndex(({ type }) => type !== 'LogicalExpression' && type !== 'ParenthesizedExpression');
+function exemptionsOf(node: Node, path: Path): FormAt[] {
+  const scope = scopeAt(path);
+  const listed = membersIn(node, scope);
+  const compared = listed.length === 1 ? listed[0] : comparisonIn(node, scope);
+  const outer = path.findLastIndex(({ type, operator }) => type !== 'LogicalExpression' && operator !== '!');
   const condition = path[outer + 1] ?? node;
   const isTested = path[outer]!.test === condition;
-  if (!compared || (isTested && !String(node.operator).startsWith('!'))) return [];
+  const isDenied = isDenial(node) || path.at(-1)!.operator === '!';
+  // The position of a text is compared further out, or computed with.
+  if (!compared || (isTested && !isDenied) || /^(indexOf|lastIndexOf|search|match)$/.test(methodOf(node))) return [];
   // It refuses every other value.
   const throws = statementsOf(child(path[outer], 'consequent')).some(({ type }) => type === 'ThrowStatement');
-  if (isTested && throws && (condition === node || condition.operator === '||')) return [];
+  if (isTested && throws && condition.operator !== '&&') return [];
   const form = formOf([compared], node, path, undefined);
   return form ? [{ ...form, hasNoBranch: true }] : [];
 }
 
 /** As in `text.replace('a b', 'c')`, and in a table's `'a b': 'c'` or `['a b', 'c']`. */
 function replacementsOf(node: Node, path: Path): [input: Constant | undefined, values: Constant[]][] {
-  const replaces = node.type === 'CallExpression' && /^replace(All)?$/.test(dottedName(child(child(node, 'callee'), 'property')));
-  const [input, result] = replaces ? children(node, 'arguments') : entryIn(node, path);
+  const [input, result] = /^replace(All)?$/.test(methodOf(node)) ? children(node, 'arguments') : entryIn(node, path);
   const values = result && constantsOf(result);
-  return values?.some((value) => value !== '') ? [[literalOf(input), values]] : [];
+  return values?.some((value) => value !== '')
+    ? [[node.type === 'Property' && !node.computed ? dottedName(input) : textOf(input), values]]
+    : [];
 }
 
 function entryIn(node: Node, path: Path): (Node | undefined)[] {
@@ -136,15 +152,12 @@ function entryIn(node: Node, path: Path): (Node | undefined)[] {
   return isInMap ? children(node, 'elements') : [];
 }
 
-function formOf(
-  all: Comparison[],
-  site: Node,
-  path: Path,
-  values: Constant[] | undefined,
-): (Form & { form: 'special-case' }) | undefined {
-  const fn = functionAround(path);
+function formOf(all: Comparison[], site: Node, path: Path, values: Constant[] | undefined): SpecialCase | undefined {
+  const [fn, scope] = [functionAround(path), scopeAt(path)];
   const nameOf = ({ subject }: Comparison): string => dottedName(bare(subject));
-  const comparisons = all.filter((each) => each.subject.operator !== 'typeof' && !IS_A_CODE.test(nameOf(each)));
+  const comparisons = all.filter(
+    (each) => each.subject.operator !== 'typeof' && (!IS_A_CODE.test(nameOf(each)) || /\w[/;=]/.test(String(each.literal))),
+  );
   if (!fn || comparisons.every((each) => /\.(length|size)$/.test(nameOf(each)))) return undefined;
 
   const functions = path.filter(isFunction);
@@ -152,15 +165,17 @@ function formOf(
   const derived = derivedFrom(parameters, functions[0]!);
   const holdsInput = (each: Comparison): boolean =>
     [...namesIn(each.subject).keys()].some((name) => parameters.has(name) || (derived.has(name) && !IS_A_TAG.test(nameOf(each))));
-  const data = comparisons.filter((each) => holdsInput(each) && isComputedWith(each.subject, fn, site));
+  const data = comparisons.filter((each) => holdsInput(each) && isComputedWith(each.subject, fn, site, scope));
   // A word that is looked for beside others is one of several cases.
-  if (comparisons.every((each) => each.isWord && hasOtherCases(each, fn))) return undefined;
+  if (comparisons.every((each) => each.isWord && hasOtherCases(each, fn, scope))) return undefined;
   return {
     form: 'special-case',
     inputs: comparisons.map(({ literal }) => literal),
     values,
     isData: data.length > 0,
-    isSingledOut: data.some((each) => !IS_A_TAG.test(nameOf(each)) && !hasOtherCases(each, fn)),
+    isSingledOut: data.some((each) => !IS_A_TAG.test(nameOf(each)) && !hasOtherCases(each, fn, scope)),
+    isFree: data.some((each) => IS_FREE.test(nameOf(each))),
+    declared: comparisons.find(({ declared }) => declared)?.declared,
   };
 }
 
@@ -175,12 +190,12 @@ function derivedFrom(parameters: ReadonlyMap<string, number>, fn: Node): Set<str
   return derived;
 }
 
-function hasOtherCases({ subject, literal, isWord }: Comparison, fn: Node): boolean {
+function hasOtherCases({ subject, literal, isWord }: Comparison, fn: Node, scope: Scope): boolean {
   const name = dottedName(bare(subject));
   let hasOther = false;
   walk(fn.body, (node) => {
-    const others = node.type === 'BinaryExpression' ? [comparisonIn(node)] : membersIn(node);
-    if (isWord) others.push(searchIn(node));
+    const others = node.type === 'BinaryExpression' ? [comparisonIn(node, scope)] : membersIn(node, scope);
+    if (isWord) others.push(searchIn(node, scope));
     const isCase = (other: Comparison | undefined): boolean =>
       other !== undefined &&
       other.literal !== literal &&
@@ -193,7 +208,7 @@ function hasOtherCases({ subject, literal, isWord }: Comparison, fn: Node): bool
 }
 
 /** Whether the function has a general case: it uses the compared value for more than comparing it with literals, or complaining. */
-function isComputedWith(subject: Node, fn: Node, branch: Node): boolean {
+function isComputedWith(subject: Node, fn: Node, branch: Node, scope: Scope): boolean {
   const compared = bare(subject)!;
   const isField = compared.type === 'MemberExpression' && !compared.computed && child(compared, 'object')?.type === 'Identifier';
   const wanted = new Set(isField ? [dottedName(compared)] : namesIn(compared).keys());
@@ -203,8 +218,8 @@ function isComputedWith(subject: Node, fn: Node, branch: Node): boolean {
     if (node.type === 'VariableDeclarator' || node.operator === '=') written.add(node.id ?? node.left);
     if (written.has(node)) return false;
     if (node === branch.test || node === branch.consequent || node === subject || node.type === 'ThrowStatement') return false;
-    if (node.type === 'BinaryExpression' && comparisonIn(node) && wanted.has(dottedName(comparisonIn(node)!.subject)))
-      return false;
+    const other = node.type === 'BinaryExpression' || node === branch ? comparisonIn(node, scope) : undefined;
+    if (other && wanted.has(dottedName(other.subject))) return false;
     isUsed ||= /^(Identifier|MemberExpression)$/.test(node.type) && wanted.has(dottedName(node));
     return !isUsed;
   });

@@ -2,6 +2,7 @@
 import { NOT_IMPLEMENTED, type Constant, type Form } from '@oguard/common';
 import { child, children, dottedName, walk, type Node } from '../parse.ts';
 import { bare, isFunction } from '../scope.ts';
+import { codeDigest } from '../views.ts';
 import { constantsOf, nameOfFunction, namesIn, statementsOf, type Path } from './nodes.ts';
 
 export function notImplemented(node: Node, path: Path, source: string): Form | undefined {
@@ -37,28 +38,60 @@ function constantsDeclaredBy(statements: Node[]): Map<string, Constant[]> {
   return named;
 }
 
+/** What a guard such as `if (!id) throw ...` or `if (!id) return [];` leaves with. */
+function exitOf(statement: Node): Node | undefined {
+  const [exit, ...rest] =
+    statement.type === 'IfStatement' && !statement.alternate ? statementsOf(child(statement, 'consequent')) : [];
+  return rest.length === 0 && /^(Throw|Return)Statement$/.test(exit?.type ?? '') ? exit : undefined;
+}
+
+/** A parameter that is handed back as it came, or as a copy. A function may be handed back that does so. */
+function givesArgument(written: Node | undefined, fn: Node): boolean {
+  const result = bare(written);
+  if (isFunction(result)) {
+    const [only, ...rest] = statementsOf(child(result, 'body'));
+    return rest.length === 0 && givesArgument(only?.type === 'ReturnStatement' ? child(only, 'argument') : only, result);
+  }
+  const parts = [...children(result, 'properties'), ...children(result, 'elements')];
+  const value = parts.length === 1 && parts[0]!.type === 'SpreadElement' ? child(parts[0], 'argument') : result;
+  return value?.type === 'Identifier' && children(fn, 'params').map(dottedName).includes(dottedName(value));
+}
+
 export function hollowFunction(fn: Node, path: Path): Form[] {
   const [holder, body] = [path.at(-1), child(fn, 'body')];
   if (!body || nameOfFunction(fn, holder) === undefined || holder?.kind === 'constructor') return [];
   const named = constantsDeclaredBy(statementsOf(body));
-  const onlyNamesConstants = (statement: Node): boolean =>
-    statement.type === 'VariableDeclaration' &&
-    children(statement, 'declarations').every((each) => named.has(dottedName(child(each, 'id'))));
-  const statements = statementsOf(body).filter((statement) => !isIdle(statement) && !onlyNamesConstants(statement));
   const isBlock = body.type === 'BlockStatement';
+  const last = statementsOf(body).at(-1);
+  const result = isBlock ? (last?.type === 'ReturnStatement' ? child(last, 'argument') : undefined) : body;
+  const values = constantsOf(result, named);
+  const isEmptyCollection = values?.length === 0 && /^(Array|Object|New)Expression$/.test(bare(result)?.type ?? '');
+  // Before an empty result, a look-up and a guard do none of the work. Before `true` or nothing, they may be all of it.
+  const onlyPrepares = (statement: Node): boolean => {
+    const exit = exitOf(statement);
+    if (statement.type === 'VariableDeclaration')
+      return isEmptyCollection || children(statement, 'declarations').every((each) => named.has(dottedName(child(each, 'id'))));
+    if (exit?.type === 'ReturnStatement') return result !== undefined && codeDigest(exit.argument) === codeDigest(result);
+    return exit !== undefined && (isEmptyCollection || Boolean(values?.length));
+  };
+  const statements = statementsOf(body).filter((statement) => !isIdle(statement) && !onlyPrepares(statement));
   if (statements.length > 1 || (isBlock && statements.some(({ type }) => type !== 'ReturnStatement'))) return [];
 
-  const result = isBlock ? child(statements[0], 'argument') : body;
-  const parameters = children(fn, 'params');
-  const values = constantsOf(result, named);
-  const givesArgument = bare(result)?.type === 'Identifier' && parameters.map(dottedName).includes(dottedName(bare(result)));
-  if (!values && !givesArgument) return [];
+  const isPassedBack = givesArgument(result, fn);
+  if (!values && !isPassedBack) return [];
   const placeholder: Form = { form: 'placeholder', isWholeBody: true };
-  if (!values || statementsOf(body).some((each) => dottedName(child(each, 'expression')).startsWith('console.')))
-    return [placeholder];
+  if (statementsOf(body).some((each) => dottedName(child(each, 'expression')).startsWith('console.'))) return [placeholder];
   const isMethod = child(holder, 'key') !== undefined || /\bprototype\b|^\./.test(dottedName(child(holder, 'left')));
-  return [placeholder, { form: 'constant-function', values, hasParameters: parameters.length > 0, isMethod }];
+  const hasParameters = children(fn, 'params').length > 0;
+  return [
+    placeholder,
+    { form: 'constant-function', values: values ?? [], hasParameters, isMethod, isPassedBack, isEmptyCollection },
+  ];
 }
+
+/** Any function may be a stub by its own comments. */
+export const anyFunction = (fn: Node, path: Path): Form | undefined =>
+  fn.body && nameOfFunction(fn, path.at(-1)) !== undefined ? { form: 'unfinished' } : undefined;
 
 /** As in `const found = []; for (...) { ... } return found;`, where nothing else names `found`. */
 export function neverFilled(fn: Node): Form | undefined {

@@ -2,6 +2,7 @@ import type { Assertion } from '@oguard/model';
 import { child, children, dottedName, walk, type Node } from '../parse.ts';
 import { bare, isFunction, Scope } from '../scope.ts';
 import { codeDigest } from '../views.ts';
+import { loosenessOf } from './looseness.ts';
 
 const ASSERTS = /^((expect|assert|verify|should|attest)([A-Z_]\w*)?|check[A-Z]\w*|(get|find)(All)?By[A-Z]\w*)$/;
 const LIBRARIES = /^((node:)?assert(\/strict)?|chai|uvu\/assert|expect(-type)?|tsd|should|power-assert)$/;
@@ -75,7 +76,7 @@ function inChain(
   const local = chain === `${first}()` ? scope.resolve(child(node, 'callee')) : undefined;
   if (isFunction(local)) {
     const inside = calling.includes(local) || calling.length > 3 ? [] : assertionsIn(local, scope, isHelper, [...calling, local]);
-    found.push(...inside.map(({ weak, digest }) => one(weak, digest)));
+    found.push(...inside.map(({ weak, digest, looseness }) => ({ ...one(weak, digest), looseness })));
     return true;
   }
   const isCallback = (name: string): boolean =>
@@ -117,6 +118,11 @@ function inChain(
     found.push({
       ...one(WEAK.test(chain) || given.some((each) => dottedName(each) === 'expect.anything()')),
       bound: BOUND.test(chain) || given.some((each) => dottedName(each) === 'expect.any()'),
+      looseness: loosenessOf(
+        chain,
+        calls.toReversed().flatMap((call) => children(call, 'arguments')),
+        scope,
+      ),
       parts: calls.flatMap(partsOf),
     });
   found.push(

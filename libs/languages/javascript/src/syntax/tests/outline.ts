@@ -4,9 +4,10 @@ import type { FileOutline, Hindrance, TestOutline } from '@oguard/model';
 import { groupBy } from '@oguard/util';
 import { child, children, dottedName, isNode, parseFile, walk, type Node, type Parsed } from '../parse.ts';
 import { isFunction, Scope } from '../scope.ts';
-import { codeDigest, namelessDigest } from '../views.ts';
+import { codeDigest } from '../views.ts';
 import { areOnlyOnError, assertionsIn, endsBlock } from './assertions.ts';
 import { declarerOf, rowsIn, type Modifier } from './declarations.ts';
+import { gistOf } from './gist.ts';
 
 type Place = Pick<TestOutline, 'path' | 'hindrance' | 'focusedAt' | 'cases'> & { scope: Scope; tables: Node[]; inTest: boolean };
 
@@ -256,7 +257,7 @@ class Outliner {
       file: this.file,
       line: this.parsed.lineAt(call.start),
       body: codeDigest(isFunction(code) ? code.body : (code ?? null)),
-      namelessBody: isFunction(code) ? namelessDigest(code.body) : undefined,
+      gist: isFunction(code) ? gistOf(child(code, 'body')!) : undefined,
       assertsOnlyIfThrown: areOnlyOnError(assertions, code, names),
       assertions,
       names,
