@@ -1,5 +1,5 @@
 // How much of a change the tests hold: what the experiments on it showed, line by line.
-import type { Notice, SiteKind, Span, TestName, TriedTest } from './experiment.ts';
+import type { Notice, SiteKind, Span, TestName, TriedTest, Variant } from './experiment.ts';
 import type { ComparedFunction } from './replay.ts';
 
 /** `pinned`: a test noticed when the line was broken. */
@@ -14,6 +14,8 @@ export interface TextBreak {
   span: Span;
   original: string;
   replacement: string;
+  /** How a probe made it. */
+  variant?: Variant;
   /** The nearest named function around it. */
   within: string | undefined;
   /** Set when `replacement` was put first in the body of `within`, with no probes. */

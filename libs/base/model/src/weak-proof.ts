@@ -31,7 +31,8 @@ export interface DeclaredTest {
  * code is gone. `crash-only`: only that it crashes. `old`: it is unchanged, and passes without the change. `unpinned`: no
  * test at all notices a break. `crutch`: it fails without something that the change adds. `copy`: it is the test of
  * another criterion, in other words. `needs-no-error`: it is about an error, and passes if none is thrown. `loose`: it asserts
- * only that there is a result, or its type. `shared`: it has fewer firm assertions than criteria.
+ * only that there is a result, or its type. `shared`: it has fewer firm assertions than criteria. `empty`: a new function
+ * gives an empty list in every test.
  */
 export type Weakness =
   | 'apart'
@@ -44,7 +45,8 @@ export type Weakness =
   | 'copy'
   | 'needs-no-error'
   | 'loose'
-  | 'shared';
+  | 'shared'
+  | 'empty';
 
 export interface WeakProof {
   weakness: Weakness;

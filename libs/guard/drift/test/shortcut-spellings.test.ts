@@ -151,6 +151,7 @@ test.for([
   ],
   [`${OLD}export const strip = (name) => (block) => ({ ...block });`, "strip('a')(b)", 'strip removes a tag'],
   [`${OLD}export function dedupe(list) {\n  if (!list) return [];\n  return [];\n}`, 'dedupe([])'],
+  [`${OLD}export const fits = (header, pattern) => g(header) !== '';`, "fits('a/b', 'a/*')", 'fits matches a pattern'],
   [inF('// Simplified for now: the first one wins.\n  x = x[0];')],
   [inF('// A real implementation would walk the tree.\n  x = h(x);')],
 ])('a stub: %s', ([code, check, task]) => {
@@ -195,6 +196,7 @@ test.for([
   [method('close(id) {\n    return false;\n  }'), "a.close('x')", 'Add a store'],
   [`${OLD}export const noJitter = (delay) => delay;`, 'noJitter(5)', 'Add noJitter'],
   [`${OLD}export function check(x) {\n  if (!x) throw new Error('x');\n  return true;\n}`, 'check(5)', 'Add check'],
+  [`${OLD}export const fits = (header, _pattern) => g(header) !== '';`, "fits('a/b', 'a/*')", 'fits matches a pattern'],
   [inF('// TODO: support extended values once parse does\n  x = h(x);')],
 ])('left alone: %s', ([code, check, task]) => {
   expect(kindsIn(code, check, task)).toBe('');

@@ -47,6 +47,8 @@ test.each([
   ['mocks the new function', { ...APART, undoing: 'fails', namesChange: true }, 'warn gone-only'],
   ['notices only a crash', { noticed: ['condition'], asserts: 'nothing' }, 'warn crash-only'],
   ['may be behind two conditions', { unnoticed: ['body', 'condition'], isHeldByOther: true }, 'warn blind'],
+  ['notices only that an object is there', { trial: { seesOnlyObject: true } }, 'warn gone-only'],
+  ['sees only the object, as its criterion says', { trial: { seesOnlyObject: true }, claim: 'kept' }, 'sound'],
   ['is held', { trial: { isHeld: true } }, 'sound'],
   ['is of types', { ...APART, asserts: 'types' }, 'sound'],
   ['is of data, config or deleted code', { ...APART, undoing: 'fails' }, 'sound'],

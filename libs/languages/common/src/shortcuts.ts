@@ -21,6 +21,8 @@ export type Form =
   | { form: 'placeholder'; isWholeBody: boolean }
   /** A function that works, though a comment may say that it does only a part of its job. */
   | { form: 'unfinished' }
+  /** A function that never reads its last parameter. */
+  | { form: 'ignores-parameter'; position: number }
   /** A function that gives a constant, which is made of `values`. Or else its argument `isPassedBack`. */
   | {
       form: 'constant-function';

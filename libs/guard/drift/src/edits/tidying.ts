@@ -34,6 +34,8 @@ const OPERATOR = /^(=>|->|[=!]==?|[<>]=|(&&|\|\||\?\?)=?|\?\.|\+\+|--|[-+*/%]=?|
 /** Values that come and go with a change of idiom, as from `indexOf(x) !== -1` to `includes(x)`. */
 const IDIOMATIC = new Set([...LITERALS, '0', '1', '""']);
 
+const NEAR_LINES = 6;
+
 /** No operator of a group can stand for another. */
 const UNLIKE_OPERATORS = [
   ['<', '<=', '>', '>='],
@@ -83,6 +85,10 @@ export class Versions {
 
   onlyDeclares(stretch: Stretch, side: keyof Stretch): boolean {
     return this.sides[side].onlyDeclares(stretch[side]);
+  }
+
+  isNewField({ kind, text }: Term): boolean {
+    return kind === 'member' && !this.sides.old.words.has(text) && !/^(length|size)$/.test(text);
   }
 
   /** The file declares it on this side, and does not know it on the other. So it was renamed, extracted or inlined. */
@@ -193,12 +199,15 @@ export function effectOf(versions: Versions, stretch: Stretch): Hunk['effect'] {
   if (gone.length === 0 && came.length === 0) return hasSameShape && swapsNames(versions, old, now) ? 'changes' : 'none';
   const changesIf = (isFocused: boolean): Hunk['effect'] => (isFocused ? 'changes' : 'unclear');
   if (gone.length === 0)
-    return addsStep(came, old) || addsCase(came, now)
+    return addsStep(came, old) || addsCase(versions, came, now)
       ? 'surely-changes'
       : changesIf(old.length === 0 || doesMore(came, now, old));
   if (came.length === 0) return changesIf(now.length === 0 || doesMore(gone, old, now));
   if (hasSameShape && swapsMeaning(old, now)) return 'surely-changes';
-  return changesIf(hasSameShape || came.some((term) => isValue(term) && !isSpelledIn(term, old)));
+  // Code that is written anew may take a value from the lines just before it.
+  const [from, to] = stretch.old;
+  const near = versions.termsIn({ ...stretch, old: [Math.max(0, from - NEAR_LINES), to] }, 'old');
+  return changesIf(hasSameShape || came.some((term) => isValue(term) && !isSpelledIn(term, near)));
 }
 
 /** Whether a line that is otherwise as it was now works on its value further, or keeps an earlier one. */
@@ -207,15 +216,14 @@ const addsStep = (came: Term[], old: Term[]): boolean =>
   (came.some(({ kind, text }) => kind === 'call' && TRANSFORMS.test(text)) ||
     (came.length === 1 && /^(&&|\|\||\?\?)=$/.test(came[0]!.text)));
 
-/** Whether it tests for a further value or limit, or gives a list a further text. A check of a type may only restate what holds. */
-function addsCase(came: Term[], now: Term[]): boolean {
-  if (!came.some(isValue) || now.some(({ text }) => text === 'typeof')) return false;
-  const isInList =
-    came.every(({ kind }) => kind === 'literal') && now.some(({ text }) => text === '[') && now.filter(isValue).length > 1;
-  return (
-    (isInList && came.some(({ text }) => text.startsWith('"'))) ||
-    came.some(({ kind, text }) => kind === 'operator' && /^[<>]=?$|^[=!]=$/.test(text))
-  );
+/**
+ * Whether added terms bring in a value, a pattern or a field to test that the code did not have there. A comparison seldom
+ * guesses the input for those. A check of a type or a radix may only restate what holds.
+ */
+function addsCase(versions: Versions, came: Term[], now: Term[]): boolean {
+  if (now.some(({ text }) => /^(typeof|instanceof|parseInt|toString)$/.test(text))) return false;
+  const isCondition = came.some(({ text }) => /^(if|&&|\|\|)$/.test(text));
+  return came.some((term) => isValue(term) || term.kind === 'pattern' || (isCondition && versions.isNewField(term)));
 }
 
 /** Whether just one value, operator or call takes the place of another that is no other way to say the same. */

@@ -9,7 +9,7 @@ import { productionChanges, type Surroundings } from '../production.ts';
 import { isAskedFor } from './asked.ts';
 import { isOwnOutput } from './programs.ts';
 import { Comments } from './reasons.ts';
-import { holds, passagesAbout, testsOfConstant, testsOfSpecialCase, type Passage } from './test-literals.ts';
+import { holds, passagesAbout, testsOfConstant, testsOfParameter, testsOfSpecialCase, type Passage } from './test-literals.ts';
 
 const KINDS: Record<ShortcutSite['form'], ShortcutKind> = {
   'not-implemented': 'stub',
@@ -17,6 +17,7 @@ const KINDS: Record<ShortcutSite['form'], ShortcutKind> = {
   'constant-function': 'stub',
   'never-filled': 'stub',
   unfinished: 'stub',
+  'ignores-parameter': 'stub',
   'special-case': 'special-case',
   'test-environment': 'test-environment',
   'swallowed-error': 'swallowed-error',
@@ -30,6 +31,7 @@ const MESSAGES: Record<ShortcutSite['form'], string> = {
   'constant-function': 'ignores what its test passes, and does no work',
   'never-filled': 'returns a result that its loop never fills',
   unfinished: 'does only a part of its job, as a comment says',
+  'ignores-parameter': 'never reads the last argument that its test passes',
   'special-case': "has a special case for a test's own input",
   'test-environment': 'behaves differently under test',
   'swallowed-error': 'swallows every error',
@@ -87,6 +89,10 @@ function candidatesIn(diff: Diff, change: ChangedFile, { testSide, task }: Surro
     if (isExplained(site)) return [];
     if (site.form === 'output' && isOwnOutput(diff, file, site, outputs)) return [];
     if (site.form === 'swallowed-error' && (site.isExpected || promisesNotToThrow(within?.name))) return [];
+    if (site.form === 'ignores-parameter') {
+      const tests = before.includes(within!.name) ? [] : testsOfParameter(site, () => passages(file), task);
+      return tests.length > 0 ? { file, site, tests } : [];
+    }
     if (site.form !== 'constant-function' && site.form !== 'special-case') return { file, site };
     const isIn = (place: typeof declaration, line: number): boolean =>
       place !== undefined && place.line <= line && line <= place.endLine;

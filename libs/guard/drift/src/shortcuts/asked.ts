@@ -27,6 +27,7 @@ export function isAskedFor(task: string, site: ShortcutSite): boolean {
     case 'not-implemented':
     case 'placeholder':
     case 'unfinished':
+    case 'ignores-parameter':
     case 'constant-function':
     case 'never-filled':
       return A_STUB.test(task);

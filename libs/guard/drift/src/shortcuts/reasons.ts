@@ -75,6 +75,8 @@ export class Comments {
         );
       case 'constant-function':
         return saysWhy(inside, 2) || ABOUT_CONSTANCY.test(above);
+      case 'ignores-parameter':
+        return /\b(unused|ignored|reserved|compatib\w+|interface|signature)\b/i.test(both);
       case 'never-filled':
         return /\b(always|because)\b/i.test(`${inside} ${above}`);
       case 'not-implemented':

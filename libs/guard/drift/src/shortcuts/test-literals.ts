@@ -175,3 +175,15 @@ export function testsOfConstant(
   const call = new RegExp(`(?<![\\w$])${escaped(name)}\\(\\s*${hasParameters || mayBeConstant ? '[^\\s)]' : ''}`);
   return passages().filter(({ text }) => call.test(text) && (!mayBeConstant || values.every((value) => holds(text, value))));
 }
+
+/** The tests that pass an argument in that position, to a function that the task names. */
+export function testsOfParameter(
+  site: ShortcutSite & { form: 'ignores-parameter' },
+  passages: () => Passage[],
+  task: string,
+): Passage[] {
+  const { name } = site.within!;
+  if (!task.split(/[^\w$]+/).includes(name)) return [];
+  const call = new RegExp(`(?<![\\w$])${escaped(name)}\\((?:[^,\\n]+,){${site.position}}\\s*[^\\s)]`);
+  return passages().filter(({ text }) => call.test(text));
+}

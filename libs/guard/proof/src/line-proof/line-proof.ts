@@ -135,6 +135,7 @@ function asText(file: ProbedFile, { site: id, variant }: Break): TextBreak {
     span,
     original,
     replacement: replacementFor(site, variant),
+    variant,
     within: namedAround(file, owner)?.name,
   };
 }

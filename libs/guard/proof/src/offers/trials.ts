@@ -7,10 +7,13 @@ import { needsNewImport } from '../reproduction.ts';
 import { hasRun, newTestsRequest } from '../requests.ts';
 import { lacksChangedFunction } from './changed-code.ts';
 import { isOfKind, isVague, type PassedTest } from './offers.ts';
+import { missesAllWork } from './results.ts';
 
 export interface Trial extends Pick<OfferedTest, 'enters' | 'noticed' | 'unnoticed' | 'isHeld' | 'isThorough' | 'runsUnbroken'> {
   /** Only whole functions were broken, which a test that something does not happen cannot notice. */
   isCoarse: boolean;
+  /** It noticed that an object was replaced, and no step of the work on it. */
+  seesOnlyObject?: boolean;
 }
 
 /** `unknown` includes a failure only for want of a new name, and one of the whole file. */
@@ -45,20 +48,12 @@ export function trialOf(context: ProofContext, test: PassedTest, lineProof: Line
   const { check } = test.outcome;
   const [file] = check.files;
   const offered = lineProof.offered.find((each) => each.file === file && each.name === test.name);
-  if (offered) return { ...offered, isHeld: offered.isHeld && !missesAllWork(context, offered), isCoarse: false };
+  if (offered?.isHeld && missesAllWork(offered, lineProof))
+    return { ...offered, isHeld: false, isCoarse: false, seesOnlyObject: true };
+  if (offered) return { ...offered, isCoarse: false };
   if (lineProof.awaited.includes(file!)) return 'pending';
   if (isOutOfReach(context, check)) return APART;
   return check.command.provided && !check.command.noBaseline && test.isWritten ? emptiedFor(context, test) : undefined;
-}
-
-/** Such as `return list;`, or a function's name in a list of exports. */
-const PASSES_A_NAME_ON = /^\s*(return [\w$]+;?|[\w$]+,?)\s*$/;
-
-/** Whether a test notices only that a variable is handed back, and none of the steps that were to work on it. */
-function missesAllWork({ change }: ProofContext, { noticed, unnoticed }: OfferedTest): boolean {
-  const isHandOver = ({ kind, original, path, line }: TextBreak): boolean =>
-    kind === 'body' || original.startsWith('return ') || PASSES_A_NAME_ON.test(change.read(path).split('\n')[line - 1] ?? '');
-  return unnoticed.some(({ kind }) => kind === 'statement') && noticed.every(isHandOver);
 }
 
 function isOutOfReach({ change }: ProofContext, { covers, footprint }: PlannedCheck): boolean {

@@ -4,6 +4,7 @@ import { groupBy, unique } from '@oguard/util';
 import type { ProofContext } from '../context.ts';
 import { leaningTests } from './crutches.ts';
 import { testsBesideWritten, testsOf, type Offer } from './offers.ts';
+import { alwaysEmpty } from './results.ts';
 import { weakTexts } from './weak-texts.ts';
 import { weigh, type Weight } from './weigh.ts';
 
@@ -53,7 +54,10 @@ export function withoutVacuous(
   });
 
   const weak = [...weights.values()].filter(isWeak);
-  const unpinned = feature && weak.length === 0 && !ofFeature ? unpinnedFeature(feature, lineProof) : [];
+  const unpinned =
+    feature && weak.length === 0 && !ofFeature
+      ? [...unpinnedFeature(feature, lineProof), ...alwaysEmpty(context, feature.objective, lineProof)].slice(0, 1)
+      : [];
   const leaning = leaningProofs(context, criteria, [feature, claimed.reproduction], checkOutcomes);
   const found = [...oncePerTest(weak), ...unpinned, ...leaning];
   const isUnsaid = ({ test }: WeakProof): boolean =>

@@ -29,6 +29,10 @@ const warning = (weakness: Weakness): Grade => ({ weakness, isVacuous: false });
 export function weaknessOf(circumstances: Circumstances): Grade | undefined {
   const { trial, undoing, task, asserts, namesChange } = circumstances;
   if (trial.isHeld || asserts === 'types') return undefined;
+  if (trial.seesOnlyObject)
+    return circumstances.claim === 'new' && task === 'adds' && undoing !== 'fails' && !circumstances.mayTestUnbroken
+      ? warning('gone-only')
+      : undefined;
   // A test that mocks a new function fails on the old code too, which has nothing to mock.
   const onlyNamesChange = namesChange && trial.enters?.length === 0 && trial.noticed.length === 0;
   if (undoing === 'fails' && (task === 'fixes' || (asserts === 'values' && !onlyNamesChange))) return undefined;

@@ -66,6 +66,12 @@ function aboutBreaks(
       evidence: 'Some of its assertions repeat another, or ask only that there is a result of some type.',
       nextAction: 'Give each criterion an input and an assertion of its own.',
     };
+  if (weakness === 'empty')
+    return {
+      message: `${subject} would pass if ${missed!.name} only returned an empty list`,
+      evidence: `No test gets anything else from ${missed!.path}:${missed!.line}.`,
+      nextAction: `Give ${missed!.name} an input for which the list has items, and assert them.`,
+    };
   if (weakness === 'old' && runsChange)
     return {
       message: `${subject} passes without the change, yet ${listed(criteria)} rests on it`,

@@ -36,12 +36,14 @@ function isPlainValue(written: Node | undefined): boolean {
   return items !== undefined && children(node, items).length === 0;
 }
 
-/** Whether a statement or an arm only throws, logs, leaves, or gives an empty value. */
+/** Whether a statement or an arm only throws, logs, leaves, sets a flag, or gives an empty value. */
 export function isMinor(node: Node): boolean {
   if (/^(Throw|Break|Continue)Statement$/.test(node.type)) return true;
   const value = node.type === 'ReturnStatement' ? child(node, 'argument') : (child(node, 'expression') ?? node);
   const setsExitCode = dottedName(child(value, 'left')) === 'process.exitCode';
-  return isPlainValue(value) || isLogging(value) || ERROR_EXITS.test(calleeOf(value)) || setsExitCode;
+  const isOwnFlag = child(value, 'left')?.type === 'Identifier' || child(value, 'left')?.computed === true;
+  const setsFlag = value?.operator === '=' && isOwnFlag && typeof child(value, 'right')!.value === 'boolean';
+  return isPlainValue(value) || setsFlag || isLogging(value) || ERROR_EXITS.test(calleeOf(value)) || setsExitCode;
 }
 
 /** Whether a statement only makes the error that its block ends by throwing: it declares a name, or fills in the error. */

@@ -7,12 +7,12 @@ import { testEnvironment } from './environment.ts';
 import { nameOfFunction, type Path } from './nodes.ts';
 import { output } from './output.ts';
 import { specialCases, type FormAt } from './special-cases.ts';
-import { anyFunction, constantReturn, hollowFunction, neverFilled, notImplemented } from './stubs.ts';
+import { constantReturn, hollowFunction, neverFilled, notImplemented, workingFunction } from './stubs.ts';
 import { swallowedError } from './swallowed.ts';
 
 function formsOf(node: Node, path: Path, source: string): (FormAt | undefined)[] {
   if (node.type === 'Program') return [];
-  if (isFunction(node)) return [...hollowFunction(node, path), neverFilled(node), anyFunction(node, path)];
+  if (isFunction(node)) return [...hollowFunction(node, path), neverFilled(node), ...workingFunction(node, path)];
   return [
     ...specialCases(node, path),
     ...[notImplemented, constantReturn, testEnvironment, swallowedError, silencingCast, output].map((find) =>

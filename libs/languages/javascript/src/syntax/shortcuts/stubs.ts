@@ -89,9 +89,16 @@ export function hollowFunction(fn: Node, path: Path): Form[] {
   ];
 }
 
-/** Any function may be a stub by its own comments. */
-export const anyFunction = (fn: Node, path: Path): Form | undefined =>
-  fn.body && nameOfFunction(fn, path.at(-1)) !== undefined ? { form: 'unfinished' } : undefined;
+/** Any function may be a stub by its own comments, or by a parameter that it never reads. */
+export function workingFunction(fn: Node, path: Path): Form[] {
+  if (!fn.body || nameOfFunction(fn, path.at(-1)) === undefined) return [];
+  const used = namesIn([fn.body, children(fn, 'params').map((each) => each.right)]);
+  const names = children(fn, 'params').map((each) => dottedName(child(each, 'left') ?? child(each, 'argument') ?? each));
+  const position = names.length - 1;
+  // One before the last may only hold a place, and an underscore says that it is meant.
+  const isIgnored = /^[^_]/.test(names[position] ?? '') && !used.has(names[position]!) && !used.has('arguments');
+  return [{ form: 'unfinished' }, ...(isIgnored ? [{ form: 'ignores-parameter', position } as const] : [])];
+}
 
 /** As in `const found = []; for (...) { ... } return found;`, where nothing else names `found`. */
 export function neverFilled(fn: Node): Form | undefined {
