@@ -71,6 +71,28 @@ test('an edit is seen in a tracked file among the packages, and in a submodule',
   }
 });
 
+test('a large tree that is derived from another holds what its own listing does', () => {
+  const repo = Repo.of({ 'a.js': 'one', 'z.js': 'one' });
+  const trees = new Trees(repo.dir);
+  const blob = repo.git('rev-parse', 'HEAD:a.js');
+  const treeWith = (last) => {
+    const lines = Array.from({ length: 2100 }, (_, index) => `100644 blob ${blob}\t${index}.js\n`);
+    return trees.objects.run(['mktree'], { input: `${lines.join('')}${last}\tz.js\n` }).trim();
+  };
+  const [first, second] = [treeWith(`100644 blob ${blob}`), treeWith(`100755 blob ${trees.objects.write('two')}`)];
+  trees.list(first);
+  const [derived, listed] = [trees, new Trees(repo.dir)].map((each) => each.list(second).files);
+  const seen = [];
+  derived.forEach((content, path) => seen.push([path, content]));
+  expect([[...derived], seen, [...derived.values()], derived.get('z.js')]).toEqual([
+    [...listed],
+    [...listed],
+    [...listed.values()],
+    listed.get('z.js'),
+  ]);
+  expect(derived.get('z.js')).not.toBe(trees.list(first).files.get('z.js'));
+});
+
 test('HEAD is known without git, and follows commits, packed refs and replacements', async () => {
   const repo = Repo.of({ 'a.js': 'one' });
   filesOf(repo);

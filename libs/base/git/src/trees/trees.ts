@@ -7,6 +7,7 @@ import { trackedAmong } from '../repository/file-lists.ts';
 import { gitDirOf } from '../repository/layout.ts';
 import { asFiltered, blobName, isExecutable, isFiltered, isLink, linkTarget, readBlobs } from './blobs.ts';
 import { changesBetween, linesBetween } from './changes.ts';
+import { EditedFiles } from './edited-files.ts';
 import { filteredSources } from './filters.ts';
 import { Objects } from './objects.ts';
 import { stagedTree, takeSnapshot, type Snapshot } from './snapshot.ts';
@@ -115,20 +116,7 @@ export class Trees {
 
   list(given: TreeId): Tree {
     const id = this.whole(given);
-    const known = this.listed.get(id);
-    if (known) return known;
-    // A large tree is quicker to copy than to list, and the baseline differs little from the working tree.
-    const [large] = [...this.listed.values()].filter((each) => each.files.size > LARGE_TREE);
-    const edited = large && this.editedBetween(large.id, id);
-    const files = edited ? new Map(large.files) : filesIn(this.listing(id), id.length);
-    for (const [path, blob] of edited ?? []) files.set(path, blob);
-    for (const path of filteredSources(this.root, [...files.keys()])) {
-      const blob = files.get(path)!;
-      if (!isFiltered(blob) && !isLink(blob)) files.set(path, asFiltered(blob, path));
-    }
-    const tree = { id, files };
-    this.listed.set(id, tree);
-    return tree;
+    return getOrInsert(this.listed, id, () => ({ id, files: this.filesFromLarge(id) ?? this.filesOf(id) }));
   }
 
   /** The files that differ, with their blobs in the second tree. Undefined unless both trees exist and have the same paths and links. */
@@ -217,6 +205,24 @@ export class Trees {
     this.latest = takeSnapshot(this.objects);
     if (this.latest.borrowedMore) this.wholes.clear();
     return this.latest;
+  }
+
+  private filesOf(id: TreeId): Tree['files'] {
+    const files = filesIn(this.listing(id), id.length);
+    for (const path of filteredSources(this.root, [...files.keys()])) {
+      const blob = files.get(path)!;
+      if (!isLink(blob)) files.set(path, asFiltered(blob, path));
+    }
+    return files;
+  }
+
+  /** A large tree is slow to list, and the baseline differs little from the working tree. */
+  private filesFromLarge(id: TreeId): Tree['files'] | undefined {
+    const large = [...this.listed.values()].find((each) => each.files.size > LARGE_TREE);
+    const edited = large && this.editedBetween(large.id, id);
+    if (!edited) return undefined;
+    for (const [path, blob] of edited) if (isFiltered(large.files.get(path))) edited.set(path, asFiltered(blob, path));
+    return new EditedFiles(large.files, edited);
   }
 
   private entries(tree: TreeId): string[] {

@@ -22,7 +22,8 @@ export const isFixture = (path: string): boolean =>
   /(^|\/)(__)?(fixtures?|mocks?|stubs?|test-?data|snapshots?)(__)?\//i.test(path);
 
 export const isNamedAsTest = (path: string): boolean =>
-  isCode(path) && /([._-](test|spec)(-d)?|(^|\/)test(-[^/]+)?)\.[cm]?[jt]sx?$/.test(path);
+  // The first pattern is quick, and rules out most paths.
+  /test|spec/.test(path) && isCode(path) && /([._-](test|spec)(-d)?|(^|\/)test(-[^/]+)?)\.[cm]?[jt]sx?$/.test(path);
 
 /** Tests and what serves them: never shipped, and laid over the baseline for a reproduction. */
 export const isTestSide = (path: string): boolean =>
