@@ -1,5 +1,6 @@
 // Turns schemas/ into types and standalone validators: compiling a schema at run time costs 120 ms.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+// Also gathers each language's file names for the lowest libraries, which may not import a language.
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import Ajv from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { compile } from 'json-schema-to-typescript';
@@ -25,3 +26,19 @@ for (const name of ['contract', 'policy']) {
   writeFileSync(new URL(`${name}-validator.ts`, validators), `// @ts-nocheck\n${validator}\n`);
   writeFileSync(new URL(`${name}.ts`, types), await compile(schema, name, { format: false }));
 }
+
+const languages = new URL('../libs/languages/', import.meta.url);
+const entries = readdirSync(languages)
+  .toSorted()
+  .map((name) => [name, new URL(`${name}/file-names.json`, languages)])
+  .filter(([, file]) => existsSync(file))
+  .map(([name, file]) => `  ${name}: ${JSON.stringify(JSON.parse(readFileSync(file, 'utf8')))},\n`);
+writeFileSync(
+  new URL('../libs/base/util/src/gathered-file-names.ts', import.meta.url),
+  `// The build writes this from libs/languages/*/file-names.json. Edit those, and commit the result.
+import type { FileNames } from './file-names.ts';
+
+export const FILE_NAMES = {
+${entries.join('')}} satisfies Record<string, FileNames>;
+`,
+);

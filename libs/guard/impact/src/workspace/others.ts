@@ -1,5 +1,4 @@
 // Asks the adapters of the other languages, and those of plugins, for their units.
-import { LANGUAGES } from '@oguard/registry';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { siteAt } from '@oguard/common';
@@ -7,8 +6,9 @@ import type { Trees } from '@oguard/git';
 import type { Discovery, Tree, Unit } from '@oguard/model';
 import { buildId, makeTemporaryDir, noteRead, removeDir } from '@oguard/os';
 import type { DescribedPlugin } from '@oguard/plugins';
+import { LANGUAGES } from '@oguard/registry';
 import type { Memos } from '@oguard/store';
-import { digest, isGuardFile, LANGUAGE_NAMES, languageOf, messageOf, type Language } from '@oguard/util';
+import { digest, isGuardFile, languageOf, messageOf, type Language } from '@oguard/util';
 
 export interface OthersSetting {
   dir: string;
@@ -35,7 +35,9 @@ export async function discoverOthers(setting: OthersSetting): Promise<Found[]> {
   const present = new Set<Language | undefined>();
   for (const path of setting.tree.files.keys()) if (!path.endsWith('.ts')) present.add(languageOf(path));
   const found = await Promise.all([
-    ...LANGUAGE_NAMES.filter((language) => present.has(language)).map((language) => ofLanguage(language, setting)),
+    ...(Object.keys(LANGUAGES) as Language[])
+      .filter((language) => present.has(language))
+      .map((language) => ofLanguage(language, setting)),
     ...setting.plugins.filter(({ hasAdapter }) => hasAdapter).map((plugin) => ofPlugin(plugin, setting)),
   ]);
   return found.filter(({ units, problem }) => units.length > 0 || problem);
