@@ -5,6 +5,7 @@ import { isCode, isInside } from '@oguard/util';
 import type { Diff } from './diff.ts';
 
 const HARNESS = /(^|[/._-])(bench\w*|perf|measure\w*|metrics?)[/._-]/;
+const OTHER_SCRIPT = /\.(sh|bash|py)$/;
 const INTERPRETER = /\b(node|tsx|ts-node|bun|deno|python3?|bash|sh)((?:\s+-\S+|\s+run)*)\s+['"]?([\w@./-]+)/g;
 
 export function harnessOf({ analysis, work }: Diff, { line, cwd }: Command): string[] {
@@ -21,7 +22,7 @@ export function harnessOf({ analysis, work }: Diff, { line, cwd }: Command): str
     .map((word) => posix.join(cwd, word.replace(/\/?[^/]*[*{].*/, '')).replace(/\/$/, ''));
   const given = [...analysis.graph.tree.files.keys()].filter(
     (path) =>
-      isCode(path) &&
+      (isCode(path) || OTHER_SCRIPT.test(path)) &&
       (/\.bench(mark)?\./.test(path) ||
         (!/(^|\/)(src|lib|app)\//.test(path) && named.some((word) => HARNESS.test(`${word}/`) && isInside(path, word)))),
   );
