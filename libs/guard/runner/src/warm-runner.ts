@@ -128,6 +128,8 @@ export class WarmRunner {
     const windDownMs = this.spec.kind === 'test' ? WIND_DOWN_MS : COMPILER_WIND_DOWN_MS;
     this.idle = Promise.race([finished, sleep(windDownMs, undefined, { ref: false })])
       .then((done) => (done && this.alive && !this.isSpent ? this.inputs.closeRun() : this.stop()))
+      // The journal is not masked, so it must not wait for the next run.
+      .then(() => rmSync(journalIn(this.scratch), { force: true }))
       .catch(() => this.stop());
 
     const ending = signal.aborted ? 'cancelled' : progress.overdue ? 'timeout' : 'exited';
