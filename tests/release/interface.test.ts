@@ -8,7 +8,7 @@ import { CLI, ROOT } from '../../tools/scratch.mjs';
 import { Agent } from '../support/agent.ts';
 import { fileFacts, ruleFacts } from '../support/interface.ts';
 import { Repo } from '../support/repo.ts';
-import { FAULT, nodeTest, SINGLE } from '../support/sources.ts';
+import { FAULT, manifest, nodeTest, SINGLE } from '../support/sources.ts';
 
 const released = (part) =>
   readFileSync(join(ROOT, `fixtures/interface/${part}.txt`), 'utf8')
@@ -58,7 +58,10 @@ const VERDICT = {
   schema_version: 1,
   complete: flag,
   ...all(text, 'status next mode session kind baseline tree'),
-  ...all(list, 'violations acceptance proofs approved unverified_constraints inherited pending deferred_to_ci checks'),
+  ...all(
+    list,
+    'violations acceptance proofs approved unverified_constraints inherited pending deferred_to_ci not_checked checks',
+  ),
   ...all(number, 'checks_run checks_cached checks_passed checks_skipped'),
   impact: { ...all(list, 'files symbols modules public_boundaries uncertainty'), ...all(text, 'risk confidence') },
   drift: {
@@ -77,11 +80,30 @@ const CHECK = {
   rule_version: expect.anything(),
 };
 
+const BREAK = { ...all(text, 'original replacement outcome'), ...all(number, 'line column end_line end_column') };
+const CHANGED_LINES = {
+  ...all(number, 'total run pinned duration_ms'),
+  files: [
+    {
+      path: text,
+      lines: [
+        {
+          line: number,
+          state: text,
+          tests: holding(all(text, 'file name')),
+          breaks: holding({ ...BREAK, noticed_by: expect.anything() }),
+        },
+      ],
+    },
+  ],
+};
+
 const fieldsOf = (value) => Object.keys(value).toSorted().join(' ');
 
 test('one piece of work prints the documented fields and exit codes', async () => {
   const repo = Repo.of({
     ...SINGLE,
+    'package.json': manifest('single', { scripts: { test: 'node --test', 'test:e2e': 'playwright test' } }),
     'src/old.test.js': nodeTest("import { add } from './add.js';", { 'never worked': 'assert.equal(add(0, 0), 1)' }),
   });
   const terms = ['--acceptance', 'It sums', '--scope', 'src/**', '--sensitive', 'src/add.js'];
@@ -112,7 +134,14 @@ test('one piece of work prints the documented fields and exit codes', async () =
   });
   const { id } = asking.violations.find(({ needs_approval }) => needs_approval);
   await repo.atTerminal('approve', id);
-  expect(await repo.run('finish')).toMatchObject({ ...VERDICT, exit: 0, next: 'continue', approved: [{ id, by: id }] });
+  expect(await repo.run('finish', { env: { OGUARD_PROOF_BUDGET: undefined } })).toMatchObject({
+    ...VERDICT,
+    exit: 0,
+    next: 'continue',
+    approved: [{ id, by: id }],
+    not_checked: [{ id: 'test:e2e:single', reason: text }],
+    changed_lines: CHANGED_LINES,
+  });
 
   const { metrics, rules, watchers, hooks } = await repo.run('stats');
   const { first_signal_ms, detection_delay, duration_ms } = metrics;
