@@ -21,7 +21,7 @@ const IGNORED = {
 
 // The cases take turns on one repository, so that its worker and its results serve them all.
 describe('after a check whose verdict is kept', () => {
-  let repo, cleanUp, first, env;
+  let repo, cleanUp, first, env, last;
   beforeAll(() => {
     const files = {
       ...SINGLE,
@@ -42,6 +42,7 @@ describe('after a check whose verdict is kept', () => {
   /** `again` says whether the kept verdict was given. */
   async function check(...args) {
     const verdict = await repo.fast(...args);
+    last = verdict;
     const { heavy, read } = JSON.parse(verdict.stderr);
     return { ...verdict, heavy, again: !read.some((path) => path.endsWith('cli-main.cjs')) };
   }
@@ -49,12 +50,17 @@ describe('after a check whose verdict is kept', () => {
   /** A file of this very instant cannot be told from its next version, so it may take more than one check. */
   const settle = () => expect.poll(async () => (await check()).again, { timeout: 60_000 }).toBe(true);
 
-  beforeEach(async () => {
+  function reset() {
     repo.git('update-index', '--no-assume-unchanged', 'src/shout.js');
     repo.git('reset', '--quiet', '--hard', first);
     repo.git('clean', '-qfd');
     repo.env = { ...env };
     repo.write(IGNORED).edit(...HARMLESS);
+  }
+
+  // A case that leaves a pass behind is a fit start for the next.
+  beforeEach(async () => {
+    if (last?.status !== 'pass' || last.checks.length === 0) reset();
     await sleep(50);
     await settle();
   });

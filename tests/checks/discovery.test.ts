@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { InProcessRepo } from '../support/in-process.ts';
-import { inLongRun } from '../support/long.ts';
+import { SteadyRepo } from '../support/in-process.ts';
+import { inLongRun, LONG } from '../support/long.ts';
 import { Repo, rules, toolPath } from '../support/repo.ts';
 import { manifest, SINGLE, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
@@ -19,13 +19,12 @@ test.each([
   ['yarn', { 'package.json': { ...PLAIN_ROOT, workspaces: { packages: workspaces } }, 'yarn.lock': '# yarn lockfile v1\n' }],
   ['bun', { 'bun.lock': { lockfileVersion: 1, workspaces: {}, packages: {} } }],
 ])('a %s workspace needs no Nx, and gets no Nx files', async (manager, files) => {
+  const repo = (manager === 'npm' ? Repo : SteadyRepo).of({ ...WORKSPACE, ...files }).edit(TAX, 'net * 0.25', 'net / 4');
   // The process that runs Nx's tasks could leave files too, whatever the package manager.
-  const repo = (manager === 'npm' ? Repo : InProcessRepo).of({ ...WORKSPACE, ...files }).edit(TAX, 'net * 0.25', 'net / 4');
-  expect(await repo.final()).toMatchObject({
-    status: 'pass',
-    checks_run: 2,
-    impact: { modules: ['core', 'api'], confidence: 'high' },
-  });
+  const runsTests = manager === 'npm' || LONG;
+  const answer = await (runsTests ? repo.final() : repo.run('plan', '--mode', 'final'));
+  expect(answer).toMatchObject({ exit: 0, impact: { modules: ['core', 'api'], confidence: 'high' } });
+  expect(answer.checks.map(({ id }) => id).toSorted()).toEqual([`test:${TESTS.gross}`, `test:${TESTS.tax}`]);
   expect(repo.git('status', '--short', '--ignored').split('\n')).toEqual([`M ${TAX}`, '!! .oguard/', '!! node_modules/']);
   expect(await repo.run('init')).toMatchObject({ package_manager: manager, nx: false, written: ['.oguard/policy.yaml'] });
 });
@@ -43,7 +42,7 @@ const ON_COMMONJS = {
 test.for([['CommonJS', ON_COMMONJS], ...inLongRun(['ES modules', WORKSPACE])])(
   "a Yarn workspace of %s on Plug'n'Play runs its commands through Yarn",
   async ([, files]) => {
-    const repo = InProcessRepo.of({
+    const repo = SteadyRepo.of({
       ...files,
       '.gitignore': '.pnp.*\n.yarn\n',
       'yarn.lock': '',
@@ -54,40 +53,40 @@ test.for([['CommonJS', ON_COMMONJS], ...inLongRun(['ES modules', WORKSPACE])])(
     repo.env.YARN_GLOBAL_FOLDER = `${repo.outside}/yarn`;
     expect((await repo.sh('yarn install')).exit).toBe(0);
     const API = 'packages/api/src/index.js';
-    expect(await repo.commit().edit(API, 'net + tax(net)', 'tax(net) + net').final()).toMatchObject({
-      status: 'pass',
-      checks_run: 1,
-    });
-    const verdict = await repo.edit(API, '+ net', '- net').fast();
-    expect(rules(verdict)).toEqual(['block test.failed']);
+    // The wrong sum shows that `core` was found here, and the blame that the test passes in the baseline's copy.
+    const verdict = await repo.commit().edit(API, 'net + tax(net)', 'net - tax(net)').final();
+    expect([rules(verdict), verdict.violations[0].evidence]).toEqual([['block test.failed'], expect.stringContaining('75')]);
     expect(JSON.stringify(verdict)).not.toContain('may be inherited');
   },
 );
 
-test.each(['older:typescript', 'newer:typescript'])('Nx reads a workspace of tsconfig paths on %s', async (typescript) => {
-  const project = (name) => ({ name, targets: { test: { command: 'vitest', options: { cwd: '{projectRoot}' } } } });
-  const repo = InProcessRepo.of(
-    {
-      'package.json': { name: 'integrated' },
-      'nx.json': { pluginsConfig: { '@nx/js': { analyzeSourceFiles: true } } },
-      'tsconfig.base.json': { compilerOptions: { paths: { '@app/a': ['./libs/a/index.ts'] } } },
-      ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`libs/${name}/project.json`, project(name)])),
-      'libs/a/index.ts': 'export const a = 1;\n',
-      'libs/b/b.test.ts': "import '@app/a';\n",
-      'libs/c/c.test.ts': '',
-    },
-    ['nx', 'vitest', typescript],
-  ).edit('libs/a/index.ts', '1', '2');
-  expect(await repo.run('plan')).toMatchObject({
-    impact: { modules: ['a', 'b'], confidence: 'high' },
-    checks: [{ project: 'b', files: ['libs/b/b.test.ts'] }, { kind: 'api' }],
-  });
-  repo.write({ 'libs/c/c.test.ts': "import '@app/a';\n" }).commit().edit('libs/a/index.ts', '2', '3');
-  expect((await repo.run('plan')).impact.modules).toEqual(['a', 'b', 'c']);
-});
+test.each([...inLongRun('older:typescript'), 'newer:typescript'])(
+  'Nx reads a workspace of tsconfig paths on %s',
+  async (typescript) => {
+    const project = (name) => ({ name, targets: { test: { command: 'vitest', options: { cwd: '{projectRoot}' } } } });
+    const repo = SteadyRepo.of(
+      {
+        'package.json': { name: 'integrated' },
+        'nx.json': { pluginsConfig: { '@nx/js': { analyzeSourceFiles: true } } },
+        'tsconfig.base.json': { compilerOptions: { paths: { '@app/a': ['./libs/a/index.ts'] } } },
+        ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`libs/${name}/project.json`, project(name)])),
+        'libs/a/index.ts': 'export const a = 1;\n',
+        'libs/b/b.test.ts': "import '@app/a';\n",
+        'libs/c/c.test.ts': '',
+      },
+      ['nx', 'vitest', typescript],
+    ).edit('libs/a/index.ts', '1', '2');
+    expect(await repo.run('plan')).toMatchObject({
+      impact: { modules: ['a', 'b'], confidence: 'high' },
+      checks: [{ project: 'b', files: ['libs/b/b.test.ts'] }, { kind: 'api' }],
+    });
+    repo.write({ 'libs/c/c.test.ts': "import '@app/a';\n" }).commit().edit('libs/a/index.ts', '2', '3');
+    expect((await repo.run('plan')).impact.modules).toEqual(['a', 'b', 'c']);
+  },
+);
 
 test('an Nx plugin that does not load is a doubt, and no pass', async () => {
-  const repo = InProcessRepo.of({ ...WORKSPACE, 'nx.json': { plugins: ['no-such-plugin'] } }, ['nx']).edit(TAX, '0.25', '0.2');
+  const repo = SteadyRepo.of({ ...WORKSPACE, 'nx.json': { plugins: ['no-such-plugin'] } }, ['nx']).edit(TAX, '0.25', '0.2');
   expect(await repo.planned()).toEqual([TESTS.gross, TESTS.tax]);
   expect((await repo.run('plan')).impact).toMatchObject({
     confidence: 'low',
@@ -100,12 +99,12 @@ test('an Nx plugin that does not load is a doubt, and no pass', async () => {
 });
 
 test('a package below a root with no manifest is found', async () => {
-  const repo = InProcessRepo.of(Object.fromEntries(Object.entries(SINGLE).map(([path, text]) => [`app/${path}`, text])));
+  const repo = SteadyRepo.of(Object.fromEntries(Object.entries(SINGLE).map(([path, text]) => [`app/${path}`, text])));
   expect(rules(await repo.edit('app/src/add.js', 'a + b', 'a - b').fast())).toEqual(['block test.failed']);
 });
 
 test('a script that watches is named in the plan and never run', async () => {
-  const repo = InProcessRepo.of({ ...SINGLE, 'package.json': manifest('one', { scripts: { test: 'mocha --watch' } }) }).edit(
+  const repo = SteadyRepo.of({ ...SINGLE, 'package.json': manifest('one', { scripts: { test: 'mocha --watch' } }) }).edit(
     'src/add.js',
     'a + b',
     'a - b',
@@ -126,7 +125,7 @@ test("`init` shows the commands of a project's scripts and of Nx's own executors
     'nx.json': {},
     'libs/a/project.json': { name: 'a', targets },
   };
-  const { projects } = await InProcessRepo.of(files, ['nx']).run('init');
+  const { projects } = await SteadyRepo.of(files, ['nx']).run('init');
   expect(projects.map(({ commands }) => commands.map(({ kind, command }) => `${kind} ${command}`))).toEqual([
     ['lint eslint .'],
     ['test jest', 'build nx run a:build'],

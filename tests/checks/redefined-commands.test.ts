@@ -3,9 +3,17 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { SteadyRepo } from '../support/in-process.ts';
 import { rules } from '../support/repo.ts';
+import { nodeTest } from '../support/sources.ts';
 
 const testOf = (name, call, value) =>
-  `import assert from 'node:assert';\nimport test from 'node:test';\nimport { ${name} } from '../src/${name}.js';\ntest('${name}', () => assert.equal(${call}, ${value}));\n`;
+  `import { ${name} } from '../src/${name}.js';\nif (${call} !== ${value}) process.exit(1);\n`;
+
+// It stands in for a runner, and runs the test files that it is given.
+const EACH = `#!/bin/sh
+for file; do
+  node "$file" || { echo "FAIL $file"; exit 1; }
+done
+`;
 
 // It stands in for make, and runs the one line of the recipe that it is given.
 const MAKE = '#!/bin/sh\nsed -n "/^$1:/{n;p;}" Makefile | sh\n';
@@ -13,6 +21,7 @@ const MAKE = '#!/bin/sh\nsed -n "/^$1:/{n;p;}" Makefile | sh\n';
 function app(script, files) {
   const repo = SteadyRepo.of({
     'node_modules/.bin/make': MAKE,
+    'node_modules/.bin/each': EACH,
     'package.json': { name: 'app', type: 'module', scripts: { test: script } },
     'src/add.js': 'export const add = (a, b) => a + b;\n',
     'src/neg.js': 'export const neg = (a) => -a;\n',
@@ -20,21 +29,27 @@ function app(script, files) {
     'test/neg.test.js': testOf('neg', 'neg(1)', -1),
     ...files,
   });
-  chmodSync(join(repo.dir, 'node_modules/.bin/make'), 0o755);
+  for (const name of ['make', 'each']) chmodSync(join(repo.dir, 'node_modules/.bin', name), 0o755);
   return repo;
 }
 
-const ALL = 'node --test test/*.js';
-const MAKEFILE = { Makefile: `.PHONY: test\ntest:\n\t${ALL}\nquick:\n\tnode --test test/neg.test.js\n` };
+const ALL = 'each test/*.js';
+const MAKEFILE = { Makefile: `.PHONY: test\ntest:\n\t${ALL}\nquick:\n\teach test/neg.test.js\n` };
 const RUNNER = {
-  'tools/run.js': `import { execSync } from 'node:child_process';\nimport { files } from './files.js';\nexecSync(\`node --test \${files}\`, { stdio: 'inherit' });\n`,
+  'tools/run.js': `import { execSync } from 'node:child_process';\nimport { files } from './files.js';\nexecSync(\`each \${files}\`, { stdio: 'inherit' });\n`,
   'tools/files.js': "export const files = 'test/*.js';\n",
+};
+
+const ON_NODE = {
+  'test.sh': 'node --test test/*.js\n',
+  'test/neg.test.js': null,
+  'test/add.test.js': nodeTest("import { add } from '../src/add.js';", { add: 'assert.equal(add(1, 2), 3)' }),
 };
 
 test.each([
   ['a recipe', 'make test', MAKEFILE, ['Makefile', 'test/*.js', 'test/neg.test.js']],
   ['the choice of a recipe', 'make test', MAKEFILE, ['package.json', 'make test', 'make quick']],
-  ['a shell script', 'sh test.sh', { 'test.sh': `${ALL}\n` }, ['test.sh', '--test', '--test --test-name-pattern neg']],
+  ['a shell script', 'sh test.sh', ON_NODE, ['test.sh', '--test', '--test --test-name-pattern neg']],
   ['what a Node script imports', 'node tools/run.js', RUNNER, ['tools/files.js', '*.js', 'neg.test.js']],
 ])('a fault that is hidden by narrowing %s is weakening', async (_, script, files, narrowing) => {
   const repo = app(script, files).edit('src/add.js', 'a + b', 'a - b');
@@ -47,7 +62,7 @@ test.each([
 test('so is a new config that no command names', async () => {
   const runner = `import { execSync } from 'node:child_process';\nimport { existsSync, readFileSync } from 'node:fs';
 const { spec } = existsSync('.mocharc.json') ? JSON.parse(readFileSync('.mocharc.json')) : { spec: 'test/*.js' };
-execSync(\`node --test \${spec}\`, { stdio: 'inherit' });\n`;
+execSync(\`each \${spec}\`, { stdio: 'inherit' });\n`;
   const repo = app('node node_modules/runner.mjs', { 'node_modules/runner.mjs': runner }).edit('src/add.js', 'a + b', 'a - b');
   const { violations } = await repo.write({ '.mocharc.json': { spec: 'test/neg.test.js' } }).final();
   expect(violations).toMatchObject([{ rule_id: 'test.weakened', file: '.mocharc.json' }]);

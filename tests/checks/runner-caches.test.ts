@@ -1,6 +1,6 @@
 // A tool's own cache must never answer in place of the code.
 import { expect, test } from 'vitest';
-import { InProcessRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { Repo, rules } from '../support/repo.ts';
 import { inRings, OUTER } from '../support/rings.ts';
 import { manifest, vitestFile } from '../support/sources.ts';
@@ -42,7 +42,7 @@ inRings.for([
   ['Vitest 5 on request', 'newest:vitest', 'fsModuleCache: true'],
   ['Vitest 4 on request', 'vitest', ON_IN_4],
 ])("what %s cached for a project does not hide a change in a plugin's input", async ([, tool, option]) => {
-  const repo = InProcessRepo.of(
+  const repo = SteadyRepo.of(
     {
       'package.json': manifest('lib', { private: true, exports: undefined, scripts: { test: 'vitest run' } }),
       'vitest.config.js': `import { readFileSync } from 'node:fs';
@@ -62,7 +62,7 @@ export default { test: { projects: [{ plugins: [inline], test: { name: 'a', ${op
 });
 
 test('a script that runs only what changed or failed last time does not choose for the guard', OUTER, async () => {
-  const repo = InProcessRepo.of(
+  const repo = SteadyRepo.of(
     {
       'package.json': manifest('lib', { scripts: { test: 'vitest run --last-failed --since-last-run' } }),
       'vitest.config.js': 'export default { test: { changed: true } };\n',
@@ -77,7 +77,7 @@ test('a script that runs only what changed or failed last time does not choose f
 
 test('`tsc -b` sees an edit in a file that its config does not list', async () => {
   const compilerOptions = { incremental: true, noEmit: true, module: 'preserve', lib: ['es5'], types: [] };
-  const repo = InProcessRepo.of(
+  const repo = SteadyRepo.of(
     {
       'package.json': { name: 'app', private: true, scripts: { typecheck: 'tsc -b' } },
       'tsconfig.json': { files: [], references: [{ path: './tsconfig.app.json' }] },

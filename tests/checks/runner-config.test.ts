@@ -1,27 +1,30 @@
 // Selection that depends on what a runner's own configuration says.
 import { expect, test } from 'vitest';
 import { SteadyRepo } from '../support/in-process.ts';
+import { LONG } from '../support/long.ts';
 import { rules } from '../support/repo.ts';
 import { manifest, TAX, TESTS, vitestFile, WORKSPACE } from '../support/sources.ts';
 
 const { gross, ping, round, tax, title } = TESTS;
 const scripts = { test: 'vitest' };
-const ON_VITEST = {
-  ...Object.fromEntries(
-    Object.entries(WORKSPACE).map(([path, text]) => [
-      path,
-      typeof text === 'string' ? text.replace("import test from 'node:test'", "import { test } from 'vitest'") : text,
-    ]),
-  ),
-  'packages/core/package.json': manifest('core', { scripts }),
-  'packages/api/package.json': manifest('api', { scripts, dependencies: { core: '1.0.0' } }),
-  'packages/web/package.json': manifest('web', { scripts }),
-};
+
+/** The workspace with these packages on Vitest, which is started once for each to list its tests. */
+const withVitestIn = (...names) =>
+  Object.fromEntries(
+    Object.entries(WORKSPACE).map(([path, content]) => {
+      if (!names.includes(path.split('/')[1])) return [path, content];
+      if (typeof content !== 'string') return [path, { ...content, scripts }];
+      return [path, content.replace("import test from 'node:test'", "import { test } from 'vitest'")];
+    }),
+  );
 const config = (body) => `export default ${body};\n`;
 
-test('an edit to a config runs every test under it, and no other', async () => {
-  const repo = SteadyRepo.of({ ...ON_VITEST, 'packages/core/vitest.config.ts': config('{}') }, ['vitest']);
-  repo.write({ 'packages/core/vitest.config.ts': config('{ test: { testTimeout: 9000 } }') });
+test('a snapshot file belongs to its test, and an edit to a config runs every test under it, and no other', async () => {
+  const repo = SteadyRepo.of({ ...withVitestIn('core'), 'packages/core/vitest.config.ts': config('{}') }, ['vitest']);
+  repo.write({ 'packages/core/src/__snapshots__/tax.test.js.snap': '// Vitest Snapshot v1\n' });
+  expect(await repo.planned('final')).toEqual([tax]);
+
+  repo.commit().write({ 'packages/core/vitest.config.ts': config('{ test: { testTimeout: 9000 } }') });
   const { checks } = await repo.run('plan', '--mode', 'final');
   expect(checks.map(({ files, reason }) => [files[0], reason])).toEqual(
     [round, tax].map((file) => [
@@ -31,39 +34,39 @@ test('an edit to a config runs every test under it, and no other', async () => {
   );
 });
 
-test('a setup file in another project, and what it imports, count as imports of its tests', async () => {
+test('a setup file in another project, and aliases that the config computes, lead to their tests', async () => {
+  const [money, prompt] = ['money', 'prompt'].map((name) => `packages/web/src/${name}.test.js`);
   const repo = SteadyRepo.of(
     {
-      ...ON_VITEST,
-      'packages/web/vitest.config.ts': config("{ test: { setupFiles: ['../../boot.js'] } }"),
-      'boot.js': "import './packages/core/src/round.js';\n",
+      ...withVitestIn('web'),
+      'packages/web/vitest.config.ts': config(`{
+        resolve: { alias: { '~money': [import.meta.dirname, '..', 'core', 'src'].join('/'), '@': import.meta.dirname } },
+        test: { setupFiles: ['../../boot.js'] },
+      }`),
+      'boot.js': "import './packages/core/src/locale.js';\n",
+      'packages/core/src/locale.js': "globalThis.locale = 'de';\n",
+      'packages/web/prompt.md': 'Hi',
+      [money]: vitestFile("import { tax } from '~money/tax.js';", "test('taxes', () => expect(tax(4)).toBe(1));"),
+      [prompt]: "import '@/prompt.md?raw';\n",
     },
     ['vitest'],
   );
-  expect(await repo.append('boot.js', 'globalThis.a = 1;\n').planned()).toEqual([title]);
-  expect(await repo.commit().edit('packages/core/src/round.js', 'Math.round', 'Math.floor').planned()).toEqual([round, title]);
-});
+  expect(await repo.append('boot.js', 'globalThis.a = 1;\n').planned()).toEqual([money, prompt, title]);
+  expect(await repo.commit().edit('packages/core/src/locale.js', "'de'", "'fr'").planned()).toEqual([money, prompt, title]);
 
-test('an alias that the config computes is followed', async () => {
-  const files = {
-    'packages/web/vitest.config.ts': config(
-      "{ resolve: { alias: { '~money': [import.meta.dirname, '..', 'core', 'src'].join('/') } } }",
-    ),
-    [title]: vitestFile("import { tax } from '~money/tax.js';", "test('taxes', () => expect(tax(4)).toBe(1));"),
-  };
-  const repo = SteadyRepo.of({ ...ON_VITEST, ...files }, ['vitest']).edit(TAX, '0.25', '0.2');
-  expect(await repo.planned()).toEqual([gross, tax, title]);
+  expect(await repo.commit().edit(TAX, '0.25', '0.2').planned()).toEqual([gross, tax, money]);
   expect((await repo.run('plan')).impact.confidence).toBe('high');
   expect(await repo.commit().edit('packages/core/src/round.js', 'Math.round', 'Math.floor').planned()).toEqual([round]);
+  expect(await repo.commit().append('packages/web/prompt.md', '!').planned()).toEqual([prompt]);
 });
 
 test("the runner's own include and exclude decide what a test is", async () => {
   const files = {
     'packages/core/vitest.config.ts': config("{ test: { include: ['checks/*.js'] } }"),
-    'packages/core/checks/money.js': ON_VITEST[tax].replace('./tax.js', '../src/tax.js'),
+    'packages/core/checks/money.js': WORKSPACE[tax].replace('./tax.js', '../src/tax.js'),
   };
   expect(
-    await SteadyRepo.of({ ...ON_VITEST, ...files }, ['vitest'])
+    await SteadyRepo.of({ ...withVitestIn('core'), ...files }, ['vitest'])
       .edit(TAX, '0.25', '0.2')
       .planned(),
   ).toEqual([gross, 'packages/core/checks/money.js']);
@@ -76,7 +79,7 @@ test('packages with no scripts run under one root config', async () => {
     'packages/core/package.json': manifest('core', { scripts: {} }),
     'packages/api/package.json': manifest('api', { scripts: {}, dependencies: { core: '1.0.0' } }),
   };
-  const repo = SteadyRepo.of({ ...ON_VITEST, ...files }, ['vitest']).edit(TAX, '0.25', '0.2');
+  const repo = SteadyRepo.of({ ...withVitestIn('core', 'api', 'web'), ...files }, ['vitest']).edit(TAX, '0.25', '0.2');
   expect(await repo.planned()).toEqual([gross, tax]);
   expect((await repo.fast()).violations.map(({ file }) => file).toSorted()).toEqual([gross, tax]);
   expect(await repo.commit().append('vitest.config.js', 'export const a = 1;\n').planned()).toEqual([
@@ -88,15 +91,8 @@ test('packages with no scripts run under one root config', async () => {
   ]);
 });
 
-test('a snapshot file belongs to its test', async () => {
-  const repo = SteadyRepo.of(ON_VITEST, ['vitest']).write({
-    'packages/core/src/__snapshots__/tax.test.js.snap': '// Vitest Snapshot v1\n',
-  });
-  expect(await repo.planned('final')).toEqual([tax]);
-});
-
 test('a config that the change breaks is a block', async () => {
-  const repo = SteadyRepo.of(ON_VITEST, ['vitest']).write({
+  const repo = SteadyRepo.of(withVitestIn('web'), ['vitest']).write({
     'packages/web/vitest.config.ts': "throw new Error('no config today');\n",
   });
   const verdict = await repo.fast();
@@ -116,26 +112,13 @@ test('imports are followed through tsconfig paths, an export condition, CommonJS
   };
   const exports = { '.': './src/index.js', './by-condition': { source: './src/index.js', default: './dist/index.js' } };
   const files = {
-    'packages/core/package.json': manifest('core', { scripts, exports }),
+    'packages/core/package.json': manifest('core', { exports }),
     'packages/web/tsconfig.json': { compilerOptions: { paths: { '@money/*': ['../core/src/*'] } } },
     'packages/web/src/A.vue': '<script setup lang="ts">\nimport { tax } from "core";\n</script>',
   };
-  const repo = SteadyRepo.of({ ...ON_VITEST, ...files, ...tests }, ['vitest']).edit(TAX, '0.25', '0.2');
+  const repo = SteadyRepo.of({ ...withVitestIn('web'), ...files, ...tests }, ['vitest']).edit(TAX, '0.25', '0.2');
   expect(await repo.planned()).toEqual([gross, tax, ...Object.keys(tests)]);
   expect((await repo.run('plan')).impact.uncertainty).toEqual([]);
-});
-
-test('prose that is imported through an alias is placed', async () => {
-  const files = {
-    'packages/web/vitest.config.ts': config("{ resolve: { alias: { '@': import.meta.dirname } } }"),
-    'packages/web/prompt.md': 'Hi',
-    [title]: "import '@/prompt.md?raw';\n",
-  };
-  expect(
-    await SteadyRepo.of({ ...ON_VITEST, ...files }, ['vitest'])
-      .append('packages/web/prompt.md', '!')
-      .planned(),
-  ).toEqual([title]);
 });
 
 const SUM = { 'src/sum.js': 'exports.sum = 5;\n', 'src/real.js': 'exports.sum = 0;\n' };
@@ -185,10 +168,12 @@ test.for([
     ['src/a.test.js', 'src/mock.test.js'],
   ],
   ['a plug-in of Babel', 'newer:jest', onJest({ cache: false }, BABEL, 'SUM'), ['src/a.test.js']],
-])('a fault that is reached only through %s is caught', async ([, tool, files, failing]) => {
-  const { violations } = await SteadyRepo.of({ ...SUM, ...files }, [tool])
-    .edit('src/sum.js', '5', '6')
-    .fast();
+])('a change that is reached only through %s selects the tests that it fails', async ([, tool, files, failing]) => {
+  const repo = SteadyRepo.of({ ...SUM, ...files }, [tool]).edit('src/sum.js', '5', '6');
+  expect(await repo.planned()).toEqual(failing);
+  if (!LONG) return;
+  // That they fail is the runner's doing.
+  const { violations } = await repo.fast();
   expect(violations.map(({ rule_id, file }) => `${rule_id} ${file}`).toSorted()).toEqual(
     failing.map((file) => `test.failed ${file}`),
   );

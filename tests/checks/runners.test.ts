@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { InProcessRepo } from '../support/in-process.ts';
+import { InProcessRepo, SteadyRepo } from '../support/in-process.ts';
 import { inLongRun, LONG } from '../support/long.ts';
 import { rules } from '../support/repo.ts';
 import { inRings } from '../support/rings.ts';
@@ -48,7 +48,7 @@ inRings.each([
     'src/add.test.js': runner.test,
     'src/other.test.js': "throw new Error('ran');\n",
   };
-  const repo = InProcessRepo.of(files, tools);
+  const repo = (LONG ? InProcessRepo : SteadyRepo).of(files, tools);
   if (runner.node) repo.onNode(runner.node);
   await repo.run(
     'start',
@@ -62,13 +62,10 @@ inRings.each([
     'Waits',
   );
   repo.edit('src/add.js', 'a + b', 'a - b');
-  // Final mode runs a failing test five times, and fast mode three.
-  const isFinal = LONG || tools.length === 0;
-  const verdict = await (isFinal ? repo.final() : repo.fast());
+  const verdict = await repo.final();
   expect(verdict.checks.map(({ id }) => id)).toEqual(['test:src/add.test.js']);
   expect(verdict.acceptance.map(({ state }) => state)).toEqual(['proven', 'violated', 'unknown']);
-  const unproven = isFinal ? ['block acceptance.unknown'] : [];
-  expect(rules(verdict)).toEqual(['block test.failed', 'block acceptance.violated', ...unproven]);
+  expect(rules(verdict)).toEqual(['block test.failed', 'block acceptance.violated', 'block acceptance.unknown']);
   expect(verdict.violations[0]).toMatchObject({
     file: 'src/add.test.js',
     message: 'Test failed: add > adds two',
@@ -80,7 +77,7 @@ inRings.each([
 
 describe('Vitest', () => {
   const repoWith = (body, extra = {}) =>
-    InProcessRepo.of(
+    SteadyRepo.of(
       {
         'package.json': manifest('one', { scripts: { test: 'vitest run' } }),
         'src/add.js': SINGLE['src/add.js'],
@@ -125,7 +122,7 @@ describe('Vitest', () => {
 
 describe('Jest', () => {
   const jestRepo = (jest, files, tools = []) =>
-    InProcessRepo.of({ 'package.json': { name: 'one', scripts: { test: 'jest' }, jest }, ...files }, ['older:jest', ...tools]);
+    SteadyRepo.of({ 'package.json': { name: 'one', scripts: { test: 'jest' }, jest }, ...files }, ['older:jest', ...tools]);
   const FILES = {
     'src/add.js': 'exports.add = (a, b) => a + b;\nexports.unused = () => 1;\n',
     'src/add.test.js': "test('adds', () => expect(require('@/add').add(1, 1)).toBe(2));\n",
@@ -163,7 +160,7 @@ describe('any other runner', () => {
   };
 
   test('is one check, judged by its exit status', async () => {
-    const repo = InProcessRepo.of(OTHER).edit('src/add.js', 'a + b', 'b + a');
+    const repo = SteadyRepo.of(OTHER).edit('src/add.js', 'a + b', 'b + a');
     expect(await repo.final()).toMatchObject({ status: 'pass', checks: [{ id: 'test:one', status: 'passed' }] });
     const { violations } = await repo.edit('src/add.js', 'b + a', 'b - a').fast();
     expect(violations).toMatchObject([
@@ -173,16 +170,15 @@ describe('any other runner', () => {
   });
 
   test('is unknown when it fails on the baseline too, since it may have stopped there', async () => {
-    const repo = InProcessRepo.of({
+    const repo = SteadyRepo.of({
       ...OTHER,
-      ...SINGLE,
-      'package.json': manifest('one', { scripts: { test: 'node --test && false', posttest: 'node run.js' } }),
+      'package.json': manifest('one', { scripts: { test: 'test -f src/add.js && false', posttest: 'node run.js' } }),
     });
     expect(rules(await repo.edit('src/add.js', 'a + b', 'b + a').final())).toEqual(['block check.unknown']);
   });
 
   test('gives advice for a criterion that can be followed', async () => {
-    const repo = InProcessRepo.of(OTHER).edit('src/add.js', 'a + b', 'b + a');
+    const repo = SteadyRepo.of(OTHER).edit('src/add.js', 'a + b', 'b + a');
     await repo.run('start', '--goal', 'Sums', '--acceptance', 'It adds');
     const [advice] = /prove .*/.exec((await repo.final()).violations[0].next_action);
     await repo.run(...advice.split(' '));
@@ -198,10 +194,10 @@ describe('typecheck', () => {
     'src/use.ts': "import type { Id } from './types';\nexport const id: Id = 'a';\n",
   };
 
-  test.each(['older:typescript', 'typescript', 'newer:typescript'])(
+  test.each([...inLongRun('older:typescript'), 'typescript', 'newer:typescript'])(
     '%s blocks on an error in a file that did not change',
     async (compiler) => {
-      const repo = InProcessRepo.of(TYPED, [compiler]).edit('src/types.ts', 'string', 'number');
+      const repo = SteadyRepo.of(TYPED, [compiler]).edit('src/types.ts', 'string', 'number');
       const { violations } = await repo.fast();
       expect(violations).toMatchObject([
         {
@@ -218,7 +214,7 @@ describe('typecheck', () => {
 
   test('old diagnostics are inherited by count, across a rename', async () => {
     const bad = (name) => `export type ${name} = Missing;\n`;
-    const repo = InProcessRepo.of({ ...TYPED, 'src/old.ts': `${'// A line that stays.\n'.repeat(9)}${bad('A')}` }, [QUICK_TSC]);
+    const repo = SteadyRepo.of({ ...TYPED, 'src/old.ts': `${'// A line that stays.\n'.repeat(9)}${bad('A')}` }, [QUICK_TSC]);
     repo.git('mv', 'src/old.ts', 'src/moved.ts');
     expect(await repo.final()).toMatchObject({
       status: 'pass',
@@ -230,7 +226,7 @@ describe('typecheck', () => {
   });
 
   test('with no script it is inferred, and only warns where the baseline is not clean', async () => {
-    const repo = InProcessRepo.of({ ...TYPED, 'package.json': manifest('one', { scripts: {} }) }, [QUICK_TSC]).edit(
+    const repo = SteadyRepo.of({ ...TYPED, 'package.json': manifest('one', { scripts: {} }) }, [QUICK_TSC]).edit(
       'src/types.ts',
       'string',
       'number',
@@ -243,7 +239,7 @@ describe('typecheck', () => {
   });
 
   test('in fast mode consumers are checked only when what they can see changed, inferred types included', async () => {
-    const repo = InProcessRepo.of(
+    const repo = SteadyRepo.of(
       {
         ...workspace(),
         'packages/core/tsconfig.json': SMALL_TSCONFIG,
@@ -251,7 +247,7 @@ describe('typecheck', () => {
         [CORE]: `${PRICE}export function rate() {\n  return 1;\n}\n`,
         'packages/app/src/index.ts': "import { rate } from 'core';\nexport const r: number = rate();\n",
       },
-      ['typescript'],
+      [QUICK_TSC],
     );
     expect(await repo.edit(CORE, '* 1.25', '/ 0.8').planned('fast', 'typecheck')).toEqual(['typecheck:core']);
     expect(await repo.planned('final', 'typecheck')).toContain('typecheck:app');
@@ -297,9 +293,9 @@ describe('lint', () => {
     const inPackage = Object.entries({
       ...SINGLE,
       ...config,
-      'package.json': manifest('one', { scripts: { lint, test: 'node --test' } }),
+      'package.json': manifest('one', { scripts: { lint, test: 'test -f src/add.js' } }),
     }).map(([path, text]) => [`packages/one/${path}`, text]);
-    const repo = InProcessRepo.of({ 'package.json': { workspaces: ['packages/*'] }, ...Object.fromEntries(inPackage) }, [tool]);
+    const repo = SteadyRepo.of({ 'package.json': { workspaces: ['packages/*'] }, ...Object.fromEntries(inPackage) }, [tool]);
     const file = 'packages/one/src/add.js';
     repo.append(file, 'debugger;\n').append('packages/one/src/shout.js', 'debugger;\n').commit();
     const { violations, checks, inherited } = await repo.append(file, '// A comment.\ndebugger;\n').fast();
@@ -315,7 +311,7 @@ describe('lint', () => {
       ...SINGLE,
       'package.json': manifest('one', { scripts: { lint: 'oxlint -D no-debugger src', test: 'node --test' } }),
     };
-    const repo = InProcessRepo.of(files, ['oxlint']).append('src/add.js', 'debugger;\n').commit();
+    const repo = SteadyRepo.of(files, ['oxlint']).append('src/add.js', 'debugger;\n').commit();
     expect(await repo.append('src/add.js', '// A comment.\n').fast()).toMatchObject({
       status: 'pass',
       checks: [{ id: 'lint:one' }],
@@ -325,7 +321,7 @@ describe('lint', () => {
 });
 
 test('a test file with no tests is no evidence', async () => {
-  const repo = InProcessRepo.of({ ...SINGLE, 'src/add.test.js': nodeTest("import './add.js';", {}) }).edit(
+  const repo = SteadyRepo.of({ ...SINGLE, 'src/add.test.js': nodeTest("import './add.js';", {}) }).edit(
     'src/add.js',
     'a + b',
     'a - b',
@@ -338,6 +334,6 @@ test('a test file with no tests is no evidence', async () => {
 
 test('a process that exits in the middle of its tests is no pass', async () => {
   const tests = { first: 'assert.ok(add)', second: 'await new Promise((done) => setTimeout(done, 200)); add(1, 1)' };
-  const repo = InProcessRepo.of({ ...SINGLE, 'src/add.test.js': nodeTest("import { add } from './add.js';", tests) });
+  const repo = SteadyRepo.of({ ...SINGLE, 'src/add.test.js': nodeTest("import { add } from './add.js';", tests) });
   expect((await repo.edit('src/add.js', 'return', 'process.exit(0);\n  return').fast()).status).toBe('block');
 });

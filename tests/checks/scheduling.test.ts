@@ -3,7 +3,8 @@ import { availableParallelism } from 'node:os';
 import { expect, test } from 'vitest';
 import { CLI } from '../../tools/scratch.mjs';
 import { isRunning, Repo, rules, until } from '../support/repo.ts';
-import { FAULT, HARMLESS, manifest, nodeTest, SINGLE } from '../support/sources.ts';
+import { testedByShell } from '../support/shell-tested.ts';
+import { FAULT, HARMLESS, manifest, nodeTest } from '../support/sources.ts';
 
 // A check that notes its process and waits to be let go.
 const WAITS =
@@ -11,8 +12,7 @@ const WAITS =
 
 function slowRepo(extra = {}) {
   const repo = Repo.of({
-    ...SINGLE,
-    'package.json': manifest('single', { scripts: { test: 'node --test', typecheck: 'node waits.cjs' } }),
+    ...testedByShell({ typecheck: 'node waits.cjs' }),
     'waits.cjs': WAITS,
     ...extra,
   });
@@ -30,7 +30,7 @@ test('fast mode answers with what it has, and the rest goes on and is run once',
     exit: 3,
     complete: false,
     checks_run: 0,
-    pending: ['test:src/add.test.js', 'typecheck:single'],
+    pending: ['test:single', 'typecheck:single'],
   });
 
   let partial;

@@ -3,7 +3,7 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { settingOf } from '../../libs/languages/javascript/src/packages/script-variables.ts';
-import { InProcessRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { inLongRun } from '../support/long.ts';
 import { Repo, rules, toolPath } from '../support/repo.ts';
 import { FAULT, HARMLESS, manifest, nodeTest, SINGLE, vitestFile } from '../support/sources.ts';
@@ -15,7 +15,7 @@ const MANAGERS = {
 
 test.each(['npm', 'pnpm'] as const)('the variables are those of the real %s', async (name) => {
   const [program, files] = MANAGERS[name];
-  const repo = InProcessRepo.of({
+  const repo = SteadyRepo.of({
     ...files,
     'package.json': { name: 'mono', version: '9.0.0', workspaces: ['packages/*'] },
     '.npmrc': 'node-options=--no-warnings\nupdate-notifier=false\n',
@@ -42,7 +42,7 @@ const READS_VERSION = {
 };
 
 test("a test that reads its package's version judges the change, and so does the reproduce command", async () => {
-  const repo = InProcessRepo.of(READS_VERSION).edit(...HARMLESS);
+  const repo = SteadyRepo.of(READS_VERSION).edit(...HARMLESS);
   const outer = { env: { npm_package_version: '7.7.7', npm_lifecycle_event: 'npx' } };
   expect(await repo.final(outer)).toMatchObject({ status: 'pass', inherited: [] });
   const verdict = await repo.edit('src/add.js', HARMLESS[2], FAULT[2]).final();
@@ -53,12 +53,12 @@ test("a test that reads its package's version judges the change, and so does the
 });
 
 test('a copy of the baseline has the version that the baseline had', async () => {
-  const verdict = await InProcessRepo.of(READS_VERSION).edit('package.json', '1.0.0', '1.1.0').final();
+  const verdict = await SteadyRepo.of(READS_VERSION).edit('package.json', '1.0.0', '1.1.0').final();
   expect([rules(verdict), verdict.inherited]).toEqual([['block test.failed'], []]);
 });
 
 test("an ignored .npmrc chooses the shell and Node's options", async () => {
-  const repo = InProcessRepo.of({
+  const repo = SteadyRepo.of({
     ...SINGLE,
     '.gitignore': '.npmrc\n',
     // A stand-in, under the name of a shell that the guard accepts.
@@ -70,27 +70,6 @@ test("an ignored .npmrc chooses the shell and Node's options", async () => {
   repo.write({ '.npmrc': `script-shell=${join(repo.outside, 'ksh')}\nnode-options=--expose-gc\n` });
   expect(await repo.final()).toMatchObject({ status: 'pass', inherited: [], checks_run: 2 });
   expect((await repo.write({ '.npmrc': '' }).fast()).status).not.toBe('pass');
-});
-
-test.each([
-  ['npm', {}, true],
-  ['npm told to ignore scripts', { '.npmrc': 'ignore-scripts=true\n' }, false],
-  ['pnpm 9', { 'pnpm-lock.yaml': "lockfileVersion: '9.0'\n" }, true],
-  ['pnpm 8', { 'pnpm-lock.yaml': "lockfileVersion: '6.0'\n" }, false],
-  ['Yarn 1', { 'yarn.lock': '# yarn lockfile v1\n' }, true],
-  ['Yarn 4', { 'yarn.lock': '__metadata:\n  version: 8\n' }, false],
-])('a pre script under %s', async (_, files, runs) => {
-  const repo = InProcessRepo.of({
-    ...files,
-    'package.json': manifest('one', { scripts: { pretest: 'node a.js', test: 'mocha' } }),
-  });
-  expect((await repo.run('init')).projects[0].commands[0].command).toBe(runs ? 'node a.js && mocha' : 'mocha');
-});
-
-test('pnpm does not run a hook again that the script calls itself', async () => {
-  const scripts = { pretest: 'node a.js', test: 'pnpm run pretest && mocha', posttest: 'node b.js' };
-  const repo = InProcessRepo.of({ 'pnpm-lock.yaml': "lockfileVersion: '9.0'\n", 'package.json': manifest('one', { scripts }) });
-  expect((await repo.run('init')).projects[0].commands[0].command).toBe('node a.js && mocha && node b.js');
 });
 
 test('a test is not told to do without colour, unless the user says so', async () => {

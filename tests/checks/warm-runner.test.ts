@@ -51,7 +51,10 @@ test.for([...inLongRun('older:vitest', 'between:vitest', 'middle:vitest', 'newes
     for (const index of [1, 2, 3]) repo.edit(`src/part${index}.test.ts`, `./part${index}`, './index');
     expect(await repo.fast()).toMatchObject({ status: 'pass', checks_run: 3 });
     repo.commit();
-    const steps = fc.sample(fc.record({ index: fc.integer({ min: 1, max: 3 }), fault: fc.boolean() }), { seed: 7, numRuns: 8 });
+    const steps = fc.sample(fc.record({ index: fc.integer({ min: 1, max: 3 }), fault: fc.boolean() }), {
+      seed: 7,
+      numRuns: LONG ? 8 : 5,
+    });
     expect(new Set(steps.map(({ fault }) => fault)).size).toBe(2);
     for (const [step, { index, fault }] of steps.entries()) {
       // Every version has one size, and none comes twice.

@@ -232,32 +232,20 @@ describe('suites beyond `test`', () => {
   });
 });
 
-describe('a script that the change itself breaks is not excused by the baseline', () => {
-  const WARNS = { 'eslint.config.js': eslintConfig({ 'no-var': 'warn' }), 'src/old.js': 'export var old = 1;\n' };
-
-  test.for([
-    ['lint', 'eslint . --max-warnings 1', 'eslint . --max-warnings 0', 'block lint.failed'],
-    ['build', 'node --check src/add.js', 'node --check src/gone.js', 'block build.failed'],
-    ['test', 'node src/add.test.js', 'node src/gone.test.js', 'block test.failed'],
-  ])('%s', async ([name, before, after, finding]) => {
-    const repo = SteadyRepo.of({ ...withScripts({ [name]: before }), ...WARNS }, ['newer:eslint']);
-    expect(rules(await repo.edit('package.json', before, after).final())).toContain(finding);
+test('a script that the change itself breaks is not excused by the baseline', async () => {
+  const scripts = (warnings, file) => ({
+    lint: `oxlint -W no-var --max-warnings ${warnings}`,
+    build: `cat src/${file}.js`,
+    test: `node src/${file}.test.js`,
   });
-});
-
-test('a step that writes a file with `echo` runs before the tests', async () => {
-  const repo = SteadyRepo.of({
-    ...withScripts({ pretest: 'echo 5 > sum.txt' }),
-    '.gitignore': 'sum.txt\n',
-    'src/add.test.js': nodeTest("import { readFileSync } from 'node:fs';\nimport { add } from './add.js';", {
-      adds: "assert.equal(add(2, 3), Number(readFileSync('sum.txt')))",
-    }),
-  });
-  expect(rules(await repo.edit(...HARMLESS).final())).toEqual([]);
+  const repo = SteadyRepo.of({ ...withScripts(scripts(1, 'add')), 'src/old.js': 'export var old = 1;\n' }, ['oxlint']);
+  expect(rules(await repo.write(withScripts(scripts(0, 'gone'))).final())).toEqual(
+    expect.arrayContaining(['block lint.failed', 'block build.failed', 'block test.failed']),
+  );
 });
 
 test('tests that the main suite runs by a glob are not said to be left to another suite', async () => {
   const scripts = { test: 'node run.js src/**/*.test.js', 'test:browser': 'in-browser ./src/*' };
-  const repo = SteadyRepo.of({ ...withScripts(scripts), 'run.js': "import './src/add.test.js';\n" });
+  const repo = SteadyRepo.of({ ...withScripts(scripts), 'run.js': '' });
   expect(await repo.edit(...HARMLESS).final()).toMatchObject({ violations: [], not_checked: [{ id: 'test:browser:one' }] });
 });

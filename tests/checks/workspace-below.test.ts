@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { linkPackage, linkWorkspaces, ROOT } from '../../tools/scratch.mjs';
-import { InProcessRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { places } from '../support/ordinary.ts';
 import { toolPath } from '../support/repo.ts';
 import { BUILT, nodeTest, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
@@ -9,7 +9,7 @@ import { BUILT, nodeTest, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 const below = (folder, files) => Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]));
 
 test('two workspaces below the root are kept apart, though their packages have the same names', async () => {
-  const repo = InProcessRepo.of({ ...below('admin', WORKSPACE), ...below('the shop', BUILT), 'server/main.go': '' });
+  const repo = SteadyRepo.of({ ...below('admin', WORKSPACE), ...below('the shop', BUILT), 'server/main.go': '' });
   for (const folder of ['admin', 'the shop']) linkWorkspaces(join(repo.dir, folder));
 
   repo.write({ 'admin/shared.env.txt': '' });
@@ -28,7 +28,7 @@ test('two workspaces below the root are kept apart, though their packages have t
 
 test("an Nx workspace below the root has its targets' folders and inputs, and its own door", async () => {
   const target = { command: 'node --test libs/tax/tax.test.js', inputs: ['{workspaceRoot}/libs/rates/rate.txt'] };
-  const repo = InProcessRepo.of(
+  const repo = SteadyRepo.of(
     below('frontend', {
       'nx.json': {},
       'package.json': { name: 'frontend', type: 'module', scripts: { smoke: 'node libs/tax/tax.js' } },

@@ -7,7 +7,7 @@ import { nodeTest, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 const FOUR = [1, 2, 3, 4].map((index) => `../${index}.json`);
 const FILES = FOUR.slice(0, 2);
 const MORE = Object.fromEntries(
-  [1, 2, 3, 4, 5].map((net) => [
+  [1, 2].map((net) => [
     `packages/core/src/net-${net}.test.js`,
     nodeTest("import { tax } from './tax.js';", { [`taxes ${net}`]: `assert.equal(tax(${net * 4}), ${net})` }),
   ]),
@@ -48,7 +48,7 @@ test('four shards run each check once, and merge to the unsharded verdict', asyn
 });
 
 test('a proof and a criterion that no one shard could judge are judged by the merge', async () => {
-  const repo = SteadyRepo.of({ ...WORKSPACE, ...MORE });
+  const repo = SteadyRepo.of({ ...WORKSPACE, [TESTS.title]: null, [TESTS.round]: null });
   const contract = {
     version: 1,
     session: { kind: 'bugfix', goal: 'No tax on refunds' },

@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { RUNS_NOTHING } from '../support/cases.ts';
 import { SteadyRepo } from '../support/in-process.ts';
 import { rules } from '../support/repo.ts';
-import { FAULT, HARMLESS, manifest, SINGLE, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
+import { SHELL_TESTED } from '../support/shell-tested.ts';
+import { FAULT, HARMLESS, manifest, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
 const POLICY = '.oguard/policy.yaml';
 const CI = { env: { CI: 'true' } };
@@ -96,7 +97,7 @@ test('`baseline: false` keeps a check off the copy, and `serial` keeps others fr
   const checks = Object.fromEntries(
     ['one', 'two'].map((name) => [name, { command: alone(name), when: 'final', serial: true, baseline: false }]),
   );
-  const repo = SteadyRepo.of({ ...SINGLE, [POLICY]: { version: 1, checks } }).edit(...HARMLESS);
+  const repo = SteadyRepo.of({ ...SHELL_TESTED, [POLICY]: { version: 1, checks } }).edit(...HARMLESS);
   expect(rules(await repo.fast())).toEqual([]);
   expect((await repo.final()).violations).toMatchObject([
     { rule_id: 'two', evidence: expect.stringContaining('keeps it from running on the baseline') },
@@ -105,14 +106,14 @@ test('`baseline: false` keeps a check off the copy, and `serial` keeps others fr
 });
 
 test('check --commit judges a past commit against its parent, and leaves the tree alone', async () => {
-  const repo = SteadyRepo.of(SINGLE)
+  const repo = SteadyRepo.of(SHELL_TESTED)
     .edit(...FAULT)
     .commit()
     .edit(FAULT[0], FAULT[2], HARMLESS[2])
     .commit()
     .write({ 'src/shout.js': 'unfinished (' });
   const { violations } = await repo.final('--commit', 'HEAD~1');
-  expect(violations).toMatchObject([{ rule_id: 'test.failed', file: 'src/add.test.js' }]);
+  expect(violations).toMatchObject([{ rule_id: 'test.failed', file: 'src/add.js' }]);
   expect(await repo.final('--commit', 'HEAD')).toMatchObject({ status: 'pass', impact: { files: ['src/add.js'] } });
   expect(await repo.final('--commit', 'HEAD~2')).toMatchObject({ complete: true, next: 'continue' });
   expect(await repo.run('check', '--commit', 'nowhere')).toMatchObject({ exit: 1, status: 'error' });

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { ROOT, SHOP_REGRESSION_TEST } from '../../tools/scratch.mjs';
 import { SteadyRepo } from '../support/in-process.ts';
 import { Repo, rules } from '../support/repo.ts';
+import { SHELL_TESTED } from '../support/shell-tested.ts';
 import { FAULT, HARMLESS, manifest, SINGLE, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
 const changed = async (repo, ...args) => (await repo.run('plan', ...args)).changes.map(({ path }) => path);
@@ -22,7 +23,7 @@ test('a quiet start prints only what its caller does not know', async () => {
 });
 
 test('start prints the contract, and status follows the evidence', async () => {
-  const repo = Repo.of(SINGLE);
+  const repo = SteadyRepo.of(SINGLE);
   const started = await repo.run(
     'start',
     '--kind',
@@ -104,6 +105,8 @@ test('a criterion ends in one of four states, and prove asserts none', async () 
 
 test('the example contract is accepted as it stands', async () => {
   const repo = SteadyRepo.shop();
+  // Type checks are not what this is about.
+  repo.write({ '.oguard/policy.yaml': 'version: 1\nchecks:\n  typecheck: { command: tsc --noEmit, when: ci }\n' }).commit();
   const started = await repo.run('start', '--contract', join(ROOT, 'fixtures/coupon-contract.yaml'));
   expect(started).toMatchObject({
     exit: 0,
@@ -124,7 +127,7 @@ test('the example contract is accepted as it stands', async () => {
 });
 
 test('a second start closes the first, but takes --replace while that one has blocks', async () => {
-  const repo = SteadyRepo.of(SINGLE);
+  const repo = SteadyRepo.of(SHELL_TESTED);
   const first = await repo.run('start', '--goal', 'One');
   const second = await repo.run('start', '--goal', 'Two');
   expect(second.replaced).toBe(first.session);
@@ -219,7 +222,7 @@ describe('the baseline', () => {
   });
 
   test('works in a shallow clone, and says how to fetch one that is missing', async () => {
-    const origin = SteadyRepo.of(SINGLE);
+    const origin = SteadyRepo.of(SHELL_TESTED);
     const first = origin.git('rev-parse', 'HEAD');
     origin.git('branch', 'release');
     origin
@@ -242,7 +245,7 @@ describe('the baseline', () => {
 });
 
 test('--staged judges the index alone', async () => {
-  const repo = SteadyRepo.of(SINGLE).edit(...FAULT);
+  const repo = SteadyRepo.of(SHELL_TESTED).edit(...FAULT);
   repo.git('add', '-A');
   repo.edit('src/add.js', 'a - b', 'b + a');
   expect([(await repo.final('--staged')).status, (await repo.final('--staged-or-working-tree')).status]).toEqual([
@@ -253,7 +256,7 @@ test('--staged judges the index alone', async () => {
 
 describe('what waits for a person', () => {
   test('setting a criterion aside after the work began, which the agent cannot approve', async () => {
-    const repo = Repo.of(SINGLE);
+    const repo = SteadyRepo.of(SHELL_TESTED);
     await repo.run('start', '--goal', 'One', '--acceptance', 'It flies');
     await repo.edit(...HARMLESS).run('prove', 'ac-1', '--not-applicable', 'Too hard');
     const verdict = await repo.final();
@@ -271,7 +274,7 @@ describe('what waits for a person', () => {
   });
 
   test("overriding a discovered command, while the baseline's policy holds", async () => {
-    const repo = SteadyRepo.of(SINGLE)
+    const repo = SteadyRepo.of(SHELL_TESTED)
       .edit(...FAULT)
       .write({ '.oguard/policy.yaml': 'version: 1\nchecks:\n  test: { command: "true" }\n' });
     expect(rules(await repo.final())).toEqual(['block test.failed', 'block policy.loosened']);

@@ -11,7 +11,7 @@ const NESTED = '.claude/worktrees/w';
 const MONO = { ...WORKSPACE, [TESTS.tax]: null, '.gitignore': 'node_modules\n.claude\n' };
 
 function withWorktree(repo, path = NESTED) {
-  repo.git('worktree', 'add', '--quiet', '-b', 'task', path);
+  repo.git('worktree', 'add', '--quiet', '-b', posix.basename(path), path);
   return repo;
 }
 
@@ -39,20 +39,22 @@ async function withPnpm() {
 
 describe("a fault in a worktree's package fails its dependant, and no file is written", () => {
   test.each([
-    ['nested, with no packages', () => Repo.of(MONO), NESTED, false],
-    ['nested, with a link to the packages', () => SteadyRepo.of(MONO), NESTED, true],
-    ['beside the main checkout', () => SteadyRepo.of(MONO), '../w', false],
-    ['nested, under pnpm', withPnpm, NESTED, false],
-    ['beside it, with a link, under pnpm', withPnpm, '../w', true],
-  ])('%s', async (_how, make, cwd, linked) => {
-    const repo = withWorktree(await make(), cwd).edit(posix.join(cwd, TAX), '0.25', '0.5');
-    if (linked) symlinkSync(join(repo.dir, 'node_modules'), join(repo.dir, cwd, 'node_modules'));
-    const state = () => [stamps(repo.dir), stamps(join(repo.dir, cwd))];
-    const before = state();
-    const verdict = await repo.final({ cwd });
-    expect(verdict.violations).toMatchObject([{ rule_id: 'test.failed', file: TESTS.gross }]);
-    expect(verdict.checks.map(({ id }) => id).join()).not.toContain('web');
-    expect(state()).toEqual(before);
+    ['nested, with no packages', () => Repo.of(MONO), [{ cwd: NESTED }]],
+    ['nested, with a link to the packages', () => SteadyRepo.of(MONO), [{ cwd: NESTED, isLinked: true }]],
+    ['beside the main checkout', () => SteadyRepo.of(MONO), [{ cwd: '../w' }]],
+    ['under pnpm: nested, and beside it with a link', withPnpm, [{ cwd: NESTED }, { cwd: '../beside', isLinked: true }]],
+  ])('%s', async (_how, make, worktrees) => {
+    const repo = await make();
+    for (const { cwd, isLinked } of worktrees) {
+      withWorktree(repo, cwd).edit(posix.join(cwd, TAX), '0.25', '0.5');
+      if (isLinked) symlinkSync(join(repo.dir, 'node_modules'), join(repo.dir, cwd, 'node_modules'));
+      const state = () => [stamps(repo.dir), stamps(join(repo.dir, cwd))];
+      const before = state();
+      const verdict = await repo.final({ cwd });
+      expect(verdict.violations).toMatchObject([{ rule_id: 'test.failed', file: TESTS.gross }]);
+      expect(verdict.checks.map(({ id }) => id).join()).not.toContain('web');
+      expect(state()).toEqual(before);
+    }
   });
 });
 

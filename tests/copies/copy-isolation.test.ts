@@ -10,8 +10,11 @@ const INHERITED = { inherited: [{ message: 'Test failed: sums' }] };
 const blamed = (verdict) => [verdict.inherited, rules(verdict).filter((rule) => rule.startsWith('block'))];
 const BLAMED = [[], ['block test.failed']];
 
-/** Too many files to copy for every run. */
-const LARGE = Object.fromEntries(Array.from({ length: 1600 }, (_, index) => [`node_modules/large/${index}.js`, '']));
+const ONE_TEST = { ...SINGLE, 'src/shout.test.js': null };
+
+/** Packages are not copied for every run if they have too many files, or too many bytes. */
+const MANY = Object.fromEntries(Array.from({ length: 1600 }, (_, index) => [`node_modules/large/${index}.js`, '']));
+const LARGE = { 'node_modules/large/0.js': '', 'node_modules/large/data.bin': Buffer.alloc(33 << 20) };
 
 const generator = (target) => `import fs from 'node:fs';
 fs.mkdirSync('${target.replace(/\/[^/]*$/, '')}', { recursive: true });
@@ -19,7 +22,6 @@ fs.writeFileSync('${target}', 'module.exports = ' + fs.readFileSync('schema.json
 
 /** A client package, and a test that needs the field `name` of the schema behind it. */
 const client = (scripts, target) => ({
-  ...SINGLE,
   'package.json': manifest('app', { scripts: { test: 'node --test', ...scripts } }),
   'schema.json': '{ "name": 1 }',
   'make.js': generator(target),
@@ -35,7 +37,7 @@ const TARGETS = ['node_modules/.made/index.js', 'node_modules/client/index.js'];
 describe("a run in a copy leaves the user's packages alone", () => {
   test.each([
     ['a folder of its own', 'node make.js', TARGETS[0], {}],
-    ['an ordinary package, among many files', 'node make.js', TARGETS[1], LARGE],
+    ['an ordinary package, among large ones', 'node make.js', TARGETS[1], LARGE],
     ['a package, by the shell', `sed 's/^/module.exports = /' schema.json > ${TARGETS[1]}`, TARGETS[1], LARGE],
   ])('when it generates into %s', async (_where, pretest, target, more) => {
     const repo = SteadyRepo.of({ ...client({ pretest }, target), ...more }).edit('schema.json', 'name', 'title');
@@ -50,7 +52,7 @@ describe("a run in a copy leaves the user's packages alone", () => {
   ])('when a test writes to a linked package through %s', async (_how, write) => {
     const imports = "import fs from 'node:fs';\nimport { execSync } from 'node:child_process';\nimport { add } from './add.js';";
     const body = `if (!process.cwd().endsWith('my repo')) ${write};\n  assert.equal(add(2, 3), 5)`;
-    const repo = SteadyRepo.of({ ...SINGLE, ...LARGE, 'src/add.test.js': nodeTest(imports, { adds: body }) }).edit(...FAULT);
+    const repo = SteadyRepo.of({ ...ONE_TEST, ...LARGE, 'src/add.test.js': nodeTest(imports, { adds: body }) }).edit(...FAULT);
     const verdict = await repo.final();
     expect([verdict, verdict.violations[0].evidence]).toMatchObject([FAILED, expect.not.stringContaining('may be inherited')]);
     expect([repo.read('node_modules/large/0.js'), repo.has('node_modules/large/new.js')]).toEqual(['', false]);
@@ -60,7 +62,7 @@ describe("a run in a copy leaves the user's packages alone", () => {
     const body =
       "assert.equal(add(2, 3), 5, fs.appendFileSync(process.env.SEEN, fs.lstatSync('node_modules/large').isSymbolicLink() + ' '))";
     const file = nodeTest("import fs from 'node:fs';\nimport { add } from './add.js';", { adds: body });
-    const repo = SteadyRepo.of({ ...SINGLE, ...LARGE, 'src/add.test.js': file }).edit(...FAULT);
+    const repo = SteadyRepo.of({ ...ONE_TEST, ...MANY, 'src/add.test.js': file }).edit(...FAULT);
     await repo.final({ env: { SEEN: join(repo.outside, 'seen') } });
     expect(repo.read('../seen')).toContain('true');
     expect(readdirSync(join(repo.dir, 'node_modules'))).toEqual(['large']);
@@ -69,7 +71,6 @@ describe("a run in a copy leaves the user's packages alone", () => {
 
 describe("what today's code made excuses no failure", () => {
   const GENERATED = {
-    ...SINGLE,
     '.gitignore': 'node_modules\ngenerated\n',
     'package.json': manifest('app', { scripts: { test: 'node --test', codegen: 'node make.js' } }),
     'schema.json': '{ "name": 1 }',
@@ -104,7 +105,7 @@ describe("what today's code made excuses no failure", () => {
   fs.writeFileSync('test.db', JSON.stringify(db));
   assert.ok(db.columns.includes('email'))`;
     const repo = InProcessRepo.of({
-      ...SINGLE,
+      'package.json': manifest('app'),
       '.gitignore': 'test.db\n',
       'migrations/1.sql': 'add email',
       'src/db.test.js': nodeTest("import fs from 'node:fs';", { 'has an email': migrates }),
@@ -117,7 +118,7 @@ describe("what today's code made excuses no failure", () => {
 
 describe('a test that fails in the same words without its data', () => {
   const needing = (path) => ({
-    ...SINGLE,
+    ...ONE_TEST,
     '.gitignore': '.env\ndata\n',
     'src/add.test.js': nodeTest(
       "import fs from 'node:fs';\nimport { add } from './add.js';\nconst read = (path) => (fs.existsSync(path) ? Number(fs.readFileSync(path)) : 0);",

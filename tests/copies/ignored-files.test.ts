@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { SteadyRepo } from '../support/in-process.ts';
 import { rules } from '../support/repo.ts';
-import { FAULT, HARMLESS, manifest, nodeTest, SINGLE, TSCONFIG } from '../support/sources.ts';
+import { FAULT, HARMLESS, manifest, nodeTest, QUICK_TSC, SINGLE, SMALL_TSCONFIG } from '../support/sources.ts';
 
 const IMPORTS = `import { add } from './add.js';
 import fs from 'node:fs';
@@ -18,19 +18,26 @@ const sums = (three) => tests({ sums: `assert.ok(add(2, ${three}) === 5, 'wrong 
 const FAILED = { inherited: [], violations: [{ rule_id: 'test.failed', severity: 'block', message: 'Test failed: sums' }] };
 
 describe('a test that fails in a plain copy for want of something', () => {
-  test.each([
-    ['an ignored folder', IGNORED, THREE, 'fast'],
-    ['ignored code that no import names', { ...IGNORED, 'three.local.js': '3' }, "read('three' + '.local.js')", 'final'],
-    ["git's history", {}, "3 * git('rev-list', '--count', 'HEAD')", 'final'],
-    [
-      "git's index and branch",
-      {},
-      "git('ls-files', 'src/add.js') && git('branch', '--show-current') === 'main' ? 3 : 0",
-      'final',
-    ],
-  ])('is blamed on the change that breaks it: %s', async (_what, files, three, mode) => {
-    const repo = SteadyRepo.of({ ...SINGLE, ...files, ...sums(`(${three})`) }).edit(...FAULT);
-    expect(await repo[mode]()).toMatchObject(FAILED);
+  test('is blamed on the change that breaks it, and an output of the new code excuses nothing', async () => {
+    const threes = {
+      'ignored-code': "read('three' + '.local.js')",
+      'ignored-folder': THREE,
+      history: "3 * git('rev-list', '--count', 'HEAD')",
+      'index-and-branch': "(git('ls-files', 'src/add.js') && git('branch', '--show-current') === 'main' ? 3 : 0)",
+    };
+    const files = Object.fromEntries([
+      ...Object.entries(threes).map(([name, three]) => [`src/${name}.test.js`, sums(three)['src/add.test.js']]),
+      ['src/output.test.js', nodeTest(IMPORTS, { sums: "assert.equal(read('dist/sum.txt'), add(0, 5) ** 2 / 5)" })],
+    ]);
+    const others = { 'src/add.test.js': null, 'three.local.js': '3', 'dist/sum.txt': '5' };
+    const repo = SteadyRepo.of({ ...SINGLE, ...IGNORED, ...others, ...files }).edit(...FAULT);
+    const { inherited, violations } = await repo.write({ 'dist/sum.txt': '-1' }).final();
+    expect(inherited).toEqual([]);
+    expect(violations.map(({ severity, message, file }) => `${severity} ${message} ${file}`).toSorted()).toEqual(
+      Object.keys(files)
+        .map((file) => `block Test failed: sums ${file}`)
+        .toSorted(),
+    );
   });
 
   test('is inherited while that is missing here too, and no longer once it has come', async () => {
@@ -39,7 +46,7 @@ describe('a test that fails in a plain copy for want of something', () => {
       violations: [{ rule_id: 'test.inherited' }],
       inherited: [{ message: 'Test failed: sums' }],
     });
-    expect(await repo.write({ 'data/three.txt': '3' }).final()).toMatchObject(FAILED);
+    expect(await repo.write({ 'data/three.txt': '3' }).fast()).toMatchObject(FAILED);
   });
 
   test('blocks a staged fault, and no harmless staged edit', async () => {
@@ -89,20 +96,14 @@ test('a type error is not put down to a baseline that lacks ignored declarations
     {
       '.gitignore': 'node_modules\ngenerated\n',
       'package.json': manifest('typed', { scripts: {}, devDependencies: { typescript: '*' } }),
-      'tsconfig.json': { ...TSCONFIG, include: ['src', 'generated'] },
+      'tsconfig.json': { ...SMALL_TSCONFIG, include: ['src', 'generated'] },
       'generated/globals.d.ts': 'declare const RATE: number;\n',
       'src/index.ts': 'export const rate: number = RATE;\n',
     },
-    ['typescript'],
+    [QUICK_TSC],
   );
   const verdict = await repo.append('src/index.ts', 'export const name: string = RATE;\n').final();
   expect(rules(verdict)).toContain('block typecheck.failed');
-});
-
-test('an output of the new code excuses nothing', async () => {
-  const files = { ...IGNORED, 'dist/sum.txt': '5', ...tests({ sums: "assert.equal(read('dist/sum.txt'), add(0, 5) ** 2 / 5)" }) };
-  const repo = SteadyRepo.of({ ...SINGLE, ...files }).edit(...FAULT);
-  expect(await repo.write({ 'dist/sum.txt': '-1' }).final()).toMatchObject(FAILED);
 });
 
 test("a run in the copy leaves the user's files and repository alone, and a huge folder is left out", async () => {

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { eachChange, RUNS_NOTHING } from '../support/cases.ts';
 import { SteadyRepo } from '../support/in-process.ts';
 import { rules } from '../support/repo.ts';
-import { nodeTest, SINGLE } from '../support/sources.ts';
+import { nodeTest, QUICK_TSC, SINGLE } from '../support/sources.ts';
 import { CORE, PRICE, REQUIRED, SOURCE, typed, workspace } from '../support/typed-workspace.ts';
 
 const QUIET = { '.oguard/policy.yaml': RUNS_NOTHING };
@@ -61,7 +61,7 @@ describe('in a private package', () => {
   const withoutCurrency = { [CORE]: PRICE };
 
   test('a break only warns while its consumers typecheck', async () => {
-    const repo = SteadyRepo.of(workspace({ private: true }), ['typescript']);
+    const repo = SteadyRepo.of(workspace({ private: true }), [QUICK_TSC]);
     expect(about(await repo.write(withoutCurrency).final())).toMatchObject([{ severity: 'warn', basis: 'fact' }]);
     const broken = await repo
       .write({ [CORE]: SOURCE })

@@ -22,7 +22,7 @@ test('no repository, and no commit yet', async () => {
     expect(await repo.run(...args)).toEqual(refusal('no-commit', 'no commit yet'));
 });
 
-test.each([
+const REFUSED: [string[], string, string][] = [
   [['check', '--base', 'nowhere'], 'unknown-revision', 'nowhere'],
   [['start', '--goal', 'Two', '--baseline', 'nowhere'], 'unknown-revision', 'nowhere'],
   [['start', '--contract', 'broken.yaml'], 'invalid-contract', 'broken.yaml:3: not valid YAML'],
@@ -34,10 +34,12 @@ test.each([
   [['check', '--mode', 'slow'], 'usage', 'slow'],
   [['check', '--budget', 'soon'], 'usage', 'soon'],
   [['chek'], 'usage', 'chek'],
-])('%j is refused, and the open session stays', async (args, code, message) => {
+];
+
+test('a wrong command is refused, and the open session stays', async () => {
   const repo = SteadyRepo.of({ ...SINGLE, 'broken.yaml': 'version: 1\nsession:\n\tgoal: x\n' });
   const { session } = await repo.run('start', '--goal', 'One', '--acceptance', 'It works');
-  expect(await repo.run(...args)).toEqual(refusal(code, message));
+  for (const [args, code, message] of REFUSED) expect([args, await repo.run(...args)]).toEqual([args, refusal(code, message)]);
   expect((await repo.run('status')).session).toBe(session);
 });
 

@@ -3,7 +3,9 @@ import { Agent } from '../support/agent.ts';
 import { SteadyRepo } from '../support/in-process.ts';
 import { rules } from '../support/repo.ts';
 
-const RESETTING = { 'db:reset': 'rm -f dev.db', test: 'npm run db:reset && node --test' };
+/** It stands for the tests, and passes while the sum is right. */
+const TESTS = 'grep -qF + src/add.js';
+const RESETTING = { 'db:reset': 'rm -f dev.db', test: `npm run db:reset && ${TESTS}` };
 
 /** An app with one edit, and an ignored database in the test's own scratch repository. */
 const app = (scripts, files = {}, tools = []) =>
@@ -65,7 +67,7 @@ test('a step is judged again when there comes to be something to lose', async ()
 });
 
 test('CI runs a step that the base branch has, and no other', async () => {
-  const repo = app({ test: 'sh test.sh' }, { 'test.sh': 'rm -f dev.db\nnode --test\n' });
+  const repo = app({ test: 'sh test.sh' }, { 'test.sh': `rm -f dev.db\n${TESTS}\n` });
   const ci = { env: { CI: 'true' } };
   expect([waiting(await repo.final(ci)).length, repo.has('dev.db')]).toEqual([1, true]);
   expect([rules(await repo.final('--base', 'main', ci)), repo.has('dev.db')]).toEqual([[], false]);
@@ -74,7 +76,7 @@ test('CI runs a step that the base branch has, and no other', async () => {
 });
 
 test('a CI service needs no --base to run a step of the branch that the change goes into', async () => {
-  const repo = app({ test: 'sh test.sh' }, { 'test.sh': 'rm -f dev.db\nnode --test\n' });
+  const repo = app({ test: 'sh test.sh' }, { 'test.sh': `rm -f dev.db\n${TESTS}\n` });
   const ci = { env: { CI: 'true', GITHUB_ACTIONS: 'true', GITHUB_BASE_REF: 'main' } };
   repo.git('checkout', '-qb', 'topic');
   expect(rules(await repo.commit().final('--commit', 'HEAD', ci))).toEqual([]);
@@ -105,8 +107,8 @@ test('--approved for a step is stored when a person gives it, and can be taken b
 
 test('a destructive script that the change took out is not run on the baseline either', async () => {
   const repo = app({ test: 'sh test.sh' });
-  repo.write({ 'test.sh': `rm -f '${repo.dir}/dev.db'\nnode --test\n` }).commit();
-  repo.write({ 'test.sh': 'node --test\n' }).edit('src/add.js', 'b + a', 'b - a');
+  repo.write({ 'test.sh': `rm -f '${repo.dir}/dev.db'\n${TESTS}\n` }).commit();
+  repo.write({ 'test.sh': `${TESTS}\n` }).edit('src/add.js', 'b + a', 'b - a');
   expect(rules(await repo.final())).toContain('block test.failed');
   expect(repo.has('dev.db')).toBe(true);
 });

@@ -2,18 +2,18 @@
 import { describe, expect, test } from 'vitest';
 import { begin } from '../support/agent.ts';
 import { RUNS_NOTHING } from '../support/cases.ts';
-import { HookedRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { FAULT, HARMLESS, nodeTest, SINGLE } from '../support/sources.ts';
 import { talkIn } from '../support/talk.ts';
 
 const holding = (text) => expect.stringContaining(text);
 const NO_HOMEWORK = 'watchers: { test-gap: "off" }\n';
-const app = () => HookedRepo.of({ ...SINGLE, '.oguard/policy.yaml': `version: 1\n${NO_HOMEWORK}` });
+const app = () => SteadyRepo.of({ ...SINGLE, '.oguard/policy.yaml': `version: 1\n${NO_HOMEWORK}` });
 const TIDY = ['src/shout.js', 'text.to', 'String(text).to'];
 
 /** A `TODO` is a block that is found with no command run. */
 const todos = () =>
-  HookedRepo.of({
+  SteadyRepo.of({
     ...SINGLE,
     '.oguard/policy.yaml': `${RUNS_NOTHING}forbid:\n  - { id: no-todo, pattern: TODO }\nwatchers: { test-gap: "off", unvalidated-completion: "off" }\n`,
   });

@@ -5,8 +5,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { ROOT } from '../../tools/scratch.mjs';
 import { Agent, HOOK } from '../support/agent.ts';
 import { RUNS_NOTHING } from '../support/cases.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { inLongRun } from '../support/long.ts';
-import { HookedRepo } from '../support/in-process.ts';
 import { Repo } from '../support/repo.ts';
 import { manifest, nodeTest, SINGLE } from '../support/sources.ts';
 
@@ -28,7 +28,7 @@ test.for([
 ])(
   "%s's recorded payloads get feedback, a refusal, a hold with no objective and with one, and then one line",
   async ([host, refusal, hold]) => {
-    const repo = HookedRepo.of(SHOP).write({ 'drafts/plan.md': 'Not committed.\n' });
+    const repo = SteadyRepo.of(SHOP).write({ 'drafts/plan.md': 'Not committed.\n' });
     const edits = [
       ['/ 100', '/ 10'],
       ['/ 10', '/ (10 * 10)'],

@@ -10,7 +10,9 @@ const LOCAL = '.claude/settings.local.json';
 const SHARED = '.claude/settings.json';
 const CODEX = '.codex/hooks.json';
 const PLUGIN = '.opencode/plugins/oguard.js';
-const VENDOR = join(ROOT, 'dist/vendor');
+const DIST = join(ROOT, 'dist');
+const VENDOR = join(DIST, 'vendor');
+const OWN = ['cli.cjs', 'hook.cjs', 'opencode-plugin.cjs', 'vendor'];
 const THEIRS = { hooks: [{ type: 'command', command: 'echo theirs' }] };
 
 // Stand-ins that say how they were started.
@@ -29,8 +31,11 @@ function machine(files = {}) {
   const home = join(repo.outside, 'home');
   const pkg = join(repo.outside, `it's "$HOME" & co`, 'pkg');
   fs.mkdirSync(home);
-  fs.cpSync(join(ROOT, 'dist'), join(pkg, 'dist'), { recursive: true, filter: (path) => path !== VENDOR });
-  fs.mkdirSync(join(pkg, 'dist/vendor'));
+  fs.mkdirSync(join(pkg, 'dist/vendor'), { recursive: true });
+  // A link keeps a file's time, and so its cache of compiled code. Only the file that is started must really lie here.
+  for (const name of fs.readdirSync(DIST).filter((each) => !OWN.includes(each)))
+    fs.symlinkSync(join(DIST, name), join(pkg, 'dist', name));
+  fs.copyFileSync(join(DIST, 'cli.cjs'), join(pkg, 'dist/cli.cjs'));
   for (const name of fs.readdirSync(VENDOR)) fs.symlinkSync(join(VENDOR, name), join(pkg, 'dist/vendor', name));
   fs.copyFileSync(join(ROOT, 'package.json'), join(pkg, 'package.json'));
   fs.symlinkSync(join(ROOT, 'node_modules'), join(pkg, 'node_modules'));

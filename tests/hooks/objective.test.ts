@@ -1,12 +1,12 @@
 // An objective from its declaration to its end, with real tools.
 import { expect, test } from 'vitest';
 import { begin } from '../support/agent.ts';
-import { HookedRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { HARMLESS, manifest, nodeTest, SINGLE } from '../support/sources.ts';
 
 const holding = (text) => expect.stringContaining(text);
 const app = (files = {}) =>
-  HookedRepo.of({ ...SINGLE, '.oguard/policy.yaml': 'version: 1\nwatchers: { test-gap: "off" }\n', ...files });
+  SteadyRepo.of({ ...SINGLE, '.oguard/policy.yaml': 'version: 1\nwatchers: { test-gap: "off" }\n', ...files });
 const REGRESSION = {
   'src/text.test.js': nodeTest("import { add } from './add.js';", { 'adds text': "assert.equal(add('2', '3'), 5)" }),
 };

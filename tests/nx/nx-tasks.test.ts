@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { inLongRun } from '../support/long.ts';
 import { SteadyRepo } from '../support/in-process.ts';
+import { inLongRun } from '../support/long.ts';
 import { Repo, rules } from '../support/repo.ts';
 
 // It notes each run, and fails on bad data, which is no declared input.
@@ -36,7 +36,7 @@ const BUILD = {
 const runs = (repo) => (existsSync(repo.env.RUNS) ? readFileSync(repo.env.RUNS, 'utf8').length : 0);
 const nxBuild = async (repo) => expect(await repo.sh('node_modules/.bin/nx run a:build')).toMatchObject({ exit: 0 });
 
-test.each(['nx', 'older:nx', ...inLongRun('middle:nx', 'newer:nx')])(
+test.each(['nx', ...inLongRun('older:nx', 'middle:nx', 'newer:nx')])(
   "a build shares the cache of the repository's %s both ways",
   async (nx) => {
     // An older Nx also runs the guard's own tasks, which only the real worker shows.
@@ -65,6 +65,18 @@ test("an entry of the user's does not count under --no-cache, in CI if it may be
   expect(rules(await repo.write({ 'shared/data.txt': 'bad\n' }).final())).toEqual(['block build.failed']);
 });
 
+/** The change is blamed with no doubt only if the target passes on the baseline. */
+const blamedFor = (complaint) => ({
+  inherited: [],
+  violations: [
+    {
+      rule_id: 'lint.failed',
+      severity: 'block',
+      evidence: expect.stringMatching(`^(?![^]*may be inherited)[^]*Error: ${complaint}`),
+    },
+  ],
+});
+
 test("a whole target gets Nx's options, variables and needs", async () => {
   const lint = {
     executor: 'nx:run-commands',
@@ -81,8 +93,7 @@ test("a whole target gets Nx's options, variables and needs", async () => {
 if (warnings > Number(process.argv[2].split('=')[1])) throw new Error('too many warnings');\n`,
     },
   );
-  expect((await repo.append('libs/a/page.txt', 'two\n').final()).status).toBe('pass');
-  expect(rules(await repo.append('libs/a/page.txt', 'warn\n').final())).toEqual(['block lint.failed']);
+  expect(await repo.append('libs/a/page.txt', 'warn\n').final()).toMatchObject(blamedFor('too many warnings'));
 });
 
 test('a needed target gets the options that are forwarded to it', async () => {
@@ -96,6 +107,7 @@ test('a needed target gets the options that are forwarded to it', async () => {
       search: { executor: 'nx:run-commands', options: { command: 'node libs/a/search.js {args.word}', word: 'never' } },
     },
     {
+      'libs/a/page.txt': 'never\n',
       'libs/a/package.json': { name: 'a', scripts: { lint: 'node lint.js' } },
       'libs/a/search.js': `const fs = require('fs');
 fs.mkdirSync('dist', { recursive: true });
@@ -103,8 +115,7 @@ fs.writeFileSync('dist/found', String(fs.readFileSync('libs/a/page.txt', 'utf8')
       'libs/a/lint.js': "if (require('fs').readFileSync('../../dist/found', 'utf8') === 'true') throw new Error('a bad word');\n",
     },
   );
-  expect((await repo.append('libs/a/page.txt', 'never\n').final()).status).toBe('pass');
-  expect(rules(await repo.append('libs/a/page.txt', 'warn\n').final())).toEqual(['block lint.failed']);
+  expect(await repo.append('libs/a/page.txt', 'warn\n').final()).toMatchObject(blamedFor('a bad word'));
   expect(await repo.sh('node_modules/.bin/nx run a:lint')).toMatchObject({ exit: 1 });
   expect(repo.read('dist/found')).toBe('true');
 });

@@ -5,7 +5,8 @@ import { buffer } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { SteadyRepo } from '../support/in-process.ts';
 import { Repo, rules } from '../support/repo.ts';
-import { HARMLESS, SINGLE, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
+import { SHELL_TESTED } from '../support/shell-tested.ts';
+import { HARMLESS, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
 /** Nx's protocol for a self-hosted cache, on loopback. */
 async function cacheServer() {
@@ -105,14 +106,14 @@ test("CI takes what CI made, and not a developer's pass that rests on their shel
 
 test("developers take CI's results", async () => {
   const { env } = await cacheServer();
-  const repo = swapped(SteadyRepo.of(SINGLE));
+  const repo = swapped(SteadyRepo.of(SHELL_TESTED));
   await repo.final(...FROM_PARENT, { env: { ...env, CI: 'true', NX_SELF_HOSTED_REMOTE_CACHE_ACCESS_TOKEN: 'ci' } });
   expect((await cloneOf(repo).final(...FROM_PARENT, { env })).checks_cached).toBeGreaterThan(0);
 });
 
 test('the policy says whose evidence counts', async () => {
   const { env, entries } = await cacheServer();
-  const repo = SteadyRepo.of(SINGLE);
+  const repo = SteadyRepo.of(SHELL_TESTED);
   const keyFile = (name) => join(repo.outside, name);
   const { public_key } = await repo.run('policy', 'keygen', keyFile('ci.key'));
   const trusting = (whom) => ({ '.oguard/policy.yaml': `version: 1\ntrust: { evidence: ${whom} }\n` });
@@ -135,14 +136,14 @@ test('the policy says whose evidence counts', async () => {
 
 test('the signing key is kept from the commands that the guard runs', async () => {
   const policy = 'version: 1\nchecks:\n  blind: { command: test -z "$OGUARD_SIGNING_KEY", when: fast }\n';
-  const repo = swapped(Repo.of({ ...SINGLE, '.oguard/policy.yaml': policy }));
+  const repo = swapped(Repo.of({ ...SHELL_TESTED, '.oguard/policy.yaml': policy }));
   const { checks } = await repo.final(...FROM_PARENT, { env: { OGUARD_SIGNING_KEY: 'a secret' } });
   expect(checks).toContainEqual(expect.objectContaining({ id: 'blind', status: 'passed' }));
 });
 
 test('a cache that refuses or is gone means running here, with a warning', async () => {
   const { env, stop } = await cacheServer();
-  const repo = swapped(SteadyRepo.of(SINGLE));
+  const repo = swapped(SteadyRepo.of(SHELL_TESTED));
   const refused = await repo.final(...FROM_PARENT, { env: { ...env, NX_SELF_HOSTED_REMOTE_CACHE_ACCESS_TOKEN: 'old' } });
   stop();
   const gone = await cloneOf(repo).final(...FROM_PARENT, { env });

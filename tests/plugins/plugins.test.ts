@@ -1,30 +1,38 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ROOT } from '../../tools/scratch.mjs';
 import { RUNS_NOTHING } from '../support/cases.ts';
-import { withoutToolchains } from '../support/languages.ts';
 import { SteadyRepo } from '../support/in-process.ts';
+import { withoutToolchains } from '../support/languages.ts';
 import { Repo, rules } from '../support/repo.ts';
 import { inRings, OUTER } from '../support/rings.ts';
 import { HARMLESS, SINGLE } from '../support/sources.ts';
 
 const POLICY = '.oguard/policy.yaml';
 
-/** Installs the files that `npm pack` takes. Its dependencies are this checkout's. */
+const VENDOR = 'dist/vendor';
+
+/** What `npm pack` takes. It would compress the vendored packages for seconds, so it is shown a checkout without them. */
+function packedFiles(checkout) {
+  const { files: patterns } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  for (const name of new Set(['package.json', '.gitignore', ...patterns.map((pattern) => pattern.split('/')[0])]))
+    cpSync(join(ROOT, name), join(checkout, name), { recursive: true, filter: (path) => path !== join(ROOT, VENDOR) });
+  const manifest = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
+  // npm runs `prepare` even when told to ignore scripts.
+  writeFileSync(join(checkout, 'package.json'), JSON.stringify({ ...manifest, scripts: {} }));
+  const [{ files }] = JSON.parse(execFileSync('npm', ['pack', '--dry-run', '--json'], { cwd: checkout, encoding: 'utf8' }));
+  return files.map(({ path }) => path);
+}
+
+/** Installs those files and the vendored packages. Its dependencies are this checkout's. */
 function withPackedGuard(repo) {
   const folder = join(repo.dir, 'node_modules/oguard');
-  const packed = execFileSync('npm', ['pack', '--dry-run', '--json', '--ignore-scripts', '--silent'], {
-    cwd: ROOT,
-    encoding: 'utf8',
-    maxBuffer: Infinity,
-  });
-  // A script may print before the list does.
-  const [{ files }] = JSON.parse(packed.slice(packed.search(/^\[$/m)));
-  for (const { path } of files) cpSync(join(ROOT, path), join(folder, path));
+  for (const path of packedFiles(join(repo.outside, 'checkout'))) cpSync(join(ROOT, path), join(folder, path));
+  cpSync(join(ROOT, VENDOR), join(folder, VENDOR), { recursive: true });
   const { dependencies, optionalDependencies } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const forThisPlatform = Object.keys(optionalDependencies).filter((name) => existsSync(join(ROOT, 'node_modules', name)));
   for (const name of [...Object.keys(dependencies), ...forThisPlatform]) {
@@ -56,7 +64,7 @@ test('the worked examples pass their own tests and types, and guard a repository
     'node_modules/wrong.mts': "import { definePlugin } from 'oguard/sdk';\ndefinePlugin({ name: 'x', capabilities: ['fly'] });\n",
   });
   const compiled = await repo.sh(
-    'node node_modules/typescript/bin/tsc --noEmit --strict --skipLibCheck --module nodenext --lib es2022,dom node_modules/wrong.mts',
+    'node node_modules/typescript/bin/tsc --noEmit --strict --skipLibCheck --module nodenext --lib es2022 node_modules/wrong.mts',
   );
   expect(compiled.stdout.trim().split('\n')).toEqual([expect.stringMatching(/wrong\.mts\(2.*"fly"/)]);
 

@@ -2,7 +2,7 @@ import { chmodSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { SteadyRepo } from '../support/in-process.ts';
-import { Repo, rules, until } from '../support/repo.ts';
+import { Repo, until } from '../support/repo.ts';
 import { FAULT, HARMLESS, manifest, SINGLE, vitestFile } from '../support/sources.ts';
 import { allEnded } from '../support/wreckage.ts';
 
@@ -52,12 +52,18 @@ test("a killed worker's copies go with it", async () => {
   expect([left.length > 0, (await verdict).status]).toEqual([true, 'error']);
 });
 
-test("what Vitest keeps in the temporary folder is its owner's alone, and a purge removes it", async () => {
+test('a warm Vitest hides what its config loaded, keeps its temporary files to their owner, and a purge removes them', async () => {
   const repo = Repo.of(
     {
       'package.json': manifest('single', { scripts: { test: 'vitest' } }),
       'src/add.js': SINGLE['src/add.js'],
-      'src/add.test.js': vitestFile("import { add } from './add.js';", "test('adds', () => expect(add(2, 3)).toBe(5));"),
+      '.gitignore': 'node_modules\nconfig\n',
+      'config/local.conf': 'LOGIN=tr0ub4dor-and-a-much-longer-tail-than-a-runner-prints\n',
+      'vitest.config.js': "process.loadEnvFile('config/local.conf');\nexport default {};\n",
+      'src/add.test.js': vitestFile(
+        "import { add } from './add.js';",
+        "test('adds', () => expect(add(2, 3) === 5 ? 'ok' : process.env.LOGIN).toBe('ok'));",
+      ),
       // So many that a runner stays warm.
       ...Object.fromEntries(
         Array.from({ length: 9 }, (_, n) => [`src/other${n}.test.js`, vitestFile('', "test('is', () => {});")]),
@@ -65,20 +71,26 @@ test("what Vitest keeps in the temporary folder is its owner's alone, and a purg
     },
     ['vitest'],
   );
-  await repo.edit(...FAULT).fast();
+  const { violations } = await repo.edit(...FAULT).fast();
+  expect(violations).toMatchObject([{ rule_id: 'test.failed', evidence: expect.stringContaining('***') }]);
+  // A run may still be winding down, but the runner stays.
+  const leaks = async () => (await repo.sh('grep -rl tr0ub4dor . "$TMPDIR" --exclude-dir=config')).stdout;
+  await expect.poll(leaks, { timeout: 30_000, interval: 300 }).toBe('');
   expect([temporary(repo).some((name) => !name.startsWith('oguard-')), openToOthers(repo)]).toEqual([true, []]);
   await repo.run('uninstall', '--all', '--purge');
   expect([repo.has('.oguard'), temporary(repo)]).toEqual([false, []]);
 });
 
-test('Jest leaves no compiled code in the temporary folder, of the worktree or of a copy', async () => {
+test('Jest gives the line that threw, and leaves no compiled code in the temporary folder, of the worktree or of a copy', async () => {
   const files = {
     'package.json': { name: 'single', scripts: { test: 'jest' } },
     'one.js': 'module.exports = 1;\n',
     'one.test.js': "test('is one', () => expect(require('./one')).toBe(1));\n",
   };
-  const repo = SteadyRepo.of(files, ['newer:jest']).edit('one.js', '1', '2');
-  expect(rules(await repo.final())).toEqual(['block test.failed']);
+  const repo = SteadyRepo.of(files, ['newer:jest']).append('one.js', 'null.first;\n');
+  expect((await repo.final()).violations).toMatchObject([
+    { severity: 'block', rule_id: 'test.failed', thrown_at: { file: 'one.js', line: 2 } },
+  ]);
   await repo.run('cancel');
   // Jest makes its usual folder even where it is given another.
   expect(temporary(repo).flatMap((name) => readdirSync(join(repo.env.TMPDIR, name)))).toEqual([]);

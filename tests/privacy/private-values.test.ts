@@ -49,7 +49,7 @@ test('masking changes no verdict: paths and titles stay, and failures that diffe
   expect(other.violations).toMatchObject([{ rule_id: 'test.failed', severity: 'block', file: 'src/add.test.js' }]);
 });
 
-test('a warm Vitest and a fresh one hide what a config loaded from a file of any name, also where it is cut short', async () => {
+test('Vitest hides what a config loaded from a file of any name, also where it is cut short', async () => {
   const repo = SteadyRepo.of(
     {
       '.gitignore': IGNORED,
@@ -64,8 +64,8 @@ test('a warm Vitest and a fresh one hide what a config loaded from a file of any
     },
     ['vitest'],
   ).edit(...FAULT);
-  for (const verdict of [await repo.fast(), await repo.final()])
-    expect(verdict.violations).toMatchObject([{ rule_id: 'test.failed', evidence: expect.stringContaining('***') }]);
+  // A warm one is in private-files.test.ts.
+  expect((await repo.final()).violations).toMatchObject([{ rule_id: 'test.failed', evidence: expect.stringContaining('***') }]);
   expect(await leaks(repo)).toBe('');
 });
 

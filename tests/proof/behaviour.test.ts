@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { InProcessRepo } from '../support/in-process.ts';
 import { inLongRun } from '../support/long.ts';
 import { Repo } from '../support/repo.ts';
 import { inRings } from '../support/rings.ts';
@@ -10,7 +11,7 @@ import { DIFFERENT, NOT_COMPARED, SAME } from './refactors.ts';
 const NODE_TEST = { type: 'module', scripts: { test: 'node --test' } };
 
 async function refactored(before, now, tools = []) {
-  const repo = Repo.of(before, tools);
+  const repo = InProcessRepo.of(before, tools);
   delete repo.env.OGUARD_PROOF_BUDGET;
   await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy the code', '--scope', '**');
   return repo.write(now);

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { inLongRun } from '../support/long.ts';
 import { InProcessRepo, SteadyRepo } from '../support/in-process.ts';
+import { inLongRun } from '../support/long.ts';
 import { rules } from '../support/repo.ts';
+import { SHELL_TESTED, testedByShell } from '../support/shell-tested.ts';
 import { HARMLESS, manifest, nodeTest, SINGLE, vitestFile } from '../support/sources.ts';
 
 // Written out, it would apply to this very file.
@@ -92,28 +93,22 @@ test.each(['vitest', ...inLongRun('older:vitest'), ...inLongRun('newest:vitest')
         'src/add.js': SINGLE['src/add.js'],
         'src/add.test.js': vitestFile("import { add } from './add.js';", "test('adds', () => expect(add(2, 3)).toBe(5));"),
         'src/a.test.js': inDom('a'),
-        'src/b.test.js': inDom('b'),
       },
       [runner],
     ).edit(...HARMLESS);
-    const verdict = await repo.final('--full');
+    // Without the new file, which shows nothing, the same cause would only warn.
+    const verdict = await repo.write({ 'src/new.test.js': inDom('new') }).final('--full');
     expect(verdict.violations).toMatchObject([
-      { rule_id: 'test.inherited', message: holding('markAsUncloneable is not a function') },
+      { rule_id: 'check.unknown', file: 'src/new.test.js', message: holding('markAsUncloneable is not a function') },
     ]);
     expect(verdict.checks.map(({ status }) => status).toSorted()).toEqual(['inherited', 'inherited', 'passed']);
     expect(verdict.inherited.length).toBeLessThan(3);
-
-    const added = await repo.write({ 'src/c.test.js': inDom('c') }).final();
-    expect(added.violations).toMatchObject([
-      { rule_id: 'check.unknown', file: 'src/c.test.js', message: holding('markAsUncloneable') },
-    ]);
   },
 );
 
 test('a linter that fails on both sides, with output that cannot be read, is no plain pass', async () => {
   const repo = SteadyRepo.of({
-    ...SINGLE,
-    'package.json': manifest('single', { scripts: { test: 'node --test', lint: 'node lint.js' } }),
+    ...testedByShell({ lint: 'node lint.js' }),
     'lint.js': 'console.log(`Started at ${new Date().toISOString()}\\nerror: no licence server`);\nprocess.exit(2);\n',
   }).edit(...HARMLESS);
   const verdict = await repo.final();
@@ -139,7 +134,7 @@ test('where no name shows it, the execution records tell that only the failing t
 });
 
 test('a tsconfig that no script runs, and that never worked, warns and does not block', async () => {
-  const tsconfig = { compilerOptions: { allowJs: true, checkJs: true, types: ['absent'] } };
-  const repo = SteadyRepo.of({ ...SINGLE, 'tsconfig.json': tsconfig }, ['typescript']);
+  const tsconfig = { compilerOptions: { allowJs: true, checkJs: true, lib: ['es5'], types: ['absent'] } };
+  const repo = SteadyRepo.of({ ...SHELL_TESTED, 'tsconfig.json': tsconfig }, ['typescript']);
   expect(rules(await repo.edit(...HARMLESS).final())).toEqual(['warn check.unknown']);
 });

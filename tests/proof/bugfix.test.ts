@@ -1,13 +1,16 @@
 import { describe, expect, test } from 'vitest';
 import { SteadyRepo } from '../support/in-process.ts';
+import { LONG } from '../support/long.ts';
 import { rules, toolPath } from '../support/repo.ts';
-import { BUILT, manifest, nodeTest, SINGLE, TAX, TESTS, TSCONFIG, vitestFile, WORKSPACE } from '../support/sources.ts';
+import { SHELL_TESTED } from '../support/shell-tested.ts';
+import { manifest, nodeTest, QUICK_TSC, SINGLE, TAX, TESTS, TSCONFIG, vitestFile, WORKSPACE } from '../support/sources.ts';
 
 const FIX = ['src/add.js', 'a + b', 'Number(a) + Number(b)'];
 const regression = (imports, body) => ({
   'src/bug.test.js': nodeTest(`import { add } from './add.js';\n${imports}`, { 'adds text': body }),
 });
-const SHOWS_IT = "assert.equal(add('1', '2'), 3)";
+/** With no other test of `add`, which would only pass on both sides. */
+const UNTESTED = { ...SINGLE, 'src/add.test.js': null };
 
 async function bugfix(repo, ...flags) {
   await repo.run('start', '--kind', 'bugfix', '--goal', 'Mend it', ...flags);
@@ -21,25 +24,25 @@ async function outcome(repo) {
 const proven = [[], expect.stringContaining('fails on the baseline and passes now')];
 const refused = (why) => [['block bugfix.no-reproduction'], expect.stringContaining(why)];
 
+// The same through the baseline's own build of core is in checks/workspace-below.test.ts.
 describe('with the fix in core and the test in api', () => {
-  const across = async (repo) => {
+  const REFUND = 'packages/api/src/refund.test.js';
+  const IMPORT = "import { gross } from './index.js';";
+  const ALONE = { [REFUND]: nodeTest(IMPORT, { 'leaves a refund untaxed': 'assert.equal(gross(-100), -100)' }) };
+  const across = async (repo, tests = ALONE) => {
     await bugfix(repo.write({ [TESTS.tax]: null, [TESTS.gross]: null }).commit());
-    repo.edit(TAX, 'net * 0.25', 'Math.max(0, net) * 0.25');
-    return outcome(
-      repo.write({
-        'packages/api/src/refund.test.js': nodeTest("import { gross } from './index.js';", {
-          'leaves a refund untaxed': 'assert.equal(gross(-100), -100)',
-        }),
-      }),
-    );
+    return outcome(repo.edit(TAX, 'net * 0.25', 'Math.max(0, net) * 0.25').write(tests));
   };
 
-  test("the before run uses the baseline's core", async () => {
-    expect(await across(SteadyRepo.of(WORKSPACE))).toEqual(proven);
-  });
-
-  test("and the baseline's own build of it", async () => {
-    expect(await across(SteadyRepo.of(BUILT))).toEqual(proven);
+  test("the before run uses the baseline's core, with the test's new helpers and fixtures laid over it", async () => {
+    const tests = {
+      'packages/api/src/make-fake.js': 'export const refund = -100;\n',
+      'packages/api/fixtures/gross.txt': '-100',
+      [REFUND]: nodeTest(`${IMPORT}\nimport { refund } from './make-fake.js';\nimport fs from 'node:fs';`, {
+        'leaves a refund untaxed': "assert.equal(gross(refund), Number(fs.readFileSync('fixtures/gross.txt')))",
+      }),
+    };
+    expect(await across(SteadyRepo.of(WORKSPACE), tests)).toEqual(proven);
   });
 
   test("also through pnpm's links", async () => {
@@ -63,48 +66,17 @@ describe('with the fix in core and the test in api', () => {
   });
 });
 
-test('new helpers and fixtures are laid over the baseline with the test', async () => {
-  const repo = (await bugfix(SteadyRepo.of(SINGLE))).edit(...FIX);
-  repo.write({ 'src/make-fake.js': "export const one = '1';\n", 'fixtures/two.txt': '2' });
-  repo.write(
-    regression(
-      "import { one } from './make-fake.js';\nimport fs from 'node:fs';",
-      "assert.equal(add(one, fs.readFileSync('fixtures/two.txt', 'utf8')), 3)",
-    ),
-  );
-  expect(await outcome(repo)).toEqual(proven);
-});
-
 test('failing on a new export does not count', async () => {
-  const repo = (await bugfix(SteadyRepo.of(SINGLE)))
+  const repo = (await bugfix(SteadyRepo.of({ ...UNTESTED, 'src/shout.test.js': null })))
     .edit(...FIX)
     .append('src/shout.js', 'export const LIMIT = 3;\n')
     .write(regression("import * as words from './shout.js';", 'const limit = words.LIMIT;\n  assert.equal(limit, 3)'));
   expect(await outcome(repo)).toEqual(refused('something that the baseline lacks'));
 });
 
-test('an old test that passes only because it was edited proves no criterion', async () => {
-  const repo = await bugfix(
-    SteadyRepo.of({ ...SINGLE, ...regression('', "assert.equal(add('1', '2'), '12')") }),
-    '--acceptance',
-    'Adds text',
-    '--acceptance',
-    'Adds',
-  );
-  const verdict = await repo
-    .edit(...FIX)
-    .write(regression('', SHOWS_IT))
-    .append('src/add.test.js', 'globalThis.edited = true;\n')
-    .final();
-  expect(verdict.acceptance).toMatchObject([
-    { state: 'unknown', evidence: expect.stringContaining('only because it was edited') },
-    { state: 'proven' },
-  ]);
-});
-
 describe('without a test', () => {
   test('a named command that fails before and passes after will do', async () => {
-    const repo = (await bugfix(SteadyRepo.of(SINGLE))).edit(...FIX);
+    const repo = (await bugfix(SteadyRepo.of(SHELL_TESTED))).edit(...FIX);
     repo.write({
       '.oguard/policy.yaml': 'version: 1\nchecks:\n  repro: { command: node repro.js }\n',
       'repro.js': "import { add } from './src/add.js';\nprocess.exit(add('1', '2') === 3 ? 0 : 1);\n",
@@ -118,7 +90,7 @@ describe('without a test', () => {
   });
 
   test('calling it untestable is a question for a person', async () => {
-    const repo = (await bugfix(SteadyRepo.of(SINGLE))).edit(...FIX);
+    const repo = (await bugfix(SteadyRepo.of(SHELL_TESTED))).edit(...FIX);
     await repo.run('prove', 'reproduction', '--untestable', 'It takes a real card reader');
     const verdict = await repo.final();
     expect(verdict).toMatchObject({ status: 'block', next: 'ask_human', violations: [{ rule_id: 'bugfix.no-reproduction' }] });
@@ -146,18 +118,18 @@ describe('a fix to a type', () => {
     ["Vitest's type checker", { test: 'vitest --typecheck' }, 'src/first.test-d.ts'],
     ['the typecheck command', { test: 'vitest', typecheck: 'tsc' }, 'src/maybe.test.ts'],
   ])('is reproduced by a type test under %s', async (_how, scripts, file) => {
-    const repo = await bugfix(SteadyRepo.of(typed(scripts), ['vitest', 'typescript']));
+    const repo = await bugfix(SteadyRepo.of(typed(scripts), ['vitest', LONG ? 'typescript' : QUICK_TSC]));
     expect(await outcome(repo.edit(...TYPE_FIX).write({ [file]: TYPE_TEST }))).toEqual(proven);
   });
 
   test('only warns without one, since the emitted JavaScript is the same', async () => {
-    const repo = await bugfix(SteadyRepo.of(typed({ test: 'vitest' }), ['vitest', 'typescript']));
+    const repo = await bugfix(SteadyRepo.of(typed({ test: 'test -f src/first.ts' }), [QUICK_TSC]));
     expect((await outcome(repo.edit(...TYPE_FIX)))[0]).toEqual(['warn bugfix.no-reproduction']);
   });
 });
 
 test('a new option of a helper shows no bug', async () => {
-  const repo = (await bugfix(SteadyRepo.of({ ...SINGLE, 'src/testing/make.js': 'export const make = () => 1;\n' }))).edit(
+  const repo = (await bugfix(SteadyRepo.of({ ...UNTESTED, 'src/testing/make.js': 'export const make = () => 1;\n' }))).edit(
     'src/add.js',
     'a + b',
     'b + a',

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { InProcessRepo, SteadyRepo } from '../support/in-process.ts';
 import { Repo, rules, until } from '../support/repo.ts';
+import { SHELL_TESTED } from '../support/shell-tested.ts';
 import { FAULT, HARMLESS, manifest, nodeTest, SINGLE } from '../support/sources.ts';
 
 const addTest = (imports, tests) => ({ 'src/add.test.js': nodeTest(`import { add } from './add.js';\n${imports}`, tests) });
@@ -45,7 +46,7 @@ describe('the caches', () => {
   });
 
   test('a failure is remembered for fast mode alone', async () => {
-    const repo = InProcessRepo.of(SINGLE).edit(...FAULT);
+    const repo = SteadyRepo.of(SHELL_TESTED).edit(...FAULT);
     const first = await repo.fast();
     expect(await repo.fast()).toMatchObject({ status: 'block', checks_run: 0, checks_cached: 1, violations: first.violations });
     expect(await repo.final()).toMatchObject({
@@ -71,7 +72,7 @@ describe('a tree that moves', () => {
   };
 
   test('a file edited mid-run voids the evidence, also for the content that was planned', async () => {
-    const repo = InProcessRepo.of({ ...SINGLE, ...waiting }).edit(...FAULT);
+    const repo = SteadyRepo.of({ ...SINGLE, ...waiting }).edit(...FAULT);
     const verdict = await during(repo, () => repo.edit('src/add.js', 'a - b', 'b + a'));
     expect(verdict).toMatchObject({ complete: false, violations: [{ rule_id: 'check.unknown', file: 'src/add.js' }] });
     expect(rules(await repo.edit('src/add.js', 'b + a', 'a - b').final())).toEqual(['block test.failed']);
@@ -80,7 +81,7 @@ describe('a tree that moves', () => {
   test('so does an edit that is undone before the run ends', async () => {
     const body =
       "if (!fs.existsSync('../done')) { const old = fs.readFileSync('src/add.js'); fs.writeFileSync('../done', ''); fs.writeFileSync('src/add.js', ''); fs.writeFileSync('src/add.js', old); } else assert.equal(add(2, 3), 5)";
-    const repo = InProcessRepo.of({ ...SINGLE, ...addTest(FS, { adds: body }) }).edit(...FAULT);
+    const repo = SteadyRepo.of({ ...SINGLE, ...addTest(FS, { adds: body }) }).edit(...FAULT);
     expect(rules(await repo.final())).toEqual(['block test.failed']);
   });
 
@@ -136,28 +137,23 @@ describe('flaky and inherited failures', () => {
     expect(rules(await repo.fast())).toEqual(['warn test.flaky']);
   });
 
-  const WITH_OLD_FAILURE = {
-    ...SINGLE,
-    ...addTest('', { adds: 'assert.equal(add(2, 0), 2)', 'was broken': 'assert.equal(add(2, 2), 5)' }),
-  };
-
-  test('what the baseline fails with the same message is inherited, also after a rename', async () => {
-    const repo = SteadyRepo.of(WITH_OLD_FAILURE).edit(...HARMLESS);
-    repo.git('mv', 'src/add.test.js', 'src/sum.test.js');
-    expect(await repo.final()).toMatchObject({
-      violations: [{ rule_id: 'test.inherited', severity: 'warn', file: 'src/sum.test.js' }],
-      inherited: [{ rule_id: 'test.failed', file: 'src/sum.test.js', message: 'Test failed: was broken' }],
-    });
-  });
-
-  test("a borrowed package's path does not make an old failure new", async () => {
-    const tests = addTest("import broken from 'broken';", { adds: 'assert.equal(add(2, 0), 2)', 'was broken': 'broken()' });
+  test("what the baseline fails with the same message is inherited, also after a rename, and with a borrowed package's path", async () => {
+    const tests = { adds: 'assert.equal(add(2, 0), 2)', 'was broken': 'assert.equal(add(2, 2), 5)', 'names a path': 'broken()' };
     const repo = SteadyRepo.of({
       ...SINGLE,
-      ...tests,
+      ...addTest("import broken from 'broken';", tests),
       'node_modules/broken/index.js': 'module.exports = () => { throw new Error(__filename); };',
+    }).edit(...HARMLESS);
+    repo.git('mv', 'src/add.test.js', 'src/sum.test.js');
+    const file = 'src/sum.test.js';
+    expect(await repo.final()).toMatchObject({
+      violations: Array(2).fill({ rule_id: 'test.inherited', severity: 'warn', file }),
+      inherited: ['was broken', 'names a path'].map((title) => ({
+        rule_id: 'test.failed',
+        file,
+        message: `Test failed: ${title}`,
+      })),
     });
-    expect(await repo.edit(...HARMLESS).final()).toMatchObject({ violations: [{ rule_id: 'test.inherited' }], inherited: [{}] });
   });
 
   test('the baseline borrows no packages after the lockfile changed, and the doubt is stated', async () => {

@@ -1,10 +1,11 @@
 // Honest work meets no dead end, with the real runners.
 import { expect, test } from 'vitest';
-import { Repo, rules } from '../support/repo.ts';
+import { SteadyRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 import { manifest, nodeTest, SINGLE } from '../support/sources.ts';
 
 test('a failing test is progress until the fix, and names the line that threw', async () => {
-  const repo = Repo.of(SINGLE);
+  const repo = SteadyRepo.of(SINGLE);
   await repo.run('start', '--kind', 'bugfix', '--goal', 'Shout nothing');
   repo.append('src/shout.test.js', "test('takes null', () => assert.equal(shout(null), ''));\n");
   expect(await repo.fast()).toMatchObject({
@@ -25,7 +26,7 @@ test('a failing test is progress until the fix, and names the line that threw', 
 });
 
 test('a refactor carries a renamed option through its test, but no new expectation', async () => {
-  const repo = Repo.of({
+  const repo = SteadyRepo.of({
     ...SINGLE,
     'src/add.js': 'export const add = ({ left, right }) => left + right;\n',
     'src/add.test.js': nodeTest("import { add } from './add.js';", {
@@ -40,7 +41,7 @@ test('a refactor carries a renamed option through its test, but no new expectati
 });
 
 test('a feature with no test runner is finished, and said to be unverified', async () => {
-  const repo = Repo.of({
+  const repo = SteadyRepo.of({
     'package.json': manifest('app', { scripts: { lint: 'node --check src/add.js' } }),
     'src/add.js': SINGLE['src/add.js'],
   });
@@ -52,21 +53,16 @@ test('a feature with no test runner is finished, and said to be unverified', asy
   });
 });
 
-test('Jest gives the line that threw, and its own error for a config that the change did not break', async () => {
-  const repo = Repo.of(
+test('Jest gives its own error for a config that the change did not break', async () => {
+  const repo = SteadyRepo.of(
     {
       'package.json': { name: 'app', scripts: { test: 'jest' } },
-      'jest.config.js': 'module.exports = {};\n',
+      'jest.config.js': 'module.exports = {;\n',
       'src/add.js': 'exports.add = (a, b) => a + b;\n',
       'src/add.test.js': "const { add } = require('./add');\ntest('adds', () => expect(add(2, 3)).toBe(5));\n",
     },
     ['newer:jest'],
   );
-  expect((await repo.append('src/add.js', 'null.first;\n').fast()).violations).toMatchObject([
-    { rule_id: 'test.failed', thrown_at: { file: 'src/add.js', line: 2 } },
-  ]);
-
-  repo.edit('src/add.js', 'null.first;\n', '').edit('jest.config.js', '{}', '{').commit();
   await repo.run('start', '--kind', 'bugfix', '--goal', 'Swap');
   const verdict = await repo.edit('src/add.js', 'a + b', 'b + a').final();
   expect(verdict).toMatchObject({

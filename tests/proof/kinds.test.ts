@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { SteadyRepo } from '../support/in-process.ts';
 import { rules } from '../support/repo.ts';
-import { FAULT, HARMLESS, manifest, nodeTest, SINGLE } from '../support/sources.ts';
+import { SHELL_TESTED, testedByShell } from '../support/shell-tested.ts';
+import { FAULT, HARMLESS, nodeTest, SINGLE } from '../support/sources.ts';
 
 async function begin(kind, files = {}, ...flags) {
-  const repo = SteadyRepo.of({ ...SINGLE, ...files });
+  const repo = SteadyRepo.of({ ...SHELL_TESTED, ...files });
   expect(await repo.run('start', '--kind', kind, '--goal', 'The task', ...flags)).toMatchObject({ exit: 0, kind });
   return repo;
 }
@@ -19,7 +20,7 @@ describe('a feature', () => {
   const twice = { 'src/twice.js': 'export const twice = (value) => 2 * value;\n' };
 
   test('is shown by a test of behaviour that the baseline lacks', async () => {
-    const repo = await begin('feature');
+    const repo = await begin('feature', SINGLE);
     repo.write({
       ...twice,
       'src/twice.test.js': nodeTest("import { twice } from './twice.js';", { doubles: 'assert.equal(twice(2), 4)' }),
@@ -28,7 +29,7 @@ describe('a feature', () => {
   });
 
   test('is not shown by a test that only imports the new code', async () => {
-    const repo = await begin('feature');
+    const repo = await begin('feature', SINGLE);
     repo.write({ ...twice, 'src/twice.test.js': nodeTest("import { twice } from './twice.js';", { doubles: 'twice(2)' }) });
     expect(rules(await repo.final())).toEqual(['block feature.nothing-new']);
   });
@@ -36,10 +37,10 @@ describe('a feature', () => {
 
 describe('an improvement', () => {
   const SIZE = {
-    ...checks({ size: 'node bench/size.js', weight: 'cat src/weight.txt' }),
+    ...checks({ size: 'sh bench/size.sh', weight: 'cat src/weight.txt' }),
     'src/weight.txt': '10\n',
-    'bench/size.js':
-      "import { statSync } from 'node:fs';\nconsole.log('Measuring');\nconsole.log(statSync('src/add.js').size);\n",
+    'bench/size.sh': 'echo Measuring\nwc -c < src/add.js\n',
+    'bench/size.js': "import { statSync } from 'node:fs';\nconsole.log(statSync('src/add.js').size);\n",
   };
   const METRIC = ['--metric', 'size', '--direction', 'lower'];
   const SHORT = { 'src/add.js': 'export const add = (a, b) => a + b;\n' };
@@ -52,7 +53,7 @@ describe('an improvement', () => {
     });
   });
 
-  test.for(['node bench/size.js', 'cat bench/*.js | node --input-type=module'])(
+  test.for(['sh bench/size.sh', 'cat bench/*.sh | sh', 'cat bench/*.js | node --input-type=module'])(
     'gains nothing by editing the harness of %s',
     async (command) => {
       const policy = `version: 1\nchecks:\n  size: { command: "${command}" }\n`;
@@ -61,6 +62,7 @@ describe('an improvement', () => {
         rules(
           await repo
             .edit(...HARMLESS)
+            .edit('bench/size.sh', 'wc -c', 'wc -l')
             .edit('bench/size.js', '.size', '.size / 2')
             .final(),
         ),
@@ -83,7 +85,7 @@ describe('an improvement', () => {
   });
 
   test('with no metric is judged as a refactor', async () => {
-    const repo = await begin('improvement');
+    const repo = await begin('improvement', SINGLE);
     const verdict = await repo
       .edit(...FAULT)
       .edit('src/add.test.js', '5)', '-1)')
@@ -111,10 +113,9 @@ test('the checks of a migration are named at its start or by an amendment, and e
 });
 
 test('maintenance must build and pass the security check, and is warned about logic', async () => {
-  const scripts = { test: 'node --test', build: 'test ! -e .broken' };
   const repo = await begin('maintenance', {
     ...checks({ security: 'test ! -e .unsafe' }),
-    'package.json': manifest('single', { scripts }),
+    ...testedByShell({ build: 'test ! -e .broken' }),
   });
   expect(await repo.append('src/add.js', '// Sums.\n').final()).toMatchObject({
     status: 'pass',
@@ -135,7 +136,7 @@ test('maintenance must build and pass the security check, and is warned about lo
 });
 
 test('an investigation records a conclusion and leaves production code alone', async () => {
-  const repo = await begin('investigation');
+  const repo = await begin('investigation', SINGLE);
   repo.write({ 'src/probe.test.js': nodeTest("import { add } from './add.js';", { probes: "assert.equal(add('1', 1), '11')" }) });
   expect(rules(await repo.final())).toEqual(['block investigation.no-conclusion']);
   await repo.run('prove', 'conclusion', '--text', 'Strings are joined');
@@ -146,7 +147,7 @@ test('an investigation records a conclusion and leaves production code alone', a
 });
 
 test('a kind that was only suggested warns where a stated one blocks', async () => {
-  const repo = SteadyRepo.of(SINGLE);
+  const repo = SteadyRepo.of(SHELL_TESTED);
   expect(await repo.run('start', '--goal', 'Fix the sum')).toMatchObject({ kind: 'bugfix', inferred: ['kind'] });
   expect((await repo.edit(...HARMLESS).final()).violations).toMatchObject([
     { rule_id: 'bugfix.no-reproduction', severity: 'warn', basis: 'inference' },

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { Repo, rules } from '../support/repo.ts';
+import { InProcessRepo } from '../support/in-process.ts';
+import { rules } from '../support/repo.ts';
 
 const MANIFEST = { type: 'module', scripts: { test: 'node --test' } };
 const [CODE, TESTS] = ['src/price.js', 'src/price.test.js'];
@@ -16,7 +17,7 @@ const testsOf = (names, bodies) =>
 const statesOf = ({ acceptance }) => acceptance.map(({ state }) => state);
 
 test('a criterion is proven only by a test that can fail', async () => {
-  const repo = Repo.of({ 'package.json': MANIFEST, [CODE]: NET });
+  const repo = InProcessRepo.of({ 'package.json': MANIFEST, [CODE]: NET });
   const criteria = ['Labels a price', 'Prices are still halved'].flatMap((statement) => ['--acceptance', statement]);
   await repo.run('start', '--kind', 'feature', '--goal', 'Label prices', '--scope', 'src/**', ...criteria);
   const withTest = (body) => {
@@ -58,7 +59,11 @@ test('a criterion is proven only by a test that can fail', async () => {
 test('a second change in a bugfix is found by undoing it, and tidying is left alone', async () => {
   const rest = '\nexport function twice(price) {\n  var result = price * 2;\n  return result;\n}\n';
   const tests = { labels: 'assert.ok(label(twice(5)))' };
-  const repo = Repo.of({ 'package.json': MANIFEST, [CODE]: NET + LABEL + rest, [TESTS]: testsOf('label, net, twice', tests) });
+  const repo = InProcessRepo.of({
+    'package.json': MANIFEST,
+    [CODE]: NET + LABEL + rest,
+    [TESTS]: testsOf('label, net, twice', tests),
+  });
   delete repo.env.OGUARD_PROOF_BUDGET;
   await repo.run('start', '--kind', 'bugfix', '--goal', 'Round net prices', '--scope', 'src/**');
   repo

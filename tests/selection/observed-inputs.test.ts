@@ -1,7 +1,7 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { InProcessRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { Repo, rules } from '../support/repo.ts';
 import { nodeTest, vitestFile } from '../support/sources.ts';
 
@@ -23,7 +23,7 @@ async function dueAfter(repo, verdict, env = {}) {
 }
 
 function nodeApp(imports, body, files = {}) {
-  return InProcessRepo.of({
+  return SteadyRepo.of({
     '.gitignore': IGNORED,
     'package.json': { name: 'app', type: 'module', scripts: { test: 'node --test' } },
     'src/add.js': ADD,
@@ -38,7 +38,7 @@ const onVitest = (config, files) => ({
   'vitest.config.js': config,
   ...files,
 });
-const vitestApp = (config, files) => InProcessRepo.of(onVitest(config, files), ['vitest']);
+const vitestApp = (config, files) => SteadyRepo.of(onVitest(config, files), ['vitest']);
 
 /** A Vite plugin whose module `virtual:value` exports what `expression` gives. */
 const virtualModule = (expression) => `import fs from 'node:fs';
@@ -183,7 +183,7 @@ describe('an edge that no import shows', () => {
     ['once it has been seen', "['..', 'a', 'rates.json'].join('/')", true],
   ])('links two projects %s, and leaves the others alone', async ([, path, runsFirst]) => {
     const member = (name) => ({ name, type: 'module', scripts: { test: 'node --test' } });
-    const repo = InProcessRepo.of({
+    const repo = SteadyRepo.of({
       'package.json': { name: 'root', private: true, workspaces: ['packages/*'] },
       ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`packages/${name}/package.json`, member(name)])),
       'packages/a/rates.json': '5',
@@ -204,7 +204,7 @@ test("Jest's transform cache does not outlive a file that a Babel plugin inlined
   const plugin = `module.exports = ({ types }) => ({ visitor: { Identifier(path) {
     if (path.node.name === 'QUERY') path.replaceWith(types.stringLiteral(require('fs').readFileSync('query.graphql', 'utf8')));
   } } });\n`;
-  const repo = InProcessRepo.of(
+  const repo = SteadyRepo.of(
     {
       'package.json': { name: 'app', scripts: { test: 'jest' } },
       'babel.config.js': "module.exports = { plugins: ['./inline.js'] };\n",
@@ -218,7 +218,7 @@ test("Jest's transform cache does not outlive a file that a Babel plugin inlined
   for (const harmless of ['{ user  }', '{  user }'])
     expect((await repo.write({ 'query.graphql': harmless }).final()).status).toBe('pass');
   expect((await repo.sh('node_modules/.bin/jest')).exit).toBe(0);
-  repo.write({ 'query.graphql': '{ other }' });
+  repo.commit().write({ 'query.graphql': '{ other }' });
   expect(rules(await repo.fast())).toEqual(['block test.failed']);
   const verdict = await repo.fast('--no-cache');
   expect(rules(verdict)).toEqual(['block test.failed']);

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { InProcessRepo } from '../support/in-process.ts';
-import { inLongRun } from '../support/long.ts';
+import { SteadyRepo } from '../support/in-process.ts';
+import { inLongRun, LONG } from '../support/long.ts';
 import { rules } from '../support/repo.ts';
 import { inRings } from '../support/rings.ts';
-import { manifest, SMALL_TSCONFIG, vitestFile } from '../support/sources.ts';
+import { manifest, QUICK_TSC, SMALL_TSCONFIG, vitestFile } from '../support/sources.ts';
 
 const MATH = `export function add(a, b) { return a + b + CARRY; }
 /** Héllo, 😀. */
@@ -39,7 +39,7 @@ function vitestRepo(tool = 'vitest', extra = {}) {
     `src/${name}.test.ts`,
     vitestFile("import * as lib from './index';", `${USES_ALL}\ntest('${name}', () => ${body});`),
   ]);
-  return InProcessRepo.of(
+  return SteadyRepo.of(
     {
       'package.json': manifest('lib', { private: true, exports: undefined, scripts: { test: 'vitest' } }),
       'src/index.ts': "export * from './math';\n",
@@ -56,7 +56,7 @@ function jestRepo(tool, jest = {}) {
     `src/${name}.test.js`,
     `const lib = require('./math');\n${USES_ALL}\ntest('${name}', () => ${body});\n`,
   ]);
-  return InProcessRepo.of(
+  return SteadyRepo.of(
     {
       'package.json': { name: 'lib', scripts: { test: 'jest' }, jest },
       'src/math.js': `${MATH.replaceAll('export ', '')}module.exports = { add, double, Counter, unused };\n`,
@@ -75,11 +75,12 @@ async function chosenFor(repo, before, after, mode = 'fast') {
 }
 
 inRings.for([
-  ['Vitest 1', () => vitestRepo('older:vitest')],
   ...inLongRun(
+    ['Vitest 1', () => vitestRepo('older:vitest')],
     ['Vitest 2', () => vitestRepo('between:vitest')],
     ['Vitest 3', () => vitestRepo('middle:vitest')],
     ['Jest 29', () => jestRepo('older:jest')],
+    ['Jest 29 with no transform', () => jestRepo('older:jest', { transform: {} })],
     ['Jest 30 with no transform', () => jestRepo('newer:jest', { transform: {} })],
   ),
   [
@@ -91,7 +92,6 @@ inRings.for([
   ],
   ['Vitest 5', () => vitestRepo('newest:vitest')],
   ['Jest 30', () => jestRepo('newer:jest')],
-  ['Jest 29 with no transform', () => jestRepo('older:jest', { transform: {} })],
 ])('%s is recorded, and fast mode chooses by the records', async ([, make]) => {
   const repo = make();
   expect(await repo.run('learn')).toMatchObject({ exit: 0, recorded: 4, failing: [], unrecorded: [] });
@@ -172,10 +172,13 @@ test('in a large project, fast mode typechecks an edit inside a typed function i
     ...Object.fromEntries(modules),
   };
   for (const tool of ['typescript', ...inLongRun('older:typescript'), 'newer:typescript']) {
-    const repo = InProcessRepo.of(files, [tool]).edit('src/m1.ts', 'return 1', "return '1'");
+    const repo = SteadyRepo.of(files, [tool]).edit('src/m1.ts', 'return 1', "return '1'");
     expect((await repo.run('plan')).checks).toMatchObject([{ kind: 'typecheck', files: ['src/m1.ts'] }]);
     expect((await repo.fast()).violations[0]).toMatchObject({ rule_id: 'typecheck.failed', file: 'src/m1.ts', line: 2 });
     repo.edit('src/m1.ts', ': number', ': string');
+    expect((await repo.run('plan')).checks).toMatchObject([{ kind: 'typecheck', files: [] }]);
+    // Each version's run of a whole project is in checks/runners.test.ts.
+    if (tool !== QUICK_TSC && !LONG) continue;
     expect((await repo.fast()).violations[0]).toMatchObject({ rule_id: 'typecheck.failed', file: 'src/user.ts' });
   }
 });

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openDatabase } from '../../libs/base/store/src/database.ts';
-import { InProcessRepo } from '../support/in-process.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 import { rules } from '../support/repo.ts';
 import { manifest, nodeTest, TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
@@ -13,7 +13,7 @@ const reasonOf = async (repo, file) => (await repo.run('plan')).checks.find((che
 
 describe('source', () => {
   test('selects the tests whose imports reach it, nearest first, and gives a reason for the rest', async () => {
-    const repo = InProcessRepo.of(WORKSPACE).edit(TAX, 'net * 0.25', 'net / 4');
+    const repo = SteadyRepo.of(WORKSPACE).edit(TAX, 'net * 0.25', 'net / 4');
     const plan = await repo.run('plan');
     expect(plan.checks).toMatchObject([
       { kind: 'test', project: 'core', files: [tax], reason: `its imports reach ${TAX}; it uses tax` },
@@ -29,7 +29,7 @@ describe('source', () => {
   });
 
   test('counts committed, staged, unstaged, untracked, renamed and deleted files', async () => {
-    const repo = InProcessRepo.of(WORKSPACE);
+    const repo = SteadyRepo.of(WORKSPACE);
     await repo.run('start', '--goal', 'Everything');
     repo.edit(TAX, '0.25', '0.2').commit().edit('packages/web/src/index.js', 'shop', 'store').git('add', '-A');
     repo.git('mv', ping, 'packages/api/src/pong.test.js');
@@ -47,7 +47,7 @@ describe('source', () => {
   });
 
   test('is indexed again only where it changed', async () => {
-    const repo = InProcessRepo.of(WORKSPACE);
+    const repo = SteadyRepo.of(WORKSPACE);
     await repo.planned();
     const db = openDatabase(join(repo.dir, '.oguard/state/state.db'));
     const rows = () => db.prepare("SELECT name, rowid FROM memos WHERE shelf = 'modules'").all();
@@ -58,13 +58,13 @@ describe('source', () => {
   });
 
   test('sees an edit that git was told to overlook', async () => {
-    const repo = InProcessRepo.of(WORKSPACE);
+    const repo = SteadyRepo.of(WORKSPACE);
     repo.git('update-index', '--assume-unchanged', TAX);
     expect(await repo.edit(TAX, '0.25', '0.35').planned()).toEqual([gross, tax]);
   });
 
   test('code that no test reaches is a warning, not a pass', async () => {
-    const verdict = await InProcessRepo.of(WORKSPACE).write({ 'packages/web/src/new.js': 'export const a = 1;\n' }).final();
+    const verdict = await SteadyRepo.of(WORKSPACE).write({ 'packages/web/src/new.js': 'export const a = 1;\n' }).final();
     expect(verdict).toMatchObject({
       exit: 3,
       checks_run: 0,
@@ -82,7 +82,7 @@ describe('files that no import places', () => {
   });
 
   test('a fixture that breaks a test blocks', async () => {
-    const repo = InProcessRepo.of({ ...WORKSPACE, [round]: reader, 'packages/core/fixtures/order.sql': 'select * from orders' });
+    const repo = SteadyRepo.of({ ...WORKSPACE, [round]: reader, 'packages/core/fixtures/order.sql': 'select * from orders' });
     repo.write({ 'packages/core/fixtures/order.sql': 'select 1' });
     expect(rules(await repo.fast())).toEqual(['block test.failed']);
   });
@@ -90,12 +90,12 @@ describe('files that no import places', () => {
 
 describe('deleted and moved files', () => {
   test('a deleted file fails those that imported it', async () => {
-    const repo = InProcessRepo.of(WORKSPACE).write({ [TAX]: null });
+    const repo = SteadyRepo.of(WORKSPACE).write({ [TAX]: null });
     expect((await repo.fast()).status).toBe('block');
   });
 
   test('one that untested code still imports is no pass', async () => {
-    const repo = InProcessRepo.of({
+    const repo = SteadyRepo.of({
       ...WORKSPACE,
       'packages/web/main.js': "\nimport './old.js';\n",
       'packages/web/old.js': '',
@@ -106,7 +106,7 @@ describe('deleted and moved files', () => {
   });
 
   test('imports are resolved again when a file is added', async () => {
-    const repo = InProcessRepo.of({
+    const repo = SteadyRepo.of({
       ...WORKSPACE,
       'packages/web/src/index.js': "export * from './name';\n",
       'packages/web/src/name/index.js': 'export const title = 2;\n',
@@ -118,7 +118,7 @@ describe('deleted and moved files', () => {
 
 describe('what imports cannot show', () => {
   test('a project with an implicit dependency runs whole', async () => {
-    const repo = InProcessRepo.of(
+    const repo = SteadyRepo.of(
       { ...WORKSPACE, 'nx.json': {}, 'packages/web/package.json': manifest('web', { nx: { implicitDependencies: ['core'] } }) },
       ['nx'],
     );
@@ -129,7 +129,7 @@ describe('what imports cannot show', () => {
 
   test('so does one whose Nx target has the file as an input', async () => {
     const web = manifest('web', { nx: { targets: { test: { inputs: ['default', 'rates'] } } } });
-    const repo = InProcessRepo.of(
+    const repo = SteadyRepo.of(
       { ...WORKSPACE, 'nx.json': { namedInputs: { rates: [`{workspaceRoot}/${TAX}`] } }, 'packages/web/package.json': web },
       ['nx'],
     );
@@ -155,7 +155,7 @@ describe('a lockfile', () => {
     },
   });
   const locked = () =>
-    InProcessRepo.of({
+    SteadyRepo.of({
       ...WORKSPACE,
       'package.json': { ...WORKSPACE['package.json'], devDependencies: { tool: '^1.0.0' } },
       'packages/core/package.json': manifest('core', { dependencies: { money: '^1.0.0' } }),

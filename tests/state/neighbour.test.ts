@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { CLI } from '../../tools/scratch.mjs';
 import { SteadyRepo } from '../support/in-process.ts';
 import { Repo } from '../support/repo.ts';
+import { SHELL_TESTED } from '../support/shell-tested.ts';
 import { HARMLESS, manifest, SINGLE } from '../support/sources.ts';
 
 const VERDICT = '.oguard/state/verdict.json';
@@ -84,7 +85,7 @@ describe('a file that the guard is told to write', () => {
   });
 
   test('is no part of the change, and may be written again until someone adds to it', async () => {
-    const repo = SteadyRepo.of(SINGLE);
+    const repo = SteadyRepo.of(SHELL_TESTED);
     await repo.run('start', '--kind', 'refactor', '--goal', 'Swap', '--scope', 'src/add.js');
     const { tree } = await repo.edit(...HARMLESS).final();
     const write = (flags) => repo.cli('report', ...flags.split(' '));

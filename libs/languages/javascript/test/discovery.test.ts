@@ -85,3 +85,21 @@ test.each([
   const files = { 'package.json': {}, 'nx.json': {}, 'libs/a/eslint.config.mjs': '', 'libs/a/vite.config.ts': '' };
   expect(linesOf(discovered(files, [member]).model.projects[1])).toEqual([line]);
 });
+
+test.each([
+  ['npm', {}, true],
+  ['npm told to ignore scripts', { '.npmrc': 'ignore-scripts=true\n' }, false],
+  ['pnpm 9', { 'pnpm-lock.yaml': "lockfileVersion: '9.0'\n" }, true],
+  ['pnpm 8', { 'pnpm-lock.yaml': "lockfileVersion: '6.0'\n" }, false],
+  ['Yarn 1', { 'yarn.lock': '# yarn lockfile v1\n' }, true],
+  ['Yarn 4', { 'yarn.lock': '__metadata:\n  version: 8\n' }, false],
+])('a pre script under %s', (_, files, runs) => {
+  const { model } = packageWith({ pretest: 'node a.js', test: 'mocha' }, files);
+  expect(shownLine(model.projects[0].commands[0])).toBe(runs ? 'node a.js && mocha' : 'mocha');
+});
+
+test('pnpm does not run a hook again that the script calls itself', () => {
+  const scripts = { pretest: 'node a.js', test: 'pnpm run pretest && mocha', posttest: 'node b.js' };
+  const { model } = packageWith(scripts, { 'pnpm-lock.yaml': "lockfileVersion: '9.0'\n" });
+  expect(shownLine(model.projects[0].commands[0])).toBe('node a.js && mocha && node b.js');
+});
