@@ -5,7 +5,7 @@ import { buildId } from '@oguard/os';
 import type { Memos } from '@oguard/store';
 import { baseName, digest, folderLookup } from '@oguard/util';
 import type { Cruiser } from './cruiser.ts';
-import { isSettled, Modules, type Module } from './modules.ts';
+import { isForeign, isSettled, isThroughLoader, Modules, type Module } from './modules.ts';
 import type { Resolver } from './resolver.ts';
 
 /** Files and projects are given by their places in the tree and in the model. */
@@ -17,6 +17,8 @@ interface Snapshot extends Pairs {
   notable: number[];
   /** Files of which a walk must know more than the files that they import. */
   eventful: number[];
+  /** Files that import a package, a file that is no code, or one through a loader. */
+  outward: number[];
 }
 
 /** Flat lists: importer and file; importer, project and 1 if the import certainly leads to its build output. */
@@ -60,6 +62,7 @@ export class Edges {
   /** For each file, one more than the place of its first pair. A file's pairs stand together. */
   private firstPairs: Int32Array | undefined;
   private eventful = new Set<number>();
+  private outward = new Set<number>();
   notable: string[] = [];
 
   private constructor(
@@ -94,7 +97,7 @@ export class Edges {
     else {
       const ownerOf = folderLookup(model.projects.map(({ root }, place) => [root, place]));
       const owners = edges.paths.map((path) => ownerOf(path)!);
-      await edges.update({ imports: [], outputs: [], eventful: [], owners }, edges.paths);
+      await edges.update({ imports: [], outputs: [], eventful: [], outward: [], owners }, edges.paths);
       const notable = edges.notable.map((path) => edges.places.get(path)!);
       memos.put('edges', 'snapshot', stamp, {
         ...edges.pairs,
@@ -103,6 +106,7 @@ export class Edges {
         owners: edges.owners,
         notable,
         eventful: [...edges.eventful],
+        outward: [...edges.outward],
       } satisfies Snapshot);
       edges.modules.forgetDeleted();
     }
@@ -126,10 +130,10 @@ export class Edges {
   }
 
   /** The files that a file imports, if that is all there is to say of it. That spares reading its module. */
-  plainImportsOf(path: string): string[] | undefined {
+  plainImportsOf(path: string, notesForeign: boolean): string[] | undefined {
     const { imports } = this.pairs;
     const place = this.places.get(path);
-    if (place === undefined || this.eventful.has(place)) return undefined;
+    if (place === undefined || this.eventful.has(place) || (notesForeign && this.outward.has(place))) return undefined;
     if (!this.firstPairs) {
       this.firstPairs = new Int32Array(this.paths.length);
       for (let at = imports.length - 2; at >= 0; at -= 2) this.firstPairs[imports[at]!] = at + 1;
@@ -162,7 +166,7 @@ export class Edges {
   }
 
   /** Takes the snapshot's pairs, but those of some files from the files themselves. */
-  private async update(snapshot: Pairs & Pick<Snapshot, 'owners' | 'eventful'>, differing: string[]): Promise<void> {
+  private async update(snapshot: Pairs & Pick<Snapshot, 'owners' | 'eventful' | 'outward'>, differing: string[]): Promise<void> {
     const paths = [...new Set(differing)].filter((path) => this.modules.isSource(path));
     await this.modules.load(paths);
     const outdated = new Uint8Array(this.paths.length);
@@ -170,10 +174,12 @@ export class Edges {
     const kept = (list: number[], width: number): number[] => list.filter((_, at) => !outdated[list[at - (at % width)]!]);
     const [imports, outputs] = [kept(snapshot.imports, 2), kept(snapshot.outputs, 3)];
     this.eventful = new Set(snapshot.eventful.filter((place) => !outdated[place]));
+    this.outward = new Set(snapshot.outward.filter((place) => !outdated[place]));
     for (const path of paths) {
       const [module, place] = [this.modules.get(path)!, this.places.get(path)!];
       if (isNotable(module)) this.notable.push(path);
       if (!isPlain(module)) this.eventful.add(place);
+      if (module.links.some((link) => isForeign(link) || isThroughLoader(link))) this.outward.add(place);
       for (const { files, output } of module.links) {
         for (const file of files) {
           if (this.places.has(file)) imports.push(place, this.places.get(file)!);

@@ -126,8 +126,8 @@ export class Graph {
     return unique([...named, ...throughOutput]);
   }
 
-  plainImportsOf(path: string): string[] | undefined {
-    return this.edges.plainImportsOf(path);
+  plainImportsOf(path: string, notesForeign: boolean): string[] | undefined {
+    return this.edges.plainImportsOf(path, notesForeign);
   }
 
   dependantsOf(paths: string[]): Set<string> {

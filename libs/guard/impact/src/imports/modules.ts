@@ -3,8 +3,9 @@ import type { Import, PossibleImport, Scan } from '@oguard/javascript';
 import type { Tree } from '@oguard/model';
 import { buildId } from '@oguard/os';
 import type { Memos } from '@oguard/store';
+import { isCode } from '@oguard/util';
 import type { Cruiser } from './cruiser.ts';
-import type { Resolver, Target } from './resolver.ts';
+import { withoutQuery, type Resolver, type Target } from './resolver.ts';
 import { scanAll } from './scan-all.ts';
 import { scanFile } from './scan.ts';
 
@@ -28,6 +29,17 @@ interface Row {
 
 /** An ignored file or a package can appear without the tree changing. */
 export const isSettled = (target: Target): boolean => !target.unresolved && !target.missing;
+
+/** What a test imports in order to be a test. */
+const RUNNER_PACKAGES = /^(vitest|@jest\/globals|jest)$/;
+
+/** Its own inputs are not known: it is an installed package, or a file that is no code. */
+export const isForeign = ({ package: name, files }: Link): boolean =>
+  name === undefined ? files.some((path) => !isCode(path) && !path.endsWith('.json')) : !RUNNER_PACKAGES.test(name);
+
+/** It takes a file as text, or through another loader. */
+export const isThroughLoader = ({ specifier, cruised }: Link): boolean =>
+  cruised === true || specifier !== withoutQuery(specifier);
 
 /** The imports of each code file, read when asked for. A file is parsed again only when its content changed, and resolved again when the layout did. */
 export class Modules {

@@ -4,7 +4,7 @@ import type { Opacity } from '@oguard/common';
 import type { Alias, Suite } from '@oguard/model';
 import { baseName, isCode, isInside, isToolConfig } from '@oguard/util';
 import type { Graph } from './graph.ts';
-import type { Link, Module } from './modules.ts';
+import { isForeign, isThroughLoader, type Link, type Module } from './modules.ts';
 import { isRelative, withoutQuery, type Resolver } from './resolver.ts';
 import { standInsIn } from './stand-ins.ts';
 
@@ -52,17 +52,13 @@ interface Step {
   opensUnseen: boolean;
 }
 
-/** What a test imports in order to be a test. */
-const RUNNER_PACKAGES = /^(vitest|@jest\/globals|jest)$/;
-
-const isForeign = ({ package: name, files }: Link): boolean =>
-  name === undefined ? files.some((path) => !isCode(path) && !path.endsWith('.json')) : !RUNNER_PACKAGES.test(name);
-
 /** Follows imports as one runner would, with its aliases and export conditions. */
 export class Walker {
   private readonly steps = new Map<string, Step>();
   private readonly aliases: (Alias & { expression: RegExp })[];
   private readonly standIns: (link: Link) => string[];
+  /** No alias or stand-in leads this runner elsewhere than the graph's edges do. */
+  private readonly followsEdges: boolean;
 
   constructor(
     private readonly graph: Graph,
@@ -70,19 +66,21 @@ export class Walker {
     private readonly suite?: Pick<Suite, 'aliases' | 'conditions' | 'platforms'>,
   ) {
     this.aliases = (suite?.aliases ?? []).map((alias) => ({ ...alias, expression: new RegExp(alias.pattern) }));
-    this.standIns = suite ? standInsIn(graph.tree, suite.platforms ?? []) : () => [];
+    const standIns = suite && standInsIn(graph.tree, suite.platforms ?? []);
+    this.standIns = standIns ?? (() => []);
+    this.followsEdges = this.aliases.length === 0 && !standIns;
   }
 
   from(starts: string[]): Reach {
-    return this.walk(starts, () => undefined);
+    return this.walk(starts, true);
   }
 
   /** For the thousands of files of a whole project. It reads few modules, and so leaves `foreign` and `asText` incomplete. */
   fromMany(starts: string[]): Reach {
-    return this.suite ? this.from(starts) : this.walk(starts, (file) => this.graph.plainImportsOf(file));
+    return this.walk(starts, false);
   }
 
-  private walk(starts: string[], plainImportsOf: (file: string) => string[] | undefined): Reach {
+  private walk(starts: string[], notesForeign: boolean): Reach {
     const reach: Reach = {
       files: new Map(starts.map((file) => [file, 0])),
       outputs: new Map(),
@@ -104,7 +102,7 @@ export class Walker {
     };
     for (const file of queue) {
       const depth = reach.files.get(file)! + 1;
-      const plain = plainImportsOf(file);
+      const plain = this.followsEdges && this.graph.plainImportsOf(file, notesForeign);
       if (plain) {
         visit(plain, depth);
         continue;
@@ -172,9 +170,7 @@ export class Walker {
         variables: module?.variables ?? [],
         // What a config's imports can do, its runner's layout says.
         foreign: isToolConfig(file) || !isCode(file) ? undefined : links.find(isForeign)?.specifier,
-        asText: links
-          .filter(({ specifier, cruised }) => cruised === true || specifier !== withoutQuery(specifier))
-          .flatMap((link) => link.files),
+        asText: links.filter(isThroughLoader).flatMap((link) => link.files),
         opensUnseen: links.some(({ specifier }) => specifier === 'node:sqlite'),
       };
       this.steps.set(file, step);

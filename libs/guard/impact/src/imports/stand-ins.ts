@@ -7,8 +7,8 @@ import { isRelative, stemOf } from './resolver.ts';
 
 const MOCKS = '__mocks__/';
 
-/** Finds a link's manual mocks, and its variants such as `button.ios.js` for the given platforms. */
-export function standInsIn({ files }: Tree, platforms: string[]): (link: Link) => string[] {
+/** Finds a link's manual mocks, and its variants such as `button.ios.js` for the given platforms. Undefined if the tree has none. */
+export function standInsIn({ files }: Tree, platforms: string[]): ((link: Link) => string[]) | undefined {
   const endings = platforms.map((platform) => `.${platform}`);
   const entries: { name: string; path: string }[] = [];
   for (const path of files.keys()) {
@@ -21,12 +21,10 @@ export function standInsIn({ files }: Tree, platforms: string[]): (link: Link) =
     for (const ending of endings)
       if (stemOf(path).endsWith(ending)) entries.push({ name: `/${stemOf(path).slice(0, -ending.length)}`, path });
   }
+  if (entries.length === 0) return undefined;
   const byName = groupBy(entries, ({ name }) => name);
   return ({ specifier, files: targets }) =>
-    byName.size === 0
-      ? []
-      : [
-          ...targets.map((path) => `/${stemOf(path)}`),
-          ...(isRelative(specifier) ? [] : [specifier.replace(/^node:/, '')]),
-        ].flatMap((name) => byName.get(name)?.map(({ path }) => path) ?? []);
+    [...targets.map((path) => `/${stemOf(path)}`), ...(isRelative(specifier) ? [] : [specifier.replace(/^node:/, '')])].flatMap(
+      (name) => byName.get(name)?.map(({ path }) => path) ?? [],
+    );
 }
