@@ -23,6 +23,8 @@ export interface ObjectValue {
   fields: [string, Value][];
   /** Set unless it is a plain object. Empty if it has no prototype. */
   className?: string | undefined;
+  /** It does not inherit from `Object`, so any key is safe to look up in it. */
+  isBare?: true | undefined;
   /** Its methods and getters, which a copy lacks. */
   lacks?: string[] | undefined;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { alwaysEmpty, missesAllWork } from '../src/offers/results.ts';
+import { alwaysEmpty, missedWork } from '../src/offers/results.ts';
 
 const broken = (kind, original, variant) => ({ kind, original, variant, within: 'f' });
 const [HANDED_ON, STEP] = [broken('value', 'order', 'other-object'), broken('statement', 'order.paid = true;', 'removed')];
@@ -13,7 +13,7 @@ test.each([
   const own = { file: 'a.test.js', name: 'pays' };
   const lineOf = (outcome) => (each) => ({ tests: [own], breaks: [{ ...each, outcome }] });
   const lines = [...noticed.map(lineOf('noticed')), ...unnoticed.map(lineOf('unnoticed'))];
-  expect(missesAllWork({ ...own, noticed: [] } as never, { files: [{ lines }] } as never)).toBe(expected);
+  expect(missedWork({ ...own, noticed: [] } as never, { files: [{ lines }] } as never).length > 0).toBe(expected);
 });
 
 test.each([

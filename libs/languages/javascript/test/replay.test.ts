@@ -149,6 +149,8 @@ test.each([
   [new Date(1), new Date(2), []],
   [{ a: [1, 2] }, { a: [1, 2.01] }, ['a', 1]],
   [[1], [1, undefined], ['length']],
+  [Object.create(null), {}, ['toString']],
+  [Object.create(Object.create(null)), Object.create(null), undefined],
 ])('%o and %o differ at %o', (before, now, keys) => {
   expect(firstDifference(valueOf(before), valueOf(now), { reshaped: [], isRead: () => true })).toEqual(keys);
 });

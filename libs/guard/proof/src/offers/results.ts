@@ -7,8 +7,8 @@ import type { ProofContext } from '../context.ts';
 const TAKES_AWAY: (Variant | undefined)[] = ['other-object', 'other-result', 'no-op'];
 const ABOUT_NOTHING = /\b(empty|no|none|nothing|not|never|without)\b/i;
 
-/** Whether a test notices that an object is handed on, but none of the steps that were to work on it. */
-export function missesAllWork({ file, name, noticed: own }: OfferedTest, { files = [] }: LineProof): boolean {
+/** The steps that were to work on an object, if a test notices none of them but only that the object is handed on. */
+export function missedWork({ file, name, noticed: own }: OfferedTest, { files = [] }: LineProof): TextBreak[] {
   const isRunByIt = ({ tests }: LineResult): boolean => tests.some((test) => test.file === file && test.name === name);
   const breaks = files.flatMap(({ lines }) => lines.filter(isRunByIt)).flatMap((line) => line.breaks);
   const noticed = [...own, ...breaks.filter(({ outcome }) => outcome === 'noticed')];
@@ -21,7 +21,7 @@ export function missesAllWork({ file, name, noticed: own }: OfferedTest, { files
   const isAllTried = files.every(({ lines }) =>
     lines.filter(isRunByIt).every((line) => line.breaks.some(({ outcome }) => outcome !== 'no_evidence')),
   );
-  return isAllTried && noticed.every(isOfPresence) && noticed.some(isWorkedOn);
+  return isAllTried && noticed.every(isOfPresence) && noticed.some(isWorkedOn) ? steps : [];
 }
 
 /** A new function that gave an empty list in every test, as a stub would. A list is lengthened only if it was never seen to hold anything. */

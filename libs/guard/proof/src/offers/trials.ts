@@ -7,7 +7,7 @@ import { needsNewImport } from '../reproduction.ts';
 import { hasRun, newTestsRequest } from '../requests.ts';
 import { lacksChangedFunction } from './changed-code.ts';
 import { isOfKind, isVague, type PassedTest } from './offers.ts';
-import { missesAllWork } from './results.ts';
+import { missedWork } from './results.ts';
 
 export interface Trial extends Pick<OfferedTest, 'enters' | 'noticed' | 'unnoticed' | 'isHeld' | 'isThorough' | 'runsUnbroken'> {
   /** Only whole functions were broken, which a test that something does not happen cannot notice. */
@@ -48,8 +48,8 @@ export function trialOf(context: ProofContext, test: PassedTest, lineProof: Line
   const { check } = test.outcome;
   const [file] = check.files;
   const offered = lineProof.offered.find((each) => each.file === file && each.name === test.name);
-  if (offered?.isHeld && missesAllWork(offered, lineProof))
-    return { ...offered, isHeld: false, isCoarse: false, seesOnlyObject: true };
+  const steps = offered?.isHeld ? missedWork(offered, lineProof) : [];
+  if (steps.length > 0) return { ...offered!, isHeld: false, unnoticed: steps, isCoarse: false, seesOnlyObject: true };
   if (offered) return { ...offered, isCoarse: false };
   if (lineProof.awaited.includes(file!)) return 'pending';
   if (isOutOfReach(context, check)) return APART;

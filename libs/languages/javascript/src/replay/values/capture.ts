@@ -29,6 +29,11 @@ function prototypesOf(object: object): object[] {
     : [];
 }
 
+function inheritsNothing(object: object): boolean {
+  const prototype = Object.getPrototypeOf(object) as object | null;
+  return !prototype || (!types.isProxy(prototype) && Reflect.ownKeys(prototype).length === 0 && inheritsNothing(prototype));
+}
+
 /** A mock stands for its implementation, and does nothing if it has none. */
 function sourceOf(given: object): string | undefined {
   if (types.isProxy(given)) return undefined;
@@ -93,6 +98,7 @@ export function capture(root: unknown, { room, known }: Capturing): Value {
       else lacks.push(key);
     }
     if (prototypes.length > 0 || !Object.getPrototypeOf(object)) found.className = className;
+    if (inheritsNothing(object)) found.isBare = true;
     if (lacks.length > 0) found.lacks = lacks;
     return found;
   }

@@ -1,7 +1,7 @@
 // Whether two versions gave the same value, as far as a caller would care.
 import type { ObjectValue, Value } from '@oguard/model';
 import { unique } from '@oguard/util';
-import { allIn, canBeWritten, isTagged, partAt } from './parts.ts';
+import { allIn, canBeWritten, INHERITED, isTagged, partAt } from './parts.ts';
 
 type Keys = (string | number)[];
 
@@ -43,7 +43,8 @@ export function firstDifference(before: Value, now: Value, leniency: Leniency): 
   };
   if (before === now || isTagged(before, 'opaque') || isTagged(now, 'opaque')) return undefined;
   if (Array.isArray(before) && Array.isArray(now)) return under(['length', ...before.keys()]);
-  if (isTagged(before, 'object') && isTagged(now, 'object')) return under(keysToCompare(before, now, leniency));
+  if (isTagged(before, 'object') && isTagged(now, 'object'))
+    return under([...keysToCompare(before, now, leniency), ...(before.isBare && !now.className ? [INHERITED] : [])]);
   return isSame(before, now, leniency) ? undefined : [];
 }
 
@@ -79,7 +80,7 @@ function keysToCompare(before: ObjectValue, now: ObjectValue, { reshaped, isRead
 export function shownPart(before: Value, now: Value, keys: Keys): { keys: Keys; before: Value; now: Value } {
   const isFit = (value: Value): boolean => canBeWritten(value) && JSON.stringify(value).length <= 2 * LONGEST_WHOLE;
   const [key] = keys;
-  if (key === undefined || (isFit(before) && isFit(now))) return { keys: [], before, now };
+  if (key === undefined || (keys.at(-1) !== INHERITED && isFit(before) && isFit(now))) return { keys: [], before, now };
   const inner = shownPart(partAt(before, key), partAt(now, key), keys.slice(1));
   return { ...inner, keys: [key, ...inner.keys] };
 }

@@ -33,6 +33,9 @@ function mapValue(value: Value, change: (value: Value) => Value): Value {
   return isTagged(value, 'built') ? { ...value, args: value.args.map(inner) } : change(value);
 }
 
+/** The key that shows whether an object inherits from `Object`. */
+export const INHERITED = 'toString';
+
 /** What `value[key]` would give. */
 export function partAt(value: Value, key: string | number): Value {
   if (Array.isArray(value) && key === 'length') return value.length;
@@ -41,7 +44,10 @@ export function partAt(value: Value, key: string | number): Value {
     : isTagged(value, 'object')
       ? new Map(value.fields).get(String(key))
       : undefined;
-  return found === undefined ? { is: 'undefined' } : found;
+  if (found !== undefined) return found;
+  return key === INHERITED && isTagged(value, 'object') && !value.isBare
+    ? { is: 'function', source: undefined }
+    : { is: 'undefined' };
 }
 
 /** Whether source text can give a value that is equal to it. */
