@@ -26,7 +26,7 @@ export interface Proposal {
   byImportsAlone?: boolean;
   /** For a type check that a warm checker can serve. */
   since?: SinceBaseline | undefined;
-  /** For a type check: it need not run if the declarations in all of these files prove to be as they were. */
+  /** For a check of types or of exports: it need not run if the declarations in all of these files prove to be as they were. */
   unlessSame?: string[] | undefined;
 }
 
@@ -88,8 +88,8 @@ export interface CheckContext {
   radius: Radius;
   /** Why a project's generated files may differ. */
   regenerated?(project: string): string | undefined;
-  /** Set where tools may stay warm. */
-  warm?: { root: string; baseline: TreeId } | undefined;
+  /** Set where tools may stay warm. `awaited` are files whose declarations a check of another kind waits to have compared. */
+  warm?: { root: string; baseline: TreeId; awaited: string[] } | undefined;
 }
 
 export interface Proposals {

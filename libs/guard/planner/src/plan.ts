@@ -57,7 +57,7 @@ const OTHER_LOCKFILE = 'This commit has another lockfile. Unless its packages in
 export async function planChecks(input: PlanInput, tests: TestChoice, { diff, drift }: ChangeText): Promise<Plan> {
   const { mode, analysis } = input;
   const boundaries = await planBoundaries(input, diff);
-  const context = checkContextOf(input, tests);
+  const context = checkContextOf(input, tests, boundaries.check?.unlessSame);
   const proposals = proposeChecks(context, input, tests, drift.cruises);
   const isDue = ({ command: { when } }: Proposal): boolean =>
     !((when === 'ci' && !isCi()) || (when === 'final' && mode === 'fast'));

@@ -37,7 +37,7 @@ export function proposeChecks(context: CheckContext, input: PlanInput, tests: Te
   };
 }
 
-export function checkContextOf(input: PlanInput, { generators }: TestChoice): CheckContext {
+export function checkContextOf(input: PlanInput, { generators }: TestChoice, awaited: string[] = []): CheckContext {
   const { repository, mode, change, analysis } = input;
   return {
     mode,
@@ -45,6 +45,6 @@ export function checkContextOf(input: PlanInput, { generators }: TestChoice): Ch
     tree: change.subject,
     radius: analysis,
     regenerated: (project) => generators.causeFor(project)?.reason,
-    warm: mayStayWarm(input) ? { root: repository.root, baseline: change.baseline.tree } : undefined,
+    warm: mayStayWarm(input) ? { root: repository.root, baseline: change.baseline.tree, awaited } : undefined,
   };
 }

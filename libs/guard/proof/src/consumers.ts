@@ -1,4 +1,4 @@
-// Syntax cannot tell whether an edit changed an inferred type. The file's own type check can, so its consumers wait for that.
+// Syntax cannot tell whether an edit changed an inferred type. The file's own type check can, so other checks wait for that.
 import type { CheckOutcome, PlannedCheck } from '@oguard/model';
 
 /** The outcome of each check, less those that wait for a change of declarations which did not happen. */

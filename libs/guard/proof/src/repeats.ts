@@ -1,5 +1,5 @@
 // One run of a test may mislead: it may have met another job, or the test may fail only now and then.
-import { isClash, runsTheCode } from '@oguard/common';
+import { isClash, runsTheCode, steadyMessage } from '@oguard/common';
 import type { Failure, Result, RunRequest } from '@oguard/model';
 import { recursIn } from './compare.ts';
 import type { Evidence } from './context.ts';
@@ -43,11 +43,19 @@ export class Runs {
     while (!this.pending && !this.ended && isWanted()) {
       const next = this.evidence.ask(repeatOf(this.request, this.last));
       if (!next) this.pending = true;
+      else if (this.isSpoiled(next)) this.last = next;
       else if (hasRun(next)) {
         this.results.push(next);
         this.last = next;
       } else this.ended = true;
     }
+  }
+
+  /** In fast mode a repeat may meet the baseline's run. It then counts only if it passes, or fails just as the first run did. */
+  private isSpoiled({ crowded, status, failures }: Result): boolean {
+    if (!crowded || status !== 'failed') return false;
+    const first = new Set(this.results[0]?.failures.map(({ message }) => steadyMessage(message)));
+    return failures.some((failure) => isClash(failure) || !first.has(steadyMessage(failure.message)));
   }
 
   timesFailed(failure: Failure): number {

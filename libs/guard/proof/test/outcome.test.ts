@@ -155,3 +155,14 @@ describe('a failure on both sides', () => {
     });
   });
 });
+
+test("a repeat that met the baseline's run on a port is made again", () => {
+  const scenario = new Scenario({ mode: 'fast', checks: [testFile('src/add.test.js')] });
+  const today = [
+    ran({ adds: 'expected 5' }),
+    { ...ran({ serves: 'listen EADDRINUSE' }), crowded: true },
+    ran({ adds: 'expected 5' }),
+  ];
+  const { checkOutcomes } = scenario.settle(({ tree }) => (tree === 'baseline' ? ran({ adds: 'passed' }) : today.shift()));
+  expect([checkOutcomes[0].introduced.map(({ title }) => title), today]).toEqual([['adds'], []]);
+});

@@ -2,9 +2,14 @@ import { runsTheCode } from '@oguard/common';
 import type { Job } from '@oguard/model';
 import type { JobRow } from '@oguard/store';
 
-/** Whether a job that is to run alone must wait for another. Fast mode does not wait for a linter or a compiler. */
+/** A block waits for the repeat of a failure and for that check's run on the baseline. If they clash, each is run again. */
+const isBaselineOf = ({ job, mode }: JobRow, repeat: Job): boolean =>
+  mode === 'fast' && !job.alone && !repeat.copy && job.copy?.comparedWith !== undefined && job.command.id === repeat.command.id;
+
+/** Whether a job that is to run alone must wait for another. Fast mode does not wait for a linter, a compiler or the baseline. */
 const isInTheWay = (other: JobRow, { job, mode }: JobRow): boolean =>
-  job.command.serial === true || (job.alone === true && (mode === 'final' || runsTheCode(other.job.command)));
+  job.command.serial === true ||
+  (job.alone === true && (mode === 'final' || (runsTheCode(other.job.command) && !isBaselineOf(other, job))));
 
 const shareRunner = (a: Job, b: Job): boolean => a.key === b.key || (a.group !== undefined && a.group === b.group);
 

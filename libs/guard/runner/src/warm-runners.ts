@@ -65,6 +65,12 @@ export class WarmRunners {
     return evidence;
   }
 
+  /** Whether a compiler that is running already would take the job, and so needs a core only briefly. */
+  hasCompilerFor({ warm, command }: Job): boolean {
+    const kept = this.kept.get(command.id);
+    return warm !== undefined && kept !== undefined && kept.isCompiler && kept.runner.alive;
+  }
+
   /** Ends those that are no longer worth their memory. True while any is left. */
   tidy(): boolean {
     if (this.kept.size > 0 && Date.now() >= this.weighAt) this.keepWithinLimit();

@@ -153,7 +153,7 @@ export class Worker {
       for (
         let row;
         (row = nextJob(
-          own().filter(({ job }) => job.priority < 0 || Date.now() >= this.holdUntil),
+          own().filter(({ job }) => job.priority < 0 || Date.now() >= this.holdUntil || this.warm.hasCompilerFor(job)),
           [...this.running.values()].map((each) => each.row),
           cores(),
         ));

@@ -18,3 +18,13 @@ test('fast mode does not wait for a linter, and postpones its own other tests', 
   expect(jobsToPostpone([alone('fast')], running).map(({ job }) => job.key)).toEqual(['ours']);
   expect(jobsToPostpone([alone('final')], running)).toEqual([]);
 });
+
+test("in fast mode, the repeat of a failure runs beside that command's run on the baseline, and beside no other", () => {
+  const onBaseline = (mode, id, more) =>
+    row('old', 'test', mode, { command: { id, kind: 'test' }, copy: { comparedWith: {} }, ...more });
+  const repeat = (mode) => row('repeat', 'test', mode, { command: { id: 'ours', kind: 'test' }, alone: true });
+  const joins = (mode, id, more) => nextJob([onBaseline(mode, id, more)], [repeat(mode)], 2) !== undefined;
+  expect([joins('fast', 'ours'), joins('fast', 'other'), joins('fast', 'ours', { alone: true }), joins('final', 'ours')]).toEqual(
+    [true, false, false, false],
+  );
+});

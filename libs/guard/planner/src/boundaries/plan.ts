@@ -17,6 +17,7 @@ import { buildId } from '@oguard/os';
 import type { Repository } from '@oguard/store';
 import { digest, isCode, listed, shellJoin } from '@oguard/util';
 import type { ChangeSet, PlanInput } from '../input.ts';
+import { mayStayWarm } from '../jobs/warm.ts';
 import { checksNamedBy } from '../tests/references.ts';
 import { exposedPackages, type Exposure } from './packages.ts';
 
@@ -52,7 +53,7 @@ export async function planBoundaries(input: PlanInput, diff: Diff): Promise<Boun
   const isAsked = checksNamedBy(contract).has(API_DIFF) || contract.publicBoundaryChange !== undefined;
   return {
     packages,
-    check: packages.length > 0 ? comparison(input, packages) : undefined,
+    check: packages.length > 0 ? comparison(input, packages, mayStayWarm(input) && !isAsked) : undefined,
     settled: {
       ...schemas,
       unknowns: [...schemas.unknowns, ...unreadDocuments(repository.trees, diff), ...(isAsked ? obstacles : [])],
@@ -66,9 +67,11 @@ export async function planBoundaries(input: PlanInput, diff: Diff): Promise<Boun
   };
 }
 
+/** With `mayWait`, it first hears from a warm type checker whether any declaration has really changed. */
 function comparison(
   { analysis, workspace, change: { baseline, subject } }: PlanInput,
   packages: Exposure['packages'],
+  mayWait: boolean,
 ): PlannedCheck {
   const { graph } = analysis;
   const folders = packages.map(({ folder, from }) => (from === folder ? folder : `${from}=${folder}`));
@@ -77,15 +80,15 @@ function comparison(
   );
   const setting = digest(buildId(), baseline.tree, folders, installed);
   // Only declarations enter the key, so the report outlives edits inside function bodies.
-  const seen = analysis.changes
-    .filter(
-      ({ path, role, declarations }) =>
-        declarations && role !== 'test' && role !== 'guard' && (isCode(path) || path.endsWith('.json')),
-    )
-    .map((file) => [pathsOf(file), file.declarationDigest ?? subject.files.get(file.path)]);
+  const declaring = analysis.changes.filter(
+    ({ path, role, declarations }) =>
+      declarations && role !== 'test' && role !== 'guard' && (isCode(path) || path.endsWith('.json')),
+  );
+  const seen = declaring.map((file) => [pathsOf(file), file.declarationDigest ?? subject.files.get(file.path)]);
   const shape = analysis.changes
     .filter(({ status, role }) => status !== 'modified' && role !== 'test' && role !== 'guard')
     .map(pathsOf);
+  const keepsNames = shape.length === 0 && declaring.every(({ newExports, removed }) => newExports.length + removed.length === 0);
   return {
     id: API_DIFF,
     command: {
@@ -101,6 +104,7 @@ function comparison(
     setting,
     key: digest(setting, seen, shape),
     keyAtBaseline: setting,
+    unlessSame: mayWait && keepsNames && declaring.length > 0 ? declaring.map(({ path }) => path) : undefined,
     builds: [],
   };
 }

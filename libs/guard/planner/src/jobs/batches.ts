@@ -31,6 +31,8 @@ const FIRST_GUESS: Record<CheckKind, number> = {
 const LOAD_MS = 400;
 /** How many runs the distance from the change weighs as much as. */
 const PRIOR_RUNS = 10;
+/** A warm runner's first file answers within moments, and must not wait for a compiler or a linter to leave a core. */
+const WARM_LEAD = 100;
 const FIRST_BATCH = 3;
 const MOST_FILES = 300;
 
@@ -67,6 +69,7 @@ export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, is
     const queue = group.toSorted((a, b) => msPerFailure.get(a)! - msPerFailure.get(b)!);
     const { urgent, alone, check } = group[0];
     const warm = isWarm(group[0]);
+    const lead = warm && check.command.kind === 'test' ? WARM_LEAD : 1;
     const batches: Batch[] = [];
     // A final verdict waits for everything, so it splits only to keep two processes busy.
     const share = Math.max(
@@ -77,7 +80,7 @@ export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, is
     let size = warm ? MOST_FILES : mode === 'fast' && !urgent ? FIRST_BATCH : share;
     while (queue.length > 0) {
       const taken = queue.splice(0, Math.min(MOST_FILES, queue.length < size * 1.5 ? queue.length : size)) as Batch['requests'];
-      batches.push({ requests: taken, warm, priority: urgent ? -1 : msPerFailure.get(taken[0])! });
+      batches.push({ requests: taken, warm, priority: urgent ? -1 : msPerFailure.get(taken[0])! / lead });
       if (mode === 'fast') size *= 3;
     }
     return batches;

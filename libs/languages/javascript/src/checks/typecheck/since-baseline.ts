@@ -30,8 +30,8 @@ export function sinceBaseline(
   if (!warm || command.tool !== 'tsc' || command.untested || command.when === 'final' || changes.length > MOST_CHANGES)
     return undefined;
   const own = changes.filter(({ path }) => isInside(path, root));
-  const compare = own.map(({ path }) => path).filter((path) => awaited.has(path));
-  const isWorthIt = compare.length > 0 || footprint.files.filter(isCode).length >= FEWEST_FILES_TO_WARM;
+  const compare = own.map(({ path }) => path).filter((path) => awaited.has(path) || warm.awaited.includes(path));
+  const isWorthIt = compare.some((path) => awaited.has(path)) || footprint.files.filter(isCode).length >= FEWEST_FILES_TO_WARM;
   if (!isWorthIt || !compilerApiOf(join(warm.root, command.cwd), command.launcher)) return undefined;
 
   // What comes to it through a build or another package, it cannot compare with the baseline's.

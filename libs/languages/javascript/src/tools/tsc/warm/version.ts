@@ -12,6 +12,8 @@ type ForcedEmit = (
   ...given: [...Required<Parameters<TypeScript.Program['emit']>>, forceDeclarations: boolean]
 ) => TypeScript.EmitResult;
 
+/** Such a comment takes the declaration after it out of a package's API. */
+const MARKED_PRIVATE = /@(internal|private)\b[^]*?\n\s*[^\s/*].*/g;
 const DECLARATION_FILE = /\.d\.[cm]?ts$/;
 
 /** The code of one tsconfig at one moment. */
@@ -25,7 +27,9 @@ export class Version {
     const { text } = this.sources.get(path)!;
     const isStripped = this.program.getCompilerOptions().stripInternal && text.includes('@internal');
     const made = isStripped ? undefined : this.emitDeclarations(path);
-    return made?.text !== undefined && made.isSound ? normalised(made.text) : text;
+    return made?.text !== undefined && made.isSound
+      ? [normalised(made.text), ...(text.match(MARKED_PRIVATE) ?? [])].join('\n')
+      : text;
   });
 
   /**
@@ -86,7 +90,8 @@ export class Version {
     const keep = (name: string, content: string): void => {
       if (DECLARATION_FILE.test(name)) text = content;
     };
-    const { diagnostics } = (this.program.emit as ForcedEmit)(source, keep, undefined!, true, undefined!, true);
+    const emit = this.program.emit.bind(this.program) as ForcedEmit;
+    const { diagnostics } = withoutChecking(this.program, () => emit(source, keep, undefined!, true, undefined!, true));
     return { text, isSound: diagnostics.length === 0 };
   }
 
@@ -101,6 +106,19 @@ export class Version {
           importers.get(fileName)!.push(source.fileName);
         }
     return importers;
+  }
+}
+
+/** Up to version 5.5, the compiler checks a whole file before it makes its declarations. That version can be told not to. */
+function withoutChecking<Made>(program: TypeScript.Program, make: () => Made): Made {
+  if ((ts.versionMajorMinor as string) !== '5.5') return make();
+  const options = program.getCompilerOptions();
+  const { noCheck } = options;
+  options.noCheck = true;
+  try {
+    return make();
+  } finally {
+    options.noCheck = noCheck;
   }
 }
 

@@ -6,10 +6,16 @@ import type { TestReport } from '../../../checks/tests/report.ts';
 import { reply, serveWarm } from '../../serve-warm.ts';
 import { createVitest, manifestPath, serverOf, type Spec, type Vitest } from '../instance.ts';
 import { fileOf, Reporter, type Task } from '../reporter.ts';
+import { SpareWorkers } from '../spare-workers.ts';
 
 /** Some file systems count time in steps of this size. */
 const COARSEST_CLOCK_MS = 2000;
 
+/** The guard reads an answer first, and may at once ask for more. */
+const REFILL_MS = 250;
+
+const spares = new SpareWorkers();
+let refill: NodeJS.Timeout | undefined;
 let current: { files: string[]; decisive: string[]; report?: TestReport; stopped?: boolean } = { files: [], decisive: [] };
 
 function stop(): void {
@@ -97,7 +103,9 @@ async function run(): Promise<void> {
 serveWarm(async (request, cancelled) => {
   current = request;
   cancelled.addEventListener('abort', stop);
+  clearTimeout(refill);
   await run();
+  refill = setTimeout(() => spares.refill(), REFILL_MS);
   const report = current.stopped ? undefined : current.report;
   return { report: report && JSON.stringify(report), failed: Boolean(process.exitCode) };
 });
