@@ -67,7 +67,10 @@ export function findCauses(analysis: Analysis, mode: Mode): Causes {
   const owners = [...paths, ...graph.dependantsOf(paths)].map((path) => analysis.ownerOf(path));
   const touched = mode === 'final' ? analysis.affected : graph.withDependants(owners);
   for (const project of touched) {
-    const through = graph.implicitDependenciesOf(project).find((dependency) => touched.has(dependency));
+    // A manifest often lists a package that its project only imports through another.
+    const through = graph
+      .implicitDependenciesOf(project)
+      .find((dependency) => touched.has(dependency) && !(mode === 'fast' && graph.importsAtAll(project, dependency)));
     if (through) runWhole([project], `it depends on ${through} by an edge that no import explains (an implicit dependency)`);
   }
   return { byFile, effective, touched, whole, wholeForOthers };

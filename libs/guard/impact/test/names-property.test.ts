@@ -101,7 +101,7 @@ function programOf(seed: number): Record<string, string> {
     exported.push(...own, ...paths.map((path, index) => ({ file: barrel, path, read: own[index].read })));
   }
   for (const file of TESTS) {
-    const lines = ["import * as state from 'state.js';", "import 'bm3.js';"];
+    const lines = ["import * as state from 'state.js';", "import * as unused from 'bm3.js';"];
     const value = readSome(lines, false);
     files[file] = `${lines.join('\n')}\nreport(() => [${value}, ${below(2) ? 'state.observe()' : 0}]);`;
   }
@@ -111,7 +111,7 @@ function programOf(seed: number): Record<string, string> {
 
 const compile = memoize((text: string) => {
   const compilerOptions = { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 };
-  return ts.transpileModule(text, { compilerOptions }).outputText;
+  return ts.transpileModule(text, { compilerOptions, fileName: 'any.js' }).outputText;
 });
 
 /** Runs a test with modules of its own. `edit` is made after compiling, which is slow. */

@@ -38,6 +38,18 @@ describe('source', () => {
     expect(fast.impact.modules).toEqual(['core', 'api', 'web']);
   });
 
+  test('in fast mode, an import through another project explains a declared dependency', async () => {
+    const declaring = (dependencies) => ({
+      'packages/web/package.json': { ...WORKSPACE['packages/web/package.json'], dependencies },
+    });
+    const throughApi = { ...declaring({ api: '1.0.0', core: '1.0.0' }), 'packages/web/src/price.js': "import 'api';\n" };
+    expect((await select(throughApi, LOWER_TAX)).both).toEqual([
+      [gross, tax],
+      [gross, tax, title],
+    ]);
+    expect((await select(declaring({ core: '1.0.0' }), LOWER_TAX)).fast.files).toEqual([gross, tax, title]);
+  });
+
   test('comments and layout select no test in fast mode, but a pragma does', async () => {
     const commented = (comment) => select({}, editTax('return net * 0.25;', `${comment}\n    return (net *\n 0.25)`));
     expect((await commented('// A quarter.')).both).toEqual([[], [gross, tax]]);

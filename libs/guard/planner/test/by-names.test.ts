@@ -12,7 +12,7 @@ const short = (file) => file.replace(/.*\/|\.test\.js$/g, '');
 
 /** A record of the baseline in which, by file, these lines ran. */
 function recordOf(baseline, ran) {
-  const spansOf = (lines) => encodeSpans([0, 0, ...lines.flatMap((line) => [placeAt(line - 1, 0), placeAt(line - 1, 999)])]);
+  const spansOf = (lines) => encodeSpans([[0, 0], ...lines.map((line) => [placeAt(line - 1, 0), placeAt(line - 1, 999)])]);
   const files = Object.entries(ran).map(([path, lines]) => [path, [baseline.files.get(path), spansOf(lines)]]);
   return { key: '', passed: true, files: Object.fromEntries(files) };
 }
@@ -72,6 +72,12 @@ describe('names lead through', () => {
     ['a default value', `${STAR}import { add } from './lib.js';\nexport function go(f = add) { let add; }`, using('go')],
     ['a shorthand property', `${STAR}import { add } from './lib.js';\nexport const all = () => ({ add });`, using('all')],
     ['an element', `${STAR}import * as Ui from './lib.js';\nexport const Page = () => <Ui.add />;`, using('Page')],
+    ['an import that names nothing', STAR, "import './index.js';"],
+    [
+      'barrels in a ring',
+      `${STAR}export * from './index.js';\nexport * as z from './index.js';`,
+      "import { z } from './index.js';\nz.z.add();",
+    ],
     ['a mock', STAR, `${using('shout')}\nvi.mock('./lib.js');`],
     ['eval', `${STAR}`, "import { add } from './index.js';\neval('add()');"],
     ['a computed import', STAR, `${using('shout')}\nimport { load } from './load.js';\nload();`],
@@ -99,6 +105,11 @@ describe('names lead through', () => {
       shout: "const lib = require('./index.js');\nlib.shout();\nrequire('./lib.js').shout();",
     };
     expect((await plan(files, tests, EDIT)).run).toEqual(['imports', 'picks', 'whole']);
+  });
+
+  test('a new `export *`, for the names that it passes on', async () => {
+    const files = { 'lib.js': LIB, 'index.js': STAR, 'more.js': 'export const add = 1;' };
+    expect((await plan(files, TWO, ['index.js', STAR, `${STAR}export * from './more.js';`])).run).toEqual(['add']);
   });
 
   test('`this`, from one property to another', async () => {

@@ -193,6 +193,13 @@ export class Graph {
     );
   }
 
+  /** Whether one project imports another, itself or through further projects. */
+  importsAtAll(project: string, other: string): boolean {
+    const found = new Set([project]);
+    for (const name of found) for (const next of this.imported.get(name)!) if (!this.isRoot(next)) found.add(next);
+    return found.has(other);
+  }
+
   /** A package with entry points is a product, even if its folder is called `test-utils`. */
   private asNamedInside(path: string): string {
     const { root, manifest } = this.ownerOf(path);

@@ -4,7 +4,8 @@ import type { ChangedFile, Tree } from '@oguard/model';
 import { getOrInsert, isCode } from '@oguard/util';
 import type { Walker } from '../imports/reach.ts';
 import { differenceBetween } from './differences.ts';
-import { NameGraph, type Declaration } from './graph.ts';
+import type { Declaration } from './declarations.ts';
+import { NameGraph } from './graph.ts';
 import type { NameTables } from './tables.ts';
 import { walkNames, type Walked } from './walk.ts';
 

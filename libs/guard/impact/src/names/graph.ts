@@ -1,47 +1,19 @@
 // Joins the files' tables of names: which parts a use leads to, and which parts run on import.
-import {
-  COMMON_EXPORTS,
-  exportName,
-  importSite,
-  ON_IMPORT,
-  type NamedCall,
-  type NameTable,
-  type Part,
-  type Use,
-} from '@oguard/javascript';
+import { importSite, ON_IMPORT, type NamedCall, type NameTable, type Use } from '@oguard/javascript';
 import { getOrInsert, groupBy, isCode, unique } from '@oguard/util';
 import type { ResolvedImport } from '../imports/reach.ts';
+import type { Declaration, NamedFile } from './declarations.ts';
+import { Resolution } from './resolution.ts';
 
 export interface Sources {
   tableOf(path: string): NameTable | undefined;
   importsOf(path: string): ResolvedImport[];
 }
 
-/** A part in its file. */
-export interface Declaration {
-  path: string;
-  part: Part;
-  /** For a method. */
-  owner?: Declaration;
-  methods: Declaration[];
-}
-
-export interface NamedFile {
-  /** Undefined if its names cannot be read. Then `loading` stands for all of it. */
-  table: NameTable | undefined;
-  /** Stands for loading the file. */
-  loading: Declaration;
-  declarations: Declaration[];
-  /** Without the methods. */
-  byName: Map<string, Declaration[]>;
-  imports: Map<string, ResolvedImport[]>;
-}
-
 /** A package's functions that only wrap what they are given. */
 const WRAPPERS = new Set(['react memo', 'react forwardRef', 'react createContext', 'react lazy', 'vue defineComponent']);
-/** Aliases in a ring can make a path grow without end. */
-const LONGEST_PATH = 8;
-const STAR = exportName('*');
+/** A function that calls through more than this is taken to act. */
+const DEEPEST_CALL = 50;
 
 export const isData = (path: string): boolean => path.endsWith('.json');
 
@@ -142,20 +114,18 @@ export class NameGraph {
   }
 
   allExportsOf(path: string): Declaration[] {
-    const resolution = new Resolution(this);
-    resolution.inModule(path, []);
-    return resolution.found;
+    return new Resolution(this).ofModule(path).found;
   }
 
-  private isQuiet(path: string, call: NamedCall): boolean {
+  private isQuiet(path: string, call: NamedCall, depth = 0): boolean {
     if (call.isPure) return true;
     const { found, outside, isExact } = this.resolution(path, call);
     const callees = found.filter(({ part }) => !part.alias);
-    if (outside.length + callees.length === 0 || !isExact) return false;
-    return outside.every((name) => WRAPPERS.has(name)) && callees.every((callee) => this.isQuietToCall(callee));
+    if (outside.length + callees.length === 0 || !isExact || depth > DEEPEST_CALL) return false;
+    return outside.every((name) => WRAPPERS.has(name)) && callees.every((callee) => this.isQuietToCall(callee, depth));
   }
 
-  private isQuietToCall(callee: Declaration): boolean {
+  private isQuietToCall(callee: Declaration, depth: number): boolean {
     if (!this.quiet.has(callee)) {
       const conduct = callee.part.whenCalled;
       // This stays for a function that calls itself.
@@ -163,85 +133,17 @@ export class NameGraph {
       if (conduct && !conduct.acts)
         this.quiet.set(
           callee,
-          conduct.calls.every((call) => this.isQuiet(callee.path, call)),
+          conduct.calls.every((call) => this.isQuiet(callee.path, call, depth + 1)),
         );
     }
     return this.quiet.get(callee)!;
   }
 
   private resolution(path: string, use: Use): Resolution {
-    return getOrInsert(this.resolved, [path, use.from, ...use.path].join('\0'), () => {
-      const resolution = new Resolution(this);
-      resolution.follow(path, use);
-      return resolution;
-    });
+    return getOrInsert(this.resolved, [path, use.from, ...use.path].join('\0'), () => new Resolution(this).ofUse(path, use));
   }
 
   filesAt(path: string, specifier: string): string[] {
     return (this.file(path).imports.get(specifier) ?? []).flatMap(({ files }) => files);
-  }
-}
-
-/** Follows one use through imports, exports and aliases. */
-class Resolution {
-  readonly found: Declaration[] = [];
-  /** What it takes from packages, each as the package and the name. */
-  readonly outside: string[] = [];
-  /** It names the parts themselves, and no property of them. */
-  isExact = true;
-  private readonly seen = new Set<string>();
-
-  constructor(private readonly graph: NameGraph) {}
-
-  follow(path: string, { from, path: keys }: Use): void {
-    if (from === undefined) return this.inDeclarations(this.graph.file(path).byName.get(keys[0] ?? ''), keys.slice(1));
-    const files = this.graph.filesAt(path, from);
-    if (files.length === 0) this.outside.push(`${from} ${keys.at(-1)}`);
-    for (const file of files) this.inModule(file, keys);
-  }
-
-  inModule(path: string, keys: string[]): void {
-    const { table, loading, byName } = this.graph.file(path);
-    if (!table) return void this.found.push(loading);
-    const [name, ...rest] = keys;
-    if (name === undefined) {
-      for (const [each, declarations] of byName) if (each.startsWith(exportName(''))) this.inDeclarations(declarations, []);
-    } else if (byName.has(exportName(name))) this.inDeclarations(byName.get(exportName(name)), rest);
-    else if (name !== 'default') for (const star of byName.get(STAR) ?? []) this.take(star, keys);
-    // `require` gives a module's default export under some compilers, and its `module.exports` is its default under most.
-    if (name !== undefined && !byName.has(exportName(name)) && !byName.has(STAR))
-      this.inDeclarations(byName.get(exportName('default')), keys);
-    this.inDeclarations(byName.get(COMMON_EXPORTS), name === 'default' ? rest : keys);
-    if (name === 'default')
-      this.inDeclarations(
-        byName.get(COMMON_EXPORTS)?.filter(({ part }) => part.key === name),
-        keys,
-      );
-  }
-
-  /** `declarations` all have one name. Some may be single properties of it. */
-  private inDeclarations(declarations: Declaration[] = [], keys: string[]): void {
-    const isPicked = declarations.some(({ part }) => part.key !== undefined && part.key === keys[0]);
-    for (const each of declarations) {
-      if (each.part.key === undefined) this.take(each, keys);
-      else if (each.part.key === keys[0]) this.take(each, keys.slice(1));
-      else if (!isPicked) this.take(each, []);
-    }
-  }
-
-  private take(declaration: Declaration, keys: string[]): void {
-    const { path, part } = declaration;
-    if (!part.alias) {
-      this.isExact &&= keys.length === 0;
-      return void this.found.push(declaration);
-    }
-    const next = { ...part.alias, path: [...part.alias.path, ...keys].slice(0, LONGEST_PATH) };
-    const step = [path, part.name, part.key, part.digest, ...next.path].join('\0');
-    if (this.seen.has(step)) return;
-    this.seen.add(step);
-    const before = this.found.length;
-    this.follow(path, next);
-    // A barrel passes on few of the names that it is asked for.
-    if (part.name !== STAR || this.found.length > before || keys.length === 0) this.found.push(declaration);
   }
 }

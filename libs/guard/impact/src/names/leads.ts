@@ -1,6 +1,6 @@
 // Says of each test that imports a change whether a name that it uses leads there.
 import type { ExecutionRecord, Suite } from '@oguard/model';
-import { baseName, getOrInsert, unique } from '@oguard/util';
+import { baseName, getOrInsert, memoize, unique } from '@oguard/util';
 import type { Analysis } from '../analysis.ts';
 import type { Reach, Walker } from '../imports/reach.ts';
 import { setupFilesOf } from '../selection.ts';
@@ -26,6 +26,7 @@ const BY_LOADING = 10;
 const TYPE_TEST = /[.-](test|spec)-d\.[cm]?tsx?$/;
 
 export class Leads {
+  private readonly walkerOf: (suite: Suite) => Walker;
   private readonly views = new Map<Walker, ChangedNames>();
   private readonly readers = new Map<ChangedNames, Readers>();
   private readonly reaches = new Map<ImportingTest, Reach>();
@@ -33,15 +34,17 @@ export class Leads {
 
   /** `tests` are all that may be asked about. */
   constructor(
-    private readonly analysis: Pick<Analysis, 'walker'>,
+    analysis: Pick<Analysis, 'walker'>,
     private readonly versions: Versions,
     private readonly tests: ImportingTest[],
-  ) {}
+  ) {
+    this.walkerOf = memoize((suite: Suite) => analysis.walker(suite));
+  }
 
   /** Names say nothing of a change to a test's own side or to what its runner's config loads, nor of what another test file left behind. */
   canFollow({ suite, file, covers }: ImportingTest): boolean {
     if (suite.command.provided || suite.sharesModules || TYPE_TEST.test(baseName(file)) || covers.length === 0) return false;
-    const configured = getOrInsert(this.configured, suite, () => this.analysis.walker(suite).from(suite.configFiles).files);
+    const configured = getOrInsert(this.configured, suite, () => this.walkerOf(suite).from(suite.configFiles).files);
     const roots = rootsOf({ suite, file });
     return covers.every(
       (path) =>
@@ -74,13 +77,13 @@ export class Leads {
   }
 
   private reachOf(test: ImportingTest): Reach {
-    return getOrInsert(this.reaches, test, () => this.analysis.walker(test.suite).from(rootsOf(test)));
+    return getOrInsert(this.reaches, test, () => this.walkerOf(test.suite).from(rootsOf(test)));
   }
 
   private namesFor(suite: Suite): ChangedNames {
-    const walker = this.analysis.walker(suite);
+    const walker = this.walkerOf(suite);
     return getOrInsert(this.views, walker, () => {
-      const sharing = this.tests.filter((test) => this.analysis.walker(test.suite) === walker);
+      const sharing = this.tests.filter((test) => this.walkerOf(test.suite) === walker);
       return new ChangedNames(this.versions, walker, unique(sharing.flatMap(rootsOf)));
     });
   }

@@ -4,7 +4,7 @@ import type { ExecutionRecord } from '@oguard/model';
 import { getOrInsert } from '@oguard/util';
 import type { ChangedNames, Versions } from './changed-names.ts';
 import { partsById } from './differences.ts';
-import type { Declaration } from './graph.ts';
+import type { Declaration } from './declarations.ts';
 
 export class Readers {
   /** Code that cannot run without meeting the change. A file's `loading` is among it where that is so of loading the file. */

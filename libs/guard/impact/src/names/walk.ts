@@ -1,6 +1,7 @@
 // Follows names from a test's own code, nearest first, until they meet a change.
 import { getOrInsert } from '@oguard/util';
-import type { Declaration, NameGraph } from './graph.ts';
+import type { Declaration } from './declarations.ts';
+import type { NameGraph } from './graph.ts';
 
 export interface Goal {
   isChanged(declaration: Declaration): boolean;

@@ -1,7 +1,7 @@
 // Words a chain of names for a plan.
 import { exportName, ON_IMPORT } from '@oguard/javascript';
 import { baseName } from '@oguard/util';
-import type { Declaration } from './graph.ts';
+import type { Declaration } from './declarations.ts';
 
 /** A longer chain loses its middle. */
 const LONGEST = 7;

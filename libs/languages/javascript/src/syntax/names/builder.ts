@@ -44,8 +44,10 @@ export class PartBuilder {
   }
 
   /** A statement that runs on import, whatever it does. */
-  addStatement(naming: Naming, node: Node): void {
-    this.add(naming, [node]).onImport = { acts: true, calls: [] };
+  addStatement(naming: Naming, node: Node, furtherUses: Use[] = []): void {
+    const part = this.add(naming, [node]);
+    part.onImport = { acts: true, calls: [] };
+    part.early.push(...furtherUses);
   }
 
   /** `isFixed` is false for a variable that may be given another value. */

@@ -86,7 +86,7 @@ class TableReader {
       this.builder.addAlias({ name: exportName(nameOf(child(each, 'exported'))) }, { path: [nameOf(child(each, 'local'))] });
   }
 
-  /** An import, or an export from another module. */
+  /** An import, or an export from another module. One that names nothing may be there for anything in its module. */
   private readImport(statement: Node, source: Node): void {
     const from = source.value as string;
     if (statement.importKind === 'type' || statement.exportKind === 'type') {
@@ -98,7 +98,7 @@ class TableReader {
     if (statement.type === 'ExportAllDeclaration') {
       const as = child(statement, 'exported');
       this.builder.addAlias({ name: exportName(as ? nameOf(as) : '*') }, { from, path: [] });
-    } else if (specifiers.length === 0) this.builder.addStatement({ name: ON_IMPORT }, source);
+    } else if (specifiers.length === 0) this.builder.addStatement({ name: ON_IMPORT }, source, [{ from, path: [] }]);
     for (const each of specifiers.filter((specifier) => !isErased(specifier))) {
       const local = nameOf(child(each, 'local'));
       if (each.type === 'ExportSpecifier')
