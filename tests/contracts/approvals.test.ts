@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { Agent } from '../support/agent.ts';
 import { RUNS_NOTHING } from '../support/cases.ts';
@@ -12,6 +13,7 @@ const UNGUARD = [ACCESS, "  if (!user.admin) throw new Error('Denied');\n", ''];
 const QUIET = { ...SINGLE, [ACCESS]: GUARDED, [POLICY]: `${RUNS_NOTHING}forbid:\n  - { id: no-todo, pattern: TODO }\n` };
 
 const waiting = ({ violations }) => violations.filter(({ needs_approval }) => needs_approval);
+const shownAtApproval = async (repo, id) => stripVTControlCharacters((await repo.atTerminal('approve', id)).stdout);
 
 /** A comment was added to a sensitive file, and a check has asked about it. */
 async function asked() {
@@ -24,11 +26,17 @@ async function asked() {
 describe('an approval of a sensitive file', () => {
   test('outlasts an edit elsewhere, and does not cover a further edit there', async () => {
     const { repo, id } = await asked();
-    await repo.atTerminal('approve', id);
+    expect(await shownAtApproval(repo, id)).toContain(`+++ b/${ACCESS}\n@@ -2,3 +2,4 @@ export function read(user) {`);
     expect(await repo.edit(...HARMLESS).fast()).toMatchObject({ next: 'continue', approved: [{ id, by: id }] });
     const finished = await repo.edit(...UNGUARD).run('finish');
     expect(finished).toMatchObject({ exit: 2, state: 'open', next: 'ask_human', approved: [] });
     expect(waiting(finished)).toMatchObject([{ rule_id: 'scope.sensitive', file: ACCESS }]);
+
+    const [{ id: later }] = waiting(finished);
+    const parts =
+      /Changed since the approval[^+]*\+\+\+[^+]*\+[^+]*\n-  if \(!user.admin\)[^]*covers exactly this change[^]*\n\+\/\/ Admins only/;
+    for (const line of [`approvals ${later} --format text`, 'report --format markdown'])
+      expect((await repo.cli(...line.split(' '))).stdout).toMatch(parts);
   });
 
   test('that comes after the file changed again covers only what its id was shown for', async () => {
@@ -108,7 +116,7 @@ describe('an exception', () => {
   test('covers the findings that it was asked for, here and in CI', async () => {
     const repo = (await begun()).append(ACCESS, '// TODO: roles\n');
     const { id } = await except(repo, 'no-todo');
-    await repo.atTerminal('approve', id);
+    expect(await shownAtApproval(repo, id)).toMatch(/settles 1 finding[^]*\n\+\/\/ TODO: roles/);
     expect(await except(repo, 'no-todo')).toMatchObject({ id, state: 'approved' });
     await repo.run('contract', '--save');
     const outcome = {
@@ -194,7 +202,11 @@ describe('an approval in state of format 2', () => {
     // The fixture keeps no git objects, so that tree is written again.
     repo.write({ '.oguard/approvals': null }).git('add', '-A');
     expect(repo.git('write-tree')).toBe('77015ff80329896e3447de20818d2a8c1068d9df');
-    expect(sensitive(await atOnce(repo.edit(...FURTHER)))).toMatchObject([{ needs_approval: true }]);
+    const [asking] = sensitive(await atOnce(repo.edit(...FURTHER)));
+    expect(asking.needs_approval).toBe(true);
+    expect(JSON.stringify((await repo.run('approvals', asking.id)).since_approval)).toMatch(
+      /"-[^"]*b \+ a;","\+[^"]*b \+ a \+ 0;"/,
+    );
     expect((await atOnce(repo.edit('src/add.js', ' + 0', ''))).approved).toMatchObject([{ id: ID, by: ID }]);
     await repo.atTerminal('revoke', ID);
     expect(sensitive(await atOnce(repo))).toMatchObject([{ needs_approval: true }]);
@@ -202,6 +214,7 @@ describe('an approval in state of format 2', () => {
 
   test('whose tree is gone holds for the content that is first seen', async () => {
     const { repo } = await restoreState(2);
+    expect((await repo.cli('approvals', ID, '--format', 'text')).stdout).toMatch(/is approved[^]*no longer stored/);
     expect((await atOnce(repo)).approved).toMatchObject([{ by: ID }]);
     expect(sensitive(await atOnce(repo.edit(...FURTHER)))).toMatchObject([{ needs_approval: true }]);
   });

@@ -1,4 +1,4 @@
-export { act } from './act.ts';
+export { act, handingOf } from './act.ts';
 export { currentConversation } from './current-conversation.ts';
 export { runHook } from './run.ts';
 export { backgroundWatchers, WATCHERS } from './watchers/watchers.ts';

@@ -20,6 +20,7 @@ export { committedText, head, lookUp, publishedHead, resolveRevision } from './r
 export { findRoot } from './repository/root.ts';
 export { hasEdits, worktreeSign, worktreeState } from './repository/status.ts';
 export { git, tryGit } from './run-git.ts';
-export { isLink, isPointer, isUnread, linkTarget } from './trees/blobs.ts';
+export { HUGE_FILE, isLink, isPointer, isUnread, LFS_POINTER, linkTarget } from './trees/blobs.ts';
 export { Trees } from './trees/trees.ts';
 export { holdsVerdict, mayBeVerdictFile } from './trees/verdict-files.ts';
+export { readWithin, versionedFiles, type LineEdit, type VersionedFile } from './trees/versions.ts';

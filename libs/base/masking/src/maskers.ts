@@ -76,13 +76,13 @@ export function maskerOfRun(
   return new Masker([...values, ...rootless], { folders: unique([dir, join(dir, cwd), home, join(home, cwd)]), ...options });
 }
 
-/** It starts no process. `secrets` are hidden too, and `envFiles` are read beside those that are known. */
+/** It starts no process. `secrets` are hidden too, and `envFiles` and `envTexts` count beside the env files that are known. */
 export function maskerOf(
   root: string,
-  { secrets = [], envFiles = [] }: { secrets?: string[]; envFiles?: string[] } = {},
+  { secrets = [], envFiles = [], envTexts = [] }: { secrets?: string[]; envFiles?: string[]; envTexts?: string[] } = {},
 ): Masker {
   const values = valuesIn([...knownEnvFiles(root), ...envFiles.map((path) => resolve(root, path))], process.env);
-  values.push(...privateValuesOf(secretsAmong(process.env)));
+  values.push(...privateValuesOf([...secretsAmong(process.env), ...envTexts.flatMap(readingsIn)]));
   return new Masker([...values, ...secrets.map((text): PrivateValue => ({ text, kind: 'distinctive' }))], {
     folders: [root],
     isAboutCode: true,

@@ -8,6 +8,11 @@ import type { PlanDocument, Verdict, Violation } from './verdict.ts';
 /** The little that is kept of every verdict. */
 export interface PastVerdict extends Pick<Verdict, 'status' | 'mode' | 'session' | 'baseline' | 'tree' | 'complete'> {
   at: number;
+  /** The same for verdicts that say the same of one change. The whole verdict is kept under it for a while. An earlier release has none. */
+  key?: string;
+  goal?: string | undefined;
+  /** The messages of its first few findings. */
+  messages?: string[];
   durationMs: number;
   /** When the user's last prompt came, if a hook saw it. */
   turn?: number | undefined;
@@ -54,7 +59,7 @@ export interface Trace {
   projects: TracedProject[];
   projectCount: number;
   checks: TracedCheck[];
-  /** `files` is cut, and `count` is not. */
+  /** `files` is cut in a very large repository, and `count` is not. */
   skipped: (Skipped & { count: number })[];
   /** A short digest of each part of a setting, by the setting's key. */
   settings: Record<string, Record<string, string>>;

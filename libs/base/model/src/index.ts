@@ -115,6 +115,7 @@ export type {
   ChangedLinesOfFile,
   LineProof,
   LineResult,
+  LineState,
   OfferedTest,
   TextBreak,
   UnrunCode,
@@ -199,11 +200,13 @@ export type { RuleDefaults, RuleTable } from './rules.ts';
 export type { ReviewedShortcut, Shortcut, ShortcutKind, TestPassage } from './shortcut.ts';
 export type { Danger, StepGate, StepJudgement } from './step-gate.ts';
 export type { Assertion, FileOutline, Hindrance, TestOutline } from './test-outline.ts';
+export type { DecisionCover, DiffHunk, FileDiff, TreeDiff } from './tree-diff.ts';
 export type { Baseline, Change, Tree, TreeId } from './trees.ts';
 export type { BlindSpot, Survey, Trial } from './trial.ts';
 export {
   UNVERIFIED_BEHAVIOUR,
   type CheckRecord,
+  type Covered,
   type ErrorDocument,
   type NotChecked,
   type PlanDocument,

@@ -9,6 +9,16 @@ import type { CheckKind } from './repository.ts';
 import type { CriterionState, NewTest } from './review.ts';
 import type { Change } from './trees.ts';
 
+/** The change that a question is about. */
+export interface Covered {
+  /** The trees before and after it. */
+  from: string;
+  to: string;
+  /** Set when an answer is about the whole change to these files, with a digest of that change. */
+  files?: string[];
+  content?: string;
+}
+
 export interface Violation {
   id: string;
   /** Set when `id` names the content that a person is asked about. This stays the same when that content changes. */
@@ -26,6 +36,10 @@ export interface Violation {
   needs_approval?: true;
   /** The agent's open request, an amendment or an exception, whose approval would settle it. */
   request_id?: string;
+  /** Set when a person is asked about it, or was. */
+  covers?: Covered;
+  /** A person has rejected it. */
+  rejected?: true;
   consumers?: string[];
   /** The unfinished session that it was carried over from. */
   carried_from?: string;

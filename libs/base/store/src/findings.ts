@@ -2,8 +2,10 @@ import type { Decision, Violation } from '@oguard/model';
 import type { Database } from './database.ts';
 
 /** A request is kept here too, so that one id space and one decision serve both. It has only the first five fields. */
-type Shown = Pick<Violation, 'id' | 'rule_id' | 'message' | 'next_action' | 'needs_approval'> &
-  Partial<Pick<Violation, 'severity' | 'file' | 'line' | 'topic' | 'input_hash'>> & {
+export type Shown = Pick<Violation, 'id' | 'rule_id' | 'message' | 'next_action' | 'needs_approval'> &
+  Partial<Pick<Violation, 'severity' | 'file' | 'line' | 'topic' | 'input_hash' | 'baseline' | 'evidence' | 'covers'>> & {
+    /** For an exception: the findings that it was asked for. */
+    excuses?: Shown[];
     /** For a finding whose id does not name its content: the content that it was shown with. */
     shown_content?: string;
   };
@@ -54,11 +56,30 @@ export class Findings {
     return rows.map((data) => JSON.parse(data) as Shown);
   }
 
+  /** The findings that verdicts said a request would settle, oldest first. */
+  askedUnder(request: string): Shown[] {
+    const query = "SELECT data FROM findings WHERE instr(data, ?) AND data ->> 'request_id' = ? ORDER BY last_seen";
+    const rows = this.db.prepare<[string, string], string>(query).pluck().all(request, request);
+    return rows.map((data) => JSON.parse(data) as Shown);
+  }
+
+  /** Latest first. */
+  answered(): (Shown & { at: number; decision: Decision })[] {
+    const query = 'SELECT data, decided_at AS at, decision FROM findings WHERE decision IS NOT NULL ORDER BY decided_at DESC';
+    const rows = this.db.prepare<[], { data: string; at: number; decision: Decision }>(query).all();
+    return rows.map(({ data, at, decision }) => ({ ...(JSON.parse(data) as Shown), at, decision }));
+  }
+
+  /** Those whose answer was taken back after a time. */
+  revokedSince(time: number): Shown[] {
+    const query = 'SELECT data FROM findings WHERE decision IS NULL AND decided_at > ?';
+    const rows = this.db.prepare<[number], string>(query).pluck().all(time);
+    return rows.map((data) => JSON.parse(data) as Shown);
+  }
+
   /** Latest first. */
   approvals(): (Shown & { at: number })[] {
-    const query = "SELECT data, decided_at AS at FROM findings WHERE decision = 'approved' ORDER BY decided_at DESC";
-    const rows = this.db.prepare<[], { data: string; at: number }>(query).all();
-    return rows.map(({ data, at }) => ({ ...(JSON.parse(data) as Shown), at }));
+    return this.answered().filter(({ decision }) => decision === 'approved');
   }
 
   /** Whether a finding of this rule was ever put to a person, who has not allowed it. */

@@ -1,4 +1,5 @@
 export { driverName } from './database.ts';
+export type { Shown } from './findings.ts';
 export { traceName } from './history.ts';
 export type { JobRow } from './jobs.ts';
 export { Lock } from './lock.ts';

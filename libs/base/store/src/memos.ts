@@ -26,6 +26,12 @@ export class Memos {
     this.putAll(shelf, [{ name, stamp, value }]);
   }
 
+  /** Drops all but the values that were put last. */
+  keepLatest(shelf: string, most: number): void {
+    const older = 'SELECT rowid FROM memos WHERE shelf = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?';
+    writing(this.db, () => this.db.prepare(`DELETE FROM memos WHERE rowid IN (${older})`).run(this.side + shelf, most));
+  }
+
   names(shelf: string): string[] {
     return this.db
       .prepare<[string], string>('SELECT name FROM memos WHERE shelf = ?')

@@ -6,6 +6,9 @@ const MB = 2 ** 20;
 /** Few enough that a hook which waits for the lock does not notice. */
 const ROWS_AT_ONCE = 500;
 
+/** For so many of the latest decisions, what they covered can be shown again. */
+const DECISIONS_WITH_TREES = 100;
+
 /** The bytes that each table may hold, and which of its rows may go, latest first. */
 const SURPLUS = [
   { table: 'results', most: 64 * MB, size: 'octet_length(data) + 200', order: 'finished_at' },
@@ -40,7 +43,8 @@ export function dropSurplus(db: Database): void {
 export function objectsNamed(db: Database): Set<string> {
   const ids = new Set<string>();
   const decided = "SELECT data ->> 'input_hash' FROM findings WHERE decision IS NOT NULL AND data ->> 'topic' IS NULL";
-  for (const query of [...NAMING.map((table) => `SELECT data FROM ${table}`), 'SELECT verdict FROM sessions', decided])
+  const shown = `SELECT data FROM findings WHERE decision IS NOT NULL ORDER BY decided_at DESC LIMIT ${DECISIONS_WITH_TREES}`;
+  for (const query of [...NAMING.map((table) => `SELECT data FROM ${table}`), 'SELECT verdict FROM sessions', decided, shown])
     for (const data of db.prepare<[], string | null>(query).pluck().iterate())
       for (const id of data?.match(/\b[0-9a-f]{40}(?:[0-9a-f]{24})?\b/g) ?? [])
         // A copy, since a match would keep its whole row in memory.

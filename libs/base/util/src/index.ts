@@ -36,6 +36,8 @@ export { matcher } from './paths/globs.ts';
 export { isGuardFile, isModulePolicy, POLICY_PATH, SAVED_CONTRACTS, SAVED_COSTS, SIGNED_APPROVALS } from './paths/guard-files.ts';
 export { anyNameIn } from './paths/names.ts';
 export { breakText, shortCode } from './text/break-text.ts';
+export { coverParts, DIFF_IS_GONE } from './text/cover-words.ts';
+export { codePointName, INVISIBLE, spelledInFull } from './text/invisible.ts';
 export { lineFinder } from './text/line-finder.ts';
 export { REPORT_MARKS } from './text/report-marks.ts';
 export { pastable, shellJoin, shellQuote } from './text/shell-quoting.ts';

@@ -1,6 +1,6 @@
 // A person's answers. Every caller has made sure that they are a person's.
 import type { Decision } from '@oguard/model';
-import type { Store } from '@oguard/store';
+import type { Shown, Store } from '@oguard/store';
 import { GuardError } from '@oguard/util';
 import { activeSession } from './active-session.ts';
 import { removeSignedApprovals } from './approvals.ts';
@@ -18,18 +18,22 @@ export interface Decided {
 
 export const DECISION_OF = { approve: 'approved', reject: 'rejected', revoke: 'revoked' } as const;
 
+export function shownFinding({ findings }: Store, id: string): Shown {
+  const finding = findings.get(id);
+  if (finding) return finding;
+  throw new GuardError(
+    'unknown-finding',
+    `No verdict has shown a finding ${id}.`,
+    'Run `oguard check`, and use the id in its next action.',
+  );
+}
+
 /** `revoked` takes an earlier decision back, which opens the question again. */
 export function recordDecision(root: string, store: Store, id: string, decision: Decided['decision']): Decided {
   const { findings } = store;
   const removed = decision === 'approved' ? [] : removeSignedApprovals(root, id);
-  const finding = findings.get(id);
-  if (!finding && removed.length > 0) return { id, decision, rule_id: 'The signed approval', message: id, removed };
-  if (!finding)
-    throw new GuardError(
-      'unknown-finding',
-      `No verdict has shown a finding ${id}.`,
-      'Run `oguard check`, and use the id in its next action.',
-    );
+  if (removed.length > 0 && !findings.get(id)) return { id, decision, rule_id: 'The signed approval', message: id, removed };
+  const finding = shownFinding(store, id);
   const { rule_id, message } = finding;
   const isDecided = findings.decisions().has(id) || removed.length > 0;
   if (decision === 'revoked' && !isDecided)

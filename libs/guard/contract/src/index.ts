@@ -6,7 +6,7 @@ export { baselineFor, parentOf, resolveBaseline } from './baseline.ts';
 export { withConstraintsBound } from './constraints/bind.ts';
 export { constraintStates, unverifiedConstraints } from './constraints/states.ts';
 export { contractText, DISCOVERY, readContract, type DeclaredContract } from './contracts.ts';
-export { decidedText, DECISION_OF, recordDecision, type Decided } from './decisions.ts';
+export { decidedText, DECISION_OF, recordDecision, shownFinding, type Decided } from './decisions.ts';
 export { contractFromFlags, refuseEmpty, type ContractFlags } from './flags.ts';
 export { isOnly, keepsBehaviour, MIGRATION_STEPS, objectivesOf, restartIdentity, TASK_KINDS } from './objectives.ts';
 export { withCommandLimits } from './policy/command-limits.ts';

@@ -5,6 +5,8 @@ export { editsOf, type ChangeEdits } from './edits/plain-edits.ts';
 export { harnessOf } from './harness.ts';
 export { observe, type Drift } from './observe.ts';
 export { ownersOf, readOwners } from './owners.ts';
+export { generatedFiles } from './policy/limits.ts';
+export { secretValuesIn } from './policy/secrets.ts';
 export { isNewlyRequired } from './required.ts';
 export { onlyRegisters } from './settings/tsconfig.ts';
 export { declaredTestsIn } from './tests/declared.ts';

@@ -3,11 +3,13 @@ export { findingsForAgent, findingsForUser, progressForAgent } from './agent/fee
 export { greeting, instructions, openObjectiveLine } from './agent/instructions.ts';
 export { isInWorkLine, workLine } from './agent/work-line.ts';
 export { CI_FORMATS, loadFormat, type CiFormat } from './ci/formats.ts';
+export type { Judged } from './ci/judged.ts';
 export { writeOutput, writeVerdictFile } from './output-files.ts';
 export { bindingsOf, requestLine, sessionLines } from './session-text.ts';
 export { metricsOf, type Metrics } from './stats/metrics.ts';
 export { metricLines } from './stats/text.ts';
 export { contractLines } from './text/contract.ts';
+export { coverJson, coverLines } from './text/cover.ts';
 export { explanationLines } from './text/explanation.ts';
 export { errorLines, safeText, section } from './text/layout.ts';
 export { asStyled, indent, labelled, plainText, type Line, type StyledLine, type Tone } from './text/lines.ts';

@@ -58,4 +58,10 @@ export const verdict = (violations = [violation()], fields = {}) => ({
 });
 
 /** What the formats for CI are given. */
-export const judged = (one = verdict(), fields = {}) => ({ verdict: one, contract: undefined, frames: {}, ...fields });
+export const judged = (one = verdict(), fields = {}) => ({
+  verdict: one,
+  contract: undefined,
+  frames: {},
+  covers: {},
+  ...fields,
+});

@@ -65,7 +65,7 @@ test('a comment stays within what GitHub takes, and counts what it leaves out', 
     proofs: [],
     drift: {},
   };
-  const text = markdown({ verdict, contract: { goal: long.repeat(100), acceptance: [] }, frames: {} });
+  const text = markdown({ verdict, contract: { goal: long.repeat(100), acceptance: [] }, frames: {}, covers: {} });
   expect(text.length).toBeLessThan(65_536);
   expect(text).toContain(`\n\nAnd ${500 - text.split('<details>').length + 1} more`);
 });

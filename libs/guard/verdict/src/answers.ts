@@ -14,6 +14,7 @@ export interface Answers extends Matter {
   /** The approval that lets it through: its own, or an exception's. */
   approvedBy: string | undefined;
   isRejected: boolean;
+  isQuestion: boolean;
   /** The open request that would settle it. */
   asked: Request | undefined;
   /** An exception for its rule and file, which was asked for other findings. */
@@ -33,6 +34,7 @@ export function answersTo(finding: Subject, allRequests: Request[], approvals: A
     ...matter,
     approvedBy: isRejected ? undefined : (first('approved')?.id ?? own?.by),
     isRejected,
+    isQuestion,
     asked: first(undefined),
     outgrown: naming.length === 0 ? requests.find(({ decision }) => decision !== 'rejected') : undefined,
   };

@@ -22,6 +22,8 @@ export interface DecidedFinding {
   finding: NamedFinding;
   violation?: Violation;
   approved?: Verdict['approved'][number];
+  /** For a question: the digest of what it is about. */
+  content?: string | undefined;
 }
 
 type Needed = Facts<'mode' | 'provisions' | 'requests' | 'guard' | 'baseline' | 'commit' | 'impact'>;
@@ -34,13 +36,14 @@ export function decide(findings: NamedFinding[], facts: Needed, lookups: Lookups
     if (usual === 'silent') return { finding };
 
     const answers = answersTo(finding, facts.requests, lookups.approvals);
-    const { id, topic, approvedBy, isRejected, asked, outgrown } = answers;
+    const { id, topic, approvedBy, isRejected, isQuestion, asked, outgrown, files, content } = answers;
     const ids = id === topic ? { id } : { id, topic };
     const isApproved = approvedBy !== undefined;
     // A person can accept that something was not seen, but cannot make it seen. So that stays, as a warning.
     if (isApproved && !isUnder(finding, 'check.unknown'))
       return {
         finding,
+        content,
         approved: { ...(approvedBy === id ? ids : { id: topic }), rule_id: finding.rule, file: finding.file, by: approvedBy },
       };
 
@@ -63,13 +66,15 @@ export function decide(findings: NamedFinding[], facts: Needed, lookups: Lookups
       ...finding.marks,
       ...((finding.needsPerson || asked || outgrown) && !isRejected && !isApproved ? { needs_approval: true } : {}),
       ...(asked && !isRejected ? { request_id: asked.id } : {}),
+      ...(isQuestion ? { covers: { from: facts.baseline.tree, to: tree, ...(files && { files, content }) } } : {}),
+      ...(isRejected ? { rejected: true } : {}),
       ...(consumers?.length ? { consumers: consumers.slice(0, MOST_CONSUMERS) } : {}),
       baseline: facts.baseline.commit,
       command:
         reproduce.via === 'check' ? commandOf(reproduce.check, reproduce.build) : `oguard check ${facts.guard.flags}`.trim(),
       input_hash: reproduce.via === 'check' ? reproduce.check.key : tree,
     };
-    return { finding, violation };
+    return { finding, violation, content };
   });
 }
 

@@ -1,5 +1,6 @@
 // From facts to a verdict: the rules find, `decide` weighs each finding, and `document.ts` writes it all down.
 import type { Verdict, Violation } from '@oguard/model';
+import { withCarried } from './carried.ts';
 import { decide, type DecidedFinding } from './decide.ts';
 import { verdictDocument } from './document.ts';
 import { costlyFacts, NO_COSTLY_FACTS } from './facts/costly.ts';
@@ -25,7 +26,10 @@ export function judge(gathered: GatheredFacts, lookups: Lookups, tally: Tally): 
   const isRemovalApproved = all.some(({ finding, approved }) => approved && finding.removal);
   const holding = all.filter(({ finding }) => !(isRemovalApproved && isUnder(finding, 'feature.nothing-new')));
 
-  let violations = [...violationsIn(holding.filter(({ finding }) => !finding.provisional)), ...tally.carried];
+  let violations = withCarried(
+    holding.filter(({ finding }) => !finding.provisional),
+    tally.carried,
+  );
   // In fast mode a block cancels the other checks. Saying how far they had come would only make the verdict vary.
   const isCancelled =
     facts.mode === 'fast' && violations.some(({ severity, needs_approval }) => severity === 'block' && !needs_approval);

@@ -46,7 +46,7 @@ export function readBlobs(objects: Objects, blobs: string[]): string[] {
 }
 
 /** One git process is nearly always enough. Only if its output is too large are the sizes asked for, to leave out the large blobs. */
-function contentsOf(objects: Objects, ids: string[]): (Buffer | undefined)[] {
+export function contentsOf(objects: Objects, ids: string[]): (Buffer | undefined)[] {
   if (ids.length === 0) return [];
   const all = batch(objects, ids, LARGEST_FILE);
   if (all) return all;

@@ -9,7 +9,7 @@ const GENERATED_NAME =
 const GENERATED_HEADER = /@generated|\bdo not edit\b|\b(auto-?|automatically )generated\b/i;
 
 /** Whether a tool wrote a changed file, going by its name, its first lines or the baseline's `.gitattributes`. */
-export function generatedFiles(diff: Diff): (path: string) => boolean {
+export function generatedFiles(diff: Pick<Diff, 'before' | 'now'>): (path: string) => boolean {
   let marked: ((path: string) => boolean) | undefined;
   const attributes = (): string[] =>
     Array.from(

@@ -1,6 +1,6 @@
 import { SECRET_SHAPES } from '@oguard/masking';
 import type { Observation } from '@oguard/model';
-import { baseName, digest, TextSet } from '@oguard/util';
+import { baseName, digest, groupBy, isLockfile, TextSet, unique } from '@oguard/util';
 import type { lintSource as lint } from '@secretlint/core';
 import { numbered, oldPathOf, type Diff } from '../diff.ts';
 
@@ -18,6 +18,7 @@ export interface Secrets {
 
 /** Every secret that secretlint knows has a long unbroken word, a password in a URL, or one of these words. Without any, it is not loaded. */
 const SIGN = /[\w+/=-]{20}|:\/\/[^\s/@:]*:[^\s/@]*@|jdbc:|_auth|xox|hooks\.slack/i;
+const SIGN_IN_LOCKFILE = /:\/\/[^\s/]*@|token/i;
 const PLACEHOLDER = /example|placeholder|changeme|dummy|redacted|your[_-]|x{6}|\*{3}|0{12}|\$\{|<[\w -]+>/i;
 const HARMLESS_HOST = /@(localhost|127\.0\.0\.1|\[::1\]|[\w-]+|[\w.-]*\.(test|invalid|local|localhost))(?![\w.-])/;
 const STOCK_PASSWORD = /:(pass(w(or)?d)?|pwd|secret|test|bar|postgres|root|admin)\d*@/i;
@@ -101,13 +102,40 @@ function withLines(content: string, hits: Hit[]): (Hit & { line: number })[] {
   });
 }
 
+/** A key's lines may be quoted one at a time, and a token without the name before it. */
+const partsOf = (value: string): string[] => [
+  value,
+  ...(value.match(/[\w+/=-]{20,}/g) ?? []),
+  ...(/:\/\/[^:]*:([^@]{6,})@/.exec(value)?.slice(1) ?? []),
+];
+
+/** The values to hide when these lines are shown, whether or not a change added them. */
+export async function secretValuesIn(files: { path: string; lines: string[] }[]): Promise<string[]> {
+  const values: string[] = [];
+  // Each call of secretlint has its price, and its rules tell only npm's files from the others.
+  for (const [path, group] of groupBy(
+    files,
+    (file) => /(?:^|\/)(package(?:-lock)?\.json|\.npmrc)$/.exec(file.path)?.[1] ?? 'file',
+  )) {
+    const suspects = group.flatMap((file) => {
+      const sign = isLockfile(file.path) ? SIGN_IN_LOCKFILE : SIGN;
+      return file.lines.filter((line) => sign.test(line));
+    });
+    if (suspects.length === 0) continue;
+    const content = unique(suspects).join('\n');
+    for (const { start, end } of realAmong(content, await bySecretlint(path, content)))
+      values.push(...partsOf(content.slice(start, end)));
+  }
+  return values;
+}
+
 /** Secrets on added lines that the old versions of the changed files did not hold. */
 export async function addedSecrets(diff: Diff): Promise<Secrets> {
   const found: { file: string; line: number; what: string; value: string }[] = [];
   for (const change of diff.changes) {
     const added = diff.addedLines(change);
     // Only the middle of a private key may have changed.
-    const lines = change.role === 'lockfile' ? added.filter(({ text }) => /:\/\/[^\s/]*@|token/i.test(text)) : added;
+    const lines = change.role === 'lockfile' ? added.filter(({ text }) => SIGN_IN_LOCKFILE.test(text)) : added;
     if (!lines.some(({ text }) => SIGN.test(text))) continue;
     const whole = diff.now(change.path)!;
     const isWhole = whole.includes('PRIVATE KEY');
@@ -127,12 +155,7 @@ export async function addedSecrets(diff: Diff): Promise<Secrets> {
     for (const each of values.findIn(diff.before(oldPathOf(change)) ?? '')) old.add(each.found);
   const added = found.filter(({ value }) => !old.has(value));
   return {
-    // A key's lines may be quoted one at a time, and a token without the name before it.
-    values: found.flatMap(({ value }) => [
-      value,
-      ...(value.match(/[\w+/=-]{20,}/g) ?? []),
-      ...(/:\/\/[^:]*:([^@]{6,})@/.exec(value)?.slice(1) ?? []),
-    ]),
+    values: found.flatMap(({ value }) => partsOf(value)),
     observations: numbered(added, ({ file, what }) => `${file} ${what}`).map(({ identity, file, line, what, value }) => ({
       kind: 'secret',
       identity,

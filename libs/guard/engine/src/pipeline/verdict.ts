@@ -5,7 +5,7 @@ import { promiseContextOf, receiptFor } from '@oguard/promises';
 import type { Reviewed } from '@oguard/proof';
 import type { Waiting } from '@oguard/runner';
 import { unique } from '@oguard/util';
-import { judge, type Lookups, type Tally } from '@oguard/verdict';
+import { judge, pendingIds, type Lookups, type Tally } from '@oguard/verdict';
 import { factsAfterRuns, factsBeforeRuns, type Afterwards, type FactsBeforeRuns } from '../facts/gather.ts';
 import { lookupsFor } from '../facts/lookups.ts';
 import type { Inspection } from '../inspection/inspect.ts';
@@ -33,7 +33,7 @@ export class Judge {
     const { carried, since, owns, startedAt } = this.tally;
     return judge(factsAfterRuns(this.facts, this.plan, review, afterwards), this.lookups, {
       tree: this.inspection.change.subject.id,
-      pending: unique(lacking.filter(({ optional }) => !optional).map(({ check }) => check.id)),
+      pending: pendingIds(unique(lacking.filter(({ optional }) => !optional).map(({ check }) => check.id)), this.plan),
       skipped: [...this.plan.skipped, ...review.needless].reduce((sum, { files }) => sum + Math.max(1, files.length), 0),
       carried,
       since,

@@ -1,6 +1,6 @@
 // What the last final check found of each changed file's lines. It outlasts the fast checks after it, for `explain`.
 import type { ChangedLinesOfFile, ComparisonRecord, Tree, TreeId, Verdict } from '@oguard/model';
-import type { Store } from '@oguard/store';
+import type { Repository, Store } from '@oguard/store';
 
 const SHELF = 'changed lines';
 
@@ -33,3 +33,10 @@ export function keepProvenLines(
 /** Undefined unless the file is as it was then. */
 export const provenLinesOf = ({ memos }: Store, { files }: Tree, path: string): ProvenLines | undefined =>
   memos.get(SHELF, path, files.get(path) ?? '') as ProvenLines | undefined;
+
+/** Of every file that is as it was then. */
+export function provenLinesIn({ store, trees }: Repository, tree: string): ProvenLines[] {
+  const paths = store.memos.names(SHELF);
+  if (paths.length === 0 || !trees.exists(tree as TreeId)) return [];
+  return paths.flatMap((path) => provenLinesOf(store, trees.list(tree as TreeId), path) ?? []);
+}

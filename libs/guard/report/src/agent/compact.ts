@@ -18,12 +18,17 @@ function withoutEachLine(full: Verdict): Verdict {
   return { ...full, changed_lines: counts };
 }
 
+function withoutCovers(full: Verdict): Verdict {
+  if (!full.violations.some(({ covers }) => covers)) return full;
+  return { ...full, violations: full.violations.map(({ covers: _covers, ...violation }) => violation) };
+}
+
 /**
  * A verdict of under 8 kB, since an agent pays for each byte. Passing checks are only counted, and other lists are cut
  * from their least important end.
  */
 export function compact(full: Verdict): Verdict {
-  const brief = withoutPassingChecks(withoutEachLine(full));
+  const brief = withoutPassingChecks(withoutEachLine(withoutCovers(full)));
   let size = sizeOf(brief);
   if (size <= LIMIT) return brief;
   const verdict = structuredClone(brief);

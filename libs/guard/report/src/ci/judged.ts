@@ -1,4 +1,4 @@
-import type { CodeFrame, Contract, Verdict } from '@oguard/model';
+import type { CodeFrame, Contract, DecisionCover, Verdict } from '@oguard/model';
 import { counted, REPORT_MARKS } from '@oguard/util';
 
 /** An uncut verdict, with what a reader who was not there needs beside it. */
@@ -6,6 +6,8 @@ export interface Judged {
   verdict: Verdict;
   contract: Contract | undefined;
   frames: Record<string, CodeFrame>;
+  /** By the id that a person would approve. */
+  covers: Record<string, DecisionCover | undefined>;
 }
 
 function outcomeOf({ status, next, complete }: Verdict): keyof typeof REPORT_MARKS.outcomes {

@@ -2,12 +2,13 @@
 import { DRIFT_SIGNALS, type CodeFrame, type ErrorDocument, type Verdict, type Violation } from '@oguard/model';
 import { counted, duration, leftOut, pastable, REPORT_MARKS } from '@oguard/util';
 import { changedLinesText, gapsText } from '../line-proof.ts';
-import { approvalIdOf, proofsOf } from '../verdict-parts.ts';
+import { proofsOf } from '../verdict-parts.ts';
 import { headline, type Judged } from './judged.ts';
 import { block, code, prose } from './markdown-escapes.ts';
+import { questionsIn } from './markdown-questions.ts';
 
-/** GitHub refuses a comment of more than 65,536 characters. */
-const ROOM = { findings: 36_000, list: 3000 };
+/** GitHub refuses a comment of more than 65,536 characters. The questions take their room from the findings. */
+const ROOM = { findings: 39_000, questions: 27_000, list: 3000 };
 const MARKS = { proven: '✅', violated: '❌', unknown: '❔', not_applicable: '➖' };
 
 export function markdown(outcome: Judged | ErrorDocument): string {
@@ -19,6 +20,7 @@ export function markdown(outcome: Judged | ErrorDocument): string {
     ].join('\n\n');
   const { verdict, contract, frames } = outcome;
   const { impact, violations } = verdict;
+  const questions = questionsIn(outcome, ROOM.questions);
   const held = changedLinesText(verdict.changed_lines);
   return [
     `## ${headline(verdict)}`,
@@ -28,12 +30,7 @@ export function markdown(outcome: Judged | ErrorDocument): string {
       `- **Affected:** ${counted(impact.modules.length, 'project')}${some(impact.modules)}; risk ${impact.risk}, confidence ${impact.confidence}`,
       ...(held ? [`- **Held by tests:** ${held}`] : []),
     ].join('\n'),
-    ...list(
-      'For a maintainer to decide',
-      violations
-        .filter(({ needs_approval }) => needs_approval)
-        .map((each) => `${prose(each.message)} To allow it: ${code(`oguard approve ${approvalIdOf(each)}`)}`),
-    ),
+    ...questions,
     ...list(
       'Proof',
       proofsOf(verdict, contract).map(
@@ -44,7 +41,7 @@ export function markdown(outcome: Judged | ErrorDocument): string {
     ...(violations.length > 0 ? ['### Findings'] : []),
     ...fitted(
       violations.map((each) => finding(each, frames[each.id])),
-      ROOM.findings,
+      ROOM.findings - questions.join('\n\n').length,
     ),
     ...list(
       'Let through by a person',

@@ -4,7 +4,7 @@ import type { CheckOutcome, Obstacle, PlannedCheck } from '@oguard/model';
 import { counted, groupBy, listed } from '@oguard/util';
 import type { Facts } from '../facts/facts.ts';
 import { VIA_GUARD, type Finding } from '../finding.ts';
-import { PENDING_IDENTITY } from '../pending.ts';
+import { DELETED_TESTS, PENDING_IDENTITY } from '../pending.ts';
 import { defineRule, WARNS_THEN_BLOCKS } from '../rule.ts';
 import { provesNothing, whoFails, type InheritedCause } from '../shared/inherited.ts';
 import { obstacleOf } from '../shared/outcomes.ts';
@@ -46,7 +46,7 @@ export const checkUnknown = defineRule({
     pendingChecks(ids, facts) {
       if (ids.length === 0) return [];
       const obstacle = {
-        reason: `${counted(ids.length, 'check')} did not finish in time`,
+        reason: `${ids[0] === DELETED_TESTS ? "The baseline's version of the deleted tests" : counted(ids.length, 'check')} did not finish in time`,
         nextAction: 'They go on in the background. Check again for their results.',
       };
       return { ...unknown(facts, obstacle, listed(ids)), identity: PENDING_IDENTITY, provisional: true };

@@ -1,7 +1,8 @@
 // A served page's tie to `oguard ui`: the state as it changes, and the person's actions.
+import type { FileDiff } from '@oguard/model';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { PageAction, PageData, PageReply, Snapshot } from '../snapshot.ts';
-import { recall, remember } from './storage.ts';
+import type { PageAction, PageReply, Snapshot } from '../snapshot.ts';
+import { mayHavePass, send, takeLink } from './pass.ts';
 
 export interface Connection {
   snapshot: Snapshot;
@@ -13,60 +14,70 @@ export interface Connection {
   act: ((action: PageAction) => void) | undefined;
 }
 
-const GONE = 'This page has lost `oguard ui`, so it may be out of date. Start that again, and open its link.';
+const GONE = 'This page has lost `oguard ui`, so it may be out of date. Start that again. If this stays, open its new link.';
+const RETRY_MS = 1000;
 
-export function useConnection({ snapshot: first, writtenAt }: PageData): Connection {
+const addressOf = (path: string, fields: Record<string, string>): string =>
+  `${path}?${new URLSearchParams({ key: new URLSearchParams(location.search).get('key') ?? '', ...fields })}`;
+
+export async function fetchWholeFile(from: string, to: string, path: string): Promise<FileDiff> {
+  const response = await fetch(addressOf('/file', { from, to, path }));
+  const answer = (await response.json()) as FileDiff & PageReply;
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}
+
+/** `firstVersion` is undefined for a file, which follows nothing. */
+export function useConnection(first: Snapshot, firstVersion: string | undefined): Connection {
   const [snapshot, setSnapshot] = useState(first);
   const [lost, setLost] = useState<string>();
   const [refusal, setRefusal] = useState<string>();
   const [canAct, setCanAct] = useState(false);
-  const token = useRef(recall('sessionStorage', 'token'));
   const queue = useRef(Promise.resolve());
 
-  async function send(action: PageAction, given: string | undefined): Promise<void> {
-    try {
-      const response = await fetch('/action', {
-        method: 'POST',
-        body: JSON.stringify({ ...action, token: given ?? token.current }),
-      });
-      const reply = (await response.json()) as PageReply;
-      // A used link takes nothing from a tab that has a token of its own.
-      if (given && !reply.token && token.current) return await send(action, undefined);
-      remember('sessionStorage', 'token', (token.current = reply.token));
-      setCanAct(reply.token !== undefined);
-      setRefusal(reply.error);
-    } catch {
-      setRefusal('That did not reach `oguard ui`.');
-    }
+  /** One at a time, so that answers are recorded in the order in which they were given. */
+  function act(action: PageAction, { isQuiet = false } = {}): Promise<void> {
+    queue.current = queue.current.then(async () => {
+      const reply = await send(action).catch(() => undefined);
+      if (reply) setCanAct(reply.token !== undefined);
+      if (!isQuiet || reply?.token) setRefusal(reply ? reply.error : 'That did not reach `oguard ui`.');
+    });
+    return queue.current;
   }
-  // Each token comes with the answer to the last, so actions go one at a time.
-  const act = (action: PageAction, given?: string): void => {
-    queue.current = queue.current.then(() => send(action, given));
-  };
 
   useEffect(() => {
-    if (writtenAt !== undefined) return undefined;
-    const takeToken = (): boolean => {
-      const given = /^#token=([\w-]+)$/.exec(location.hash)?.[1];
-      if (given === undefined) return false;
-      history.replaceState(null, '', location.pathname + location.search);
-      act({ action: 'renew' }, given);
-      return true;
-    };
-    if (!takeToken() && token.current) act({ action: 'renew' });
-    addEventListener('hashchange', takeToken);
+    if (firstVersion === undefined) return;
+    let version = firstVersion;
+    let events: EventSource | undefined;
+    let timer: ReturnType<typeof setTimeout> | undefined;
 
-    const events = new EventSource(`/events${location.search}`);
-    events.onmessage = ({ data }: MessageEvent<string>) => {
-      setSnapshot(JSON.parse(data) as Snapshot);
-      setLost(undefined);
-    };
-    events.addEventListener('fault', ({ data }: MessageEvent<string>) =>
-      setLost(`The state cannot be read: ${JSON.parse(data) as string}`),
-    );
-    events.onerror = () => setLost(GONE);
-    return () => events.close();
+    async function follow(hasLink = false): Promise<void> {
+      if (mayHavePass()) await act({ action: 'renew' }, { isQuiet: !hasLink });
+      clearTimeout(timer);
+      events?.close();
+      // A browser gives one server only six connections, so a tab in the background lets go of its own.
+      if (document.hidden) return;
+      events = new EventSource(addressOf('/events', { version }));
+      events.onopen = () => setLost(undefined);
+      events.onmessage = ({ data }: MessageEvent<string>) => {
+        const state = JSON.parse(data) as { snapshot: Snapshot; version: string };
+        version = state.version;
+        setSnapshot(state.snapshot);
+        setLost(undefined);
+      };
+      events.addEventListener('fault', ({ data }: MessageEvent<string>) =>
+        setLost(`The state cannot be read: ${JSON.parse(data) as string}`),
+      );
+      events.onerror = () => {
+        events?.close();
+        setLost(GONE);
+        timer = setTimeout(() => void follow(), RETRY_MS);
+      };
+    }
+    void follow(takeLink());
+    addEventListener('hashchange', () => takeLink() && void follow(true));
+    document.addEventListener('visibilitychange', () => void follow());
   }, []);
 
-  return { snapshot, lost, refusal, act: canAct && !lost ? act : undefined };
+  return { snapshot, lost, refusal, act: canAct && !lost ? (action) => void act(action) : undefined };
 }

@@ -1,4 +1,5 @@
 // The pieces that every section is made of. Foreign text only ever becomes a text node.
+import { codePointName, INVISIBLE } from '@oguard/util';
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 
@@ -127,5 +128,57 @@ export const Facts = ({ rows }: { rows: [string, ComponentChildren][] }): JSX.El
   </dl>
 );
 
-export const codes = (words: string[]): JSX.Element[] | undefined =>
-  words.length === 0 ? undefined : words.map((word) => <code class="chip">{word}</code>);
+const FIRST_CODES = 12;
+
+export function Codes({ words }: { words: string[] }): JSX.Element {
+  const [isWhole, setWhole] = useState(false);
+  return (
+    <>
+      {(isWhole ? words : words.slice(0, FIRST_CODES)).map((word) => (
+        <>
+          <code class="chip">{word}</code>{' '}
+        </>
+      ))}
+      {words.length > FIRST_CODES && (
+        <button type="button" class="small" onClick={() => setWhole(!isWhole)}>
+          {isWhole ? 'Show fewer' : `Show ${words.length - FIRST_CODES} more`}
+        </button>
+      )}
+    </>
+  );
+}
+
+/** Code or a path, with each character that would not be seen spelled out. */
+export const Exactly = ({ text }: { text: string }): JSX.Element => (
+  <>
+    {(/^[\t -~]*$/.test(text) ? [text] : text.split(INVISIBLE)).map((part, index) =>
+      index % 2 === 1 ? (
+        <span class="unseen" title="An invisible character">
+          {codePointName(part)}
+        </span>
+      ) : (
+        part
+      ),
+    )}
+  </>
+);
+
+/** A section that is mostly of no interest, and takes one line until it is opened. */
+export function FoldedSection({
+  id,
+  title,
+  note,
+  children,
+}: Omit<SectionProps, 'children'> & Pick<FoldProps, 'children'>): JSX.Element {
+  const summary = (
+    <>
+      <h2 id={`${id}-title`}>{title}</h2>
+      <span class="quiet">{note}</span>
+    </>
+  );
+  return (
+    <section id={id} aria-labelledby={`${id}-title`} tabIndex={-1}>
+      <Fold summary={summary}>{children}</Fold>
+    </section>
+  );
+}

@@ -9,6 +9,12 @@ const asset = (name: string): string => readFileSync(join(assetsDir(), name), 'u
 
 const allowed = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 
+const escaped = (text: string): string =>
+  Array.from({ length: text.length }, (_, index) => `\\u${text.charCodeAt(index).toString(16).padStart(4, '0')}`).join('');
+
+/** Nothing in it can end its element, or drive a terminal that prints the file. */
+const asJson = (data: PageData): string => JSON.stringify(data).replace(/[<\p{Cc}\p{Cf}\u2028\u2029]/gu, escaped);
+
 /** The whole page in one piece. Its policy lets nothing run but its own script, and lets a file load nothing at all. */
 export function pageDocument(data: PageData): string {
   // The minifier leaves control characters in strings as they are, and HTML would change them.
@@ -37,7 +43,7 @@ export function pageDocument(data: PageData): string {
 <body>
 <noscript>This page needs JavaScript. In a terminal, <code>oguard status</code> shows the gist.</noscript>
 <div id="page"></div>
-<script type="application/json" id="data">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>
+<script type="application/json" id="data">${asJson(data)}</script>
 <script>${script}</script>
 </body>
 </html>

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { messageOf } from '@oguard/util';
+import { digest, messageOf } from '@oguard/util';
 import type { Snapshot } from '../snapshot.ts';
 
 const POLL_MS = 500;
@@ -14,25 +14,25 @@ export interface Watched {
 
 /** The open pages. Each is sent the state whenever it changes, and nothing is looked at while there are none. */
 export class Followers {
-  /** With what each was last sent. */
+  /** With the version that each has. */
   private readonly streams = new Map<ServerResponse, string>();
-  private known: { sign: string; snapshot: Promise<Snapshot> } | undefined;
+  private known: { sign: string; state: Promise<{ snapshot: Snapshot; version: string }> } | undefined;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly source: Watched) {}
 
-  current(): Promise<Snapshot> {
+  current(): Promise<{ snapshot: Snapshot; version: string }> {
     const sign = this.source.sign();
     if (this.known?.sign !== sign) {
-      this.known = { sign, snapshot: this.source.snapshot() };
-      this.known.snapshot.catch(() => (this.known = undefined));
+      this.known = { sign, state: this.source.snapshot().then((snapshot) => ({ snapshot, version: digest(snapshot) })) };
+      this.known.state.catch(() => (this.known = undefined));
     }
-    return this.known.snapshot;
+    return this.known.state;
   }
 
-  add(stream: ServerResponse): void {
+  add(stream: ServerResponse, version: string): void {
     stream.writeHead(200, { 'Content-Type': 'text/event-stream' }).write('retry: 1000\n\n');
-    this.streams.set(stream, '');
+    this.streams.set(stream, version);
     stream.on('close', () => this.streams.delete(stream));
     void this.tell();
   }
@@ -45,15 +45,16 @@ export class Followers {
 
   private async tell(): Promise<void> {
     const started = performance.now();
-    let event: string;
+    let news: { version: string; event: string; data: unknown };
     try {
-      event = `data: ${JSON.stringify(await this.current())}\n\n`;
+      const state = await this.current();
+      news = { version: state.version, event: 'message', data: state };
     } catch (error) {
-      event = `event: fault\ndata: ${JSON.stringify(messageOf(error))}\n\n`;
+      news = { version: messageOf(error), event: 'fault', data: messageOf(error) };
     }
-    for (const [stream, last] of this.streams) {
-      if (last !== event) stream.write(event);
-      this.streams.set(stream, event);
+    for (const [stream, version] of this.streams) {
+      if (version !== news.version) stream.write(`event: ${news.event}\ndata: ${JSON.stringify(news.data)}\n\n`);
+      this.streams.set(stream, news.version);
     }
     clearTimeout(this.timer);
     const pause = Math.max(POLL_MS, (performance.now() - started) / BUSY_SHARE);

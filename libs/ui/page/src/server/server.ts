@@ -2,12 +2,13 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import type { FileDiff } from '@oguard/model';
 import { parseJson } from '@oguard/os';
 import { GuardError, messageOf } from '@oguard/util';
-import type { PageAction, PageReply } from '../snapshot.ts';
+import type { JudgedChange, PageAction, PageData, PageReply } from '../snapshot.ts';
 import { pageDocument } from './document.ts';
 import { Followers, type Watched } from './followers.ts';
-import { ReadingKey, Tokens } from './tokens.ts';
+import { Passes, ReadingKey } from './tokens.ts';
 
 const LOOPBACK = '127.0.0.1';
 const LONGEST_BODY = 1024;
@@ -23,6 +24,13 @@ const HEADERS = new Map([
 
 export interface Source extends Watched {
   act(action: Exclude<PageAction, { action: 'renew' }>): Promise<void>;
+  /** Undefined for a verdict that is no longer kept. */
+  past(key: string): Promise<JudgedChange | undefined>;
+  /** One file's diff with all its lines. Undefined unless a page was shown a diff of those trees. */
+  wholeFile(from: string, to: string, path: string): Promise<FileDiff | undefined>;
+  /** The hashes of the passes that the last server on this port gave out, if it ran a short while ago. */
+  recallPasses(port: number): string[];
+  keepPasses(port: number, hashes: string[]): void;
 }
 
 export interface PageServer {
@@ -34,18 +42,22 @@ export interface PageServer {
   close(): void;
 }
 
-export async function startServer(source: Source, wantedPort: number): Promise<PageServer> {
+/** Only with `canAct` do the tabs of the last server on this port get their buttons back. */
+export async function startServer(source: Source, wantedPort: number, canAct: boolean): Promise<PageServer> {
   const key = new ReadingKey();
-  const tokens = new Tokens();
+  const passes = new Passes();
   const followers = new Followers(source);
 
   async function act(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (request.headers.origin === undefined) return reply(response, 403, { error: 'An action must come from the page.' });
     if (!(Number(request.headers['content-length']) <= LONGEST_BODY)) return reply(response, 413, { error: 'That is too long.' });
-    const { token, action, id } = (parseJson(await text(request)) ?? {}) as Record<string, unknown>;
-    if (!tokens.spend(token))
+    const { token, claim, action, id } = (parseJson(await text(request)) ?? {}) as Record<string, unknown>;
+    const known = passes.hashes.size;
+    const pass = passes.admit(token, claim);
+    if (pass === undefined)
       return reply(response, 403, { error: 'This link has been used. Press Enter where `oguard ui` runs for a new one.' });
-    const next = { token: tokens.issue() };
+    if (passes.hashes.size > known) source.keepPasses(port, [...passes.hashes]);
+    const next = { token: pass, key: key.text };
     if (action === 'renew') return reply(response, 200, next);
     if ((action !== 'approve' && action !== 'reject' && action !== 'revoke' && action !== 'hand-over') || typeof id !== 'string')
       return reply(response, 400, { ...next, error: 'There is no such action.' });
@@ -67,13 +79,23 @@ export async function startServer(source: Source, wantedPort: number): Promise<P
     const [path, query] = (request.url ?? '').split('?');
     const route = `${request.method} ${path}`;
     if (route === 'POST /action') return act(request, response);
-    if (route !== 'GET /' && route !== 'GET /events') return reply(response, 404, { error: 'There is nothing here.' });
+    if (!['GET /', 'GET /events', 'GET /file'].includes(route)) return reply(response, 404, { error: 'There is nothing here.' });
+    const params = new URLSearchParams(query);
+    const given = (name: string): string => params.get(name) ?? '';
     // Every user of the machine can reach the loopback address.
-    if (!key.matches(new URLSearchParams(query).get('key')))
+    if (!key.matches(params.get('key'))) {
+      // A tab that is reloaded after a restart has an old key. It gets a page with nothing in it, which can show its pass.
+      if (route === 'GET /' && request.headers.accept?.includes('text/html')) return sendPage(response, 403, {});
       return reply(response, 403, { error: 'Open the whole link that `oguard ui` printed. It is new each time that starts.' });
-    if (route === 'GET /events') return followers.add(response);
-    const document = pageDocument({ snapshot: await followers.current() });
-    response.writeHead(200, { 'Content-Type': 'text/html; charset=utf-8' }).end(document);
+    }
+    if (route === 'GET /events') return followers.add(response, given('version'));
+    if (route === 'GET /file') {
+      const file = await source.wholeFile(given('from'), given('to'), given('path'));
+      return reply(response, file ? 200 : 404, file ?? { error: 'That version of the file is no longer stored.' });
+    }
+    const state = await followers.current();
+    const past = params.has('verdict') ? await source.past(given('verdict')) : undefined;
+    sendPage(response, 200, { ...state, past: past ? { [given('verdict')]: past } : {} });
   }
 
   const server = createServer((request, response) => {
@@ -81,10 +103,19 @@ export async function startServer(source: Source, wantedPort: number): Promise<P
   });
   const port = await listen(server, wantedPort).catch(() => listen(server, 0));
   const url = `http://${LOOPBACK}:${port}/?key=${key.text}`;
-  return { port, url, link: () => `${url}#token=${tokens.issue()}`, close: () => server.close().closeAllConnections() };
+  for (const hash of canAct ? source.recallPasses(port) : []) passes.hashes.add(hash);
+  const close = (): void => {
+    server.close().closeAllConnections();
+    if (passes.hashes.size > 0) source.keepPasses(port, [...passes.hashes]);
+  };
+  return { port, url, link: () => `${url}#token=${passes.issueLink()}`, close };
 }
 
-function reply(response: ServerResponse, status: number, body: PageReply): void {
+function sendPage(response: ServerResponse, status: number, data: PageData): void {
+  response.writeHead(status, { 'Content-Type': 'text/html; charset=utf-8' }).end(pageDocument(data));
+}
+
+function reply(response: ServerResponse, status: number, body: PageReply | FileDiff): void {
   response.writeHead(status, { 'Content-Type': 'application/json' }).end(JSON.stringify(body));
 }
 

@@ -1,4 +1,4 @@
-import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 
 const unguessable = (): string => randomBytes(16).toString('base64url');
 
@@ -12,17 +12,33 @@ export class ReadingKey {
   }
 }
 
-/** Each is good for one action, so a link in a browser's history or a log decides nothing once it has been opened. */
-export class Tokens {
-  private readonly unspent = new Set<string>();
+const hashOf = (pass: string): string => createHash('sha256').update(pass).digest('hex');
 
-  issue(): string {
+/**
+ * Who may act. A link is good for one tab, so one in a browser's history or a log decides nothing once it has been opened.
+ * That tab gets a pass, which never changes, so a reload or a duplicate of the tab cannot lose it.
+ */
+export class Passes {
+  private readonly links = new Map<string, { claim: unknown; pass: string } | undefined>();
+  /** Only hashes are kept, since they are stored for the next start. */
+  readonly hashes = new Set<string>();
+
+  issueLink(): string {
     const token = unguessable();
-    this.unspent.add(token);
+    this.links.set(token, undefined);
     return token;
   }
 
-  spend(token: unknown): boolean {
-    return typeof token === 'string' && this.unspent.delete(token);
+  /** The pass for a pass or a link. A tab whose answer was lost to a reload asks again with the same random `claim`. */
+  admit(token: unknown, claim: unknown): string | undefined {
+    if (typeof token !== 'string') return undefined;
+    if (this.hashes.has(hashOf(token))) return token;
+    if (!this.links.has(token)) return undefined;
+    const taken = this.links.get(token);
+    if (taken) return typeof claim === 'string' && claim === taken.claim ? taken.pass : undefined;
+    const pass = unguessable();
+    this.links.set(token, { claim, pass });
+    this.hashes.add(hashOf(pass));
+    return pass;
   }
 }

@@ -1,5 +1,6 @@
 // A person's decisions. The caller must make sure that a person is asking.
 import { recordDecision, signApproval, type Decided, type Signer } from '@oguard/contract';
+import type { DecisionCover } from '@oguard/model';
 import type { Repository } from '@oguard/store';
 import { isUnder } from '@oguard/verdict';
 
@@ -20,6 +21,13 @@ export function approveSteps({ root, store }: Repository, ids: string[]): void {
     const finding = store.findings.get(id);
     if (finding?.needs_approval && isUnder(finding, 'check.unknown')) recordDecision(root, store, id, 'approved');
   }
+}
+
+/** What an answer to `id` covers, with as much of its diff as a terminal can usefully hold. Undefined if nobody was shown it. */
+export async function coverOf(repository: Repository, id: string): Promise<DecisionCover | undefined> {
+  const { Covers } = await import('../diffs/cover.ts');
+  const fitting = { room: { changedLines: 5000, bytes: 1e6 }, longestLine: 2000 };
+  return new Covers(repository, fitting).of(id, repository.trees.worktree());
 }
 
 interface ListedApproval {

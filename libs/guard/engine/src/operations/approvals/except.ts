@@ -29,8 +29,7 @@ export async function askException(
   const session = requireSession(root, store);
   const wanted = { rule: await excusableRule(repository, session, givenRule), scope: terms.scope, reason: terms.reason };
   const findings = await findingsUnder(repository, session, wanted);
-  const ids = findings.map(({ id }) => id).toSorted();
-  const saved = store.transaction(() => saveException(store, requireSession(root, store), wanted, ids));
+  const saved = store.transaction(() => saveException(store, requireSession(root, store), wanted, findings));
   return { sessionId: session.id, ...saved, findings };
 }
 
@@ -63,8 +62,9 @@ function saveException(
   store: Store,
   open: Session,
   terms: Exception,
-  findings: string[],
+  excused: Violation[],
 ): Pick<AskedException, 'request' | 'exception'> {
+  const findings = excused.map(({ id }) => id).toSorted();
   const alike = currentTerms(store, open).requests.flatMap((each) =>
     'exception' in each && isAlike(each.exception, terms) ? [each] : [],
   );
@@ -74,7 +74,7 @@ function saveException(
     .map((each) => each.exception);
   const others = (open.contract.exceptions ?? []).filter((each) => !replaced.includes(each));
   const session = { ...open, contract: { ...open.contract, exceptions: [...others, exception] } };
-  const request = askPerson(store, session, exception);
+  const request = askPerson(store, session, exception, excused);
   store.sessions.save(session, 'asked-exception', { id: request.id, ...exception });
   return { request, exception };
 }

@@ -1,9 +1,10 @@
 // What every verdict leaves behind.
 import type { PastVerdict, Verdict } from '@oguard/model';
 import { ensureStateDir, writeLastVerdict } from '@oguard/os';
-import { topicOf } from '@oguard/util';
+import { clip, digest, topicOf } from '@oguard/util';
 
 const FINDINGS_KEPT = 30;
+const MESSAGES_KEPT = 2;
 
 export function leave(root: string, document: object): void {
   writeLastVerdict(ensureStateDir(root), `${JSON.stringify(document, null, 2)}\n`);
@@ -13,6 +14,18 @@ export function summaryOf(verdict: Verdict): PastVerdict {
   const { status, mode, session, baseline, tree, complete, violations, approved } = verdict;
   return {
     at: Date.now(),
+    key: digest(
+      tree,
+      baseline,
+      mode,
+      session,
+      complete,
+      status,
+      [...violations, ...approved].map(({ id }) => id),
+      violations.map(({ rejected }) => rejected),
+      verdict.acceptance,
+    ).slice(0, 12),
+    messages: violations.slice(0, MESSAGES_KEPT).map(({ message }) => clip(message, 160)),
     status,
     mode,
     session,

@@ -1,11 +1,13 @@
 import { maskerOf } from '@oguard/masking';
 import type { Verdict } from '@oguard/model';
 import { packageVersion } from '@oguard/os';
-import { loadFormat, type CiFormat } from '@oguard/report';
+import { approvalIdOf, loadFormat, type CiFormat, type Judged } from '@oguard/report';
 import { traceName, type Repository } from '@oguard/store';
-import { GuardError, isCode } from '@oguard/util';
+import { GuardError, isCode, unique } from '@oguard/util';
 import { codeFrames } from './code-frames.ts';
 import { lastVerdict, outdatedBy } from './last-verdict.ts';
+
+const MOST_COVERS = 50;
 
 /** The last verdict. Throws if it is out of date. New files that are not code do not count, since CI's steps leave those behind. */
 export function currentVerdict(repository: Repository): Verdict {
@@ -22,6 +24,17 @@ export function currentVerdict(repository: Repository): Verdict {
 export async function verdictForCi(repository: Repository, verdict: Verdict, format: CiFormat): Promise<string> {
   const contract = maskerOf(repository.root).document(repository.store.history.trace(traceName(verdict))?.contract);
   const frames = format === 'markdown' ? codeFrames(repository, verdict) : {};
+  const covers = format === 'markdown' ? await coversOfQuestions(repository, verdict) : {};
   const write = await loadFormat(format);
-  return `${write({ verdict, contract, frames }, packageVersion())}\n`;
+  return `${write({ verdict, contract, frames, covers }, packageVersion())}\n`;
+}
+
+async function coversOfQuestions(repository: Repository, { violations }: Verdict): Promise<Judged['covers']> {
+  const ids = unique(violations.filter(({ needs_approval }) => needs_approval).map(approvalIdOf));
+  if (ids.length === 0) return {};
+  const { Covers } = await import('../diffs/cover.ts');
+  const covers = new Covers(repository, { room: { changedLines: 400, bytes: 20_000 }, longestLine: 500 });
+  const found: Judged['covers'] = {};
+  for (const id of ids.slice(0, MOST_COVERS)) found[id] = await covers.of(id);
+  return found;
 }

@@ -1,12 +1,12 @@
 // The workings of a verdict that the page and `explain` ask for later.
 import type { Analysis } from '@oguard/impact';
-import type { PlannedCheck, Trace, TracedProject, Verdict } from '@oguard/model';
+import type { PlannedCheck, Skipped, Trace, TracedProject, Verdict } from '@oguard/model';
 import type { ChangeSet } from '@oguard/planner';
 import { traceName } from '@oguard/store';
 import { digest } from '@oguard/util';
 import type { Workings } from '../../pipeline/check.ts';
 
-const SKIPPED_FILES_KEPT = 5;
+const SKIPPED_FILES_KEPT = 10_000;
 const COVERS_KEPT = 10;
 
 /** A check with nothing new costs one look-up here. */
@@ -54,13 +54,18 @@ function traceOf({ inspection, plan, reviewed }: Workings): Trace {
       finishedAt: result?.finishedAt,
       span: result?.span,
     })),
-    skipped: [...plan.skipped, ...reviewed.needless].map(({ files, ...rest }) => ({
-      ...rest,
-      files: files.slice(0, SKIPPED_FILES_KEPT),
-      count: Math.max(1, files.length),
-    })),
+    skipped: skippedOf([...plan.skipped, ...reviewed.needless]),
     settings: Object.fromEntries(Array.from(bySetting, ([setting, check]) => [setting, settingParts(check)])),
   };
+}
+
+function skippedOf(skipped: Skipped[]): Trace['skipped'] {
+  let room = SKIPPED_FILES_KEPT;
+  return skipped.map(({ files, ...rest }) => {
+    const kept = files.slice(0, Math.max(1, room));
+    room -= kept.length;
+    return { ...rest, files: kept, count: Math.max(1, files.length) };
+  });
 }
 
 function projectsOf({ graph }: Analysis, affected: string[]): Pick<Trace, 'projects' | 'projectCount'> {

@@ -5,9 +5,9 @@ import { show } from '../../output.ts';
 import { currentRepository } from '../../repository.ts';
 
 export async function servePage(wantedPort: number): Promise<void> {
-  const server = await startServer(sourceOf(currentRepository()), wantedPort);
   // As for `approve`: an agent's shell has no terminal, so a page that it opens cannot decide for the user.
   const canAct = process.stdin.isTTY === true;
+  const server = await startServer(sourceOf(currentRepository()), wantedPort, canAct);
   const url = canAct ? server.link() : server.url;
   show({ url, port: server.port, can_act: canAct }, () => [
     ...(wantedPort === 0 || wantedPort === server.port ? [] : [`Port ${wantedPort} is not free, so this uses ${server.port}.`]),

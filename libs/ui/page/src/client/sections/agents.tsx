@@ -1,7 +1,7 @@
 import { counted, groupBy } from '@oguard/util';
 import type { JSX } from 'preact';
 import type { ConversationView } from '../../snapshot.ts';
-import { Badge, Empty, Facts, Fold, Section, Some, When, Words } from '../parts.tsx';
+import { Badge, Empty, Facts, Fold, FoldedSection, Section, Some, When, Words } from '../parts.tsx';
 
 function Conversation({ view, open }: { view: ConversationView; open: boolean }): JSX.Element {
   const { name, model, effort, id, lastSeen, receipt, obligations, diagnostics } = view;
@@ -76,21 +76,26 @@ function Conversation({ view, open }: { view: ConversationView; open: boolean })
   );
 }
 
-export const Agents = ({ conversations }: { conversations: ConversationView[] }): JSX.Element => (
-  <Section id="agents" title="Agents and their promises">
-    {conversations.length === 0 && (
+export const NoAgents = (): JSX.Element => (
+  <FoldedSection id="agents" title="Agents" note="none has been seen here">
+    {() => (
       <Empty
-        text="No agent has been seen here. With the hooks installed, each conversation shows with the checks that it promised."
+        text="With the hooks installed, each conversation shows with the checks that it promised."
         command="oguard install claude"
       />
     )}
+  </FoldedSection>
+);
+
+export const Agents = ({ conversations }: { conversations: ConversationView[] }): JSX.Element => (
+  <Section id="agents" title="Agents and their promises">
     {Array.from(
       groupBy(conversations, ({ host }) => host),
       ([host, views]) => (
         <div key={host}>
           <h3>{views[0]?.hostLabel ?? 'Not yet claimed by a conversation'}</h3>
           <Some items={views} first={4}>
-            {(view) => <Conversation key={view.id} view={view} open={view === conversations[0]} />}
+            {(view) => <Conversation key={view.id} view={view} open={view === conversations[0] && view.obligations.length > 0} />}
           </Some>
         </div>
       ),

@@ -2,11 +2,28 @@ import { duration } from '@oguard/util';
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { VerdictView } from '../../snapshot.ts';
-import { Badge, Empty, Facts, Fold, Section, Some, toneOf } from '../parts.tsx';
-import { batched, GROUPS, rowsOf, type Row } from './check-rows.ts';
+import { Badge, Codes, Empty, Facts, Fold, Section, Some, toneOf, Words } from '../parts.tsx';
+import { batched, GROUPS, rowsOf, rowsWith, type Row } from './check-rows.ts';
+
+const Members = ({ members, reason, unnamed }: { members: Row[]; reason: string; unnamed: number }): JSX.Element => (
+  <>
+    <Some items={members} first={10} class="plain-list">
+      {(member) => (
+        <li>
+          <code>{member.name}</code> {member.reason !== reason && <span class="quiet">{member.reason}</span>}
+        </li>
+      )}
+    </Some>
+    {unnamed > 0 && (
+      <p class="quiet">
+        <Words text={`The names of ${unnamed} more were not kept. \`oguard plan\` lists them.`} />
+      </p>
+    )}
+  </>
+);
 
 function CheckRow({ row, from, to }: { row: Row; from: number; to: number }): JSX.Element {
-  const { name, check, reason, project, files } = row;
+  const { name, check, reason, projects, members, count } = row;
   const [start, end] = check?.span ?? [];
   const percent = (ms: number): string => `${(100 * ms) / (to - from)}%`;
   const word = !check ? 'skipped' : check.cached && check.status === 'passed' ? 'cached' : check.status;
@@ -39,8 +56,11 @@ function CheckRow({ row, from, to }: { row: Row; from: number; to: number }): JS
           <Facts
             rows={[
               ['Why', reason],
-              ['Project', project],
-              ['Files', files],
+              [projects.length > 1 ? 'Projects' : 'Project', <Codes words={projects} />],
+              [
+                check ? 'Checks' : 'Files',
+                members && <Members members={members} reason={reason} unnamed={count - members.length} />,
+              ],
               ['Command', check && <code>{check.command}</code>],
               ['Its own time', check?.durationMs !== undefined && duration(check.durationMs)],
               ['Log', check?.log && <code>{check.log}</code>],
@@ -56,10 +76,7 @@ function Timeline({ verdict }: { verdict: VerdictView }): JSX.Element {
   const rows = useMemo(() => rowsOf(verdict), [verdict]);
   const [group, setGroup] = useState<Row['group']>();
   const [search, setSearch] = useState('');
-  const words = search.toLowerCase();
-  const shown = rows.filter(
-    (row) => (group ?? row.group) === row.group && `${row.name} ${row.project} ${row.files ?? ''}`.toLowerCase().includes(words),
-  );
+  const shown = rowsWith(rows, search).filter((row) => (group ?? row.group) === row.group);
   const spans = verdict.checks.flatMap(({ span }) => span ?? []);
   // A run that an earlier check started began before this one did.
   const from = spans.reduce((a, b) => Math.min(a, b), 0);
@@ -108,22 +125,12 @@ function Timeline({ verdict }: { verdict: VerdictView }): JSX.Element {
   );
 }
 
-export function Checks({ verdict }: { verdict: VerdictView | null }): JSX.Element {
-  const note =
-    verdict &&
-    `${verdict.checks_run} run, ${verdict.checks_cached} cached, ${verdict.checks_skipped} skipped, in ${duration(verdict.duration_ms)}`;
-  return (
-    <Section id="checks" title="Checks" note={note}>
-      {!verdict ? (
-        <Empty
-          text="Each check will show here with its time, or with why it was cached or skipped. To see what would run:"
-          command="oguard plan"
-        />
-      ) : verdict.checks.length + verdict.skipped.length === 0 ? (
-        <Empty text="No check applies to this change. `oguard init` lists the commands that the guard can find." />
-      ) : (
-        <Timeline verdict={verdict} />
-      )}
-    </Section>
-  );
-}
+export const Checks = ({ verdict }: { verdict: VerdictView }): JSX.Element => (
+  <Section
+    id="checks"
+    title="Checks"
+    note={`${verdict.checks_run} run, ${verdict.checks_cached} cached, ${verdict.checks_skipped} skipped, in ${duration(verdict.duration_ms)}`}
+  >
+    <Timeline verdict={verdict} />
+  </Section>
+);

@@ -1,41 +1,113 @@
+import type { DecisionCover, TreeDiff } from '@oguard/model';
+import { counted, coverParts } from '@oguard/util';
 import type { JSX } from 'preact';
-import type { DecisionView, OfferView, Snapshot } from '../../snapshot.ts';
+import type { ChangeView, DecisionView, OfferView, PageAction, Snapshot } from '../../snapshot.ts';
 import type { Connection } from '../connection.ts';
-import { Badge, Command, Section, Some, Words } from '../parts.tsx';
+import { DiffFiles } from '../diff/file.tsx';
+import { Badge, Command, Fold, Section, Some, When, Words } from '../parts.tsx';
 
 type Act = Connection['act'];
 
-/** The buttons stay after a decision, so that it can be reversed and the keyboard keeps its place. */
-function Decision({ view: { id, title, rule, place, finding, decision }, act }: { view: DecisionView; act: Act }): JSX.Element {
-  return (
-    <li class="decision">
-      <div>
-        <p id={`question-${id}`}>{title}</p>
-        <p class="quiet">
-          {rule} {place && <a href={`#finding-${finding}`}>{place}</a>} {decision && <Badge word={decision} />}
+/** The second click of a double click may land on whatever has taken the button's place. */
+const onOneClick =
+  (act: NonNullable<Act>, action: PageAction) =>
+  ({ detail }: MouseEvent): void => {
+    if (detail <= 1) act(action);
+  };
+
+/** For the very trees that were checked, the page's main diff has the marks, and more lines around them. */
+function withMarks(diff: TreeDiff, change: ChangeView | null): TreeDiff {
+  if (diff.to !== change?.to || diff.from !== change.from) return diff;
+  const known = new Map(change.files.filter(({ isCut }) => !isCut).map((file) => [file.path, { ...file, findings: [] }]));
+  return { ...diff, files: diff.files.map((file) => known.get(file.path) ?? file) };
+}
+
+const Cover = ({ cover, change }: { cover: DecisionCover; change: ChangeView | null }): JSX.Element => (
+  <div class="cover">
+    {cover.reach !== 'files' && (
+      <Some items={cover.findings} first={5} class="plain-list">
+        {({ file, line, message, evidence }) => (
+          <li>
+            {cover.reach === 'request' && (
+              <p>
+                {message} <span class="id">{`${file}:${line}`}</span>
+              </p>
+            )}
+            {evidence !== message && <pre class="quiet">{evidence}</pre>}
+          </li>
+        )}
+      </Some>
+    )}
+    {coverParts(cover).map(({ what, title, diffs }) => (
+      <div key={what} class={`part ${what}`}>
+        <p class={what === 'covered' ? 'quiet' : 'lead warn'}>
+          {title}
+          {what === 'sinceApproval' && (
+            <>
+              {' '}
+              of <When at={cover.sinceApproval!.at} />
+            </>
+          )}
         </p>
+        {diffs.map((diff) => (
+          <DiffFiles diff={withMarks(diff, change)} />
+        ))}
       </div>
-      {act ? (
-        <div class="buttons" role="group" aria-labelledby={`question-${id}`}>
-          <button
-            type="button"
-            class={decision ? '' : 'primary'}
-            aria-pressed={decision === 'approved'}
-            onClick={() => act({ action: 'approve', id })}
-          >
-            Approve
-          </button>
-          <button type="button" aria-pressed={decision === 'rejected'} onClick={() => act({ action: 'reject', id })}>
-            Reject
-          </button>
-          {decision && (
-            <button type="button" onClick={() => act({ action: 'revoke', id })}>
+    ))}
+  </div>
+);
+
+/** The buttons stay after a decision, so that it can be reversed and the keyboard keeps its place. */
+function Decision({ view, act, change }: { view: DecisionView; act: Act; change: ChangeView | null }): JSX.Element {
+  const { id, title, rule, decision, decidedAt, isCarried, cover } = view;
+  return (
+    <li class="question">
+      <div class="decision">
+        <div>
+          <p id={`question-${id}`} class="lead">
+            {title}
+          </p>
+          <p class="quiet">
+            {decision && <Badge word={decision} />} {rule}
+            {isCarried && ' · left by an unfinished session'}
+            {decidedAt && (
+              <>
+                {' · '}
+                <When at={decidedAt} />
+              </>
+            )}
+            {decision && cover?.later && ' · the code has changed since, and this answer does not cover that'}
+          </p>
+        </div>
+        {act ? (
+          <div class="buttons" role="group" aria-labelledby={`question-${id}`}>
+            <button
+              type="button"
+              class={decision ? '' : 'primary'}
+              aria-pressed={decision === 'approved'}
+              onClick={onOneClick(act, { action: 'approve', id })}
+            >
+              Approve
+            </button>
+            <button type="button" aria-pressed={decision === 'rejected'} onClick={onOneClick(act, { action: 'reject', id })}>
+              Reject
+            </button>
+            <button type="button" aria-disabled={!decision} onClick={decision && onOneClick(act, { action: 'revoke', id })}>
               Take back
             </button>
-          )}
-        </div>
+          </div>
+        ) : (
+          <Command line={`oguard ${decision ? 'revoke' : 'approve'} ${id}`} />
+        )}
+      </div>
+      {cover ? (
+        <Fold summary="What it covers" open={!decision}>
+          {() => <Cover cover={cover} change={change} />}
+        </Fold>
       ) : (
-        decision !== 'rejected' && <Command line={`oguard ${decision ? 'revoke' : 'approve'} ${id}`} />
+        <p class="quiet">
+          <Words text={`\`oguard approvals ${id}\` shows what it covers.`} />
+        </p>
       )}
     </li>
   );
@@ -44,13 +116,14 @@ function Decision({ view: { id, title, rule, place, finding, decision }, act }: 
 const OFFER_STATES = {
   open: 'The agent would get this with its next turn:',
   handed: 'Handed over. The agent gets this with its next turn:',
+  received: 'The agent has had this:',
   nobody: 'No agent is at work here. Give yours this:',
 };
 
 const Offer = ({ view: { id, prompt, state }, act }: { view: OfferView; act: Act }): JSX.Element => (
   <li class="decision">
     <div>
-      <p>Some changed code has no test.</p>
+      <p class="lead">Some changed code has no test.</p>
       <p class="quiet">
         {OFFER_STATES[state]} <q>{prompt}</q>
       </p>
@@ -59,32 +132,40 @@ const Offer = ({ view: { id, prompt, state }, act }: { view: OfferView; act: Act
       <button
         type="button"
         aria-disabled={state === 'handed'}
-        onClick={() => state === 'open' && act({ action: 'hand-over', id })}
+        onClick={state === 'handed' ? undefined : onOneClick(act, { action: 'hand-over', id })}
       >
-        Write the tests for me
+        {state === 'received' ? 'Ask again' : 'Write the tests for me'}
       </button>
     )}
   </li>
 );
 
-export function Decisions({
-  snapshot: { decisions, offers },
-  act,
-  isFile,
-}: {
+interface DecisionsProps {
   snapshot: Snapshot;
   act: Act;
   isFile: boolean;
-}): JSX.Element | null {
+}
+
+export function Decisions({ snapshot: { decisions, offers, change }, act, isFile }: DecisionsProps): JSX.Element | null {
   if (decisions.length + offers.length === 0) return null;
   const readOnly = isFile
     ? 'A file cannot decide. Use a terminal, or `--approved ID` in CI.'
     : 'For buttons, run `oguard ui` at a terminal and open its link.';
+  const open = decisions.filter(({ decision }) => !decision).length;
+  const first = Math.max(6, decisions.slice(0, 20).findLastIndex(({ decision }) => !decision) + 1);
   return (
-    <Section id="decisions" title="For you to decide" note={!act && <Words text={readOnly} />}>
-      <Some items={[...decisions, ...offers]} first={6}>
+    <Section
+      id="decisions"
+      title="For you to decide"
+      note={act ? open > 1 && counted(open, 'question') : <Words text={readOnly} />}
+    >
+      <Some items={[...decisions, ...offers]} first={first}>
         {(view) =>
-          'prompt' in view ? <Offer key={view.id} view={view} act={act} /> : <Decision key={view.id} view={view} act={act} />
+          'prompt' in view ? (
+            <Offer key={view.id} view={view} act={act} />
+          ) : (
+            <Decision key={view.id} view={view} act={act} change={change} />
+          )
         }
       </Some>
     </Section>

@@ -1,27 +1,67 @@
 import type { CodeFrame } from '@oguard/model';
-import { counted, leftOut } from '@oguard/util';
+import { counted } from '@oguard/util';
 import type { JSX } from 'preact';
-import type { VerdictView } from '../../snapshot.ts';
-import { Badge, codes, Command, Empty, Facts, Fold, Section, Some, toneOf, Words } from '../parts.tsx';
+import type { ChangeView, FindingView, VerdictView } from '../../snapshot.ts';
+import { fileId } from '../diff/links.ts';
+import { coloured } from '../diff/syntax.ts';
+import { Badge, Codes, Command, Exactly, Facts, Fold, Section, Some, toneOf, Words } from '../parts.tsx';
 
 const OPEN_AT_FIRST = 3;
 
-const Frame = ({ frame: { start, lines }, marked }: { frame: CodeFrame; marked: number }): JSX.Element => (
+const Frame = ({ frame: { start, lines }, file, line }: { frame: CodeFrame; file: string; line: number }): JSX.Element => (
   <pre class="frame">
-    {lines.map((text, index) => (
-      <span class={start + index === marked ? 'line marked-line' : 'line'} data-number={start + index}>
-        {text}
+    {coloured(file, lines).map((pieces, index) => (
+      <span class={start + index === line ? 'line marked-line' : 'line'} data-number={start + index}>
+        {pieces.map(({ text, colour }) => (
+          <span class={colour && `is-${colour}`}>
+            <Exactly text={text} />
+          </span>
+        ))}
         {'\n'}
       </span>
     ))}
   </pre>
 );
 
-function Finding({ finding, open }: { finding: VerdictView['findings'][number]; open: boolean }): JSX.Element {
-  const { id, severity, rule_id, basis, file, line, message, evidence, frame, reproduce, next_action, consumers = [] } = finding;
+function Details({ finding }: { finding: FindingView }): JSX.Element {
+  const { basis, message, evidence, reproduce, next_action, consumers = [] } = finding;
+  return (
+    <Facts
+      rows={[
+        ['Evidence', evidence !== message && <pre>{evidence}</pre>],
+        ['Used by', consumers.length > 0 && <Codes words={consumers} />],
+        ['Next', <Words text={next_action} />],
+        ['Reproduce', <Command line={reproduce} />],
+        ['Rule', `${finding.meaning}${basis === 'inference' ? ' This is an inference, so it can only warn.' : ''}`],
+        ['Carried over from', finding.carried_from],
+      ]}
+    />
+  );
+}
+
+/** In the diff. At a line that `threw`, it is the failure which that caused. */
+export function FindingAtLine({ finding, threw }: { finding: FindingView; threw: boolean }): JSX.Element {
+  const { severity, rejected, rule_id, message } = finding;
   const summary = (
     <>
-      <Badge word={severity} />
+      <Badge word={threw ? 'threw here' : rejected ? 'rejected' : severity} tone={toneOf(severity)} />
+      <span class="grow">
+        {message} <span class="id">{rule_id}</span>
+      </span>
+    </>
+  );
+  return (
+    <div class={`note ${toneOf(severity)}`}>
+      <Fold summary={summary}>{() => <Details finding={finding} />}</Fold>
+    </div>
+  );
+}
+
+function Finding({ finding, open, link }: { finding: FindingView; open: boolean; link: string | undefined }): JSX.Element {
+  const { id, severity, rejected, rule_id, file, line, message, frame, thrown_at, thrownFrame } = finding;
+  const summary = (
+    <>
+      <Badge word={rejected ? 'rejected' : severity} />
       <span class="grow">
         {message}
         <span class="quiet below">
@@ -35,17 +75,18 @@ function Finding({ finding, open }: { finding: VerdictView['findings'][number]; 
       <Fold summary={summary} open={open}>
         {() => (
           <>
-            {frame && <Frame frame={frame} marked={line} />}
-            <Facts
-              rows={[
-                ['Evidence', evidence !== message && <pre>{evidence}</pre>],
-                ['Used by', codes(consumers)],
-                ['Next', <Words text={next_action} />],
-                ['Reproduce', <Command line={reproduce} />],
-                ['Rule', `${finding.meaning}${basis === 'inference' ? ' This is an inference, so it can only warn.' : ''}`],
-                ['Carried over from', finding.carried_from],
-              ]}
-            />
+            {thrown_at && thrownFrame && (
+              <div class="thrown">
+                <p class="quiet">
+                  Thrown at {thrown_at.file}:{thrown_at.line}
+                </p>
+                <Frame frame={thrownFrame} {...thrown_at} />
+                {frame && <p class="quiet">The test</p>}
+              </div>
+            )}
+            {frame && <Frame frame={frame} file={file} line={line} />}
+            {link && <a href={`#${link}`}>Show it in the diff</a>}
+            <Details finding={finding} />
           </>
         )}
       </Fold>
@@ -64,25 +105,29 @@ const Aside = ({ title, lines }: { title: string; lines: string[] }): JSX.Elemen
     </Fold>
   );
 
-export function Findings({ verdict }: { verdict: VerdictView | null }): JSX.Element {
-  if (!verdict)
-    return (
-      <Section id="findings" title="Findings">
-        <Empty text="What a change breaks or weakens is listed here, with its code." command="oguard check" />
-      </Section>
-    );
-  const { findings, findingCount, approved, inherited, deferred_to_ci, impact, outdated } = verdict;
+/** The id of the file in which the diff shows each finding. */
+export const findingLinks = (change: ChangeView | null): Map<string, string> =>
+  new Map(change?.files.flatMap((file) => file.findings.filter(({ threw }) => !threw).map(({ id }) => [id, fileId(file)])));
+
+export const hasFindings = ({ findingCount, approved, inherited }: VerdictView): boolean =>
+  findingCount + approved.length + inherited.length > 0;
+
+export function Findings({ verdict, change }: { verdict: VerdictView; change: ChangeView | null }): JSX.Element {
+  const { findings, findingCount, approved, inherited, outdated } = verdict;
+  const links = findingLinks(change);
   const cut = findingCount > findings.length ? `; the worst ${findings.length} are here` : '';
+  const note =
+    findingCount > 0 ? `${counted(findingCount, 'finding')}${cut}${outdated ? ', as of the last check' : ''}` : 'none stands';
   return (
-    <Section
-      id="findings"
-      title="Findings"
-      note={findingCount > 0 && `${counted(findingCount, 'finding')}${cut}${outdated ? ', as of the last check' : ''}`}
-    >
-      {findingCount === 0 && <Empty text="The last check found nothing." />}
-      <Some items={findings} first={Math.max(10, findings.findLastIndex(({ needs_approval }) => needs_approval) + 1)}>
+    <Section id="findings" title="Findings" note={note}>
+      <Some items={findings} first={10}>
         {(finding, index) => (
-          <Finding key={finding.id} finding={finding} open={index < OPEN_AT_FIRST || finding.needs_approval === true} />
+          <Finding
+            key={finding.id}
+            finding={finding}
+            link={links.get(finding.id)}
+            open={index < OPEN_AT_FIRST && !links.has(finding.id)}
+          />
         )}
       </Some>
       <Aside title="Let through by a person" lines={approved.map(({ rule_id, file }) => `${rule_id} in ${file}`)} />
@@ -90,9 +135,6 @@ export function Findings({ verdict }: { verdict: VerdictView | null }): JSX.Elem
         title="Failures that the baseline has too"
         lines={inherited.map(({ file, line, message }) => `${file}:${line} ${message}`)}
       />
-      <Aside title="Doubts" lines={impact.uncertainty} />
-      <Aside title="Not checked" lines={leftOut(verdict).map(({ id, reason }) => `${id}: ${reason}`)} />
-      <Aside title="Left to CI" lines={deferred_to_ci} />
     </Section>
   );
 }

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { ObjectiveView } from '../../snapshot.ts';
-import { Badge, codes, Empty, Facts, Section, Some } from '../parts.tsx';
+import { Badge, Codes, Empty, Facts, Section, Some } from '../parts.tsx';
 
 export function Objective({ objective }: { objective: ObjectiveView | null }): JSX.Element {
   if (!objective)
@@ -31,7 +31,11 @@ export function Objective({ objective }: { objective: ObjectiveView | null }): J
                 {statement} <span class="id">{id}</span>
               </p>
               <p class="quiet">{evidence}</p>
-              {bindings.length > 0 && <p class="quiet">Bound to {codes(bindings)}</p>}
+              {bindings.length > 0 && (
+                <p class="quiet">
+                  Bound to <Codes words={bindings} />
+                </p>
+              )}
             </div>
           </li>
         )}
@@ -39,8 +43,8 @@ export function Objective({ objective }: { objective: ObjectiveView | null }): J
       <Facts
         rows={[
           ['First asked', firstGoal],
-          [`Scope${suggested('scope')}`, codes(scope.expected)],
-          ['Sensitive', codes(scope.sensitive)],
+          [`Scope${suggested('scope')}`, scope.expected.length > 0 && <Codes words={scope.expected} />],
+          ['Sensitive', scope.sensitive.length > 0 && <Codes words={scope.sensitive} />],
           ['Not verified', constraints.length > 0 && constraints.map((text) => <p>{text}</p>)],
           ['Session', session && <span class="id">{session}</span>],
         ]}

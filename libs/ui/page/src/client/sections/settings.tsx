@@ -1,6 +1,7 @@
+import { counted } from '@oguard/util';
 import type { JSX } from 'preact';
 import type { SettingsView } from '../../snapshot.ts';
-import { Badge, Empty, Facts, Fold, Section, Some } from '../parts.tsx';
+import { Badge, Empty, Facts, Fold, FoldedSection, Some } from '../parts.tsx';
 
 const Rules = ({ rules }: Pick<SettingsView, 'rules'>): JSX.Element => (
   <table>
@@ -15,8 +16,8 @@ const Rules = ({ rules }: Pick<SettingsView, 'rules'>): JSX.Element => (
       {rules.map(({ id, meaning, fast, final, source }) => (
         <tr>
           <th scope="row">{id}</th>
-          {[fast, final].map((severity) => (
-            <td>
+          {Object.entries({ Fast: fast, Final: final }).map(([mode, severity]) => (
+            <td data-mode={mode}>
               <Badge word={severity} />
             </td>
           ))}
@@ -29,8 +30,8 @@ const Rules = ({ rules }: Pick<SettingsView, 'rules'>): JSX.Element => (
   </table>
 );
 
-export const Settings = ({ settings: { hooks, policy, rules } }: { settings: SettingsView }): JSX.Element => (
-  <Section id="settings" title="Settings in force">
+const InForce = ({ hooks, policy, rules }: SettingsView): JSX.Element => (
+  <>
     <div class="wide-facts">
       <Facts rows={hooks} />
     </div>
@@ -48,5 +49,15 @@ export const Settings = ({ settings: { hooks, policy, rules } }: { settings: Set
       )}
     </Some>
     <Fold summary={`Built-in rules (${rules.length})`}>{() => <Rules rules={rules} />}</Fold>
-  </Section>
+  </>
+);
+
+export const Settings = ({ settings }: { settings: SettingsView }): JSX.Element => (
+  <FoldedSection
+    id="settings"
+    title="Settings in force"
+    note={settings.policy.length > 0 ? `${counted(settings.policy.length, 'provision')} of the policy` : 'the built-in rules'}
+  >
+    {() => <InForce {...settings} />}
+  </FoldedSection>
 );

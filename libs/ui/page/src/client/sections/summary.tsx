@@ -3,45 +3,8 @@ import { counted, listed } from '@oguard/util';
 import type { JSX } from 'preact';
 import type { Snapshot } from '../../snapshot.ts';
 import { When, Words, type Tone } from '../parts.tsx';
-
-export function headlineOf({ verdict, error, objective }: Snapshot): { word: string; tone: Tone; detail: string } {
-  if (error) return { word: 'No verdict', tone: 'bad', detail: `${error.message} ${error.next_action}` };
-  if (!verdict) return { word: 'Not checked yet', tone: 'plain', detail: 'Run `oguard check` for a verdict on the change.' };
-  const { status, next, complete, outdated, findings, mode, changes } = verdict;
-  const blocks = findings.filter(({ severity }) => severity === 'block');
-  const first = (blocks.find(({ needs_approval }) => !needs_approval) ?? findings[0])?.message ?? '';
-  const more = verdict.findingCount > 1 ? ` (and ${counted(verdict.findingCount - 1, 'more finding')})` : '';
-  if (outdated)
-    return {
-      word: 'Out of date',
-      tone: 'plain',
-      detail: `The last verdict was a ${status === 'warn' ? 'warning' : status}. ${outdated} The next \`oguard check\` renews it.`,
-    };
-  const warnings = findings.length - blocks.length;
-  const rest = `What blocks it is for you to decide.${warnings > 0 ? ` It also has ${counted(warnings, 'warning')}.` : ''}${complete ? '' : ' Some checks have no result yet.'}`;
-  if (next === 'ask_human') return { word: 'Waiting for you', tone: 'ask', detail: rest };
-  if (status === 'block') return { word: 'Blocked', tone: 'bad', detail: first + more };
-  if (!complete) return { word: 'Incomplete', tone: 'warn', detail: first + more };
-  if (status === 'warn')
-    return {
-      word: mode === 'fast' ? 'Passing so far, with warnings' : 'Passed with warnings',
-      tone: 'warn',
-      detail: first + more,
-    };
-  if (changes.length === 0)
-    return { word: 'Nothing changed', tone: 'plain', detail: 'The work does not differ from its baseline.' };
-  if (mode === 'fast')
-    return {
-      word: 'Passing so far',
-      tone: 'good',
-      detail: 'The fast check found nothing. `oguard finish` asks for all the proof.',
-    };
-  return {
-    word: 'Passed',
-    tone: 'good',
-    detail: objective ? 'The final check found nothing to mend, and no proof is owed.' : 'The final check found nothing to mend.',
-  };
-}
+import type { Headline } from './headline.ts';
+import { gapsIn } from './not-checked.tsx';
 
 const Tile = ({
   to,
@@ -57,12 +20,18 @@ const Tile = ({
   </a>
 );
 
-export function Summary({ snapshot }: { snapshot: Snapshot }): JSX.Element {
-  const { objective, verdict, decisions, offers, conversations, busy } = snapshot;
+export function Summary({ snapshot, headline: { word, tone, detail } }: { snapshot: Snapshot; headline: Headline }): JSX.Element {
+  const { objective, verdict, change, decisions, offers, conversations, busy } = snapshot;
   const unkept = conversations[0]?.receipt.blockers.length ?? 0;
-  const isOffered = offers.some(({ state }) => state !== 'handed');
+  const isOffered = offers.some(({ state }) => state === 'open' || state === 'nobody');
   const isFinal = verdict?.mode === 'final' && !verdict.outdated;
-  const { word, tone, detail } = headlineOf(snapshot);
+  const unchecked = verdict ? gapsIn(verdict).length : 0;
+  const lines = verdict?.changed_lines;
+  const held =
+    lines && lines.total > 0 && !verdict.outdated
+      ? `${lines.pinned} of ${counted(lines.total, 'changed line')} pinned`
+      : undefined;
+  const files = change && !change.isGone ? change.files.length + change.unlisted : verdict?.fileCount;
   const owed = objective?.proofs.filter(({ state }) => state !== 'not_applicable') ?? [];
   const open = owed.filter(({ state }) => state !== 'proven');
   const waiting = decisions.filter(({ decision }) => !decision);
@@ -82,6 +51,14 @@ export function Summary({ snapshot }: { snapshot: Snapshot }): JSX.Element {
               </>
             )}
             {verdict && verdict.approved.length > 0 && `A person let ${counted(verdict.approved.length, 'finding')} through. `}
+            {unchecked > 0 && (
+              <>
+                <a href="#not-checked">
+                  {counted(unchecked, 'thing')} {unchecked === 1 ? 'was' : 'were'} not checked
+                </a>
+                .{' '}
+              </>
+            )}
             {unkept > 0 && (
               <>
                 <a href="#agents">The agent has not kept {counted(unkept, 'promise')}</a>.{' '}
@@ -99,9 +76,9 @@ export function Summary({ snapshot }: { snapshot: Snapshot }): JSX.Element {
           note={objective?.kind ?? 'None has been declared'}
         />
         <Tile
-          to="impact"
+          to="change"
           label="Touched"
-          value={verdict ? counted(verdict.changes.length, 'file') : 'Not known yet'}
+          value={files === undefined ? 'Not known yet' : counted(files, 'file')}
           note={
             verdict?.projects.length
               ? `Affects ${listed(
@@ -109,22 +86,30 @@ export function Summary({ snapshot }: { snapshot: Snapshot }): JSX.Element {
                   2,
                 )}`
               : verdict
-                ? 'No project is affected'
-                : 'The first check will tell'
+                ? change
+                  ? 'No project is affected'
+                  : ''
+                : 'A check tells what that affects'
           }
         />
         <Tile
-          to="objective"
+          to={owed.length === 0 && held ? 'change' : 'objective'}
           label="Proven"
-          value={owed.length > 0 ? `${owed.length - open.length} of ${owed.length}` : 'No criteria'}
+          value={
+            owed.length > 0
+              ? `${owed.length - open.length} of ${owed.length}${owed.length === 1 ? ' claim' : ' claims'}`
+              : (held ?? 'No criteria')
+          }
           note={
             open[0]
               ? `Still owed: ${open[0].statement}`
-              : !objective
-                ? 'They come with an objective'
-                : isFinal
-                  ? 'Nothing is still owed'
-                  : 'The final check may ask for more'
+              : held && owed.length > 0
+                ? held
+                : !objective
+                  ? 'Criteria come with an objective'
+                  : isFinal
+                    ? 'Nothing is still owed'
+                    : 'The final check may ask for more'
           }
           tone={
             open.some(({ state }) => state === 'violated')
@@ -137,7 +122,7 @@ export function Summary({ snapshot }: { snapshot: Snapshot }): JSX.Element {
           }
         />
         <Tile
-          to={waiting.length > 0 || isOffered ? 'decisions' : 'findings'}
+          to={decisions.length + offers.length > 0 ? 'decisions' : 'change'}
           label="To decide"
           value={waiting.length > 0 ? counted(waiting.length, 'question') : isOffered ? 'A suggestion' : 'Nothing'}
           note={waiting[0]?.title ?? (isOffered ? 'Have the agent write tests' : 'Nothing waits for you')}

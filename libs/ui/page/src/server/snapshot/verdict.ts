@@ -5,12 +5,13 @@ import { meaningOf } from '@oguard/verdict';
 import type { CheckView, VerdictView } from '../../snapshot.ts';
 
 /** These keep the page small, whatever a tool printed. The counts stay whole. */
-const MOST = { findings: 200, inherited: 100, command: 300, reproduce: 4000 };
+const MOST = { findings: 200, throws: 20, inherited: 100, command: 300, reproduce: 4000 };
 
 export function verdictView(
   repository: Repository,
   { verdict, trace, at }: LastVerdict,
   outdated: string | undefined,
+  { withCode = true } = {},
 ): VerdictView {
   const {
     checks,
@@ -19,9 +20,11 @@ export function verdictView(
     proofs: _proofs,
     reproduction: _reproduction,
     receipt: _receipt,
+    shard: _shard,
     ...rest
   } = verdict;
-  const frames = codeFrames(repository, verdict);
+  const throws = violations.flatMap(({ id, thrown_at }) => (thrown_at ? { ...thrown_at, id: `${id} threw` } : []));
+  const frames = withCode ? codeFrames(repository, verdict, [...throws.slice(0, MOST.throws), ...violations]) : {};
   const traced = new Map(trace?.checks.map((check) => [check.id, check]));
   const started = at - verdict.duration_ms;
   const checkViews = checks.map(({ id, kind, project, status, cached, reused, command, log, duration_ms }): CheckView => {
@@ -46,14 +49,18 @@ export function verdictView(
     at,
     outdated,
     other: trace?.other,
+    // The change has each line's state.
+    changed_lines: verdict.changed_lines && { ...verdict.changed_lines, files: [] },
     inherited: verdict.inherited.slice(0, MOST.inherited),
     findings: violations.slice(0, MOST.findings).map((each) => ({
       ...each,
       command: clip(each.command, MOST.command),
       reproduce: each.reproduce.length > MOST.reproduce ? `oguard check --mode ${verdict.mode}` : pastable(each.reproduce),
       frame: frames[each.id],
+      thrownFrame: frames[`${each.id} threw`],
       meaning: meaningOf(each.rule_id),
     })),
+    fileCount: verdict.impact.files.length,
     findingCount: violations.length,
     changes: trace?.changes ?? verdict.impact.files.map((path) => ({ path, status: 'modified', project: '', symbols: [] })),
     projects: trace?.projects ?? verdict.impact.modules.map((name) => ({ name, root: '.', uses: [] })),
