@@ -177,7 +177,7 @@ test.each([
 
 test.each([
   [4, 1],
-  [10, 2],
+  [20, 2],
   [100, 3],
 ])('%i trials of 0.2 s are worth %i of three runners that take a second to start', async (count, expected) => {
   const lanes = new Lanes(3);

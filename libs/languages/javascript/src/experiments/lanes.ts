@@ -1,5 +1,8 @@
 // Decides how many trials run side by side. Each lane is a runner of its own, so it has to earn its start.
 
+/** A runner starts more slowly beside others, and slows them meanwhile. */
+const CROWDING = 2;
+
 export class Lanes {
   /** How many have been started. */
   count = 1;
@@ -37,6 +40,6 @@ export class Lanes {
     if (busy < this.count) return true;
     if (busy >= this.most || !this.first || this.trialMs === undefined) return false;
     const startMs = this.first.ms - this.first.files * this.trialMs;
-    return (waiting * this.trialMs) / busy > startMs;
+    return (waiting * this.trialMs) / busy > CROWDING * startMs;
   }
 }

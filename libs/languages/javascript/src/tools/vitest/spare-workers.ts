@@ -1,4 +1,4 @@
-// From Vitest 4 on, a test file's process is started only when that file's turn comes. A warm runner starts it beforehand.
+// From Vitest 4 on, a test file's process is started only when that file's turn comes. A runner that stays alive starts it beforehand.
 import childProcess, { type ChildProcess, type ForkOptions } from 'node:child_process';
 import { syncBuiltinESMExports } from 'node:module';
 
@@ -15,7 +15,8 @@ export class SpareWorkers {
   /** How the first workers of the last run were started. */
   private used: Recipe[] = [];
 
-  constructor() {
+  /** `isBusy`: runs follow each other with no pause, so a spare is replaced as it is taken. */
+  constructor(private readonly isBusy = false) {
     childProcess.fork = ((...given: Recipe) => (WORKER.test(String(given[0])) ? this.take(given) : this.fork(...given))) as never;
     syncBuiltinESMExports();
   }
@@ -27,13 +28,19 @@ export class SpareWorkers {
     const recipes = wanted.map((recipe) => JSON.stringify(recipe));
     for (const { child } of this.spares.filter(({ recipe }) => !recipes.includes(recipe))) child.kill();
     this.spares = this.spares.filter(({ recipe, child }) => child.connected && recipes.includes(recipe));
-    for (const recipe of wanted.slice(0, MOST_SPARES - this.spares.length))
-      this.spares.push({ recipe: JSON.stringify(recipe), child: this.fork(...recipe).on('error', () => {}) });
+    for (const recipe of wanted.slice(0, MOST_SPARES - this.spares.length)) this.add(recipe);
   }
 
   private take(given: Recipe): ChildProcess {
     if (this.used.length < MOST_SPARES) this.used.push(structuredClone(given));
     const at = this.spares.findIndex(({ recipe, child }) => child.connected && recipe === JSON.stringify(given));
-    return at < 0 ? this.fork(...given) : this.spares.splice(at, 1)[0]!.child;
+    const worker = at < 0 ? this.fork(...given) : this.spares.splice(at, 1)[0]!.child;
+    // The first run keeps the cores busy with compiling, so it starts only one.
+    while (this.isBusy && this.spares.length < this.used.length) this.add(given);
+    return worker;
+  }
+
+  private add(recipe: Recipe): void {
+    this.spares.push({ recipe: JSON.stringify(recipe), child: this.fork(...recipe).on('error', () => {}) });
   }
 }

@@ -6,7 +6,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { FileReport } from '@oguard/model';
 import { escaped, FOLDER, type Trial } from '../../../experiments/protocol.ts';
-import { serveTrials } from '../../../experiments/serve.ts';
+import { serveTrials, shareCompiledCode } from '../../../experiments/serve.ts';
 
 const [program, ...flags] = process.argv.slice(2).filter((word) => word !== '--test');
 const asset = (name: string): string => new URL(name, import.meta.url).href;
@@ -46,6 +46,7 @@ function reportIn(path: string): Omit<FileReport, 'file'> {
   }
 }
 
+shareCompiledCode();
 await serveTrials(async (trial) => {
   // Node leaves one core free. Where that one is used too, a file that fails is run again alone.
   const usual = isOneByOne ? 1 : Math.max(1, availableParallelism() - 1);

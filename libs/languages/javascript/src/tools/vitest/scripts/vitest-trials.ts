@@ -1,12 +1,14 @@
 // Keeps Vitest's config and transformed modules for all the trials of an experiment. Each file still gets a new process or thread.
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { cores } from '@oguard/os';
 import type { TestReport } from '../../../checks/tests/report.ts';
 import { probesHere } from '../../../experiments/probes.ts';
 import { patternFor } from '../../../experiments/protocol.ts';
-import { serveTrials } from '../../../experiments/serve.ts';
+import { serveTrials, shareCompiledCode } from '../../../experiments/serve.ts';
 import { createVitest, type Project } from '../instance.ts';
 import { Reporter } from '../reporter.ts';
+import { SpareWorkers } from '../spare-workers.ts';
 
 /** It tells the probes which test is running. It is written into the copy, where it finds the repository's own Vitest. */
 const SETUP = `
@@ -16,6 +18,8 @@ const probes = globalThis.process.__oguardProbes();
 const titlesOf = (task) => (task && !task.filepath ? [...titlesOf(task.suite), task.name] : []);
 const skipRest = (task) => (task.tasks ? task.tasks.forEach(skipRest) : task.result || (task.mode = 'skip'));
 
+// A worker is killed, and so would not save what it has compiled.
+globalThis.process.getBuiltinModule?.('node:module').flushCompileCache?.();
 probes.beginFile(globalThis.__vitest_worker__.filepath);
 beforeEach(({ task, onTestFailed }) => {
   const isLastTry = !task.retry && !task.repeats && !task.fails;
@@ -47,6 +51,8 @@ function isolate({ config }: Project): void {
   for (const options of [config.poolOptions?.forks, config.poolOptions?.threads]) if (options) options.isolate = true;
 }
 
+shareCompiledCode();
+if (cores() > 1) new SpareWorkers(true);
 const { vitest } = await createVitest(process.argv.slice(2), { reporters: [new TrialReporter()] });
 vitest.projects.forEach(addSetup);
 [vitest, ...vitest.projects].forEach(isolate);
