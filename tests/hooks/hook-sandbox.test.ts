@@ -110,3 +110,11 @@ test('`install` says whether the hooks can be confined here', async () => {
   expect((await repo.run('install', 'codex', { env })).notes.join()).toContain("outside the agent's sandbox");
   expect((await repo.run('install', 'claude', { env })).notes.join()).not.toContain('sandbox');
 });
+
+test('changed lines are broken in the sandbox too', async () => {
+  const repo = appWith('');
+  delete repo.env.OGUARD_PROOF_BUDGET;
+  const agent = await underCodex(repo);
+  repo.edit(...HARMLESS);
+  expect(await agent.stop('Stopping.')).toEqual({ user: expect.stringMatching(/1 of 1 changed lines? pinned/) });
+});

@@ -246,3 +246,17 @@ test('would never end once that has failed', () => {
     ),
   );
 });
+
+test('a check with a time limit gives line proof half of it, and one with more time tries again', async () => {
+  const repo = withLineProof({ 'package.json': NODE_TEST.manifest });
+  repo.write({
+    'a.js': 'export const LIMIT = 5;\n',
+    'a.test.js': "import { test } from 'node:test';\ntest('loads', () => import('./a.js'));\n",
+  });
+  const budgetsOf = async (...flags) => {
+    expect((await repo.run('check', '--mode', 'final', ...flags)).complete).toBe(true);
+    return repo.launches().flatMap((line) => /experiment\.cjs .* (\d+) \d+ node /.exec(line)?.slice(1).map(Number) ?? []);
+  };
+  expect((await budgetsOf('--budget', '58')).map((ms) => ms <= 29_000)).toEqual([true]);
+  expect([await budgetsOf(), await budgetsOf('--budget', '58')]).toEqual([[30_000], []]);
+});

@@ -16,7 +16,7 @@ export async function gatherEvidence(
   judge: Pick<Judge, 'blocks'>,
   waiting: Waiting & { presence: Presence },
 ): Promise<Reviewed> {
-  const input = await reviewInputFor(inspection, plan, results.owns);
+  const input = await reviewInputFor(inspection, plan, results.owns, Date.now() + waiting.budgetMs);
   const run = new CheckRun(inspection, results, waiting);
   for (;;) {
     run.collect();

@@ -5,7 +5,7 @@ import { memoize } from '@oguard/util';
 import type { InspectedPlan } from './plan.ts';
 
 /** They are planned when they are first asked for. */
-export function experimentsFor(input: PlanInput, plan: InspectedPlan): ReviewPlan['experiments'] {
-  const experimentsOf = memoize((planned: InspectedPlan) => planExperiments(input, planned));
+export function experimentsFor(input: PlanInput, plan: InspectedPlan, deadline: number): ReviewPlan['experiments'] {
+  const experimentsOf = memoize((planned: InspectedPlan) => planExperiments({ ...input, deadline }, planned));
   return () => experimentsOf(plan);
 }

@@ -14,9 +14,15 @@ const TYPE_TEST_NAME = /[.-](test|spec)-d\.|\.tst\.|types?[.-]?(test|spec)|(^|\/
 const TYPE_ASSERTION =
   /\b(expectTypeOf|assertType|expect(Type|Error|Assignable|NotAssignable)|satisfies)\b|@ts-expect-error|\b(Expect|Assert\w*)</;
 
-export async function reviewInputFor(input: PlanInput, plan: InspectedPlan, owns?: ReviewPlan['owns']): Promise<ReviewInput> {
+export async function reviewInputFor(
+  input: PlanInput,
+  plan: InspectedPlan,
+  owns?: ReviewPlan['owns'],
+  deadline = Infinity,
+): Promise<ReviewInput> {
   const { repository, mode, contract, change, analysis } = input;
-  const experiments = mode === 'final' ? (await import('./experiments.ts')).experimentsFor(input, plan) : () => undefined;
+  const experiments =
+    mode === 'final' ? (await import('./experiments.ts')).experimentsFor(input, plan, deadline) : () => undefined;
   return {
     mode,
     contract,

@@ -31,11 +31,14 @@ export interface ExperimentPlan extends ProbedChange {
   request(this: void, suite: ExperimentSuite, experiment: Experiment, budgetMs: number, withIgnoredFiles?: Key): RunRequest;
 }
 
+/** `deadline` is when the check stops waiting for its runs. */
+type TimedInput = PlanInput & { deadline: number };
+
 const MOST_TEST_FILES = 300;
 const TYPE_TEST = /[.-](test|spec)-d\./;
 
 /** Undefined where there is nothing to do: in fast mode, or with no budget and no test that is offered as proof. */
-export function planExperiments(input: PlanInput, plan: Plan & ChangeText): ExperimentPlan | undefined {
+export function planExperiments(input: TimedInput, plan: Plan & ChangeText): ExperimentPlan | undefined {
   const { mode, contract } = input;
   const budgetMs = proofBudgetMs(input.policy.provisions);
   const offersProof =
@@ -48,7 +51,7 @@ export function planExperiments(input: PlanInput, plan: Plan & ChangeText): Expe
 
 type Prepared = ProbedChange & Pick<ExperimentPlan, 'replay'>;
 
-function planFor(input: PlanInput, plan: Plan & ChangeText, probed: Prepared, budgetMs: number): ExperimentPlan {
+function planFor(input: TimedInput, plan: Plan & ChangeText, probed: Prepared, budgetMs: number): ExperimentPlan {
   const { analysis } = input;
   const paths = new Set([...probed.files.map(({ path }) => path), ...(probed.replay?.paths ?? [])]);
   const mainCommands = analysis.model.projects.flatMap(({ commands }) => commands).filter(({ kind }) => kind === 'test');
@@ -120,7 +123,7 @@ function distanceOf({ files, covers, distance }: PlannedCheck): number {
 
 /** Its key holds the whole budget, and not what is left of it, so a second check takes the first one's result. */
 function requestFor(
-  { repository, change, analysis }: PlanInput,
+  { repository, change, analysis, deadline }: TimedInput,
   probed: Prepared,
   { checks }: ExperimentSuite,
   experiment: Experiment,
@@ -133,7 +136,7 @@ function requestFor(
   const content = analysis.changes
     .filter(({ role }) => role !== 'prose' && role !== 'guard')
     .map(({ path }) => [path, change.subject.files.get(path)]);
-  const key = digest(
+  const wholeKey = digest(
     'experiment',
     checks.map((check) => check.key),
     change.baseline.tree,
@@ -142,10 +145,15 @@ function requestFor(
     budgetMs,
     withIgnoredFiles,
   );
+  // The runs that a verdict needs may come after it, so it leaves them half of the time. A check with more time tries again.
+  const sparedMs = Math.max(0, Math.round((deadline - Date.now()) / 2));
+  const isHurried = sparedMs < leftMs && !repository.store.results.get(wholeKey);
+  const key = isHurried ? digest(wholeKey, 'hurried') : wholeKey;
+  const trialLine = trialLineOf(first.suite!, experiment.files)!;
   const check: PlannedCheck = {
     ...first,
     id: `lines:${first.command.id}`,
-    command: { ...first.command, experiment: { trialLine: trialLineOf(first.suite!, experiment.files)!, budgetMs: leftMs } },
+    command: { ...first.command, experiment: { trialLine, budgetMs: isHurried ? sparedMs : leftMs } },
     files: [],
     key,
     builds: [...new Map(checks.flatMap(({ builds }) => builds).map((build) => [build.command.id, build])).values()],
