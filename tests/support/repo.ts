@@ -41,6 +41,8 @@ export class Repo {
     NX_DAEMON: 'false',
     // Breaking each changed line would double the time of a final check. The tests of line proof turn it on.
     OGUARD_PROOF_BUDGET: '0',
+    // A final check in the background after each edit would only slow most tests.
+    OGUARD_AHEAD: 'off',
     // Which reused files run again would differ from build to build.
     OGUARD_RERUN_SHARE: '0',
   };

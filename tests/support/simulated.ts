@@ -55,6 +55,7 @@ export class SimulatedRepo {
     writeFileSync(join(this.dir, '.git/HEAD'), 'ref: refs/heads/main\n');
     this.store = new Store(stateDirOf(this.dir));
     for (const name of Object.keys(process.env)) if (/^(CLAUDE|CODEX|OPENCODE|OGUARD)_/.test(name)) vi.stubEnv(name, undefined);
+    vi.stubEnv('OGUARD_AHEAD', 'off');
     vi.stubEnv('HOME', this.env.HOME);
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() });
     onTestFinished(() => {

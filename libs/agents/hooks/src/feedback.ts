@@ -8,6 +8,7 @@ import { budgetFor } from './budgets.ts';
 import type { HookContext } from './context.ts';
 import { aboutOthers, objectiveOf, waitingSession } from './ownership.ts';
 import { joined } from './replies.ts';
+import { startAhead } from './start-ahead.ts';
 
 /** Missing tests are for the wrap-up: while the agent writes, they are only not written yet. */
 const worthTelling = ({ violations }: Verdict): Violation[] =>
@@ -76,6 +77,7 @@ async function check(hook: HookContext, lead: string, budget: number): Promise<{
     const verdict = objectiveOf(hook)
       ? await hook.check('fast', 'objective', budget)
       : await withSensitiveAreas(hook, await hook.check('fast', 'present', budget));
+    startAhead(hook, objectiveOf(hook) ? 'objective' : 'present', verdict);
     const progress = progressIn(hook, verdict);
     const isTold = progress !== undefined || Boolean(hook.conversation.failingTests?.length);
     const news = newsIn(hook, verdict).filter((violation) => !(violation.progress && isTold));

@@ -24,6 +24,7 @@ export interface Proposal {
   /** For a test. */
   suite?: Suite;
   byImportsAlone?: boolean;
+  readsFiles?: boolean;
   /** For a type check that a warm checker can serve. */
   since?: SinceBaseline | undefined;
   /** For a check of types or of exports: it need not run if the declarations in all of these files prove to be as they were. */
@@ -154,6 +155,7 @@ export interface RunSpec {
   observe?: Observing | undefined;
   transformCache?: Job['transformCache'];
   recording?: RecorderOrders | undefined;
+  lowPriority?: boolean | undefined;
   /** Set when `dir` is the user's working tree: the content that it is expected to hold. */
   watch?: { tree: TreeId; rewritesAllowed: boolean };
 }
@@ -217,6 +219,8 @@ export interface Job {
   /** A build that is up to date may be left out. */
   reuseBuilds: boolean;
   outsideCi?: boolean;
+  /** Nobody has asked for it yet. It runs at low priority, where only a pass says anything. */
+  ahead?: boolean | undefined;
   /** Lower goes first. */
   priority: number;
   /** No other job runs beside it. */

@@ -110,6 +110,8 @@ export interface SelectedTest {
   footprint: Footprint;
   /** Only its imports chose it, and it has no way to run them unrecorded. */
   byImportsAlone: boolean;
+  /** Its own code can read files, and only a run that was observed shows which. */
+  readsFiles?: boolean;
 }
 
 export interface ImpactSet {

@@ -1,5 +1,8 @@
 import type { Job, JobOutcome, Mode } from '@oguard/model';
 import { revisionOf, type Database } from './database.ts';
+import type { Memos } from './memos.ts';
+
+const PAUSE = ['jobs', 'ahead paused'] as const;
 
 /** Who wants a job's result. */
 export interface Interest {
@@ -9,6 +12,8 @@ export interface Interest {
   keptUntil: number;
   /** What was being judged, unless it was the working tree: a past commit or the index. */
   other?: string | undefined;
+  /** Only the work ahead of a stop wants it, so it gives way to any check. */
+  ahead?: boolean | undefined;
 }
 
 export interface JobRow {
@@ -24,7 +29,10 @@ export interface JobRow {
 
 /** The queue between callers and the worker. A job is cancelled by deleting its row. */
 export class Jobs {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly memos: Memos,
+  ) {}
 
   add(job: Job, environment: string, mode: Mode, interest: Interest): void {
     this.db
@@ -116,6 +124,25 @@ export class Jobs {
 
   remove(id: number): void {
     this.db.prepare('DELETE FROM jobs WHERE id = ?').run(id);
+  }
+
+  removeAhead(): void {
+    const rows = "FROM jobs WHERE state != 'done' AND data ->> '$.interest.ahead'";
+    if (this.db.prepare(`SELECT 1 ${rows}`).get()) this.db.prepare(`DELETE ${rows}`).run();
+  }
+
+  /** Ends the work ahead of a stop, and keeps it from going on until `resumeAhead`. */
+  pauseAhead(): void {
+    this.memos.put(...PAUSE, '', Date.now());
+    this.removeAhead();
+  }
+
+  resumeAhead(): void {
+    if (this.aheadPausedAt() > 0) this.memos.putAll(PAUSE[0], [], [PAUSE[1]]);
+  }
+
+  aheadPausedAt(): number {
+    return (this.memos.get(...PAUSE, '') as number | undefined) ?? 0;
   }
 
   removeLive(): void {

@@ -59,8 +59,8 @@ export class Store {
     this.sessions = new Sessions(this.db);
     this.findings = new Findings(this.db);
     this.results = new Results(this.db);
-    this.jobs = new Jobs(this.db);
     this.memos = new Memos(this.db);
+    this.jobs = new Jobs(this.db, this.memos);
     this.records = new Records(this.memos);
     this.conversations = new Conversations(this.db);
     this.homework = new Homework(this.db);

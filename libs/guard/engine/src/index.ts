@@ -6,6 +6,7 @@ export { mergeShards, readShards } from './operations/checking/merge.ts';
 export { runCheck } from './operations/checking/run-check.ts';
 export { sameVerdict } from './operations/checking/same-verdict.ts';
 export { findTestGaps } from './operations/checking/test-gaps.ts';
+export { workAhead } from './operations/checking/work-ahead.ts';
 export { amendSession, type Amended, type AmendRequest } from './operations/contracts/amend.ts';
 export { compileContract } from './operations/contracts/compile-contract.ts';
 export { saveContract } from './operations/contracts/save-contract.ts';

@@ -1,8 +1,8 @@
 // Which tests ran the functions that an edit is in, by their execution records.
 import { changedBodies, overlaps, type Body, type Route } from '@oguard/javascript';
-import type { ExecutionRecord, Subset, TestParts, Tree } from '@oguard/model';
+import type { ExecutionRecord, TestParts, Tree } from '@oguard/model';
 import type { Outlines } from './symbols/outlines.ts';
-import { partsIn } from './test-parts.ts';
+import { partsRunning, type PartsReached } from './test-parts.ts';
 
 export class Execution {
   private readonly differences = new Map<string, Route[]>();
@@ -17,6 +17,11 @@ export class Execution {
   /** Whether a test may run something that differs between a version of a file and today's. */
   mayRunChange(record: ExecutionRecord, path: string, blob: string | undefined): boolean {
     return this.differencesIn(path, blob).some((route) => this.depthReached(record, path, route) === route.length);
+  }
+
+  /** The test would do now exactly what it did then, as far as the files that it traced go. */
+  holds(record: ExecutionRecord): boolean {
+    return !Object.entries(record.files).some(([path, [blob]]) => this.mayRunChange(record, path, blob));
   }
 
   /** Whether a test was seen to enter some function that differs from a version of a file. */
@@ -36,8 +41,8 @@ export class Execution {
   }
 
   /** The parts of a test file that ran what differs since its record, and where that is today. Undefined where it cannot be told. */
-  partsReaching(record: ExecutionRecord, { ran }: TestParts): { parts: bigint; bodies: Subset['bodies'] } | undefined {
-    const reach = { parts: 0n, bodies: [] as Subset['bodies'] };
+  partsReaching(record: ExecutionRecord, parts: TestParts): PartsReached | undefined {
+    const reach: PartsReached = { parts: 0n, bodies: [] };
     for (const [path, [blob]] of Object.entries(record.files))
       for (const route of this.differencesIn(path, blob)) {
         if (this.depthReached(record, path, route) < route.length) continue;
@@ -45,8 +50,7 @@ export class Execution {
         const [then, now] = [blob, this.tree.files.get(path)].map((version) =>
           route.reduce((body, index) => body.inner[index]!, this.bodiesOf(path, version)!),
         ) as [Body, Body];
-        for (const [set, spans] of Object.entries(ran[path] ?? {}))
-          if (overlaps(spans, then.from, then.to)) reach.parts |= partsIn(set);
+        reach.parts |= partsRunning(parts, [{ path, from: then.from, to: then.to }]);
         reach.bodies.push({ path, from: now.from, to: now.to });
       }
     return reach;

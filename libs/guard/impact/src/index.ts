@@ -13,6 +13,6 @@ export { everyTest, selectTests, type ObservedCauses } from './selection.ts';
 export { suggestScope } from './suggestion.ts';
 export { summarise } from './summary.ts';
 export { Callers } from './symbols/callers.ts';
-export { partsToRun } from './test-parts.ts';
+export { partsToRun, type PartsReached } from './test-parts.ts';
 export { testedOnlyBy } from './tested-apart.ts';
 export { openWorkspace } from './workspace/workspace.ts';

@@ -89,7 +89,9 @@ export function selectTests(
         .map((change) => change.path),
     ]);
     const byImportsAlone = !wide && !asked && !observed && reach.unresolved.length === 0 && !runsUnseen(analysis, reach, met);
-    selected.push({ suite, file, reason, distance: asked ? -1 : (direct?.distance ?? FAR), covers, footprint, byImportsAlone });
+    const distance = asked ? -1 : (direct?.distance ?? FAR);
+    const readsFiles = byImportsAlone && ownCodeIsOpaque(analysis, reach);
+    selected.push({ suite, file, reason, distance, covers, footprint, byImportsAlone, readsFiles });
   }
   const waiting = `${counted(deferred.length, 'test file')} can read files that no import shows, and wait for final mode: ${listed(deferred)}.`;
 
@@ -135,11 +137,14 @@ function runsUnseen({ graph }: Analysis, reach: Reach, met: { change: ChangedFil
     (reach.opaque !== undefined &&
       [...reach.files.keys()].some((path) => {
         const how = graph.modules.get(path)?.opaque;
-        // A file that a test reads is among its observed inputs.
         return !isToolConfig(path) && (how === 'a child process' || (how === 'a computed import' && graph.isTestSide(path)));
       }))
   );
 }
+
+const ownCodeIsOpaque = ({ graph }: Analysis, reach: Reach): boolean =>
+  reach.opaque !== undefined &&
+  [...reach.files.keys()].some((path) => graph.modules.get(path)?.opaque && graph.isTestSide(path) && !isToolConfig(path));
 
 function* candidatesOf(analysis: Analysis, suites: Suite[]): Generator<Candidate> {
   const claimed = new Map<string, string>();

@@ -1,10 +1,23 @@
 // Which tests of a file have to run, given the parts of it that reach a change.
-import type { PartLink, TestParts } from '@oguard/model';
+import { overlaps } from '@oguard/javascript';
+import type { PartLink, Subset, TestParts } from '@oguard/model';
+
+/** The parts of a recorded run that met a change, and the changed bodies, as they lie today, that they entered. */
+export interface PartsReached {
+  parts: bigint;
+  bodies: Subset['bodies'];
+}
 
 /** What later tests may take together, if all that links them to a chosen one is an object which both use. */
 const LOOSE_MS = 150;
 
-export const partsIn = (set: string): bigint => BigInt(`0x${set}`);
+const partsIn = (set: string): bigint => BigInt(`0x${set}`);
+
+/** The parts that ran anything in some stretches of the files as they were recorded. */
+export const partsRunning = ({ ran }: TestParts, stretches: Subset['bodies']): bigint =>
+  stretches
+    .flatMap(({ path, from, to }) => Object.entries(ran[path] ?? {}).filter(([, spans]) => overlaps(spans, from, to)))
+    .reduce((parts, [set]) => parts | partsIn(set), 0n);
 
 const afterFirstOf = (parts: bigint): bigint => (parts === 0n ? 0n : -2n * (parts & -parts));
 const beforeLastOf = (parts: bigint): bigint => (parts === 0n ? 0n : (1n << BigInt(parts.toString(2).length - 1)) - 1n);

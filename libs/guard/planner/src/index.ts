@@ -1,3 +1,4 @@
+export { mayRunAhead } from './ahead.ts';
 export { entriesIn } from './boundaries/packages.ts';
 export { fileTree, type BoundaryPlan } from './boundaries/plan.ts';
 export { generatorInputsAmong } from './builds/generator-inputs.ts';

@@ -12,6 +12,8 @@ export interface Waiting {
   budgetMs: number;
   cache: boolean;
   signal?: AbortSignal;
+  /** The runs are made ahead of a stop. */
+  ahead?: boolean;
   onProgress?(finished: number, planned: number): void;
 }
 
@@ -33,6 +35,7 @@ export class CheckRun {
       mode,
       trustsWarm: mode === 'fast' && waiting.cache,
       other: otherThanWorktree(change),
+      ahead: waiting.ahead,
     });
     this.deadline = Date.now() + waiting.budgetMs;
   }
@@ -77,6 +80,11 @@ export class CheckRun {
     dispatcher.cancelOwn();
     await dispatcher.endDoomedWork();
     throw new GuardError('interrupted', 'The check was interrupted, and its commands were stopped.', 'Run it again.');
+  }
+
+  /** Ends the runs that this check alone waits for. */
+  cancel(): void {
+    this.dispatcher.cancelOwn();
   }
 
   /** One transaction, so that two callers never queue the same work, and no result slips in between. */

@@ -24,6 +24,8 @@ export interface Caller {
   trustsWarm: boolean;
   /** What it judges, unless that is the working tree. */
   other: string | undefined;
+  /** It works ahead of a stop, and nobody waits for it. */
+  ahead: boolean | undefined;
 }
 
 /** A caller's side of the queue. Commands run in a worker, so that a slow one outlives a fast answer. */
@@ -63,11 +65,17 @@ export class Dispatcher {
 
   /** Waits for the jobs under way that cover some of the keys, and returns the other keys. Call it and `queue` in one transaction. */
   join(wanted: ReadonlySet<Key>): Key[] {
-    const { id, mode, trustsWarm, other } = this.caller;
+    const { id, mode, trustsWarm, other, ahead } = this.caller;
     const uncovered = new Set(wanted);
     for (const { job } of this.store.jobs.done()) for (const unit of job.units) uncovered.delete(unit.key);
     for (const row of this.store.jobs.live()) {
-      if (!row.job.units.some((unit) => wanted.has(unit.key)) || ((row.job.warm ?? row.job.lacksBuilds) && !trustsWarm)) continue;
+      const isWanted = row.job.units.some((unit) => wanted.has(unit.key));
+      // Work ahead of a stop gives way, unless this is that stop and the work has begun.
+      if (row.interest.ahead && !ahead && !(isWanted && mode === 'final' && row.state === 'running')) {
+        this.store.jobs.remove(row.id);
+        continue;
+      }
+      if (!isWanted || ((row.job.warm ?? row.job.lacksBuilds) && !trustsWarm)) continue;
       if (this.isAbandoned(row)) {
         this.store.jobs.remove(row.id);
         continue;
@@ -75,15 +83,17 @@ export class Dispatcher {
       if (mode === 'final' && row.mode !== 'final') this.store.jobs.keepForFinal(row.id);
       const { waiting, keptUntil } = row.interest;
       if (!waiting.includes(id))
-        this.store.jobs.setInterest(row.id, { waiting: [...waiting, id], keptUntil, other: row.interest.other && other });
+        this.store.jobs.setInterest(row.id, {
+ waiting: [...waiting, id], keptUntil, other: row.interest.other && other, ahead: row.interest.ahead && ahead });
       for (const unit of row.job.units) uncovered.delete(unit.key);
     }
     return [...uncovered];
   }
 
   queue(jobs: Job[]): void {
-    const { id, mode, other } = this.caller;
-    for (const job of jobs) this.store.jobs.add(job, this.environment, mode, { waiting: [id], keptUntil: 0, other });
+    const { id, mode, other, ahead } = this.caller;
+    for (const job of jobs)
+      this.store.jobs.add({ ...job, ahead }, this.environment, mode, { waiting: [id], keptUntil: 0, other, ahead });
   }
 
   /** Cancels what only a fast check wanted, except for the given keys. */

@@ -109,6 +109,7 @@ function specOf(
     timeoutSeconds,
     memoryMb,
     offline,
+    lowPriority: job.ahead,
     watch: dir !== home ? undefined : { tree: job.worktree, rewritesAllowed: kind === 'build' },
   };
 }

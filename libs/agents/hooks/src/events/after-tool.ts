@@ -15,6 +15,7 @@ export async function afterTool(hook: HookContext, event: HookEvent<'tool.after'
   const { tool } = event;
   const before = hook.conversation;
   if (Date.now() - before.lastSeen > HEARTBEAT_MS) hook.apply({ type: 'seen' });
+  if (tool.kind === 'shell' && !tool.background) hook.store.jobs.resumeAhead();
   const wasUnanswered = noteDeadHooks(hook, before);
   const edited = tool.kind !== 'read' && noteEdit(hook, tool);
   if (tool.kind !== 'read') await noteVerification(hook, tool, edited);

@@ -28,6 +28,8 @@ export async function check(
   request: CheckRequest & { presence: Presence },
 ): Promise<{ verdict: Verdict; workings: Workings }> {
   const startedAt = Date.now();
+  // A final check first sees what of that work it can take over.
+  if (request.mode === 'fast') repository.store.jobs.removeAhead();
   const carried = await carriedOver(repository, request);
 
   // Contract, change and impact

@@ -1,9 +1,10 @@
 // Says of each test that imports a change whether a name that it uses leads there.
-import type { ExecutionRecord, Suite } from '@oguard/model';
+import type { ExecutionRecord, Suite, TestParts } from '@oguard/model';
 import { baseName, getOrInsert, memoize, unique } from '@oguard/util';
 import type { Analysis } from '../analysis.ts';
 import type { Reach, Walker } from '../imports/reach.ts';
 import { setupFilesOf } from '../selection.ts';
+import { partsRunning, type PartsReached } from '../test-parts.ts';
 import { ChangedNames, type Versions } from './changed-names.ts';
 import { isData } from './graph.ts';
 import { Readers } from './readers.ts';
@@ -71,9 +72,19 @@ export class Leads {
 
   /** Whether a recorded run of the test entered code that changed, or that reads a value which did. */
   mayHaveRead(test: ImportingTest, record: ExecutionRecord): boolean {
+    return this.readersEntered(test, record)?.length !== 0;
+  }
+
+  /** The parts of that run which did. */
+  partsReading(test: ImportingTest, record: ExecutionRecord, parts: TestParts): PartsReached | undefined {
+    const entered = this.readersEntered(test, record);
+    return entered && { parts: partsRunning(parts, entered), bodies: [] };
+  }
+
+  private readersEntered(test: ImportingTest, record: ExecutionRecord): ReturnType<Readers['enteredBy']> {
     const names = this.namesFor(test.suite);
     const readers = getOrInsert(this.readers, names, () => new Readers(names, this.versions));
-    return readers.mayHaveRun(record, this.reachOf(test).files);
+    return readers.enteredBy(record, this.reachOf(test).files);
   }
 
   private reachOf(test: ImportingTest): Reach {

@@ -1,6 +1,6 @@
 // A changed constant or table is a change to the functions that read it. Execution records say which tests entered those.
 import { overlaps, type Part } from '@oguard/javascript';
-import type { ExecutionRecord } from '@oguard/model';
+import type { ExecutionRecord, Subset } from '@oguard/model';
 import { getOrInsert } from '@oguard/util';
 import type { ChangedNames, Versions } from './changed-names.ts';
 import { partsById } from './differences.ts';
@@ -40,17 +40,23 @@ export class Readers {
     for (const value of values) for (const { user, isEarly } of users.get(value) ?? []) (isEarly ? values : this.found).add(user);
   }
 
-  /** `imported` are the files that the test imports. One that its record lacks may have run in any way. */
-  mayHaveRun(record: ExecutionRecord, imported: ReadonlyMap<string, unknown>): boolean {
-    return [...this.found].some((reader) => {
-      if (!imported.has(reader.path)) return false;
-      const [blob, spans] = record.files[reader.path] ?? [];
-      if (spans === undefined || this.names.graph.isLoading(reader)) return true;
+  /**
+   * The bodies of the readers that a recorded run entered. Undefined where it may have met the change anywhere: `imported`
+   * are the files that the test imports, and one that its record lacks may have run in any way.
+   */
+  enteredBy(record: ExecutionRecord, imported: ReadonlyMap<string, unknown>): Subset['bodies'] | undefined {
+    const entered: Subset['bodies'] = [];
+    for (const reader of this.found) {
+      const { path } = reader;
+      if (!imported.has(path)) continue;
+      const [blob, spans] = record.files[path] ?? [];
+      if (spans === undefined || this.names.graph.isLoading(reader)) return undefined;
       const recorded = this.counterpartOf(reader, blob);
       // What is new is reached only through other changed code.
-      if (!recorded) return !this.names.changedIn(reader.path).has(reader);
-      return recorded.bodies.some(([from, to]) => overlaps(spans, from, to));
-    });
+      if (!recorded && !this.names.changedIn(path).has(reader)) return undefined;
+      for (const [from, to] of recorded?.bodies ?? []) if (overlaps(spans, from, to)) entered.push({ path, from, to });
+    }
+    return entered;
   }
 
   /** The same part in another version of its file. */

@@ -3,6 +3,7 @@ import { Leads, NameTables, type Execution, type ImportingTest } from '@oguard/i
 import type { ExecutionRecord, PlannedCheck, Skipped, Tree } from '@oguard/model';
 import { baseName, groupBy, listed } from '@oguard/util';
 import type { PlanInput } from '../input.ts';
+import type { Subsets } from './subsets.ts';
 
 export interface Narrowed {
   checks: PlannedCheck[];
@@ -11,6 +12,7 @@ export interface Narrowed {
 
 export interface Recorded {
   execution: Execution;
+  subsets: Subsets;
   /** By a check's id, its records of trees that differ from today's only in files which they traced. */
   comparable: ReadonlyMap<string, ExecutionRecord[]>;
 }
@@ -35,8 +37,8 @@ export function narrowByNames(input: Input, recorded: Narrowed & Recorded): Narr
   const [baseline, subject] = [trees.list(change.baseline.tree), change.subject];
   const tests = new Map<PlannedCheck, ImportingTest>();
   for (const check of checks) {
-    const { suite, files, covers, byImportsAlone } = check;
-    if (byImportsAlone && suite && files.length === 1 && !wasSeenToRun(check, recorded, baseline))
+    const { suite, files, covers, byImportsAlone, readsFiles } = check;
+    if (byImportsAlone && !readsFiles && suite && files.length === 1 && !wasSeenToRun(check, recorded, baseline))
       tests.set(check, { suite, file: files[0]!, covers });
   }
   const tables = new NameTables(trees, store.memos);
@@ -53,8 +55,10 @@ export function narrowByNames(input: Input, recorded: Narrowed & Recorded): Narr
       unled.push({ check, loads: lead.loads, reason: `it imports the change, but ${reason}` });
       continue;
     }
-    kept.set(check, { ...check, reason: `${check.reason}; ${lead.reason}`, distance: distanceOf(check, lead.steps) });
+    const led = { ...check, reason: `${check.reason}; ${lead.reason}`, distance: distanceOf(check, lead.steps) };
     const records = (recorded.comparable.get(check.id) ?? []).filter((record) => isCurrent(record, check, recorded, baseline));
+    const unnarrowed = check.needsRecord && !check.subset ? records : [];
+    kept.set(check, recorded.subsets.narrow(led, unnarrowed, (record, parts) => leads.partsReading(test, record, parts)));
     if (records.some((record) => !leads.mayHaveRead(test, record)))
       unread.push({ check, loads: check.covers, reason: `by its execution record it runs nothing that reads ${changed()}` });
   }

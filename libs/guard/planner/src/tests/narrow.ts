@@ -4,8 +4,7 @@ import { groupBy } from '@oguard/util';
 import type { PlanInput } from '../input.ts';
 import type { Keys } from '../keys/keys.ts';
 import type { Narrowed, Recorded } from './by-names.ts';
-import { isRecording } from './recording.ts';
-import { mayRunInPart, subsetKey, subsetOf } from './subsets.ts';
+import { Subsets } from './subsets.ts';
 
 const WHOLE = ['final', 'fast'] as const;
 
@@ -15,55 +14,29 @@ export function narrowByRecords(
   keys: Keys,
   checks: PlannedCheck[],
 ): Narrowed & Recorded {
-  const { repository, mode, change, analysis, contract } = input;
+  const { repository, mode, change, analysis } = input;
   const { store, trees } = repository;
   const { subject, baseline } = change;
   const before = trees.list(baseline.tree).files;
-  const recordsOf = ({ id, setting, suite }: PlannedCheck): [RecordShelf, ExecutionRecord][] =>
+  const shelves = new Map<ExecutionRecord, RecordShelf>();
+  const recordsOf = ({ id, setting, suite }: PlannedCheck): ExecutionRecord[] =>
     (suite?.recorder ? WHOLE : []).flatMap((shelf) => {
       const record = store.records.execution(id, setting, shelf);
-      return record ? [[shelf, record]] : [];
+      if (record) shelves.set(record, shelf);
+      return record ?? [];
     });
   const records = new Map(checks.map((check) => [check, recordsOf(check)]));
-  const execution = new Execution(
-    [...records.values()].flat().map(([, record]) => record),
-    subject,
-    analysis.outlines,
-  );
-
-  /** The test would do now exactly what it did then. */
-  const holds = (record: ExecutionRecord): boolean =>
-    !Object.entries(record.files).some(([path, [blob]]) => execution.mayRunChange(record, path, blob));
-
-  /** Only the recorder can leave tests out, and it does not run in a copy. */
-  const mayLeaveOut = mode === 'fast' && isRecording() && subject.id === change.worktree && !change.lender;
-  const withSubset = (check: PlannedCheck, comparable: [RecordShelf, ExecutionRecord][]): PlannedCheck => {
-    const [subset] = (mayLeaveOut && mayRunInPart(check, contract) ? comparable : [])
-      .flatMap(([shelf, record]) => {
-        const parts = record.passed ? store.records.detail(check.id, shelf, record)?.parts : undefined;
-        return (parts && subsetOf(check, record, parts, execution)) ?? [];
-      })
-      .toSorted((a, b) => a.tests.length - b.tests.length);
-    if (!subset) return check;
-    const last = store.records.execution(check.id, check.setting, 'subset');
-    const stands = last && subset.tests.every((id) => last.tests!.includes(id)) && keys.differsOnlyIn(check, last);
-    return {
-      ...check,
-      reason: `${check.reason}; by its execution record, ${subset.tests.length} of its ${subset.of} tests may notice`,
-      subset: { ...subset, standIn: stands && holds(last) ? subsetKey(last.key, last.tests!) : undefined },
-    };
-  };
+  const execution = new Execution([...shelves.keys()], subject, analysis.outlines);
+  const subsets = new Subsets(input, keys, execution, shelves);
 
   const comparableById = new Map<string, ExecutionRecord[]>();
   const idle: PlannedCheck[] = [];
   const kept = checks.flatMap((check): PlannedCheck | [] => {
-    const comparable = records.get(check)!.filter(([, record]) => keys.differsOnlyIn(check, record));
-    comparableById.set(
-      check.id,
-      comparable.map(([, each]) => each),
-    );
-    const record = comparableById.get(check.id)!.find(holds);
-    if (!record) return { ...withSubset(check, comparable), needsRecord: true };
+    const comparable = records.get(check)!.filter((each) => keys.differsOnlyIn(check, each));
+    comparableById.set(check.id, comparable);
+    const record = comparable.find((each) => execution.holds(each));
+    if (!record)
+      return subsets.narrow({ ...check, needsRecord: true }, comparable, (each, parts) => execution.partsReaching(each, parts));
     if (mode === 'final' || !check.byImportsAlone) return check;
     if (check.covers.some((path) => execution.mayRunChange(record, path, before.get(path))))
       return { ...check, standIn: record.passed ? (record.key as Key) : undefined };
@@ -80,5 +53,5 @@ export function narrowByRecords(
       reason: 'by its execution record it runs no changed function; final mode runs it',
     };
   });
-  return { checks: kept, skipped, execution, comparable: comparableById };
+  return { checks: kept, skipped, execution, subsets, comparable: comparableById };
 }

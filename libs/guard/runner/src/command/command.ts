@@ -18,6 +18,8 @@ import { journalIn, prepare } from './prepare.ts';
 import { Progress } from './progress.ts';
 
 const REQUIRES_TIMEOUT_MS = 30_000;
+/** Linux may share the processor out by session first, and each command has a session of its own. */
+const LOW_PRIORITY = '{ renice 19 -p $$; echo 19 > /proc/self/autogroup; } > /dev/null 2>&1; ';
 
 export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSignal): Promise<RunEvidence> {
   const reportPath = join(scratch, 'report.json');
@@ -36,7 +38,7 @@ export async function runCommand(spec: RunSpec, scratch: string, signal: AbortSi
   const observation = beginObserving(spec, scratch, env);
   const run =
     unmet ??
-    (await runShell(withPackages(spec.dir, line), {
+    (await runShell((spec.lowPriority ? LOW_PRIORITY : '') + withPackages(spec.dir, line), {
       ...options,
       env: { ...env, ...observation.env },
       isOverdue,

@@ -2,9 +2,12 @@ import { readEvidence } from '@oguard/javascript';
 import { withoutTags } from '@oguard/masking';
 import type { ExecutedFile, Job, JobOutcome, Key, Reading, Result } from '@oguard/model';
 import type { Repository, Store } from '@oguard/store';
+import { digest } from '@oguard/util';
 import { JobInputs } from './observed-inputs.ts';
 import { holdsOnlyInSandbox, withoutDenials } from './sandbox-denials.ts';
 import { judgeSubset } from './subsets.ts';
+
+export const failedAheadKey = (key: Key): Key => digest('failed ahead', key);
 
 /** Turns finished jobs, whoever asked for them, into one result for each test file. */
 export function absorb(repository: Repository): void {
@@ -28,6 +31,8 @@ function absorbAll(repository: Repository): void {
       // The files that a run did not get to are asked for again.
       if (found.unreached || (evidence?.partial && found.status !== 'failed')) return;
       if ('withdrawn' in outcome && (found.reuse !== 'always' || subset)) return;
+      // At low priority a test may fail for want of time, which must not make it flaky.
+      if (job.ahead && found.reuse !== 'always') return keepResult(store, failedAheadKey(unit.key), checkId, { ...found, finishedAt: when });
       const executed = evidence?.recorded?.[files[0] ?? ''];
       const { result, standsForWhole } = subset
         ? judgeSubset(subset, files[0]!, found, executed)
