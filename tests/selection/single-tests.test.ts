@@ -82,16 +82,16 @@ inRings.for(['older:vitest', 'newest:vitest', 'newer:jest', ...inLongRun('betwee
 );
 
 test('a warm runner does so too, confirms a failure in the whole file, and leaves final mode the whole file', async () => {
-  const repo = await recorded(repoWith('vitest', TESTS, 9));
+  const repo = await recorded(repoWith('vitest', TESTS.replace(/describe[^]*?\n}\);\n/, ''), 9));
   expect(await editAlone(repo, 'n * 2', 'n + n').fast()).toMatchObject({ status: 'pass' });
   expect(ran(repo)).toBe('double');
   await repo.final();
-  expect(ran(repo)).toBe('add double row1 row2 fills reads');
+  expect(ran(repo)).toBe('add double fills reads');
 
   // Only the test that takes the memoised value can notice.
   const verdict = await repo.commit().edit('src/lib.js', '[1, 2]', '[1, 3]').fast();
   expect(rules(verdict)).toEqual(['block test.failed']);
-  expect(ran(repo)).toMatch(/^fills reads add double row1 row2 fills reads/);
+  expect(ran(repo)).toMatch(/^fills reads add double fills reads/);
 });
 
 test('a test that needs one which was left out does not block, and one that does not run is unknown', async () => {

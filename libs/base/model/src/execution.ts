@@ -76,8 +76,8 @@ export interface Subset {
 export interface RecorderOrders {
   /** By test file. */
   subsets: Record<string, Pick<Subset, 'titles' | 'tests'>>;
-  /** Set when the other files are to be recorded in parts. The first `freeCuts` are made whatever they cost. */
-  split?: { freeCuts: number; leastMs: number } | undefined;
+  /** Set when the other files are to be recorded in parts. Each may spend `spareMs` on that, and more as its tests take time. */
+  split?: { spareMs: number; leastMs: number } | undefined;
 }
 
 /** For final mode: an earlier pass that still holds. */

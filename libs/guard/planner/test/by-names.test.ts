@@ -35,7 +35,8 @@ async function plan(files, tests, [path, from, to], { others = {}, suite = {}, e
     Object.entries(entered).map(([name, lines]) => [`test:${name}.test.js`, [recordOf(baseline, lines)]]),
   );
   const execution = new Execution([...comparable.values()].flat(), subject, analysis.outlines);
-  const narrowed = narrowByNames(input as never, { checks: checks as never, skipped: [], execution, comparable });
+  const subsets = { narrow: (check) => check } as never;
+  const narrowed = narrowByNames(input as never, { checks: checks as never, skipped: [], execution, subsets, comparable });
   const ordered = narrowed.checks.toSorted((a, b) => a.distance - b.distance).map((check) => short(check.files[0]));
   return {
     ordered,

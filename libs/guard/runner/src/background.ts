@@ -31,7 +31,7 @@ export function backgroundOf(stateDir: string, store: Store | undefined): Backgr
         id: row.job.command.id,
         state: row.state,
         about: row.interest.other ?? 'worktree',
-        awaited: isAwaited(row, present),
+        awaited: !row.interest.ahead && isAwaited(row, present),
       })),
     processes: present
       .toSorted((a, b) => a.startedAt - b.startedAt)

@@ -84,7 +84,11 @@ export class Dispatcher {
       const { waiting, keptUntil } = row.interest;
       if (!waiting.includes(id))
         this.store.jobs.setInterest(row.id, {
- waiting: [...waiting, id], keptUntil, other: row.interest.other && other, ahead: row.interest.ahead && ahead });
+          waiting: [...waiting, id],
+          keptUntil,
+          other: row.interest.other && other,
+          ahead: row.interest.ahead && ahead,
+        });
       for (const unit of row.job.units) uncovered.delete(unit.key);
     }
     return [...uncovered];

@@ -58,7 +58,10 @@ export function narrowByNames(input: Input, recorded: Narrowed & Recorded): Narr
     const led = { ...check, reason: `${check.reason}; ${lead.reason}`, distance: distanceOf(check, lead.steps) };
     const records = (recorded.comparable.get(check.id) ?? []).filter((record) => isCurrent(record, check, recorded, baseline));
     const unnarrowed = check.needsRecord && !check.subset ? records : [];
-    kept.set(check, recorded.subsets.narrow(led, unnarrowed, (record, parts) => leads.partsReading(test, record, parts)));
+    kept.set(
+      check,
+      recorded.subsets.narrow(led, unnarrowed, (record, parts) => leads.partsReading(test, record, parts)),
+    );
     if (records.some((record) => !leads.mayHaveRead(test, record)))
       unread.push({ check, loads: check.covers, reason: `by its execution record it runs nothing that reads ${changed()}` });
   }

@@ -50,7 +50,7 @@ export function narrowByRecords(
       kind,
       project,
       files: group.flatMap(({ files }) => files),
-      reason: 'by its execution record it runs no changed function; final mode runs it',
+      reason: 'by its execution record it runs no changed function; final mode looks again',
     };
   });
   return { checks: kept, skipped, execution, subsets, comparable: comparableById };

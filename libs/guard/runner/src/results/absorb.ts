@@ -32,7 +32,8 @@ function absorbAll(repository: Repository): void {
       if (found.unreached || (evidence?.partial && found.status !== 'failed')) return;
       if ('withdrawn' in outcome && (found.reuse !== 'always' || subset)) return;
       // At low priority a test may fail for want of time, which must not make it flaky.
-      if (job.ahead && found.reuse !== 'always') return keepResult(store, failedAheadKey(unit.key), checkId, { ...found, finishedAt: when });
+      if (job.ahead && found.reuse !== 'always')
+        return keepResult(store, failedAheadKey(unit.key), checkId, { ...found, finishedAt: when });
       const executed = evidence?.recorded?.[files[0] ?? ''];
       const { result, standsForWhole } = subset
         ? judgeSubset(subset, files[0]!, found, executed)

@@ -2,11 +2,12 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { existsSync, readFileSync } from 'node:fs';
-import { Session, type Debugger, type Profiler } from 'node:inspector';
 import { isAbsolute, join, relative, sep } from 'node:path';
+import { performance } from 'node:perf_hooks';
 import { fileURLToPath } from 'node:url';
 import type { RecorderOrders } from '@oguard/model';
 import { writeAtomically } from '@oguard/os';
+import { Coverage } from './coverage.ts';
 import { FunctionTexts } from './function-texts.ts';
 import { ordersIn } from './orders.ts';
 import { Timeline, type CapturedPart } from './timeline.ts';
@@ -45,6 +46,10 @@ interface Ending {
 /** Node announces each new thread and child process on these. */
 const CHANNELS = ['worker_threads', 'child_process'];
 
+// Taken now, as a test may fake the clock.
+const now = performance.now.bind(performance);
+const cpuUsage = process.cpuUsage.bind(process);
+
 const sha1 = (text: string): string => createHash('sha1').update(text).digest('hex');
 
 const withMap = (script: string, map: string | undefined): string =>
@@ -57,7 +62,7 @@ export class Capture {
   // Read now, as a test may replace the environment.
   private readonly root = process.env.OGUARD_ROOT;
   private readonly folder = process.env.OGUARD_CAPTURES;
-  private session: Session | undefined;
+  private coverage: Coverage | undefined;
   private orders: RecorderOrders = { subsets: {} };
   private readonly texts = new FunctionTexts();
   private readonly scripts = new Map<string, { url: string; path: string; functions: Map<string, FunctionRun> }>();
@@ -75,23 +80,21 @@ export class Capture {
       this.texts.watch(realm);
       for (const name of CHANNELS) subscribe(name, this.noteStart);
       if (this.orders.split) this.stopWatchingTimers = watchTimers(realm, () => this.timeline);
-      (this.session = new Session()).connect();
-      this.ask('Profiler.enable');
-      this.startAfresh();
+      this.coverage = new Coverage();
     } catch {
-      this.session = undefined;
+      this.coverage = undefined;
     }
   }
 
   /** Call it once a file has declared its tests. Gives the ids of those to run, unless that is all of them. */
   choose(file: string, tests: DeclaredTest[]): ReadonlySet<number> | undefined {
-    if (!this.session || tests.some(({ isConcurrent }) => isConcurrent)) return undefined;
+    if (!this.coverage || tests.some(({ isConcurrent }) => isConcurrent)) return undefined;
     this.titles = sha1(JSON.stringify(tests.map(({ titles }) => titles))).slice(0, 16);
     const { subsets, split } = this.orders;
     const subset = subsets[this.pathOf(file) ?? ''];
     this.leavesOut = subset?.titles === this.titles;
     if (this.leavesOut) return new Set(subset!.tests);
-    if (split && tests.length > 1) this.timeline = new Timeline(split.freeCuts, (part) => this.cut(part));
+    if (split && tests.length > 1) this.timeline = new Timeline(split.spareMs, (part) => this.cut(part));
     return undefined;
   }
 
@@ -100,13 +103,13 @@ export class Capture {
     try {
       const { timeline } = this;
       const test = this.pathOf(ending.file ?? '');
-      if (!this.session || test === undefined) return;
+      if (!this.coverage || test === undefined) return;
       timeline?.end();
       this.collect(timeline?.current ?? 0);
       const scripts = Array.from(this.scripts, ([id, { url, path, functions }]): Captured['scripts'][0] => {
         const runs = [...functions.values()].toSorted((a, b) => a[0] - b[0] || b[1] - a[1]);
         const source = `${sha1(`${url} ${runs[0]![1]}`)}.js`;
-        if (!existsSync(join(this.folder!, source))) this.save(source, withMap(this.sourceOf(id), ending.mapOf?.(url)));
+        if (!existsSync(join(this.folder!, source))) this.save(source, withMap(this.coverage!.sourceOf(id), ending.mapOf?.(url)));
         const showsText = this.texts.markAsRun(runs, () => readFileSync(join(this.folder!, source), 'utf8'));
         return { path, source, functions: runs, ...(showsText && { showsText }) };
       });
@@ -129,29 +132,31 @@ export class Capture {
     this.texts.stop();
     this.stopWatchingTimers?.();
     for (const name of CHANNELS) unsubscribe(name, this.noteStart);
-    this.session?.disconnect();
-    this.session = undefined;
+    this.coverage?.stop();
+    this.coverage = undefined;
   }
 
-  /** Counting calls would keep V8 from optimising. Without, it reports a function once for each start. */
-  private startAfresh(): void {
-    this.ask('Profiler.startPreciseCoverage', { callCount: false, detailed: false });
-  }
-
-  private cut(part: number): void {
+  /** Returns the time that it took, less any that other processes had. */
+  private cut(part: number): number {
+    const [began, used] = [now(), cpuUsage()];
     try {
+      const isFirst = this.scripts.size === 0;
       this.collect(part);
-      // A start with no stop before it would reset nothing.
-      this.ask('Profiler.stopPreciseCoverage');
-      this.startAfresh();
+      // The first report is due in any case, and what it holds counts for every test.
+      if (isFirst) {
+        this.coverage!.beginTests();
+        return 0;
+      }
+      this.coverage!.renew();
     } catch {
       this.stop();
     }
+    const { user, system } = cpuUsage(used);
+    return Math.min(now() - began, (user + system) / 1000);
   }
 
   private collect(part: number): void {
-    const { result } = this.ask('Profiler.takePreciseCoverage') as Profiler.TakePreciseCoverageReturnType;
-    for (const { url, scriptId, functions } of result) {
+    for (const { url, scriptId, functions } of this.coverage!.take()) {
       const path = this.scripts.get(scriptId)?.path ?? this.pathOf(url);
       if (path === undefined) continue;
       const known = this.scripts.get(scriptId) ?? { url, path, functions: new Map<string, FunctionRun>() };
@@ -163,15 +168,9 @@ export class Capture {
         if (count === 0) continue;
         run[2].push(part);
         // A module that one test loads stays loaded for the rest.
-        if (startOffset === 0 && functionName === '') this.timeline?.share();
+        if (startOffset === 0 && functionName === '') this.timeline?.note('loadsModule');
       }
     }
-  }
-
-  /** The debugger is slow to start, so only the first process that meets a script pays for it. */
-  private sourceOf(scriptId: string): string {
-    this.ask('Debugger.enable');
-    return (this.ask('Debugger.getScriptSource', { scriptId }) as Debugger.GetScriptSourceReturnType).scriptSource;
   }
 
   private pathOf(url: string): string | undefined {
@@ -183,13 +182,5 @@ export class Capture {
 
   private save(name: string, content: string): void {
     writeAtomically(join(this.folder!, name), content);
-  }
-
-  /** A session in the same thread answers before `post` returns. */
-  private ask(method: string, parameters: object = {}): unknown {
-    let answer: object | undefined;
-    this.session!.post(method, parameters, (_error, result) => (answer = result));
-    if (!answer) throw new Error(`${method} failed`);
-    return answer;
   }
 }

@@ -13,6 +13,8 @@ import { tokensOf, type Tokens } from './tokens.ts';
 
 type Script = Captured['scripts'][number];
 
+const SHARED_HOOK = /\b(before|after|around)All\b/;
+
 interface Traced {
   scripts: Stretch[][];
   ran: string;
@@ -67,6 +69,7 @@ class Reader {
 
     const spans = each('ran');
     const isSplit = split && captures.length === 1 && split.parts.length > 2 && !this.doubts.hasSharedFixture(ofTests);
+    const hasSharedHooks = (): boolean => [...loaded.keys()].some((path) => SHARED_HOOK.test(this.textOf(path)));
     const testCode = scriptsOf(isSplit ? traceAll(ofTests) : []);
     return {
       spans,
@@ -75,7 +78,10 @@ class Reader {
         unentered: each('unentered'),
         pipeline: String(captures.map(({ pipeline }) => pipeline).toSorted()),
         doubt: this.doubts.about(captures, ofTests, spans),
-        parts: isSplit && testCode.has(test) ? partsOf(split, scriptsOf(sources), testCode, this.variablesOf) : undefined,
+        parts:
+          isSplit && testCode.has(test)
+            ? partsOf(split, hasSharedHooks(), scriptsOf(sources), testCode, this.variablesOf)
+            : undefined,
       },
     };
   }

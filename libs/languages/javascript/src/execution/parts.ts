@@ -5,6 +5,7 @@ import type { Captured } from './capture.ts';
 import type { SharedVariable } from './shared-variables.ts';
 import { encodeSpans } from './spans.ts';
 import { bitsOf, partsAt, type Stretch } from './stretches.ts';
+import type { CapturedPart } from './timeline.ts';
 
 /** The stretches of each script of each file. */
 type Files = Map<string, Stretch[][]>;
@@ -15,18 +16,22 @@ const withoutFirst = (parts: bigint): bigint => parts & ~1n;
 /** Undefined where the tests did not run once each and in their order, as when they are shuffled or retried. */
 export function partsOf(
   { titles, parts }: NonNullable<Captured['split']>,
+  hasSharedHooks: boolean,
   sources: Files,
   testCode: Files,
   variablesOf: (path: string, isOfTests: boolean) => SharedVariable[],
 ): TestParts | undefined {
   const ids = parts.flatMap(({ tests }) => tests);
   if (ids.some((id, index) => index > 0 && id <= ids[index - 1]!)) return undefined;
-  const shared = bitsOf(parts.flatMap((part, index) => (part.shared ? [index] : [])));
-  const all = bitsOf(parts.map((_, index) => index));
+  const where = (holds: (part: CapturedPart) => unknown): bigint =>
+    bitsOf(parts.flatMap((part, index) => (holds(part) ? [index] : [])));
+  const shared = 1n | where(({ loadsModule, crossesSuites }) => loadsModule ?? (crossesSuites && hasSharedHooks));
+  const all = where(() => true);
 
   const links = new Map<string, PartLink>();
   const link = (kind: PartLink['kind'], writers: bigint, readers: bigint): void => {
-    const [from, to] = [withoutFirst(writers), withoutFirst(readers)];
+    // V8 does not say whether the first tests ran a function again that had run before them.
+    const [from, to] = [withoutFirst(kind === 'memo' && writers & 1n ? writers | 2n : writers), withoutFirst(readers)];
     const earliest = from & -from;
     if (from !== 0n && to >= 2n * earliest) links.set(`${kind} ${from} ${to}`, { kind, from: hex(from), to: hex(to) });
   };

@@ -22,7 +22,8 @@ interface Variable {
   isParameter?: boolean;
   /** From other functions than its owner. */
   uses: { at: number; within: Node }[];
-  writes: { at: number; within: Node; value: Node | undefined; isWhole: boolean }[];
+  /** One that `givesNothing` only counts, or takes something out. */
+  writes: { at: number; within: Node; value: Node | undefined; isWhole: boolean; givesNothing: boolean }[];
   hasMethodCalled?: boolean;
   /** A hook sets it anew for each test. */
   isReset?: boolean;
@@ -107,10 +108,17 @@ class Survey {
     const isPattern = /^(Object|Array)Pattern$/.test(root?.type ?? '');
     const value = bare(given);
     const isParameter = value?.type === 'Identifier' && scope.variables.get(dottedName(value))?.isParameter;
+    const givesNothing = given === undefined;
     walk(root, (node) => {
       const variable = this.outer(node, scope);
       const isWhole = mayBeWhole && root === bare(target);
-      variable?.writes.push({ at: node.start, within: scope.node, value: isParameter ? undefined : value, isWhole });
+      variable?.writes.push({
+        at: node.start,
+        within: scope.node,
+        value: isParameter ? undefined : value,
+        isWhole,
+        givesNothing,
+      });
       if (variable && this.hooks.has(scope.node) && (isWhole || !isComputed(value))) variable.isReset = true;
       return isPattern;
     });
@@ -134,7 +142,7 @@ class Survey {
 
 /** It may be the result of a function, and is no mere constant. */
 function isComputed(value: Node | undefined): boolean {
-  if (!value || value.type === 'Literal' || dottedName(value) === 'undefined') return false;
+  if (!value || value.type === 'Literal' || isFunction(value) || dottedName(value) === 'undefined') return false;
   const parts = (value.elements ?? value.properties) as unknown[] | undefined;
   return parts?.length !== 0;
 }
@@ -159,7 +167,7 @@ export function sharedVariablesIn(path: string, text: string, isOfTests: boolean
   const written = [...variables].flatMap((variable): SharedVariable[] => {
     if (variable.isReset) return [];
     const declared = variable.declared === undefined ? undefined : placeOf(variable.declared);
-    const firm = variable.writes.filter((write) => isOfTests || isMemo(variable, write));
+    const firm = variable.writes.filter((write) => (isOfTests ? !write.givesNothing : isMemo(variable, write)));
     const loose = isOfTests && isSharedObject(variable) ? variable.uses : variable.writes.filter((each) => !firm.includes(each));
     const link = (kind: SharedVariable['kind'], writes: { at: number }[]): SharedVariable[] =>
       writes.length === 0 ? [] : [{ kind, declared, writes: places(writes), reads: places(variable.uses) }];

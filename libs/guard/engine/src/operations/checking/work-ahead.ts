@@ -53,8 +53,7 @@ class Ahead {
     const results = new ResultCache(repository, 'final', true);
     const run = new CheckRun(inspection, results, { presence, budgetMs: Infinity, cache: true, ahead: true });
     // A failure is left to the stop, which alone may say whose it is.
-    const isDone = (request: RunRequest): boolean =>
-      Boolean(results.find(request) ?? results.peek(failedAheadKey(request.key)));
+    const isDone = (request: RunRequest): boolean => Boolean(results.find(request) ?? results.peek(failedAheadKey(request.key)));
     while (await this.waitForTurn()) {
       run.collect();
       const lacking = requests.filter((request) => !isDone(request));

@@ -51,7 +51,7 @@ class Follower {
     this.running = id === undefined ? undefined : this.tests![id];
     if (id !== undefined) return timeline.beginTest(id);
     // Nothing tells of the end of a test that skips itself, so its suite's hooks may have run since.
-    if (ended?.task.result?.state === 'skip') timeline.share();
+    if (ended?.task.result?.state === 'skip') timeline.note('crossesSuites');
     const siblings = ended?.suite.tasks ?? [];
     const next = siblings.slice(siblings.indexOf(ended?.task as Task) + 1).find(isToRun);
     if (!next || next.tasks) timeline.beginHooks();
