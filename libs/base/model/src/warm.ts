@@ -10,6 +10,8 @@ export interface SinceBaseline {
   startsFrom?: string[] | undefined;
   /** The files whose declarations other checks wait to have compared. */
   compare: string[];
+  /** The command's own compiler has no API. So it runs cold, and the package `typescript` only compares. */
+  comparesOnly?: boolean | undefined;
 }
 
 /** What a warm type checker found when it compared the code with the baseline's. */

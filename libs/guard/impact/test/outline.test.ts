@@ -43,3 +43,16 @@ test('symbols and exports are named, in both module systems', () => {
     ['A', 'c', 'd', 'e'],
   ]);
 });
+
+test.each([
+  ['only a typed body uses it', 'export function f(): number { return own() }', false],
+  ['only another such function uses it', 'const next = () => own(); export const f = (): number => next();', false],
+  ['a type is inferred from it', 'const next = () => own(); export const f = () => next();', true],
+  ['a type names it', 'export type T = ReturnType<typeof own>;', true],
+  ['it is exported by its name', 'export { own };', true],
+  ['a pattern takes from it', 'const { length } = own; export const n = length;', true],
+  ['the file is a script', 'function f(): number { return own() }', true],
+])("a module's own function, where %s, is a declaration or not", (_where, rest, counts) => {
+  const [before, after] = ['1', "'1'"].map((value) => outlineFile('a.ts', `function own() { return ${value} }\n${rest}`));
+  expect(before.declarations !== after.declarations).toBe(counts);
+});

@@ -71,8 +71,10 @@ export class Performer {
     const { observe, transformCache, recording } = job;
     const spec = specOfCheck({ ...specOf(job.command, job.line, job, dir, this.root), observe, transformCache, recording }, job);
     const evidence = job.warm && dir === this.root && (await this.warm.run(job, spec, signal));
-    const run = evidence ? { evidence } : withOwnRecord(await this.runTask(job.key, spec, job.cache, signal), spec);
-    return { ...run, built };
+    if (evidence && !job.warm!.since?.comparesOnly) return { evidence, built };
+    const run = withOwnRecord(await this.runTask(job.key, spec, job.cache, signal), spec);
+    // Where a warm checker could only compare declarations, the command's own compiler has now found the errors.
+    return { ...run, ...(evidence && { evidence: { ...run.evidence, report: evidence.report } }), built };
   }
 
   /** A task may have been killed, or its entry in Nx's cache may have lost its files. Neither says anything about the code. */

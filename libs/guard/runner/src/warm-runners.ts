@@ -173,7 +173,7 @@ function requestFor({ units, warm }: Job, trees: Trees): WarmRun {
   };
 }
 
-function withTexts({ baseline, files, startsFrom, compare }: SinceBaseline, trees: Trees): WarmRun['since'] {
+function withTexts({ baseline, files, startsFrom, compare, comparesOnly }: SinceBaseline, trees: Trees): WarmRun['since'] {
   const absolute = (path: string): string => join(trees.root, path);
   const blobs = trees.list(baseline).files;
   const edited = files.map(({ path }) => path).filter((path) => blobs.has(path));
@@ -183,6 +183,7 @@ function withTexts({ baseline, files, startsFrom, compare }: SinceBaseline, tree
     files: files.map((file) => ({ ...file, path: absolute(file.path) })),
     startsFrom: startsFrom?.map(absolute),
     compare: compare.map(absolute),
+    comparesOnly,
     texts: Object.fromEntries(edited.map((path, index) => [absolute(path), texts[index]!])),
   };
 }

@@ -25,6 +25,10 @@ export interface Outline {
 interface Statement extends Pick<Outline, 'code' | 'runtime' | 'declarations'> {
   symbols: [name: string, code: string][];
   shapes: [name: string, declaration: string][];
+  /** The names in what `declarations` covers, with a space between them. */
+  mentions: string;
+  /** For a function or a variable that is not exported: the names that it declares. */
+  locals?: string[] | undefined;
 }
 
 // Comments that a compiler, runner, bundler or linter acts on.
@@ -66,7 +70,7 @@ export function outlineJavaScript(path: string, text: string, earlier?: Outline)
     // JavaScript's types come from its comments and its bodies.
     declarations: isTypeScript(path)
       ? digest(
-          joined('declarations'),
+          (hidesLocals(path, body) ? seenFromOutside(parts) : parts).map((part) => part.declarations).join(''),
           pragmas.filter(([comment]) => /<reference|@internal|@private/.test(comment!)),
         )
       : whole,
@@ -84,12 +88,32 @@ export function outlineJavaScript(path: string, text: string, earlier?: Outline)
 
 const short = (whole: string): string => whole.slice(0, 16);
 
+/** A script's names are global, and a declaration file exports all of its own. */
+const hidesLocals = (path: string, body: Node[]): boolean =>
+  !/\.d\.([cm]|.*\.)?ts$/.test(path) && body.some(({ type }) => /^(Import|Export)\w*Declaration$/.test(type));
+
+/** Other files can see a module's own function or variable only through a statement that names it outside a hidden body. */
+function seenFromOutside(parts: Statement[]): Statement[] {
+  const byName = groupBy(
+    parts.flatMap((part) => (part.locals ?? []).map((name) => ({ name, part }))),
+    ({ name }) => name,
+  );
+  const seen = new Set(parts.filter(({ locals }) => !locals));
+  for (const { mentions } of seen)
+    for (const name of mentions.split(' ')) for (const { part } of byName.get(name) ?? []) seen.add(part);
+  return parts.filter((part) => seen.has(part));
+}
+
 function describeStatement(node: Node): Statement {
   const declared = declarationsIn(node);
+  const names = new Set<string>();
+  const isLocal = /^(Function|Variable)Declaration$/.test(node.type) && declared.every(([name]) => /^[\w$]+$/.test(name));
   return {
     code: short(codeDigest(node)),
     runtime: isErased(node) ? '' : short(runtimeDigest(node)),
-    declarations: short(declarationDigest(node)),
+    declarations: short(declarationDigest(node, names)),
+    mentions: [...names].join(' '),
+    locals: isLocal ? declared.map(([name]) => name) : undefined,
     symbols: declared.flatMap(membersOf).map(([name, member]) => [name, short(codeDigest(member))]),
     shapes: declared.map(([name, declaration]) => [name, short(declarationDigest(declaration))]),
   };

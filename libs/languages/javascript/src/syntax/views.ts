@@ -53,8 +53,11 @@ export const runtimeDigest = (root: unknown): string =>
 export const isFunction = (node: Node): boolean =>
   /^(FunctionDeclaration|FunctionExpression|ArrowFunctionExpression)$/.test(node.type);
 
-/** The same for two trees that a consumer's type checker cannot tell apart. A body counts when a type is inferred from it. */
-export function declarationDigest(root: unknown): string {
+/**
+ * The same for two trees that a consumer's type checker cannot tell apart. A body counts when a type is inferred from it.
+ * `names` is given each name in what counts.
+ */
+export function declarationDigest(root: unknown, names?: Set<string>): string {
   const telling = new Set<unknown>();
   walk(root, (node) => {
     // A field with neither type nor value takes its type from the constructor.
@@ -64,6 +67,7 @@ export function declarationDigest(root: unknown): string {
     }
   });
   return digestThrough(root, (holder, field, value) => {
+    if (field === 'name' && typeof value === 'string') names?.add(value);
     if (field !== 'body' || !isFunction(holder) || telling.has(holder)) return value;
     return holder.returnType || returnsVoid(holder) ? undefined : value;
   });

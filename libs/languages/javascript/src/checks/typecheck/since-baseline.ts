@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { ChangedFile, CheckContext, Proposal, SinceBaseline } from '@oguard/model';
 import { isCode, isInside } from '@oguard/util';
-import { compilerApiOf } from '../../tools/tsc/compiler.ts';
+import { compilerApiOf, spareApiIn } from '../../tools/tsc/compiler.ts';
 
 /** A smaller project's check takes about as long as a warm checker's start, and its fresh result serves final mode too. */
 const FEWEST_FILES_TO_WARM = 8;
@@ -31,8 +31,15 @@ export function sinceBaseline(
     return undefined;
   const own = changes.filter(({ path }) => isInside(path, root));
   const compare = own.map(({ path }) => path).filter((path) => awaited.has(path) || warm.awaited.includes(path));
-  const isWorthIt = compare.some((path) => awaited.has(path)) || footprint.files.filter(isCode).length >= FEWEST_FILES_TO_WARM;
-  if (!isWorthIt || !compilerApiOf(join(warm.root, command.cwd), command.launcher)) return undefined;
+  const hasConsumers = compare.some((path) => awaited.has(path));
+  if (!hasConsumers && footprint.files.filter(isCode).length < FEWEST_FILES_TO_WARM) return undefined;
+  const folder = join(warm.root, command.cwd);
+  const files = changes.filter(isEditedCode).map(({ path, declarations }) => ({ path, isHidden: !declarations }));
+  if (!compilerApiOf(folder, command.launcher)) {
+    // Only `vue-tsc` knows the types of a component.
+    const canCompare = hasConsumers && !command.launcher.includes('vue-tsc') && spareApiIn(folder) !== undefined;
+    return canCompare ? { baseline: warm.baseline, files, compare, comparesOnly: true } : undefined;
+  }
 
   // What comes to it through a build or another package, it cannot compare with the baseline's.
   const seesAll =
@@ -40,7 +47,7 @@ export function sinceBaseline(
     !footprint.outputs.some(({ project }) => own.some((change) => change.project === project && change.declarations));
   return {
     baseline: warm.baseline,
-    files: changes.filter(isEditedCode).map(({ path, declarations }) => ({ path, isHidden: !declarations })),
+    files,
     startsFrom: mayNarrow && seesAll && own.length > 0 ? own.map(({ path }) => path) : undefined,
     compare,
   };

@@ -27,3 +27,6 @@ function installedTsc(folder: string): string | undefined {
   const named = /"\$basedir\w*\/([^"]+\/bin\/tsc)"/.exec(readText(real) ?? '')?.[1];
   return named && resolve(dirname(real), named);
 }
+
+/** An API that is installed beside a compiler which has none. It can compare declarations, though its errors may be others. */
+export const spareApiIn = (folder: string): string | undefined => findInstalled(folder, 'typescript/lib/typescript.js');

@@ -24,6 +24,11 @@ export class Checker {
     if (!configs) return NO_ANSWER;
     const since = request.since && inCompilersTerms(request.since);
     const projects = this.update(configs, since);
+    const reportWith = (wasClean: boolean): string => {
+      const sameDeclarations = (since?.compare ?? []).filter((path) => looksAsOnBaseline(projects, path));
+      return JSON.stringify({ sameDeclarations, wasClean } satisfies TypeComparison);
+    };
+    if (since?.comparesOnly) return { failed: false, report: reportWith(false) };
     const scopes = scopesOf(projects, request.files.map(withSlashes), since);
 
     const errors: TypeScript.Diagnostic[] = [];
@@ -46,11 +51,10 @@ export class Checker {
     // The versions also differ in which projects they go on to build after one that has errors.
     if (errors.length > 0 && configs.builds && projects.some(refersToOthers)) return NO_ANSWER;
 
-    const sameDeclarations = (since?.compare ?? []).filter((path) => looksAsOnBaseline(projects, path));
     return {
       failed: errors.length > 0,
       output: ts.formatDiagnostics(errors, ts.createCompilerHost({})),
-      report: JSON.stringify({ sameDeclarations, wasClean } satisfies TypeComparison),
+      report: reportWith(wasClean),
       read: [...configs.read, ...this.disk.manifestsRead, ...projects.flatMap(({ now }) => [...now.sources.keys()])],
     };
   }
@@ -136,8 +140,8 @@ async function inEach(
   return errors;
 }
 
-const inCompilersTerms = ({ baseline, files, startsFrom, compare, texts }: Since): Since => ({
-  baseline,
+const inCompilersTerms = ({ files, startsFrom, compare, texts, ...rest }: Since): Since => ({
+  ...rest,
   files: files.map((file) => ({ ...file, path: withSlashes(file.path) })),
   startsFrom: startsFrom?.map(withSlashes),
   compare: compare.map(withSlashes),
