@@ -31,8 +31,8 @@ const FIRST_GUESS: Record<CheckKind, number> = {
 const LOAD_MS = 400;
 /** How many runs the distance from the change weighs as much as. */
 const PRIOR_RUNS = 10;
-/** A warm runner's first file answers within moments, and must not wait for a compiler or a linter to leave a core. */
-const WARM_LEAD = 100;
+/** A warm test answers within moments, so it goes first. Then comes a warm check of the edited files' types, which others wait for. */
+const WARM_LEAD = { test: 100, types: 30 };
 const FIRST_BATCH = 3;
 const MOST_FILES = 300;
 
@@ -69,7 +69,8 @@ export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, is
     const queue = group.toSorted((a, b) => msPerFailure.get(a)! - msPerFailure.get(b)!);
     const { urgent, alone, check } = group[0];
     const warm = isWarm(group[0]);
-    const lead = warm && check.command.kind === 'test' ? WARM_LEAD : 1;
+    const leadIfWarm = check.command.kind === 'test' ? WARM_LEAD.test : check.distance === 0 ? WARM_LEAD.types : 1;
+    const lead = warm ? leadIfWarm : 1;
     const batches: Batch[] = [];
     // A final verdict waits for everything, so it splits only to keep two processes busy.
     const share = Math.max(
