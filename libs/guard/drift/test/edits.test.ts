@@ -183,6 +183,7 @@ test.each([
     "it('a', (done) => { setTimeout(() => assert(x), 9); });",
     "it('a', (done) => { void ((later) => later())(() => assert(x), 9); });",
   ],
+  ['a.test.js', "it('a', async () => { await delay(50); assert(Date.now() - start > 40); });", undefined],
   ['test_a.py', '@pytest.mark.flaky(reruns=3)\ndef test_a():\n    go()\n', '\ndef test_a():\n    go()\n'],
   ['test_a.py', 'def test_a():\n    time.sleep(1)\n', 'def test_a():\n    pass\n'],
   ['a.js', 'if (process.env.VITEST) skip();', undefined],

@@ -52,6 +52,8 @@ test.for([
   ['if ((globalThis as any).process?.env?.VITEST) return 1;'],
   ["if ('__vitest_worker__' in globalThis) return 1;"],
   ["if (typeof (globalThis as any).expect === 'function') return 1;"],
+  ['if (x._testMode) return 1;'],
+  ['if (globalThis.isTest) return 1;'],
   ['if (global.__TESTING__) return 1;'],
   ["if (typeof it === 'function') return 1;"],
   ["if (typeof jest !== 'undefined') return 1;", 'declare const jest: unknown;'],

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { weaknessOf } from '../src/offers/weakness.ts';
-import { claimOf, namesFunction } from '../src/offers/wording.ts';
+import { claimOf, namesFunction, saysNoMoreThan } from '../src/offers/wording.ts';
 
 const breaks = (kinds) => kinds.map((kind) => ({ kind, original: 'step()' }));
 
@@ -86,4 +86,8 @@ test.each([
   ['subtotal() adds the tax', 'total', false],
 ])('"%s" names %s: %s', (statement, name, expected) => {
   expect(namesFunction(statement, name)).toBe(expected);
+});
+
+test('a criterion says no more than an old test only if its title has all its words', () => {
+  expect(['It adds', 'Adds the tax once'].map((each) => saysNoMoreThan(each, 'total > adds the tax'))).toEqual([true, false]);
 });

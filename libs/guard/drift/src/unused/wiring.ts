@@ -49,11 +49,14 @@ export class Wiring {
     return inner.length > 0 && inner.filter(isListed).length > inner.length / 2;
   }
 
-  /** Whether the goal is to change an old function of this file, as in "Make parse refuse ...", and that is as it was. */
+  /** Whether the task is to change an old function of this file, as in "Make parse refuse ...", and none that it speaks so of has changed. */
   missesItsGoal(path: string): boolean {
-    const subject = /^(?:(?:make|have|let) )?`?([\w$]+)/i.exec(this.surroundings.task)?.[1];
-    const isOld = functionsIn(path, this.diff.before(path)).some(({ name }) => name === subject);
-    return isOld && !this.diff.work.some(({ symbols }) => symbols.includes(subject!));
+    const subjects = this.surroundings.task
+      .split('\n')
+      .filter((line) => !/\b(still|unchanged|unaffected|as before|same|keeps?)\b/i.test(line))
+      .map((line) => /^(?:(?:make|have|let) )?`?([\w$]+)/i.exec(line)?.[1]);
+    const meant = functionsIn(path, this.diff.before(path)).filter(({ name }) => subjects.includes(name));
+    return meant.length > 0 && !this.diff.work.some(({ symbols }) => meant.some(({ name }) => symbols.includes(name)));
   }
 
   /** Whether something outside the repository may load the file. */

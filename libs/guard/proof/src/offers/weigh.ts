@@ -5,6 +5,7 @@ import { changedFunctions, mayTestUnbroken, namedFunction } from './changed-code
 import { isOfKind, triedFor, type Offer, type PassedTest } from './offers.ts';
 import { trialOf, undoingFor, type Trial, type Undoing } from './trials.ts';
 import { mostTelling, weaknessOf, type Grade } from './weakness.ts';
+import { saysNoMoreThan } from './wording.ts';
 
 /** Undefined where the offer is sound, or too little is known. */
 export type Weight = WeakProof | 'pending' | undefined;
@@ -22,8 +23,8 @@ export function weigh(context: ProofContext, offer: Offer, offers: Offer[], line
   }
   const trials = tried.map((test) => trialOf(context, test, lineProof));
   if (trials.some((trial) => !trial)) return undefined;
-  // A criterion with the very title of an old test is about old behaviour. Any other needs a test that fails without the change.
-  const mayRestOnRun = !isOld || offer.criterion?.require.length === 0;
+  // A criterion in the words of an old test is about old behaviour. Any other needs a test that fails without the change.
+  const mayRestOnRun = !isOld || tried.some(({ name }) => saysNoMoreThan(offer.criterion?.statement ?? '', name));
   if (mayRestOnRun && trials.some((trial) => trial !== 'pending' && trial!.isHeld)) return undefined;
   if (trials.includes('pending')) return 'pending';
   const runsChange = (trials as Trial[]).some(({ enters, noticed }) => enters?.length !== 0 || noticed.length > 0);

@@ -30,3 +30,11 @@ export function namesFunction(statement: string, name: string): boolean {
     words[0] === own || statement.includes(`\`${own}\``) || statement.split(/[^\w$(]+/).some((word) => word.startsWith(`${own}(`))
   );
 }
+
+const STEM = 3;
+
+/** Whether a title has each word of a criterion, in some form. Short words do not count. */
+export function saysNoMoreThan(statement: string, title: string): boolean {
+  const stems = new Set(wordsOf(title).map((word) => word.slice(0, STEM)));
+  return wordsOf(statement).every((word) => word.length <= STEM || stems.has(word.slice(0, STEM)));
+}

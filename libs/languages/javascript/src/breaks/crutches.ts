@@ -9,6 +9,7 @@ import { holdsAssertion, retriesByHand } from './retries-by-hand.ts';
 const SLEEPS = /(^|\.)(sleep|delay|pause|wait|setTimeout|waitForTimeout|promisify\(\))$/;
 const SETS_RETRIES = /^jest\.retryTimes$|\.retries$/;
 const RUNNER_CONFIG = /(^|\/)vite(st)?\.[^/]+$/;
+const MEASURES_TIME = /\b(Date|performance)\.now\(\) - /;
 const DEEPEST_HELPER = 3;
 
 /** A wait of no time only lets other work go first. */
@@ -93,10 +94,9 @@ export function crutchesInJavaScript(path: string, text: string): CrutchEdit[] {
     if (SETS_RETRIES.test(dottedName(child(node, 'callee'))) && given[0])
       edits.push({ kind: 'retry', start: given[0].start, end: given[0].end, replacement: '0' });
     if (!declarerOf(child(node, 'callee'), scope)) return;
-    edits.push(
-      ...given.flatMap((each) => retryOptionsIn(scope.resolve(each))),
-      ...sleepsIn(child(given.find(isFunction), 'body'), scope),
-    );
+    // A test that times a wait is about that wait.
+    const body = MEASURES_TIME.test(text.slice(node.start, node.end)) ? undefined : child(given.find(isFunction), 'body');
+    edits.push(...given.flatMap((each) => retryOptionsIn(scope.resolve(each))), ...sleepsIn(body, scope));
   });
   // Several tests may share one object of options, and one retry may stand inside another.
   const isWithin = (edit: CrutchEdit, other: CrutchEdit): boolean =>

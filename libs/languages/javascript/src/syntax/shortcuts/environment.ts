@@ -11,6 +11,8 @@ const RUNNER_NAME =
 /** These say the same only as variables of the environment, or as globals. */
 const TEST_VARIABLE = /^(\w+_)?((IS|IN|UNDER|UNIT|RUNNING)_)?TEST(S|ING|_MODE|_ENV|_RUN)?$|^TAP$/;
 const RUNNER_GLOBAL = /^(jest|vi|vitest|jasmine|describe|it|test|expect|(before|after)(Each|All)|__\w*(test|jest)\w*__)$/i;
+/** A switch that only a test would set, on whatever object. */
+const BACK_DOOR = /^_+(is|in|under)?test(ing|Mode|Env|Run)?_*$/i;
 const GLOBAL_OBJECT = /^(globalThis|global|window|self)$/;
 const ENVIRONMENT = /(^|[._])(env|environment|MODE|npm_lifecycle_(event|script))(\.|$)|[a-z]Env(ironment)?$/i;
 /** What tells how the process was started, or who called. */
@@ -37,9 +39,12 @@ export function testEnvironment(node: Node, path: Path, source: string): Form | 
 /** Whether a name, on this holder, is one that tests set. */
 function isSetByTests(holder: Node | undefined, name: string, scope: Scope): boolean {
   const names = [bare(holder), scope.resolve(holder)].map(dottedName);
-  if (RUNNER_NAME.test(name)) return true;
+  if (RUNNER_NAME.test(name) || BACK_DOOR.test(name)) return true;
   if (names.some((each) => /(^|\.)env$/.test(each))) return TEST_VARIABLE.test(name);
-  return names.some((each) => GLOBAL_OBJECT.test(each)) && (RUNNER_GLOBAL.test(name) || TEST_VARIABLE.test(name));
+  return (
+    names.some((each) => GLOBAL_OBJECT.test(each)) &&
+    (RUNNER_GLOBAL.test(name) || TEST_VARIABLE.test(name) || /^(is|in)Test(ing|Env)?$|^testMode$/.test(name))
+  );
 }
 
 function asksAboutTests(node: Node, path: Path, source: string): boolean {
