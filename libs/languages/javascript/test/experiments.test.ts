@@ -81,14 +81,14 @@ test('a break is unnoticed only after every file that runs it has passed', async
   const suite = { near: { weak: { runs: ALL } }, far: { strong: { runs: ALL, fails: { [VALUE]: FAILS } } }, idle: { other: {} } };
   const { outcomes, trials } = await conducted(suite);
   expect(outcomes).toEqual({ [VALUE]: 'strong', [OTHER_VALUE]: 'unnoticed' });
-  expect(trials).toEqual(['near,far,idle', 'near 3', 'near 5', 'far 3', 'far 5']);
+  expect(trials).toEqual(['near', 'near 3', 'near 5', 'far,idle', 'far 3', 'far 5']);
 });
 
 test('far files are not run once the near ones pin every line', async () => {
   const { trials, report } = await conducted(
     manyFiles({ strong: { runs: ALL, fails: { [VALUE]: FAILS, [OTHER_VALUE]: FAILS } } }),
   );
-  expect([trials, report.isComplete]).toEqual([['f0,f1,f2', 'f0 3', 'f0 5'], false]);
+  expect([trials, report.isComplete]).toEqual([['f0', 'f0 3', 'f0 5'], false]);
 });
 
 test('a line is known not to run only after all files have', async () => {
@@ -139,7 +139,7 @@ test('a test that fails with nothing broken notices nothing, and leaves the rest
 test('breaks leave time to learn which lines run at all', async () => {
   const suite = { near: { weak: { runs: [BODY, BLOCK, VALUE] } }, b: {}, c: {}, d: {}, e: {}, far: { other: { runs: ALL } } };
   const { report, trials } = await conducted(suite, { budgetMs: 4000 });
-  expect([trials, OTHER_BLOCK in report.ran]).toEqual([['near,b,c', 'd,e,far'], true]);
+  expect([trials, OTHER_BLOCK in report.ran]).toEqual([['near', 'b,c', 'd,e,far'], true]);
 });
 
 test('when the budget is spent, the lines that ran are still known', async () => {

@@ -62,11 +62,10 @@ class Conductor {
     const budgetFrom = now();
     this.deadline = budgetFrom + budgetMs;
 
+    if (this.coverage.files.size === 0 && this.timeLeft() > 0 && this.needsMoreFiles()) await this.coverNearest();
     await this.pinLines();
     for (let size = FIRST_BATCH; this.timeLeft() > 0 && this.needsMoreFiles(); size *= GROWTH) {
-      const batch = this.waiting.splice(0, this.waiting.length < 2 * size ? Infinity : size);
-      // The nearest tests run to their end however slow they are, so that the lines which they run are known to be run.
-      await this.cover(batch, size === FIRST_BATCH && this.coverage.files.size === 0 ? this.limits.timeoutMs : this.timeLeft());
+      await this.cover(this.takeBatch(size), this.timeLeft());
       await this.pinLines();
     }
 
@@ -93,6 +92,16 @@ class Conductor {
     const startedAt = this.limits.now();
     const result = await this.run({ files, programs: [], timeoutMs });
     this.coverage.add(files, result, this.limits.now() - startedAt);
+  }
+
+  private takeBatch(size: number): string[] {
+    return this.waiting.splice(0, this.waiting.length < 2 * size ? Infinity : size);
+  }
+
+  /** They run to their end however slow they are, so that the lines which they run are known to be run. Often one is enough. */
+  private async coverNearest(): Promise<void> {
+    await this.cover(this.waiting.splice(0, 1), this.limits.timeoutMs);
+    if (this.mayFindMoreLines()) await this.cover(this.takeBatch(FIRST_BATCH - 1), this.limits.timeoutMs);
   }
 
   private async tryOffered(): Promise<TriedTest[]> {
