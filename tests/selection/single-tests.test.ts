@@ -7,7 +7,8 @@ import { rules } from '../support/repo.ts';
 import { inRings } from '../support/rings.ts';
 
 const SOURCE = `function add(a, b) { return a + b; }
-function double(n) { return n * 2; }
+const TWO = 2;
+function double(n) { return n * TWO; }
 function connect() { return 'open'; }
 function build() { return [1, 2]; }
 let cache;
@@ -38,6 +39,7 @@ function repoWith(tool, tests = TESTS, others = 0) {
       'package.json': { name: 'lib', private: true, scripts: { test: isJest ? 'jest' : 'vitest --globals' } },
       'src/lib.js': `${SOURCE}${isJest ? 'module.exports =' : 'export'} { ${NAMES} };\n`,
       'src/lib.test.js': head + tests,
+      ...(others > 0 && { 'src/spare.test.js': `${head}test('spare', () => void spare());\n` }),
       ...Object.fromEntries(Array.from({ length: others }, (_, n) => [`src/other${n}.test.js`, "test('other', () => {});\n"])),
     },
     [tool],
@@ -53,9 +55,11 @@ function ran({ env }) {
   return names;
 }
 
-/** Records the one file that reaches the source. */
+/** Records the files that import the source, by a change that runs on import. */
 async function recorded(repo) {
-  expect(await repo.edit('src/lib.js', "'spare'", "'unused'").commit().run('check', '--base', 'HEAD~1')).toMatchObject({
+  expect(
+    await repo.edit('src/lib.js', 'let cache;', 'let cache;\nconsole.assert(true);').commit().run('check', '--base', 'HEAD~1'),
+  ).toMatchObject({
     exit: 0,
   });
   ran(repo);
@@ -77,22 +81,28 @@ inRings.for(['older:vitest', 'newest:vitest', 'newer:jest', ...inLongRun('betwee
     expect(verdict).toMatchObject({ status: 'pass', complete: true, checks: [{ status: 'passed', tests: { run: 2, of: 6 } }] });
     expect(ran(repo)).toBe('add row2');
     expect(await reasonFor(repo, '[1, 2]', '[1, 1 + 1]')).toContain('2 of its 6 tests');
+    expect(await reasonFor(repo, 'TWO = 2', 'TWO = 1 + 1')).toContain('1 of its 6 tests');
     expect(await reasonFor(repo, "'open'", "'up'")).toBe('its imports reach src/lib.js');
   },
 );
 
-test('a warm runner does so too, confirms a failure in the whole file, and leaves final mode the whole file', async () => {
-  const repo = await recorded(repoWith('vitest', TESTS.replace(/describe[^]*?\n}\);\n/, ''), 9));
-  expect(await editAlone(repo, 'n * 2', 'n + n').fast()).toMatchObject({ status: 'pass' });
-  expect(ran(repo)).toBe('double');
-  await repo.final();
-  expect(ran(repo)).toBe('add double fills reads');
+test.for(['vitest', ...inLongRun('newer:jest')])(
+  'a warm %s does so too, confirms a failure in the whole file, and leaves final mode the whole file',
+  async (tool) => {
+    const repo = await recorded(repoWith(tool, TESTS.replace(/describe[^]*?\n}\);\n/, ''), 9));
+    expect(await editAlone(repo, 'n * TWO', 'n + n').fast()).toMatchObject({ status: 'pass' });
+    expect(ran(repo)).toBe('double');
+    expect(await repo.edit('src/lib.js', "'spare'", "'other'").fast()).toMatchObject({ status: 'pass', checks_run: 1 });
+    expect(ran(repo)).toBe('');
+    await repo.final();
+    expect(ran(repo)).toBe('add double fills reads');
 
-  // Only the test that takes the memoised value can notice.
-  const verdict = await repo.commit().edit('src/lib.js', '[1, 2]', '[1, 3]').fast();
-  expect(rules(verdict)).toEqual(['block test.failed']);
-  expect(ran(repo)).toMatch(/^fills reads add double fills reads/);
-});
+    // Only the test that takes the memoised value can notice.
+    const verdict = await repo.commit().edit('src/lib.js', '[1, 2]', '[1, 3]').fast();
+    expect(rules(verdict)).toEqual(['block test.failed']);
+    expect(ran(repo)).toMatch(/^fills reads add double fills reads/);
+  },
+);
 
 test('a test that needs one which was left out does not block, and one that does not run is unknown', async () => {
   const tests = `const ran = (name) => appendFileSync(process.env.RAN, name + ' ');
@@ -105,7 +115,7 @@ test('waits', () => new Promise((resolve) => setTimeout(resolve, 400)));
   const repo = await recorded(repoWith('vitest', tests));
   expect(await reasonFor(repo, "'late'", "'later'")).toContain('2 of its 5 tests');
 
-  expect((await editAlone(repo, 'n * 2', 'n * 3').fast()).checks).toMatchObject([{ status: 'unknown' }]);
+  expect((await editAlone(repo, 'n * TWO', 'n * 3').fast()).checks).toMatchObject([{ status: 'unknown' }]);
   expect(await editAlone(repo, 'a + b', 'b + a').fast()).toMatchObject({ status: 'pass', violations: [] });
   expect(ran(repo)).toBe('depends prepares depends');
 });

@@ -38,7 +38,7 @@ export function checkOutcomeOf(context: RunContext, check: PlannedCheck, boundIn
   if (shortened === 'pending') return { ...blank, pending: true };
   if (typeof shortened === 'object')
     return { ...blank, result: shortened, obstacle: shortened.obstacle ?? check.staleOutput?.(shortened) };
-  const runs = firstRuns(context, check, shortened === 'urgent');
+  const runs = firstRuns(context, check, shortened === 'confirm');
   const result = runs?.results.find(({ status }) => status === 'failed') ?? runs?.results[0];
   if (!runs || !result) return { ...blank, pending: true };
   if (result.status !== 'failed')
@@ -95,8 +95,9 @@ const liesOutside = (check: PlannedCheck, failure: Failure): boolean =>
   dependsOnMachine(failure) || runnerDidNotStart(check, failure) || (failure.level === 'load' && failure.line === undefined);
 
 /** The first run that counts, and any that it took to find out which that is. */
-function firstRuns(context: RunContext, check: PlannedCheck, urgent: boolean): Runs | undefined {
-  const request: RunRequest = { check, key: check.key, files: check.files, ...(urgent && { urgent }) };
+function firstRuns(context: RunContext, check: PlannedCheck, confirms: boolean): Runs | undefined {
+  // Beside another job, a failure would have to be seen once more.
+  const request: RunRequest = { check, key: check.key, files: check.files, ...(confirms && { urgent: true, alone: true }) };
   const startingWith = (result: Result): Runs => new Runs(context.evidence, request, [result], result);
   const first = rememberedFlake(context.evidence, request) ?? context.evidence.ask(request);
   if (!first) return undefined;

@@ -3,8 +3,8 @@ import type { CheckOutcome, Failure, PlannedCheck, Result, StoppedReuse } from '
 import { groupBy } from '@oguard/util';
 import type { RunContext } from './context.ts';
 
-/** Undefined where the whole file has to run. A failure of some tests may be for want of the others, so it only makes that run urgent. */
-export function shortenedRun({ evidence }: RunContext, check: PlannedCheck): Result | 'pending' | 'urgent' | undefined {
+/** Undefined where the whole file has to run. A failure of some tests may be for want of the others, so that run has to `confirm` it. */
+export function shortenedRun({ evidence }: RunContext, check: PlannedCheck): Result | 'pending' | 'confirm' | undefined {
   const { key, files, subset, reuse } = check;
   if (reuse) {
     const earlier = evidence.peek(reuse.key);
@@ -13,7 +13,7 @@ export function shortenedRun({ evidence }: RunContext, check: PlannedCheck): Res
   if (!subset || evidence.peek(key)) return undefined;
   const result = evidence.ask({ check, key: subset.key, files, subset });
   if (!result) return 'pending';
-  if (result.status === 'failed') return 'urgent';
+  if (result.status === 'failed') return 'confirm';
   return result.needsWhole ? undefined : result;
 }
 

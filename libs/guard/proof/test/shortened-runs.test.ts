@@ -18,7 +18,7 @@ describe('some tests of a file', () => {
     const given = scenario().step(() => FAILURE);
     const { review, lacking } = given.review();
     expect(review.checkOutcomes).toMatchObject([{ pending: true, introduced: [], suspected: [] }]);
-    expect(lacking).toMatchObject([{ key: 'test:a.test.js now', urgent: true }]);
+    expect(lacking).toMatchObject([{ key: 'test:a.test.js now', urgent: true, alone: true }]);
     expect(given.settle(bySide(PASS, FAILURE)).checkOutcomes[0].introduced).toHaveLength(1);
   });
 

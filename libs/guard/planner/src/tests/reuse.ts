@@ -58,7 +58,7 @@ class ReusePlanner {
   /** What the runner itself loads, where no record sees it run: its config, plugins and global setup, with their imports. */
   private readonly runnersOwn = memoize((suite: Suite) => {
     const setup = suite.setup.flatMap(({ files }) => files).filter((path) => !suite.recorder!.setup?.includes(path));
-    return this.input.analysis.walker(suite).from([...suite.configFiles, ...setup]).files;
+    return this.input.analysis.walker(suite).from([...suite.configFiles, ...setup]);
   });
 
   constructor(
@@ -119,10 +119,11 @@ class ReusePlanner {
   private holds(check: PlannedCheck, { record, detail, edited }: EarlierPass): boolean {
     const { repository, change, analysis } = this.input;
     const suite = check.suite!;
+    const runnersOwn = this.runnersOwn(suite);
     const isUnentered = (path: string): boolean => {
       const [blob, ran] = record.files[path]!;
       const now = change.subject.files.get(path);
-      if (now === undefined || this.runnersOwn(suite).has(path)) return false;
+      if (now === undefined || runnersOwn.opaque?.how === 'a computed import' || runnersOwn.files.has(path)) return false;
       const bodies = this.bodiesEditedSince(`${blob}\0${path}`);
       if (!bodies?.every((body) => wasNeverEntered(body, ran, detail.unentered[path] ?? ''))) return false;
       // An inferred type may change with a body, and fail a file that imports it.
