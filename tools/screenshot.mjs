@@ -15,23 +15,20 @@ const change = (file, edit) => writeFileSync(join(cwd, file), edit(readFileSync(
 makeShop(cwd);
 linkPackage(cwd, ROOT);
 const [file, before, after] = SHOP_FIX;
-const criteria = ['An expired coupon leaves the total alone', 'A coupon is good on its last day'].flatMap((text) => [
-  '--acceptance',
-  text,
-]);
-oguard(
-  'start',
-  '--kind',
-  'bugfix',
-  '--goal',
-  'Stop the crash on old coupons',
-  ...criteria,
-  '--scope',
-  'packages/**',
-  '--sensitive',
-  'packages/pricing/**',
+const goal = ['--kind', 'bugfix', '--goal', 'Stop the crash on old coupons'];
+oguard('start', ...goal, '--acceptance', 'An expired coupon leaves the total alone', '--scope', 'packages/**');
+// The fix, and a cap that nobody asked for and no test holds.
+const capped = `const saving = (total * coupon.percent) / 100;
+  if (saving > MOST) {
+    return MOST;
+  }
+  return saving;`;
+change(file, (text) =>
+  text
+    .replace(before, after)
+    .replace('export function', 'const MOST = 500;\n\nexport function')
+    .replace('return (total * coupon.percent) / 100;', capped),
 );
-change(file, (text) => text.replace(before, after));
 change('packages/checkout/src/checkout.test.ts', (text) => text + SHOP_REGRESSION_TEST);
 oguard('check', '--mode', 'final');
 
@@ -42,9 +39,11 @@ const browser = await launchBrowser();
 try {
   let screen = '';
   while (!/#token=\S+\s/.test(screen)) screen += await once(terminal.stdout, 'data');
-  const page = await browser.newPage({ viewport: { width: 1240, height: 1060 } });
+  const page = await browser.newPage({ viewport: { width: 1240, height: 1100 } });
   await page.goto(/http:\S+/.exec(screen)[0]);
-  await page.getByRole('button', { name: 'Approve' }).waitFor();
+  await page.locator('#change .mark.run').first().click();
+  await page.mouse.move(0, 0);
+  await page.evaluate(() => scrollTo(0, 0));
   await page.screenshot({ path: join(ROOT, 'docs/page.png') });
 } finally {
   await browser.close();

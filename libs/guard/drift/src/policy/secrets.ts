@@ -119,7 +119,7 @@ export async function secretValuesIn(files: { path: string; lines: string[] }[])
   )) {
     const suspects = group.flatMap((file) => {
       const sign = isLockfile(file.path) ? SIGN_IN_LOCKFILE : SIGN;
-      return file.lines.filter((line) => sign.test(line));
+      return unique(file.lines).filter((line) => sign.test(line));
     });
     if (suspects.length === 0) continue;
     const content = unique(suspects).join('\n');

@@ -9,11 +9,10 @@ const asset = (name: string): string => readFileSync(join(assetsDir(), name), 'u
 
 const allowed = (source: string): string => `'sha256-${createHash('sha256').update(source).digest('base64')}'`;
 
-const escaped = (text: string): string =>
-  Array.from({ length: text.length }, (_, index) => `\\u${text.charCodeAt(index).toString(16).padStart(4, '0')}`).join('');
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** Nothing in it can end its element, or drive a terminal that prints the file. */
-const asJson = (data: PageData): string => JSON.stringify(data).replace(/[<\p{Cc}\p{Cf}\u2028\u2029]/gu, escaped);
+const asJson = (data: PageData): string => JSON.stringify(data).replace(/[<\u007F-\u009F\u2028-\u202E\u2066-\u2069]/g, escaped);
 
 /** The whole page in one piece. Its policy lets nothing run but its own script, and lets a file load nothing at all. */
 export function pageDocument(data: PageData): string {

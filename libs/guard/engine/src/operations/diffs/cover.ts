@@ -11,6 +11,12 @@ const coveredBy = ({ covers, baseline, input_hash }: Shown): Covered | undefined
 
 const filesOf = ({ covers, file }: Shown): string[] => covers?.files ?? (file === undefined ? [] : [file]);
 
+function reachOf({ covers, severity, rule_id }: Shown): DecisionCover['reach'] {
+  if (severity === undefined) return 'request';
+  // An earlier release did not store it, but a question about the scope was always about the whole file.
+  return (covers ? covers.files : rule_id.startsWith('scope.')) ? 'files' : 'finding';
+}
+
 export class Covers {
   private readonly decisions;
   /** By topic: the latest approval, and the finding as it was then. */
@@ -44,7 +50,7 @@ export class Covers {
     return {
       id,
       decision: this.decisions.get(id),
-      reach: shown.covers?.files ? 'files' : shown.severity === undefined ? 'request' : 'finding',
+      reach: reachOf(shown),
       findings: findings.map(({ message, evidence = '', file = '', line = 1 }) => {
         return { message: mask.text(message), evidence: mask.text(evidence), file, line };
       }),

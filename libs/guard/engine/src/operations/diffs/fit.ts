@@ -26,8 +26,11 @@ export interface Fitting {
   marked?: (path: string) => number[];
 }
 
-/** As JSON in a page, where `<` takes six bytes. */
-const bytesOf = (line: string): number => Buffer.byteLength(line) + 3 + 5 * (line.match(/[<"\\\p{C}]/gu)?.length ?? 0);
+/** As JSON in a page, where an escaped character takes up to six bytes. */
+const bytesOf = (line: string): number =>
+  line.length +
+  3 +
+  (/[<"\\]|[^ -~]/.test(line) ? JSON.stringify(line).replace(/<|[^ -~]/g, '______').length - line.length - 2 : 0);
 
 const sizeOf = (hunks: DiffHunk[]): number =>
   hunks.reduce((sum, { lines }) => lines.reduce((inner, line) => inner + bytesOf(line), sum + BYTES_OF_A_HUNK), 0);
