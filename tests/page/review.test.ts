@@ -107,6 +107,17 @@ test('the diff shows every kind of change, how each line is held, and more lines
   expect(readFileSync(report.output, 'utf8')).not.toContain('Step 17');
 });
 
+test('a change that is too large is cut and says so, and a served page draws and fetches the rest when asked', async () => {
+  const rows = Array.from({ length: 15_050 }, (_, index) => `Row ${index + 1}\n`).join('');
+  const { page, text, shows, button } = await served(SteadyRepo.of(SINGLE).write({ 'a.md': rows, 'z.md': 'The last file.\n' }));
+  expect(await text('#change > .notice')).toContain('it is cut: 2 of its 2 files');
+  expect(await page.locator('.row').count()).toBeLessThan(200);
+  await page.locator('[id="file-z.md"]').scrollIntoViewIfNeeded();
+  await shows('[id="file-z.md"]', 'cut for its size');
+  await button('Show the rest').last().click();
+  await shows('[id="file-z.md"]', 'The last file.');
+});
+
 test('a crash shows the line that threw, and its verdict opens from the history until its code is pruned', async () => {
   const repo = SteadyRepo.of(SHOP);
   await repo.run('start', '--kind', 'refactor', '--goal', 'Tidy refunds');

@@ -3,6 +3,7 @@ import { useEffect, useMemo } from 'preact/hooks';
 import type { JudgedChange, PageData, Snapshot } from '../snapshot.ts';
 import { fetchWholeFile, useConnection } from './connection.ts';
 import { DiffSurroundings } from './diff/body.tsx';
+import { isLargeDiff } from './diff/file.tsx';
 import { When, Words } from './parts.tsx';
 import { Agents, NoAgents } from './sections/agents.tsx';
 import { Change } from './sections/change.tsx';
@@ -57,7 +58,12 @@ export function App({ snapshot: first, version, past: pasts = {}, writtenAt }: P
   const title = `${headline.word} · ${repository} · Objective Guard`;
   useEffect(() => void (document.title = title), [title]);
   const surroundings = useMemo(
-    () => ({ findings: verdict?.findings ?? [], tests: change?.tests ?? [], fetchFile: isFile ? undefined : fetchWholeFile }),
+    () => ({
+      findings: verdict?.findings ?? [],
+      tests: change?.tests ?? [],
+      isLarge: change !== null && isLargeDiff(change),
+      fetchFile: isFile ? undefined : fetchWholeFile,
+    }),
     [verdict, change],
   );
 
@@ -117,7 +123,14 @@ export function App({ snapshot: first, version, past: pasts = {}, writtenAt }: P
         <Summary snapshot={snapshot} headline={headline} />
         <Decisions snapshot={snapshot} act={act} isFile={isFile} />
         {findingsLead && findings}
-        {change && <Change change={change} verdict={verdict} edits={snapshot.edits} />}
+        {change && (
+          <Change
+            change={change}
+            verdict={verdict}
+            edits={snapshot.edits}
+            isFirst={snapshot.decisions.every(({ decision }) => decision)}
+          />
+        )}
         {!findingsLead && findings}
         {verdict && gapsIn(verdict).length > 0 && <NotChecked verdict={verdict} />}
         <div class={hasDrift ? 'pair' : undefined}>

@@ -13,7 +13,8 @@ import { Lazy } from './lazy.tsx';
 import { DiffLine } from './line.tsx';
 import { paint, type PaintedPiece } from './paint.ts';
 
-const ROWS_AT_ONCE = 100;
+export const MOST_ROWS_DRAWN = 2000;
+const ROWS_AT_ONCE = 40;
 const PAINTED_AT_ONCE = 1000;
 const OF_NO_LINE =
   /^(scope|bugfix|feature|kind|metric|migration|maintenance|investigation|discovery)\.|^(acceptance\.unknown|diff\.too-large|test\.missing)$/;
@@ -21,11 +22,13 @@ const OF_NO_LINE =
 interface Surroundings {
   findings: FindingView[];
   tests: string[];
+  /** The page is then drawn as it is scrolled to. Otherwise it is drawn whole, so that the browser's own search finds every line. */
+  isLarge: boolean;
   /** Undefined in a report. */
   fetchFile: ((from: string, to: string, path: string) => Promise<FileDiff>) | undefined;
 }
 
-export const DiffSurroundings = createContext<Surroundings>({ findings: [], tests: [], fetchFile: undefined });
+export const DiffSurroundings = createContext<Surroundings>({ findings: [], tests: [], isLarge: false, fetchFile: undefined });
 
 export type ShownFile = FileDiff & Partial<FileView>;
 
@@ -45,12 +48,10 @@ interface BodyProps {
   file: ShownFile;
   from: string;
   to: string;
-  /** Draw every row now, so that the browser's own search finds it. */
-  isEager: boolean;
 }
 
-export function DiffBody({ file, from, to, isEager }: BodyProps): JSX.Element {
-  const { findings, tests, fetchFile } = useContext(DiffSurroundings);
+export function DiffBody({ file, from, to }: BodyProps): JSX.Element {
+  const { findings, tests, isLarge, fetchFile } = useContext(DiffSurroundings);
   const { path, status, marks = [], findings: places = [] } = file;
   const [fetched, setFetched] = useState<{ pair: string; whole: FileDiff }>();
   const [unfolded, setUnfolded] = useState<LineRun[]>([]);
@@ -151,7 +152,7 @@ export function DiffBody({ file, from, to, isEager }: BodyProps): JSX.Element {
       {remarks.length > 0 && <p class="remark">{remarks.join(' ')}</p>}
       {notesAt('file')}
       {batches.map((batch, index) => (
-        <Lazy rows={batch.length} isEager={isEager || index === 0}>
+        <Lazy rows={batch.length} isEager={index === 0 || (!isLarge && items.length < MOST_ROWS_DRAWN)}>
           {() => batch.map(drawn)}
         </Lazy>
       ))}

@@ -2,15 +2,14 @@
 import type { LineState, TreeDiff } from '@oguard/model';
 import { baseName, counted, DIFF_IS_GONE } from '@oguard/util';
 import type { JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useContext, useState } from 'preact/hooks';
 import type { LineMark } from '../../snapshot.ts';
 import { Badge, Exactly } from '../parts.tsx';
-import { DiffBody, type ShownFile } from './body.tsx';
+import { DiffBody, DiffSurroundings, MOST_ROWS_DRAWN, type ShownFile } from './body.tsx';
 import { Lazy } from './lazy.tsx';
 import { LINE_STATES } from './line.tsx';
 
-/** So many rows fill the first window. A change of ordinary size is then drawn whole, and a larger one as it is scrolled to. */
-const ROWS = { atFirst: 60, ordinary: 3000, ofHeader: 3 };
+const ROWS_OF_HEADER = 3;
 
 export const STATES_IN_ORDER: LineState[] = ['pinned', 'run', 'not_run'];
 
@@ -39,11 +38,10 @@ const startsFolded = ({ isGenerated, area, findings = [] }: ShownFile): boolean 
 interface FileProps {
   file: ShownFile;
   diff: Pick<TreeDiff, 'from' | 'to'>;
-  isEager: boolean;
   isFolded: boolean;
 }
 
-function DiffFile({ file, diff, isEager, isFolded }: FileProps): JSX.Element {
+function DiffFile({ file, diff, isFolded }: FileProps): JSX.Element {
   const { path, from, status, area, isGenerated, marks = [] } = file;
   const [isOpen, setOpen] = useState(!isFolded);
   return (
@@ -69,7 +67,7 @@ function DiffFile({ file, diff, isEager, isFolded }: FileProps): JSX.Element {
           <Counts {...file} />
         </span>
       </summary>
-      {isOpen && <DiffBody file={file} from={diff.from} to={diff.to} isEager={isEager} />}
+      {isOpen && <DiffBody file={file} from={diff.from} to={diff.to} />}
     </details>
   );
 }
@@ -78,27 +76,30 @@ interface FilesProps {
   diff: Omit<TreeDiff, 'files'> & { files: ShownFile[] };
   /** Set for the page's main diff, whose files can be linked to. Only there is a generated file folded. */
   idOf?: (file: ShownFile) => string;
+  /** No other diff stands above it, so even in a large change its start is drawn at once. */
+  isFirst?: boolean;
 }
 
-export function DiffFiles({ diff, idOf }: FilesProps): JSX.Element {
-  const [isSettled, setSettled] = useState(false);
-  useEffect(() => setSettled(true), []);
-  const isFolded = (file: ShownFile): boolean => idOf !== undefined && startsFolded(file);
-  const sizes = diff.files.map((file) => {
-    const rows = file.hunks.reduce((sum, { lines }) => sum + lines.length, 0);
-    return ROWS.ofHeader + (isFolded(file) ? 0 : Math.min(rows, file.added + file.removed + 8 * file.hunks.length));
-  });
-  const isEager = isSettled && sizes.reduce((sum, size) => sum + size, 0) <= ROWS.ordinary;
-  let rowsAbove = 0;
+/** About how many rows a file takes before anything is unfolded. */
+function rowsIn({ hunks, added, removed }: ShownFile): number {
+  const rows = hunks.reduce((sum, { lines }) => sum + lines.length, 0);
+  return Math.min(rows, added + removed + 8 * hunks.length);
+}
+
+export const isLargeDiff = ({ files }: FilesProps['diff']): boolean =>
+  files.reduce((sum, file) => sum + ROWS_OF_HEADER + (startsFolded(file) ? 0 : rowsIn(file)), 0) > MOST_ROWS_DRAWN;
+
+export function DiffFiles({ diff, idOf, isFirst = false }: FilesProps): JSX.Element {
+  const { isLarge } = useContext(DiffSurroundings);
   return (
     <div class="files">
       {diff.isGone && <p class="notice warn">{DIFF_IS_GONE}</p>}
       {diff.files.map((file, index) => {
-        const isFirst = rowsAbove < ROWS.atFirst;
-        rowsAbove += sizes[index]!;
+        const isFolded = idOf !== undefined && startsFolded(file);
+        const rows = ROWS_OF_HEADER + (isFolded ? 0 : rowsIn(file));
         return (
-          <Lazy key={file.path} id={idOf?.(file)} rows={sizes[index]!} isEager={isEager || isFirst}>
-            {() => <DiffFile file={file} diff={diff} isEager={isEager} isFolded={isFolded(file)} />}
+          <Lazy key={file.path} id={idOf?.(file)} rows={rows} isEager={!isLarge || (isFirst && index === 0)}>
+            {() => <DiffFile file={file} diff={diff} isFolded={isFolded} />}
           </Lazy>
         );
       })}

@@ -1,7 +1,26 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 
-const ROW_HEIGHT = 20;
+const ROW_HEIGHT = 22;
+
+const waiting = new Map<Element, () => void>();
+/** One serves all, since a large change has hundreds of parts. */
+let observer: IntersectionObserver | undefined;
+
+function whenNear(element: Element, draw: () => void): () => void {
+  observer ??= new IntersectionObserver(
+    (entries) => {
+      for (const { isIntersecting, target } of entries) if (isIntersecting) waiting.get(target)?.();
+    },
+    { rootMargin: '400px' },
+  );
+  waiting.set(element, draw);
+  observer.observe(element);
+  return () => {
+    waiting.delete(element);
+    observer!.unobserve(element);
+  };
+}
 
 interface LazyProps {
   id?: string | undefined;
@@ -18,11 +37,7 @@ export function Lazy({ id, rows, isEager, children }: LazyProps): JSX.Element {
   const isDrawn = isEager || isNear;
   useEffect(() => {
     if (isDrawn) return undefined;
-    const observer = new IntersectionObserver((entries) => entries.some((each) => each.isIntersecting) && setNear(true), {
-      rootMargin: '800px',
-    });
-    observer.observe(element.current!);
-    return () => observer.disconnect();
+    return whenNear(element.current!, () => setNear(true));
   }, [isDrawn]);
   return (
     <div id={id} ref={element} tabIndex={id ? -1 : undefined} style={isDrawn ? undefined : { height: `${rows * ROW_HEIGHT}px` }}>

@@ -109,9 +109,10 @@ interface ChangeProps {
   change: ChangeView;
   verdict: VerdictView | null;
   edits: TreeDiff | null;
+  isFirst: boolean;
 }
 
-export function Change({ change, verdict, edits }: ChangeProps): JSX.Element {
+export function Change({ change, verdict, edits, isFirst }: ChangeProps): JSX.Element {
   const [search, setSearch] = useState('');
   const found = useMemo(
     () => (search ? { ...change, files: change.files.filter((file) => holds(file, search.toLowerCase())) } : change),
@@ -122,7 +123,7 @@ export function Change({ change, verdict, edits }: ChangeProps): JSX.Element {
   const hasList = files.length >= FILES_FOR_A_LIST || search !== '';
   const note = files.length > 0 && (
     <>
-      {counted(files.length + unlisted, 'file')} <Counts {...totalsOf(change)} />
+      {counted(files.length + unlisted, 'file')} {unlisted === 0 && <Counts {...totalsOf(change)} />}
       {!verdict ? ' · as it stands, not checked' : edits ? ' · as it was checked' : ''}
     </>
   );
@@ -154,12 +155,12 @@ export function Change({ change, verdict, edits }: ChangeProps): JSX.Element {
               onInput={(event) => setSearch(event.currentTarget.value)}
             />
             {found.files.length === 0 && <Empty text="Nothing matches." />}
-            <Some items={found.files} first={40} class="entries">
+            <Some items={found.files} first={20} class="entries">
               {(file) => <Entry key={file.path} file={file} />}
             </Some>
           </nav>
         )}
-        <DiffFiles diff={found} idOf={fileId} />
+        <DiffFiles diff={found} idOf={fileId} isFirst={isFirst} />
       </div>
     </Section>
   );

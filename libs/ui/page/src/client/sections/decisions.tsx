@@ -18,11 +18,20 @@ const onOneClick =
 /** For the very trees that were checked, the page's main diff has the marks, and more lines around them. */
 function withMarks(diff: TreeDiff, change: ChangeView | null): TreeDiff {
   if (diff.to !== change?.to || diff.from !== change.from) return diff;
-  const known = new Map(change.files.filter(({ isCut }) => !isCut).map((file) => [file.path, { ...file, findings: [] }]));
-  return { ...diff, files: diff.files.map((file) => known.get(file.path) ?? file) };
+  const files = diff.files.map((file) => {
+    const known = change.files.find(({ path, isCut }) => path === file.path && !isCut);
+    return known ? { ...known, findings: [] } : file;
+  });
+  return { ...diff, files };
 }
 
-const Cover = ({ cover, change }: { cover: DecisionCover; change: ChangeView | null }): JSX.Element => (
+interface Beside {
+  change: ChangeView | null;
+  /** It is the first open question. */
+  isFirst: boolean;
+}
+
+const Cover = ({ cover, change, isFirst }: { cover: DecisionCover } & Beside): JSX.Element => (
   <div class="cover">
     {cover.reach !== 'files' && (
       <Some items={cover.findings} first={5} class="plain-list">
@@ -50,7 +59,7 @@ const Cover = ({ cover, change }: { cover: DecisionCover; change: ChangeView | n
           )}
         </p>
         {diffs.map((diff) => (
-          <DiffFiles diff={withMarks(diff, change)} />
+          <DiffFiles diff={withMarks(diff, change)} isFirst={isFirst} />
         ))}
       </div>
     ))}
@@ -58,7 +67,7 @@ const Cover = ({ cover, change }: { cover: DecisionCover; change: ChangeView | n
 );
 
 /** The buttons stay after a decision, so that it can be reversed and the keyboard keeps its place. */
-function Decision({ view, act, change }: { view: DecisionView; act: Act; change: ChangeView | null }): JSX.Element {
+function Decision({ view, act, change, isFirst }: { view: DecisionView; act: Act } & Beside): JSX.Element {
   const { id, title, rule, decision, decidedAt, isCarried, cover } = view;
   return (
     <li class="question">
@@ -102,7 +111,7 @@ function Decision({ view, act, change }: { view: DecisionView; act: Act; change:
       </div>
       {cover ? (
         <Fold summary="What it covers" open={!decision}>
-          {() => <Cover cover={cover} change={change} />}
+          {() => <Cover cover={cover} change={change} isFirst={isFirst} />}
         </Fold>
       ) : (
         <p class="quiet">
@@ -164,7 +173,13 @@ export function Decisions({ snapshot: { decisions, offers, change }, act, isFile
           'prompt' in view ? (
             <Offer key={view.id} view={view} act={act} />
           ) : (
-            <Decision key={view.id} view={view} act={act} change={change} />
+            <Decision
+              key={view.id}
+              view={view}
+              act={act}
+              change={change}
+              isFirst={view === decisions.find(({ decision }) => !decision)}
+            />
           )
         }
       </Some>

@@ -1,10 +1,14 @@
 import { counted } from '@oguard/util';
 import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
 import type { VerdictView } from '../../snapshot.ts';
+import { DiffSurroundings } from '../diff/body.tsx';
+import { Lazy } from '../diff/lazy.tsx';
 import { Radius } from '../graph/radius.tsx';
 import { Codes, Facts, Section } from '../parts.tsx';
 
 export function Impact({ verdict }: { verdict: VerdictView }): JSX.Element {
+  const { isLarge } = useContext(DiffSurroundings);
   const { projects, projectCount, impact } = verdict;
   const { public_boundaries: boundaries, symbols, risk, confidence } = impact;
   return (
@@ -13,7 +17,9 @@ export function Impact({ verdict }: { verdict: VerdictView }): JSX.Element {
       title="Impact"
       note={`${projects.length} of ${counted(projectCount, 'project')} · risk ${risk} · confidence ${confidence}`}
     >
-      <Radius verdict={verdict} />
+      <Lazy rows={14} isEager={!isLarge}>
+        {() => <Radius verdict={verdict} />}
+      </Lazy>
       <Facts
         rows={[
           ['Changed symbols', symbols.length > 0 && <Codes words={symbols} />],
