@@ -109,8 +109,11 @@ test('the diff shows every kind of change, how each line is held, and more lines
 
 test('a change that is too large is cut and says so, and a served page draws and fetches the rest when asked', async () => {
   const rows = Array.from({ length: 15_050 }, (_, index) => `Row ${index + 1}\n`).join('');
-  const { page, text, shows, button } = await served(SteadyRepo.of(SINGLE).write({ 'a.md': rows, 'z.md': 'The last file.\n' }));
-  expect(await text('#change > .notice')).toContain('it is cut: 2 of its 2 files');
+  const others = Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`m${index}.md`, `${index}\n`]));
+  const { page, shows, button } = await served(
+    SteadyRepo.of(SINGLE).write({ 'a.md': rows, ...others, 'z.md': 'The last file.\n' }),
+  );
+  await shows('#change > .notice', 'it is cut: 32 of its 32 files');
   expect(await page.locator('.row').count()).toBeLessThan(200);
   await page.locator('[id="file-z.md"]').scrollIntoViewIfNeeded();
   await shows('[id="file-z.md"]', 'cut for its size');

@@ -100,6 +100,8 @@ export interface ChangeView extends TreeDiff {
   /** What needs a person's eyes comes first. */
   files: FileView[];
   tests: string[];
+  /** It has only the first files, and the server is about to send the rest. */
+  isLoading: boolean;
 }
 
 /** A finding or a request that only a person can settle. */

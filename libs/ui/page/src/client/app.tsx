@@ -61,7 +61,7 @@ export function App({ snapshot: first, version, past: pasts = {}, writtenAt }: P
     () => ({
       findings: verdict?.findings ?? [],
       tests: change?.tests ?? [],
-      isLarge: change !== null && isLargeDiff(change),
+      isLarge: change !== null && (change.isLoading || isLargeDiff(change)),
       fetchFile: isFile ? undefined : fetchWholeFile,
     }),
     [verdict, change],

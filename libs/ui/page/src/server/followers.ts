@@ -7,7 +7,8 @@ const POLL_MS = 500;
 const BUSY_SHARE = 0.1;
 
 export interface Watched {
-  snapshot(): Promise<Snapshot>;
+  /** A first view of a large change has only the files that come first. */
+  snapshot(options?: { isFirstView?: boolean }): Promise<Snapshot>;
   /** Differs whenever the snapshot may. */
   sign(): string;
 }
@@ -21,7 +22,17 @@ export class Followers {
 
   constructor(private readonly source: Watched) {}
 
-  current(): Promise<{ snapshot: Snapshot; version: string }> {
+  /** What a page opens with. If that is not the whole, the page is sent the whole once it follows. */
+  async firstView(): Promise<{ snapshot: Snapshot; version: string }> {
+    const sign = this.source.sign();
+    if (this.known?.sign === sign) return this.known.state;
+    const snapshot = await this.source.snapshot({ isFirstView: true });
+    const state = { snapshot, version: digest(snapshot) };
+    if (!snapshot.change?.isLoading) this.known = { sign, state: Promise.resolve(state) };
+    return state;
+  }
+
+  private current(): Promise<{ snapshot: Snapshot; version: string }> {
     const sign = this.source.sign();
     if (this.known?.sign !== sign) {
       this.known = { sign, state: this.source.snapshot().then((snapshot) => ({ snapshot, version: digest(snapshot) })) };

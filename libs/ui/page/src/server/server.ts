@@ -93,7 +93,7 @@ export async function startServer(source: Source, wantedPort: number, canAct: bo
       const file = await source.wholeFile(given('from'), given('to'), given('path'));
       return reply(response, file ? 200 : 404, file ?? { error: 'That version of the file is no longer stored.' });
     }
-    const state = await followers.current();
+    const state = await followers.firstView();
     const past = params.has('verdict') ? await source.past(given('verdict')) : undefined;
     sendPage(response, 200, { ...state, past: past ? { [given('verdict')]: past } : {} });
   }

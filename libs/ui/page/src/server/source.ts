@@ -12,6 +12,7 @@ import { pastView } from './snapshot/history.ts';
 import { handOver } from './snapshot/offers.ts';
 import { snapshotOf } from './snapshot/snapshot.ts';
 
+const FILES_AT_FIRST = 20;
 const PASSES = 'passes of tabs';
 const MOST_PASSES = 50;
 const RESTART_MS = 3_600_000;
@@ -42,10 +43,10 @@ export function sourceOf(first: Repository): Source {
   }
 
   return {
-    snapshot() {
+    snapshot({ isFirstView = false } = {}) {
       const now = fresh();
       differ = new Differ(now);
-      return showing(differ, snapshotOf(now, { differ }));
+      return showing(differ, snapshotOf(now, { differ, mostFiles: isFirstView ? FILES_AT_FIRST : undefined }));
     },
     past: (key) => showing(differ, pastView(fresh(), key, differ)),
     async wholeFile(from, to, path) {

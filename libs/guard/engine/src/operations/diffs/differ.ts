@@ -17,6 +17,7 @@ export interface DiffRequest extends Fitting {
   to: string;
   /** Left out, every file is wanted. */
   wants?: (path: string) => boolean;
+  mostFiles?: number | undefined;
   /** Lower comes first. It may be asked before the file is read, with no lines counted. */
   rank?: (file: FileDiff) => number;
 }
@@ -50,13 +51,16 @@ export class Differ {
 
   async between(request: DiffRequest): Promise<TreeDiff> {
     const { root, trees } = this.repository;
-    const { from, to, wants = () => true, rank = () => 0 } = request;
+    const { from, to, wants = () => true, rank = () => 0, mostFiles = MOST_FILES } = request;
     const all = getOrInsert(this.listings, `${from} ${to}`, () => versionedFiles(trees, from as TreeId, to as TreeId));
     if (!all) return { from, to, files: [], unlisted: 0, isGone: true };
 
     const wanted = all.filter((file) => wants(file.path) || (file.from !== undefined && wants(file.from)));
-    const chosen =
-      wanted.length > MOST_FILES ? wanted.toSorted((a, b) => rank(unread(a)) - rank(unread(b))).slice(0, MOST_FILES) : wanted;
+    const chosen = wanted
+      .map((file) => ({ file, rank: wanted.length > mostFiles ? rank(unread(file)) : 0 }))
+      .toSorted((a, b) => a.rank - b.rank)
+      .slice(0, mostFiles)
+      .map(({ file }) => file);
     if (chosen.length === 0) return { from, to, files: [], unlisted: 0, isGone: false };
     // A value that the change takes out of an env file may stand in another file too.
     await this.read([...new Set([...chosen, ...all.filter(isEnvFile)])]);

@@ -118,8 +118,8 @@ export function Change({ change, verdict, edits, isFirst }: ChangeProps): JSX.El
     () => (search ? { ...change, files: change.files.filter((file) => holds(file, search.toLowerCase())) } : change),
     [change, search],
   );
-  const { files, unlisted, isGone } = change;
-  const cut = files.filter(({ isCut }) => isCut).length + unlisted;
+  const { files, unlisted, isGone, isLoading } = change;
+  const cut = isLoading ? 0 : files.filter(({ isCut }) => isCut).length + unlisted;
   const hasList = files.length >= FILES_FOR_A_LIST || search !== '';
   const note = files.length > 0 && (
     <>
@@ -137,7 +137,11 @@ export function Change({ change, verdict, edits, isFirst }: ChangeProps): JSX.El
         </div>
       )}
       {files.length === 0 && !isGone && <Empty text="Nothing differs from the baseline." />}
-      {files.length > 0 && <Meter change={change} verdict={verdict} />}
+      {isLoading ? (
+        <p class="quiet unmarked">Reading {counted(unlisted, 'more file')}…</p>
+      ) : (
+        files.length > 0 && <Meter change={change} verdict={verdict} />
+      )}
       {cut > 0 && (
         <p class="notice warn">
           This change is too large to show whole, so it is cut: {cut} of its {counted(files.length + unlisted, 'file')}{' '}
@@ -160,7 +164,7 @@ export function Change({ change, verdict, edits, isFirst }: ChangeProps): JSX.El
             </Some>
           </nav>
         )}
-        <DiffFiles diff={found} idOf={fileId} isFirst={isFirst} />
+        <DiffFiles diff={isLoading ? { ...found, unlisted: 0 } : found} idOf={fileId} isFirst={isFirst} />
       </div>
     </Section>
   );

@@ -13,7 +13,7 @@ const BYTES_OF_DETAIL = 500_000;
 const LONGEST_LINE = 2000;
 const CONTEXT_IN_A_FILE = 20;
 
-interface ShownChange extends Pick<DiffRequest, 'from' | 'to' | 'wants'> {
+interface ShownChange extends Pick<DiffRequest, 'from' | 'to' | 'wants' | 'mostFiles'> {
   verdict: Verdict | undefined;
   contract: Contract | undefined;
   isFile?: boolean;
@@ -51,7 +51,7 @@ export async function changeView(repository: Repository, differ: Differ, shown: 
       findings: own.map(({ id, line, threw }) => ({ id, line, threw })),
     };
   });
-  return { ...diff, files, tests: [...marker.tests.keys()] };
+  return { ...diff, files, tests: [...marker.tests.keys()], isLoading: sides.mostFiles !== undefined && diff.unlisted > 0 };
 }
 
 /** Null if there are none. */

@@ -35,12 +35,14 @@ interface Options {
   differ?: Differ;
   /** A file cannot ask for more later, so it carries some further lines around each hunk. */
   isFile?: boolean;
+  /** For a first view, which the whole will follow. */
+  mostFiles?: number | undefined;
   /** The file that the page is written to, which is no change to the work. */
   own?: string | undefined;
 }
 
 /** Reads what the guard has stored. It runs no check, and loads no Nx. */
-export async function snapshotOf(repository: Repository, { differ, isFile = false, own }: Options): Promise<Snapshot> {
+export async function snapshotOf(repository: Repository, { differ, isFile = false, mostFiles, own }: Options): Promise<Snapshot> {
   const { root, store, trees } = repository;
   const problems: string[] = [];
   const noted = (error: unknown): never[] => {
@@ -93,6 +95,7 @@ export async function snapshotOf(repository: Repository, { differ, isFile = fals
           from: baseline,
           to: judged ?? now,
           wants,
+          mostFiles,
           isFile,
           verdict: last?.verdict,
           contract,
