@@ -38,7 +38,9 @@ export function narrowByNames(input: Input, recorded: Narrowed & Recorded): Narr
   const tests = new Map<PlannedCheck, ImportingTest>();
   for (const check of checks) {
     const { suite, files, covers, byImportsAlone, readsFiles } = check;
-    if (byImportsAlone && !readsFiles && suite && files.length === 1 && !wasSeenToRun(check, recorded, baseline))
+    // A recorded run was observed too, which shows what it reads.
+    const isKnown = byImportsAlone && (!readsFiles || Boolean(recorded.comparable.get(check.id)?.length));
+    if (isKnown && suite && files.length === 1 && !wasSeenToRun(check, recorded, baseline))
       tests.set(check, { suite, file: files[0]!, covers });
   }
   const tables = new NameTables(trees, store.memos);
