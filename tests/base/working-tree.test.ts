@@ -54,6 +54,27 @@ test('an unchanged tree is known without git, and every kind of change is seen',
   }
 });
 
+test('a file is seen once it is no longer ignored, however the settings name the list', async () => {
+  const repo = Repo.of({ 'a.js': 'one' }).write({ 'b.js': 'one', '../on-main': '[core]\nexcludesFile = ../list\n' });
+  const expectSeenAfter = async (list, change = () => repo.write({ [list]: '' })) => {
+    repo.write({ [list]: 'b.js\n' });
+    filesOf(repo);
+    await settle();
+    const before = filesOf(repo).has('b.js');
+    change();
+    await settle();
+    expect([before, filesOf(repo).has('b.js')]).toEqual([false, true]);
+  };
+  repo.git('config', 'includeIf.onbranch:main.path', join(repo.outside, 'on-main'));
+  await expectSeenAfter('../list', () => repo.git('symbolic-ref', 'HEAD', 'refs/heads/other'));
+  repo.git('config', 'core.excludesFile', '../list #2');
+  await expectSeenAfter('../list #2');
+  repo.git('config', '--unset', 'core.excludesFile');
+  vi.stubEnv('GIT_CONFIG_PARAMETERS', "'core.excludesFile=../given'");
+  await expectSeenAfter('../given');
+  vi.unstubAllEnvs();
+});
+
 test('an edit is seen in a tracked file among the packages, and in a submodule', async () => {
   const packaged = Repo.of({ 'node_modules/kept/index.js': 'one', '.gitignore': '' });
   const outer = Repo.of({ 'a.js': 'one' });
@@ -109,5 +130,8 @@ test('HEAD is known without git, and follows commits, packed refs and replacemen
   await settle();
   expectHead(null, 'two');
   repo.git('replace', 'HEAD', 'HEAD~');
+  await settle();
   expectHead(null, undefined);
+  repo.git('config', 'core.useReplaceRefs', 'false');
+  expectHead(null, 'two');
 });

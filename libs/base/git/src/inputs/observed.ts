@@ -26,7 +26,8 @@ interface Usage {
   unseen?: string | undefined;
 }
 
-const SYSTEM_FOLDERS = /^\/(proc|sys|dev)\//;
+/** `/dev/shm` holds ordinary files. */
+const SYSTEM_FOLDERS = /^\/(proc|sys|dev(?!\/shm\/))\//;
 /** The guard of a copy reads and writes these in each process. They go with that copy. */
 const COPY_ORDERS = /\/oguard-[^/]*\.orders\.jsonl?$/;
 

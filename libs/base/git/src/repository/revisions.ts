@@ -1,19 +1,29 @@
 // Turns a revision that someone named into a baseline, or says how to get it.
 import { join } from 'node:path';
 import type { Baseline, TreeId } from '@oguard/model';
-import { decodeText, stampOf } from '@oguard/os';
+import { decodeText, namesIn, readText, stampOf } from '@oguard/os';
 import { GuardError, shellQuote } from '@oguard/util';
-import { askOnce } from '../answers.ts';
+import { recall, remember } from '../answers.ts';
 import { ask, git, tryGit } from '../run-git.ts';
 import { commonDirOf, plainHead } from './layout.ts';
 
 export const isShallow = (root: string): boolean => ask(root, ['rev-parse', '--is-shallow-repository']) === 'true';
 
-/** Asks once for each commit that HEAD names. Only `git replace` can change what a commit holds. */
+const hasReplacements = (root: string): boolean =>
+  namesIn(join(commonDirOf(root), 'refs/replace')).length > 0 ||
+  readText(join(commonDirOf(root), 'packed-refs'))?.includes(' refs/replace/') === true;
+
+/** Asks once for each commit that HEAD names. A fetch may bring more of that commit into a partial clone. */
 function askAboutHead<T>(root: string, topic: string, askAbout: (name: string) => T): T {
   const commit = plainHead(root)?.commit;
-  const replacements = ['refs/replace', 'packed-refs'].map((name) => stampOf(join(commonDirOf(root), name)));
-  return askOnce(root, [topic, commit, ...replacements], () => askAbout(commit ?? 'HEAD'));
+  const stamps = ['refs/replace', 'packed-refs', 'objects/pack'].map((name) => stampOf(join(commonDirOf(root), name)));
+  const question = [topic, commit, process.env.GIT_REPLACE_REF_BASE ? undefined : '', ...stamps];
+  const known = recall(root, question) as T | undefined;
+  if (known !== undefined) return known;
+  const answer = askAbout(commit ?? 'HEAD');
+  // Whether a replacement counts depends on settings and variables, so git is always asked where there is one.
+  if (!hasReplacements(root)) remember(root, question, answer);
+  return answer;
 }
 
 /** A file as HEAD has it. Undefined if it has none, or git cannot read it. */

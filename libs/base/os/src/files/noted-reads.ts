@@ -16,7 +16,7 @@ export function stampOf(path: string): string | undefined {
   }
 }
 
-export function stampFrom({ ino, size, ctimeMs }: Stats): string | undefined {
+export function stampFrom({ ino, size, ctimeMs }: Pick<Stats, 'ino' | 'size' | 'ctimeMs'>): string | undefined {
   const isNew = Date.now() - ctimeMs < TICK_MS[ctimeMs % 1000 === 0 ? 'coarse' : 'fine'];
   return isNew ? undefined : `${ino} ${size} ${ctimeMs}`;
 }
