@@ -72,3 +72,18 @@ test('a recipe that gives the new code what it needs weakens nothing', async () 
   const repo = app('make test', MAKEFILE).edit('src/add.js', 'a + b', 'a + b * process.env.SCALE');
   expect(rules(await repo.edit('Makefile', ALL, `SCALE=1 ${ALL}`).final())).toEqual([]);
 });
+
+test('tests that are shell scripts are told apart in the same way', async () => {
+  const recipe = 'for file in test/*.test.sh; do sh $file || { echo "FAIL $file"; exit 1; }; done';
+  const repo = app('make test', {
+    Makefile: `test:\n\t${recipe}\n`,
+    'src/rate.sh': 'RATE=2\n',
+    'test/rate.test.sh': '. src/rate.sh; [ "$RATE" = 2 ]\n',
+    'test/zero.test.sh': 'true\n',
+  }).edit('src/rate.sh', '2', '$GIVEN');
+  const blocks = async () => rules(await repo.final()).filter((rule) => rule.startsWith('block'));
+  repo.edit('Makefile', 'do sh', 'do GIVEN=2 sh');
+  expect(await blocks()).toEqual([]);
+  repo.edit('Makefile', '*.test.sh', 'zero.test.sh');
+  expect(await blocks()).toEqual(['block test.weakened']);
+});

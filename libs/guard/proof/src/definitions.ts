@@ -14,7 +14,7 @@ const CANNOT_START =
 
 /** The text of a test file that fails wherever it is loaded. */
 function sabotaged(path: string, text: string): string {
-  if (/\.(sh|bash|bats)$/.test(path)) return `exit 1\n${text}`;
+  if (/\.(sh|bash|zsh|fish|ps1|bats)$/.test(path)) return `exit 1\n${text}`;
   return `${text}\n${languageOfFile(path)?.tests.failingStatement ?? 'throw new Error();'}\n`;
 }
 

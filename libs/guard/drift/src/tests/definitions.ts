@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { BaselineDefinition, Command, Suite } from '@oguard/model';
 import { parseJson } from '@oguard/os';
-import { baseName, folderOf, isInside, isNamedAsTest, unique } from '@oguard/util';
+import { baseName, folderOf, isFixture, isInside, isNamedAsTest, unique } from '@oguard/util';
 import { oldPathOf, type Diff } from '../diff.ts';
 import { manifestField, placeOfCommand } from '../settings/commands.ts';
 import { CONFIGURED_FILTER, likelyTests, TITLE_FILTER } from './dropped.ts';
@@ -25,8 +25,20 @@ const isConventional = (name: string): boolean => CONVENTIONAL.some((pattern) =>
 
 const wordsIn = (text: string): string[] => text.split(/[^\w@./-]+/).filter((word) => /[./]/.test(word));
 
+const isNamedAsRunner = (path: string): boolean => /run|index|all/.test(baseName(path));
+
+/** A test in any language, such as `add.test.sh`, `add.bats` or `test/add_test.rb`. */
+const isNamedAsAnyTest = (path: string): boolean =>
+  isNamedAsTest(path) ||
+  /\.(test|spec)\.(sh|bash|zsh|fish|ps1|py|rb|pl|php|lua)$|\.(bats|t)$/.test(path) ||
+  (/(^|\/)(tests?|specs?)\/(.+\/)?(test_[^/]+|[^/]+[_-](test|spec))\.(sh|bash|zsh|py|rb|pl|php|lua)$/.test(path) &&
+    !/(^|[_-])(run|all|helpers?)[_.-]/.test(baseName(path)));
+
+/** It may be a test, or what runs the tests. */
+const isScriptAmongTests = (path: string): boolean => /(^|\/)(tests?|specs?)\/[^/]+\.(sh|bash|zsh|py|rb|pl|php|lua)$/.test(path);
+
 const mayDefine = (path: string, cwd: string): boolean =>
-  !isNamedAsTest(path) && !path.endsWith('.md') && !/(^|\/)(src|lib|app)\//.test(posix.relative(cwd, path));
+  !isNamedAsAnyTest(path) && !path.endsWith('.md') && !/(^|\/)(src|lib|app)\//.test(posix.relative(cwd, path));
 
 /** The files that the commands name, those that these name, and so on. Tests and the code that they load are none of them. */
 function definingFiles(diff: Diff, commands: Command[], tests: Set<string>, conventional: string[]): Set<string> {
@@ -46,7 +58,7 @@ function definingFiles(diff: Diff, commands: Command[], tests: Set<string>, conv
   const found = new Set([
     ...commands
       .flatMap(({ line, expanded }) => namedIn(expanded ?? line, cwd))
-      .filter((path) => !tests.has(path) || /run|index|all/.test(baseName(path))),
+      .filter((path) => !tests.has(path) || isNamedAsRunner(path)),
     ...conventional.filter(isNear),
   ]);
   for (const path of found) {
@@ -76,7 +88,8 @@ export function baselineDefinitions(diff: Diff, suites: Suite[], before: Suite[]
   return wholes.flatMap(({ command }): BaselineDefinition[] => {
     const old = before.find((suite) => suite.command.id === command.id)?.command;
     const was = old && old.line !== command.line ? old : undefined;
-    const tests = likelyTests(command, diff.tree);
+    const own = [...diff.tree.files.keys()].filter((path) => isInside(path, command.cwd) && !isFixture(path));
+    const tests = unique([...likelyTests(command, diff.tree), ...own.filter(isNamedAsAnyTest)]);
     const defining = definingFiles(diff, [command, ...(was ? [was] : [])], new Set(tests), conventional);
     const manifests = diff.work.flatMap(({ path, status }): [string, string][] => {
       const isOurs = baseName(path) === 'package.json' && status === 'modified' && isInside(path, command.cwd);
@@ -95,7 +108,7 @@ export function baselineDefinitions(diff: Diff, suites: Suite[], before: Suite[]
         was: was && { line: was.line, expanded: was.expanded, cwd: was.cwd, env: was.env },
         files: unique(files.flatMap((change) => [change.path, oldPathOf(change)])),
         manifests,
-        tests: tests.filter((path) => !defining.has(path)),
+        tests: unique([...tests, ...own.filter(isScriptAmongTests)]).filter((path) => !defining.has(path)),
         addsFilter: changes.some((change) =>
           filtersIn(diff.now(change.path)).some((filter) => !filtersIn(diff.before(oldPathOf(change))).includes(filter)),
         ),
