@@ -48,7 +48,11 @@ export default defineConfig(({ mode }) => {
       setupFiles: 'tests/support/setup.ts',
       experimental: { fsModuleCache: true, fsModuleCachePath: resolve(import.meta.dirname, 'node_modules/.cache/vitest') },
       tags: [
-        { name: 'outer', description: 'Needs more than Node and git: a browser, another language, a terminal or a sandbox.' },
+        {
+          name: 'outer',
+          description:
+            'Needs more than Node and git: a browser, another language, a terminal or a sandbox. Or tries the oldest Nx.',
+        },
       ],
       env: long ? { OGUARD_TEST_LONG: '1' } : {},
       // End-to-end tests start real runners, so these limits only catch a hang.

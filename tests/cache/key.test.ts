@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ROOT } from '../../tools/scratch.mjs';
@@ -42,7 +42,10 @@ function anotherBuild(repo) {
       .join(''),
   )[1];
   cpSync(join(ROOT, 'dist'), dist, { recursive: true, filter: (path) => !path.endsWith('dist/vendor') });
-  for (const name of ['package.json', 'node_modules', 'dist/vendor']) symlinkSync(join(ROOT, name), join(dist, '..', name));
+  // It must not get `node_modules/.cache`, where it would replace the compiled code that all other tests use.
+  const packages = readdirSync(join(ROOT, 'node_modules')).flatMap((name) => (name === '.cache' ? [] : `node_modules/${name}`));
+  mkdirSync(join(dist, '../node_modules'));
+  for (const name of ['package.json', 'dist/vendor', ...packages]) symlinkSync(join(ROOT, name), join(dist, '..', name));
   for (const path of readdirSync(dist).flatMap((name) => (name.endsWith('.cjs') ? join(dist, name) : [])))
     writeFileSync(path, readFileSync(path, 'utf8').replaceAll(id, 'other'));
   repo.program = [join(dist, 'cli.cjs')];

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { SteadyRepo } from '../support/in-process.ts';
 import { inLongRun } from '../support/long.ts';
 import { Repo, rules } from '../support/repo.ts';
+import { inRings } from '../support/rings.ts';
 
 // It notes each run, and fails on bad data, which is no declared input.
 const MAKE = `const fs = require('fs');
@@ -36,7 +37,7 @@ const BUILD = {
 const runs = (repo) => (existsSync(repo.env.RUNS) ? readFileSync(repo.env.RUNS, 'utf8').length : 0);
 const nxBuild = async (repo) => expect(await repo.sh('node_modules/.bin/nx run a:build')).toMatchObject({ exit: 0 });
 
-test.each(['nx', ...inLongRun('older:nx', 'middle:nx', 'newer:nx')])(
+inRings.each(['nx', 'older:nx', ...inLongRun('middle:nx', 'newer:nx')], (nx) => nx !== 'nx')(
   "a build shares the cache of the repository's %s both ways",
   async (nx) => {
     // An older Nx also runs the guard's own tasks, which only the real worker shows.

@@ -1,6 +1,6 @@
 import { test } from 'vitest';
 
-/** The options of a test that needs more than Node and git. `npm test` leaves it to `npm run test:all`. */
+/** The options of a test that needs more than Node and git, or that tries the oldest Nx. `npm test` leaves it to `npm run test:all`. */
 export const OUTER = { tags: ['outer'] };
 
 /** The newest tools need a Node from conda-forge. */
