@@ -15,8 +15,8 @@ const flags = options({
   prepare: [false, 'Only generate the workspaces'],
   files: [['3000', '30000'], 'The sizes'],
   section: [
-    ['scan', 'edits', 'recheck'],
-    "The sections; scan is dependency-cruiser's, and the guard's first inspection always runs",
+    ['scan', 'edits', 'recheck', 'one'],
+    "The sections; scan is dependency-cruiser's, one has all files in one project, and the guard's first inspection always runs",
   ],
   rounds: [7, 'Edits of each kind'],
 });
@@ -89,6 +89,19 @@ async function afterEdits(dir, files) {
   return { ...results, memory: await memoryOfCli(dir) };
 }
 
+async function inOneProject(files) {
+  await forget(join(home, `scale-${files}-one`));
+  const dir = workspace(join(home, `scale-${files}-one`), files, { isOneProject: true });
+  const results = [];
+  try {
+    // The first round fills the state, and is not counted.
+    for (let round = 0; round <= flags.rounds; round++) results.push((await firstVerdict(dir, 0, newEdit(0))).seconds);
+  } finally {
+    await forget(dir);
+  }
+  return results.slice(1).map((ours) => ({ ours }));
+}
+
 async function fullScan(dir, files) {
   const program = join(ROOT, 'node_modules/dependency-cruiser/bin/dependency-cruise.mjs');
   const args = ['packages', '--config', join(import.meta.dirname, 'scale/full-scan.cjs'), '--output-type', 'err'];
@@ -101,7 +114,7 @@ async function fullScan(dir, files) {
 async function measure(files) {
   await forget(join(home, `scale-${files}`));
   const dir = workspace(join(home, `scale-${files}`), files);
-  const results = { sameFile: [], newFile: [], recheck: [] };
+  const results = { sameFile: [], newFile: [], recheck: [], oneProject: [] };
   try {
     results.first = await firstVerdict(dir, 0, newEdit(0), { memory: true });
     console.log(`${files} files, first inspection: ${seconds(results.first.seconds)}`);
@@ -119,20 +132,29 @@ async function measure(files) {
   } finally {
     await forget(dir);
   }
+  if (wants('one')) results.oneProject = await inOneProject(files);
   return results;
 }
 
 function rows([smallest]) {
   const ours = (list) => medianOf(list, (each) => each.ours);
+  const overSmallest = (kind) => [
+    '  over a tenth of the files',
+    times,
+    (all) => (all === smallest ? NaN : ours(all[kind]) / ours(smallest[kind])),
+    atMost(1.5),
+  ];
   const afterEdit = (title, kind) => [
     [title, seconds, (all) => ours(all[kind])],
     ['  nx show projects --affected', seconds, (all) => medianOf(all[kind], (each) => each.nx)],
     ['  over Nx', times, (all) => medianOf(all[kind], (each) => each.ours / each.nx), atMost(1)],
-    ['  over a tenth of the files', times, (all) => (all === smallest ? NaN : ours(all[kind]) / ours(smallest[kind])), atMost(2)],
+    overSmallest(kind),
   ];
   return [
     ...afterEdit('First verdict, a new edit of the same file', 'sameFile'),
     ...afterEdit('First verdict, the first edit of another file', 'newFile'),
+    ['First verdict, with all files in one project', seconds, ({ oneProject }) => ours(oneProject)],
+    overSmallest('oneProject'),
     ["The CLI's peak memory after an edit", megabytes, ({ memory }) => memory, under(200)],
     ['Re-check with nothing changed', seconds, ({ recheck }) => ours(recheck)],
     ['  node -e 0 plus git status', seconds, ({ recheck }) => medianOf(recheck, ({ floor }) => floor)],

@@ -1,5 +1,6 @@
 // A generated Nx workspace. Its projects come in domains of ten. Each imports the barrels of the two before it in its domain
 // and of one project in domain 0, which all share. So an edit outside that domain has the same radius at every size.
+// The same modules can also be folders of one project, which import each other through an alias.
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { commitAll, git, linkPackage, linkWorkspaces, ROOT } from '../../tools/scratch.mjs';
@@ -99,6 +100,8 @@ function projectFiles(project) {
   ];
 }
 
+const COMPILER_OPTIONS = { strict: true, target: 'es2022', module: 'esnext', moduleResolution: 'bundler', skipLibCheck: true };
+
 const ROOT_FILES = Object.entries({
   '.gitignore': NX_IGNORED,
   'package.json': json({
@@ -112,15 +115,39 @@ const ROOT_FILES = Object.entries({
     pluginsConfig: { '@nx/js': { analyzeSourceFiles: true } },
     targetDefaults: { test: { cache: true }, typecheck: { cache: true } },
   }),
-  'tsconfig.base.json': json({
-    compilerOptions: { strict: true, target: 'es2022', module: 'esnext', moduleResolution: 'bundler', skipLibCheck: true },
-  }),
+  'tsconfig.base.json': json({ compilerOptions: COMPILER_OPTIONS }),
 });
 
+const FILES_OF_ONE_PROJECT = Object.entries({
+  '.gitignore': NX_IGNORED,
+  'package.json': json({
+    name: 'acme',
+    private: true,
+    type: 'module',
+    scripts: { test: 'vitest run', typecheck: 'tsc --noEmit' },
+    devDependencies: { typescript: '*', vitest: '*' },
+  }),
+  'tsconfig.json': json({
+    compilerOptions: { ...COMPILER_OPTIONS, paths: { '@acme/*': ['./packages/*/src/index.ts'] } },
+    include: ['packages'],
+  }),
+  'vitest.config.ts': `export default {
+  resolve: { alias: [{ find: /^@acme\\/(.*)$/, replacement: \`\${import.meta.dirname}/packages/$1/src/index.ts\` }] },
+};
+`,
+});
+
+function filesOf(size, isOneProject) {
+  const inProjects = range(size / FILES_IN_A_PROJECT).flatMap(projectFiles);
+  return isOneProject
+    ? [...FILES_OF_ONE_PROJECT, ...inProjects.filter(([path]) => path.includes('/src/'))]
+    : [...ROOT_FILES, ...inProjects];
+}
+
 /** Makes the workspace, or else takes the edits and all state out of the one that is there. */
-export function workspace(dir, files) {
+export function workspace(dir, files, { isOneProject = false } = {}) {
   if (!existsSync(join(dir, '.git'))) {
-    for (const [path, text] of [...ROOT_FILES, ...range(files / FILES_IN_A_PROJECT).flatMap(projectFiles)]) {
+    for (const [path, text] of filesOf(files, isOneProject)) {
       mkdirSync(dirname(join(dir, path)), { recursive: true });
       writeFileSync(join(dir, path), text);
     }
@@ -130,8 +157,10 @@ export function workspace(dir, files) {
     commitAll(dir, 'Generate');
     git(dir, 'gc', '--quiet');
   }
-  linkWorkspaces(dir);
-  linkNx(dir);
+  if (!isOneProject) {
+    linkWorkspaces(dir);
+    linkNx(dir);
+  }
   for (const name of ['vitest', 'typescript']) linkPackage(dir, join(ROOT, 'node_modules', name));
   git(dir, 'reset', '--quiet', '--hard');
   for (const state of ['.oguard', '.nx']) rmSync(join(dir, state), { recursive: true, force: true });

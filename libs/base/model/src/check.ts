@@ -190,8 +190,10 @@ export interface Job {
     decisive?: boolean;
     /** `wholeKey` is where the result of its whole file belongs. */
     subset?: (Subset & { wholeKey: Key }) | undefined;
-    /** For each of `observe.known`, `1` if this unit's key covers it. */
-    known?: string;
+    /** Which of `observe.shares` is its own. */
+    share?: number;
+    /** Paths with no file, whose coming would change its key. */
+    absent?: string[] | undefined;
     surroundings?: string | undefined;
     /** Its imports show that it reads files in a way that the observer cannot see. */
     unseen?: boolean | undefined;

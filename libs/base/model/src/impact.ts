@@ -83,7 +83,10 @@ interface Recorder {
 
 /** Everything that can change a check's result, and so belongs in its key. */
 export interface Footprint {
+  /** Checks that may read whole projects share one list. */
   files: string[];
+  /** Paths that would be among `files` if the tree had them, such as that of a test's snapshot. */
+  absent?: string[];
   /** Ignored files that it imports. */
   ignored: string[];
   /** Declared packages that it imports and that are not installed. */

@@ -21,6 +21,8 @@ export interface Observing {
   blind: boolean;
   /** The tracked files that its key covers already. */
   known: string[];
+  /** What the keys of a job's units cover. For each of `known`, a share holds `1` or `0`. */
+  shares?: string[];
 }
 
 /** What a result rests on, beyond the files that were known to be its inputs before it ran. */

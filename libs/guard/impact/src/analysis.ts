@@ -19,12 +19,13 @@ import {
   wordsOf,
 } from '@oguard/util';
 import { describeChanges } from './changes.ts';
+import { Footprints } from './footprints.ts';
 import { Cruiser, type AskCruiser } from './imports/cruiser.ts';
 import { Edges } from './imports/edges.ts';
 import { Graph } from './imports/graph.ts';
 import { linksIn } from './imports/links.ts';
-import { isNamedIn, Walker, type Reach } from './imports/reach.ts';
-import { isRelative, Resolver } from './imports/resolver.ts';
+import { Walker, type Reach } from './imports/reach.ts';
+import { Resolver } from './imports/resolver.ts';
 import { UNREAD_IMPORT } from './imports/scan.ts';
 import { Outlines } from './symbols/outlines.ts';
 import { unitReach } from './units.ts';
@@ -54,6 +55,8 @@ export class Analysis implements Radius {
   upgraded: ReadonlyMap<string, string> = new Map();
   affected: ReadonlySet<string> = new Set();
   doubts: string[] = [];
+  private readonly footprints: Footprints;
+  private readonly changedInputs = new Map<Command, string[]>();
   private readonly walkers = new Map<string, Walker>();
   private readonly importers = new Map<string, string[]>();
   private readonly namedByOthers = new Map<string, boolean>();
@@ -67,6 +70,7 @@ export class Analysis implements Radius {
   ) {
     this.outlines = new Outlines(setting.trees, setting.store.memos, resolver.isSource);
     this.changes = describeChanges(setting.changes, setting.baseline, graph, this.outlines);
+    this.footprints = new Footprints(graph, new Set(this.changes.flatMap(pathsOf)));
   }
 
   static async of(setting: AnalysisSetting): Promise<Analysis> {
@@ -162,10 +166,11 @@ export class Analysis implements Radius {
   }
 
   inputsChanged(command: Command): string[] {
-    const matches = matcher(
-      [command, ...command.needs.flatMap((id) => this.model.builds[id] ?? [])].flatMap((each) => each.inputs.globs),
-    );
-    return this.changes.flatMap(pathsOf).filter((path) => matches(path) && !isGuardFile(path));
+    return getOrInsert(this.changedInputs, command, () => {
+      const steps = [command, ...command.needs.flatMap((id) => this.model.builds[id] ?? [])];
+      const matches = matcher(steps.flatMap((each) => each.inputs.globs));
+      return this.changes.flatMap(pathsOf).filter((path) => matches(path) && !isGuardFile(path));
+    });
   }
 
   footprintOfFiles(project: string, files: string[]): Footprint {
@@ -204,35 +209,7 @@ export class Analysis implements Radius {
 
   /** With `blind`, the check may read any file of the projects that it depends on. */
   footprint(project: string, reach: Reach, blind: boolean): Footprint {
-    const { graph } = this;
-    const needed = graph.withDependencies([project]);
-    const near = [...needed, ...graph.rootsAbove(needed)];
-    const lost = reach.unresolved.some(({ specifier }) => !isRelative(specifier));
-    // What the root can read includes every project below it.
-    const seenWhole = lost
-      ? [...graph.projects.keys()]
-      : blind
-        ? [...near, ...graph.heldBy(project)]
-        : [...graph.withDependencies(graph.implicitDependenciesOf(project))];
-    const prose =
-      reach.opaque && reach.prose.size > 0
-        ? [...graph.tree.files.keys()].filter((path) => isProse(path) && this.readsProse(project, reach, path))
-        : [];
-    return {
-      files: unique([
-        ...reach.files.keys(),
-        ...near.flatMap((name) => graph.unplacedIn(name)),
-        ...seenWhole.flatMap((name) => graph.filesOf(name)).filter((path) => !isProse(path)),
-        ...prose,
-        ...(reach.named.size > 0 ? [...graph.tree.files.keys()].filter((path) => isNamedIn(reach, path)) : []),
-      ]),
-      ignored: [...reach.ignored],
-      missing: [...reach.missing].toSorted(),
-      outputs: [...reach.outputs].map(([name, certain]) => ({ project: name, certain })),
-      opaque: reach.opaque !== undefined,
-      variables: [...reach.variables].toSorted(),
-      opensUnseen: reach.opensUnseen,
-    };
+    return this.footprints.of(project, reach, blind);
   }
 
   /** All that a test of a project is taken to read when nothing shows what it does. */
@@ -240,13 +217,8 @@ export class Analysis implements Radius {
     return this.footprint(project, this.walker().from([]), true).files;
   }
 
-  /** It reaches the file system, and names the file, its extension, or lists folders of the file's project. */
   readsProse(project: string, reach: Reach, path: string): boolean {
-    if (!reach.opaque) return false;
-    const own = this.ownerOf(path) === project;
-    return [...reach.prose].some((name) =>
-      name === '*' ? own : name.startsWith('.') ? path.endsWith(name) : baseName(path).endsWith(name),
-    );
+    return this.footprints.readsProse(project, reach, path);
   }
 
   /** The changed tests with their helpers, fixtures and snapshots. */
@@ -256,16 +228,13 @@ export class Analysis implements Radius {
       if (!declaration || !this.changes.some((change) => change.path === path)) return false;
       return declaration.test(this.read([path])[0]!);
     };
-    const tests = new Set(
-      suites.flatMap((suite) => [
-        // Rust's libraries, and Python's modules with doctests, are run as tests and are none.
-        ...suite.tests.filter(
-          (path) => (!suite.command.provided?.language || isChangedTestFile(path)) && this.importersOf(path).length === 0,
-        ),
-        ...suite.setup.flatMap((setup) => setup.files),
-      ]),
-    );
-    const servesTests = (path: string): boolean => this.graph.isTestSide(path) || tests.has(path);
+    const setup = new Set(suites.flatMap((suite) => suite.setup.flatMap(({ files }) => files)));
+    const listed = suites.map(({ command, tests }) => ({ isOtherLanguage: command.provided?.language, tests: new Set(tests) }));
+    // Rust's libraries, and Python's modules with doctests, are run as tests and are none.
+    const isTest = (path: string): boolean =>
+      listed.some(({ isOtherLanguage, tests }) => tests.has(path) && (!isOtherLanguage || isChangedTestFile(path))) &&
+      this.importersOf(path).length === 0;
+    const servesTests = (path: string): boolean => this.graph.isTestSide(path) || setup.has(path) || isTest(path);
     const side = new Set(this.changes.flatMap(pathsOf).filter(servesTests));
     // A file that only tests import, and that is named for it, is a helper wherever it lives.
     for (const { path, status } of this.changes) {

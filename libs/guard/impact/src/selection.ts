@@ -1,13 +1,11 @@
 // Selects the tests that a change can affect, each with its reason.
-import { isBuiltByUnit, languageNamed } from '@oguard/registry';
 import type { ChangedFile, Mode, ObservedCause, SelectedTest, Skipped, Suite } from '@oguard/model';
-import { baseName, counted, groupBy, isNamedAsTest, isToolConfig, languageOf, listed, unique } from '@oguard/util';
+import { baseName, counted, groupBy, isNamedAsTest, isToolConfig, listed, memoize, unique } from '@oguard/util';
 import { pathsOf, type Analysis } from './analysis.ts';
 import { findCauses, type Causes } from './causes.ts';
-import { snapshotsOf } from './imports/graph.ts';
 import { isNamedIn, type Reach } from './imports/reach.ts';
 import { isRelative } from './imports/resolver.ts';
-import { unitReach } from './units.ts';
+import { candidatesOf, seesUnit, type Candidate } from './test-reach.ts';
 
 export interface TestSelection {
   selected: SelectedTest[];
@@ -21,15 +19,6 @@ export interface TestSelection {
 
 /** Further than any import. */
 const FAR = 100;
-
-interface Candidate {
-  suite: Suite;
-  file: string | undefined;
-  project: string;
-  reach: Reach;
-  /** Its runner's config and setup files. */
-  shared: string[];
-}
 
 /** Gives the cause, if a test was seen to use something that has changed. `file` is undefined for a suite that runs whole. */
 export type ObservedCauses = (command: string, file: string | undefined) => ObservedCause | undefined;
@@ -49,8 +38,8 @@ export function selectTests(
   const unresolved = new Set<string>();
   const deferred: string[] = [];
 
-  for (const candidate of candidatesOf(analysis, suites)) {
-    const { suite, file, project, reach } = candidate;
+  const weigh = (candidate: Candidate) => {
+    const { suite, file, reach } = candidate;
     const met = [...causes.byFile]
       .flatMap(([path, list]) =>
         reach.files.has(path) ? list.map((cause) => ({ ...cause, at: path, depth: reach.files.get(path)! })) : [],
@@ -61,7 +50,27 @@ export function selectTests(
     const asked = required.get(file ?? suite.command.id);
     const observed = observedCause(suite.command.id, file);
     const doubt = mode === 'final' ? doubtAbout(candidate, analysis, causes) : undefined;
-    const reason = direct?.reason ?? wide ?? observed?.reason ?? asked ?? doubt;
+    return {
+      candidate,
+      met,
+      direct,
+      wide,
+      asked,
+      observed,
+      reason: direct?.reason ?? wide ?? observed?.reason ?? asked ?? doubt,
+    };
+  };
+  const changedAmong = memoize((files: string[]) => {
+    const seen = new Set(files);
+    return causes.effective.filter(({ path }) => seen.has(path));
+  });
+
+  const sought = { paths: [...causes.byFile.keys(), ...analysis.changes.flatMap(pathsOf)], notesForeign: mode === 'final' };
+  for (const first of candidatesOf(analysis, suites, sought)) {
+    const rough = weigh(first);
+    const { candidate, met, direct, wide, asked, observed, reason } =
+      rough.reason !== undefined && first.inFull ? weigh(first.inFull()) : rough;
+    const { suite, file, project, reach } = candidate;
     if (reason === undefined) {
       const waits = reach.opaque !== undefined && isTouched(project, analysis, causes);
       if (waits) deferred.push(file ?? suite.command.id);
@@ -80,13 +89,11 @@ export function selectTests(
     }
     const blind = isBlind(candidate);
     const footprint = analysis.footprint(project, reach, blind);
-    const seen = new Set(blind || wide ? footprint.files : []);
+    const seen = blind || wide ? changedAmong(footprint.files) : [];
     const covers = unique([
       ...met.map(({ change }) => change.path),
       ...(observed?.covers ?? []),
-      ...causes.effective
-        .filter((change) => seen.has(change.path) && (blind || change.role !== 'source'))
-        .map((change) => change.path),
+      ...seen.filter(({ role }) => blind || role !== 'source').map(({ path }) => path),
     ]);
     const byImportsAlone = !wide && !asked && !observed && reach.unresolved.length === 0 && !runsUnseen(analysis, reach, met);
     const distance = asked ? -1 : (direct?.distance ?? FAR);
@@ -145,43 +152,6 @@ function runsUnseen({ graph }: Analysis, reach: Reach, met: { change: ChangedFil
 const ownCodeIsOpaque = ({ graph }: Analysis, reach: Reach): boolean =>
   reach.opaque !== undefined &&
   [...reach.files.keys()].some((path) => graph.modules.get(path)?.opaque && graph.isTestSide(path) && !isToolConfig(path));
-
-function* candidatesOf(analysis: Analysis, suites: Suite[]): Generator<Candidate> {
-  const claimed = new Map<string, string>();
-  // A file that both a package and the root would run belongs to the package.
-  for (const suite of suites.toSorted((a, b) => rootOf(analysis, b).length - rootOf(analysis, a).length)) {
-    const walker = analysis.walker(suite);
-    const { project } = suite.command;
-    if (suite.tests.length === 0)
-      yield {
-        suite,
-        file: undefined,
-        project,
-        shared: suite.configFiles,
-        reach: walker.from([...analysis.filesUnder(project), ...suite.configFiles]),
-      };
-    for (const file of suite.tests) {
-      if ((claimed.get(file) ?? project) !== project) continue;
-      claimed.set(file, project);
-      const shared = [...suite.configFiles, ...setupFilesOf(suite, file)];
-      // pytest also runs documents and notebooks, whose imports are not read.
-      const guessed = suite.command.provided && !languageOf(file) ? analysis.filesUnder(project).filter(languageOf) : [];
-      const reach = seesUnit(suite)
-        ? unitReach(analysis, suite.command, file, suite.tests)
-        : walker.from([file, ...snapshotsOf(file), ...shared, ...guessed]);
-      yield { suite, file, project: analysis.ownerOf(file), shared, reach };
-    }
-  }
-}
-
-export const setupFilesOf = (suite: Suite, file: string): string[] =>
-  suite.setup.filter((setup) => setup.tests?.includes(file) ?? true).flatMap((setup) => setup.files);
-
-const seesUnit = ({ command: { provided } }: Suite): boolean =>
-  provided !== undefined && isBuiltByUnit(languageNamed(provided.language));
-
-const rootOf = (analysis: Analysis, suite: Suite): string =>
-  analysis.graph.projects.get(suite.command.project)!.root.replace(/^\.$/, '');
 
 function describeMeeting(
   { suite, file, shared }: Candidate,

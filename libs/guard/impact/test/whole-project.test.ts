@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { Analysis } from '../src/analysis.ts';
+import { everyTest, selectTests } from '../src/selection.ts';
 import { analyse } from './analyse.ts';
 
 const FILES = {
@@ -34,4 +35,70 @@ test.for([
   const read = analysis.walker(suite).from(files);
   expect(analysis.walker().from(files)).toEqual(read);
   expect(analysis.footprintOfProject('app')).toEqual(analysis.footprint('app', read, false));
+});
+
+const TESTED = {
+  'package.json': JSON.stringify({ name: 'app', scripts: { test: 'vitest run' } }),
+  'src/a.js': 'export const a = 1;\n',
+  'src/b.js': "import './a.js';\n",
+  'src/c.js': 'export const c = 1;\n',
+  'src/fake.js': 'export const c = 2;\n',
+  'src/reads.js': "import { readFileSync } from 'node:fs';\nreadFileSync(process.argv[2]);\n",
+  'src/a.test.js': "import './a.js';\n",
+  'src/b.test.js': "import './b.js';\n",
+  'src/c.test.js': "import './c.js';\n",
+  'src/__snapshots__/b.test.js.snap': 'one',
+  'src/reads.test.js': "import './reads.js';\n",
+  'src/too.test.js': "import './reads.js';\n",
+};
+
+function suiteOf({ model, graph }: Analysis) {
+  return {
+    command: model.projects[0].commands[0],
+    tests: [...graph.tree.files.keys()].filter((path) => path.endsWith('.test.js')),
+    aliases: [{ pattern: '^\\./c\\.js$', replacements: ['{root}/src/fake.js'] }],
+    configFiles: [],
+    setup: [],
+    conditions: [],
+    sequential: false,
+  };
+}
+
+const selectedIn = (analysis: Analysis, asked = new Map()) =>
+  selectTests(analysis, [suiteOf(analysis)], 'fast', asked, () => undefined).selected;
+
+/** Analyses an edit with all that a selection on the unchanged tree has stored. */
+async function afterEarlierSelection(edits) {
+  const { analysis: first, store } = await analyse(TESTED, {});
+  selectedIn(first);
+  const edited = await analyse(TESTED, edits);
+  const blobs = new Map(Object.keys(edits).map((path) => [path, edited.subject.files.get(path)]));
+  Object.assign(edited.trees, { editedBetween: () => blobs });
+  return Analysis.of({ ...edited, store, tree: edited.subject });
+}
+
+test.for([
+  ['src/a.js', ['src/a.test.js', 'src/b.test.js']],
+  ['src/fake.js', ['src/c.test.js']],
+  ['src/a.test.js', ['src/a.test.js']],
+  ['src/__snapshots__/b.test.js.snap', ['src/b.test.js']],
+] as const)('under an alias, what was stored leads from %s to its tests', async ([path, tests]) => {
+  const analysis = await afterEarlierSelection({ [path]: `${TESTED[path]}\nglobalThis.more = 1;\n` });
+  expect(selectedIn(analysis).map(({ file }) => file)).toEqual(tests);
+});
+
+test('a test that is far from the change has no module read, and all its files when it is asked for', async () => {
+  const analysis = await afterEarlierSelection({ 'src/fake.js': 'export const c = 3;\n' });
+  const read = vi.spyOn(analysis.graph.modules, 'get');
+  const [asked] = selectedIn(analysis, new Map([['src/b.test.js', 'asked']]));
+  expect(asked.footprint.files).toEqual(expect.arrayContaining(['src/b.test.js', 'src/b.js', 'src/a.js']));
+  expect(read.mock.calls.flat().filter((path) => /^src\/[ab]\./.test(path) && path in TESTED)).toEqual([]);
+});
+
+test('tests that may read their whole project share one list of files', async () => {
+  const { analysis } = await analyse(TESTED, {});
+  const [one, other] = everyTest(analysis, [suiteOf(analysis)]).filter(({ footprint }) => footprint.opaque);
+  expect(one.footprint.files).toBe(other.footprint.files);
+  expect(one.footprint.files.toSorted()).toEqual(Object.keys(TESTED).toSorted());
+  expect(one.footprint.absent).toContain('src/__snapshots__/reads.test.js.snap');
 });

@@ -4,6 +4,7 @@ import type { RepositoryModel, Tree, TreeId } from '@oguard/model';
 import { buildId } from '@oguard/os';
 import type { Memos } from '@oguard/store';
 import { baseName, digest, folderLookup } from '@oguard/util';
+import { Confirmed } from './confirmed.ts';
 import type { Cruiser } from './cruiser.ts';
 import { isForeign, isSettled, isThroughLoader, Modules, type Module } from './modules.ts';
 import type { Resolver } from './resolver.ts';
@@ -57,18 +58,22 @@ export class Edges {
   private readonly names: string[];
   private pairs: Pairs = { imports: [], outputs: [] };
   private owners: number[] = [];
-  /** For each file, the last pair that leads to it; for each pair, the one before. */
-  private chains: { last: Int32Array; earlier: Int32Array } | undefined;
+  private chained: { last: Int32Array; earlier: Int32Array } | undefined;
   /** For each file, one more than the place of its first pair. A file's pairs stand together. */
   private firstPairs: Int32Array | undefined;
   private eventful = new Set<number>();
   private outward = new Set<number>();
+  /** 1 for each file whose edges may differ from the snapshot's. */
+  private edited = new Uint8Array();
+  private readonly memos: Memos;
   notable: string[] = [];
 
   private constructor(
     readonly modules: Modules,
-    { tree, model }: IndexSetting,
+    { tree, model, memos }: IndexSetting,
+    private readonly snapshotTree: TreeId,
   ) {
+    this.memos = memos;
     this.paths = [...tree.files.keys()];
     this.paths.forEach((path, place) => this.places.set(path, place));
     this.names = model.projects.map(({ name }) => name);
@@ -92,12 +97,13 @@ export class Edges {
           stamp,
           Array.from(tree.files, ([path, blob]) => (configures(path) || isLink(blob) ? `${path} ${blob}` : path)),
         ).slice(0, 12);
-    const edges = new Edges(new Modules(tree, trees, memos, resolver, cruiser, layout), setting);
+    const edges = new Edges(new Modules(tree, trees, memos, resolver, cruiser, layout), setting, holds ? snapshot.tree : tree.id);
     if (holds) await edges.update(snapshot, [...edited.keys(), ...snapshot.notable.map((place) => edges.paths[place]!)]);
     else {
       const ownerOf = folderLookup(model.projects.map(({ root }, place) => [root, place]));
       const owners = edges.paths.map((path) => ownerOf(path)!);
       await edges.update({ imports: [], outputs: [], eventful: [], outward: [], owners }, edges.paths);
+      edges.edited.fill(0);
       const notable = edges.notable.map((path) => edges.places.get(path)!);
       memos.put('edges', 'snapshot', stamp, {
         ...edges.pairs,
@@ -115,17 +121,9 @@ export class Edges {
 
   importersOf(path: string): string[] {
     const { imports } = this.pairs;
-    if (!this.chains) {
-      const [last, earlier] = [new Int32Array(this.paths.length).fill(-1), new Int32Array(imports.length / 2)];
-      for (let pair = 0; pair < earlier.length; pair++) {
-        earlier[pair] = last[imports[2 * pair + 1]!]!;
-        last[imports[2 * pair + 1]!] = pair;
-      }
-      this.chains = { last, earlier };
-    }
+    const { last, earlier } = this.chains();
     const found: number[] = [];
-    for (let pair = this.chains.last[this.places.get(path) ?? -1] ?? -1; pair >= 0; pair = this.chains.earlier[pair]!)
-      found.push(imports[2 * pair]!);
+    for (let pair = last[this.places.get(path) ?? -1] ?? -1; pair >= 0; pair = earlier[pair]!) found.push(imports[2 * pair]!);
     return found.toSorted((a, b) => a - b).map((place) => this.paths[place]!);
   }
 
@@ -142,6 +140,40 @@ export class Edges {
     const first = this.firstPairs[place]! - 1;
     for (let at = first; first >= 0 && imports[at] === place; at += 2) found.push(this.paths[imports[at + 1]!]!);
     return found;
+  }
+
+  placeOf(path: string): number | undefined {
+    return this.places.get(path);
+  }
+
+  /** Keeps some paths until a file comes or goes, or a manifest changes. */
+  whileLayoutHolds(name: string, find: () => string[]): string[] {
+    const known = this.memos.get('edges', name, this.modules.layout) as string[] | undefined;
+    const paths = known ?? find();
+    if (!known) this.memos.put('edges', name, this.modules.layout, paths);
+    return paths;
+  }
+
+  confirmedFor(view: string): Confirmed {
+    return new Confirmed(this.memos, view, `${this.modules.layout} ${this.snapshotTree}`, this.edited);
+  }
+
+  /** Gives a test for files whose imports, however far they are followed, lead only to plain files and to none of `paths`. */
+  apartFrom(paths: string[], notesForeign: boolean, confirmed: Confirmed | undefined): (path: string) => boolean {
+    const { imports } = this.pairs;
+    const { last, earlier } = this.chains();
+    const leadsThere = new Uint8Array(this.paths.length);
+    const queue: number[] = [];
+    const mark = (place: number): void => {
+      if (!leadsThere[place]) queue.push(place);
+      leadsThere[place] = 1;
+    };
+    for (const path of paths) if (this.places.has(path)) mark(this.places.get(path)!);
+    this.eventful.forEach(mark);
+    if (notesForeign) this.outward.forEach(mark);
+    for (let place = 0; confirmed && place < leadsThere.length; place++) if (!confirmed.has(place)) mark(place);
+    for (const place of queue) for (let pair = last[place]!; pair >= 0; pair = earlier[pair]!) mark(imports[2 * pair]!);
+    return (path) => leadsThere[this.places.get(path) ?? -1] === 0;
   }
 
   /** By project: its files, the other projects that they import, and the files that certainly import its build output. */
@@ -165,11 +197,23 @@ export class Edges {
     return new Map(projects.map((project, place) => [names[place]!, project]));
   }
 
+  /** For each file, the last pair that leads to it; for each pair, the one before. */
+  private chains(): { last: Int32Array; earlier: Int32Array } {
+    if (this.chained) return this.chained;
+    const { imports } = this.pairs;
+    const [last, earlier] = [new Int32Array(this.paths.length).fill(-1), new Int32Array(imports.length / 2)];
+    for (let pair = 0; pair < earlier.length; pair++) {
+      earlier[pair] = last[imports[2 * pair + 1]!]!;
+      last[imports[2 * pair + 1]!] = pair;
+    }
+    return (this.chained = { last, earlier });
+  }
+
   /** Takes the snapshot's pairs, but those of some files from the files themselves. */
   private async update(snapshot: Pairs & Pick<Snapshot, 'owners' | 'eventful' | 'outward'>, differing: string[]): Promise<void> {
     const paths = [...new Set(differing)].filter((path) => this.modules.isSource(path));
     await this.modules.load(paths);
-    const outdated = new Uint8Array(this.paths.length);
+    const outdated = (this.edited = new Uint8Array(this.paths.length));
     for (const path of paths) outdated[this.places.get(path)!] = 1;
     const kept = (list: number[], width: number): number[] => list.filter((_, at) => !outdated[list[at - (at % width)]!]);
     const [imports, outputs] = [kept(snapshot.imports, 2), kept(snapshot.outputs, 3)];

@@ -24,6 +24,8 @@ import type { Edges } from './edges.ts';
 import type { Link, Module, Modules } from './modules.ts';
 import { isRelative, stemOf, withoutQuery } from './resolver.ts';
 
+const LARGE_PROJECT = 1000;
+
 export const isRunnerConfig = (path: string): boolean =>
   /(^|\/)(vite|vitest|jest)\.([\w-]+\.)?(config|workspace|projects)(\.[\w-]+)?\.([cm]?[jt]s|json)$/.test(path);
 
@@ -32,6 +34,9 @@ export const snapshotsOf = (test: string): string[] => [
   posix.join(posix.dirname(test), '__snapshots__', `${baseName(test)}.snap`),
   `${test}.snapshot`,
 ];
+
+/** The test file that a snapshot belongs to. Any other path is given back. */
+export const testOfSnapshot = (path: string): string => path.replace(/__snapshots__\/([^/]+)\.snap$|\.snapshot$/, '$1');
 
 /** Files, projects and the imports between them, as any tool might see them. */
 export class Graph {
@@ -50,7 +55,7 @@ export class Graph {
 
   constructor(
     readonly tree: Tree,
-    private readonly edges: Edges,
+    readonly edges: Edges,
     model: RepositoryModel,
     links: [path: string, target: string][],
   ) {
@@ -126,10 +131,6 @@ export class Graph {
     return unique([...named, ...throughOutput]);
   }
 
-  plainImportsOf(path: string, notesForeign: boolean): string[] | undefined {
-    return this.edges.plainImportsOf(path, notesForeign);
-  }
-
   dependantsOf(paths: string[]): Set<string> {
     const found = new Set(paths.flatMap((path) => this.importersOf(path)));
     for (const path of found) for (const importer of this.importersOf(path)) found.add(importer);
@@ -138,6 +139,12 @@ export class Graph {
 
   /** A file that can matter to a test in ways that no import shows. */
   isUnplaced(path: string): boolean {
+    const answer = this.isUnplacedByKind(path);
+    return answer ?? (this.tree.files.has(path) ? this.edges.importersOf(path) : this.importersOf(path)).length === 0;
+  }
+
+  /** Undefined for a file that is unplaced unless something imports it. The answer holds while the tree keeps its layout. */
+  private isUnplacedByKind(path: string): boolean | undefined {
     if (isGuardFile(path) || isProse(path)) return false;
     // Imports lead past a link, to its target.
     if (isLink(this.tree.files.get(path))) return true;
@@ -154,18 +161,19 @@ export class Graph {
       /^(package|project|[tj]sconfig.*)\.json$/.test(baseName(path))
     )
       return true;
-    if (this.tree.files.has(path.replace(/__snapshots__\/([^/]+)\.snap$|\.snapshot$/, '$1')) && /\.snap(shot)?$/.test(path))
-      return false;
+    if (/\.snap(shot)?$/.test(path) && this.tree.files.has(testOfSnapshot(path))) return false;
     const ordinarySource =
       isCode(path) && !/\.d\.[cm]?ts$/.test(path) && (isNamedAsTest(path) || !isFixture(this.asNamedInside(path)));
-    return (
-      !ordinarySource &&
-      !(this.tree.files.has(path) ? this.edges.importersOf(path).length > 0 : this.importersOf(path).length > 0)
-    );
+    return ordinarySource ? false : undefined;
   }
 
   unplacedIn(project: string): string[] {
-    return getOrInsert(this.unplaced, project, () => this.filesOf(project).filter((path) => this.isUnplaced(path)));
+    return getOrInsert(this.unplaced, project, () => {
+      const files = this.filesOf(project);
+      const find = (): string[] => files.filter((path) => this.isUnplacedByKind(path) !== false);
+      const possible = files.length > LARGE_PROJECT ? this.edges.whileLayoutHolds(`unplaced in ${project}`, find) : files;
+      return possible.filter((path) => this.isUnplaced(path));
+    });
   }
 
   /** The projects, and all that they depend on by Nx's graph or by an import. */

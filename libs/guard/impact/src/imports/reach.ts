@@ -2,7 +2,8 @@
 import { posix } from 'node:path';
 import type { Opacity } from '@oguard/common';
 import type { Alias, Suite } from '@oguard/model';
-import { baseName, isCode, isInside, isToolConfig } from '@oguard/util';
+import { baseName, isCode, isInside, isToolConfig, unique } from '@oguard/util';
+import type { Confirmed } from './confirmed.ts';
 import type { Graph } from './graph.ts';
 import { isForeign, isThroughLoader, type Link, type Module } from './modules.ts';
 import { isRelative, withoutQuery, type Resolver } from './resolver.ts';
@@ -57,8 +58,10 @@ export class Walker {
   private readonly steps = new Map<string, Step>();
   private readonly aliases: (Alias & { expression: RegExp })[];
   private readonly standIns: (link: Link) => string[];
-  /** No alias or stand-in leads this runner elsewhere than the graph's edges do. */
-  private readonly followsEdges: boolean;
+  /** Set where an alias or a stand-in may lead this runner elsewhere than the graph's edges do. */
+  private readonly confirmed: Confirmed | undefined;
+  /** Files with an import for which an alias finds no file. One may come without the tree changing. */
+  private readonly unsettled = new Set<string>();
 
   constructor(
     private readonly graph: Graph,
@@ -68,7 +71,8 @@ export class Walker {
     this.aliases = (suite?.aliases ?? []).map((alias) => ({ ...alias, expression: new RegExp(alias.pattern) }));
     const standIns = suite && standInsIn(graph.tree, suite.platforms ?? []);
     this.standIns = standIns ?? (() => []);
-    this.followsEdges = this.aliases.length === 0 && !standIns;
+    if (this.aliases.length > 0 || standIns)
+      this.confirmed = graph.edges.confirmedFor(JSON.stringify([suite!.aliases, suite!.conditions, suite!.platforms]));
   }
 
   from(starts: string[]): Reach {
@@ -78,6 +82,37 @@ export class Walker {
   /** For the thousands of files of a whole project. It reads few modules, and so leaves `foreign` and `asText` incomplete. */
   fromMany(starts: string[]): Reach {
     return this.walk(starts, false);
+  }
+
+  /** Gives a test for files whose imports lead to none of `paths`, and add nothing but files to a walk. It follows none of them. */
+  apartFrom(paths: string[], notesForeign: boolean): (file: string) => boolean {
+    return this.graph.edges.apartFrom(paths, notesForeign, this.confirmed);
+  }
+
+  /** Spares later checks the reading of the modules that have been walked so far. */
+  save(): void {
+    this.confirmed?.save();
+  }
+
+  /** The files that a file imports, if that is all there is to say of it. */
+  private plainImportsOf(file: string, notesForeign: boolean): string[] | undefined {
+    const { edges } = this.graph;
+    const { confirmed } = this;
+    const place = confirmed && edges.placeOf(file);
+    if (confirmed && place !== undefined && !confirmed.has(place)) {
+      if (!this.steps.has(file) && this.isAsStored(file)) confirmed.add(place);
+      return undefined;
+    }
+    return edges.plainImportsOf(file, notesForeign);
+  }
+
+  private isAsStored(file: string): boolean {
+    const { edges } = this.graph;
+    const { files, remarkable, foreign, asText } = this.stepFrom(file);
+    const stored = edges.plainImportsOf(file, false);
+    if (!stored || remarkable.length > 0 || this.unsettled.has(file)) return false;
+    const turnsOutward = (foreign !== undefined || asText.length > 0) && edges.plainImportsOf(file, true) !== undefined;
+    return !turnsOutward && unique(files).join('\0') === unique(stored).join('\0');
   }
 
   private walk(starts: string[], notesForeign: boolean): Reach {
@@ -102,7 +137,7 @@ export class Walker {
     };
     for (const file of queue) {
       const depth = reach.files.get(file)! + 1;
-      const plain = this.followsEdges && this.graph.plainImportsOf(file, notesForeign);
+      const plain = this.plainImportsOf(file, notesForeign);
       if (plain) {
         visit(plain, depth);
         continue;
@@ -204,6 +239,7 @@ export class Walker {
         return target.unresolved ? [] : [target];
       });
     });
+    if (targets.length === 0 && this.aliases.some(({ expression }) => expression.test(specifier))) this.unsettled.add(file);
     // The type checker still follows a relative import to its own file.
     const files = [...targets.flatMap((target) => target.files), ...(isRelative(specifier) ? link.files : [])];
     if (targets.length > 0) return { specifier, line, cruised, ...targets[0], files };

@@ -11,7 +11,6 @@ import { observingOf, transformCacheOf, unitObserving } from './observing.ts';
 import { currentSandbox } from './sandbox.ts';
 import { mayStayWarm, suitsWarmRunner, warmOrderFor } from './warm.ts';
 
-
 export type JobInput = Pick<PlanInput, 'repository' | 'mode' | 'change' | 'analysis'>;
 
 /** `cache` says whether earlier results and builds may be reused. */
@@ -45,7 +44,7 @@ function jobFor(
   const passedAtBaseline = ({ files, key, keyAtBaseline }: PlannedCheck): boolean =>
     !changed.has(files[0]!) && keyAtBaseline !== key && results.get(keyAtBaseline)?.status === 'passed';
   const units = requests.map((request) => ({
-    ...unitObserving(request, observe),
+    ...(observe && unitObserving(request, requests)),
     key: request.key,
     files: request.files,
     checkId: request.check.id,

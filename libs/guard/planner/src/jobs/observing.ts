@@ -7,6 +7,12 @@ import { unique } from '@oguard/util';
 const canPreload = ({ provided, line, expanded = line }: Command): boolean =>
   !provided && !/--(experimental-)?permission\b/.test(expanded);
 
+const NO_FILES: string[] = [];
+const filesOf = ({ check }: RunRequest): string[] => check.ingredients?.files ?? NO_FILES;
+/** Tests that may read whole projects have the very same list. */
+const listsOf = (batch: RunRequest[]): string[][] => unique(batch.map(filesOf));
+const marksOf = (paths: string[], own: ReadonlySet<string>): string => paths.map((path) => (own.has(path) ? '1' : '0')).join('');
+
 /** A second run is left alone, so that no failure is confirmed that the observer could have caused. */
 export function observingOf(batch: [RunRequest, ...RunRequest[]]): Observing | undefined {
   const { check, repeat } = batch[0];
@@ -14,19 +20,22 @@ export function observingOf(batch: [RunRequest, ...RunRequest[]]): Observing | u
   if (repeat || check.command.experiment || !['test', 'typecheck', 'lint', 'command', 'build'].includes(kind)) return undefined;
   const runner = runnerOf(check.command)?.observedAs;
   const preloads = canPreload(check.command);
+  const lists = listsOf(batch);
+  const known = lists.length === 1 ? lists[0]! : unique(lists.flat());
   return {
     runner,
     preloads,
     blind: (runner === undefined || !preloads) && (kind === 'test' || kind === 'command'),
-    known: unique(batch.flatMap((request) => request.check.ingredients?.files ?? [])),
+    known,
+    shares: lists.map((list) => (list === known ? '1'.repeat(known.length) : marksOf(known, new Set(list)))),
   };
 }
 
-export function unitObserving({ check }: RunRequest, observing: Observing | undefined): Partial<Job['units'][number]> {
-  if (!observing) return {};
-  const own = new Set(check.ingredients?.files);
+export function unitObserving(request: RunRequest, batch: RunRequest[]): Partial<Job['units'][number]> {
+  const { check } = request;
   return {
-    known: observing.known.map((path) => (own.has(path) ? '1' : '0')).join(''),
+    share: listsOf(batch).indexOf(filesOf(request)),
+    absent: check.footprint.absent,
     surroundings: check.surroundings?.(),
     unseen: check.footprint.opensUnseen,
   };

@@ -11,6 +11,7 @@ import { readByCheck } from '../builds/read-builds.ts';
 import { staleOutputIn } from '../builds/stale-output.ts';
 import type { PlanInput } from '../input.ts';
 import { Freshness } from './freshness.ts';
+import { InputFiles } from './input-files.ts';
 import type { InputStamps } from './stamps.ts';
 
 const VARIABLES = ['TZ', 'NODE_ENV', 'NODE_OPTIONS'];
@@ -33,6 +34,7 @@ interface Described {
 export class Keys {
   private readonly perCommand = new Map<Command, Described>();
   private readonly buildFootprints = new Map<string, Footprint>();
+  private readonly inputs = new Map<string[], Map<string, InputFiles>>();
   private readonly makers = new Map<Key, (standIns: ReadonlyMap<string, string>) => Key>();
   private readonly builds = new Map<string, Build>();
   private readonly outputs = new Map<string, string>();
@@ -76,20 +78,9 @@ export class Keys {
     );
     const variables = namedVariables(proposal);
     const setting = variables.length > 0 ? digest(runnerSetting, variables) : runnerSetting;
-    // What a build reads, the check reads through it.
-    const inputs = unique([
-      ...footprint.files,
-      ...generators.flatMap(({ changed }) => changed),
-      ...[command, ...needed.builds].flatMap((each) => this.describe(each).inputs),
-      ...needed.builds.flatMap((build) => (footprint.outputs.length > 0 && !seenAs ? this.footprintOf(build).files : [])),
-    ]).toSorted();
-    // Behind a barrel file a test has thousands of inputs, so their names are digested and their blobs looked up once.
-    const [names, blobs] = [digest(setting, files, inputs.join('\0')), inputs.map((path) => subject.files.get(path))];
+    const inputs = this.inputsOf(proposal, generators, needed.builds);
     const keyWith = (others: ReadonlyMap<string, string | undefined> = new Map()): Key =>
-      digest(
-        names,
-        (others.size === 0 ? blobs : inputs.map((path, at) => (others.has(path) ? others.get(path) : blobs[at]))).join(),
-      );
+      digest(setting, files, inputs.digestWith(others));
     const projectOf = (each: Command): Project => analysis.graph.projects.get(each.project)!;
     const obstacle = [command, ...needed.builds]
       .map((each) => workspace.obstacleTo(each, projectOf(each), footprint.missing))
@@ -118,7 +109,7 @@ export class Keys {
       surroundings: isTestFile && !command.provided ? () => this.freshness.surroundings(owner, subject.id) : undefined,
       changedInput: (seen, tree = subject.id) => this.freshness.firstChange(seen, owner, tree),
       ingredients: {
-        files: inputs,
+        files: inputs.paths,
         parts: () => ({
           ...this.describe(command).parts,
           ...Object.fromEntries(variables.map(([name, value]) => [`the variable ${name}`, value])),
@@ -133,6 +124,26 @@ export class Keys {
   differsOnlyIn({ key }: PlannedCheck, record: ExecutionRecord): boolean {
     const blobs = Object.entries(record.files).map(([path, [blob]]) => [path, blob] as const);
     return this.makers.get(key)!(new Map(blobs)) === record.key;
+  }
+
+  /** What a build reads, the check reads through it. Tests that share their list of files share the answer. */
+  private inputsOf({ command, footprint, seenAs }: Proposal, generators: Build[], builds: Command[]): InputFiles {
+    const commands = [command, ...builds].map((each) => this.describe(each));
+    const seenWhole = footprint.outputs.length > 0 && !seenAs ? builds : [];
+    const name = JSON.stringify([
+      generators.map(({ changed }) => changed),
+      commands.map(({ setting }) => setting),
+      seenWhole.length,
+    ]);
+    const known = getOrInsert(this.inputs, footprint.files, () => new Map<string, InputFiles>());
+    return getOrInsert(known, name, () => {
+      const paths = footprint.files.concat(
+        generators.flatMap(({ changed }) => changed),
+        commands.flatMap(({ inputs }) => inputs),
+        seenWhole.flatMap((build) => this.footprintOf(build).files),
+      );
+      return new InputFiles(paths, this.input.change.subject.files);
+    });
   }
 
   private buildsRead(proposal: Proposal, all: Build[]): Build[] | undefined {

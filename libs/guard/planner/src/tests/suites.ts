@@ -11,5 +11,5 @@ export function suitesOf(
   const { model, graph } = analysis;
   const installed = ({ project }: Command): string => workspace.installed(graph.projects.get(project)!);
   const place = { dir: change.dir, tree: change.subject, memos: repository.store.memos, workDir: workDirOf(repository.root) };
-  return describeSuites({ ...place, model, installed }, commands);
+  return describeSuites({ ...place, model, installed, shape: graph.modules.layout }, commands);
 }

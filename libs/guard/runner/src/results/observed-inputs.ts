@@ -77,12 +77,12 @@ export class JobInputs {
     return /^(load|read) /.test(input) && this.stamps.isTracked(input);
   }
 
-  private isInKey({ known }: Unit, input: string): boolean {
+  private isInKey({ share = -1, absent }: Unit, input: string): boolean {
     const { kind, path } = parseInput(input);
     if (kind === 'ignored' || kind === 'history' || kind === 'list') return false;
     // An execution record says nothing of code that is read as text.
     const isText = kind === 'read' && isCode(path) && !isToolConfig(path);
-    if (known?.[this.places.get(path) ?? -1] === '1') return !isText;
+    if (this.job.observe?.shares?.[share]?.[this.places.get(path) ?? -1] === '1' || absent?.includes(path)) return !isText;
     return this.isBuilt(input);
   }
 

@@ -26,6 +26,16 @@ export interface SuiteSetting extends Place {
   memos: Memos;
   /** A digest of the packages installed for a command. */
   installed(command: Command): string;
+  /** A digest of the tree's paths. Where it is known and the same as before, only the files that configure a runner are compared. */
+  shape?: string;
+}
+
+interface Memo {
+  layout: Layout;
+  inputs: string;
+  shape: string | undefined;
+  /** The files whose content counts, with their blobs. */
+  blobs: [string, string][];
 }
 
 /** Asks each runner which files are its tests and what it loads for them. Only a config, a manifest or a new file makes it ask again. */
@@ -84,10 +94,10 @@ async function describe(setting: SuiteSetting, command: Command): Promise<Suite 
 }
 
 async function layoutOf(setting: SuiteSetting, command: Command): Promise<Layout> {
-  const { tree, memos, dir } = setting;
+  const { tree, memos, dir, shape } = setting;
   const configures = (path: string): boolean =>
     isToolConfig(path) || /^(package|(vitest|jest|tsconfig).*)\.json$/.test(baseName(path));
-  const inputsOf = (layout: Layout): string => {
+  const memoOf = (layout: Layout): Memo => {
     const folder = layout.tests.every((path) => isInside(path, command.cwd)) ? command.cwd : '.';
     const loaded = new Set([...layout.configFiles, ...layout.setup.flatMap(({ files }) => files)]);
     const isAbove = (path: string): boolean => !path.includes('/', folder.length) && isInside(folder, folderOf(path));
@@ -96,13 +106,18 @@ async function layoutOf(setting: SuiteSetting, command: Command): Promise<Layout
       const counts = isInside(path, folder) ? isCode(path) || configures(path) : isAbove(path) && configures(path);
       if (counts || loaded.has(path)) near.push([path, blob]);
     });
-    return digest(
-      near.map(([path, blob]) => (layout.byContent || loaded.has(path) || configures(path) ? `${path} ${blob}` : path)),
-    );
+    const blobs = near.filter(([path]) => layout.byContent || loaded.has(path) || configures(path));
+    const inputs = digest(near.map(([path]) => path).join('\0'), blobs);
+    return { layout, inputs, shape: layout.byContent ? undefined : shape, blobs: layout.byContent ? [] : blobs };
   };
   const stamp = digest(buildId(), command, setting.installed(command), process.version);
-  const memo = memos.get('suites', command.id, stamp) as { layout: Layout; inputs: string } | undefined;
-  if (memo && memo.inputs === inputsOf(memo.layout)) return memo.layout;
+  const memo = memos.get('suites', command.id, stamp) as Memo | undefined;
+  if (shape && memo?.shape === shape && memo.blobs.every(([path, blob]) => tree.files.get(path) === blob)) return memo.layout;
+  const renewed = memo && memoOf(memo.layout);
+  if (renewed && renewed.inputs === memo.inputs) {
+    if (renewed.shape) memos.put('suites', command.id, stamp, renewed);
+    return memo.layout;
+  }
 
   const raw = await runnerOf(command)!.layout(setting, command);
   const local = (paths: string[]): string[] =>
@@ -124,6 +139,6 @@ async function layoutOf(setting: SuiteSetting, command: Command): Promise<Layout
       replacements: alias.replacements.map((path) => path.replace(dir, '{root}')),
     })),
   };
-  memos.put('suites', command.id, stamp, { layout, inputs: inputsOf(layout) });
+  memos.put('suites', command.id, stamp, memoOf(layout));
   return layout;
 }
