@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { CLI } from '../tools/scratch.mjs';
-import { family, node, processes, quiet, run, signal } from './processes.mjs';
+import { family, node, processes, quiet, residentMegabytes, run, signal } from './processes.mjs';
 
 /** A budget that never ends a check. */
 export const PATIENT = ['--budget', '500'];
@@ -49,6 +49,9 @@ export async function idle(dir) {
   while (workersOf(dir).length > 0 && hasJobs(dir)) await sleep(100);
   await quiet(() => family(workersOf(dir)));
 }
+
+/** The resident memory of the worker and of all that it keeps warm. */
+export const warmMegabytes = (dir) => family(workersOf(dir)).reduce((sum, each) => sum + residentMegabytes(each), 0);
 
 async function gone(members) {
   const pids = new Set(members.map(({ pid }) => pid));

@@ -1,11 +1,14 @@
 // Timed runs with nothing preloaded, and the processes that they leave behind. It reads /proc, so it needs Linux.
 import { spawn } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { delimiter, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 
 // Extra certificates add 50 ms to every start of Node, and CI forbids a baseline of HEAD and turns off Nx's daemon.
 const { NODE_EXTRA_CA_CERTS: _certificates, CI: _ci, ...inherited } = process.env;
+// Scripts that say `node` get the Node that runs the benchmark.
+inherited.PATH = [dirname(process.execPath), inherited.PATH].join(delimiter);
 const LIMIT_SECONDS = 600;
 const QUIET_MS = 300;
 const SAMPLE_MS = 200;
@@ -35,7 +38,7 @@ export function family(pids) {
   return all.filter(({ pid }) => members.has(pid));
 }
 
-function residentMegabytes({ pid }) {
+export function residentMegabytes({ pid }) {
   try {
     return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
   } catch {

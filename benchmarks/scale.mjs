@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CLI, ROOT } from '../tools/scratch.mjs';
+import { remember } from './faults/shelves.mjs';
 import { forget, idle, oguard, PATIENT, rechecks } from './guard.mjs';
 import { home } from './measuring.mjs';
 import { nx, withDaemon } from './nx.mjs';
@@ -52,14 +53,14 @@ async function firstVerdict(dir, module, change, runOptions) {
 
 async function besideNx(dir, twin, module) {
   const change = newEdit(module);
-  const ours = await firstVerdict(dir, module, change);
+  const first = await firstVerdict(dir, module, change);
   change(twin);
   const theirs = succeeded(await nx(twin, ['show', 'projects', '--affected', '--base=HEAD', '--json']));
-  assert.deepEqual(ours.answer.impact.modules.toSorted(), JSON.parse(theirs.stdout).toSorted());
+  assert.deepEqual(first.answer.impact.modules.toSorted(), JSON.parse(theirs.stdout).toSorted());
   undo(twin, module);
   // The daemon takes in the undoing now, and not during the next timing.
   await nx(twin, ['show', 'projects']);
-  return { ours: ours.seconds, nx: theirs.seconds };
+  return { ours: first.seconds, nx: theirs.seconds };
 }
 
 /** In a run of its own, since the script that reads the peak is preloaded. */
@@ -99,7 +100,7 @@ async function inOneProject(files) {
   } finally {
     await forget(dir);
   }
-  return results.slice(1).map((ours) => ({ ours }));
+  return results.slice(1).map((time) => ({ ours: time }));
 }
 
 async function fullScan(dir, files) {
@@ -136,8 +137,9 @@ async function measure(files) {
   return results;
 }
 
+const ours = (list) => medianOf(list, (each) => each.ours);
+
 function rows([smallest]) {
-  const ours = (list) => medianOf(list, (each) => each.ours);
   const overSmallest = (kind) => [
     '  over a tenth of the files',
     times,
@@ -174,4 +176,8 @@ if (flags.prepare) {
   const results = {};
   for (const files of sizes) results[`${files} files`] = await measure(files);
   printTable(results, rows(Object.values(results)));
+  const [small, large] = Object.values(results);
+  const growth = (kind) => ours(large[kind]) / ours(small[kind]);
+  if (large && wants('edits') && wants('one'))
+    remember('rows', 'scale', Math.max(...['sameFile', 'newFile', 'oneProject'].map(growth)));
 }

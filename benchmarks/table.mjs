@@ -22,16 +22,18 @@ export const under = (limit) => ({ words: 'under', limit, holds: (value) => valu
 
 /**
  * Prints a Markdown table. A row is `[measure, format, valueOf, target?]`, and `valueOf` is given each column's results. The
- * target is judged on the last column. A row with no number in any column is left out.
+ * target is judged on the last column. A row with no number in any column is left out, unless it has a target and
+ * `showUnmeasured` is set.
  */
-export function printTable(columns, rows) {
+export function printTable(columns, rows, { showUnmeasured = false } = {}) {
   const lines = [['Measure', ...Object.keys(columns), 'Target', 'Met']];
   for (const [measure, format, valueOf, target] of rows) {
     const values = Object.values(columns).map(valueOf);
-    if (!values.some(Number.isFinite)) continue;
+    const isMeasured = values.some(Number.isFinite);
+    if (!isMeasured && !(target && showUnmeasured)) continue;
     const met = target && Number.isFinite(values.at(-1)) ? (target.holds(values.at(-1)) ? 'yes' : 'NO') : '';
     const cells = values.map((value) => (Number.isFinite(value) ? format(value) : ''));
-    lines.push([measure, ...cells, target ? `${target.words} ${format(target.limit).replace(/\.0+(?!\d)/, '')}` : '', met]);
+    lines.push([measure, ...cells, target ? `${target.words} ${format(target.limit).replace(/\.0+(?!\d)/, '')}` : '', isMeasured ? met : 'not measured']);
   }
   console.log(`\nNode ${process.versions.node}, ${availableParallelism()} cores\n`);
   printLines(lines);

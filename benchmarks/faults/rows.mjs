@@ -1,97 +1,121 @@
-// The rows of the fault benchmark. A ratio is the median of each case's own ratio.
-import { atLeast, atMost, medianOf, percent, quantile, seconds, times, under } from '../table.mjs';
-import { isRace } from './edits.mjs';
+// The tables, made from all that is kept for this build. A ratio is the median of each case's own ratio.
+import { atLeast, atMost, medianOf, megabytes, percent, quantile, seconds, times, under } from '../table.mjs';
+import { casesOf } from './cases.mjs';
+import { peerResult } from './sections.mjs';
+import { ANY_BUILD, recall } from './shelves.mjs';
+import { SUBJECTS } from './subjects.mjs';
 
-const count = (items, test) => (items.length > 0 ? items.filter(test).length : NaN);
-const caught = ({ faults }) => faults.filter((fault) => fault.caught);
-const inFinal = (results) => caught(results).filter((fault) => fault.finalBlocks);
-const edits = ({ faults, harmless }) => [...faults, ...harmless];
-const warmTimes = (results) => edits(results).flatMap(({ cold, ours }) => (cold ? [] : [ours]));
-const selection = (results, share) =>
-  medianOf(
-    edits(results).filter(({ files }) => files.related > 0),
-    ({ files }) => share(files),
+/** The quicker of the runner's ways that gave the right answer. It is unknown until each has been timed. */
+function quicker(name, kind, { related, since }) {
+  const ways = SUBJECTS[name].runner === 'vitest' ? [related, since] : [related];
+  if (ways.includes(undefined)) return undefined;
+  return ways.filter(({ failed }) => failed === (kind === 'fault')).toSorted((a, b) => a.seconds - b.seconds)[0];
+}
+
+export function resultsOf(name, oldPeers) {
+  const each = (names, read) => Object.fromEntries(names.map((shelf) => [shelf, read(shelf)]));
+  const cases = casesOf(name).map((change) => {
+    const peers = each(['related', 'since', 'nx', 'nxAll'], (peer) => peerResult(peer, change, oldPeers));
+    return {
+      ...change,
+      ...each(['fast', 'first', 'final', 'selection'], (shelf) => recall(shelf, change.id)),
+      ...peers,
+      runner: quicker(name, change.kind, peers),
+      caught: recall('suite', change.id, ANY_BUILD)?.caught,
+    };
+  });
+  return { cases, ...each(['learning', 'inspection', 'recheck', 'recording'], (shelf) => [recall(shelf, name) ?? []].flat()) };
+}
+
+const isBlocked = ({ blocks }) => blocks.length > 0;
+const isRight = (kind, verdict) => (kind === 'fault' ? isBlocked(verdict) : verdict.complete && !isBlocked(verdict));
+const count = (items, test = () => true) => (items.length > 0 ? items.filter(test).length : NaN);
+const faults = ({ cases }, how) => cases.filter((each) => each.caught && each[how]);
+const harmless = ({ cases }, how) => cases.filter((each) => each.kind === 'harmless' && each[how]);
+const verdictsOf = (cases) => cases.flatMap(({ fast, first, final }) => [fast, first, final]).filter(Boolean);
+const planned = ({ cases }) => cases.filter(({ selection }) => selection?.related > 0);
+/** The faults that are only counted are left out, or they would outnumber the harmless edits. */
+const warmEdits = (all) => [...faults(all, 'fast').filter(({ related }) => related), ...harmless(all, 'fast')];
+const warmQuantile = (share) => (all) =>
+  quantile(
+    warmEdits(all).map(({ fast }) => fast.seconds),
+    share,
   );
 
-function race(title, casesOf, overNx, overRelated) {
-  const over = (cold, value) => (results) =>
-    medianOf(
-      casesOf(results).filter((each) => each.cold === cold),
-      value,
-    );
-  const sooner = (peer) => (each) => each[peer].seconds / each.ours;
+/** The rows for one kind of case, where the guard and the peer both gave the right answer. */
+function race(title, casesIn, how, peer, target) {
+  const compared = (all) =>
+    casesIn(all, how).filter((each) => each[peer] && isRight(each.kind, each[how]) && each[peer].failed === (each.kind === 'fault'));
+  const sooner = (each) => each[peer].seconds / each[how].seconds;
+  const outside = (all) => compared(all).filter(({ place }) => place === 'outside');
   return [
-    [`${title}: later edits compared`, String, (results) => count(casesOf(results), ({ cold }) => !cold)],
-    ['  the guard', seconds, over(false, ({ ours }) => ours)],
-    ['  nx affected -t test', seconds, over(false, ({ affected }) => affected.seconds)],
-    ['  vitest related', seconds, over(false, ({ related }) => related.seconds)],
-    ['  sooner than nx affected', times, over(false, sooner('affected')), atLeast(overNx)],
-    ['  sooner than vitest related', times, over(false, sooner('related')), atLeast(overRelated)],
-    ['  first edit (cold): the guard', seconds, over(true, ({ ours }) => ours)],
-    ['  first edit (cold): sooner than nx affected', times, over(true, sooner('affected'))],
-    ['  first edit (cold): sooner than vitest related', times, over(true, sooner('related'))],
+    [title, times, (all) => medianOf(compared(all), sooner), atLeast(target)],
+    ['  cases', String, (all) => count(compared(all))],
+    ['  the guard', seconds, (all) => medianOf(compared(all), (each) => each[how].seconds)],
+    ['  the peer', seconds, (all) => medianOf(compared(all), (each) => each[peer].seconds)],
+    ['  cases outside bodies', String, (all) => count(outside(all))],
+    ['  times sooner, outside bodies', times, (all) => medianOf(outside(all), sooner)],
   ];
 }
 
-export const ROWS = [
-  ['Faults', String, ({ faults }) => faults.length || NaN],
-  ['  that the full suite catches', String, ({ faults }) => count(faults, (fault) => fault.caught)],
+/** A figure that another benchmark left, which belongs to no repository. */
+const leftBy = (benchmark) => (all) => (all.isLast ? recall('rows', benchmark) : NaN);
+
+export const TARGET_ROWS = [
+  ...race('A fault, to the block: times sooner than the runner', faults, 'fast', 'runner', 5),
+  ...race('A harmless edit, to a complete fast verdict: times sooner', harmless, 'fast', 'runner', 8),
+  ...race('A fault with no learn, on the first edit: times sooner', faults, 'first', 'runner', 2),
+  ...race('A harmless edit with no learn, on the first edit: times sooner', harmless, 'first', 'runner', 4),
   [
-    '  of those, missed in fast mode',
+    "Test files selected with no records, of related's",
     percent,
-    (all) => count(caught(all), ({ blocks }) => blocks.length === 0) / caught(all).length,
-    atMost(0.02),
-  ],
-  ['  of those, run in final mode', String, (all) => count(caught(all), (fault) => fault.finalBlocks)],
-  [
-    '  of those, missed in final mode',
-    String,
-    (all) => count(inFinal(all), ({ finalBlocks }) => finalBlocks.length === 0),
-    atMost(0),
-  ],
-  [
-    '  blocked on a test though the suite passes',
-    String,
-    ({ faults }) => count(faults, (fault) => !fault.caught && fault.blocks.includes('test.failed')),
-  ],
-  [
-    'Harmless edits blocked or left incomplete',
-    String,
-    ({ harmless }) => count(harmless, ({ blocks, complete }) => blocks.length > 0 || !complete),
-    atMost(0),
-  ],
-  ['Test files selected in fast mode', String, (all) => selection(all, ({ selected }) => selected)],
-  [
-    '  of those that vitest related selects',
-    percent,
-    (all) => selection(all, ({ selected, related }) => selected / related),
+    (all) => medianOf(planned(all), ({ selection }) => selection.selected / selection.related),
     atMost(0.4),
   ],
-  ['  of the suite', percent, (all) => selection(all, ({ selected, suite }) => selected / suite), atMost(0.5)],
-  ...race('A fault, to the block or first failure', ({ faults }) => faults.filter(isRace), 5, 3),
-  ...race(
-    'A harmless edit, to the end',
-    ({ harmless }) => harmless.filter(({ blocks, complete }) => complete && blocks.length === 0),
-    5,
-    4,
-  ),
-  ['Fast mode on warm state, a new edit, no budget: p50', seconds, (all) => quantile(warmTimes(all), 0.5), under(2)],
-  ['  p95', seconds, (all) => quantile(warmTimes(all), 0.95), under(8)],
-  ['Fast mode with every result cached: p50', seconds, ({ recheck }) => medianOf(recheck, ({ ours }) => ours), under(2)],
+  ['  cases', String, (all) => count(planned(all))],
+  ['  of the suite', percent, (all) => medianOf(planned(all), ({ selection }) => selection.selected / selection.suite)],
+  ...race('A final verdict for a body edit, less line proof: times sooner than Nx', harmless, 'final', 'nxAll', 3),
+  ['A new edit on warm state: p95', seconds, warmQuantile(0.95), under(8)],
+  ['  cases', String, (all) => count(warmEdits(all))],
+  ['  p50', seconds, warmQuantile(0.5), under(2)],
+  ['Ten times the files (bench:scale)', times, leftBy('scale'), atMost(1.5)],
+  ['An idle oguard hook, over node -e 0 (bench:hooks)', times, leftBy('hooks'), atMost(2)],
   [
-    '  p95',
-    seconds,
-    ({ recheck }) =>
-      quantile(
-        recheck.map(({ ours }) => ours),
-        0.95,
-      ),
-    under(8),
+    'Memory of all that stays warm, at most',
+    megabytes,
+    ({ cases }) => Math.max(...cases.flatMap(({ fast }) => fast?.megabytes ?? [])),
+    atMost(1536),
   ],
-  ['  node -e 0 plus git status', seconds, ({ recheck }) => medianOf(recheck, ({ floor }) => floor)],
-  ['  the re-check over that sum', times, ({ recheck }) => medianOf(recheck, ({ ours, floor }) => ours / floor), atMost(3)],
+  ['Faults missed in final mode', String, (all) => count(faults(all, 'final'), ({ final }) => !isBlocked(final)), atMost(0)],
+  ['  of those that the suite catches (200 are needed)', String, (all) => count(faults(all, 'final'))],
+  [
+    'Faults missed in fast mode',
+    percent,
+    (all) => count(faults(all, 'fast'), ({ fast }) => !isBlocked(fast)) / count(faults(all, 'fast')),
+    atMost(0.02),
+  ],
+  ['  of those that the suite catches (200 are needed)', String, (all) => count(faults(all, 'fast'))],
+];
+
+export const OTHER_ROWS = [
+  ['Errors of the guard', String, ({ cases }) => count(verdictsOf(cases), ({ error }) => error), atMost(0)],
+  [
+    'Checks of a harmless edit that blocked or were incomplete',
+    String,
+    ({ cases }) => count(verdictsOf(cases.filter(({ kind }) => kind === 'harmless')), (each) => !isRight('harmless', each)),
+    atMost(0),
+  ],
+  ['Faults missed on the first edit', String, (all) => count(faults(all, 'first'), ({ first }) => !isBlocked(first))],
+  [
+    'Faults blocked on a test though the suite passes',
+    String,
+    ({ cases }) => count(verdictsOf(cases.filter(({ caught }) => caught === false)), ({ blocks }) => blocks.includes('test.failed')),
+  ],
+  ...race('A fault: times sooner than nx affected -t test', faults, 'fast', 'nx', 5).slice(0, 2),
+  ...race('A harmless edit: times sooner than nx affected -t test', harmless, 'fast', 'nx', 5).slice(0, 2),
+  ['Fast mode with every result cached: p50', seconds, ({ recheck }) => medianOf(recheck, ({ ours }) => ours), under(2)],
+  ['  over node -e 0 plus git status', times, ({ recheck }) => medianOf(recheck, ({ ours, floor }) => ours / floor), atMost(3)],
   ['First inspection', seconds, ({ inspection }) => quantile(inspection, 0.5), under(30)],
   ['oguard learn', seconds, ({ learning }) => quantile(learning, 0.5)],
-  ['A fresh final check, not recording', seconds, ({ recording }) => medianOf(recording, ({ off }) => off)],
-  ['  cost of recording', percent, ({ recording }) => medianOf(recording, ({ on, off }) => on / off - 1), atMost(0.1)],
+  ['Cost of recording, on a fresh final check', percent, ({ recording }) => medianOf(recording, ({ on, off }) => on / off - 1), atMost(0.1)],
 ];

@@ -1,43 +1,60 @@
-// Draws the faults and the harmless edits into cases.json. It runs neither the guard nor a test, so neither can sway the choice.
+// Draws the faults and the harmless edits into cases.jsonl. It runs neither the guard nor a test, so neither can sway the choice.
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseSync } from 'oxc-parser';
 import { git } from '../../tools/scratch.mjs';
-import { repository } from '../measuring.mjs';
-import { REPOSITORIES } from '../real-code.mjs';
-import { changesByFunction, faultsAt, harmlessAt, mutated } from './mutations.mjs';
+import { digest } from '../truth/cache.mjs';
+import { CASES_FILE } from './cases.mjs';
+import { addition, changesIn, faultsAt, harmlessAt, mutated } from './mutations.mjs';
+import { SUBJECTS } from './subjects.mjs';
 
-const SEED = 1;
-const FAULTS = 20;
-const HARMLESS = 6;
+const SEED = 2;
+/** More faults than are needed, as a suite lets some of them pass. */
+const COUNTS = { fault: { body: 130, outside: 60 }, harmless: { body: 20, outside: 7 } };
+const OPERATORS = { fault: faultsAt, harmless: harmlessAt };
 // zod's forty translations of one message table would otherwise take a large share of the draws.
-const NOT_SOURCE = /\/(tests|__tests__|benchmarks|locales)\//;
+const NOT_SOURCE = /\/(tests|__tests__|benchmarks|locales)\/|\.spec\./;
 
-/** Each function is as likely as any other, and is drawn at most once. */
-function draw(name, label, count, changesAt) {
-  const dir = repository(name);
+/** Each holder is as likely as any other. One is drawn again only when all have been drawn. */
+function* drawn(label, holders) {
   let draws = 0;
-  const below = (limit) => createHash('sha256').update(`${SEED} ${name} ${label} ${draws++}`).digest().readUInt32BE() % limit;
-  const functions = git(dir, 'ls-files')
-    .split('\n')
-    .filter((file) => /(^|\/)src\/.*\.tsx?$/.test(file) && !NOT_SOURCE.test(file))
-    .flatMap((file) => {
-      const source = readFileSync(join(dir, file), 'utf8');
-      return changesByFunction(file, source, changesAt).map((changes) => ({ file, source, changes }));
-    });
-  const cases = [];
-  while (cases.length < count) {
-    const [{ file, source, changes }] = functions.splice(below(functions.length), 1);
-    const change = changes[below(changes.length)];
-    if (parseSync(file, mutated(source, change)).errors.length > 0) continue;
-    cases.push({ file, line: source.slice(0, change.start).split('\n').length, ...change });
-  }
-  return cases;
+  const take = (list) => {
+    const number = createHash('sha256').update(`${SEED} ${label} ${draws++}`).digest().readUInt32BE();
+    return list.splice(number % list.length, 1)[0];
+  };
+  for (let left = holders; left.length > 0; left = left.filter(({ changes }) => changes.length > 0))
+    for (const round = [...left]; round.length > 0;) {
+      const { file, source, changes } = take(round);
+      const change = take(changes);
+      if (parseSync(file, mutated(source, change)).errors.length > 0) continue;
+      yield { file, line: source.slice(0, change.start).split('\n').length, ...change, source: digest(source) };
+    }
 }
 
-const cases = Object.keys(REPOSITORIES).map((name) => [
-  name,
-  { faults: draw(name, 'faults', FAULTS, faultsAt), harmless: draw(name, 'harmless', HARMLESS, harmlessAt) },
-]);
-writeFileSync(join(import.meta.dirname, 'cases.json'), `${JSON.stringify(Object.fromEntries(cases), null, 2)}\n`);
+function* casesOf(repo, sources, kind, place) {
+  const label = `${repo} ${kind} ${place}`;
+  const holders = sources.flatMap(({ file, source }) =>
+    changesIn(file, source, OPERATORS[kind])[place].map((changes) => ({ file, source, changes })),
+  );
+  yield* drawn(label, holders);
+  if (kind !== 'harmless' || place !== 'outside') return;
+  yield* drawn(
+    label,
+    sources.map((each) => ({ ...each, changes: [addition(each.source)] })),
+  );
+}
+
+const lines = [];
+for (const [repo, subject] of Object.entries(SUBJECTS)) {
+  const dir = subject.original();
+  const sources = git(dir, 'ls-files')
+    .split('\n')
+    .filter((file) => /(^|\/)src\/.*\.tsx?$/.test(file) && !NOT_SOURCE.test(file))
+    .map((file) => ({ file, source: readFileSync(join(dir, file), 'utf8') }));
+  for (const [kind, counts] of Object.entries(COUNTS))
+    for (const [place, count] of Object.entries(counts))
+      for (const each of casesOf(repo, sources, kind, place).take(count))
+        lines.push(`${JSON.stringify({ repo, kind, place, ...each })}\n`);
+}
+writeFileSync(CASES_FILE, lines.join(''));

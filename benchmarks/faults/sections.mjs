@@ -1,0 +1,126 @@
+// What each section measures. A result that is kept is not measured again.
+import { cool, idle, oguard, PATIENT, rechecks } from '../guard.mjs';
+import { seconds } from '../table.mjs';
+import { takeFirst } from './cases.mjs';
+import { ANY_BUILD, BUILD, kept, recall, remember } from './shelves.mjs';
+
+const RECHECKS = 21;
+
+const ofKind = ({ cases }, kind) => cases.filter((each) => each.kind === kind);
+const say = ({ repo, kind, place, file, line, operator }, text) =>
+  console.log(`${repo} ${kind} (${place}, ${operator}) ${file}:${line}: ${text}`);
+
+/** A peer's time counts only if it was taken beside this build, unless `oldPeers` says otherwise. */
+export function peerResult(peer, { id }, oldPeers) {
+  return recall(peer, id) ?? (oldPeers ? recall(peer, id, ANY_BUILD) : undefined);
+}
+
+/** `how` is a method of Guarded. */
+function check({ guarded }, how, change) {
+  return kept(how, change.id, async () => {
+    const result = await guarded[how](change);
+    const { blocks, at, complete, error, run } = result;
+    const verdict = error ?? (blocks.length > 0 ? `blocked (${blocks.join(', ')} at ${at})` : complete ? 'passed' : 'INCOMPLETE');
+    say(change, `${how} check ${verdict} in ${seconds(result.seconds)}, ${run} checks run`);
+    return result;
+  });
+}
+
+/** `peer` is a method of Peers. */
+async function timePeer({ peers, flags }, peer, change) {
+  if (peerResult(peer, change, flags['old-peers']) || (peer === 'since' && peers.runner !== 'vitest')) return;
+  const result = await peers[peer](change);
+  for (const build of [BUILD, ANY_BUILD]) remember(peer, change.id, result, build);
+  say(change, `${peer} ${result.failed ? `failed at ${result.at ?? 'no test'}` : 'passed'} in ${seconds(result.seconds)}`);
+}
+
+/** Checks the first faults that the suite catches. The test that the guard blames is the first that the suite tries. */
+function eachFault(bench, count, how, andThen) {
+  return takeFirst(ofKind(bench, 'fault'), count, async (fault) => {
+    if (recall('suite', fault.id, ANY_BUILD)?.caught === false) return false;
+    const { at } = await check(bench, how, fault);
+    if ((await bench.peers.catches(fault, at)).caught) return andThen?.(fault);
+    say(fault, 'the suite passes, so the next fault takes its place');
+    return false;
+  });
+}
+
+async function race(bench, how) {
+  const timePeers = async (change) => {
+    for (const peer of bench.flags.peer) await timePeer(bench, peer, change);
+  };
+  await eachFault(bench, bench.flags.faults, how, timePeers);
+  await takeFirst(ofKind(bench, 'harmless'), bench.flags.edits, async (change) => {
+    await check(bench, how, change);
+    await timePeers(change);
+  });
+}
+
+/** No test runs, so the faults are taken whether or not the suite catches them. */
+async function selection(bench) {
+  const { guarded, peers, flags } = bench;
+  const changes = [];
+  await takeFirst(ofKind(bench, 'fault'), flags.faults, (each) => changes.push(each));
+  await takeFirst(ofKind(bench, 'harmless'), flags.edits, (each) => changes.push(each));
+  const countsOf = await peers.count(changes.map(({ file }) => file));
+  for (const change of changes)
+    await kept('selection', change.id, async () => ({ selected: await guarded.selected(change), ...countsOf(change.file) }));
+}
+
+function final(bench) {
+  const inBodies = ofKind(bench, 'harmless').filter(({ place }) => place === 'body');
+  return takeFirst(inBodies, bench.flags.edits, async (change) => {
+    await check(bench, 'final', change);
+    await timePeer(bench, 'nxAll', change);
+  });
+}
+
+/** The modes do not share a state, so that neither learns from the other which tests fail. */
+async function misses(bench) {
+  for (const how of ['fast', 'final']) await eachFault(bench, bench.flags.caught, how);
+}
+
+/** For a measure that is taken once in a repository, with no state and its usual edit. */
+function once(shelf, measure) {
+  return ({ guarded }) =>
+    kept(shelf, guarded.name, async () => {
+      await guarded.end();
+      const result = await guarded.withUsualEdit(() => measure(guarded.dir));
+      await guarded.end();
+      return result;
+    });
+}
+
+async function recheck(dir) {
+  await oguard(dir, ['check', ...PATIENT]);
+  await idle(dir);
+  return rechecks(dir, RECHECKS);
+}
+
+async function recording(dir) {
+  // Neither side should pay for the index.
+  await oguard(dir, ['plan', '--mode', 'final']);
+  const pairs = [];
+  for (const sides of ['on off', 'off on']) {
+    const pair = {};
+    for (const side of sides.split(' ')) {
+      await cool(dir);
+      const env = { OGUARD_RECORD: side === 'off' ? 'off' : undefined, OGUARD_PROOF_BUDGET: '0' };
+      pair[side] = (await oguard(dir, ['check', '--mode', 'final', '--no-cache'], { env })).seconds;
+      await idle(dir);
+    }
+    pairs.push(pair);
+  }
+  return pairs;
+}
+
+export const SECTIONS = {
+  selection,
+  warm: (bench) => race(bench, 'fast'),
+  first: (bench) => race(bench, 'first'),
+  final,
+  misses,
+  inspection: once('inspection', async (dir) => (await oguard(dir, ['check', '--budget', '0'])).seconds),
+  recheck: once('recheck', recheck),
+  recording: once('recording', recording),
+};
