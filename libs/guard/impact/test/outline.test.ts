@@ -56,3 +56,15 @@ test.each([
   const [before, after] = ['1', "'1'"].map((value) => outlineFile('a.ts', `function own() { return ${value} }\n${rest}`));
   expect(before.declarations !== after.declarations).toBe(counts);
 });
+
+test.each([
+  ['export class A {}', '@Module({ providers: [B] })\n', '@Module({ providers: [] })\n'],
+  ['export default class A {}', "@Controller('a') ", "@Controller('b') "],
+  ['export class A {}', '@Injectable()\n', ''],
+  ['class A {}', '@first @second ', '@second @first '],
+])('an earlier outline hides no edit to the decorators before `%s`', (declaration, before, after) => {
+  const earlier = outlineFile('a.ts', before + declaration);
+  const outline = outlineFile('a.ts', after + declaration, earlier);
+  expect(outline).toEqual(outlineFile('a.ts', after + declaration));
+  expect(outline.runtime).not.toBe(earlier.runtime);
+});

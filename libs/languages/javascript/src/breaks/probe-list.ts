@@ -1,7 +1,7 @@
 // The probes of one file as they are found, with the text that each adds.
 import type { Block, ProbedFunction, ProbedLine, BreakSite, SiteKind } from '@oguard/model';
 import { getOrInsert } from '@oguard/util';
-import { child, children, type Node, type Parsed } from '../syntax/parse.ts';
+import { statementStart, type Node, type Parsed } from '../syntax/parse.ts';
 import { excusedRanges } from './excused-code.ts';
 import type { Wrap } from './wraps.ts';
 
@@ -36,10 +36,6 @@ const AROUND: Record<Exclude<SiteKind, 'body'>, (id: number) => [string, string]
   element: (id) => [`{__ogv(${id}, __og(${id}) || (`, '))}'],
   statement: (id) => [`if (!__og(${id})) {`, '}'],
 };
-
-/** The decorators of a class may stand before its `export`. */
-const startOf = (statement: Node): number =>
-  Math.min(statement.start, ...children(child(statement, 'declaration') ?? statement, 'decorators').map(({ start }) => start));
 
 export class ProbeList {
   readonly blocks: Block[] = [];
@@ -87,7 +83,7 @@ export class ProbeList {
     this.blocks.push({ id, line, owner, isMinor: block.isMinor, isExcused });
     if (block.form === 'arm') this.wrap(block.node, `(__og(${id}), `, ')');
     else if (block.form === 'lone') this.wrap(block.node, `{ __og(${id}); `, ' }');
-    else this.wrap({ ...block.node, start: startOf(block.node) }, `__og(${id}); `, '');
+    else this.wrap({ ...block.node, start: statementStart(block.node) }, `__og(${id}); `, '');
     return id;
   }
 

@@ -1,7 +1,17 @@
 // Digests a JavaScript file's code, symbols and exports, so that two versions can be compared.
 import { digest, groupBy, isTypeScript } from '@oguard/util';
 import { bodiesOf, type Body } from './bodies.ts';
-import { child, children, dottedName, isComponent, isParsed, parseFile, type Node, type Parsed } from './parse.ts';
+import {
+  child,
+  children,
+  dottedName,
+  isComponent,
+  isParsed,
+  parseFile,
+  statementStart,
+  type Node,
+  type Parsed,
+} from './parse.ts';
 import { codeDigest, declarationDigest, isErased, runtimeDigest } from './views.ts';
 
 /** Digests by which two versions of a file are compared. */
@@ -58,7 +68,7 @@ export function outlineJavaScript(path: string, text: string, earlier?: Outline)
     .map((comment) => [comment.value.trim(), lines[parsed.lineAt(comment.end)]?.trim()]);
   const statements: Record<string, Statement> = {};
   const parts = body.map((node) => {
-    const name = short(digest(text.slice(node.start, node.end), node.directive));
+    const name = short(digest(text.slice(statementStart(node), node.end), node.directive));
     return (statements[name] ??= earlier?.statements?.[name] ?? describeStatement(node));
   });
   const joined = (view: 'code' | 'runtime' | 'declarations'): string => parts.map((part) => part[view]).join('');

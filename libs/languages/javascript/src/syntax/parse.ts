@@ -108,3 +108,7 @@ export function dottedName(node: Node | undefined): string {
   if (node?.type === 'TaggedTemplateExpression') return `${dottedName(child(node, 'tag'))}()`;
   return typeof node?.name === 'string' ? node.name : typeof node?.value === 'string' ? node.value : '';
 }
+
+/** The decorators of a class may stand before its `export`, where the statement's own span begins. */
+export const statementStart = (statement: Node): number =>
+  Math.min(statement.start, ...children(child(statement, 'declaration') ?? statement, 'decorators').map(({ start }) => start));
