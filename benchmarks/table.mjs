@@ -33,7 +33,12 @@ export function printTable(columns, rows, { showUnmeasured = false } = {}) {
     if (!isMeasured && !(target && showUnmeasured)) continue;
     const met = target && Number.isFinite(values.at(-1)) ? (target.holds(values.at(-1)) ? 'yes' : 'NO') : '';
     const cells = values.map((value) => (Number.isFinite(value) ? format(value) : ''));
-    lines.push([measure, ...cells, target ? `${target.words} ${format(target.limit).replace(/\.0+(?!\d)/, '')}` : '', isMeasured ? met : 'not measured']);
+    lines.push([
+      measure,
+      ...cells,
+      target ? `${target.words} ${format(target.limit).replace(/\.0+(?!\d)/, '')}` : '',
+      isMeasured ? met : 'not measured',
+    ]);
   }
   console.log(`\nNode ${process.versions.node}, ${availableParallelism()} cores\n`);
   printLines(lines);

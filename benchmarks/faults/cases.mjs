@@ -1,5 +1,5 @@
 // The drawn cases, the order in which they are taken, and how one is written into a repository.
-import { readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../truth/cache.mjs';
 import { mutated } from './mutations.mjs';
@@ -27,16 +27,14 @@ export async function takeFirst(cases, count, measure) {
   }
 }
 
-/** With `unseen`, the file gets its old time back too, so a tool that goes by times finds nothing left over. */
-export async function withEdit(dir, change, work, { unseen = false } = {}) {
+export async function withEdit(dir, change, work) {
   const path = join(dir, change.file);
-  const [source, { atime, mtime }] = [readFileSync(path, 'utf8'), statSync(path)];
+  const source = readFileSync(path, 'utf8');
   if (digest(source) !== change.source) throw new Error(`${path} is not the file for which the case was drawn`);
   writeFileSync(path, mutated(source, change));
   try {
     return await work();
   } finally {
     writeFileSync(path, source);
-    if (unseen) utimesSync(path, atime, mtime);
   }
 }

@@ -1,5 +1,5 @@
 // The guard's copy of a repository, the states from which it is measured, and one timed check.
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { git } from '../../tools/scratch.mjs';
 import { cool, forget, idle, learn, oguard, rulesOf, warmMegabytes } from '../guard.mjs';
@@ -14,10 +14,13 @@ const FAST = ['check', '--budget', String(HANG_SECONDS)];
 const FINAL = [...FAST, '--mode', 'final'];
 /** Line proof runs beside other checks, so taking its time off the total would flatter the guard. It is turned off instead. */
 const NO_LINE_PROOF = { OGUARD_PROOF_BUDGET: '0' };
+/** A runner ends after five idle minutes, which the peers can take between two cases. */
+const WARM_MS = 4 * 60_000;
 
 export class Guarded {
   /** What the state was last made ready for. */
   #readyFor;
+  #warmedAt = 0;
 
   constructor(name) {
     this.name = name;
@@ -26,8 +29,10 @@ export class Guarded {
 
   /** A fast check after `learn` and one earlier edit, whose runners are still warm. */
   async fast(change) {
+    if (Date.now() - this.#warmedAt > WARM_MS) await this.end();
     await this.#prepare('fast', async () => {
       await this.#restoreLearned();
+      this.#warmedAt = Date.now();
       await this.withUsualEdit(() => this.#check(FAST));
     });
     return withEdit(this.dir, change, () => this.#check(FAST));
@@ -88,19 +93,29 @@ export class Guarded {
     copyFolder(state, join(shelf, BUILD));
   }
 
+  /** The milliseconds of each check that the last verdict ran, to show where the time went. */
+  #checksRun() {
+    const { checks } = JSON.parse(readFileSync(join(this.dir, '.oguard/state/verdict.json'), 'utf8'));
+    return Object.fromEntries(
+      checks.filter((each) => !each.cached && each.duration_ms).map((each) => [each.id, each.duration_ms]),
+    );
+  }
+
   /** An error of the guard is a result too, so that it is counted and the run goes on. */
   async #check(args, env) {
     try {
       const { seconds: time, answer } = await oguard(this.dir, args, { env });
       const blocks = rulesOf(answer, 'block');
+      const ran = this.#checksRun();
       // Work that outlasted the budget would never end.
       if (blocks.length === 0 && !answer.complete) await oguard(this.dir, ['cancel']);
       await idle(this.dir);
       const at = answer.violations.find(({ severity }) => severity === 'block')?.file;
-      return { seconds: time, blocks, at, complete: answer.complete, run: answer.checks_run, megabytes: warmMegabytes(this.dir) };
+      const failedTest = answer.violations.find(({ rule_id }) => rule_id === 'test.failed')?.file;
+      return { seconds: time, blocks, at, failedTest, complete: answer.complete, ran, megabytes: warmMegabytes(this.dir) };
     } catch (error) {
       await this.end();
-      return { seconds: HANG_SECONDS, blocks: [], complete: false, error: error.message };
+      return { seconds: HANG_SECONDS, blocks: [], complete: false, ran: {}, error: error.message };
     }
   }
 }

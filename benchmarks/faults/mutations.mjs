@@ -63,10 +63,14 @@ export function harmlessAt(node, { source, parent, inBody }) {
   if (node.regex && !inBody) return [change('copied pattern', node, 'new RegExp($&)')];
   if (!inBody) return [];
   const passedOn = (value) => (isValue(value) ? [change('sequence', value, '(void 0, $&)')] : []);
-  if (node.type === 'VariableDeclarator') return /^(Call|Await|Conditional)Expression$/.test(node.init?.type) ? passedOn(node.init) : [];
+  if (node.type === 'VariableDeclarator')
+    return /^(Call|Await|Conditional)Expression$/.test(node.init?.type) ? passedOn(node.init) : [];
   if (node.type === 'ReturnStatement') return [change('block', node, '{ $& }'), ...passedOn(node.argument)];
   if (node.type !== 'ExpressionStatement' || node.expression.callee?.type === 'Super') return [];
-  return [change('block', node, '{ $& }'), ...(node.expression.type === 'AwaitExpression' ? passedOn(node.expression.argument) : [])];
+  return [
+    change('block', node, '{ $& }'),
+    ...(node.expression.type === 'AwaitExpression' ? passedOn(node.expression.argument) : []),
+  ];
 }
 
 /** For a repository with too few constants to rewrite. */

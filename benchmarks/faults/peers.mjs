@@ -1,7 +1,7 @@
 // The tools that the guard is compared with, and the full suite. They run in copies of their own, so that the guard sees no Nx
 // files, and a runner that starts with what failed last time learns nothing from the guard's runs.
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { commitAll, git } from '../../tools/scratch.mjs';
@@ -50,6 +50,9 @@ function addNx(dir, suites) {
 function addVitest5(dir) {
   const flags = ['--save-dev', '--save-exact', '--legacy-peer-deps', '--ignore-scripts', '--no-audit', '--no-fund'];
   execFileSync('npm', ['install', ...flags, ...VITEST_5], { cwd: dir, stdio: 'pipe' });
+  // With no tsconfig, Vite 8 has a field without a value hide the inherited one, which breaks Query.
+  const tsconfig = join(dir, 'tsconfig.json');
+  if (!existsSync(tsconfig)) writeFileSync(tsconfig, JSON.stringify({ compilerOptions: { useDefineForClassFields: false } }));
   commitAll(dir, 'Use Vitest 5');
 }
 
@@ -76,9 +79,11 @@ export class Peers {
   async since(change) {
     const { failing } = await this.#primeVitest5();
     for (const suite of this.suites) copyFolder(this.#savedRecords(suite), join(this.newerDir, suite, RECORDS));
+    // It goes by the files' times, so an earlier edit that was undone must not look new.
+    for (const file of git(this.newerDir, 'ls-files').split('\n')) utimesSync(join(this.newerDir, file), 1, 1);
     const args = (suite) => [...SINCE_LAST_RUN, ...failing[suite].flatMap((file) => ['--exclude', file])];
     const time = () => this.#inTurn(this.newerDir, this.#suitesFrom(change), args, change.kind);
-    return withEdit(this.newerDir, change, time, { unseen: true });
+    return withEdit(this.newerDir, change, time);
   }
 
   nx(change) {
@@ -90,14 +95,15 @@ export class Peers {
   }
 
   /**
-   * Whether the suite fails, which is kept for good. `suspect` is a test file that is tried first, with those named after the
-   * edited file. A failure must show twice, as some of these tests depend on timing.
+   * Whether the suite fails, which is kept for good. A failure must show twice, as some of these tests depend on timing. `blamed`
+   * is a test file that failed under the guard, and `seen` one that failed under `related`.
    */
-  catches(fault, suspect) {
+  catches(fault, blamed, seen) {
     const judge = async () => {
+      if (blamed && (blamed === seen || (await this.#failsAlone(blamed)))) return { caught: true, at: blamed };
       const stem = basename(fault.file).split('.')[0];
       const namesakes = git(this.dir, 'ls-files', `*/${stem}.test.*`, `*/${stem}.spec.*`).split('\n');
-      for (const file of new Set([suspect, ...namesakes].filter((each) => TEST_FILE.test(each ?? ''))))
+      for (const file of namesakes.filter(Boolean))
         if ((await this.#failsAlone(file)) && (await this.#failsAlone(file))) return { caught: true, at: file };
       const wholeSuite = () => this.#inTurn(this.dir, this.#suitesFrom(fault), () => this.#runArgs(), 'fault');
       const { failed, at, hung } = await wholeSuite();

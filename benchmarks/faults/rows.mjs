@@ -45,7 +45,9 @@ const warmQuantile = (share) => (all) =>
 /** The rows for one kind of case, where the guard and the peer both gave the right answer. */
 function race(title, casesIn, how, peer, target) {
   const compared = (all) =>
-    casesIn(all, how).filter((each) => each[peer] && isRight(each.kind, each[how]) && each[peer].failed === (each.kind === 'fault'));
+    casesIn(all, how).filter(
+      (each) => each[peer] && isRight(each.kind, each[how]) && each[peer].failed === (each.kind === 'fault'),
+    );
   const sooner = (each) => each[peer].seconds / each[how].seconds;
   const outside = (all) => compared(all).filter(({ place }) => place === 'outside');
   return [
@@ -109,7 +111,8 @@ export const OTHER_ROWS = [
   [
     'Faults blocked on a test though the suite passes',
     String,
-    ({ cases }) => count(verdictsOf(cases.filter(({ caught }) => caught === false)), ({ blocks }) => blocks.includes('test.failed')),
+    ({ cases }) =>
+      count(verdictsOf(cases.filter(({ caught }) => caught === false)), ({ blocks }) => blocks.includes('test.failed')),
   ],
   ...race('A fault: times sooner than nx affected -t test', faults, 'fast', 'nx', 5).slice(0, 2),
   ...race('A harmless edit: times sooner than nx affected -t test', harmless, 'fast', 'nx', 5).slice(0, 2),
@@ -117,5 +120,10 @@ export const OTHER_ROWS = [
   ['  over node -e 0 plus git status', times, ({ recheck }) => medianOf(recheck, ({ ours, floor }) => ours / floor), atMost(3)],
   ['First inspection', seconds, ({ inspection }) => quantile(inspection, 0.5), under(30)],
   ['oguard learn', seconds, ({ learning }) => quantile(learning, 0.5)],
-  ['Cost of recording, on a fresh final check', percent, ({ recording }) => medianOf(recording, ({ on, off }) => on / off - 1), atMost(0.1)],
+  [
+    'Cost of recording, on a fresh final check',
+    percent,
+    ({ recording }) => medianOf(recording, ({ on, off }) => on / off - 1),
+    atMost(0.1),
+  ],
 ];

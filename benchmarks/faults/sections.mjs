@@ -19,9 +19,9 @@ export function peerResult(peer, { id }, oldPeers) {
 function check({ guarded }, how, change) {
   return kept(how, change.id, async () => {
     const result = await guarded[how](change);
-    const { blocks, at, complete, error, run } = result;
+    const { blocks, at, complete, error, ran } = result;
     const verdict = error ?? (blocks.length > 0 ? `blocked (${blocks.join(', ')} at ${at})` : complete ? 'passed' : 'INCOMPLETE');
-    say(change, `${how} check ${verdict} in ${seconds(result.seconds)}, ${run} checks run`);
+    say(change, `${how} check ${verdict} in ${seconds(result.seconds)}, ${Object.keys(ran).length} checks run`);
     return result;
   });
 }
@@ -34,12 +34,14 @@ async function timePeer({ peers, flags }, peer, change) {
   say(change, `${peer} ${result.failed ? `failed at ${result.at ?? 'no test'}` : 'passed'} in ${seconds(result.seconds)}`);
 }
 
-/** Checks the first faults that the suite catches. The test that the guard blames is the first that the suite tries. */
-function eachFault(bench, count, how, andThen) {
+/** Checks the first faults that the suite catches. The guard goes first, as the test that it blames spares the suite a search. */
+function eachFault(bench, count, how, timePeers) {
   return takeFirst(ofKind(bench, 'fault'), count, async (fault) => {
     if (recall('suite', fault.id, ANY_BUILD)?.caught === false) return false;
-    const { at } = await check(bench, how, fault);
-    if ((await bench.peers.catches(fault, at)).caught) return andThen?.(fault);
+    const { failedTest } = await check(bench, how, fault);
+    if (failedTest) await timePeers?.(fault);
+    const { caught } = await bench.peers.catches(fault, failedTest, peerResult('related', fault, true)?.at);
+    if (caught) return timePeers?.(fault);
     say(fault, 'the suite passes, so the next fault takes its place');
     return false;
   });
