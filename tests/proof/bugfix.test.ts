@@ -74,6 +74,15 @@ test('failing on a new export does not count', async () => {
   expect(await outcome(repo)).toEqual(refused('something that the baseline lacks'));
 });
 
+test('a test may import the helpers that the fix brings', async () => {
+  const repo = (await bugfix(SteadyRepo.of({ ...UNTESTED, 'src/shout.test.js': null })))
+    .edit('src/add.js', 'a + b', 'operand(a) + operand(b)')
+    .append('src/add.js', "import { toNumber } from './number.js';\nexport const operand = (value) => toNumber(value);\n")
+    .write({ 'src/number.js': 'export const toNumber = (text) => Number(text);\n' })
+    .write(regression("import { operand } from './add.js';", "assert.equal(operand('1'), 1);\n  assert.equal(add('1', '2'), 3)"));
+  expect(await outcome(repo)).toEqual(proven);
+});
+
 describe('without a test', () => {
   test('a named command that fails before and passes after will do', async () => {
     const repo = (await bugfix(SteadyRepo.of(SHELL_TESTED))).edit(...FIX);

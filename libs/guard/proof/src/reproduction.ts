@@ -10,6 +10,8 @@ import { newTestsRequest, repeatOf, requestOn, withIgnoredFilesFor } from './req
 export const MISSING_IMPORT =
   /Cannot find (module|package)|Could not locate module|Failed to (load url|resolve (import|entry))|(ERR_)?MODULE_NOT_FOUND|ERR_PACKAGE_(PATH|IMPORT)|Missing "[^"]*" specifier|does not provide an export named|Named export '.*' not found|has no exported member|TS(2305|2307|2459|2614|2724)\b|Missing script|\b(ImportError|ModuleNotFoundError)\b|module '[\w.]+' has no attribute/;
 
+const UNKNOWN_NAME = /\b(\w+)\)? is not (a function|a constructor|defined)/;
+
 const PENDING: Reproduction = { state: 'pending', evidence: 'The run on the baseline has not finished.' };
 const missing = (evidence: string): Reproduction => ({ state: 'missing', evidence });
 
@@ -47,7 +49,10 @@ const touchedTests = ({ change }: ProofContext, checkOutcomes: CheckOutcome[]): 
       ),
   );
 
-/** For a feature, an import that the baseline lacks shows that the behaviour is new. For a bug it shows nothing. */
+/**
+ * For a feature, an import that the baseline lacks shows that the behaviour is new. For a bug it shows nothing, so the test gets a
+ * second try, on the old code with the change's new helpers beside it.
+ */
 type Sought = 'bug' | 'feature';
 
 /** Looks for something that fails on the baseline, with the changed tests laid over it, and passes now. */
@@ -84,7 +89,7 @@ function findDifference(context: ProofContext, checkOutcomes: CheckOutcome[], na
   const notes: Reproduction[] =
     names[0] !== undefined && named.length === 0 ? [missing(`${whyNoCheck(context.plan, names[0])}.`)] : [];
   for (const stage of [named, touched, compilers, older]) {
-    const attempts = stage.map((outcome) => attempt(context, outcome, before, typeTests, sought));
+    const attempts = stage.map((outcome) => attempt(context, outcome, { tree: before, typeTests, sought }));
     const settled = attempts.find(({ state }) => state === 'proven') ?? attempts.find(({ state }) => state === 'pending');
     if (settled) return settled;
     if (stage !== older) notes.push(...attempts);
@@ -96,13 +101,40 @@ function findDifference(context: ProofContext, checkOutcomes: CheckOutcome[], na
   );
 }
 
-function attempt(
-  context: ProofContext,
+interface OldSide {
+  /** The old code, with today's tests. */
+  tree: TreeId;
+  typeTests: string[];
+  sought: Sought;
+  /** Set on the second try. `all` if the tree has every new export. */
+  helpers?: 'some' | 'all';
+}
+
+function attemptWithHelpers(context: ProofContext, outcome: CheckOutcome, side: OldSide): Reproduction | undefined {
+  if (side.sought === 'feature' || side.helpers || outcome.check.command.kind !== 'test') return undefined;
+  const { texts, isComplete } = context.change.edits.newHelpers();
+  if (texts.length === 0) return undefined;
+  const tree = context.trees.rewritten(side.tree, texts);
+  const second = attempt(context, outcome, { ...side, tree, helpers: isComplete ? 'all' : 'some' });
+  return second.state === 'missing' ? undefined : second;
+}
+
+/** Whether a failure on the old code says something of that code, and not only that a name is missing there. */
+function showsBehaviour(
+  { change }: ProofContext,
   outcome: CheckOutcome,
-  before: TreeId,
-  typeTests: string[],
-  sought: Sought,
-): Reproduction {
+  failure: Failure,
+  { sought, helpers }: OldSide,
+): boolean {
+  // A test with no assertion can show a crash, but its imports alone show no behaviour.
+  if (sought === 'feature' && !change.baselineTests.hollow.includes(outcome.check.files[0] ?? outcome.check.id)) return true;
+  // A helper that was moved into old code may itself lack something there.
+  if (helpers && (failure.level !== 'test' || UNKNOWN_NAME.test(failure.message))) return false;
+  return !needsNewImport(helpers === 'all' ? { ...change, testsUsingNewExports: () => [] } : change, outcome, failure);
+}
+
+function attempt(context: ProofContext, outcome: CheckOutcome, side: OldSide): Reproduction {
+  const { typeTests, sought } = side;
   const { check, result: now } = outcome;
   const name = check.files[0] ?? check.id;
   const no = (why: string, failure?: Failure): Reproduction => ({
@@ -114,11 +146,11 @@ function attempt(
     return no(`could not run: ${now.obstacle?.reason ?? `${now.failedBuild} failed`}.`);
   if (check.command.noBaseline) return no('may not run on the baseline.');
 
-  const request = newTestsRequest(context, check, before);
+  const request = newTestsRequest(context, check, side.tree);
   const old = context.evidence.ask(request);
   if (!old) return PENDING;
   const fuller = old.lacked && withIgnoredFilesFor(context, check, old);
-  if (fuller) return attempt(fuller, outcome, before, typeTests, sought);
+  if (fuller) return attempt(fuller, outcome, side);
   if (old.status === 'unknown' || old.failedBuild)
     return no(`could not run on the baseline: ${old.obstacle?.reason ?? `${old.failedBuild} failed`}.`);
   // A new Rust module holds its own tests, and the baseline has nowhere to put them.
@@ -147,14 +179,15 @@ function attempt(
     );
 
   const mended = old.failures.filter((failure) => isMended(failure, now, typeTests));
-  // A test with no assertion can show a crash, but its imports alone show no behaviour.
-  const importsCount = sought === 'feature' && !context.change.baselineTests.hollow.includes(name);
-  const shown = mended.filter((failure) => importsCount || !needsNewImport(context.change, outcome, failure));
+  const shown = mended.filter((failure) => showsBehaviour(context, outcome, failure, side));
   if (mended.length === 0) return no('fails with the change as well as without it.', old.failures[0]);
   if (shown.length === 0)
-    return no(
-      `${sought === 'feature' ? 'asserts nothing, and ' : ''}fails on the baseline only where it uses something that the baseline lacks: ${clip(mended[0]!.message.split('\n')[0]!, 120)}`,
-      mended[0],
+    return (
+      attemptWithHelpers(context, outcome, side) ??
+      no(
+        `${sought === 'feature' ? 'asserts nothing, and ' : ''}fails on the baseline only where it uses something that the baseline lacks: ${clip(mended[0]!.message.split('\n')[0]!, 120)}`,
+        mended[0],
+      )
     );
 
   const again = check.command.kind === 'typecheck' ? old : secondRun(context, request, old, shown);
@@ -166,7 +199,7 @@ function attempt(
   if (steady.length === 0) return no('is flaky on the baseline, and so proves nothing.', shown[0]);
   const proof = steady.find((failure) => control.status !== 'unknown' && isMended(failure, control, typeTests));
   const withIgnoredFiles = proof ? undefined : withIgnoredFilesFor(context, check);
-  if (withIgnoredFiles) return attempt(withIgnoredFiles, outcome, before, typeTests, sought);
+  if (withIgnoredFiles) return attempt(withIgnoredFiles, outcome, side);
   if (!proof)
     return no('fails in any copy of the repository, fixed or not, so its failure on the baseline shows nothing.', steady[0]);
   const subject = proof.title
@@ -210,7 +243,7 @@ function isMended(failure: Failure, now: Result, typeTests: string[]): boolean {
 export function needsNewImport(change: ReviewedChange, { check, result }: CheckOutcome, failure: Failure): boolean {
   const file = failure.level === 'diagnostic' ? failure.file : check.files[0];
   const added = change.files.flatMap(({ role, newExports }) => (role === 'source' ? newExports : []));
-  const unknownName = /\b(\w+)\)? is not (a function|a constructor|defined)/.exec(failure.message)?.[1];
+  const unknownName = UNKNOWN_NAME.exec(failure.message)?.[1];
   const newFile =
     /ENOENT|No such file/.test(failure.message) &&
     change.files.some(({ status, path }) => status === 'added' && failure.message.includes(baseName(path)));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { added, bySide, changed, failedWith, PASSED, plannedCheck, ran, Scenario, testFile } from './support.ts';
+import { added, bySide, changed, failedWith, NO_EDITS, PASSED, plannedCheck, ran, Scenario, testFile } from './support.ts';
 
 const FILE = 'src/bug.test.js';
 const FIX = changed('src/add.js');
@@ -45,6 +45,19 @@ describe("a bugfix's reproduction", () => {
     ],
     ['waits for final mode', bySide(FAILS, PASSES), { mode: 'fast' }, { state: 'pending' }],
   ])('%s', (_what, runner, setting, expected) => {
+    expect(reviewOf('bugfix', runner, setting).reproduction).toMatchObject(expected);
+  });
+
+  test.each([
+    ['counts if the old code fails it', FAILS, true, proven],
+    ['does not count if it tests only the helper', PASSES, true, lacksSomething],
+    ['does not count if the helper cannot run there', ran({ 'adds text': 'BASE is not defined' }), true, lacksSomething],
+    ['does not count if it does not load there', failedWith('SyntaxError', 'load'), true, lacksSomething],
+    ['does not count if it uses an export that could not be added', FAILS, false, lacksSomething],
+  ])('that imports a new helper %s', (_what, withHelper, isComplete, expected) => {
+    const edits = { ...NO_EDITS, newHelpers: () => ({ texts: [['src/number.js', '']], isComplete }) };
+    const setting = { change: { edits, testsUsingNewExports: () => [[2, 4]] }, trees: { rewritten: () => 'with helper' } };
+    const runner = (run) => (run.tree === 'with helper' ? withHelper : bySide(NO_MODULE, PASSES)(run));
     expect(reviewOf('bugfix', runner, setting).reproduction).toMatchObject(expected);
   });
 

@@ -19,6 +19,7 @@ export const NO_EDITS = {
   hunks: () => [],
   emptyings: () => ({ functions: [], whole: [] }),
   crutchRemovals: () => [],
+  newHelpers: () => ({ texts: [], isComplete: true }),
 };
 
 export function plannedCheck(id, kind, { command, ...rest } = {}) {

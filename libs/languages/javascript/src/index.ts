@@ -49,6 +49,7 @@ export {
   type Use,
 } from './syntax/names/parts.ts';
 export { nameTableOf } from './syntax/names/table.ts';
+export { withNewExports } from './syntax/new-exports.ts';
 export { outlineJavaScript, type Outline } from './syntax/outline.ts';
 export { child, children, dottedName, isNode, isParsed, parseFile, type Node } from './syntax/parse.ts';
 export { amdNamesIn, type PossibleImport } from './syntax/possible-imports.ts';

@@ -38,7 +38,7 @@ export const bugfixNoReproduction = defineRule({
       const settingsOnly = fix.length > 0 && fix.every(({ path }) => isToolConfig(path) || !(isCode(path) || languageOf(path)));
       const withTest = settingsOnly
         ? 'Add a test or a script that fails without the fix: oguard prove reproduction --check SCRIPT. If none can, ask the user: oguard prove reproduction --untestable REASON'
-        : 'Add a regression test that fails without the fix, using only imports that the baseline has. A script that does so will do too: oguard prove reproduction --check SCRIPT';
+        : 'Add a regression test that fails without the fix, by calling code that the baseline has. A script that does so will do too: oguard prove reproduction --check SCRIPT';
       return {
         ...base,
         identity: 'missing',

@@ -60,7 +60,7 @@ test('a bugfix needs a reproduction, unless it changes only types', () => {
     No test fails on the baseline and passes now, so the fix is not proven.
     evidence: It takes a printer
     reproduce: oguard check --mode final
-    next: Add a regression test that fails without the fix, using only imports that the baseline has. A script that does so will do too: oguard prove reproduction --check SCRIPT"
+    next: Add a regression test that fails without the fix, by calling code that the baseline has. A script that does so will do too: oguard prove reproduction --check SCRIPT"
 `);
   expect(findingsOn(bugfix('untestable'))).toMatchInlineSnapshot(`
   "block bugfix.no-reproduction src/add.ts:2 (c803146ede20, fact, needs approval)
