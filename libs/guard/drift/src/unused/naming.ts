@@ -31,6 +31,9 @@ export function speaksOf(task: string, name: string): boolean {
 export const asksForHelper = (task: string): boolean =>
   /\b(helper|util\w*|internal|later|follow-up|next step|not yet)s?\b/i.test(task);
 
+export const asksToAdd = (task: string): boolean =>
+  /\b(add|create|write|implement|provide|introduce|build|extract|export|new)\b/i.test(task);
+
 /** Whether the task is to provide this very thing: it has its name, or asks for a function in the words of that name. */
 export const asksFor = (task: string, name: string): boolean =>
   task

@@ -4,7 +4,7 @@ import type { ChangedFile, Observation } from '@oguard/model';
 import { baseName, folderOf, isCode, isProse, listed } from '@oguard/util';
 import { oldPathOf, type Diff } from '../diff.ts';
 import { productionChanges, type Surroundings } from '../production.ts';
-import { asksFor, asksForHelper, searchFor } from './naming.ts';
+import { asksFor, asksForHelper, asksToAdd, searchFor } from './naming.ts';
 import { functionsIn, Wiring } from './wiring.ts';
 
 const MOST_NAMES = 100;
@@ -32,7 +32,10 @@ function candidatesIn(diff: Diff, change: ChangedFile, wiring: Wiring, task: str
   const isEntry = wiring.isEntry(file);
   // What the task names is wanted for its own sake, unless the package's users cannot get to it.
   const isWanted = (name: string, among: string[]): boolean =>
-    asksFor(task, name) && (asksForHelper(task) || !wiring.areHandedOut(among));
+    asksFor(task, name) &&
+    // A file is often named after the task's subject, which is no request for a file.
+    (name !== stemOf(file) || asksToAdd(task)) &&
+    (asksForHelper(task) || !wiring.areHandedOut(among));
 
   if (status === 'added' && isCode(file) && !isImported) {
     const names = [baseName(file), stemOf(file), ...added.flatMap(({ name, isExported }) => (isExported ? name : []))];
