@@ -146,6 +146,8 @@ test.each([
   ['return null', true],
   ['return reject(new Error())', true],
   ['return n * 2', false],
+  ['return n', true],
+  ['return MOST', false],
   ['return Math.log(n)', false],
   ['save(n)', false],
   ['return logs.filter(isOld)', false],

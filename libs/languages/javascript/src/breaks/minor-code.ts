@@ -9,6 +9,8 @@ const DATA_METHOD =
   /\.(map|flatMap|filter|reduce|forEach|find\w*|some|every|includes|slice|sort|toSorted|join|concat|at|get|has)$/;
 /** These pass an error on, as `throw` does. */
 const ERROR_EXITS = /(^|\.)(reject|next|cb|callback|done|exit|onError|fail|abort|destroy|invariant|assert\w*|unreachable)$/;
+/** Giving a named constant, such as a cap, is a decision of its own. */
+const CONSTANT_NAME = /^(?!(EMPTY|NO|NONE|NOOP|NULL)(_|$))[A-Z][A-Z\d_]+$/;
 
 function callIn(written: Node | undefined): Node | undefined {
   const node = bare(written);
@@ -30,7 +32,8 @@ export function isLogging(expression: Node | undefined): boolean {
 /** A value that says "nothing", or that is passed on as it came. */
 function isPlainValue(written: Node | undefined): boolean {
   const node = bare(written);
-  if (!node || node.type === 'Identifier' || node.type === 'ThisExpression') return true;
+  if (!node || node.type === 'ThisExpression') return true;
+  if (node.type === 'Identifier') return !CONSTANT_NAME.test(dottedName(node));
   if (node.type === 'Literal') return node.value === null || node.value === false || node.value === '';
   const items = node.type === 'ArrayExpression' ? 'elements' : node.type === 'ObjectExpression' ? 'properties' : undefined;
   return items !== undefined && children(node, items).length === 0;
