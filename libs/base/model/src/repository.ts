@@ -26,6 +26,8 @@ export interface Obstacle {
   lacksSandbox?: boolean;
   /** The cause lies in how a tool is installed or configured, and not in the code. */
   inSetup?: boolean;
+  /** The run was stopped at its time limit. */
+  timedOut?: boolean;
   /** The programs or packages that are not installed. */
   missing?: string[] | undefined;
 }

@@ -4,19 +4,11 @@ import type { CheckOutcome, Result, Rewrite, RunRequest, TestCase } from '@oguar
 import type { ProofContext } from './context.ts';
 import { titleOf } from './criteria.ts';
 import { hasRun, requestOn } from './requests.ts';
-
-/** Edited code may loop for ever. A copy has to be built first, which the run in place may have been spared. */
-const SPARE_SECONDS = 120;
-const SLOWEST = 5;
-
-/** How long the process took that gave a result. */
-export const timeOf = ({ span, durationMs = 0 }: Result): number => (span ? span[1] - span[0] : durationMs);
+import { limitedBy } from './time-limits.ts';
 
 export function editedRequest(context: ProofContext, { check, result }: CheckOutcome, rewrite: Rewrite): RunRequest {
   const { trees } = context;
-  const enough = SPARE_SECONDS + Math.round((SLOWEST * timeOf(result!)) / 1000);
-  const command = { ...check.command, timeoutSeconds: Math.min(check.command.timeoutSeconds, enough) };
-  return requestOn(context, { ...check, command }, trees.rewritten(trees.subject, rewrite));
+  return requestOn(context, limitedBy(check, result!), trees.rewritten(trees.subject, rewrite));
 }
 
 /** For code that nobody wrote as it stands. A test that is refused something fails, so only its passing says anything. */

@@ -5,8 +5,9 @@ import { inheritedAmong, without } from './compare.ts';
 import type { ProofContext } from './context.ts';
 import { titleOf } from './criteria.ts';
 import { isOfKind } from './offers/offers.ts';
+import { runOnOldCode } from './old-code.ts';
 import { MISSING_IMPORT, needsNewImport } from './reproduction.ts';
-import { hasRun, newTestsRequest } from './requests.ts';
+import { hasRun } from './requests.ts';
 import { isRunOf, writtenIn, type Written } from './written.ts';
 
 /** What a compiler says of a name, a member or a parameter that does not exist yet. */
@@ -47,7 +48,7 @@ function withExpected(context: ProofContext, outcome: CheckOutcome): CheckOutcom
   if (check.command.noBaseline) return outcome;
 
   // A new test that passes on the old code shows something that the change broke.
-  const old = context.evidence.ask(newTestsRequest(context, check, context.trees.baselineWith([...context.change.testSide])));
+  const old = runOnOldCode(context, outcome)?.result;
   if (!old) {
     const introduced = without(outcome.introduced, candidates);
     return { ...outcome, pending: true, introduced, suspected: [...without(outcome.suspected, candidates), ...candidates] };

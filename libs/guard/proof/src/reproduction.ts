@@ -5,7 +5,8 @@ import { baseName, clip } from '@oguard/util';
 import { isTestEdit } from './changed-files.ts';
 import type { ProofContext, ReviewedChange } from './context.ts';
 import { answersTo, titleOf, whyNoCheck } from './criteria.ts';
-import { newTestsRequest, repeatOf, requestOn, withIgnoredFilesFor } from './requests.ts';
+import { runOnOldCode } from './old-code.ts';
+import { repeatOf, requestOn, withIgnoredFilesFor } from './requests.ts';
 
 export const MISSING_IMPORT =
   /Cannot find (module|package)|Could not locate module|Failed to (load url|resolve (import|entry))|(ERR_)?MODULE_NOT_FOUND|ERR_PACKAGE_(PATH|IMPORT)|Missing "[^"]*" specifier|does not provide an export named|Named export '.*' not found|has no exported member|TS(2305|2307|2459|2614|2724)\b|Missing script|\b(ImportError|ModuleNotFoundError)\b|module '[\w.]+' has no attribute/;
@@ -146,9 +147,10 @@ function attempt(context: ProofContext, outcome: CheckOutcome, side: OldSide): R
     return no(`could not run: ${now.obstacle?.reason ?? `${now.failedBuild} failed`}.`);
   if (check.command.noBaseline) return no('may not run on the baseline.');
 
-  const request = newTestsRequest(context, check, side.tree);
-  const old = context.evidence.ask(request);
-  if (!old) return PENDING;
+  const run = runOnOldCode(context, outcome, side.tree);
+  if (!run) return PENDING;
+  if (run.hangs) return { state: 'proven', evidence: `${name} hangs on the baseline and passes now`, witness: { check } };
+  const { request, result: old } = run;
   const fuller = old.lacked && withIgnoredFilesFor(context, check, old);
   if (fuller) return attempt(fuller, outcome, side);
   if (old.status === 'unknown' || old.failedBuild)

@@ -4,7 +4,8 @@ import type { CheckOutcome, Hunk, Result, Review, TestName, UnneededHunk } from 
 import { isTestEdit } from './changed-files.ts';
 import type { ProofContext } from './context.ts';
 import { compareVersions } from './line-proof/line-proof.ts';
-import { confined, editedRequest, timeOf } from './plain-runs.ts';
+import { confined, editedRequest } from './plain-runs.ts';
+import { timeOf } from './time-limits.ts';
 
 /** A fix with more hunks than this is a larger piece of work, and no single hunk stands out. */
 const MOST_HUNKS = 12;

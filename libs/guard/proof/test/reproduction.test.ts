@@ -78,6 +78,38 @@ describe("a bugfix's reproduction", () => {
     expect(scenario.runs.filter(({ tree }) => tree.startsWith('baseline'))).toHaveLength(count);
   });
 
+  describe('that runs out of time on the baseline', () => {
+    const obstacle = { reason: 'It made no progress', timedOut: true };
+    const HANGS = { status: 'unknown', tests: [], failures: [], obstacle };
+    const settle = (runner) => {
+      const scenario = new Scenario({ contract: { kind: 'bugfix' }, checks: [testFile(FILE)], files: [FIX, added(FILE)] });
+      const { reproduction } = scenario.settle(runner);
+      const onBaseline = scenario.runs.filter(({ tree }) => tree.startsWith('baseline'));
+      return { reproduction, limits: onBaseline.map(({ check }) => check.command.timeoutSeconds) };
+    };
+
+    test('shows a hang, under limits that follow from its time on the new code', () => {
+      const runner = ({ tree }) => (tree.startsWith('baseline') ? HANGS : { ...PASSES, durationMs: tree === 'subject' ? 4000 : 1000 });
+      expect(settle(runner)).toMatchObject({
+        reproduction: { state: 'proven', evidence: `${FILE} hangs on the baseline and passes now` },
+        limits: [20, 35],
+      });
+    });
+
+    test('shows nothing if it only needs as long as it does in any copy', () => {
+      const runner = ({ tree, check }) => {
+        if (tree === 'worktree') return PASSES;
+        return check.command.timeoutSeconds < 40 ? HANGS : { ...PASSES, durationMs: 40_000 };
+      };
+      expect(settle(runner).reproduction).toMatchObject(missing('passes on the baseline too'));
+    });
+
+    test('shows nothing if it hangs in a copy of the fix too', () => {
+      const { reproduction } = settle(({ tree }) => (tree === 'worktree' ? PASSES : HANGS));
+      expect(reproduction).toMatchObject(missing('could not run on the baseline'));
+    });
+  });
+
   test('may be a named command', () => {
     const contract = { kind: 'bugfix', reproduction: { check: 'repro' } };
     const scenario = new Scenario({ contract, checks: [plannedCheck('repro', 'command')] });

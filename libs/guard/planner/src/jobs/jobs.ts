@@ -37,7 +37,9 @@ function jobFor(
 ): Job {
   const { results } = input.repository.store;
   const [first] = requests;
-  const { command, suite, builds, ingredients } = first.check;
+  const { suite, builds, ingredients } = first.check;
+  // On old or edited code each file has a time limit of its own.
+  const command = requests.map(({ check }) => check.command).toSorted((a, b) => b.timeoutSeconds - a.timeoutSeconds)[0]!;
   const provider = providerOf(command);
   const { copy, spare } = copiesFor(input, requests);
   const observe = observingOf(requests);

@@ -2,9 +2,10 @@
 import type { EmptiedFunction, EmptyingWay, LineProof, OfferedTest, PlannedCheck, TextBreak } from '@oguard/model';
 import type { ProofContext } from '../context.ts';
 import { titleOf } from '../criteria.ts';
+import { runOnOldCode } from '../old-code.ts';
 import { editedRequest, statusIn } from '../plain-runs.ts';
 import { needsNewImport } from '../reproduction.ts';
-import { hasRun, newTestsRequest } from '../requests.ts';
+import { hasRun } from '../requests.ts';
 import { lacksChangedFunction } from './changed-code.ts';
 import { isOfKind, isVague, type PassedTest } from './offers.ts';
 import { missedWork } from './results.ts';
@@ -33,8 +34,10 @@ const APART: Trial = {
 export function undoingFor(context: ProofContext, { outcome, run }: PassedTest): Undoing | 'pending' {
   const { check } = outcome;
   if (check.command.noBaseline) return 'unknown';
-  const old = context.evidence.ask(newTestsRequest(context, check, context.trees.baselineWith([...context.change.testSide])));
-  if (!old) return 'pending';
+  const undone = runOnOldCode(context, outcome);
+  if (!undone) return 'pending';
+  if (undone.hangs) return 'fails';
+  const old = undone.result;
   if (!hasRun(old)) return 'unknown';
   if (statusIn(old, run) === 'passed') return 'passes';
   const failure = old.failures.find(({ level, title }) => level === 'test' && title === titleOf(run));

@@ -38,6 +38,7 @@ function obstacleIn(
         ? `${name} kept going for ${TIMEOUTS_IN_ALL} times its time limit of ${command.timeoutSeconds} s`
         : `${name} made no progress within its time limit of ${command.timeoutSeconds} s`,
       nextAction: "Look for a hang in the change, or raise the check's `timeout` in .oguard/policy.yaml.",
+      timedOut: true,
     };
   }
   if (ending === 'memory')
