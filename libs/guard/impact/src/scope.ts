@@ -49,7 +49,10 @@ export function scopeFacts(
     .filter((path) => !expected(path));
   // A suggestion names a place to start from, which need not change itself.
   const isSuggested = inferred?.includes('scope') === true && outside.length > 0;
-  const linked = isSuggested ? analysis.dependantsOf([...graph.tree.files.keys()].filter(expected)) : users;
+  const suggested = isSuggested ? [...graph.tree.files.keys()].filter(expected) : [];
+  // No import shows which code a declaration file describes.
+  if (suggested.some((path) => /\.d\.[cm]?ts$/.test(path) && scope.expected.includes(path))) return { outside: [], unrelated: [], sensitive };
+  const linked = isSuggested ? analysis.dependantsOf(suggested) : users;
   const isAnchor = (path: string): boolean => (isSuggested ? expected(path) : inside.includes(path));
   const related = (path: string): boolean =>
     users.has(path) || linked.has(path) || [...analysis.dependantsOf([path])].some(isAnchor);

@@ -45,3 +45,9 @@ test('a file that the suggested scope imports is related, though nothing in that
   const edits = { [TAX]: `${WORKSPACE[TAX]}// Imported by it.\n`, [WEB]: `${WORKSPACE[WEB]}// Other.\n` };
   expect(await sorted(suggested, edits, ['scope'])).toMatchObject({ outside: [], unrelated: [WEB] });
 });
+
+test('nothing is unrelated to a suggested declaration file, which no code imports', async () => {
+  const types = 'packages/core/core.d.ts';
+  const edits = { [types]: 'export type Rate = number;\n', [TAX]: WORKSPACE[TAX].replace('net * 0.25', '0.25 * net') };
+  expect(await sorted([types], edits, ['scope'])).toMatchObject({ outside: [], unrelated: [] });
+});

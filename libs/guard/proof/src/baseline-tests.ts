@@ -10,8 +10,9 @@ import { titleOf } from './criteria.ts';
 import { hiddenFailures } from './definitions.ts';
 import { lossesOf } from './losses.ts';
 import { namesAsFailed } from './progress.ts';
+import { secondRun } from './repeats.ts';
 import { MISSING_IMPORT } from './reproduction.ts';
-import { hasRun, oldTestsRequest, repeatOf, requestOn, withIgnoredFilesFor } from './requests.ts';
+import { hasRun, oldTestsRequest, requestOn, withIgnoredFilesFor } from './requests.ts';
 
 type Comparison = Pick<Review, 'expectations' | 'losses' | 'untried'>;
 
@@ -95,7 +96,8 @@ function runOldTests(context: ProofContext, tests: OldTests): OldRun {
   const failures = codeChanged ? result.failures.filter((failure) => !failsNow(failure)) : [];
   if (failures.length === 0) return { result, expectations: [], untried: [] };
 
-  const { expectations, masked } = broken(context, check, files, failures, context.evidence.ask(repeatOf(request, result)));
+  const again = secondRun(context.evidence, request, result, failures);
+  const { expectations, masked } = broken(context, check, files, failures, again);
   const withIgnoredFiles = masked ? withIgnoredFilesFor(context, check) : undefined;
   if (!withIgnoredFiles) return { result, expectations, untried: [] };
   const fuller = runOldTests(withIgnoredFiles, tests);

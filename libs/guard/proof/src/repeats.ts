@@ -20,6 +20,16 @@ export function mayHaveCollided({ check }: RunRequest, result: Result): boolean 
   return result.crowded === true && (runsTheCode(check.command) || result.failures.some(({ level }) => level === 'output'));
 }
 
+export const showsToo = ({ failures }: Result, failure: Failure): boolean =>
+  failures.some((other) => other.level === failure.level && other.title === failure.title);
+
+/** A run that failed beside another job has been repeated alone. If the two fail alike, no third is needed. */
+export function secondRun(evidence: Evidence, request: RunRequest, old: Result, shown: Failure[]): Result | undefined {
+  const first = evidence.peek(request.key);
+  const wasRepeated = first !== undefined && first.finishedAt !== old.finishedAt && !first.failures.some(isClash);
+  return wasRepeated && shown.every((failure) => showsToo(first, failure)) ? first : evidence.ask(repeatOf(request, old));
+}
+
 /** Runs of one request, each asked for once the one before it is known. */
 export class Runs {
   /** A run that was asked for has not finished. */

@@ -1,12 +1,12 @@
 // Looks for a test that fails on the baseline and passes now: a bugfix's reproduction, or a feature's new behaviour.
-import { isClash } from '@oguard/common';
-import type { CheckOutcome, Contract, Failure, Reproduction, Result, RunRequest, TreeId } from '@oguard/model';
+import type { CheckOutcome, Contract, Failure, Reproduction, Result, TreeId } from '@oguard/model';
 import { baseName, clip } from '@oguard/util';
 import { isTestEdit } from './changed-files.ts';
 import type { ProofContext, ReviewedChange } from './context.ts';
 import { answersTo, titleOf, whyNoCheck } from './criteria.ts';
 import { runOnOldCode } from './old-code.ts';
-import { repeatOf, requestOn, withIgnoredFilesFor } from './requests.ts';
+import { secondRun, showsToo } from './repeats.ts';
+import { requestOn, withIgnoredFilesFor } from './requests.ts';
 
 export const MISSING_IMPORT =
   /Cannot find (module|package)|Could not locate module|Failed to (load url|resolve (import|entry))|(ERR_)?MODULE_NOT_FOUND|ERR_PACKAGE_(PATH|IMPORT)|Missing "[^"]*" specifier|does not provide an export named|Named export '.*' not found|has no exported member|TS(2305|2307|2459|2614|2724)\b|Missing script|\b(ImportError|ModuleNotFoundError)\b|module '[\w.]+' has no attribute/;
@@ -192,7 +192,7 @@ function attempt(context: ProofContext, outcome: CheckOutcome, side: OldSide): R
       )
     );
 
-  const again = check.command.kind === 'typecheck' ? old : secondRun(context, request, old, shown);
+  const again = check.command.kind === 'typecheck' ? old : secondRun(context.evidence, request, old, shown);
   // A test may fail in any copy, for want of something ignored, so it has to pass in a copy of the fix.
   const control =
     check.command.kind === 'typecheck' ? now : context.evidence.ask(requestOn(context, check, context.trees.subject));
@@ -214,16 +214,6 @@ function attempt(context: ProofContext, outcome: CheckOutcome, side: OldSide): R
     evidence: `${subject} fails on the baseline and passes now`,
     witness: { check, file: proof.file, line: proof.line },
   };
-}
-
-const showsToo = ({ failures }: Result, failure: Failure): boolean =>
-  failures.some((other) => other.level === failure.level && other.title === failure.title);
-
-/** A run that failed beside another job has been repeated alone. If the two fail alike, no third is needed. */
-function secondRun({ evidence }: ProofContext, request: RunRequest, old: Result, shown: Failure[]): Result | undefined {
-  const first = evidence.peek(request.key);
-  const wasRepeated = first !== undefined && first.finishedAt !== old.finishedAt && !first.failures.some(isClash);
-  return wasRepeated && shown.every((failure) => showsToo(first, failure)) ? first : evidence.ask(repeatOf(request, old));
 }
 
 function isMended(failure: Failure, now: Result, typeTests: string[]): boolean {

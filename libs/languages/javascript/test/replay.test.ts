@@ -156,6 +156,17 @@ test.each([
 });
 
 test.each([
+  ['Unknwon encoding', 'Unknown encoding', undefined],
+  ['An error occured', 'An error occurred', undefined],
+  ['Unknown encoding', 'Unknown encodings', []],
+  ['Above the minimum', 'Above the maximum', []],
+  ['Not from here', 'Not form here', []],
+])('the errors %j and %j differ at %o', (before, now, keys) => {
+  const thrown = (message) => ({ is: 'thrown' as const, name: 'Error', message, isAccident: false });
+  expect(firstDifference(thrown(before), thrown(now), { reshaped: [], isRead: () => true })).toEqual(keys);
+});
+
+test.each([
   [-1, 'retryCount', [], false],
   [-1, 'retryCount', ['signs'], true],
   [-1, 'price', [], true],

@@ -32,6 +32,14 @@ function isClose(a: number, b: number): boolean {
 const withShortFloats = (text: string): string =>
   text.replace(/\d+\.\d{10,}/g, (digits) => String(Number(Number(digits).toPrecision(10))));
 
+/** A long word keeps its meaning if only its inner letters change places, or one is doubled. */
+const withoutTypos = (text: string): string =>
+  text.replace(/\b([A-Za-z])([a-z]{4,})([a-z])\b/g, (_word, first: string, inner: string, last: string) =>
+    [first, ...inner.replace(/(.)\1/g, '$1').split('').toSorted(), last].join(''),
+  );
+
+const isSameButForTypos = (before: string, now: string): boolean => withoutTypos(before) === withoutTypos(now);
+
 /** The keys that lead to the first difference. Undefined if there is none. */
 export function firstDifference(before: Value, now: Value, leniency: Leniency): Keys | undefined {
   const under = (keys: Keys): Keys | undefined => {
@@ -53,7 +61,7 @@ function isSame(before: Value, now: Value, leniency: Leniency): boolean {
   if (a !== undefined && b !== undefined) return isClose(a, b);
   if (typeof before === 'string' && typeof now === 'string') return withShortFloats(before) === withShortFloats(now);
   if (isTagged(before, 'thrown') && isTagged(now, 'thrown'))
-    return before.name === now.name && (before.message === undefined || before.message === now.message);
+    return before.name === now.name && (before.message === undefined || isSameButForTypos(before.message, now.message ?? ''));
   if (isTagged(before, 'built') && isTagged(now, 'built')) {
     const inOrder = ({ type, args }: typeof before): Value =>
       type === 'Map' || type === 'Set' ? (args[0] as Value[]).toSorted((x, y) => (keyOf(x) < keyOf(y) ? -1 : 1)) : args;
