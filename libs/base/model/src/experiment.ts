@@ -11,6 +11,8 @@ export interface Block {
   isMinor: boolean;
   /** Nobody expects a test to run it, as when a coverage comment exempts it. */
   isExcused: boolean;
+  /** Its text, if it is an arm of an expression. */
+  arm?: string | undefined;
 }
 
 /** A function that holds changed code. Its probe tells when it is entered. */

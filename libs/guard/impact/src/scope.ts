@@ -51,7 +51,8 @@ export function scopeFacts(
   const isSuggested = inferred?.includes('scope') === true && outside.length > 0;
   const suggested = isSuggested ? [...graph.tree.files.keys()].filter(expected) : [];
   // No import shows which code a declaration file describes.
-  if (suggested.some((path) => /\.d\.[cm]?ts$/.test(path) && scope.expected.includes(path))) return { outside: [], unrelated: [], sensitive };
+  if (suggested.some((path) => /\.d\.[cm]?ts$/.test(path) && scope.expected.includes(path)))
+    return { outside: [], unrelated: [], sensitive };
   const linked = isSuggested ? analysis.dependantsOf(suggested) : users;
   const isAnchor = (path: string): boolean => (isSuggested ? expected(path) : inside.includes(path));
   const related = (path: string): boolean =>

@@ -89,7 +89,8 @@ describe("a bugfix's reproduction", () => {
     };
 
     test('shows a hang, under limits that follow from its time on the new code', () => {
-      const runner = ({ tree }) => (tree.startsWith('baseline') ? HANGS : { ...PASSES, durationMs: tree === 'subject' ? 4000 : 1000 });
+      const runner = ({ tree }) =>
+        tree.startsWith('baseline') ? HANGS : { ...PASSES, durationMs: tree === 'subject' ? 4000 : 1000 };
       expect(settle(runner)).toMatchObject({
         reproduction: { state: 'proven', evidence: `${FILE} hangs on the baseline and passes now` },
         limits: [20, 35],

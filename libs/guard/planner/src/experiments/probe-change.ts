@@ -4,6 +4,7 @@ import { addProbes, type ReplayPlan } from '@oguard/javascript';
 import type { ChangedFile, LineProof, ProbedFile } from '@oguard/model';
 import { isCode } from '@oguard/util';
 import type { ChangeText } from '../plan.ts';
+import { excuseOldArms } from './old-arms.ts';
 
 export interface ProbedChange {
   /** `moved` are the lines whose text the change took from elsewhere. */
@@ -35,7 +36,8 @@ export function probeChange({ diff, testSide }: ChangeText, recorders?: ReplayPl
         : undefined;
     const moved = new Set(lines.filter((each) => removed.has(each.text.trim())).map(({ line }) => line));
     if (!file) probed.unprobed.push({ path, lines: lines.length, reason: whyUnprobed(probed.files.length) });
-    else if (file.lines.length > 0) probed.files.push({ ...file, moved });
+    else if (file.lines.length > 0)
+      probed.files.push({ ...file, moved, blocks: excuseOldArms(file.blocks, removedLines(diff, change)) });
   }
   return probed;
 }

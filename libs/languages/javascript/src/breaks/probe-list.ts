@@ -80,7 +80,8 @@ export class ProbeList {
     const owner = this.functionId(block.owner);
     const id = (block.id = this.nextId());
     const isExcused = this.excused.some(({ start, end }) => start <= block.node.start && block.node.start < end);
-    this.blocks.push({ id, line, owner, isMinor: block.isMinor, isExcused });
+    const arm = block.form === 'arm' ? this.parsed.source.slice(block.node.start, block.node.end) : undefined;
+    this.blocks.push({ id, line, owner, isMinor: block.isMinor, isExcused, arm });
     if (block.form === 'arm') this.wrap(block.node, `(__og(${id}), `, ')');
     else if (block.form === 'lone') this.wrap(block.node, `{ __og(${id}); `, ' }');
     else this.wrap({ ...block.node, start: statementStart(block.node) }, `__og(${id}); `, '');
