@@ -20,6 +20,12 @@ export const atMost = (limit) => ({ words: 'at most', limit, holds: (value) => v
 export const atLeast = (limit) => ({ words: 'at least', limit, holds: (value) => value >= limit });
 export const under = (limit) => ({ words: 'under', limit, holds: (value) => value < limit });
 
+/** A target's `hasEnough` says whether the results hold as many cases as it asks for. */
+function judged({ holds, hasEnough }, value, results) {
+  if (!holds(value)) return 'NO';
+  return hasEnough?.(results) === false ? 'too few cases' : 'yes';
+}
+
 /**
  * Prints a Markdown table. A row is `[measure, format, valueOf, target?]`, and `valueOf` is given each column's results. The
  * target is judged on the last column. A row with no number in any column is left out, unless it has a target and
@@ -31,7 +37,7 @@ export function printTable(columns, rows, { showUnmeasured = false } = {}) {
     const values = Object.values(columns).map(valueOf);
     const isMeasured = values.some(Number.isFinite);
     if (!isMeasured && !(target && showUnmeasured)) continue;
-    const met = target && Number.isFinite(values.at(-1)) ? (target.holds(values.at(-1)) ? 'yes' : 'NO') : '';
+    const met = target && Number.isFinite(values.at(-1)) ? judged(target, values.at(-1), Object.values(columns).at(-1)) : '';
     const cells = values.map((value) => (Number.isFinite(value) ? format(value) : ''));
     lines.push([
       measure,

@@ -42,6 +42,9 @@ const warmQuantile = (share) => (all) =>
     share,
   );
 
+/** A target is met only on this many cases. */
+const over = (least, casesIn, target) => ({ ...target, hasEnough: (all) => casesIn(all).length >= least });
+
 /** The rows for one kind of case, where the guard and the peer both gave the right answer. */
 function race(title, casesIn, how, peer, target) {
   const compared = (all) =>
@@ -51,7 +54,7 @@ function race(title, casesIn, how, peer, target) {
   const sooner = (each) => each[peer].seconds / each[how].seconds;
   const outside = (all) => compared(all).filter(({ place }) => place === 'outside');
   return [
-    [title, times, (all) => medianOf(compared(all), sooner), atLeast(target)],
+    [title, times, (all) => medianOf(compared(all), sooner), over(20, compared, atLeast(target))],
     ['  cases', String, (all) => count(compared(all))],
     ['  the guard', seconds, (all) => medianOf(compared(all), (each) => each[how].seconds)],
     ['  the peer', seconds, (all) => medianOf(compared(all), (each) => each[peer].seconds)],
@@ -72,29 +75,34 @@ export const TARGET_ROWS = [
     "Test files selected with no records, of related's",
     percent,
     (all) => medianOf(planned(all), ({ selection }) => selection.selected / selection.related),
-    atMost(0.4),
+    over(40, planned, atMost(0.4)),
   ],
   ['  cases', String, (all) => count(planned(all))],
   ['  of the suite', percent, (all) => medianOf(planned(all), ({ selection }) => selection.selected / selection.suite)],
   ...race('A final verdict for a body edit, less line proof: times sooner than Nx', harmless, 'final', 'nxAll', 3),
-  ['A new edit on warm state: p95', seconds, warmQuantile(0.95), under(8)],
+  ['A new edit on warm state: p95', seconds, warmQuantile(0.95), over(40, warmEdits, under(8))],
   ['  cases', String, (all) => count(warmEdits(all))],
-  ['  p50', seconds, warmQuantile(0.5), under(2)],
+  ['  p50', seconds, warmQuantile(0.5), over(40, warmEdits, under(2))],
   ['Ten times the files (bench:scale)', times, leftBy('scale'), atMost(1.5)],
   ['An idle oguard hook, over node -e 0 (bench:hooks)', times, leftBy('hooks'), atMost(2)],
   [
     'Memory of all that stays warm, at most',
     megabytes,
     ({ cases }) => Math.max(...cases.flatMap(({ fast }) => fast?.megabytes ?? [])),
-    atMost(1536),
+    over(40, warmEdits, atMost(1536)),
   ],
-  ['Faults missed in final mode', String, (all) => count(faults(all, 'final'), ({ final }) => !isBlocked(final)), atMost(0)],
+  [
+    'Faults missed in final mode',
+    String,
+    (all) => count(faults(all, 'final'), ({ final }) => !isBlocked(final)),
+    over(200, (all) => faults(all, 'final'), atMost(0)),
+  ],
   ['  of those that the suite catches (200 are needed)', String, (all) => count(faults(all, 'final'))],
   [
     'Faults missed in fast mode',
     percent,
     (all) => count(faults(all, 'fast'), ({ fast }) => !isBlocked(fast)) / count(faults(all, 'fast')),
-    atMost(0.02),
+    over(200, (all) => faults(all, 'fast'), atMost(0.02)),
   ],
   ['  of those that the suite catches (200 are needed)', String, (all) => count(faults(all, 'fast'))],
 ];
