@@ -6,12 +6,13 @@ const request = (kind, id, distance = 0, extra = {}) => ({
   check: { id, distance, files: kind === 'test' ? [id] : [], builds: [], command: { id: kind, kind } },
   ...extra,
 });
-const order = (requests, known = {}) =>
+const order = (requests, known = {}, more = {}) =>
   batchRequests(requests, {
     mode: 'fast',
     cores: 2,
     isWarm: () => false,
     trackOf: (id) => ({ runs: 0, failures: 0, ...known[id] }),
+    ...more,
   })
     .toSorted((a, b) => a.priority - b.priority)
     .map((batch) => batch.requests.map(({ key }) => key).join(''));
@@ -19,6 +20,13 @@ const order = (requests, known = {}) =>
 test('near tests go first, in growing batches, and a follow-up before them', () => {
   const tests = Array.from('lkjihgfedcba', (id, index) => request('test', id, 12 - index));
   expect(order([...tests, request('test', 'R', 9, { urgent: true, repeat: true })])).toEqual(['R', 'abc', 'defghijkl']);
+});
+
+test('a warm runner takes all tests at once only where it may stop at their first failure', () => {
+  const tests = Array.from('abcdefgh', (id, index) => request('test', id, index));
+  const warm = (isDecisive) => order(tests, {}, { isWarm: () => true, isDecisive });
+  expect(warm(({ key }) => key !== 'a')).toEqual(['abcdefgh']);
+  expect(warm(() => false)).toEqual(['abc', 'defgh']);
 });
 
 test('what was cheap last time goes first', () => {

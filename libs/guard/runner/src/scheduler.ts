@@ -11,16 +11,21 @@ const isInTheWay = (other: JobRow, { job, mode }: JobRow): boolean =>
   job.command.serial === true ||
   (job.alone === true && (mode === 'final' || (runsTheCode(other.job.command) && !isBaselineOf(other, job))));
 
+/** The repeat of a failing test, or its run on the baseline. */
+const confirmsFailure = ({ job, mode }: JobRow): boolean => mode === 'fast' && job.priority < 0 && runsTheCode(job.command);
+
 const shareRunner = (a: Job, b: Job): boolean => a.key === b.key || (a.group !== undefined && a.group === b.group);
 
 const byPriority = (rows: JobRow[]): JobRow[] => rows.toSorted((a, b) => a.job.priority - b.job.priority);
 
 /** The queued job to start now, if any. `running` includes cancelled jobs whose processes have not ended yet. */
 export function nextJob(queued: JobRow[], running: JobRow[], slots: number): JobRow | undefined {
-  if (running.length >= slots) return undefined;
   const mayJoin = (row: JobRow): boolean => !running.some((other) => shareRunner(other.job, row.job) || isInTheWay(row, other));
   const next = byPriority(queued).find(mayJoin);
-  return next && running.some((other) => isInTheWay(other, next)) ? undefined : next;
+  if (!next || running.some((other) => isInTheWay(other, next))) return undefined;
+  // A cold compiler may hold its slot for a long time, and a block should not wait for that.
+  const rivals = confirmsFailure(next) ? running.filter(({ job }) => runsTheCode(job.command)) : running;
+  return rivals.length < slots ? next : undefined;
 }
 
 /** The running jobs that are put back into the queue, so that a fast check can confirm a failure at once. */

@@ -28,3 +28,9 @@ test("in fast mode, the repeat of a failure runs beside that command's run on th
     [true, false, false, false],
   );
 });
+
+test('compilers that hold every slot keep other tests waiting, but not the confirmation of a failure', () => {
+  const compilers = [row('types', 'typecheck', 'fast'), row('exports', 'api', 'fast')];
+  expect(nextJob([row('more', 'test', 'fast')], compilers, 2)).toBeUndefined();
+  expect(nextJob([alone('fast')], compilers, 2).job.key).toBe('alone');
+});

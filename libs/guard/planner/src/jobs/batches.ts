@@ -13,6 +13,8 @@ export interface Batching {
   cores: number;
   trackOf(this: void, checkId: string): TrackRecord;
   isWarm(this: void, request: RunRequest): boolean;
+  /** Whether a warm runner may stop at its first failure. */
+  isDecisive(this: void, request: RunRequest): boolean;
 }
 
 /** Guesses in milliseconds, until a check has run here. For a test, of one file. */
@@ -37,7 +39,7 @@ const FIRST_BATCH = 3;
 const MOST_FILES = 300;
 
 /** The likeliest failure for the least time goes first. A runner's start-up is costly, so batches grow: a small one for a quick answer, then larger ones. */
-export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, isWarm }: Batching): Batch[] {
+export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, isWarm, isDecisive }: Batching): Batch[] {
   const msPerFailure = new Map(
     requests.map((request) => {
       const { id, command, distance } = request.check;
@@ -77,8 +79,9 @@ export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, is
       2 * FIRST_BATCH,
       Math.ceil(queue.length / (alone || check.suite?.sequential || cores > 2 ? 1 : cores)),
     );
-    // A warm runner keeps the order, and reports a failure as it happens.
-    let size = warm ? MOST_FILES : mode === 'fast' && !urgent ? FIRST_BATCH : share;
+    // A warm runner keeps the order, and reports a decisive failure as it happens. Any other waits for the end of its batch.
+    const reportsAtOnce = warm && group.filter((request) => !isDecisive(request)).length <= FIRST_BATCH;
+    let size = reportsAtOnce ? MOST_FILES : mode === 'fast' && !urgent ? FIRST_BATCH : share;
     while (queue.length > 0) {
       const taken = queue.splice(0, Math.min(MOST_FILES, queue.length < size * 1.5 ? queue.length : size)) as Batch['requests'];
       batches.push({ requests: taken, warm, priority: urgent ? -1 : msPerFailure.get(taken[0])! / lead });

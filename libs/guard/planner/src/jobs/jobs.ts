@@ -2,10 +2,10 @@
 import { providerOf } from '@oguard/javascript';
 import type { Job, PlannedCheck, RunRequest } from '@oguard/model';
 import { cores, isCi } from '@oguard/os';
-import { digest } from '@oguard/util';
+import { digest, memoize } from '@oguard/util';
 import type { PlanInput } from '../input.ts';
 import { isRecording, recorderOrders } from '../tests/recording.ts';
-import { batchRequests, type Batch } from './batches.ts';
+import { batchRequests, type Batch, type Batching } from './batches.ts';
 import { copiesFor } from './copies.ts';
 import { observingOf, transformCacheOf, unitObserving } from './observing.ts';
 import { currentSandbox } from './sandbox.ts';
@@ -17,24 +17,31 @@ export type JobInput = Pick<PlanInput, 'repository' | 'mode' | 'change' | 'analy
 export function jobsFor(input: JobInput, requests: RunRequest[], cache: boolean): Job[] {
   const { repository, mode, analysis } = input;
   const mayBeWarm = cache && mayStayWarm(input);
+  const changed = new Set(analysis.changes.map(({ path }) => path));
+  const passedAtBaseline = ({ files, key, keyAtBaseline }: PlannedCheck): boolean =>
+    !changed.has(files[0]!) && keyAtBaseline !== key && repository.store.results.get(keyAtBaseline)?.status === 'passed';
+  const isDecisive = memoize(({ subset, check }: RunRequest) => subset !== undefined || passedAtBaseline(check));
   const batches = batchRequests(cache ? requests.map(withBuildsRead) : requests, {
     mode,
     cores: cores(),
     isWarm: (request) => mayBeWarm && suitsWarmRunner(request),
+    isDecisive,
     trackOf: (id) => repository.store.records.track(id),
   });
-  const shared = { cache, sandbox: currentSandbox(), changed: new Set(analysis.changes.map(({ path }) => path)) };
+  const shared = { cache, sandbox: currentSandbox(), changed, isDecisive };
   return batches.map((batch) => jobFor(input, batch, shared));
 }
 
 const withBuildsRead = (request: RunRequest): RunRequest =>
   request.check.buildsRead ? { ...request, check: { ...request.check, builds: request.check.buildsRead } } : request;
 
-function jobFor(
-  input: JobInput,
-  { requests, priority, warm }: Batch,
-  { cache, sandbox, changed }: { cache: boolean; sandbox: Job['sandbox']; changed: ReadonlySet<string> },
-): Job {
+interface Shared extends Pick<Batching, 'isDecisive'> {
+  cache: boolean;
+  sandbox: Job['sandbox'];
+  changed: ReadonlySet<string>;
+}
+
+function jobFor(input: JobInput, { requests, priority, warm }: Batch, { cache, sandbox, changed, isDecisive }: Shared): Job {
   const { results } = input.repository.store;
   const [first] = requests;
   const { suite, builds, ingredients } = first.check;
@@ -43,15 +50,13 @@ function jobFor(
   const provider = providerOf(command);
   const { copy, spare } = copiesFor(input, requests);
   const observe = observingOf(requests);
-  const passedAtBaseline = ({ files, key, keyAtBaseline }: PlannedCheck): boolean =>
-    !changed.has(files[0]!) && keyAtBaseline !== key && results.get(keyAtBaseline)?.status === 'passed';
   const units = requests.map((request) => ({
     ...(observe && unitObserving(request, requests)),
     key: request.key,
     files: request.files,
     checkId: request.check.id,
     setting: request.check.setting,
-    decisive: warm && (request.subset !== undefined || passedAtBaseline(request.check)),
+    decisive: warm && isDecisive(request),
     subset: request.subset && { ...request.subset, wholeKey: request.check.key },
   }));
   // Recording slows a run, so a repeat that confirms a failure is never recorded.
