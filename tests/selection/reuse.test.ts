@@ -58,6 +58,14 @@ test('final mode keeps the pass of a file that never entered the edited function
   expect(await isReused(repo.edit('src/lib.js', 'n * 3', 'n * 2'), 'double')).toBe(true);
 });
 
+test('a test that holds a source file against a snapshot runs again after any edit to that file', async () => {
+  const generated = testOf(`await expect(${JSON.stringify(SOURCE)}).toMatchFileSnapshot('./lib.js');`);
+  const repo = InProcessRepo.of(filesWith({ 'src/double.test.js': generated }), ['vitest']);
+  await repo.run('learn');
+  expect(await repo.edit('src/lib.js', 'a + b', 'b + a').planned('fast')).toContain('src/double.test.js');
+  expect(await isReused(repo, 'double')).toBe(false);
+});
+
 test('a file that could be reused and fails ends all reuse in its project', async () => {
   // Its path depends on something that nothing observes.
   const chancy = testOf("if (process.env['OTHER' + '_PATH']) expect(lib.add(1, 1)).toBe(2);");
@@ -73,9 +81,9 @@ test('a file that could be reused and fails ends all reuse in its project', asyn
   expect(await isReused(repo, 'third')).toBe(false);
 });
 
-test.for(inLongRun('vitest'))('%s reuses nothing of what its global setup imports, or under an unknown plugin', async (tool) => {
+test.for(inLongRun('vitest'))('%s reuses nothing with a global setup, or under an unknown plugin', async (tool) => {
   for (const config of ["{ test: { globalSetup: './setup.js' } }", "{ plugins: [{ name: 'own', transform() {} }] }"]) {
-    const setup = "import { add } from './src/lib.js';\nexport default () => void add(1, 1);\n";
+    const setup = 'export default () => {};\n';
     const repo = InProcessRepo.of(filesWith({ 'vitest.config.js': `export default ${config};\n`, 'setup.js': setup }), [tool]);
     await repo.run('learn');
     expect(await isReused(repo.edit('src/lib.js', 'a + b', 'b + a'), 'double')).toBe(false);

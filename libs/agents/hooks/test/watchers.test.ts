@@ -2,7 +2,7 @@ import { commandsIn } from '@oguard/shell';
 import { expect, test } from 'vitest';
 import { claimsDone, endingOf } from '../src/stop/last-message.ts';
 import { evaluateAll } from '../src/watchers/framework.ts';
-import { verifies } from '../src/watchers/verification.ts';
+import { mayClashWithTests, verifies } from '../src/watchers/verification.ts';
 import { Gate, Inject, Notify } from '../src/watchers/watcher.ts';
 
 const watcher = (id, evaluate, more = {}) => ({ id, on: ['stop'], lane: 'observer', cooldownSeconds: 60, evaluate, ...more });
@@ -106,6 +106,17 @@ test.for([
   ['oguard status', false],
 ])('%s verifies: %s', ([command, counts]) => {
   expect(verifies({ kind: 'shell', name: 'Bash', command }, commandsIn(command))).toBe(counts);
+});
+
+test.for([
+  ['npm test && oguard check', true],
+  ['npm run dev', true],
+  ['node server.js', true],
+  ['pnpm install', true],
+  ['npx oguard check', false],
+  ['git diff | head', false],
+])('%s has the work ahead of a stop give way: %s', ([command, givesWay]) => {
+  expect(commandsIn(command).some(mayClashWithTests)).toBe(givesWay);
 });
 
 test('a command that edits verifies only if the edit came first', () => {

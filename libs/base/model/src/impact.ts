@@ -77,7 +77,7 @@ interface Recorder {
   setup?: string[];
   /** A transform of the runner's checks types. */
   checksTypes?: boolean;
-  /** Something in the runner may act on a function's body without running it, so final mode reuses no result. */
+  /** A transform or a global setup may use a function where no record sees it, so final mode reuses no result. */
   barsReuse?: boolean;
 }
 

@@ -62,8 +62,10 @@ export async function cancelBackgroundWork(root: string): Promise<Background> {
       // This also finds a worker that is just starting, or that an earlier release started.
       const workers = processesRunning(`worker.cjs ${root}`, /^ \w{12}$/);
       for (const pid of workers) sendSignal(pid, waited > WORKER_PATIENCE_MS ? 'SIGKILL' : 'SIGTERM');
-      if (present.length + workers.length === 0) return found;
-      if (waited > PATIENCE_MS) throw stillRunning([...present.map(({ pid }) => pid), ...workers]);
+      // Work ahead of a stop can be dismissed only once it has loaded.
+      const starting = processesRunning(`ahead.cjs ${root}`, /^ \S+ \w+ [0-9a-f]{40,64}$/);
+      if (present.length + workers.length + starting.length === 0) return found;
+      if (waited > PATIENCE_MS) throw stillRunning([...present.map(({ pid }) => pid), ...workers, ...starting]);
     }
   } finally {
     store?.close();

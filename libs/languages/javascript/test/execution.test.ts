@@ -76,11 +76,20 @@ describe('what one test can hand to the next', () => {
   });
 });
 
+/** Written out, it would set the environment of this very file. */
+const AT = '@';
+
 test.for([
   ['expect(sum()).toBe(1)', undefined],
   ['expect(error.stack).toMatch(/x/)', 'it may depend on line numbers'],
   ["expect(log()).toBe('lib.ts:12')", 'it may depend on line numbers'],
   ["import ts from 'typescript'", 'it uses a compiler, which may read any file'],
+  [`/** ${AT}jest-environment jsdom*/`, undefined],
+  [`// ${AT}vitest-environment   happy-dom`, undefined],
+  [`// ${AT}vitest-environment-options { "url": "/" }`, undefined],
+  [`/** ${AT}jest-environment ./node-with-server.js */`, 'it names an environment of its own'],
+  [`// ${AT}vitest-environment node-with-server`, 'it names an environment of its own'],
+  ["expect(statSync('lib.ts').size).toBeLessThan(900)", "it may depend on a file's size"],
   ["test.extend({ db: [open, { scope: 'worker' }] })", 'it has a fixture that outlives its tests'],
 ])('the doubt about a test with %s', ([text, doubt]) => {
   const captured = { test: 'a.test.ts', pipeline: '', scripts: [{ path: 'a.test.ts', source: '', functions: [] }] };

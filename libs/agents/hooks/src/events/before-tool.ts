@@ -6,7 +6,7 @@ import type { HookContext } from '../context.ts';
 import { joined } from '../replies.ts';
 import { answersForUser, posesAsCi } from '../user-commands.ts';
 import { carryOut, evaluate, observe } from '../watchers/run-watchers.ts';
-import { verifies } from '../watchers/verification.ts';
+import { mayClashWithTests } from '../watchers/verification.ts';
 import { Gate } from '../watchers/watcher.ts';
 
 /** A shell with no script, which waits for input. */
@@ -36,8 +36,7 @@ export async function beforeTool(hook: HookContext, event: HookEvent<'tool.befor
   const gates = raised.flatMap(({ action }) => (action instanceof Gate ? [action] : []));
   hook.settled = joined(...gates.map((gate) => gateFor(hook, gate, JSON.stringify(tool))));
   if (hook.worktree === undefined || hook.settled.gate?.decision === 'deny') return hook.settled;
-  // Two runs of one suite may meet on a port or a file.
-  if (own.length === 0 && tool.kind === 'shell' && verifies(tool, commands)) hook.store.jobs.pauseAhead();
+  if (tool.kind === 'shell' && commands.some(mayClashWithTests)) hook.store.jobs.pauseAhead();
   if (own.some(([name = '']) => /^(start|prove|amend|except|check|finish|promise|defer)$/.test(name)))
     (await import('../ownership.ts')).noteDeclaring(hook, own);
   return joined(hook.settled, carryOut(hook, raised), await observe(hook));

@@ -11,6 +11,13 @@ const TASK =
   /(^|[:_-])(t|tests?|spec|e2e|unit|build|compile|(type-?)?check|types|tsc|lint|verify|validate|vet|clippy|coverage|vitest|jest)($|[:_-])/;
 const NOT_A_RUN = /^(i|install|add|remove|uninstall|ci|view|info|why|list|ls|show|init|create|generate|g|help)$/;
 
+const RUNS_CODE = /^(node|nodemon|tsx|ts-node|vite-node|nest|prisma|drizzle-kit|knex|docker|docker-compose)$/;
+
+/** Whether a command may meet the project's tests on a port, a file or a database: their own run, a server, a script or an install. */
+export const mayClashWithTests = (invocation: Invocation): boolean =>
+  !guardCommandIn(invocation) &&
+  (isVerification(invocation) || TASK_RUNNERS.test(invocation.program) || RUNS_CODE.test(invocation.program));
+
 function isVerification(invocation: Invocation): boolean {
   const { program, args } = invocation;
   if (args.some((word) => /^(--(version|help|init|listTests|showConfig)|-h)$/.test(word)) || NOT_A_RUN.test(args[0] ?? ''))

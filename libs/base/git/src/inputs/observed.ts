@@ -39,6 +39,7 @@ export function readObserved(entries: Entry[], root: string, startedAt: number, 
   const usageOf = memoize((_test: string | undefined): Usage => ({ inputs: new Set(), outputs: new Set() }));
   const runner = usageOf(undefined);
   const [tests, packages, written] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const lastWriters = new Map<string, string | undefined>();
   const placesOf = memoize((path: string) => placesIn(root, path));
   const workspacePathOf = linkedPackages(root);
 
@@ -47,6 +48,9 @@ export function readObserved(entries: Entry[], root: string, startedAt: number, 
     if (test !== undefined) tests.add(test);
     const add = (kind: InputKind, full: string): void => {
       if (usage.outputs.has(full) || runner.outputs.has(full)) return;
+      // What that file holds next time is up to all the code that the other test runs.
+      const isHandedOn = test !== undefined && (lastWriters.get(full) ?? test) !== test && /^(read|load)$/.test(kind);
+      if (isHandedOn && placesOf(full).length > 0) usage.unseen ??= 'it reads a file that another test file wrote';
       for (const place of placesOf(full)) usage.inputs.add(inputName(place === '.git' ? 'history' : kind, place));
     };
     if (access === 'unseen') usage.unseen ??= path;
@@ -56,6 +60,7 @@ export function readObserved(entries: Entry[], root: string, startedAt: number, 
     } else if (access === 'write' || access === 'alter') {
       if (access === 'write') usage.outputs.add(path);
       written.add(path);
+      lastWriters.set(path, test);
     } else if (access !== 'package') add(access, path);
     else if (workspacePathOf(path)) add('load', workspacePathOf(path)!);
     else if (!isCache(path.slice(path.lastIndexOf('node_modules') + 'node_modules'.length))) packages.add(path);

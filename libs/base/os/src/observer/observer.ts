@@ -95,7 +95,9 @@ export class Observer implements Listener {
     const isForVitePlugin = by === 'vite' && access !== 'probe' && isOwn && !VITE_LOADS.test(name);
     // What Node loads outside a test is part of the runner, whether or not a test imports it too.
     const isRunnersCode = by === 'node' && access === 'read' && isOwn && this.currentTest() === undefined;
-    if (!isTool(by) || isForVitePlugin || isRunnersCode) this.note(access, path, caller);
+    // A test may hold a generated source file against its generator.
+    const isCompared = access === 'read' && isOwn && (name.endsWith('readSnapshotFile') || by === 'jest-file-snapshot');
+    if (!isTool(by) || isForVitePlugin || isRunnersCode || isCompared) this.note(access, path, caller);
     else if (access === 'read' && (isOwn || /^(node|jest-runtime)$/.test(by))) this.note('load', path, caller);
   }
 

@@ -13,6 +13,10 @@ const NAMES_COMPILER =
 const IMPORTS = /(?:\bfrom|\bimport\(?|\brequire\()\s*(['"][^'"\n]+['"])/g;
 /** Such a fixture is set up in the first test that wants it, and a worker's is taken down after the record is made. */
 const SHARED_FIXTURE = /\bscope:\s*['"](file|worker)['"]/;
+/** It is set up before the record begins, and no import leads to what it runs. */
+const OWN_ENVIRONMENT = /@(jest|vitest)-environment\s+(?!(jest-environment-)?(node|jsdom|happy-dom|edge-runtime)(?![\w/.-]))\S/;
+/** To the observer, that only asks whether a file is there. */
+const MEASURES_FILE = /\b[lf]?stat(Sync)?\s*\(/;
 
 export class Doubts {
   private readonly stackReadsIn = memoize((path: string): number[] => {
@@ -38,6 +42,8 @@ export class Doubts {
     if (scripts.some(({ path, showsText }) => showsText && !testCode.includes(path))) return "it uses a function's text";
     if (this.hasSharedFixture(testCode)) return 'it has a fixture that outlives its tests';
     if (scripts.some(({ path }) => this.usesCompiler(path))) return 'it uses a compiler, which may read any file';
+    if (OWN_ENVIRONMENT.test(this.textOf(test))) return 'it names an environment of its own';
+    if (testCode.some((path) => MEASURES_FILE.test(this.textOf(path)))) return "it may depend on a file's size";
 
     // An edit moves the lines of the functions below it.
     const readsStack = (path: string): boolean =>

@@ -58,13 +58,14 @@ export async function jestLayout(place: Place, command: Command): Promise<Layout
   const isUsual = ({ runner, testRunner }: ProjectConfig): boolean =>
     testRunner === wraps && /jest-circus/.test(wraps) && /jest-runner[\\/]/.test(runner);
   const babelConfigs = babelConfigsIn(place);
+  const hasGlobalSetup = [globalConfig, ...configs].some((config) => config.globalSetup ?? config.globalTeardown);
   const recorder = {
     wraps: wraps!,
     setup: configs
       .flatMap(({ setupFilesAfterEnv = [] }) => setupFilesAfterEnv)
       .filter((path) => !configs.some(({ setupFiles }) => setupFiles?.includes(path))),
     checksTypes: configs.some(checksTypes),
-    barsReuse: configs.some((config) => hasUnknownTransform(config, babelConfigs)),
+    barsReuse: hasGlobalSetup || configs.some((config) => hasUnknownTransform(config, babelConfigs)),
   };
   return {
     recorder: wraps && configs.every(isUsual) && valuesOf(/^--test-?runner$/i).length === 0 ? recorder : undefined,
@@ -79,7 +80,7 @@ export async function jestLayout(place: Place, command: Command): Promise<Layout
     })),
     staysWarm:
       configs.every((config) => isUsual(config) && !loadsOwnModule(config)) &&
-      ![globalConfig, ...configs].some((config) => config.globalSetup ?? config.globalTeardown) &&
+      !hasGlobalSetup &&
       !globalConfig.testResultsProcessor &&
       /@jest[\\/]test-sequencer/.test(globalConfig.testSequencer),
     aliases: configs.flatMap(aliasesOf),

@@ -45,9 +45,10 @@ function conditionsOf(project: Project): string[] {
 const sharesModules = ({ config }: Project): boolean =>
   config.isolate === false || Object.values(config.poolOptions ?? {}).some((pool) => pool.isolate === false);
 
+const hasGlobalSetup = ({ config }: Project): boolean => [config.globalSetup ?? []].flat().length > 0;
+
 const isSequential = ({ config }: Project): boolean =>
   config.fileParallelism === false ||
-  [config.globalSetup ?? []].flat().length > 0 ||
   Object.values(config.poolOptions ?? {}).some((pool) => pool.singleThread ?? pool.singleFork) ||
   // Vitest 5 fills in a default, which is 1 on two cores.
   (Number(config.maxWorkers) === 1 && config.providedOptions?.maxWorkers !== false);
@@ -87,16 +88,23 @@ const layout: Layout = {
   aliases: projects.flatMap(aliasesOf),
   conditions: projects.map(conditionsOf).reduce((common, own) => common.filter((condition) => own.includes(condition))),
   platforms: projects.flatMap((project) => viteOf(project).resolve.extensions.flatMap((each) => each.split('.').slice(1, -1))),
-  sequential: all.some(isSequential),
+  sequential: all.some(isSequential) || all.some(hasGlobalSetup),
   sharesModules: projects.some(sharesModules),
   recorder: all.every(isIsolated)
     ? {
         setup: all.flatMap((project) => loadedBy(project, WITH_TESTS)).filter((path) => !outsideTests.includes(path)),
-        barsReuse: all.some((project) => project.config.typecheck?.enabled === true || hasUnknownTransform(project)),
+        barsReuse: all.some(
+          (project) => project.config.typecheck?.enabled === true || hasUnknownTransform(project) || hasGlobalSetup(project),
+        ),
       }
     : undefined,
   staysWarm: all.every(
-    (project) => isIsolated(project) && !isSequential(project) && !project.config.typecheck?.enabled && !bundlesAhead(project),
+    (project) =>
+      isIsolated(project) &&
+      !isSequential(project) &&
+      !hasGlobalSetup(project) &&
+      !project.config.typecheck?.enabled &&
+      !bundlesAhead(project),
   ),
   addsInputs: all.map(unknownPartOf).find(Boolean),
   byContent: projects.some((project) => project.config.includeSource?.length),
