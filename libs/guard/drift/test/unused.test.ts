@@ -125,6 +125,8 @@ test('a long function that is copied within its file is a near copy', async () =
 });
 
 test('a file that is named after the subject of a fix is not asked for by it', async () => {
-  expect(await said(IN_FILE, { task: 'A half price is charged in full later on' })).toEqual(['Only tests use the new src/half.js.']);
+  expect(await said(IN_FILE, { task: 'A half price is charged in full later on' })).toEqual([
+    'Only tests use the new src/half.js.',
+  ]);
   expect(await said(IN_FILE, { task: 'Add a half helper' })).toEqual([]);
 });

@@ -23,6 +23,18 @@ const FAR = 100;
 /** Gives the cause, if a test was seen to use something that has changed. `file` is undefined for a suite that runs whole. */
 export type ObservedCauses = (command: string, file: string | undefined) => ObservedCause | undefined;
 
+/** Why one test may have to run. `reason` is the one to give, and is undefined if there is none. */
+interface Reasons {
+  candidate: Candidate;
+  /** The changes that its imports meet, nearest first. */
+  met: { change: ChangedFile; gone?: string; at: string; depth: number }[];
+  direct: { reason: string; distance: number } | undefined;
+  wide: string | undefined;
+  asked: string | undefined;
+  observed: ObservedCause | undefined;
+  reason: string | undefined;
+}
+
 /** `required` holds the test files that the contract names, with the reason. */
 export function selectTests(
   analysis: Analysis,
@@ -38,7 +50,7 @@ export function selectTests(
   const unresolved = new Set<string>();
   const deferred: string[] = [];
 
-  const weigh = (candidate: Candidate) => {
+  const weigh = (candidate: Candidate): Reasons => {
     const { suite, file, reach } = candidate;
     const met = [...causes.byFile]
       .flatMap(([path, list]) =>

@@ -12,12 +12,12 @@ test('changed code that no test runs is named, with where its test belongs', () 
     "warn change.untested src/tax.ts:2 (f568d00ec272, fact)
       No test runs tax, rate: none loads the file.
       evidence: 2 changed lines never ran, from: return net * rate();
-      reproduce: oguard check --mode final
+      reproduce: oguard explain src/tax.ts:2
       next: Add a test that calls it and asserts the result.
     warn change.untested src/add.ts:4 (7df2f3bf9a29, fact)
       No test takes a changed branch of add.
       evidence: 1 changed line never ran, from: return a - b;
-      reproduce: oguard check --mode final
+      reproduce: oguard explain src/add.ts:4
       next: Add a test that gets there and asserts the result, beside "adds" (src/add.test.ts:3)."
   `);
 });
