@@ -15,7 +15,10 @@ function mutated(text, { line, column, end_line, end_column, original, replaceme
   const lines = text.split('\n');
   const offset = (number) => lines.slice(0, number - 1).reduce((sum, each) => sum + each.length + 1, 0);
   const [start, end] = [offset(line) + column, offset(end_line) + end_column];
-  return { text: text.slice(0, start) + replacement + text.slice(end), inPlace: text.slice(start, end) === original };
+  const replaced = text.slice(start, end);
+  // A verdict gives only the start of a long original.
+  const inPlace = original.endsWith('…') ? replaced.startsWith(original.slice(0, -1)) : replaced === original;
+  return { text: text.slice(0, start) + replacement + text.slice(end), inPlace };
 }
 
 function mutantsOf({ change, verdict }) {

@@ -110,7 +110,7 @@ test('as text, an error goes to stderr with its next action', async () => {
 test('every command has help with an example', async () => {
   const repo = new SteadyRepo();
   const under = async (...parent) =>
-    [...(await repo.cli(...parent, '--help')).stdout.matchAll(/^ {2}([a-z]+) (?:\[options\]|<\w+>| )/gm)].map(
+    [...(await repo.cli(...parent, '--help')).stdout.matchAll(/^ {2}([a-z]+) (?:\[(?:options|id)\]|<\w+>| )/gm)].map(
       (match) => match[1],
     );
   const [commands, ofPolicy] = [await under(), await under('policy')];
