@@ -42,6 +42,9 @@ export function readObserved(entries: Entry[], root: string, startedAt: number, 
   const lastWriters = new Map<string, string | undefined>();
   const placesOf = memoize((path: string) => placesIn(root, path));
   const workspacePathOf = linkedPackages(root);
+  const runsTests = entries.some(([, , test]) => test !== undefined);
+  // A runner follows a link before it loads a module. So code that is read through the link may be wanted for its text.
+  const isReadAsText = (path: string): boolean => runsTests && /(?<!\.d)\.[cm]?[jt]sx?$/.test(path);
 
   for (const [access, path, test] of entries) {
     const usage = usageOf(test);
@@ -62,7 +65,7 @@ export function readObserved(entries: Entry[], root: string, startedAt: number, 
       written.add(path);
       lastWriters.set(path, test);
     } else if (access !== 'package') add(access, path);
-    else if (workspacePathOf(path)) add('load', workspacePathOf(path)!);
+    else if (workspacePathOf(path)) add(isReadAsText(path) ? 'read' : 'load', workspacePathOf(path)!);
     else if (!isCache(path.slice(path.lastIndexOf('node_modules') + 'node_modules'.length))) packages.add(path);
   }
 
