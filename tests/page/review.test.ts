@@ -200,11 +200,16 @@ test('a link works once, and its tab keeps its buttons through reloads, a duplic
   const terminal = inTerminal(repo, ['ui', '--port', '0']);
   const link = await terminal.next(LINK);
   const { page, shows, button } = await open('about:blank');
-  // The server takes the link, and its answer never arrives.
-  await page.route('**/action', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  // The server takes the link three times, and its answer never arrives.
+  let lost = 0;
+  await page.route('**/action', async (route) => {
+    const response = await route.fetch();
+    await (lost++ < 3 ? route.abort() : route.fulfill({ response }));
+  });
   await page.goto(link);
   await shows('.notice', 'did not reach');
-  for (let reloads = 0; reloads < 3; reloads++) await page.reload({ waitUntil: 'commit' });
+  for (let reloads = 0; reloads < 2; reloads++) await Promise.all([page.waitForEvent('requestfailed'), page.reload()]);
+  await page.reload();
   await button('Approve').waitFor();
   expect(page.url()).not.toContain('token');
 
