@@ -53,6 +53,8 @@ export interface TestCase {
   path: string[];
   status: 'passed' | 'failed' | 'skipped';
   line?: number;
+  /** For a command that runs whole: the test's file, if its report says. */
+  file?: string;
 }
 
 export interface Failure {
@@ -83,6 +85,10 @@ export interface Reading {
   failures: Failure[];
   /** For a failure: why it also kept the rest from being checked. */
   obstacle?: Obstacle;
+  /** The failures of tests that passed when the runner itself tried them again. */
+  retried?: Failure[];
+  /** Why this machine could not run some or all of the tests. Those count as skipped. */
+  unchecked?: Obstacle;
   /** The run was cut short before it got to this file, which is to be run again. */
   unreached?: boolean;
   durationMs?: number;

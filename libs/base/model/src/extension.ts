@@ -91,7 +91,7 @@ export interface ReportedError {
 
 export interface FileReport {
   file: string;
-  /** `path` holds the titles of a test's suites, then its own. */
+  /** `path` holds the titles of a test's suites, then its own. One that passed with `errors` did so on a retry. */
   tests: { path: string[]; status: 'passed' | 'failed' | 'skipped'; line?: number; errors: ReportedError[] }[];
   /** The file did not load, or a hook failed. */
   errors: ReportedError[];

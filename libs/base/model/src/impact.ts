@@ -59,6 +59,8 @@ export interface Suite {
   coverage?: { enabled: boolean; hasThresholds: boolean; autoUpdate?: boolean };
   /** One of its files can leave state in a module for the next. */
   sharesModules?: boolean;
+  /** For an end-to-end suite: its config starts a server, or sets something else up, which any of its tests may use. */
+  startsApp?: boolean;
   /** Its files must not run side by side. */
   sequential: boolean;
   /** Set when what each file executes can be recorded. */

@@ -87,6 +87,12 @@ export interface Command {
   inferred?: boolean;
   /** Its tool and major version, if the guard was never tested with those. It then runs whole. */
   untested?: string;
+  /** The version of the program that runs it in place of Node, as in `Bun 1.3.0`. */
+  runtime?: string;
+  /** Its tests may drive a browser or a server, and so reach code that they do not import. */
+  endToEnd?: boolean;
+  /** For a command that runs whole: globs, from its folder, of the JUnit XML reports that it writes. */
+  junit?: string[];
   /** Ids of the builds that it is declared to need. */
   needs: string[];
   /** What its Nx target declares beyond the project's own files. Globs are from the repository root. */

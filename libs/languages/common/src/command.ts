@@ -47,12 +47,18 @@ export function withSettings(command: Command, check: PolicyCheck): Command {
   return {
     ...command,
     timeoutSeconds: check.timeout ?? DEFAULT_TIMEOUT_SECONDS,
-    when: check.when,
+    when: check.when ?? command.when,
     requires: check.requires,
     noBaseline: check.baseline === false,
     serial: check.serial ?? command.serial,
+    // A runner that the guard knows reports to it directly.
+    ...(check.junit !== undefined && command.tool === 'other' && { junit: [check.junit].flat() }),
   };
 }
+
+/** Whether its run gives a result for each test, and not only an exit status. */
+export const reportsEachTest = ({ tool, junit }: Pick<Command, 'tool' | 'junit'>): boolean =>
+  tool !== 'other' || junit !== undefined;
 
 /** `tsc -b` builds, and so writes, the projects that its config refers to. */
 export const buildsReferences = ({ line }: Pick<Command, 'line'>): boolean => /\btsc (-b|--build)\b/.test(line);

@@ -55,3 +55,4 @@ export {
 export { siteAt } from './site.ts';
 export { worse, worstOf, type DeclaredFunction, type Item, type Syntax } from './syntax.ts';
 export { STARTS, trialOf } from './trials.ts';
+export { readXml, textUnder, under } from './xml.ts';

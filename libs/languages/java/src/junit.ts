@@ -1,10 +1,9 @@
 // JUnit XML, as Surefire and Gradle write it.
 import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { badSetup, lastWords, outputOf } from '@oguard/common';
+import { badSetup, lastWords, outputOf, readXml, under } from '@oguard/common';
 import type { CheckReport, CodeError, Execution, FileReport, Site } from '@oguard/model';
 import { pathWithin, readText } from '@oguard/os';
-import { readXml, under } from './xml.ts';
 
 export const CANNOT_RESOLVE =
   /offline mode|could not (be )?resolve|Plugin .* was not found|JAVA_HOME|No compiler is provided|matching toolchains?|Cannot find a Java installation/i;

@@ -1,11 +1,10 @@
 // Maven's multi-module builds, from their POMs.
 import { posix } from 'node:path';
-import { foldersWith } from '@oguard/common';
+import { foldersWith, readXml, textUnder, under } from '@oguard/common';
 import type { RepositoryView, Unit, UnitCheck } from '@oguard/model';
 import { pathFrom } from '@oguard/os';
 import { baseName, isInside, shellQuote, unique } from '@oguard/util';
 import { hasSources, JAVA_SETTING, testSources, type JavaSettings } from './module.ts';
-import { readXml, textUnder, under } from './xml.ts';
 
 const SUREFIRE_NAMES = /^(Test.*|.*Tests?|.*TestCase)\.java$/;
 const OWN_LAYOUT =

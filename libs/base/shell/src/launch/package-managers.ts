@@ -42,6 +42,10 @@ export function launchedProgram(words: string[], isProgram: (words: string[]) =>
   return verb === undefined && /^(pnpm|yarn|bun)$/.test(manager) && isProgram(rest) ? rest : undefined;
 }
 
+/** Bun's own commands win over a script of the same name. */
+const BUN_COMMANDS =
+  /^(test|build|install|i|ci|add|a|remove|rm|update|audit|outdated|link|unlink|publish|patch|pm|info|why|init|create|c|upgrade|repl|check|dedupe|prune)$/;
+
 /** The script that a command would call, if the package has one of that name. `args` are as they were typed. */
 export function calledScript(words: string[]): { name: string; args: string[] } | undefined {
   const call = managerCallOf(words);
@@ -51,7 +55,8 @@ export function calledScript(words: string[]): { name: string; args: string[] } 
   if (verb === 'x' && /^(pnpm|yarn)$/.test(manager)) return { name: verb, args: call.rest };
   if (call.kind === 'program') return undefined;
   const [name = '', ...args] = call.rest;
-  const needsNoVerb = manager === 'pnpm' || manager === 'yarn' || (manager === 'npm' && name === 'test');
+  const needsNoVerb =
+    manager === 'bun' ? !BUN_COMMANDS.test(name) : /^(pnpm|yarn)$/.test(manager) || (manager === 'npm' && name === 'test');
   const isCall = verb === undefined ? needsNoVerb : isPackageManager(manager) || manager === 'node';
   return isCall ? { name, args } : undefined;
 }
@@ -68,6 +73,8 @@ export function usualSpelling(words: string[]): string[] {
 /** Whether a command hands its work to the scripts of other packages. */
 export function runsInOtherPackages([program = '', ...args]: string[]): boolean {
   if (/^(nx|turbo|lerna|moon|rush|lage|wsrun)$/.test(program)) return true;
+  // To Bun's runner, `-r` names a module to preload.
+  if (program === 'bun' && args[0] === 'test') return false;
   const spreads =
     /^(-r|--recursive|-F|--filter(=.*)?|-ws|--ws|--workspaces?(=.*)?|workspaces?|nx|turbo|lerna|-C|--dir|--prefix(=.*)?|--cwd)$/;
   return isPackageManager(program) && args.some((arg) => spreads.test(arg) || (program === 'npm' && arg === '-w'));

@@ -30,6 +30,9 @@ export interface CommandContext {
   needsOf(target: Target): string[];
 }
 
+/** A browser is slow to start and keeps the processor busy, and a server takes a fixed port. */
+const END_TO_END = { endToEnd: true, when: 'final', serial: true } as const;
+
 /** A target's segments as one command that runs whole. */
 export function wholeCommand(id: string, kind: CheckKind, target: Target, segments: Segment[], context: CommandContext): Command {
   const cwd = segments[0]?.cwd ?? context.project.root;
@@ -136,11 +139,12 @@ export function commandsIn(
       needs: [...plain.needs, ...preparations.map((preparation) => preparation.id)],
       ...(found.fixes && { editsFiles: true }),
       ...(coverage && { coverage }),
+      ...(group.every((step) => step.found.endToEnd) && END_TO_END),
     };
     if (!isKnown(group[0]!)) return command;
     return {
       ...command,
-      serial: (context.project.root === context.project.home && buildsReferences({ line: segment.text })) || undefined,
+      serial: (context.project.root === context.project.home && buildsReferences({ line: segment.text })) || command.serial,
       tool: found.tool,
       launcher: found.launcher,
       args: found.args,
@@ -184,7 +188,7 @@ function dedicatedToTests(step: Step, target: Target, dedicated: boolean): boole
   const { segment, found } = step;
   // Before a test runner, a compiler that emits is a build.
   if (found.role === 'typecheck' && found.tool === 'tsc') return dedicated && emits(step, target) && !found.danger;
-  if (found.role !== 'unknown') return found.role === 'test';
+  if (found.role !== 'unknown') return found.role === 'test' && (dedicated || !found.endToEnd);
   const isStatic = (name: string): boolean => name === 'check' || NAMES.typecheck.includes(name) || name.includes('lint');
   return dedicated && !isStatic(namesOf(segment).findLast((name) => isStatic(name) || NAMES.test.includes(name)) ?? '');
 }

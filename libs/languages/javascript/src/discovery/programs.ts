@@ -19,13 +19,25 @@ export interface Recognised {
   danger?: Danger;
   /** It is a linter that fixes what it can, and fails on the rest. Only a run in a copy tells which is which. */
   fixes?: boolean;
+  endToEnd?: boolean;
 }
 
-const KNOWN = Object.entries(TOOLS).map(([tool, { kind, script }]) => ({ tool, kind, ...script }));
+const KNOWN = Object.entries(TOOLS).map(([tool, descriptor]) => ({
+  tool,
+  kind: descriptor.kind,
+  endToEnd: descriptor.kind === 'test' && descriptor.endToEnd,
+  ...descriptor.script,
+}));
 type Known = (typeof KNOWN)[number];
 
 const toolCalled = (name: string): Known | undefined =>
-  KNOWN.find(({ programs, onlyWith }) => !onlyWith && programs.includes(name));
+  KNOWN.find(({ programs, onlyWith, subcommand }) => !onlyWith && !subcommand && programs.includes(name));
+
+/** A tool that is one subcommand of a program, as `bun test` is. */
+const toolWithSubcommand = (name: string, args: string[]): Known | undefined =>
+  KNOWN.find(({ programs, subcommand }) => subcommand && programs.includes(name) && subcommand === args.find(isNoFlag));
+
+const isNoFlag = (word: string): boolean => !word.startsWith('-');
 
 const isKnownRunner = (name: string): boolean => KNOWN.some(({ kind, programs }) => kind === 'test' && programs.includes(name));
 
@@ -69,9 +81,15 @@ export function recognise(segment: Segment): Recognised {
   if (words[0] === 'oguard' || runsInOtherPackages(words)) return other('delegate');
   if (OTHER_COMPILERS.test([name, ...args].join(' '))) return other('typecheck');
 
-  const known = toolCalled(name) ?? toolWithFlag(words);
+  const known = toolCalled(name) ?? toolWithSubcommand(name, args) ?? toolWithFlag(words);
   if (known) {
-    if (!segment.literal || known.otherSubcommands?.includes(args[0] ?? '')) return other(known.kind);
+    const marks = known.endToEnd && { endToEnd: true };
+    const isWhole = known.otherSubcommands?.includes(args[0] ?? '') || args.some((word) => known.wholeWith?.test(word));
+    if (!segment.literal || isWhole) return { ...other(known.kind), ...marks };
+    if (known.subcommand) {
+      const rest = args.toSpliced(args.indexOf(known.subcommand), 1);
+      return { ...madeSafe(known, [...words.slice(0, at + 1), known.subcommand], rest), ...marks };
+    }
     const end = known.onlyWith ? 1 : at + 1;
     return madeSafe(known, words.slice(0, end), words.slice(end));
   }
@@ -153,7 +171,9 @@ function dangerIn(name: string, words: string[]): Danger | undefined {
 
 /** Drops package runners, whose job the PATH does, and coverage wrappers, whose thresholds a subset cannot meet. */
 function unwrap(words: string[]): string[] {
-  const launched = launchedProgram(words, isChecker);
+  // Where Bun has no script of that name, `bun run` starts the program.
+  const isBunRun = words[0] === 'bun' && words[1] === 'run' && isChecker(words.slice(2));
+  const launched = isBunRun ? words.slice(2) : launchedProgram(words, isChecker);
   if (launched) return unwrap(launched);
   const wrapped = /^(c8|nyc)$/.test(words[0] ?? '') ? words.findIndex(isKnownRunner) : -1;
   return wrapped > 0 ? words.slice(wrapped) : words;
@@ -163,6 +183,7 @@ function isChecker(words: string[]): boolean {
   const [name = ''] = words;
   return (
     toolCalled(name) !== undefined ||
+    toolWithSubcommand(name, words.slice(1)) !== undefined ||
     OTHER_COMPILERS.test(words.join(' ')) ||
     OTHER_LINTERS.test(name) ||
     OTHER_RUNNERS.test(name)

@@ -1,9 +1,10 @@
 // The guard narrows a run, reads a report and keeps a runner warm by what it knows of a tool's insides.
 // Of a major version that it was never tested with, it trusts the exit status alone.
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import type { Command, Project, RepositoryModel } from '@oguard/model';
-import { readJson, usesPlugAndPlay } from '@oguard/os';
+import { findInstalled, noteRead, readJson, usesPlugAndPlay } from '@oguard/os';
 import { getOrInsert, shellJoin, shellQuote } from '@oguard/util';
 import { nodeVersion } from '../packages/node-version.ts';
 import { runnerOf, toolOf } from '../tools/table.ts';
@@ -23,15 +24,25 @@ export function withUntestedToolsWhole(dir: string, model: RepositoryModel): Rep
     if (!tool) return command;
     const { nx } = command;
     if (nx?.executor) {
-      const major = versions.installed(join(dir, nx.workspace), nx.executor.package);
+      const [major] = numbersOf(versions.installed(join(dir, nx.workspace), nx.executor.package));
       if (major !== undefined && !NX_MAJORS.includes(major)) return throughNx(command, major);
     }
-    const major = versions.of(tool, command, project);
-    return major === undefined || tool.majors.includes(major) ? command : asItStands(command, `${tool.name} ${major}`);
+    const version = versions.of(tool, command, project);
+    const [major, minor = Infinity] = numbersOf(version);
+    if (major === undefined) return command;
+    const own = tool.isRuntime ? { ...command, runtime: `${tool.name} ${version}` } : command;
+    if (!tool.majors.includes(major)) return asItStands(own, `${tool.name} ${major}`);
+    return major === tool.majors[0] && minor < (tool.leastMinor ?? 0) ? asItStands(own, `${tool.name} ${major}.${minor}`) : own;
   };
   const projects = model.projects.map((project) => ({
     ...project,
     commands: project.commands.map((command) => adapt(command, project)),
+    ...(project.otherSuites && {
+      otherSuites: project.otherSuites.map((suite) => ({
+        ...suite,
+        commands: suite.commands.map((each) => adapt(each, project)),
+      })),
+    }),
   }));
   return { ...model, projects };
 }
@@ -82,35 +93,45 @@ function throughNx(command: Command, major: number): Command {
   };
 }
 
-/** Major versions. One that cannot be told is undefined, and a tool that is not installed is reported elsewhere. */
+/** A version that cannot be told is undefined, and a tool that is not installed is reported elsewhere. */
 class Versions {
-  private readonly found = new Map<string, number | undefined>();
+  private readonly found = new Map<string, string | undefined>();
   private readonly hasPackages = new Map<string, boolean>();
 
   constructor(private readonly dir: string) {}
 
-  of(tool: Tested, { cwd, launcher }: Command, project: Project | undefined): number | undefined {
-    if (tool.package === 'node') return this.once('node', () => majorOf(nodeVersion()));
+  of(tool: Tested, { cwd, launcher }: Command, project: Project | undefined): string | undefined {
+    if (tool.package === 'node') return this.once('node', nodeVersion);
+    if (tool.isRuntime) return this.ofProgram(join(this.dir, cwd), tool.package);
     const name = tool.otherPackages?.[launcher.at(-1)!] ?? tool.package;
     const installed = this.installed(join(this.dir, cwd), name);
-    return installed ?? (usesPlugAndPlay(this.dir) ? majorOf(project?.manifest?.dependencies[name]) : undefined);
+    return installed ?? (usesPlugAndPlay(this.dir) ? project?.manifest?.dependencies[name] : undefined);
   }
 
-  installed(folder: string, name: string): number | undefined {
+  /** That of the program which a script in the folder would find. */
+  private ofProgram(folder: string, name: string): string | undefined {
+    const onPath = (process.env.PATH ?? '').split(delimiter).map((each) => join(each, name));
+    const path = findInstalled(folder, `.bin/${name}`) ?? onPath.find((each) => existsSync(noteRead(each)));
+    return path && this.once(path, () => spawnSync(path, ['--version'], { encoding: 'utf8', timeout: 10_000 }).stdout?.trim());
+  }
+
+  installed(folder: string, name: string): string | undefined {
     return this.once(`${name} in ${folder}`, () => {
       if (!this.hasPackages.has(folder)) this.hasPackages.set(folder, existsSync(join(folder, 'node_modules')));
       const manifest = this.hasPackages.get(folder) ? readJson(join(folder, 'node_modules', name, 'package.json')) : undefined;
-      if (manifest) return majorOf((manifest as { version?: unknown }).version);
+      if (manifest) return String((manifest as { version?: unknown }).version);
       return dirname(folder) === folder ? undefined : this.installed(dirname(folder), name);
     });
   }
 
-  private once(key: string, find: () => number | undefined): number | undefined {
+  private once(key: string, find: () => string | undefined): string | undefined {
     return getOrInsert(this.found, key, find);
   }
 }
 
-function majorOf(version: unknown): number | undefined {
-  const digits = typeof version === 'string' ? /^[v^~]?(\d+)/.exec(version)?.[1] : undefined;
-  return digits === undefined ? undefined : Number(digits);
-}
+/** The major version, then the minor. */
+const numbersOf = (version: string | undefined): number[] =>
+  /^[v^~]?(\d+(?:\.\d+)?)/
+    .exec(version ?? '')?.[1]!
+    .split('.')
+    .map(Number) ?? [];

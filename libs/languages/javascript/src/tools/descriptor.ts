@@ -34,6 +34,10 @@ interface InScripts {
   programs: string[];
   /** The programs are this tool only when they are given this flag. */
   onlyWith?: string;
+  /** The programs are this tool only with this subcommand, which then belongs to the launcher. */
+  subcommand?: string;
+  /** With one of these flags, it can only run whole. */
+  wholeWith?: RegExp;
   /** With one of these, it does something that can only run whole. */
   otherSubcommands?: string[];
   watchFlags?: string[];
@@ -52,6 +56,10 @@ export interface Tested {
   otherPackages?: Record<string, string>;
   /** Add a version once a toolchain in fixtures/toolchains, or the matrix, runs it. Any other runs whole. */
   majors: number[];
+  /** The first minor version of the oldest major that has all that the guard relies on. */
+  leastMinor?: number;
+  /** It is a program of that name, which may be installed anywhere and runs the code in place of Node. */
+  isRuntime?: boolean;
 }
 
 export interface RunnerDescriptor extends AnyTool {
@@ -60,6 +68,14 @@ export interface RunnerDescriptor extends AnyTool {
   layout(place: Place, command: Command): Promise<Layout>;
   /** Its name to the observer. Without one, no access to a file is put down to a single test file. */
   observedAs: Observing['runner'];
+  /** Its tests may drive a browser or a server. It runs in final mode, with nothing beside it. */
+  endToEnd?: boolean;
+  /** Matches a module that only this runner can give to a test. */
+  ownModule?: RegExp;
+  /** Where its files share a process, final mode also runs them together, if one could disturb another. */
+  checksTogether?: boolean;
+  /** A sentence on what this machine seems to lack for it, to be said of a suite that did not run. */
+  lacks?(): string | undefined;
   /** It keeps transformed files in a folder that the guard gives it. */
   hasTransformCache?: boolean;
   /** The flags that let a run pass when it finds no tests. */
@@ -77,6 +93,8 @@ export interface RunnerCoverage {
   hasThresholds(args: string[], configured: Suite['coverage']): boolean;
   /** The script's arguments that stay, and shell text to add. `reports` is the folder for them, unless c8 or nyc measures. */
   argumentsOf(command: Command, reports: string | undefined): { kept: string[]; added: string[] };
+  /** For a runner that does not say which threshold a failed run missed: words for it, if that is why the run failed. */
+  missedIn?(output: string): string | undefined;
   /** The line that a person would run, where the script's own would watch. */
   plainLine?(command: Command): string;
 }

@@ -22,6 +22,7 @@ export type Layout = Pick<
   | 'coverage'
   | 'recorder'
   | 'sharesModules'
+  | 'startsApp'
   | 'staysWarm'
   | 'addsInputs'
 > & {
