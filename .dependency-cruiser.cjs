@@ -17,7 +17,7 @@ const GROUPS = {
     'engine',
   ],
   agents: ['hosts', 'gate', 'hooks'],
-  ui: ['page', 'cli'],
+  ui: ['page', 'views', 'mcp', 'cli'],
 };
 const LIBRARIES = Object.entries(GROUPS).flatMap(([group, names]) => names.map((name) => `libs/${group}/${name}`));
 

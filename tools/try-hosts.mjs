@@ -3,19 +3,21 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { MCP_PROGRAMS } from './hosts/mcp-programs.mjs';
 import { PROGRAMS } from './hosts/programs.mjs';
 import { LOOPBACK_ALONE } from './loopback.mjs';
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { record: { type: 'boolean' } } });
-const names = positionals.length > 0 ? positionals : Object.keys(PROGRAMS);
+const programs = { ...PROGRAMS, ...MCP_PROGRAMS };
+const names = positionals.length > 0 ? positionals : Object.keys(programs);
 const prefix = process.env.HOSTS_DIR ?? join(tmpdir(), 'oguard-hosts');
-const specs = new Set(names.map((name) => PROGRAMS[name].spec));
+const specs = new Set(names.map((name) => programs[name].spec));
 execFileSync('npm', ['install', '--prefix', prefix, '--no-audit', '--no-fund', ...specs], { stdio: 'inherit' });
 
 for (const name of names) {
   const scenario = [
     process.execPath,
-    join(import.meta.dirname, 'hosts/scenario.mjs'),
+    join(import.meta.dirname, name in MCP_PROGRAMS ? 'hosts/mcp-scenario.mjs' : 'hosts/scenario.mjs'),
     name,
     join(prefix, 'node_modules/.bin'),
     ...(values.record ? ['--record'] : []),

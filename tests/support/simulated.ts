@@ -34,6 +34,7 @@ const LISTS = ['checks', 'pending', 'acceptance', 'proofs', 'not_checked', 'defe
 export class SimulatedRepo {
   outside = realpathSync(mkdtempSync(join(tmpdir(), 'og-test-')));
   dir = join(this.outside, 'repo');
+  begunIn = this.dir;
   env = { HOME: join(this.outside, 'home') };
   files = {};
   /** What each check finds, or throws. */
@@ -109,7 +110,7 @@ export class SimulatedRepo {
     const payload = JSON.parse(input);
     const event = host.parse(payload);
     if (!event) return { exit: 0, stdout: '' };
-    const hook = new SimulatedHook(this, { ...event, project: this.dir }, hostName, host);
+    const hook = new SimulatedHook(this, { ...event, project: this.begunIn }, hostName, host);
     const document = host.render(await dispatch(hook), payload);
     hook.noteAnswered();
     logCall(this.dir, event.type, hook.call);

@@ -42,7 +42,7 @@ const STREAMS = {
     { type: 'message_delta', delta: { stop_reason: tool ? 'tool_use' : 'end_turn' }, usage: { output_tokens: 1 } },
     { type: 'message_stop' },
   ],
-  '/responses': ({ text, tool, input }, id) => [
+  '/responses': ({ text, tool, namespace, input }, id) => [
     { type: 'response.created', response: { id: `resp_${id}` } },
     ...[
       ...(text ? [{ type: 'message', id: `msg_${id}`, role: 'assistant', content: [{ type: 'output_text', text }] }] : []),
@@ -51,6 +51,7 @@ const STREAMS = {
             {
               call_id: `call_${id}`,
               name: tool,
+              namespace,
               ...(typeof input === 'string'
                 ? { type: 'custom_tool_call', input }
                 : { type: 'function_call', arguments: JSON.stringify(input) }),

@@ -4,4 +4,5 @@ export { targetNames } from './install/targets.ts';
 export { examine } from './operations/doctor.ts';
 export { installGuard, type Installed, type InstallRequest } from './operations/install.ts';
 export { uninstallGuard } from './operations/uninstall.ts';
+export { isGuardTool } from './protocol/mcp-shells.ts';
 export { whoLine, whoOf } from './who.ts';

@@ -3,7 +3,7 @@ export { askException, type AskedException } from './operations/approvals/except
 export { describePlan } from './operations/checking/describe-plan.ts';
 export { learn } from './operations/checking/learn.ts';
 export { mergeShards, readShards } from './operations/checking/merge.ts';
-export { runCheck } from './operations/checking/run-check.ts';
+export { budgetMsOf, runCheck } from './operations/checking/run-check.ts';
 export { sameVerdict } from './operations/checking/same-verdict.ts';
 export { findTestGaps } from './operations/checking/test-gaps.ts';
 export { workAhead } from './operations/checking/work-ahead.ts';
@@ -13,7 +13,7 @@ export { saveContract } from './operations/contracts/save-contract.ts';
 export { Covers } from './operations/diffs/cover.ts';
 export { Differ, type DiffRequest } from './operations/diffs/differ.ts';
 export { explain } from './operations/explain/lazy.ts';
-export { abandonSession, finishSession, type Abandoned } from './operations/finish.ts';
+export { abandonSession, finishSession, type Abandoned, type Finished } from './operations/finish.ts';
 export { proveCriterion, type Bound } from './operations/prove.ts';
 export { discover, readPolicy } from './operations/setup/discover.ts';
 export { initRepository, type Initialised } from './operations/setup/init.ts';

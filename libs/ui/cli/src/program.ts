@@ -16,6 +16,7 @@ import { init } from './commands/init.ts';
 import { install } from './commands/install.ts';
 import { instructions } from './commands/instructions.ts';
 import { learn } from './commands/learn.ts';
+import { mcp } from './commands/mcp.ts';
 import { merge } from './commands/merge.ts';
 import { plan } from './commands/plan.ts';
 import { policy } from './commands/policy.ts';
@@ -64,6 +65,7 @@ const COMMANDS = [
   instructions,
   doctor,
   uninstall,
+  mcp,
   hook,
 ];
 

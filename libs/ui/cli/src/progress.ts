@@ -1,4 +1,5 @@
 import { isCi } from '@oguard/os';
+import { BEFORE_PROGRESS, progressText } from '@oguard/views';
 
 const REDRAW_MS = 250;
 const LOG_MS = 30_000;
@@ -9,7 +10,7 @@ export interface Progress {
 }
 
 /** Says how far long work is: on a terminal in one line that leaves no trace, and in CI's log now and then. */
-export function progressLine(firstState = 'Reading the change'): Progress {
+export function progressLine(firstState = BEFORE_PROGRESS): Progress {
   const { stderr } = process;
   const redraws = stderr.isTTY && process.env.TERM !== 'dumb';
   const started = Date.now();
@@ -24,8 +25,7 @@ export function progressLine(firstState = 'Reading the change'): Progress {
   const timer = stderr.isTTY || isCi() ? setInterval(draw, redraws ? REDRAW_MS : LOG_MS).unref() : undefined;
   return {
     update(finished, planned) {
-      // Every check may have had its first run while second runs and the baseline's go on.
-      state = `Checking: ${finished} of ${planned} done${finished === planned ? '; confirming' : ''}`;
+      state = progressText(finished, planned);
       if (redraws) draw();
     },
     clear() {

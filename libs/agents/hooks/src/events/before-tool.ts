@@ -1,6 +1,9 @@
 // Before a tool runs: refuses what only a person may do, and applies the gates.
+import { resolve } from 'node:path';
+import { worktreeAround } from '@oguard/git';
+import { isGuardTool } from '@oguard/hosts';
 import type { HookEvent, Reply } from '@oguard/model';
-import { findingId } from '@oguard/util';
+import { findingId, isInside } from '@oguard/util';
 import { commandOf, commandsOf, guardCommandsIn } from '../commands.ts';
 import type { HookContext } from '../context.ts';
 import { joined } from '../replies.ts';
@@ -31,6 +34,8 @@ export async function beforeTool(hook: HookContext, event: HookEvent<'tool.befor
   if (hook.host.typesUnseen && BARE_SHELL.test(line)) return refusal(REFUSALS.openShell);
   if (posesAsCi(line, own) && hook.worktree !== undefined && hook.store.findings.hasUnapproved('check.unknown'))
     return refusal(REFUSALS.asCi);
+  if (isGuardTool(tool.name) && missesWorktree(hook, event))
+    return refusal(`You work in another worktree than the server does. Give each of its tools cwd: ${hook.root}`);
 
   const raised = await evaluate(hook, 'gate');
   const gates = raised.flatMap(({ action }) => (action instanceof Gate ? [action] : []));
@@ -40,6 +45,14 @@ export async function beforeTool(hook: HookContext, event: HookEvent<'tool.befor
   if (own.some(([name = '']) => /^(start|prove|amend|except|check|finish|promise|defer)$/.test(name)))
     (await import('../ownership.ts')).noteDeclaring(hook, own);
   return joined(hook.settled, carryOut(hook, raised), await observe(hook));
+}
+
+/** An MCP server stays where the conversation began. True once for each other worktree, at a call that does not name it. */
+function missesWorktree(hook: HookContext, { project, texts = [] }: HookEvent<'tool.before'>): boolean {
+  const { worktree } = hook;
+  if (project === undefined || worktree === undefined || worktreeAround(project) === worktree) return false;
+  if (texts.some((text) => isInside(resolve(project, text), worktree))) return false;
+  return hook.apply({ type: 'remark.wanted', name: 'server-elsewhere' }).isDue === true;
 }
 
 /** Where the host cannot ask, the question becomes a refusal that a person can lift for one run of that very call. */

@@ -49,8 +49,9 @@ export function verifies(tool: ToolUse, commands: Invocation[], edited = false):
       (!edited || commands.slice(last + 1).every(({ program }) => /^(tail|head|grep|tee|echo|wc|true|git|cd)$/.test(program)))
     );
   }
+  if (tool.kind !== 'other') return false;
+  if (commands.some((command) => guardCommandIn(command) && isVerification(command))) return true;
   return (
-    tool.kind === 'other' &&
     /browser|playwright|puppeteer|chrome|selenium|screenshot|preview|run_?tests?|diagnostics/i.test(tool.name) &&
     !/(close|install)$/.test(tool.name)
   );

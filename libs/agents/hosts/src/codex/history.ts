@@ -40,9 +40,15 @@ export function turnContext(path: string | undefined): Fields | undefined {
   return (size > SEARCHED_TAIL ? lastFrom(size - SEARCHED_TAIL) : undefined) ?? lastFrom(0);
 }
 
+const rollouts = (): string[] => filesIn(join(process.env.CODEX_HOME ?? join(homedir(), '.codex'), 'sessions'), true);
+
+/** For a caller that is not given the file. */
+export const rolloutOf = (conversationId: string): string | undefined =>
+  rollouts().find((path) => path.endsWith(`-${conversationId}.jsonl`));
+
 export const codexHistory: History = {
   find: (root) =>
-    filesIn(join(process.env.CODEX_HOME ?? join(homedir(), '.codex'), 'sessions'), true).flatMap((path) => {
+    rollouts().flatMap((path) => {
       const meta = objectAt(openingRecord(path, ({ type }) => type === 'session_meta') ?? {}, 'payload');
       const cwd = optionalText(meta, 'cwd') ?? '/';
       const conversationId = optionalText(meta, 'id') ?? optionalText(meta, 'session_id');

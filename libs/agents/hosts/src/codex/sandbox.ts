@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { HookEvent, Sandbox } from '@oguard/model';
 import { readText } from '@oguard/os';
 import { objectAt, optionalText, textsAt, type Fields } from '../protocol/fields.ts';
-import { turnContext } from './history.ts';
+import { rolloutOf, turnContext } from './history.ts';
 
 /** For a conversation that keeps no rollout. Without a setting, Codex confines its commands. */
 async function configuredPolicy(root: string): Promise<Fields> {
@@ -21,8 +21,8 @@ async function configuredPolicy(root: string): Promise<Fields> {
 }
 
 /** Checks must write their results, so a read-only turn is treated as one that may write to its workspace. */
-export async function codexSandbox({ transcript }: HookEvent, root: string): Promise<Sandbox | undefined> {
-  const turn = turnContext(transcript) ?? {};
+export async function codexSandbox({ transcript, conversationId }: HookEvent, root: string): Promise<Sandbox | undefined> {
+  const turn = turnContext(transcript ?? rolloutOf(conversationId)) ?? {};
   const policy = turn.sandbox_policy ? objectAt(turn, 'sandbox_policy') : await configuredPolicy(root);
   if (/^(danger-full-access|external-sandbox)$/.test(String(policy.type ?? policy.mode))) return undefined;
   const roots = [optionalText(turn, 'cwd') ?? root, ...textsAt(policy, 'writable_roots')];

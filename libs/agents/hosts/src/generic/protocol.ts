@@ -1,6 +1,7 @@
 // The event model itself as JSON, for any other agent program.
 import type { HookEvent, ToolResult, ToolUse } from '@oguard/model';
 import { byExitCode, objectAt, optionalText, textAt, unknownEvent, type Fields } from '../protocol/fields.ts';
+import { commandOfOther } from '../protocol/mcp-shells.ts';
 
 /** People write these payloads, and `Shell` must not slip past the gate. */
 const wordAt = (holder: Fields, name: string): string => textAt(holder, name).trim().toLowerCase();
@@ -12,7 +13,10 @@ function toolOf(tool: Fields): ToolUse {
     const dialect = /^\s*(powershell|pwsh)\s*$/i.test(optionalText(tool, 'shell') ?? '') ? 'powershell' : undefined;
     return { kind, name, command: textAt(tool, 'command'), background: tool.background === true, dialect };
   }
-  return { kind: kind === 'edit' || kind === 'read' ? kind : 'other', name, path: optionalText(tool, 'path') };
+  const path = optionalText(tool, 'path');
+  return kind === 'edit' || kind === 'read'
+    ? { kind, name, path }
+    : { kind: 'other', name, path, command: commandOfOther(name, tool) };
 }
 
 function resultOf(result: Fields): ToolResult {

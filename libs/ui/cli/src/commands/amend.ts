@@ -1,9 +1,9 @@
 import { Option, type Command } from 'commander';
 import { amendSession, type AmendRequest } from '@oguard/engine';
+import { amendDocument, amendText } from '@oguard/views';
 import { example, repeated, withProofFlags } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';
-import { amendDocument, amendText } from '../views/session.ts';
 
 export function amend(program: Command): void {
   const command = program

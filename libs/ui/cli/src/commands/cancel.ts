@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { findRoot } from '@oguard/git';
 import { cancelBackgroundWork } from '@oguard/runner';
+import { backgroundLines } from '@oguard/views';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
-import { backgroundLines } from '../views/background.ts';
 
 export function cancel(program: Command): void {
   const command = program

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { approveSteps, runCheck } from '@oguard/engine';
+import { approveSteps, budgetMsOf, runCheck } from '@oguard/engine';
 import { stepGate } from '@oguard/gate';
 import { isCi } from '@oguard/os';
 import { exitCodeOf } from '../answers.ts';
@@ -7,8 +7,6 @@ import { runningChecks } from '../long-work.ts';
 import { example, withCheckFlags, type CheckFlags } from '../options.ts';
 import { currentRepository } from '../repository.ts';
 import { showVerdict } from '../views/verdict.ts';
-
-const FAST_BUDGET_SECONDS = 8;
 
 export function check(program: Command): void {
   const command = withCheckFlags(
@@ -19,7 +17,7 @@ export function check(program: Command): void {
 
 async function run(flags: CheckFlags): Promise<void> {
   if (flags.approved && process.stdin.isTTY && !isCi()) approveSteps(currentRepository(), flags.approved);
-  const budgetMs = 1000 * (flags.budget ?? (flags.mode === 'fast' ? FAST_BUDGET_SECONDS : Infinity));
+  const budgetMs = budgetMsOf(flags.mode, flags.budget);
   const verdict = await runningChecks((following) =>
     runCheck({ ...flags, cwd: process.cwd(), budgetMs, ...following }, stepGate),
   );

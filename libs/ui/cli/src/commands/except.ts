@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { askException } from '@oguard/engine';
 import { currentConversation } from '@oguard/hooks';
+import { exceptDocument, exceptText } from '@oguard/views';
 import { example, repeated } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';
-import { exceptDocument, exceptText } from '../views/session.ts';
 
 export function except(program: Command): void {
   const command = program

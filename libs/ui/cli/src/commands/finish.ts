@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { abandonSession, finishSession } from '@oguard/engine';
+import { abandonDocument, abandonText, finishLine } from '@oguard/views';
 import { exitCodeOf } from '../answers.ts';
 import { runningChecks } from '../long-work.ts';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';
-import { abandonDocument, abandonText } from '../views/session.ts';
 import { showVerdict } from '../views/verdict.ts';
 
 export function finish(program: Command): void {
@@ -24,11 +24,8 @@ async function run({ abandon, full }: { abandon?: boolean; full?: boolean }): Pr
     const abandoned = await abandonSession(repository);
     return show(abandonDocument(abandoned), () => abandonText(abandoned));
   }
-  const { sessionId, state, verdict } = await runningChecks((following) => finishSession(repository, following));
-  await showVerdict(verdict, {
-    full,
-    fields: { state },
-    lastLine: state === 'open' ? `${sessionId} stays open.` : `Finished ${sessionId}.`,
-  });
+  const finished = await runningChecks((following) => finishSession(repository, following));
+  const { state, verdict } = finished;
+  await showVerdict(verdict, { full, fields: { state }, lastLine: finishLine(finished) });
   process.exitCode = exitCodeOf(verdict, 'block');
 }

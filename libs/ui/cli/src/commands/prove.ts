@@ -1,12 +1,9 @@
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { proveCriterion } from '@oguard/engine';
-import { pathWithin } from '@oguard/os';
+import { proveDocument, proveText } from '@oguard/views';
 import { example, repeated } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';
-import { proveDocument, proveText } from '../views/session.ts';
 
 interface Flags {
   test?: string[];
@@ -31,15 +28,7 @@ export function prove(program: Command): void {
 }
 
 async function run(id: string, flags: Flags): Promise<void> {
-  const repository = currentRepository();
-  const tests = (flags.test ?? []).map((ref) => fromRoot(repository.root, ref));
-  const bound = await proveCriterion(repository, id, { ...flags, tests, checks: flags.check ?? [] });
+  const binding = { ...flags, tests: flags.test ?? [], checks: flags.check ?? [] };
+  const bound = await proveCriterion(currentRepository(), id, binding, process.cwd());
   show(proveDocument(bound), () => proveText(bound));
-}
-
-/** A test's path may be given from the current folder, or in full. */
-function fromRoot(root: string, ref: string): string {
-  const [path = '', ...title] = ref.split('::');
-  const here = path !== '' && !existsSync(join(root, path)) && existsSync(path) ? pathWithin(root, resolve(path)) : undefined;
-  return [here ?? path, ...title].join('::');
 }

@@ -2,10 +2,10 @@ import { Option, type Command } from 'commander';
 import { TASK_KINDS } from '@oguard/contract';
 import { startSession, type StartRequest } from '@oguard/engine';
 import { currentConversation } from '@oguard/hooks';
+import { quietStartDocument, quietStartText, startDocument, startText } from '@oguard/views';
 import { example, repeated, withProofFlags } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';
-import { quietStartDocument, quietStartText, startDocument, startText } from '../views/session.ts';
 
 export function start(program: Command): void {
   const command = program

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { readStatus } from '@oguard/engine';
 import { currentConversation } from '@oguard/hooks';
+import { statusDocument, statusText } from '@oguard/views';
 import { example } from '../options.ts';
 import { show } from '../output.ts';
 import { currentRepository } from '../repository.ts';
-import { statusDocument, statusText } from '../views/status.ts';
 
 export function status(program: Command): void {
   example(

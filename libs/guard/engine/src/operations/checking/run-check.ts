@@ -1,6 +1,6 @@
 import { applyEvent } from '@oguard/conversation';
 import { findRoot } from '@oguard/git';
-import type { Session, StepGate, Verdict } from '@oguard/model';
+import type { Mode, Session, StepGate, Verdict } from '@oguard/model';
 import { whilePresent } from '@oguard/runner';
 import type { Store } from '@oguard/store';
 import { errorDocument } from '@oguard/util';
@@ -9,6 +9,12 @@ import { openRepository } from '../../repository.ts';
 import { leave } from '../verdicts/history.ts';
 import { record } from '../verdicts/record.ts';
 import { keepIfSettled } from './same-verdict.ts';
+
+const FAST_BUDGET_SECONDS = 8;
+
+/** How long a check waits for commands, given the seconds that its caller asked for, if any. */
+export const budgetMsOf = (mode: Mode, seconds: number | undefined): number =>
+  1000 * (seconds ?? (mode === 'fast' ? FAST_BUDGET_SECONDS : Infinity));
 
 /** The one function behind every door. It leaves the whole verdict, or the error, in `.oguard/state/verdict.json`. */
 export async function runCheck(request: CheckRequest, gate: StepGate): Promise<Verdict> {

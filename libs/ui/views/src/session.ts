@@ -1,6 +1,6 @@
 // What the commands that open, change and close a session print.
 import { constraintStates, MIGRATION_STEPS, type Unfinished } from '@oguard/contract';
-import type { Abandoned, Amended, AskedException, Bound, Started } from '@oguard/engine';
+import type { Abandoned, Amended, AskedException, Bound, Finished, Started } from '@oguard/engine';
 import type { Session } from '@oguard/model';
 import { requestLine, sessionLines } from '@oguard/report';
 import { unique } from '@oguard/util';
@@ -123,6 +123,9 @@ export const exceptText = ({ request, findings }: AskedException): string =>
     requestLine(request),
     ...findings.slice(0, MOST_FINDINGS).map(({ file, line, message }) => `  ${file}:${line}  ${message}`),
   ].join('\n');
+
+export const finishLine = ({ sessionId, state }: Finished): string =>
+  state === 'open' ? `${sessionId} stays open.` : `Finished ${sessionId}.`;
 
 export const abandonDocument = ({ sessionId, unfinished }: Abandoned): object => ({
   session: sessionId,

@@ -1,0 +1,2 @@
+export { answerOneCall } from './call/process.ts';
+export { serveTools } from './server.ts';
