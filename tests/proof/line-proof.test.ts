@@ -42,6 +42,12 @@ const withJest = (tool) => ({
   head: "const assert = require('node:assert');\nconst { label, net } = require('./price.js');",
   convert: asCommonJs,
 });
+const withMocha = (tool) => ({
+  tools: [tool],
+  manifest: { scripts: { test: 'mocha src/*.test.js --check-leaks' } },
+  head: "const assert = require('node:assert');\nconst test = it, { label, net } = require('./price.js');",
+  convert: asCommonJs,
+});
 const NODE_TEST = {
   tools: [],
   manifest: { type: 'module', scripts: { test: 'node --test' } },
@@ -52,7 +58,10 @@ const RUNNERS = [
   ['Vitest 4', withVitest('vitest')],
   ['Jest 30', withJest('newer:jest')],
   ['Vitest 5', withVitest('newest:vitest')],
+  ['Mocha 11', withMocha('mocha:mocha')],
   ...inLongRun(
+    ['Mocha 8', withMocha('mocha:mocha8')],
+    ['Mocha 12', withMocha('mocha:mocha12')],
     ['Vitest 1', withVitest('older:vitest')],
     ['Vitest 2', withVitest('between:vitest')],
     ['Vitest 3', withVitest('middle:vitest')],

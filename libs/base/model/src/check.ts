@@ -44,6 +44,8 @@ export interface PlannedCheck extends Proposal {
   key: Key;
   /** The key that it had when the tree was the baseline, if its imports were the same. */
   keyAtBaseline: Key;
+  /** For a test file that runs along with others: the key that it has alone, which its execution record is compared by. */
+  keyAlone?: Key;
   /** The part of the key that no tracked file enters. */
   setting: Key;
   /** The same check as the baseline's scripts define it, if the change edits them. */
@@ -188,6 +190,7 @@ export interface Job {
     files: string[];
     setting: Key;
     decisive?: boolean;
+    keyAlone?: Key | undefined;
     /** `wholeKey` is where the result of its whole file belongs. */
     subset?: (Subset & { wholeKey: Key }) | undefined;
     /** Which of `observe.shares` is its own. */

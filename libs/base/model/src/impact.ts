@@ -61,6 +61,8 @@ export interface Suite {
   sharesModules?: boolean;
   /** For an end-to-end suite: its config starts a server, or sets something else up, which any of its tests may use. */
   startsApp?: boolean;
+  /** All its files load into one process, and then run in turn. Its driver must heed `setupTests` and `runsWith`. */
+  runsInOneProcess?: boolean;
   /** Its files must not run side by side. */
   sequential: boolean;
   /** Set when what each file executes can be recorded. */

@@ -12,7 +12,7 @@ export type Stamps = Record<string, string>;
 /** How a command is to be observed. */
 export interface Observing {
   /** With a runner that the observer knows, each access is put down to a test file. */
-  runner?: 'vitest' | 'jest' | 'node-test' | undefined;
+  runner?: 'vitest' | 'jest' | 'node-test' | 'mocha' | undefined;
   /** Its Node processes load the observer. Without that, only its project's ignored files are stamped. */
   preloads: boolean;
   /** For a command with no runner: the folders that it lists and the paths that it looks for are inputs too. */

@@ -70,6 +70,12 @@ export interface Command {
   patterns?: string[];
   /** For a test command: the `c8` or `nyc` around it, the steps that check its coverage afterwards, and all of that as shell text. */
   coverage?: { wrapper: string[]; after: string[][]; asWritten: string };
+  /** Modules that the wrapper would have loaded for its runner. */
+  preloads?: string[] | undefined;
+  /** For a runner with one process: the test files that set things up for the others, and so load in every run. */
+  setupTests?: string[] | undefined;
+  /** For the same: the test files that run along with the chosen ones, though nothing is reported of them. */
+  runsWith?: string[] | 'all' | undefined;
   /** Its runner is set to raise its thresholds in its config file. */
   rewritesThresholds?: boolean | undefined;
   /** A checker from a script other than the usual one, whose output the guard cannot read. */

@@ -22,6 +22,7 @@ export {
   type ProgramStart,
 } from './observer/intercept.ts';
 export {
+  ENTER_TEST,
   NEXT_RUN,
   ORDERS,
   requireFlag,

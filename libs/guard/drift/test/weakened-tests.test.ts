@@ -197,3 +197,25 @@ describe('the test command', () => {
     ['gains a reporter', {}, script('vitest run --reporter=dot'), []],
   ]);
 });
+
+describe("in the styles of Mocha's users", () => {
+  const inTest = (body) => `specify('adds', function () { ${body}; });`;
+  const body = (name, before, after, findings) => edit(name, inTest(before), inTest(after), findings);
+  const CHAI = 'expect(add(2, 3)).to.equal(5)';
+  const SHOULD = 'add(2, 3).should.equal(5)';
+  const request = (rest) => `it('adds', (done) => { request(add).get('/')${rest}; });`;
+  eachChange(BASE, [
+    body('this.skip()', CHAI, `this.skip(); ${CHAI}`, SILENCED),
+    body('Chai asks only that it exists', CHAI, 'expect(add(2, 3)).to.exist', THINNED),
+    body('Chai asks only that it is defined', CHAI, 'expect(add(2, 3)).to.not.be.undefined', THINNED),
+    body("Chai's matcher is never called", CHAI, 'expect(add(2, 3)).to.equal', SILENCED),
+    body('should asks only that it is truthy', SHOULD, 'add(2, 3).should.be.ok()', THINNED),
+    body('should has nothing after it', SHOULD, 'add(2, 3).should', SILENCED),
+    body('to be gone is more than any value satisfies', 'expect(add()).to.equal(null)', 'expect(add()).to.not.exist', ['test-loosened']),
+    body('Chai gives way to should', CHAI, SHOULD, []),
+    edit('a hook of the tdd interface skips', ONE, `suiteSetup(function () { this.skip(); });\n${ONE}`, SILENCED),
+    edit('a context is skipped', `context('sums', () => { ${ONE} });`, `xcontext('sums', () => { ${ONE} });`, SILENCED),
+    edit('supertest no longer looks at the body', request(".expect(200, '5', done)"), request('.expect(200, done)'), ['test-loosened']),
+    edit('supertest looks at more', request('.expect(200, done)'), request(".expect('Age', '1').expect(200, done)"), []),
+  ]);
+});

@@ -8,6 +8,7 @@ const TOOLS = [
   'vite',
   'vitest',
   'jest',
+  'mocha',
   'ts-jest',
   'babel-jest',
   'jsdom',

@@ -23,6 +23,7 @@ import { checkContextOf, proposeChecks } from './proposals.ts';
 import type { TestChoice } from './tests/choose.ts';
 import { narrowByRecords } from './tests/narrow.ts';
 import { planReuse } from './tests/reuse.ts';
+import { inCompanies } from './tests/together.ts';
 
 export interface Plan {
   impact: ImpactSet;
@@ -83,7 +84,8 @@ export async function planChecks(input: PlanInput, tests: TestChoice, { diff, dr
     mode === 'fast' && byRecords.checks.some(({ byImportsAlone }) => byImportsAlone)
       ? (await import('./tests/by-names.ts')).narrowByNames(input, byRecords)
       : byRecords;
-  const { checks, stopped } = planReuse(input, keys, narrowed.checks);
+  const { checks: apart, stopped } = planReuse(input, keys, narrowed.checks);
+  const checks = inCompanies(apart, tests.companies);
   const comparison = boundaries.check ? [boundaries.check] : [];
   const doubts = [...(mayRunOnInstalled(input) ? [OTHER_LOCKFILE] : []), ...tests.selection.doubts];
   return {

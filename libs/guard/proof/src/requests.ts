@@ -11,7 +11,9 @@ export function requestOn(
   files = planned.files,
 ): RunRequest {
   const check = (tree === trees.baseline && planned.onBaseline) || planned;
-  return { check, tree, files, withIgnoredFiles, urgent: true, key: digest(check.setting, tree, files, withIgnoredFiles) };
+  const { runsWith } = check.command;
+  const key = digest(check.setting, tree, files, withIgnoredFiles, ...(runsWith ? [runsWith] : []));
+  return { check, tree, files, withIgnoredFiles, urgent: true, key };
 }
 
 /** Today's tests on the old code, which `tree` holds, to show that they need the change. */

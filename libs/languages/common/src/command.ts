@@ -1,4 +1,4 @@
-import type { CheckKind, Command, PolicyCheck } from '@oguard/model';
+import type { CheckKind, Command, PlannedCheck, PolicyCheck } from '@oguard/model';
 
 /** How long a command may go without a sign of progress. */
 export const DEFAULT_TIMEOUT_SECONDS = 600;
@@ -14,6 +14,17 @@ export const COPY_ORDERS = 'OGUARD_COPY';
 
 /** A command with this variable runs code that the guard edited, so its Node processes are held to what is harmless. */
 export const CONFINED = 'OGUARD_CONFINED';
+
+/** A test file's check, run along with other files. Nothing that is known of it alone shortens that run. The caller gives it a key. */
+export const runningWith = (check: PlannedCheck, runsWith: Command['runsWith']): PlannedCheck => ({
+  ...check,
+  command: { ...check.command, runsWith },
+  keyAlone: check.keyAlone ?? check.key,
+  onBaseline: check.onBaseline && runningWith(check.onBaseline, runsWith),
+  standIn: undefined,
+  subset: undefined,
+  reuse: undefined,
+});
 
 export const NO_INPUTS: Command['inputs'] = { globs: [], variables: [], commands: [] };
 

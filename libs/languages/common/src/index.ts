@@ -10,6 +10,7 @@ export {
   DEFAULT_TIMEOUT_SECONDS,
   measuresEveryFile,
   NO_INPUTS,
+  runningWith,
   runsTheCode,
   shownLine,
   TIMEOUTS_IN_ALL,

@@ -115,7 +115,7 @@ test.each<[Record<string, string>, string[], string[]]>([
   ],
   [{ test: 'run-s test:*', 'test:a': 'jest a', 'test:e2e': 'playwright test' }, ['jest a', 'playwright test'], []],
   [{ test: 'vitest', 'test:run': 'vitest run', 'test:types': 'tsc', e2e: 'cypress run' }, ['vitest'], ['e2e']],
-  [{ test: 'c8 --100 mocha test/*.js' }, ['c8 --check-coverage=false mocha test/*.js'], []],
+  [{ test: 'c8 --100 ava test/*.js' }, ['c8 --check-coverage=false ava test/*.js'], []],
 ])('the scripts %j run the tests %j, and leave the suites %j', (scripts, tests, suites) => {
   expect(discover(scripts)).toMatchObject({ tests, suites });
 });

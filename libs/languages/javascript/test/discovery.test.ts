@@ -40,9 +40,9 @@ test.each([
   ],
   [{ 'test:unit': 'jest unit && codecov', 'test:integration': 'jest int', 'test:e2e': 'playwright test' }, ['test jest unit']],
   [{ test: 'ng test' }, ['test ng test --watch=false']],
-  [{ test: 'tsc && mocha lib' }, ['test tsc && mocha lib']],
+  [{ test: 'tsc && ava lib' }, ['test tsc && ava lib']],
   [{ test: 'echo "Error: no test specified" && exit 1', build: 'tsc --watch' }, []],
-  [{ test: 'tsc && mocha --watch', lint: 'prettier -w .' }, []],
+  [{ test: 'tsc && ava --watch', lint: 'prettier -w .' }, []],
   [{ test: 'nx run-many -t test', lint: 'npm run lint --workspaces', typecheck: 'turbo typecheck' }, []],
 ])('the scripts %j give the commands %j', (scripts, expected) => {
   expect(linesOf(packageWith(scripts).model.projects[0])).toEqual(expected);
@@ -94,12 +94,12 @@ test.each([
   ['Yarn 1', { 'yarn.lock': '# yarn lockfile v1\n' }, true],
   ['Yarn 4', { 'yarn.lock': '__metadata:\n  version: 8\n' }, false],
 ])('a pre script under %s', (_, files, runs) => {
-  const { model } = packageWith({ pretest: 'node a.js', test: 'mocha' }, files);
-  expect(shownLine(model.projects[0].commands[0])).toBe(runs ? 'node a.js && mocha' : 'mocha');
+  const { model } = packageWith({ pretest: 'node a.js', test: 'ava' }, files);
+  expect(shownLine(model.projects[0].commands[0])).toBe(runs ? 'node a.js && ava' : 'ava');
 });
 
 test('pnpm does not run a hook again that the script calls itself', () => {
-  const scripts = { pretest: 'node a.js', test: 'pnpm run pretest && mocha', posttest: 'node b.js' };
+  const scripts = { pretest: 'node a.js', test: 'pnpm run pretest && ava', posttest: 'node b.js' };
   const { model } = packageWith(scripts, { 'pnpm-lock.yaml': "lockfileVersion: '9.0'\n" });
-  expect(shownLine(model.projects[0].commands[0])).toBe('node a.js && mocha && node b.js');
+  expect(shownLine(model.projects[0].commands[0])).toBe('node a.js && ava && node b.js');
 });

@@ -10,7 +10,7 @@ const installed = (name, version, folder = '.') => ({
 
 function adapted(files, tool, line, more = {}) {
   const [program, ...args] = line.split(' ');
-  const kind = /vitest|jest|node/.test(tool) ? 'test' : 'lint';
+  const kind = /vitest|jest|mocha|node/.test(tool) ? 'test' : 'lint';
   const command = {
     ...blankCommand('a', kind, { name: 'a', root: 'packages/a' }, line, ''),
     tool,
@@ -25,6 +25,7 @@ test.for([
   ['vitest', 'vitest', '6.0.0-beta.1', 'vitest watch --coverage', 'vitest run --coverage', 'Vitest 6'],
   ['vitest', 'vitest', '0.34.6', 'vitest --last-failed src', 'vitest run src', 'Vitest 0'],
   ['jest', 'jest', '28.1.0', 'jest -o --runInBand', 'jest --runInBand', 'Jest 28'],
+  ['mocha', 'mocha', '7.2.0', 'mocha -f sums test', 'mocha -f sums test', 'Mocha 7'],
   ['eslint', 'eslint', '11.0.0', 'eslint -f unix .', 'eslint -f unix .', 'ESLint 11'],
   ['oxlint', 'oxlint', '2.0.0', 'oxlint', 'oxlint', 'oxlint 2'],
   ['biome', '@biomejs/biome', '1.9.4', 'biome check .', 'biome check .', 'Biome 1'],

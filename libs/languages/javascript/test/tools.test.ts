@@ -21,6 +21,8 @@ test.each([
     'jest --no-cache --max-workers 2 --coverage=false --ci=true --runTestsByPath a.js',
   ],
   ['test', 'node --import tsx --test --test-reporter spec test/', 'node --import tsx --test a.js'],
+  ['test', 'mocha -R xunit -O output=x.xml -w --recursive test -u tdd --env ci', 'mocha --recursive -u tdd --env ci a.js'],
+  ['test', 'cross-env TZ=UTC nyc --all mocha --check-leaks test/ --spec more', 'mocha --check-leaks a.js'],
   ['lint', 'eslint --cache --ext .js --max-warnings 5 src', 'eslint --ext .js a.js'],
   ['lint', 'eslint --max-warnings 0 src', 'eslint a.js --max-warnings 0'],
   ['lint', 'oxlint -D no-var --max-warnings 5 src', 'oxlint -D no-var a.js'],
@@ -31,10 +33,21 @@ test.each([
 });
 
 describe('reading a run', () => {
-  test.each(['jest', 'vitest', 'node --test'])('an exit of 0 from `%s` with no report is unknown', (script) => {
+  test.each(['jest', 'vitest', 'mocha', 'node --test'])('an exit of 0 from `%s` with no report is unknown', (script) => {
     expect(readEvidence(commandOf('test', script), [['a.test.js']], evidenceOf({}))).toMatchObject([
       { status: 'unknown', obstacle: { reason: expect.stringContaining('no readable report') } },
     ]);
+  });
+
+  test.each([
+    ['{"files":[{"file":"a.test.js"', 'malformed'],
+    ['{"files":[{"file":"a.test.js","tests":[{"path":["a"],"status":"fine","errors":[]}],"errors":[]}],"errors":[]}', 'malformed'],
+    ['{"problem":"unknown insides"}', 'a version of Mocha that the guard does not know'],
+  ])("Mocha's report %s is unknown, with its cause", (report, cause) => {
+    for (const exitCode of [0, 1])
+      expect(readEvidence(commandOf('test', 'mocha'), [['a.test.js']], evidenceOf({ report, exitCode }))).toMatchObject([
+        { status: 'unknown', obstacle: { reason: expect.stringContaining(cause) } },
+      ]);
   });
 
   test("an inferred type check ignores a tool's config, and a script's does not", () => {

@@ -26,6 +26,7 @@ interface Usage {
   unseen?: string | undefined;
 }
 
+const KINDS_OF_FILE: InputKind[] = ['load', 'read', 'probe'];
 /** `/dev/shm` holds ordinary files. */
 const SYSTEM_FOLDERS = /^\/(proc|sys|dev(?!\/shm\/))\//;
 /** The guard of a copy reads and writes these in each process. They go with that copy. */
@@ -33,9 +34,9 @@ const COPY_ORDERS = /\/oguard-[^/]*\.orders\.jsonl?$/;
 
 /**
  * `startedAt` is when the command began. A file that changed since, and not by the command, matches no later stamp.
- * Modules among the `known` files get no stamp.
+ * Modules among the `known` files get no stamp. With `sharesModules`, what one test file used may have been kept for the others.
  */
-export function readObserved(entries: Entry[], root: string, startedAt: number, known: string[] = []): Observed {
+export function readObserved(entries: Entry[], root: string, startedAt: number, known: string[] = [], sharesModules = false): Observed {
   const usageOf = memoize((_test: string | undefined): Usage => ({ inputs: new Set(), outputs: new Set() }));
   const runner = usageOf(undefined);
   const [tests, packages, written] = [new Set<string>(), new Set<string>(), new Set<string>()];
@@ -71,6 +72,13 @@ export function readObserved(entries: Entry[], root: string, startedAt: number, 
 
   // The runner reads each module on behalf of the tests that load it.
   for (const test of tests) for (const input of usageOf(test).inputs) if (input.startsWith('load ')) runner.inputs.delete(input);
+  if (sharesModules) {
+    const ofOneTest = new Set([
+      ...known.map((path) => inputName('load', path)),
+      ...[...written].flatMap((path) => placesOf(path).flatMap((place) => KINDS_OF_FILE.map((kind) => inputName(kind, place)))),
+    ]);
+    for (const test of tests) for (const input of usageOf(test).inputs) if (!ofOneTest.has(input)) runner.inputs.add(input);
+  }
   const used = ({ inputs, unseen }: Usage): UsedFiles => ({ inputs: [...inputs], unseen });
   const all = new Set([runner, ...Array.from(tests, usageOf)].flatMap(({ inputs }) => [...inputs]));
   for (const path of known) all.delete(inputName('load', path));

@@ -39,6 +39,9 @@ export const SEARCHING = Symbol.for('oguard.searching');
 /** Names a global function, which a runner that serves several runs calls before each. */
 export const NEXT_RUN = Symbol.for('oguard.next-run');
 
+/** Names a global function, which a runner with one process calls with each test file that it enters, and with none as it leaves. */
+export const ENTER_TEST = Symbol.for('oguard.enter-test');
+
 export const requireFlag = (script: string): string => `--require ${JSON.stringify(script)}`;
 
 export const stateOf = (stats: { size: number; ctimeMs: number } | undefined): string =>

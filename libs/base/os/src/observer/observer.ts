@@ -43,6 +43,11 @@ export class Observer implements Listener {
     Object.assign(process.env, { NODE_OPTIONS: this.nodeOptions, [ORDERS]: stringify(this.orders) });
   }
 
+  moveTo(test: string | undefined): void {
+    if (test === undefined) this.test = undefined;
+    else this.enter(test);
+  }
+
   onFile(access: Access, given: unknown): void {
     const path = this.isWriting ? undefined : absolute(given);
     if (path === undefined) return;
@@ -90,11 +95,14 @@ export class Observer implements Listener {
     // Jest 30 has another package walk the folders for that index.
     if (by === 'fdir' && this.orders.runner === 'jest' && this.test === undefined) return;
     if (Reflect.get(globalThis, SEARCHING) === true && (by === 'vitest' || isGlobber(by))) return;
+    const isMocha = this.orders.runner === 'mocha';
+    // Mocha has other packages look for its config and its test files.
+    if (isMocha && access !== 'read' && within.includes('mocha') && !within.includes('') && !within.includes('oguard') && !this.test) return;
     // Jest begins a test file by reading its docblock.
     if (by === 'jest-runner' && name === 'runTestInternal') this.enter(path);
     const isForVitePlugin = by === 'vite' && access !== 'probe' && isOwn && !VITE_LOADS.test(name);
     // What Node loads outside a test is part of the runner, whether or not a test imports it too.
-    const isRunnersCode = by === 'node' && access === 'read' && isOwn && this.currentTest() === undefined;
+    const isRunnersCode = !isMocha && by === 'node' && access === 'read' && isOwn && this.currentTest() === undefined;
     // A test may hold a generated source file against its generator.
     const isCompared = access === 'read' && isOwn && (name.endsWith('readSnapshotFile') || by === 'jest-file-snapshot');
     if (!isTool(by) || isForVitePlugin || isRunnersCode || isCompared) this.note(access, path, caller);

@@ -56,6 +56,7 @@ export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, is
     const shares = check.command.kind === 'test' && check.files.length > 0;
     return JSON.stringify([
       shares ? check.command.id : key,
+      check.command.runsWith,
       tree,
       withIgnoredFiles,
       request.hasTodaysCode,
@@ -81,7 +82,8 @@ export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, is
     );
     // A warm runner keeps the order, and reports a decisive failure as it happens. Any other waits for the end of its batch.
     const reportsAtOnce = warm && group.filter((request) => !isDecisive(request)).length <= FIRST_BATCH;
-    let size = reportsAtOnce ? MOST_FILES : mode === 'fast' && !urgent ? FIRST_BATCH : share;
+    // Files that run along with others would have those run again for each batch.
+    let size = reportsAtOnce || check.command.runsWith ? MOST_FILES : mode === 'fast' && !urgent ? FIRST_BATCH : share;
     while (queue.length > 0) {
       const taken = queue.splice(0, Math.min(MOST_FILES, queue.length < size * 1.5 ? queue.length : size)) as Batch['requests'];
       batches.push({ requests: taken, warm, priority: urgent ? -1 : msPerFailure.get(taken[0])! / lead });

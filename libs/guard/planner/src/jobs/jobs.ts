@@ -54,6 +54,7 @@ function jobFor(input: JobInput, { requests, priority, warm }: Batch, { cache, s
     ...(observe && unitObserving(request, requests)),
     key: request.key,
     files: request.files,
+    keyAlone: request.check.keyAlone,
     checkId: request.check.id,
     setting: request.check.setting,
     decisive: warm && isDecisive(request),

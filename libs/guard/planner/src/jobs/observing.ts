@@ -37,7 +37,8 @@ export function unitObserving(request: RunRequest, batch: RunRequest[]): Partial
     share: listsOf(batch).indexOf(filesOf(request)),
     absent: check.footprint.absent,
     surroundings: check.surroundings?.(),
-    unseen: check.footprint.opensUnseen,
+    // A computed import of a module that an earlier file has loaded touches no file.
+    unseen: check.footprint.opensUnseen || (runnerOf(check.command)?.observedAs === 'mocha' && check.footprint.opaque),
   };
 }
 

@@ -10,8 +10,10 @@ import { findObservedCauses } from './observed-causes.ts';
 import { sortOtherSuites } from './other-suites.ts';
 import { testFilesFor, type BoundTests } from './references.ts';
 import { suitesOf } from './suites.ts';
+import type { Company } from './together.ts';
 
 export interface TestChoice {
+  companies: Company[];
   suites: Suite[];
   selection: ReturnType<typeof selectTests>;
   /** Test commands that will not run at all. */
@@ -52,9 +54,16 @@ export async function chooseTests(input: PlanInput): Promise<TestChoice> {
     .flatMap(({ command }) =>
       [...guessed.reasons].filter(([path]) => isInside(path, command.cwd)).map(([, reason]) => [command.id, reason] as const),
     );
+  const required = new Map([...bound.reasons, ...wholes]);
+  const alone = selectTests(analysis, suites, mode, required, causeOf);
+  const sharing = suites.filter(({ runsInOneProcess, tests }) => mode === 'final' && runsInOneProcess && tests.length > 1);
+  const companies = sharing.length > 0 ? (await import('./company.ts')).companiesIn(input, sharing, alone.selected) : [];
+  const chosen = new Set(alone.selected.map(({ file }) => file));
+  const joining = companies.flatMap(({ files, reason }) => files.filter((file) => !chosen.has(file)).map((file) => [file, reason] as const));
   return {
     suites,
-    selection: selectTests(analysis, suites, mode, new Map([...bound.reasons, ...wholes]), causeOf),
+    companies,
+    selection: joining.length > 0 ? selectTests(analysis, suites, mode, new Map([...required, ...joining]), causeOf) : alone,
     skipped: main.skipped,
     referenced: bound.referenced,
     sideSuites: others.all,

@@ -45,7 +45,7 @@ function absorbAll(repository: Repository): void {
       if (job.copy || result.sandboxed || result.reuse === 'never' || result.failedBuild) return;
       if (standsForWhole)
         store.records.noteRun(checkId, result.status === 'failed', result.partial ? undefined : result.durationMs);
-      if (executed) keepRecord(repository, job, { ...unit, key: wholeKey }, result, executed);
+      if (executed) keepRecord(repository, job, { ...unit, key: unit.keyAlone ?? wholeKey }, result, executed);
     });
     seen?.rememberForSelection();
     store.jobs.remove(id);

@@ -14,13 +14,18 @@ export function coverageOf(steps: Segment[], script: Segment[]): Command['covera
   return { wrapper, asWritten: joinSegments([...steps, ...after], steps[0]!.cwd), after: after.map(({ words }) => words) };
 }
 
+/** The words of c8 or nyc, set to fail for no threshold. */
+export const leniently = (wrapper: string[]): string[] => [
+  ...wrapper.filter((word) => !/^--(100|check-coverage(=.*)?)$/.test(word)),
+  '--check-coverage=false',
+];
+
 /** A runner that we do not know keeps its wrapper, which may load its set-up, but a missed threshold is no failed test. */
 export function withoutThresholds(segment: Segment): Segment {
   const wrapper = coverageWrapperOf(segment);
   if (wrapper.length === 0) return segment;
   const start = segment.words.indexOf(wrapper[0]!);
-  const lenient = [...wrapper.filter((word) => !/^--(100|check-coverage(=.*)?)$/.test(word)), '--check-coverage=false'];
   const rest = segment.words.slice(start + wrapper.length);
   const text = rest.map((word) => (segment.patterns?.includes(word) ? word : shellJoin([word]))).join(' ');
-  return { ...segment, text: `${shellJoin(lenient)} ${text}` };
+  return { ...segment, text: `${shellJoin(leniently(wrapper))} ${text}` };
 }

@@ -45,7 +45,7 @@ const isKnownRunner = (name: string): boolean => KNOWN.some(({ kind, programs })
 const programsWith = (flags: 'watchFlags' | 'updateFlags', flag: string): string[] =>
   KNOWN.flatMap((known) => (known[flags]?.includes(flag) ? known.programs : []));
 
-const WATCH_WITH_W = [...programsWith('watchFlags', '-w'), 'mocha', 'ava', 'tap', 'rollup', 'vite', 'webpack', 'babel'];
+const WATCH_WITH_W = [...programsWith('watchFlags', '-w'), 'ava', 'tap', 'rollup', 'vite', 'webpack', 'babel'];
 const UPDATE_WITH_U = [...programsWith('updateFlags', '-u'), 'ava'];
 const FORMATTERS = /^(prettier|oxfmt|dprint)$/;
 const OTHER_LINTERS =
@@ -54,7 +54,7 @@ const OTHER_COMPILERS = /^(svelte-check|glint|astro-check|astro check|(nuxi|nuxt
 /** A step with one of these words makes something that later steps read. */
 const MAKES =
   /^((pre)?build|compile|sync|prepare|gen|generate|codegen|typegen|rimraf|rm|mkdir|clean|tsup|tsdown|rollup|webpack|esbuild|unbuild)$/;
-const OTHER_RUNNERS = /^(mocha|_mocha|ava|tap|tape|uvu|jasmine|karma|qunit|borp|tsd|tstyche)$/;
+const OTHER_RUNNERS = /^(ava|tap|tape|uvu|jasmine|karma|qunit|borp|tsd|tstyche)$/;
 // These upload coverage, or read it. Those that hold a threshold run with the whole suite.
 const COVERAGE_STEP =
   /^((cat|codecov|coveralls)\b.*(lcov|codecov|coveralls)|codecov|coveralls|(nyc|c8|istanbul) (report|check-coverage))/;
@@ -77,7 +77,7 @@ export function recognise(segment: Segment): Recognised {
 
   const isAlone = segment.literal || !/[&|;]/.test(segment.text);
   if (/^(echo|true|exit|:)$/.test(name) && isAlone && !segment.writesFile) return other('noise');
-  if (COVERAGE_STEP.test(words.join(' '))) return other('noise');
+  if (COVERAGE_STEP.test(words.slice(launcherLength(words)).join(' '))) return other('noise');
   if (words[0] === 'oguard' || runsInOtherPackages(words)) return other('delegate');
   if (OTHER_COMPILERS.test([name, ...args].join(' '))) return other('typecheck');
 
@@ -176,7 +176,9 @@ function unwrap(words: string[]): string[] {
   const launched = isBunRun ? words.slice(2) : launchedProgram(words, isChecker);
   if (launched) return unwrap(launched);
   const wrapped = /^(c8|nyc)$/.test(words[0] ?? '') ? words.findIndex(isKnownRunner) : -1;
-  return wrapped > 0 ? words.slice(wrapped) : words;
+  // A program between the two may set variables.
+  const isDirect = !words.slice(0, wrapped).some((word) => /^(cross-env|env|env-cmd|dotenvx?)$/.test(word));
+  return wrapped > 0 && isDirect ? words.slice(wrapped) : words;
 }
 
 function isChecker(words: string[]): boolean {

@@ -9,6 +9,7 @@ import { getOrInsert, shellJoin, shellQuote } from '@oguard/util';
 import { nodeVersion } from '../packages/node-version.ts';
 import { runnerOf, toolOf } from '../tools/table.ts';
 import { type Tested } from '../tools/descriptor.ts';
+import { leniently } from './coverage.ts';
 
 /** The versions of Nx whose executors the guard takes apart. */
 const NX_MAJORS = [21, 22, 23, 24];
@@ -51,9 +52,11 @@ function asItStands(command: Command, untested: string): Command {
   // The repository has no command of its own to run in its place.
   if (command.inferred) return { ...command, untested };
   const { kind, launcher, patterns = [], nx } = command;
-  const args = command.args.filter((word) => !(kind === 'test' && CHOOSES.test(word)));
+  const args = command.args.filter((word) => !(kind === 'test' && command.tool !== 'mocha' && CHOOSES.test(word)));
   const words = [...launcher, ...(runnerOf(command)?.once?.(args) ?? args)];
-  const line = words.map((word) => (patterns.includes(word) ? word : shellQuote(word))).join(' ');
+  // nyc may load a compiler for the runner.
+  const wrapper = command.coverage?.wrapper[0] === 'nyc' ? leniently(command.coverage.wrapper) : [];
+  const line = [...wrapper, ...words].map((word) => (patterns.includes(word) ? word : shellQuote(word))).join(' ');
   return {
     ...command,
     untested,

@@ -6,6 +6,7 @@ import { readText } from '@oguard/os';
 import { getOrInsert, groupBy, isTestSide, memoize } from '@oguard/util';
 import type { Captured } from './capture.ts';
 import { Doubts } from './doubts.ts';
+import { withKeptResults } from './kept-results.ts';
 import { partsOf } from './parts.ts';
 import { sharedVariablesIn, type SharedVariable } from './shared-variables.ts';
 import { spansWhere, stretchesOf, type Stretch } from './stretches.ts';
@@ -13,7 +14,7 @@ import { tokensOf, type Tokens } from './tokens.ts';
 
 type Script = Captured['scripts'][number];
 
-const SHARED_HOOK = /\b(before|after|around)All\b/;
+const SHARED_HOOK = /\b(before|after|around)All\b|\b(before|after|suiteSetup|suiteTeardown)\s*[(:]/;
 
 interface Traced {
   scripts: Stretch[][];
@@ -29,7 +30,11 @@ export function readCaptures(folder: string, root: string): Executed | undefined
   const captures = names.map((name) => JSON.parse(readFileSync(join(folder, name), 'utf8')) as Captured);
   // Several of a runner's projects may each run one test file.
   const byTest = groupBy(captures, ({ test }) => test);
-  return Object.fromEntries(Array.from(byTest, ([test, own]) => [test, reader.executedBy(own)]));
+  const executed = Object.fromEntries(Array.from(byTest, ([test, own]) => [test, reader.executedBy(own)]));
+  const turns = captures.flatMap(({ test, turn }) => (turn ? { test, ...turn } : [])).toSorted((a, b) => a.place - b.place);
+  const byProcess = [...groupBy(turns, ({ process }) => String(process)).values()];
+  const memosOf = memoize((path: string) => sharedVariablesIn(path, readText(join(root, path)) ?? '', false, true).filter(({ kind }) => kind === 'memo'));
+  return Object.assign(executed, ...byProcess.map((own) => withKeptResults(own.map(({ test }) => test), executed, memosOf))) as Executed;
 }
 
 /** Many tests load the same files, and run the same parts of them. */

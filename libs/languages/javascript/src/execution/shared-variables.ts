@@ -159,13 +159,14 @@ function isSharedObject({ value, hasMethodCalled }: Variable): boolean {
   return hasMethodCalled === true && mayBeInstance && !isModule;
 }
 
-export function sharedVariablesIn(path: string, text: string, isOfTests: boolean): SharedVariable[] {
+/** With `onlyOfModule`, those that a function declares are left out. */
+export function sharedVariablesIn(path: string, text: string, isOfTests: boolean, onlyOfModule = false): SharedVariable[] {
   const { variables, memoisings } = new Survey(parseFile(path, text).result.program as unknown as Node);
   const placeOf = placeFinder(text);
   const places = (list: { at: number }[]): number[] => list.map(({ at }) => placeOf(at));
 
   const written = [...variables].flatMap((variable): SharedVariable[] => {
-    if (variable.isReset) return [];
+    if (variable.isReset || (onlyOfModule && variable.owner.type !== 'Program')) return [];
     const declared = variable.declared === undefined ? undefined : placeOf(variable.declared);
     const firm = variable.writes.filter((write) => (isOfTests ? !write.givesNothing : isMemo(variable, write)));
     const loose = isOfTests && isSharedObject(variable) ? variable.uses : variable.writes.filter((each) => !firm.includes(each));

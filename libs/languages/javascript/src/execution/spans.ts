@@ -20,9 +20,16 @@ export function encodeSpans(spans: Span[]): string {
   return bounds.map((place, index) => (place - (bounds[index - 1] ?? 0)).toString(36)).join(' ');
 }
 
-export function overlaps(spans: string, from: number, to: number): boolean {
+function boundsOf(spans: string): number[] {
   let place = 0;
-  const bounds = spans.split(' ').map((step) => (place += parseInt(step, 36)));
+  return spans.split(' ').map((step) => (place += parseInt(step, 36)));
+}
+
+export const joinSpans = (all: string[]): string =>
+  encodeSpans(all.map(boundsOf).flatMap((bounds) => bounds.flatMap((first, index): Span[] => (index % 2 === 0 ? [[first, bounds[index + 1]!]] : []))));
+
+export function overlaps(spans: string, from: number, to: number): boolean {
+  const bounds = boundsOf(spans);
   return bounds.some((first, index) => index % 2 === 0 && first <= to && bounds[index + 1]! >= from);
 }
 

@@ -25,7 +25,7 @@ export interface FileOutcome {
   isUnfinished: boolean;
 }
 
-const TIMEOUT = /timed out (in|after) \d|Exceeded timeout of|Timeout - Async/i;
+const TIMEOUT = /timed out (in|after) \d|Exceeded timeout of|Timeout - Async|Timeout of \d+ms exceeded/i;
 const ASSERTION =
   /^\W*(Assertion\w*|JestAssertionError|TestingLibraryElementError)\b|\bexpect\W*\(|\bexpected\b|Snapshot|Unable to find/i;
 

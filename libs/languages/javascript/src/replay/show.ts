@@ -26,7 +26,7 @@ export function showDifference(replay: Replay, subject: number, found: Counterex
     ...(address.local ? [`// Export ${address.local} from ${address.path} to run this.`] : []),
     ...importsFor(Object.values(callables), neighbour),
     '',
-    `test(${quoted(`${name} behaves as it did`)}, ${found.isAsync ? 'async ' : ''}() => {`,
+    `${neighbour.tool === 'mocha' && !/^\s*test\(/m.test(neighbour.text) ? 'it' : 'test'}(${quoted(`${name} behaves as it did`)}, ${found.isAsync ? 'async ' : ''}() => {`,
     ...bodyOf(order, found.isAsync, neighbour).map((line) => `  ${line}`),
     '});',
   ];
@@ -43,7 +43,7 @@ function importsFor(callables: Callable[], neighbour: Neighbour): string[] {
   const runner = tool === 'vitest' ? 'vitest' : '@jest/globals';
   const ofRunner = hasExpect(neighbour)
     ? [runner].filter((name) => text.includes(name)).map((name) => load('{ expect, test }', name))
-    : [load('assert', 'node:assert/strict'), load('{ test }', 'node:test')];
+    : [load('assert', 'node:assert/strict'), ...(tool === 'mocha' ? [] : [load('{ test }', 'node:test')])];
 
   // The ending that the neighbour's own imports have.
   const relative = text.match(/(?<=(?:from |require\()['"])\.[^'"]*/g) ?? [];

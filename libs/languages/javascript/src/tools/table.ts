@@ -4,6 +4,7 @@ import { biome } from './biome/descriptor.ts';
 import type { LinterDescriptor, RunnerDescriptor, ToolDescriptor } from './descriptor.ts';
 import { eslint } from './eslint/descriptor.ts';
 import { jest } from './jest/descriptor.ts';
+import { mocha } from './mocha/descriptor.ts';
 import { nodeTest } from './node-test/descriptor.ts';
 import { oxlint } from './oxlint/descriptor.ts';
 import { tsc } from './tsc/descriptor.ts';
@@ -12,6 +13,7 @@ import { vitest } from './vitest/descriptor.ts';
 export const TOOLS: Record<string, ToolDescriptor> = {
   vitest,
   jest,
+  mocha,
   'node-test': nodeTest,
   tsc,
   eslint,

@@ -23,11 +23,15 @@ export type Layout = Pick<
   | 'recorder'
   | 'sharesModules'
   | 'startsApp'
+  | 'runsInOneProcess'
   | 'staysWarm'
   | 'addsInputs'
 > & {
   /** Which files are tests depends on what is in them. */
   byContent?: boolean;
+  /** Its tests cannot be chosen one file at a time. */
+  runsWhole?: boolean;
+  preloads?: Command['preloads'];
 };
 
 export interface Place {

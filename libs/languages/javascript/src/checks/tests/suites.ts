@@ -78,7 +78,15 @@ async function describe(setting: SuiteSetting, command: Command): Promise<Suite 
     const compiled = steps.length > 0 && holds(isTestSide);
     if (layout.tests.length === 0 && !compiled) return undefined;
     const ignoredTests = layout.tests.filter((path) => !tree.files.has(path));
-    return { ...layout, command, tests, ignoredTests, configFiles: [...layout.configFiles, ...scripts] };
+    const { preloads, runsWhole } = layout;
+    const suite = {
+      ...layout,
+      command: preloads ? { ...command, preloads } : command,
+      tests: runsWhole ? [] : tests,
+      ignoredTests,
+      configFiles: [...layout.configFiles, ...scripts],
+    };
+    return suite.runsInOneProcess ? await withSetupTests(setting, suite) : suite;
   } catch (error) {
     const paths = [...tree.files.keys()];
     return {
@@ -93,10 +101,17 @@ async function describe(setting: SuiteSetting, command: Command): Promise<Suite 
   }
 }
 
+async function withSetupTests(setting: SuiteSetting, suite: Suite): Promise<Suite> {
+  const { command, tests, setup } = suite;
+  const setupTests = (await import('./setup-tests.ts')).setupTestsAmong(tests, setting, command);
+  if (setupTests.length === 0) return suite;
+  return { ...suite, command: { ...command, setupTests }, setup: [...setup, { files: setupTests }] };
+}
+
 async function layoutOf(setting: SuiteSetting, command: Command): Promise<Layout> {
   const { tree, memos, dir, shape } = setting;
   const configures = (path: string): boolean =>
-    isToolConfig(path) || /^(package|(vitest|jest|tsconfig).*)\.json$/.test(baseName(path));
+    isToolConfig(path) || /^(package|(vitest|jest|tsconfig).*)\.json$|^\.(mocha|nyc)rc/.test(baseName(path));
   const memoOf = (layout: Layout): Memo => {
     const folder = layout.tests.every((path) => isInside(path, command.cwd)) ? command.cwd : '.';
     const loaded = new Set([...layout.configFiles, ...layout.setup.flatMap(({ files }) => files)]);

@@ -10,6 +10,12 @@ const LIBRARIES = /^((node:)?assert(\/strict)?|chai|uvu\/assert|expect(-type)?|t
 const ON_CONTEXT =
   /^(is|not|ok|notOk|true|false|truthy|falsy|like|same|match|regex|snapshot|fail|error|rejects|(not)?[tT]hrows(Async)?|\w*[eE]quals?)$/;
 const WEAK = /\.(toBeDefined|toBeTruthy|not\.toBe(Undefined|Null)|not\.toThrow\w*|doesNotThrow|pass)\(\)$/;
+/** The same in the words of Chai and should.js, where most need no call. */
+const WEAK_IN_CHAI =
+  /(?<!\.not(\.to)?)\.(exists?|be\.ok|isOk|isDefined|isNotNull)(\(\))?$|\.not\.(to\.)?(be\.(undefined|null)|throw)(\(\))?$/;
+/** A chain of Chai's that ends in one of these, uncalled, checks nothing. */
+const UNFINISHED =
+  /(^expect\(\)|\.should)((\.\w+)*\.(to|be|have|that|which|deep|not|equals?|eql|includes?|contains?|match|throw|property|lengthOf))?$/;
 const BOUND =
   /\.(toBe(Greater|Less)Than(OrEqual)?|toBe(InstanceOf|TypeOf)|not\.to(Be|Equal|StrictEqual)|not(Deep)?(Strict)?Equal|above|below|least|most|an?)\(\)$/;
 /** Each argument of these is an expectation of its own, as in supertest's `.expect(200, body)`. */
@@ -87,7 +93,8 @@ function inChain(
     given.some((each) => each.type === 'Identifier' && isCallback(dottedName(each)))
   ) {
     found.push(
-      one(false, 'callback'),
+      // Supertest's chain may end in the callback.
+      { ...one(false, 'callback'), ...(members.includes('expect') && { parts: calls.flatMap(partsOf) }) },
       ...given.filter(isFunction).flatMap((inner) => assertionsIn(inner, scope, isHelper, calling)),
     );
     return false;
@@ -114,15 +121,11 @@ function inChain(
     scope.truthOf(given.at(-1)) !== undefined;
   const trivial =
     same || (constant && (given.length === 1 ? scope.truthOf(given[0]) === true : codeDigest(given[0]) === codeDigest(given[1])));
-  if (!idle && !trivial)
+  if (!idle && !trivial && !UNFINISHED.test(chain))
     found.push({
-      ...one(WEAK.test(chain) || given.some((each) => dottedName(each) === 'expect.anything()')),
+      ...one(WEAK.test(chain) || WEAK_IN_CHAI.test(chain) || given.some((each) => dottedName(each) === 'expect.anything()')),
       bound: BOUND.test(chain) || given.some((each) => dottedName(each) === 'expect.any()'),
-      looseness: loosenessOf(
-        chain,
-        calls.toReversed().flatMap((call) => children(call, 'arguments')),
-        scope,
-      ),
+      looseness: loosenessOf(chain, operandsOf(node), scope),
       parts: calls.flatMap(partsOf),
     });
   found.push(
@@ -131,6 +134,14 @@ function inChain(
       .flatMap((inner) => assertionsIn(inner, scope, isHelper, calling)),
   );
   return false;
+}
+
+/** The arguments of a chain's calls, from left to right. What stands before `.should` is one of them. */
+function operandsOf(link: Node | undefined): Node[] {
+  if (!link) return [];
+  const inner = bare(child(link, 'callee') ?? child(link, 'object'));
+  if (inner && dottedName(child(link, 'property')) === 'should') return [inner];
+  return [...operandsOf(inner), ...(link.type === 'CallExpression' ? children(link, 'arguments') : [])];
 }
 
 /** With one of these, a test counts its assertions or fails by itself. */

@@ -31,7 +31,7 @@ const MODIFIERS = [
 ];
 
 function byName(name: string): Declarer | undefined {
-  if (/^(before|after)(Each|All)?$/.test(name)) return { kind: 'hook', modifiers: [] };
+  if (/^((before|after)(Each|All)?|setup|teardown|suite(Setup|Teardown))$/.test(name)) return { kind: 'hook', modifiers: [] };
   const [, prefix, word = ''] = /^([xf]?)(it|test|specify|describe|suite|context)$/.exec(name) ?? [];
   if (word === '') return undefined;
   return {

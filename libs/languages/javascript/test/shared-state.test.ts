@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import { setupTestsAmong } from '../src/checks/tests/setup-tests.ts';
+import { withKeptResults } from '../src/execution/kept-results.ts';
+import { encodeSpans, overlaps } from '../src/execution/spans.ts';
+import { changesProcess, keepsState } from '../src/syntax/tests/shared-state.ts';
+import { folderWith } from './builders.ts';
+
+const TEST = "describe('a', () => { before(() => {}); it('b', () => {}); });";
+
+test.each([
+  ['a helper that only exports', "'use strict';\nconst a = require('a');\nexports.make = () => a;", TEST, []],
+  ['a helper that sets a global', "global.expect = require('chai').expect;", TEST, ['a.js']],
+  ['a hook outside any suite', TEST, `afterEach(() => {});\n${TEST}`, ['b.js']],
+  ['a hook of the exports interface', 'module.exports = { beforeEach() {}, a: { b() {} } };', TEST, ['a.js']],
+  ['a plugin that one file installs', TEST, `import chai from 'chai';\nchai.use(plugin);\n${TEST}`, ['b.js']],
+  ['should, which one file loads', `var should = require('should');\n${TEST}`, TEST, ['a.js']],
+  ['a setting that every file makes', `require('should');\n${TEST}`, `require('should');\n${TEST}`, []],
+  ["a test file's own work as it loads", `const app = make();\napp.use(log);\nwrite('a');\n${TEST}`, TEST, []],
+])('which test files load in every run, with %s', (_name, a, b, expected) => {
+  const files = { 'a.js': a, 'b.js': b };
+  const place = { dir: folderWith(files), tree: { files: new Map(Object.entries(files)) }, memos: { get() {}, put() {} } };
+  expect(setupTestsAmong(Object.keys(files), place, { id: 'test' })).toEqual(expected);
+});
+
+test.each([
+  ["it('a', () => { process.env.MODE = 'x'; });", true],
+  ["it('a', () => { (global as any).user = 1; });", true],
+  ["it('a', () => { Date.now = () => 0; });", true],
+  ["import { config } from './config'; it('a', () => { config.debug = true; });", true],
+  ["const { items } = require('./store'); it('a', () => { items.push(1); });", true],
+  ["import sinon from 'sinon';", true],
+  ['export const start = () => setInterval(tick, 5);', true],
+  ['beforeEach(() => {});', true],
+  ["const list = []; it('a', () => { list.push(1); process.exitCode = 0; });", false],
+  ["const request = require('supertest'); it('a', () => request(app).get('/').set('a', 'b'));", false],
+  ['function A() {} A.prototype.b = 1; module.exports = A;', false],
+])('whether `%s` may change the process: %s', (text, expected) => {
+  expect(changesProcess('a.ts', text)).toBe(expected);
+});
+
+test.each([
+  ['let count = 0; export const next = () => ++count;', true],
+  ['const seen = []; exports.add = (x) => seen.push(x);', true],
+  ['export default new Store();', true],
+  ['module.exports = { count: 0, next() { return ++this.count; } };', true],
+  ['export class A { static all = []; }', true],
+  ["const path = require('path'), RATES = { a: 1 }; module.exports = { rate: (name) => RATES[name], path };", false],
+  ['export function sum(all) { let total = 0; all.forEach((x) => { total += x; }); return total; }', false],
+])('whether `%s` keeps state: %s', (text, expected) => {
+  expect(keepsState('a.ts', text)).toBe(expected);
+});
+
+test('a file that may be handed a kept result counts as running what made it', () => {
+  const [READ, WRITE, BUILD] = [10, 20, 30];
+  const ran = (...places) => ({ spans: { 'table.js': encodeSpans(places.map((place) => [place, place])) }, detail: {} });
+  const executed = { first: ran(READ, WRITE, BUILD), second: ran(READ), third: ran(1) };
+  const widened = withKeptResults(Object.keys(executed), executed, () => [{ reads: [READ], writes: [WRITE] }]);
+  expect(Object.keys(widened)).toEqual(['second']);
+  expect(overlaps(widened.second.spans['table.js'], BUILD, BUILD)).toBe(true);
+});

@@ -1,0 +1,166 @@
+import { describe, expect, test } from 'vitest';
+import { InProcessRepo, SteadyRepo } from '../support/in-process.ts';
+import { inLongRun, LONG } from '../support/long.ts';
+import { rules } from '../support/repo.ts';
+
+const VERSIONS = [['11', 'mocha:mocha'], ...inLongRun(...[8, 9, 10, 12].map((major) => [major, `mocha:mocha${major}`]))];
+const HEAD = "const assert = require('node:assert');\n";
+const ADD = 'exports.add = (a, b) => a + b;\n';
+const ADDS = `${HEAD}const { add } = require('../src/add');
+describe('add', () => {
+  specify('keeps zero', () => assert.equal(add(1, 0), 1));
+  context('of two', () => {
+    it('sums them', () => assert.equal(add(2, 3), 5));
+  });
+  it('waits', function () { this.skip(); });
+});
+`;
+const repoOf = (script, files, tools = ['mocha:mocha']) =>
+  SteadyRepo.of({ 'package.json': { name: 'one', scripts: { test: script } }, ...files }, tools);
+const idsOf = ({ checks }) => checks.map(({ id }) => id).toSorted();
+const failuresOf = ({ violations }) => violations.map(({ file, message }) => `${file} ${message}`);
+
+describe.each(VERSIONS)('Mocha %s', (_major, tool) => {
+  test('catches a fault, skips an unrelated file and proves a bugfix, whatever its config adds', async () => {
+    const repo = repoOf(
+      'mocha --reporter xunit --reporter-option output=out.xml',
+      {
+        '.mocharc.yml': 'spec: test/**/*.js\nbail: true\nwatch: true\ncheck-leaks: true\nrequire: ./hooks.js\n',
+        'hooks.js': 'exports.mochaHooks = { beforeEach() { this.rate = 2; } };\n',
+        'src/add.js': ADD,
+        'test/add.js': ADDS,
+        'test/deep/other.js': "describe('other', () => { throw new Error('ran'); });\n",
+      },
+      [tool],
+    );
+    const criteria = ['Keeps zero', 'Sums them', 'Adds text'].flatMap((each) => ['--acceptance', each]);
+    await repo.run('start', '--kind', 'bugfix', '--goal', 'Add numbers given as text', ...criteria);
+    const broken = await repo.edit('src/add.js', 'a + b', 'a - b').final();
+    expect(idsOf(broken)).toEqual(['test:test/add.js']);
+    expect(broken.acceptance.map(({ state }) => state)).toEqual(['proven', 'violated', 'unknown']);
+    expect(broken.violations[0]).toMatchObject({ file: 'test/add.js', line: 6, message: 'Test failed: add > of two > sums them' });
+
+    repo.write({ 'src/add.js': 'exports.add = (a, b) => Number(a) + Number(b);\n' });
+    repo.append('test/add.js', "it('adds text', function () { assert.strictEqual(add('2', this.rate), 4); });\n");
+    expect(await repo.final()).toMatchObject({ status: 'pass', violations: [], reproduction: { state: 'proven' } });
+    expect(repo.has('out.xml')).toBe(false);
+  });
+
+  test.for([['in turn', ''], ...inLongRun(['side by side', '--parallel --jobs 2'])])(
+    'run %s, each way to fail is put down to its own file',
+    async ([, flags]) => {
+      const file = (body) => `const { isOn } = require('../src/flag');\nconst fail = () => { if (isOn) throw new Error('on'); };\n${body}\n`;
+      const repo = repoOf(
+        `mocha --check-leaks --retries 1 ${flags}`,
+        {
+          'src/flag.js': 'exports.isOn = false;\n',
+          'test/a-load.js': file("describe('load', () => { it('one', () => {}); fail(); });"),
+          'test/b-before.js': file("describe('before', () => { before(fail); it('one', () => {}); it.skip('two'); });"),
+          'test/c-after.js': file("describe('after', () => { after(fail); it('one', () => {}); });"),
+          'test/d-timer.js': file("describe('timer', () => { it('one', (done) => { setTimeout(() => done(fail())); }); });"),
+          'test/e-leak.js': file("describe('leak', () => { it('one', () => { if (isOn) leaked = 1; }); });"),
+          'test/f-retry.js': file("let tries = 0;\ndescribe('retry', () => { it('one', () => { if (tries++ === 0) fail(); }); });"),
+          'test/g-sound.js': file("describe('sound', function () { this.bail(true); it('one', () => {}); });"),
+          ...(flags === '' && {
+            'test/f-exit.js': file("describe('exit', () => { it('one', () => { if (isOn) process.exit(0); }); });"),
+          }),
+        },
+        [tool],
+      );
+      const { checks, violations } = await repo.edit('src/flag.js', 'false', 'true').final();
+      const passed = checks.filter(({ status }) => status === 'passed');
+      expect(idsOf({ checks: passed })).toEqual(['test:test/f-retry.js', 'test:test/g-sound.js']);
+      expect(checks.filter(({ status }) => status === 'failed')).toHaveLength(flags === '' ? 6 : 5);
+      expect(JSON.stringify(violations)).toContain('global leak');
+    },
+  );
+});
+
+describe('files that share a process', () => {
+  const STORE = 'const items = [];\nexports.put = (item) => items.push(item);\nexports.size = () => items.length;\n';
+  const usingStore = (title, body) => `${HEAD}const { put, size } = require('../src/store');\ndescribe('${title}', () => { it('works', () => { ${body}; }); });\n`;
+
+  test("a helper and another file's hook serve a chosen file, and no other test runs", async () => {
+    const repo = repoOf('mocha', {
+      'src/add.js': ADD,
+      'test/_setup.js': "global.same = require('node:assert').equal;\n",
+      'test/add.js': "const { add } = require('../src/add');\ndescribe('add', () => { it('sums', () => same(add(global.two, 3), 5)); });\n",
+      'test/other.js': "before(() => { global.two = 2; });\nit('is other', () => require('node:fs').writeFileSync('ran', ''));\n",
+    });
+    expect(await repo.edit('src/add.js', 'a + b', 'b + a').fast()).toMatchObject({ status: 'pass', violations: [] });
+    expect([await repo.planned(), repo.has('ran')]).toEqual([['test/add.js'], false]);
+  });
+
+  test('what a changed test leaves behind fails the next, and a file that needs an earlier one hides no fault', async () => {
+    const repo = repoOf('mocha', {
+      'src/store.js': STORE,
+      'src/add.js': ADD,
+      'test/a.js': usingStore('a', 'put(1)'),
+      'test/add.js': ADDS,
+      'test/b.js': usingStore('b', "assert.equal(size(), 1); assert.equal(require('../src/double')(2), 4)"),
+      'src/double.js': 'module.exports = (x) => x * 2;\n',
+    });
+    const polluted = await repo.edit('test/a.js', 'put(1)', 'put(1); put(2)').final();
+    expect(idsOf(polluted)).toEqual(['test:test/a.js', 'test:test/b.js']);
+    expect(failuresOf(polluted)).toEqual(['test/b.js Test failed: b > works']);
+    expect((await repo.sh(polluted.violations[0].reproduce)).exit).toBe(1);
+
+    repo.git('checkout', '.');
+    expect(rules(await repo.edit('src/double.js', 'x * 2', 'x * 3').fast())).toEqual(['block test.failed']);
+    expect(rules(await repo.edit('src/double.js', 'x * 3', 'x + x').fast())).toEqual([]);
+  });
+});
+
+test.for([
+  ['CommonJS', 'mocha', 'js', []],
+  ...inLongRun(['tsx', 'mocha --import=tsx --extension ts', 'ts', ['middle:tsx']], ['workers', 'mocha -p -j 2', 'js', []]),
+])('under %s, records choose files by the functions that they run', async ([, script, ending, tools]) => {
+  // Each file reaches the library by a computed name, which only a record can follow.
+  const calling = (name, result) =>
+    `${HEAD}const lib = require('../src/lib');\ndescribe('${name}', () => { it('works', () => assert.equal(lib[['${name}'][0]](), ${result})); });\n`;
+  const repo = InProcessRepo.of(
+    {
+      'package.json': { name: 'one', scripts: { test: script } },
+      [`src/lib.${ending}`]: `function start() { return 10; }
+const base = start();
+let kept;
+function build() { return 20; }
+function table() { kept ??= build(); return kept; }
+exports.a = function () { return table() + 1; };
+exports.b = function () { return base + 2; };
+exports.c = function () { return table() + 3; };
+`,
+      [`test/a.${ending}`]: calling('a', 21),
+      [`test/b.${ending}`]: calling('b', 12),
+      [`test/c.${ending}`]: calling('c', 23),
+    },
+    ['mocha:mocha', ...tools],
+  );
+  expect(await repo.run('learn')).toMatchObject({ recorded: 3, failing: [], unrecorded: [] });
+  const chosenBy = async (before, after) => {
+    const planned = await repo.edit(`src/lib.${ending}`, before, after).planned();
+    repo.git('checkout', '.');
+    return planned.map((path) => path[5]).join('');
+  };
+  expect(await chosenBy('base + 2', 'base + 4')).toBe('b');
+  expect(await chosenBy('return 10', 'return 11')).toContain('b');
+  expect(await chosenBy('return 20', 'return 21')).toBe('ac');
+});
+
+test.runIf(LONG).for([
+  ['ES modules', 'mocha --recursive --ignore "**/skipped.mjs"', 'test/deep/add.mjs', "import assert from 'node:assert'; import { add } from '../../src/add.js';\nit('sums', () => assert.equal(add(2, 3), 5));"],
+  ['tdd', 'mocha -u tdd', 'test/add.cjs', `${HEAD}suite('add', () => { test('sums', () => assert.equal(require('../src/add').add(2, 3), 5)); });`],
+  ['exports', 'mocha -u exports', 'test/add.js', `${HEAD}exports.add = { sums() { assert.equal(require('../src/add').add(2, 3), 5); } };`],
+  ['--file', 'mocha --file first.js --exit', 'test/add.js', `${HEAD}it('sums', () => assert.equal(require('../src/add').add(two, 3), 5));`],
+  ['--delay', 'mocha --delay', 'test/add.js', `${HEAD}setTimeout(() => { it('sums', () => assert.equal(require('../src/add').add(2, 3), 5)); run(); });`],
+])('with %s, a test proves its criterion and catches a fault', async ([, script, path, text]) => {
+  const repo = repoOf(script, {
+    'src/add.js': ADD,
+    'first.js': 'global.two = 2;\nsetInterval(() => {}, 1000);\n',
+    'test/deep/skipped.mjs': "import '../../src/add.js';\nthrow new Error('ran');\n",
+    [path]: text,
+  });
+  await repo.run('start', '--goal', 'Sums', '--acceptance', 'Sums');
+  expect(await repo.edit('src/add.js', 'a + b', 'b + a').final()).toMatchObject({ status: 'pass', acceptance: [{ state: 'proven' }] });
+  expect(rules(await repo.edit('src/add.js', 'b + a', 'b - a').final())).toEqual(['block test.failed', 'block acceptance.violated']);
+});
