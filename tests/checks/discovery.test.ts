@@ -104,7 +104,7 @@ test('a package below a root with no manifest is found', async () => {
 });
 
 test('a script that watches is named in the plan and never run', async () => {
-  const repo = SteadyRepo.of({ ...SINGLE, 'package.json': manifest('one', { scripts: { test: 'mocha --watch' } }) }).edit(
+  const repo = SteadyRepo.of({ ...SINGLE, 'package.json': manifest('one', { scripts: { test: 'ava --watch' } }) }).edit(
     'src/add.js',
     'a + b',
     'a - b',

@@ -38,7 +38,11 @@ describe.each(VERSIONS)('Mocha %s', (_major, tool) => {
     const broken = await repo.edit('src/add.js', 'a + b', 'a - b').final();
     expect(idsOf(broken)).toEqual(['test:test/add.js']);
     expect(broken.acceptance.map(({ state }) => state)).toEqual(['proven', 'violated', 'unknown']);
-    expect(broken.violations[0]).toMatchObject({ file: 'test/add.js', line: 6, message: 'Test failed: add > of two > sums them' });
+    expect(broken.violations[0]).toMatchObject({
+      file: 'test/add.js',
+      line: 6,
+      message: 'Test failed: add > of two > sums them',
+    });
 
     repo.write({ 'src/add.js': 'exports.add = (a, b) => Number(a) + Number(b);\n' });
     repo.append('test/add.js', "it('adds text', function () { assert.strictEqual(add('2', this.rate), 4); });\n");
@@ -46,45 +50,60 @@ describe.each(VERSIONS)('Mocha %s', (_major, tool) => {
     expect(repo.has('out.xml')).toBe(false);
   });
 
-  test.for([['in turn', ''], ...inLongRun(['side by side', '--parallel --jobs 2'])])(
-    'run %s, each way to fail is put down to its own file',
-    async ([, flags]) => {
-      const file = (body) => `const { isOn } = require('../src/flag');\nconst fail = () => { if (isOn) throw new Error('on'); };\n${body}\n`;
-      const repo = repoOf(
-        `mocha --check-leaks --retries 1 ${flags}`,
-        {
-          'src/flag.js': 'exports.isOn = false;\n',
-          'test/a-load.js': file("describe('load', () => { it('one', () => {}); fail(); });"),
-          'test/b-before.js': file("describe('before', () => { before(fail); it('one', () => {}); it.skip('two'); });"),
-          'test/c-after.js': file("describe('after', () => { after(fail); it('one', () => {}); });"),
-          'test/d-timer.js': file("describe('timer', () => { it('one', (done) => { setTimeout(() => done(fail())); }); });"),
-          'test/e-leak.js': file("describe('leak', () => { it('one', () => { if (isOn) leaked = 1; }); });"),
-          'test/f-retry.js': file("let tries = 0;\ndescribe('retry', () => { it('one', () => { if (tries++ === 0) fail(); }); });"),
-          'test/g-sound.js': file("describe('sound', function () { this.bail(true); it('one', () => {}); });"),
-          ...(flags === '' && {
-            'test/f-exit.js': file("describe('exit', () => { it('one', () => { if (isOn) process.exit(0); }); });"),
-          }),
-        },
-        [tool],
-      );
-      const { checks, violations } = await repo.edit('src/flag.js', 'false', 'true').final();
-      const passed = checks.filter(({ status }) => status === 'passed');
-      expect(idsOf({ checks: passed })).toEqual(['test:test/f-retry.js', 'test:test/g-sound.js']);
-      expect(checks.filter(({ status }) => status === 'failed')).toHaveLength(flags === '' ? 6 : 5);
-      expect(JSON.stringify(violations)).toContain('global leak');
-    },
+  test.runIf(LONG).for([
+    ['in turn', ''],
+    ['side by side', '--parallel --jobs 2'],
+  ])('run %s, each way to fail is put down to its own file', async ([, flags]) => {
+    const file = (body) =>
+      `const { isOn } = require('../src/flag');\nconst fail = () => { if (isOn) throw new Error('on'); };\n${body}\n`;
+    const repo = repoOf(
+      `mocha --check-leaks --retries 1 ${flags}`,
+      {
+        'src/flag.js': 'exports.isOn = false;\n',
+        'test/a-load.js': file("describe('load', () => { it('one', () => {}); fail(); });"),
+        'test/b-before.js': file("describe('before', () => { before(fail); it('one', () => {}); it.skip('two'); });"),
+        'test/c-after.js': file("describe('after', () => { after(fail); it('one', () => {}); });"),
+        'test/d-timer.js': file("describe('timer', () => { it('one', (done) => { setTimeout(() => done(fail())); }); });"),
+        'test/e-leak.js': file("describe('leak', () => { it('one', () => { if (isOn) leaked = 1; }); });"),
+        'test/f-retry.js': file("let tries = 0;\ndescribe('retry', () => { it('one', () => { if (tries++ === 0) fail(); }); });"),
+        'test/g-sound.js': file("describe('sound', function () { this.bail(true); it('one', () => {}); });"),
+        ...(flags === '' && {
+          'test/f-exit.js': file("describe('exit', () => { it('one', () => { if (isOn) process.exit(0); }); });"),
+        }),
+      },
+      [tool],
+    );
+    const { checks, violations } = await repo.edit('src/flag.js', 'false', 'true').final();
+    const passed = checks.filter(({ status }) => status === 'passed');
+    expect(idsOf({ checks: passed })).toEqual(['test:test/f-retry.js', 'test:test/g-sound.js']);
+    expect(checks.filter(({ status }) => status === 'failed')).toHaveLength(flags === '' ? 6 : 5);
+    expect(JSON.stringify(violations)).toContain('global leak');
+  });
+});
+
+test.runIf(LONG).for([
+  ['ignore: test/add.js', 'test/add.js'],
+  ['grep: nothing', 'grep'],
+  ['dry-run: true', 'dry-run'],
+])('a new config with `%s` weakens the tests', async ([setting, named]) => {
+  const repo = repoOf('mocha', { 'src/add.js': ADD, 'test/add.js': ADDS, 'test/other.js': "it('is other', () => {});\n" });
+  const { violations } = await repo.write({ '.mocharc.yml': `${setting}\n` }).final();
+  expect(violations).toContainEqual(
+    expect.objectContaining({ rule_id: 'test.weakened', message: expect.stringContaining(named) }),
   );
 });
 
 describe('files that share a process', () => {
   const STORE = 'const items = [];\nexports.put = (item) => items.push(item);\nexports.size = () => items.length;\n';
-  const usingStore = (title, body) => `${HEAD}const { put, size } = require('../src/store');\ndescribe('${title}', () => { it('works', () => { ${body}; }); });\n`;
+  const usingStore = (title, body) =>
+    `${HEAD}const { put, size } = require('../src/store');\ndescribe('${title}', () => { it('works', () => { ${body}; }); });\n`;
 
   test("a helper and another file's hook serve a chosen file, and no other test runs", async () => {
     const repo = repoOf('mocha', {
       'src/add.js': ADD,
       'test/_setup.js': "global.same = require('node:assert').equal;\n",
-      'test/add.js': "const { add } = require('../src/add');\ndescribe('add', () => { it('sums', () => same(add(global.two, 3), 5)); });\n",
+      'test/add.js':
+        "const { add } = require('../src/add');\ndescribe('add', () => { it('sums', () => same(add(global.two, 3), 5)); });\n",
       'test/other.js': "before(() => { global.two = 2; });\nit('is other', () => require('node:fs').writeFileSync('ran', ''));\n",
     });
     expect(await repo.edit('src/add.js', 'a + b', 'b + a').fast()).toMatchObject({ status: 'pass', violations: [] });
@@ -148,11 +167,36 @@ exports.c = function () { return table() + 3; };
 });
 
 test.runIf(LONG).for([
-  ['ES modules', 'mocha --recursive --ignore "**/skipped.mjs"', 'test/deep/add.mjs', "import assert from 'node:assert'; import { add } from '../../src/add.js';\nit('sums', () => assert.equal(add(2, 3), 5));"],
-  ['tdd', 'mocha -u tdd', 'test/add.cjs', `${HEAD}suite('add', () => { test('sums', () => assert.equal(require('../src/add').add(2, 3), 5)); });`],
-  ['exports', 'mocha -u exports', 'test/add.js', `${HEAD}exports.add = { sums() { assert.equal(require('../src/add').add(2, 3), 5); } };`],
-  ['--file', 'mocha --file first.js --exit', 'test/add.js', `${HEAD}it('sums', () => assert.equal(require('../src/add').add(two, 3), 5));`],
-  ['--delay', 'mocha --delay', 'test/add.js', `${HEAD}setTimeout(() => { it('sums', () => assert.equal(require('../src/add').add(2, 3), 5)); run(); });`],
+  [
+    'ES modules',
+    'mocha --recursive --ignore "**/skipped.mjs"',
+    'test/deep/add.mjs',
+    "import assert from 'node:assert'; import { add } from '../../src/add.js';\nit('sums', () => assert.equal(add(2, 3), 5));",
+  ],
+  [
+    'tdd',
+    'mocha -u tdd',
+    'test/add.cjs',
+    `${HEAD}suite('add', () => { test('sums', () => assert.equal(require('../src/add').add(2, 3), 5)); });`,
+  ],
+  [
+    'exports',
+    'mocha -u exports',
+    'test/add.js',
+    `${HEAD}exports.add = { sums() { assert.equal(require('../src/add').add(2, 3), 5); } };`,
+  ],
+  [
+    '--file',
+    'mocha --file first.js --exit',
+    'test/add.js',
+    `${HEAD}it('sums', () => assert.equal(require('../src/add').add(two, 3), 5));`,
+  ],
+  [
+    '--delay',
+    'mocha --delay',
+    'test/add.js',
+    `${HEAD}setTimeout(() => { it('sums', () => assert.equal(require('../src/add').add(2, 3), 5)); run(); });`,
+  ],
 ])('with %s, a test proves its criterion and catches a fault', async ([, script, path, text]) => {
   const repo = repoOf(script, {
     'src/add.js': ADD,
@@ -161,6 +205,12 @@ test.runIf(LONG).for([
     [path]: text,
   });
   await repo.run('start', '--goal', 'Sums', '--acceptance', 'Sums');
-  expect(await repo.edit('src/add.js', 'a + b', 'b + a').final()).toMatchObject({ status: 'pass', acceptance: [{ state: 'proven' }] });
-  expect(rules(await repo.edit('src/add.js', 'b + a', 'b - a').final())).toEqual(['block test.failed', 'block acceptance.violated']);
+  expect(await repo.edit('src/add.js', 'a + b', 'b + a').final()).toMatchObject({
+    status: 'pass',
+    acceptance: [{ state: 'proven' }],
+  });
+  expect(rules(await repo.edit('src/add.js', 'b + a', 'b - a').final())).toEqual([
+    'block test.failed',
+    'block acceptance.violated',
+  ]);
 });

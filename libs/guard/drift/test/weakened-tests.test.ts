@@ -211,11 +211,15 @@ describe("in the styles of Mocha's users", () => {
     body("Chai's matcher is never called", CHAI, 'expect(add(2, 3)).to.equal', SILENCED),
     body('should asks only that it is truthy', SHOULD, 'add(2, 3).should.be.ok()', THINNED),
     body('should has nothing after it', SHOULD, 'add(2, 3).should', SILENCED),
-    body('to be gone is more than any value satisfies', 'expect(add()).to.equal(null)', 'expect(add()).to.not.exist', ['test-loosened']),
+    body('to be gone is more than any value satisfies', 'expect(add()).to.equal(null)', 'expect(add()).to.not.exist', [
+      'test-loosened',
+    ]),
     body('Chai gives way to should', CHAI, SHOULD, []),
     edit('a hook of the tdd interface skips', ONE, `suiteSetup(function () { this.skip(); });\n${ONE}`, SILENCED),
     edit('a context is skipped', `context('sums', () => { ${ONE} });`, `xcontext('sums', () => { ${ONE} });`, SILENCED),
-    edit('supertest no longer looks at the body', request(".expect(200, '5', done)"), request('.expect(200, done)'), ['test-loosened']),
+    edit('supertest no longer looks at the body', request(".expect(200, '5', done)"), request('.expect(200, done)'), [
+      'test-loosened',
+    ]),
     edit('supertest looks at more', request('.expect(200, done)'), request(".expect('Age', '1').expect(200, done)"), []),
   ]);
 });

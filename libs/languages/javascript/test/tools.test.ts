@@ -41,7 +41,10 @@ describe('reading a run', () => {
 
   test.each([
     ['{"files":[{"file":"a.test.js"', 'malformed'],
-    ['{"files":[{"file":"a.test.js","tests":[{"path":["a"],"status":"fine","errors":[]}],"errors":[]}],"errors":[]}', 'malformed'],
+    [
+      '{"files":[{"file":"a.test.js","tests":[{"path":["a"],"status":"fine","errors":[]}],"errors":[]}],"errors":[]}',
+      'malformed',
+    ],
     ['{"problem":"unknown insides"}', 'a version of Mocha that the guard does not know'],
   ])("Mocha's report %s is unknown, with its cause", (report, cause) => {
     for (const exitCode of [0, 1])

@@ -36,7 +36,13 @@ const COPY_ORDERS = /\/oguard-[^/]*\.orders\.jsonl?$/;
  * `startedAt` is when the command began. A file that changed since, and not by the command, matches no later stamp.
  * Modules among the `known` files get no stamp. With `sharesModules`, what one test file used may have been kept for the others.
  */
-export function readObserved(entries: Entry[], root: string, startedAt: number, known: string[] = [], sharesModules = false): Observed {
+export function readObserved(
+  entries: Entry[],
+  root: string,
+  startedAt: number,
+  known: string[] = [],
+  sharesModules = false,
+): Observed {
   const usageOf = memoize((_test: string | undefined): Usage => ({ inputs: new Set(), outputs: new Set() }));
   const runner = usageOf(undefined);
   const [tests, packages, written] = [new Set<string>(), new Set<string>(), new Set<string>()];

@@ -97,7 +97,15 @@ export class Observer implements Listener {
     if (Reflect.get(globalThis, SEARCHING) === true && (by === 'vitest' || isGlobber(by))) return;
     const isMocha = this.orders.runner === 'mocha';
     // Mocha has other packages look for its config and its test files.
-    if (isMocha && access !== 'read' && within.includes('mocha') && !within.includes('') && !within.includes('oguard') && !this.test) return;
+    if (
+      isMocha &&
+      access !== 'read' &&
+      within.includes('mocha') &&
+      !within.includes('') &&
+      !within.includes('oguard') &&
+      !this.test
+    )
+      return;
     // Jest begins a test file by reading its docblock.
     if (by === 'jest-runner' && name === 'runTestInternal') this.enter(path);
     const isForVitePlugin = by === 'vite' && access !== 'probe' && isOwn && !VITE_LOADS.test(name);

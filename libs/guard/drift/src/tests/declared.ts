@@ -11,7 +11,8 @@ const OF_SHAPE = /\bassert (isinstance|callable|hasattr)\(|\bassert(IsInstance|I
 const WRITTEN_ASSERTION = /\b(expect|assert\w*|should)\b/;
 const REPEATS = /\b(for|while|loop)\b[^\n]*[{:(]|\.(forEach|map|every)\(/;
 /** Hooks and helpers may bring in the code under test where the test itself does not name it. */
-const SETS_UP = /\b(before(Each|All)?|suiteSetup)\(|^\s*setup\((async|function|\()|\.extend\(|\b(import|require)\(\s*[^'"]|await import\(/m;
+const SETS_UP =
+  /\b(before(Each|All)?|suiteSetup)\(|^\s*setup\((async|function|\()|\.extend\(|\b(import|require)\(\s*[^'"]|await import\(/m;
 const MOCKED_MODULE = /\b(?:vi|jest)\.mock\(\s*['"]([^'"]+)/g;
 const KEEPS_ORIGINAL = /\b(importActual|importOriginal|requireActual|spy: true)\b/;
 const TOOLING = /^(vitest|mocha|should|chai|sinon|expect|@jest\/globals|(node:)?(test|assert)(\/.*)?)$/;

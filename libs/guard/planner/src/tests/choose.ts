@@ -59,7 +59,9 @@ export async function chooseTests(input: PlanInput): Promise<TestChoice> {
   const sharing = suites.filter(({ runsInOneProcess, tests }) => mode === 'final' && runsInOneProcess && tests.length > 1);
   const companies = sharing.length > 0 ? (await import('./company.ts')).companiesIn(input, sharing, alone.selected) : [];
   const chosen = new Set(alone.selected.map(({ file }) => file));
-  const joining = companies.flatMap(({ files, reason }) => files.filter((file) => !chosen.has(file)).map((file) => [file, reason] as const));
+  const joining = companies.flatMap(({ files, reason }) =>
+    files.filter((file) => !chosen.has(file)).map((file) => [file, reason] as const),
+  );
   return {
     suites,
     companies,

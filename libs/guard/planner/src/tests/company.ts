@@ -57,7 +57,9 @@ function changeToProcess({ analysis, change }: Input, { command }: Suite, covere
 
 function withState({ repository, change, analysis }: Input, { command }: Suite, paths: string[]): string[] {
   const { memos } = repository.store;
-  const blobs = new Map(paths.flatMap((path) => (change.subject.files.has(path) ? [[path, change.subject.files.get(path)!]] : [])));
+  const blobs = new Map(
+    paths.flatMap((path) => (change.subject.files.has(path) ? [[path, change.subject.files.get(path)!]] : [])),
+  );
   const known = (memos.get('module state', command.id, buildId()) ?? {}) as Record<string, boolean>;
   const unread = [...blobs.keys()].filter((path) => known[blobs.get(path)!] === undefined);
   if (unread.length > 0) {

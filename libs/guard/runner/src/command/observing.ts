@@ -35,7 +35,13 @@ export function beginObserving(spec: RunSpec, scratch: string, env: NodeJS.Proce
   return {
     env: { ...forJest, ...(observe.preloads && observerEnvironment(orders, env)) },
     finish() {
-      const observed = readObserved([...readLog(log), ...(cache?.entries() ?? [])], dir, startedAt, observe.known, observe.runner === 'mocha');
+      const observed = readObserved(
+        [...readLog(log), ...(cache?.entries() ?? [])],
+        dir,
+        startedAt,
+        observe.known,
+        observe.runner === 'mocha',
+      );
       const missedSome = observe.blind || [observed.runner, ...Object.values(observed.tests)].some(({ unseen }) => unseen);
       // Only the working tree has the user's ignored files.
       if (missedSome && !inCopy) Object.assign(observed.stamps, stampFiles(dir, [inputName('ignored', cwd)]));

@@ -167,7 +167,8 @@ export class Capture {
       const scripts = Array.from(scriptsOf(stint, others), ([id, { url, path, functions }]): Captured['scripts'][0] => {
         const runs = [...functions.values()].toSorted((a, b) => a[0] - b[0] || b[1] - a[1]);
         const source = `${sha1(`${url} ${runs[0]![1]}`)}.js`;
-        if (!existsSync(join(this.folder!, source))) this.write(source, withMap(this.coverage!.sourceOf(id), ending.mapOf?.(url)));
+        if (!existsSync(join(this.folder!, source)))
+          this.write(source, withMap(this.coverage!.sourceOf(id), ending.mapOf?.(url)));
         const showsText = this.texts.markAsRun(runs, source, () => readFileSync(join(this.folder!, source), 'utf8'));
         return { path, source, functions: runs, ...(showsText && { showsText }) };
       });

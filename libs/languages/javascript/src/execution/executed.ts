@@ -33,8 +33,19 @@ export function readCaptures(folder: string, root: string): Executed | undefined
   const executed = Object.fromEntries(Array.from(byTest, ([test, own]) => [test, reader.executedBy(own)]));
   const turns = captures.flatMap(({ test, turn }) => (turn ? { test, ...turn } : [])).toSorted((a, b) => a.place - b.place);
   const byProcess = [...groupBy(turns, ({ process }) => String(process)).values()];
-  const memosOf = memoize((path: string) => sharedVariablesIn(path, readText(join(root, path)) ?? '', false, true).filter(({ kind }) => kind === 'memo'));
-  return Object.assign(executed, ...byProcess.map((own) => withKeptResults(own.map(({ test }) => test), executed, memosOf))) as Executed;
+  const memosOf = memoize((path: string) =>
+    sharedVariablesIn(path, readText(join(root, path)) ?? '', false, true).filter(({ kind }) => kind === 'memo'),
+  );
+  return Object.assign(
+    executed,
+    ...byProcess.map((own) =>
+      withKeptResults(
+        own.map(({ test }) => test),
+        executed,
+        memosOf,
+      ),
+    ),
+  ) as Executed;
 }
 
 /** Many tests load the same files, and run the same parts of them. */

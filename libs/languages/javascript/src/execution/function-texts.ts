@@ -27,7 +27,9 @@ export class FunctionTexts {
 
   /** A function whose text was taken counts as run by the whole file, and so do those inside it. True if there is one. */
   markAsRun(ranges: Range[], name: string, readScript: () => string): boolean {
-    const inside = this.placesIn(name, readScript).flatMap(([from, to]) => ranges.filter(([start, end]) => start >= from && end <= to));
+    const inside = this.placesIn(name, readScript).flatMap(([from, to]) =>
+      ranges.filter(([start, end]) => start >= from && end <= to),
+    );
     for (const [, , parts] of inside) parts.push(0);
     return inside.length > 0;
   }

@@ -26,7 +26,11 @@ function boundsOf(spans: string): number[] {
 }
 
 export const joinSpans = (all: string[]): string =>
-  encodeSpans(all.map(boundsOf).flatMap((bounds) => bounds.flatMap((first, index): Span[] => (index % 2 === 0 ? [[first, bounds[index + 1]!]] : []))));
+  encodeSpans(
+    all
+      .map(boundsOf)
+      .flatMap((bounds) => bounds.flatMap((first, index): Span[] => (index % 2 === 0 ? [[first, bounds[index + 1]!]] : []))),
+  );
 
 export function overlaps(spans: string, from: number, to: number): boolean {
   const bounds = boundsOf(spans);

@@ -54,7 +54,7 @@ async function record(repository: Repository, waiting: Omit<Waiting, 'budgetMs'>
       ...new Map(
         others.map(({ command: { id }, obstacle }) => [
           id,
-          { id, reason: obstacle?.reason ?? 'only Jest, and Vitest with each file isolated in Node, can be recorded' },
+          { id, reason: obstacle?.reason ?? 'only Jest, Mocha, and Vitest with each file isolated in Node, can be recorded' },
         ]),
       ).values(),
       ...missed.map(({ id, key }) => ({ id, reason: whyNot(key) })),

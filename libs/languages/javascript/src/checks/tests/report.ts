@@ -26,7 +26,8 @@ export const isTestReport = (value: unknown): value is TestReport =>
   isListOf(
     [value],
     ({ files, errors }) =>
-      areErrors(errors) && isListOf(files, (each) => typeof each.file === 'string' && areTests(each.tests) && areErrors(each.errors)),
+      areErrors(errors) &&
+      isListOf(files, (each) => typeof each.file === 'string' && areTests(each.tests) && areErrors(each.errors)),
   );
 
 export function ownReport(command: Command, outcome: Outcome): CheckReport | undefined {

@@ -47,7 +47,7 @@ export class Run {
     lineOf: (test: Test) => number | undefined,
   ) {
     const { options, suite } = mocha;
-    const matches = (test: Test): boolean => !options.grep || (test.fullTitle().search(options.grep) >= 0) !== !!options.invert;
+    const matches = (test: Test): boolean => !options.grep || test.fullTitle().search(options.grep) >= 0 !== !!options.invert;
     this.results = new Results(lineOf, (test) => this.staying.has(test) && !test.isPending() && matches(test));
     // Every test is to have a result, and a short trace has lost its folders.
     suite.bail(false);
@@ -134,7 +134,9 @@ export class Run {
   noteExit(code: number): void {
     if (this.hasEnded) return;
     const during = this.loading ?? this.current?.file;
-    const what = this.loading ? 'as the file loaded' : `before ${this.test ? `the test "${this.test.title}"` : 'its tests'} had ended`;
+    const what = this.loading
+      ? 'as the file loaded'
+      : `before ${this.test ? `the test "${this.test.title}"` : 'its tests'} had ended`;
     const error = { message: `The process exited with ${code} ${what}.` };
     const isAsked = during !== undefined && this.asked.includes(during);
     this.results.noteEarlyEnd(isAsked ? during : undefined, error);

@@ -88,7 +88,9 @@ async function main(): Promise<void> {
   const options = loadOptions(args);
   const importedByConfig = Object.keys(fromHere.cache).filter((path) => !isInstalled(path) && path !== import.meta.filename);
   const valuesOf = (flag: string): string[] =>
-    args.flatMap((word, index) => (word.startsWith(`${flag}=`) ? word.slice(flag.length + 1) : args[index - 1] === flag ? word : []));
+    args.flatMap((word, index) =>
+      word.startsWith(`${flag}=`) ? word.slice(flag.length + 1) : args[index - 1] === flag ? word : [],
+    );
   const named = valuesOf('--config');
   const configs = named.length > 0 || args.includes('--no-config') ? named : listOf(findConfig());
 
@@ -111,7 +113,11 @@ async function main(): Promise<void> {
 
   const shown: Shown = {
     tests: [...first, ...(Array.isArray(collected) ? collected : collected.files).slice(1)],
-    configFiles: [...[...configs, ...valuesOf('--package')].map((path) => resolve(path)), ...importedByConfig, ...nyc.configFiles],
+    configFiles: [
+      ...[...configs, ...valuesOf('--package')].map((path) => resolve(path)),
+      ...importedByConfig,
+      ...nyc.configFiles,
+    ],
     setup: [...loaded.flatMap(({ file }) => file ?? []), ...first],
     packages: loaded.flatMap(({ name, file }) => (file ? [] : name)),
     preloads: nyc.names,
