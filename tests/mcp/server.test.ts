@@ -1,5 +1,5 @@
 // `oguard mcp` as a host starts it.
-import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { begin } from '../support/agent.ts';
@@ -67,6 +67,19 @@ test.for(['is cancelled', ...inLongRun('loses its host', 'loses its server')])(
     expect(await client.ended).toMatchObject({ exit: how === 'loses its server' ? null : 0, stderr: '' });
   },
 );
+
+test.runIf(LONG)('a call that is cancelled while it reads the change ends what it started, and closes nothing', async () => {
+  const repo = Repo.of(SHELL_TESTED);
+  const { session } = await repo.run('start', '--goal', 'Swap', '--kind', 'refactor');
+  const slowGit = '#!/bin/sh\n[ -e ../pid ] || { echo $$ > ../pid; exec sleep 600; }\nPATH=${PATH#*:} exec git "$@"\n';
+  chmodSync(join(repo.write({ '../bin/git': slowGit }).outside, 'bin/git'), 0o755);
+  const client = await McpClient.serving(repo, { env: { PATH: `${repo.outside}/bin:${repo.env.PATH}` } });
+  void client.call('finish');
+  await until(() => repo.has('../pid') && repo.read('../pid') !== '');
+  client.cancel();
+  await until(() => !isRunning(Number(repo.read('../pid'))));
+  expect(await client.call('status')).toMatchObject({ session, last_verdict: null });
+});
 
 test.runIf(LONG)('each call sees the policy, the branch and the packages as they are now', async () => {
   const repo = Repo.of({

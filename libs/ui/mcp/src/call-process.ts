@@ -30,7 +30,7 @@ export function callInProcess(call: Call, signal: AbortSignal, onProgress: (text
     const end = (cause: string): void => {
       signal.removeEventListener('abort', cancel);
       clearTimeout(timer);
-      if (!outcome && child.pid) sendSignal(-child.pid, 'SIGKILL');
+      if (!outcome && child.pid) sendSignal(-child.pid, 'SIGTERM');
       resolve(outcome ?? { failure: errorDocument(endedEarly(script, cause)) });
     };
     signal.addEventListener('abort', cancel);

@@ -29,17 +29,19 @@ export function answerOneCall(): void {
   const following: Following = {
     signal: cancelled.signal,
     onProgress(finished, planned) {
+      // Until now the signal has ended this process at once, even in work that never yields.
+      if (!hasCommands) process.on('SIGTERM', cancel);
       hasCommands = true;
       send({ progress: progressText(finished, planned) });
     },
   };
   // A server that is killed sends no signal, but its channel closes.
-  process.on('SIGTERM', cancel).on('disconnect', cancel).on('uncaughtException', fail);
+  process.on('disconnect', cancel).on('uncaughtException', fail);
   process.once('message', (call: Call) => void perform(call, following).then((given) => answer({ answer: given }), fail));
 }
 
 /** Ends this process's group, with any program that it started for planning. The worker has a group of its own. */
 function leaveUnanswered(): never {
-  sendSignal(-process.pid, 'SIGKILL');
+  sendSignal(-process.pid, 'SIGTERM');
   return process.exit(1);
 }
