@@ -81,3 +81,18 @@ test('its hooks are those that `install` writes, and give way to those while the
   repo.write({ '.claude/settings.json': { hooks: { Stop: [{ hooks: [{ command: 'npx oguard hook claude' }] }] } } });
   expect(await plugin.start()).toBe('');
 });
+
+test('`doctor` counts it as the hooks once it is installed and on, and `uninstall` says that it stays', async () => {
+  const repo = InProcessRepo.of({});
+  const plugin = withPlugin(repo);
+  const codes = async () => (await repo.run('doctor')).problems.map(({ code }) => code);
+  repo.write({ '../home/.claude/settings.json': { enabledPlugins: { 'oguard@oguard': true } } });
+  expect(await codes()).toEqual(['not-installed']);
+  repo.write({ '../home/.claude/plugins/installed_plugins.json': { plugins: { 'oguard@oguard': [{ scope: 'user' }] } } });
+  expect(await codes()).toEqual(['binary-missing']);
+  plugin.addMarketplace();
+  expect(await repo.run('doctor')).toMatchObject({ exit: 0, hooks: [{ host: 'claude', scope: 'plugin' }] });
+  expect((await repo.run('uninstall', 'claude')).notes).toEqual([expect.stringContaining('claude plugin uninstall')]);
+  repo.write({ '.claude/settings.local.json': { enabledPlugins: { 'oguard@oguard': false } } });
+  expect(await codes()).toEqual(['not-installed']);
+});

@@ -4,6 +4,7 @@ import { readJson } from '@oguard/os';
 import type { Installer, Problem, Site } from '../install/installer.ts';
 import type { Place } from '../install/place.ts';
 import { settingsInstaller, unreadableBy, type SettingsFormat } from '../install/settings.ts';
+import { pluginIn } from './plugin.ts';
 
 interface Settings {
   disableAllHooks?: unknown;
@@ -34,6 +35,7 @@ const FORMAT: SettingsFormat = {
 export const installer: Installer = {
   ...settingsInstaller(FORMAT),
   sites,
+  plugin: (place) => pluginIn(sites(place), place),
   confines: (place) =>
     levelsOf(place).find(({ settings }) => settings.sandbox?.enabled !== undefined)?.settings.sandbox?.enabled === true,
   obstacles: (installations, place) => [...unreadableBy(FORMAT, installations), ...switchedOff(place)],

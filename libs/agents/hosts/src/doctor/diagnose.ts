@@ -14,13 +14,13 @@ import { runtimeProblems } from './runtime.ts';
 export interface Diagnosis {
   status: 'ok' | 'problems';
   coverage: 'full' | 'reduced' | 'none';
-  hooks: { host: string; scope: Scope; file: string; via?: 'nx' }[];
+  hooks: { host: string; scope: Scope | 'plugin'; file: string; via?: 'nx' }[];
   problems: (Problem & { host?: string })[];
 }
 
 interface Found extends Installation {
   host: string;
-  scope: Scope;
+  scope: Scope | 'plugin';
   home: string | undefined;
 }
 
@@ -37,6 +37,12 @@ const SWITCHED_OFF: Problem = {
   code: 'hooks-disabled',
   message: 'OGUARD=off is set, which silences every hook.',
   next_action: 'Unset OGUARD before you start the agent.',
+};
+
+const PLUGIN_LACKS_PACKAGE: Problem = {
+  code: 'binary-missing',
+  message: 'The plugin does nothing, because it finds no oguard package.',
+  next_action: 'Add the package to this project, or install it globally.',
 };
 
 /** Reads, and changes nothing. */
@@ -65,13 +71,16 @@ export async function diagnose(place: Place): Promise<Diagnosis> {
 }
 
 function installationsOf({ name: host, installer }: Target, place: Place): Found[] {
-  return pathsOf(installer, place, () => true).flatMap((path) => {
+  const installed = pathsOf(installer, place, () => true).flatMap((path): Found[] => {
     const installation = installer.read(path);
     if (!installation) return [];
     const { launch } = installation;
     const scope = launch?.scope ?? installer.sites(place).find((site) => site.path === path)!.scope;
     return [{ ...installation, host, scope, home: launch && packageOf(launch, installer.entry, place) }];
   });
+  // A plugin gives way to installed hooks.
+  const plugin = installed.length === 0 ? installer.plugin?.(place) : undefined;
+  return plugin ? [{ ...plugin, host, scope: 'plugin', launch: undefined, faults: [] }] : installed;
 }
 
 function targetProblems({ name: host, installer }: Target, found: Found[], place: Place): Problem[] {
@@ -103,6 +112,7 @@ function unparsable(path: string): Problem[] {
 }
 
 function entryProblems({ host, scope, path, launch, faults, home }: Found): Problem[] {
+  if (scope === 'plugin') return home ? [] : [PLUGIN_LACKS_PACKAGE];
   const flags = [...(scope === 'personal' ? [] : [`--${scope}`]), ...(launch ? viaArgs(launch) : [])];
   const again = `Run \`${['oguard install', host, ...flags].join(' ')}\`.`;
   return [

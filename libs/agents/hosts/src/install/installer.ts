@@ -17,6 +17,14 @@ export interface Installation {
   faults: string[];
 }
 
+/** The guard as a plugin of the host, which the host itself installs. */
+export interface Plugin {
+  /** The file that turns it on. */
+  path: string;
+  /** The package that it would start. */
+  home: string | undefined;
+}
+
 export interface Problem {
   code: string;
   message: string;
@@ -39,6 +47,7 @@ export interface Installer {
   /** Returns whether anything changed, as `remove` does. */
   add(path: string, launch: Launch, place: Place): boolean;
   remove(path: string, place: Place): boolean;
+  plugin?(place: Place): Plugin | undefined;
   /** Makes the rest of the project fit, after the hook is added or removed. */
   settle?(place: Place): void;
   /** Whether the host runs the agent's commands in a sandbox. */

@@ -37,7 +37,12 @@ export async function uninstallGuard({ cwd, host, user, purge }: UninstallReques
   });
   if (refusals[0]) throw refusals[0];
   const changes = outcomes.flatMap((outcome) => outcome.changes);
-  const notes = outcomes.flatMap((outcome) => outcome.notes);
+  const notes = [
+    ...outcomes.flatMap((outcome) => outcome.notes),
+    ...targets
+      .filter(({ installer }) => installer.plugin?.(place))
+      .map(({ name }) => `The plugin still runs the hooks. To remove it: ${name} plugin uninstall oguard@oguard`),
+  ];
   // What still ran would write the state again.
   if (purge && project) await cancelBackgroundWork(project.root);
   const purged = purge && project ? purgeState(project.root) : undefined;
