@@ -70,6 +70,14 @@ test.for([...inLongRun('older:vitest', 'between:vitest', 'middle:vitest', 'newes
   },
 );
 
+test('a failure that was undone does not fail the next run of a warm Vitest 1', async () => {
+  const repo = repoWith('older:vitest');
+  expect(rules(await repo.edit('src/part1.ts', 'return 1', 'return -1').fast())).toEqual(['block test.failed']);
+  repo.git('checkout', '.');
+  const verdict = await repo.edit('src/part2.ts', 'return 2', 'return +2').fast();
+  expect(verdict).toMatchObject({ status: 'pass', checks: [expect.not.objectContaining({ nx_hash: expect.anything() })] });
+});
+
 test('a warm runner starts anew for a data file or a new file, and final mode runs afresh', async () => {
   const repo = repoWith('vitest', {
     'src/factor.json': { factor: 1 },

@@ -29,12 +29,18 @@ export const isParsed = (text: string): boolean => text.length <= LARGEST_PARSED
 
 let oxc: typeof Oxc | undefined;
 
-let last: { path: string; text: string; parsed: Parsed } | undefined;
+/** Besides the last file, up to this many are kept, while their texts together are no longer than this. */
+const KEPT = { files: 3, length: 400_000 };
 
-/** A changed file is read for its imports, its outline and its comments in turn. */
+let latest: { path: string; text: string; parsed: Parsed }[] = [];
+
+/** Both versions of a changed file are read for their imports, outline, names and shortcuts in turn. */
 export function parseFile(path: string, text: string): Parsed {
-  if (last?.path !== path || last.text !== text) last = { path, text, parsed: parse(path, text) };
-  return last.parsed;
+  const found = latest.find((each) => each.path === path && each.text === text) ?? { path, text, parsed: parse(path, text) };
+  let length = 0;
+  const others = latest.filter((each) => each !== found && (length += each.text.length) <= KEPT.length);
+  latest = [found, ...others.slice(0, KEPT.files)];
+  return found.parsed;
 }
 
 function parse(path: string, text: string): Parsed {

@@ -49,7 +49,7 @@ export interface Vitest extends Project {
   globTestFiles(filters: string[]): Promise<Spec[]>;
   start(filters: string[]): Promise<unknown>;
   cancelCurrentRun(reason: string): Promise<void>;
-  state: { idMap: Map<string, unknown> };
+  state: Record<'idMap' | 'filesMap', Map<string, unknown>>;
 }
 
 interface Api {

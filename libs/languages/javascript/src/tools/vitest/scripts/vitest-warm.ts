@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import type { TestReport } from '../../../checks/tests/report.ts';
-import { reply, serveWarm } from '../../serve-warm.ts';
+import { NO_ANSWER, reply, serveWarm } from '../../serve-warm.ts';
 import { createVitest, manifestPath, serverOf, type Spec, type Vitest } from '../instance.ts';
 import { fileOf, Reporter, type Task } from '../reporter.ts';
 import { SpareWorkers } from '../spare-workers.ts';
@@ -96,9 +96,15 @@ async function run(): Promise<void> {
       for (const graph of graphs) graph.onFileChange(file);
     stamps.set(file, stamp);
   }
+  // Up to Vitest 2, a run fails if any file that it knows of has ever failed.
+  vitest.state.filesMap.clear();
+  vitest.state.idMap.clear();
   process.exitCode = 0;
   if (!current.stopped) await vitest.start(current.files);
 }
+
+const showsFailure = ({ files, errors }: TestReport): boolean =>
+  errors.length > 0 || files.some((file) => file.errors?.length || file.tests.some(({ status }) => status === 'failed'));
 
 serveWarm(async (request, cancelled) => {
   current = request;
@@ -106,6 +112,7 @@ serveWarm(async (request, cancelled) => {
   clearTimeout(refill);
   await run();
   refill = setTimeout(() => spares.refill(), REFILL_MS);
-  const report = current.stopped ? undefined : current.report;
-  return { report: report && JSON.stringify(report), failed: Boolean(process.exitCode) };
+  const [report, failed] = [current.stopped ? undefined : current.report, Boolean(process.exitCode)];
+  // A failure that no file accounts for may be left over from an earlier run.
+  return !report || (failed && !showsFailure(report)) ? NO_ANSWER : { report: JSON.stringify(report), failed };
 });
