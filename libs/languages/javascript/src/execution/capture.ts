@@ -10,6 +10,7 @@ import { writeAtomically } from '@oguard/os';
 import { Coverage } from './coverage.ts';
 import { FunctionTexts } from './function-texts.ts';
 import { ordersIn } from './orders.ts';
+import { ScriptTexts } from './script-texts.ts';
 import { Timeline, type CapturedPart } from './timeline.ts';
 import { watchTimers } from './timers.ts';
 
@@ -100,6 +101,7 @@ export class Capture {
   private coverage: Coverage | undefined;
   private orders: RecorderOrders = { subsets: {} };
   private readonly texts = new FunctionTexts();
+  private readonly scriptTexts = new ScriptTexts();
   private stint = new Stint();
   private readonly noteStart = (): void => void (this.stint.startsOthers = true);
   private stopWatchingTimers: (() => void) | undefined;
@@ -115,6 +117,7 @@ export class Capture {
       const orders = ordersIn(this.folder!);
       if (existsSync(orders)) this.orders = JSON.parse(readFileSync(orders, 'utf8')) as RecorderOrders;
       this.texts.watch(realm);
+      this.scriptTexts.watch((filename) => this.pathOf(filename));
       for (const name of CHANNELS) subscribe(name, this.noteStart);
       if (this.orders.split) this.stopWatchingTimers = watchTimers(realm, () => this.timeline);
       this.coverage = new Coverage();
@@ -167,8 +170,10 @@ export class Capture {
       const scripts = Array.from(scriptsOf(stint, others), ([id, { url, path, functions }]): Captured['scripts'][0] => {
         const runs = [...functions.values()].toSorted((a, b) => a[0] - b[0] || b[1] - a[1]);
         const source = `${sha1(`${url} ${runs[0]![1]}`)}.js`;
-        if (!existsSync(join(this.folder!, source)))
-          this.write(source, withMap(this.coverage!.sourceOf(id), ending.mapOf?.(url)));
+        if (!existsSync(join(this.folder!, source))) {
+          const text = this.scriptTexts.of(path, runs[0]![1]) ?? this.coverage!.sourceOf(id);
+          this.write(source, withMap(text, ending.mapOf?.(url)));
+        }
         const showsText = this.texts.markAsRun(runs, source, () => readFileSync(join(this.folder!, source), 'utf8'));
         return { path, source, functions: runs, ...(showsText && { showsText }) };
       });
@@ -190,6 +195,7 @@ export class Capture {
 
   stop(): void {
     this.texts.stop();
+    this.scriptTexts.stop();
     this.stopWatchingTimers?.();
     for (const name of CHANNELS) unsubscribe(name, this.noteStart);
     this.coverage?.stop();
