@@ -81,6 +81,8 @@ interface Recorder {
   setup?: string[];
   /** A transform of the runner's checks types. */
   checksTypes?: boolean;
+  /** Each test file loads a DOM first, so running one a second time is dear. */
+  loadsDom?: boolean;
   /** A transform or a global setup may use a function where no record sees it, so final mode reuses no result. */
   barsReuse?: boolean;
 }

@@ -29,6 +29,22 @@ test('a warm runner takes all tests at once only where it may stop at their firs
   expect(warm(() => false)).toEqual(['abc', 'defgh']);
 });
 
+test("a warm runner's longest file begins at once, beside the likeliest failure", () => {
+  const tests = Array.from('abcd', (id, index) => request('test', id, index));
+  const warm = (known, cores) => order(tests, known, { cores, isWarm: () => true, isDecisive: () => true });
+  const long = { c: { durationMs: 9000 }, d: { durationMs: 3000 } };
+  expect([warm(long, 2), warm(long, 1), warm({ d: { durationMs: 900 } }, 2)]).toEqual([['acbd'], ['abdc'], ['abcd']]);
+});
+
+test('in a large suite, fast mode confirms one failing file before the others', () => {
+  const repeats = (size) =>
+    Array.from('abc', (id, index) => {
+      const { check, key } = request('test', id, index);
+      return { key, check: { ...check, suite: { tests: Array.from({ length: size }) } }, urgent: true, repeat: true };
+    });
+  expect([order(repeats(10)), order(repeats(9)), order(repeats(10), {}, { mode: 'final' })]).toEqual([['a', 'bc'], ['abc'], ['abc']]);
+});
+
 test('what was cheap last time goes first', () => {
   const requests = [request('typecheck', 'T'), request('lint', 'L')];
   expect([order(requests), order(requests, { T: { durationMs: 100 } })]).toEqual([

@@ -65,10 +65,9 @@ export class WarmRunners {
     return evidence;
   }
 
-  /** Whether a compiler that is running already would take the job, and so needs a core only briefly. */
-  hasCompilerFor({ warm, command }: Job): boolean {
-    const kept = this.kept.get(command.id);
-    return warm !== undefined && kept !== undefined && kept.isCompiler && kept.runner.alive;
+  /** Whether a runner that has started already would take the job. */
+  isReadyFor({ warm, command }: Job): boolean {
+    return warm !== undefined && this.kept.get(command.id)?.runner.alive === true;
   }
 
   /** Ends those that are no longer worth their memory. True while any is left. */

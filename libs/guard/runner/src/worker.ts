@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runsTheCode } from '@oguard/common';
 import { Trees } from '@oguard/git';
-import type { JobOutcome, TreeId } from '@oguard/model';
+import type { Job, JobOutcome, TreeId } from '@oguard/model';
 import { TaskHost } from '@oguard/nx';
 import { cores, hasState, workDirOf } from '@oguard/os';
 import { allPresent, Lock, type JobRow, type Presence, type Store } from '@oguard/store';
@@ -18,7 +18,7 @@ const IDLE_MS = 2000;
 /** After a failure the caller asks for a second run and the baseline's, which should get the free core. */
 const FOLLOW_UP_MS = 250;
 
-/** A warm runner fills every core, with the tests that are likeliest to fail. */
+/** While a runner that is warm already fills every core, with the tests that are likeliest to fail, other work waits. */
 const HEAD_START_MS = 1200;
 
 /** A job is dropped when two looks in a row find it unread, so a check that follows a killed one at once takes it over. */
@@ -153,7 +153,7 @@ export class Worker {
       for (
         let row;
         (row = nextJob(
-          own().filter(({ job }) => job.priority < 0 || Date.now() >= this.holdUntil || this.warm.hasCompilerFor(job)),
+          own().filter(({ job }) => job.priority < 0 || Date.now() >= this.holdUntil || this.isBrief(job)),
           [...this.running.values()].map((each) => each.row),
           cores(),
         ));
@@ -167,6 +167,11 @@ export class Worker {
     }
   }
 
+  /** A compiler that is running already needs a core only for a moment. */
+  private isBrief(job: Job): boolean {
+    return job.command.kind === 'typecheck' && this.warm.isReadyFor(job);
+  }
+
   private async start(performer: Performer, row: JobRow): Promise<void> {
     const cancel = new AbortController();
     const own: Running = { row, cancel, crowded: false };
@@ -176,7 +181,8 @@ export class Worker {
     }
     this.running.set(row.id, own);
     const isWarmTest = row.job.warm !== undefined && row.job.command.kind === 'test';
-    if (isWarmTest && this.running.size === 1) this.holdUntil = Date.now() + HEAD_START_MS;
+    const fillsCores = isWarmTest && row.job.units.length >= cores() && this.warm.isReadyFor(row.job);
+    if (fillsCores && this.running.size === 1) this.holdUntil = Date.now() + HEAD_START_MS;
     if (row.job.alone) await this.warm.rested();
     const outcome = await performer.perform(row.job, cancel.signal);
     if (cancel.signal.aborted) this.withdraw(row, outcome);

@@ -1,5 +1,5 @@
 // The limits on a command's memory and output.
-import { totalmem } from 'node:os';
+import { freemem, totalmem } from 'node:os';
 import type { ProcessTree } from './process-tree.ts';
 
 const WEIGH_MS = 250;
@@ -17,7 +17,10 @@ export const defaultMemoryMb = (): number =>
 export function watchMemory(tree: ProcessTree, megabytes: number | undefined, onExcess: () => void): () => void {
   const weigh = (): void => {
     const began = performance.now();
-    if (tree.holdsMoreThan(megabytes ?? defaultMemoryMb())) return onExcess();
+    const most = megabytes ?? defaultMemoryMb();
+    // Reading every process costs a few percent of a core, for as long as a warm runner lives.
+    const mayExceed = megabytes !== undefined || totalmem() - freemem() > (most / 2) * 2 ** 20;
+    if (mayExceed && tree.holdsMoreThan(most)) return onExcess();
     // Where weighing is slow it is done less often, so that it takes little time from the command.
     const pause = Math.min(Math.max(WEIGH_MS, 50 * (performance.now() - began)), 8 * WEIGH_MS);
     timer = setTimeout(weigh, pause);

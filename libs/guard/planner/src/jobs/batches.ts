@@ -37,6 +37,10 @@ const PRIOR_RUNS = 10;
 const WARM_LEAD = { test: 100, types: 30 };
 const FIRST_BATCH = 3;
 const MOST_FILES = 300;
+/** In a suite of this size, fast mode confirms the failure of one file before those of the others. */
+const LARGE_SUITE = 10;
+/** A file that takes this long would keep the answer waiting if it began last. */
+const LONG_FILE_MS = 2000;
 
 /** The likeliest failure for the least time goes first. A runner's start-up is costly, so batches grow: a small one for a quick answer, then larger ones. */
 export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, isWarm, isDecisive }: Batching): Batch[] {
@@ -82,6 +86,10 @@ export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, is
     );
     // A warm runner keeps the order, and reports a decisive failure as it happens. Any other waits for the end of its batch.
     const reportsAtOnce = warm && group.filter((request) => !isDecisive(request)).length <= FIRST_BATCH;
+    if (reportsAtOnce && cores > 1) startLongestEarly(queue, ({ subset, check: { id } }) => subset?.ms ?? trackOf(id).durationMs);
+    const confirmsOneFirst = urgent && mode === 'fast' && (check.suite?.tests.length ?? 0) >= LARGE_SUITE;
+    if (confirmsOneFirst && queue.length > 1 && !check.command.runsWith)
+      batches.push({ requests: [queue.shift()!], warm, priority: -2 });
     // Files that run along with others would have those run again for each batch.
     let size = reportsAtOnce || check.command.runsWith ? MOST_FILES : mode === 'fast' && !urgent ? FIRST_BATCH : share;
     while (queue.length > 0) {
@@ -91,4 +99,11 @@ export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, is
     }
     return batches;
   });
+}
+
+/** It gets the second worker, while the first goes through the rest in their order. */
+function startLongestEarly(queue: RunRequest[], msOf: (request: RunRequest) => number | undefined): void {
+  const times = queue.map((request) => msOf(request) ?? 0);
+  const longest = times.indexOf(Math.max(...times));
+  if (longest > 1 && times[longest]! >= LONG_FILE_MS) queue.splice(1, 0, ...queue.splice(longest, 1));
 }

@@ -10,9 +10,9 @@ const LEAST_SAVING_MS = 250;
 
 export const isRecording = (): boolean => !isOff('OGUARD_RECORD');
 
-export const splittingOf = ({ tests }: Suite): NonNullable<RecorderOrders['split']> => ({
+export const splittingOf = ({ tests, recorder }: Suite): NonNullable<RecorderOrders['split']> => ({
   spareMs: Math.min(SPARE_MS.file, SPARE_MS.suite / tests.length),
-  leastMs: tests.length < LARGE_SUITE ? 0 : LEAST_SAVING_MS,
+  leastMs: tests.length < LARGE_SUITE && !recorder?.loadsDom ? 0 : LEAST_SAVING_MS,
 });
 
 /** A run that a finding waits for is not slowed by cuts. */

@@ -61,6 +61,8 @@ export const manifestPath = createRequire(join(process.cwd(), 'package.json')).r
 
 export const serverOf = (project: Project): Server => project.vite ?? project.server;
 
+export const hasDom = ({ config }: Project): boolean => /^(jsdom|happy-dom)$/.test(String(config.environment));
+
 /** Set up as `vitest run ARGS` would be. */
 export async function createVitest(args: string[], overrides: object): Promise<{ vitest: Vitest; filter: string[] }> {
   const entry = (JSON.parse(readFileSync(manifestPath, 'utf8')) as { exports: Record<string, { default: string }> }).exports[

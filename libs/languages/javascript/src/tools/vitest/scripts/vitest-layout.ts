@@ -3,7 +3,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Alias } from '@oguard/model';
 import type { Layout } from '../../../checks/tests/layout.ts';
-import { createVitest, serverOf, type Project, type ViteConfig } from '../instance.ts';
+import { createVitest, hasDom, serverOf, type Project, type ViteConfig } from '../instance.ts';
 import { hasUnknownTransform, unknownPartOf } from '../pipeline.ts';
 
 const [out, ...args] = process.argv.slice(2);
@@ -93,6 +93,7 @@ const layout: Layout = {
   recorder: all.every(isIsolated)
     ? {
         setup: all.flatMap((project) => loadedBy(project, WITH_TESTS)).filter((path) => !outsideTests.includes(path)),
+        loadsDom: projects.some(hasDom),
         barsReuse: all.some(
           (project) => project.config.typecheck?.enabled === true || hasUnknownTransform(project) || hasGlobalSetup(project),
         ),

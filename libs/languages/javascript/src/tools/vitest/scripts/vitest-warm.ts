@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import type { TestReport } from '../../../checks/tests/report.ts';
 import { NO_ANSWER, reply, serveWarm } from '../../serve-warm.ts';
-import { createVitest, manifestPath, serverOf, type Spec, type Vitest } from '../instance.ts';
+import { createVitest, hasDom, manifestPath, serverOf, type Spec, type Vitest } from '../instance.ts';
 import { fileOf, Reporter, type Task } from '../reporter.ts';
 import { SpareWorkers } from '../spare-workers.ts';
 
@@ -67,9 +67,7 @@ const ready = createVitest(process.argv.slice(2), { reporters: [new LiveReporter
 
 /** Up to Vitest 3, the next worker waits ready. It can then have loaded its DOM, which Vitest loads before any of the repository's code. */
 function preloadEnvironments({ config, projects }: Vitest): void {
-  const names = new Set(
-    projects.map((project) => String(project.config.environment)).filter((name) => /^(jsdom|happy-dom)$/.test(name)),
-  );
+  const names = new Set(projects.filter(hasDom).map((project) => String(project.config.environment)));
   const { version } = createRequire(manifestPath)(manifestPath) as { version: string };
   if (names.size === 0 || parseInt(version) > 3) return;
   const preloads = [...names].flatMap((name) => ['--require', createRequire(manifestPath).resolve(name)]);
