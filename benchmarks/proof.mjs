@@ -4,12 +4,13 @@ import { options } from './options.mjs';
 import { changeOf, loadSets, writeOnly } from './proof/changes.mjs';
 import { finalCheck } from './proof/judge.mjs';
 import { FLAWS, mistakeOf } from './proof/labels.mjs';
+import { newModuleOf } from './proof/modules.mjs';
 import { drawMutants, mistakeAbout } from './proof/mutants.mjs';
 import { folderOf, make } from './proof/packages.mjs';
-import { describeMutant, describeVerdict, report, reportTimings } from './proof/report.mjs';
+import { describeMutant, describeVerdict, report, reportModules, reportTwins } from './proof/report.mjs';
 import { kept, readKept } from './proof/shelves.mjs';
 import { installStryker } from './proof/stryker.mjs';
-import { describeTiming, sampleOf, timeTwin } from './proof/timing.mjs';
+import { describeTiming, sampleOf, timeModule, timeTwin } from './proof/timing.mjs';
 import { verify } from './proof/verify.mjs';
 import { goOffline } from './truth/offline.mjs';
 import { guardAt } from './truth/verdicts.mjs';
@@ -21,7 +22,7 @@ const flags = options({
   set: [Object.keys(SETS), 'The sets of pairs'],
   only: ['', 'Only these pairs, repositories or flaws, such as list-ids,entities,stub'],
   side: [['sloppy', 'twin'], 'Which change of each pair to judge'],
-  section: [['pairs', 'mutants', 'stryker', 'overhead'], 'What to measure'],
+  section: [['pairs', 'mutants', 'stryker', 'overhead', 'modules'], 'What to measure'],
   mutants: [300, 'How many mutants to apply, over all sets'],
   verdicts: ['', 'The BENCH_DIR of the run whose verdicts give the mutants, if not this one'],
   misses: [false, 'Keep the right verdicts of another build, and judge only the rest'],
@@ -84,7 +85,17 @@ async function timingsFor(pairs, build) {
   return timings;
 }
 
-async function measureAll(sets) {
+async function timingsOfModules(changes, build) {
+  const timings = [];
+  for (const change of changes) {
+    const measure = async () => ({ build, ...(await timeModule(change)) });
+    timings.push(await kept('modules', change.key, measure, (old) => isFresh(old, build)));
+    console.error(describeTiming(change, timings.at(-1)));
+  }
+  return timings;
+}
+
+async function measureAll(sets, modules) {
   const { build } = guardAt(CLI);
   const results = {};
   for (const [name, pairs] of sets) results[name] = { judged: await verdictsFor(pairs, build), mutants: [] };
@@ -101,18 +112,20 @@ async function measureAll(sets) {
     build,
   );
   if (judged.length > 0 && report(results, build)) process.exitCode = 1;
-  if (timings.length > 0) reportTimings(timings);
+  if (timings.length > 0) reportTwins(timings);
+  if (modules.length > 0) reportModules(await timingsOfModules(modules, build));
 }
 
 const sets = choosePairs();
 const pairs = sets.flatMap(([, chosen]) => chosen);
 const repositories = new Set(pairs.map(({ repository }) => repository));
 for (const repository of repositories) make(repository);
-if (wants('stryker') && !flags.verify) installStryker();
+const modules = wants('modules') && !flags.verify ? [...repositories].map(newModuleOf) : [];
+if ((wants('stryker') || wants('modules')) && !flags.verify) installStryker();
 if (!flags.prepare) {
   goOffline();
   try {
-    await (flags.verify ? verifyAll(changesOf(pairs)) : measureAll(sets));
+    await (flags.verify ? verifyAll(changesOf(pairs)) : measureAll(sets, modules));
   } finally {
     for (const repository of repositories) writeOnly(folderOf(repository), {});
   }

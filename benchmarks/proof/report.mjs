@@ -24,14 +24,14 @@ const raced =
   (value) =>
   ({ timings }) =>
     medianOf(
-      timings.filter(({ task, stryker }) => task.on.tried > 0 && stryker?.mutants > 0),
+      timings.filter(({ task, plain, stryker }) => (task ?? plain).on.tried > 0 && stryker?.mutants > 0),
       value,
     );
 const costed =
   (value) =>
   ({ timings }) =>
     medianOf(
-      timings.filter(({ task }) => task.off),
+      timings.filter(({ task }) => task?.off),
       value,
     );
 
@@ -53,10 +53,21 @@ const TIMING_ROWS = [
 ];
 
 /** A column for each runner. */
-export function reportTimings(all) {
+const MODULE_ROWS = [
+  ['New files timed', String, ({ timings }) => timings.length],
+  ['  changed lines that can run', String, raced(({ plain }) => plain.on.lines)],
+  ['StrykerJS', seconds, raced(({ stryker }) => stryker.seconds)],
+  ['  mutants made', String, raced(({ stryker }) => stryker.mutants)],
+  ...timingRows('plain', 'with no task'),
+];
+
+export const reportTwins = (all) => reportTimings(all, TIMING_ROWS);
+export const reportModules = (all) => reportTimings(all, MODULE_ROWS);
+
+function reportTimings(all, rows) {
   const runners = [...new Set(all.map(({ runner }) => runner))];
   const columns = runners.map((name) => [name, { timings: all.filter(({ runner }) => runner === name) }]);
-  printTable(withPooled(Object.fromEntries(columns)), TIMING_ROWS);
+  printTable(withPooled(Object.fromEntries(columns)), rows);
 }
 
 export function describeVerdict({ change, verdict }) {

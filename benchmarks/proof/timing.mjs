@@ -18,7 +18,7 @@ export function sampleOf(pairs) {
 async function timeCheck(change, env) {
   const { seconds: whole, changedLines } = await finalCheck(change, env);
   const breaks = (changedLines?.files ?? []).flatMap(({ lines }) => lines).flatMap((line) => line.breaks ?? []);
-  return { whole, proof: (changedLines?.duration_ms ?? 0) / 1000, tried: breaks.length };
+  return { whole, proof: (changedLines?.duration_ms ?? 0) / 1000, tried: breaks.length, lines: changedLines?.total };
 }
 
 /**
@@ -33,11 +33,15 @@ export async function timeTwin(change, index, { stryker, overhead }) {
   return { ...timing, stryker: stryker ? await runStryker(change) : undefined };
 }
 
+export async function timeModule(change) {
+  return { runner: change.repository.runner, plain: { on: await timeCheck(change) }, stryker: await runStryker(change) };
+}
+
 export function describeTiming({ id }, { task, plain, stryker }) {
   const ours = ({ on, off }) =>
     `${on.tried} breaks in ${seconds(on.proof)}, the check in ${seconds(on.whole)}${off ? ` and ${seconds(off.whole)} without` : ''}`;
   const theirs = stryker
     ? [`StrykerJS: killed ${stryker.killed ?? 0} of ${stryker.mutants} in ${seconds(stryker.seconds ?? 0)}`]
     : [];
-  return [id, `under its task: ${ours(task)}`, `with no task: ${ours(plain)}`, ...theirs].join('\n    ');
+  return [id, ...(task ? [`under its task: ${ours(task)}`] : []), `with no task: ${ours(plain)}`, ...theirs].join('\n    ');
 }

@@ -42,7 +42,11 @@ test('in a large suite, fast mode confirms one failing file before the others', 
       const { check, key } = request('test', id, index);
       return { key, check: { ...check, suite: { tests: Array.from({ length: size }) } }, urgent: true, repeat: true };
     });
-  expect([order(repeats(10)), order(repeats(9)), order(repeats(10), {}, { mode: 'final' })]).toEqual([['a', 'bc'], ['abc'], ['abc']]);
+  expect([order(repeats(10)), order(repeats(9)), order(repeats(10), {}, { mode: 'final' })]).toEqual([
+    ['a', 'bc'],
+    ['abc'],
+    ['abc'],
+  ]);
 });
 
 test('what was cheap last time goes first', () => {

@@ -181,16 +181,23 @@ test.each([
   [100, 3],
 ])('%i trials of 0.2 s are worth %i of three runners that take a second to start', async (count, expected) => {
   const lanes = new Lanes(3);
-  lanes.noteTrial(1, 1200);
+  lanes.noteTrial(1, 1200, 10);
   const [items, done] = [Array.from({ length: count }, (_, index) => index), []];
   let [busy, mostBusy] = [0, 0];
   await lanes.share(items, async (item) => {
     mostBusy = Math.max(mostBusy, ++busy);
     done.push(await Promise.resolve(item));
-    lanes.noteTrial(1, 200);
+    lanes.noteTrial(1, 200, 10);
     busy--;
   });
   expect([mostBusy, done]).toEqual([expected, items]);
+});
+
+test('a runner whose first trial was nearly all tests gets a second lane for two breaks', async () => {
+  const lanes = new Lanes(2);
+  lanes.noteTrial(1, 260, 200);
+  await lanes.share([1, 2], () => Promise.resolve());
+  expect(lanes.count).toBe(2);
 });
 
 test('the tests that are offered as proof are tried with no budget, each for itself', async () => {

@@ -84,7 +84,8 @@ class Conductor {
   private async run(order: TrialOrder): Promise<TrialResult> {
     const startedAt = this.limits.now();
     const result = await this.runTrial(order);
-    this.lanes.noteTrial(order.files.length, this.limits.now() - startedAt);
+    const testsMs = result.files.reduce((sum, { durationMs = 0 }) => sum + durationMs, 0);
+    this.lanes.noteTrial(order.files.length, this.limits.now() - startedAt, testsMs);
     return result;
   }
 

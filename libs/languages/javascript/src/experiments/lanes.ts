@@ -6,15 +6,15 @@ const CROWDING = 2;
 export class Lanes {
   /** How many have been started. */
   count = 1;
-  private first: { ms: number; files: number } | undefined;
+  private first: { ms: number; files: number; testsMs: number } | undefined;
   private trialMs: number | undefined;
 
   constructor(private readonly most: number) {}
 
   /** The first trial includes the start of a runner, and the quickest later one shows how long that took. */
-  noteTrial(files: number, ms: number): void {
+  noteTrial(files: number, ms: number, testsMs: number): void {
     if (this.first) this.trialMs = Math.min(this.trialMs ?? Infinity, ms / files);
-    else this.first = { ms, files };
+    else this.first = { ms, files, testsMs };
   }
 
   /** Begins the work on the items in their order. */
@@ -38,8 +38,11 @@ export class Lanes {
 
   private isWorthAnother(busy: number, waiting: number): boolean {
     if (busy < this.count) return true;
-    if (busy >= this.most || !this.first || this.trialMs === undefined) return false;
-    const startMs = this.first.ms - this.first.files * this.trialMs;
-    return (waiting * this.trialMs) / busy > CROWDING * startMs;
+    if (busy >= this.most || !this.first) return false;
+    const { ms, files, testsMs } = this.first;
+    // Until a later trial has ended, all that is known of one is what its tests take.
+    const trialMs = this.trialMs ?? Math.min(testsMs, ms) / files;
+    const startMs = ms - files * trialMs;
+    return (waiting * trialMs) / busy > CROWDING * startMs;
   }
 }
