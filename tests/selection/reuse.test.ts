@@ -38,7 +38,13 @@ test('final mode keeps the pass of a file that never entered the edited function
     thread: testOf("await new Worker('', { eval: true }).terminate();", "import { Worker } from 'node:worker_threads';\n"),
   };
   const repo = InProcessRepo.of(
-    filesWith(Object.fromEntries(Object.entries(doubtful).map(([name, text]) => [`src/${name}.test.js`, text]))),
+    filesWith({
+      ...Object.fromEntries(Object.entries(doubtful).map(([name, text]) => [`src/${name}.test.js`, text])),
+      'src/lib.js': `${SOURCE}export * from './traced.js';\nexport * from './plain.js';\n`,
+      'src/traced.js': 'export const traced = () => 1;\n',
+      'src/plain.js': 'export const plain = () => 1;\n',
+      'test/trace.txt': 'at traced (src/traced.js:1:29)\n',
+    }),
     ['older:vitest'],
   );
   await repo.run('learn');
@@ -56,6 +62,46 @@ test('final mode keeps the pass of a file that never entered the edited function
   expect(await isReused(repo.edit('src/lib.js', "'never'", "'not yet'"), 'double')).toBe(true);
   expect(await isReused(repo.edit('src/lib.js', 'n * 2', 'n * 3'), 'double')).toBe(false);
   expect(await isReused(repo.edit('src/lib.js', 'n * 3', 'n * 2'), 'double')).toBe(true);
+
+  // A stored stack trace may name a line that the edit moves.
+  expect(await isReused(repo.edit('src/plain.js', '1', '2'), 'double')).toBe(true);
+  expect(await isReused(repo.edit('src/traced.js', '1', '2'), 'double')).toBe(false);
+});
+
+const holdsSum = (text, head) => testOf(`expect(${text}).toContain('a + b');`, head);
+
+/** Each is a test that loads the source, and depends on a function that it never enters. */
+const INDIRECT = {
+  'src/compiler.test.js': holdsSum("textOf('src/lib.js')", "import textOf from 'schemas';\n"),
+  'src/node_modules/schemas/package.json': { name: 'schemas', main: 'index.js' },
+  'src/node_modules/schemas/index.js': "module.exports = (path) => require('typescript').sys.readFile(path);\n",
+  'src/realm.test.js': holdsSum("vm.runInNewContext('Function.prototype.toString').call(lib.add)", "import vm from 'node:vm';\n"),
+  'src/size.test.js': testOf("expect(sizeOf('src/lib.js')).toBeLessThan(9999);", "import sizeOf from './size.js';\n"),
+  'src/size.js': "import fs from 'node:fs';\nexport default (path) => fs.statSync(path).size;\n",
+};
+
+test.for(inLongRun('older:vitest', 'vitest', 'newest:vitest', 'newer:jest'))(
+  '%s reuses no pass that rests on a compiler, another realm or a size',
+  async (tool) => {
+    const script = tool.endsWith('jest') ? 'NODE_OPTIONS=--experimental-vm-modules jest' : 'vitest --globals';
+    const manifest = { name: 'lib', type: 'module', scripts: { test: script }, jest: { transform: {} } };
+    const repo = InProcessRepo.of(filesWith({ ...INDIRECT, 'package.json': manifest }), [tool, 'older:typescript']);
+    await repo.run('learn');
+    const verdict = await repo.edit('src/lib.js', 'a + b', 'a + b + 0').final();
+    expect([verdict.violations, reusedIn(verdict)]).toEqual([[], ['double']]);
+  },
+);
+
+test.for(
+  inLongRun('older:vitest', 'vitest', 'newest:vitest').flatMap((tool) => [
+    [tool, "(await import('./lib.js?raw')).default"],
+    [tool, "import.meta.glob('./l*.js', { query: '?raw', import: 'default', eager: true })['./lib.js']"],
+  ]),
+)('%s reuses no pass that rests on %s', async ([tool, text]) => {
+  const repo = InProcessRepo.of(filesWith({ 'src/double.test.js': holdsSum(text) }), [tool]);
+  await repo.run('learn');
+  expect(await isReused(repo.edit('src/lib.js', 'a + b', 'b + a'), 'double')).toBe(false);
+  expect(await repo.planned('fast')).toContain('src/double.test.js');
 });
 
 test('a test that holds a source file against a snapshot runs again after any edit to that file', async () => {

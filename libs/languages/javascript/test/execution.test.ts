@@ -1,6 +1,8 @@
+import { runInNewContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
 import { editedBodies, wasNeverEntered } from '../src/execution/body-edits.ts';
 import { Doubts } from '../src/execution/doubts.ts';
+import { FunctionTexts } from '../src/execution/function-texts.ts';
 import { sharedVariablesIn } from '../src/execution/shared-variables.ts';
 import { encodeSpans, lineOf } from '../src/execution/spans.ts';
 import { Timeline } from '../src/execution/timeline.ts';
@@ -36,6 +38,35 @@ export function pick(list: Shape[], at = 0) {
   ])('but not from %s to %s', ([before, after]) => {
     expect(bodiesFor(before, after)).toBeUndefined();
   });
+
+  test.for([
+    'class Square implements Shape {}',
+    'export type { Shape };',
+    'declare function area(Shape: number): number;',
+    'const area = (Shape) => Shape;',
+    'const icon = <b Shape="round" />;',
+  ])('nor where it is the first to use an import, whose name stands in %s', (code) => {
+    const before = `${SOURCE}${code}\n`;
+    expect(editedBodies('a.tsx', before, before.replace('list[at]', 'list.at(at)'))).toHaveLength(1);
+    expect(editedBodies('a.tsx', before, before.replace('list[at]', 'new Shape()'))).toBeUndefined();
+  });
+});
+
+test.for([
+  ['its own', (fn) => String(fn)],
+  ['a new one', (fn) => runInNewContext('Function.prototype.toString').call(fn)],
+  ["the runner's", (fn) => Function.prototype.toString.call(fn)],
+])("a function's text is seen to be taken through the toString of %s among the realms", ([, textOf]) => {
+  const source = '(a) => a + 41';
+  const realm = runInNewContext('globalThis');
+  const [texts, toString] = [new FunctionTexts(), Reflect.get(Function.prototype, 'toString')];
+  const fn = realm.eval(source);
+  const isTaken = () => texts.markAsRun([[0, source.length, []]], () => source);
+  texts.watch(realm);
+  const seen = [isTaken(), textOf(fn), isTaken()];
+  texts.stop();
+  expect(seen).toEqual([false, source, true]);
+  expect(Function.prototype).toHaveProperty('toString', toString);
 });
 
 test('a body counts as never entered only if its head was seen not to run', () => {
@@ -89,7 +120,9 @@ test.for([
   [`// ${AT}vitest-environment-options { "url": "/" }`, undefined],
   [`/** ${AT}jest-environment ./node-with-server.js */`, 'it names an environment of its own'],
   [`// ${AT}vitest-environment node-with-server`, 'it names an environment of its own'],
-  ["expect(statSync('lib.ts').size).toBeLessThan(900)", "it may depend on a file's size"],
+  ["import callsites from 'callsites'", 'it may depend on line numbers'],
+  ["import { useQuery } from '@tanstack/react-query'", undefined],
+  ["import { Session } from 'node:inspector/promises'", "it uses V8's inspector"],
   ["test.extend({ db: [open, { scope: 'worker' }] })", 'it has a fixture that outlives its tests'],
 ])('the doubt about a test with %s', ([text, doubt]) => {
   const captured = { test: 'a.test.ts', pipeline: '', scripts: [{ path: 'a.test.ts', source: '', functions: [] }] };

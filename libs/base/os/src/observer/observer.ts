@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { basename, isAbsolute, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { findCaller, isCompiler, isGlobber, isTool, type Caller } from './callers.ts';
+import { clientOf, findCaller, isCompiler, isGlobber, isNativeBundler, isNativeTool, isTool, type Caller } from './callers.ts';
 import { ORDERS, requireFlag, SEARCHING, stateOf, type Access, type Entry, type Orders, type TransformEntry } from './log.ts';
 import type { Listener } from './taps.ts';
 
@@ -12,6 +12,8 @@ const { stringify } = JSON;
 
 /** The functions in which Vite reads a module for its own sake, and not for a plugin's. */
 const VITE_LOADS = /^(loadAndTransform|injectSourcesContent|extractSourcemapFromFile)$/;
+/** They hand every source file to TypeScript, whether or not a test uses it. */
+const TYPESCRIPT_HOSTS = /^(ts-jest|ts-node|@jest\/transform)$/;
 const IN_PACKAGES = `${sep}node_modules${sep}`;
 
 function absolute(path: unknown): string | undefined {
@@ -48,14 +50,14 @@ export class Observer implements Listener {
     else this.enter(test);
   }
 
-  onFile(access: Access, given: unknown): void {
+  onFile(access: Access, given: unknown, showsSize = false): void {
     const path = this.isWriting ? undefined : absolute(given);
     if (path === undefined) return;
     if (access === 'write' || access === 'alter') return this.log([access, path, this.currentTest()]);
     const isOwn = `${path}${sep}`.startsWith(this.orders.root + sep);
     if (path.includes(IN_PACKAGES, isOwn ? this.orders.root.length : 0)) {
       if (access === 'read' && !this.orders.skipsPackages) this.log(['package', path]);
-    } else if (this.orders.runner) this.attribute(access, path, isOwn);
+    } else if (this.orders.runner) this.attribute(access, path, isOwn, showsSize);
     else if (access === 'read' && isOwn) this.log(['load', path]);
     else if (this.orders.searches && isOwn) this.log([access, path]);
   }
@@ -74,24 +76,32 @@ export class Observer implements Listener {
     // Outside a test, a Node process is observed as this one is.
     if (test === undefined && (program === process.execPath || basename(name) === 'node')) return;
     const caller = findCaller(this.ownFile);
-    if (isTool(caller.by)) return;
+    if (isTool(caller.by) && !this.isCompilingForTest(caller, false)) return;
     if (/(^|[\s/;&(])git(\s|$)/.test(String(program))) this.note('read', join(this.orders.root, '.git'), caller);
     this.note('unseen', `it starts ${basename(name)}`, caller);
   }
 
   onAddon(path: unknown): void {
-    if (!isCompiler(String(path))) this.onUnseen(`it loads the native addon ${basename(String(path))}`);
+    const addon = String(path);
+    if (!isNativeTool(addon) || (isNativeBundler(addon) && this.isLoadingForTest()))
+      this.onUnseen(`it loads the native addon ${basename(addon)}`);
   }
 
   onUnseen(reason: string): void {
     this.note('unseen', reason, findCaller(this.ownFile));
   }
 
-  private attribute(access: Access, path: string, isOwn: boolean): void {
+  private attribute(access: Access, path: string, isOwn: boolean, showsSize: boolean): void {
     const caller = findCaller(this.ownFile);
     const { by, name, within } = caller;
-    // Jest indexes every file, and ts-jest hands them all to the compiler.
-    if (within.includes('jest-haste-map') || (/^(ts-jest|typescript)$/.test(by) && /\.[cm]?[jt]sx?$/.test(path))) return;
+    // Jest indexes every file.
+    if (within.includes('jest-haste-map')) return;
+    const isTypeScripts = /^(ts-jest|typescript)$/.test(by) && /\.[cm]?[jt]sx?$/.test(path);
+    if (isTypeScripts && within.some((each) => TYPESCRIPT_HOSTS.test(each))) return;
+    if (isOwn && this.isCompilingForTest(caller, this.orders.runner !== 'node-test')) return this.note(access, path, caller);
+    // A file's size follows from its content.
+    if (showsSize && isOwn && by === '' && this.currentTest() !== undefined && this.isFile(path))
+      return this.note('read', path, caller);
     // Jest 30 has another package walk the folders for that index.
     if (by === 'fdir' && this.orders.runner === 'jest' && this.test === undefined) return;
     if (Reflect.get(globalThis, SEARCHING) === true && (by === 'vitest' || isGlobber(by))) return;
@@ -115,6 +125,24 @@ export class Observer implements Listener {
     const isCompared = access === 'read' && isOwn && (name.endsWith('readSnapshotFile') || by === 'jest-file-snapshot');
     if (!isTool(by) || isForVitePlugin || isRunnersCode || isCompared) this.note(access, path, caller);
     else if (access === 'read' && (isOwn || /^(node|jest-runtime)$/.test(by))) this.note('load', path, caller);
+  }
+
+  /** Whether a compiler works for a test, and not for its runner. `otherwise` is the answer where the stack does not tell. */
+  private isCompilingForTest(caller: Caller, otherwise: boolean): boolean {
+    if (!isCompiler(caller.by) || this.currentTest() === undefined || caller.within.includes('@jest/transform')) return false;
+    const client = clientOf(caller);
+    return client === undefined ? otherwise : !isTool(client);
+  }
+
+  /** Vitest compiles nothing in a test's process, and Jest loads its transformers without its runtime. */
+  private isLoadingForTest(): boolean {
+    if (this.currentTest() === undefined) return false;
+    if (this.orders.runner === 'vitest') return true;
+    return findCaller(this.ownFile).within.find((name) => name !== 'node') === 'jest-runtime';
+  }
+
+  private isFile(path: string): boolean {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() === true;
   }
 
   /** One transformed module serves every test, so what a transformer reads is no single test's. */

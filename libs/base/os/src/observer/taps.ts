@@ -1,12 +1,13 @@
 // Wraps the functions of Node by which a program reaches files and other programs. They do what they did.
 import childProcess from 'node:child_process';
 import fs from 'node:fs';
-import { syncBuiltinESMExports } from 'node:module';
+import Module, { syncBuiltinESMExports } from 'node:module';
+import { isAbsolute } from 'node:path';
 import vm from 'node:vm';
-import type { Access } from './log.ts';
+import type { Access, Orders } from './log.ts';
 
 export interface Listener {
-  onFile(access: Access, path: unknown): void;
+  onFile(access: Access, path: unknown, showsSize?: boolean): void;
   onScript(filename: unknown): void;
   onProgram(program: unknown): void;
   onAddon(path: unknown): void;
@@ -18,8 +19,6 @@ const FILE_FUNCTIONS: Record<string, Access[]> = {
   readFile: ['read'],
   openAsBlob: ['read'],
   readlink: ['probe'],
-  stat: ['probe'],
-  lstat: ['probe'],
   access: ['probe'],
   exists: ['probe'],
   writeFile: ['write'],
@@ -67,9 +66,10 @@ function accessesOf(flags: unknown): Access[] {
   return flags.includes('+') ? ['read', 'alter'] : ['alter'];
 }
 
-export function tapNode(listener: Listener, { scripts }: { scripts: boolean }): void {
+export function tapNode(listener: Listener, runner: Orders['runner']): void {
   for (const [name, accesses] of Object.entries(FILE_FUNCTIONS))
     tapFileFunction(name, (...given) => accesses.forEach((access, index) => listener.onFile(access, given[index])));
+  for (const name of ['stat', 'lstat']) tapFileFunction(name, (path) => listener.onFile('probe', path, true));
   tapFileFunction('open', (path, flags) => accessesOf(flags).forEach((access) => listener.onFile(access, path)));
   for (const name of ['readdir', 'opendir'])
     tapFileFunction(name, (path, options) => {
@@ -81,9 +81,13 @@ export function tapNode(listener: Listener, { scripts }: { scripts: boolean }): 
   tap(childProcess.ChildProcess.prototype, 'spawn', (options) => listener.onProgram((options as { file: string }).file));
   for (const name of ['spawnSync', 'execSync', 'execFileSync']) tap(childProcess, name, (line) => listener.onProgram(line));
   tap(process, 'dlopen', (_module, path) => listener.onAddon(path));
+  // Jest's test files share a process, which opens an addon only for the first that wants it.
+  if (runner === 'jest')
+    tap(Module.prototype, 'require', (id) => String(id).endsWith('.node') && isAbsolute(String(id)) && listener.onAddon(id));
   tap(process, 'loadEnvFile', (path = '.env') => listener.onFile('read', path));
 
   const onScript = (options: unknown): void => listener.onScript((options as { filename?: string } | undefined)?.filename);
-  if (scripts) for (const name of ['runInThisContext', 'Script']) tap(vm, name, (_code, options) => onScript(options));
+  if (runner === 'vitest')
+    for (const name of ['runInThisContext', 'Script']) tap(vm, name, (_code, options) => onScript(options));
   syncBuiltinESMExports();
 }

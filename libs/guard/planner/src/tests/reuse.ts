@@ -1,12 +1,20 @@
 // Final mode keeps a test file's pass if all that changed since is the bodies of functions that it never entered.
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { editedBodies, wasNeverEntered } from '@oguard/javascript';
-import type { ExecutionRecord, Key, PlannedCheck, RecordDetail, Result, StoppedReuse, Suite } from '@oguard/model';
-import { isCi } from '@oguard/os';
-import { digest, groupBy, listed, memoize, unique } from '@oguard/util';
+import type { ExecutionRecord, Key, PlannedCheck, RecordDetail, Result, SeenInputs, StoppedReuse, Suite } from '@oguard/model';
+import { isCi, isReadable, readText } from '@oguard/os';
+import { baseName, digest, groupBy, isCode, isTestSide, listed, memoize, parseInput, unique } from '@oguard/util';
 import type { PlanInput } from '../input.ts';
 import type { Keys } from '../keys/keys.ts';
 
 const RERUN_SHARE = 0.03;
+
+/** A place in a stack trace, with the name of its file. */
+const PLACE = /(?<![\w.-])[\w.-]+\.[cm]?[jt]sx?(?=:\d)/g;
+const MAY_HOLD_PLACE = /\.[cm]?[jt]sx?:\d/;
+const SAVED_OUTPUT = /\.(txt|log|out)$|expected/i;
+const LARGEST_SNAPSHOT = 8 << 20;
 
 type ReuseInput = Pick<PlanInput, 'repository' | 'mode' | 'change' | 'analysis'>;
 
@@ -59,6 +67,13 @@ class ReusePlanner {
   private readonly runnersOwn = memoize((suite: Suite) => {
     const setup = suite.setup.flatMap(({ files }) => files).filter((path) => !suite.recorder!.setup?.includes(path));
     return this.input.analysis.walker(suite).from([...suite.configFiles, ...setup]);
+  });
+
+  /** The names of the files in which a snapshot or a fixture gives a line. */
+  private readonly placesIn = memoize((path: string): string[] => {
+    const full = resolve(this.input.repository.root, path);
+    const text = isReadable(full) && statSync(full).size <= LARGEST_SNAPSHOT ? (readText(full) ?? '') : '';
+    return MAY_HOLD_PLACE.test(text) ? unique(text.match(PLACE) ?? []) : [];
   });
 
   constructor(
@@ -136,6 +151,15 @@ class ReusePlanner {
     const inputs = isFreshPass(result) && !result.sandboxed ? result.inputs : undefined;
     if (!inputs || inputs.surroundings || inputs.usesBuilds || check.builds.some(({ command }) => command.generates))
       return false;
-    return check.changedInput?.(inputs) === undefined;
+    return check.changedInput?.(inputs) === undefined && !this.expectsLineOf(edited, check, inputs);
+  }
+
+  /** An edit moves the lines below it, also in functions that the test does enter. */
+  private expectsLineOf(edited: string[], { ingredients }: PlannedCheck, { stamps }: SeenInputs): boolean {
+    const seen = Object.keys(stamps).flatMap((input) => (/^(read|load) /.test(input) ? parseInput(input).path : []));
+    // A key holds all of its project's loose files, whichever of them the test reads.
+    const expected = (ingredients?.files ?? []).filter((path) => isTestSide(path) || SAVED_OUTPUT.test(path));
+    const names = edited.map(baseName);
+    return [...seen, ...expected].some((path) => !isCode(path) && this.placesIn(path).some((name) => names.includes(name)));
   }
 }

@@ -1,11 +1,14 @@
 // Whether two versions of a file differ only in function bodies, in a way that cannot reach beyond those.
 import { bodiesOf, changedBodies, type Body, type Route } from '../syntax/bodies.ts';
-import { children, dottedName, isComponent, isParsed, parseFile, walk, type Node, type Parsed } from '../syntax/parse.ts';
+import { eachChild, namesInPattern } from '../syntax/names/bindings.ts';
+import { child, children, dottedName, isComponent, isParsed, parseFile, type Node, type Parsed } from '../syntax/parse.ts';
+import { isErased, TYPE_FIELDS } from '../syntax/views.ts';
 import { lineOf, overlaps } from './spans.ts';
 
 /** Compilers and runners act on these wherever they stand: they hoist mocks, resolve imports and list CommonJS exports. */
 const ACTS_UNENTERED = /\b(import|require|exports|eval|vi|vitest|jest|new\s+(Shared)?Worker)\b|@jsx|@flow|source(Mapping)?URL/;
-const TYPE_ONLY = /^(ImportDeclaration|TS(Type(?!Assertion)\w+|Interface\w+))$/;
+/** The fields in which an identifier is only a name, unless it is computed. */
+const NAME_FIELDS = new Set(['property', 'key', 'label', 'exported']);
 
 const bodyAt = (top: Body, route: Route): Body => route.reduce((body, index) => body.inner[index]!, top);
 
@@ -22,14 +25,24 @@ function importsInUse({ result }: Parsed): string {
       .flatMap((statement) => [statement.id, ...children(statement, 'specifiers').map(({ local }) => local)])
       .map((name) => dottedName(name as Node | undefined)),
   );
-  const [used, properties] = [new Set<string>(), new Set<unknown>()];
-  walk(result.program, (node) => {
-    if (!node.computed && !node.shorthand) properties.add(node.property ?? node.key);
-    if (node.type.endsWith('Identifier') && !properties.has(node) && imported.has(dottedName(node))) used.add(dottedName(node));
-    if (/^JSX(Element|Fragment)$/.test(node.type)) used.add('<jsx>');
-    return !TYPE_ONLY.test(node.type);
-  });
-  return [...used].toSorted().join();
+  const [counts, locals] = [new Map<string, number>(), new Set<string>()];
+  const visit = (node: Node): void => {
+    if (node.type === 'ImportDeclaration' || isErased(node)) return;
+    const name = node.type.endsWith('Identifier') ? dottedName(node) : '';
+    if (imported.has(name) && name !== '') counts.set(name, (counts.get(name) ?? 0) + 1);
+    if (/^JSX(Element|Fragment)$/.test(node.type)) counts.set('<jsx>', 1);
+    for (const pattern of [child(node, 'id'), child(node, 'param'), ...children(node, 'params')])
+      for (const local of namesInPattern(pattern)) locals.add(local);
+    eachChild(node, (inner, field) => {
+      const isName = (NAME_FIELDS.has(field) && !node.computed) || (node.type === 'JSXAttribute' && field === 'name');
+      if (!isName && !TYPE_FIELDS.has(field)) visit(inner);
+    });
+  };
+  visit(result.program as unknown as Node);
+  // Where a variable has an import's name, any mention that comes or goes may be the import's only use.
+  return Array.from(counts, ([name, count]) => (locals.has(name) ? `${name} ${count}` : name))
+    .toSorted()
+    .join();
 }
 
 /** The edited bodies, as they lie in the old text. Undefined if anything else differs, even a comment. */

@@ -15,8 +15,12 @@ const IMPORTS = /(?:\bfrom|\bimport\(?|\brequire\()\s*(['"][^'"\n]+['"])/g;
 const SHARED_FIXTURE = /\bscope:\s*['"](file|worker)['"]/;
 /** It is set up before the record begins, and no import leads to what it runs. */
 const OWN_ENVIRONMENT = /@(jest|vitest)-environment\s+(?!(jest-environment-)?(node|jsdom|happy-dom|edge-runtime)(?![\w/.-]))\S/;
-/** To the observer, that only asks whether a file is there. */
-const MEASURES_FILE = /\b[lf]?stat(Sync)?\s*\(/;
+/** Packages that give the places in a stack trace. */
+const NAMES_STACK_READER =
+  /^['"](callsites?|caller-callsite|clean-stack|error-stack-parser[\w-]*|stack-(trace|utils)|stacktrace[\w-]*|pino-caller|youch[\w-]*|@sentry\/[\w-]+)['"/]/;
+/** The inspector gives any script's text. And what V8 has told another reader of its coverage, it does not tell again. */
+const NAMES_INSPECTOR = /^['"](node:)?inspector['"/]/;
+const TAKES_COVERAGE = /\b(take|stop)Coverage\s*\(/;
 
 export class Doubts {
   private readonly stackReadsIn = memoize((path: string): number[] => {
@@ -24,9 +28,18 @@ export class Doubts {
     return Array.from(this.textOf(path).matchAll(READS_STACK), ({ index }) => placeOf(index));
   });
 
-  readonly usesCompiler = memoize((path: string): boolean =>
-    Array.from(this.textOf(path).matchAll(IMPORTS)).some((match) => NAMES_COMPILER.test(match[1]!)),
+  /** The specifiers, in their quotes. */
+  private readonly importsIn = memoize((path: string): string[] =>
+    Array.from(this.textOf(path).matchAll(IMPORTS), (match) => match[1]!),
   );
+
+  readonly usesCompiler = memoize((path: string): boolean => this.imports(path, NAMES_COMPILER));
+
+  private readonly usesInspector = memoize(
+    (path: string): boolean => this.imports(path, NAMES_INSPECTOR) || TAKES_COVERAGE.test(this.textOf(path)),
+  );
+
+  private readonly usesStackReader = memoize((path: string): boolean => this.imports(path, NAMES_STACK_READER));
 
   constructor(private readonly textOf: (path: string) => string) {}
 
@@ -43,13 +56,18 @@ export class Doubts {
     if (this.hasSharedFixture(testCode)) return 'it has a fixture that outlives its tests';
     if (scripts.some(({ path }) => this.usesCompiler(path))) return 'it uses a compiler, which may read any file';
     if (OWN_ENVIRONMENT.test(this.textOf(test))) return 'it names an environment of its own';
-    if (testCode.some((path) => MEASURES_FILE.test(this.textOf(path)))) return "it may depend on a file's size";
+    if (scripts.some(({ path }) => this.usesInspector(path))) return "it uses V8's inspector";
 
     // An edit moves the lines of the functions below it.
     const readsStack = (path: string): boolean =>
+      this.usesStackReader(path) ||
       this.stackReadsIn(path).some((place) => spans[path] === undefined || overlaps(spans[path], place, place));
     const snapshots = posix.join(posix.dirname(test), '__snapshots__', `${posix.basename(test)}.snap`);
     const namesLine = [...testCode, snapshots].some((path) => NAMES_LINE.test(this.textOf(path)));
     return namesLine || scripts.some(({ path }) => readsStack(path)) ? 'it may depend on line numbers' : undefined;
+  }
+
+  private imports(path: string, specifier: RegExp): boolean {
+    return this.importsIn(path).some((each) => specifier.test(each));
   }
 }

@@ -1,4 +1,5 @@
 // A test can use a function without running it, through `toString`.
+import { isContext, Script, type Context } from 'node:vm';
 
 type Range = [start: number, end: number, parts: number[]];
 type Place = [from: number, to: number];
@@ -7,10 +8,30 @@ type Place = [from: number, to: number];
 export class FunctionTexts {
   private readonly texts = new Set<string>();
   private readonly places = new Map<string, Place[]>();
-  private restore: (() => void) | undefined;
+  /** By the object that was changed. */
+  private readonly restorers = new Map<object, () => void>();
 
-  watch({ Function: { prototype } }: typeof globalThis): void {
+  /** Each realm has a `toString` of its own, which takes any realm's functions. So the runner's and every new one are watched too. */
+  watch(realm: typeof globalThis): void {
     this.stop();
+    for (const each of [realm, globalThis]) this.watchRealm(each.Function.prototype);
+    // oxlint-disable-next-line typescript/unbound-method
+    const original = Script.prototype.runInContext;
+    const known = new WeakSet<Context>();
+    Script.prototype.runInContext = new Proxy(original, {
+      apply: (target, self, given: [Context]): unknown => {
+        if (typeof given[0] === 'object' && isContext(given[0]) && !known.has(given[0])) {
+          known.add(given[0]);
+          this.watchRealm(target.call(new Script('(() => {}).constructor.prototype'), given[0]) as object);
+        }
+        return Reflect.apply(target, self, given);
+      },
+    });
+    this.restorers.set(Script.prototype, () => (Script.prototype.runInContext = original));
+  }
+
+  private watchRealm(prototype: { toString(): string }): void {
+    if (this.restorers.has(prototype)) return;
     // oxlint-disable-next-line typescript/unbound-method
     const original = prototype.toString;
     const watching: typeof original = new Proxy(original, {
@@ -21,8 +42,9 @@ export class FunctionTexts {
         return text;
       },
     });
-    prototype.toString = watching;
-    this.restore = () => (prototype.toString = original);
+    // Code may have frozen its realm's prototypes.
+    Reflect.set(prototype, 'toString', watching);
+    this.restorers.set(prototype, () => Reflect.set(prototype, 'toString', original));
   }
 
   /** A function whose text was taken counts as run by the whole file, and so do those inside it. True if there is one. */
@@ -35,8 +57,8 @@ export class FunctionTexts {
   }
 
   stop(): void {
-    this.restore?.();
-    this.restore = undefined;
+    for (const restore of this.restorers.values()) restore();
+    this.restorers.clear();
   }
 
   /** Mocha takes the text of every test, and its files share their scripts, so each is searched once. */

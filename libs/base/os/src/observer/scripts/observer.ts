@@ -6,7 +6,7 @@ import { tapNode } from '../taps.ts';
 try {
   const orders = JSON.parse(process.env[ORDERS] ?? '') as Orders;
   const observer = new Observer(orders, import.meta.filename);
-  tapNode(observer, { scripts: orders.runner === 'vitest' });
+  tapNode(observer, orders.runner);
   Reflect.set(globalThis, NEXT_RUN, () => observer.startOver());
   if (orders.runner === 'mocha') Reflect.set(globalThis, ENTER_TEST, (test: string | undefined) => observer.moveTo(test));
 } catch {

@@ -1,4 +1,5 @@
 // Whether anything in a Vitest project can give a test inputs that its imports do not show.
+import { readText } from '@oguard/os';
 import { serverOf, type Project } from './instance.ts';
 
 /** The plugins that Vite adds by itself. Others, such as `vite:vue`, use the same prefix. */
@@ -19,8 +20,16 @@ const PLAIN_PLUGINS = /^(vite:react\b.*|vite:vue|vite-tsconfig-paths|nx-(vite-ts
 const pluginsOf = (project: Project): { name?: string }[] =>
   (serverOf(project).config as unknown as { plugins: { name?: string }[] }).plugins;
 
-export const hasUnknownTransform = (project: Project): boolean =>
-  pluginsOf(project).some(({ name = '' }) => !isBuiltIn(name) && !PLAIN_PLUGINS.test(name));
+/** The plugins for React and SWC run any others that their options name. */
+const NESTED_PLUGINS = /\bbabel\s*:|babel-plugin-|swc[/-]plugin-/;
+
+export function hasUnknownTransform(project: Project): boolean {
+  const added = pluginsOf(project).filter(({ name = '' }) => !isBuiltIn(name));
+  if (added.some(({ name = '' }) => !PLAIN_PLUGINS.test(name))) return true;
+  const { configFile, configFileDependencies } = serverOf(project).config;
+  const configs = added.length > 0 ? [configFile ?? [], configFileDependencies].flat() : [];
+  return configs.some((path) => NESTED_PLUGINS.test(readText(path) ?? ''));
+}
 
 /** The first such part, in words for people. */
 export function unknownPartOf(project: Project): string | undefined {

@@ -14,8 +14,9 @@ const specs = found.map((spec) => ('moduleId' in spec ? spec : { project: spec[0
 const viteOf = (project: Project): ViteConfig => serverOf(project).config;
 const configsOf = (project: Project): string[] =>
   [viteOf(project).configFile ?? [], viteOf(project).configFileDependencies].flat();
-const OUTSIDE_TESTS = ['globalSetup', 'snapshotEnvironment', 'environment', 'runner'];
-const WITH_TESTS = ['setupFiles', 'snapshotSerializers', 'diff'];
+/** These may be loaded before recording begins. */
+const OUTSIDE_TESTS = ['globalSetup', 'snapshotEnvironment', 'environment', 'runner', 'snapshotSerializers', 'diff'];
+const WITH_TESTS = ['setupFiles'];
 const loadedBy = ({ config }: Project, options = [...WITH_TESTS, ...OUTSIDE_TESTS]): string[] =>
   options
     .flatMap((key) => config[key])
