@@ -68,6 +68,11 @@ describe('names lead through', () => {
     ['a computed name', STAR, "import * as z from './index.js';\nz[name]();"],
     ['a pattern', STAR, "import * as z from './index.js';\ntest('it', () => { const { add } = z; add(); });"],
     ['a pattern with a rest', STAR, "import * as z from './index.js';\nconst { shout, ...rest } = z;"],
+    ['a spy', STAR, "import * as z from './index.js';\ntest('it', () => vi.spyOn(z, 'add'));"],
+    ['a definition that is kept', STAR, "import * as z from './index.js';\ncheck(Object.defineProperty(z, 'shout', {}));"],
+    ['a callback', STAR, "import { add } from './index.js';\nconst run = (f) => f();\nrun(() => add());"],
+    ['one that is passed on', STAR, "import { add } from './index.js';\nfunction run() { check(arguments); }\nrun(() => add());"],
+    ["one for a package's function", STAR, "import { add } from './index.js';\nimport { act } from 'react';\nact(() => add());"],
     ['a dynamic import', STAR, "test('it', async () => check(await import('./index.js')));"],
     ['a caller', `${STAR}import { add } from './lib.js';\nexport const twice = (a) => add(a, a);`, using('twice')],
     ['a default value', `${STAR}import { add } from './lib.js';\nexport function go(f = add) { let add; }`, using('go')],
@@ -158,6 +163,16 @@ describe('names do not lead through', () => {
     expect((await plan(files, { ...TWO, other: using('other', './other.ts') }, EDIT)).run).toEqual(['add']);
   });
 
+  test.each([
+    ['a spy on another name', "vi.spyOn(z, 'shout');"],
+    ['a definition of another name', "Object.defineProperty(z, 'shout', { get: () => 1 });"],
+    ['a callback that a helper never calls', 'compiles(() => z.add());'],
+  ])('%s', async (_, code) => {
+    const files = { 'lib.js': LIB, 'index.js': STAR, 'test/types.js': 'export const compiles = (_code) => true;' };
+    const other = `import * as z from './index.js';\nimport { compiles } from './test/types.js';\ntest('it', () => { ${code} });`;
+    expect((await plan(files, { ...TWO, other }, EDIT)).run).toEqual(['add']);
+  });
+
   test('an import of types alone, even to code that runs on import', async () => {
     const files = { 'lib.ts': `${LIB}register(1);`, 'other.ts': "import type { add } from './lib.ts';\nexport const other = 1;" };
     const tests = { add: using('add', './lib.ts'), other: using('other', './other.ts') };
@@ -213,6 +228,34 @@ describe('what runs on import', () => {
   ])('reaches only its readers: %s', async (_, code) => {
     expect((await planWith(code, ['41', '42'])).run).toEqual(['value']);
   });
+
+  test.each([
+    ['export const value = /*#__PURE__*/ track(41);', '/*#__PURE__*/ track(41)', ['value']],
+    ['class Box {}\nexport const value = new Box();', 'new Box()', ['value']],
+    ['export const value = track(41);', 'track(41)', ['add', 'shout', 'value']],
+    ['const make = () => track(41);\nexport const value = make();', 'make()', ['add', 'shout', 'value']],
+  ])('a call that goes from %j, %s, reaches %j', async (code, call, reached) => {
+    expect((await planWith(code, [`= ${call}`, '= 42'])).run).toEqual(reached);
+  });
+
+  test('and everyone, if its function has just lost its side effect', async () => {
+    const code = 'const make = () => track(41);\nexport const value = make();';
+    const { run } = await planWith(code, [code, 'const make = () => 41;\nexport const value = 41;']);
+    expect(run).toEqual(['add', 'shout', 'value']);
+  });
+
+  test.each(['TABLE.rows.length', 'count()'])(
+    'one test loads a file that takes a changed value as it loads: %s',
+    async (value) => {
+      const files = {
+        'lib.js': 'export const TABLE = { rows: [] };\nexport const count = () => TABLE.rows.length;\nexport const one = 1;',
+        'sizes.js': `import { count, TABLE } from './lib.js';\nconst SIZE = ${value};\nexport const two = 2;`,
+      };
+      const [near, far] = [using('one', './lib.js'), using('two', './sizes.js')];
+      const { run } = await plan(files, { a: near, b: near, c: far, d: far }, ['lib.js', '[]', 'undefined']);
+      expect(run).toEqual(['a', 'c']);
+    },
+  );
 
   test('says so', async () => {
     const { reasonOf } = await planWith('register(add);', ['a + b', 'a - b']);

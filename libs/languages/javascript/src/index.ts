@@ -43,6 +43,7 @@ export {
   exportName,
   importSite,
   ON_IMPORT,
+  type Callbacks,
   type NamedCall,
   type NameTable,
   type Part,

@@ -3,7 +3,7 @@ import type { NameTable } from '@oguard/javascript';
 import type { ChangedFile, Tree } from '@oguard/model';
 import { getOrInsert, isCode } from '@oguard/util';
 import type { Walker } from '../imports/reach.ts';
-import { differenceBetween } from './differences.ts';
+import { differenceBetween, type Difference } from './differences.ts';
 import type { Declaration } from './declarations.ts';
 import { NameGraph } from './graph.ts';
 import type { NameTables } from './tables.ts';
@@ -51,7 +51,7 @@ export class ChangedNames {
   /** With `usesPackages`, a method that no code names is taken to be called by one of them. */
   walk(roots: string[], usesPackages: boolean): Walked {
     return walkNames(this.graph, roots, {
-      isChanged: (declaration) => this.changes.has(declaration.path) && this.changedIn(declaration.path).has(declaration),
+      isChanged: (declaration) => this.isChanged(declaration),
       isCalledUnseen: (method) =>
         getOrInsert(this.unseen, method.owner!, () => this.graph.hasForeignBase(method.owner!)) ||
         (usesPackages && !this.isMentioned(method.part.method!.name)),
@@ -66,11 +66,44 @@ export class ChangedNames {
       if (!change) return new Set();
       const before = table && this.tableBefore(change, table);
       const difference = before && differenceBetween(before, table);
-      if (!difference || difference.otherLoads.some((specifier) => !this.isHarmlessToLoad(path, specifier)))
-        return new Set([loading]);
+      if (!difference || !this.wereQuiet(path, difference)) return new Set([loading]);
+      if (difference.otherLoads.some((specifier) => !this.isHarmlessToLoad(path, specifier))) return new Set([loading]);
       const parts = new Set(change.runtime ? difference.changed : []);
       return new Set(declarations.filter(({ part }) => parts.has(part)));
     });
+  }
+
+  /** The files that take a changed value as they load, and so may throw although no test uses what they make of it. */
+  evaluatingChange(): string[] {
+    const { graph } = this;
+    const isAffected = new Map<Declaration, boolean>();
+    const readsChange = (declaration: Declaration): boolean => {
+      const { path, part } = declaration;
+      if (isAffected.has(declaration)) return isAffected.get(declaration)!;
+      // This stays for declarations in a ring.
+      isAffected.set(declaration, false);
+      // An alias with properties takes those as the file loads.
+      const early = part.alias && part.mentions.length > 0 ? [part.alias] : part.early;
+      const callees = graph.calleesOf(path, part.onImport?.calls ?? []);
+      const read = [...early.flatMap((use) => graph.resolve(path, use)), ...callees.flatMap((each) => graph.targetsOf(each))];
+      const reads = read.some((each) => !each.part.isFunction && (this.isChanged(each) || readsChange(each)));
+      isAffected.set(declaration, reads);
+      return reads;
+    };
+    const changesValue = [...this.changes.keys()].some((path) => [...this.changedIn(path)].some(({ part }) => !part.isFunction));
+    return changesValue ? this.files.filter((path) => graph.file(path).declarations.some(readsChange)) : [];
+  }
+
+  private isChanged(declaration: Declaration): boolean {
+    return this.changes.has(declaration.path) && this.changedIn(declaration.path).has(declaration);
+  }
+
+  /** Whether the calls that a file no longer makes on import only gave values. Today's code tells, unless it has changed too. */
+  private wereQuiet(path: string, { lostCalls, changed }: Difference): boolean {
+    const judged = lostCalls.filter(({ isPure }) => !isPure);
+    const isAsBefore = (callee: Declaration): boolean =>
+      callee.path === path ? !changed.includes(callee.part) : !this.changes.has(callee.path);
+    return judged.every((call) => this.graph.isQuiet(path, call)) && this.graph.calleesOf(path, judged).every(isAsBefore);
   }
 
   /** A new file that takes no other's place had no parts. Whoever imports it answers for what it loads. */
@@ -104,7 +137,9 @@ export class ChangedNames {
 
   private isMentioned(name: string): boolean {
     this.mentioned ??= new Set(
-      this.files.flatMap((path) => this.graph.file(path).table?.parts.flatMap((part) => part.mentions) ?? []),
+      this.files
+        .flatMap((path) => this.graph.file(path).table?.parts ?? [])
+        .flatMap((part) => [part, ...(part.callbacks ?? [])].flatMap(({ mentions }) => mentions)),
     );
     return this.mentioned.has(name);
   }

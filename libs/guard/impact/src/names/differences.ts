@@ -1,11 +1,13 @@
 // Compares two versions of a file's table of names.
-import { COMMON_EXPORTS, exportName, ON_IMPORT, type NameTable, type Part } from '@oguard/javascript';
+import { COMMON_EXPORTS, exportName, ON_IMPORT, type NamedCall, type NameTable, type Part } from '@oguard/javascript';
 
 export interface Difference {
   /** Parts of the new version. */
   changed: Part[];
   /** The modules that only one of the versions loads. */
   otherLoads: string[];
+  /** Calls that the old version made on import, and that the new one may not make. */
+  lostCalls: NamedCall[];
 }
 
 /** Names each part so that it can be found in another version of its file. */
@@ -31,9 +33,10 @@ export function differenceBetween(before: NameTable, after: NameTable): Differen
   if (!isSame(order(old, now), order(now, old))) return undefined;
 
   const changed = new Set<Part>();
+  const lost = [...old].flatMap(([id, { onImport }]) => (onImport && !isSame(onImport, now.get(id)?.onImport) ? onImport : []));
+  if (lost.some(({ acts }) => acts)) return undefined;
   for (const [id, part] of now) {
     const former = old.get(id);
-    if (former?.onImport && !isSame(former.onImport, part.onImport)) return undefined;
     if (former?.digest !== part.digest || !isSame(traitsOf(former), traitsOf(part))) changed.add(part);
   }
   for (const [id, gone] of old) {
@@ -41,12 +44,15 @@ export function differenceBetween(before: NameTable, after: NameTable): Differen
     const rest = after.parts.filter(({ name, method }) => name === gone.name && !method);
     // An import of a name that is gone fails, even if nothing uses it.
     const isExport = gone.name.startsWith(exportName('')) || gone.name === COMMON_EXPORTS;
-    if (gone.onImport || gone.name === ON_IMPORT || gone.name === exportName('*') || (isExport && rest.length === 0))
-      return undefined;
+    if (gone.name === ON_IMPORT || gone.name === exportName('*') || (isExport && rest.length === 0)) return undefined;
     const holders = rest.filter(({ key }) => key === undefined || key === gone.key);
     for (const part of holders.length > 0 ? holders : rest) changed.add(part);
   }
-  return { changed: [...changed], otherLoads: [...before.loads, ...after.loads].filter((specifier) => !isKept(specifier)) };
+  return {
+    changed: [...changed],
+    otherLoads: [...before.loads, ...after.loads].filter((specifier) => !isKept(specifier)),
+    lostCalls: lost.flatMap(({ calls }) => calls),
+  };
 }
 
 const isSame = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);

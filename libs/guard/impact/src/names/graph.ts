@@ -1,5 +1,5 @@
 // Joins the files' tables of names: which parts a use leads to, and which parts run on import.
-import { importSite, ON_IMPORT, type NamedCall, type NameTable, type Use } from '@oguard/javascript';
+import { importSite, ON_IMPORT, type Callbacks, type NamedCall, type NameTable, type Use } from '@oguard/javascript';
 import { getOrInsert, groupBy, isCode, unique } from '@oguard/util';
 import type { ResolvedImport } from '../imports/reach.ts';
 import type { Declaration, NamedFile } from './declarations.ts';
@@ -62,7 +62,20 @@ export class NameGraph {
     return getOrInsert(this.targets, declaration, () => {
       const { path, part } = declaration;
       if (this.isLoading(declaration)) return this.runOnLoading(path);
-      return unique([...part.early, ...part.late].flatMap((use) => this.resolve(path, use)));
+      return unique([...part.early, ...this.lateUsesOf(declaration)].flatMap((use) => this.resolve(path, use)));
+    });
+  }
+
+  lateUsesOf(declaration: Declaration): Use[] {
+    return [...declaration.part.late, ...this.callbacksOf(declaration).flatMap(({ late }) => late)];
+  }
+
+  /** Those that may be called. */
+  callbacksOf({ path, part }: Declaration): Callbacks[] {
+    return (part.callbacks ?? []).filter(({ to }) => {
+      const { found, outside, isExact } = this.resolution(path, { path: [to] });
+      const callees = found.filter((each) => !each.part.alias);
+      return !isExact || outside.length > 0 || callees.length === 0 || !callees.every((each) => each.part.ignoresArgument);
     });
   }
 
@@ -79,12 +92,20 @@ export class NameGraph {
 
   /** The functions that a file's declarations call as it is loaded, and those that they call. */
   calledOnLoading(path: string): Declaration[] {
-    return getOrInsert(this.called, path, () => {
-      const callees = (from: string, calls: NamedCall[] = []): Declaration[] => calls.flatMap((call) => this.resolve(from, call));
-      const found = new Set(this.file(path).declarations.flatMap(({ part }) => callees(path, part.onImport?.calls)));
-      for (const each of found) for (const callee of callees(each.path, each.part.whenCalled?.calls)) found.add(callee);
-      return [...found];
-    });
+    return getOrInsert(this.called, path, () =>
+      this.calleesOf(
+        path,
+        this.file(path).declarations.flatMap(({ part }) => part.onImport?.calls ?? []),
+      ),
+    );
+  }
+
+  /** The functions that some calls in a file lead to, and those that they call. */
+  calleesOf(path: string, calls: NamedCall[]): Declaration[] {
+    const found = new Set(calls.flatMap((call) => this.resolve(path, call)));
+    for (const each of found)
+      for (const call of each.part.whenCalled?.calls ?? []) for (const callee of this.resolve(each.path, call)) found.add(callee);
+    return [...found];
   }
 
   /** Whether a class is built on one from outside the repository, whose code may call any of its methods. */
@@ -117,7 +138,8 @@ export class NameGraph {
     return new Resolution(this).ofModule(path).found;
   }
 
-  private isQuiet(path: string, call: NamedCall, depth = 0): boolean {
+  /** Whether a call does no more than give a value. */
+  isQuiet(path: string, call: NamedCall, depth = 0): boolean {
     if (call.isPure) return true;
     const { found, outside, isExact } = this.resolution(path, call);
     const callees = found.filter(({ part }) => !part.alias);

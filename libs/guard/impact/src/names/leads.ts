@@ -19,7 +19,7 @@ export interface ImportingTest {
 
 export type Lead =
   | { reason: string; /** The names between the test and the change. */ steps: number }
-  | { /** The changed files that it loads all the same. */ loads: string[] };
+  | { /** The files that it loads all the same, of those that changed or take a changed value as they load. */ loads: string[] };
 
 /** Code that runs on import is further than any of a test's own names. */
 const BY_LOADING = 10;
@@ -30,6 +30,7 @@ export class Leads {
   private readonly walkerOf: (suite: Suite) => Walker;
   private readonly views = new Map<Walker, ChangedNames>();
   private readonly readers = new Map<ChangedNames, Readers>();
+  private readonly evaluatingIn = memoize((names: ChangedNames) => names.evaluatingChange());
   private readonly reaches = new Map<ImportingTest, Reach>();
   private readonly configured = new Map<Suite, ReadonlyMap<string, number>>();
 
@@ -59,9 +60,17 @@ export class Leads {
     const { suite, file, covers } = test;
     const names = this.namesFor(suite);
     const { chain, reached } = names.walk(rootsOf(test), this.reachOf(test).foreign !== undefined);
-    if (!chain) return { loads: covers.filter((path) => isData(path) || reached.has(names.graph.file(path).loading)) };
+    if (!chain) {
+      const paths = unique([...covers, ...this.evaluatingFor(test)]);
+      return { loads: paths.filter((path) => isData(path) || reached.has(names.graph.file(path).loading)) };
+    }
     const steps = chain.filter(({ part, path }) => !part.alias && path !== file).length;
     return { reason: describeChain(chain, file, covers), steps: steps + (names.graph.isLoading(chain[0]!) ? BY_LOADING : 0) };
+  }
+
+  /** The files among a test's imports that take a changed value as they load. */
+  evaluatingFor(test: ImportingTest): string[] {
+    return this.evaluatingIn(this.namesFor(test.suite)).filter((path) => this.reachOf(test).files.has(path));
   }
 
   /** The declarations that changed in the files that a test imports. */

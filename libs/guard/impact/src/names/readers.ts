@@ -26,7 +26,7 @@ export class Readers {
       for (const each of declarations) {
         if (each.part.loadsAnything) this.found.add(each.part.bodies.length > 0 ? each : loading);
         for (const use of each.part.early) note(graph.resolve(path, use), each, true);
-        for (const use of each.part.late) note(graph.resolve(path, use), each, false);
+        for (const use of graph.lateUsesOf(each)) note(graph.resolve(path, use), each, false);
       }
     }
 

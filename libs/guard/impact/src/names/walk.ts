@@ -39,7 +39,8 @@ export function walkNames(graph: NameGraph, roots: string[], goal: Goal): Walked
   const visit = (declaration: Declaration): void => {
     const { part, methods } = declaration;
     reach(graph.targetsOf(declaration), declaration);
-    for (const name of part.mentions) {
+    const handed = graph.callbacksOf(declaration).flatMap(({ mentions }) => mentions);
+    for (const name of handed.length > 0 ? [...part.mentions, ...handed] : part.mentions) {
       if (mentioned.has(name)) continue;
       mentioned.add(name);
       reach(waiting.get(name) ?? [], declaration);

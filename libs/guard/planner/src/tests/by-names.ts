@@ -23,7 +23,7 @@ type Input = Pick<PlanInput, 'repository' | 'change' | 'analysis'>;
 interface Idle {
   check: PlannedCheck;
   reason: string;
-  /** The changed files that it loads. */
+  /** The files that it loads, of those that the change may keep from loading. */
   loads: string[];
 }
 
@@ -72,8 +72,11 @@ export function narrowByNames(input: Input, recorded: Narrowed & Recorded): Narr
   const idle = [...unled, ...(isRead ? unread : [])];
   for (const { check } of idle) kept.delete(check);
 
-  const runtime = new Set(analysis.changes.flatMap((each) => (each.runtime ? each.path : [])));
-  for (const [check, path] of loadersAmong(idle, [...kept.keys()], runtime))
+  const typesOnly = new Set(analysis.changes.flatMap((each) => (each.runtime ? [] : each.path)));
+  const loadedBy = (check: PlannedCheck): string[] =>
+    idle.length > 0 && tests.has(check) ? [...check.covers, ...leads.evaluatingFor(tests.get(check)!)] : check.covers;
+  const running = Array.from(kept.keys(), (check) => ({ check, loads: loadedBy(check) }));
+  for (const [check, path] of loadersAmong(idle, running, typesOnly))
     kept.set(check, {
       ...check,
       reason: `${check.reason}; it uses nothing that changed, but one test must show that ${path} still loads`,
@@ -101,11 +104,11 @@ function isCurrent(record: ExecutionRecord, { covers }: PlannedCheck, { executio
 }
 
 /** A file that now throws as it loads does so for every test, so one test of each command is enough to see it. */
-function loadersAmong(idle: Idle[], kept: PlannedCheck[], paths: ReadonlySet<string>): Map<PlannedCheck, string> {
-  const loaded = new Set(kept.flatMap(({ command, covers }) => covers.map((path) => `${command.id} ${path}`)));
+function loadersAmong(idle: Idle[], running: Omit<Idle, 'reason'>[], typesOnly: ReadonlySet<string>): Map<PlannedCheck, string> {
+  const loaded = new Set(running.flatMap(({ check, loads }) => loads.map((path) => `${check.command.id} ${path}`)));
   const loaders = new Map<PlannedCheck, string>();
   for (const { check, loads } of idle.toSorted((a, b) => a.check.distance - b.check.distance)) {
-    const unseen = loads.find((path) => paths.has(path) && !loaded.has(`${check.command.id} ${path}`));
+    const unseen = loads.find((path) => !typesOnly.has(path) && !loaded.has(`${check.command.id} ${path}`));
     if (unseen === undefined) continue;
     loaders.set(check, unseen);
     for (const path of loads) loaded.add(`${check.command.id} ${path}`);

@@ -67,6 +67,7 @@ export class PartBuilder {
       if (mayBeLookup(value)) part.callsAnyMethod = true;
       if (!isFunction(value)) return this.setOnImport(part, [value]);
       part.isFunction = true;
+      if (isFixed && this.file.isOfTests && this.ignoresArgument(value)) part.ignoresArgument = true;
       if (isFixed) part.whenCalled = this.file.vouched.has(value.start) ? { calls: [] } : conductOfCalling(value, this.file);
     }
   }
@@ -79,6 +80,14 @@ export class PartBuilder {
   /** A value that is set on a function or a class, or on its prototype. */
   addWrite(naming: Naming, keys: string[], value: Node): void {
     this.setOnImport(this.add(naming, [value], { also: keys }), [value]);
+  }
+
+  private ignoresArgument(fn: Node): boolean {
+    const [first, ...rest] = children(fn, 'params');
+    if (rest.length > 0 || (first && (first.type !== 'Identifier' || first.name === 'this'))) return false;
+    const { start, end } = fn.body as Node;
+    const body = this.file.source.slice(start, end);
+    return !body.includes('arguments') && !(first && body.includes(first.name as string));
   }
 
   private addObject(name: string, object: Node): void {
@@ -146,14 +155,20 @@ export class PartBuilder {
     for (const node of nodes) references.read(node);
     this.usesThis ||= references.usesThis;
     const texts = nodes.filter((node) => !leftOut.has(node)).map((node) => this.textWithout(node, leftOut));
+    const callbacks = Array.from(references.callbacks, ([to, { late, mentions }]) => ({
+      to,
+      late: [...late.values()],
+      mentions: [...mentions],
+    }));
     const part: Part = {
       ...naming,
       // With the same text, a name may have lost its declaration.
-      digest: short([texts, also, [...references.early.keys(), ...references.late.keys()]]),
+      digest: short([texts, also, [...references.early.keys(), ...references.late.keys()], callbacks]),
       early: [...references.early.values()],
       late: [...references.late.values()],
       mentions: [...references.mentions],
       bodies: references.bodies.map(({ start, end }) => [this.place(start), this.place(end - 1)]),
+      ...(callbacks.length > 0 && { callbacks }),
       ...(references.callsAnyMethod && { callsAnyMethod: true }),
       ...(references.loadsAnything && { loadsAnything: true }),
     };

@@ -19,6 +19,14 @@ export interface Conduct {
   calls: NamedCall[];
 }
 
+/** The callbacks that some code gives to one function, each as its only argument. */
+export interface Callbacks {
+  /** That function's name at the top of the file. */
+  to: string;
+  late: Use[];
+  mentions: string[];
+}
+
 export interface Part {
   /** The name at the top of the file, or `ON_IMPORT`, or what `exportName` gives. */
   name: string;
@@ -35,6 +43,10 @@ export interface Part {
   late: Use[];
   /** The properties that it may call or read, of whatever object. */
   mentions: string[];
+  /** What these use and mention is left out above, as they may never be called. Set only in tests and their helpers. */
+  callbacks?: Callbacks[];
+  /** It is such a helper, and does nothing with its argument. */
+  ignoresArgument?: true;
   /** It calls a method whose name it computes. */
   callsAnyMethod?: true;
   /** It imports a path that it computes. */

@@ -1,6 +1,7 @@
 // Finds what a piece of code refers to: names from the top of its file, other modules, and properties.
+import { getOrInsert } from '@oguard/util';
 import { child, children, type Node } from '../parse.ts';
-import { isErased, TYPE_FIELDS } from '../views.ts';
+import { isErased, isFunction, TYPE_FIELDS } from '../views.ts';
 import {
   eachChild,
   fixedText,
@@ -18,6 +19,8 @@ import type { Use } from './parts.ts';
 /** What the readers of one file's parts share. */
 export interface FileFacts {
   source: string;
+  /** It is a test or a helper of tests. */
+  isOfTests: boolean;
   /** The names that are declared at its top. */
   declared: ReadonlySet<string>;
   /** What JSX may be compiled to. */
@@ -30,11 +33,21 @@ export interface FileFacts {
 const LIKE_A_NAME = /^[\w$~]{1,60}$/;
 const LIKE_AN_INDEX = /^([ijn]|\w*([iI]ndex|[iI]dx))$/;
 const LISTS_PROPERTIES = /^(getOwnPropertyNames|getOwnPropertyDescriptors|ownKeys)$/;
+/** Given an object and a key, these touch only that property. */
+const SPIES = /^((vi|vitest|jest)\.spyOn|sinon\.(spy|stub)|(t\.)?mock\.method)$/;
+const DEFINES = /^(Object|Reflect)\.defineProperty$/;
+
+interface Found {
+  late: Map<string, Use>;
+  mentions: Set<string>;
+}
 
 export class References {
   readonly early = new Map<string, Use>();
   readonly late = new Map<string, Use>();
   readonly mentions = new Set<string>();
+  /** By the name of the function that they are given to. */
+  readonly callbacks = new Map<string, Found>();
   readonly bodies: Node[] = [];
   usesThis = false;
   loadsAnything = false;
@@ -44,6 +57,8 @@ export class References {
   private readonly called = new Set<string>();
   private readonly scopes: string[][] = [];
   private depth = 0;
+  /** Where finds go: to a callback while one is read. */
+  private found: Found = this;
 
   /** `leftOut` are nodes that belong to other parts. `shadowed` are the variables of the functions around the code. */
   constructor(
@@ -74,6 +89,10 @@ export class References {
       case 'CallExpression':
       case 'NewExpression':
         return this.readCall(node);
+      case 'ExpressionStatement':
+        // `defineProperty` gives its object back, so only a statement is sure to drop it.
+        if (!this.readTouch(child(node, 'expression')!, DEFINES)) this.readBelow(node);
+        return;
       case 'ImportExpression':
         return this.readLoad(node, child(node, 'source'), []);
       case 'FunctionDeclaration':
@@ -120,19 +139,23 @@ export class References {
   }
 
   private note(use: Use): void {
-    const name = use.path[0]!;
-    if (use.from === undefined && (!this.file.declared.has(name) || this.scopes.some((scope) => scope.includes(name)))) return;
-    (this.depth === 0 ? this.early : this.late).set(`${use.from} ${use.path.join(' ')}`, use);
+    if (use.from === undefined && !this.isFromTop(use.path[0]!)) return;
+    (this.depth === 0 ? this.early : this.found.late).set(`${use.from} ${use.path.join(' ')}`, use);
+  }
+
+  private isFromTop(name: string): boolean {
+    return this.file.declared.has(name) && !this.scopes.some((scope) => scope.includes(name));
   }
 
   /** A string may be handed to something that calls the method of that name. */
   private readTexts(nodes: Node[]): void {
-    for (const text of nodes.map((node) => fixedText(unwrapped(node)) ?? '')) if (LIKE_A_NAME.test(text)) this.mentions.add(text);
+    for (const text of nodes.map((node) => fixedText(unwrapped(node)) ?? ''))
+      if (LIKE_A_NAME.test(text)) this.found.mentions.add(text);
   }
 
   private readMember(node: Node, mayBeCalled = true): void {
     const { root, keys } = splitChain(node);
-    for (const key of mayBeCalled ? keys : keys.slice(0, -1)) this.mentions.add(key);
+    for (const key of mayBeCalled ? keys : keys.slice(0, -1)) this.found.mentions.add(key);
     if (root === node) {
       const key = unwrapped(child(node, 'property'))!;
       const isBuilt = key.type === 'TemplateLiteral' || (key.operator === '+' && /['"`]/.test(this.textOf(key)));
@@ -147,6 +170,7 @@ export class References {
   private readCall(node: Node): void {
     const [first] = children(node, 'arguments');
     if (isRequire(node)) return this.readLoad(node, first, []);
+    if (this.readTouch(node, SPIES)) return;
     this.readTexts(children(node, 'arguments'));
     const isReflected = useOf(child(node, 'callee'))?.path.join('.') === 'Reflect.apply' && first !== undefined;
     const { root, keys } = splitChain(isReflected ? first : child(node, 'callee'));
@@ -157,7 +181,33 @@ export class References {
     }
     const listsMethods = LISTS_PROPERTIES.test(last) && first !== undefined && /proto/i.test(this.textOf(first));
     if (listsMethods || (root!.name === 'Function' && keys.length === 0)) this.computesMethod = true;
-    this.readBelow(node);
+    if (!this.readCallback(node)) this.readBelow(node);
+  }
+
+  /** Takes a call such as `vi.spyOn(lib, 'add')` as a use of `lib.add`. False for any other expression. */
+  private readTouch(call: Node, callees: RegExp): boolean {
+    if (call.type !== 'CallExpression') return false;
+    const [object, name, ...rest] = children(call, 'arguments');
+    const key = fixedText(name);
+    const whole = key === undefined ? undefined : useOf(object);
+    if (!whole || whole.from !== undefined || !callees.test(useOf(child(call, 'callee'))?.path.join('.') ?? '')) return false;
+    const path = [...whole.path, key!];
+    for (const each of path.slice(1)) this.found.mentions.add(each);
+    this.note({ path });
+    for (const each of [child(call, 'callee'), ...rest]) this.read(each);
+    return true;
+  }
+
+  /** A test of types may hand its code to a helper that never calls it. False for a call of any other form. */
+  private readCallback(call: Node): boolean {
+    const [callee, given] = [child(call, 'callee')!, children(call, 'arguments')];
+    if (!this.file.isOfTests || this.found !== this || given.length !== 1 || !isFunction(given[0]!)) return false;
+    if (callee.type !== 'Identifier' || !this.isFromTop(callee.name as string)) return false;
+    this.read(callee);
+    this.found = getOrInsert(this.callbacks, callee.name as string, () => ({ late: new Map(), mentions: new Set() }));
+    this.read(given[0]);
+    this.found = this;
+    return true;
   }
 
   private readLoad(node: Node, source: Node | undefined, path: string[]): void {
@@ -195,9 +245,9 @@ export class References {
     if (!picks || !whole) return this.readBelow(node);
     const { root, keys } = splitChain(value);
     if (whole.from !== undefined) this.file.noteLoad(whole.from, root!.start);
-    for (const key of keys) this.mentions.add(key);
+    for (const key of keys) this.found.mentions.add(key);
     for (const [, key] of picks) {
-      this.mentions.add(key);
+      this.found.mentions.add(key);
       this.note({ ...whole, path: [...whole.path, key] });
     }
   }
@@ -215,7 +265,7 @@ export class References {
   private readPattern(node: Node): void {
     for (const property of children(node, 'properties').filter(({ type }) => type === 'Property')) {
       const key = keyOf(property);
-      if (key !== undefined) this.mentions.add(key);
+      if (key !== undefined) this.found.mentions.add(key);
       else for (const name of namesInPattern(property)) this.lookedUp.add(name);
     }
     this.readBelow(node);
@@ -225,7 +275,7 @@ export class References {
     const name = child(node, 'name');
     const path = name ? this.textOf(name).split('.') : [];
     if (path.length > 1 || /^[^a-z]/.test(path[0] ?? '')) this.note({ path });
-    for (const key of path.slice(1)) this.mentions.add(key);
+    for (const key of path.slice(1)) this.found.mentions.add(key);
     for (const each of this.file.jsxNames) this.note({ path: [each] });
     for (const attribute of children(node, 'attributes')) this.read(attribute);
   }

@@ -1,5 +1,5 @@
 // Reads the statements at the top of a file into its table of names.
-import { digest, unique } from '@oguard/util';
+import { digest, isTestSide, unique } from '@oguard/util';
 import { child, children, isComponent, isParsed, parseFile, type Node, type Parsed } from '../parse.ts';
 import { isErased, isFunction } from '../views.ts';
 import { fixedText, namesDeclaredBy, namesInPattern, plainPicks, splitChain, unwrapped, useOf } from './bindings.ts';
@@ -20,7 +20,7 @@ export function nameTableOf(path: string, text: string): NameTable | undefined {
   if (/\bdeclare\s+const\s+enum\b/.test(text)) return undefined;
   if (/\.d\.[cm]?ts$/.test(path)) return /\bconst\s+enum\b/.test(text) ? undefined : EMPTY;
   const parsed = parseFile(path, text);
-  return parsed.error ? undefined : new TableReader(parsed).read();
+  return parsed.error ? undefined : new TableReader(parsed, isTestSide(path)).read();
 }
 
 const nameOf = (node: Node | undefined): string => (node!.name ?? node!.value) as string;
@@ -35,7 +35,7 @@ class TableReader {
   /** The names whose values were made in this file, so that a write to one is a part of its declaration. */
   private readonly made = new Map<string, 'object' | 'function'>([[COMMON_EXPORTS, 'object']]);
 
-  constructor({ result, source, lineAt }: Parsed) {
+  constructor({ result, source, lineAt }: Parsed, isOfTests: boolean) {
     const { comments } = result;
     this.body = children(result.program as unknown as Node, 'body');
     this.pragmas = [
@@ -50,6 +50,7 @@ class TableReader {
       });
     this.file = {
       source,
+      isOfTests,
       lineAt,
       declared: new Set([COMMON_EXPORTS, ...this.body.flatMap(namesDeclaredBy)]),
       vouched: new Set(vouched),
