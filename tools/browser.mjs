@@ -20,8 +20,9 @@ function findOrInstall() {
 }
 
 /** No name resolves, so the browser can reach nothing but this machine. */
-export const launchBrowser = () =>
-  chromium.launch({
-    executablePath: findOrInstall(),
-    args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-  });
+export const launchOptions = () => ({
+  executablePath: findOrInstall(),
+  args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+});
+
+export const launchBrowser = () => chromium.launch(launchOptions());

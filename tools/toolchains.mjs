@@ -4,15 +4,24 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from './scratch.mjs';
 
-export default function installToolchains() {
-  const toolchains = join(ROOT, 'fixtures/toolchains');
-  for (const dir of readdirSync(toolchains).map((name) => join(toolchains, name))) {
-    const lockfile = readFileSync(join(dir, 'package-lock.json'), 'utf8');
-    const stamp = join(dir, 'node_modules/.installed');
-    if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lockfile) continue;
+const TOOLCHAINS = join(ROOT, 'fixtures/toolchains');
+
+/** Returns its folder of packages. */
+export function installToolchain(name) {
+  const dir = join(TOOLCHAINS, name);
+  const lockfile = readFileSync(join(dir, 'package-lock.json'), 'utf8');
+  const stamp = join(dir, 'node_modules/.installed');
+  if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== lockfile) {
     execSync('npm ci --ignore-scripts --no-audit --no-fund', { cwd: dir, stdio: 'inherit' });
     writeFileSync(stamp, lockfile);
   }
+  return join(dir, 'node_modules');
+}
+
+/** One that is marked `onDemand` is left to the tests of the outer ring that need it. */
+export default function installToolchains() {
+  const isOnDemand = (name) => JSON.parse(readFileSync(join(TOOLCHAINS, name, 'package.json'), 'utf8')).onDemand;
+  for (const name of readdirSync(TOOLCHAINS)) if (!isOnDemand(name)) installToolchain(name);
 }
 
 if (process.argv[1] === import.meta.filename) installToolchains();

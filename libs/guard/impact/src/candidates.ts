@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import type { Command, Mode } from '@oguard/model';
 import { folderOf, isInside, isToolConfig } from '@oguard/util';
 import { pathsOf, type Analysis } from './analysis.ts';
+import { changeSeenFromOutside } from './end-to-end.ts';
 import { isRunnerConfig } from './imports/graph.ts';
 import { isRelative, stemOf } from './imports/resolver.ts';
 
@@ -44,11 +45,13 @@ export function suitesToDescribe(analysis: Analysis, wanted: string[], mode: Mod
     (path) => isRunnerConfig(path) || (graph.isRoot(graph.ownerOf(path).name) && /setup/i.test(path)),
   );
   const roots = [...projects].map((name) => graph.projects.get(name)!.root);
+  // An end-to-end test may start any project, with no import and no declared dependency.
+  const mayDriveIt = ({ endToEnd }: Command): boolean => endToEnd === true && mode === 'final' && changeSeenFromOutside(analysis) !== undefined;
   return [...graph.projects.values()].flatMap((project) => {
     const above = roots.some((root) => isInside(root, project.root));
     const below = shared.some((path) => !isRunnerConfig(path) || isInside(project.root, posix.dirname(path)));
     return project.commands.filter(
-      (command) => command.kind === 'test' && (above || below || analysis.inputsChanged(command).length > 0),
+      (command) => command.kind === 'test' && (above || below || mayDriveIt(command) || analysis.inputsChanged(command).length > 0),
     );
   });
 }

@@ -1,8 +1,9 @@
 // Selects the tests that a change can affect, each with its reason.
-import type { ChangedFile, Mode, ObservedCause, SelectedTest, Skipped, Suite } from '@oguard/model';
+import type { ChangedFile, Footprint, Mode, ObservedCause, SelectedTest, Skipped, Suite } from '@oguard/model';
 import { baseName, counted, groupBy, isNamedAsTest, isToolConfig, listed, memoize, unique } from '@oguard/util';
 import { pathsOf, type Analysis } from './analysis.ts';
 import { findCauses, type Causes } from './causes.ts';
+import { changeSeenFromOutside, withEveryFile } from './end-to-end.ts';
 import { isNamedIn, type Reach } from './imports/reach.ts';
 import { isRelative } from './imports/resolver.ts';
 import { candidatesOf, seesUnit, type Candidate } from './test-reach.ts';
@@ -100,7 +101,7 @@ export function selectTests(
       doubts.push(`${from}:${line} imports '${specifier}', which cannot be resolved, so more tests were selected.`);
     }
     const blind = isBlind(candidate);
-    const footprint = analysis.footprint(project, reach, blind);
+    const footprint = footprintOf(analysis, candidate);
     const seen = blind || wide ? changedAmong(footprint.files) : [];
     const covers = unique([
       ...met.map(({ change }) => change.path),
@@ -136,13 +137,18 @@ export function selectTests(
 
 export const everyTest = (analysis: Analysis, suites: Suite[]): SelectedTest[] =>
   Array.from(candidatesOf(analysis, suites), (candidate) => {
-    const { suite, file, project, reach } = candidate;
-    const footprint = analysis.footprint(project, reach, isBlind(candidate));
+    const { suite, file } = candidate;
+    const footprint = footprintOf(analysis, candidate);
     return { suite, file, reason: 'every test was asked for', distance: 0, covers: [], footprint, byImportsAlone: false };
   });
 
-const isBlind = ({ file, reach }: Candidate): boolean =>
-  file === undefined || reach.opaque !== undefined || reach.unresolved.length > 0;
+function footprintOf(analysis: Analysis, candidate: Candidate): Footprint {
+  const footprint = analysis.footprint(candidate.project, candidate.reach, isBlind(candidate));
+  return candidate.drives ? withEveryFile(analysis, footprint) : footprint;
+}
+
+const isBlind = ({ file, reach, drives }: Candidate): boolean =>
+  file === undefined || drives !== undefined || reach.opaque !== undefined || reach.unresolved.length > 0;
 
 /** A record does not show code that is run from a build, in another process, or read as text. */
 function runsUnseen({ graph }: Analysis, reach: Reach, met: { change: ChangedFile }[]): boolean {
@@ -186,7 +192,7 @@ const isTouched = (project: string, { graph }: Analysis, causes: Causes): boolea
 
 /** A reason to run a test although its imports reach no change. */
 function widerReason(
-  { suite, file, project, reach }: Candidate,
+  { suite, file, project, reach, drives }: Candidate,
   analysis: Analysis,
   causes: Causes,
   mode: Mode,
@@ -200,6 +206,8 @@ function widerReason(
           .find(Boolean)
       : undefined);
   if (whole) return whole;
+  const outside = drives && changeSeenFromOutside(analysis);
+  if (outside) return `${outside.path} changed, and ${drives}`;
   const [input] = analysis.inputsChanged(suite.command);
   if (input) return `${input} changed, and is an input of its ${suite.command.provided ? 'check' : 'Nx target'}`;
   const prose = analysis.changes.find(

@@ -3,6 +3,7 @@ import type { Suite } from '@oguard/model';
 import { isBuiltByUnit, languageNamed } from '@oguard/registry';
 import { getOrInsert, languageOf, memoize } from '@oguard/util';
 import type { Analysis } from './analysis.ts';
+import { howItDrives } from './end-to-end.ts';
 import { snapshotsOf, testOfSnapshot } from './imports/graph.ts';
 import type { Reach, Walker } from './imports/reach.ts';
 import { unitReach } from './units.ts';
@@ -14,6 +15,8 @@ export interface Candidate {
   reach: Reach;
   /** Its runner's config and setup files. */
   shared: string[];
+  /** For an end-to-end test: why it may see any code. */
+  drives?: string | undefined;
   /** Set when `reach` is that of `shared` alone, as the test's own imports lead to nothing that is sought. */
   inFull?(): Candidate;
 }
@@ -36,7 +39,7 @@ export function* candidatesOf(analysis: Analysis, suites: Suite[], sought?: Soug
     const { project, provided } = suite.command;
     if (suite.tests.length === 0) {
       const reach = walker.from([...analysis.filesUnder(project), ...suite.configFiles]);
-      yield { suite, file: undefined, project, shared: suite.configFiles, reach };
+      yield { suite, file: undefined, project, shared: suite.configFiles, reach, drives: howItDrives(analysis, suite, reach) };
     }
     const sharedReach = new Map<string, Reach>();
     for (const file of suite.tests) {
@@ -51,7 +54,10 @@ export function* candidatesOf(analysis: Analysis, suites: Suite[], sought?: Soug
         shared,
         reach: reachOf(analysis, walker, suite, file, shared),
       });
-      if (provided || !apartBy(walker)?.(file)) yield inFull();
+      if (suite.command.endToEnd) {
+        const candidate = inFull();
+        yield { ...candidate, drives: howItDrives(analysis, suite, candidate.reach) };
+      } else if (provided || !apartBy(walker)?.(file)) yield inFull();
       else {
         const reach = getOrInsert(sharedReach, shared.join('\0'), () => walker.from(shared));
         yield { suite, file, project: owner, shared, reach, inFull };

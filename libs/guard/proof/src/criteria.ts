@@ -1,5 +1,5 @@
 // Judges each acceptance criterion by the tests and checks that are bound to it.
-import { causeOf } from '@oguard/common';
+import { causeOf, reportsEachTest } from '@oguard/common';
 import {
   API_DIFF,
   type CheckOutcome,
@@ -49,7 +49,7 @@ export function boundIn(context: ProofContext, check: PlannedCheck, result: Resu
 
 export function judgeCriterion(context: ProofContext, criterion: Criterion, checkOutcomes: CheckOutcome[]): CriterionOutcome {
   if (criterion.notApplicable) return { criterion, state: 'not_applicable', evidence: criterion.notApplicable.reason };
-  const tests = checkOutcomes.filter(({ check }) => check.command.kind === 'test');
+  const tests = checkOutcomes.filter(({ check: { command } }) => command.kind === 'test' || command.junit);
   const titled = tests.flatMap((outcome) => [
     ...judgeTests(context, outcome, outcome.result ? testsTitled(outcome.result.tests, criterion.statement) : []),
     ...judgePrintedTitles(context, outcome, criterion),
@@ -80,21 +80,19 @@ const printedTests = memoize(({ passedTitles = [] }: Result) =>
 function judgePrintedTitles({ change }: ProofContext, outcome: CheckOutcome, { statement }: Criterion): Judgement[] {
   const { check, result } = outcome;
   if (result?.status !== 'passed' || failsAsWhole(outcome)) return [];
-  const { written, moved } = change.baselineTests;
-  const isEdited = (title: string): boolean =>
-    written.some(
-      ({ file, path }) => path.at(-1) === title && moved.some((old) => old.file === file && old.title === path.join(' > ')),
-    );
   return testsTitled(printedTests(result), statement)
     .map(titleOf)
-    .filter((title) => !isEdited(title))
+    .filter((title) => !isEditedTest(change, title))
     .map((title) => ({ state: 'proven', evidence: `${check.id}::${title} passes`, witness: { check } }));
 }
+
+const isEditedTest = ({ baselineTests: { written, moved } }: ProofContext['change'], title: string): boolean =>
+  written.some(({ file, path }) => path.at(-1) === title && moved.some((old) => old.file === file && old.title === path.join(' > ')));
 
 function unbound(tests: CheckOutcome[]): Judgement {
   const unseen = tests.find(whyUnseen);
   if (unseen) return { ...unknown(`No evidence yet. ${whyUnseen(unseen)}`), lacks: 'result', awaits: unseen.check };
-  const unread = tests.length > 0 && tests.every(({ check }) => check.command.tool === 'other');
+  const unread = tests.length > 0 && tests.every(({ check }) => !reportsEachTest(check.command));
   return unread
     ? {
         ...unknown("No evidence is bound to it, and this runner's output shows no passing test with that title."),
@@ -109,12 +107,17 @@ function judgeReference(context: ProofContext, text: string, tests: CheckOutcome
   // Tests that are compiled first are reported under other paths, and so are known by title alone.
   const runsWhole = ({ check }: CheckOutcome): boolean =>
     check.files.length === 0 &&
-    'file' in ref &&
-    ref.title !== undefined &&
-    check.command.tool !== 'other' &&
-    check.footprint.files.includes(ref.file);
+    reportsEachTest(check.command) &&
+    ('file' in ref
+      ? (ref.title !== undefined || check.command.junit !== undefined) && check.footprint.files.includes(ref.file)
+      : check.command.junit !== undefined);
+  // A JUnit report may not say which file holds a test. A title then has to do.
+  const isInFile = ({ file }: TestCase, { command }: PlannedCheck): boolean =>
+    !command.junit || !('file' in ref) || (file === undefined ? ref.title !== undefined : file === ref.file);
   const checkOutcomes = tests.filter((outcome) => files.includes(outcome.check.files[0] ?? '') || runsWhole(outcome));
   if (checkOutcomes.length === 0) {
+    const later = files.find((file) => context.plan.postponed.has(`test:${file}`));
+    if (later) return [{ ...unknown(`${whyNoCheck(context.plan, `test:${later}`)}.`), lacks: 'result' }];
     const suite = context.plan.sideSuites.find((each) => files.some((file) => each.tests.includes(file)));
     if (suite) return [ownedBy(suite, `Only ${suite.name} runs ${files[0]}, and it gives no result for each test.`)];
     const whole = tests.some(({ check }) => check.files.length === 0);
@@ -134,7 +137,7 @@ function judgeReference(context: ProofContext, text: string, tests: CheckOutcome
     const unseen = whyUnseen(outcome) ?? (unloaded && `${check.files[0]} does not load: ${clip(unloaded.message, 120)}`);
     return unseen
       ? [{ ...unknown(unseen, { check }), lacks: 'result' as const }]
-      : judgeTests(context, outcome, testsMatching(ref, result!.tests));
+      : judgeTests(context, outcome, testsMatching(ref, result!.tests).filter((test) => isInFile(test, check)));
   });
   return judgements.length > 0 ? judgements : [unknown(`No test matches ${text}.`, { check: checkOutcomes[0]!.check })];
 }
@@ -165,14 +168,16 @@ const failsAsWhole = memoize(({ introduced, suspected, flaky }: CheckOutcome) =>
 function judgeTests(context: ProofContext, outcome: CheckOutcome, tests: TestCase[]): Judgement[] {
   const { check } = outcome;
   return tests.map((test) => {
-    const name = `${check.files[0] ?? check.id}::${titleOf(test)}`;
-    const witness = { check, file: check.files[0], line: test.line };
+    const name = `${check.files[0] ?? test.file ?? check.id}::${titleOf(test)}`;
+    const witness = { check, file: check.files[0] ?? test.file, line: test.line };
     const among = (failures: Failure[]): Failure | undefined => byTitle(failures).get(titleOf(test))?.[0];
     const failure = among(outcome.introduced);
     if (failure) return violated(check, failure);
     if (among(outcome.flaky)) return unknown(`${name} is flaky, and so proves nothing.`, witness);
     const old = among(outcome.inherited);
     if (old) return unknown(`${name} fails on the baseline too: ${causeOf(old)}`, witness);
+    const unchecked = test.status === 'skipped' && outcome.result?.unchecked;
+    if (unchecked) return { ...unknown(`${name} did not run. ${unchecked.reason}.`, witness), lacks: 'result' };
     if (test.status !== 'passed')
       return unknown(test.status === 'skipped' ? `${name} is skipped.` : `${name} failed once, and is being run again.`, witness);
     if (failsAsWhole(outcome)) return unknown(`${name} passed in a run that failed as a whole.`, witness);
@@ -185,6 +190,8 @@ function judgeTests(context: ProofContext, outcome: CheckOutcome, tests: TestCas
 function passesOnlyByEdit(context: ProofContext, outcome: CheckOutcome, test: TestCase): string | undefined {
   const { check, result: now } = outcome;
   const [file] = check.files;
+  if (check.command.junit && isEditedTest(context.change, test.path.at(-1)!))
+    return 'was edited, and may pass only because of that. Prove the criterion with a new test.';
   const old = file === undefined ? undefined : baselinePathOf(context.change, file);
   const edited = context.change.files.some(
     ({ path, status, cosmetic }) =>
@@ -238,7 +245,7 @@ function judgeNamed(context: ProofContext, name: string, checkOutcomes: CheckOut
   const ranNothing = named.every(
     ({ check, result }) =>
       check.command.kind === 'test' &&
-      check.command.tool !== 'other' &&
+      reportsEachTest(check.command) &&
       result?.status === 'passed' &&
       !result.tests.some((test) => test.status === 'passed'),
   );
@@ -250,6 +257,7 @@ function judgeNamed(context: ProofContext, name: string, checkOutcomes: CheckOut
     // A command's failure is its own evidence, whatever the baseline does.
     const failure = introduced[0] ?? (check.command.kind === 'test' ? undefined : result!.failures[0]);
     if (failure) return violated(check, failure);
+    if (result!.unchecked) return { ...unknown(`${result!.unchecked.reason}.`, { check }), lacks: 'result' };
     const [old] = outcome.inherited;
     if (old) return unknown(`${check.id} fails on the baseline too: ${causeOf(old)}`, { check });
     const doubted = judgeTests(

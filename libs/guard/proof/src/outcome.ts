@@ -24,6 +24,12 @@ type IsBound = (failure: Failure) => boolean;
  * to a criterion is not inherited, unless its cause lies outside the code.
  */
 export function checkOutcomeOf(context: RunContext, check: PlannedCheck, boundIn: (result: Result) => IsBound): CheckOutcome {
+  const outcome = outcomeOfRuns(context, check, boundIn);
+  const retried = outcome.result?.retried;
+  return retried ? { ...outcome, flaky: [...outcome.flaky, ...retried] } : outcome;
+}
+
+function outcomeOfRuns(context: RunContext, check: PlannedCheck, boundIn: (result: Result) => IsBound): CheckOutcome {
   const blank: CheckOutcome = {
     check,
     result: undefined,

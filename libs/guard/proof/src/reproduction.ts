@@ -229,7 +229,8 @@ function isMended(failure: Failure, now: Result, typeTests: string[]): boolean {
     return false;
   if (failure.level !== 'test') return now.status === 'passed' && now.tests.some((test) => test.status === 'passed');
   const same = now.tests.filter((test) => titleOf(test) === failure.title);
-  return same.length > 0 && same.every((test) => test.status === 'passed');
+  const isFlaky = now.retried?.some(({ title }) => title === failure.title);
+  return !isFlaky && same.length > 0 && same.every((test) => test.status === 'passed');
 }
 
 export function needsNewImport(change: ReviewedChange, { check, result }: CheckOutcome, failure: Failure): boolean {

@@ -14,6 +14,7 @@ import { headlineOf, ruleOf } from './shared/failures.ts';
 import { placeOf } from './shared/places.ts';
 import { unverifiedBehaviour, WHY_UNVERIFIED, whyNoEvidence, whyNoReproduction, whyUntestable } from './shared/unverified.ts';
 import type { Tally } from './tally.ts';
+import { uncheckedTests } from './shared/unchecked.ts';
 
 interface Judgement extends Pick<Verdict, 'violations' | 'approved'> {
   /** A person agreed that the change takes something away, which stands in for new behaviour. */
@@ -79,7 +80,7 @@ export function verdictDocument(judgement: Judgement, facts: GatheredFacts, tall
     inherited: inheritedIn(facts, lookups),
     pending: tally.pending,
     deferred_to_ci: facts.postponed.filter(({ when }) => when === 'ci').map(({ id }) => id),
-    not_checked: [...unverifiedBehaviour(facts), ...facts.notChecked].map(({ id, reason }) => ({ id, reason: shown(reason) })),
+    not_checked: [...unverifiedBehaviour(facts), ...facts.notChecked, ...uncheckedTests(facts.checkOutcomes)].map(({ id, reason }) => ({ id, reason: shown(reason) })),
     changed_lines: facts.lineProof && changedLinesOf(facts.lineProof, (text) => lookups.mask(text)),
     compared_functions: facts.lineProof?.compared && comparisonRecords(facts.lineProof.compared, (text) => lookups.mask(text)),
     checks,

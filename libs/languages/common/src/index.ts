@@ -11,6 +11,7 @@ export {
   measuresEveryFile,
   NO_INPUTS,
   runningWith,
+  reportsEachTest,
   runsTheCode,
   shownLine,
   TIMEOUTS_IN_ALL,
@@ -56,4 +57,4 @@ export {
 export { siteAt } from './site.ts';
 export { worse, worstOf, type DeclaredFunction, type Item, type Syntax } from './syntax.ts';
 export { STARTS, trialOf } from './trials.ts';
-export { readXml, textUnder, under } from './xml.ts';
+export { readXml, textUnder, under, type XmlElement } from './xml.ts';

@@ -34,6 +34,8 @@ const CACHES =
 const LEFT_BY_TOOLS = anyNameIn([
   'node_modules',
   'coverage',
+  'playwright-report',
+  'test-results',
   '.git',
   '.oguard',
   '.idea',

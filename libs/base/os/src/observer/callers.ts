@@ -13,7 +13,7 @@ const MOST_FRAMES = 80;
 
 /** Runners and compilers, which read a module only because something imports it. */
 const TOOLS =
-  /^(node|vite|vitest|vite-node|tinypool|jest|jest-.+|mocha|babel-jest|ts-jest|typescript|tsx|ts-node|esbuild|rollup|rolldown|resolve|unrs-resolver|get-tsconfig|pirates|source-map-support|browserslist|detect-libc|oguard|@(vitest|jest|babel|swc)\/.+)$/;
+  /^(node|vite|vitest|vite-node|tinypool|jest|jest-.+|mocha|playwright|babel-jest|ts-jest|typescript|tsx|ts-node|esbuild|rollup|rolldown|resolve|unrs-resolver|get-tsconfig|pirates|source-map-support|browserslist|detect-libc|oguard|@(vitest|jest|babel|swc)\/.+)$/;
 
 /** The tools that a test may call too, by itself or through a package. */
 const COMPILERS = /^(typescript|vite|esbuild|rollup|rolldown|@(babel|swc)\/.+)$/;

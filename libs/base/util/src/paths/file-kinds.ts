@@ -29,6 +29,7 @@ export const isNamedAsTest = (path: string): boolean =>
 export const isTestSide = (path: string): boolean =>
   isNamedAsTest(path) ||
   OTHER_TEST_SIDE.test(path) ||
+  /_test\.go$|\.[cm]?[jt]sx?-snapshots\//.test(path) ||
   /(^|\/)(tests?|specs?|e2e|test-d|type-?tests?|__(tests?|mocks?|fixtures?|snapshots?)__|fixtures?|test-?(data|utils?|helpers?|support))\//i.test(
     path,
   ) ||

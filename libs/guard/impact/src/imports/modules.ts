@@ -31,7 +31,7 @@ interface Row {
 export const isSettled = (target: Target): boolean => !target.unresolved && !target.missing;
 
 /** What a test imports in order to be a test. */
-const RUNNER_PACKAGES = /^(vitest|@jest\/globals|jest|mocha|chai|should)$/;
+const RUNNER_PACKAGES = /^(vitest|@jest\/globals|@playwright\/test|jest|mocha|chai|should)$/;
 
 /** Its own inputs are not known: it is an installed package, or a file that is no code. */
 export const isForeign = ({ package: name, files }: Link): boolean =>

@@ -73,7 +73,7 @@ export class Resolver {
       const prefix = posix.join(posix.dirname(from), specifier).replace(/^\.\/?$/, '');
       return { files: [...this.tree.files.keys()].filter((path) => path.startsWith(prefix) && path !== from) };
     }
-    if (/^(node|bun|data|https?|npm|jsr):/.test(specifier)) return { files: [] };
+    if (/^((node|bun|data|https?|npm|jsr):|bun$)/.test(specifier)) return { files: [] };
     const target = isRelative(specifier)
       ? this.resolvePath(from, posix.join(posix.dirname(from), specifier))
       : this.resolveBare(from, specifier);

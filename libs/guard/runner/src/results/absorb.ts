@@ -102,7 +102,9 @@ function resultsOf(store: Store, job: Job, outcome: JobOutcome): Omit<Result, 'f
       ? `.oguard/state/${store.putBlob(withoutTags(evidence.output))}`
       : undefined;
   const disagrees = job.command.kind === 'test' && evidence.exitCode === 0 && readings.some(({ status }) => status === 'failed');
-  const reuseOf = ({ status, failures }: Reading): Result['reuse'] => {
+  const reuseOf = ({ status, failures, unchecked }: Reading): Result['reuse'] => {
+    // What the machine lacked may be installed at any time.
+    if (unchecked) return 'never';
     // A failure of the whole run may be the doing of another file in it.
     if (status === 'unknown' || !evidence.steady || disagrees || failures.some(({ level }) => level === 'run')) return 'never';
     return status === 'passed' ? 'always' : 'fast';

@@ -1,4 +1,5 @@
 // Finds the changed code that no passing test runs, because its tests fail on the baseline too.
+import { reportsEachTest } from '@oguard/common';
 import type { ChangedFile, CheckOutcome } from '@oguard/model';
 import type { TestReach } from '../lookups.ts';
 import { inheritedFailuresOf, isOpen, isRunnableChange, testsCovering } from '../shared/outcomes.ts';
@@ -41,7 +42,7 @@ function unseenIn({ path, role, symbols }: ChangedFile, covering: CheckOutcome[]
 
 function passingLines({ check, result, flaky }: CheckOutcome): Line[] {
   if (!result) return [];
-  if (check.command.tool === 'other') return result.status === 'passed' || flaky.length > 0 ? [undefined] : [];
+  if (!reportsEachTest(check.command)) return result.status === 'passed' || flaky.length > 0 ? [undefined] : [];
   const passedOnce = new Set(flaky.map(({ title }) => title));
   if (passedOnce.has(undefined)) return [undefined];
   return result.tests

@@ -74,15 +74,23 @@ function syntaxErrors(facts: Facts<'impact'>): Finding[] {
 }
 
 /** One finding for each cause, however many checks it stopped. */
-function checksWithoutResult(facts: SetupFacts & Facts<'checkOutcomes'>): Finding[] {
+function checksWithoutResult(facts: SetupFacts & Facts<'checkOutcomes' | 'invariants'>): Finding[] {
+  // Tests that want a browser are listed in `not_checked`. That is not enough for an invariant, nor where the change chose the browser.
+  const isExcused = (outcome: CheckOutcome): boolean =>
+    outcome.result?.unchecked !== undefined &&
+    !facts.invariants.some(({ checkOutcomes }) => checkOutcomes.includes(outcome)) &&
+    !facts.impact.changes.some(({ path, status }) => status === 'modified' && outcome.check.suite?.configFiles.includes(path));
   const stopped = facts.checkOutcomes.flatMap((outcome) => {
-    const obstacle = obstacleOf(outcome);
-    return obstacle ? { ...outcome, obstacle, isOld: hasOldObstacle(outcome, facts) } : [];
+    const obstacle = obstacleOf(outcome) ?? outcome.result?.unchecked;
+    if (!obstacle) return [];
+    const excused = isExcused(outcome);
+    return { ...outcome, obstacle, excused, isOld: excused || hasOldObstacle(outcome, facts) };
   });
   return [...groupBy(stopped, ({ obstacle }) => obstacle.cause ?? obstacle.reason).values()].map((group) => ({
     ...unknown(facts, group[0].obstacle, `No result for ${listed(group.map(({ check }) => check.id))}.`, group[0].check),
     // No script runs these, so the repository's own commands may pass although they never worked.
     basis: group.every(({ check, inherited }) => check.command.inferred && inherited.length > 0) ? 'inference' : 'fact',
+    ...(group.every(({ excused }) => excused) && { severity: 'warn' as const }),
     marks: group.every(({ isOld }) => isOld) ? PREEXISTING : undefined,
   }));
 }

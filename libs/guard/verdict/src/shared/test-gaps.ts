@@ -1,4 +1,5 @@
 // Finds the changed files that no passing test has seen, and says why.
+import { reportsEachTest } from '@oguard/common';
 import type { ChangedFile, CheckOutcome, Obstacle, SideSuite } from '@oguard/model';
 import { unique } from '@oguard/util';
 import type { Facts } from '../facts/facts.ts';
@@ -43,7 +44,7 @@ function gapIn(change: ChangedFile, covering: CheckOutcome[], facts: Needed): Te
 
 function provesSomething({ check, result, flaky }: CheckOutcome): boolean {
   if (flaky.length > 0) return true;
-  if (check.command.tool === 'other') return result?.status === 'passed';
+  if (!reportsEachTest(check.command)) return result?.status === 'passed';
   return result?.tests.some((test) => test.status === 'passed') ?? false;
 }
 

@@ -27,6 +27,7 @@ import {
   unique,
 } from '@oguard/util';
 import { findHomes, membersOf, standsAlone } from './homes.ts';
+import { mayHaveBunTests } from './inferred.ts';
 import { Installed } from './installed.ts';
 import { detectPackageManager } from './manifests.ts';
 import type { JavaScriptDiscovery } from './projects.ts';
@@ -88,6 +89,7 @@ export class JavaScriptAdapter implements RepositoryAdapter, Omit<Workspace, 'di
       shaping.filter((path) => setting.trees.seen.absent.has(path)),
       checks.map(({ id, check, from }) => [id, check, from.file]),
       shaping.map((path) => [path, tree.files.get(path)]),
+      mayHaveBunTests(paths),
     );
     const snapshot = memos.get('workspace', 'snapshot', this.stamp) as Snapshot | undefined;
     // A build's script file may come to deploy.

@@ -2,7 +2,7 @@ import { join, posix } from 'node:path';
 import { blankCommand } from '@oguard/common';
 import type { Command, Tree } from '@oguard/model';
 import { findInstalled, readText } from '@oguard/os';
-import { isBuildFolder, isInside, parseJsonc, shellJoin } from '@oguard/util';
+import { isBuildFolder, isInside, isNamedAsTest, parseJsonc, shellJoin } from '@oguard/util';
 
 interface Tsconfig {
   files?: string[];
@@ -38,6 +38,19 @@ export function inferTypecheck(dir: string, tree: Tree, project: { name: string;
         return { ...command, tool: 'tsc', launcher: ['tsc'], args, inferred: true };
       })
   );
+}
+
+/** Bun needs no script to run tests, so its repositories often have none. */
+export const mayHaveBunTests = (paths: string[]): boolean =>
+  (paths.includes('bun.lock') || paths.includes('bun.lockb') || paths.includes('bunfig.toml')) && paths.some(isNamedAsTest);
+
+/** `bun test` for a repository that has no test command, and whose tests are written for it. */
+export function inferBunTest(dir: string, tree: Tree, root: { name: string; root: string }): Command[] {
+  const paths = [...tree.files.keys()];
+  const isForBun = (path: string): boolean => isNamedAsTest(path) && /['"]bun:test['"]/.test(readText(join(dir, path)) ?? '');
+  if (!mayHaveBunTests(paths) || !paths.some(isForBun)) return [];
+  const command = blankCommand(`test:${root.name}`, 'test', root, 'bun test', 'tests that import bun:test');
+  return [{ ...command, tool: 'bun-test', launcher: ['bun', 'test'] }];
 }
 
 /** Referenced projects can only be checked by building them, so a build that is the compiler alone serves as the check. */

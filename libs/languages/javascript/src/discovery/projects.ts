@@ -13,7 +13,7 @@ import { findTests, type Findings } from './commands.ts';
 import { frameworkGenerators } from './framework-types.ts';
 import { findGenerators } from './generators.ts';
 import { foldersWith, standsAlone, type Member } from './homes.ts';
-import { inferTypecheck, typecheckByBuild } from './inferred.ts';
+import { inferBunTest, inferTypecheck, typecheckByBuild } from './inferred.ts';
 import { detectPackageManager, hasHooks, manifestOf, readPackageJson } from './manifests.ts';
 import { namedCommands, namedSuites, overrideOf } from './named.ts';
 import { findOtherSuites } from './other-suites.ts';
@@ -115,6 +115,11 @@ export function describeRepository(
       ...(folder !== '.' && homes.includes(folder) && { holdsMembers: true }),
     };
   });
+  const isTested = ({ checks: own, refused }: JavaScriptUnit): boolean => [...own, ...refused].some(({ kind }) => kind === 'test');
+  if (!units.some(isTested) && !checks.some(({ id }) => id === 'test')) {
+    const top = units.find((unit) => unit.root === '.')!;
+    top.checks.unshift(...inferBunTest(dir, tree, top).map((command) => ({ ...command, kind: 'test' as const })));
+  }
   const named = namedCommands(checks, (folder) => readPackageJson(dir, folder)?.scripts ?? {}, builds.contextFor(root));
   for (const unit of units) unit.refused.push(...builds.refusedIn(unit.name));
   // With no package at the root, the outermost ones below it lend their scripts. A name that two of them have stays undefined.

@@ -29,7 +29,7 @@ export interface Scan {
   error?: { line: number; message: string };
 }
 
-const FILE_SYSTEM = /^(node:)?(fs(\/promises)?|(?<=:)sqlite|fs-extra|graceful-fs|glob|globby|fast-glob|tinyglobby)$/;
+const FILE_SYSTEM = /^(node:)?(fs(\/promises)?|(?<=:)sqlite|bun:(sqlite|ffi)|fs-extra|graceful-fs|glob|globby|fast-glob|tinyglobby)$/;
 const PROCESSES = /^(node:)?(child_process|worker_threads|cluster|execa|tinyexec|nano-spawn|zx|cross-spawn|shelljs|bun)$/;
 // The module record has static imports only. Walking the tree for the rest costs more, so it is done on a sign of them.
 const NEEDS_WALK =
@@ -71,6 +71,7 @@ export function scanJavaScript(path: string, text: string): Scan {
   // A folder's path is taken in order to hand it to something that reads the folder.
   if (/\b(__dirname|import\.meta\.dirname)\b/.test(source)) scan.opaque ??= 'the file system';
   if (loads(FILE_SYSTEM) || /\b(toMatchFileSnapshot|getBuiltinModule)\b/.test(source)) scan.opaque = 'the file system';
+  if (source.includes('Bun') || source.includes('import.meta.')) scan.opaque = throughBun(source) ?? scan.opaque;
   if (loads(PROCESSES)) scan.opaque = 'a child process';
 
   // The first test spares most files the slow second.
@@ -90,6 +91,13 @@ export function scanJavaScript(path: string, text: string): Scan {
     if (hints.length > 0) scan.hints = hints;
   }
   return scan;
+}
+
+/** Bun's globals reach files and processes with no import. */
+function throughBun(source: string): Opacity | undefined {
+  if (/\bBun\s*\.\s*(spawn|\$)|=\s*Bun\b(?!\s*\.)/.test(source)) return 'a child process';
+  const readsFiles = /\bBun\s*\.\s*(file|write|mmap|build|plugin|resolve|Glob|FileSystemRouter)|\bimport\.meta\.(dir|path)\b/;
+  return readsFiles.test(source) ? 'the file system' : undefined;
 }
 
 const pathsAbove = (source: string): string[] =>

@@ -1,12 +1,14 @@
 // The runners, linters and compilers that the guard can point at chosen files. Any other program runs whole.
 import type { Command } from '@oguard/model';
 import { biome } from './biome/descriptor.ts';
+import { bunTest } from './bun-test/descriptor.ts';
 import type { LinterDescriptor, RunnerDescriptor, ToolDescriptor } from './descriptor.ts';
 import { eslint } from './eslint/descriptor.ts';
 import { jest } from './jest/descriptor.ts';
 import { mocha } from './mocha/descriptor.ts';
 import { nodeTest } from './node-test/descriptor.ts';
 import { oxlint } from './oxlint/descriptor.ts';
+import { playwright } from './playwright/descriptor.ts';
 import { tsc } from './tsc/descriptor.ts';
 import { vitest } from './vitest/descriptor.ts';
 
@@ -15,6 +17,8 @@ export const TOOLS: Record<string, ToolDescriptor> = {
   jest,
   mocha,
   'node-test': nodeTest,
+  'bun-test': bunTest,
+  playwright,
   tsc,
   eslint,
   oxlint,

@@ -1,5 +1,6 @@
 import type { Command, Failure, Reading, RunEvidence, ToolDriver } from '@oguard/model';
 import { fromRoot } from '../../tools/arguments.ts';
+import { onlyLacksBrowser } from '../../tools/playwright/browsers.ts';
 import { typeErrorsIn } from '../../tools/tsc/diagnostics.ts';
 import { withEmptyCaches } from './own-cache.ts';
 import { passedTitlesIn } from './passed-titles.ts';
@@ -11,6 +12,8 @@ export const wholeCommand: ToolDriver = {
   line: (command) => withEmptyCaches(command.line),
   plainWords: () => undefined,
   read(command, units, evidence) {
+    const unchecked = evidence.exitCode === 0 || evidence.truncated ? undefined : onlyLacksBrowser(evidence.output);
+    if (unchecked) return units.map(() => ({ status: 'unknown', tests: [], failures: [], obstacle: unchecked, unchecked }));
     const compiles = command.kind === 'typecheck' || command.kind === 'build';
     const reading = byExitStatus(command, evidence, compiles ? typeErrorsIn(command, evidence.output) : []);
     const titles = command.kind === 'test' && reading.status === 'passed' && { passedTitles: passedTitlesIn(evidence.output) };

@@ -2,6 +2,7 @@ import { languageNamed } from '@oguard/registry';
 import { posix } from 'node:path';
 import type { CheckContext, Proposal, Provided, Suite } from '@oguard/model';
 import { foldersUpFrom, isInside, unique } from '@oguard/util';
+import { mayDisturbEachOther } from './together.ts';
 import { runnerOf } from '../../tools/table.ts';
 
 const CONFIGS = [
@@ -13,16 +14,17 @@ const CONFIGS = [
 
 type Read = (paths: string[]) => string[];
 
-/** In final mode, one whole run of each suite that has coverage thresholds and that the change can reach. */
+/** In final mode, one whole run of each suite that the change can reach, if it has coverage thresholds or its files share state. */
 export function proposeCoverage(context: CheckContext, suites: Suite[], read: Read): Proposal[] {
   const { mode, model, radius } = context;
   const affected = model.projects.filter(({ name }) => radius.affected.has(name));
   return suites.flatMap((suite): Proposal[] => {
     const { command } = suite;
     const { root } = model.projects.find(({ name }) => name === command.project)!;
-    if (mode !== 'final' || !affected.some((project) => isInside(project.root, root)) || !hasThresholds(suite, context, read))
-      return [];
-    const id = command.id.replace(/^(test:)?/, 'coverage:');
+    if (mode !== 'final' || !affected.some((project) => isInside(project.root, root))) return [];
+    const isMeasured = hasThresholds(suite, context, read);
+    if (!isMeasured && !mayDisturbEachOther(suite, context, read)) return [];
+    const id = command.id.replace(/^(test:)?/, isMeasured ? 'coverage:' : 'together:');
     const footprint = command.provided ? radius.footprintOfUnit(command) : radius.footprintOfProject(command.project);
     // Like a linter, it gives no result for each test.
     const provided = command.provided && {
@@ -45,7 +47,7 @@ export function proposeCoverage(context: CheckContext, suites: Suite[], read: Re
           rewritesThresholds: suite.coverage?.autoUpdate,
         },
         files: [],
-        reason: 'its coverage thresholds hold for the whole suite',
+        reason: isMeasured ? 'its coverage thresholds hold for the whole suite' : 'its test files share a process, where one may disturb another',
         distance: 1,
         covers: [],
         footprint: { ...footprint, files: unique([...footprint.files, ...loaded]) },

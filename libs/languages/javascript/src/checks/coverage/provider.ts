@@ -16,7 +16,8 @@ const MISSED =
 /** The figure that was measured, as opposed to the threshold. */
 const MEASURED = /(?<=(?:for|Uncovered) \w+) \((-?[\d.]+%?)\)(?= (?:does|exceed))|(?<=not met): ([\d.]+%)|^([\d.]+%) /;
 
-const FAILS_WHOLE = 'The tests fail when they all run together, with coverage.';
+const failsWhole = ({ id }: Command): string =>
+  `The tests fail when they all run together${id.startsWith('coverage:') ? ', with coverage' : ''}.`;
 
 /** The runner's own words. If it `measures` by itself, its reports go to the guard's folder. */
 function runnerLine(command: Command, measures: boolean): string {
@@ -70,11 +71,12 @@ export const coverage: ToolDriver = {
     if (command.provided && (!report || report.problem)) return provided.read(command, units, evidence);
     const { exitCode, durationMs } = evidence;
     const output = report?.errors?.[0]?.message ?? evidence.output;
-    const missed = missedIn(output);
-    const telling = output.split('\n').filter((text) => /Error\b|\bFAIL|not ok|✖|MISSING/.test(text));
+    const unnamed = runnerOf(command)?.coverage.missedIn?.(output);
+    const missed: Failure[] = unnamed ? [{ level: 'diagnostic', message: unnamed }] : missedIn(output);
+    const telling = output.split('\n').filter((text) => /Error\b|\bFAIL|not ok|✖|MISSING|^\(fail\)/.test(text));
     const otherwise: Failure = {
       level: 'run',
-      message: [FAILS_WHOLE, ...telling.slice(0, 3).map((text) => `  at ${clip(text.trim(), 160)}`)].join('\n'),
+      message: [failsWhole(command), ...telling.slice(0, 3).map((text) => `  at ${clip(text.trim(), 160)}`)].join('\n'),
     };
     const failures = exitCode === 0 ? [] : missed.length > 0 ? missed : [otherwise];
     return units.map(() => ({ status: exitCode === 0 ? 'passed' : 'failed', tests: [], failures, durationMs }));

@@ -1,5 +1,6 @@
 import type { CheckContext, Proposal, SelectedTest, Suite } from '@oguard/model';
-import { isInside, languageOf } from '@oguard/util';
+import { folderOf, isInside, languageOf } from '@oguard/util';
+import { ownRunnerOf } from './own-runner.ts';
 
 export function proposeTests(selected: SelectedTest[]): Proposal[] {
   return selected.map(({ file, ...rest }) => ({
@@ -12,11 +13,19 @@ export function proposeTests(selected: SelectedTest[]): Proposal[] {
 }
 
 /** Each deleted test file, under the nearest command that would have run it. */
-export function proposeDeletedTests({ radius }: CheckContext, suites: Suite[], files: string[]): Proposal[] {
+export function proposeDeletedTests(
+  { radius }: CheckContext,
+  suites: Suite[],
+  files: string[],
+  readBaseline: (path: string) => string | undefined,
+): Proposal[] {
   const able = suites.filter(({ tests }) => tests.length > 0).toSorted((a, b) => b.command.cwd.length - a.command.cwd.length);
   const ending = (path: string): string => languageOf(path) ?? path.slice(path.lastIndexOf('.', path.lastIndexOf('.') - 1));
   return files.flatMap((file) => {
-    const suite = able.find(
+    const own = ownRunnerOf(file, readBaseline);
+    const mayRun = ({ command, tests }: Suite): boolean =>
+      own ? command.tool === own : !command.endToEnd || tests.some((test) => folderOf(test) === folderOf(file));
+    const suite = able.filter(mayRun).find(
       ({ command, tests }) => isInside(file, command.cwd) && tests.some((test) => ending(test) === ending(file)),
     );
     if (!suite) return [];

@@ -43,7 +43,9 @@ export function readTests(
     );
     const failures = [...own.flatMap(failuresIn), ...atLarge.map(({ failure }) => failure), ...unexplained];
     if (own.length === 0 && failures.length === 0) return unknown(`The runner did not run ${path}`, path);
+    const retried = own.flatMap((file) => testFailuresIn(file, 'passed'));
     return {
+      ...(retried.length > 0 && { retried }),
       status: failures.length > 0 ? 'failed' : 'passed',
       tests: own.flatMap((file) => file.tests.map(({ path: titles, status, line }) => ({ path: titles, status, line }))),
       failures,
@@ -52,19 +54,24 @@ export function readTests(
   });
 }
 
-function failuresIn({ file, tests, errors }: FileReport): Failure[] {
-  const failed = tests
-    .filter((test) => test.status === 'failed')
+const failuresIn = (report: FileReport): Failure[] => [
+  ...report.errors.map((error) => failureOf('load', error, report.file)),
+  ...testFailuresIn(report, 'failed'),
+];
+
+/** The errors of a test that passed are those of its earlier tries. */
+function testFailuresIn({ file, tests }: FileReport, status: 'passed' | 'failed'): Failure[] {
+  return tests
+    .filter((test) => test.status === status && (status === 'failed' || test.errors.length > 0))
     .map((test) => {
       const all = { message: test.errors.map((error) => error.message).join('\n') || 'failed', stack: test.errors[0]?.stack };
       const failure = failureOf('test', all, file);
       return {
         ...failure,
         title: test.path.join(' > '),
-        ...(failure.file === file && failure.line ? {} : { file, line: test.line }),
+        ...((failure.file === file || file === '') && failure.line ? {} : { file, line: test.line }),
       };
     });
-  return [...errors.map((error) => failureOf('load', error, file)), ...failed];
 }
 
 /** Placed in the test file if the stack passes through it, or else in the first file of the repository that it does. */

@@ -1,6 +1,6 @@
-import { isAbsolute, posix } from 'node:path';
+import { isAbsolute, join, posix } from 'node:path';
 import type { Command, RepositoryModel, Skipped, Suite } from '@oguard/model';
-import { buildId, mapInParallel, pathWithin } from '@oguard/os';
+import { buildId, mapInParallel, pathWithin, readText } from '@oguard/os';
 import { languageNamed } from '@oguard/registry';
 import type { Memos } from '@oguard/store';
 import {
@@ -16,6 +16,7 @@ import {
   unique,
 } from '@oguard/util';
 import type { Layout, Place } from './layout.ts';
+import { ownRunnerOf } from './own-runner.ts';
 import { runnerOf } from '../../tools/table.ts';
 
 const SEARCHING_RUNNERS = /^(ng|karma|react-scripts|vue-cli-service|craco)$/;
@@ -75,7 +76,7 @@ async function describe(setting: SuiteSetting, command: Command): Promise<Suite 
     const layout = await layoutOf(setting, command);
     const tests = layout.tests.filter((path) => tree.files.has(path));
     // Tests that only exist once they are compiled leave nothing to choose from, so the command runs whole.
-    const compiled = steps.length > 0 && holds(isTestSide);
+    const compiled = steps.length > 0 && holds((path) => isTestSide(path) || path.endsWith('.feature'));
     if (layout.tests.length === 0 && !compiled) return undefined;
     const ignoredTests = layout.tests.filter((path) => !tree.files.has(path));
     const { preloads, runsWhole } = layout;
@@ -89,12 +90,14 @@ async function describe(setting: SuiteSetting, command: Command): Promise<Suite 
     return suite.runsInOneProcess ? await withSetupTests(setting, suite) : suite;
   } catch (error) {
     const paths = [...tree.files.keys()];
+    const read = (path: string): string | undefined => (tree.files.has(path) ? readText(join(setting.dir, path)) : undefined);
+    const mayBeOwn = (path: string): boolean => (ownRunnerOf(path, read) ?? (command.endToEnd ? '' : command.tool)) === command.tool;
     return {
       ...NO_LAYOUT,
       command,
-      tests: paths.filter((path) => isInside(path, project.root) && isCode(path) && /\.(test|spec)\.|__tests__\//.test(path)),
+      tests: paths.filter((path) => isInside(path, project.root) && isCode(path) && /\.(test|spec)\.|__tests__\//.test(path)).filter(mayBeOwn),
       configFiles: paths.filter(
-        (path) => /^(vite|vitest|jest)\./.test(baseName(path)) && isInside(project.root, posix.dirname(path)),
+        (path) => /^(vite|vitest|jest|playwright|bunfig)\./.test(baseName(path)) && isInside(project.root, posix.dirname(path)),
       ),
       doubt: `The configuration of ${command.id} could not be read, so its tests are guessed from their names: ${messageOf(error)}`,
     };
@@ -111,7 +114,7 @@ async function withSetupTests(setting: SuiteSetting, suite: Suite): Promise<Suit
 async function layoutOf(setting: SuiteSetting, command: Command): Promise<Layout> {
   const { tree, memos, dir, shape } = setting;
   const configures = (path: string): boolean =>
-    isToolConfig(path) || /^(package|(vitest|jest|tsconfig).*)\.json$|^\.(mocha|nyc)rc/.test(baseName(path));
+    isToolConfig(path) || /^(package|(vitest|jest|tsconfig).*)\.json$|^\.(mocha|nyc)rc|^bunfig\.toml$/.test(baseName(path));
   const memoOf = (layout: Layout): Memo => {
     const folder = layout.tests.every((path) => isInside(path, command.cwd)) ? command.cwd : '.';
     const loaded = new Set([...layout.configFiles, ...layout.setup.flatMap(({ files }) => files)]);

@@ -26,6 +26,16 @@ const worse = (one: Hindrance | undefined, other: Hindrance | undefined): Hindra
 const times = (one: number | undefined, other: number | undefined): number | undefined =>
   one === undefined || other === undefined ? undefined : one * other;
 
+/** It has at most a condition and a reason, where a declaration has a title and a function. */
+function isAnnotation(call: Node, scope: Scope): boolean {
+  if (!/^\w+\.(skip|fixme|fail)$/.test(dottedName(child(call, 'callee')))) return false;
+  const [first, second, ...more] = children(call, 'arguments').map((each) => scope.resolve(each)!);
+  const isText = (node: Node): boolean => typeof node.value === 'string' || node.type === 'TemplateLiteral';
+  if (!first) return true;
+  if (isText(first) || more.length > 0) return false;
+  return second ? isText(second) : !isFunction(first) || child(first, 'body')?.type !== 'BlockStatement';
+}
+
 class Outliner {
   private readonly tests: TestOutline[] = [];
   private readonly surroundings: FileOutline['surroundings'] = [];
@@ -106,8 +116,9 @@ class Outliner {
     const statements = children(block, 'body');
     // A hook that skips does so for every test beside it.
     for (const call of statements.map((statement) => child(statement, 'expression'))) {
-      if (declarerOf(child(call, 'callee'), place.scope)?.kind === 'hook')
-        place = this.skipsInside(children(call, 'arguments').find(isFunction), place);
+      const declarer = declarerOf(child(call, 'callee'), place.scope);
+      if (declarer?.kind === 'hook') place = this.skipsInside(children(call, 'arguments').find(isFunction), place);
+      else if (declarer?.kind === 'test' && !place.inTest) place = this.annotated(place, call!, declarer.modifiers);
     }
     for (const statement of statements) {
       const before = this.tests.length;
@@ -126,6 +137,14 @@ class Outliner {
       else if (statement.type === 'IfStatement' && endsBlock(child(statement, 'consequent')))
         place = this.hindered(place, statement, 'cut off by an early exit', place.scope.truthOf(child(statement, 'test')));
     }
+  }
+
+  /** In Playwright, `test.skip()`, `test.fixme()` or `test.fail()` with no title holds for every test of its file or group. */
+  private annotated(place: Place, call: Node, [modifier, ...more]: Modifier[]): Place {
+    if (!modifier || more.length > 0 || !isAnnotation(call, place.scope)) return place;
+    const [condition] = children(call, 'arguments');
+    const truth = condition ? (isFunction(condition) ? undefined : place.scope.truthOf(condition)) : true;
+    return this.hindered(place, call, modifier.name === 'fail' ? 'expected to fail' : 'skipped', truth);
   }
 
   /** Tests in a function run as often as it is called. */
@@ -151,7 +170,7 @@ class Outliner {
     const given = children(call, 'arguments').map((each) => outer.scope.resolve(each)!);
     const body = given.find(isFunction);
     const titled = /^(Template)?Literal$/.test(given[0]?.type ?? '');
-    if (!declarer || declarer.kind === 'hook' || (!body && !titled)) return false;
+    if (!declarer || declarer.kind === 'hook' || (!body && !titled) || isAnnotation(call, outer.scope)) return false;
     const options = given
       .flatMap((each) => children(each, 'properties'))
       .map((each): Modifier => ({ name: dottedName(child(each, 'key')), argument: child(each, 'value') }));
@@ -183,7 +202,7 @@ class Outliner {
     if (/^(each|for)$/.test(name)) return this.repeated(place, call, argument);
     if (/^(skip|todo)(If)?$|^fixme$/.test(name)) return this.hindered(place, call, 'skipped', truth);
     if (/^(runIf|if)$/.test(name)) return this.hindered(place, call, 'skipped', truth === undefined ? undefined : !truth);
-    if (/^(fails?|failing|expectFailure)$/.test(name)) return this.hindered(place, call, 'expected to fail', truth);
+    if (/^(fails?|failing(If)?|expectFailure)$/.test(name)) return this.hindered(place, call, 'expected to fail', truth);
     return name === 'only' && truth !== false ? { ...place, focusedAt: this.parsed.lineAt(call.start) } : place;
   }
 
@@ -199,11 +218,11 @@ class Outliner {
     walk(child(fn, 'body'), (node) => {
       const given = node.type === 'CallExpression' ? children(node, 'arguments') : undefined;
       const name = dottedName(child(node, 'callee'));
-      if (
-        given &&
-        !given.some(isFunction) &&
-        owners.some((owner) => ['skip', 'todo', 'fixme', 'pending'].some((word) => name === owner + word))
-      ) {
+      // Playwright's `test.fail()` expects a failure, where `t.fail()` is one.
+      const expectsFailure = name === 'test.fail' && dottedName(parameter) !== 'test';
+      const skips = owners.some((owner) => ['skip', 'todo', 'fixme', 'pending'].some((word) => name === owner + word));
+      const onInfo = /^(testInfo|test\.info\(\))\.(skip|fixme|fail)$/.test(name);
+      if (given && !given.some(isFunction) && (skips || expectsFailure || onInfo)) {
         const own =
           name.includes('.') ||
           name === 'pending' ||
@@ -212,7 +231,7 @@ class Outliner {
           place = this.hindered(
             place,
             node,
-            'skipped from inside',
+            name.endsWith('.fail') ? 'expected to fail' : 'skipped from inside',
             top.has(node) ? (given[0] ? place.scope.truthOf(given[0]) : true) : undefined,
           );
       }
