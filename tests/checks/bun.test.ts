@@ -40,7 +40,17 @@ describe.each(['bun', ...inLongRun('bun-oldest')])('%s', OUTER, (toolchain) => {
 
   test('a fault is caught by the one file that reaches it, and a bugfix is proven', async () => {
     const repo = repoOf(FILES);
-    await repo.run('start', '--goal', 'Sums', '--acceptance', 'Keeps zero', '--acceptance', 'add adds two', '--acceptance', 'Rounds');
+    await repo.run(
+      'start',
+      '--goal',
+      'Sums',
+      '--acceptance',
+      'Keeps zero',
+      '--acceptance',
+      'add adds two',
+      '--acceptance',
+      'Rounds',
+    );
     const fault = await repo.edit('src/add.ts', 'a + Math', 'a - Math').final();
     expect(fault.checks.map(({ id }) => id)).toEqual(['test:src/add.test.ts']);
     expect(fault.acceptance.map(({ state }) => state)).toEqual(['proven', 'violated', 'unknown']);
@@ -57,27 +67,32 @@ describe.each(['bun', ...inLongRun('bun-oldest')])('%s', OUTER, (toolchain) => {
     await fix.run('start', '--kind', 'bugfix', '--goal', 'Fix negatives', '--acceptance', 'Adds a negative');
     fix.edit('src/add.ts', 'Math.abs(b)', 'b');
     fix.append('src/add.test.ts', "test('adds a negative', () => { expect(add(2, -3)).toBe(-1); });\n");
-    expect(await fix.final()).toMatchObject({ status: 'pass', reproduction: { state: 'proven' }, acceptance: [{ state: 'proven' }] });
+    expect(await fix.final()).toMatchObject({
+      status: 'pass',
+      reproduction: { state: 'proven' },
+      acceptance: [{ state: 'proven' }],
+    });
   });
 
-  test('with no script, a mock that reaches another file fails the run of all files together', async () => {
-    const uses = (name) => spec(`test('${name}', async () => { expect((await import('./add')).add(1, 1)).toBe(2); });`);
+  test('state that one file leaves for another fails the run of all files together', async () => {
+    const uses = (name) => spec(`import { cart } from './cart';\ntest('${name}', () => { expect(cart).toEqual([]); });`);
     const repo = repoOf({
-      'package.json': manifest('one'),
-      'bun.lock': { lockfileVersion: 1, workspaces: { '': { name: 'one' } }, packages: {} },
-      'add.ts': FILES['src/add.ts'],
+      'package.json': manifest('one', { scripts: { test: 'bun test ./a.test.ts ./b.test.ts' } }),
+      'cart.ts': 'export const cart: string[] = [];\n',
       'a.test.ts': uses('a'),
       'b.test.ts': uses('b'),
     });
-    // Whichever of the two runs first breaks the other.
-    const leak = "test('mocks', () => { mock.module('./add', () => ({ add: () => 0 })); expect(mock).toBeDefined(); });\n";
-    await repo.append('a.test.ts', leak).fast();
-    const verdict = await repo.commit().append('b.test.ts', leak).final();
-    expect(verdict.checks.map(({ id, status }) => `${id} ${status}`)).toContain('together:one failed');
+    repo.append('a.test.ts', "test('fills', () => { expect(cart.push('tea')).toBe(1); });\n");
+    const verdict = await repo.final();
+    expect(verdict.checks.map(({ id, status }) => `${id} ${status}`)).toEqual(['test:a.test.ts passed', 'together:one failed']);
+    expect(verdict.violations[0]).toMatchObject({ severity: 'block', evidence: expect.stringContaining('(fail) b') });
   });
 
   test('a coverage threshold holds for the whole suite, and not for a chosen file', async () => {
-    const repo = repoOf({ ...FILES, 'bunfig.toml': '[test]\nroot = "src"\npreload = "./setup.ts"\ncoverage = true\ncoverageThreshold = 1.0\n' });
+    const repo = repoOf({
+      ...FILES,
+      'bunfig.toml': '[test]\nroot = "src"\npreload = "./setup.ts"\ncoverage = true\ncoverageThreshold = 1.0\n',
+    });
     repo.append('src/add.ts', 'export function twice(a: number) {\n  return 2 * a;\n}\n');
     expect((await repo.fast()).checks).toMatchObject([{ id: 'test:src/add.test.ts', status: 'passed' }]);
     expect((await repo.final()).violations[0]).toMatchObject({
@@ -90,7 +105,7 @@ describe.each(['bun', ...inLongRun('bun-oldest')])('%s', OUTER, (toolchain) => {
   test.runIf(LONG)('a file that does not load fails, and tests that a config drops are missed', async () => {
     const repo = repoOf(FILES);
     const broken = await repo.append('src/add.ts', "throw new Error('on load');\n").fast();
-    expect(broken.violations[0].message).toBe('src/add.test.ts fails outside its tests: on load');
+    expect(broken.violations[0].message).toMatch(/^src\/add.test.ts fails outside its tests: (Error: )?on load$/);
     repo.git('checkout', '.');
     expect(rules(await repo.edit('bunfig.toml', '"src"', '"src/old"').final())).toContain('block test.weakened');
   });

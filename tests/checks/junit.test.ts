@@ -48,5 +48,7 @@ test.runIf(LONG)('a named check gives results too, and a report of an earlier ru
   await repo.sh('sh run.sh; touch reports/cached');
   const stale = await repo.edit('add.sh', '+', '-').final();
   expect(stale.acceptance).toMatchObject([{ state: 'unknown' }]);
-  expect(stale.violations.map(({ message }) => message)).toContain('The JUnit report reports/two.case.xml is from an earlier run.');
+  expect(stale.violations.map(({ message }) => message)).toContain(
+    'The JUnit report reports/two.case.xml is from an earlier run.',
+  );
 });

@@ -44,7 +44,11 @@ async function site(more = {}) {
   await once(server.close(), 'close');
   const url = `http://127.0.0.1:${port}`;
   return {
-    'package.json': manifest('one', { type: 'module', scripts: { 'test:e2e': 'playwright test' } }),
+    'package.json': manifest('one', {
+      type: 'module',
+      scripts: { 'test:e2e': 'playwright test' },
+      devDependencies: { '@playwright/test': '1' },
+    }),
     'playwright.config.js': config({
       timeout: 120_000,
       use: { baseURL: url, launchOptions: launchOptions() },
@@ -82,7 +86,9 @@ describe.each(['playwright', ...inLongRun('playwright-oldest')])('%s', OUTER, (t
     expect(verdict.acceptance.map(({ state }) => state)).toEqual(['proven', 'violated', 'unknown', 'unknown', 'unknown']);
     expect(verdict.violations[0]).toMatchObject({ rule_id: 'test.failed', file: 'e2e/add.spec.js', line: 6 });
     expect(rules(verdict)).toEqual(expect.arrayContaining(['warn test.flaky', 'warn check.unknown']));
-    expect(verdict.not_checked).toEqual([{ id: 'test:one', reason: expect.stringMatching(/browser .* is not installed.*home\.spec\.js/) }]);
+    expect(verdict.not_checked).toEqual([
+      { id: 'test:one', reason: expect.stringMatching(/browser .* is not installed.*home\.spec\.js/) },
+    ]);
     expect(repo.git('status', '--porcelain').trim()).toBe('M src/add.js');
   });
 
@@ -105,7 +111,12 @@ describe.each(['playwright', ...inLongRun('playwright-oldest')])('%s', OUTER, (t
       const repo = repoOf({
         ...PLAIN,
         'package.json': manifest('one', { type: 'module', scripts: { test: 'playwright test --project main' } }),
-        'playwright.config.js': config({ projects: [{ name: 'setup', testMatch: '*.setup.js' }, { name: 'main', dependencies: ['setup'], testMatch: 'other*' }] }),
+        'playwright.config.js': config({
+          projects: [
+            { name: 'setup', testMatch: '*.setup.js' },
+            { name: 'main', dependencies: ['setup'], testMatch: 'other*' },
+          ],
+        }),
         'e2e/seed.setup.js': spec("import { add } from '../src/add.js';\ntest('seeds', () => { expect(add(1, 1)).toBe(2); });"),
       });
       const verdict = await repo.edit('src/add.js', 'a + b', 'a - b').final();
@@ -115,14 +126,19 @@ describe.each(['playwright', ...inLongRun('playwright-oldest')])('%s', OUTER, (t
 
     test('a file that does not load takes no result from the others', async () => {
       const repo = repoOf({ ...PLAIN, 'e2e/home.spec.js': null });
-      repo.append('src/add.js', "throw new Error('on load');\n").append('e2e/other.spec.js', "test('too', () => { expect(2).toBe(2); });\n");
+      repo
+        .append('e2e/add.spec.js', "throw new Error('on load');\n")
+        .append('e2e/other.spec.js', "test('too', () => { expect(2).toBe(2); });\n");
       const verdict = await repo.final();
       expect(statuses(verdict)).toEqual(['test:e2e/add.spec.js failed', 'test:e2e/other.spec.js passed']);
       expect(rules(verdict)).toEqual(['block test.failed']);
     });
 
     test('a whole suite that a criterion names is unknown with no browser, and not violated', async () => {
-      const repo = repoOf({ ...PLAIN, 'package.json': manifest('one', { type: 'module', scripts: { 'test:e2e': 'playwright test home --reporter=line' } }) });
+      const repo = repoOf({
+        ...PLAIN,
+        'package.json': manifest('one', { type: 'module', scripts: { 'test:e2e': 'playwright test home --reporter=line' } }),
+      });
       await repo.run('start', '--goal', 'Sums', '--acceptance', 'It works');
       await repo.edit('src/add.js', 'a + b', 'b + a').run('prove', 'ac-1', '--check', 'test:e2e');
       expect(await repo.final()).toMatchObject({
@@ -136,12 +152,21 @@ describe.each(['playwright', ...inLongRun('playwright-oldest')])('%s', OUTER, (t
       const url = `http://127.0.0.1:${server.address().port}`;
       const repo = repoOf({
         'package.json': PLAIN['package.json'],
-        'playwright.config.js': config({ use: { baseURL: url }, webServer: [{ command: 'node server.js', url, reuseExistingServer: true }] }),
+        'playwright.config.js': config({
+          use: { baseURL: url },
+          webServer: [{ command: 'node server.js', url, reuseExistingServer: true }],
+        }),
         'src/add.js': PLAIN['src/add.js'],
-        'e2e/api.spec.js': spec("test('answers', async ({ request }) => { expect(await (await request.get('/')).text()).toBe('right'); });"),
+        'e2e/api.spec.js': spec(
+          "test('answers', async ({ request }) => { expect(await (await request.get('/')).text()).toBe('right'); });",
+        ),
       });
       const [first] = (await repo.edit('src/add.js', 'a + b', 'a - b').final()).violations;
-      expect(first).toMatchObject({ rule_id: 'test.failed', severity: 'block', evidence: expect.stringContaining('reused a server') });
+      expect(first).toMatchObject({
+        rule_id: 'test.failed',
+        severity: 'block',
+        evidence: expect.stringContaining('reused a server'),
+      });
     });
   });
 });

@@ -108,7 +108,7 @@ export async function observe(diff: Diff, setting: DriftSetting): Promise<Drift>
     secrets: secrets.values,
     shortcuts: addedShortcuts(diff, surroundings),
     baselineTests: findBaselineTests(diff, history, setting.testSide),
-    untestable: untestableChanges(diff, setting.testSide),
+    untestable: untestableChanges(diff, setting.testSide, suites),
     definitions: baselineDefinitions(diff, suites, before?.suites ?? []),
     baselineModel: before?.model,
     cruises: cruisesFor(diff, imports, setting.mode),

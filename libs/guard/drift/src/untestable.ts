@@ -1,5 +1,5 @@
 // Finds the changes of which no test can be asked.
-import type { ChangedFile, Command, Untestable } from '@oguard/model';
+import type { ChangedFile, Command, Suite, Untestable } from '@oguard/model';
 import { isCode, isInside, isProse, languageOf } from '@oguard/util';
 import { oldPathOf, type Diff } from './diff.ts';
 
@@ -78,11 +78,12 @@ function canTest({ tool, provided }: Command, path: string): boolean {
 }
 
 /** By path. Tests and what serves them are not in it. */
-export function untestableChanges(diff: Diff, testSide: ReadonlySet<string>): Map<string, Untestable> {
+export function untestableChanges(diff: Diff, testSide: ReadonlySet<string>, suites: Suite[]): Map<string, Untestable> {
   const { projects, obstacle } = diff.analysis.model;
   const tested = projects.filter(({ commands }) => commands.some(({ kind }) => kind === 'test'));
   const hasRunner = (path: string): boolean =>
     obstacle !== undefined ||
+    suites.some(({ command }) => command.endToEnd && isInside(path, command.cwd)) ||
     tested.some(
       ({ root, commands }) => isInside(path, root) && commands.some((each) => each.kind === 'test' && canTest(each, path)),
     );

@@ -46,12 +46,14 @@ export function suitesToDescribe(analysis: Analysis, wanted: string[], mode: Mod
   );
   const roots = [...projects].map((name) => graph.projects.get(name)!.root);
   // An end-to-end test may start any project, with no import and no declared dependency.
-  const mayDriveIt = ({ endToEnd }: Command): boolean => endToEnd === true && mode === 'final' && changeSeenFromOutside(analysis) !== undefined;
+  const mayDriveIt = ({ endToEnd }: Command): boolean =>
+    endToEnd === true && mode === 'final' && changeSeenFromOutside(analysis) !== undefined;
   return [...graph.projects.values()].flatMap((project) => {
     const above = roots.some((root) => isInside(root, project.root));
     const below = shared.some((path) => !isRunnerConfig(path) || isInside(project.root, posix.dirname(path)));
     return project.commands.filter(
-      (command) => command.kind === 'test' && (above || below || mayDriveIt(command) || analysis.inputsChanged(command).length > 0),
+      (command) =>
+        command.kind === 'test' && (above || below || mayDriveIt(command) || analysis.inputsChanged(command).length > 0),
     );
   });
 }

@@ -17,7 +17,9 @@ export function howItDrives(analysis: Analysis, suite: Suite, reach: Reach): str
   if (suite.startsApp) return 'its config starts a server or a global setup';
   if (suite.tests.length === 0 || suite.doubt) return 'it is an end-to-end suite';
   const known = drivingFiles(analysis);
-  const files = [...reach.files.keys()].filter((path) => isCode(path) && !isToolConfig(path) && analysis.graph.tree.files.has(path));
+  const files = [...reach.files.keys()].filter(
+    (path) => isCode(path) && !isToolConfig(path) && analysis.graph.tree.files.has(path),
+  );
   const unread = files.filter((path) => !known.has(path));
   for (const [index, text] of analysis.read(unread).entries()) known.set(unread[index]!, DRIVES.test(text));
   // A package may bring fixtures of its own.
@@ -26,7 +28,9 @@ export function howItDrives(analysis: Analysis, suite: Suite, reach: Reach): str
 
 /** An application does not load another test's file. */
 export const changeSeenFromOutside = ({ changes }: Analysis): ChangedFile | undefined =>
-  changes.find(({ role, path, from = path }) => role !== 'guard' && !(role === 'test' && isNamedAsTest(path) && isNamedAsTest(from)));
+  changes.find(
+    ({ role, path, from = path }) => role !== 'guard' && !(role === 'test' && isNamedAsTest(path) && isNamedAsTest(from)),
+  );
 
 const everyFile = memoize(({ graph }: Analysis) => [...graph.tree.files.keys()].filter((path) => !isGuardFile(path)));
 

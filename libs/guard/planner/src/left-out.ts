@@ -37,7 +37,9 @@ export function notChecked(
     otherSuites: project.otherSuites?.filter(({ commands }) => concerned.size > 0 && commands.some(({ endToEnd }) => endToEnd)),
   });
   const entries = [
-    ...analysis.model.projects.flatMap((project) => leftOutOf(concerned.has(project.name) ? project : endToEndOf(project), sideSuites)),
+    ...analysis.model.projects.flatMap((project) =>
+      leftOutOf(concerned.has(project.name) ? project : endToEndOf(project), sideSuites),
+    ),
     ...postponed.filter(({ when }) => when === 'ci').map(({ id }) => ({ id, reason: 'The policy leaves it to CI' })),
   ];
   return [...new Map(entries.map(({ id, reason }) => [id, { id, reason }])).values()];

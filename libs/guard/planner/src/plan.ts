@@ -68,7 +68,9 @@ export async function planChecks(input: PlanInput, tests: TestChoice, { diff, dr
   const keys = new Keys(input, await gate.heldInputs(), tests.generators, tests.stamps);
   const keyed = proposals.proposed.filter(isDue).map((proposal) => keys.plan(notingUntested(proposal)));
   const planned = await gate.screen(withBaselineCommands(keyed, analysis.model, drift.baselineModel));
-  const deleted = proposeDeletedTests(context, tests.suites, drift.baselineTests.deleted, (path) => analysis.readBaseline(path)).filter(isDue);
+  const deleted = proposeDeletedTests(context, tests.suites, drift.baselineTests.deleted, (path) =>
+    analysis.readBaseline(path),
+  ).filter(isDue);
   const deletedTests = await gate.screen(deleted.map((proposal) => keys.plan(proposal)));
   const baselineChecks: Plan['baselineChecks'] = [];
   for (const definition of drift.definitions) {

@@ -87,7 +87,9 @@ function judgePrintedTitles({ change }: ProofContext, outcome: CheckOutcome, { s
 }
 
 const isEditedTest = ({ baselineTests: { written, moved } }: ProofContext['change'], title: string): boolean =>
-  written.some(({ file, path }) => path.at(-1) === title && moved.some((old) => old.file === file && old.title === path.join(' > ')));
+  written.some(
+    ({ file, path }) => path.at(-1) === title && moved.some((old) => old.file === file && old.title === path.join(' > ')),
+  );
 
 function unbound(tests: CheckOutcome[]): Judgement {
   const unseen = tests.find(whyUnseen);
@@ -137,7 +139,11 @@ function judgeReference(context: ProofContext, text: string, tests: CheckOutcome
     const unseen = whyUnseen(outcome) ?? (unloaded && `${check.files[0]} does not load: ${clip(unloaded.message, 120)}`);
     return unseen
       ? [{ ...unknown(unseen, { check }), lacks: 'result' as const }]
-      : judgeTests(context, outcome, testsMatching(ref, result!.tests).filter((test) => isInFile(test, check)));
+      : judgeTests(
+          context,
+          outcome,
+          testsMatching(ref, result!.tests).filter((test) => isInFile(test, check)),
+        );
   });
   return judgements.length > 0 ? judgements : [unknown(`No test matches ${text}.`, { check: checkOutcomes[0]!.check })];
 }

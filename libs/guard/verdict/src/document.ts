@@ -80,7 +80,9 @@ export function verdictDocument(judgement: Judgement, facts: GatheredFacts, tall
     inherited: inheritedIn(facts, lookups),
     pending: tally.pending,
     deferred_to_ci: facts.postponed.filter(({ when }) => when === 'ci').map(({ id }) => id),
-    not_checked: [...unverifiedBehaviour(facts), ...facts.notChecked, ...uncheckedTests(facts.checkOutcomes)].map(({ id, reason }) => ({ id, reason: shown(reason) })),
+    not_checked: [...unverifiedBehaviour(facts), ...facts.notChecked, ...uncheckedTests(facts.checkOutcomes)].map(
+      ({ id, reason }) => ({ id, reason: shown(reason) }),
+    ),
     changed_lines: facts.lineProof && changedLinesOf(facts.lineProof, (text) => lookups.mask(text)),
     compared_functions: facts.lineProof?.compared && comparisonRecords(facts.lineProof.compared, (text) => lookups.mask(text)),
     checks,

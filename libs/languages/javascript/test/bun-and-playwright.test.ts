@@ -52,16 +52,27 @@ test.each([
 test("a deleted spec is never handed to another runner's suite", () => {
   const suite = (script, tests) => ({ command: commandOf('test', script), tests });
   const [unit, e2e] = [suite('vitest', ['src/a.spec.ts']), suite('playwright test', ['e2e/a.spec.ts'])];
-  const old = { 'e2e/b.spec.ts': "import { test } from './fixtures.js';", 'e2e/fixtures.ts': "export * from '@playwright/test';" };
+  const old = {
+    'e2e/b.spec.ts': "import { test } from './fixtures.js';",
+    'e2e/fixtures.ts': "export * from '@playwright/test';",
+  };
   const context = { radius: { ownerOf: () => 'one', footprintOfProject: () => ({}) } };
-  const toolsFor = (suites, file) => proposeDeletedTests(context, suites, [file], (path) => old[path]).map(({ command }) => command.tool);
+  const toolsFor = (suites, file) =>
+    proposeDeletedTests(context, suites, [file], (path) => old[path]).map(({ command }) => command.tool);
   expect(toolsFor([unit], 'e2e/b.spec.ts')).toEqual([]);
   expect(toolsFor([unit, e2e], 'e2e/b.spec.ts')).toEqual(['playwright']);
   expect(toolsFor([e2e, unit], 'src/b.spec.ts')).toEqual(['vitest']);
 });
 
 describe('Bun', () => {
-  const FILES = empty('a.test.ts', 'src/b_spec.js', 'src/deep/c.test.tsx', 'src/plain.ts', '.hidden/d.test.ts', 'node_modules/e/e.test.js');
+  const FILES = empty(
+    'a.test.ts',
+    'src/b_spec.js',
+    'src/deep/c.test.tsx',
+    'src/plain.ts',
+    '.hidden/d.test.ts',
+    'node_modules/e/e.test.js',
+  );
 
   test.each([
     ['', '', ['a.test.ts', 'src/b_spec.js', 'src/deep/c.test.tsx']],
@@ -84,9 +95,20 @@ describe('Bun', () => {
     expect(scanJavaScript('a.test.ts', text).opaque).toBe(how);
   });
 
+  test.each([
+    [{}, 'bun:test', ['bun test']],
+    [{}, 'vitest', []],
+    [{ test: 'jest' }, 'bun:test', ['jest']],
+  ])('with the scripts %j and a test that imports %s, its repository runs %j', (scripts, runner, expected) => {
+    const { model } = packageWith(scripts, { 'bun.lock': '{}', 'a.test.ts': `import { test } from '${runner}';` });
+    expect(model.projects[0].commands.map(({ line }) => line)).toEqual(expected);
+  });
+
   test('what the report of 1.3 lacks is read from the output', () => {
     const bare = { message: 'AssertionError', isBare: true };
-    const cases = [{ file: 'a.test.ts', line: 1, suites: ['a.test.ts', 'add'], name: 'adds', status: 'failed', errors: [bare], durationMs: 1 }];
+    const cases = [
+      { file: 'a.test.ts', line: 1, suites: ['a.test.ts', 'add'], name: 'adds', status: 'failed', errors: [bare], durationMs: 1 },
+    ];
     const output = `a.test.ts:\n1 | test()\n    ^\nerror: one is not two\n      at /a.test.ts:1:1\n(fail) add > adds [1ms]\n
 b.test.ts:\n\n# Unhandled error between tests\n------------\nerror: Cannot find module\n------------\n\nc.test.ts:\n`;
     expect(bunResults(cases, output, folderWith(empty('a.test.ts', 'b.test.ts', 'c.test.ts')))).toMatchObject([
@@ -103,7 +125,9 @@ describe('Playwright', () => {
     ['--project Chrom* other --retries 2', ['e2e/a.spec.ts', 'e2e/api/b.test.js']],
     ['API/ --project=chromium', ['e2e/api/b.test.js']],
   ])('`playwright test %s` finds %j', (args, expected) => {
-    const dir = folderWith(empty('e2e/a.spec.ts', 'e2e/api/b.test.js', 'e2e/old/c.spec.ts', 'e2e/login.setup.ts', 'src/d.spec.ts'));
+    const dir = folderWith(
+      empty('e2e/a.spec.ts', 'e2e/api/b.test.js', 'e2e/old/c.spec.ts', 'e2e/login.setup.ts', 'src/d.spec.ts'),
+    );
     const shared = { testDir: join(dir, 'e2e'), testIgnore: ['old/**'], dependencies: [] };
     const projects = [
       { ...shared, name: 'setup', testMatch: [{ source: 'setup\\.ts', flags: '' }] },
@@ -119,7 +143,11 @@ describe('Playwright', () => {
     project,
     path: ['opens'],
     expectedStatus: 'passed',
-    results: tries.map((message) => ({ status: message ? 'failed' : 'passed', duration: 1, errors: message ? [{ message }] : [] })),
+    results: tries.map((message) => ({
+      status: message ? 'failed' : 'passed',
+      duration: 1,
+      errors: message ? [{ message }] : [],
+    })),
   });
 
   test.each([

@@ -69,9 +69,12 @@ test.each([
 });
 
 test("RSpec's joined titles are split where the file spells one out", () => {
-  const xml = '<testsuite name="rspec"><testcase classname="spec.add_spec" name="Sum#add with numbers adds two" file="./spec/add_spec.rb"/></testsuite>';
+  const xml =
+    '<testsuite name="rspec"><testcase classname="spec.add_spec" name="Sum#add with numbers adds two" file="./spec/add_spec.rb"/></testsuite>';
   const { files } = collected(xml, { 'spec/add_spec.rb': "describe Sum do\n  it 'adds two' do\n  end\nend\n" });
-  expect(files).toMatchObject([{ file: expect.stringMatching(/add_spec\.rb$/), tests: [{ path: ['Sum#add with numbers', 'adds two'], line: 2 }] }]);
+  expect(files).toMatchObject([
+    { file: expect.stringMatching(/add_spec\.rb$/), tests: [{ path: ['Sum#add with numbers', 'adds two'], line: 2 }] },
+  ]);
 });
 
 test.each([
@@ -92,7 +95,10 @@ test('only what the run wrote is read, and only a new report is removed', () => 
   writeFileSync(join(dir, 'out/again.xml'), Buffer.from(`\uFEFF${PASSING}`, 'utf16le'));
   expect(collectReports(['out/*.xml', 'other.xml'], dir, before).problem.reason).toContain('other.xml was not written');
   writeFileSync(join(dir, 'out/new.xml'), PASSING.replace('two', 'three'));
-  expect(resultsIn(collectReports(['out/**/*.xml'], dir, before))).toEqual(['add > adds two: passed', 'add > adds three: passed']);
+  expect(resultsIn(collectReports(['out/**/*.xml'], dir, before))).toEqual([
+    'add > adds two: passed',
+    'add > adds three: passed',
+  ]);
   expect(['old', 'again', 'new'].map((name) => existsSync(join(dir, `out/${name}.xml`)))).toEqual([true, true, false]);
 });
 

@@ -6,7 +6,7 @@ import { commandOf, evidenceOf } from './builders.ts';
 
 test.each(
   Object.entries(TOOLS).flatMap(([tool, { kind, script }]) =>
-    script.programs.map((program) => [[program, script.onlyWith].join(' ').trim(), kind, tool]),
+    script.programs.map((program) => [[program, script.onlyWith ?? script.subcommand].join(' ').trim(), kind, tool]),
   ),
 )('`%s` is known in a %s script, with or without npx', (line, kind, tool) => {
   for (const script of [line, `npx ${line}`]) expect(commandOf(kind, script)).toMatchObject({ kind, tool, line });

@@ -37,7 +37,10 @@ export function runnerChanges(diff: Diff, suites: Suite[]): ChangedFile[] {
     (change) =>
       !change.cosmetic &&
       (pathsOf(change).some(
-        (path) => isRunnerConfig(path) || configs.has(path) || /^(bunfig\.toml$|playwright\.config\.|jest\.preset\.|\.mocharc)/.test(baseName(path)),
+        (path) =>
+          isRunnerConfig(path) ||
+          configs.has(path) ||
+          /^(bunfig\.toml$|playwright\.config\.|jest\.preset\.|\.mocharc)/.test(baseName(path)),
       ) ||
         altersField(diff, change, RUNNER_FIELDS) ||
         (change.from !== undefined &&

@@ -28,7 +28,13 @@ export async function sortOtherSuites(input: PlanInput, main: Suite[], bound: Bo
   const run = new Set(main.flatMap(({ tests }) => tests));
   const changes = analysis.changes.filter(({ role, cosmetic }) => role !== 'guard' && role !== 'prose' && !cosmetic);
   // Asking a runner starts it, so that is done only for a test which bears on the change and which nothing runs.
-  const strays = unique([...analysis.dependantsOf(changes.map(({ path }) => path)), ...boundFiles]).filter(
+  const changed = changes.map(({ path }) => path);
+  // An end-to-end test that came with the change imports none of it.
+  const hasEndToEnd = projects.some(({ otherSuites }) =>
+    otherSuites!.some(({ commands }) => commands.some((each) => each.endToEnd)),
+  );
+  const written = hasEndToEnd ? changed.filter(isNamedAsTest) : [];
+  const strays = unique([...analysis.dependantsOf(changed), ...written, ...boundFiles]).filter(
     (path) =>
       isCode(path) &&
       (isTestSide(path) || boundFiles.includes(path) || /(^|\/)(integration|cypress)\//.test(path)) &&

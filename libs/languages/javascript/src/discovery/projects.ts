@@ -115,7 +115,8 @@ export function describeRepository(
       ...(folder !== '.' && homes.includes(folder) && { holdsMembers: true }),
     };
   });
-  const isTested = ({ checks: own, refused }: JavaScriptUnit): boolean => [...own, ...refused].some(({ kind }) => kind === 'test');
+  const isTested = ({ checks: own, refused }: JavaScriptUnit): boolean =>
+    [...own, ...refused].some(({ kind }) => kind === 'test');
   if (!units.some(isTested) && !checks.some(({ id }) => id === 'test')) {
     const top = units.find((unit) => unit.root === '.')!;
     top.checks.unshift(...inferBunTest(dir, tree, top).map((command) => ({ ...command, kind: 'test' as const })));

@@ -29,7 +29,8 @@ export interface Scan {
   error?: { line: number; message: string };
 }
 
-const FILE_SYSTEM = /^(node:)?(fs(\/promises)?|(?<=:)sqlite|bun:(sqlite|ffi)|fs-extra|graceful-fs|glob|globby|fast-glob|tinyglobby)$/;
+const FILE_SYSTEM =
+  /^(node:)?(fs(\/promises)?|(?<=:)sqlite|bun:(sqlite|ffi)|fs-extra|graceful-fs|glob|globby|fast-glob|tinyglobby)$/;
 const PROCESSES = /^(node:)?(child_process|worker_threads|cluster|execa|tinyexec|nano-spawn|zx|cross-spawn|shelljs|bun)$/;
 // The module record has static imports only. Walking the tree for the rest costs more, so it is done on a sign of them.
 const NEEDS_WALK =

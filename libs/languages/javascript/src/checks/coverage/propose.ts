@@ -47,7 +47,9 @@ export function proposeCoverage(context: CheckContext, suites: Suite[], read: Re
           rewritesThresholds: suite.coverage?.autoUpdate,
         },
         files: [],
-        reason: isMeasured ? 'its coverage thresholds hold for the whole suite' : 'its test files share a process, where one may disturb another',
+        reason: isMeasured
+          ? 'its coverage thresholds hold for the whole suite'
+          : 'its test files share a process, where one may disturb another',
         distance: 1,
         covers: [],
         footprint: { ...footprint, files: unique([...footprint.files, ...loaded]) },

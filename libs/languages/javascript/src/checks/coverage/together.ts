@@ -15,11 +15,16 @@ export function mayDisturbEachOther(suite: Suite, { tree, radius }: CheckContext
   if (!runnerOf(command)?.checksTogether || !suite.sharesModules || tests.length < 2) return false;
   const all = new Set(tests);
   const changed = radius.changes.map(({ path }) => path);
-  const testsOf = (paths: string[]): string[] => [...radius.dependantsOf(paths)].filter((path) => all.has(path));
+  const testsOf = (paths: string[]): string[] =>
+    unique([...paths, ...radius.dependantsOf(paths)]).filter((path) => all.has(path));
   // No import shows which tests a config, a preload or a fixture bears on.
   const preloads = new Set(suite.setup.flatMap(({ files }) => files));
-  const isWide = radius.changes.some(({ role }) => role === 'unplaced' || role === 'lockfile') || [...radius.dependantsOf(changed)].some((path) => preloads.has(path));
-  const isGone = radius.changes.some(({ path, status }) => status === 'deleted' && isTestSide(path) && isInside(path, command.cwd));
+  const isWide =
+    radius.changes.some(({ role }) => role === 'unplaced' || role === 'lockfile') ||
+    [...changed, ...radius.dependantsOf(changed)].some((path) => preloads.has(path));
+  const isGone = radius.changes.some(
+    ({ path, status }) => status === 'deleted' && isTestSide(path) && isInside(path, command.cwd),
+  );
   const reaching = isWide || isGone ? tests : testsOf(changed);
   if (reaching.length === 0) return false;
 

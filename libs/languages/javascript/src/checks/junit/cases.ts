@@ -22,7 +22,8 @@ export interface Unreadable {
 
 /** Runners copy colour codes and other control characters into messages, where XML forbids them. */
 // oxlint-disable-next-line no-control-regex
-const FORBIDDEN = /(?:\x1b|&#27;|&#x0*1b;)\[[\d;]*m|[\0-\x08\v\f\x0e-\x1f]|&#(?:x0*(?:[0-8bcef]|1[\da-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));/gi;
+const FORBIDDEN =
+  /(?:\x1b|&#27;|&#x0*1b;)\[[\d;]*m|[\0-\x08\v\f\x0e-\x1f]|&#(?:x0*(?:[0-8bcef]|1[\da-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));/gi;
 
 /** A report that was taken from a command's output may have a banner before it, and more lines after it. */
 function documentIn(text: string): string {
@@ -39,7 +40,9 @@ export function casesIn(text: string): JUnitCase[] | Unreadable {
   if (!root) return { fault: 'is cut short, or is not well-formed XML' };
   if (!/^testsuites?$/.test(root.name)) return { fault: `is not JUnit XML: its root element is <${root.name}>` };
   const cases = casesUnder(root, [], undefined);
-  const counted = [root, ...under(root, 'testsuite')].some(({ attributes }) => Number(attributes.failures) > 0 || Number(attributes.errors) > 0);
+  const counted = [root, ...under(root, 'testsuite')].some(
+    ({ attributes }) => Number(attributes.failures) > 0 || Number(attributes.errors) > 0,
+  );
   // Some count a test that is left to do as a failure.
   const isExplained = cases.some(({ status, errors }) => status !== 'passed' || errors.length > 0);
   return counted && !isExplained ? { fault: 'counts a failure, and shows no test that failed' } : cases;

@@ -43,7 +43,9 @@ export function makeReportFolders(globs: string[], cwd: string): void {
 /** Reads what was written since `before`. A report that is new is then removed, or it would count as a part of the change. */
 export function collectReports(globs: string[], cwd: string, before: ReportStamps): CheckReport {
   const now = stampReports(globs, cwd);
-  const fresh = Object.keys(now).filter((path) => now[path] !== before[path]).toSorted();
+  const fresh = Object.keys(now)
+    .filter((path) => now[path] !== before[path])
+    .toSorted();
   const shown = (path: string): string => relative(cwd, path);
   const faults: string[] = [];
   const cases = fresh.flatMap((path): JUnitCase[] => {

@@ -59,7 +59,10 @@ function stringsIn(file: string): Map<string, number> {
   const lines = readText(file)?.split('\n') ?? [];
   return new Map(
     lines.flatMap((text, index) =>
-      Array.from(text.matchAll(/\b(?:it|test|specify|example|scenario)(?:\.\w+)*[\s(]\s*(['"`])(.+?)\1/g), (match) => [match[2]!, index + 1] as const),
+      Array.from(
+        text.matchAll(/\b(?:it|test|specify|example|scenario)(?:\.\w+)*[\s(]\s*(['"`])(.+?)\1/g),
+        (match) => [match[2]!, index + 1] as const,
+      ),
     ),
   );
 }

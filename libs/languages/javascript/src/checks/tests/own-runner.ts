@@ -16,7 +16,8 @@ export function ownRunnerOf(test: string, read: (path: string) => string | undef
       if (tool) return tool;
       if (!specifier.startsWith('.') || files.size >= MOST_FILES) continue;
       const stem = posix.join(posix.dirname(path), specifier).replace(/\.[cm]?js$/, '');
-      const isHelper = isTestSide(`${stem}.ts`) || /fixture|playwright|base/i.test(stem) || posix.dirname(stem) === posix.dirname(test);
+      const isHelper =
+        isTestSide(`${stem}.ts`) || /fixture|playwright|base/i.test(stem) || posix.dirname(stem) === posix.dirname(test);
       for (const next of isHelper ? ENDINGS.map((ending) => stem + ending) : []) {
         const found = files.has(next) ? undefined : read(next);
         if (found !== undefined) files.set(next, found);

@@ -25,9 +25,9 @@ export function proposeDeletedTests(
     const own = ownRunnerOf(file, readBaseline);
     const mayRun = ({ command, tests }: Suite): boolean =>
       own ? command.tool === own : !command.endToEnd || tests.some((test) => folderOf(test) === folderOf(file));
-    const suite = able.filter(mayRun).find(
-      ({ command, tests }) => isInside(file, command.cwd) && tests.some((test) => ending(test) === ending(file)),
-    );
+    const suite = able
+      .filter(mayRun)
+      .find(({ command, tests }) => isInside(file, command.cwd) && tests.some((test) => ending(test) === ending(file)));
     if (!suite) return [];
     const footprint = { ...radius.footprintOfProject(radius.ownerOf(file)), missing: [] };
     return [

@@ -91,11 +91,14 @@ async function describe(setting: SuiteSetting, command: Command): Promise<Suite 
   } catch (error) {
     const paths = [...tree.files.keys()];
     const read = (path: string): string | undefined => (tree.files.has(path) ? readText(join(setting.dir, path)) : undefined);
-    const mayBeOwn = (path: string): boolean => (ownRunnerOf(path, read) ?? (command.endToEnd ? '' : command.tool)) === command.tool;
+    const mayBeOwn = (path: string): boolean =>
+      (ownRunnerOf(path, read) ?? (command.endToEnd ? '' : command.tool)) === command.tool;
     return {
       ...NO_LAYOUT,
       command,
-      tests: paths.filter((path) => isInside(path, project.root) && isCode(path) && /\.(test|spec)\.|__tests__\//.test(path)).filter(mayBeOwn),
+      tests: paths
+        .filter((path) => isInside(path, project.root) && isCode(path) && /\.(test|spec)\.|__tests__\//.test(path))
+        .filter(mayBeOwn),
       configFiles: paths.filter(
         (path) => /^(vite|vitest|jest|playwright|bunfig)\./.test(baseName(path)) && isInside(project.root, posix.dirname(path)),
       ),

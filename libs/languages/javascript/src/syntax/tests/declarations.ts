@@ -13,7 +13,19 @@ export interface Declarer {
   modifiers: Modifier[];
 }
 
-const RUNNERS = ['node:test', 'ava', 'tap', 'tape', 'uvu', 'vitest', 'bun:test', '@jest/globals', '@playwright/test', 'playwright/test', 'mocha'];
+const RUNNERS = [
+  'node:test',
+  'ava',
+  'tap',
+  'tape',
+  'uvu',
+  'vitest',
+  'bun:test',
+  '@jest/globals',
+  '@playwright/test',
+  'playwright/test',
+  'mocha',
+];
 const CALLED = ['each', 'for', 'skipIf', 'runIf', 'if', 'todoIf', 'failingIf', 'concurrentIf', 'serialIf', 'extend'];
 const MODIFIERS = [
   'skip',

@@ -32,7 +32,9 @@ export function bunTestLayout({ dir }: Place, command: Command): Layout {
   const preloads = [...valuesOf(/^(-r|--(preload|require|import))$/), ...listOf(test.preload ?? preload)];
   const filesOf = (path: string): string[] => ENDINGS.map((ending) => resolve(cwd, path) + ending);
   // A package may register a plugin. What the repository's own files do, their text shows.
-  const foreign = preloads.find((path) => !filesOf(path).some((file) => !file.includes('node_modules') && statsOf(file)?.isFile()));
+  const foreign = preloads.find(
+    (path) => !filesOf(path).some((file) => !file.includes('node_modules') && statsOf(file)?.isFile()),
+  );
   const has = (flag: RegExp): boolean => flags.some((word) => flag.test(word));
   const isParallel = has(/^--parallel(=|$)/);
   return {
@@ -53,9 +55,7 @@ function testsFor(filters: string[], cwd: string, root: string, fromCwd: (path: 
   const below = (folder: string): string[] =>
     filesBelow(folder, (name) => !name.startsWith('.')).filter((path) => TEST_NAME.test(path));
   if (filters.some((filter) => /^\.{0,2}\//.test(filter)))
-    return filters
-      .map((filter) => resolve(cwd, filter))
-      .flatMap((path) => (statsOf(path)?.isFile() ? path : below(path)));
+    return filters.map((filter) => resolve(cwd, filter)).flatMap((path) => (statsOf(path)?.isFile() ? path : below(path)));
   return below(root).filter((path) => filters.length === 0 || filters.some((filter) => fromCwd(path).includes(filter)));
 }
 

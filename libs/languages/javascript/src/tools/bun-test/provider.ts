@@ -11,7 +11,11 @@ const asPath = (path: string): string => (/^\.\.?\//.test(path) ? path : `./${pa
 
 function words(command: Command, files: string[]): string[] {
   const { flags, positionals } = splitArguments(command.args, BUN_TEST);
-  return [...command.launcher, ...flags, ...(files.length > 0 ? files.map((file) => asPath(fromCwd(command, file))) : positionals)];
+  return [
+    ...command.launcher,
+    ...flags,
+    ...(files.length > 0 ? files.map((file) => asPath(fromCwd(command, file))) : positionals),
+  ];
 }
 
 export const bunTestProvider: JavaScriptTool = {

@@ -57,7 +57,8 @@ export function bunResults(cases: JUnitCase[], output: string, cwd: string): Fil
   const linesOf = memoize((file: string) => readText(resolve(cwd, file))?.split('\n'));
   const printed = printedIn(output, (file) => linesOf(file) !== undefined);
   const reports = new Map<string, FileReport>();
-  const reportOf = (file: string): FileReport => getOrInsert(reports, file, () => ({ file, tests: [], errors: [], durationMs: 0 }));
+  const reportOf = (file: string): FileReport =>
+    getOrInsert(reports, file, () => ({ file, tests: [], errors: [], durationMs: 0 }));
   const placed = (error: ReportedError): ReportedError => ({ ...error, stack: withFullPaths(error.stack ?? '', cwd) });
 
   for (const { file = '', line, suites, name, status, errors, durationMs } of cases) {
@@ -66,7 +67,8 @@ export function bunResults(cases: JUnitCase[], output: string, cwd: string): Fil
     const isUnhandled = name === '(unhandled error)' && line === undefined;
     if (isUnhandled && fromOutput) fromOutput.unhandled = [];
     const said = status === 'failed' && !isUnhandled ? fromOutput?.failures.shift() : undefined;
-    const all = said && errors.every(({ isBare }) => isBare) ? [errorIn(said)] : errors.map(({ message, stack }) => placed({ message, stack }));
+    const all =
+      said && errors.every(({ isBare }) => isBare) ? [errorIn(said)] : errors.map(({ message }) => placed(errorIn(message)));
     report.durationMs! += durationMs;
     // Without a line, it stands for a hook or for the file.
     if (line === undefined && status === 'failed' && /^\(un(named|handled error)\)$/.test(name)) report.errors.push(...all);

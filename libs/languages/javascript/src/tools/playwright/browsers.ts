@@ -17,7 +17,10 @@ export function missingBrowserIn(message: string): Obstacle | undefined {
 
 /** For a command that runs whole. Playwright numbers its failures, and each of them must be for want of a browser. */
 export function onlyLacksBrowser(output: string): Obstacle | undefined {
-  const obstacles = output.split(/^ {2}\d+\) /m).slice(1).map(missingBrowserIn);
+  const obstacles = output
+    .split(/^ {2}\d+\) /m)
+    .slice(1)
+    .map(missingBrowserIn);
   return obstacles.includes(undefined) ? undefined : obstacles[0];
 }
 

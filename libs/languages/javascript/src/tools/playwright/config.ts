@@ -25,7 +25,9 @@ interface Lists {
 
 /** Where a config gives a list, the public field has its first entry or nothing. The whole list is kept under a symbol. */
 export function listsOf(config: PlaywrightConfig): { webServers: WebServer[]; globalHooks: string[] } {
-  const hidden = Object.getOwnPropertySymbols(config).map((symbol) => (config as unknown as Record<symbol, Lists | undefined>)[symbol]);
+  const hidden = Object.getOwnPropertySymbols(config).map(
+    (symbol) => (config as unknown as Record<symbol, Lists | undefined>)[symbol],
+  );
   const { webServers, globalSetups = [], globalTeardowns = [] } = hidden.find((each) => each?.webServers) ?? {};
   return {
     webServers: webServers ?? (config.webServer ? [config.webServer] : []),

@@ -24,7 +24,7 @@ const NO_FILE = '^no file$';
 export async function playwrightLayout(place: Place, command: Command): Promise<Layout> {
   const { flags } = playwrightArguments(command.args);
   const reporter = `--reporter=${join(assetsDir(), 'playwright-layout.mjs')}`;
-  const words = [...command.launcher, NO_FILE, ...flags, '--list', '--pass-with-no-tests', reporter];
+  const words = [...command.launcher, NO_FILE, ...flags, '--list', '--no-deps', '--pass-with-no-tests', reporter];
   const line = `OGUARD_REPORT=$OGUARD_OUT/config.json PWTEST_CACHE_DIR=$OGUARD_OUT/cache ${shellJoin(words)}`;
   const [answer] = await askRunner(place, command, line, ['config.json']);
   return layoutFrom(answer as Answer, command);

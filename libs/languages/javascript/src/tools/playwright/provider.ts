@@ -41,7 +41,11 @@ function obstacleIn({ errors, servesOtherCode }: PlaywrightReport): Obstacle | u
   const taken = errors.map(({ message }) => /(\S+) is already used, make sure/.exec(message)?.[1]).find(Boolean);
   return taken === undefined
     ? undefined
-    : { reason: `Playwright cannot start its web server, as ${taken} is in use`, nextAction: 'Stop what listens there, and check again.', inSetup: true };
+    : {
+        reason: `Playwright cannot start its web server, as ${taken} is in use`,
+        nextAction: 'Stop what listens there, and check again.',
+        inSetup: true,
+      };
 }
 
 function read(command: Command, units: string[][], evidence: RunEvidence): Reading[] {

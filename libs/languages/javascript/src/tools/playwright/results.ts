@@ -40,7 +40,8 @@ export const errorOf = ({ message, value, stack, location }: PlaywrightError): R
   stack: `${stack ?? ''}${location ? `\n    at ${location.file}:${location.line}` : ''}`,
 });
 
-const messagesOf = ({ results }: ProjectTest): string[] => results.flatMap(({ errors }) => errors.map((each) => errorOf(each).message));
+const messagesOf = ({ results }: ProjectTest): string[] =>
+  results.flatMap(({ errors }) => errors.map((each) => errorOf(each).message));
 const whyLacking = (test: ProjectTest): string | undefined => messagesOf(test).find(missingBrowserIn);
 
 function outcomeOf(test: ProjectTest): Outcome {
@@ -83,7 +84,10 @@ export function resultOfFile(
   const tests = Array.from(groupBy(own, ({ path }) => path.join('\0')).values(), (same) => merged(same, failsIfFlaky));
 
   const errors: ReportedError[] = broken
-    ? errorsOf(broken).map((error) => ({ ...error, message: `"${broken.path.join(' > ')}", which it depends on, failed: ${error.message}` }))
+    ? errorsOf(broken).map((error) => ({
+        ...error,
+        message: `"${broken.path.join(' > ')}", which it depends on, failed: ${error.message}`,
+      }))
     : [];
   const unrun = own.find((test) => outcomeOf(test) === 'unrun');
   if (unrun && !broken && !lacks && !tests.some(({ status }) => status === 'failed'))

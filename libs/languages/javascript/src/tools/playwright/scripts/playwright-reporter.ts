@@ -28,11 +28,13 @@ const { OGUARD_REPORT: out, OGUARD_ROOT: root, OGUARD_HOME: home } = process.env
 const suitesAround = ({ parent }: { parent?: Suite }): Suite[] => (parent ? [...suitesAround(parent), parent] : []);
 
 /** A test's own location is that of the call, which may lie in a helper. */
-const fileOf = (test: Test): string => suitesAround(test).find(({ type }) => type === 'file')?.location?.file ?? test.location.file;
+const fileOf = (test: Test): string =>
+  suitesAround(test).find(({ type }) => type === 'file')?.location?.file ?? test.location.file;
 
 function described(test: Test): ProjectTest {
   const { title, location, expectedStatus, results } = test;
-  const titles = (wanted: string): string[] => suitesAround(test).flatMap((suite) => (suite.type === wanted && suite.title) || []);
+  const titles = (wanted: string): string[] =>
+    suitesAround(test).flatMap((suite) => (suite.type === wanted && suite.title) || []);
   const file = fileOf(test);
   const line = location.file === file ? location.line : undefined;
   return { file, project: titles('project')[0] ?? '', path: [...titles('describe'), title], line, expectedStatus, results };
@@ -100,7 +102,8 @@ export default class Reporter {
   }
 
   private servesOtherCode(): boolean {
-    const wasStarted = (command: string): boolean => this.children.some(({ spawnargs }) => spawnargs?.join(' ').includes(command));
+    const wasStarted = (command: string): boolean =>
+      this.children.some(({ spawnargs }) => spawnargs?.join(' ').includes(command));
     const isReused = listsOf(this.config!).webServers.some((each) => each.reuseExistingServer && !wasStarted(each.command ?? ''));
     return root !== home && isReused;
   }
@@ -109,7 +112,10 @@ export default class Reporter {
 /** The file that was being loaded is the outermost one that the error names. It is empty where none is named. */
 function specIn({ stack = '', message = '', location }: PlaywrightError): string {
   const text = `${location?.file ?? ''}\n${stack || message}`;
-  const paths = text.split(root!).slice(1).map((rest) => /^[^\n:)']*?\.[cm]?[jt]sx?\b(?![./])/.exec(rest)?.[0]);
+  const paths = text
+    .split(root!)
+    .slice(1)
+    .map((rest) => /^[^\n:)']*?\.[cm]?[jt]sx?\b(?![./])/.exec(rest)?.[0]);
   const last = paths.findLast((path) => path !== undefined && !path.includes('node_modules'));
   return last === undefined ? '' : root + last;
 }
