@@ -74,7 +74,7 @@ describe.each(['bun', ...inLongRun('bun-oldest')])('%s', OUTER, (toolchain) => {
     });
   });
 
-  test('state that one file leaves for another fails the run of all files together', async () => {
+  test('state that one file leaves for another is caught, as they run together', async () => {
     const uses = (name) => spec(`import { cart } from './cart';\ntest('${name}', () => { expect(cart).toEqual([]); });`);
     const repo = repoOf({
       'package.json': manifest('one', { scripts: { test: 'bun test ./a.test.ts ./b.test.ts' } }),
@@ -84,8 +84,11 @@ describe.each(['bun', ...inLongRun('bun-oldest')])('%s', OUTER, (toolchain) => {
     });
     repo.append('a.test.ts', "test('fills', () => { expect(cart.push('tea')).toBe(1); });\n");
     const verdict = await repo.final();
-    expect(verdict.checks.map(({ id, status }) => `${id} ${status}`)).toEqual(['test:a.test.ts passed', 'together:one failed']);
-    expect(verdict.violations[0]).toMatchObject({ severity: 'block', evidence: expect.stringContaining('(fail) b') });
+    expect(verdict.checks.map(({ id, status }) => `${id} ${status}`).toSorted()).toEqual([
+      'test:a.test.ts passed',
+      'test:b.test.ts failed',
+    ]);
+    expect(verdict.violations[0]).toMatchObject({ severity: 'block', message: 'Test failed: b' });
   });
 
   test('a coverage threshold holds for the whole suite, and not for a chosen file', async () => {

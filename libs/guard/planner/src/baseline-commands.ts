@@ -48,7 +48,7 @@ function asOnBaseline(check: PlannedCheck, edited: Map<string, Definition>): Pla
   const { command } = check;
   const builds = check.builds.map((build) => edited.get(build.command.id));
   // A build's check does nothing itself, and a check of coverage is its suite's command.
-  const own = command.kind === 'build' ? undefined : edited.get(command.id.replace(/^(coverage|together):/, 'test:'));
+  const own = command.kind === 'build' ? undefined : edited.get(command.id.replace(/^coverage:/, 'test:'));
   if (!own && !builds.some(Boolean)) return undefined;
   const wholeLine = command.kind === 'coverage' ? own?.coverage?.asWritten : undefined;
   return {

@@ -8,7 +8,8 @@ import { testFiltersIn, testsSwitchedOff } from '@oguard/registry';
 
 export const TITLE_FILTER =
   /(?<=\s)(-t|-g|--(test-?name-?pattern|test-skip-pattern|f?grep|grep-invert|match|shard|tags-?filter))[= ]('[^']*'|"[^"]*"|\S+)|--test-only\b|(?<=\bmocha\b.*)--(dry-run|pass-on-failing-test-suite)\b/gi;
-export const CONFIGURED_FILTER = /\b(testNamePattern|f?grep|grepInvert)["']?\s*:.*|\b(dry-run|pass-on-failing-test-suite)["']?\s*:\s*true/g;
+export const CONFIGURED_FILTER =
+  /\b(testNamePattern|f?grep|grepInvert)["']?\s*:.*|\b(dry-run|pass-on-failing-test-suite)["']?\s*:\s*true/g;
 
 /** The files that look like tests of a command that runs whole. */
 export const likelyTests = ({ cwd }: Command, tree: Tree): string[] =>

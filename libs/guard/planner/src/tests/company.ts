@@ -15,7 +15,7 @@ export const companiesIn = (input: Input, suites: Suite[], selected: SelectedTes
 
 function companyOf(input: Input, suite: Suite, selected: SelectedTest[]): Company | undefined {
   const reaching = selected.filter((test) => test.suite === suite && test.file !== undefined && test.covers.length > 0);
-  const cause = changeToProcess(input, suite, new Set(reaching.flatMap(({ covers }) => covers)));
+  const cause = changeToProcess(input, suite, new Set(reaching.flatMap(({ covers }) => covers))) ?? mockerAmong(input, reaching);
   if (cause) return { suite, files: suite.tests, reason: `it runs in one process with ${cause}, which may leave state behind` };
   if (reaching.length === 0) return undefined;
 
@@ -53,6 +53,12 @@ function changeToProcess({ analysis, change }: Input, { command }: Suite, covere
     const before = pathsOf(each).flatMap((path) => analysis.readBaseline(path) ?? []);
     return [...now, ...before].some((text) => changesProcess(each.path, text));
   })?.path;
+}
+
+/** Its mock stays for later files, and may lack an export that the change has added. */
+function mockerAmong({ analysis }: Input, tests: SelectedTest[]): string | undefined {
+  const files = tests.map(({ file }) => file!);
+  return files[analysis.read(files).findIndex((text) => /\bmock\.module\(/.test(text))];
 }
 
 function withState({ repository, change, analysis }: Input, { command }: Suite, paths: string[]): string[] {

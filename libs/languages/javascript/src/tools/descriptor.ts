@@ -72,8 +72,8 @@ export interface RunnerDescriptor extends AnyTool {
   endToEnd?: boolean;
   /** Matches a module that only this runner can give to a test. */
   ownModule?: RegExp;
-  /** Where its files share a process, final mode also runs them together, if one could disturb another. */
-  checksTogether?: boolean;
+  /** Where its files share a process, each loads only when its turn comes and keeps its hooks to itself. So it has no `setupTests`. */
+  loadsFilesInTurn?: boolean;
   /** A sentence on what this machine seems to lack for it, to be said of a suite that did not run. */
   lacks?(): string | undefined;
   /** It keeps transformed files in a folder that the guard gives it. */

@@ -2,7 +2,6 @@ import { languageNamed } from '@oguard/registry';
 import { posix } from 'node:path';
 import type { CheckContext, Proposal, Provided, Suite } from '@oguard/model';
 import { foldersUpFrom, isInside, unique } from '@oguard/util';
-import { mayDisturbEachOther } from './together.ts';
 import { runnerOf } from '../../tools/table.ts';
 
 const CONFIGS = [
@@ -14,17 +13,16 @@ const CONFIGS = [
 
 type Read = (paths: string[]) => string[];
 
-/** In final mode, one whole run of each suite that the change can reach, if it has coverage thresholds or its files share state. */
+/** In final mode, one whole run of each suite that has coverage thresholds and that the change can reach. */
 export function proposeCoverage(context: CheckContext, suites: Suite[], read: Read): Proposal[] {
   const { mode, model, radius } = context;
   const affected = model.projects.filter(({ name }) => radius.affected.has(name));
   return suites.flatMap((suite): Proposal[] => {
     const { command } = suite;
     const { root } = model.projects.find(({ name }) => name === command.project)!;
-    if (mode !== 'final' || !affected.some((project) => isInside(project.root, root))) return [];
-    const isMeasured = hasThresholds(suite, context, read);
-    if (!isMeasured && !mayDisturbEachOther(suite, context, read)) return [];
-    const id = command.id.replace(/^(test:)?/, isMeasured ? 'coverage:' : 'together:');
+    if (mode !== 'final' || !affected.some((project) => isInside(project.root, root)) || !hasThresholds(suite, context, read))
+      return [];
+    const id = command.id.replace(/^(test:)?/, 'coverage:');
     const footprint = command.provided ? radius.footprintOfUnit(command) : radius.footprintOfProject(command.project);
     // Like a linter, it gives no result for each test.
     const provided = command.provided && {
@@ -47,9 +45,7 @@ export function proposeCoverage(context: CheckContext, suites: Suite[], read: Re
           rewritesThresholds: suite.coverage?.autoUpdate,
         },
         files: [],
-        reason: isMeasured
-          ? 'its coverage thresholds hold for the whole suite'
-          : 'its test files share a process, where one may disturb another',
+        reason: 'its coverage thresholds hold for the whole suite',
         distance: 1,
         covers: [],
         footprint: { ...footprint, files: unique([...footprint.files, ...loaded]) },

@@ -16,8 +16,7 @@ const MISSED =
 /** The figure that was measured, as opposed to the threshold. */
 const MEASURED = /(?<=(?:for|Uncovered) \w+) \((-?[\d.]+%?)\)(?= (?:does|exceed))|(?<=not met): ([\d.]+%)|^([\d.]+%) /;
 
-const failsWhole = ({ id }: Command): string =>
-  `The tests fail when they all run together${id.startsWith('coverage:') ? ', with coverage' : ''}.`;
+const FAILS_WHOLE = 'The tests fail when they all run together, with coverage.';
 
 /** The runner's own words. If it `measures` by itself, its reports go to the guard's folder. */
 function runnerLine(command: Command, measures: boolean): string {
@@ -76,7 +75,7 @@ export const coverage: ToolDriver = {
     const telling = output.split('\n').filter((text) => /Error\b|\bFAIL|not ok|✖|MISSING|^\(fail\)/.test(text));
     const otherwise: Failure = {
       level: 'run',
-      message: [failsWhole(command), ...telling.slice(0, 3).map((text) => `  at ${clip(text.trim(), 160)}`)].join('\n'),
+      message: [FAILS_WHOLE, ...telling.slice(0, 3).map((text) => `  at ${clip(text.trim(), 160)}`)].join('\n'),
     };
     const failures = exitCode === 0 ? [] : missed.length > 0 ? missed : [otherwise];
     return units.map(() => ({ status: exitCode === 0 ? 'passed' : 'failed', tests: [], failures, durationMs }));

@@ -21,8 +21,8 @@ export interface Unreadable {
 }
 
 /** Runners copy colour codes and other control characters into messages, where XML forbids them. */
-// oxlint-disable-next-line no-control-regex
 const FORBIDDEN =
+  // oxlint-disable-next-line no-control-regex
   /(?:\x1b|&#27;|&#x0*1b;)\[[\d;]*m|[\0-\x08\v\f\x0e-\x1f]|&#(?:x0*(?:[0-8bcef]|1[\da-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));/gi;
 
 /** A report that was taken from a command's output may have a banner before it, and more lines after it. */

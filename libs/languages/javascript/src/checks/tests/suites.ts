@@ -87,7 +87,7 @@ async function describe(setting: SuiteSetting, command: Command): Promise<Suite 
       ignoredTests,
       configFiles: [...layout.configFiles, ...scripts],
     };
-    return suite.runsInOneProcess ? await withSetupTests(setting, suite) : suite;
+    return suite.runsInOneProcess && !runnerOf(command)!.loadsFilesInTurn ? await withSetupTests(setting, suite) : suite;
   } catch (error) {
     const paths = [...tree.files.keys()];
     const read = (path: string): string | undefined => (tree.files.has(path) ? readText(join(setting.dir, path)) : undefined);

@@ -20,7 +20,8 @@ const SETS_UP = /(^|\.)(use|should|config|useFakeTimers|disableNetConnect|chdir)
 /** They replace what they are given, or what every file uses, until they are told to put it back. */
 const PATCHERS =
   /^(sinon|sinon-.+|@sinonjs\/.+|nock|msw(\/.+)?|mockery|mock-.+|mockdate|timekeeper|testdouble|jsdom-global|global-jsdom|should|chai\/register-.+)$/;
-const OUTLIVES_TEST = /^(setInterval|process\.(chdir|on|once|umask))\(\)$|\.(listen|should)\(\)$|^chai\.use\(\)$/;
+const OUTLIVES_TEST =
+  /^(setInterval|spyOn|setSystemTime|mock\.module|(jest|vi)\.(mock|spyOn|setSystemTime|useFakeTimers)|process\.(chdir|on|once|umask))\(\)$|\.(listen|should)\(\)$|^chai\.use\(\)$/;
 const MUTATES = /\.(set|add|push|unshift|splice|delete|clear|pop|shift|sort|reverse)\(\)$/;
 const DEFINES = /^(Object|Reflect)\.(assign|definePropert(y|ies)|set|freeze)\(\)$/;
 const HOOK_KEY = /^(before|after)(Each)?$/;

@@ -20,7 +20,7 @@ export const bunTest: RunnerDescriptor = {
   layout: async (place, command) => (await import('./layout.ts')).bunTestLayout(place, command),
   observedAs: undefined,
   ownModule: /^bun:test$/,
-  checksTogether: true,
+  loadsFilesInTurn: true,
   passWithNoTests: ['--pass-with-no-tests'],
   trialLine: () => undefined,
   coverage: {

@@ -1,5 +1,8 @@
 import { flagList, type Grammar } from '../arguments.ts';
 
+/** Any other filter matches every file whose path holds its text. */
+export const isPath = (filter: string): boolean => /^\.{0,2}\//.test(filter);
+
 export const BUN_TEST: Grammar = {
   // Any other flag takes its value only after `=`.
   valued: flagList(

@@ -8,7 +8,7 @@ import { filesBelow } from '../../checks/tests/files-on-disk.ts';
 import type { Layout, Place } from '../../checks/tests/layout.ts';
 import { splitArguments } from '../arguments.ts';
 import { bunfigPath, readBunfig } from './bunfig.ts';
-import { BUN_TEST } from './flags.ts';
+import { BUN_TEST, isPath } from './flags.ts';
 
 const TEST_NAME = /[._](test|spec)\.([cm]?[jt]s|[jt]sx)$/i;
 const ENDINGS = ['', '.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '/index.ts', '/index.js'];
@@ -37,6 +37,7 @@ export function bunTestLayout({ dir }: Place, command: Command): Layout {
   );
   const has = (flag: RegExp): boolean => flags.some((word) => flag.test(word));
   const isParallel = has(/^--parallel(=|$)/);
+  const sharesModules = has(/^--no-isolate$/) || !(isParallel || has(/^--isolate$/) || test.isolate === true);
   return {
     tests,
     configFiles: [posix.join(command.cwd, bunfigPath(command.args))],
@@ -45,7 +46,8 @@ export function bunTestLayout({ dir }: Place, command: Command): Layout {
     conditions: ['bun', ...valuesOf(/^--conditions$/).flatMap((value) => value.split(','))],
     addsInputs: foreign && `the preloaded module ${foreign}`,
     coverage: { enabled: test.coverage === true, hasThresholds: test.coverageThreshold !== undefined },
-    sharesModules: has(/^--no-isolate$/) || !(isParallel || has(/^--isolate$/) || test.isolate === true),
+    sharesModules,
+    runsInOneProcess: sharesModules,
     sequential: !isParallel,
   };
 }
@@ -54,7 +56,7 @@ export function bunTestLayout({ dir }: Place, command: Command): Layout {
 function testsFor(filters: string[], cwd: string, root: string, fromCwd: (path: string) => string): string[] {
   const below = (folder: string): string[] =>
     filesBelow(folder, (name) => !name.startsWith('.')).filter((path) => TEST_NAME.test(path));
-  if (filters.some((filter) => /^\.{0,2}\//.test(filter)))
+  if (filters.some(isPath))
     return filters.map((filter) => resolve(cwd, filter)).flatMap((path) => (statsOf(path)?.isFile() ? path : below(path)));
   return below(root).filter((path) => filters.length === 0 || filters.some((filter) => fromCwd(path).includes(filter)));
 }

@@ -1,28 +1,35 @@
 import type { Command } from '@oguard/model';
-import { shellJoin } from '@oguard/util';
+import { shellJoin, unique } from '@oguard/util';
 import { asWritten } from '../../checks/lint/shared.ts';
 import { ownReport } from '../../checks/tests/report.ts';
 import { fromCwd, splitArguments } from '../arguments.ts';
 import type { JavaScriptTool } from '../driver.ts';
-import { BUN_TEST } from './flags.ts';
+import { BUN_TEST, isPath } from './flags.ts';
 
-/** Without `./`, Bun would run every file whose path holds the text. */
-const asPath = (path: string): string => (/^\.\.?\//.test(path) ? path : `./${path}`);
+/** Undefined where the script's own filters are to choose the files. */
+function filtersFor(command: Command, files: string[]): string[] | undefined {
+  const { args, runsWith } = command;
+  if (files.length === 0 || runsWith === 'all') return undefined;
+  const paths = unique([...(runsWith ?? []), ...files]).map((file) => fromCwd(command, file));
+  if (!runsWith) return paths.map((path) => (isPath(path) ? path : `./${path}`));
+  // Paths run in the order given, and other filters keep the order of Bun's own search. Files that run together need the script's.
+  return splitArguments(args, BUN_TEST).positionals.some(isPath) || paths.some(isPath) ? undefined : paths;
+}
 
-function words(command: Command, files: string[]): string[] {
+function words(command: Command, filters: string[] | undefined): string[] {
   const { flags, positionals } = splitArguments(command.args, BUN_TEST);
-  return [
-    ...command.launcher,
-    ...flags,
-    ...(files.length > 0 ? files.map((file) => asPath(fromCwd(command, file))) : positionals),
-  ];
+  return [...command.launcher, ...flags, ...(filters ?? positionals)];
 }
 
 export const bunTestProvider: JavaScriptTool = {
   line(command, files) {
-    const own = files.length > 0 ? shellJoin(words(command, files)) : asWritten(command, words(command, []));
+    const filters = filtersFor(command, files);
+    const own = filters ? shellJoin(words(command, filters)) : asWritten(command, words(command, undefined));
     return `node {assets}/bun-test-driver.mjs {report} {scratch} ${own}`;
   },
-  plainWords: (command, files) => (files.length > 0 ? words(command, files) : undefined),
+  plainWords(command, files) {
+    const filters = filtersFor(command, files);
+    return filters && words(command, filters);
+  },
   read: ownReport,
 };
