@@ -6,7 +6,7 @@ export { isRunnerConfig } from './imports/graph.ts';
 export type { Link } from './imports/modules.ts';
 export { isRelative, packageNameOf, stemOf } from './imports/resolver.ts';
 export { scanFile } from './imports/scan.ts';
-export { Leads, type ImportingTest } from './names/leads.ts';
+export { isTypeTest, Leads, type ImportingTest } from './names/leads.ts';
 export { NameTables } from './names/tables.ts';
 export { scopeFacts } from './scope.ts';
 export { everyTest, selectTests, type ObservedCauses } from './selection.ts';

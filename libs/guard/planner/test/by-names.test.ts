@@ -185,6 +185,28 @@ describe('names do not lead through', () => {
   });
 });
 
+describe('a type test', () => {
+  const files = {
+    'lib.ts':
+      'export const add = (a: number): number => a + 41;\nexport const half = (a: number) => a / 2;\nexport const one = 1;',
+    'types.test-d.ts': using('add, half', './lib.ts'),
+  };
+  const planFor = (from, to) =>
+    plan(files, { one: using('one', './lib.ts') }, ['lib.ts', from, to], {
+      suite: { tests: ['one.test.js', 'types.test-d.ts'] },
+    });
+
+  test('is left out where no declaration changed', async () => {
+    const { run, skipped } = await planFor('41', '42');
+    expect(run).toEqual(['one']);
+    expect(skipped[0].reason).toContain('it tests only types, and none has changed');
+  });
+
+  test('runs where one may have, and does not show that the file loads', async () => {
+    expect((await planFor('a / 2', 'String(a)')).run).toEqual(['one', 'types.test-d.ts']);
+  });
+});
+
 describe('what runs on import', () => {
   const tests = { ...TWO, value: using('value') };
   const planWith = (code, edit) =>

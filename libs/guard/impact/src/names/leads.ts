@@ -23,8 +23,9 @@ export type Lead =
 
 /** Code that runs on import is further than any of a test's own names. */
 const BY_LOADING = 10;
+
 /** Such a test is compiled, not run, so its types are what it uses. */
-const TYPE_TEST = /[.-](test|spec)-d\.[cm]?tsx?$/;
+export const isTypeTest = (file: string): boolean => /[.-](test|spec)-d\.[cm]?tsx?$/.test(baseName(file));
 
 export class Leads {
   private readonly walkerOf: (suite: Suite) => Walker;
@@ -45,19 +46,20 @@ export class Leads {
 
   /** Names say nothing of a change to a test's own side or to what its runner's config loads, nor of what another test file left behind. */
   canFollow({ suite, file, covers }: ImportingTest): boolean {
-    if (suite.command.provided || suite.sharesModules || TYPE_TEST.test(baseName(file)) || covers.length === 0) return false;
+    if (suite.command.provided || suite.sharesModules || covers.length === 0) return false;
     const configured = getOrInsert(this.configured, suite, () => this.walkerOf(suite).from(suite.configFiles).files);
     const roots = rootsOf({ suite, file });
-    return covers.every(
-      (path) =>
-        this.versions.changes.find((change) => change.path === path)?.role === 'source' &&
-        !configured.has(path) &&
-        !roots.includes(path),
-    );
+    return covers.every((path) => {
+      const change = this.versions.changes.find((each) => each.path === path);
+      if (change?.role !== 'source' || configured.has(path) || roots.includes(path)) return false;
+      // Names do not follow types, so they can leave out a type test only if no type changed.
+      return !isTypeTest(file) || !change.declarations;
+    });
   }
 
   of(test: ImportingTest): Lead {
     const { suite, file, covers } = test;
+    if (isTypeTest(file)) return { loads: [] };
     const names = this.namesFor(suite);
     const { chain, reached } = names.walk(rootsOf(test), this.reachOf(test).foreign !== undefined);
     if (!chain) {

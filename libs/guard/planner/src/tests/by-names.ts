@@ -1,5 +1,5 @@
 // Fast mode leaves out a test that imports a change, if no name that it uses leads there.
-import { Leads, NameTables, type Execution, type ImportingTest } from '@oguard/impact';
+import { isTypeTest, Leads, NameTables, type Execution, type ImportingTest } from '@oguard/impact';
 import type { ExecutionRecord, PlannedCheck, Skipped, Tree } from '@oguard/model';
 import { baseName, groupBy, listed } from '@oguard/util';
 import type { PlanInput } from '../input.ts';
@@ -53,7 +53,7 @@ export function narrowByNames(input: Input, recorded: Narrowed & Recorded): Narr
     const lead = leads.of(test);
     const changed = (): string => listed(leads.changedFor(test));
     if ('loads' in lead) {
-      const reason = changed() ? `no name that it uses leads to ${changed()}` : 'no code that it could run has changed';
+      const reason = isTypeTest(test.file) ? 'it tests only types, and none has changed' : whyUnled(changed());
       unled.push({ check, loads: lead.loads, reason: `it imports the change, but ${reason}` });
       continue;
     }
@@ -75,7 +75,9 @@ export function narrowByNames(input: Input, recorded: Narrowed & Recorded): Narr
   const typesOnly = new Set(analysis.changes.flatMap((each) => (each.runtime ? [] : each.path)));
   const loadedBy = (check: PlannedCheck): string[] =>
     idle.length > 0 && tests.has(check) ? [...check.covers, ...leads.evaluatingFor(tests.get(check)!)] : check.covers;
-  const running = Array.from(kept.keys(), (check) => ({ check, loads: loadedBy(check) }));
+  const running = [...kept.keys()]
+    .filter(({ files }) => !files.some(isTypeTest))
+    .map((check) => ({ check, loads: loadedBy(check) }));
   for (const [check, path] of loadersAmong(idle, running, typesOnly))
     kept.set(check, {
       ...check,
@@ -84,6 +86,9 @@ export function narrowByNames(input: Input, recorded: Narrowed & Recorded): Narr
   const leftOut = asSkipped(idle.filter(({ check }) => !kept.has(check)));
   return { checks: checks.flatMap((check) => kept.get(check) ?? []), skipped: [...skipped, ...leftOut] };
 }
+
+const whyUnled = (changed: string): string =>
+  changed ? `no name that it uses leads to ${changed}` : 'no code that it could run has changed';
 
 const isAmong = (check: PlannedCheck, ...lists: Idle[][]): boolean =>
   lists.some((list) => list.some((each) => each.check === check));
