@@ -53,6 +53,7 @@ export function inheritedAmong(
   baseline: Failure[],
   again: Failure[],
   renames: [from: string, to: string][],
+  isOnNewLine: (failure: Failure) => boolean = () => false,
 ): Failure[] {
   const renamed = (text: string): string => renames.reduce((result, [from, to]) => result.replaceAll(from, to), text);
   const placeOf = (failure: Failure): string => (failure.level === 'diagnostic' ? fromPackages(failure.file ?? '') : '');
@@ -84,9 +85,12 @@ export function inheritedAmong(
     if (found) used.add(found);
     return found !== undefined;
   };
-  // Those that did not move go first, so that the new one of two equal diagnostics is the one blamed.
-  const inPlace = new Set(failures.filter((failure) => take(failure, true)));
-  return failures.filter((failure) => inPlace.has(failure) || take(failure, false));
+  // So that the new one of two equal diagnostics is blamed, those on old lines go first, and among them those that did not move.
+  const inherited = new Set<Failure>();
+  for (const group of [failures.filter((failure) => !isOnNewLine(failure)), failures.filter(isOnNewLine)])
+    for (const sameLine of [true, false])
+      for (const failure of group) if (!inherited.has(failure) && take(failure, sameLine)) inherited.add(failure);
+  return failures.filter((failure) => inherited.has(failure));
 }
 
 /** What two failures must share to be compared at all. A file may have thousands of diagnostics, so their text is a part of it. */

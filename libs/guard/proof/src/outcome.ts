@@ -128,6 +128,9 @@ function inheritedFrom(change: ReviewedChange, failures: Failure[], before: Fail
     const old = members.map((path) => baselinePathOf(change, path)).filter((path) => change.baselineHas(path));
     return old.length > 0 && before.some((failure) => old.every((path) => failure.members?.includes(path)));
   };
+  const addedTo = new Map(change.files.map(({ path, added }) => [path, added]));
+  const isOnNewLine = ({ level, file = '', line = 0 }: Failure): boolean =>
+    level === 'diagnostic' && (addedTo.get(file) ?? []).some(([first, last]) => first <= line && line <= last);
   return [
     ...failures.filter(({ members }) => members && isOldCycle(members)),
     ...inheritedAmong(
@@ -135,6 +138,7 @@ function inheritedFrom(change: ReviewedChange, failures: Failure[], before: Fail
       before,
       again,
       renamesOf(change),
+      isOnNewLine,
     ),
   ];
 }

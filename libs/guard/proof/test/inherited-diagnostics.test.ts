@@ -23,3 +23,8 @@ test('each diagnostic of the baseline excuses one like it, wherever that has mov
     cases(200),
   );
 });
+
+test('of two equal diagnostics, the one on a new line is blamed, even where the old one stood', () => {
+  const [onNewLine, moved] = [3, 4].map((line) => ({ level: 'diagnostic', file: 'a', message: 'x', line }));
+  expect(inheritedAmong([onNewLine, moved], [{ ...onNewLine }], [], [], (each) => each === onNewLine)).toEqual([moved]);
+});
