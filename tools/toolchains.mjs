@@ -7,12 +7,12 @@ import { ROOT } from './scratch.mjs';
 const TOOLCHAINS = join(ROOT, 'fixtures/toolchains');
 
 /** Returns its folder of packages. */
-export function installToolchain(name) {
+export function installToolchain(name, env = process.env) {
   const dir = join(TOOLCHAINS, name);
   const lockfile = readFileSync(join(dir, 'package-lock.json'), 'utf8');
   const stamp = join(dir, 'node_modules/.installed');
   if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== lockfile) {
-    execSync('npm ci --ignore-scripts --no-audit --no-fund', { cwd: dir, stdio: 'inherit' });
+    execSync('npm ci --ignore-scripts --no-audit --no-fund', { cwd: dir, env, stdio: 'inherit' });
     writeFileSync(stamp, lockfile);
   }
   return join(dir, 'node_modules');

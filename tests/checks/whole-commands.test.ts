@@ -145,8 +145,9 @@ describe('linters', () => {
   });
 
   test("a framework's checker in a `check` script runs after its set-up step, for any file", async () => {
-    const checker = `#!/bin/sh\ntest -f dist/synced || exit 2\ngrep -q broken src/page.html || exit 0
-      printf '%s/src/page.html:1:1\\nError: It is broken. (ts)\\n' "$PWD"; exit 1\n`;
+    const checker = `#!/bin/sh\ntest -f dist/synced || exit 2\nerrors=$(grep -c broken src/page.html)
+      [ $errors = 0 ] || echo '1 {"type":"ERROR","filename":"src/page.html","start":{"line":0},"message":"It is broken."}'
+      echo "1 COMPLETED 1 FILES $errors ERRORS 0 WARNINGS"; exit $errors\n`;
     const repo = SteadyRepo.of({
       ...withCheckers({ check: 'svelte-kit sync && svelte-check' }),
       'src/page.html': 'fine\n',
@@ -157,7 +158,7 @@ describe('linters', () => {
     await repo.sh('chmod +x node_modules/.bin/*');
     expect((await repo.write({ 'src/page.html': 'still fine\n' }).final()).status).toBe('pass');
     expect((await repo.write({ 'src/page.html': 'broken\n' }).final()).violations).toMatchObject([
-      { rule_id: 'typecheck.failed', file: 'src/page.html', message: 'It is broken. (ts)' },
+      { rule_id: 'typecheck.failed', file: 'src/page.html', message: 'It is broken.' },
     ]);
   });
 });

@@ -46,6 +46,7 @@ describe('a tsconfig', () => {
     change('turns strict off', strict, config({ strict: false }), LOOSER),
     change('turns a part of strict off', strict, config({ strict: true, strictNullChecks: false }), LOOSER),
     change('drops an extra check', config({ noUnusedLocals: true }), config({}), LOOSER),
+    change('turns strict templates off', strict, { ...strict, angularCompilerOptions: { strictTemplates: false } }, LOOSER),
     change('checks nothing', strict, config({ strict: true, noCheck: true }), LOOSER),
     change('excludes a folder', strict, config({ strict: true }, { exclude: ['src/old'] }), LOOSER),
     [

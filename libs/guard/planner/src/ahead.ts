@@ -13,6 +13,6 @@ export function mayRunAhead(check: PlannedCheck, mainCommands: ReadonlySet<strin
   if (obstacle || reuse || builds.length > 0 || !mainCommands.has(command.id)) return false;
   if (command.when || command.requires || command.serial || command.provided || command.noBaseline) return false;
   if (command.kind === 'test') return files.length > 0 && suite?.sequential === false && !suite.doubt;
-  if (command.kind === 'typecheck') return command.tool === 'tsc' && command.args.includes('--noEmit');
+  if (command.kind === 'typecheck') return ['tsc', 'ngc'].includes(command.tool) && command.args.includes('--noEmit');
   return command.kind === 'lint' && KNOWN_LINTERS.includes(command.tool);
 }

@@ -19,7 +19,7 @@ function settleLint(change: ReviewedChange, outcome: CheckOutcome): CheckOutcome
   // A linter also reads what git ignores, such as an old build, which is no part of any change.
   const isIgnored = ({ level, file }: Failure): boolean =>
     level === 'diagnostic' && file !== undefined && !change.files.some(({ path }) => path === file) && !change.baselineHas(file);
-  const ignored = check.command.provided ? [] : introduced.filter(isIgnored);
+  const ignored = check.command.provided?.plugin ? [] : introduced.filter(isIgnored);
   // Two failing runs of an unread checker also differ when the change mends one of its complaints.
   const isUnsure = ({ level }: Failure): boolean => level === 'output' && check.command.extra === true && baselineFails === true;
   return {

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CheckReport, Execution, Obstacle } from '@oguard/model';
+import type { Execution } from '@oguard/model';
 import { baseName, clip, folderOf, isFixture, isTestSide, unique } from '@oguard/util';
 import { parse } from 'smol-toml';
 
@@ -20,12 +20,6 @@ export function readToml<T>(text: string | undefined): Partial<T> {
     return {};
   }
 }
-
-/** For a tool that cannot do its job as it is installed or configured. */
-export const badSetup = (problem: Obstacle): CheckReport & { problem: Obstacle } => ({ problem: { ...problem, inSetup: true } });
-
-export const notInstalled = (tool: string, advice = `Install ${tool}, and put it on the PATH.`): CheckReport =>
-  badSetup({ reason: `${tool} is not installed`, nextAction: advice, missing: [tool] });
 
 export const outputOf = ({ stdout, stderr }: Execution): string => `${stdout}\n${stderr}`;
 

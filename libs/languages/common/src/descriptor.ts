@@ -1,4 +1,4 @@
-import type { CheckProvider, RepositoryAdapter, Site, Suite, Trial, UnitCheck } from '@oguard/model';
+import type { CheckProvider, Command, Discovery, RepositoryView, Site, Suite, Trial, Unit, UnitCheck } from '@oguard/model';
 import type { Part } from './parts.ts';
 import type { PlainEdits } from './plain-edits.ts';
 import type { ShortcutSigns } from './shortcuts.ts';
@@ -108,8 +108,14 @@ export interface Provider extends CheckProvider {
   trial(this: void, check: UnitCheck & { cwd: string }, tests: string[], site: Site): Promise<Trial>;
 }
 
+/** What a plugin's adapter sees, and the settings of this machine. Here `has` takes an absolute path too. */
+export interface MachineView extends RepositoryView {
+  /** A file that git may ignore, or one outside the repository by its absolute path. */
+  readOnDisk(this: void, path: string): string | undefined;
+}
+
 export interface Tooling {
-  adapter: RepositoryAdapter;
+  adapter: { discover(repository: MachineView): Discovery | Promise<Discovery> };
   /** By the names that the adapter's checks give. */
   providers: Record<string, Provider>;
 }
@@ -117,6 +123,13 @@ export interface Tooling {
 interface Tools {
   /** Finds one of its tools in a command line of the repository's own. */
   programs: RegExp;
+  /** Where the adapter gives lint checks. */
+  linter?: {
+    /** Finds it in a command line of the repository's own. */
+    program: RegExp;
+    /** The check that does what such a command does, if it is nothing but the linter. */
+    adopt(command: Command, units: Unit[]): UnitCheck | undefined;
+  };
   /** The paths that the adapter is shown. */
   shownToAdapter: RegExp;
   /** The variables that can change the adapter's answer. */

@@ -36,6 +36,10 @@ export const steadyMessage = (message: string): string =>
     withoutPlaces(message).replace(/[^\s'"`()<>=,]+/g, steadyPath),
   );
 
+/** Without the figures that change while the problem stays: the number of another line, and by how much a limit is passed. */
+export const steadyRuffMessage = (message: string): string =>
+  message.replace(/ (?:from|on|at) line \d+/g, '').replace(/\(\d+ ?> ?(\d+)\)/g, '(above $1)');
+
 const TAKEN =
   /\b(EADDRINUSE|EBUSY|ELOCKED|SQLITE_BUSY)\b|address already in use|database is locked|port \d+ is (already )?in use/i;
 const OUT_OF_REACH = /\b(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ETIMEDOUT|EMFILE)\b|connection refused/i;

@@ -1,7 +1,7 @@
-export { badSetup, changeTimes, foldersWith, lastWords, notInstalled, outputOf, readToml } from './adapter-helpers.ts';
+export { changeTimes, foldersWith, lastWords, outputOf, readToml } from './adapter-helpers.ts';
 export { assertionsOf, WHOLE_FILE_TITLE } from './assertions.ts';
 export { DISCOVERED_KINDS, isDiscoveredKind, nameOfCheck } from './check-names.ts';
-export { hasFailure } from './check-report.ts';
+export { badSetup, hasFailure, notInstalled } from './check-report.ts';
 export {
   blankCommand,
   buildsReferences,
@@ -17,7 +17,16 @@ export {
   TIMEOUTS_IN_ALL,
   withSettings,
 } from './command.ts';
-export type { LanguageDescriptor, ModuleResolver, Opacity, Provider, ReadBaseline, Scan, Tooling } from './descriptor.ts';
+export type {
+  LanguageDescriptor,
+  MachineView,
+  ModuleResolver,
+  Opacity,
+  Provider,
+  ReadBaseline,
+  Scan,
+  Tooling,
+} from './descriptor.ts';
 export {
   causeOf,
   dependsOnMachine,
@@ -25,6 +34,7 @@ export {
   OUTSIDE_THE_SANDBOX,
   SANDBOX_CAUSE,
   steadyMessage,
+  steadyRuffMessage,
   withoutPlaces,
 } from './failure-causes.ts';
 export {

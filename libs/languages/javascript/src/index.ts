@@ -62,7 +62,7 @@ export { outlineJavaScriptTests } from './syntax/tests/outline.ts';
 export { changesProcess, keepsState } from './syntax/tests/shared-state.ts';
 export { testsUsing } from './syntax/uses.ts';
 export { variablesIn } from './syntax/variables.ts';
-export { runnerOf, toolOf } from './tools/table.ts';
+export { frameworkOf, runnerOf, toolOf } from './tools/table.ts';
 export { importSettingsOf } from './tools/tsc/settings.ts';
 export type { TrialPlace } from './trial/place.ts';
 export { missingPrograms, tryScript } from './trial/try-script.ts';

@@ -29,7 +29,7 @@ function discover(scripts: Record<string, string>, files = {}) {
 test.each<[Record<string, string>, string[], string[]?]>([
   [
     { check: 'svelte-kit sync && svelte-check', 'check:watch': 'svelte-kit sync && svelte-check --watch', lint: 'eslint .' },
-    ['typecheck svelte-kit sync && svelte-check', 'lint eslint .'],
+    ['build svelte-kit sync', 'typecheck svelte-check', 'lint eslint .'],
   ],
   [{ check: 'astro check && node scripts/links.js' }, ['typecheck astro check', 'lint node scripts/links.js']],
   [

@@ -1,28 +1,18 @@
 // Python projects and uv workspaces. A unit is a folder with a manifest.
 import { posix } from 'node:path';
-import { foldersWith, readToml } from '@oguard/common';
-import type { RepositoryAdapter, Unit, UnitCheck } from '@oguard/model';
+import { foldersWith, type Tooling } from '@oguard/common';
+import type { Unit, UnitCheck } from '@oguard/model';
 import { mapInParallel, pathFrom } from '@oguard/os';
 import { baseName, folderLookup, foldersUpFrom, isInside, languageOf, shellQuote, unique } from '@oguard/util';
+import { findInterpreter, programFrom } from './environments/find.ts';
 import { PRINT_VERSIONS, type PythonSettings } from './interpreter.ts';
+import { normalName, pyprojectIn, requirementsOf, type Pyproject } from './pyproject.ts';
 import { listTests, pluginsNamedIn, setsCoverageThreshold } from './pytest.ts';
+import { RuffChecks } from './ruff/checks.ts';
 import { TEST_FILE } from './test-names.ts';
 import { typeCheckOf } from './type-check.ts';
 
 const MANIFESTS = /^(pyproject\.toml|setup\.(py|cfg)|\.?pytest\.(ini|toml)|tox\.ini)$/;
-
-interface Pyproject {
-  project: { name?: string; dependencies?: string[]; 'optional-dependencies'?: Record<string, string[]> };
-  'dependency-groups': Record<string, unknown[]>;
-  tool: {
-    maturin?: { 'python-source'?: string };
-    poetry?: { name?: string; dependencies?: object; packages?: { from?: string }[] };
-    setuptools?: { 'package-dir'?: Record<string, string>; packages?: { find?: { where?: string[] } } };
-    uv?: { 'build-backend'?: { 'module-root'?: string } };
-  };
-}
-
-const normal = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, '-');
 
 function rootsIn(files: string[]): string[] {
   const roots = foldersWith(files, MANIFESTS);
@@ -30,7 +20,8 @@ function rootsIn(files: string[]): string[] {
   // Scripts beside a JavaScript package are no project of their own.
   const isMeant =
     !files.includes('package.json') || files.some((path) => /^(requirements[\w.-]*\.txt|conftest\.py|Pipfile)$/.test(path));
-  const all = isMeant && loose.some((path) => TEST_FILE.test(path)) ? ['.', ...roots] : roots;
+  const isLinted = loose.length > 0 && files.some((path) => /^\.?ruff\.toml$/.test(path));
+  const all = isLinted || (isMeant && loose.some((path) => TEST_FILE.test(path))) ? ['.', ...roots] : roots;
   return all.filter((root) => files.some((path) => languageOf(path) && isInside(path, root)));
 }
 
@@ -50,42 +41,26 @@ function sourceRoots(root: string, { tool }: Partial<Pyproject>, files: string[]
   return (named.length > 0 ? named : [usual]).map((folder) => posix.join(root, folder).replace(/\/$/, ''));
 }
 
-function requirementsOf({ project, tool, 'dependency-groups': groups }: Partial<Pyproject>): string[] {
-  const lists = [
-    project?.dependencies,
-    ...Object.values(project?.['optional-dependencies'] ?? {}),
-    ...Object.values(groups ?? {}),
-  ];
-  return [...lists.flat(), ...Object.keys(tool?.poetry?.dependencies ?? {})].map((each) =>
-    normal(/^[\w.-]*/.exec(String(each))![0]),
-  );
-}
-
-export const pythonAdapter: RepositoryAdapter = {
+export const pythonAdapter: Tooling['adapter'] = {
   async discover(repository) {
-    const { files, read, has } = repository;
+    const { files, read } = repository;
     const found = rootsIn(files).map((root) => {
-      const manifest = readToml<Pyproject>(read(posix.join(root, 'pyproject.toml')));
+      const manifest = pyprojectIn(root, read);
       const name = String(manifest.project?.name ?? manifest.tool?.poetry?.name ?? (root === '.' ? 'root' : root));
       return { root, manifest, name, sources: sourceRoots(root, manifest, files) };
     });
     const ownerOf = folderLookup(found.map(({ root }) => [root, root]));
+    const ruffChecks = new RuffChecks(repository);
     let provisional = false;
     const units = await mapInParallel(found, async ({ root, manifest, name, sources }): Promise<Unit> => {
       const own = files.filter((path) => languageOf(path) && ownerOf(path) === root);
-      const venv = foldersUpFrom(root)
-        .flatMap((folder) =>
-          ['.venv', 'venv'].map((each) =>
-            posix.join(folder, each, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python'),
-          ),
-        )
-        .find(has);
+      const venv = await findInterpreter(root, repository);
       const settings: PythonSettings = { venv, paths: unique([...sources, ...found.flatMap((each) => each.sources)]) };
       const near = (path: string): string => pathFrom(root, path);
       const prefix = `PYTHONPATH=${shellQuote(settings.paths.map(near).join(':'))}`;
-      const python = `${prefix} ${venv ? shellQuote(near(venv)) : 'python3'}`;
+      const python = `${prefix} ${venv ? programFrom(root, venv) : 'python3'}`;
       const shared = {
-        versions: [`${shellQuote(venv ?? 'python3')} -c ${shellQuote(PRINT_VERSIONS)}`],
+        versions: [`${venv ? programFrom('.', venv) : 'python3'} -c ${shellQuote(PRINT_VERSIONS)}`],
         variables: ['PYTHONPATH', 'PYTHONOPTIMIZE', 'PYTHONWARNINGS', 'PYTEST_ADDOPTS'],
         settings,
       };
@@ -132,9 +107,10 @@ export const pythonAdapter: RepositoryAdapter = {
       const types =
         own.length > 0 && typeCheckOf(repository, { root, sources, own, holdsUnits: nested.length > 0 }, shared, prefix);
       if (types) checks.push(types);
+      if (own.length > 0) checks.push(...ruffChecks.of({ root, nested, venv }));
       const needs = requirementsOf(manifest);
       const dependencies = found
-        .filter((other) => other.root !== root && needs.includes(normal(other.name)))
+        .filter((other) => other.root !== root && needs.includes(normalName(other.name)))
         .map((other) => other.name);
       return { name, root, dependencies, checks };
     });

@@ -62,7 +62,11 @@ export const pyright: CheckProvider = {
   async run(check, _files, site) {
     const settings = check.settings as PythonSettings;
     // Even one that is installed in the environment looks for packages with the `python3` on the PATH.
-    const args = ['--outputjson', ...(settings.venv ? ['--pythonpath', join(site.home, settings.venv)] : []), ...settings.args!];
+    const args = [
+      '--outputjson',
+      ...(settings.venv ? ['--pythonpath', resolve(site.home, settings.venv)] : []),
+      ...settings.args!,
+    ];
     let run = await runPython(site, check.cwd, settings, ['-m', 'pyright', ...args], { PYRIGHT_PYTHON_IGNORE_WARNINGS: '1' });
     const missing = missingTool(run, 'pyright');
     if (missing)

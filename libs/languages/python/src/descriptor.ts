@@ -5,6 +5,7 @@ import type { PythonSettings } from './interpreter.ts';
 import { couldName, PythonModules } from './modules.ts';
 import { pythonParts } from './parts.ts';
 import { pythonEdits } from './plain-edits.ts';
+import { adoptRuff } from './ruff/adopt.ts';
 import { pythonShortcuts } from './shortcuts.ts';
 import { pythonSyntax } from './syntax.ts';
 import { TEST_FILE } from './test-names.ts';
@@ -13,7 +14,7 @@ export const python: LanguageDescriptor = {
   files: {
     lockfiles: ['uv.lock', 'poetry.lock', 'pdm.lock', 'Pipfile.lock'],
     manifests: /\.toml$/,
-    settings: /^(conftest\.py|pyproject\.toml|(pytest|tox)\.ini|setup\.cfg)$/,
+    settings: /^(conftest\.py|(pyproject|\.?ruff)\.toml|(pytest|tox)\.ini|setup\.cfg)$/,
     buildFiles: [],
     buildScript: 'setup.py',
     productManifest: undefined,
@@ -39,9 +40,22 @@ export const python: LanguageDescriptor = {
   },
   tools: {
     programs: /\b(pytest|tox|nox|mypy|pyright)\b/,
+    linter: { program: /\bruff\b/, adopt: adoptRuff },
     shownToAdapter:
-      /\.(pyi?|ini|cfg|txt|rst|md|ipynb)$|(^|\/)(pyproject|\.?pytest)\.toml$|(^|\/)pyrightconfig\.json$|^(Pipfile|package\.json)$/,
-    variables: ['PYTEST_ADDOPTS'],
+      /\.(pyi?|ini|cfg|txt|rst|md|ipynb)$|(^|\/)(pyproject|poetry|\.?pytest|\.?ruff)\.toml$|(^|\/)(uv|poetry)\.lock$|(^|\/)scripts\/[\w-]+(\.sh)?$|^\.github\/workflows\/|(^|\/)pyrightconfig\.json$|^(Pipfile|package\.json)$/,
+    variables: [
+      'PYTEST_ADDOPTS',
+      'UV_PROJECT_ENVIRONMENT',
+      ...['CACHE_DIR', 'CONFIG_DIR', 'VIRTUALENVS_CREATE', 'VIRTUALENVS_IN_PROJECT', 'VIRTUALENVS_PATH'].map(
+        (name) => `POETRY_${name}`,
+      ),
+      'VIRTUAL_ENV',
+      'CONDA_PREFIX',
+      'CONDA_DEFAULT_ENV',
+      'HOME',
+      'XDG_CACHE_HOME',
+      'XDG_CONFIG_HOME',
+    ],
     load: async () => (await import('./python-tooling.ts')).pythonTooling,
   },
   edits: pythonEdits,

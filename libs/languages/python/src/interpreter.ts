@@ -1,9 +1,9 @@
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { notInstalled } from '@oguard/common';
 import type { CheckReport, Execution, Site } from '@oguard/model';
 
 export interface PythonSettings {
-  /** A virtual environment's interpreter. Without one, `python3` is looked for on the PATH. */
+  /** A virtual environment's interpreter, from the repository's root or absolute. Without one, `python3` is looked for on the PATH. */
   venv: string | undefined;
   paths: string[];
   args?: string[];
@@ -24,10 +24,13 @@ export function runPython(
   more: string[] = [],
 ): Promise<Execution> {
   const path = [...paths.map((each) => join(site.dir, each)), ...more, process.env.PYTHONPATH].filter(Boolean).join(delimiter);
+  const python = venv && resolve(site.home, venv);
+  // As under `uv run` and `poetry run`, a test finds the environment's programs.
+  const active = python && { PATH: [dirname(python), process.env.PATH].join(delimiter), VIRTUAL_ENV: dirname(dirname(python)) };
   // Python takes bytecode for current if its source has the same size, and the same time in whole seconds.
-  return site.exec([venv ? join(site.home, venv) : 'python3', ...args], {
+  return site.exec([python ?? 'python3', ...args], {
     cwd,
-    env: { ...env, PYTHONPATH: path, PYTHONDONTWRITEBYTECODE: '1' },
+    env: { ...env, ...active, PYTHONPATH: path, PYTHONDONTWRITEBYTECODE: '1' },
   });
 }
 

@@ -2,6 +2,7 @@ import type { Tooling } from '@oguard/common';
 import { pythonAdapter } from './adapter.ts';
 import { compile, mypy, pyright } from './compilers.ts';
 import { pytest, pytestCoverage } from './pytest.ts';
+import { ruff } from './ruff/provider.ts';
 import { tryMypy, tryPyright, tryPytest, tryPython } from './trials.ts';
 
 export const pythonTooling: Tooling = {
@@ -12,5 +13,7 @@ export const pythonTooling: Tooling = {
     compile: { ...compile, trial: tryPython },
     mypy: { ...mypy, trial: tryMypy },
     pyright: { ...pyright, trial: tryPyright },
+    ruff,
+    'ruff-format': ruff,
   },
 };

@@ -6,6 +6,7 @@ import type { Execution, Site, Trial } from '@oguard/model';
 import { readText } from '@oguard/os';
 import { unique } from '@oguard/util';
 import { missingTool, runPython, type PythonSettings } from './interpreter.ts';
+import { normalName } from './pyproject.ts';
 import { withPlugin } from './pytest.ts';
 
 const NO_TESTS_COLLECTED = 5;
@@ -59,21 +60,19 @@ export const tryPyright: Provider['trial'] = async ({ settings }, _tests, site) 
   return lacking && (await site.exec(['sh', '-c', 'command -v pyright'])).exitCode !== 0 ? lacking : STARTS;
 };
 
-const comparable = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, '-');
-
 /** The packages that a unit needs on every platform, and that its interpreter lacks. */
 async function missingPackages(site: Site, root: string, settings: PythonSettings): Promise<Trial | undefined> {
   const projectIn = (folder: string): { name?: unknown; dependencies?: unknown } =>
     readToml<{ project: object }>(readText(join(site.dir, folder, 'pyproject.toml'))).project ?? {};
   // The workspace's own are on the path, installed or not.
   const members = settings.paths.flatMap((path) => [path, posix.dirname(path)]).map((folder) => projectIn(folder).name);
-  const own = new Set(members.map((name) => comparable(String(name))));
+  const own = new Set(members.map((name) => normalName(String(name))));
   const declared = projectIn(root).dependencies ?? readText(join(site.dir, root, 'requirements.txt'))?.split('\n') ?? [];
   const wanted = [declared]
     .flat()
     .filter((line) => typeof line === 'string')
     .flatMap((line) => /^([a-z\d][\w.-]*)\s*([[(<>=!~#][^;]*)?$/i.exec(line.trim())?.[1] ?? [])
-    .filter((name) => !own.has(comparable(name)));
+    .filter((name) => !own.has(normalName(name)));
   if (wanted.length === 0) return undefined;
   const run = await runPython(site, root, settings, ['-c', PRINT_ABSENT, ...unique(wanted)]);
   const names = run.exitCode === 0 ? run.stdout.split(/\s+/).filter(Boolean) : [];

@@ -3,7 +3,8 @@ import { posix } from 'node:path';
 import { readToml } from '@oguard/common';
 import type { RepositoryView, UnitCheck } from '@oguard/model';
 import { pathFrom } from '@oguard/os';
-import { foldersUpFrom, isInside, matcher, parseJsonDocument, shellJoin, unique } from '@oguard/util';
+import { foldersUpFrom, isInside, matcher, parseJsonDocument, shellQuote, unique } from '@oguard/util';
+import { programFrom } from './environments/find.ts';
 import type { PythonSettings } from './interpreter.ts';
 
 /** Nearer folders come first, and then this order. Pyright beside mypy is often there for the editor alone. */
@@ -76,7 +77,7 @@ export function typeCheckOf(
     posix.dirname(config) === layout.root ? [] : [provider === 'mypy' ? '--config-file' : '--project', near(config)];
   const args = [...configFlags, ...targets.map(near)];
   const { venv } = base.settings;
-  const python = venv ? near(venv) : 'python3';
+  const python = venv ? programFrom(layout.root, venv) : 'python3';
   const isInVenv = venv !== undefined && has(posix.join(posix.dirname(venv), 'pyright'));
   const program =
     provider === 'mypy'
@@ -86,7 +87,7 @@ export function typeCheckOf(
     ...base,
     kind: 'typecheck',
     provider,
-    line: `${prefix} ${shellJoin([...program, ...args])}`,
+    line: `${prefix} ${[...program, ...args.map(shellQuote)].join(' ')}`,
     // One that npm or the system installed is not among Python's packages.
     versions: [
       ...base.versions,

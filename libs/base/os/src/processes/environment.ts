@@ -43,7 +43,12 @@ export function scriptEnvironment(cwd: string, own: Record<string, string> = {})
     pnpm_config_verify_deps_before_run: 'false',
     // Vitest 5 would reuse a transformed module after a plugin's input has changed.
     VITEST_FS_MODULE_CACHE: 'false',
+    RUFF_NO_CACHE: 'true',
+    RUFF_OUTPUT_FORMAT: 'concise',
     ...own,
+    ASTRO_TELEMETRY_DISABLED: '1',
+    NEXT_TELEMETRY_DISABLED: '1',
+    NG_CLI_ANALYTICS: 'false',
     CI: 'true',
   };
 }

@@ -74,7 +74,7 @@ export function placeOfCommand(diff: Diff, command: Command, among: ChangedFile[
 }
 
 const LAX_FLAGS =
-  /--(noCheck|no-eslintrc|no-config-lookup|ignore-pattern[= ]\S+|rule[= ]\S+|allow[= ]\S+|skip[= ]\S+|(strict\w*|noImplicit\w+|noUnused\w+)[= ]false)/g;
+  /--(noCheck|no-eslintrc|no-config-lookup|ignore-pattern[= ]\S+|rule[= ]\S+|allow[= ]\S+|diagnostic-sources[= ]\S+|compiler-warnings[= ]\S*:ignore|no-tsconfig|exit-zero|skip[= ]\S+|(strict\w*|noImplicit\w+|noUnused\w+)[= ]false)/g;
 const MASKED = /\|\|\s*(true|:|exit 0|echo\b)|;\s*(true|exit 0)\s*$/;
 
 const numbersIn = (line: string): Map<string, number> =>
@@ -87,7 +87,9 @@ const numbersIn = (line: string): Map<string, number> =>
 
 function laxerFlags(was: string, is: string): string[] {
   const warnings = (line: string): number =>
-    line.includes('--deny-warnings') ? 0 : Number(/--max-warnings[= ](\d+)/.exec(line)?.[1] ?? Infinity);
+    /--(deny-warnings|fail-on-warnings|minimum-?failing-?severity[= ](warning|hint))/i.test(line)
+      ? 0
+      : Number(/--max-warnings[= ](\d+)/.exec(line)?.[1] ?? Infinity);
   return [
     ...(is.match(LAX_FLAGS) ?? []).filter((flag) => !was.includes(flag)),
     ...(warnings(is) > warnings(was) ? ['more warnings are allowed'] : []),

@@ -28,6 +28,8 @@ const STRICT_WHEN_ON = [
   'noPropertyAccessFromIndexSignature',
   'checkJs',
 ];
+/** Angular's default for these depends on its version, so only a new `false` is sure to loosen. */
+const OF_ANGULAR = ['strictTemplates', 'strictInjectionParameters', 'strictInputAccessModifiers'];
 const LAX_WHEN_ON = [
   'noCheck',
   'allowUnreachableCode',
@@ -67,7 +69,12 @@ function readConfig(diff: Diff, tree: Tree, path: string, depth = 0): Config | u
     .filter((key) => key in json)
     .map((key) => [key, stringsIn(json[key]).map((glob) => posix.join(folder, glob.replace('${configDir}', '.')))]);
   return {
-    options: Object.assign({}, ...bases.map((base) => base?.options), json.compilerOptions) as Config['options'],
+    options: Object.assign(
+      {},
+      ...bases.map((base) => base?.options),
+      json.compilerOptions,
+      json.angularCompilerOptions,
+    ) as Config['options'],
     lists: Object.assign({}, ...bases.map((base) => base?.lists), Object.fromEntries(own)) as Config['lists'],
     references: [json.references ?? []].flat().flatMap((each) => (isRecord(each) ? [posix.join(folder, String(each.path))] : [])),
     partial: bases.some((base) => !base || base.partial),
@@ -84,6 +91,7 @@ function strictness({ options }: Config, strictByDefault: boolean): Map<string, 
   return new Map([
     ...UNDER_STRICT.map((name) => [name, (options[name] ?? strict) === true] as const),
     ...STRICT_WHEN_ON.map((name) => [name, options[name] === true] as const),
+    ...OF_ANGULAR.map((name) => [name, options[name] !== false] as const),
     ...LAX_WHEN_ON.map((name) => [name, options[name] !== true] as const),
   ]);
 }

@@ -2,7 +2,7 @@ import { isBuiltByUnit, languageNamed } from '@oguard/registry';
 import { blankCommand, withSettings } from '@oguard/common';
 import type { JavaScriptDiscovery } from '@oguard/javascript';
 import type { Command, Project, Provision, RepositoryModel, Tree, Unit, UnitCheck } from '@oguard/model';
-import { byText, unique } from '@oguard/util';
+import { byText, isInside, unique } from '@oguard/util';
 import type { Found } from './others.ts';
 
 /** Puts adapters' units into the project graph. One folder is one project, whatever languages it holds. */
@@ -33,6 +33,7 @@ export function join(
     const { language, units } = source;
     const descriptor = languageNamed(language);
     if (language) model.languages![language] = units.map(({ root }) => root);
+    const adopted = adoptLinters([...projects.values()], source);
     for (const unit of units) {
       const project = projects.get(unit.root)!;
       const needs = units.filter(({ name }) => unit.dependencies.includes(name)).map(({ root }) => projects.get(root)!.name);
@@ -48,9 +49,10 @@ export function join(
             withSettings(blankCommand(id, check.kind, project, override.check.command, 'policy'), override.check),
           );
         // The repository's own script or Nx target for the same tool knows more than we do.
-        const isDeclared = same.some(
-          (command) => !command.provided && (!project.manifest || descriptor?.tools.programs.test(command.line)),
-        );
+        const programs = check.kind === 'lint' ? descriptor?.tools.linter?.program : descriptor?.tools.programs;
+        const isDeclared =
+          same.some((command) => !command.provided && (!project.manifest || programs?.test(command.line))) ||
+          adopted.some(({ cwd, provided }) => provided?.check.provider === check.provider && isInside(unit.root, cwd));
         if (override || isDeclared || overrides.some(({ from }) => from.layer !== 'module')) continue;
         const tests = check.tests?.filter((path) => tree.files.has(path));
         if (tests?.length === 0) continue;
@@ -58,14 +60,32 @@ export function join(
         if (tests) model.listed![id] = tests;
       }
     }
+    // A unit's own policy may have given it such a command meanwhile.
+    adoptLinters([...projects.values()], source);
   }
   return { ...model, projects: [...projects.values()].toSorted((a, b) => byText(a.root, b.root)) };
+}
+
+/** Hands the repository's own commands that only run a language's linter to its provider, and gives those back. */
+function adoptLinters(projects: Project[], source: Found): Command[] {
+  const linter = languageNamed(source.language)?.tools.linter;
+  const adopted: Command[] = [];
+  for (const project of linter ? projects : [])
+    project.commands = project.commands.map((own) => {
+      const check = own.kind === 'lint' && own.tool === 'other' ? linter?.adopt(own, source.units) : undefined;
+      if (!check) return own;
+      const { tool, inputs, provided } = commandOf(own.id, check, project, project, source);
+      // Only a checker whose output cannot be read waits for final mode.
+      adopted.push({ ...own, tool, inputs, provided, nx: undefined, extra: undefined, when: own.extra ? undefined : own.when });
+      return adopted.at(-1)!;
+    });
+  return adopted;
 }
 
 function commandOf(
   id: string,
   { tests: _tests, ...check }: UnitCheck,
-  unit: Unit,
+  unit: Pick<Unit, 'root'>,
   project: Project,
   { language, plugin }: Found,
 ): Command {

@@ -1,10 +1,10 @@
 // Asks the adapters of the other languages, and those of plugins, for their units.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import { siteAt } from '@oguard/common';
 import type { Trees } from '@oguard/git';
 import type { Discovery, Tree, Unit } from '@oguard/model';
-import { buildId, makeTemporaryDir, noteRead, removeDir } from '@oguard/os';
+import { buildId, isReadable, makeTemporaryDir, noteRead, readText, removeDir } from '@oguard/os';
 import type { DescribedPlugin } from '@oguard/plugins';
 import { LANGUAGES } from '@oguard/registry';
 import type { Memos } from '@oguard/store';
@@ -27,6 +27,7 @@ export interface Found extends Discovery {
 interface Remembered extends Discovery {
   read: [path: string, blob: string | null][];
   had: [path: string, exists: boolean][];
+  onDisk: [path: string, digest: string][];
 }
 
 const TIMEOUT_MS = 60_000;
@@ -46,17 +47,21 @@ export async function discoverOthers(setting: OthersSetting): Promise<Found[]> {
 async function ofLanguage(language: Language, { dir, tree, trees, memos }: OthersSetting): Promise<Found> {
   const { tools } = LANGUAGES[language];
   const files = [...tree.files.keys()].filter((path) => tools.shownToAdapter.test(path));
-  const has = (path: string): boolean => existsSync(noteRead(join(trees.root, path)));
+  const has = (path: string): boolean => existsSync(noteRead(resolve(trees.root, path)));
+  const textOf = (path: string): string | undefined =>
+    has(path) && isReadable(resolve(trees.root, path)) ? readText(resolve(trees.root, path)) : undefined;
   const stamp = digest(buildId(), files, ...tools.variables.map((name) => process.env[name]));
   const known = memos.get('units', language, stamp) as Remembered | undefined;
   if (
     known?.read.every(([path, blob]) => (tree.files.get(path) ?? null) === blob) &&
-    known.had.every(([path, exists]) => has(path) === exists)
+    known.had.every(([path, exists]) => has(path) === exists) &&
+    known.onDisk.every(([path, content]) => digest(textOf(path)) === content)
   )
     return { language, units: known.units };
 
   const { adapter } = await tools.load();
   const [read, had] = [new Map<string, string | null>(), new Map<string, boolean>()];
+  const onDisk = new Map<string, string>();
   const scratch = makeTemporaryDir(trees.root);
   try {
     const { units, provisional, problem } = await adapter.discover({
@@ -71,9 +76,14 @@ async function ofLanguage(language: Language, { dir, tree, trees, memos }: Other
         had.set(path, exists);
         return exists;
       },
+      readOnDisk(path) {
+        const text = textOf(path);
+        onDisk.set(path, digest(text));
+        return text;
+      },
     });
     if (!provisional && !problem)
-      memos.put('units', language, stamp, { units, read: [...read], had: [...had] } satisfies Remembered);
+      memos.put('units', language, stamp, { units, read: [...read], had: [...had], onDisk: [...onDisk] } satisfies Remembered);
     // A command is part of its key, and must not differ for having been stored.
     return { language, problem, units: JSON.parse(JSON.stringify(units)) as Unit[] };
   } finally {

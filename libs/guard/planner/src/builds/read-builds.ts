@@ -1,6 +1,6 @@
 // Nx targets often wait for the builds of all their dependencies, though they read those projects' sources.
 import type { Analysis } from '@oguard/impact';
-import { importSettingsOf, toolOf } from '@oguard/javascript';
+import { frameworkOf, importSettingsOf, toolOf } from '@oguard/javascript';
 import type { Command, Footprint, Proposal } from '@oguard/model';
 
 /** Any other target may do more than make a package's files, such as seed a database. */
@@ -14,7 +14,8 @@ export function readByCheck(
   analysis: Reading,
 ): { needs: string[]; outputs: Footprint['outputs'] } | undefined {
   const { kind, project, needs } = command;
-  const isPlain = toolOf(command) !== undefined && !command.launcher.includes('vue-tsc') && footprint.ignored.length === 0;
+  const isForFramework = frameworkOf(command) !== undefined || command.launcher.includes('vue-tsc');
+  const isPlain = toolOf(command) !== undefined && !isForFramework && footprint.ignored.length === 0;
   if (!isPlain || needs.length + footprint.outputs.length === 0) return undefined;
   if (kind === 'test' ? footprint.opaque || footprint.opensUnseen || files.length === 0 : kind === 'lint' && files.length === 0)
     return undefined;

@@ -87,7 +87,7 @@ function asProgress(
 /** A build does not repeat the compiler's errors that one of the repository's type checks reports. */
 function withoutRepeatedTypeErrors({ check, introduced }: CheckOutcome, { checkOutcomes }: Facts<'checkOutcomes'>): Failure[] {
   if (check.command.kind !== 'build') return introduced;
-  const nameOf = ({ file, line, message }: Failure): string => `${file}:${line} ${message}`;
+  const nameOf = ({ file, line, message }: Failure): string => `${file}:${line} ${message.split('\n')[0]}`;
   const typechecks = checkOutcomes.filter(
     ({ check: { command }, baselineFails, doubt }) =>
       command.kind === 'typecheck' && !(command.inferred && (baselineFails || doubt)),

@@ -5,6 +5,7 @@ import { coverageOf, withoutThresholds } from './coverage.ts';
 import { dangerOf, prepares, programOf, recognise, runningOnce, type Recognised } from './programs.ts';
 import { MIXED, NAMES, purposeOf, type Discovered, type Purpose } from './script-names.ts';
 import { joinSegments, type Segment } from './script.ts';
+import { compilerOf } from '../tools/table.ts';
 import { TARGET, type Target } from './targets.ts';
 
 interface Step {
@@ -169,8 +170,7 @@ function stepsFor(kind: Discovered, all: Step[], target: Target, dedicated: bool
   if (kind === 'test') return all.filter((step) => dedicatedToTests(step, target, dedicated));
   const isUsual = NAMES[kind].includes(target.name);
   const checks = ({ segment, found }: Step): boolean => {
-    if (found.role === 'typecheck' && found.tool === 'tsc')
-      return kind === 'typecheck' && (dedicated || !emits({ segment, found }, target));
+    if (compilerOf(found)?.emits) return kind === 'typecheck' && (dedicated || !emits({ segment, found }, target));
     if (found.role !== 'unknown') return found.role === kind;
     return !prepares(segment) && purposeAt(segment, target) === kind && (dedicated || MIXED.includes(target.name));
   };
@@ -187,7 +187,7 @@ function stepsFor(kind: Discovered, all: Step[], target: Target, dedicated: bool
 function dedicatedToTests(step: Step, target: Target, dedicated: boolean): boolean {
   const { segment, found } = step;
   // Before a test runner, a compiler that emits is a build.
-  if (found.role === 'typecheck' && found.tool === 'tsc') return dedicated && emits(step, target) && !found.danger;
+  if (compilerOf(found)?.emits) return dedicated && emits(step, target) && !found.danger;
   if (found.role !== 'unknown') return found.role === 'test' && (dedicated || !found.endToEnd);
   const isStatic = (name: string): boolean => name === 'check' || NAMES.typecheck.includes(name) || name.includes('lint');
   return dedicated && !isStatic(namesOf(segment).findLast((name) => isStatic(name) || NAMES.test.includes(name)) ?? '');

@@ -31,7 +31,6 @@ export function frameworkGenerators(
     const line = shellJoin([program, command, ...placeIn(start.args.slice(1), flags)]);
     return {
       ...blankCommand(`framework-types:${project.name}#generate`, 'build', project, line, line),
-      env: { NEXT_TELEMETRY_DISABLED: '1', ASTRO_TELEMETRY_DISABLED: '1' },
       generates: 'anywhere',
     };
   });

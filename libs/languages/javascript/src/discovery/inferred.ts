@@ -53,6 +53,10 @@ export function inferBunTest(dir: string, tree: Tree, root: { name: string; root
   return [{ ...command, tool: 'bun-test', launcher: ['bun', 'test'] }];
 }
 
+/** Whether a framework's checker leaves `tsc` nothing to do with an inferred config. One that is given no config takes in the whole project. */
+export const isCoveredBy = (checkers: Command[], { args }: Command): boolean =>
+  checkers.some((checker) => !checker.args.includes('-p') || checker.args.includes(args.at(-1)!));
+
 /** Referenced projects can only be checked by building them, so a build that is the compiler alone serves as the check. */
 export function typecheckByBuild(build: Command | undefined, tree: Tree): Command[] {
   if (build?.launcher[0] !== 'tsc' || build.line.includes('&&')) return [];

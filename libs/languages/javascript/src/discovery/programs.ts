@@ -50,7 +50,7 @@ const UPDATE_WITH_U = [...programsWith('updateFlags', '-u'), 'ava'];
 const FORMATTERS = /^(prettier|oxfmt|dprint)$/;
 const OTHER_LINTERS =
   /^(prettier|oxfmt|dprint|xo|standard|ts-standard|stylelint|markdownlint(-cli2)?|tslint|jshint|knip|cspell|publint|attw|depcheck|sherif|htmlhint|html-validate|secretlint|ls-lint|type-coverage|ember-template-lint)$/;
-const OTHER_COMPILERS = /^(svelte-check|glint|astro-check|astro check|(nuxi|nuxt) typecheck|(flow|deno) check)( |$)/;
+const OTHER_COMPILERS = /^(glint|astro-check|(nuxi|nuxt) typecheck|(flow|deno) check)( |$)/;
 /** A step with one of these words makes something that later steps read. */
 const MAKES =
   /^((pre)?build|compile|sync|prepare|gen|generate|codegen|typegen|rimraf|rm|mkdir|clean|tsup|tsdown|rollup|webpack|esbuild|unbuild)$/;
@@ -164,7 +164,8 @@ function dangerIn(name: string, words: string[]): Danger | undefined {
   const formats =
     (name === 'prettier' && has(/^-w$/)) ||
     (name === 'oxfmt' && !has(/^--(check|list-different)$/)) ||
-    (name === 'dprint' && has(/^fmt$/));
+    (name === 'dprint' && has(/^fmt$/)) ||
+    (/(^|[ /])ruff format( |$)/.test(words.join(' ')) && !has(/^--(check|diff)$/));
   const updates = has(/^-u$/) && UPDATE_WITH_U.some((program) => words.includes(program));
   return has(FIXES) || formats || updates ? 'it edits files' : undefined;
 }

@@ -6,14 +6,16 @@ import { findInstalled, readText, usesPlugAndPlay } from '@oguard/os';
 import { byText, folderLookup, groupBy, isInside, unique } from '@oguard/util';
 import { managerOf } from '../packages/package-manager.ts';
 import { onPath } from '../packages/script-variables.ts';
+import { frameworkOf } from '../tools/table.ts';
 import { withoutStaleBuildInfo } from './build-info.ts';
 import { Builds } from './builds.ts';
 import { findCheckers } from './checkers.ts';
 import { findTests, type Findings } from './commands.ts';
+import { withFrameworkChecks } from './framework-checks.ts';
 import { frameworkGenerators } from './framework-types.ts';
 import { findGenerators } from './generators.ts';
 import { foldersWith, standsAlone, type Member } from './homes.ts';
-import { inferBunTest, inferTypecheck, typecheckByBuild } from './inferred.ts';
+import { inferBunTest, inferTypecheck, isCoveredBy, typecheckByBuild } from './inferred.ts';
 import { detectPackageManager, hasHooks, manifestOf, readPackageJson } from './manifests.ts';
 import { namedCommands, namedSuites, overrideOf } from './named.ts';
 import { findOtherSuites } from './other-suites.ts';
@@ -82,10 +84,26 @@ export function describeRepository(
         usesPlugAndPlay(dir) ||
         (findInstalled(posix.join(dir, source.node.root), `.bin/${program}`) ?? onPath(program)) !== undefined,
     });
-    if (kind !== 'typecheck' || found.commands.length > 0) return found;
-    // Where members have configs of their own, the root's is only their base.
-    const inferred = isBaseOnly(source.node) ? [] : inferTypecheck(dir, tree, source.node);
-    return { ...found, commands: inferred.length > 0 ? inferred : typecheckByBuild(builds.mainBuild(source.node.name), tree) };
+    return kind === 'typecheck' ? withImpliedTypechecks(source, found) : found;
+  };
+
+  const withImpliedTypechecks = (source: TargetSource, declared: Findings): Findings => {
+    const { node } = source;
+    const json = manifests.get(node.name);
+    const view = {
+      // Where members have configs of their own, the root's is only their base.
+      isOnlyBase: isBaseOnly(node),
+      isInstalled: (path: string) => findInstalled(posix.join(dir, node.root), path) !== undefined,
+      declares: (name: string) => json !== undefined && name in manifestOf(json, node.root).dependencies,
+    };
+    const found = withFrameworkChecks(declared, view, builds.contextFor(source), read);
+    const inferred = declared.commands.length > 0 || view.isOnlyBase ? [] : inferTypecheck(dir, tree, node);
+    const all = [...found.commands, ...inferred.filter((command) => !isCoveredBy(found.commands, command))];
+    const commands = all.map((command, index) => ({
+      ...command,
+      id: `typecheck:${node.name}${index > 0 ? `#${index + 1}` : ''}`,
+    }));
+    return { ...found, commands: commands.length > 0 ? commands : typecheckByBuild(builds.mainBuild(node.name), tree) };
   };
 
   const units = [...sources.values()].map((source): JavaScriptUnit => {
@@ -95,9 +113,11 @@ export function describeRepository(
     const others = findOtherSuites(namesIn(source), found[DISCOVERED_KINDS.indexOf('test')]!, builds.contextFor(source), read);
     for (const preparation of [...found, others].flatMap((each) => each.preparations)) builds.byId[preparation.id] = preparation;
     const isInstalled = (file: string): boolean => findInstalled(posix.join(dir, folder), file) !== undefined;
-    const checksTypes = found[DISCOVERED_KINDS.indexOf('typecheck')]!.commands.length > 0;
+    const needsTypes = found[DISCOVERED_KINDS.indexOf('typecheck')]!.commands.some(
+      (command) => !frameworkOf(command)?.generatesInto?.(command),
+    );
     const generators = findGenerators(namesIn(source), builds.contextFor(source), read);
-    if (checksTypes) generators.push(...frameworkGenerators(namesIn(source), builds.contextFor(source), generators, isInstalled));
+    if (needsTypes) generators.push(...frameworkGenerators(namesIn(source), builds.contextFor(source), generators, isInstalled));
     for (const generator of generators) builds.byId[generator.id] = generator;
     return {
       name,

@@ -88,7 +88,7 @@ class Loan {
     const left = new Map(earlierLoan && !isNew ? entriesIn(join(this.dir, folder)).map((entry) => [entry.name, entry]) : []);
     for (const entry of entriesIn(from)) {
       const path = `${folder}/${entry.name}`;
-      if ((isOutermost && isCacheName(entry.name)) || this.lending.without?.has(path)) continue;
+      if ((isOutermost && isPackageCache(entry.name)) || this.lending.without?.has(path)) continue;
       const old = left.get(entry.name);
       left.delete(entry.name);
       if (old && entry.isFile() && !isShim(path) && isUntouchedCopy(join(from, entry.name), join(this.dir, path), earlierLoan!))
@@ -194,3 +194,6 @@ export function areSmall({ sources }: Packages): boolean {
     }
   return true;
 }
+
+/** In `node_modules` these two are caches. Beside it, they hold generated types. */
+export const isPackageCache = (name: string): boolean => isCacheName(name) || /^\.(astro|svelte-check)$/.test(name);

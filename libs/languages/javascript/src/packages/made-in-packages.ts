@@ -5,7 +5,7 @@ import { isCacheName, writtenAt, type ChangeStart } from '@oguard/git';
 import type { Tree } from '@oguard/model';
 import { entriesIn, readJson } from '@oguard/os';
 import { baseName } from '@oguard/util';
-import { holdsMorePackages } from './lend.ts';
+import { holdsMorePackages, isPackageCache } from './lend.ts';
 import { type Packages, type PackageSource } from './lender.ts';
 
 /** What a package manager writes at the end of an install. */
@@ -40,7 +40,7 @@ export function madeInPackages({ sources }: Packages, tree: Tree, start: ChangeS
 function foldersIn({ from, path }: PackageSource): PackageSource[] {
   const isStore = /\/\.(pnpm|bun)$/.test(path);
   return entriesIn(from).flatMap((entry) => {
-    if (!entry.isDirectory() || isCacheName(entry.name) || /^\.(bin|ignored.*)$/.test(entry.name)) return [];
+    if (!entry.isDirectory() || isPackageCache(entry.name) || /^\.(bin|ignored.*)$/.test(entry.name)) return [];
     const inner = { from: join(from, entry.name), path: `${path}/${entry.name}` };
     return isStore || holdsMorePackages(inner.path) ? foldersIn(inner) : [inner];
   });

@@ -1,4 +1,4 @@
-import type { Command, Observing, Proposal, Suite, ToolDriver, Trial } from '@oguard/model';
+import type { Change, Command, Observing, Proposal, Suite, ToolDriver, Trial } from '@oguard/model';
 import type { Layout, Place } from '../checks/tests/layout.ts';
 import type { TrialPlace } from '../trial/place.ts';
 import type { Grammar } from './arguments.ts';
@@ -112,4 +112,31 @@ export interface LinterDescriptor extends AnyTool {
 
 export interface CompilerDescriptor extends AnyTool {
   kind: 'typecheck';
+  /** Without `--noEmit` it writes JavaScript, so a script may use it as a build. */
+  emits: boolean;
+  /** Set for a framework's checker, which knows more of the code than its types. */
+  framework?: Framework;
+}
+
+export interface Framework {
+  /** Whether fast mode runs it for a change that is not in code or JSON, such as one in a template. */
+  alsoChecks(this: void, change: Change): boolean;
+  /** Whether it may read Markdown and the like. */
+  readsProse: boolean;
+  /** The folder into which it generates types before it checks, if it does. */
+  generatesInto?(command: Command): string | undefined;
+  /** The scripts that a project with none for it could have, if it uses the framework. */
+  implied(project: ProjectView): string[];
+}
+
+export interface ProjectView {
+  /** No script checks its types, and its tsconfig.json is more than a base. */
+  isUnchecked: boolean;
+  /** It holds projects with configs of their own, so its tsconfig.json is only their base. */
+  isOnlyBase: boolean;
+  /** A file of the repository, by its path from the project's folder. */
+  read(this: void, path: string): string | undefined;
+  /** By its path in `node_modules`. */
+  isInstalled(this: void, path: string): boolean;
+  declares(this: void, name: string): boolean;
 }

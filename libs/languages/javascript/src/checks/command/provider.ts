@@ -1,21 +1,26 @@
 import type { Command, Failure, Reading, RunEvidence, ToolDriver } from '@oguard/model';
 import { fromRoot } from '../../tools/arguments.ts';
 import { onlyLacksBrowser } from '../../tools/playwright/browsers.ts';
-import { typeErrorsIn } from '../../tools/tsc/diagnostics.ts';
+import { printedErrorsIn } from '../../tools/printed-errors.ts';
 import { withEmptyCaches } from './own-cache.ts';
 import { passedTitlesIn } from './passed-titles.ts';
+import { printedByRuff, withoutRuffFixes } from './ruff.ts';
 
 const KEPT_OUTPUT = 200_000;
 
 /** Any command, judged by its exit status. */
 export const wholeCommand: ToolDriver = {
-  line: (command) => withEmptyCaches(command.line),
+  line: (command) => withoutRuffFixes(withEmptyCaches(command.line)),
   plainWords: () => undefined,
   read(command, units, evidence) {
     const unchecked = evidence.exitCode === 0 || evidence.truncated ? undefined : onlyLacksBrowser(evidence.output);
     if (unchecked) return units.map(() => ({ status: 'unknown', tests: [], failures: [], obstacle: unchecked, unchecked }));
     const compiles = command.kind === 'typecheck' || command.kind === 'build';
-    const reading = byExitStatus(command, evidence, compiles ? typeErrorsIn(command, evidence.output) : []);
+    const reading = byExitStatus(
+      command,
+      evidence,
+      compiles ? printedErrorsIn(command, evidence.output) : printedByRuff(command, evidence.output),
+    );
     const titles = command.kind === 'test' && reading.status === 'passed' && { passedTitles: passedTitlesIn(evidence.output) };
     return units.map(() => ({ ...reading, ...titles }));
   },

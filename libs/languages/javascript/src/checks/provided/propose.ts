@@ -14,6 +14,8 @@ export function proposeProvided({ model, radius, tree }: CheckContext): Proposal
     const changed = radius.changes
       .map(({ path }) => path)
       .filter((path) => inputs.has(path) && (!language || languageOf(path) === language || check.configFiles?.includes(path)))
+      // A language's linter looks at each file by itself.
+      .filter((path) => !language || kind !== 'lint' || radius.ownerOf(path) === project)
       .concat(declared);
     const own = changed.filter((path) => radius.ownerOf(path) === project);
     // A declared input may change what is said of any file.

@@ -1,5 +1,6 @@
 import type { ChangedFile, CheckContext, Command, Footprint, Project, Proposal, Proposals } from '@oguard/model';
 import { isCode, isInside, listed } from '@oguard/util';
+import { frameworkOf } from '../../tools/table.ts';
 import { withOtherCompilers } from './compilers.ts';
 import { sinceBaseline } from './since-baseline.ts';
 
@@ -11,6 +12,9 @@ const isOwn = ({ kind, provided }: Command): boolean => kind === 'typecheck' && 
 /** Otherwise it is a framework's checker, or a step comes before it, and either may read any file. */
 const isCompilerAlone = ({ tool, launcher, needs }: Command): boolean =>
   tool === 'tsc' && !launcher.includes('vue-tsc') && needs.length === 0;
+
+const readsProse = (command: Command): boolean =>
+  !isCompilerAlone(command) && (command.needs.length > 0 || frameworkOf(command)?.readsProse !== false);
 
 /** Below this many files the whole check is about as quick, and serves final mode too. */
 const LARGE_PROJECT = 100;
@@ -58,7 +62,7 @@ export function proposeTypechecks(context: CheckContext): Proposals {
     const inFinalMode = (command: Command): string | undefined => {
       if (context.mode !== 'final' || !footprint) return undefined;
       const readsAnything = !isCompilerAlone(command) || footprint.outputs.length + footprint.ignored.length > 0;
-      const readable = readsAnything ? inside.filter(({ role }) => role !== 'prose' || !isCompilerAlone(command)) : [];
+      const readable = readsAnything ? inside.filter(({ role }) => role !== 'prose' || readsProse(command)) : [];
       if (readable.length > 0) return `${listed(readable.map(({ path }) => path))} changed, and it may read that`;
       return isAffected && (readsAnything || radius.changes.some(bearsOnTypes)) ? `${project.name} is affected` : undefined;
     };
@@ -68,9 +72,9 @@ export function proposeTypechecks(context: CheckContext): Proposals {
     const later = context.mode === 'fast' ? withOtherCompilers(project.commands.filter(isOwn)) : [];
     places.set(project.name, { root: project.root, mayNarrow });
     for (const command of project.commands.filter(isOwn)) {
-      const reason = byDeclarations ?? inFinalMode(command);
+      const reason = byDeclarations ?? (footprint && byTemplates(command, project, footprint, context)) ?? inFinalMode(command);
       // Some checkers read Markdown pages.
-      const prose = isCompilerAlone(command) ? [] : inside.filter(({ role }) => role === 'prose').map(({ path }) => path);
+      const prose = readsProse(command) ? inside.filter(({ role }) => role === 'prose').map(({ path }) => path) : [];
       if (footprint && reason)
         proposals.proposed.push({
           id: command.id,
@@ -81,7 +85,8 @@ export function proposeTypechecks(context: CheckContext): Proposals {
           covers: [],
           footprint: { ...footprint, files: [...footprint.files, ...prose], outputs: outputsRead(command, footprint) },
           seenAs,
-          unlessSame,
+          // Declarations leave out decorators, such as the one that gives a component its selector.
+          unlessSame: frameworkOf(command) ? undefined : unlessSame,
         });
       else
         proposals.skipped.push({
@@ -99,6 +104,25 @@ export function proposeTypechecks(context: CheckContext): Proposals {
     since: sinceBaseline(proposal, context, { ...places.get(proposal.command.project)!, changes, awaited }),
   }));
   return { proposed: proposed.map((proposal) => waitingFor(proposal, proposed)), skipped: proposals.skipped };
+}
+
+/** The reason to run a framework's checker for files that are no code: its project's own, and those of a library that has no such check. */
+function byTemplates(
+  command: Command,
+  { root }: Project,
+  { files }: Footprint,
+  { model, radius }: CheckContext,
+): string | undefined {
+  const framework = frameworkOf(command);
+  if (!framework) return undefined;
+  const hasOwnCheck = (name: string): boolean =>
+    model.projects.some((each) => each.name === name && each.commands.some(({ tool }) => tool === command.tool));
+  const paths = radius.changes
+    .filter(({ role }) => role !== 'guard')
+    .filter(framework.alsoChecks)
+    .filter(({ path, from = path, project }) => isInside(from, root) || (files.includes(path) && !hasOwnCheck(project)))
+    .map(({ path }) => path);
+  return paths.length > 0 ? `${listed(paths)} changed` : undefined;
 }
 
 /** A consumer waits only where a warm checker will compare each of the files. */

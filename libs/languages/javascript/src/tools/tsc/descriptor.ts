@@ -9,4 +9,5 @@ export const tsc: CompilerDescriptor = {
   trial: async (place, command) => (await import('./trial.ts')).tryCompiler(place, command),
   executors: {},
   warm: warmTsc,
+  emits: true,
 };
