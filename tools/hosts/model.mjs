@@ -1,4 +1,4 @@
-// A scripted model on loopback, for the streaming APIs of Anthropic, OpenAI Responses and Chat Completions.
+// A scripted model on loopback, for the streaming APIs of Anthropic, Gemini, OpenAI Responses and Chat Completions.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
@@ -84,6 +84,20 @@ const STREAMS = {
       choices: [{ index: 0, ...choice }],
     })),
     '[DONE]',
+  ],
+  ':streamGenerateContent': ({ text, tool, input }) => [
+    {
+      candidates: [
+        {
+          content: {
+            role: 'model',
+            parts: [...(text ? [{ text }] : []), ...(tool ? [{ functionCall: { name: tool, args: input } }] : [])],
+          },
+          finishReason: 'STOP',
+        },
+      ],
+      usageMetadata: { promptTokenCount: 1, candidatesTokenCount: 1, totalTokenCount: 2 },
+    },
   ],
 };
 
