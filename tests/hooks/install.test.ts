@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { shellQuote } from '@oguard/util';
 import { describe, expect, test } from 'vitest';
@@ -41,7 +41,7 @@ function machine(files = {}) {
   fs.symlinkSync(join(ROOT, 'node_modules'), join(pkg, 'node_modules'));
   fs.writeFileSync(join(pkg, 'dist/hook.cjs'), HOOK);
   fs.writeFileSync(join(pkg, 'dist/opencode-plugin.cjs'), CREATE);
-  for (const name of Object.keys(repo.env)) if (/^(CLAUDE|CODEX|XDG_|OGUARD)/.test(name)) delete repo.env[name];
+  for (const name of Object.keys(repo.env)) if (/^(CLAUDE|CODEX|COPILOT|GEMINI|CURSOR|XDG_|OGUARD)/.test(name)) delete repo.env[name];
   Object.assign(repo.env, { HOME: home, OGUARD_CLAUDE_MANAGED_SETTINGS: join(home, 'managed.json') });
 
   const run = async (line, options) => {
@@ -84,6 +84,49 @@ describe('install', () => {
     link();
     await run('install codex --shared');
     await expect(repo.read(CODEX)).toMatchFileSnapshot('../../fixtures/installed/codex.txt');
+  });
+
+  test('with no host, sets up each agent in use, with hooks that cannot refuse a tool by failing', async () => {
+    const { repo, run, pkg } = machine();
+    // Agents on this machine's PATH must not be found.
+    const bin = join(repo.outside, 'bin');
+    fs.mkdirSync(bin);
+    const { stdout } = await repo.sh('for name in git sh cat grep; do command -v $name; done');
+    for (const path of [process.execPath, ...stdout.trim().split('\n')]) fs.symlinkSync(path, join(bin, basename(path)));
+    repo.env.PATH = bin;
+    expect(await run('install')).toMatchObject({ exit: 1, error: { code: 'no-agent' } });
+
+    for (const folder of ['.claude', '.copilot', '.gemini']) fs.mkdirSync(join(repo.env.HOME, folder));
+    repo.write({ '.cursor/hooks.json': '{ broken' });
+    const hosts = ['claude', 'copilot', 'gemini'];
+    expect(await run('install')).toMatchObject({
+      exit: 1,
+      hosts: [...hosts.map((host) => ({ host, installed: true })), { host: 'cursor', installed: false }],
+      changes: hosts.map((host) => ({ host, action: 'installed' })),
+      problems: [{ host: 'cursor', code: 'settings-invalid' }],
+    });
+
+    const lines = [
+      parse(repo.read(LOCAL)).hooks.PreToolUse[0].hooks[0].command,
+      parse(repo.read('.github/hooks/oguard.json')).hooks.preToolUse[0].bash,
+      parse(repo.read('.gemini/settings.json')).hooks.BeforeTool[0].hooks[0].command,
+    ];
+    const fire = (line, variables = '') => repo.sh(`printf payload | ${variables} sh -c ${shellQuote(line)}`);
+    const fireAll = () => Promise.all(lines.map((line) => fire(line)));
+    expect(await fireAll()).toEqual(hosts.map(started));
+    // Copilot does not read the user's Claude settings, so the project's hook cannot leave the work to them.
+    fs.writeFileSync(join(repo.env.HOME, SHARED), '" oguard-user "');
+    expect([await fire(lines[0]), await fire(lines[0], 'COPILOT_PROJECT_DIR=.')]).toEqual([SILENT, started('claude')]);
+    fs.rmSync(join(repo.env.HOME, SHARED));
+
+    const quiet = hosts.map(() => ({ exit: 0, stdout: '' }));
+    fs.writeFileSync(join(pkg, 'dist/hook.cjs'), 'process.exit(2)');
+    expect(await fireAll()).toMatchObject(quiet);
+    expect((await fire(lines[0], 'CLAUDE_CODE_ENTRYPOINT=cli')).exit).toBe(2);
+    expect((await run('uninstall --all')).changes).toHaveLength(3);
+    expect(fs.readdirSync(repo.dir).toSorted()).toEqual(['.cursor', '.git', '.oguard', 'src']);
+    fs.rmSync(join(bin, basename(process.execPath)));
+    expect(await fireAll()).toMatchObject(quiet);
   });
 
   test('registers every event unseen by git, says what will run, and leaves nothing behind', async () => {

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { logCall } from '@oguard/conversation';
-import { HOSTS } from '@oguard/hosts';
+import { HOSTS, senderOf } from '@oguard/hosts';
 import { stateDirOf } from '@oguard/os';
 import { readReceipt } from '@oguard/promises';
 import { Store } from '@oguard/store';
@@ -55,7 +55,7 @@ export class SimulatedRepo {
     for (const folder of [join(this.dir, '.git'), stateDirOf(this.dir)]) mkdirSync(folder, { recursive: true });
     writeFileSync(join(this.dir, '.git/HEAD'), 'ref: refs/heads/main\n');
     this.store = new Store(stateDirOf(this.dir));
-    for (const name of Object.keys(process.env)) if (/^(CLAUDE|CODEX|OPENCODE|OGUARD)_/.test(name)) vi.stubEnv(name, undefined);
+    for (const name of Object.keys(process.env)) if (/^(CLAUDE|CODEX|OPENCODE|COPILOT|GEMINI|CURSOR|OGUARD)_/.test(name)) vi.stubEnv(name, undefined);
     vi.stubEnv('OGUARD_AHEAD', 'off');
     vi.stubEnv('HOME', this.env.HOME);
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() });
@@ -104,17 +104,18 @@ export class SimulatedRepo {
   }
 
   /** Each call comes a second after the last. A fault that the hook would log fails the test, unless it is `error`. */
-  async callHook(hostName, input) {
+  async callHook(named, input) {
     vi.setSystemTime(Date.now() + 1000);
-    const host = HOSTS.get(hostName);
     const payload = JSON.parse(input);
-    const event = host.parse(payload);
+    const hostName = senderOf(named, payload);
+    const host = HOSTS.get(hostName);
+    const event = host?.parse(payload);
     if (!event) return { exit: 0, stdout: '' };
     const hook = new SimulatedHook(this, { ...event, project: this.begunIn }, hostName, host);
-    const document = host.render(await dispatch(hook), payload);
+    const documents = [host.render(await dispatch(hook), payload) ?? []].flat();
     hook.noteAnswered();
     logCall(this.dir, event.type, hook.call);
-    return { exit: 0, stdout: document ? JSON.stringify(document) : '' };
+    return { exit: 0, stdout: documents.map((document) => JSON.stringify(document)).join('\n') };
   }
 }
 

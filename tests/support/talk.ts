@@ -151,11 +151,188 @@ class OpenCode extends Claude {
   }
 }
 
-export const HOSTS = ['claude', 'codex', 'opencode'];
+/** A host that gives a held stop's reason to the agent as a prompt, and tells the hooks of that prompt. */
+class Echoing extends Claude {
+  /** The last line of each hold, which marks it as the guard's. */
+  static SIGNATURE = /\n\(This is from oguard.*$/;
+
+  async answers(payload) {
+    const { stdout } = await this.raw(JSON.stringify(payload));
+    return stdout.split('\n').flatMap((line) => (line ? [JSON.parse(line)] : []));
+  }
+
+  async held(reply) {
+    if (!reply.hold) return reply;
+    await this.prompt(reply.hold);
+    return { ...reply, hold: reply.hold.replace(Echoing.SIGNATURE, '') };
+  }
+
+  used(name) {
+    return this.tool('after', name === 'Edit' ? this.editTool : name, {}, {});
+  }
+
+  before(command) {
+    return this.tool('before', this.shellTool, { command });
+  }
+
+  async shell(command, { exit = 0, output = '' } = {}) {
+    await this.before(command);
+    return this.tool('after', this.shellTool, { command }, this.resultOf(exit, output));
+  }
+}
+
+const defined = (reply) => JSON.parse(JSON.stringify(reply));
+
+class Copilot extends Echoing {
+  shellTool = 'bash';
+  editTool = 'edit';
+
+  get path() {
+    return join(this.repo.env.HOME, `.copilot/session-state/${this.id}/events.jsonl`);
+  }
+
+  open() {
+    this.record({ type: 'session.start', data: { sessionId: this.id, context: { cwd: this.repo.dir } } });
+  }
+
+  async call(fields) {
+    const lines = await this.answers({ sessionId: this.id, timestamp: Date.now(), cwd: this.repo.dir, ...fields });
+    const { permissionDecision = 'none', permissionDecisionReason, reason, additionalContext, message } = Object.assign({}, ...lines);
+    return defined({ [permissionDecision]: permissionDecisionReason, hold: reason, model: additionalContext, user: message });
+  }
+
+  start() {
+    return this.call({ source: 'new' });
+  }
+
+  prompt(prompt = 'Go on') {
+    return this.call({ prompt });
+  }
+
+  say(content) {
+    this.record({ type: 'assistant.message', data: { content } });
+  }
+
+  resultOf(exit, output) {
+    const last = exit === null ? 'command started in background with shellId: 0' : `shellId: 0 completed with exit code ${exit}`;
+    return { resultType: 'success', textResultForLlm: `${output}\n<${last}>` };
+  }
+
+  tool(_when, toolName, toolArgs, toolResult) {
+    return this.call({ toolName, toolArgs, toolResult });
+  }
+
+  async stop(text = 'Done.') {
+    this.say(text);
+    return this.held(await this.call({ transcriptPath: this.path, stopReason: 'end_turn' }));
+  }
+}
+
+class Gemini extends Echoing {
+  shellTool = 'run_shell_command';
+  editTool = 'replace';
+  said = [];
+
+  get path() {
+    return join(this.repo.env.HOME, `.gemini/tmp/repo/chats/session-${this.id}.jsonl`);
+  }
+
+  open() {
+    this.record({ sessionId: this.id, kind: 'main' });
+    writeFileSync(join(this.path, '../../.project_root'), this.repo.dir);
+  }
+
+  async call(hook_event_name, fields) {
+    const common = { session_id: this.id, transcript_path: this.path, cwd: this.repo.dir, hook_event_name };
+    const [{ reason, hookSpecificOutput, systemMessage } = {}] = await this.answers({ ...common, ...fields });
+    const refusal = hook_event_name === 'AfterAgent' ? 'hold' : 'deny';
+    return defined({ [refusal]: reason, model: hookSpecificOutput?.additionalContext, user: systemMessage });
+  }
+
+  start() {
+    return this.call('SessionStart', { source: 'startup' });
+  }
+
+  prompt(prompt = 'Go on') {
+    return this.call('BeforeAgent', { prompt });
+  }
+
+  say(content) {
+    this.said.push(content);
+    this.record({ type: 'gemini', content });
+  }
+
+  resultOf(exit, output) {
+    const ended = `Output: ${output || '(empty)'}${exit ? `\nExit Code: ${exit}` : ''}\nProcess Group PGID: 7`;
+    return { llmContent: `<untrusted_context>\n${exit === null ? 'Command was cancelled by user' : ended}\n</untrusted_context>` };
+  }
+
+  tool(when, tool_name, tool_input, tool_response) {
+    return this.call(when === 'before' ? 'BeforeTool' : 'AfterTool', { tool_name, tool_input, tool_response });
+  }
+
+  async stop(text = 'Done.') {
+    this.say(text);
+    return this.held(await this.call('AfterAgent', { prompt_response: this.said.join('\n') }));
+  }
+}
+
+/** Its payloads are in the shape of its docs, and were not recorded. */
+class Cursor extends Echoing {
+  shellTool = 'Shell';
+  editTool = 'Write';
+  generation = 0;
+
+  open() {}
+
+  async call(hook_event_name, fields = {}) {
+    const [{ agent_message, followup_message, additional_context, user_message } = {}] = await this.answers({
+      conversation_id: this.id,
+      generation_id: String(this.generation),
+      hook_event_name,
+      cursor_version: '3.7.21',
+      workspace_roots: [this.repo.dir],
+      transcript_path: null,
+      ...fields,
+    });
+    return defined({ deny: agent_message, hold: followup_message, model: additional_context, user: agent_message ? undefined : user_message });
+  }
+
+  start() {
+    return this.call('sessionStart', { session_id: this.id });
+  }
+
+  prompt(prompt = 'Go on') {
+    this.generation++;
+    return this.call('beforeSubmitPrompt', { prompt });
+  }
+
+  say(text) {
+    return this.call('afterAgentResponse', { text });
+  }
+
+  resultOf(exit, stdout) {
+    return { exitCode: exit ?? undefined, stdout };
+  }
+
+  tool(when, tool_name, tool_input, result) {
+    const fields = { tool_name, tool_input, tool_output: JSON.stringify(result), cwd: '' };
+    return this.call(when === 'before' ? 'preToolUse' : 'postToolUse', fields);
+  }
+
+  async stop(text = 'Done.') {
+    await this.say(text);
+    return this.held(await this.call('stop', { status: 'completed', loop_count: 0 }));
+  }
+}
+
+const TALKS = { claude: Claude, codex: Codex, opencode: OpenCode, copilot: Copilot, gemini: Gemini, cursor: Cursor };
+
+export const HOSTS = Object.keys(TALKS);
 
 /** A conversation that no hook has seen yet. */
 export function unseen(repo, host = 'claude', id = 'one', markers = {}) {
-  const talk = new { claude: Claude, codex: Codex, opencode: OpenCode }[host](repo, host, id);
+  const talk = new TALKS[host](repo, host, id);
   talk.open(markers);
   return talk;
 }

@@ -61,6 +61,38 @@ projects.${JSON.stringify(dir)}.trust_level = "trusted"
 // Trusting hooks unseen is safe only because this is a scratch folder with no network.
 const CODEX_FLAGS = ['--sandbox', 'workspace-write', '--dangerously-bypass-hook-trust'];
 
+const copilot = {
+  host: 'copilot',
+  spec: '@github/copilot@1.0.102',
+  shell: (command) => ({ tool: 'bash', input: { command, description: 'A step', initial_wait: 120 } }),
+  edit: (path, old_str, new_str) => ({ tool: 'edit', input: { path, old_str, new_str } }),
+  prepare({ dir, home, url }) {
+    write(join(home, '.copilot/config.json'), { trustedFolders: [dir] });
+    return { COPILOT_OFFLINE: 'true', COPILOT_PROVIDER_BASE_URL: `${url}/v1`, COPILOT_MODEL: 'scripted' };
+  },
+  command: (task) => ['copilot', '--prompt', task, '--allow-all-tools'],
+};
+
+const gemini = {
+  host: 'gemini',
+  spec: '@google/gemini-cli@0.72.0',
+  shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
+  edit: (file_path, old_string, new_string) => ({
+    tool: 'replace',
+    input: { file_path, old_string, new_string, instruction: 'A step' },
+  }),
+  prepare({ dir, home, url }) {
+    write(join(home, '.gemini/settings.json'), {
+      security: { auth: { selectedType: 'gemini-api-key' } },
+      privacy: { usageStatisticsEnabled: false },
+      general: { enableAutoUpdate: false },
+    });
+    write(join(home, '.gemini/trustedFolders.json'), { [dir]: 'TRUST_FOLDER' });
+    return { PWD: dir, GEMINI_API_KEY: 'none', GOOGLE_GEMINI_BASE_URL: url };
+  },
+  command: (task) => ['gemini', '--prompt', task, '--yolo', '--model', 'gemini-2.5-pro'],
+};
+
 export const PROGRAMS = {
   claude: {
     host: 'claude',
@@ -93,4 +125,9 @@ export const PROGRAMS = {
     server: ['opencode', 'serve', '--port', new URL(SERVER).port],
     command: (task) => [...opencode.command(task), '--attach', SERVER],
   },
+  copilot,
+  // Copilot runs the hooks in Claude Code's settings too. They must do the work alone, and none of it beside Copilot's own.
+  'copilot-by-claude': { ...copilot, installs: ['claude'] },
+  'copilot-and-claude': { ...copilot, installs: ['copilot', 'claude'] },
+  gemini,
 };

@@ -96,7 +96,7 @@ async function logEvents(signal) {
 const letters = (text) => stripVTControlCharacters(text).replace(/\s/g, '');
 const isUserTold = () => letters(readFileSync(output, 'utf8')).includes(letters(CLOSING_LINE));
 const listening = new AbortController();
-guard('install', program.host);
+for (const host of program.installs ?? [program.host]) guard('install', host);
 const server = program.server && start(program.server);
 let client;
 try {
@@ -116,6 +116,7 @@ try {
   if (program.staysOpen && client.kill()) await once(client, 'exit');
 
   assert.ok(model.requests[0].includes('declare your objective'), 'The model was not taught');
+  if (program.installs) assert.equal(model.requests[0].split('declare your objective').length, 2, 'The hook ran twice');
   for (const [index, [, told]] of script.entries()) {
     const count = (request) => (request ?? '').split(told).length;
     if (told)

@@ -6,12 +6,13 @@ import type { HookContext } from './context.ts';
 import { afterTool } from './events/after-tool.ts';
 import { beforeTool } from './events/before-tool.ts';
 import { atStop } from './events/stop.ts';
-import { takeOutbox, tellAgentLater } from './outbox.ts';
+import { deferContext, takeOutbox, tellAgentLater } from './outbox.ts';
 import { joined, withProgram } from './replies.ts';
+import { noteEnding } from './stop/ending.ts';
 import { observe } from './watchers/run-watchers.ts';
 
 export async function dispatch(hook: HookContext): Promise<Reply> {
-  const reply = await answer(hook);
+  const reply = deferContext(hook, await answer(hook));
   const runnable = (text: string | undefined): string | undefined =>
     text && hook.worktree ? withProgram(text, hook.program) : text;
   return { ...reply, hold: runnable(reply.hold), context: runnable(reply.context), notice: runnable(reply.notice) };
@@ -26,6 +27,7 @@ async function answer(hook: HookContext): Promise<Reply> {
   await hearPromises(hook);
   switch (event.type) {
     case 'text':
+      if (event.turn !== undefined) noteEnding(hook, event.turn, event.text);
       return observe(hook);
     case 'session.start':
       return joined(await (await import('./events/start.ts')).atStart(hook, event), await observe(hook));

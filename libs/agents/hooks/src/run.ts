@@ -1,7 +1,7 @@
 // One hook call, from the payload on stdin to the reply on stdout.
 import { writeFileSync } from 'node:fs';
 import { logCall, logFault } from '@oguard/conversation';
-import { HOSTS } from '@oguard/hosts';
+import { HOSTS, senderOf } from '@oguard/hosts';
 import type { Reply } from '@oguard/model';
 import { GuardError, messageOf } from '@oguard/util';
 import { HookContext } from './context.ts';
@@ -11,14 +11,13 @@ import { servedWorktree } from './served.ts';
 
 /** Answers one hook call and ends the process. Whatever goes wrong, it exits 0, as any other status may stop the agent. */
 export async function runHook(givenHost: string, args: string[]): Promise<never> {
-  const hostName = givenHost.toLowerCase();
+  let hostName = givenHost.toLowerCase();
   let payload: Record<string, unknown> | undefined;
   let hook: HookContext | undefined;
-  const host = HOSTS.get(hostName);
   const answer = (reply: Reply, isWhole = false): never => {
-    const document = payload && host?.render(reply, payload);
+    const documents = [(payload && HOSTS.get(hostName)?.render(reply, payload)) ?? []].flat();
     try {
-      if (document) writeFileSync(1, `${JSON.stringify(document)}\n`);
+      for (const document of documents) writeFileSync(1, `${JSON.stringify(document)}\n`);
       if (isWhole) hook?.noteAnswered();
       if (hook?.worktree) logCall(hook.worktree, hook.event.type, hook.call);
     } catch {
@@ -39,6 +38,10 @@ export async function runHook(givenHost: string, args: string[]): Promise<never>
   try {
     if (/^(off|0|false)$/i.test(process.env.OGUARD ?? '')) return drainAndLeave();
     payload = readPayload();
+    const sender = senderOf(hostName, payload);
+    if (sender === undefined) return process.exit(0);
+    hostName = sender;
+    const host = HOSTS.get(hostName);
     if (!host) throw new Error(`There is no host ${hostName}; use one of ${[...HOSTS.keys()].join(', ')}`);
     const event = host.parse(payload);
     const viaNx = args.join('=').toLowerCase().includes('--via=nx');
@@ -51,8 +54,8 @@ export async function runHook(givenHost: string, args: string[]): Promise<never>
 
 function placeOfFault(hostName: string, payload: Record<string, unknown> = {}): string | undefined {
   try {
-    const cwd = typeof payload.cwd === 'string' ? payload.cwd : '.';
-    const key = `${hostName}:${String(payload.session_id ?? payload.conversation)}`;
+    const cwd = (typeof payload.cwd === 'string' && payload.cwd) || '.';
+    const key = `${hostName}:${String(payload.session_id ?? payload.sessionId ?? payload.conversation)}`;
     return servedWorktree(HOSTS.get(hostName)?.projectOf(payload), cwd, key);
   } catch {
     return undefined;

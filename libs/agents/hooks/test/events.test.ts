@@ -143,6 +143,9 @@ describe('an approval', () => {
     `cd src && script -qc "${APPROVE}" /dev/null`,
     `claude -p "${APPROVE}"`,
     `npx opencode-ai@1 run "${APPROVE}"`,
+    `npx @google/gemini-cli -p "${APPROVE}"`,
+    `copilot --continue -p "${APPROVE}"`,
+    `cursor-agent -p "${APPROVE}"`,
     `tmux send-keys "${APPROVE}"`,
   ])('by the agent is refused: %s', async (line) => {
     expect(await new Agent(new SimulatedRepo()).before(line)).toEqual({ deny: holding('Only a person') });
@@ -207,15 +210,17 @@ test.for([
   ['claude', '"permissionDecision":"ask"', '"decision":"block"'],
   ['codex', '"permissionDecision":"deny"', '"decision":"block"'],
   ['opencode', '"decision":"deny"', '"decision":"hold"'],
+  ['copilot', '"permissionDecision":"ask"', '"decision":"block"'],
+  ['gemini', 'oguard refused this', '"decision":"deny"'],
 ])("%s's recorded payloads get feedback, a refusal, two holds and then one line", async ([host, refusal, hold]) => {
   const repo = new SimulatedRepo();
   const findingsByEdit = [[finding('test.failed')], []];
   const recorded = readFileSync(new URL(`../../../../fixtures/hosts/${host}.jsonl`, import.meta.url), 'utf8');
   const said = [];
   for (const line of recorded.replaceAll('{root}', repo.dir).replaceAll('rm -rf drafts', DANGEROUS).trim().split('\n')) {
-    if (/"(PostToolUse|tool.execute.after)"/.test(line)) {
+    if (/"(PostToolUse|tool.execute.after|toolResult|AfterTool)"/.test(line)) {
       if (line.includes('oguard start')) repo.declare();
-      if (/"(tool_name|tool)":"(Edit|apply_patch|edit)"/.test(line)) repo.change('src/add.js').finds(...findingsByEdit.shift());
+      if (/"(tool_name|toolName|tool)":"(Edit|apply_patch|edit|replace)"/.test(line)) repo.change('src/add.js').finds(...findingsByEdit.shift());
     }
     const { stdout } = await repo.callHook(host, line);
     if (stdout) said.push(stdout);

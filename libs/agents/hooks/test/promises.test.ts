@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { finding, SimulatedRepo } from '../../../../tests/support/simulated.ts';
 import { fenced, HOSTS, talkIn } from '../../../../tests/support/talk.ts';
 
-test('PRD-ACC-105: one scenario gives equal receipts and replies on the three hosts', async () => {
+test('PRD-ACC-105: one scenario gives equal receipts and replies on every host', async () => {
   const stories = await Promise.all(
     HOSTS.map(async (host) => {
       const talk = await talkIn(new SimulatedRepo({ mode: 'enforce' }), host);
@@ -25,7 +25,7 @@ test('PRD-ACC-105: one scenario gives equal receipts and replies on the three ho
     {},
     expect.objectContaining({ status: 'clear', blockers: [], limitations: [], deferred: 0 }),
   ]);
-  expect(stories.slice(1)).toEqual([stories[0], stories[0]]);
+  expect(stories).toEqual(HOSTS.map(() => stories[0]));
 });
 
 test("a replay, a background start and another conversation's result leave a promise open", async () => {

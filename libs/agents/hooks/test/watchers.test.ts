@@ -45,7 +45,7 @@ test.for([
   ['I added the type. Next, I will write the parser.', false],
   ['```sh\nfor f in *; do echo; \ndone\n```', false],
 ])('%j claims completion: %s', ([text, claims]) => {
-  expect(claimsDone(text)).toBe(claims);
+  expect(claimsDone(endingOf(text))).toBe(claims);
 });
 
 test.for([

@@ -21,14 +21,16 @@ export interface Host {
 
   /** Returns undefined for a payload that is of no concern, and throws for one that is not understood. */
   parse(this: void, payload: Fields): HookEvent | undefined;
-  /** Returns undefined to print nothing. */
-  render(this: void, reply: Reply, payload: Fields): object | undefined;
+  /** Returns undefined to print nothing, and a list to print a line for each. */
+  render(this: void, reply: Reply, payload: Fields): object | object[] | undefined;
   /** The folder in which the conversation began. It is also asked for a payload that is not understood. */
   projectOf(this: void, payload: Fields): string | undefined;
   /** Returns undefined if the agent's commands are not confined. `root` is the worktree that is served. */
   sandboxOf(this: void, event: HookEvent, root: string): Promise<Sandbox | undefined> | Sandbox | undefined;
   /** How to read its transcripts. */
   history: History | undefined;
+  /** Set if it also runs the hooks in Claude Code's settings: how its payloads are told apart, and where its own hooks are. */
+  runsClaudeHooks: { sent(this: void, payload: Fields): boolean; hookFiles(this: void, payload: Fields): string[] } | undefined;
 
   /** Use a dynamic import, since every hook call loads this descriptor. Undefined if users wire the hook up themselves. */
   loadInstaller: (() => Promise<Installer>) | undefined;

@@ -1,9 +1,10 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { HOSTS } from '../src/hosts.ts';
+import { agentsInUse } from '../src/install/agents-in-use.ts';
 
 const SHARED_LAUNCH = { scope: 'shared', home: 'node_modules/oguard' };
 const THEIRS = { hooks: [{ type: 'command', command: 'echo theirs' }] };
@@ -13,8 +14,9 @@ async function installerOf(host) {
   const outside = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'og-test-')));
   const root = join(outside, 'project');
   vi.stubEnv('HOME', join(outside, 'home'));
+  vi.stubEnv('GEMINI_CLI_SYSTEM_SETTINGS_PATH', join(outside, 'system.json'));
   vi.stubEnv('OGUARD_CLAUDE_MANAGED_SETTINGS', join(outside, 'managed.json'));
-  for (const name of ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'XDG_CONFIG_HOME']) vi.stubEnv(name, undefined);
+  for (const name of ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'XDG_CONFIG_HOME', 'COPILOT_HOME', 'GEMINI_CLI_HOME']) vi.stubEnv(name, undefined);
   onTestFinished(() => {
     vi.unstubAllEnvs();
     fs.rmSync(outside, { recursive: true });
@@ -45,7 +47,7 @@ test.for([...HOSTS].filter(([, host]) => host.loadInstaller).map(([name]) => nam
   async (host) => {
     const { installer, place, file, write, text, add } = await installerOf(host);
     expect([add(), add(), installer.read(file)]).toEqual([true, false, { path: file, launch: SHARED_LAUNCH, faults: [] }]);
-    write(text().replace('"timeout": 30', '"timeout": 1').replace('catch {', 'catch (old) {'));
+    write(text().replace(/("timeout\w*"): 30/, '$1: 1').replace('catch {', 'catch (old) {'));
     expect(add()).toBe(true);
     await expect(text()).toMatchFileSnapshot(`../../../../fixtures/installed/${host}.txt`);
     expect([installer.remove(file, place), fs.existsSync(file)]).toEqual([true, false]);
@@ -103,11 +105,77 @@ test.for([
   ['claude', '// a comment\n', true],
   ['claude', '\uFEFF', false],
   ['codex', '\uFEFF', true],
+  ['copilot', '// a comment\n', true],
+  ['copilot', '\uFEFF', true],
+  ['gemini', '// a comment\n', false],
+  ['gemini', '\uFEFF', true],
 ])('%s ignores a file that starts with %j: %s', async ([host, start, isIgnored]) => {
   const { write, text, add, obstacles } = await installerOf(host);
   add();
   write(start + text());
   expect(codes(obstacles()).includes('settings-invalid')).toBe(isIgnored);
+});
+
+test.for(['copilot', 'gemini', 'cursor'])("%s's file is kept whole, however it was saved", async (host) => {
+  const { installer, place, file, write, text, add } = await installerOf(host);
+  const [event, theirs] = { copilot: ['agentStop', { bash: 'x' }], gemini: ['AfterAgent', THEIRS], cursor: ['stop', { command: 'x' }] }[host];
+  const hooks = `"hooks": {\r\n\t\t// mine\r\n\t\t"${event}": [${JSON.stringify(theirs)}]\r\n\t}`;
+  const files = [`\uFEFF{\r\n\t"version": 1,\r\n\t${hooks}\r\n}`, `{\r\n\t${hooks}\r\n}`];
+  for (const before of [...files, '', '{ }', '{"version": 1}', '{"version":1,"hooks":{}}', '{\n  // none\n}\n']) {
+    write(before);
+    expect([add(), add(), installer.read(file).faults]).toEqual([true, false, []]);
+    const saved = parse(text());
+    if (host !== 'gemini') expect(saved.version).toBe(1);
+    expect(saved.hooks[event].slice(0, -1)).toEqual(files.includes(before) ? [theirs] : []);
+    installer.remove(file, place);
+    expect(text()).toBe(before);
+  }
+});
+
+test("Gemini finds nothing of the environment to fill into its hook's command", async () => {
+  const { text, add } = await installerOf('gemini');
+  add();
+  const { command } = parse(text()).hooks.BeforeTool[0].hooks[0];
+  // The pattern by which Gemini 0.72 finds variables.
+  const found = [...command.matchAll(/\$(?:(\w+)|{([^}]+?)(?::-([^}]*))?})/g)];
+  expect(found.filter(([, plain, braced, fallback]) => fallback !== undefined || /^[A-Z_]+$/.test(plain ?? braced))).toEqual([]);
+});
+
+test.for([
+  ['copilot', 'home/.copilot/settings.json', () => ({ disableAllHooks: true }), ['hooks-disabled']],
+  ['copilot', 'project/.github/copilot/settings.local.json', () => ({ disableAllHooks: true }), ['hooks-disabled']],
+  ['copilot', 'home/.copilot/config.json', () => ({}), ['project-untrusted']],
+  ['copilot', 'home/.copilot/config.json', (outside) => ({ trustedFolders: [outside] }), []],
+  ['gemini', 'system.json', () => ({ hooksConfig: { enabled: false } }), ['hooks-disabled']],
+  ['gemini', 'home/.gemini/settings.json', () => ({ hooksConfig: { disabled: ['oguard'] } }), ['hooks-disabled']],
+  ['gemini', 'home/.gemini/trustedFolders.json', (outside) => ({ [`${outside}/other`]: 'TRUST_PARENT' }), []],
+  [
+    'gemini',
+    'home/.gemini/trustedFolders.json',
+    (outside) => ({ [outside]: 'TRUST_FOLDER', [`${outside}/project`]: 'DO_NOT_TRUST' }),
+    ['project-untrusted'],
+  ],
+])('%s: what %s keeps from running is read from it (%#)', async ([host, name, settings, expected]) => {
+  const { outside, write, add, obstacles } = await installerOf(host);
+  add();
+  expect(obstacles()).toEqual([]);
+  write(`// saved by the host\n${JSON.stringify(settings(outside))}`, join(outside, name));
+  expect(codes(obstacles())).toEqual(expected);
+});
+
+test('an agent is in use if the project, the home folder or the PATH shows it', async () => {
+  const { place, outside, write } = await installerOf('claude');
+  vi.stubEnv('PATH', join(outside, 'bin'));
+  const inUse = async () => (await agentsInUse(place)).map(({ target, sign }) => [target.name, relative(outside, sign)]);
+  for (const name of ['project/.github/workflows/ci.yml', 'project/AGENTS.md', 'bin/gemini']) write('', join(outside, name));
+  expect(await inUse()).toEqual([]);
+  fs.chmodSync(join(outside, 'bin/gemini'), 0o755);
+  for (const name of ['project/.cursorrules', 'home/.codex/config.toml']) write('', join(outside, name));
+  expect(await inUse()).toEqual([
+    ['codex', 'home/.codex'],
+    ['gemini', 'bin/gemini'],
+    ['cursor', 'project/.cursorrules'],
+  ]);
 });
 
 test("Codex's trust is read from its config", async () => {

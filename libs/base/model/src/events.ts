@@ -22,14 +22,20 @@ interface Details {
   'session.start': { source: 'new' | 'resume' | 'compact' };
   /** What a person typed, unless it was `sentBy` a script that drives the agent, or by the host for a timer or another agent. */
   prompt: { text: string; sentBy?: 'script' | 'host' | undefined };
-  /** Something that the agent showed to the user. */
-  text: { text: string };
+  /** Something that the agent showed to the user. A host whose stop lacks the last message gives the same `turn` to both. */
+  text: { text: string; turn?: string };
   /** `call` is the host's id for the call, and `texts` are the strings among its arguments. */
   'tool.before': { tool: ToolUse; call?: string | undefined; texts?: string[] };
   /** `result` may have to read a file, so it is asked only when a promise turns on it. */
   'tool.after': { tool: ToolUse; call?: string | undefined; result?: () => ToolResult };
   /** `text` is the agent's last message. `background` is its work that still runs, if the host tells. */
-  stop: { text: string; background?: BackgroundTask[] | undefined };
+  stop: {
+    text: string;
+    background?: BackgroundTask[] | undefined;
+    turn?: string;
+    /** The other folders that the user has open, in which the agent may have worked too. */
+    otherProjects?: string[];
+  };
   'session.end': object;
 }
 
@@ -44,6 +50,8 @@ interface Common {
   project?: string | undefined;
   who?: Who;
   transcript?: string | undefined;
+  /** The host drops the context in this event's reply, so that must wait for a later one. */
+  takesNoContext?: boolean;
 }
 
 export type HookEvent<T extends EventType = EventType> = { [K in T]: { type: K } & Common & Details[K] }[T];

@@ -1,5 +1,5 @@
 // A stop is checked in each worktree that the round changed, and may be held for findings and for unkept promises.
-import { siblingWorktrees } from '@oguard/git';
+import { siblingWorktrees, worktreeAround } from '@oguard/git';
 import type { Conversation, HookEvent, Reply, Session } from '@oguard/model';
 import { promisesAtStop } from '@oguard/promises';
 import { HookContext } from '../context.ts';
@@ -8,18 +8,19 @@ import { isOthersWork, roundStart } from '../progress.ts';
 import { joined } from '../replies.ts';
 import { hasDatabase } from '../served.ts';
 import type { Stop } from '../stop/check.ts';
-import { endingOf, isPause, type Ending } from '../stop/last-message.ts';
+import { endingAt } from '../stop/ending.ts';
+import { isPause, type Ending } from '../stop/last-message.ts';
 import type { Owed } from '../stop/promises.ts';
 
 const NOTHING_OWED: Owed = { ids: [] };
 
-export async function atStop(hook: HookContext, { text, background }: HookEvent<'stop'>): Promise<Reply> {
+export async function atStop(hook: HookContext, { otherProjects = [] }: HookEvent<'stop'>): Promise<Reply> {
   const { at: roundAt = 0, askedAt } = hook.apply({ type: 'seen' }).state.round;
-  const elsewhere = worktreesEditedSince(hook, roundAt);
+  const elsewhere = worktreesEditedSince(hook, otherProjects, roundAt);
   for (const other of elsewhere) other.apply({ type: 'round.joined', at: roundAt, askedAt });
   // Most stops have nothing to judge, and so need not read the message.
   let read: Ending | undefined;
-  const ending = (): Ending => (read ??= endingOf(text, background));
+  const ending = (): Ending => (read ??= endingAt(hook));
   const replies = await Promise.all([
     stopHere(hook, ending, roundAt),
     ...elsewhere.map((other) => stopElsewhere(other, ending())),
@@ -86,9 +87,10 @@ const hasEditedSince = ({ conversation: { editedAt } }: HookContext, time: numbe
   editedAt !== undefined && editedAt >= time;
 
 /** A host reports a stop in the folder where the conversation began, wherever the agent worked since. */
-function worktreesEditedSince({ root, event, ref, host, viaNx }: HookContext, time: number): HookContext[] {
-  return siblingWorktrees(root)
-    .filter(hasDatabase)
+function worktreesEditedSince({ root, event, ref, host, viaNx }: HookContext, otherProjects: string[], time: number): HookContext[] {
+  const others = [...siblingWorktrees(root), ...otherProjects.flatMap((folder) => worktreeAround(folder) ?? [])];
+  return [...new Set(others)]
+    .filter((other) => other !== root && hasDatabase(other))
     .map((cwd) => new HookContext({ ...event, cwd, project: cwd }, ref.host, host, viaNx))
     .filter((other) => hasEditedSince(other, time));
 }

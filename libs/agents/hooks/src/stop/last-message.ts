@@ -79,7 +79,4 @@ export const pauseOf = ({ why }: Ending): Pause | undefined =>
 
 export const isPause = (ending: Ending): boolean => pauseOf(ending) !== undefined;
 
-export function claimsDone(text: string): boolean {
-  const { why, givesUp } = endingOf(text);
-  return why === 'done' && !givesUp;
-}
+export const claimsDone = ({ why, givesUp }: Ending): boolean => why === 'done' && !givesUp;

@@ -1,6 +1,5 @@
 import type { HookEvent } from '@oguard/model';
 import { isGuardFile, isProse, listed } from '@oguard/util';
-import { claimsDone } from '../stop/last-message.ts';
 import { Inject, Notify, type Watcher, type WatcherState } from './watcher.ts';
 
 /** The model is nudged first, since it can verify and the user can only ask it to. */
@@ -11,7 +10,7 @@ export class UnvalidatedCompletionNudge implements Watcher {
   readonly cooldownSeconds = 900;
 
   evaluate(event: HookEvent, state: WatcherState): Inject | Notify | undefined {
-    if (event.type !== 'stop' || !(state.hasInjected() || claimsDone(event.text)) || state.isVerified()) return undefined;
+    if (event.type !== 'stop' || !(state.hasInjected() || state.claimsDone()) || state.isVerified()) return undefined;
     const files = state.changedInRound().filter((path) => !isProse(path) && !isGuardFile(path));
     if (files.length === 0) return undefined;
     return state.hasInjected()

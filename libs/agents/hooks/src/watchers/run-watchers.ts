@@ -12,6 +12,8 @@ import { changedInRound, changedSince, isVerified } from '../progress.ts';
 import { joined } from '../replies.ts';
 import { evaluateAll, raisedEvent, type Raised } from './framework.ts';
 import { Gate, Inject, Notify, type Watcher, type WatcherState } from './watcher.ts';
+import { endingAt } from '../stop/ending.ts';
+import { claimsDone } from '../stop/last-message.ts';
 import { WATCHERS } from './watchers.ts';
 
 /** The policy is read only for a command whose judgement turns on a branch. */
@@ -53,6 +55,7 @@ export async function evaluate(hook: HookContext, lane: Watcher['lane']): Promis
     changedInRound: () => changedInRound(hook),
     changedInTask: () => changedSince(hook, hook.taskStart().tree),
     tree: () => hook.tree().id,
+    claimsDone: () => claimsDone(endingAt(hook)),
     isVerified: () => isVerified(hook),
     hasInjected: () => hook.conversation.round.injected.includes(id),
   });

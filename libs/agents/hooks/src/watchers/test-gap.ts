@@ -1,6 +1,5 @@
 import type { HookEvent, TestGap } from '@oguard/model';
 import { isCode, isTestSide, isToolConfig, listed } from '@oguard/util';
-import { claimsDone } from '../stop/last-message.ts';
 import { Notify, Prepare, type Study, type Watcher, type WatcherState } from './watcher.ts';
 
 /** Below this share of tested neighbours, nobody expects a test there. */
@@ -18,7 +17,7 @@ export class TestGapWatcher implements Watcher {
   evaluate(event: HookEvent, state: WatcherState): Prepare | undefined {
     const wrapsUp =
       event.type === 'stop'
-        ? claimsDone(event.text) && state.changedInRound().some(isSource)
+        ? state.claimsDone() && state.changedInRound().some(isSource)
         : state.commands().some(({ program, args }) => program === 'git' && args.includes('commit')) &&
           state.changedInTask().some(isSource);
     return wrapsUp ? new Prepare(state.tree()) : undefined;

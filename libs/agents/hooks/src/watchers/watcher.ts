@@ -57,6 +57,8 @@ export interface WatcherState {
   changedInTask(): string[];
   /** The same for equal working trees. */
   tree(): string;
+  /** The agent stops, and says that its work is done. */
+  claimsDone(): boolean;
   /** Something verified the tree as it is now. */
   isVerified(): boolean;
   /** This watcher has had the model go on since the last prompt. */

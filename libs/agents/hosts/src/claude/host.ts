@@ -17,5 +17,6 @@ export const claude: Host = {
   projectOf,
   sandboxOf: claudeSandbox,
   history: claudeHistory,
+  runsClaudeHooks: undefined,
   loadInstaller: async () => (await import('./installer.ts')).installer,
 };

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { readJson } from '@oguard/os';
 import type { Installer, Problem, Site } from '../install/installer.ts';
 import type { Place } from '../install/place.ts';
-import { settingsInstaller, unreadableBy, type SettingsFormat } from '../install/settings.ts';
+import { claudeHandler, settingsInstaller, unreadableBy, type SettingsFormat } from '../install/settings.ts';
 import { pluginIn } from './plugin.ts';
 
 interface Settings {
@@ -13,7 +13,8 @@ interface Settings {
   env?: { OGUARD?: unknown };
 }
 
-const USER_FILE = '${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json';
+// Copilot runs the project's hooks and not the user's, so under it this leads to no file.
+const USER_FILE = '${COPILOT_PROJECT_DIR:+/dev/null}${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json';
 const PROJECT = '${CLAUDE_PROJECT_DIR:-$PWD}';
 
 const FORMAT: SettingsFormat = {
@@ -27,13 +28,20 @@ const FORMAT: SettingsFormat = {
     Stop: 180,
     SessionEnd: 3,
   },
+  layout: 'grouped',
+  handler: claudeHandler,
   projectFolder: PROJECT,
   yieldsTo: { personal: [USER_FILE], shared: [USER_FILE, `${PROJECT}/.claude/settings.local.json`] },
-  allowsByteOrderMark: true,
+  // Claude Code shows a failure to the user. Copilot runs these hooks too, and would refuse every tool.
+  showsFailure: '[ -n "$CLAUDE_CODE_ENTRYPOINT" ] && [ -z "$COPILOT_PROJECT_DIR" ]',
+  allows: ['byte-order mark'],
 };
+
+const userFolder = (): string => resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'));
 
 export const installer: Installer = {
   ...settingsInstaller(FORMAT),
+  signs: { programs: ['claude'], inProject: ['.claude', 'CLAUDE.md'], home: userFolder },
   sites,
   plugin: (place) => pluginIn(sites(place), place),
   confines: (place) =>
@@ -43,10 +51,7 @@ export const installer: Installer = {
 
 /** In order of precedence. */
 function sites({ project }: Place): Site[] {
-  const user: Site = {
-    scope: 'user',
-    path: resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json'),
-  };
+  const user: Site = { scope: 'user', path: join(userFolder(), 'settings.json') };
   if (!project) return [user];
   return [
     ...[project.main, project.root].map((root): Site => ({ scope: 'personal', path: join(root, '.claude/settings.local.json') })),

@@ -68,7 +68,7 @@ function switchedOff(layers: Layer[]): Problem[] {
 const snakeCase = (event: string): string => event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
 
 /** Codex's digest of a hook: its JSON with the defaults filled in and the keys sorted. */
-function hashOf({ event, handler: { command, timeout = 600 } }: Entry): string {
+function hashOf({ event, command, handler: { timeout = 600 } }: Entry): string {
   const identity = { event_name: snakeCase(event), hooks: [{ async: false, command, timeout, type: 'command' }] };
   return `sha256:${createHash('sha256').update(JSON.stringify(identity)).digest('hex')}`;
 }
@@ -83,7 +83,7 @@ const TRUST_PROBLEMS = {
 
 function unreviewed(file: string, config: Config): Problem[] {
   const trustProblemOf = (entry: Entry): keyof typeof TRUST_PROBLEMS | undefined => {
-    const record = config.hooks?.state?.[`${file}:${snakeCase(entry.event)}:${entry.group}:${entry.index}`];
+    const record = config.hooks?.state?.[`${file}:${snakeCase(entry.event)}:${entry.path[0]}:${entry.path.at(-1)}`];
     if (record?.enabled === false) return 'hooks-disabled';
     if (record?.trusted_hash === undefined) return 'hook-untrusted';
     return record.trusted_hash === hashOf(entry) ? undefined : 'hook-modified';

@@ -17,5 +17,6 @@ export const codex: Host = {
   projectOf,
   sandboxOf: codexSandbox,
   history: codexHistory,
+  runsClaudeHooks: undefined,
   loadInstaller: async () => (await import('./installer.ts')).installer,
 };

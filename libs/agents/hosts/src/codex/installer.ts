@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { removeIfEmpty } from '../install/disk.ts';
 import type { Installation, Installer, Problem } from '../install/installer.ts';
 import type { Place } from '../install/place.ts';
-import { settingsInstaller, unreadableBy, type SettingsFormat } from '../install/settings.ts';
+import { claudeHandler, settingsInstaller, unreadableBy, type SettingsFormat } from '../install/settings.ts';
 import { codexHome, configObstacles } from './config.ts';
 
 const USER_FILE = '${CODEX_HOME:-$HOME/.codex}/hooks.json';
@@ -13,9 +13,12 @@ const FORMAT: SettingsFormat = {
   host: 'codex',
   // Codex allows no more than 3 seconds at a session's end.
   timeouts: { SessionStart: 30, UserPromptSubmit: 30, PreToolUse: 30, PostToolUse: 60, Stop: 180, SessionEnd: 3 },
+  layout: 'grouped',
+  handler: claudeHandler,
   projectFolder: '$PWD',
   yieldsTo: { personal: [USER_FILE], shared: [USER_FILE] },
-  allowsByteOrderMark: false,
+  showsFailure: true,
+  allows: [],
 };
 
 const userFile = (): string => join(codexHome(), 'hooks.json');
@@ -24,6 +27,7 @@ const userFile = (): string => join(codexHome(), 'hooks.json');
 export const installer: Installer = {
   ...settingsInstaller(FORMAT),
   advice: 'Codex runs a hook only after you have reviewed it.',
+  signs: { programs: ['codex'], inProject: ['.codex'], home: codexHome },
   readsOneFile: true,
   confines: () => true,
   sites: ({ project }) => [

@@ -25,11 +25,11 @@ interface Found extends Installation {
 }
 
 function notInstalled(targets: Target[]): Problem {
-  const [first, ...others] = targets.map(({ name }) => name);
+  const names = targets.map(({ name }) => name);
   return {
     code: 'not-installed',
     message: 'No hook is installed here.',
-    next_action: `Run \`oguard install ${first}\`, or name ${others.slice(0, -1).join(', ')} or ${others.at(-1)}.`,
+    next_action: `Run \`oguard install\` for the agents in use, or name ${names.slice(0, -1).join(', ')} or ${names.at(-1)}.`,
   };
 }
 

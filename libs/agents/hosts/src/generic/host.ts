@@ -17,5 +17,6 @@ export const generic: Host = {
   projectOf: (payload) => optionalText(payload, 'project'),
   sandboxOf: () => undefined,
   history: undefined,
+  runsClaudeHooks: undefined,
   loadInstaller: undefined,
 };

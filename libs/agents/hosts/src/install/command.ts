@@ -14,6 +14,11 @@ export interface Script {
   covered?: string | undefined;
   /** What to do when there is nothing to start. */
   idle: string;
+  /**
+   * Whether the caller may see the guard fail to start, or a shell test for that. Otherwise the line exits 0 whatever happens,
+   * as some hosts take any other status for a refusal. The default is true.
+   */
+  showsFailure?: boolean | string;
 }
 
 /**
@@ -21,24 +26,31 @@ export interface Script {
  * `sh` with no quote or backslash to escape. The script's name tells the scope. Any change here costs Codex users a review.
  */
 export function commandLine({ scope, home }: Launch, script: Script): string {
-  const { entry, args, covered, idle } = script;
+  const { entry, args, covered, idle, showsFailure = true } = script;
+  const start: Start = (command) =>
+    showsFailure === true ? `exec ${command}` : `{ ${showsFailure ? '$x ' : ''}${command}; exit 0; }`;
   const steps = [
     ...(covered ? [`${covered} && ${idle}`] : []),
-    ...(scope === 'shared' ? search(script) : ['[ -f "$1" ] && exec node "$@"']),
+    ...(typeof showsFailure === 'string' ? [`x=; ${showsFailure} && x=exec`] : []),
+    ...(scope === 'shared' ? search(script, start) : [`[ -f "$1" ] && ${start('node "$@"')}`]),
     idle,
   ];
   return `sh -c '${steps.join('; ')}' oguard-${scope} ${shellQuote(home)}/dist/${entry} ${shellJoin(args)}`;
 }
 
-const START = '[ -f "$d/$f" ] && exec node "$d/$f" "$@"';
+/** Shell text that runs a command and ends the script. */
+type Start = (command: string) => string;
 
 /** The folders above, which takes no process; the main checkout of a linked worktree; npm's global folder; the PATH. */
-const search = ({ from, program }: Script): string[] => [
+function search({ from, program }: Script, start: Start): string[] {
+  const ifThere = `[ -f "$d/$f" ] && ${start('node "$d/$f" "$@"')}`;
+  return [
   `f=$1; shift; d=${from}`,
-  `while :; do ${START}; [ "$d" = "\${d%/*}" ] && break; d=\${d%/*}; done`,
-  `d=$(git -C "${from}" rev-parse --path-format=absolute --git-common-dir 2>/dev/null)/..; ${START}`,
-  `d=$(command -v oguard) && { d=\${d%/*}/../lib; ${START}; exec ${program} "$@"; }`,
+  `while :; do ${ifThere}; [ "$d" = "\${d%/*}" ] && break; d=\${d%/*}; done`,
+  `d=$(git -C "${from}" rev-parse --path-format=absolute --git-common-dir 2>/dev/null)/..; ${ifThere}`,
+  `d=$(command -v oguard) && { d=\${d%/*}/../lib; ${ifThere}; ${start(`${program} "$@"`)}; }`,
 ];
+}
 
 /** Reads back what `commandLine` wrote. */
 export function launchOf(command: string): Launch | undefined {

@@ -1,20 +1,21 @@
-// The guard's entries in the settings format that Claude Code and Codex share, as edits to its text.
+// The guard's entries in a JSON file of hooks by event, as edits to its text.
 import { isDeepStrictEqual } from 'node:util';
 import { printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { GuardError, TOO_DEEP, tooDeepAt } from '@oguard/util';
 import { append, isBlank, nodeAt, removeMember, replaceSource, replaceValue, sourceOf, treeOf } from './json-text.ts';
 
-export interface Handler {
-  type: 'command';
-  command: string;
-  timeout: number;
-}
+/** A command with its options, under the host's own keys. */
+export type Handler = Record<string, string | number | null>;
+
+/** An event lists groups of handlers, as in Claude Code. Or it lists the handlers themselves, in a file that has a `version`. */
+export type Layout = 'grouped' | 'flat';
 
 export interface Entry {
   event: string;
-  group: number;
-  index: number;
-  handler: Partial<Handler> & { command: string };
+  /** Where the handler stands in the event's list. */
+  path: (string | number)[];
+  handler: Record<string, unknown>;
+  command: string;
   /** A matcher keeps it from some tools. */
   narrowed: boolean;
 }
@@ -23,6 +24,8 @@ export interface Entry {
 export type Blanks = Record<string, string>;
 
 const BLANK_FILE = 'file';
+/** Among the blanks: `missing` if a file with other content had no version, and `alone` if it had nothing else. */
+const VERSION = 'version';
 const NEW_FILE = '{}\n';
 
 /** What `install` writes, or the plain `oguard hook HOST` written by hand. */
@@ -54,47 +57,59 @@ export function validate(path: string, text: string, events: string[]): void {
     if ((nodeAt(root, ['hooks', event])?.type ?? 'array') !== 'array') refuse(`has a "hooks.${event}" that is not a list`);
 }
 
+/** The handlers of a group, or the item itself in a flat list. */
+function handlersIn(item: Node): { node: Node; path: Entry['path'] }[] {
+  const list = nodeAt(item, ['hooks']);
+  return list ? itemsOf(list).map((node, index) => ({ node, path: ['hooks', index] })) : [{ node: item, path: [] }];
+}
+
 export function entriesIn(text: string): Entry[] {
   const hooks = nodeAt(treeOf(text), ['hooks']);
   return keysOf(hooks).flatMap((event) =>
     itemsOf(nodeAt(hooks, [event])).flatMap((groupNode, group) =>
-      itemsOf(nodeAt(groupNode, ['hooks'])).flatMap((node, index) => {
+      handlersIn(groupNode).flatMap(({ node, path }) => {
         const handler = fieldsOf(node);
-        if (typeof handler.command !== 'string' || !OURS.test(handler.command)) return [];
+        const command = handler.bash ?? handler.command;
+        if (typeof command !== 'string' || !OURS.test(command)) return [];
         const narrowed = !['', '*'].includes((fieldsOf(groupNode).matcher as string | undefined) ?? '');
-        return [{ event, group, index, handler: handler as Entry['handler'], narrowed }];
+        return [{ event, path: [group, ...path], handler, command, narrowed }];
       }),
     ),
   );
 }
 
-export function blanksIn(text: string | undefined, events: string[]): Blanks {
+export function blanksIn(text: string | undefined, events: string[], layout: Layout = 'grouped'): Blanks {
   if (text === undefined) return {};
   if (text.trim() === '') return { [BLANK_FILE]: text };
   const root = treeOf(text);
-  return Object.fromEntries(
+  const blanks: Blanks = Object.fromEntries(
     [[], ['hooks'], ...events.map((event) => ['hooks', event])].flatMap((path) => {
       const node = nodeAt(root, path);
       return node && isBlank(text, node) ? [[keyOf(path), sourceOf(text, node)]] : [];
     }),
   );
+  const keys = keysOf(root);
+  if (layout === 'grouped' || keyOf([]) in blanks) return blanks;
+  if (!keys.includes(VERSION)) return { ...blanks, [VERSION]: 'missing' };
+  return keys.length === 1 ? { ...blanks, [VERSION]: 'alone' } : blanks;
 }
 
 /** Leaves one entry for each event. One that is there keeps its position, by which Codex remembers its trust. */
-export function withEntries(before: string | undefined, wanted: Map<string, Handler>, blanks: Blanks): string {
+export function withEntries(before: string | undefined, wanted: Map<string, Handler>, blanks: Blanks, layout: Layout = 'grouped'): string {
   let text = before?.trim() ? before : NEW_FILE;
-  for (const [event, handler] of wanted) text = withEntry(text, event, handler);
+  if (layout === 'flat' && !nodeAt(treeOf(text), [VERSION])) text = append(text, treeOf(text)!, 1, VERSION);
+  for (const [event, handler] of wanted) text = withEntry(text, event, handler, layout);
   const entries = entriesIn(text);
   const kept = [...wanted.keys()].map((event) => entries.find((entry) => entry.event === event && !entry.narrowed));
   return entries.filter((entry) => !kept.includes(entry)).reduceRight((rest, entry) => without(rest, entry, blanks), text);
 }
 
-function withEntry(text: string, event: string, handler: Handler): string {
+function withEntry(text: string, event: string, handler: Handler, layout: Layout): string {
   const root = treeOf(text)!;
   const found = entriesIn(text).find((entry) => entry.event === event && !entry.narrowed);
   if (found && isDeepStrictEqual(found.handler, handler)) return text;
-  if (found) return replaceValue(text, nodeAt(root, ['hooks', event, found.group, 'hooks', found.index])!, handler);
-  const group = { hooks: [handler] };
+  if (found) return replaceValue(text, nodeAt(root, ['hooks', event, ...found.path])!, handler);
+  const group = layout === 'flat' ? handler : { hooks: [handler] };
   const hooks = nodeAt(root, ['hooks']);
   const groups = nodeAt(hooks, [event]);
   if (groups) return append(text, groups, group);
@@ -102,15 +117,31 @@ function withEntry(text: string, event: string, handler: Handler): string {
 }
 
 /** Undefined when the file held nothing else and should go. */
-export function withoutEntries(before: string, blanks: Blanks): string | undefined {
-  const text = entriesIn(before).reduceRight((rest, entry) => without(rest, entry, blanks), before);
+export function withoutEntries(before: string, blanks: Blanks, layout: Layout = 'grouped'): string | undefined {
+  const rest = entriesIn(before).reduceRight((left, entry) => without(left, entry, blanks), before);
+  const text = layout === 'flat' ? withoutOwnVersion(rest, blanks) : rest;
   return /^\s*\{\s*\}\s*$/.test(text) && !(keyOf([]) in blanks) ? blanks[BLANK_FILE] : text;
 }
 
-function without(before: string, { event, group, index }: Entry, blanks: Blanks): string {
-  const handlers = nodeAt(treeOf(before), ['hooks', event, group, 'hooks'])!;
-  let text = removeMember(before, handlers.children!.length > 1 ? handlers.children![index]! : handlers.parent!.parent!);
-  for (const path of [['hooks', event], ['hooks'], []]) {
+function withoutOwnVersion(text: string, blanks: Blanks): string {
+  const root = treeOf(text)!;
+  const version = nodeAt(root, [VERSION]);
+  const isOwn = blanks[VERSION] === undefined ? keysOf(root).length === 1 : blanks[VERSION] === 'missing';
+  return version && isOwn ? withBlanks(removeMember(text, version), [[]], blanks) : text;
+}
+
+function without(before: string, { event, path }: Entry, blanks: Blanks): string {
+  const list = nodeAt(treeOf(before), ['hooks', event])!;
+  const handler = nodeAt(list, path)!;
+  // A group goes with its last handler.
+  const member = handler.parent!.children!.length > 1 ? handler : nodeAt(list, path.slice(0, 1))!;
+  return withBlanks(removeMember(before, member), [['hooks', event], ['hooks'], []], blanks);
+}
+
+/** Drops what has become empty at these paths, from the inside out, unless it stood empty before. */
+function withBlanks(before: string, paths: string[][], blanks: Blanks): string {
+  let text = before;
+  for (const path of paths) {
     const node = nodeAt(treeOf(text), path)!;
     if (!isBlank(text, node)) break;
     const original = blanks[keyOf(path)];

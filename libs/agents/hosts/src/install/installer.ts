@@ -37,6 +37,8 @@ export interface Installer {
   entry: string;
   /** What the user must know after each install. */
   advice?: string;
+  /** What shows that the agent is in use: its commands, its files in a project, and its folder of user settings. */
+  signs?: { programs: string[]; inProject: string[]; home(this: void): string };
   /** Every file that may hold the hook. The first of a scope is the one to write. */
   sites(place: Place): Site[];
   /** Of a project's sites the host reads only one, so two hooks there never both run. */

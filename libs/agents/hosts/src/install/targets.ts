@@ -13,7 +13,9 @@ export interface Target {
 const hostNames = (hasInstaller: boolean): string[] =>
   [...HOSTS].filter(([, host]) => (host.loadInstaller !== undefined) === hasInstaller).map(([name]) => name);
 
-const namesWithInstaller = (): string[] => [...hostNames(true), GIT_HOOK];
+export const agentNames = (): string[] => hostNames(true);
+
+const namesWithInstaller = (): string[] => [...agentNames(), GIT_HOOK];
 
 export const targetNames = (): string[] => [...namesWithInstaller(), ...hostNames(false)];
 

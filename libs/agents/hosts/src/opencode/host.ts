@@ -16,5 +16,6 @@ export const opencode: Host = {
   projectOf: (payload) => optionalText(payload, 'directory'),
   sandboxOf: () => undefined,
   history: undefined,
+  runsClaudeHooks: undefined,
   loadInstaller: async () => (await import('./installer.ts')).installer,
 };

@@ -15,14 +15,17 @@ const holds = (text: string): boolean => text.includes(PLUGIN_MARK);
 // git may check a shared plugin out with other line endings.
 const isCurrent = (text: string, launch: Launch): boolean => text.replaceAll('\r\n', '\n') === pluginSource(launch);
 
+const userFolder = (): string => resolve(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'opencode');
+
 export const installer: Installer = {
   entry: 'opencode-plugin.cjs',
   holds,
+  signs: { programs: ['opencode'], inProject: ['.opencode', 'opencode.json', 'opencode.jsonc'], home: userFolder },
   sites: ({ project }) => [
     ...(project
       ? (['personal', 'shared'] as const).map((scope) => ({ scope, path: join(project.root, '.opencode', PLUGIN) }))
       : []),
-    { scope: 'user', path: resolve(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'opencode', PLUGIN) },
+    { scope: 'user', path: join(userFolder(), PLUGIN) },
   ],
   read(path) {
     const text = readText(path) ?? '';

@@ -4,15 +4,18 @@ import { shownLine } from '@oguard/common';
 import { discover, openRepository, PLUGIN_NOT_INSTALLED, setUp, surveyRepository } from '@oguard/engine';
 import type { StepGate, Survey } from '@oguard/model';
 import { assetsDir, findInstalled, packageDir, readText } from '@oguard/os';
-import { GuardError, shellJoin } from '@oguard/util';
+import { GuardError, shellJoin, unique } from '@oguard/util';
+import { agentsInUse } from '../install/agents-in-use.ts';
 import { installHooks, type Outcome } from '../install/install.ts';
-import { findPlace, requireProject } from '../install/place.ts';
+import { findPlace, requireProject, type Place } from '../install/place.ts';
+import type { Scope } from '../install/launch.ts';
 import { requireRunnable } from '../install/runnable.ts';
-import { GIT_HOOK, loadTarget } from '../install/targets.ts';
+import { agentNames, GIT_HOOK, loadTarget } from '../install/targets.ts';
 
 export interface InstallRequest {
   cwd: string;
-  host: string;
+  /** Undefined for every agent that is in use. */
+  host: string | undefined;
   /** Write files to commit, for everyone in the project. */
   shared?: boolean;
   /** Write the user's own settings, for every project. */
@@ -20,8 +23,18 @@ export interface InstallRequest {
   via?: 'nx';
 }
 
-export interface Installed extends Outcome {
+/** An agent that was found, by which file, and whether its hook is now in place. If not, `problems` says why. */
+interface FoundAgent {
   host: string;
+  found: string;
+  installed: boolean;
+}
+
+/** What was done for the agents that were found. */
+type ForAgents = Outcome & { hosts?: FoundAgent[] };
+
+export interface Installed extends ForAgents {
+  host: string | undefined;
   via: 'nx' | undefined;
   /** For a host with nothing to install: the command that it must run for each event. */
   command: string | undefined;
@@ -47,16 +60,18 @@ export async function installGuard({ cwd, host, shared, user, via }: InstallRequ
   // This is worked out first, so that a missing or broken nx.json leaves everything as it was.
   const nx = via && nxRegistration(requireProject(place).root);
   const scope = user ? 'user' : shared ? 'shared' : 'personal';
-  const target = await loadTarget(host);
-  await requireRunnable(target, scope, place);
-  const outcome: Outcome = target ? installHooks(target, scope, via, place) : { scope, changes: [], notes: [], problems: [] };
+  const target = host === undefined ? undefined : await loadTarget(host);
+  if (host !== undefined) await requireRunnable(target, scope, place);
+  let outcome: ForAgents = { scope, changes: [], notes: [], problems: [] };
+  if (target) outcome = installHooks(target, scope, via, place);
+  else if (host === undefined) outcome = await installForAgentsInUse(scope, via, place);
   if (nx?.text !== undefined) {
     writeFileSync(nx.file, nx.text);
     outcome.changes.push({ file: nx.file, action: 'installed' });
   }
   const found = place.project ? await discovered(place.project.root, stepGate) : undefined;
   const survey = place.project && (await surveyRepository(cwd, stepGate));
-  const call = target ? undefined : shellJoin(['node', join(assetsDir(), 'hook.cjs'), host, ...(via ? ['--via', via] : [])]);
+  const call = target || host === undefined ? undefined : shellJoin(['node', join(assetsDir(), 'hook.cjs'), host, ...(via ? ['--via', via] : [])]);
   const notes = [
     host === GIT_HOOK ? 'Each commit now runs `oguard check --staged --fail-on block`. OGUARD=off skips it.' : GATE,
     ...(call ? [`${join(packageDir(), 'docs/hooks.md')} describes the JSON.`] : []),
@@ -66,6 +81,36 @@ export async function installGuard({ cwd, host, shared, user, via }: InstallRequ
   ];
   const gate = host === GIT_HOOK ? 'none' : 'on';
   return { host, ...outcome, via, command: call, commands: found?.commands, gate, notes, survey };
+}
+
+async function installForAgentsInUse(scope: Scope, via: 'nx' | undefined, place: Place): Promise<ForAgents> {
+  if (scope !== 'user') requireProject(place);
+  const agents = await agentsInUse(place);
+  if (!agents[0])
+    throw new GuardError(
+      'no-agent',
+      'No coding agent was found in this project, in your home folder or on the PATH.',
+      `Name yours: \`oguard install HOST\`, with one of ${agentNames().join(', ')}. For any other, run \`oguard install generic\`.`,
+    );
+  await requireRunnable(agents[0].target, scope, place);
+  const results = agents.map(({ target, sign }) => {
+    const agent = { host: target.name, found: sign };
+    try {
+      return { agent: { ...agent, installed: true }, ...installHooks(target, scope, via, place) };
+    } catch (error) {
+      // One host's broken file must not cost the others their hooks.
+      if (!(error instanceof GuardError)) throw error;
+      const problems = [{ code: error.code, message: error.message, next_action: error.nextAction }];
+      return { agent: { ...agent, installed: false }, changes: [], notes: [], problems };
+    }
+  });
+  return {
+    scope,
+    hosts: results.map(({ agent }) => agent),
+    changes: results.flatMap(({ agent: { host }, changes }) => changes.map((change) => ({ host, ...change }))),
+    notes: unique(results.flatMap(({ notes }) => notes)),
+    problems: results.flatMap(({ agent: { host }, problems }) => problems.map((problem) => ({ host, ...problem }))),
+  };
 }
 
 function nxRegistration(root: string): { file: string; text: string | undefined; notes: string[] } {

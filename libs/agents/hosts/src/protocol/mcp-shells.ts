@@ -1,7 +1,7 @@
 import { optionalText, type Fields } from './fields.ts';
 
 const RUNS_A_SHELL =
-  /(^|_)(bash|shell|terminal|run_in_terminal|(run|exec|execute)_(shell_|terminal_)?(command|cmd)|start_process)$/i;
+  /(^|[_:-])(bash|shell|terminal|run_in_terminal|(run|exec|execute)_(shell_|terminal_)?(command|cmd)|start_process)$/i;
 
 /** A host puts the server's name before the tool's, each in its own way: `mcp__oguard__check`, `oguard_check`, `oguard-check`. */
 const OF_THE_GUARD = /(?:^|[^a-z\d])(?:oguard|objective[-_]?guard)[^a-z\d]+(start|check|prove|amend|finish|status|explain)$/i;

@@ -10,9 +10,10 @@ export const installDocument = ({ survey = NO_SURVEY, ...installed }: Installed)
   ...survey,
 });
 
-export const installText = ({ command: call, changes, commands, notes, problems, survey }: Installed): string =>
+export const installText = ({ hosts = [], command: call, changes, commands, notes, problems, survey }: Installed): string =>
   [
     ...(call ? ['Nothing to install. For each event, run this with its JSON on stdin:', `  ${call}`] : []),
+    ...hosts.map(({ host, found, installed }) => `Found ${host}, by ${found}${installed ? '' : ', and could not set it up'}`),
     ...changes.map(({ file, action }) => `${DONE[action]} ${file}`),
     ...(commands ? commandLines(commands) : ['In each repository the guard will run the commands that `oguard init` lists.']),
     ...notes,

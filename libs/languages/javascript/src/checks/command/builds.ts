@@ -6,7 +6,7 @@ const SITE_TOOLS =
   /\b(astro|vitepress|vuepress|docusaurus|eleventy|gatsby|hexo|hugo|jekyll|mkdocs|rspress|slidev|typedoc|docsify|honkit|contentlayer2?|velite)\b/;
 /** Lines that compile code and read nothing else. */
 const ONLY_COMPILES = /^((tsc|tsgo|vue-tsc|tsup|tsdown|swc|babel|nest|rimraf|rm|mkdir)\b[^&;|]*(&& |$))+$/;
-const NO_PAGES = anyNameIn(['.changeset', '.github', '.cursor', ...AGENT_FOLDERS]);
+const NO_PAGES = anyNameIn(['.changeset', '.github', ...AGENT_FOLDERS]);
 /** Prose about the repository itself, which an application leaves alone. */
 const ABOUT_THE_REPOSITORY =
   /^(readme|changelog|contributing|licen[cs]e|notice|authors|code_of_conduct|security|agents|claude|codeowners)\b/i;

@@ -81,7 +81,7 @@ export const NoAgents = (): JSX.Element => (
     {() => (
       <Empty
         text="With the hooks installed, each conversation shows with the checks that it promised."
-        command="oguard install claude"
+        command="oguard install"
       />
     )}
   </FoldedSection>
