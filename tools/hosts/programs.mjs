@@ -1,6 +1,7 @@
 // How each real agent program is set up, started, and told to use a tool.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { ROOT } from '../scratch.mjs';
 
 function write(path, content) {
   mkdirSync(dirname(path), { recursive: true });
@@ -70,7 +71,8 @@ const copilot = {
     write(join(home, '.copilot/config.json'), { trustedFolders: [dir] });
     return { COPILOT_OFFLINE: 'true', COPILOT_PROVIDER_BASE_URL: `${url}/v1`, COPILOT_MODEL: 'scripted' };
   },
-  command: (task) => ['copilot', '--prompt', task, '--allow-all-tools'],
+  // The scratch repository's `oguard` is a link to this checkout, and Copilot asks about a path outside its folders.
+  command: (task) => ['copilot', '--prompt', task, '--allow-all-tools', '--add-dir', ROOT],
 };
 
 const gemini = {

@@ -5,8 +5,7 @@ import { finding, SimulatedRepo } from '../../../../tests/support/simulated.ts';
 import { fenced, HOSTS, talkIn } from '../../../../tests/support/talk.ts';
 
 test('PRD-ACC-105: one scenario gives equal receipts and replies on every host', async () => {
-  const stories = await Promise.all(
-    HOSTS.map(async (host) => {
+  const storyOn = async (host) => {
       const talk = await talkIn(new SimulatedRepo({ mode: 'enforce' }), host);
       await talk.shell('npm test');
       await talk.say(fenced());
@@ -17,15 +16,15 @@ test('PRD-ACC-105: one scenario gives equal receipts and replies on every host',
       const story = [await talk.stop(), await talk.receipt()];
       await talk.shell('npm test');
       return [...story, await talk.stop(), await talk.receipt()];
-    }),
-  );
-  expect(stories[0]).toEqual([
+  };
+  const onClaude = await storyOn('claude');
+  expect(onClaude).toEqual([
     { hold: expect.stringContaining('The tests pass') },
     expect.objectContaining({ status: 'blocked', mode: 'enforce', coverage: 'full' }),
     {},
     expect.objectContaining({ status: 'clear', blockers: [], limitations: [], deferred: 0 }),
   ]);
-  expect(stories).toEqual(HOSTS.map(() => stories[0]));
+  for (const host of HOSTS.slice(1)) expect([host, await storyOn(host)]).toEqual([host, onClaude]);
 });
 
 test("a replay, a background start and another conversation's result leave a promise open", async () => {

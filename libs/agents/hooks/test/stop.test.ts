@@ -111,7 +111,9 @@ describe.for(HOSTS)('on %s', (host) => {
     agent.repo.declare(agent, 'Add a limit');
     expect(await agent.stop()).toEqual({ hold: holding('objective is not met') });
     const turn = async () => {
-      expect(await agent.prompt()).toEqual({ model: expect.stringMatching(/^oguard: .*"Add a limit".* check.*--replace.*$/) });
+      const atPrompt = await agent.prompt();
+      // Cursor takes no context at a prompt.
+      expect(host === 'cursor' ? await agent.used('Read') : atPrompt).toEqual({ model: expect.stringMatching(/^oguard: .*"Add a limit".* check.*--replace.*$/) });
       agent.repo.change('style.css');
       return agent.stop();
     };

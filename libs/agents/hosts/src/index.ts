@@ -5,4 +5,5 @@ export { examine } from './operations/doctor.ts';
 export { installGuard, type Installed, type InstallRequest } from './operations/install.ts';
 export { uninstallGuard } from './operations/uninstall.ts';
 export { isGuardTool } from './protocol/mcp-shells.ts';
+export { senderOf } from './sender.ts';
 export { whoLine, whoOf } from './who.ts';
