@@ -1,4 +1,5 @@
 // Loads the bundle's files with V8's code from earlier runs, which saves a third of a short run. Node 20 has no such cache of its own.
+import { isAscii } from 'node:buffer';
 import { accessSync, constants, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -34,7 +35,8 @@ export function loadBundled(name: string): unknown {
   const filename = join(assetsDir(), name);
   const require = createRequire(filename);
   if (loaded.has(filename)) return loaded.get(filename)!.exports;
-  const source = readFileSync(filename, 'utf8');
+  const content = readFileSync(filename);
+  const source = content.toString(isAscii(content) ? 'latin1' : 'utf8');
   // V8 takes a cache for any source of the same length.
   const stamp = `${buildId()} ${statSync(filename).mtimeMs} `;
   const path = codeCachePath(name);
