@@ -82,10 +82,15 @@ assert.equal(JSON.parse(guard('stats')).hooks.coverage, 'full');
 guard('uninstall', '--all');
 
 const ratio = (times) => Number((median(times) / median(bare)).toFixed(2));
-const table = rows.map(({ title, times }) => [title, Object.fromEntries(Object.entries(times).map(([column, each]) => [column, ratio(each)]))]);
+const table = rows.map(({ title, times }) => [
+  title,
+  Object.fromEntries(Object.entries(times).map(([column, each]) => [column, ratio(each)])),
+]);
 const slowest = Math.max(...table.flatMap(([, ratios]) => Object.values(ratios)));
 if (positionals.length === 0) remember('rows', 'hooks', slowest);
 
-console.log(`Node ${process.versions.node}, ${availableParallelism()} cores. Times \`node -e 0\`, which took ${median(bare).toFixed(0)} ms:`);
+console.log(
+  `Node ${process.versions.node}, ${availableParallelism()} cores. Times \`node -e 0\`, which took ${median(bare).toFixed(0)} ms:`,
+);
 console.table({ ...Object.fromEntries(table), [PEER]: { 'before a command': ratio(ofPeer) } });
 console.log(`The slowest is ${slowest}, and the target is at most 2.`);

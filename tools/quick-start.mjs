@@ -26,7 +26,12 @@ function hasTaggedNonAscii({ fileName, code }) {
 /** One character beyond ASCII makes Node decode the whole file slowly, which takes 4 ms for the hook's. */
 const inAscii = (code) =>
   code.replace(/\\[^]|[\u0080-\uFFFF]/g, (text) =>
-    NOT_ASCII.test(text) ? `\\u${text.charCodeAt(text.length - 1).toString(16).padStart(4, '0')}` : text,
+    NOT_ASCII.test(text)
+      ? `\\u${text
+          .charCodeAt(text.length - 1)
+          .toString(16)
+          .padStart(4, '0')}`
+      : text,
   );
 
 export const quickStart = {

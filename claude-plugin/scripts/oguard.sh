@@ -37,10 +37,15 @@ fi
 program=
 [ -z "$package" ] && program=$(command -v oguard)
 
+# Copilot can load this plugin too. It does not read the user's Claude settings, and refuses every tool if a hook fails.
+user_settings=$config/settings.json
+start=exec
+[ "$role" != mcp ] && [ -n "$COPILOT_PROJECT_DIR" ] && user_settings=/dev/null start=
+
 # Whether `oguard install claude` has set up a hook that will answer this event. The files are in the order of those hooks' rank.
 is_installed() {
   entry=$(grep -Ehs -m 1 "' oguard-(user|personal|shared) |\"command\" *: *\"[^\"]*oguard(/dist/hook[.]cjs| hook) claude" \
-    "$config/settings.json" "${checkout:-$project}/.claude/settings.local.json" "$project/.claude/settings.local.json" \
+    "$user_settings" "${checkout:-$project}/.claude/settings.local.json" "$project/.claude/settings.local.json" \
     "$project/.claude/settings.json")
   entry=${entry%%'
 '*}
@@ -67,8 +72,8 @@ if [ -z "$package$program" ] && ! try "$scripts/../.."; then
 fi
 
 if [ "$role" = mcp ]; then set -- mcp "$project"; else set -- hook claude; fi
-[ -n "$package" ] && exec node "$package/dist/cli.cjs" "$@"
-[ -n "$program" ] && exec "$program" "$@"
+[ -n "$package" ] && { $start node "$package/dist/cli.cjs" "$@"; exit 0; }
+[ -n "$program" ] && { $start "$program" "$@"; exit 0; }
 
 [ "$role" = mcp ] && exec node "$scripts/no-tools.mjs"
 # In a repository, silence would be taken for a guard at work.

@@ -41,7 +41,8 @@ function machine(files = {}) {
   fs.symlinkSync(join(ROOT, 'node_modules'), join(pkg, 'node_modules'));
   fs.writeFileSync(join(pkg, 'dist/hook.cjs'), HOOK);
   fs.writeFileSync(join(pkg, 'dist/opencode-plugin.cjs'), CREATE);
-  for (const name of Object.keys(repo.env)) if (/^(CLAUDE|CODEX|COPILOT|GEMINI|CURSOR|XDG_|OGUARD)/.test(name)) delete repo.env[name];
+  for (const name of Object.keys(repo.env))
+    if (/^(CLAUDE|CODEX|COPILOT|GEMINI|CURSOR|XDG_|OGUARD)/.test(name)) delete repo.env[name];
   Object.assign(repo.env, { HOME: home, OGUARD_CLAUDE_MANAGED_SETTINGS: join(home, 'managed.json') });
 
   const run = async (line, options) => {

@@ -7,7 +7,9 @@ const claims = ({ obligations }) => obligations.map(({ claim }) => claim);
 describe('PRD-ACC-107: records of promises', () => {
   test('keep concurrent and repeated events apart, by host and conversation', async () => {
     const repo = repoIn();
-    const talks = await Promise.all(['claude', 'codex', 'opencode'].flatMap((host) => ['one', 'two'].map((id) => talkIn(repo, host, id))));
+    const talks = await Promise.all(
+      ['claude', 'codex', 'opencode'].flatMap((host) => ['one', 'two'].map((id) => talkIn(repo, host, id))),
+    );
     const said = (talk) => ['a', 'b', 'a'].map((name) => `${talk.host} ${talk.id} ${name}`);
     await Promise.all(talks.flatMap((talk) => said(talk).map((claim) => talk.stop(fenced({ claim })))));
     for (const talk of talks) {

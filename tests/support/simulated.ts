@@ -55,7 +55,8 @@ export class SimulatedRepo {
     for (const folder of [join(this.dir, '.git'), stateDirOf(this.dir)]) mkdirSync(folder, { recursive: true });
     writeFileSync(join(this.dir, '.git/HEAD'), 'ref: refs/heads/main\n');
     this.store = new Store(stateDirOf(this.dir));
-    for (const name of Object.keys(process.env)) if (/^(CLAUDE|CODEX|OPENCODE|COPILOT|GEMINI|CURSOR|OGUARD)_/.test(name)) vi.stubEnv(name, undefined);
+    for (const name of Object.keys(process.env))
+      if (/^(CLAUDE|CODEX|OPENCODE|COPILOT|GEMINI|CURSOR|OGUARD)_/.test(name)) vi.stubEnv(name, undefined);
     vi.stubEnv('OGUARD_AHEAD', 'off');
     vi.stubEnv('HOME', this.env.HOME);
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() });

@@ -197,7 +197,13 @@ class Copilot extends Echoing {
 
   async call(fields) {
     const lines = await this.answers({ sessionId: this.id, timestamp: Date.now(), cwd: this.repo.dir, ...fields });
-    const { permissionDecision = 'none', permissionDecisionReason, reason, additionalContext, message } = Object.assign({}, ...lines);
+    const {
+      permissionDecision = 'none',
+      permissionDecisionReason,
+      reason,
+      additionalContext,
+      message,
+    } = Object.assign({}, ...lines);
     return defined({ [permissionDecision]: permissionDecisionReason, hold: reason, model: additionalContext, user: message });
   }
 
@@ -264,7 +270,9 @@ class Gemini extends Echoing {
 
   resultOf(exit, output) {
     const ended = `Output: ${output || '(empty)'}${exit ? `\nExit Code: ${exit}` : ''}\nProcess Group PGID: 7`;
-    return { llmContent: `<untrusted_context>\n${exit === null ? 'Command was cancelled by user' : ended}\n</untrusted_context>` };
+    return {
+      llmContent: `<untrusted_context>\n${exit === null ? 'Command was cancelled by user' : ended}\n</untrusted_context>`,
+    };
   }
 
   tool(when, tool_name, tool_input, tool_response) {
@@ -295,7 +303,12 @@ class Cursor extends Echoing {
       transcript_path: null,
       ...fields,
     });
-    return defined({ deny: agent_message, hold: followup_message, model: additional_context, user: agent_message ? undefined : user_message });
+    return defined({
+      deny: agent_message,
+      hold: followup_message,
+      model: additional_context,
+      user: agent_message ? undefined : user_message,
+    });
   }
 
   start() {

@@ -130,6 +130,7 @@ export const PROGRAMS = {
   copilot,
   // Copilot runs the hooks in Claude Code's settings too. They must do the work alone, and none of it beside Copilot's own.
   'copilot-by-claude': { ...copilot, installs: ['claude'] },
-  'copilot-and-claude': { ...copilot, installs: ['copilot', 'claude'] },
-  gemini,
+  'copilot-and-claude': { ...copilot, installs: ['copilot --shared', 'claude --shared'] },
+  // Gemini fills variables into its settings, and a shared hook's line has the most.
+  gemini: { ...gemini, installs: ['gemini --shared'] },
 };

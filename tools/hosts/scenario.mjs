@@ -96,7 +96,7 @@ async function logEvents(signal) {
 const letters = (text) => stripVTControlCharacters(text).replace(/\s/g, '');
 const isUserTold = () => letters(readFileSync(output, 'utf8')).includes(letters(CLOSING_LINE));
 const listening = new AbortController();
-for (const host of program.installs ?? [program.host]) guard('install', host);
+for (const words of program.installs ?? [program.host]) guard('install', ...words.split(' '));
 const server = program.server && start(program.server);
 let client;
 try {

@@ -220,7 +220,8 @@ test.for([
   for (const line of recorded.replaceAll('{root}', repo.dir).replaceAll('rm -rf drafts', DANGEROUS).trim().split('\n')) {
     if (/"(PostToolUse|tool.execute.after|toolResult|AfterTool)"/.test(line)) {
       if (line.includes('oguard start')) repo.declare();
-      if (/"(tool_name|toolName|tool)":"(Edit|apply_patch|edit|replace)"/.test(line)) repo.change('src/add.js').finds(...findingsByEdit.shift());
+      if (/"(tool_name|toolName|tool)":"(Edit|apply_patch|edit|replace)"/.test(line))
+        repo.change('src/add.js').finds(...findingsByEdit.shift());
     }
     const { stdout } = await repo.callHook(host, line);
     if (stdout) said.push(stdout);

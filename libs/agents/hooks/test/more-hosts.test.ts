@@ -45,7 +45,11 @@ describe.for([
     await agent.shell('ls');
     await claude.shell('npm test');
     expect([await agent.receipt(), await claude.receipt()]).toMatchObject([{ status: 'blocked' }, { status: 'clear' }]);
-    expect(whoOf(readRecord(repo.store, { host, conversationId: 'one' }))).toMatchObject({ provider: host, model: 'unknown', effort: 'unknown' });
+    expect(whoOf(readRecord(repo.store, { host, conversationId: 'one' }))).toMatchObject({
+      provider: host,
+      model: 'unknown',
+      effort: 'unknown',
+    });
   });
 
   test('names the cause when a payload is not understood', () => {
@@ -70,7 +74,7 @@ describe("through Claude Code's settings", () => {
       (await repo.callHook(named, JSON.stringify({ ...PAYLOADS[host], ...place, tool_input: { command } }))).stdout;
     expect([JSON.parse(await call(DANGEROUS)), await call('ls')]).toMatchObject([refusal, '']);
     for (const file of [join(repo.dir, inProject), join(repo.env.HOME, inHome)]) {
-      write(file, { hooks: { any: [{ command: `npx oguard hook ${host}` }] } });
+      write(file, { hooks: { any: [{ command: `npx oguard hook ${host as string}` }] } });
       expect([await call(DANGEROUS), JSON.parse(await call(DANGEROUS, host))]).toMatchObject(['', refusal]);
       write(file, { hooks: { any: [{ command: 'echo oguard' }] } });
       expect(JSON.parse(await call(DANGEROUS))).toMatchObject(refusal);

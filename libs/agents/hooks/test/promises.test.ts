@@ -6,16 +6,16 @@ import { fenced, HOSTS, talkIn } from '../../../../tests/support/talk.ts';
 
 test('PRD-ACC-105: one scenario gives equal receipts and replies on every host', async () => {
   const storyOn = async (host) => {
-      const talk = await talkIn(new SimulatedRepo({ mode: 'enforce' }), host);
-      await talk.shell('npm test');
-      await talk.say(fenced());
-      // A masked exit status, and none at all.
-      await talk.shell('npm test | tail -n 8');
-      await talk.shell('npm test', { exit: null, output: '3 passed' });
-      await talk.shell('npm test', { exit: 1 });
-      const story = [await talk.stop(), await talk.receipt()];
-      await talk.shell('npm test');
-      return [...story, await talk.stop(), await talk.receipt()];
+    const talk = await talkIn(new SimulatedRepo({ mode: 'enforce' }), host);
+    await talk.shell('npm test');
+    await talk.say(fenced());
+    // A masked exit status, and none at all.
+    await talk.shell('npm test | tail -n 8');
+    await talk.shell('npm test', { exit: null, output: '3 passed' });
+    await talk.shell('npm test', { exit: 1 });
+    const story = [await talk.stop(), await talk.receipt()];
+    await talk.shell('npm test');
+    return [...story, await talk.stop(), await talk.receipt()];
   };
   const onClaude = await storyOn('claude');
   expect(onClaude).toEqual([

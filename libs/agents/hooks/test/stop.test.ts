@@ -113,7 +113,9 @@ describe.for(HOSTS)('on %s', (host) => {
     const turn = async () => {
       const atPrompt = await agent.prompt();
       // Cursor takes no context at a prompt.
-      expect(host === 'cursor' ? await agent.used('Read') : atPrompt).toEqual({ model: expect.stringMatching(/^oguard: .*"Add a limit".* check.*--replace.*$/) });
+      expect(host === 'cursor' ? await agent.used('Read') : atPrompt).toEqual({
+        model: expect.stringMatching(/^oguard: .*"Add a limit".* check.*--replace.*$/),
+      });
       agent.repo.change('style.css');
       return agent.stop();
     };

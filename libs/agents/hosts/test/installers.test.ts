@@ -16,7 +16,8 @@ async function installerOf(host) {
   vi.stubEnv('HOME', join(outside, 'home'));
   vi.stubEnv('GEMINI_CLI_SYSTEM_SETTINGS_PATH', join(outside, 'system.json'));
   vi.stubEnv('OGUARD_CLAUDE_MANAGED_SETTINGS', join(outside, 'managed.json'));
-  for (const name of ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'XDG_CONFIG_HOME', 'COPILOT_HOME', 'GEMINI_CLI_HOME']) vi.stubEnv(name, undefined);
+  for (const name of ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'XDG_CONFIG_HOME', 'COPILOT_HOME', 'GEMINI_CLI_HOME'])
+    vi.stubEnv(name, undefined);
   onTestFinished(() => {
     vi.unstubAllEnvs();
     fs.rmSync(outside, { recursive: true });
@@ -47,7 +48,11 @@ test.for([...HOSTS].filter(([, host]) => host.loadInstaller).map(([name]) => nam
   async (host) => {
     const { installer, place, file, write, text, add } = await installerOf(host);
     expect([add(), add(), installer.read(file)]).toEqual([true, false, { path: file, launch: SHARED_LAUNCH, faults: [] }]);
-    write(text().replace(/("timeout\w*"): 30/, '$1: 1').replace('catch {', 'catch (old) {'));
+    write(
+      text()
+        .replace(/("timeout\w*"): 30/, '$1: 1')
+        .replace('catch {', 'catch (old) {'),
+    );
     expect(add()).toBe(true);
     await expect(text()).toMatchFileSnapshot(`../../../../fixtures/installed/${host}.txt`);
     expect([installer.remove(file, place), fs.existsSync(file)]).toEqual([true, false]);
@@ -118,14 +123,18 @@ test.for([
 
 test.for(['copilot', 'gemini', 'cursor'])("%s's file is kept whole, however it was saved", async (host) => {
   const { installer, place, file, write, text, add } = await installerOf(host);
-  const [event, theirs] = { copilot: ['agentStop', { bash: 'x' }], gemini: ['AfterAgent', THEIRS], cursor: ['stop', { command: 'x' }] }[host];
+  const [event, theirs] = {
+    copilot: ['agentStop', { bash: 'x' }],
+    gemini: ['AfterAgent', THEIRS],
+    cursor: ['stop', { command: 'x' }],
+  }[host];
   const hooks = `"hooks": {\r\n\t\t// mine\r\n\t\t"${event}": [${JSON.stringify(theirs)}]\r\n\t}`;
   const files = [`\uFEFF{\r\n\t"version": 1,\r\n\t${hooks}\r\n}`, `{\r\n\t${hooks}\r\n}`];
   for (const before of [...files, '', '{ }', '{"version": 1}', '{"version":1,"hooks":{}}', '{\n  // none\n}\n']) {
     write(before);
     expect([add(), add(), installer.read(file).faults]).toEqual([true, false, []]);
     const saved = parse(text());
-    if (host !== 'gemini') expect(saved.version).toBe(1);
+    expect(saved.version === 1).toBe(host !== 'gemini' || before.includes('version'));
     expect(saved.hooks[event].slice(0, -1)).toEqual(files.includes(before) ? [theirs] : []);
     installer.remove(file, place);
     expect(text()).toBe(before);

@@ -7,9 +7,7 @@ import { AGENT_PROGRAMS } from '@oguard/util';
 /** A program that serves or rebuilds until it is stopped. */
 const KEEPS_RUNNING = /(^|[ /:])(dev|serve|preview|watch|--watch|nodemon|next-server|http-server|vite$)( |$)/;
 /** Agents and editors listen on ports too, and serve no build. */
-const NO_DEV_SERVER = new RegExp(
-  `^(oguard|cli\\.cjs|${AGENT_PROGRAMS.join('|')}|cursor.*|code.*|chrom.*|sshd.*|(ba|z|da)?sh)$`,
-);
+const NO_DEV_SERVER = new RegExp(`^(oguard|cli\\.cjs|${AGENT_PROGRAMS.join('|')}|cursor.*|code.*|chrom.*|sshd.*|(ba|z|da)?sh)$`);
 
 /** Whether a process of the user's may be serving the repository's build output. */
 export function hasDevServer(root: string): boolean {

@@ -1,14 +1,11 @@
 // At a prompt: begins a round, and carries out a command that the user typed for the guard.
-import { decidedText, DECISION_OF, recordDecision } from '@oguard/contract';
 import type { HookEvent, Reply } from '@oguard/model';
 import { openObjectiveLine } from '@oguard/report';
-import { GuardError } from '@oguard/util';
-import { act } from '../act.ts';
 import type { HookContext } from '../context.ts';
 import { waitingSession } from '../ownership.ts';
 import { baselineAt, changedSince } from '../progress.ts';
 import { joined } from '../replies.ts';
-import { isAnswer, typedCommand, type Answer } from '../user-commands.ts';
+import { isAnswer, typedCommand } from '../user-commands.ts';
 
 const NOT_FROM_USER: Reply = {
   context: 'oguard: That prompt was not typed by the user, so it had no effect. Only they can give that command.',
@@ -27,31 +24,8 @@ export async function atPrompt(hook: HookContext, { text, sentBy }: HookEvent<'p
     isBetweenTurns && last && last.id !== tree.id && hook.trees.exists(last.id) ? changedSince(hook, last.id) : [];
   const baseline = usersEdits.length > 0 || !opening ? baselineAt(hook, tree.id) : undefined;
   hook.apply({ type: 'prompted', tree, usersEdits, baseline, answersGuard: isAnswer(command?.verb), sentByHost });
-  const toCommand = command && (sentBy ? NOT_FROM_USER : obey(hook, command.verb, command.id));
+  const toCommand = command && (sentBy ? NOT_FROM_USER : (await import('../obey.ts')).obey(hook, command.verb, command.id));
   const waiting = command || sentByHost ? undefined : waitingSession(hook);
   const late = awaiting && hook.store.jobs.haveNews() ? await (await import('../feedback.ts')).lateResults(hook) : {};
   return joined(toCommand ?? {}, { context: waiting && openObjectiveLine(waiting.contract) }, late);
-}
-
-function obey(hook: HookContext, verb: Answer | 'act', id: string): Reply {
-  try {
-    if (verb === 'act') {
-      act(hook.store, id, hook.key);
-      return {};
-    }
-    const decided = recordDecision(hook.root, hook.store, id, DECISION_OF[verb]);
-    const { decision, rule_id } = decided;
-    const next = {
-      approved: rule_id === 'command.dangerous' ? 'You may now run that same command, once.' : 'Go on with the task.',
-      rejected: 'Undo it, or do without it.',
-      revoked: 'It waits for their answer again.',
-    }[decision];
-    return {
-      context: `oguard: The user has ${decision} ${id} (${rule_id}). That is recorded, so do not run their command yourself. ${next}`,
-      notice: `oguard: ${decidedText(decided)}`,
-    };
-  } catch (error) {
-    if (!(error instanceof GuardError)) throw error;
-    return { context: `oguard: The user's command had no effect. ${error.message}`, notice: `oguard: ${error.message}` };
-  }
 }

@@ -87,7 +87,11 @@ const hasEditedSince = ({ conversation: { editedAt } }: HookContext, time: numbe
   editedAt !== undefined && editedAt >= time;
 
 /** A host reports a stop in the folder where the conversation began, wherever the agent worked since. */
-function worktreesEditedSince({ root, event, ref, host, viaNx }: HookContext, otherProjects: string[], time: number): HookContext[] {
+function worktreesEditedSince(
+  { root, event, ref, host, viaNx }: HookContext,
+  otherProjects: string[],
+  time: number,
+): HookContext[] {
   const others = [...siblingWorktrees(root), ...otherProjects.flatMap((folder) => worktreeAround(folder) ?? [])];
   return [...new Set(others)]
     .filter((other) => other !== root && hasDatabase(other))

@@ -33,8 +33,7 @@ export const copilotHistory: History = {
     if (isSubagents(record)) return {};
     const data = objectAt(record, 'data');
     const effort = optionalText(data, 'reasoningEffort');
-    if (record.type === 'session.start')
-      return { who: { model: optionalText(data, 'selectedModel'), effort } };
+    if (record.type === 'session.start') return { who: { model: optionalText(data, 'selectedModel'), effort } };
     if (record.type === 'session.model_change')
       return { who: { model: optionalText(data, 'newModel'), effort: effort ?? 'unknown' } };
     const text = shownText(record);
@@ -54,7 +53,7 @@ function hasStopAt(path: string, time: number): boolean {
 function waitForStop(path: string, time: number): boolean {
   // Without that file, no running Copilot writes here.
   if (Number.isNaN(time) || !existsSync(join(dirname(path), 'workspace.yaml'))) return true;
-  for (const deadline = performance.now() + LONGEST_WAIT_MS; !hasStopAt(path, time); ) {
+  for (const deadline = performance.now() + LONGEST_WAIT_MS; !hasStopAt(path, time);) {
     if (performance.now() > deadline) return false;
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
   }

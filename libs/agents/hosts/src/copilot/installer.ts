@@ -42,7 +42,9 @@ export const installer: Installer = {
     home: copilotHome,
   },
   sites: ({ project }) => [
-    ...(project ? (['personal', 'shared'] as const).map((scope) => ({ scope, path: join(projectHooks(project.root), FILE) })) : []),
+    ...(project
+      ? (['personal', 'shared'] as const).map((scope) => ({ scope, path: join(projectHooks(project.root), FILE) }))
+      : []),
     { scope: 'user', path: userFile() },
   ],
   settle({ project }) {

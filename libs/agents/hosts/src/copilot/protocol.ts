@@ -57,7 +57,8 @@ export function parse(payload: Fields): HookEvent | undefined {
   if (parent !== undefined && name !== 'PreToolUse' && (!name.startsWith('PostToolUse') || isSubagent(parent))) return undefined;
   const conversationId = parent ?? optional('sessionId', 'session_id') ?? 'unknown';
   // Only a stop names it.
-  const transcript = optional('transcriptPath', 'transcript_path') || [transcriptOf(conversationId)].find((path) => existsSync(path));
+  const transcript =
+    optional('transcriptPath', 'transcript_path') || [transcriptOf(conversationId)].find((path) => existsSync(path));
   // Its cloud agent runs the same hooks, and is given the job's prompt in a variable.
   const who = { surface: process.env.COPILOT_CLI && !process.env.COPILOT_AGENT_PROMPT ? 'cli' : undefined };
   const base = { conversationId, cwd: optionalText(payload, 'cwd') ?? process.cwd(), transcript, who };
@@ -87,7 +88,11 @@ export function parse(payload: Fields): HookEvent | undefined {
         result: () => resultOf(toolName(), payload),
       };
     case 'Stop':
-      return { ...base, type: 'stop', text: transcript ? lastMessage(transcript, new Date(payload.timestamp as string).getTime()) : '' };
+      return {
+        ...base,
+        type: 'stop',
+        text: transcript ? lastMessage(transcript, new Date(payload.timestamp as string).getTime()) : '',
+      };
     case 'SessionEnd':
       return { ...base, type: 'session.end' };
     default:

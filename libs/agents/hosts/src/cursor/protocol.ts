@@ -81,7 +81,13 @@ export function parse(payload: Fields): HookEvent | undefined {
     case 'preToolUse':
     case 'beforeShellExecution':
     case 'beforeMCPExecution':
-      return { ...base, type: 'tool.before', tool: toolOf(name, payload), call, texts: textsIn(decodedAt(payload, 'tool_input')) };
+      return {
+        ...base,
+        type: 'tool.before',
+        tool: toolOf(name, payload),
+        call,
+        texts: textsIn(decodedAt(payload, 'tool_input')),
+      };
     case 'postToolUse':
     case 'postToolUseFailure':
     case 'afterShellExecution':

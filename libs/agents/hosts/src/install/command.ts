@@ -45,11 +45,11 @@ type Start = (command: string) => string;
 function search({ from, program }: Script, start: Start): string[] {
   const ifThere = `[ -f "$d/$f" ] && ${start('node "$d/$f" "$@"')}`;
   return [
-  `f=$1; shift; d=${from}`,
-  `while :; do ${ifThere}; [ "$d" = "\${d%/*}" ] && break; d=\${d%/*}; done`,
-  `d=$(git -C "${from}" rev-parse --path-format=absolute --git-common-dir 2>/dev/null)/..; ${ifThere}`,
-  `d=$(command -v oguard) && { d=\${d%/*}/../lib; ${ifThere}; ${start(`${program} "$@"`)}; }`,
-];
+    `f=$1; shift; d=${from}`,
+    `while :; do ${ifThere}; [ "$d" = "\${d%/*}" ] && break; d=\${d%/*}; done`,
+    `d=$(git -C "${from}" rev-parse --path-format=absolute --git-common-dir 2>/dev/null)/..; ${ifThere}`,
+    `d=$(command -v oguard) && { d=\${d%/*}/../lib; ${ifThere}; ${start(`${program} "$@"`)}; }`,
+  ];
 }
 
 /** Reads back what `commandLine` wrote. */

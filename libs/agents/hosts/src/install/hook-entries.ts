@@ -95,7 +95,12 @@ export function blanksIn(text: string | undefined, events: string[], layout: Lay
 }
 
 /** Leaves one entry for each event. One that is there keeps its position, by which Codex remembers its trust. */
-export function withEntries(before: string | undefined, wanted: Map<string, Handler>, blanks: Blanks, layout: Layout = 'grouped'): string {
+export function withEntries(
+  before: string | undefined,
+  wanted: Map<string, Handler>,
+  blanks: Blanks,
+  layout: Layout = 'grouped',
+): string {
   let text = before?.trim() ? before : NEW_FILE;
   if (layout === 'flat' && !nodeAt(treeOf(text), [VERSION])) text = append(text, treeOf(text)!, 1, VERSION);
   for (const [event, handler] of wanted) text = withEntry(text, event, handler, layout);

@@ -71,7 +71,10 @@ export async function installGuard({ cwd, host, shared, user, via }: InstallRequ
   }
   const found = place.project ? await discovered(place.project.root, stepGate) : undefined;
   const survey = place.project && (await surveyRepository(cwd, stepGate));
-  const call = target || host === undefined ? undefined : shellJoin(['node', join(assetsDir(), 'hook.cjs'), host, ...(via ? ['--via', via] : [])]);
+  const call =
+    target || host === undefined
+      ? undefined
+      : shellJoin(['node', join(assetsDir(), 'hook.cjs'), host, ...(via ? ['--via', via] : [])]);
   const notes = [
     host === GIT_HOOK ? 'Each commit now runs `oguard check --staged --fail-on block`. OGUARD=off skips it.' : GATE,
     ...(call ? [`${join(packageDir(), 'docs/hooks.md')} describes the JSON.`] : []),

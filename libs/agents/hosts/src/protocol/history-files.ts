@@ -28,7 +28,7 @@ export function* latestRecords(path: string | undefined): Generator<Fields> {
   const { size } = statSync(path);
   const length = Math.min(size, TAIL_BYTES);
   const bytes = readRange(path, size - length, length);
-  for (let end = bytes.length; end > 0; ) {
+  for (let end = bytes.length; end > 0;) {
     const lineBreak = bytes.lastIndexOf(10, end - 1);
     const record = parseJson(bytes.toString('utf8', lineBreak + 1, end));
     if (typeof record === 'object' && record !== null) yield record as Fields;
