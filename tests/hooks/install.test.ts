@@ -125,7 +125,7 @@ describe('install', () => {
     expect(await fireAll()).toMatchObject(quiet);
     expect((await fire(lines[0], 'CLAUDE_CODE_ENTRYPOINT=cli')).exit).toBe(2);
     expect((await run('uninstall --all')).changes).toHaveLength(3);
-    expect(fs.readdirSync(repo.dir).toSorted()).toEqual(['.cursor', '.git', '.oguard', 'src']);
+    expect(fs.readdirSync(repo.dir).toSorted()).toEqual(['.cursor', '.git', '.gitignore', '.oguard', 'src']);
     fs.rmSync(join(bin, basename(process.execPath)));
     expect(await fireAll()).toMatchObject(quiet);
   });
