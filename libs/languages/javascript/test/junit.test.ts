@@ -18,8 +18,8 @@ test.each([
   ],
   [
     'tape through tap-xunit',
-    '<testsuites><testsuite name="adds two"><testcase name="#1 should be equal"/></testsuite><testsuite name="breaks"><testcase name="#2 should be equal"><failure/></testcase></testsuite></testsuites>',
-    ['adds two > should be equal: passed', 'breaks > should be equal: failed', 'adds two: passed', 'breaks: skipped'],
+    '<testsuites><testsuite name="adds two"><testcase name="#1 should be equal"/></testsuite><testsuite name="breaks"><testcase name="#2 should be equal"><failure>operator: equal</failure></testcase></testsuite></testsuites>',
+    ['adds two > should be equal: passed', 'adds two: passed', 'breaks: failed'],
   ],
   [
     'node-tap',

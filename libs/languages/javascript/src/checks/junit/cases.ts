@@ -16,7 +16,7 @@ export interface JUnitCase {
 }
 
 /** Why a report cannot be read, as the end of a sentence. */
-export interface Unreadable {
+interface Unreadable {
   fault: string;
 }
 
@@ -94,7 +94,8 @@ function statusOf(element: XmlElement): TestCase['status'] {
 
 function errorOf(element: XmlElement): JUnitCase['errors'][number] {
   const { message = '', type = '' } = element.attributes;
-  const body = element.text.trim();
+  // TAP's converters keep the marks and the indentation of its YAML block.
+  const body = element.text.replace(/^\s*---\n([^]*)\.\.\.\s*$/, (_, block: string) => block.replace(/^ {12}/gm, '')).trim();
   // Some put a mere `Failed` in the attribute, and the rest in the text.
   const whole = body.includes(message.trim()) ? body : `${message}\n${body}`.trim();
   return { message: whole || type || 'failed', stack: body, isBare: whole === '' };

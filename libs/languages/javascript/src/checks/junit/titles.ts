@@ -18,7 +18,7 @@ export function fileReportsOf(cases: JUnitCase[], cwd: string): FileReport[] {
   const existing = memoize((path: string) => (statsOf(resolve(cwd, path))?.isFile() ? resolve(cwd, path) : undefined));
   const stringsOf = memoize(stringsIn);
   const reports = new Map<string, FileReport>();
-  for (const each of [...cases, ...wholeTapTests(cases)]) {
+  for (const each of withTapeTests(cases)) {
     const named = [each.file, ...[each.classname, ...each.suites].filter(isFileName)];
     const file = named.map((path) => path && existing(path)).find(Boolean) ?? '';
     const strings = file === '' ? new Map<string, number>() : stringsOf(file);
@@ -67,15 +67,19 @@ function stringsIn(file: string): Map<string, number> {
   );
 }
 
-/** For tape, tap-xunit makes a suite of each test, and a case of each assertion. A failed assertion speaks for itself. */
-function wholeTapTests(cases: JUnitCase[]): JUnitCase[] {
-  const assertions = cases.filter(({ name, suites }) => NUMBER.test(name) && !NO_GROUP.test(suites.at(-1) ?? ''));
-  return Array.from(groupBy(assertions, ({ suites }) => suites.join('\0')).values(), (group) => ({
-    ...group[0],
-    suites: group[0].suites.slice(0, -1),
-    name: group[0].suites.at(-1)!,
-    status: group.every(({ status }) => status === 'passed') ? 'passed' : 'skipped',
-    errors: [],
-    durationMs: 0,
-  }));
+/** For tape, tap-xunit makes a suite of each test, and a case of each assertion. The test stands for those that fail. */
+function withTapeTests(cases: JUnitCase[]): JUnitCase[] {
+  // Only tape's failures name an operator. Under another runner, any comment starts a suite.
+  const isTape = ({ status, errors }: JUnitCase): boolean => status !== 'failed' || /^\s*operator: /m.test(errors[0]?.message ?? '');
+  const assertions = new Set(cases.filter(({ name, suites }) => NUMBER.test(name) && !NO_GROUP.test(suites.at(-1) ?? '')));
+  if (![...assertions].every(isTape)) return cases;
+  const tests = Array.from(groupBy([...assertions], ({ suites }) => suites.join('\0')).values(), (group): JUnitCase => {
+    const errors = group.flatMap(({ name, errors: own }) =>
+      own.map((error) => ({ ...error, message: `${name.replace(NUMBER, '')}\n${error.message}` })),
+    );
+    const status = (['failed', 'passed'] as const).find((wanted) => group.some((each) => each.status === wanted)) ?? 'skipped';
+    const { suites } = group[0];
+    return { ...group[0], suites: suites.slice(0, -1), name: suites.at(-1)!, status, errors, durationMs: 0 };
+  });
+  return [...cases.filter((each) => !assertions.has(each) || each.status !== 'failed'), ...tests];
 }

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { readText } from '@oguard/os';
 import { parse } from 'smol-toml';
 
-export interface Bunfig {
+interface Bunfig {
   preload?: string | string[];
   test?: {
     root?: string;

@@ -31,7 +31,7 @@ export interface PlaywrightReport extends TestReport {
 }
 
 /** The projects that run because another needs them, before or after it. */
-export type Supporters = (project: string) => string[];
+type Supporters = (project: string) => string[];
 
 type Outcome = 'passed' | 'flaky' | 'failed' | 'lacking' | 'unrun' | 'skipped';
 
