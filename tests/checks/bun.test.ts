@@ -103,6 +103,10 @@ describe.each(['bun', ...inLongRun('bun-oldest')])('%s', OUTER, (toolchain) => {
       severity: 'block',
       message: 'Coverage is below the coverageThreshold of bunfig.toml',
     });
+    const lowered = await repo.edit('bunfig.toml', '1.0', '0.1').fast();
+    expect(lowered.violations).toContainEqual(
+      expect.objectContaining({ rule_id: 'policy.loosened', evidence: 'lines: 1 to 0.1, functions: 1 to 0.1' }),
+    );
   });
 
   test.runIf(LONG)('a file that does not load fails, and tests that a config drops are missed', async () => {

@@ -1,10 +1,9 @@
 // Finds coverage thresholds that were lowered.
-import { readToml } from '@oguard/common';
 import { isRunnerConfig } from '@oguard/impact';
 import type { Observation } from '@oguard/model';
-import { baseName, folderOf } from '@oguard/util';
+import { baseName } from '@oguard/util';
 import type { Diff } from '../diff.ts';
-import { changedSettings, loosening, oldCodeIn } from './changed.ts';
+import { changedSettings, loosening } from './changed.ts';
 import type { Setting } from './values.ts';
 
 const isOwnFile = (path: string): boolean => /^(\.(nyc|c8)rc(\.\w+)?|(nyc|c8)\.config\.\w+)$/.test(baseName(path));
@@ -34,22 +33,6 @@ function thresholdsIn(settings: Setting[]): (Setting & { name: string; least: nu
   });
 }
 
-/** Bun's is one number for lines and functions, or a table with a number for each. */
-function bunThresholds(text: string | undefined): Record<string, number> {
-  const threshold = readToml<{ test: { coverageThreshold?: number | Record<string, number> } }>(text).test?.coverageThreshold;
-  return typeof threshold === 'number' ? { lines: threshold, functions: threshold } : (threshold ?? {});
-}
-
-function loweredForBun(diff: Diff): Observation[] {
-  const configs = diff.work.filter(({ path }) => baseName(path) === 'bunfig.toml' && oldCodeIn(diff, folderOf(path)).length > 0);
-  return configs.flatMap(({ path, line }) => {
-    const now = bunThresholds(diff.now(path));
-    const fallen = Object.entries(bunThresholds(diff.before(path))).filter(([name, least]) => (now[name] ?? 0) < least);
-    const evidence = fallen.map(([name, least]) => `${name}: ${least} to ${now[name] ?? 'none'}`).join(', ');
-    return fallen.length > 0 ? loosening({ file: path, line }, 'A coverage threshold was lowered.', evidence) : [];
-  });
-}
-
 export async function loweredCoverage(diff: Diff): Promise<Observation[]> {
   const isConfig = (path: string): boolean =>
     isOwnFile(path) ||
@@ -65,5 +48,6 @@ export async function loweredCoverage(diff: Diff): Promise<Observation[]> {
       ? [loosening(fallen[0]!.is ?? place, 'A coverage threshold was lowered.', fallen.map(({ text }) => text).join(', '))]
       : [];
   });
-  return [...lowered, ...loweredForBun(diff)];
+  if (!diff.work.some(({ path }) => baseName(path) === 'bunfig.toml')) return lowered;
+  return [...lowered, ...(await import('./bunfig.ts')).loweredForBun(diff)];
 }

@@ -70,7 +70,8 @@ function stringsIn(file: string): Map<string, number> {
 /** For tape, tap-xunit makes a suite of each test, and a case of each assertion. The test stands for those that fail. */
 function withTapeTests(cases: JUnitCase[]): JUnitCase[] {
   // Only tape's failures name an operator. Under another runner, any comment starts a suite.
-  const isTape = ({ status, errors }: JUnitCase): boolean => status !== 'failed' || /^\s*operator: /m.test(errors[0]?.message ?? '');
+  const isTape = ({ status, errors }: JUnitCase): boolean =>
+    status !== 'failed' || /^\s*operator: /m.test(errors[0]?.message ?? '');
   const assertions = new Set(cases.filter(({ name, suites }) => NUMBER.test(name) && !NO_GROUP.test(suites.at(-1) ?? '')));
   if (![...assertions].every(isTape)) return cases;
   const tests = Array.from(groupBy([...assertions], ({ suites }) => suites.join('\0')).values(), (group): JUnitCase => {
