@@ -79,5 +79,5 @@ test('the generic hook speaks plain JSON, and a wrong call of the CLI never exit
   const { stdout } = await call('generic', { event: 'tool.before', tool: { kind: 'shell', command: 'git reset --hard' } });
   expect(JSON.parse(stdout)).toEqual({ decision: 'deny', reason: holding('oguard approve') });
   expect(JSON.parse((await call('generic', { event: 'session.start' })).stdout)).toEqual({ context: holding('start --goal') });
-  for (const args of ['', 'cursor', 'claude --what']) expect(await call(args, {})).toMatchObject({ exit: 0, stdout: '' });
+  for (const args of ['', 'nobody', 'claude --what']) expect(await call(args, {})).toMatchObject({ exit: 0, stdout: '' });
 });
