@@ -93,6 +93,17 @@ test.runIf(LONG).for([
   );
 });
 
+test.runIf(LONG)('a test that cannot fail proves no criterion', async () => {
+  const repo = InProcessRepo.of({ 'package.json': { scripts: { test: 'mocha' } }, 'src/add.js': ADD }, ['mocha:mocha']);
+  delete repo.env.OGUARD_PROOF_BUDGET;
+  await repo.run('start', '--kind', 'feature', '--goal', 'Double', '--acceptance', 'Doubles');
+  repo.append('src/add.js', 'exports.twice = function (a) {\n  return a * 2;\n};\n');
+  const withTest = (body) =>
+    repo.write({ 'test/twice.js': `${HEAD}const { twice } = require('../src/add');\nit('doubles', () => { ${body}; });\n` }).final();
+  expect(rules(await withTest('const two = 2; twice(two); assert.equal(two + 1, 3)'))).toEqual(['block test.vacuous']);
+  expect(await withTest('assert.equal(twice(3), 6)')).toMatchObject({ status: 'pass', changed_lines: { pinned: 1 } });
+});
+
 describe('files that share a process', () => {
   const STORE = 'const items = [];\nexports.put = (item) => items.push(item);\nexports.size = () => items.length;\n';
   const usingStore = (title, body) =>
@@ -127,6 +138,17 @@ describe('files that share a process', () => {
     repo.git('checkout', '.');
     expect(rules(await repo.edit('src/double.js', 'x * 2', 'x * 3').fast())).toEqual(['block test.failed']);
     expect(rules(await repo.edit('src/double.js', 'x * 3', 'x + x').fast())).toEqual([]);
+  });
+
+  test.runIf(LONG)('a bugfix is proven by a test that needs an earlier file, and by one that does not', async () => {
+    const repo = repoOf('mocha', { 'src/store.js': STORE, 'test/a.js': usingStore('a', 'put(1)') });
+    await repo.run('start', '--kind', 'bugfix', '--goal', 'Keep out nothing', '--acceptance', 'Works');
+    repo.edit('src/store.js', 'items.push(item)', 'item && items.push(item)');
+    for (const body of ['put(); assert.equal(size(), 1)', 'const was = size(); put(); assert.equal(size(), was)'])
+      expect(await repo.write({ 'test/b.js': usingStore('b', body) }).final()).toMatchObject({
+        reproduction: { state: 'proven' },
+        checks: [{ status: 'passed' }, { status: 'passed' }],
+      });
   });
 });
 

@@ -18,3 +18,17 @@ export function amongOthers({ mode, change, trees }: RunContext, outcome: CheckO
   const whole = digest(key, trees.subject);
   return { ...runningWith(check, 'all'), key: whole, keyAtBaseline: whole };
 }
+
+/**
+ * A changed test file is run again and again: on the old code, and with parts of the change undone. If it passes alone
+ * too, those runs need no company.
+ */
+export function aloneFromHere({ change, evidence }: RunContext, outcome: CheckOutcome): CheckOutcome {
+  const { check, result, pending } = outcome;
+  const { keyAlone: key, files } = check;
+  if (!key || pending || result?.status !== 'passed' || !change.testSide.has(files[0]!)) return outcome;
+  const alone = runningWith(check, undefined);
+  const own = evidence.ask({ check: { ...alone, key, needsRecord: false }, key, files, urgent: true });
+  if (!own) return { ...outcome, result: undefined, pending: true };
+  return own.status === 'passed' ? { ...outcome, check: alone } : outcome;
+}

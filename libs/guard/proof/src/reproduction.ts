@@ -89,7 +89,9 @@ function findDifference(context: ProofContext, checkOutcomes: CheckOutcome[], na
 
   const notes: Reproduction[] =
     names[0] !== undefined && named.length === 0 ? [missing(`${whyNoCheck(context.plan, names[0])}.`)] : [];
-  for (const stage of [named, touched, compilers, older]) {
+  // A test that can read any file counts as touched by every edit to another, so the edited ones go first.
+  const edited = touched.filter(({ check }) => check.files.some((file) => isTestEdit(context.change, file)));
+  for (const stage of [named, edited, touched.filter((outcome) => !edited.includes(outcome)), compilers, older]) {
     const attempts = stage.map((outcome) => attempt(context, outcome, { tree: before, typeTests, sought }));
     const settled = attempts.find(({ state }) => state === 'proven') ?? attempts.find(({ state }) => state === 'pending');
     if (settled) return settled;

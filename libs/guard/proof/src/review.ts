@@ -1,6 +1,6 @@
 import { objectivesOf } from '@oguard/contract';
 import type { CheckOutcome, Key, PlannedCheck, Result, Review, RunRequest } from '@oguard/model';
-import { amongOthers } from './among-others.ts';
+import { aloneFromHere, amongOthers } from './among-others.ts';
 import { compareWithBaselineTests } from './baseline-tests.ts';
 import { boundariesAmong } from './boundaries.ts';
 import { withoutIdleConsumers } from './consumers.ts';
@@ -54,7 +54,7 @@ function reviewAll(context: ProofContext): Review {
   const outcomeOf = (check: PlannedCheck): CheckOutcome => {
     const outcome = checkOutcomeOf(context, check, (result) => boundIn(context, check, result));
     const wider = amongOthers(context, outcome);
-    return wider ? outcomeOf(wider) : withSeenChanges(change, outcome);
+    return wider ? outcomeOf(wider) : withSeenChanges(change, aloneFromHere(context, outcome));
   };
   // A shard hands on only results of this very tree.
   const checks = plan.owns ? plan.checks.map((check) => ({ ...check, reuse: undefined, subset: undefined })) : plan.checks;

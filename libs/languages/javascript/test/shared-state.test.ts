@@ -9,15 +9,16 @@ const TEST = "describe('a', () => { before(() => {}); it('b', () => {}); });";
 
 test.each([
   ['a helper that only exports', "'use strict';\nconst a = require('a');\nexports.make = () => a;", TEST, []],
-  ['a helper that sets a global', "global.expect = require('chai').expect;", TEST, ['a.js']],
-  ['a hook outside any suite', TEST, `afterEach(() => {});\n${TEST}`, ['b.js']],
-  ['a hook of the exports interface', 'module.exports = { beforeEach() {}, a: { b() {} } };', TEST, ['a.js']],
-  ['a plugin that one file installs', TEST, `import chai from 'chai';\nchai.use(plugin);\n${TEST}`, ['b.js']],
-  ['should, which one file loads', `var should = require('should');\n${TEST}`, TEST, ['a.js']],
+  ['a helper that sets a global', "global.expect = require('chai').expect;", TEST, ['a.ts']],
+  ['a hook outside any suite', TEST, `afterEach(() => {});\n${TEST}`, ['b.ts']],
+  ['a hook of the exports interface', 'module.exports = { beforeEach() {}, a: { b() {} } };', TEST, ['a.ts']],
+  ['a plugin that one file installs', TEST, `import chai from 'chai';\nchai.use(plugin);\n${TEST}`, ['b.ts']],
+  ['should, which one file loads', `var should = require('should');\n${TEST}`, TEST, ['a.ts']],
+  ['globals that a file declares for TypeScript', `declare const describe: any, it: any;\n${TEST}`, TEST, []],
   ['a setting that every file makes', `require('should');\n${TEST}`, `require('should');\n${TEST}`, []],
   ["a test file's own work as it loads", `const app = make();\napp.use(log);\nwrite('a');\n${TEST}`, TEST, []],
 ])('which test files load in every run, with %s', (_name, a, b, expected) => {
-  const files = { 'a.js': a, 'b.js': b };
+  const files = { 'a.ts': a, 'b.ts': b };
   const place = { dir: folderWith(files), tree: { files: new Map(Object.entries(files)) }, memos: { get() {}, put() {} } };
   expect(setupTestsAmong(Object.keys(files), place, { id: 'test' })).toEqual(expected);
 });

@@ -139,12 +139,12 @@ export class Capture {
   }
 
   /** From here on, what runs is another stint's. */
-  switchTo(stint: Stint): void {
+  switchTo(stint: Stint, isLoading = false): void {
     if (stint === this.stint) return;
     this.close();
     this.stint = stint;
     try {
-      this.coverage?.renew();
+      this.coverage?.renew(isLoading);
     } catch {
       this.stop();
     }

@@ -16,6 +16,7 @@ const { eventLoopUtilization } = performance;
 export class Coverage {
   private readonly session = new Session();
   private countsCalls = false;
+  private testsWait = false;
   private loop = eventLoopUtilization();
 
   constructor() {
@@ -34,11 +35,12 @@ export class Coverage {
     this.loop = eventLoopUtilization();
   }
 
-  /** Call it after `take`, so that a function which runs again is reported again. */
-  renew(): void {
+  /** Call it after `take`, so that a function which runs again is reported again. Files that only load gain nothing by optimising. */
+  renew(isLoading = false): void {
     const { idle, active } = eventLoopUtilization(this.loop);
     const counted = this.countsCalls;
-    this.countsCalls = active < COMPUTED_MS && (counted || idle >= WAITED_MS);
+    this.testsWait = !isLoading && active < COMPUTED_MS && (this.testsWait || idle >= WAITED_MS);
+    this.countsCalls = isLoading || this.testsWait;
     if (!counted || !this.countsCalls) {
       // A start with no stop before it may reset nothing.
       this.ask('Profiler.stopPreciseCoverage');

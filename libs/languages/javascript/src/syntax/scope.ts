@@ -64,6 +64,8 @@ export class Scope {
   }
 
   private declare(statement: Node): void {
+    // `declare const it` only gives a global its type.
+    if (statement.declare) return;
     if (statement.type === 'FunctionDeclaration')
       this.bindings.set(dottedName(child(statement, 'id')), { value: statement, scope: this });
     for (const each of statement.type === 'ImportDeclaration' ? children(statement, 'specifiers') : []) {

@@ -20,7 +20,7 @@ export class Recorder implements Follower {
   }
 
   loading(file: string | undefined): void {
-    this.capture.switchTo(file === undefined ? this.shared : this.of(file).loading);
+    this.capture.switchTo(file === undefined ? this.shared : this.of(file).loading, file !== undefined);
   }
 
   choose(file: string, tests: string[][]): ReadonlySet<number> | undefined {
@@ -47,6 +47,7 @@ export class Recorder implements Follower {
   }
 
   end(asked: string[]): void {
+    // This collects the last of what ran. A worker goes on to its next file.
     this.capture.switchTo(new Stint());
     this.capture.switchTo(this.shared);
     // All files load before any test runs.
