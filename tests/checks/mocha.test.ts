@@ -99,7 +99,9 @@ test.runIf(LONG)('a test that cannot fail proves no criterion', async () => {
   await repo.run('start', '--kind', 'feature', '--goal', 'Double', '--acceptance', 'Doubles');
   repo.append('src/add.js', 'exports.twice = function (a) {\n  return a * 2;\n};\n');
   const withTest = (body) =>
-    repo.write({ 'test/twice.js': `${HEAD}const { twice } = require('../src/add');\nit('doubles', () => { ${body}; });\n` }).final();
+    repo
+      .write({ 'test/twice.js': `${HEAD}const { twice } = require('../src/add');\nit('doubles', () => { ${body}; });\n` })
+      .final();
   expect(rules(await withTest('const two = 2; twice(two); assert.equal(two + 1, 3)'))).toEqual(['block test.vacuous']);
   expect(await withTest('assert.equal(twice(3), 6)')).toMatchObject({ status: 'pass', changed_lines: { pinned: 1 } });
 });
@@ -235,4 +237,21 @@ test.runIf(LONG).for([
     'block test.failed',
     'block acceptance.violated',
   ]);
+});
+
+test.runIf(LONG)('fast mode runs only the tests of a file that reach the change', async () => {
+  const slow = (name, result) =>
+    `it('${name}', async () => { await new Promise((done) => setTimeout(done, 400)); assert.equal(lib.${name}(), ${result}); });\n`;
+  const repo = InProcessRepo.of(
+    {
+      'package.json': { scripts: { test: 'mocha --forbid-pending' } },
+      'src/lib.js': 'exports.a = function () { return 1; };\nexports.b = function () { return 2; };\n',
+      'test/lib.js': `${HEAD}const lib = require('../src/lib');\ndescribe('lib', () => {\n${slow('a', 1)}${slow('b', 2)}});\n`,
+    },
+    ['mocha:mocha'],
+  );
+  await repo.run('learn');
+  const [check] = (await repo.edit('src/lib.js', 'return 2', 'return 1 + 1').fast()).checks;
+  expect(check).toMatchObject({ status: 'passed', tests: { run: 1, of: 2 } });
+  expect(rules(await repo.edit('src/lib.js', '1 + 1', '3').fast())).toEqual(['block test.failed']);
 });

@@ -61,7 +61,7 @@ test.for([
   const realm = runInNewContext('globalThis');
   const [texts, toString] = [new FunctionTexts(), Reflect.get(Function.prototype, 'toString')];
   const fn = realm.eval(source);
-  const isTaken = () => texts.markAsRun([[0, source.length, []]], () => source);
+  const isTaken = () => texts.markAsRun([[0, source.length, []]], 'a.js', () => source);
   texts.watch(realm);
   const seen = [isTaken(), textOf(fn), isTaken()];
   texts.stop();
