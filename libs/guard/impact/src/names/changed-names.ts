@@ -90,8 +90,10 @@ export class ChangedNames {
       isAffected.set(declaration, reads);
       return reads;
     };
+    // What acts on import reaches all that load it in any case.
+    const mayThrow = (each: Declaration): boolean => !each.part.isFunction && !each.part.onImport?.acts && readsChange(each);
     const changesValue = [...this.changes.keys()].some((path) => [...this.changedIn(path)].some(({ part }) => !part.isFunction));
-    return changesValue ? this.files.filter((path) => graph.file(path).declarations.some(readsChange)) : [];
+    return changesValue ? this.files.filter((path) => graph.file(path).declarations.some(mayThrow)) : [];
   }
 
   private isChanged(declaration: Declaration): boolean {
