@@ -1,20 +1,23 @@
 // @module-tag outer
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { frameworks } from '../../tools/checkers.mjs';
+import { nodeOf } from '../../tools/nodes.mjs';
 import { linkPackage } from '../../tools/scratch.mjs';
-import { Repo } from '../support/repo.ts';
+import { SteadyRepo } from '../support/in-process.ts';
 
 const LONG = Boolean(process.env.OGUARD_TEST_LONG);
 
 function project(scripts, files, packages, toolchain = 'frameworks') {
-  const repo = Repo.of({
+  const repo = SteadyRepo.of({
     '.gitignore': 'node_modules\ndist\n.astro/\n/.svelte-kit\n',
     'package.json': { name: 'app', private: true, type: 'module', scripts },
     ...files,
   });
   for (const name of [...packages, 'typescript']) linkPackage(repo.dir, join(frameworks(toolchain), name));
-  return repo.onNode(26);
+  // The newest Astro and Angular need a newer Node than the guard does.
+  repo.env.PATH = `${dirname(nodeOf(26))}:${repo.env.PATH}`;
+  return repo;
 }
 
 const blocks = ({ violations }) =>
@@ -68,7 +71,11 @@ describe('astro check', () => {
       { build: 'astro check && astro build' },
       {
         'astro.config.mjs': 'export default {};\n',
-        'tsconfig.json': { extends: 'astro/tsconfigs/strict', include: ['.astro/types.d.ts', 'src'] },
+        'tsconfig.json': {
+          extends: 'astro/tsconfigs/strict',
+          compilerOptions: { lib: ['es2022'], types: [] },
+          include: ['.astro/types.d.ts', 'src'],
+        },
         [PAGE]: '---\nconst count: number = 1;\n---\n<p>{count}</p>\n',
         ...files,
       },
@@ -107,7 +114,14 @@ describe.each(LONG ? ['frameworks', 'frameworks-older'] : ['frameworks'])(
         {
           'angular.json': { projects: { app: { architect: { build: { options: { tsConfig: 'tsconfig.app.json' } } } } } },
           'tsconfig.json': {
-            compilerOptions: { strict: true, skipLibCheck: true, target: 'es2022', module: 'preserve', types: [] },
+            compilerOptions: {
+              strict: true,
+              skipLibCheck: true,
+              target: 'es2022',
+              lib: ['es2022'],
+              module: 'preserve',
+              types: [],
+            },
             angularCompilerOptions: { strictTemplates: true },
             files: [],
             references: [{ path: './tsconfig.app.json' }],
