@@ -7,6 +7,7 @@ import { linkPackage } from '../../tools/scratch.mjs';
 import { SteadyRepo } from '../support/in-process.ts';
 
 const LONG = Boolean(process.env.OGUARD_TEST_LONG);
+const TOOLCHAINS = LONG ? ['frameworks', 'frameworks-older'] : ['frameworks'];
 
 function project(scripts, files, packages, toolchain = 'frameworks') {
   const repo = SteadyRepo.of({
@@ -41,7 +42,7 @@ describe('svelte-check', () => {
       ['@sveltejs/kit', '@sveltejs/vite-plugin-svelte', 'svelte', 'svelte-check', 'vite'],
     );
 
-  test('checks each side against the types that SvelteKit generates from that side', async () => {
+  test.runIf(LONG)('checks each side against the types that SvelteKit generates from that side', async () => {
     const repo = kit('', '<p>{data.count}</p>').edit('src/routes/+page.ts', 'count', 'total');
     expect(blocks(await repo.fast())).toEqual([`typecheck.failed ${PAGE}:5`]);
     expect(repo.git('status', '--short').trim()).toBe('M src/routes/+page.ts');
@@ -52,14 +53,9 @@ describe('svelte-check', () => {
     expect(blocks(await repo.edit(PAGE, '<img', '<img src="new" />\n<img').fast())).toEqual([`typecheck.failed ${PAGE}:5`]);
   });
 
-  test.runIf(LONG)('reads version 3', async () => {
+  test.for(TOOLCHAINS)('places an error, in the version of the toolchain %s', async (toolchain) => {
     const files = { 'ui/A.svelte': '<script lang="ts">\n  let n: number = 1;\n</script>\n{n}\n' };
-    const repo = project(
-      { check: 'svelte-check --workspace ui --no-tsconfig' },
-      files,
-      ['svelte', 'svelte-check'],
-      'frameworks-older',
-    );
+    const repo = project({ check: 'svelte-check --workspace ui --no-tsconfig' }, files, ['svelte', 'svelte-check'], toolchain);
     expect(blocks(await repo.edit('ui/A.svelte', '1', '"1"').fast())).toEqual(['typecheck.failed ui/A.svelte:2']);
   });
 });
@@ -105,52 +101,44 @@ describe('astro check', () => {
   });
 });
 
-describe.each(LONG ? ['frameworks', 'frameworks-older'] : ['frameworks'])(
-  "Angular's compiler from the toolchain %s",
-  (toolchain) => {
-    const app = (scripts, field) =>
-      project(
-        scripts,
-        {
-          'angular.json': { projects: { app: { architect: { build: { options: { tsConfig: 'tsconfig.app.json' } } } } } },
-          'tsconfig.json': {
-            compilerOptions: {
-              strict: true,
-              skipLibCheck: true,
-              target: 'es2022',
-              lib: ['es2022'],
-              module: 'preserve',
-              types: [],
-            },
-            angularCompilerOptions: { strictTemplates: true },
-            files: [],
-            references: [{ path: './tsconfig.app.json' }],
+describe.each(TOOLCHAINS)("Angular's compiler from the toolchain %s", (toolchain) => {
+  const app = (scripts, field) =>
+    project(
+      scripts,
+      {
+        'angular.json': { projects: { app: { architect: { build: { options: { tsConfig: 'tsconfig.app.json' } } } } } },
+        'tsconfig.json': {
+          compilerOptions: {
+            strict: true,
+            skipLibCheck: true,
+            target: 'es2022',
+            lib: ['es2022'],
+            module: 'preserve',
+            types: [],
           },
-          'tsconfig.app.json': { extends: './tsconfig.json', include: ['src'] },
-          'src/app.ts': `import { Component } from '@angular/core';\n\n@Component({ selector: 'app-root', templateUrl: './app.html' })\nexport class App {\n  ${field};\n}\n`,
-          'src/app.html': '<p>{{ count }}</p>\n',
+          angularCompilerOptions: { strictTemplates: true },
+          files: [],
+          references: [{ path: './tsconfig.app.json' }],
         },
-        ['@angular/core', '@angular/compiler', '@angular/compiler-cli'],
-        toolchain,
-      );
+        'tsconfig.app.json': { extends: './tsconfig.json', include: ['src'] },
+        'src/app.ts': `import { Component } from '@angular/core';\n\n@Component({ selector: 'app-root', templateUrl: './app.html' })\nexport class App {\n  ${field};\n}\n`,
+        'src/app.html': '<p>{{ count }}</p>\n',
+      },
+      ['@angular/core', '@angular/compiler', '@angular/compiler-cli'],
+      toolchain,
+    );
 
-    test('checks an edited template in a project with no script', async () => {
-      const repo = app({}, 'count = 1').append('src/app.html', '<app-missing />\n');
-      const verdict = await repo.fast();
-      expect(blocks(verdict)).toEqual(['typecheck.failed src/app.html:2']);
-      expect(verdict.violations[0].message).toMatch(/^NG8001: /);
-    });
+  test('checks an edited template in a project with no script', async () => {
+    const repo = app({}, 'count = 1').append('src/app.html', '<app-missing />\n');
+    const verdict = await repo.fast();
+    expect(blocks(verdict)).toEqual(['typecheck.failed src/app.html:2']);
+    expect(verdict.violations[0].message).toMatch(/^NG8001: /);
+  });
 
-    test.runIf(LONG)('sees a new error in a template behind an old one in the code, and emits nothing', async () => {
-      const repo = app({ typecheck: 'ngc -p tsconfig.app.json' }, 'count: number = "old"').append(
-        'src/app.html',
-        '{{ total }}\n',
-      );
-      expect(blocks(await repo.fast())).toEqual(['typecheck.failed src/app.html:2']);
-      expect((await repo.edit('src/app.ts', '"old"', '1').edit('src/app.html', 'total', 'count').fast()).status).not.toBe(
-        'block',
-      );
-      expect(repo.has('src/app.js')).toBe(false);
-    });
-  },
-);
+  test.runIf(LONG)('sees a new error in a template behind an old one in the code, and emits nothing', async () => {
+    const repo = app({ typecheck: 'ngc -p tsconfig.app.json' }, 'count: number = "old"').append('src/app.html', '{{ total }}\n');
+    expect(blocks(await repo.fast())).toEqual(['typecheck.failed src/app.html:2']);
+    expect((await repo.edit('src/app.ts', '"old"', '1').edit('src/app.html', 'total', 'count').fast()).status).not.toBe('block');
+    expect(repo.has('src/app.js')).toBe(false);
+  });
+});
