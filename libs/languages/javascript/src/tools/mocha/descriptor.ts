@@ -17,6 +17,7 @@ export const mocha: RunnerDescriptor = {
   coverage: {
     // Only c8 or nyc around it can have any.
     hasThresholds: () => false,
-    argumentsOf: ({ args }) => ({ kept: withoutFlag(args, REPORTING_FLAGS), added: ['--reporter=spec', '--no-watch'] }),
+    // After `--100`, c8 would take `--reporter` for its own flag.
+    argumentsOf: ({ args }) => ({ kept: withoutFlag(args, REPORTING_FLAGS), added: ['-R spec', '--no-watch'] }),
   },
 };
