@@ -5,7 +5,7 @@ import { isolatedDeclarationSync } from 'rolldown/experimental';
 import { directImports } from './tools/direct-imports.mjs';
 import { leanDecoder } from './tools/lean-decoder.mjs';
 import { notices } from './tools/notices.mjs';
-import { quickStart } from './tools/quick-start.mjs';
+import { asciiOnly, childProcessOnDemand } from './tools/quick-start.mjs';
 import { vendorPackages } from './tools/vendor.mjs';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -61,7 +61,7 @@ const builds = [
     input: { [name]: script },
     // Otherwise an entry with an export is split into a file for each set of importers.
     preserveEntrySignatures: 'allow-extension',
-    plugins: name === 'hook-main' ? [quickStart] : [],
+    plugins: [asciiOnly, name === 'hook-main' && childProcessOnDemand],
     output: {
       dir: 'dist',
       format: 'cjs',

@@ -1,4 +1,4 @@
-// A plugin for the bundler that shortens the start of a hook, which an agent waits for twice at every tool.
+// Plugins for the bundler that shorten the start of our processes. An agent waits for a hook's twice at every tool.
 import { join } from 'node:path';
 import { parseSync, Visitor } from 'oxc-parser';
 import { ROOT } from './scratch.mjs';
@@ -34,13 +34,17 @@ const inAscii = (code) =>
       : text,
   );
 
-export const quickStart = {
-  name: 'quick-start',
+export const childProcessOnDemand = {
+  name: 'child-process-on-demand',
   resolveId: {
     filter: { id: /^node:child_process$/ },
     handler: (_id, importer) => (importer.startsWith(join(ROOT, 'libs')) ? LAZY_CHILD_PROCESS : null),
   },
   load: { filter: { id: /lazy-child-process$/ }, handler: () => lazyChildProcess },
+};
+
+export const asciiOnly = {
+  name: 'ascii-only',
   generateBundle(_options, bundle) {
     for (const chunk of Object.values(bundle))
       if (chunk.type === 'chunk' && NOT_ASCII.test(chunk.code) && !hasTaggedNonAscii(chunk)) chunk.code = inAscii(chunk.code);

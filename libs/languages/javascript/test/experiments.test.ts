@@ -168,7 +168,7 @@ test.each([
   [
     'writes in the copy only when it is broken',
     { notes: ({ active }) => (active?.site === VALUE ? [{ claim: 'copy' }] : []) },
-    ['a 3 shared', 'a', 'a 3', 'a', 'a 5'],
+    ['a 3 shared', 'a 5 shared', 'a', 'a 3', 'a', 'a 5'],
   ],
 ])('with two lanes, the trials of a file that %s', async (_what, setting, expected) => {
   const { trials } = await conducted({ a: { weak: { runs: ALL } } }, { lanes: 2, ...setting });

@@ -1,6 +1,7 @@
 // The parts of a test script that measure coverage. A run of chosen files goes without them.
 import type { Command } from '@oguard/model';
 import { shellJoin } from '@oguard/util';
+import { leniently } from './leniently.ts';
 import { coverageWrapperOf, launcherLength } from './programs.ts';
 import { joinSegments, type Segment } from './script.ts';
 
@@ -13,12 +14,6 @@ export function coverageOf(steps: Segment[], script: Segment[]): Command['covera
   if (wrapper.length === 0 && after.length === 0) return undefined;
   return { wrapper, asWritten: joinSegments([...steps, ...after], steps[0]!.cwd), after: after.map(({ words }) => words) };
 }
-
-/** The words of c8 or nyc, set to fail for no threshold. */
-export const leniently = (wrapper: string[]): string[] => [
-  ...wrapper.filter((word) => !/^--(100|check-coverage(=.*)?)$/.test(word)),
-  '--check-coverage=false',
-];
 
 /** A runner that we do not know keeps its wrapper, which may load its set-up, but a missed threshold is no failed test. */
 export function withoutThresholds(segment: Segment): Segment {

@@ -9,7 +9,7 @@ import { getOrInsert, shellJoin, shellQuote } from '@oguard/util';
 import { nodeVersion } from '../packages/node-version.ts';
 import { runnerOf, toolOf } from '../tools/table.ts';
 import { type Tested } from '../tools/descriptor.ts';
-import { leniently } from './coverage.ts';
+import { leniently } from './leniently.ts';
 
 /** The versions of Nx whose executors the guard takes apart. */
 const NX_MAJORS = [21, 22, 23, 24];
