@@ -18,7 +18,9 @@ export function serveTools(home: string): void {
   // A host that has gone takes its end of stderr with it.
   process.stderr.on('error', () => {});
   serveStdio(() => createServer(home, callInProcess), {
-    onerror: ({ message }) => process.stderr.write(`oguard: ${safeText(message)}\n`),
+    // For a line that fits no kind of message, the SDK's error lists each kind's schema.
+    onerror: ({ name, message }) =>
+      process.stderr.write(`oguard: ${name.endsWith('ZodError') ? 'A line on stdin is no JSON-RPC message.' : safeText(message)}\n`),
   });
 }
 
@@ -37,8 +39,8 @@ export function createServer(home: string, perform: typeof callInProcess): McpSe
     const call = { tool, arguments: given, home, client: clientOf(server, context), conversationId };
     const progress = progressOf(context);
     try {
-      if (effect === 'runs') progress.say(BEFORE_PROGRESS);
-      const outcome = await turns.take(effect === 'writes', () => {
+      if (effect === 'runs' || effect === 'closes') progress.say(BEFORE_PROGRESS);
+      const outcome = await turns.take(effect, () => {
         signal.throwIfAborted();
         return perform(call, signal, progress.say);
       });

@@ -3,8 +3,8 @@ import type { ToolName } from './inputs.ts';
 
 export interface Tool {
   description: string;
-  /** `writes` changes the contract, `runs` starts the repository's commands, and `reads` does neither. */
-  effect: 'writes' | 'runs' | 'reads';
+  /** `writes` changes the contract, `runs` starts the repository's commands, `closes` does one after the other, and `reads` neither. */
+  effect: 'writes' | 'runs' | 'closes' | 'reads';
 }
 
 export const TOOLS: Record<ToolName, Tool> = {
@@ -22,7 +22,7 @@ export const TOOLS: Record<ToolName, Tool> = {
     description: 'Change the task. Lists are added to. Once the work has begun, a change that loosens it waits for a person.',
     effect: 'writes',
   },
-  finish: { description: 'Run the final check, and close the session if nothing blocks.', effect: 'runs' },
+  finish: { description: 'Run the final check, and close the session if nothing blocks.', effect: 'closes' },
   status: { description: 'Show the open task, its last verdict, what waits for a person and what is running.', effect: 'reads' },
   explain: {
     description: 'Say why a check runs or is skipped, which tests run a line, or what a rule or finding means.',

@@ -1,17 +1,24 @@
 // When a call may begin. A model may send many at once, such as `start`, `prove` and `check`.
+import type { Tool } from './tools.ts';
 
 /** Each is a process, and several may be waiting for the same long run. */
 const MOST_AT_ONCE = 8;
 
-/** Calls run side by side, but none begins before the changes to the contract that were asked for ahead of it. */
+/**
+ * Calls run side by side, but none begins before the changes to the contract that were asked for ahead of it. Such a change
+ * also waits for an earlier `finish`, or it would replace the session that is being judged.
+ */
 export class Turns {
   private lastWrite: Promise<unknown> = Promise.resolve();
+  private lastClose: Promise<unknown> = Promise.resolve();
   private readonly waiting: (() => void)[] = [];
   private running = 0;
 
-  take<T>(writes: boolean, work: () => Promise<T>): Promise<T> {
-    const result = this.lastWrite.then(() => this.withPlace(work));
-    if (writes) this.lastWrite = Promise.allSettled([result]);
+  take<T>(effect: Tool['effect'], work: () => Promise<T>): Promise<T> {
+    const changesSession = effect === 'writes' || effect === 'closes';
+    const result = Promise.all([this.lastWrite, changesSession && this.lastClose]).then(() => this.withPlace(work));
+    if (effect === 'writes') this.lastWrite = Promise.allSettled([result]);
+    if (effect === 'closes') this.lastClose = Promise.allSettled([result]);
     return result;
   }
 

@@ -96,6 +96,17 @@ test('a call waits for earlier changes to the contract, and not for earlier chec
   expect(await begun()).toEqual(['check', 'start', 'prove', 'status']);
 });
 
+test('a task that is sent behind a `finish` waits for it, and `status` does not', async () => {
+  const { client, calls } = await connect({ held: true });
+  const begun = () => nextTurn().then(() => calls.map(({ tool }) => tool));
+  void client.call('finish');
+  void client.call('status');
+  void client.call('start', { goal: 'Next' });
+  expect(await begun()).toEqual(['finish', 'status']);
+  calls[0].end();
+  expect(await begun()).toEqual(['finish', 'status', 'start']);
+});
+
 test('a flood of calls runs eight at a time, and one that is cancelled while it waits never begins', async () => {
   const { client, calls } = await connect({ held: true });
   for (let budget = 1; budget <= 10; budget++) void client.call('check', { budget });
@@ -131,6 +142,22 @@ test('progress rises, is repeated while a long test runs, and ends with the call
 });
 
 test('a client is known by its name, so that its sandbox can be followed', () => {
-  const clients = ['claude-code', 'codex-mcp-client', 'opencode', 'codexer', undefined];
-  expect(clients.map((name) => hostCalled(name)?.label)).toEqual(['Claude', 'Codex', 'OpenCode', undefined, undefined]);
+  const clients = [
+    'claude-code',
+    'codex-mcp-client',
+    'opencode',
+    'github-copilot-developer',
+    'gemini-cli-mcp-client',
+    'codexer',
+    undefined,
+  ];
+  expect(clients.map((name) => hostCalled(name)?.label)).toEqual([
+    'Claude',
+    'Codex',
+    'OpenCode',
+    'Copilot',
+    'Gemini',
+    undefined,
+    undefined,
+  ]);
 });

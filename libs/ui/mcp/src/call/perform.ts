@@ -22,6 +22,6 @@ export async function perform<Name extends ToolName>(call: Call<Name>, following
   return { document: { worktree: root, ...document }, text: `${text}\nThis is about ${root}. For another worktree, give cwd.` };
 }
 
-/** A client's name starts with its program's, as in `claude-code` or `codex-mcp-client`. */
+/** A client's name has its program's in it, as in `codex-mcp-client` or `github-copilot-developer`. */
 export const hostCalled = (client: string | undefined): Host | undefined =>
-  [...HOSTS.values()].find(({ programs }) => programs.some((program) => `${client?.toLowerCase()}-`.startsWith(`${program}-`)));
+  [...HOSTS.values()].find(({ programs }) => programs.some((program) => `-${client?.toLowerCase()}-`.includes(`-${program}-`)));
