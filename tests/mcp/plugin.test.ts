@@ -47,7 +47,8 @@ test('it is packed with the package, in its version', () => {
 });
 
 test('with no package it tells the user in a repository, and it finds the one that its marketplace is', async () => {
-  const plugin = withPlugin(Repo.of({}));
+  const repo = Repo.of({});
+  const plugin = withPlugin(repo);
   expect(JSON.parse(await plugin.start())).toEqual({ systemMessage: expect.stringContaining('finds no oguard package') });
   expect([await plugin.start('..'), await plugin.tools()]).toEqual(['', 0]);
   plugin.addMarketplace();
@@ -56,6 +57,9 @@ test('with no package it tells the user in a repository, and it finds the one th
     '',
     7,
   ]);
+  // `sh` exits 2 for a script that is gone, which Claude Code takes for a refusal.
+  repo.write({ '../home/.claude/plugins': null });
+  expect(await plugin.start()).toBe('');
 });
 
 test('its hooks are those that `install` writes, and give way to those while they can run', async () => {
