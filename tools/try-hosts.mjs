@@ -10,10 +10,16 @@ import { LOOPBACK_ALONE } from './loopback.mjs';
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { record: { type: 'boolean' } } });
 const programs = { ...PROGRAMS, ...MCP_PROGRAMS };
 const names = positionals.length > 0 ? positionals : Object.keys(programs);
+const unknown = names.find((name) => !(name in programs));
+if (unknown) {
+  console.error(`There is no scenario ${unknown}. Use any of: ${Object.keys(programs).join(', ')}`);
+  process.exit(2);
+}
 const prefix = process.env.HOSTS_DIR ?? join(tmpdir(), 'oguard-hosts');
 const specs = new Set(names.map((name) => programs[name].spec));
 execFileSync('npm', ['install', '--prefix', prefix, '--no-audit', '--no-fund', ...specs], { stdio: 'inherit' });
 
+const failed = [];
 for (const name of names) {
   const scenario = [
     process.execPath,
@@ -26,5 +32,9 @@ for (const name of names) {
     env: { PATH: process.env.PATH },
     stdio: 'inherit',
   });
-  if (status !== 0) process.exitCode = 1;
+  if (status !== 0) failed.push(name);
 }
+console.log(
+  `${names.length - failed.length} of ${names.length} passed.${failed.length > 0 ? ` Failed: ${failed.join(', ')}` : ''}`,
+);
+if (failed.length > 0) process.exitCode = 1;

@@ -37,6 +37,11 @@ export const MCP_PROGRAMS = {
     },
     tool: (name, input) => ({ tool: `oguard_${name}`, input }),
   },
+  'copilot-mcp': {
+    ...PROGRAMS.copilot,
+    connect: (run) => run('copilot', 'mcp', 'add', 'oguard', '--', ...SERVER),
+    tool: (name, input) => ({ tool: `oguard-${name}`, input }),
+  },
   // Its repository has no package, so the plugin must find the one that it came from.
   'claude-plugin': { ...claudeWith('plugin_oguard_oguard', installPlugin), hasHooks: true, lacksPackage: true },
   'claude-plugin-and-hooks': {

@@ -18,7 +18,7 @@ import type {
 import { ensureStateDir, guardProgram } from '@oguard/os';
 import type { ConversationRef, PromiseContext } from '@oguard/promises';
 import { Store } from '@oguard/store';
-import { activeConversations } from './current-conversation.ts';
+import { activeConversations, isAtWork } from './current-conversation.ts';
 import { BUSY_MS, worktreeOf } from './served.ts';
 
 /**
@@ -28,9 +28,9 @@ import { BUSY_MS, worktreeOf } from './served.ts';
 export class HookContext implements PromiseContext {
   /** Undefined where the hook serves no repository, and only gates work. */
   readonly worktree: string | undefined;
-  readonly ref: ConversationRef;
+  ref: ConversationRef;
   /** The conversation's key in the store. */
-  readonly key: string;
+  key: string;
   /** What is to be answered even if something fails later. */
   settled: Reply = {};
   private owesAnswer = false;
@@ -74,6 +74,19 @@ export class HookContext implements PromiseContext {
   /** The other conversations that have not ended, and were seen here lately. */
   get others(): Conversation[] {
     return activeConversations(this.store).filter(({ key }) => key !== this.key);
+  }
+
+  /** A conversation that had neither a start nor a prompt is a subagent's. Its event counts for the agent that is at work. */
+  joinParent(): void {
+    const { round, opening } = this.conversation;
+    if (round.at !== undefined || opening !== undefined) return;
+    const prefix = `${this.ref.host}:`;
+    const parent = this.others.find((other) => other.key.startsWith(prefix) && isAtWork(other));
+    if (!parent) return;
+    this.key = parent.key;
+    this.ref = { ...this.ref, conversationId: parent.key.slice(prefix.length) };
+    // A subagent may be another model.
+    this.event.who = {};
   }
 
   /** Gives an event to the conversation's state machine. */

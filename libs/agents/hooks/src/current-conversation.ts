@@ -9,6 +9,8 @@ const DECLARING_MS = 10 * 60_000;
 /** Latest first. */
 export const activeConversations = (store: Store): Conversation[] => store.conversations.activeSince(Date.now() - ACTIVE_MS);
 
+export const isAtWork = ({ idle, round }: Conversation): boolean => !idle && round.at !== undefined;
+
 /**
  * The conversation for which a command of the guard runs: the one that the host's variable names, else the last that was
  * about to run such a command, else the last that was seen.

@@ -1,7 +1,10 @@
 // Hands each event of a host to its handler in events/.
+import { join } from 'node:path';
 import { worktreeAround } from '@oguard/git';
-import type { Reply } from '@oguard/model';
+import type { HookEvent, Reply } from '@oguard/model';
+import { readText } from '@oguard/os';
 import { listen } from '@oguard/promises';
+import { POLICY_PATH } from '@oguard/util';
 import type { HookContext } from './context.ts';
 import { afterTool } from './events/after-tool.ts';
 import { beforeTool } from './events/before-tool.ts';
@@ -23,6 +26,7 @@ async function answer(hook: HookContext): Promise<Reply> {
   const { event } = hook;
   if (event.type === 'tool.before') return beforeTool(hook, event);
   if (hook.worktree === undefined) return event.type === 'stop' ? notServed(event.cwd) : {};
+  if (event.type === 'tool.after' && event.mayBeSubagents) hook.joinParent();
   // Promises come first, as this very event may keep one.
   await hearPromises(hook);
   switch (event.type) {
@@ -45,14 +49,27 @@ async function answer(hook: HookContext): Promise<Reply> {
 
 /** A fault here must not cost an edit its check. */
 async function hearPromises(hook: HookContext): Promise<void> {
-  const { event, host, ref } = hook;
+  const { host, ref } = hook;
   try {
+    const event = await withLateText(hook);
     const provider = host.product ? ref.host : event.who?.provider;
     tellAgentLater(hook, await listen(hook, ref, { ...event, who: { ...event.who, provider } }, host.history));
   } catch (error) {
     hook.log(error);
   }
 }
+
+/** A stop that changed nothing does not wait for a promise, unless one could hold it. The next event hears it. */
+async function withLateText(hook: HookContext): Promise<HookEvent> {
+  const { event } = hook;
+  if (event.type !== 'stop' || !event.lateText) return event;
+  const hasChanged = hook.tree(true).id !== hook.conversation.round.tree;
+  return hasChanged || (await enforcesPromises(hook)) ? { ...event, text: event.lateText() } : event;
+}
+
+/** The look at the policy's text spares most stops a call of git. */
+const enforcesPromises = async (hook: HookContext): Promise<boolean> =>
+  /enforce|organisation/.test(readText(join(hook.root, POLICY_PATH)) ?? '') && (await hook.obligationMode()) === 'enforce';
 
 /** At a stop, silence would be taken for a pass. */
 function notServed(cwd: string): Reply {

@@ -1,6 +1,7 @@
 // A tool of `oguard mcp` counts as the command of the same name.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { HOSTS } from '@oguard/hosts';
 import { expect, test } from 'vitest';
 import { begin } from '../../../../tests/support/agent.ts';
 import { finding, SimulatedRepo } from '../../../../tests/support/simulated.ts';
@@ -14,6 +15,27 @@ test("the guard's tools are known under each host's name for them", () => {
   expect(commandOfOther('mcp__objective-guard__finish', { abandon: true })).toBe('oguard finish --abandon');
   const others = ['mcp__repoguard__check', 'mcp__oguard__checkout', 'mcp__lint__check'];
   expect(others.filter((name) => commandOfOther(name, {}))).toEqual([]);
+});
+
+test("they are known in Copilot's, Gemini's and Cursor's payloads", () => {
+  const { dir } = new SimulatedRepo();
+  const gemini = (fields) => ['gemini', { hook_event_name: 'BeforeTool', ...fields }];
+  const cursor = (fields) => ['cursor', { hook_event_name: 'preToolUse', workspace_roots: [dir], ...fields }];
+  const commandOf = ([host, payload]) => HOSTS.get(host).parse(payload).tool.command;
+  const calls = [
+    ['copilot', { toolName: 'oguard-check', toolArgs: {} }],
+    gemini({ tool_name: 'mcp_oguard_check' }),
+    gemini({ tool_name: 'check', mcp_context: { server_name: 'oguard', tool_name: 'check' } }),
+    cursor({ hook_event_name: 'beforeMCPExecution', tool_name: 'check', mcp_server_name: 'oguard' }),
+  ];
+  expect(calls.map(commandOf)).toEqual(calls.map(() => 'oguard check'));
+
+  // Before any tool, Cursor names no server.
+  const bare = cursor({ tool_name: 'MCP:check' });
+  expect(commandOf(bare)).toBeUndefined();
+  mkdirSync(join(dir, '.cursor'));
+  writeFileSync(join(dir, '.cursor/mcp.json'), JSON.stringify({ mcpServers: { oguard: { command: 'oguard' } } }));
+  expect([bare, cursor({ tool_name: 'MCP:checkout' })].map(commandOf)).toEqual(['oguard check', undefined]);
 });
 
 test.for([

@@ -4,7 +4,7 @@ import { HOSTS, senderOf, whoOf } from '@oguard/hosts';
 import { readRecord } from '@oguard/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { finding, SimulatedRepo } from '../../../../tests/support/simulated.ts';
-import { fenced, talkIn } from '../../../../tests/support/talk.ts';
+import { fenced, talkIn, unseen } from '../../../../tests/support/talk.ts';
 
 const holding = (text) => expect.stringContaining(text);
 const DANGEROUS = 'terraform destroy';
@@ -111,7 +111,7 @@ describe('Copilot', () => {
     const stop = { sessionId: 'one', stopReason: 'end_turn', timestamp: Date.now() };
     agent.say('Which name?');
     agent.record({ type: 'user.message', data: {} });
-    expect(parse('copilot', stop).text).toBe('');
+    expect(parse('copilot', stop).lateText()).toBe('');
 
     write(join(dirname(agent.path), 'workspace.yaml'), '');
     agent.say('Which limit?');
@@ -122,8 +122,65 @@ describe('Copilot', () => {
       );
       return 'timed-out';
     });
-    expect(parse('copilot', stop).text).toBe('Done.');
+    expect(parse('copilot', stop).lateText()).toBe('Done.');
     wait.mockRestore();
+  });
+
+  /** Only a hook that waits gets the message. */
+  async function stopWhileTranscriptLags(agent, content) {
+    write(join(dirname(agent.path), 'workspace.yaml'), '');
+    const wait = vi.spyOn(Atomics, 'wait').mockImplementation(() => {
+      agent.say(content);
+      agent.record({ type: 'hook.start', data: { hookType: 'agentStop' }, timestamp: new Date() });
+      return 'timed-out';
+    });
+    const reply = await agent.call({ stopReason: 'end_turn' });
+    const waits = wait.mock.calls.length;
+    wait.mockRestore();
+    return { ...reply, waits };
+  }
+
+  test('a stop waits for its last message only when that matters', async () => {
+    const agent = await talkIn(new SimulatedRepo().finds(finding('test.failed')), 'copilot');
+    expect(await stopWhileTranscriptLags(agent, 'Hello.')).toEqual({ waits: 0 });
+    await agent.prompt();
+    await agent.edit('src/add.js');
+    expect(await stopWhileTranscriptLags(agent, 'Which name?')).toEqual({ user: holding('test.failed'), waits: 1 });
+  });
+
+  test('an enforced promise in the last message holds a stop that changed nothing', async () => {
+    const agent = await talkIn(new SimulatedRepo({ mode: 'enforce' }), 'copilot');
+    write(join(agent.repo.dir, '.oguard/policy.yaml'), { obligations: { mode: 'enforce' } });
+    expect(await stopWhileTranscriptLags(agent, fenced())).toEqual({ hold: holding('You promised'), waits: 1 });
+  });
+
+  test.for([
+    [{ toolName: 'bash', toolArgs: { command: 'x' }, agentName: 'mine', trigger: 'auto', error: null }, 'tool.before'],
+    [{ toolName: 'bash', toolArgs: { command: 'x' }, error: 'No' }, 'tool.after'],
+    [{ reason: 'error', error: 'No' }, 'session.end'],
+    [{ error: { message: 'No' } }, undefined],
+    [{ toolName: 'bash', toolInput: { command: 'x' } }, undefined],
+    [{ agentName: 'task', stopReason: 'end_turn' }, undefined],
+  ])('%j is the event %s', ([payload, type]) => {
+    expect(parse('copilot', payload)?.type).toBe(type);
+  });
+
+  test('VS Code, which runs the same hooks, is answered in its own form and once', async () => {
+    const repo = new SimulatedRepo().finds(finding('test.failed'));
+    const common = { session_id: 'one', timestamp: 'now', cwd: repo.dir, transcript_path: '/GitHub.copilot-chat/one.jsonl' };
+    const call = async (hook_event_name, fields = {}, named = 'copilot') =>
+      JSON.parse((await repo.callHook(named, JSON.stringify({ ...common, hook_event_name, ...fields }))).stdout || '{}');
+    const tool = { tool_name: 'run_in_terminal', tool_input: { command: DANGEROUS } };
+    write(join(repo.dir, '.github/hooks/mine.json'), { hooks: { any: [{ command: 'oguard hook copilot' }] } });
+    await call('UserPromptSubmit', { prompt: 'Go on' });
+    expect((await call('PreToolUse', tool)).hookSpecificOutput).toMatchObject({ permissionDecision: 'ask' });
+    expect(await call('PreToolUse', tool, 'claude')).toEqual({});
+    repo.change('src/add.js');
+    expect((await call('Stop')).hookSpecificOutput).toEqual({
+      hookEventName: 'Stop',
+      decision: 'block',
+      reason: holding('test.failed'),
+    });
   });
 
   test("autopilot's prompts do not renew the holds", async () => {
@@ -141,6 +198,11 @@ describe('Gemini', () => {
     ['Output: (empty)\nProcess Group PGID: 7', { exitCode: 0, succeeded: true, output: '', partial: false }],
     ['Output: Exit Code: 0\nExit Code: 3', { exitCode: 3, succeeded: false, output: 'Exit Code: 0', partial: false }],
     ['Output: a\nSignal: 9\nProcess Group PGID: 7', { output: 'a', partial: false }],
+    ['Output: cut short', { output: 'cut short', partial: false }],
+    [
+      'Command: x\nDirectory: (root)\nOutput: a\nExit Code: 0\nSignal: (none)',
+      { exitCode: 0, succeeded: true, output: 'a', partial: false },
+    ],
     ['Command moved to background (PID: 7).', { output: 'Command moved to background (PID: 7).' }],
   ])('a command that says %j', ([llmContent, expected]) => {
     const tool = { tool_name: 'run_shell_command', tool_input: { command: 'x' }, tool_response: { llmContent } };
@@ -173,6 +235,21 @@ describe('Cursor', () => {
     const [approval] = /oguard approve \w+/.exec((await agent.before(DANGEROUS)).deny);
     expect([await agent.prompt(approval), await agent.prompt()]).toEqual([{ user: holding('pproved') }, {}]);
     expect([await agent.shell(DANGEROUS), await agent.shell('ls')]).toEqual([{ model: holding('The user has approved') }, {}]);
+  });
+
+  test("a subagent's edit holds the agent's stop, and another conversation's does not", async () => {
+    const stopAfterEditBy = async (begin) => {
+      const agent = await talkIn(new SimulatedRepo().finds(finding('test.failed', { file: 'src/add.js' })), 'cursor');
+      await (await begin(agent.repo, 'cursor', 'two')).edit('src/add.js');
+      return (await agent.stop()).hold;
+    };
+    expect([await stopAfterEditBy(unseen), await stopAfterEditBy(talkIn)]).toEqual([holding('test.failed'), undefined]);
+  });
+
+  test("an event under Claude's name is read, and a stop of an unknown kind is not held", async () => {
+    const agent = await talkIn(new SimulatedRepo(), 'cursor');
+    expect(await agent.call('PreToolUse', { tool_name: 'Bash', tool_input: { command: DANGEROUS } })).toHaveProperty('deny');
+    expect(() => parse('cursor', { hook_event_name: 'stop', status: 'paused' })).toThrow('status is not known');
   });
 
   test("a halted agent is not driven on, and an earlier turn's question excuses no stop", async () => {

@@ -27,10 +27,18 @@ interface Details {
   /** `call` is the host's id for the call, and `texts` are the strings among its arguments. */
   'tool.before': { tool: ToolUse; call?: string | undefined; texts?: string[] };
   /** `result` may have to read a file, so it is asked only when a promise turns on it. */
-  'tool.after': { tool: ToolUse; call?: string | undefined; result?: () => ToolResult };
+  'tool.after': {
+    tool: ToolUse;
+    call?: string | undefined;
+    result?: () => ToolResult;
+    /** The host gives a subagent an id of its own, and does not say that it is one. */
+    mayBeSubagents?: boolean;
+  };
   /** `text` is the agent's last message. `background` is its work that still runs, if the host tells. */
   stop: {
     text: string;
+    /** In place of `text`, where the host writes that only after the stop. It waits, so ask only when the message matters. */
+    lateText?: (() => string) | undefined;
     background?: BackgroundTask[] | undefined;
     turn?: string;
     /** The other folders that the user has open, in which the agent may have worked too. */

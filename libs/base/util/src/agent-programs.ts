@@ -21,7 +21,15 @@ const TRACES: Record<string, Traces> = {
   },
   cursor: {
     folder: '.cursor',
-    variablePrefixes: ['CURSOR_AGENT', 'CURSOR_TRACE_ID', 'CURSOR_PROJECT_DIR', 'CURSOR_VERSION', 'CURSOR_TRANSCRIPT_PATH'],
+    variablePrefixes: [
+      'CURSOR_AGENT',
+      'CURSOR_TRACE_ID',
+      'CURSOR_PROJECT_DIR',
+      'CURSOR_VERSION',
+      'CURSOR_TRANSCRIPT_PATH',
+      'CURSOR_USER_EMAIL',
+      'CURSOR_CODE_REMOTE',
+    ],
   },
 };
 

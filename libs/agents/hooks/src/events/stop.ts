@@ -3,6 +3,7 @@ import { siblingWorktrees, worktreeAround } from '@oguard/git';
 import type { Conversation, HookEvent, Reply, Session } from '@oguard/model';
 import { promisesAtStop } from '@oguard/promises';
 import { HookContext } from '../context.ts';
+import { isAtWork } from '../current-conversation.ts';
 import { takeOutbox } from '../outbox.ts';
 import { isOthersWork, roundStart } from '../progress.ts';
 import { joined } from '../replies.ts';
@@ -59,8 +60,6 @@ function isWorkOver(hook: HookContext): boolean {
   const { workEnd, owed = [] } = hook.conversation;
   return owed.length === 0 && workEnd?.baseline.tree === hook.tree().id;
 }
-
-const isAtWork = ({ idle, round }: Conversation): boolean => !idle && round.at !== undefined;
 
 /** A turn that changed nothing is checked only if it ends work that is still to be judged. */
 function isDueUnchanged(hook: HookContext, ending: () => Ending, objective: Session | undefined): boolean {

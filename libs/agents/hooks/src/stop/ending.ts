@@ -17,5 +17,5 @@ export function endingAt(hook: HookContext): Ending {
   const { event } = hook;
   if (event.type !== 'stop') return endingOf('');
   const noted = event.turn === undefined ? undefined : hook.store.memos.get(SHELF, hook.key, event.turn);
-  return (noted as Ending | undefined) ?? endingOf(event.text, event.background);
+  return (noted as Ending | undefined) ?? endingOf(event.lateText?.() ?? event.text, event.background);
 }

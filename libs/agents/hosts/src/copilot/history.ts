@@ -60,8 +60,14 @@ function waitForStop(path: string, time: number): boolean {
   return true;
 }
 
-/** The message with which the agent stopped at `time`, which no payload has. It is empty if that is not known. */
-export function lastMessage(path: string, time: number): string {
+/** Gives the message with which the agent stopped at `time`, which no payload has. It waits at most once. */
+export function lateMessage(path: string, time: number): () => string {
+  let message: string | undefined;
+  return () => (message ??= lastMessage(path, time));
+}
+
+/** It is empty if that is not known. */
+function lastMessage(path: string, time: number): string {
   if (!waitForStop(path, time)) return '';
   for (const record of latestRecords(path)) {
     const text = shownText(record);

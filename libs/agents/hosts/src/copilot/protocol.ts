@@ -4,27 +4,33 @@ import { dirname, join } from 'node:path';
 import { worktreeAround } from '@oguard/git';
 import type { HookEvent, Reply } from '@oguard/model';
 import { namesIn, parseJson } from '@oguard/os';
+import { renderReply } from '../protocol/claude-format.ts';
 import { objectAt, optionalText, textAt, textsIn, unknownEvent, type Fields } from '../protocol/fields.ts';
 import { isOwnPrompt, promptToGoOn } from '../protocol/held-stop.ts';
 import { conversationsFolder, projectHooks, settingsFiles, transcriptOf, userHooks } from './files.ts';
-import { lastMessage } from './history.ts';
+import { lateMessage } from './history.ts';
 import { resultOf, toolOf } from './tools.ts';
 
-/** A payload in camelCase does not name its event. The first of these fields that it has tells. */
-const EVENT_BY_FIELD = Object.entries({
-  agentName: 'SubagentStop',
-  errorContext: 'ErrorOccurred',
-  trigger: 'PreCompact',
-  transformedPrompt: 'UserPromptTransformed',
-  toolInput: 'PermissionRequest',
-  toolResult: 'PostToolUse',
-  error: 'PostToolUseFailure',
-  toolName: 'PreToolUse',
-  stopReason: 'Stop',
-  prompt: 'UserPromptSubmit',
-  source: 'SessionStart',
-  reason: 'SessionEnd',
-});
+/**
+ * A payload in camelCase does not name its event. The first row whose fields it has tells. A tool's rows come first, so that a
+ * field which a later version adds cannot switch the gate off.
+ */
+const EVENT_BY_FIELDS: [fields: string[], event: string][] = [
+  [['toolResult'], 'PostToolUse'],
+  [['toolName', 'error'], 'PostToolUseFailure'],
+  [['toolArgs'], 'PreToolUse'],
+  [['toolInput'], 'PermissionRequest'],
+  [['toolName'], 'PreToolUse'],
+  [['agentName'], 'SubagentStop'],
+  [['stopReason'], 'Stop'],
+  [['transformedPrompt'], 'UserPromptTransformed'],
+  [['prompt'], 'UserPromptSubmit'],
+  [['trigger'], 'PreCompact'],
+  [['errorContext'], 'ErrorOccurred'],
+  [['source'], 'SessionStart'],
+  [['reason'], 'SessionEnd'],
+  [['error'], 'ErrorOccurred'],
+];
 
 const OF_NO_CONCERN = /^(Subagent(Start|Stop)|ErrorOccurred|PreCompact|UserPromptTransformed|PermissionRequest|Notification)$/;
 
@@ -32,7 +38,8 @@ const OF_NO_CONCERN = /^(Subagent(Start|Stop)|ErrorOccurred|PreCompact|UserPromp
 const AUTOPILOT = 'You have not yet marked the task as complete';
 
 const eventOf = (payload: Fields): string | undefined =>
-  optionalText(payload, 'hook_event_name') ?? EVENT_BY_FIELD.find(([field]) => payload[field] !== undefined)?.[1];
+  optionalText(payload, 'hook_event_name') ??
+  EVENT_BY_FIELDS.find(([fields]) => fields.every((field) => payload[field] !== undefined && payload[field] !== null))?.[1];
 
 /** The name that a field has in this payload. */
 const spelled = (payload: Fields, camel: string, snake: string): string => (snake in payload ? snake : camel);
@@ -91,7 +98,8 @@ export function parse(payload: Fields): HookEvent | undefined {
       return {
         ...base,
         type: 'stop',
-        text: transcript ? lastMessage(transcript, new Date(payload.timestamp as string).getTime()) : '',
+        text: '',
+        lateText: transcript ? lateMessage(transcript, new Date(payload.timestamp as string).getTime()) : undefined,
       };
     case 'SessionEnd':
       return { ...base, type: 'session.end' };
@@ -107,15 +115,27 @@ export function render(reply: Reply, payload: Fields): object[] {
   const answer = reason
     ? { decision: 'block', reason }
     : { permissionDecision: gate?.decision, permissionDecisionReason: gate?.reason, additionalContext: context };
+  if (mayBeEditors(payload))
+    return reason || gate || context || notice ? [{ ...answer, ...forEditor(reply, payload, reason) }] : [];
   return [...(notice ? [{ type: 'progress', message: notice }] : []), ...(reason || gate || context ? [answer] : [])];
 }
 
+/** VS Code runs the same files of hooks. It reads one object, in Claude's format but for a held stop. */
+function forEditor(reply: Reply, payload: Fields, reason: string | undefined): object | undefined {
+  if (reason === undefined) return renderReply(reply, payload);
+  return { hookSpecificOutput: { hookEventName: 'Stop', decision: 'block', reason }, systemMessage: reply.notice };
+}
+
+/** The CLI names its transcript only at a stop, beside the reason. */
+const mayBeEditors = (payload: Fields): boolean =>
+  payload.transcript_path !== undefined && !('stop_reason' in payload) && projectOf() === undefined;
+
 export const projectOf = (): string | undefined => process.env.COPILOT_PROJECT_DIR || undefined;
 
-/** Claude Code sends no time, and names its transcript at every event. So does Copilot in VS Code, which answers to Claude's format. */
+/** Claude Code sends no time, and names its transcript at every event. Copilot in VS Code does too, in a folder of its own. */
 export function isCopilots(payload: Fields): boolean {
   if (payload.timestamp === undefined || 'permission_mode' in payload) return false;
-  return payload.transcript_path === undefined || 'stop_reason' in payload || projectOf() !== undefined;
+  return !mayBeEditors(payload) || /github\.copilot-chat/i.test(String(payload.transcript_path));
 }
 
 export function hookFiles(payload: Fields): string[] {

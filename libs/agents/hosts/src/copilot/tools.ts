@@ -3,7 +3,7 @@ import type { ToolResult, ToolUse } from '@oguard/model';
 import { byExitCode, objectAt, optionalText, pathInPatch, textAt, type Fields } from '../protocol/fields.ts';
 import { commandOfOther } from '../protocol/mcp-shells.ts';
 
-const SHELL = /^(bash|powershell|Bash)$/;
+const SHELL = /^(bash|powershell|Bash|run_in_terminal)$/;
 const EDITS = /^(create|edit|str_replace_editor|apply_patch|Write|Edit)$/;
 const READS =
   /^(view|grep|rg|glob|web_(fetch|search)|update_todo|report_intent|list_(bash|powershell|agents)|Read|Grep|Glob|Web(Fetch|Search)|TodoWrite)$/;
@@ -14,8 +14,8 @@ export function toolOf(name: string, input: Fields): ToolUse {
       kind: 'shell',
       name,
       command: textAt(input, 'command'),
-      background: input.mode === 'async' || input.detach === true,
-      dialect: name === 'powershell' || (name === 'Bash' && process.platform === 'win32') ? 'powershell' : undefined,
+      background: input.mode === 'async' || input.detach === true || input.isBackground === true,
+      dialect: name === 'powershell' || (name !== 'bash' && process.platform === 'win32') ? 'powershell' : undefined,
     };
   const path = optionalText(input, 'path') ?? optionalText(input, 'file_path');
   // `str_replace_editor` also shows files.

@@ -1,6 +1,6 @@
 // Reads Cursor's payloads, and puts replies in its form.
 import { dirname, resolve } from 'node:path';
-import type { HookEvent, Reply, Who } from '@oguard/model';
+import type { HookEvent, Reply, ToolResult, Who } from '@oguard/model';
 import { pathWithin } from '@oguard/os';
 import {
   blocksText,
@@ -21,6 +21,14 @@ import { decodedAt, resultOf, toolOf } from './tools.ts';
 
 const OF_NO_CONCERN =
   /^(subagent(Start|Stop)|beforeReadFile|beforeTabFileRead|afterTabFileEdit|afterAgentThought|preCompact|workspaceOpen)$/;
+
+/** Cursor's name for the event. A hook in Claude Code's settings is registered under Claude's. */
+function eventOf(payload: Fields): string {
+  const name = optionalText(payload, 'hook_event_name') ?? '';
+  if (name === 'UserPromptSubmit') return 'beforeSubmitPrompt';
+  const isClaudes = /^((Pre|Post)ToolUse(Failure)?|Session(Start|End)|(Subagent)?Stop|PreCompact)$/.test(name);
+  return isClaudes ? name[0]!.toLowerCase() + name.slice(1) : name;
+}
 
 const rootsOf = (payload: Fields): string[] => {
   const roots = textsAt(payload, 'workspace_roots');
@@ -59,7 +67,7 @@ function lastMessage(path: string | undefined): string {
 }
 
 export function parse(payload: Fields): HookEvent | undefined {
-  const name = textAt(payload, 'hook_event_name');
+  const name = eventOf(payload) || textAt(payload, 'hook_event_name');
   if (OF_NO_CONCERN.test(name)) return undefined;
   const home = projectOf(payload) ?? folderOf(payload) ?? process.cwd();
   const base = {
@@ -84,7 +92,7 @@ export function parse(payload: Fields): HookEvent | undefined {
       return {
         ...base,
         type: 'tool.before',
-        tool: toolOf(name, payload),
+        tool: toolOf(name, payload, rootsOf(payload)),
         call,
         texts: textsIn(decodedAt(payload, 'tool_input')),
       };
@@ -94,13 +102,15 @@ export function parse(payload: Fields): HookEvent | undefined {
     case 'afterMCPExecution':
     case 'afterFileEdit': {
       if (payload.failure_type === 'permission_denied') return undefined;
-      const tool = ranIn(base.cwd, home, toolOf(name, payload));
-      const takesNoContext = name.startsWith('after');
-      return { ...base, type: 'tool.after', tool, call, result: () => resultOf(name, payload, tool), takesNoContext };
+      const tool = ranIn(base.cwd, home, toolOf(name, payload, rootsOf(payload)));
+      const takesNoContext = name !== 'postToolUse';
+      const result = (): ToolResult => resultOf(name, payload, tool);
+      return { ...base, type: 'tool.after', tool, call, result, takesNoContext, mayBeSubagents: true };
     }
     case 'stop':
       // An agent that the user halted, or whose model failed, must not be driven on.
       if (payload.status === 'aborted' || payload.status === 'error') return undefined;
+      if ((payload.status ?? 'completed') !== 'completed') throw new Error("The stop's status is not known");
       return {
         ...base,
         type: 'stop',
@@ -116,9 +126,10 @@ export function parse(payload: Fields): HookEvent | undefined {
 }
 
 /** It never says `allow`, so the user's own rules decide. A reply before a tool that is no valid decision would block it. */
-export function render(reply: Reply, { hook_event_name: event }: Fields): object | undefined {
+export function render(reply: Reply, payload: Fields): object | undefined {
+  const event = eventOf(payload);
   const { gate, context, notice } = reply;
-  if (/^(preToolUse|before\w+Execution)$/.test(String(event)))
+  if (/^(preToolUse|before\w+Execution)$/.test(event))
     return gate && { permission: gate.decision, user_message: gate.reason, agent_message: gate.reason };
   if (event === 'beforeSubmitPrompt') return notice ? { continue: true, user_message: notice } : undefined;
   const forAgent = event === 'stop' ? { followup_message: promptToGoOn(reply) } : { additional_context: context };

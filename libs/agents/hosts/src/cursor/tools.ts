@@ -2,7 +2,9 @@
 import type { ToolResult, ToolUse } from '@oguard/model';
 import { parseJson } from '@oguard/os';
 import { blocksText, byExitCode, objectAt, objectsAt, optionalText, textAt, type Fields } from '../protocol/fields.ts';
-import { commandOfOther } from '../protocol/mcp-shells.ts';
+import { commandOfOther, isGuardTool } from '../protocol/mcp-shells.ts';
+import { settingsIn } from '../protocol/settings-levels.ts';
+import { mcpFiles } from './files.ts';
 
 /** Some fields hold an object, and some its JSON. */
 export function decodedAt(payload: Fields, name: string): Fields {
@@ -18,16 +20,29 @@ const shell = (input: Fields): ToolUse => ({
   dialect: process.platform === 'win32' ? 'powershell' : undefined,
 });
 
-export function toolOf(event: string, payload: Fields): ToolUse {
+/** Only the events for MCP alone name the server. Otherwise a name of the guard's is its tool, if it is among the servers. */
+function mcpName(payload: Fields, roots: string[]): string {
+  const tool = textAt(payload, 'tool_name').replace(/^MCP:/, '');
+  const given = optionalText(payload, 'mcp_server_name');
+  if (given) return `mcp__${given}__${tool}`;
+  const asOurs = `mcp__oguard__${tool}`;
+  const servers = (file: string): string[] => Object.keys(objectAt(settingsIn(file), 'mcpServers'));
+  const isOurs =
+    isGuardTool(asOurs) && mcpFiles(roots).some((file) => servers(file).some((name) => isGuardTool(`${name}__${tool}`)));
+  return isOurs ? asOurs : `mcp__${tool}`;
+}
+
+/** `roots` are the workspace's folders. */
+export function toolOf(event: string, payload: Fields, roots: string[]): ToolUse {
   if (event.endsWith('ShellExecution')) return shell(payload);
   if (event === 'afterFileEdit') return { kind: 'edit', name: 'Write', path: optionalText(payload, 'file_path') };
   const name = textAt(payload, 'tool_name');
   const input = decodedAt(payload, 'tool_input');
   if (event.endsWith('MCPExecution') || name.startsWith('MCP:')) {
-    const parts = [optionalText(payload, 'mcp_server_name') ?? [], name.replace(/^MCP:/, '')].flat();
-    return { kind: 'other', name: ['mcp', ...parts].join('__'), command: commandOfOther(name, input) };
+    const fullName = mcpName(payload, roots);
+    return { kind: 'other', name: fullName, command: commandOfOther(fullName, input) };
   }
-  if (name === 'Shell') return shell(input);
+  if (name === 'Shell' || name === 'Bash') return shell(input);
   const path = optionalText(input, 'file_path') ?? optionalText(input, 'path');
   if (/^(Write|Edit|StrReplace|ApplyPatch|EditNotebook|Delete)$/.test(name)) return { kind: 'edit', name, path };
   const reads = /^(Read|ReadLints|Grep|Glob|List|SemanticSearch|Web(Fetch|Search)|TodoWrite)$/.test(name);

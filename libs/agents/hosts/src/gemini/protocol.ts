@@ -15,6 +15,12 @@ const OF_NO_CONCERN = /^((Before|After)Model|BeforeToolSelection|Notification|Pr
 /** Under `gemini -p`, what the hooks said at the start stands before the prompt. */
 const START_CONTEXT = /^<hook_context>[^]*?<\/hook_context>\s*/;
 
+/** Some versions leave the server out of an MCP tool's name, and all cut a long one. */
+function nameOf(payload: Fields): string {
+  const [server, tool] = ['server_name', 'tool_name'].map((field) => optionalText(objectAt(payload, 'mcp_context'), field));
+  return server && tool ? `mcp__${server}__${tool}` : textAt(payload, 'tool_name').replace(/^mcp_(?!_)/, 'mcp__');
+}
+
 function toolOf(name: string, input: Fields): ToolUse {
   if (name === SHELL)
     return {
@@ -27,10 +33,13 @@ function toolOf(name: string, input: Fields): ToolUse {
   const path = optionalText(input, 'file_path');
   if (name === 'write_file' || name === 'replace') return { kind: 'edit', name, path };
   if (READS.test(name)) return { kind: 'read', name, path };
-  return { kind: 'other', name: name.replace(/^mcp_(?!_)/, 'mcp__'), path, command: commandOfOther(name, input) };
+  return { kind: 'other', name, path, command: commandOfOther(name, input) };
 }
 
-/** The lines that follow the output of a command that has ended. An exit code is among them only if it is not 0. */
+/** What stands before the output of a command that has ended. Older versions repeat the command there. */
+const OPENING = /^(?:Command: [^]*?\nDirectory: .*\n)?(?:Output|Stdout): /;
+
+/** The lines that follow it. Newer versions give an exit code only if it is not 0. */
 const ENDING = /(?:\n(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*){1,4}$/;
 
 function resultOf(name: string, response: Fields): ToolResult {
@@ -39,10 +48,12 @@ function resultOf(name: string, response: Fields): ToolResult {
     return { succeeded: response.llmContent === undefined && !response.error ? undefined : !response.error, output: text };
   const ending = ENDING.exec(text)?.[0] ?? '';
   // A command that was cancelled, or went to the background, is reported in other words.
-  if (!text.startsWith('Output: ')) return { output: text };
-  const output = text.slice('Output: '.length, text.length - ending.length).replace(/^\(empty\)$/, '');
+  const opening = OPENING.exec(text)?.[0];
+  if (opening === undefined) return { output: text };
+  const output = text.slice(opening.length, text.length - ending.length).replace(/^\(empty\)$/, '');
   const code = [...ending.matchAll(/^Exit Code: (-?\d+)$/gm)].at(-1)?.[1];
-  const isClean = !response.error && !/^(Signal|Exit Code): /m.test(ending);
+  // Without its last line, the text was cut or rewritten, and may have lost the code.
+  const isClean = !response.error && /^Process Group PGID: /m.test(ending) && !/^(Signal|Exit Code): /m.test(ending);
   const exitCode = code === undefined ? (isClean ? 0 : undefined) : Number(code);
   return { ...byExitCode(exitCode, output), partial: /\btruncated\b.*\]|Output too large/i.test(output) };
 }
@@ -60,7 +71,7 @@ export function parse(payload: Fields): HookEvent | undefined {
   };
   const input = objectAt(payload, 'tool_input');
   const folder = payload.tool_name === SHELL ? (optionalText(input, 'dir_path') ?? '.') : '.';
-  const tool = (): ToolUse => toolOf(textAt(payload, 'tool_name'), input);
+  const tool = (): ToolUse => toolOf(nameOf(payload), input);
   switch (name) {
     case 'SessionStart':
       return { ...base, type: 'session.start', source: /^(startup|clear)$/.test(String(payload.source)) ? 'new' : 'resume' };
@@ -80,7 +91,7 @@ export function parse(payload: Fields): HookEvent | undefined {
         ...base,
         type: 'tool.after',
         tool: ranIn(folder, base.cwd, tool()),
-        result: () => resultOf(textAt(payload, 'tool_name'), objectAt(payload, 'tool_response')),
+        result: () => resultOf(nameOf(payload), objectAt(payload, 'tool_response')),
       };
     case 'AfterAgent':
       return { ...base, type: 'stop', text: lastMessage(optionalText(payload, 'prompt_response') ?? '', base.transcript) };
