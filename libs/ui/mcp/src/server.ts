@@ -20,7 +20,9 @@ export function serveTools(home: string): void {
   serveStdio(() => createServer(home, callInProcess), {
     // For a line that fits no kind of message, the SDK's error lists each kind's schema.
     onerror: ({ name, message }) =>
-      process.stderr.write(`oguard: ${name.endsWith('ZodError') ? 'A line on stdin is no JSON-RPC message.' : safeText(message)}\n`),
+      process.stderr.write(
+        `oguard: ${name.endsWith('ZodError') ? 'A line on stdin is no JSON-RPC message.' : safeText(message)}\n`,
+      ),
   });
 }
 
