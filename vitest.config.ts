@@ -8,7 +8,9 @@ const { paths } = JSON.parse(readFileSync(resolve(import.meta.dirname, 'tsconfig
 const HOUR = 3_600_000;
 
 // Starting a program copies the page tables of a test's process, which takes a ninth of the time with large pages.
-process.env.GLIBC_TUNABLES ??= 'glibc.malloc.hugetlb=1';
+// The other settings spare short programs the faults of handing memory back and asking for it again.
+const MALLOC = ['hugetlb=1', 'arena_max=1', `trim_threshold=${2 ** 28}`, `mmap_threshold=${2 ** 25}`];
+process.env.GLIBC_TUNABLES ??= MALLOC.map((setting) => `glibc.malloc.${setting}`).join(':');
 
 const testsIn = (folder: string): string[] =>
   readdirSync(resolve(import.meta.dirname, folder), { recursive: true, encoding: 'utf8' })
@@ -51,7 +53,7 @@ export default defineConfig(({ mode }) => {
         {
           name: 'outer',
           description:
-            'Needs more than Node and git: a browser, another language, a terminal or a sandbox. Or tries the oldest Nx.',
+            'Needs more than Node and git: a browser, another language, a terminal or a sandbox. Or is a slow sweep or repeat.',
         },
       ],
       env: long ? { OGUARD_TEST_LONG: '1' } : {},

@@ -1,3 +1,4 @@
+// @module-tag outer
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LONG } from '../support/long.ts';

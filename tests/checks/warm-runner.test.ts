@@ -5,6 +5,7 @@ import { processesRunning } from '@oguard/os';
 import { expect, test } from 'vitest';
 import { inLongRun, LONG } from '../support/long.ts';
 import { isRunning, Repo, rules, until } from '../support/repo.ts';
+import { OUTER } from '../support/rings.ts';
 import { manifest, vitestFile } from '../support/sources.ts';
 
 const PARTS = Array.from({ length: 10 }, (_, index) => index);
@@ -70,7 +71,7 @@ test.for([...inLongRun('older:vitest', 'between:vitest', 'middle:vitest', 'newes
   },
 );
 
-test('a failure that was undone does not fail the next run of a warm Vitest 1', async () => {
+test('a failure that was undone does not fail the next run of a warm Vitest 1', OUTER, async () => {
   const repo = repoWith('older:vitest');
   expect(rules(await repo.edit('src/part1.ts', 'return 1', 'return -1').fast())).toEqual(['block test.failed']);
   repo.git('checkout', '.');

@@ -1,4 +1,5 @@
 // Each pair takes several of the compiler's programs, which is too slow for the unit tests.
+// @module-tag outer
 import { describe, expect, test } from 'vitest';
 import { compare, PAIRS } from '../../libs/guard/compat/test/exports/pairs.ts';
 import { LONG } from '../support/long.ts';

@@ -115,7 +115,7 @@ test('every command has help with an example', async () => {
     );
   const [commands, ofPolicy] = [await under(), await under('policy')];
   expect(commands.join(' ')).toBe(
-    'start check install prove status cancel finish plan merge learn explain ui report contract amend except init approve reject revoke approvals policy promise defer receipt backfill act stats instructions doctor uninstall hook',
+    'start check install prove status cancel finish plan merge learn explain ui report contract amend except init approve reject revoke approvals policy promise defer receipt backfill act stats instructions doctor uninstall mcp hook',
   );
   expect(ofPolicy).toEqual(['keygen', 'sign', 'verify']);
   for (const command of [...commands, ...ofPolicy.map((name) => `policy ${name}`)])

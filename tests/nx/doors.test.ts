@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { linkPackage, ROOT } from '../../tools/scratch.mjs';
 import { inLongRun } from '../support/long.ts';
 import { Repo } from '../support/repo.ts';
+import { OUTER } from '../support/rings.ts';
 import { TAX, TESTS, WORKSPACE } from '../support/sources.ts';
 
 const essence = ({ status, mode, baseline, violations, impact }) => ({
@@ -26,6 +27,7 @@ function nxRepo(nx) {
 
 test.each([...inLongRun([21, 'older:nx'], [22, 'middle:nx'], [23, 'newer:nx']), [24, 'nx']])(
   'on Nx %i every door gives the same verdict',
+  OUTER,
   async (_major, nx) => {
     const repo = nxRepo(nx);
     expect((await repo.sh('nx generate oguard:init')).exit).toBe(0);

@@ -44,42 +44,47 @@ function withPackedGuard(repo) {
     JSON.parse((await repo.start(process.execPath, [join(folder, 'dist/cli.cjs'), ...args]).ended).stdout);
 }
 
-test('the worked examples pass their own tests and types, and guard a repository, against the packed package', async () => {
-  const repo = Repo.of({
-    'src/users.js': 'export const find = (db, id) => db.query("SELECT $1", [id]);\n',
-    'sh/words/unit.txt': '',
-    'sh/words/name.sh': 'name() { echo shop; }\n',
-    'sh/words/name.test.sh': '. ./name.sh\ntest -n "$(name)"\n',
-    'sh/greet/unit.txt': 'words\n',
-    'sh/greet/greet.test.sh': '. ../words/name.sh\ntest "$(name)" = shop\n',
-    'sh/other/unit.txt': '',
-    'sh/other/other.test.sh': 'true\n',
-  });
-  const oguard = withPackedGuard(repo);
-  expect(await repo.sh('node --test tools/plugins.test.mjs')).toMatchObject({
-    exit: 0,
-    stdout: expect.stringMatching(/pass 2\b/),
-  });
-  repo.write({
-    'node_modules/wrong.mts': "import { definePlugin } from 'oguard/sdk';\ndefinePlugin({ name: 'x', capabilities: ['fly'] });\n",
-  });
-  const compiled = await repo.sh(
-    'node node_modules/typescript/bin/tsc --noEmit --strict --skipLibCheck --module nodenext --lib es2022 node_modules/wrong.mts',
-  );
-  expect(compiled.stdout.trim().split('\n')).toEqual([expect.stringMatching(/wrong\.mts\(2.*"fly"/)]);
+test(
+  'the worked examples pass their own tests and types, and guard a repository, against the packed package',
+  OUTER,
+  async () => {
+    const repo = Repo.of({
+      'src/users.js': 'export const find = (db, id) => db.query("SELECT $1", [id]);\n',
+      'sh/words/unit.txt': '',
+      'sh/words/name.sh': 'name() { echo shop; }\n',
+      'sh/words/name.test.sh': '. ./name.sh\ntest -n "$(name)"\n',
+      'sh/greet/unit.txt': 'words\n',
+      'sh/greet/greet.test.sh': '. ../words/name.sh\ntest "$(name)" = shop\n',
+      'sh/other/unit.txt': '',
+      'sh/other/other.test.sh': 'true\n',
+    });
+    const oguard = withPackedGuard(repo);
+    expect(await repo.sh('node --test tools/plugins.test.mjs')).toMatchObject({
+      exit: 0,
+      stdout: expect.stringMatching(/pass 2\b/),
+    });
+    repo.write({
+      'node_modules/wrong.mts':
+        "import { definePlugin } from 'oguard/sdk';\ndefinePlugin({ name: 'x', capabilities: ['fly'] });\n",
+    });
+    const compiled = await repo.sh(
+      'node node_modules/typescript/bin/tsc --noEmit --strict --skipLibCheck --module nodenext --lib es2022 node_modules/wrong.mts',
+    );
+    expect(compiled.stdout.trim().split('\n')).toEqual([expect.stringMatching(/wrong\.mts\(2.*"fly"/)]);
 
-  repo.write({ [POLICY]: 'version: 1\nplugins: [./tools/no-raw-sql.mjs, ./tools/shell-tests.mjs]\n' }).commit();
-  repo.edit('src/users.js', '"SELECT $1", [id]', '"SELECT " + id').edit('sh/words/name.sh', 'shop', 'store');
-  const { violations, checks } = await oguard('check', '--mode', 'final', '--full');
-  expect(violations.filter(({ severity }) => severity === 'block')).toMatchObject([
-    { rule_id: 'test.failed', file: 'sh/greet/greet.test.sh', reproduce: 'cd sh/greet && sh -e greet.test.sh' },
-    { rule_id: 'no-raw-sql', file: 'src/users.js', line: 1, next_action: 'Pass the values as parameters.' },
-  ]);
-  expect(checks.map(({ id, nx_hash }) => [id, typeof nx_hash]).toSorted()).toEqual([
-    ['test:sh/greet/greet.test.sh', 'string'],
-    ['test:sh/words/name.test.sh', 'string'],
-  ]);
-});
+    repo.write({ [POLICY]: 'version: 1\nplugins: [./tools/no-raw-sql.mjs, ./tools/shell-tests.mjs]\n' }).commit();
+    repo.edit('src/users.js', '"SELECT $1", [id]', '"SELECT " + id').edit('sh/words/name.sh', 'shop', 'store');
+    const { violations, checks } = await oguard('check', '--mode', 'final', '--full');
+    expect(violations.filter(({ severity }) => severity === 'block')).toMatchObject([
+      { rule_id: 'test.failed', file: 'sh/greet/greet.test.sh', reproduce: 'cd sh/greet && sh -e greet.test.sh' },
+      { rule_id: 'no-raw-sql', file: 'src/users.js', line: 1, next_action: 'Pass the values as parameters.' },
+    ]);
+    expect(checks.map(({ id, nx_hash }) => [id, typeof nx_hash]).toSorted()).toEqual([
+      ['test:sh/greet/greet.test.sh', 'string'],
+      ['test:sh/words/name.test.sh', 'string'],
+    ]);
+  },
+);
 
 const plugin = (body, capabilities = []) => `import fs from 'node:fs';
 import { execSync } from 'node:child_process';

@@ -76,6 +76,7 @@ describe.for(FORMATS)('state of format %s', (format) => {
     expect(await repo.sh('.git/hooks/pre-commit')).toMatchObject({ exit: 2, stdout: expect.stringContaining('no-todo') });
 
     expect((await repo.run('doctor')).problems.map(({ code }) => code)).toEqual([
+      'hook-outdated',
       'project-untrusted',
       'hook-untrusted',
       'hook-outdated',

@@ -1,14 +1,14 @@
 import { test } from 'vitest';
 
-/** The options of a test that needs more than Node and git, or that tries the oldest Nx. `npm test` leaves it to `npm run test:all`. */
+/** The options of a test that needs more than Node and git, tries an oldest version, or is a slow sweep. `npm test` leaves it to `npm run test:all`. */
 export const OUTER = { tags: ['outer'] };
 
-/** The newest tools need a Node from conda-forge. */
-const needsNewestNode = (row) => /newest:|Vitest 5|Node 26/.test(JSON.stringify(row));
+/** The newest tools need a Node from conda-forge, and the oldest Vitest only repeats a case. */
+const isAtEitherEnd = (row) => /newest:|older:vitest|Vitest [15]|Node 26/.test(JSON.stringify(row));
 
 const inTwoRings =
   (table) =>
-  (rows, isOuter = needsNewestNode) =>
+  (rows, isOuter = isAtEitherEnd) =>
   (title, run) => {
     table(rows.filter((row) => !isOuter(row)))(title, run);
     table(rows.filter(isOuter))(title, OUTER, run);
