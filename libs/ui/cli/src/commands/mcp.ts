@@ -10,7 +10,7 @@ export function mcp(program: Command): void {
     // The server starts the process of each call with this.
     .addOption(new Option('--one-call').hideHelp())
     .action(run);
-  example(command, 'claude mcp add oguard -- node_modules/.bin/oguard mcp');
+  example(command, 'oguard mcp', 'claude mcp add oguard -- node_modules/.bin/oguard mcp');
 }
 
 async function run(folder: string | undefined, { oneCall }: { oneCall?: boolean }): Promise<void> {
