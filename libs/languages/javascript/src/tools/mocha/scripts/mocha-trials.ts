@@ -35,7 +35,8 @@ async function run(file: string, index: number): Promise<TestReport> {
 }
 
 shareCompiledCode();
-void serveTrials(async ({ files }) => {
+void serveTrials(async ({ files, isReload }) => {
+  if (isReload) return undefined;
   const reports: TestReport[] = [];
   const queue = files.entries();
   const drain = async (): Promise<void> => {
