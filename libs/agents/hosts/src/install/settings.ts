@@ -65,13 +65,15 @@ export function settingsInstaller(format: SettingsFormat): Omit<Installer, 'site
 function handlersFor(format: SettingsFormat, launch: Launch): Map<string, Handler> {
   const { host, timeouts, handler, projectFolder, yieldsTo, showsFailure } = format;
   const files = yieldsTo[launch.scope]?.map((file) => `"${file}"`).join(' ');
+  // A user's file for hooks alone is seldom there, and to look for it takes no process.
+  const ifThere = format.layout === 'flat' && yieldsTo[launch.scope]?.length === 1 ? `[ -f ${files} ] && ` : '';
   const command = commandLine(launch, {
     entry: 'hook.cjs',
     args: [host, ...viaArgs(launch)],
     from: projectFolder,
     program: 'oguard hook',
     // An install cannot reach every project on the machine, nor a colleague's own settings, so this is asked at each start.
-    covered: files && `grep -Eqs " oguard-(${launch.scope === 'shared' ? 'user|personal' : 'user'}) " ${files}`,
+    covered: files && `${ifThere}grep -Eqs " oguard-(${launch.scope === 'shared' ? 'user|personal' : 'user'}) " ${files}`,
     // The payload is read to its end, or the host's write would fail.
     idle: 'exec cat >/dev/null',
     showsFailure,

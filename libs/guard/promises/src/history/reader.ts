@@ -108,6 +108,9 @@ function noteCalls(record: PromiseRecord, ids: string[]): void {
 
 /** The latest marker wins. One that is not a plain name is none. */
 export function noteWho(known: Who, markers: Who = {}): void {
-  for (const [key, value] of Object.entries(markers))
-    if (value !== undefined && /^[\w.:/@[\] -]{1,80}$/.test(value)) known[key as keyof Who] = maskCredentials(value);
+  for (const [key, value] of Object.entries(markers)) {
+    // Most events repeat what is known, and need not compile the patterns for secrets.
+    if (value === undefined || value === known[key as keyof Who]) continue;
+    if (/^[\w.:/@[\] -]{1,80}$/.test(value)) known[key as keyof Who] = maskCredentials(value);
+  }
 }
