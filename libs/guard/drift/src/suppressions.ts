@@ -22,6 +22,14 @@ const DIRECTIVES = new RegExp(DIRECTIVE_FORMS.map(({ source }) => source).join('
 /** Tools act on a directive only at the start of a comment, so prose about one is left alone. */
 const OPENING = new RegExp(`^[\\s*/]*(${DIRECTIVES.source})`);
 
+/** Python's tools also act on one that follows another `#` in the comment. */
+const PYTHON_DIRECTIVES =
+  /#\s*((?:(?:ruff|flake8):\s*)?noqa\b(?::\s*[A-Z]+\d+(?:[,\s]+[A-Z]+\d+)*)?|(?:ruff|type|pyright):\s*(?:(?:file-)?ignore|disable)\b(?:\[[^\]]*\])?|mypy:\s*ignore-errors|pragma:\s*no cover)/gi;
+const PYTHON_STRING_OR_COMMENT = /("""|''')(?:\\[^]|[^\\])*?\1|(["'])(?:\\[^]|[^\\\n])*?\2|#.*/g;
+
+const isPython = (path: string): boolean => /\.pyi?$/.test(path);
+const mayHaveOne = (path: string, text: string): boolean => text.search(isPython(path) ? PYTHON_DIRECTIVES : DIRECTIVES) >= 0;
+
 interface Suppression {
   file: string;
   line: number;
@@ -34,8 +42,24 @@ interface Suppression {
 const isTest = (path: string): boolean =>
   isNamedAsTest(path) || /(^|\/)(test-d|type-?tests?|__tests__|tests?)\/|\.tst\./.test(path);
 
+function suppressionsInPython(file: string, text: string): Suppression[] {
+  const comments = [...text.matchAll(PYTHON_STRING_OR_COMMENT)].filter(([token]) => token.startsWith('#'));
+  return comments.flatMap(({ 0: comment, index }) =>
+    Array.from(comment.matchAll(PYTHON_DIRECTIVES), ([, directive]) => {
+      const linesUpTo = text.slice(0, index).split('\n');
+      return {
+        file,
+        line: linesUpTo.length,
+        directive: directive!.replace(/([:,])\s*/g, '$1 '),
+        target: linesUpTo.at(-1)!.trim(),
+      };
+    }),
+  );
+}
+
 function suppressionsIn(file: string, path: string, text: string | undefined): Suppression[] {
-  if (text === undefined || !DIRECTIVES.test(text)) return [];
+  if (text === undefined || !mayHaveOne(path, text)) return [];
+  if (isPython(path)) return suppressionsInPython(file, text);
   const { result, lineAt } = parseFile(path, text);
   const lines = linesOf(text);
   return result.comments.flatMap(({ value, start, end }) => {
@@ -58,11 +82,15 @@ function suppressionsIn(file: string, path: string, text: string | undefined): S
 
 /** Those that only moved are left out. */
 export function addedSuppressions(diff: Diff, isGenerated: (path: string) => boolean): Observation[] {
-  const code = diff.changes.filter(({ path }) => isCode(path));
-  if (!code.some((change) => diff.addedLines(change).some(({ text }) => DIRECTIVES.test(text)) || change.status !== 'modified'))
+  const code = diff.changes.filter(({ path }) => isCode(path) || isPython(path));
+  if (
+    !code.some(
+      (change) => diff.addedLines(change).some(({ text }) => mayHaveOne(change.path, text)) || change.status !== 'modified',
+    )
+  )
     return [];
   const now = code
-    .filter(({ path }) => DIRECTIVES.test(diff.now(path) ?? '') && !isGenerated(path))
+    .filter(({ path }) => mayHaveOne(path, diff.now(path) ?? '') && !isGenerated(path))
     .flatMap(({ path }) => suppressionsIn(path, path, diff.now(path)));
   if (now.length === 0) return [];
   const old = code.flatMap((change) => suppressionsIn(change.path, oldPathOf(change), diff.before(oldPathOf(change))));

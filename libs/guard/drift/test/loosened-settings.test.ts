@@ -128,3 +128,36 @@ describe('a script', () => {
     change('gains a cache', scripts({ lint: 'eslint .' }), scripts({ lint: 'eslint . --cache' }), []),
   ]);
 });
+
+describe('Python', () => {
+  const CODE = 'import os\n\nNOTE = """\n# noqa\n"""\n';
+  const code = edit('shop/cart.py');
+  const config = (name, after, findings, before = 'select = ["E", "F"]\nignore = ["E501"]') =>
+    edit('pyproject.toml')(name, `[tool.ruff.lint]\n${before}\n`, `[tool.ruff.lint]\n${after}\n`, findings);
+  eachChange({ 'shop/cart.py': CODE }, [
+    ...['# noqa', '# NOQA:F401', '# type: ignore[import]', '# why # noqa: F401'].map((comment) =>
+      code(comment, CODE, CODE.replace('os', `os  ${comment}`), ['suppression']),
+    ),
+    code('a directive for a file with CRLF', CODE, `# ruff: noqa\n${CODE}`.replaceAll('\n', '\r\n'), ['suppression']),
+    code('a directive in a string, and prose', CODE, `${CODE}MARK = "# noqa"  # We add no noqa.\n`, []),
+    code('a directive that moves', 'import os  # noqa\nA = 1\n', 'A = 2\nimport os  # noqa\n', []),
+    config('a rule is ignored', 'select = ["E", "F"]\nignore = ["E501", "F401"]', LOOSER),
+    config('a linter is dropped', 'select = ["E", "FBT"]\nignore = ["E501"]', LOOSER),
+    config('a rule is ignored in old files', 'select = ["E", "F"]\nper-file-ignores = { "cart.py" = ["F401"] }', LOOSER),
+    config('old files are left out', 'select = ["E", "F"]\n[tool.ruff]\nextend-exclude = ["shop"]', LOOSER),
+    config('a rule is ignored that may be a default', 'ignore = ["F401"]', ['possible-loosening'], 'preview = false'),
+    config(
+      'a new linter comes with exceptions',
+      'select = ["ALL"]\nignore = ["E501", "D100"]\nper-file-ignores = { "*.py" = ["S101"] }',
+      [],
+    ),
+    config('nothing changes that counts', 'select = ["F", "E"]\nignore = ["E501"]\nexclude = ["build"]', []),
+    config('the config does not parse', 'select = [', []),
+    [
+      'the config moves to its own file',
+      { 'pyproject.toml': '[tool.ruff]\nselect = ["F"]\n' },
+      { 'pyproject.toml': '', 'ruff.toml': '[lint]\nselect = ["F"]\n' },
+      [],
+    ],
+  ]);
+});

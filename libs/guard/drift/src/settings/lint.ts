@@ -1,7 +1,7 @@
 // Finds lint configs that were loosened: by their rules, or by the files that they leave out.
 import { posix } from 'node:path';
 import type { Observation } from '@oguard/model';
-import { baseName, folderOf, isBuildFolder, isInside, matcher } from '@oguard/util';
+import { baseName, folderOf, groupBy, isBuildFolder, isFixture, isInside, matcher } from '@oguard/util';
 import { oldPathOf, type Diff } from '../diff.ts';
 import { changedSettings, looseningOf, oldCodeIn, type ChangedSettings } from './changed.ts';
 import { loweredRules } from './lint-rules.ts';
@@ -16,9 +16,15 @@ export const isLintConfig = (path: string): boolean =>
 
 export async function loosenedLint(diff: Diff): Promise<Observation[]> {
   const configs = await changedConfigs(diff);
-  return configs
+  const found = configs
     .filter((config) => wasLinted(diff, config))
     .flatMap((config) => [...loweredRules(config), ...newlyIgnored(diff, config)]);
+  const ofRuff = diff.work.filter(({ path }) => /^(\.?ruff|pyproject)\.toml$/.test(baseName(path)) && !isFixture(path));
+  for (const [folder, changes] of groupBy(ofRuff, ({ path }) => folderOf(path))) {
+    const { path: file, line } = changes.find(({ status }) => status !== 'deleted') ?? changes[0];
+    found.push(...(await import('./ruff.ts')).loosenedRuff(diff, { folder, place: { file, line } }));
+  }
+  return found;
 }
 
 /** A changed ignore file with no changed config beside it stands as a config with no settings. */
