@@ -59,6 +59,22 @@ test.runIf(LONG)('a package script that runs ruff through uv neither syncs nor f
   expect(repo.has('.venv')).toBe(false);
 });
 
+test.runIf(LONG)("uv syncs nothing of the user's, and gives the baseline's copy an environment of its own", async () => {
+  const repo = withTools(
+    {
+      'package.json': { scripts: { test: 'uv run python verify.py' } },
+      'pyproject.toml': '[project]\nname = "shop"\nversion = "1"\nrequires-python = ">=3.8"\n',
+      // Only a sync writes the lockfile, so this passes on the baseline alone.
+      'verify.py': 'import os\nassert os.path.exists("uv.lock")\n',
+    },
+    'uv',
+  );
+  repo.env.XDG_CACHE_HOME = join(repo.outside, 'cache');
+  const { violations } = await repo.append('verify.py', 'RATE = 1\n').fast();
+  expect(violations).toContainEqual(expect.objectContaining({ severity: 'block', rule_id: 'test.failed' }));
+  expect(repo.has('uv.lock')).toBe(false);
+});
+
 test.runIf(LONG)('a missing ruff, and a config that it refuses, are unknown with their cause', async () => {
   const messages = async (repo) =>
     (await repo.append('shop.py', '\n\nRATE = 1\n').final()).violations.map(({ message }) => message).join();

@@ -61,3 +61,14 @@ test.each([
   });
   expect(failures).toEqual([{ level: 'test', title: 't', file: 'a', line: 7, message: 'x', thrownAt }]);
 });
+
+test.each([
+  ['uv run pytest', 'error: Failed to spawn: `pytest`', 'unknown'],
+  ['uv run python -m mypy', '{root}/.venv/bin/python3: No module named mypy', 'unknown'],
+  ['make lint', 'hint: Packages were unavailable because the network was disabled.', 'unknown'],
+  ['uv run pytest', "E   ModuleNotFoundError: No module named 'shop'", 'failed'],
+])('`%s` fails with "%s", which is %s', (line, output, status) => {
+  expect(readEvidence({ ...command, tool: 'other', line }, [[]], { ending: 'exited', exitCode: 2, output })[0].status).toBe(
+    status,
+  );
+});

@@ -45,6 +45,9 @@ export function scriptEnvironment(cwd: string, own: Record<string, string> = {})
     VITEST_FS_MODULE_CACHE: 'false',
     RUFF_NO_CACHE: 'true',
     RUFF_OUTPUT_FORMAT: 'concise',
+    // `uv run` and `uvx` would install and download whatever is missing.
+    UV_NO_SYNC: '1',
+    UV_OFFLINE: '1',
     ...own,
     ASTRO_TELEMETRY_DISABLED: '1',
     NEXT_TELEMETRY_DISABLED: '1',

@@ -16,7 +16,7 @@ import {
   stateDirOf,
   writeAtomically,
 } from '@oguard/os';
-import { shellQuote } from '@oguard/util';
+import { foldersUpFrom, shellQuote } from '@oguard/util';
 
 export interface Prepared {
   env: NodeJS.ProcessEnv;
@@ -41,6 +41,7 @@ export function prepare(spec: RunSpec, scratch: string): Prepared {
     );
   if (spec.env[COPY_ORDERS])
     env.NODE_OPTIONS = `--require ${JSON.stringify(join(assetsDir(), 'copy-guard.cjs'))} ${env.NODE_OPTIONS ?? ''}`.trim();
+  if (needsOwnUvEnvironment(spec, env)) env.UV_NO_SYNC = process.env.UV_NO_SYNC;
   if (spec.env[CONFINED]) Object.assign(env, confinement(spec, scratch, env));
   if (spec.line.includes('{report}')) env.OGUARD_JOURNAL = journalIn(scratch);
   if (/vitest|experiment\.cjs/.test(spec.line)) env.OGUARD_FOLDERS = runnerFoldersList(spec.home, scratch);
@@ -79,4 +80,10 @@ function placePlugins(dir: string): string {
     if (/-(reporter|recorder|runner)\.mjs$/.test(name) && !existsSync(join(folder, name)))
       writeAtomically(join(folder, name), readText(join(assetsDir(), name))!);
   return folder;
+}
+
+/** A copy has no `.venv`. There uv may make one from its cache, unless it would take one of the user's in its place. */
+function needsOwnUvEnvironment({ dir, home, cwd, line }: RunSpec, env: NodeJS.ProcessEnv): boolean {
+  if (dir === home || env.UV_PROJECT_ENVIRONMENT || line.includes('--active')) return false;
+  return !foldersUpFrom(cwd).some((folder) => existsSync(join(dir, folder, '.venv')));
 }

@@ -2,6 +2,7 @@ import { TIMEOUTS_IN_ALL } from '@oguard/common';
 import type { Command, Obstacle, Reading, RunEvidence } from '@oguard/model';
 import { defaultMemoryMb, LARGEST_REPORT_MB, MOST_OUTPUT_MB } from '@oguard/os';
 import { clip, listed } from '@oguard/util';
+import { lackedByUv } from './command/uv.ts';
 import { providerOf } from './providers.ts';
 import { readCutShort } from './tests/cut-short.ts';
 
@@ -73,5 +74,5 @@ function obstacleIn(
       inSetup: true,
       missing: /([^\s:]+): (?:(?:command )?not found|Permission denied|No such file)/.exec(lastLine)?.slice(1),
     };
-  return undefined;
+  return exitCode === 0 ? undefined : lackedByUv(command, output);
 }
