@@ -124,10 +124,10 @@ describe.each(['playwright', ...inLongRun('playwright-oldest')])('%s', OUTER, (t
       expect(verdict.violations[0].message).toContain('"seeds", which it depends on, failed');
     });
 
-    test('a file that does not load takes no result from the others', async () => {
+    test.for(['e2e/add.spec.js', 'src/add.js'])('%s, which does not load, takes no result from other tests', async (path) => {
       const repo = repoOf({ ...PLAIN, 'e2e/home.spec.js': null });
       repo
-        .append('e2e/add.spec.js', "throw new Error('on load');\n")
+        .append(path, "throw new Error('on load');\n")
         .append('e2e/other.spec.js', "test('too', () => { expect(2).toBe(2); });\n");
       const verdict = await repo.final();
       expect(statuses(verdict)).toEqual(['test:e2e/add.spec.js failed', 'test:e2e/other.spec.js passed']);

@@ -1,6 +1,6 @@
 import type { Command, Obstacle, Reading, RunEvidence, ToolDriver } from '@oguard/model';
 import { parseJson } from '@oguard/os';
-import { shellJoin } from '@oguard/util';
+import { shellJoin, shellQuote } from '@oguard/util';
 import { asWritten } from '../../checks/lint/shared.ts';
 import { readTests } from '../../checks/tests/read.ts';
 import { ownReport } from '../../checks/tests/report.ts';
@@ -25,7 +25,7 @@ export const playwrightDriver: ToolDriver = {
   line(command, files) {
     const own =
       files.length > 0 ? `${shellJoin(words(command, files))} --pass-with-no-tests` : asWritten(command, words(command, []));
-    return `OGUARD_REPORT={report} OGUARD_ROOT={root} OGUARD_HOME={home} PWTEST_CACHE_DIR={scratch}/cache ${own} ${OWN_FLAGS}`;
+    return `OGUARD_REPORT={report} OGUARD_ROOT={root} OGUARD_HOME={home} OGUARD_FILES=${shellQuote(JSON.stringify(files))} PWTEST_CACHE_DIR={scratch}/cache ${own} ${OWN_FLAGS}`;
   },
   plainWords: (command, files) => (files.length > 0 ? words(command, files) : undefined),
   read,

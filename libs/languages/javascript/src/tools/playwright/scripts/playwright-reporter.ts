@@ -1,9 +1,11 @@
 import type { ChildProcess } from 'node:child_process';
 import { subscribe } from 'node:diagnostics_channel';
 import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { groupBy, memoize } from '@oguard/util';
 import { note } from '../../../checks/tests/journal.ts';
 import { listsOf, type PlaywrightConfig } from '../config.ts';
+import { importersOf } from '../importers.ts';
 import { supportersOf } from '../projects.ts';
 import { errorOf, resultOfFile, type PlaywrightError, type PlaywrightReport, type ProjectTest } from '../results.ts';
 
@@ -23,7 +25,7 @@ interface Test extends Pick<ProjectTest, 'expectedStatus' | 'results'> {
 }
 
 // Read now, as a config may replace the environment.
-const { OGUARD_REPORT: out, OGUARD_ROOT: root, OGUARD_HOME: home } = process.env;
+const { OGUARD_REPORT: out, OGUARD_ROOT: root, OGUARD_HOME: home, OGUARD_FILES: chosen = '[]' } = process.env;
 
 const suitesAround = ({ parent }: { parent?: Suite }): Suite[] => (parent ? [...suitesAround(parent), parent] : []);
 
@@ -82,7 +84,9 @@ export default class Reporter {
     const results = Array.from(this.byFile.values(), (own) => this.resultOf(own, all));
     const hasLoaded = all.length > 0 || this.errors.length === 0;
     const byFile = groupBy(this.errors, (error) => (hasLoaded ? '' : specIn(error)));
-    const unloaded = [...byFile].flatMap(([file, errors]) => (file ? { file, tests: [], errors: errors.map(errorOf) } : []));
+    const unloaded = [...byFile].flatMap(([file, errors]) =>
+      file ? failingWith(file).map((each) => ({ file: each, tests: [], errors: errors.map(errorOf) })) : [],
+    );
     const report: PlaywrightReport = {
       files: [...results.map((each) => each.report), ...unloaded],
       errors: byFile.get('')?.map(errorOf) ?? [],
@@ -107,6 +111,15 @@ export default class Reporter {
     const isReused = listsOf(this.config!).webServers.some((each) => each.reuseExistingServer && !wasStarted(each.command ?? ''));
     return root !== home && isReused;
   }
+}
+
+/** The chosen test files that cannot load because this file does not, or else the file itself. */
+function failingWith(file: string): string[] {
+  const importers = importersOf(
+    file,
+    (JSON.parse(chosen) as string[]).map((path) => join(root!, path)),
+  );
+  return importers.length > 0 ? importers : [file];
 }
 
 /** The file that was being loaded is the outermost one that the error names. It is empty where none is named. */
