@@ -29,14 +29,14 @@ describe.each(VERSIONS)('Mocha %s', (_major, tool) => {
         'hooks.js': 'exports.mochaHooks = { beforeEach() { this.rate = 2; } };\n',
         'src/add.js': ADD,
         'test/add.js': ADDS,
-        'test/deep/other.js': "describe('other', () => { throw new Error('ran'); });\n",
+        'test/deep/other.js': "it('is other', () => {});\n",
       },
       [tool],
     );
     const criteria = ['Keeps zero', 'Sums them', 'Adds text'].flatMap((each) => ['--acceptance', each]);
     await repo.run('start', '--kind', 'bugfix', '--goal', 'Add numbers given as text', ...criteria);
-    const broken = await repo.edit('src/add.js', 'a + b', 'a - b').final();
-    expect(idsOf(broken)).toEqual(['test:test/add.js']);
+    expect(await repo.edit('src/add.js', 'a + b', 'a - b').planned()).toEqual(['test/add.js']);
+    const broken = await repo.final();
     expect(broken.acceptance.map(({ state }) => state)).toEqual(['proven', 'violated', 'unknown']);
     expect(broken.violations[0]).toMatchObject({
       file: 'test/add.js',
@@ -133,13 +133,32 @@ describe('files that share a process', () => {
       'src/double.js': 'module.exports = (x) => x * 2;\n',
     });
     const polluted = await repo.edit('test/a.js', 'put(1)', 'put(1); put(2)').final();
-    expect(idsOf(polluted)).toEqual(['test:test/a.js', 'test:test/b.js']);
+    expect(idsOf(polluted)).toEqual(['test:test/a.js', 'test:test/add.js', 'test:test/b.js']);
     expect(failuresOf(polluted)).toEqual(['test/b.js Test failed: b > works']);
     expect((await repo.sh(polluted.violations[0].reproduce)).exit).toBe(1);
 
     repo.git('checkout', '.');
     expect(rules(await repo.edit('src/double.js', 'x * 2', 'x * 3').fast())).toEqual(['block test.failed']);
     expect(rules(await repo.edit('src/double.js', 'x * 3', 'x + x').fast())).toEqual([]);
+  });
+
+  test.for([
+    ['a change to the code', { 'src/depth.js': 'exports.depth = 5;\n' }],
+    ...inLongRun(['a deleted test file', { 'test/a.js': null }], ['an ignored file', { 'depth.txt': '1' }]),
+  ])('%s fails a test that shares only the state of a package', async ([, edits]) => {
+    const defaults = "require('node:util').inspect.defaultOptions";
+    const repo = repoOf('mocha', {
+      '.gitignore': 'node_modules\ndepth.txt\n',
+      'depth.txt': '0',
+      'src/depth.js': 'exports.depth = 4;\n',
+      'src/set.js': 'module.exports = (options, depth) => { options.depth = depth; };\n',
+      'test/a.js': `const more = Number(require('node:fs').readFileSync('depth.txt', 'utf8'));
+it('sets', () => require('../src/set')(${defaults}, require('../src/depth').depth + more));\n`,
+      'test/b.js': `${HEAD}it('reads', () => assert.equal(${defaults}.depth, 4));\n`,
+    });
+    if ('depth.txt' in edits) await repo.edit('src/depth.js', '4', '2 + 2').final();
+    const { checks } = await repo.write(edits).final();
+    expect(idsOf({ checks: checks.filter(({ status }) => status === 'failed') })).toEqual(['test:test/b.js']);
   });
 
   test.runIf(LONG)('a bugfix is proven by a test that needs an earlier file, and by one that does not', async () => {

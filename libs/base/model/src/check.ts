@@ -44,8 +44,8 @@ export interface PlannedCheck extends Proposal {
   key: Key;
   /** The key that it had when the tree was the baseline, if its imports were the same. */
   keyAtBaseline: Key;
-  /** For a test file that runs along with others: the key that it has alone, which its execution record is compared by. */
-  keyAlone?: Key;
+  /** For a test file that runs with its whole suite: the same check by itself. Its execution record is compared by that key. */
+  alone?: PlannedCheck;
   /** The part of the key that no tracked file enters. */
   setting: Key;
   /** The same check as the baseline's scripts define it, if the change edits them. */

@@ -61,7 +61,7 @@ export interface Suite {
   sharesModules?: boolean;
   /** For an end-to-end suite: its config starts a server, or sets something else up, which any of its tests may use. */
   startsApp?: boolean;
-  /** All its files load into one process, and then run in turn. Its driver must heed `setupTests` and `runsWith`. */
+  /** All its files load into one process, and then run in turn. Its driver must heed `setupTests` and `withWholeSuite`. */
   runsInOneProcess?: boolean;
   /** Its files must not run side by side. */
   sequential: boolean;

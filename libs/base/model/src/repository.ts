@@ -74,8 +74,8 @@ export interface Command {
   preloads?: string[] | undefined;
   /** For a runner with one process: the test files that set things up for the others, and so load in every run. */
   setupTests?: string[] | undefined;
-  /** For the same: the test files that run along with the chosen ones, though nothing is reported of them. */
-  runsWith?: string[] | 'all' | undefined;
+  /** For the same: its other files run too, in the runner's order, though nothing is reported of them. */
+  withWholeSuite?: boolean | undefined;
   /** Its runner is set to raise its thresholds in its config file. */
   rewritesThresholds?: boolean | undefined;
   /** A checker from a script other than the usual one, whose output the guard cannot read. */

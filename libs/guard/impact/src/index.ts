@@ -14,6 +14,5 @@ export { suggestScope } from './suggestion.ts';
 export { summarise } from './summary.ts';
 export { Callers } from './symbols/callers.ts';
 export { partsToRun, type PartsReached } from './test-parts.ts';
-export { setupFilesOf } from './test-reach.ts';
 export { testedOnlyBy } from './tested-apart.ts';
 export { openWorkspace } from './workspace/workspace.ts';

@@ -23,7 +23,7 @@ import { checkContextOf, proposeChecks } from './proposals.ts';
 import type { TestChoice } from './tests/choose.ts';
 import { narrowByRecords } from './tests/narrow.ts';
 import { planReuse } from './tests/reuse.ts';
-import { inCompanies } from './tests/together.ts';
+import { inWholeSuites } from './tests/whole-suites.ts';
 
 export interface Plan {
   impact: ImpactSet;
@@ -87,7 +87,7 @@ export async function planChecks(input: PlanInput, tests: TestChoice, { diff, dr
       ? (await import('./tests/by-names.ts')).narrowByNames(input, byRecords)
       : byRecords;
   const { checks: apart, stopped } = planReuse(input, keys, narrowed.checks);
-  const checks = inCompanies(apart, tests.companies);
+  const checks = mode === 'final' ? inWholeSuites(apart, keys) : apart;
   const comparison = boundaries.check ? [boundaries.check] : [];
   const doubts = [...(mayRunOnInstalled(input) ? [OTHER_LOCKFILE] : []), ...tests.selection.doubts];
   return {

@@ -47,10 +47,14 @@ function compareOne(
 
   const [file] = check.files;
   const isOwnEdit = file !== undefined && change.baselineTests.edited.includes(file);
+  // Mocha's test files need no special name, and it lists the helpers beside them as tests too.
+  const servesOnlyItself = (path: string): boolean =>
+    isNamedAsTest(path) ||
+    (check.suite?.tests.includes(path) === true && !check.command.setupTests?.includes(path) && change.testsIn(path).length > 0);
   const usesEdit = change.baselineTests.edited.some(
     (path) =>
       path !== file &&
-      (file === undefined || !isNamedAsTest(path)) &&
+      (file === undefined || !servesOnlyItself(path)) &&
       (check.footprint.files.includes(path) || check.covers.includes(path)),
   );
   // An edited helper may hold the table from which this file makes its cases.

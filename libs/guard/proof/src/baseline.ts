@@ -70,7 +70,7 @@ export function repeatOnBaseline(
     [],
     now,
   );
-  const most = 2 * Math.min(runsNow, mostRunsOf(now));
+  const most = 2 * Math.min(runsNow, mostRunsOf(check, now));
   runs.repeatWhile(() => runs.count < most && failures.some((failure) => runs.timesFailed(failure) === 0));
   return runs;
 }

@@ -51,7 +51,7 @@ function outcomeOfRuns(context: RunContext, check: PlannedCheck, boundIn: (resul
     return { ...blank, result, obstacle: result.obstacle ?? check.staleOutput?.(result), pending: runs.pending };
 
   const repeats = check.command.kind === 'test' && !result.failedBuild;
-  const most = mostRunsOf(result);
+  const most = mostRunsOf(check, result);
   // A file that does not load hardly does so by chance.
   const doubted = repeats && context.mode === 'final' && most > 2 ? result.failures.filter(({ level }) => level !== 'load') : [];
   // A pass on record is not tried again, so the change is given one more run in its place.
@@ -116,7 +116,7 @@ function firstRuns(context: RunContext, check: PlannedCheck, confirms: boolean):
   const runs = alone && startingWith(alone);
   // Unless the failure names a port or a lock, it may as well have been the first sight of a flaky test.
   if (runs && context.mode === 'final' && check.command.kind === 'test' && !first.failures.every(isClash)) {
-    const most = Math.min(PASSES_TO_CLEAR, mostRunsOf(alone));
+    const most = Math.min(PASSES_TO_CLEAR, mostRunsOf(check, alone));
     runs.repeatWhile(() => runs.count < most && runs.results.every(({ status }) => status === 'passed'));
   }
   return runs;

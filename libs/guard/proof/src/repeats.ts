@@ -1,17 +1,20 @@
 // One run of a test may mislead: it may have met another job, or the test may fail only now and then.
 import { isClash, runsTheCode, steadyMessage } from '@oguard/common';
-import type { Failure, Result, RunRequest } from '@oguard/model';
+import type { Failure, PlannedCheck, Result, RunRequest } from '@oguard/model';
 import { recursIn } from './compare.ts';
 import type { Evidence } from './context.ts';
 import { hasRun, repeatOf } from './requests.ts';
+import { timeOf } from './time-limits.ts';
 
 const MOST_RUNS = 12;
 /** What the runs of one file on the change may take together. The baseline gets twice as many. */
 const RUNS_BUDGET_MS = 120_000;
 
 /** How often a check is run at most: twice, and more if it is quick. */
-export const mostRunsOf = ({ durationMs = 0 }: Result): number =>
-  Math.max(2, Math.min(MOST_RUNS, Math.floor(RUNS_BUDGET_MS / durationMs)));
+export function mostRunsOf({ command }: PlannedCheck, result: Result): number {
+  const ms = command.withWholeSuite ? timeOf(result) : (result.durationMs ?? 0);
+  return Math.max(2, Math.min(MOST_RUNS, Math.floor(RUNS_BUDGET_MS / ms)));
+}
 
 /** A failure beside another job counts for nothing until it is seen alone. A warm runner may run more files at once than the repository does. */
 export function mayHaveCollided({ check }: RunRequest, result: Result): boolean {

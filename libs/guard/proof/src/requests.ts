@@ -11,8 +11,7 @@ export function requestOn(
   files = planned.files,
 ): RunRequest {
   const check = (tree === trees.baseline && planned.onBaseline) || planned;
-  const { runsWith } = check.command;
-  const key = digest(check.setting, tree, files, withIgnoredFiles, ...(runsWith ? [runsWith] : []));
+  const key = digest(check.setting, tree, files, withIgnoredFiles, ...(check.command.withWholeSuite ? ['whole suite'] : []));
   return { check, tree, files, withIgnoredFiles, urgent: true, key };
 }
 

@@ -1,6 +1,5 @@
 import { objectivesOf } from '@oguard/contract';
 import type { CheckOutcome, Key, PlannedCheck, Result, Review, RunRequest } from '@oguard/model';
-import { aloneFromHere, amongOthers } from './among-others.ts';
 import { compareWithBaselineTests } from './baseline-tests.ts';
 import { boundariesAmong } from './boundaries.ts';
 import { withoutIdleConsumers } from './consumers.ts';
@@ -17,6 +16,7 @@ import { mayHaveCollided } from './repeats.ts';
 import { findReproduction } from './reproduction.ts';
 import { repeatOf } from './requests.ts';
 import { withSeenChanges } from './seen.ts';
+import { outcomeInSuite } from './shared-process.ts';
 import { auditReuse } from './shortened-runs.ts';
 import { reviewShortcuts } from './shortcuts.ts';
 import { findUnneeded } from './unneeded.ts';
@@ -51,11 +51,9 @@ export function reviewResults(input: ReviewInput, results: KnownResults): Review
 
 function reviewAll(context: ProofContext): Review {
   const { contract, plan, change } = context;
-  const outcomeOf = (check: PlannedCheck): CheckOutcome => {
-    const outcome = checkOutcomeOf(context, check, (result) => boundIn(context, check, result));
-    const wider = amongOthers(context, outcome);
-    return wider ? outcomeOf(wider) : withSeenChanges(change, aloneFromHere(context, outcome));
-  };
+  const asItStands = (check: PlannedCheck): CheckOutcome =>
+    checkOutcomeOf(context, check, (result) => boundIn(context, check, result));
+  const outcomeOf = (check: PlannedCheck): CheckOutcome => withSeenChanges(change, outcomeInSuite(context, check, asItStands));
   // A shard hands on only results of this very tree.
   const checks = plan.owns ? plan.checks.map((check) => ({ ...check, reuse: undefined, subset: undefined })) : plan.checks;
   const { outcomes, idle } = withoutIdleConsumers(checks, outcomeOf);

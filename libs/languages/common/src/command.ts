@@ -15,12 +15,12 @@ export const COPY_ORDERS = 'OGUARD_COPY';
 /** A command with this variable runs code that the guard edited, so its Node processes are held to what is harmless. */
 export const CONFINED = 'OGUARD_CONFINED';
 
-/** A test file's check, run along with other files. Nothing that is known of it alone shortens that run. The caller gives it a key. */
-export const runningWith = (check: PlannedCheck, runsWith: Command['runsWith']): PlannedCheck => ({
+/** A test file's check, run with its whole suite. Nothing that is known of it alone shortens that run. The caller gives it a key. */
+export const inWholeSuite = (check: PlannedCheck): PlannedCheck => ({
   ...check,
-  command: { ...check.command, runsWith },
-  keyAlone: check.keyAlone ?? check.key,
-  onBaseline: check.onBaseline && runningWith(check.onBaseline, runsWith),
+  command: { ...check.command, withWholeSuite: true },
+  alone: check,
+  onBaseline: check.onBaseline && inWholeSuite(check.onBaseline),
   standIn: undefined,
   subset: undefined,
   reuse: undefined,

@@ -7,6 +7,7 @@ import { scanJavaScript } from '../src/syntax/imports.ts';
 import { bunTestLayout } from '../src/tools/bun-test/layout.ts';
 import { bunResults } from '../src/tools/bun-test/results.ts';
 import { onlyLacksBrowser } from '../src/tools/playwright/browsers.ts';
+import { importersOf } from '../src/tools/playwright/importers.ts';
 import { layoutFrom } from '../src/tools/playwright/layout.ts';
 import { resultOfFile } from '../src/tools/playwright/results.ts';
 import { commandOf, folderWith, packageWith } from './builders.ts';
@@ -62,6 +63,9 @@ test("a deleted spec is never handed to another runner's suite", () => {
   expect(toolsFor([unit], 'e2e/b.spec.ts')).toEqual([]);
   expect(toolsFor([unit, e2e], 'e2e/b.spec.ts')).toEqual(['playwright']);
   expect(toolsFor([e2e, unit], 'src/b.spec.ts')).toEqual(['vitest']);
+  const mocha = { command: { ...unit.command, tool: 'mocha' }, tests: ['test/app.js'] };
+  expect(toolsFor([unit, mocha], 'test/res.send.js')).toEqual(['mocha']);
+  expect(toolsFor([unit, mocha], 'src/shared-cases.ts')).toEqual([]);
 });
 
 describe('Bun', () => {
@@ -167,4 +171,19 @@ describe('Playwright', () => {
     expect(onlyLacksBrowser(`  1) a\n${NO_BROWSER}\n  2) b\n${NO_BROWSER}`).reason).toContain('not installed');
     expect(onlyLacksBrowser(`  1) a\n${NO_BROWSER}\n  2) b\nExpected: 5`)).toBeUndefined();
   });
+});
+
+test('a module that does not load is put down to the test files that import it', () => {
+  const specs = {
+    'direct.spec.ts': "import {\r\n  add,\r\n} from './src/add.js';",
+    'through.spec.js': "const { add } = require('./src');",
+    'typed.spec.ts': "import type { Sum } from './src/add';\n// import './src/add';",
+    'apart.spec.ts': "import './apart.spec';",
+  };
+  const dir = folderWith({ ...specs, 'src/add.ts': '', 'src/index.ts': "export * from './add';" });
+  const importers = importersOf(
+    join(dir, 'src/add.ts'),
+    Object.keys(specs).map((path) => join(dir, path)),
+  );
+  expect(importers.map((path) => relative(dir, path))).toEqual(['direct.spec.ts', 'through.spec.js']);
 });

@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { setupTestsAmong } from '../src/checks/tests/setup-tests.ts';
 import { withKeptResults } from '../src/execution/kept-results.ts';
 import { encodeSpans, overlaps } from '../src/execution/spans.ts';
-import { changesProcess, keepsState } from '../src/syntax/tests/shared-state.ts';
 import { folderWith } from './builders.ts';
 
 const TEST = "describe('a', () => { before(() => {}); it('b', () => {}); });";
@@ -21,34 +20,6 @@ test.each([
   const files = { 'a.ts': a, 'b.ts': b };
   const place = { dir: folderWith(files), tree: { files: new Map(Object.entries(files)) }, memos: { get() {}, put() {} } };
   expect(setupTestsAmong(Object.keys(files), place, { id: 'test' })).toEqual(expected);
-});
-
-test.each([
-  ["it('a', () => { process.env.MODE = 'x'; });", true],
-  ["it('a', () => { (global as any).user = 1; });", true],
-  ["it('a', () => { Date.now = () => 0; });", true],
-  ["import { config } from './config'; it('a', () => { config.debug = true; });", true],
-  ["const { items } = require('./store'); it('a', () => { items.push(1); });", true],
-  ["import sinon from 'sinon';", true],
-  ['export const start = () => setInterval(tick, 5);', true],
-  ['beforeEach(() => {});', true],
-  ["const list = []; it('a', () => { list.push(1); process.exitCode = 0; });", false],
-  ["const request = require('supertest'); it('a', () => request(app).get('/').set('a', 'b'));", false],
-  ['function A() {} A.prototype.b = 1; module.exports = A;', false],
-])('whether `%s` may change the process: %s', (text, expected) => {
-  expect(changesProcess('a.ts', text)).toBe(expected);
-});
-
-test.each([
-  ['let count = 0; export const next = () => ++count;', true],
-  ['const seen = []; exports.add = (x) => seen.push(x);', true],
-  ['export default new Store();', true],
-  ['module.exports = { count: 0, next() { return ++this.count; } };', true],
-  ['export class A { static all = []; }', true],
-  ["const path = require('path'), RATES = { a: 1 }; module.exports = { rate: (name) => RATES[name], path };", false],
-  ['export function sum(all) { let total = 0; all.forEach((x) => { total += x; }); return total; }', false],
-])('whether `%s` keeps state: %s', (text, expected) => {
-  expect(keepsState('a.ts', text)).toBe(expected);
 });
 
 test('a file that may be handed a kept result counts as running what made it', () => {

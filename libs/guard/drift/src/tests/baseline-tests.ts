@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { BaselineTests, ChangedFile, TestOutline } from '@oguard/model';
 import { holdsOtherTests, isNamedAsOtherTest } from '@oguard/registry';
-import { isCode, isNamedAsTest, languageOf } from '@oguard/util';
+import { isCode, languageOf } from '@oguard/util';
 import { oldPathOf, type Diff } from '../diff.ts';
 import { carryRenames, type Carried } from '../renames/carry.ts';
 import { renamesIn } from '../renames/find.ts';
@@ -101,7 +101,7 @@ export function findBaselineTests(diff: Diff, history: TestHistory, testSide: Re
     renamed: [...carried].map(([change, { text }]) => [oldPathOf(change), text]),
     edited: edited.map(({ path }) => path),
     deleted: withTests
-      .filter(({ change }) => change.status === 'deleted' && (isNamedAsTest(change.path) || isNamedAsOtherTest(change.path)))
+      .filter(({ change }) => change.status === 'deleted' && (isCode(change.path) || isNamedAsOtherTest(change.path)))
       .map(({ change }) => change.path),
     rewritten: withTests.flatMap(({ change, before }) =>
       before!.tests

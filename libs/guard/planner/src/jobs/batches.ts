@@ -60,7 +60,7 @@ export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, is
     const shares = check.command.kind === 'test' && check.files.length > 0;
     return JSON.stringify([
       shares ? check.command.id : key,
-      check.command.runsWith,
+      check.command.withWholeSuite,
       tree,
       withIgnoredFiles,
       request.hasTodaysCode,
@@ -88,10 +88,10 @@ export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, is
     const reportsAtOnce = warm && group.filter((request) => !isDecisive(request)).length <= FIRST_BATCH;
     if (reportsAtOnce && cores > 1) startLongestEarly(queue, ({ subset, check: { id } }) => subset?.ms ?? trackOf(id).durationMs);
     const confirmsOneFirst = urgent && mode === 'fast' && (check.suite?.tests.length ?? 0) >= LARGE_SUITE;
-    if (confirmsOneFirst && queue.length > 1 && !check.command.runsWith)
+    if (confirmsOneFirst && queue.length > 1 && !check.command.withWholeSuite)
       batches.push({ requests: [queue.shift()!], warm, priority: -2 });
     // Files that run along with others would have those run again for each batch.
-    let size = reportsAtOnce || check.command.runsWith ? MOST_FILES : mode === 'fast' && !urgent ? FIRST_BATCH : share;
+    let size = reportsAtOnce || check.command.withWholeSuite ? MOST_FILES : mode === 'fast' && !urgent ? FIRST_BATCH : share;
     while (queue.length > 0) {
       const taken = queue.splice(0, Math.min(MOST_FILES, queue.length < size * 1.5 ? queue.length : size)) as Batch['requests'];
       batches.push({ requests: taken, warm, priority: urgent ? -1 : msPerFailure.get(taken[0])! / lead });

@@ -54,7 +54,7 @@ function jobFor(input: JobInput, { requests, priority, warm }: Batch, { cache, s
     ...(observe && unitObserving(request, requests)),
     key: request.key,
     files: request.files,
-    keyAlone: request.check.keyAlone,
+    keyAlone: request.check.alone?.key,
     checkId: request.check.id,
     setting: request.check.setting,
     decisive: warm && isDecisive(request),

@@ -52,6 +52,21 @@ export class Freshness {
     return key;
   }
 
+  /** The same for results that stand or fall together, from each one's own key and project. */
+  sharedKeysFor(own: Key[], projects: string[], tree: TreeId): Key[] {
+    const tied = (keys: Key[]): Key[] => {
+      const all = digest(keys.toSorted());
+      return keys.map((key) => digest(key, all));
+    };
+    let keys = tied(own);
+    for (let tried = 1; tried < MOST_KEYS; tried++) {
+      const fresh = keys.map((key, index) => this.keyFor(key, projects[index]!, tree));
+      if (fresh.every((key, index) => key === keys[index])) break;
+      keys = tied(fresh);
+    }
+    return keys;
+  }
+
   private compare(inputs: SeenInputs, project: string, tree: TreeId): [name: string, then: string, now: string | undefined][] {
     const { stamps, packages, surroundings } = inputs;
     const compared: ReturnType<Freshness['compare']> = Object.entries(stamps).map(([input, stamp]) => [

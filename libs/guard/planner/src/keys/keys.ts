@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathsOf } from '@oguard/impact';
 import { nodeVersion, runSettingsOf } from '@oguard/javascript';
-import type { Build, Command, ExecutionRecord, Footprint, Key, PlannedCheck, Project, Proposal } from '@oguard/model';
+import type { Build, Command, ExecutionRecord, Footprint, Key, PlannedCheck, Project, Proposal, TreeId } from '@oguard/model';
 import { buildId, isReadable, namesIn, noteRead, printedBy, scriptEnvironment } from '@oguard/os';
 import { AGENT_VARIABLE_PREFIXES, digest, folderOf, getOrInsert, isGuardFile, matcher, memoize, unique } from '@oguard/util';
 import { buildsFor } from '../builds/builds.ts';
@@ -118,6 +118,20 @@ export class Keys {
         }),
       },
     };
+  }
+
+  /** The keys of test files that run in one process. A change to what one of them uses gives them all new keys. */
+  together(checks: PlannedCheck[]): Pick<PlannedCheck, 'key' | 'keyAtBaseline'>[] {
+    const { change, analysis } = this.input;
+    const owners = checks.map(({ files }) => analysis.ownerOf(files[0]!));
+    const keysOn = (name: 'key' | 'keyAtBaseline', tree: TreeId): Key[] =>
+      this.freshness.sharedKeysFor(
+        checks.map((check) => check[name]),
+        owners,
+        tree,
+      );
+    const before = keysOn('keyAtBaseline', change.baseline.tree);
+    return keysOn('key', change.subject.id).map((key, index) => ({ key, keyAtBaseline: before[index]! }));
   }
 
   /** Whether a check had a record's key when the files which that record traced were as it has them. */

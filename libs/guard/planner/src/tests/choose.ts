@@ -10,10 +10,9 @@ import { findObservedCauses } from './observed-causes.ts';
 import { sortOtherSuites } from './other-suites.ts';
 import { testFilesFor, type BoundTests } from './references.ts';
 import { suitesOf } from './suites.ts';
-import type { Company } from './together.ts';
+import { filesSharingProcess } from './whole-suites.ts';
 
 export interface TestChoice {
-  companies: Company[];
   suites: Suite[];
   selection: ReturnType<typeof selectTests>;
   /** Test commands that will not run at all. */
@@ -56,16 +55,12 @@ export async function chooseTests(input: PlanInput): Promise<TestChoice> {
     );
   const required = new Map([...bound.reasons, ...wholes]);
   const alone = selectTests(analysis, suites, mode, required, causeOf);
-  const sharing = suites.filter(({ runsInOneProcess, tests }) => mode === 'final' && runsInOneProcess && tests.length > 1);
-  const companies = sharing.length > 0 ? (await import('./company.ts')).companiesIn(input, sharing, alone.selected) : [];
-  const chosen = new Set(alone.selected.map(({ file }) => file));
-  const joining = companies.flatMap(({ files, reason }) =>
-    files.filter((file) => !chosen.has(file)).map((file) => [file, reason] as const),
-  );
+  const joining = filesSharingProcess(input, suites, alone.selected);
+  const widened: ObservedCauses = (id, file) =>
+    joining.has(file ?? '') ? (causeOf(id, file) ?? { reason: joining.get(file!)!, covers: [] }) : causeOf(id, file);
   return {
     suites,
-    companies,
-    selection: joining.length > 0 ? selectTests(analysis, suites, mode, new Map([...required, ...joining]), causeOf) : alone,
+    selection: joining.size > 0 ? selectTests(analysis, suites, mode, required, widened) : alone,
     skipped: main.skipped,
     referenced: bound.referenced,
     sideSuites: others.all,

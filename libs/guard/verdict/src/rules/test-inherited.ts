@@ -8,6 +8,10 @@ import { placeOf } from '../shared/places.ts';
 /** Further causes share one warning. */
 const MOST_WARNINGS = 3;
 
+/** It ran only because its suite has one process: it covers no change, and the contract does not name it. */
+const isUnrelated = ({ outcome: { check } }: InheritedFailures[0]): boolean =>
+  check.suite?.runsInOneProcess === true && check.files.length > 0 && check.covers.length === 0 && check.distance > 0;
+
 export const testInherited = defineRule({
   id: 'test.inherited',
   severity: WARNS,
@@ -15,7 +19,7 @@ export const testInherited = defineRule({
   on: {
     inheritedFailures(causes, facts) {
       // A cause that leaves changed code unseen is reported by `check.unknown`.
-      const harmless = causes.filter(({ unseen }) => unseen.length === 0);
+      const harmless = causes.filter(({ unseen, failures }) => unseen.length === 0 && !failures.every(isUnrelated));
       const warnings = harmless
         .slice(0, MOST_WARNINGS)
         .map(({ identity, failures }) => warning(failures, identity, `: ${causeOf(failures[0].failure)}`, facts));

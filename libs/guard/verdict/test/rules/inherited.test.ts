@@ -60,3 +60,8 @@ test('causes beyond the third share one warning', () => {
   ]
 `);
 });
+
+test('nothing is said of a file that ran only because its suite has one process', () => {
+  const unrelated = check('test', { files: [OTHER], covers: [], distance: 100, suite: { runsInOneProcess: true } });
+  expect(findingsOn({ checkOutcomes: [outcome(), { ...failsOnBoth(OTHER), check: unrelated }] })).toBe('');
+});

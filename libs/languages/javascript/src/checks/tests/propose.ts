@@ -1,5 +1,6 @@
+import { extname } from 'node:path';
 import type { CheckContext, Proposal, SelectedTest, Suite } from '@oguard/model';
-import { folderOf, isInside, languageOf } from '@oguard/util';
+import { folderOf, isCode, isInside, isNamedAsTest, languageOf } from '@oguard/util';
 import { ownRunnerOf } from './own-runner.ts';
 
 export function proposeTests(selected: SelectedTest[]): Proposal[] {
@@ -25,9 +26,12 @@ export function proposeDeletedTests(
     const own = ownRunnerOf(file, readBaseline);
     const mayRun = ({ command, tests }: Suite): boolean =>
       own ? command.tool === own : !command.endToEnd || tests.some((test) => folderOf(test) === folderOf(file));
-    const suite = able
-      .filter(mayRun)
-      .find(({ command, tests }) => isInside(file, command.cwd) && tests.some((test) => ending(test) === ending(file)));
+    // Mocha takes any file in its folders for a test.
+    const isAlike = (test: string): boolean =>
+      isCode(file) && !isNamedAsTest(file)
+        ? !isNamedAsTest(test) && folderOf(test) === folderOf(file) && extname(test) === extname(file)
+        : ending(test) === ending(file);
+    const suite = able.filter(mayRun).find(({ command, tests }) => isInside(file, command.cwd) && tests.some(isAlike));
     if (!suite) return [];
     const footprint = { ...radius.footprintOfProject(radius.ownerOf(file)), missing: [] };
     return [

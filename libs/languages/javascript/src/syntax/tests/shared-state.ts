@@ -1,5 +1,4 @@
-// How test files that run in one process can act on each other, as far as their text shows.
-import { sharedVariablesIn } from '../../execution/shared-variables.ts';
+// What a test file sets up for the others in its process, as far as its text shows.
 import { child, children, dottedName, parseFile, walk, type Node } from '../parse.ts';
 import { bare, isFunction, Scope } from '../scope.ts';
 import { codeDigest } from '../views.ts';
@@ -17,17 +16,9 @@ export interface LoadEffects {
 const GLOBALS =
   /^(global|globalThis|window|process|console|Array|BigInt|Buffer|Date|Error|Function|Intl|JSON|Map|Math|Number|Object|Promise|RegExp|Set|String)$/;
 const SETS_UP = /(^|\.)(use|should|config|useFakeTimers|disableNetConnect|chdir)\(\)/;
-/** They replace what they are given, or what every file uses, until they are told to put it back. */
-const PATCHERS =
-  /^(sinon|sinon-.+|@sinonjs\/.+|nock|msw(\/.+)?|mockery|mock-.+|mockdate|timekeeper|testdouble|jsdom-global|global-jsdom|should|chai\/register-.+)$/;
-const OUTLIVES_TEST =
-  /^(setInterval|spyOn|setSystemTime|mock\.module|(jest|vi)\.(mock|spyOn|setSystemTime|useFakeTimers)|process\.(chdir|on|once|umask))\(\)$|\.(listen|should)\(\)$|^chai\.use\(\)$/;
 const MUTATES = /\.(set|add|push|unshift|splice|delete|clear|pop|shift|sort|reverse)\(\)$/;
 const DEFINES = /^(Object|Reflect)\.(assign|definePropert(y|ies)|set|freeze)\(\)$/;
 const HOOK_KEY = /^(before|after)(Each)?$/;
-/** What these give holds no state. */
-const MAKES_CONSTANT =
-  /^(require|createRequire|Symbol|RegExp|URL|Number|String|BigInt|Math|Intl|path|join|resolve|dirname|fileURLToPath|promisify|util|__import\w+)\b|^Object\.(freeze|defineProperty)/;
 
 const programOf = (path: string, text: string): Node => parseFile(path, text).result.program as unknown as Node;
 const rootOf = (node: Node | undefined): string => dottedName(bare(node)).split(/[.(]/)[0]! || innerRootOf(bare(node));
@@ -111,30 +102,4 @@ export function loadEffectsOf(path: string, text: string): LoadEffects {
     servesAll: hasRootHook || (!declaresTests && (settings.length > 0 || statements.some(acts))),
     settings: settings.map((each) => codeDigest(each)),
   };
-}
-
-/** Whether its code may leave something behind that any later test can meet, whatever that test imports. */
-export function changesProcess(path: string, text: string): boolean {
-  const program = programOf(path, text);
-  const scope = new Scope(program);
-  const changes = (node: Node): boolean =>
-    writesOutside(node, scope) ||
-    PATCHERS.test(specifierOf(node) ?? '') ||
-    (node.type === 'CallExpression' && OUTLIVES_TEST.test(dottedName(node)));
-  return holds(program, changes) || holds(program, (node) => isHook(node, scope), true);
-}
-
-/** Whether one test that imports a module can leave something in it for the next. */
-export function keepsState(path: string, text: string): boolean {
-  const isData = (property: Node): boolean => !isFunction(child(property, 'value')) && !property.shorthand;
-  const isInstance = (node: Node): boolean => {
-    if (/^(New|Call)Expression$/.test(node.type)) return !MAKES_CONSTANT.test(dottedName(child(node, 'callee')));
-    if (node.type === 'PropertyDefinition') return node.static === true && !node.readonly;
-    const properties = node.type === 'ObjectExpression' ? children(node, 'properties') : [];
-    // Its methods can change the rest through `this`.
-    return properties.some(isData) && properties.some((each) => isFunction(child(each, 'value')));
-  };
-  const keeps = (statement: Node): boolean =>
-    (statement.type.endsWith('Declaration') || isExport(child(statement, 'expression'))) && holds(statement, isInstance, true);
-  return children(programOf(path, text), 'body').some(keeps) || sharedVariablesIn(path, text, false, true).length > 0;
 }

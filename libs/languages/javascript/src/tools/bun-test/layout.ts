@@ -37,7 +37,7 @@ export function bunTestLayout({ dir }: Place, command: Command): Layout {
   );
   const has = (flag: RegExp): boolean => flags.some((word) => flag.test(word));
   const isParallel = has(/^--parallel(=|$)/);
-  const sharesModules = has(/^--no-isolate$/) || !(isParallel || has(/^--isolate$/) || test.isolate === true);
+  const runsInOneProcess = has(/^--no-isolate$/) || !(isParallel || has(/^--isolate$/) || test.isolate === true);
   return {
     tests,
     configFiles: [posix.join(command.cwd, bunfigPath(command.args))],
@@ -46,8 +46,7 @@ export function bunTestLayout({ dir }: Place, command: Command): Layout {
     conditions: ['bun', ...valuesOf(/^--conditions$/).flatMap((value) => value.split(','))],
     addsInputs: foreign && `the preloaded module ${foreign}`,
     coverage: { enabled: test.coverage === true, hasThresholds: test.coverageThreshold !== undefined },
-    sharesModules,
-    runsInOneProcess: sharesModules,
+    runsInOneProcess,
     sequential: !isParallel,
   };
 }

@@ -5,7 +5,7 @@ import type { Command } from '@oguard/model';
 export const ORDERS = 'OGUARD_MOCHA';
 
 /** Paths are from the command's folder. */
-export interface Orders extends Pick<Command, 'preloads' | 'setupTests' | 'runsWith'> {
+export interface Orders extends Pick<Command, 'preloads' | 'setupTests' | 'withWholeSuite'> {
   /** The files to run and report on. With none, all that Mocha finds. */
   files: string[];
 }

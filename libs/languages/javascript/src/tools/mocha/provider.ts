@@ -11,13 +11,13 @@ import { MOCHA, REPORTING_FLAGS } from './flags.ts';
 import { ORDERS, UNKNOWN_INSIDES, type Orders } from './orders.ts';
 
 function ordersFor(command: Command, files: string[]): string {
-  const { preloads, setupTests, runsWith } = command;
+  const { preloads, setupTests, withWholeSuite } = command;
   const local = (paths: string[]): string[] => paths.map((path) => fromCwd(command, path));
   const orders: Orders = {
     files: local(files),
     preloads,
     setupTests: setupTests && local(setupTests),
-    runsWith: Array.isArray(runsWith) ? local(runsWith) : runsWith,
+    withWholeSuite,
   };
   return shellQuote(JSON.stringify(orders));
 }
@@ -46,10 +46,10 @@ export const mochaDriver: ToolDriver = {
   line: (command, files, recorder) =>
     `${recorder ? `${RECORDING} ` : ''}OGUARD_REPORT={report} ${ORDERS}=${ordersFor(command, files)} ${started(command, recorder ? 'mocha-recorder' : 'mocha-plugin')}`,
   plainWords(command, files) {
-    const { launcher, args, preloads = [], setupTests = [], runsWith = [] } = command;
+    const { launcher, args, preloads = [], setupTests = [], withWholeSuite } = command;
     const start = [...launcher, ...preloads.flatMap((name) => ['--require', name])];
-    if (files.length === 0 || runsWith === 'all') return preloads.length > 0 ? [...start, ...args] : undefined;
-    const paths = unique([...setupTests, ...runsWith, ...files]).map((path) => fromCwd(command, path));
+    if (files.length === 0 || withWholeSuite) return preloads.length > 0 ? [...start, ...args] : undefined;
+    const paths = unique([...setupTests, ...files]).map((path) => fromCwd(command, path));
     return [...start, ...splitArguments(args, MOCHA).flags, ...paths];
   },
   read(command, units, evidence) {

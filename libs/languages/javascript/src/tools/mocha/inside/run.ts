@@ -60,7 +60,7 @@ export class Run {
     const found = [...new Set(absolute(mocha.files))];
     this.asked = mocha.isWorker ? found : askedAmong(found, orders);
     const all = [...new Set([...found, ...this.asked])];
-    const company = new Set(orders.runsWith === 'all' ? all : [...this.asked, ...absolute(orders.runsWith)]);
+    const company = new Set(orders.withWholeSuite ? all : this.asked);
     // What comes after the last file that is asked for cannot act on it.
     const last = all.findLastIndex((file) => this.asked.includes(file));
     const running = all.filter((file, index) => company.has(file) && index <= last);
