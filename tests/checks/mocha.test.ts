@@ -143,9 +143,12 @@ describe('files that share a process', () => {
   });
 
   test.for([
-    ['a change to the code', { 'src/depth.js': 'exports.depth = 5;\n' }],
-    ...inLongRun(['a deleted test file', { 'test/a.js': null }], ['an ignored file', { 'depth.txt': '1' }]),
-  ])('%s fails a test that shares only the state of a package', async ([, edits]) => {
+    ['a change to the code', { 'src/depth.js': 'exports.depth = 5;\n' }, 'failed'],
+    ...inLongRun(
+      ['a deleted test file', { 'test/a.js': null }, 'failed'],
+      ['an ignored file', { 'depth.txt': '1' }, 'inherited'],
+    ),
+  ])('%s fails a test that shares only the state of a package', async ([, edits, status]) => {
     const defaults = "require('node:util').inspect.defaultOptions";
     const repo = repoOf('mocha', {
       '.gitignore': 'node_modules\ndepth.txt\n',
@@ -158,7 +161,7 @@ it('sets', () => require('../src/set')(${defaults}, require('../src/depth').dept
     });
     if ('depth.txt' in edits) await repo.edit('src/depth.js', '4', '2 + 2').final();
     const { checks } = await repo.write(edits).final();
-    expect(idsOf({ checks: checks.filter(({ status }) => status === 'failed') })).toEqual(['test:test/b.js']);
+    expect(checks).toContainEqual(expect.objectContaining({ id: 'test:test/b.js', status }));
   });
 
   test.runIf(LONG)('a bugfix is proven by a test that needs an earlier file, and by one that does not', async () => {

@@ -16,7 +16,7 @@ export function outcomeInSuite(context: RunContext, check: PlannedCheck, outcome
   if (check.alone) return amongOthers(context, check, outcomeOf);
   const outcome = outcomeOf(check);
   const { suite, files, key } = check;
-  const hasOthers = suite?.runsInOneProcess && suite.tests.length > 1 && files.length > 0;
+  const hasOthers = suite?.runsInOneProcess && files.length > 0;
   if (!hasOthers || outcome.pending || !outcome.baselineFails || outcome.result?.failedBuild) return outcome;
   // It may fail on both sides only for want of what an earlier file does, which would hide a new fault.
   const whole = digest(key, context.trees.subject);
@@ -31,6 +31,9 @@ function amongOthers(context: RunContext, check: PlannedCheck, outcomeOf: Outcom
   // Of the files that pass, only a changed one is run again and again.
   if (!hasRun(whole) || (whole.status === 'passed' && !change.testSide.has(files[0]!))) return outcomeOf(check);
 
+  const alone: PlannedCheck = { ...check.alone!, needsRecord: false };
+  if (wasCutOff(check, whole)) return outcomeOf(alone);
+
   const waiting: CheckOutcome = {
     check,
     result: whole.status === 'failed' ? whole : undefined,
@@ -40,7 +43,6 @@ function amongOthers(context: RunContext, check: PlannedCheck, outcomeOf: Outcom
     inherited: [],
     flaky: [],
   };
-  const alone: PlannedCheck = { ...check.alone!, needsRecord: false };
   const own = evidence.ask({ check: alone, key: alone.key, files, urgent: true, alone: whole.status === 'failed' });
   if (!own) return waiting;
   if (!hasRun(own) || !failsAlike(whole, own)) return outcomeOf(check);
@@ -54,6 +56,12 @@ function amongOthers(context: RunContext, check: PlannedCheck, outcomeOf: Outcom
   if (holds === 'pending') return waiting;
   return holds ? byItself : outcomeOf(check);
 }
+
+/** Another test file ended the process before this one ran. That file's own check fails for it. */
+const wasCutOff = ({ suite, files }: PlannedCheck, { status, tests, failures }: Result): boolean =>
+  status === 'failed' &&
+  tests.length === 0 &&
+  failures.every(({ level, file = '' }) => level === 'run' && file !== files[0] && suite!.tests.includes(file));
 
 const failsAlike = (one: Result, other: Result): boolean =>
   one.failures.every((failure) => showsToo(other, failure)) && other.failures.every((failure) => showsToo(one, failure));

@@ -68,7 +68,7 @@ export class Results {
     this.upsets.push({ file, error: named, stops, isTold: isOfTest });
   }
 
-  noteEarlyEnd(file: string | undefined, error: ReportedError): void {
+  noteEarlyEnd(file: string, error: ReportedError): void {
     this.upsets.push({ file, error, stops: undefined, isTold: false });
   }
 

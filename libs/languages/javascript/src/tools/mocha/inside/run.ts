@@ -39,6 +39,8 @@ export class Run {
   private test: Test | undefined;
   private since = 0;
   private hasEnded = false;
+  /** The process exited outside the files that were asked for. */
+  private exitElsewhere: TestReport['errors'][number] | undefined;
 
   constructor(
     private readonly mocha: Mocha,
@@ -139,7 +141,8 @@ export class Run {
       : `before ${this.test ? `the test "${this.test.title}"` : 'its tests'} had ended`;
     const error = { message: `The process exited with ${code} ${what}.` };
     const isAsked = during !== undefined && this.asked.includes(during);
-    this.results.noteEarlyEnd(isAsked ? during : undefined, error);
+    if (isAsked) this.results.noteEarlyEnd(during, error);
+    else this.exitElsewhere = { ...error, file: during };
     if (this.loading) this.files.set(this.loading, { file: this.loading, tests: [], suites: [], declared: [], ms: 0 });
     const isOver = (loaded: LoadedFile): boolean => this.staying.size > 0 && this.hasBegunAll(loaded);
     for (const [file, loaded] of this.files) if (file !== during && !isOver(loaded)) this.files.delete(file);
@@ -147,7 +150,7 @@ export class Run {
 
   report(): TestReport {
     const files = this.asked.flatMap((file) => (this.files.has(file) ? this.results.reportOf(this.files.get(file)!) : []));
-    return { files, errors: this.results.errorsOfRun(), incomplete: !this.hasEnded };
+    return { files, errors: this.results.errorsOfRun().concat(this.exitElsewhere ?? []), incomplete: !this.hasEnded };
   }
 
   /** Under `--delay`, suites are declared after their files have loaded. */
