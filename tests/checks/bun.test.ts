@@ -51,8 +51,8 @@ describe.each(['bun', ...inLongRun('bun-oldest')])('%s', OUTER, (toolchain) => {
       '--acceptance',
       'Rounds',
     );
-    expect(await repo.edit('src/add.ts', 'a + Math', 'a - Math').planned()).toEqual(['src/add.test.ts']);
-    const fault = await repo.final();
+    const fault = await repo.edit('src/add.ts', 'a + Math', 'a - Math').final();
+    expect(fault.checks.map(({ id }) => id)).toEqual(['test:src/add.test.ts']);
     expect(fault.acceptance.map(({ state }) => state)).toEqual(['proven', 'violated', 'unknown']);
     expect(fault.violations[0]).toMatchObject({
       rule_id: 'test.failed',

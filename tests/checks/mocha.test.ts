@@ -29,14 +29,14 @@ describe.each(VERSIONS)('Mocha %s', (_major, tool) => {
         'hooks.js': 'exports.mochaHooks = { beforeEach() { this.rate = 2; } };\n',
         'src/add.js': ADD,
         'test/add.js': ADDS,
-        'test/deep/other.js': "it('is other', () => {});\n",
+        'test/deep/other.js': "describe('other', () => { throw new Error('ran'); });\n",
       },
       [tool],
     );
     const criteria = ['Keeps zero', 'Sums them', 'Adds text'].flatMap((each) => ['--acceptance', each]);
     await repo.run('start', '--kind', 'bugfix', '--goal', 'Add numbers given as text', ...criteria);
-    expect(await repo.edit('src/add.js', 'a + b', 'a - b').planned()).toEqual(['test/add.js']);
-    const broken = await repo.final();
+    const broken = await repo.edit('src/add.js', 'a + b', 'a - b').final();
+    expect(idsOf(broken)).toEqual(['test:test/add.js']);
     expect(broken.acceptance.map(({ state }) => state)).toEqual(['proven', 'violated', 'unknown']);
     expect(broken.violations[0]).toMatchObject({
       file: 'test/add.js',

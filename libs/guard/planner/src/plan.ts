@@ -87,7 +87,7 @@ export async function planChecks(input: PlanInput, tests: TestChoice, { diff, dr
       ? (await import('./tests/by-names.ts')).narrowByNames(input, byRecords)
       : byRecords;
   const { checks: apart, stopped } = planReuse(input, keys, narrowed.checks);
-  const checks = mode === 'final' ? inWholeSuites(apart, keys) : apart;
+  const checks = inWholeSuites(apart, tests.inseparable, keys);
   const comparison = boundaries.check ? [boundaries.check] : [];
   const doubts = [...(mayRunOnInstalled(input) ? [OTHER_LOCKFILE] : []), ...tests.selection.doubts];
   return {

@@ -59,6 +59,7 @@ export { emitsOtherCode } from './syntax/same-code.ts';
 export { Scope } from './syntax/scope.ts';
 export { javaScriptShortcutSites } from './syntax/shortcuts/sites.ts';
 export { outlineJavaScriptTests } from './syntax/tests/outline.ts';
+export { keepsToItself, mayKeepState } from './syntax/tests/self-contained.ts';
 export { testsUsing } from './syntax/uses.ts';
 export { variablesIn } from './syntax/variables.ts';
 export { frameworkOf, runnerOf, toolOf } from './tools/table.ts';

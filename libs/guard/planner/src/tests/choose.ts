@@ -10,10 +10,12 @@ import { findObservedCauses } from './observed-causes.ts';
 import { sortOtherSuites } from './other-suites.ts';
 import { testFilesFor, type BoundTests } from './references.ts';
 import { suitesOf } from './suites.ts';
-import { filesSharingProcess } from './whole-suites.ts';
+import { filesSharingProcess, inseparableAmong } from './whole-suites.ts';
 
 export interface TestChoice {
   suites: Suite[];
+  /** Those whose files may meet in their one process, and so run together. */
+  inseparable: Suite[];
   selection: ReturnType<typeof selectTests>;
   /** Test commands that will not run at all. */
   skipped: Skipped[];
@@ -55,11 +57,13 @@ export async function chooseTests(input: PlanInput): Promise<TestChoice> {
     );
   const required = new Map([...bound.reasons, ...wholes]);
   const alone = selectTests(analysis, suites, mode, required, causeOf);
-  const joining = filesSharingProcess(input, suites, alone.selected);
+  const inseparable = await inseparableAmong(input, suites);
+  const joining = filesSharingProcess(input, inseparable, alone.selected);
   const widened: ObservedCauses = (id, file) =>
     joining.has(file ?? '') ? (causeOf(id, file) ?? { reason: joining.get(file!)!, covers: [] }) : causeOf(id, file);
   return {
     suites,
+    inseparable,
     selection: joining.size > 0 ? selectTests(analysis, suites, mode, required, widened) : alone,
     skipped: main.skipped,
     referenced: bound.referenced,
