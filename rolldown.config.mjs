@@ -23,7 +23,7 @@ const scripts = sources.filter((path) => path.includes('/scripts/'));
 const entries = (paths) => Object.fromEntries(paths.map((path) => [basename(path, '.ts'), path]));
 // Each of these shares no chunk with the rest, so that it loads only what it needs.
 const isApart = (path) =>
-  /\/scripts\/(cli|check-again|hook|hook-main|mocha-[\w-]+|node-test-driver|observer|self-test|vitest-reloads|worker|worker-main|nx-[\w-]+)\.ts$/.test(
+  /\/scripts\/(cli|check-again|hook|hook-main|mocha-[\w-]+|node-test-driver|observer|self-test|worker|worker-main|nx-[\w-]+)\.ts$/.test(
     path,
   );
 const apart = {

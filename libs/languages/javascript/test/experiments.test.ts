@@ -24,41 +24,26 @@ const FAILS = 'AssertionError: expected 1 to be 2';
  * Conducts an experiment on a pretended suite. A test is `{ runs, fails }`: the probes that it hits, and its error for
  * each broken site. With `needs`, it fails unless that other test ran. Each file of a trial takes a second.
  * The break at `spoils` leaves a file behind that fails every later trial. `notes` adds to what a trial says of each file.
- * A runner that `stays` reloads a file in no time, and `inReload` may give a test another error there, by the number of the reload.
  */
 async function conducted(
   suite,
-  {
-    offered = {},
-    budgetMs = 60_000,
-    hangs = [],
-    spoils,
-    notes = () => [],
-    lanes = 1,
-    isSequential,
-    stays,
-    inReload = () => undefined,
-  } = {},
+  { offered = {}, budgetMs = 60_000, hangs = [], spoils, notes = () => [], lanes = 1, isSequential } = {},
 ) {
   const trials = [];
   let clock = 0;
   let isSpoiled = false;
-  let reloads = 0;
   const run = (order) => {
-    const { files, only, active, isShared, isReload } = order;
-    trials.push([files.join(), active?.site, only?.join(), isShared && 'shared', isReload && 'again'].filter(Boolean).join(' '));
-    clock += isReload ? 0 : 1000 * files.length;
-    if (isReload) reloads++;
-    const hasHung = hangs.includes(active?.site);
-    const result = { files: [], errors: [], notes: [], hasHung, isKept: stays && order.stays && !hasHung };
-    for (const file of hasHung ? [] : files) {
+    const { files, only, active, isShared } = order;
+    trials.push([files.join(), active?.site, only?.join(), isShared && 'shared'].filter(Boolean).join(' '));
+    clock += 1000 * files.length;
+    const result = { files: [], errors: [], notes: [] };
+    for (const file of hangs.includes(active?.site) ? [] : files) {
       const isChosen = (name) => !only || only.some(([title]) => title === name);
       const tests = Object.entries(suite[file]).map(([name, { runs = [], fails = {}, needs }], index) => {
         if (!isChosen(name)) return { path: [name], status: 'skipped', errors: [] };
         for (const hit of runs.filter((id) => !active || id === active.site))
           result.notes.push({ file, test: name, hit, type: 'number' });
-        const usual = isSpoiled || (needs && !isChosen(needs)) ? FAILS : fails[active?.site ?? 'clean'];
-        const message = (isReload ? inReload(reloads, name) : undefined) ?? usual;
+        const message = isSpoiled || (needs && !isChosen(needs)) ? FAILS : fails[active?.site ?? 'clean'];
         return {
           path: [name],
           line: index + 1,
@@ -188,63 +173,6 @@ test.each([
 ])('with two lanes, the trials of a file that %s', async (_what, setting, expected) => {
   const { trials } = await conducted({ a: { weak: { runs: ALL } } }, { lanes: 2, ...setting });
   expect(trials.slice(1)).toEqual(expected);
-});
-
-const STRONG = { a: { strong: { runs: ALL, fails: { [VALUE]: FAILS, [OTHER_VALUE]: FAILS } } } };
-const WEAK = { a: { weak: { runs: ALL } } };
-
-test('a break that a reload notices stands between two controls, and needs no fresh load', async () => {
-  const { outcomes, trials } = await conducted(STRONG, { stays: true });
-  expect(outcomes).toEqual({ [VALUE]: 'strong', [OTHER_VALUE]: 'strong' });
-  expect(trials).toEqual(['a', 'a again', 'a 3 again', 'a again', 'a 5 again', 'a again']);
-});
-
-test('only a fresh load calls a break unnoticed, and it has the last word', async () => {
-  const suite = { a: { strong: { runs: ALL, fails: { [VALUE]: FAILS } } } };
-  const { outcomes, trials } = await conducted(suite, { stays: true, inReload: () => '' });
-  expect([outcomes, trials.slice(-2)]).toEqual([{ [VALUE]: 'strong', [OTHER_VALUE]: 'unnoticed' }, ['a 3', 'a 5']]);
-});
-
-test.each([
-  ['passes only once', { inReload: () => FAILS }, ['a again']],
-  ['fails from some load on', { inReload: (n) => (n > 1 ? FAILS : undefined) }, ['a again', 'a 3 again', 'a again']],
-  ['runs less of the code the second time', { notes: ({ isReload }) => [{ count: isReload ? 1 : 2 }] }, ['a again']],
-  ['listens on a fixed port', always('port'), []],
-  [
-    'listens on one when it is broken',
-    { notes: ({ active }) => (active ? [{ claim: 'port' }] : []), inReload: (n) => (n === 2 ? FAILS : undefined) },
-    ['a again', 'a 3 again'],
-  ],
-])('a test that %s is left to fresh loads', async (_what, setting, reloads) => {
-  const { outcomes, trials } = await conducted(WEAK, { stays: true, ...setting });
-  expect(outcomes).toEqual({ [VALUE]: 'unnoticed', [OTHER_VALUE]: 'unnoticed' });
-  expect(trials).toEqual(['a', ...reloads, 'a 3', 'a 5']);
-});
-
-test('a flaky test that fails in a reload without meeting the break notices nothing', async () => {
-  const suite = { a: { weak: { runs: ALL }, flaky: { runs: [OTHER_BLOCK] } } };
-  const inReload = (n, name) => (n === 2 && name === 'flaky' ? FAILS : undefined);
-  expect((await conducted(suite, { stays: true, inReload })).outcomes[VALUE]).toBe('unnoticed');
-});
-
-test('a break that hangs a reload is not waited for a second time', async () => {
-  const { outcomes, trials } = await conducted(STRONG, { stays: true, hangs: [VALUE] });
-  expect(outcomes).toEqual({ [VALUE]: 'no evidence', [OTHER_VALUE]: 'strong' });
-  expect(trials).toEqual(['a', 'a again', 'a 3 again', 'a 5']);
-});
-
-test.each([
-  ['holds the change is spared', STRONG, 'strong', []],
-  ['notices nothing meets every break in', WEAK, 'weak', ['a 5', 'a 3', 'a 1']],
-])('an offered test that %s fresh loads', async (_what, suite, name, fresh) => {
-  const { trials } = await conducted(suite, { stays: true, offered: { a: { groups: [[name]], vague: [] } }, budgetMs: 0 });
-  expect(trials.filter((each) => !each.endsWith('again'))).toEqual(['a', ...fresh]);
-});
-
-test('only many breaks earn a second runner for their reloads', () => {
-  const lanes = new Lanes(3);
-  lanes.noteTrial(1, 1000, 10);
-  expect([2, 50, 100, 500].map((breaks) => lanes.openForReloads(breaks))).toEqual([1, 1, 2, 3]);
 });
 
 test.each([

@@ -2,8 +2,7 @@
 import type { Break, Notice } from '@oguard/model';
 import { getOrInsert } from '@oguard/util';
 import type { Coverage, CoveredFile, CoveredTest } from './coverage.ts';
-import type { Reloader } from './reloader.ts';
-import { outcomeOf, type FileOutcome, type TrialOrder } from './trial.ts';
+import { outcomeOf, type FileOutcome, type RunTrial, type TrialOrder } from './trial.ts';
 
 /** What one file says of one break. `noticed` holds test names. With neither that nor `isUnnoticed`, it is no evidence. */
 export interface Attempt {
@@ -13,11 +12,9 @@ export interface Attempt {
   isUnnoticed: boolean;
   /** Later tests were left out, which may assert what the broken code left behind. */
   isPartial?: boolean;
-  /** It comes from a reload, so it holds only for what it noticed. */
-  isReloaded?: boolean;
 }
 
-interface Manner extends Pick<TrialOrder, 'isShared' | 'bails' | 'lane'> {
+interface Manner extends Pick<TrialOrder, 'isShared' | 'bails'> {
   /** No test of a file is left out. */
   isWhole?: boolean;
 }
@@ -49,7 +46,7 @@ export class Breaker {
 
   /** `offered` are the tests that run with every break of their file. */
   constructor(
-    private readonly reloader: Reloader,
+    private readonly run: RunTrial,
     private readonly coverage: Coverage,
     private readonly offered: ReadonlySet<CoveredTest>,
   ) {}
@@ -65,7 +62,7 @@ export class Breaker {
 
   /** A shared attempt that makes a claim leaves no trace, and is to be made again alone. */
   async attempt(each: Break, given: CoveredFile[], { isWhole, ...manner }: Manner = {}): Promise<void> {
-    const byFile = this.openAttempts(each);
+    const { byFile } = getOrInsert(this.tried, keyOf(each), () => ({ ...each, byFile: new Map() }));
     const files: CoveredFile[] = [];
     for (const file of given) {
       if (await this.isFit(file)) files.push(file);
@@ -83,29 +80,6 @@ export class Breaker {
     files.forEach((file, index) => byFile.set(file.file, { ...this.judge(file, outcomes[index]), isPartial }));
   }
 
-  /** Makes the attempt by a reload, if that is worthwhile for so many `breaks`. False if the break is still untried there. */
-  async attemptByReload(each: Break, file: CoveredFile, breaks: number, manner: Manner = {}): Promise<boolean> {
-    // The same tests run for every break, so that one control serves two breaks.
-    const only = this.narrowed(file, ({ hits }) => hits.size > 0);
-    const outcome = await this.reloader.outcomeOf(file, this.orderFor([file], only, each, manner), breaks);
-    if (!outcome) return false;
-    // A fresh load would only wait as long again.
-    const isStuck = outcome === 'hung' || (outcome.isUnfinished && outcome.failed.size === 0);
-    const attempt = isStuck ? NO_EVIDENCE : { ...this.judge(file, outcome, false), isReloaded: true };
-    if (!isStuck && !attempt.isUnnoticed && attempt.noticed.size === 0) return false;
-    this.openAttempts(each).set(file.file, attempt);
-    return true;
-  }
-
-  /** The chosen attempts count as untried again. */
-  forgetReloads(isChosen: (attempt: Attempt, file: string) => boolean): void {
-    for (const [key, { byFile }] of this.tried) {
-      const forgotten = [...byFile].filter(([file, attempt]) => attempt.isReloaded && isChosen(attempt, file));
-      for (const [file] of forgotten) byFile.delete(file);
-      if (forgotten.length > 0 && byFile.size === 0) this.tried.delete(key);
-    }
-  }
-
   /** Where only some tests of a file have met a break, the whole file meets it. */
   async widen(each: Break): Promise<void> {
     const attempts = this.attemptsAt(each);
@@ -113,10 +87,6 @@ export class Breaker {
     const isOpen = [...attempts.values()].every(({ isUnnoticed }) => isUnnoticed);
     if (isOpen && partial.every(({ testsMs }) => testsMs < WORTH_WIDENING_MS))
       await this.attempt(each, partial, { isWhole: true, bails: true });
-  }
-
-  private openAttempts(each: Break): Map<string, Attempt> {
-    return getOrInsert(this.tried, keyOf(each), () => ({ ...each, byFile: new Map() })).byFile;
   }
 
   /** A file that uses a service is not tried, since broken code would be refused it. */
@@ -136,13 +106,9 @@ export class Breaker {
   }
 
   private chosenTests(file: CoveredFile, { site }: Break): CoveredTest[] | undefined {
-    return file.outside.hits.has(site) ? undefined : this.narrowed(file, ({ hits }) => hits.has(site));
-  }
-
-  private narrowed(file: CoveredFile, isWanted: (test: CoveredTest) => boolean): CoveredTest[] | undefined {
-    if (file.testsMs < WORTH_NARROWING_MS) return undefined;
-    const chosen = file.tests.filter((test) => isWanted(test) || this.offered.has(test));
-    return chosen.length > 0 && chosen.length < file.tests.length && chosen.length <= MOST_CHOSEN_TESTS ? chosen : undefined;
+    if (file.testsMs < WORTH_NARROWING_MS || file.outside.hits.has(site)) return undefined;
+    const chosen = file.tests.filter((test) => test.hits.has(site) || this.offered.has(test));
+    return chosen.length < file.tests.length && chosen.length <= MOST_CHOSEN_TESTS ? chosen : undefined;
   }
 
   private async passesAlone(file: CoveredFile, only: CoveredTest[], manner: Manner): Promise<boolean> {
@@ -158,41 +124,31 @@ export class Breaker {
     files: CoveredFile[],
     only: CoveredTest[] | undefined,
     each: Break | undefined,
-    manner: Manner,
+    { isShared, bails }: Manner,
   ): Promise<(FileOutcome | undefined)[]> {
-    const result = await this.reloader.run(this.orderFor(files, only, each, manner));
-    this.coverage.addClaims(result.notes);
-    return files.map(({ file }) => outcomeOf(result, file));
-  }
-
-  private orderFor(
-    files: CoveredFile[],
-    only: CoveredTest[] | undefined,
-    each: Break | undefined,
-    { isShared, bails, lane }: Manner,
-  ): TrialOrder {
-    return {
+    const result = await this.run({
       files: files.map(({ file }) => file),
       only: only?.map(({ titles }) => titles),
       active: each && { ...each, mostHits: MOST_HITS },
       isShared,
-      lane,
       // A test that fails anyway would end the file for nothing.
       bails: bails && !this.coverage.hasFailures,
       programs: [...this.coverage.programs],
       timeoutMs:
         SPARE_MS + files.reduce((sum, { testsMs }) => sum + SLOWEST * testsMs, Math.max(...files.map(({ trialMs }) => trialMs))),
-    };
+    });
+    this.coverage.addClaims(result.notes);
+    return files.map(({ file }) => outcomeOf(result, file));
   }
 
-  /** A test that fails without having met the break may only be flaky. In a fresh load, an offered one gets the benefit of that doubt. */
-  private judge(file: CoveredFile, outcome: FileOutcome | undefined, isFresh = true): Attempt {
+  /** A test that fails without having met the break may only be flaky. One that is offered as proof gets the benefit of that doubt. */
+  private judge(file: CoveredFile, outcome: FileOutcome | undefined): Attempt {
     if (!outcome || outcome.reached.size === 0) return NO_EVIDENCE;
     const { reached, passed, failed, isUnfinished } = outcome;
     const couldPass = file.failsOutside ? file.tests : [...file.tests, file.outside];
     const failing = couldPass.filter(({ name }) => failed.has(name));
     const noticing = failing.filter(
-      (test) => test === file.outside || (isFresh && this.offered.has(test)) || reached.has(test.name) || reached.has(''),
+      (test) => test === file.outside || this.offered.has(test) || reached.has(test.name) || reached.has(''),
     );
     const ranInPassingTest = reached.has('') ? passed.size > 0 : [...reached].some((name) => passed.has(name));
     return {

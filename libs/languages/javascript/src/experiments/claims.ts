@@ -32,7 +32,7 @@ export function watchClaims(probes: Probes, ports: Ports): void {
   beforePrograms((start) => {
     if (!probes.trial) return;
     const program = programName(start);
-    if (!probes.bounds) probes.note({ program });
+    if (!probes.trial.active) probes.note({ program });
     if (start.line !== undefined || !MAKES_NO_CLAIM.test(program)) probes.claim('program');
   });
   before(process, 'dlopen', () => probes.trial && probes.claim('native'));

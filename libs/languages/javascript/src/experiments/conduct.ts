@@ -6,7 +6,6 @@ import { Breaker } from './breaker.ts';
 import { Coverage, type CoveredFile, type CoveredTest } from './coverage.ts';
 import { Lanes } from './lanes.ts';
 import { OfferedFile } from './offered.ts';
-import { Reloader } from './reloader.ts';
 import type { RunTrial, TrialOrder, TrialResult } from './trial.ts';
 
 export interface Limits {
@@ -36,7 +35,6 @@ export const conduct = (experiment: Experiment, run: RunTrial, limits: Limits): 
 class Conductor {
   private readonly coverage = new Coverage();
   private readonly offered = new Set<CoveredTest>();
-  private readonly reloader: Reloader;
   private readonly breaker: Breaker;
   private readonly mostLanes: number;
   private readonly lanes: Lanes;
@@ -51,8 +49,11 @@ class Conductor {
     this.waiting = experiment.files.filter((file) => !(file in experiment.offered));
     this.mostLanes = experiment.isSequential ? 1 : limits.lanes;
     this.lanes = new Lanes(this.mostLanes);
-    this.reloader = new Reloader((order) => this.run(order), this.coverage, limits.now);
-    this.breaker = new Breaker(this.reloader, this.coverage, this.offered);
+    this.breaker = new Breaker(
+      (order) => this.run({ ...order, timeoutMs: Math.min(order.timeoutMs, this.timeLeft()) }),
+      this.coverage,
+      this.offered,
+    );
   }
 
   async conduct(): Promise<ExperimentReport> {
@@ -62,14 +63,11 @@ class Conductor {
     this.deadline = budgetFrom + budgetMs;
 
     if (this.coverage.files.size === 0 && this.timeLeft() > 0 && this.needsMoreFiles()) await this.coverNearest();
-    await this.pinLines(true);
+    await this.pinLines();
     for (let size = FIRST_BATCH; this.timeLeft() > 0 && this.needsMoreFiles(); size *= GROWTH) {
       await this.cover(this.takeBatch(size), this.timeLeft());
-      await this.pinLines(true);
+      await this.pinLines();
     }
-    // Only a fresh load shows that a break goes unnoticed. That waited until here, since another file often notices.
-    this.breaker.forgetReloads(({ noticed }) => noticed.size === 0);
-    await this.pinLines(false);
 
     const { files, hasFailures } = this.coverage;
     const isComplete = files.size === this.experiment.files.length && !hasFailures;
@@ -85,10 +83,7 @@ class Conductor {
 
   private async run(order: TrialOrder): Promise<TrialResult> {
     const startedAt = this.limits.now();
-    // How long a first run may take is for `cover` to say.
-    const isFirstRun = order.files.some((file) => !this.coverage.files.has(file));
-    const result = await this.runTrial(isFirstRun ? order : { ...order, timeoutMs: Math.min(order.timeoutMs, this.timeLeft()) });
-    if (order.isReload) return result;
+    const result = await this.runTrial(order);
     const testsMs = result.files.reduce((sum, { durationMs = 0 }) => sum + durationMs, 0);
     this.lanes.noteTrial(order.files.length, this.limits.now() - startedAt, testsMs);
     return result;
@@ -96,7 +91,7 @@ class Conductor {
 
   private async cover(files: string[], timeoutMs: number): Promise<void> {
     const startedAt = this.limits.now();
-    const result = await this.reloader.run({ files, programs: [], timeoutMs, stays: files.length === 1 });
+    const result = await this.run({ files, programs: [], timeoutMs });
     this.coverage.add(files, result, this.limits.now() - startedAt);
   }
 
@@ -136,13 +131,12 @@ class Conductor {
   }
 
   /** Every line meets its nearest test file before any meets the others. */
-  private async pinLines(mayReload: boolean): Promise<void> {
+  private async pinLines(): Promise<void> {
     const unseen = new Set(this.experiment.unseen);
     const lines = this.experiment.open.filter(({ blocks }) => blocks.every((id) => !unseen.has(id) || this.coverage.isSeen(id)));
     const keptMs = this.mayFindMoreLines() ? this.limits.budgetMs * (1 - SHARE_BEFORE_ALL_RAN) : 0;
     const needing = (mostFiles: number): ProbedLine[] => lines.filter((line) => this.nextAttempt(line, mostFiles));
 
-    for (const file of mayReload ? this.coverage.files.values() : []) await this.pinByReloads(lines, file, keptMs);
     if (this.mostLanes > 1) await this.lanes.share(needing(1), (line) => this.pinLine(line, 1, keptMs, true));
     for (const line of lines) await this.pinLine(line, 1, keptMs, false);
     // Lanes are given one file at a time. A single runner is given all, and runs them side by side itself.
@@ -151,18 +145,6 @@ class Conductor {
         for (let files = 2; files <= MOST_FILES_FOR_BREAK; files++) await this.pinLine(line, files, keptMs, true);
       });
     for (const line of lines) await this.pinLine(line, MOST_FILES_FOR_BREAK, keptMs, false);
-  }
-
-  private async pinByReloads(lines: ProbedLine[], file: CoveredFile, keptMs: number): Promise<void> {
-    const attempts = lines.flatMap((line) => this.nextAttempt(line, MOST_FILES_FOR_BREAK) ?? []);
-    const breaks = attempts.filter(({ files }) => files.includes(file)).map(({ each }) => each);
-    const lanes = this.coverage.mayShare(file) ? this.lanes.openForReloads(breaks.length) : 1;
-    const drain = async (lane: number): Promise<void> => {
-      const manner = { lane, isShared: lanes > 1, bails: true };
-      while (breaks.length > 0 && this.timeLeft() > keptMs)
-        await this.breaker.attemptByReload(breaks.shift()!, file, breaks.length + 1, manner);
-    };
-    await Promise.all(Array.from({ length: lanes }, (_, lane) => drain(lane)));
   }
 
   private async pinLine(line: ProbedLine, mostFiles: number, keptMs: number, isShared: boolean): Promise<void> {

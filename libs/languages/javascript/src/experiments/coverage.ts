@@ -22,18 +22,9 @@ export interface CoveredFile {
   /** It fails outside its tests even now, so such a failure says nothing about a break. */
   failsOutside: boolean;
   claims: Set<Claim>;
-  /** By the name of a test: how often it hit any probe. */
-  counts: Map<string, number>;
   /** How long its tests took, and how long the whole trial that it was in. */
   testsMs: number;
   trialMs: number;
-}
-
-export function countsOf(notes: Note[], file: string): CoveredFile['counts'] {
-  const counts = new Map<string, number>();
-  for (const each of notes)
-    if ('count' in each && each.file === file) counts.set(each.test, (counts.get(each.test) ?? 0) + each.count);
-  return counts;
 }
 
 export class Coverage {
@@ -110,8 +101,7 @@ export class Coverage {
       if (each.type) types.add(each.type);
     }
     const testsMs = reports.reduce((sum, { durationMs = 0 }) => sum + durationMs, 0);
-    const [tests, counts] = [[...byName.values()], countsOf(result.notes, file)];
-    this.files.set(file, { file, tests, outside, failsOutside, claims: new Set(), counts, testsMs, trialMs });
+    this.files.set(file, { file, tests: [...byName.values()], outside, failsOutside, claims: new Set(), testsMs, trialMs });
   }
 
   private addUnfinished(file: string, notes: Note[]): void {

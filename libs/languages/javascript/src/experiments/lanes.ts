@@ -2,8 +2,6 @@
 
 /** A runner starts more slowly beside others, and slows them meanwhile. */
 const CROWDING = 2;
-/** About what the reloads for one break take. */
-const BREAK_MS = 25;
 
 export class Lanes {
   /** How many have been started. */
@@ -36,13 +34,6 @@ export class Lanes {
     };
     running.push(drain());
     for (const lane of running) await lane;
-  }
-
-  /** How many lanes are to share so many breaks by reloads. They count as started. */
-  openForReloads(breaks: number): number {
-    const lanes = Math.max(1, Math.min(this.most, Math.floor((breaks * BREAK_MS) / (this.first?.ms ?? Infinity))));
-    this.count = Math.max(this.count, lanes);
-    return lanes;
   }
 
   private isWorthAnother(busy: number, waiting: number): boolean {

@@ -15,10 +15,11 @@ import {
   writeAtomically,
 } from '@oguard/os';
 import { note } from '../checks/tests/journal.ts';
-import { FOLDER, logPath, replyPath, trialPath, type Bounds, type Note, type Reply, type Trial } from './protocol.ts';
+import type { TestReport } from '../checks/tests/report.ts';
+import { FOLDER, logPath, replyPath, trialPath, type Bounds, type Note, type Trial } from './protocol.ts';
 import type { RunTrial, TrialOrder, TrialResult } from './trial.ts';
 
-const POLL_MS = 2;
+const POLL_MS = 3;
 
 /** Trials that are asked for at once go to runners of their own, which share the copy and nothing else. */
 export class LiveRunners {
@@ -34,9 +35,8 @@ export class LiveRunners {
   ) {}
 
   /** Paths in the order and in the result are from the repository root. */
-  readonly run: RunTrial = async ({ lane, ...order }) => {
-    while (this.all.length <= (lane ?? 0)) this.add();
-    const runner = lane === undefined ? (this.all.find((each) => !this.busy.has(each)) ?? this.add()) : this.all[lane]!;
+  readonly run: RunTrial = async (order) => {
+    const runner = this.all.find((each) => !this.busy.has(each)) ?? this.add();
     const started = performance.now();
     this.busy.add(runner);
     const result = await runner.run(order, this.firstMs);
@@ -76,9 +76,7 @@ class LiveRunner {
     const { copy } = this.places;
     const trial: Trial = { ...rest, id, files: files.map((file) => join(copy, file)), bounds: { ...this.places, programs } };
     writeAtomically(trialPath(this.folder), JSON.stringify(trial));
-    const deadline = performance.now() + timeoutMs + (this.child ? 0 : startMs);
-    const report = await this.replyTo(id, deadline);
-    const hasHung = !report && performance.now() > deadline;
+    const report = await this.replyTo(id, performance.now() + timeoutMs + (this.child ? 0 : startMs));
     note();
     const notes = this.newNotes();
     // What broken code left there could fail a later trial. In a first trial, loaders also make their caches.
@@ -86,8 +84,6 @@ class LiveRunner {
 
     const fromRoot = (path: string): string => path && relative(copy, resolve(path)).split(sep).join('/');
     return {
-      hasHung,
-      isKept: report?.isKept,
       files: report?.files.map((each) => ({ ...each, file: fromRoot(each.file) })) ?? [],
       errors: report?.errors.map((each) => ({ ...each, file: each.file && fromRoot(each.file) })) ?? [],
       // A process that outlives its trial still notes what it does.
@@ -104,11 +100,11 @@ class LiveRunner {
     for (const each of notes) if ('made' in each && dirname(each.made) === this.places.temporary) removeDir(each.made);
   }
 
-  private async replyTo(id: number, deadline: number): Promise<Reply | undefined> {
+  private async replyTo(id: number, deadline: number): Promise<TestReport | undefined> {
     const child = (this.child ??= this.start());
     for (;;) {
       const isOver = child.exitCode !== null || child.signalCode !== null || !child.pid || performance.now() > deadline;
-      const report = readJson(replyPath(this.folder, id)) as Reply | undefined;
+      const report = readJson(replyPath(this.folder, id)) as TestReport | undefined;
       if (isOver) this.stop();
       if (report || isOver) return report;
       await sleep(POLL_MS);

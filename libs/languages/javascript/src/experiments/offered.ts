@@ -6,8 +6,6 @@ import type { Coverage, CoveredFile, CoveredTest } from './coverage.ts';
 
 /** For one test file. It bounds the time that no budget does. */
 const MOST_TRIALS = 40;
-/** Tests that notice none of so many breaks are likely to need fresh loads anyway. */
-const MOST_RELOADS = 12;
 /** Most tests notice one of the first few. After those, the breaks go first without which a test cannot be called vacuous. */
 const HOPEFUL_TRIALS = 3;
 /** These give another value of the same type, which a test of presence or shape should not notice. */
@@ -31,18 +29,16 @@ export class OfferedFile {
 
   /** `firstChoices` are the sites that line proof would try anyway. */
   async tryAll(firstChoices: ReadonlySet<number>): Promise<void> {
-    const { breaker, file } = this;
-    for (let trials = 0; trials < MOST_RELOADS; trials++) {
-      const next = this.nextBreak(trials, firstChoices);
-      if (!next || !(await breaker.attemptByReload(next, file, this.offered.groups.length))) break;
-    }
-    if (this.openTests().length === 0) return;
-    // What a test fails to notice may be held against it, so that is learned from fresh loads alone.
-    breaker.forgetReloads((_attempt, path) => path === file.file);
     for (let trials = 0; trials < MOST_TRIALS; trials++) {
-      const next = this.nextBreak(trials, firstChoices);
+      const rank = (each: Break): number => {
+        if (trials >= HOPEFUL_TRIALS && this.isEssential(each)) return 0;
+        return this.isEmptying(each) ? 3 : firstChoices.has(each.site) ? 1 : 2;
+      };
+      const untried = this.openTests().flatMap((test) => this.breaksFor(test).filter((each) => !this.attemptAt(each)));
+      // What a function does last is the likeliest to be asserted.
+      const [next] = untried.toSorted((a, b) => rank(a) - rank(b) || b.site - a.site);
       if (!next) return;
-      await breaker.attempt(next, [file]);
+      await this.breaker.attempt(next, [this.file]);
     }
   }
 
@@ -55,16 +51,6 @@ export class OfferedFile {
       const isThorough = owed.every((each) => unnoticed.includes(each) || noticed.some((other) => isSame(other, each)));
       return { file, name, line, ran: [...hits.keys()], noticed, unnoticed, isHeld: this.isHeld(test), isThorough };
     });
-  }
-
-  private nextBreak(trials: number, firstChoices: ReadonlySet<number>): Break | undefined {
-    const rank = (each: Break): number => {
-      if (trials >= HOPEFUL_TRIALS && this.isEssential(each)) return 0;
-      return this.isEmptying(each) ? 3 : firstChoices.has(each.site) ? 1 : 2;
-    };
-    const untried = this.openTests().flatMap((test) => this.breaksFor(test).filter((each) => !this.attemptAt(each)));
-    // What a function does last is the likeliest to be asserted.
-    return untried.toSorted((a, b) => rank(a) - rank(b) || b.site - a.site)[0];
   }
 
   private openTests(): CoveredTest[] {

@@ -2,17 +2,7 @@
 import fs from 'node:fs';
 import { types } from 'node:util';
 import { VALUE_TYPES, WAYS, type ValueType } from '../breaks/variants.ts';
-import {
-  logPath,
-  nameOf,
-  STARTED_BY,
-  trialPath,
-  type Bounds,
-  type Claim,
-  type Note,
-  type Trial,
-  type Whereabouts,
-} from './protocol.ts';
+import { logPath, nameOf, STARTED_BY, trialPath, type Claim, type Note, type Trial, type Whereabouts } from './protocol.ts';
 
 // Taken now, as a test may mock them.
 const { openSync, readFileSync, writeSync } = fs;
@@ -46,8 +36,6 @@ export class Probes {
   private running: string[] = [];
   /** By probe: the bits of what has been noted for the current test. */
   private noted: number[] = [];
-  /** The hits since a test last began or ended, with nothing broken. */
-  private count = 0;
   private hitsOfBreak = 0;
   /** The tests of this file in which the break ran. */
   private readonly met = new Set<string>();
@@ -55,7 +43,7 @@ export class Probes {
   private log: number | undefined;
   private unwritten = '';
 
-  constructor(readonly folder: string) {}
+  constructor(private readonly folder: string) {}
 
   /** For a process that a test started. A later trial's break is not its own. */
   continueFrom(where: Whereabouts): void {
@@ -66,7 +54,6 @@ export class Probes {
 
   beginFile(file: string): void {
     this.trial = this.readTrial();
-    if (this.trial.id !== this.where.trial || file !== this.where.file) this.count = 0;
     this.hitsOfBreak = 0;
     this.met.clear();
     this.claims.clear();
@@ -93,9 +80,7 @@ export class Probes {
 
   /** Whether the rest of the file is to be left out, now that this test has failed. */
   bailsAfter(titles: string[]): boolean {
-    if (!this.trial?.bails) return false;
-    const isControl = this.trial.isReload && !this.trial.active;
-    if (!isControl && !this.met.has(nameOf(titles)) && !this.met.has('')) return false;
+    if (!this.trial?.bails || !(this.met.has(nameOf(titles)) || this.met.has(''))) return false;
     this.note({ bailed: true });
     return true;
   }
@@ -111,9 +96,7 @@ export class Probes {
   readonly probe = (id: number, value: unknown, isEntry?: boolean): unknown => {
     const active = this.trial?.active;
     if (id !== active?.site) {
-      if (active) return value;
-      this.count++;
-      if (!this.trial?.isReload) this.noteHit(id, isEntry ? undefined : typeOf(value));
+      if (!active) this.noteHit(id, isEntry ? undefined : typeOf(value));
       return value;
     }
     const way = WAYS[active.variant];
@@ -139,11 +122,6 @@ export class Probes {
     return parse(readFileSync(trialPath(this.folder), 'utf8')) as Trial;
   }
 
-  /** Undefined while no broken code can run. In a reload, what an earlier break left behind still can. */
-  get bounds(): Bounds | undefined {
-    return this.trial?.active || this.trial?.isReload ? this.trial.bounds : undefined;
-  }
-
   /** For the variables of a process that is started now. */
   get whereabouts(): string {
     return stringify(this.where);
@@ -167,8 +145,6 @@ export class Probes {
 
   /** While tests run side by side, a hit cannot be put down to one of them. A test inside another can. */
   private followTests(): void {
-    if (this.count > 0) this.note({ count: this.count });
-    this.count = 0;
     const innermost = this.running.at(-1) ?? '';
     const isNested = this.running.slice(0, -1).every((name) => innermost.startsWith(`${name} > `));
     this.moveTo({ ...this.where, test: isNested ? innermost : '' });

@@ -3,7 +3,6 @@
 import { join } from 'node:path';
 import type { Break, Step } from '@oguard/model';
 import type { ValueType } from '../breaks/variants.ts';
-import type { TestReport } from '../checks/tests/report.ts';
 
 /** The variable that names the folder. */
 export const FOLDER = 'OGUARD_EXPERIMENT';
@@ -24,20 +23,9 @@ export interface Trial {
   isShared?: boolean | undefined;
   /** A file may end at the first test that meets the break and fails. */
   bails?: boolean | undefined;
-  /** The process of its one file may stay afterwards, for reloads. */
-  stays?: boolean | undefined;
-  /** It is for the process that stayed for its file. Without one, it starts one. */
-  isReload?: boolean | undefined;
   /** What broken code is held to. */
   bounds: Bounds;
 }
-
-export interface Reply extends TestReport {
-  /** The test process has stayed, and waits for the next trial. */
-  isKept?: boolean | undefined;
-}
-
-export const isReloadOf = ({ isReload, files }: Trial, file: string): boolean => isReload === true && files[0] === file;
 
 export interface Bounds {
   copy: string;
@@ -70,12 +58,11 @@ interface RecordedStep {
 
 /**
  * One line of the log. A `refused` break did something that it may not, or ran without end.
- * `made` is a new entry of the temporary folder, and `count` is a number of hits of any probes.
+ * `made` is a new entry of the temporary folder.
  */
 export type Note = Whereabouts &
   (
     | { hit: number; type?: ValueType | undefined }
-    | { count: number }
     | { program: string }
     | { refused: string }
     | { claim: Claim }
@@ -86,9 +73,6 @@ export type Note = Whereabouts &
 
 export const trialPath = (folder: string): string => join(folder, 'trial.json');
 export const replyPath = (folder: string, trial: number): string => join(folder, `reply-${trial}.json`);
-/** The runner lets a test process stay by the first of these files. The process says by the second that a load has ended. */
-export const permitPath = (folder: string, trial: number): string => join(folder, `permit-${trial}`);
-export const loadedPath = (folder: string, trial: number): string => join(folder, `loaded-${trial}.json`);
 export const logPath = (folder: string): string => join(folder, 'log');
 
 /** Runners differ on whether a suite with no title has a place in a test's name. */

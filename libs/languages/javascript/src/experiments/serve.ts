@@ -2,9 +2,10 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FOLDER, replyPath, trialPath, type Reply, type Trial } from './protocol.ts';
+import type { TestReport } from '../checks/tests/report.ts';
+import { FOLDER, replyPath, trialPath, type Trial } from './protocol.ts';
 
-const POLL_MS = 2;
+const POLL_MS = 3;
 
 /** From Node 22 on, the processes that this one starts compile each module only once between them. */
 export function shareCompiledCode(): void {
@@ -12,7 +13,7 @@ export function shareCompiledCode(): void {
 }
 
 /** It never returns: the experiment ends the process. Paths in a report are absolute. */
-export async function serveTrials(run: (trial: Trial) => Promise<Reply | undefined>): Promise<never> {
+export async function serveTrials(run: (trial: Trial) => Promise<TestReport | undefined>): Promise<never> {
   const folder = process.env[FOLDER]!;
   let done = 0;
   for (;;) {

@@ -1,19 +1,16 @@
 // One run of some test files, and what it says about the break that was on.
 import type { FileReport, Notice, ReportedError } from '@oguard/model';
-import { nameOf, type Note, type Reply, type Trial } from './protocol.ts';
+import type { TestReport } from '../checks/tests/report.ts';
+import { nameOf, type Note, type Trial } from './protocol.ts';
 
-export interface TrialOrder extends Pick<Trial, 'files' | 'only' | 'active' | 'isShared' | 'bails' | 'stays' | 'isReload'> {
+export interface TrialOrder extends Pick<Trial, 'files' | 'only' | 'active' | 'isShared' | 'bails'> {
   programs: string[];
   timeoutMs: number;
-  /** Which runner must take it, if not the first that is free. */
-  lane?: number | undefined;
 }
 
 /** A file that hung, or whose runner died, has no report. */
-export interface TrialResult extends Reply {
+export interface TrialResult extends TestReport {
   notes: Note[];
-  /** Its time ran out. */
-  hasHung?: boolean;
 }
 
 export type RunTrial = (order: TrialOrder) => Promise<TrialResult>;

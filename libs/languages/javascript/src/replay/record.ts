@@ -28,7 +28,7 @@ export class Recorder {
 
   /** What the recorders in the code call. Whatever goes wrong here must not reach the test. */
   readonly record = (what: 'call' | 'step' | 'made', ...given: unknown[]): Scene | undefined => {
-    if (!this.probes.trial || this.probes.trial.active || this.probes.trial.isReload) return undefined;
+    if (!this.probes.trial || this.probes.trial.active) return undefined;
     try {
       if (what === 'call') return this.begin(...(given as Parameters<Recorder['begin']>));
       if (what === 'made') this.bind(...(given as Parameters<Recorder['bind']>));

@@ -32,7 +32,7 @@ if (folder) {
 
   const { scratch, temporary } = probes.readTrial().bounds;
   const ports = new Ports({ scratch, temporary });
-  confine({ bounds: () => probes.bounds, refuse: (deed) => probes.refuse(deed) }, ports);
+  confine({ bounds: () => probes.trial?.active && probes.trial.bounds, refuse: (deed) => probes.refuse(deed) }, ports);
   watchClaims(probes, ports);
 
   // A program that a test starts takes part in the trial, whatever variables it is given.

@@ -132,17 +132,10 @@ export abstract class Reporter {
 
   onTaskUpdate(packs: [id: string, result: Task['result']][]): void | Promise<void> {
     note();
-    for (const file of this.endedBy(packs)) this.noteEnd(file);
-  }
-
-  /** The files that these updates bring to their end. */
-  protected endedBy(packs: [id: string, result: Task['result']][]): Task[] {
-    return packs.flatMap(([id]) => this.state.idMap.get(id) ?? []).filter((task) => task.filepath && isFinished(task));
-  }
-
-  /** For a run that has not ended. */
-  protected reportSoFar(files: Task[]): TestReport {
-    return reportOf(files, this.state.getUnhandledErrors());
+    for (const [id] of packs) {
+      const task = this.state.idMap.get(id);
+      if (task?.filepath && isFinished(task)) this.noteEnd(task);
+    }
   }
 
   private noteEnd(file: Task): void {

@@ -3,7 +3,6 @@
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type { TestReport } from '../../../checks/tests/report.ts';
-import { permitStay, withReloads } from '../../../experiments/keeper.ts';
 import { probesHere } from '../../../experiments/probes.ts';
 import { patternFor, type Trial } from '../../../experiments/protocol.ts';
 import { serveTrials } from '../../../experiments/serve.ts';
@@ -59,19 +58,16 @@ export default class TrialsRunner {
     const { default: Runner } = createRequire(given[0]!.context.config.testRunner)('jest-runner') as { default: RunnerClass };
     const configs = [this.globalConfig, ...given.map(({ context }) => context.config)];
     if (configs.some(({ globalSetup }) => globalSetup)) probesHere().claim('setup');
-    const oguardPattern = this.globalConfig.testNamePattern;
-    const run = async (trial: Trial): Promise<TestReport> => {
-      const testNamePattern = trial.only ? patternFor(trial.only) : oguardPattern;
-      const runner = new Runner({ ...this.globalConfig, testNamePattern, oguardPattern }, this.context);
+    return serveTrials(async (trial) => {
+      const testNamePattern = trial.only ? patternFor(trial.only) : this.globalConfig.testNamePattern;
+      const runner = new Runner({ ...this.globalConfig, testNamePattern }, this.context);
       const report: TestReport = { files: [], errors: [] };
       const chosen = tests.filter(({ path }) => trial.files.includes(path));
       const isInBand = serial || chosen.length <= MOST_IN_BAND;
-      if (trial.stays && chosen.length === 1) permitStay(trial);
       listen(runner, report, isInBand ? trial : undefined);
       await runner.runTests(chosen, watcher, { serial: isInBand });
       return report;
-    };
-    return serveTrials(withReloads(run));
+    });
   }
 }
 

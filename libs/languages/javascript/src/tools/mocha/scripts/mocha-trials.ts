@@ -35,8 +35,7 @@ async function run(file: string, index: number): Promise<TestReport> {
 }
 
 shareCompiledCode();
-void serveTrials(async ({ files, isReload }) => {
-  if (isReload) return undefined;
+void serveTrials(async ({ files }) => {
   const reports: TestReport[] = [];
   const queue = files.entries();
   const drain = async (): Promise<void> => {

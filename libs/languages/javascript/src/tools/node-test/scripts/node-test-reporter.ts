@@ -12,7 +12,7 @@ function errorOf(wrapped: Wrapped): ReportedError {
     : { message: String(cause) };
 }
 
-export default async function* report(events: AsyncIterable<TestEvent> | TestEvent[]): AsyncGenerator<string> {
+export default async function* report(events: AsyncIterable<TestEvent>): AsyncGenerator<string> {
   const found: Omit<FileReport, 'file'> = { tests: [], errors: [] };
   const open: string[] = [];
   let complaints = '';

@@ -1,10 +1,9 @@
 // Loaded before a test file. It tells the probes which test is running.
 import type { TestContext } from 'node:test';
 import { probesHere } from '../../../experiments/probes.ts';
-import { LOAD_SUITE } from '../reload.ts';
 
 const file = process.env.OGUARD_TEST_FILE;
-const titlesOf = (test: object): string[] => [(test as TestContext).fullName.replace(`${LOAD_SUITE} > `, '')];
+const titlesOf = (test: object): string[] => [(test as TestContext).fullName];
 
 // A process or a thread that a test starts is given Node's flags too, and is no test file.
 delete process.env.OGUARD_TEST_FILE;
