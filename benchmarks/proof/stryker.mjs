@@ -51,7 +51,10 @@ export async function runStryker(change) {
   const reporting = { reporters: ['json'], jsonReporter: { fileName: REPORT } };
   writeFileSync(CONFIG, JSON.stringify({ ...settings, ...reporting, plugins, mutate, coverageAnalysis: 'perTest' }));
   rmSync(REPORT, { force: true });
-  const { seconds } = succeeded(await node(change.dir, [PROGRAM, 'run', CONFIG]));
+  const run = await node(change.dir, [PROGRAM, 'run', CONFIG]);
+  // One of its own mutants of a regular expression may not compile, and then no test runs.
+  if (run.status !== 0 && /Invalid regular expression/.test(run.stdout + run.stderr)) return { mutants: 0 };
+  const { seconds } = succeeded(run);
   const mutants = Object.values(JSON.parse(readFileSync(REPORT, 'utf8')).files).flatMap((file) => file.mutants);
   return { seconds, mutants: mutants.length, killed: mutants.filter(({ status }) => status === 'Killed').length };
 }
