@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { committedText, currentBranch, head, Trees } from '@oguard/git';
 import { expect, test, vi } from 'vitest';
+import { remember } from '../../libs/base/git/src/answers.ts';
 import { Repo } from '../support/repo.ts';
 
 /** Longer than a file counts as too new to be remembered. */
@@ -52,6 +53,15 @@ test('an unchanged tree is known without git, and every kind of change is seen',
     await settle();
     expect([path, filesOf(repo).get(path)]).not.toEqual([path, before.get(path)]);
   }
+});
+
+test("answers of one kind never push out another kind's", async () => {
+  const repo = Repo.of({ 'a.js': 'one' });
+  filesOf(repo);
+  await settle();
+  const before = filesOf(repo);
+  for (let asked = 0; asked < 200; asked++) remember(repo.dir, ['text', String(asked)], '');
+  expect(withoutGit(() => filesOf(repo))).toEqual(before);
 });
 
 test('a file is seen once it is no longer ignored, however the settings name the list', async () => {

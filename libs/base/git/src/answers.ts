@@ -3,17 +3,17 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildId, hasState, workDirOf, writeAtomically } from '@oguard/os';
 
-/** A new answer takes the file of an old one, so the folder needs no pruning. */
-const FILES = 61;
+/** For each kind of question. A new answer takes the file of an old one, so the folder needs no pruning. */
+const FILES = 23;
 const LONGEST_ANSWER = 64 << 10;
 
-/** All that an answer depends on. An undefined part is one that cannot be known yet, so nothing is kept for it. */
-type Question = (string | undefined)[];
+/** Its kind, and all that an answer depends on. An undefined part is one that cannot be known yet, so nothing is kept for it. */
+export type Question = [kind: string, ...parts: (string | undefined)[]];
 
 function placeOf(root: string, question: Question): { file: string; key: string } {
   const key = JSON.stringify([buildId(), ...question]);
   const number = Buffer.from(key).reduce((sum, byte) => (sum * 31 + byte) % FILES, 0);
-  return { file: join(workDirOf(root), 'git-answers', String(number)), key };
+  return { file: join(workDirOf(root), 'git-answers', `${question[0]}-${number}`), key };
 }
 
 export function recall(root: string, question: Question): unknown {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Baseline, TreeId } from '@oguard/model';
 import { decodeText, namesIn, readText, stampOf } from '@oguard/os';
 import { GuardError, shellQuote } from '@oguard/util';
-import { recall, remember } from '../answers.ts';
+import { recall, remember, type Question } from '../answers.ts';
 import { ask, git, tryGit } from '../run-git.ts';
 import { commonDirOf, plainHead } from './layout.ts';
 
@@ -14,10 +14,10 @@ const hasReplacements = (root: string): boolean =>
   readText(join(commonDirOf(root), 'packed-refs'))?.includes(' refs/replace/') === true;
 
 /** Asks once for each commit that HEAD names. A fetch may bring more of that commit into a partial clone. */
-function askAboutHead<T>(root: string, topic: string, askAbout: (name: string) => T): T {
+function askAboutHead<T>(root: string, topic: Question, askAbout: (name: string) => T): T {
   const commit = plainHead(root)?.commit;
   const stamps = ['refs/replace', 'packed-refs', 'objects/pack'].map((name) => stampOf(join(commonDirOf(root), name)));
-  const question = [topic, commit, process.env.GIT_REPLACE_REF_BASE ? undefined : '', ...stamps];
+  const question: Question = [...topic, commit, process.env.GIT_REPLACE_REF_BASE ? undefined : '', ...stamps];
   const known = recall(root, question) as T | undefined;
   if (known !== undefined) return known;
   const answer = askAbout(commit ?? 'HEAD');
@@ -28,7 +28,7 @@ function askAboutHead<T>(root: string, topic: string, askAbout: (name: string) =
 
 /** A file as HEAD has it. Undefined if it has none, or git cannot read it. */
 export function committedText(root: string, path: string): string | undefined {
-  const answer = askAboutHead(root, `text of ${path}`, (name) => {
+  const answer = askAboutHead(root, ['text', path], (name) => {
     const { ok, stdout, stderr } = tryGit(root, ['show', `${name}:${path}`]);
     if (ok) return { text: decodeText(stdout) };
     return /does not exist in|exists on disk, but not in/.test(stderr) ? { text: undefined } : undefined;
@@ -39,7 +39,7 @@ export function committedText(root: string, path: string): string | undefined {
 export function lookUp(root: string, revision: string): Baseline | undefined {
   if (revision === 'HEAD') {
     // It is asked for in every check, and one process can give both.
-    const answer = askAboutHead(root, 'tree', (name) => ask(root, ['rev-parse', `${name}^{commit}`, `${name}^{tree}`, '--']));
+    const answer = askAboutHead(root, ['head'], (name) => ask(root, ['rev-parse', `${name}^{commit}`, `${name}^{tree}`, '--']));
     const [commit, tree] = answer?.split('\n') ?? [];
     return commit ? { commit, tree: tree as TreeId } : undefined;
   }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { TreeId } from '@oguard/model';
 import { isReadable, namesIn, stampFrom, stampOf } from '@oguard/os';
 import { GuardError, LANGUAGE_CACHES, unique } from '@oguard/util';
-import { recall, remember } from '../answers.ts';
+import { recall, remember, type Question } from '../answers.ts';
 import { commonDirOf, gitDirOf, isWorktree, moduleObjects } from '../repository/layout.ts';
 import { decodeName } from '../run-git.ts';
 import { HUGE_FILE } from './blobs.ts';
@@ -72,7 +72,7 @@ export function takeSnapshot(objects: Objects): Snapshot {
     isPlain: true,
   };
   // Taken first, so that an edit made while git looks is seen next time.
-  const question = ['working tree', fingerprintOf(objects.root)];
+  const question: Question = ['worktree', fingerprintOf(objects.root)];
   const known = recall(objects.root, question) as TreeId | undefined;
   if (known) return { ...snapshot, trees: new Map([['', known]]) };
 
@@ -133,7 +133,7 @@ function statsOf(dir: string, name: string): BigIntStats | undefined {
 }
 
 function summariseIndex(root: string, dir: string, run: Run, index: Stats | undefined): IndexSummary {
-  const question = ['index', dir, index && stampFrom(index)];
+  const question: Question = ['index', dir, index && stampFrom(index)];
   const known = recall(root, question) as IndexSummary | undefined;
   // The index may have been replaced between our look at it and the copy.
   const isSame = (): boolean => stampOf(join(gitDirOf(dir), 'index')) === question[2];
