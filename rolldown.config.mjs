@@ -35,6 +35,7 @@ const insideRunner = (path) => /^libs\/languages\/javascript\/src\/(tools|checks
 
 const shared = {
   platform: 'node',
+  checks: { bundlerTimings: false },
   // A library's entry point must not load what its importer does not use.
   treeshake: { moduleSideEffects: false },
   tsconfig: 'tsconfig.json',
