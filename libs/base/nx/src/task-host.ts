@@ -35,8 +35,13 @@ export class TaskHost {
     return this.child?.pid;
   }
 
+  /** Starts Nx, unless it is running. */
+  prepare(): ChildProcess {
+    return (this.child ??= this.start());
+  }
+
   async run(key: Key, spec: RunSpec, cache: boolean, signal: AbortSignal): Promise<{ evidence: RunEvidence; nx: NxRecord }> {
-    const child = (this.child ??= this.start());
+    const child = this.prepare();
     const out = join(this.workspace, 'out', key);
     const specPath = join(this.workspace, 'specs', `${key}.json`);
     // The executor stops when its spec is gone.

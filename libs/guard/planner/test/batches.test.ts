@@ -57,6 +57,11 @@ test('what was cheap last time goes first', () => {
   ]);
 });
 
+test('final mode begins with the tests, and then takes the longest check first', () => {
+  const requests = [request('lint', 'L'), request('typecheck', 'T'), request('build', 'B'), request('test', 'a', 30)];
+  expect(order(requests, { B: { durationMs: 9000 }, a: { runs: 500 } }, { mode: 'final' })).toEqual(['a', 'B', 'T', 'L']);
+});
+
 test('a test that has often failed goes before a nearer one, and one that never has is still run', () => {
   const tests = [request('test', 'a', 1), request('test', 'b', 2), request('test', 'c', 3)];
   expect(order(tests, { a: { runs: 1000, failures: 0 }, c: { runs: 10, failures: 5 } })).toEqual(['cba']);

@@ -110,6 +110,8 @@ export interface RunContext extends Pick<ReviewInput, 'mode' | 'change' | 'trees
   evidence: Evidence;
   /** Set where the copies are to have the ignored files, and git's history. */
   withIgnoredFiles?: Key;
+  /** Other test files fail too, and get all their repeats. So two runs that fail alike are enough for this one. */
+  isOneOfMany?: boolean;
 }
 
 /** What it takes to say what those runs prove of the contract. */

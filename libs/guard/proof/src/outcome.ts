@@ -6,7 +6,7 @@ import { baselinePathOf, filesAtBaseline, isNew, renamesOf } from './changed-fil
 import { inheritedAmong, without } from './compare.ts';
 import type { ReviewedChange, RunContext } from './context.ts';
 import { confirmExcuses } from './excuses.ts';
-import { mayHaveCollided, mostRunsOf, rememberedFlake, Runs } from './repeats.ts';
+import { failAlike, mayHaveCollided, mostRunsOf, rememberedFlake, Runs } from './repeats.ts';
 import { repeatOf } from './requests.ts';
 import { shortenedRun } from './shortened-runs.ts';
 
@@ -51,7 +51,7 @@ function outcomeOfRuns(context: RunContext, check: PlannedCheck, boundIn: (resul
     return { ...blank, result, obstacle: result.obstacle ?? check.staleOutput?.(result), pending: runs.pending };
 
   const repeats = check.command.kind === 'test' && !result.failedBuild;
-  const most = mostRunsOf(check, result);
+  const most = context.isOneOfMany ? 2 : mostRunsOf(check, result);
   // A file that does not load hardly does so by chance.
   const doubted = repeats && context.mode === 'final' && most > 2 ? result.failures.filter(({ level }) => level !== 'load') : [];
   // A pass on record is not tried again, so the change is given one more run in its place.
@@ -113,6 +113,7 @@ function firstRuns(context: RunContext, check: PlannedCheck, confirms: boolean):
     return startingWith(whole?.status === 'failed' ? whole : first);
   }
   const alone = context.evidence.ask(repeatOf(request, first));
+  if (alone && context.isOneOfMany && failAlike(first, alone)) return new Runs(context.evidence, request, [alone, first], alone);
   const runs = alone && startingWith(alone);
   // Unless the failure names a port or a lock, it may as well have been the first sight of a flaky test.
   if (runs && context.mode === 'final' && check.command.kind === 'test' && !first.failures.every(isClash)) {

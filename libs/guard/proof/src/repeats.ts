@@ -26,6 +26,10 @@ export function mayHaveCollided({ check }: RunRequest, result: Result): boolean 
 export const showsToo = ({ failures }: Result, failure: Failure): boolean =>
   failures.some((other) => other.level === failure.level && other.title === failure.title);
 
+/** Whether a run beside another job has already shown all the failures of the run alone. */
+export const failAlike = (crowded: Result, alone: Result): boolean =>
+  alone.status === 'failed' && !crowded.failures.some(isClash) && alone.failures.every((failure) => showsToo(crowded, failure));
+
 /** A run that failed beside another job has been repeated alone. If the two fail alike, no third is needed. */
 export function secondRun(evidence: Evidence, request: RunRequest, old: Result, shown: Failure[]): Result | undefined {
   const first = evidence.peek(request.key);

@@ -5,6 +5,7 @@ import { boundariesAmong } from './boundaries.ts';
 import { withoutIdleConsumers } from './consumers.ts';
 import type { Evidence, KnownResults, ProofContext, ReviewInput } from './context.ts';
 import { answersTo, boundIn, judgeCriterion, whyNoCheck } from './criteria.ts';
+import { FailingFiles } from './failing-files.ts';
 import { proveLines } from './line-proof/line-proof.ts';
 import { offersIn } from './offers/offers.ts';
 import { withOwnAssertions } from './offers/shared-assertions.ts';
@@ -51,9 +52,13 @@ export function reviewResults(input: ReviewInput, results: KnownResults): Review
 
 function reviewAll(context: ProofContext): Review {
   const { contract, plan, change } = context;
+  const failing = new FailingFiles();
   const asItStands = (check: PlannedCheck): CheckOutcome =>
-    checkOutcomeOf(context, check, (result) => boundIn(context, check, result));
-  const outcomeOf = (check: PlannedCheck): CheckOutcome => withSeenChanges(change, outcomeInSuite(context, check, asItStands));
+    checkOutcomeOf({ ...context, isOneOfMany: failing.areEnoughWithout(check) }, check, (result) =>
+      boundIn(context, check, result),
+    );
+  const outcomeOf = (check: PlannedCheck): CheckOutcome =>
+    failing.note(withSeenChanges(change, outcomeInSuite(context, check, asItStands)));
   // A shard hands on only results of this very tree.
   const checks = plan.owns ? plan.checks.map((check) => ({ ...check, reuse: undefined, subset: undefined })) : plan.checks;
   const { outcomes, idle } = withoutIdleConsumers(checks, outcomeOf);

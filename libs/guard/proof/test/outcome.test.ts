@@ -55,6 +55,33 @@ describe('the outcome, with the runs that it took on the change and on the basel
   });
 });
 
+describe('when many files fail', () => {
+  /** Each word holds the runs of one file on the change, in the letters of `judged`. All pass on the baseline. */
+  function judgedTogether(words) {
+    const files = words.map((_, index) => `src/${index}.test.js`);
+    const counts = words.map(() => 0);
+    const { checkOutcomes } = new Scenario({ checks: files.map((file) => testFile(file)) }).settle(({ tree, files: [file] }) => {
+      if (tree !== 'worktree') return PASSES;
+      const index = files.indexOf(file);
+      const letter = words[index][counts[index]++] ?? words[index].at(-1);
+      return { ...(letter === 'p' ? PASSES : FAILS), crowded: letter === 'c' };
+    });
+    return checkOutcomes.map(({ introduced }, index) => `${introduced.length > 0 ? 'blamed' : 'spared'} ${counts[index]}`);
+  }
+
+  test('the first three get all their repeats, and the others two runs', () => {
+    expect(judgedTogether(['f', 'f', 'f', 'f', 'fp'])).toEqual(['blamed 3', 'blamed 3', 'blamed 3', 'blamed 2', 'spared 2']);
+  });
+
+  test('a file that proves flaky leaves its place to the next, which is then caught though it fails only now and then', () => {
+    expect(judgedTogether(['fp', 'ffp', 'ffp', 'fpfpfp'])).toEqual(['spared 8', 'spared 12', 'spared 12', 'blamed 5']);
+  });
+
+  test('a run beside another job counts as one of the two only if the run alone fails too', () => {
+    expect(judgedTogether(['f', 'f', 'f', 'cf', 'cp']).slice(3)).toEqual(['blamed 2', 'spared 5']);
+  });
+});
+
 test('a change that makes a steady test flaky is blamed, with the counts', () => {
   let turns = 0;
   const { checkOutcomes } = new Scenario({ checks: [check] }).settle(({ tree }) =>

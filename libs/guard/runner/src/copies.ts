@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { addIgnoredFiles, ChangeStart, copyIgnored, copyTree, ignoredFilesOf, type Trees } from '@oguard/git';
 import { areSmall, findPackages, lenderOf, lendPackages, madeInPackages, type Packages } from '@oguard/javascript';
 import type { CopyOrder, Job, JobOutcome } from '@oguard/model';
@@ -72,6 +73,8 @@ export class Copies {
   }
 
   private async make(order: CopyOrder, mayLink: boolean): Promise<Copy> {
+    // Copying holds this process up, so the other jobs that are due start their commands first.
+    await nextTurn();
     const { trees } = this;
     const { tree, withIgnoredFiles, comparedWith, borrowsPackages } = order;
     const dir = makeTemporaryDir(trees.root);

@@ -39,6 +39,8 @@ export class Performer {
   async perform(job: Job, signal: AbortSignal): Promise<JobOutcome> {
     try {
       if (!job.copy) return await this.performIn(undefined, job, signal);
+      // Nx loads while the copy is made.
+      this.host.prepare();
       const outcome = await this.copies.run(job, job.copy, (dir, guarded) => this.performIn(dir, guarded, signal));
       return this.builder.needsWorkingTree(job, outcome) ? await this.performIn(undefined, job, signal) : outcome;
     } catch (error) {

@@ -42,6 +42,9 @@ const LARGE_SUITE = 10;
 /** A file that takes this long would keep the answer waiting if it began last. */
 const LONG_FILE_MS = 2000;
 
+/** Later than any test. */
+const AFTER_TESTS = Number.MAX_SAFE_INTEGER;
+
 /** The likeliest failure for the least time goes first. A runner's start-up is costly, so batches grow: a small one for a quick answer, then larger ones. */
 export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, isWarm, isDecisive }: Batching): Batch[] {
   const msPerFailure = new Map(
@@ -49,6 +52,8 @@ export function batchRequests(requests: RunRequest[], { mode, cores, trackOf, is
       const { id, command, distance } = request.check;
       const { runs, failures, durationMs = FIRST_GUESS[command.kind] } = trackOf(id);
       const isTest = command.kind === 'test';
+      // A final verdict waits for everything, and comes soonest if no long check is left to run alone at the end.
+      if (mode === 'final' && !isTest) return [request, AFTER_TESTS - durationMs];
       const prior = (isTest ? 1 : 0.25) / (2 + distance) ** 2;
       // A failure of some tests counts once the whole file has shown it, which takes half of that file's time on average.
       const ms = request.subset ? request.subset.ms + durationMs / 2 : durationMs;
