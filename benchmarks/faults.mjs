@@ -16,7 +16,7 @@ const flags = options({
   section: [Object.keys(SECTIONS), 'The sections'],
   faults: [20, 'In each repository, time the first N faults that its suite catches'],
   edits: [20, 'In each repository, time the first N harmless edits'],
-  caught: [90, 'In each repository, the section misses judges the first N faults that its suite catches'],
+  caught: [90, 'In each repository, the section fast-misses goes on until N faults have failed a test'],
   peer: [['related', 'since', 'nx'], 'The peers of a fast check; since is --since-last-run'],
   'old-peers': [false, "Take a peer's time from a run with another build. Good for tuning, and not side by side"],
 });
@@ -31,11 +31,18 @@ async function measure(bench) {
   } finally {
     await bench.peers.stopDaemon();
     await bench.guarded.end();
+    await bench.counting.end();
   }
 }
 
 if (!flags.table) {
-  const benches = flags.repo.map((name) => ({ flags, cases: casesOf(name), guarded: new Guarded(name), peers: new Peers(name) }));
+  const benches = flags.repo.map((name) => ({
+    flags,
+    cases: casesOf(name),
+    guarded: new Guarded(name),
+    counting: new Guarded(name, { onlyTests: true }),
+    peers: new Peers(name),
+  }));
   if (flags.prepare) process.exit(0);
   goOffline();
   for (const bench of benches) await measure(bench);

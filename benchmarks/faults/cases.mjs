@@ -27,14 +27,21 @@ export async function takeFirst(cases, count, measure) {
   }
 }
 
-export async function withEdit(dir, change, work) {
-  const path = join(dir, change.file);
-  const source = readFileSync(path, 'utf8');
-  if (digest(source) !== change.source) throw new Error(`${path} is not the file for which the case was drawn`);
-  writeFileSync(path, mutated(source, change));
+export const withEdit = (dir, change, work) => withEdits(dir, [change], work);
+
+/** The changes must not overlap. */
+export async function withEdits(dir, changes, work) {
+  const files = [...Map.groupBy(changes, ({ file }) => join(dir, file))].map(([path, own]) => {
+    const source = readFileSync(path, 'utf8');
+    if (own.some((change) => digest(source) !== change.source))
+      throw new Error(`${path} is not the file for which the case was drawn`);
+    // The last goes first, so that the places of the others still hold.
+    return { path, source, edited: own.toSorted((a, b) => b.start - a.start).reduce(mutated, source) };
+  });
+  for (const { path, edited } of files) writeFileSync(path, edited);
   try {
     return await work();
   } finally {
-    writeFileSync(path, source);
+    for (const { path, source } of files) writeFileSync(path, source);
   }
 }

@@ -1,7 +1,7 @@
 // The guard's copy of a repository, the states from which it is measured, and one timed check.
-import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { git } from '../../tools/scratch.mjs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { commitAll, git } from '../../tools/scratch.mjs';
 import { cool, forget, idle, learn, oguard, rulesOf, warmMegabytes } from '../guard.mjs';
 import { edit } from '../measuring.mjs';
 import { seconds } from '../table.mjs';
@@ -17,19 +17,30 @@ const NO_LINE_PROOF = { OGUARD_PROOF_BUDGET: '0' };
 /** A runner ends after five idle minutes, which the peers can take between two cases. */
 const WARM_MS = 4 * 60_000;
 
+const ONLY_TESTS = `version: 1
+checks:
+${['typecheck', 'lint', 'build'].map((kind) => `  ${kind}: { command: 'true', when: ci }\n`).join('')}`;
+
+function leaveOnlyTests(dir) {
+  mkdirSync(join(dir, '.oguard'));
+  writeFileSync(join(dir, '.oguard/policy.yaml'), ONLY_TESTS);
+  commitAll(dir, 'Leave all but the tests to CI');
+}
+
 export class Guarded {
   /** What the state was last made ready for. */
   #readyFor;
   #warmedAt = 0;
 
-  constructor(name) {
-    this.name = name;
-    this.dir = copyFor('guard', name);
+  /** With `onlyTests`, no compiler can hide that the wrong tests were chosen. Its checks are counted, and not timed. */
+  constructor(name, { onlyTests = false } = {}) {
+    Object.assign(this, { name, onlyTests });
+    this.dir = onlyTests ? copyFor('tests', name, leaveOnlyTests) : copyFor('guard', name);
   }
 
   /** A fast check after `learn` and one earlier edit, whose runners are still warm. */
   async fast(change) {
-    if (Date.now() - this.#warmedAt > WARM_MS) await this.end();
+    if (!this.onlyTests && Date.now() - this.#warmedAt > WARM_MS) await this.end();
     await this.#prepare('fast', async () => {
       await this.#restoreLearned();
       this.#warmedAt = Date.now();
@@ -84,9 +95,10 @@ export class Guarded {
   /** `learn` runs once for each build. Its state is put back each time, so that no case meets a result of its own. */
   async #restoreLearned() {
     const state = join(this.dir, '.oguard/state');
-    const shelf = join(HOME, 'learned', this.name);
+    const shelf = join(HOME, 'learned', basename(this.dir));
     if (existsSync(join(shelf, BUILD))) return copyFolder(join(shelf, BUILD), state);
-    const time = remember('learning', this.name, await learn(this.dir));
+    const time = await learn(this.dir);
+    if (!this.onlyTests) remember('learning', this.name, time);
     console.log(`${this.name} oguard learn: ${seconds(time)}`);
     await cool(this.dir);
     rmSync(shelf, { recursive: true, force: true });
@@ -109,7 +121,7 @@ export class Guarded {
       const ran = this.#checksRun();
       // Work that outlasted the budget would never end.
       if (blocks.length === 0 && !answer.complete) await oguard(this.dir, ['cancel']);
-      await idle(this.dir);
+      if (!this.onlyTests) await idle(this.dir);
       const at = answer.violations.find(({ severity }) => severity === 'block')?.file;
       const failedTest = answer.violations.find(({ rule_id }) => rule_id === 'test.failed')?.file;
       return { seconds: time, blocks, at, failedTest, complete: answer.complete, ran, megabytes: warmMegabytes(this.dir) };

@@ -8,7 +8,7 @@ import { commitAll, git } from '../../tools/scratch.mjs';
 import { linkNx, nx, NX_IGNORED } from '../nx.mjs';
 import { node, succeeded } from '../processes.mjs';
 import { digest } from '../truth/cache.mjs';
-import { withEdit } from './cases.mjs';
+import { withEdit, withEdits } from './cases.mjs';
 import { ANY_BUILD, HOME, kept, recall, remember } from './shelves.mjs';
 import { copyFolder, copyFor, SUBJECTS } from './subjects.mjs';
 
@@ -113,6 +113,12 @@ export class Peers {
     return kept('suite', fault.id, () => withEdit(this.dir, fault, judge), ANY_BUILD);
   }
 
+  /** Whether the suite passes with all of these faults at once. */
+  async passesWith(faults) {
+    const run = () => this.#inTurn(this.dir, this.suites, () => this.#runArgs(), 'fault');
+    return !(await withEdits(this.dir, faults, run)).failed;
+  }
+
   /** Keeps, for each file, the number of test files that `related` picks and the number in the suite. */
   async count(files) {
     const key = (file) => digest(this.name, file);
@@ -192,8 +198,9 @@ export class Peers {
     return this.suites.slice(this.suites.findIndex((suite) => suite === '.' || file.startsWith(`${suite}/`)));
   }
 
+  /** These runs are not timed, and one failure is all that they look for. */
   #runArgs(...files) {
-    return this.runner === 'jest' ? files : ['run', ...files];
+    return this.runner === 'jest' ? files : ['run', '--bail=1', ...files];
   }
 
   async #failsAlone(file) {

@@ -1,9 +1,12 @@
 // The tables, made from all that is kept for this build. A ratio is the median of each case's own ratio.
 import { atLeast, atMost, medianOf, megabytes, percent, quantile, seconds, times, under } from '../table.mjs';
 import { casesOf } from './cases.mjs';
-import { peerResult } from './sections.mjs';
+import { peerResult } from './results.mjs';
 import { ANY_BUILD, recall } from './shelves.mjs';
 import { SUBJECTS } from './subjects.mjs';
+
+/** The shelves of the guard's verdicts. */
+const CHECKS = ['fast', 'first', 'final', 'fastTests', 'finalTests'];
 
 /** The quicker of the runner's ways that gave the right answer. It is unknown until each has been timed. */
 function quicker(name, kind, { related, since }) {
@@ -18,7 +21,7 @@ export function resultsOf(name, oldPeers) {
     const peers = each(['related', 'since', 'nx', 'nxAll'], (peer) => peerResult(peer, change, oldPeers));
     return {
       ...change,
-      ...each(['fast', 'first', 'final', 'selection'], (shelf) => recall(shelf, change.id)),
+      ...each([...CHECKS, 'selection'], (shelf) => recall(shelf, change.id)),
       ...peers,
       runner: quicker(name, change.kind, peers),
       caught: recall('suite', change.id, ANY_BUILD)?.caught,
@@ -32,10 +35,10 @@ const isRight = (kind, verdict) => (kind === 'fault' ? isBlocked(verdict) : verd
 const count = (items, test = () => true) => (items.length > 0 ? items.filter(test).length : NaN);
 const faults = ({ cases }, how) => cases.filter((each) => each.caught && each[how]);
 const harmless = ({ cases }, how) => cases.filter((each) => each.kind === 'harmless' && each[how]);
-const verdictsOf = (cases) => cases.flatMap(({ fast, first, final }) => [fast, first, final]).filter(Boolean);
+const verdictsOf = (cases) => cases.flatMap((each) => CHECKS.flatMap((shelf) => each[shelf] ?? []));
 const planned = ({ cases }) => cases.filter(({ selection }) => selection?.related > 0);
-/** The faults that are only counted are left out, or they would outnumber the harmless edits. */
-const warmEdits = (all) => [...faults(all, 'fast').filter(({ related }) => related), ...harmless(all, 'fast')];
+const warmEdits = (all) => [...faults(all, 'fast'), ...harmless(all, 'fast')];
+const filesIn = (all, which) => planned(all).reduce((sum, { selection }) => sum + selection[which], 0);
 const warmQuantile = (share) => (all) =>
   quantile(
     warmEdits(all).map(({ fast }) => fast.seconds),
@@ -78,6 +81,7 @@ export const TARGET_ROWS = [
     over(40, planned, atMost(0.4)),
   ],
   ['  cases', String, (all) => count(planned(all))],
+  ['  with the files of all cases added up', percent, (all) => filesIn(all, 'selected') / filesIn(all, 'related')],
   ['  of the suite', percent, (all) => medianOf(planned(all), ({ selection }) => selection.selected / selection.suite)],
   ...race('A final verdict for a body edit, less line proof: times sooner than Nx', harmless, 'final', 'nxAll', 3),
   ['A new edit on warm state: p95', seconds, warmQuantile(0.95), over(40, warmEdits, under(8))],
@@ -94,17 +98,17 @@ export const TARGET_ROWS = [
   [
     'Faults missed in final mode',
     String,
-    (all) => count(faults(all, 'final'), ({ final }) => !isBlocked(final)),
-    over(200, (all) => faults(all, 'final'), atMost(0)),
+    (all) => count(faults(all, 'finalTests'), ({ finalTests }) => !isBlocked(finalTests)),
+    over(200, (all) => faults(all, 'finalTests'), atMost(0)),
   ],
-  ['  of those that the suite catches (200 are needed)', String, (all) => count(faults(all, 'final'))],
+  ['  of those that the suite catches (200 are needed)', String, (all) => count(faults(all, 'finalTests'))],
   [
     'Faults missed in fast mode',
     percent,
-    (all) => count(faults(all, 'fast'), ({ fast }) => !isBlocked(fast)) / count(faults(all, 'fast')),
-    over(200, (all) => faults(all, 'fast'), atMost(0.02)),
+    (all) => count(faults(all, 'fastTests'), ({ fastTests }) => !isBlocked(fastTests)) / count(faults(all, 'fastTests')),
+    over(200, (all) => faults(all, 'fastTests'), atMost(0.02)),
   ],
-  ['  of those that the suite catches (200 are needed)', String, (all) => count(faults(all, 'fast'))],
+  ['  of those that the suite catches (200 are needed)', String, (all) => count(faults(all, 'fastTests'))],
 ];
 
 export const OTHER_ROWS = [

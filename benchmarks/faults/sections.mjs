@@ -2,29 +2,11 @@
 import { cool, idle, oguard, PATIENT, rechecks } from '../guard.mjs';
 import { seconds } from '../table.mjs';
 import { takeFirst } from './cases.mjs';
+import { fastMisses, finalMisses } from './misses.mjs';
+import { check, ofKind, peerResult, say } from './results.mjs';
 import { ANY_BUILD, BUILD, kept, recall, remember } from './shelves.mjs';
 
 const RECHECKS = 21;
-
-const ofKind = ({ cases }, kind) => cases.filter((each) => each.kind === kind);
-const say = ({ repo, kind, place, file, line, operator }, text) =>
-  console.log(`${repo} ${kind} (${place}, ${operator}) ${file}:${line}: ${text}`);
-
-/** A peer's time counts only if it was taken beside this build, unless `oldPeers` says otherwise. */
-export function peerResult(peer, { id }, oldPeers) {
-  return recall(peer, id) ?? (oldPeers ? recall(peer, id, ANY_BUILD) : undefined);
-}
-
-/** `how` is a method of Guarded. */
-function check({ guarded }, how, change) {
-  return kept(how, change.id, async () => {
-    const result = await guarded[how](change);
-    const { blocks, at, complete, error, ran } = result;
-    const verdict = error ?? (blocks.length > 0 ? `blocked (${blocks.join(', ')} at ${at})` : complete ? 'passed' : 'INCOMPLETE');
-    say(change, `${how} check ${verdict} in ${seconds(result.seconds)}, ${Object.keys(ran).length} checks run`);
-    return result;
-  });
-}
 
 /** `peer` is a method of Peers. */
 async function timePeer({ peers, flags }, peer, change) {
@@ -38,10 +20,10 @@ async function timePeer({ peers, flags }, peer, change) {
 function eachFault(bench, count, how, timePeers) {
   return takeFirst(ofKind(bench, 'fault'), count, async (fault) => {
     if (recall('suite', fault.id, ANY_BUILD)?.caught === false) return false;
-    const { failedTest } = await check(bench, how, fault);
-    if (failedTest) await timePeers?.(fault);
+    const { failedTest } = await check(bench.guarded, how, fault);
+    if (failedTest) await timePeers(fault);
     const { caught } = await bench.peers.catches(fault, failedTest, peerResult('related', fault, true)?.at);
-    if (caught) return timePeers?.(fault);
+    if (caught) return timePeers(fault);
     say(fault, 'the suite passes, so the next fault takes its place');
     return false;
   });
@@ -53,7 +35,7 @@ async function race(bench, how) {
   };
   await eachFault(bench, bench.flags.faults, how, timePeers);
   await takeFirst(ofKind(bench, 'harmless'), bench.flags.edits, async (change) => {
-    await check(bench, how, change);
+    await check(bench.guarded, how, change);
     await timePeers(change);
   });
 }
@@ -72,14 +54,9 @@ async function selection(bench) {
 function final(bench) {
   const inBodies = ofKind(bench, 'harmless').filter(({ place }) => place === 'body');
   return takeFirst(inBodies, bench.flags.edits, async (change) => {
-    await check(bench, 'final', change);
+    await check(bench.guarded, 'final', change);
     await timePeer(bench, 'nxAll', change);
   });
-}
-
-/** The modes do not share a state, so that neither learns from the other which tests fail. */
-async function misses(bench) {
-  for (const how of ['fast', 'final']) await eachFault(bench, bench.flags.caught, how);
 }
 
 /** For a measure that is taken once in a repository, with no state and its usual edit. */
@@ -121,7 +98,8 @@ export const SECTIONS = {
   warm: (bench) => race(bench, 'fast'),
   first: (bench) => race(bench, 'first'),
   final,
-  misses,
+  'fast-misses': fastMisses,
+  'final-misses': finalMisses,
   inspection: once('inspection', async (dir) => (await oguard(dir, ['check', '--budget', '0'])).seconds),
   recheck: once('recheck', recheck),
   recording: once('recording', recording),
