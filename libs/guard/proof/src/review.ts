@@ -52,7 +52,7 @@ export function reviewResults(input: ReviewInput, results: KnownResults): Review
 
 function reviewAll(context: ProofContext): Review {
   const { contract, plan, change } = context;
-  const failing = new FailingFiles();
+  const failing = new FailingFiles(context.mode);
   const asItStands = (check: PlannedCheck): CheckOutcome =>
     checkOutcomeOf({ ...context, isOneOfMany: failing.areEnoughWithout(check) }, check, (result) =>
       boundIn(context, check, result),

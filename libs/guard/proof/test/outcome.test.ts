@@ -77,6 +77,17 @@ describe('when many files fail', () => {
     expect(judgedTogether(['fp', 'ffp', 'ffp', 'fpfpfp'])).toEqual(['spared 8', 'spared 12', 'spared 12', 'blamed 5']);
   });
 
+  test('two runs blame no file while all of the first three may still be spared', () => {
+    const scenario = new Scenario({ checks: [0, 1, 2, 3].map((index) => testFile(`src/${index}.test.js`)) });
+    const unfinishedOnBaseline = ({ tree, files: [file] }) =>
+      tree === 'worktree' ? FAILS : file === 'src/3.test.js' ? PASSES : undefined;
+    for (let round = 0; round < 6; round++) scenario.step(unfinishedOnBaseline);
+    const { checkOutcomes } = scenario.review().review;
+    expect(checkOutcomes.map(({ introduced, pending }) => [introduced.length, pending])).toEqual(Array(4).fill([0, true]));
+    const settled = scenario.settle(({ tree }) => (tree === 'worktree' ? FAILS : PASSES));
+    expect(settled.checkOutcomes.map(({ introduced }) => introduced.length)).toEqual([1, 1, 1, 1]);
+  });
+
   test('a run beside another job counts as one of the two only if the run alone fails too', () => {
     expect(judgedTogether(['f', 'f', 'f', 'cf', 'cp']).slice(3)).toEqual(['blamed 2', 'spared 5']);
   });
