@@ -102,6 +102,11 @@ describe('what one test can hand to the next', () => {
     ["const cart = new Cart(); test('a', () => cart.put(1));", ['object']],
     ["import { cart } from './cart'; test('a', () => cart.put(1));", ['object']],
     ["const lib = require('./lib'); test('a', () => lib.sum(1));", []],
+    ["import { put } from './cart'; const items = []; test('a', () => put(items, 1));", ['object']],
+    ["const lib = require('./cart'); const cart = { items: [] }; test('a', () => lib.put(cart.items));", ['object']],
+    ["const { open, put } = require('./cart'); const cart = open(); test('a', () => put(cart));", ['object']],
+    ["import { sum } from './cart'; const prices = [1, 2]; test('a', () => sum(prices));", []],
+    ["import { sum } from './cart'; const none = []; test('a', () => expect(sum()).toEqual(none));", []],
   ])('in the tests %s', ([text, kinds]) => {
     expect(kindsIn(text, true)).toEqual(kinds);
   });

@@ -25,6 +25,8 @@ interface Variable {
   /** One that `givesNothing` only counts, or takes something out. */
   writes: { at: number; within: Node; value: Node | undefined; isWhole: boolean; givesNothing: boolean }[];
   hasMethodCalled?: boolean;
+  /** It is given to a function of the repository's own code, which may put something into it. */
+  mayBeFilled?: boolean;
   /** A hook sets it anew for each test. */
   isReset?: boolean;
 }
@@ -97,6 +99,9 @@ class Survey {
     if (MEMOISERS.test(name) && name !== 'React.memo' && (isFunction(first) || first?.type === 'Identifier'))
       this.memoisings.push({ at: node.start, wrapped: isFunction(first) ? first : this.find(first!, scope).value });
     if (name === 'Object.assign') this.write(first, given[1], scope, false);
+    if (this.isImported(rootOf(callee), scope))
+      for (const handed of given.flatMap((each) => this.outer(rootOf(each), scope) ?? []))
+        handed.mayBeFilled ||= isContainer(handed.value) || this.isImported(rootOf(child(handed.value, 'callee')), scope);
     if (callee?.type !== 'MemberExpression') return;
     const receiver = this.outer(rootOf(callee), scope);
     if (receiver) receiver.hasMethodCalled = true;
@@ -122,6 +127,12 @@ class Survey {
       if (variable && this.hooks.has(scope.node) && (isWhole || !isComputed(value))) variable.isReset = true;
       return isPattern;
     });
+  }
+
+  private isImported(node: Node | undefined, scope: Scope): boolean {
+    const value = node?.type === 'Identifier' ? this.find(node, scope).value : undefined;
+    const isRequired = dottedName(value) === 'require()' && isOwnModule(children(value, 'arguments')[0]);
+    return isRequired || /^(Import\w*Specifier|ObjectPattern)$/.test(value?.type ?? '');
   }
 
   /** The variable that a name means, unless the present function declares it. */
@@ -151,9 +162,18 @@ function isComputed(value: Node | undefined): boolean {
 const isMemo = ({ uses }: Variable, { within, value, isWhole }: Variable['writes'][number]): boolean =>
   isComputed(value) && (isWhole || uses.filter((use) => use.within === within).length > 1 || value!.type === 'CallExpression');
 
-/** Tests can change it through its methods, where no write shows. */
-function isSharedObject({ value, hasMethodCalled }: Variable): boolean {
-  if (value?.type === 'NewExpression') return true;
+/** An object or an array that waits to be filled: it is empty, or holds an empty one or a zero. Other literals are taken for input. */
+function isContainer(written: Node | undefined): boolean {
+  const node = bare(written);
+  if (node?.type === 'ArrayExpression') return children(node, 'elements').length === 0;
+  if (node?.type !== 'ObjectExpression') return false;
+  const values = children(node, 'properties').map((each) => child(each, 'value'));
+  return values.length === 0 || values.some((each) => each?.value === 0 || isContainer(each));
+}
+
+/** Tests can change it through its methods or through the code that they give it to, where no write shows. */
+function isSharedObject({ value, hasMethodCalled, mayBeFilled }: Variable): boolean {
+  if (value?.type === 'NewExpression' || mayBeFilled) return true;
   const isModule = dottedName(value) === 'require()';
   const mayBeInstance = /^(CallExpression|ObjectExpression|ImportSpecifier|ObjectPattern)$/.test(value?.type ?? '');
   return hasMethodCalled === true && mayBeInstance && !isModule;
