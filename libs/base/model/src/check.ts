@@ -24,6 +24,7 @@ export interface Proposal {
   /** For a test. */
   suite?: Suite;
   byImportsAlone?: boolean;
+  throughBuild?: boolean;
   readsFiles?: boolean;
   /** For a type check that a warm checker can serve. */
   since?: SinceBaseline | undefined;

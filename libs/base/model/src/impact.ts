@@ -119,6 +119,8 @@ export interface SelectedTest {
   footprint: Footprint;
   /** Only its imports chose it, and it has no way to run them unrecorded. */
   byImportsAlone: boolean;
+  /** Only its imports chose it, but it runs the change from a build, which no record shows. */
+  throughBuild?: boolean;
   /** Its own code can read files, and only a run that was observed shows which. */
   readsFiles?: boolean;
 }

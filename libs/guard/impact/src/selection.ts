@@ -108,10 +108,12 @@ export function selectTests(
       ...(observed?.covers ?? []),
       ...seen.filter(({ role }) => blind || role !== 'source').map(({ path }) => path),
     ]);
-    const byImportsAlone = !wide && !asked && !observed && reach.unresolved.length === 0 && !runsUnseen(analysis, reach, met);
+    const byImports = !wide && !asked && !observed && reach.unresolved.length === 0 && !runsUnseen(analysis, reach, met);
+    const throughBuild = byImports && met.some(({ change }) => reach.outputs.get(change.project) === true);
+    const byImportsAlone = byImports && !throughBuild;
     const distance = asked ? -1 : (direct?.distance ?? FAR);
-    const readsFiles = byImportsAlone && ownCodeIsOpaque(analysis, reach);
-    selected.push({ suite, file, reason, distance, covers, footprint, byImportsAlone, readsFiles });
+    const readsFiles = byImports && ownCodeIsOpaque(analysis, reach);
+    selected.push({ suite, file, reason, distance, covers, footprint, byImportsAlone, throughBuild, readsFiles });
   }
   const waiting = `${counted(deferred.length, 'test file')} can read files that no import shows, and wait for final mode: ${listed(deferred)}.`;
 
@@ -150,15 +152,10 @@ function footprintOf(analysis: Analysis, candidate: Candidate): Footprint {
 const isBlind = ({ file, reach, drives }: Candidate): boolean =>
   file === undefined || drives !== undefined || reach.opaque !== undefined || reach.unresolved.length > 0;
 
-/** A record does not show code that is run from a build, in another process, or read as text. */
+/** Neither names nor a record show code that is run in another process, or read as text. */
 function runsUnseen({ graph }: Analysis, reach: Reach, met: { change: ChangedFile }[]): boolean {
   return (
-    met.some(
-      ({ change }) =>
-        reach.outputs.get(change.project) === true ||
-        !['modified', 'added'].includes(change.status) ||
-        reach.asText.has(change.path),
-    ) ||
+    met.some(({ change }) => !['modified', 'added'].includes(change.status) || reach.asText.has(change.path)) ||
     (reach.opaque !== undefined &&
       [...reach.files.keys()].some((path) => {
         const how = graph.modules.get(path)?.opaque;

@@ -83,7 +83,7 @@ export async function planChecks(input: PlanInput, tests: TestChoice, { diff, dr
   const byRecords = narrowByRecords(input, keys, planned);
   // Only fast mode follows names, and only where there is a test to leave out.
   const narrowed =
-    mode === 'fast' && byRecords.checks.some(({ byImportsAlone }) => byImportsAlone)
+    mode === 'fast' && byRecords.checks.some((check) => check.byImportsAlone || check.throughBuild)
       ? (await import('./tests/by-names.ts')).narrowByNames(input, byRecords)
       : byRecords;
   const { checks: apart, stopped } = planReuse(input, keys, narrowed.checks);

@@ -74,6 +74,8 @@ describe('names lead through', () => {
     ['one that is passed on', STAR, "import { add } from './index.js';\nfunction run() { check(arguments); }\nrun(() => add());"],
     ["one for a package's function", STAR, "import { add } from './index.js';\nimport { act } from 'react';\nact(() => add());"],
     ['a dynamic import', STAR, "test('it', async () => check(await import('./index.js')));"],
+    ['a name taken from one', STAR, "const { add } = await import('./index.js');\nadd();"],
+    ['the same in one step', STAR, "test('it', async () => (await import('./index.js')).add());"],
     ['a caller', `${STAR}import { add } from './lib.js';\nexport const twice = (a) => add(a, a);`, using('twice')],
     ['a default value', `${STAR}import { add } from './lib.js';\nexport function go(f = add) { let add; }`, using('go')],
     ['a shorthand property', `${STAR}import { add } from './lib.js';\nexport const all = () => ({ add });`, using('all')],
@@ -127,6 +129,18 @@ describe('names lead through', () => {
     expect(run).toEqual(['add', 'twice']);
   });
 
+  test('`this`, in a function that another file puts into an object', async () => {
+    const files = {
+      'lib.js': LIB,
+      'twice.js': 'export function twice(a) { return this.add(a, a); }',
+      'api.js': `import { add, shout } from './lib.js';\nimport { twice } from './twice.js';\nexport default { add, shout, twice };`,
+    };
+    const tests = Object.fromEntries(
+      ['add', 'shout', 'twice'].map((name) => [name, `import api from './api.js';\napi.${name}();`]),
+    );
+    expect((await plan(files, tests, EDIT)).run).toEqual(['add', 'twice']);
+  });
+
   test("a workspace's packages", async () => {
     const member = (name, extra = {}) => manifest(name, { scripts: { test: 'vitest run' }, ...extra });
     const files = {
@@ -151,6 +165,71 @@ describe('names lead through', () => {
   });
 });
 
+describe('an edit to a keyword alone reaches the users', () => {
+  test.each([
+    ['export class Api { async add() {} }', 'async add', 'add', 'new lib.Api().add();'],
+    ['export class Api { static add() {} }', 'add', '*add', 'lib.Api.add();'],
+    ['export const api = { add() {} };', 'add', 'async add', 'lib.api.add();'],
+    ['let count = 0;\nexport const add = () => count++;', 'let', 'const', 'lib.add();'],
+    ['let { a } = { a: 0 };\nexport const add = () => a++;', 'let', 'const', 'lib.add();'],
+  ])('in %j, from %s to %s', async (code, from, to, use) => {
+    const files = { 'lib.js': `${code}\nexport const one = 1;` };
+    const user = `import * as lib from './lib.js';\n${use}`;
+    expect((await plan(files, { a: using('one', './lib.js'), b: user, c: user }, ['lib.js', from, to])).run).toEqual(['b', 'c']);
+  });
+});
+
+describe('across packages', () => {
+  const member = (name, extra) => manifest(name, { scripts: { test: 'vitest run' }, ...extra });
+  const CORE = `${LIB}export const LIMIT = 41;\nexport enum Size { Small = 51 }\nexport const cap = () => [LIMIT, Size];`;
+  function planAcross(core, uses, [from, to]) {
+    const files = {
+      'package.json': { name: 'mono', workspaces: ['*'] },
+      'core/package.json': member('core', core),
+      'core/src/index.js': "export * from './lib.ts';\nexport { add as plus } from './lib.ts';",
+      'core/src/lib.ts': CORE,
+      ...Object.fromEntries(
+        Object.keys(uses).map((name) => [`${name}/package.json`, member(name, { dependencies: { core: '1.0.0' } })]),
+      ),
+    };
+    const tests = Object.fromEntries(Object.entries(uses).map(([name, text]) => [`${name}/src/${name}`, text]));
+    return plan(files, tests, ['core/src/lib.ts', from, to]);
+  }
+  const uses = { add: using('add', 'core'), cap: using('cap', 'core'), shout: using('shout', 'core') };
+
+  test.each([
+    ['a + b', 'a - b', ['add']],
+    ['41', 'Math.max(42, 0)', ['cap']],
+    ['51', '52', ['cap']],
+    ['41', 'shout("")', ['add', 'cap', 'shout']],
+    ['export const LIMIT', "import { useId } from 'react';\nexport const LIMIT", ['add', 'cap', 'shout']],
+    ['41', 'SET_BY_THE_CONFIG', ['add', 'cap', 'shout']],
+  ])('a package that uses other names loads the file only if its config may matter: %s to %s', async (from, to, run) => {
+    expect((await planAcross({ scripts: {} }, uses, [from, to])).run).toEqual(run);
+  });
+
+  const built = { main: 'dist/index.js', exports: './dist/index.js', scripts: { build: 'tsup' } };
+
+  test('names lead through a build, and one that no source exports may be made of anything', async () => {
+    const others = {
+      plus: "import * as core from 'core';\ncore.plus();",
+      made: using('generated', 'core'),
+      whole: "import core from 'core';\ncore.shout();",
+    };
+    expect((await planAcross(built, { ...uses, ...others }, ['a + b', 'a - b'])).run).toEqual(['add', 'made', 'plus', 'whole']);
+  });
+
+  test('one test shows that the build loads, although another loads the source', async () => {
+    const tests = { shout: uses.shout, source: using('add', '../../core/src/lib.ts') };
+    expect((await planAcross(built, tests, ['a + b', 'a - b'])).run).toEqual(['shout', 'source']);
+  });
+
+  test('what runs on import in a build reaches all that import it', async () => {
+    const edit = ['export const LIMIT', 'register();\nexport const LIMIT'];
+    expect((await planAcross(built, uses, edit)).run).toEqual(['add', 'cap', 'shout']);
+  });
+});
+
 describe('names do not lead through', () => {
   test.each([
     ['an unused import', 'export const other = () => 1;'],
@@ -166,6 +245,8 @@ describe('names do not lead through', () => {
   test.each([
     ['a spy on another name', "vi.spyOn(z, 'shout');"],
     ['a definition of another name', "Object.defineProperty(z, 'shout', { get: () => 1 });"],
+    ['another name of a dynamic import', "return async () => { const { shout } = await import('./index.js'); shout(); };"],
+    ['the same in one step', "return async () => (await import('./index.js')).shout();"],
     ['a callback that a helper never calls', 'compiles(() => z.add());'],
   ])('%s', async (_, code) => {
     const files = { 'lib.js': LIB, 'index.js': STAR, 'test/types.js': 'export const compiles = (_code) => true;' };
@@ -356,6 +437,7 @@ describe('methods', () => {
     ['a string', "spy(cart, 'total');"],
     ['a computed call', 'cart[name]();'],
     ['a computed call in two steps', 'const method = cart[name];\nmethod.call(cart);'],
+    ['a computed name that is bound', 'route(cart[name].bind(cart));'],
     ['a name that is put together', 'check(cart[`to${rest}`]);'],
     ['reflection', 'check(Object.getOwnPropertyNames(Cart.prototype));'],
   ])('are reached by %s', async (_, code) => {

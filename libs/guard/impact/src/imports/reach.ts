@@ -34,8 +34,10 @@ export interface ResolvedImport {
   specifier: string;
   line: number;
   files: string[];
-  /** It may load the files without naming what it takes from them: a mock, a path with a computed end, or a build of them. */
+  /** It may load the files without naming what it takes from them: a mock, or a path with a computed end. */
   isLoose: boolean;
+  /** It loads a build, and the files are all that may have gone into that. */
+  isBuilt?: boolean;
 }
 
 export const isNamedIn = ({ named }: Reach, path: string): boolean => [...named].some((target) => isInside(path, target));
@@ -172,8 +174,8 @@ export class Walker {
     return this.stepFrom(file).links.map((link) => {
       const { specifier, line, kind, output } = link;
       const built = output?.certain ? this.inputsOf(output.project) : [];
-      const isLoose = kind === 'optional' || kind === 'prefix' || built.length > 0 || specifier !== withoutQuery(specifier);
-      return { specifier, line, isLoose, files: [...link.files, ...this.standIns(link), ...built] };
+      const isLoose = kind === 'optional' || kind === 'prefix' || specifier !== withoutQuery(specifier);
+      return { specifier, line, isLoose, isBuilt: built.length > 0, files: [...link.files, ...this.standIns(link), ...built] };
     });
   }
 

@@ -67,7 +67,14 @@ export class NameGraph {
   }
 
   lateUsesOf(declaration: Declaration): Use[] {
-    return [...declaration.part.late, ...this.callbacksOf(declaration).flatMap(({ late }) => late)];
+    const { path, part } = declaration;
+    // Through `this`, a function from another file can use any property of the object that holds it.
+    const sharesObject =
+      part.key !== undefined &&
+      part.alias &&
+      this.resolve(path, part.alias).some((each) => each.part.isFunction && each.part.usesThis);
+    const handed = this.callbacksOf(declaration).flatMap(({ late }) => late);
+    return [...part.late, ...handed, ...(sharesObject ? [{ path: [part.name] }] : [])];
   }
 
   /** Those that may be called. */
@@ -163,6 +170,10 @@ export class NameGraph {
 
   private resolution(path: string, use: Use): Resolution {
     return getOrInsert(this.resolved, [path, use.from, ...use.path].join('\0'), () => new Resolution(this).ofUse(path, use));
+  }
+
+  isBuilt(path: string, specifier: string): boolean {
+    return (this.file(path).imports.get(specifier) ?? []).some(({ isBuilt }) => isBuilt);
   }
 
   filesAt(path: string, specifier: string): string[] {

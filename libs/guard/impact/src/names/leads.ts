@@ -75,6 +75,12 @@ export class Leads {
     return this.evaluatingIn(this.namesFor(test.suite)).filter((path) => this.reachOf(test).files.has(path));
   }
 
+  /** Whether a file may now load under one runner's config and not under another's. */
+  dependsOnConfig(path: string, { suite }: ImportingTest): boolean {
+    const changed = [...this.namesFor(suite).changedIn(path)];
+    return changed.some(({ part }) => part.needsHost || part.onImport !== undefined || part.alias?.from !== undefined);
+  }
+
   /** The declarations that changed in the files that a test imports. */
   changedFor({ suite, covers }: ImportingTest): string[] {
     const changed = covers.flatMap((path) => [...this.namesFor(suite).changedIn(path)]);

@@ -6,6 +6,7 @@ import type { Declaration, NamedFile } from './declarations.ts';
 interface Files {
   file(path: string): NamedFile;
   filesAt(path: string, specifier: string): string[];
+  isBuilt(path: string, specifier: string): boolean;
 }
 
 /** A part, with the properties that are still to be taken from it. */
@@ -71,7 +72,22 @@ export class Resolution {
     if (from === undefined) return this.inDeclarations(this.files.file(path).byName.get(keys[0] ?? ''), keys.slice(1));
     const files = this.files.filesAt(path, from);
     if (files.length === 0) this.outside.push(`${from} ${keys.at(-1)}`);
+    if (this.files.isBuilt(path, from)) return this.inBuildOf(files, keys);
     for (const file of files) this.inModule(file, keys);
+  }
+
+  /** Nothing shows which source is a build's entry, so a name is that of each source which exports it. Any other may be made of anything. */
+  private inBuildOf(paths: string[], keys: string[]): void {
+    const [name = 'default'] = keys;
+    const commonOf = (path: string): Declaration[] | undefined => this.files.file(path).byName.get(COMMON_EXPORTS);
+    const exports = (path: string): boolean =>
+      this.files.file(path).byName.has(exportName(name)) || (commonOf(path) ?? []).some(({ part }) => part.key === name);
+    if (name !== 'default' && paths.some(exports)) {
+      for (const path of paths) if (exports(path) || commonOf(path)) this.inModule(path, keys);
+    } else {
+      this.isExact = false;
+      for (const path of paths) this.inModule(path, []);
+    }
   }
 
   private inModule(path: string, keys: string[]): void {

@@ -36,10 +36,12 @@ export function narrowByNames(input: Input, recorded: Narrowed & Recorded): Narr
   const { trees, store } = repository;
   const [baseline, subject] = [trees.list(change.baseline.tree), change.subject];
   const tests = new Map<PlannedCheck, ImportingTest>();
+  const recordsOf = ({ id, throughBuild }: PlannedCheck): ExecutionRecord[] =>
+    throughBuild ? [] : (recorded.comparable.get(id) ?? []);
   for (const check of checks) {
-    const { suite, files, covers, byImportsAlone, readsFiles } = check;
+    const { suite, files, covers, byImportsAlone, throughBuild, readsFiles } = check;
     // A recorded run was observed too, which shows what it reads.
-    const isKnown = byImportsAlone && (!readsFiles || Boolean(recorded.comparable.get(check.id)?.length));
+    const isKnown = (byImportsAlone || throughBuild) && (!readsFiles || recordsOf(check).length > 0);
     if (isKnown && suite && files.length === 1 && !wasSeenToRun(check, recorded, baseline))
       tests.set(check, { suite, file: files[0]!, covers });
   }
@@ -58,7 +60,7 @@ export function narrowByNames(input: Input, recorded: Narrowed & Recorded): Narr
       continue;
     }
     const led = { ...check, reason: `${check.reason}; ${lead.reason}`, distance: distanceOf(check, lead.steps) };
-    const records = (recorded.comparable.get(check.id) ?? []).filter((record) => isCurrent(record, check, recorded, baseline));
+    const records = recordsOf(check).filter((record) => isCurrent(record, check, recorded, baseline));
     const unnarrowed = check.needsRecord && !check.subset ? records : [];
     kept.set(
       check,
@@ -68,7 +70,7 @@ export function narrowByNames(input: Input, recorded: Narrowed & Recorded): Narr
       unread.push({ check, loads: check.covers, reason: `by its execution record it runs nothing that reads ${changed()}` });
   }
   // Code that no record ran may run where no record can see, so then names alone decide.
-  const isRead = checks.filter(({ id }) => recorded.comparable.get(id)?.length).some((check) => !isAmong(check, unled, unread));
+  const isRead = checks.some((check) => recordsOf(check).length > 0 && !isAmong(check, unled, unread));
   const idle = [...unled, ...(isRead ? unread : [])];
   for (const { check } of idle) kept.delete(check);
 
@@ -78,7 +80,8 @@ export function narrowByNames(input: Input, recorded: Narrowed & Recorded): Narr
   const running = [...kept.keys()]
     .filter(({ files }) => !files.some(isTypeTest))
     .map((check) => ({ check, loads: loadedBy(check) }));
-  for (const [check, path] of loadersAmong(idle, running, typesOnly))
+  const dependsOnConfig = (path: string, check: PlannedCheck): boolean => leads.dependsOnConfig(path, tests.get(check)!);
+  for (const [check, path] of loadersAmong(idle, running, typesOnly, dependsOnConfig))
     kept.set(check, {
       ...check,
       reason: `${check.reason}; it uses nothing that changed, but one test must show that ${path} still loads`,
@@ -108,15 +111,29 @@ function isCurrent(record: ExecutionRecord, { covers }: PlannedCheck, { executio
   );
 }
 
-/** A file that now throws as it loads does so for every test, so one test of each command is enough to see it. */
-function loadersAmong(idle: Idle[], running: Omit<Idle, 'reason'>[], typesOnly: ReadonlySet<string>): Map<PlannedCheck, string> {
-  const loaded = new Set(running.flatMap(({ check, loads }) => loads.map((path) => `${check.command.id} ${path}`)));
+/** A file that now throws as it loads does so for every test, so one test of each runner is enough to see it, or else one of each command. */
+function loadersAmong(
+  idle: Idle[],
+  running: Omit<Idle, 'reason'>[],
+  typesOnly: ReadonlySet<string>,
+  dependsOnConfig: (path: string, check: PlannedCheck) => boolean,
+): Map<PlannedCheck, string> {
+  const loaded = new Set<string>();
+  // That a source loads says nothing of its build.
+  const wayOf = ({ command, throughBuild = false }: PlannedCheck, by: 'id' | 'tool', path: string): string =>
+    `${command[by]} ${throughBuild} ${path}`;
+  const note = (check: PlannedCheck, loads: string[]): void => {
+    for (const path of loads) loaded.add(wayOf(check, 'id', path)).add(wayOf(check, 'tool', path));
+  };
+  const isLoaded = (path: string, check: PlannedCheck): boolean =>
+    loaded.has(wayOf(check, dependsOnConfig(path, check) ? 'id' : 'tool', path));
+  for (const { check, loads } of running) note(check, loads);
   const loaders = new Map<PlannedCheck, string>();
   for (const { check, loads } of idle.toSorted((a, b) => a.check.distance - b.check.distance)) {
-    const unseen = loads.find((path) => !typesOnly.has(path) && !loaded.has(`${check.command.id} ${path}`));
+    const unseen = loads.find((path) => !typesOnly.has(path) && !isLoaded(path, check));
     if (unseen === undefined) continue;
     loaders.set(check, unseen);
-    for (const path of loads) loaded.add(`${check.command.id} ${path}`);
+    note(check, loads);
   }
   return loaders;
 }

@@ -140,7 +140,8 @@ export class PartBuilder {
   }
 
   private setOnImport(part: Part, nodes: Node[]): void {
-    const conduct = conductOf(nodes, this.file);
+    const { needsHost, ...conduct } = conductOf(nodes, this.file);
+    if (needsHost) part.needsHost = true;
     if (conduct.acts || conduct.calls.length > 0) part.onImport = conduct;
   }
 
@@ -155,6 +156,8 @@ export class PartBuilder {
     for (const node of nodes) references.read(node);
     this.usesThis ||= references.usesThis;
     const texts = nodes.filter((node) => !leftOut.has(node)).map((node) => this.textWithout(node, leftOut));
+    // In a method, `async` and `*` stand before the text of its function.
+    const manners = nodes.filter(isFunction).map((fn) => [fn.async, fn.generator]);
     const callbacks = Array.from(references.callbacks, ([to, { late, mentions }]) => ({
       to,
       late: [...late.values()],
@@ -163,13 +166,14 @@ export class PartBuilder {
     const part: Part = {
       ...naming,
       // With the same text, a name may have lost its declaration.
-      digest: short([texts, also, [...references.early.keys(), ...references.late.keys()], callbacks]),
+      digest: short([texts, manners, also, [...references.early.keys(), ...references.late.keys()], callbacks]),
       early: [...references.early.values()],
       late: [...references.late.values()],
       mentions: [...references.mentions],
       bodies: references.bodies.map(({ start, end }) => [this.place(start), this.place(end - 1)]),
       ...(callbacks.length > 0 && { callbacks }),
       ...(references.callsAnyMethod && { callsAnyMethod: true }),
+      ...(references.usesThis && { usesThis: true }),
       ...(references.loadsAnything && { loadsAnything: true }),
     };
     this.parts.push(part);

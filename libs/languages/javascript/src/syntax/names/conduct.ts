@@ -24,6 +24,7 @@ const CALLBACKS = new Map([
 const WRITING_METHODS = words('add push reverse set sort unshift');
 /** Reading one throws in some environments only. */
 const BROWSER_GLOBALS = words('window document navigator location localStorage sessionStorage self');
+const OTHER_BUILT_INS = words('Object undefined NaN Infinity');
 
 export interface Surroundings {
   /** The names that are declared at the top of the file. */
@@ -33,10 +34,10 @@ export interface Surroundings {
 }
 
 /** The conduct of evaluating some nodes. */
-export function conductOf(nodes: Node[], around: Surroundings): Conduct {
+export function conductOf(nodes: Node[], around: Surroundings): Conduct & { needsHost: boolean } {
   const judge = new Judge(around, false);
   for (const node of nodes) judge.run(node);
-  return judge.conduct;
+  return { ...judge.conduct, needsHost: judge.needsHost };
 }
 
 /** The conduct of calling a function. A constructor may write to `this`. */
@@ -48,6 +49,7 @@ export function conductOfCalling(fn: Node, around: Surroundings, isConstructor =
 
 class Judge {
   readonly conduct: Conduct = { calls: [] };
+  needsHost = false;
   /** The variables of the functions that were entered, and whether each only ever holds an object that they made. */
   private readonly locals = new Map<string, boolean>();
 
@@ -77,10 +79,17 @@ class Judge {
     if (isFunction(node) || isErased(node)) return;
     if (node.type === 'CallExpression' || node.type === 'NewExpression') return this.runCall(node);
     if (this.acts(node)) this.conduct.acts = true;
+    this.needsHost ||= this.isOfHost(node);
     eachChild(node, (inner, field) => {
-      const isName = (field === 'key' || field === 'property') && !node.computed;
+      const isName = field === 'id' ? inner.type === 'Identifier' : (field === 'key' || field === 'property') && !node.computed;
       if (!TYPE_FIELDS.has(field) && !isName) this.run(inner);
     });
+  }
+
+  private isOfHost(node: Node): boolean {
+    if (node.type !== 'Identifier') return node.type.startsWith('JSX');
+    const name = node.name as string;
+    return this.isGlobal(name) && !QUIET_GLOBALS.has(name) && !OTHER_BUILT_INS.has(name);
   }
 
   private acts(node: Node): boolean {

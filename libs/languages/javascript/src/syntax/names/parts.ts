@@ -51,6 +51,10 @@ export interface Part {
   callsAnyMethod?: true;
   /** It imports a path that it computes. */
   loadsAnything?: true;
+  /** It uses `this`, which may be any object that holds it. */
+  usesThis?: true;
+  /** Its value needs a global that the language lacks, or JSX. So it may load under one runner's config and throw under another's. */
+  needsHost?: true;
   onImport?: Conduct;
   /** Set for a function or a class. */
   whenCalled?: Conduct;

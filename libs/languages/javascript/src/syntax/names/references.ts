@@ -163,6 +163,7 @@ export class References {
         this.computesMethod = true;
       this.readBelow(node);
     } else if (isRequire(root)) this.readLoad(root!, children(root, 'arguments')[0], keys);
+    else if (awaitedImport(root)) this.readLoad(awaitedImport(root)!, child(awaitedImport(root), 'source'), keys);
     else if (root!.type === 'Identifier') this.note(useOf(node)!);
     else this.read(root);
   }
@@ -175,7 +176,7 @@ export class References {
     const isReflected = useOf(child(node, 'callee'))?.path.join('.') === 'Reflect.apply' && first !== undefined;
     const { root, keys } = splitChain(isReflected ? first : child(node, 'callee'));
     const last = keys.at(-1) ?? '';
-    if (keys.length === 0 || (keys.length === 1 && /^(call|apply)$/.test(last))) {
+    if (keys.length === 0 || (keys.length === 1 && /^(call|apply|bind)$/.test(last))) {
       if (root!.type === 'Identifier') this.called.add(root!.name as string);
       if (node.type === 'CallExpression' && mayBeLookup(root)) this.computesMethod = true;
     }
@@ -242,6 +243,14 @@ export class References {
     const [id, value] = [child(node, 'id')!, child(node, 'init')];
     if (mayBeLookup(value)) this.lookedUp.add(id.name as string);
     const [picks, whole] = [plainPicks(id), useOf(value)];
+    const loaded = awaitedImport(value);
+    if (loaded && picks?.length) {
+      for (const [, key] of picks) {
+        this.found.mentions.add(key);
+        this.readLoad(loaded, child(loaded, 'source'), [key]);
+      }
+      return;
+    }
     if (!picks || !whole) return this.readBelow(node);
     const { root, keys } = splitChain(value);
     if (whole.from !== undefined) this.file.noteLoad(whole.from, root!.start);
@@ -283,6 +292,13 @@ export class References {
   private textOf({ start, end }: Node): string {
     return this.file.source.slice(start, end);
   }
+}
+
+/** For `await import(path)`, the import. */
+function awaitedImport(written: Node | undefined): Node | undefined {
+  const node = unwrapped(written);
+  const awaited = node?.type === 'AwaitExpression' ? child(node, 'argument') : undefined;
+  return awaited?.type === 'ImportExpression' ? awaited : undefined;
 }
 
 /** `a[key]`, where the key may be a method's name. */

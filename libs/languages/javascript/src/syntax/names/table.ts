@@ -134,6 +134,7 @@ class TableReader {
   private readVariable(declarator: Node, kind: string): void {
     const [id, value] = [child(declarator, 'id')!, child(declarator, 'init')];
     const [picks, whole] = [plainPicks(id), useOf(value)];
+    const first = this.builder.parts.length;
     if (kind.includes('using')) this.builder.addStatement({ name: ON_IMPORT }, declarator);
     else if (id.type === 'Identifier') this.declare(id.name as string, value, kind === 'const');
     else if (picks && whole && (whole.from !== undefined || this.file.declared.has(whole.path[0]!))) {
@@ -141,6 +142,8 @@ class TableReader {
       if (whole.from !== undefined) this.file.noteLoad(whole.from, root!.start);
       for (const [name, key] of picks) this.builder.addAlias({ name }, { ...whole, path: [...whole.path, key] }, [...keys, key]);
     } else for (const name of namesInPattern(id)) this.builder.addWhole({ name }, [declarator]);
+    // Code that assigns to a variable throws once that is a constant.
+    if (kind !== 'const') for (const part of this.builder.parts.slice(first)) part.digest += kind;
   }
 
   private declare(name: string, written: Node | undefined, isFixed: boolean): void {
