@@ -2,6 +2,7 @@ import { tmpdir } from 'node:os';
 import { Holes, type Call } from '@oguard/shell';
 import { readText, realPath } from './disk/files.ts';
 import { Git, type Answers } from './disk/git.ts';
+import { findHookFiles, type HookFile } from './disk/hook-sites.ts';
 
 export interface Place {
   /** Told of a fault of our own, after which the judgement goes on without that part. */
@@ -46,6 +47,7 @@ export class ShellContext {
   /** Whether an earlier command may have made folders. */
   busy: boolean = false;
   #landmarks: Landmarks | undefined;
+  #hookFiles: HookFile[] | undefined;
 
   constructor(place: Place) {
     this.place = place;
@@ -62,5 +64,10 @@ export class ShellContext {
       root: root === undefined ? undefined : realPath(root),
       temps: ['/tmp', '/var/tmp', '/dev/shm', tmpdir()].map(realPath),
     });
+  }
+
+  /** The files that hold the guard's own hooks. They are read only for a command that deletes or writes something. */
+  get hookFiles(): HookFile[] {
+    return (this.#hookFiles ??= findHookFiles(this.landmarks.home, this.landmarks.root));
   }
 }

@@ -3,6 +3,7 @@ import { hasHole, isGlob, type Call } from '@oguard/shell';
 import type { ShellContext } from '../context.ts';
 import { kindOf, namesIn } from './files.ts';
 import type { Change } from './git.ts';
+import { judgeHookRemoval } from './hook-files.ts';
 import { originsOf } from './moves.ts';
 import { ANY_DEPTH, targetsOf, within, type Target } from './paths.ts';
 import { lossOf, unsavedWork } from './work.ts';
@@ -45,12 +46,20 @@ export function judgeDeletion(
     if (typeof loss === 'string') return `${verb} ${loss}.`;
     lost.push(loss ?? []);
   }
-  return lossOf(
+  const ofWork = lossOf(
     verb,
     lost
       .flat()
       .filter((change) => !context.place.step || PRECIOUS.test(change.path) || !REBUILT.test(shown(change.path, context))),
     context,
+  );
+  const removed = targets.filter(({ path, where }) => where === 'here' && (recursive || kindOf(path) !== 'folder'));
+  return (
+    ofWork ??
+    judgeHookRemoval(
+      removed.map(({ path }) => path),
+      context,
+    )
   );
 }
 

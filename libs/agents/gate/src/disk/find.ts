@@ -57,7 +57,8 @@ function matchesUnder(start: string, expression: FindExpression, action: Action,
         ...(kindOf(path) === 'folder' && expression.maxDepth > 1 ? [path + ANY_DEPTH + name] : []),
       ]);
     }
-    const files = [...work.map((change) => change.path), `${top}/.git/HEAD`].filter((file) => within(file, path));
+    const hooks = context.hookFiles.map((file) => file.path);
+    const files = [...work.map((change) => change.path), `${top}/.git/HEAD`, ...hooks].filter((file) => within(file, path));
     const printedStart = isGlob(start) ? relative(call.cwd, path) : start.replace(/\/$/, '');
     const matches = new Set<string>();
     for (const file of files) {

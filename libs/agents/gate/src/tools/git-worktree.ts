@@ -4,8 +4,10 @@ import { matcher, Options } from '@oguard/shell';
 import { judgeDeletion } from '../disk/deletion.ts';
 import { kindOf, realPath } from '../disk/files.ts';
 import type { Change } from '../disk/git.ts';
-import { within } from '../disk/paths.ts';
-import type { Subcommand } from './git-repository.ts';
+import { lossOfHooks } from '../disk/hook-files.ts';
+import { targetsOf, within } from '../disk/paths.ts';
+import { topOf } from '../disk/work.ts';
+import type { Repository, Subcommand } from './git-repository.ts';
 
 const edited = ({ kind }: Change): boolean => kind === 'edited';
 const unstaged = (change: Change): boolean => edited(change) && change.unstaged;
@@ -63,14 +65,44 @@ const clean: Subcommand = (args, repository) => {
     (kind === 'untracked' ? !options.has('-X') : kind === 'ignored' && options.has('-x -X')) &&
     !spared.some((pattern) => pattern.test(`${path}/`)) &&
     reaches(path);
-  return repository.discards(options.operands.length > 0 ? options.operands : ['.'], chosen, 'Deletes');
+  const pathspecs = options.operands.length > 0 ? options.operands : ['.'];
+  return repository.discards(pathspecs, chosen, 'Deletes') ?? cleansHooks(repository, pathspecs, chosen);
 };
+
+/** A personal install is a file that git ignores. */
+function cleansHooks(repository: Repository, pathspecs: string[], chosen: (change: Change) => boolean): string | undefined {
+  const { folder, context } = repository;
+  const top = folder && topOf(folder);
+  if (!top || context.hookFiles.length === 0) return undefined;
+  const ignored = context.git.changes(folder, repository.fill(pathspecs))?.filter(({ kind }) => kind === 'ignored') ?? [];
+  const file = context.hookFiles.find(({ path }) =>
+    ignored.some((change) => within(path, resolve(top, change.path)) && chosen({ ...change, path })),
+  );
+  return lossOfHooks(file, context);
+}
+
+function takesHooks(operands: string[], repository: Repository): string | undefined {
+  const { call, folder, context } = repository;
+  if (folder === undefined) return undefined;
+  const targets = operands.flatMap((operand) => targetsOf(operand, { ...call, cwd: folder }, context));
+  // Git leaves the files that it does not track.
+  const tracked = context.hookFiles.filter(
+    ({ path }) => targets.some((target) => within(path, target.path)) && repository.tracks(path),
+  );
+  return lossOfHooks(tracked[0], context);
+}
 
 const rm: Subcommand = (args, repository) => {
   const options = new Options(args);
+  if (options.has('--cached -n --dry-run')) return undefined;
   // Unless forced, git refuses to remove an edited file.
-  if (!options.has('-f --force') || options.has('--cached -n --dry-run')) return undefined;
-  return repository.discards(options.operands, edited, 'Deletes');
+  const ofWork = options.has('-f --force') ? repository.discards(options.operands, edited, 'Deletes') : undefined;
+  return ofWork ?? takesHooks(options.operands, repository);
+};
+
+const mv: Subcommand = (args, repository) => {
+  const options = new Options(args);
+  return options.has('-n --dry-run') ? undefined : takesHooks(options.operands.slice(0, -1), repository);
 };
 
 const worktree: Subcommand = (args, { call, folder, context }) => {
@@ -90,6 +122,7 @@ export const WORKTREE_COMMANDS: Record<string, Subcommand> = {
   restore,
   clean,
   rm,
+  mv,
   worktree,
   switch: discardsWith('-f --force --discard-changes'),
   apply: (args, repository) =>

@@ -5,6 +5,7 @@ import { DOCTRINE } from './doctrine.ts';
 import { FILES } from './files.ts';
 import { FRAMEWORKS } from './frameworks.ts';
 import { GIT } from './git.ts';
+import { GUARD } from './guard.ts';
 import { INFRASTRUCTURE } from './infrastructure.ts';
 import { INTERPRETERS } from './interpreters.ts';
 import { JAVA_MIGRATIONS } from './java-migrations.ts';
@@ -31,6 +32,7 @@ const FAMILIES = [
   CLOUD,
   MACHINE,
   PUBLISHING,
+  GUARD,
 ];
 
 const TOOLS = new Map<string, Tool[]>();

@@ -2,7 +2,8 @@ import { basename, resolve } from 'node:path';
 import { hasHole, Options, type Call, type Write } from '@oguard/shell';
 import type { ShellContext } from '../context.ts';
 import { judgeDeletion, SETTINGS } from '../disk/deletion.ts';
-import { kindOf, statOf } from '../disk/files.ts';
+import { kindOf, readText, statOf } from '../disk/files.ts';
+import { judgeHookOverwrite, judgeHookRemoval } from '../disk/hook-files.ts';
 import { targetsOf } from '../disk/paths.ts';
 import { lossOf, unsavedWork } from '../disk/work.ts';
 import { LITTER, PRECIOUS, shown, zoneOf } from '../disk/zones.ts';
@@ -16,7 +17,14 @@ type Content = 'nothing' | 'unrelated' | 'text';
 
 const BACKUP = /\.(bak|backup|orig|old|new|tmp|save)\b|~$/;
 
-function judgeOverwrite(arg: string, content: Content, call: Call, context: ShellContext): string | undefined {
+/** `newText` gives what is written, where that can be told. */
+function judgeOverwrite(
+  arg: string,
+  content: Content,
+  call: Call,
+  context: ShellContext,
+  newText?: () => string | undefined,
+): string | undefined {
   if (DISK.test(arg)) return `Overwrites the disk ${context.holes.show(arg).split('$')[0]}, and every file on it.`;
   if (/^\/(dev|proc|sys)\//.test(arg)) return undefined;
   const verb = content === 'nothing' ? 'Empties' : 'Overwrites';
@@ -24,7 +32,9 @@ function judgeOverwrite(arg: string, content: Content, call: Call, context: Shel
   return firstReason(
     known.flatMap((path) => targetsOf(path, call, context, true)),
     ({ path, where }) => {
-      if (where !== 'here' || LITTER.test(path) || context.written.has(path)) return undefined;
+      if (where !== 'here' || LITTER.test(path)) return undefined;
+      const ofHooks = judgeHookOverwrite(path, () => (content === 'nothing' ? '' : newText?.()), context);
+      if (ofHooks !== undefined || context.written.has(path)) return ofHooks;
       const stats = statOf(path);
       const name = shown(path, context);
       const holdsSomething = stats ? stats.isFile() && stats.size > 0 : SETTINGS.test(name) && SETTINGS_FILE.test(name);
@@ -61,6 +71,7 @@ export function judgeRedirect({ target, text, call }: Write, context: ShellConte
     readsIt || text.trim() === '' ? 'nothing' : short || oldVersion ? 'unrelated' : 'text',
     call,
     context,
+    () => text,
   );
 }
 
@@ -71,6 +82,15 @@ const copy: Tool = (call, context) => {
   if (destination === undefined || options.has('-n --no-clobber -b --backup --help')) return undefined;
   if (call.program === 'ln' && !options.has('-f --force')) return undefined;
   if (call.program === 'mv' && destination === '/dev/null') return judgeDeletion(sources, call, context, { recursive: true });
+  const pathsOf = (source: string): string[] =>
+    targetsOf(source, call, context).flatMap(({ path, where }) => (where === 'here' ? path : []));
+  const ofHooks = call.program === 'mv' ? judgeHookRemoval(sources.flatMap(pathsOf), context) : undefined;
+  if (ofHooks !== undefined) return ofHooks;
+  const textOf = (source: string): string | undefined => {
+    const [path] = pathsOf(source);
+    // An earlier program may have changed the source.
+    return path && (context.written.get(path) ?? (context.busy ? undefined : readText(path)));
+  };
   const folder = targetsOf(destination, call, context, true).some(({ path }) => kindOf(path) === 'folder');
   // Unlike `cp`, these replace a link and leave what it points to.
   if (call.program !== 'cp' && !folder && targetsOf(destination, call, context).every(({ path }) => kindOf(path) === 'link'))
@@ -83,7 +103,9 @@ const copy: Tool = (call, context) => {
     return inWorktree && !BACKUP.test(source) ? 'unrelated' : 'text';
   };
   return firstReason(sources, (source) =>
-    judgeOverwrite(folder ? `${destination}/${basename(source)}` : destination, contentOf(source), call, context),
+    judgeOverwrite(folder ? `${destination}/${basename(source)}` : destination, contentOf(source), call, context, () =>
+      textOf(source),
+    ),
   );
 };
 
@@ -93,7 +115,7 @@ export const WRITES: Family = {
     const options = new Options(call.args);
     return options.has('-a --append')
       ? undefined
-      : firstReason(options.operands, (file) => judgeOverwrite(file, 'text', call, context));
+      : firstReason(options.operands, (file) => judgeOverwrite(file, 'text', call, context, () => call.stdin));
   },
   truncate: (call, context) => {
     const options = new Options(call.args, '-s --size -r');
