@@ -15,6 +15,7 @@ describe('add', () => {
   it('waits', function () { this.skip(); });
 });
 `;
+const THROWS_REJECTIONS = "process.on('unhandledRejection', (error) => { throw error; });\n";
 const repoOf = (script, files, tools = ['mocha:mocha']) =>
   SteadyRepo.of({ 'package.json': { name: 'one', scripts: { test: script } }, ...files }, tools);
 const idsOf = ({ checks }) => checks.map(({ id }) => id).toSorted();
@@ -48,6 +49,51 @@ describe.each(VERSIONS)('Mocha %s', (_major, tool) => {
     repo.append('test/add.js', "it('adds text', function () { assert.strictEqual(add('2', this.rate), 4); });\n");
     expect(await repo.final()).toMatchObject({ status: 'pass', violations: [], reproduction: { state: 'proven' } });
     expect(repo.has('out.xml')).toBe(false);
+  });
+
+  test.runIf(LONG).for([
+    ['a timer', 'setTimeout(() => { throw error(); }, 20)', 'mocha -r ./strict.js', ['a']],
+    ['a timer, under --exit', 'setTimeout(() => { throw error(); }, 20)', 'mocha -r ./strict.js --exit', ['a']],
+    ['a timer that outlives the run', 'setTimeout(() => { throw error(); }, 300)', 'mocha -r ./strict.js', ['a']],
+    ['a rejection', 'const made = error(); setTimeout(() => Promise.reject(made), 20)', 'mocha -r ./strict.js', ['a']],
+    ['a rejection of no known origin', 'setTimeout(() => Promise.reject(error()), 20)', 'mocha -r ./strict.js', ['a', 'b']],
+  ])('a late error from %s is not put down to the test that it happens to meet', async ([, body, script, failing]) => {
+    const repo = repoOf(
+      script,
+      {
+        'strict.js': THROWS_REJECTIONS,
+        'src/save.js': "const error = () => new Error('late');\nexports.save = () => {};\n",
+        'test/a.js': "describe('a', () => { it('saves', () => require('../src/save').save()); });\n",
+        'test/b.js': `describe('b', () => {
+  for (let n = 0; n < 40; n++) it('waits ' + n, (done) => { setTimeout(done, Math.random() * 4); });
+});\n`,
+      },
+      [tool],
+    );
+    const verdict = await repo.edit('src/save.js', '{}', `{ ${body}; }`).final();
+    expect(rules(verdict)).toEqual(['block test.failed']);
+    expect(JSON.stringify(verdict.violations[0])).toContain('Error: late');
+    const failed = verdict.checks.filter(({ status }) => status !== 'passed');
+    expect(idsOf({ checks: failed })).toEqual(failing.map((file) => `test:test/${file}.js`));
+  });
+
+  test.runIf(LONG)('an uncaught error that a test waits for is its own', async () => {
+    const repo = repoOf(
+      'mocha -r ./strict.js',
+      {
+        'strict.js': THROWS_REJECTIONS,
+        'src/load.js':
+          'const check = () => {};\nexports.load = (done) => setTimeout(() => done(check()));\nexports.read = async () => { await 0; check(); };\n',
+        'test/a.js': `const { load, read } = require('../src/load');
+it('loads', (done) => { load(done); });
+it('reads', (done) => { read().then(done); });
+it('is sound', () => {});\n`,
+      },
+      [tool],
+    );
+    const verdict = await repo.edit('src/load.js', '{}', "{ throw new Error('own'); }").final();
+    expect(verdict.violations.map(({ message }) => message).join()).toMatch(/loads.*reads/);
+    expect(JSON.stringify(verdict)).not.toMatch(/no test was waiting|test\.flaky/);
   });
 
   test.runIf(LONG).for([

@@ -74,8 +74,11 @@ export interface Command {
   preloads?: string[] | undefined;
   /** For a runner with one process: the test files that set things up for the others, and so load in every run. */
   setupTests?: string[] | undefined;
-  /** For the same: its other files run too, in the runner's order, though nothing is reported of them. */
-  withWholeSuite?: boolean | undefined;
+  /**
+   * For the same: its other files run too, in the runner's order, though nothing is reported of them. Those after the last
+   * chosen file may be left out, unless it is `to the end`.
+   */
+  withWholeSuite?: boolean | 'to the end' | undefined;
   /** Its runner is set to raise its thresholds in its config file. */
   rewritesThresholds?: boolean | undefined;
   /** A checker from a script other than the usual one, whose output the guard cannot read. */

@@ -11,7 +11,8 @@ export function requestOn(
   files = planned.files,
 ): RunRequest {
   const check = (tree === trees.baseline && planned.onBaseline) || planned;
-  const key = digest(check.setting, tree, files, withIgnoredFiles, ...(check.command.withWholeSuite ? ['whole suite'] : []));
+  const { withWholeSuite } = check.command;
+  const key = digest(check.setting, tree, files, withIgnoredFiles, ...(withWholeSuite ? ['whole suite', withWholeSuite] : []));
   return { check, tree, files, withIgnoredFiles, urgent: true, key };
 }
 

@@ -23,11 +23,14 @@ export function outcomeInSuite(context: RunContext, check: PlannedCheck, outcome
   return amongOthers(context, { ...inWholeSuite(check), key: whole, keyAtBaseline: whole }, outcomeOf);
 }
 
-function amongOthers(context: RunContext, check: PlannedCheck, outcomeOf: OutcomeOf): CheckOutcome {
+function amongOthers(context: RunContext, planned: PlannedCheck, outcomeOf: OutcomeOf): CheckOutcome {
   const { change, evidence } = context;
-  const { key, files } = check;
-  const request = { check, key, files };
-  const whole = check.obstacle || rememberedFlake(evidence, request) ? undefined : evidence.ask(request);
+  const { key, files } = planned;
+  const request = { check: planned, key, files };
+  const whole = planned.obstacle || rememberedFlake(evidence, request) ? undefined : evidence.ask(request);
+  // An error outside any test may come only while later files run.
+  const mayBeLate = whole?.failures.some(({ level }) => level === 'run');
+  const check: PlannedCheck = mayBeLate ? { ...planned, command: { ...planned.command, withWholeSuite: 'to the end' } } : planned;
   // Of the files that pass, only a changed one is run again and again.
   if (!hasRun(whole) || (whole.status === 'passed' && !change.testSide.has(files[0]!))) return outcomeOf(check);
 

@@ -7,7 +7,7 @@ import type { TestReport } from '../../../checks/tests/report.ts';
 import { ORDERS, UNKNOWN_INSIDES, type Orders } from '../orders.ts';
 import { errorOf } from './results.ts';
 import { askedAmong, Run } from './run.ts';
-import type { Follower, Mocha, MochaClass, Runnable, Test } from './types.ts';
+import type { Follower, Mocha, MochaClass, Runnable, Runner, Test } from './types.ts';
 
 // Taken now, as a test may mock them.
 const { appendFileSync, existsSync, readFileSync, writeFileSync } = fs;
@@ -20,7 +20,8 @@ const fromHere = createRequire(resolve('package.json'));
 const LINGER_MS = 1000;
 const FRAMES_TO_TEST = 8;
 
-export function attach(follower: Follower, lingerMs = LINGER_MS): void {
+/** In a trial of broken code it matters only that some test fails, and soon. */
+export function attach(follower: Follower, { isTrial = false } = {}): void {
   const out = process.env.OGUARD_REPORT!;
   const orders = parse(process.env[ORDERS]!) as Orders;
   const found = findMocha();
@@ -37,6 +38,8 @@ export function attach(follower: Follower, lingerMs = LINGER_MS): void {
   const runs = new Map<Mocha, Run>();
   // A test may make a Mocha of its own, which is none of our business.
   let hasBegun = false;
+  const followed = new WeakMap<Runner, Run>();
+  if (!isTrial) divertUncaught(found, followed);
 
   prototype.loadFilesAsync = function (...given) {
     const load = (): Promise<void> => loadFilesAsync.apply(this, given);
@@ -56,11 +59,14 @@ export function attach(follower: Follower, lingerMs = LINGER_MS): void {
     const runner = start.call(this, (failures) => {
       runs.delete(this);
       run.end();
-      if (this.isWorker) appendFileSync(partsOf(out), `${stringify(run.report())}\n`);
-      else if (run.isNarrowed || lingerMs === 0) setTimeout(() => exit(), lingerMs).unref();
+      if (this.isWorker) {
+        followed.delete(runner);
+        appendFileSync(partsOf(out), `${stringify(run.report())}\n`);
+      } else if (run.isNarrowed || isTrial) setTimeout(() => exit(), isTrial ? 0 : LINGER_MS).unref();
       done(failures);
     });
     run.follow(runner);
+    followed.set(runner, run);
     return runner;
   };
 }
@@ -92,6 +98,17 @@ function watchDeclarations({ Suite: { prototype } }: MochaClass): (test: Test) =
     return addTest.call(this, test);
   };
   return (test) => lines.get(test);
+}
+
+function divertUncaught({ Runner: { prototype } }: MochaClass, followed: WeakMap<Runner, Run>): void {
+  const { _uncaught: handle } = prototype;
+  if (!handle) return;
+  prototype._uncaught = function (thrown) {
+    const giveToMocha = (): void => handle.call(this, thrown);
+    const run = followed.get(this);
+    if (run) run.lateErrors.take(thrown, this, giveToMocha);
+    else giveToMocha();
+  };
 }
 
 /** A test can still fail after the last one has ended, so the report waits for the exit. */

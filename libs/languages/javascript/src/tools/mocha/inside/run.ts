@@ -5,6 +5,7 @@ import { ENTER_TEST } from '@oguard/os';
 import { note } from '../../../checks/tests/journal.ts';
 import type { TestReport } from '../../../checks/tests/report.ts';
 import type { Orders } from '../orders.ts';
+import { LateErrors } from './late-errors.ts';
 import { keepTestsOf, loadFile, now, testsIn, type LoadedFile } from './loading.ts';
 import { firstTryOf, Results } from './results.ts';
 import type { Follower, Mocha, Runnable, Runner, Suite, Test } from './types.ts';
@@ -27,6 +28,7 @@ export function askedAmong(found: string[], { files }: Orders): string[] {
 export class Run {
   /** Some files' tests are left out. */
   isNarrowed = false;
+  readonly lateErrors: LateErrors;
   private asked: string[] = [];
   private readonly files = new Map<string, LoadedFile>();
   /** By test, and by suite of the root. */
@@ -51,6 +53,12 @@ export class Run {
     const { options, suite } = mocha;
     const matches = (test: Test): boolean => !options.grep || test.fullTitle().search(options.grep) >= 0 !== !!options.invert;
     this.results = new Results(lineOf, (test) => this.staying.has(test) && !test.isPending() && matches(test));
+    this.lateErrors = new LateErrors({
+      files: this.files,
+      lineOf,
+      hasFailed: (test) => this.results.hasFailed(test),
+      isLeftToOthers: (file) => Boolean(orders.withWholeSuite) && !this.asked.includes(file),
+    });
     // Every test is to have a result, and a short trace has lost its folders.
     suite.bail(false);
     Object.assign(options, { fullTrace: true, dryRun: false });
@@ -63,8 +71,8 @@ export class Run {
     this.asked = mocha.isWorker ? found : askedAmong(found, orders);
     const all = [...new Set([...found, ...this.asked])];
     const company = new Set(orders.withWholeSuite ? all : this.asked);
-    // What comes after the last file that is asked for cannot act on it.
-    const last = all.findLastIndex((file) => this.asked.includes(file));
+    // What comes after the last file that is asked for cannot act on it, but gives its late errors time to come.
+    const last = orders.withWholeSuite === 'to the end' ? all.length : all.findLastIndex((file) => this.asked.includes(file));
     const running = all.filter((file, index) => company.has(file) && index <= last);
     const setup = new Set(absolute([...(orders.setupTests ?? []), ...(mocha.options.file ?? [])]));
     this.isNarrowed = running.length < all.length;
@@ -75,12 +83,14 @@ export class Run {
       note({ started: file });
       tellObserver(file);
       follower.loading?.(owner);
+      this.lateErrors.beginPeriod(owner);
       this.files.set(file, await loadFile(mocha, file, load));
       note({ paused: file });
     }
     this.loading = undefined;
     tellObserver(undefined);
     follower.loading?.(undefined);
+    this.lateErrors.beginPeriod(undefined);
     mocha.files = running;
     if (orders.files.length > 0)
       keepTestsOf(
@@ -91,7 +101,7 @@ export class Run {
   }
 
   follow(runner: Runner): void {
-    const { results, follower } = this;
+    const { results, follower, lateErrors } = this;
     const abort = runner.abort.bind(runner);
     // Mocha gives up on a late error in a test that has passed. The other files still need their results.
     runner.abort = (): Runner => runner;
@@ -106,10 +116,12 @@ export class Run {
       if (!/^"(before|after) all"/.test(title)) return;
       if (parent?.root) this.moveTo(undefined);
       else follower.beginSharedHook?.();
+      lateErrors.beginPeriod(this.current?.file);
     });
     runner.on('test', (test: Test) => {
       this.reach(firstTryOf(test), runner);
       this.test = test;
+      lateErrors.beginPeriod(this.current?.file, test);
       follower.beginTest?.(this.idOf(test), test.titlePath());
     });
     runner.on('pass', (test: Test) => results.note(test, 'passed'));
@@ -120,6 +132,7 @@ export class Run {
       note();
       if (test === this.test) endTest(test);
     });
+    lateErrors.follow(runner);
     runner.prependListener('end', () => {
       this.moveTo(undefined);
       this.hasEnded = true;
@@ -135,6 +148,7 @@ export class Run {
   /** For a process that exits. The file that it was in fails, and those that it had not finished are left out. */
   noteExit(code: number): void {
     if (this.hasEnded) return;
+    this.lateErrors.keepHeld();
     const during = this.loading ?? this.current?.file;
     const what = this.loading
       ? 'as the file loaded'
@@ -150,7 +164,9 @@ export class Run {
 
   report(): TestReport {
     const files = this.asked.flatMap((file) => (this.files.has(file) ? this.results.reportOf(this.files.get(file)!) : []));
-    return { files, errors: this.results.errorsOfRun().concat(this.exitElsewhere ?? []), incomplete: !this.hasEnded };
+    // A worker has one file, and its report is joined with those of the others.
+    const late = this.lateErrors.errors.map((error) => (this.mocha.isWorker ? { ...error, file: this.asked[0] } : error));
+    return { files, errors: this.results.errorsOfRun().concat(late, this.exitElsewhere ?? []), incomplete: !this.hasEnded };
   }
 
   /** Under `--delay`, suites are declared after their files have loaded. */

@@ -6,6 +6,10 @@ export interface Runnable {
   type?: 'test' | 'hook';
   title: string;
   parent?: Suite;
+  /** Set once it has ended, but not for a hook that passed. */
+  state?: string;
+  isPending(): boolean;
+  retries(): number;
 }
 
 export interface Test extends Runnable {
@@ -13,7 +17,6 @@ export interface Test extends Runnable {
   file?: string;
   titlePath(): string[];
   fullTitle(): string;
-  isPending(): boolean;
   /** The first try, of which this is a copy. */
   retriedTest(): Test | undefined;
 }
@@ -33,6 +36,7 @@ export interface Suite {
 
 export interface Runner extends EventEmitter {
   failures: number;
+  currentRunnable?: Runnable;
   abort(): unknown;
 }
 
@@ -56,6 +60,7 @@ export interface Mocha {
 
 export interface MochaClass {
   prototype: Mocha;
+  Runner: { prototype: { _uncaught?: (this: Runner, thrown: unknown) => void } };
   Suite: { prototype: { addTest(this: Suite, test: Test): unknown } };
 }
 

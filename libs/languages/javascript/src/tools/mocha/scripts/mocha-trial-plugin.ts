@@ -24,4 +24,4 @@ const follower: Follower = {
 };
 
 probes.beginFile(files[0]!);
-attach(follower, 0);
+attach(follower, { isTrial: true });
