@@ -70,7 +70,7 @@ describe.each(VERSIONS)('Mocha %s', (_major, tool) => {
       },
       [tool],
     );
-    const verdict = await repo.edit('src/save.js', '{}', `{ ${body}; }`).final();
+    const verdict = await repo.edit('src/save.js', '{}', `{ ${String(body)}; }`).final();
     expect(rules(verdict)).toEqual(['block test.failed']);
     expect(JSON.stringify(verdict.violations[0])).toContain('Error: late');
     const failed = verdict.checks.filter(({ status }) => status !== 'passed');

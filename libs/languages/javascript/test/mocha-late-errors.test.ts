@@ -26,7 +26,7 @@ function runningSecondFile({ retries = 0, leftToOthers = '' } = {}) {
   return { late, runner, resources: { ofFirst, ofSecond, unknown: { runInAsyncScope: (act) => act() } } };
 }
 
-test.for([
+test.for<[string, string, string, object, unknown[]]>([
   ["an earlier test's timer", 'ofFirst', '/src.js', {}, ['/a.js']],
   ['a rejection that names an earlier file', 'unknown', '/a.js', {}, ['/a.js']],
   ['a rejection that names no test file', 'unknown', '/src.js', {}, [undefined]],
