@@ -237,11 +237,12 @@ test('a link is followed to the tests behind it, also when it is turned elsewher
   link('tax.js', 'packages/core/src/current.js');
   repo.edit('packages/core/src/index.js', 'tax.js', 'current.js').commit();
   expect(await repo.write({ 'packages/core/rates.csv': '20' }).planned()).toContain(TESTS.title);
+  expect(await repo.commit().edit(TAX, '0.25', '0.2').planned()).toContain(TESTS.gross);
 
   repo.commit();
   link('round.js', 'packages/core/src/current.js');
   expect(await repo.planned('final')).toContain(TESTS.gross);
-  expect(await repo.commit().edit('packages/core/src/round.js', 'round(', 'floor(').planned()).toContain(TESTS.gross);
+  expect(await repo.commit().append('packages/core/src/round.js', 'console.assert(true);\n').planned()).toContain(TESTS.gross);
 });
 
 test('no edit hides behind its name, its mode or a link', () => {
