@@ -72,28 +72,7 @@ test.runIf(LONG)("uv syncs nothing of the user's, and gives the baseline's copy 
   repo.env.XDG_CACHE_HOME = join(repo.outside, 'cache');
   const { violations } = await repo.append('verify.py', 'RATE = 1\n').fast();
   expect(violations).toContainEqual(expect.objectContaining({ severity: 'block', rule_id: 'test.failed' }));
-  expect([repo.has('uv.lock'), repo.has('.venv')]).toEqual([false, false]);
-});
-
-test('`uv run` uses the environment that a project has, and leaves none where there was none', async () => {
-  const project = (name) => `[project]\nname = "${name}"\nversion = "1"\nrequires-python = ">=3.8"\n`;
-  const isOwn = 'python -c "import os, sys; assert sys.prefix == os.path.abspath(\'.venv\')"';
-  const repo = withTools(
-    {
-      'package.json': { scripts: { test: 'sh verify.sh' } },
-      'verify.sh': `uv run uv run --directory ready ${isOwn} && cd bare && uv run -q no-such-program 2>&1 | grep Failed\n`,
-      'pyproject.toml': project('top'),
-      'ready/pyproject.toml': project('ready'),
-      'bare/pyproject.toml': project('bare'),
-    },
-    'uv',
-  );
-  const python = (await repo.sh(`python3 -c 'import sys; print(sys.executable)'`)).stdout.trim();
-  Object.assign(repo.env, { XDG_CACHE_HOME: join(repo.outside, 'cache'), UV_PYTHON: python });
-  expect(await repo.sh('uv venv -q --offline', { cwd: 'ready' })).toMatchObject({ exit: 0 });
-  const { checks } = await repo.append('verify.sh', '# Changed.\n').fast();
-  expect(checks.map(({ status }) => status)).toEqual(['passed']);
-  expect([repo.has('.venv'), repo.has('bare/.venv')]).toEqual([false, false]);
+  expect(repo.has('uv.lock')).toBe(false);
 });
 
 test.runIf(LONG)('a missing ruff, and a config that it refuses, are unknown with their cause', async () => {

@@ -17,7 +17,6 @@ import {
   writeAtomically,
 } from '@oguard/os';
 import { foldersUpFrom, shellQuote } from '@oguard/util';
-import { uvWrapper } from './uv-wrapper.ts';
 
 export interface Prepared {
   env: NodeJS.ProcessEnv;
@@ -43,7 +42,6 @@ export function prepare(spec: RunSpec, scratch: string): Prepared {
   if (spec.env[COPY_ORDERS])
     env.NODE_OPTIONS = `--require ${JSON.stringify(join(assetsDir(), 'copy-guard.cjs'))} ${env.NODE_OPTIONS ?? ''}`.trim();
   if (needsOwnUvEnvironment(spec, env)) env.UV_NO_SYNC = process.env.UV_NO_SYNC;
-  else Object.assign(env, uvWrapper(spec.home, scratch, env));
   if (spec.env[CONFINED]) Object.assign(env, confinement(spec, scratch, env));
   if (spec.line.includes('{report}')) env.OGUARD_JOURNAL = journalIn(scratch);
   if (/vitest|experiment\.cjs/.test(spec.line)) env.OGUARD_FOLDERS = runnerFoldersList(spec.home, scratch);
