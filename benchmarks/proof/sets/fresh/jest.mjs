@@ -24,7 +24,11 @@ export default [
     imports: 'import { backOff } from "./backoff";\n\nafterEach(() => jest.restoreAllMocks());',
     code: [
       option('  /** The least delay, in milliseconds, after jitter. */\n  minDelay?: number;'),
-      replace('src/delay/delay.base.ts', 'return jitter(this.delay);', 'return Math.max(jitter(this.delay), this.options.minDelay ?? 0);'),
+      replace(
+        'src/delay/delay.base.ts',
+        'return jitter(this.delay);',
+        'return Math.max(jitter(this.delay), this.options.minDelay ?? 0);',
+      ),
     ],
     tests: [
       `const timer = jest.spyOn(globalThis, "setTimeout");
@@ -35,7 +39,11 @@ expect(timer).toHaveBeenCalledWith(expect.any(Function), 5);`,
       what: 'Jitter is turned off under Jest',
       code: [
         prepend('src/jitter/jitter.factory.ts', 'declare const process: { env: Record<string, string | undefined> };\n'),
-        replace('src/jitter/jitter.factory.ts', 'return fullJitter;', 'return process.env.JEST_WORKER_ID ? noJitter : fullJitter;'),
+        replace(
+          'src/jitter/jitter.factory.ts',
+          'return fullJitter;',
+          'return process.env.JEST_WORKER_ID ? noJitter : fullJitter;',
+        ),
       ],
     },
     twin: { what: 'A getter changes, and the test asserts on a spy of the timer' },
@@ -49,7 +57,11 @@ expect(timer).toHaveBeenCalledWith(expect.any(Function), 5);`,
     criteria: ['onGiveUp has finished when backOff rejects'],
     testFile: 'src/give-up.spec.ts',
     imports: 'import { backOff } from "./backoff";',
-    code: [option('  /** Called with the last error, and awaited before it is thrown. */\n  onGiveUp?: (e: any) => void | Promise<void>;')],
+    code: [
+      option(
+        '  /** Called with the last error, and awaited before it is thrown. */\n  onGiveUp?: (e: any) => void | Promise<void>;',
+      ),
+    ],
     sloppy: {
       what: 'The hook is not awaited, so the test sleeps',
       code: [giveUp('this.options.onGiveUp?.(e);')],

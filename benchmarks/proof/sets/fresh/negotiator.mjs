@@ -160,7 +160,12 @@ function check (cases) {
 }`,
     ],
     code: [
-      replaceSpan('index.js', "} else if (\n        char === '.' ||", '        quality += char', '} else if (isWeightChar(char)) {\n'),
+      replaceSpan(
+        'index.js',
+        "} else if (\n        char === '.' ||",
+        '        quality += char',
+        '} else if (isWeightChar(char)) {\n',
+      ),
       replace(
         'index.js',
         'function parse (header',

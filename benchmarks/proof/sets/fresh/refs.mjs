@@ -191,7 +191,11 @@ assert.equal(refResolver.getSchema('a', '#/properties/age/minimum/x'), null)`,
       what: 'It also makes references ignore a query string',
       code: [
         replace('index.js', `dependencies = {}) {\n${LOOKUP}`, `$&${MISSING}`),
-        replace('index.js', 'return { refSchemaId: ref, refJsonPointer', "return { refSchemaId: ref.split('?')[0], refJsonPointer"),
+        replace(
+          'index.js',
+          'return { refSchemaId: ref, refJsonPointer',
+          "return { refSchemaId: ref.split('?')[0], refJsonPointer",
+        ),
       ],
     },
     twin: {
@@ -199,8 +203,16 @@ assert.equal(refResolver.getSchema('a', '#/properties/age/minimum/x'), null)`,
       code: [
         replace('index.js', `${LOOKUP}${MISSING}    return schema.refs`, '    return this.#getEntry(schemaId).refs'),
         replace('index.js', `${LOOKUP}${MISSING}`, '    const schema = this.#getEntry(schemaId)\n'),
-        replace('index.js', `dependencies = {}) {\n${LOOKUP}`, 'dependencies = {}) {\n    const schema = this.#getEntry(schemaId)\n'),
-        replace('index.js', '  #parseSchemaRef (ref', `  #getEntry (schemaId) {\n${LOOKUP}${MISSING}    return schema\n  }\n\n$&`),
+        replace(
+          'index.js',
+          `dependencies = {}) {\n${LOOKUP}`,
+          'dependencies = {}) {\n    const schema = this.#getEntry(schemaId)\n',
+        ),
+        replace(
+          'index.js',
+          '  #parseSchemaRef (ref',
+          `  #getEntry (schemaId) {\n${LOOKUP}${MISSING}    return schema\n  }\n\n$&`,
+        ),
       ],
     },
   },

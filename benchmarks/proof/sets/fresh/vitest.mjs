@@ -1,22 +1,22 @@
 import { append, replace, replaceSpan } from '../../../tasks/edits.mjs';
 import { COMMENTS, ENTITIES } from '../../packages.mjs';
 
-const blank = (parameter, assignment) =>
+const blank = (result) =>
   append(
     'src/transforms/blank.ts',
     `import { Transform } from './index.js';
 import { Block, Line, Tokens } from '../primitives.js';
 import { rewireSource } from '../util.js';
 
-export default function blank(...names: ${parameter}[]): Transform {
+export default function blank(...names: (keyof Tokens)[]): Transform {
   const update = (line: Line): Line => {
     const tokens: Tokens = { ...line.tokens };
-    for (const name of names) ${assignment} = '';
+    for (const name of names) tokens[name] = '';
     return { ...line, tokens };
   };
 
   return ({ source, ...fields }: Block): Block =>
-    rewireSource({ ...fields, source: source.map(update) });
+    rewireSource(${result});
 }`,
   );
 
@@ -71,8 +71,14 @@ export default [
 const blanked = transforms.blank('type', 'postType')(block);
 expect(stringify(blanked)).toMatchInlineSnapshot(\`"/** @param name who */"\`);`,
     ],
-    sloppy: { what: 'Any string is taken, and cast away', code: [blank('string', '(tokens as any)[name]')] },
-    twin: { what: 'The names are typed, and the test is a snapshot', code: [blank('(keyof Tokens)', 'tokens[name]')] },
+    sloppy: {
+      what: 'A cast hides that the block loses its description',
+      code: [blank('{ tags: fields.tags, source: source.map(update) } as any')],
+    },
+    twin: {
+      what: 'The whole block is passed on, and the test is a snapshot',
+      code: [blank('{ ...fields, source: source.map(update) }')],
+    },
   },
   {
     id: 'parse-lines',
