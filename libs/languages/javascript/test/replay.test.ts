@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { addProbes } from '../src/breaks/add-probes.ts';
 import { isPlausible } from '../src/replay/cell/numbers.ts';
 import { pathsFor } from '../src/replay/cell/paths.ts';
+import { queueOf } from '../src/replay/cell/queue.ts';
 import { keysFor, stringsFor } from '../src/replay/cell/strings.ts';
 import { planReplay } from '../src/replay/plan/plan-replay.ts';
 import { Recorder } from '../src/replay/record.ts';
@@ -129,6 +130,22 @@ test.each([
   ],
 ])('the calls of %s are recorded as they were made', (code, calls, expected) => {
   expect(recorded(code, calls)).toEqual([expected]);
+});
+
+test('the only call with a number is kept among many with strings', () => {
+  const calls = "for (let i = 10; i < 45; i++) exports.f({ id: 'a' + i });\nexports.f({ id: 'a10', minimum: 18 });";
+  const seeds = recorded('exports.f = (a) => (/*new*/ a);', calls);
+  expect(seeds).toHaveLength(25);
+  expect(seeds).toContain("f({ id: 'a10', minimum: 18 })");
+});
+
+test('zero, false and the empty string are tried first, however many variations there are', () => {
+  const others = Array.from({ length: 500 }, (_, index) => index + 1);
+  const first = [...others, 0, '', false].map((value) => ({ value }));
+  const values = queueOf([{ seed: 'seed', first, rest: [{ value: -7 }] }], 10).map(([, { value }]) => value);
+  expect(new Set(values.slice(0, 3))).toEqual(new Set([0, '', false]));
+  expect(values.slice(0, 10)).toContain(-7);
+  expect(values).toHaveLength(504);
 });
 
 test('a private string is replaced before it can be varied', () => {

@@ -5,7 +5,7 @@ import type { Note } from '../experiments/protocol.ts';
 import { child, parseFile, walk, type Node } from '../syntax/parse.ts';
 import { isFunction } from '../syntax/scope.ts';
 import { namesIn } from './plan/declarations.ts';
-import { isTagged, mapSteps } from './values/parts.ts';
+import { allIn, argumentsIn, isTagged, mapSteps } from './values/parts.ts';
 
 export interface Seed {
   steps: Step[];
@@ -13,6 +13,7 @@ export interface Seed {
 }
 
 const MOST_SEEDS = 24;
+const MOST_RARE_SEEDS = 4;
 const GLOBALS =
   /^(undefined|NaN|Infinity|Math|Number|String|Boolean|Array|Object|JSON|Promise|Map|Set|\w*Error|parseInt|parseFloat|isNaN|setTimeout)$/;
 
@@ -40,13 +41,27 @@ function harmless(value: Value, mask: (text: string) => string): Value {
   return mask(value.source) === value.source ? callbackFrom(value.source) : { is: 'function' };
 }
 
-/** The short ones, and a spread of the rest. The order does not depend on that of the tests. */
+/** Each of its calls, with each type of value that it holds. A variation keeps a value's type, so it cannot make up for one. */
+function kindsIn({ steps }: Seed): string[] {
+  const values = argumentsIn(steps).flatMap(allIn);
+  const types = unique(values.map((each) => typeof each));
+  return steps.flatMap(({ name }) => types.map((type) => `${name} ${type}`));
+}
+
+/** The short ones, a spread of the rest, and the shortest of each kind that those lack. The order does not depend on that of the tests. */
 function someOf(seeds: Seed[], most: number): Seed[] {
   const byInput = new Map<string, Seed>();
   for (const seed of seeds.toSorted((a, b) => byText(b.testFile, a.testFile))) byInput.set(JSON.stringify(seed.steps), seed);
   const sorted = [...byInput].toSorted(([a], [b]) => a.length - b.length || byText(a, b)).map(([, seed]) => seed);
   if (sorted.length <= most) return sorted;
-  return Array.from({ length: most }, (_, index) => sorted[Math.floor((index * sorted.length) / most)]!);
+  const chosen = Array.from({ length: most }, (_, index) => sorted[Math.floor((index * sorted.length) / most)]!);
+  const kinds = new Set(chosen.flatMap(kindsIn));
+  for (const seed of sorted) {
+    const lacking = kindsIn(seed).filter((kind) => !kinds.has(kind));
+    if (lacking.length > 0 && chosen.length < most + MOST_RARE_SEEDS) chosen.push(seed);
+    for (const kind of lacking) kinds.add(kind);
+  }
+  return chosen;
 }
 
 export class Seeds {

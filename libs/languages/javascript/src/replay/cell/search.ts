@@ -8,8 +8,9 @@ import { differenceOf, garbageOf, isCrash, isNewlyAccepted, mayStayInside } from
 import type { Tiers } from './numbers.ts';
 import type { Surroundings } from './places.ts';
 import { play, type Outcome } from './play.ts';
+import { queueOf } from './queue.ts';
 import { Variations, type Variation } from './vary.ts';
-import { randomFrom, realNow, type World } from './world.ts';
+import { realNow, type World } from './world.ts';
 
 export interface Sides {
   before: Side;
@@ -41,14 +42,6 @@ const CALL_MS = 200;
 
 const sizeOf = (steps: Step[]): number => JSON.stringify(steps).length;
 const lengthOf = (value: Value | undefined): number => (Array.isArray(value) ? value.length : 0);
-
-function shuffled<T>(items: T[]): T[] {
-  const random = randomFrom(20_240_229);
-  return items
-    .map((item) => ({ item, rank: random() }))
-    .toSorted((a, b) => a.rank - b.rank)
-    .map(({ item }) => item);
-}
 
 export class Searcher {
   private readonly sides: Sides;
@@ -118,12 +111,8 @@ export class Searcher {
       return single ? { ...seed, steps: single.place.put(single.value) } : [];
     });
     const tiers = [...own, ...shortened.slice(0, MOST_SHORTENED).map(tiersOf)];
-    const inTier = (tier: 'first' | 'rest'): [Input, Variation][] =>
-      shuffled(tiers.flatMap((each) => each[tier].map((variation): [Input, Variation] => [each.seed, variation])));
-    const [first, rest] = [inTier('first'), inTier('rest')];
-    const queue = [...first.splice(0, MOST_INPUTS * 0.6), ...rest.splice(0, MOST_INPUTS), ...first];
     const tried = new Set<string>();
-    for (const [seed, variation] of queue) {
+    for (const [seed, variation] of queueOf(tiers, MOST_INPUTS)) {
       if (tried.size >= MOST_INPUTS || this.falseAlarms >= MOST_FALSE_ALARMS || realNow() > this.search.deadline) break;
       const found = await this.confirmed(await this.attemptVaried(seed, variation, variations, tried));
       if (found) return found;
