@@ -1,7 +1,9 @@
 // The host settings that hold the guard's own hooks.
 import { readdirSync, readFileSync } from 'node:fs';
-import { afterAll, expect, it, vi } from 'vitest';
-import { HOOK } from '../src/disk/hook-sites.ts';
+import { join, relative } from 'node:path';
+import { HOSTS } from '@oguard/hosts';
+import { afterAll, expect, it, onTestFinished, vi } from 'vitest';
+import { findHookFiles, HOOK } from '../src/disk/hook-sites.ts';
 import { makeFolder } from './folder.ts';
 
 // Git finds nothing unsaved, and tracks only the shared file.
@@ -27,6 +29,21 @@ folder.write('examples/.claude/settings.json', installed('claude.txt'));
 
 it.each(readdirSync(INSTALLED))('knows what install writes, as in %s', (name) => {
   expect(installed(name)).toMatch(HOOK);
+});
+
+const installers = [...HOSTS].filter(([, host]) => host.loadInstaller);
+
+it.each(installers)('finds each file in which %s may have its hooks', async (_name, host) => {
+  const { root, home, write, remove } = makeFolder();
+  onTestFinished(remove);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('HOME', home);
+  for (const name of ['CLAUDE_CONFIG_DIR', 'CODEX_HOME', 'XDG_CONFIG_HOME', 'COPILOT_HOME', 'GEMINI_CLI_HOME'])
+    vi.stubEnv(name, undefined);
+  const place = { cwd: root, project: { root, main: root, worktrees: [root], gitDir: join(root, '.git') } };
+  const paths = (await host.loadInstaller()).sites(place).map(({ path }) => path);
+  for (const path of paths) write(relative(root, path), installed('claude.txt'));
+  expect(new Set(findHookFiles(home, root).map(({ path }) => path))).toEqual(new Set(paths));
 });
 
 it.each([
