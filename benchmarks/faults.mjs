@@ -17,7 +17,7 @@ const flags = options({
   faults: [20, 'In each repository, time the first N faults that its suite catches'],
   edits: [20, 'In each repository, time the first N harmless edits'],
   caught: [90, 'In each repository, the section fast-misses goes on until N faults have failed a test'],
-  peer: [['related', 'since', 'nx'], 'The peers of a fast check; since is --since-last-run'],
+  peer: [['since', 'related', 'nx'], 'The peers of a fast check; since is --since-last-run'],
   'old-peers': [false, "Take a peer's time from a run with another build. Good for tuning, and not side by side"],
 });
 if (parseInt(process.versions.node) < 24) throw new Error('Run this under Node 24 or later, which Vitest 5 and Nest need.');

@@ -68,11 +68,11 @@ export class Peers {
   }
 
   /** `related`, or Jest's `--findRelatedTests`. A fault is timed to the first failure that is printed. */
-  async related(change) {
+  async related(change, limit) {
     await this.#warm();
     const path = join(this.dir, change.file);
     const args = this.runner === 'jest' ? ['--findRelatedTests', path, '--passWithNoTests'] : ['related', '--run', path];
-    return withEdit(this.dir, change, () => this.#inTurn(this.dir, this.#suitesFrom(change), () => args, change.kind));
+    return withEdit(this.dir, change, () => this.#inTurn(this.dir, this.#suitesFrom(change), () => args, change.kind, limit));
   }
 
   /** Vitest 5's `--since-last-run`, as if its last run had been a whole one, just before the edit. */
@@ -210,18 +210,19 @@ export class Peers {
     return failed && (hung || at !== undefined);
   }
 
-  async #inTurn(dir, suites, argsFor, kind) {
+  /** `limit` is in seconds, for all the suites together. */
+  async #inTurn(dir, suites, argsFor, kind, limit = HANG_SECONDS) {
     const program = this.runner === 'jest' ? JEST : [join(dir, VITEST)];
     const until = kind === 'fault' ? FAILURE : undefined;
     const total = { seconds: 0, failed: false, hung: false };
     for (const suite of suites) {
-      const result = await node(join(dir, suite), [...program, ...argsFor(suite)], { until, limit: HANG_SECONDS });
+      const result = await node(join(dir, suite), [...program, ...argsFor(suite)], { until, limit: limit - total.seconds });
       const at = failedAt(result);
       total.seconds += result.seconds;
       total.failed ||= result.status !== 0;
       total.hung ||= result.status === null && !result.matched;
       total.at ??= at && join(suite, at);
-      if (total.failed && until) break;
+      if (total.hung || total.seconds >= limit || (total.failed && until)) break;
     }
     return total;
   }

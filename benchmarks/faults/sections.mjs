@@ -11,9 +11,12 @@ const RECHECKS = 21;
 /** `peer` is a method of Peers. */
 async function timePeer({ peers, flags }, peer, change) {
   if (peerResult(peer, change, flags['old-peers']) || (peer === 'since' && peers.runner !== 'vitest')) return;
-  const result = await peers[peer](change);
+  // Only the quicker of the runner's two ways counts, so the second is ended once it has lost.
+  const rival = peer === 'related' ? peerResult('since', change, flags['old-peers']) : undefined;
+  const result = await peers[peer](change, rival?.failed === (change.kind === 'fault') ? rival.seconds : undefined);
   for (const build of [BUILD, ANY_BUILD]) remember(peer, change.id, result, build);
-  say(change, `${peer} ${result.failed ? `failed at ${result.at ?? 'no test'}` : 'passed'} in ${seconds(result.seconds)}`);
+  const ending = result.hung ? 'was ended' : result.failed ? `failed at ${result.at ?? 'no test'}` : 'passed';
+  say(change, `${peer} ${ending} in ${seconds(result.seconds)}`);
 }
 
 /** Checks the first faults that the suite catches. The guard goes first, as the test that it blames spares the suite a search. */
