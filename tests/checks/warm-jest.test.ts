@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { inLongRun } from '../support/long.ts';
 import { Repo, rules } from '../support/repo.ts';
+import { OUTER } from '../support/rings.ts';
 
 const starts = (repo) => repo.launches().filter((line) => line.includes('jest-warm')).length;
 const ranWarm = ({ checks }) => checks.some(({ kind, nx_hash }) => kind === 'test' && nx_hash === undefined);
@@ -39,6 +40,22 @@ test.for(['newer:jest', ...inLongRun('older:jest')])(
     expect([await passes(), starts(repo)]).toEqual([true, 1]);
   },
 );
+
+test('with no pass on record, a file that fails does not wait for one that hangs', OUTER, async () => {
+  const repo = jestRepo(
+    ['newer:jest'],
+    {},
+    {
+      'src/rate.js': 'exports.rate = () => 25;\n',
+      'src/rate.test.js': "test('rate', () => expect(require('./rate').rate()).toBe(25));\n",
+      'src/far.js': "exports.delay = () => (require('./rate').rate() === 25 ? 0 : 9e6);\n",
+      'src/far.test.js': "test('waits', () => new Promise((resolve) => setTimeout(resolve, require('./far').delay())), 9e6);\n",
+    },
+  );
+  expect((await repo.edit('src/rate.js', '25', '26').fast()).violations).toMatchObject([
+    { rule_id: 'test.failed', severity: 'block', file: 'src/rate.test.js' },
+  ]);
+});
 
 test('a warm ts-jest compiles a test again when a constant that it inlined has changed', async () => {
   const transform = { '\\.ts$': ['ts-jest', { tsconfig: { lib: ['es5'], types: [], skipLibCheck: true } }] };

@@ -99,6 +99,23 @@ test('a warm runner starts anew for a data file or a new file, and final mode ru
   expect(starts(repo)).toBe(3);
 });
 
+test.for(['vitest', ...inLongRun('older:vitest', 'newest:vitest')])(
+  'with no pass on record, a file that fails under a warm %s does not wait for one that hangs',
+  OUTER,
+  async (tool) => {
+    const repo = repoWith(tool, {
+      'src/far.ts': "export { part1 } from './part1';\n",
+      'src/part2.test.ts': vitestFile(
+        "import { part1 } from './far';",
+        "test('waits', () => new Promise((resolve) => setTimeout(resolve, part1() === 1 ? 0 : 9e6)), 9e6);",
+      ),
+    });
+    expect((await repo.edit('src/part1.ts', 'return 1', 'return 2').fast()).violations).toMatchObject([
+      { rule_id: 'test.failed', severity: 'block', file: 'src/part1.test.ts' },
+    ]);
+  },
+);
+
 test('a first failure blocks while its file still runs, and a hang costs only that runner', async () => {
   const slow = vitestFile(
     "import { part1 } from './part1';",

@@ -8,6 +8,7 @@ import type { ReviewedChange, RunContext } from './context.ts';
 import { confirmExcuses } from './excuses.ts';
 import { failAlike, mayHaveCollided, mostRunsOf, rememberedFlake, Runs } from './repeats.ts';
 import { repeatOf } from './requests.ts';
+import { secondLook } from './second-look.ts';
 import { shortenedRun } from './shortened-runs.ts';
 
 /** In final mode, a test must fail this often on the change before the change is blamed for it. */
@@ -44,6 +45,8 @@ function outcomeOfRuns(context: RunContext, check: PlannedCheck, boundIn: (resul
   if (shortened === 'pending') return { ...blank, pending: true };
   if (typeof shortened === 'object')
     return { ...blank, result: shortened, obstacle: shortened.obstacle ?? check.staleOutput?.(shortened) };
+  const look = secondLook(context, check);
+  if (look === 'pending') return { ...blank, pending: true };
   const runs = firstRuns(context, check, shortened === 'confirm');
   const result = runs?.results.find(({ status }) => status === 'failed') ?? runs?.results[0];
   if (!runs || !result) return { ...blank, pending: true };
@@ -72,7 +75,7 @@ function outcomeOfRuns(context: RunContext, check: PlannedCheck, boundIn: (resul
 
   const persistent = steady(result.failures);
   if (runs.pending || before === 'pending') {
-    const onRecord = before !== 'pending' && before.passes && context.mode === 'fast';
+    const onRecord = before !== 'pending' && before.passes && context.mode === 'fast' && look !== 'doubted';
     return { ...blank, result, pending: true, ...(onRecord ? { introduced: persistent } : { suspected: result.failures }) };
   }
 
@@ -110,6 +113,8 @@ function firstRuns(context: RunContext, check: PlannedCheck, confirms: boolean):
   if (!mayHaveCollided(request, first)) {
     // A run that stopped at its first failure gives way to the whole one that confirms it.
     const whole = first.partial ? context.evidence.ask(repeatOf(request, first)) : undefined;
+    if (whole && context.mode === 'fast' && failAlike(first, whole))
+      return new Runs(context.evidence, request, [whole, first], whole);
     return startingWith(whole?.status === 'failed' ? whole : first);
   }
   const alone = context.evidence.ask(repeatOf(request, first));

@@ -26,9 +26,9 @@ export function mayHaveCollided({ check }: RunRequest, result: Result): boolean 
 export const showsToo = ({ failures }: Result, failure: Failure): boolean =>
   failures.some((other) => other.level === failure.level && other.title === failure.title);
 
-/** Whether a run beside another job has already shown all the failures of the run alone. */
-export const failAlike = (crowded: Result, alone: Result): boolean =>
-  alone.status === 'failed' && !crowded.failures.some(isClash) && alone.failures.every((failure) => showsToo(crowded, failure));
+/** Whether a first run, which was crowded or cut short, has already shown all the failures of its repeat. */
+export const failAlike = (first: Result, repeat: Result): boolean =>
+  repeat.status === 'failed' && !first.failures.some(isClash) && repeat.failures.every((failure) => showsToo(first, failure));
 
 /** A run that failed beside another job has been repeated alone. If the two fail alike, no third is needed. */
 export function secondRun(evidence: Evidence, request: RunRequest, old: Result, shown: Failure[]): Result | undefined {

@@ -55,6 +55,42 @@ describe('the outcome, with the runs that it took on the change and on the basel
   });
 });
 
+describe('a failure in a warm runner, of a file that passed at the baseline', () => {
+  const [WARM_FAILURE, WARM_PASS] = [
+    { ...FAILS, warm: true, partial: true },
+    { ...PASSES, warm: true },
+  ];
+  const afterFirstRun = (text) =>
+    new Scenario({ mode: 'fast', checks: [check], change: { read: () => text } })
+      .remember(check.keyAtBaseline, PASSES)
+      .step(() => WARM_FAILURE);
+  const stateOf = (scenario) => {
+    const { review, lacking } = scenario.review();
+    const blame = ['introduced', 'flaky'].find((name) => review.checkOutcomes[0][name].length > 0);
+    return [blame, ...lacking.map(({ repeat }) => (repeat ? 'cold' : 'warm'))];
+  };
+
+  test('blocks at once if no test of it waits', () => {
+    expect(stateOf(afterFirstRun('expect(add(1, 2)).toBe(3)'))).toEqual(['introduced', 'cold']);
+  });
+
+  test('must otherwise show again there first', () => {
+    const scenario = afterFirstRun('await sleep(10)');
+    expect(stateOf(scenario)).toEqual([undefined, 'warm']);
+    expect(stateOf(scenario.step(() => WARM_FAILURE))).toEqual(['introduced', 'cold']);
+    expect(stateOf(scenario.step(() => FAILS))).toEqual(['introduced']);
+  });
+
+  test.each([
+    [PASSES, 'flaky'],
+    [FAILS, 'introduced'],
+  ])('is left to the cold repeat if it does not (%#)', (cold, blame) => {
+    const scenario = afterFirstRun('await waitFor(done)').step(() => WARM_PASS);
+    expect(stateOf(scenario)).toEqual([undefined, 'cold']);
+    expect(stateOf(scenario.step(() => cold))).toEqual([blame]);
+  });
+});
+
 describe('when many files fail', () => {
   /** Each word holds the runs of one file on the change, in the letters of `judged`. All pass on the baseline. */
   function judgedTogether(words) {

@@ -6,6 +6,9 @@ export type Answer = Omit<WarmReply, 'megabytes'>;
 /** Has the job run afresh. */
 export const NO_ANSWER: Answer = { failed: false };
 
+/** A fault can make other files hang. So one that has failed waits only this long for them, and is then reported without them. */
+export const AFTER_FAILED_FILE_MS = 2000;
+
 export function reply(answer: Answer): void {
   process.send!({ ...answer, megabytes: process.memoryUsage.rss() / 2 ** 20 } satisfies WarmReply);
 }

@@ -1,6 +1,6 @@
 import type { WarmRun } from '@oguard/model';
 import { NEXT_RUN } from '@oguard/os';
-import { NO_ANSWER, reply, type Answer } from '../../serve-warm.ts';
+import { AFTER_FAILED_FILE_MS, NO_ANSWER, reply, type Answer } from '../../serve-warm.ts';
 import type { FileResult } from '../results.ts';
 import { partOfJest, type AllResults, type GlobalConfig, type Test } from './loaded.ts';
 import { forgetTransforms, OwnModules } from './memory.ts';
@@ -35,12 +35,18 @@ export class Runs {
     };
     cancelled.addEventListener('abort', stop);
     const scheduler = await partOfJest('@jest/core').createTestScheduler({ ...this.globalConfig, nonFlagArgs: files }, {});
+    const stopAt = (results: AllResults): void => {
+      if (isStopped) return;
+      reply({ report: reportOf(results), failed: true, partial: true });
+      stop();
+    };
+    let earlyAnswer: NodeJS.Timeout | undefined;
     scheduler.addReporter({
       onTestFileResult({ path }: Test, result: FileResult, all: AllResults): void {
         const hasFailed = result.numFailingTests > 0 || Boolean(result.testExecError);
-        if (isStopped || !hasFailed || !decisive.includes(path) || files.length === 1) return;
-        reply({ report: reportOf({ ...all, testResults: [result] }), failed: true, partial: true });
-        stop();
+        if (!hasFailed || files.length === 1) return;
+        if (decisive.includes(path)) stopAt({ ...all, testResults: [result] });
+        else earlyAnswer ??= setTimeout(() => stopAt(all), AFTER_FAILED_FILE_MS);
       },
     });
     if (cancelled.aborted) return NO_ANSWER;
@@ -50,6 +56,7 @@ export class Runs {
       chosen.flat().map((test) => ({ ...test, duration })),
       watcher,
     );
+    clearTimeout(earlyAnswer);
     const isSpent = this.ownModules.haveChanged() || (await traces.areLeft());
     return { report: isStopped ? undefined : reportOf(results), failed: !results.success, isSpent };
   }

@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import type { TestReport } from '../../../checks/tests/report.ts';
-import { NO_ANSWER, reply, serveWarm } from '../../serve-warm.ts';
+import { AFTER_FAILED_FILE_MS, NO_ANSWER, reply, serveWarm } from '../../serve-warm.ts';
 import { createVitest, hasDom, manifestPath, serverOf, type Spec, type Vitest } from '../instance.ts';
 import { fileOf, Reporter, type Task } from '../reporter.ts';
 import { SpareWorkers } from '../spare-workers.ts';
@@ -16,11 +16,20 @@ const REFILL_MS = 250;
 
 const spares = new SpareWorkers();
 let refill: NodeJS.Timeout | undefined;
+let earlyAnswer: NodeJS.Timeout | undefined;
 let current: { files: string[]; decisive: string[]; report?: TestReport; stopped?: boolean } = { files: [], decisive: [] };
 
 function stop(): void {
   current.stopped = true;
   void ready.then((vitest) => vitest.cancelCurrentRun('keyboard-input'));
+}
+
+function stopAt(failed: Task[]): void {
+  if (current.stopped) return;
+  const files = failed.map(fileOf).map((file) => ({ ...file, tests: file.tests.filter(({ status }) => status !== 'skipped') }));
+  const report: TestReport = { files, errors: [] };
+  reply({ report: JSON.stringify(report), failed: true, partial: true });
+  stop();
 }
 
 class LiveReporter extends Reporter {
@@ -29,18 +38,13 @@ class LiveReporter extends Reporter {
     const { state } = await ready;
     // Until it has a duration, a test may be tried again, or be one that is meant to fail.
     const ended = packs.filter(([, result]) => result?.state === 'fail' && result.duration !== undefined);
-    const failed = ended
-      .map(([id]) => state.idMap.get(id) as Task)
-      .map((task) => task.file ?? task)
-      .find(({ filepath }) => current.decisive.includes(filepath));
-    if (!failed || current.stopped) return;
-    const file = fileOf(failed);
-    const report: TestReport = {
-      files: [{ ...file, tests: file.tests.filter(({ status }) => status !== 'skipped') }],
-      errors: [],
-    };
-    reply({ report: JSON.stringify(report), failed: true, partial: true });
-    stop();
+    const tasks = ended.map(([id]) => state.idMap.get(id) as Task);
+    const decisive = tasks.map((task) => task.file ?? task).find(({ filepath }) => current.decisive.includes(filepath));
+    if (decisive) return stopAt([decisive]);
+    if (current.report || !tasks.some(({ filepath }) => filepath)) return;
+    const failedFiles = (): Task[] =>
+      ([...state.filesMap.values()].flat() as Task[]).filter(({ result }) => result?.state === 'fail');
+    earlyAnswer ??= setTimeout(() => stopAt(failedFiles()), AFTER_FAILED_FILE_MS);
   }
 
   protected deliver(report: TestReport): void {
@@ -109,6 +113,8 @@ serveWarm(async (request, cancelled) => {
   cancelled.addEventListener('abort', stop);
   clearTimeout(refill);
   await run();
+  clearTimeout(earlyAnswer);
+  earlyAnswer = undefined;
   refill = setTimeout(() => spares.refill(), REFILL_MS);
   const [report, failed] = [current.stopped ? undefined : current.report, Boolean(process.exitCode)];
   // A failure that no file accounts for may be left over from an earlier run.
